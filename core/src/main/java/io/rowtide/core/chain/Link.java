@@ -1,0 +1,19 @@
+package io.rowtide.core.chain;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event's place in its table's chain.
+ *
+ * @param prev the position of the table's previous event, or {@link Position#START}. It is null for
+ *     a table that is spread over partitions by key, whose events form no chain.
+ * @param seq the last plus one, or the source's clock in microseconds if that is larger
+ * @param generation the {@code seq} at which the table's latest snapshot began; zero before any
+ */
+public record Link(Position position, @Nullable Position prev, long seq, long generation) {
+
+  /** Whether a snapshot begins here. What follows rebuilds the table, whatever came before. */
+  public boolean opensGeneration() {
+    return seq == generation;
+  }
+}

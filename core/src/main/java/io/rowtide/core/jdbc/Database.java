@@ -1,0 +1,21 @@
+package io.rowtide.core.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** One database, as far as both ends of a pipeline need to know it. */
+public interface Database {
+  /** A connection in auto-commit mode, whose session reads and writes values the same anywhere. */
+  Connection connect() throws SQLException;
+
+  String quote(String identifier);
+
+  /** Whether trying again can help. A failure that is not known to pass is not transient. */
+  boolean isTransient(SQLException failure);
+
+  /**
+   * The failure in words that hold no password and no row value. Report this, and never chain the
+   * exception itself, whose message would reach logs and task traces.
+   */
+  String describe(SQLException failure);
+}

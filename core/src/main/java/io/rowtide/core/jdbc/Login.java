@@ -1,0 +1,84 @@
+package io.rowtide.core.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rowtide.core.settings.Setting;
+import io.rowtide.core.settings.Settings;
+import java.net.URLDecoder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Where a database is and who we are to it. */
+public record Login(String url, String user, String password) {
+  public static final Setting<String> URL =
+      Setting.parsed("connection.url", Login::checkUrl)
+          .doc(
+              "The JDBC URL, such as jdbc:postgresql://host:5432/shop. It picks the engine, and its TLS options hold for every connection.");
+  public static final Setting<String> USER =
+      Setting.text("connection.user").orElse("").doc("The database user.");
+  public static final Setting<String> PASSWORD =
+      Setting.secret("connection.password")
+          .orElse("")
+          .doc("The user's password. Give it through a config provider.");
+
+  private static final Pattern SCHEME = Pattern.compile("(?i)jdbc:\\w+:");
+  private static final Pattern USER_INFO = Pattern.compile("^[^/]*//[^?;]*@");
+  private static final Pattern SECRET_OPTION = Pattern.compile("(?i)(?:password|pwd)\\d?=([^&]+)");
+  private static final String HIDDEN = "[hidden]";
+
+  public static Login of(Settings settings) {
+    return new Login(settings.get(URL), settings.get(USER), settings.get(PASSWORD));
+  }
+
+  private static String checkUrl(String url) {
+    Matcher scheme = SCHEME.matcher(url);
+    if (!scheme.lookingAt()) {
+      throw new IllegalArgumentException(
+          "Write a JDBC URL, which begins jdbc:<engine>:, such as jdbc:postgresql://host:5432/shop.");
+    }
+    if (USER_INFO.matcher(url).find()) {
+      throw new IllegalArgumentException(
+          "Take user:password@ out of it, and set connection.user and connection.password.");
+    }
+    if (Pattern.compile("%(?!\\p{XDigit}{2})").matcher(url).find()) {
+      throw new IllegalArgumentException("Write each % in it as %25.");
+    }
+    return scheme.group().toLowerCase(Locale.ROOT) + url.substring(scheme.end());
+  }
+
+  /** The properties that give a driver this user and password. */
+  public Properties properties() {
+    Properties properties = new Properties();
+    if (!user.isEmpty()) {
+      properties.setProperty("user", user);
+    }
+    if (!password.isEmpty()) {
+      properties.setProperty("password", password);
+    }
+    return properties;
+  }
+
+  /** A driver's message without the URL or a password, for drivers do quote them. */
+  public String redact(String message) {
+    List<String> secrets = new ArrayList<>(List.of(url, password));
+    for (Matcher option = SECRET_OPTION.matcher(url); option.find(); ) {
+      secrets.add(option.group(1));
+      secrets.add(URLDecoder.decode(option.group(1), UTF_8));
+    }
+    for (String secret : secrets) {
+      if (!secret.isEmpty()) {
+        message = message.replace(secret, HIDDEN);
+      }
+    }
+    return message;
+  }
+
+  @Override
+  public String toString() {
+    return "Login as " + user;
+  }
+}

@@ -1,0 +1,59 @@
+package io.rowtide.core.jdbc;
+
+import io.rowtide.core.settings.Setting;
+import java.sql.SQLException;
+import java.time.Duration;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides whether to try again after a failure, and when. For one thread. */
+public final class Retry {
+  public static final Setting<Duration> TIMEOUT =
+      Setting.millis("retry.timeout.ms", 0)
+          .orElse(Duration.ofMinutes(15).toMillis())
+          .doc("How long an outage of the database is retried before the task fails.");
+
+  private static final Logger log = LoggerFactory.getLogger(Retry.class);
+  private static final long FIRST_DELAY_MS = 100;
+  private static final long LONGEST_DELAY_MS = 5_000;
+
+  private final Database database;
+  private final Duration timeout;
+  private long outageStartNanos;
+  private long delayMs;
+
+  public Retry(Database database, Duration timeout) {
+    this.database = database;
+    this.timeout = timeout;
+  }
+
+  /**
+   * How long to wait before trying again.
+   *
+   * @param action what failed, such as "write to public.orders"
+   * @throws ConnectException if the failure is not transient, or the outage has lasted too long
+   */
+  public Duration after(SQLException failure, String action) {
+    String problem = "Cannot %s: %s".formatted(action, database.describe(failure));
+    if (!database.isTransient(failure)) {
+      throw new ConnectException(problem + " Fix that, then restart the task; nothing is lost.");
+    }
+    if (delayMs == 0) {
+      outageStartNanos = System.nanoTime();
+    }
+    if (System.nanoTime() - outageStartNanos >= timeout.toNanos()) {
+      throw new ConnectException(
+          "%s Gave up after %s=%s. Restart the task when the database is back; nothing is lost."
+              .formatted(problem, TIMEOUT.key(), timeout.toMillis()));
+    }
+    delayMs = Math.min(LONGEST_DELAY_MS, Math.max(FIRST_DELAY_MS, delayMs * 2));
+    log.warn("{} Trying again in {} ms.", problem, delayMs);
+    return Duration.ofMillis(delayMs);
+  }
+
+  /** Ends the outage, if there was one. */
+  public void succeeded() {
+    delayMs = 0;
+  }
+}

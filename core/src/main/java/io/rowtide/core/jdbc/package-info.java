@@ -1,0 +1,5 @@
+/** Connections and retry. */
+@NullMarked
+package io.rowtide.core.jdbc;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,98 @@
+package io.rowtide.core.settings;
+
+import io.rowtide.core.change.TableId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A table's name or a glob, as {@code <schema>.<table>}. {@code *} is any run of characters and
+ * {@code ?} is one. Letter case is ignored, except in a part in double quotes, which is exact.
+ */
+public final class TablePattern {
+  private static final String PART = "(\"(?:[^\"]++|\"\")++\"|[^\".,\\r\\n]++)";
+  private static final Pattern ENTRY =
+      Pattern.compile("\\G[\\s,]*+" + PART + "\\." + PART + "\\h*+(?:[,\\r\\n][\\s,]*+|$)");
+
+  private final String schema;
+  private final String name;
+
+  private TablePattern(String schema, String name) {
+    this.schema = schema.strip();
+    this.name = name.strip();
+  }
+
+  /** Reads entries that commas or line breaks separate. */
+  public static List<TablePattern> parseList(String text) {
+    List<TablePattern> patterns = new ArrayList<>();
+    Matcher entry = ENTRY.matcher(text);
+    int end = 0;
+    while (entry.find()) {
+      patterns.add(new TablePattern(entry.group(1), entry.group(2)));
+      end = entry.end();
+    }
+    if (end < text.length()) {
+      throw new IllegalArgumentException(
+          "Cannot read '%s'. Write <schema>.<table>, such as public.orders or public.*, with commas between. These are globs, not regular expressions. Put a name that holds a dot or comma in double quotes."
+              .formatted(text.substring(end).split(",", -1)[0].strip()));
+    }
+    return patterns;
+  }
+
+  public static boolean anyMatches(List<TablePattern> patterns, TableId table) {
+    return patterns.stream().anyMatch(pattern -> pattern.matches(table));
+  }
+
+  /** How a user would name exactly this table. */
+  public static String naming(TableId table) {
+    return naming(table.schema()) + "." + naming(table.name());
+  }
+
+  private static String naming(String part) {
+    return part.matches("\\w+") ? part : '"' + part.replace("\"", "\"\"") + '"';
+  }
+
+  public boolean matches(TableId table) {
+    return matches(schema, table.schema()) && matches(name, table.name());
+  }
+
+  public boolean isGlob() {
+    return isGlob(schema) || isGlob(name);
+  }
+
+  private static boolean isGlob(String part) {
+    return !part.startsWith("\"") && (part.contains("*") || part.contains("?"));
+  }
+
+  /** Backtracks to the last star only, so no pattern takes more than quadratic time. */
+  private static boolean matches(String part, String text) {
+    if (part.startsWith("\"")) {
+      return part.substring(1, part.length() - 1).replace("\"\"", "\"").equals(text);
+    }
+    int at = 0;
+    int star = -1;
+    int swallowedTo = 0;
+    for (int i = 0; i < text.length(); ) {
+      boolean more = at < part.length();
+      if (more && part.charAt(at) == '*') {
+        star = at++;
+        swallowedTo = i;
+      } else if (more && (part.charAt(at) == '?' || part.regionMatches(true, at, text, i, 1))) {
+        at++;
+        i++;
+      } else if (star >= 0) {
+        at = star + 1;
+        i = ++swallowedTo;
+      } else {
+        return false;
+      }
+    }
+    return part.substring(at).chars().allMatch(c -> c == '*');
+  }
+
+  @Override
+  public String toString() {
+    return schema + "." + name;
+  }
+}
