@@ -1,0 +1,41 @@
+package io.rowtide.converter;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes structs without validating them. {@link Struct#put} checks a nested struct again at every
+ * level above it, and a subclass that skipped the check would not equal a plain struct. So values
+ * go straight into the struct's private array, and through {@code put} on a worker that has none.
+ */
+final class Structs {
+  private static final @Nullable VarHandle VALUES = findValues();
+
+  private Structs() {}
+
+  /** The values are in field order, and each is valid for its field. */
+  static Struct ofValid(Schema schema, @Nullable Object[] values) {
+    Struct struct = new Struct(schema);
+    if (VALUES != null) {
+      System.arraycopy(values, 0, (Object[]) VALUES.get(struct), 0, values.length);
+    } else {
+      for (Field field : schema.fields()) {
+        struct.put(field, values[field.index()]);
+      }
+    }
+    return struct;
+  }
+
+  private static @Nullable VarHandle findValues() {
+    try {
+      return MethodHandles.privateLookupIn(Struct.class, MethodHandles.lookup())
+          .findVarHandle(Struct.class, "values", Object[].class);
+    } catch (ReflectiveOperationException | SecurityException inaccessible) {
+      return null;
+    }
+  }
+}
