@@ -23,6 +23,16 @@ public record Change(
     @Nullable Link link,
     boolean endsSnapshot) {
 
+  /** A change as its source first has it, with no place in a chain yet. */
+  public static Change of(
+      Shape shape, Op op, @Nullable Row before, @Nullable Row after, long sourceTimeMs) {
+    return new Change(shape, op, before, after, sourceTimeMs, null, false);
+  }
+
+  public Change linked(Link place) {
+    return new Change(shape, op, before, after, sourceTimeMs, place, endsSnapshot);
+  }
+
   /** The row that holds the key. A truncate has none. */
   public Row row() {
     return Objects.requireNonNull(after != null ? after : before, "a truncate has no row");

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import java.net.URLDecoder;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -32,6 +33,12 @@ public record Login(String url, String user, String password) {
 
   public static Login of(Settings settings) {
     return new Login(settings.get(URL), settings.get(USER), settings.get(PASSWORD));
+  }
+
+  /** The setting that a failure to connect most likely concerns. */
+  public static Setting<String> keyAtFault(SQLException failure) {
+    // Class 28 is the standard's "invalid authorization".
+    return String.valueOf(failure.getSQLState()).startsWith("28") ? PASSWORD : URL;
   }
 
   private static String checkUrl(String url) {
