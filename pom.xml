@@ -21,6 +21,10 @@
     <module>source-connector</module>
     <module>converter</module>
     <module>sink-connector</module>
+    <module>bundle</module>
+    <module>cli/kafka</module>
+    <module>cli</module>
+    <module>tests</module>
   </modules>
 
   <properties>
@@ -205,6 +209,25 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Naming server tests with -Dit.test runs those alone. -->
+    <profile>
+      <id>chosen-server-tests</id>
+      <activation>
+        <property>
+          <name>it.test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -1,0 +1,32 @@
+package io.rowtide.cli;
+
+import java.time.Duration;
+import java.util.concurrent.Callable;
+
+/** Waits for a condition. */
+public final class Poll {
+  private static final Duration INTERVAL = Duration.ofMillis(50);
+
+  private Poll() {}
+
+  /** Returns whether the condition came true in time. An exception from it ends the wait. */
+  public static boolean until(Duration limit, Callable<Boolean> condition) {
+    long start = System.nanoTime();
+    try {
+      while (!condition.call()) {
+        if (System.nanoTime() - start > limit.toNanos()) {
+          return false;
+        }
+        Thread.sleep(INTERVAL.toMillis());
+      }
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("Interrupted while waiting.", e);
+    } catch (RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      throw new IllegalStateException(e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The demo: one table mirrored between two databases of a local PostgreSQL. */
+@NullMarked
+package io.rowtide.cli.demo;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The {@code rowtide} command. */
+@NullMarked
+package io.rowtide.cli;
+
+import org.jspecify.annotations.NullMarked;

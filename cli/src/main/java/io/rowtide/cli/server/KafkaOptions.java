@@ -1,0 +1,63 @@
+package io.rowtide.cli.server;
+
+import io.rowtide.cli.Installation;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+
+/** A caller's choices for a broker or a worker. Of two values for one option, the later wins. */
+public final class KafkaOptions {
+  private final List<String> jvmOptions = new ArrayList<>();
+  private final Map<String, String> properties = new HashMap<>();
+  private String heap = "1g";
+
+  /** Takes a size as {@code -Xmx} does, such as {@code 256m}. */
+  public KafkaOptions heap(String size) {
+    heap = size;
+    return this;
+  }
+
+  public KafkaOptions jvm(String... options) {
+    jvmOptions.addAll(List.of(options));
+    return this;
+  }
+
+  /** Gives up peak speed for a start that takes about half the CPU time. */
+  public KafkaOptions quickStart() {
+    return jvm("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+  }
+
+  /** Sets a broker or worker property. */
+  public KafkaOptions set(String key, Object value) {
+    properties.put(key, value.toString());
+    return this;
+  }
+
+  void writeProperties(Path file, Map<String, String> defaults) throws IOException {
+    Properties all = new Properties();
+    all.putAll(defaults);
+    all.putAll(properties);
+    try (OutputStream out = Files.newOutputStream(file)) {
+      all.store(out, null);
+    }
+  }
+
+  List<String> command(Path temporaryFolder, String... mainClassAndArguments) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("-Xmx" + heap);
+    command.add("-Djava.io.tmpdir=" + temporaryFolder);
+    command.add("-Dorg.slf4j.simpleLogger.showDateTime=true");
+    command.add("-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS");
+    command.addAll(jvmOptions);
+    command.addAll(List.of("-cp", Installation.kafkaClasspath()));
+    command.addAll(List.of(mainClassAndArguments));
+    return command;
+  }
+}

@@ -1,0 +1,120 @@
+package io.rowtide.cli.server;
+
+import io.rowtide.cli.Poll;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A server in a child process. It keeps its port, data and log across restarts. */
+public abstract class Server implements AutoCloseable {
+  /** The only address that servers listen on. */
+  public static final String HOST = "127.0.0.1";
+
+  private static final Duration START_LIMIT = Duration.ofMinutes(3);
+  private static final int LOG_TAIL_LINES = 25;
+
+  final Workspace workspace;
+  final String name;
+  final Path folder;
+  private final int port = Ports.free();
+  private volatile @Nullable ChildProcess process;
+  private boolean initialized;
+
+  Server(Workspace workspace, String name) {
+    this.workspace = workspace;
+    this.name = name;
+    this.folder = workspace.resolve(name);
+  }
+
+  /** Fills {@link #folder}, before the first start. */
+  abstract void initialize() throws IOException;
+
+  abstract Launch launch();
+
+  abstract boolean isReady();
+
+  public final int port() {
+    return port;
+  }
+
+  public final Path log() {
+    return workspace.log(name);
+  }
+
+  public final ProcessHandle process() {
+    return child().handle();
+  }
+
+  /** Starts the server, unless it is running, and returns once it serves requests. */
+  public final synchronized void start() {
+    if (process != null && process.isAlive()) {
+      return;
+    }
+    try {
+      if (!initialized) {
+        Files.createDirectory(folder);
+        initialize();
+        initialized = true;
+      }
+      process = workspace.launch(launch(), log());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    if (!Poll.until(START_LIMIT, () -> !child().isAlive() || isReady()) || !child().isAlive()) {
+      kill();
+      throw failure("did not start");
+    }
+  }
+
+  /** Shuts down in good order. */
+  public final void stop() {
+    child().stop();
+  }
+
+  /** As {@code kill -9}. */
+  public final void kill() {
+    child().kill();
+  }
+
+  public final void restart() {
+    stop();
+    start();
+  }
+
+  @Override
+  public final void close() {
+    if (process != null) {
+      process.abort();
+    }
+  }
+
+  /** Runs a setup command to its end. */
+  final void run(List<String> command) throws IOException {
+    if (workspace.launch(Launch.of(command), log()).awaitExit() != 0) {
+      throw failure("could not be set up");
+    }
+  }
+
+  private ChildProcess child() {
+    if (process == null) {
+      throw new IllegalStateException(name + " was never started.");
+    }
+    return process;
+  }
+
+  private RuntimeException failure(String what) {
+    try {
+      List<String> lines = Files.readAllLines(log(), StandardCharsets.ISO_8859_1);
+      List<String> tail = lines.subList(Math.max(0, lines.size() - LOG_TAIL_LINES), lines.size());
+      return new IllegalStateException(
+          "%s %s. %s ends:%n%s".formatted(name, what, log(), String.join("\n", tail)));
+    } catch (IOException e) {
+      return new UncheckedIOException(name + " " + what + ".", e);
+    }
+  }
+}

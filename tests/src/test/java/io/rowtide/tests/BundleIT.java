@@ -1,0 +1,81 @@
+package io.rowtide.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.cli.Installation;
+import io.rowtide.tests.fixture.Servers;
+import java.io.IOException;
+import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+
+class BundleIT {
+  private static final String FOLDER = "rowtide-connect-" + Installation.version() + "/";
+
+  @Test
+  void isOneFolderOfJarsAndDocuments() throws IOException {
+    assertThat(files())
+        .contains(FOLDER + "doc/LICENSE")
+        .allMatch(file -> file.startsWith(FOLDER + "lib/") || file.startsWith(FOLDER + "doc/"));
+  }
+
+  @Test
+  void holdsThePluginsAndTheDriver() throws IOException {
+    assertThat(jars())
+        .map(jar -> jar.replaceFirst("-\\d.*", ""))
+        .contains(
+            "rowtide-core",
+            "rowtide-source-connector",
+            "rowtide-converter",
+            "rowtide-sink-connector",
+            "postgresql");
+  }
+
+  @Test
+  void holdsNoneOfTheWorkersJars() throws IOException {
+    assertThat(jars()).noneMatch(jar -> jar.matches("(kafka|connect|slf4j|jackson)[-_].*"));
+  }
+
+  @Test
+  void holdsTheLicenceOfEveryLibrary() throws IOException {
+    List<String> files = files();
+    for (String jar : jars()) {
+      if (!jar.startsWith("rowtide-")) {
+        String folder = FOLDER + "doc/third-party/" + jar + "/";
+        assertThat(files)
+            .as("the licence of " + jar)
+            .anyMatch(file -> file.startsWith(folder) && file.contains("LICENSE"));
+      }
+    }
+  }
+
+  @Test
+  void workersOwnClasspathHasNeitherRowtideNorADriver() {
+    assertThat(Installation.kafkaClasspath().split(":", -1))
+        .noneMatch(jar -> jar.matches(".*/(rowtide|postgresql)-[^/]*") || !jar.endsWith(".jar"));
+  }
+
+  @Test
+  void stockWorkerListsThePlugins() {
+    assertThat(Servers.worker().client().plugins())
+        .contains(
+            "io.rowtide.source.LogSourceConnector",
+            "io.rowtide.sink.JdbcSinkConnector",
+            "io.rowtide.converter.FastJsonConverter");
+  }
+
+  /** The names in {@code lib/}, without their extension. */
+  private static List<String> jars() throws IOException {
+    return files().stream()
+        .filter(file -> file.startsWith(FOLDER + "lib/"))
+        .map(file -> file.replaceAll("^.*/|\\.jar$", ""))
+        .toList();
+  }
+
+  private static List<String> files() throws IOException {
+    try (ZipFile zip = new ZipFile(Installation.bundle().toFile())) {
+      return zip.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName).toList();
+    }
+  }
+}
