@@ -52,12 +52,13 @@
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>
-        <exclusions>
-          <exclusion>
-            <groupId>org.checkerframework</groupId>
-            <artifactId>checker-qual</artifactId>
-          </exclusion>
-        </exclusions>
+      </dependency>
+      <!-- The driver's annotations: the linter reads them, and nothing needs them to run. -->
+      <dependency>
+        <groupId>org.checkerframework</groupId>
+        <artifactId>checker-qual</artifactId>
+        <version>3.49.5</version>
+        <scope>provided</scope>
       </dependency>
       <dependency>
         <groupId>net.jqwik</groupId>

@@ -70,7 +70,7 @@ final class WireValues {
     return type.kind().connectType() == Schema.Type.STRING ? PLACEHOLDER : null;
   }
 
-  /** What consumers that know nothing of {@code literals} see: the nearest value, if any. */
+  /** What other consumers see in place of a literal: the nearest value, if any. */
   static @Nullable Object nearest(Literal literal, ColumnType type) {
     String text = literal.text();
     boolean infinite = text.endsWith("infinity");
