@@ -1,0 +1,18 @@
+package io.rowtide.source.catalog;
+
+import io.rowtide.core.change.Shape;
+import java.util.Optional;
+
+/** A table that can be captured, as the catalog describes it now. */
+public interface SourceTable {
+  Shape shape();
+
+  /** A short text that stands for the catalog entry, to be stored with a snapshot. */
+  String fingerprint();
+
+  /**
+   * The fingerprint to store in place of an earlier one. It is empty if stored values may have
+   * changed since then with no rows in the log, so that the table must be read again.
+   */
+  Optional<String> carryForward(String earlier);
+}

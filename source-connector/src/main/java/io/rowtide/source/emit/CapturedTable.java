@@ -1,0 +1,79 @@
+package io.rowtide.source.emit;
+
+import io.rowtide.core.chain.Position;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.envelope.EnvelopeWriter;
+import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.offset.TableState;
+import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.settings.SourceSettings.Partitioning;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One table's topic, chain and snapshot state while a source runs. */
+public final class CapturedTable {
+  final String topic;
+  final @Nullable Integer partition;
+  final boolean tombstones;
+
+  private final TableId id;
+  private final TableChain chain;
+  private String version;
+  private String fingerprint;
+  private @Nullable List<String> cursor;
+  private @Nullable Shape lastShape;
+  private @Nullable EnvelopeWriter writer;
+
+  public CapturedTable(TableState state, Settings settings) {
+    id = state.table();
+    boolean single = settings.get(SourceSettings.PARTITIONING, id) == Partitioning.SINGLE;
+    topic = new Topics(settings).of(id);
+    partition = single ? 0 : null;
+    tombstones = settings.get(SourceSettings.TOMBSTONES, id);
+    chain = new TableChain(single, state.last(), state.seq(), state.generation());
+    version = state.version();
+    fingerprint = state.fingerprint();
+    cursor = state.cursor();
+  }
+
+  /** A table with no events yet, whose snapshot is to come. */
+  public static CapturedTable joining(TableId id, Settings settings) {
+    return new CapturedTable(new TableState(id, Position.START, 0, 0, "", "", List.of()), settings);
+  }
+
+  public TableId id() {
+    return id;
+  }
+
+  public TableChain chain() {
+    return chain;
+  }
+
+  /** Sets what the table's latest snapshot, whole or not, answers to. */
+  public void describe(String snapshotVersion, String catalogFingerprint) {
+    version = snapshotVersion;
+    fingerprint = catalogFingerprint;
+  }
+
+  /** Sets where a restart would take the snapshot up, as {@link TableState#cursor} has it. */
+  public void resumeAt(@Nullable List<String> key) {
+    cursor = key;
+  }
+
+  public TableState state() {
+    return new TableState(
+        id, chain.last(), chain.seq(), chain.generation(), version, fingerprint, cursor);
+  }
+
+  /** The same writer, and so the same schemas, for as long as the shape is equal. */
+  @SuppressWarnings("ReferenceEquality") // Spares each event a deep comparison.
+  EnvelopeWriter writer(Origin origin, Shape shape) {
+    if (writer == null || (shape != lastShape && !shape.equals(lastShape))) {
+      writer = new EnvelopeWriter(origin, shape, topic);
+    }
+    lastShape = shape;
+    return writer;
+  }
+}

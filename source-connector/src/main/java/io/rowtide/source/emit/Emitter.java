@@ -1,0 +1,122 @@
+package io.rowtide.source.emit;
+
+import io.rowtide.core.chain.Link;
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
+import io.rowtide.core.envelope.EnvelopeWriter;
+import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.offset.Checkpoint;
+import io.rowtide.source.offset.LogOffset;
+import io.rowtide.source.offset.OffsetFormat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+
+/**
+ * Links changes into their chains and gathers them in batches. Only a batch's last record carries a
+ * new checkpoint; the others repeat the one before, so a restart replays whole batches.
+ */
+public final class Emitter {
+  private static final int RECORD_BYTES = 500;
+  private static final Schema HEARTBEAT_KEY =
+      SchemaBuilder.struct()
+          .name("io.rowtide.HeartbeatKey")
+          .field("name", Schema.STRING_SCHEMA)
+          .build();
+  private static final Schema HEARTBEAT =
+      SchemaBuilder.struct()
+          .name("io.rowtide.Heartbeat")
+          .field("ts_ms", Schema.INT64_SCHEMA)
+          .build();
+
+  private final Origin origin;
+  private final Outbox outbox;
+  private final LongSupplier clockMicros;
+  private final String heartbeatTopic;
+  private final Map<String, String> partition;
+  private Checkpoint checkpoint;
+  private Map<String, Object> offset;
+  private List<SourceRecord> batch = new ArrayList<>();
+  private long batchBytes;
+
+  public Emitter(
+      Settings settings, Origin origin, Checkpoint start, LongSupplier clockMicros, Outbox outbox) {
+    this.origin = origin;
+    this.outbox = outbox;
+    this.clockMicros = clockMicros;
+    heartbeatTopic = new Topics(settings).heartbeat();
+    partition = OffsetFormat.partition(origin.prefix());
+    checkpoint = start;
+    offset = OffsetFormat.write(start);
+  }
+
+  /** Emits a change from the log, which has no link yet. */
+  public void logged(CapturedTable table, Change change, long log, long ordinal) {
+    emit(table, change, log, ordinal, false);
+  }
+
+  /** Emits a row that was read, as of the given place in the log. */
+  public EventRecord read(CapturedTable table, Change change, LogOffset asOf) {
+    return emit(table, change, asOf.log(), asOf.ordinal(), true);
+  }
+
+  private EventRecord emit(
+      CapturedTable table, Change change, long log, long ordinal, boolean read) {
+    long now = clockMicros.getAsLong();
+    Link link = table.chain().append(checkpoint.lineage(), log, ordinal, read, now);
+    EnvelopeWriter writer = table.writer(origin, change.shape());
+    Struct key = writer.key(change);
+    Schema keySchema = key == null ? null : writer.keySchema();
+    Struct value = writer.value(change.linked(link), now / 1000);
+    EventRecord record =
+        new EventRecord(
+            partition, offset, table.topic, table.partition, keySchema, key, value.schema(), value);
+    add(record, change.bytes());
+    if (change.op() == Op.DELETE && table.tombstones) {
+      add(
+          new EventRecord(
+              partition, offset, table.topic, table.partition, keySchema, key, null, null),
+          0);
+    }
+    return record;
+  }
+
+  /** Connect stores an offset only from a record that it sent, so an idle source sends this. */
+  public void heartbeat() {
+    Struct key = new Struct(HEARTBEAT_KEY).put("name", origin.prefix());
+    Struct value = new Struct(HEARTBEAT).put("ts_ms", clockMicros.getAsLong() / 1000);
+    add(
+        new EventRecord(partition, offset, heartbeatTopic, 0, HEARTBEAT_KEY, key, HEARTBEAT, value),
+        0);
+  }
+
+  private void add(EventRecord record, long bytes) {
+    batch.add(record);
+    batchBytes += RECORD_BYTES + bytes;
+  }
+
+  public long batchBytes() {
+    return batchBytes;
+  }
+
+  /** Hands over the batch, which must not be empty. The checkpoint must cover exactly it. */
+  public void send(Checkpoint reached) {
+    checkpoint = reached;
+    offset = OffsetFormat.write(reached);
+    ((EventRecord) batch.get(batch.size() - 1)).carry(offset);
+    outbox.add(batch, batchBytes);
+    batch = new ArrayList<>();
+    batchBytes = 0;
+  }
+
+  /** The checkpoint of the last batch that was handed over. */
+  public Checkpoint checkpoint() {
+    return checkpoint;
+  }
+}

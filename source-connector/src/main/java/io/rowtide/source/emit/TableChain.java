@@ -1,0 +1,48 @@
+package io.rowtide.source.emit;
+
+import io.rowtide.core.chain.Link;
+import io.rowtide.core.chain.Position;
+
+/** The end of one table's chain, to which each event is linked in turn. */
+public final class TableChain {
+  private final boolean linked;
+  private Position last;
+  private long seq;
+  private long generation;
+  private boolean opening;
+
+  TableChain(boolean linked, Position last, long seq, long generation) {
+    this.linked = linked;
+    this.last = last;
+    this.seq = seq;
+    this.generation = generation;
+  }
+
+  /** Makes the next event, logged or read, the first of a new generation. */
+  public void openGeneration() {
+    opening = true;
+  }
+
+  Link append(long lineage, long log, long ordinal, boolean read, long clockMicros) {
+    seq = Math.max(seq + 1, clockMicros);
+    if (opening) {
+      generation = seq;
+      opening = false;
+    }
+    Position prev = last;
+    last = new Position(lineage, log, ordinal, read ? seq : 0);
+    return new Link(last, linked ? prev : null, seq, generation);
+  }
+
+  Position last() {
+    return last;
+  }
+
+  long seq() {
+    return seq;
+  }
+
+  long generation() {
+    return generation;
+  }
+}

@@ -1,0 +1,83 @@
+package io.rowtide.source.log;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.SourceTable;
+import io.rowtide.source.emit.CapturedTable;
+import io.rowtide.source.offset.TableState;
+import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.snapshot.Snapshots;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the set of captured tables in step with the catalog, and asks for their snapshots. */
+final class CapturedTables {
+  private static final Logger log = LoggerFactory.getLogger(CapturedTables.class);
+
+  private final Settings settings;
+  private final Snapshots snapshots;
+  private Map<TableId, CapturedTable> tables = new LinkedHashMap<>();
+
+  CapturedTables(Settings settings, Snapshots snapshots, List<TableState> stored) {
+    this.settings = settings;
+    this.snapshots = snapshots;
+    for (TableState state : stored) {
+      CapturedTable table = new CapturedTable(state, settings);
+      tables.put(table.id(), table);
+      if (state.cursor() != null) {
+        snapshots.resume(table, state.cursor());
+      }
+    }
+  }
+
+  CapturedTable get(TableId id) {
+    return Objects.requireNonNull(tables.get(id), "an engine reported a table it did not list");
+  }
+
+  List<TableState> states() {
+    return tables.values().stream().map(CapturedTable::state).toList();
+  }
+
+  void follow(List<? extends SourceTable> catalog) {
+    Map<TableId, CapturedTable> former = tables;
+    tables = new LinkedHashMap<>();
+    for (SourceTable found : catalog) {
+      TableId id = found.shape().table();
+      String version = settings.get(SourceSettings.SNAPSHOT_VERSION, id);
+      CapturedTable known = former.remove(id);
+      CapturedTable table = known != null ? known : CapturedTable.joining(id, settings);
+      tables.put(id, table);
+
+      Optional<String> carried = Optional.empty();
+      String reason = "it is new to this connector";
+      if (known != null && !known.state().version().equals(version)) {
+        reason = "snapshot.version changed";
+      } else if (known != null) {
+        carried = found.carryForward(known.state().fingerprint());
+        reason = "its definition changed in a way that can change rows unlogged";
+      }
+      table.describe(version, carried.orElseGet(found::fingerprint));
+      if (carried.isEmpty()) {
+        snapshot(table, reason);
+      }
+    }
+    for (CapturedTable gone : former.values()) {
+      snapshots.cancel(gone);
+      log.warn(
+          "{} is no longer captured: it was dropped, renamed, refused or left out of tables. Its mirror keeps its last rows.",
+          gone.id());
+    }
+  }
+
+  void snapshot(CapturedTable table, String reason) {
+    if (!snapshots.isAhead(table)) {
+      log.info("Snapshot of {} is due: {}.", table.id(), reason);
+    }
+    snapshots.restart(table);
+  }
+}

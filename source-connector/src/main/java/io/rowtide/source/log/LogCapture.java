@@ -1,0 +1,148 @@
+package io.rowtide.source.log;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.Catalog;
+import io.rowtide.source.emit.CapturedTable;
+import io.rowtide.source.emit.Emitter;
+import io.rowtide.source.emit.Outbox;
+import io.rowtide.source.offset.Checkpoint;
+import io.rowtide.source.offset.OffsetFormat;
+import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.snapshot.Point;
+import io.rowtide.source.snapshot.Snapshots;
+import java.sql.SQLException;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The main loop's body: the log, snapshots, catalog checks and heartbeats, on one thread. */
+final class LogCapture implements LogListener {
+  private static final Logger log = LoggerFactory.getLogger(LogCapture.class);
+  private static final int MESSAGES_PER_STEP = 4096;
+  private static final long SOON_MICROS = 200_000;
+  private static final long NEVER = Long.MAX_VALUE;
+
+  /** A migration may create a table and give it its key or grants in separate transactions. */
+  private static final int INTERVALS_OF_GRACE = 3;
+
+  private final LogSource source;
+  private final Outbox outbox;
+  private final Emitter emitter;
+  private final Snapshots snapshots;
+  private final CapturedTables tables;
+  private final Point start;
+  private final String version;
+  private final long intervalMicros;
+  private final long batchBytes;
+  private long nextCheck;
+  private long nextHeartbeat;
+  private long graceEnds = NEVER;
+
+  /** The source's stream must stand at the checkpoint, and the catalog must have no problem. */
+  LogCapture(Settings settings, LogSource source, Catalog catalog, Checkpoint from, Outbox outbox)
+      throws SQLException {
+    this.source = source;
+    this.outbox = outbox;
+    version = settings.get(SourceSettings.SNAPSHOT_VERSION);
+    intervalMicros = settings.get(SourceSettings.HEARTBEAT).toMillis() * 1000;
+    batchBytes = settings.get(SourceSettings.BUFFER_BYTES) / 16;
+    start = source.now();
+    emitter = new Emitter(settings, source.origin(), from, source::clockMicros, outbox);
+    snapshots = new Snapshots(settings, source, emitter, start);
+    tables = new CapturedTables(settings, snapshots, from.tables());
+    follow(catalog);
+  }
+
+  /** Does a bounded amount of work. Returns false if there was none to do. */
+  boolean step() throws SQLException, InterruptedException {
+    long now = source.clockMicros();
+    if (now >= nextCheck || source.isCatalogStale()) {
+      catalogChanged();
+    }
+    if (snapshots.settle()) {
+      nextHeartbeat = Math.min(nextHeartbeat, now + SOON_MICROS);
+    }
+    if (!outbox.hasRoom()) {
+      return false;
+    }
+    int messages = 0;
+    while (messages < MESSAGES_PER_STEP && emitter.batchBytes() < batchBytes && source.poll(this)) {
+      messages++;
+    }
+    if (now >= nextHeartbeat) {
+      emitter.heartbeat();
+      nextHeartbeat = now + intervalMicros;
+    }
+    send();
+    boolean snapshotted = snapshots.step();
+    send();
+    return messages > 0 || snapshotted;
+  }
+
+  private void send() {
+    if (emitter.batchBytes() > 0) {
+      emitter.send(present());
+    }
+  }
+
+  private Checkpoint present() {
+    return new Checkpoint(sent().lineage(), source.offset(), version, tables.states());
+  }
+
+  /** Where to resume if this capture fails: all before it is in the outbox or beyond. */
+  Checkpoint sent() {
+    return emitter.checkpoint();
+  }
+
+  /** Whether the stream has passed all that earlier tasks can have emitted. */
+  boolean hasCaughtUp() {
+    return start.isPassed();
+  }
+
+  @Override
+  public void changed(Change change, long logPosition, long ordinal) {
+    CapturedTable table = tables.get(change.shape().table());
+    emitter.logged(table, change, logPosition, ordinal);
+    snapshots.observe(table, change);
+  }
+
+  @Override
+  public void needsSnapshot(TableId table, String reason) {
+    tables.snapshot(tables.get(table), reason);
+  }
+
+  /** Only a snapshot that is still to come can stand in for a change. */
+  @Override
+  public void cannotCarry(TableId id, String reason) {
+    CapturedTable table = tables.get(id);
+    if (!snapshots.isAhead(table)) {
+      throw new ConnectException(
+          "Cannot carry a change to %s: %s. Once that is put right, set %s to a new value: a snapshot then takes the place of these changes."
+              .formatted(id, reason, Settings.overrideKey(SourceSettings.SNAPSHOT_VERSION, id)));
+    }
+    snapshots.restart(table);
+  }
+
+  @Override
+  public void catalogChanged() throws SQLException {
+    Catalog catalog = source.checkCatalog();
+    long now = source.clockMicros();
+    if (catalog.problems().isEmpty()) {
+      graceEnds = NEVER;
+    } else if (now >= graceEnds) {
+      catalog.problems().throwIfAny();
+    } else {
+      graceEnds = Math.min(graceEnds, now + INTERVALS_OF_GRACE * intervalMicros);
+      log.warn("The task will stop unless this is put right: {}", catalog.problems());
+    }
+    follow(catalog);
+  }
+
+  private void follow(Catalog catalog) {
+    tables.follow(catalog.tables());
+    OffsetFormat.checkSize(present());
+    nextCheck = source.clockMicros() + intervalMicros;
+  }
+}

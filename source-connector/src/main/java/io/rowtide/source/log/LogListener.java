@@ -1,0 +1,20 @@
+package io.rowtide.source.log;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.TableId;
+import java.sql.SQLException;
+
+/** Takes what an engine finds in its log, for tables of the last catalog. */
+public interface LogListener {
+  /** A change, whose place is the same on every replay and after that of the one before. */
+  void changed(Change change, long log, long ordinal);
+
+  /** The log shows that the table's rows changed in a way that it does not spell out. */
+  void needsSnapshot(TableId table, String reason);
+
+  /** The log holds a change that cannot be carried exactly. */
+  void cannotCarry(TableId table, String reason);
+
+  /** The log shows a definition that the last catalog lacks. Returns once that is checked anew. */
+  void catalogChanged() throws SQLException;
+}

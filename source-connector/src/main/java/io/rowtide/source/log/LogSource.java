@@ -1,0 +1,49 @@
+package io.rowtide.source.log;
+
+import io.rowtide.core.envelope.Origin;
+import io.rowtide.source.catalog.Catalog;
+import io.rowtide.source.offset.LogOffset;
+import io.rowtide.source.snapshot.ChunkSource;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/**
+ * A set of connections to one database. After any failure it is closed, and a new one resumes from
+ * a checkpoint. Only {@link #close} may be called from another thread.
+ */
+public interface LogSource extends ChunkSource, AutoCloseable {
+  /**
+   * Why the log cannot be resumed.
+   *
+   * @param heals whether it is safe to start afresh unasked, since this is surely the same database
+   */
+  record Break(String reason, boolean heals) {}
+
+  Origin origin();
+
+  /** Describes the chosen tables and makes the log carry them. It also notices a dead stream. */
+  Catalog checkCatalog() throws SQLException;
+
+  /** Whether a read has found the last {@link #checkCatalog} to be out of date. */
+  boolean isCatalogStale();
+
+  /** Starts the stream at the present, for a new lineage. */
+  void startAfresh() throws SQLException, InterruptedException;
+
+  /**
+   * Starts the stream just after an offset, unless that would skip or invent changes.
+   *
+   * @param isFrontier whether it is known that nothing past the offset was ever emitted
+   */
+  Optional<Break> resume(LogOffset offset, boolean isFrontier)
+      throws SQLException, InterruptedException;
+
+  /** Reads one message of the log. Returns false, at once, if none is waiting. */
+  boolean poll(LogListener listener) throws SQLException, InterruptedException;
+
+  /** Lets the database discard its log up to an offset that Connect has stored. */
+  void release(LogOffset stored);
+
+  @Override
+  void close();
+}

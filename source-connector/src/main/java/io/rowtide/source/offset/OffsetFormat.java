@@ -1,0 +1,152 @@
+package io.rowtide.source.offset;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rowtide.core.chain.Position;
+import io.rowtide.core.change.TableId;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.AbstractMap;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+
+/** A checkpoint as the flat map that Connect stores. */
+public final class OffsetFormat {
+  private static final long FORMAT = 1;
+  private static final String TABLE = "table ";
+  private static final String WHOLE = "whole";
+  private static final String READING = "reading";
+
+  /** An offset is one Kafka record, and a broker takes 1 MiB by default. */
+  private static final int MOST_BYTES = 900_000;
+
+  private OffsetFormat() {}
+
+  public static Map<String, String> partition(String prefix) {
+    return Map.of("prefix", prefix);
+  }
+
+  /** Connect looks at few of the offsets that it is given, so the map is filled on first use. */
+  public static Map<String, Object> write(Checkpoint checkpoint) {
+    return new AbstractMap<>() {
+      private @Nullable Set<Map.Entry<String, Object>> entries;
+
+      @Override
+      public synchronized Set<Map.Entry<String, Object>> entrySet() {
+        if (entries == null) {
+          entries = fields(checkpoint).entrySet();
+        }
+        return entries;
+      }
+    };
+  }
+
+  /** Connect would only log that it cannot store an offset, and the source would hold its log. */
+  public static void checkSize(Checkpoint checkpoint) {
+    long bytes =
+        fields(checkpoint).entrySet().stream().mapToLong(e -> e.toString().length() + 5L).sum();
+    if (bytes > MOST_BYTES) {
+      throw new ConnectException(
+          "The offset for %s tables takes %s bytes, past the limit of %s. Split the tables between two connectors."
+              .formatted(checkpoint.tables().size(), bytes, MOST_BYTES));
+    }
+  }
+
+  private static Map<String, Object> fields(Checkpoint checkpoint) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("format", FORMAT);
+    fields.put("lineage", checkpoint.lineage());
+    fields.put("origin", checkpoint.offset().origin());
+    fields.put("log", checkpoint.offset().log());
+    fields.put("ordinal", checkpoint.offset().ordinal());
+    fields.put("snapshot.version", checkpoint.version());
+    for (TableState table : checkpoint.tables()) {
+      List<Object> words =
+          new ArrayList<>(
+              List.of(
+                  table.last(),
+                  table.seq(),
+                  table.generation(),
+                  table.version(),
+                  table.fingerprint(),
+                  table.cursor() == null ? WHOLE : READING));
+      if (table.cursor() != null) {
+        words.addAll(table.cursor());
+      }
+      fields.put(TABLE + join(List.of(table.table().schema(), table.table().name())), join(words));
+    }
+    return fields;
+  }
+
+  public static Checkpoint read(Map<String, ?> fields) {
+    try {
+      long format = number(fields, "format");
+      if (format > FORMAT) {
+        throw new ConnectException(
+            "The stored offset has format %s, from a newer Rowtide; this one reads up to %s. Upgrade the plugin."
+                .formatted(format, FORMAT));
+      }
+      List<TableState> tables = new ArrayList<>();
+      for (String key : fields.keySet()) {
+        if (key.startsWith(TABLE)) {
+          tables.add(table(split(key.substring(TABLE.length())), split(text(fields, key))));
+        }
+      }
+      return new Checkpoint(
+          number(fields, "lineage"),
+          new LogOffset(text(fields, "origin"), number(fields, "log"), number(fields, "ordinal")),
+          text(fields, "snapshot.version"),
+          tables);
+    } catch (IllegalArgumentException | IndexOutOfBoundsException malformed) {
+      // The cause is left out: its message can quote a key's value.
+      throw new ConnectException(
+          "The offset is not one that Rowtide wrote. Stop the connector and reset its offsets (DELETE /connectors/<name>/offsets), which snapshots every table again.");
+    }
+  }
+
+  private static TableState table(List<String> name, List<String> words) {
+    return new TableState(
+        new TableId(name.get(0), name.get(1)),
+        Position.parse(words.get(0)),
+        Long.parseLong(words.get(1)),
+        Long.parseLong(words.get(2)),
+        words.get(3),
+        words.get(4),
+        switch (words.get(5)) {
+          case WHOLE -> null;
+          case READING -> words.subList(6, words.size());
+          default -> throw new IllegalArgumentException();
+        });
+  }
+
+  private static long number(Map<String, ?> fields, String key) {
+    if (fields.get(key) instanceof Number number) {
+      return number.longValue();
+    }
+    throw new IllegalArgumentException(key);
+  }
+
+  private static String text(Map<String, ?> fields, String key) {
+    if (fields.get(key) instanceof String text) {
+      return text;
+    }
+    throw new IllegalArgumentException(key);
+  }
+
+  private static String join(List<?> words) {
+    return words.stream()
+        .map(word -> URLEncoder.encode(word.toString(), UTF_8))
+        .collect(Collectors.joining(" "));
+  }
+
+  private static List<String> split(String text) {
+    return Stream.of(text.split(" ", -1)).map(word -> URLDecoder.decode(word, UTF_8)).toList();
+  }
+}

@@ -1,0 +1,48 @@
+package io.rowtide.source.postgres;
+
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.Shape;
+import io.rowtide.source.postgres.catalog.PostgresTable;
+import io.rowtide.source.postgres.types.Codec;
+import io.rowtide.source.postgres.types.PostgresTypes;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A captured table under the columns that the log last gave for it, which may be older than the
+ * catalog's.
+ *
+ * @param shape it has no key if the log lacks a column of the table's key
+ * @param identifiesRows whether updates and deletes give the old row's key
+ */
+record Binding(
+    PostgresTable table, Shape shape, List<Codec.Decoder> decoders, boolean identifiesRows) {
+
+  static Binding of(PostgresTable table, Message.Relation relation, PostgresTypes types)
+      throws SQLException {
+    List<Column> columns = new ArrayList<>();
+    List<Codec.Decoder> decoders = new ArrayList<>();
+    List<String> identity = new ArrayList<>();
+    for (Message.Attribute column : relation.columns()) {
+      Codec codec = types.resolve(column.type(), column.modifier()).codec();
+      columns.add(new Column(column.name(), codec.type()));
+      decoders.add(codec.decoder());
+      if (column.inIdentity()) {
+        identity.add(column.name());
+      }
+    }
+    List<String> key = table.shape().keyNames();
+    boolean hasKey = columns.stream().map(Column::name).toList().containsAll(key);
+    Shape shape = Shape.keyedBy(table.shape().table(), columns, hasKey ? key : List.of());
+    return new Binding(
+        table,
+        shape.equals(table.shape()) ? table.shape() : shape,
+        decoders,
+        identity.containsAll(key));
+  }
+
+  boolean isCurrent() {
+    return identifiesRows && shape.equals(table.shape());
+  }
+}

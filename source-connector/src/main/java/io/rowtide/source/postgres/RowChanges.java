@@ -1,0 +1,94 @@
+package io.rowtide.source.postgres;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.Unchanged;
+import io.rowtide.source.log.LogListener;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a logged write into changes: one, or two if the key changed. */
+record RowChanges(RowReader reader, Visibility visibility) {
+
+  /** The write takes {@code ordinal} and the one before it. */
+  void emit(
+      Binding binding, Message.Write write, Message.Begin in, long ordinal, LogListener listener)
+      throws SQLException, InterruptedException {
+    Shape shape = binding.shape();
+    Row before = write.old() == null ? null : write.old().decode(binding.decoders());
+    Row after = write.now() == null ? null : write.now().decode(binding.decoders());
+    if (before != null && after != null) {
+      after = completed(after, before);
+    }
+    if (shape.key().isEmpty()
+        || !(write.op() == Op.INSERT || binding.identifiesRows())
+        || lacksKey(shape, before)
+        || lacksKey(shape, after)) {
+      listener.cannotCarry(
+          shape.table(),
+          "the log does not give its key %s, since the table's key or replica identity was another at the time"
+              .formatted(binding.table().shape().keyNames()));
+    } else if (before != null && after != null && !before.key(shape).equals(after.key(shape))) {
+      Row moved = after.isPartial() ? readBack(binding, write, after, listener) : after;
+      listener.changed(
+          Change.of(shape, Op.DELETE, before, null, in.timeMs()), in.commit(), ordinal - 1);
+      listener.changed(Change.of(shape, Op.INSERT, null, moved, in.timeMs()), in.commit(), ordinal);
+    } else {
+      Row known = after == null || write.oldIsWhole() ? before : null;
+      listener.changed(
+          Change.of(shape, write.op(), known, after, in.timeMs()), in.commit(), ordinal);
+    }
+  }
+
+  /** An unchanged value is never NULL, so a NULL in the old row only means "not logged". */
+  private static Row completed(Row after, Row before) {
+    if (!after.isPartial()) {
+      return after;
+    }
+    @Nullable Object[] cells = new Object[after.size()];
+    for (int i = 0; i < cells.length; i++) {
+      boolean logged = after.cell(i) != Unchanged.CELL || before.cell(i) == null;
+      cells[i] = logged ? after.cell(i) : before.cell(i);
+    }
+    return new Row(cells);
+  }
+
+  private static boolean lacksKey(Shape shape, @Nullable Row row) {
+    if (row != null) {
+      for (int column : shape.key()) {
+        if (row.cell(column) == null || row.cell(column) == Unchanged.CELL) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Under its new key the sink has no value to keep, so we read it from the table. If that is newer
+   * than this change, or the row is gone, then a later change in the log puts it right.
+   */
+  private Row readBack(Binding binding, Message.Write write, Row after, LogListener listener)
+      throws SQLException, InterruptedException {
+    Tuple now = Objects.requireNonNull(write.now());
+    Tuple old = Objects.requireNonNull(write.old());
+    List<String> key = new ArrayList<>();
+    for (int column : binding.shape().key()) {
+      key.add((now.hasText(column) ? now : old).text(column));
+    }
+    if (binding.isCurrent() && visibility.awaitStreamed(Integer.MAX_VALUE)) {
+      RowReader.Page page = reader.at(binding.table(), key);
+      if (page.outcome() == RowReader.Outcome.READ) {
+        return page.rows().isEmpty() ? after : after.over(page.rows().get(0));
+      }
+    }
+    listener.needsSnapshot(
+        binding.shape().table(), "a row changed its key, and DDL keeps us from reading it back");
+    return after;
+  }
+}

@@ -1,0 +1,107 @@
+package io.rowtide.source.settings;
+
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.jdbc.Retry;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Setting;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.core.settings.TablePattern;
+import java.time.Duration;
+import java.util.List;
+
+/** The settings that do not depend on the engine. */
+public final class SourceSettings {
+  /** How a table's events are spread over its topic's partitions. */
+  public enum Partitioning {
+    SINGLE,
+    KEY
+  }
+
+  public static final Setting<String> TOPIC_PREFIX =
+      Setting.parsed("topic.prefix", SourceSettings::checkPrefix)
+          .doc(
+              "Topics are <prefix>.<schema>.<table>. Give each source connector a prefix of its own.");
+  public static final Setting<List<TablePattern>> TABLES =
+      Setting.parsed("tables", TablePattern::parseList)
+          .doc(
+              "The tables to capture, as names or globs such as public.orders or public.*, with commas between. Letter case is ignored, except in double quotes. A table that matches later joins by itself.");
+  public static final Setting<List<TablePattern>> TABLES_EXCLUDE =
+      Setting.parsed("tables.exclude", TablePattern::parseList)
+          .orElse("")
+          .doc("The tables to leave out, written as in tables.");
+  public static final Setting<List<String>> KEY_COLUMNS =
+      Setting.names("key.columns")
+          .orElse("")
+          .perTable()
+          .doc(
+              "The columns that identify a row. They must be NOT NULL, and unique together. By default, the primary key, else a unique index on NOT NULL columns.");
+  public static final Setting<String> SNAPSHOT_VERSION =
+      Setting.text("snapshot.version")
+          .orElse("1")
+          .perTable()
+          .doc(
+              "Change it to anything else to snapshot again. Changed for the whole connector, it also lets a source whose log was lost start afresh.");
+  public static final Setting<Long> CHUNK_ROWS =
+      Setting.number("snapshot.chunk.rows", 1, 1_000_000)
+          .orElse(16_384)
+          .perTable()
+          .doc("The most rows that one snapshot query reads. Large rows make chunks shorter.");
+  public static final Setting<Duration> HEARTBEAT =
+      Setting.millis("heartbeat.interval.ms", 10)
+          .orElse(10_000)
+          .doc(
+              "How often the source checks its tables' definitions and reports its position, so that an idle source holds no log back.");
+  public static final Setting<Boolean> TOMBSTONES =
+      Setting.flag("tombstones.on.delete")
+          .orElse(true)
+          .perTable()
+          .doc("Whether a tombstone follows each delete, for compacted topics.");
+  public static final Setting<Partitioning> PARTITIONING =
+      Setting.choice("topic.partitioning", Partitioning.class)
+          .orElse("single")
+          .perTable()
+          .doc(
+              "single sends a table's events to partition 0, as one chain. key spreads them by key for other consumers; Rowtide's sink then cannot detect gaps, sweep or truncate.");
+  public static final Setting<Long> BUFFER_BYTES =
+      Setting.number("buffer.bytes", 1 << 20, 1L << 40)
+          .orElse(64 << 20)
+          .doc("About how much heap the task may fill with rows that Connect has yet to take.");
+
+  public static final List<Setting<?>> ALL =
+      List.of(
+          Login.URL,
+          Login.USER,
+          Login.PASSWORD,
+          TOPIC_PREFIX,
+          TABLES,
+          TABLES_EXCLUDE,
+          KEY_COLUMNS,
+          SNAPSHOT_VERSION,
+          CHUNK_ROWS,
+          HEARTBEAT,
+          TOMBSTONES,
+          PARTITIONING,
+          BUFFER_BYTES,
+          Retry.TIMEOUT);
+
+  private SourceSettings() {}
+
+  /** What is wrong with the config itself. */
+  public static Problems check(Settings settings) {
+    Problems problems = settings.check();
+    if (settings.connectSetting("errors.tolerance").equalsIgnoreCase("all")) {
+      problems.add(
+          "errors.tolerance",
+          "errors.tolerance=all makes Connect skip a change that it cannot send, such as an oversized row, and a source has no dead-letter queue. Remove the setting. For large rows, raise producer.override.max.request.size.");
+    }
+    return problems;
+  }
+
+  private static String checkPrefix(String prefix) {
+    if (!prefix.matches("[A-Za-z0-9][\\w.-]{0,99}")) {
+      throw new IllegalArgumentException(
+          "Use up to 100 ASCII letters, digits, dots, hyphens and underscores, beginning with a letter or digit.");
+    }
+    return prefix;
+  }
+}

@@ -1,0 +1,32 @@
+package io.rowtide.source.snapshot;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.source.offset.LogOffset;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** What snapshots need from an engine. */
+public interface ChunkSource {
+  /**
+   * Reads rows in one short transaction. The read must see every change that this task or an
+   * earlier one has taken from the stream, and every change that the stream will never carry.
+   *
+   * @param after the key to go on from, as in {@link Chunk#next}; empty for the table's start
+   * @param bytes the chunk ends early, after at least one row, once it holds this much
+   * @return empty if the table cannot be read just now
+   */
+  Optional<Chunk> read(TableId table, List<String> after, int rows, long bytes)
+      throws SQLException, InterruptedException;
+
+  Point now() throws SQLException;
+
+  /** How far the stream has been read. */
+  LogOffset offset();
+
+  /** Whether no other task can have taken the stream over yet. */
+  boolean ownsStream() throws SQLException;
+
+  /** The database's clock. All tasks that ever read the source share it; workers' clocks differ. */
+  long clockMicros();
+}

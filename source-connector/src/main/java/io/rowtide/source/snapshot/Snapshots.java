@@ -1,0 +1,171 @@
+package io.rowtide.source.snapshot;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.emit.CapturedTable;
+import io.rowtide.source.emit.Emitter;
+import io.rowtide.source.emit.EventRecord;
+import io.rowtide.source.offset.LogOffset;
+import io.rowtide.source.settings.SourceSettings;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the snapshots that tables need, one chunk at a time, between reads of the stream. */
+public final class Snapshots {
+  private static final Logger log = LoggerFactory.getLogger(Snapshots.class);
+  private static final long RETRY_MICROS = 250_000;
+
+  private record Held(Scan scan, HeldChunk rows) {}
+
+  private final Settings settings;
+  private final ChunkSource source;
+  private final Emitter emitter;
+  private final Receipts receipts;
+  private final long chunkBytes;
+  private final Map<CapturedTable, Scan> scans = new LinkedHashMap<>();
+
+  /**
+   * Nothing is read until the stream has passed this. At first it is the task's start: a generation
+   * must not open on a replayed event, which the sink would drop.
+   */
+  private Point barrier;
+
+  private @Nullable Held held;
+
+  public Snapshots(Settings settings, ChunkSource source, Emitter emitter, Point start) {
+    this.settings = settings;
+    this.source = source;
+    this.emitter = emitter;
+    barrier = start;
+    receipts =
+        new Receipts(settings.connectSetting("exactly.once.support").equalsIgnoreCase("required"));
+    chunkBytes = settings.get(SourceSettings.BUFFER_BYTES) / 4;
+  }
+
+  /** Reads the table from its first row, in place of any snapshot of it that is under way. */
+  public void restart(CapturedTable table) {
+    cancel(table);
+    table.resumeAt(List.of());
+    resume(table, List.of());
+  }
+
+  public void resume(CapturedTable table, List<String> cursor) {
+    int rows = settings.get(SourceSettings.CHUNK_ROWS, table.id()).intValue();
+    scans.put(table, new Scan(table, cursor, rows));
+  }
+
+  public void cancel(CapturedTable table) {
+    scans.remove(table);
+    receipts.cancel(table);
+    if (held != null && held.scan().table.equals(table)) {
+      drop(held);
+    }
+  }
+
+  /** Whether a whole snapshot of the table is still to come. */
+  public boolean isAhead(CapturedTable table) {
+    Scan scan = scans.get(table);
+    return scan != null && !scan.begun;
+  }
+
+  /** Every change that the stream emits must be shown here. */
+  public void observe(CapturedTable table, Change change) {
+    if (held != null && held.scan().table.equals(table) && !held.rows().apply(change, chunkBytes)) {
+      drop(held);
+    }
+  }
+
+  private void drop(Held stale) {
+    barrier = stale.rows().chunk().point();
+    held = null;
+  }
+
+  /** Reads a chunk or emits one, if either can be done now. Returns whether it did. */
+  public boolean step() throws SQLException, InterruptedException {
+    if (held == null) {
+      return !scans.isEmpty() && barrier.isPassed() && read();
+    }
+    Held ready = held;
+    if (!ready.rows().chunk().point().isPassed()) {
+      return false;
+    }
+    held = null;
+    emit(ready.scan(), ready.rows());
+    return true;
+  }
+
+  /** Moves the tables' stored cursors past what Kafka has. Returns whether any moved. */
+  public boolean settle() throws SQLException {
+    return receipts.collect(source);
+  }
+
+  private boolean read() throws SQLException, InterruptedException {
+    long now = source.clockMicros();
+    Optional<Scan> due = scans.values().stream().filter(s -> s.notBeforeMicros <= now).findFirst();
+    if (due.isEmpty()) {
+      return false;
+    }
+    Scan scan = due.get();
+    List<String> after = scan.closing ? List.of() : scan.cursor;
+    Optional<Chunk> chunk = source.read(scan.table.id(), after, scan.rows(), chunkBytes);
+    if (chunk.isEmpty()) {
+      // To the back of the queue, or a few tables that cannot be read would starve the rest.
+      scans.remove(scan.table);
+      scans.put(scan.table, scan);
+      scan.notBeforeMicros = source.clockMicros() + RETRY_MICROS;
+      return false;
+    }
+    if (!scan.begun) {
+      // The chunks see every earlier change, and every later one is of the generation: so the
+      // sweep at its end removes only rows that the source no longer has.
+      scan.table.chain().openGeneration();
+    }
+    scan.learnFrom(chunk.get().rows(), chunkBytes);
+    held = new Held(scan, new HeldChunk(chunk.get()));
+    return true;
+  }
+
+  private void emit(Scan scan, HeldChunk chunk) {
+    Shape shape = chunk.chunk().shape();
+    List<String> next = chunk.chunk().next();
+    List<Row> rows = chunk.rows();
+    LogOffset asOf = source.offset();
+    long timeMs = source.clockMicros() / 1000;
+    boolean ends = next == null || scan.closing;
+    boolean wholeTable = next == null && (scan.closing || scan.cursor.isEmpty());
+
+    EventRecord last = null;
+    for (int i = 0; i < rows.size(); i++) {
+      boolean flagged = ends && i == rows.size() - 1;
+      Change row = new Change(shape, Op.SNAPSHOT, null, rows.get(i), timeMs, null, flagged);
+      last = emitter.read(scan.table, row, asOf);
+    }
+    if (rows.isEmpty() && wholeTable && chunk.knowsAllOthers()) {
+      Change empty = new Change(shape, Op.TRUNCATE, null, null, timeMs, null, true);
+      last = emitter.read(scan.table, empty, asOf);
+    }
+    scan.begun = true;
+    scan.rowsEmitted += rows.size();
+
+    if (last != null) {
+      receipts.expect(scan.table, last, ends ? null : next);
+    }
+    if (next != null && !scan.closing) {
+      scan.cursor = next;
+    } else if (last == null) {
+      scan.closing = true;
+    } else {
+      scans.remove(scan.table);
+      log.info("Snapshot of {} is whole; this task read {} rows.", shape.table(), scan.rowsEmitted);
+    }
+  }
+}
