@@ -214,6 +214,13 @@
         </plugins>
       </build>
     </profile>
+    <!-- Only the benchmark fetches Debezium's plugins. -->
+    <profile>
+      <id>benchmark</id>
+      <modules>
+        <module>tests/debezium</module>
+      </modules>
+    </profile>
     <!-- Naming server tests with -Dit.test runs those alone. -->
     <profile>
       <id>chosen-server-tests</id>
