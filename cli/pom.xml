@@ -131,6 +131,7 @@
       </activation>
       <properties>
         <postgres.platform>darwin-amd64</postgres.platform>
+        <postgres.version>18.4.0</postgres.version>
       </properties>
     </profile>
     <profile>
@@ -143,6 +144,7 @@
       </activation>
       <properties>
         <postgres.platform>darwin-arm64v8</postgres.platform>
+        <postgres.version>18.4.0</postgres.version>
       </properties>
     </profile>
   </profiles>
