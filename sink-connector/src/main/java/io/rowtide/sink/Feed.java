@@ -1,0 +1,91 @@
+package io.rowtide.sink;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.apply.Applier;
+import io.rowtide.sink.apply.Lane;
+import io.rowtide.sink.decode.DeadLetters;
+import io.rowtide.sink.decode.Decoder;
+import io.rowtide.sink.decode.Event;
+import io.rowtide.sink.decode.Source;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/** One partition's records, sorted into a lane for each table. There is nearly always just one. */
+final class Feed {
+  private final TopicPartition partition;
+  private final Settings settings;
+  private final DeadLetters deadLetters;
+  private final BooleanSupplier severalPartitions;
+  private final Decoder decoder;
+  private final Map<TableId, Applier> appliers = new LinkedHashMap<>();
+  private @Nullable Lane current;
+
+  // A record that cannot be read names no table. It flags that of its neighbours, once there is
+  // one.
+  private int unreadable;
+  private long firstUnreadable = Lane.SETTLED;
+
+  Feed(
+      TopicPartition partition,
+      Settings settings,
+      DeadLetters deadLetters,
+      BooleanSupplier severalPartitions) {
+    this.partition = partition;
+    this.settings = settings;
+    this.deadLetters = deadLetters;
+    this.severalPartitions = severalPartitions;
+    decoder = new Decoder(deadLetters);
+  }
+
+  boolean carries(SinkRecord record) {
+    return partition.partition() == record.originalKafkaPartition()
+        && partition.topic().equals(record.originalTopic());
+  }
+
+  void add(SinkRecord record, long nowMs) {
+    if (record.value() == null) {
+      // A tombstone only repeats the delete before it, for compaction.
+      return;
+    }
+    Event event = decoder.decode(record);
+    if (event == null) {
+      unreadable++;
+      firstUnreadable = Math.min(firstUnreadable, record.originalKafkaOffset());
+    } else {
+      laneOf(event.change().shape().table(), record.topic()).add(event, nowMs);
+    }
+    if (unreadable > 0 && current != null) {
+      current.flag(unreadable, firstUnreadable);
+      unreadable = 0;
+      firstUnreadable = Lane.SETTLED;
+    }
+  }
+
+  Collection<Applier> appliers() {
+    return appliers.values();
+  }
+
+  long firstUnsettled() {
+    return appliers.values().stream()
+        .mapToLong(applier -> applier.lane().firstUnsettled())
+        .reduce(firstUnreadable, Math::min);
+  }
+
+  private Lane laneOf(TableId table, String routedTopic) {
+    if (current == null || !current.source().table().equals(table)) {
+      current = appliers.computeIfAbsent(table, unused -> applier(table, routedTopic)).lane();
+    }
+    return current;
+  }
+
+  private Applier applier(TableId table, String routedTopic) {
+    Source source = new Source(table, partition.topic(), partition.partition(), routedTopic);
+    return new Applier(new Lane(source, settings), settings, deadLetters, severalPartitions);
+  }
+}

@@ -1,0 +1,61 @@
+package io.rowtide.sink;
+
+import io.rowtide.core.Version;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.settings.SinkSettings;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.sink.SinkTask;
+import org.jspecify.annotations.Nullable;
+
+/** Connect's handle on a {@link Pipeline}. */
+public final class JdbcSinkTask extends SinkTask {
+  private @Nullable Pipeline pipeline;
+
+  @Override
+  public String version() {
+    return Version.CURRENT;
+  }
+
+  /** Does not connect: Connect would not retry an outage here. */
+  @Override
+  public void start(Map<String, String> config) {
+    Settings settings = new Settings(SinkSettings.ALL, config);
+    Preflight.ofSettings(settings).throwIfAny();
+    pipeline = new Pipeline(settings, Engines.find(Login.of(settings)).orElseThrow(), context);
+  }
+
+  @Override
+  public void put(Collection<SinkRecord> records) {
+    started().put(records);
+  }
+
+  @Override
+  public Map<TopicPartition, OffsetAndMetadata> preCommit(
+      Map<TopicPartition, OffsetAndMetadata> read) {
+    return started().committable(read);
+  }
+
+  @Override
+  public void close(Collection<TopicPartition> partitions) {
+    if (pipeline != null) {
+      pipeline.release(partitions);
+    }
+  }
+
+  @Override
+  public void stop() {
+    if (pipeline != null) {
+      pipeline.close();
+    }
+  }
+
+  private Pipeline started() {
+    return Objects.requireNonNull(pipeline, "the task has not started");
+  }
+}

@@ -1,0 +1,186 @@
+package io.rowtide.sink;
+
+import static io.rowtide.sink.settings.SinkSettings.BLOCK_ACTION;
+import static io.rowtide.sink.settings.SinkSettings.BUFFER_BYTES;
+
+import io.rowtide.core.jdbc.Retry;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.apply.Applier;
+import io.rowtide.sink.apply.Lane;
+import io.rowtide.sink.decode.DeadLetters;
+import io.rowtide.sink.dialect.Blocked;
+import io.rowtide.sink.dialect.Engine;
+import io.rowtide.sink.settings.BlockAction;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.errors.RetriableException;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.sink.SinkTaskContext;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A task's work: buffers records, writes them when it is time, and says what may be committed. */
+final class Pipeline implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Pipeline.class);
+  private static final long GAP_CHECK_MS = 250;
+
+  private final Settings settings;
+  private final SinkTaskContext context;
+  private final DeadLetters deadLetters;
+  private final Target target;
+  private final long budget;
+  private final Pace pace = new Pace();
+  private final Map<TopicPartition, Feed> feeds = new LinkedHashMap<>();
+  private final List<String> failures = new ArrayList<>();
+
+  Pipeline(Settings settings, Engine engine, SinkTaskContext context) {
+    this.settings = settings;
+    this.context = context;
+    deadLetters = new DeadLetters(settings, context.errantRecordReporter());
+    target = new Target(engine, settings.get(Retry.TIMEOUT));
+    budget = settings.get(BUFFER_BYTES);
+  }
+
+  /** Takes all of the records or none. Connect also calls it with none, when a poll times out. */
+  void put(Collection<SinkRecord> records) {
+    long nowMs = System.currentTimeMillis();
+    if (target.isDown() && isFull()) {
+      flush();
+      failIfBlocked();
+      if (isFull()) {
+        context.timeout(Math.max(1, target.delayMs()));
+        throw new RetriableException("The target is unavailable, and the buffer is full.");
+      }
+    }
+    boolean behind = Pace.isBehind(records.size(), nowMs - accept(records, nowMs));
+    boolean gathering = pace.gathers(behind && !isFull(), nowMs);
+    if (!gathering) {
+      flush();
+    }
+    boolean gapIsOpen = !target.isDown() && checkGaps(nowMs, behind);
+    failIfBlocked();
+    if (gathering) {
+      context.timeout(Pace.LINGER_MS);
+    } else if (target.isDown()) {
+      context.timeout(Math.max(1, target.delayMs()));
+    } else if (gapIsOpen) {
+      context.timeout(GAP_CHECK_MS);
+    }
+  }
+
+  /** What has been read, held back to the first record that is not in a mirror. */
+  Map<TopicPartition, OffsetAndMetadata> committable(Map<TopicPartition, OffsetAndMetadata> read) {
+    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(read);
+    feeds.forEach(
+        (partition, feed) ->
+            offsets.computeIfPresent(
+                partition,
+                (unused, next) ->
+                    new OffsetAndMetadata(Math.min(next.offset(), feed.firstUnsettled()))));
+    return offsets;
+  }
+
+  /** Forgets partitions. Their next owner reads again whatever was not committed. */
+  void release(Collection<TopicPartition> partitions) {
+    partitions.forEach(feeds::remove);
+  }
+
+  @Override
+  public void close() {
+    target.close();
+  }
+
+  /** Returns the newest record's timestamp. */
+  private long accept(Collection<SinkRecord> records, long nowMs) {
+    long newestMs = 0;
+    Feed feed = null;
+    for (SinkRecord record : records) {
+      if (feed == null || !feed.carries(record)) {
+        feed =
+            feeds.computeIfAbsent(
+                new TopicPartition(record.originalTopic(), record.originalKafkaPartition()),
+                this::feed);
+      }
+      feed.add(record, nowMs);
+      Long sentMs = record.timestamp();
+      newestMs = sentMs == null ? newestMs : Math.max(newestMs, sentMs);
+    }
+    return newestMs;
+  }
+
+  private Feed feed(TopicPartition partition) {
+    return new Feed(partition, settings, deadLetters, () -> hasSiblings(partition));
+  }
+
+  private boolean hasSiblings(TopicPartition partition) {
+    return context.assignment().stream()
+        .anyMatch(other -> other.topic().equals(partition.topic()) && other.partition() > 0);
+  }
+
+  private boolean isFull() {
+    return appliers().stream().mapToLong(applier -> applier.lane().bytes()).sum() >= budget;
+  }
+
+  private void flush() {
+    if (target.delayMs() > 0) {
+      return;
+    }
+    List<Applier> appliers = appliers();
+    for (Applier applier : appliers) {
+      try {
+        if (applier.lane().hasWork() && !target.drain(applier)) {
+          return;
+        }
+      } catch (Blocked blocked) {
+        stop(applier.lane(), blocked);
+      }
+    }
+    if (target.isDown()) {
+      appliers.forEach(applier -> applier.lane().renewGap());
+    }
+    target.caughtUp();
+  }
+
+  /** Returns whether any gap is still open. */
+  private boolean checkGaps(long nowMs, boolean behind) {
+    boolean open = false;
+    for (Applier applier : appliers()) {
+      try {
+        applier.lane().checkGap(nowMs, behind);
+        open |= applier.lane().hasGap();
+      } catch (Blocked blocked) {
+        stop(applier.lane(), blocked);
+      }
+    }
+    return open;
+  }
+
+  private void stop(Lane lane, Blocked blocked) {
+    lane.stop();
+    if (settings.get(BLOCK_ACTION, lane.source().table()) == BlockAction.FAIL) {
+      failures.add(String.valueOf(blocked.getMessage()));
+    } else {
+      log.error(
+          "{} is paused until the task restarts. {}", lane.source().table(), blocked.getMessage());
+    }
+  }
+
+  /** Comes after the flush, so that the other tables have had their turn. */
+  private void failIfBlocked() {
+    if (!failures.isEmpty()) {
+      throw new Blocked(String.join("\n", failures));
+    }
+  }
+
+  private List<Applier> appliers() {
+    List<Applier> appliers = new ArrayList<>(feeds.size());
+    feeds.values().forEach(feed -> appliers.addAll(feed.appliers()));
+    return appliers;
+  }
+}

@@ -1,0 +1,103 @@
+package io.rowtide.sink;
+
+import static io.rowtide.sink.settings.SinkSettings.TARGET_TABLE;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.apply.Ownership;
+import io.rowtide.sink.dialect.Blocked;
+import io.rowtide.sink.dialect.Engine;
+import io.rowtide.sink.dialect.Requirements;
+import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.ledger.LedgerTables;
+import io.rowtide.sink.settings.TargetName;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** All that can be known to be wrong before a record arrives. */
+final class Preflight {
+  private Preflight() {}
+
+  /** The problems that need no database to tell. */
+  static Problems ofSettings(Settings settings) {
+    Problems problems = settings.check();
+    if (problems.isEmpty() && Engines.find(Login.of(settings)).isEmpty()) {
+      problems.add(
+          Login.URL,
+          "%s names an engine that the sink cannot write to. Begin it with %s"
+              .formatted(Login.URL.key(), Engines.schemes()));
+    }
+    for (String converter : List.of("key.converter", "value.converter")) {
+      String key = converter + ".schemas.enable";
+      if (settings.connectSetting(key).equalsIgnoreCase("false")) {
+        problems.add(
+            key,
+            "%s=false leaves records without their types. Set it to true, here and on the source."
+                .formatted(key));
+      }
+    }
+    return problems;
+  }
+
+  static Problems ofSettingsAndTarget(Settings settings) {
+    Problems problems = ofSettings(settings);
+    if (!problems.isEmpty()) {
+      return problems;
+    }
+    Engine engine = Engines.find(Login.of(settings)).orElseThrow();
+    try (Session session = Session.open(engine)) {
+      session.dialect().requirements().ofServer().forEach(lack -> problems.add(Login.URL, lack));
+      checkTarget(session, TARGET_TABLE.key(), settings.get(TARGET_TABLE), problems);
+      for (var override : settings.overriddenTables().entrySet()) {
+        String[] parts = override.getValue().split("\\.", 2);
+        TableId table = new TableId(parts[0], parts[1]);
+        if (settings.keyOf(TARGET_TABLE, table).equals(override.getKey())) {
+          checkTarget(session, override.getKey(), settings.get(TARGET_TABLE, table), problems);
+        }
+      }
+    } catch (SQLException failure) {
+      problems.add(
+          Login.keyAtFault(failure),
+          "Cannot use the target: %s Check %s, %s and %s."
+              .formatted(
+                  engine.database().describe(failure),
+                  Login.URL.key(),
+                  Login.USER.key(),
+                  Login.PASSWORD.key()));
+    }
+    return problems;
+  }
+
+  private static void checkTarget(Session session, String key, TargetName name, Problems problems)
+      throws SQLException {
+    if (!name.hasFixedSchema()) {
+      return;
+    }
+    Optional<String> schema =
+        name.schema().isEmpty()
+            ? session.dialect().catalog().currentSchema()
+            : Optional.of(session.dialect().names().fit(name.schema()));
+    if (schema.isEmpty()) {
+      problems.add(key, Ownership.NO_SCHEMA);
+      return;
+    }
+    Requirements requirements = session.dialect().requirements();
+    LedgerTables ledger = new LedgerTables(schema.get());
+    List<String> lacking = new ArrayList<>(requirements.ofSchema(schema.get()));
+    for (TableId table : ledger.all()) {
+      lacking.addAll(requirements.ofLedger(table));
+    }
+    lacking.forEach(lack -> problems.add(Login.USER, lack));
+    if (lacking.isEmpty() && session.exists(ledger.entries())) {
+      try {
+        ledger.checkFormat(session);
+      } catch (Blocked newer) {
+        problems.add(Login.URL, String.valueOf(newer.getMessage()));
+      }
+    }
+  }
+}

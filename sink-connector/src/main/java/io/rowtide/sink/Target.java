@@ -1,0 +1,73 @@
+package io.rowtide.sink;
+
+import io.rowtide.core.jdbc.Retry;
+import io.rowtide.sink.apply.Applier;
+import io.rowtide.sink.dialect.Engine;
+import io.rowtide.sink.dialect.Session;
+import java.sql.SQLException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A task's connection, through outages. */
+final class Target implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Target.class);
+
+  private final Engine engine;
+  private final Retry retry;
+  private @Nullable Session session;
+  private boolean down;
+  private long retryAtNanos;
+
+  Target(Engine engine, Duration retryTimeout) {
+    this.engine = engine;
+    retry = new Retry(engine.database(), retryTimeout);
+  }
+
+  boolean isDown() {
+    return down;
+  }
+
+  /** How long until it is worth trying again; zero if it is now. */
+  long delayMs() {
+    return down ? Math.max(0, Duration.ofNanos(retryAtNanos - System.nanoTime()).toMillis()) : 0;
+  }
+
+  /** Drains a lane, or returns false for an outage. Throws once that has lasted too long. */
+  boolean drain(Applier applier) {
+    try {
+      if (session == null) {
+        session = Session.open(engine);
+      }
+      applier.drain(session);
+      return true;
+    } catch (SQLException failure) {
+      // Even a live connection is given up: one to a read-only server stays read-only.
+      close();
+      Duration delay =
+          retry.after(failure, "write the mirror of " + applier.lane().source().table());
+      down = true;
+      retryAtNanos = System.nanoTime() + delay.toNanos();
+      return false;
+    }
+  }
+
+  /** Ends the outage, if there was one: everything has been written. */
+  void caughtUp() {
+    down = false;
+    retry.succeeded();
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (session != null) {
+        session.close();
+      }
+    } catch (SQLException failure) {
+      log.debug("The connection did not close cleanly: {}", engine.database().describe(failure));
+    }
+    session = null;
+  }
+}

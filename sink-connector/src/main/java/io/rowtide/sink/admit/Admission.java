@@ -1,0 +1,111 @@
+package io.rowtide.sink.admit;
+
+import io.rowtide.core.chain.Link;
+import io.rowtide.core.chain.Position;
+import io.rowtide.core.change.Change;
+import org.jspecify.annotations.Nullable;
+
+/** Judges an event against a mirror's progress. A pure function. */
+public final class Admission {
+  private static final Verdict DUPLICATE = new Verdict.Duplicate();
+
+  private Admission() {}
+
+  /**
+   * The verdict on the change at a Kafka offset.
+   *
+   * @param gapsAllowed whether the user expects events to be missing
+   */
+  public static Verdict admit(Progress state, Change change, long offset, boolean gapsAllowed) {
+    Link link = change.link();
+    Position prev = link == null ? null : link.prev();
+    if (link == null || prev == null) {
+      return byOffset(state, change, offset, gapsAllowed);
+    }
+    Position mark = state.mark();
+    if (mark != null && !link.position().isAfter(mark)) {
+      return isRival(link, mark) && offset > state.offset()
+          ? new Verdict.Gap(Misfit.RIVAL_SOURCE)
+          : DUPLICATE;
+    }
+    boolean newChain = prev.equals(Position.START);
+    long needed = newChain ? 0 : state.neededGeneration();
+    Misfit misfit = newChain ? null : misfit(state, link, prev);
+    if (misfit != null) {
+      // Whoever allows gaps has not agreed to lose all rows. Only a later snapshot makes that good.
+      boolean allowed =
+          gapsAllowed && (misfit != Misfit.MIRROR_LOST || link.generation() >= needed);
+      if (!link.opensGeneration() && !allowed) {
+        return new Verdict.Gap(misfit);
+      }
+      needed = link.opensGeneration() ? link.generation() : 0;
+    }
+    boolean snapshotting =
+        !change.endsSnapshot() && (newChain || link.opensGeneration() || state.snapshotting());
+    return apply(state, change, link.position(), offset, needed, snapshotting);
+  }
+
+  /** The change's place in time. Without a link, the source's clock stands in for it. */
+  public static long seqOf(Change change) {
+    Link link = change.link();
+    return link == null ? change.sourceTimeMs() * 1000 : link.seq();
+  }
+
+  /** An older lineage that begins a snapshot, or still writes after the mark's began. */
+  private static boolean isRival(Link link, Position mark) {
+    return link.position().lineage() < mark.lineage()
+        && (link.opensGeneration() || link.seq() > mark.lineage());
+  }
+
+  /** A prev below the mark is no hole: a restarted source links to its stored offset. */
+  private static @Nullable Misfit misfit(Progress state, Link link, Position prev) {
+    Position mark = state.mark();
+    if (mark == null) {
+      return state.neededGeneration() > 0 ? Misfit.MIRROR_LOST : Misfit.START_MISSING;
+    } else if (prev.isAfter(mark)) {
+      return Misfit.EVENTS_MISSING;
+    }
+    return link.generation() < state.neededGeneration() ? Misfit.SNAPSHOT_ABANDONED : null;
+  }
+
+  /** With no chain, a partition is taken in order, and its offset is the mark. */
+  private static Verdict byOffset(Progress state, Change change, long offset, boolean gapsAllowed) {
+    Link link = change.link();
+    long generation = link == null ? 0 : link.generation();
+    if (offset <= state.offset()) {
+      if (link == null || link.seq() <= state.seq()) {
+        return DUPLICATE;
+      } else if (generation <= state.seq() && !gapsAllowed) {
+        return new Verdict.Gap(Misfit.TOPIC_RECREATED);
+      }
+    }
+    long needed = offset == 0 ? 0 : state.neededGeneration();
+    return generation < needed
+        ? new Verdict.Gap(Misfit.MIRROR_LOST)
+        : apply(state, change, null, offset, needed, false);
+  }
+
+  private static Verdict apply(
+      Progress state,
+      Change change,
+      @Nullable Position mark,
+      long offset,
+      long needed,
+      boolean snapshotting) {
+    Link link = change.link();
+    // Rising whatever the source's clock does, so every older row is below a later floor.
+    long seq = Math.max(seqOf(change), state.seq() + 1);
+    long generation = state.generation();
+    long floor = state.floor();
+    long sweepBelow = 0;
+    if (link != null && link.opensGeneration()) {
+      generation = link.generation();
+      floor = seq;
+    }
+    if (link != null && change.endsSnapshot()) {
+      sweepBelow = link.generation() == generation ? floor : link.generation();
+    }
+    return new Verdict.Apply(
+        new Progress(mark, offset, seq, generation, floor, needed, snapshotting), sweepBelow);
+  }
+}

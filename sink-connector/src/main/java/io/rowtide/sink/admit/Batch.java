@@ -1,0 +1,69 @@
+package io.rowtide.sink.admit;
+
+import io.rowtide.core.change.Shape;
+import io.rowtide.sink.decode.Event;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The verdicts on a run of events: what one transaction does. The events to apply have one shape,
+ * and only the last can end a snapshot.
+ *
+ * @param size how many events were judged, whatever the verdict
+ * @param hole the gap that is open after them
+ * @param closed a gap that they closed
+ */
+public record Batch(
+    int size,
+    List<Admitted> admitted,
+    int duplicates,
+    Progress progress,
+    long sweepBelow,
+    @Nullable Hole hole,
+    @Nullable Hole closed) {
+
+  /** An event to apply, and its row's {@code _seq}. */
+  public record Admitted(Event event, long seq) {}
+
+  /** The first event that did not fit since the last that did. */
+  public record Hole(long offset, Misfit misfit) {}
+
+  /** Judges events from the first on, for as long as one transaction can take them. */
+  public static Batch admit(
+      Iterable<Event> events,
+      int limit,
+      Progress progress,
+      @Nullable Hole hole,
+      boolean gapsAllowed) {
+    List<Admitted> admitted = new ArrayList<>();
+    Shape shape = null;
+    Hole closed = null;
+    int size = 0;
+    int duplicates = 0;
+    long sweepBelow = 0;
+    for (Event event : events) {
+      if (admitted.size() == limit || sweepBelow != 0) {
+        break;
+      }
+      Verdict verdict = Admission.admit(progress, event.change(), event.offset(), gapsAllowed);
+      if (verdict instanceof Verdict.Apply apply) {
+        if (shape != null && !shape.equals(event.change().shape())) {
+          break;
+        }
+        shape = event.change().shape();
+        progress = apply.next();
+        sweepBelow = apply.sweepBelow();
+        admitted.add(new Admitted(event, progress.seq()));
+        closed = hole == null ? closed : hole;
+        hole = null;
+      } else if (verdict instanceof Verdict.Gap gap) {
+        hole = hole == null ? new Hole(event.offset(), gap.misfit()) : hole;
+      } else {
+        duplicates++;
+      }
+      size++;
+    }
+    return new Batch(size, admitted, duplicates, progress, sweepBelow, hole, closed);
+  }
+}

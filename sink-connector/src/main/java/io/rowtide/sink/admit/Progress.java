@@ -1,0 +1,33 @@
+package io.rowtide.sink.admit;
+
+import io.rowtide.core.chain.Position;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a mirror has come: all that admission remembers.
+ *
+ * @param mark the position of the last event applied; null before any, and where there is no chain
+ * @param offset that event's Kafka offset, or -1
+ * @param seq that event's {@code _seq}
+ * @param generation the last generation whose opening event was applied
+ * @param floor the {@code _seq} of that opening event
+ * @param neededGeneration the generation that jumped a hole. Events of an older one are from a
+ *     source that has forgotten that snapshot, and will not finish it.
+ * @param snapshotting whether the mirror awaits the end of a snapshot
+ */
+public record Progress(
+    @Nullable Position mark,
+    long offset,
+    long seq,
+    long generation,
+    long floor,
+    long neededGeneration,
+    boolean snapshotting) {
+
+  public static final Progress NONE = new Progress(null, -1, 0, 0, 0, 0, false);
+
+  /** The progress of a mirror that lost its rows, the last of which had this {@code _seq}. */
+  public static Progress lostAfter(long seq) {
+    return new Progress(null, -1, seq, 0, 0, seq + 1, false);
+  }
+}

@@ -1,0 +1,17 @@
+package io.rowtide.sink.admit;
+
+/** What to do with an event. Only applying it changes a mirror's progress. */
+public sealed interface Verdict {
+  /**
+   * Apply the event, with {@code next.seq()} as its row's {@code _seq}.
+   *
+   * @param sweepBelow then remove the rows whose {@code _seq} is below this; zero for no sweep
+   */
+  record Apply(Progress next, long sweepBelow) implements Verdict {}
+
+  /** The mirror has had the event. */
+  record Duplicate() implements Verdict {}
+
+  /** Leave the event out, and commit no offset past it until a later event is applied. */
+  record Gap(Misfit misfit) implements Verdict {}
+}

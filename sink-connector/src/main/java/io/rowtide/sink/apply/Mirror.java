@@ -1,0 +1,161 @@
+package io.rowtide.sink.apply;
+
+import static io.rowtide.sink.settings.SinkSettings.DRIFT_POLICY;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.admit.Batch;
+import io.rowtide.sink.admit.Progress;
+import io.rowtide.sink.decode.Source;
+import io.rowtide.sink.dialect.Dialect;
+import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.dialect.Table;
+import io.rowtide.sink.drift.Blueprint;
+import io.rowtide.sink.drift.Drift;
+import io.rowtide.sink.ledger.Contents;
+import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.ledger.Entry;
+import io.rowtide.sink.ledger.Ledger;
+import io.rowtide.sink.ledger.Outdated;
+import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.ledger.SchemaVersions;
+import io.rowtide.sink.ledger.Status;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A mirror, as one partition last saw it. Every transaction has a compare-and-set of the ledger
+ * entry, so none commits on a view that is out of date. After a failure, the caller rolls back.
+ */
+final class Mirror {
+  private static final Logger log = LoggerFactory.getLogger(Mirror.class);
+
+  private final Session session;
+  private final Source source;
+  private final Settings settings;
+  private final Survey survey;
+  private final Ledger ledger;
+  private final Partitions partitions;
+  private Entry entry;
+  private boolean empty;
+  private @Nullable RowWriter writer;
+
+  Mirror(Session session, Source source, Settings settings, boolean severalPartitions)
+      throws SQLException, Outdated {
+    this.session = session;
+    this.source = source;
+    this.settings = settings;
+    survey = Survey.take(session, source, settings);
+    ledger = new Ledger(session, survey.id());
+    partitions = new Partitions(source, survey, severalPartitions);
+    entry = survey.entryOf(source.partition());
+    empty = survey.empty();
+  }
+
+  boolean isSeenThrough(Session current) {
+    return session.equals(current);
+  }
+
+  Progress progress() {
+    return entry.progress();
+  }
+
+  /** Commits a batch. A status, if one is given, replaces that which the batch would lead to. */
+  void write(Batch batch, Attempt attempt, @Nullable Status trouble) throws SQLException, Outdated {
+    if (batch.admitted().isEmpty()) {
+      Contents contents = flag(entry.contents(), batch, attempt);
+      Status status =
+          attempt.unreadable() > 0 && entry.status().reason() == null
+              ? Status.running(progress(), contents)
+              : entry.status();
+      commit(
+          entry.next(
+              progress(), contents, entry.schemaVersion(), trouble == null ? status : trouble),
+          new Counts(0, 0, 0, batch.duplicates(), attempt.unreadable()));
+      return;
+    }
+    Change first = batch.admitted().get(0).event().change();
+    boolean shared = partitions.share(first);
+    if (shared) {
+      partitions.refuseTruncates(batch);
+    }
+    RowWriter rows = writer;
+    int version = entry.schemaVersion();
+    if (rows == null || !rows.shape().equals(first.shape())) {
+      SchemaVersions versions = new SchemaVersions(session, survey.id());
+      List<SchemaColumn> last = versions.read(version);
+      Blueprint blueprint = blueprint(first.shape());
+      rows = new RowWriter(session, fit(blueprint, last), blueprint, settings);
+      if (!last.equals(blueprint.version())) {
+        version = versions.after(version, blueprint.version());
+      }
+    }
+    Effect effect = Effect.of(batch, attempt, entry.contents(), empty, shared);
+    rows.write(effect.writes(), attempt.trusting());
+    if (effect.sweeps() && !shared) {
+      rows.sweep(batch.sweepBelow());
+    } else if (effect.sweeps() && rows.hasRowsBelow(batch.sweepBelow())) {
+      throw partitions.refuseSweep();
+    }
+    Contents contents = flag(effect.contents(), batch, attempt);
+    Status status = trouble == null ? Status.running(batch.progress(), contents) : trouble;
+    commit(entry.next(batch.progress(), contents, version, status), effect.counts());
+    writer = rows;
+    empty = false;
+  }
+
+  /** Records why the table stopped. */
+  void block(String reason) throws SQLException, Outdated {
+    Contents contents = entry.contents();
+    if (contents.owned() && !empty && survey.entries().size() == 1) {
+      // The remedy may empty the mirror, and that must be noticed.
+      contents = contents.withRows(session.hasRow(survey.id(), "TRUE"));
+    }
+    commit(
+        entry.next(progress(), contents, entry.schemaVersion(), Status.blocked(reason)),
+        Counts.NONE);
+  }
+
+  private static Contents flag(Contents contents, Batch batch, Attempt attempt) {
+    return attempt.unreadable() > 0 ? contents.flaggedAt(batch.progress().seq()) : contents;
+  }
+
+  private Blueprint blueprint(Shape shape) {
+    return Blueprint.of(shape, session.dialect().names(), session.dialect().types());
+  }
+
+  /** The table, if it fits. DDL commits by itself, as some engines demand, and ends this view. */
+  private Table fit(Blueprint blueprint, List<SchemaColumn> last) throws SQLException, Outdated {
+    Dialect dialect = session.dialect();
+    if (survey.isForeign()) {
+      throw Ownership.foreign(survey.id(), source, dialect.statements());
+    }
+    Drift drift = new Drift(blueprint, dialect.types(), dialect.statements());
+    Table table = survey.table();
+    List<String> statements =
+        table == null
+            ? List.of(drift.create(survey.id()))
+            : drift.plan(table, last, settings.get(DRIFT_POLICY, source.table()));
+    if (table != null && statements.isEmpty()) {
+      return table;
+    }
+    ledger.compareAndSet(entry, entry.next(entry.status()), Counts.NONE, survey.fingerprint());
+    for (String statement : statements) {
+      log.info("Running {}", statement);
+      Sql.execute(session.connection(), statement);
+    }
+    session.connection().commit();
+    throw new Outdated();
+  }
+
+  private void commit(Entry next, Counts counts) throws SQLException, Outdated {
+    ledger.compareAndSet(entry, next, counts, survey.fingerprint());
+    session.connection().commit();
+    entry = next;
+  }
+}

@@ -1,0 +1,114 @@
+package io.rowtide.sink.apply;
+
+import static io.rowtide.sink.settings.SinkSettings.TARGET_TABLE;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.decode.Source;
+import io.rowtide.sink.dialect.Blocked;
+import io.rowtide.sink.dialect.Dialect;
+import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.dialect.Statements;
+import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.ledger.Entry;
+import io.rowtide.sink.ledger.Ledger;
+import io.rowtide.sink.ledger.LedgerTables;
+import io.rowtide.sink.ledger.Outdated;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Which table is a source's mirror. It is never another source's, or a user's, by accident. */
+public final class Ownership {
+  public static final String NO_SCHEMA =
+      "The connection has no current schema to put mirrors in. Create the schema that it asks for and let the user use it, or write %s as schema.name."
+          .formatted(TARGET_TABLE.key());
+
+  private Ownership() {}
+
+  static TableId mirrorOf(Source source, Settings settings, Dialect dialect) throws SQLException {
+    TableId named =
+        settings.get(TARGET_TABLE, source.table()).resolve(source.table(), source.routedTopic());
+    String schema =
+        named.schema().isEmpty()
+            ? dialect.catalog().currentSchema().orElseThrow(() -> new Blocked(NO_SCHEMA))
+            : dialect.names().fit(named.schema());
+    TableId mirror = new TableId(schema, dialect.names().fit(named.name()));
+    if (new LedgerTables(schema).all().contains(mirror)) {
+      throw new Blocked(
+          "Cannot mirror %s into %s, which is the sink's own ledger. Leave the table out, or name another mirror with %s."
+              .formatted(source.table(), mirror, overrideKey(source)));
+    }
+    return mirror;
+  }
+
+  /**
+   * The mirror's entries, with one for the source's partition. Partition 0's always comes first, so
+   * the ledger's key decides between rivals; and it is touched when another partition joins, so its
+   * task learns that it is not alone.
+   */
+  static List<Entry> claim(Session session, Ledger ledger, TableId mirror, Source source)
+      throws SQLException, Outdated {
+    List<Entry> entries = ledger.read();
+    for (Entry entry : entries) {
+      if (!entry.topic().equals(source.topic()) || !entry.source().equals(source.table())) {
+        throw taken(mirror, entry, source, session.dialect().statements());
+      }
+    }
+    if (entries.stream().anyMatch(entry -> entry.partition() == source.partition())) {
+      return entries;
+    }
+    if (entries.isEmpty()) {
+      ledger.add(source, 0);
+    } else {
+      Entry first = entries.get(0);
+      ledger.compareAndSet(
+          first, first.next(first.status()), Counts.NONE, session.fingerprint(mirror));
+      ledger.add(source, source.partition());
+    }
+    session.connection().commit();
+    return claim(session, ledger, mirror, source);
+  }
+
+  static Blocked foreign(TableId mirror, Source source, Statements sql) {
+    return new Blocked(
+        """
+        Cannot mirror %s into %s: that table has rows, and the ledger does not know it. Empty it, or name another mirror with %s. Or hand it over, so that rows which the source lacks are deleted, by running this on the target:
+          UPDATE %s SET owned = TRUE WHERE mirror = %s;
+        Then restart the task; nothing is lost."""
+            .formatted(
+                source.table(),
+                mirror,
+                overrideKey(source),
+                ledgerOf(mirror, sql),
+                sql.literal(mirror.name())));
+  }
+
+  private static Blocked taken(TableId mirror, Entry owner, Source source, Statements sql) {
+    return new Blocked(
+        """
+        Cannot mirror %s of topic %s into %s, which mirrors %s of topic %s. Tell them apart with %s, such as {schema}_{table} or {topic}, or with %s. If the one replaces the other, stop reading the old topic, and run this on the target:
+          UPDATE %s SET topic = %s, source_schema = %s, source_table = %s, mark = NULL, kafka_offset = -1, needed_generation = 0, revision = revision + 1 WHERE mirror = %s;
+        Then restart the task; nothing is lost."""
+            .formatted(
+                source.table(),
+                source.topic(),
+                mirror,
+                owner.source(),
+                owner.topic(),
+                TARGET_TABLE.key(),
+                overrideKey(source),
+                ledgerOf(mirror, sql),
+                sql.literal(source.topic()),
+                sql.literal(source.table().schema()),
+                sql.literal(source.table().name()),
+                sql.literal(mirror.name())));
+  }
+
+  private static String ledgerOf(TableId mirror, Statements sql) {
+    return sql.quote(new LedgerTables(mirror.schema()).entries());
+  }
+
+  private static String overrideKey(Source source) {
+    return Settings.overrideKey(TARGET_TABLE, source.table());
+  }
+}

@@ -1,0 +1,168 @@
+package io.rowtide.sink.apply;
+
+import static io.rowtide.sink.settings.SinkSettings.NUL_REPLACEMENT;
+import static io.rowtide.sink.settings.SinkSettings.UPSERT_STRATEGY;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.change.Unchanged;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.collapse.Writes;
+import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.dialect.Statements;
+import io.rowtide.sink.dialect.Table;
+import io.rowtide.sink.drift.Blueprint;
+import io.rowtide.sink.settings.UpsertStrategy;
+import io.rowtide.sink.stage.BadValue;
+import io.rowtide.sink.stage.Field;
+import io.rowtide.sink.stage.Fragment;
+import io.rowtide.sink.stage.Loader;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Writes rows of one shape to a mirror that fits it, with set-based SQL. Nothing here commits. */
+final class RowWriter {
+  /** Fewer new rows than this are not worth a statement of their own. */
+  private static final int FEWEST_TO_APPEND = 200;
+
+  private final Session session;
+  private final Statements sql;
+  private final TableId mirror;
+  private final Blueprint blueprint;
+  private final UpsertStrategy strategy;
+  private final String nulReplacement;
+  private final List<Field> fields = new ArrayList<>();
+  private final List<String> columns;
+  private final Loader wholeRows;
+  private final Loader keys;
+
+  RowWriter(Session session, Table table, Blueprint blueprint, Settings settings) {
+    this.session = session;
+    this.blueprint = blueprint;
+    sql = session.dialect().statements();
+    mirror = table.id();
+    strategy = settings.get(UPSERT_STRATEGY, blueprint.shape().table());
+    nulReplacement = settings.get(NUL_REPLACEMENT, blueprint.shape().table());
+    for (Column column : blueprint.columns()) {
+      String name = column.name();
+      String stagedAs = Objects.requireNonNull(table.columns().get(name)).unlimitedType();
+      fields.add(
+          new Field(name, fields.size(), column.type(), stagedAs, blueprint.key().contains(name)));
+    }
+    columns = names(fields);
+    wholeRows = loader(fields);
+    keys = loader(fields.stream().filter(Field::inKey).toList());
+  }
+
+  Shape shape() {
+    return blueprint.shape();
+  }
+
+  /**
+   * Applies the writes.
+   *
+   * @param trusting whether to rely on inserts being new, which is faster and fails if one is not
+   * @throws BadValue if other rows might have succeeded
+   */
+  void write(Writes writes, boolean trusting) throws SQLException {
+    if (writes.truncate()) {
+      // TRUNCATE would lock readers out, and not every engine can roll it back.
+      Sql.execute(session.connection(), "DELETE FROM " + sql.quote(mirror));
+    }
+    try {
+      if (!writes.deletes().isEmpty()) {
+        Fragment staged = keys.stage(writes.deletes());
+        run(sql.delete(mirror, blueprint.key(), staged.sql()), staged);
+      }
+      if (trusting && writes.inserts().size() >= FEWEST_TO_APPEND) {
+        upsert(writes.upserts());
+        wholeRows.append(writes.inserts());
+      } else {
+        List<Row> rows = new ArrayList<>(writes.upserts());
+        rows.addAll(writes.inserts());
+        upsert(rows);
+      }
+      patch(writes.patches());
+    } catch (SQLException failure) {
+      if (!session.dialect().isFaultOfRows(failure)) {
+        throw failure;
+      }
+      throw new BadValue(
+          session.database().describe(failure)
+              + " Change the mirror's column or constraint so that it takes the value.");
+    }
+  }
+
+  /** Whether a sweep would remove anything. */
+  boolean hasRowsBelow(long seq) throws SQLException {
+    return session.hasRow(mirror, below(), seq);
+  }
+
+  void sweep(long seq) throws SQLException {
+    Sql.update(session.connection(), "DELETE FROM " + sql.quote(mirror) + " WHERE " + below(), seq);
+  }
+
+  /** A row that someone else wrote has no {@code _seq}. */
+  private String below() {
+    return "%1$s < ? OR %1$s IS NULL".formatted(sql.quote(Blueprint.SEQ));
+  }
+
+  private void upsert(List<Row> rows) throws SQLException {
+    if (rows.isEmpty()) {
+      return;
+    }
+    Fragment staged = wholeRows.stage(rows);
+    List<String> key = blueprint.key();
+    List<String> statements =
+        switch (strategy) {
+          case AUTO -> List.of(sql.upsert(mirror, columns, key, staged.sql()));
+          case MERGE -> List.of(sql.merge(mirror, columns, key, staged.sql()));
+          case DELETE_INSERT ->
+              List.of(
+                  sql.delete(mirror, key, staged.sql()),
+                  "INSERT INTO %1$s (%2$s) SELECT %2$s FROM %3$s AS s"
+                      .formatted(sql.quote(mirror), sql.quote(columns), staged.sql()));
+        };
+    for (String statement : statements) {
+      run(statement, staged);
+    }
+  }
+
+  /** One statement for each set of known cells. */
+  private void patch(List<Row> rows) throws SQLException {
+    Map<BitSet, List<Row>> groups = rows.stream().collect(groupingBy(RowWriter::knownCells));
+    for (Map.Entry<BitSet, List<Row>> group : groups.entrySet()) {
+      List<Field> known = group.getKey().stream().mapToObj(fields::get).toList();
+      Fragment staged = loader(known).stage(group.getValue());
+      run(sql.update(mirror, names(known), blueprint.key(), staged.sql()), staged);
+    }
+  }
+
+  private static BitSet knownCells(Row row) {
+    BitSet known = new BitSet();
+    for (int i = 0; i < row.size(); i++) {
+      known.set(i, row.cell(i) != Unchanged.CELL);
+    }
+    return known;
+  }
+
+  private Loader loader(List<Field> loaded) {
+    return session.dialect().loader(mirror, loaded, nulReplacement);
+  }
+
+  private void run(String statement, Fragment staged) throws SQLException {
+    Sql.update(session.connection(), statement, staged.values().toArray());
+  }
+
+  private static List<String> names(List<Field> fields) {
+    return fields.stream().map(Field::name).toList();
+  }
+}

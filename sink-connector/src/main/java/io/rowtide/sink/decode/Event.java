@@ -1,0 +1,24 @@
+package io.rowtide.sink.decode;
+
+import io.rowtide.core.change.Change;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change, and where it lay in Kafka.
+ *
+ * @param timestampMs when it was sent to Kafka
+ * @param original kept only where it may be needed as a dead letter
+ */
+public record Event(Change change, long offset, long timestampMs, @Nullable SinkRecord original) {
+
+  /** A record holds its row again as structs and as Kafka's bytes, which may include the schema. */
+  public long bytes() {
+    return original == null ? change.bytes() : 4096 + 3 * change.bytes();
+  }
+
+  @Override
+  public String toString() {
+    return "Event at offset " + offset;
+  }
+}

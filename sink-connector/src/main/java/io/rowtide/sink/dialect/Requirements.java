@@ -1,0 +1,16 @@
+package io.rowtide.sink.dialect;
+
+import io.rowtide.core.change.TableId;
+import java.sql.SQLException;
+import java.util.List;
+
+/** What the sink needs of a server. Each method lists what is lacking, with the fix. */
+public interface Requirements {
+  List<String> ofServer() throws SQLException;
+
+  /** For making mirrors in a schema, which may not exist yet. */
+  List<String> ofSchema(String schema) throws SQLException;
+
+  /** For reading and writing one of the ledger's tables, if it exists. */
+  List<String> ofLedger(TableId table) throws SQLException;
+}

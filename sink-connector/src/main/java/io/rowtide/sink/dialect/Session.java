@@ -1,0 +1,55 @@
+package io.rowtide.sink.dialect;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.stage.Fragment;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** A connection to the target, on which nothing takes effect until it is committed. */
+public record Session(Database database, Connection connection, Dialect dialect)
+    implements AutoCloseable {
+
+  public static Session open(Engine engine) throws SQLException {
+    Connection connection = engine.database().connect();
+    try {
+      Dialect dialect = engine.attach(connection);
+      // A compare-and-set must see what others have committed since its transaction began.
+      connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+      connection.setAutoCommit(false);
+      return new Session(engine.database(), connection, dialect);
+    } catch (SQLException failure) {
+      connection.close();
+      throw failure;
+    }
+  }
+
+  public String quote(TableId table) {
+    return dialect.statements().quote(table);
+  }
+
+  /** See {@link Catalog#fingerprint}. */
+  public String fingerprint(TableId table) throws SQLException {
+    Fragment expression = dialect.catalog().fingerprint(table);
+    return Sql.one(
+        connection,
+        "SELECT " + expression.sql(),
+        row -> row.getString(1),
+        expression.values().toArray());
+  }
+
+  public boolean exists(TableId table) throws SQLException {
+    return !fingerprint(table).isEmpty();
+  }
+
+  public boolean hasRow(TableId table, String condition, Object... values) throws SQLException {
+    String sql = "SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(quote(table), condition);
+    return !Sql.list(connection, sql, row -> true, values).isEmpty();
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

@@ -1,0 +1,75 @@
+package io.rowtide.sink.drift;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.rowtide.core.change.Column;
+import io.rowtide.sink.dialect.Table;
+import io.rowtide.sink.dialect.Types;
+import io.rowtide.sink.ledger.SchemaColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * How a mirror falls short of a blueprint. Columns that only the mirror ever had are no part of it,
+ * unless they would refuse every insert.
+ *
+ * @param added new in the source, or the sink's own
+ * @param lost in the source all along, but no longer in the mirror
+ * @param narrow of a type in the mirror that cannot hold the source's
+ * @param removed no longer in the source, but still in the mirror
+ * @param unfilled the mirror's own, NOT NULL and with no default
+ */
+record Difference(
+    List<Column> added,
+    List<Column> lost,
+    List<Column> narrow,
+    List<String> removed,
+    List<String> unfilled,
+    boolean keyDiffers) {
+
+  static Difference between(Table mirror, List<SchemaColumn> last, Blueprint wanted, Types types) {
+    Set<String> before = last.stream().map(SchemaColumn::mirrorName).collect(toSet());
+    List<Column> added = new ArrayList<>();
+    List<Column> lost = new ArrayList<>();
+    List<Column> narrow = new ArrayList<>();
+    for (Column column : wanted.columns()) {
+      Table.Column existing = mirror.columns().get(column.name());
+      if (existing == null) {
+        (before.contains(column.name()) ? lost : added).add(column);
+      } else if (!types.holds(existing.type(), column.type())) {
+        narrow.add(column);
+      }
+    }
+    Set<String> now = wanted.columns().stream().map(Column::name).collect(toSet());
+    List<String> removed = new ArrayList<>();
+    List<String> unfilled = new ArrayList<>();
+    mirror
+        .columns()
+        .forEach(
+            (name, column) -> {
+              if (!now.contains(name) && before.contains(name)) {
+                removed.add(name);
+              } else if (!now.contains(name) && column.required()) {
+                unfilled.add(name);
+              }
+            });
+    Set<String> key = Set.copyOf(wanted.key());
+    boolean keyDiffers = mirror.keys().stream().noneMatch(unique -> unique.columns().equals(key));
+    return new Difference(added, lost, narrow, removed, unfilled, keyDiffers);
+  }
+
+  boolean onlyAdds() {
+    return lost.isEmpty()
+        && narrow.isEmpty()
+        && removed.isEmpty()
+        && unfilled.isEmpty()
+        && !keyDiffers;
+  }
+
+  List<Column> missing() {
+    List<Column> missing = new ArrayList<>(lost);
+    missing.addAll(added);
+    return missing;
+  }
+}

@@ -1,0 +1,168 @@
+package io.rowtide.sink.drift;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.TableId;
+import io.rowtide.sink.dialect.Blocked;
+import io.rowtide.sink.dialect.Statements;
+import io.rowtide.sink.dialect.Table;
+import io.rowtide.sink.dialect.Types;
+import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.settings.DriftPolicy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Plans the DDL that makes a mirror fit a blueprint. The sink runs it only if it just adds. */
+public final class Drift {
+  private final Blueprint wanted;
+  private final Types types;
+  private final Statements sql;
+
+  public Drift(Blueprint wanted, Types types, Statements sql) {
+    this.wanted = wanted;
+    this.types = types;
+    this.sql = sql;
+  }
+
+  public String create(TableId mirror) {
+    return "CREATE TABLE %s (%s, PRIMARY KEY (%s))"
+        .formatted(
+            sql.quote(mirror),
+            wanted.columns().stream().map(this::define).collect(joining(", ")),
+            sql.quote(wanted.key()));
+  }
+
+  /**
+   * The statements for the sink to run; none if the mirror fits.
+   *
+   * @param last the shape last applied; empty if there is none
+   * @throws Blocked with the statements for a person to run
+   */
+  public List<String> plan(Table mirror, List<SchemaColumn> last, DriftPolicy policy) {
+    Difference difference = Difference.between(mirror, last, wanted, types);
+    List<String> repair = repair(mirror, difference);
+    if (difference.onlyAdds()
+        && (policy == DriftPolicy.AUTO_ADD || Blueprint.OWN.containsAll(difference.added()))) {
+      return repair;
+    }
+    StringBuilder message =
+        new StringBuilder(
+            "The mirror %s does not fit %s: %s.\n"
+                .formatted(mirror.id(), wanted.shape().table(), causes(mirror, difference)));
+    Renames renames = Renames.guess(last, wanted.version(), difference);
+    if (renames.newNames().isEmpty()) {
+      message.append("Run this on the target:\n");
+    } else {
+      message.append("If that is a rename, run this on the target:\n");
+      message.append(script(rename(mirror, last, renames))).append("If it is not, run this:\n");
+    }
+    throw new Blocked(message.append(script(repair)).append(advice(difference)).toString());
+  }
+
+  private List<String> rename(Table mirror, List<SchemaColumn> last, Renames renames) {
+    List<String> statements = new ArrayList<>();
+    renames
+        .newNames()
+        .forEach(
+            (from, to) ->
+                statements.add(
+                    alter(mirror, "RENAME COLUMN " + sql.quote(from) + " TO " + sql.quote(to))));
+    Table renamed = renames.applyTo(mirror);
+    statements.addAll(repair(renamed, Difference.between(renamed, last, wanted, types)));
+    return statements;
+  }
+
+  private List<String> repair(Table mirror, Difference difference) {
+    List<String> statements = new ArrayList<>();
+    if (lacksKeyColumn(difference)) {
+      statements.add("DELETE FROM " + sql.quote(mirror.id()));
+    }
+    for (Table.Key key : mirror.keys()) {
+      if (difference.keyDiffers() && key.primary()) {
+        statements.add(sql.dropKey(mirror.id(), key));
+        // A column that leaves the key may be NULL from now on.
+        key.columns().stream()
+            .filter(name -> !wanted.key().contains(name))
+            .sorted()
+            .forEach(name -> statements.add(sql.allowNull(mirror.id(), name)));
+      }
+    }
+    for (String name : difference.removed()) {
+      statements.add(alter(mirror, "DROP COLUMN " + sql.quote(name)));
+    }
+    for (Column column : difference.missing()) {
+      statements.add(alter(mirror, "ADD COLUMN " + define(column)));
+    }
+    for (Column column : difference.narrow()) {
+      statements.add(sql.retype(mirror.id(), column.name(), types.declare(column.type())));
+    }
+    for (String name : difference.unfilled()) {
+      statements.add(sql.allowNull(mirror.id(), name));
+    }
+    if (difference.keyDiffers()) {
+      statements.add(alter(mirror, "ADD PRIMARY KEY (" + sql.quote(wanted.key()) + ")"));
+    }
+    return statements;
+  }
+
+  private String causes(Table mirror, Difference difference) {
+    List<String> causes = new ArrayList<>();
+    for (String name : difference.removed()) {
+      causes.add("column %s is gone from the source".formatted(name));
+    }
+    for (Column column : difference.added()) {
+      if (!Blueprint.OWN.contains(column)) {
+        causes.add("column %s is new in the source".formatted(column.name()));
+      }
+    }
+    for (Column column : difference.lost()) {
+      causes.add("column %s is gone from the mirror".formatted(column.name()));
+    }
+    for (Column column : difference.narrow()) {
+      String existing = Objects.requireNonNull(mirror.columns().get(column.name())).type();
+      causes.add(
+          "column %s is %s, and must hold %s"
+              .formatted(column.name(), existing, types.declare(column.type())));
+    }
+    for (String name : difference.unfilled()) {
+      causes.add("column %s needs a value, and the source has none".formatted(name));
+    }
+    if (difference.keyDiffers()) {
+      causes.add("its key is not (%s)".formatted(String.join(", ", wanted.key())));
+    }
+    return String.join("; ", causes);
+  }
+
+  private String advice(Difference difference) {
+    String advice = "Then restart the task; nothing is lost.";
+    if (!difference.removed().isEmpty()) {
+      advice += " To keep a column's old values, give it another name rather than drop it.";
+    }
+    if (!difference.narrow().isEmpty()) {
+      advice += " If old values do not convert, convert them as the source did.";
+    }
+    if (!difference.lost().isEmpty() || lacksKeyColumn(difference)) {
+      advice += " To fill the column that you add, change snapshot.version on the source.";
+    }
+    return advice;
+  }
+
+  /** The mirror's rows then have no key, and only a snapshot can bring them back. */
+  private boolean lacksKeyColumn(Difference difference) {
+    return difference.missing().stream().anyMatch(column -> wanted.key().contains(column.name()));
+  }
+
+  private String define(Column column) {
+    return sql.quote(column.name()) + " " + types.declare(column.type());
+  }
+
+  private String alter(Table mirror, String action) {
+    return "ALTER TABLE " + sql.quote(mirror.id()) + " " + action;
+  }
+
+  private static String script(List<String> statements) {
+    return statements.stream().map(statement -> "  " + statement + ";\n").collect(joining());
+  }
+}

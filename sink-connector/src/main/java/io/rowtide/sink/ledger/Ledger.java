@@ -1,0 +1,140 @@
+package io.rowtide.sink.ledger;
+
+import io.rowtide.core.chain.Position;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.admit.Progress;
+import io.rowtide.sink.decode.Source;
+import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.stage.Fragment;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One mirror's entries. Nothing here commits. */
+public final class Ledger {
+  private final Session session;
+  private final TableId mirror;
+  private final String table;
+  private final Fragment fingerprint;
+  private final String update;
+
+  public Ledger(Session session, TableId mirror) {
+    this.session = session;
+    this.mirror = mirror;
+    table = session.quote(new LedgerTables(mirror.schema()).entries());
+    fingerprint = session.dialect().catalog().fingerprint(mirror);
+    update =
+        """
+        UPDATE %s SET revision = ?, state = ?, reason = ?, schema_version = ?,
+          mark = ?, kafka_offset = ?, last_seq = ?, generation = ?, generation_floor = ?,
+          needed_generation = ?, snapshotting = ?,
+          owned = ?, has_rows = ?, oldest_seq = ?, truncated_seq = ?, flagged_seq = ?,
+          inserted = inserted + ?, updated = updated + ?, deleted = deleted + ?,
+          duplicates = duplicates + ?, flagged = flagged + ?,
+          applied_at = CASE WHEN ? THEN CURRENT_TIMESTAMP ELSE applied_at END
+        WHERE mirror = ? AND kafka_partition = ? AND revision = ? AND format = ? AND ? = %s"""
+            .formatted(table, fingerprint.sql());
+  }
+
+  /** The entries in the order of their partitions. */
+  public List<Entry> read() throws SQLException {
+    return Sql.list(
+        session.connection(),
+        "SELECT * FROM " + table + " WHERE mirror = ? ORDER BY kafka_partition",
+        Ledger::entry,
+        mirror.name());
+  }
+
+  /** Adds an entry. Its revision begins at the clock, so as not to repeat a deleted entry's. */
+  public void add(Source source, int partition) throws SQLException {
+    Sql.update(
+        session.connection(),
+        "INSERT INTO "
+            + table
+            + " (mirror, kafka_partition, format, topic, source_schema, source_table, state, revision) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        mirror.name(),
+        partition,
+        LedgerTables.FORMAT,
+        source.topic(),
+        source.table().schema(),
+        source.table().name(),
+        Status.WAITING.state(),
+        System.currentTimeMillis() * 1000);
+  }
+
+  /**
+   * Replaces an entry, provided that neither it nor the mirror's definition has changed. Call it
+   * after writing the rows: their lock then keeps the definition as it is until the commit.
+   *
+   * @param mirrorFingerprint the mirror's, as it was when it was inspected
+   */
+  public void compareAndSet(Entry old, Entry next, Counts counts, String mirrorFingerprint)
+      throws SQLException, Outdated {
+    Progress progress = next.progress();
+    Contents contents = next.contents();
+    Position mark = progress.mark();
+    List<@Nullable Object> values =
+        new ArrayList<>(
+            Arrays.<@Nullable Object>asList(
+                next.revision(),
+                next.status().state(),
+                next.status().reason(),
+                next.schemaVersion(),
+                mark == null ? null : mark.toString(),
+                progress.offset(),
+                progress.seq(),
+                progress.generation(),
+                progress.floor(),
+                progress.neededGeneration(),
+                progress.snapshotting(),
+                contents.owned(),
+                contents.hasRows(),
+                contents.oldestSeq(),
+                contents.truncatedSeq(),
+                contents.flaggedSeq(),
+                counts.inserted(),
+                counts.updated(),
+                counts.deleted(),
+                counts.duplicates(),
+                counts.flagged(),
+                progress.seq() > old.progress().seq() && progress.offset() >= 0,
+                mirror.name(),
+                old.partition(),
+                old.revision(),
+                LedgerTables.FORMAT,
+                mirrorFingerprint));
+    values.addAll(fingerprint.values());
+    if (Sql.update(session.connection(), update, values.toArray()) != 1) {
+      throw new Outdated();
+    }
+  }
+
+  private static Entry entry(ResultSet row) throws SQLException {
+    String mark = row.getString("mark");
+    return new Entry(
+        row.getInt("kafka_partition"),
+        row.getString("topic"),
+        new TableId(row.getString("source_schema"), row.getString("source_table")),
+        row.getLong("revision"),
+        new Progress(
+            mark == null ? null : Position.parse(mark),
+            row.getLong("kafka_offset"),
+            row.getLong("last_seq"),
+            row.getLong("generation"),
+            row.getLong("generation_floor"),
+            row.getLong("needed_generation"),
+            row.getBoolean("snapshotting")),
+        new Contents(
+            row.getBoolean("owned"),
+            row.getBoolean("has_rows"),
+            row.getLong("oldest_seq"),
+            row.getLong("truncated_seq"),
+            row.getLong("flagged_seq")),
+        row.getInt("schema_version"),
+        new Status(row.getString("state"), row.getString("reason")));
+  }
+}

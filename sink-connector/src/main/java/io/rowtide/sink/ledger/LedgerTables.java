@@ -1,0 +1,110 @@
+package io.rowtide.sink.ledger;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.sink.dialect.Blocked;
+import io.rowtide.sink.dialect.Session;
+import java.sql.SQLException;
+import java.util.List;
+
+/**
+ * The ledger's format. It lies in its mirrors' schema, so that every connector that could write to
+ * a mirror reads the same one.
+ */
+public record LedgerTables(String schema) {
+  /** Raise it for a change that an older sink would misread. A new nullable column is none. */
+  static final int FORMAT = 1;
+
+  private static final String ENTRIES =
+      """
+      CREATE TABLE %s (
+        mirror varchar(255) NOT NULL,
+        kafka_partition integer NOT NULL,
+        format integer NOT NULL,
+        topic text NOT NULL,
+        source_schema text NOT NULL,
+        source_table text NOT NULL,
+        state varchar(32) NOT NULL,
+        reason text,
+        applied_at %s,
+        inserted bigint NOT NULL DEFAULT 0,
+        updated bigint NOT NULL DEFAULT 0,
+        deleted bigint NOT NULL DEFAULT 0,
+        duplicates bigint NOT NULL DEFAULT 0,
+        flagged bigint NOT NULL DEFAULT 0,
+        schema_version integer NOT NULL DEFAULT 0,
+        revision bigint NOT NULL,
+        mark text,
+        kafka_offset bigint NOT NULL DEFAULT -1,
+        last_seq bigint NOT NULL DEFAULT 0,
+        generation bigint NOT NULL DEFAULT 0,
+        generation_floor bigint NOT NULL DEFAULT 0,
+        needed_generation bigint NOT NULL DEFAULT 0,
+        snapshotting boolean NOT NULL DEFAULT FALSE,
+        owned boolean NOT NULL DEFAULT FALSE,
+        has_rows boolean NOT NULL DEFAULT FALSE,
+        oldest_seq bigint NOT NULL DEFAULT 0,
+        truncated_seq bigint NOT NULL DEFAULT 0,
+        flagged_seq bigint NOT NULL DEFAULT 0,
+        PRIMARY KEY (mirror, kafka_partition))""";
+
+  private static final String VERSIONS =
+      """
+      CREATE TABLE %s (
+        mirror varchar(255) NOT NULL,
+        schema_version integer NOT NULL,
+        ordinal integer NOT NULL,
+        source_column text NOT NULL,
+        source_type text NOT NULL,
+        mirror_column text NOT NULL,
+        mirror_type text NOT NULL,
+        in_key boolean NOT NULL,
+        created_at %s NOT NULL,
+        PRIMARY KEY (mirror, schema_version, ordinal))""";
+
+  public TableId entries() {
+    return new TableId(schema, "_rowtide_ledger");
+  }
+
+  public TableId versions() {
+    return new TableId(schema, "_rowtide_ledger_schemas");
+  }
+
+  public List<TableId> all() {
+    return List.of(entries(), versions());
+  }
+
+  /** Makes what is missing. IF NOT EXISTS would need the privilege even when nothing is. */
+  public void ensure(Session session) throws SQLException {
+    if (session.exists(entries())) {
+      checkFormat(session);
+    } else {
+      if (!session.dialect().catalog().hasSchema(schema)) {
+        Sql.execute(session.connection(), "CREATE SCHEMA " + session.database().quote(schema));
+      }
+      create(session, ENTRIES, entries());
+    }
+    if (!session.exists(versions())) {
+      create(session, VERSIONS, versions());
+    }
+    session.connection().commit();
+  }
+
+  /** Refuses an existing ledger that a later release has written to. */
+  public void checkFormat(Session session) throws SQLException {
+    String sql = "SELECT max(format) FROM " + session.quote(entries());
+    int format = Sql.one(session.connection(), sql, row -> row.getInt(1));
+    if (format > FORMAT) {
+      throw new Blocked(
+          "The ledger %s has format %s, and this release of Rowtide reads up to %s. Upgrade the plugin."
+              .formatted(entries(), format, FORMAT));
+    }
+  }
+
+  private static void create(Session session, String ddl, TableId table) throws SQLException {
+    String instant = session.dialect().types().declare(ColumnType.of(Kind.ZONED_TIMESTAMP));
+    Sql.execute(session.connection(), ddl.formatted(session.quote(table), instant));
+  }
+}

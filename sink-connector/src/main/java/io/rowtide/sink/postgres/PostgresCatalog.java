@@ -1,0 +1,115 @@
+package io.rowtide.sink.postgres;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.dialect.Blocked;
+import io.rowtide.sink.dialect.Catalog;
+import io.rowtide.sink.dialect.Table;
+import io.rowtide.sink.stage.Fragment;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads {@code pg_catalog}. */
+final class PostgresCatalog implements Catalog {
+  /** The OID of a schema's table, or NULL. */
+  static final String OID = "to_regclass(format('%I.%I', ?::text, ?::text))";
+
+  private static final String COLUMNS =
+      """
+      SELECT attname, format_type(atttypid, atttypmod), format_type(atttypid, -1),
+        attnotnull AND NOT atthasdef AND attidentity = ''
+      FROM pg_attribute WHERE attrelid = ?::oid AND attnum > 0 AND NOT attisdropped
+      ORDER BY attnum""";
+
+  /** A deferrable primary key is listed with no columns: it is in the way, but of no use. */
+  private static final String KEYS =
+      """
+      SELECT c.relname, i.indisprimary,
+        ARRAY(SELECT attname::text FROM pg_attribute
+              WHERE attrelid = i.indrelid AND i.indimmediate
+                AND attnum = ANY (i.indkey[0:i.indnkeyatts - 1]))
+      FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
+      WHERE i.indrelid = ?::oid AND i.indisunique AND i.indisvalid
+        AND i.indpred IS NULL AND i.indexprs IS NULL""";
+
+  /** Any change to a column writes its catalog row anew. TRUNCATE gives the table a new file. */
+  private static final String FINGERPRINT =
+      """
+      coalesce((SELECT concat_ws(' ', c.oid, c.relfilenode,
+          (SELECT sum(xmin::text::bigint) FROM pg_attribute WHERE attrelid = c.oid),
+          (SELECT sum(indexrelid::bigint) FROM pg_index WHERE indrelid = c.oid AND indisunique))
+        FROM pg_class c WHERE c.oid = %s), '')"""
+          .formatted(OID);
+
+  private final Connection connection;
+
+  PostgresCatalog(Connection connection) {
+    this.connection = connection;
+  }
+
+  @Override
+  public Optional<String> currentSchema() throws SQLException {
+    return Optional.ofNullable(connection.getSchema());
+  }
+
+  @Override
+  public boolean hasSchema(String schema) throws SQLException {
+    return !Sql.list(connection, "SELECT FROM pg_namespace WHERE nspname = ?", row -> true, schema)
+        .isEmpty();
+  }
+
+  @Override
+  public Optional<Table> inspect(TableId table) throws SQLException {
+    record Relation(long oid, boolean isTable) {}
+    List<Relation> found =
+        Sql.list(
+            connection,
+            "SELECT oid, relkind IN ('r', 'p') FROM pg_class WHERE oid = " + OID,
+            row -> new Relation(row.getLong(1), row.getBoolean(2)),
+            table.schema(),
+            table.name());
+    if (found.isEmpty()) {
+      return Optional.empty();
+    } else if (!found.get(0).isTable()) {
+      throw new Blocked(
+          "%s exists, and is not a table. Rename it, or name another mirror with target.table."
+              .formatted(table));
+    }
+    long oid = found.get(0).oid();
+    return Optional.of(new Table(table, columns(oid), keys(oid)));
+  }
+
+  @Override
+  public Fragment fingerprint(TableId table) {
+    return new Fragment(FINGERPRINT, List.of(table.schema(), table.name()));
+  }
+
+  private Map<String, Table.Column> columns(long oid) throws SQLException {
+    Map<String, Table.Column> columns = new LinkedHashMap<>();
+    Sql.list(
+            connection,
+            COLUMNS,
+            row ->
+                Map.entry(
+                    row.getString(1),
+                    new Table.Column(row.getString(2), row.getString(3), row.getBoolean(4))),
+            oid)
+        .forEach(column -> columns.put(column.getKey(), column.getValue()));
+    return columns;
+  }
+
+  private List<Table.Key> keys(long oid) throws SQLException {
+    return Sql.list(
+        connection,
+        KEYS,
+        row ->
+            new Table.Key(
+                row.getString(1), Set.of((String[]) row.getArray(3).getArray()), row.getBoolean(2)),
+        oid);
+  }
+}

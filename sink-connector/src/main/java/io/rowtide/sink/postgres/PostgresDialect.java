@@ -1,0 +1,80 @@
+package io.rowtide.sink.postgres;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.sink.dialect.Catalog;
+import io.rowtide.sink.dialect.Dialect;
+import io.rowtide.sink.dialect.Names;
+import io.rowtide.sink.dialect.Requirements;
+import io.rowtide.sink.dialect.Statements;
+import io.rowtide.sink.dialect.Types;
+import io.rowtide.sink.stage.Field;
+import io.rowtide.sink.stage.Loader;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+
+/** One PostgreSQL server. */
+final class PostgresDialect implements Dialect {
+  static final Names NAMES =
+      new Names(63, Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"));
+
+  /**
+   * Two rows for one key; NOT NULL, unique, check and exclusion constraints; a row or key too
+   * large. A foreign key is not among them: it fails for the order in which tables are written.
+   */
+  private static final Set<String> ROW_FAULTS =
+      Set.of("21000", "23502", "23505", "23514", "23P01", "54000");
+
+  private static final String DATA_EXCEPTION = "22";
+
+  private final Connection connection;
+  private final int version;
+  private final Statements statements;
+  private final StagingTables staging;
+
+  PostgresDialect(Database database, Connection connection, int version) {
+    this.connection = connection;
+    this.version = version;
+    statements = new PostgresStatements(database, version);
+    staging = new StagingTables(connection);
+  }
+
+  @Override
+  public Names names() {
+    return NAMES;
+  }
+
+  @Override
+  public Types types() {
+    return new PostgresTypes(version);
+  }
+
+  @Override
+  public Statements statements() {
+    return statements;
+  }
+
+  @Override
+  public Catalog catalog() {
+    return new PostgresCatalog(connection);
+  }
+
+  @Override
+  public Requirements requirements() {
+    return new PostgresRequirements(connection, statements, version);
+  }
+
+  @Override
+  public Loader loader(TableId mirror, List<Field> fields, String nulReplacement) {
+    return new PostgresLoader(
+        connection, statements, staging, mirror, fields, new RowText(fields, nulReplacement));
+  }
+
+  @Override
+  public boolean isFaultOfRows(SQLException failure) {
+    String state = String.valueOf(failure.getSQLState());
+    return state.startsWith(DATA_EXCEPTION) || ROW_FAULTS.contains(state);
+  }
+}

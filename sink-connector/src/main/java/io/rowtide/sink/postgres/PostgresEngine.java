@@ -1,0 +1,50 @@
+package io.rowtide.sink.postgres;
+
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.postgres.PostgresDatabase;
+import io.rowtide.sink.dialect.Dialect;
+import io.rowtide.sink.dialect.Engine;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+
+/** PostgreSQL 14 and later. */
+public final class PostgresEngine implements Engine {
+  public static final String SCHEME = PostgresDatabase.SCHEME;
+
+  /**
+   * A plan cached while a mirror was small would scan it for ever. A wait for a lock becomes an
+   * outage, and a task that freezes in a transaction loses its locks to its successor.
+   */
+  private static final String SESSION =
+      """
+      SET plan_cache_mode = force_custom_plan; SET jit = off; SET random_page_cost = 1.1;
+      SET lock_timeout = '10s'; SET idle_in_transaction_session_timeout = '60s';
+      SET client_min_messages = error""";
+
+  /** When a silent connection counts as dead, unless the URL sets a socketTimeout. */
+  private static final Duration SILENCE = Duration.ofMinutes(10);
+
+  private final PostgresDatabase database;
+
+  public PostgresEngine(Login login) {
+    database = new PostgresDatabase(login, "rowtide-sink");
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
+  @Override
+  public Dialect attach(Connection connection) throws SQLException {
+    if (connection.getNetworkTimeout() == 0) {
+      connection.setNetworkTimeout(Runnable::run, (int) SILENCE.toMillis());
+    }
+    Sql.execute(connection, SESSION);
+    return new PostgresDialect(
+        database, connection, connection.getMetaData().getDatabaseMajorVersion());
+  }
+}

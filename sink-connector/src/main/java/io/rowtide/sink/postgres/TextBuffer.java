@@ -1,0 +1,135 @@
+package io.rowtide.sink.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rowtide.sink.stage.BadValue;
+import java.util.Arrays;
+
+/** UTF-8 text, built without making strings. */
+final class TextBuffer {
+  /** For each ASCII character, what follows the backslash that escapes it, or zero. */
+  enum Escapes {
+    COPY("\\\t\n\r", "\\tnr"),
+    ARRAY_ELEMENT("\\\"", "\\\"");
+
+    @SuppressWarnings("ImmutableEnumChecker") // Filled once, and only read.
+    private final byte[] table = new byte[256];
+
+    Escapes(String special, String escaped) {
+      for (int i = 0; i < special.length(); i++) {
+        table[special.charAt(i)] = (byte) escaped.charAt(i);
+      }
+    }
+  }
+
+  private byte[] bytes;
+  private int size;
+
+  TextBuffer(int capacity) {
+    bytes = new byte[capacity];
+  }
+
+  byte[] bytes() {
+    return bytes;
+  }
+
+  int size() {
+    return size;
+  }
+
+  void clear() {
+    size = 0;
+  }
+
+  /** Empties the buffer into a string. */
+  String take() {
+    String text = new String(bytes, 0, size, UTF_8);
+    clear();
+    return text;
+  }
+
+  void ascii(char character) {
+    reserve(1);
+    bytes[size++] = (byte) character;
+  }
+
+  void text(String text) {
+    byte[] encoded = text.getBytes(UTF_8);
+    // Encoding puts a question mark for half of a surrogate pair.
+    for (byte unit : encoded) {
+      if (unit == '?') {
+        requireUnicode(text);
+        break;
+      }
+    }
+    reserve(encoded.length);
+    System.arraycopy(encoded, 0, bytes, size, encoded.length);
+    size += encoded.length;
+  }
+
+  void number(long value) {
+    if (value < 0) {
+      text(Long.toString(value));
+    } else {
+      digits(value, 1);
+    }
+  }
+
+  /** A number that is not negative, with leading zeros up to a width. */
+  void digits(long value, int width) {
+    int length = 1;
+    for (long rest = value / 10; rest > 0; rest /= 10) {
+      length++;
+    }
+    length = Math.max(length, width);
+    reserve(length);
+    for (int i = size + length - 1; i >= size; i--, value /= 10) {
+      bytes[i] = (byte) ('0' + value % 10);
+    }
+    size += length;
+  }
+
+  void hex(byte[] binary) {
+    reserve(2 * binary.length);
+    for (byte unit : binary) {
+      bytes[size++] = (byte) Character.forDigit((unit >> 4) & 15, 16);
+      bytes[size++] = (byte) Character.forDigit(unit & 15, 16);
+    }
+  }
+
+  /** Escapes, in place, what was written since the buffer had a size. */
+  void escapeFrom(int start, Escapes escapes) {
+    byte[] table = escapes.table;
+    int extra = 0;
+    for (int i = start; i < size; i++) {
+      if (table[bytes[i] & 0xff] != 0) {
+        extra++;
+      }
+    }
+    reserve(extra);
+    int from = size - 1;
+    size += extra;
+    for (; extra > 0; from--) {
+      byte escaped = table[bytes[from] & 0xff];
+      if (escaped == 0) {
+        bytes[from + extra] = bytes[from];
+      } else {
+        bytes[from + extra] = escaped;
+        extra--;
+        bytes[from + extra] = '\\';
+      }
+    }
+  }
+
+  private static void requireUnicode(String text) {
+    if (!UTF_8.newEncoder().canEncode(text)) {
+      throw new BadValue("holds text that is not valid Unicode. Correct it at the source.");
+    }
+  }
+
+  private void reserve(int more) {
+    if (more > bytes.length - size) {
+      bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length + bytes.length / 2));
+    }
+  }
+}

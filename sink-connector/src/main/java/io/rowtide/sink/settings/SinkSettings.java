@@ -1,0 +1,80 @@
+package io.rowtide.sink.settings;
+
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.jdbc.Retry;
+import io.rowtide.core.settings.Setting;
+import java.time.Duration;
+import java.util.List;
+
+/** The sink's settings. */
+public final class SinkSettings {
+  public static final Setting<TargetName> TARGET_TABLE =
+      Setting.parsed("target.table", TargetName::parse)
+          .orElse("{table}")
+          .perTable()
+          .doc(
+              "The mirror's name, in which {table}, {schema} and {topic} stand for the source's. Write schema.name to put it elsewhere than in the connection's current schema.");
+  public static final Setting<UpsertStrategy> UPSERT_STRATEGY =
+      Setting.choice("upsert.strategy", UpsertStrategy.class)
+          .orElse("auto")
+          .perTable()
+          .doc(
+              "How a row replaces its earlier version: auto (the engine's own upsert), merge, or delete_insert, which resets columns that only the mirror has.");
+  public static final Setting<DriftPolicy> DRIFT_POLICY =
+      Setting.choice("drift.policy", DriftPolicy.class)
+          .orElse("auto_add")
+          .perTable()
+          .doc(
+              "What a column added to the source does: auto_add adds it to the mirror, and block_and_alert blocks the table until you have. A removed or retyped column blocks under both.");
+  public static final Setting<BlockAction> BLOCK_ACTION =
+      Setting.choice("block.action", BlockAction.class)
+          .orElse("fail")
+          .perTable()
+          .doc(
+              "What a blocked table does: fail fails the task, and pause stops that table alone until the task restarts. Only the ledger and the log show a paused table.");
+  public static final Setting<Boolean> GAPS_ALLOWED =
+      Setting.flag("gaps.allowed")
+          .orElse(false)
+          .perTable()
+          .doc(
+              "Set to true for a topic that is compacted, or filtered on purpose. The sink then cannot tell when events are lost.");
+  public static final Setting<Duration> GAP_WAIT =
+      Setting.millis("gap.wait.ms", 0)
+          .orElse(30_000)
+          .doc(
+              "How long after reaching a topic's end the sink waits for a replay or snapshot to close a gap, before the table is blocked.");
+  public static final Setting<String> NUL_REPLACEMENT =
+      Setting.parsed("nul.replacement", SinkSettings::withoutNul)
+          .orElse("")
+          .perTable()
+          .doc(
+              "Text to write in place of each NUL character (U+0000) outside the key, where the target cannot store one. If it is empty, such a value is an error.");
+  public static final Setting<Long> BUFFER_BYTES =
+      Setting.number("buffer.bytes", 1 << 10, 1 << 30)
+          .orElse(32 << 20)
+          .doc("How much heap each task fills with changes before it must write them.");
+
+  public static final List<Setting<?>> ALL =
+      List.of(
+          Login.URL,
+          Login.USER,
+          Login.PASSWORD,
+          TARGET_TABLE,
+          UPSERT_STRATEGY,
+          DRIFT_POLICY,
+          BLOCK_ACTION,
+          GAPS_ALLOWED,
+          GAP_WAIT,
+          NUL_REPLACEMENT,
+          BUFFER_BYTES,
+          Retry.TIMEOUT);
+
+  private SinkSettings() {}
+
+  private static String withoutNul(String text) {
+    if (text.indexOf('\0') >= 0) {
+      throw new IllegalArgumentException("Write text that has no NUL character itself.");
+    }
+    return text;
+  }
+}
