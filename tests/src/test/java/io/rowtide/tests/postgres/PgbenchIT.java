@@ -1,0 +1,62 @@
+package io.rowtide.tests.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import java.io.File;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** A workload that we did not write: a million accounts, and pgbench running all through. */
+class PgbenchIT extends PostgresCase {
+  @Test
+  void keyedTablesEndEqualAndTheKeylessOneIsRefusedByName() throws Exception {
+    assertThat(pgbench("-i", "-s", "10", "-q").waitFor()).isZero();
+    Process load = pgbench("-c", "2", "-T", "600", "-R", "300");
+    try {
+      pipeline.patience(Duration.ofMinutes(3));
+      pipeline.await("pgbench to write", () -> history() > 0);
+      assertThat(problemOn("tables")).contains("public.pgbench_history", "no primary key");
+
+      capture.set("tables.exclude", "public.pgbench_history");
+      long before = history();
+      pipeline.start();
+      pipeline.await(
+          "the snapshots", () -> storedOffset().toString().split(" whole", -1).length == 4);
+
+      assertThat(load.isAlive()).isTrue();
+      assertThat(history()).isGreaterThan(before);
+      assertThat(source.update("DELETE FROM pgbench_history")).isPositive();
+    } finally {
+      load.destroy();
+      load.waitFor();
+    }
+    pipeline.awaitMirrored("pgbench_branches", "pgbench_tellers", "pgbench_accounts");
+    assertThat(target.number("SELECT count(*) FROM pgbench_accounts")).isEqualTo(1_000_000);
+  }
+
+  private long history() {
+    return source.number("SELECT count(*) FROM pgbench_history");
+  }
+
+  private Process pgbench(String... arguments) {
+    ProcessBuilder builder = new ProcessBuilder("pgbench");
+    builder.command().addAll(List.of(arguments));
+    builder.command().add(source.login().url().replace("jdbc:", ""));
+    builder.environment().put("PGUSER", source.login().user());
+    builder.environment().put("PGPASSWORD", source.login().password());
+    try {
+      return builder
+          .redirectErrorStream(true)
+          .redirectOutput(new File("target/server-logs/pgbench.log"))
+          .start();
+    } catch (IOException missing) {
+      String notice =
+          "NOT RUN: this test needs pgbench on the PATH; PostgreSQL's packages have it.";
+      System.err.println(notice);
+      return abort(notice);
+    }
+  }
+}

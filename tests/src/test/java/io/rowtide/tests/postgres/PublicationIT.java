@@ -1,0 +1,148 @@
+package io.rowtide.tests.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.tests.fixture.Session;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Which tables are captured, and that publishing them never hurts the application. */
+class PublicationIT extends PostgresCase {
+  private List<String> published() {
+    return source.column(
+        "SELECT tablename FROM pg_publication_tables WHERE pubname = ? ORDER BY 1", slot);
+  }
+
+  @Test
+  void onlyChosenTablesArePublished() {
+    source.execute(
+        TABLE, "CREATE TABLE u (LIKE t INCLUDING ALL)", "CREATE TABLE keyless AS SELECT 1 n");
+    assertThat(problemOn("tables")).contains("public.keyless", "no primary key", "tables.exclude");
+
+    capture.set("tables.exclude", "public.keyless");
+    startSettled("t", "u");
+    assertThat(published()).containsExactly("t", "u");
+    assertThat(source.update("DELETE FROM keyless")).isEqualTo(1);
+
+    capture.set("tables.exclude", "public.keyless, public.u").start();
+    pipeline.await("u to leave", () -> published().equals(List.of("t")));
+  }
+
+  @Test
+  void tableThatMatchesLaterJoinsWithItsRows() {
+    source.execute(TABLE);
+    startSettled("t");
+    source.execute(
+        "CREATE TABLE late AS SELECT generate_series(1, 5) id; ALTER TABLE late ADD PRIMARY KEY (id)");
+    pipeline.awaitMirrored("late");
+    source.execute("DELETE FROM late WHERE id = 1");
+    pipeline.awaitMirrored("late");
+    assertThat(snapshotsOf("t")).isEqualTo(1);
+  }
+
+  @Test
+  void transactionThatWroteBeforeItsTableWasPublishedIsNotLost() {
+    source.execute(TABLE, "CREATE TABLE late (id int PRIMARY KEY)", "INSERT INTO late VALUES (1)");
+    capture.set("tables", "public.t");
+    startSettled("t");
+    try (Session early = source.open()) {
+      early.execute("BEGIN", "INSERT INTO late VALUES (2)");
+      capture.set("tables", "public.*").start();
+      pipeline.await("late to be published", () -> published().contains("late"));
+      source.execute(THREE_ROWS);
+      pipeline.awaitMirrored("t");
+      assertThat(pipeline.records("late")).isEmpty();
+      early.execute("INSERT INTO late VALUES (3)", "COMMIT");
+    }
+    pipeline.awaitMirrored("late");
+    source.execute("INSERT INTO late VALUES (4)");
+    pipeline.awaitMirrored("late");
+  }
+
+  @Test
+  void keylessTableThatAppearsLaterStopsTheTaskAndStaysWritable() {
+    source.execute(TABLE);
+    startSettled("t");
+    source.execute("CREATE TABLE keyless AS SELECT 1 n");
+
+    assertThat(capture.awaitFailure()).contains("public.keyless", "ADD PRIMARY KEY");
+    assertThat(source.update("UPDATE keyless SET n = 2")).isEqualTo(1);
+
+    source.execute("ALTER TABLE keyless ADD PRIMARY KEY (n)", THREE_ROWS);
+    capture.restart();
+    pipeline.awaitMirrored("t", "keyless");
+  }
+
+  @Test
+  void tableThatLosesItsKeyLeavesThePublication() {
+    source.execute(TABLE, THREE_ROWS);
+    startSettled("t");
+    source.execute("ALTER TABLE t DROP CONSTRAINT t_pkey");
+
+    assertThat(capture.awaitFailure()).contains("public.t", "no primary key");
+    assertThat(source.update("DELETE FROM t WHERE id = 1")).isEqualTo(1);
+
+    source.execute("ALTER TABLE t ADD PRIMARY KEY (id)");
+    capture.restart();
+    pipeline.awaitMirrored("t");
+  }
+
+  @Test
+  void namedTableThatIsDroppedStopsTheTask() {
+    source.execute(TABLE);
+    capture.set("tables", "public.t");
+    startSettled("t");
+    source.execute("DROP TABLE t");
+    assertThat(capture.awaitFailure()).contains("'public.t' in tables matches no table");
+  }
+
+  @Test
+  void readOnlyRoleUsesThePublicationThatADbaMade() {
+    source.execute(TABLE, THREE_ROWS);
+    String role = loginAs("REPLICATION");
+    source.execute(
+        "ALTER ROLE %s SET default_transaction_read_only = on".formatted(role),
+        "ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO " + role);
+    runSqlOf(problemOn("tables"));
+    runSqlOf(problemOn("publication.name"));
+    capture.set("snapshot.chunk.rows", 2);
+    pipeline.start().awaitMirrored("t");
+
+    source.execute(
+        "UPDATE t SET n = 0",
+        "CREATE TABLE late (id int PRIMARY KEY); INSERT INTO late VALUES (1)");
+    runSqlOf(capture.awaitFailure());
+    capture.restart();
+
+    pipeline.awaitMirrored("t", "late");
+  }
+
+  @Test
+  void dbasPublicationIsNeverAltered() {
+    source.execute(
+        TABLE,
+        THREE_ROWS,
+        "CREATE TABLE theirs (id int PRIMARY KEY)",
+        "CREATE PUBLICATION shared FOR TABLE t, theirs");
+    capture.set("tables", "public.t").set("publication.name", "Shared");
+    runSqlOf(problemOn("publication.name"));
+    pipeline.start().awaitMirrored("t");
+
+    source.execute("INSERT INTO theirs VALUES (1); DELETE FROM t WHERE id = 1");
+
+    pipeline.awaitMirrored("t");
+    assertThat(source.number("SELECT count(*) FROM pg_publication_tables")).isEqualTo(2);
+    assertThat(pipeline.records("theirs")).isEmpty();
+  }
+
+  @Test
+  void slotThatIsOlderThanThePublicationIsMadeAnew() {
+    source.execute(
+        TABLE,
+        "SELECT pg_create_logical_replication_slot('%s', 'pgoutput')".formatted(slot),
+        THREE_ROWS);
+    pipeline.start().awaitMirrored("t");
+    source.execute("UPDATE t SET n = 0");
+    pipeline.awaitMirrored("t");
+  }
+}
