@@ -22,9 +22,21 @@ public final class RowtideCommand {
     command.getCommandSpec().version("rowtide " + Installation.version());
     command.setExecutionExceptionHandler(
         (failure, failed, parsed) -> {
-          failed.getErr().println("rowtide: " + failure.getMessage());
+          if (!isShuttingDown()) {
+            failed.getErr().println("rowtide: " + failure.getMessage());
+          }
           return ERROR;
         });
     System.exit(command.execute(arguments));
+  }
+
+  /** Ctrl-C also ends the servers, and the failures that follow from that are not news. */
+  private static boolean isShuttingDown() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+      return false;
+    } catch (IllegalStateException shuttingDown) {
+      return true;
+    }
   }
 }
