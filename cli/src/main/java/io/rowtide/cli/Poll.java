@@ -11,13 +11,17 @@ public final class Poll {
 
   /** Returns whether the condition came true in time. An exception from it ends the wait. */
   public static boolean until(Duration limit, Callable<Boolean> condition) {
+    return until(limit, INTERVAL, condition);
+  }
+
+  public static boolean until(Duration limit, Duration interval, Callable<Boolean> condition) {
     long start = System.nanoTime();
     try {
       while (!condition.call()) {
         if (System.nanoTime() - start > limit.toNanos()) {
           return false;
         }
-        Thread.sleep(INTERVAL.toMillis());
+        Thread.sleep(interval.toMillis());
       }
       return true;
     } catch (InterruptedException e) {

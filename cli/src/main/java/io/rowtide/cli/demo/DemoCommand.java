@@ -19,7 +19,8 @@ import picocli.CommandLine.Option;
     description = "Mirrors 50,000 orders on a local Kafka, Connect worker and PostgreSQL.")
 public final class DemoCommand implements Callable<Integer> {
   private static final int ORDERS = 50_000;
-  private static final Duration CATCH_UP_LIMIT = Duration.ofMinutes(2);
+  private static final Duration CATCH_UP_LIMIT = Duration.ofMinutes(5);
+  private static final Duration PROGRESS_INTERVAL = Duration.ofMillis(500);
 
   private final PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
 
@@ -63,6 +64,7 @@ public final class DemoCommand implements Callable<Integer> {
     try (ProgressLine progress = new ProgressLine(out)) {
       return Poll.until(
           CATCH_UP_LIMIT,
+          PROGRESS_INTERVAL,
           () -> {
             stack.requireNoFailure();
             Content found = mirror.content();

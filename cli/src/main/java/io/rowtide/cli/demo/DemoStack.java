@@ -31,6 +31,10 @@ final class DemoStack {
             .quickStart()
             .set("key.converter", CONVERTER)
             .set("value.converter", CONVERTER)
+            .set("producer.batch.size", 524288)
+            .set("producer.linger.ms", 5)
+            .set("producer.compression.type", "lz4")
+            .set("consumer.max.poll.records", 10000)
             // By default a sink takes five minutes to notice a new table's topic.
             .set("consumer.metadata.max.age.ms", 500);
     worker = new ConnectWorker(workspace, "worker", broker, options);
