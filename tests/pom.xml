@@ -17,6 +17,25 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- For the simulation and the settings reference. Workers get the plugins from the zip. -->
+    <dependency>
+      <groupId>io.rowtide</groupId>
+      <artifactId>rowtide-source-connector</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.rowtide</groupId>
+      <artifactId>rowtide-sink-connector</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-api</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>

@@ -11,7 +11,7 @@ import java.util.HexFormat;
  * @param log where the event's transaction stands in the log
  * @param ordinal the event's place in its transaction
  * @param read zero for a logged change, which has the same position on every replay. For a row that
- *     was read, its {@code seq}: a second reading is a new event, never taken for a duplicate.
+ *     was read, a rising number: a second reading is a new event, never taken for a duplicate.
  */
 public record Position(long lineage, long log, long ordinal, long read)
     implements Comparable<Position> {

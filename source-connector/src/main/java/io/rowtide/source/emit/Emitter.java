@@ -1,6 +1,7 @@
 package io.rowtide.source.emit;
 
 import io.rowtide.core.chain.Link;
+import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.envelope.EnvelopeWriter;
@@ -45,6 +46,12 @@ public final class Emitter {
   private List<SourceRecord> batch = new ArrayList<>();
   private long batchBytes;
 
+  /**
+   * Counts rows read, from the clock at the start. It runs slower than the clock, so at one place
+   * in the log this task's rows come after those of any task that owned the stream before it.
+   */
+  private long reading;
+
   public Emitter(
       Settings settings, Origin origin, Checkpoint start, LongSupplier clockMicros, Outbox outbox) {
     this.origin = origin;
@@ -53,23 +60,24 @@ public final class Emitter {
     heartbeatTopic = new Topics(settings).heartbeat();
     partition = OffsetFormat.partition(origin.prefix());
     checkpoint = start;
+    reading = clockMicros.getAsLong();
     offset = OffsetFormat.write(start);
   }
 
   /** Emits a change from the log, which has no link yet. */
   public void logged(CapturedTable table, Change change, long log, long ordinal) {
-    emit(table, change, log, ordinal, false);
+    emit(table, change, new Position(checkpoint.lineage(), log, ordinal, 0));
   }
 
   /** Emits a row that was read, as of the given place in the log. */
   public EventRecord read(CapturedTable table, Change change, LogOffset asOf) {
-    return emit(table, change, asOf.log(), asOf.ordinal(), true);
+    return emit(
+        table, change, new Position(checkpoint.lineage(), asOf.log(), asOf.ordinal(), ++reading));
   }
 
-  private EventRecord emit(
-      CapturedTable table, Change change, long log, long ordinal, boolean read) {
+  private EventRecord emit(CapturedTable table, Change change, Position position) {
     long now = clockMicros.getAsLong();
-    Link link = table.chain().append(checkpoint.lineage(), log, ordinal, read, now);
+    Link link = table.chain().append(position, now);
     EnvelopeWriter writer = table.writer(origin, change.shape());
     Struct key = writer.key(change);
     Schema keySchema = key == null ? null : writer.keySchema();

@@ -23,14 +23,14 @@ public final class TableChain {
     opening = true;
   }
 
-  Link append(long lineage, long log, long ordinal, boolean read, long clockMicros) {
+  Link append(Position position, long clockMicros) {
     seq = Math.max(seq + 1, clockMicros);
     if (opening) {
       generation = seq;
       opening = false;
     }
     Position prev = last;
-    last = new Position(lineage, log, ordinal, read ? seq : 0);
+    last = position;
     return new Link(last, linked ? prev : null, seq, generation);
   }
 

@@ -117,7 +117,7 @@ public final class Snapshots {
     Scan scan = due.get();
     List<String> after = scan.closing ? List.of() : scan.cursor;
     Optional<Chunk> chunk = source.read(scan.table.id(), after, scan.rows(), chunkBytes);
-    if (chunk.isEmpty()) {
+    if (chunk.isEmpty() || !source.ownsStream()) {
       // To the back of the queue, or a few tables that cannot be read would starve the rest.
       scans.remove(scan.table);
       scans.put(scan.table, scan);

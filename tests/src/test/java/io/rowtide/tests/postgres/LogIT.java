@@ -132,7 +132,7 @@ class LogIT extends PostgresCase {
         TABLE, THREE_ROWS, "CREATE TABLE heir () INHERITS (t)", "INSERT INTO heir VALUES (1, 9)");
     capture.set("tables", "public.t");
     pipeline.start();
-    pipeline.await("t's own rows", () -> target.number("SELECT sum(n) FROM t") == 6);
+    pipeline.await("t's own rows", () -> "6".equals(target.value("SELECT sum(n) FROM t")));
 
     assertThat(source.update("UPDATE t SET n = 0 WHERE id = 1")).isEqualTo(2);
 

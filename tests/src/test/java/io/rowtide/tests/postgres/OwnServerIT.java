@@ -89,6 +89,8 @@ class OwnServerIT extends PostgresCase {
                 == 1);
     capture.resume();
 
+    pipeline.await(
+        "the last row", () -> target.number("SELECT count(*) FROM t WHERE id = 200000") == 1);
     pipeline.awaitMirrored("t");
     assertThat(
             source.value("SELECT active_pid FROM pg_replication_slots WHERE slot_name = ?", slot))

@@ -163,7 +163,9 @@ class TypesIT extends PostgresCase {
         String value =
             row < line.length ? "'%s'::%s".formatted(line[row].replace("'", "''"), line[0]) : null;
         values.append(
-            value == null ? ", NULL, NULL" : ", %1$s, ARRAY[%1$s, NULL, %1$s]".formatted(value));
+            value == null
+                ? ", NULL, NULL"
+                : ", %1$s, ARRAY[%1$s, NULL::%2$s, %1$s]".formatted(value, line[0]));
       }
       inserts.add(() -> source.execute("INSERT INTO %s VALUES (%s)".formatted(table, values)));
     }

@@ -58,7 +58,8 @@ class UnloggedChangesIT extends PostgresCase {
           Map.entry(
               "p_came_and_went", NEW_PARTITION + "INSERT INTO @ VALUES (21, 4); DROP TABLE @_new"),
           Map.entry(
-              "p_new_truncated", NEW_PARTITION + "INSERT INTO @ VALUES (21, 4); TRUNCATE @_new"));
+              "p_new_truncated",
+              NEW_PARTITION + "INSERT INTO @ VALUES (21, 4); COMMIT; TRUNCATE @_new"));
 
   private static final Map<String, String> KEEP_VALUES =
       Map.ofEntries(

@@ -1,0 +1,40 @@
+package io.rowtide.core.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rowtide.core.postgres.PostgresDatabase;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class RetryTest {
+  private static final Database DATABASE =
+      new PostgresDatabase(
+          new Login("jdbc:postgresql://h/d?password=in%20url", "u", "given"), "test");
+  private final SQLException outage = new SQLException("refused", "08001");
+
+  @Test
+  void delayGrowsToALimitAndStartsOverAfterASuccess() {
+    Retry retry = new Retry(DATABASE, Duration.ofHours(1));
+    assertThat(Stream.generate(() -> retry.after(outage, "read").toMillis()).limit(8))
+        .containsExactly(100L, 200L, 400L, 800L, 1600L, 3200L, 5000L, 5000L);
+    retry.succeeded();
+    assertThat(retry.after(outage, "read")).hasMillis(100);
+  }
+
+  @Test
+  void outageEndsInAFailureThatNamesTheSetting() {
+    assertThatThrownBy(() -> new Retry(DATABASE, Duration.ZERO).after(outage, "read"))
+        .hasMessageContainingAll("refused", "retry.timeout.ms");
+  }
+
+  @Test
+  void unknownFailureStopsAtOnceWithNoPassword() {
+    SQLException failure = new SQLException("bad: given, in url, in%20url");
+    assertThatThrownBy(() -> new Retry(DATABASE, Duration.ofHours(1)).after(failure, "read"))
+        .hasMessageContaining("bad: [hidden], [hidden], [hidden].")
+        .hasNoCause();
+  }
+}

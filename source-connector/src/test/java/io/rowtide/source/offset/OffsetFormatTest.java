@@ -1,0 +1,69 @@
+package io.rowtide.source.offset;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rowtide.core.chain.Position;
+import io.rowtide.core.change.TableId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class OffsetFormatTest {
+  private static final Position LAST = new Position(5, 6, 2, 0);
+
+  /** What a release has stored must open in every later one, so these entries never change. */
+  private static final Map<String, Object> FORMAT_1 =
+      Map.of(
+          "format", 1L,
+          "lineage", 5L,
+          "origin", "1/2/3/1",
+          "log", 6L,
+          "ordinal", 2L,
+          "snapshot.version", "v 1",
+          "table s done", "00000000000005-0000000000000006-0000000002-00000000000000 9 8 1 f whole",
+          "table a+b %C3%A9",
+              "00000000000005-0000000000000006-0000000002-00000000000000 9 8 1 f reading x+y ",
+          "table s new",
+              "00000000000000-0000000000000000-0000000000-00000000000000 0 0 1 f reading");
+
+  private static final List<TableState> TABLES =
+      List.of(
+          new TableState(new TableId("s", "done"), LAST, 9, 8, "1", "f", null),
+          new TableState(new TableId("a b", "é"), LAST, 9, 8, "1", "f", List.of("x y", "")),
+          new TableState(new TableId("s", "new"), Position.START, 0, 0, "1", "f", List.of()));
+
+  private static Checkpoint checkpoint(List<TableState> tables) {
+    return new Checkpoint(5, new LogOffset("1/2/3/1", 6, 2), "v 1", tables);
+  }
+
+  @Test
+  void writesAndReadsFormatOne() {
+    assertThat(new HashMap<>(OffsetFormat.write(checkpoint(TABLES)))).isEqualTo(FORMAT_1);
+    Checkpoint read = OffsetFormat.read(FORMAT_1);
+    assertThat(read).isEqualTo(checkpoint(read.tables()));
+    assertThat(read.tables()).containsExactlyInAnyOrderElementsOf(TABLES);
+  }
+
+  @Test
+  void anotherConnectorsOffsetIsRefusedWithTheRemedy() {
+    assertThatThrownBy(() -> OffsetFormat.read(Map.of("lsn", 7L)))
+        .hasMessageContaining("reset its offsets");
+  }
+
+  @Test
+  void offsetThatKafkaWouldNotTakeIsRefused() {
+    List<TableState> many =
+        IntStream.range(0, 10_000)
+            .mapToObj(
+                i ->
+                    new TableState(
+                        new TableId("s", "t" + i), LAST, 9, 8, "1", "f".repeat(100), null))
+            .toList();
+    OffsetFormat.checkSize(checkpoint(many.subList(0, 4_000)));
+    assertThatThrownBy(() -> OffsetFormat.checkSize(checkpoint(many)))
+        .hasMessageContaining("Split the tables");
+  }
+}

@@ -1,0 +1,77 @@
+package io.rowtide.source.log;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
+import io.rowtide.core.change.Row;
+import io.rowtide.sink.admit.Admission;
+import io.rowtide.sink.admit.Progress;
+import io.rowtide.sink.admit.Verdict;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+
+/** A mirror and its ledger entry, which change together, and the tasks that read a topic for it. */
+final class SimulatedSink {
+  private record Stored(Row row, long seq) {}
+
+  private final List<Change> topic;
+  private final Map<Integer, Stored> mirror = new TreeMap<>();
+  private Progress ledger = Progress.NONE;
+
+  SimulatedSink(List<Change> topic) {
+    this.topic = topic;
+  }
+
+  Map<Integer, Row> rows() {
+    Map<Integer, Row> rows = new TreeMap<>();
+    mirror.forEach((key, stored) -> rows.put(key, stored.row()));
+    return rows;
+  }
+
+  final class Task {
+    private int next;
+
+    /** The first offset of an open gap, or -1. */
+    private int gap = -1;
+
+    void consume(int count) {
+      for (; count > 0 && next < topic.size(); count--, next++) {
+        Verdict verdict = Admission.admit(ledger, topic.get(next), next, false);
+        if (verdict instanceof Verdict.Apply apply) {
+          ledger = apply.next();
+          apply(topic.get(next), apply);
+          gap = -1;
+        } else if (verdict instanceof Verdict.Gap && gap < 0) {
+          gap = next;
+        }
+      }
+    }
+
+    /** Goes back to any offset that it could have committed. */
+    void rewind(Random random) {
+      next = random.nextInt(1 + (gap < 0 ? next : gap));
+      gap = -1;
+    }
+
+    boolean reportsGap() {
+      return gap >= 0;
+    }
+  }
+
+  private void apply(Change change, Verdict.Apply verdict) {
+    long seq = verdict.next().seq();
+    if (change.op() == Op.TRUNCATE) {
+      mirror.clear();
+    } else if (change.op() == Op.DELETE) {
+      mirror.remove((Integer) change.row().cell(0));
+    } else if (change.row().isPartial()) {
+      mirror.computeIfPresent(
+          (Integer) change.row().cell(0),
+          (key, old) -> new Stored(change.row().over(old.row()), seq));
+    } else {
+      mirror.put((Integer) change.row().cell(0), new Stored(change.row(), seq));
+    }
+    mirror.values().removeIf(stored -> stored.seq() < verdict.sweepBelow());
+  }
+}

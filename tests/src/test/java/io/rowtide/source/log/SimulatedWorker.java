@@ -1,0 +1,92 @@
+package io.rowtide.source.log;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.envelope.EnvelopeReader;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.emit.EventRecord;
+import io.rowtide.source.emit.Outbox;
+import io.rowtide.source.offset.OffsetFormat;
+import io.rowtide.source.offset.StoredOffsets;
+import io.rowtide.source.settings.SourceSettings;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.kafka.connect.storage.OffsetStorageReader;
+
+/** What Connect does for source tasks: it sends their records in order, and stores offsets late. */
+final class SimulatedWorker implements OffsetStorageReader {
+  final List<Change> topic = new ArrayList<>();
+  private final EnvelopeReader reader = new EnvelopeReader();
+  private Map<String, Object> stored;
+
+  @Override
+  public <T> Map<String, Object> offset(Map<String, T> partition) {
+    return stored;
+  }
+
+  @Override
+  public <T> Map<Map<String, T>, Map<String, Object>> offsets(
+      Collection<Map<String, T>> partitions) {
+    throw new UnsupportedOperationException();
+  }
+
+  void resetOffsets() {
+    stored = null;
+  }
+
+  /** The real capture logic, on a simulated source. */
+  final class Task {
+    private final Outbox outbox = new Outbox(Long.MAX_VALUE);
+    private final Deque<SourceRecord> unsent = new ArrayDeque<>();
+    private final LogSource source;
+    private final LogCapture capture;
+    private Map<String, ?> acknowledged;
+
+    Task(SimulatedDatabase database, int snapshotVersion) throws Exception {
+      Settings settings =
+          new Settings(
+              SourceSettings.ALL,
+              Map.of(
+                  "topic.prefix", "p",
+                  "snapshot.chunk.rows", "3",
+                  "snapshot.version", "v" + snapshotVersion));
+      source = database.connect();
+      capture =
+          new CaptureStarter(settings, new StoredOffsets(SimulatedWorker.this, "p"), outbox)
+              .start(source);
+    }
+
+    void step() throws Exception {
+      capture.step();
+      for (List<SourceRecord> batch; !(batch = outbox.take(Duration.ZERO)).isEmpty(); ) {
+        unsent.addAll(batch);
+      }
+    }
+
+    /** A lost record is acknowledged like any other. */
+    void send(int count, boolean lose) {
+      for (; count > 0 && !unsent.isEmpty(); count--) {
+        SourceRecord record = unsent.remove();
+        if (record.topic().equals("p.s.t") && record.value() != null && !lose) {
+          topic.add(reader.read(record.keySchema(), record.value()));
+        }
+        ((EventRecord) record).acknowledge();
+        acknowledged = record.sourceOffset();
+      }
+    }
+
+    void storeOffset() {
+      if (acknowledged != null) {
+        stored = new HashMap<>(acknowledged);
+        source.release(OffsetFormat.read(stored).offset());
+        acknowledged = null;
+      }
+    }
+  }
+}
