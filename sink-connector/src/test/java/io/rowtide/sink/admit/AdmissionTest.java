@@ -1,0 +1,156 @@
+package io.rowtide.sink.admit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.core.chain.Link;
+import io.rowtide.core.chain.Position;
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class AdmissionTest {
+  private static final Shape SHAPE = new Shape(new TableId("s", "t"), List.of(), List.of());
+  private static final long LINEAGE = 50;
+  private static final Verdict DUPLICATE = new Verdict.Duplicate();
+
+  private Progress state = Progress.NONE;
+  private long offset = 10;
+  private boolean gapsAllowed;
+
+  @Test
+  void whatIsAtOrBelowTheMarkIsADuplicate() {
+    apply(event(1, 0, 100, 100));
+    apply(event(2, 1, 101, 100));
+
+    assertThat(admit(event(1, 0, 200, 200))).isEqualTo(DUPLICATE);
+    assertThat(admit(event(2, 1, 201, 100))).isEqualTo(DUPLICATE);
+  }
+
+  @Test
+  void aPrevBelowTheMarkFitsAndOneAboveItDoesNot() {
+    apply(event(5, 0, 100, 100));
+    apply(event(6, 3, 101, 100));
+
+    assertThat(admit(event(8, 7, 103, 100))).isEqualTo(new Verdict.Gap(Misfit.EVENTS_MISSING));
+    apply(event(7, 6, 104, 100));
+  }
+
+  @Test
+  void aMirrorBeginsOnlyAtAChainsStartOrASnapshots() {
+    assertThat(admit(event(5, 4, 101, 100))).isEqualTo(new Verdict.Gap(Misfit.START_MISSING));
+
+    assertThat(apply(event(1, 0, 100, 0)).next().snapshotting()).isTrue();
+    assertThat(apply(event(2, 1, 101, 101)).next().snapshotting()).isTrue();
+    assertThat(apply(last(event(3, 2, 102, 101))).next().snapshotting()).isFalse();
+  }
+
+  @Test
+  void aSnapshotThatJumpsAHoleMustBeFinished() {
+    apply(event(1, 0, 100, 100));
+    assertThat(apply(event(5, 4, 200, 200)).next().neededGeneration()).isEqualTo(200);
+
+    assertThat(admit(event(6, 4, 300, 100))).isEqualTo(new Verdict.Gap(Misfit.SNAPSHOT_ABANDONED));
+    assertThat(apply(event(7, 0, 400, 0)).next().neededGeneration()).isZero();
+  }
+
+  @Test
+  void aSnapshotThatFollowsOnIsNotNeeded() {
+    apply(event(1, 0, 100, 100));
+
+    assertThat(apply(event(2, 1, 200, 200)).next().neededGeneration()).isZero();
+    apply(event(3, 1, 300, 100));
+  }
+
+  @Test
+  void anOlderLineageThatStillWritesIsARival() {
+    apply(event(1, 0, 100, 100));
+    Position older = new Position(LINEAGE - 10, 9, 0, 0);
+    Verdict rival = new Verdict.Gap(Misfit.RIVAL_SOURCE);
+
+    assertThat(admit(change(new Link(older, Position.START, LINEAGE - 1, 1)))).isEqualTo(DUPLICATE);
+    assertThat(admit(change(new Link(older, Position.START, LINEAGE + 1, 1)))).isEqualTo(rival);
+    assertThat(admit(change(new Link(older, Position.START, 45, 45)))).isEqualTo(rival);
+    offset = 3;
+    assertThat(admit(change(new Link(older, Position.START, 45, 45)))).isEqualTo(DUPLICATE);
+  }
+
+  @Test
+  void aSweepReachesOlderRowsThoughTheClockWentBack() {
+    apply(event(1, 0, 900, 900));
+    assertThat(apply(event(2, 1, 200, 200)).next().seq()).isEqualTo(901);
+
+    assertThat(apply(last(event(3, 2, 201, 200))).sweepBelow()).isEqualTo(901);
+    assertThat(apply(last(event(4, 2, 202, 200))).sweepBelow()).isEqualTo(901);
+    assertThat(apply(last(event(5, 4, 203, 150))).sweepBelow()).isEqualTo(150);
+  }
+
+  @Test
+  void allowingGapsDoesNotExcuseALostMirror() {
+    gapsAllowed = true;
+    apply(event(5, 4, 101, 100));
+    apply(event(9, 8, 102, 100));
+
+    state = Progress.lostAfter(state.seq());
+    assertThat(admit(event(10, 9, 103, 100))).isEqualTo(new Verdict.Gap(Misfit.MIRROR_LOST));
+    apply(event(12, 11, 201, 200));
+  }
+
+  @Test
+  void withoutAChainTheOffsetIsTheMark() {
+    apply(spread(101, 100));
+    apply(change(null));
+
+    offset -= 2;
+    assertThat(admit(spread(101, 100))).isEqualTo(DUPLICATE);
+    assertThat(admit(change(null))).isEqualTo(DUPLICATE);
+    offset = 0;
+    assertThat(admit(spread(500, 100))).isEqualTo(new Verdict.Gap(Misfit.TOPIC_RECREATED));
+    apply(spread(601, 600));
+  }
+
+  @Test
+  void withoutAChainALostMirrorNeedsALaterSnapshotOrTheWholeTopic() {
+    state = Progress.lostAfter(150);
+    assertThat(admit(spread(151, 100))).isEqualTo(new Verdict.Gap(Misfit.MIRROR_LOST));
+    apply(spread(201, 200));
+
+    state = Progress.lostAfter(150);
+    offset = 0;
+    apply(spread(101, 100));
+    apply(spread(102, 100));
+  }
+
+  private Verdict admit(Change change) {
+    return Admission.admit(state, change, offset++, gapsAllowed);
+  }
+
+  private Verdict.Apply apply(Change change) {
+    Verdict verdict = admit(change);
+    assertThat(verdict).isInstanceOf(Verdict.Apply.class);
+    state = ((Verdict.Apply) verdict).next();
+    return (Verdict.Apply) verdict;
+  }
+
+  private static Change event(long log, long prevLog, long seq, long generation) {
+    return change(new Link(at(log), prevLog == 0 ? Position.START : at(prevLog), seq, generation));
+  }
+
+  private static Change spread(long seq, long generation) {
+    return change(new Link(at(seq), null, seq, generation));
+  }
+
+  private static Change last(Change change) {
+    return new Change(SHAPE, Op.SNAPSHOT, null, null, 0, change.link(), true);
+  }
+
+  private static Change change(Link link) {
+    return new Change(SHAPE, Op.INSERT, null, null, 0, link, false);
+  }
+
+  private static Position at(long log) {
+    return new Position(LINEAGE, log, 0, 0);
+  }
+}
