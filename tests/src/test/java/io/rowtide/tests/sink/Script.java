@@ -1,0 +1,178 @@
+package io.rowtide.tests.sink;
+
+import io.rowtide.core.chain.Link;
+import io.rowtide.core.chain.Position;
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.Op;
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.envelope.EnvelopeWriter;
+import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.core.type.SourceType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.json.JsonConverter;
+
+/** Stands in for a source, so that a test can lose, repeat and spoil one table's events. */
+final class Script {
+  private final Producer<byte[], byte[]> producer;
+  private final String topic;
+  private final TableId table;
+  private final JsonConverter converter = new JsonConverter();
+  private final List<ProducerRecord<byte[], byte[]>> history = new ArrayList<>();
+  private EnvelopeWriter writer;
+  private long seq = System.currentTimeMillis() * 1000;
+  private long lineage = seq;
+  private long generation;
+  private Position last = Position.START;
+  private Integer spreadTo;
+  private boolean losing;
+
+  Script(Producer<byte[], byte[]> producer, String topic, TableId table) {
+    this.producer = producer;
+    this.topic = topic;
+    this.table = table;
+    converter.configure(Map.of(), false);
+    columns("id integer", "note text");
+  }
+
+  static Row row(Object... cells) {
+    return new Row(cells);
+  }
+
+  String topic() {
+    return topic;
+  }
+
+  /** Each is a name, a space and a type. The first is the key. */
+  Script columns(String... definitions) {
+    List<Column> columns =
+        Arrays.stream(definitions)
+            .map(definition -> definition.split(" ", 2))
+            .map(parts -> new Column(parts[0], type(parts[1])))
+            .toList();
+    return shape(new Shape(table, columns, List.of(0)));
+  }
+
+  Script key(String... names) {
+    return shape(Shape.keyedBy(table, writer.shape().columns(), List.of(names)));
+  }
+
+  /** Sends the next events to a partition, without a chain. */
+  Script spreadTo(int partition) {
+    spreadTo = partition;
+    return this;
+  }
+
+  /** Begins again, as a source does that has no offset, with its clock moved by so much. */
+  Script newLineage(long micros) {
+    lineage += micros;
+    last = Position.START;
+    return this;
+  }
+
+  /** The next event takes its place in the chain, and never reaches the topic. */
+  Script losingNext() {
+    losing = true;
+    return this;
+  }
+
+  Script snapshot(Row... rows) {
+    generation = seq + 1;
+    if (rows.length == 0) {
+      emit(Op.TRUNCATE, null, true);
+    }
+    for (int i = 0; i < rows.length; i++) {
+      emit(Op.SNAPSHOT, rows[i], i == rows.length - 1);
+    }
+    return this;
+  }
+
+  Script insert(Object... cells) {
+    return emit(Op.INSERT, row(cells), false);
+  }
+
+  Script update(Object... cells) {
+    return emit(Op.UPDATE, row(cells), false);
+  }
+
+  /** A delete and its tombstone. */
+  Script delete(Object... key) {
+    emit(Op.DELETE, row(Arrays.copyOf(key, writer.shape().columns().size())), false);
+    send(new ProducerRecord<>(topic, partition(), history.get(history.size() - 1).key(), null));
+    return this;
+  }
+
+  Script truncate() {
+    return emit(Op.TRUNCATE, null, false);
+  }
+
+  /** Sends the events again from the one with this index, lost ones included. */
+  Script replayFrom(int index) {
+    history.subList(index, history.size()).forEach(this::send);
+    return this;
+  }
+
+  /** Returns once the broker has everything. */
+  Script flush() {
+    producer.flush();
+    return this;
+  }
+
+  private Script shape(Shape shape) {
+    writer = new EnvelopeWriter(new Origin("postgresql", "script", "shop"), shape, topic);
+    return this;
+  }
+
+  private Script emit(Op op, Row row, boolean endsSnapshot) {
+    Position position = new Position(lineage, ++seq, 0, 0);
+    Link link = new Link(position, spreadTo == null ? last : null, seq, generation);
+    last = position;
+    boolean deletes = op == Op.DELETE;
+    Change change =
+        new Change(
+            writer.shape(), op, deletes ? row : null, deletes ? null : row, 0, link, endsSnapshot);
+    Struct key = writer.key(change);
+    ProducerRecord<byte[], byte[]> record =
+        new ProducerRecord<>(
+            topic,
+            partition(),
+            key == null ? null : converter.fromConnectData(topic, key.schema(), key),
+            converter.fromConnectData(topic, writer.valueSchema(), writer.value(change, 0)));
+    history.add(record);
+    if (!losing) {
+      send(record);
+    }
+    losing = false;
+    return this;
+  }
+
+  private int partition() {
+    return spreadTo == null ? 0 : spreadTo;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A record that is not sent fails the test's wait.
+  private void send(ProducerRecord<byte[], byte[]> record) {
+    producer.send(record);
+  }
+
+  private static ColumnType type(String declaration) {
+    Kind kind =
+        switch (declaration.replaceFirst("\\(.*\\)", "")) {
+          case "integer" -> Kind.INT32;
+          case "bigint" -> Kind.INT64;
+          case "numeric" -> Kind.VARIABLE_DECIMAL;
+          default -> Kind.STRING;
+        };
+    return ColumnType.of(kind).declaredAs(new SourceType("postgresql", declaration));
+  }
+}

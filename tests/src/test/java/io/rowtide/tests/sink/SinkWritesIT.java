@@ -1,0 +1,128 @@
+package io.rowtide.tests.sink;
+
+import static io.rowtide.tests.sink.Script.row;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.change.Unchanged;
+import java.math.BigDecimal;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SinkWritesIT {
+  @AutoClose private final SinkRig rig = new SinkRig();
+
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "merge", "delete_insert"})
+  void theLastChangeOfEachKeyWins(String strategy) {
+    Script notes = rig.table("notes").columns("id integer", "note text", "body text");
+    notes.snapshot(row(1, "a", "big1"), row(2, "b", "big2"), row(3, "c", "big3"));
+    Script links = rig.table("links").columns("a integer", "b integer").key("a", "b");
+    links.snapshot(row(1, 1), row(1, 2));
+    Script prices = rig.table("prices").columns("id numeric", "note text");
+    prices.snapshot(row(new BigDecimal("1.0"), "short"));
+    rig.sink.set("upsert.strategy", strategy);
+    rig.start();
+    rig.awaitLedger("notes", "state", "streaming");
+    rig.sink.stop();
+
+    notes.update(1, "kept body", Unchanged.CELL);
+    notes.delete(2).insert(2, "must not inherit", Unchanged.CELL);
+    notes.update(3, null, null);
+    notes.insert(4, "new", "big4").update(4, "merged", Unchanged.CELL);
+    notes.insert(5, "x", "x").update(5, "y", "y").delete(5).insert(5, "again", "\t\\N\n");
+    notes.update(6, "not there yet", Unchanged.CELL);
+    links.update(1, 1).delete(1, 2).insert(2, 2);
+    prices.delete(new BigDecimal("1.0")).insert(new BigDecimal("1.00"), "long");
+    rig.start();
+
+    rig.awaitRows(
+        "SELECT id, note, body, _op FROM notes ORDER BY id",
+        "1 kept body big1 U",
+        "3 null null U",
+        "4 merged big4 U",
+        "5 again \t\\N\n I");
+    rig.awaitRows("SELECT a, b FROM links ORDER BY a", "1 1", "2 2");
+    rig.awaitNotes("prices", "1.00 long");
+    rig.awaitLedger("notes", "inserted, updated, deleted, applied_at IS NOT NULL", "7 5 2 t");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "merge", "delete_insert"})
+  void largeBatchesTakeTheBulkPathAndSurviveAConflict(String strategy) {
+    Script notes = rig.table("notes").columns("id integer", "note text", "body text");
+    notes.snapshot(
+        IntStream.range(0, 1000).mapToObj(id -> row(id, "a", "\\\t")).toArray(Row[]::new));
+    IntStream.range(0, 250).forEach(id -> notes.delete(id));
+    IntStream.range(250, 500).forEach(id -> notes.update(id, "patched", Unchanged.CELL));
+    IntStream.range(500, 750).forEach(id -> notes.update(id, "updated", null));
+    IntStream.range(999, 1500).forEach(id -> notes.insert(id, "inserted", ""));
+    rig.sink.set("upsert.strategy", strategy).set("consumer.override.max.poll.records", 5000);
+    rig.sink.set("consumer.override.max.partition.fetch.bytes", 16 << 20);
+    rig.start();
+
+    rig.awaitRows(
+        "SELECT note, body, count(*) FROM notes GROUP BY 1, 2 ORDER BY 1",
+        "a \\\t 249",
+        "inserted  501",
+        "patched \\\t 250",
+        "updated null 250");
+  }
+
+  @Test
+  void snapshotsSweepGhostsAndTruncatesKeepOnlyLaterRows() {
+    Script notes = rig.table("notes").snapshot(row(1, "ghost"), row(2, "b"));
+    Script empty = rig.table("empty").snapshot();
+    rig.start();
+    rig.awaitNotes("notes", "1 ghost", "2 b");
+    rig.awaitNotes("empty");
+
+    rig.target.execute("INSERT INTO notes VALUES (9, 'by hand')");
+    notes.snapshot(row(2, "b"), row(3, "c"));
+    empty.insert(1, "before").truncate().insert(2, "after");
+    rig.awaitNotes("notes", "2 b", "3 c");
+    rig.awaitNotes("empty", "2 after");
+
+    notes.snapshot();
+    rig.awaitNotes("notes");
+  }
+
+  @Test
+  void wideRowsFitInASmallBuffer() {
+    String[] columns =
+        IntStream.range(0, 300).mapToObj(i -> "c" + i + " integer").toArray(String[]::new);
+    Script wide = rig.table("wide").columns(columns);
+    for (int id = 0; id < 250; id++) {
+      wide.update(IntStream.range(id, id + 300).boxed().toArray());
+    }
+    rig.sink.set("buffer.bytes", 100_000);
+    rig.start();
+
+    rig.awaitRows("SELECT count(*), max(c299) FROM wide", "250 548");
+  }
+
+  @Test
+  void aSpreadTableIsAppliedByOffsetAndRefusesWhatNeedsOneOrder() {
+    TableId id = new TableId("public", "notes");
+    Script notes = rig.table(id, rig.pipeline.topic("notes"), 2);
+    Script swept = rig.table(new TableId("public", "swept"), rig.pipeline.topic("swept"), 2);
+    notes.spreadTo(0).snapshot(row(1, "a")).spreadTo(1).insert(2, "b").update(2, "c");
+    swept.spreadTo(1).snapshot(row(1, "ghost"));
+    rig.sink.set("table.public.swept.block.action", "pause").set("tasks.max", 2);
+    rig.start();
+    rig.awaitNotes("notes", "1 a", "2 c");
+    rig.awaitNotes("swept", "1 ghost");
+
+    swept.spreadTo(0).snapshot(row(2, "b"));
+    rig.awaitRows("SELECT mirror FROM _rowtide_ledger WHERE state = 'blocked'", "swept");
+    notes.spreadTo(0).truncate();
+
+    assertThat(rig.sink.awaitFailure())
+        .contains("a truncate of public.notes", "several partitions");
+    assertThat(rig.rows("SELECT count(*) FROM notes")).containsExactly("2");
+  }
+}
