@@ -59,13 +59,6 @@
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- The compiler warns about the driver's own classes unless it has their annotations. -->
-    <dependency>
-      <groupId>org.checkerframework</groupId>
-      <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
