@@ -59,6 +59,7 @@ public final class StoredOffsets implements AutoCloseable {
 
   @Override
   public void close() {
-    refresher.shutdownNow();
+    // Interrupting a read would make Connect log an error.
+    refresher.shutdown();
   }
 }

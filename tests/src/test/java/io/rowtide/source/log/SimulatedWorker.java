@@ -64,8 +64,8 @@ final class SimulatedWorker implements OffsetStorageReader {
 
     void step() throws Exception {
       capture.step();
-      for (List<SourceRecord> batch; !(batch = outbox.take(Duration.ZERO)).isEmpty(); ) {
-        unsent.addAll(batch);
+      for (boolean more = true; more; ) {
+        more = unsent.addAll(outbox.take(Duration.ZERO));
       }
     }
 
