@@ -35,6 +35,9 @@
     <!-- The broker and worker of the demo, the tests and the benchmark. -->
     <kafka.version>4.4.0</kafka.version>
     <debezium.version>3.7.1.Final</debezium.version>
+    <mariadb.driver.version>3.5.11</mariadb.driver.version>
+    <duckdb.version>1.5.6.0</duckdb.version>
+    <binlog.version>0.41.5</binlog.version>
     <!-- A zone with daylight saving, so that code which leans on UTC fails its tests. -->
     <argLine>-Duser.timezone=America/Denver</argLine>
   </properties>
@@ -59,6 +62,34 @@
         <artifactId>checker-qual</artifactId>
         <version>3.49.5</version>
         <scope>provided</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>${mariadb.driver.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <!-- Under the GPL, so never in a zip. Only its X protocol needs other jars. -->
+      <dependency>
+        <groupId>com.mysql</groupId>
+        <artifactId>mysql-connector-j</artifactId>
+        <version>9.7.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.duckdb</groupId>
+        <artifactId>duckdb_jdbc</artifactId>
+        <version>${duckdb.version}</version>
       </dependency>
       <dependency>
         <groupId>net.jqwik</groupId>

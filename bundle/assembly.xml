@@ -10,6 +10,21 @@
       <source>../LICENSE</source>
       <outputDirectory>doc</outputDirectory>
     </file>
+    <!-- The licences of the libraries whose jars carry none. -->
+    <file>
+      <source>licenses/LGPL-2.1.txt</source>
+      <outputDirectory>doc/third-party/mariadb-java-client-${mariadb.driver.version}</outputDirectory>
+      <destName>LICENSE</destName>
+    </file>
+    <file>
+      <source>licenses/mariadb-java-client-NOTICE.txt</source>
+      <outputDirectory>doc/third-party/mariadb-java-client-${mariadb.driver.version}</outputDirectory>
+      <destName>NOTICE</destName>
+    </file>
+    <file>
+      <source>../LICENSE</source>
+      <outputDirectory>doc/third-party/mysql-binlog-connector-java-${binlog.version}</outputDirectory>
+    </file>
   </files>
 
   <dependencySets>

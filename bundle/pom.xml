@@ -9,7 +9,7 @@
 
   <artifactId>rowtide-bundle</artifactId>
   <packaging>pom</packaging>
-  <description>The zip that unpacks into a worker's plugin.path.</description>
+  <description>The zips that unpack into a worker's plugin.path.</description>
 
   <dependencies>
     <dependency>
@@ -27,6 +27,17 @@
       <artifactId>rowtide-sink-connector</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- In the second zip alone. -->
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -34,16 +45,34 @@
     <plugins>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
+        <configuration>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <recompressZippedFiles>false</recompressZippedFiles>
+        </configuration>
         <executions>
           <execution>
+            <id>plugin</id>
             <phase>package</phase>
             <goals>
               <goal>single</goal>
             </goals>
             <configuration>
-              <appendAssemblyId>false</appendAssemblyId>
               <descriptors>
                 <descriptor>assembly.xml</descriptor>
+              </descriptors>
+            </configuration>
+          </execution>
+          <execution>
+            <id>duckdb</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <finalName>rowtide-connect-duckdb-${project.version}</finalName>
+              <descriptors>
+                <descriptor>duckdb.xml</descriptor>
               </descriptors>
             </configuration>
           </execution>

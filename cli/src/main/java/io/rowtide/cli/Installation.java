@@ -31,6 +31,16 @@ public final class Installation {
     return built("bundle/target/rowtide-connect-" + version() + ".zip");
   }
 
+  /** DuckDB's driver, as a zip that unpacks into the plugin's folder. */
+  public static Path duckDbBundle() {
+    return built("bundle/target/rowtide-connect-duckdb-" + version() + ".zip");
+  }
+
+  /** The jar that Maven fetched. Its licence keeps it out of the zips. */
+  public static Path mySqlDriver() {
+    return built("cli/target/drivers/mysql-connector-j.jar");
+  }
+
   /** Kafka's jars and a logger, and nothing else. */
   public static String kafkaClasspath() {
     try {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.cli.Installation;
 import io.rowtide.tests.fixture.Servers;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -21,7 +22,7 @@ class BundleIT {
   }
 
   @Test
-  void holdsThePluginsAndTheDriver() throws IOException {
+  void holdsThePluginsAndTheDrivers() throws IOException {
     assertThat(jars())
         .map(jar -> jar.replaceFirst("-\\d.*", ""))
         .contains(
@@ -29,7 +30,21 @@ class BundleIT {
             "rowtide-source-connector",
             "rowtide-converter",
             "rowtide-sink-connector",
-            "postgresql");
+            "postgresql",
+            "mariadb-java-client");
+  }
+
+  @Test
+  void holdsNeitherMysqlsDriverNorDuckdbsNorOptionalLibraries() throws IOException {
+    assertThat(jars()).noneMatch(jar -> jar.matches("(mysql-connector|duckdb|waffle|jna|zstd).*"));
+  }
+
+  @Test
+  void secondZipAddsDuckdbsDriverToTheSameFolder() throws IOException {
+    assertThat(files(Installation.duckDbBundle()))
+        .map(file -> file.replaceFirst("duckdb_jdbc-[\\d.]*\\d", "duckdb_jdbc"))
+        .containsExactlyInAnyOrder(
+            FOLDER + "lib/duckdb_jdbc.jar", FOLDER + "doc/third-party/duckdb_jdbc/LICENSE");
   }
 
   @Test
@@ -53,7 +68,10 @@ class BundleIT {
   @Test
   void workersOwnClasspathHasNeitherRowtideNorADriver() {
     assertThat(Installation.kafkaClasspath().split(":", -1))
-        .noneMatch(jar -> jar.matches(".*/(rowtide|postgresql)-[^/]*") || !jar.endsWith(".jar"));
+        .noneMatch(
+            jar ->
+                jar.matches(".*/(rowtide|postgresql|mysql|mariadb|duckdb)[-_][^/]*")
+                    || !jar.endsWith(".jar"));
   }
 
   @Test
@@ -74,7 +92,11 @@ class BundleIT {
   }
 
   private static List<String> files() throws IOException {
-    try (ZipFile zip = new ZipFile(Installation.bundle().toFile())) {
+    return files(Installation.bundle());
+  }
+
+  private static List<String> files(Path archive) throws IOException {
+    try (ZipFile zip = new ZipFile(archive.toFile())) {
       return zip.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName).toList();
     }
   }

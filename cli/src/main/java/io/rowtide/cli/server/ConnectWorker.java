@@ -2,14 +2,11 @@ package io.rowtide.cli.server;
 
 import static java.util.Map.entry;
 
-import io.rowtide.cli.Installation;
 import io.rowtide.cli.connect.ConnectClient;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
-import org.apache.commons.compress.archivers.examples.Expander;
-import org.apache.commons.compress.archivers.zip.ZipFile;
 
 /**
  * A stock distributed worker, which knows Rowtide only as the zip unpacked into its plugin path. It
@@ -56,8 +53,10 @@ public final class ConnectWorker extends Server {
   @Override
   void initialize() throws IOException {
     Path plugins = folder.resolve("plugins");
-    try (ZipFile bundle = ZipFile.builder().setPath(Installation.bundle()).get()) {
-      new Expander().expand(bundle, plugins);
+    PluginFolder plugin = new PluginFolder(plugins);
+    plugin.unpackBundle();
+    if (options.hasExtraDrivers()) {
+      plugin.addDrivers();
     }
     options.writeProperties(
         config,

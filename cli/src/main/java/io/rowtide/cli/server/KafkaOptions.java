@@ -16,6 +16,7 @@ public final class KafkaOptions {
   private final List<String> jvmOptions = new ArrayList<>();
   private final Map<String, String> properties = new HashMap<>();
   private String heap = "1g";
+  private boolean extraDrivers = true;
 
   /** Takes a size as {@code -Xmx} does, such as {@code 256m}. */
   public KafkaOptions heap(String size) {
@@ -37,6 +38,16 @@ public final class KafkaOptions {
   public KafkaOptions set(String key, Object value) {
     properties.put(key, value.toString());
     return this;
+  }
+
+  /** Gives a worker the first zip alone: neither MySQL's driver nor DuckDB's. */
+  public KafkaOptions withoutExtraDrivers() {
+    extraDrivers = false;
+    return this;
+  }
+
+  boolean hasExtraDrivers() {
+    return extraDrivers;
   }
 
   void writeProperties(Path file, Map<String, String> defaults) throws IOException {

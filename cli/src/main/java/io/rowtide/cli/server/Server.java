@@ -57,7 +57,7 @@ public abstract class Server implements AutoCloseable {
     }
     try {
       if (!initialized) {
-        Files.createDirectory(folder);
+        Files.createDirectories(folder);
         initialize();
         initialized = true;
       }
