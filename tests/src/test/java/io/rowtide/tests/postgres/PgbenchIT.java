@@ -1,8 +1,8 @@
 package io.rowtide.tests.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.abort;
 
+import io.rowtide.tests.fixture.NotRun;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
@@ -53,10 +53,7 @@ class PgbenchIT extends PostgresCase {
           .redirectOutput(new File("target/server-logs/pgbench.log"))
           .start();
     } catch (IOException missing) {
-      String notice =
-          "NOT RUN: this test needs pgbench on the PATH; PostgreSQL's packages have it.";
-      System.err.println(notice);
-      return abort(notice);
+      throw NotRun.because("pgbench is not on the PATH. PostgreSQL's packages have it.");
     }
   }
 }
