@@ -1,11 +1,13 @@
 package io.rowtide.source;
 
 import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.mysql.MySqlDatabase;
 import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.log.LogEngine;
+import io.rowtide.source.mysql.MySqlEngine;
 import io.rowtide.source.postgres.PostgresEngine;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.List;
@@ -20,8 +22,8 @@ final class LogEngines {
 
   private static final List<Entry> ENGINES =
       List.of(
-          new Entry(
-              List.of(PostgresDatabase.SCHEME), PostgresEngine.SETTINGS, PostgresEngine::new));
+          new Entry(List.of(PostgresDatabase.SCHEME), PostgresEngine.SETTINGS, PostgresEngine::new),
+          new Entry(MySqlDatabase.SCHEMES, MySqlEngine.SETTINGS, MySqlEngine::new));
 
   static final List<Setting<?>> SETTINGS =
       Stream.concat(

@@ -46,6 +46,9 @@ public final class LogSourceConnector extends SourceConnector {
           Login.keyAtFault(failure),
           "Cannot use the database: %s Check connection.url, connection.user and connection.password."
               .formatted(engine.database().describe(failure)));
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      problems.add(Login.URL, "The check of the database was interrupted. Post the config again.");
     }
   }
 

@@ -37,6 +37,16 @@ public final class Row {
     return false;
   }
 
+  /** Whether each key cell has a value or a literal. */
+  public boolean hasKey(Shape shape) {
+    for (int index : shape.key()) {
+      if (cells[index] == null || cells[index] == Unchanged.CELL) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** This row, with its unchanged cells taken from an earlier version of the same shape. */
   public Row over(Row earlier) {
     if (!isPartial()) {

@@ -197,7 +197,7 @@ public final class EnvelopeWriter {
         .put(fields.get(2), origin.prefix())
         .put(fields.get(3), change.sourceTimeMs())
         .put(fields.get(4), snapshot)
-        .put(fields.get(5), origin.database())
+        .put(fields.get(5), Objects.requireNonNullElse(origin.database(), shape.table().schema()))
         .put(fields.get(6), shape.table().schema())
         .put(fields.get(7), shape.table().name())
         .put(fields.get(8), lastPositionText)

@@ -6,7 +6,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One-line JDBC calls, for statements with small results. */
@@ -47,6 +49,26 @@ public final class Sql {
         return result;
       }
     }
+  }
+
+  /** The rows under their keys, both in the order of the result. */
+  public static <K, T> Map<K, List<T>> grouped(
+      Connection connection,
+      String sql,
+      RowReader<K> key,
+      RowReader<T> reader,
+      @Nullable Object... values)
+      throws SQLException {
+    Map<K, List<T>> groups = new LinkedHashMap<>();
+    list(
+        connection,
+        sql,
+        row ->
+            groups
+                .computeIfAbsent(key.read(row), unused -> new ArrayList<>())
+                .add(reader.read(row)),
+        values);
+    return groups;
   }
 
   /** The first row of a query that always has one. */

@@ -24,7 +24,7 @@ public enum Kind {
   XML(Type.STRING, "io.debezium.data.Xml"),
   /** Days since 1970-01-01 in the proleptic Gregorian calendar. */
   DATE(Type.INT32, "io.debezium.time.Date"),
-  /** Microseconds since midnight. */
+  /** Microseconds since midnight. From MySQL it can be negative, or more than a day. */
   TIME(Type.INT64, "io.debezium.time.MicroTime"),
   /** Microseconds since 1970-01-01T00:00, with no zone. */
   TIMESTAMP(Type.INT64, "io.debezium.time.MicroTimestamp"),

@@ -15,4 +15,9 @@ public interface SourceTable {
    * changed since then with no rows in the log, so that the table must be read again.
    */
   Optional<String> carryForward(String earlier);
+
+  /** Whether its rows can change with no sign in the log, so that it must be read now and then. */
+  default boolean missesChanges() {
+    return false;
+  }
 }

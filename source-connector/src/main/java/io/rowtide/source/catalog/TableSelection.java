@@ -43,6 +43,16 @@ public final class TableSelection {
         && !TablePattern.anyMatches(exclude, table);
   }
 
+  public boolean namesOutright(TableId table) {
+    return include.stream().anyMatch(pattern -> !pattern.isGlob() && pattern.matches(table));
+  }
+
+  /** Why a table with no key is refused. */
+  public static String keyless(TableId table, String quotedName) {
+    return "it has no primary key, and no unique index on NOT NULL columns. Run: ALTER TABLE %s ADD PRIMARY KEY (<columns>); or name columns that identify a row in %s."
+        .formatted(quotedName, Settings.overrideKey(KEY_COLUMNS, table));
+  }
+
   /** A table's problem, with the remedy that every such problem has. */
   public static void refuse(Problems problems, String key, TableId table, String reason) {
     problems.add(
@@ -135,13 +145,13 @@ public final class TableSelection {
         List<String> examples = existing.stream().limit(5).map(TablePattern::naming).toList();
         problems.add(
             setting,
-            "'%s' in %s matches no table (a view is not one). Correct or remove it. %s"
+            "'%s' in %s matches no table (a view is not one) that the user can see. Correct or remove it, or grant SELECT on the table. %s"
                 .formatted(
                     pattern,
                     setting.key(),
                     examples.isEmpty()
-                        ? "The database in connection.url has no tables."
-                        : "The database has, for example: " + String.join(", ", examples) + "."));
+                        ? "The user sees no table at all."
+                        : "There are, for example: " + String.join(", ", examples) + "."));
       }
     }
   }

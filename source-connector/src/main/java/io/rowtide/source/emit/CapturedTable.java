@@ -23,6 +23,8 @@ public final class CapturedTable {
   private String version;
   private String fingerprint;
   private @Nullable List<String> cursor;
+  private boolean suspect;
+  private long scanMicros;
   private @Nullable Shape lastShape;
   private @Nullable EnvelopeWriter writer;
 
@@ -62,9 +64,33 @@ public final class CapturedTable {
     cursor = key;
   }
 
+  /** A suspect table is read again when its turn comes, or at the next start. */
+  public void suspect(boolean value) {
+    suspect = value;
+  }
+
+  public boolean isSuspect() {
+    return suspect;
+  }
+
+  /** How long its last snapshot took, if this task saw it through. */
+  public long scanMicros() {
+    return scanMicros;
+  }
+
+  public void scanned(long micros) {
+    scanMicros = micros;
+  }
+
   public TableState state() {
     return new TableState(
-        id, chain.last(), chain.seq(), chain.generation(), version, fingerprint, cursor);
+        id,
+        chain.last(),
+        chain.seq(),
+        chain.generation(),
+        version,
+        fingerprint,
+        suspect ? List.of() : cursor);
   }
 
   /** The same writer, and so the same schemas, for as long as the shape is equal. */

@@ -113,6 +113,11 @@ final class LogCapture implements LogListener {
     tables.snapshot(tables.get(table), reason);
   }
 
+  @Override
+  public void mayHaveChanged(TableId table) {
+    tables.get(table).suspect(true);
+  }
+
   /** Only a snapshot that is still to come can stand in for a change. */
   @Override
   public void cannotCarry(TableId id, String reason) {
@@ -142,6 +147,7 @@ final class LogCapture implements LogListener {
 
   private void follow(Catalog catalog) {
     tables.follow(catalog.tables());
+    tables.reread(catalog.tables(), source.clockMicros());
     OffsetFormat.checkSize(present());
     nextCheck = source.clockMicros() + intervalMicros;
   }

@@ -9,7 +9,7 @@ public interface LogEngine {
   Database database();
 
   /** Reports all that would keep capture from running. It changes nothing. */
-  void validate(Problems problems) throws SQLException;
+  void validate(Problems problems) throws SQLException, InterruptedException;
 
   LogSource connect() throws SQLException;
 }

@@ -12,6 +12,9 @@ public interface LogListener {
   /** The log shows that the table's rows changed in a way that it does not spell out. */
   void needsSnapshot(TableId table, String reason);
 
+  /** The log shows something that could have changed the table, though it seldom does. */
+  void mayHaveChanged(TableId table);
+
   /** The log holds a change that cannot be carried exactly. */
   void cannotCarry(TableId table, String reason);
 

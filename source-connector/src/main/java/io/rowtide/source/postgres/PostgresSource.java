@@ -14,6 +14,7 @@ import io.rowtide.source.postgres.catalog.Catalogs;
 import io.rowtide.source.postgres.catalog.PostgresTable;
 import io.rowtide.source.postgres.types.PostgresTypes;
 import io.rowtide.source.snapshot.Chunk;
+import io.rowtide.source.snapshot.Page;
 import io.rowtide.source.snapshot.Point;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
@@ -202,11 +203,9 @@ final class PostgresSource implements LogSource {
       }
       return Optional.empty();
     }
-    RowReader.Page page = reader.after(table, after, rows, bytes);
-    catalogStale |= page.outcome() == RowReader.Outcome.CHANGED;
-    return page.outcome() == RowReader.Outcome.READ
-        ? Optional.of(new Chunk(table.shape(), page.rows(), page.next(), now()))
-        : Optional.empty();
+    Page page = reader.after(table, after, rows, bytes);
+    catalogStale |= page.outcome() == Page.Outcome.CHANGED;
+    return page.toChunk(table.shape(), this);
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.source.log.LogListener;
+import io.rowtide.source.snapshot.Page;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,8 +28,8 @@ record RowChanges(RowReader reader, Visibility visibility) {
     }
     if (shape.key().isEmpty()
         || !(write.op() == Op.INSERT || binding.identifiesRows())
-        || lacksKey(shape, before)
-        || lacksKey(shape, after)) {
+        || (before != null && !before.hasKey(shape))
+        || (after != null && !after.hasKey(shape))) {
       listener.cannotCarry(
           shape.table(),
           "the log does not give its key %s, since the table's key or replica identity was another at the time"
@@ -58,17 +59,6 @@ record RowChanges(RowReader reader, Visibility visibility) {
     return new Row(cells);
   }
 
-  private static boolean lacksKey(Shape shape, @Nullable Row row) {
-    if (row != null) {
-      for (int column : shape.key()) {
-        if (row.cell(column) == null || row.cell(column) == Unchanged.CELL) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
   /**
    * Under its new key the sink has no value to keep, so we read it from the table. If that is newer
    * than this change, or the row is gone, then a later change in the log puts it right.
@@ -82,8 +72,8 @@ record RowChanges(RowReader reader, Visibility visibility) {
       key.add((now.hasText(column) ? now : old).text(column));
     }
     if (binding.isCurrent() && visibility.awaitStreamed(Integer.MAX_VALUE)) {
-      RowReader.Page page = reader.at(binding.table(), key);
-      if (page.outcome() == RowReader.Outcome.READ) {
+      Page page = reader.at(binding.table(), key);
+      if (page.outcome() == Page.Outcome.READ) {
         return page.rows().isEmpty() ? after : after.over(page.rows().get(0));
       }
     }

@@ -2,36 +2,27 @@ package io.rowtide.source.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.source.postgres.catalog.Catalogs;
 import io.rowtide.source.postgres.catalog.PostgresTable;
 import io.rowtide.source.postgres.types.Codec;
+import io.rowtide.source.snapshot.Page;
+import io.rowtide.source.snapshot.PageBuilder;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
 
 /** Reads rows by key, through COPY: it streams, and it gives the same text as the log. */
 final class RowReader {
-  /** How a read ended. A table is busy under DDL, and changed if its description is out of date. */
-  enum Outcome {
-    READ,
-    BUSY,
-    CHANGED
-  }
-
-  /** {@code next} is the last row's key if more rows follow. */
-  record Page(Outcome outcome, List<Row> rows, @Nullable List<String> next) {}
-
   private final Sessions sessions;
   private final PostgresDatabase database;
   private @Nullable Connection connection;
@@ -63,14 +54,14 @@ final class RowReader {
         bind(reader, table, key);
         page = copy(reader, table, query(table, comparison, key, rows + 1), rows, bytes);
       } else {
-        page = new Page(Outcome.CHANGED, List.of(), null);
+        page = Page.CHANGED;
       }
     } catch (SQLException failure) {
       boolean busy = "55P03".equals(failure.getSQLState());
       if (!busy && !Catalogs.isGone(failure)) {
         throw failure;
       }
-      page = new Page(busy ? Outcome.BUSY : Outcome.CHANGED, List.of(), null);
+      page = busy ? Page.BUSY : Page.CHANGED;
     }
     if (connection != null) {
       Sql.execute(reader, "ROLLBACK");
@@ -144,36 +135,19 @@ final class RowReader {
             .mapToObj(column -> table.type(column).codec().decoder())
             .toList();
     CopyOut copy = reader.unwrap(PGConnection.class).getCopyAPI().copyOut(sql);
-    List<Row> rows = new ArrayList<>();
+    PageBuilder page = new PageBuilder(shape, limit, mostBytes);
     Tuple last = null;
-    Object lastKey = null;
-    long bytes = 0;
-    for (byte[] line; (line = copy.readFromCopy()) != null; ) {
+    for (byte[] line; !page.isCutShort() && (line = copy.readFromCopy()) != null; ) {
       Tuple tuple = Tuple.ofCopy(line, decoders.size());
-      Row row = tuple.decode(decoders);
-      Object key = row.key(shape);
-      if (key.equals(lastKey)) {
-        throw new ConnectException(
-            "Two rows of %s have the same key %s. Name columns that are unique in key.columns."
-                .formatted(shape.table(), shape.keyNames()));
-      }
-      if (last != null && (rows.size() == limit || bytes >= mostBytes)) {
-        finish(reader, copy, rows.size() == limit);
-        return new Page(Outcome.READ, rows, shape.key().stream().map(last::text).toList());
-      }
-      rows.add(row);
-      bytes += row.bytes();
-      last = tuple;
-      lastKey = key;
+      last = page.add(tuple.decode(decoders)) ? tuple : last;
     }
-    return new Page(Outcome.READ, rows, null);
-  }
-
-  /** A COPY cannot be cut short but by leaving its connection. */
-  private void finish(Connection reader, CopyOut copy, boolean atEnd) throws SQLException {
-    if (!atEnd || copy.readFromCopy() != null) {
+    if (page.isCutShort()) {
+      // A COPY cannot be cut short but by leaving its connection.
       sessions.end(reader);
       connection = null;
     }
+    Tuple lastTaken = last;
+    return page.build(
+        row -> shape.key().stream().map(Objects.requireNonNull(lastTaken)::text).toList());
   }
 }

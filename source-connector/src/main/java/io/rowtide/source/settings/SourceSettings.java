@@ -46,6 +46,12 @@ public final class SourceSettings {
           .orElse(16_384)
           .perTable()
           .doc("The most rows that one snapshot query reads. Large rows make chunks shorter.");
+  public static final Setting<Duration> COMPARE_INTERVAL =
+      Setting.millis("compare.interval.ms", 0)
+          .orElse(0)
+          .perTable()
+          .doc(
+              "How often a table whose changes the log can miss, such as the child of a cascading foreign key in MySQL, is read in full. With 0, hourly, or less often if such reads would take over 5% of the time.");
   public static final Setting<Duration> HEARTBEAT =
       Setting.millis("heartbeat.interval.ms", 10)
           .orElse(10_000)
@@ -78,6 +84,7 @@ public final class SourceSettings {
           KEY_COLUMNS,
           SNAPSHOT_VERSION,
           CHUNK_ROWS,
+          COMPARE_INTERVAL,
           HEARTBEAT,
           TOMBSTONES,
           PARTITIONING,

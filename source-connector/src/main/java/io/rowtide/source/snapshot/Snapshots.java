@@ -54,6 +54,7 @@ public final class Snapshots {
   /** Reads the table from its first row, in place of any snapshot of it that is under way. */
   public void restart(CapturedTable table) {
     cancel(table);
+    table.suspect(false);
     table.resumeAt(List.of());
     resume(table, List.of());
   }
@@ -69,6 +70,10 @@ public final class Snapshots {
     if (held != null && held.scan().table.equals(table)) {
       drop(held);
     }
+  }
+
+  public boolean isDue(CapturedTable table) {
+    return scans.containsKey(table);
   }
 
   /** Whether a whole snapshot of the table is still to come. */
@@ -165,6 +170,7 @@ public final class Snapshots {
       scan.closing = true;
     } else {
       scans.remove(scan.table);
+      scan.table.scanned(source.clockMicros() - scan.table.state().generation());
       log.info("Snapshot of {} is whole; this task read {} rows.", shape.table(), scan.rowsEmitted);
     }
   }

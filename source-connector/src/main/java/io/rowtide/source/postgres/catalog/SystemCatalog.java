@@ -1,8 +1,6 @@
 package io.rowtide.source.postgres.catalog;
 
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
@@ -169,8 +167,6 @@ final class SystemCatalog {
       return Map.of();
     }
     long[] array = oids.stream().mapToLong(Long::longValue).toArray();
-    return Sql.list(connection, sql, row -> Map.entry(row.getLong(1), reader.read(row)), array)
-        .stream()
-        .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
+    return Sql.grouped(connection, sql, row -> row.getLong(1), reader, array);
   }
 }

@@ -53,9 +53,7 @@ record TableRules(PostgresDatabase database, TableSelection selection, String ro
   private Optional<String> keyFault(Entry table, List<String> key, boolean byUser) {
     String name = database.quote(table.id());
     if (key.isEmpty()) {
-      return Optional.of(
-          "it has no primary key, and no unique index on NOT NULL columns. Run: ALTER TABLE %s ADD PRIMARY KEY (<columns>); or name columns that identify a row in %s."
-              .formatted(name, Settings.overrideKey(SourceSettings.KEY_COLUMNS, table.id())));
+      return Optional.of(TableSelection.keyless(table.id(), name));
     }
     for (Attribute column : columns(table, key).toList()) {
       if (!column.notNull()) {
