@@ -38,9 +38,11 @@ public final class TableSelection {
 
   /** Rowtide's own tables, such as a sink's ledger, are never chosen. */
   public boolean chooses(TableId table) {
-    return mentions(table)
-        && !table.name().startsWith("_rowtide_")
-        && !TablePattern.anyMatches(exclude, table);
+    return mentions(table) && !table.name().startsWith("_rowtide_") && !excludes(table);
+  }
+
+  public boolean excludes(TableId table) {
+    return TablePattern.anyMatches(exclude, table);
   }
 
   public boolean namesOutright(TableId table) {

@@ -25,6 +25,7 @@ import org.apache.kafka.connect.source.SourceRecord;
  */
 public final class Emitter {
   private static final int RECORD_BYTES = 500;
+  private static final long TABLE_STATE_BYTES = 64;
   private static final Schema HEARTBEAT_KEY =
       SchemaBuilder.struct()
           .name("io.rowtide.HeartbeatKey")
@@ -118,7 +119,7 @@ public final class Emitter {
     checkpoint = reached;
     offset = OffsetFormat.write(reached);
     ((EventRecord) batch.get(batch.size() - 1)).carry(offset);
-    outbox.add(batch, batchBytes);
+    outbox.add(batch, batchBytes + TABLE_STATE_BYTES * reached.tables().size());
     batch = new ArrayList<>();
     batchBytes = 0;
   }

@@ -1,6 +1,7 @@
 package io.rowtide.source.emit;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -14,6 +15,8 @@ import org.apache.kafka.connect.source.SourceRecord;
  */
 public final class Outbox {
   private record Batch(List<SourceRecord> records, long bytes) {}
+
+  private static final long SMALL_BYTES = 1 << 20;
 
   private final BlockingQueue<Batch> batches = new LinkedBlockingQueue<>();
   private final AtomicLong bytes = new AtomicLong();
@@ -32,13 +35,19 @@ public final class Outbox {
     batches.add(new Batch(records, size));
   }
 
-  /** The next batch, or an empty list if none comes in time. */
+  /**
+   * The next batch, joined by those behind it while it is small; or none, if none comes in time.
+   */
   public List<SourceRecord> take(Duration wait) throws InterruptedException {
-    Batch batch = batches.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
-    if (batch == null) {
-      return List.of();
+    List<SourceRecord> records = new ArrayList<>();
+    long taken = 0;
+    for (Batch batch = batches.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
+        batch != null;
+        batch = taken < SMALL_BYTES ? batches.poll() : null) {
+      records.addAll(batch.records());
+      taken += batch.bytes();
     }
-    bytes.addAndGet(-batch.bytes());
-    return batch.records();
+    bytes.addAndGet(-taken);
+    return records;
   }
 }

@@ -3,6 +3,7 @@ package io.rowtide.source.log;
 import io.rowtide.core.jdbc.Retry;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.emit.Outbox;
+import io.rowtide.source.offset.LogOffset;
 import io.rowtide.source.offset.StoredOffsets;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
@@ -81,6 +82,7 @@ public final class CaptureThread implements AutoCloseable {
       return;
     }
     LogCapture capture = starter.start(source);
+    LogOffset start = capture.sent().offset();
     long healthyAt = System.nanoTime() + HEALTHY_AFTER.toNanos();
     for (int idle = 0; !stopping; ) {
       idle = capture.step() ? 0 : Math.min(idle + 1, IDLE_STEPS);
@@ -88,7 +90,9 @@ public final class CaptureThread implements AutoCloseable {
           .latest()
           .filter(checkpoint -> checkpoint.lineage() == capture.sent().lineage())
           .ifPresent(checkpoint -> source.release(checkpoint.offset()));
-      if (System.nanoTime() - healthyAt > 0) {
+      // Time alone proves nothing: a server can fail on the same transaction after every long try.
+      if (System.nanoTime() - healthyAt > 0
+          && (capture.hasCaughtUp() || capture.sent().offset().isAfter(start))) {
         retry.succeeded();
       }
       if (idle == IDLE_STEPS || !outbox.hasRoom()) {

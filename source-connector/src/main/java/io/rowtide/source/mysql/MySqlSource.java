@@ -107,6 +107,7 @@ final class MySqlSource implements LogSource {
   @Override
   public Catalog checkCatalog() throws SQLException {
     Problems problems = new Problems();
+    log.catalogRead(server.status().end());
     List<MySqlTable> found = catalogs.check(problems, false);
     checks.checkFilters(found, problems);
     catalogStale = false;

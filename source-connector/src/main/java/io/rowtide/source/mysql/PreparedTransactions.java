@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * events wait here until then, as far as they fit.
  */
 final class PreparedTransactions {
-  private static final long MOST_BYTES = 8 << 20;
+  /** For each transaction, so that a replay decides the same. */
+  private static final long MOST_BYTES = 1 << 20;
 
   /** A transaction's events, or if they did not fit, only the tables that it wrote. */
   static final class Held {
@@ -31,7 +32,6 @@ final class PreparedTransactions {
   private final Map<String, Held> prepared = new HashMap<>();
   private @Nullable Held open;
   private String openId = "";
-  private long bytes;
 
   void start() {
     open = new Held();
@@ -49,11 +49,10 @@ final class PreparedTransactions {
     if (event.kind() == EventKind.TABLE_MAP) {
       open.tables.add(new TableMap(event).table());
     }
-    open.whole &= bytes + event.size() <= MOST_BYTES;
+    open.bytes += event.size();
+    open.whole &= open.bytes <= MOST_BYTES;
     if (open.whole) {
       open.events.add(event);
-      open.bytes += event.size();
-      bytes += event.size();
     }
     return true;
   }
@@ -76,8 +75,6 @@ final class PreparedTransactions {
 
   /** Empty if it was prepared before this stream began. */
   Optional<Held> take(String id) {
-    Optional<Held> held = Optional.ofNullable(prepared.remove(id));
-    bytes -= held.map(taken -> taken.bytes).orElse(0L);
-    return held;
+    return Optional.ofNullable(prepared.remove(id));
   }
 }

@@ -70,8 +70,8 @@ record StatementEffects(
   private void recheck(List<TableId> named, LogListener listener)
       throws SQLException, InterruptedException {
     List<TableId> known = captured(named);
-    if (!known.isEmpty() || named.stream().anyMatch(catalogs::chooses)) {
-      known.forEach(catalogs::redefined);
+    known.forEach(catalogs::redefined);
+    if (!log.isInCatalog() && (!known.isEmpty() || named.stream().anyMatch(catalogs::chooses))) {
       reader.awaitVisible();
       listener.catalogChanged();
     }

@@ -26,6 +26,7 @@ final class Transactions {
   private long fileCreated;
   private long position;
   private Coordinates lastBegun = Coordinates.START;
+  private Coordinates catalogAsOf = Coordinates.START;
 
   Transactions(Flavor flavor, String server) {
     this.flavor = flavor;
@@ -87,6 +88,16 @@ final class Transactions {
     }
     emitted = counted;
     return counted - bytes;
+  }
+
+  /** Notes where the binlog ended just before the catalog was read. */
+  void catalogRead(Coordinates end) {
+    catalogAsOf = end;
+  }
+
+  /** Whether the catalog is newer than this transaction, as it is behind a backlog. */
+  boolean isInCatalog() {
+    return coordinates().isBefore(catalogAsOf);
   }
 
   long number() {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.source.settings.SourceSettings;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.AbstractMap;
@@ -53,10 +55,24 @@ public final class OffsetFormat {
     long bytes =
         fields(checkpoint).entrySet().stream().mapToLong(e -> e.toString().length() + 5L).sum();
     if (bytes > MOST_BYTES) {
-      throw new ConnectException(
-          "The offset for %s tables takes %s bytes, past the limit of %s. Split the tables between two connectors."
-              .formatted(checkpoint.tables().size(), bytes, MOST_BYTES));
+      throw new ConnectException(tooLarge(checkpoint.tables().size(), bytes));
     }
+  }
+
+  /** The same check before there is a checkpoint, from each table's number of columns. */
+  public static void checkRoom(Map<TableId, Integer> columns, Problems problems) {
+    long bytes =
+        columns.entrySet().stream()
+            .mapToLong(table -> 160L + table.getKey().toString().length() + 10L * table.getValue())
+            .sum();
+    if (bytes > MOST_BYTES) {
+      problems.add(SourceSettings.TABLES, tooLarge(columns.size(), bytes));
+    }
+  }
+
+  private static String tooLarge(int tables, long bytes) {
+    return "The offset for %s tables takes %s bytes, past the limit of %s. Split the tables between two connectors."
+        .formatted(tables, bytes, MOST_BYTES);
   }
 
   private static Map<String, Object> fields(Checkpoint checkpoint) {

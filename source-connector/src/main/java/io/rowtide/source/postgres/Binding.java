@@ -42,6 +42,13 @@ record Binding(
         identity.containsAll(key));
   }
 
+  /** Whether the catalog's columns are anything other than these, with more after them. */
+  boolean hasMovedColumn() {
+    List<String> now = table.shape().columns().stream().map(Column::name).toList();
+    List<String> then = shape.columns().stream().map(Column::name).toList();
+    return now.size() < then.size() || !now.subList(0, then.size()).equals(then);
+  }
+
   boolean isCurrent() {
     return identifiesRows && shape.equals(table.shape());
   }

@@ -120,6 +120,11 @@ final class LogReader {
             : !binding.isCurrent() || !relation.id().equals(binding.shape().table());
     if (news) {
       recheck(listener);
+      binding = binding(relation.oid());
+    }
+    // A column can come and be renamed between two checks, and leave its name to another.
+    if (binding != null && binding.hasMovedColumn()) {
+      listener.needsSnapshot(binding.shape().table(), "a column was renamed or dropped");
     }
   }
 
@@ -129,8 +134,15 @@ final class LogReader {
       checkPartition(write.oid(), justDescribed, listener);
     }
     Binding binding = binding(write.oid());
-    if (binding != null) {
-      rows.emit(binding, write, current(), ordinal, listener);
+    while (binding != null && !rows.emit(binding, write, current(), ordinal, listener)) {
+      listener.catalogChanged();
+      binding = binding(write.oid());
+    }
+    if (binding != null && types.hasMetUnknownLabel()) {
+      recheck(listener);
+      if (types.wasAnyLabelRenamed() && tables.containsKey(write.oid())) {
+        listener.needsSnapshot(binding.shape().table(), "an enum's label was renamed");
+      }
     }
   }
 
@@ -154,9 +166,12 @@ final class LogReader {
     return table != null && !table.partitionOids().contains(partition);
   }
 
+  /** Makes the catalog at least as new as this transaction. Behind a backlog, it is already. */
   private void recheck(LogListener listener) throws SQLException, InterruptedException {
-    visibility.awaitStreamed(Integer.MAX_VALUE);
-    listener.catalogChanged();
+    if (!visibility.wasSeenByCatalog(current().xid())) {
+      visibility.awaitStreamed(Integer.MAX_VALUE);
+      listener.catalogChanged();
+    }
   }
 
   private void truncate(long oid, LogListener listener) throws SQLException {

@@ -41,7 +41,7 @@ public final class PostgresEngine implements LogEngine {
     try (Sessions sessions = new Sessions(database)) {
       Connection control = sessions.control();
       ServerChecks server = new ServerChecks(sessions, control, names);
-      if (server.checkVersion(problems)) {
+      if (server.checkServer(problems)) {
         server.checkReplication(problems);
         new Catalogs(database, control, selection, names, new PostgresTypes(control))
             .validate(problems);

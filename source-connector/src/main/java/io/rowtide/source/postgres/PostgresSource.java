@@ -60,7 +60,7 @@ final class PostgresSource implements LogSource {
     this.names = names;
     control = sessions.control();
     Problems problems = new Problems();
-    new ServerChecks(sessions, control, names).checkVersion(problems);
+    new ServerChecks(sessions, control, names).checkServer(problems);
     problems.throwIfAny();
     if (Sql.one(control, "SELECT pg_is_in_recovery()", row -> row.getBoolean(1))) {
       throw WalStream.broken("The server is a standby; connection.url must lead to its primary");
@@ -89,6 +89,7 @@ final class PostgresSource implements LogSource {
 
   @Override
   public Catalog checkCatalog() throws SQLException {
+    visibility.beforeCatalog();
     Catalogs.Found found = catalogs.check();
     if (stream != null && (found.publication() != publication || !ownsStream())) {
       throw WalStream.broken("The server dropped the replication stream or its publication");

@@ -16,8 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** Turns a logged write into changes: one, or two if the key changed. */
 record RowChanges(RowReader reader, Visibility visibility) {
 
-  /** The write takes {@code ordinal} and the one before it. */
-  void emit(
+  /**
+   * The write takes {@code ordinal} and the one before it. Returns false, having emitted nothing,
+   * if the catalog must be checked first.
+   */
+  boolean emit(
       Binding binding, Message.Write write, Message.Begin in, long ordinal, LogListener listener)
       throws SQLException, InterruptedException {
     Shape shape = binding.shape();
@@ -36,6 +39,9 @@ record RowChanges(RowReader reader, Visibility visibility) {
               .formatted(binding.table().shape().keyNames()));
     } else if (before != null && after != null && !before.key(shape).equals(after.key(shape))) {
       Row moved = after.isPartial() ? readBack(binding, write, after, listener) : after;
+      if (moved == null) {
+        return false;
+      }
       listener.changed(
           Change.of(shape, Op.DELETE, before, null, in.timeMs()), in.commit(), ordinal - 1);
       listener.changed(Change.of(shape, Op.INSERT, null, moved, in.timeMs()), in.commit(), ordinal);
@@ -44,6 +50,7 @@ record RowChanges(RowReader reader, Visibility visibility) {
       listener.changed(
           Change.of(shape, write.op(), known, after, in.timeMs()), in.commit(), ordinal);
     }
+    return true;
   }
 
   /** An unchanged value is never NULL, so a NULL in the old row only means "not logged". */
@@ -61,9 +68,11 @@ record RowChanges(RowReader reader, Visibility visibility) {
 
   /**
    * Under its new key the sink has no value to keep, so we read it from the table. If that is newer
-   * than this change, or the row is gone, then a later change in the log puts it right.
+   * than this change, or the row is gone, then a later change in the log puts it right. Nothing
+   * that passes, such as a lock, may decide the outcome: a replay would decide otherwise, too late.
    */
-  private Row readBack(Binding binding, Message.Write write, Row after, LogListener listener)
+  private @Nullable Row readBack(
+      Binding binding, Message.Write write, Row after, LogListener listener)
       throws SQLException, InterruptedException {
     Tuple now = Objects.requireNonNull(write.now());
     Tuple old = Objects.requireNonNull(write.old());
@@ -71,14 +80,19 @@ record RowChanges(RowReader reader, Visibility visibility) {
     for (int column : binding.shape().key()) {
       key.add((now.hasText(column) ? now : old).text(column));
     }
-    if (binding.isCurrent() && visibility.awaitStreamed(Integer.MAX_VALUE)) {
-      Page page = reader.at(binding.table(), key);
-      if (page.outcome() == Page.Outcome.READ) {
-        return page.rows().isEmpty() ? after : after.over(page.rows().get(0));
-      }
+    if (!binding.isCurrent()) {
+      listener.needsSnapshot(
+          binding.shape().table(), "a row changed its key, and DDL keeps us from reading it back");
+      return after;
     }
-    listener.needsSnapshot(
-        binding.shape().table(), "a row changed its key, and DDL keeps us from reading it back");
-    return after;
+    visibility.awaitStreamed(Integer.MAX_VALUE);
+    Page page = reader.at(binding.table(), key);
+    while (page.outcome() == Page.Outcome.BUSY) {
+      page = reader.at(binding.table(), key);
+    }
+    if (page.outcome() == Page.Outcome.CHANGED) {
+      return null;
+    }
+    return page.rows().isEmpty() ? after : after.over(page.rows().get(0));
   }
 }

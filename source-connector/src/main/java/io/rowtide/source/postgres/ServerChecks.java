@@ -31,12 +31,19 @@ record ServerChecks(Sessions sessions, Connection control, PostgresNames names) 
              current_setting('application_name')""";
 
   /** Returns whether the server is one that the other checks can speak to. */
-  boolean checkVersion(Problems problems) throws SQLException {
+  boolean checkServer(Problems problems) throws SQLException {
     int major = control.getMetaData().getDatabaseMajorVersion();
     if (major < OLDEST_MAJOR) {
       problems.add(
           Login.URL,
           "The server is PostgreSQL %s. Upgrade it to %s or later.".formatted(major, OLDEST_MAJOR));
+    }
+    String standbys = Sql.one(control, "SHOW synchronous_standby_names", row -> row.getString(1));
+    if (standbys.contains("*")) {
+      problems.add(
+          Login.URL,
+          "synchronous_standby_names has *, so the server could take this connector for its standby and make every commit wait for Kafka. With the real standbys' names, run: ALTER SYSTEM SET synchronous_standby_names = '%s'; SELECT pg_reload_conf();"
+              .formatted(standbys.replace("*", "<names>")));
     }
     return major >= OLDEST_MAJOR;
   }

@@ -42,8 +42,19 @@ final class Visibility {
 
   private final Set<String> announced = new HashSet<>();
 
+  private Predicate<Integer> seenByCatalog = xid -> false;
+
   Visibility(Connection control) {
     this.control = control;
+  }
+
+  /** To be called just before the catalog is read. */
+  void beforeCatalog() throws SQLException {
+    seenByCatalog = refresh();
+  }
+
+  boolean wasSeenByCatalog(int xid) {
+    return seenByCatalog.test(xid);
   }
 
   void streamed(int xid) throws SQLException {
@@ -68,7 +79,6 @@ final class Visibility {
       writers.put(table.identity(), known != null ? known : writersOf(table, locks));
     }
     earlyWriters = writers;
-    refresh();
   }
 
   private static Set<Integer> writersOf(PostgresTable table, List<Map.Entry<Long, Integer>> locks) {
@@ -113,8 +123,11 @@ final class Visibility {
     return streamed.isEmpty();
   }
 
-  /** The log has only the low 32 bits of an xid, which compare around a circle. */
-  private void refresh() throws SQLException {
+  /**
+   * Forgets the transactions that have ended, and returns the test for that. The log has only the
+   * low 32 bits of an xid, which compare around a circle.
+   */
+  private Predicate<Integer> refresh() throws SQLException {
     String[] snapshot =
         Sql.one(control, "SELECT pg_current_snapshot()::text", row -> row.getString(1))
             .split(":", -1);
@@ -127,5 +140,6 @@ final class Visibility {
     Predicate<Integer> ended = xid -> xid - next < 0 && !running.contains(xid);
     streamed.removeIf(ended);
     earlyWriters.values().forEach(writers -> writers.removeIf(ended));
+    return ended;
   }
 }

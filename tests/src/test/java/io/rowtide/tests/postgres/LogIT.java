@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.tests.fixture.Session;
 import io.rowtide.tests.fixture.Table;
 import java.io.StringReader;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,6 +37,31 @@ class LogIT extends PostgresCase {
 
     pipeline.awaitMirrored("t");
     assertThat(snapshotsOf("t")).isEqualTo(1);
+  }
+
+  @Test
+  void movedRowWaitsOutALockInsteadOfArrivingInPart() {
+    source.execute(TOASTED, "INSERT INTO t VALUES (1, 0, repeat('x', 9000))");
+    startSettled("t");
+    stopCapture();
+    source.execute("UPDATE t SET id = 2");
+    try (Session ddl = source.open()) {
+      ddl.execute("BEGIN", "ALTER TABLE t ALTER n SET NOT NULL");
+      capture.resume();
+      Set<String> attempts = new HashSet<>();
+      pipeline.await(
+          "a second attempt to read the row",
+          () -> {
+            attempts.addAll(
+                source.column(
+                    "SELECT query_start FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'relation'"));
+            return attempts.size() > 1;
+          });
+      ddl.execute("COMMIT");
+    }
+
+    pipeline.awaitMirrored("t");
+    assertThat(events("t")).map(e -> e.path("op").asText()).containsExactly("r", "d", "c");
   }
 
   @Test
@@ -124,6 +151,9 @@ class LogIT extends PostgresCase {
 
     pipeline.awaitMirrored(table);
     assertThat(events("t")).allMatch(event -> event.path("after").has("g") == logged);
+
+    source.execute("ALTER TABLE t ALTER g DROP EXPRESSION");
+    pipeline.awaitMirrored("t");
   }
 
   @Test

@@ -6,6 +6,9 @@ import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Session;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
@@ -109,6 +112,27 @@ class OwnServerIT extends PostgresCase {
     capture.resume();
     pipeline.awaitMirrored("t");
     assertThat(SERVER.server().log()).content().contains("database system is shut down");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void failoverCostsASnapshotUnlessTheTaskKnowsAllThatWasSent(boolean taskStopped)
+      throws IOException {
+    source.execute(TABLE, THREE_ROWS);
+    startSettled("t");
+    if (taskStopped) {
+      stopCapture();
+    }
+
+    Files.createFile(Path.of(source.value("SHOW data_directory"), "standby.signal"));
+    SERVER.server().restart();
+    assertThat(source.value("SELECT pg_promote()")).isEqualTo("t");
+    source.execute("DELETE FROM t WHERE id = 1");
+    capture.resume();
+
+    pipeline.awaitMirrored("t");
+    awaitSettled();
+    assertThat(snapshotsOf("t")).isEqualTo(taskStopped ? 2 : 1);
   }
 
   @Test

@@ -38,6 +38,15 @@ class UnloggedChangesIT extends PostgresCase {
           Map.entry("volatile_default", "ALTER TABLE @ ADD r float8 DEFAULT random()"),
           Map.entry("rewritten", "ALTER TABLE @ ALTER n TYPE int USING n * 10"),
           Map.entry("added_again", "ALTER TABLE @ DROP n; ALTER TABLE @ ADD n int"),
+          Map.entry(
+              "briefly_there",
+              "ALTER TABLE @ ADD x int; UPDATE @ SET x = 7; ALTER TABLE @ DROP x; ALTER TABLE @ ADD x int"),
+          Map.entry(
+              "name_reused",
+              "ALTER TABLE @ ADD x int; UPDATE @ SET x = 7; ALTER TABLE @ RENAME x TO y; ALTER TABLE @ ADD x int"),
+          Map.entry(
+              "new_label_renamed",
+              "ALTER TYPE @_mood ADD VALUE 'hapy'; COMMIT; UPDATE @ SET m = 'hapy'; ALTER TYPE @_mood RENAME VALUE 'hapy' TO 'happy'"),
           Map.entry("label_renamed", "ALTER TYPE @_mood RENAME VALUE 'sad' TO 'blue'"),
           Map.entry(
               "recreated",
@@ -71,7 +80,9 @@ class UnloggedChangesIT extends PostgresCase {
               "indexed", "CREATE INDEX ON @ (n); ALTER TABLE @ ALTER n SET NOT NULL; ANALYZE @"),
           Map.entry("vacuumed", "VACUUM FULL @"),
           Map.entry("truncated", "TRUNCATE @; INSERT INTO @ VALUES (3)"),
-          Map.entry("label_added", "ALTER TYPE @_mood ADD VALUE 'glad' BEFORE 'ok'"),
+          Map.entry(
+              "label_added",
+              "ALTER TYPE @_mood ADD VALUE 'glad' BEFORE 'ok'; COMMIT; UPDATE @ SET m = 'glad'"),
           Map.entry(
               "p_written",
               "UPDATE @ SET id = 12 WHERE id = 1; UPDATE @ SET n = 0; DELETE FROM @ WHERE id = 2"),

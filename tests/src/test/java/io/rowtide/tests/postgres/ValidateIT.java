@@ -1,5 +1,6 @@
 package io.rowtide.tests.postgres;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Database;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,6 +25,7 @@ class ValidateIT extends PostgresCase {
         "USING INDEX | CREATE TABLE t (id int NOT NULL UNIQUE, n int)",
         "deferrable | CREATE TABLE t (id int PRIMARY KEY DEFERRABLE, n int)",
         "unlogged | CREATE UNLOGGED TABLE t (id int PRIMARY KEY, n int)",
+        "each new partition | CREATE TABLE t (id int NOT NULL UNIQUE, n int) PARTITION BY RANGE (id); CREATE TABLE t_all PARTITION OF t DEFAULT",
         "t_all | CREATE TABLE t (id int PRIMARY KEY, n int) PARTITION BY RANGE (id); CREATE TABLE t_all PARTITION OF t DEFAULT; ALTER TABLE t_all REPLICA IDENTITY NOTHING"
       })
   void tableIsRefusedWithTheSqlThatMakesItRun(String cause, String ddl) {
@@ -98,6 +101,24 @@ class ValidateIT extends PostgresCase {
   }
 
   @Test
+  void partitionCannotBeExcludedFromItsTable() {
+    source.execute(
+        "CREATE TABLE t (id int PRIMARY KEY) PARTITION BY RANGE (id); CREATE TABLE t_all PARTITION OF t DEFAULT");
+    capture.set("tables.exclude", "public.t_all");
+    assertThat(problemOn("tables")).contains("partition public.t_all");
+  }
+
+  @Test
+  void moreTablesThanAnOffsetHoldsAreRefused() {
+    String columns =
+        IntStream.range(0, 1500).mapToObj(i -> "c" + i + " bool").collect(joining(", "));
+    IntStream.range(0, 62)
+        .forEach(
+            i -> source.execute("CREATE TABLE t%d (id int PRIMARY KEY, %s)".formatted(i, columns)));
+    assertThat(problemOn("tables")).contains("62 tables", "Split");
+  }
+
+  @Test
   void roleNeedsReplication() {
     source.execute(TABLE);
     source.execute(
@@ -110,13 +131,23 @@ class ValidateIT extends PostgresCase {
   @Test
   void serverNeedsLogicalDecodingAndAFreeSlot() {
     try (Engine server =
-            Servers.privatePostgres(Map.of("wal_level", "replica", "max_replication_slots", "0"));
+            Servers.privatePostgres(
+                Map.of(
+                    "wal_level",
+                    "replica",
+                    "max_replication_slots",
+                    "0",
+                    "synchronous_standby_names",
+                    "*",
+                    "synchronous_commit",
+                    "local"));
         Database database = new Database(server, "plain")) {
       database.execute(TABLE);
       capture.set(database.connectionConfig());
 
       assertThat(capture.validate().get("connection.url"))
           .anyMatch(problem -> problem.contains("ALTER SYSTEM SET wal_level = logical"))
+          .anyMatch(problem -> problem.contains("ALTER SYSTEM SET synchronous_standby_names"))
           .anyMatch(problem -> problem.contains("ALTER SYSTEM SET max_replication_slots"));
     }
   }

@@ -7,6 +7,7 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.mysql.catalog.TableRules.Entry;
 import io.rowtide.source.mysql.catalog.TableRules.Index;
+import io.rowtide.source.offset.OffsetFormat;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -112,6 +113,12 @@ public final class Catalogs {
             kinds.keySet(), tables.stream().map(table -> table.shape().table()).toList(), problems);
     tables.removeIf(table -> clashing.contains(table.shape().table()));
     if (validating) {
+      OffsetFormat.checkRoom(
+          tables.stream()
+              .collect(
+                  Collectors.toMap(
+                      table -> table.shape().table(), table -> table.columns().size())),
+          problems);
       selection.checkForSlips(kinds.keySet(), chosen, problems);
     }
     return tables;

@@ -96,7 +96,10 @@ final class JsonText {
   }
 
   private void string(Bytes bytes) throws SQLException {
-    String value = Charsets.UTF8.decode(bytes.array(), bytes.position(), bytes.remaining());
+    quote(Charsets.UTF8.decode(bytes.array(), bytes.position(), bytes.remaining()));
+  }
+
+  private void quote(String value) {
     text.append('"');
     for (int i = 0; i < value.length(); i++) {
       char c = value.charAt(i);
@@ -144,13 +147,11 @@ final class JsonText {
         int precision = in.u8();
         text.append(Packed.decimal(in, precision, in.u8()).toPlainString());
       }
-      case 7, 10, 11, 12 -> text.append('"').append(temporal(sqlType, in.little(8))).append('"');
-      default ->
-          text.append("\"base64:type" + sqlType + ":")
-              .append(
-                  Base64.getMimeEncoder(76, new byte[] {'\n'})
-                      .encodeToString(in.take(in.remaining())))
-              .append('"');
+      case 7, 10, 11, 12 -> quote(temporal(sqlType, in.little(8)));
+      default -> {
+        Base64.Encoder lines = Base64.getMimeEncoder(76, new byte[] {'\n'});
+        quote("base64:type" + sqlType + ":" + lines.encodeToString(in.take(in.remaining())));
+      }
     }
   }
 

@@ -8,6 +8,7 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.offset.OffsetFormat;
 import io.rowtide.source.postgres.PostgresNames;
 import io.rowtide.source.postgres.catalog.Entry.Attribute;
 import io.rowtide.source.postgres.catalog.Entry.Relation;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -83,6 +85,10 @@ public final class Catalogs {
   public void validate(Problems problems) throws SQLException {
     Survey survey = survey();
     usable(survey, new HashMap<>(), problems);
+    OffsetFormat.checkRoom(
+        survey.chosen().stream()
+            .collect(Collectors.toMap(Entry::id, table -> table.attributes().size())),
+        problems);
     selection.checkForSlips(
         ids(survey), survey.chosen().stream().map(Entry::id).toList(), problems);
   }
@@ -127,9 +133,10 @@ public final class Catalogs {
 
   private List<Entry> usable(Survey survey, Map<TableId, List<String>> keys, Problems problems)
       throws SQLException {
+    boolean wePublish = survey.publication().map(publisher::manages).orElse(true);
     List<Entry> sound = new ArrayList<>();
     for (Entry table : survey.chosen()) {
-      rules.check(table, problems).ifPresent(key -> keys.put(table.id(), key));
+      rules.check(table, wePublish, problems).ifPresent(key -> keys.put(table.id(), key));
       if (keys.containsKey(table.id())) {
         sound.add(table);
       }

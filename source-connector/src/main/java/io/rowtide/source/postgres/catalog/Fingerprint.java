@@ -85,12 +85,15 @@ record Fingerprint(
       boolean agrees;
       if ((i + 1) * COLUMN <= earlier.length()) {
         names.add(earlier.substring(i * COLUMN, i * COLUMN + NAME));
-        agrees = earlier.startsWith(column, i * COLUMN);
+        agrees = attribute.dropped() || earlier.startsWith(column, i * COLUMN);
       } else {
-        // A mirror may still hold the values of an earlier column of this name.
-        agrees = isBornNull(attribute) && !names.contains(column.substring(0, NAME));
+        // A mirror may still hold an earlier column of this name, or of one that we never saw.
+        agrees =
+            !attribute.dropped()
+                && isBornNull(attribute)
+                && !names.contains(column.substring(0, NAME));
       }
-      if (!agrees && !attribute.dropped()) {
+      if (!agrees) {
         return false;
       }
     }
@@ -116,7 +119,8 @@ record Fingerprint(
         parts(attribute).filter(part -> part.oid() <= horizon).map(p -> p.oid() + " " + p.text());
     long type = attribute.type() == VARCHAR ? TEXT : attribute.type();
     return Digest.base64(NAME, attribute.name())
-        + Digest.base64(COLUMN - NAME, attribute.name(), type, parts.toList());
+        + Digest.base64(
+            COLUMN - NAME, attribute.name(), type, attribute.generated(), parts.toList());
   }
 
   private Stream<Part> parts(Attribute attribute) {

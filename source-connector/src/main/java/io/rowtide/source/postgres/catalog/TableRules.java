@@ -24,7 +24,7 @@ record TableRules(PostgresDatabase database, TableSelection selection, String ro
   }
 
   /** The table's key if it can be captured; else nothing, and the problems say why. */
-  Optional<List<String>> check(Entry table, Problems problems) {
+  Optional<List<String>> check(Entry table, boolean wePublish, Problems problems) {
     List<String> names = table.columns().stream().map(Attribute::name).toList();
     Optional<List<String>> declared = selection.declaredKey(table.id(), names, problems);
     if (declared.isEmpty()) {
@@ -32,10 +32,16 @@ record TableRules(PostgresDatabase database, TableSelection selection, String ro
     }
     boolean byUser = !declared.get().isEmpty();
     List<String> key = byUser ? declared.get() : naturalKey(table);
-    Optional<String> keyFault = keyFault(table, key, byUser).or(() -> identityFault(table, key));
+    Optional<String> keyFault =
+        keyFault(table, key, byUser)
+            .or(() -> wePublish ? heritageFault(table, key) : Optional.empty())
+            .or(() -> identityFault(table, key));
     String keySetting = byUser ? selection.keySetting(table.id()) : SourceSettings.TABLES.key();
     keyFault.ifPresent(fault -> TableSelection.refuse(problems, keySetting, table.id(), fault));
-    List<String> others = Stream.concat(storageFaults(table), accessFaults(table)).toList();
+    List<String> others =
+        Stream.of(storageFaults(table), accessFaults(table), exclusionFaults(table))
+            .flatMap(faults -> faults)
+            .toList();
     others.forEach(
         fault -> TableSelection.refuse(problems, SourceSettings.TABLES.key(), table.id(), fault));
     return keyFault.isEmpty() && others.isEmpty() ? Optional.of(key) : Optional.empty();
@@ -86,6 +92,27 @@ record TableRules(PostgresDatabase database, TableSelection selection, String ro
               .formatted(name, quoted(key)));
     }
     return Optional.empty();
+  }
+
+  /** A new partition inherits a primary key, and no other replica identity. */
+  private Optional<String> heritageFault(Entry table, List<String> key) {
+    boolean inherited =
+        table.indexes().stream()
+            .anyMatch(index -> index.primary() && index.columns().containsAll(key));
+    return inherited || !table.relation().isPartitioned()
+        ? Optional.empty()
+        : Optional.of(
+            "it is partitioned and its key is not in a primary key, so once it was published, updates to each new partition would fail. Run: ALTER TABLE %s ADD PRIMARY KEY (%s); or use a publication of your own."
+                .formatted(database.quote(table.id()), quoted(key)));
+  }
+
+  private Stream<String> exclusionFaults(Entry table) {
+    return table.partitions().stream()
+        .map(Entry::id)
+        .filter(selection::excludes)
+        .map(
+            "its partition %s is in tables.exclude, but a table is captured with all its partitions. Take that out."
+                ::formatted);
   }
 
   /** Publishing a table with no replica identity would make the application's updates fail. */

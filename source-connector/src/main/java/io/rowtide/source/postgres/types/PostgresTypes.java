@@ -3,12 +3,15 @@ package io.rowtide.source.postgres.types;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Looks a database's types up. A domain is its base type. */
 public final class PostgresTypes {
@@ -26,17 +29,29 @@ public final class PostgresTypes {
   private record Key(long oid, int modifier) {}
 
   private record Entry(
-      String name, String schema, String declared, long base, int baseModifier, long element) {}
+      String name,
+      String schema,
+      String declared,
+      long base,
+      int baseModifier,
+      long element,
+      boolean isEnum) {}
+
+  private record Label(long type, String text) {}
 
   private static final String LOOKUP =
       """
       SELECT t.typname, CASE t.typtype WHEN 'b' THEN n.nspname ELSE 'pg_catalog' END,
              format_type(t.oid, ?), t.typbasetype, t.typtypmod,
-             CASE WHEN t.typinput = 'array_in'::regproc AND t.typdelim = ',' THEN t.typelem ELSE 0 END
+             CASE WHEN t.typinput = 'array_in'::regproc AND t.typdelim = ',' THEN t.typelem ELSE 0 END,
+             t.typtype = 'e'
       FROM pg_type t JOIN pg_namespace n ON n.oid = t.typnamespace WHERE t.oid = ?::oid""";
 
   private final Connection connection;
   private final Map<Key, Resolved> known = new HashMap<>();
+
+  private final Map<Long, Set<String>> labels = new HashMap<>();
+  private final Set<Label> unknownLabels = new HashSet<>();
 
   public PostgresTypes(Connection connection) {
     this.connection = connection;
@@ -55,6 +70,45 @@ public final class PostgresTypes {
   /** Forgets the types that can be renamed or dropped. */
   public void refresh() {
     known.keySet().removeIf(key -> key.oid() >= FIRST_USER_OID);
+    labels.clear();
+  }
+
+  /** Whether a value has been decoded that was no label of its enum when we last looked. */
+  public boolean hasMetUnknownLabel() {
+    return !unknownLabels.isEmpty();
+  }
+
+  /** Whether any of those is still unknown, and so was not added but renamed. It forgets them. */
+  public boolean wasAnyLabelRenamed() throws SQLException {
+    boolean renamed = false;
+    for (Label label : unknownLabels) {
+      renamed |= !labelsOf(label.type()).contains(label.text());
+    }
+    unknownLabels.clear();
+    return renamed;
+  }
+
+  private Set<String> labelsOf(long type) throws SQLException {
+    Set<String> found = labels.get(type);
+    if (found == null) {
+      String sql = "SELECT enumlabel FROM pg_enum WHERE enumtypid = ?::oid";
+      found = Set.copyOf(Sql.list(connection, sql, row -> row.getString(1), type));
+      labels.put(type, found);
+    }
+    return found;
+  }
+
+  private Codec enumeration(long type) throws SQLException {
+    Set<String> expected = labelsOf(type);
+    return new Codec(
+        ColumnType.of(Kind.STRING),
+        (text, from, to) -> {
+          String label = Codecs.string(text, from, to);
+          if (!expected.contains(label)) {
+            unknownLabels.add(new Label(type, label));
+          }
+          return label;
+        });
   }
 
   private Resolved lookUp(long oid, int modifier) throws SQLException {
@@ -69,7 +123,8 @@ public final class PostgresTypes {
                     row.getString(3),
                     row.getLong(4),
                     row.getInt(5),
-                    row.getLong(6)),
+                    row.getLong(6),
+                    row.getBoolean(7)),
             modifier,
             oid);
     if (found.isEmpty()) {
@@ -88,7 +143,7 @@ public final class PostgresTypes {
     Codec codec =
         oid < FIRST_USER_OID
             ? declared(Codecs.builtIn(type.name(), modifier), type.declared())
-            : declared(Codecs.text(), "text");
+            : declared(type.isEnum() ? enumeration(oid) : Codecs.text(), "text");
     return new Resolved(codec, type.declared(), type.schema());
   }
 
