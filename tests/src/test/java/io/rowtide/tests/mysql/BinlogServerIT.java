@@ -1,0 +1,196 @@
+package io.rowtide.tests.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Engine;
+import io.rowtide.tests.fixture.Session;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Cases that change or harm the server itself, and so share one of their own. */
+@ParameterizedClass
+@EnumSource(Flavor.class)
+class BinlogServerIT extends BinlogCase {
+  private static final Map<Flavor, Engine> SERVERS = new ConcurrentHashMap<>();
+
+  BinlogServerIT(Flavor flavor) {
+    super(flavor, SERVERS.computeIfAbsent(flavor, absent -> absent.own(Map.of())));
+  }
+
+  @AfterParameterizedClassInvocation
+  static void stopServer(Flavor flavor) {
+    Optional.ofNullable(SERVERS.remove(flavor)).ifPresent(Engine::close);
+  }
+
+  @Test
+  void eachWrongVariableIsNamedWithTheStatementThatMendsIt() {
+    source.execute(
+        TABLE,
+        "SET GLOBAL binlog_format = MIXED, GLOBAL binlog_row_image = NOBLOB, GLOBAL binlog_row_metadata = MINIMAL");
+    if (flavor == Flavor.MYSQL) {
+      source.execute(
+          "SET GLOBAL binlog_row_value_options = PARTIAL_JSON",
+          "SET GLOBAL gtid_mode = ON_PERMISSIVE",
+          "SET GLOBAL gtid_mode = OFF_PERMISSIVE",
+          "SET GLOBAL gtid_mode = OFF",
+          "SET GLOBAL enforce_gtid_consistency = OFF");
+    }
+
+    List<String> problems = capture.validate().get("connection.url");
+    problems.forEach(this::runSqlOf);
+
+    assertThat(problems).hasSize(flavor.pick(6, 3));
+    assertThat(capture.validate()).isEmpty();
+  }
+
+  @Test
+  void rowsLoggedWithoutTheirNamesStopTheTask() {
+    source.execute(TABLE);
+    startSettled("t");
+    source.execute(
+        "SET GLOBAL binlog_row_metadata = MINIMAL",
+        THREE_ROWS,
+        "SET GLOBAL binlog_row_metadata = FULL");
+
+    assertThat(capture.awaitFailure()).contains(source.name() + ".t", "binlog_row_metadata = FULL");
+    recoverBySnapshot("t");
+  }
+
+  @Test
+  void compressedLogIsRead() {
+    source.execute("CREATE TABLE t (id int PRIMARY KEY, b longblob)");
+    startSettled("t");
+    inSession(
+        flavor.pick(
+            "SET binlog_transaction_compression = ON",
+            "SET GLOBAL log_bin_compress = ON, GLOBAL log_bin_compress_min_len = 10"),
+        "INSERT INTO t VALUES (9, repeat('z', 500))",
+        "TRUNCATE /* long enough to be compressed */ t",
+        "INSERT INTO t VALUES (1, repeat(x'00FF80', 40000)), (2, repeat(x'C3', 40000)), (3, '')",
+        "UPDATE t SET b = concat(b, x'00')",
+        "DELETE FROM t WHERE id = 2",
+        flavor.pick("DO 0", "SET GLOBAL log_bin_compress = OFF"));
+
+    pipeline.awaitMirrored("t");
+    assertThat(events("t"))
+        .map(e -> e.path("op").asText())
+        .containsExactly("t", "c", "t", "c", "c", "c", "u", "u", "u", "d");
+  }
+
+  @Test
+  void purgedLogStopsTheTaskOnlyIfItWasNotRead() {
+    source.execute(TABLE, THREE_ROWS);
+    startSettled("t");
+    capture.stop();
+    purge();
+    capture.resume();
+    source.execute("DELETE FROM t WHERE id = 1");
+    pipeline.awaitMirrored("t");
+    awaitSettled();
+
+    capture.stop();
+    source.execute("DELETE FROM t WHERE id = 2");
+    purge();
+    capture.resume();
+
+    assertThat(capture.awaitFailure()).contains("purged", "snapshot.version");
+    recoverBySnapshot("t");
+  }
+
+  @Test
+  void logOfAnotherServerIsNotResumed() {
+    source.execute(TABLE, THREE_ROWS);
+    startSettled("t");
+    try (Database elsewhere = new Database(flavor.shared(), source.name())) {
+      elsewhere.execute(TABLE);
+      // Enough transactions for the stored GTID to exist there too.
+      IntStream.range(0, 150)
+          .forEach(i -> elsewhere.execute("INSERT INTO t VALUES (%d, 0)".formatted(i)));
+      capture.set(elsewhere.connectionConfig()).start();
+
+      assertThat(capture.awaitFailure()).contains("another server", "snapshot.version");
+      assertThat(target.number("SELECT count(*) FROM t")).isEqualTo(3);
+    }
+  }
+
+  @Test
+  void connectionThatTheServerGivesUpOnIsMadeAgain() {
+    source.execute(
+        "CREATE TABLE t (id int PRIMARY KEY, v longtext)", "SET GLOBAL net_write_timeout = 1");
+    capture.set("buffer.bytes", 1 << 20).set("producer.override.compression.type", "lz4");
+    startSettled("t");
+    String dumps =
+        "SELECT count(*) FROM information_schema.PROCESSLIST WHERE command LIKE 'Binlog Dump%'";
+    capture.pause();
+
+    AtomicInteger id = new AtomicInteger();
+    pipeline.await(
+        "the server to drop the reader",
+        () -> {
+          source.update("INSERT INTO t VALUES (?, repeat('v', 800000))", id.incrementAndGet());
+          return source.number(dumps) == 0;
+        });
+    source.execute("SET GLOBAL net_write_timeout = 60");
+    capture.resume();
+
+    pipeline.awaitMirrored("t");
+  }
+
+  @Test
+  void snapshotWaitsForACommitThatWasEmittedButIsNotVisible() {
+    source.execute(TABLE, THREE_ROWS);
+    startSettled("t");
+    source.execute(
+        flavor.pick(
+            "INSTALL PLUGIN rpl_semi_sync_source SONAME 'semisync_source.so'",
+            "SET GLOBAL rpl_semi_sync_master_wait_point = AFTER_SYNC"));
+    String semiSync =
+        flavor.pick("SET GLOBAL rpl_semi_sync_source_", "SET GLOBAL rpl_semi_sync_master_");
+    source.execute(semiSync + "timeout = 600000", semiSync + "enabled = ON");
+    try (Session waiting = source.open()) {
+      CompletableFuture<Void> commit =
+          CompletableFuture.runAsync(() -> waiting.execute("UPDATE t SET n = 99"));
+      pipeline.await("the update", () -> target.number("SELECT min(n) FROM t") == 99);
+      assertThat(source.number("SELECT min(n) FROM t")).isEqualTo(1);
+      awaitSettled();
+
+      capture.set("snapshot.version", 2).start();
+      String rollbacks = "SHOW GLOBAL STATUS LIKE 'Com_rollback'";
+      long before = Long.parseLong(source.rows(rollbacks).get(0).get(1));
+      pipeline.await(
+          "reads to be put off",
+          () -> Long.parseLong(source.rows(rollbacks).get(0).get(1)) > before + 150);
+      assertThat(snapshotsOf("t")).isEqualTo(1);
+
+      source.execute(semiSync + "enabled = OFF");
+      commit.join();
+    } finally {
+      source.execute(semiSync + "enabled = OFF");
+    }
+    pipeline.await("the snapshot", () -> snapshotsOf("t") == 2);
+    pipeline.awaitMirrored("t");
+  }
+
+  /** A server keeps a file for as long as it or a departed reader still needs it. */
+  private void purge() {
+    pipeline.await(
+        "the log to be purged",
+        () -> {
+          source.execute("FLUSH LOCAL BINARY LOGS");
+          List<String> files = source.column("SHOW BINARY LOGS");
+          source.execute(
+              "DO SLEEP(0.1)", "PURGE BINARY LOGS TO '%s'".formatted(files.get(files.size() - 1)));
+          return source.column("SHOW BINARY LOGS").size() == 1;
+        });
+  }
+}
