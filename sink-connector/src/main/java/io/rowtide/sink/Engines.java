@@ -2,6 +2,8 @@ package io.rowtide.sink;
 
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.sink.dialect.Engine;
+import io.rowtide.sink.duckdb.DuckDbEngine;
+import io.rowtide.sink.mysql.MySqlEngine;
 import io.rowtide.sink.postgres.PostgresEngine;
 import java.util.Map;
 import java.util.Optional;
@@ -11,7 +13,15 @@ import java.util.function.Function;
 /** The targets, by the start of their JDBC URLs. */
 final class Engines {
   private static final Map<String, Function<Login, Engine>> BY_SCHEME =
-      Map.of(PostgresEngine.SCHEME, PostgresEngine::new);
+      Map.of(
+          PostgresEngine.SCHEME,
+          PostgresEngine::new,
+          MySqlEngine.SCHEME,
+          MySqlEngine::new,
+          MySqlEngine.MARIADB_SCHEME,
+          MySqlEngine::new,
+          DuckDbEngine.SCHEME,
+          DuckDbEngine::new);
 
   private Engines() {}
 

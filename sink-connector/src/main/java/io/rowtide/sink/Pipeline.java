@@ -65,12 +65,15 @@ final class Pipeline implements AutoCloseable {
     }
     boolean gapIsOpen = !target.isDown() && checkGaps(nowMs, behind);
     failIfBlocked();
+    long idleMs = gathering ? 0 : target.releaseIfIdle();
     if (gathering) {
       context.timeout(Pace.LINGER_MS);
     } else if (target.isDown()) {
       context.timeout(Math.max(1, target.delayMs()));
     } else if (gapIsOpen) {
       context.timeout(GAP_CHECK_MS);
+    } else if (idleMs > 0) {
+      context.timeout(idleMs);
     }
   }
 

@@ -60,6 +60,10 @@ final class Preflight {
         }
       }
     } catch (SQLException failure) {
+      if (engine.isInUse(failure)) {
+        // The task will wait for its turn.
+        return problems;
+      }
       problems.add(
           Login.keyAtFault(failure),
           "Cannot use the target: %s Check %s, %s and %s."

@@ -19,6 +19,7 @@ final class Target implements AutoCloseable {
   private @Nullable Session session;
   private boolean down;
   private long retryAtNanos;
+  private long usedAtNanos;
 
   Target(Engine engine, Duration retryTimeout) {
     this.engine = engine;
@@ -50,7 +51,21 @@ final class Target implements AutoCloseable {
       down = true;
       retryAtNanos = System.nanoTime() + delay.toNanos();
       return false;
+    } finally {
+      usedAtNanos = System.nanoTime();
     }
+  }
+
+  /** Gives up an idle connection. Returns how long until that is next due, or zero for never. */
+  long releaseIfIdle() {
+    if (session == null || engine.idleLimit().isEmpty()) {
+      return 0;
+    }
+    long leftMs = engine.idleLimit().get().minusNanos(System.nanoTime() - usedAtNanos).toMillis();
+    if (leftMs <= 0) {
+      close();
+    }
+    return Math.max(0, leftMs);
   }
 
   /** Ends the outage, if there was one: everything has been written. */

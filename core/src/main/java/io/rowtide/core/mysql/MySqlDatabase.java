@@ -35,11 +35,18 @@ public final class MySqlDatabase implements Database {
   /** Messages that are known to name only accounts and objects. Many others quote a value. */
   private static final Set<Integer> CODES_WITHOUT_VALUES =
       Set.of(
-          1005, 1044, 1045, 1046, 1048, 1049, 1050, 1054, 1059, 1060, 1071, 1074, 1103, 1117, 1118,
-          1129, 1130, 1142, 1143, 1146, 1153, 1166, 1170, 1193, 1227, 1236, 1264, 1265, 1364, 1381,
-          1406, 1451, 1452, 1698, 1862, 3118, 3159, 3819, 4025);
+          1005, 1044, 1045, 1046, 1048, 1049, 1050, 1054, 1059, 1060, 1070, 1071, 1074, 1103, 1117,
+          1118, 1129, 1130, 1142, 1143, 1146, 1153, 1166, 1170, 1193, 1227, 1236, 1264, 1265, 1364,
+          1381, 1406, 1451, 1452, 1698, 1862, 3118, 3159, 3819, 4025);
 
   private static final Pattern COLUMN = Pattern.compile(" for column (\\S{1,200}) at row \\d+$");
+
+  private static final Pattern INDEX = Pattern.compile(" for key ('[^']{1,200}')$");
+  private static final String NO_MARIADB_LOG = "mariadb.logging.disable";
+
+  static {
+    silenceMariaDbDriver();
+  }
 
   private final Login login;
 
@@ -74,6 +81,7 @@ public final class MySqlDatabase implements Database {
     properties.setProperty("tinyInt1isBit", "false");
     properties.setProperty("yearIsDateType", "false");
     properties.setProperty("allowLocalInfile", "false");
+    properties.setProperty("processEscapeCodesForPrepStmts", "false");
     properties.putAll(options);
     Connection connection = open(properties);
     try {
@@ -95,6 +103,21 @@ public final class MySqlDatabase implements Database {
     } catch (RuntimeException malformed) {
       throw new SQLException(
           "connection.url is malformed. Write jdbc:mysql://host:port/database or jdbc:mariadb://host:port/database.");
+    }
+  }
+
+  /**
+   * It logs each of the server's errors, with the values that they quote. It reads the property
+   * once, so that is set only meanwhile, and other plugins' drivers are left as they were.
+   */
+  private static void silenceMariaDbDriver() {
+    String earlier = System.setProperty(NO_MARIADB_LOG, "true");
+    try {
+      Class.forName("org.mariadb.jdbc.util.log.Loggers");
+    } catch (ClassNotFoundException absent) {
+      // There is nothing to silence, and a URL that needs the driver is refused.
+    } finally {
+      System.getProperties().compute(NO_MARIADB_LOG, (key, now) -> earlier);
     }
   }
 
@@ -146,9 +169,11 @@ public final class MySqlDatabase implements Database {
       text = text.lines().findFirst().orElse("") + (cause == null ? "" : " (" + cause + ")");
     } else if (!CODES_WITHOUT_VALUES.contains(code) && !isTransient(failure)) {
       Matcher column = COLUMN.matcher(text);
+      Matcher index = INDEX.matcher(text);
       text =
           code == 1062
-              ? "a unique index has the value already"
+              ? "the unique index %shas the value already"
+                  .formatted(index.find() ? index.group(1) + " " : "")
               : column.find()
                   ? "the server refused a value in column " + column.group(1)
                   : "the server refused the statement";

@@ -1,5 +1,6 @@
 package io.rowtide.sink.admit;
 
+import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Shape;
 import io.rowtide.sink.decode.Event;
 import java.util.ArrayList;
@@ -28,6 +29,13 @@ public record Batch(
 
   /** The first event that did not fit since the last that did. */
   public record Hole(long offset, Misfit misfit) {}
+
+  /** Whether every event to apply is a truncate that was logged, and ends no snapshot. */
+  public boolean onlyTruncates() {
+    return admitted.stream()
+        .map(applied -> applied.event().change())
+        .allMatch(change -> change.op() == Op.TRUNCATE && !change.endsSnapshot());
+  }
 
   /** Judges events from the first on, for as long as one transaction can take them. */
   public static Batch admit(

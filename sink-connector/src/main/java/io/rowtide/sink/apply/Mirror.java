@@ -1,5 +1,6 @@
 package io.rowtide.sink.apply;
 
+import static io.rowtide.sink.settings.SinkSettings.COLUMN_TYPES;
 import static io.rowtide.sink.settings.SinkSettings.DRIFT_POLICY;
 
 import io.rowtide.core.change.Change;
@@ -84,23 +85,29 @@ final class Mirror {
     if (shared) {
       partitions.refuseTruncates(batch);
     }
-    RowWriter rows = writer;
-    int version = entry.schemaVersion();
-    if (rows == null || !rows.shape().equals(first.shape())) {
-      SchemaVersions versions = new SchemaVersions(session, survey.id());
-      List<SchemaColumn> last = versions.read(version);
-      Blueprint blueprint = blueprint(first.shape());
-      rows = new RowWriter(session, fit(blueprint, last), blueprint, settings);
-      if (!last.equals(blueprint.version())) {
-        version = versions.after(version, blueprint.version());
-      }
-    }
+    requireRows();
     Effect effect = Effect.of(batch, attempt, entry.contents(), empty, shared);
-    rows.write(effect.writes(), attempt.trusting());
-    if (effect.sweeps() && !shared) {
-      rows.sweep(batch.sweepBelow());
-    } else if (effect.sweeps() && rows.hasRowsBelow(batch.sweepBelow())) {
-      throw partitions.refuseSweep();
+    int version = entry.schemaVersion();
+    RowWriter rows = writer;
+    if (batch.onlyTruncates() && survey.table() != null && !survey.isForeign()) {
+      // Its shape says nothing: a source may have only its catalog's, which is newer or older.
+      session.empty(survey.id());
+    } else {
+      if (rows == null || !rows.shape().equals(first.shape())) {
+        SchemaVersions versions = new SchemaVersions(session, survey.id());
+        List<SchemaColumn> last = versions.read(version);
+        Blueprint blueprint = blueprint(first.shape());
+        rows = new RowWriter(session, fit(blueprint, last), blueprint, settings);
+        if (!last.equals(blueprint.version())) {
+          version = versions.after(version, blueprint.version());
+        }
+      }
+      rows.write(effect.writes(), attempt.trusting());
+      if (effect.sweeps() && !shared) {
+        rows.sweep(batch.sweepBelow());
+      } else if (effect.sweeps() && rows.hasRowsBelow(batch.sweepBelow())) {
+        throw partitions.refuseSweep();
+      }
     }
     Contents contents = flag(effect.contents(), batch, attempt);
     Status status = trouble == null ? Status.running(batch.progress(), contents) : trouble;
@@ -121,22 +128,34 @@ final class Mirror {
         Counts.NONE);
   }
 
+  /** Notices a mirror that someone has emptied, where the compare-and-set would not. */
+  private void requireRows() throws SQLException, Outdated {
+    if (entry.contents().hasRows()
+        && !session.dialect().catalog().showsTruncates()
+        && !session.hasRow(survey.id(), "TRUE")) {
+      throw new Outdated();
+    }
+  }
+
   private static Contents flag(Contents contents, Batch batch, Attempt attempt) {
     return attempt.unreadable() > 0 ? contents.flaggedAt(batch.progress().seq()) : contents;
   }
 
   private Blueprint blueprint(Shape shape) {
-    return Blueprint.of(shape, session.dialect().names(), session.dialect().types());
+    Dialect dialect = session.dialect();
+    return Blueprint.of(
+        shape, settings.get(COLUMN_TYPES, source.table()), dialect.names(), dialect.types());
   }
 
   /** The table, if it fits. DDL commits by itself, as some engines demand, and ends this view. */
   private Table fit(Blueprint blueprint, List<SchemaColumn> last) throws SQLException, Outdated {
     Dialect dialect = session.dialect();
     if (survey.isForeign()) {
-      throw Ownership.foreign(survey.id(), source, dialect.statements());
+      throw Ownership.foreign(survey.id(), source, session);
     }
     Drift drift = new Drift(blueprint, dialect.types(), dialect.statements());
-    Table table = survey.table();
+    Table found = survey.table();
+    Table table = found == null ? null : blueprint.respell(found, dialect.names());
     List<String> statements =
         table == null
             ? List.of(drift.create(survey.id()))

@@ -33,7 +33,8 @@ public final class Ownership {
             ? dialect.catalog().currentSchema().orElseThrow(() -> new Blocked(NO_SCHEMA))
             : dialect.names().fit(named.schema());
     TableId mirror = new TableId(schema, dialect.names().fit(named.name()));
-    if (new LedgerTables(schema).all().contains(mirror)) {
+    TableId identity = new TableId(schema, dialect.names().tableIdentity(mirror.name()));
+    if (new LedgerTables(schema).all().contains(identity)) {
       throw new Blocked(
           "Cannot mirror %s into %s, which is the sink's own ledger. Leave the table out, or name another mirror with %s."
               .formatted(source.table(), mirror, overrideKey(source)));
@@ -51,7 +52,7 @@ public final class Ownership {
     List<Entry> entries = ledger.read();
     for (Entry entry : entries) {
       if (!entry.topic().equals(source.topic()) || !entry.source().equals(source.table())) {
-        throw taken(mirror, entry, source, session.dialect().statements());
+        throw taken(mirror, entry, source, session);
       }
     }
     if (entries.stream().anyMatch(entry -> entry.partition() == source.partition())) {
@@ -69,7 +70,8 @@ public final class Ownership {
     return claim(session, ledger, mirror, source);
   }
 
-  static Blocked foreign(TableId mirror, Source source, Statements sql) {
+  static Blocked foreign(TableId mirror, Source source, Session session) {
+    Statements sql = session.dialect().statements();
     return new Blocked(
         """
         Cannot mirror %s into %s: that table has rows, and the ledger does not know it. Empty it, or name another mirror with %s. Or hand it over, so that rows which the source lacks are deleted, by running this on the target:
@@ -80,10 +82,11 @@ public final class Ownership {
                 mirror,
                 overrideKey(source),
                 ledgerOf(mirror, sql),
-                sql.literal(mirror.name())));
+                sql.literal(session.ledgerName(mirror))));
   }
 
-  private static Blocked taken(TableId mirror, Entry owner, Source source, Statements sql) {
+  private static Blocked taken(TableId mirror, Entry owner, Source source, Session session) {
+    Statements sql = session.dialect().statements();
     return new Blocked(
         """
         Cannot mirror %s of topic %s into %s, which mirrors %s of topic %s. Tell them apart with %s, such as {schema}_{table} or {topic}, or with %s. If the one replaces the other, stop reading the old topic, and run this on the target:
@@ -101,7 +104,7 @@ public final class Ownership {
                 sql.literal(source.topic()),
                 sql.literal(source.table().schema()),
                 sql.literal(source.table().name()),
-                sql.literal(mirror.name())));
+                sql.literal(session.ledgerName(mirror))));
   }
 
   private static String ledgerOf(TableId mirror, Statements sql) {

@@ -4,7 +4,6 @@ import static io.rowtide.sink.settings.SinkSettings.NUL_REPLACEMENT;
 import static io.rowtide.sink.settings.SinkSettings.UPSERT_STRATEGY;
 import static java.util.stream.Collectors.groupingBy;
 
-import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
@@ -12,6 +11,7 @@ import io.rowtide.core.change.Unchanged;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.collapse.Writes;
+import io.rowtide.sink.dialect.MirrorColumn;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.dialect.Statements;
 import io.rowtide.sink.dialect.Table;
@@ -21,6 +21,7 @@ import io.rowtide.sink.stage.BadValue;
 import io.rowtide.sink.stage.Field;
 import io.rowtide.sink.stage.Fragment;
 import io.rowtide.sink.stage.Loader;
+import io.rowtide.sink.stage.Unfit;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -35,7 +36,9 @@ final class RowWriter {
 
   private final Session session;
   private final Statements sql;
+  private final Table table;
   private final TableId mirror;
+  private final MappedColumns mapped;
   private final Blueprint blueprint;
   private final UpsertStrategy strategy;
   private final String nulReplacement;
@@ -48,14 +51,15 @@ final class RowWriter {
     this.session = session;
     this.blueprint = blueprint;
     sql = session.dialect().statements();
+    this.table = table;
     mirror = table.id();
+    mapped = new MappedColumns(blueprint, settings);
     strategy = settings.get(UPSERT_STRATEGY, blueprint.shape().table());
     nulReplacement = settings.get(NUL_REPLACEMENT, blueprint.shape().table());
-    for (Column column : blueprint.columns()) {
+    for (MirrorColumn column : blueprint.columns()) {
       String name = column.name();
-      String stagedAs = Objects.requireNonNull(table.columns().get(name)).unlimitedType();
-      fields.add(
-          new Field(name, fields.size(), column.type(), stagedAs, blueprint.key().contains(name)));
+      String stagedAs = Objects.requireNonNull(table.columns().get(name)).stagedAs();
+      fields.add(new Field(name, fields.size(), column.type(), stagedAs, column.inKey()));
     }
     columns = names(fields);
     wholeRows = loader(fields);
@@ -74,30 +78,29 @@ final class RowWriter {
    */
   void write(Writes writes, boolean trusting) throws SQLException {
     if (writes.truncate()) {
-      // TRUNCATE would lock readers out, and not every engine can roll it back.
-      Sql.execute(session.connection(), "DELETE FROM " + sql.quote(mirror));
+      session.empty(mirror);
     }
     try {
       if (!writes.deletes().isEmpty()) {
-        Fragment staged = keys.stage(writes.deletes());
+        Fragment staged = keys.stage(mapped.convert(writes.deletes()));
         run(sql.delete(mirror, blueprint.key(), staged.sql()), staged);
       }
       if (trusting && writes.inserts().size() >= FEWEST_TO_APPEND) {
         upsert(writes.upserts());
-        wholeRows.append(writes.inserts());
+        wholeRows.append(mapped.convert(writes.inserts()));
       } else {
         List<Row> rows = new ArrayList<>(writes.upserts());
         rows.addAll(writes.inserts());
         upsert(rows);
       }
       patch(writes.patches());
+    } catch (Unfit fault) {
+      throw mapped.explain(fault);
     } catch (SQLException failure) {
       if (!session.dialect().isFaultOfRows(failure)) {
         throw failure;
       }
-      throw new BadValue(
-          session.database().describe(failure)
-              + " Change the mirror's column or constraint so that it takes the value.");
+      throw new BadValue(session.database().describe(failure) + " " + mapped.advice());
     }
   }
 
@@ -119,12 +122,12 @@ final class RowWriter {
     if (rows.isEmpty()) {
       return;
     }
-    Fragment staged = wholeRows.stage(rows);
+    Fragment staged = wholeRows.stage(mapped.convert(rows));
     List<String> key = blueprint.key();
     List<String> statements =
         switch (strategy) {
-          case AUTO -> List.of(sql.upsert(mirror, columns, key, staged.sql()));
-          case MERGE -> List.of(sql.merge(mirror, columns, key, staged.sql()));
+          case AUTO -> sql.upsert(table, columns, key, staged.sql());
+          case MERGE -> sql.merge(table, columns, key, staged.sql());
           case DELETE_INSERT ->
               List.of(
                   sql.delete(mirror, key, staged.sql()),
@@ -141,7 +144,7 @@ final class RowWriter {
     Map<BitSet, List<Row>> groups = rows.stream().collect(groupingBy(RowWriter::knownCells));
     for (Map.Entry<BitSet, List<Row>> group : groups.entrySet()) {
       List<Field> known = group.getKey().stream().mapToObj(fields::get).toList();
-      Fragment staged = loader(known).stage(group.getValue());
+      Fragment staged = loader(known).stage(mapped.convert(group.getValue()));
       run(sql.update(mirror, names(known), blueprint.key(), staged.sql()), staged);
     }
   }

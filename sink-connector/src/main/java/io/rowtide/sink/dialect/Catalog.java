@@ -1,7 +1,6 @@
 package io.rowtide.sink.dialect;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.stage.Fragment;
 import java.sql.SQLException;
 import java.util.Optional;
 
@@ -15,8 +14,13 @@ public interface Catalog {
   Optional<Table> inspect(TableId table) throws SQLException;
 
   /**
-   * A cheap expression whose text changes when the table's columns or keys do, or it is truncated
-   * or replaced. It is the empty string if there is no such table.
+   * Text that changes when the table's columns or keys do, and is empty if there is no such table.
+   * Every transaction asks, so its cost must not grow with the number of tables.
    */
-  Fragment fingerprint(TableId table);
+  String fingerprint(TableId table) throws SQLException;
+
+  /** Whether the fingerprint also changes when the table is truncated or replaced. */
+  default boolean showsTruncates() {
+    return false;
+  }
 }

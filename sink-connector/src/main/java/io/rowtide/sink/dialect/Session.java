@@ -3,7 +3,6 @@ package io.rowtide.sink.dialect;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.stage.Fragment;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -15,8 +14,7 @@ public record Session(Database database, Connection connection, Dialect dialect)
     Connection connection = engine.database().connect();
     try {
       Dialect dialect = engine.attach(connection);
-      // A compare-and-set must see what others have committed since its transaction began.
-      connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+
       connection.setAutoCommit(false);
       return new Session(engine.database(), connection, dialect);
     } catch (SQLException failure) {
@@ -31,12 +29,12 @@ public record Session(Database database, Connection connection, Dialect dialect)
 
   /** See {@link Catalog#fingerprint}. */
   public String fingerprint(TableId table) throws SQLException {
-    Fragment expression = dialect.catalog().fingerprint(table);
-    return Sql.one(
-        connection,
-        "SELECT " + expression.sql(),
-        row -> row.getString(1),
-        expression.values().toArray());
+    return dialect.catalog().fingerprint(table);
+  }
+
+  /** The value of the ledger's {@code mirror} column. */
+  public String ledgerName(TableId mirror) {
+    return dialect.names().tableIdentity(mirror.name());
   }
 
   public boolean exists(TableId table) throws SQLException {
@@ -46,6 +44,11 @@ public record Session(Database database, Connection connection, Dialect dialect)
   public boolean hasRow(TableId table, String condition, Object... values) throws SQLException {
     String sql = "SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(quote(table), condition);
     return !Sql.list(connection, sql, row -> true, values).isEmpty();
+  }
+
+  /** TRUNCATE would lock readers out, and not every engine can roll it back. */
+  public void empty(TableId table) throws SQLException {
+    Sql.execute(connection, "DELETE FROM " + quote(table));
   }
 
   @Override

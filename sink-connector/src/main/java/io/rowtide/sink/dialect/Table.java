@@ -16,10 +16,11 @@ public record Table(TableId id, Map<String, Column> columns, List<Key> keys) {
   /**
    * A column.
    *
-   * @param unlimitedType the type without its length or precision
+   * @param stagedAs the type that values are loaded as. Either it has no limit to which a cast
+   *     would silently cut them, or the loader checks them against it.
    * @param required whether an insert must give it a value
    */
-  public record Column(String type, String unlimitedType, boolean required) {}
+  public record Column(String type, String stagedAs, boolean required) {}
 
   /** A unique constraint. */
   public record Key(String name, Set<String> columns, boolean primary) {}

@@ -1,12 +1,18 @@
 package io.rowtide.sink.dialect;
 
 import io.rowtide.core.type.ColumnType;
+import java.util.List;
 
 /** An engine's column types, written as its catalog reports them. */
 public interface Types {
-  /** The type for a new column. It is safe in DDL, whatever the event said. */
+  /** The type for a new column outside the key. It is safe in DDL, whatever the event said. */
   String declare(ColumnType type);
 
-  /** Whether an existing column keeps every value of a type, with nothing rounded or cut. */
-  boolean holds(String existing, ColumnType type);
+  /** The types for a whole table, within the engine's limits on keys and rows. */
+  default List<String> declare(List<ColumnType> types, List<Integer> key) {
+    return types.stream().map(this::declare).toList();
+  }
+
+  /** Whether an existing column keeps every value that a new one would. */
+  boolean holds(String existing, MirrorColumn wanted);
 }

@@ -2,7 +2,7 @@ package io.rowtide.sink.drift;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.rowtide.core.change.Column;
+import io.rowtide.sink.dialect.MirrorColumn;
 import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.dialect.Types;
 import io.rowtide.sink.ledger.SchemaColumn;
@@ -21,27 +21,27 @@ import java.util.Set;
  * @param unfilled the mirror's own, NOT NULL and with no default
  */
 record Difference(
-    List<Column> added,
-    List<Column> lost,
-    List<Column> narrow,
+    List<MirrorColumn> added,
+    List<MirrorColumn> lost,
+    List<MirrorColumn> narrow,
     List<String> removed,
     List<String> unfilled,
     boolean keyDiffers) {
 
   static Difference between(Table mirror, List<SchemaColumn> last, Blueprint wanted, Types types) {
     Set<String> before = last.stream().map(SchemaColumn::mirrorName).collect(toSet());
-    List<Column> added = new ArrayList<>();
-    List<Column> lost = new ArrayList<>();
-    List<Column> narrow = new ArrayList<>();
-    for (Column column : wanted.columns()) {
+    List<MirrorColumn> added = new ArrayList<>();
+    List<MirrorColumn> lost = new ArrayList<>();
+    List<MirrorColumn> narrow = new ArrayList<>();
+    for (MirrorColumn column : wanted.columns()) {
       Table.Column existing = mirror.columns().get(column.name());
       if (existing == null) {
         (before.contains(column.name()) ? lost : added).add(column);
-      } else if (!types.holds(existing.type(), column.type())) {
+      } else if (!types.holds(existing.type(), column)) {
         narrow.add(column);
       }
     }
-    Set<String> now = wanted.columns().stream().map(Column::name).collect(toSet());
+    Set<String> now = wanted.columns().stream().map(MirrorColumn::name).collect(toSet());
     List<String> removed = new ArrayList<>();
     List<String> unfilled = new ArrayList<>();
     mirror
@@ -67,8 +67,8 @@ record Difference(
         && !keyDiffers;
   }
 
-  List<Column> missing() {
-    List<Column> missing = new ArrayList<>(lost);
+  List<MirrorColumn> missing() {
+    List<MirrorColumn> missing = new ArrayList<>(lost);
     missing.addAll(added);
     return missing;
   }

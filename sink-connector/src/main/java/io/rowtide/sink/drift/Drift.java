@@ -2,9 +2,9 @@ package io.rowtide.sink.drift;
 
 import static java.util.stream.Collectors.joining;
 
-import io.rowtide.core.change.Column;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.dialect.Blocked;
+import io.rowtide.sink.dialect.MirrorColumn;
 import io.rowtide.sink.dialect.Statements;
 import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.dialect.Types;
@@ -27,11 +27,12 @@ public final class Drift {
   }
 
   public String create(TableId mirror) {
-    return "CREATE TABLE %s (%s, PRIMARY KEY (%s))"
+    return "CREATE TABLE %s (%s, PRIMARY KEY (%s))%s"
         .formatted(
             sql.quote(mirror),
             wanted.columns().stream().map(this::define).collect(joining(", ")),
-            sql.quote(wanted.key()));
+            sql.quote(wanted.key()),
+            sql.tableOptions());
   }
 
   /**
@@ -43,8 +44,8 @@ public final class Drift {
   public List<String> plan(Table mirror, List<SchemaColumn> last, DriftPolicy policy) {
     Difference difference = Difference.between(mirror, last, wanted, types);
     List<String> repair = repair(mirror, difference);
-    if (difference.onlyAdds()
-        && (policy == DriftPolicy.AUTO_ADD || Blueprint.OWN.containsAll(difference.added()))) {
+    boolean onlyOwn = difference.added().stream().allMatch(added -> Blueprint.isOwn(added.name()));
+    if (difference.onlyAdds() && (policy == DriftPolicy.AUTO_ADD || onlyOwn)) {
       return repair;
     }
     StringBuilder message =
@@ -79,29 +80,31 @@ public final class Drift {
     if (lacksKeyColumn(difference)) {
       statements.add("DELETE FROM " + sql.quote(mirror.id()));
     }
+    boolean alters = !difference.narrow().isEmpty() || !difference.removed().isEmpty();
+    boolean rekeys = difference.keyDiffers() || (alters && sql.keyHindersAlter());
     for (Table.Key key : mirror.keys()) {
-      if (difference.keyDiffers() && key.primary()) {
+      if (rekeys && key.primary()) {
         statements.add(sql.dropKey(mirror.id(), key));
         // A column that leaves the key may be NULL from now on.
         key.columns().stream()
             .filter(name -> !wanted.key().contains(name))
             .sorted()
-            .forEach(name -> statements.add(sql.allowNull(mirror.id(), name)));
+            .forEach(name -> statements.add(sql.allowNull(mirror, name)));
       }
     }
     for (String name : difference.removed()) {
       statements.add(alter(mirror, "DROP COLUMN " + sql.quote(name)));
     }
-    for (Column column : difference.missing()) {
+    for (MirrorColumn column : difference.missing()) {
       statements.add(alter(mirror, "ADD COLUMN " + define(column)));
     }
-    for (Column column : difference.narrow()) {
-      statements.add(sql.retype(mirror.id(), column.name(), types.declare(column.type())));
+    for (MirrorColumn column : difference.narrow()) {
+      statements.add(sql.retype(mirror.id(), column.name(), column.declaration()));
     }
     for (String name : difference.unfilled()) {
-      statements.add(sql.allowNull(mirror.id(), name));
+      statements.add(sql.allowNull(mirror, name));
     }
-    if (difference.keyDiffers()) {
+    if (rekeys) {
       statements.add(alter(mirror, "ADD PRIMARY KEY (" + sql.quote(wanted.key()) + ")"));
     }
     return statements;
@@ -112,19 +115,19 @@ public final class Drift {
     for (String name : difference.removed()) {
       causes.add("column %s is gone from the source".formatted(name));
     }
-    for (Column column : difference.added()) {
-      if (!Blueprint.OWN.contains(column)) {
+    for (MirrorColumn column : difference.added()) {
+      if (!Blueprint.isOwn(column.name())) {
         causes.add("column %s is new in the source".formatted(column.name()));
       }
     }
-    for (Column column : difference.lost()) {
+    for (MirrorColumn column : difference.lost()) {
       causes.add("column %s is gone from the mirror".formatted(column.name()));
     }
-    for (Column column : difference.narrow()) {
+    for (MirrorColumn column : difference.narrow()) {
       String existing = Objects.requireNonNull(mirror.columns().get(column.name())).type();
       causes.add(
           "column %s is %s, and must hold %s"
-              .formatted(column.name(), existing, types.declare(column.type())));
+              .formatted(column.name(), existing, column.declaration()));
     }
     for (String name : difference.unfilled()) {
       causes.add("column %s needs a value, and the source has none".formatted(name));
@@ -141,7 +144,8 @@ public final class Drift {
       advice += " To keep a column's old values, give it another name rather than drop it.";
     }
     if (!difference.narrow().isEmpty()) {
-      advice += " If old values do not convert, convert them as the source did.";
+      advice +=
+          " If old values do not convert as the source's did, change snapshot.version on the source to write them anew.";
     }
     if (!difference.lost().isEmpty() || lacksKeyColumn(difference)) {
       advice += " To fill the column that you add, change snapshot.version on the source.";
@@ -154,8 +158,8 @@ public final class Drift {
     return difference.missing().stream().anyMatch(column -> wanted.key().contains(column.name()));
   }
 
-  private String define(Column column) {
-    return sql.quote(column.name()) + " " + types.declare(column.type());
+  private String define(MirrorColumn column) {
+    return sql.quote(column.name()) + " " + column.declaration();
   }
 
   private String alter(Table mirror, String action) {

@@ -6,27 +6,23 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.admit.Progress;
 import io.rowtide.sink.decode.Source;
 import io.rowtide.sink.dialect.Session;
-import io.rowtide.sink.stage.Fragment;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** One mirror's entries. Nothing here commits. */
 public final class Ledger {
   private final Session session;
   private final TableId mirror;
   private final String table;
-  private final Fragment fingerprint;
+  private final String name;
   private final String update;
 
   public Ledger(Session session, TableId mirror) {
     this.session = session;
     this.mirror = mirror;
     table = session.quote(new LedgerTables(mirror.schema()).entries());
-    fingerprint = session.dialect().catalog().fingerprint(mirror);
+    name = session.ledgerName(mirror);
     update =
         """
         UPDATE %s SET revision = ?, state = ?, reason = ?, schema_version = ?,
@@ -36,8 +32,8 @@ public final class Ledger {
           inserted = inserted + ?, updated = updated + ?, deleted = deleted + ?,
           duplicates = duplicates + ?, flagged = flagged + ?,
           applied_at = CASE WHEN ? THEN CURRENT_TIMESTAMP ELSE applied_at END
-        WHERE mirror = ? AND kafka_partition = ? AND revision = ? AND format = ? AND ? = %s"""
-            .formatted(table, fingerprint.sql());
+        WHERE mirror = ? AND kafka_partition = ? AND revision = ? AND format = ? """
+            .formatted(table);
   }
 
   /** The entries in the order of their partitions. */
@@ -46,7 +42,7 @@ public final class Ledger {
         session.connection(),
         "SELECT * FROM " + table + " WHERE mirror = ? ORDER BY kafka_partition",
         Ledger::entry,
-        mirror.name());
+        name);
   }
 
   /** Adds an entry. Its revision begins at the clock, so as not to repeat a deleted entry's. */
@@ -56,7 +52,7 @@ public final class Ledger {
         "INSERT INTO "
             + table
             + " (mirror, kafka_partition, format, topic, source_schema, source_table, state, revision) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        mirror.name(),
+        name,
         partition,
         LedgerTables.FORMAT,
         source.topic(),
@@ -77,38 +73,37 @@ public final class Ledger {
     Progress progress = next.progress();
     Contents contents = next.contents();
     Position mark = progress.mark();
-    List<@Nullable Object> values =
-        new ArrayList<>(
-            Arrays.<@Nullable Object>asList(
-                next.revision(),
-                next.status().state(),
-                next.status().reason(),
-                next.schemaVersion(),
-                mark == null ? null : mark.toString(),
-                progress.offset(),
-                progress.seq(),
-                progress.generation(),
-                progress.floor(),
-                progress.neededGeneration(),
-                progress.snapshotting(),
-                contents.owned(),
-                contents.hasRows(),
-                contents.oldestSeq(),
-                contents.truncatedSeq(),
-                contents.flaggedSeq(),
-                counts.inserted(),
-                counts.updated(),
-                counts.deleted(),
-                counts.duplicates(),
-                counts.flagged(),
-                progress.seq() > old.progress().seq() && progress.offset() >= 0,
-                mirror.name(),
-                old.partition(),
-                old.revision(),
-                LedgerTables.FORMAT,
-                mirrorFingerprint));
-    values.addAll(fingerprint.values());
-    if (Sql.update(session.connection(), update, values.toArray()) != 1) {
+    int updated =
+        Sql.update(
+            session.connection(),
+            update,
+            next.revision(),
+            next.status().state(),
+            next.status().reason(),
+            next.schemaVersion(),
+            mark == null ? null : mark.toString(),
+            progress.offset(),
+            progress.seq(),
+            progress.generation(),
+            progress.floor(),
+            progress.neededGeneration(),
+            progress.snapshotting(),
+            contents.owned(),
+            contents.hasRows(),
+            contents.oldestSeq(),
+            contents.truncatedSeq(),
+            contents.flaggedSeq(),
+            counts.inserted(),
+            counts.updated(),
+            counts.deleted(),
+            counts.duplicates(),
+            counts.flagged(),
+            progress.seq() > old.progress().seq() && progress.offset() >= 0,
+            name,
+            old.partition(),
+            old.revision(),
+            LedgerTables.FORMAT);
+    if (updated != 1 || !session.fingerprint(mirror).equals(mirrorFingerprint)) {
       throw new Outdated();
     }
   }

@@ -105,6 +105,7 @@ public record LedgerTables(String schema) {
 
   private static void create(Session session, String ddl, TableId table) throws SQLException {
     String instant = session.dialect().types().declare(ColumnType.of(Kind.ZONED_TIMESTAMP));
-    Sql.execute(session.connection(), ddl.formatted(session.quote(table), instant));
+    String options = session.dialect().statements().tableOptions();
+    Sql.execute(session.connection(), ddl.formatted(session.quote(table), instant) + options);
   }
 }

@@ -15,7 +15,7 @@ public final class SchemaVersions {
 
   public SchemaVersions(Session session, TableId mirror) {
     this.session = session;
-    this.mirror = mirror.name();
+    this.mirror = session.ledgerName(mirror);
     table = session.quote(new LedgerTables(mirror.schema()).versions());
   }
 
@@ -60,10 +60,11 @@ public final class SchemaVersions {
             + table
             + " (mirror, schema_version, ordinal, source_column, source_type, mirror_column, mirror_type, in_key, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, CURRENT_TIMESTAMP)";
     try (PreparedStatement insert = session.connection().prepareStatement(sql)) {
-      insert.setString(1, mirror);
-      insert.setInt(2, version);
+
       for (int i = 0; i < columns.size(); i++) {
         SchemaColumn column = columns.get(i);
+        insert.setString(1, mirror);
+        insert.setInt(2, version);
         insert.setInt(3, i + 1);
         insert.setString(4, column.sourceName());
         insert.setString(5, column.sourceType());

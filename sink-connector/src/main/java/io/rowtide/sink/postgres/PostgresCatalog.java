@@ -5,7 +5,6 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Catalog;
 import io.rowtide.sink.dialect.Table;
-import io.rowtide.sink.stage.Fragment;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
@@ -40,7 +39,7 @@ final class PostgresCatalog implements Catalog {
   /** Any change to a column writes its catalog row anew. TRUNCATE gives the table a new file. */
   private static final String FINGERPRINT =
       """
-      coalesce((SELECT concat_ws(' ', c.oid, c.relfilenode,
+      SELECT coalesce((SELECT concat_ws(' ', c.oid, c.relfilenode,
           (SELECT sum(xmin::text::bigint) FROM pg_attribute WHERE attrelid = c.oid),
           (SELECT sum(indexrelid::bigint) FROM pg_index WHERE indrelid = c.oid AND indisunique))
         FROM pg_class c WHERE c.oid = %s), '')"""
@@ -85,8 +84,13 @@ final class PostgresCatalog implements Catalog {
   }
 
   @Override
-  public Fragment fingerprint(TableId table) {
-    return new Fragment(FINGERPRINT, List.of(table.schema(), table.name()));
+  public String fingerprint(TableId table) throws SQLException {
+    return Sql.one(connection, FINGERPRINT, row -> row.getString(1), table.schema(), table.name());
+  }
+
+  @Override
+  public boolean showsTruncates() {
+    return true;
   }
 
   private Map<String, Table.Column> columns(long oid) throws SQLException {

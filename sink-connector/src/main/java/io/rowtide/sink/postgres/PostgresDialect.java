@@ -18,7 +18,10 @@ import java.util.Set;
 /** One PostgreSQL server. */
 final class PostgresDialect implements Dialect {
   static final Names NAMES =
-      new Names(63, Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"));
+      new Names(
+          63,
+          Set.of(Names.Rule.COUNTS_BYTES),
+          Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"));
 
   /**
    * Two rows for one key; NOT NULL, unique, check and exclusion constraints; a row or key too

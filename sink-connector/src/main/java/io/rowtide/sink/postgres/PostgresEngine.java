@@ -44,6 +44,7 @@ public final class PostgresEngine implements Engine {
       connection.setNetworkTimeout(Runnable::run, (int) SILENCE.toMillis());
     }
     Sql.execute(connection, SESSION);
+    connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
     return new PostgresDialect(
         database, connection, connection.getMetaData().getDatabaseMajorVersion());
   }

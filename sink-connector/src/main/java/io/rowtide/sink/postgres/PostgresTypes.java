@@ -4,12 +4,14 @@ import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
+import io.rowtide.sink.dialect.MirrorColumn;
 import io.rowtide.sink.dialect.Types;
+import io.rowtide.sink.type.SourceTypes;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Picks a column's type: the source's own if it is built in, else one for its kind. */
-final class PostgresTypes implements Types {
+public final class PostgresTypes implements Types {
   private static final int FIRST_WITH_ANY_SCALE = 15;
   private static final int MOST_DIGITS = 1000;
 
@@ -31,7 +33,7 @@ final class PostgresTypes implements Types {
 
   private final int version;
 
-  PostgresTypes(int version) {
+  public PostgresTypes(int version) {
     this.version = version;
   }
 
@@ -46,9 +48,9 @@ final class PostgresTypes implements Types {
 
   /** A user can also give the mirror the source's own enum or extension type. */
   @Override
-  public boolean holds(String existing, ColumnType type) {
-    return declaration(type).filter(existing::equals).isPresent()
-        || TypeName.parse(existing).holds(TypeName.parse(declare(type)));
+  public boolean holds(String existing, MirrorColumn wanted) {
+    return declaration(wanted.type()).filter(existing::equals).isPresent()
+        || TypeName.parse(existing).holds(TypeName.parse(wanted.declaration()));
   }
 
   private static Optional<String> declaration(ColumnType type) {
@@ -87,7 +89,7 @@ final class PostgresTypes implements Types {
       case UUID -> "uuid";
       case XML -> "xml";
       case DATE -> "date";
-      case TIME -> "time without time zone";
+      case TIME -> SourceTypes.isDuration(type) ? "interval" : "time without time zone";
       case TIMESTAMP -> "timestamp without time zone";
       case ZONED_TIMESTAMP -> "timestamp with time zone";
       case ZONED_TIME -> "time with time zone";

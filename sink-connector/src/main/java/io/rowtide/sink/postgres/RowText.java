@@ -4,11 +4,16 @@ import static io.rowtide.sink.settings.SinkSettings.NUL_REPLACEMENT;
 
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.change.Row;
+import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.postgres.TextBuffer.Escapes;
 import io.rowtide.sink.stage.BadValue;
 import io.rowtide.sink.stage.Field;
+import io.rowtide.sink.stage.Unfit;
+import io.rowtide.sink.type.Mapping;
+import io.rowtide.sink.type.SourceTypes;
+import io.rowtide.sink.type.Times;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,13 +72,23 @@ final class RowText {
   private void write(int index, Object cell, TextBuffer out) {
     try {
       if (cell instanceof Literal literal) {
-        string(literal.text(), fields[index], out);
+        literal(literal, fields[index], out);
       } else {
         encoders[index].write(cell, out);
       }
     } catch (BadValue fault) {
-      throw new BadValue("column " + fields[index].name() + " " + fault.getMessage());
+      throw fault.in(fields[index].name());
     }
+  }
+
+  /** Engines agree on the words for floats, and on no others. */
+  private void literal(Literal literal, Field field, TextBuffer out) {
+    ColumnType type = field.type();
+    boolean floating = type.kind() == Kind.FLOAT32 || type.kind() == Kind.FLOAT64;
+    if (!floating && !SourceTypes.isOf(type, PostgresDatabase.ENGINE)) {
+      throw Unfit.literal(type);
+    }
+    string(literal.text(), field, out);
   }
 
   private Encoder encoder(ColumnType type, Field field) {
@@ -92,7 +107,10 @@ final class RowText {
             out.hex((byte[]) value);
           };
       case DATE -> (value, out) -> TimeText.date((Integer) value, out);
-      case TIME -> (value, out) -> TimeText.time((Long) value, out);
+      case TIME ->
+          SourceTypes.isDuration(type)
+              ? (value, out) -> out.text(Times.clock((Long) value))
+              : (value, out) -> TimeText.time((Long) value, out);
       case TIMESTAMP -> (value, out) -> TimeText.timestamp((Long) value, out);
       case ZONED_TIMESTAMP -> (value, out) -> TimeText.zonedTimestamp((String) value, out);
       case ZONED_TIME, INTERVAL -> (value, out) -> TimeText.iso((String) value, out);
@@ -132,12 +150,14 @@ final class RowText {
     if (text.indexOf('\0') < 0) {
       out.text(text);
     } else if (field.inKey()) {
-      throw new BadValue(
-          "holds a NUL character, which PostgreSQL cannot store, and replacing it could make two keys one. Cast the column to bytes with a transform.");
+      throw new Unfit(
+          "holds a NUL character, which PostgreSQL cannot store, and replacing it could make two keys one",
+          Mapping.BYTES);
     } else if (nulReplacement.isEmpty()) {
-      throw new BadValue(
-          "holds a NUL character, which PostgreSQL cannot store. Set %s to the text to write in its place."
-              .formatted(NUL_REPLACEMENT.key()));
+      throw new Unfit(
+          "holds a NUL character, which PostgreSQL cannot store, and %s gives no text to write in its place"
+              .formatted(NUL_REPLACEMENT.key()),
+          Mapping.BYTES);
     } else {
       out.text(text.replace("\0", nulReplacement));
     }

@@ -2,7 +2,7 @@ package io.rowtide.sink.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rowtide.sink.stage.BadValue;
+import io.rowtide.sink.type.ValueText;
 import java.util.Arrays;
 
 /** UTF-8 text, built without making strings. */
@@ -58,7 +58,7 @@ final class TextBuffer {
     // Encoding puts a question mark for half of a surrogate pair.
     for (byte unit : encoded) {
       if (unit == '?') {
-        requireUnicode(text);
+        ValueText.requireUnicode(text);
         break;
       }
     }
@@ -118,12 +118,6 @@ final class TextBuffer {
         extra--;
         bytes[from + extra] = '\\';
       }
-    }
-  }
-
-  private static void requireUnicode(String text) {
-    if (!UTF_8.newEncoder().canEncode(text)) {
-      throw new BadValue("holds text that is not valid Unicode. Correct it at the source.");
     }
   }
 

@@ -1,14 +1,16 @@
 package io.rowtide.sink.postgres;
 
-import io.rowtide.sink.stage.BadValue;
+import static io.rowtide.sink.type.Times.MICROS_PER_DAY;
+import static io.rowtide.sink.type.Times.MICROS_PER_SECOND;
+
+import io.rowtide.sink.stage.Unfit;
 import java.time.LocalDate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Dates and times as PostgreSQL reads them. It has no year 0 and no signed years, but BC. */
 final class TimeText {
-  private static final long MICROS_PER_SECOND = 1_000_000;
-  private static final long MICROS_PER_DAY = 86_400 * MICROS_PER_SECOND;
+
   private static final int FRACTION_DIGITS = 6;
   private static final Pattern YEAR_AND_REST = Pattern.compile("([+-]?\\d{4,9})(-.*)");
 
@@ -22,7 +24,7 @@ final class TimeText {
 
   static void time(long micros, TextBuffer out) {
     if (micros < 0 || micros > MICROS_PER_DAY) {
-      throw new BadValue("holds a time outside 00:00 to 24:00. Cast it with a transform.");
+      throw new Unfit("holds a time outside 00:00 to 24:00");
     }
     long seconds = micros / MICROS_PER_SECOND;
     out.digits(seconds / 3600, 2);
@@ -63,8 +65,7 @@ final class TimeText {
       if (digit < '0' || digit > '9') {
         break;
       } else if (i > point + FRACTION_DIGITS && digit != '0') {
-        throw new BadValue(
-            "holds a time finer than a microsecond. Cast it to a string with a transform.");
+        throw new Unfit("holds a time finer than a microsecond");
       }
     }
     out.text(text);

@@ -3,8 +3,10 @@ package io.rowtide.sink.settings;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Retry;
 import io.rowtide.core.settings.Setting;
+import io.rowtide.sink.type.Mapping;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** The sink's settings. */
 public final class SinkSettings {
@@ -19,7 +21,7 @@ public final class SinkSettings {
           .orElse("auto")
           .perTable()
           .doc(
-              "How a row replaces its earlier version: auto (the engine's own upsert), merge, or delete_insert, which resets columns that only the mirror has.");
+              "How a row replaces its earlier version: auto (the engine's own upsert), merge (a join on the key), or delete_insert, which resets columns that only the mirror has.");
   public static final Setting<DriftPolicy> DRIFT_POLICY =
       Setting.choice("drift.policy", DriftPolicy.class)
           .orElse("auto_add")
@@ -43,6 +45,13 @@ public final class SinkSettings {
           .orElse(30_000)
           .doc(
               "How long after reaching a topic's end the sink waits for a replay or snapshot to close a gap, before the table is blocked.");
+  public static final Setting<Map<String, Mapping>> COLUMN_TYPES =
+      Setting.parsed("column.types", Mapping::parse)
+          .orElse("")
+          .perTable()
+          .doc(
+              "Other types for columns whose values the target cannot hold, such as born:text, price:decimal(38,25). The types are text, bytes and decimal(p,s), and the names are the source's.");
+
   public static final Setting<String> NUL_REPLACEMENT =
       Setting.parsed("nul.replacement", SinkSettings::withoutNul)
           .orElse("")
@@ -65,6 +74,7 @@ public final class SinkSettings {
           BLOCK_ACTION,
           GAPS_ALLOWED,
           GAP_WAIT,
+          COLUMN_TYPES,
           NUL_REPLACEMENT,
           BUFFER_BYTES,
           Retry.TIMEOUT);

@@ -3,10 +3,15 @@ package io.rowtide.sink.stage;
 import org.apache.kafka.connect.errors.DataException;
 
 /** The target cannot take one of the rows. The message has cause and remedy, and no value. */
-public final class BadValue extends DataException {
+public sealed class BadValue extends DataException permits Unfit {
   private static final long serialVersionUID = 1;
 
   public BadValue(String message) {
     super(message);
+  }
+
+  /** The same fault, where the message so far says only what some column holds. */
+  public BadValue in(String column) {
+    return new BadValue("column " + column + " " + getMessage());
   }
 }

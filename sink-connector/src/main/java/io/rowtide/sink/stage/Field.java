@@ -7,6 +7,6 @@ import io.rowtide.core.type.ColumnType;
  *
  * @param name its name in the mirror
  * @param cell where a row holds its value
- * @param stagedAs the mirror's type, without the limits to which a cast would silently cut a value
+ * @param stagedAs see {@link io.rowtide.sink.dialect.Table.Column}
  */
 public record Field(String name, int cell, ColumnType type, String stagedAs, boolean inKey) {}

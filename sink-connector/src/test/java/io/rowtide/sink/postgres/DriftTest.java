@@ -13,6 +13,7 @@ import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
+import io.rowtide.sink.dialect.MirrorColumn;
 import io.rowtide.sink.dialect.Statements;
 import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.dialect.Types;
@@ -65,8 +66,8 @@ class DriftTest {
   private static List<String> plan(DriftPolicy policy, String... columns) {
     Blueprint last = blueprint("id integer", "note text");
     Map<String, Table.Column> existing = new LinkedHashMap<>();
-    for (Column column : last.columns()) {
-      existing.put(column.name(), new Table.Column(TYPES.declare(column.type()), "", false));
+    for (MirrorColumn column : last.columns()) {
+      existing.put(column.name(), new Table.Column(column.declaration(), "", false));
     }
     Table mirror = new Table(ID, existing, List.of(new Table.Key("t_pkey", Set.of("id"), true)));
     return new Drift(blueprint(columns), TYPES, SQL).plan(mirror, last.version(), policy);
@@ -74,7 +75,7 @@ class DriftTest {
 
   private static Blueprint blueprint(String... definitions) {
     List<Column> columns = Arrays.stream(definitions).map(DriftTest::column).toList();
-    return Blueprint.of(new Shape(ID, columns, List.of(0)), PostgresDialect.NAMES, TYPES);
+    return Blueprint.of(new Shape(ID, columns, List.of(0)), Map.of(), PostgresDialect.NAMES, TYPES);
   }
 
   private static Column column(String definition) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
+import io.rowtide.sink.dialect.MirrorColumn;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -86,8 +87,8 @@ class PostgresTypesTest {
           bit varying                 | bit varying(5)
           """)
   void aWiderTypeHoldsANarrowerAndNotTheReverse(String wide, String narrow) {
-    assertThat(types.holds(wide, declared(narrow))).isTrue();
-    assertThat(types.holds(narrow, declared(wide))).isFalse();
+    assertThat(holds(wide, narrow)).isTrue();
+    assertThat(holds(narrow, wide)).isFalse();
   }
 
   @ParameterizedTest
@@ -103,8 +104,8 @@ class PostgresTypesTest {
           integer[]                | integer
           """)
   void neitherHoldsTheOther(String one, String other) {
-    assertThat(types.holds(one, declared(other))).isFalse();
-    assertThat(types.holds(other, declared(one))).isFalse();
+    assertThat(holds(one, other)).isFalse();
+    assertThat(holds(other, one)).isFalse();
   }
 
   @Test
@@ -115,6 +116,11 @@ class PostgresTypesTest {
     assertThat(fitted).startsWith("a" + "😀".repeat(13) + "_");
     assertThat(fitted.getBytes(UTF_8)).hasSizeLessThanOrEqualTo(63);
     assertThat(fitted).isNotEqualTo(PostgresDialect.NAMES.fit(stem + "y"));
+  }
+
+  private boolean holds(String existing, String declaration) {
+    ColumnType type = declared(declaration);
+    return types.holds(existing, new MirrorColumn("c", type, types.declare(type), false));
   }
 
   private static ColumnType declared(String declaration) {

@@ -13,10 +13,13 @@ import io.rowtide.core.envelope.Origin;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
+import io.rowtide.tests.TypeTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.connect.data.Struct;
@@ -29,6 +32,7 @@ final class Script {
   private final TableId table;
   private final JsonConverter converter = new JsonConverter();
   private final List<ProducerRecord<byte[], byte[]>> history = new ArrayList<>();
+  private String engine = TypeTable.POSTGRES;
   private EnvelopeWriter writer;
   private long seq = System.currentTimeMillis() * 1000;
   private long lineage = seq;
@@ -51,6 +55,12 @@ final class Script {
 
   String topic() {
     return topic;
+  }
+
+  /** Whose words the next columns' types are in. */
+  Script from(String sourceEngine) {
+    engine = sourceEngine;
+    return this;
   }
 
   /** Each is a name, a space and a type. The first is the key. */
@@ -128,8 +138,8 @@ final class Script {
     return this;
   }
 
-  private Script shape(Shape shape) {
-    writer = new EnvelopeWriter(new Origin("postgresql", "script", "shop"), shape, topic);
+  Script shape(Shape shape) {
+    writer = new EnvelopeWriter(new Origin(engine, "script", "shop"), shape, topic);
     return this;
   }
 
@@ -165,14 +175,23 @@ final class Script {
     producer.send(record);
   }
 
-  private static ColumnType type(String declaration) {
-    Kind kind =
-        switch (declaration.replaceFirst("\\(.*\\)", "")) {
-          case "integer" -> Kind.INT32;
-          case "bigint" -> Kind.INT64;
-          case "numeric" -> Kind.VARIABLE_DECIMAL;
-          default -> Kind.STRING;
-        };
-    return ColumnType.of(kind).declaredAs(new SourceType("postgresql", declaration));
+  /** The type table's entry of that name, whatever its limits; a string if there is none. */
+  private ColumnType type(String declaration) {
+    Matcher digits = Pattern.compile("(?:numeric|decimal)\\((\\d+),(\\d+)\\)").matcher(declaration);
+    ColumnType type =
+        digits.matches()
+            ? ColumnType.decimal(
+                Integer.parseInt(digits.group(1)), Integer.parseInt(digits.group(2)))
+            : TypeTable.ALL.stream()
+                .filter(entry -> entry.engine().equals(engine))
+                .filter(entry -> bare(entry.declaration()).equals(bare(declaration)))
+                .map(TypeTable.Entry::type)
+                .findFirst()
+                .orElse(ColumnType.of(Kind.STRING));
+    return type.declaredAs(new SourceType(engine, declaration));
+  }
+
+  private static String bare(String declaration) {
+    return declaration.replaceFirst("\\(\\d+\\)", "");
   }
 }

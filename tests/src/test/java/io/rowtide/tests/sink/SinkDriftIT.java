@@ -4,25 +4,45 @@ import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
+@ParameterizedClass
+@EnumSource(Target.class)
 class SinkDriftIT {
-  @AutoClose private final SinkRig rig = new SinkRig();
+  private final Target target;
+  @AutoClose private final SinkRig rig;
+
+  SinkDriftIT(Target target) {
+    this.target = target;
+    rig = new SinkRig(target);
+  }
 
   @Test
   void anAddedColumnIsAddedAndTheMirrorsOwnIsLeftAlone() {
     Script notes = rig.table("notes").snapshot(row(1, "a"));
+    Script again = rig.table("again").snapshot(row(1, "a"));
+    Script truncated = rig.table("truncated").snapshot(row(1, "a"));
     rig.start();
     rig.awaitNotes("notes", "1 a");
-
+    rig.awaitNotes("again", "1 a");
+    rig.awaitNotes("truncated", "1 a");
     rig.target.execute("ALTER TABLE notes ADD mine int DEFAULT 7");
     notes.columns("id integer", "note text", "tier integer").update(1, "a", 4).insert(2, "b", null);
 
+    again.delete(1).columns("id integer", "note text", "tier integer").insert(1, "b", 2);
+    truncated.columns("other bigint").truncate().columns("id integer", "note text").insert(2, "b");
+
+    rig.awaitRows("SELECT id, note, tier FROM again", "1 b 2");
+    rig.awaitNotes("truncated", "2 b");
+    rig.awaitLedger("truncated", "schema_version", "1");
     rig.awaitRows("SELECT id, tier, mine FROM notes ORDER BY id", "1 4 7", "2 null 7");
     rig.awaitLedger("notes", "schema_version", "2");
     rig.awaitRows(
-        "SELECT schema_version, count(*) FROM _rowtide_ledger_schemas GROUP BY 1 ORDER BY 1",
+        "SELECT schema_version, count(*) FROM _rowtide_ledger_schemas WHERE mirror = 'notes' GROUP BY 1 ORDER BY 1",
         "1 2",
         "2 3");
   }
@@ -34,7 +54,7 @@ class SinkDriftIT {
     prices.columns("id integer", "note numeric(12,5)").insert(2, new BigDecimal("1.23456"));
     rig.start();
     String trace = rig.sink.awaitFailure();
-    assertThat(trace).contains("column note is numeric(8,2), and must hold numeric(12,5)");
+    assertThat(trace).containsPattern("column note is \\w+\\(8,2\\), and must hold \\w+\\(12,5\\)");
     assertThat(rig.rows("SELECT note FROM prices")).containsExactly("1.50");
 
     rig.runSqlOf(trace);
@@ -54,25 +74,28 @@ class SinkDriftIT {
         .insert(2, "b", 3);
     Script newKey = rig.table("new_key").snapshot(row(1, "a"));
     newKey.columns("id integer", "note text", "k integer").key("k").insert(2, "b", 20);
+    rig.table("wider_key")
+        .snapshot(row(1, "a"))
+        .columns("id bigint", "note text")
+        .insert(1L << 40, "b");
     Script healthy = rig.table("healthy").snapshot(row(1, "a"));
     rig.sink
         .set("block.action", "pause")
         .set("table.public.strict.drift.policy", "block_and_alert");
     rig.start();
-    rig.awaitRows("SELECT count(*) FROM _rowtide_ledger WHERE state = 'blocked'", "5");
+    Map<String, String> reasons = rig.awaitBlocked(6);
     healthy.insert(2, "b");
     rig.awaitNotes("healthy", "1 a", "2 b");
 
-    rig.target
-        .column("SELECT reason FROM _rowtide_ledger WHERE state = 'blocked'")
-        .forEach(rig::runSqlOf);
+    reasons.values().forEach(rig::runSqlOf);
     rig.start();
     rig.awaitLedger("new_key", "state", "gap");
     newKey.snapshot(row(1, "a", 10), row(2, "b", 20));
 
     rig.awaitRows("SELECT id FROM removed ORDER BY id", "1", "2");
     rig.awaitRows("SELECT no, memo FROM renamed ORDER BY no", "1 a", "2 b");
-    rig.awaitNotes("rekeyed", "1 a", "null b");
+    rig.awaitRows("SELECT id, note FROM rekeyed ORDER BY note", "1 a", "null b");
+    rig.awaitNotes("wider_key", "1 a", "1099511627776 b");
     rig.awaitRows("SELECT id, n FROM strict ORDER BY id", "1 null", "2 3");
     rig.awaitRows("SELECT id, k FROM new_key ORDER BY id", "1 10", "2 20");
     rig.awaitRows("SELECT DISTINCT state FROM _rowtide_ledger", "streaming");
@@ -81,20 +104,27 @@ class SinkDriftIT {
   @Test
   void aMirrorThatIsChangedUnderARunningTaskIsNoticed() {
     Script narrowed = rig.table("narrowed").columns("id integer", "note numeric(12,5)");
-    narrowed.snapshot(row(1, BigDecimal.ONE));
+    narrowed.snapshot(row(1, new BigDecimal("1.00000")));
+    Script emptied = rig.table("emptied").snapshot(row(1, "a"));
     Script cut = rig.table("cut").snapshot(row(1, "a"));
     rig.sink.set("block.action", "pause");
     rig.start();
     rig.awaitNotes("narrowed", "1 1.00000");
     rig.awaitNotes("cut", "1 a");
+    rig.awaitNotes("emptied", "1 a");
 
     rig.target.execute(
-        "ALTER TABLE narrowed ALTER note TYPE numeric(8,2)", "ALTER TABLE cut DROP note");
+        target.retype("narrowed", "note", "numeric(8,2)"),
+        "ALTER TABLE cut DROP note",
+        "TRUNCATE emptied");
     narrowed.insert(2, new BigDecimal("1.23456"));
     cut.insert(2, "b");
+    emptied.insert(2, "b");
 
-    rig.awaitLedger("narrowed", "reason LIKE '%must hold numeric(12,5)%'", "t");
-    rig.awaitLedger("cut", "reason LIKE '%note is gone from the mirror%snapshot.version%'", "t");
+    Map<String, String> reasons = rig.awaitBlocked(2);
+    assertThat(reasons.get("narrowed")).containsPattern("must hold \\w+\\(12,5\\)");
+    assertThat(reasons.get("cut")).contains("note is gone from the mirror", "snapshot.version");
+    rig.awaitLedger("emptied", "state", "gap");
     rig.awaitNotes("narrowed", "1 1.00");
   }
 }

@@ -6,6 +6,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Topics;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -30,6 +32,10 @@ final class SinkRig implements AutoCloseable {
 
   SinkRig() {
     this(new Pipeline());
+  }
+
+  SinkRig(Target target) {
+    this(new Pipeline(Servers.postgres(), target.engine()));
   }
 
   SinkRig(Pipeline pipeline) {
@@ -88,6 +94,14 @@ final class SinkRig implements AutoCloseable {
   void awaitLedger(String mirror, String columns, String expected) {
     awaitRows(
         "SELECT %s FROM _rowtide_ledger WHERE mirror = '%s'".formatted(columns, mirror), expected);
+  }
+
+  /** Waits until so many tables are blocked, and returns the reason for each. */
+  Map<String, String> awaitBlocked(int tables) {
+    String blocked = "FROM _rowtide_ledger WHERE state = 'blocked'";
+    awaitRows("SELECT count(*) " + blocked, String.valueOf(tables));
+    return target.rows("SELECT mirror, reason " + blocked).stream()
+        .collect(Collectors.toMap(row -> row.get(0), row -> row.get(1)));
   }
 
   /** Runs the first block of SQL that a message offers. */

@@ -7,102 +7,126 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.change.Unchanged;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
+@ParameterizedClass
+@EnumSource(Target.class)
 class SinkWritesIT {
-  @AutoClose private final SinkRig rig = new SinkRig();
+  private static final List<String> STRATEGIES = List.of("auto", "merge", "delete_insert");
 
-  @ParameterizedTest
-  @ValueSource(strings = {"auto", "merge", "delete_insert"})
-  void theLastChangeOfEachKeyWins(String strategy) {
-    Script notes = rig.table("notes").columns("id integer", "note text", "body text");
-    notes.snapshot(row(1, "a", "big1"), row(2, "b", "big2"), row(3, "c", "big3"));
-    Script links = rig.table("links").columns("a integer", "b integer").key("a", "b");
-    links.snapshot(row(1, 1), row(1, 2));
-    Script prices = rig.table("prices").columns("id numeric", "note text");
-    prices.snapshot(row(new BigDecimal("1.0"), "short"));
-    rig.sink.set("upsert.strategy", strategy);
-    rig.start();
-    rig.awaitLedger("notes", "state", "streaming");
-    rig.sink.stop();
+  private final Target target;
+  @AutoClose private final SinkRig rig;
 
-    notes.update(1, "kept body", Unchanged.CELL);
-    notes.delete(2).insert(2, "must not inherit", Unchanged.CELL);
-    notes.update(3, null, null);
-    notes.insert(4, "new", "big4").update(4, "merged", Unchanged.CELL);
-    notes.insert(5, "x", "x").update(5, "y", "y").delete(5).insert(5, "again", "\t\\N\n");
-    notes.update(6, "not there yet", Unchanged.CELL);
-    links.update(1, 1).delete(1, 2).insert(2, 2);
-    prices.delete(new BigDecimal("1.0")).insert(new BigDecimal("1.00"), "long");
-    rig.start();
-
-    rig.awaitRows(
-        "SELECT id, note, body, _op FROM notes ORDER BY id",
-        "1 kept body big1 U",
-        "3 null null U",
-        "4 merged big4 U",
-        "5 again \t\\N\n I");
-    rig.awaitRows("SELECT a, b FROM links ORDER BY a", "1 1", "2 2");
-    rig.awaitNotes("prices", "1.00 long");
-    rig.awaitLedger("notes", "inserted, updated, deleted, applied_at IS NOT NULL", "7 5 2 t");
+  SinkWritesIT(Target target) {
+    this.target = target;
+    rig = new SinkRig(target);
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"auto", "merge", "delete_insert"})
-  void largeBatchesTakeTheBulkPathAndSurviveAConflict(String strategy) {
-    Script notes = rig.table("notes").columns("id integer", "note text", "body text");
-    notes.snapshot(
-        IntStream.range(0, 1000).mapToObj(id -> row(id, "a", "\\\t")).toArray(Row[]::new));
-    IntStream.range(0, 250).forEach(id -> notes.delete(id));
-    IntStream.range(250, 500).forEach(id -> notes.update(id, "patched", Unchanged.CELL));
-    IntStream.range(500, 750).forEach(id -> notes.update(id, "updated", null));
-    IntStream.range(999, 1500).forEach(id -> notes.insert(id, "inserted", ""));
-    rig.sink.set("upsert.strategy", strategy).set("consumer.override.max.poll.records", 5000);
+  @Test
+  void theLastChangeOfEachKeyWinsUnderEachStrategy() {
+    List<Runnable> later = new ArrayList<>();
+    for (String strategy : STRATEGIES) {
+      Script notes = table("notes", strategy).columns("id integer", "note text", "body text");
+      notes.snapshot(row(1, "a", "big1"), row(2, "b", "big2"), row(3, "c", "big3"));
+      Script links = table("links", strategy).columns("a integer", "b integer").key("a", "b");
+      links.snapshot(row(1, 1), row(1, 2));
+      Script prices = table("prices", strategy).columns("id numeric", "note text");
+      prices.snapshot(row(new BigDecimal("1.0"), "short"));
+      Script words = table("words", strategy).columns("id text", "note integer");
+      words.snapshot(row("k", 1), row("é", 2));
+      later.add(
+          () -> {
+            notes.update(1, "kept body", Unchanged.CELL);
+            notes.delete(2).insert(2, "must not inherit", Unchanged.CELL);
+            notes.update(3, null, null);
+            notes.insert(4, "new", "big4").update(4, "merged", Unchanged.CELL);
+            notes.insert(5, "x", "x").update(5, "y", "y").delete(5).insert(5, "again", "\t\\N\n'");
+            notes.update(6, "not there yet", Unchanged.CELL);
+            links.update(1, 1).delete(1, 2).insert(2, 2);
+            prices.delete(new BigDecimal("1.0")).insert(new BigDecimal("1.00"), "long");
+            words.update("K", 3).update("k ", 4).update("e", 5).delete("É").delete("k  ");
+          });
+    }
+    rig.start();
+    rig.awaitRows("SELECT count(*) FROM _rowtide_ledger WHERE state = 'streaming'", "12");
+    rig.sink.stop();
+
+    later.forEach(Runnable::run);
+    rig.start();
+
+    for (String strategy : STRATEGIES) {
+      rig.awaitRows(
+          "SELECT id, note, body, _op FROM notes_" + strategy + " ORDER BY id",
+          "1 kept body big1 U",
+          "3 null null U",
+          "4 merged big4 U",
+          "5 again \t\\N\n' I");
+      rig.awaitRows("SELECT a, b FROM links_" + strategy + " ORDER BY a", "1 1", "2 2");
+      rig.awaitRows("SELECT note FROM prices_" + strategy + " WHERE id = 1", "long");
+      rig.awaitRows(
+          "SELECT id FROM words_" + strategy + " ORDER BY note", "k", "é", "K", "k ", "e");
+      rig.awaitLedger("notes_" + strategy, "inserted, updated, deleted", "7 5 2");
+    }
+    assertThat(rig.rows("SELECT mirror FROM _rowtide_ledger WHERE applied_at IS NULL")).isEmpty();
+    if (target == Target.POSTGRES) {
+      rig.awaitNotes("prices_auto", "1.00 long");
+    }
+  }
+
+  @Test
+  void largeAndWideBatchesTakeTheBulkPathAndSurviveAConflict() {
+    for (String strategy : STRATEGIES) {
+      Script notes = table("notes", strategy).columns("id integer", "note text", "body text");
+      notes.snapshot(
+          IntStream.range(0, 1000).mapToObj(id -> row(id, "a", "\\\t")).toArray(Row[]::new));
+      IntStream.range(0, 250).forEach(id -> notes.delete(id));
+      IntStream.range(250, 500).forEach(id -> notes.update(id, "patched", Unchanged.CELL));
+      IntStream.range(500, 750).forEach(id -> notes.update(id, "updated", null));
+      IntStream.range(999, 1500).forEach(id -> notes.insert(id, "inserted", ""));
+    }
+    Script wide = rig.table("wide");
+    wide.columns(
+        IntStream.range(0, 300).mapToObj(i -> "c" + i + " integer").toArray(String[]::new));
+    for (int id = 0; id < 250; id++) {
+      wide.update(IntStream.range(id, id + 300).boxed().toArray());
+    }
+    rig.sink.set("consumer.override.max.poll.records", 5000);
     rig.sink.set("consumer.override.max.partition.fetch.bytes", 16 << 20);
     rig.start();
 
-    rig.awaitRows(
-        "SELECT note, body, count(*) FROM notes GROUP BY 1, 2 ORDER BY 1",
-        "a \\\t 249",
-        "inserted  501",
-        "patched \\\t 250",
-        "updated null 250");
+    for (String strategy : STRATEGIES) {
+      rig.awaitRows(
+          "SELECT note, body, count(*) FROM notes_" + strategy + " GROUP BY 1, 2 ORDER BY 1",
+          "a \\\t 249",
+          "inserted  501",
+          "patched \\\t 250",
+          "updated null 250");
+    }
+    rig.awaitRows("SELECT count(*), max(c299) FROM wide", "250 548");
   }
 
   @Test
   void snapshotsSweepGhostsAndTruncatesKeepOnlyLaterRows() {
     Script notes = rig.table("notes").snapshot(row(1, "ghost"), row(2, "b"));
-    Script empty = rig.table("empty").snapshot();
+    Script empty = rig.table("bare").snapshot();
     rig.start();
     rig.awaitNotes("notes", "1 ghost", "2 b");
-    rig.awaitNotes("empty");
+    rig.awaitNotes("bare");
 
-    rig.target.execute("INSERT INTO notes VALUES (9, 'by hand')");
+    rig.target.execute("INSERT INTO notes (id, note) VALUES (9, 'by hand')");
     notes.snapshot(row(2, "b"), row(3, "c"));
     empty.insert(1, "before").truncate().insert(2, "after");
     rig.awaitNotes("notes", "2 b", "3 c");
-    rig.awaitNotes("empty", "2 after");
+    rig.awaitNotes("bare", "2 after");
 
     notes.snapshot();
     rig.awaitNotes("notes");
-  }
-
-  @Test
-  void wideRowsFitInASmallBuffer() {
-    String[] columns =
-        IntStream.range(0, 300).mapToObj(i -> "c" + i + " integer").toArray(String[]::new);
-    Script wide = rig.table("wide").columns(columns);
-    for (int id = 0; id < 250; id++) {
-      wide.update(IntStream.range(id, id + 300).boxed().toArray());
-    }
-    rig.sink.set("buffer.bytes", 100_000);
-    rig.start();
-
-    rig.awaitRows("SELECT count(*), max(c299) FROM wide", "250 548");
   }
 
   @Test
@@ -124,5 +148,11 @@ class SinkWritesIT {
     assertThat(rig.sink.awaitFailure())
         .contains("a truncate of public.notes", "several partitions");
     assertThat(rig.rows("SELECT count(*) FROM notes")).containsExactly("2");
+  }
+
+  private Script table(String stem, String strategy) {
+    String name = stem + "_" + strategy;
+    rig.sink.set("table.public." + name + ".upsert.strategy", strategy);
+    return rig.table(name);
   }
 }

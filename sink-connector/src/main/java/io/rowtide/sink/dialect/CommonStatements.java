@@ -1,0 +1,63 @@
+package io.rowtide.sink.dialect;
+
+import io.rowtide.core.change.TableId;
+import java.util.List;
+
+/** The forms that several engines share. The mirror's alias is {@code m}. */
+public abstract class CommonStatements implements Statements {
+  /** The columns that a write sets in a row which exists. */
+  protected abstract List<String> assigned(List<String> columns, List<String> key);
+
+  @Override
+  public List<String> upsert(Table table, List<String> columns, List<String> key, String rows) {
+    return List.of(
+        "INSERT INTO %1$s AS m (%2$s) SELECT %2$s FROM %3$s AS s ON CONFLICT (%4$s) DO UPDATE SET %5$s"
+            .formatted(
+                quote(table.id()),
+                quote(columns),
+                rows,
+                quote(key),
+                each(assigned(columns, key), "%1$s = excluded.%1$s")));
+  }
+
+  @Override
+  public List<String> merge(Table table, List<String> columns, List<String> key, String rows) {
+    return List.of(
+        "MERGE INTO %s AS m USING %s AS s ON %s WHEN MATCHED THEN UPDATE SET %s WHEN NOT MATCHED THEN INSERT (%s) VALUES (%s)"
+            .formatted(
+                quote(table.id()),
+                rows,
+                match("m", key),
+                assign(columns, key),
+                quote(columns),
+                each(columns, "s.%s")));
+  }
+
+  @Override
+  public String update(TableId table, List<String> columns, List<String> key, String rows) {
+    return "UPDATE %s AS m SET %s FROM %s AS s WHERE %s"
+        .formatted(quote(table), assign(columns, key), rows, match("m", key));
+  }
+
+  @Override
+  public String delete(TableId table, List<String> key, String rows) {
+    return "DELETE FROM %s AS m USING %s AS s WHERE %s"
+        .formatted(quote(table), rows, match("m", key));
+  }
+
+  @Override
+  public String retype(TableId table, String column, String type) {
+    return "ALTER TABLE %1$s ALTER COLUMN %2$s TYPE %3$s USING %2$s::%3$s"
+        .formatted(quote(table), quote(column), type);
+  }
+
+  @Override
+  public String allowNull(Table table, String column) {
+    return "ALTER TABLE %s ALTER COLUMN %s DROP NOT NULL"
+        .formatted(quote(table.id()), quote(column));
+  }
+
+  private String assign(List<String> columns, List<String> key) {
+    return each(assigned(columns, key), "%1$s = s.%1$s");
+  }
+}

@@ -1,0 +1,46 @@
+package io.rowtide.sink.duckdb;
+
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.dialect.Dialect;
+import io.rowtide.sink.dialect.Engine;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+
+/** DuckDB, which runs inside the worker. One process at a time can have its file open. */
+public final class DuckDbEngine implements Engine {
+  public static final String SCHEME = "jdbc:duckdb:";
+
+  /** Closing writes a checkpoint, which is too dear to follow every batch. */
+  private static final Duration IDLE_LIMIT = Duration.ofMillis(500);
+
+  private final DuckDbDatabase database;
+
+  public DuckDbEngine(Login login) {
+    database = new DuckDbDatabase(login);
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
+  @Override
+  public Dialect attach(Connection connection) throws SQLException {
+    Sql.execute(connection, "SET TimeZone = 'UTC'");
+    return new DuckDbDialect(connection, new DuckDbStatements(database, connection.getCatalog()));
+  }
+
+  @Override
+  public Optional<Duration> idleLimit() {
+    return Optional.of(IDLE_LIMIT);
+  }
+
+  @Override
+  public boolean isInUse(SQLException failure) {
+    return DuckDbDatabase.isLocked(failure);
+  }
+}

@@ -1,0 +1,58 @@
+package io.rowtide.sink.stage;
+
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.sink.type.Mapping;
+import io.rowtide.sink.type.SourceTypes;
+
+/** A value that its column's type cannot hold, and that another type could. */
+public final class Unfit extends BadValue {
+  private static final long serialVersionUID = 1;
+
+  private final String column;
+  private final String remedy;
+
+  /** Takes the words that follow a column's name, such as "holds a time finer than...". */
+  public Unfit(String cause) {
+    this(cause, Mapping.TEXT);
+  }
+
+  /** Also takes the mapping that would hold the value. */
+  public Unfit(String cause, String remedy) {
+    this(cause, remedy, "");
+  }
+
+  private Unfit(String message, String remedy, String column) {
+    super(message);
+    this.remedy = remedy;
+    this.column = column;
+  }
+
+  /** For a literal that the target has no word for. */
+  public static Unfit literal(ColumnType type) {
+    String value =
+        switch (type.kind()) {
+          case FLOAT32, FLOAT64, DECIMAL, VARIABLE_DECIMAL -> "NaN or an infinity";
+          case DATE, TIMESTAMP, ZONED_TIMESTAMP ->
+              SourceTypes.isOfMySql(type)
+                  ? "a zero or invalid date"
+                  : "an infinity or a date out of range";
+          case ARRAY -> "an array that is nested, not counted from 1, or has a special value";
+          default -> "a special value";
+        };
+    return new Unfit("holds " + value + ", which the mirror's column cannot store");
+  }
+
+  @Override
+  public Unfit in(String name) {
+    return new Unfit("column " + name + " " + getMessage(), remedy, name);
+  }
+
+  /** Its name in the mirror. */
+  public String column() {
+    return column;
+  }
+
+  public String remedy() {
+    return remedy;
+  }
+}

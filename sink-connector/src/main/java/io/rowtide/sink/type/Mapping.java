@@ -1,0 +1,63 @@
+package io.rowtide.sink.type;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rowtide.core.change.Literal;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.sink.stage.Unfit;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A type that a user has chosen for a column, in place of the one that its events have. */
+public record Mapping(ColumnType type) {
+  public static final String TEXT = "text";
+  public static final String BYTES = "bytes";
+
+  private static final Pattern ENTRY =
+      Pattern.compile(
+          "(?i)\\G\\s*([^,]+?)\\s*:\\s*(text|bytes|decimal\\(([1-9]\\d{0,2}),\\s*(\\d{1,3})\\))\\s*(?:,|\\z)");
+
+  /** By column name. */
+  public static Map<String, Mapping> parse(String text) {
+    Map<String, Mapping> mappings = new HashMap<>();
+    int end = 0;
+    for (Matcher entry = ENTRY.matcher(text); entry.find(); end = entry.end()) {
+      ColumnType type =
+          entry.group(3) == null
+              ? ColumnType.of(entry.group(2).equalsIgnoreCase(TEXT) ? Kind.STRING : Kind.BYTES)
+              : ColumnType.decimal(
+                  Integer.parseInt(entry.group(3)), Integer.parseInt(entry.group(4)));
+      mappings.put(entry.group(1), new Mapping(type));
+    }
+    if (end < text.length()) {
+      throw new IllegalArgumentException(
+          "Write column:type, with commas between, such as born:text, price:decimal(38,25). The types are text, bytes and decimal(p,s).");
+    }
+    return mappings;
+  }
+
+  /** Whether it can carry values of a kind. Only exact numbers make exact decimals. */
+  public boolean takes(Kind kind) {
+    return type.kind() != Kind.DECIMAL
+        || Set.of(Kind.INT16, Kind.INT32, Kind.INT64, Kind.DECIMAL, Kind.VARIABLE_DECIMAL)
+            .contains(kind);
+  }
+
+  /** The cell as a value of this type. */
+  public Object convert(Object cell, ColumnType from) {
+    if (type.kind() == Kind.STRING) {
+      return ValueText.of(cell, from);
+    } else if (type.kind() == Kind.BYTES) {
+      return cell instanceof byte[]
+          ? cell
+          : ValueText.requireUnicode(ValueText.of(cell, from)).getBytes(UTF_8);
+    } else if (cell instanceof Literal) {
+      throw Unfit.literal(from);
+    }
+    return new Digits(type.precision(), type.scale()).exact(cell);
+  }
+}
