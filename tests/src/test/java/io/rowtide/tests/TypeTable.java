@@ -110,7 +110,7 @@ public final class TypeTable {
           entry(MYSQL, "bit(64)", ColumnType.decimal(20, 0), ""),
           entry(MYSQL, "char(20)", STRING, ""),
           entry(MYSQL, "varchar(20)", STRING, ""),
-          entry(MYSQL, "text", STRING, "Each size keeps its name"),
+          entry(MYSQL, "text", STRING, "Each size becomes the next"),
           entry(MYSQL, "enum", STRING, "The label"),
           entry(MYSQL, "set", STRING, "The labels, with commas between"),
           entry(MYSQL, "binary(20)", BYTES, ""),

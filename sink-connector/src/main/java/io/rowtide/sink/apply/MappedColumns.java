@@ -48,7 +48,7 @@ final class MappedColumns {
       boolean isLastResort = blueprint.columns().get(i).type().kind() == Kind.BYTES;
       if (column.mirrorName().equals(fault.column()) && !isLastResort) {
         return new BadValue(
-            "%s. To keep it whole, add %s:%s to %s."
+            "%s. To keep it whole, add %s:%s to %s. The next message will have the SQL that retypes the column."
                 .formatted(fault.getMessage(), column.sourceName(), fault.remedy(), settingKey));
       }
     }

@@ -163,7 +163,8 @@ final class Mirror {
     if (table != null && statements.isEmpty()) {
       return table;
     }
-    ledger.compareAndSet(entry, entry.next(entry.status()), Counts.NONE, survey.fingerprint());
+    // The entry stays as it is, since some engines commit this even if the DDL then fails.
+    ledger.compareAndSet(entry, entry, Counts.NONE, survey.fingerprint());
     for (String statement : statements) {
       log.info("Running {}", statement);
       Sql.execute(session.connection(), statement);

@@ -8,6 +8,9 @@ public abstract class CommonStatements implements Statements {
   /** The columns that a write sets in a row which exists. */
   protected abstract List<String> assigned(List<String> columns, List<String> key);
 
+  /** An expression that gives a column's values another type. */
+  protected abstract String convert(String quotedColumn, String type);
+
   @Override
   public List<String> upsert(Table table, List<String> columns, List<String> key, String rows) {
     return List.of(
@@ -47,8 +50,8 @@ public abstract class CommonStatements implements Statements {
 
   @Override
   public String retype(TableId table, String column, String type) {
-    return "ALTER TABLE %1$s ALTER COLUMN %2$s TYPE %3$s USING %2$s::%3$s"
-        .formatted(quote(table), quote(column), type);
+    return "ALTER TABLE %s ALTER COLUMN %s TYPE %s USING %s"
+        .formatted(quote(table), quote(column), type, convert(quote(column), type));
   }
 
   @Override

@@ -29,7 +29,7 @@ public interface Statements {
 
   String dropKey(TableId table, Table.Key key);
 
-  /** Whether the key must go before a column is retyped or dropped. */
+  /** Whether the key must go before one of its columns is retyped, or any is dropped. */
   default boolean keyHindersAlter() {
     return false;
   }

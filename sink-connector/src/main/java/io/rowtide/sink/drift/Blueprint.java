@@ -86,6 +86,12 @@ public record Blueprint(
     return new Renames(newNames).applyTo(table);
   }
 
+  boolean isMapped(MirrorColumn column) {
+    int index = columns.indexOf(column);
+    return index < shape.columns().size()
+        && !shape.columns().get(index).type().equals(column.type());
+  }
+
   static boolean isOwn(String name) {
     return OWN.stream().anyMatch(own -> own.name().equals(name));
   }

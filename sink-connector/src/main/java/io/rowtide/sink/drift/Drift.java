@@ -80,7 +80,9 @@ public final class Drift {
     if (lacksKeyColumn(difference)) {
       statements.add("DELETE FROM " + sql.quote(mirror.id()));
     }
-    boolean alters = !difference.narrow().isEmpty() || !difference.removed().isEmpty();
+    boolean alters =
+        difference.narrow().stream().anyMatch(MirrorColumn::inKey)
+            || !difference.removed().isEmpty();
     boolean rekeys = difference.keyDiffers() || (alters && sql.keyHindersAlter());
     for (Table.Key key : mirror.keys()) {
       if (rekeys && key.primary()) {
@@ -143,9 +145,11 @@ public final class Drift {
     if (!difference.removed().isEmpty()) {
       advice += " To keep a column's old values, give it another name rather than drop it.";
     }
-    if (!difference.narrow().isEmpty()) {
+    if (difference.narrow().stream().anyMatch(wanted::isMapped)) {
       advice +=
-          " If old values do not convert as the source's did, change snapshot.version on the source to write them anew.";
+          " The target converts old values in its own way, so also change snapshot.version on the source, to write them anew.";
+    } else if (!difference.narrow().isEmpty()) {
+      advice += " If old values do not convert, convert them as the source did.";
     }
     if (!difference.lost().isEmpty() || lacksKeyColumn(difference)) {
       advice += " To fill the column that you add, change snapshot.version on the source.";

@@ -31,7 +31,8 @@ final class DuckDbDatabase implements Database {
       Pattern.compile(
           "(?:Invalid Input Error: Attempting to execute [^\\n]*\\nError: )?+([A-Za-z ]{2,30}) Error: (.*)");
   private static final Pattern LOCKED =
-      Pattern.compile("Could not set lock on file|File is already open in");
+      Pattern.compile(
+          "Could not set lock on file|File is already open in|Unique file handle conflict");
 
   /** Messages that name only files and objects. Those of other categories quote values. */
   private static final Set<String> WITHOUT_VALUES =
@@ -58,7 +59,7 @@ final class DuckDbDatabase implements Database {
   }
 
   static boolean isLocked(SQLException failure) {
-    return category(failure).equals("IO") && LOCKED.matcher(detail(failure)).find();
+    return WITHOUT_VALUES.contains(category(failure)) && LOCKED.matcher(detail(failure)).find();
   }
 
   @Override
@@ -71,8 +72,14 @@ final class DuckDbDatabase implements Database {
       return open(driver, properties);
     } catch (ReflectiveOperationException missing) {
       throw new SQLException(
-          "DuckDB's driver is missing. It is large, and so has an archive of its own: unzip rowtide-connect-duckdb-%s.zip where you unzipped the plugin, and restart the workers"
-              .formatted(Version.CURRENT),
+          "DuckDB's driver is missing. It is large, and so has an archive of its own: unzip rowtide-connect-duckdb-%s.zip where you unzipped the plugin, so that its jar lies beside %s, and restart the workers"
+              .formatted(
+                  Version.CURRENT,
+                  DuckDbDatabase.class
+                      .getProtectionDomain()
+                      .getCodeSource()
+                      .getLocation()
+                      .getPath()),
           CANNOT_CONNECT);
     } catch (LinkageError unloadable) {
       throw new SQLException(
@@ -87,7 +94,10 @@ final class DuckDbDatabase implements Database {
     long startNanos = System.nanoTime();
     while (true) {
       try {
-        return Objects.requireNonNull(driver.connect(login.url(), properties));
+        // Two that open a file at the same moment do not share it, and one fails.
+        synchronized (DuckDbDatabase.class) {
+          return Objects.requireNonNull(driver.connect(login.url(), properties));
+        }
       } catch (SQLException failure) {
         if (!isLocked(failure) || System.nanoTime() - startNanos > LOCK_WAIT.toNanos()) {
           throw failure;

@@ -33,6 +33,12 @@ final class DuckDbStatements extends CommonStatements {
     return columns.stream().filter(column -> !key.contains(column)).toList();
   }
 
+  /** A cast from text to bytes would take backslashes for escapes. */
+  @Override
+  protected String convert(String column, String type) {
+    return (type.equals("BLOB") ? "encode(%1$s::VARCHAR)" : "%s::%s").formatted(column, type);
+  }
+
   /** No statement drops a constraint, but a copy has none. */
   @Override
   public String dropKey(TableId table, Table.Key key) {

@@ -24,17 +24,18 @@ final class Encoders {
 
   private Encoders() {}
 
-  static UnaryOperator<Object> of(Field field) {
+  static UnaryOperator<Object> of(Field field, ServerTraits server) {
     TypeName column = TypeName.parse(field.stagedAs());
     ColumnType type = field.type();
     if (column.isText()) {
       return cell -> text(ValueText.of(cell, type), column, field.inKey());
     }
-    UnaryOperator<Object> values = values(type, column);
+    UnaryOperator<Object> values = values(type, column, server);
     return cell -> cell instanceof Literal literal ? literal(literal, type) : values.apply(cell);
   }
 
-  private static UnaryOperator<Object> values(ColumnType type, TypeName column) {
+  private static UnaryOperator<Object> values(
+      ColumnType type, TypeName column, ServerTraits server) {
     if (column.base().equals("decimal") && type.kind() != Kind.BOOLEAN) {
       return column.digits()::exact;
     }
@@ -46,7 +47,7 @@ final class Encoders {
       case FLOAT32, FLOAT64 -> cell -> finite(((Number) cell).doubleValue(), type);
       case BYTES -> cell -> bytes((byte[]) cell, column);
       case DATE -> cell -> Times.date(day((Integer) cell, firstDay));
-      case TIME -> cell -> time((Long) cell, column);
+      case TIME -> cell -> time((Long) cell, column, server);
       case TIMESTAMP -> cell -> timestamp((Long) cell, firstDay, column);
       case ZONED_TIMESTAMP -> cell -> timestamp(Times.instant((String) cell), firstDay, column);
       case STRING, JSON, UUID, XML, ZONED_TIME, INTERVAL, ARRAY ->
@@ -55,13 +56,17 @@ final class Encoders {
   }
 
   private static Object literal(Literal literal, ColumnType type) {
-    boolean floating = type.kind() == Kind.FLOAT32 || type.kind() == Kind.FLOAT64;
-    if (floating && literal.text().equals("-0")) {
-      return literal.text();
-    } else if (!floating && SourceTypes.isOfMySql(type) && literal.text().matches("\\d{4}-.*")) {
-      return literal.text();
+    boolean known =
+        switch (type.kind()) {
+          case FLOAT32, FLOAT64 -> literal.text().equals("-0");
+          case TIME -> literal.text().equals("24:00:00");
+          case DATE, TIMESTAMP, ZONED_TIMESTAMP -> SourceTypes.isOfMySql(type);
+          default -> false;
+        };
+    if (!known) {
+      throw Unfit.literal(type);
     }
-    throw Unfit.literal(type);
+    return literal.text();
   }
 
   /** As text, which a driver leaves alone. A float's digits as a double are exact in either. */
@@ -106,10 +111,10 @@ final class Encoders {
     return epochDay;
   }
 
-  private static String time(long micros, TypeName column) {
-    if (micros < -LONGEST_TIME - Times.MICROS_PER_SECOND
-        || micros > LONGEST_TIME + Times.MICROS_PER_SECOND) {
-      throw new Unfit("holds a time beyond 838 hours");
+  private static String time(long micros, TypeName column, ServerTraits server) {
+    long longest = LONGEST_TIME + (server.isMariaDb() ? Times.MICROS_PER_SECOND - 1 : 0);
+    if (micros < -longest || micros > longest) {
+      throw new Unfit("holds a time beyond 838:59:59");
     }
     return Times.clock(whole(micros, column));
   }

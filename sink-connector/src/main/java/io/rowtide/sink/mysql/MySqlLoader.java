@@ -51,7 +51,7 @@ final class MySqlLoader implements Loader {
     this.fields = fields;
     this.mirror = sql.quote(mirror);
     packetBytes = server.packetBytes();
-    encoders = fields.stream().map(Encoders::of).toList();
+    encoders = fields.stream().map(field -> Encoders.of(field, server)).toList();
     documents = fields.stream().filter(field -> field.stagedAs().equals("json")).toList();
     stage = sql.quote(new TableId(mirror.schema(), "_rowtide_stage"));
     names = sql.quote(fields.stream().map(Field::name).toList());

@@ -14,6 +14,9 @@ public final class MySqlTypes implements Types {
   private static final Digits WIDEST = new Digits(65, 30);
   private static final int LONGEST_VARCHAR = 16_383;
 
+  /** A pattern that nothing matches. */
+  private static final String NONE = "(?!)";
+
   private final ServerTraits server;
 
   public MySqlTypes(ServerTraits server) {
@@ -59,6 +62,9 @@ public final class MySqlTypes implements Types {
       boolean sameEngine = declared.engine().equals(server.engine());
       if (text.matches(common(type.kind())) || (sameEngine && text.matches(own(type.kind())))) {
         return text;
+      } else if (text.matches("(tiny|medium)?text")) {
+        // Their limits are in bytes, and the source's characters may take fewer than these.
+        return text.startsWith("tiny") ? "text" : text.equals("text") ? "mediumtext" : "longtext";
       } else if (text.matches("enum|inet[46]")) {
         // An event does not list an enum's labels, none of which is longer than this.
         return "varchar(255)";
@@ -73,10 +79,10 @@ public final class MySqlTypes implements Types {
       case BOOLEAN -> "bit\\(1\\)";
       case INT16, INT32, INT64, DECIMAL ->
           "(tiny|small|medium|big)?int( unsigned)?|year|bit\\([1-6]?\\d\\)";
-      case STRING -> "char\\(\\d{1,3}\\)|(tiny|medium|long)?text";
+      case STRING -> "char\\(\\d{1,3}\\)";
       case BYTES -> "binary\\(\\d{1,3}\\)|varbinary\\(\\d{1,5}\\)|(tiny|medium|long)?blob";
       case TIME -> "time\\([0-6]\\)";
-      default -> "(?!)";
+      default -> NONE;
     };
   }
 
@@ -84,12 +90,12 @@ public final class MySqlTypes implements Types {
   private String own(Kind kind) {
     return switch (kind) {
       case DECIMAL -> "decimal\\([1-6]?\\d,[1-3]?\\d\\)";
-      case STRING -> "inet[46]";
+      case STRING -> server.isMariaDb() ? "inet[46]" : NONE;
       case BYTES -> server.hasVectors() ? "geometry|vector\\(\\d{1,5}\\)" : "geometry";
-      case JSON -> "json";
-      case UUID -> "uuid";
+      case JSON -> server.isMariaDb() ? NONE : "json";
+      case UUID -> server.isMariaDb() ? "uuid" : NONE;
       case ZONED_TIMESTAMP -> "timestamp\\([0-6]\\)";
-      default -> "(?!)";
+      default -> NONE;
     };
   }
 

@@ -29,6 +29,13 @@ final class PostgresStatements extends CommonStatements {
     return columns;
   }
 
+  /** A cast from text to bytes would take backslashes for escapes. */
+  @Override
+  protected String convert(String column, String type) {
+    return (type.equals("bytea") ? "convert_to(%1$s::text, 'UTF8')" : "%s::%s")
+        .formatted(column, type);
+  }
+
   @Override
   public List<String> merge(Table table, List<String> columns, List<String> key, String rows) {
     return version < FIRST_WITH_MERGE

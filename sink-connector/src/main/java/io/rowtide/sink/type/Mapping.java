@@ -31,6 +31,9 @@ public record Mapping(ColumnType type) {
               ? ColumnType.of(entry.group(2).equalsIgnoreCase(TEXT) ? Kind.STRING : Kind.BYTES)
               : ColumnType.decimal(
                   Integer.parseInt(entry.group(3)), Integer.parseInt(entry.group(4)));
+      if (type.scale() > type.precision()) {
+        break;
+      }
       mappings.put(entry.group(1), new Mapping(type));
     }
     if (end < text.length()) {

@@ -41,7 +41,7 @@ class SinkValuesIT {
       List.of(
           literal(MYSQL, "date", "2023-00-09", ALL_BUT_MYSQLS),
           literal(MYSQL, "datetime(3)", "2023-02-30 00:00:00.000", ALL_BUT_MYSQLS),
-          literal(POSTGRES, "double precision", "NaN", BOTH_MYSQLS),
+          literal(POSTGRES, "double precision", "-Infinity", BOTH_MYSQLS),
           literal(POSTGRES, "timestamp with time zone", "-infinity", BOTH_MYSQLS),
           literal(POSTGRES, "numeric", "Infinity", ALL_BUT_POSTGRES),
           literal(POSTGRES, "interval", "infinity", Set.of(Target.DUCKDB)),
@@ -50,8 +50,7 @@ class SinkValuesIT {
           new Misfit(POSTGRES, "numeric", new BigDecimal(LARGE), LARGE, ALL_BUT_POSTGRES),
           new Misfit(POSTGRES, "date", -735_160, "-0043-03-15", BOTH_MYSQLS),
           new Misfit(POSTGRES, "json", "\"\\ud800\"", "\"\\ud800\"", Set.of(Target.DUCKDB)),
-          new Misfit(MYSQL, "json", "[" + FINE + "]", "[" + FINE + "]", Set.of(Target.MYSQL)),
-          new Misfit(MYSQL, "tinytext", "é".repeat(255), "é".repeat(255), BOTH_MYSQLS));
+          new Misfit(MYSQL, "json", "[" + FINE + "]", "[" + FINE + "]", Set.of(Target.MYSQL)));
 
   private final Target target;
   @AutoClose private final SinkRig rig;

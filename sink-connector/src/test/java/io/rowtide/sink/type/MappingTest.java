@@ -1,0 +1,66 @@
+package io.rowtide.sink.type;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rowtide.core.change.Literal;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.core.type.SourceType;
+import io.rowtide.sink.stage.Unfit;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MappingTest {
+  @Test
+  void entriesAreDividedByCommasOutsideParentheses() {
+    assertThat(Mapping.parse("a:b : TEXT, price:decimal(38, 25),raw:bytes"))
+        .containsOnly(
+            Map.entry("a:b", new Mapping(ColumnType.of(Kind.STRING))),
+            Map.entry("price", new Mapping(ColumnType.decimal(38, 25))),
+            Map.entry("raw", new Mapping(ColumnType.of(Kind.BYTES))));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"born", "born:date", "a:text b", "a:decimal(0,0)", "a:decimal(2,3)"})
+  void anythingElseIsRefused(String text) {
+    assertThatThrownBy(() -> Mapping.parse(text)).hasMessageContaining("column:type");
+  }
+
+  @Test
+  void textHasTheFormOfTheSourcesLiterals() {
+    assertThat(text(-3_000_070L, ofMySql(Kind.TIME, "time(6)"))).isEqualTo("-00:00:03.000070");
+    assertThat(text(0L, ofMySql(Kind.TIMESTAMP, "datetime(0)"))).isEqualTo("1970-01-01 00:00:00");
+    assertThat(text("1969-12-31T23:59:59.5Z", ofMySql(Kind.ZONED_TIMESTAMP, "timestamp(3)")))
+        .isEqualTo("1969-12-31 23:59:59.500");
+    assertThat(
+            text(
+                Arrays.asList("a", null, "null", "\" \\"),
+                ColumnType.arrayOf(ColumnType.of(Kind.STRING))))
+        .isEqualTo("{a,NULL,\"null\",\"\\\" \\\\\"}");
+  }
+
+  @Test
+  void aDecimalIsNeverRounded() {
+    Mapping mapping = new Mapping(ColumnType.decimal(3, 1));
+    ColumnType from = ColumnType.of(Kind.VARIABLE_DECIMAL);
+
+    assertThat(mapping.convert(new BigDecimal("-99.90"), from)).hasToString("-99.9");
+    for (Object cell : List.of(new BigDecimal("0.01"), new BigDecimal("100"), new Literal("NaN"))) {
+      assertThatThrownBy(() -> mapping.convert(cell, from)).isInstanceOf(Unfit.class);
+    }
+  }
+
+  private static Object text(Object cell, ColumnType from) {
+    return new Mapping(ColumnType.of(Kind.STRING)).convert(cell, from);
+  }
+
+  private static ColumnType ofMySql(Kind kind, String declaration) {
+    return ColumnType.of(kind).declaredAs(new SourceType("mysql", declaration));
+  }
+}
