@@ -31,7 +31,8 @@ final class Encoders {
       return cell -> text(ValueText.of(cell, type), column, field.inKey());
     }
     UnaryOperator<Object> values = values(type, column, server);
-    return cell -> cell instanceof Literal literal ? literal(literal, type) : values.apply(cell);
+    return cell ->
+        cell instanceof Literal literal ? literal(literal, type, server) : values.apply(cell);
   }
 
   private static UnaryOperator<Object> values(
@@ -44,7 +45,7 @@ final class Encoders {
     return switch (type.kind()) {
       case BOOLEAN -> cell -> (Boolean) cell ? 1 : 0;
       case INT16, INT32, INT64, DECIMAL, VARIABLE_DECIMAL -> cell -> cell;
-      case FLOAT32, FLOAT64 -> cell -> finite(((Number) cell).doubleValue(), type);
+      case FLOAT32, FLOAT64 -> cell -> floating(((Number) cell).doubleValue(), type, server);
       case BYTES -> cell -> bytes((byte[]) cell, column);
       case DATE -> cell -> Times.date(day((Integer) cell, firstDay));
       case TIME -> cell -> time((Long) cell, column, server);
@@ -55,10 +56,12 @@ final class Encoders {
     };
   }
 
-  private static Object literal(Literal literal, ColumnType type) {
+  private static Object literal(Literal literal, ColumnType type, ServerTraits server) {
+    if (type.kind() == Kind.FLOAT32 || type.kind() == Kind.FLOAT64) {
+      return floating(Double.parseDouble(literal.text()), type, server);
+    }
     boolean known =
         switch (type.kind()) {
-          case FLOAT32, FLOAT64 -> literal.text().equals("-0");
           case TIME -> literal.text().equals("24:00:00");
           case DATE, TIMESTAMP, ZONED_TIMESTAMP -> SourceTypes.isOfMySql(type);
           default -> false;
@@ -70,9 +73,11 @@ final class Encoders {
   }
 
   /** As text, which a driver leaves alone. A float's digits as a double are exact in either. */
-  private static String finite(double value, ColumnType type) {
+  private static String floating(double value, ColumnType type, ServerTraits server) {
     if (!Double.isFinite(value)) {
       throw Unfit.literal(type);
+    } else if (server.isMariaDb() && Double.compare(value, -0.0) == 0) {
+      throw new Unfit("holds a negative zero, whose sign MariaDB would drop");
     }
     return Double.toString(value);
   }
