@@ -21,6 +21,9 @@ import java.util.Set;
 
 /** What the settings say about a database's tables. */
 public final class TableSelection {
+  /** Past this size, sorting the whole table for every chunk is too slow. */
+  public static final int MOST_UNINDEXED_ROWS = 500_000;
+
   private final Settings settings;
   private final List<TablePattern> include;
   private final List<TablePattern> exclude;
@@ -85,6 +88,15 @@ public final class TableSelection {
       key.add(column.get());
     }
     return Optional.of(key.stream().distinct().toList());
+  }
+
+  public void refuseUnindexed(Problems problems, TableId table, String createIndex) {
+    refuse(
+        problems,
+        keySetting(table),
+        table,
+        "it is large, and no index holds the whole columns of its key in order, which a snapshot needs. Run: %s; or name other columns in %s."
+            .formatted(createIndex, Settings.overrideKey(KEY_COLUMNS, table)));
   }
 
   public String keySetting(TableId table) {

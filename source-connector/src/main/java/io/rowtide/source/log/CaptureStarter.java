@@ -4,6 +4,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.emit.Outbox;
 import io.rowtide.source.offset.Checkpoint;
+import io.rowtide.source.offset.LogOffset;
 import io.rowtide.source.offset.StoredOffsets;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
@@ -22,6 +23,7 @@ final class CaptureStarter {
   private final StoredOffsets stored;
   private final Outbox outbox;
   private @Nullable LogCapture previous;
+  private @Nullable LogOffset previousStart;
 
   CaptureStarter(Settings settings, StoredOffsets stored, Outbox outbox) {
     this.settings = settings;
@@ -34,6 +36,7 @@ final class CaptureStarter {
     catalog.problems().throwIfAny();
     LogCapture capture = new LogCapture(settings, source, catalog, position(source), outbox);
     previous = capture;
+    previousStart = capture.sent().offset();
     return capture;
   }
 
@@ -43,8 +46,10 @@ final class CaptureStarter {
       return afresh(source, 0);
     }
     Checkpoint from = known.get();
-    Optional<LogSource.Break> broken =
-        source.resume(from.offset(), previous != null && previous.hasCaughtUp());
+    Optional<LogSource.Break> broken = stuck();
+    if (broken.isEmpty()) {
+      broken = source.resume(from.offset(), previous != null && previous.hasCaughtUp());
+    }
     if (broken.isEmpty()) {
       return from;
     }
@@ -61,6 +66,15 @@ final class CaptureStarter {
     }
     log.warn("Starting afresh, with a snapshot of every table: {}", reason);
     return afresh(source, from.lineage());
+  }
+
+  /** Damage is lasting once a connection has met it without getting anywhere. */
+  private Optional<LogSource.Break> stuck() {
+    return previous == null
+            || previousStart == null
+            || previous.sent().offset().isAfter(previousStart)
+        ? Optional.empty()
+        : previous.damage().map(reason -> new LogSource.Break(reason, false));
   }
 
   private static boolean isLater(Checkpoint one, Checkpoint other) {

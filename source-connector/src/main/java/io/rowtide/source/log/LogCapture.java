@@ -13,7 +13,9 @@ import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.snapshot.Point;
 import io.rowtide.source.snapshot.Snapshots;
 import java.sql.SQLException;
+import java.util.Optional;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,6 +41,7 @@ final class LogCapture implements LogListener {
   private long nextCheck;
   private long nextHeartbeat;
   private long graceEnds = NEVER;
+  private @Nullable String damage;
 
   /** The source's stream must stand at the checkpoint, and the catalog must have no problem. */
   LogCapture(Settings settings, LogSource source, Catalog catalog, Checkpoint from, Outbox outbox)
@@ -67,10 +70,7 @@ final class LogCapture implements LogListener {
     if (!outbox.hasRoom()) {
       return false;
     }
-    int messages = 0;
-    while (messages < MESSAGES_PER_STEP && emitter.batchBytes() < batchBytes && source.poll(this)) {
-      messages++;
-    }
+    int messages = readLog();
     if (now >= nextHeartbeat) {
       emitter.heartbeat();
       nextHeartbeat = now + intervalMicros;
@@ -81,6 +81,28 @@ final class LogCapture implements LogListener {
     return messages > 0 || snapshotted;
   }
 
+  private int readLog() throws SQLException, InterruptedException {
+    int messages = 0;
+    try {
+      while (messages < MESSAGES_PER_STEP
+          && emitter.batchBytes() < batchBytes
+          && source.poll(this)) {
+        messages++;
+      }
+    } catch (LogDamaged damaged) {
+      damage = damaged.getMessage();
+      emitter.heartbeat();
+      send();
+      throw damaged;
+    }
+    return messages;
+  }
+
+  /** Why the log could not be read past {@link #sent}, if that is what ended this capture. */
+  Optional<String> damage() {
+    return Optional.ofNullable(damage);
+  }
+
   private void send() {
     if (emitter.batchBytes() > 0) {
       emitter.send(present());
@@ -88,7 +110,9 @@ final class LogCapture implements LogListener {
   }
 
   private Checkpoint present() {
-    return new Checkpoint(sent().lineage(), source.offset(), version, tables.states());
+    // A new version is leave to start afresh, and stays so until the log has proved readable.
+    String answered = hasCaughtUp() ? version : sent().version();
+    return new Checkpoint(sent().lineage(), source.offset(), answered, tables.states());
   }
 
   /** Where to resume if this capture fails: all before it is in the outbox or beyond. */
@@ -124,7 +148,7 @@ final class LogCapture implements LogListener {
     CapturedTable table = tables.get(id);
     if (!snapshots.isAhead(table)) {
       throw new ConnectException(
-          "Cannot carry a change to %s: %s. Once that is put right, set %s to a new value: a snapshot then takes the place of these changes."
+          "Cannot carry a change to %s: %s. Once that is put right, set %s to a new value, or snapshot.version for all tables: a snapshot then takes the place of these changes."
               .formatted(id, reason, Settings.overrideKey(SourceSettings.SNAPSHOT_VERSION, id)));
     }
     snapshots.restart(table);

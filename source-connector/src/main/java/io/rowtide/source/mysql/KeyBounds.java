@@ -6,10 +6,9 @@ import io.rowtide.core.change.Literal;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.mysql.MySqlDatabase;
 import io.rowtide.core.type.Kind;
+import io.rowtide.source.mysql.catalog.MySqlColumn;
 import io.rowtide.source.mysql.catalog.MySqlTable;
 import java.math.BigDecimal;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.Iterator;
@@ -22,39 +21,52 @@ import java.util.stream.IntStream;
 record KeyBounds(MySqlDatabase database, MySqlTable table) {
 
   String order() {
-    return table.shape().keyNames().stream().map(database::quote).collect(joining(", "));
+    return table.shape().keyNames().stream()
+        .map(
+            column -> database.quote(column) + (table.descending().contains(column) ? " DESC" : ""))
+        .collect(joining(", "));
   }
 
-  /** The optimizer makes a range of this, and not of a row comparison. */
-  String after() {
-    List<String> key = table.shape().keyNames().stream().map(database::quote).toList();
+  /** The condition, whose values it adds. The optimizer makes a range of this form alone. */
+  String after(List<String> key, List<Object> values) {
     List<String> alternatives = new ArrayList<>();
     for (int last = 0; last < key.size(); last++) {
+      StringBuilder alternative = new StringBuilder("(");
+      for (int part = 0; part < last; part++) {
+        alternative.append(database.quote(column(part).name())).append(" = ? AND ");
+        values.add(value(part, key.get(part)));
+      }
       alternatives.add(
-          key.stream()
-              .limit(last)
-              .map(column -> column + " = ? AND ")
-              .collect(joining("", "(", key.get(last) + " > ?)")));
+          alternative.append(beyond(last, key.get(last), values)).append(')').toString());
     }
     return String.join(" OR ", alternatives);
   }
 
-  /** A number bound as text would be compared as a double. */
-  void bind(PreparedStatement statement, List<String> key) throws SQLException {
-    int parameter = 1;
-    for (int last = 0; last < key.size(); last++) {
-      for (int i = 0; i <= last; i++) {
-        String text = key.get(i);
-        statement.setObject(
-            parameter++,
-            switch (kind(i)) {
-              case BYTES -> HexFormat.of().parseHex(text);
-              case FLOAT32, FLOAT64 -> Double.valueOf(text);
-              case BOOLEAN, INT16, INT32, INT64, DECIMAL -> new BigDecimal(text);
-              default -> hasLabels(i) ? new BigDecimal(text) : text;
-            });
-      }
+  private String beyond(int part, String text, List<Object> values) {
+    MySqlColumn column = column(part);
+    String name = database.quote(column.name());
+    boolean descending = table.descending().contains(column.name());
+    if (!column.type().name().equals("enum")) {
+      values.add(value(part, text));
+      return name + (descending ? " < ?" : " > ?");
     }
+    // An enum's index serves only equality. Counting too many labels does no harm.
+    int number = Integer.parseInt(text);
+    int labels = column.definition().split("','", -1).length;
+    IntStream later =
+        descending ? IntStream.range(0, number) : IntStream.rangeClosed(number + 1, labels);
+    String list = later.mapToObj(Integer::toString).collect(joining(", "));
+    return list.isEmpty() ? "FALSE" : name + " IN (" + list + ")";
+  }
+
+  /** A number bound as text would be compared as a double. */
+  private Object value(int part, String text) {
+    return switch (kind(part)) {
+      case BYTES -> HexFormat.of().parseHex(text);
+      case FLOAT32, FLOAT64 -> Double.valueOf(text);
+      case BOOLEAN, INT16, INT32, INT64, DECIMAL -> new BigDecimal(text);
+      default -> hasLabels(part) ? new BigDecimal(text) : text;
+    };
   }
 
   /** What to select besides the row, for a key's parts that its cells do not spell out. */
@@ -100,7 +112,11 @@ record KeyBounds(MySqlDatabase database, MySqlTable table) {
 
   /** An enum or set sorts by its number, but compares with text as text. */
   private boolean hasLabels(int part) {
-    return table.columns().get(table.shape().key().get(part)).hasLabels();
+    return column(part).hasLabels();
+  }
+
+  private MySqlColumn column(int part) {
+    return table.columns().get(table.shape().key().get(part));
   }
 
   private Kind kind(int part) {

@@ -59,10 +59,13 @@ final class LogReader {
         compressed = null;
       } else if (event == null) {
         return false;
-      } else if (!followsFile(event)) {
-        accept(event, listener);
-        if (compressed == null) {
-          log.passed(event);
+      } else {
+        noticeCutOff(event, listener);
+        if (!followsFile(event)) {
+          accept(event, listener);
+          if (compressed == null) {
+            log.passed(event);
+          }
         }
       }
       return true;
@@ -73,6 +76,16 @@ final class LogReader {
           listener);
       compressed = null;
       return true;
+    }
+  }
+
+  /** A transaction that is open when its file ends, or the next begins, was cut off by a crash. */
+  private void noticeCutOff(Event event, LogListener listener) {
+    if ((event.kind() == EventKind.ROTATE || event.kind() == EventKind.GTID)
+        && log.unfinished().isPresent()) {
+      effects.snapshot(rows.written(), "a transaction in the binlog never committed", listener);
+      prepared.discard();
+      log.abandon();
     }
   }
 
@@ -143,7 +156,7 @@ final class LogReader {
 
   private void statement(Query query, LogListener listener)
       throws SQLException, InterruptedException {
-    LoggedStatement statement = LoggedStatement.of(text(query), query.database());
+    LoggedStatement statement = LoggedStatement.of(text(query), query.database(), query.strict());
     switch (statement.effect()) {
       case BEGIN -> open = true;
       case COMMIT -> open = false;

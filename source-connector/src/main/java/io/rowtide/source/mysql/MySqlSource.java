@@ -7,6 +7,7 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.Catalog;
+import io.rowtide.source.log.LogDamaged;
 import io.rowtide.source.log.LogListener;
 import io.rowtide.source.log.LogSource;
 import io.rowtide.source.mysql.binlog.BinlogStream;
@@ -145,7 +146,13 @@ final class MySqlSource implements LogSource {
           place.server().equals(server.identity()) ? place.lastBegun() : Coordinates.START,
           offset.log(),
           offset.ordinal());
-      return Optional.empty();
+      boolean cutOff =
+          offset.ordinal() > 0
+              && new Coordinates(place.file(), Long.MAX_VALUE).isBefore(log.coordinates());
+      return cutOff
+          ? Optional.of(
+              new Break("a crash of the server cut off a transaction that was partly sent.", true))
+          : Optional.empty();
     } catch (SQLException failure) {
       if (failure.getErrorCode() != CANNOT_SEND_BINLOG) {
         throw failure;
@@ -180,9 +187,10 @@ final class MySqlSource implements LogSource {
             "Another reader of the binlog has connected with the id %s, and the server keeps only one. Give this connector a server.id that nothing else has."
                 .formatted(serverId));
       }
-      // Resuming tells a binlog that is lost from one that was only cut off.
+      // A crash leaves MariaDB's file cut off. From its last whole transaction, the next file is
+      // sent.
       throw code == CANNOT_SEND_BINLOG
-          ? new SQLException(failure.getMessage(), "08S01", code)
+          ? new LogDamaged(sessions.database().describe(failure))
           : failure;
     }
   }

@@ -37,6 +37,10 @@ final class PreparedTransactions {
     open = new Held();
   }
 
+  void discard() {
+    open = null;
+  }
+
   void name(String id) {
     openId = id;
   }

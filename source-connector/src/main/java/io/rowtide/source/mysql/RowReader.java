@@ -97,18 +97,19 @@ final class RowReader {
               database.quote(column.name()), column.type(), shape.columns().get(i).type().kind()));
     }
     List<String> extras = bounds.extraColumns();
+    List<Object> bound = new ArrayList<>();
     String sql =
         "SELECT %s FROM %s%s ORDER BY %s LIMIT %s"
             .formatted(
                 Stream.concat(values.stream().map(QueryValues::expression), extras.stream())
                     .collect(joining(", ")),
                 database.quote(shape.table()),
-                key.isEmpty() ? "" : " WHERE " + bounds.after(),
+                key.isEmpty() ? "" : " WHERE " + bounds.after(key, bound),
                 bounds.order(),
                 limit + 1);
     // Closing a statement reads all its rows, so on any early exit the connection is ended instead.
     PreparedStatement statement = connection().prepareStatement(sql);
-    bounds.bind(statement, key);
+    Sql.bind(statement, bound.toArray());
     database.stream(statement);
     ResultSet result = statement.executeQuery();
     PageBuilder page = new PageBuilder(shape, limit, bytes);

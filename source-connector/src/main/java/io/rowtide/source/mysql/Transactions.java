@@ -60,23 +60,24 @@ final class Transactions {
     position = Math.max(position, event.endPosition());
   }
 
-  /**
-   * One that is still open was cut off by a crash of the server, or ended in a way we do not know.
-   */
   void begin(Flavor.Begun begun) {
-    end();
     current = begun;
     counted = 0;
     Coordinates here = coordinates();
     lastBegun = lastBegun.isBefore(here) ? here : lastBegun;
   }
 
+  /** Ends a transaction that never committed. The server gives its GTID to another. */
+  void abandon() {
+    current = null;
+    number++;
+    emitted = 0;
+  }
+
   void end() {
     if (current != null) {
       done.add(current.gtid());
-      current = null;
-      number++;
-      emitted = 0;
+      abandon();
     }
   }
 

@@ -31,6 +31,9 @@ class BinlogDdlIT extends BinlogCase {
           Map.entry(
               "rounded",
               "ALTER TABLE @ MODIFY n decimal(6,0); ALTER TABLE @ MODIFY n decimal(6,2)"),
+          Map.entry(
+              "cut",
+              "SET sql_mode = ''; ALTER TABLE @ MODIFY s varchar(0); ALTER TABLE @ MODIFY s varchar(10); SET sql_mode = DEFAULT"),
           Map.entry("added_again", "ALTER TABLE @ DROP e, ADD e enum('a','b')"),
           Map.entry("relabelled", "ALTER TABLE @ MODIFY e enum('A','b')"),
           Map.entry(

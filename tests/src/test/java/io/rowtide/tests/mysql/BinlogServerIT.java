@@ -5,6 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.Session;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,7 +20,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Cases that change or harm the server itself, and so share one of their own. */
 @ParameterizedClass
@@ -178,6 +185,50 @@ class BinlogServerIT extends BinlogCase {
       source.execute(semiSync + "enabled = OFF");
     }
     pipeline.await("the snapshot", () -> snapshotsOf("t") == 2);
+    pipeline.awaitMirrored("t");
+  }
+
+  /**
+   * A crash in mid-commit leaves MariaDB's last file so. MySQL mends its own, and when it is cut
+   * like this, remembers a commit that its log has lost.
+   */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void transactionThatACrashCutOffLeavesNoTrace(boolean betweenEvents) throws IOException {
+    source.execute("CREATE TABLE t (id int PRIMARY KEY, v longtext)");
+    startSettled("t");
+    capture.stop();
+    source.execute("INSERT INTO t VALUES (1, 'kept')");
+    Path file =
+        Path.of(source.value("SELECT @@log_bin_basename"))
+            .resolveSibling(
+                source.column("SHOW BINARY LOGS").stream()
+                    .reduce((first, second) -> second)
+                    .orElseThrow());
+    long whole = Files.size(file);
+    source.execute("INSERT INTO t VALUES (2, repeat('a', 9000)), (3, repeat('b', 9000))");
+    long lastRows =
+        source
+            .rows("SHOW BINLOG EVENTS IN '%s' FROM %d".formatted(file.getFileName(), whole))
+            .stream()
+            .filter(event -> event.get(2).startsWith("Write_rows"))
+            .mapToLong(event -> Long.parseLong(event.get(1)))
+            .max()
+            .orElseThrow();
+    inSession("SET sql_log_bin = 0", "DELETE FROM t WHERE id > 1");
+    source.engine().server().kill();
+    try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+      channel.truncate(betweenEvents ? lastRows : lastRows + 100);
+    }
+    source.engine().server().start();
+
+    capture.resume();
+    source.execute("INSERT INTO t VALUES (4, 'later')");
+
+    if (flavor == Flavor.MYSQL) {
+      assertThat(capture.awaitFailure()).contains("Cannot resume the log");
+      recoverBySnapshot("t");
+    }
     pipeline.awaitMirrored("t");
   }
 

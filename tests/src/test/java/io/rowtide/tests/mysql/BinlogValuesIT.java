@@ -162,11 +162,15 @@ class BinlogValuesIT extends BinlogCase {
     for (int i = 0; i < types.size(); i++) {
       inSession(
           "SET sql_mode = 'ALLOW_INVALID_DATES'",
-          "CREATE TABLE k%d (a int, id %s, PRIMARY KEY (id, a))".formatted(i, types.get(i)),
+          "CREATE TABLE k%d (a int, id %s, PRIMARY KEY (id, a %s))"
+              .formatted(i, types.get(i), i % 2 == 0 ? "DESC" : ""),
           "INSERT INTO k%d VALUES (1, %s)"
               .formatted(i, keys.get(types.get(i)).replace(" | ", "), (1, ")),
           "INSERT INTO k%1$d SELECT 2, id FROM k%1$d".formatted(i));
     }
+    source.execute(
+        "CREATE TABLE down (a int, id enum('z','m','a'), PRIMARY KEY (id DESC, a))",
+        "INSERT INTO down SELECT * FROM k0");
     capture.set("snapshot.chunk.rows", 1).start();
     awaitSettled();
 
@@ -174,6 +178,7 @@ class BinlogValuesIT extends BinlogCase {
         .filteredOn(i -> events("k" + i).size() != source.number("SELECT count(*) FROM k" + i))
         .map(types::get)
         .isEmpty();
+    assertThat(events("down")).hasSize(6);
   }
 
   private void insert(List<String[]> lines, int rows, int firstId) {

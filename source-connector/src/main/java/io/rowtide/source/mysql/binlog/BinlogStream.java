@@ -6,8 +6,10 @@ import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import com.github.shyiko.mysql.binlog.network.ServerException;
+import io.rowtide.source.log.LogDamaged;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.StreamCorruptedException;
 import java.net.Socket;
 import java.sql.SQLException;
 import java.util.concurrent.BlockingQueue;
@@ -133,6 +135,8 @@ public final class BinlogStream implements AutoCloseable {
   private static SQLException asSql(Throwable cause) {
     if (cause instanceof ServerException server) {
       return new SQLException(server.getMessage(), server.getSqlState(), server.getErrorCode());
+    } else if (cause instanceof StreamCorruptedException) {
+      return new LogDamaged(cause.getMessage() + ".");
     }
     return new SQLException(
         "the binlog connection failed: " + cause, cause instanceof IOException ? "08S01" : "HY000");
@@ -173,7 +177,7 @@ public final class BinlogStream implements AutoCloseable {
         event = event.endsInItsChecksum() ? event.withoutChecksum() : event;
       } else if (checksums && event.kind() != EventKind.ASIDE) {
         if (!event.endsInItsChecksum()) {
-          throw new IOException("an event does not match its checksum");
+          throw new StreamCorruptedException("an event does not match its checksum");
         }
         event = event.withoutChecksum();
       }

@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StreamCorruptedException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Objects;
@@ -36,7 +37,7 @@ public final class Event {
     }
     long length = header.length < HEADER ? 0 : new Bytes(header, 9, HEADER).little(4);
     if (length < HEADER || length > MOST_BYTES) {
-      throw new IOException("an event's header is damaged");
+      throw new StreamCorruptedException("an event's header is damaged");
     }
     byte[] bytes = Arrays.copyOf(header, (int) length);
     if (in.readNBytes(bytes, HEADER, bytes.length - HEADER) < bytes.length - HEADER) {

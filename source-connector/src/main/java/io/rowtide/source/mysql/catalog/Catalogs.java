@@ -7,6 +7,7 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.mysql.catalog.TableRules.Entry;
 import io.rowtide.source.mysql.catalog.TableRules.Index;
+import io.rowtide.source.mysql.catalog.TableRules.IndexPart;
 import io.rowtide.source.offset.OffsetFormat;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
@@ -33,7 +34,8 @@ public final class Catalogs {
       "SELECT TABLE_NAME, COALESCE(ENGINE, '') FROM information_schema.TABLES WHERE TABLE_SCHEMA = ?";
   private static final String INDEXES =
       """
-      SELECT TABLE_NAME, INDEX_NAME, NON_UNIQUE = 0, COALESCE(COLUMN_NAME, '') FROM information_schema.STATISTICS
+      SELECT TABLE_NAME, INDEX_NAME, NON_UNIQUE = 0, COALESCE(COLUMN_NAME, ''), SUB_PART IS NOT NULL,
+             COLLATION = 'D' FROM information_schema.STATISTICS
       WHERE TABLE_SCHEMA = ? ORDER BY INDEX_NAME <> 'PRIMARY', INDEX_NAME, SEQ_IN_INDEX""";
 
   private static final Pattern CASCADE =
@@ -43,8 +45,6 @@ public final class Catalogs {
   private static final Pattern SCRATCH = Pattern.compile("_.+_(gho|ghc|ghk|del|new|old)");
 
   private static final Set<Integer> DENIED = Set.of(1142, 1143);
-
-  private record IndexPart(String index, boolean unique, String column) {}
 
   private final MySqlDatabase database;
   private final Connection connection;
@@ -104,7 +104,16 @@ public final class Catalogs {
           rules
               .check(entry, problems)
               .ifPresent(
-                  shape -> tables.add(new MySqlTable(shape, entry.columns(), cascading.get())));
+                  shape ->
+                      tables.add(
+                          new MySqlTable(
+                              shape,
+                              entry.columns(),
+                              entry.descending(shape.keyNames()),
+                              cascading.get())));
+          if (validating) {
+            rules.checkSpeed(entry, connection, problems);
+          }
         }
       }
     }
@@ -134,7 +143,13 @@ public final class Catalogs {
             connection,
             INDEXES,
             row -> row.getString(1),
-            row -> new IndexPart(row.getString(2), row.getBoolean(3), row.getString(4)),
+            row ->
+                new IndexPart(
+                    row.getString(2),
+                    row.getBoolean(3),
+                    row.getString(4),
+                    row.getBoolean(5),
+                    row.getBoolean(6)),
             schema);
     List<Entry> entries = new ArrayList<>();
     for (TableId table : chosen) {
@@ -160,11 +175,7 @@ public final class Catalogs {
         .collect(Collectors.groupingBy(IndexPart::index, LinkedHashMap::new, Collectors.toList()))
         .values()
         .stream()
-        .map(
-            index -> {
-              List<String> columns = index.stream().map(IndexPart::column).toList();
-              return new Index(index.get(0).unique(), columns.contains(""), columns);
-            })
+        .map(Index::new)
         .toList();
   }
 

@@ -17,9 +17,11 @@ import java.util.stream.Collectors;
  * fingerprint judges what that leaves open, and DDL that was not logged. Its text is {@code
  * key.cascades}, then for each column {@code .name type extent}, of which the first two are hashes.
  *
+ * @param descending the key's columns that chunks read downwards, as their index has them
  * @param missesChanges whether a foreign key's cascade can change it, which no log shows
  */
-public record MySqlTable(Shape shape, List<MySqlColumn> columns, boolean missesChanges)
+public record MySqlTable(
+    Shape shape, List<MySqlColumn> columns, List<String> descending, boolean missesChanges)
     implements SourceTable {
   private static final int HASH = 4;
 
@@ -83,7 +85,7 @@ public record MySqlTable(Shape shape, List<MySqlColumn> columns, boolean missesC
   }
 
   private String key() {
-    return Digest.base64(HASH, shape.keyNames());
+    return Digest.base64(HASH, shape.keyNames(), descending);
   }
 
   private static String name(MySqlColumn column) {

@@ -27,7 +27,6 @@ final class AlterClauses {
     "ANALYZE",
     "OPTIMIZE",
     "REBUILD",
-    "REORGANIZE",
     "COALESCE",
     ""
   };
@@ -37,20 +36,26 @@ final class AlterClauses {
 
   private AlterClauses() {}
 
-  static boolean keepsValues(Words clause) {
+  static boolean keepsValues(Words clause, boolean strict) {
     if (clause.accept("ADD")) {
-      return clause.peek().is(NOT_COLUMNS) || clause.peek().is("PARTITION") || startsAsNull(clause);
+      // A cascade may fire and be dropped again before the catalog is next read.
+      return clause.peek().is(NOT_COLUMNS)
+          ? !clause.skipPast("CASCADE", "SET")
+          : clause.peek().is("PARTITION") || startsAsNull(clause);
+    } else if (clause.accept("REORGANIZE")) {
+      // Ranges must still cover every row, but a list that leaves a value out drops its rows.
+      return clause.skipPast("LESS");
     } else if (clause.accept("DROP", "RENAME")) {
       return clause.peek().is(NOT_COLUMNS);
     } else if (clause.accept("MODIFY")) {
-      // Whether these only widened, the catalog's fingerprint tells.
+      // A strict session cuts no value of these, and the fingerprint tells if one was converted.
       clause.accept("COLUMN");
       clause.next();
-      return clause.accept("VARCHAR", "ENUM", "SET") && !clause.skipPast("AS");
+      return strict && clause.accept("VARCHAR", "ENUM", "SET") && !clause.skipPast("AS");
     }
     // With no comma between, options can be followed by a clause on partitions.
     return clause.accept(OPTIONS)
-        && !clause.skipPast("TRUNCATE", "EXCHANGE", "BLACKHOLE", "TABLESPACE");
+        && !clause.skipPast("TRUNCATE", "EXCHANGE", "REORGANIZE", "BLACKHOLE", "TABLESPACE");
   }
 
   private static boolean startsAsNull(Words column) {

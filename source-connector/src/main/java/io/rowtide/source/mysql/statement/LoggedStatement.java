@@ -59,7 +59,7 @@ public record LoggedStatement(Effect effect, List<TableId> tables, String detail
     ""
   };
 
-  public static LoggedStatement of(String sql, String database) {
+  public static LoggedStatement of(String sql, String database, boolean strict) {
     Words words = new Words(Token.split(sql), database);
     if (words.accept("SET") && words.accept("STATEMENT")) {
       words.skipPast("FOR");
@@ -78,7 +78,7 @@ public record LoggedStatement(Effect effect, List<TableId> tables, String detail
       words.accept("TABLE");
       return of(Effect.TRUNCATES, List.of(words.table()));
     } else if (words.peek().is("CREATE", "ALTER", "DROP", "RENAME", "REPAIR")) {
-      return definition(words);
+      return definition(words, strict);
     } else if (words.peek().is(HARMLESS)) {
       return of(Effect.NONE);
     } else if (words.accept("LOAD")) {
@@ -102,7 +102,7 @@ public record LoggedStatement(Effect effect, List<TableId> tables, String detail
     return new LoggedStatement(effect, List.of(), words.remainingText());
   }
 
-  private static LoggedStatement definition(Words words) {
+  private static LoggedStatement definition(Words words, boolean strict) {
     Token verb = words.next();
     List<Token> modifiers = words.acceptAll(MODIFIERS);
     Token object = words.next();
@@ -125,7 +125,7 @@ public record LoggedStatement(Effect effect, List<TableId> tables, String detail
     List<TableId> tables = new ArrayList<>(List.of(words.table()));
     boolean rewrites = destroys;
     for (Words clause : words.clauses()) {
-      rewrites |= !AlterClauses.keepsValues(clause);
+      rewrites |= !AlterClauses.keepsValues(clause, strict);
       tables.addAll(AlterClauses.otherTables(clause));
     }
     return of(rewrites ? Effect.REWRITES : Effect.REDEFINES, tables);

@@ -84,7 +84,10 @@ public final class Catalogs {
   /** Reports what {@link #check} would, and slips in the settings. It changes nothing. */
   public void validate(Problems problems) throws SQLException {
     Survey survey = survey();
-    usable(survey, new HashMap<>(), problems);
+    Map<TableId, List<String>> keys = new HashMap<>();
+    for (Entry table : usable(survey, keys, problems)) {
+      rules.checkSpeed(table, Objects.requireNonNull(keys.get(table.id())), problems);
+    }
     OffsetFormat.checkRoom(
         survey.chosen().stream()
             .collect(Collectors.toMap(Entry::id, table -> table.attributes().size())),

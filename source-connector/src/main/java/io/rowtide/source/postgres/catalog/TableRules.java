@@ -15,8 +15,6 @@ import java.util.stream.Stream;
 
 /** What a table needs for its capture to be exact and harmless, with the SQL that gives it. */
 record TableRules(PostgresDatabase database, TableSelection selection, String role, int major) {
-  /** Past this size, sorting the whole table for every chunk is too slow. */
-  private static final int MOST_UNINDEXED_ROWS = 500_000;
 
   /** Before version 18, the log lacks stored generated columns; it always lacks virtual ones. */
   boolean isLogged(Attribute column) {
@@ -33,7 +31,7 @@ record TableRules(PostgresDatabase database, TableSelection selection, String ro
     boolean byUser = !declared.get().isEmpty();
     List<String> key = byUser ? declared.get() : naturalKey(table);
     Optional<String> keyFault =
-        keyFault(table, key, byUser)
+        keyFault(table, key)
             .or(() -> wePublish ? heritageFault(table, key) : Optional.empty())
             .or(() -> identityFault(table, key));
     String keySetting = byUser ? selection.keySetting(table.id()) : SourceSettings.TABLES.key();
@@ -47,6 +45,18 @@ record TableRules(PostgresDatabase database, TableSelection selection, String ro
     return keyFault.isEmpty() && others.isEmpty() ? Optional.of(key) : Optional.empty();
   }
 
+  /** With no index on the key, each chunk of a snapshot sorts the whole table. */
+  void checkSpeed(Entry table, List<String> key, Problems problems) {
+    if (table.relation().rows() > TableSelection.MOST_UNINDEXED_ROWS
+        && table.indexes().stream().noneMatch(index -> index.columns().get(0).equals(key.get(0)))) {
+      selection.refuseUnindexed(
+          problems,
+          table.id(),
+          "CREATE UNIQUE INDEX CONCURRENTLY ON %s (%s)"
+              .formatted(database.quote(table.id()), quoted(key)));
+    }
+  }
+
   private static List<String> naturalKey(Entry table) {
     return table.indexes().stream()
         .filter(index -> index.unique() && (index.immediate() || index.primary()))
@@ -56,7 +66,7 @@ record TableRules(PostgresDatabase database, TableSelection selection, String ro
         .orElse(List.of());
   }
 
-  private Optional<String> keyFault(Entry table, List<String> key, boolean byUser) {
+  private Optional<String> keyFault(Entry table, List<String> key) {
     String name = database.quote(table.id());
     if (key.isEmpty()) {
       return Optional.of(TableSelection.keyless(table.id(), name));
@@ -83,13 +93,6 @@ record TableRules(PostgresDatabase database, TableSelection selection, String ro
                   database.quote(unique.get(0).name()),
                   unique.get(0).primary() ? "PRIMARY KEY" : "UNIQUE",
                   quoted(unique.get(0).columns())));
-    }
-    if (byUser
-        && table.relation().rows() > MOST_UNINDEXED_ROWS
-        && table.indexes().stream().noneMatch(i -> i.columns().get(0).equals(key.get(0)))) {
-      return Optional.of(
-          "it is large and has no index on its key. Run: CREATE UNIQUE INDEX CONCURRENTLY ON %s (%s);"
-              .formatted(name, quoted(key)));
     }
     return Optional.empty();
   }

@@ -27,6 +27,9 @@ class LoggedStatementTest {
           REDEFINES | d.t     | ALTER TABLE t ADD PARTITION (PARTITION p VALUES LESS THAN (9))
           REDEFINES | d.t     | CREATE TABLE IF NOT EXISTS t LIKE u
           REDEFINES | d.t     | CREATE UNIQUE INDEX i ON t (a)
+          REDEFINES | d.t     | ALTER TABLE t REORGANIZE PARTITION a INTO (PARTITION a VALUES LESS THAN (5), PARTITION b VALUES LESS THAN (9))
+          REWRITES  | d.t     | ALTER TABLE t REORGANIZE PARTITION a INTO (PARTITION a VALUES IN (1))
+          REWRITES  | d.t     | ALTER TABLE t ADD CONSTRAINT f FOREIGN KEY (n) REFERENCES u (id) ON DELETE SET NULL
           REWRITES  | d.t     | ALTER TABLE t ADD z int DEFAULT 4
           REWRITES  | d.t     | ALTER TABLE t ADD (y int, z int NOT NULL)
           REWRITES  | d.t     | ALTER TABLE t ADD g int AS (n * 2)
@@ -48,7 +51,7 @@ class LoggedStatementTest {
           ROLLBACK_TO_SAVEPOINT | | ROLLBACK TO `s`
           """)
   void isClassed(LoggedStatement.Effect effect, String tables, String sql) {
-    LoggedStatement statement = LoggedStatement.of(sql, "d");
+    LoggedStatement statement = LoggedStatement.of(sql, "d", true);
     assertThat(statement.effect()).isEqualTo(effect);
     assertThat(statement.tables().stream().map(TableId::toString).collect(joining(",")))
         .isEqualTo(tables == null ? "" : tables);
@@ -62,7 +65,7 @@ class LoggedStatementTest {
         "WITH c AS (SELECT 1) DELETE FROM t"
       })
   void doubtfulStatementNamesEveryTableThatItCouldTouch(String sql) {
-    assertThat(LoggedStatement.of(sql, "d").tables()).contains(new TableId("d", "t"));
+    assertThat(LoggedStatement.of(sql, "d", true).tables()).contains(new TableId("d", "t"));
   }
 
   @Test
@@ -70,7 +73,7 @@ class LoggedStatementTest {
     String sql = "/*!1 ALTER TABLE `a``b`.\"c\" ADD x enum('\\'', ',') /* ( */ -- x\n, RENAME y */";
     assertThat(
             IntStream.range(0, sql.length())
-                .mapToObj(end -> LoggedStatement.of(sql.substring(0, end), "d")))
+                .mapToObj(end -> LoggedStatement.of(sql.substring(0, end), "d", true)))
         .doesNotContainNull();
   }
 }
