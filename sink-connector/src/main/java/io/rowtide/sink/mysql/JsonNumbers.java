@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 
 /**
  * Guards a column of MySQL's JSON type. A document's text cannot say that a number was a decimal,
- * so the server reads each as a double, and misreads the last digit of some. Only it can say which.
+ * so the server reads it as a double. The server itself is asked whether that loses a digit.
  */
 final class JsonNumbers {
   /** A double has this many decimal digits for certain. */
