@@ -14,6 +14,7 @@
 
   <modules>
     <module>postgres</module>
+    <module>mysql</module>
     <module>jdbc</module>
   </modules>
 

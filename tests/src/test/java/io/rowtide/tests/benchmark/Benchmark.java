@@ -20,6 +20,22 @@ public final class Benchmark implements Callable<Integer> {
     DEBEZIUM
   }
 
+  enum SourceEngine {
+    POSTGRES,
+    MYSQL
+  }
+
+  @Option(names = "--source", description = "Capture from postgres (the default) or mysql.")
+  SourceEngine sourceEngine = SourceEngine.POSTGRES;
+
+  @Option(
+      names = "--target",
+      description = {
+        "Mirror into postgres (the default), mysql, mariadb or duckdb.",
+        "Debezium and the latency run need postgres. DuckDB's times last until the sink lets go of the file."
+      })
+  Target target = Target.POSTGRES;
+
   @Option(
       names = "--rows",
       description = "Rows in the snapshot, and changes in the backlog (${DEFAULT-VALUE}).")
@@ -31,7 +47,7 @@ public final class Benchmark implements Callable<Integer> {
   int latencySeconds = 20;
 
   @Option(names = "--only", description = "Run one product: rowtide or debezium.")
-  List<Contender> contenders = List.of(Contender.values());
+  List<Contender> only = List.of();
 
   @Option(names = "--stock-converter", description = "Give Rowtide the stock JsonConverter.")
   boolean stockConverter;
@@ -55,11 +71,17 @@ public final class Benchmark implements Callable<Integer> {
       System.err.println("It takes at least 100 rows, and a latency run of a second.");
       return CommandLine.ExitCode.USAGE;
     }
+    List<Contender> possible =
+        target == Target.POSTGRES ? List.of(Contender.values()) : List.of(Contender.ROWTIDE);
+    if (!possible.containsAll(only)) {
+      System.err.println("Debezium's sink is tuned, and so measured, only for --target postgres.");
+      return CommandLine.ExitCode.USAGE;
+    }
     Workload workload = new Workload(rows, Duration.ofSeconds(latencySeconds));
-    Source source = new PostgresSource();
+    Source source = sourceEngine == SourceEngine.MYSQL ? new MySqlSource() : new PostgresSource();
     List<Result> results = new ArrayList<>();
-    for (Contender contender : contenders) {
-      results.add(new Trial(product(contender), source, jfr).run(workload));
+    for (Contender contender : only.isEmpty() ? possible : only) {
+      results.add(new Trial(product(contender), source, target, jfr).run(workload));
     }
     System.out.print(Result.table(workload, results));
     return CommandLine.ExitCode.OK;

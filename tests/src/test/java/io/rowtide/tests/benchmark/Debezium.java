@@ -24,7 +24,7 @@ final class Debezium implements Product {
     pipeline
         .sourceConnector()
         .clear()
-        .set(source.debeziumSettings(pipeline.source()))
+        .set(source.debeziumSettings(pipeline))
         .set("database.hostname", Server.HOST)
         .set("database.port", pipeline.source().engine().server().port())
         .set("database.user", from.user())

@@ -2,8 +2,9 @@ package io.rowtide.tests.benchmark;
 
 import static org.awaitility.Awaitility.await;
 
+import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
-import io.rowtide.tests.fixture.Session;
+import io.rowtide.tests.fixture.SqlFailure;
 import java.time.Duration;
 import java.util.List;
 
@@ -16,46 +17,53 @@ final class FinishLine {
   private static final String TALLY =
       "SELECT count(*), count(CASE WHEN status = 'shipped' THEN 1 END) FROM orders";
   private static final Duration LOOKUP_INTERVAL = Duration.ofMillis(25);
+
+  /** Looking into a file keeps the sink out of it. */
+  private static final Duration FILE_INTERVAL = Duration.ofMillis(500);
+
   private static final Duration STATUS_INTERVAL = Duration.ofSeconds(5);
   private static final Duration LIMIT = Duration.ofHours(1);
 
   private final Pipeline pipeline;
+  private final Database mirror;
   private final long lastId;
   private final List<List<String>> tally;
-  private long lookups;
-  private boolean created;
+  private long lastStatus = System.nanoTime();
 
   /** The source must have had its last write. */
   FinishLine(Pipeline pipeline, long lastId) {
     this.pipeline = pipeline;
+    mirror = pipeline.target();
     this.lastId = lastId;
     tally = pipeline.source().rows(TALLY);
   }
 
   /** The time from calling {@code start} until the mirror has caught up. */
   Duration timeFrom(Runnable start) {
-    try (Session mirror = pipeline.target().open()) {
-      long began = System.nanoTime();
-      start.run();
-      while (true) {
-        await()
-            .pollInSameThread()
-            .pollInterval(LOOKUP_INTERVAL)
-            .atMost(LIMIT.minusNanos(System.nanoTime() - began))
-            .until(() -> holdsLastRow(mirror));
-        Duration elapsed = Duration.ofNanos(System.nanoTime() - began);
-        if (mirror.rows(TALLY).equals(tally)) {
-          return elapsed;
-        }
+    long began = System.nanoTime();
+    start.run();
+    while (true) {
+      await()
+          .pollInSameThread()
+          .pollInterval(mirror.engine().isExclusive() ? FILE_INTERVAL : LOOKUP_INTERVAL)
+          .atMost(LIMIT.minusNanos(System.nanoTime() - began))
+          .until(this::holdsLastRow);
+      Duration elapsed = Duration.ofNanos(System.nanoTime() - began);
+      if (mirror.rows(TALLY).equals(tally)) {
+        return elapsed;
       }
     }
   }
 
-  private boolean holdsLastRow(Session mirror) {
-    if (++lookups % STATUS_INTERVAL.dividedBy(LOOKUP_INTERVAL) == 0) {
+  private boolean holdsLastRow() {
+    if (System.nanoTime() - lastStatus > STATUS_INTERVAL.toNanos()) {
       pipeline.requireNoFailure();
+      lastStatus = System.nanoTime();
     }
-    created = created || mirror.value("SELECT to_regclass('orders')") != null;
-    return created && mirror.value("SELECT 1 FROM orders WHERE order_id = ?", lastId) != null;
+    try {
+      return mirror.value("SELECT 1 FROM orders WHERE order_id = ?", lastId) != null;
+    } catch (SqlFailure notCreatedYet) {
+      return false;
+    }
   }
 }

@@ -4,6 +4,7 @@ import io.rowtide.cli.server.PostgresServer;
 import io.rowtide.cli.server.Workspace;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Engine;
+import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.PostgresEngine;
 import java.util.Map;
 
@@ -41,7 +42,8 @@ final class PostgresSource implements Source {
   }
 
   @Override
-  public Map<String, String> debeziumSettings(Database database) {
+  public Map<String, String> debeziumSettings(Pipeline pipeline) {
+    Database database = pipeline.source();
     return Map.of(
         "connector.class",
         "io.debezium.connector.postgresql.PostgresConnector",

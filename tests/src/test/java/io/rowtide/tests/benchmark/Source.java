@@ -3,6 +3,7 @@ package io.rowtide.tests.benchmark;
 import io.rowtide.cli.server.Workspace;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Engine;
+import io.rowtide.tests.fixture.Pipeline;
 import java.util.Map;
 
 /** All that the benchmark knows about the engine that it captures from. */
@@ -19,5 +20,5 @@ interface Source {
   void settle(Database database);
 
   /** The connector class, and the settings that only this engine's connector has. */
-  Map<String, String> debeziumSettings(Database database);
+  Map<String, String> debeziumSettings(Pipeline pipeline);
 }

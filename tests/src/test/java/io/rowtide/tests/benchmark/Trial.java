@@ -4,24 +4,22 @@ import io.rowtide.cli.Installation;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.KafkaBroker;
 import io.rowtide.cli.server.KafkaOptions;
-import io.rowtide.cli.server.PostgresServer;
 import io.rowtide.cli.server.Workspace;
 import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.Pipeline;
-import io.rowtide.tests.fixture.PostgresEngine;
 import io.rowtide.tests.fixture.Table;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
+import java.util.Optional;
 
 /** One product on fresh servers: a warm-up pipeline, then the measured one. */
-record Trial(Product product, Source source, boolean jfr) {
+record Trial(Product product, Source source, Target target, boolean jfr) {
   Result run(Workload workload) {
     Path logs = Installation.home().resolve("tests/target/benchmark").resolve(product.name());
     System.out.printf("%s (logs in %s)%n", product.name(), logs);
     try (Workspace workspace = new Workspace(logs)) {
       Engine from = source.start(workspace);
-      Engine to = startTarget(workspace);
+      Engine to = target.start(workspace);
       ConnectWorker worker = startKafka(workspace);
 
       System.out.println("  warming up");
@@ -30,14 +28,6 @@ record Trial(Product product, Source source, boolean jfr) {
       Recorder recorder = jfr ? new Recorder.Flight(worker) : Recorder.NONE;
       return measure(new Pipeline(worker, from, to), workload, recorder);
     }
-  }
-
-  private static Engine startTarget(Workspace workspace) {
-    PostgresServer server =
-        new PostgresServer(
-            workspace, "target", Map.of("wal_level", "replica", "track_commit_timestamp", "on"));
-    server.start();
-    return new PostgresEngine(server);
   }
 
   private ConnectWorker startKafka(Workspace workspace) {
@@ -75,9 +65,13 @@ record Trial(Product product, Source source, boolean jfr) {
       Duration backlog =
           catchUp("backlog", pipeline, orders, recorder, pipeline.sourceConnector()::resume);
 
-      Latency latency =
-          recorder.record(
-              "latency", () -> Latency.measure(pipeline, orders, workload.latencyRun()));
+      Optional<Latency> latency = Optional.empty();
+      if (target.showsLatency()) {
+        Duration length = workload.latencyRun();
+        latency =
+            Optional.of(
+                recorder.record("latency", () -> Latency.measure(pipeline, orders, length)));
+      }
       return new Result(product.name(), snapshot, backlog, latency);
     }
   }
@@ -95,8 +89,7 @@ record Trial(Product product, Source source, boolean jfr) {
               throw new IllegalStateException("After the " + phase + ", " + differences);
             });
     System.out.printf("    %s: %.1f s, and the mirror is equal%n", phase, time.toMillis() / 1e3);
-    // Otherwise autovacuum would do this during the next phase, at a moment of its choosing.
-    pipeline.target().execute("VACUUM ANALYZE orders", "CHECKPOINT");
+    target.settle(pipeline.target());
     return time;
   }
 }
