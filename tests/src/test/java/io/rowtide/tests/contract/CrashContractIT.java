@@ -2,78 +2,99 @@ package io.rowtide.tests.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rowtide.cli.server.ConnectWorker;
-import io.rowtide.tests.fixture.Connector;
+import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
-import io.rowtide.tests.fixture.Writers;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.opentest4j.TestAbortedException;
 
-/** The mirror converges through {@code kill -9}, under writes. */
+/** The mirror converges through {@code kill -9}, under writes, with no new snapshot. */
 class CrashContractIT {
-  private static final int ROWS = 150_000;
+  /** Each source once. They share a worker, since starting one is most of the cost. */
+  private static final List<Route> ROUTES =
+      List.of(
+          new Route(Source.POSTGRES, Target.POSTGRES),
+          new Route(Source.MYSQL, Target.DUCKDB),
+          new Route(Source.MARIADB, Target.MYSQL));
 
-  static Stream<Arguments> routesAndModes() {
-    return Route.all().stream()
-        .flatMap(route -> Stream.of(Arguments.of(route, false), Arguments.of(route, true)));
-  }
-
-  @ParameterizedTest(name = "{0}, exactly once: {1}")
-  @MethodSource("routesAndModes")
-  void killedWorkerResumesItsSnapshotAndItsStream(Route route, boolean exactlyOnce) {
+  @ParameterizedTest(name = "exactly once: {0}")
+  @ValueSource(booleans = {false, true})
+  void killedWorkerResumesItsSnapshotsAndItsStreams(boolean exactlyOnce) {
+    List<BusyPipeline> all = new ArrayList<>();
+    List<TestAbortedException> notRun = new ArrayList<>();
     try (ConnectWorker worker =
-            Servers.privateWorker(
-                options ->
-                    options.set(
-                        "exactly.once.source.support", exactlyOnce ? "enabled" : "disabled"));
-        Pipeline pipeline = new Pipeline(worker, route.source().get(), route.target().get())) {
-      Rows.create(pipeline.source(), ROWS);
-      Connector capture = pipeline.patience(Duration.ofMinutes(2)).sourceConnector();
-      capture
-          .set("snapshot.chunk.rows", 250)
-          .set("exactly.once.support", exactlyOnce ? "required" : "requested");
-
-      try (Writers writers = new Writers(pipeline.source(), 1, Writers.mixed("t", ROWS))) {
-        pipeline
-            .start()
-            .await("a stored cursor", () -> offsets(capture).matches(".* reading \\d.*"));
-        worker.kill();
-        assertThat(snapshotRows(pipeline))
-            .noneMatch(row -> row.path("snapshot").asText().equals("last"));
-        writers.awaitMore(100);
-        worker.start();
-        pipeline.await("the snapshot's end", () -> offsets(capture).contains(" whole"));
-
-        writers.awaitMore(100);
-        worker.kill();
-        writers.awaitMore(100);
-        worker.start();
+        Servers.privateWorker(
+            options ->
+                options.set("exactly.once.source.support", exactlyOnce ? "enabled" : "disabled"))) {
+      for (Route route : ROUTES) {
+        try {
+          Pipeline pipeline =
+              new Pipeline(worker, route.source().shared(), route.target().shared());
+          pipeline
+              .sourceConnector()
+              .set("exactly.once.support", exactlyOnce ? "required" : "requested");
+          all.add(new BusyPipeline(pipeline));
+        } catch (TestAbortedException noServer) {
+          notRun.add(noServer);
+        }
       }
-
-      pipeline.awaitMirrored("t");
-      assertThat(
-              snapshotRows(pipeline).stream()
-                  .map(row -> row.path("generation").asLong())
-                  .distinct())
-          .as("a snapshot that began again would be a new generation")
-          .hasSize(1);
+      killTwice(worker, all);
+    } finally {
+      all.forEach(BusyPipeline::close);
+    }
+    if (!notRun.isEmpty()) {
+      throw notRun.get(0);
     }
   }
 
-  private static String offsets(Connector capture) {
-    return capture.offsets().toString();
+  @ParameterizedTest
+  @EnumSource
+  void snapshotAndStreamGoOnAfterAKilledSourceServer(Source source) {
+    try (Engine engine = source.own();
+        BusyPipeline busy = new BusyPipeline(new Pipeline(engine, Servers.postgres()))) {
+      busy.startSinkAndWriter();
+      busy.startCapture();
+      busy.awaitStoredCursor();
+      engine.server().kill();
+      busy.requireUnfinishedSnapshot();
+      engine.server().start();
+      busy.awaitSnapshotEnd();
+
+      busy.awaitWrites();
+      engine.server().kill();
+      engine.server().start();
+      busy.awaitWrites();
+
+      busy.stopWriter();
+      busy.awaitMirrored();
+      assertThat(busy.generations()).hasSize(1);
+    }
   }
 
-  private static List<JsonNode> snapshotRows(Pipeline pipeline) {
-    return pipeline.records("t").stream()
-        .filter(record -> !record.isTombstone() && record.rawValue().contains("\"op\":\"r\""))
-        .map(record -> record.value().path("source"))
-        .toList();
+  private static void killTwice(ConnectWorker worker, List<BusyPipeline> all) {
+    all.forEach(BusyPipeline::startSinkAndWriter);
+    all.forEach(BusyPipeline::startCapture);
+    all.forEach(BusyPipeline::awaitStoredCursor);
+    worker.kill();
+    all.forEach(BusyPipeline::requireUnfinishedSnapshot);
+    all.forEach(BusyPipeline::awaitWrites);
+    worker.start();
+    all.forEach(BusyPipeline::awaitSnapshotEnd);
+
+    all.forEach(BusyPipeline::awaitWrites);
+    worker.kill();
+    all.forEach(BusyPipeline::awaitWrites);
+    all.forEach(BusyPipeline::stopWriter);
+    worker.start();
+
+    for (BusyPipeline busy : all) {
+      busy.awaitMirrored();
+      assertThat(busy.generations()).as("generations of " + busy).hasSize(1);
+    }
   }
 }

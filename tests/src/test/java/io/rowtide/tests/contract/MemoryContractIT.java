@@ -5,19 +5,27 @@ import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import java.time.Duration;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Memory follows the byte budget, not the size of a table or a transaction. */
 class MemoryContractIT {
+  @AutoClose
+  private static final ConnectWorker WORKER =
+      Servers.privateWorker(options -> options.heap("128m"));
+
   @ParameterizedTest
-  @MethodSource(Route.ALL)
-  void gigabyteTableAndTransactionPassThroughA128MegabyteWorker(Route route) {
-    try (ConnectWorker worker = Servers.privateWorker(options -> options.heap("128m"));
-        Pipeline pipeline = new Pipeline(worker, route.source().get(), route.target().get())) {
+  @EnumSource
+  void gigabyteTableAndTransactionPassThroughA128MegabyteWorker(Source kind) {
+    try (Pipeline pipeline = new Pipeline(WORKER, kind.shared(), Servers.postgres())) {
       Database source = pipeline.source();
+      Database target = pipeline.target();
       Rows.create(source, 10_000);
-      source.execute("ALTER TABLE t ADD v text", "UPDATE t SET v = repeat(md5(concat(id)), 3200)");
+      source.execute(
+          "CREATE TABLE wide (id int PRIMARY KEY, n int, v %s)".formatted(kind.longText()),
+          "INSERT INTO wide SELECT id, n, repeat(lpad(concat(id), 32, 'abc'), 3200) FROM t",
+          "DROP TABLE t");
       pipeline
           .sourceConnector()
           .set("buffer.bytes", 16 << 20)
@@ -28,15 +36,13 @@ class MemoryContractIT {
           .set("buffer.bytes", 16 << 20)
           .set("consumer.override.max.poll.records", 50);
       pipeline.patience(Duration.ofMinutes(3)).start();
-      pipeline.await(
-          "the snapshot", () -> pipeline.target().number("SELECT count(*) FROM t") == 10_000);
+      pipeline.await("the snapshot", () -> target.number("SELECT count(*) FROM wide") == 10_000);
 
-      source.execute("UPDATE t SET n = 0, v = concat(v, 'x') WHERE id <= 3000");
+      source.execute("UPDATE wide SET n = 0, v = concat(v, 'x') WHERE id <= 3000");
 
       pipeline.await(
-          "the update",
-          () -> pipeline.target().number("SELECT count(*) FROM t WHERE n = 0") == 3000);
-      pipeline.awaitMirrored("t");
+          "the update", () -> target.number("SELECT count(*) FROM wide WHERE n = 0") == 3000);
+      pipeline.awaitMirrored("wide");
     }
   }
 }

@@ -1,25 +1,25 @@
 package io.rowtide.tests.contract;
 
-import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.Pipeline;
-import io.rowtide.tests.fixture.Servers;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
 
-/** A source engine with a capture method, and a target engine. Each contract runs over them all. */
-record Route(String name, Supplier<Engine> source, Supplier<Engine> target) {
+/** A source and a target. What concerns both runs on every route. */
+record Route(Source source, Target target) {
   static final String ALL = "io.rowtide.tests.contract.Route#all";
 
   static List<Route> all() {
-    return List.of(new Route("PostgreSQL log to PostgreSQL", Servers::postgres, Servers::postgres));
+    return Arrays.stream(Source.values())
+        .flatMap(source -> Arrays.stream(Target.values()).map(target -> new Route(source, target)))
+        .toList();
   }
 
   Pipeline pipeline() {
-    return new Pipeline(source.get(), target.get());
+    return new Pipeline(source.shared(), target.shared());
   }
 
   @Override
   public String toString() {
-    return name;
+    return source + " to " + target;
   }
 }

@@ -3,7 +3,6 @@ package io.rowtide.tests.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.NotRun;
-import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -21,6 +20,11 @@ class PgbenchIT extends PostgresCase {
       assertThat(problemOn("tables")).contains("public.pgbench_history", "no primary key");
 
       capture.set("tables.exclude", "public.pgbench_history");
+      capture
+          .set("producer.override.batch.size", 524288)
+          .set("producer.override.linger.ms", 5)
+          .set("producer.override.compression.type", "lz4");
+      pipeline.sinkConnector().set("consumer.override.max.poll.records", 10000);
       long before = history();
       pipeline.start();
       pipeline.await(
@@ -33,6 +37,13 @@ class PgbenchIT extends PostgresCase {
       load.destroy();
       load.waitFor();
     }
+    // Comparing a million rows again and again would take the CPU from the pipeline.
+    source.execute("UPDATE pgbench_accounts SET filler = 'last' WHERE aid = 1");
+    pipeline.await(
+        "the last change",
+        () ->
+            target.value("SELECT 1 FROM pgbench_accounts WHERE aid = 1 AND filler = 'last'")
+                != null);
     pipeline.awaitMirrored("pgbench_branches", "pgbench_tellers", "pgbench_accounts");
     assertThat(target.number("SELECT count(*) FROM pgbench_accounts")).isEqualTo(1_000_000);
   }
@@ -50,7 +61,7 @@ class PgbenchIT extends PostgresCase {
     try {
       return builder
           .redirectErrorStream(true)
-          .redirectOutput(new File("target/server-logs/pgbench.log"))
+          .redirectOutput(source.engine().server().log().resolveSibling("pgbench.log").toFile())
           .start();
     } catch (IOException missing) {
       throw NotRun.because("pgbench is not on the PATH. PostgreSQL's packages have it.");

@@ -1,0 +1,85 @@
+package io.rowtide.tests.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.fixture.Writers;
+import java.time.Duration;
+import java.util.List;
+
+/** A pipeline whose table is being written, and whose snapshot is slow enough to interrupt. */
+final class BusyPipeline implements AutoCloseable {
+  private static final int ROWS = 20_000;
+  private static final int CHUNK_ROWS = 10;
+
+  private final Pipeline pipeline;
+  private Writers writer;
+
+  BusyPipeline(Pipeline pipeline) {
+    this.pipeline = pipeline.patience(Duration.ofMinutes(2));
+    Rows.create(pipeline.source(), ROWS);
+    pipeline.sourceConnector().set("snapshot.chunk.rows", CHUNK_ROWS);
+  }
+
+  void startSinkAndWriter() {
+    pipeline.sinkConnector().start();
+    writer = new Writers(pipeline.source(), 1, Duration.ofMillis(10), Writers.mixed("t", ROWS));
+  }
+
+  void startCapture() {
+    pipeline.sourceConnector().start();
+  }
+
+  void awaitWrites() {
+    writer.awaitMore(100);
+  }
+
+  void stopWriter() {
+    if (writer != null) {
+      writer.close();
+    }
+  }
+
+  void awaitStoredCursor() {
+    pipeline.await("a stored cursor in " + this, () -> offsets().matches(".* reading \\d.*"));
+  }
+
+  void requireUnfinishedSnapshot() {
+    assertThat(pipeline.records("t"))
+        .as("events of " + this)
+        .noneMatch(
+            record -> !record.isTombstone() && record.rawValue().contains("\"snapshot\":\"last\""));
+  }
+
+  void awaitSnapshotEnd() {
+    pipeline.await("the snapshot's end in " + this, () -> offsets().contains(" whole"));
+  }
+
+  void awaitMirrored() {
+    pipeline.awaitMirrored("t");
+  }
+
+  /** A snapshot that began again would be a new generation. */
+  List<Long> generations() {
+    return pipeline.records("t").stream()
+        .filter(record -> !record.isTombstone() && record.rawValue().contains("\"op\":\"r\""))
+        .map(record -> record.value().at("/source/generation").asLong())
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    stopWriter();
+    pipeline.close();
+  }
+
+  @Override
+  public String toString() {
+    return pipeline.source().engine() + " to " + pipeline.target().engine();
+  }
+
+  private String offsets() {
+    return pipeline.sourceConnector().offsets().toString();
+  }
+}
