@@ -94,6 +94,33 @@
   </build>
 
   <profiles>
+    <!-- Tests mostly wait, so a whole run is shared out among JVMs, each with servers of its own. -->
+    <profile>
+      <id>all-server-tests</id>
+      <activation>
+        <property>
+          <name>!it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <it.forks>2</it.forks>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <forkCount>${it.forks}</forkCount>
+              <!-- The contracts are the longest, and so come early. -->
+              <runOrder>alphabetical</runOrder>
+              <systemPropertyVariables>
+                <rowtide.fork>0${surefire.forkNumber}</rowtide.fork>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>benchmark</id>
       <build>

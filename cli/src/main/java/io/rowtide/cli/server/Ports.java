@@ -18,11 +18,17 @@ final class Ports {
   private static final int ATTEMPTS = 100;
   private static final Set<Integer> TAKEN = ConcurrentHashMap.newKeySet();
 
+  /** Test JVMs that run side by side must not pick a port that another has yet to bind. */
+  private static final int LANES = 4;
+
+  private static final int LANE =
+      Integer.getInteger("rowtide.fork", ThreadLocalRandom.current().nextInt(LANES)) % LANES;
+
   private Ports() {}
 
   static int free() {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      int port = ThreadLocalRandom.current().nextInt(FIRST, END);
+      int port = ThreadLocalRandom.current().nextInt(FIRST, END) / LANES * LANES + LANE;
       if (TAKEN.add(port) && canBind(port)) {
         return port;
       }

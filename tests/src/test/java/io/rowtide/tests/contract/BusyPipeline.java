@@ -6,11 +6,14 @@ import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Writers;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** A pipeline whose table is being written, and whose snapshot is slow enough to interrupt. */
 final class BusyPipeline implements AutoCloseable {
-  private static final int ROWS = 20_000;
-  private static final int CHUNK_ROWS = 10;
+  private static final int ROWS = 10_000;
+  private static final int CHUNK_ROWS = 2;
+  private static final Pattern CURSOR = Pattern.compile(" reading \\d[^,}]*");
 
   private final Pipeline pipeline;
   private Writers writer;
@@ -41,7 +44,7 @@ final class BusyPipeline implements AutoCloseable {
   }
 
   void awaitStoredCursor() {
-    pipeline.await("a stored cursor in " + this, () -> offsets().matches(".* reading \\d.*"));
+    pipeline.await("a stored cursor in " + this, () -> !cursor().isEmpty());
   }
 
   void requireUnfinishedSnapshot() {
@@ -51,7 +54,11 @@ final class BusyPipeline implements AutoCloseable {
             record -> !record.isTombstone() && record.rawValue().contains("\"snapshot\":\"last\""));
   }
 
-  void awaitSnapshotEnd() {
+  /** Once the snapshot has gone on by itself, longer chunks bring it to its end. */
+  void finishSnapshot() {
+    String interrupted = cursor();
+    pipeline.await("the snapshot to go on in " + this, () -> !cursor().equals(interrupted));
+    pipeline.sourceConnector().set("snapshot.chunk.rows", ROWS / 10).start();
     pipeline.await("the snapshot's end in " + this, () -> offsets().contains(" whole"));
   }
 
@@ -77,6 +84,10 @@ final class BusyPipeline implements AutoCloseable {
   @Override
   public String toString() {
     return pipeline.source().engine() + " to " + pipeline.target().engine();
+  }
+
+  private String cursor() {
+    return CURSOR.matcher(offsets()).results().map(MatchResult::group).findFirst().orElse("");
   }
 
   private String offsets() {

@@ -63,7 +63,7 @@ class CrashContractIT {
       engine.server().kill();
       busy.requireUnfinishedSnapshot();
       engine.server().start();
-      busy.awaitSnapshotEnd();
+      busy.finishSnapshot();
 
       busy.awaitWrites();
       engine.server().kill();
@@ -84,7 +84,7 @@ class CrashContractIT {
     all.forEach(BusyPipeline::requireUnfinishedSnapshot);
     all.forEach(BusyPipeline::awaitWrites);
     worker.start();
-    all.forEach(BusyPipeline::awaitSnapshotEnd);
+    all.forEach(BusyPipeline::finishSnapshot);
 
     all.forEach(BusyPipeline::awaitWrites);
     worker.kill();

@@ -11,9 +11,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Memory follows the byte budget, not the size of a table or a transaction. */
 class MemoryContractIT {
+  /** A gigabyte repays the optimizing compiler, and most of the heap is long-lived. */
   @AutoClose
   private static final ConnectWorker WORKER =
-      Servers.privateWorker(options -> options.heap("128m"));
+      Servers.privateWorker(
+          options -> options.heap("128m").jvm("-XX:TieredStopAtLevel=4", "-XX:NewRatio=4"));
 
   @ParameterizedTest
   @EnumSource

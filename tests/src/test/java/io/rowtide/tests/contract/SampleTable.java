@@ -19,6 +19,10 @@ final class SampleTable {
     lines = samples.lines().map(line -> List.of(line.split(" \\| ", -1))).toList();
   }
 
+  String name() {
+    return name;
+  }
+
   void create(Sql source) {
     source.execute(
         IntStream.range(0, lines.size())

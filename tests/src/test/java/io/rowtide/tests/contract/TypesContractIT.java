@@ -2,74 +2,124 @@ package io.rowtide.tests.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Table;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Every type with its extremes arrives exactly, from snapshot and from log. What a target cannot
- * hold is refused with the column and a setting, and arrives exactly once that is set.
+ * hold is refused with the column and a setting, and arrives exactly once that is set. Each such
+ * case has a table, which pauses alone, so that no refusal hides another.
  */
+@ParameterizedClass
+@MethodSource(Route.ALL)
 class TypesContractIT {
-  private static final Pattern REFUSAL =
-      Pattern.compile(
-          "column (\\w+) .* add (\\1:\\S+) to (table\\.\\w+\\.beyond\\.column\\.types)\\.");
+  private static final String FITTING = "fitting";
+  private static final Pattern ADVICE =
+      Pattern.compile("column (\\w+) .* add (\\1:\\S+) to (table\\.\\S+\\.column\\.types)\\.");
 
-  @ParameterizedTest
-  @MethodSource(Route.ALL)
-  void everyValueIsExactOrRefusedWithItsRemedy(Route route) {
+  @AutoClose private final Pipeline pipeline;
+  private final Route route;
+  private final Database source;
+  private final Database target;
+  private final List<SampleTable> tables = new ArrayList<>();
+  private final Set<String> followed = new HashSet<>();
+
+  TypesContractIT(Route route) {
+    this.route = route;
+    pipeline = route.pipeline();
+    source = pipeline.source();
+    target = pipeline.target();
+  }
+
+  @Test
+  void everyValueIsExactOrRefusedWithItsRemedy() {
     TypeSamples samples = route.source().samples();
-    List<SampleTable> tables =
-        List.of(
-            new SampleTable("fitting", samples.fitting()),
-            new SampleTable("beyond", samples.beyond()));
-    try (Pipeline pipeline = route.pipeline()) {
-      Database source = pipeline.source();
-      source.execute(samples.setup());
-      tables.forEach(table -> table.create(source));
-      tables.forEach(table -> table.insert(source, 1));
+    samples
+        .beyond()
+        .lines()
+        .forEach(line -> tables.add(new SampleTable("beyond" + tables.size(), line)));
+    tables.add(new SampleTable(FITTING, samples.fitting()));
+    source.execute(samples.setup());
+    tables.forEach(table -> table.create(source));
+    tables.forEach(table -> table.insert(source, 1));
 
-      pipeline.start();
-      for (Optional<String> refusal = awaitOutcome(pipeline);
-          refusal.isPresent();
-          refusal = awaitOutcome(pipeline)) {
-        assertThat(route.source().name()).as(refusal.get()).isNotEqualTo(route.target().name());
-        follow(refusal.get(), pipeline);
-      }
-      pipeline.awaitMirrored("fitting", "beyond");
-
-      tables.forEach(table -> table.insert(source, 101));
-      source.execute(
-          "UPDATE fitting SET n = 1 WHERE id > 100", "UPDATE beyond SET n = 1 WHERE id > 100");
-      pipeline.awaitMirrored("fitting", "beyond");
-      for (String table : List.of("fitting", "beyond")) {
-        assertThat(pipeline.target().column("SELECT DISTINCT _op FROM " + table + " ORDER BY 1"))
-            .containsExactly("S", "U");
-      }
+    pipeline.sinkConnector().set("block.action", "pause");
+    pipeline.start();
+    for (Map<String, String> refusals = awaitOutcome();
+        !refusals.isEmpty();
+        refusals = awaitOutcome()) {
+      assertThat(refusals).doesNotContainKey(FITTING);
+      assertThat(source.engine())
+          .as("a target that said %s", refusals)
+          .isNotSameAs(target.engine());
+      pipeline.sinkConnector().stop();
+      refusals.values().forEach(this::follow);
+      pipeline.sinkConnector().start();
     }
+
+    for (SampleTable table : tables) {
+      table.insert(source, 101);
+      table.insert(source, 201);
+      source.execute("UPDATE %s SET n = 1 WHERE id > 200".formatted(table.name()));
+    }
+    assertThat(awaitOutcome()).isEmpty();
+    assertThat(target.column("SELECT DISTINCT _op FROM fitting"))
+        .containsExactlyInAnyOrder("S", "I", "U");
   }
 
-  /** The sink's refusal; empty once the values that it might refuse are mirrored. */
-  private static Optional<String> awaitOutcome(Pipeline pipeline) {
-    return pipeline.awaitMirroredOrSinkFailure(Table.named("beyond"));
+  /** Waits until each table is mirrored or newly refused, and returns the refusals by table. */
+  private Map<String, String> awaitOutcome() {
+    Map<String, String> refusals = new HashMap<>();
+    for (SampleTable table : tables) {
+      pipeline.awaitAsserted(
+          () -> {
+            String reason =
+                target.value(
+                    "SELECT reason FROM _rowtide_ledger WHERE state = 'blocked' AND mirror = ?",
+                    table.name());
+            if (reason == null || followed.contains(reason)) {
+              assertThat(pipeline.differences(Table.named(table.name())))
+                  .as("%s", reason)
+                  .isEmpty();
+            } else {
+              refusals.put(table.name(), reason);
+            }
+          });
+    }
+    return refusals;
   }
 
-  /** Does what the message says, as its reader would. */
-  private static void follow(String message, Pipeline pipeline) {
-    Connector sink = pipeline.sinkConnector();
-    Matcher advice = REFUSAL.matcher(message);
-    assertThat(advice.find()).as("a column and a setting in: %s", message).isTrue();
-    String earlier = sink.config().getOrDefault(advice.group(3), "");
-    assertThat(earlier).as("advice that did not help: %s", message).doesNotContain(advice.group(1));
-    sink.set(
-        advice.group(3), earlier.isEmpty() ? advice.group(2) : earlier + ", " + advice.group(2));
-    sink.start();
+  /** Does what a message says: first the setting, then the SQL that fits the mirror to it. */
+  private void follow(String message) {
+    followed.add(message);
+    Matcher advice = ADVICE.matcher(message);
+    if (advice.find()) {
+      assertThat(pipeline.sinkConnector().config())
+          .as("%s", message)
+          .doesNotContainKey(advice.group(3));
+      pipeline.sinkConnector().set(advice.group(3), advice.group(2));
+      return;
+    }
+    String[] statements =
+        message
+            .lines()
+            .dropWhile(line -> !line.startsWith("  "))
+            .takeWhile(line -> line.startsWith("  "))
+            .toArray(String[]::new);
+    assertThat(statements).as("a column and a setting, or SQL, in: %s", message).isNotEmpty();
+    target.execute(statements);
   }
 }
