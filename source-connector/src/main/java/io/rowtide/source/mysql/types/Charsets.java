@@ -77,6 +77,8 @@ public final class Charsets {
       case "utf8mb4", "utf8mb3", "utf8", "binary" -> UTF8;
       case "ucs2", "utf16" -> unicode(StandardCharsets.UTF_16BE);
       case "utf16le" -> unicode(StandardCharsets.UTF_16LE);
+      // MySQL refuses to convert the bytes above 127, so it cannot fill a table.
+      case "ascii" -> (bytes, from, length) -> byServer(name, bytes, from, length);
       default ->
           width == 1
               ? singleByte(name)
