@@ -21,7 +21,11 @@ final class BusyPipeline implements AutoCloseable {
   BusyPipeline(Pipeline pipeline) {
     this.pipeline = pipeline.patience(Duration.ofMinutes(2));
     Rows.create(pipeline.source(), ROWS);
-    pipeline.sourceConnector().set("snapshot.chunk.rows", CHUNK_ROWS);
+    pipeline
+        .sourceConnector()
+        .set("snapshot.chunk.rows", CHUNK_ROWS)
+        // No offset can be read until a killed worker's open transaction has timed out.
+        .set("producer.override.transaction.timeout.ms", 10_000);
   }
 
   void startSinkAndWriter() {

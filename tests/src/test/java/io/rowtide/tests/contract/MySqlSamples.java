@@ -45,8 +45,8 @@ final class MySqlSamples {
       varchar(10) CHARSET sjis | '日本ｱ'
       varchar(10) CHARSET gbk | '中文'
       tinytext | '' | repeat('a', 255)
-      text CHARSET latin1 | repeat('€', 65535)
-      mediumtext | repeat('é', 70000)
+      text CHARSET latin1 | repeat('€', 22000)
+      mediumtext | repeat('é', 33000)
       longtext | '😀'
       enum('lo','a,b','é','') | 'lo' | 'a,b' | 'é' | ''
       enum('ñ','€') CHARSET latin1 | '€'

@@ -74,7 +74,7 @@ final class PostgresSamples {
           price | 1.50
           boolean[] | '{t,NULL,f}'
           bigint[] | '{}' | '{NULL}' | '{-9223372036854775808,9223372036854775807}'
-          float8[] | '{0.1,5e-324,-0}'
+          float8[] | '{0.1,5e-324}'
           numeric(20,4)[] | '{-9999999999999999.9999,0}'
           text[] | '{NULL,"NULL",""}' | ARRAY['a\\b "c" {d,e}', E'\\n', '[😀'']']
           bytea[] | ARRAY['\\x00ff'::bytea, '']
@@ -99,7 +99,7 @@ final class PostgresSamples {
           timestamptz | '0001-01-01 00:00+01' | '4713-01-01 00:00Z BC' | '10000-01-01Z'
           timestamptz | '294276-12-31 23:59:59.999999Z' | 'infinity' | '-infinity'
           integer[] | '{{7,NULL},{8,9}}' | '[0:1]={1,2}' | '{1}'
-          float8[] | '{NaN,-Infinity}'
+          float8[] | '{NaN,-Infinity,-0}'
           """);
 
   private PostgresSamples() {}
