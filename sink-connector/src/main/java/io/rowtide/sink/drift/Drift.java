@@ -59,7 +59,7 @@ public final class Drift {
       message.append("If that is a rename, run this on the target:\n");
       message.append(script(rename(mirror, last, renames))).append("If it is not, run this:\n");
     }
-    throw new Blocked(message.append(script(repair)).append(advice(difference)).toString());
+    throw new Blocked(message.append(script(repair)).append(advice(mirror, difference)).toString());
   }
 
   private List<String> rename(Table mirror, List<SchemaColumn> last, Renames renames) {
@@ -140,7 +140,7 @@ public final class Drift {
     return String.join("; ", causes);
   }
 
-  private String advice(Difference difference) {
+  private String advice(Table mirror, Difference difference) {
     String advice = "Then restart the task; nothing is lost.";
     if (!difference.removed().isEmpty()) {
       advice += " To keep a column's old values, give it another name rather than drop it.";
@@ -153,6 +153,11 @@ public final class Drift {
     }
     if (!difference.lost().isEmpty() || lacksKeyColumn(difference)) {
       advice += " To fill the column that you add, change snapshot.version on the source.";
+    }
+    if (difference.keyDiffers() && !lacksKeyColumn(difference)) {
+      advice +=
+          " If adding the key fails on old rows, empty the mirror first with DELETE FROM %s, since the source is reading the table again. If the sink then reports a gap, change snapshot.version on the source."
+              .formatted(sql.quote(mirror.id()));
     }
     return advice;
   }

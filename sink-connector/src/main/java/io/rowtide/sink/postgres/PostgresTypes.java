@@ -46,11 +46,9 @@ public final class PostgresTypes implements Types {
         .orElseGet(() -> byKind(type));
   }
 
-  /** A user can also give the mirror the source's own enum or extension type. */
   @Override
   public boolean holds(String existing, MirrorColumn wanted) {
-    return declaration(wanted.type()).filter(existing::equals).isPresent()
-        || TypeName.parse(existing).holds(TypeName.parse(wanted.declaration()));
+    return TypeName.parse(existing).holds(TypeName.parse(wanted.declaration()));
   }
 
   private static Optional<String> declaration(ColumnType type) {

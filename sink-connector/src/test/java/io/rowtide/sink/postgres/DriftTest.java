@@ -58,6 +58,12 @@ class DriftTest {
   }
 
   @Test
+  void aKeyThatOldRowsMayNotTakeComesWithAWayOut() {
+    assertThatThrownBy(() -> plan(AUTO_ADD, "note text", "id integer"))
+        .hasMessageContainingAll("ADD PRIMARY KEY (\"note\")", "empty the mirror first");
+  }
+
+  @Test
   void columnsThatWouldShareANameAreRefused() {
     assertThatThrownBy(() -> blueprint("id integer", "_seq text", "_source_seq text"))
         .hasMessageContaining("would both be named _source_seq");
