@@ -103,9 +103,21 @@ public final class Ledger {
             old.partition(),
             old.revision(),
             LedgerTables.FORMAT);
-    if (updated != 1 || !session.fingerprint(mirror).equals(mirrorFingerprint)) {
+    // A driver can be set to count only the rows that changed.
+    boolean matched = updated == 1 || (next.revision() == old.revision() && isCurrent(old));
+    if (!matched || !session.fingerprint(mirror).equals(mirrorFingerprint)) {
       throw new Outdated();
     }
+  }
+
+  private boolean isCurrent(Entry entry) throws SQLException {
+    return session.hasRow(
+        new LedgerTables(mirror.schema()).entries(),
+        "mirror = ? AND kafka_partition = ? AND revision = ? AND format = ?",
+        name,
+        entry.partition(),
+        entry.revision(),
+        LedgerTables.FORMAT);
   }
 
   private static Entry entry(ResultSet row) throws SQLException {

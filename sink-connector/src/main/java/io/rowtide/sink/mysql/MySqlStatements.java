@@ -38,12 +38,13 @@ final class MySqlStatements implements Statements {
             .formatted(quote(table.id()), quote(columns), rows, assign(table.id(), columns, key)));
   }
 
+  /** IS NULL would also be true of a zero date in the key. */
   @Override
   public List<String> merge(Table table, List<String> columns, List<String> key, String rows) {
     String mirror = quote(table.id());
     return List.of(
         update(table.id(), columns, key, rows),
-        "INSERT INTO %s (%s) SELECT %s FROM %s AS s LEFT JOIN %s AS m ON %s WHERE m.%s IS NULL"
+        "INSERT INTO %s (%s) SELECT %s FROM %s AS s LEFT JOIN %s AS m ON %s WHERE m.%s <=> NULL"
             .formatted(
                 mirror,
                 quote(columns),

@@ -3,7 +3,9 @@ package io.rowtide.tests.sink;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.core.change.Literal;
 import io.rowtide.core.change.TableId;
+import io.rowtide.tests.TypeTable;
 import io.rowtide.tests.fixture.Session;
 import java.util.Arrays;
 import java.util.Map;
@@ -64,6 +66,22 @@ class SinkMySqlIT {
     rig.start();
     rig.awaitNotes("loose", "k 1", "k  2");
     rig.awaitNotes("unsafe", "1 a");
+  }
+
+  @Test
+  void aZeroDateInTheKeyIsMergedThroughADriverThatCountsOnlyChangedRows() {
+    String url = rig.sink.config().get("connection.url");
+    rig.sink.set("connection.url", url + (url.contains("?") ? "&" : "?") + "useAffectedRows=true");
+    Literal zero = new Literal("0000-00-00");
+    Script notes = rig.table("notes").from(TypeTable.MYSQL).columns("id date", "note text");
+    notes.snapshot(row(zero, "a"));
+    rig.sink.set("upsert.strategy", "merge");
+    rig.start();
+    rig.awaitRows("SELECT note FROM notes", "a");
+
+    notes.update(zero, "b");
+
+    rig.awaitRows("SELECT note FROM notes", "b");
   }
 
   @Test
