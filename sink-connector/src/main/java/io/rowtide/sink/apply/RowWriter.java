@@ -28,6 +28,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Writes rows of one shape to a mirror that fits it, with set-based SQL. Nothing here commits. */
 final class RowWriter {
@@ -137,6 +138,9 @@ final class RowWriter {
     for (String statement : statements) {
       run(statement, staged);
     }
+    if (strategy != UpsertStrategy.DELETE_INSERT) {
+      rewriteEquals(columns, staged);
+    }
   }
 
   /** One statement for each set of known cells. */
@@ -146,6 +150,14 @@ final class RowWriter {
       List<Field> known = group.getKey().stream().mapToObj(fields::get).toList();
       Fragment staged = loader(known).stage(mapped.convert(group.getValue()));
       run(sql.update(mirror, names(known), blueprint.key(), staged.sql()), staged);
+      rewriteEquals(names(known), staged);
+    }
+  }
+
+  private void rewriteEquals(List<String> written, Fragment staged) throws SQLException {
+    Optional<String> statement = sql.rewriteEquals(table, written, blueprint.key(), staged.sql());
+    if (statement.isPresent()) {
+      run(statement.get(), staged);
     }
   }
 

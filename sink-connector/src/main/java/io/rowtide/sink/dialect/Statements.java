@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The SQL that differs between engines. Names are passed unquoted. {@code rows} is a staged
@@ -20,6 +21,12 @@ public interface Statements {
 
   /** Sets the columns of those rows that exist. */
   String update(TableId table, List<String> columns, List<String> key, String rows);
+
+  /** What must follow those three, if the engine leaves a cell whose new value compares equal. */
+  default Optional<String> rewriteEquals(
+      Table table, List<String> columns, List<String> key, String rows) {
+    return Optional.empty();
+  }
 
   String delete(TableId table, List<String> key, String rows);
 

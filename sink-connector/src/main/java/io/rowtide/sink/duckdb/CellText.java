@@ -41,11 +41,23 @@ final class CellText {
     return micros;
   }
 
+  /** DuckDB's compression takes the two zeros for one, and gives a run of them the first's sign. */
+  static double floating(Object cell) {
+    double value =
+        cell instanceof Literal literal
+            ? Double.parseDouble(literal.text())
+            : ((Number) cell).doubleValue();
+    if (Double.compare(value, -0.0) == 0) {
+      throw new Unfit("holds a negative zero, whose sign DuckDB would not keep");
+    }
+    return value;
+  }
+
   private static Function<Object, String> values(ColumnType type, String column) {
     return switch (type.kind()) {
       case BOOLEAN, INT16, INT32, INT64 -> Object::toString;
       // A float's digits as a double are exact in a column of either width.
-      case FLOAT32, FLOAT64 -> cell -> Double.toString(((Number) cell).doubleValue());
+      case FLOAT32, FLOAT64 -> cell -> Double.toString(floating(cell));
       case DECIMAL, VARIABLE_DECIMAL -> {
         Digits digits = DuckDbTypes.digits(column).orElseThrow();
         yield cell -> digits.exact(cell).toPlainString();

@@ -4,7 +4,10 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.sink.dialect.CommonStatements;
 import io.rowtide.sink.dialect.Table;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 
 /** DuckDB's SQL. */
 final class DuckDbStatements extends CommonStatements {
@@ -31,6 +34,29 @@ final class DuckDbStatements extends CommonStatements {
   @Override
   protected List<String> assigned(List<String> columns, List<String> key) {
     return columns.stream().filter(column -> !key.contains(column)).toList();
+  }
+
+  /** An update leaves 1 day where it is given 24 hours. Setting the key writes the row anew. */
+  @Override
+  public Optional<String> rewriteEquals(
+      Table table, List<String> columns, List<String> key, String rows) {
+    List<String> differences = new ArrayList<>();
+    for (String column : assigned(columns, key)) {
+      if (Objects.requireNonNull(table.columns().get(column)).type().equals("INTERVAL")) {
+        differences.add("m.%1$s::VARCHAR <> s.%1$s::VARCHAR".formatted(quote(column)));
+      }
+    }
+    if (differences.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "UPDATE %s AS m SET %s FROM %s AS s WHERE %s AND (%s)"
+            .formatted(
+                quote(table.id()),
+                each(columns, "%1$s = s.%1$s"),
+                rows,
+                match("m", key),
+                String.join(" OR ", differences)));
   }
 
   /** A cast from text to bytes would take backslashes for escapes. */

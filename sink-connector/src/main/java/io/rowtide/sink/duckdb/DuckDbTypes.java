@@ -67,7 +67,24 @@ public final class DuckDbTypes implements Types {
 
   @Override
   public boolean holds(String existing, MirrorColumn wanted) {
-    return holds(existing, wanted.declaration());
+    return holds(existing, wanted.declaration()) || wouldRound(existing, wanted);
+  }
+
+  /**
+   * Whether retyping would round away decimals that the source keeps. The column then stays, and
+   * each value is checked against it.
+   */
+  private static boolean wouldRound(String existing, MirrorColumn wanted) {
+    ColumnType type = wanted.type();
+    String declared = wanted.declaration();
+    boolean lists = existing.endsWith("[]") && declared.endsWith("[]");
+    ColumnType source = lists ? type.requireElement() : type;
+    Optional<Digits> have = digits(lists ? element(existing) : existing);
+    Optional<Digits> want = digits(lists ? element(declared) : declared);
+    return have.isPresent()
+        && want.isPresent()
+        && want.get().scale() < have.get().scale()
+        && (source.precision() <= 0 || want.get().scale() < source.scale());
   }
 
   private static boolean holds(String existing, String wanted) {

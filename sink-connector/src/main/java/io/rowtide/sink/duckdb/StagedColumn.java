@@ -35,7 +35,7 @@ record StagedColumn(String type, Writer writer) {
       case INT16, INT32, INT64 ->
           stored("BIGINT", type, (cell, out) -> out.append(((Number) cell).longValue()));
       case FLOAT32, FLOAT64 ->
-          new StagedColumn("DOUBLE", (cell, out) -> out.append(floating(cell)));
+          new StagedColumn("DOUBLE", (cell, out) -> out.append(CellText.floating(cell)));
       case BYTES -> stored("BLOB", type, (cell, out) -> out.append((byte[]) cell));
       case DATE -> new StagedColumn(column, (cell, out) -> out.appendEpochDays(days(cell, type)));
       case TIMESTAMP, ZONED_TIMESTAMP ->
@@ -73,12 +73,6 @@ record StagedColumn(String type, Writer writer) {
           }
           out.append(texts);
         });
-  }
-
-  private static double floating(Object cell) {
-    return cell instanceof Literal literal
-        ? Double.parseDouble(literal.text())
-        : ((Number) cell).doubleValue();
   }
 
   private static int days(Object cell, ColumnType type) {

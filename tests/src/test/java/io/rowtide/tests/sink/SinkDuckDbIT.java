@@ -4,7 +4,9 @@ import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.change.Unchanged;
 import io.rowtide.tests.fixture.Session;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -81,6 +83,38 @@ class SinkDuckDbIT {
     rig.sink.unset("table.public.notes.block.action");
     rig.start();
     rig.awaitRows("SELECT id FROM loose ORDER BY note", "k", "K");
+  }
+
+  @Test
+  void anUpdateToAnIntervalThatComparesEqualIsWritten() {
+    List<String> strategies = List.of("auto", "merge");
+    List<Script> tables = strategies.stream().map(rig::table).toList();
+    for (Script table : tables) {
+      table.columns("id integer", "span interval", "note text");
+      table.snapshot(row(1, "P1D", "a"), row(2, "P1M", "b"));
+    }
+    rig.sink.set("table.public.merge.upsert.strategy", "merge");
+    rig.start();
+    rig.awaitRows("SELECT sum(inserted) FROM _rowtide_ledger", "4");
+
+    for (Script table : tables) {
+      table.update(1, "PT24H", "a").update(2, "P30D", Unchanged.CELL);
+    }
+
+    for (String name : strategies) {
+      rig.awaitRows(
+          "SELECT span::text, note FROM \"" + name + "\" ORDER BY id", "24:00:00 a", "30 days b");
+    }
+  }
+
+  @Test
+  void aDecimalThatOutgrowsTheTargetKeepsItsScale() {
+    BigDecimal fine = new BigDecimal("0." + "1".repeat(25));
+    Script notes = rig.table("notes").columns("id integer", "note numeric(30,25)");
+    notes.snapshot(row(1, fine)).columns("id integer", "note numeric").insert(2, fine);
+    rig.start();
+
+    rig.awaitNotes("notes", "1 " + fine, "2 " + fine);
   }
 
   @Test

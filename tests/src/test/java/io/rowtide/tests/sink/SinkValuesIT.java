@@ -43,7 +43,7 @@ class SinkValuesIT {
           literal(MYSQL, "datetime(3)", "2023-02-30 00:00:00.000", ALL_BUT_MYSQLS),
           literal(POSTGRES, "double precision", "-Infinity", BOTH_MYSQLS),
           literal(POSTGRES, "timestamp with time zone", "-infinity", BOTH_MYSQLS),
-          literal(POSTGRES, "real", "-0", Set.of(Target.MARIADB)),
+          literal(POSTGRES, "real", "-0", Set.of(Target.MARIADB, Target.DUCKDB)),
           literal(POSTGRES, "numeric", "Infinity", ALL_BUT_POSTGRES),
           literal(POSTGRES, "interval", "infinity", Set.of(Target.DUCKDB)),
           literal(POSTGRES, "integer[]", "{{1},{2}}", Set.of(Target.DUCKDB)),
