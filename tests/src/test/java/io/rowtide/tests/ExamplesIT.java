@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rowtide.cli.Installation;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.fixture.Servers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,10 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The example configs run as written, but for their connections, and the README shows them. */
+/**
+ * The example configs run as written, but for their connections and names, and the README shows
+ * them.
+ */
 class ExamplesIT {
   private static final Path EXAMPLES = Installation.home().resolve("config-examples");
 
@@ -31,6 +35,20 @@ class ExamplesIT {
     configure(pipeline.sinkConnector(), "postgres-sink" + ending);
 
     pipeline.start().awaitMirrored("a", "b");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mariadb", "duckdb"})
+  void mySqlIsMirroredInto(String target) throws IOException {
+    try (Pipeline other =
+        new Pipeline(
+            Servers.mysql(), target.equals("duckdb") ? Servers.duckdb() : Servers.mariadb())) {
+      other.source().execute("CREATE TABLE a (id int PRIMARY KEY) SELECT 1 id");
+      configure(other.sourceConnector(), "mysql-log-source.json");
+      configure(other.sinkConnector(), target + "-sink.json");
+
+      other.start().awaitMirrored("a");
+    }
   }
 
   @ParameterizedTest
@@ -52,7 +70,7 @@ class ExamplesIT {
             setting ->
                 connector.set(
                     setting.getKey(),
-                    setting.getKey().matches("connection\\..*|topic\\.prefix|topics\\.regex")
+                    setting.getKey().matches("connection\\..*|tables|topic\\.prefix|topics\\.regex")
                         ? ours.get(setting.getKey())
                         : setting.getValue().asText()));
   }

@@ -18,14 +18,15 @@ record Continuity(Server server, Endpoint endpoint) {
     boolean sameServer = place.server().equals(server.identity());
     // MySQL is known by a UUID, and MariaDB by a number.
     boolean sameFlavor = place.server().contains("-") == server.identity().contains("-");
-    if (!sameFlavor || (sameServer ? !hasSameFile(place) : place.gtids().isEmpty())) {
-      return Optional.of(ANOTHER_SERVER);
-    }
-    if (!server.flavor().hasHad(server.connection(), place.gtids())) {
-      if (sameServer && place.lastBegun().isBefore(server.status().end())) {
-        throw new SQLException(
-            "a transaction that was read from the binlog is still waiting for a replica", "08000");
-      }
+    // On the same server a commit that we read may still await a replica, so only the dump can
+    // tell.
+    boolean related =
+        sameServer
+            ? hasSameFile(place)
+            : sameFlavor
+                && !place.gtids().isEmpty()
+                && server.flavor().hasHad(server.connection(), place.gtids());
+    if (!related) {
       return Optional.of(ANOTHER_SERVER);
     }
     // The old primary may have sent changes, to this task or an earlier one, that it alone had.

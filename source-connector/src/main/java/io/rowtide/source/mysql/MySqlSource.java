@@ -159,7 +159,7 @@ final class MySqlSource implements LogSource {
       }
       return Optional.of(
           new Break(
-              "the server has purged binlog that was not yet read; raise binlog_expire_logs_seconds, or on RDS 'binlog retention hours'. It says: "
+              "the server's binlog does not go on from the stored GTIDs. If it was purged, raise binlog_expire_logs_seconds, or on RDS 'binlog retention hours'. The server says: "
                   + sessions.database().describe(failure),
               false));
     }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Engine;
-import io.rowtide.tests.fixture.Session;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -163,13 +162,15 @@ class BinlogServerIT extends BinlogCase {
             "SET GLOBAL rpl_semi_sync_master_wait_point = AFTER_SYNC"));
     String semiSync =
         flavor.pick("SET GLOBAL rpl_semi_sync_source_", "SET GLOBAL rpl_semi_sync_master_");
+    awaitSettled();
+    Object origin = storedOrigin();
     source.execute(semiSync + "timeout = 600000", semiSync + "enabled = ON");
-    try (Session waiting = source.open()) {
-      CompletableFuture<Void> commit =
-          CompletableFuture.runAsync(() -> waiting.execute("UPDATE t SET n = 99"));
+    CompletableFuture<Void> commit =
+        CompletableFuture.runAsync(() -> inSession("UPDATE t SET n = 99"));
+    try {
       pipeline.await("the update", () -> target.number("SELECT min(n) FROM t") == 99);
       assertThat(source.number("SELECT min(n) FROM t")).isEqualTo(1);
-      awaitSettled();
+      pipeline.await("its offset", () -> !storedOrigin().equals(origin));
 
       capture.set("snapshot.version", 2).start();
       String rollbacks = "SHOW GLOBAL STATUS LIKE 'Com_rollback'";
@@ -178,12 +179,10 @@ class BinlogServerIT extends BinlogCase {
           "reads to be put off",
           () -> Long.parseLong(source.rows(rollbacks).get(0).get(1)) > before + 150);
       assertThat(snapshotsOf("t")).isEqualTo(1);
-
-      source.execute(semiSync + "enabled = OFF");
-      commit.join();
     } finally {
       source.execute(semiSync + "enabled = OFF");
     }
+    commit.join();
     pipeline.await("the snapshot", () -> snapshotsOf("t") == 2);
     pipeline.awaitMirrored("t");
   }
@@ -230,6 +229,10 @@ class BinlogServerIT extends BinlogCase {
       recoverBySnapshot("t");
     }
     pipeline.awaitMirrored("t");
+  }
+
+  private Object storedOrigin() {
+    return capture.offsets().get(0).offset().get("origin");
   }
 
   /** A server keeps a file for as long as it or a departed reader still needs it. */
