@@ -3,7 +3,6 @@ package io.rowtide.tests.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Engine;
-import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Session;
 import java.io.IOException;
@@ -32,9 +31,8 @@ class OwnServerIT extends PostgresCase {
               "wal_sender_timeout",
               "2s"));
 
-  @Override
-  Pipeline pipeline() {
-    return new Pipeline(SERVER, Servers.postgres());
+  OwnServerIT() {
+    super(SERVER);
   }
 
   @ParameterizedTest
