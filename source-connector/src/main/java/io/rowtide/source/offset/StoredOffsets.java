@@ -2,9 +2,10 @@ package io.rowtide.source.offset;
 
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -17,21 +18,20 @@ import org.slf4j.LoggerFactory;
 public final class StoredOffsets implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(StoredOffsets.class);
 
+  /** A task that is stopping commits once more, and Connect logs an error for a read after that. */
+  private static final long DELAY_MS = 200;
+
   private final OffsetStorageReader reader;
   private final Map<String, String> partition;
-  private final ThreadPoolExecutor refresher =
-      new ThreadPoolExecutor(
-          0,
-          1,
-          1,
-          TimeUnit.MINUTES,
-          new ArrayBlockingQueue<>(1),
-          new ThreadPoolExecutor.DiscardPolicy());
+  private final ScheduledThreadPoolExecutor refresher =
+      new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
+  private final AtomicBoolean scheduled = new AtomicBoolean();
   private volatile @Nullable Checkpoint latest;
 
   public StoredOffsets(OffsetStorageReader reader, String prefix) {
     this.reader = reader;
     this.partition = OffsetFormat.partition(prefix);
+    refresher.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
   }
 
   /** Asks Connect, and waits for the answer. */
@@ -44,17 +44,22 @@ public final class StoredOffsets implements AutoCloseable {
     return Optional.ofNullable(latest);
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The job reports its own failure.
   public void refresh() {
-    refresher.execute(
-        () -> {
-          try {
-            latest = read().orElse(null);
-          } catch (RuntimeException failure) {
-            if (!refresher.isShutdown()) {
-              log.warn("Cannot read the stored offset; the log is held until we can.", failure);
-            }
-          }
-        });
+    if (!scheduled.getAndSet(true)) {
+      refresher.schedule(this::readLatest, DELAY_MS, TimeUnit.MILLISECONDS);
+    }
+  }
+
+  private void readLatest() {
+    scheduled.set(false);
+    try {
+      latest = read().orElse(null);
+    } catch (RuntimeException failure) {
+      if (!refresher.isShutdown()) {
+        log.warn("Cannot read the stored offset; the log is held until we can.", failure);
+      }
+    }
   }
 
   @Override
