@@ -23,7 +23,13 @@
     <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>mysql-binlog-connector-java</artifactId>
-      <version>0.41.5</version>
+      <version>${binlog.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.github.luben</groupId>
+          <artifactId>zstd-jni</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- Every worker has it, for Kafka's own use. -->
     <dependency>

@@ -11,7 +11,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Memory follows the byte budget, not the size of a table or a transaction. */
 class MemoryContractIT {
-  /** A gigabyte repays the optimizing compiler, and most of the heap is long-lived. */
+  /** Of 100 kB each, so by default twice the heap; 10,000 make a gigabyte. */
+  private static final int ROWS = Integer.getInteger("memory.rows", 2_500);
+
+  /** This much data repays the optimizing compiler, and most of the heap is long-lived. */
   @AutoClose
   private static final ConnectWorker WORKER =
       Servers.privateWorker(
@@ -19,11 +22,11 @@ class MemoryContractIT {
 
   @ParameterizedTest
   @EnumSource
-  void gigabyteTableAndTransactionPassThroughA128MegabyteWorker(Source kind) {
+  void tableAndTransactionLargerThanTheHeapPassThrough(Source kind) {
     try (Pipeline pipeline = new Pipeline(WORKER, kind.shared(), Servers.postgres())) {
       Database source = pipeline.source();
       Database target = pipeline.target();
-      Rows.create(source, 10_000);
+      Rows.create(source, ROWS);
       source.execute(
           "CREATE TABLE wide (id int PRIMARY KEY, n int, v %s)".formatted(kind.longText()),
           "INSERT INTO wide SELECT id, n, repeat(lpad(concat(id), 32, 'abc'), 3200) FROM t",
@@ -38,12 +41,12 @@ class MemoryContractIT {
           .set("buffer.bytes", 16 << 20)
           .set("consumer.override.max.poll.records", 50);
       pipeline.patience(Duration.ofMinutes(3)).start();
-      pipeline.await("the snapshot", () -> target.number("SELECT count(*) FROM wide") == 10_000);
+      pipeline.await("the snapshot", () -> target.number("SELECT count(*) FROM wide") == ROWS);
 
-      source.execute("UPDATE wide SET n = 0, v = concat(v, 'x') WHERE id <= 3000");
+      source.execute("UPDATE wide SET n = 0, v = concat(v, 'x') WHERE id <= 2000");
 
       pipeline.await(
-          "the update", () -> target.number("SELECT count(*) FROM wide WHERE n = 0") == 3000);
+          "the update", () -> target.number("SELECT count(*) FROM wide WHERE n = 0") == 2000);
       pipeline.awaitMirrored("wide");
     }
   }
