@@ -13,10 +13,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Row {
   private final @Nullable Object[] cells;
+  private final long bytes;
 
   /** Takes the array over: the caller must not change it afterwards. */
   public Row(@Nullable Object... cells) {
     this.cells = cells;
+    // Summed while the cells are still in the processor's cache.
+    long sum = 32;
+    for (Object cell : cells) {
+      sum += sizeOf(cell);
+    }
+    bytes = sum;
   }
 
   public int size() {
@@ -77,14 +84,10 @@ public final class Row {
 
   /** A generous estimate of the heap that this row holds. */
   public long bytes() {
-    long bytes = 32;
-    for (Object cell : cells) {
-      bytes += bytes(cell);
-    }
     return bytes;
   }
 
-  private static long bytes(@Nullable Object cell) {
+  private static long sizeOf(@Nullable Object cell) {
     if (cell instanceof String text) {
       return 48 + 2L * text.length();
     } else if (cell instanceof byte[] binary) {
@@ -92,11 +95,11 @@ public final class Row {
     } else if (cell instanceof Number number) {
       return number instanceof BigDecimal decimal ? 48 + decimal.precision() : 32;
     } else if (cell instanceof Literal literal) {
-      return bytes(literal.text());
+      return sizeOf(literal.text());
     } else if (cell instanceof List<?> elements) {
       long bytes = 48;
       for (Object element : elements) {
-        bytes += bytes(element);
+        bytes += sizeOf(element);
       }
       return bytes;
     }
