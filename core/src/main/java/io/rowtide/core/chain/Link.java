@@ -9,8 +9,14 @@ import org.jspecify.annotations.Nullable;
  *     a table that is spread over partitions by key, whose events form no chain.
  * @param seq the last plus one, or the source's clock in microseconds if that is larger
  * @param generation the {@code seq} at which the table's latest snapshot began; zero before any
+ * @param scope what that generation does to older rows
  */
-public record Link(Position position, @Nullable Position prev, long seq, long generation) {
+public record Link(
+    Position position, @Nullable Position prev, long seq, long generation, Scope scope) {
+  /** A link of an ordinary generation, which ends in a sweep. */
+  public Link(Position position, @Nullable Position prev, long seq, long generation) {
+    this(position, prev, seq, generation, Scope.SWEEP);
+  }
 
   /** Whether a snapshot begins here. What follows rebuilds the table, whatever came before. */
   public boolean opensGeneration() {

@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * One version of a table. Changes share the instance, so what is derived from it can be cached.
  *
- * @param key indexes into {@code columns}, in the key's order
+ * @param key indexes into {@code columns}, in the key's order; empty for a table with no key
  */
 public record Shape(TableId table, List<Column> columns, List<Integer> key) {
   public Shape {

@@ -2,6 +2,7 @@ package io.rowtide.core.envelope;
 
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Position;
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Literal;
@@ -53,7 +54,10 @@ public final class EnvelopeReader {
     }
     Struct source = (Struct) required(value, fields.source);
     Op op = op(required(value, fields.op));
-    Shape current = shape(fields, source, op == Op.TRUNCATE ? null : keyed(recordKeySchema));
+    Link link = link(fields, source);
+    boolean keyless =
+        op == Op.TRUNCATE || (recordKeySchema == null && link != null && hasNoKey(fields));
+    Shape current = shape(fields, source, keyless ? null : keyed(recordKeySchema));
     Map<?, ?> literals = (Map<?, ?>) optional(value, fields.literals);
     List<?> unchanged = (List<?>) optional(value, fields.unchanged);
     Row before = row(value, fields.before, current, literals, null);
@@ -69,7 +73,7 @@ public final class EnvelopeReader {
         before,
         op == Op.DELETE ? null : after,
         (Long) required(source, fields.sourceTime),
-        link(fields, source),
+        link,
         Fields.LAST.equals(optional(source, fields.snapshot)));
   }
 
@@ -113,6 +117,10 @@ public final class EnvelopeReader {
     keySchema = key;
     shape = Shape.keyedBy(table, columns, keyNames);
     return shape;
+  }
+
+  private static boolean hasNoKey(Layout fields) {
+    return fields.after.schema().fields().stream().noneMatch(EnvelopeReader::isKey);
   }
 
   private static boolean isKey(Field field) {
@@ -161,7 +169,17 @@ public final class EnvelopeReader {
         lastPosition,
         prev,
         (Long) required(source, fields.seq),
-        (Long) required(source, fields.generation));
+        (Long) required(source, fields.generation),
+        scope((String) optional(source, fields.scope)));
+  }
+
+  private static Scope scope(@Nullable String text) {
+    try {
+      return Scope.parse(text);
+    } catch (IllegalArgumentException malformed) {
+      throw new DataException(
+          "The event's source.scope is not one that this Rowtide knows. Upgrade the plugin.");
+    }
   }
 
   private static Position parse(String text) {

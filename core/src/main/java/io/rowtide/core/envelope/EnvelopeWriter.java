@@ -40,6 +40,7 @@ public final class EnvelopeWriter {
           .field(Fields.PREV, Schema.OPTIONAL_STRING_SCHEMA)
           .field(Fields.SEQ, Schema.INT64_SCHEMA)
           .field(Fields.GENERATION, Schema.INT64_SCHEMA)
+          .field(Fields.SCOPE, Schema.OPTIONAL_STRING_SCHEMA)
           .build();
 
   private final Origin origin;
@@ -100,9 +101,9 @@ public final class EnvelopeWriter {
     return valueSchema;
   }
 
-  /** The record's key. A truncate has none. */
+  /** The record's key. A truncate has none, nor has a row of a table with no key. */
   public @Nullable Struct key(Change change) {
-    if (change.op() == Op.TRUNCATE) {
+    if (change.op() == Op.TRUNCATE || shape.key().isEmpty()) {
       return null;
     }
     Struct key = new CheckedStruct(keySchema);
@@ -203,6 +204,7 @@ public final class EnvelopeWriter {
         .put(fields.get(8), lastPositionText)
         .put(fields.get(9), prevText)
         .put(fields.get(10), link.seq())
-        .put(fields.get(11), link.generation());
+        .put(fields.get(11), link.generation())
+        .put(fields.get(12), link.scope().text());
   }
 }

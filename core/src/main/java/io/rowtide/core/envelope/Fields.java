@@ -25,6 +25,7 @@ final class Fields {
   static final String PREV = "prev";
   static final String SEQ = "seq";
   static final String GENERATION = "generation";
+  static final String SCOPE = "scope";
 
   /** The value of {@code source.snapshot} on the event that ends a snapshot. */
   static final String LAST = "last";

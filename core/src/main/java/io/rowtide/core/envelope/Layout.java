@@ -26,6 +26,7 @@ final class Layout {
   final @Nullable Field prev;
   final @Nullable Field seq;
   final @Nullable Field generation;
+  final @Nullable Field scope;
 
   Layout(Schema schema) {
     this.schema = schema;
@@ -51,6 +52,7 @@ final class Layout {
     prev = find(origin, Fields.PREV, Type.STRING);
     seq = find(origin, Fields.SEQ, Type.INT64);
     generation = find(origin, Fields.GENERATION, Type.INT64);
+    scope = find(origin, Fields.SCOPE, Type.STRING);
   }
 
   static DataException notAnEvent(String missingField) {
