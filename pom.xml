@@ -19,6 +19,7 @@
   <modules>
     <module>core</module>
     <module>source-connector</module>
+    <module>smt</module>
     <module>converter</module>
     <module>sink-connector</module>
     <module>bundle</module>

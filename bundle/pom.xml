@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>io.rowtide</groupId>
+      <artifactId>rowtide-smt</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.rowtide</groupId>
       <artifactId>rowtide-sink-connector</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -26,6 +26,12 @@
     </dependency>
     <dependency>
       <groupId>io.rowtide</groupId>
+      <artifactId>rowtide-smt</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.rowtide</groupId>
       <artifactId>rowtide-sink-connector</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
