@@ -44,5 +44,11 @@
       <version>${debezium.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>1.12.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

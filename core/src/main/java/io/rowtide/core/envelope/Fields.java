@@ -2,16 +2,19 @@ package io.rowtide.core.envelope;
 
 /** The names of the envelope's fields. */
 final class Fields {
+  /** The last part of an envelope schema's name. */
+  static final String ENVELOPE = "Envelope";
+
   static final String BEFORE = "before";
   static final String AFTER = "after";
   static final String SOURCE = "source";
   static final String OP = "op";
   static final String TS_MS = "ts_ms";
 
-  /** The columns of {@code after} that the log left out. */
+  /** The fields of {@code after} that the log left out. */
   static final String UNCHANGED = "unchanged";
 
-  /** The text of each literal cell, under {@code before.<column>} or {@code after.<column>}. */
+  /** The text of each literal cell, under {@code before.<field>} or {@code after.<field>}. */
   static final String LITERALS = "literals";
 
   static final String VERSION = "version";

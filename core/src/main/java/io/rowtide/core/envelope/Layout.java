@@ -16,7 +16,11 @@ final class Layout {
   final @Nullable Field unchanged;
   final @Nullable Field literals;
 
+  /** Whether Rowtide wrote it. Another producer's fields of the chain's names are not the chain. */
+  final boolean own;
+
   final Field connector;
+  final @Nullable Field prefix;
   final Field sourceTime;
   final Field db;
   final Field table;
@@ -42,22 +46,36 @@ final class Layout {
     }
 
     Schema origin = source.schema();
+    own = origin.field(Fields.POSITION) != null && origin.field(Fields.GENERATION) != null;
     connector = require(origin, Fields.CONNECTOR, Type.STRING);
+    prefix = find(origin, Fields.NAME, Type.STRING);
     sourceTime = require(origin, Fields.TS_MS, Type.INT64);
     db = require(origin, Fields.DB, Type.STRING);
     table = require(origin, Fields.TABLE, Type.STRING);
     schemaName = find(origin, Fields.SCHEMA, Type.STRING);
-    snapshot = find(origin, Fields.SNAPSHOT, Type.STRING);
-    position = find(origin, Fields.POSITION, Type.STRING);
-    prev = find(origin, Fields.PREV, Type.STRING);
-    seq = find(origin, Fields.SEQ, Type.INT64);
-    generation = find(origin, Fields.GENERATION, Type.INT64);
-    scope = find(origin, Fields.SCOPE, Type.STRING);
+    snapshot = own ? find(origin, Fields.SNAPSHOT, Type.STRING) : null;
+    position = own ? find(origin, Fields.POSITION, Type.STRING) : null;
+    prev = own ? find(origin, Fields.PREV, Type.STRING) : null;
+    seq = own ? find(origin, Fields.SEQ, Type.INT64) : null;
+    generation = own ? find(origin, Fields.GENERATION, Type.INT64) : null;
+    scope = own ? find(origin, Fields.SCOPE, Type.STRING) : null;
+  }
+
+  /** Whether a schema is meant as an envelope, even if a transform has damaged it. */
+  static boolean isEnvelope(Schema schema) {
+    Field source = schema.field(Fields.SOURCE);
+    return (schema.name() != null
+            && schema.name().endsWith("." + Fields.ENVELOPE)
+            && source != null)
+        || (source != null
+            && source.schema().type() == Type.STRUCT
+            && schema.field(Fields.OP) != null
+            && (schema.field(Fields.BEFORE) != null || schema.field(Fields.AFTER) != null));
   }
 
   static DataException notAnEvent(String missingField) {
     return new DataException(
-        "The record is not a change event: it lacks the field '%s'. Subscribe the sink to table topics only, and do not unwrap their events."
+        "The record is not a change event: it lacks the field '%s'. Remove the transform that changes its envelope."
             .formatted(missingField));
   }
 

@@ -1,8 +1,7 @@
 package io.rowtide.core.envelope;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.rowtide.core.change.Literal;
+import io.rowtide.core.foreign.Infinities;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import java.math.BigDecimal;
@@ -17,12 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a struct's field holds for each state of a cell. */
 final class WireValues {
-  /** Debezium's stand-in for a value that the log left out. */
-  static final String PLACEHOLDER = "__debezium_unavailable_value";
-
-  private static final long INFINITE_TIMESTAMP = 9223372036825200000L;
-  private static final long MINUS_INFINITE_TIMESTAMP = -9223372036832400000L;
-
   private WireValues() {}
 
   static @Nullable Object toWire(@Nullable Object value, ColumnType type, Schema schema) {
@@ -58,18 +51,6 @@ final class WireValues {
     return wire;
   }
 
-  /** What consumers that know nothing of {@code unchanged} see, where the type can hold it. */
-  static @Nullable Object placeholder(ColumnType type) {
-    if (type.kind() == Kind.ARRAY) {
-      Object element = placeholder(type.requireElement());
-      return element == null ? null : List.of(element);
-    }
-    if (type.kind() == Kind.BYTES) {
-      return PLACEHOLDER.getBytes(UTF_8);
-    }
-    return type.kind().connectType() == Schema.Type.STRING ? PLACEHOLDER : null;
-  }
-
   /** What other consumers see in place of a literal: the nearest value, if any. */
   static @Nullable Object nearest(Literal literal, ColumnType type) {
     String text = literal.text();
@@ -80,7 +61,7 @@ final class WireValues {
       case FLOAT64 -> Double.valueOf(text);
       case DATE -> infinite ? (negative ? Integer.MIN_VALUE : Integer.MAX_VALUE) : null;
       case TIMESTAMP ->
-          infinite ? (negative ? MINUS_INFINITE_TIMESTAMP : INFINITE_TIMESTAMP) : null;
+          infinite ? (negative ? Infinities.FIRST_TIMESTAMP : Infinities.LAST_TIMESTAMP) : null;
       default -> type.kind().connectType() == Schema.Type.STRING ? text : null;
     };
   }

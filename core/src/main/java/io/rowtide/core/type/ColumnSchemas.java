@@ -1,8 +1,12 @@
 package io.rowtide.core.type;
 
+import io.rowtide.core.change.Column;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.kafka.connect.data.Decimal;
+import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.errors.DataException;
@@ -12,13 +16,42 @@ public final class ColumnSchemas {
   private static final String SOURCE_TYPE = "rowtide.type";
   private static final String PRECISION = "connect.decimal.precision";
 
+  /** Debezium's JDBC sink names a column by this, where the field's name is not the column's. */
+  private static final String COLUMN_NAME = "__debezium.source.column.name";
+
   private ColumnSchemas() {}
 
+  /**
+   * Adds a column to a struct. Avro defines a named record once, so every variable decimal has the
+   * same schema, and its source type is a parameter of the struct around it.
+   */
+  public static void addField(SchemaBuilder struct, String field, Column column, boolean optional) {
+    SourceType declared = column.type().sourceType();
+    SchemaBuilder builder = builder(column.type());
+    if (builder.type() == Schema.Type.STRUCT && declared != null) {
+      struct.parameter(SOURCE_TYPE + "." + field, declared.declaration());
+    } else if (builder.type() != Schema.Type.STRUCT && !field.equals(column.name())) {
+      builder.parameter(COLUMN_NAME, column.name());
+    }
+    struct.field(field, (optional ? builder.optional() : builder).build());
+  }
+
+  /** The type of a struct's field, which {@code label} names in the error if no kind fits. */
+  public static ColumnType fromField(Schema struct, Field field, String engine, String label) {
+    ColumnType type = fromSchema(field.schema(), engine, label);
+    String declared = parameters(struct).get(SOURCE_TYPE + "." + field.name());
+    return declared == null ? type : type.declaredAs(new SourceType(engine, declared));
+  }
+
   public static Schema toSchema(ColumnType type, boolean optional) {
+    SchemaBuilder builder = builder(type);
+    return (optional ? builder.optional() : builder).build();
+  }
+
+  private static SchemaBuilder builder(ColumnType type) {
     SchemaBuilder builder =
         switch (type.kind()) {
-          case DECIMAL ->
-              Decimal.builder(type.scale()).parameter(PRECISION, String.valueOf(type.precision()));
+          case DECIMAL -> Decimal.builder(type.scale());
           case VARIABLE_DECIMAL ->
               SchemaBuilder.struct()
                   .field("scale", Schema.INT32_SCHEMA)
@@ -26,25 +59,28 @@ public final class ColumnSchemas {
           case ARRAY -> SchemaBuilder.array(toSchema(type.requireElement(), true));
           default -> SchemaBuilder.type(type.kind().connectType());
         };
+    // Avro refuses a precision of zero.
+    if (type.precision() > 0) {
+      builder.parameter(PRECISION, String.valueOf(type.precision()));
+    }
     if (type.kind().logicalName() != null) {
       builder.name(type.kind().logicalName()).version(1);
     }
-    if (type.sourceType() != null) {
+    if (type.sourceType() != null && type.kind() != Kind.VARIABLE_DECIMAL) {
       builder.parameter(SOURCE_TYPE, type.sourceType().declaration());
     }
-    return (optional ? builder.optional() : builder).build();
+    return builder;
   }
 
   /** The type of a column, which {@code label} names in the error if no kind fits. */
   public static ColumnType fromSchema(Schema schema, String engine, String label) {
-    Map<String, String> parameters = Objects.requireNonNullElse(schema.parameters(), Map.of());
+    Map<String, String> parameters = parameters(schema);
     Kind kind = kindOf(schema, label);
     ColumnType type =
         switch (kind) {
           case DECIMAL ->
               ColumnType.decimal(
-                  Integer.parseInt(parameters.getOrDefault(PRECISION, "0")),
-                  Integer.parseInt(parameters.getOrDefault(Decimal.SCALE_FIELD, "0")));
+                  number(schema, PRECISION, label), number(schema, Decimal.SCALE_FIELD, label));
           case ARRAY -> ColumnType.arrayOf(fromSchema(schema.valueSchema(), engine, label));
           default -> ColumnType.of(kind);
         };
@@ -52,15 +88,43 @@ public final class ColumnSchemas {
     return declared == null ? type : type.declaredAs(new SourceType(engine, declared));
   }
 
-  private static Kind kindOf(Schema schema, String label) {
-    for (Kind kind : Kind.values()) {
-      if (kind.connectType() == schema.type()
-          && Objects.equals(kind.logicalName(), schema.name())) {
-        return kind;
-      }
+  public static Map<String, String> parameters(Schema schema) {
+    return Objects.requireNonNullElse(schema.parameters(), Map.of());
+  }
+
+  /** A parameter that is a whole number; zero if it is missing. */
+  public static int number(Schema schema, String parameter, String label) {
+    try {
+      return Integer.parseInt(parameters(schema).getOrDefault(parameter, "0"));
+    } catch (NumberFormatException malformed) {
+      throw new DataException(
+          "The schema parameter %s of column %s is not a whole number. Correct it in the producer."
+              .formatted(parameter, label));
     }
-    throw new DataException(
-        "Column %s has the Connect type %s%s, which Rowtide does not know. Cast it to a string or drop it with a transform."
-            .formatted(label, schema.type(), schema.name() == null ? "" : " " + schema.name()));
+  }
+
+  /** Whether it is a schema that some column type has. */
+  public static boolean knows(Schema schema) {
+    return find(schema).isPresent()
+        && (schema.type() != Schema.Type.ARRAY || knows(schema.valueSchema()));
+  }
+
+  private static Optional<Kind> find(Schema schema) {
+    return Arrays.stream(Kind.values())
+        .filter(kind -> kind.connectType() == schema.type())
+        .filter(kind -> Objects.equals(kind.logicalName(), schema.name()))
+        .findAny();
+  }
+
+  private static Kind kindOf(Schema schema, String label) {
+    return find(schema)
+        .orElseThrow(
+            () ->
+                new DataException(
+                    "Column %s has the Connect type %s%s, which Rowtide does not know. Cast it to a string or drop it with a transform."
+                        .formatted(
+                            label,
+                            schema.type(),
+                            schema.name() == null ? "" : " " + schema.name())));
   }
 }

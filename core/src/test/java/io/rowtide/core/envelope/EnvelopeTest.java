@@ -136,7 +136,7 @@ class EnvelopeTest {
             Envelope.FieldName.TIMESTAMP);
     assertThat(writer.valueSchema().name())
         .isEqualTo("p.my_schema._1st" + Envelope.SCHEMA_NAME_SUFFIX);
-    assertThat(WireValues.PLACEHOLDER)
+    assertThat(Placeholders.TEXT)
         .isEqualTo(RelationalDatabaseConnectorConfig.DEFAULT_UNAVAILABLE_VALUE_PLACEHOLDER);
   }
 

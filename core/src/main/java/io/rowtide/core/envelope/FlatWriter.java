@@ -1,0 +1,116 @@
+package io.rowtide.core.envelope;
+
+import static io.rowtide.core.envelope.ChangeHeader.append;
+
+import io.rowtide.core.chain.Link;
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
+import java.time.Instant;
+import java.util.Date;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.data.Timestamp;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.header.Headers;
+
+/** Writes a change as a row and a {@link ChangeHeader}. A truncate has no row, and stays whole. */
+final class FlatWriter implements RecordWriter.Values {
+  /** A parameter of the schema, by which a record that has lost its header is known. */
+  static final String FLAT = "rowtide.flat";
+
+  /** A header on truncates, by which a predicate can keep them from sinks that expect rows. */
+  private static final String TRUNCATE = "rowtide.truncate";
+
+  private final RowWriter rows;
+  private final EnvelopeWriter truncates;
+  private final Schema schema;
+  private final List<Field> added;
+  private final String tableEntries;
+
+  FlatWriter(Form.Flat form, Shape shape, String topic, RowWriter rows) {
+    this.rows = rows;
+    truncates = new EnvelopeWriter(form.origin(), shape, topic);
+    FlatNames names = form.names();
+    SchemaBuilder row = rows.rowSchema().parameter(FLAT, "true");
+    for (String name : names.all()) {
+      if (row.field(FieldNames.of(name)) != null) {
+        throw new DataException(
+            "%s has a column named %s, as one that ChangeColumns adds is. Choose another name with that transform's op.column, seq.column or synced.at.column."
+                .formatted(shape.table(), name));
+      }
+    }
+    schema =
+        row.field(FieldNames.of(names.op()), Schema.STRING_SCHEMA)
+            .field(FieldNames.of(names.seq()), Schema.INT64_SCHEMA)
+            .field(FieldNames.of(names.syncedAt()), Timestamp.SCHEMA)
+            .build();
+    added = schema.fields().subList(shape.columns().size(), schema.fields().size());
+
+    StringBuilder header = new StringBuilder();
+    append(header, Fields.CONNECTOR, form.origin().engine());
+    append(header, Fields.NAME, form.origin().prefix());
+    append(header, Fields.DB, form.origin().database());
+    append(header, Fields.SCHEMA, shape.table().schema());
+    append(header, Fields.TABLE, shape.table().name());
+    append(header, ChangeHeader.OP_COLUMN, names.op());
+    append(header, ChangeHeader.SEQ_COLUMN, names.seq());
+    append(header, ChangeHeader.SYNCED_AT_COLUMN, names.syncedAt());
+    tableEntries = header.toString();
+  }
+
+  @Override
+  public Struct of(Change change, long nowMs, Headers headers) {
+    if (change.op() == Op.TRUNCATE) {
+      headers.remove(TRUNCATE).addBoolean(TRUNCATE, true);
+      return truncates.value(change, nowMs);
+    }
+    Link link = change.link();
+    Struct value = new CheckedStruct(schema);
+    boolean plain = rows.put(value, change.row());
+    value.put(added.get(0), letter(change.op()));
+    value.put(added.get(1), link == null ? change.sourceTimeMs() * 1000 : link.seq());
+    value.put(added.get(2), Date.from(Instant.ofEpochMilli(nowMs)));
+    headers.addString(ChangeHeader.NAME, header(change, plain));
+    return value;
+  }
+
+  private String header(Change change, boolean plain) {
+    StringBuilder header = new StringBuilder(tableEntries.length() + 256).append(tableEntries);
+    append(header, Fields.OP, change.op().code());
+    append(header, Fields.TS_MS, change.sourceTimeMs());
+    append(header, Fields.SNAPSHOT, change.endsSnapshot() ? Fields.LAST : null);
+    Link link = change.link();
+    if (link != null) {
+      append(header, Fields.POSITION, link.position());
+      append(header, Fields.PREV, link.prev());
+      append(header, Fields.SEQ, link.seq());
+      append(header, Fields.GENERATION, link.generation());
+      append(header, Fields.SCOPE, link.scope().text());
+    }
+    if (!plain) {
+      Row row = change.row();
+      append(
+          header, Fields.UNCHANGED, row.isPartial() ? String.join(" ", rows.unchanged(row)) : null);
+      Map<String, String> literals = new TreeMap<>();
+      rows.listLiterals(row, ChangeHeader.LITERAL, literals);
+      literals.forEach((key, text) -> append(header, key, text));
+    }
+    return header.toString();
+  }
+
+  private static String letter(Op op) {
+    return switch (op) {
+      case SNAPSHOT -> "S";
+      case INSERT -> "I";
+      case UPDATE -> "U";
+      case DELETE, TRUNCATE -> "D";
+    };
+  }
+}

@@ -1,0 +1,57 @@
+package io.rowtide.core.envelope;
+
+import io.rowtide.core.change.Change;
+import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.header.Headers;
+import org.jspecify.annotations.Nullable;
+
+/** Puts changes of one shape into records of one {@link Form}. For one thread. */
+public final class RecordWriter {
+  /** A form's value, for which it may add headers. */
+  interface Values {
+    @Nullable Struct of(Change change, long nowMs, Headers headers);
+  }
+
+  private final RowWriter rows;
+  private final Values values;
+
+  RecordWriter(RowWriter rows, Values values) {
+    this.rows = rows;
+    this.values = values;
+  }
+
+  /** The record with the change in place of its own, of which no header keeps a value. */
+  public <R extends ConnectRecord<R>> R write(R record, Change change) {
+    Headers headers = withoutValues(record.headers());
+    return with(record, change, values.of(change, System.currentTimeMillis(), headers), headers);
+  }
+
+  /** The record as a tombstone for the change's key. */
+  public <R extends ConnectRecord<R>> R tombstone(R record, Change change) {
+    return with(record, change, null, withoutValues(record.headers()));
+  }
+
+  private <R extends ConnectRecord<R>> R with(
+      R record, Change change, @Nullable Struct value, Headers headers) {
+    Struct key = rows.key(change);
+    return record.newRecord(
+        record.topic(),
+        record.kafkaPartition(),
+        key == null ? null : key.schema(),
+        key,
+        value == null ? null : value.schema(),
+        value,
+        record.timestamp(),
+        headers);
+  }
+
+  /** Ours has the text of literals, and Debezium's have the other key of a key change. */
+  private static Headers withoutValues(Headers headers) {
+    return headers
+        .duplicate()
+        .remove(ChangeHeader.NAME)
+        .remove("__debezium.newkey")
+        .remove("__debezium.oldkey");
+  }
+}

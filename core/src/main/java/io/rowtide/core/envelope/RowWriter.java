@@ -1,0 +1,120 @@
+package io.rowtide.core.envelope;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.Literal;
+import io.rowtide.core.change.Op;
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.Unchanged;
+import io.rowtide.core.type.ColumnSchemas;
+import io.rowtide.core.type.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one shape's keys and rows as structs, which are the same in every form of record. */
+final class RowWriter {
+  private final Shape shape;
+  private final String namespace;
+  private final List<String> fieldNames;
+  private final Schema keySchema;
+
+  RowWriter(Shape shape, String topic) {
+    this.shape = shape;
+    namespace = FieldNames.namespaceOf(topic);
+    fieldNames = shape.columns().stream().map(column -> FieldNames.of(column.name())).toList();
+    keySchema = struct("Key", shape.key()).build();
+  }
+
+  Schema keySchema() {
+    return keySchema;
+  }
+
+  SchemaBuilder named(String name) {
+    return SchemaBuilder.struct().name(namespace + "." + name);
+  }
+
+  /** A struct that begins with the columns. */
+  SchemaBuilder rowSchema() {
+    return struct("Value", IntStream.range(0, fieldNames.size()).boxed().toList());
+  }
+
+  private SchemaBuilder struct(String name, List<Integer> indexes) {
+    SchemaBuilder struct = named(name);
+    for (int index : indexes) {
+      Column column = shape.columns().get(index);
+      String field = fieldNames.get(index);
+      ColumnSchemas.addField(struct, field, column, !shape.key().contains(index));
+      if (!field.equals(column.name())) {
+        struct.parameter(FieldNames.ESCAPED, "true");
+      }
+    }
+    return struct;
+  }
+
+  /** A truncate has no key, nor has a row of a table with none. */
+  @Nullable Struct key(Change change) {
+    if (change.op() == Op.TRUNCATE || shape.key().isEmpty()) {
+      return null;
+    }
+    Struct key = new CheckedStruct(keySchema);
+    List<Field> fields = keySchema.fields();
+    for (int i = 0; i < fields.size(); i++) {
+      put(key, fields.get(i), change.row(), shape.key().get(i));
+    }
+    return key;
+  }
+
+  /** Fills a struct of {@link #rowSchema}, and returns whether every cell was a value. */
+  boolean put(Struct struct, Row row) {
+    List<Field> fields = struct.schema().fields();
+    boolean plain = true;
+    for (int i = 0; i < fieldNames.size(); i++) {
+      plain &= put(struct, fields.get(i), row, i);
+    }
+    return plain;
+  }
+
+  private boolean put(Struct struct, Field field, Row row, int index) {
+    Object cell = row.cell(index);
+    ColumnType type = shape.columns().get(index).type();
+    Object value = cell;
+    if (cell instanceof Literal literal) {
+      value = WireValues.nearest(literal, type);
+      if (value == null && !field.schema().isOptional()) {
+        value = KeyStandIns.of(literal, shape, index);
+      }
+    } else if (cell == Unchanged.CELL) {
+      value = Placeholders.of(type);
+    }
+    struct.put(field, WireValues.toWire(value, type, field.schema()));
+    return !(cell instanceof Literal) && cell != Unchanged.CELL;
+  }
+
+  /** The fields whose cells are unchanged. */
+  List<String> unchanged(Row row) {
+    List<String> unchanged = new ArrayList<>();
+    for (int i = 0; i < fieldNames.size(); i++) {
+      if (row.cell(i) == Unchanged.CELL) {
+        unchanged.add(fieldNames.get(i));
+      }
+    }
+    return unchanged;
+  }
+
+  /** Adds each literal's text, under a prefix and its field's name. */
+  void listLiterals(Row row, String prefix, Map<String, String> literals) {
+    for (int i = 0; i < fieldNames.size(); i++) {
+      if (row.cell(i) instanceof Literal literal) {
+        literals.put(prefix + fieldNames.get(i), literal.text());
+      }
+    }
+  }
+}
