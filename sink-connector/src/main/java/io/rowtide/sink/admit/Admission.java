@@ -2,6 +2,7 @@ package io.rowtide.sink.admit;
 
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Position;
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +34,15 @@ public final class Admission {
     Misfit misfit = newChain ? null : misfit(state, link, prev);
     if (misfit != null) {
       // Whoever allows gaps has not agreed to lose all rows. Only a later snapshot makes that good.
-      boolean allowed =
-          gapsAllowed && (misfit != Misfit.MIRROR_LOST || link.generation() >= needed);
-      if (!link.opensGeneration() && !allowed) {
+      boolean lost = misfit == Misfit.RUN_LOST || misfit == Misfit.MIRROR_LOST;
+      boolean allowed = gapsAllowed && (!lost || (link.generation() >= needed && !isRange(link)));
+      boolean rebuilds = link.opensGeneration() && !isRange(link);
+      if (!rebuilds && !allowed) {
         return new Verdict.Gap(misfit);
       }
-      needed = link.opensGeneration() ? link.generation() : 0;
+      needed = rebuilds ? link.generation() : 0;
+    } else if (isRange(link)) {
+      needed = 0;
     }
     boolean snapshotting =
         !change.endsSnapshot() && (newChain || link.opensGeneration() || state.snapshotting());
@@ -62,10 +66,32 @@ public final class Admission {
     Position mark = state.mark();
     if (mark == null) {
       return state.neededGeneration() > 0 ? Misfit.MIRROR_LOST : Misfit.START_MISSING;
-    } else if (prev.isAfter(mark)) {
+    } else if (isOfLostRun(state, link)) {
+      return Misfit.RUN_LOST;
+    } else if (prev.isAfter(mark) || joinsRunLate(state, link)) {
       return Misfit.EVENTS_MISSING;
     }
-    return link.generation() < state.neededGeneration() ? Misfit.SNAPSHOT_ABANDONED : null;
+    boolean abandons =
+        link.generation() < state.neededGeneration()
+            || (isRange(link) && state.neededGeneration() > 0 && state.snapshotting());
+    return abandons ? Misfit.SNAPSHOT_ABANDONED : null;
+  }
+
+  /** Such a generation says nothing of the other rows, and so makes up for no lost event. */
+  private static boolean isRange(Link link) {
+    return link.scope().range() != null;
+  }
+
+  private static boolean isOfLostRun(Progress state, Link link) {
+    return link.scope().ending() == Scope.Ending.SWAP
+        && link.generation() == state.generation()
+        && link.generation() < state.neededGeneration();
+  }
+
+  private static boolean joinsRunLate(Progress state, Link link) {
+    return link.scope().ending() == Scope.Ending.SWAP
+        && !link.opensGeneration()
+        && link.generation() != state.generation();
   }
 
   /** With no chain, a partition is taken in order, and its offset is the mark. */
@@ -78,6 +104,11 @@ public final class Admission {
       } else if (generation <= state.seq() && !gapsAllowed) {
         return new Verdict.Gap(Misfit.TOPIC_RECREATED);
       }
+    }
+    if (link != null && isOfLostRun(state, link)) {
+      return new Verdict.Gap(Misfit.RUN_LOST);
+    } else if (link != null && joinsRunLate(state, link) && !gapsAllowed) {
+      return new Verdict.Gap(Misfit.START_MISSING);
     }
     long needed = offset == 0 ? 0 : state.neededGeneration();
     return generation < needed
@@ -98,7 +129,7 @@ public final class Admission {
     long generation = state.generation();
     long floor = state.floor();
     long sweepBelow = 0;
-    if (link != null && link.opensGeneration()) {
+    if (link != null && (link.opensGeneration() || joinsRunLate(state, link))) {
       generation = link.generation();
       floor = seq;
     }

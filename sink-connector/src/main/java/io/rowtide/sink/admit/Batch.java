@@ -1,15 +1,18 @@
 package io.rowtide.sink.admit;
 
+import io.rowtide.core.chain.Link;
+import io.rowtide.core.chain.Scope;
+import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
-import io.rowtide.core.change.Shape;
 import io.rowtide.sink.decode.Event;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The verdicts on a run of events: what one transaction does. The events to apply have one shape,
- * and only the last can end a snapshot.
+ * The verdicts on a run of events: what one transaction does. The events to apply have one shape
+ * and scope. Only the first can be a truncate or open a full refresh, and only the last can end a
+ * snapshot.
  *
  * @param size how many events were judged, whatever the verdict
  * @param hole the gap that is open after them
@@ -30,6 +33,15 @@ public record Batch(
   /** The first event that did not fit since the last that did. */
   public record Hole(long offset, Misfit misfit) {}
 
+  /** The first change to apply. There must be one. */
+  public Change first() {
+    return admitted.get(0).event().change();
+  }
+
+  public Scope scope() {
+    return scopeOf(first());
+  }
+
   /** Whether every event to apply is a truncate that was logged, and ends no snapshot. */
   public boolean onlyTruncates() {
     return admitted.stream()
@@ -45,7 +57,7 @@ public record Batch(
       @Nullable Hole hole,
       boolean gapsAllowed) {
     List<Admitted> admitted = new ArrayList<>();
-    Shape shape = null;
+    Change first = null;
     Hole closed = null;
     int size = 0;
     int duplicates = 0;
@@ -56,10 +68,11 @@ public record Batch(
       }
       Verdict verdict = Admission.admit(progress, event.change(), event.offset(), gapsAllowed);
       if (verdict instanceof Verdict.Apply apply) {
-        if (shape != null && !shape.equals(event.change().shape())) {
+        if (first == null) {
+          first = event.change();
+        } else if (!joins(first, event.change())) {
           break;
         }
-        shape = event.change().shape();
         progress = apply.next();
         sweepBelow = apply.sweepBelow();
         admitted.add(new Admitted(event, progress.seq()));
@@ -73,5 +86,23 @@ public record Batch(
       size++;
     }
     return new Batch(size, admitted, duplicates, progress, sweepBelow, hole, closed);
+  }
+
+  private static boolean joins(Change first, Change next) {
+    Scope scope = scopeOf(next);
+    return next.op() != Op.TRUNCATE
+        && first.shape().equals(next.shape())
+        && scopeOf(first).equals(scope)
+        && (scope.ending() != Scope.Ending.SWAP || generationOf(first) == generationOf(next));
+  }
+
+  private static Scope scopeOf(Change change) {
+    Link link = change.link();
+    return link == null ? Scope.SWEEP : link.scope();
+  }
+
+  private static long generationOf(Change change) {
+    Link link = change.link();
+    return link == null ? 0 : link.generation();
   }
 }

@@ -8,6 +8,7 @@ public enum Misfit {
       "the mirror has had none of the events before it. Retention removed them, or the sink's offsets are ahead of this target"),
   MIRROR_LOST("the mirror was dropped or emptied, and has lost the events before it"),
   SNAPSHOT_ABANDONED("the source did not finish the snapshot that was to fill an earlier gap"),
+  RUN_LOST("the rows that were staged for its full refresh are gone, or no longer fit the mirror"),
   RIVAL_SOURCE(
       "it is newly written, but of an older history than the mirror. Either two sources share a topic.prefix, or the source's clock was set back; put that right first"),
   TOPIC_RECREATED("it is new, but its offset is not. The topic was deleted and made again");

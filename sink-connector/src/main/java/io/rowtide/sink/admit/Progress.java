@@ -30,4 +30,9 @@ public record Progress(
   public static Progress lostAfter(long seq) {
     return new Progress(null, -1, seq, 0, 0, seq + 1, false);
   }
+
+  /** The progress once the staged rows of this generation are lost: only a later one will do. */
+  public Progress withRunLost() {
+    return new Progress(mark, offset, seq, generation, floor, generation + 1, true);
+  }
 }

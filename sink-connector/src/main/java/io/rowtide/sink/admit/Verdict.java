@@ -5,7 +5,8 @@ public sealed interface Verdict {
   /**
    * Apply the event, with {@code next.seq()} as its row's {@code _seq}.
    *
-   * @param sweepBelow then remove the rows whose {@code _seq} is below this; zero for no sweep
+   * @param sweepBelow if the event ends a generation, the {@code _seq} below which rows are older;
+   *     else zero
    */
   record Apply(Progress next, long sweepBelow) implements Verdict {}
 

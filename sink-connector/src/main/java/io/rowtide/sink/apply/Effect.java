@@ -1,5 +1,6 @@
 package io.rowtide.sink.apply;
 
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
@@ -14,6 +15,8 @@ import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.stage.BadValue;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param contents the mirror's contents afterwards
  * @param sweeps whether a snapshot ends here with rows from before it possibly left
  */
-record Effect(Writes writes, Counts counts, Contents contents, boolean sweeps) {
+record Effect(Writes writes, List<Row> staged, Counts counts, Contents contents, boolean sweeps) {
 
   /**
    * The effect of a batch that has events to apply.
@@ -36,6 +39,10 @@ record Effect(Writes writes, Counts counts, Contents contents, boolean sweeps) {
     long truncatedSeq = before.truncatedSeq();
     long flaggedSeq = before.flaggedSeq();
     boolean firstLoad = oldestSeq >= batch.progress().floor();
+    Scope scope = batch.scope();
+    boolean stages = scope.ending() == Scope.Ending.SWAP;
+    boolean sweeping = scope.ending() == Scope.Ending.SWEEP;
+    List<Row> staged = new ArrayList<>();
     Collapse collapse =
         new Collapse(first.event().change().shape(), firstLoad, batch.admitted().size());
     String now = Instant.now().truncatedTo(ChronoUnit.MICROS).toString();
@@ -54,25 +61,31 @@ record Effect(Writes writes, Counts counts, Contents contents, boolean sweeps) {
           case DELETE -> deleted++;
           default -> inserted++;
         }
-        collapse.add(change.op(), stamp(change, admitted.seq(), now));
-      } else if (!shared) {
+        if (!stages) {
+          collapse.add(change.op(), stamp(change, admitted.seq(), now));
+        } else if (change.op() != Op.DELETE) {
+          staged.add(stamp(change, admitted.seq(), now));
+        }
+      } else if (!shared && sweeping) {
         collapse.truncate();
         oldestSeq = admitted.seq();
         truncatedSeq = admitted.seq();
       }
     }
     Writes writes = collapse.writes();
-    boolean sweeps = batch.sweepBelow() > (shared ? 0 : oldestSeq);
+    boolean sweeps = sweeping && batch.sweepBelow() > (shared ? 0 : oldestSeq);
     boolean removes = sweeps || writes.truncate() || !writes.deletes().isEmpty();
     return new Effect(
         writes,
+        staged,
         new Counts(inserted, updated, deleted, batch.duplicates(), flagged),
         new Contents(
             true,
             writes.addsRows() || (before.hasRows() && !removes),
-            Math.max(oldestSeq, batch.sweepBelow()),
+            sweeping ? Math.max(oldestSeq, batch.sweepBelow()) : oldestSeq,
             truncatedSeq,
-            flaggedSeq < batch.sweepBelow() ? 0 : flaggedSeq),
+            flaggedSeq < batch.sweepBelow() && scope.range() == null ? 0 : flaggedSeq,
+            0),
         sweeps);
   }
 

@@ -3,13 +3,16 @@ package io.rowtide.sink.apply;
 import static io.rowtide.sink.settings.SinkSettings.COLUMN_TYPES;
 import static io.rowtide.sink.settings.SinkSettings.DRIFT_POLICY;
 
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.admit.Batch;
 import io.rowtide.sink.admit.Progress;
 import io.rowtide.sink.decode.Source;
+import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Dialect;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.dialect.Table;
@@ -23,6 +26,7 @@ import io.rowtide.sink.ledger.Outdated;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.ledger.SchemaVersions;
 import io.rowtide.sink.ledger.Status;
+import io.rowtide.sink.stage.Fragment;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +46,7 @@ final class Mirror {
   private final Survey survey;
   private final Ledger ledger;
   private final Partitions partitions;
+  private final RunTable run;
   private Entry entry;
   private boolean empty;
   private @Nullable RowWriter writer;
@@ -56,6 +61,10 @@ final class Mirror {
     partitions = new Partitions(source, survey, severalPartitions);
     entry = survey.entryOf(source.partition());
     empty = survey.empty();
+    run = new RunTable(session, survey.id());
+    if (survey.entries().stream().allMatch(any -> any.contents().stagedRows() == 0)) {
+      define(run.drop());
+    }
   }
 
   boolean isSeenThrough(Session current) {
@@ -89,7 +98,18 @@ final class Mirror {
     Effect effect = Effect.of(batch, attempt, entry.contents(), empty, shared);
     int version = entry.schemaVersion();
     RowWriter rows = writer;
-    if (batch.onlyTruncates() && survey.table() != null && !survey.isForeign()) {
+    Scope.Ending ending = batch.scope().ending();
+    Contents contents = flag(effect.contents(), batch, attempt);
+    boolean hadRun = ending == Scope.Ending.SWAP || entry.contents().stagedRows() > 0;
+    if (first.shape().key().isEmpty() && ending != Scope.Ending.SWAP && !batch.onlyTruncates()) {
+      throw new Blocked(
+          "Cannot mirror %s: its events have no key. Give the source table a primary key."
+              .formatted(source.table()));
+    }
+    if (ending == Scope.Ending.SWEEP
+        && batch.onlyTruncates()
+        && survey.table() != null
+        && !survey.isForeign()) {
       // Its shape says nothing: a source may have only its catalog's, which is newer or older.
       session.empty(survey.id());
     } else {
@@ -102,18 +122,58 @@ final class Mirror {
           version = versions.after(version, blueprint.version());
         }
       }
-      rows.write(effect.writes(), attempt.trusting());
+      if (ending == Scope.Ending.SWAP) {
+        contents = refresh(rows, batch, effect.staged(), contents);
+      } else {
+        rows.write(effect.writes(), attempt.trusting());
+      }
       if (effect.sweeps() && !shared) {
         rows.sweep(batch.sweepBelow());
       } else if (effect.sweeps() && rows.hasRowsBelow(batch.sweepBelow())) {
         throw partitions.refuseSweep();
       }
     }
-    Contents contents = flag(effect.contents(), batch, attempt);
     Status status = trouble == null ? Status.running(batch.progress(), contents) : trouble;
     commit(entry.next(batch.progress(), contents, version, status), effect.counts());
     writer = rows;
     empty = false;
+    if (hadRun && contents.stagedRows() == 0) {
+      define(run.drop());
+    }
+  }
+
+  /** Stages a full refresh's rows, and swaps them in if they are its last. */
+  private Contents refresh(RowWriter rows, Batch batch, List<Row> more, Contents contents)
+      throws SQLException, Outdated {
+    Fragment range = Bounds.of(batch.scope().range(), rows.blueprint(), session.dialect());
+    boolean goesOn = batch.progress().generation() == progress().generation();
+    long staged = goesOn ? entry.contents().stagedRows() : 0;
+    if (staged == 0) {
+      define(run.renew(rows.table(), rows.blueprint()));
+    } else if (!run.fits(rows.table(), rows.blueprint())) {
+      throw loseRun();
+    }
+    rows.gather(run.id(), more);
+    staged += more.size();
+    if (batch.sweepBelow() == 0) {
+      return contents.staging(staged);
+    } else if (run.count() != staged) {
+      throw loseRun();
+    }
+    rows.swap(run.id(), range);
+    return contents.withRows(session.hasRow(survey.id(), "TRUE"));
+  }
+
+  private Outdated loseRun() throws SQLException, Outdated {
+    session.connection().rollback();
+    commit(
+        entry.next(
+            progress().withRunLost(),
+            entry.contents().staging(0),
+            entry.schemaVersion(),
+            entry.status()),
+        Counts.NONE);
+    return new Outdated();
   }
 
   /** Records why the table stopped. */
@@ -163,6 +223,16 @@ final class Mirror {
     if (table != null && statements.isEmpty()) {
       return table;
     }
+    define(statements);
+    throw new Outdated();
+  }
+
+  /** Runs DDL, and commits. */
+  private void define(List<String> statements) throws SQLException, Outdated {
+    if (statements.isEmpty()) {
+      session.connection().commit();
+      return;
+    }
     // The entry stays as it is, since some engines commit this even if the DDL then fails.
     ledger.compareAndSet(entry, entry, Counts.NONE, survey.fingerprint());
     for (String statement : statements) {
@@ -170,7 +240,6 @@ final class Mirror {
       Sql.execute(session.connection(), statement);
     }
     session.connection().commit();
-    throw new Outdated();
   }
 
   private void commit(Entry next, Counts counts) throws SQLException, Outdated {

@@ -7,6 +7,7 @@ import io.rowtide.sink.admit.Batch.Hole;
 import io.rowtide.sink.admit.GapWatch;
 import io.rowtide.sink.admit.Misfit;
 import io.rowtide.sink.decode.Source;
+import java.util.Set;
 
 /** A gap that the sink is reading ahead of. */
 record OpenGap(Hole hole, GapWatch watch) {
@@ -15,7 +16,7 @@ record OpenGap(Hole hole, GapWatch watch) {
     String message =
         "The events of %s have a gap: the one at %s does not fit, because %s. Change snapshot.version on the source, then restart this task."
             .formatted(source.table(), source.at(hole.offset()), hole.misfit().cause());
-    return hole.misfit() == Misfit.RIVAL_SOURCE || hole.misfit() == Misfit.MIRROR_LOST
+    return Set.of(Misfit.RIVAL_SOURCE, Misfit.MIRROR_LOST, Misfit.RUN_LOST).contains(hole.misfit())
         ? message
         : "%s If the topic is compacted, or filtered on purpose, set %s=true instead."
             .formatted(message, Settings.overrideKey(GAPS_ALLOWED, source.table()));

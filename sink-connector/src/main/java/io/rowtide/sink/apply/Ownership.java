@@ -34,7 +34,8 @@ public final class Ownership {
             : dialect.names().fit(named.schema());
     TableId mirror = new TableId(schema, dialect.names().fit(named.name()));
     TableId identity = new TableId(schema, dialect.names().tableIdentity(mirror.name()));
-    if (new LedgerTables(schema).all().contains(identity)) {
+    if (new LedgerTables(schema).all().contains(identity)
+        || identity.name().startsWith(RunTable.PREFIX)) {
       throw new Blocked(
           "Cannot mirror %s into %s, which is the sink's own ledger. Leave the table out, or name another mirror with %s."
               .formatted(source.table(), mirror, overrideKey(source)));

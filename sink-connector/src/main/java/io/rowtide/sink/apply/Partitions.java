@@ -1,6 +1,7 @@
 package io.rowtide.sink.apply;
 
 import io.rowtide.core.chain.Link;
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.TableId;
@@ -44,7 +45,9 @@ final class Partitions {
       Change change = admitted.event().change();
       boolean truncates = change.op() == Op.TRUNCATE && !change.endsSnapshot();
       // Another partition's task may have truncated before it knew of this one.
-      if (truncates || Admission.seqOf(change) < truncatedElsewhere) {
+      if (batch.scope().ending() == Scope.Ending.SWAP) {
+        throw refusal("a full refresh", "");
+      } else if (truncates || Admission.seqOf(change) < truncatedElsewhere) {
         throw refusal("a truncate", "");
       }
     }

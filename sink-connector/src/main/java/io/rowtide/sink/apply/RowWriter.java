@@ -11,6 +11,7 @@ import io.rowtide.core.change.Unchanged;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.collapse.Writes;
+import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.MirrorColumn;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.dialect.Statements;
@@ -105,6 +106,56 @@ final class RowWriter {
     }
   }
 
+  Table table() {
+    return table;
+  }
+
+  Blueprint blueprint() {
+    return blueprint;
+  }
+
+  /** Adds whole rows to a table like the mirror. */
+  void gather(TableId run, List<Row> rows) throws SQLException {
+    try {
+      session.dialect().loader(run, fields, nulReplacement).append(mapped.convert(rows));
+    } catch (Unfit fault) {
+      throw mapped.explain(fault);
+    } catch (SQLException failure) {
+      if (!session.dialect().isFaultOfRows(failure)) {
+        throw failure;
+      }
+      throw new BadValue(session.database().describe(failure) + " " + mapped.advice());
+    }
+  }
+
+  /** Puts a run's rows in the place of those in a range. */
+  void swap(TableId run, Fragment range) throws SQLException {
+    String delete = "DELETE FROM " + sql.quote(mirror) + " WHERE " + range.sql();
+    try {
+      if (blueprint.key().isEmpty()) {
+        run(delete, range);
+        Sql.execute(
+            session.connection(),
+            "INSERT INTO %1$s (%2$s) SELECT %2$s FROM %3$s"
+                .formatted(sql.quote(mirror), sql.quote(columns), sql.quote(run)));
+      } else {
+        run(
+            delete
+                + " AND NOT EXISTS (SELECT 1 FROM %s AS s WHERE %s)"
+                    .formatted(sql.quote(run), sql.match(sql.quote(mirror), blueprint.key())),
+            range);
+        upsert(new Fragment(sql.quote(run), List.of()));
+      }
+    } catch (SQLException failure) {
+      if (!session.dialect().isFaultOfRows(failure)) {
+        throw failure;
+      }
+      throw new Blocked(
+          "Cannot swap the full refresh of %s into %s: %s Change that constraint, or set upsert.strategy=delete_insert if rows only trade unique values. Then restart the task; nothing is lost."
+              .formatted(shape().table(), mirror, session.database().describe(failure)));
+    }
+  }
+
   /** Whether a sweep would remove anything. */
   boolean hasRowsBelow(long seq) throws SQLException {
     return session.hasRow(mirror, below(), seq);
@@ -120,10 +171,12 @@ final class RowWriter {
   }
 
   private void upsert(List<Row> rows) throws SQLException {
-    if (rows.isEmpty()) {
-      return;
+    if (!rows.isEmpty()) {
+      upsert(wholeRows.stage(mapped.convert(rows)));
     }
-    Fragment staged = wholeRows.stage(mapped.convert(rows));
+  }
+
+  private void upsert(Fragment staged) throws SQLException {
     List<String> key = blueprint.key();
     List<String> statements =
         switch (strategy) {

@@ -40,11 +40,7 @@ public record Blueprint(
 
   /** Takes the types that the user has chosen, by the source's column names. */
   public static Blueprint of(Shape shape, Map<String, Mapping> mappings, Names names, Types types) {
-    if (shape.key().isEmpty()) {
-      throw new Blocked(
-          "Cannot mirror %s: its events have no key. Give the source table a primary key."
-              .formatted(shape.table()));
-    }
+
     List<Column> named = new ArrayList<>();
     Map<String, String> taken = new HashMap<>();
     for (Column column : shape.columns()) {

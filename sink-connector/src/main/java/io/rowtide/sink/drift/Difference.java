@@ -55,7 +55,12 @@ record Difference(
               }
             });
     Set<String> key = Set.copyOf(wanted.key());
-    boolean keyDiffers = mirror.keys().stream().noneMatch(unique -> unique.columns().equals(key));
+    boolean keyDiffers =
+        key.isEmpty()
+            ? last.stream().anyMatch(SchemaColumn::inKey)
+                && mirror.keys().stream()
+                    .anyMatch(unique -> unique.primary() && before.containsAll(unique.columns()))
+            : mirror.keys().stream().noneMatch(unique -> unique.columns().equals(key));
     return new Difference(added, lost, narrow, removed, unfilled, keyDiffers);
   }
 

@@ -27,11 +27,11 @@ public final class Drift {
   }
 
   public String create(TableId mirror) {
-    return "CREATE TABLE %s (%s, PRIMARY KEY (%s))%s"
+    return "CREATE TABLE %s (%s%s)%s"
         .formatted(
             sql.quote(mirror),
             wanted.columns().stream().map(this::define).collect(joining(", ")),
-            sql.quote(wanted.key()),
+            wanted.key().isEmpty() ? "" : ", PRIMARY KEY (" + sql.quote(wanted.key()) + ")",
             sql.tableOptions());
   }
 
@@ -106,7 +106,7 @@ public final class Drift {
     for (String name : difference.unfilled()) {
       statements.add(sql.allowNull(mirror, name));
     }
-    if (rekeys) {
+    if (rekeys && !wanted.key().isEmpty()) {
       statements.add(alter(mirror, "ADD PRIMARY KEY (" + sql.quote(wanted.key()) + ")"));
     }
     return statements;
@@ -135,7 +135,10 @@ public final class Drift {
       causes.add("column %s needs a value, and the source has none".formatted(name));
     }
     if (difference.keyDiffers()) {
-      causes.add("its key is not (%s)".formatted(String.join(", ", wanted.key())));
+      causes.add(
+          wanted.key().isEmpty()
+              ? "the source no longer has a key"
+              : "its key is not (%s)".formatted(String.join(", ", wanted.key())));
     }
     return String.join("; ", causes);
   }
@@ -154,7 +157,7 @@ public final class Drift {
     if (!difference.lost().isEmpty() || lacksKeyColumn(difference)) {
       advice += " To fill the column that you add, change snapshot.version on the source.";
     }
-    if (difference.keyDiffers() && !lacksKeyColumn(difference)) {
+    if (difference.keyDiffers() && !wanted.key().isEmpty() && !lacksKeyColumn(difference)) {
       advice +=
           " If adding the key fails on old rows, empty the mirror first with DELETE FROM %s, since the source is reading the table again. If the sink then reports a gap, change snapshot.version on the source."
               .formatted(sql.quote(mirror.id()));

@@ -29,6 +29,7 @@ public final class Ledger {
           mark = ?, kafka_offset = ?, last_seq = ?, generation = ?, generation_floor = ?,
           needed_generation = ?, snapshotting = ?,
           owned = ?, has_rows = ?, oldest_seq = ?, truncated_seq = ?, flagged_seq = ?,
+          staged_rows = ?,
           inserted = inserted + ?, updated = updated + ?, deleted = deleted + ?,
           duplicates = duplicates + ?, flagged = flagged + ?,
           applied_at = CASE WHEN ? THEN CURRENT_TIMESTAMP ELSE applied_at END
@@ -93,6 +94,7 @@ public final class Ledger {
             contents.oldestSeq(),
             contents.truncatedSeq(),
             contents.flaggedSeq(),
+            contents.stagedRows(),
             counts.inserted(),
             counts.updated(),
             counts.deleted(),
@@ -140,7 +142,8 @@ public final class Ledger {
             row.getBoolean("has_rows"),
             row.getLong("oldest_seq"),
             row.getLong("truncated_seq"),
-            row.getLong("flagged_seq")),
+            row.getLong("flagged_seq"),
+            row.getLong("staged_rows")),
         row.getInt("schema_version"),
         new Status(row.getString("state"), row.getString("reason")));
   }

@@ -48,6 +48,7 @@ public record LedgerTables(String schema) {
         oldest_seq bigint NOT NULL DEFAULT 0,
         truncated_seq bigint NOT NULL DEFAULT 0,
         flagged_seq bigint NOT NULL DEFAULT 0,
+        staged_rows bigint NOT NULL DEFAULT 0,
         PRIMARY KEY (mirror, kafka_partition))""";
 
   private static final String VERSIONS =

@@ -55,7 +55,7 @@ final class MySqlLoader implements Loader {
     documents = fields.stream().filter(field -> field.stagedAs().equals("json")).toList();
     stage = sql.quote(new TableId(mirror.schema(), "_rowtide_stage"));
     names = sql.quote(fields.stream().map(Field::name).toList());
-    tuple = "(" + "?,".repeat(fields.size() - 1) + "?)";
+    tuple = fields.stream().map(field -> "?").collect(joining(",", "(", ")"));
     // Managed servers demand a primary key even of a temporary table.
     createStage =
         "CREATE TEMPORARY TABLE %s (%s, PRIMARY KEY (%s))%s"

@@ -2,6 +2,7 @@ package io.rowtide.tests.sink;
 
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Position;
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Op;
@@ -14,6 +15,7 @@ import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
 import io.rowtide.tests.TypeTable;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -40,6 +42,9 @@ final class Script {
   private Position last = Position.START;
   private Integer spreadTo;
   private boolean losing;
+  private Scope scope = Scope.SWEEP;
+  private boolean reading;
+  private long timeMs = 1_700_000_000_000L;
 
   Script(Producer<byte[], byte[]> producer, String topic, TableId table) {
     this.producer = producer;
@@ -96,8 +101,32 @@ final class Script {
     return this;
   }
 
-  Script snapshot(Row... rows) {
+  /** The scope of the next events, all of which are read, as a query's are. */
+  Script reading(Scope next) {
+    scope = next;
+    reading = true;
+    return this;
+  }
+
+  /** When the next events were committed. */
+  Script at(String instant) {
+    timeMs = Instant.parse(instant).toEpochMilli();
+    return this;
+  }
+
+  /** The first rows of a snapshot. */
+  Script begin(Row... rows) {
     generation = seq + 1;
+    Arrays.stream(rows).forEach(row -> emit(Op.SNAPSHOT, row, false));
+    return this;
+  }
+
+  Script snapshot(Row... rows) {
+    return begin().finish(rows);
+  }
+
+  /** The last rows of a snapshot. */
+  Script finish(Row... rows) {
     if (rows.length == 0) {
       emit(Op.TRUNCATE, null, true);
     }
@@ -144,13 +173,19 @@ final class Script {
   }
 
   private Script emit(Op op, Row row, boolean endsSnapshot) {
-    Position position = new Position(lineage, ++seq, 0, 0);
-    Link link = new Link(position, spreadTo == null ? last : null, seq, generation);
+    Position position = new Position(lineage, ++seq, 0, reading || op == Op.SNAPSHOT ? seq : 0);
+    Link link = new Link(position, spreadTo == null ? last : null, seq, generation, scope);
     last = position;
     boolean deletes = op == Op.DELETE;
     Change change =
         new Change(
-            writer.shape(), op, deletes ? row : null, deletes ? null : row, 0, link, endsSnapshot);
+            writer.shape(),
+            op,
+            deletes ? row : null,
+            deletes ? null : row,
+            timeMs,
+            link,
+            endsSnapshot);
     Struct key = writer.key(change);
     ProducerRecord<byte[], byte[]> record =
         new ProducerRecord<>(
