@@ -4,6 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.sink.JdbcSinkConnector;
+import io.rowtide.smt.CastColumns;
+import io.rowtide.smt.Mask;
+import io.rowtide.smt.RenameColumns;
+import io.rowtide.smt.SelectColumns;
 import io.rowtide.source.LogSourceConnector;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,7 +34,11 @@ class SettingsReferenceTest {
     String page =
         INTRO
             + section(LogSourceConnector.class, new LogSourceConnector().config())
-            + section(JdbcSinkConnector.class, new JdbcSinkConnector().config());
+            + section(JdbcSinkConnector.class, new JdbcSinkConnector().config())
+            + section(Mask.class, new Mask<>().config())
+            + section(SelectColumns.class, new SelectColumns<>().config())
+            + section(RenameColumns.class, new RenameColumns<>().config())
+            + section(CastColumns.class, new CastColumns<>().config());
     if (Boolean.getBoolean("generate")) {
       Files.writeString(PAGE, page);
     }

@@ -1,0 +1,40 @@
+package io.rowtide.smt;
+
+import io.rowtide.core.settings.Setting;
+import io.rowtide.smt.event.EventTransform;
+import io.rowtide.smt.mask.Action;
+import io.rowtide.smt.mask.Masking;
+import io.rowtide.smt.rule.Rule;
+import io.rowtide.smt.rule.Syntax;
+import java.util.List;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.connect.connector.ConnectRecord;
+
+/** Masks columns wherever an event has them: in its key, its rows and its literals. */
+public final class Mask<R extends ConnectRecord<R>> extends EventTransform<R> {
+  private static final Setting<List<Rule<Action>>> RULES =
+      Setting.parsed("rules", text -> Syntax.actions(text, "users.email:hash", Action::parse))
+          .doc(
+              "Columns and their masks, such as *.email:hash, users.ssn:null. The masks are hash, null, fixed(<text>), last(<n>) and keep. The most exact rule wins, so *.*:null masks whatever no rule keeps.");
+
+  private static final Setting<String> SECRET =
+      new Setting<>("secret", ConfigDef.Type.PASSWORD, Mask::secret, null, false, "")
+          .doc(
+              "The key of the hashes: a long random text, best taken from a config provider. Another secret gives other hashes.");
+
+  public Mask() {
+    super(
+        List.of(RULES, SECRET), settings -> new Masking(settings.get(RULES), settings.get(SECRET)));
+  }
+
+  /** Connect leaves a reference that it cannot resolve as it is, for anyone to read. */
+  private static String secret(String text) {
+    if (text.isBlank()) {
+      throw new IllegalArgumentException("It is blank. Write a long random text.");
+    } else if (text.matches("(?s).*\\$\\{[^}:]*:[^}]*}.*")) {
+      throw new IllegalArgumentException(
+          "It refers to a config provider or an entry that the worker does not have. Check the worker's config.providers.");
+    }
+    return text;
+  }
+}

@@ -1,0 +1,79 @@
+package io.rowtide.smt;
+
+import io.rowtide.core.settings.Setting;
+import io.rowtide.smt.event.EventTransform;
+import io.rowtide.smt.event.Input;
+import io.rowtide.smt.event.Output;
+import io.rowtide.smt.event.Plan;
+import io.rowtide.smt.event.Planner;
+import io.rowtide.smt.event.Rules;
+import io.rowtide.smt.event.Stop;
+import io.rowtide.smt.event.Table;
+import io.rowtide.smt.rule.Selector;
+import io.rowtide.smt.rule.Syntax;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.connect.connector.ConnectRecord;
+
+/** Drops columns. */
+public final class SelectColumns<R extends ConnectRecord<R>> extends EventTransform<R> {
+  private static final Setting<List<Selector>> COLUMNS =
+      Setting.parsed("columns", Syntax::columns)
+          .orElse("")
+          .doc(
+              "The columns to keep, such as users.name, users.addr_*. The key is always kept, and so is all of a table that no entry matches.");
+
+  private static final Setting<List<Selector>> EXCLUDE =
+      Setting.parsed("columns.exclude", Syntax::columns)
+          .orElse("")
+          .doc("The columns to drop, such as *.password, even if they are in columns.");
+
+  public SelectColumns() {
+    super(
+        List.of(COLUMNS, EXCLUDE),
+        settings -> new Selection(settings.get(COLUMNS), settings.get(EXCLUDE)));
+  }
+
+  private record Selection(List<Selector> kept, List<Selector> dropped) implements Planner {
+    Selection {
+      if (kept.isEmpty() && dropped.isEmpty()) {
+        throw new ConfigException("SelectColumns needs columns or columns.exclude. Set either.");
+      }
+    }
+
+    @Override
+    public List<Selector> selectors() {
+      return Stream.concat(kept.stream(), dropped.stream()).toList();
+    }
+
+    @Override
+    public Plan plan(Table table) {
+      Rules.requireColumns("SelectColumns", selectors(), table);
+      List<Output> columns =
+          table.columns().stream()
+              .filter(column -> keeps(table, column))
+              .map(Output::same)
+              .toList();
+      if (columns.isEmpty()) {
+        throw new Stop(
+            "SelectColumns leaves %s no column. Keep one, or leave the table out at the source."
+                .formatted(table.id()));
+      }
+      return Plan.of(columns);
+    }
+
+    private boolean keeps(Table table, Input column) {
+      Predicate<Selector> matches = selector -> selector.matches(table.id(), column.name());
+      boolean excluded = dropped.stream().anyMatch(matches);
+      if (excluded && column.inKey()) {
+        throw new Stop(
+            "SelectColumns cannot drop %s, which is in the key. Take it out of columns.exclude; to hide it, hash it with Mask."
+                .formatted(column));
+      }
+      boolean limited = kept.stream().anyMatch(selector -> selector.matches(table.id()));
+      return !excluded && (column.inKey() || !limited || kept.stream().anyMatch(matches));
+    }
+  }
+}

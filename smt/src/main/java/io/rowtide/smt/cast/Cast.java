@@ -1,0 +1,92 @@
+package io.rowtide.smt.cast;
+
+import io.rowtide.core.change.Literal;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.smt.event.Input;
+import io.rowtide.smt.event.Output;
+import io.rowtide.smt.event.Stop;
+import java.time.DateTimeException;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A type to cast to. Every cast goes through the cell's text. */
+public record Cast(String name, ColumnType type, Function<String, Object> reader) {
+  public static final String NAMES =
+      "text, boolean, smallint, integer, bigint, double, decimal(p,s), date, timestamp and uuid";
+
+  private static final Pattern DECIMAL =
+      Pattern.compile("(?:decimal|numeric)\\(([1-9]\\d{0,2}),(\\d{1,3})\\)");
+  private static final Set<Kind> EXACT_NUMBERS =
+      Set.of(Kind.INT16, Kind.INT32, Kind.INT64, Kind.DECIMAL);
+
+  public static Cast parse(String typed) {
+    String name = typed.toLowerCase(Locale.ROOT).replaceAll("\\s", "");
+    return switch (name) {
+      case "text", "string" -> to(name, Kind.STRING, text -> text);
+      case "boolean" -> to(name, Kind.BOOLEAN, Readers::truth);
+      case "smallint" -> to(name, Kind.INT16, text -> Readers.number(text).shortValueExact());
+      case "integer", "int" -> to(name, Kind.INT32, text -> Readers.number(text).intValueExact());
+      case "bigint" -> to(name, Kind.INT64, text -> Readers.number(text).longValueExact());
+      case "double" -> to(name, Kind.FLOAT64, Readers::floating);
+      case "date" -> to(name, Kind.DATE, Readers::date);
+      case "timestamp" -> to(name, Kind.TIMESTAMP, Readers::timestamp);
+      case "uuid" -> to(name, Kind.UUID, Readers::uuid);
+      default -> decimal(typed, name);
+    };
+  }
+
+  private static Cast to(String name, Kind kind, Function<String, Object> reader) {
+    return new Cast(name, ColumnType.of(kind), reader);
+  }
+
+  private static Cast decimal(String typed, String name) {
+    Matcher digits = DECIMAL.matcher(name);
+    if (!digits.matches()) {
+      throw new IllegalArgumentException(
+          "'%s' is not a type. The types are %s.".formatted(typed, NAMES));
+    }
+    int precision = Integer.parseInt(digits.group(1));
+    int scale = Integer.parseInt(digits.group(2));
+    if (scale > precision) {
+      throw new IllegalArgumentException(
+          "'%s' has more digits after the point than in all. Swap them.".formatted(typed));
+    }
+    return new Cast(
+        name,
+        ColumnType.decimal(precision, scale),
+        text -> Readers.decimal(text, precision, scale));
+  }
+
+  public Output of(Input column) {
+    ColumnType from = column.type();
+    // Texts such as 1 and 01 read alike, and as keys they must not.
+    boolean mayMerge = column.inKey() && !EXACT_NUMBERS.contains(from.kind());
+    return Output.mapped(
+        column,
+        type,
+        cell -> {
+          String text = CellText.of(cell, from);
+          Object value = read(text, column);
+          if (mayMerge && (value instanceof Literal || !CellText.of(value, type).equals(text))) {
+            throw new Stop(
+                "CastColumns would respell a value of %s as %s, and it is in the key, so two rows could become one. Cast it to text, or leave it as it is."
+                    .formatted(column, name));
+          }
+          return value;
+        });
+  }
+
+  private Object read(String text, Input column) {
+    try {
+      return reader.apply(text);
+    } catch (ArithmeticException | IllegalArgumentException | DateTimeException unfit) {
+      throw new Stop(
+          "CastColumns met a value of %s that %s cannot hold exactly. Cast the column to a wider type or to text, or convert it with ComputeColumns."
+              .formatted(column, name));
+    }
+  }
+}

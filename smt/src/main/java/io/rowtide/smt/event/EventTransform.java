@@ -1,0 +1,102 @@
+package io.rowtide.smt.event;
+
+import io.rowtide.core.Version;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Setting;
+import io.rowtide.core.settings.Settings;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.connect.components.Versioned;
+import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.transforms.Transformation;
+import org.jspecify.annotations.Nullable;
+
+/** Connect's handle on a {@link Planner}. */
+public abstract class EventTransform<R extends ConnectRecord<R>>
+    implements Transformation<R>, Versioned {
+  /** What Connect reads under a transform's prefix, and hands on with the rest. */
+  private static final Set<String> CONNECT_KEYS =
+      Set.of("type", "predicate", "negate", "plugin.version");
+
+  private static final int MOST_TOPICS = 1024;
+
+  private final List<Setting<?>> declared;
+  private final Function<Settings, Planner> factory;
+  private final Map<String, TopicStream> streams = new Recent<>(MOST_TOPICS);
+  private @Nullable Planner planner;
+
+  protected EventTransform(List<Setting<?>> declared, Function<Settings, Planner> factory) {
+    this.declared = declared;
+    this.factory = factory;
+  }
+
+  @Override
+  public final String version() {
+    return Version.CURRENT;
+  }
+
+  /** A transform has no {@code validate()}, so each setting brings its own check. */
+  @Override
+  public final ConfigDef config() {
+    Map<String, ConfigDef.ConfigKey> keys = Settings.definition(declared).configKeys();
+    ConfigDef checked = new ConfigDef();
+    for (Setting<?> setting : declared) {
+      ConfigDef.ConfigKey key = keys.get(setting.key());
+      checked.define(
+          setting.key(),
+          setting.type(),
+          Objects.requireNonNull(key).defaultValue,
+          (name, value) -> check(setting, value),
+          key.importance,
+          key.documentation);
+    }
+    return checked;
+  }
+
+  @Override
+  public final void configure(Map<String, ?> config) {
+    Map<String, String> own = new HashMap<>();
+    config.forEach((key, value) -> own.put(key, text(value)));
+    own.keySet().removeAll(CONNECT_KEYS);
+    Settings settings = new Settings(declared, own);
+    Problems problems = settings.check();
+    if (!problems.isEmpty()) {
+      throw new ConfigException(getClass().getSimpleName() + ": " + problems);
+    }
+    planner = factory.apply(settings);
+    streams.clear();
+  }
+
+  @Override
+  public final @Nullable R apply(R record) {
+    try {
+      return streams.computeIfAbsent(record.topic(), this::streamOf).apply(record);
+    } catch (RuntimeException fault) {
+      throw Stop.of(record.topic(), fault);
+    }
+  }
+
+  @Override
+  public final void close() {}
+
+  private TopicStream streamOf(String topic) {
+    return new TopicStream(topic, Objects.requireNonNull(planner, "not configured"));
+  }
+
+  private static void check(Setting<?> setting, @Nullable Object value) {
+    if (value != null) {
+      new Settings(List.of(setting), Map.of(setting.key(), text(value))).get(setting);
+    }
+  }
+
+  private static String text(@Nullable Object value) {
+    return value instanceof Password secret ? secret.value() : Objects.toString(value, "");
+  }
+}

@@ -1,0 +1,60 @@
+package io.rowtide.smt.event;
+
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Unchanged;
+import io.rowtide.core.type.ColumnType;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column as it leaves a transform.
+ *
+ * @param from the column whose place it takes; null for a new one
+ * @param formula null if it has the cells of {@code from}
+ */
+public record Output(
+    String name, ColumnType type, @Nullable Input from, @Nullable Formula formula) {
+
+  /** Works a cell out. For a key column it may read no other, and must keep keys distinct. */
+  public interface Formula {
+    @Nullable Object of(Row row);
+  }
+
+  public static Output same(Input column) {
+    return renamed(column, column.name());
+  }
+
+  public static Output renamed(Input column, String name) {
+    return new Output(name, column.type(), column, null);
+  }
+
+  public static Output nulled(Input column) {
+    return new Output(column.name(), column.type(), column, row -> null);
+  }
+
+  /** Maps each value and literal. NULL stays NULL, and an unchanged cell unchanged. */
+  public static Output mapped(Input column, ColumnType type, UnaryOperator<Object> mapping) {
+    return new Output(
+        column.name(),
+        type,
+        column,
+        row -> {
+          Object cell = row.cell(column.index());
+          return cell == null || cell == Unchanged.CELL ? cell : mapping.apply(cell);
+        });
+  }
+
+  @Nullable Object cell(Row row) {
+    return formula != null ? formula.of(row) : row.cell(Objects.requireNonNull(from).index());
+  }
+
+  boolean inKey() {
+    return from != null && from.inKey();
+  }
+
+  /** Whether it has the very cells of the column of that name. */
+  boolean copies(String column) {
+    return formula == null && from != null && from.name().equals(column);
+  }
+}

@@ -1,0 +1,13 @@
+package io.rowtide.smt.event;
+
+import io.rowtide.smt.rule.Selector;
+import java.util.List;
+
+/** What is particular to a transform, once it has its settings. */
+public interface Planner {
+  /** Depends on the table alone, so its result is kept. Throws {@link Stop} to refuse the table. */
+  Plan plan(Table table);
+
+  /** What the settings name. */
+  List<Selector> selectors();
+}

@@ -1,0 +1,116 @@
+package io.rowtide.smt.event;
+
+import io.rowtide.core.chain.Link;
+import io.rowtide.core.chain.Scope;
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a table's changes the columns of a plan. */
+final class Projection {
+  private final Table table;
+  private final List<Output> columns;
+  private final Shape shape;
+
+  Projection(Table table, Shape from, List<Output> columns) {
+    this.table = table;
+    this.columns = columns;
+    Set<String> names = new HashSet<>();
+    Map<Integer, Integer> places = new HashMap<>();
+    for (int i = 0; i < columns.size(); i++) {
+      Output column = columns.get(i);
+      if (!names.add(column.name())) {
+        throw new Stop(
+            "%s would have two columns named %s. Give one another name, or drop it first."
+                .formatted(table.id(), column.name()));
+      } else if (column.from() != null) {
+        places.put(column.from().index(), i);
+      }
+    }
+    shape =
+        new Shape(
+            from.table(),
+            columns.stream().map(column -> new Column(column.name(), column.type())).toList(),
+            from.key().stream().map(places::get).toList());
+  }
+
+  Shape shape() {
+    return shape;
+  }
+
+  Change apply(Change change) {
+    Row before = change.before();
+    Row after = change.after();
+    Link link = change.link();
+    return new Change(
+        shape,
+        change.op(),
+        before == null ? null : oldRow(before),
+        after == null ? null : newRow(after),
+        change.sourceTimeMs(),
+        link == null ? null : follow(link),
+        change.endsSnapshot());
+  }
+
+  private Row newRow(Row row) {
+    @Nullable Object[] cells = new Object[columns.size()];
+    for (int i = 0; i < cells.length; i++) {
+      cells[i] = columns.get(i).cell(row);
+    }
+    return new Row(cells);
+  }
+
+  /** Only the key of an old row is sure to be logged. A cell that is not known is NULL there. */
+  private Row oldRow(Row row) {
+    boolean bare = isBare(row);
+    @Nullable Object[] cells = new Object[columns.size()];
+    for (int i = 0; i < cells.length; i++) {
+      Output column = columns.get(i);
+      cells[i] = column.inKey() ? column.cell(row) : bare ? null : ifKnown(column, row);
+    }
+    return new Row(cells);
+  }
+
+  private boolean isBare(Row row) {
+    for (Input column : table.columns()) {
+      if (!column.inKey() && row.cell(column.index()) != null) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Debezium fills an old row's other cells with zeros and blanks, which may fit no formula. */
+  private static @Nullable Object ifKnown(Output column, Row row) {
+    try {
+      return column.cell(row);
+    } catch (Stop unknown) {
+      return null;
+    }
+  }
+
+  /** A full refresh may name the column by which it chooses the rows that it replaces. */
+  private Link follow(Link link) {
+    Scope.Range range = link.scope().range();
+    if (range == null) {
+      return link;
+    }
+    for (Output column : columns) {
+      if (column.copies(range.column())) {
+        Scope.Range renamed = new Scope.Range(column.name(), range.from(), range.to());
+        Scope scope = new Scope(link.scope().ending(), renamed);
+        return new Link(link.position(), link.prev(), link.seq(), link.generation(), scope);
+      }
+    }
+    throw new Stop(
+        "A full refresh of %s replaces a range of its column %s, which a transform drops or changes, so the sink could not tell which rows to replace. Leave that column as it is, or refresh the whole table."
+            .formatted(table.id(), range.column()));
+  }
+}

@@ -1,0 +1,75 @@
+package io.rowtide.smt.event;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.Unchanged;
+import io.rowtide.core.envelope.Form;
+import io.rowtide.core.envelope.RecordWriter;
+import java.util.List;
+import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.data.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Carries a plan out on one topic's records of one shape and form. */
+final class Rewriter {
+  private final Table table;
+  private final Shape shape;
+  private final Plan plan;
+  private final boolean idle;
+  private final boolean plain;
+  private final Projection projection;
+  private final RecordWriter writer;
+
+  Rewriter(Planner planner, Table table, Shape shape, Form form, String topic) {
+    this.table = table;
+    this.shape = shape;
+    plan = planner.plan(table);
+    idle = plan.equals(Plan.none(table));
+    plain = form instanceof Form.Plain;
+    projection = new Projection(table, shape, plan.columns());
+    writer = form.writer(projection.shape(), topic);
+  }
+
+  <R extends ConnectRecord<R>> @Nullable R rewrite(R record, Change change) {
+    if (idle) {
+      return record;
+    }
+    Plan.Sieve sieve = plan.sieve();
+    Change sifted = sieve == null || change.op() == Op.TRUNCATE ? change : sieve.sift(change);
+    if (sifted == null) {
+      return null;
+    }
+    Change projected = projection.apply(sifted);
+    if (plain && projected.row().isPartial()) {
+      requirePlaceholders(projected.row());
+    }
+    return writer.write(record, projected);
+  }
+
+  /** The tombstone of a key, whose cells are given in the key's order. */
+  <R extends ConnectRecord<R>> R tombstone(R record, List<@Nullable Object> key) {
+    if (idle) {
+      return record;
+    }
+    @Nullable Object[] cells = new Object[shape.columns().size()];
+    for (int i = 0; i < key.size(); i++) {
+      cells[shape.key().get(i)] = key.get(i);
+    }
+    Change delete = Change.of(shape, Op.DELETE, new Row(cells), null, 0);
+    return writer.tombstone(record, projection.apply(delete));
+  }
+
+  /** A plain row has no list of its unchanged cells, and only text can stand in for one. */
+  private void requirePlaceholders(Row row) {
+    for (int i = 0; i < row.size(); i++) {
+      Output column = plan.columns().get(i);
+      if (row.cell(i) == Unchanged.CELL
+          && column.formula() != null
+          && column.type().kind().connectType() != Schema.Type.STRING) {
+        throw Stop.unchanged("The new type of " + column.name(), table.id());
+      }
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package io.rowtide.smt.event;
+
+import io.rowtide.smt.rule.Rule;
+import io.rowtide.smt.rule.Selector;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Applies a transform's rules to a table's columns. */
+public final class Rules {
+  private Rules() {}
+
+  public static List<Selector> selectors(List<? extends Rule<?>> rules) {
+    return rules.stream().map(rule -> rule.selector()).toList();
+  }
+
+  /** The action of the most exact rule that matches a column; of the first among equals. */
+  public static <T> Optional<T> actionFor(List<Rule<T>> rules, Table table, Input column) {
+    return rules.stream()
+        .filter(rule -> rule.selector().matches(table.id(), column.name()))
+        .min(Comparator.comparingInt(rule -> -rule.selector().exactness()))
+        .map(Rule::action);
+  }
+
+  /** Stops for a rule that names the table and finds no column: that may have been renamed. */
+  public static void requireColumns(String transform, List<Selector> selectors, Table table) {
+    List<String> names = table.columns().stream().map(Input::name).toList();
+    for (Selector selector : selectors) {
+      if (!table.keyOnly()
+          && selector.namesTable()
+          && selector.matches(table.id())
+          && names.stream().noneMatch(name -> selector.matches(table.id(), name))) {
+        throw new Stop(
+            "%s names %s, but %s has no such column. Its columns are %s. Correct the rule. If the column was renamed or dropped, older events may still come, so give each name that it has had a rule with * for the table."
+                .formatted(transform, selector, table.id(), names));
+      }
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package io.rowtide.smt.event;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.envelope.Form;
+import io.rowtide.core.envelope.RecordReader;
+import io.rowtide.smt.rule.Selector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/** Takes each of one topic's records to the rewriter of its table. For one thread. */
+final class TopicStream {
+  /** A topic has one table, unless a router has merged several. */
+  private static final int MOST_VERSIONS = 16;
+
+  private record Version(Shape shape, Form form, @Nullable Schema plainRow) {}
+
+  /** A delete's key, as its record has it and as cells, which may be literals. */
+  private record Deleted(Object key, List<@Nullable Object> cells) {}
+
+  private final String topic;
+  private final Planner planner;
+  private final RecordReader reader = new RecordReader();
+  private final Map<Version, Rewriter> rewriters = new Recent<>(MOST_VERSIONS);
+
+  // Of the latest row. A tombstone names no table, and is taken for that of the row before it.
+  private @Nullable Version version;
+  private @Nullable Rewriter rewriter;
+  private @Nullable Schema keySchema;
+  private @Nullable Deleted deleted;
+
+  TopicStream(String topic, Planner planner) {
+    this.topic = topic;
+    this.planner = planner;
+  }
+
+  <R extends ConnectRecord<R>> @Nullable R apply(R record) {
+    Object key = record.key();
+    if ((key == null && record.value() == null) || reader.isNotice(record)) {
+      return record;
+    } else if (key != null && !(key instanceof Struct)) {
+      throw new Stop(
+          "The key of a record of topic %s is not a struct with a schema, so it may hold any column. Set key.converter.schemas.enable=true, and put this transform before any that reshapes the key."
+              .formatted(topic));
+    } else if (record.value() == null) {
+      return tombstone(record);
+    }
+    Change change = reader.read(record);
+    Rewriter current = rewriterOf(record, change.shape());
+    keySchema = record.keySchema();
+    deleted = key != null && change.op() == Op.DELETE ? new Deleted(key, keyOf(change)) : null;
+    return current.rewrite(record, change);
+  }
+
+  private Rewriter rewriterOf(ConnectRecord<?> record, Shape shape) {
+    Form form = reader.form();
+    Version next =
+        new Version(shape, form, form instanceof Form.Plain ? record.valueSchema() : null);
+    if (rewriter == null || !next.equals(version)) {
+      rewriter = rewriters.computeIfAbsent(next, unused -> create(record, next));
+      version = next;
+    }
+    return rewriter;
+  }
+
+  private Rewriter create(ConnectRecord<?> record, Version of) {
+    TableId table = of.shape().table();
+    if (of.plainRow() != null) {
+      PlainRows.requireColumns(topic, of.plainRow());
+      table = guessTable(record).orElseThrow(this::unnamed);
+    }
+    return new Rewriter(planner, Table.of(table, of.shape(), false), of.shape(), of.form(), topic);
+  }
+
+  /** One whose table cannot be told is dropped: it only repeats a delete that has gone by. */
+  private <R extends ConnectRecord<R>> @Nullable R tombstone(R record) {
+    if (rewriter != null && deleted != null && deleted.key().equals(record.key())) {
+      return rewriter.tombstone(record, deleted.cells());
+    }
+    Change delete = reader.readTombstone(record);
+    if (rewriter != null && Objects.equals(keySchema, record.keySchema())) {
+      return rewriter.tombstone(record, keyOf(delete));
+    }
+    Shape shape = delete.shape();
+    return guessTable(record)
+        .map(id -> new Rewriter(planner, Table.of(id, shape, true), shape, new Form.Plain(), topic))
+        .map(lone -> lone.tombstone(record, keyOf(delete)))
+        .orElse(null);
+  }
+
+  private Optional<TableId> guessTable(ConnectRecord<?> record) {
+    return planner.selectors().stream().allMatch(Selector::fitsTopicName)
+        ? PlainRows.table(record)
+        : Optional.empty();
+  }
+
+  private Stop unnamed() {
+    return new Stop(
+        "A plain row of topic %s does not name its table, and a topic's name cannot spell every table's. Put this transform before the one that unwraps the event."
+            .formatted(topic));
+  }
+
+  private static List<@Nullable Object> keyOf(Change change) {
+    List<@Nullable Object> cells = new ArrayList<>();
+    change.shape().key().forEach(index -> cells.add(change.row().cell(index)));
+    return cells;
+  }
+}

@@ -1,0 +1,5 @@
+/** Carries out what a transform plans for a table, on records of any form. */
+@NullMarked
+package io.rowtide.smt.event;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+package io.rowtide.smt.rule;
+
+/** Some columns or tables, and what a transform does with them. */
+public record Rule<T>(Selector selector, T action) {}

@@ -1,0 +1,97 @@
+package io.rowtide.smt.rule;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.TablePattern;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/**
+ * {@code [<schema>.]<table>.<column>}, where each part is a name or a glob as in a {@link
+ * TablePattern}. One that chooses whole tables has the column {@code *}.
+ */
+public final class Selector {
+  /** A stray character would keep a name from ever matching, so it needs quotes. */
+  static final String PART = "(?:\"(?:[^\"]++|\"\")++\"|[\\p{L}\\p{M}\\p{N}_$*?-]++)";
+
+  private static final Pattern PARTS = Pattern.compile(PART);
+
+  private final String text;
+  private final String schema;
+  private final String table;
+  private final String column;
+  private final TablePattern tables;
+  private final TablePattern columns;
+
+  private Selector(String text, List<String> parts) {
+    this.text = text;
+    schema = parts.size() == 3 ? parts.get(0) : "*";
+    table = parts.get(parts.size() - 2);
+    column = parts.get(parts.size() - 1);
+    tables = TablePattern.parseList(schema + "." + table).get(0);
+    columns = TablePattern.parseList("*." + column).get(0);
+  }
+
+  static Selector ofColumns(String text) {
+    return new Selector(text, parts(text));
+  }
+
+  static Selector ofTables(String text) {
+    return new Selector(text, parts(text + ".*"));
+  }
+
+  private static List<String> parts(String text) {
+    return PARTS.matcher(text).results().map(MatchResult::group).toList();
+  }
+
+  /** A part as the name that it spells. */
+  public static String name(String part) {
+    if (!PARTS.matcher(part).matches() || rank(part) < 2) {
+      throw new IllegalArgumentException(
+          "'%s' is not a column's name. Put one that holds spaces or signs in double quotes."
+              .formatted(part));
+    }
+    return part.startsWith("\"")
+        ? part.substring(1, part.length() - 1).replace("\"\"", "\"")
+        : part;
+  }
+
+  public boolean matches(TableId id) {
+    return tables.matches(id);
+  }
+
+  public boolean matches(TableId id, String columnName) {
+    return matches(id) && columns.matches(new TableId("", columnName));
+  }
+
+  public boolean namesTable() {
+    return rank(table) == 2;
+  }
+
+  /** The column's name, which must not be a glob. */
+  public String columnName() {
+    return name(column);
+  }
+
+  /** Higher for one that is more exact about the column, then the table, then the schema. */
+  public int exactness() {
+    return 9 * rank(column) + 3 * rank(table) + rank(schema);
+  }
+
+  /** Whether a topic would spell the tables that it names as it does. */
+  public boolean fitsTopicName() {
+    return (schema + table).matches("[\\w*?\"-]+");
+  }
+
+  private static int rank(String part) {
+    if (part.startsWith("\"") || (!part.contains("*") && !part.contains("?"))) {
+      return 2;
+    }
+    return part.replace("*", "").isEmpty() ? 0 : 1;
+  }
+
+  @Override
+  public String toString() {
+    return text;
+  }
+}
