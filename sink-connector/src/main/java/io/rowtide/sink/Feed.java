@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.sink.SinkTaskContext;
 import org.jspecify.annotations.Nullable;
 
 /** One partition's records, sorted into a lane for each table. There is nearly always just one. */
@@ -40,7 +41,7 @@ final class Feed {
     this.settings = settings;
     this.deadLetters = deadLetters;
     this.severalPartitions = severalPartitions;
-    decoder = new Decoder(deadLetters);
+    decoder = new Decoder(settings, deadLetters);
   }
 
   boolean carries(SinkRecord record) {
@@ -49,8 +50,7 @@ final class Feed {
   }
 
   void add(SinkRecord record, long nowMs) {
-    if (record.value() == null) {
-      // A tombstone only repeats the delete before it, for compaction.
+    if (!decoder.wants(record)) {
       return;
     }
     Event event = decoder.decode(record);
@@ -67,6 +67,11 @@ final class Feed {
     }
   }
 
+  /** Follows each batch of records. */
+  void seekIfDue(SinkTaskContext context) {
+    decoder.takeSeek().ifPresent(offset -> context.offset(partition, offset));
+  }
+
   Collection<Applier> appliers() {
     return appliers.values();
   }
@@ -74,7 +79,7 @@ final class Feed {
   long firstUnsettled() {
     return appliers.values().stream()
         .mapToLong(applier -> applier.lane().firstUnsettled())
-        .reduce(firstUnreadable, Math::min);
+        .reduce(Math.min(firstUnreadable, decoder.firstDeferred()), Math::min);
   }
 
   private Lane laneOf(TableId table, String routedTopic) {

@@ -114,6 +114,7 @@ final class Pipeline implements AutoCloseable {
       Long sentMs = record.timestamp();
       newestMs = sentMs == null ? newestMs : Math.max(newestMs, sentMs);
     }
+    feeds.values().forEach(fed -> fed.seekIfDue(context));
     return newestMs;
   }
 

@@ -60,8 +60,9 @@ public final class EnvelopeReader {
       throw new DataException(
           "An event of %s with op '%s' has no row. Check the transforms that it passed through."
               .formatted(current.shape().table(), op.code()));
-    } else if (!fields.own && op == Op.INSERT) {
-      requireWhole(Objects.requireNonNull(after), current.shape());
+    } else if (!fields.own && after != null) {
+      Placeholders.refuseLostValues(
+          Change.of(current.shape(), op, before, after, 0), current.form().origin().engine());
     }
     Link link = link(fields, source);
     return new Change(
@@ -129,17 +130,6 @@ public final class EnvelopeReader {
         isAfter ? IN_AFTER : IN_BEFORE,
         (Map<?, ?>) get(value, fields.literals),
         isAfter ? (List<?>) get(value, fields.unchanged) : null);
-  }
-
-  /** Debezium sends a key change as a delete and an insert, and reads no value back for it. */
-  private static void requireWhole(Row inserted, Shape shape) {
-    for (int i = 0; i < inserted.size(); i++) {
-      if (inserted.cell(i) == Unchanged.CELL) {
-        throw new DataException(
-            "A row of %s changed its key, and the event has Debezium's placeholder for column %s, so that value is lost. Give the source table REPLICA IDENTITY FULL, and then update the row or snapshot the table again."
-                .formatted(shape.table(), shape.columns().get(i).name()));
-      }
-    }
   }
 
   private @Nullable Link link(Layout fields, Struct source) {

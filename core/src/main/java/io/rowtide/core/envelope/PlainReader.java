@@ -66,7 +66,7 @@ final class PlainReader {
     int firstOfValue = cells.length - values.columns().size();
     Struct value = (Struct) record.value();
     if (value != null) {
-      Row row = values.readForeign(value, false);
+      Row row = values.readForeign(value, shape.key().isEmpty());
       for (int i = 0; i < row.size(); i++) {
         cells[firstOfValue + i] = row.cell(i);
       }
@@ -85,9 +85,12 @@ final class PlainReader {
     }
     Row row = new Row(cells);
     long timeMs = Objects.requireNonNullElse(record.timestamp(), 0L);
-    return value == null
-        ? Change.of(shape, Op.DELETE, row, null, timeMs)
-        : Change.of(shape, keys.columns().isEmpty() ? Op.INSERT : Op.UPDATE, null, row, timeMs);
+    if (value == null) {
+      return Change.of(shape, Op.DELETE, row, null, timeMs);
+    } else if (record.headers().lastWithName(Placeholders.OLD_KEY) != null) {
+      Placeholders.refuseLostValues(Change.of(shape, Op.INSERT, null, row, timeMs), "");
+    }
+    return Change.of(shape, shape.key().isEmpty() ? Op.INSERT : Op.UPDATE, null, row, timeMs);
   }
 
   private Struct keyOf(ConnectRecord<?> record) {

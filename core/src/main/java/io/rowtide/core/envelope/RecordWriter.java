@@ -52,6 +52,6 @@ public final class RecordWriter {
         .duplicate()
         .remove(ChangeHeader.NAME)
         .remove("__debezium.newkey")
-        .remove("__debezium.oldkey");
+        .remove(Placeholders.OLD_KEY);
   }
 }

@@ -1,27 +1,59 @@
 package io.rowtide.sink.decode;
 
 import io.rowtide.core.change.Change;
-import io.rowtide.core.envelope.EnvelopeReader;
+import io.rowtide.core.envelope.ConverterFault;
+import io.rowtide.core.envelope.Form;
+import io.rowtide.core.envelope.RecordReader;
+import io.rowtide.core.settings.Settings;
+import java.util.OptionalLong;
+import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Turns one partition's records into events. */
 public final class Decoder {
-  private final EnvelopeReader reader = new EnvelopeReader();
-  private final DeadLetters deadLetters;
+  private static final Logger log = LoggerFactory.getLogger(Decoder.class);
 
-  public Decoder(DeadLetters deadLetters) {
+  private final RecordReader reader = new RecordReader();
+  private final DeadLetters deadLetters;
+  private final NullDefaults defaults;
+  private @Nullable Form form;
+  private boolean chained;
+  private @Nullable Lookback lookback;
+  private boolean warned;
+
+  public Decoder(Settings settings, DeadLetters deadLetters) {
     this.deadLetters = deadLetters;
+    defaults = new NullDefaults(settings);
   }
 
-  /** The event in a record that is not a tombstone; null if it went to the dead-letter queue. */
+  /**
+   * Whether the record is to be decoded. A notice is not, nor a tombstone that only repeats the
+   * delete before it. Must see each record, in order.
+   */
+  public boolean wants(SinkRecord record) {
+    if (reader.isNotice(record)) {
+      return false;
+    }
+    if (lookback == null && form == null && record.value() == null && record.key() != null) {
+      lookback = new Lookback(record.originalKafkaOffset());
+    }
+    if (lookback != null && !resumes(lookback, record)) {
+      return false;
+    }
+    return record.value() != null || form instanceof Form.Plain;
+  }
+
+  /** The event in a record; null if it went to the dead-letter queue. */
   public @Nullable Event decode(SinkRecord record) {
     Change change;
     try {
-      change = reader.read(record.keySchema(), record.value());
+      change = record.value() == null ? reader.readTombstone(record) : read(record);
     } catch (DataException fault) {
-      reject(record, fault);
+      deadLetters.send(record, reasonToSetAside(record, fault));
       return null;
     }
     Long sentMs = record.timestamp();
@@ -32,7 +64,66 @@ public final class Decoder {
         deadLetters.isEnabled() ? record : null);
   }
 
-  private void reject(SinkRecord record, DataException fault) {
+  /** Where the partition must be read from after this batch, if not from its end. */
+  public OptionalLong takeSeek() {
+    return lookback == null ? OptionalLong.empty() : lookback.takeSeek();
+  }
+
+  /** The first offset that was passed over and will come again, or else the greatest there is. */
+  public long firstDeferred() {
+    return lookback == null ? Long.MAX_VALUE : lookback.tombstone();
+  }
+
+  private Change read(SinkRecord record) {
+    Change change = reader.read(record);
+    if (chained && reader.form() instanceof Form.Plain) {
+      throw new DataException(
+          "The record is a plain row, among a table's change events. Give its producer another topic.");
+    }
+    form = reader.form();
+    chained = change.link() != null;
+    if (!chained && change.after() != null) {
+      Struct value = (Struct) record.value();
+      defaults.check(form instanceof Form.Envelope ? value.getStruct("after") : value, change);
+    }
+    return change;
+  }
+
+  private boolean resumes(Lookback search, SinkRecord record) {
+    Lookback.Step step = search.next(record.originalKafkaOffset(), form != null);
+    if (step == Lookback.Step.RESUME) {
+      lookback = null;
+    } else if (step == Lookback.Step.PEEK) {
+      peek(search, record);
+    }
+    return step == Lookback.Step.RESUME;
+  }
+
+  private void peek(Lookback search, SinkRecord record) {
+    boolean later = record.originalKafkaOffset() >= search.tombstone();
+    if (record.value() != null) {
+      try {
+        read(record);
+      } catch (DataException fault) {
+        if (later) {
+          log.warn("Will set a record aside. {}", reasonToSetAside(record, fault));
+        }
+      }
+      if (later && form != null) {
+        search.foundLater();
+      }
+    } else if (later && !warned) {
+      warned = true;
+      log.warn(
+          "Topic {}, partition {}, has no row before its tombstone at offset {}. If its tombstones are deletes, they wait for its next row, which gives the table's columns.",
+          record.originalTopic(),
+          record.originalKafkaPartition(),
+          search.tombstone());
+    }
+  }
+
+  /** Throws the reason instead, unless the record may go to the dead-letter queue. */
+  private String reasonToSetAside(SinkRecord record, DataException fault) {
     String reason =
         "Cannot read offset %s of topic %s, partition %s. %s"
             .formatted(
@@ -40,14 +131,11 @@ public final class Decoder {
                 record.originalTopic(),
                 record.originalKafkaPartition(),
                 fault.getMessage());
-    // A missing schema is a converter's fault, and would drain the whole topic into the queue.
-    boolean schemaless =
-        record.valueSchema() == null || (record.key() != null && record.keySchema() == null);
-    if (schemaless) {
+    if (fault instanceof ConverterFault) {
       throw new DataException(reason);
     } else if (!deadLetters.isEnabled()) {
       throw new DataException(reason + " " + DeadLetters.ADVICE);
     }
-    deadLetters.send(record, reason);
+    return reason;
   }
 }

@@ -1,0 +1,95 @@
+package io.rowtide.tests.interop;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.cli.Installation;
+import io.rowtide.cli.server.ConnectWorker;
+import io.rowtide.cli.server.Server;
+import io.rowtide.tests.fixture.Engine.Login;
+import io.rowtide.tests.fixture.Connector;
+import io.rowtide.tests.fixture.NotRun;
+import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.fixture.PostgresEngine;
+import io.rowtide.tests.fixture.Servers;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.apache.commons.compress.archivers.examples.Expander;
+import org.apache.commons.compress.archivers.zip.ZipFile;
+
+/** Debezium's connectors, in place of one end of a pipeline. */
+final class Debezium {
+  static final String KEEP_NULLS = "value.converter.replace.null.with.default";
+
+  private Debezium() {}
+
+  /** A worker with the zip and Debezium's plugins, which are fetched only for this. */
+  static ConnectWorker startWorker(Path emptyFolder) throws IOException, InterruptedException {
+    Path project = Installation.home().resolve("tests/debezium").normalize();
+    Process maven;
+    try {
+      maven =
+          new ProcessBuilder("mvn", "-B", "-q", "package")
+              .directory(project.toFile())
+              .redirectErrorStream(true)
+              .start();
+    } catch (IOException missing) {
+      throw NotRun.because("Debezium's plugins come from Maven. Put mvn on the PATH.");
+    }
+    String output = new String(maven.getInputStream().readAllBytes(), UTF_8);
+    assertThat(maven.waitFor()).as(output).isZero();
+    try (ZipFile zip = ZipFile.builder().setPath(Installation.bundle()).get()) {
+      new Expander().expand(zip, emptyFolder);
+    }
+    return Servers.privateWorker(
+        options -> options.set("plugin.path", emptyFolder + "," + project.resolve("target/plugins")));
+  }
+
+  /** With only the settings that it requires. */
+  static Connector asSource(Pipeline pipeline) {
+    Login login = pipeline.source().login();
+    Connector source =
+        pipeline
+            .sourceConnector()
+            .clear()
+            .set("database.hostname", Server.HOST)
+            .set("database.port", pipeline.source().engine().server().port())
+            .set("database.user", login.user())
+            .set("database.password", login.password())
+            .set("topic.prefix", pipeline.prefix());
+    if (pipeline.source().engine() instanceof PostgresEngine) {
+      return source
+          .set("connector.class", "io.debezium.connector.postgresql.PostgresConnector")
+          .set("plugin.name", "pgoutput")
+          .set("database.dbname", pipeline.source().name())
+          .set("slot.name", pipeline.source().name());
+    }
+    return source
+        .set("connector.class", "io.debezium.connector.mysql.MySqlConnector")
+        .set("database.server.id", 4711)
+        .set("database.include.list", pipeline.source().name())
+        .set("schema.history.internal.kafka.topic", "history-" + pipeline.prefix())
+        .set(
+            "schema.history.internal.kafka.bootstrap.servers",
+            pipeline.worker().broker().bootstrapServers());
+  }
+
+  static Connector asSink(Pipeline pipeline) {
+    Login login = pipeline.target().login();
+    return pipeline
+        .sinkConnector()
+        .clear()
+        .set("connector.class", "io.debezium.connector.jdbc.JdbcSinkConnector")
+        .set("connection.url", login.url())
+        .set("connection.username", login.user())
+        .set("connection.password", login.password())
+        .set("topics.regex", pipeline.prefix() + "\\..*")
+        .set("collection.name.format", "${source.table}")
+        .set("quote.identifiers", true)
+        .set("insert.mode", "upsert")
+        .set("delete.enabled", true)
+        .set("truncate.enabled", true)
+        .set("primary.key.mode", "record_key")
+        .set("schema.evolution", "basic");
+  }
+}
