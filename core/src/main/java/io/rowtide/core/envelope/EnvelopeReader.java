@@ -8,7 +8,6 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.change.Unchanged;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

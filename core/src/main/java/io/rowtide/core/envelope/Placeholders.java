@@ -7,13 +7,13 @@ import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.core.postgres.PostgresDatabase;
-import org.apache.kafka.connect.errors.DataException;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /** Debezium's stand-ins for a value that the log left out. */

@@ -56,7 +56,10 @@ final class ForeignTimes {
     return new ForeignType(
         field.declaredIf(field.isOfPostgres(), ColumnType.of(Kind.DATE), "date"),
         value -> {
-          int day = value instanceof java.util.Date date ? Date.fromLogical(Date.SCHEMA, date) : (Integer) value;
+          int day =
+              value instanceof java.util.Date date
+                  ? Date.fromLogical(Date.SCHEMA, date)
+                  : (Integer) value;
           return requireNonNullElse(Infinities.ofDate(day), day);
         });
   }

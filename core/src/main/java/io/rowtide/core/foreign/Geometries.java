@@ -35,13 +35,15 @@ final class Geometries {
           text(
               field,
               "circle",
-              value -> "<%s,%s>".formatted(point(value.getStruct("center")), digits(value, "radius")));
+              value ->
+                  "<%s,%s>".formatted(point(value.getStruct("center")), digits(value, "radius")));
       case DEBEZIUM + "Line" ->
           text(
               field,
               "line",
               value ->
-                  "{%s,%s,%s}".formatted(digits(value, "a"), digits(value, "b"), digits(value, "c")));
+                  "{%s,%s,%s}"
+                      .formatted(digits(value, "a"), digits(value, "b"), digits(value, "c")));
       case DEBEZIUM + "Geometry", DEBEZIUM + "Geography" ->
           field.isOfPostgres()
               ? fromStruct(field, ColumnType.of(Kind.STRING), value -> figure(value, field))

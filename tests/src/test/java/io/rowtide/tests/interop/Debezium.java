@@ -6,13 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.cli.Installation;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.Server;
-import io.rowtide.tests.fixture.Engine.Login;
 import io.rowtide.tests.fixture.Connector;
+import io.rowtide.tests.fixture.Engine.Login;
 import io.rowtide.tests.fixture.NotRun;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.PostgresEngine;
 import io.rowtide.tests.fixture.Servers;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.compress.archivers.examples.Expander;
 import org.apache.commons.compress.archivers.zip.ZipFile;
@@ -41,8 +42,11 @@ final class Debezium {
     try (ZipFile zip = ZipFile.builder().setPath(Installation.bundle()).get()) {
       new Expander().expand(zip, emptyFolder);
     }
+    Path lib = emptyFolder.resolve("rowtide-connect-" + Installation.version()).resolve("lib");
+    Files.copy(Installation.mySqlDriver(), lib.resolve("mysql-connector-j.jar"));
     return Servers.privateWorker(
-        options -> options.set("plugin.path", emptyFolder + "," + project.resolve("target/plugins")));
+        options ->
+            options.set("plugin.path", emptyFolder + "," + project.resolve("target/plugins")));
   }
 
   /** With only the settings that it requires. */
