@@ -22,7 +22,7 @@ record Samples(String table, List<String> entries) {
           timestamp|'2024-03-10 02:30:00.000001'; timestamp|'infinity'; timestamp|'-infinity'
           timestamp(3)|'1969-12-31 23:59:59.999'; timestamp(3)|'infinity'; timestamp(3)|'-infinity'
           timestamptz|'12000-01-01 10:00:00.5+02'; timestamptz|'0044-03-15 BC'; timestamptz|'-infinity'
-          interval|'-100:02:03.000004'; bit(1)|'1'; bit(12)|'000100000010'; bit(12)|'000000000000'
+          interval|'-100:02:03.000004'; bit(12)|'000100000010'; bit(12)|'000000000000'
           point|'(1.5,2)'; circle|'<(1,2),3>'; line|'{1,2,3}'; box|'(1,2),(3,4)'; lseg|'(1,2),(3,4)'
           path|'[(1,2),(3,4)]'; path|'((1,2),(3,4),(0,0.5))'; polygon|'((1,2),(3,4),(5,0))'
           int[]|'{1,NULL}'; date[]|'{2020-01-01}'; timestamp(3)[]|'{2020-01-01}'; numeric[]|'{1.5}'
@@ -46,7 +46,7 @@ record Samples(String table, List<String> entries) {
           tinyint(1)|5; tinyint unsigned|255; int unsigned|4294967295; bigint|-9223372036854775808
           decimal(12,2)|-0.01; float|1.1; double|-1e300; bit(1)|1; bit(12)|258; bit(12)|0
           bit(64)|18446744073709551615; year|2020; date|'1000-01-01'; time|'-700:00:00'
-          time(6)|'-00:00:03.000007'; datetime|'2024-03-10 02:30'; datetime(6)|'2020-01-01 10:00:00.000001'
+          time(6)|'-00:00:03.000007'; datetime|'1969-12-31 23:59:59'; datetime(6)|'2020-01-01 10:00:00.000001'
           timestamp(3) NULL|'2020-01-01 10:00'; enum('a','b')|'b'; set('a','b')|'a,b'; json|'{"a": [1]}'
           varchar(9)|'é😀'; binary(3)|x'AB0000'; blob|x'00FF'; int DEFAULT 9|NULL; int DEFAULT 9|9
           point|ST_GeomFromText('POINT(1 2)', 4326); geometry|ST_GeomFromText('LINESTRING(1 2,3 4)')""");

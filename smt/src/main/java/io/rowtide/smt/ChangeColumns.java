@@ -1,0 +1,84 @@
+package io.rowtide.smt;
+
+import io.rowtide.core.Version;
+import io.rowtide.core.envelope.FlatNames;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Setting;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.smt.flat.Flattener;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.kafka.common.cache.Cache;
+import org.apache.kafka.common.cache.LRUCache;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.connect.components.Versioned;
+import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.transforms.Transformation;
+import org.jspecify.annotations.Nullable;
+
+/** Flattens each event to its row and three columns, for sinks that know no envelope. */
+public final class ChangeColumns<R extends ConnectRecord<R>> implements Transformation<R>, Versioned {
+  private static final int MOST_TOPICS = 1024;
+  private static final List<String> CONNECT_KEYS =
+      List.of("type", "predicate", "negate", "plugin.version");
+
+  private static final Setting<String> OP =
+      Setting.text("op.column")
+          .orElse("_op")
+          .doc("The column for what happened: S a snapshot, I an insert, U an update, D a delete.");
+  private static final Setting<String> SEQ =
+      Setting.text("seq.column")
+          .orElse("_seq")
+          .doc("The column for a number that rises with each change to the table.");
+  private static final Setting<String> SYNCED_AT =
+      Setting.text("synced.at.column")
+          .orElse("_synced_at")
+          .doc("The column for when the row was flattened, by the worker's clock.");
+  private static final List<Setting<?>> ALL = List.of(OP, SEQ, SYNCED_AT);
+
+  private final Cache<String, Flattener> topics = new LRUCache<>(MOST_TOPICS);
+  private @Nullable FlatNames names;
+
+  @Override
+  public String version() {
+    return Version.CURRENT;
+  }
+
+  @Override
+  public ConfigDef config() {
+    return Settings.definition(ALL);
+  }
+
+  @Override
+  public void configure(Map<String, ?> config) {
+    Map<String, String> own = new HashMap<>();
+    config.forEach((key, value) -> own.put(key, Objects.toString(value, "")));
+    CONNECT_KEYS.forEach(own::remove);
+    Settings settings = new Settings(ALL, own);
+    Problems problems = settings.check();
+    if (Stream.of(OP, SEQ, SYNCED_AT).map(settings::get).distinct().count() < ALL.size()) {
+      problems.add(OP, "Two of its columns have the same name. Give each a name of its own.");
+    }
+    if (!problems.isEmpty()) {
+      throw new ConfigException("ChangeColumns: " + problems);
+    }
+    names = new FlatNames(settings.get(OP), settings.get(SEQ), settings.get(SYNCED_AT));
+  }
+
+  @Override
+  public R apply(R record) {
+    Flattener flattener = topics.get(record.topic());
+    if (flattener == null) {
+      flattener = new Flattener(Objects.requireNonNull(names, "not configured"));
+      topics.put(record.topic(), flattener);
+    }
+    return flattener.apply(record);
+  }
+
+  @Override
+  public void close() {}
+}

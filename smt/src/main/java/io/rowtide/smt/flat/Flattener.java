@@ -1,0 +1,62 @@
+package io.rowtide.smt.flat;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.envelope.FlatNames;
+import io.rowtide.core.envelope.Form;
+import io.rowtide.core.envelope.RecordReader;
+import io.rowtide.core.envelope.RecordWriter;
+import io.rowtide.smt.event.Stop;
+import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+
+/** Flattens one topic's records. For one thread. */
+public final class Flattener {
+  private record Version(Shape shape, Form form, RecordWriter writer) {}
+
+  private record Deleted(Object key, Change change, RecordWriter writer) {}
+
+  private final FlatNames names;
+  private final RecordReader reader = new RecordReader();
+  private @Nullable Version version;
+  private @Nullable Deleted deleted;
+
+  public Flattener(FlatNames names) {
+    this.names = names;
+  }
+
+  public <R extends ConnectRecord<R>> R apply(R record) {
+    if (reader.isNotice(record)) {
+      return record;
+    } else if (record.value() == null) {
+      // Debezium's keys change their schema here, and compaction needs the tombstone's to match.
+      return deleted != null && deleted.key().equals(record.key())
+          ? deleted.writer().tombstone(record, deleted.change())
+          : record;
+    }
+    try {
+      Change change = reader.read(record);
+      RecordWriter writer = writerOf(change.shape(), reader.form(), record.topic());
+      Object key = record.key();
+      deleted = change.op() == Op.DELETE && key != null ? new Deleted(key, change, writer) : null;
+      return writer.write(record, change);
+    } catch (DataException fault) {
+      throw new Stop(
+          "ChangeColumns cannot flatten a record of topic %s. %s"
+              .formatted(record.topic(), fault.getMessage()));
+    }
+  }
+
+  private RecordWriter writerOf(Shape shape, Form form, String topic) {
+    if (version == null || !version.shape().equals(shape) || !version.form().equals(form)) {
+      if (!(form instanceof Form.Envelope envelope)) {
+        throw new DataException(
+            "It is a row already. Remove ChangeColumns, or the transform before it that unwraps events.");
+      }
+      version = new Version(shape, form, new Form.Flat(envelope.origin(), names).writer(shape, topic));
+    }
+    return version.writer();
+  }
+}

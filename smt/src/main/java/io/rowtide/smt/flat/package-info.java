@@ -1,0 +1,5 @@
+/** Events as flat rows. */
+@NullMarked
+package io.rowtide.smt.flat;
+
+import org.jspecify.annotations.NullMarked;
