@@ -21,7 +21,8 @@ import org.apache.kafka.connect.transforms.Transformation;
 import org.jspecify.annotations.Nullable;
 
 /** Flattens each event to its row and three columns, for sinks that know no envelope. */
-public final class ChangeColumns<R extends ConnectRecord<R>> implements Transformation<R>, Versioned {
+public final class ChangeColumns<R extends ConnectRecord<R>>
+    implements Transformation<R>, Versioned {
   private static final int MOST_TOPICS = 1024;
   private static final List<String> CONNECT_KEYS =
       List.of("type", "predicate", "negate", "plugin.version");

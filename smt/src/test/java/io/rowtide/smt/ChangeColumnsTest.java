@@ -42,7 +42,15 @@ class ChangeColumnsTest {
 
   private final ChangeColumns<SourceRecord> flatten = configured(new ChangeColumns<>());
   private final Events users =
-      new Events("a&op=b", 1, "id", INT, "the tags", ColumnType.arrayOf(TEXT), "score", ColumnType.of(Kind.FLOAT64));
+      new Events(
+          "a&op=b",
+          1,
+          "id",
+          INT,
+          "the tags",
+          ColumnType.arrayOf(TEXT),
+          "score",
+          ColumnType.of(Kind.FLOAT64));
 
   @Test
   void anEventBecomesItsRowAndThreeColumnsOfTheChosenNames() {
@@ -109,7 +117,9 @@ class ChangeColumnsTest {
 
   @Test
   void whatMaskHidesIsInNoHeaderWhicheverComesFirst() {
-    var mask = configured(new Mask<>(), "rules", "*.\"the tags\":hash", "secret", "a long secret of the tests");
+    var mask =
+        configured(
+            new Mask<>(), "rules", "*.\"the tags\":hash", "secret", "a long secret of the tests");
     SourceRecord event = users.insert(1, NESTED, new Literal("NaN"));
     assertThat(wire(flatten.apply(event))).contains("MARKER");
 
@@ -126,7 +136,8 @@ class ChangeColumnsTest {
     SourceRecord flat = flatten.apply(users.update(null, new Row(1, Unchanged.CELL, 0.5)));
     Schema cut = SchemaBuilder.struct().field("id", Schema.INT32_SCHEMA).build();
     SourceRecord narrowed =
-        flat.newRecord(flat.topic(), 0, flat.keySchema(), flat.key(), cut, new Struct(cut).put("id", 1), 0L);
+        flat.newRecord(
+            flat.topic(), 0, flat.keySchema(), flat.key(), cut, new Struct(cut).put("id", 1), 0L);
     assertThatThrownBy(() -> read(narrowed)).hasMessageContaining("renamed or dropped");
 
     flat.headers().clear();
@@ -135,7 +146,10 @@ class ChangeColumnsTest {
 
   @Test
   void whatCannotBeFlattenedStopsWithItsRemedy() {
-    assertStops(() -> flatten.apply(new Events("t", 1, "_op", TEXT).insert("MARKER")), "public.t", "op.column");
+    assertStops(
+        () -> flatten.apply(new Events("t", 1, "_op", TEXT).insert("MARKER")),
+        "public.t",
+        "op.column");
     assertStops(() -> flatten.apply(Debezium.unwrapped("MARKER", "")), "a row already");
     assertThatThrownBy(() -> configured(new ChangeColumns<>(), "op.column", "_seq"))
         .isInstanceOf(ConfigException.class)
@@ -151,6 +165,13 @@ class ChangeColumnsTest {
       headers.add(header.key(), converter.toConnectHeader("", header.key(), bytes));
     }
     return record.newRecord(
-        record.topic(), 0, record.keySchema(), record.key(), record.valueSchema(), record.value(), 0L, headers);
+        record.topic(),
+        0,
+        record.keySchema(),
+        record.key(),
+        record.valueSchema(),
+        record.value(),
+        0L,
+        headers);
   }
 }

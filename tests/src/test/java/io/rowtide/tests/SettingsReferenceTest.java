@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.smt.CastColumns;
+import io.rowtide.smt.ChangeColumns;
 import io.rowtide.smt.Mask;
 import io.rowtide.smt.RenameColumns;
 import io.rowtide.smt.SelectColumns;
@@ -35,6 +36,7 @@ class SettingsReferenceTest {
         INTRO
             + section(LogSourceConnector.class, new LogSourceConnector().config())
             + section(JdbcSinkConnector.class, new JdbcSinkConnector().config())
+            + section(ChangeColumns.class, new ChangeColumns<>().config())
             + section(Mask.class, new Mask<>().config())
             + section(SelectColumns.class, new SelectColumns<>().config())
             + section(RenameColumns.class, new RenameColumns<>().config())

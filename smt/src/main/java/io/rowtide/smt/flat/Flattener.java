@@ -55,7 +55,8 @@ public final class Flattener {
         throw new DataException(
             "It is a row already. Remove ChangeColumns, or the transform before it that unwraps events.");
       }
-      version = new Version(shape, form, new Form.Flat(envelope.origin(), names).writer(shape, topic));
+      version =
+          new Version(shape, form, new Form.Flat(envelope.origin(), names).writer(shape, topic));
     }
     return version.writer();
   }

@@ -28,7 +28,9 @@ class ChangeColumnsIT {
     mirror();
 
     assertThat(pipeline.records("users").get(0).value().path("action").asText()).isEqualTo("S");
-    assertThat(pipeline.records("users")).map(TopicRecord::toString).noneMatch(all -> all.contains(MARKER));
+    assertThat(pipeline.records("users"))
+        .map(TopicRecord::toString)
+        .noneMatch(all -> all.contains(MARKER));
   }
 
   @Tag("long")
@@ -66,7 +68,8 @@ class ChangeColumnsIT {
     pipeline.awaitMirrored(users);
 
     Database target = pipeline.target();
-    assertThat(target.value("SELECT count(DISTINCT email) || ' ' || count(tags) FROM users")).isEqualTo("5 0");
+    assertThat(target.value("SELECT count(DISTINCT email) || ' ' || count(tags) FROM users"))
+        .isEqualTo("5 0");
     assertThat(target.rows("SELECT * FROM users").toString()).doesNotContain(MARKER);
     assertThat(target.value("SELECT mark FROM _rowtide_ledger")).isNotNull();
 

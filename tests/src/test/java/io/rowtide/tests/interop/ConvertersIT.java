@@ -5,15 +5,11 @@ import static io.rowtide.tests.fixture.Pipeline.STOCK_CONVERTER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.cli.server.ConnectWorker;
-import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Pipeline;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
+import io.rowtide.tests.fixture.Servers;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ConvertersIT {
   private static final String MARKER = "c0nverter-marker";
@@ -21,24 +17,24 @@ class ConvertersIT {
   @Test
   void aSinksWrongConverterStopsItByNameAndLosesNothing() {
     try (Pipeline pipeline = new Pipeline()) {
-    Connector sink = pipeline.sinkConnector();
-    fill(pipeline);
-    pipeline.converters(STOCK_CONVERTER, STOCK_CONVERTER);
-    pipeline
-        .sourceConnector()
-        .set("value.converter.decimal.format", "NUMERIC")
-        .set("key.converter.decimal.format", "NUMERIC")
-        .start();
-    String queue = askForDeadLetters(pipeline);
-    sink.set("key.converter", "org.apache.kafka.connect.storage.StringConverter").start();
-    assertThat(sink.awaitFailure()).contains("Set key.converter").doesNotContain(MARKER);
-    sink.set("value.converter.schemas.enable", false);
-    assertThat(sink.validate()).containsOnlyKeys("value.converter.schemas.enable");
-    sink.unset("value.converter.schemas.enable");
+      Connector sink = pipeline.sinkConnector();
+      fill(pipeline);
+      pipeline.converters(STOCK_CONVERTER, STOCK_CONVERTER);
+      pipeline
+          .sourceConnector()
+          .set("value.converter.decimal.format", "NUMERIC")
+          .set("key.converter.decimal.format", "NUMERIC")
+          .start();
+      String queue = askForDeadLetters(pipeline);
+      sink.set("key.converter", "org.apache.kafka.connect.storage.StringConverter").start();
+      assertThat(sink.awaitFailure()).contains("Set key.converter").doesNotContain(MARKER);
+      sink.set("value.converter.schemas.enable", false);
+      assertThat(sink.validate()).containsOnlyKeys("value.converter.schemas.enable");
+      sink.unset("value.converter.schemas.enable");
 
-    sink.set("key.converter", FAST_CONVERTER).start();
-    pipeline.awaitMirrored("t");
-    assertThat(pipeline.topics().read(queue)).isEmpty();
+      sink.set("key.converter", FAST_CONVERTER).start();
+      pipeline.awaitMirrored("t");
+      assertThat(pipeline.topics().read(queue)).isEmpty();
     }
   }
 
@@ -46,9 +42,12 @@ class ConvertersIT {
   @Tag("long")
   @Test
   void schemasThatAWorkerTurnsOffStopTheSinkByName() {
-    try (ConnectWorker worker = Servers.privateWorker(options -> options
-                    .set("key.converter.schemas.enable", false)
-                    .set("value.converter.schemas.enable", false));
+    try (ConnectWorker worker =
+            Servers.privateWorker(
+                options ->
+                    options
+                        .set("key.converter.schemas.enable", false)
+                        .set("value.converter.schemas.enable", false));
         Pipeline own = new Pipeline(worker)) {
       fill(own);
       own.sourceConnector().unset("key.converter").unset("value.converter").start();
@@ -58,14 +57,18 @@ class ConvertersIT {
 
       String queue = askForDeadLetters(own);
       reader.unset("key.converter").unset("value.converter").start();
-      assertThat(reader.awaitFailure()).contains("value.converter.schemas.enable=true").doesNotContain(MARKER);
+      assertThat(reader.awaitFailure())
+          .contains("value.converter.schemas.enable=true")
+          .doesNotContain(MARKER);
       assertThat(own.topics().read(queue)).isEmpty();
     }
   }
 
   private static String askForDeadLetters(Pipeline pipeline) {
     String queue = pipeline.prefix() + "-dead";
-    pipeline.sinkConnector().set("errors.tolerance", "all")
+    pipeline
+        .sinkConnector()
+        .set("errors.tolerance", "all")
         .set("errors.deadletterqueue.topic.name", queue)
         .set("errors.deadletterqueue.topic.replication.factor", 1);
     return queue;
