@@ -39,6 +39,7 @@
     <mariadb.driver.version>3.5.11</mariadb.driver.version>
     <duckdb.version>1.5.6.0</duckdb.version>
     <binlog.version>0.41.5</binlog.version>
+    <cel.version>0.15.0</cel.version>
     <!-- A zone with daylight saving, so that code which leans on UTC fails its tests. -->
     <argLine>-Duser.timezone=America/Denver</argLine>
   </properties>

@@ -25,6 +25,46 @@
       <source>../LICENSE</source>
       <outputDirectory>doc/third-party/mysql-binlog-connector-java-${binlog.version}</outputDirectory>
     </file>
+    <!-- CEL, which comes in six jars, and what it needs. -->
+    <file>
+      <source>../LICENSE</source>
+      <outputDirectory>doc/third-party/cel-${cel.version}</outputDirectory>
+    </file>
+    <file>
+      <source>../LICENSE</source>
+      <outputDirectory>doc/third-party/common-${cel.version}</outputDirectory>
+    </file>
+    <file>
+      <source>../LICENSE</source>
+      <outputDirectory>doc/third-party/compiler-${cel.version}</outputDirectory>
+    </file>
+    <file>
+      <source>../LICENSE</source>
+      <outputDirectory>doc/third-party/protobuf-${cel.version}</outputDirectory>
+    </file>
+    <file>
+      <source>../LICENSE</source>
+      <outputDirectory>doc/third-party/runtime-${cel.version}</outputDirectory>
+    </file>
+    <file>
+      <source>../LICENSE</source>
+      <outputDirectory>doc/third-party/v1alpha1-${cel.version}</outputDirectory>
+    </file>
+    <file>
+      <source>licenses/antlr-BSD.txt</source>
+      <outputDirectory>doc/third-party/antlr4-runtime-4.13.2</outputDirectory>
+      <destName>LICENSE</destName>
+    </file>
+    <file>
+      <source>licenses/protobuf-BSD.txt</source>
+      <outputDirectory>doc/third-party/protobuf-java-4.36.2</outputDirectory>
+      <destName>LICENSE</destName>
+    </file>
+    <file>
+      <source>licenses/re2j-BSD.txt</source>
+      <outputDirectory>doc/third-party/re2j-1.8</outputDirectory>
+      <destName>LICENSE</destName>
+    </file>
   </files>
 
   <dependencySets>

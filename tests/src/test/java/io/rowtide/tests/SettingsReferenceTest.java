@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.smt.CastColumns;
 import io.rowtide.smt.ChangeColumns;
+import io.rowtide.smt.ComputeColumns;
+import io.rowtide.smt.FilterRows;
 import io.rowtide.smt.Mask;
 import io.rowtide.smt.RenameColumns;
 import io.rowtide.smt.SelectColumns;
@@ -40,7 +42,9 @@ class SettingsReferenceTest {
             + section(Mask.class, new Mask<>().config())
             + section(SelectColumns.class, new SelectColumns<>().config())
             + section(RenameColumns.class, new RenameColumns<>().config())
-            + section(CastColumns.class, new CastColumns<>().config());
+            + section(CastColumns.class, new CastColumns<>().config())
+            + section(ComputeColumns.class, new ComputeColumns<>().config())
+            + section(FilterRows.class, new FilterRows<>().config());
     if (Boolean.getBoolean("generate")) {
       Files.writeString(PAGE, page);
     }

@@ -19,7 +19,7 @@ public final class Stop extends Error {
   /** For what cannot do without a value that the log left out. */
   public static Stop unchanged(String what, TableId table) {
     return new Stop(
-        "%s needs a value that a change to %s left out of the log, since it did not change. Give the source table REPLICA IDENTITY FULL (in MySQL, keep binlog_row_image=FULL in every session). This change stays as it was logged, so then reset the connector's offsets to after it and take a new snapshot."
+        "%s needs a value that a change to %s left out of the log, since it did not change. Give the source table REPLICA IDENTITY FULL (in MySQL, keep binlog_row_image=FULL in every session). This change stays as it was logged, so pass over it: on a source, delete the connector's offsets; on a sink, move its offset to the topic's end and change the source's snapshot.version."
             .formatted(what, table));
   }
 

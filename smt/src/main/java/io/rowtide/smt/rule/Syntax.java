@@ -35,10 +35,13 @@ public final class Syntax {
     return rules(entries(text, COLUMNS + ACTION + COMMA, form), Selector::ofColumns, action);
   }
 
-  /** Columns that each have a colon and an expression, with semicolons between. */
+  /** Columns, not globs, that each have a colon and an expression, with semicolons between. */
   public static <T> List<Rule<T>> columnExpressions(String text, Function<String, T> expression) {
     String form = "<table>.<column>: <expression>, with semicolons between";
-    return rules(entries(text, COLUMNS + EXPRESSION, form), Selector::ofColumns, expression);
+    List<Rule<T>> rules =
+        rules(entries(text, COLUMNS + EXPRESSION, form), Selector::ofColumns, expression);
+    rules.forEach(rule -> rule.selector().columnName());
+    return rules;
   }
 
   /** Tables that each have a colon and an expression, with semicolons between. */
