@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import org.apache.kafka.common.cache.Cache;
+import org.apache.kafka.common.cache.LRUCache;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
@@ -29,7 +31,7 @@ public abstract class EventTransform<R extends ConnectRecord<R>>
 
   private final List<Setting<?>> declared;
   private final Function<Settings, Planner> factory;
-  private final Map<String, TopicStream> streams = new Recent<>(MOST_TOPICS);
+  private final Cache<String, TopicStream> streams = new LRUCache<>(MOST_TOPICS);
   private @Nullable Planner planner;
 
   protected EventTransform(List<Setting<?>> declared, Function<Settings, Planner> factory) {
@@ -71,13 +73,12 @@ public abstract class EventTransform<R extends ConnectRecord<R>>
       throw new ConfigException(getClass().getSimpleName() + ": " + problems);
     }
     planner = factory.apply(settings);
-    streams.clear();
   }
 
   @Override
   public final @Nullable R apply(R record) {
     try {
-      return streams.computeIfAbsent(record.topic(), this::streamOf).apply(record);
+      return streamOf(record.topic()).apply(record);
     } catch (RuntimeException fault) {
       throw Stop.of(record.topic(), fault);
     }
@@ -87,7 +88,12 @@ public abstract class EventTransform<R extends ConnectRecord<R>>
   public final void close() {}
 
   private TopicStream streamOf(String topic) {
-    return new TopicStream(topic, Objects.requireNonNull(planner, "not configured"));
+    TopicStream stream = streams.get(topic);
+    if (stream == null) {
+      stream = new TopicStream(topic, Objects.requireNonNull(planner, "not configured"));
+      streams.put(topic, stream);
+    }
+    return stream;
   }
 
   private static void check(Setting<?> setting, @Nullable Object value) {

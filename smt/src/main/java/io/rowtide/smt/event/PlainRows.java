@@ -16,7 +16,7 @@ final class PlainRows {
   private static final Pattern HASHED = Pattern.compile(".*_[0-9a-f]{8}");
 
   private static final Pattern OF_TABLE = Pattern.compile("(.+\\..+\\..+)\\.(Key|Value)");
-  private static final Pattern OF_ENVELOPE = Pattern.compile("(before|after)\\W.+|source.table");
+  private static final Pattern SOURCE_TABLE = Pattern.compile("(.*)source(.)table");
 
   private PlainRows() {}
 
@@ -38,25 +38,18 @@ final class PlainRows {
         : Optional.of(new TableId(last == 0 ? "" : parts.get(last - 1), parts.get(last)));
   }
 
-  /** An envelope that was nested, cut or flattened would hide its columns from every rule. */
+  /** Kafka's {@code Flatten} gives an envelope's columns names that no rule would match. */
   static void requireColumns(String topic, Schema row) {
-    boolean hasOp = row.field("op") != null;
-    for (Field field : row.fields()) {
-      if (isNested(field.schema()) || (hasOp && OF_ENVELOPE.matcher(field.name()).matches())) {
+    List<String> names = row.fields().stream().map(Field::name).toList();
+    for (String name : names) {
+      Matcher table = SOURCE_TABLE.matcher(name);
+      String after = table.matches() ? table.group(1) + "after" + table.group(2) : null;
+      if (after != null && names.stream().anyMatch(other -> other.startsWith(after))) {
         throw new Stop(
-            "A record of topic %s is neither a change event nor a plain row: its field '%s' may hold columns. Put this transform before the one that reshapes the event."
-                .formatted(topic, field.name()));
+            "A record of topic %s is a change event whose fields have been flattened. Put this transform before the one that does that."
+                .formatted(topic));
       }
     }
-  }
-
-  private static boolean isNested(Schema schema) {
-    return switch (schema.type()) {
-      case STRUCT -> schema.name() == null || !schema.name().startsWith("io.debezium.data.");
-      case MAP -> true;
-      case ARRAY -> isNested(schema.valueSchema());
-      default -> false;
-    };
   }
 
   private static String letters(String name) {

@@ -9,9 +9,10 @@ import io.rowtide.core.envelope.RecordReader;
 import io.rowtide.smt.rule.Selector;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.kafka.common.cache.Cache;
+import org.apache.kafka.common.cache.LRUCache;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
@@ -30,7 +31,7 @@ final class TopicStream {
   private final String topic;
   private final Planner planner;
   private final RecordReader reader = new RecordReader();
-  private final Map<Version, Rewriter> rewriters = new Recent<>(MOST_VERSIONS);
+  private final Cache<Version, Rewriter> rewriters = new LRUCache<>(MOST_VERSIONS);
 
   // Of the latest row. A tombstone names no table, and is taken for that of the row before it.
   private @Nullable Version version;
@@ -66,7 +67,8 @@ final class TopicStream {
     Version next =
         new Version(shape, form, form instanceof Form.Plain ? record.valueSchema() : null);
     if (rewriter == null || !next.equals(version)) {
-      rewriter = rewriters.computeIfAbsent(next, unused -> create(record, next));
+      rewriter = Objects.requireNonNullElseGet(rewriters.get(next), () -> create(record, next));
+      rewriters.put(next, rewriter);
       version = next;
     }
     return rewriter;
