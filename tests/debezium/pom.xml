@@ -10,7 +10,7 @@
 
   <artifactId>rowtide-debezium</artifactId>
   <packaging>pom</packaging>
-  <description>The benchmark's peer. Each module fills one folder of target/plugins.</description>
+  <description>Debezium, for the benchmark and DebeziumIT. Each module fills one folder of target/plugins.</description>
 
   <modules>
     <module>postgres</module>

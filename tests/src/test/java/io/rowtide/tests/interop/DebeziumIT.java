@@ -119,6 +119,37 @@ class DebeziumIT {
     }
   }
 
+  @Tag("long")
+  @Test
+  void itsSinkMirrorsOurFlatRows() {
+    try (Pipeline pipeline = new Pipeline(worker)) {
+      pipeline
+          .sourceConnector()
+          .set("transforms", "flat")
+          .set("transforms.flat.type", "io.rowtide.smt.ChangeColumns");
+      Debezium.asSink(pipeline)
+          .set("collection.name.format", "orders")
+          .set("transforms", "rows")
+          .set("transforms.rows.type", "org.apache.kafka.connect.transforms.Filter")
+          .set("transforms.rows.predicate", "truncate")
+          .set("predicates", "truncate")
+          .set(
+              "predicates.truncate.type",
+              "org.apache.kafka.connect.transforms.predicates.HasHeaderKey")
+          .set("predicates.truncate.name", "rowtide.truncate");
+      // The snapshot of an empty table is a truncate.
+      pipeline.source().execute("CREATE TABLE empty (id int PRIMARY KEY)");
+      mirrorOrders(pipeline);
+
+      awaitConsumed(pipeline, pipeline.topic("empty"));
+      assertThat(
+              pipeline
+                  .target()
+                  .column("SELECT DISTINCT _op FROM orders WHERE _synced_at IS NOT NULL"))
+          .containsExactlyInAnyOrder("S", "I", "U");
+    }
+  }
+
   static Stream<Engine> targets() {
     return Stream.of(Servers.postgres(), Servers.mysql());
   }

@@ -6,6 +6,7 @@ import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Pipeline;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class PlainRowsIT {
@@ -41,6 +42,25 @@ class PlainRowsIT {
     pipeline.await("the commit", () -> Offsets.committed(pipeline, topic) == 6);
     assertThat(pipeline.target().rows("SELECT updated, deleted, duplicates FROM _rowtide_ledger"))
         .containsExactly(List.of("4", "2", "0"));
+  }
+
+  /** As docs/migrate.md has it, for a producer that has no snapshot.version. */
+  @Tag("long")
+  @Test
+  void aMirrorThatWasLostIsBegunAgainWithoutItsLedgerEntry() {
+    Connector sink = pipeline.sinkConnector().set("gap.wait.ms", 100);
+    send(1, "\"ann\"");
+    sink.start();
+    pipeline.await("the commit", () -> Offsets.committed(pipeline, topic) == 1);
+    pipeline.target().execute("DROP TABLE people");
+    send(2, "\"bob\"");
+    assertThat(sink.awaitFailure()).contains("dropped or emptied");
+
+    pipeline.target().execute("DELETE FROM _rowtide_ledger WHERE mirror = 'people'");
+    sink.restart();
+    send(1, "\"ann\"");
+
+    awaitRows("1 ann 1970-01-01 00:00:01.5", "2 bob 1970-01-01 00:00:01.5");
   }
 
   private void send(int id, String name) {
