@@ -1,17 +1,21 @@
 package io.rowtide.sink;
 
+import static io.rowtide.sink.settings.SinkSettings.HOOKS;
 import static io.rowtide.sink.settings.SinkSettings.TARGET_TABLE;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.apply.Hooks;
 import io.rowtide.sink.apply.Ownership;
 import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Engine;
 import io.rowtide.sink.dialect.Requirements;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.ledger.LedgerTables;
+import io.rowtide.sink.settings.Hook;
 import io.rowtide.sink.settings.TargetName;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -52,11 +56,20 @@ final class Preflight {
     try (Session session = Session.open(engine)) {
       session.dialect().requirements().ofServer().forEach(lack -> problems.add(Login.URL, lack));
       checkTarget(session, TARGET_TABLE.key(), settings.get(TARGET_TABLE), problems);
+      for (Setting<Hook> hook : HOOKS) {
+        Hooks.refusal(hook.key(), settings.get(hook), session)
+            .ifPresent(why -> problems.add(hook, why));
+      }
       for (var override : settings.overriddenTables().entrySet()) {
         String[] parts = override.getValue().split("\\.", 2);
         TableId table = new TableId(parts[0], parts[1]);
         if (settings.keyOf(TARGET_TABLE, table).equals(override.getKey())) {
           checkTarget(session, override.getKey(), settings.get(TARGET_TABLE, table), problems);
+        }
+        for (Setting<Hook> hook : HOOKS) {
+          String key = settings.keyOf(hook, table);
+          Hooks.refusal(key, settings.get(hook, table), session)
+              .ifPresent(why -> problems.add(key, why));
         }
       }
     } catch (SQLException failure) {
@@ -98,9 +111,9 @@ final class Preflight {
     lacking.forEach(lack -> problems.add(Login.USER, lack));
     if (lacking.isEmpty() && session.exists(ledger.entries())) {
       try {
-        ledger.checkFormat(session);
-      } catch (Blocked newer) {
-        problems.add(Login.URL, String.valueOf(newer.getMessage()));
+        ledger.check(session);
+      } catch (Blocked unusable) {
+        problems.add(Login.URL, String.valueOf(unusable.getMessage()));
       }
     }
   }

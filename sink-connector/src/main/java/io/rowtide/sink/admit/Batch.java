@@ -42,11 +42,16 @@ public record Batch(
     return scopeOf(first());
   }
 
-  /** Whether every event to apply is a truncate that was logged, and ends no snapshot. */
+  public boolean endsSnapshot() {
+    return admitted.get(admitted.size() - 1).event().change().endsSnapshot();
+  }
+
+  /** Whether all that there is to apply is a truncate that was logged, and ends no snapshot. */
   public boolean onlyTruncates() {
-    return admitted.stream()
-        .map(applied -> applied.event().change())
-        .allMatch(change -> change.op() == Op.TRUNCATE && !change.endsSnapshot());
+    return admitted.size() == 1
+        && first().op() == Op.TRUNCATE
+        && !endsSnapshot()
+        && scope().ending() != Scope.Ending.SWAP;
   }
 
   /** Judges events from the first on, for as long as one transaction can take them. */
@@ -62,8 +67,9 @@ public record Batch(
     int size = 0;
     int duplicates = 0;
     long sweepBelow = 0;
+    boolean ended = false;
     for (Event event : events) {
-      if (admitted.size() == limit || sweepBelow != 0) {
+      if (admitted.size() == limit || ended) {
         break;
       }
       Verdict verdict = Admission.admit(progress, event.change(), event.offset(), gapsAllowed);
@@ -75,6 +81,7 @@ public record Batch(
         }
         progress = apply.next();
         sweepBelow = apply.sweepBelow();
+        ended = event.change().endsSnapshot();
         admitted.add(new Admitted(event, progress.seq()));
         closed = hole == null ? closed : hole;
         hole = null;

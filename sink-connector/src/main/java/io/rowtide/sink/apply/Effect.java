@@ -1,5 +1,6 @@
 package io.rowtide.sink.apply;
 
+import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
@@ -7,11 +8,12 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.sink.admit.Batch;
 import io.rowtide.sink.admit.Batch.Admitted;
-import io.rowtide.sink.collapse.Collapse;
-import io.rowtide.sink.collapse.Writes;
-import io.rowtide.sink.drift.Blueprint;
+import io.rowtide.sink.collapse.Edit;
+import io.rowtide.sink.collapse.Stamp;
+import io.rowtide.sink.decode.Event;
 import io.rowtide.sink.ledger.Contents;
 import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.stage.BadValue;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -22,10 +24,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a batch does to a mirror, worked out before any SQL runs.
  *
- * @param contents the mirror's contents afterwards
+ * @param truncate that which comes before the edits, if one does and takes effect
+ * @param last that of the last event
+ * @param firstLoad whether the mirror holds no row from before the snapshot
  * @param sweeps whether a snapshot ends here with rows from before it possibly left
+ * @param contents the mirror's afterwards, if the edits add no row
  */
-record Effect(Writes writes, List<Row> staged, Counts counts, Contents contents, boolean sweeps) {
+record Effect(
+    @Nullable Stamp truncate,
+    List<Edit> edits,
+    Stamp last,
+    boolean firstLoad,
+    boolean sweeps,
+    Counts counts,
+    Contents contents) {
 
   /**
    * The effect of a batch that has events to apply.
@@ -33,64 +45,78 @@ record Effect(Writes writes, List<Row> staged, Counts counts, Contents contents,
    * @param empty whether the mirror is known to have no row
    * @param shared whether other partitions write to the mirror, which then cannot be truncated
    */
-  static Effect of(Batch batch, Attempt attempt, Contents before, boolean empty, boolean shared) {
-    Admitted first = batch.admitted().get(0);
-    long oldestSeq = empty ? first.seq() : before.oldestSeq();
-    long truncatedSeq = before.truncatedSeq();
+  static Effect of(
+      Batch batch,
+      Attempt attempt,
+      WriteMode mode,
+      Contents before,
+      boolean empty,
+      boolean shared) {
+    boolean sweeping = batch.scope().ending() == Scope.Ending.SWEEP;
+    long oldestSeq = empty ? batch.admitted().get(0).seq() : before.oldestSeq();
     long flaggedSeq = before.flaggedSeq();
-    boolean firstLoad = oldestSeq >= batch.progress().floor();
-    Scope scope = batch.scope();
-    boolean stages = scope.ending() == Scope.Ending.SWAP;
-    boolean sweeping = scope.ending() == Scope.Ending.SWEEP;
-    List<Row> staged = new ArrayList<>();
-    Collapse collapse =
-        new Collapse(first.event().change().shape(), firstLoad, batch.admitted().size());
-    String now = Instant.now().truncatedTo(ChronoUnit.MICROS).toString();
-    long inserted = 0;
+    Stamp stamp =
+        new Stamp(
+            0, before.sourceTimeMs(), Instant.now().truncatedTo(ChronoUnit.MICROS).toString());
+    Stamp truncate = null;
+    List<Edit> edits = new ArrayList<>(batch.admitted().size());
     long updated = 0;
     long deleted = 0;
     long flagged = attempt.unreadable();
     for (Admitted admitted : batch.admitted()) {
       Change change = admitted.event().change();
+      stamp =
+          new Stamp(
+              admitted.seq(), Math.max(stamp.timeMs(), timeOf(admitted.event())), stamp.syncedAt());
       if (admitted.event().offset() == attempt.deadLetter()) {
         flagged++;
         flaggedSeq = admitted.seq();
       } else if (change.op() != Op.TRUNCATE) {
-        switch (change.op()) {
-          case UPDATE -> updated++;
-          case DELETE -> deleted++;
-          default -> inserted++;
-        }
-        if (!stages) {
-          collapse.add(change.op(), stamp(change, admitted.seq(), now));
-        } else if (change.op() != Op.DELETE) {
-          staged.add(stamp(change, admitted.seq(), now));
-        }
-      } else if (!shared && sweeping) {
-        collapse.truncate();
+        updated += change.op() == Op.UPDATE ? 1 : 0;
+        deleted += change.op() == Op.DELETE ? 1 : 0;
+        edits.add(new Edit(change.op(), keyed(change), stamp, mayRepeat(change)));
+      } else if (sweeping && !shared) {
+        truncate = stamp;
         oldestSeq = admitted.seq();
-        truncatedSeq = admitted.seq();
       }
     }
-    Writes writes = collapse.writes();
-    boolean sweeps = sweeping && batch.sweepBelow() > (shared ? 0 : oldestSeq);
-    boolean removes = sweeps || writes.truncate() || !writes.deletes().isEmpty();
+    long sweepBelow = sweeping ? batch.sweepBelow() : 0;
+    boolean sweeps = sweepBelow > (shared ? 0 : oldestSeq);
+    boolean removes = mode == WriteMode.MIRROR && (sweeps || truncate != null || deleted > 0);
+    boolean madeGood = flaggedSeq < batch.sweepBelow() && batch.scope().range() == null;
     return new Effect(
-        writes,
-        staged,
-        new Counts(inserted, updated, deleted, batch.duplicates(), flagged),
+        truncate,
+        edits,
+        stamp,
+        oldestSeq >= batch.progress().floor(),
+        sweeps,
+        new Counts(edits.size() - updated - deleted, updated, deleted, batch.duplicates(), flagged),
         new Contents(
             true,
-            writes.addsRows() || (before.hasRows() && !removes),
-            sweeping ? Math.max(oldestSeq, batch.sweepBelow()) : oldestSeq,
-            truncatedSeq,
-            flaggedSeq < batch.sweepBelow() && scope.range() == null ? 0 : flaggedSeq,
-            0),
-        sweeps);
+            mode.word(),
+            before.hasRows() && !removes,
+            Math.max(oldestSeq, sweepBelow),
+            truncate == null ? before.truncatedSeq() : truncate.seq(),
+            madeGood ? 0 : flaggedSeq,
+            0,
+            stamp.timeMs()));
   }
 
-  /** The change's row, followed by the cells of {@link Blueprint#OWN}. */
-  private static Row stamp(Change change, long seq, String now) {
+  private static long timeOf(Event event) {
+    long sourceMs = event.change().sourceTimeMs();
+    return sourceMs > 0 ? sourceMs : event.timestampMs();
+  }
+
+  /** Only a chain tells a logged change from its replay. */
+  private static boolean mayRepeat(Change change) {
+    Link link = change.link();
+    return change.op() == Op.SNAPSHOT
+        || link == null
+        || link.prev() == null
+        || link.position().isRead();
+  }
+
+  private static Row keyed(Change change) {
     Row row = change.row();
     for (int index : change.shape().key()) {
       if (row.cell(index) == null || row.cell(index) == Unchanged.CELL) {
@@ -99,23 +125,6 @@ record Effect(Writes writes, List<Row> staged, Counts counts, Contents contents,
                 .formatted(change.shape().columns().get(index).name()));
       }
     }
-    int size = row.size();
-    @Nullable Object[] cells = new Object[size + Blueprint.OWN.size()];
-    for (int i = 0; i < size; i++) {
-      cells[i] = row.cell(i);
-    }
-    cells[size] = letter(change.op());
-    cells[size + 1] = seq;
-    cells[size + 2] = now;
-    return new Row(cells);
-  }
-
-  private static String letter(Op op) {
-    return switch (op) {
-      case SNAPSHOT -> "S";
-      case INSERT -> "I";
-      case UPDATE -> "U";
-      case DELETE, TRUNCATE -> "D";
-    };
+    return row;
   }
 }

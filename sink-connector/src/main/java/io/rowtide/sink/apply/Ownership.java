@@ -14,6 +14,7 @@ import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Ledger;
 import io.rowtide.sink.ledger.LedgerTables;
 import io.rowtide.sink.ledger.Outdated;
+import io.rowtide.sink.write.RunTable;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -37,7 +38,7 @@ public final class Ownership {
     if (new LedgerTables(schema).all().contains(identity)
         || identity.name().startsWith(RunTable.PREFIX)) {
       throw new Blocked(
-          "Cannot mirror %s into %s, which is the sink's own ledger. Leave the table out, or name another mirror with %s."
+          "Cannot mirror %s into %s, which is a name of the sink's own. Leave the table out, or name another mirror with %s."
               .formatted(source.table(), mirror, overrideKey(source)));
     }
     return mirror;

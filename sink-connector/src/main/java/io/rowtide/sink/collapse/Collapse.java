@@ -9,13 +9,17 @@ import java.util.Map;
 
 /** Folds the changes of one shape into one write for each key. */
 public final class Collapse {
-  /** A key's last row, and whether the mirror should lack the key before this run. */
-  private record Last(Row row, boolean deleted, boolean isNew) {}
+  /**
+   * A key's last row.
+   *
+   * @param isNew whether the mirror should lack the key before this run
+   * @param whole whether the run has given every cell
+   */
+  private record Last(Row row, boolean deleted, boolean isNew, boolean whole) {}
 
   private final Shape shape;
   private final boolean firstLoad;
   private final Map<Object, Last> byKey;
-  private boolean truncate;
 
   /** In a first load, the mirror holds no row from before the snapshot. */
   public Collapse(Shape shape, boolean firstLoad, int expectedSize) {
@@ -24,33 +28,34 @@ public final class Collapse {
     byKey = new LinkedHashMap<>(expectedSize * 4 / 3 + 1);
   }
 
-  public void truncate() {
-    byKey.clear();
-    truncate = true;
-  }
-
   /** Takes a row, which may have further cells after those of the shape. */
   public void add(Op op, Row row) {
-    boolean isNew = truncate || op == Op.INSERT || (op == Op.SNAPSHOT && firstLoad);
-    byKey.merge(row.key(shape), new Last(row, op == Op.DELETE, isNew), Collapse::fold);
+    boolean isNew = op == Op.INSERT || (op == Op.SNAPSHOT && firstLoad);
+    boolean deleted = op == Op.DELETE;
+    byKey.merge(
+        row.key(shape),
+        new Last(row, deleted, isNew, !deleted && !row.isPartial()),
+        Collapse::fold);
   }
 
   private static Last fold(Last earlier, Last later) {
-    if (earlier.deleted() && later.row().isPartial()) {
+    if (earlier.deleted() && !later.whole()) {
       // Its missing cells are not those of the row that was deleted.
       return earlier;
     }
-    return new Last(later.row().over(earlier.row()), later.deleted(), earlier.isNew());
+    Row row = later.row().over(earlier.row());
+    boolean whole = later.deleted() ? earlier.whole() : later.whole() || !row.isPartial();
+    return new Last(row, later.deleted(), earlier.isNew(), whole);
   }
 
-  public Writes writes() {
+  /** Where deleted rows are kept, one that is whole is written like any other. */
+  public Writes writes(boolean keepsDeleted) {
     Writes writes =
-        new Writes(
-            truncate, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        new Writes(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     for (Last last : byKey.values()) {
-      if (last.deleted()) {
+      if (last.deleted() && !(keepsDeleted && last.whole())) {
         writes.deletes().add(last.row());
-      } else if (last.row().isPartial()) {
+      } else if (!last.whole()) {
         writes.patches().add(last.row());
       } else {
         (last.isNew() ? writes.inserts() : writes.upserts()).add(last.row());

@@ -2,6 +2,7 @@ package io.rowtide.sink.dialect;
 
 import io.rowtide.core.change.TableId;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 
 /** What exists in the target. */
@@ -10,6 +11,24 @@ public interface Catalog {
   Optional<String> currentSchema() throws SQLException;
 
   boolean hasSchema(String schema) throws SQLException;
+
+  /** A foreign key, and the table that has it. */
+  record ForeignKey(TableId table, String name) {}
+
+  /**
+   * The foreign keys from or to a table by which a write to one table changes rows of another.
+   *
+   * @param thorough false if those to it may be left out, where finding them means opening every
+   *     table
+   */
+  default List<ForeignKey> cascades(TableId table, boolean thorough) throws SQLException {
+    return List.of();
+  }
+
+  /** The statement that a table needs before a rollback undoes writes to it, if it needs one. */
+  default Optional<String> makeTransactional(TableId table) throws SQLException {
+    return Optional.empty();
+  }
 
   Optional<Table> inspect(TableId table) throws SQLException;
 

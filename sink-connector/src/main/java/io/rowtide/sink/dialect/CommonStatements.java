@@ -1,7 +1,10 @@
 package io.rowtide.sink.dialect;
 
+import static java.util.stream.Collectors.joining;
+
 import io.rowtide.core.change.TableId;
 import java.util.List;
+import java.util.Map;
 
 /** The forms that several engines share. The mirror's alias is {@code m}. */
 public abstract class CommonStatements implements Statements {
@@ -31,15 +34,16 @@ public abstract class CommonStatements implements Statements {
                 quote(table.id()),
                 rows,
                 match("m", key),
-                assign(columns, key),
+                assign(staged(columns), key),
                 quote(columns),
                 each(columns, "s.%s")));
   }
 
   @Override
-  public String update(TableId table, List<String> columns, List<String> key, String rows) {
-    return "UPDATE %s AS m SET %s FROM %s AS s WHERE %s"
-        .formatted(quote(table), assign(columns, key), rows, match("m", key));
+  public String update(
+      TableId table, Map<String, String> values, List<String> key, String rows, String condition) {
+    return "UPDATE %s AS m SET %s FROM %s AS s WHERE %s AND %s"
+        .formatted(quote(table), assign(values, key), rows, match("m", key), condition);
   }
 
   @Override
@@ -60,7 +64,9 @@ public abstract class CommonStatements implements Statements {
         .formatted(quote(table.id()), quote(column));
   }
 
-  private String assign(List<String> columns, List<String> key) {
-    return each(assigned(columns, key), "%1$s = s.%1$s");
+  private String assign(Map<String, String> values, List<String> key) {
+    return assigned(List.copyOf(values.keySet()), key).stream()
+        .map(column -> quote(column) + " = " + values.get(column))
+        .collect(joining(", "));
   }
 }

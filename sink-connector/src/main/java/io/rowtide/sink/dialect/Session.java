@@ -46,11 +46,6 @@ public record Session(Database database, Connection connection, Dialect dialect)
     return !Sql.list(connection, sql, row -> true, values).isEmpty();
   }
 
-  /** TRUNCATE would lock readers out, and not every engine can roll it back. */
-  public void empty(TableId table) throws SQLException {
-    Sql.execute(connection, "DELETE FROM " + quote(table));
-  }
-
   @Override
   public void close() throws SQLException {
     connection.close();

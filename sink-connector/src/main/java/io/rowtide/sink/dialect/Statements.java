@@ -3,7 +3,9 @@ package io.rowtide.sink.dialect;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -19,16 +21,53 @@ public interface Statements {
   /** The same by a join: MERGE, where the server has it. */
   List<String> merge(Table table, List<String> columns, List<String> key, String rows);
 
-  /** Sets the columns of those rows that exist. */
-  String update(TableId table, List<String> columns, List<String> key, String rows);
+  /**
+   * Sets columns of the rows that match on the key and meet a condition. That and the values are
+   * expressions over the mirror, {@code m}, and the staged row, {@code s}.
+   */
+  String update(
+      TableId table, Map<String, String> values, List<String> key, String rows, String condition);
 
   /** What must follow those three, if the engine leaves a cell whose new value compares equal. */
   default Optional<String> rewriteEquals(
-      Table table, List<String> columns, List<String> key, String rows) {
+      Table table, List<String> columns, List<String> key, String rows, String condition) {
     return Optional.empty();
   }
 
   String delete(TableId table, List<String> key, String rows);
+
+  /** The condition that {@code m} and {@code s} have one value in a column, not just equal ones. */
+  String identical(String column, String type);
+
+  /** A flat JSON object, which may be NULL, with the members of another. A null removes one. */
+  default String mergeJson(String object, String patch) {
+    return "json_merge_patch(coalesce(%s, '{}'), %s)".formatted(object, patch);
+  }
+
+  /** The condition that one flat JSON object has every member of another. Either may be NULL. */
+  default String containsJson(String object, String part) {
+    return "json_contains(coalesce(%s, '{}'), coalesce(%s, '{}'))".formatted(object, part);
+  }
+
+  /** An index that finds a key's one flagged row among many, if the engine gains by one. */
+  default Optional<String> indexFlagged(TableId table, List<String> key, String flag) {
+    return Optional.empty();
+  }
+
+  /** Whether a statement that begins with this word may commit the transaction that it is in. */
+  default boolean mayCommit(String firstWord) {
+    return false;
+  }
+
+  /** The type of a self-filling key, if the server refuses a table that has none. */
+  default Optional<String> standInKey() {
+    return Optional.empty();
+  }
+
+  /** Several ALTER TABLE statements as one, if the server may refuse what lies between them. */
+  default List<String> atOnce(TableId table, List<String> alterations) {
+    return alterations;
+  }
 
   String retype(TableId table, String column, String type);
 
@@ -57,6 +96,23 @@ public interface Statements {
   /** A list, in which the format is filled with each quoted column. */
   default String each(List<String> columns, String format) {
     return columns.stream().map(this::quote).map(format::formatted).collect(joining(", "));
+  }
+
+  /** The values that give each column the staged row's. */
+  default Map<String, String> staged(List<String> columns) {
+    Map<String, String> values = new LinkedHashMap<>();
+    columns.forEach(column -> values.put(column, "s." + quote(column)));
+    return values;
+  }
+
+  /** Adds a row for each of a relation's, in which the staged rows are {@code s}. */
+  default String insert(TableId table, Map<String, String> values, String from) {
+    return "INSERT INTO %s (%s) SELECT %s FROM %s"
+        .formatted(
+            quote(table),
+            quote(List.copyOf(values.keySet())),
+            String.join(", ", values.values()),
+            from);
   }
 
   /** The condition that joins a mirror to the staged rows, whose alias is {@code s}. */

@@ -13,38 +13,41 @@ import io.rowtide.sink.dialect.Names;
 import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.dialect.Types;
 import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.type.Mapping;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The mirror that a shape calls for.
  *
- * @param columns the shape's columns under their names in the mirror, then the sink's own
+ * @param cells the shape's columns under their names in the mirror, then the sink's own
+ * @param rescued those of the shape's that have no column, and go into {@code _rescued}
+ * @param key the source's, by its names in the mirror
  * @param version the shape as the ledger records it
  */
 public record Blueprint(
-    Shape shape, List<MirrorColumn> columns, List<String> key, List<SchemaColumn> version) {
-  public static final String SEQ = "_seq";
-
-  /** The columns that the sink adds to every row. */
-  public static final List<Column> OWN =
-      List.of(
-          new Column("_op", ColumnType.of(Kind.STRING).declaredAs(new SourceType("", "char(1)"))),
-          new Column(SEQ, ColumnType.of(Kind.INT64)),
-          new Column("_synced_at", ColumnType.of(Kind.ZONED_TIMESTAMP)));
+    Shape shape,
+    WriteMode mode,
+    List<MirrorColumn> cells,
+    Set<String> rescued,
+    List<String> key,
+    List<SchemaColumn> version) {
 
   /** Takes the types that the user has chosen, by the source's column names. */
-  public static Blueprint of(Shape shape, Map<String, Mapping> mappings, Names names, Types types) {
-
+  public static Blueprint of(
+      Shape shape, WriteMode mode, Map<String, Mapping> mappings, Names names, Types types) {
+    Set<String> own = OwnColumns.names(mode);
     List<Column> named = new ArrayList<>();
     Map<String, String> taken = new HashMap<>();
     for (Column column : shape.columns()) {
-      String name = mirrorName(column.name(), names);
+      String name = mirrorName(column.name(), own, names);
       String rival = taken.put(names.columnIdentity(name), column.name());
       if (rival != null) {
         throw new Blocked(
@@ -53,13 +56,17 @@ public record Blueprint(
       }
       named.add(new Column(name, mappedType(shape, column, mappings.get(column.name()))));
     }
-    named.addAll(OWN);
-    List<String> declared = types.declare(named.stream().map(Column::type).toList(), shape.key());
+    named.addAll(OwnColumns.of(mode));
+    List<Integer> keyCells = new ArrayList<>(shape.key());
+    if (mode.keepsVersions() && !keyCells.isEmpty()) {
+      keyCells.add(named.stream().map(Column::name).toList().indexOf(OwnColumns.SEQ));
+    }
+    List<String> declared = types.declare(named.stream().map(Column::type).toList(), keyCells);
     List<MirrorColumn> columns = new ArrayList<>();
     List<SchemaColumn> version = new ArrayList<>();
     for (int i = 0; i < named.size(); i++) {
       String name = named.get(i).name();
-      boolean inKey = shape.key().contains(i);
+      boolean inKey = keyCells.contains(i);
       columns.add(new MirrorColumn(name, named.get(i).type(), declared.get(i), inKey));
       if (i < shape.columns().size()) {
         Column source = shape.columns().get(i);
@@ -68,13 +75,46 @@ public record Blueprint(
       }
     }
     List<String> key = shape.key().stream().map(index -> columns.get(index).name()).toList();
-    return new Blueprint(shape, columns, key, version);
+    return new Blueprint(shape, mode, columns, Set.of(), key, version);
+  }
+
+  /** The columns that the mirror needs. */
+  public List<MirrorColumn> columns() {
+    return cells.stream().filter(cell -> !rescued.contains(cell.name())).toList();
+  }
+
+  /** The mirror's key: the source's, and the event's identity where a row has versions. */
+  public List<String> tableKey() {
+    return mode.keepsVersions() && !key.isEmpty()
+        ? Stream.concat(key.stream(), Stream.of(OwnColumns.SEQ)).toList()
+        : key;
+  }
+
+  /** This with a {@code _rescued} column, which stands in for those named. */
+  Blueprint rescuing(Set<String> names, Types types) {
+    ColumnType json = ColumnType.of(Kind.JSON);
+    MirrorColumn home = new MirrorColumn(OwnColumns.RESCUED, json, types.declare(json), false);
+    List<SchemaColumn> recorded =
+        version.stream()
+            .map(
+                column ->
+                    names.contains(column.mirrorName())
+                        ? new SchemaColumn(
+                            column.sourceName(),
+                            column.sourceType(),
+                            home.name(),
+                            home.declaration(),
+                            false)
+                        : column)
+            .toList();
+    return new Blueprint(
+        shape, mode, Stream.concat(cells.stream(), Stream.of(home)).toList(), names, key, recorded);
   }
 
   /** The table, with its columns spelled as here where the engine ignores the difference. */
   public Table respell(Table table, Names names) {
     Map<String, String> spellings = new HashMap<>();
-    columns.forEach(column -> spellings.put(names.columnIdentity(column.name()), column.name()));
+    cells.forEach(column -> spellings.put(names.columnIdentity(column.name()), column.name()));
     Map<String, String> newNames = new HashMap<>();
     for (String name : table.columns().keySet()) {
       newNames.put(name, spellings.getOrDefault(names.columnIdentity(name), name));
@@ -83,13 +123,13 @@ public record Blueprint(
   }
 
   boolean isMapped(MirrorColumn column) {
-    int index = columns.indexOf(column);
+    int index = cells.indexOf(column);
     return index < shape.columns().size()
         && !shape.columns().get(index).type().equals(column.type());
   }
 
-  static boolean isOwn(String name) {
-    return OWN.stream().anyMatch(own -> own.name().equals(name));
+  public boolean isOwn(String name) {
+    return OwnColumns.names(mode).contains(name);
   }
 
   private static ColumnType mappedType(Shape shape, Column column, @Nullable Mapping mapping) {
@@ -102,9 +142,9 @@ public record Blueprint(
     return mapping == null ? column.type() : mapping.type();
   }
 
-  private static String mirrorName(String name, Names names) {
+  private static String mirrorName(String name, Set<String> own, Names names) {
     String identity = names.columnIdentity(name);
-    boolean reserved = names.systemColumns().contains(identity) || isOwn(identity);
+    boolean reserved = names.systemColumns().contains(identity) || own.contains(identity);
     return names.fit(reserved ? "_source" + (name.startsWith("_") ? "" : "_") + name : name);
   }
 

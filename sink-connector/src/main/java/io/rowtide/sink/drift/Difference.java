@@ -54,7 +54,7 @@ record Difference(
                 unfilled.add(name);
               }
             });
-    Set<String> key = Set.copyOf(wanted.key());
+    Set<String> key = Set.copyOf(wanted.tableKey());
     boolean keyDiffers =
         key.isEmpty()
             ? last.stream().anyMatch(SchemaColumn::inKey)

@@ -10,9 +10,14 @@ import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.dialect.Types;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.settings.DriftPolicy;
+import io.rowtide.sink.settings.WriteMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeSet;
 
 /** Plans the DDL that makes a mirror fit a blueprint. The sink runs it only if it just adds. */
 public final class Drift {
@@ -26,13 +31,21 @@ public final class Drift {
     this.sql = sql;
   }
 
-  public String create(TableId mirror) {
-    return "CREATE TABLE %s (%s%s)%s"
-        .formatted(
-            sql.quote(mirror),
-            wanted.columns().stream().map(this::define).collect(joining(", ")),
-            wanted.key().isEmpty() ? "" : ", PRIMARY KEY (" + sql.quote(wanted.key()) + ")",
-            sql.tableOptions());
+  public List<String> create(TableId mirror) {
+    StringJoiner parts = new StringJoiner(", ");
+    wanted.columns().forEach(column -> parts.add(define(column)));
+    if (wanted.tableKey().isEmpty()) {
+      standInKey().ifPresent(parts::add);
+    } else {
+      parts.add(primaryKey());
+    }
+    List<String> statements = new ArrayList<>();
+    statements.add(
+        "CREATE TABLE %s (%s)%s".formatted(sql.quote(mirror), parts, sql.tableOptions()));
+    if (wanted.mode() == WriteMode.HISTORY) {
+      sql.indexFlagged(mirror, wanted.key(), OwnColumns.CURRENT).ifPresent(statements::add);
+    }
+    return statements;
   }
 
   /**
@@ -44,7 +57,7 @@ public final class Drift {
   public List<String> plan(Table mirror, List<SchemaColumn> last, DriftPolicy policy) {
     Difference difference = Difference.between(mirror, last, wanted, types);
     List<String> repair = repair(mirror, difference);
-    boolean onlyOwn = difference.added().stream().allMatch(added -> Blueprint.isOwn(added.name()));
+    boolean onlyOwn = difference.added().stream().allMatch(added -> wanted.isOwn(added.name()));
     if (difference.onlyAdds() && (policy == DriftPolicy.AUTO_ADD || onlyOwn)) {
       return repair;
     }
@@ -83,33 +96,67 @@ public final class Drift {
     boolean alters =
         difference.narrow().stream().anyMatch(MirrorColumn::inKey)
             || !difference.removed().isEmpty();
-    boolean rekeys = difference.keyDiffers() || (alters && sql.keyHindersAlter());
+    if (!difference.keyDiffers() && !(alters && sql.keyHindersAlter())) {
+      statements.addAll(alterColumns(mirror, difference, Set.of()));
+      return statements;
+    }
+    List<String> rekeying = new ArrayList<>();
+    Set<String> leaving = new TreeSet<>();
     for (Table.Key key : mirror.keys()) {
-      if (rekeys && key.primary()) {
-        statements.add(sql.dropKey(mirror.id(), key));
-        // A column that leaves the key may be NULL from now on.
-        key.columns().stream()
-            .filter(name -> !wanted.key().contains(name))
-            .sorted()
-            .forEach(name -> statements.add(sql.allowNull(mirror, name)));
+      if (key.primary()) {
+        rekeying.add(sql.dropKey(mirror.id(), key));
+        leaving.addAll(key.columns());
       }
     }
-    for (String name : difference.removed()) {
-      statements.add(alter(mirror, "DROP COLUMN " + sql.quote(name)));
+    leaving.removeAll(Set.copyOf(wanted.tableKey()));
+    for (String name : leaving) {
+      if (name.equals(OwnColumns.STAND_IN_KEY)) {
+        rekeying.add(alter(mirror, "DROP COLUMN " + sql.quote(name)));
+      } else if (!difference.removed().contains(name)) {
+        rekeying.add(sql.allowNull(mirror, name));
+      }
     }
-    for (MirrorColumn column : difference.missing()) {
-      statements.add(alter(mirror, "ADD COLUMN " + define(column)));
+    rekeying.addAll(alterColumns(mirror, difference, leaving));
+    if (wanted.tableKey().isEmpty()) {
+      standInKey().ifPresent(column -> rekeying.add(alter(mirror, "ADD COLUMN " + column)));
+    } else {
+      rekeying.add(alter(mirror, "ADD " + primaryKey()));
     }
-    for (MirrorColumn column : difference.narrow()) {
-      statements.add(sql.retype(mirror.id(), column.name(), column.declaration()));
-    }
-    for (String name : difference.unfilled()) {
-      statements.add(sql.allowNull(mirror, name));
-    }
-    if (rekeys && !wanted.key().isEmpty()) {
-      statements.add(alter(mirror, "ADD PRIMARY KEY (" + sql.quote(wanted.key()) + ")"));
-    }
+    statements.addAll(sql.atOnce(mirror.id(), rekeying));
+    // One statement cannot change a column twice.
+    difference.narrow().stream()
+        .filter(column -> leaving.contains(column.name()))
+        .forEach(column -> statements.add(retype(mirror, column)));
     return statements;
+  }
+
+  private List<String> alterColumns(Table mirror, Difference difference, Set<String> leavingKey) {
+    List<String> statements = new ArrayList<>();
+    difference
+        .removed()
+        .forEach(name -> statements.add(alter(mirror, "DROP COLUMN " + sql.quote(name))));
+    difference
+        .missing()
+        .forEach(column -> statements.add(alter(mirror, "ADD COLUMN " + define(column))));
+    difference.narrow().stream()
+        .filter(column -> !leavingKey.contains(column.name()))
+        .forEach(column -> statements.add(retype(mirror, column)));
+    difference.unfilled().stream()
+        .filter(name -> !leavingKey.contains(name))
+        .forEach(name -> statements.add(sql.allowNull(mirror, name)));
+    return statements;
+  }
+
+  private String retype(Table mirror, MirrorColumn column) {
+    return sql.retype(mirror.id(), column.name(), column.declaration());
+  }
+
+  private String primaryKey() {
+    return "PRIMARY KEY (" + sql.quote(wanted.tableKey()) + ")";
+  }
+
+  private Optional<String> standInKey() {
+    return sql.standInKey().map(type -> sql.quote(OwnColumns.STAND_IN_KEY) + " " + type);
   }
 
   private String causes(Table mirror, Difference difference) {
@@ -118,7 +165,7 @@ public final class Drift {
       causes.add("column %s is gone from the source".formatted(name));
     }
     for (MirrorColumn column : difference.added()) {
-      if (!Blueprint.isOwn(column.name())) {
+      if (!wanted.isOwn(column.name())) {
         causes.add("column %s is new in the source".formatted(column.name()));
       }
     }
@@ -136,9 +183,9 @@ public final class Drift {
     }
     if (difference.keyDiffers()) {
       causes.add(
-          wanted.key().isEmpty()
+          wanted.tableKey().isEmpty()
               ? "the source no longer has a key"
-              : "its key is not (%s)".formatted(String.join(", ", wanted.key())));
+              : "its key is not (%s)".formatted(String.join(", ", wanted.tableKey())));
     }
     return String.join("; ", causes);
   }
@@ -157,17 +204,22 @@ public final class Drift {
     if (!difference.lost().isEmpty() || lacksKeyColumn(difference)) {
       advice += " To fill the column that you add, change snapshot.version on the source.";
     }
-    if (difference.keyDiffers() && !wanted.key().isEmpty() && !lacksKeyColumn(difference)) {
+    if (difference.keyDiffers() && !wanted.tableKey().isEmpty() && !lacksKeyColumn(difference)) {
       advice +=
           " If adding the key fails on old rows, empty the mirror first with DELETE FROM %s, since the source is reading the table again. If the sink then reports a gap, change snapshot.version on the source."
               .formatted(sql.quote(mirror.id()));
+    }
+    if (difference.keyDiffers() && wanted.mode() != WriteMode.MIRROR) {
+      advice +=
+          " No snapshot brings back deleted rows or old versions, so copy the mirror before you empty it.";
     }
     return advice;
   }
 
   /** The mirror's rows then have no key, and only a snapshot can bring them back. */
   private boolean lacksKeyColumn(Difference difference) {
-    return difference.missing().stream().anyMatch(column -> wanted.key().contains(column.name()));
+    return difference.missing().stream()
+        .anyMatch(column -> wanted.tableKey().contains(column.name()));
   }
 
   private String define(MirrorColumn column) {

@@ -58,6 +58,11 @@ final class DuckDbDatabase implements Database {
     return parts.lookingAt() ? parts.group(1) : "";
   }
 
+  static boolean isOfForeignKey(SQLException failure) {
+    return category(failure).equals("Constraint")
+        && detail(failure).startsWith("Violates foreign key");
+  }
+
   static boolean isLocked(SQLException failure) {
     return WITHOUT_VALUES.contains(category(failure)) && LOCKED.matcher(detail(failure)).find();
   }
@@ -136,7 +141,9 @@ final class DuckDbDatabase implements Database {
     } else {
       text =
           switch (category) {
-            case "Constraint" -> "a unique or foreign key refused a value";
+            case "Constraint" ->
+                "a %s key refused a value"
+                    .formatted(isOfForeignKey(failure) ? "foreign" : "unique");
             case "TransactionContext" ->
                 "the transaction conflicted with another, or did not commit";
             case "" -> "DuckDB's driver refused the request";

@@ -61,8 +61,10 @@ final class DuckDbDialect implements Dialect {
     return new DuckDbLoader(connection, statements, mirror, fields);
   }
 
+  /** A foreign key fails for the order in which tables are written. */
   @Override
   public boolean isFaultOfRows(SQLException failure) {
-    return ROW_FAULTS.contains(DuckDbDatabase.category(failure));
+    return ROW_FAULTS.contains(DuckDbDatabase.category(failure))
+        && !DuckDbDatabase.isOfForeignKey(failure);
   }
 }

@@ -39,7 +39,7 @@ final class DuckDbStatements extends CommonStatements {
   /** An update leaves 1 day where it is given 24 hours. Setting the key writes the row anew. */
   @Override
   public Optional<String> rewriteEquals(
-      Table table, List<String> columns, List<String> key, String rows) {
+      Table table, List<String> columns, List<String> key, String rows, String condition) {
     List<String> differences = new ArrayList<>();
     for (String column : assigned(columns, key)) {
       if (Objects.requireNonNull(table.columns().get(column)).type().equals("INTERVAL")) {
@@ -50,13 +50,21 @@ final class DuckDbStatements extends CommonStatements {
       return Optional.empty();
     }
     return Optional.of(
-        "UPDATE %s AS m SET %s FROM %s AS s WHERE %s AND (%s)"
+        "UPDATE %s AS m SET %s FROM %s AS s WHERE %s AND %s AND (%s)"
             .formatted(
                 quote(table.id()),
                 each(columns, "%1$s = s.%1$s"),
                 rows,
                 match("m", key),
+                condition,
                 String.join(" OR ", differences)));
+  }
+
+  /** As bytes, since 1 day equals 24 hours, and text may have a collation. */
+  @Override
+  public String identical(String column, String type) {
+    return "encode(m.%1$s::VARCHAR) IS NOT DISTINCT FROM encode(s.%1$s::VARCHAR)"
+        .formatted(quote(column));
   }
 
   /** A cast from text to bytes would take backslashes for escapes. */

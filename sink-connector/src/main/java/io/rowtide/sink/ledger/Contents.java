@@ -1,35 +1,44 @@
 package io.rowtide.sink.ledger;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What is known of a mirror's rows without reading them.
  *
  * @param owned whether they are the sink's to replace and remove
+ * @param mode the write mode that wrote them; null before any did
  * @param hasRows true only if there is certainly one, so that a mirror found empty has lost it
- * @param oldestSeq no row's {@code _seq} is below this
+ * @param oldestSeq no row that stands for one of the source's was last seen before this {@code
+ *     _seq}
  * @param truncatedSeq the {@code _seq} of the last truncate, or zero
  * @param flaggedSeq the {@code _seq} of the last dead letter that no snapshot has made good, or
  *     zero
  * @param stagedRows how many rows of an unfinished full refresh wait beside the mirror
+ * @param sourceTimeMs the latest time of any event. No version begins or ends after it.
  */
 public record Contents(
     boolean owned,
+    @Nullable String mode,
     boolean hasRows,
     long oldestSeq,
     long truncatedSeq,
     long flaggedSeq,
-    long stagedRows) {
-
-  public static final Contents UNKNOWN = new Contents(false, false, 0, 0, 0, 0);
+    long stagedRows,
+    long sourceTimeMs) {
+  public static final Contents UNKNOWN = new Contents(false, null, false, 0, 0, 0, 0, 0);
 
   public Contents withRows(boolean certain) {
-    return new Contents(owned, certain, oldestSeq, truncatedSeq, flaggedSeq, stagedRows);
+    return new Contents(
+        owned, mode, certain, oldestSeq, truncatedSeq, flaggedSeq, stagedRows, sourceTimeMs);
   }
 
   public Contents flaggedAt(long seq) {
-    return new Contents(owned, hasRows, oldestSeq, truncatedSeq, Math.max(1, seq), stagedRows);
+    return new Contents(
+        owned, mode, hasRows, oldestSeq, truncatedSeq, Math.max(1, seq), stagedRows, sourceTimeMs);
   }
 
   public Contents staging(long rows) {
-    return new Contents(owned, hasRows, oldestSeq, truncatedSeq, flaggedSeq, rows);
+    return new Contents(
+        owned, mode, hasRows, oldestSeq, truncatedSeq, flaggedSeq, rows, sourceTimeMs);
   }
 }

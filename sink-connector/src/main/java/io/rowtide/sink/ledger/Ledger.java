@@ -29,7 +29,7 @@ public final class Ledger {
           mark = ?, kafka_offset = ?, last_seq = ?, generation = ?, generation_floor = ?,
           needed_generation = ?, snapshotting = ?,
           owned = ?, has_rows = ?, oldest_seq = ?, truncated_seq = ?, flagged_seq = ?,
-          staged_rows = ?,
+          staged_rows = ?, source_time_ms = ?, write_mode = ?,
           inserted = inserted + ?, updated = updated + ?, deleted = deleted + ?,
           duplicates = duplicates + ?, flagged = flagged + ?,
           applied_at = CASE WHEN ? THEN CURRENT_TIMESTAMP ELSE applied_at END
@@ -95,6 +95,8 @@ public final class Ledger {
             contents.truncatedSeq(),
             contents.flaggedSeq(),
             contents.stagedRows(),
+            contents.sourceTimeMs(),
+            contents.mode(),
             counts.inserted(),
             counts.updated(),
             counts.deleted(),
@@ -139,11 +141,13 @@ public final class Ledger {
             row.getBoolean("snapshotting")),
         new Contents(
             row.getBoolean("owned"),
+            row.getString("write_mode"),
             row.getBoolean("has_rows"),
             row.getLong("oldest_seq"),
             row.getLong("truncated_seq"),
             row.getLong("flagged_seq"),
-            row.getLong("staged_rows")),
+            row.getLong("staged_rows"),
+            row.getLong("source_time_ms")),
         row.getInt("schema_version"),
         new Status(row.getString("state"), row.getString("reason")));
   }

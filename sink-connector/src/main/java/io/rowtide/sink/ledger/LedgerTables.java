@@ -8,6 +8,7 @@ import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Session;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The ledger's format. It lies in its mirrors' schema, so that every connector that could write to
@@ -49,6 +50,8 @@ public record LedgerTables(String schema) {
         truncated_seq bigint NOT NULL DEFAULT 0,
         flagged_seq bigint NOT NULL DEFAULT 0,
         staged_rows bigint NOT NULL DEFAULT 0,
+        source_time_ms bigint NOT NULL DEFAULT 0,
+        write_mode varchar(32),
         PRIMARY KEY (mirror, kafka_partition))""";
 
   private static final String VERSIONS =
@@ -80,7 +83,7 @@ public record LedgerTables(String schema) {
   /** Makes what is missing. IF NOT EXISTS would need the privilege even when nothing is. */
   public void ensure(Session session) throws SQLException {
     if (session.exists(entries())) {
-      checkFormat(session);
+      check(session);
     } else {
       if (!session.dialect().catalog().hasSchema(schema)) {
         Sql.execute(session.connection(), "CREATE SCHEMA " + session.database().quote(schema));
@@ -93,8 +96,18 @@ public record LedgerTables(String schema) {
     session.connection().commit();
   }
 
-  /** Refuses an existing ledger that a later release has written to. */
-  public void checkFormat(Session session) throws SQLException {
+  /**
+   * Refuses an existing ledger that has no transactions, or that a later release has written to.
+   */
+  public void check(Session session) throws SQLException {
+    for (TableId table : all()) {
+      Optional<String> repair = session.dialect().catalog().makeTransactional(table);
+      if (repair.isPresent()) {
+        throw new Blocked(
+            "The ledger's table %s has no transactions, so it cannot commit with the mirrors. Run this on the target:\n  %s;\nThen restart the task. If the sink has written since the table became so, also change snapshot.version on the source."
+                .formatted(table, repair.get()));
+      }
+    }
     String sql = "SELECT max(format) FROM " + session.quote(entries());
     int format = Sql.one(session.connection(), sql, row -> row.getInt(1));
     if (format > FORMAT) {

@@ -11,6 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,6 +25,12 @@ final class MySqlCatalog implements Catalog {
   private static final Set<Integer> MISSING = Set.of(1049, 1146);
 
   private static final Pattern COUNTER = Pattern.compile(" AUTO_INCREMENT=\\d+");
+
+  private static final String CASCADES =
+      """
+      SELECT constraint_schema, table_name, constraint_name
+      FROM information_schema.referential_constraints WHERE %s = ? AND %s = ?
+        AND (delete_rule NOT IN ('RESTRICT', 'NO ACTION') OR update_rule NOT IN ('RESTRICT', 'NO ACTION'))""";
 
   private final Connection connection;
   private final Statements sql;
@@ -53,12 +60,35 @@ final class MySqlCatalog implements Catalog {
       throw new Blocked(
           "%s exists, and is not a table. Rename it, or name another mirror with target.table."
               .formatted(table));
-    } else if (!definition.contains(" ENGINE=InnoDB")) {
-      throw new Blocked(
-          "%s is not an InnoDB table, so its rows cannot commit with the ledger. Run this on the target:\n  ALTER TABLE %s ENGINE=InnoDB;\nThen restart the task; nothing is lost."
-              .formatted(table, sql.quote(table)));
     }
     return Optional.of(new Table(table, columns(table), keys(table)));
+  }
+
+  @Override
+  public Optional<String> makeTransactional(TableId table) throws SQLException {
+    String definition = fingerprint(table);
+    return definition.startsWith("CREATE TABLE") && !definition.contains("\n) ENGINE=InnoDB")
+        ? Optional.of("ALTER TABLE " + sql.quote(table) + " ENGINE=InnoDB")
+        : Optional.empty();
+  }
+
+  @Override
+  public List<ForeignKey> cascades(TableId table, boolean thorough) throws SQLException {
+    Set<ForeignKey> keys = new LinkedHashSet<>(cascades(table, "constraint_schema", "table_name"));
+    if (thorough) {
+      keys.addAll(cascades(table, "unique_constraint_schema", "referenced_table_name"));
+    }
+    return List.copyOf(keys);
+  }
+
+  private List<ForeignKey> cascades(TableId table, String schemaColumn, String nameColumn)
+      throws SQLException {
+    return Sql.list(
+        connection,
+        CASCADES.formatted(schemaColumn, nameColumn),
+        row -> new ForeignKey(new TableId(row.getString(1), row.getString(2)), row.getString(3)),
+        table.schema(),
+        table.name());
   }
 
   @Override

@@ -34,10 +34,10 @@ final class MySqlDialect implements Dialect {
   private final ServerTraits server;
   private final Statements statements;
 
-  MySqlDialect(Database database, Connection connection, ServerTraits server) {
+  MySqlDialect(Database database, Connection connection, ServerTraits server, boolean demandsKeys) {
     this.connection = connection;
     this.server = server;
-    statements = new MySqlStatements(database, server);
+    statements = new MySqlStatements(database, server, demandsKeys);
   }
 
   @Override

@@ -25,6 +25,9 @@ public final class MySqlEngine implements Engine {
       SET innodb_lock_wait_timeout = 10, lock_wait_timeout = 10, wait_timeout = 120,
         explicit_defaults_for_timestamp = ON, sql_safe_updates = OFF, sql_quote_show_create = ON""";
 
+  private static final String DEMANDS_KEYS =
+      "SHOW VARIABLES WHERE Variable_name IN ('sql_require_primary_key', 'innodb_force_primary_key')";
+
   /** Well within the session's wait_timeout. */
   private static final Duration IDLE_LIMIT = Duration.ofSeconds(60);
 
@@ -46,7 +49,11 @@ public final class MySqlEngine implements Engine {
       Sql.execute(connection, SESSION);
     }
     connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-    return new MySqlDialect(database, connection, server);
+    return new MySqlDialect(
+        database,
+        connection,
+        server,
+        Sql.list(connection, DEMANDS_KEYS, row -> row.getString(2)).contains("ON"));
   }
 
   @Override

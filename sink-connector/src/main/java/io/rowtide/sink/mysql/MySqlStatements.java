@@ -7,17 +7,26 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.sink.dialect.Statements;
 import io.rowtide.sink.dialect.Table;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * MySQL's SQL. Each join starts from the staged rows, so that it visits and locks only their keys
  * whatever the statistics say.
  */
 final class MySqlStatements implements Statements {
+  /** DDL and much else commits, so it is these that are listed. */
+  private static final Set<String> TRANSACTIONAL =
+      Set.of("SELECT", "INSERT", "UPDATE", "DELETE", "REPLACE", "WITH", "CALL", "DO", "SET");
+
   private final Database database;
   private final ServerTraits server;
+  private final boolean demandsKeys;
 
-  MySqlStatements(Database database, ServerTraits server) {
+  MySqlStatements(Database database, ServerTraits server, boolean demandsKeys) {
+    this.demandsKeys = demandsKeys;
     this.database = database;
     this.server = server;
   }
@@ -35,7 +44,11 @@ final class MySqlStatements implements Statements {
     }
     return List.of(
         "INSERT INTO %1$s (%2$s) SELECT %2$s FROM %3$s AS s ON DUPLICATE KEY UPDATE %4$s"
-            .formatted(quote(table.id()), quote(columns), rows, assign(table.id(), columns, key)));
+            .formatted(
+                quote(table.id()),
+                quote(columns),
+                rows,
+                assign(quote(table.id()), staged(columns), key)));
   }
 
   /** IS NULL would also be true of a zero date in the key. */
@@ -43,7 +56,7 @@ final class MySqlStatements implements Statements {
   public List<String> merge(Table table, List<String> columns, List<String> key, String rows) {
     String mirror = quote(table.id());
     return List.of(
-        update(table.id(), columns, key, rows),
+        update(table.id(), staged(columns), key, rows, "TRUE"),
         "INSERT INTO %s (%s) SELECT %s FROM %s AS s LEFT JOIN %s AS m ON %s WHERE m.%s <=> NULL"
             .formatted(
                 mirror,
@@ -56,13 +69,52 @@ final class MySqlStatements implements Statements {
   }
 
   @Override
-  public String update(TableId table, List<String> columns, List<String> key, String rows) {
-    return "UPDATE %s SET %s".formatted(join(table, key, rows), assign(table, columns, key));
+  public String update(
+      TableId table, Map<String, String> values, List<String> key, String rows, String condition) {
+    return "UPDATE %s AS s STRAIGHT_JOIN %s AS m ON %s SET %s WHERE %s"
+        .formatted(rows, quote(table), match("m", key), assign("m", values, key), condition);
+  }
+
+  /** The mirror has no alias: DELETE finds one only if the connection has a current database. */
+  @Override
+  public String delete(TableId table, List<String> key, String rows) {
+    return "DELETE %1$s FROM %2$s AS s STRAIGHT_JOIN %1$s ON %3$s"
+        .formatted(quote(table), rows, match(quote(table), key));
+  }
+
+  /** Bytes, whatever the collation. A float's text has only some of its digits. */
+  @Override
+  public String identical(String column, String type) {
+    return (type.matches("(float|double).*")
+            ? "m.%1$s <=> s.%1$s"
+            : "CAST(m.%1$s AS BINARY) <=> CAST(s.%1$s AS BINARY)")
+        .formatted(quote(column));
   }
 
   @Override
-  public String delete(TableId table, List<String> key, String rows) {
-    return "DELETE %s FROM %s".formatted(quote(table), join(table, key, rows));
+  public Optional<String> indexFlagged(TableId table, List<String> key, String flag) {
+    return Optional.of(
+        "ALTER TABLE %s ADD INDEX (%s, %s)".formatted(quote(table), quote(flag), quote(key)));
+  }
+
+  @Override
+  public boolean mayCommit(String firstWord) {
+    return !TRANSACTIONAL.contains(firstWord);
+  }
+
+  @Override
+  public Optional<String> standInKey() {
+    return demandsKeys ? Optional.of("bigint AUTO_INCREMENT PRIMARY KEY") : Optional.empty();
+  }
+
+  /** A server that demands primary keys lets one be replaced, but not dropped. */
+  @Override
+  public List<String> atOnce(TableId table, List<String> alterations) {
+    String start = "ALTER TABLE " + quote(table) + " ";
+    return List.of(
+        alterations.stream()
+            .map(one -> one.substring(start.length()))
+            .collect(joining(", ", start, "")));
   }
 
   @Override
@@ -92,15 +144,10 @@ final class MySqlStatements implements Statements {
     return Statements.super.literal(text.replace("\\", "\\\\"));
   }
 
-  /** The mirror has no alias: DELETE finds one only if the connection has a current database. */
-  private String join(TableId table, List<String> key, String rows) {
-    return "%s AS s STRAIGHT_JOIN %s ON %s".formatted(rows, quote(table), match(quote(table), key));
-  }
-
-  private String assign(TableId table, List<String> columns, List<String> key) {
-    return columns.stream()
+  private String assign(String mirror, Map<String, String> values, List<String> key) {
+    return values.keySet().stream()
         .filter(column -> !key.contains(column))
-        .map(column -> quote(table) + "." + quote(column) + " = s." + quote(column))
+        .map(column -> mirror + "." + quote(column) + " = " + values.get(column))
         .collect(joining(", "));
   }
 }

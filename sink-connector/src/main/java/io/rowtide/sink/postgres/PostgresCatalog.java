@@ -41,8 +41,19 @@ final class PostgresCatalog implements Catalog {
       """
       SELECT coalesce((SELECT concat_ws(' ', c.oid, c.relfilenode,
           (SELECT sum(xmin::text::bigint) FROM pg_attribute WHERE attrelid = c.oid),
-          (SELECT sum(indexrelid::bigint) FROM pg_index WHERE indrelid = c.oid AND indisunique))
+          (SELECT sum(indexrelid::bigint) FROM pg_index WHERE indrelid = c.oid AND indisunique),
+          (SELECT sum(oid::bigint) FROM pg_trigger WHERE tgrelid = c.oid))
         FROM pg_class c WHERE c.oid = %s), '')"""
+          .formatted(OID);
+
+  /** A foreign key has triggers on both of its tables, and only those are indexed by either. */
+  private static final String CASCADES =
+      """
+      SELECT DISTINCT n.nspname, c.relname, k.conname
+      FROM pg_trigger t JOIN pg_constraint k ON k.oid = t.tgconstraint
+        JOIN pg_class c ON c.oid = k.conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+      WHERE t.tgrelid = %s AND k.contype = 'f' AND k.conparentid = 0
+        AND (k.confdeltype NOT IN ('a', 'r') OR k.confupdtype NOT IN ('a', 'r'))"""
           .formatted(OID);
 
   private final Connection connection;
@@ -81,6 +92,16 @@ final class PostgresCatalog implements Catalog {
     }
     long oid = found.get(0).oid();
     return Optional.of(new Table(table, columns(oid), keys(oid)));
+  }
+
+  @Override
+  public List<ForeignKey> cascades(TableId table, boolean thorough) throws SQLException {
+    return Sql.list(
+        connection,
+        CASCADES,
+        row -> new ForeignKey(new TableId(row.getString(1), row.getString(2)), row.getString(3)),
+        table.schema(),
+        table.name());
   }
 
   @Override

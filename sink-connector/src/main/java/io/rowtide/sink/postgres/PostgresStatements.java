@@ -5,6 +5,7 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.sink.dialect.CommonStatements;
 import io.rowtide.sink.dialect.Table;
 import java.util.List;
+import java.util.Optional;
 
 /** PostgreSQL's SQL. Its upsert has no join, and so no plan that statistics could spoil. */
 final class PostgresStatements extends CommonStatements {
@@ -46,5 +47,29 @@ final class PostgresStatements extends CommonStatements {
   @Override
   public String dropKey(TableId table, Table.Key key) {
     return "ALTER TABLE %s DROP CONSTRAINT %s".formatted(quote(table), quote(key.name()));
+  }
+
+  /** Not every type has an equality, and some take 1.0 for 1.00. */
+  @Override
+  public String identical(String column, String type) {
+    return "m.%1$s::text COLLATE \"C\" IS NOT DISTINCT FROM s.%1$s::%2$s::text"
+        .formatted(quote(column), type);
+  }
+
+  @Override
+  public String mergeJson(String object, String patch) {
+    return "jsonb_strip_nulls(coalesce(%s::jsonb, '{}') || %s::jsonb)::json"
+        .formatted(object, patch);
+  }
+
+  @Override
+  public String containsJson(String object, String part) {
+    return "coalesce(%s::jsonb, '{}') @> coalesce(%s::jsonb, '{}')".formatted(object, part);
+  }
+
+  @Override
+  public Optional<String> indexFlagged(TableId table, List<String> key, String flag) {
+    return Optional.of(
+        "CREATE INDEX ON %s (%s) WHERE %s".formatted(quote(table), quote(key), quote(flag)));
   }
 }

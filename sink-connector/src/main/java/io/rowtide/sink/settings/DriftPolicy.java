@@ -3,5 +3,6 @@ package io.rowtide.sink.settings;
 /** What a column added to the source does. */
 public enum DriftPolicy {
   AUTO_ADD,
-  BLOCK_AND_ALERT
+  BLOCK_AND_ALERT,
+  RESCUE
 }

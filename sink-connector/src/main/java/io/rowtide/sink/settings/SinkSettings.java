@@ -16,6 +16,13 @@ public final class SinkSettings {
           .perTable()
           .doc(
               "The mirror's name, in which {table}, {schema} and {topic} stand for the source's. Write schema.name to put it elsewhere than in the connection's current schema.");
+  public static final Setting<WriteMode> WRITE_MODE =
+      Setting.choice("write.mode", WriteMode.class)
+          .orElse("mirror")
+          .perTable()
+          .doc(
+              "What the mirror keeps: mirror (the rows as they are now), soft_delete (deleted rows too, flagged), history (every version of each row) or append (every event).");
+
   public static final Setting<UpsertStrategy> UPSERT_STRATEGY =
       Setting.choice("upsert.strategy", UpsertStrategy.class)
           .orElse("auto")
@@ -27,7 +34,7 @@ public final class SinkSettings {
           .orElse("auto_add")
           .perTable()
           .doc(
-              "What a column added to the source does: auto_add adds it to the mirror, and block_and_alert blocks the table until you have. A removed or retyped column blocks under both.");
+              "What a column added to the source does: auto_add adds it to the mirror, block_and_alert blocks the table until you have, and rescue keeps it as JSON in _rescued. A removed or retyped column blocks under all three.");
   public static final Setting<BlockAction> BLOCK_ACTION =
       Setting.choice("block.action", BlockAction.class)
           .orElse("fail")
@@ -58,6 +65,21 @@ public final class SinkSettings {
           .perTable()
           .doc(
               "Text to write in place of each NUL character (U+0000) outside the key, where the target cannot store one. If it is empty, such a value is an error.");
+  public static final Setting<Hook> BEFORE_MERGE =
+      hook("sql.before.merge")
+          .doc(
+              "SQL to run before each batch is written, in its transaction. {mirror} stands for the mirror, and {mirror_name} for its name as a string.");
+
+  public static final Setting<Hook> AFTER_MERGE =
+      hook("sql.after.merge").doc("SQL to run after each batch is written, in its transaction.");
+
+  public static final Setting<Hook> AFTER_SNAPSHOT =
+      hook("sql.after.snapshot")
+          .doc("SQL to run in the transaction that completes a snapshot or a full refresh.");
+
+  public static final List<Setting<Hook>> HOOKS =
+      List.of(BEFORE_MERGE, AFTER_MERGE, AFTER_SNAPSHOT);
+
   public static final Setting<Long> BUFFER_BYTES =
       Setting.number("buffer.bytes", 1 << 10, 1 << 30)
           .orElse(32 << 20)
@@ -69,6 +91,7 @@ public final class SinkSettings {
           Login.USER,
           Login.PASSWORD,
           TARGET_TABLE,
+          WRITE_MODE,
           UPSERT_STRATEGY,
           DRIFT_POLICY,
           BLOCK_ACTION,
@@ -76,10 +99,17 @@ public final class SinkSettings {
           GAP_WAIT,
           COLUMN_TYPES,
           NUL_REPLACEMENT,
+          BEFORE_MERGE,
+          AFTER_MERGE,
+          AFTER_SNAPSHOT,
           BUFFER_BYTES,
           Retry.TIMEOUT);
 
   private SinkSettings() {}
+
+  private static Setting<Hook> hook(String key) {
+    return Setting.parsed(key, Hook::parse).orElse("").perTable();
+  }
 
   private static String withoutNul(String text) {
     if (text.indexOf('\0') >= 0) {

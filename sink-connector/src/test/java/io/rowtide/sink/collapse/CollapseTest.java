@@ -23,8 +23,8 @@ class CollapseTest {
     collapse.add(Op.INSERT, new Row(2, "c"));
     collapse.add(Op.SNAPSHOT, new Row(3, "d"));
 
-    assertThat(collapse.writes().inserts()).containsExactly(new Row(1, "b"));
-    assertThat(collapse.writes().upserts()).containsExactly(new Row(2, "c"), new Row(3, "d"));
+    assertThat(collapse.writes(false).inserts()).containsExactly(new Row(1, "b"));
+    assertThat(collapse.writes(false).upserts()).containsExactly(new Row(2, "c"), new Row(3, "d"));
   }
 
   @Test
@@ -36,19 +36,19 @@ class CollapseTest {
     collapse.add(Op.DELETE, new Row(3, "old", "old"));
     collapse.add(Op.INSERT, new Row(3, "new", CELL));
 
-    Writes writes = collapse.writes();
+    Writes writes = collapse.writes(false);
     assertThat(writes.inserts()).containsExactly(new Row(1, "a", "c"));
     assertThat(writes.patches()).containsExactly(new Row(2, "a", "b", CELL));
     assertThat(writes.deletes()).containsExactly(new Row(3, "old", "old"));
   }
 
   @Test
-  void aTruncateDropsWhatCameBefore() {
-    collapse.add(Op.UPDATE, new Row(1, "a"));
-    collapse.truncate();
-    collapse.add(Op.UPDATE, new Row(2, "b"));
+  void aDeletedRowThatIsKeptHasItsLastValues() {
+    collapse.add(Op.UPDATE, new Row(1, "a", "live"));
+    collapse.add(Op.DELETE, new Row(1, CELL, "deleted"));
+    collapse.add(Op.DELETE, new Row(2, CELL, "deleted"));
 
-    assertThat(collapse.writes())
-        .isEqualTo(new Writes(true, List.of(), List.of(), List.of(new Row(2, "b")), List.of()));
+    assertThat(collapse.writes(true).upserts()).containsExactly(new Row(1, "a", "deleted"));
+    assertThat(collapse.writes(true).deletes()).containsExactly(new Row(2, CELL, "deleted"));
   }
 }

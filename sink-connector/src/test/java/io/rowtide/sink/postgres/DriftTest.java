@@ -20,6 +20,7 @@ import io.rowtide.sink.dialect.Types;
 import io.rowtide.sink.drift.Blueprint;
 import io.rowtide.sink.drift.Drift;
 import io.rowtide.sink.settings.DriftPolicy;
+import io.rowtide.sink.settings.WriteMode;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -81,7 +82,12 @@ class DriftTest {
 
   private static Blueprint blueprint(String... definitions) {
     List<Column> columns = Arrays.stream(definitions).map(DriftTest::column).toList();
-    return Blueprint.of(new Shape(ID, columns, List.of(0)), Map.of(), PostgresDialect.NAMES, TYPES);
+    return Blueprint.of(
+        new Shape(ID, columns, List.of(0)),
+        WriteMode.MIRROR,
+        Map.of(),
+        PostgresDialect.NAMES,
+        TYPES);
   }
 
   private static Column column(String definition) {

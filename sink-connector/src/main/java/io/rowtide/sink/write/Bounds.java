@@ -1,4 +1,4 @@
-package io.rowtide.sink.apply;
+package io.rowtide.sink.write;
 
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Column;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The condition that picks a range's rows. Its bounds come from a topic, and so are parsed. */
 final class Bounds {
-  private static final Fragment ALL = new Fragment("TRUE", List.of());
+  static final Fragment ALL = new Fragment("TRUE", List.of());
 
   private Bounds() {}
 
@@ -40,15 +40,16 @@ final class Bounds {
           blueprint,
           "its events have no such column. Keep transforms from renaming or dropping it");
     }
-    MirrorColumn column = blueprint.columns().get(index);
+    MirrorColumn column = blueprint.cells().get(index);
+    if (blueprint.rescued().contains(column.name())) {
+      throw unusable(
+          range, blueprint, "the mirror keeps it in _rescued. Add the column to the mirror");
+    }
     Kind kind = column.type().kind();
     try {
       List<Object> bounds = List.of(parse(range.from(), kind), parse(range.to(), kind));
-      // A time is bound as text, since drivers move other forms by the worker's zone.
-      String bound =
-          bounds.get(0) instanceof String
-              ? "CAST(? AS %s)".formatted(dialect.types().declare(ColumnType.of(kind)))
-              : "?";
+
+      String bound = bounds.get(0) instanceof String ? timeParameter(kind, dialect) : "?";
       return new Fragment(
           "%1$s >= %2$s AND %1$s < %2$s"
               .formatted(dialect.statements().quote(column.name()), bound),
@@ -59,6 +60,11 @@ final class Bounds {
           blueprint,
           "the bounds are not whole numbers, dates or timestamps of that column's type. Keep transforms and column.types from changing its type");
     }
+  }
+
+  /** A time is bound as text in UTC, since drivers move other forms by the worker's zone. */
+  static String timeParameter(Kind kind, Dialect dialect) {
+    return "CAST(? AS %s)".formatted(dialect.types().declare(ColumnType.of(kind)));
   }
 
   private static Object parse(String bound, Kind kind) {

@@ -1,12 +1,14 @@
-package io.rowtide.sink.apply;
+package io.rowtide.sink.write;
 
 import static io.rowtide.sink.settings.SinkSettings.COLUMN_TYPES;
 
+import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.Kind;
+import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.drift.Blueprint;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.stage.BadValue;
@@ -16,10 +18,16 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Gives cells the types that the user has chosen, and tells the user when to choose one. */
 final class MappedColumns {
+  private static final Logger log = LoggerFactory.getLogger(MappedColumns.class);
+
   private final Blueprint blueprint;
   private final String settingKey;
   private final Map<Integer, Mapping> byCell = new HashMap<>();
@@ -35,6 +43,29 @@ final class MappedColumns {
         byCell.put(i, mapping);
       }
     }
+    Set<String> unknown = new TreeSet<>(byName.keySet());
+    shape.columns().forEach(column -> unknown.remove(column.name()));
+    if (!unknown.isEmpty()) {
+      report(unknown, settings.keyOf(COLUMN_TYPES, shape.table()));
+    }
+  }
+
+  /** An entry for all tables may be meant for another, unless only its letter case is off. */
+  private void report(Set<String> unknown, String key) {
+    Shape shape = blueprint.shape();
+    List<String> names = shape.columns().stream().map(Column::name).toList();
+    if (!key.equals(COLUMN_TYPES.key())
+        || names.stream().anyMatch(name -> unknown.stream().anyMatch(name::equalsIgnoreCase))) {
+      throw new Blocked(
+          "Cannot mirror %s: %s names %s, and the table's columns are %s. Correct or remove the entry, then restart the task; nothing is lost."
+              .formatted(shape.table(), key, String.join(", ", unknown), String.join(", ", names)));
+    }
+    log.warn(
+        "{} has no column {}, which {} names. To map one table's columns, use {}.",
+        shape.table(),
+        String.join(" or ", unknown),
+        key,
+        settingKey);
   }
 
   List<Row> convert(List<Row> rows) {
@@ -45,8 +76,8 @@ final class MappedColumns {
   BadValue explain(Unfit fault) {
     for (int i = 0; i < blueprint.version().size(); i++) {
       SchemaColumn column = blueprint.version().get(i);
-      boolean isLastResort = blueprint.columns().get(i).type().kind() == Kind.BYTES;
-      if (column.mirrorName().equals(fault.column()) && !isLastResort) {
+      boolean isLastResort = blueprint.cells().get(i).type().kind() == Kind.BYTES;
+      if (blueprint.cells().get(i).name().equals(fault.column()) && !isLastResort) {
         return new BadValue(
             "%s. To keep it whole, add %s:%s to %s. The next message will have the SQL that retypes the column."
                 .formatted(fault.getMessage(), column.sourceName(), fault.remedy(), settingKey));
@@ -73,7 +104,7 @@ final class MappedColumns {
               cells[index] = mapping.convert(cell, blueprint.shape().columns().get(index).type());
             }
           } catch (BadValue fault) {
-            throw fault.in(blueprint.columns().get(index).name());
+            throw fault.in(blueprint.cells().get(index).name());
           }
         });
     return new Row(cells);

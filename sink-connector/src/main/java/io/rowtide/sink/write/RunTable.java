@@ -1,4 +1,4 @@
-package io.rowtide.sink.apply;
+package io.rowtide.sink.write;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
@@ -7,6 +7,7 @@ import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.dialect.Statements;
 import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.drift.Blueprint;
+import io.rowtide.sink.drift.OwnColumns;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,34 +21,34 @@ import java.util.StringJoiner;
  * The table beside a mirror in which a full refresh gathers its rows. The ledger counts them, so
  * that a loss is noticed.
  */
-final class RunTable {
-  static final String PREFIX = "_rowtide_refresh_";
+public final class RunTable {
+  public static final String PREFIX = "_rowtide_refresh_";
 
   private final Session session;
   private final TableId id;
 
-  RunTable(Session session, TableId mirror) {
+  public RunTable(Session session, TableId mirror) {
     this.session = session;
     id =
         new TableId(
             mirror.schema(), session.dialect().names().fit(PREFIX + session.ledgerName(mirror)));
   }
 
-  TableId id() {
+  public TableId id() {
     return id;
   }
 
   /** The DDL that removes it; none if it is not there. */
-  List<String> drop() throws SQLException {
+  public List<String> drop() throws SQLException {
     return session.exists(id) ? List.of("DROP TABLE " + session.quote(id)) : List.of();
   }
 
   /** The DDL that makes it anew, with the mirror's types. */
-  List<String> renew(Table mirror, Blueprint blueprint) throws SQLException {
+  public List<String> renew(Table mirror, Blueprint blueprint) throws SQLException {
     Statements sql = session.dialect().statements();
     StringJoiner columns = new StringJoiner(", ");
     types(mirror, blueprint).forEach((name, type) -> columns.add(sql.quote(name) + " " + type));
-    List<String> key = blueprint.key().isEmpty() ? List.of(Blueprint.SEQ) : blueprint.key();
+    List<String> key = blueprint.key().isEmpty() ? List.of(OwnColumns.SEQ) : blueprint.key();
     List<String> statements = new ArrayList<>(drop());
     statements.add(
         "CREATE TABLE %s (%s, PRIMARY KEY (%s))%s"
@@ -56,7 +57,7 @@ final class RunTable {
   }
 
   /** Whether it is there, with the columns that it would be given now. */
-  boolean fits(Table mirror, Blueprint blueprint) throws SQLException {
+  public boolean fits(Table mirror, Blueprint blueprint) throws SQLException {
     Map<String, String> found = new HashMap<>();
     session
         .dialect()
@@ -67,7 +68,7 @@ final class RunTable {
     return found.equals(types(mirror, blueprint));
   }
 
-  long count() throws SQLException {
+  public long count() throws SQLException {
     return Sql.one(
         session.connection(), "SELECT count(*) FROM " + session.quote(id), row -> row.getLong(1));
   }

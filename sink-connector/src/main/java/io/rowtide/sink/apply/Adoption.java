@@ -1,0 +1,71 @@
+package io.rowtide.sink.apply;
+
+import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import io.rowtide.sink.dialect.Blocked;
+import io.rowtide.sink.dialect.Catalog;
+import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.dialect.Statements;
+import io.rowtide.sink.dialect.Table;
+import io.rowtide.sink.drift.Blueprint;
+import io.rowtide.sink.ledger.SchemaColumn;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** What makes a table unsafe as a mirror, whatever its columns are. */
+final class Adoption {
+  private static final String THEN = "Then restart the task; nothing is lost.";
+
+  private Adoption() {}
+
+  /** Takes whether the sink has yet to write to the table. */
+  static void check(Session session, Table table, boolean isNew) throws SQLException {
+    Catalog catalog = session.dialect().catalog();
+    Optional<String> repair = catalog.makeTransactional(table.id());
+    if (repair.isPresent()) {
+      throw new Blocked(
+          "%s has no transactions, so its rows cannot commit with the ledger. Run this on the target:\n  %s;\n%s"
+              .formatted(table.id(), repair.get(), THEN));
+    }
+    refuseCascades(session.dialect().statements(), table, catalog.cascades(table.id(), isNew));
+  }
+
+  /**
+   * The sink deletes rows that the source did not, as in a key change, and never sees a cascade.
+   */
+  private static void refuseCascades(Statements sql, Table table, List<Catalog.ForeignKey> keys) {
+    if (!keys.isEmpty()) {
+      String script =
+          keys.stream()
+              .map(
+                  key ->
+                      "  ALTER TABLE %s DROP CONSTRAINT %s;\n"
+                          .formatted(sql.quote(key.table()), sql.quote(key.name())))
+              .collect(joining());
+      throw new Blocked(
+          "The mirror %s has a part in a foreign key with CASCADE, SET NULL or SET DEFAULT, by which writing one table would silently change another. Run this on the target:\n%s%s"
+              .formatted(table.id(), script, THEN));
+    }
+  }
+
+  /** Good records would pass for bad ones. The primary key is left to the plan for drift. */
+  static void checkUniqueIndexes(Table table, Blueprint blueprint) {
+    if (!blueprint.mode().keepsVersions()) {
+      return;
+    }
+    Set<String> sources =
+        blueprint.version().stream().map(SchemaColumn::mirrorName).collect(toSet());
+    for (Table.Key key : table.keys()) {
+      if (!key.primary() && !key.columns().isEmpty() && sources.containsAll(key.columns())) {
+        throw new Blocked(
+            "The mirror %s has the unique index %s, but with %s=%s it holds several versions of a row. Drop the index, or add _seq to it. %s"
+                .formatted(
+                    table.id(), key.name(), WRITE_MODE.key(), blueprint.mode().word(), THEN));
+      }
+    }
+  }
+}
