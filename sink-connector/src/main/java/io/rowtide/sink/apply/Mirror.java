@@ -151,6 +151,7 @@ final class Mirror {
     boolean added = rows.write(effect.edits(), effect.firstLoad(), attempt.trusting());
     if (effect.sweeps() && !shared) {
       rows.removal().sweep(batch.sweepBelow(), effect.last());
+      return contents.withRows(session.hasRow(survey.id(), "TRUE"));
     } else if (effect.sweeps() && rows.removal().wouldSweep(batch.sweepBelow())) {
       throw partitions.refuseSweep();
     }

@@ -108,9 +108,9 @@ final class Script {
     return this;
   }
 
-  /** When the next events were committed. */
-  Script at(String instant) {
-    timeMs = Instant.parse(instant).toEpochMilli();
+  /** The next events were committed in this year. */
+  Script in(int year) {
+    timeMs = Instant.parse(year + "-07-01T00:00:00Z").toEpochMilli();
     return this;
   }
 

@@ -54,6 +54,12 @@ final class SinkRig implements AutoCloseable {
     return table(new TableId("public", name), pipeline.topic(name), 1);
   }
 
+  /** The same, with a setting of its own. */
+  Script table(String name, String setting, String value) {
+    sink.set("table.public.%s.%s".formatted(name, setting), value);
+    return table(name);
+  }
+
   Script table(TableId table, String topic, int partitions) {
     NewTopic created = new NewTopic(topic, partitions, (short) 1);
     Topics.join(pipeline.topics().admin().createTopics(List.of(created)).all());

@@ -23,6 +23,14 @@ enum Target {
     return this == MYSQL || this == MARIADB;
   }
 
+  /** The text of a member of {@code _rescued}. */
+  String rescued(String name) {
+    return switch (this) {
+      case POSTGRES, DUCKDB -> "(_rescued ->> '%s')".formatted(name);
+      case MYSQL, MARIADB -> "JSON_UNQUOTE(JSON_EXTRACT(_rescued, '$.%s'))".formatted(name);
+    };
+  }
+
   /** The statement that gives a column another type. */
   String retype(String table, String column, String type) {
     return (isMySql() ? "ALTER TABLE %s MODIFY %s %s" : "ALTER TABLE %s ALTER %s TYPE %s")

@@ -1,0 +1,170 @@
+package io.rowtide.tests.contract;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.fixture.Table;
+import io.rowtide.tests.fixture.Writers;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * In every write mode, the rows that stand for the source's equal them, and a replay changes
+ * nothing.
+ */
+class WriteModesContractIT {
+  private static final int ROWS = 40;
+
+  /** By mode, the condition for a row {@code t} to stand for one of the source's. */
+  private static final Map<String, String> LIVE =
+      Map.of(
+          "mirror",
+          "TRUE",
+          "soft_delete",
+          "NOT _deleted",
+          "history",
+          "_current",
+          "append",
+          "_op <> 'D' AND _seq = (SELECT max(_seq) FROM append later WHERE later.id = t.id)");
+
+  private static final String OVERLAPS =
+      "SELECT a.id FROM history a JOIN history b ON a.id = b.id AND a._seq < b._seq WHERE a._current OR a._valid_to IS NULL OR a._valid_to > b._valid_from OR a._valid_to < a._valid_from";
+
+  @ParameterizedTest
+  @EnumSource(Target.class)
+  void everyModeFollowsTheSourceAndIgnoresAReplay(Target target) {
+    follow(new Route(Source.POSTGRES, target));
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @MethodSource(Route.ALL)
+  void itDoesSoOnEveryRoute(Route route) {
+    follow(route);
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @MethodSource(Route.ALL)
+  void aNewSnapshotOpensNoVersionWhateverTheTypes(Route route) {
+    try (Pipeline pipeline = route.pipeline()) {
+      TypeSamples samples = route.source().samples();
+      SampleTable table = new SampleTable("t", samples.fitting());
+      pipeline.source().execute(samples.setup());
+      table.create(pipeline.source());
+      table.insert(pipeline.source(), 1);
+      pipeline.sinkConnector().set("write.mode", "history");
+      pipeline.start().awaitMirrored("t");
+      table.insert(pipeline.source(), 101);
+      pipeline.awaitMirrored("t");
+
+      snapshotAgain(pipeline);
+
+      assertThat(pipeline.differences(Table.named("t"))).isEmpty();
+    }
+  }
+
+  private static void follow(Route route) {
+    try (Pipeline pipeline = route.pipeline()) {
+      Database source = pipeline.source();
+      Database target = pipeline.target();
+      List<String> modes = LIVE.keySet().stream().sorted().toList();
+      for (String mode : modes) {
+        source.execute(
+            "CREATE TABLE %s (id int PRIMARY KEY, n int, body %s)"
+                .formatted(mode, route.source().longText()));
+        if (route.source() == Source.POSTGRES) {
+          // Its updates then leave the body out.
+          source.execute("ALTER TABLE %s ALTER body SET STORAGE EXTERNAL".formatted(mode));
+        }
+        fill(source, mode);
+        pipeline
+            .sinkConnector()
+            .set("table.%s.%s.write.mode".formatted(source.schema(), mode), mode);
+      }
+      pipeline.start();
+      awaitLive(pipeline);
+
+      for (String mode : modes) {
+        source.execute("TRUNCATE TABLE " + mode);
+        fill(source, mode);
+      }
+      try (Writers writers =
+          new Writers(
+              source,
+              1,
+              seeded ->
+                  Writers.mixed(modes.get(seeded.nextInt(modes.size())), ROWS).apply(seeded))) {
+        writers.awaitMore(200);
+      }
+      awaitLive(pipeline);
+
+      String versions = "SELECT id, n, _seq, _valid_from, _valid_to FROM history ORDER BY id, _seq";
+      List<List<String>> before = target.rows(versions);
+      snapshotAgain(pipeline);
+      assertThat(target.rows(versions)).hasSizeGreaterThan(2 * ROWS).isEqualTo(before);
+      assertThat(target.rows(OVERLAPS)).isEmpty();
+
+      pipeline.sinkConnector().stop();
+      List<?> all = everything(target, modes);
+      long events =
+          target.number(
+              "SELECT sum(inserted + updated + deleted + duplicates) FROM _rowtide_ledger");
+      pipeline.sinkConnector().deleteOffsets();
+      pipeline.sinkConnector().resume();
+      // Truncates are counted only as duplicates.
+      pipeline.await(
+          "the replay",
+          () ->
+              target.number("SELECT sum(duplicates) FROM _rowtide_ledger")
+                  >= events + modes.size());
+      assertThat(everything(target, modes)).isEqualTo(all);
+      awaitLive(pipeline);
+    }
+  }
+
+  private static void fill(Database source, String table) {
+    source.execute(
+        IntStream.range(0, ROWS)
+            .mapToObj(id -> "(%1$s, %1$s, repeat('%1$s;', 1500))".formatted(id))
+            .collect(joining(", ", "INSERT INTO " + table + " VALUES ", "")));
+  }
+
+  private static void awaitLive(Pipeline pipeline) {
+    String rows = "SELECT id, n, md5(body) FROM %s t WHERE %s ORDER BY id";
+    pipeline.awaitAsserted(
+        () ->
+            LIVE.forEach(
+                (mode, live) ->
+                    assertThat(pipeline.target().rows(rows.formatted(mode, live)))
+                        .as(mode)
+                        .isEqualTo(pipeline.source().rows(rows.formatted(mode, "TRUE")))));
+  }
+
+  private static void snapshotAgain(Pipeline pipeline) {
+    long last = pipeline.target().number("SELECT max(generation) FROM _rowtide_ledger");
+    pipeline.sourceConnector().set("snapshot.version", 2).start();
+    pipeline.await(
+        "the snapshot",
+        () ->
+            pipeline
+                .target()
+                .rows(
+                    "SELECT 1 FROM _rowtide_ledger WHERE generation <= ? OR state <> 'streaming'",
+                    last)
+                .isEmpty());
+  }
+
+  private static List<?> everything(Database target, List<String> tables) {
+    return tables.stream()
+        .map(table -> target.rows("SELECT * FROM " + table + " ORDER BY id, _seq"))
+        .toList();
+  }
+}
