@@ -76,13 +76,12 @@ class SinkModesIT {
         "3 c S");
     rig.awaitRows("SELECT id, _op FROM daily ORDER BY _seq, _op DESC", "1 S", "null T", "1 S");
     rig.awaitRows("SELECT note FROM queried ORDER BY _seq", "k", "K", "K ", "null", "null");
+  }
 
-    }
-
-@Test
-@Tag("long")
-void itMeansTheSameInABatchOfItsOwn() {
-MODES.forEach(mode -> logged(table("single", mode)));
+  @Test
+  @Tag("long")
+  void itMeansTheSameInABatchOfItsOwn() {
+    MODES.forEach(mode -> logged(table("single", mode)));
     rig.sink.set("consumer.override.max.poll.records", 1);
     rig.start();
     awaitLogged("single");

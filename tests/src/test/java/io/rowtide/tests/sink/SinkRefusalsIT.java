@@ -1,12 +1,11 @@
 package io.rowtide.tests.sink;
 
-import io.rowtide.tests.fixture.Database;
-import io.rowtide.tests.fixture.Servers;
-
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.chain.Scope;
+import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Servers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,22 +29,24 @@ class SinkRefusalsIT {
   }
 
   @Test
-void offsetsInheritedFromAnotherTargetAreAGap() {
- try (SinkRig rig = new SinkRig(); Database other = new Database(Servers.postgres(), rig.pipeline.prefix() + "_other")) {
-  Script notes = rig.table("notes").snapshot(row(1, "a"));
-  rig.start();
-  rig.awaitNotes("notes", "1 a");
-  rig.sink.stop();
-  rig.sink.delete();
-  notes.insert(2, "b");
-  rig.sink.set(other.connectionConfig()).set("gap.wait.ms", 0);
-  rig.start();
+  void offsetsInheritedFromAnotherTargetAreAGap() {
+    try (SinkRig rig = new SinkRig();
+        Database other = new Database(Servers.postgres(), rig.pipeline.prefix() + "_other")) {
+      Script notes = rig.table("notes").snapshot(row(1, "a"));
+      rig.start();
+      rig.awaitNotes("notes", "1 a");
+      rig.sink.stop();
+      rig.sink.delete();
+      notes.insert(2, "b");
+      rig.sink.set(other.connectionConfig()).set("gap.wait.ms", 0);
+      rig.start();
 
-  assertThat(rig.sink.awaitFailure()).contains("offsets are ahead of this target");
- }
-}
+      assertThat(rig.sink.awaitFailure()).contains("offsets are ahead of this target");
+    }
+  }
 
-@Test void aMySqlThatDemandsKeysTakesKeylessAndRekeyedMirrorsButNoLedgerWithoutTransactions() {
+  @Test
+  void aMySqlThatDemandsKeysTakesKeylessAndRekeyedMirrorsButNoLedgerWithoutTransactions() {
     try (SinkRig rig = new SinkRig(Target.MYSQL)) {
       rig.sink.set(
           "connection.url",
