@@ -1,6 +1,7 @@
 package io.rowtide.sink.decode;
 
 import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
 import io.rowtide.core.envelope.ConverterFault;
 import io.rowtide.core.envelope.Form;
 import io.rowtide.core.envelope.RecordReader;
@@ -38,7 +39,7 @@ public final class Decoder {
     if (reader.isNotice(record)) {
       return false;
     }
-    if (lookback == null && form == null && record.value() == null && record.key() != null) {
+    if (lookback == null && form == null && needsRow(record)) {
       lookback = new Lookback(record.originalKafkaOffset());
     }
     if (lookback != null && !resumes(lookback, record)) {
@@ -71,7 +72,7 @@ public final class Decoder {
 
   /** The first offset that was passed over and will come again, or else the greatest there is. */
   public long firstDeferred() {
-    return lookback == null ? Long.MAX_VALUE : lookback.tombstone();
+    return lookback == null ? Long.MAX_VALUE : lookback.start();
   }
 
   private Change read(SinkRecord record) {
@@ -89,6 +90,30 @@ public final class Decoder {
     return change;
   }
 
+  /**
+   * Debezium's truncate does not give the key, and as a topic's first record it makes the mirror.
+   */
+  private boolean needsRow(SinkRecord record) {
+    if (record.value() == null) {
+      return record.key() != null;
+    }
+    return record.originalKafkaPartition() == 0
+        && record.originalKafkaOffset() == 0
+        && isBareTruncate(record);
+  }
+
+  private boolean isBareTruncate(SinkRecord record) {
+    if (record.key() != null) {
+      return false;
+    }
+    try {
+      Change change = reader.read(record);
+      return change.op() == Op.TRUNCATE && change.link() == null;
+    } catch (DataException reportedWhenDecoded) {
+      return false;
+    }
+  }
+
   private boolean resumes(Lookback search, SinkRecord record) {
     Lookback.Step step = search.next(record.originalKafkaOffset(), form != null);
     if (step == Lookback.Step.RESUME) {
@@ -100,8 +125,8 @@ public final class Decoder {
   }
 
   private void peek(Lookback search, SinkRecord record) {
-    boolean later = record.originalKafkaOffset() >= search.tombstone();
-    if (record.value() != null) {
+    boolean later = record.originalKafkaOffset() >= search.start();
+    if (record.value() != null && !isBareTruncate(record)) {
       try {
         read(record);
       } catch (DataException fault) {
@@ -112,13 +137,13 @@ public final class Decoder {
       if (later && form != null) {
         search.foundLater();
       }
-    } else if (later && !warned) {
+    } else if (record.value() == null && later && !warned) {
       warned = true;
       log.warn(
           "Topic {}, partition {}, has no row before its tombstone at offset {}. If its tombstones are deletes, they wait for its next row, which gives the table's columns.",
           record.originalTopic(),
           record.originalKafkaPartition(),
-          search.tombstone());
+          record.originalKafkaOffset());
     }
   }
 

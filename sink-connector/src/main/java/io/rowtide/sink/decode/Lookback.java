@@ -3,9 +3,9 @@ package io.rowtide.sink.decode;
 import java.util.OptionalLong;
 
 /**
- * Finds a row for a task whose first record is a tombstone. Only a row tells whether that repeats a
- * delete or is one, and what columns its table has. The search goes back through the partition, and
- * failing that awaits the next row. Nothing is applied or committed meanwhile.
+ * Finds a row for a task whose first record says too little. Only a row tells whether a tombstone
+ * repeats a delete or is one, and what columns and key its table has. The search goes back through
+ * the partition, and failing that awaits the next row. Nothing is applied or committed meanwhile.
  */
 final class Lookback {
   private static final int GROWTH = 16;
@@ -20,22 +20,22 @@ final class Lookback {
     RESUME
   }
 
-  private final long tombstone;
+  private final long start;
   private long from;
   private boolean seekIsDue;
   private boolean returning;
 
-  Lookback(long tombstone) {
-    this.tombstone = tombstone;
-    from = tombstone;
+  Lookback(long start) {
+    this.start = start;
+    from = start;
     goBack();
   }
 
-  long tombstone() {
-    return tombstone;
+  long start() {
+    return start;
   }
 
-  /** Whether there is no row before the tombstone to be found. */
+  /** Whether there is no row before the start to be found. */
   boolean isExhausted() {
     return from == 0;
   }
@@ -43,9 +43,9 @@ final class Lookback {
   Step next(long offset, boolean found) {
     if (seekIsDue) {
       return Step.SKIP;
-    } else if (returning || (found && offset == tombstone)) {
+    } else if (returning || (found && offset == start)) {
       return Step.RESUME;
-    } else if (offset < tombstone || (isExhausted() && !found)) {
+    } else if (offset < start || (isExhausted() && !found)) {
       return Step.PEEK;
     } else if (found) {
       foundLater();
@@ -55,7 +55,7 @@ final class Lookback {
     return Step.SKIP;
   }
 
-  /** Goes back to the tombstone, from a row after it. */
+  /** Goes back to the start, from a row after it. */
   void foundLater() {
     returning = true;
     seekIsDue = true;
@@ -65,11 +65,11 @@ final class Lookback {
   OptionalLong takeSeek() {
     boolean due = seekIsDue;
     seekIsDue = false;
-    return due ? OptionalLong.of(returning ? tombstone : from) : OptionalLong.empty();
+    return due ? OptionalLong.of(returning ? start : from) : OptionalLong.empty();
   }
 
   private void goBack() {
     seekIsDue = from > 0;
-    from = Math.max(0, tombstone - GROWTH * Math.max(1, tombstone - from));
+    from = Math.max(0, start - GROWTH * Math.max(1, start - from));
   }
 }

@@ -60,6 +60,7 @@ class DebeziumIT {
           TOASTED.create(),
           TOASTED.uncompress(),
           TOASTED.insert(1),
+          "CREATE TABLE staged (id int PRIMARY KEY)",
           "CREATE TABLE emptied (id int PRIMARY KEY)",
           "INSERT INTO emptied VALUES (1)");
       keepingNulls(Debezium.asSource(pipeline))
@@ -82,8 +83,11 @@ class DebeziumIT {
           "UPDATE kinds SET id = 4 WHERE id = 3",
           "DELETE FROM kinds WHERE id = 2",
           "UPDATE toasted SET n = 1",
-          "TRUNCATE emptied",
+          "TRUNCATE emptied, staged",
+          "TRUNCATE staged",
+          "INSERT INTO staged VALUES (1)",
           "INSERT INTO emptied VALUES (2)");
+      pipeline.awaitMirrored("staged");
       pipeline.awaitMirrored(Table.named("kinds"), toasted, Table.named("emptied"));
       assertThat(pipeline.records("toasted").get(1).rawValue()).doesNotContain("xxxx");
       assertThat(pipeline.target().number("SELECT length(c4 ->> 'a') FROM toasted"))
