@@ -40,6 +40,9 @@
     <duckdb.version>1.5.6.0</duckdb.version>
     <binlog.version>0.41.5</binlog.version>
     <cel.version>0.15.0</cel.version>
+    <mvstore.version>2.5.252</mvstore.version>
+    <hash4j.version>0.31.0</hash4j.version>
+    <cron.version>9.2.1</cron.version>
     <!-- A zone with daylight saving, so that code which leans on UTC fails its tests. -->
     <argLine>-Duser.timezone=America/Denver</argLine>
   </properties>

@@ -65,6 +65,19 @@
       <outputDirectory>doc/third-party/re2j-1.8</outputDirectory>
       <destName>LICENSE</destName>
     </file>
+    <file>
+      <source>../LICENSE</source>
+      <outputDirectory>doc/third-party/hash4j-${hash4j.version}</outputDirectory>
+    </file>
+    <file>
+      <source>../LICENSE</source>
+      <outputDirectory>doc/third-party/cron-utils-${cron.version}</outputDirectory>
+    </file>
+    <file>
+      <source>licenses/MPL-2.0.txt</source>
+      <outputDirectory>doc/third-party/h2-mvstore-${mvstore.version}</outputDirectory>
+      <destName>LICENSE</destName>
+    </file>
   </files>
 
   <dependencySets>

@@ -123,6 +123,7 @@
       </activation>
       <properties>
         <it.forks>2</it.forks>
+        <it.left.out>long</it.left.out>
       </properties>
       <build>
         <plugins>
@@ -130,6 +131,7 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
               <forkCount>${it.forks}</forkCount>
+              <excludedGroups>${it.left.out}</excludedGroups>
               <!-- The contracts are the longest, and so come early. -->
               <runOrder>alphabetical</runOrder>
               <systemPropertyVariables>
@@ -139,6 +141,17 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>long</id>
+      <activation>
+        <property>
+          <name>long</name>
+        </property>
+      </activation>
+      <properties>
+        <it.left.out>none()&amp;any()</it.left.out>
+      </properties>
     </profile>
     <profile>
       <id>benchmark</id>

@@ -1,84 +1,15 @@
 package io.rowtide.source;
 
-import io.rowtide.core.Version;
-import io.rowtide.core.jdbc.Login;
-import io.rowtide.core.settings.Problems;
-import io.rowtide.core.settings.Settings;
-import io.rowtide.source.log.LogEngine;
-import io.rowtide.source.offset.OffsetFormat;
-import java.sql.SQLException;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import org.apache.kafka.common.config.Config;
-import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.connect.connector.Task;
-import org.apache.kafka.connect.source.ExactlyOnceSupport;
-import org.apache.kafka.connect.source.SourceConnector;
-
-/** Captures tables from a database's log. A log has one reader, so there is one task. */
-public final class LogSourceConnector extends SourceConnector {
-  private Map<String, String> config = Map.of();
-
-  @Override
-  public String version() {
-    return Version.CURRENT;
-  }
-
-  @Override
-  public ConfigDef config() {
-    return Settings.definition(LogEngines.SETTINGS);
-  }
-
-  @Override
-  public Config validate(Map<String, String> candidate) {
-    Problems problems = new Problems();
-    LogEngines.of(new Settings(LogEngines.SETTINGS, candidate), problems)
-        .ifPresent(engine -> validate(engine, problems));
-    return problems.toConfig(config());
-  }
-
-  private static void validate(LogEngine engine, Problems problems) {
-    try {
-      engine.validate(problems);
-    } catch (SQLException failure) {
-      problems.add(
-          Login.keyAtFault(failure),
-          "Cannot use the database: %s Check connection.url, connection.user and connection.password."
-              .formatted(engine.database().describe(failure)));
-    } catch (InterruptedException interrupted) {
-      Thread.currentThread().interrupt();
-      problems.add(Login.URL, "The check of the database was interrupted. Post the config again.");
+/** Captures tables from a database's log. */
+public final class LogSourceConnector extends CaptureConnector {
+  /** This connector's task. */
+  public static final class LogSourceTask extends CaptureTask {
+    public LogSourceTask() {
+      super(Method.LOG);
     }
   }
 
-  @Override
-  public void start(Map<String, String> started) {
-    config = started;
+  public LogSourceConnector() {
+    super(Method.LOG, LogSourceTask.class);
   }
-
-  @Override
-  public Class<? extends Task> taskClass() {
-    return LogSourceTask.class;
-  }
-
-  @Override
-  public List<Map<String, String>> taskConfigs(int maxTasks) {
-    return List.of(config);
-  }
-
-  @Override
-  public ExactlyOnceSupport exactlyOnceSupport(Map<String, String> candidate) {
-    return ExactlyOnceSupport.SUPPORTED;
-  }
-
-  @Override
-  public boolean alterOffsets(
-      Map<String, String> current, Map<Map<String, ?>, Map<String, ?>> offsets) {
-    offsets.values().stream().filter(Objects::nonNull).forEach(OffsetFormat::read);
-    return true;
-  }
-
-  @Override
-  public void stop() {}
 }

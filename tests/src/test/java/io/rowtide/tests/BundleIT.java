@@ -79,6 +79,8 @@ class BundleIT {
     assertThat(Servers.worker().client().plugins())
         .contains(
             "io.rowtide.source.LogSourceConnector",
+            "io.rowtide.source.QuerySourceConnector",
+            "io.rowtide.source.TriggerSourceConnector",
             "io.rowtide.sink.JdbcSinkConnector",
             "io.rowtide.converter.FastJsonConverter");
   }

@@ -38,6 +38,17 @@ class ExamplesIT {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"query", "trigger"})
+  void sourceWithoutALogMirrorsTables(String method) throws IOException {
+    pipeline
+        .source()
+        .execute(
+            "CREATE TABLE a (id int PRIMARY KEY, updated_at timestamptz); INSERT INTO a VALUES (1, now())");
+    configure(pipeline.sourceConnector(), "postgres-%s-source.json".formatted(method));
+    pipeline.start().awaitMirrored("a");
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"mariadb", "duckdb"})
   void mySqlIsMirroredInto(String target) throws IOException {
     try (Pipeline other =

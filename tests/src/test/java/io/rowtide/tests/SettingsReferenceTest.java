@@ -3,6 +3,7 @@ package io.rowtide.tests;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.smt.CastColumns;
 import io.rowtide.smt.ChangeColumns;
@@ -12,10 +13,17 @@ import io.rowtide.smt.Mask;
 import io.rowtide.smt.RenameColumns;
 import io.rowtide.smt.SelectColumns;
 import io.rowtide.source.LogSourceConnector;
+import io.rowtide.source.QuerySourceConnector;
+import io.rowtide.source.TriggerSourceConnector;
+import io.rowtide.source.settings.SourceSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.connect.source.SourceConnector;
 import org.junit.jupiter.api.Test;
 
 /** The settings reference is generated from the connectors' own definitions. */
@@ -36,7 +44,10 @@ class SettingsReferenceTest {
   void pageIsCurrent() throws IOException {
     String page =
         INTRO
-            + section(LogSourceConnector.class, new LogSourceConnector().config())
+            + section("Every source", Settings.definition(SourceSettings.ALL).configKeys().values())
+            + sourceSection(new LogSourceConnector())
+            + sourceSection(new QuerySourceConnector())
+            + sourceSection(new TriggerSourceConnector())
             + section(JdbcSinkConnector.class, new JdbcSinkConnector().config())
             + section(ChangeColumns.class, new ChangeColumns<>().config())
             + section(Mask.class, new Mask<>().config())
@@ -51,8 +62,18 @@ class SettingsReferenceTest {
     assertThat(PAGE).as("to rewrite the page, run: mvn package -Dgenerate").hasContent(page);
   }
 
-  private static String section(Class<?> connector, ConfigDef definition) {
-    return definition.configKeys().values().stream()
+  private static String sourceSection(SourceConnector connector) {
+    Map<String, ConfigDef.ConfigKey> own = new LinkedHashMap<>(connector.config().configKeys());
+    SourceSettings.ALL.forEach(common -> own.remove(common.key()));
+    return section("`" + connector.getClass().getName() + "`", own.values());
+  }
+
+  private static String section(Class<?> plugin, ConfigDef definition) {
+    return section("`" + plugin.getName() + "`", definition.configKeys().values());
+  }
+
+  private static String section(String title, Collection<ConfigDef.ConfigKey> keys) {
+    return keys.stream()
         .map(
             key ->
                 "| `%s` | %s | %s |\n"
@@ -60,8 +81,7 @@ class SettingsReferenceTest {
         .collect(
             joining(
                 "",
-                "\n## `%s`\n\n| Setting | Default | Meaning |\n|---|---|---|\n"
-                    .formatted(connector.getName()),
+                "\n## %s\n\n| Setting | Default | Meaning |\n|---|---|---|\n".formatted(title),
                 ""));
   }
 

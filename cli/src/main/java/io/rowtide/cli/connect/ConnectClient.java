@@ -41,16 +41,25 @@ public final class ConnectClient {
 
   /** The problems by key; empty if there are none. The config must hold the connector's name. */
   public Map<String, List<String>> validate(Map<String, String> config) {
+    return validation(config, "errors");
+  }
+
+  /** What validation recommends without insisting, by key. */
+  public Map<String, List<String>> advice(Map<String, String> config) {
+    return validation(config, "recommended_values");
+  }
+
+  private Map<String, List<String>> validation(Map<String, String> config, String list) {
     String path = "/connector-plugins/" + config.get("connector.class") + "/config/validate";
-    Map<String, List<String>> problems = new TreeMap<>();
+    Map<String, List<String>> found = new TreeMap<>();
     for (JsonNode setting : rest.send("PUT", path, config).path("configs")) {
-      JsonNode errors = setting.at("/value/errors");
-      if (!errors.isEmpty()) {
-        problems.put(
-            setting.at("/value/name").asText(), List.of(JSON.convertValue(errors, String[].class)));
+      JsonNode texts = setting.at("/value/" + list);
+      if (!texts.isEmpty()) {
+        found.put(
+            setting.at("/value/name").asText(), List.of(JSON.convertValue(texts, String[].class)));
       }
     }
-    return problems;
+    return found;
   }
 
   public void create(String name, Map<String, String> config) {
@@ -59,6 +68,11 @@ public final class ConnectClient {
 
   public void update(String name, Map<String, String> config) {
     rest.send("PUT", connector(name) + "/config", config);
+  }
+
+  /** Changes only the settings that are given. */
+  public void patch(String name, Map<String, String> changes) {
+    rest.send("PATCH", connector(name) + "/config", changes);
   }
 
   public void delete(String name) {

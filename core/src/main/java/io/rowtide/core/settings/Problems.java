@@ -16,6 +16,7 @@ import org.apache.kafka.connect.errors.ConnectException;
 /** What stands in a connector's way, each on the key that it concerns, each with its fix. */
 public final class Problems {
   private final Map<String, Set<String>> byKey = new LinkedHashMap<>();
+  private final Map<String, List<String>> advice = new LinkedHashMap<>();
 
   public void add(Setting<?> setting, String message) {
     add(setting.key(), message);
@@ -23,6 +24,15 @@ public final class Problems {
 
   public void add(String key, String message) {
     byKey.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(message);
+  }
+
+  /** Advice that refuses nothing. Validation shows it among the key's recommended values. */
+  public void advise(Setting<?> setting, String message) {
+    advice.computeIfAbsent(setting.key(), unused -> new ArrayList<>()).add(message);
+  }
+
+  public List<String> advice() {
+    return advice.values().stream().flatMap(List::stream).toList();
   }
 
   public void addAll(Problems others) {
@@ -48,6 +58,7 @@ public final class Problems {
     for (String key : keys) {
       ConfigValue value = new ConfigValue(key);
       byKey.getOrDefault(key, Set.of()).forEach(value::addErrorMessage);
+      value.recommendedValues(new ArrayList<>(advice.getOrDefault(key, List.of())));
       values.add(value);
     }
     return new Config(values);

@@ -1,5 +1,6 @@
 package io.rowtide.source.catalog;
 
+import static io.rowtide.source.settings.SourceSettings.COLUMNS_EXCLUDE;
 import static io.rowtide.source.settings.SourceSettings.KEY_COLUMNS;
 import static io.rowtide.source.settings.SourceSettings.TABLES;
 import static io.rowtide.source.settings.SourceSettings.TABLES_EXCLUDE;
@@ -10,14 +11,17 @@ import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.source.emit.Topics;
-import java.util.ArrayList;
+import io.rowtide.source.offset.OffsetFormat;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** What the settings say about a database's tables. */
 public final class TableSelection {
@@ -25,11 +29,20 @@ public final class TableSelection {
   public static final int MOST_UNINDEXED_ROWS = 500_000;
 
   private final Settings settings;
+  private final Purpose purpose;
+  private final Set<TableId> queries;
   private final List<TablePattern> include;
   private final List<TablePattern> exclude;
 
-  public TableSelection(Settings settings) {
+  public TableSelection(Settings settings, Purpose purpose) {
+    this(settings, purpose, Set.of());
+  }
+
+  /** The queries are names that stand for a user's SQL, even where a table has the same. */
+  public TableSelection(Settings settings, Purpose purpose, Set<TableId> queries) {
     this.settings = settings;
+    this.purpose = purpose;
+    this.queries = queries;
     include = settings.get(TABLES);
     exclude = settings.get(TABLES_EXCLUDE);
   }
@@ -41,7 +54,19 @@ public final class TableSelection {
 
   /** Rowtide's own tables, such as a sink's ledger, are never chosen. */
   public boolean chooses(TableId table) {
-    return mentions(table) && !table.name().startsWith("_rowtide_") && !excludes(table);
+    return mentions(table)
+        && !table.name().startsWith("_rowtide_")
+        && !excludes(table)
+        && queries.stream().noneMatch(query -> query.toString().equalsIgnoreCase(table.toString()));
+  }
+
+  public Purpose purpose() {
+    return purpose;
+  }
+
+  /** A glob passes views over, since each needs a key of its own. */
+  public boolean takesView(TableId view) {
+    return purpose == Purpose.QUERY && namesOutright(view);
   }
 
   public boolean excludes(TableId table) {
@@ -52,10 +77,13 @@ public final class TableSelection {
     return include.stream().anyMatch(pattern -> !pattern.isGlob() && pattern.matches(table));
   }
 
-  /** Why a table with no key is refused. */
-  public static String keyless(TableId table, String quotedName) {
-    return "it has no primary key, and no unique index on NOT NULL columns. Run: ALTER TABLE %s ADD PRIMARY KEY (<columns>); or name columns that identify a row in %s."
-        .formatted(quotedName, Settings.overrideKey(KEY_COLUMNS, table));
+  /** Why a table with no key is refused, if it is. */
+  public Optional<String> keyless(TableId table, String quotedName) {
+    return purpose == Purpose.QUERY
+        ? Optional.empty()
+        : Optional.of(
+            "it has no primary key, and no unique index on NOT NULL columns. Run: ALTER TABLE %s ADD PRIMARY KEY (<columns>); or name columns that identify a row in %s."
+                .formatted(quotedName, Settings.overrideKey(KEY_COLUMNS, table)));
   }
 
   /** A table's problem, with the remedy that every such problem has. */
@@ -67,27 +95,40 @@ public final class TableSelection {
   }
 
   /**
-   * The key that the user declared, in the columns' own letter case; an empty list if there is
-   * none, and nothing if it is wrong.
+   * The table's key and excluded columns if it can be captured; else nothing, and the problems say
+   * why.
+   *
+   * @param naturalKey what the catalog offers, if the user declares none
+   * @param faults what else the engine holds against the table
    */
-  public Optional<List<String>> declaredKey(
-      TableId table, List<String> columns, Problems problems) {
-    List<String> key = new ArrayList<>();
-    for (String typed : settings.get(KEY_COLUMNS, table)) {
-      Optional<String> column =
-          columns.contains(typed)
-              ? Optional.of(typed)
-              : columns.stream().filter(typed::equalsIgnoreCase).findFirst();
-      if (column.isEmpty()) {
-        String reason =
-            "%s names '%s', which is not among its columns %s. Correct it."
-                .formatted(keySetting(table), typed, columns);
-        refuse(problems, keySetting(table), table, reason);
-        return Optional.empty();
-      }
-      key.add(column.get());
+  public Optional<ColumnChoice> judge(
+      TableId table,
+      List<String> columns,
+      List<String> naturalKey,
+      Function<List<String>, Optional<String>> keyFault,
+      List<String> faults,
+      Problems problems) {
+    Problems found = new Problems();
+    ColumnChoice choice = ColumnChoice.of(settings, table, columns, naturalKey, found);
+    if (found.isEmpty()) {
+      String setting =
+          settings.get(KEY_COLUMNS, table).isEmpty() ? TABLES.key() : keySetting(table);
+      keyFault.apply(choice.key()).ifPresent(fault -> refuse(found, setting, table, fault));
+      faults.forEach(fault -> refuse(found, TABLES.key(), table, fault));
     }
-    return Optional.of(key.stream().distinct().toList());
+    problems.addAll(found);
+    return found.isEmpty() ? Optional.of(choice) : Optional.empty();
+  }
+
+  /** The same for the result of a user's SQL, of which the catalog knows nothing. */
+  public Optional<ColumnChoice> judgeQuery(TableId table, List<String> columns, Problems problems) {
+    List<String> faults =
+        columns.stream()
+            .distinct()
+            .filter(name -> Collections.frequency(columns, name) > 1)
+            .map("its query gives two columns the name %s. Rename one with AS."::formatted)
+            .toList();
+    return judge(table, columns, List.of(), key -> Optional.empty(), faults, problems);
   }
 
   public void refuseUnindexed(Problems problems, TableId table, String createIndex) {
@@ -99,7 +140,7 @@ public final class TableSelection {
             .formatted(createIndex, Settings.overrideKey(KEY_COLUMNS, table)));
   }
 
-  public String keySetting(TableId table) {
+  private String keySetting(TableId table) {
     return settings.keyOf(KEY_COLUMNS, table);
   }
 
@@ -108,13 +149,14 @@ public final class TableSelection {
    * Returns the tables that it refuses.
    */
   public Set<TableId> check(
-      Collection<TableId> existing, Collection<TableId> chosen, Problems problems) {
+      Collection<TableId> tables, Collection<TableId> chosen, Problems problems) {
+    List<TableId> existing = withQueries(tables);
     reportUnmatched(TABLES, include.stream().filter(p -> !p.isGlob()).toList(), existing, problems);
     // Kafka takes dots and underscores in topic names for the same character.
     Map<String, TableId> byTopic = new HashMap<>();
     Set<TableId> refused = new HashSet<>();
     Topics topics = new Topics(settings);
-    for (TableId table : chosen) {
+    for (TableId table : withQueries(chosen)) {
       TableId other = byTopic.putIfAbsent(topics.of(table).replace('.', '_'), table);
       if (other != null) {
         String reason =
@@ -129,7 +171,21 @@ public final class TableSelection {
 
   /** What is a slip when a config is written, though a running connector can outlive a table. */
   public void checkForSlips(
-      Collection<TableId> existing, Collection<TableId> chosen, Problems problems) {
+      Collection<TableId> tables, Map<TableId, List<String>> columns, Problems problems) {
+    List<TableId> existing = withQueries(tables);
+    List<TableId> chosen = withQueries(columns.keySet());
+    OffsetFormat.checkRoom(columns, problems);
+    for (String name : settings.get(COLUMNS_EXCLUDE)) {
+      if (queries.isEmpty()
+          && !chosen.isEmpty()
+          && columns.values().stream()
+              .allMatch(names -> ColumnChoice.find(name, names).isEmpty())) {
+        problems.add(
+            COLUMNS_EXCLUDE,
+            "columns.exclude names '%s', which no captured table has. Correct or remove it."
+                .formatted(name));
+      }
+    }
     reportUnmatched(TABLES, include, existing, problems);
     reportUnmatched(
         TABLES_EXCLUDE, exclude.stream().filter(p -> !p.isGlob()).toList(), existing, problems);
@@ -149,7 +205,11 @@ public final class TableSelection {
             });
   }
 
-  private static void reportUnmatched(
+  private List<TableId> withQueries(Collection<TableId> tables) {
+    return Stream.concat(tables.stream(), queries.stream()).distinct().toList();
+  }
+
+  private void reportUnmatched(
       Setting<?> setting,
       List<TablePattern> patterns,
       Collection<TableId> existing,
@@ -159,10 +219,11 @@ public final class TableSelection {
         List<String> examples = existing.stream().limit(5).map(TablePattern::naming).toList();
         problems.add(
             setting,
-            "'%s' in %s matches no table (a view is not one) that the user can see. Correct or remove it, or grant SELECT on the table. %s"
+            "'%s' in %s matches no table (%s) that the user can see. Correct or remove it, or grant SELECT on the table. %s"
                 .formatted(
                     pattern,
                     setting.key(),
+                    purpose == Purpose.QUERY ? "a glob takes no view" : "a view is not one",
                     examples.isEmpty()
                         ? "The user sees no table at all."
                         : "There are, for example: " + String.join(", ", examples) + "."));

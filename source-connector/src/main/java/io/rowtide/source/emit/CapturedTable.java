@@ -11,9 +11,13 @@ import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.settings.SourceSettings.Partitioning;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One table's topic, chain and snapshot state while a source runs. */
 public final class CapturedTable {
+  private static final Logger log = LoggerFactory.getLogger(CapturedTable.class);
+
   final String topic;
   final @Nullable Integer partition;
   final boolean tombstones;
@@ -80,6 +84,17 @@ public final class CapturedTable {
 
   public void scanned(long micros) {
     scanMicros = micros;
+  }
+
+  public void warnThatItLeft() {
+    log.warn(
+        "{} is no longer captured: it was dropped, renamed, refused or left out of tables. Its mirror keeps its last rows.",
+        id);
+  }
+
+  /** Whether a snapshot is to come, or under way. */
+  public boolean awaitsSnapshot() {
+    return cursor != null;
   }
 
   public TableState state() {

@@ -10,6 +10,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.offset.Checkpoint;
 import io.rowtide.source.offset.LogOffset;
 import io.rowtide.source.offset.OffsetFormat;
+import io.rowtide.source.offset.Seal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,7 @@ public final class Emitter {
 
   private final Origin origin;
   private final Outbox outbox;
+  private final Seal seal;
   private final LongSupplier clockMicros;
   private final String heartbeatTopic;
   private final Map<String, String> partition;
@@ -62,7 +64,8 @@ public final class Emitter {
     partition = OffsetFormat.partition(origin.prefix());
     checkpoint = start;
     reading = clockMicros.getAsLong();
-    offset = OffsetFormat.write(start);
+    seal = Seal.of(settings);
+    offset = OffsetFormat.write(start, seal);
   }
 
   /** Emits a change from the log, which has no link yet. */
@@ -117,7 +120,7 @@ public final class Emitter {
   /** Hands over the batch, which must not be empty. The checkpoint must cover exactly it. */
   public void send(Checkpoint reached) {
     checkpoint = reached;
-    offset = OffsetFormat.write(reached);
+    offset = OffsetFormat.write(reached, seal);
     ((EventRecord) batch.get(batch.size() - 1)).carry(offset);
     outbox.add(batch, batchBytes + TABLE_STATE_BYTES * reached.tables().size());
     batch = new ArrayList<>();

@@ -21,6 +21,7 @@ public final class Outbox {
   private final BlockingQueue<Batch> batches = new LinkedBlockingQueue<>();
   private final AtomicLong bytes = new AtomicLong();
   private final long capacity;
+  private volatile long askedNanos = System.nanoTime();
 
   public Outbox(long capacity) {
     this.capacity = capacity;
@@ -28,6 +29,11 @@ public final class Outbox {
 
   public boolean hasRoom() {
     return bytes.get() < capacity;
+  }
+
+  /** How long ago Connect last asked for records. It does not ask while it is paused. */
+  public Duration sinceAsked() {
+    return Duration.ofNanos(System.nanoTime() - askedNanos);
   }
 
   void add(List<SourceRecord> records, long size) {
@@ -39,6 +45,7 @@ public final class Outbox {
    * The next batch, joined by those behind it while it is small; or none, if none comes in time.
    */
   public List<SourceRecord> take(Duration wait) throws InterruptedException {
+    askedNanos = System.nanoTime();
     List<SourceRecord> records = new ArrayList<>();
     long taken = 0;
     for (Batch batch = batches.poll(wait.toNanos(), TimeUnit.NANOSECONDS);

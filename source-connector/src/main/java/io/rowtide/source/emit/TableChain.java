@@ -2,6 +2,7 @@ package io.rowtide.source.emit;
 
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Position;
+import io.rowtide.core.chain.Scope;
 
 /** The end of one table's chain, to which each event is linked in turn. */
 public final class TableChain {
@@ -10,6 +11,7 @@ public final class TableChain {
   private long seq;
   private long generation;
   private boolean opening;
+  private Scope scope = Scope.SWEEP;
 
   TableChain(boolean linked, Position last, long seq, long generation) {
     this.linked = linked;
@@ -23,6 +25,11 @@ public final class TableChain {
     opening = true;
   }
 
+  /** Sets what the events from now on say of their generation. */
+  public void setScope(Scope scope) {
+    this.scope = scope;
+  }
+
   Link append(Position position, long clockMicros) {
     seq = Math.max(seq + 1, clockMicros);
     if (opening) {
@@ -31,7 +38,7 @@ public final class TableChain {
     }
     Position prev = last;
     last = position;
-    return new Link(last, linked ? prev : null, seq, generation);
+    return new Link(last, linked ? prev : null, seq, generation, scope);
   }
 
   Position last() {

@@ -3,40 +3,38 @@ package io.rowtide.source.log;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.emit.Outbox;
+import io.rowtide.source.offset.Break;
 import io.rowtide.source.offset.Checkpoint;
-import io.rowtide.source.offset.LogOffset;
 import io.rowtide.source.offset.StoredOffsets;
 import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.task.Capture;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Decides where capture starts on each new connection: where it left off, afresh, or nowhere. */
-final class CaptureStarter {
-  private static final Logger log = LoggerFactory.getLogger(CaptureStarter.class);
+public final class CaptureStarter implements Capture<LogSource> {
 
   private final Settings settings;
   private final StoredOffsets stored;
   private final Outbox outbox;
   private @Nullable LogCapture previous;
-  private @Nullable LogOffset previousStart;
 
-  CaptureStarter(Settings settings, StoredOffsets stored, Outbox outbox) {
+  public CaptureStarter(Settings settings, StoredOffsets stored, Outbox outbox) {
     this.settings = settings;
     this.stored = stored;
     this.outbox = outbox;
   }
 
-  LogCapture start(LogSource source) throws SQLException, InterruptedException {
+  @Override
+  public LogCapture start(LogSource source) throws SQLException, InterruptedException {
     Catalog catalog = source.checkCatalog();
     catalog.problems().throwIfAny();
-    LogCapture capture = new LogCapture(settings, source, catalog, position(source), outbox);
+    LogCapture capture =
+        new LogCapture(settings, source, catalog, position(source), stored, outbox);
     previous = capture;
-    previousStart = capture.sent().offset();
+
     return capture;
   }
 
@@ -46,7 +44,7 @@ final class CaptureStarter {
       return afresh(source, 0);
     }
     Checkpoint from = known.get();
-    Optional<LogSource.Break> broken = stuck();
+    Optional<Break> broken = stuck();
     if (broken.isEmpty()) {
       broken = source.resume(from.offset(), previous != null && previous.hasCaughtUp());
     }
@@ -58,23 +56,15 @@ final class CaptureStarter {
     if (later.isPresent() && source.resume(later.get().offset(), false).isEmpty()) {
       return later.get();
     }
-    String reason = broken.get().reason();
-    if (!broken.get().heals() && from.version().equals(version())) {
-      throw new ConnectException(
-          "Cannot resume the log: %s Changes may be missing. To start afresh from this database, which snapshots every table and makes the mirrors equal to it, change snapshot.version from '%s' to anything else."
-              .formatted(reason, version()));
-    }
-    log.warn("Starting afresh, with a snapshot of every table: {}", reason);
+    broken.get().requireLeave(from, version());
     return afresh(source, from.lineage());
   }
 
   /** Damage is lasting once a connection has met it without getting anywhere. */
-  private Optional<LogSource.Break> stuck() {
-    return previous == null
-            || previousStart == null
-            || previous.sent().offset().isAfter(previousStart)
+  private Optional<Break> stuck() {
+    return previous == null || previous.hasMoved()
         ? Optional.empty()
-        : previous.damage().map(reason -> new LogSource.Break(reason, false));
+        : previous.damage().map(reason -> new Break(reason, false));
   }
 
   private static boolean isLater(Checkpoint one, Checkpoint other) {

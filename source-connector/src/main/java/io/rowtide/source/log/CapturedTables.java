@@ -18,10 +18,6 @@ import org.slf4j.LoggerFactory;
 /** Keeps the set of captured tables in step with the catalog, and asks for their snapshots. */
 final class CapturedTables {
   private static final Logger log = LoggerFactory.getLogger(CapturedTables.class);
-  private static final long HOUR_MICROS = 3_600_000_000L;
-
-  /** By default, reading tables again takes at most one part in this many of the time. */
-  private static final int SCAN_SHARE = 20;
 
   private final Settings settings;
   private final Snapshots snapshots;
@@ -72,9 +68,7 @@ final class CapturedTables {
     }
     for (CapturedTable gone : former.values()) {
       snapshots.cancel(gone);
-      log.warn(
-          "{} is no longer captured: it was dropped, renamed, refused or left out of tables. Its mirror keeps its last rows.",
-          gone.id());
+      gone.warnThatItLeft();
     }
   }
 
@@ -85,16 +79,14 @@ final class CapturedTables {
             .filter(found -> found.missesChanges() || get(found.shape().table()).isSuspect())
             .map(found -> get(found.shape().table()))
             .toList();
-    long stretched =
-        Math.max(
-            HOUR_MICROS,
-            SCAN_SHARE * uncertain.stream().mapToLong(CapturedTable::scanMicros).sum());
+    long scanMicros = uncertain.stream().mapToLong(CapturedTable::scanMicros).sum();
     for (CapturedTable table : uncertain) {
-      long chosen = settings.get(SourceSettings.COMPARE_INTERVAL, table.id()).toMillis() * 1000;
+      long interval =
+          SourceSettings.compareMicros(
+              settings.get(SourceSettings.COMPARE_INTERVAL, table.id()), scanMicros);
       // A generation is the clock at a snapshot's start, so the turn outlasts a restart.
-      if (!snapshots.isDue(table)
-          && nowMicros - table.state().generation() >= (chosen == 0 ? stretched : chosen)) {
-        snapshot(table, "the log can miss its changes, and compare.interval.ms has passed");
+      if (!snapshots.isDue(table) && nowMicros - table.state().generation() >= interval) {
+        snapshot(table, "its changes can be missed, and compare.interval.ms has passed");
       }
     }
   }

@@ -4,33 +4,34 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.Catalog;
+import io.rowtide.source.catalog.Grace;
 import io.rowtide.source.emit.CapturedTable;
 import io.rowtide.source.emit.Emitter;
 import io.rowtide.source.emit.Outbox;
 import io.rowtide.source.offset.Checkpoint;
+import io.rowtide.source.offset.LogOffset;
 import io.rowtide.source.offset.OffsetFormat;
+import io.rowtide.source.offset.StoredOffsets;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.snapshot.Point;
 import io.rowtide.source.snapshot.Snapshots;
+import io.rowtide.source.task.Capture;
 import java.sql.SQLException;
 import java.util.Optional;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The main loop's body: the log, snapshots, catalog checks and heartbeats, on one thread. */
-final class LogCapture implements LogListener {
-  private static final Logger log = LoggerFactory.getLogger(LogCapture.class);
+public final class LogCapture implements Capture.Run, LogListener {
+
   private static final int MESSAGES_PER_STEP = 4096;
   private static final long SOON_MICROS = 200_000;
-  private static final long NEVER = Long.MAX_VALUE;
-
-  /** A migration may create a table and give it its key or grants in separate transactions. */
-  private static final int INTERVALS_OF_GRACE = 3;
 
   private final LogSource source;
+  private final StoredOffsets stored;
   private final Outbox outbox;
+  private final Grace grace;
+  private final LogOffset first;
   private final Emitter emitter;
   private final Snapshots snapshots;
   private final CapturedTables tables;
@@ -40,14 +41,23 @@ final class LogCapture implements LogListener {
   private final long batchBytes;
   private long nextCheck;
   private long nextHeartbeat;
-  private long graceEnds = NEVER;
+
   private @Nullable String damage;
 
   /** The source's stream must stand at the checkpoint, and the catalog must have no problem. */
-  LogCapture(Settings settings, LogSource source, Catalog catalog, Checkpoint from, Outbox outbox)
+  LogCapture(
+      Settings settings,
+      LogSource source,
+      Catalog catalog,
+      Checkpoint from,
+      StoredOffsets stored,
+      Outbox outbox)
       throws SQLException {
     this.source = source;
+    this.stored = stored;
     this.outbox = outbox;
+    grace = new Grace(settings);
+    first = from.offset();
     version = settings.get(SourceSettings.SNAPSHOT_VERSION);
     intervalMicros = settings.get(SourceSettings.HEARTBEAT).toMillis() * 1000;
     batchBytes = settings.get(SourceSettings.BUFFER_BYTES) / 16;
@@ -58,8 +68,12 @@ final class LogCapture implements LogListener {
     follow(catalog);
   }
 
-  /** Does a bounded amount of work. Returns false if there was none to do. */
-  boolean step() throws SQLException, InterruptedException {
+  @Override
+  public boolean step() throws SQLException, InterruptedException {
+    stored
+        .latest()
+        .filter(checkpoint -> checkpoint.lineage() == sent().lineage())
+        .ifPresent(checkpoint -> source.release(checkpoint.offset()));
     long now = source.clockMicros();
     if (now >= nextCheck || source.isCatalogStale()) {
       catalogChanged();
@@ -79,6 +93,15 @@ final class LogCapture implements LogListener {
     boolean snapshotted = snapshots.step();
     send();
     return messages > 0 || snapshotted;
+  }
+
+  @Override
+  public boolean isGettingAnywhere() {
+    return hasCaughtUp() || hasMoved();
+  }
+
+  boolean hasMoved() {
+    return sent().offset().isAfter(first);
   }
 
   private int readLog() throws SQLException, InterruptedException {
@@ -133,6 +156,13 @@ final class LogCapture implements LogListener {
   }
 
   @Override
+  public void read(Change change) {
+    CapturedTable table = tables.get(change.shape().table());
+    emitter.read(table, change, source.offset());
+    snapshots.observe(table, change);
+  }
+
+  @Override
   public void needsSnapshot(TableId table, String reason) {
     tables.snapshot(tables.get(table), reason);
   }
@@ -157,15 +187,7 @@ final class LogCapture implements LogListener {
   @Override
   public void catalogChanged() throws SQLException {
     Catalog catalog = source.checkCatalog();
-    long now = source.clockMicros();
-    if (catalog.problems().isEmpty()) {
-      graceEnds = NEVER;
-    } else if (now >= graceEnds) {
-      catalog.problems().throwIfAny();
-    } else {
-      graceEnds = Math.min(graceEnds, now + INTERVALS_OF_GRACE * intervalMicros);
-      log.warn("The task will stop unless this is put right: {}", catalog.problems());
-    }
+    grace.judge(catalog.problems(), source.clockMicros());
     follow(catalog);
   }
 

@@ -9,6 +9,9 @@ public interface LogListener {
   /** A change, whose place is the same on every replay and after that of the one before. */
   void changed(Change change, long log, long ordinal);
 
+  /** A change that was learnt by reading the row as it is now. */
+  void read(Change change);
+
   /** The log shows that the table's rows changed in a way that it does not spell out. */
   void needsSnapshot(TableId table, String reason);
 

@@ -1,26 +1,14 @@
 package io.rowtide.source.log;
 
-import io.rowtide.core.envelope.Origin;
 import io.rowtide.source.catalog.Catalog;
+import io.rowtide.source.offset.Break;
 import io.rowtide.source.offset.LogOffset;
 import io.rowtide.source.snapshot.ChunkSource;
 import java.sql.SQLException;
 import java.util.Optional;
 
-/**
- * A set of connections to one database. After any failure it is closed, and a new one resumes from
- * a checkpoint. Only {@link #close} may be called from another thread.
- */
-public interface LogSource extends ChunkSource, AutoCloseable {
-  /**
-   * Why the log cannot be resumed.
-   *
-   * @param heals whether it is safe to start afresh unasked, since this is surely the same database
-   */
-  record Break(String reason, boolean heals) {}
-
-  Origin origin();
-
+/** A database's stream of changes: its log, or a shadow table that triggers fill. */
+public interface LogSource extends ChunkSource {
   /** Describes the chosen tables and makes the log carry them. It also notices a dead stream. */
   Catalog checkCatalog() throws SQLException;
 
@@ -43,7 +31,4 @@ public interface LogSource extends ChunkSource, AutoCloseable {
 
   /** Lets the database discard its log up to an offset that Connect has stored. */
   void release(LogOffset stored);
-
-  @Override
-  void close();
 }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -23,8 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class OffsetFormat {
   private static final long FORMAT = 1;
   private static final String TABLE = "table ";
+  private static final String POLL = "poll ";
   private static final String WHOLE = "whole";
   private static final String READING = "reading";
+  private static final String SEALED = "sealed";
 
   /** An offset is one Kafka record, and a broker takes 1 MiB by default. */
   private static final int MOST_BYTES = 900_000;
@@ -36,14 +39,14 @@ public final class OffsetFormat {
   }
 
   /** Connect looks at few of the offsets that it is given, so the map is filled on first use. */
-  public static Map<String, Object> write(Checkpoint checkpoint) {
+  public static Map<String, Object> write(Checkpoint checkpoint, Seal seal) {
     return new AbstractMap<>() {
       private @Nullable Set<Map.Entry<String, Object>> entries;
 
       @Override
       public synchronized Set<Map.Entry<String, Object>> entrySet() {
         if (entries == null) {
-          entries = fields(checkpoint).entrySet();
+          entries = fields(checkpoint, seal).entrySet();
         }
         return entries;
       }
@@ -53,17 +56,20 @@ public final class OffsetFormat {
   /** Connect would only log that it cannot store an offset, and the source would hold its log. */
   public static void checkSize(Checkpoint checkpoint) {
     long bytes =
-        fields(checkpoint).entrySet().stream().mapToLong(e -> e.toString().length() + 5L).sum();
+        fields(checkpoint, Seal.NONE).entrySet().stream()
+            .mapToLong(e -> e.toString().length() + 5L)
+            .sum();
     if (bytes > MOST_BYTES) {
       throw new ConnectException(tooLarge(checkpoint.tables().size(), bytes));
     }
   }
 
-  /** The same check before there is a checkpoint, from each table's number of columns. */
-  public static void checkRoom(Map<TableId, Integer> columns, Problems problems) {
+  /** The same check before there is a checkpoint, from each table's columns. */
+  public static void checkRoom(Map<TableId, List<String>> columns, Problems problems) {
     long bytes =
         columns.entrySet().stream()
-            .mapToLong(table -> 160L + table.getKey().toString().length() + 10L * table.getValue())
+            .mapToLong(
+                table -> 160L + table.getKey().toString().length() + 10L * table.getValue().size())
             .sum();
     if (bytes > MOST_BYTES) {
       problems.add(SourceSettings.TABLES, tooLarge(columns.size(), bytes));
@@ -75,7 +81,7 @@ public final class OffsetFormat {
         .formatted(tables, bytes, MOST_BYTES);
   }
 
-  private static Map<String, Object> fields(Checkpoint checkpoint) {
+  private static Map<String, Object> fields(Checkpoint checkpoint, Seal seal) {
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("format", FORMAT);
     fields.put("lineage", checkpoint.lineage());
@@ -91,17 +97,25 @@ public final class OffsetFormat {
                   table.seq(),
                   table.generation(),
                   table.version(),
-                  table.fingerprint(),
-                  table.cursor() == null ? WHOLE : READING));
-      if (table.cursor() != null) {
+                  table.fingerprint()));
+      if (table.cursor() == null) {
+        words.add(WHOLE);
+      } else if (seal.isNeeded() && !table.cursor().isEmpty()) {
+        words.addAll(List.of(SEALED, seal.close(join(table.cursor()))));
+      } else {
+        words.add(READING);
         words.addAll(table.cursor());
       }
-      fields.put(TABLE + join(List.of(table.table().schema(), table.table().name())), join(words));
+      String name = join(List.of(table.table().schema(), table.table().name()));
+      fields.put(TABLE + name, join(words));
+      if (table.polling() != null) {
+        fields.put(POLL + name, join(words(table.polling(), seal)));
+      }
     }
     return fields;
   }
 
-  public static Checkpoint read(Map<String, ?> fields) {
+  public static Checkpoint read(Map<String, ?> fields, Seal seal) {
     try {
       long format = number(fields, "format");
       if (format > FORMAT) {
@@ -112,7 +126,12 @@ public final class OffsetFormat {
       List<TableState> tables = new ArrayList<>();
       for (String key : fields.keySet()) {
         if (key.startsWith(TABLE)) {
-          tables.add(table(split(key.substring(TABLE.length())), split(text(fields, key))));
+          String name = key.substring(TABLE.length());
+          TableState table = table(split(name), split(text(fields, key)), seal);
+          tables.add(
+              fields.containsKey(POLL + name)
+                  ? table.with(polling(split(text(fields, POLL + name)), seal))
+                  : table);
         }
       }
       return new Checkpoint(
@@ -127,7 +146,7 @@ public final class OffsetFormat {
     }
   }
 
-  private static TableState table(List<String> name, List<String> words) {
+  private static TableState table(List<String> name, List<String> words, Seal seal) {
     return new TableState(
         new TableId(name.get(0), name.get(1)),
         Position.parse(words.get(0)),
@@ -138,8 +157,40 @@ public final class OffsetFormat {
         switch (words.get(5)) {
           case WHOLE -> null;
           case READING -> words.subList(6, words.size());
+          case SEALED -> seal.open(words.get(6)).map(OffsetFormat::split).orElse(List.of());
           default -> throw new IllegalArgumentException();
         });
+  }
+
+  private static List<Object> words(Polling state, Seal seal) {
+    String watermark = Long.toString(state.watermark());
+    List<Object> words =
+        new ArrayList<>(
+            List.of(
+                seal.isNeeded() ? SEALED + seal.close(watermark) : watermark,
+                state.ranAt(),
+                state.comparedAt(),
+                state.due(),
+                state.request(),
+                state.backfill(),
+                state.backfilledTo()));
+    words.addAll(state.identity());
+    return words;
+  }
+
+  private static Polling polling(List<String> words, Seal seal) {
+    String first = words.get(0);
+    Optional<String> watermark =
+        first.startsWith(SEALED) ? seal.open(first.substring(SEALED.length())) : Optional.of(first);
+    return new Polling(
+        watermark.map(Long::valueOf).orElse(Long.MIN_VALUE),
+        Long.parseLong(words.get(1)),
+        Long.parseLong(words.get(2)),
+        Boolean.parseBoolean(words.get(3)),
+        words.get(4),
+        words.get(5),
+        Long.parseLong(words.get(6)),
+        words.subList(7, words.size()));
   }
 
   private static long number(Map<String, ?> fields, String key) {

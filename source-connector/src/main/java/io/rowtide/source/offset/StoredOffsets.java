@@ -1,5 +1,7 @@
 package io.rowtide.source.offset;
 
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.settings.SourceSettings;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -22,24 +24,30 @@ public final class StoredOffsets implements AutoCloseable {
   private static final long DELAY_MS = 200;
 
   private final OffsetStorageReader reader;
+  private final Seal seal;
   private final Map<String, String> partition;
   private final ScheduledThreadPoolExecutor refresher =
       new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
   private final AtomicBoolean scheduled = new AtomicBoolean();
   private volatile @Nullable Checkpoint latest;
 
-  public StoredOffsets(OffsetStorageReader reader, String prefix) {
+  public StoredOffsets(OffsetStorageReader reader, Settings settings) {
     this.reader = reader;
-    this.partition = OffsetFormat.partition(prefix);
+    this.partition = OffsetFormat.partition(settings.get(SourceSettings.TOPIC_PREFIX));
+    seal = Seal.of(settings);
     refresher.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
   }
 
   /** Asks Connect, and waits for the answer. */
   public Optional<Checkpoint> read() {
-    return Optional.ofNullable(reader.offset(partition)).map(OffsetFormat::read);
+    Optional<Checkpoint> found =
+        Optional.ofNullable(reader.offset(partition))
+            .map(fields -> OffsetFormat.read(fields, seal));
+    latest = found.orElse(null);
+    return found;
   }
 
-  /** The answer to the last {@link #refresh}. */
+  /** The answer to the last {@link #read} or {@link #refresh}. */
   public Optional<Checkpoint> latest() {
     return Optional.ofNullable(latest);
   }
@@ -54,7 +62,7 @@ public final class StoredOffsets implements AutoCloseable {
   private void readLatest() {
     scheduled.set(false);
     try {
-      latest = read().orElse(null);
+      read();
     } catch (RuntimeException failure) {
       if (!refresher.isShutdown()) {
         log.warn("Cannot read the stored offset; the log is held until we can.", failure);

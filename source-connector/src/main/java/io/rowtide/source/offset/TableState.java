@@ -20,4 +20,20 @@ public record TableState(
     long generation,
     String version,
     String fingerprint,
-    @Nullable List<String> cursor) {}
+    @Nullable List<String> cursor,
+    @Nullable Polling polling) {
+  public TableState(
+      TableId table,
+      Position last,
+      long seq,
+      long generation,
+      String version,
+      String fingerprint,
+      @Nullable List<String> cursor) {
+    this(table, last, seq, generation, version, fingerprint, cursor, null);
+  }
+
+  public TableState with(Polling state) {
+    return new TableState(table, last, seq, generation, version, fingerprint, cursor, state);
+  }
+}

@@ -35,6 +35,13 @@ public final class SourceSettings {
           .perTable()
           .doc(
               "The columns that identify a row. They must be NOT NULL, and unique together. By default, the primary key, else a unique index on NOT NULL columns.");
+  public static final Setting<List<String>> COLUMNS_EXCLUDE =
+      Setting.names("columns.exclude")
+          .orElse("")
+          .perTable()
+          .doc(
+              "Columns that are never read into an event. Set for one table, it adds to the connector's list, and the table is refused if it lacks one of them.");
+
   public static final Setting<String> SNAPSHOT_VERSION =
       Setting.text("snapshot.version")
           .orElse("1")
@@ -51,7 +58,7 @@ public final class SourceSettings {
           .orElse(0)
           .perTable()
           .doc(
-              "How often a table whose changes the log can miss, such as the child of a cascading foreign key in MySQL, is read in full. With 0, hourly, or less often if such reads would take over 5% of the time.");
+              "How often a table whose changes can be missed is read in full: any that is polled, or the child of a cascading foreign key in MySQL. With 0, hourly, or less often if such reads would take over 5% of the time.");
   public static final Setting<Duration> HEARTBEAT =
       Setting.millis("heartbeat.interval.ms", 10)
           .orElse(10_000)
@@ -73,6 +80,7 @@ public final class SourceSettings {
           .orElse(64 << 20)
           .doc("About how much heap the task may fill with rows that Connect has yet to take.");
 
+  /** Those of every capture method. */
   public static final List<Setting<?>> ALL =
       List.of(
           Login.URL,
@@ -82,8 +90,8 @@ public final class SourceSettings {
           TABLES,
           TABLES_EXCLUDE,
           KEY_COLUMNS,
+          COLUMNS_EXCLUDE,
           SNAPSHOT_VERSION,
-          CHUNK_ROWS,
           COMPARE_INTERVAL,
           HEARTBEAT,
           TOMBSTONES,
@@ -91,7 +99,27 @@ public final class SourceSettings {
           BUFFER_BYTES,
           Retry.TIMEOUT);
 
+  /** By default, reading rows again takes at most one part in this many of the time. */
+  public static final int SCAN_SHARE = 20;
+
+  public static final String PREFIX_IN_USE =
+      "Another connector is reading this server under the same topic.prefix. Give this one another.";
+
+  private static final long HOUR_MICROS = 3_600_000_000L;
+
   private SourceSettings() {}
+
+  /** What {@link #COMPARE_INTERVAL} comes to, when reading all such tables takes so long. */
+  public static long compareMicros(Duration chosen, long scanMicros) {
+    return chosen.isZero()
+        ? Math.max(HOUR_MICROS, SCAN_SHARE * scanMicros)
+        : chosen.toMillis() * 1000;
+  }
+
+  /** Whether Connect's exactly-once mode keeps a stale task from writing. */
+  public static boolean isFenced(Settings settings) {
+    return settings.connectSetting("exactly.once.support").equalsIgnoreCase("required");
+  }
 
   /** What is wrong with the config itself. */
   public static Problems check(Settings settings) {

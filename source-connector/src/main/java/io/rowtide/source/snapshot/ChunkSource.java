@@ -2,12 +2,13 @@ package io.rowtide.source.snapshot;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.source.offset.LogOffset;
+import io.rowtide.source.task.Source;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
 /** What snapshots need from an engine. */
-public interface ChunkSource {
+public interface ChunkSource extends Source {
   /**
    * Reads rows in one short transaction. The read must see every change that this task or an
    * earlier one has taken from the stream, and every change that the stream will never carry.
@@ -26,7 +27,4 @@ public interface ChunkSource {
 
   /** Whether no other task can have taken the stream over yet. */
   boolean ownsStream() throws SQLException;
-
-  /** The database's clock. All tasks that ever read the source share it; workers' clocks differ. */
-  long clockMicros();
 }

@@ -1,14 +1,14 @@
 package io.rowtide.source.snapshot;
 
-import io.rowtide.core.change.Row;
 import io.rowtide.source.emit.CapturedTable;
+import io.rowtide.source.read.PageSize;
 import java.util.List;
 
 /** One table's snapshot in progress. */
 final class Scan {
-  private static final int FIRST_ROWS = 1024;
 
   final CapturedTable table;
+  final PageSize size;
 
   /** The key after which the next chunk begins. */
   List<String> cursor;
@@ -22,28 +22,14 @@ final class Scan {
   long notBeforeMicros;
   long rowsEmitted;
 
-  private final int mostRows;
-  private int rows;
-
-  Scan(CapturedTable table, List<String> cursor, int mostRows) {
+  Scan(CapturedTable table, List<String> cursor, PageSize size) {
     this.table = table;
     this.cursor = cursor;
-    this.mostRows = mostRows;
+    this.size = size;
     begun = !cursor.isEmpty();
-    rows = Math.min(FIRST_ROWS, mostRows);
   }
 
   int rows() {
-    return closing ? 1 : rows;
-  }
-
-  /** Aims the next chunk at half of its byte limit, because ending a read early is costly. */
-  void learnFrom(List<Row> read, long mostBytes) {
-    long bytes = 1;
-    for (Row row : read) {
-      bytes += row.bytes();
-    }
-    long fitting = mostBytes / 2 * read.size() / bytes;
-    rows = (int) Math.max(1, Math.min(fitting, Math.min(mostRows, rows * 8L)));
+    return closing ? 1 : size.rows();
   }
 }

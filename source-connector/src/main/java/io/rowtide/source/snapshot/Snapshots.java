@@ -9,6 +9,7 @@ import io.rowtide.source.emit.CapturedTable;
 import io.rowtide.source.emit.Emitter;
 import io.rowtide.source.emit.EventRecord;
 import io.rowtide.source.offset.LogOffset;
+import io.rowtide.source.read.PageSize;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
@@ -46,8 +47,7 @@ public final class Snapshots {
     this.source = source;
     this.emitter = emitter;
     barrier = start;
-    receipts =
-        new Receipts(settings.connectSetting("exactly.once.support").equalsIgnoreCase("required"));
+    receipts = new Receipts(SourceSettings.isFenced(settings));
     chunkBytes = settings.get(SourceSettings.BUFFER_BYTES) / 4;
   }
 
@@ -61,7 +61,7 @@ public final class Snapshots {
 
   public void resume(CapturedTable table, List<String> cursor) {
     int rows = settings.get(SourceSettings.CHUNK_ROWS, table.id()).intValue();
-    scans.put(table, new Scan(table, cursor, rows));
+    scans.put(table, new Scan(table, cursor, new PageSize(rows, chunkBytes)));
   }
 
   public void cancel(CapturedTable table) {
@@ -134,7 +134,7 @@ public final class Snapshots {
       // sweep at its end removes only rows that the source no longer has.
       scan.table.chain().openGeneration();
     }
-    scan.learnFrom(chunk.get().rows(), chunkBytes);
+    scan.size.learnFrom(chunk.get().rows());
     held = new Held(scan, new HeldChunk(chunk.get()));
     return true;
   }

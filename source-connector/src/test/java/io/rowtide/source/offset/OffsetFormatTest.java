@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Settings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,24 +17,58 @@ class OffsetFormatTest {
 
   /** What a release has stored must open in every later one, so these entries never change. */
   private static final Map<String, Object> FORMAT_1 =
-      Map.of(
-          "format", 1L,
-          "lineage", 5L,
-          "origin", "1/2/3/1",
-          "log", 6L,
-          "ordinal", 2L,
-          "snapshot.version", "v 1",
-          "table s done", "00000000000005-0000000000000006-0000000002-00000000000000 9 8 1 f whole",
+      mapOf(
+          "format",
+          1L,
+          "lineage",
+          5L,
+          "origin",
+          "1/2/3/1",
+          "log",
+          6L,
+          "ordinal",
+          2L,
+          "snapshot.version",
+          "v 1",
+          "table s done",
+          "00000000000005-0000000000000006-0000000002-00000000000000 9 8 1 f whole",
           "table a+b %C3%A9",
-              "00000000000005-0000000000000006-0000000002-00000000000000 9 8 1 f reading x+y ",
+          "00000000000005-0000000000000006-0000000002-00000000000000 9 8 1 f reading x+y ",
+          "poll s polled",
+          "-4 3 2 true r b 7 a+b c",
+          "table s polled",
+          "00000000000005-0000000000000006-0000000002-00000000000000 9 8 1 f whole",
           "table s new",
-              "00000000000000-0000000000000000-0000000000-00000000000000 0 0 1 f reading");
+          "00000000000000-0000000000000000-0000000000-00000000000000 0 0 1 f reading");
 
   private static final List<TableState> TABLES =
       List.of(
           new TableState(new TableId("s", "done"), LAST, 9, 8, "1", "f", null),
           new TableState(new TableId("a b", "é"), LAST, 9, 8, "1", "f", List.of("x y", "")),
+          new TableState(new TableId("s", "polled"), LAST, 9, 8, "1", "f", null)
+              .with(new Polling(-4, 3, 2, true, "r", "b", 7, List.of("a b", "c"))),
           new TableState(new TableId("s", "new"), Position.START, 0, 0, "1", "f", List.of()));
+
+  private static Map<String, Object> mapOf(Object... keysAndValues) {
+    Map<String, Object> map = new HashMap<>();
+    for (int i = 0; i < keysAndValues.length; i += 2) {
+      map.put((String) keysAndValues[i], keysAndValues[i + 1]);
+    }
+    return map;
+  }
+
+  private static Seal masking(String secret) {
+    return Seal.of(
+        new Settings(
+            List.of(),
+            Map.of(
+                "transforms",
+                "a, hide",
+                "transforms.hide.type",
+                "io.rowtide.smt.Mask",
+                "transforms.hide.secret",
+                secret)));
+  }
 
   private static Checkpoint checkpoint(List<TableState> tables) {
     return new Checkpoint(5, new LogOffset("1/2/3/1", 6, 2), "v 1", tables);
@@ -41,15 +76,32 @@ class OffsetFormatTest {
 
   @Test
   void writesAndReadsFormatOne() {
-    assertThat(new HashMap<>(OffsetFormat.write(checkpoint(TABLES)))).isEqualTo(FORMAT_1);
-    Checkpoint read = OffsetFormat.read(FORMAT_1);
+    assertThat(new HashMap<>(OffsetFormat.write(checkpoint(TABLES), Seal.NONE)))
+        .isEqualTo(FORMAT_1);
+    Checkpoint read = OffsetFormat.read(FORMAT_1, Seal.NONE);
     assertThat(read).isEqualTo(checkpoint(read.tables()));
     assertThat(read.tables()).containsExactlyInAnyOrderElementsOf(TABLES);
   }
 
   @Test
+  void maskingSourceStoresNoKeyOrCursorInTheClear() {
+    TableState table =
+        new TableState(new TableId("s", "t"), LAST, 9, 8, "1", "f", List.of("marker@example.com"))
+            .with(new Polling(987654321, 3, 2, true, "", "", 0, List.of()));
+    for (String secret : List.of("a secret", "")) {
+      Map<String, Object> stored = OffsetFormat.write(checkpoint(List.of(table)), masking(secret));
+      assertThat(stored.toString()).doesNotContain("marker", "987654321");
+      TableState forgotten = OffsetFormat.read(stored, masking("another")).tables().get(0);
+      assertThat(forgotten.cursor()).isEmpty();
+      assertThat(forgotten.polling().watermark()).isEqualTo(Long.MIN_VALUE);
+      assertThat(OffsetFormat.read(stored, masking(secret)).tables())
+          .containsExactly(secret.isEmpty() ? forgotten : table);
+    }
+  }
+
+  @Test
   void anotherConnectorsOffsetIsRefusedWithTheRemedy() {
-    assertThatThrownBy(() -> OffsetFormat.read(Map.of("lsn", 7L)))
+    assertThatThrownBy(() -> OffsetFormat.read(Map.of("lsn", 7L), Seal.NONE))
         .hasMessageContaining("reset its offsets");
   }
 

@@ -98,7 +98,7 @@ class ChainSimulationTest {
           act();
         }
       } catch (ConnectException stopped) {
-        assertThat(stopped).hasMessageContaining("Cannot resume the log");
+        assertThat(stopped).hasMessageContaining("Cannot resume capture");
         return Outcome.SOURCE_STOPPED;
       }
       settle();

@@ -13,6 +13,7 @@ import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.catalog.SourceTable;
+import io.rowtide.source.offset.Break;
 import io.rowtide.source.offset.LogOffset;
 import io.rowtide.source.snapshot.Chunk;
 import io.rowtide.source.snapshot.Point;

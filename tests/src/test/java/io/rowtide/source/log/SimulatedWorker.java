@@ -6,6 +6,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.emit.EventRecord;
 import io.rowtide.source.emit.Outbox;
 import io.rowtide.source.offset.OffsetFormat;
+import io.rowtide.source.offset.Seal;
 import io.rowtide.source.offset.StoredOffsets;
 import io.rowtide.source.settings.SourceSettings;
 import java.time.Duration;
@@ -58,7 +59,7 @@ final class SimulatedWorker implements OffsetStorageReader {
                   "snapshot.version", "v" + snapshotVersion));
       source = database.connect();
       capture =
-          new CaptureStarter(settings, new StoredOffsets(SimulatedWorker.this, "p"), outbox)
+          new CaptureStarter(settings, new StoredOffsets(SimulatedWorker.this, settings), outbox)
               .start(source);
     }
 
@@ -84,7 +85,7 @@ final class SimulatedWorker implements OffsetStorageReader {
     void storeOffset() {
       if (acknowledged != null) {
         stored = new HashMap<>(acknowledged);
-        source.release(OffsetFormat.read(stored).offset());
+        source.release(OffsetFormat.read(stored, Seal.NONE).offset());
         acknowledged = null;
       }
     }

@@ -13,6 +13,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "rowtide benchmark",
     description = "Measures snapshot, backlog and latency for Rowtide and tuned Debezium.",
+    subcommands = {CaptureCosts.class, ModeCosts.class},
     sortOptions = false)
 public final class Benchmark implements Callable<Integer> {
   enum Contender {

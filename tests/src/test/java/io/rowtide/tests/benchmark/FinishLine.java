@@ -15,7 +15,7 @@ import java.util.List;
  */
 final class FinishLine {
   private static final String TALLY =
-      "SELECT count(*), count(CASE WHEN status = 'shipped' THEN 1 END) FROM orders";
+      "SELECT count(*), count(CASE WHEN status = 'shipped' THEN 1 END), sum(amount) FROM ";
   private static final Duration LOOKUP_INTERVAL = Duration.ofMillis(25);
 
   /** Looking into a file keeps the sink out of it. */
@@ -27,15 +27,22 @@ final class FinishLine {
   private final Pipeline pipeline;
   private final Database mirror;
   private final long lastId;
+  private final String current;
   private final List<List<String>> tally;
   private long lastStatus = System.nanoTime();
 
   /** The source must have had its last write. */
   FinishLine(Pipeline pipeline, long lastId) {
+    this(pipeline, lastId, "orders");
+  }
+
+  /** {@code current} is what follows FROM to select the mirror's current rows. */
+  FinishLine(Pipeline pipeline, long lastId, String current) {
+    this.current = current;
     this.pipeline = pipeline;
     mirror = pipeline.target();
     this.lastId = lastId;
-    tally = pipeline.source().rows(TALLY);
+    tally = pipeline.source().rows(TALLY + "orders");
   }
 
   /** The time from calling {@code start} until the mirror has caught up. */
@@ -49,7 +56,7 @@ final class FinishLine {
           .atMost(LIMIT.minusNanos(System.nanoTime() - began))
           .until(this::holdsLastRow);
       Duration elapsed = Duration.ofNanos(System.nanoTime() - began);
-      if (mirror.rows(TALLY).equals(tally)) {
+      if (mirror.rows(TALLY + current).equals(tally)) {
         return elapsed;
       }
     }

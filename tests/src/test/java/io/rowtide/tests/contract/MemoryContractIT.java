@@ -2,12 +2,14 @@ package io.rowtide.tests.contract;
 
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Memory follows the byte budget, not the size of a table or a transaction. */
 class MemoryContractIT {
@@ -20,19 +22,26 @@ class MemoryContractIT {
       Servers.privateWorker(
           options -> options.heap("128m").jvm("-XX:TieredStopAtLevel=4", "-XX:NewRatio=4"));
 
+  static List<Route> routes() {
+    return Matrix.of(
+        Route.captures(), route -> route.equals(new Route(Source.POSTGRES, Target.POSTGRES)));
+  }
+
   @ParameterizedTest
-  @EnumSource
-  void tableAndTransactionLargerThanTheHeapPassThrough(Source kind) {
-    try (Pipeline pipeline = new Pipeline(WORKER, kind.shared(), Servers.postgres())) {
+  @MethodSource("routes")
+  void tableAndTransactionLargerThanTheHeapPassThrough(Route route) {
+    try (Pipeline pipeline = route.pipeline(WORKER)) {
       Database source = pipeline.source();
       Database target = pipeline.target();
       Rows.create(source, ROWS);
       source.execute(
-          "CREATE TABLE wide (id int PRIMARY KEY, n int, v %s)".formatted(kind.longText()),
+          "CREATE TABLE wide (id int PRIMARY KEY, n int, v %s)"
+              .formatted(route.source().longText()),
           "INSERT INTO wide SELECT id, n, repeat(lpad(concat(id), 32, 'abc'), 3200) FROM t",
           "DROP TABLE t");
       pipeline
           .sourceConnector()
+          .set("compare.interval.ms", 20_000)
           .set("buffer.bytes", 16 << 20)
           .set("producer.override.buffer.memory", 8 << 20)
           .set("producer.override.compression.type", "lz4");

@@ -4,13 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
+import java.util.Collections;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What holds on every route: once writes stop, the mirror equals the source. */
 class MirrorContractIT {
   @ParameterizedTest
-  @MethodSource(Route.ALL)
+  @MethodSource(Route.METHODS)
   void followsEveryKindOfChangeAndARestart(Route route) {
     try (Pipeline pipeline = route.pipeline()) {
       Database source = pipeline.source();
@@ -23,7 +25,10 @@ class MirrorContractIT {
           "UPDATE t SET n = 0 WHERE id = 1",
           "DELETE FROM t WHERE id = 2");
       assertThat(pipeline.target().column("SELECT _op FROM t ORDER BY id"))
-          .containsExactly("U", "S", "S", "S", "I");
+          .isEqualTo(
+              route.method() == Method.FULL_REFRESH
+                  ? Collections.nCopies(5, "S")
+                  : List.of("U", "S", "S", "S", "I"));
 
       apply(pipeline, "UPDATE t SET id = id + 100");
       apply(

@@ -1,25 +1,73 @@
 package io.rowtide.tests.contract;
 
+import io.rowtide.cli.server.ConnectWorker;
+import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
-import java.util.Arrays;
+import io.rowtide.tests.fixture.Servers;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** A source and a target. What concerns both runs on every route. */
-record Route(Source source, Target target) {
+/** A source, a way to capture it, and a target. What concerns them all runs on every route. */
+record Route(Source source, Target target, Method method) {
+  /** From each source's log to each target. */
   static final String ALL = "io.rowtide.tests.contract.Route#all";
 
+  /** Each source by each method. The target goes round, unless the run is long. */
+  static final String METHODS = "io.rowtide.tests.contract.Route#methods";
+
+  Route(Source source, Target target) {
+    this(source, target, Method.LOG);
+  }
+
   static List<Route> all() {
-    return Arrays.stream(Source.values())
-        .flatMap(source -> Arrays.stream(Target.values()).map(target -> new Route(source, target)))
-        .toList();
+    return every().filter(route -> route.method == Method.LOG).toList();
+  }
+
+  static List<Route> methods() {
+    return Matrix.of(every().toList(), Route::isTargetsTurn);
+  }
+
+  /** Each source by each method, into PostgreSQL. */
+  static List<Route> captures() {
+    return every().filter(route -> route.target == Target.POSTGRES).toList();
+  }
+
+  private static Stream<Route> every() {
+    return Stream.of(Method.values())
+        .flatMap(
+            method ->
+                Stream.of(Source.values())
+                    .flatMap(
+                        source ->
+                            Stream.of(Target.values())
+                                .map(target -> new Route(source, target, method))));
+  }
+
+  /** Picks one target for each source and method, and each target about as often. */
+  boolean isTargetsTurn() {
+    return (place(source) + place(method)) % Target.values().length == place(target);
+  }
+
+  /** Picks one source for each method. */
+  boolean isSourcesTurn() {
+    return place(method) % Source.values().length == place(source);
+  }
+
+  @SuppressWarnings("EnumOrdinal") // Any numbering will do for taking turns.
+  private static int place(Enum<?> value) {
+    return value.ordinal();
   }
 
   Pipeline pipeline() {
-    return new Pipeline(source.shared(), target.shared());
+    return pipeline(Servers.worker());
+  }
+
+  Pipeline pipeline(ConnectWorker worker) {
+    return method.configure(new Pipeline(worker, source.shared(), target.shared()));
   }
 
   @Override
   public String toString() {
-    return source + " to " + target;
+    return source + " by " + method + " to " + target;
   }
 }

@@ -5,41 +5,53 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.TopicRecord;
 import io.rowtide.tests.fixture.Writers;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** What holds for the snapshots of every source. */
+/** What holds for the snapshots of every source. A full refresh has none. */
 @ParameterizedClass
-@EnumSource(Source.class)
+@MethodSource("routes")
 class SnapshotContractIT {
   private static final int WORDS = 260;
 
   @AutoClose private final Pipeline pipeline;
-  private final Source kind;
+  private final Route route;
   private final Database source;
   private final Connector capture;
 
-  SnapshotContractIT(Source kind) {
-    this.kind = kind;
-    pipeline = new Route(kind, Target.POSTGRES).pipeline();
+  /** Triggers share the log's snapshots, and the two modes that compare share theirs. */
+  static List<Route> routes() {
+    return Matrix.of(
+        Route.captures().stream().filter(route -> route.method() != Method.FULL_REFRESH).toList(),
+        route -> route.method() == Method.LOG || route.isSourcesTurn());
+  }
+
+  SnapshotContractIT(Route route) {
+    this.route = route;
+    pipeline = route.pipeline();
     source = pipeline.source();
     capture = pipeline.sourceConnector();
+    if (route.method() == Method.INCREMENTAL) {
+      capture.set("cursor.column", "n");
+    }
   }
 
   @Test
   void onlyTheDatabaseOrdersKeysThatIgnoreCase() {
     source.execute(
-        kind.createCaseInsensitiveTable(),
+        route.source().createCaseInsensitiveTable(),
         IntStream.range(0, WORDS)
             .mapToObj(index -> "('" + word(index) + "', 0)")
             .collect(joining(", ", "INSERT INTO words VALUES ", "")));
-    capture.set("snapshot.chunk.rows", 4);
+    capture.set(route.method().chunkRows(), 4);
     try (Writers writers =
         new Writers(
             source,
@@ -64,7 +76,10 @@ class SnapshotContractIT {
     source.execute(
         "CREATE TABLE link (b int, a int, PRIMARY KEY (a, b))",
         "INSERT INTO link (a, b) VALUES (1, 1), (1, 2), (1, 3), (2, 1)");
-    capture.set("snapshot.chunk.rows", 2);
+    capture.set(route.method().chunkRows(), 2);
+    if (route.method() == Method.INCREMENTAL) {
+      capture.set("cursor.column", "b");
+    }
     pipeline.start().awaitMirrored("link");
 
     assertThat(pipeline.records("link")).hasSize(4);
@@ -75,7 +90,7 @@ class SnapshotContractIT {
   @Test
   void snapshotsUnderWritesEndEqual() {
     Rows.create(source, 400);
-    capture.set("snapshot.chunk.rows", 25);
+    capture.set(route.method().chunkRows(), 25);
     for (int version = 1; version <= 3; version++) {
       try (Writers writers = new Writers(source, 2, Writers.mixed("t", 400))) {
         long ended = snapshotEnds("t");
@@ -90,7 +105,8 @@ class SnapshotContractIT {
   @Test
   void snapshotAfterResetOffsetsLeavesNoGhosts() {
     Rows.create(source, 3);
-    source.execute("CREATE TABLE emptied (id int PRIMARY KEY)", "INSERT INTO emptied VALUES (1)");
+    source.execute(
+        "CREATE TABLE emptied (id int PRIMARY KEY, n int)", "INSERT INTO emptied VALUES (1, 1)");
     pipeline.start().awaitMirrored("t", "emptied");
     capture.stop();
     source.execute("DELETE FROM t WHERE id = 2", "DELETE FROM emptied");
@@ -99,7 +115,9 @@ class SnapshotContractIT {
     capture.resume();
 
     pipeline.awaitMirrored("t", "emptied");
-    assertThat(pipeline.records("t")).map(TopicRecord::op).containsOnly("r");
+    pipeline.await("the second snapshot", () -> snapshotEnds("t") == 2);
+    // A shadow table outlasts the offsets, so triggers send the delete as well.
+    assertThat(pipeline.records("t")).map(TopicRecord::op).filteredOn(op -> route.method() != Method.TRIGGER || !op.matches("d?")).containsOnly("r");
   }
 
   /** Initials alternate in case, as in ant, Bee, cat, so their order is not that of their bytes. */

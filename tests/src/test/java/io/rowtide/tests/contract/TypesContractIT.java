@@ -3,6 +3,7 @@ package io.rowtide.tests.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Table;
 import java.util.ArrayList;
@@ -13,18 +14,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Every type with its extremes arrives exactly, from snapshot and from log. What a target cannot
+ * Every type with its extremes arrives exactly, in a snapshot and as a change. What a target cannot
  * hold is refused with the column and a setting, and arrives exactly once that is set. Each such
  * case has a table, which pauses alone, so that no refusal hides another.
  */
 @ParameterizedClass
-@MethodSource(Route.ALL)
+@MethodSource("routes")
 class TypesContractIT {
   private static final String FITTING = "fitting";
   private static final Pattern ADVICE =
@@ -36,6 +38,18 @@ class TypesContractIT {
   private final Database target;
   private final List<SampleTable> tables = new ArrayList<>();
   private final Set<String> followed = new HashSet<>();
+
+  /** Queries and triggers read rows as a snapshot does, so a short run has few of them. */
+  static List<Route> routes() {
+    return Matrix.of(
+        Stream.concat(Route.all().stream(), Route.methods().stream().filter(Route::isTargetsTurn))
+            .distinct()
+            .toList(),
+        route ->
+            route.method() == Method.LOG
+                ? route.isTargetsTurn() || route.target() == Target.DUCKDB
+                : route.source() == Source.POSTGRES && route.method() == Method.COMPARE);
+  }
 
   TypesContractIT(Route route) {
     this.route = route;
@@ -73,11 +87,14 @@ class TypesContractIT {
     for (SampleTable table : tables) {
       table.insert(source, 101);
       table.insert(source, 201);
-      source.execute("UPDATE %s SET n = 1 WHERE id > 200".formatted(table.name()));
     }
     assertThat(awaitOutcome()).isEmpty();
+    tables.forEach(
+        table -> source.execute("UPDATE %s SET n = 1 WHERE id > 200".formatted(table.name())));
+    assertThat(awaitOutcome()).isEmpty();
     assertThat(target.column("SELECT DISTINCT _op FROM fitting"))
-        .containsExactlyInAnyOrder("S", "I", "U");
+        .hasSameElementsAs(
+            route.method() == Method.FULL_REFRESH ? List.of("S") : List.of("S", "I", "U"));
   }
 
   /** Waits until each table is mirrored or newly refused, and returns the refusals by table. */

@@ -225,7 +225,7 @@ class BinlogServerIT extends BinlogCase {
     source.execute("INSERT INTO t VALUES (4, 'later')");
 
     if (flavor == Flavor.MYSQL) {
-      assertThat(capture.awaitFailure()).contains("Cannot resume the log");
+      assertThat(capture.awaitFailure()).contains("Cannot resume capture");
       recoverBySnapshot("t");
     }
     pipeline.awaitMirrored("t");

@@ -2,18 +2,16 @@ package io.rowtide.tests.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowtide.tests.fixture.NotRun;
-import java.io.IOException;
+import io.rowtide.tests.fixture.Pgbench;
 import java.time.Duration;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** A workload that we did not write: a million accounts, and pgbench running all through. */
 class PgbenchIT extends PostgresCase {
   @Test
   void keyedTablesEndEqualAndTheKeylessOneIsRefusedByName() throws Exception {
-    assertThat(pgbench("-i", "-s", "10", "-q").waitFor()).isZero();
-    Process load = pgbench("-c", "2", "-T", "600", "-R", "300");
+    assertThat(Pgbench.start(source, "-i", "-s", "10", "-q").waitFor()).isZero();
+    Process load = Pgbench.start(source, "-c", "2", "-T", "600", "-R", "300");
     try {
       pipeline.patience(Duration.ofMinutes(3));
       pipeline.await("pgbench to write", () -> history() > 0);
@@ -50,21 +48,5 @@ class PgbenchIT extends PostgresCase {
 
   private long history() {
     return source.number("SELECT count(*) FROM pgbench_history");
-  }
-
-  private Process pgbench(String... arguments) {
-    ProcessBuilder builder = new ProcessBuilder("pgbench");
-    builder.command().addAll(List.of(arguments));
-    builder.command().add(source.login().url().replace("jdbc:", ""));
-    builder.environment().put("PGUSER", source.login().user());
-    builder.environment().put("PGPASSWORD", source.login().password());
-    try {
-      return builder
-          .redirectErrorStream(true)
-          .redirectOutput(source.engine().server().log().resolveSibling("pgbench.log").toFile())
-          .start();
-    } catch (IOException missing) {
-      throw NotRun.because("pgbench is not on the PATH. PostgreSQL's packages have it.");
-    }
   }
 }

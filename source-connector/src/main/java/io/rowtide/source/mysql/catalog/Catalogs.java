@@ -1,14 +1,17 @@
 package io.rowtide.source.mysql.catalog;
 
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.mysql.catalog.TableRules.Entry;
 import io.rowtide.source.mysql.catalog.TableRules.Index;
 import io.rowtide.source.mysql.catalog.TableRules.IndexPart;
-import io.rowtide.source.offset.OffsetFormat;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -28,7 +31,7 @@ public final class Catalogs {
   private static final String TABLES =
       """
       SELECT TABLE_SCHEMA, TABLE_NAME, TABLE_TYPE FROM information_schema.TABLES
-      WHERE TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED')
+      WHERE TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED', 'VIEW')
         AND TABLE_SCHEMA NOT IN ('mysql', 'sys', 'performance_schema', 'information_schema') ORDER BY 1, 2""";
   private static final String ENGINES =
       "SELECT TABLE_NAME, COALESCE(ENGINE, '') FROM information_schema.TABLES WHERE TABLE_SCHEMA = ?";
@@ -52,8 +55,10 @@ public final class Catalogs {
   private final TableRules rules;
   private final String account;
 
-  /** Whether a table has a cascade, for as long as no DDL has named it. */
+  /** Whether a table has a cascade, for as long as no DDL in the log has named it. */
   private final Map<TableId, Boolean> cascades = new HashMap<>();
+
+  private final Map<TableId, Entry> entries = new LinkedHashMap<>();
 
   public Catalogs(
       MySqlDatabase database,
@@ -77,6 +82,30 @@ public final class Catalogs {
     return failure.getErrorCode() == 1205;
   }
 
+  public static boolean lacksPrivilege(SQLException failure) {
+    return failure.getErrorCode() == 1227;
+  }
+
+  public boolean isView(TableId table) {
+    return entry(table).isView();
+  }
+
+  public boolean isIndexed(TableId table, String column) {
+    return entry(table).isOrderedBy(List.of(column));
+  }
+
+  /** The catalog's count of rows can be far out. */
+  public boolean isLarge(TableId table) throws SQLException {
+    String beyond =
+        "SELECT 1 FROM %s LIMIT %s, 1"
+            .formatted(database.quote(table), TableSelection.MOST_UNINDEXED_ROWS);
+    return !Sql.list(connection, beyond, row -> true).isEmpty();
+  }
+
+  private Entry entry(TableId table) {
+    return Objects.requireNonNull(entries.get(table), "a table that the last check did not list");
+  }
+
   public boolean chooses(TableId table) {
     return selection.chooses(table)
         && (!SCRATCH.matcher(table.name()).matches() || selection.namesOutright(table));
@@ -94,27 +123,30 @@ public final class Catalogs {
             TABLES,
             row -> new TableId(row.getString(1), row.getString(2)),
             row -> row.getString(3));
+    kinds
+        .entrySet()
+        .removeIf(
+            table -> table.getValue().contains("VIEW") && !selection.takesView(table.getKey()));
     List<TableId> chosen = kinds.keySet().stream().filter(this::chooses).toList();
     cascades.keySet().retainAll(Set.copyOf(chosen));
-    List<MySqlTable> tables = new ArrayList<>();
+    entries.clear();
     for (String schema : chosen.stream().map(TableId::schema).distinct().toList()) {
-      for (Entry entry : entries(schema, chosen, kinds)) {
-        Optional<Boolean> cascading = inspect(entry, problems);
-        if (cascading.isPresent()) {
-          rules
-              .check(entry, problems)
-              .ifPresent(
-                  shape ->
-                      tables.add(
-                          new MySqlTable(
-                              shape,
-                              entry.columns(),
-                              entry.descending(shape.keyNames()),
-                              cascading.get())));
-          if (validating) {
-            rules.checkSpeed(entry, connection, problems);
-          }
-        }
+      inSchema(schema, chosen, kinds).forEach(entry -> entries.put(entry.id(), entry));
+    }
+    List<MySqlTable> tables = new ArrayList<>();
+    for (Entry entry : entries.values()) {
+      inspect(entry, problems)
+          .flatMap(cascading -> rules.check(entry, cascading, problems))
+          .ifPresent(tables::add);
+    }
+    for (TableId table : chosen) {
+      if (!entries.containsKey(table)
+          && Objects.requireNonNull(kinds.get(table)).contains("VIEW")) {
+        TableSelection.refuse(
+            problems,
+            SourceSettings.TABLES.key(),
+            table,
+            "it is a view that no longer works. Define it again.");
       }
     }
     Set<TableId> clashing =
@@ -122,19 +154,32 @@ public final class Catalogs {
             kinds.keySet(), tables.stream().map(table -> table.shape().table()).toList(), problems);
     tables.removeIf(table -> clashing.contains(table.shape().table()));
     if (validating) {
-      OffsetFormat.checkRoom(
-          tables.stream()
-              .collect(
-                  Collectors.toMap(
-                      table -> table.shape().table(), table -> table.columns().size())),
-          problems);
-      selection.checkForSlips(kinds.keySet(), chosen, problems);
+      for (MySqlTable table : tables) {
+        checkSpeed(table.shape(), problems);
+      }
+      Map<TableId, List<String>> columns = new LinkedHashMap<>();
+      entries.forEach((id, entry) -> columns.put(id, entry.names()));
+      selection.checkForSlips(kinds.keySet(), columns, problems);
     }
     return tables;
   }
 
-  private List<Entry> entries(String schema, List<TableId> chosen, Map<TableId, List<String>> kinds)
-      throws SQLException {
+  /** With no index in the key's order, each chunk of a snapshot sorts the whole table. */
+  private void checkSpeed(Shape shape, Problems problems) throws SQLException {
+    TableId id = shape.table();
+    List<String> key = shape.keyNames();
+    if (!key.isEmpty() && !isView(id) && !entry(id).isOrderedBy(key) && isLarge(id)) {
+      selection.refuseUnindexed(
+          problems,
+          id,
+          "CREATE INDEX rowtide_key ON %s (%s)"
+              .formatted(
+                  database.quote(id), key.stream().map(database::quote).collect(joining(", "))));
+    }
+  }
+
+  private List<Entry> inSchema(
+      String schema, List<TableId> chosen, Map<TableId, List<String>> kinds) throws SQLException {
     Map<TableId, List<MySqlColumn>> columns = MySqlColumn.inSchema(connection, schema);
     Map<String, List<String>> engines =
         Sql.grouped(connection, ENGINES, row -> row.getString(1), row -> row.getString(2), schema);
@@ -151,14 +196,14 @@ public final class Catalogs {
                     row.getBoolean(5),
                     row.getBoolean(6)),
             schema);
-    List<Entry> entries = new ArrayList<>();
+    List<Entry> found = new ArrayList<>();
     for (TableId table : chosen) {
       List<MySqlColumn> own = columns.get(table);
       List<String> engine = engines.get(table.name());
       // One that lacks either was dropped or renamed between these queries.
       if (table.schema().equals(schema) && own != null && engine != null) {
         String kind = Objects.requireNonNull(kinds.get(table)).get(0);
-        entries.add(
+        found.add(
             new Entry(
                 table,
                 kind,
@@ -167,7 +212,7 @@ public final class Catalogs {
                 indexes(parts.getOrDefault(table.name(), List.of()))));
       }
     }
-    return entries;
+    return found;
   }
 
   private static List<Index> indexes(List<IndexPart> parts) {
@@ -187,7 +232,9 @@ public final class Catalogs {
     String name = database.quote(table.id());
     try {
       if (table.columns().stream().allMatch(MySqlColumn::readable)) {
-        if (!cascades.containsKey(table.id())) {
+        if (selection.purpose() == Purpose.QUERY) {
+          return Optional.of(false);
+        } else if (selection.purpose() == Purpose.TRIGGER || !cascades.containsKey(table.id())) {
           cascades.put(table.id(), CASCADE.matcher(definition(name)).find());
         }
         return Optional.ofNullable(cascades.get(table.id()));

@@ -3,7 +3,10 @@ package io.rowtide.source.mysql.catalog;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.Digest;
+import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.SourceTable;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,9 +24,38 @@ import java.util.stream.Collectors;
  * @param missesChanges whether a foreign key's cascade can change it, which no log shows
  */
 public record MySqlTable(
-    Shape shape, List<MySqlColumn> columns, List<String> descending, boolean missesChanges)
+    Shape shape,
+    List<MySqlColumn> columns,
+    List<String> excluded,
+    List<String> descending,
+    boolean missesChanges)
     implements SourceTable {
   private static final int HASH = 4;
+
+  /** Every column that is not excluded must have an event type. */
+  public static MySqlTable of(
+      TableId id,
+      String engine,
+      List<MySqlColumn> all,
+      ColumnChoice choice,
+      List<String> descending,
+      boolean missesChanges) {
+    List<MySqlColumn> kept = without(choice.excluded(), all);
+    List<Column> columns =
+        kept.stream()
+            .map(column -> new Column(column.name(), column.type().eventType(engine).orElseThrow()))
+            .toList();
+    return new MySqlTable(
+        Shape.keyedBy(id, columns, choice.key()),
+        kept,
+        choice.excluded(),
+        descending,
+        missesChanges);
+  }
+
+  private static List<MySqlColumn> without(List<String> excluded, List<MySqlColumn> columns) {
+    return columns.stream().filter(column -> !excluded.contains(column.name())).toList();
+  }
 
   /** The name of a column's type, or nothing if there is no such column. */
   public String typeOf(String column) {
@@ -36,7 +68,7 @@ public record MySqlTable(
 
   /** Whether the table's columns are still these. Only a lock on it keeps the answer true. */
   public boolean hasSameColumns(Connection connection) throws SQLException {
-    return columns.equals(MySqlColumn.inTable(connection, shape.table()));
+    return columns.equals(without(excluded, MySqlColumn.inTable(connection, shape.table())));
   }
 
   @Override
@@ -85,7 +117,7 @@ public record MySqlTable(
   }
 
   private String key() {
-    return Digest.base64(HASH, shape.keyNames(), descending);
+    return Digest.base64(HASH, shape.keyNames(), descending, excluded);
   }
 
   private static String name(MySqlColumn column) {

@@ -1,17 +1,10 @@
 package io.rowtide.source.mysql.catalog;
 
-import static java.util.stream.Collectors.joining;
-
-import io.rowtide.core.change.Column;
-import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
-import io.rowtide.source.settings.SourceSettings;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +36,18 @@ record TableRules(MySqlDatabase database, TableSelection selection, String engin
   /** What the catalog holds on one table. Its primary key is first among its indexes. */
   record Entry(
       TableId id, String kind, String storage, List<MySqlColumn> columns, List<Index> indexes) {
+    boolean isView() {
+      return kind.equals("VIEW");
+    }
+
+    List<String> names() {
+      return columns.stream().map(MySqlColumn::name).toList();
+    }
+
+    boolean isOrderedBy(List<String> key) {
+      return indexes.stream().anyMatch(index -> index.orders(key));
+    }
+
     /** The columns of a key that its index holds in descending order. */
     List<String> descending(List<String> key) {
       return indexes.stream()
@@ -55,47 +60,25 @@ record TableRules(MySqlDatabase database, TableSelection selection, String engin
     }
   }
 
-  /** The table's shape if it can be captured; else nothing, and the problems say why. */
-  Optional<Shape> check(Entry table, Problems problems) {
-    List<String> names = table.columns().stream().map(MySqlColumn::name).toList();
-    Optional<List<String>> declared = selection.declaredKey(table.id(), names, problems);
-    if (declared.isEmpty()) {
-      return Optional.empty();
-    }
-    boolean byUser = !declared.get().isEmpty();
-    List<String> key = byUser ? declared.get() : naturalKey(table);
-    Optional<String> keyFault = keyFault(table, key);
-    String keySetting = byUser ? selection.keySetting(table.id()) : SourceSettings.TABLES.key();
-    keyFault.ifPresent(fault -> TableSelection.refuse(problems, keySetting, table.id(), fault));
-    List<String> others = faults(table);
-    others.forEach(
-        fault -> TableSelection.refuse(problems, SourceSettings.TABLES.key(), table.id(), fault));
-    if (keyFault.isPresent() || !others.isEmpty()) {
-      return Optional.empty();
-    }
-    List<Column> columns =
-        table.columns().stream()
-            .map(c -> new Column(c.name(), c.type().eventType(engine).orElseThrow()))
-            .toList();
-    return Optional.of(Shape.keyedBy(table.id(), columns, key));
-  }
-
-  /** With no index in the key's order, each chunk of a snapshot sorts the whole table. */
-  void checkSpeed(Entry table, Connection connection, Problems problems) throws SQLException {
-    List<String> key = check(table, new Problems()).map(Shape::keyNames).orElse(List.of());
-    if (key.isEmpty() || table.indexes().stream().anyMatch(index -> index.orders(key))) {
-      return;
-    }
-    String name = database.quote(table.id());
-    String beyond =
-        "SELECT 1 FROM %s LIMIT %s, 1".formatted(name, TableSelection.MOST_UNINDEXED_ROWS);
-    if (!Sql.list(connection, beyond, row -> true).isEmpty()) {
-      selection.refuseUnindexed(
-          problems,
-          table.id(),
-          "CREATE INDEX rowtide_key ON %s (%s)"
-              .formatted(name, key.stream().map(database::quote).collect(joining(", "))));
-    }
+  /** The table if it can be captured; else nothing, and the problems say why. */
+  Optional<MySqlTable> check(Entry table, boolean cascades, Problems problems) {
+    return selection
+        .judge(
+            table.id(),
+            table.names(),
+            naturalKey(table),
+            key -> keyFault(table, key),
+            faults(table),
+            problems)
+        .map(
+            choice ->
+                MySqlTable.of(
+                    table.id(),
+                    engine,
+                    table.columns(),
+                    choice,
+                    table.descending(choice.key()),
+                    cascades));
   }
 
   private static List<String> naturalKey(Entry table) {
@@ -109,9 +92,11 @@ record TableRules(MySqlDatabase database, TableSelection selection, String engin
 
   private Optional<String> keyFault(Entry table, List<String> key) {
     if (key.isEmpty()) {
-      return Optional.of(TableSelection.keyless(table.id(), database.quote(table.id())));
+      return selection.keyless(table.id(), database.quote(table.id()));
     }
+    // What the catalog says of a view's NULLs is a guess, so reading it must tell.
     return nullable(table, key)
+        .filter(column -> !table.isView())
         .map(
             column ->
                 "its key column %s allows NULL. Run: ALTER TABLE %s MODIFY %s %s NOT NULL;"
@@ -129,24 +114,25 @@ record TableRules(MySqlDatabase database, TableSelection selection, String engin
   private List<String> faults(Entry table) {
     String name = database.quote(table.id());
     List<String> faults = new ArrayList<>();
-    if (!table.storage().equalsIgnoreCase("InnoDB")) {
+    if (!table.isView() && !table.storage().equalsIgnoreCase("InnoDB")) {
       faults.add(
           "its engine is %s, which cannot be read without locking out writers. Run: ALTER TABLE %s ENGINE = InnoDB;"
               .formatted(table.storage(), name));
     }
-    if (table.kind().equals("SYSTEM VERSIONED")) {
+    boolean logged = selection.purpose() == Purpose.LOG;
+    if (logged && table.kind().equals("SYSTEM VERSIONED")) {
       faults.add("it is system-versioned, and the log mixes its history with its rows.");
     }
     for (MySqlColumn column : table.columns()) {
-      if (column.definition().matches("(?s)[^']*(mariadb-5\\.3|5\\.5 binary format).*")) {
+      if (logged && column.definition().matches("(?s)[^']*(mariadb-5\\.3|5\\.5 binary format).*")) {
         faults.add(
             "its column %s is in a format that the log does not describe. Run: ALTER TABLE %s FORCE;"
                 .formatted(column.name(), name));
       } else if (column.type().eventType(engine).isEmpty()
-          || column.definition().matches("(?s)[^']*COMPRESSED.*")) {
+          || (logged && column.definition().matches("(?s)[^']*COMPRESSED.*"))) {
         faults.add(
-            "its column %s has the type %s, which Rowtide cannot read from the log. Change that type."
-                .formatted(column.name(), column.definition()));
+            "its column %s has the type %s, which Rowtide cannot read%s. Change that type."
+                .formatted(column.name(), column.definition(), logged ? " from the log" : ""));
       }
     }
     return faults;

@@ -1,8 +1,10 @@
 package io.rowtide.source.mysql.types;
 
 import io.rowtide.core.type.Kind;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HexFormat;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -24,21 +26,8 @@ public record QueryValues(String expression, Reader reader) {
       case BOOLEAN, INT16, INT32, INT64 -> new QueryValues(number(column, declared), integer(kind));
       case DECIMAL -> new QueryValues(number(column, declared), ResultSet::getBigDecimal);
       // A FLOAT's own text has only six digits.
-      case FLOAT32, FLOAT64 ->
-          fromText(column + " * 1e0", value -> Cells.floating(kind, Double.parseDouble(value)));
-      case DATE ->
-          fromText(
-              text, value -> Cells.date(part(value, 0, 4), part(value, 5, 7), part(value, 8, 10)));
-      case TIME ->
-          fromText(text, value -> value.startsWith("-") ? -clock(value, 1) : clock(value, 0));
-      case TIMESTAMP -> fromText(text, value -> dateTime(value, declared.size()));
-      case ZONED_TIMESTAMP ->
-          fromText(
-              text,
-              value -> {
-                Object cell = dateTime(value, declared.size());
-                return cell instanceof Long micros ? Cells.instant(micros) : cell;
-              });
+      case FLOAT32, FLOAT64 -> fromText(column + " * 1e0", parser(declared, kind));
+      case DATE, TIME, TIMESTAMP, ZONED_TIMESTAMP -> fromText(text, parser(declared, kind));
       case BYTES ->
           new QueryValues(
               declared.name().matches("geometry|vector")
@@ -48,6 +37,26 @@ public record QueryValues(String expression, Reader reader) {
       default ->
           new QueryValues(
               declared.name().matches("uuid|inet.") ? text : column, QueryValues::string);
+    };
+  }
+
+  /** Makes a cell from the text of that expression. Bytes are in hexadecimal. */
+  public static Function<String, Object> parser(Declared declared, Kind kind) {
+    return switch (kind) {
+      case BOOLEAN, INT16, INT32, INT64 ->
+          value -> Cells.integer(kind).apply(Long.parseLong(value));
+      case DECIMAL -> BigDecimal::new;
+      case FLOAT32, FLOAT64 -> value -> Cells.floating(kind, Double.parseDouble(value));
+      case DATE -> value -> Cells.date(part(value, 0, 4), part(value, 5, 7), part(value, 8, 10));
+      case TIME -> value -> value.startsWith("-") ? -clock(value, 1) : clock(value, 0);
+      case TIMESTAMP -> value -> dateTime(value, declared.size());
+      case ZONED_TIMESTAMP ->
+          value -> {
+            Object cell = dateTime(value, declared.size());
+            return cell instanceof Long micros ? Cells.instant(micros) : cell;
+          };
+      case BYTES -> HexFormat.of()::parseHex;
+      default -> value -> value;
     };
   }
 

@@ -1,7 +1,9 @@
 package io.rowtide.source.postgres.catalog;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.source.catalog.TableSelection;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What the catalog holds on one table.
@@ -36,6 +38,10 @@ record Entry(
 
     boolean isPartitioned() {
       return kind == 'p';
+    }
+
+    boolean isView() {
+      return kind == 'v' || kind == 'm';
     }
 
     boolean isForeign() {
@@ -77,6 +83,18 @@ record Entry(
 
   List<Attribute> columns() {
     return attributes.stream().filter(attribute -> !attribute.dropped()).toList();
+  }
+
+  Stream<Attribute> columns(List<String> names) {
+    return columns().stream().filter(column -> names.contains(column.name()));
+  }
+
+  boolean isIndexed(String column) {
+    return indexes.stream().anyMatch(index -> index.columns().get(0).equals(column));
+  }
+
+  boolean isLarge() {
+    return relation.rows() > TableSelection.MOST_UNINDEXED_ROWS;
   }
 
   List<Entry> leaves() {

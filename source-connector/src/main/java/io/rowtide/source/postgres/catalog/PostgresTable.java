@@ -1,23 +1,43 @@
 package io.rowtide.source.postgres.catalog;
 
+import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.postgres.PostgresDatabase;
+import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.SourceTable;
+import io.rowtide.source.postgres.read.Described;
 import io.rowtide.source.postgres.types.PostgresTypes;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** A table that passed every check and is in the publication. */
-public final class PostgresTable implements SourceTable {
+/** A table that passed every check. */
+public final class PostgresTable implements SourceTable, Described {
   private final Shape shape;
-  private final List<PostgresTypes.Resolved> types;
+  private final List<PostgresTypes.Resolved> types = new ArrayList<>();
   private final Fingerprint fingerprint;
+  private final boolean hasExclusions;
 
-  PostgresTable(Shape shape, List<PostgresTypes.Resolved> types, Fingerprint fingerprint) {
-    this.shape = shape;
-    this.types = types;
+  PostgresTable(
+      Fingerprint fingerprint,
+      List<Entry.Attribute> readable,
+      ColumnChoice choice,
+      PostgresTypes known)
+      throws SQLException {
     this.fingerprint = fingerprint;
+    hasExclusions = !choice.excluded().isEmpty();
+    List<Column> columns = new ArrayList<>();
+    for (Entry.Attribute column : readable) {
+      if (!choice.excluded().contains(column.name())) {
+        PostgresTypes.Resolved type = known.resolve(column.type(), column.modifier());
+        types.add(type);
+        columns.add(new Column(column.name(), type.codec().type()));
+      }
+    }
+    shape = Shape.keyedBy(fingerprint.table().id(), columns, choice.key());
   }
 
   @Override
@@ -52,13 +72,56 @@ public final class PostgresTable implements SourceTable {
     return fingerprint.table().partitions().stream().map(part -> part.relation().oid()).toList();
   }
 
+  public boolean hasExclusions() {
+    return hasExclusions;
+  }
+
+  public boolean isOwned() {
+    return fingerprint.table().relation().owned();
+  }
+
+  public boolean isLarge() {
+    return fingerprint.table().isLarge();
+  }
+
+  public boolean isIndexed(String column) {
+    return fingerprint.table().isIndexed(column);
+  }
+
+  /** A column's {@code attnum}. */
+  public int numberOf(String column) {
+    return 1
+        + fingerprint.table().attributes().stream()
+            .map(Entry.Attribute::name)
+            .toList()
+            .indexOf(column);
+  }
+
+  @Override
   public PostgresTypes.Resolved type(int column) {
     return types.get(column);
   }
 
-  /** Whether the table's columns are still these. Only a lock on it keeps the answer true. */
-  public boolean hasSameColumns(Connection connection) throws SQLException {
-    List<Entry.Attribute> now = new SystemCatalog(connection).attributes(List.of(oid())).get(oid());
-    return fingerprint.table().attributes().equals(now);
+  /** A table's heirs are tables of their own; its partitions are not. */
+  @Override
+  public String from(PostgresDatabase database) {
+    return (isPartitioned() ? "" : "ONLY ") + database.quote(shape.table());
+  }
+
+  @Override
+  public boolean isDerived() {
+    return fingerprint.table().relation().isView();
+  }
+
+  @Override
+  public boolean isStillSo(PostgresDatabase database, Connection transaction) throws SQLException {
+    // The lock comes first: a snapshot older than a rewrite would see the table as empty.
+    Sql.execute(transaction, "SELECT FROM %s LIMIT 0".formatted(from(database)));
+    String name = database.quote(shape.table());
+    return oid() == Sql.one(transaction, "SELECT to_regclass(?)::oid", row -> row.getLong(1), name)
+        && fingerprint
+            .table()
+            .attributes()
+            .equals(new SystemCatalog(transaction).attributes(List.of(oid())).get(oid()));
   }
 }

@@ -26,7 +26,7 @@ final class SystemCatalog {
              c.reltuples
       FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
       LEFT JOIN pg_inherits i ON i.inhrelid = c.oid AND c.relispartition
-      WHERE c.relkind IN ('r', 'p', 'f') AND c.relpersistence <> 't' AND c.oid >= 16384
+      WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND c.relpersistence <> 't' AND c.oid >= 16384
         AND n.nspname <> 'information_schema' AND i.inhdetachpending IS NOT TRUE
       ORDER BY 2, 3""";
 
@@ -35,7 +35,7 @@ final class SystemCatalog {
       """
       SELECT a.attrelid, a.attname, a.atttypid, a.atttypmod, a.attnotnull, a.attgenerated,
              a.attisdropped, a.xmin::text, a.atthasmissing, a.xmin = s.xmin AND a.cmin = s.cmin
-      FROM pg_attribute a JOIN pg_attribute s ON s.attrelid = a.attrelid AND s.attnum = -1
+      FROM pg_attribute a LEFT JOIN pg_attribute s ON s.attrelid = a.attrelid AND s.attnum = -1
       WHERE a.attrelid = ANY (?::oid[]) AND a.attnum > 0 ORDER BY a.attrelid, a.attnum""";
 
   private static final String INDEXES =

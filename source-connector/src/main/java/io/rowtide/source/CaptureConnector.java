@@ -1,0 +1,95 @@
+package io.rowtide.source;
+
+import io.rowtide.core.Version;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.offset.OffsetFormat;
+import io.rowtide.source.offset.Seal;
+import io.rowtide.source.task.Engine;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.common.config.Config;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.connect.connector.Task;
+import org.apache.kafka.connect.source.ExactlyOnceSupport;
+import org.apache.kafka.connect.source.SourceConnector;
+
+/** What the source connectors share. Each has one task, since its tables have one offset. */
+abstract class CaptureConnector extends SourceConnector {
+  private final Method<?> method;
+  private final Class<? extends Task> taskClass;
+  private Map<String, String> config = Map.of();
+
+  CaptureConnector(Method<?> method, Class<? extends Task> taskClass) {
+    this.method = method;
+    this.taskClass = taskClass;
+  }
+
+  @Override
+  public String version() {
+    return Version.CURRENT;
+  }
+
+  @Override
+  public ConfigDef config() {
+    return Settings.definition(method.settings());
+  }
+
+  @Override
+  public Config validate(Map<String, String> candidate) {
+    Problems problems = new Problems();
+    method
+        .engine(new Settings(method.settings(), candidate), problems)
+        .ifPresent(engine -> validate(engine, problems));
+    return problems.toConfig(config());
+  }
+
+  private static void validate(Engine<?> engine, Problems problems) {
+    try {
+      engine.validate(problems);
+    } catch (SQLException failure) {
+      problems.add(
+          Login.keyAtFault(failure),
+          "Cannot use the database: %s Check connection.url, connection.user and connection.password."
+              .formatted(engine.database().describe(failure)));
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      problems.add(Login.URL, "The check of the database was interrupted. Post the config again.");
+    }
+  }
+
+  @Override
+  public void start(Map<String, String> started) {
+    config = started;
+  }
+
+  @Override
+  public Class<? extends Task> taskClass() {
+    return taskClass;
+  }
+
+  @Override
+  public List<Map<String, String>> taskConfigs(int maxTasks) {
+    return List.of(config);
+  }
+
+  @Override
+  public ExactlyOnceSupport exactlyOnceSupport(Map<String, String> candidate) {
+    return ExactlyOnceSupport.SUPPORTED;
+  }
+
+  @Override
+  public boolean alterOffsets(
+      Map<String, String> current, Map<Map<String, ?>, Map<String, ?>> offsets) {
+    offsets.values().stream()
+        .filter(Objects::nonNull)
+        .forEach(fields -> OffsetFormat.read(fields, Seal.NONE));
+    return true;
+  }
+
+  @Override
+  public void stop() {}
+}

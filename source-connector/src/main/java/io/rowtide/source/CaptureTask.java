@@ -1,0 +1,70 @@
+package io.rowtide.source;
+
+import io.rowtide.core.Version;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.emit.EventRecord;
+import io.rowtide.source.offset.StoredOffsets;
+import io.rowtide.source.task.CaptureThread;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.kafka.connect.source.SourceTask;
+import org.jspecify.annotations.Nullable;
+
+/** Hands a capture thread's batches to Connect, and Connect's receipts to it. */
+abstract class CaptureTask extends SourceTask {
+  private final Method<?> method;
+  private volatile @Nullable StoredOffsets stored;
+  private @Nullable CaptureThread<?> capture;
+
+  CaptureTask(Method<?> method) {
+    this.method = method;
+  }
+
+  @Override
+  public String version() {
+    return Version.CURRENT;
+  }
+
+  @Override
+  public void start(Map<String, String> config) {
+    Settings settings = new Settings(method.settings(), config);
+
+    StoredOffsets offsets = new StoredOffsets(context.offsetStorageReader(), settings);
+    stored = offsets;
+    capture = method.start(settings, offsets);
+  }
+
+  @Override
+  public List<SourceRecord> poll() throws InterruptedException {
+    return Objects.requireNonNull(capture).poll();
+  }
+
+  @Override
+  public void commitRecord(SourceRecord record, @Nullable RecordMetadata metadata) {
+    if (record instanceof EventRecord event) {
+      event.acknowledge();
+    }
+  }
+
+  @Override
+  public void commit() {
+    StoredOffsets offsets = stored;
+    if (offsets != null) {
+      offsets.refresh();
+    }
+  }
+
+  @Override
+  public void stop() {
+    if (capture != null) {
+      capture.close();
+    }
+    StoredOffsets offsets = stored;
+    if (offsets != null) {
+      offsets.close();
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package io.rowtide.source;
+
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.mysql.MySqlDatabase;
+import io.rowtide.core.postgres.PostgresDatabase;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Setting;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.emit.Outbox;
+import io.rowtide.source.log.CaptureStarter;
+import io.rowtide.source.log.LogSource;
+import io.rowtide.source.mysql.log.MySqlEngine;
+import io.rowtide.source.mysql.query.MySqlQuerySource;
+import io.rowtide.source.mysql.trigger.MySqlTriggers;
+import io.rowtide.source.offset.StoredOffsets;
+import io.rowtide.source.postgres.log.PostgresEngine;
+import io.rowtide.source.postgres.query.PostgresQuerySource;
+import io.rowtide.source.postgres.trigger.PostgresTriggers;
+import io.rowtide.source.query.QueryCapture;
+import io.rowtide.source.query.QuerySettings;
+import io.rowtide.source.query.QuerySource;
+import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.task.Capture;
+import io.rowtide.source.task.CaptureThread;
+import io.rowtide.source.task.Engine;
+import io.rowtide.source.task.Source;
+import io.rowtide.source.trigger.TriggerSettings;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A capture method and the engines that it has. A new engine is a package and a line here. */
+record Method<S extends Source>(List<Setting<?>> own, Starter<S> starter, List<Entry<S>> engines) {
+  interface Starter<S extends Source> {
+    Capture<S> start(Settings settings, StoredOffsets stored, Outbox outbox);
+  }
+
+  record Entry<S extends Source>(
+      List<String> schemes, List<Setting<?>> settings, Function<Settings, Engine<S>> create) {}
+
+  private static final List<String> POSTGRES = List.of(PostgresDatabase.SCHEME);
+
+  static final Method<LogSource> LOG =
+      new Method<>(
+          List.of(SourceSettings.CHUNK_ROWS),
+          CaptureStarter::new,
+          List.of(
+              new Entry<>(POSTGRES, PostgresEngine.SETTINGS, PostgresEngine::new),
+              new Entry<>(MySqlDatabase.SCHEMES, MySqlEngine.SETTINGS, MySqlEngine::new)));
+
+  static final Method<QuerySource> QUERY =
+      new Method<>(
+          QuerySettings.ALL,
+          QueryCapture::new,
+          List.of(
+              new Entry<>(POSTGRES, List.of(), PostgresQuerySource::engine),
+              new Entry<>(MySqlDatabase.SCHEMES, List.of(), MySqlQuerySource::engine)));
+
+  static final Method<LogSource> TRIGGER =
+      new Method<>(
+          TriggerSettings.ALL,
+          CaptureStarter::new,
+          List.of(
+              new Entry<>(POSTGRES, List.of(), PostgresTriggers::engine),
+              new Entry<>(MySqlDatabase.SCHEMES, List.of(), MySqlTriggers::engine)));
+
+  List<Setting<?>> settings() {
+    return Stream.of(
+            SourceSettings.ALL.stream(),
+            own.stream(),
+            engines.stream().flatMap(engine -> engine.settings().stream()))
+        .flatMap(settings -> settings)
+        .toList();
+  }
+
+  /** The engine for a config, unless the config has problems, which are then reported. */
+  Optional<Engine<S>> engine(Settings settings, Problems problems) {
+    problems.addAll(SourceSettings.check(settings));
+    if (!problems.isEmpty()) {
+      return Optional.empty();
+    }
+    String url = settings.get(Login.URL);
+    for (Entry<S> engine : engines) {
+      if (engine.schemes().stream().anyMatch(url::startsWith)) {
+        return Optional.of(engine.create().apply(settings));
+      }
+    }
+    problems.add(
+        Login.URL,
+        "connection.url is for a database that this connector cannot read. It must begin with one of: %s"
+            .formatted(engines.stream().flatMap(engine -> engine.schemes().stream()).toList()));
+    return Optional.empty();
+  }
+
+  CaptureThread<S> start(Settings settings, StoredOffsets stored) {
+    Problems problems = new Problems();
+    Optional<Engine<S>> engine = engine(settings, problems);
+    problems.throwIfAny();
+    Outbox outbox = new Outbox(settings.get(SourceSettings.BUFFER_BYTES) / 4);
+    return new CaptureThread<>(
+        settings, engine.orElseThrow(), starter.start(settings, stored, outbox), outbox);
+  }
+}

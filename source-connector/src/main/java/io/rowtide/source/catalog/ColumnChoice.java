@@ -1,0 +1,80 @@
+package io.rowtide.source.catalog;
+
+import static io.rowtide.source.settings.SourceSettings.COLUMNS_EXCLUDE;
+import static io.rowtide.source.settings.SourceSettings.KEY_COLUMNS;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Setting;
+import io.rowtide.core.settings.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Which of a table's columns identify a row, and which are never read, in their own letter case.
+ */
+public record ColumnChoice(List<String> key, List<String> excluded) {
+  static ColumnChoice of(
+      Settings settings,
+      TableId table,
+      List<String> columns,
+      List<String> naturalKey,
+      Problems problems) {
+    List<String> declared = named(settings, KEY_COLUMNS, table, columns, problems);
+    List<String> key = declared.isEmpty() ? naturalKey : declared;
+    // For one table, a name that matches nothing may be a renamed column, which must not slip out.
+    String excluding = settings.keyOf(COLUMNS_EXCLUDE, table);
+    boolean general = excluding.equals(COLUMNS_EXCLUDE.key());
+    List<String> own =
+        named(settings, COLUMNS_EXCLUDE, table, columns, general ? new Problems() : problems);
+    List<String> excluded =
+        columns.stream()
+            .filter(
+                column ->
+                    own.contains(column)
+                        || settings.get(COLUMNS_EXCLUDE).stream()
+                            .anyMatch(column::equalsIgnoreCase))
+            .toList();
+    if (excluded.stream().anyMatch(key::contains)
+        || (!columns.isEmpty() && excluded.equals(columns))) {
+      TableSelection.refuse(
+          problems,
+          excluding,
+          table,
+          "%s names part of its key, or all its columns. Mask such a column instead."
+              .formatted(excluding));
+    }
+    return new ColumnChoice(key, excluded);
+  }
+
+  /** The column that a user means: the one so spelt, else one in another letter case. */
+  public static Optional<String> find(String typed, List<String> columns) {
+    return columns.contains(typed)
+        ? Optional.of(typed)
+        : columns.stream().filter(typed::equalsIgnoreCase).findFirst();
+  }
+
+  private static List<String> named(
+      Settings settings,
+      Setting<List<String>> setting,
+      TableId table,
+      List<String> columns,
+      Problems problems) {
+    String key = settings.keyOf(setting, table);
+    List<String> names = new ArrayList<>();
+    for (String typed : settings.get(setting, table)) {
+      find(typed, columns)
+          .ifPresentOrElse(
+              names::add,
+              () ->
+                  TableSelection.refuse(
+                      problems,
+                      key,
+                      table,
+                      "%s names '%s', which is not among its columns %s. Correct it."
+                          .formatted(key, typed, columns)));
+    }
+    return names.stream().distinct().toList();
+  }
+}

@@ -1,0 +1,170 @@
+package io.rowtide.source.mysql.query;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.mysql.MySqlDatabase;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.mysql.catalog.Catalogs;
+import io.rowtide.source.mysql.read.Described;
+import io.rowtide.source.mysql.read.RowReader;
+import io.rowtide.source.mysql.read.Sessions;
+import io.rowtide.source.query.QueryEngine;
+import io.rowtide.source.query.QuerySettings;
+import io.rowtide.source.query.QuerySource;
+import io.rowtide.source.query.QueryTable;
+import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.task.Engine;
+import io.rowtide.source.task.ServerClock;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Query capture from MySQL and MariaDB. It needs only SELECT, and does better with PROCESS. */
+public final class MySqlQuerySource implements QuerySource {
+  private static final Logger log = LoggerFactory.getLogger(MySqlQuerySource.class);
+
+  /** A transaction's own id changes at its first write. */
+  private static final String OPEN_TRANSACTIONS =
+      "SELECT CONCAT(trx_mysql_thread_id, ' ', trx_started) FROM information_schema.INNODB_TRX WHERE trx_is_read_only = 0";
+
+  private final Sessions sessions;
+  private final Settings settings;
+  private final MySqlDatabase database;
+  private final Connection control;
+  private final TableSelection selection;
+  private final Catalogs catalogs;
+  private final RowReader reader;
+  private final ServerClock clock;
+  private final Origin origin;
+  private boolean seesTransactions = true;
+
+  public static Engine<QuerySource> engine(Settings settings) {
+    MySqlDatabase database = new MySqlDatabase(Login.of(settings));
+    return new QueryEngine(
+        settings,
+        database,
+        () -> {
+          Sessions sessions = new Sessions(database, settings);
+          return sessions.lend(() -> new MySqlQuerySource(sessions, settings));
+        });
+  }
+
+  private MySqlQuerySource(Sessions sessions, Settings settings) throws SQLException {
+    this.sessions = sessions;
+    this.settings = settings;
+    database = sessions.database();
+    control = sessions.control();
+    selection = QuerySettings.selection(settings);
+    catalogs = sessions.catalogs(control, selection);
+    reader = new RowReader(sessions);
+    clock = Sessions.clock(control);
+    origin =
+        new Origin(
+            MySqlDatabase.engineOf(control), settings.get(SourceSettings.TOPIC_PREFIX), null);
+  }
+
+  @Override
+  public Origin origin() {
+    return origin;
+  }
+
+  @Override
+  public long clockMicros() {
+    return clock.micros();
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
+  @Override
+  public String identity() throws SQLException {
+    String sql =
+        origin.engine().equals(MySqlDatabase.MYSQL)
+            ? "SELECT @@server_uuid"
+            : "SELECT CONCAT_WS(' ', @@server_id, @@hostname, @@port)";
+    return Sql.one(control, sql, row -> row.getString(1));
+  }
+
+  @Override
+  public List<QueryTable> tables(Problems problems, boolean validating) throws SQLException {
+    return catalogs.check(problems, validating).stream()
+        .map(
+            table ->
+                new QueryTable(
+                    reader.of(Described.of(database, table, filter(table.shape().table()))),
+                    catalogs.isView(table.shape().table())
+                        ? null
+                        : new Indexes(table.shape().table())))
+        .toList();
+  }
+
+  @Override
+  public Optional<QueryTable> query(TableId id, String sql, Problems problems) throws SQLException {
+    return new CustomQuery(database, origin.engine(), sql)
+        .describe(id, filter(id), control, selection, problems)
+        .map(query -> new QueryTable(reader.of(query), null));
+  }
+
+  private String filter(TableId table) {
+    return settings.get(QuerySettings.WHERE, table);
+  }
+
+  @Override
+  public Set<String> openTransactions() throws SQLException {
+    try {
+      return seesTransactions
+          ? Set.copyOf(Sql.list(control, OPEN_TRANSACTIONS, row -> row.getString(1)))
+          : Set.of();
+    } catch (SQLException failure) {
+      if (!Catalogs.lacksPrivilege(failure)) {
+        throw failure;
+      }
+      seesTransactions = false;
+      log.info(
+          "Open transactions cannot be seen, so one that outlasts lookback.ms arrives at the next comparison. To have it sooner, run: GRANT PROCESS ON *.* TO {};",
+          sessions.account(control));
+      return Set.of();
+    }
+  }
+
+  @Override
+  public void close() {
+    sessions.close();
+  }
+
+  private final class Indexes implements QueryTable.Indexes {
+    private final TableId table;
+
+    Indexes(TableId table) {
+      this.table = table;
+    }
+
+    @Override
+    public boolean beginWith(String column) {
+      return catalogs.isIndexed(table, column);
+    }
+
+    @Override
+    public boolean areNeeded() throws SQLException {
+      return catalogs.isLarge(table);
+    }
+
+    /** InnoDB ends every index with the primary key. */
+    @Override
+    public String create(List<String> columns) {
+      return "CREATE INDEX rowtide_cursor ON %s (%s)"
+          .formatted(database.quote(table), database.quote(columns.get(0)));
+    }
+  }
+}

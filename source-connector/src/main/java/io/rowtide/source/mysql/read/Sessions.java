@@ -1,0 +1,71 @@
+package io.rowtide.source.mysql.read;
+
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.mysql.MySqlDatabase;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.mysql.catalog.Catalogs;
+import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.task.Connections;
+import io.rowtide.source.task.ServerClock;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** Opens a source's JDBC connections, and what works on them. */
+public final class Sessions extends Connections {
+  /** A silent task loses its {@link ReaderLock} this long after its last heartbeat was due. */
+  private static final long GRACE_SECONDS = 60;
+
+  private final MySqlDatabase database;
+  private final Settings settings;
+
+  public Sessions(MySqlDatabase database, Settings settings) {
+    super(database);
+    this.database = database;
+    this.settings = settings;
+  }
+
+  public static ServerClock clock(Connection connection) throws SQLException {
+    return new ServerClock(connection, "SELECT CAST(UNIX_TIMESTAMP(NOW(6)) * 1000000 AS SIGNED)");
+  }
+
+  public MySqlDatabase database() {
+    return database;
+  }
+
+  public Connection control() throws SQLException {
+    return open(
+        "wait_timeout = " + (GRACE_SECONDS + settings.get(SourceSettings.HEARTBEAT).toSeconds()));
+  }
+
+  /** Sorting must look at the whole of a key, however long. */
+  @Override
+  protected Connection newReader() throws SQLException {
+    return open(
+        "max_sort_length = 16384, sort_buffer_size = 4194304, wait_timeout = 2000000, net_write_timeout = 300");
+  }
+
+  private Connection open(String variables) throws SQLException {
+    Connection connection = add(database.connect());
+    connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+    Sql.execute(connection, "SET SESSION lock_wait_timeout = 1, " + variables);
+    return connection;
+  }
+
+  /** The user, as GRANT names it. */
+  public String account(Connection connection) throws SQLException {
+    String user = Sql.one(connection, "SELECT CURRENT_USER()", row -> row.getString(1));
+    int at = user.lastIndexOf('@');
+    return database.quote(user.substring(0, at)) + "@" + database.quote(user.substring(at + 1));
+  }
+
+  public Catalogs catalogs(Connection control, TableSelection selection) throws SQLException {
+    return new Catalogs(
+        database, control, selection, MySqlDatabase.engineOf(control), account(control));
+  }
+
+  public ReaderLock lock(Connection control) {
+    return new ReaderLock(
+        control, settings.get(SourceSettings.TOPIC_PREFIX), settings.connectSetting("name"));
+  }
+}

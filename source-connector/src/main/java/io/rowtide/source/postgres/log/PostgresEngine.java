@@ -1,0 +1,56 @@
+package io.rowtide.source.postgres.log;
+
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.postgres.PostgresDatabase;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Setting;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.Purpose;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.log.LogSource;
+import io.rowtide.source.postgres.catalog.Catalogs;
+import io.rowtide.source.postgres.read.Sessions;
+import io.rowtide.source.postgres.types.PostgresTypes;
+import io.rowtide.source.task.Engine;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/** PostgreSQL 14 and later, through logical decoding with pgoutput. */
+public final class PostgresEngine implements Engine<LogSource> {
+  public static final List<Setting<?>> SETTINGS =
+      List.of(PostgresNames.SLOT, PostgresNames.PUBLICATION);
+
+  private final PostgresDatabase database;
+  private final PostgresNames names;
+  private final TableSelection selection;
+
+  public PostgresEngine(Settings settings) {
+    database = Sessions.databaseOf(settings);
+    names = PostgresNames.of(settings);
+    selection = new TableSelection(settings, Purpose.LOG);
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
+  @Override
+  public void validate(Problems problems) throws SQLException {
+    try (Sessions sessions = new Sessions(database)) {
+      Connection control = sessions.control();
+      ServerChecks server = new ServerChecks(sessions, control, names);
+      server.checkServer(problems);
+      server.checkReplication(problems);
+      new Catalogs(database, control, selection, names, new PostgresTypes(control))
+          .validate(problems);
+    }
+  }
+
+  @Override
+  public LogSource connect() throws SQLException {
+    Sessions sessions = new Sessions(database);
+    return sessions.lend(() -> new PostgresSource(sessions, names, selection));
+  }
+}

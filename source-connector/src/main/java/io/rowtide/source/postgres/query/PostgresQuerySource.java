@@ -1,0 +1,166 @@
+package io.rowtide.source.postgres.query;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.postgres.PostgresDatabase;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.postgres.catalog.PostgresTable;
+import io.rowtide.source.postgres.catalog.ReadCatalog;
+import io.rowtide.source.postgres.read.Described;
+import io.rowtide.source.postgres.read.RowReader;
+import io.rowtide.source.postgres.read.Sessions;
+import io.rowtide.source.postgres.types.PostgresTypes;
+import io.rowtide.source.query.QueryEngine;
+import io.rowtide.source.query.QuerySettings;
+import io.rowtide.source.query.QuerySource;
+import io.rowtide.source.query.QueryTable;
+import io.rowtide.source.read.Rowset;
+import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.task.Engine;
+import io.rowtide.source.task.ServerClock;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Query capture from PostgreSQL. It needs only SELECT. */
+public final class PostgresQuerySource implements QuerySource {
+  /** Any role may read the locks, though not when others' transactions began. */
+  private static final String OPEN_TRANSACTIONS =
+      """
+      SELECT l.virtualxid FROM pg_locks l JOIN pg_stat_activity a USING (pid)
+      WHERE l.locktype = 'virtualxid' AND l.granted AND a.datname = current_database()
+        AND a.usesysid IS NOT NULL AND a.application_name NOT LIKE 'rowtide %'""";
+
+  /** A copy made from a dump has another OID, and a standby the same. */
+  private static final String IDENTITY =
+      """
+      SELECT concat_ws(' ', oid, datname, CASE WHEN has_function_privilege('pg_control_system()', 'EXECUTE') THEN 'known' END)
+      FROM pg_database WHERE datname = current_database()""";
+
+  private final Sessions sessions;
+  private final Settings settings;
+  private final Connection control;
+  private final TableSelection selection;
+  private final PostgresTypes types;
+  private final ReadCatalog catalog;
+  private final RowReader reader;
+  private final ServerClock clock;
+  private final Origin origin;
+
+  public static Engine<QuerySource> engine(Settings settings) {
+    PostgresDatabase database = Sessions.databaseOf(settings);
+    return new QueryEngine(
+        settings,
+        database,
+        () -> {
+          Sessions sessions = new Sessions(database);
+          return sessions.lend(() -> new PostgresQuerySource(sessions, settings));
+        });
+  }
+
+  private PostgresQuerySource(Sessions sessions, Settings settings) throws SQLException {
+    this.sessions = sessions;
+    this.settings = settings;
+    control = sessions.control();
+    selection = QuerySettings.selection(settings);
+    types = new PostgresTypes(control);
+    catalog = new ReadCatalog(sessions.database(), control, selection, types);
+    reader = new RowReader(sessions);
+    clock = Sessions.clock(control);
+    origin =
+        new Origin(
+            PostgresDatabase.ENGINE,
+            settings.get(SourceSettings.TOPIC_PREFIX),
+            control.getCatalog());
+  }
+
+  @Override
+  public Origin origin() {
+    return origin;
+  }
+
+  @Override
+  public long clockMicros() {
+    return clock.micros();
+  }
+
+  @Override
+  public Database database() {
+    return sessions.database();
+  }
+
+  @Override
+  public String identity() throws SQLException {
+    String identity = Sql.one(control, IDENTITY, row -> row.getString(1));
+    return identity.endsWith(" known")
+        ? identity
+            + Sql.one(
+                control,
+                "SELECT system_identifier FROM pg_control_system()",
+                row -> row.getString(1))
+        : identity;
+  }
+
+  @Override
+  public List<QueryTable> tables(Problems problems, boolean validating) throws SQLException {
+    return catalog.check(problems, validating).stream()
+        .map(table -> new QueryTable(rows(table), table.isDerived() ? null : new Indexes(table)))
+        .toList();
+  }
+
+  @Override
+  public Optional<QueryTable> query(TableId id, String sql, Problems problems) throws SQLException {
+    return CustomQuery.describe(id, sql, control, selection, types, problems)
+        .map(query -> new QueryTable(rows(query), null));
+  }
+
+  private Rowset rows(Described table) {
+    return reader.of(table, settings.get(QuerySettings.WHERE, table.shape().table()));
+  }
+
+  @Override
+  public Set<String> openTransactions() throws SQLException {
+    return Set.copyOf(Sql.list(control, OPEN_TRANSACTIONS, row -> row.getString(1)));
+  }
+
+  @Override
+  public void close() {
+    sessions.close();
+  }
+
+  private final class Indexes implements QueryTable.Indexes {
+    private final PostgresTable table;
+
+    Indexes(PostgresTable table) {
+      this.table = table;
+    }
+
+    @Override
+    public boolean beginWith(String column) {
+      return table.isIndexed(column);
+    }
+
+    @Override
+    public boolean areNeeded() {
+      return table.isLarge();
+    }
+
+    @Override
+    public String create(List<String> columns) {
+      PostgresDatabase database = sessions.database();
+      return "CREATE INDEX %sON %s (%s)"
+          .formatted(
+              table.isPartitioned() ? "" : "CONCURRENTLY ",
+              database.quote(table.shape().table()),
+              columns.stream().map(database::quote).collect(joining(", ")));
+    }
+  }
+}

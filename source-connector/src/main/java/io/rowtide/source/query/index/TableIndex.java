@@ -1,0 +1,129 @@
+package io.rowtide.source.query.index;
+
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.h2.mvstore.Cursor;
+import org.h2.mvstore.MVMap;
+import org.jspecify.annotations.Nullable;
+
+/** For each key that was sent for a table: its row's hash, and the last pass that saw it. */
+public final class TableIndex {
+  /** What the index held for a row's key. */
+  public enum Known {
+    NOTHING,
+    SAME,
+    DIFFERENT,
+    DELETED
+  }
+
+  /** Stands for a row that the application has flagged. Every real hash is odd. */
+  private static final long DELETED = 0;
+
+  /** Leaves an entry alone that would not change, so that an idle poll writes nothing. */
+  private static final MVMap.DecisionMaker<byte[]> IF_CHANGED =
+      new MVMap.DecisionMaker<>() {
+        @Override
+        public MVMap.Decision decide(byte @Nullable [] existing, byte[] provided) {
+          return Arrays.equals(existing, provided) ? MVMap.Decision.ABORT : MVMap.Decision.PUT;
+        }
+      };
+
+  private final MVMap<byte[], byte[]> entries;
+  private final MVMap<byte[], byte[]> counts;
+  private @Nullable CellBytes bytes;
+  private boolean whole;
+  private int pass;
+  private long unseen;
+  private byte @Nullable [] sweptTo;
+
+  TableIndex(MVMap<byte[], byte[]> entries, MVMap<byte[], byte[]> counts, boolean whole, int pass) {
+    this.entries = entries;
+    this.counts = counts;
+    this.whole = whole;
+    this.pass = pass;
+  }
+
+  public void follow(Shape shape) {
+    bytes = new CellBytes(shape);
+  }
+
+  /** Whether it has every row that the mirror has, or will have once its snapshot ends. */
+  public boolean isWhole() {
+    return whole;
+  }
+
+  int pass() {
+    return pass;
+  }
+
+  /** Starts again with a new generation, whose events it will have seen from the first. */
+  public void rebuild() {
+    clear();
+    whole = true;
+  }
+
+  public void clear() {
+    entries.clear();
+    counts.clear();
+    whole = false;
+  }
+
+  /** Ids for the rows of one query. Any earlier query's must be done with. */
+  public RowIds rowIds(Shape keyless, List<String> identity) {
+    counts.clear();
+    return new RowIds(keyless, identity, counts);
+  }
+
+  /** Notes a row as it is now. For one that is flagged as deleted, only that matters. */
+  public Known note(Row row, boolean flagged) {
+    CellBytes cells = Objects.requireNonNull(bytes);
+    long hash = flagged ? DELETED : cells.hash(row) | 1;
+    byte[] entry =
+        ByteBuffer.allocate(Long.BYTES + Integer.BYTES).putLong(hash).putInt(pass).array();
+    byte[] old = entries.operate(cells.key(row), entry, IF_CHANGED);
+    if (old == null) {
+      return Known.NOTHING;
+    }
+    unseen -= isUnseen(old) ? 1 : 0;
+    return hashOf(old) == hash
+        ? Known.SAME
+        : hashOf(old) == DELETED ? Known.DELETED : Known.DIFFERENT;
+  }
+
+  /** From now on, an entry counts as unseen until its row is noted. */
+  public void beginPass() {
+    pass++;
+    unseen = entries.sizeAsLong();
+    sweptTo = null;
+  }
+
+  /** Looks at so many more entries, and takes out the unseen. Returns whether none is left. */
+  public boolean sweep(int most, Consumer<Row> gone) {
+    Cursor<byte[], byte[]> cursor = entries.cursor(sweptTo);
+    for (int looked = 0; looked <= most && unseen > 0 && cursor.hasNext(); looked++) {
+      byte[] key = cursor.next();
+      sweptTo = key;
+      if (isUnseen(cursor.getValue())) {
+        entries.remove(key);
+        unseen--;
+        if (hashOf(cursor.getValue()) != DELETED) {
+          gone.accept(Objects.requireNonNull(bytes).row(key));
+        }
+      }
+    }
+    return unseen == 0 || !cursor.hasNext();
+  }
+
+  private static long hashOf(byte[] entry) {
+    return ByteBuffer.wrap(entry).getLong();
+  }
+
+  private boolean isUnseen(byte[] entry) {
+    return ByteBuffer.wrap(entry).getInt(Long.BYTES) != pass;
+  }
+}

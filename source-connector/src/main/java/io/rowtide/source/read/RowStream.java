@@ -1,0 +1,19 @@
+package io.rowtide.source.read;
+
+import io.rowtide.core.change.Row;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The result of one query, in a transaction that lasts until it is closed. */
+public interface RowStream extends AutoCloseable {
+  /** Null at the end. */
+  @Nullable Row next() throws SQLException;
+
+  /** The ordering columns of the row last given, as text that the engine can go on from. */
+  List<String> place() throws SQLException;
+
+  /** Before the end this costs the connection: no engine can cut a result short otherwise. */
+  @Override
+  void close() throws SQLException;
+}

@@ -1,0 +1,74 @@
+package io.rowtide.source.read;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.core.change.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which rows of a table to read. Only the database orders and compares them.
+ *
+ * @param order indexes of the columns to sort by
+ * @param after a {@link RowStream#place} in that order to go on from; empty for the start
+ * @param keys if not empty, only the rows with these keys, in the engine's own text
+ * @param withoutKey only the rows with a NULL in their key
+ */
+public record Select(
+    List<Integer> order,
+    boolean downwards,
+    @Nullable Span span,
+    List<String> after,
+    List<List<String>> keys,
+    boolean withoutKey,
+    int limit) {
+  public static final int ALL = Integer.MAX_VALUE;
+
+  public static Select inOrder(
+      List<Integer> order, @Nullable Span span, List<String> after, int limit) {
+    return new Select(order, false, span, after, List.of(), false, limit);
+  }
+
+  public static Select highest(Span span) {
+    return new Select(List.of(span.column()), true, span, List.of(), List.of(), false, 1);
+  }
+
+  public static Select among(List<List<String>> keys) {
+    return new Select(List.of(), false, null, List.of(), keys, false, ALL);
+  }
+
+  public static Select anyWithoutKey() {
+    return new Select(List.of(), false, null, List.of(), List.of(), true, 1);
+  }
+
+  /** The clauses after FROM, given the engine's SQL for {@link #after}, {@link #keys} and order. */
+  public String clauses(
+      Shape shape, UnaryOperator<String> quote, String filter, String bounds, String orderBy) {
+    List<String> conditions = new ArrayList<>();
+    if (!filter.isEmpty()) {
+      conditions.add(enclose(filter));
+    }
+    if (span != null) {
+      conditions.add(span.condition(quote.apply(shape.columns().get(span.column()).name())));
+    }
+    if (withoutKey) {
+      conditions.add(
+          shape.keyNames().stream()
+              .map(name -> quote.apply(name) + " IS NULL")
+              .collect(joining(" OR ", "(", ")")));
+    }
+    if (!bounds.isEmpty()) {
+      conditions.add("(" + bounds + ")");
+    }
+    return (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions))
+        + (order.isEmpty() ? "" : " ORDER BY " + orderBy + (downwards ? " DESC" : ""))
+        + (limit == ALL ? "" : " LIMIT " + limit);
+  }
+
+  /** Puts a user's SQL in parentheses, even if it ends in a comment. */
+  public static String enclose(String sql) {
+    return "(" + sql + "\n)";
+  }
+}

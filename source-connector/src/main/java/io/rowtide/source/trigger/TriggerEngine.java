@@ -1,0 +1,32 @@
+package io.rowtide.source.trigger;
+
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.log.LogSource;
+import io.rowtide.source.task.Connections;
+import io.rowtide.source.task.Engine;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Trigger capture on any engine: how it connects, and what validation checks. */
+public record TriggerEngine(
+    Settings settings, Database database, Connections.Opening<Triggers> opening)
+    implements Engine<LogSource> {
+  @Override
+  public void validate(Problems problems) throws SQLException {
+    try (Triggers triggers = opening.open()) {
+      triggers.checkLock(problems);
+      Installer installer = new Installer(triggers, settings.get(TriggerSettings.TRIGGERS));
+      List<Repair> repairs = installer.survey(problems, true).repairs();
+      if (problems.isEmpty()) {
+        installer.ours(repairs, problems);
+      }
+    }
+  }
+
+  @Override
+  public LogSource connect() throws SQLException {
+    return new TriggerSource(settings, opening.open());
+  }
+}

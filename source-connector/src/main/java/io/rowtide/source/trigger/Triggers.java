@@ -1,0 +1,45 @@
+package io.rowtide.source.trigger;
+
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.source.task.Source;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** What trigger capture needs from an engine. It describes; {@link Installer} acts. */
+public interface Triggers extends Source {
+  /**
+   * What is installed, against what should be.
+   *
+   * @param shadow empty while there is no shadow table that the user can use
+   */
+  record Survey(List<Watched> tables, Optional<Shadow.Statements> shadow, List<Repair> repairs) {}
+
+  Database database();
+
+  /** The connection that holds the lock. Only it may change the shadow table. */
+  Connection control();
+
+  /** Makes this task the only reader of the shadow table, or throws a transient failure. */
+  void lock() throws SQLException;
+
+  /** Reports a lock that another connector holds. */
+  void checkLock(Problems problems) throws SQLException;
+
+  /** When validating, slips in the settings are problems too. */
+  Survey survey(Problems problems, boolean validating) throws SQLException;
+
+  /** What would remove all that this connector has installed, triggers first. */
+  List<Repair> removal() throws SQLException;
+
+  /** Whether a statement gave up waiting for a table that the application is using. */
+  boolean isLockTimeout(SQLException failure);
+
+  /** Whether a statement failed because its table is gone. */
+  boolean isMissing(SQLException failure);
+
+  /** Statements as the engine's own client takes them. */
+  String script(List<String> statements);
+}

@@ -1,0 +1,114 @@
+package io.rowtide.source.query.index;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.core.chain.Position;
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.source.query.index.TableIndex.Known;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class IndexFileTest {
+  private static final TableId TABLE = new TableId("s", "t");
+  private static final Position LAST = new Position(1, 2, 0, 3);
+  private static final Shape SHAPE =
+      new Shape(
+          TABLE,
+          List.of(
+              new Column("id", ColumnType.of(Kind.INT32)),
+              new Column("a", ColumnType.of(Kind.STRING))),
+          List.of(0));
+
+  @TempDir Path folder;
+
+  @Test
+  void isTrustedOnlyIfItWasClosedAtTheStoredPosition() {
+    assertThat(isTrusted(closed(), LAST)).isTrue();
+    assertThat(isTrusted(closed(), new Position(1, 2, 0, 4))).isFalse();
+    closed();
+    assertThat(isTrusted("another file", LAST)).isFalse();
+    String crashed = closed();
+    open(crashed).abandon();
+    assertThat(isTrusted(crashed, LAST)).isFalse();
+  }
+
+  @Test
+  void damagedFileIsMadeAnew() throws IOException {
+    String id = closed();
+    try (Stream<Path> files = Files.list(folder)) {
+      Files.writeString(files.findFirst().orElseThrow(), "not an index".repeat(1000));
+    }
+    assertThat(isTrusted(id, LAST)).isFalse();
+  }
+
+  @Test
+  void sweepGivesTheKeysThatThePassDidNotSee() {
+    IndexFile file = open("");
+    TableIndex index = index(file, LAST);
+    IntStream.range(-50, 50).forEach(id -> index.note(new Row(id, "a"), id == 7));
+    index.beginPass();
+    IntStream.range(-50, 50)
+        .filter(id -> id % 7 != 0 || id == 0)
+        .forEach(id -> index.note(new Row(id, "a"), false));
+    List<Object> gone = new ArrayList<>();
+    while (!index.sweep(3, key -> gone.add(key.cell(0)))) {
+      assertThat(gone).hasSizeLessThan(14);
+    }
+    assertThat(gone).containsExactly(-49, -42, -35, -28, -21, -14, -7, 14, 21, 28, 35, 42, 49);
+    file.abandon();
+  }
+
+  /** Mirrors store these, so they must never change. */
+  @Test
+  void rowIdsAreFixedAndCountIdenticalRowsApart() {
+    IndexFile file = open("");
+    RowIds ids = index(file, LAST).rowIds(SHAPE, List.of("id", "a"));
+    assertThat(Stream.of(new Row(1, "é"), new Row(1, "é")).map(row -> ids.identify(row).cell(2)))
+        .containsExactly(
+            "a60e0f99-b788-d6d7-2a7a-b47efb326976", "a60e0f99-b788-d6d7-2a7a-b47efb326977");
+    file.abandon();
+  }
+
+  private String closed() {
+    IndexFile file = open("");
+    TableIndex index = index(file, Position.START);
+    index.rebuild();
+    index.note(new Row(1, "a"), false);
+    file.close(List.of(new IndexFile.Reached(TABLE, LAST, index)));
+    return file.id();
+  }
+
+  private boolean isTrusted(String id, Position last) {
+    IndexFile file = open(id);
+    TableIndex index = index(file, last);
+    assertThat(index.note(new Row(1, "a"), false))
+        .isEqualTo(index.isWhole() ? Known.SAME : Known.NOTHING);
+    file.abandon();
+    return index.isWhole();
+  }
+
+  private static TableIndex index(IndexFile file, Position last) {
+    TableIndex index = file.table(TABLE, last);
+    index.follow(SHAPE);
+    return index;
+  }
+
+  private IndexFile open(String id) {
+    return new IndexFile(
+        new Settings(List.of(), Map.of("topic.prefix", "p", "index.dir", folder.toString())), id);
+  }
+}

@@ -1,0 +1,195 @@
+package io.rowtide.tests.benchmark;
+
+import io.rowtide.cli.server.KafkaOptions;
+import io.rowtide.tests.fixture.Connector;
+import io.rowtide.tests.fixture.Pipeline;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.awaitility.Awaitility;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Measures what each capture method costs, from PostgreSQL. */
+@Command(
+    name = "capture",
+    description = "Measures query and trigger capture against log capture.",
+    sortOptions = false)
+final class CaptureCosts implements Runnable {
+  enum Part {
+    LOAD,
+    COMPARE,
+    IDLE,
+    PGBENCH
+  }
+
+  private static final Pattern COMPARED =
+      Pattern.compile(
+          "Comparison of \\S+ took (\\d+) ms, and found 100 rows changed and 100 deleted");
+  private static final Duration IDLE_RUN = Duration.ofSeconds(10);
+  private static final int IDLE_INTERVAL_MS = 50;
+
+  @Option(names = "--only", description = "Run some parts: load, compare, idle or pgbench.")
+  List<Part> only = List.of();
+
+  @Option(
+      names = "--rows",
+      description =
+          "Rows in a table (${DEFAULT-VALUE}). The larger comparison has ten times as many.")
+  int rows = 1_000_000;
+
+  @Option(names = "--runs", description = "Runs of each measurement (${DEFAULT-VALUE}).")
+  int runs = 3;
+
+  @Option(names = "--help", usageHelp = true, description = "Show this help.")
+  boolean help;
+
+  private final Source source = new PostgresSource();
+
+  @Override
+  public void run() {
+    for (Part part : only.isEmpty() ? List.of(Part.values()) : only) {
+      UnaryOperator<KafkaOptions> heap =
+          options -> part == Part.COMPARE ? options.heap("512m").jvm("-Xms512m") : options;
+      try (Stack stack =
+          Stack.start(
+              "capture-" + part.name().toLowerCase(Locale.ROOT), source, Target.POSTGRES, heap)) {
+        switch (part) {
+          case LOAD -> load(stack);
+          case COMPARE -> compare(stack);
+          case IDLE -> idle(stack);
+          case PGBENCH -> new PgbenchCost(stack).run(runs);
+        }
+      }
+    }
+  }
+
+  /** The methods take turns in one worker, after a round that warms it up. */
+  private void load(Stack stack) {
+    Map<String, Figures> times = new LinkedHashMap<>();
+    for (int run = 0; run <= runs; run++) {
+      for (String method : List.of("Log", "Query", "Trigger", "Query, full refresh")) {
+        try (Pipeline pipeline = stack.pipeline(method.split(",", -1)[0]);
+            Orders orders = fill(pipeline, run == 0 ? Workload.WARM_UP.rows() : rows)) {
+          if (method.startsWith("Query")) {
+            pipeline
+                .sourceConnector()
+                .set("cursor.column", "updated_at")
+                .set("mode", method.equals("Query") ? "incremental" : "full_refresh");
+          }
+          Duration time = new FinishLine(pipeline, orders.lastId()).timeFrom(pipeline::start);
+          if (run == runs) {
+            pipeline.awaitMirrored("orders");
+          }
+          if (run > 0) {
+            times.computeIfAbsent(method, unused -> new Figures()).add(time);
+          }
+        }
+      }
+    }
+    Figures.print("First load of %,d rows, in seconds".formatted(rows), times);
+  }
+
+  /** There is no sink: a comparison's work is all in the source. */
+  private void compare(Stack stack) {
+    Map<String, Figures> times = new LinkedHashMap<>();
+    for (int size : List.of(rows, 10 * rows)) {
+      try (Pipeline pipeline = stack.pipeline("Query");
+          Orders orders = new Orders(source, pipeline.source())) {
+        orders.insert(size);
+        source.settle(pipeline.source());
+        Connector capture = pipeline.sourceConnector().set("mode", "compare");
+        capture.start();
+        awaitEvents(pipeline, size);
+        for (int run = 0; run <= runs; run++) {
+          int before = comparisons(stack).size();
+          pipeline
+              .source()
+              .execute(
+                  "UPDATE orders SET amount = amount + 1 WHERE order_id <= 100",
+                  "DELETE FROM orders WHERE order_id > " + (size - 100L * (run + 1)));
+          capture.patch("run.request", "run " + run);
+          pipeline.await("a comparison", () -> comparisons(stack).size() > before);
+          awaitEvents(pipeline, size + 200L * (run + 1));
+          if (run > 0) {
+            times
+                .computeIfAbsent("%,d rows".formatted(size), unused -> new Figures())
+                .add(comparisons(stack).get(before));
+          }
+        }
+      }
+    }
+    Figures.print("A comparison in a 512 MB heap, in seconds", times);
+  }
+
+  private static void awaitEvents(Pipeline pipeline, long count) {
+    String topic = pipeline.topic("orders");
+    pipeline.await(
+        count + " events",
+        () -> pipeline.topics().names().contains(topic) && pipeline.topics().size(topic) == count);
+  }
+
+  private static List<Duration> comparisons(Stack stack) {
+    try {
+      return COMPARED
+          .matcher(Files.readString(stack.worker().log()))
+          .results()
+          .map(found -> Duration.ofMillis(Long.parseLong(found.group(1))))
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The processor time of all the server's processes, over polls that find nothing. */
+  private void idle(Stack stack) {
+    Map<String, Figures> costs = new LinkedHashMap<>();
+    for (String method : List.of("Query", "Trigger")) {
+      try (Pipeline pipeline = stack.pipeline(method);
+          Orders orders = fill(pipeline, rows)) {
+        pipeline.sourceConnector().set("poll.interval.ms", IDLE_INTERVAL_MS);
+        if (method.equals("Query")) {
+          pipeline.sourceConnector().set("cursor.column", "updated_at").set("lookback.ms", 1);
+        }
+        pipeline.sourceConnector().start();
+        awaitEvents(pipeline, orders.lastId());
+        for (int run = 0; run <= runs; run++) {
+          Duration before = processorTime(stack);
+          Awaitility.await().pollDelay(IDLE_RUN).atMost(IDLE_RUN.multipliedBy(2)).until(() -> true);
+          double micros = processorTime(stack).minus(before).toNanos() / 1e3;
+          if (run > 0) {
+            costs
+                .computeIfAbsent(method, unused -> new Figures())
+                .add(micros * IDLE_INTERVAL_MS / 1000 / IDLE_RUN.toMillis());
+          }
+        }
+      }
+    }
+    Figures.print("The server's processor time an idle poll, ms", costs);
+  }
+
+  private static Duration processorTime(Stack stack) {
+    return stack
+        .from()
+        .server()
+        .process()
+        .descendants()
+        .map(process -> process.info().totalCpuDuration().orElse(Duration.ZERO))
+        .reduce(Duration.ZERO, Duration::plus);
+  }
+
+  private Orders fill(Pipeline pipeline, int count) {
+    Orders orders = new Orders(source, pipeline.source());
+    orders.insert(count);
+    pipeline.source().execute("CREATE INDEX ON orders (updated_at, order_id)");
+    source.settle(pipeline.source());
+    return orders;
+  }
+}

@@ -1,0 +1,103 @@
+package io.rowtide.tests.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.tests.fixture.Database;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** When query capture runs, and what stops it. None of this depends on the engine. */
+class ScheduleIT extends PollingCase {
+  ScheduleIT() {
+    super(Source.POSTGRES, Method.INCREMENTAL);
+    capture.unset("poll.interval.ms");
+  }
+
+  @Test
+  void cronFiresAndManualRunsOnlyWhenAsked() {
+    for (String table : List.of("often", "asked", "yearly")) {
+      source.execute(
+          "CREATE TABLE %1$s (id int PRIMARY KEY); INSERT INTO %1$s VALUES (1)".formatted(table));
+    }
+    ZonedDateTime inHalfAYear = ZonedDateTime.now(ZoneOffset.UTC).plusMonths(6);
+    capture
+        .set("schedule", "Manual")
+        .set("time.zone", "asia/tokyo")
+        .set(of("often", "schedule"), "* * * * * *")
+        .set(of("yearly", "schedule"), "0 0 1 %s *".formatted(inHalfAYear.getMonthValue()));
+    pipeline.start().awaitMirrored("often");
+    source.execute("INSERT INTO often VALUES (2)");
+    pipeline.awaitMirrored("often");
+    assertThat(pipeline.topics().names())
+        .doesNotContain(pipeline.topic("asked"), pipeline.topic("yearly"));
+
+    capture.patch("run.request", "1");
+    pipeline.awaitMirrored("asked", "yearly");
+    awaitSettled();
+    source.execute("INSERT INTO asked VALUES (2); DELETE FROM asked WHERE id = 1");
+    capture.restart();
+    source.execute("INSERT INTO often VALUES (3)");
+    pipeline.awaitMirrored("often");
+    assertThat(ops("asked")).containsExactly("r");
+    capture.patch(of("asked", "run.request"), "again");
+    pipeline.awaitMirrored("asked");
+  }
+
+  @Test
+  void pauseEndsOnAWholeBatchAndLeavesTheSourceAlone() {
+    Rows.create(source, 20_000);
+    capture.set("batch.rows", 7).unset("compare.interval.ms");
+    pipeline.start().awaitRecords("t", 1);
+    capture.pause();
+    pipeline.await(
+        "the source to be left alone",
+        () ->
+            source.number(
+                    "SELECT count(*) FROM pg_stat_activity WHERE application_name = ? AND state = 'idle' AND query = 'ROLLBACK' AND state_change < now() - interval '1 s'",
+                    "rowtide " + capture.name())
+                == 1);
+    assertThat(events("t").size()).isLessThan(20_000).matches(sent -> sent % 7 == 0);
+    capture.set("batch.rows", 5000).start();
+    pipeline.awaitMirrored("t");
+  }
+
+  @Test
+  void largeTableWithNoIndexOnItsCursorIsRefusedWithTheSql() {
+    source.execute(
+        "CREATE TABLE t (id int PRIMARY KEY, at timestamptz); UPDATE pg_class SET reltuples = 1e6 WHERE oid = 't'::regclass");
+    capture.set("cursor.column", "at");
+    runSqlOf(problemOn("cursor.column"));
+    assertThat(capture.validate()).isEmpty();
+  }
+
+  @Test
+  void viewWhoseKeyIsNullOrRepeatedStopsTheTask() {
+    source.execute(
+        TABLE,
+        "INSERT INTO t VALUES (1, 1), (2, 2), (3, NULL)",
+        "CREATE VIEW v AS SELECT * FROM t");
+    capture.set("tables", "public.v").set("key.columns", "n").set("batch.rows", 1);
+    pipeline.start();
+    assertThat(pipeline.awaitFailure()).contains("public.v", "NULL in its key");
+    source.execute("UPDATE t SET n = 2 WHERE id = 3");
+    capture.restart();
+    assertThat(pipeline.awaitFailure()).contains("Two rows of public.v");
+  }
+
+  @Test
+  void offsetsOfAnotherDatabaseStopTheTaskUntilItIsAllowed() {
+    Rows.create(source, 3);
+    startSettled("t");
+    try (Database other = new Database(source.engine(), pipeline.prefix() + "_other")) {
+      Rows.create(other, 1);
+      capture.set(other.connectionConfig()).start();
+      assertThat(pipeline.awaitFailure()).contains("another database", "snapshot.version");
+      assertThat(mirroredIds("t")).hasSize(3);
+      capture.set("snapshot.version", 2).start();
+      awaitIds("t", 1);
+      capture.stop();
+    }
+  }
+}
