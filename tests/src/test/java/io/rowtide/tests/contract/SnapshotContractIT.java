@@ -117,7 +117,10 @@ class SnapshotContractIT {
     pipeline.awaitMirrored("t", "emptied");
     pipeline.await("the second snapshot", () -> snapshotEnds("t") == 2);
     // A shadow table outlasts the offsets, so triggers send the delete as well.
-    assertThat(pipeline.records("t")).map(TopicRecord::op).filteredOn(op -> route.method() != Method.TRIGGER || !op.matches("d?")).containsOnly("r");
+    assertThat(pipeline.records("t"))
+        .map(TopicRecord::op)
+        .filteredOn(op -> route.method() != Method.TRIGGER || !op.matches("d?"))
+        .containsOnly("r");
   }
 
   /** Initials alternate in case, as in ant, Bee, cat, so their order is not that of their bytes. */

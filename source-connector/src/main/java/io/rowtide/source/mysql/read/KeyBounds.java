@@ -76,7 +76,7 @@ record KeyBounds(MySqlDatabase database, MySqlTable table, List<Integer> order) 
     return switch (kind) {
       case BYTES -> HexFormat.of().parseHex(text);
       case FLOAT32 -> Double.valueOf(Float.parseFloat(text));
- case FLOAT64 -> Double.valueOf(text);
+      case FLOAT64 -> Double.valueOf(text);
       case BOOLEAN, INT16, INT32, INT64, DECIMAL -> new BigDecimal(text);
       default -> text;
     };

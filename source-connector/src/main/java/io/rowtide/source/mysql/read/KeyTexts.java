@@ -22,8 +22,9 @@ public record KeyTexts(MySqlDatabase database, MySqlTable table) {
         switch (kind(part)) {
           case ZONED_TIMESTAMP -> "COALESCE(UNIX_TIMESTAMP(" + name + "), 0)";
           case BYTES -> "HEX(" + name + ")";
- // MySQL cuts the text of a computed double short. What is left is enough only for a float.
- case FLOAT64 -> name;
+          // MySQL cuts the text of a computed double short. What is left is enough only for a
+          // float.
+          case FLOAT64 -> name;
           default -> QueryValues.of(name, column.type(), kind(part)).expression();
         };
     return "CONVERT(" + value + " USING utf8mb4)";
