@@ -183,6 +183,27 @@ class TransformsIT {
     mirrored.run();
   }
 
+  @Tag("long")
+  @Test
+  void softDeleteAndHistoryKeepNoRowThatNeverMatched() {
+    for (String mode : List.of("soft_delete", "history")) {
+      run(
+          "CREATE TABLE %s (id int PRIMARY KEY, open boolean)".formatted(mode),
+          "INSERT INTO %s VALUES (1, true), (2, false), (3, false)".formatted(mode));
+      pipeline.sinkConnector().set("table.public.%s.write.mode".formatted(mode), mode);
+    }
+    Side.SINK.transform(pipeline, "FilterRows", "rules", "*: open");
+    pipeline.start();
+    awaitEqual(pipeline, "SELECT 1", "SELECT id FROM soft_delete");
+    awaitEqual(pipeline, "SELECT 1", "SELECT id FROM history");
+
+    run("UPDATE soft_delete SET open = id = 2", "UPDATE history SET open = id = 2");
+
+    String known = "SELECT id, open FROM history WHERE id < 3";
+    awaitEqual(pipeline, known, "SELECT id, NOT _deleted FROM soft_delete");
+    awaitEqual(pipeline, known, "SELECT id, _current FROM history");
+  }
+
   /** Each {@code $} stands for the marker. */
   private void run(String... statements) {
     for (String statement : statements) {
