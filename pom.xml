@@ -250,7 +250,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- Only the benchmark fetches Debezium's plugins. -->
+    <!-- Debezium's plugins are fetched by the benchmark, and by the tests that need them. -->
     <profile>
       <id>benchmark</id>
       <modules>

@@ -12,7 +12,7 @@ import java.util.List;
  * @param request the {@code run.request} last answered
  * @param backfill a hash of the last backfill's range
  * @param backfilledTo where that goes on, or {@link Long#MAX_VALUE} once it is done
- * @param identity the columns from which a row with no key gets its id
+ * @param identity the columns, with their kinds, from which a row with no key gets its id
  */
 public record Polling(
     long watermark,

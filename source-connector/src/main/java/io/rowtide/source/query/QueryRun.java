@@ -1,5 +1,6 @@
 package io.rowtide.source.query;
 
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.Grace;
@@ -17,7 +18,9 @@ import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.task.Capture;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.h2.mvstore.MVStoreException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,6 +44,7 @@ final class QueryRun implements Capture.Run {
   private final PolledTables tables;
   private final Emitter emitter;
   private final long intervalMicros;
+  private final Set<TableId> indexChecked = new HashSet<>();
   private boolean claimed;
   private boolean finishedAny;
   private long nextCheck;
@@ -66,10 +70,7 @@ final class QueryRun implements Capture.Run {
     Problems problems = new Problems();
     List<Plan> found = plans.find(problems, false);
     problems.throwIfAny();
-    for (Plan plan : found) {
-      plan.checkIndex(problems);
-    }
-    problems.advice().forEach(log::warn);
+
     follow(found);
   }
 
@@ -124,6 +125,17 @@ final class QueryRun implements Capture.Run {
   }
 
   private void follow(List<Plan> found) throws SQLException {
+    Problems slow = new Problems();
+    for (Plan plan : found) {
+      if (indexChecked.add(plan.id())) {
+        plan.checkIndex(slow);
+      }
+    }
+    // A table that has grown since it was validated is no reason to stop.
+    slow.advice().forEach(log::warn);
+    if (!slow.isEmpty()) {
+      log.warn("Polls are slow, and this config would now be refused. {}", slow);
+    }
     tables.follow(found, work.source().clockMicros());
     OffsetFormat.checkSize(present());
     nextCheck = work.source().clockMicros() + intervalMicros;

@@ -21,7 +21,12 @@ public final class Pages implements AutoCloseable {
     shape = table.shape();
     this.select = select;
     stream = table.open(select);
-    advance();
+    try {
+      advance();
+    } catch (SQLException failure) {
+      stream.close();
+      throw failure;
+    }
   }
 
   /** A page ends early, after at least one row, once it holds so many bytes. */

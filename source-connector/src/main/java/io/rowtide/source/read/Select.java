@@ -43,6 +43,10 @@ public record Select(
     return new Select(List.of(), false, null, List.of(), List.of(), true, 1);
   }
 
+  public boolean isByCursor() {
+    return span != null && !order.isEmpty() && order.get(0) == span.column();
+  }
+
   /** The clauses after FROM, given the engine's SQL for {@link #after}, {@link #keys} and order. */
   public String clauses(
       Shape shape, UnaryOperator<String> quote, String filter, String bounds, String orderBy) {

@@ -4,6 +4,7 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,9 @@ public abstract class Connections implements AutoCloseable {
   public interface Opening<S> {
     S open() throws SQLException;
   }
+
+  /** A view, or a filter that few rows match, can take long over its first row. */
+  protected static final Duration READER_PATIENCE = Duration.ofMinutes(10);
 
   private static final Logger log = LoggerFactory.getLogger(Connections.class);
 

@@ -1,9 +1,13 @@
 package io.rowtide.source.trigger;
 
+import io.rowtide.core.jdbc.Retry;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -11,11 +15,28 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs the repairs that an engine asks for, or hands their SQL to the user. */
-record Installer(Triggers triggers, TriggerSettings.Care care) {
+final class Installer {
   private static final Logger log = LoggerFactory.getLogger(Installer.class);
 
+  private final Triggers triggers;
+  private final TriggerSettings.Care care;
+  private final long patienceMicros;
+
+  /** For each repair that found its table in use, when it first did. */
+  private final Map<String, Long> waitingSince = new HashMap<>();
+
+  Installer(Triggers triggers, Settings settings) {
+    this.triggers = triggers;
+    care = settings.get(TriggerSettings.TRIGGERS);
+    patienceMicros = settings.get(Retry.TIMEOUT).toMillis() * 1000;
+  }
+
+  boolean isRemoving() {
+    return care == TriggerSettings.Care.REMOVE;
+  }
+
   Triggers.Survey survey(Problems problems, boolean validating) throws SQLException {
-    return care == TriggerSettings.Care.REMOVE
+    return isRemoving()
         ? new Triggers.Survey(List.of(), Optional.empty(), triggers.removal())
         : triggers.survey(problems, validating);
   }
@@ -24,8 +45,7 @@ record Installer(Triggers triggers, TriggerSettings.Care care) {
   List<Repair> ours(List<Repair> repairs, Problems problems) {
     boolean manual = care == TriggerSettings.Care.MANUAL;
     List<Repair> others = repairs.stream().filter(repair -> manual || !repair.permitted()).toList();
-    if (others.stream()
-        .anyMatch(repair -> repair.needed() || care == TriggerSettings.Care.REMOVE)) {
+    if (others.stream().anyMatch(repair -> repair.needed() || isRemoving())) {
       problems.add(
           TriggerSettings.TRIGGERS,
           "%s %s Then post the config, or restart the task."
@@ -68,13 +88,22 @@ record Installer(Triggers triggers, TriggerSettings.Care care) {
   private boolean run(Repair repair) throws SQLException {
     try {
       for (String statement : repair.statements()) {
-        Sql.execute(triggers.control(), statement);
+        triggers.execute(statement, repair.table());
       }
+      waitingSince.remove(repair.purpose());
       log.info("Ran the SQL to {}.", repair.purpose());
       return true;
     } catch (SQLException failure) {
       if (triggers.isLockTimeout(failure)) {
         Sql.execute(triggers.control(), "ROLLBACK");
+        long now = triggers.clockMicros();
+        if (repair.needed()
+            && now - waitingSince.computeIfAbsent(repair.purpose(), purpose -> now)
+                > patienceMicros) {
+          throw new ConnectException(
+              "%s has been in use by open transactions for all of retry.timeout.ms. End those, and restart the task. Or pick a quiet moment: %s"
+                  .formatted(repair.table(), request(List.of(repair))));
+        }
         log.warn(
             "Cannot {} yet: an open transaction is using it. Trying again at the next heartbeat.",
             repair.purpose());

@@ -104,6 +104,14 @@ final class ShadowReader {
         metChange |= unavailable.isChanged();
         busyUntil.put(part.tag, clock.getAsLong() + (unavailable.isChanged() ? 0 : BUSY_MICROS));
         taken.parts.remove();
+      } catch (SQLException failure) {
+        // Class 22 is bad data: a key's text that its type no longer takes, such as an enum's old
+        // label.
+        if (!String.valueOf(failure.getSQLState()).startsWith("22")) {
+          throw failure;
+        }
+        part.keys.clear();
+        part.hasUnknown = true;
       }
       return;
     }

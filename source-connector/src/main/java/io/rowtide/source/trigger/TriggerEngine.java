@@ -17,7 +17,7 @@ public record TriggerEngine(
   public void validate(Problems problems) throws SQLException {
     try (Triggers triggers = opening.open()) {
       triggers.checkLock(problems);
-      Installer installer = new Installer(triggers, settings.get(TriggerSettings.TRIGGERS));
+      Installer installer = new Installer(triggers, settings);
       List<Repair> repairs = installer.survey(problems, true).repairs();
       if (problems.isEmpty()) {
         installer.ours(repairs, problems);

@@ -52,7 +52,7 @@ final class TriggerSource implements LogSource {
   TriggerSource(Settings settings, Triggers triggers) {
     this.settings = settings;
     this.triggers = triggers;
-    installer = new Installer(triggers, settings.get(TriggerSettings.TRIGGERS));
+    installer = new Installer(triggers, settings);
   }
 
   @Override
@@ -117,7 +117,7 @@ final class TriggerSource implements LogSource {
                   "the database has gone back to an earlier time, as after a restore or a failover.",
                   true));
     }
-    if (broken.isPresent() && installer.care() != TriggerSettings.Care.REMOVE) {
+    if (broken.isPresent() && !installer.isRemoving()) {
       return broken;
     }
     startAfter(from.log());

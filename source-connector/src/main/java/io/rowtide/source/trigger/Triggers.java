@@ -1,5 +1,6 @@
 package io.rowtide.source.trigger;
 
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.task.Source;
@@ -33,6 +34,9 @@ public interface Triggers extends Source {
 
   /** What would remove all that this connector has installed, triggers first. */
   List<Repair> removal() throws SQLException;
+
+  /** Runs a statement of a repair, in a way that cannot fail the application's use of the table. */
+  void execute(String statement, TableId table) throws SQLException;
 
   /** Whether a statement gave up waiting for a table that the application is using. */
   boolean isLockTimeout(SQLException failure);

@@ -118,7 +118,9 @@ class CursorContractIT extends PollingCase {
 
   @Test
   void connectionsCutInTheMiddleOfAPollLoseNoRow() {
-    Rows.create(source, 1);
+    source.execute(
+        "CREATE TABLE t (id int, n int, PRIMARY KEY (id%s))".formatted(postgres ? "" : " DESC"),
+        "INSERT INTO t VALUES (1, 1)");
     String user = readAsNewUser();
     capture.set("cursor.column", "id").set("batch.rows", 3);
     pipeline.start().awaitMirrored("t");

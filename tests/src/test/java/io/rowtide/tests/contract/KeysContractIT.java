@@ -37,7 +37,7 @@ class KeysContractIT {
       uuid | gen_random_uuid() | '00000000-0000-0000-0000-000000000000' | 'ffffffff-ffff-ffff-ffff-ffffffffffff'
       real | 0.1 | 'Infinity' | 1.0000001
       text[] | '{}' | '{"a,b",NULL}' | '{"\\\\",""}'
-      interval | '1 day' | '-1 month 1 second' | '00:00:00.000001'
+      inet | '10.0.0.1' | '10.0.0.0/8' | '::1'
       """;
 
   private static final String MYSQL =
@@ -85,7 +85,7 @@ class KeysContractIT {
 
       application.execute(
           postgres
-              ? "SET TimeZone = 'Asia/Tokyo'; SET IntervalStyle = sql_standard; SET extra_float_digits = -5; SET bytea_output = escape"
+              ? "SET TimeZone = 'Asia/Tokyo';  SET extra_float_digits = -5; SET bytea_output = escape"
               : "SET time_zone = '+09:00'");
       for (String name : names) {
         application.execute(

@@ -55,6 +55,41 @@ class PostgresTriggersIT extends PollingCase {
     pipeline.awaitMirrored("t");
   }
 
+  @Test
+  void swapsAttachedPartitionsRenamedLabelsAndRevokedRightsFailNoWrite() {
+    String owner = pipeline.prefix() + "_owner";
+    source.execute(
+        """
+        CREATE USER %1$s PASSWORD 'owner-secret'; CREATE SCHEMA cdc; GRANT ALL ON SCHEMA cdc, public TO %1$s; SET ROLE %1$s;
+        CREATE TYPE e AS ENUM ('a'); CREATE TABLE t (id e PRIMARY KEY, n int); INSERT INTO t VALUES ('a', 1);
+        CREATE TABLE p (id int PRIMARY KEY) PARTITION BY RANGE (id);
+        CREATE TABLE p1 (id int PRIMARY KEY); INSERT INTO p1 VALUES (1)"""
+            .formatted(owner));
+    capture
+        .set("connection.user", owner)
+        .set("connection.password", "owner-secret")
+        .set("shadow.schema", "CDC")
+        .set("tables.exclude", "public.old*");
+    startSettled("t", "p", "p1");
+    apply(
+        "ALTER TABLE p ATTACH PARTITION p1 FOR VALUES FROM (0) TO (10); INSERT INTO p VALUES (2)");
+
+    capture.stop();
+    source.execute("UPDATE t SET n = 2", "ALTER TYPE e RENAME VALUE 'a' TO 'b'");
+    capture.resume();
+    pipeline.awaitMirrored("t");
+    apply(
+        "ALTER TABLE t RENAME TO old; CREATE TABLE t (LIKE old INCLUDING ALL); INSERT INTO t VALUES ('b', 3)");
+    apply("ALTER TABLE old RENAME id TO other; UPDATE old SET n = 4");
+    pipeline.await(
+        "the old table's triggers to go",
+        () ->
+            source.number("SELECT count(*) FROM pg_trigger WHERE tgrelid = 'old'::regclass") == 0);
+
+    source.execute("RESET ROLE; REVOKE ALL ON SCHEMA cdc FROM " + owner, "UPDATE t SET n = 5");
+    assertThat(pipeline.awaitFailure()).containsIgnoringCase("cdc");
+  }
+
   private void apply(String sql) {
     source.execute(sql);
     pipeline.awaitMirrored("t", "p");

@@ -1,5 +1,6 @@
 package io.rowtide.tests.contract;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Engine;
@@ -7,6 +8,7 @@ import io.rowtide.tests.fixture.Session;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -27,8 +29,11 @@ class TriggerContractIT extends PollingCase {
         Session undone = source.open()) {
       late.execute("BEGIN", "INSERT INTO t VALUES (4, 4)");
       undone.execute("BEGIN", "INSERT INTO t VALUES (5, 5)");
-      source.execute("INSERT INTO t VALUES (6, 6)");
-      awaitIds("t", 1, 2, 3, 6);
+      source.execute(
+          IntStream.rangeClosed(6, 3000)
+              .mapToObj("(%s, 0)"::formatted)
+              .collect(joining(", ", "INSERT INTO t VALUES ", "")));
+      pipeline.awaitMirrored("t");
       pipeline.await("a purge past the open ids", () -> noted() == 0);
       undone.execute("ROLLBACK");
       late.execute("COMMIT");
@@ -136,11 +141,13 @@ class TriggerContractIT extends PollingCase {
   }
 
   @Test
-  void installWaitsForNoOpenTransactionAndFollowsTheChosenTables() {
+  void installFailsNoOpenTransactionAndFollowsTheChosenTables() {
     source.execute("CREATE TABLE u (id int PRIMARY KEY)");
     try (Session holder = source.open()) {
-      holder.execute("BEGIN", "INSERT INTO t VALUES (4, 4)");
+      holder.execute("BEGIN", "SELECT * FROM t");
       pipeline.start().awaitMirrored("u");
+      awaitHeartbeats(1);
+      holder.execute("INSERT INTO t VALUES (4, 4)");
       source.execute("INSERT INTO t VALUES (5, 5)");
       holder.execute("COMMIT");
     }

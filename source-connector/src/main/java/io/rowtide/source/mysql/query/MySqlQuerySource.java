@@ -62,7 +62,7 @@ public final class MySqlQuerySource implements QuerySource {
     this.sessions = sessions;
     this.settings = settings;
     database = sessions.database();
-    control = sessions.control();
+    control = sessions.patientControl();
     selection = QuerySettings.selection(settings);
     catalogs = sessions.catalogs(control, selection);
     reader = new RowReader(sessions);

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 /**
  * The SQL for "after this place" in an order, and a place as text that compares as its row does.
  */
-record KeyBounds(MySqlDatabase database, MySqlTable table, List<Integer> order) {
+record KeyBounds(MySqlDatabase database, MySqlTable table, List<Integer> order, boolean byCursor) {
   /** The alias keeps a name from meaning an expression that was selected. */
   String orderBy() {
     return IntStream.range(0, order.size())
@@ -30,9 +30,9 @@ record KeyBounds(MySqlDatabase database, MySqlTable table, List<Integer> order) 
         .collect(joining(", "));
   }
 
-  /** Only the key's own order follows its index downwards. */
+  /** A cursor must rise, even if it is a key whose index goes downwards. */
   private boolean isDescending(int part) {
-    return order.equals(table.shape().key()) && table.descending().contains(column(part).name());
+    return !byCursor && table.descending().contains(column(part).name());
   }
 
   /** The condition, whose values it adds. The optimizer makes a range of this form alone. */

@@ -120,7 +120,7 @@ public final class RowReader {
       this.reader = reader;
       MySqlTable table = described.table();
       shape = table.shape();
-      bounds = new KeyBounds(database, table, select.order());
+      bounds = new KeyBounds(database, table, select.order(), select.isByCursor());
       for (int i = 0; i < shape.columns().size(); i++) {
         MySqlColumn column = table.columns().get(i);
         values.add(

@@ -16,6 +16,8 @@ public final class Sessions extends Connections {
   /** A silent task loses its {@link ReaderLock} this long after its last heartbeat was due. */
   private static final long GRACE_SECONDS = 60;
 
+  private static final String NO_TIMEOUT = "wait_timeout = 2000000";
+
   private final MySqlDatabase database;
   private final Settings settings;
 
@@ -33,6 +35,12 @@ public final class Sessions extends Connections {
     return database;
   }
 
+  /** For a method that holds no lock, and may be busy with one read for long. */
+  public Connection patientControl() throws SQLException {
+    return open(NO_TIMEOUT);
+  }
+
+  /** For the catalog, and the lock. */
   public Connection control() throws SQLException {
     return open(
         "wait_timeout = " + (GRACE_SECONDS + settings.get(SourceSettings.HEARTBEAT).toSeconds()));
@@ -41,14 +49,23 @@ public final class Sessions extends Connections {
   /** Sorting must look at the whole of a key, however long. */
   @Override
   protected Connection newReader() throws SQLException {
-    return open(
-        "max_sort_length = 16384, sort_buffer_size = 4194304, wait_timeout = 2000000, net_write_timeout = 300");
+    Connection reader =
+        open(
+            "max_sort_length = 16384, sort_buffer_size = 4194304, net_write_timeout = 300, "
+                + NO_TIMEOUT);
+    reader.setNetworkTimeout(Runnable::run, (int) READER_PATIENCE.toMillis());
+    return reader;
   }
 
   private Connection open(String variables) throws SQLException {
     Connection connection = add(database.connect());
     connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-    Sql.execute(connection, "SET SESSION lock_wait_timeout = 1, " + variables);
+    // MariaDB turns a long IN list into a join, which can scan and lock a whole table.
+    Sql.execute(
+        connection,
+        "SET SESSION lock_wait_timeout = 1, "
+            + variables
+            + " /*M! , in_predicate_conversion_threshold = 0 */");
     return connection;
   }
 

@@ -65,6 +65,7 @@ public final class MySqlTriggers implements Triggers {
   private final Origin origin;
   private final TriggerSql sql;
   private final String account;
+  private final QuietDdl ddl;
 
   public static Engine<LogSource> engine(Settings settings) {
     MySqlDatabase database = new MySqlDatabase(Login.of(settings));
@@ -89,6 +90,7 @@ public final class MySqlTriggers implements Triggers {
         new Origin(
             MySqlDatabase.engineOf(control), settings.get(SourceSettings.TOPIC_PREFIX), null);
     account = sessions.account(control);
+    ddl = new QuietDdl(control, origin.engine().equals(MySqlDatabase.MARIADB));
     String chosen = settings.get(TriggerSettings.SHADOW_SCHEMA);
     List<String> schemas = Sql.list(control, "SHOW DATABASES", row -> row.getString(1));
     sql =
@@ -124,6 +126,7 @@ public final class MySqlTriggers implements Triggers {
       repairs.add(
           new Repair(
               "set up the shadow table",
+              shadow,
               List.of(sql.createShadow()),
               List.of(
                   "GRANT SELECT, INSERT, UPDATE, DELETE ON %s TO %s"
@@ -157,9 +160,10 @@ public final class MySqlTriggers implements Triggers {
         repairs.add(
             new Repair(
                 "install the triggers of " + id,
+                id,
                 statements.stream().distinct().toList(),
                 List.of("GRANT TRIGGER ON %s TO %s".formatted(database.quote(id), account)),
-                trusted && grants.allow(id, "TRIGGER"),
+                trusted && ddl.isPossible(grants) && grants.allow(id, "TRIGGER"),
                 true));
       }
       watched.add(
@@ -197,13 +201,15 @@ public final class MySqlTriggers implements Triggers {
                     trigger ->
                         Repair.removal(
                             "a trigger of " + trigger.table(),
+                            trigger.table(),
                             List.of(drop(trigger.name())),
-                            grants.allow(trigger.table(), "TRIGGER"))),
+                            ddl.isPossible(grants) && grants.allow(trigger.table(), "TRIGGER"))),
             shadows.stream()
                 .map(
                     table ->
                         Repair.removal(
                             "the shadow table " + table,
+                            table,
                             List.of("DROP TABLE IF EXISTS " + database.quote(table)),
                             grants.allow(table, "DROP"))))
         .toList();
@@ -241,6 +247,11 @@ public final class MySqlTriggers implements Triggers {
   @Override
   public void checkLock(Problems problems) throws SQLException {
     lock.check(problems);
+  }
+
+  @Override
+  public void execute(String statement, TableId table) throws SQLException {
+    ddl.execute(statement, table);
   }
 
   @Override

@@ -94,7 +94,9 @@ record Entry(
   }
 
   boolean isLarge() {
-    return relation.rows() > TableSelection.MOST_UNINDEXED_ROWS;
+    return Math.max(
+            relation.rows(), leaves().stream().mapToDouble(leaf -> leaf.relation().rows()).sum())
+        > TableSelection.MOST_UNINDEXED_ROWS;
   }
 
   List<Entry> leaves() {

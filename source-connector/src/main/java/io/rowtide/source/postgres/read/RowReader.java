@@ -56,9 +56,10 @@ public final class RowReader {
     Described table = text.table();
     Unavailable outcome;
     try {
-      Sql.execute(
-          reader,
-          table.isDerived() || !text.filter().isEmpty() ? BEGIN_AS_USER : "BEGIN READ ONLY");
+      // With a condition that the order does not serve, sorting may well be the best plan.
+      boolean narrowed =
+          !text.filter().isEmpty() || (text.select().span() != null && !text.select().isByCursor());
+      Sql.execute(reader, table.isDerived() || narrowed ? BEGIN_AS_USER : "BEGIN READ ONLY");
       if (isStillSo(table, reader)) {
         text.bind(reader);
         return new Copy(reader, text);

@@ -16,9 +16,6 @@ public final class Sessions extends Connections {
   /** A server that is silent for this long in the middle of an answer is taken for dead. */
   public static final Duration PATIENCE = Duration.ofSeconds(60);
 
-  /** A view, or a filter that few rows match, can take long over its first row. */
-  private static final Duration READER_PATIENCE = Duration.ofMinutes(10);
-
   private static final int OLDEST_MAJOR = 14;
 
   /** Names in catalog queries, and in the text of reg* values, must not depend on the role. */

@@ -33,7 +33,7 @@ record Installed(
   private static final String FUNCTIONS =
       """
       SELECT n.nspname, p.proname, p.oid, p.prosrc, pg_has_role(p.proowner, 'USAGE'),
-        p.prosecdef AND coalesce((SELECT has_table_privilege(p.proowner, c.oid, 'INSERT')
+        p.prosecdef AND has_schema_privilege(p.proowner, n.oid, 'USAGE') AND coalesce((SELECT has_table_privilege(p.proowner, c.oid, 'INSERT')
           FROM pg_class c WHERE c.relnamespace = n.oid AND c.relname = ?), false)
       FROM pg_proc p JOIN pg_namespace n ON n.oid = p.pronamespace WHERE starts_with(p.proname, ?)""";
 
@@ -93,20 +93,21 @@ record Installed(
   /** Empty unless the table's function and triggers are just as they should be. */
   String stamp(PostgresTable table, TriggerSql sql) {
     Routine function = functions.get(sql.function(table));
-    List<Trigger> own = triggers.getOrDefault(table.oid(), List.of());
+    List<String> names = List.of(sql.rowTrigger(table), sql.truncateTrigger(table));
+    List<Trigger> own =
+        triggers.getOrDefault(table.oid(), List.of()).stream()
+            .filter(trigger -> names.contains(trigger.name()))
+            .toList();
     List<Trigger> clones =
         table.partitionOids().stream()
             .flatMap(oid -> triggers.getOrDefault(oid, List.of()).stream())
-            .filter(trigger -> trigger.name().equals(sql.rowTrigger()))
+            .filter(trigger -> names.contains(trigger.name()))
             .toList();
     boolean inOrder =
         function != null
             && function.mayWrite()
             && function.body().equals(sql.body(table))
-            && own.stream()
-                .map(Trigger::name)
-                .toList()
-                .equals(List.of(sql.rowTrigger(), sql.truncateTrigger()))
+            && own.size() == names.size()
             && Stream.concat(own.stream(), clones.stream())
                 .allMatch(trigger -> trigger.always() && trigger.function() == function.oid());
     // A new partition's trigger is left out, since it has missed nothing.

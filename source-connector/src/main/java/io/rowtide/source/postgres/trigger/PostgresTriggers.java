@@ -146,13 +146,14 @@ public final class PostgresTriggers implements Triggers {
       repairs.add(
           new Repair(
               "set up the shadow table",
+              sql.shadowName(),
               shadow.isEmpty() ? List.of(sql.createShadow()) : List.of(),
               grants,
               mayCreate && shadow.isEmpty(),
               true));
     }
     List<Watched> watched = new ArrayList<>();
-    Set<TableId> wanted = new HashSet<>(Set.of(new TableId(sql.schema(), sql.names().shadow())));
+    Set<TableId> wanted = new HashSet<>(Set.of(sql.shadowName()));
     for (PostgresTable table : tables) {
       String stamp = installed.stamp(table, sql);
       watched.add(new Watched(table, reader.of(table), stamp, false, key -> keyRow(table, key)));
@@ -162,6 +163,7 @@ public final class PostgresTriggers implements Triggers {
         repairs.add(
             new Repair(
                 "install the triggers of " + table.shape().table(),
+                table.shape().table(),
                 sql.install(table),
                 List.of(),
                 mayCreate && table.isOwned() && (old == null || old.ours()),
@@ -203,6 +205,7 @@ public final class PostgresTriggers implements Triggers {
                     function ->
                         Repair.removal(
                             "the triggers that call " + function.name(),
+                            function.name(),
                             TriggerSql.drop(
                                 "FUNCTION %s() CASCADE".formatted(database.quote(function.name()))),
                             function.ours())),
@@ -212,6 +215,7 @@ public final class PostgresTriggers implements Triggers {
                     table ->
                         Repair.removal(
                             "the shadow table " + table.name(),
+                            table.name(),
                             TriggerSql.drop("TABLE " + database.quote(table.name())),
                             table.ours())))
         .toList();
@@ -238,6 +242,12 @@ public final class PostgresTriggers implements Triggers {
     if (Sql.one(control, "SELECT pg_is_in_recovery()", row -> row.getBoolean(1))) {
       problems.add(Login.URL, "The server is a standby. Point connection.url at its primary.");
     }
+  }
+
+  /** A transaction that has the table goes ahead of a lock that waits for it, so none deadlocks. */
+  @Override
+  public void execute(String statement, TableId table) throws SQLException {
+    Sql.execute(control, statement);
   }
 
   @Override

@@ -30,6 +30,7 @@ record TriggerSql(PostgresDatabase database, Names names, String schema) {
       """
       DECLARE old_key text; new_key text;
       BEGIN
+        IF has_schema_privilege(to_regnamespace(%7$s), 'USAGE') IS NOT TRUE THEN RETURN NULL; END IF;
         IF has_table_privilege(to_regclass(%1$s), 'INSERT') IS NOT TRUE THEN RETURN NULL; END IF;
         IF TG_OP = 'TRUNCATE'%2$s THEN
           %3$s'T', '');
@@ -46,20 +47,28 @@ record TriggerSql(PostgresDatabase database, Names names, String schema) {
         RETURN NULL;
       END""";
 
+  TableId shadowName() {
+    return new TableId(schema, names.shadow());
+  }
+
   String shadow() {
-    return database.quote(new TableId(schema, names.shadow()));
+    return database.quote(shadowName());
   }
 
-  String rowTrigger() {
-    return names.stem() + "row";
+  String rowTrigger(PostgresTable table) {
+    return function(table).name() + "_row";
   }
 
-  String truncateTrigger() {
-    return names.stem() + "truncate";
+  String truncateTrigger(PostgresTable table) {
+    return function(table).name() + "_truncate";
   }
 
+  /**
+   * No other table has this name, not even one that takes this table's or becomes its partition.
+   */
   TableId function(PostgresTable table) {
-    return new TableId(schema, names.stem() + Names.tag(table.shape()));
+    return new TableId(
+        schema, names.stem() + Digest.hex(12, Names.tag(table.shape()), table.oid()));
   }
 
   /** Its key is its only index, and a replica identity in case someone publishes all tables. */
@@ -80,7 +89,13 @@ record TriggerSql(PostgresDatabase database, Names names, String schema) {
         "INSERT INTO %s (tbl, op, row_key) VALUES ('%s', "
             .formatted(shadow(), Names.tag(table.shape()));
     return BODY.formatted(
-        literal(shadow()), renamed, insert, table.oid(), key(table, "OLD"), key(table, "NEW"));
+        literal(shadow()),
+        renamed,
+        insert,
+        table.oid(),
+        key(table, "OLD"),
+        key(table, "NEW"),
+        literal(database.quote(schema)));
   }
 
   private String key(PostgresTable table, String row) {
@@ -109,11 +124,11 @@ record TriggerSql(PostgresDatabase database, Names names, String schema) {
         "ALTER FUNCTION %s OWNER TO CURRENT_USER".formatted(function),
         "REVOKE ALL ON FUNCTION %s FROM PUBLIC".formatted(function),
         "CREATE OR REPLACE TRIGGER %s AFTER INSERT OR UPDATE OR DELETE ON %s FOR EACH ROW EXECUTE FUNCTION %s"
-            .formatted(rowTrigger(), name, function),
+            .formatted(rowTrigger(table), name, function),
         "CREATE OR REPLACE TRIGGER %s AFTER TRUNCATE ON %s EXECUTE FUNCTION %s"
-            .formatted(truncateTrigger(), name, function),
+            .formatted(truncateTrigger(table), name, function),
         "ALTER TABLE %s ENABLE ALWAYS TRIGGER %s, ENABLE ALWAYS TRIGGER %s"
-            .formatted(name, rowTrigger(), truncateTrigger()),
+            .formatted(name, rowTrigger(table), truncateTrigger(table)),
         "COMMIT");
   }
 

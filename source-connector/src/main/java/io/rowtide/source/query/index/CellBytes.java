@@ -15,6 +15,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import org.h2.mvstore.WriteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +35,20 @@ final class CellBytes {
   private static final byte LITERAL = 7;
   private static final byte LIST = 8;
 
+  private static final Set<Kind> SPELT =
+      Set.of(Kind.VARIABLE_DECIMAL, Kind.FLOAT32, Kind.FLOAT64, Kind.ARRAY);
+
   private final WriteBuffer out = new WriteBuffer(256);
   private final Shape shape;
   private final long[] names;
+  private final boolean hasSpellings;
 
   CellBytes(Shape shape) {
     this.shape = shape;
+    hasSpellings =
+        shape.key().stream()
+            .map(column -> shape.columns().get(column).type().kind())
+            .anyMatch(SPELT::contains);
     names =
         shape.columns().stream()
             .mapToLong(column -> Hashing.xxh3_64().hashBytesToLong(column.name().getBytes(UTF_8)))
@@ -47,9 +57,32 @@ final class CellBytes {
 
   /** Whole numbers keep their order, so that a table read in key order walks the index in order. */
   byte[] key(Row row) {
+    return key(row, cell -> cell);
+  }
+
+  /** The same for all the spellings that a database takes for one key, such as 1.0 and 1.00. */
+  byte[] commonKey(Row row) {
+    return key(row, this::common);
+  }
+
+  /** Whether those two can differ. */
+  boolean hasSpellings() {
+    return hasSpellings;
+  }
+
+  private @Nullable Object common(@Nullable Object cell) {
+    if (cell instanceof BigDecimal decimal) {
+      return decimal.stripTrailingZeros();
+    } else if (cell instanceof Literal literal && literal.text().equals("-0")) {
+      return 0.0;
+    }
+    return cell instanceof List<?> elements ? elements.stream().map(this::common).toList() : cell;
+  }
+
+  private byte[] key(Row row, Function<@Nullable Object, @Nullable Object> form) {
     out.clear();
     for (int column : shape.key()) {
-      write(row.cell(column));
+      write(form.apply(row.cell(column)));
     }
     return Arrays.copyOf(array(), out.position());
   }

@@ -30,9 +30,19 @@ public final class RowIds {
     bytes = new CellBytes(shape);
     this.identity =
         identity.stream()
-            .mapToInt(shape.columns().stream().map(Column::name).toList()::indexOf)
+            .mapToInt(shape.columns().stream().map(RowIds::label).toList()::indexOf)
             .toArray();
     this.counts = counts;
+  }
+
+  /** Changes when a column's values would hash otherwise. A wider integer's would not. */
+  public static String label(Column column) {
+    Kind kind = column.type().kind();
+    return "%s %s(%s)"
+        .formatted(
+            column.name(),
+            kind == Kind.INT16 || kind == Kind.INT32 ? Kind.INT64 : kind,
+            column.type().scale());
   }
 
   /** The shape of rows that have their ids. */

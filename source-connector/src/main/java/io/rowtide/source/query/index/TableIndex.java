@@ -24,6 +24,9 @@ public final class TableIndex {
   /** Stands for a row that the application has flagged. Every real hash is odd. */
   private static final long DELETED = 0;
 
+  private static final int SPELLING_AT = Long.BYTES + Integer.BYTES;
+  private static final byte[] NO_SPELLING = {};
+
   /** Leaves an entry alone that would not change, so that an idle poll writes nothing. */
   private static final MVMap.DecisionMaker<byte[]> IF_CHANGED =
       new MVMap.DecisionMaker<>() {
@@ -79,17 +82,33 @@ public final class TableIndex {
     return new RowIds(keyless, identity, counts);
   }
 
-  /** Notes a row as it is now. For one that is flagged as deleted, only that matters. */
-  public Known note(Row row, boolean flagged) {
+  /**
+   * Notes a row as it is now. For one that is flagged as deleted, only that matters.
+   *
+   * @param respelt takes the key as it was sent before, if that was spelt otherwise. It must be
+   *     deleted first: a later delete could take the new row with it.
+   */
+  public Known note(Row row, boolean flagged, Consumer<Row> respelt) {
     CellBytes cells = Objects.requireNonNull(bytes);
     long hash = flagged ? DELETED : cells.hash(row) | 1;
+    byte[] key = cells.key(row);
+    byte[] spelling = cells.hasSpellings() ? key : NO_SPELLING;
     byte[] entry =
-        ByteBuffer.allocate(Long.BYTES + Integer.BYTES).putLong(hash).putInt(pass).array();
-    byte[] old = entries.operate(cells.key(row), entry, IF_CHANGED);
+        ByteBuffer.allocate(SPELLING_AT + spelling.length)
+            .putLong(hash)
+            .putInt(pass)
+            .put(spelling)
+            .array();
+    byte[] old =
+        entries.operate(cells.hasSpellings() ? cells.commonKey(row) : key, entry, IF_CHANGED);
     if (old == null) {
       return Known.NOTHING;
     }
     unseen -= isUnseen(old) ? 1 : 0;
+    if (cells.hasSpellings() && hashOf(old) != DELETED && !Arrays.equals(key, asSent(key, old))) {
+      respelt.accept(cells.row(asSent(key, old)));
+      return Known.DELETED;
+    }
     return hashOf(old) == hash
         ? Known.SAME
         : hashOf(old) == DELETED ? Known.DELETED : Known.DIFFERENT;
@@ -112,11 +131,15 @@ public final class TableIndex {
         entries.remove(key);
         unseen--;
         if (hashOf(cursor.getValue()) != DELETED) {
-          gone.accept(Objects.requireNonNull(bytes).row(key));
+          gone.accept(Objects.requireNonNull(bytes).row(asSent(key, cursor.getValue())));
         }
       }
     }
     return unseen == 0 || !cursor.hasNext();
+  }
+
+  private static byte[] asSent(byte[] key, byte[] entry) {
+    return entry.length == SPELLING_AT ? key : Arrays.copyOfRange(entry, SPELLING_AT, entry.length);
   }
 
   private static long hashOf(byte[] entry) {

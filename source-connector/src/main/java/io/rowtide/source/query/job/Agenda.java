@@ -71,6 +71,12 @@ final class Agenda {
     return new Polling(Watermark.BOTTOM, now, NOT_LOADED, false, "", "", 0, List.of());
   }
 
+  /** Goes back to before the first load. What was asked for and done is not done again. */
+  void unload(long now) {
+    comparedAt = NOT_LOADED;
+    ran(now);
+  }
+
   Polling state(long watermark, List<String> identity) {
     return new Polling(
         watermark, ranAt, comparedAt, due, answered, backfill, backfilledTo, identity);

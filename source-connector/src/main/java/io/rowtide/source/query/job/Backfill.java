@@ -44,7 +44,7 @@ final class Backfill extends Job {
     Page page = reading.next();
     for (Row row : page.rows()) {
       boolean flagged = plan.isFlagged(row);
-      table.index().note(row, flagged);
+      note(row, flagged);
       emit(flagged ? Op.DELETE : Op.SNAPSHOT, row, false);
     }
     if (page.next() != null) {

@@ -1,6 +1,5 @@
 package io.rowtide.source.query.job;
 
-import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.source.read.Page;
 import io.rowtide.source.read.Unavailable;
@@ -55,7 +54,7 @@ final class Comparison extends Job {
   private void delete(Row key, boolean keeps) {
     deleted++;
     if (!keeps) {
-      emit(Op.DELETE, key, false);
+      deleteKey.accept(key);
     }
   }
 }

@@ -10,6 +10,7 @@ import io.rowtide.source.read.Span;
 import io.rowtide.source.read.Unavailable;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,7 @@ abstract class Job {
 
   final PolledTable table;
   final Work work;
+  final Consumer<Row> deleteKey = key -> emit(Op.DELETE, key, false);
 
   @Nullable Reading reading;
 
@@ -68,11 +70,15 @@ abstract class Job {
     work.emitter().read(table.captured(), change, work.epoch());
   }
 
+  final TableIndex.Known note(Row row, boolean flagged) {
+    return table.index().note(row, flagged, deleteKey);
+  }
+
   /** Emits a row if it is not as it was last sent. Returns whether it did. */
   final boolean emitIfChanged(Row row) {
     TableIndex index = table.index();
     boolean flagged = table.plan().isFlagged(row);
-    TableIndex.Known known = index.note(row, flagged);
+    TableIndex.Known known = note(row, flagged);
     boolean certain = index.isWhole() && !table.captured().awaitsSnapshot();
     boolean absent =
         known == TableIndex.Known.DELETED || (known == TableIndex.Known.NOTHING && certain);

@@ -1,7 +1,6 @@
 package io.rowtide.source.query.job;
 
 import io.rowtide.core.chain.Scope;
-import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.emit.CapturedTable;
@@ -65,8 +64,7 @@ public final class PolledTable {
     boolean refreshes = plan.mode() == QuerySettings.Mode.FULL_REFRESH;
     boolean asked = !was.version().isEmpty() && !was.version().equals(version);
     if (!was.fingerprint().startsWith(basis)) {
-      agenda = new Agenda(plan, Agenda.unloaded(nowMicros));
-      identity = List.of();
+      agenda.unload(nowMicros);
       resetWatermark();
       index.clear();
       captured.resumeAt(refreshes ? null : List.of());
@@ -91,12 +89,12 @@ public final class PolledTable {
   private void followColumns(boolean mayStartAfresh) {
     eventShape = plan.appends() ? RowIds.keyed(plan.shape()) : plan.shape();
     index.follow(eventShape);
-    List<String> names = plan.shape().columns().stream().map(Column::name).toList();
+    List<String> names = plan.shape().columns().stream().map(RowIds::label).toList();
     if (!plan.appends() || (!identity.isEmpty() && names.containsAll(identity))) {
       return;
     } else if (!identity.isEmpty() && !mayStartAfresh) {
       throw new ConnectException(
-          "%s has no key, so its rows are told apart by the columns %s, and it has lost one of them. Each row would be appended again. Rename or drop its mirror, then set %s to a new value."
+          "%s has no key, so its rows are told apart by the columns %s, and one of them is gone or retyped. Each row would be appended again. Rename or drop its mirror, then set %s to a new value."
               .formatted(
                   plan.id(),
                   identity,

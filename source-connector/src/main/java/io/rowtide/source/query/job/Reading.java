@@ -63,6 +63,7 @@ final class Reading {
     Plan plan = table.plan();
     QueryTable.Indexes indexes = plan.table().indexes();
     return indexes != null
+        && span == null
         && order.equals(plan.shape().key())
         && indexes.beginWith(plan.name(order.get(0)));
   }

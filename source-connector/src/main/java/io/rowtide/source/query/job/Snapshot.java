@@ -99,7 +99,7 @@ final class Snapshot extends Job {
     boolean flagged = table.plan().isFlagged(row);
     // The sweep takes a flagged row, unless this generation may have sent it before.
     boolean mayHaveSent =
-        table.index().note(row, flagged) == TableIndex.Known.DIFFERENT || !table.index().isWhole();
+        note(row, flagged) == TableIndex.Known.DIFFERENT || !table.index().isWhole();
     if (!flagged || last || mayHaveSent) {
       emit(flagged ? Op.DELETE : Op.SNAPSHOT, row, last);
       opened = true;

@@ -28,10 +28,13 @@ import io.rowtide.source.read.Span;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one table's settings against each other, and against its columns. */
 final class Planner {
+  private static final Set<Kind> UNCOMPARABLE = Set.of(Kind.INTERVAL, Kind.JSON);
+
   private final Settings settings;
   private final QueryTable table;
   private final Shape shape;
@@ -72,6 +75,16 @@ final class Planner {
           "it has no key, and has a column named %s, which it would be given. Name its key in %s.",
           RowIds.COLUMN,
           own(SourceSettings.KEY_COLUMNS));
+    }
+    if (mode != Mode.FULL_REFRESH
+        && shape.key().stream()
+            .map(column -> shape.columns().get(column).type().kind())
+            .anyMatch(UNCOMPARABLE::contains)) {
+      refuse(
+          MODE,
+          "its key holds an interval or JSON, of which two texts can be one key. Name other columns in %s, or set %s=full_refresh.",
+          own(SourceSettings.KEY_COLUMNS),
+          own(MODE));
     }
     if (mode == Mode.FULL_REFRESH && settings.get(DELETES, id) == Deletes.IGNORE) {
       refuse(

@@ -37,13 +37,13 @@ public record Range(String first, String last) {
 
   /** Throws {@link IllegalArgumentException} if it does not suit the column. */
   public Span on(Span column, ZonedDateTime now) {
-    Span span =
-        column.between(
-            ticks(first, false, column.axis(), now), ticks(last, true, column.axis(), now));
-    if (span.from() >= span.to()) {
+    long from = ticks(first, false, column.axis(), now);
+    long to = ticks(last, true, column.axis(), now);
+    // One that runs from "today-7" to a fixed day is right to become empty in time.
+    if (from >= to && !(RELATIVE.matcher(first).matches() && !RELATIVE.matcher(last).matches())) {
       throw new IllegalArgumentException("Its first value is after its last. Swap them.");
     }
-    return span;
+    return column.between(from, Math.max(from, to));
   }
 
   private static long ticks(String text, boolean justAfter, Axis axis, ZonedDateTime now) {

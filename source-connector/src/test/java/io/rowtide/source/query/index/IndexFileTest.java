@@ -1,6 +1,7 @@
 package io.rowtide.source.query.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.Column;
@@ -59,11 +60,12 @@ class IndexFileTest {
   void sweepGivesTheKeysThatThePassDidNotSee() {
     IndexFile file = open("");
     TableIndex index = index(file, LAST);
-    IntStream.range(-50, 50).forEach(id -> index.note(new Row(id, "a"), id == 7));
+    IntStream.range(-50, 50)
+        .forEach(id -> index.note(new Row(id, "a"), id == 7, IndexFileTest::respelt));
     index.beginPass();
     IntStream.range(-50, 50)
         .filter(id -> id % 7 != 0 || id == 0)
-        .forEach(id -> index.note(new Row(id, "a"), false));
+        .forEach(id -> index.note(new Row(id, "a"), false, IndexFileTest::respelt));
     List<Object> gone = new ArrayList<>();
     while (!index.sweep(3, key -> gone.add(key.cell(0)))) {
       assertThat(gone).hasSizeLessThan(14);
@@ -76,18 +78,23 @@ class IndexFileTest {
   @Test
   void rowIdsAreFixedAndCountIdenticalRowsApart() {
     IndexFile file = open("");
-    RowIds ids = index(file, LAST).rowIds(SHAPE, List.of("id", "a"));
+    RowIds ids =
+        index(file, LAST).rowIds(SHAPE, SHAPE.columns().stream().map(RowIds::label).toList());
     assertThat(Stream.of(new Row(1, "é"), new Row(1, "é")).map(row -> ids.identify(row).cell(2)))
         .containsExactly(
             "a60e0f99-b788-d6d7-2a7a-b47efb326976", "a60e0f99-b788-d6d7-2a7a-b47efb326977");
     file.abandon();
   }
 
+  private static void respelt(Row key) {
+    fail("a whole number has one spelling: " + key);
+  }
+
   private String closed() {
     IndexFile file = open("");
     TableIndex index = index(file, Position.START);
     index.rebuild();
-    index.note(new Row(1, "a"), false);
+    index.note(new Row(1, "a"), false, IndexFileTest::respelt);
     file.close(List.of(new IndexFile.Reached(TABLE, LAST, index)));
     return file.id();
   }
@@ -95,7 +102,7 @@ class IndexFileTest {
   private boolean isTrusted(String id, Position last) {
     IndexFile file = open(id);
     TableIndex index = index(file, last);
-    assertThat(index.note(new Row(1, "a"), false))
+    assertThat(index.note(new Row(1, "a"), false, IndexFileTest::respelt))
         .isEqualTo(index.isWhole() ? Known.SAME : Known.NOTHING);
     file.abandon();
     return index.isWhole();

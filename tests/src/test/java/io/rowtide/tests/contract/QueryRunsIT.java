@@ -9,8 +9,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** When query capture runs, and what stops it. None of this depends on the engine. */
-class ScheduleIT extends PollingCase {
-  ScheduleIT() {
+class QueryRunsIT extends PollingCase {
+  QueryRunsIT() {
     super(Source.POSTGRES, Method.INCREMENTAL);
     capture.unset("poll.interval.ms");
   }
@@ -84,6 +84,29 @@ class ScheduleIT extends PollingCase {
     source.execute("UPDATE t SET n = 2 WHERE id = 3");
     capture.restart();
     assertThat(pipeline.awaitFailure()).contains("Two rows of public.v");
+  }
+
+  @Test
+  void keyThatIsSpeltAnewKeepsItsRow() {
+    source.execute(
+        "CREATE TABLE t (id numeric PRIMARY KEY, n int); INSERT INTO t VALUES (1.0, 1), (2.50, 2)");
+    capture.set("cursor.column", "n").set("poll.interval.ms", 50).unset("compare.interval.ms");
+    pipeline.start().awaitMirrored("t");
+    source.execute("UPDATE t SET id = 1.00, n = 3 WHERE id = 1");
+    pipeline.awaitMirrored("t");
+    source.execute("DELETE FROM t WHERE id = 2.5");
+    capture.patch("run.request", "now");
+    pipeline.awaitMirrored("t");
+    assertThat(ops("t")).containsExactly("r", "r", "d", "c", "d");
+  }
+
+  @Test
+  void keylessTableWhoseColumnIsRetypedStopsRatherThanAppendAgain() {
+    source.execute("CREATE TABLE t (id int, amount numeric(8,2)); INSERT INTO t VALUES (1, 1)");
+    pipeline.start().awaitMirrored("t");
+    source.execute("ALTER TABLE t ALTER amount TYPE numeric(12,4)");
+    assertThat(pipeline.awaitFailure()).contains("public.t has no key", "retyped");
+    assertThat(events("t")).hasSize(1);
   }
 
   @Test
