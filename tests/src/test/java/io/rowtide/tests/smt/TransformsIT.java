@@ -138,6 +138,15 @@ class TransformsIT {
   }
 
   @Test
+  void aSinkThatMasksMayHaveNoDeadLetterQueue() {
+    Side.SINK.mask(pipeline, "*.ssn:null");
+    pipeline.sinkConnector().set("errors.deadletterqueue.topic.name", "dead");
+
+    assertThat(pipeline.sinkConnector().validate())
+        .containsOnlyKeys("errors.deadletterqueue.topic.name");
+  }
+
+  @Test
   void validationReportsRulesOnTheirKeys() {
     Side.SINK.transform(pipeline, "Mask", "rules", "email:hash", "secret", "${vault:mask}");
     Side.SINK.transform(pipeline, "FilterRows", "rules", "t: a = 1");
