@@ -68,10 +68,11 @@ final class MySqlStatements implements Statements {
                 quote(key.get(0))));
   }
 
+  /** Until a new table has statistics, MySQL would rather scan it than look up part of its key. */
   @Override
   public String update(
       TableId table, Map<String, String> values, List<String> key, String rows, String condition) {
-    return "UPDATE %s AS s STRAIGHT_JOIN %s AS m ON %s SET %s WHERE %s"
+    return "UPDATE /*+ INDEX(m) */ %s AS s STRAIGHT_JOIN %s AS m ON %s SET %s WHERE %s"
         .formatted(rows, quote(table), match("m", key), assign("m", values, key), condition);
   }
 
@@ -91,10 +92,11 @@ final class MySqlStatements implements Statements {
         .formatted(quote(column));
   }
 
+  /** With the flag first, the server could look up by that alone, once for each staged row. */
   @Override
   public Optional<String> indexFlagged(TableId table, List<String> key, String flag) {
     return Optional.of(
-        "ALTER TABLE %s ADD INDEX (%s, %s)".formatted(quote(table), quote(flag), quote(key)));
+        "ALTER TABLE %s ADD INDEX (%s, %s)".formatted(quote(table), quote(key), quote(flag)));
   }
 
   @Override

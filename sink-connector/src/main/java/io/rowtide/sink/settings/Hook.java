@@ -73,6 +73,9 @@ public record Hook(List<List<String>> statements) {
     if (UNCLOSED.matcher(token).matches()) {
       throw new IllegalArgumentException(
           "A quote or comment is not closed. Within quotes, write a quote twice, not after a backslash.");
+    } else if (token.equalsIgnoreCase("autocommit")) {
+      throw new IllegalArgumentException(
+          "A hook runs in the sink's transaction. Leave autocommit alone.");
     } else if (token.matches("\\{\\w+}") && !token.equals(MIRROR) && !token.equals(NAME)) {
       throw new IllegalArgumentException("The placeholders are %s and %s.".formatted(MIRROR, NAME));
     }

@@ -101,11 +101,12 @@ final class HistoryRows implements ModeWriter {
     for (Version version : versions.opened()) {
       (version.opening().row().isPartial() ? partial : whole).add(cells(version));
     }
+    // An inner join could start from the mirror, and read all of it.
     loads.patch(
         partial,
         patch -> {
           String from =
-              "%s AS s JOIN %s AS m ON %s AND %s"
+              "%s AS s LEFT JOIN %s AS m ON %s AND %s WHERE coalesce(m._current, FALSE)"
                   .formatted(
                       patch.rows().sql(), sql.quote(mirror), sql.match("m", key), WAS_CURRENT);
           loads.run(sql.insert(mirror, loads.completed(patch), from), patch.rows());

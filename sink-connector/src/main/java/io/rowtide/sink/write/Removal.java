@@ -128,8 +128,8 @@ public final class Removal {
           case APPEND ->
               key.isEmpty()
                   ? ""
-                  : " AND _op <> 'D' AND NOT EXISTS (SELECT 1 FROM %1$s AS s WHERE %2$s AND s._seq > %1$s._seq)"
-                      .formatted(mirror, sql.match(mirror, key));
+                  : " AND _op <> 'D' AND (%1$s, _seq) IN (SELECT %1$s, max(_seq) FROM %2$s AS s GROUP BY %1$s)"
+                      .formatted(sql.quote(key), mirror);
         };
   }
 

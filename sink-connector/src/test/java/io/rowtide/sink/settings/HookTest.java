@@ -25,6 +25,7 @@ class HookTest {
     assertThatThrownBy(() -> Hook.parse("SELECT 1; /* done */ commit"))
         .hasMessageContaining("Leave out");
     assertThatThrownBy(() -> Hook.parse("SELECT 'it\\'s'")).hasMessageContaining("not closed");
+    assertThatThrownBy(() -> Hook.parse("SET @@AutoCommit = 1")).hasMessageContaining("autocommit");
     assertThatThrownBy(() -> Hook.parse("DO $$ a")).hasMessageContaining("not closed");
     assertThatThrownBy(() -> Hook.parse("ANALYZE {table}")).hasMessageContaining("{mirror}");
     assertThatThrownBy(() -> Hook.parse(" ".repeat(70_000))).hasMessageContaining("at most");

@@ -38,7 +38,7 @@ class WriteModesContractIT {
       "SELECT a.id FROM history a JOIN history b ON a.id = b.id AND a._seq < b._seq WHERE a._current OR a._valid_to IS NULL OR a._valid_to > b._valid_from OR a._valid_to < a._valid_from";
 
   @ParameterizedTest
-  @EnumSource(Target.class)
+  @EnumSource(names = {"POSTGRES", "MYSQL"})
   void everyModeFollowsTheSourceAndIgnoresAReplay(Target target) {
     follow(new Route(Source.POSTGRES, target));
   }

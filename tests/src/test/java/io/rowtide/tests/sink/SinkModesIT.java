@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Row;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -114,6 +115,26 @@ class SinkModesIT {
         "D 400 0",
         "S 1900 1900",
         "U 300 300");
+  }
+
+  /** A plan that scanned the table for each row would outlast the wait. */
+  @Test
+  @Tag("long")
+  void aTableThatOutgrowsItsStatisticsAndHasAHotKeyKeepsUp() {
+    int count = 30_000;
+    Row[] rows = IntStream.range(0, count).mapToObj(id -> row(id, "a", "body")).toArray(Row[]::new);
+    for (String mode : List.of("history", "append")) {
+      Script grown = table("grown", mode).snapshot(rows);
+      IntStream.range(0, count)
+          .forEach(id -> grown.update(id % 3 == 0 ? 1 : id, "b", id % 10 == 0 ? CELL : "body"));
+      grown.snapshot(rows[0]);
+    }
+    rig.pipeline.patience(Duration.ofSeconds(45));
+    rig.start();
+    rig.awaitRows(
+        "SELECT state, inserted FROM _rowtide_ledger", "streaming 30001", "streaming 30001");
+    rig.awaitRows("SELECT count(*), count(_valid_to) FROM grown_history", "60000 59999");
+    rig.awaitRows("SELECT count(*) FROM grown_append WHERE _op = 'D'", "29999");
   }
 
   @Test

@@ -46,6 +46,7 @@ class SinkRefusalsIT {
   }
 
   @Test
+  @Tag("long")
   void aMySqlThatDemandsKeysTakesKeylessAndRekeyedMirrorsButNoLedgerWithoutTransactions() {
     try (SinkRig rig = new SinkRig(Target.MYSQL)) {
       rig.sink.set(
