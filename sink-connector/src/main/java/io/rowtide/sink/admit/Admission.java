@@ -99,7 +99,7 @@ public final class Admission {
     Link link = change.link();
     long generation = link == null ? 0 : link.generation();
     if (offset <= state.offset()) {
-      if (link == null || link.seq() <= state.seq()) {
+      if (seqOf(change) <= state.seq()) {
         return DUPLICATE;
       } else if (generation <= state.seq() && !gapsAllowed) {
         return new Verdict.Gap(Misfit.TOPIC_RECREATED);

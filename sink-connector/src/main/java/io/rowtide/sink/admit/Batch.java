@@ -72,7 +72,13 @@ public record Batch(
       if (admitted.size() == limit || ended) {
         break;
       }
-      Verdict verdict = Admission.admit(progress, event.change(), event.offset(), gapsAllowed);
+      boolean recreated = hole != null && hole.misfit() == Misfit.TOPIC_RECREATED;
+      Verdict verdict =
+          Admission.admit(
+              recreated ? progress.withTopicRecreated() : progress,
+              event.change(),
+              event.offset(),
+              gapsAllowed);
       if (verdict instanceof Verdict.Apply apply) {
         if (first == null) {
           first = event.change();

@@ -35,4 +35,10 @@ public record Progress(
   public Progress withRunLost() {
     return new Progress(mark, offset, seq, generation, floor, generation + 1, true);
   }
+
+  /** The progress once the topic is known to be another, in which no offset proves an event new. */
+  Progress withTopicRecreated() {
+    return new Progress(
+        mark, Long.MAX_VALUE, seq, generation, floor, neededGeneration, snapshotting);
+  }
 }

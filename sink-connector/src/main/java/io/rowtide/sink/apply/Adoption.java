@@ -52,7 +52,10 @@ final class Adoption {
     }
   }
 
-  /** Good records would pass for bad ones. The primary key is left to the plan for drift. */
+  /**
+   * Good records would pass for bad ones. Follows the plan for drift, which may replace the primary
+   * key.
+   */
   static void checkUniqueIndexes(Table table, Blueprint blueprint) {
     if (!blueprint.mode().keepsVersions()) {
       return;
@@ -60,7 +63,7 @@ final class Adoption {
     Set<String> sources =
         blueprint.version().stream().map(SchemaColumn::mirrorName).collect(toSet());
     for (Table.Key key : table.keys()) {
-      if (!key.primary() && !key.columns().isEmpty() && sources.containsAll(key.columns())) {
+      if (!key.columns().isEmpty() && sources.containsAll(key.columns())) {
         throw new Blocked(
             "The mirror %s has the unique index %s, but with %s=%s it holds several versions of a row. Drop the index, or add _seq to it. %s"
                 .formatted(

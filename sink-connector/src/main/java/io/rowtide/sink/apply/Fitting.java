@@ -121,8 +121,8 @@ final class Fitting {
       throw new Outdated();
     }
     Adoption.check(session, table, version == 0);
-    Adoption.checkUniqueIndexes(table, blueprint);
     List<String> statements = drift.plan(table, last, policy);
+    Adoption.checkUniqueIndexes(table, blueprint);
     if (!statements.isEmpty()) {
       claim.define(statements);
       throw new Outdated();

@@ -2,6 +2,7 @@ package io.rowtide.sink.apply;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.admit.Batch;
+import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Entry;
@@ -9,6 +10,8 @@ import io.rowtide.sink.ledger.Outdated;
 import io.rowtide.sink.write.RowWriter;
 import io.rowtide.sink.write.RunTable;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 
 /** Gathers a full refresh's rows beside the mirror, and swaps them in with its last. */
 final class Refresh {
@@ -31,7 +34,9 @@ final class Refresh {
     boolean goesOn = batch.progress().generation() == entry.progress().generation();
     long staged = goesOn ? entry.contents().stagedRows() : 0;
     if (staged == 0) {
-      claim.define(run.renew(rows.table(), rows.blueprint()));
+      // Even if it is not there, so that a user who could not drop it later is told now.
+      drop();
+      claim.define(List.of(run.create(rows.table(), rows.blueprint())));
     } else if (!run.fits(rows.table(), rows.blueprint())) {
       throw lose();
     }
@@ -50,7 +55,26 @@ final class Refresh {
 
   /** Drops the rows of a run that is over, in a transaction of its own. */
   void tidy() throws SQLException, Outdated {
-    claim.define(run.drop());
+    if (session.exists(run.id())) {
+      drop();
+    } else {
+      session.connection().commit();
+    }
+  }
+
+  private void drop() throws SQLException, Outdated {
+    try {
+      claim.define(List.of(run.drop()));
+    } catch (SQLException failure) {
+      Optional<String> lack =
+          session.dialect().requirements().ofRefusedDrop(mirror.schema(), failure);
+      if (lack.isEmpty()) {
+        throw failure;
+      }
+      throw new Blocked(
+          "Cannot refresh the mirror %s. %s Then restart the task; nothing is lost."
+              .formatted(mirror, lack.get()));
+    }
   }
 
   /** Makes the rest of the run a gap. */

@@ -3,6 +3,7 @@ package io.rowtide.sink.dialect;
 import io.rowtide.core.change.TableId;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /** What the sink needs of a server. Each method lists what is lacking, with the fix. */
 public interface Requirements {
@@ -13,4 +14,11 @@ public interface Requirements {
 
   /** For reading and writing one of the ledger's tables, if it exists. */
   List<String> ofLedger(TableId table) throws SQLException;
+
+  /**
+   * The fix, if a table could not be dropped for want of a privilege. Only a full refresh needs it.
+   */
+  default Optional<String> ofRefusedDrop(String schema, SQLException failure) throws SQLException {
+    return Optional.empty();
+  }
 }

@@ -117,9 +117,13 @@ public interface Statements {
 
   /** The condition that joins a mirror to the staged rows, whose alias is {@code s}. */
   default String match(String mirror, List<String> key) {
+    return match(mirror, "s", key);
+  }
+
+  default String match(String mirror, String rows, List<String> key) {
     return key.stream()
         .map(this::quote)
-        .map(column -> mirror + "." + column + " = s." + column)
+        .map(column -> mirror + "." + column + " = " + rows + "." + column)
         .collect(joining(" AND "));
   }
 

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -71,15 +72,25 @@ final class MySqlRequirements implements Requirements {
     }
     return denied.isEmpty()
         ? List.of()
-        : List.of(
-            "The user cannot keep mirrors in database %s. Run: GRANT %s ON %s.* TO %s;"
-                .formatted(schema, String.join(", ", denied), sql.quote(schema), account()));
+        : List.of(grant("keep mirrors", String.join(", ", denied), schema));
   }
 
   /** The privileges on the database cover it. */
   @Override
   public List<String> ofLedger(TableId table) {
     return List.of();
+  }
+
+  @Override
+  public Optional<String> ofRefusedDrop(String schema, SQLException failure) throws SQLException {
+    return DENIED.contains(failure.getErrorCode())
+        ? Optional.of(grant("stage a full refresh", "DROP", schema))
+        : Optional.empty();
+  }
+
+  private String grant(String purpose, String privileges, String schema) throws SQLException {
+    return "The user cannot %s in database %s. Run: GRANT %s ON %s.* TO %s;"
+        .formatted(purpose, schema, privileges, sql.quote(schema), account());
   }
 
   private boolean isDenied(String statement) throws SQLException {

@@ -95,14 +95,15 @@ final class Loads {
   /** Stages rows that have unchanged cells, one set of those at a time. */
   void patch(List<Row> rows, Patcher patcher) throws SQLException {
     for (List<Row> group : rows.stream().collect(groupingBy(Loads::unchangedCells)).values()) {
-      List<Row> converted = convert(group);
+      List<Row> converted = rescued.gather(mapped.convert(group), true);
       List<String> given =
           fields.values().stream()
               .filter(field -> converted.get(0).cell(field.cell()) != Unchanged.CELL)
               .map(Field::name)
               .toList();
       Map<String, String> values = sql.staged(given);
-      if (rescued.isPatch(group.get(0))) {
+      if (fields.containsKey(OwnColumns.RESCUED)) {
+        // It may have members of columns that the shape no longer has.
         String column = sql.quote(OwnColumns.RESCUED);
         values.put(OwnColumns.RESCUED, sql.mergeJson("m." + column, "s." + column));
       }
@@ -123,7 +124,7 @@ final class Loads {
   }
 
   private List<Row> convert(List<Row> rows) {
-    return rescued.gather(mapped.convert(rows));
+    return rescued.gather(mapped.convert(rows), false);
   }
 
   private Loader kept(List<String> names) {

@@ -65,9 +65,10 @@ public final class Removal {
   /** Removes the rows in a range that a full refresh, which began at a {@code _seq}, lacks. */
   void makeWayFor(TableId run, Fragment range, long floor, Stamp at) throws SQLException {
     if (!key.isEmpty()) {
+      // An alias could hide a mirror of that name.
       String absent =
-          "%s AND NOT EXISTS (SELECT 1 FROM %s AS s WHERE %s)"
-              .formatted(range.sql(), sql.quote(run), sql.match(mirror, key));
+          "%s AND NOT EXISTS (SELECT 1 FROM %s WHERE %s)"
+              .formatted(range.sql(), sql.quote(run), sql.match(mirror, sql.quote(run), key));
       remove(new Fragment(absent, range.values()), at);
     } else if (!onlyMarks()) {
       remove(range, at);

@@ -40,18 +40,16 @@ final class RescuedCells {
     hasColumn = cells.get(cells.size() - 1).name().equals(OwnColumns.RESCUED);
   }
 
-  /** The rows, each with one more cell if the mirror has the column. */
-  List<Row> gather(List<Row> rows) {
-    return hasColumn ? rows.stream().map(this::gather).toList() : rows;
+  /**
+   * The rows, each with one more cell if the mirror has the column.
+   *
+   * @param patch whether that is to be merged into an object, where a null removes a member
+   */
+  List<Row> gather(List<Row> rows, boolean patch) {
+    return hasColumn ? rows.stream().map(row -> gather(row, patch)).toList() : rows;
   }
 
-  /** Whether the row's object is only a patch, in which a null removes a member. */
-  boolean isPatch(Row row) {
-    return indexes.stream().anyMatch(index -> row.cell(index) == Unchanged.CELL);
-  }
-
-  private Row gather(Row row) {
-    boolean patch = isPatch(row);
+  private Row gather(Row row, boolean patch) {
     StringJoiner object = new StringJoiner(",", "{", "}");
     for (int index : indexes) {
       Object cell = row.cell(index);

@@ -9,7 +9,6 @@ import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.drift.Blueprint;
 import io.rowtide.sink.drift.OwnColumns;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,22 +37,19 @@ public final class RunTable {
     return id;
   }
 
-  /** The DDL that removes it; none if it is not there. */
-  public List<String> drop() throws SQLException {
-    return session.exists(id) ? List.of("DROP TABLE " + session.quote(id)) : List.of();
+  /** The DDL that removes it. */
+  public String drop() {
+    return "DROP TABLE IF EXISTS " + session.quote(id);
   }
 
-  /** The DDL that makes it anew, with the mirror's types. */
-  public List<String> renew(Table mirror, Blueprint blueprint) throws SQLException {
+  /** The DDL that makes it, with the mirror's types. */
+  public String create(Table mirror, Blueprint blueprint) {
     Statements sql = session.dialect().statements();
     StringJoiner columns = new StringJoiner(", ");
     types(mirror, blueprint).forEach((name, type) -> columns.add(sql.quote(name) + " " + type));
     List<String> key = blueprint.key().isEmpty() ? List.of(OwnColumns.SEQ) : blueprint.key();
-    List<String> statements = new ArrayList<>(drop());
-    statements.add(
-        "CREATE TABLE %s (%s, PRIMARY KEY (%s))%s"
-            .formatted(sql.quote(id), columns, sql.quote(key), sql.tableOptions()));
-    return statements;
+    return "CREATE TABLE %s (%s, PRIMARY KEY (%s))%s"
+        .formatted(sql.quote(id), columns, sql.quote(key), sql.tableOptions());
   }
 
   /** Whether it is there, with the columns that it would be given now. */

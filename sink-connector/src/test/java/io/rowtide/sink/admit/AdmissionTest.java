@@ -8,6 +8,7 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.sink.decode.Event;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -121,6 +122,39 @@ class AdmissionTest {
     offset = 0;
     apply(spread(101, 100));
     apply(spread(102, 100));
+  }
+
+  @Test
+  void anotherProducersTopicThatIsMadeAgainIsAGapUnlessGapsAreAllowed() {
+    state = batch(plain(0, 5), plain(1, 7), plain(2, 6)).progress();
+    assertThat(batch(plain(0, 5), plain(1, 7), plain(2, 6)).duplicates()).isEqualTo(3);
+
+    Event[] anew = {plain(0, 8), plain(1, 8), plain(2, 8), plain(3, 9)};
+    assertThat(batch(anew).hole()).isEqualTo(new Batch.Hole(0, Misfit.TOPIC_RECREATED));
+    assertThat(batch(anew).admitted()).isEmpty();
+    gapsAllowed = true;
+    assertThat(batch(anew).admitted()).hasSize(4);
+  }
+
+  @Test
+  void onlyASnapshotClosesTheGapOfASpreadTopicThatIsMadeAgain() {
+    state = batch(new Event(spread(101, 100), 0, 0, null)).progress();
+    Batch batch =
+        batch(
+            new Event(spread(102, 100), 0, 0, null),
+            new Event(spread(103, 100), 1, 0, null),
+            new Event(spread(200, 200), 2, 0, null));
+    assertThat(batch.admitted()).extracting(Batch.Admitted::seq).containsExactly(200L);
+    assertThat(batch.progress().offset()).isEqualTo(2);
+    assertThat(batch.hole()).isNull();
+  }
+
+  private Batch batch(Event... events) {
+    return Batch.admit(List.of(events), events.length, state, null, gapsAllowed);
+  }
+
+  private static Event plain(long offset, long timeMs) {
+    return new Event(Change.of(SHAPE, Op.UPDATE, null, null, timeMs), offset, timeMs, null);
   }
 
   private Verdict admit(Change change) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Row;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -180,6 +181,38 @@ class SinkModesIT {
     rig.awaitLedger("mirror", "state, flagged", "flagged 1");
     rig.awaitRows("SELECT id, mine FROM mirror", "1 7");
     assertThat(rig.pipeline.topics().read(queue)).hasSize(1);
+  }
+
+  @Test
+  @Tag("long")
+  void aSoftDeleteKeepsWhatWasRescuedFromAColumnThatIsGone() {
+    Script notes = rig.table("notes", "write.mode", "soft_delete").snapshot(row(1, "a"));
+    notes.columns("id integer", "note text", "gone text").update(1, "b", "kept");
+    notes.columns("id integer", "note text").delete(1);
+    rig.sink.set("drift.policy", "rescue");
+    rig.start();
+    rig.awaitRows("SELECT _op, note, %s FROM notes".formatted(target.rescued("gone")), "D b kept");
+  }
+
+  @Test
+  @Tag("long")
+  void anAdoptedTableKeepsVersionsInWiderTypesButNotUnderAKeyThatForbidsThem() {
+    rig.target.execute(
+        "CREATE TABLE wider (id bigint, price decimal(20,5), _seq bigint, PRIMARY KEY (id, _seq))",
+        "CREATE TABLE keyed (id int PRIMARY KEY, _seq bigint NOT NULL, UNIQUE (id, _seq))",
+        "CREATE TABLE keyless (id int PRIMARY KEY)");
+    Row same = row(1, new BigDecimal("1.50"));
+    rig.table("wider", "write.mode", "history")
+        .columns("id integer", "price numeric(8,2)")
+        .snapshot(same)
+        .snapshot(same);
+    rig.table("keyed", "write.mode", "history").snapshot(row(1, "a"));
+    rig.table("keyless", "write.mode", "append").key().snapshot(row(1, "a"));
+    rig.sink.set("block.action", "pause");
+    rig.start();
+    assertThat(rig.awaitBlocked(2).values()).allMatch(why -> why.contains("several versions"));
+    rig.awaitLedger("wider", "inserted", "2");
+    rig.awaitRows("SELECT count(*), count(_valid_to) FROM wider", "1 0");
   }
 
   private Script table(String stem, String mode) {

@@ -3,6 +3,7 @@ package io.rowtide.tests.sink;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.change.TableId;
 import io.rowtide.tests.TypeTable;
@@ -171,6 +172,25 @@ class SinkMySqlIT {
     rig.awaitLedger("notes", "inserted, updated, flagged", "3 1 0");
     assertThat(rig.workerLog().substring(logged)).contains("error 1213").doesNotContain("passw0rd");
     assertThat(rig.pipeline.topics().read(queue)).isEmpty();
+  }
+
+  @Test
+  @Tag("long")
+  void aFullRefreshNamesTheGrantThatItLacks() {
+    String user = rig.pipeline.prefix() + "_writer";
+    rig.target.execute(
+        "CREATE USER " + user + " IDENTIFIED BY 'writer-passw0rd'",
+        "GRANT SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, CREATE TEMPORARY TABLES ON `%s`.* TO %s"
+            .formatted(rig.target.name(), user));
+    rig.sink.set("connection.user", user).set("connection.password", "writer-passw0rd");
+    rig.table("notes").reading(Scope.SWAP).snapshot(row(1, "a")).snapshot(row(2, "b"));
+    rig.start();
+    String reason = rig.awaitBlocked(1).get("notes");
+    assertThat(reason).contains("full refresh", "GRANT DROP ON");
+    rig.target.execute(reason.substring(reason.indexOf("GRANT"), reason.indexOf(';')));
+    rig.sink.awaitFailure();
+    rig.start();
+    rig.awaitNotes("notes", "2 b");
   }
 
   /** A key, and so many columns of a type. */

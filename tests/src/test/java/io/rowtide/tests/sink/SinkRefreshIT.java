@@ -117,6 +117,22 @@ class SinkRefreshIT {
     rig.awaitRows(STAGED.formatted(rig.target.schema()));
   }
 
+  @Test
+  @Tag("long")
+  void aMirrorMayBeNamedLikeAnAliasInTheSinksSql() {
+    for (String name : List.of("s", "m")) {
+      refreshed(name)
+          .snapshot(row(1, "a"), row(2, "b"), row(3, "c"))
+          .snapshot(row(2, "b2"), row(3, "c"))
+          .reading(Scope.SWEEP)
+          .delete(3)
+          .update(2, "b3");
+    }
+    rig.start();
+    rig.awaitNotes("s", "2 b3");
+    rig.awaitNotes("m", "2 b3");
+  }
+
   /** Takes a value below the range, two within it, and its end. Row 5 moves into the range. */
   private void ranges(String name, String type, String from, String to, Object... values) {
     Row[] rows = IntStream.range(0, 4).mapToObj(i -> row(i, values[i])).toArray(Row[]::new);
