@@ -65,9 +65,15 @@ final class Adoption {
     for (Table.Key key : table.keys()) {
       if (!key.columns().isEmpty() && sources.containsAll(key.columns())) {
         throw new Blocked(
-            "The mirror %s has the unique index %s, but with %s=%s it holds several versions of a row. Drop the index, or add _seq to it. %s"
+            "The mirror %s has %s, but with %s=%s it holds several versions of a row. Drop that, or add _seq to it. %s"
                 .formatted(
-                    table.id(), key.name(), WRITE_MODE.key(), blueprint.mode().word(), THEN));
+                    table.id(),
+                    key.primary()
+                        ? "a primary key of the source's columns"
+                        : "the unique index " + key.name(),
+                    WRITE_MODE.key(),
+                    blueprint.mode().word(),
+                    THEN));
       }
     }
   }

@@ -100,8 +100,12 @@ public interface Statements {
 
   /** The values that give each column the staged row's. */
   default Map<String, String> staged(List<String> columns) {
+    return staged("s", columns);
+  }
+
+  default Map<String, String> staged(String rows, List<String> columns) {
     Map<String, String> values = new LinkedHashMap<>();
-    columns.forEach(column -> values.put(column, "s." + quote(column)));
+    columns.forEach(column -> values.put(column, rows + "." + quote(column)));
     return values;
   }
 

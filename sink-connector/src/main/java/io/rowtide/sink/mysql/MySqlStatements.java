@@ -21,6 +21,9 @@ final class MySqlStatements implements Statements {
   private static final Set<String> TRANSACTIONAL =
       Set.of("SELECT", "INSERT", "UPDATE", "DELETE", "REPLACE", "WITH", "CALL", "DO", "SET");
 
+  /** The staged rows' alias where the mirror has none, and might itself be named s. */
+  private static final String STAGED = "_rowtide_stage";
+
   private final Database database;
   private final ServerTraits server;
   private final boolean demandsKeys;
@@ -43,12 +46,13 @@ final class MySqlStatements implements Statements {
       return merge(table, columns, key, rows);
     }
     return List.of(
-        "INSERT INTO %1$s (%2$s) SELECT %2$s FROM %3$s AS s ON DUPLICATE KEY UPDATE %4$s"
+        "INSERT INTO %1$s (%2$s) SELECT %2$s FROM %3$s AS %4$s ON DUPLICATE KEY UPDATE %5$s"
             .formatted(
                 quote(table.id()),
                 quote(columns),
                 rows,
-                assign(quote(table.id()), staged(columns), key)));
+                STAGED,
+                assign(quote(table.id()), staged(STAGED, columns), key)));
   }
 
   /** IS NULL would also be true of a zero date in the key. */
@@ -79,8 +83,8 @@ final class MySqlStatements implements Statements {
   /** The mirror has no alias: DELETE finds one only if the connection has a current database. */
   @Override
   public String delete(TableId table, List<String> key, String rows) {
-    return "DELETE %1$s FROM %2$s AS s STRAIGHT_JOIN %1$s ON %3$s"
-        .formatted(quote(table), rows, match(quote(table), key));
+    return "DELETE %1$s FROM %2$s AS %3$s STRAIGHT_JOIN %1$s ON %4$s"
+        .formatted(quote(table), rows, STAGED, match(quote(table), STAGED, key));
   }
 
   /** Bytes, whatever the collation. A float's text has only some of its digits. */

@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -210,7 +211,10 @@ class SinkModesIT {
     rig.table("keyless", "write.mode", "append").key().snapshot(row(1, "a"));
     rig.sink.set("block.action", "pause");
     rig.start();
-    assertThat(rig.awaitBlocked(2).values()).allMatch(why -> why.contains("several versions"));
+    Map<String, String> reasons = rig.awaitBlocked(2);
+    assertThat(reasons.get("keyless")).contains("primary key", "several versions");
+    assertThat(reasons.get("keyed"))
+        .contains(target == Target.DUCKDB ? "its key is not (id, _seq)" : "several versions");
     rig.awaitLedger("wider", "inserted", "2");
     rig.awaitRows("SELECT count(*), count(_valid_to) FROM wider", "1 0");
   }
