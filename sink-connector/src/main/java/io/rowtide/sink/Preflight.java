@@ -5,6 +5,7 @@ import static io.rowtide.sink.settings.SinkSettings.TARGET_TABLE;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.rule.Transform;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
@@ -21,8 +22,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /** All that can be known to be wrong before a record arrives. */
 final class Preflight {
@@ -47,20 +46,13 @@ final class Preflight {
       }
     }
     String deadLetters = "errors.deadletterqueue.topic.name";
-    if (!settings.connectSetting(deadLetters).isEmpty() && masks(settings)) {
+    if (!settings.connectSetting(deadLetters).isEmpty() && !Transform.masksOf(settings).isEmpty()) {
       problems.add(
           deadLetters,
           "Connect writes a dead letter as it lay in the topic, with the values that this sink's Mask hides. Remove %s, or mask on the source."
               .formatted(deadLetters));
     }
     return problems;
-  }
-
-  /** Connect also finds a transform by its simple name. */
-  private static boolean masks(Settings settings) {
-    return Stream.of(settings.connectSetting("transforms").split(",", -1))
-        .map(alias -> settings.connectSetting("transforms." + alias.strip() + ".type"))
-        .anyMatch(Set.of("io.rowtide.smt.Mask", "Mask")::contains);
   }
 
   static Problems ofSettingsAndTarget(Settings settings) {

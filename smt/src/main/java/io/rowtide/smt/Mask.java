@@ -1,11 +1,11 @@
 package io.rowtide.smt;
 
+import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.Syntax;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.smt.event.EventTransform;
 import io.rowtide.smt.mask.Action;
 import io.rowtide.smt.mask.Masking;
-import io.rowtide.smt.rule.Rule;
-import io.rowtide.smt.rule.Syntax;
 import java.util.List;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.ConnectRecord;

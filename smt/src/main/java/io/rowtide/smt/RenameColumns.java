@@ -1,5 +1,8 @@
 package io.rowtide.smt;
 
+import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.Selector;
+import io.rowtide.core.rule.Syntax;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.smt.event.EventTransform;
 import io.rowtide.smt.event.Input;
@@ -9,9 +12,6 @@ import io.rowtide.smt.event.Planner;
 import io.rowtide.smt.event.Rules;
 import io.rowtide.smt.event.Stop;
 import io.rowtide.smt.event.Table;
-import io.rowtide.smt.rule.Rule;
-import io.rowtide.smt.rule.Selector;
-import io.rowtide.smt.rule.Syntax;
 import java.util.List;
 import org.apache.kafka.connect.connector.ConnectRecord;
 

@@ -1,5 +1,7 @@
 package io.rowtide.smt;
 
+import io.rowtide.core.rule.Selector;
+import io.rowtide.core.rule.Syntax;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.smt.event.EventTransform;
 import io.rowtide.smt.event.Input;
@@ -9,8 +11,6 @@ import io.rowtide.smt.event.Planner;
 import io.rowtide.smt.event.Rules;
 import io.rowtide.smt.event.Stop;
 import io.rowtide.smt.event.Table;
-import io.rowtide.smt.rule.Selector;
-import io.rowtide.smt.rule.Syntax;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;

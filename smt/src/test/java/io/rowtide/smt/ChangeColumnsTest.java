@@ -53,6 +53,15 @@ class ChangeColumnsTest {
           ColumnType.of(Kind.FLOAT64));
 
   @Test
+  void anyFaultStopsTheTaskWithoutQuotingAValue() {
+    SourceRecord record =
+        new Events("t", 1, "id", Events.INT, "x", ColumnType.of(Kind.FLOAT64)).insert(1, 1.0);
+    ((Struct) record.value()).put("literals", Map.of("after.x", "MARKER"));
+
+    assertStops(() -> configured(new ChangeColumns<SourceRecord>()).apply(record), "public.t");
+  }
+
+  @Test
   void anEventBecomesItsRowAndThreeColumnsOfTheChosenNames() {
     var renaming = configured(new ChangeColumns<>(), "op.column", " action ");
     Struct row = (Struct) renaming.apply(users.delete(1, null, 0.5)).value();

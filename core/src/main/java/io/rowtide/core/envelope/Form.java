@@ -1,6 +1,8 @@
 package io.rowtide.core.envelope;
 
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import java.util.List;
 
 /** How a record holds its change. A transform writes the form that it read. */
 public sealed interface Form {
@@ -28,6 +30,15 @@ public sealed interface Form {
 
   /** Just a row, which replaces that of its key. A tombstone deletes it. */
   record Plain() implements Form {
+    /** The topic's last two parts. One that has no two is a table of the schema {@code topic}. */
+    public static TableId tableOf(String topic) {
+      List<String> parts = List.of(topic.split("\\.", -1));
+      int last = parts.size() - 1;
+      return last == 0 || parts.get(last).isEmpty() || parts.get(last - 1).isEmpty()
+          ? new TableId("topic", topic)
+          : new TableId(parts.get(last - 1), parts.get(last));
+    }
+
     @Override
     public RecordWriter writer(Shape shape, String topic) {
       RowWriter rows = new RowWriter(shape, topic);

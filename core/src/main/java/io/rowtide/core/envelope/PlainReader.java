@@ -24,9 +24,6 @@ final class PlainReader {
   /** The column of a key that is a single value, with no name. */
   private static final String KEY_COLUMN = "_key";
 
-  /** The schema of a table whose topic's name has no dot. */
-  private static final String NO_SCHEMA = "topic";
-
   private final String topic;
   private final @Nullable Schema recordKeySchema;
   private final Schema valueSchema;
@@ -40,7 +37,7 @@ final class PlainReader {
     recordKeySchema = RecordReader.keySchema(record);
     this.valueSchema = valueSchema;
     keySchema = asStruct(recordKeySchema);
-    TableId table = tableOf(topic);
+    TableId table = Form.Plain.tableOf(topic);
     keys = new RowReader(table, "", keySchema, keySchema.fields(), false);
     values = new RowReader(table, "", valueSchema, valueSchema.fields(), false);
     List<String> inValue = values.columns().stream().map(Column::name).toList();
@@ -108,14 +105,5 @@ final class PlainReader {
     return key.type() == Schema.Type.STRUCT
         ? key
         : SchemaBuilder.struct().field(KEY_COLUMN, key).build();
-  }
-
-  /** The topic's last two parts, as in {@code <prefix>.<schema>.<table>}. */
-  private static TableId tableOf(String topic) {
-    List<String> parts = List.of(topic.split("\\.", -1));
-    int last = parts.size() - 1;
-    return last == 0 || parts.get(last).isEmpty() || parts.get(last - 1).isEmpty()
-        ? new TableId(NO_SCHEMA, topic)
-        : new TableId(parts.get(last - 1), parts.get(last));
   }
 }

@@ -19,6 +19,7 @@ public final class Decoder {
   private static final Logger log = LoggerFactory.getLogger(Decoder.class);
 
   private final RecordReader reader = new RecordReader();
+  private final Tombstones tombstones = new Tombstones();
   private final DeadLetters deadLetters;
   private final NullDefaults defaults;
   private @Nullable Form form;
@@ -45,14 +46,16 @@ public final class Decoder {
     if (lookback != null && !resumes(lookback, record)) {
       return false;
     }
-    return record.value() != null || form instanceof Form.Plain;
+    return record.value() != null
+        || form instanceof Form.Plain
+        || (!chained && tombstones.hasLostItsDelete(record));
   }
 
   /** The event in a record; null if it went to the dead-letter queue. */
   public @Nullable Event decode(SinkRecord record) {
     Change change;
     try {
-      change = record.value() == null ? reader.readTombstone(record) : read(record);
+      change = record.value() == null ? readTombstone(record) : read(record);
     } catch (DataException fault) {
       deadLetters.send(record, reasonToSetAside(record, fault));
       return null;
@@ -75,6 +78,11 @@ public final class Decoder {
     return lookback == null ? Long.MAX_VALUE : lookback.start();
   }
 
+  private Change readTombstone(SinkRecord record) {
+    Change delete = reader.readTombstone(record);
+    return form instanceof Form.Plain ? delete : tombstones.widen(delete);
+  }
+
   private Change read(SinkRecord record) {
     Change change = reader.read(record);
     if (chained && reader.form() instanceof Form.Plain) {
@@ -83,6 +91,9 @@ public final class Decoder {
     }
     form = reader.form();
     chained = change.link() != null;
+    if (!chained) {
+      tombstones.follow(record, change);
+    }
     if (!chained && change.after() != null) {
       Struct value = (Struct) record.value();
       defaults.check(form instanceof Form.Envelope ? value.getStruct("after") : value, change);
@@ -118,6 +129,12 @@ public final class Decoder {
     Lookback.Step step = search.next(record.originalKafkaOffset(), form != null);
     if (step == Lookback.Step.RESUME) {
       lookback = null;
+      if (form instanceof Form.Plain && record.originalKafkaOffset() > search.start()) {
+        throw new DataException(
+            "Tombstones of topic %s, partition %s, from offset %s, were removed from Kafka while they waited for a row. The mirror may still have their rows. Delete those or mirror the topic anew, and restart the task."
+                .formatted(
+                    record.originalTopic(), record.originalKafkaPartition(), search.start()));
+      }
     } else if (step == Lookback.Step.PEEK) {
       peek(search, record);
     }

@@ -87,6 +87,34 @@ class DecoderTest {
   }
 
   @Test
+  void tombstonesThatExpireWhileTheyWaitStopTheTask() {
+    put(40, null);
+    assertThat(consume(40, 10)).isEmpty();
+
+    partition.clear();
+    put(41, row(1));
+    assertThatThrownBy(() -> consume(41, 10)).hasMessageContainingAll("offset 40", "removed");
+  }
+
+  @Test
+  void withNoChainATombstoneWhoseDeleteWasCompactedAwayDeletes() {
+    put(0, event(Op.DELETE, null));
+    put(1, null);
+    put(2, event(Op.INSERT, null));
+    put(4, null);
+
+    List<Event> events = consume(0, 10);
+    assertThat(events).map(Event::offset).containsExactly(0L, 2L, 4L);
+    Change delete = events.get(2).change();
+    assertThat(delete).isEqualTo(events.get(0).change());
+
+    decoder = decoder(Map.of());
+    assertThat(consume(1, 10)).map(Event::offset).containsExactly(2L, 4L);
+    decoder = decoder(Map.of());
+    assertThat(consume(4, 10)).map(Event::change).containsExactly(delete);
+  }
+
+  @Test
   void aPlainRowDoesNotBreakIntoAChain() {
     put(0, deleteEvent());
     put(1, row(1));
@@ -134,14 +162,19 @@ class DecoderTest {
   }
 
   private static Struct deleteEvent() {
+    return event(Op.DELETE, new Link(new Position(1, 1, 0, 0), Position.START, 1, 0));
+  }
+
+  private static Struct event(Op op, Link link) {
     Shape shape =
         new Shape(
             new TableId("s", "t"),
             List.of(new Column("id", ColumnType.of(Kind.INT32))),
             List.of(0));
-    Link link = new Link(new Position(1, 1, 0, 0), Position.START, 1, 0);
+    Row row = new Row(1);
+    boolean gone = op == Op.DELETE;
     return new EnvelopeWriter(new Origin("e", "p", null), shape, "p.s.t")
-        .value(Change.of(shape, Op.DELETE, new Row(1), null, 0).linked(link), 0);
+        .value(new Change(shape, op, gone ? row : null, gone ? null : row, 0, link, false), 0);
   }
 
   private static Decoder decoder(Map<String, String> config) {

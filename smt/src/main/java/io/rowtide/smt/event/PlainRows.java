@@ -1,6 +1,8 @@
 package io.rowtide.smt.event;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.envelope.Form;
+import io.rowtide.core.rule.Selector;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -24,18 +26,28 @@ final class PlainRows {
    * The table at the end of the record's topic, or of its schema's name, which a router leaves
    * alone. Empty if that may not be the table's own spelling.
    */
-  static Optional<TableId> table(ConnectRecord<?> record) {
+  static Optional<TableId> table(ConnectRecord<?> record, List<Selector> selectors) {
     String name = record instanceof SinkRecord sunk ? sunk.originalTopic() : record.topic();
     Schema schema = record.keySchema() != null ? record.keySchema() : record.valueSchema();
     Matcher named = OF_TABLE.matcher(schema == null ? "" : String.valueOf(schema.name()));
     if (named.matches() && !letters(named.group(1)).equals(letters(name))) {
+      requireAgreement(name, Form.Plain.tableOf(named.group(1)), selectors);
       name = named.group(1);
     }
-    List<String> parts = List.of(name.split("\\.", -1));
-    int last = parts.size() - 1;
     return HASHED.matcher(name).matches()
         ? Optional.empty()
-        : Optional.of(new TableId(last == 0 ? "" : parts.get(last - 1), parts.get(last)));
+        : Optional.of(Form.Plain.tableOf(name));
+  }
+
+  /** Any producer may name a schema so, and a rule for its topic's table must not lie idle. */
+  private static void requireAgreement(String topic, TableId named, List<Selector> selectors) {
+    for (Selector selector : selectors) {
+      if (selector.matches(Form.Plain.tableOf(topic)) && !selector.matches(named)) {
+        throw new Stop(
+            "The rule for %s fits topic %s, but a plain row there has the schema of table %s. Name that table in the rule, or write * as the table."
+                .formatted(selector, topic, named));
+      }
+    }
   }
 
   /** Kafka's {@code Flatten} gives an envelope's columns names that no rule would match. */

@@ -1,6 +1,6 @@
 package io.rowtide.smt.event;
 
-import io.rowtide.smt.rule.Selector;
+import io.rowtide.core.rule.Selector;
 import java.util.List;
 
 /** What is particular to a transform, once it has its settings. */

@@ -1,7 +1,7 @@
 package io.rowtide.smt.event;
 
-import io.rowtide.smt.rule.Rule;
-import io.rowtide.smt.rule.Selector;
+import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.Selector;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -24,7 +24,7 @@ public final class Stop extends Error {
   }
 
   /** Only a {@link DataException} is known not to quote a value. */
-  static Stop of(String topic, RuntimeException fault) {
+  public static Stop of(String topic, RuntimeException fault) {
     Stop stop =
         new Stop(
             "Cannot transform a record of topic %s. %s"

@@ -6,7 +6,7 @@ import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.Form;
 import io.rowtide.core.envelope.RecordReader;
-import io.rowtide.smt.rule.Selector;
+import io.rowtide.core.rule.Selector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -101,7 +101,7 @@ final class TopicStream {
 
   private Optional<TableId> guessTable(ConnectRecord<?> record) {
     return planner.selectors().stream().allMatch(Selector::fitsTopicName)
-        ? PlainRows.table(record)
+        ? PlainRows.table(record, planner.selectors())
         : Optional.empty();
   }
 

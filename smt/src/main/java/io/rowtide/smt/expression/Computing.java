@@ -1,6 +1,8 @@
 package io.rowtide.smt.expression;
 
 import io.rowtide.core.change.Unchanged;
+import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.Selector;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.smt.event.Input;
 import io.rowtide.smt.event.Output;
@@ -9,8 +11,6 @@ import io.rowtide.smt.event.Planner;
 import io.rowtide.smt.event.Rules;
 import io.rowtide.smt.event.Stop;
 import io.rowtide.smt.event.Table;
-import io.rowtide.smt.rule.Rule;
-import io.rowtide.smt.rule.Selector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

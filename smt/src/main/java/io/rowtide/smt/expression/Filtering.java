@@ -1,13 +1,13 @@
 package io.rowtide.smt.expression;
 
 import dev.cel.common.types.SimpleType;
+import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.Selector;
 import io.rowtide.smt.event.Plan;
 import io.rowtide.smt.event.Planner;
 import io.rowtide.smt.event.Rules;
 import io.rowtide.smt.event.Stop;
 import io.rowtide.smt.event.Table;
-import io.rowtide.smt.rule.Rule;
-import io.rowtide.smt.rule.Selector;
 import java.util.List;
 
 /** Holds each table to all of the conditions that match it. */

@@ -46,6 +46,8 @@ public final class Flattener {
       throw new Stop(
           "ChangeColumns cannot flatten a record of topic %s. %s"
               .formatted(record.topic(), fault.getMessage()));
+    } catch (RuntimeException fault) {
+      throw Stop.of(record.topic(), fault);
     }
   }
 

@@ -12,6 +12,8 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.source.emit.Topics;
 import io.rowtide.source.offset.OffsetFormat;
+import io.rowtide.source.query.index.RowIds;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -175,6 +177,7 @@ public final class TableSelection {
     List<TableId> existing = withQueries(tables);
     List<TableId> chosen = withQueries(columns.keySet());
     OffsetFormat.checkRoom(columns, problems);
+    TransformSlips.check(settings, chosen, emitted(columns), problems);
     for (String name : settings.get(COLUMNS_EXCLUDE)) {
       if (queries.isEmpty()
           && !chosen.isEmpty()
@@ -203,6 +206,22 @@ public final class TableSelection {
                         .formatted(key, name));
               }
             });
+  }
+
+  /** The columns that each table's events may have. */
+  private Map<TableId, List<String>> emitted(Map<TableId, List<String>> columns) {
+    Map<TableId, List<String>> emitted = new HashMap<>();
+    columns.forEach(
+        (table, names) -> {
+          List<String> kept = new ArrayList<>(names);
+          kept.removeAll(
+              ColumnChoice.of(settings, table, names, List.of(), new Problems()).excluded());
+          if (purpose == Purpose.QUERY) {
+            kept.add(RowIds.COLUMN);
+          }
+          emitted.put(table, kept);
+        });
+    return emitted;
   }
 
   private List<TableId> withQueries(Collection<TableId> tables) {

@@ -3,6 +3,7 @@ package io.rowtide.source.offset;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowtide.core.Digest;
+import io.rowtide.core.rule.Transform;
 import io.rowtide.core.settings.Settings;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
@@ -11,7 +12,6 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
@@ -24,7 +24,6 @@ import javax.crypto.spec.SecretKeySpec;
 public final class Seal {
   public static final Seal NONE = new Seal(false, "");
 
-  private static final String MASK = "(io\\.rowtide\\.smt\\.)?Mask";
   private static final int NONCE = 12;
   private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -38,11 +37,7 @@ public final class Seal {
 
   public static Seal of(Settings settings) {
     List<String> secrets =
-        Stream.of(settings.connectSetting("transforms").split(",", -1))
-            .map(name -> "transforms." + name.strip() + ".")
-            .filter(prefix -> settings.connectSetting(prefix + "type").matches(MASK))
-            .map(prefix -> settings.connectSetting(prefix + "secret"))
-            .toList();
+        Transform.masksOf(settings).stream().map(mask -> mask.get("secret")).toList();
     return new Seal(!secrets.isEmpty(), String.join("", secrets));
   }
 

@@ -106,7 +106,8 @@ class TransformsIT {
   void renamingAMaskedColumnStopsTheTaskWhateverItTolerates(Side side) throws IOException {
     run("CREATE TABLE t (id int PRIMARY KEY, ssn text)", "INSERT INTO t VALUES (1, '$')");
     side.mask(pipeline, "t.ssn:null");
-    side.of(pipeline).set("errors.log.enable", true).set("errors.log.include.messages", true);
+    side.of(pipeline).set("errors.log.enable", true);
+    pipeline.sinkConnector().set("errors.log.include.messages", true);
     pipeline.sinkConnector().set("errors.tolerance", "all");
     pipeline.start();
     awaitEqual(pipeline, "SELECT id FROM t", "SELECT id FROM t");
@@ -144,6 +145,14 @@ class TransformsIT {
 
     assertThat(pipeline.sinkConnector().validate())
         .containsOnlyKeys("errors.deadletterqueue.topic.name");
+  }
+
+  @Test
+  void aSourceRefusesAMaskForAMisspeltTable() {
+    run("CREATE TABLE users (id int PRIMARY KEY, ssn text)");
+    Side.SOURCE.mask(pipeline, "usres.ssn:null");
+
+    assertThat(pipeline.sourceConnector().validate()).containsOnlyKeys("transforms.Mask.rules");
   }
 
   @Test

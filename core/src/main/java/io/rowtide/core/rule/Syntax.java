@@ -1,4 +1,4 @@
-package io.rowtide.smt.rule;
+package io.rowtide.core.rule;
 
 import java.util.List;
 import java.util.function.Function;

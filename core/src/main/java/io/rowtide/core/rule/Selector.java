@@ -1,4 +1,4 @@
-package io.rowtide.smt.rule;
+package io.rowtide.core.rule;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.TablePattern;
@@ -61,11 +61,20 @@ public final class Selector {
   }
 
   public boolean matches(TableId id, String columnName) {
-    return matches(id) && columns.matches(new TableId("", columnName));
+    return matches(id) && matchesColumn(columnName);
+  }
+
+  /** Whether it would match a column of that name, if it were in one of its tables. */
+  public boolean matchesColumn(String columnName) {
+    return columns.matches(new TableId("", columnName));
   }
 
   public boolean namesTable() {
     return rank(table) == 2;
+  }
+
+  public boolean namesColumn() {
+    return rank(column) == 2;
   }
 
   /** The column's name, which must not be a glob. */
