@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.fixture.SqlFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -46,7 +47,20 @@ final class Oracle {
     return database
         .column("SELECT quote_ident(tablename) FROM pg_tables WHERE schemaname = 'public'")
         .stream()
-        .flatMap(table -> database.column("SELECT t::text FROM " + table + " t").stream())
+        .flatMap(table -> rowsOf(database, table).stream())
         .toList();
+  }
+
+  /** A full refresh drops its staging table, which may happen just after that was listed. */
+  private static List<String> rowsOf(Database database, String table) {
+    try {
+      return database.column("SELECT t::text FROM " + table + " t");
+    } catch (SqlFailure failure) {
+      if (table.startsWith("_rowtide_refresh_")
+          && failure.getMessage().contains("does not exist")) {
+        return List.of();
+      }
+      throw failure;
+    }
   }
 }
