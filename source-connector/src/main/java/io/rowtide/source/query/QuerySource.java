@@ -1,17 +1,15 @@
 package io.rowtide.source.query;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
-import io.rowtide.source.task.Source;
+import io.rowtide.source.task.ControlledSource;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** What query capture needs from an engine. */
-public interface QuerySource extends Source {
-  Database database();
+public interface QuerySource extends ControlledSource {
 
   /** Tells this database from others, as far as the user may know. */
   String identity() throws SQLException;

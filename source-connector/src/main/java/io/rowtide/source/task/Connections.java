@@ -32,6 +32,10 @@ public abstract class Connections implements AutoCloseable {
     this.database = database;
   }
 
+  public Database database() {
+    return database;
+  }
+
   protected abstract Connection newReader() throws SQLException;
 
   /** A connection for rows, which is the caller's alone until it is returned or ended. */

@@ -95,7 +95,7 @@ final class Installer {
       return true;
     } catch (SQLException failure) {
       if (triggers.isLockTimeout(failure)) {
-        Sql.execute(triggers.control(), "ROLLBACK");
+        Sql.execute(triggers.control().connection(), "ROLLBACK");
         long now = triggers.clockMicros();
         if (repair.needed()
             && now - waitingSince.computeIfAbsent(repair.purpose(), purpose -> now)

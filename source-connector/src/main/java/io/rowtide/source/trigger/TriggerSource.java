@@ -70,7 +70,8 @@ final class TriggerSource implements LogSource {
       installer.run(repairs);
       survey = installer.survey(problems, false);
     }
-    follow(survey.shadow().map(sql -> new Shadow(triggers.control(), sql)).orElse(null));
+    follow(
+        survey.shadow().map(sql -> new Shadow(triggers.control().connection(), sql)).orElse(null));
     List<Watched> tables = survey.tables().stream().map(table -> table.under(found.id())).toList();
     byTag.clear();
     byName.clear();
@@ -192,7 +193,7 @@ final class TriggerSource implements LogSource {
   /** The lock lasts as long as its connection, so any answer on that proves it. */
   @Override
   public boolean ownsStream() throws SQLException {
-    return Sql.one(triggers.control(), "SELECT 1", row -> true);
+    return Sql.one(triggers.control().connection(), "SELECT 1", row -> true);
   }
 
   @Override

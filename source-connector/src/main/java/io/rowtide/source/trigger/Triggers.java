@@ -1,16 +1,14 @@
 package io.rowtide.source.trigger;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
-import io.rowtide.source.task.Source;
-import java.sql.Connection;
+import io.rowtide.source.task.ControlledSource;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
 /** What trigger capture needs from an engine. It describes; {@link Installer} acts. */
-public interface Triggers extends Source {
+public interface Triggers extends ControlledSource {
   /**
    * What is installed, against what should be.
    *
@@ -18,12 +16,10 @@ public interface Triggers extends Source {
    */
   record Survey(List<Watched> tables, Optional<Shadow.Statements> shadow, List<Repair> repairs) {}
 
-  Database database();
-
-  /** The connection that holds the lock. Only it may change the shadow table. */
-  Connection control();
-
-  /** Makes this task the only reader of the shadow table, or throws a transient failure. */
+  /**
+   * Makes this task the only reader of the shadow table, or throws a transient failure. The lock is
+   * the control connection's, so only that may change the table.
+   */
   void lock() throws SQLException;
 
   /** Reports a lock that another connector holds. */

@@ -3,18 +3,23 @@ package io.rowtide.tests.contract;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Session;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Polling by a cursor loses nothing. Comparisons are hourly here, so they cannot cover for it. */
 @ParameterizedClass
-@EnumSource(Source.class)
+@MethodSource("sources")
 class CursorContractIT extends PollingCase {
   private final String time;
+
+  static List<Source> sources() {
+    return Matrix.of(List.of(Source.values()), kind -> kind != Source.MARIADB);
+  }
 
   CursorContractIT(Source kind) {
     super(kind, Method.INCREMENTAL);

@@ -2,18 +2,23 @@ package io.rowtide.tests.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Table;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What query capture can be asked to read, and how it finds deletes, on every source. */
 @ParameterizedClass
-@EnumSource(Source.class)
+@MethodSource("sources")
 class QueryContractIT extends PollingCase {
+  static List<Source> sources() {
+    return Matrix.of(List.of(Source.values()), kind -> kind != Source.MYSQL);
+  }
+
   QueryContractIT(Source kind) {
     super(kind, Method.INCREMENTAL);
   }

@@ -71,6 +71,10 @@ class TypesContractIT {
     tables.forEach(table -> table.insert(source, 1));
 
     pipeline.sinkConnector().set("block.action", "pause");
+    if (route.method() == Method.FULL_REFRESH) {
+      // So many tables, refreshed more often, would outrun the sink.
+      pipeline.sourceConnector().set("compare.interval.ms", 5000);
+    }
     pipeline.start();
     for (Map<String, String> refusals = awaitOutcome();
         !refusals.isEmpty();

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Pgbench;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A workload that we did not write: a million accounts, and pgbench running all through. */
+@Tag("long")
 class PgbenchIT extends PostgresCase {
   @Test
   void keyedTablesEndEqualAndTheKeylessOneIsRefusedByName() throws Exception {

@@ -3,16 +3,20 @@ package io.rowtide.source.mysql.binlog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
-import java.util.Objects;
 
 /** A cursor over part of an event. Reading past its end throws, and so allocates nothing. */
 public final class Bytes {
+  /** An event is shorter than its own contents say. */
+  public static final class Overrun extends IndexOutOfBoundsException {
+    private static final long serialVersionUID = 1;
+  }
+
   private final byte[] array;
   private final int end;
   private int at;
 
   public Bytes(byte[] array, int from, int end) {
-    Objects.checkFromToIndex(from, end, array.length);
+    require(from >= 0 && from <= end && end <= array.length);
     this.array = array;
     this.at = from;
     this.end = end;
@@ -32,7 +36,7 @@ public final class Bytes {
 
   /** Moves past so many bytes, and returns where they start. */
   public int skip(int length) {
-    Objects.checkFromIndexSize(at, length, end);
+    require(length >= 0 && length <= end - at);
     at += length;
     return at - length;
   }
@@ -68,7 +72,15 @@ public final class Bytes {
 
   /** A length-encoded count of things that each take at least a bit of what remains. */
   public int count() {
-    return (int) Objects.checkIndex(packed(), remaining() * 8L + 1);
+    long count = packed();
+    require(count >= 0 && count <= remaining() * 8L);
+    return (int) count;
+  }
+
+  private static void require(boolean fits) {
+    if (!fits) {
+      throw new Overrun();
+    }
   }
 
   public Bytes slice(int length) {

@@ -69,7 +69,7 @@ final class LogReader {
         }
       }
       return true;
-    } catch (IOException | UncheckedIOException | IndexOutOfBoundsException damaged) {
+    } catch (IOException | UncheckedIOException | Bytes.Overrun damaged) {
       effects.cannotCarryAny(
           "an event in %s cannot be decoded, so the binlog may be damaged"
               .formatted(log.coordinates().file()),

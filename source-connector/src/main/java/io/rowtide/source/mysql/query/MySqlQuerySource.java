@@ -1,8 +1,6 @@
 package io.rowtide.source.mysql.query;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.Origin;
-import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.mysql.MySqlDatabase;
@@ -17,9 +15,8 @@ import io.rowtide.source.query.QueryEngine;
 import io.rowtide.source.query.QuerySettings;
 import io.rowtide.source.query.QuerySource;
 import io.rowtide.source.query.QueryTable;
-import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.task.Control;
 import io.rowtide.source.task.Engine;
-import io.rowtide.source.task.ServerClock;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -39,12 +36,11 @@ public final class MySqlQuerySource implements QuerySource {
   private final Sessions sessions;
   private final Settings settings;
   private final MySqlDatabase database;
-  private final Connection control;
+  private final Control control;
+  private final Connection connection;
   private final TableSelection selection;
   private final Catalogs catalogs;
   private final RowReader reader;
-  private final ServerClock clock;
-  private final Origin origin;
   private boolean seesTransactions = true;
 
   public static Engine<QuerySource> engine(Settings settings) {
@@ -62,38 +58,25 @@ public final class MySqlQuerySource implements QuerySource {
     this.sessions = sessions;
     this.settings = settings;
     database = sessions.database();
-    control = sessions.patientControl();
+    connection = sessions.patientControl();
+    control = sessions.describe(connection);
     selection = QuerySettings.selection(settings);
-    catalogs = sessions.catalogs(control, selection);
+    catalogs = sessions.catalogs(connection, selection);
     reader = new RowReader(sessions);
-    clock = Sessions.clock(control);
-    origin =
-        new Origin(
-            MySqlDatabase.engineOf(control), settings.get(SourceSettings.TOPIC_PREFIX), null);
   }
 
   @Override
-  public Origin origin() {
-    return origin;
-  }
-
-  @Override
-  public long clockMicros() {
-    return clock.micros();
-  }
-
-  @Override
-  public Database database() {
-    return database;
+  public Control control() {
+    return control;
   }
 
   @Override
   public String identity() throws SQLException {
     String sql =
-        origin.engine().equals(MySqlDatabase.MYSQL)
+        origin().engine().equals(MySqlDatabase.MYSQL)
             ? "SELECT @@server_uuid"
             : "SELECT CONCAT_WS(' ', @@server_id, @@hostname, @@port)";
-    return Sql.one(control, sql, row -> row.getString(1));
+    return Sql.one(connection, sql, row -> row.getString(1));
   }
 
   @Override
@@ -111,8 +94,8 @@ public final class MySqlQuerySource implements QuerySource {
 
   @Override
   public Optional<QueryTable> query(TableId id, String sql, Problems problems) throws SQLException {
-    return new CustomQuery(database, origin.engine(), sql)
-        .describe(id, filter(id), control, selection, problems)
+    return new CustomQuery(database, origin().engine(), sql)
+        .describe(id, filter(id), connection, selection, problems)
         .map(query -> new QueryTable(reader.of(query), null));
   }
 
@@ -124,7 +107,7 @@ public final class MySqlQuerySource implements QuerySource {
   public Set<String> openTransactions() throws SQLException {
     try {
       return seesTransactions
-          ? Set.copyOf(Sql.list(control, OPEN_TRANSACTIONS, row -> row.getString(1)))
+          ? Set.copyOf(Sql.list(connection, OPEN_TRANSACTIONS, row -> row.getString(1)))
           : Set.of();
     } catch (SQLException failure) {
       if (!Catalogs.lacksPrivilege(failure)) {
@@ -133,14 +116,9 @@ public final class MySqlQuerySource implements QuerySource {
       seesTransactions = false;
       log.info(
           "Open transactions cannot be seen, so one that outlasts lookback.ms arrives at the next comparison. To have it sooner, run: GRANT PROCESS ON *.* TO {};",
-          sessions.account(control));
+          sessions.account(connection));
       return Set.of();
     }
-  }
-
-  @Override
-  public void close() {
-    sessions.close();
   }
 
   private final class Indexes implements QueryTable.Indexes {

@@ -1,5 +1,6 @@
 package io.rowtide.source.mysql.read;
 
+import io.rowtide.core.envelope.Origin;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Settings;
@@ -7,6 +8,7 @@ import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.mysql.catalog.Catalogs;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.task.Connections;
+import io.rowtide.source.task.Control;
 import io.rowtide.source.task.ServerClock;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -31,8 +33,18 @@ public final class Sessions extends Connections {
     return new ServerClock(connection, "SELECT CAST(UNIX_TIMESTAMP(NOW(6)) * 1000000 AS SIGNED)");
   }
 
+  @Override
   public MySqlDatabase database() {
     return database;
+  }
+
+  public Control describe(Connection control) throws SQLException {
+    return new Control(
+        this,
+        control,
+        new Origin(
+            MySqlDatabase.engineOf(control), settings.get(SourceSettings.TOPIC_PREFIX), null),
+        clock(control));
   }
 
   /** For a method that holds no lock, and may be busy with one read for long. */

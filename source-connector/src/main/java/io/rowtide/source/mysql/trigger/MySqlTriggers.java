@@ -1,8 +1,6 @@
 package io.rowtide.source.mysql.trigger;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.Origin;
-import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.mysql.MySqlDatabase;
@@ -18,9 +16,8 @@ import io.rowtide.source.mysql.read.KeyTexts;
 import io.rowtide.source.mysql.read.ReaderLock;
 import io.rowtide.source.mysql.read.RowReader;
 import io.rowtide.source.mysql.read.Sessions;
-import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.task.Control;
 import io.rowtide.source.task.Engine;
-import io.rowtide.source.task.ServerClock;
 import io.rowtide.source.trigger.Names;
 import io.rowtide.source.trigger.Repair;
 import io.rowtide.source.trigger.TriggerEngine;
@@ -55,14 +52,12 @@ public final class MySqlTriggers implements Triggers {
   private static final String BEFORE_DDL =
       "SET SESSION sql_mode = 'ALLOW_INVALID_DATES', lock_wait_timeout = 1";
 
-  private final Sessions sessions;
   private final MySqlDatabase database;
-  private final Connection control;
+  private final Control control;
+  private final Connection connection;
   private final Catalogs catalogs;
   private final RowReader reader;
   private final ReaderLock lock;
-  private final ServerClock clock;
-  private final Origin origin;
   private final TriggerSql sql;
   private final String account;
   private final QuietDdl ddl;
@@ -79,43 +74,44 @@ public final class MySqlTriggers implements Triggers {
   }
 
   private MySqlTriggers(Sessions sessions, Settings settings) throws SQLException {
-    this.sessions = sessions;
     database = sessions.database();
-    control = sessions.control();
-    catalogs = sessions.catalogs(control, new TableSelection(settings, Purpose.TRIGGER));
+    connection = sessions.control();
+    control = sessions.describe(connection);
+    catalogs = sessions.catalogs(connection, new TableSelection(settings, Purpose.TRIGGER));
     reader = new RowReader(sessions);
-    lock = sessions.lock(control);
-    clock = Sessions.clock(control);
-    origin =
-        new Origin(
-            MySqlDatabase.engineOf(control), settings.get(SourceSettings.TOPIC_PREFIX), null);
-    account = sessions.account(control);
-    ddl = new QuietDdl(control, origin.engine().equals(MySqlDatabase.MARIADB));
+    lock = sessions.lock(connection);
+    account = sessions.account(connection);
+    ddl = new QuietDdl(connection, origin().engine().equals(MySqlDatabase.MARIADB));
     String chosen = settings.get(TriggerSettings.SHADOW_SCHEMA);
-    List<String> schemas = Sql.list(control, "SHOW DATABASES", row -> row.getString(1));
+    List<String> schemas = Sql.list(connection, "SHOW DATABASES", row -> row.getString(1));
     sql =
         new TriggerSql(
             database,
             Names.of(settings),
             chosen.isEmpty()
-                ? Sql.one(control, "SELECT COALESCE(DATABASE(), '')", row -> row.getString(1))
+                ? Sql.one(connection, "SELECT COALESCE(DATABASE(), '')", row -> row.getString(1))
                 : ColumnChoice.find(chosen, schemas).orElse(chosen));
+  }
+
+  @Override
+  public Control control() {
+    return control;
   }
 
   @Override
   public Survey survey(Problems problems, boolean validating) throws SQLException {
     List<MySqlTable> tables = catalogs.check(problems, validating);
-    if (!Sql.list(control, "SHOW DATABASES", row -> row.getString(1)).contains(sql.schema())) {
+    if (!Sql.list(connection, "SHOW DATABASES", row -> row.getString(1)).contains(sql.schema())) {
       problems.add(
           TriggerSettings.SHADOW_SCHEMA,
           "The shadow table needs a database that exists and that the user can see. End connection.url with one, or name one in shadow.schema.");
     }
-    Grants grants = Grants.read(control);
+    Grants grants = Grants.read(connection);
     List<Found> found = triggers();
     Storage storage =
         Storage.read(
-            control,
-            origin.engine(),
+            connection,
+            origin().engine(),
             grants.allowEverywhere("PROCESS"),
             tables.stream().map(table -> table.shape().table().schema()).distinct().toList());
     TableId shadow = new TableId(sql.schema(), sql.names().shadow());
@@ -137,7 +133,7 @@ public final class MySqlTriggers implements Triggers {
     boolean trusted =
         grants.allowEverywhere("SUPER")
             || Sql.one(
-                control,
+                connection,
                 "SELECT NOT @@log_bin OR @@log_bin_trust_function_creators",
                 row -> row.getBoolean(1));
     Map<TableId, Found> unwanted = new LinkedHashMap<>();
@@ -191,7 +187,7 @@ public final class MySqlTriggers implements Triggers {
 
   @Override
   public List<Repair> removal() throws SQLException {
-    return removal(triggers(), shadows(), Grants.read(control));
+    return removal(triggers(), shadows(), Grants.read(connection));
   }
 
   private List<Repair> removal(Collection<Found> triggers, List<TableId> shadows, Grants grants) {
@@ -221,7 +217,7 @@ public final class MySqlTriggers implements Triggers {
 
   private List<Found> triggers() throws SQLException {
     return Sql.list(
-        control,
+        connection,
         TRIGGERS,
         row ->
             new Found(
@@ -233,7 +229,7 @@ public final class MySqlTriggers implements Triggers {
 
   private List<TableId> shadows() throws SQLException {
     return Sql.list(
-        control,
+        connection,
         SHADOWS,
         row -> new TableId(row.getString(1), row.getString(2)),
         sql.names().shadow());
@@ -267,30 +263,5 @@ public final class MySqlTriggers implements Triggers {
   @Override
   public String script(List<String> statements) {
     return "DELIMITER //\n" + String.join("//\n", statements) + "//\nDELIMITER ;";
-  }
-
-  @Override
-  public Database database() {
-    return database;
-  }
-
-  @Override
-  public Connection control() {
-    return control;
-  }
-
-  @Override
-  public Origin origin() {
-    return origin;
-  }
-
-  @Override
-  public long clockMicros() {
-    return clock.micros();
-  }
-
-  @Override
-  public void close() {
-    sessions.close();
   }
 }

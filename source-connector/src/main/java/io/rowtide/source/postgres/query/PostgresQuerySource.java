@@ -3,8 +3,6 @@ package io.rowtide.source.postgres.query;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.Origin;
-import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
@@ -21,9 +19,8 @@ import io.rowtide.source.query.QuerySettings;
 import io.rowtide.source.query.QuerySource;
 import io.rowtide.source.query.QueryTable;
 import io.rowtide.source.read.Rowset;
-import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.task.Control;
 import io.rowtide.source.task.Engine;
-import io.rowtide.source.task.ServerClock;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -47,13 +44,12 @@ public final class PostgresQuerySource implements QuerySource {
 
   private final Sessions sessions;
   private final Settings settings;
-  private final Connection control;
+  private final Control control;
+  private final Connection connection;
   private final TableSelection selection;
   private final PostgresTypes types;
   private final ReadCatalog catalog;
   private final RowReader reader;
-  private final ServerClock clock;
-  private final Origin origin;
 
   public static Engine<QuerySource> engine(Settings settings) {
     PostgresDatabase database = Sessions.databaseOf(settings);
@@ -69,41 +65,26 @@ public final class PostgresQuerySource implements QuerySource {
   private PostgresQuerySource(Sessions sessions, Settings settings) throws SQLException {
     this.sessions = sessions;
     this.settings = settings;
-    control = sessions.control();
+    control = sessions.control(settings);
+    connection = control.connection();
     selection = QuerySettings.selection(settings);
-    types = new PostgresTypes(control);
-    catalog = new ReadCatalog(sessions.database(), control, selection, types);
+    types = new PostgresTypes(connection);
+    catalog = new ReadCatalog(sessions.database(), connection, selection, types);
     reader = new RowReader(sessions);
-    clock = Sessions.clock(control);
-    origin =
-        new Origin(
-            PostgresDatabase.ENGINE,
-            settings.get(SourceSettings.TOPIC_PREFIX),
-            control.getCatalog());
   }
 
   @Override
-  public Origin origin() {
-    return origin;
-  }
-
-  @Override
-  public long clockMicros() {
-    return clock.micros();
-  }
-
-  @Override
-  public Database database() {
-    return sessions.database();
+  public Control control() {
+    return control;
   }
 
   @Override
   public String identity() throws SQLException {
-    String identity = Sql.one(control, IDENTITY, row -> row.getString(1));
+    String identity = Sql.one(connection, IDENTITY, row -> row.getString(1));
     return identity.endsWith(" known")
         ? identity
             + Sql.one(
-                control,
+                connection,
                 "SELECT system_identifier FROM pg_control_system()",
                 row -> row.getString(1))
         : identity;
@@ -118,7 +99,7 @@ public final class PostgresQuerySource implements QuerySource {
 
   @Override
   public Optional<QueryTable> query(TableId id, String sql, Problems problems) throws SQLException {
-    return CustomQuery.describe(id, sql, control, selection, types, problems)
+    return CustomQuery.describe(id, sql, connection, selection, types, problems)
         .map(query -> new QueryTable(rows(query), null));
   }
 
@@ -128,12 +109,7 @@ public final class PostgresQuerySource implements QuerySource {
 
   @Override
   public Set<String> openTransactions() throws SQLException {
-    return Set.copyOf(Sql.list(control, OPEN_TRANSACTIONS, row -> row.getString(1)));
-  }
-
-  @Override
-  public void close() {
-    sessions.close();
+    return Set.copyOf(Sql.list(connection, OPEN_TRANSACTIONS, row -> row.getString(1)));
   }
 
   private final class Indexes implements QueryTable.Indexes {

@@ -1,10 +1,13 @@
 package io.rowtide.source.postgres.read;
 
+import io.rowtide.core.envelope.Origin;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.task.Connections;
+import io.rowtide.source.task.Control;
 import io.rowtide.source.task.ServerClock;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -39,8 +42,21 @@ public final class Sessions extends Connections {
         connection, "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint");
   }
 
+  @Override
   public PostgresDatabase database() {
     return database;
+  }
+
+  public Control control(Settings settings) throws SQLException {
+    Connection connection = control();
+    return new Control(
+        this,
+        connection,
+        new Origin(
+            PostgresDatabase.ENGINE,
+            settings.get(SourceSettings.TOPIC_PREFIX),
+            connection.getCatalog()),
+        clock(connection));
   }
 
   /** For the catalog and the slot. It outwaits an autovacuum, which yields after a second. */

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.Origin;
-import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.postgres.PostgresDatabase;
@@ -23,8 +21,8 @@ import io.rowtide.source.postgres.read.RowReader;
 import io.rowtide.source.postgres.read.Sessions;
 import io.rowtide.source.postgres.types.PostgresTypes;
 import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.task.Control;
 import io.rowtide.source.task.Engine;
-import io.rowtide.source.task.ServerClock;
 import io.rowtide.source.trigger.Names;
 import io.rowtide.source.trigger.Repair;
 import io.rowtide.source.trigger.Shadow;
@@ -55,14 +53,12 @@ public final class PostgresTriggers implements Triggers {
       WHERE l.locktype = 'advisory' AND l.granted AND a.datname = current_database()
         AND (l.classid::bigint << 32 | l.objid::bigint) = ?""";
 
-  private final Sessions sessions;
   private final Settings settings;
   private final PostgresDatabase database;
-  private final Connection control;
+  private final Control control;
+  private final Connection connection;
   private final ReadCatalog catalog;
   private final RowReader reader;
-  private final ServerClock clock;
-  private final Origin origin;
   private final TriggerSql sql;
   private final String role;
   private final long lockKey;
@@ -79,50 +75,49 @@ public final class PostgresTriggers implements Triggers {
   }
 
   private PostgresTriggers(Sessions sessions, Settings settings) throws SQLException {
-    this.sessions = sessions;
     this.settings = settings;
     database = sessions.database();
-    control = sessions.control();
+    control = sessions.control(settings);
+    connection = control.connection();
     catalog =
         new ReadCatalog(
             database,
-            control,
+            connection,
             new TableSelection(settings, Purpose.TRIGGER),
-            new PostgresTypes(control));
+            new PostgresTypes(connection));
     reader = new RowReader(sessions);
-    clock = Sessions.clock(control);
-    origin =
-        new Origin(
-            PostgresDatabase.ENGINE,
-            settings.get(SourceSettings.TOPIC_PREFIX),
-            control.getCatalog());
-    Sql.execute(control, RowReader.BEGIN_AS_USER);
+    Sql.execute(connection, RowReader.BEGIN_AS_USER);
     String usual =
         Sql.one(
-            control,
+            connection,
             "SELECT coalesce(pg_catalog.current_schema(), 'public')",
             row -> row.getString(1));
-    Sql.execute(control, "ROLLBACK");
+    Sql.execute(connection, "ROLLBACK");
     String chosen = settings.get(TriggerSettings.SHADOW_SCHEMA);
     List<String> schemas =
-        Sql.list(control, "SELECT nspname FROM pg_namespace", row -> row.getString(1));
+        Sql.list(connection, "SELECT nspname FROM pg_namespace", row -> row.getString(1));
     sql =
         new TriggerSql(
             database,
             Names.of(settings),
             chosen.isEmpty() ? usual : ColumnChoice.find(chosen, schemas).orElse(chosen));
-    String user = Sql.one(control, "SELECT current_user", row -> row.getString(1));
+    String user = Sql.one(connection, "SELECT current_user", row -> row.getString(1));
     role = database.quote(user);
     lockKey = Long.parseLong(Digest.hex(15, sql.names().stem()), 16);
   }
 
   @Override
+  public Control control() {
+    return control;
+  }
+
+  @Override
   public Survey survey(Problems problems, boolean validating) throws SQLException {
     List<PostgresTable> tables = catalog.check(problems, validating);
-    Installed installed = Installed.read(control, sql.names());
+    Installed installed = Installed.read(connection, sql.names());
     List<Boolean> rights =
         Sql.list(
-            control,
+            connection,
             "SELECT has_schema_privilege(oid, 'CREATE') AND has_schema_privilege(oid, 'USAGE') FROM pg_namespace WHERE nspname = ?",
             row -> row.getBoolean(1),
             sql.schema());
@@ -194,7 +189,7 @@ public final class PostgresTriggers implements Triggers {
 
   @Override
   public List<Repair> removal() throws SQLException {
-    return removal(Installed.read(control, sql.names()), Set.of());
+    return removal(Installed.read(connection, sql.names()), Set.of());
   }
 
   private List<Repair> removal(Installed installed, Set<TableId> wanted) {
@@ -224,22 +219,22 @@ public final class PostgresTriggers implements Triggers {
   @Override
   public void lock() throws SQLException {
     Sql.execute(
-        control,
+        connection,
         "SET idle_session_timeout = "
             + Math.min(
                 Integer.MAX_VALUE, GRACE.plus(settings.get(SourceSettings.HEARTBEAT)).toMillis()));
-    if (!Sql.one(control, "SELECT pg_try_advisory_lock(?)", row -> row.getBoolean(1), lockKey)) {
+    if (!Sql.one(connection, "SELECT pg_try_advisory_lock(?)", row -> row.getBoolean(1), lockKey)) {
       throw new SQLException(
-          "another task is reading this database for topic.prefix " + origin.prefix(), "08000");
+          "another task is reading this database for topic.prefix " + origin().prefix(), "08000");
     }
   }
 
   @Override
   public void checkLock(Problems problems) throws SQLException {
-    if (Sql.list(control, LOCK_HOLDER, row -> row.getBoolean(1), lockKey).contains(true)) {
+    if (Sql.list(connection, LOCK_HOLDER, row -> row.getBoolean(1), lockKey).contains(true)) {
       problems.add(SourceSettings.TOPIC_PREFIX, SourceSettings.PREFIX_IN_USE);
     }
-    if (Sql.one(control, "SELECT pg_is_in_recovery()", row -> row.getBoolean(1))) {
+    if (Sql.one(connection, "SELECT pg_is_in_recovery()", row -> row.getBoolean(1))) {
       problems.add(Login.URL, "The server is a standby. Point connection.url at its primary.");
     }
   }
@@ -247,7 +242,7 @@ public final class PostgresTriggers implements Triggers {
   /** A transaction that has the table goes ahead of a lock that waits for it, so none deadlocks. */
   @Override
   public void execute(String statement, TableId table) throws SQLException {
-    Sql.execute(control, statement);
+    Sql.execute(connection, statement);
   }
 
   @Override
@@ -263,30 +258,5 @@ public final class PostgresTriggers implements Triggers {
   @Override
   public String script(List<String> statements) {
     return String.join(";\n", statements) + ";";
-  }
-
-  @Override
-  public Database database() {
-    return database;
-  }
-
-  @Override
-  public Connection control() {
-    return control;
-  }
-
-  @Override
-  public Origin origin() {
-    return origin;
-  }
-
-  @Override
-  public long clockMicros() {
-    return clock.micros();
-  }
-
-  @Override
-  public void close() {
-    sessions.close();
   }
 }
