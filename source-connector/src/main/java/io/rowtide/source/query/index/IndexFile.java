@@ -159,7 +159,8 @@ public final class IndexFile {
         name,
         new MVMap.Builder<byte[], byte[]>()
             .keyType(ByteArrayDataType.INSTANCE)
-            .valueType(ByteArrayDataType.INSTANCE));
+            .valueType(ByteArrayDataType.INSTANCE)
+            .singleWriter());
   }
 
   private static String nameOf(TableId table) {

@@ -44,11 +44,15 @@ public final class TableIndex {
   private long unseen;
   private byte @Nullable [] sweptTo;
 
+  /** No key is above this. */
+  private byte @Nullable [] highest;
+
   TableIndex(MVMap<byte[], byte[]> entries, MVMap<byte[], byte[]> counts, boolean whole, int pass) {
     this.entries = entries;
     this.counts = counts;
     this.whole = whole;
     this.pass = pass;
+    highest = entries.lastKey();
   }
 
   public void follow(Shape shape) {
@@ -74,6 +78,7 @@ public final class TableIndex {
     entries.clear();
     counts.clear();
     whole = false;
+    highest = null;
   }
 
   /** Ids for the rows of one query. Any earlier query's must be done with. */
@@ -99,8 +104,7 @@ public final class TableIndex {
             .putInt(pass)
             .put(spelling)
             .array();
-    byte[] old =
-        entries.operate(cells.hasSpellings() ? cells.commonKey(row) : key, entry, IF_CHANGED);
+    byte[] old = put(cells.hasSpellings() ? cells.commonKey(row) : key, entry);
     if (old == null) {
       return Known.NOTHING;
     }
@@ -112,6 +116,16 @@ public final class TableIndex {
     return hashOf(old) == hash
         ? Known.SAME
         : hashOf(old) == DELETED ? Known.DELETED : Known.DIFFERENT;
+  }
+
+  /** A first load mostly comes in the index's own order, and appending spares it a search. */
+  private byte @Nullable [] put(byte[] key, byte[] entry) {
+    if (highest != null && entries.getKeyType().compare(key, highest) <= 0) {
+      return entries.operate(key, entry, IF_CHANGED);
+    }
+    entries.append(key, entry);
+    highest = key;
+    return null;
   }
 
   /** From now on, an entry counts as unseen until its row is noted. */

@@ -147,6 +147,10 @@ final class Agenda {
   }
 
   void scanned(long began, long now) {
+    if (!isLoaded() && mode == Mode.INCREMENTAL && schedule.isInterval()) {
+      // A first load is a poll too, so the next is an interval away.
+      ran(now);
+    }
     due = false;
     comparedAt = began;
     scanMicros = now - began;

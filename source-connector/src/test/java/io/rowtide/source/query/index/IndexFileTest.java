@@ -16,8 +16,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -72,6 +76,43 @@ class IndexFileTest {
     }
     assertThat(gone).containsExactly(-49, -42, -35, -28, -21, -14, -7, 14, 21, 28, 35, 42, 49);
     file.abandon();
+  }
+
+  @Test
+  void agreesWithAMapThroughAppendsPassesAndReopening() {
+    Random random = new Random(1);
+    Map<Integer, String> model = new HashMap<>();
+    String id = "";
+    int top = 0;
+    for (int round = 0; round < 12; round++) {
+      IndexFile file = open(id);
+      TableIndex index = index(file, LAST);
+      index.beginPass();
+      Set<Integer> seen = new HashSet<>();
+      for (int step = 0; step < 20_000; step++) {
+        if (round % 4 == 3 && step == 777) {
+          index.rebuild();
+          index.beginPass();
+          model.clear();
+          seen.clear();
+        }
+        int key = random.nextInt(10) > round % 3 ? ++top : top - random.nextInt(30_000);
+        String value = "v" + random.nextInt(2);
+        String old = model.put(key, value);
+        seen.add(key);
+        assertThat(index.note(new Row(key, value), false, IndexFileTest::respelt))
+            .isEqualTo(
+                old == null ? Known.NOTHING : old.equals(value) ? Known.SAME : Known.DIFFERENT);
+      }
+      assertThat(
+              index.sweep(
+                  Integer.MAX_VALUE - 1,
+                  gone -> assertThat(model.remove(gone.cell(0))).isNotNull()))
+          .isTrue();
+      assertThat(model.keySet()).isEqualTo(seen);
+      file.close(List.of(new IndexFile.Reached(TABLE, LAST, index)));
+      id = file.id();
+    }
   }
 
   /** Mirrors store these, so they must never change. */
