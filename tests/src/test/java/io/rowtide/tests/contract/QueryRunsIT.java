@@ -110,6 +110,27 @@ class QueryRunsIT extends PollingCase {
   }
 
   @Test
+  void connectorMovesToAnotherMethodWithANewSnapshotVersion() {
+    Rows.create(source, 4);
+    startSettled("t");
+    int version = 1;
+    for (String method : List.of("Trigger", "Log", "Query")) {
+      capture.stop();
+      source.execute("DELETE FROM t WHERE id = " + version);
+      capture
+          .unset("mode")
+          .unset("cursor.column")
+          .set("connector.class", "io.rowtide.source.%sSourceConnector".formatted(method));
+      if (method.equals("Query")) {
+        capture.set("mode", "compare");
+      }
+      capture.set("snapshot.version", ++version).start();
+      pipeline.awaitMirrored("t");
+      awaitSettled();
+    }
+  }
+
+  @Test
   void offsetsOfAnotherDatabaseStopTheTaskUntilItIsAllowed() {
     Rows.create(source, 3);
     startSettled("t");
