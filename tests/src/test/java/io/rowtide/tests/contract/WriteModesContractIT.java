@@ -114,17 +114,20 @@ class WriteModesContractIT {
 
       pipeline.sinkConnector().stop();
       List<?> all = everything(target, modes);
-      long events =
-          target.number(
-              "SELECT sum(inserted + updated + deleted + duplicates) FROM _rowtide_ledger");
+      String duplicates = "SELECT sum(duplicates) FROM _rowtide_ledger";
+      long replayed =
+          target.number(duplicates)
+              + modes.stream()
+                  .flatMap(mode -> pipeline.records(mode).stream())
+                  .filter(record -> !record.isTombstone())
+                  .count();
       pipeline.sinkConnector().deleteOffsets();
       pipeline.sinkConnector().resume();
-      // Truncates are counted only as duplicates.
-      pipeline.await(
-          "the replay",
+      pipeline.awaitAsserted(
           () ->
-              target.number("SELECT sum(duplicates) FROM _rowtide_ledger")
-                  >= events + modes.size());
+              assertThat(target.number(duplicates))
+                  .as("events replayed")
+                  .isGreaterThanOrEqualTo(replayed));
       assertThat(everything(target, modes)).isEqualTo(all);
       awaitLive(pipeline);
     }
