@@ -37,6 +37,7 @@
     <kafka.version>4.4.0</kafka.version>
     <debezium.version>3.7.1.Final</debezium.version>
     <mariadb.driver.version>3.5.11</mariadb.driver.version>
+    <mssql.driver.version>13.4.0.jre11</mssql.driver.version>
     <duckdb.version>1.5.6.0</duckdb.version>
     <binlog.version>0.41.5</binlog.version>
     <cel.version>0.15.0</cel.version>
@@ -90,6 +91,11 @@
             <artifactId>*</artifactId>
           </exclusion>
         </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>com.microsoft.sqlserver</groupId>
+        <artifactId>mssql-jdbc</artifactId>
+        <version>${mssql.driver.version}</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>

@@ -25,6 +25,11 @@
       <source>../LICENSE</source>
       <outputDirectory>doc/third-party/mysql-binlog-connector-java-${binlog.version}</outputDirectory>
     </file>
+    <file>
+      <source>licenses/mssql-jdbc-MIT.txt</source>
+      <outputDirectory>doc/third-party/mssql-jdbc-${mssql.driver.version}</outputDirectory>
+      <destName>LICENSE</destName>
+    </file>
     <!-- CEL, which comes in six jars, and what it needs. -->
     <file>
       <source>../LICENSE</source>

@@ -31,6 +31,7 @@ class BundleIT {
             "rowtide-converter",
             "rowtide-sink-connector",
             "postgresql",
+            "mssql-jdbc",
             "mariadb-java-client");
   }
 
@@ -70,7 +71,7 @@ class BundleIT {
     assertThat(Installation.kafkaClasspath().split(":", -1))
         .noneMatch(
             jar ->
-                jar.matches(".*/(rowtide|postgresql|mysql|mariadb|duckdb)[-_][^/]*")
+                jar.matches(".*/(rowtide|postgresql|mysql|mariadb|mssql|duckdb)[-_][^/]*")
                     || !jar.endsWith(".jar"));
   }
 

@@ -28,6 +28,8 @@ final class KeyStandIns {
       case VARIABLE_DECIMAL -> BigDecimal.valueOf(tag, IMPOSSIBLE_SCALE);
       case DATE -> Integer.MIN_VALUE + 1 + (tag >> 1);
       case TIME, TIMESTAMP -> Long.MIN_VALUE + tag;
+      // Odd, and a real one is a multiple of 100.
+      case NANO_TIMESTAMP -> Long.MIN_VALUE + 1 + 2L * tag;
       case ARRAY -> Collections.nCopies(1 + (tag & 0xff), null);
       default ->
           throw new DataException(

@@ -62,6 +62,7 @@ final class WireValues {
       case DATE -> infinite ? (negative ? Integer.MIN_VALUE : Integer.MAX_VALUE) : null;
       case TIMESTAMP ->
           infinite ? (negative ? Infinities.FIRST_TIMESTAMP : Infinities.LAST_TIMESTAMP) : null;
+      case NANO_TIMESTAMP -> text.compareTo("1970") < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
       default -> type.kind().connectType() == Schema.Type.STRING ? text : null;
     };
   }

@@ -29,6 +29,12 @@ public record Login(String url, String user, String password) {
   private static final Pattern SCHEME = Pattern.compile("(?i)jdbc:\\w+:");
   private static final Pattern USER_INFO = Pattern.compile("^[^/]*//[^?;]*@");
   private static final Pattern SECRET_OPTION = Pattern.compile("(?i)(?:password|pwd)\\d?=([^&]+)");
+
+  /** SQL Server's options follow semicolons, and a value is taken as it is or stands in braces. */
+  private static final Pattern SEMICOLON_URL = Pattern.compile("(?i)jdbc:sqlserver:");
+
+  private static final Pattern SEMICOLON_SECRET =
+      Pattern.compile("(?i)(?:password|pwd|secret|token)\\s*=\\s*(?:\\{((?:[^}]++|}})*+)|([^;]*))");
   private static final String HIDDEN = "[hidden]";
 
   public static Login of(Settings settings) {
@@ -51,7 +57,12 @@ public record Login(String url, String user, String password) {
       throw new IllegalArgumentException(
           "Take user:password@ out of it, and set connection.user and connection.password.");
     }
-    if (Pattern.compile("%(?!\\p{XDigit}{2})").matcher(url).find()) {
+    if (SEMICOLON_URL.matcher(url).lookingAt()) {
+      if (!url.substring(scheme.end()).matches("(?s)//[^;/?=]*(;.*)?")) {
+        throw new IllegalArgumentException(
+            "Write jdbc:sqlserver://host:1433;databaseName=shop, with a semicolon before each option.");
+      }
+    } else if (Pattern.compile("%(?!\\p{XDigit}{2})").matcher(url).find()) {
       throw new IllegalArgumentException("Write each % in it as %25.");
     }
     return scheme.group().toLowerCase(Locale.ROOT) + url.substring(scheme.end());
@@ -72,9 +83,17 @@ public record Login(String url, String user, String password) {
   /** A driver's message without the URL or a password, for drivers do quote them. */
   public String redact(String message) {
     List<String> secrets = new ArrayList<>(List.of(url, password));
-    for (Matcher option = SECRET_OPTION.matcher(url); option.find(); ) {
-      secrets.add(option.group(1));
-      secrets.add(URLDecoder.decode(option.group(1), UTF_8));
+    if (SEMICOLON_URL.matcher(url).lookingAt()) {
+      for (Matcher option = SEMICOLON_SECRET.matcher(url); option.find(); ) {
+        String secret = option.group(1) != null ? option.group(1) : option.group(2).strip();
+        secrets.add(secret);
+        secrets.add(secret.replace("}}", "}"));
+      }
+    } else {
+      for (Matcher option = SECRET_OPTION.matcher(url); option.find(); ) {
+        secrets.add(option.group(1));
+        secrets.add(URLDecoder.decode(option.group(1), UTF_8));
+      }
     }
     for (String secret : secrets) {
       if (!secret.isEmpty()) {

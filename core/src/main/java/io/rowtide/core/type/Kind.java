@@ -28,6 +28,10 @@ public enum Kind {
   TIME(Type.INT64, "io.debezium.time.MicroTime"),
   /** Microseconds since 1970-01-01T00:00, with no zone. */
   TIMESTAMP(Type.INT64, "io.debezium.time.MicroTimestamp"),
+  /** Nanoseconds since midnight, for a type that is finer than a microsecond. */
+  NANO_TIME(Type.INT64, "io.debezium.time.NanoTime"),
+  /** The same since 1970-01-01T00:00, with no zone. See {@link NanoTimestamps}. */
+  NANO_TIMESTAMP(Type.INT64, "io.debezium.time.NanoTimestamp"),
   /** ISO 8601 with an offset. Years past 9999 or before 0 are signed, and year 0 is 1 BC. */
   ZONED_TIMESTAMP(Type.STRING, "io.debezium.time.ZonedTimestamp"),
   /** ISO 8601 with the value's own offset. */

@@ -62,7 +62,7 @@ final class CellText {
         Digits digits = DuckDbTypes.digits(column).orElseThrow();
         yield cell -> digits.exact(cell).toPlainString();
       }
-      case STRING, JSON, UUID, XML, ARRAY ->
+      case STRING, JSON, UUID, XML, NANO_TIME, NANO_TIMESTAMP, ARRAY ->
           cell -> ValueText.requireUnicode(ValueText.of(cell, type));
       case BYTES -> cell -> HexFormat.of().withPrefix("\\x").formatHex((byte[]) cell);
       case DATE -> cell -> Times.date((Integer) cell);

@@ -39,7 +39,7 @@ public final class DuckDbTypes implements Types {
       case FLOAT64 -> "DOUBLE";
       case DECIMAL, VARIABLE_DECIMAL ->
           Digits.nearest(type, WIDEST).toString().toUpperCase(Locale.ROOT);
-      case STRING, XML -> TEXT;
+      case STRING, XML, NANO_TIME, NANO_TIMESTAMP -> TEXT;
       case BYTES -> "BLOB";
       case JSON -> "JSON";
       case UUID -> "UUID";

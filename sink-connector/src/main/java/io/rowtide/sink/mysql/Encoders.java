@@ -51,7 +51,7 @@ final class Encoders {
       case TIME -> cell -> time((Long) cell, column, server);
       case TIMESTAMP -> cell -> timestamp((Long) cell, firstDay, column);
       case ZONED_TIMESTAMP -> cell -> timestamp(Times.instant((String) cell), firstDay, column);
-      case STRING, JSON, UUID, XML, ZONED_TIME, INTERVAL, ARRAY ->
+      case STRING, JSON, UUID, XML, NANO_TIME, NANO_TIMESTAMP, ZONED_TIME, INTERVAL, ARRAY ->
           cell -> ValueText.requireUnicode(ValueText.of(cell, type));
     };
   }

@@ -121,7 +121,7 @@ public final class MySqlTypes implements Types {
       case TIME -> "time(%s)".formatted(SourceTypes.fraction(type));
       // In UTC. TIMESTAMP has only the years from 1970 to 2038.
       case TIMESTAMP, ZONED_TIMESTAMP -> "datetime(%s)".formatted(SourceTypes.fraction(type));
-      case ZONED_TIME, INTERVAL -> "varchar(100)";
+      case NANO_TIME, NANO_TIMESTAMP, ZONED_TIME, INTERVAL -> "varchar(100)";
     };
   }
 

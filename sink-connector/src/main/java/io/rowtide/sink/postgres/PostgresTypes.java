@@ -81,7 +81,7 @@ public final class PostgresTypes implements Types {
               ? "numeric(%s,%s)".formatted(type.precision(), type.scale())
               : "numeric";
       case VARIABLE_DECIMAL -> "numeric";
-      case STRING -> "text";
+      case STRING, NANO_TIME, NANO_TIMESTAMP -> "text";
       case BYTES -> "bytea";
       case JSON -> "json";
       case UUID -> "uuid";

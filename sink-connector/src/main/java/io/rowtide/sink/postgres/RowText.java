@@ -14,6 +14,7 @@ import io.rowtide.sink.stage.Unfit;
 import io.rowtide.sink.type.Mapping;
 import io.rowtide.sink.type.SourceTypes;
 import io.rowtide.sink.type.Times;
+import io.rowtide.sink.type.ValueText;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,7 +86,9 @@ final class RowText {
   private void literal(Literal literal, Field field, TextBuffer out) {
     ColumnType type = field.type();
     boolean floating = type.kind() == Kind.FLOAT32 || type.kind() == Kind.FLOAT64;
-    if (!floating && !SourceTypes.isOf(type, PostgresDatabase.ENGINE)) {
+    if (!floating
+        && type.kind() != Kind.NANO_TIMESTAMP
+        && !SourceTypes.isOf(type, PostgresDatabase.ENGINE)) {
       throw Unfit.literal(type);
     }
     string(literal.text(), field, out);
@@ -113,6 +116,7 @@ final class RowText {
               : (value, out) -> TimeText.time((Long) value, out);
       case TIMESTAMP -> (value, out) -> TimeText.timestamp((Long) value, out);
       case ZONED_TIMESTAMP -> (value, out) -> TimeText.zonedTimestamp((String) value, out);
+      case NANO_TIME, NANO_TIMESTAMP -> (value, out) -> out.text(ValueText.of(value, type));
       case ZONED_TIME, INTERVAL -> (value, out) -> TimeText.iso((String) value, out);
       case ARRAY -> array(type.requireElement(), field);
     };

@@ -25,6 +25,7 @@ public final class ValueText {
       case DATE -> Times.date((Integer) cell);
       case TIME -> padded(Times.clock((Long) cell), type);
       case TIMESTAMP -> padded(Times.timestamp((Long) cell), type);
+      case NANO_TIME, NANO_TIMESTAMP -> FineTimes.text(cell, type);
       case ZONED_TIMESTAMP ->
           SourceTypes.isOfMySql(type)
               ? padded(Times.timestamp(Times.instant((String) cell)), type)

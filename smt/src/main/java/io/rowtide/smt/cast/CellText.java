@@ -1,15 +1,18 @@
 package io.rowtide.smt.cast;
 
 import static java.time.format.DateTimeFormatter.ISO_LOCAL_DATE_TIME;
+import static java.time.format.DateTimeFormatter.ISO_LOCAL_TIME;
 
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.NanoTimestamps;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
@@ -36,6 +39,8 @@ public final class CellText {
       case DATE -> LocalDate.ofEpochDay((Integer) cell).toString();
       case TIME -> time((Long) cell);
       case TIMESTAMP -> ISO_LOCAL_DATE_TIME.format(instant((Long) cell).atOffset(ZoneOffset.UTC));
+      case NANO_TIME -> ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay((Long) cell));
+      case NANO_TIMESTAMP -> ISO_LOCAL_DATE_TIME.format(NanoTimestamps.timeOf(cell));
       case ARRAY -> array((List<?>) cell, type.requireElement());
       default -> cell.toString();
     };

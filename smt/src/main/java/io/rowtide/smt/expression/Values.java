@@ -8,6 +8,7 @@ import dev.cel.common.values.NullValue;
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
+import io.rowtide.core.type.NanoTimestamps;
 import io.rowtide.smt.cast.CellText;
 import io.rowtide.smt.cast.Readers;
 import io.rowtide.smt.event.Input;
@@ -16,6 +17,7 @@ import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +35,9 @@ final class Values {
       case FLOAT32, FLOAT64, VARIABLE_DECIMAL -> NullableType.create(SimpleType.DOUBLE);
       case DECIMAL -> NullableType.create(type.scale() > 0 ? SimpleType.DOUBLE : SimpleType.INT);
       case BYTES -> NullableType.create(SimpleType.BYTES);
-      case DATE, TIMESTAMP, ZONED_TIMESTAMP -> SimpleType.TIMESTAMP;
+      case DATE, TIMESTAMP, NANO_TIMESTAMP, ZONED_TIMESTAMP -> SimpleType.TIMESTAMP;
       case ARRAY -> SimpleType.DYN;
-      case STRING, JSON, UUID, XML, TIME, ZONED_TIME, INTERVAL ->
+      case STRING, JSON, UUID, XML, TIME, NANO_TIME, ZONED_TIME, INTERVAL ->
           NullableType.create(SimpleType.STRING);
     };
   }
@@ -46,7 +48,7 @@ final class Values {
       return NullValue.NULL_VALUE;
     }
     try {
-      return cell instanceof Literal literal
+      return cell instanceof Literal literal && type.kind() != Kind.NANO_TIMESTAMP
           ? ofLiteral(literal, type)
           : ofValue(cell, type, column);
     } catch (ArithmeticException | IllegalArgumentException | DateTimeException unfit) {
@@ -68,7 +70,8 @@ final class Values {
       case DATE -> Instant.ofEpochSecond((Integer) cell * SECONDS_PER_DAY);
       case TIMESTAMP -> CellText.instant((Long) cell);
       case ZONED_TIMESTAMP -> OffsetDateTime.parse((String) cell).toInstant();
-      case TIME -> CellText.of(cell, type);
+      case NANO_TIMESTAMP -> NanoTimestamps.timeOf(cell).toInstant(ZoneOffset.UTC);
+      case TIME, NANO_TIME -> CellText.of(cell, type);
       case ARRAY ->
           ((List<?>) cell).stream().map(item -> of(item, type.requireElement(), column)).toList();
       case BOOLEAN, INT64, FLOAT64, STRING, JSON, UUID, XML, ZONED_TIME, INTERVAL -> cell;
