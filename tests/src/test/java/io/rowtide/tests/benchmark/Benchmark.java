@@ -1,63 +1,113 @@
 package io.rowtide.tests.benchmark;
 
-import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.benchmark.contender.Contender;
+import io.rowtide.tests.benchmark.costs.CaptureCosts;
+import io.rowtide.tests.benchmark.costs.ModeCosts;
+import io.rowtide.tests.benchmark.report.Measure;
+import io.rowtide.tests.benchmark.report.Report;
+import io.rowtide.tests.benchmark.report.Result;
+import io.rowtide.tests.benchmark.report.Result.Course;
+import io.rowtide.tests.benchmark.report.ResultsFile;
+import io.rowtide.tests.benchmark.report.Standing;
+import io.rowtide.tests.benchmark.report.Tables;
+import io.rowtide.tests.benchmark.scale.Scale;
+import io.rowtide.tests.benchmark.stack.Source;
+import io.rowtide.tests.benchmark.stack.Stack;
+import io.rowtide.tests.benchmark.stack.Target;
+import io.rowtide.tests.benchmark.stack.Worker;
+import io.rowtide.tests.benchmark.trial.Conditions;
+import io.rowtide.tests.benchmark.trial.Run;
+import io.rowtide.tests.benchmark.trial.Trial;
+import io.rowtide.tests.benchmark.workload.Phase;
+import io.rowtide.tests.benchmark.workload.Size;
+import io.rowtide.tests.benchmark.workload.Workload;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Runs the same workload through each product, one after the other, and prints the ratios. */
+/** Takes the contenders through each workload in turn, and keeps every result. */
 @Command(
     name = "rowtide benchmark",
-    description = "Measures snapshot, backlog and latency for Rowtide and tuned Debezium.",
-    subcommands = {CaptureCosts.class, ModeCosts.class},
+    description = {
+      "Measures Rowtide, Debezium and PostgreSQL's logical replication side by side.",
+      "Lists take commas. The whole matrix takes hours, and can be run in parts."
+    },
+    subcommands = {Report.class, Scale.class, CaptureCosts.class, ModeCosts.class},
     sortOptions = false)
 public final class Benchmark implements Callable<Integer> {
-  enum Contender {
-    ROWTIDE,
-    DEBEZIUM
-  }
+  @Option(
+      names = {"--contenders", "--contender"},
+      split = ",",
+      paramLabel = "NAME",
+      description =
+          "rowtide, rowtide_stock, rowtide_defaults, debezium, debezium_fast, debezium_defaults,"
+              + " logical. By default, all.")
+  List<Contender> contenders = List.of(Contender.values());
 
-  enum SourceEngine {
-    POSTGRES,
-    MYSQL
-  }
+  @Option(
+      names = {"--workloads", "--workload"},
+      split = ",",
+      paramLabel = "NAME",
+      description = "orders (the default), wide, large, hot, tables.")
+  List<Workload> workloads = List.of(Workload.ORDERS);
 
-  @Option(names = "--source", description = "Capture from postgres (the default) or mysql.")
-  SourceEngine sourceEngine = SourceEngine.POSTGRES;
+  @Option(
+      names = {"--phases", "--phase"},
+      split = ",",
+      paramLabel = "NAME",
+      description = "snapshot, backlog, latency. By default, all that a workload has.")
+  List<Phase> phases = List.of(Phase.values());
+
+  @Option(
+      names = {"--sources", "--source"},
+      split = ",",
+      paramLabel = "NAME",
+      description = "postgres (the default), mysql.")
+  List<Source.Kind> sources = List.of(Source.Kind.POSTGRES);
+
+  @Option(names = "--all", description = "Every workload, from every source.")
+  boolean all;
 
   @Option(
       names = "--target",
-      description = {
-        "Mirror into postgres (the default), mysql, mariadb or duckdb.",
-        "Debezium and the latency run need postgres. DuckDB's times last until the sink lets go of the file."
-      })
+      description =
+          "postgres (the default), mysql, mariadb or duckdb. The others are for Rowtide alone, and"
+              + " have no latency phase. DuckDB's times last until the sink lets go of the file.")
   Target target = Target.POSTGRES;
 
   @Option(
       names = "--rows",
-      description = "Rows in the snapshot, and changes in the backlog (${DEFAULT-VALUE}).")
-  int rows = 1_000_000;
+      description =
+          "Rows in the snapshot, and changes in the backlog. Each workload has a default.")
+  Optional<Integer> rows = Optional.empty();
+
+  @Option(names = "--runs", description = "Runs of each contender (${DEFAULT-VALUE}).")
+  int runs = 3;
 
   @Option(
       names = "--latency-seconds",
-      description = "Length of the latency run (${DEFAULT-VALUE}).")
-  int latencySeconds = 20;
+      description = "Length of the latency phase (${DEFAULT-VALUE}).")
+  int latencySeconds = 10;
 
-  @Option(names = "--only", description = "Run one product: rowtide or debezium.")
-  List<Contender> only = List.of();
+  @Mixin Conditions conditions = new Conditions();
 
-  @Option(names = "--stock-converter", description = "Give Rowtide the stock JsonConverter.")
-  boolean stockConverter;
-
-  @Option(names = "--jfr", description = "Record the worker in each phase with Flight Recorder.")
-  boolean jfr;
+  @Mixin ResultsFile file = new ResultsFile();
 
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
   boolean help;
+
+  private final List<Result> results = new ArrayList<>();
 
   public static void main(String[] arguments) {
     System.exit(
@@ -68,31 +118,78 @@ public final class Benchmark implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (rows < Orders.CHANGES_PER_TRANSACTION || latencySeconds < 1) {
-      System.err.println("It takes at least 100 rows, and a latency run of a second.");
+    if (rows.orElse(Size.FEWEST_ROWS) < Size.FEWEST_ROWS || latencySeconds < 1 || runs < 1) {
+      System.err.println("It takes at least 100 rows, one run, and a latency phase of a second.");
       return CommandLine.ExitCode.USAGE;
     }
-    List<Contender> possible =
-        target == Target.POSTGRES ? List.of(Contender.values()) : List.of(Contender.ROWTIDE);
-    if (!possible.containsAll(only)) {
-      System.err.println("Debezium's sink is tuned, and so measured, only for --target postgres.");
+    for (Source.Kind source : all ? List.of(Source.Kind.values()) : sources) {
+      for (Workload workload : all ? List.of(Workload.values()) : workloads) {
+        compare(source, workload);
+      }
+    }
+    if (results.isEmpty()) {
+      System.err.println("None of these contenders has any of these phases on this route.");
       return CommandLine.ExitCode.USAGE;
     }
-    Workload workload = new Workload(rows, Duration.ofSeconds(latencySeconds));
-    Source source = sourceEngine == SourceEngine.MYSQL ? new MySqlSource() : new PostgresSource();
-    List<Result> results = new ArrayList<>();
-    for (Contender contender : only.isEmpty() ? possible : only) {
-      results.add(new Trial(product(contender), source, target, jfr).run(workload));
-    }
-    System.out.print(Result.table(workload, results));
-    return CommandLine.ExitCode.OK;
+    System.out.print("\n" + Tables.details(Standing.of(results, runs)));
+    return results.stream().anyMatch(result -> result.figures().isEmpty())
+        ? CommandLine.ExitCode.SOFTWARE
+        : CommandLine.ExitCode.OK;
   }
 
-  private Product product(Contender contender) {
-    return switch (contender) {
-      case ROWTIDE ->
-          new Rowtide(stockConverter ? Pipeline.STOCK_CONVERTER : Pipeline.FAST_CONVERTER);
-      case DEBEZIUM -> new Debezium();
-    };
+  /** Each run starts with another contender, so that no place in the order favours one. */
+  private void compare(Source.Kind source, Workload workload) {
+    Size size = rows.map(workload.defaultSize()::withRows).orElse(workload.defaultSize());
+    List<Contender> order =
+        new ArrayList<>(contenders.stream().filter(each -> each.runs(source, target)).toList());
+    List<Course> courses =
+        workload.phases().stream()
+            .filter(phases::contains)
+            // Only PostgreSQL keeps its commit times.
+            .filter(phase -> phase != Phase.LATENCY || target == Target.POSTGRES)
+            .map(
+                phase ->
+                    new Course(source, target, workload, size.rows(), conditions.describe(), phase))
+            .toList();
+    if (order.isEmpty() || courses.isEmpty()) {
+      return;
+    }
+    String name = Result.word(source) + "-" + Result.word(workload);
+    try (Stack stack = Stack.start(name, source.source(), target, conditions.profile())) {
+      for (int run = 1; run <= runs; run++) {
+        for (Contender contender : order) {
+          System.out.printf("  %s, run %d of %d%n", contender.title(), run, runs);
+          measure(stack, contender, workload, size, courses);
+        }
+        Collections.rotate(order, -1);
+      }
+    }
+  }
+
+  /** A failure is a result too, for each phase that it kept from ending. */
+  private void measure(
+      Stack stack, Contender contender, Workload workload, Size size, List<Course> courses) {
+    List<Phase> chosen = courses.stream().map(Course::phase).toList();
+    Deque<Course> left = new ArrayDeque<>(courses);
+    try (Trial trial = new Trial(stack, contender, conditions, Worker.DEFAULT_HEAP)) {
+      trial.warmUp(workload, size, chosen);
+      try (Run run = trial.open(workload, size)) {
+        run.measure(
+            chosen,
+            Duration.ofSeconds(latencySeconds),
+            (phase, figures) -> {
+              System.out.printf("    %s: %s%n", phase.title(), Measure.describe(figures));
+              keep(new Result(Instant.now(), left.remove(), contender, figures));
+            });
+      }
+    } catch (RuntimeException | AssertionError failure) {
+      System.out.println("    FAILED: " + failure);
+      left.forEach(course -> keep(new Result(Instant.now(), course, contender, Map.of())));
+    }
+  }
+
+  private void keep(Result result) {
+    results.add(result);
+    file.append(result);
   }
 }

@@ -1,6 +1,14 @@
-package io.rowtide.tests.benchmark;
+package io.rowtide.tests.benchmark.costs;
 
-import io.rowtide.cli.server.KafkaOptions;
+import io.rowtide.tests.benchmark.contender.ConnectReplication;
+import io.rowtide.tests.benchmark.report.Figures;
+import io.rowtide.tests.benchmark.report.Result;
+import io.rowtide.tests.benchmark.stack.Source;
+import io.rowtide.tests.benchmark.stack.Stack;
+import io.rowtide.tests.benchmark.stack.Target;
+import io.rowtide.tests.benchmark.stack.Worker;
+import io.rowtide.tests.benchmark.trial.FinishLine;
+import io.rowtide.tests.benchmark.workload.Orders;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Pipeline;
 import java.io.IOException;
@@ -9,9 +17,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.awaitility.Awaitility;
 import picocli.CommandLine.Command;
@@ -22,7 +28,7 @@ import picocli.CommandLine.Option;
     name = "capture",
     description = "Measures query and trigger capture against log capture.",
     sortOptions = false)
-final class CaptureCosts implements Runnable {
+public final class CaptureCosts implements Runnable {
   enum Part {
     LOAD,
     COMPARE,
@@ -34,6 +40,7 @@ final class CaptureCosts implements Runnable {
       Pattern.compile(
           "Comparison of \\S+ took (\\d+) ms, and found 100 rows changed and 100 deleted");
   private static final Duration IDLE_RUN = Duration.ofSeconds(10);
+  private static final int WARM_UP_ROWS = 50_000;
   private static final int IDLE_INTERVAL_MS = 50;
 
   @Option(names = "--only", description = "Run some parts: load, compare, idle or pgbench.")
@@ -51,40 +58,40 @@ final class CaptureCosts implements Runnable {
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
   boolean help;
 
-  private final Source source = new PostgresSource();
+  private final Source source = Source.Kind.POSTGRES.source();
 
   @Override
   public void run() {
     for (Part part : only.isEmpty() ? List.of(Part.values()) : only) {
-      UnaryOperator<KafkaOptions> heap =
-          options -> part == Part.COMPARE ? options.heap("512m").jvm("-Xms512m") : options;
-      try (Stack stack =
-          Stack.start(
-              "capture-" + part.name().toLowerCase(Locale.ROOT), source, Target.POSTGRES, heap)) {
+      String name = "capture-" + Result.word(part);
+      String heap = part == Part.COMPARE ? "512m" : Worker.DEFAULT_HEAP;
+      try (Stack stack = Stack.start(name, source, Target.POSTGRES, false);
+          Worker worker = Worker.start(stack, "worker", heap, Worker.TUNED_CLIENTS, List.of())) {
         switch (part) {
-          case LOAD -> load(stack);
-          case COMPARE -> compare(stack);
-          case IDLE -> idle(stack);
-          case PGBENCH -> new PgbenchCost(stack).run(runs);
+          case LOAD -> load(worker);
+          case COMPARE -> compare(worker);
+          case IDLE -> idle(worker);
+          case PGBENCH -> new PgbenchCost(worker).run(runs);
         }
       }
     }
   }
 
   /** The methods take turns in one worker, after a round that warms it up. */
-  private void load(Stack stack) {
+  private void load(Worker worker) {
     Map<String, Figures> times = new LinkedHashMap<>();
     for (int run = 0; run <= runs; run++) {
       for (String method : List.of("Log", "Query", "Trigger", "Query, full refresh")) {
-        try (Pipeline pipeline = stack.pipeline(method.split(",", -1)[0]);
-            Orders orders = fill(pipeline, run == 0 ? Workload.WARM_UP.rows() : rows)) {
+        try (Pipeline pipeline = worker.pipeline(method.split(",", -1)[0]);
+            Orders orders = fill(pipeline, run == 0 ? WARM_UP_ROWS : rows)) {
           if (method.startsWith("Query")) {
             pipeline
                 .sourceConnector()
                 .set("cursor.column", "updated_at")
                 .set("mode", method.equals("Query") ? "incremental" : "full_refresh");
           }
-          Duration time = new FinishLine(pipeline, orders.lastId()).timeFrom(pipeline::start);
+          Duration time =
+              new FinishLine(new ConnectReplication(pipeline), orders).timeFrom(pipeline::start);
           if (run == runs) {
             pipeline.awaitMirrored("orders");
           }
@@ -98,30 +105,30 @@ final class CaptureCosts implements Runnable {
   }
 
   /** There is no sink: a comparison's work is all in the source. */
-  private void compare(Stack stack) {
+  private void compare(Worker worker) {
     Map<String, Figures> times = new LinkedHashMap<>();
     for (int size : List.of(rows, 10 * rows)) {
-      try (Pipeline pipeline = stack.pipeline("Query");
+      try (Pipeline pipeline = worker.pipeline("Query");
           Orders orders = new Orders(source, pipeline.source())) {
         orders.insert(size);
-        source.settle(pipeline.source());
+        source.settle(pipeline.source(), List.of("orders"));
         Connector capture = pipeline.sourceConnector().set("mode", "compare");
         capture.start();
         awaitEvents(pipeline, size);
         for (int run = 0; run <= runs; run++) {
-          int before = comparisons(stack).size();
+          int before = comparisons(worker).size();
           pipeline
               .source()
               .execute(
                   "UPDATE orders SET amount = amount + 1 WHERE order_id <= 100",
                   "DELETE FROM orders WHERE order_id > " + (size - 100L * (run + 1)));
           capture.patch("run.request", "run " + run);
-          pipeline.await("a comparison", () -> comparisons(stack).size() > before);
+          pipeline.await("a comparison", () -> comparisons(worker).size() > before);
           awaitEvents(pipeline, size + 200L * (run + 1));
           if (run > 0) {
             times
                 .computeIfAbsent("%,d rows".formatted(size), unused -> new Figures())
-                .add(comparisons(stack).get(before));
+                .add(comparisons(worker).get(before));
           }
         }
       }
@@ -136,10 +143,10 @@ final class CaptureCosts implements Runnable {
         () -> pipeline.topics().names().contains(topic) && pipeline.topics().size(topic) == count);
   }
 
-  private static List<Duration> comparisons(Stack stack) {
+  private static List<Duration> comparisons(Worker worker) {
     try {
       return COMPARED
-          .matcher(Files.readString(stack.worker().log()))
+          .matcher(Files.readString(worker.server().log()))
           .results()
           .map(found -> Duration.ofMillis(Long.parseLong(found.group(1))))
           .toList();
@@ -149,21 +156,21 @@ final class CaptureCosts implements Runnable {
   }
 
   /** The processor time of all the server's processes, over polls that find nothing. */
-  private void idle(Stack stack) {
+  private void idle(Worker worker) {
     Map<String, Figures> costs = new LinkedHashMap<>();
     for (String method : List.of("Query", "Trigger")) {
-      try (Pipeline pipeline = stack.pipeline(method);
+      try (Pipeline pipeline = worker.pipeline(method);
           Orders orders = fill(pipeline, rows)) {
         pipeline.sourceConnector().set("poll.interval.ms", IDLE_INTERVAL_MS);
         if (method.equals("Query")) {
           pipeline.sourceConnector().set("cursor.column", "updated_at").set("lookback.ms", 1);
         }
         pipeline.sourceConnector().start();
-        awaitEvents(pipeline, orders.lastId());
+        awaitEvents(pipeline, orders.lastId("orders"));
         for (int run = 0; run <= runs; run++) {
-          Duration before = processorTime(stack);
+          Duration before = processorTime(worker);
           Awaitility.await().pollDelay(IDLE_RUN).atMost(IDLE_RUN.multipliedBy(2)).until(() -> true);
-          double micros = processorTime(stack).minus(before).toNanos() / 1e3;
+          double micros = processorTime(worker).minus(before).toNanos() / 1e3;
           if (run > 0) {
             costs
                 .computeIfAbsent(method, unused -> new Figures())
@@ -175,8 +182,9 @@ final class CaptureCosts implements Runnable {
     Figures.print("The server's processor time an idle poll, ms", costs);
   }
 
-  private static Duration processorTime(Stack stack) {
-    return stack
+  private static Duration processorTime(Worker worker) {
+    return worker
+        .stack()
         .from()
         .server()
         .process()
@@ -189,7 +197,7 @@ final class CaptureCosts implements Runnable {
     Orders orders = new Orders(source, pipeline.source());
     orders.insert(count);
     pipeline.source().execute("CREATE INDEX ON orders (updated_at, order_id)");
-    source.settle(pipeline.source());
+    source.settle(pipeline.source(), List.of("orders"));
     return orders;
   }
 }

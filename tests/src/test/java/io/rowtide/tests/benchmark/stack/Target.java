@@ -1,4 +1,4 @@
-package io.rowtide.tests.benchmark;
+package io.rowtide.tests.benchmark.stack;
 
 import io.rowtide.cli.server.MariaDbServer;
 import io.rowtide.cli.server.MySqlServer;
@@ -10,17 +10,33 @@ import io.rowtide.tests.fixture.DuckDbEngine;
 import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.MySqlEngine;
 import io.rowtide.tests.fixture.PostgresEngine;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The engine that holds the mirror: durable, and with no log for replication. */
-enum Target {
-  POSTGRES,
-  MYSQL,
-  MARIADB,
-  DUCKDB;
+public enum Target {
+  POSTGRES("PostgreSQL"),
+  MYSQL("MySQL"),
+  MARIADB("MariaDB"),
+  DUCKDB("DuckDB");
 
-  Engine start(Workspace workspace) {
-    Map<String, String> postgres = Map.of("wal_level", "replica", "track_commit_timestamp", "on");
+  private final String title;
+
+  Target(String title) {
+    this.title = title;
+  }
+
+  public String title() {
+    return title;
+  }
+
+  Engine start(Workspace workspace, Map<String, String> postgresSettings) {
+    Map<String, String> postgres = new HashMap<>(postgresSettings);
+    postgres.put("wal_level", "replica");
+    postgres.put("track_commit_timestamp", "on");
+    // Or a subscription that is enabled again waits up to five seconds for its worker.
+    postgres.put("wal_retrieve_retry_interval", "20ms");
     Map<String, String> noBinlog = Map.of("log_bin", "OFF");
     return switch (this) {
       case POSTGRES ->
@@ -32,19 +48,15 @@ enum Target {
   }
 
   /** Does now the upkeep that would otherwise fall in the next phase. */
-  void settle(Database mirror) {
+  public void settle(Database mirror, List<String> tables) {
+    String names = String.join(", ", tables);
     mirror.execute(
         switch (this) {
-          case POSTGRES -> "VACUUM ANALYZE orders";
-          case MYSQL, MARIADB -> "FLUSH TABLES orders FOR EXPORT";
-          case DUCKDB -> "ANALYZE orders";
+          case POSTGRES -> "VACUUM ANALYZE " + names;
+          case MYSQL, MARIADB -> "FLUSH TABLES " + names + " FOR EXPORT";
+          case DUCKDB -> "ANALYZE";
         },
         this == MYSQL || this == MARIADB ? "UNLOCK TABLES" : "CHECKPOINT");
-  }
-
-  /** Only PostgreSQL keeps its commit times. */
-  boolean showsLatency() {
-    return this == POSTGRES;
   }
 
   private static <S extends Server> S started(S server) {

@@ -1,5 +1,13 @@
-package io.rowtide.tests.benchmark;
+package io.rowtide.tests.benchmark.costs;
 
+import io.rowtide.tests.benchmark.contender.ConnectReplication;
+import io.rowtide.tests.benchmark.report.Figures;
+import io.rowtide.tests.benchmark.stack.Source;
+import io.rowtide.tests.benchmark.stack.Stack;
+import io.rowtide.tests.benchmark.stack.Target;
+import io.rowtide.tests.benchmark.stack.Worker;
+import io.rowtide.tests.benchmark.trial.FinishLine;
+import io.rowtide.tests.benchmark.workload.Orders;
 import io.rowtide.tests.fixture.Pipeline;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -13,10 +21,11 @@ import picocli.CommandLine.Option;
     name = "modes",
     description = "Measures the write modes and Mask against a plain mirror.",
     sortOptions = false)
-final class ModeCosts implements Runnable {
+public final class ModeCosts implements Runnable {
   /** What to set, and how to select the mirror's current rows. */
   private record Variant(String name, Map<String, String> source, String mode, String current) {}
 
+  private static final int WARM_UP_ROWS = 50_000;
   private static final List<Variant> VARIANTS =
       List.of(
           new Variant("mirror", Map.of(), "mirror", "orders"),
@@ -52,27 +61,29 @@ final class ModeCosts implements Runnable {
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
   boolean help;
 
-  private final Source source = new PostgresSource();
+  private final Source source = Source.Kind.POSTGRES.source();
   private final Map<String, Figures> snapshots = new LinkedHashMap<>();
   private final Map<String, Figures> backlogs = new LinkedHashMap<>();
 
   /** The variants take turns in one worker, after a round that warms it up. */
   @Override
   public void run() {
-    try (Stack stack = Stack.start("modes", source, Target.POSTGRES, options -> options)) {
-      VARIANTS.forEach(variant -> measure(stack, variant, Workload.WARM_UP.rows()));
+    try (Stack stack = Stack.start("modes", source, Target.POSTGRES, false);
+        Worker worker =
+            Worker.start(stack, "worker", Worker.DEFAULT_HEAP, Worker.TUNED_CLIENTS, List.of())) {
+      VARIANTS.forEach(variant -> measure(worker, variant, WARM_UP_ROWS));
       snapshots.clear();
       backlogs.clear();
       for (int run = 0; run < runs; run++) {
-        VARIANTS.forEach(variant -> measure(stack, variant, rows));
+        VARIANTS.forEach(variant -> measure(worker, variant, rows));
       }
     }
     Figures.print("Snapshot of %,d rows, in seconds".formatted(rows), snapshots);
     Figures.print("Backlog of %,d changes, in seconds".formatted(rows), backlogs);
   }
 
-  private void measure(Stack stack, Variant variant, int count) {
-    try (Pipeline pipeline = stack.pipeline("Log");
+  private void measure(Worker worker, Variant variant, int count) {
+    try (Pipeline pipeline = worker.pipeline("Log");
         Orders orders = new Orders(source, pipeline.source())) {
       pipeline.sourceConnector().set(variant.source());
       pipeline.sinkConnector().set("write.mode", variant.mode());
@@ -89,9 +100,11 @@ final class ModeCosts implements Runnable {
   }
 
   private Duration catchUp(Pipeline pipeline, Orders orders, Variant variant, Runnable start) {
-    source.settle(pipeline.source());
-    Duration time = new FinishLine(pipeline, orders.lastId(), variant.current()).timeFrom(start);
-    Target.POSTGRES.settle(pipeline.target());
+    source.settle(pipeline.source(), List.of("orders"));
+    Duration time =
+        new FinishLine(new ConnectReplication(pipeline), orders, table -> variant.current())
+            .timeFrom(start);
+    Target.POSTGRES.settle(pipeline.target(), orders.tables());
     return time;
   }
 }

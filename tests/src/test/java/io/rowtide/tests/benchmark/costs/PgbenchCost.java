@@ -1,5 +1,7 @@
-package io.rowtide.tests.benchmark;
+package io.rowtide.tests.benchmark.costs;
 
+import io.rowtide.tests.benchmark.report.Figures;
+import io.rowtide.tests.benchmark.stack.Worker;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Pgbench;
 import io.rowtide.tests.fixture.Pipeline;
@@ -14,14 +16,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Measures pgbench's rate on two like databases, of which one is captured by triggers. */
-record PgbenchCost(Stack stack) {
+record PgbenchCost(Worker worker) {
   private static final Pattern RATE = Pattern.compile("tps = ([\\d.]+)");
   private static final int SCALE = 5;
 
   void run(int runs) {
     Map<String, Figures> rates = new LinkedHashMap<>();
-    try (Pipeline plain = stack.pipeline("Trigger");
-        Pipeline captured = stack.pipeline("Trigger")) {
+    try (Pipeline plain = worker.pipeline("Trigger");
+        Pipeline captured = worker.pipeline("Trigger")) {
       for (Pipeline pipeline : List.of(plain, captured)) {
         pgbench(pipeline, "-i", "-q", "-s", Integer.toString(SCALE));
       }

@@ -1,0 +1,81 @@
+package io.rowtide.tests.benchmark.contender;
+
+import io.rowtide.tests.benchmark.workload.Orders;
+import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.fixture.Topics;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
+
+/** A source connector and a sink. */
+public record ConnectReplication(Pipeline pipeline) implements Replication {
+  @Override
+  public Database source() {
+    return pipeline.source();
+  }
+
+  @Override
+  public Database target() {
+    return pipeline.target();
+  }
+
+  /**
+   * At Kafka's defaults, a sink would notice a topic that came after it only five minutes later.
+   */
+  @Override
+  public void prepare(Orders orders) {
+    List<NewTopic> topics =
+        orders.tables().stream()
+            .map(table -> new NewTopic(pipeline.topic(table), 1, (short) 1))
+            .toList();
+    Topics.join(pipeline.topics().admin().createTopics(topics).all());
+    // This returns only when the broker has made every log.
+    Topics.join(
+        pipeline
+            .topics()
+            .admin()
+            .listOffsets(
+                topics.stream()
+                    .collect(
+                        Collectors.toMap(
+                            topic -> new TopicPartition(topic.name(), 0),
+                            topic -> OffsetSpec.latest())))
+            .all());
+  }
+
+  @Override
+  public void start() {
+    pipeline.start();
+  }
+
+  @Override
+  public void stop() {
+    pipeline.sourceConnector().stop();
+  }
+
+  @Override
+  public void resume() {
+    pipeline.sourceConnector().resume();
+  }
+
+  @Override
+  public void requireNoFailure() {
+    if (!pipeline.worker().process().isAlive()) {
+      throw new IllegalStateException("The worker died. See " + pipeline.worker().log());
+    }
+    pipeline.requireNoFailure();
+  }
+
+  @Override
+  public String trackArrivals() {
+    return "pg_xact_commit_timestamp(xmin)";
+  }
+
+  @Override
+  public void close() {
+    pipeline.close();
+  }
+}

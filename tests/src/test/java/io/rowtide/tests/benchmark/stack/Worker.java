@@ -1,0 +1,66 @@
+package io.rowtide.tests.benchmark.stack;
+
+import io.rowtide.cli.Installation;
+import io.rowtide.cli.server.ConnectWorker;
+import io.rowtide.cli.server.KafkaOptions;
+import io.rowtide.tests.fixture.Pipeline;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** A fresh worker, in a cluster of its own. Its JVM is the same for every contender. */
+public record Worker(Stack stack, ConnectWorker server, Path gcLog) implements AutoCloseable {
+  public static final String DEFAULT_HEAP = "2g";
+
+  /** The settings of Kafka's clients that every tuned contender gets. */
+  public static final Map<String, String> TUNED_CLIENTS =
+      Map.ofEntries(
+          Map.entry("producer.batch.size", "524288"),
+          Map.entry("producer.linger.ms", "5"),
+          Map.entry("producer.compression.type", "lz4"),
+          Map.entry("consumer.max.poll.records", "10000"),
+          Map.entry("consumer.max.partition.fetch.bytes", "8388608"),
+          Map.entry("consumer.metadata.max.age.ms", "500"),
+          Map.entry(
+              "consumer.partition.assignment.strategy",
+              "org.apache.kafka.clients.consumer.RoundRobinAssignor"));
+
+  public static Worker start(
+      Stack stack, String name, String heap, Map<String, String> settings, List<String> jvm) {
+    Path gcLog = stack.logs().resolve(name + "-gc.log");
+    Path rowtide = stack.workspace().resolve(name).resolve("plugins");
+    Path debezium = Installation.home().resolve("tests/debezium/target/plugins");
+    KafkaOptions options =
+        new KafkaOptions()
+            .heap(heap)
+            .jvm("-Xms" + heap, "-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError")
+            .jvm("-Xlog:gc:file=\"" + gcLog + "\"::filecount=0")
+            .jvm(jvm.toArray(String[]::new))
+            .set("plugin.path", rowtide + "," + debezium);
+    settings.forEach(options::set);
+    ConnectWorker server = new ConnectWorker(stack.workspace(), name, stack.broker(), options);
+    server.start();
+    return new Worker(stack, server, gcLog);
+  }
+
+  public Pipeline pipeline() {
+    return new Pipeline(server, stack.from(), stack.to()).patience(Duration.ofMinutes(30));
+  }
+
+  /** A pipeline with Rowtide's defaults, which captures by Log, Query or Trigger. */
+  public Pipeline pipeline(String method) {
+    Pipeline pipeline = pipeline();
+    pipeline
+        .sourceConnector()
+        .set("connector.class", "io.rowtide.source." + method + "SourceConnector")
+        .unset("heartbeat.interval.ms")
+        .set("tombstones.on.delete", false);
+    return pipeline;
+  }
+
+  @Override
+  public void close() {
+    server.kill();
+  }
+}
