@@ -1,5 +1,7 @@
 package io.rowtide.tests.benchmark.stack;
 
+import static org.awaitility.Awaitility.await;
+
 import io.rowtide.cli.server.MySqlServer;
 import io.rowtide.cli.server.Workspace;
 import io.rowtide.tests.fixture.Database;
@@ -7,11 +9,18 @@ import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.MySqlEngine;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Session;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
 /** MySQL at its default settings, which sync both logs at each commit. */
 final class MySqlSource implements Source {
+  private static final String DIRTY_SHARE =
+      "SET GLOBAL innodb_max_dirty_pages_pct = %1$s, GLOBAL innodb_max_dirty_pages_pct_lwm = %1$s";
+  private static final String DIRTY_PAGES =
+      "SELECT variable_value FROM performance_schema.global_status WHERE variable_name = 'Innodb_buffer_pool_pages_dirty'";
+  private static final int FEW_PAGES = 500;
+
   @Override
   public Engine start(Workspace workspace, Map<String, String> postgresSettings) {
     MySqlServer server =
@@ -62,12 +71,18 @@ final class MySqlSource implements Source {
     }
   }
 
-  /** Preparing a table for export writes out its dirty pages. Neither step is logged. */
+  /**
+   * FLUSH TABLES would write the dirty pages too, but can wait minutes for the statistics thread.
+   */
   @Override
   public void settle(Database database, List<String> tables) {
-    String names = String.join(", ", tables);
     database.execute(
-        "ANALYZE LOCAL TABLE " + names, "FLUSH TABLES " + names + " FOR EXPORT", "UNLOCK TABLES");
+        "ANALYZE LOCAL TABLE " + String.join(", ", tables), DIRTY_SHARE.formatted("0"));
+    await()
+        .pollInSameThread()
+        .atMost(Duration.ofMinutes(10))
+        .until(() -> database.number(DIRTY_PAGES) < FEW_PAGES);
+    database.execute(DIRTY_SHARE.formatted("DEFAULT"));
   }
 
   @Override
