@@ -5,6 +5,7 @@ import io.rowtide.sink.dialect.Engine;
 import io.rowtide.sink.duckdb.DuckDbEngine;
 import io.rowtide.sink.mysql.MySqlEngine;
 import io.rowtide.sink.postgres.PostgresEngine;
+import io.rowtide.sink.sqlserver.SqlServerEngine;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -20,6 +21,8 @@ final class Engines {
           MySqlEngine::new,
           MySqlEngine.MARIADB_SCHEME,
           MySqlEngine::new,
+          SqlServerEngine.SCHEME,
+          SqlServerEngine::new,
           DuckDbEngine.SCHEME,
           DuckDbEngine::new);
 

@@ -38,17 +38,19 @@ public final class SqlServerDatabase implements Database {
 
   /** These override the URL's. Callers reconnect by themselves, and vectors are read as text. */
   private static final Map<String, String> FIXED =
-      Map.of(
-          "connectRetryCount", "0",
-          "sendStringParametersAsUnicode", "true",
-          "sendTimeAsDatetime", "false",
-          "datetimeParameterType", "datetime2",
-          "selectMethod", "direct",
-          "responseBuffering", "adaptive",
-          "lastUpdateCount", "true",
-          "useBulkCopyForBatchInsert", "false",
-          "vectorTypeSupport", "off",
-          "xopenStates", "false");
+      Map.ofEntries(
+          Map.entry("connectRetryCount", "0"),
+          Map.entry("sendStringParametersAsUnicode", "true"),
+          Map.entry("sendTimeAsDatetime", "false"),
+          Map.entry("datetimeParameterType", "datetime2"),
+          Map.entry("selectMethod", "direct"),
+          Map.entry("responseBuffering", "adaptive"),
+          Map.entry("lastUpdateCount", "true"),
+          Map.entry("useBulkCopyForBatchInsert", "false"),
+          Map.entry("vectorTypeSupport", "off"),
+          Map.entry("xopenStates", "false"),
+          Map.entry("prepareMethod", "prepexec"),
+          Map.entry("cacheBulkCopyMetadata", "false"));
 
   /** Login failed; account disabled or locked; password expired, or to be changed. */
   private static final Set<Integer> REFUSED_LOGIN = Set.of(18456, 18470, 18486, 18487, 18488);

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Catalog;
+import io.rowtide.sink.dialect.MirrorColumn;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.dialect.Statements;
 import io.rowtide.sink.dialect.Table;
@@ -49,6 +50,27 @@ final class Adoption {
       throw new Blocked(
           "The mirror %s has a part in a foreign key with CASCADE, SET NULL or SET DEFAULT, by which writing one table would silently change another. Run this on the target:\n%s%s"
               .formatted(table.id(), script, THEN));
+    }
+  }
+
+  /** Refuses a column of the source's that the server fills. A counter may be a row's key. */
+  static void checkWritable(Statements sql, Table table, Blueprint blueprint) {
+    for (MirrorColumn wanted : blueprint.columns()) {
+      Table.Column column = table.columns().get(wanted.name());
+      boolean neverSet = wanted.inKey() && !blueprint.mode().keepsVersions();
+      if (column != null
+          && (column.traits().contains(Table.Trait.COMPUTED)
+              || (column.traits().contains(Table.Trait.COUNTER) && !neverSet))) {
+        throw new Blocked(
+            "The server fills column %s of the mirror %s, so the sink cannot give it the source's values. Leave it out at the source. Or drop any key or index that has it, and run this on the target:\n  ALTER TABLE %s DROP COLUMN %s;\n  %s;\nThen restart the task. If the mirror has rows, also change snapshot.version on the source."
+                .formatted(
+                    wanted.name(),
+                    table.id(),
+                    sql.quote(table.id()),
+                    sql.quote(wanted.name()),
+                    sql.addColumn(
+                        table.id(), sql.quote(wanted.name()) + " " + wanted.declaration())));
+      }
     }
   }
 

@@ -47,7 +47,7 @@ final class Claim {
     ledger.compareAndSet(entry, next, counts, survey.fingerprint());
     hooks.afterMerge(endsSnapshot);
     Entry last = next;
-    if (hooks.exist() && next.contents().hasRows() && !session.hasRow(survey.id(), "TRUE")) {
+    if (hooks.exist() && next.contents().hasRows() && !session.hasRow(survey.id())) {
       // Rows that a hook has removed are not lost.
       last =
           next.next(

@@ -93,7 +93,7 @@ final class Fitting {
             .filter(SchemaColumn::inKey)
             .map(SchemaColumn::mirrorName)
             .toList();
-    return new Removal(session, survey.id(), mode, key);
+    return new Removal(session, table, mode, key);
   }
 
   /** Throws {@link Outdated} after changing the mirror, which ends this view of it. */
@@ -121,6 +121,7 @@ final class Fitting {
       throw new Outdated();
     }
     Adoption.check(session, table, version == 0);
+    Adoption.checkWritable(dialect.statements(), table, blueprint);
     List<String> statements = drift.plan(table, last, policy);
     Adoption.checkUniqueIndexes(table, blueprint);
     if (!statements.isEmpty()) {

@@ -5,7 +5,6 @@ import static io.rowtide.sink.settings.SinkSettings.AFTER_SNAPSHOT;
 import static io.rowtide.sink.settings.SinkSettings.BEFORE_MERGE;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.dialect.Blocked;
@@ -73,7 +72,7 @@ public final class Hooks {
     List<String> statements = script.hook().fill(sql.quote(mirror), sql.literal(mirror.name()));
     for (int i = 0; i < statements.size(); i++) {
       try {
-        Sql.execute(session.connection(), statements.get(i));
+        session.dialect().runHook(session.connection(), statements.get(i));
       } catch (SQLException failure) {
         if (session.database().isTransient(failure)) {
           throw failure;

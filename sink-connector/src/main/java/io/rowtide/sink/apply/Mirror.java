@@ -110,7 +110,7 @@ final class Mirror {
     Contents contents = entry.contents();
     if (contents.owned() && !empty && survey.entries().size() == 1) {
       // The remedy may empty the mirror, and that must be noticed.
-      contents = contents.withRows(session.hasRow(survey.id(), "TRUE"));
+      contents = contents.withRows(session.hasRow(survey.id()));
     }
     claim.commit(
         entry.next(progress(), contents, entry.schemaVersion(), Status.blocked(reason)),
@@ -151,7 +151,7 @@ final class Mirror {
     boolean added = rows.write(effect.edits(), effect.firstLoad(), attempt.trusting());
     if (effect.sweeps() && !shared) {
       rows.removal().sweep(batch.sweepBelow(), effect.last());
-      return contents.withRows(session.hasRow(survey.id(), "TRUE"));
+      return contents.withRows(session.hasRow(survey.id()));
     } else if (effect.sweeps() && rows.removal().wouldSweep(batch.sweepBelow())) {
       throw partitions.refuseSweep();
     }
@@ -172,7 +172,7 @@ final class Mirror {
   private void requireRows() throws SQLException, Outdated {
     if (claim.entry().contents().hasRows()
         && !session.dialect().catalog().showsTruncates()
-        && !session.hasRow(survey.id(), "TRUE")) {
+        && !session.hasRow(survey.id())) {
       throw new Outdated();
     }
   }

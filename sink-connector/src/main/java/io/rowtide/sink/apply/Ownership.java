@@ -77,13 +77,14 @@ public final class Ownership {
     return new Blocked(
         """
         Cannot mirror %s into %s: that table has rows, and the ledger does not know it. Empty it, or name another mirror with %s. Or hand it over, so that rows which the source lacks are deleted, by running this on the target:
-          UPDATE %s SET owned = TRUE WHERE mirror = %s;
+          UPDATE %s SET owned = %s WHERE mirror = %s;
         Then restart the task; nothing is lost."""
             .formatted(
                 source.table(),
                 mirror,
                 overrideKey(source),
                 ledgerOf(mirror, sql),
+                sql.flag(true),
                 sql.literal(session.ledgerName(mirror))));
   }
 

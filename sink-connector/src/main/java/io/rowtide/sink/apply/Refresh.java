@@ -50,7 +50,7 @@ final class Refresh {
   /** Returns whether the mirror then has a row. */
   boolean swap(RowWriter rows, Batch batch, Effect effect) throws SQLException {
     rows.swap(run, batch.scope().range(), batch.sweepBelow(), effect.last());
-    return session.hasRow(mirror, "TRUE");
+    return session.hasRow(mirror);
   }
 
   /** Drops the rows of a run that is over, in a transaction of its own. */

@@ -38,7 +38,7 @@ record Survey(
     // In this order, whatever changes in between fails the next compare-and-set.
     String fingerprint = session.fingerprint(id);
     Table table = session.dialect().catalog().inspect(id).orElse(null);
-    boolean empty = table == null || !session.hasRow(id, "TRUE");
+    boolean empty = table == null || !session.hasRow(id);
     Survey survey = new Survey(id, table, fingerprint, empty, entries);
     if (survey.hasLostRows()) {
       survey.forgetMarks(ledger);

@@ -1,10 +1,13 @@
 package io.rowtide.sink.dialect;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.stage.Field;
 import io.rowtide.sink.stage.Loader;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /** One server, as one connection sees it. */
 public interface Dialect {
@@ -19,8 +22,18 @@ public interface Dialect {
   Requirements requirements();
 
   /** Decides how each field is encoded. An empty replacement leaves a NUL an error. */
-  Loader loader(TableId mirror, List<Field> fields, String nulReplacement);
+  Loader loader(Statements sql, TableId mirror, List<Field> fields, String nulReplacement);
 
   /** Whether a write failed for the values of its rows, so that other rows could succeed. */
   boolean isFaultOfRows(SQLException failure);
+
+  /** What to do about such a failure, if the engine has a cause of its own for it. */
+  default Optional<String> remedy(SQLException failure) {
+    return Optional.empty();
+  }
+
+  /** Runs one statement of a user's. */
+  default void runHook(Connection connection, String statement) throws SQLException {
+    Sql.execute(connection, statement);
+  }
 }

@@ -41,8 +41,12 @@ public record Session(Database database, Connection connection, Dialect dialect)
     return !fingerprint(table).isEmpty();
   }
 
+  public boolean hasRow(TableId table) throws SQLException {
+    return hasRow(table, Statements.ALWAYS);
+  }
+
   public boolean hasRow(TableId table, String condition, Object... values) throws SQLException {
-    String sql = "SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(quote(table), condition);
+    String sql = dialect.statements().firstRow(table, condition);
     return !Sql.list(connection, sql, row -> true, values).isEmpty();
   }
 

@@ -13,7 +13,15 @@ import java.util.Optional;
  * relation, which each statement must mention exactly once.
  */
 public interface Statements {
+  /** The condition that every row meets. */
+  String ALWAYS = "1 = 1";
+
   String quote(String identifier);
+
+  /** The statements for one mirror. Ask for them before any that joins, writes or alters it. */
+  default Statements about(Table mirror) {
+    return this;
+  }
 
   /** The engine's best way to insert or replace rows, matching on the key alone. */
   List<String> upsert(Table table, List<String> columns, List<String> key, String rows);
@@ -78,6 +86,64 @@ public interface Statements {
   /** Whether the key must go before one of its columns is retyped, or any is dropped. */
   default boolean keyHindersAlter() {
     return false;
+  }
+
+  /** The same for retyping alone. */
+  default boolean keyHindersRetype() {
+    return keyHindersAlter();
+  }
+
+  /** The constraint, given its columns in order, each with its type. */
+  default String primaryKey(Map<String, String> types) {
+    return "PRIMARY KEY (" + quote(List.copyOf(types.keySet())) + ")";
+  }
+
+  default List<String> addKey(TableId table, Map<String, String> types) {
+    return List.of("ALTER TABLE " + quote(table) + " ADD " + primaryKey(types));
+  }
+
+  default String addColumn(TableId table, String definition) {
+    return "ALTER TABLE " + quote(table) + " ADD COLUMN " + definition;
+  }
+
+  default String renameColumn(TableId table, String from, String to) {
+    return "ALTER TABLE %s RENAME COLUMN %s TO %s".formatted(quote(table), quote(from), quote(to));
+  }
+
+  /** The engine's word for text, varchar(n) or boolean in the ledger. */
+  default String ledgerType(String standard) {
+    return standard;
+  }
+
+  /** A boolean as a value. It is no condition. */
+  default String flag(boolean value) {
+    return value ? "TRUE" : "FALSE";
+  }
+
+  /** A condition as such a value. */
+  default String flagOf(String condition) {
+    return "(" + condition + ")";
+  }
+
+  /** The condition that a flag has a value, where NULL counts as false. */
+  default String is(String flag, boolean value) {
+    return "coalesce(%s, %s) = %s".formatted(flag, flag(false), flag(value));
+  }
+
+  /** The present instant. */
+  default String now() {
+    return "CURRENT_TIMESTAMP";
+  }
+
+  /** A query with one row if any meets the condition. */
+  default String firstRow(TableId table, String condition) {
+    return "SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(quote(table), condition);
+  }
+
+  /** The condition that a row of a table with no alias is its key's last, by a column. */
+  default String isLatest(TableId table, List<String> key, String order) {
+    return "(%1$s, %3$s) IN (SELECT %1$s, max(%3$s) FROM %2$s AS s GROUP BY %1$s)"
+        .formatted(quote(key), quote(table), order);
   }
 
   /** What follows the columns in CREATE TABLE. */

@@ -15,4 +15,9 @@ public interface Types {
 
   /** Whether an existing column keeps every value that a new one would. */
   boolean holds(String existing, MirrorColumn wanted);
+
+  /** Whether its type for an instant also keeps the offset. */
+  default boolean keepsOffsets() {
+    return false;
+  }
 }

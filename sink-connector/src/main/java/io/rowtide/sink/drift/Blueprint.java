@@ -54,7 +54,7 @@ public record Blueprint(
             "Cannot mirror %s: its columns %s and %s would both be named %s in the target. Rename or leave out one of them."
                 .formatted(shape.table(), rival, column.name(), name));
       }
-      named.add(new Column(name, mappedType(shape, column, mappings.get(column.name()))));
+      named.add(new Column(name, mappedType(shape, column, Mapping.of(column, mappings))));
     }
     named.addAll(OwnColumns.of(mode));
     List<Integer> keyCells = new ArrayList<>(shape.key());
@@ -133,13 +133,17 @@ public record Blueprint(
   }
 
   private static ColumnType mappedType(Shape shape, Column column, @Nullable Mapping mapping) {
-    if (mapping != null && !mapping.takes(column.type().kind())) {
+    if (mapping != null && !mapping.takes(column.type())) {
       throw new Blocked(
-          "Cannot mirror %s: %s maps column %s to a decimal, but it is %s. Map it to text, or not at all."
+          "Cannot mirror %s: %s maps column %s to %s, but it is %s. Map it to text, or not at all."
               .formatted(
-                  shape.table(), COLUMN_TYPES.key(), column.name(), describe(column.type())));
+                  shape.table(),
+                  COLUMN_TYPES.key(),
+                  column.name(),
+                  mapping.target(),
+                  describe(column.type())));
     }
-    return mapping == null ? column.type() : mapping.type();
+    return mapping == null ? column.type() : mapping.typeFor(column.type());
   }
 
   private static String mirrorName(String name, Set<String> own, Names names) {

@@ -12,7 +12,10 @@ import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.settings.DriftPolicy;
 import io.rowtide.sink.settings.WriteMode;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -37,7 +40,7 @@ public final class Drift {
     if (wanted.tableKey().isEmpty()) {
       standInKey().ifPresent(parts::add);
     } else {
-      parts.add(primaryKey());
+      parts.add(sql.primaryKey(keyTypes(Map.of())));
     }
     List<String> statements = new ArrayList<>();
     statements.add(
@@ -79,10 +82,7 @@ public final class Drift {
     List<String> statements = new ArrayList<>();
     renames
         .newNames()
-        .forEach(
-            (from, to) ->
-                statements.add(
-                    alter(mirror, "RENAME COLUMN " + sql.quote(from) + " TO " + sql.quote(to))));
+        .forEach((from, to) -> statements.add(sql.renameColumn(mirror.id(), from, to)));
     Table renamed = renames.applyTo(mirror);
     statements.addAll(repair(renamed, Difference.between(renamed, last, wanted, types)));
     return statements;
@@ -93,10 +93,10 @@ public final class Drift {
     if (lacksKeyColumn(difference)) {
       statements.add("DELETE FROM " + sql.quote(mirror.id()));
     }
-    boolean alters =
-        difference.narrow().stream().anyMatch(MirrorColumn::inKey)
-            || !difference.removed().isEmpty();
-    if (!difference.keyDiffers() && !(alters && sql.keyHindersAlter())) {
+    boolean keyHinders =
+        (sql.keyHindersRetype() && difference.narrow().stream().anyMatch(MirrorColumn::inKey))
+            || (sql.keyHindersAlter() && !difference.removed().isEmpty());
+    if (!difference.keyDiffers() && !keyHinders) {
       statements.addAll(alterColumns(mirror, difference, Set.of()));
       return statements;
     }
@@ -118,15 +118,17 @@ public final class Drift {
     }
     rekeying.addAll(alterColumns(mirror, difference, leaving));
     if (wanted.tableKey().isEmpty()) {
-      standInKey().ifPresent(column -> rekeying.add(alter(mirror, "ADD COLUMN " + column)));
+      standInKey().ifPresent(column -> rekeying.add(sql.addColumn(mirror.id(), column)));
     } else {
-      rekeying.add(alter(mirror, "ADD " + primaryKey()));
+      Map<String, Table.Column> kept = new HashMap<>(mirror.columns());
+      difference.narrow().forEach(column -> kept.remove(column.name()));
+      rekeying.addAll(sql.about(mirror).addKey(mirror.id(), keyTypes(kept)));
     }
     statements.addAll(sql.atOnce(mirror.id(), rekeying));
     // One statement cannot change a column twice.
     difference.narrow().stream()
         .filter(column -> leaving.contains(column.name()))
-        .forEach(column -> statements.add(retype(mirror, column)));
+        .forEach(column -> statements.add(retype(mirror.allowingNull(column.name()), column)));
     return statements;
   }
 
@@ -137,7 +139,7 @@ public final class Drift {
         .forEach(name -> statements.add(alter(mirror, "DROP COLUMN " + sql.quote(name))));
     difference
         .missing()
-        .forEach(column -> statements.add(alter(mirror, "ADD COLUMN " + define(column))));
+        .forEach(column -> statements.add(sql.addColumn(mirror.id(), define(column))));
     difference.narrow().stream()
         .filter(column -> !leavingKey.contains(column.name()))
         .forEach(column -> statements.add(retype(mirror, column)));
@@ -148,11 +150,18 @@ public final class Drift {
   }
 
   private String retype(Table mirror, MirrorColumn column) {
-    return sql.retype(mirror.id(), column.name(), column.declaration());
+    return sql.about(mirror).retype(mirror.id(), column.name(), column.declaration());
   }
 
-  private String primaryKey() {
-    return "PRIMARY KEY (" + sql.quote(wanted.tableKey()) + ")";
+  /** The key's columns in order, each with the type that it keeps, or else is given. */
+  private Map<String, String> keyTypes(Map<String, Table.Column> kept) {
+    Map<String, String> key = new LinkedHashMap<>();
+    wanted.tableKey().forEach(name -> key.put(name, ""));
+    for (MirrorColumn column : wanted.columns()) {
+      Table.Column existing = kept.get(column.name());
+      key.replace(column.name(), existing == null ? column.declaration() : existing.type());
+    }
+    return key;
   }
 
   private Optional<String> standInKey() {

@@ -57,7 +57,7 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
-  public Loader loader(TableId mirror, List<Field> fields, String nulReplacement) {
+  public Loader loader(Statements sql, TableId mirror, List<Field> fields, String nulReplacement) {
     return new DuckDbLoader(connection, statements, mirror, fields);
   }
 

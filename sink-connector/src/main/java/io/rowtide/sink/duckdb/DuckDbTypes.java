@@ -46,7 +46,7 @@ public final class DuckDbTypes implements Types {
       case DATE -> "DATE";
       case TIME -> SourceTypes.isDuration(type) ? "INTERVAL" : "TIME";
       case TIMESTAMP -> "TIMESTAMP";
-      case ZONED_TIMESTAMP -> "TIMESTAMP WITH TIME ZONE";
+      case ZONED_TIMESTAMP -> SourceTypes.hasOwnOffset(type) ? TEXT : "TIMESTAMP WITH TIME ZONE";
       case ZONED_TIME -> "TIME WITH TIME ZONE";
       case INTERVAL -> "INTERVAL";
       case ARRAY -> list(type.requireElement());

@@ -6,6 +6,7 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.admit.Progress;
 import io.rowtide.sink.decode.Source;
 import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.dialect.Statements;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -23,6 +24,7 @@ public final class Ledger {
     this.mirror = mirror;
     table = session.quote(new LedgerTables(mirror.schema()).entries());
     name = session.ledgerName(mirror);
+    Statements sql = session.dialect().statements();
     update =
         """
         UPDATE %s SET revision = ?, state = ?, reason = ?, schema_version = ?,
@@ -32,9 +34,9 @@ public final class Ledger {
           staged_rows = ?, source_time_ms = ?, write_mode = ?,
           inserted = inserted + ?, updated = updated + ?, deleted = deleted + ?,
           duplicates = duplicates + ?, flagged = flagged + ?,
-          applied_at = CASE WHEN ? THEN CURRENT_TIMESTAMP ELSE applied_at END
+          applied_at = CASE WHEN ? = %s THEN %s ELSE applied_at END
         WHERE mirror = ? AND kafka_partition = ? AND revision = ? AND format = ? """
-            .formatted(table);
+            .formatted(table, sql.flag(true), sql.now());
   }
 
   /** The entries in the order of their partitions. */

@@ -6,9 +6,11 @@ import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.dialect.Statements;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * The ledger's format. It lies in its mirrors' schema, so that every connector that could write to
@@ -68,6 +70,10 @@ public record LedgerTables(String schema) {
         created_at %s NOT NULL,
         PRIMARY KEY (mirror, schema_version, ordinal))""";
 
+  /** Those of their types that not every engine has. */
+  private static final Pattern TYPE =
+      Pattern.compile("(?<= )(text\\b|boolean\\b|varchar\\(\\d+\\))");
+
   public TableId entries() {
     return new TableId(schema, "_rowtide_ledger");
   }
@@ -119,7 +125,13 @@ public record LedgerTables(String schema) {
 
   private static void create(Session session, String ddl, TableId table) throws SQLException {
     String instant = session.dialect().types().declare(ColumnType.of(Kind.ZONED_TIMESTAMP));
-    String options = session.dialect().statements().tableOptions();
-    Sql.execute(session.connection(), ddl.formatted(session.quote(table), instant) + options);
+    Statements sql = session.dialect().statements();
+    String spelled =
+        TYPE.matcher(ddl)
+            .replaceAll(type -> sql.ledgerType(type.group()))
+            .replace("FALSE", sql.flag(false));
+    Sql.execute(
+        session.connection(),
+        spelled.formatted(session.quote(table), instant) + sql.tableOptions());
   }
 }

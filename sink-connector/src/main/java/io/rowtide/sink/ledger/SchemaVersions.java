@@ -58,7 +58,9 @@ public final class SchemaVersions {
     String sql =
         "INSERT INTO "
             + table
-            + " (mirror, schema_version, ordinal, source_column, source_type, mirror_column, mirror_type, in_key, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, CURRENT_TIMESTAMP)";
+            + " (mirror, schema_version, ordinal, source_column, source_type, mirror_column, mirror_type, in_key, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, "
+            + session.dialect().statements().now()
+            + ")";
     try (PreparedStatement insert = session.connection().prepareStatement(sql)) {
 
       for (int i = 0; i < columns.size(); i++) {

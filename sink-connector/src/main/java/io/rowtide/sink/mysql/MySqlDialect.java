@@ -70,7 +70,7 @@ final class MySqlDialect implements Dialect {
   }
 
   @Override
-  public Loader loader(TableId mirror, List<Field> fields, String nulReplacement) {
+  public Loader loader(Statements sql, TableId mirror, List<Field> fields, String nulReplacement) {
     return new MySqlLoader(connection, statements, server, mirror, fields);
   }
 

@@ -14,6 +14,9 @@ public final class MySqlTypes implements Types {
   private static final Digits WIDEST = new Digits(65, 30);
   private static final int LONGEST_VARCHAR = 16_383;
 
+  /** For a time with a seventh digit, or an offset. */
+  private static final String FINE_TIME = "varchar(40)";
+
   /** A pattern that nothing matches. */
   private static final String NONE = "(?!)";
 
@@ -120,8 +123,12 @@ public final class MySqlTypes implements Types {
       case DATE -> "date";
       case TIME -> "time(%s)".formatted(SourceTypes.fraction(type));
       // In UTC. TIMESTAMP has only the years from 1970 to 2038.
-      case TIMESTAMP, ZONED_TIMESTAMP -> "datetime(%s)".formatted(SourceTypes.fraction(type));
-      case NANO_TIME, NANO_TIMESTAMP, ZONED_TIME, INTERVAL -> "varchar(100)";
+      case TIMESTAMP, ZONED_TIMESTAMP ->
+          SourceTypes.hasOwnOffset(type)
+              ? FINE_TIME
+              : "datetime(%s)".formatted(SourceTypes.fraction(type));
+      case NANO_TIME, NANO_TIMESTAMP -> FINE_TIME;
+      case ZONED_TIME, INTERVAL -> "varchar(100)";
     };
   }
 

@@ -70,7 +70,7 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public Loader loader(TableId mirror, List<Field> fields, String nulReplacement) {
+  public Loader loader(Statements sql, TableId mirror, List<Field> fields, String nulReplacement) {
     return new PostgresLoader(
         connection, statements, staging, mirror, fields, new RowText(fields, nulReplacement));
   }

@@ -89,7 +89,7 @@ public final class PostgresTypes implements Types {
       case DATE -> "date";
       case TIME -> SourceTypes.isDuration(type) ? "interval" : "time without time zone";
       case TIMESTAMP -> "timestamp without time zone";
-      case ZONED_TIMESTAMP -> "timestamp with time zone";
+      case ZONED_TIMESTAMP -> SourceTypes.hasOwnOffset(type) ? "text" : "timestamp with time zone";
       case ZONED_TIME -> "time with time zone";
       case INTERVAL -> "interval";
       // An array's type does not tell its dimensions.

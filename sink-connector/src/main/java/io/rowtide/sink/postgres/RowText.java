@@ -115,7 +115,10 @@ final class RowText {
               ? (value, out) -> out.text(Times.clock((Long) value))
               : (value, out) -> TimeText.time((Long) value, out);
       case TIMESTAMP -> (value, out) -> TimeText.timestamp((Long) value, out);
-      case ZONED_TIMESTAMP -> (value, out) -> TimeText.zonedTimestamp((String) value, out);
+      case ZONED_TIMESTAMP ->
+          SourceTypes.hasOwnOffset(type)
+              ? (value, out) -> string((String) value, field, out)
+              : (value, out) -> TimeText.zonedTimestamp((String) value, out);
       case NANO_TIME, NANO_TIMESTAMP -> (value, out) -> out.text(ValueText.of(value, type));
       case ZONED_TIME, INTERVAL -> (value, out) -> TimeText.iso((String) value, out);
       case ARRAY -> array(type.requireElement(), field);

@@ -57,7 +57,7 @@ public final class SinkSettings {
           .orElse("")
           .perTable()
           .doc(
-              "Other types for columns whose values the target cannot hold, such as born:text, price:decimal(38,25). The types are text, bytes and decimal(p,s), and the names are the source's.");
+              "Other types for columns whose values the target cannot hold, such as born:text, price:decimal(38,25). The types are text, bytes, decimal(p,s) and microseconds, and the names are the source's. *:microseconds cuts all of SQL Server's finest times to the target's own types.");
 
   public static final Setting<String> NUL_REPLACEMENT =
       Setting.parsed("nul.replacement", SinkSettings::withoutNul)

@@ -3,19 +3,64 @@ package io.rowtide.sink.type;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.NanoTimestamps;
+import io.rowtide.sink.stage.Unfit;
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 
-/** Times that are finer than a microsecond. */
+/** Times that have a seventh digit after their seconds, or an offset of their own. */
 public final class FineTimes {
   private FineTimes() {}
+
+  /** Whether some targets have no type that keeps all of a value. */
+  static boolean includes(ColumnType type) {
+    return type.kind() == Kind.NANO_TIME
+        || type.kind() == Kind.NANO_TIMESTAMP
+        || SourceTypes.hasOwnOffset(type);
+  }
+
+  /** The kind that is left of one, once it is in whole microseconds and any offset is UTC's. */
+  static Kind coarse(Kind kind) {
+    return switch (kind) {
+      case NANO_TIME -> Kind.TIME;
+      case NANO_TIMESTAMP -> Kind.TIMESTAMP;
+      default -> kind;
+    };
+  }
+
+  /** A value of that kind. In a key, cutting digits could make two rows one. */
+  static Object cut(Object cell, ColumnType type, boolean inKey) {
+    Instant time;
+    try {
+      time =
+          switch (type.kind()) {
+            case NANO_TIME -> Instant.EPOCH.plusNanos((Long) cell);
+            case NANO_TIMESTAMP -> NanoTimestamps.timeOf(cell).toInstant(ZoneOffset.UTC);
+            default -> OffsetDateTime.parse((String) cell).toInstant();
+          };
+    } catch (DateTimeException | ClassCastException malformed) {
+      throw Unfit.literal(type);
+    }
+    Instant whole = time.truncatedTo(ChronoUnit.MICROS);
+    if (inKey && !whole.equals(time)) {
+      throw new Unfit("holds a time finer than a microsecond, and is in the key");
+    }
+    return type.kind() == Kind.ZONED_TIMESTAMP ? whole.toString() : (Object) Times.micros(whole);
+  }
 
   static String text(Object cell, ColumnType type) {
     if (type.kind() == Kind.NANO_TIME) {
       return clock(LocalTime.ofNanoOfDay((Long) cell));
     }
-    LocalDateTime time = NanoTimestamps.timeOf(cell);
+    return text(NanoTimestamps.timeOf(cell));
+  }
+
+  public static String text(LocalDateTime time) {
     return time.toLocalDate() + " " + clock(time.toLocalTime());
   }
 

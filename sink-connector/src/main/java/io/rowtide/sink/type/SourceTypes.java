@@ -1,6 +1,7 @@
 package io.rowtide.sink.type;
 
 import io.rowtide.core.mysql.MySqlDatabase;
+import io.rowtide.core.sqlserver.SqlServerDatabase;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
@@ -13,9 +14,9 @@ import java.util.regex.Pattern;
 public final class SourceTypes {
   private static final int FINEST_FRACTION = 6;
   private static final Pattern LENGTH =
-      Pattern.compile("(?:(?:var)?(?:char|binary)|character|character varying)\\((\\d{1,8})\\)");
+      Pattern.compile("(?:n?(?:var)?(?:char|binary)|character|character varying)\\((\\d{1,8})\\)");
   private static final Pattern FRACTION =
-      Pattern.compile("(?:time|timestamp|datetime)\\(([0-6])\\).*");
+      Pattern.compile("(?:time|timestamp|datetime|datetime2|datetimeoffset)\\(([0-7])\\).*");
 
   private SourceTypes() {}
 
@@ -34,6 +35,11 @@ public final class SourceTypes {
     return type.kind() == Kind.TIME && isOfMySql(type);
   }
 
+  /** Whether an instant's offset is part of the value, and not just how it was written down. */
+  public static boolean hasOwnOffset(ColumnType type) {
+    return type.kind() == Kind.ZONED_TIMESTAMP && isOf(type, SqlServerDatabase.SQLSERVER);
+  }
+
   /** The most characters or bytes that a value has; empty if no limit is declared. */
   public static Optional<Integer> length(ColumnType type) {
     return number(LENGTH, type);
@@ -41,6 +47,12 @@ public final class SourceTypes {
 
   /** How many digits a time has after its seconds. */
   public static int fraction(ColumnType type) {
+    SourceType declared = type.sourceType();
+    if (declared != null
+        && isOf(type, SqlServerDatabase.SQLSERVER)
+        && declared.declaration().endsWith("datetime")) {
+      return declared.declaration().equals("datetime") ? 3 : 0;
+    }
     return number(FRACTION, type).orElse(FINEST_FRACTION);
   }
 

@@ -77,7 +77,7 @@ public final class Times {
     return micros;
   }
 
-  private static long micros(Instant instant) {
+  static long micros(Instant instant) {
     if (instant.getNano() % 1000 != 0) {
       throw new Unfit("holds a time finer than a microsecond");
     }

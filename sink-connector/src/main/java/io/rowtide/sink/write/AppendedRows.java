@@ -56,7 +56,8 @@ final class AppendedRows implements ModeWriter {
         partial,
         patch -> {
           Map<String, String> values = loads.completed(patch);
-          values.put(PARTIAL, "(m.%s IS NULL OR m.%s IS TRUE)".formatted(SEQ, PARTIAL));
+          values.put(
+              PARTIAL, sql.flagOf("m." + SEQ + " IS NULL OR " + sql.is("m." + PARTIAL, true)));
           String from =
               WITH_PREVIOUS.formatted(
                   patch.rows().sql(), sql.quote(mirror), sql.match("p", key), sql.match("m", key));

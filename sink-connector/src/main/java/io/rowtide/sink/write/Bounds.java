@@ -7,8 +7,12 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Dialect;
 import io.rowtide.sink.dialect.MirrorColumn;
+import io.rowtide.sink.dialect.Statements;
 import io.rowtide.sink.drift.Blueprint;
 import io.rowtide.sink.stage.Fragment;
+import io.rowtide.sink.type.FineTimes;
+import io.rowtide.sink.type.Mapping;
+import io.rowtide.sink.type.SourceTypes;
 import io.rowtide.sink.type.Times;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -23,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The condition that picks a range's rows. Its bounds come from a topic, and so are parsed. */
 final class Bounds {
-  static final Fragment ALL = new Fragment("TRUE", List.of());
+  static final Fragment ALL = new Fragment(Statements.ALWAYS, List.of());
 
   private Bounds() {}
 
@@ -45,11 +49,20 @@ final class Bounds {
       throw unusable(
           range, blueprint, "the mirror keeps it in _rescued. Add the column to the mirror");
     }
+    if (SourceTypes.hasOwnOffset(column.type()) && !dialect.types().keepsOffsets()) {
+      throw unusable(
+          range,
+          blueprint,
+          "the mirror keeps it as text, with each value's offset. Map it to %s with column.types"
+              .formatted(Mapping.MICROSECONDS));
+    }
     Kind kind = column.type().kind();
     try {
       List<Object> bounds = List.of(parse(range.from(), kind), parse(range.to(), kind));
 
-      String bound = bounds.get(0) instanceof String ? timeParameter(kind, dialect) : "?";
+      // The finest times are text in some targets, and sort as their times do.
+      boolean isTime = bounds.get(0) instanceof String && kind != Kind.NANO_TIMESTAMP;
+      String bound = isTime ? timeParameter(kind, dialect) : "?";
       return new Fragment(
           "%1$s >= %2$s AND %1$s < %2$s"
               .formatted(dialect.statements().quote(column.name()), bound),
@@ -72,6 +85,7 @@ final class Bounds {
       case INT16, INT32, INT64, DECIMAL, VARIABLE_DECIMAL -> number(bound);
       case DATE -> text(LocalDate.parse(bound).atStartOfDay()).split(" ", 2)[0];
       case TIMESTAMP -> text(LocalDateTime.parse(bound));
+      case NANO_TIMESTAMP -> FineTimes.text(LocalDateTime.parse(bound));
       case ZONED_TIMESTAMP -> text(LocalDateTime.ofInstant(Instant.parse(bound), ZoneOffset.UTC));
       default -> throw new IllegalArgumentException();
     };

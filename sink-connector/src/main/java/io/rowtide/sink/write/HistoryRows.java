@@ -30,16 +30,16 @@ import java.util.stream.Stream;
 
 /** A row for each version. Only the current one of a key is ever changed. */
 final class HistoryRows implements ModeWriter {
-  private static final String IS_CURRENT = "m." + CURRENT + " = TRUE";
-
-  /** Not one of those that the staged row, or a later one of its batch, has opened. */
-  private static final String WAS_CURRENT = IS_CURRENT + " AND m.%1$s < s.%1$s".formatted(SEQ);
-
   private final Statements sql;
   private final TableId mirror;
   private final Shape shape;
   private final List<String> key;
   private final Loads loads;
+  private final String isCurrent;
+
+  /** Not one of those that the staged row, or a later one of its batch, has opened. */
+  private final String wasCurrent;
+
   private final List<String> closingColumns;
   private final Map<String, String> closing = new LinkedHashMap<>();
   private final Map<String, String> comparing = new LinkedHashMap<>();
@@ -53,10 +53,12 @@ final class HistoryRows implements ModeWriter {
     shape = blueprint.shape();
     key = blueprint.key();
     closingColumns = Stream.concat(key.stream(), Stream.of(SEQ, VALID_FROM)).toList();
-    closing.put(CURRENT, "FALSE");
+    isCurrent = "m." + CURRENT + " = " + sql.flag(true);
+    wasCurrent = isCurrent + " AND m.%1$s < s.%1$s".formatted(SEQ);
+    closing.put(CURRENT, sql.flag(false));
     closing.put(VALID_TO, "s." + VALID_FROM);
     String same = sameValues(table, blueprint);
-    comparing.put(CURRENT, "(" + same + ")");
+    comparing.put(CURRENT, sql.flagOf(same));
     comparing.put(VALID_TO, "CASE WHEN %s THEN NULL ELSE s.%s END".formatted(same, VALID_FROM));
     comparing.put(SEEN_SEQ, "CASE WHEN %1$s THEN s.%2$s ELSE m.%2$s END".formatted(same, SEEN_SEQ));
   }
@@ -82,12 +84,12 @@ final class HistoryRows implements ModeWriter {
   /** Closes the versions that differ, and then opens one wherever none is current. */
   @Override
   public void merge(Fragment staged) throws SQLException {
-    int found = loads.run(sql.update(mirror, comparing, key, staged.sql(), IS_CURRENT), staged);
+    int found = loads.run(sql.update(mirror, comparing, key, staged.sql(), isCurrent), staged);
     String from = staged.sql() + " AS s";
     if (found > 0) {
       from +=
           " LEFT JOIN %s AS m ON %s AND %s WHERE m.%s IS NULL"
-              .formatted(sql.quote(mirror), sql.match("m", key), IS_CURRENT, SEQ);
+              .formatted(sql.quote(mirror), sql.match("m", key), isCurrent, SEQ);
     }
     loads.run(sql.insert(mirror, sql.staged(loads.columns()), from), staged);
   }
@@ -106,9 +108,13 @@ final class HistoryRows implements ModeWriter {
         partial,
         patch -> {
           String from =
-              "%s AS s LEFT JOIN %s AS m ON %s AND %s WHERE coalesce(m._current, FALSE)"
+              "%s AS s LEFT JOIN %s AS m ON %s AND %s WHERE %s"
                   .formatted(
-                      patch.rows().sql(), sql.quote(mirror), sql.match("m", key), WAS_CURRENT);
+                      patch.rows().sql(),
+                      sql.quote(mirror),
+                      sql.match("m", key),
+                      wasCurrent,
+                      sql.is("m." + CURRENT, true));
           loads.run(sql.insert(mirror, loads.completed(patch), from), patch.rows());
         });
     if (!versions.closings().isEmpty()) {
@@ -116,7 +122,7 @@ final class HistoryRows implements ModeWriter {
           loads.stage(closingColumns, versions.closings().stream().map(this::cells).toList());
       loads.run(
           sql.update(
-              mirror, closing, key, staged.sql(), partial.isEmpty() ? IS_CURRENT : WAS_CURRENT),
+              mirror, closing, key, staged.sql(), partial.isEmpty() ? isCurrent : wasCurrent),
           staged);
     }
     loads.append(whole);

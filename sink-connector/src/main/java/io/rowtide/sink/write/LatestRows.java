@@ -109,7 +109,7 @@ final class LatestRows implements ModeWriter {
 
   /** A deleted row has no cells to lend. */
   private void patch(List<Row> rows) throws SQLException {
-    String live = soft ? "m." + DELETED + " IS NOT TRUE" : "TRUE";
+    String live = soft ? sql.is("m." + DELETED, false) : Statements.ALWAYS;
     loads.patch(
         rows,
         patch -> {

@@ -57,7 +57,7 @@ final class Loads {
     this.session = session;
     this.mapped = mapped;
     this.nulReplacement = nulReplacement;
-    sql = session.dialect().statements();
+    sql = session.dialect().statements().about(table);
     mirror = table.id();
     rescued = new RescuedCells(blueprint);
     for (int cell = 0; cell < blueprint.cells().size(); cell++) {
@@ -135,6 +135,7 @@ final class Loads {
     return session
         .dialect()
         .loader(
+            sql,
             table,
             names.stream().map(name -> Objects.requireNonNull(fields.get(name))).toList(),
             nulReplacement);

@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -38,13 +39,14 @@ final class MappedColumns {
     settingKey = Settings.overrideKey(COLUMN_TYPES, shape.table());
     Map<String, Mapping> byName = settings.get(COLUMN_TYPES, shape.table());
     for (int i = 0; i < shape.columns().size(); i++) {
-      Mapping mapping = byName.get(shape.columns().get(i).name());
+      Mapping mapping = Mapping.of(shape.columns().get(i), byName);
       if (mapping != null) {
         byCell.put(i, mapping);
       }
     }
     Set<String> unknown = new TreeSet<>(byName.keySet());
     shape.columns().forEach(column -> unknown.remove(column.name()));
+    unknown.removeIf(name -> Objects.requireNonNull(byName.get(name)).coversAll(name));
     if (!unknown.isEmpty()) {
       report(unknown, settings.keyOf(COLUMN_TYPES, shape.table()));
     }
@@ -101,7 +103,11 @@ final class MappedColumns {
           Object cell = cells[index];
           try {
             if (cell != null && cell != Unchanged.CELL) {
-              cells[index] = mapping.convert(cell, blueprint.shape().columns().get(index).type());
+              cells[index] =
+                  mapping.convert(
+                      cell,
+                      blueprint.shape().columns().get(index).type(),
+                      blueprint.cells().get(index).inKey());
             }
           } catch (BadValue fault) {
             throw fault.in(blueprint.cells().get(index).name());

@@ -6,6 +6,7 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.sink.collapse.Stamp;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.dialect.Statements;
+import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.drift.OwnColumns;
 import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.stage.Fragment;
@@ -29,12 +30,12 @@ public final class Removal {
   private final String mirror;
   private final String time;
 
-  public Removal(Session session, TableId id, WriteMode mode, List<String> key) {
+  public Removal(Session session, Table table, WriteMode mode, List<String> key) {
     this.session = session;
-    this.id = id;
+    id = table.id();
     this.mode = mode;
     this.key = key;
-    sql = session.dialect().statements();
+    sql = session.dialect().statements().about(table);
     mirror = sql.quote(id);
     time = Bounds.timeParameter(Kind.ZONED_TIMESTAMP, session.dialect());
   }
@@ -86,8 +87,8 @@ public final class Removal {
   private void mark(long seq, Stamp at) throws SQLException {
     Sql.update(
         session.connection(),
-        "INSERT INTO %s (_op, _seq, _synced_at, _partial) VALUES ('T', ?, %s, FALSE)"
-            .formatted(mirror, time),
+        "INSERT INTO %s (_op, _seq, _synced_at, _partial) VALUES ('T', ?, %s, %s)"
+            .formatted(mirror, time, sql.flag(false)),
         seq,
         syncedAt(at));
   }
@@ -98,17 +99,18 @@ public final class Removal {
           case MIRROR -> new Fragment("DELETE FROM " + mirror, List.of());
           case SOFT_DELETE ->
               new Fragment(
-                  "UPDATE %s SET _deleted = TRUE, _op = 'D', _seq = ?, _synced_at = %s"
-                      .formatted(mirror, time),
+                  "UPDATE %s SET _deleted = %s, _op = 'D', _seq = ?, _synced_at = %s"
+                      .formatted(mirror, sql.flag(true), time),
                   List.of(at.seq(), syncedAt(at)));
           case HISTORY ->
               new Fragment(
-                  "UPDATE %s SET _current = FALSE, _valid_to = %s".formatted(mirror, time),
+                  "UPDATE %s SET _current = %s, _valid_to = %s"
+                      .formatted(mirror, sql.flag(false), time),
                   List.of(Times.timestamp(at.timeMs() * 1000)));
           case APPEND ->
               new Fragment(
-                  "INSERT INTO %1$s (%2$s, _op, _seq, _synced_at, _partial) SELECT %2$s, 'D', ?, %3$s, FALSE FROM %1$s"
-                      .formatted(mirror, sql.quote(key), time),
+                  "INSERT INTO %1$s (%2$s, _op, _seq, _synced_at, _partial) SELECT %2$s, 'D', ?, %3$s, %4$s FROM %1$s"
+                      .formatted(mirror, sql.quote(key), time, sql.flag(false)),
                   List.of(at.seq(), syncedAt(at)));
         };
     Sql.update(
@@ -124,13 +126,10 @@ public final class Removal {
         + ")"
         + switch (mode) {
           case MIRROR -> "";
-          case SOFT_DELETE -> " AND _deleted IS NOT TRUE";
-          case HISTORY -> " AND _current = TRUE";
+          case SOFT_DELETE -> " AND " + sql.is(OwnColumns.DELETED, false);
+          case HISTORY -> " AND _current = " + sql.flag(true);
           case APPEND ->
-              key.isEmpty()
-                  ? ""
-                  : " AND _op <> 'D' AND (%1$s, _seq) IN (SELECT %1$s, max(_seq) FROM %2$s AS s GROUP BY %1$s)"
-                      .formatted(sql.quote(key), mirror);
+              key.isEmpty() ? "" : " AND _op <> 'D' AND " + sql.isLatest(id, key, OwnColumns.SEQ);
         };
   }
 

@@ -39,11 +39,11 @@ public final class RowWriter {
     this.session = session;
     this.table = table;
     this.blueprint = blueprint;
-    Statements sql = session.dialect().statements();
+    Statements sql = session.dialect().statements().about(table);
     TableId source = blueprint.shape().table();
     mapped = new MappedColumns(blueprint, settings);
     loads = new Loads(session, table, blueprint, mapped, settings.get(NUL_REPLACEMENT, source));
-    removal = new Removal(session, table.id(), blueprint.mode(), blueprint.key());
+    removal = new Removal(session, table, blueprint.mode(), blueprint.key());
     mode =
         switch (blueprint.mode()) {
           case MIRROR, SOFT_DELETE ->
@@ -76,7 +76,7 @@ public final class RowWriter {
     } catch (Unfit fault) {
       throw mapped.explain(fault);
     } catch (SQLException failure) {
-      throw new BadValue(faultOfRows(failure) + " " + mapped.advice());
+      throw refusal(failure);
     }
   }
 
@@ -97,7 +97,7 @@ public final class RowWriter {
     } catch (Unfit fault) {
       throw mapped.explain(fault);
     } catch (SQLException failure) {
-      throw new BadValue(faultOfRows(failure) + " " + mapped.advice());
+      throw refusal(failure);
     }
   }
 
@@ -125,6 +125,11 @@ public final class RowWriter {
                   faultOfRows(failure),
                   UPSERT_STRATEGY.key()));
     }
+  }
+
+  private BadValue refusal(SQLException failure) throws SQLException {
+    return new BadValue(
+        faultOfRows(failure) + " " + session.dialect().remedy(failure).orElseGet(mapped::advice));
   }
 
   /** The failure in words, or thrown again if the rows did not cause it. */

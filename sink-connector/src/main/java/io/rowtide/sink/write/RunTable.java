@@ -46,10 +46,13 @@ public final class RunTable {
   public String create(Table mirror, Blueprint blueprint) {
     Statements sql = session.dialect().statements();
     StringJoiner columns = new StringJoiner(", ");
-    types(mirror, blueprint).forEach((name, type) -> columns.add(sql.quote(name) + " " + type));
+    Map<String, String> types = types(mirror, blueprint);
+    types.forEach((name, type) -> columns.add(sql.quote(name) + " " + type));
     List<String> key = blueprint.key().isEmpty() ? List.of(OwnColumns.SEQ) : blueprint.key();
-    return "CREATE TABLE %s (%s, PRIMARY KEY (%s))%s"
-        .formatted(sql.quote(id), columns, sql.quote(key), sql.tableOptions());
+    Map<String, String> keyTypes = new LinkedHashMap<>();
+    key.forEach(name -> keyTypes.put(name, Objects.requireNonNull(types.get(name))));
+    return "CREATE TABLE %s (%s, %s)%s"
+        .formatted(sql.quote(id), columns, sql.primaryKey(keyTypes), sql.tableOptions());
   }
 
   /** Whether it is there, with the columns that it would be given now. */

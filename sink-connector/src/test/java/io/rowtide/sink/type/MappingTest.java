@@ -50,14 +50,14 @@ class MappingTest {
     Mapping mapping = new Mapping(ColumnType.decimal(3, 1));
     ColumnType from = ColumnType.of(Kind.VARIABLE_DECIMAL);
 
-    assertThat(mapping.convert(new BigDecimal("-99.90"), from)).hasToString("-99.9");
+    assertThat(mapping.convert(new BigDecimal("-99.90"), from, false)).hasToString("-99.9");
     for (Object cell : List.of(new BigDecimal("0.01"), new BigDecimal("100"), new Literal("NaN"))) {
-      assertThatThrownBy(() -> mapping.convert(cell, from)).isInstanceOf(Unfit.class);
+      assertThatThrownBy(() -> mapping.convert(cell, from, false)).isInstanceOf(Unfit.class);
     }
   }
 
   private static Object text(Object cell, ColumnType from) {
-    return new Mapping(ColumnType.of(Kind.STRING)).convert(cell, from);
+    return new Mapping(ColumnType.of(Kind.STRING)).convert(cell, from, false);
   }
 
   private static ColumnType ofMySql(Kind kind, String declaration) {
