@@ -72,6 +72,12 @@
       <artifactId>duckdb_jdbc</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-mssqlserver</artifactId>
+      <version>2.0.5</version>
+      <scope>test</scope>
+    </dependency>
     <!-- For its T-SQL grammar alone. -->
     <dependency>
       <groupId>org.pgcodekeeper</groupId>
@@ -118,6 +124,10 @@
           <systemPropertyVariables>
             <rowtide.home>${project.basedir}/..</rowtide.home>
           </systemPropertyVariables>
+          <!-- Testcontainers' reaper would listen on every address. A shutdown hook does its job. -->
+          <environmentVariables>
+            <TESTCONTAINERS_RYUK_DISABLED>true</TESTCONTAINERS_RYUK_DISABLED>
+          </environmentVariables>
         </configuration>
         <executions>
           <execution>

@@ -49,11 +49,16 @@ class ExamplesIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"mariadb", "duckdb"})
+  @ValueSource(strings = {"mariadb", "duckdb", "sqlserver"})
   void mySqlIsMirroredInto(String target) throws IOException {
     try (Pipeline other =
         new Pipeline(
-            Servers.mysql(), target.equals("duckdb") ? Servers.duckdb() : Servers.mariadb())) {
+            Servers.mysql(),
+            switch (target) {
+              case "duckdb" -> Servers.duckdb();
+              case "sqlserver" -> Servers.sqlServer();
+              default -> Servers.mariadb();
+            })) {
       other.source().execute("CREATE TABLE a (id int PRIMARY KEY) SELECT 1 id");
       configure(other.sourceConnector(), "mysql-log-source.json");
       configure(other.sinkConnector(), target + "-sink.json");

@@ -10,6 +10,8 @@ import static io.rowtide.core.type.Kind.INT32;
 import static io.rowtide.core.type.Kind.INT64;
 import static io.rowtide.core.type.Kind.INTERVAL;
 import static io.rowtide.core.type.Kind.JSON;
+import static io.rowtide.core.type.Kind.NANO_TIME;
+import static io.rowtide.core.type.Kind.NANO_TIMESTAMP;
 import static io.rowtide.core.type.Kind.STRING;
 import static io.rowtide.core.type.Kind.TIME;
 import static io.rowtide.core.type.Kind.TIMESTAMP;
@@ -21,6 +23,7 @@ import static io.rowtide.core.type.Kind.ZONED_TIMESTAMP;
 
 import io.rowtide.core.mysql.MySqlDatabase;
 import io.rowtide.core.postgres.PostgresDatabase;
+import io.rowtide.core.sqlserver.SqlServerDatabase;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
@@ -31,6 +34,7 @@ public final class TypeTable {
   public static final String POSTGRES = PostgresDatabase.ENGINE;
   public static final String MYSQL = MySqlDatabase.MYSQL;
   public static final String MARIADB = MySqlDatabase.MARIADB;
+  public static final String SQLSERVER = SqlServerDatabase.SQLSERVER;
 
   /**
    * One line of the table.
@@ -126,7 +130,43 @@ public final class TypeTable {
           entry(MYSQL, "timestamp(3)", ZONED_TIMESTAMP, "Literal: the zero date"),
           entry(MARIADB, "uuid", UUID, ""),
           entry(MARIADB, "inet4", STRING, ""),
-          entry(MARIADB, "inet6", STRING, ""));
+          entry(MARIADB, "inet6", STRING, ""),
+          entry(SQLSERVER, "bit", BOOLEAN, ""),
+          entry(SQLSERVER, "tinyint", INT16, ""),
+          entry(SQLSERVER, "smallint", INT16, ""),
+          entry(SQLSERVER, "int", INT32, ""),
+          entry(SQLSERVER, "bigint", INT64, ""),
+          entry(SQLSERVER, "real", FLOAT32, ""),
+          entry(SQLSERVER, "float", FLOAT64, ""),
+          entry(SQLSERVER, "decimal(12,2)", ColumnType.decimal(12, 2), "Also `numeric`"),
+          entry(SQLSERVER, "money", ColumnType.decimal(19, 4), ""),
+          entry(SQLSERVER, "smallmoney", ColumnType.decimal(10, 4), ""),
+          entry(SQLSERVER, "char(20)", STRING, "With its padding"),
+          entry(SQLSERVER, "varchar(20)", STRING, ""),
+          entry(SQLSERVER, "nchar(20)", STRING, "With its padding"),
+          entry(SQLSERVER, "nvarchar(20)", STRING, ""),
+          entry(SQLSERVER, "nvarchar(max)", STRING, "Also `varchar(max)`, `text` and `ntext`"),
+          entry(SQLSERVER, "binary(8)", BYTES, "Also `rowversion`"),
+          entry(SQLSERVER, "varbinary(20)", BYTES, ""),
+          entry(SQLSERVER, "varbinary(max)", BYTES, "Also `image`"),
+          entry(SQLSERVER, "uniqueidentifier", UUID, "In lower case"),
+          entry(SQLSERVER, "xml", XML, ""),
+          entry(SQLSERVER, "json", JSON, ""),
+          entry(SQLSERVER, "vector(3)", STRING, "A JSON array"),
+          entry(SQLSERVER, "date", DATE, ""),
+          entry(SQLSERVER, "time(3)", TIME, "Up to 6 digits"),
+          entry(SQLSERVER, "time(7)", NANO_TIME, ""),
+          entry(SQLSERVER, "smalldatetime", TIMESTAMP, ""),
+          entry(SQLSERVER, "datetime", TIMESTAMP, "In milliseconds, as the server prints it"),
+          entry(SQLSERVER, "datetime2(3)", TIMESTAMP, "Up to 6 digits"),
+          entry(
+              SQLSERVER,
+              "datetime2(7)",
+              NANO_TIMESTAMP,
+              "Literals: years before 1678 or after 2261, roughly"),
+          entry(SQLSERVER, "datetimeoffset(7)", ZONED_TIMESTAMP, "Any digits; with its own offset"),
+          entry(SQLSERVER, "hierarchyid", BYTES, "The server's serialization"),
+          entry(SQLSERVER, "geometry", BYTES, "The server's serialization; also `geography`"));
 
   private TypeTable() {}
 

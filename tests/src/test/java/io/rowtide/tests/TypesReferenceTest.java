@@ -9,6 +9,7 @@ import io.rowtide.sink.duckdb.DuckDbTypes;
 import io.rowtide.sink.mysql.MySqlTypes;
 import io.rowtide.sink.mysql.ServerTraits;
 import io.rowtide.sink.postgres.PostgresTypes;
+import io.rowtide.sink.sqlserver.SqlServerTypes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,15 +26,16 @@ class TypesReferenceTest {
 
       ## %s
 
-      | Source | In an event | PostgreSQL | MySQL | MariaDB | DuckDB | Notes |
-      |---|---|---|---|---|---|---|
+      | Source | In an event | PostgreSQL | MySQL | MariaDB | DuckDB | SQL Server | Notes |
+      |---|---|---|---|---|---|---|---|
       """;
   private static final List<Types> TARGETS =
       List.of(
           new PostgresTypes(18),
           new MySqlTypes(new ServerTraits(false, 9_00_00, 0, false)),
           new MySqlTypes(new ServerTraits(true, 11_08_00, 0, false)),
-          new DuckDbTypes());
+          new DuckDbTypes(),
+          new SqlServerTypes());
 
   @Test
   void pageIsCurrent() throws IOException {
@@ -42,7 +44,8 @@ class TypesReferenceTest {
         written.substring(0, written.indexOf(MARK) + MARK.length())
             + section("From PostgreSQL", TypeTable.POSTGRES)
             + section("From MySQL and MariaDB", TypeTable.MYSQL)
-            + section("From MariaDB alone", TypeTable.MARIADB);
+            + section("From MariaDB alone", TypeTable.MARIADB)
+            + section("From SQL Server", TypeTable.SQLSERVER);
     if (Boolean.getBoolean("generate")) {
       Files.writeString(PAGE, page);
     }

@@ -43,9 +43,13 @@ record Route(Source source, Target target, Method method) {
                                 .map(target -> new Route(source, target, method))));
   }
 
-  /** Picks one target for each source and method, and each target about as often. */
+  /**
+   * Picks one target for each source and method, each about as often. A run that has SQL Server is
+   * for its sake, so that is picked besides.
+   */
   boolean isTargetsTurn() {
-    return (place(source) + place(method)) % Target.values().length == place(target);
+    return target == Target.SQLSERVER
+        || (place(source) + place(method)) % place(Target.SQLSERVER) == place(target);
   }
 
   /** Picks one source for each method. */

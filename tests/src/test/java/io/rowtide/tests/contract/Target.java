@@ -8,7 +8,8 @@ enum Target {
   POSTGRES,
   MYSQL,
   MARIADB,
-  DUCKDB;
+  DUCKDB,
+  SQLSERVER;
 
   Engine shared() {
     return switch (this) {
@@ -16,6 +17,7 @@ enum Target {
       case MYSQL -> Servers.mysql();
       case MARIADB -> Servers.mariadb();
       case DUCKDB -> Servers.duckdb();
+      case SQLSERVER -> Servers.sqlServer();
     };
   }
 }

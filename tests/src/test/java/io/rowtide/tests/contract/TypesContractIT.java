@@ -60,7 +60,7 @@ class TypesContractIT {
 
   @Test
   void everyValueIsExactOrRefusedWithItsRemedy() {
-    TypeSamples samples = route.source().samples();
+    TypeSamples samples = route.source().samples().into(route.target());
     samples
         .beyond()
         .lines()

@@ -26,19 +26,19 @@ class WriteModesContractIT {
   private static final Map<String, String> LIVE =
       Map.of(
           "mirror",
-          "TRUE",
+          "1 = 1",
           "soft_delete",
-          "NOT _deleted",
+          "_deleted = '0'",
           "history",
-          "_current",
+          "_current = '1'",
           "append",
           "_op <> 'D' AND _seq = (SELECT max(_seq) FROM append later WHERE later.id = t.id)");
 
   private static final String OVERLAPS =
-      "SELECT a.id FROM history a JOIN history b ON a.id = b.id AND a._seq < b._seq WHERE a._current OR a._valid_to IS NULL OR a._valid_to > b._valid_from OR a._valid_to < a._valid_from";
+      "SELECT a.id FROM history a JOIN history b ON a.id = b.id AND a._seq < b._seq WHERE a._current = '1' OR a._valid_to IS NULL OR a._valid_to > b._valid_from OR a._valid_to < a._valid_from";
 
   @ParameterizedTest
-  @EnumSource(names = {"POSTGRES", "MYSQL"})
+  @EnumSource(names = {"POSTGRES", "MYSQL", "SQLSERVER"})
   void everyModeFollowsTheSourceAndIgnoresAReplay(Target target) {
     follow(new Route(Source.POSTGRES, target));
   }
@@ -55,7 +55,7 @@ class WriteModesContractIT {
   @MethodSource(Route.ALL)
   void aNewSnapshotOpensNoVersionWhateverTheTypes(Route route) {
     try (Pipeline pipeline = route.pipeline()) {
-      TypeSamples samples = route.source().samples();
+      TypeSamples samples = route.source().samples().into(route.target());
       SampleTable table = new SampleTable("t", samples.fitting());
       pipeline.source().execute(samples.setup());
       table.create(pipeline.source());
@@ -141,14 +141,14 @@ class WriteModesContractIT {
   }
 
   private static void awaitLive(Pipeline pipeline) {
-    String rows = "SELECT id, n, md5(body) FROM %s t WHERE %s ORDER BY id";
+    String rows = "SELECT id, n, body FROM %s t WHERE %s ORDER BY id";
     pipeline.awaitAsserted(
         () ->
             LIVE.forEach(
                 (mode, live) ->
                     assertThat(pipeline.target().rows(rows.formatted(mode, live)))
                         .as(mode)
-                        .isEqualTo(pipeline.source().rows(rows.formatted(mode, "TRUE")))));
+                        .isEqualTo(pipeline.source().rows(rows.formatted(mode, "1 = 1")))));
   }
 
   private static void snapshotAgain(Pipeline pipeline) {

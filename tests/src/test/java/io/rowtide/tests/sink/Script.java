@@ -18,6 +18,7 @@ import io.rowtide.tests.TypeTable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -220,8 +221,8 @@ final class Script {
             : TypeTable.ALL.stream()
                 .filter(entry -> entry.engine().equals(engine))
                 .filter(entry -> bare(entry.declaration()).equals(bare(declaration)))
+                .min(Comparator.comparing(entry -> !entry.declaration().equals(declaration)))
                 .map(TypeTable.Entry::type)
-                .findFirst()
                 .orElse(ColumnType.of(Kind.STRING));
     return type.declaredAs(new SourceType(engine, declaration));
   }

@@ -42,7 +42,7 @@ class SinkDriftIT {
     rig.awaitRows("SELECT id, tier, mine FROM notes ORDER BY id", "1 4 7", "2 null 7");
     rig.awaitLedger("notes", "schema_version", "2");
     rig.awaitRows(
-        "SELECT schema_version, count(*) FROM _rowtide_ledger_schemas WHERE mirror = 'notes' GROUP BY 1 ORDER BY 1",
+        "SELECT schema_version, count(*) FROM _rowtide_ledger_schemas WHERE mirror = 'notes' GROUP BY schema_version ORDER BY 1",
         "1 2",
         "2 3");
   }
@@ -115,8 +115,8 @@ class SinkDriftIT {
 
     rig.target.execute(
         target.retype("narrowed", "note", "numeric(8,2)"),
-        "ALTER TABLE cut DROP note",
-        "TRUNCATE emptied");
+        "ALTER TABLE cut DROP COLUMN note",
+        "TRUNCATE TABLE emptied");
     narrowed.insert(2, new BigDecimal("1.23456"));
     cut.insert(2, "b");
     emptied.insert(2, "b");

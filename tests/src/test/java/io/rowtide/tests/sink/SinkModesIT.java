@@ -25,8 +25,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 @EnumSource(Target.class)
 class SinkModesIT {
   private static final List<String> MODES = List.of("soft_delete", "history", "append");
-  private static final String YEARS =
-      "EXTRACT(YEAR FROM _valid_from), EXTRACT(YEAR FROM _valid_to)";
 
   private final Target target;
   @AutoClose private final SinkRig rig;
@@ -107,13 +105,13 @@ class SinkModesIT {
         .set("consumer.override.max.partition.fetch.bytes", 16 << 20);
     rig.start();
     rig.awaitRows(
-        "SELECT note, body, _op, count(*) FROM many_soft_delete GROUP BY 1, 2, 3 ORDER BY 3",
+        "SELECT note, body, _op, count(*) FROM many_soft_delete GROUP BY note, body, _op ORDER BY 3",
         "a body D 100",
         "a body S 900");
     rig.awaitRows(
         "SELECT count(*), count(_valid_to), count(body) FROM many_history", "1900 1000 1900");
     rig.awaitRows(
-        "SELECT _op, count(*), count(body) FROM many_append GROUP BY 1 ORDER BY 1",
+        "SELECT _op, count(*), count(body) FROM many_append GROUP BY _op ORDER BY 1",
         "D 400 0",
         "S 1900 1900",
         "U 300 300");
@@ -151,7 +149,7 @@ class SinkModesIT {
     }
     rig.target.execute(
         "CREATE TABLE mirror (id int PRIMARY KEY, note %s CHECK (note <> 'bad'), mine int DEFAULT 7)"
-            .formatted(target.isMySql() ? "longtext" : "text"));
+            .formatted(target.text()));
     String queue = rig.askForDeadLetters();
     rig.sink
         .set("drift.policy", "rescue")
@@ -251,7 +249,7 @@ class SinkModesIT {
         "5 last null I 0");
     rig.awaitRows(
         "SELECT id, note, body, %s, %s FROM %s_history ORDER BY id, _seq"
-            .formatted(YEARS, flag("_current"), stem),
+            .formatted(years(), flag("_current"), stem),
         "1 a B1 2001 2002 0",
         "1 a2 B1 2002 2003 0",
         "1 a3 B1 2003 2007 0",
@@ -306,7 +304,7 @@ class SinkModesIT {
         "3 c 1",
         "5 e 0");
     rig.awaitRows(
-        "SELECT id, note, %s FROM refreshed_history ORDER BY id, _seq".formatted(YEARS),
+        "SELECT id, note, %s FROM refreshed_history ORDER BY id, _seq".formatted(years()),
         "1 a 2001 null",
         "2 b 2001 2002",
         "2 b2 2002 2003",
@@ -324,7 +322,11 @@ class SinkModesIT {
         "5 S");
   }
 
+  private String years() {
+    return target.year("_valid_from") + ", " + target.year("_valid_to");
+  }
+
   private static String flag(String column) {
-    return "CASE WHEN %1$s THEN 1 WHEN NOT %1$s THEN 0 END".formatted(column);
+    return "CASE WHEN %1$s = '1' THEN 1 WHEN %1$s = '0' THEN 0 END".formatted(column);
   }
 }

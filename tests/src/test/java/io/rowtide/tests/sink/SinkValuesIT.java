@@ -11,6 +11,7 @@ import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
+import io.rowtide.sink.type.SourceTypes;
 import io.rowtide.tests.TypeTable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -30,10 +31,11 @@ class SinkValuesIT {
   private record Misfit(
       String engine, String type, Object cell, String text, Set<Target> refusers) {}
 
-  private static final Set<Target> BOTH_MYSQLS = Set.of(Target.MYSQL, Target.MARIADB);
+  private static final Set<Target> FINITE = Set.of(Target.MYSQL, Target.MARIADB, Target.SQLSERVER);
   private static final Set<Target> ALL_BUT_POSTGRES =
-      Set.of(Target.MYSQL, Target.MARIADB, Target.DUCKDB);
-  private static final Set<Target> ALL_BUT_MYSQLS = Set.of(Target.POSTGRES, Target.DUCKDB);
+      Set.of(Target.MYSQL, Target.MARIADB, Target.DUCKDB, Target.SQLSERVER);
+  private static final Set<Target> ALL_BUT_MYSQLS =
+      Set.of(Target.POSTGRES, Target.DUCKDB, Target.SQLSERVER);
   private static final String FINE = "0." + "1".repeat(31);
   private static final String LARGE = "9".repeat(36);
 
@@ -41,15 +43,15 @@ class SinkValuesIT {
       List.of(
           literal(MYSQL, "date", "2023-00-09", ALL_BUT_MYSQLS),
           literal(MYSQL, "datetime(3)", "2023-02-30 00:00:00.000", ALL_BUT_MYSQLS),
-          literal(POSTGRES, "double precision", "-Infinity", BOTH_MYSQLS),
-          literal(POSTGRES, "timestamp with time zone", "-infinity", BOTH_MYSQLS),
-          literal(POSTGRES, "real", "-0", Set.of(Target.MARIADB, Target.DUCKDB)),
+          literal(POSTGRES, "double precision", "-Infinity", FINITE),
+          literal(POSTGRES, "timestamp with time zone", "-infinity", FINITE),
+          literal(POSTGRES, "real", "-0", Set.of(Target.MARIADB, Target.DUCKDB, Target.SQLSERVER)),
           literal(POSTGRES, "numeric", "Infinity", ALL_BUT_POSTGRES),
           literal(POSTGRES, "interval", "infinity", Set.of(Target.DUCKDB)),
           literal(POSTGRES, "integer[]", "{{1},{2}}", Set.of(Target.DUCKDB)),
           new Misfit(POSTGRES, "numeric", new BigDecimal(FINE), FINE, ALL_BUT_POSTGRES),
           new Misfit(POSTGRES, "numeric", new BigDecimal(LARGE), LARGE, ALL_BUT_POSTGRES),
-          new Misfit(POSTGRES, "date", -735_160, "-0043-03-15", BOTH_MYSQLS),
+          new Misfit(POSTGRES, "date", -735_160, "-0043-03-15", FINITE),
           new Misfit(POSTGRES, "json", "\"\\ud800\"", "\"\\ud800\"", Set.of(Target.DUCKDB)),
           new Misfit(MYSQL, "json", "[" + FINE + "]", "[" + FINE + "]", Set.of(Target.MYSQL)));
 
@@ -111,7 +113,7 @@ class SinkValuesIT {
   private Script everyType() {
     List<Column> columns = new ArrayList<>(List.of(new Column("id", ColumnType.of(Kind.INT32))));
     for (TypeTable.Entry entry : TypeTable.ALL) {
-      if (!entry.engine().equals(POSTGRES)) {
+      if (SourceTypes.isOfMySql(entry.type())) {
         columns.add(new Column("c" + columns.size(), entry.type()));
       }
     }

@@ -30,6 +30,8 @@ class SinkWritesIT {
 
   @Test
   void theLastChangeOfEachKeyWinsUnderEachStrategy() {
+    // SQL Server stops at keys that differ only in padding.
+    String padded = target == Target.SQLSERVER ? "k_" : "k ";
     List<Runnable> later = new ArrayList<>();
     for (String strategy : STRATEGIES) {
       Script notes = table("notes", strategy).columns("id integer", "note text", "body text");
@@ -50,7 +52,7 @@ class SinkWritesIT {
             notes.update(6, "not there yet", Unchanged.CELL);
             links.update(1, 1).delete(1, 2).insert(2, 2);
             prices.delete(new BigDecimal("1.0")).insert(new BigDecimal("1.00"), "long");
-            words.update("K", 3).update("k ", 4).update("e", 5).delete("É").delete("k  ");
+            words.update("K", 3).update(padded, 4).update("e", 5).delete("É").delete("k  ");
           });
     }
     rig.start();
@@ -70,7 +72,7 @@ class SinkWritesIT {
       rig.awaitRows("SELECT a, b FROM links_" + strategy + " ORDER BY a", "1 1", "2 2");
       rig.awaitRows("SELECT note FROM prices_" + strategy + " WHERE id = 1", "long");
       rig.awaitRows(
-          "SELECT id FROM words_" + strategy + " ORDER BY note", "k", "é", "K", "k ", "e");
+          "SELECT id FROM words_" + strategy + " ORDER BY note", "k", "é", "K", padded, "e");
       rig.awaitLedger("notes_" + strategy, "inserted, updated, deleted", "7 5 2");
     }
     assertThat(rig.rows("SELECT mirror FROM _rowtide_ledger WHERE applied_at IS NULL")).isEmpty();
@@ -102,7 +104,7 @@ class SinkWritesIT {
 
     for (String strategy : STRATEGIES) {
       rig.awaitRows(
-          "SELECT note, body, count(*) FROM notes_" + strategy + " GROUP BY 1, 2 ORDER BY 1",
+          "SELECT note, body, count(*) FROM notes_" + strategy + " GROUP BY note, body ORDER BY 1",
           "a \\\t 249",
           "inserted  501",
           "patched \\\t 250",

@@ -8,7 +8,8 @@ enum Target {
   POSTGRES,
   MYSQL,
   MARIADB,
-  DUCKDB;
+  DUCKDB,
+  SQLSERVER;
 
   Engine engine() {
     return switch (this) {
@@ -16,6 +17,7 @@ enum Target {
       case MYSQL -> Servers.mysql();
       case MARIADB -> Servers.mariadb();
       case DUCKDB -> Servers.duckdb();
+      case SQLSERVER -> Servers.sqlServer();
     };
   }
 
@@ -27,13 +29,28 @@ enum Target {
   String rescued(String name) {
     return switch (this) {
       case POSTGRES, DUCKDB -> "(_rescued ->> '%s')".formatted(name);
+      case SQLSERVER -> "JSON_VALUE(_rescued, '$.%s')".formatted(name);
       case MYSQL, MARIADB -> "JSON_UNQUOTE(JSON_EXTRACT(_rescued, '$.%s'))".formatted(name);
     };
   }
 
+  /** The type for text of any length. */
+  String text() {
+    return this == SQLSERVER ? "nvarchar(max)" : isMySql() ? "longtext" : "text";
+  }
+
+  String year(String column) {
+    return (this == SQLSERVER ? "YEAR(%s)" : "EXTRACT(YEAR FROM %s)").formatted(column);
+  }
+
   /** The statement that gives a column another type. */
   String retype(String table, String column, String type) {
-    return (isMySql() ? "ALTER TABLE %s MODIFY %s %s" : "ALTER TABLE %s ALTER %s TYPE %s")
-        .formatted(table, column, type);
+    String action =
+        switch (this) {
+          case POSTGRES, DUCKDB -> "ALTER %s TYPE %s";
+          case MYSQL, MARIADB -> "MODIFY %s %s";
+          case SQLSERVER -> "ALTER COLUMN %s %s";
+        };
+    return "ALTER TABLE " + table + " " + action.formatted(column, type);
   }
 }

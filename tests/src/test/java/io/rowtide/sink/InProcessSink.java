@@ -1,0 +1,30 @@
+package io.rowtide.sink;
+
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.dialect.Engine;
+import io.rowtide.sink.settings.SinkSettings;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.sink.SinkTaskContext;
+
+/** A task's whole work without a worker, on an engine of the test's own. */
+public final class InProcessSink {
+  private InProcessSink() {}
+
+  /** Starts a task, gives it the records, and stops it. Throws what would fail the task. */
+  public static void run(Engine engine, Map<String, String> config, List<SinkRecord> records) {
+    SinkTaskContext context =
+        (SinkTaskContext)
+            Proxy.newProxyInstance(
+                InProcessSink.class.getClassLoader(),
+                new Class<?>[] {SinkTaskContext.class},
+                (self, method, values) -> method.getName().equals("assignment") ? Set.of() : null);
+    try (Pipeline task = new Pipeline(new Settings(SinkSettings.ALL, config), engine, context)) {
+      task.put(records);
+      task.put(List.of());
+    }
+  }
+}
