@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,7 +24,7 @@ final class Answers {
           "(%s) ([a-z]\\w*)(?:\\(\\w+(?:,\\d+)?\\))?(?: COLLATE \\w+)?(?= IDENTITY|,|\\)|$)( IDENTITY)?"
               .formatted(NAME));
 
-  private record Stored(List<MatchResult> columns, List<String> key, long[] rows) {}
+  private record Stored(List<MatchResult> columns, List<String> key, AtomicLong rows) {}
 
   private final Map<String, Stored> tables = new HashMap<>();
   private final List<Map<String, Object>> ledger = new ArrayList<>();
@@ -60,11 +61,11 @@ final class Answers {
           ? catalog(sql, tables.get(values.get(0)))
           : List.of();
     } else if (sql.matches("(?s)(SET IDENTITY_INSERT|MERGE|INSERT).*")) {
-      tables.get(table).rows()[0] += staged;
+      tables.get(table).rows().addAndGet(staged);
     } else if (sql.startsWith("SELECT TOP")) {
-      return tables.get(table).rows()[0] > 0 ? List.of(row(1)) : List.of();
+      return tables.get(table).rows().get() > 0 ? List.of(row(1)) : List.of();
     } else if (sql.startsWith("SELECT count")) {
-      return List.of(row(tables.get(table).rows()[0]));
+      return List.of(row(tables.get(table).rows().get()));
     } else if (sql.contains("SERVERPROPERTY")) {
       return List.of(row(3, "data]base", 160, true));
     } else if (sql.startsWith("SELECT")) {
@@ -76,7 +77,7 @@ final class Answers {
   private void define(String table, String definition) {
     Stored stored =
         tables.computeIfAbsent(
-            table, unused -> new Stored(new ArrayList<>(), new ArrayList<>(), new long[1]));
+            table, unused -> new Stored(new ArrayList<>(), new ArrayList<>(), new AtomicLong()));
     String[] parts = definition.split(", PRIMARY KEY ", 2);
     COLUMN.matcher(parts[0]).results().forEach(stored.columns()::add);
     if (parts.length > 1) {

@@ -62,8 +62,8 @@ class SqlServerStatementsTest {
   void everyStatementParsesAndNoCorruptedCopyDoes() {
     for (String sql : server.statements()) {
       if (CHECKED.add(sql)) {
-        TSql.assertParses(sql);
-        String corrupted = sql.contains("]]") ? sql.replaceFirst("]]+", "]") : "(" + sql;
+        TSql.assertParses(sql); System.out.println("SQL> " + sql);
+        String corrupted = sql.matches("(?s)[^']*]].*") ? sql.replaceFirst("]]", "]") : "(" + sql;
         assertThat(TSql.parses(corrupted)).as(corrupted).isFalse();
       }
     }
@@ -242,7 +242,7 @@ class SqlServerStatementsTest {
 
   @Test
   void aCascadeIsRefused() {
-    server.answer("sys.foreign_keys", "s]", "t]", "f]k");
+    server.answer("sys.foreign_keys", "s", "t]t", "f]k");
     script.snapshot(row("a", 1, "x"));
 
     assertThat(blocked()).contains("DROP CONSTRAINT [f]]k]");

@@ -2,12 +2,12 @@ package io.rowtide.tests.sqlserver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import io.rowtide.cli.server.Server;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Servers;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.List;
@@ -28,7 +28,10 @@ class ClosedPortIT {
   @MethodSource("connectors")
   void validationReportsTheDriversCauseAndNoPassword(Map<String, String> config)
       throws IOException {
-    int port; try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(Server.HOST))) { port = free.getLocalPort(); }
+    int port;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = free.getLocalPort();
+    }
     String url = "jdbc:sqlserver://%s:%s;databaseName=shop".formatted(Server.HOST, port);
     Connector connector = new Connector(Servers.worker().client(), "closed-port").set(config);
     connector.set("connection.user", "rowtide").set("connection.password", PASSWORD);

@@ -14,6 +14,10 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Recognizer;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.DefaultErrorStrategy;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
 import org.antlr.v4.runtime.tree.ParseTree;
 import org.antlr.v4.runtime.tree.Trees;
 import org.pgcodekeeper.core.parsers.antlr.ms.generated.TSQLLexer;
@@ -87,8 +91,14 @@ public final class TSql {
     CommonTokenStream tokens = new CommonTokenStream(lexer);
     TSQLParser parser = new TSQLParser(tokens);
     parser.removeErrorListeners();
-    parser.addErrorListener(listener);
-    ParseTree tree = parser.tsql_file();
+    ParseTree tree = quickly(parser);
+    if (tree == null) {
+      parser.reset();
+      parser.addErrorListener(listener);
+      parser.setErrorHandler(new DefaultErrorStrategy());
+      parser.getInterpreter().setPredictionMode(PredictionMode.LL);
+      tree = parser.tsql_file();
+    }
     if (faults.isEmpty()) {
       tokens.getTokens().forEach(this::token);
       for (ParseTree node : Trees.getDescendants(tree)) {
@@ -96,6 +106,17 @@ public final class TSql {
           rule(rule, tokens);
         }
       }
+    }
+  }
+
+  /** Null if it takes the slower mode to tell. What this one accepts, that one does too. */
+  private static ParseTree quickly(TSQLParser parser) {
+    parser.setErrorHandler(new BailErrorStrategy());
+    parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
+    try {
+      return parser.tsql_file();
+    } catch (ParseCancellationException unsure) {
+      return null;
     }
   }
 
