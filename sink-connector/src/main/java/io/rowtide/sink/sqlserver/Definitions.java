@@ -48,8 +48,7 @@ abstract class Definitions implements Statements {
   public String primaryKey(Map<String, String> types) {
     boolean isLong =
         types.values().stream()
-            .anyMatch(
-                type -> TypeName.parse(type).stringBytes() > SqlServerTypes.CLUSTERED_KEY_BYTES);
+            .mapToLong(type -> TypeName.parse(type).stringBytes()).sum() > SqlServerTypes.CLUSTERED_KEY_BYTES;
     return "PRIMARY KEY %s(%s)"
         .formatted(isLong ? "NONCLUSTERED " : "", quote(List.copyOf(types.keySet())));
   }
@@ -103,16 +102,16 @@ abstract class Definitions implements Statements {
     String value = quote(column);
     if (to.isBinary() && !from.collation().isEmpty()) {
       value = "CAST(%s%s AS varchar(max))".formatted(value, inUtf8());
-    }
+    } else if (from.isBinary() && to.isText()) { value = "N'\\x' + LOWER(CONVERT(nvarchar(max), %s, 2))".formatted(value); }
+// If the values do not convert, the old column must stay.
     return String.join(
-        "; ",
-        addColumn(table, quote(SPARE) + " " + type),
+        "; ", "SET XACT_ABORT ON", "BEGIN TRANSACTION", addColumn(table, quote(SPARE) + " " + type),
         later(
             "UPDATE %s SET %s = CAST(%s AS %s)"
                 .formatted(quote(table), quote(SPARE), value, TypeName.uncollated(type))),
         "ALTER TABLE %s DROP COLUMN %s".formatted(quote(table), quote(column)),
         renameColumn(table, SPARE, column),
-        alterColumn(table, column, defined));
+        alterColumn(table, column, defined), "COMMIT");
   }
 
   @Override

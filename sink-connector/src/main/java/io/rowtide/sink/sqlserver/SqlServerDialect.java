@@ -35,8 +35,9 @@ record SqlServerDialect(
   private static final int FIRST_OF_XML = 9400;
   private static final int LAST_OF_XML = 9467;
 
-  private static final String TRANSACTION =
-      "SELECT CASE WHEN @@TRANCOUNT > 0 THEN CURRENT_TRANSACTION_ID() ELSE 0 END";
+  /** Its id; zero if none is open, and -1 if a commit would only end a nested one. */
+private static final String TRANSACTION =
+      "SELECT CASE "SELECT CASE WHEN @@TRANCOUNT > 0 THEN CURRENT_TRANSACTION_ID() ELSE 0 END";TRANCOUNT WHEN 0 THEN 0 WHEN 1 THEN CURRENT_TRANSACTION_ID() ELSE -1 END";
 
   @Override
   public Names names() {
@@ -101,9 +102,8 @@ record SqlServerDialect(
   public void runHook(Connection session, String statement) throws SQLException {
     long before = transaction();
     SqlServerDatabase.execute(session, "EXEC sys.sp_executesql " + statements.literal(statement));
-    if (before != 0 && transaction() != before) {
-      throw new SQLException("it ended the transaction, or an error in it did");
-    }
+    long after = transaction();
+if (after < 0) { throw new SQLException("it began a transaction, and left that open"); } else if (before != 0 && after != before) { throw new SQLException("it ended the transaction, or an error in it did"); }
   }
 
   private long transaction() throws SQLException {

@@ -3,6 +3,7 @@ package io.rowtide.tests.sink;
 import static io.rowtide.core.change.Unchanged.CELL;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.rowtide.core.chain.Scope;
@@ -62,7 +63,8 @@ class SqlServerStatementsTest {
   void everyStatementParsesAndNoCorruptedCopyDoes() {
     for (String sql : server.statements()) {
       if (CHECKED.add(sql)) {
-        TSql.assertParses(sql); System.out.println("SQL> " + sql);
+        TSql.assertParses(sql);
+
         String corrupted = sql.matches("(?s)[^']*]].*") ? sql.replaceFirst("]]", "]") : "(" + sql;
         assertThat(TSql.parses(corrupted)).as(corrupted).isFalse();
       }
@@ -182,13 +184,33 @@ class SqlServerStatementsTest {
   }
 
   @Test
+  void bytesBecomeTheTextThatTheSinkWouldWrite() {
+    script.columns("id bytea").snapshot(row((Object) new byte[1]));
+    run();
+    config.put("column.types", "id:text");
+    script.insert((Object) new byte[2]);
+
+    assertThat(blocked()).containsSubsequence("BEGIN TRANSACTION", "LOWER(CONVERT(", "COMMIT");
+  }
+
+  @Test
+  void aHookThatLeavesATransactionOpenIsRefused() {
+    server.answer("@Test
+  void aNewKeysColumnsTRANCOUNT", -1);
+    config.put("sql.after.merge", "EXEC audit");
+    script.snapshot(row("a", 1, "x"));
+
+    assertThatThrownBy(this::run).hasMessageContainingAll("sql.after.merge", "left that open");
+  }
+
+  @Test
   void aNewKeysColumnsAreMadeNotNullAndTheOldOnesNull() {
     script.snapshot(row("a", 1, "x"));
     script.shape(new Shape(TABLE, List.of(KEY, DAY, NOTE, ADDED), List.of(2, 3)));
     script.insert("b", 1, "x", 1);
 
     assertThat(blocked())
-        .containsSubsequence("DELETE FROM", "BIN2 NULL", "int NOT NULL", "ADD PRIMARY KEY");
+        .containsSubsequence("DELETE FROM", "BIN2 NULL", "int NOT NULL", "ADD PRIMARY KEY (");
   }
 
   @Test
