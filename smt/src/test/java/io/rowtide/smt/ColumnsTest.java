@@ -125,6 +125,18 @@ class ColumnsTest {
   }
 
   @Test
+  void aSeventhDigitIsKeptAsTextAndNeverRoundedAway() {
+    Events fine =
+        new Events(
+            "t", 0, "d", ColumnType.of(Kind.NANO_TIMESTAMP), "c", ColumnType.of(Kind.NANO_TIME));
+
+    assertThat(cells(cast("t.*:text", fine.insert(-100L, 100L))))
+        .containsExactly("1969-12-31T23:59:59.9999999", "00:00:00.0000001");
+    assertThat(cells(cast("t.d:timestamp", fine.insert(-1000L, null)))).containsExactly(-1L, null);
+    assertStops(() -> cast("t.d:timestamp", fine.insert(-100L, null)), "t.d", "timestamp");
+  }
+
+  @Test
   void castsTimesBytesArraysAndLiteralsToText() {
     ColumnType time = ColumnType.of(Kind.TIME);
     Events events =

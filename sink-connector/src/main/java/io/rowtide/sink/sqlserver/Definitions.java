@@ -47,8 +47,8 @@ abstract class Definitions implements Statements {
   @Override
   public String primaryKey(Map<String, String> types) {
     boolean isLong =
-        types.values().stream()
-            .mapToLong(type -> TypeName.parse(type).stringBytes()).sum() > SqlServerTypes.CLUSTERED_KEY_BYTES;
+        types.values().stream().mapToLong(type -> TypeName.parse(type).stringBytes()).sum()
+            > SqlServerTypes.CLUSTERED_KEY_BYTES;
     return "PRIMARY KEY %s(%s)"
         .formatted(isLong ? "NONCLUSTERED " : "", quote(List.copyOf(types.keySet())));
   }
@@ -102,16 +102,22 @@ abstract class Definitions implements Statements {
     String value = quote(column);
     if (to.isBinary() && !from.collation().isEmpty()) {
       value = "CAST(%s%s AS varchar(max))".formatted(value, inUtf8());
-    } else if (from.isBinary() && to.isText()) { value = "N'\\x' + LOWER(CONVERT(nvarchar(max), %s, 2))".formatted(value); }
-// If the values do not convert, the old column must stay.
+    } else if (from.isBinary() && to.isText()) {
+      value = "N'\\x' + LOWER(CONVERT(nvarchar(max), %s, 2))".formatted(value);
+    }
+    // If the values do not convert, the old column must stay.
     return String.join(
-        "; ", "SET XACT_ABORT ON", "BEGIN TRANSACTION", addColumn(table, quote(SPARE) + " " + type),
+        "; ",
+        "SET XACT_ABORT ON",
+        "BEGIN TRANSACTION",
+        addColumn(table, quote(SPARE) + " " + type),
         later(
             "UPDATE %s SET %s = CAST(%s AS %s)"
                 .formatted(quote(table), quote(SPARE), value, TypeName.uncollated(type))),
         "ALTER TABLE %s DROP COLUMN %s".formatted(quote(table), quote(column)),
         renameColumn(table, SPARE, column),
-        alterColumn(table, column, defined), "COMMIT");
+        alterColumn(table, column, defined),
+        "COMMIT");
   }
 
   @Override

@@ -36,8 +36,8 @@ record SqlServerDialect(
   private static final int LAST_OF_XML = 9467;
 
   /** Its id; zero if none is open, and -1 if a commit would only end a nested one. */
-private static final String TRANSACTION =
-      "SELECT CASE "SELECT CASE WHEN @@TRANCOUNT > 0 THEN CURRENT_TRANSACTION_ID() ELSE 0 END";TRANCOUNT WHEN 0 THEN 0 WHEN 1 THEN CURRENT_TRANSACTION_ID() ELSE -1 END";
+  private static final String TRANSACTION =
+      "SELECT CASE @@TRANCOUNT WHEN 0 THEN 0 WHEN 1 THEN CURRENT_TRANSACTION_ID() ELSE -1 END";
 
   @Override
   public Names names() {
@@ -103,7 +103,11 @@ private static final String TRANSACTION =
     long before = transaction();
     SqlServerDatabase.execute(session, "EXEC sys.sp_executesql " + statements.literal(statement));
     long after = transaction();
-if (after < 0) { throw new SQLException("it began a transaction, and left that open"); } else if (before != 0 && after != before) { throw new SQLException("it ended the transaction, or an error in it did"); }
+    if (after < 0) {
+      throw new SQLException("it began a transaction, and left that open");
+    } else if (before != 0 && after != before) {
+      throw new SQLException("it ended the transaction, or an error in it did");
+    }
   }
 
   private long transaction() throws SQLException {

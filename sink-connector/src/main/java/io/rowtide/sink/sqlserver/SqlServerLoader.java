@@ -39,9 +39,9 @@ final class SqlServerLoader implements Loader {
     for (int i = 0; i < fields.size(); i++) {
       String name = EncodedRows.name(i + 1);
       // Or else text would have tempdb's collation.
-String collation = TypeName.parse(fields.get(i).stagedAs()).collation();
-String collate = collation.isEmpty() ? "" : " COLLATE " + collation;
-definitions.add(name + " " + columns.get(i).type() + collate + " NULL");
+      String collation = TypeName.parse(fields.get(i).stagedAs()).collation();
+      String collate = collation.isEmpty() ? "" : " COLLATE " + collation;
+      definitions.add(name + " " + columns.get(i).type() + collate + " NULL");
       values.add(cast(name, fields.get(i).stagedAs()) + " AS " + sql.quote(fields.get(i).name()));
     }
     createStage = "CREATE TABLE %s (%s)".formatted(STAGE, definitions);
@@ -69,7 +69,9 @@ definitions.add(name + " " + columns.get(i).type() + collate + " NULL");
 
   /** Style 1 keeps the white space of a document. */
   private static String cast(String column, String type) {
-    if (TypeName.parse(type).isText()) { return column; }
+    if (TypeName.parse(type).isText()) {
+      return column;
+    }
     return (type.equals("xml") ? "CONVERT(%2$s, %1$s, 1)" : "CAST(%s AS %s)")
         .formatted(column, type);
   }

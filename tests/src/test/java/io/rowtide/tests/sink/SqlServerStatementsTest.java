@@ -195,8 +195,7 @@ class SqlServerStatementsTest {
 
   @Test
   void aHookThatLeavesATransactionOpenIsRefused() {
-    server.answer("@Test
-  void aNewKeysColumnsTRANCOUNT", -1);
+    server.answer("@@TRANCOUNT", -1);
     config.put("sql.after.merge", "EXEC audit");
     script.snapshot(row("a", 1, "x"));
 
