@@ -61,6 +61,12 @@ final class ChildProcess {
     }
   }
 
+  void signal(String signal) {
+    if (!Poll.until(ABORT_LIMIT, () -> send(signal))) {
+      throw new IllegalStateException("Cannot send %s to %d.".formatted(signal, process.pid()));
+    }
+  }
+
   private void end(String signal, Duration limit) {
     try {
       Poll.until(limit, () -> !isAlive() || send(signal));

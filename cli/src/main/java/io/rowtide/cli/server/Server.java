@@ -81,6 +81,15 @@ public abstract class Server implements AutoCloseable {
     child().kill();
   }
 
+  /** Freezes the process, as a long pause of its machine would. Its children run on. */
+  public final void suspend() {
+    child().signal("STOP");
+  }
+
+  public final void wake() {
+    child().signal("CONT");
+  }
+
   public final void restart() {
     stop();
     start();

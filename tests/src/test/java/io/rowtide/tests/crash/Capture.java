@@ -1,0 +1,178 @@
+package io.rowtide.tests.crash;
+
+import java.util.concurrent.atomic.AtomicInteger;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Pipeline;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+
+/**
+ * A source database and its connector. Nothing ever reads the steady table anew, so no loss in it
+ * can be covered up. The shifting one is truncated, widened, compared and snapshotted.
+ */
+final class Capture {
+  enum Method {
+    LOG,
+    TRIGGER,
+    QUERY
+  }
+
+  static final int STEADY_ROWS = 2000;
+  static final int SHIFTING_ROWS = 300;
+
+  final Site site;
+  final Method method;
+  final String name;
+  final String steady;
+  final String shifting;
+  final Database database;
+
+  private final Cluster cluster;
+  private final AtomicLong stamps = new AtomicLong();
+  private final List<String> addedColumns = new CopyOnWriteArrayList<>();
+  private final AtomicInteger version = new AtomicInteger();
+
+  Capture(Cluster cluster, Site site, Method method) {
+    this.cluster = cluster;
+    this.site = site;
+    this.method = method;
+    name =
+        String.join("_", cluster.name, site.kind().name(), method.name()).toLowerCase(Locale.ROOT);
+    steady = name + "_steady";
+    shifting = name + "_shifting";
+    database = new Database(site.engine(), name);
+    boolean postgres = site.kind() == Site.Kind.POSTGRES;
+    for (String table : tables()) {
+      database.execute(
+          "CREATE TABLE %s (id int PRIMARY KEY, n int, stamp bigint, touched %s(6), body %s)"
+              .formatted(
+                  table, postgres ? "timestamp" : "datetime", postgres ? "text" : "longtext"),
+          "CREATE INDEX %1$s_touched ON %1$s (touched)".formatted(table),
+          fill(table));
+    }
+  }
+
+  List<String> tables() {
+    return List.of(steady, shifting);
+  }
+
+  String topic(String table) {
+    return String.join(".", name, database.schema(), table);
+  }
+
+  /** Every write sets a new stamp, so no two versions of a row are alike. */
+  long stamp() {
+    return stamps.incrementAndGet();
+  }
+
+  int rows(String table) {
+    return table.equals(steady) ? STEADY_ROWS : SHIFTING_ROWS;
+  }
+
+  /** Takes every other key, and leaves the rest for inserts and key changes. */
+  private String fill(String table) {
+    long stamp = stamp();
+    return IntStream.range(0, rows(table))
+        .mapToObj(row -> "(%d, 0, %d, CURRENT_TIMESTAMP(6))".formatted(2 * row, stamp))
+        .collect(joining(", ", "INSERT INTO " + table + " (id, n, stamp, touched) VALUES ", ""));
+  }
+
+  /** Only a comparison would find a polled table's deletes, and it would find its losses too. */
+  boolean allowsDeletes(String table) {
+    return method != Method.QUERY || table.equals(shifting);
+  }
+
+  void addColumn(boolean withDefault) {
+    String column = "added_" + stamp();
+    database.execute(
+        "ALTER TABLE %s ADD %s int%s".formatted(shifting, column, withDefault ? " DEFAULT 7" : ""));
+    addedColumns.add(column);
+  }
+
+  /** Fails if a writer takes one of the keys in between. */
+  void truncateAndFill() {
+    database.execute("TRUNCATE " + shifting, fill(shifting));
+  }
+
+  List<String> addedColumns(String table) {
+    return table.equals(shifting) ? addedColumns : List.of();
+  }
+
+  Map<String, String> config() {
+    Map<String, String> config = site.connectionConfig(database);
+    config.put("key.converter", Pipeline.FAST_CONVERTER);
+    config.put("value.converter", Pipeline.FAST_CONVERTER);
+    config.put("exactly.once.support", cluster.exactlyOnce ? "required" : "requested");
+    config.put("topic.prefix", name);
+    config.put("tables", database.schema() + ".*");
+    config.put("heartbeat.interval.ms", "1000");
+    config.put(method == Method.QUERY ? "batch.rows" : "snapshot.chunk.rows", "20");
+    config.put(setting(shifting, "snapshot.version"), versionName());
+    config.putAll(
+        switch (method) {
+          case LOG -> Map.of("connector.class", "io.rowtide.source.LogSourceConnector");
+          case TRIGGER ->
+              Map.of(
+                  "connector.class", "io.rowtide.source.TriggerSourceConnector",
+                  "poll.interval.ms", "300");
+          case QUERY ->
+              Map.of(
+                  "connector.class",
+                  "io.rowtide.source.QuerySourceConnector",
+                  "cursor.column",
+                  "touched",
+                  "poll.interval.ms",
+                  "500",
+                  "lookback.ms",
+                  "2000",
+                  "compare.interval.ms",
+                  "2000",
+                  setting(steady, "batch.rows"),
+                  "500",
+                  setting(steady, "compare.interval.ms"),
+                  "864000000");
+        });
+    return config;
+  }
+
+  String setting(String table, String key) {
+    return String.join(".", "table", database.schema(), table, key);
+  }
+
+  void snapshotAgain() {
+    version.incrementAndGet();
+    cluster.patch(name, Map.of(setting(shifting, "snapshot.version"), versionName()));
+  }
+
+  /** What the stored offset says of a table; empty if there is none. */
+  String storedState(String table) {
+    String key = String.join(" ", "table", database.schema(), table);
+    return cluster.offsets(name).stream()
+        .map(stored -> String.valueOf(stored.offset().get(key)))
+        .collect(joining());
+  }
+
+  /** Whether the stored offset has no snapshot under way, and answers the last one asked for. */
+  boolean isSettled() {
+    String state = storedState(shifting);
+    return state.contains(" " + versionName() + " ")
+        && state.endsWith(" whole")
+        && storedState(steady).endsWith(" whole");
+  }
+
+  private String versionName() {
+    return "v" + version;
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

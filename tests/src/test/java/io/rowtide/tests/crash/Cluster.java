@@ -1,0 +1,105 @@
+package io.rowtide.tests.crash;
+
+import io.rowtide.cli.connect.ConnectClient;
+import io.rowtide.cli.connect.ConnectorOffset;
+import io.rowtide.cli.connect.ConnectorStatus;
+import io.rowtide.cli.server.ConnectWorker;
+import io.rowtide.cli.server.KafkaBroker;
+import io.rowtide.tests.fixture.Servers;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Two distributed workers, and an operator who asks whichever of them answers. */
+final class Cluster implements AutoCloseable {
+  final String name;
+  final boolean exactlyOnce;
+  final List<ConnectWorker> workers;
+  final StatusLog statuses;
+
+  private final AtomicInteger turn = new AtomicInteger();
+
+  Cluster(KafkaBroker broker, boolean exactlyOnce) {
+    this.exactlyOnce = exactlyOnce;
+    name = exactlyOnce ? "once" : "plain";
+    String statusTopic = name + "-statuses";
+    ConnectWorker first =
+        Servers.privateWorker(
+            broker,
+            options ->
+                options
+                    .set("exactly.once.source.support", exactlyOnce ? "enabled" : "disabled")
+                    .set("status.storage.topic", statusTopic)
+                    .set("rebalance.timeout.ms", 20_000)
+                    .set("fetch.max.wait.ms", 100)
+                    .set("consumer.fetch.max.wait.ms", 250)
+                    .set("consumer.metadata.max.age.ms", 1000)
+                    .set("consumer.retry.backoff.ms", 100)
+                    .set("producer.retry.backoff.ms", 100));
+    workers = List.of(first, Servers.peerOf(first));
+    statuses = new StatusLog(broker, statusTopic);
+  }
+
+  void await(String what, Callable<Boolean> condition) {
+    Patience.until(
+        what,
+        () -> {
+          statuses.requireNoFailure();
+          return condition.call();
+        });
+  }
+
+  void create(String connector, Map<String, String> config) {
+    tell("create " + connector, client -> client.update(connector, config));
+  }
+
+  void patch(String connector, Map<String, String> changes) {
+    tell("reconfigure " + connector, client -> client.patch(connector, changes));
+  }
+
+  void delete(String connector) {
+    tell("delete " + connector, client -> client.delete(connector));
+  }
+
+  /** Stops connectors, and resumes them after a job. */
+  void whileStopped(List<String> connectors, Runnable job) {
+    connectors.forEach(each -> tell("stop " + each, client -> client.stop(each)));
+    for (String each : connectors) {
+      await(
+          each + " to stop",
+          () ->
+              ask("see " + each, client -> client.status(each))
+                  .filter(status -> status.is(ConnectorStatus.State.STOPPED))
+                  .isPresent());
+    }
+    job.run();
+    connectors.forEach(each -> tell("resume " + each, client -> client.resume(each)));
+  }
+
+  List<ConnectorOffset> offsets(String connector) {
+    return ask("read the offsets of " + connector, client -> client.offsets(connector));
+  }
+
+  void tell(String what, Consumer<ConnectClient> order) {
+    ask(
+        what,
+        client -> {
+          order.accept(client);
+          return true;
+        });
+  }
+
+  private <T> T ask(String what, Function<ConnectClient, T> question) {
+    return Patience.answer(
+        what, () -> question.apply(workers.get(turn.incrementAndGet() % 2).client()));
+  }
+
+  @Override
+  public void close() {
+    workers.forEach(ConnectWorker::close);
+    statuses.close();
+  }
+}

@@ -1,0 +1,85 @@
+package io.rowtide.tests.crash;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Rounds of faults under writes, each followed by a comparison. The seed fixes the faults, their
+ * victims and the statements; how they interleave is up to the machine.
+ */
+final class CrashSuite {
+  private static final int MOST_AT_ONCE = 6;
+
+  private final Stack stack;
+  private final long seed;
+  private final FaultLog log;
+
+  CrashSuite(Stack stack, long seed, FaultLog log) {
+    this.stack = stack;
+    this.seed = seed;
+    this.log = log;
+  }
+
+  /** Injects so many random faults, after those of the first load. */
+  void run(boolean exactlyOnce, int faults) {
+    Random random = new Random(2 * seed + (exactlyOnce ? 1 : 0));
+    log.note("Exactly-once is " + (exactlyOnce ? "on" : "off") + ". The first load:");
+    try (Cluster cluster = new Cluster(stack.broker, exactlyOnce)) {
+      Stage stage = new Stage(stack, cluster, log);
+      Oracle oracle = new Oracle(stage);
+      Injector injector = new Injector(stage, oracle);
+      new FirstLoad(stage).run(random);
+      oracle.check();
+      List<Fault> left = Fault.deal(faults, exactlyOnce, random);
+      for (int round = 1; !left.isEmpty(); round++) {
+        int count = Math.min(left.size(), MOST_AT_ONCE - random.nextInt(4));
+        log.note("Round %d, with %d faults to go:".formatted(round, left.size()));
+        long commits = play(stage, injector, left.subList(0, count), random);
+        oracle.check();
+        log.note("  equal, after " + commits + " transactions");
+        left = left.subList(count, left.size());
+      }
+    } catch (AssertionError | RuntimeException failure) {
+      throw new AssertionError(
+          "%s%n%nThe seed is %d, and the servers' logs are in %s. The faults:%n%s"
+              .formatted(failure, seed, stack.broker.log().getParent(), log),
+          failure);
+    }
+  }
+
+  private long play(Stage stage, Injector injector, List<Fault> faults, Random seeds) {
+    try (Workload workload = new Workload(stage.captures, seeds)) {
+      // These come first, so that the snapshots they cause meet the faults and hide none.
+      Map<Capture, Integer> dice = new HashMap<>();
+      stage.captures.forEach(capture -> dice.put(capture, seeds.nextInt(10)));
+      Threads.forEach(stage.captures, capture -> alter(capture, dice.get(capture)));
+      List<CompletableFuture<Void>> jobs = new ArrayList<>();
+      for (Fault fault : faults) {
+        Random random = new Random(seeds.nextLong());
+        jobs.add(
+            Threads.start(
+                () -> {
+                  Patience.linger(random, 3000);
+                  injector.inject(fault, random);
+                }));
+      }
+      Threads.join(jobs);
+      workload.awaitMore();
+      return workload.commits();
+    }
+  }
+
+  private void alter(Capture capture, int dice) {
+    if (dice < 2) {
+      log.note("  (a column is added to " + capture.shifting + ")");
+      Patience.insist("add a column", () -> capture.addColumn(dice == 0));
+    } else if (dice < 4) {
+      log.note("  (" + capture.shifting + " is truncated)");
+      Patience.insist("truncate", capture::truncateAndFill);
+    }
+  }
+}

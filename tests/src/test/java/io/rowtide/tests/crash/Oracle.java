@@ -1,0 +1,75 @@
+package io.rowtide.tests.crash;
+
+import io.rowtide.cli.Poll;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Judges the copies by the sources, once faults and writes have stopped. */
+final class Oracle {
+  private static final Duration INTERVAL = Duration.ofSeconds(1);
+
+  private final Stage stage;
+  private final Map<Capture, Long> lastSnapshotRows = new ConcurrentHashMap<>();
+
+  Oracle(Stage stage) {
+    this.stage = stage;
+  }
+
+  /** For a fault after which this capture may rightly read its steady table again. */
+  void allowSnapshot(Capture capture) {
+    lastSnapshotRows.remove(capture);
+  }
+
+  void check() {
+    for (Capture capture : stage.captures) {
+      stage.cluster.await("the snapshots of " + capture + " to end", capture::isSettled);
+      // A copy that has this write has also had every replay and snapshot before it.
+      for (String table : capture.tables()) {
+        capture.database.execute(
+            "INSERT INTO %1$s (id, n, stamp, touched) VALUES (-%2$d, 0, %2$d, CURRENT_TIMESTAMP(6))"
+                .formatted(table, capture.stamp()));
+      }
+    }
+    Threads.forEach(stage.sinks, sink -> sink.captures.forEach(capture -> check(sink, capture)));
+    stage.cluster.statuses.requireNoFailure();
+  }
+
+  private void check(Sink sink, Capture capture) {
+    for (String table : capture.tables()) {
+      awaitEqual(sink, capture, table);
+      if (sink.history) {
+        HistoryRules.check(sink.database, capture, table);
+      }
+    }
+    if (!sink.history && capture.method != Capture.Method.QUERY) {
+      requireNoNewSnapshot(sink, capture);
+    }
+  }
+
+  private void awaitEqual(Sink sink, Capture capture, String table) {
+    AtomicReference<Optional<String>> found = new AtomicReference<>();
+    Callable<Boolean> isEqual =
+        () -> {
+          stage.cluster.statuses.requireNoFailure();
+          found.set(sink.differences(capture, table));
+          return found.get().isEmpty();
+        };
+    if (!Poll.until(Patience.LIMIT, INTERVAL, isEqual)) {
+      throw new AssertionError(sink + " differs from its source. " + found.get().orElseThrow());
+    }
+  }
+
+  private void requireNoNewSnapshot(Sink sink, Capture capture) {
+    long newest =
+        sink.database.number(
+            "SELECT coalesce(max(_seq), 0) FROM %s WHERE _op = 'S'".formatted(capture.steady));
+    Long before = lastSnapshotRows.put(capture, newest);
+    if (before != null && newest > before) {
+      throw new AssertionError(capture.steady + " was snapshotted again, which could hide a loss.");
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package io.rowtide.tests.crash;
+
+import static org.apache.commons.io.IOUtils.closeQuietly;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Stands between the connectors and a server on loopback, and stalls or cuts their connections. */
+final class Proxy implements AutoCloseable {
+  private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+
+  private final int serverPort;
+  private final ServerSocket listener;
+  private final Set<Link> links = ConcurrentHashMap.newKeySet();
+  private volatile CompletableFuture<Void> flowing = CompletableFuture.completedFuture(null);
+  private volatile boolean losingAnswers;
+
+  Proxy(int serverPort) {
+    this.serverPort = serverPort;
+    try {
+      listener = new ServerSocket(0, 200, LOOPBACK);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    Threads.daemon(this::accept);
+  }
+
+  int port() {
+    return listener.getLocalPort();
+  }
+
+  /** Nothing passes, not even the news that the other side has gone. */
+  void stall() {
+    flowing = new CompletableFuture<>();
+  }
+
+  /** Cuts each connection halfway through the server's next answer, which may be to a commit. */
+  void loseAnswers() {
+    losingAnswers = true;
+  }
+
+  void cutAll() {
+    links.forEach(Link::close);
+  }
+
+  void mend() {
+    losingAnswers = false;
+    flowing.complete(null);
+  }
+
+  @Override
+  public void close() {
+    closeQuietly(listener);
+    cutAll();
+    mend();
+  }
+
+  private void accept() {
+    while (!listener.isClosed()) {
+      Socket client = null;
+      try {
+        client = listener.accept();
+        new Link(client, new Socket(LOOPBACK, serverPort)).open();
+      } catch (IOException serverIsDown) {
+        closeQuietly(client);
+      }
+    }
+  }
+
+  private final class Link {
+    private final Socket client;
+    private final Socket server;
+
+    Link(Socket client, Socket server) {
+      this.client = client;
+      this.server = server;
+    }
+
+    void open() {
+      links.add(this);
+      Threads.daemon(() -> pump(client, server, false));
+      Threads.daemon(() -> pump(server, client, true));
+    }
+
+    private void pump(Socket from, Socket to, boolean answers) {
+      byte[] buffer = new byte[1 << 15];
+      try {
+        to.setTcpNoDelay(true);
+        InputStream in = from.getInputStream();
+        for (int size = in.read(buffer); size >= 0; size = in.read(buffer)) {
+          flowing.join();
+          boolean lost = answers && losingAnswers;
+          to.getOutputStream().write(buffer, 0, lost ? size / 2 : size);
+          if (lost) {
+            break;
+          }
+        }
+      } catch (IOException cut) {
+        // The other side learns of it below.
+      }
+      flowing.join();
+      close();
+    }
+
+    void close() {
+      links.remove(this);
+      closeQuietly(client);
+      closeQuietly(server);
+    }
+  }
+}
