@@ -44,6 +44,9 @@ abstract class CaptureTask extends SourceTask {
 
   @Override
   public void commitRecord(SourceRecord record, @Nullable RecordMetadata metadata) {
+    if (metadata == null && record.value() != null) {
+      Objects.requireNonNull(stored).noteDroppedRecord();
+    }
     if (record instanceof EventRecord event) {
       event.acknowledge();
     }
@@ -59,12 +62,13 @@ abstract class CaptureTask extends SourceTask {
 
   @Override
   public void stop() {
-    if (capture != null) {
-      capture.close();
-    }
     StoredOffsets offsets = stored;
     if (offsets != null) {
       offsets.close();
+    }
+    // Only now, since this interrupts a thread that may be reading the offset.
+    if (capture != null) {
+      capture.close();
     }
   }
 }

@@ -48,13 +48,20 @@ public final class CaptureStarter implements Capture<LogSource> {
     if (broken.isEmpty()) {
       broken = source.resume(from.offset(), previous != null && previous.hasCaughtUp());
     }
-    if (broken.isEmpty()) {
+    if (broken.isEmpty() && !source.hasSkipped()) {
       return from;
     }
     // Another task may have stored a later offset and released the log up to it.
     Optional<Checkpoint> later = stored.read().filter(other -> isLater(other, from));
-    if (later.isPresent() && source.resume(later.get().offset(), false).isEmpty()) {
-      return later.get();
+    if (later.isPresent()) {
+      Optional<Break> alsoBroken = source.resume(later.get().offset(), false);
+      if (alsoBroken.isEmpty()) {
+        return later.get();
+      }
+      broken = broken.or(() -> alsoBroken);
+    }
+    if (broken.isEmpty()) {
+      return from;
     }
     broken.get().requireLeave(from, version());
     return afresh(source, from.lineage());

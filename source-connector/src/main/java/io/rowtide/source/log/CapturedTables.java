@@ -91,6 +91,10 @@ final class CapturedTables {
     }
   }
 
+  void snapshotAll(String reason) {
+    tables.values().forEach(table -> snapshot(table, reason));
+  }
+
   void snapshot(CapturedTable table, String reason) {
     if (!snapshots.isAhead(table)) {
       log.info("Snapshot of {} is due: {}.", table.id(), reason);

@@ -66,6 +66,9 @@ public final class LogCapture implements Capture.Run, LogListener {
     snapshots = new Snapshots(settings, source, emitter, start);
     tables = new CapturedTables(settings, snapshots, from.tables());
     follow(catalog);
+    if (source.hasSkipped()) {
+      tables.snapshotAll("the stored offset is older than one that was stored before it");
+    }
   }
 
   @Override
@@ -78,7 +81,7 @@ public final class LogCapture implements Capture.Run, LogListener {
     if (now >= nextCheck || source.isCatalogStale()) {
       catalogChanged();
     }
-    if (snapshots.settle()) {
+    if (snapshots.settle(stored)) {
       nextHeartbeat = Math.min(nextHeartbeat, now + SOON_MICROS);
     }
     if (!outbox.hasRoom()) {

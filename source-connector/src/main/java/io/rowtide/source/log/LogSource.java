@@ -26,6 +26,15 @@ public interface LogSource extends ChunkSource {
   Optional<Break> resume(LogOffset offset, boolean isFrontier)
       throws SQLException, InterruptedException;
 
+  /**
+   * Whether {@link #resume} found the offset stale: this connector has released the log past it.
+   * The stream then goes on from there. What it skipped is in Kafka, but the snapshots that it
+   * called for are forgotten.
+   */
+  default boolean hasSkipped() {
+    return false;
+  }
+
   /** Reads one message of the log. Returns false, at once, if none is waiting. */
   boolean poll(LogListener listener) throws SQLException, InterruptedException;
 

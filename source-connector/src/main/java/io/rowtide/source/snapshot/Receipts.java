@@ -1,7 +1,10 @@
 package io.rowtide.source.snapshot;
 
+import io.rowtide.core.chain.Position;
 import io.rowtide.source.emit.CapturedTable;
 import io.rowtide.source.emit.EventRecord;
+import io.rowtide.source.offset.Checkpoint;
+import io.rowtide.source.offset.StoredOffsets;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -12,9 +15,19 @@ import org.jspecify.annotations.Nullable;
  * Decides when a checkpoint may say that a chunk is done: once Kafka has it and, after that, this
  * task still owns the stream. A stale task's chunk can land behind its successor's events, where
  * the sink drops it as old, and that task may yet store an offset; it must not claim the chunk.
+ *
+ * <p>If Connect has dropped a record, a claim also waits for a stored offset that covers the chunk.
+ * A successor that began before the chunk would carry the sink past the hole, and the claim, stored
+ * late, would then keep those rows from being read again.
  */
 final class Receipts {
-  private record Receipt(CapturedTable table, EventRecord last, @Nullable List<String> cursor) {}
+  private record Receipt(
+      CapturedTable table, EventRecord last, Position end, @Nullable List<String> cursor) {
+    boolean isCoveredBy(Checkpoint stored) {
+      return stored.tables().stream()
+          .anyMatch(state -> state.table().equals(table.id()) && !end.isAfter(state.last()));
+    }
+  }
 
   private final Deque<Receipt> awaited = new ArrayDeque<>();
   private final boolean fenced;
@@ -28,7 +41,7 @@ final class Receipts {
     if (fenced) {
       table.resumeAt(cursor);
     } else {
-      awaited.add(new Receipt(table, last, cursor));
+      awaited.add(new Receipt(table, last, table.state().last(), cursor));
     }
   }
 
@@ -37,8 +50,8 @@ final class Receipts {
   }
 
   /** Returns whether any table moved on. */
-  boolean collect(ChunkSource source) throws SQLException {
-    long arrived = awaited.stream().takeWhile(receipt -> receipt.last().isAcknowledged()).count();
+  boolean collect(ChunkSource source, StoredOffsets stored) throws SQLException {
+    long arrived = awaited.stream().takeWhile(receipt -> isSafe(receipt, stored)).count();
     if (arrived == 0 || !source.ownsStream()) {
       return false;
     }
@@ -47,5 +60,11 @@ final class Receipts {
       receipt.table().resumeAt(receipt.cursor());
     }
     return true;
+  }
+
+  private static boolean isSafe(Receipt receipt, StoredOffsets stored) {
+    return receipt.last().isAcknowledged()
+        && (!stored.coversDroppedRecords()
+            || stored.latest().filter(receipt::isCoveredBy).isPresent());
   }
 }

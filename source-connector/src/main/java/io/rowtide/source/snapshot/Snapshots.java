@@ -9,6 +9,7 @@ import io.rowtide.source.emit.CapturedTable;
 import io.rowtide.source.emit.Emitter;
 import io.rowtide.source.emit.EventRecord;
 import io.rowtide.source.offset.LogOffset;
+import io.rowtide.source.offset.StoredOffsets;
 import io.rowtide.source.read.PageSize;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
@@ -109,8 +110,8 @@ public final class Snapshots {
   }
 
   /** Moves the tables' stored cursors past what Kafka has. Returns whether any moved. */
-  public boolean settle() throws SQLException {
-    return receipts.collect(source);
+  public boolean settle(StoredOffsets stored) throws SQLException {
+    return receipts.collect(source, stored);
   }
 
   private boolean read() throws SQLException, InterruptedException {

@@ -35,8 +35,9 @@ public final class Shadow {
    * What the table's own row says. It goes with a truncate, and goes back with a restore.
    *
    * @param batch no batch with a higher number has been marked
+   * @param purged no batch with a higher number has been deleted
    */
-  record Header(String id, long batch) {}
+  record Header(String id, long batch, long purged) {}
 
   /** The op for rows that changed with no key noted: by a truncate, or under a stale trigger. */
   public static final char UNKNOWN = 'T';
@@ -63,7 +64,7 @@ public final class Shadow {
     List<String> found =
         Sql.list(control, "SELECT row_key FROM " + sql.table() + HEADER, row -> row.getString(1));
     if (found.isEmpty()) {
-      Header fresh = new Header(UUID.randomUUID().toString(), 0);
+      Header fresh = new Header(UUID.randomUUID().toString(), 0, 0);
       Sql.update(
           control,
           "INSERT INTO %s (id, taken, tbl, op, row_key) VALUES (-1, -1, '', 'H', ?)"
@@ -77,7 +78,7 @@ public final class Shadow {
           "The shadow table %s is in a newer Rowtide's format; this one reads format %s. Upgrade the plugin."
               .formatted(sql.table(), FORMAT));
     }
-    return new Header(words[1], Long.parseLong(words[2]));
+    return new Header(words[1], Long.parseLong(words[2]), Long.parseLong(words[3]));
   }
 
   /** Returns false if the header has been lost. */
@@ -91,7 +92,7 @@ public final class Shadow {
   }
 
   private static String text(Header header) {
-    return FORMAT + " " + header.id() + " " + header.batch();
+    return FORMAT + " " + header.id() + " " + header.batch() + " " + header.purged();
   }
 
   List<Entry> untaken(int most, Set<String> passedOver) throws SQLException {

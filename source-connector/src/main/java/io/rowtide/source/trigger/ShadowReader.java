@@ -32,15 +32,15 @@ final class ShadowReader {
   private long nextPoll;
   private boolean metChange;
 
-  /** Batches are numbered from the one given, which must be past all that any task has used. */
-  ShadowReader(Settings settings, Shadow shadow, String id, long first, LongSupplier clock)
+  /** Batches are numbered from the header's, which must be past all that any task has used. */
+  ShadowReader(Settings settings, Shadow shadow, Shadow.Header first, LongSupplier clock)
       throws SQLException {
     this.shadow = shadow;
     this.clock = clock;
     batchRows = settings.get(TriggerSettings.BATCH_ROWS).intValue();
     intervalMicros = settings.get(TriggerSettings.POLL_INTERVAL).toMillis() * 1000;
     pageBytes = settings.get(SourceSettings.BUFFER_BYTES) / 8;
-    header = new Shadow.Header(id, first);
+    header = first;
     metChange = !shadow.write(header);
   }
 
@@ -59,6 +59,10 @@ final class ShadowReader {
   /** Does a bounded amount of work. Returns false if there is no more to do for now. */
   boolean step(Map<String, Watched> byTag, long storedBatch, LogListener listener)
       throws SQLException {
+    if (storedBatch > header.purged()) {
+      header = new Shadow.Header(header.id(), header.batch(), storedBatch);
+      metChange |= !shadow.write(header);
+    }
     boolean purging = purgedTo < storedBatch && shadow.purge(storedBatch);
     purgedTo = purging ? purgedTo : storedBatch;
     if (unmarking) {
@@ -126,7 +130,7 @@ final class ShadowReader {
     if (ids.isEmpty()) {
       return;
     }
-    Shadow.Header next = new Shadow.Header(header.id(), header.batch() + 1);
+    Shadow.Header next = new Shadow.Header(header.id(), header.batch() + 1, header.purged());
     if (shadow.write(next)) {
       shadow.mark(ids, next.batch());
       header = next;

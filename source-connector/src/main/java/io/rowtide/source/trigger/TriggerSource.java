@@ -43,8 +43,9 @@ final class TriggerSource implements LogSource {
   private final Set<String> advised = new HashSet<>();
   private boolean locked;
   private boolean catalogStale;
+  private boolean skipped;
   private @Nullable Shadow shadow;
-  private Shadow.Header found = new Shadow.Header("", 0);
+  private Shadow.Header found = new Shadow.Header("", 0, 0);
   private @Nullable ShadowReader reader;
   private LogOffset offset = new LogOffset("", 0, 0);
   private long storedBatch;
@@ -85,7 +86,7 @@ final class TriggerSource implements LogSource {
 
   private void follow(@Nullable Shadow latest) throws SQLException {
     shadow = latest;
-    found = latest == null ? new Shadow.Header("", 0) : latest.header();
+    found = latest == null ? new Shadow.Header("", 0, 0) : latest.header();
     if (offset.log() != 0 && (reader == null || !reader.header().id().equals(found.id()))) {
       startAfter(offset.log());
     }
@@ -105,6 +106,7 @@ final class TriggerSource implements LogSource {
 
   @Override
   public void startAfresh() throws SQLException {
+    skipped = false;
     startAfter(0);
   }
 
@@ -121,8 +123,14 @@ final class TriggerSource implements LogSource {
     if (broken.isPresent() && !installer.isRemoving()) {
       return broken;
     }
+    skipped = found.purged() > from.log();
     startAfter(from.log());
     return Optional.empty();
+  }
+
+  @Override
+  public boolean hasSkipped() {
+    return skipped;
   }
 
   private void startAfter(long batch) throws SQLException {
@@ -130,7 +138,11 @@ final class TriggerSource implements LogSource {
     reader =
         shadow == null
             ? null
-            : new ShadowReader(settings, shadow, found.id(), first, this::clockMicros);
+            : new ShadowReader(
+                settings,
+                shadow,
+                new Shadow.Header(found.id(), first, found.purged()),
+                this::clockMicros);
     offset = new LogOffset(whereabouts().origin(), first, 0);
   }
 

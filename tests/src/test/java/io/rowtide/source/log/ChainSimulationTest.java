@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -29,8 +28,7 @@ class ChainSimulationTest {
 
   private enum Outcome {
     EQUAL,
-    GAP_REPORTED,
-    SOURCE_STOPPED
+    GAP_REPORTED
   }
 
   @Test
@@ -39,11 +37,9 @@ class ChainSimulationTest {
   }
 
   @Test
-  void staleTaskNeverMakesTheMirrorWrong() throws Exception {
-    assertThat(
-            outcomes(Set.of(Fault.STALE_TASKS, Fault.STALE_OFFSETS, Fault.REVERTED_VERSIONS))
-                .get(Outcome.EQUAL))
-        .isGreaterThan(SEEDS * 3 / 4);
+  void staleTaskAndItsOffsetsNeverRaiseAnAlarm() throws Exception {
+    assertThat(outcomes(Set.of(Fault.STALE_TASKS, Fault.STALE_OFFSETS, Fault.REVERTED_VERSIONS)))
+        .containsOnlyKeys(Outcome.EQUAL);
   }
 
   @Test
@@ -53,9 +49,8 @@ class ChainSimulationTest {
   }
 
   @Test
-  void lostRecordIsNotHiddenByAStaleTask() throws Exception {
-    assertThat(outcomes(Set.of(Fault.LOST_RECORDS, Fault.STALE_TASKS, Fault.REVERTED_VERSIONS)))
-        .containsKeys(Outcome.EQUAL, Outcome.GAP_REPORTED);
+  void lostRecordIsNotHiddenByAStaleTaskOrItsOffsets() throws Exception {
+    assertThat(outcomes(Set.of(Fault.values()))).containsKeys(Outcome.EQUAL, Outcome.GAP_REPORTED);
   }
 
   private static Map<Outcome, Integer> outcomes(Set<Fault> faults) throws Exception {
@@ -92,14 +87,9 @@ class ChainSimulationTest {
       for (int i = random.nextInt(15); i > 0; i--) {
         database.transact(random, keys);
       }
-      try {
-        restart();
-        for (int i = 20 + random.nextInt(300); i > 0; i--) {
-          act();
-        }
-      } catch (ConnectException stopped) {
-        assertThat(stopped).hasMessageContaining("Cannot resume capture");
-        return Outcome.SOURCE_STOPPED;
+      restart();
+      for (int i = 20 + random.nextInt(300); i > 0; i--) {
+        act();
       }
       settle();
       if (faults.contains(Fault.LOST_RECORDS)) {

@@ -81,6 +81,7 @@ final class SimulatedDatabase {
   /** When another session takes the stream, this one can still read what it had been sent. */
   private final class Session implements LogSource {
     private LogOffset at;
+    private boolean skipped;
     private long sentUpTo = Long.MAX_VALUE;
 
     private void take(LogOffset from) {
@@ -99,11 +100,14 @@ final class SimulatedDatabase {
 
     @Override
     public Optional<Break> resume(LogOffset offset, boolean isFrontier) {
-      if (slot > offset.log()) {
-        return Optional.of(new Break("the slot moved.", false));
-      }
-      take(offset);
+      skipped = slot > offset.log();
+      take(skipped ? new LogOffset("", slot, 0) : offset);
       return Optional.empty();
+    }
+
+    @Override
+    public boolean hasSkipped() {
+      return skipped;
     }
 
     @Override

@@ -5,8 +5,6 @@ import io.rowtide.core.envelope.EnvelopeReader;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.emit.EventRecord;
 import io.rowtide.source.emit.Outbox;
-import io.rowtide.source.offset.OffsetFormat;
-import io.rowtide.source.offset.Seal;
 import io.rowtide.source.offset.StoredOffsets;
 import io.rowtide.source.settings.SourceSettings;
 import java.time.Duration;
@@ -46,6 +44,7 @@ final class SimulatedWorker implements OffsetStorageReader {
     private final Outbox outbox = new Outbox(Long.MAX_VALUE);
     private final Deque<SourceRecord> unsent = new ArrayDeque<>();
     private final LogSource source;
+    private final StoredOffsets offsets;
     private final LogCapture capture;
     private Map<String, ?> acknowledged;
 
@@ -58,9 +57,8 @@ final class SimulatedWorker implements OffsetStorageReader {
                   "snapshot.chunk.rows", "3",
                   "snapshot.version", "v" + snapshotVersion));
       source = database.connect();
-      capture =
-          new CaptureStarter(settings, new StoredOffsets(SimulatedWorker.this, settings), outbox)
-              .start(source);
+      offsets = new StoredOffsets(SimulatedWorker.this, settings);
+      capture = new CaptureStarter(settings, offsets, outbox).start(source);
     }
 
     void step() throws Exception {
@@ -70,11 +68,14 @@ final class SimulatedWorker implements OffsetStorageReader {
       }
     }
 
-    /** A lost record is acknowledged like any other. */
+    /** Connect acknowledges a record that it drops, too. */
     void send(int count, boolean lose) {
       for (; count > 0 && !unsent.isEmpty(); count--) {
         SourceRecord record = unsent.remove();
-        if (record.topic().equals("p.s.t") && record.value() != null && !lose) {
+        boolean isEvent = record.topic().equals("p.s.t") && record.value() != null;
+        if (isEvent && lose) {
+          offsets.noteDroppedRecord();
+        } else if (isEvent) {
           topic.add(reader.read(record.keySchema(), record.value()));
         }
         ((EventRecord) record).acknowledge();
@@ -85,7 +86,7 @@ final class SimulatedWorker implements OffsetStorageReader {
     void storeOffset() {
       if (acknowledged != null) {
         stored = new HashMap<>(acknowledged);
-        source.release(OffsetFormat.read(stored, Seal.NONE).offset());
+        source.release(offsets.read().orElseThrow().offset());
         acknowledged = null;
       }
     }

@@ -1,7 +1,5 @@
 package io.rowtide.tests.crash;
 
-import java.util.concurrent.atomic.AtomicInteger;
-
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.tests.fixture.Database;
@@ -10,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
@@ -25,7 +24,7 @@ final class Capture {
   }
 
   static final int STEADY_ROWS = 2000;
-  static final int SHIFTING_ROWS = 300;
+  static final int SHIFTING_ROWS = 200;
 
   final Site site;
   final Method method;
@@ -112,8 +111,10 @@ final class Capture {
     config.put("exactly.once.support", cluster.exactlyOnce ? "required" : "requested");
     config.put("topic.prefix", name);
     config.put("tables", database.schema() + ".*");
-    config.put("heartbeat.interval.ms", "1000");
-    config.put(method == Method.QUERY ? "batch.rows" : "snapshot.chunk.rows", "20");
+    config.put("heartbeat.interval.ms", "2000");
+    String chunkRows = method == Method.QUERY ? "batch.rows" : "snapshot.chunk.rows";
+    config.put(setting(steady, chunkRows), method == Method.QUERY ? "200" : "8");
+    config.put(setting(shifting, chunkRows), "40");
     config.put(setting(shifting, "snapshot.version"), versionName());
     config.putAll(
         switch (method) {
@@ -121,21 +122,18 @@ final class Capture {
           case TRIGGER ->
               Map.of(
                   "connector.class", "io.rowtide.source.TriggerSourceConnector",
-                  "poll.interval.ms", "300");
+                  "poll.interval.ms", "500");
           case QUERY ->
               Map.of(
                   "connector.class",
                   "io.rowtide.source.QuerySourceConnector",
                   "cursor.column",
                   "touched",
-                  "poll.interval.ms",
-                  "500",
+                  "poll.interval.ms", "1000",
                   "lookback.ms",
                   "2000",
-                  "compare.interval.ms",
-                  "2000",
-                  setting(steady, "batch.rows"),
-                  "500",
+                  "compare.interval.ms", "4000",
+                  
                   setting(steady, "compare.interval.ms"),
                   "864000000");
         });

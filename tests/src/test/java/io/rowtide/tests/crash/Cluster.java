@@ -35,8 +35,11 @@ final class Cluster implements AutoCloseable {
                     .set("status.storage.topic", statusTopic)
                     .set("rebalance.timeout.ms", 20_000)
                     .set("fetch.max.wait.ms", 100)
-                    .set("consumer.fetch.max.wait.ms", 250)
-                    .set("consumer.metadata.max.age.ms", 1000)
+                    .set("offset.flush.interval.ms", 1000)
+ // Fewer and larger writes leave a small machine some CPU for the faults.
+ .set("consumer.fetch.min.bytes", 1 << 20)
+ .set("consumer.fetch.max.wait.ms", 1000)
+                    .set("consumer.metadata.max.age.ms", 2000)
                     .set("consumer.retry.backoff.ms", 100)
                     .set("producer.retry.backoff.ms", 100));
     workers = List.of(first, Servers.peerOf(first));
@@ -66,7 +69,7 @@ final class Cluster implements AutoCloseable {
 
   /** Stops connectors, and resumes them after a job. */
   void whileStopped(List<String> connectors, Runnable job) {
-    connectors.forEach(each -> tell("stop " + each, client -> client.stop(each)));
+    Threads.forEach(connectors, each -> tell("stop " + each, client -> client.stop(each)));
     for (String each : connectors) {
       await(
           each + " to stop",
@@ -76,7 +79,7 @@ final class Cluster implements AutoCloseable {
                   .isPresent());
     }
     job.run();
-    connectors.forEach(each -> tell("resume " + each, client -> client.resume(each)));
+    Threads.forEach(connectors, each -> tell("resume " + each, client -> client.resume(each)));
   }
 
   List<ConnectorOffset> offsets(String connector) {

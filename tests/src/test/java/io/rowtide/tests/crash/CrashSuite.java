@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
  * victims and the statements; how they interleave is up to the machine.
  */
 final class CrashSuite {
-  private static final int MOST_AT_ONCE = 6;
+  private static final int MOST_AT_ONCE = 9;
 
   private final Stack stack;
   private final long seed;

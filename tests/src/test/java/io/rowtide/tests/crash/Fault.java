@@ -21,11 +21,16 @@ enum Fault {
   /** What a suspended worker can do when it wakes, and exactly-once mode rules out. */
   STALE_SOURCE_OFFSET;
 
-  /** Deals from shuffled decks, so that even a short run has every kind. */
+  /** These start no JVM, and so are quick. */
+  private static final List<Fault> QUICK =
+      List.of(KILL_SOURCE, KILL_TARGET, CUT_CONNECTIONS, CUT_CONNECTIONS, STALL_CONNECTIONS, RESNAPSHOT);
+
+  /** Deals from shuffled decks. The first has each kind once, and the rest more quick ones. */
   static List<Fault> deal(int count, boolean exactlyOnce, Random random) {
     List<Fault> dealt = new ArrayList<>();
     while (dealt.size() < count) {
       List<Fault> deck = new ArrayList<>(List.of(values()));
+      deck.addAll(dealt.isEmpty() ? List.of() : QUICK);
       deck.replaceAll(fault -> exactlyOnce && fault == STALE_SOURCE_OFFSET ? RESNAPSHOT : fault);
       Collections.shuffle(deck, random);
       dealt.addAll(deck);

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** What the suite did, and when. The times are those of the servers' logs. */
+/** What the suite did, and when. */
 final class FaultLog {
   private final Consumer<String> listener;
   private final List<String> lines = new ArrayList<>();

@@ -1,5 +1,7 @@
 package io.rowtide.tests.crash;
 
+import java.time.Duration;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.cli.server.ConnectWorker;
@@ -19,6 +21,9 @@ final class FirstLoad {
   static final Map<String, String> SHORT_TRANSACTIONS =
       Map.of("producer.override.transaction.timeout.ms", "15000");
 
+  /** Makes a snapshot last for minutes, at no cost in CPU. */
+  private static final Duration DELAY = Duration.ofMillis(50);
+
   private static final Pattern CURSOR = Pattern.compile(" reading -?\\d+$");
 
   private final Stage stage;
@@ -33,15 +38,17 @@ final class FirstLoad {
 
   void run(Random random) {
     try (Topics topics = new Topics(stage.stack.broker)) {
-      stage.sinks.forEach(sink -> cluster.create(sink.name, sink.config()));
       SlowRefresh refresh = new SlowRefresh(stage, topics);
-      stage.captures.forEach(this::start);
+      Threads.forEach(stage.sinks, sink -> cluster.create(sink.name, sink.config()));
+      refresh.awaitMirrored();
+      stage.stack.sources.forEach(site -> site.proxy().delayAnswers(DELAY));
+      Threads.forEach(stage.captures, this::start);
+      refresh.begin();
       awaitCursorsMove();
       try (Workload workload = new Workload(stage.captures, random)) {
         workload.awaitMore();
         killSources();
         awaitCursorsMove();
-        refresh.begin();
         refresh.awaitUnderWay();
         cluster.workers.forEach(ConnectWorker::kill);
         cluster.workers.forEach(
@@ -49,7 +56,10 @@ final class FirstLoad {
         refresh.requireUnfinished();
         Threads.forEach(cluster.workers, Server::start);
         awaitCursorsMove();
-        stage.captures.forEach(capture -> cluster.create(capture.name, capture.config()));
+        stage.stack.sources.forEach(site -> site.proxy().mend());
+        if (cluster.exactlyOnce) {
+          Threads.forEach(stage.captures, capture -> cluster.create(capture.name, capture.config()));
+        }
         refresh.finish();
         workload.awaitMore();
       }
@@ -62,10 +72,7 @@ final class FirstLoad {
 
   private void start(Capture capture) {
     Map<String, String> config = capture.config();
-    config.putAll(SHORT_TRANSACTIONS);
-    if (resumable.contains(capture)) {
-      config.put(capture.setting(capture.steady, "snapshot.chunk.rows"), "1");
-    }
+    config.putAll(cluster.exactlyOnce ? SHORT_TRANSACTIONS : Map.of());
     cluster.create(capture.name, config);
   }
 

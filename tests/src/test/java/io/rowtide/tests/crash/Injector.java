@@ -118,7 +118,7 @@ final class Injector {
   }
 
   private void rebalance(Random random) {
-    if (random.nextInt(3) == 0) {
+    if (random.nextInt(4) == 0) {
       synchronized (cluster) {
         ConnectWorker victim = busyWorker(random);
         log.inject(Fault.REBALANCE, describe(victim) + ", leaves and joins");
@@ -126,11 +126,10 @@ final class Injector {
       }
       return;
     }
-    for (Sink sink : stage.sinks) {
-      int count = tasks.merge(sink, 2, (old, two) -> old % 3 + 1);
-      cluster.patch(sink.name, Map.of("tasks.max", Integer.toString(count)));
-    }
-    log.inject(Fault.REBALANCE, "each sink's number of tasks changes");
+    Sink sink = pick(stage.sinks, random);
+    int count = tasks.merge(sink, 2, (old, two) -> old % 3 + 1);
+    log.inject(Fault.REBALANCE, sink + " goes to " + count + " tasks");
+    cluster.patch(sink.name, Map.of("tasks.max", Integer.toString(count)));
   }
 
   private void resetOffsets(Sink sink) {

@@ -25,17 +25,19 @@ final class Oracle {
   }
 
   void check() {
-    for (Capture capture : stage.captures) {
-      stage.cluster.await("the snapshots of " + capture + " to end", capture::isSettled);
-      // A copy that has this write has also had every replay and snapshot before it.
-      for (String table : capture.tables()) {
-        capture.database.execute(
-            "INSERT INTO %1$s (id, n, stamp, touched) VALUES (-%2$d, 0, %2$d, CURRENT_TIMESTAMP(6))"
-                .formatted(table, capture.stamp()));
-      }
-    }
+    Threads.forEach(stage.captures, this::writeLast);
     Threads.forEach(stage.sinks, sink -> sink.captures.forEach(capture -> check(sink, capture)));
     stage.cluster.statuses.requireNoFailure();
+  }
+
+  /** A copy that has this write has also had every replay and snapshot before it. */
+  private void writeLast(Capture capture) {
+    stage.cluster.await("the snapshots of " + capture + " to end", capture::isSettled);
+    for (String table : capture.tables()) {
+      capture.database.execute(
+          "INSERT INTO %1$s (id, n, stamp, touched) VALUES (-%2$d, 0, %2$d, CURRENT_TIMESTAMP(6))"
+              .formatted(table, capture.stamp()));
+    }
   }
 
   private void check(Sink sink, Capture capture) {

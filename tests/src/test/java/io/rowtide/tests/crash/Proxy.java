@@ -1,5 +1,7 @@
 package io.rowtide.tests.crash;
 
+import java.time.Duration;
+
 import static org.apache.commons.io.IOUtils.closeQuietly;
 
 import java.io.IOException;
@@ -21,6 +23,7 @@ final class Proxy implements AutoCloseable {
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
   private volatile CompletableFuture<Void> flowing = CompletableFuture.completedFuture(null);
   private volatile boolean losingAnswers;
+  private volatile Duration delay = Duration.ZERO;
 
   Proxy(int serverPort) {
     this.serverPort = serverPort;
@@ -46,12 +49,17 @@ final class Proxy implements AutoCloseable {
     losingAnswers = true;
   }
 
+  void delayAnswers(Duration time) {
+    delay = time;
+  }
+
   void cutAll() {
     links.forEach(Link::close);
   }
 
   void mend() {
     losingAnswers = false;
+    delay = Duration.ZERO;
     flowing.complete(null);
   }
 
@@ -96,6 +104,9 @@ final class Proxy implements AutoCloseable {
         InputStream in = from.getInputStream();
         for (int size = in.read(buffer); size >= 0; size = in.read(buffer)) {
           flowing.join();
+          if (answers && !delay.isZero()) {
+            Patience.linger(delay);
+          }
           boolean lost = answers && losingAnswers;
           to.getOutputStream().write(buffer, 0, lost ? size / 2 : size);
           if (lost) {

@@ -22,7 +22,8 @@ record Site(String name, Kind kind, Engine engine, Proxy proxy) implements AutoC
           "synchronous_standby_names", "absent",
           "synchronous_commit", "local",
           "wal_sender_timeout", "5s",
-          "max_connections", "200");
+          "log_min_error_statement", "panic",
+ "max_connections", "200");
 
   static Site start(Kind kind, String role) {
     Engine engine =

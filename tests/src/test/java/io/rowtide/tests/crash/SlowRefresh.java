@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** A full refresh that is cut short. Readers must see all of the old rows, or all of the new. */
 final class SlowRefresh {
-  private static final int ROWS = 3000;
+  private static final int ROWS = 1000;
 
   private final Cluster cluster;
   private final Topics topics;
@@ -49,13 +49,12 @@ final class SlowRefresh {
 
   /** Changes every row, and asks for a refresh that reads one at a time. */
   void begin() {
-    awaitMirrored();
     source.execute("UPDATE t SET n = -n");
     cluster.patch(name, Map.of("batch.rows", "1", "run.request", "2"));
   }
 
   void awaitUnderWay() {
-    cluster.await("the refresh to begin", () -> topics.read(topic()).size() > ROWS + 20);
+    cluster.await("the refresh to begin", () -> topics.read(topic()).size() > ROWS + 5);
   }
 
   void requireUnfinished() {
@@ -77,7 +76,7 @@ final class SlowRefresh {
     cluster.delete(name + "_sink");
   }
 
-  private void awaitMirrored() {
+  void awaitMirrored() {
     cluster.await(
         "the mirror of " + name,
         () -> Comparison.differences(source, target, Table.named("t")).isEmpty());

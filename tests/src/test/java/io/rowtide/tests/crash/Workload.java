@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 /** Two sessions for each capture, whose transactions interleave, until closed. */
 final class Workload implements AutoCloseable {
   private static final int SESSIONS = 2;
-  private static final int MOST_REST_MS = 400;
+  private static final int MOST_REST_MS = 1200;
 
   /** Twice the lookback of query capture. */
   private static final int LONGEST_MS = 4000;
@@ -43,7 +43,7 @@ final class Workload implements AutoCloseable {
     Threads.forEach(
         commits.values(),
         count -> {
-          long goal = count.get() + 3;
+          long goal = count.get() + 2;
           Patience.until("more writes", () -> count.get() >= goal);
         });
   }

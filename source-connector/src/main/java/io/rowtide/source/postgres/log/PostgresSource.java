@@ -55,6 +55,8 @@ final class PostgresSource implements LogSource {
   private long publication;
   private String history = "";
   private boolean catalogStale;
+  private boolean skipped;
+  private long confirmedAtStart;
   private @Nullable Connection replication;
   private @Nullable WalStream stream;
 
@@ -115,7 +117,9 @@ final class PostgresSource implements LogSource {
   public void startAfresh() throws SQLException, InterruptedException {
     Connection connection = reconnect();
     history = History.read(connection, control, publication).origin();
-    start(connection, slot.recreate(), 0);
+    confirmedAtStart = slot.recreate();
+    skipped = false;
+    start(connection, confirmedAtStart, 0);
     guard.trust(tables.values());
   }
 
@@ -137,7 +141,20 @@ final class PostgresSource implements LogSource {
       // Only now can nobody else move the slot.
       broken = slotBreak(offset);
     }
+    if (broken.isEmpty()) {
+      confirmedAtStart = slot.state().orElseThrow().confirmed();
+      skipped = confirmedAtStart > offset.log();
+    }
+    if (broken.isEmpty() && skipped) {
+      // The server starts there, whatever it was asked for.
+      log.startAt(confirmedAtStart, 0);
+    }
     return broken;
+  }
+
+  @Override
+  public boolean hasSkipped() {
+    return skipped;
   }
 
   private Optional<Break> slotBreak(LogOffset offset) throws SQLException {
@@ -178,7 +195,11 @@ final class PostgresSource implements LogSource {
 
   @Override
   public void release(LogOffset stored) {
-    Objects.requireNonNull(stream).release(stored.log());
+    long position = Slot.signed(stored.log());
+    // Some servers would let the slot move back.
+    if (position > confirmedAtStart) {
+      Objects.requireNonNull(stream).release(position);
+    }
   }
 
   @Override

@@ -19,7 +19,12 @@ record Slot(Connection control, String name) {
    * @param foreign whether it was made for another database or plugin
    * @param reader the process that reads it, or zero
    */
-  record State(boolean foreign, boolean lost, long confirmed, int reader, String readerName) {}
+  record State(boolean foreign, boolean lost, long confirmed, int reader, String readerName) {
+    /** Whether a task of ours, and nothing else, moved it past this position. */
+    boolean wasReleasedPast(long position) {
+      return confirmed > position && confirmed == signed(confirmed + 1);
+    }
+  }
 
   private static final String STATE =
       """
@@ -32,6 +37,14 @@ record Slot(Connection control, String name) {
   static String foreignMessage(String name) {
     return "The slot %s belongs to another database or decoding plugin. Give this connector another topic.prefix or slot.name; or if nothing needs that slot, run: SELECT pg_drop_replication_slot('%s');"
         .formatted(name, name);
+  }
+
+  /**
+   * The position to confirm for a stored one. The server's own are all multiples of eight, so one
+   * byte short of such a multiple shows that the slot was neither made anew nor moved by others.
+   */
+  static long signed(long stored) {
+    return (stored & ~7L) - 1;
   }
 
   Optional<State> state() throws SQLException {
@@ -68,7 +81,7 @@ record Slot(Connection control, String name) {
       return Optional.of(
           "the server gave up the slot %s and its log; see max_slot_wal_keep_size."
               .formatted(name));
-    } else if (state.confirmed() > position) {
+    } else if (state.confirmed() > position && !state.wasReleasedPast(position)) {
       // The server would start at the slot's position without a word.
       return Optional.of(
           "the slot %s is past the stored offset, so it was made anew or read by something else."
