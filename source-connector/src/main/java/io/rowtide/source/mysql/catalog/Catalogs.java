@@ -47,6 +47,7 @@ public final class Catalogs {
   /** The working copies of gh-ost and pt-online-schema-change. */
   private static final Pattern SCRATCH = Pattern.compile("_.+_(gho|ghc|ghk|del|new|old)");
 
+  private static final int LOCK_TIMEOUT = 1205;
   private static final Set<Integer> DENIED = Set.of(1142, 1143);
 
   private final MySqlDatabase database;
@@ -79,7 +80,7 @@ public final class Catalogs {
   }
 
   public static boolean isLocked(SQLException failure) {
-    return failure.getErrorCode() == 1205;
+    return failure.getErrorCode() == LOCK_TIMEOUT;
   }
 
   public static boolean lacksPrivilege(SQLException failure) {
@@ -180,9 +181,12 @@ public final class Catalogs {
 
   private List<Entry> inSchema(
       String schema, List<TableId> chosen, Map<TableId, List<String>> kinds) throws SQLException {
+    List<TableId> wanted = chosen.stream().filter(table -> table.schema().equals(schema)).toList();
     Map<TableId, List<MySqlColumn>> columns = MySqlColumn.inSchema(connection, schema);
+    requireNoneHidden(wanted, columns::containsKey);
     Map<String, List<String>> engines =
         Sql.grouped(connection, ENGINES, row -> row.getString(1), row -> row.getString(2), schema);
+    requireNoneHidden(wanted, table -> !List.of("").equals(engines.get(table.name())));
     Map<String, List<IndexPart>> parts =
         Sql.grouped(
             connection,
@@ -196,12 +200,13 @@ public final class Catalogs {
                     row.getBoolean(5),
                     row.getBoolean(6)),
             schema);
+    requireNoneHidden(wanted, table -> parts.containsKey(table.name()));
     List<Entry> found = new ArrayList<>();
-    for (TableId table : chosen) {
+    for (TableId table : wanted) {
       List<MySqlColumn> own = columns.get(table);
       List<String> engine = engines.get(table.name());
       // One that lacks either was dropped or renamed between these queries.
-      if (table.schema().equals(schema) && own != null && engine != null) {
+      if (own != null && engine != null) {
         String kind = Objects.requireNonNull(kinds.get(table)).get(0);
         found.add(
             new Entry(
@@ -213,6 +218,18 @@ public final class Catalogs {
       }
     }
     return found;
+  }
+
+  /**
+   * MariaDB leaves a table that DDL has locked out of a query of the catalog, with only a warning.
+   * Taken for dropped, it would leave and then join again with a snapshot.
+   */
+  private void requireNoneHidden(List<TableId> tables, Predicate<TableId> isShown)
+      throws SQLException {
+    if (!tables.stream().allMatch(isShown)
+        && Sql.list(connection, "SHOW WARNINGS", row -> row.getInt(2)).contains(LOCK_TIMEOUT)) {
+      throw new SQLException("DDL has a table locked", "HY000", LOCK_TIMEOUT);
+    }
   }
 
   private static List<Index> indexes(List<IndexPart> parts) {
@@ -243,7 +260,7 @@ public final class Catalogs {
       if (isChanged(failure)) {
         return Optional.empty();
       } else if (isLocked(failure)) {
-        return Optional.of(true);
+        return Optional.of(cascades.getOrDefault(table.id(), true));
       } else if (!DENIED.contains(failure.getErrorCode())) {
         throw failure;
       }
