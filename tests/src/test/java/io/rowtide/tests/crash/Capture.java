@@ -113,7 +113,7 @@ final class Capture {
     config.put("tables", database.schema() + ".*");
     config.put("heartbeat.interval.ms", "2000");
     String chunkRows = method == Method.QUERY ? "batch.rows" : "snapshot.chunk.rows";
-    config.put(setting(steady, chunkRows), method == Method.QUERY ? "200" : "8");
+    config.put(setting(steady, chunkRows), method == Method.LOG ? "8" : "100");
     config.put(setting(shifting, chunkRows), "40");
     config.put(setting(shifting, "snapshot.version"), versionName());
     config.putAll(
@@ -151,10 +151,7 @@ final class Capture {
 
   /** What the stored offset says of a table; empty if there is none. */
   String storedState(String table) {
-    String key = String.join(" ", "table", database.schema(), table);
-    return cluster.offsets(name).stream()
-        .map(stored -> String.valueOf(stored.offset().get(key)))
-        .collect(joining());
+    return cluster.stored(name, String.join(" ", "table", database.schema(), table));
   }
 
   /** Whether the stored offset has no snapshot under way, and answers the last one asked for. */

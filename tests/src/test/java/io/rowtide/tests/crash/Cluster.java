@@ -1,5 +1,8 @@
 package io.rowtide.tests.crash;
 
+import java.util.concurrent.ConcurrentHashMap;
+import com.fasterxml.jackson.databind.JsonNode;
+
 import io.rowtide.cli.connect.ConnectClient;
 import io.rowtide.cli.connect.ConnectorOffset;
 import io.rowtide.cli.connect.ConnectorStatus;
@@ -18,21 +21,23 @@ final class Cluster implements AutoCloseable {
   final String name;
   final boolean exactlyOnce;
   final List<ConnectWorker> workers;
-  final StatusLog statuses;
+  final StatusLog statuses = new StatusLog();
 
+  private final Map<String, JsonNode> stored = new ConcurrentHashMap<>();
+  private final List<TopicTail> tails;
   private final AtomicInteger turn = new AtomicInteger();
 
   Cluster(KafkaBroker broker, boolean exactlyOnce) {
     this.exactlyOnce = exactlyOnce;
     name = exactlyOnce ? "once" : "plain";
     String statusTopic = name + "-statuses";
-    ConnectWorker first =
-        Servers.privateWorker(
+    String offsetTopic = name + "-offsets";
+    workers = Servers.unstartedPair(
             broker,
             options ->
                 options
                     .set("exactly.once.source.support", exactlyOnce ? "enabled" : "disabled")
-                    .set("status.storage.topic", statusTopic)
+                    .set("status.storage.topic", statusTopic).set("offset.storage.topic", offsetTopic)
                     .set("rebalance.timeout.ms", 20_000)
                     .set("fetch.max.wait.ms", 100)
                     .set("offset.flush.interval.ms", 1000)
@@ -42,8 +47,10 @@ final class Cluster implements AutoCloseable {
                     .set("consumer.metadata.max.age.ms", 2000)
                     .set("consumer.retry.backoff.ms", 100)
                     .set("producer.retry.backoff.ms", 100));
-    workers = List.of(first, Servers.peerOf(first));
-    statuses = new StatusLog(broker, statusTopic);
+    Threads.forEach(workers, ConnectWorker::start);
+    tails = List.of(new TopicTail(broker, statusTopic, statuses::note),
+      // A key is a JSON array that begins with the connector's name.
+      new TopicTail(broker, offsetTopic, (key, offset) -> stored.put(key.split("\"", -1)[1], offset)));
   }
 
   void await(String what, Callable<Boolean> condition) {
@@ -82,6 +89,11 @@ final class Cluster implements AutoCloseable {
     Threads.forEach(connectors, each -> tell("resume " + each, client -> client.resume(each)));
   }
 
+  /** A field of a source's stored offset; empty if there is none. */
+  String stored(String connector, String field) {
+    return stored.containsKey(connector) ? stored.get(connector).path(field).asText() : "";
+  }
+
   List<ConnectorOffset> offsets(String connector) {
     return ask("read the offsets of " + connector, client -> client.offsets(connector));
   }
@@ -103,6 +115,6 @@ final class Cluster implements AutoCloseable {
   @Override
   public void close() {
     workers.forEach(ConnectWorker::close);
-    statuses.close();
+    tails.forEach(TopicTail::close);
   }
 }

@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
  * victims and the statements; how they interleave is up to the machine.
  */
 final class CrashSuite {
-  private static final int MOST_AT_ONCE = 9;
+  private static final int MOST_AT_ONCE = 12;
 
   private final Stack stack;
   private final long seed;
@@ -36,7 +36,7 @@ final class CrashSuite {
       oracle.check();
       List<Fault> left = Fault.deal(faults, exactlyOnce, random);
       for (int round = 1; !left.isEmpty(); round++) {
-        int count = Math.min(left.size(), MOST_AT_ONCE - random.nextInt(4));
+        int count = Math.min(left.size(), MOST_AT_ONCE - random.nextInt(6));
         log.note("Round %d, with %d faults to go:".formatted(round, left.size()));
         long commits = play(stage, injector, left.subList(0, count), random);
         oracle.check();

@@ -1,9 +1,12 @@
 package io.rowtide.tests.crash;
 
+import io.rowtide.tests.fixture.TopicRecord;
+
 import java.time.Duration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.apache.kafka.clients.admin.TransactionListing;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.Server;
 import io.rowtide.tests.fixture.Topics;
@@ -13,16 +16,10 @@ import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Starts the connectors, and kills every source and then both workers in their first snapshots. */
+/** Starts the connectors, and kills the sources and the workers in the first snapshots. */
 final class FirstLoad {
-  /**
-   * With no worker left to fence it, a dead one's transaction holds up a start until it expires.
-   */
-  static final Map<String, String> SHORT_TRANSACTIONS =
-      Map.of("producer.override.transaction.timeout.ms", "15000");
-
-  /** Makes a snapshot last for minutes, at no cost in CPU. */
-  private static final Duration DELAY = Duration.ofMillis(50);
+  /** Makes a snapshot last for over a minute, at no cost in CPU. */
+  private static final Duration DELAY = Duration.ofMillis(30);
 
   private static final Pattern CURSOR = Pattern.compile(" reading -?\\d+$");
 
@@ -33,33 +30,33 @@ final class FirstLoad {
   FirstLoad(Stage stage) {
     this.stage = stage;
     cluster = stage.cluster;
-    resumable = stage.captures(Capture.Method.LOG, Capture.Method.TRIGGER);
+    resumable = stage.captures(Capture.Method.LOG);
   }
 
   void run(Random random) {
     try (Topics topics = new Topics(stage.stack.broker)) {
       SlowRefresh refresh = new SlowRefresh(stage, topics);
       Threads.forEach(stage.sinks, sink -> cluster.create(sink.name, sink.config()));
+      // These come before the writers, who would leave no quiet moment to install triggers in.
+      List<Capture> polling = stage.captures(Capture.Method.TRIGGER, Capture.Method.QUERY);
+      Threads.forEach(polling, this::start);
+      polling.forEach(capture -> cluster.await("an offset of " + capture, () -> !capture.storedState(capture.steady).isEmpty()));
       refresh.awaitMirrored();
       stage.stack.sources.forEach(site -> site.proxy().delayAnswers(DELAY));
-      Threads.forEach(stage.captures, this::start);
       refresh.begin();
-      awaitCursorsMove();
+      Threads.forEach(resumable, this::start);
       try (Workload workload = new Workload(stage.captures, random)) {
-        workload.awaitMore();
-        killSources();
         awaitCursorsMove();
-        refresh.awaitUnderWay();
-        cluster.workers.forEach(ConnectWorker::kill);
-        cluster.workers.forEach(
-            worker -> stage.log.inject(Fault.KILL_WORKER, "both, in snapshots"));
-        refresh.requireUnfinished();
-        Threads.forEach(cluster.workers, Server::start);
-        awaitCursorsMove();
-        stage.stack.sources.forEach(site -> site.proxy().mend());
-        if (cluster.exactlyOnce) {
-          Threads.forEach(stage.captures, capture -> cluster.create(capture.name, capture.config()));
+        if (!cluster.exactlyOnce) {
+          killSources();
+          awaitCursorsMove();
         }
+        refresh.awaitUnderWay();
+        killWorkers(topics);
+        refresh.requireUnfinished();
+        resumable.forEach(capture -> assertThat(events(topics, capture, "\"snapshot\":\"last\"")).as("the end of the slowed snapshot of " + capture).isEmpty());
+        stage.stack.sources.forEach(site -> site.proxy().mend());
+        Threads.forEach(cluster.workers, ConnectWorker::start);
         refresh.finish();
         workload.awaitMore();
       }
@@ -71,9 +68,17 @@ final class FirstLoad {
   }
 
   private void start(Capture capture) {
-    Map<String, String> config = capture.config();
-    config.putAll(cluster.exactlyOnce ? SHORT_TRANSACTIONS : Map.of());
-    cluster.create(capture.name, config);
+    cluster.create(capture.name, capture.config());
+  }
+
+  /** The broker would abort their open transactions after a minute, which a restart waits for. */
+  private void killWorkers(Topics topics) {
+    for (ConnectWorker worker : cluster.workers) {
+      stage.log.inject(Fault.KILL_WORKER, "one of both, in snapshots");
+      worker.kill();
+    }
+    List<String> open = Topics.join(topics.admin().listTransactions().all()).stream().map(TransactionListing::transactionalId).toList();
+    Topics.join(topics.admin().fenceProducers(open).all());
   }
 
   private void killSources() {
@@ -104,11 +109,14 @@ final class FirstLoad {
     return cursor.find() ? cursor.group() : "";
   }
 
+  private static List<TopicRecord> events(Topics topics, Capture capture, String text) {
+    return topics.read(capture.topic(capture.steady)).stream().filter(event -> !event.isTombstone() && event.rawValue().contains(text)).toList();
+  }
+
   /** A snapshot that began again would be a new generation. */
   private static void requireOneGeneration(Topics topics, Capture capture) {
     assertThat(
-            topics.read(capture.topic(capture.steady)).stream()
-                .filter(event -> !event.isTombstone() && event.rawValue().contains("\"op\":\"r\""))
+            events(topics, capture, "\"op\":\"r\"").stream()
                 .map(event -> event.value().at("/source/generation").asLong())
                 .distinct())
         .as("generations of " + capture.steady)

@@ -1,5 +1,8 @@
 package io.rowtide.tests.crash;
 
+import java.util.concurrent.CompletableFuture;
+import io.rowtide.cli.Poll;
+
 import io.rowtide.cli.connect.ConnectorOffset;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.Server;
@@ -155,13 +158,18 @@ final class Injector {
             () ->
                 session.execute(
                     "ROLLBACK", "BEGIN", Statements.update(logged, logged.shifting, "", 0, 100)));
+        // MySQL and MariaDB cannot validate a config while they hold commits.
+        CompletableFuture<Void> asking = new CompletableFuture<>();
+        CompletableFuture<Void> asked = asking.thenRunAsync(logged::snapshotAgain, Threads::daemon);
         UnseenCommit.during(
             logged,
             session,
             () -> {
-              logged.snapshotAgain();
-              Patience.linger(Duration.ofSeconds(5));
+              asking.complete(null);
+              Poll.until(Duration.ofSeconds(site.kind() == Site.Kind.POSTGRES ? 15 : 1), asked::isDone);
+              Patience.linger(Duration.ofSeconds(4));
             });
+        Threads.join(List.of(asked));
       }
     }
   }
@@ -190,6 +198,7 @@ final class Injector {
 
   private ConnectWorker busyWorker(Random random) {
     int first = random.nextInt(2);
+    cluster.await("a running task", () -> cluster.workers.stream().anyMatch(each -> !cluster.statuses.runningOn(each).isEmpty()));
     boolean idle = cluster.statuses.runningOn(cluster.workers.get(first)).isEmpty();
     return cluster.workers.get(idle ? 1 - first : first);
   }

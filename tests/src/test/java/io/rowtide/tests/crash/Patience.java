@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 final class Patience {
   static final Duration LIMIT = Duration.ofMinutes(3);
 
-  private static final Duration INTERVAL = Duration.ofMillis(400);
+  private static final Duration INTERVAL = Duration.ofMillis(250);
 
   private Patience() {}
 

@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** A full refresh that is cut short. Readers must see all of the old rows, or all of the new. */
 final class SlowRefresh {
-  private static final int ROWS = 1000;
+  private static final int ROWS = 2000;
 
   private final Cluster cluster;
   private final Topics topics;
@@ -31,7 +31,6 @@ final class SlowRefresh {
         "CREATE TABLE t (id int PRIMARY KEY, n int)",
         "INSERT INTO t SELECT i, i FROM generate_series(1, %d) i".formatted(ROWS));
     Map<String, String> capture = from.connectionConfig(source);
-    capture.putAll(FirstLoad.SHORT_TRANSACTIONS);
     capture.putAll(
         Map.of(
             "connector.class", "io.rowtide.source.QuerySourceConnector",

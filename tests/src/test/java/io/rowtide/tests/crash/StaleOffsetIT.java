@@ -1,5 +1,11 @@
 package io.rowtide.tests.crash;
 
+import java.util.concurrent.Callable;
+import io.rowtide.cli.connect.ConnectorOffset;
+import io.rowtide.tests.fixture.Servers;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.rowtide.tests.fixture.SourceCase;
 
 /** A task starts from an offset that a stale one stored, after the log past it was released. */

@@ -19,27 +19,15 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 /**
  * Connect's status topic. It shows every failure, even one that a rebalance has since covered up.
  */
-final class StatusLog implements AutoCloseable {
-  private static final ObjectMapper JSON = new ObjectMapper();
+final class StatusLog {
   private static final String TASK = "status-task-";
 
-  private record Status(String state, String worker, int generation, String trace) {}
+  private record Status(String state, String worker, int generation) {}
 
-  private final KafkaConsumer<String, String> consumer;
   private final Map<String, Status> newest = new HashMap<>();
   private final List<String> failures = new ArrayList<>();
 
-  StatusLog(KafkaBroker broker, String topic) {
-    consumer =
-        new KafkaConsumer<>(
-            Map.of("bootstrap.servers", broker.bootstrapServers(), "auto.offset.reset", "earliest"),
-            new StringDeserializer(),
-            new StringDeserializer());
-    consumer.assign(List.of(new TopicPartition(topic, 0)));
-  }
-
   synchronized void requireNoFailure() {
-    catchUp();
     if (!failures.isEmpty()) {
       throw new AssertionError(String.join("\n", failures));
     }
@@ -57,38 +45,15 @@ final class StatusLog implements AutoCloseable {
         .toList();
   }
 
-  private void catchUp() {
-    for (ConsumerRecord<String, String> record : consumer.poll(Duration.ofMillis(5))) {
-      if (record.value() == null) {
-        newest.remove(record.key());
-      } else if (!record.key().startsWith("status-topic-")) {
-        note(record.key(), parse(record.value()));
-      }
-    }
-  }
-
-  private void note(String key, Status status) {
+  synchronized void note(String key, JsonNode value) {
+    Status status =
+        new Status(
+            value.path("state").asText(),
+            value.path("worker_id").asText(),
+            value.path("generation").asInt());
     if (status.state().equals("FAILED")) {
-      failures.add("%s is FAILED on %s: %s".formatted(key, status.worker(), status.trace()));
+      failures.add("%s is FAILED on %s: %s".formatted(key, status.worker(), value.path("trace").asText()));
     }
     newest.merge(key, status, (old, next) -> next.generation() < old.generation() ? old : next);
-  }
-
-  private static Status parse(String json) {
-    try {
-      JsonNode fields = JSON.readTree(json);
-      return new Status(
-          fields.path("state").asText(),
-          fields.path("worker_id").asText(),
-          fields.path("generation").asInt(),
-          fields.path("trace").asText());
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  @Override
-  public synchronized void close() {
-    consumer.close();
   }
 }

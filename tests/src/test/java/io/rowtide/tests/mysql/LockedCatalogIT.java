@@ -1,5 +1,13 @@
 package io.rowtide.tests.mysql;
 
+import org.junit.jupiter.api.AutoClose;
+import java.util.concurrent.CompletableFuture;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.rowtide.tests.fixture.Engine;
 import org.junit.jupiter.api.Tag;
 

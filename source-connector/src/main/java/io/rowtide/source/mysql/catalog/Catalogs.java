@@ -1,5 +1,7 @@
 package io.rowtide.source.mysql.catalog;
 
+import java.util.function.Predicate;
+
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.Shape;
