@@ -2,7 +2,6 @@ package io.rowtide.tests.contract;
 
 import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.Servers;
-import java.util.Map;
 
 /** An engine with a capture method, and what the contracts cannot say in common SQL. */
 enum Source {
@@ -15,15 +14,6 @@ enum Source {
       case POSTGRES -> Servers.postgres();
       case MYSQL -> Servers.mysql();
       case MARIADB -> Servers.mariadb();
-    };
-  }
-
-  /** A server to kill. The caller closes it. */
-  Engine own() {
-    return switch (this) {
-      case POSTGRES -> Servers.privatePostgres(Map.of());
-      case MYSQL -> Servers.privateMysql(Map.of());
-      case MARIADB -> Servers.privateMariadb(Map.of());
     };
   }
 

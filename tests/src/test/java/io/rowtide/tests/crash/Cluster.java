@@ -1,5 +1,7 @@
 package io.rowtide.tests.crash;
 
+import java.time.Duration;
+
 import java.util.concurrent.ConcurrentHashMap;
 import com.fasterxml.jackson.databind.JsonNode;
 
@@ -21,13 +23,16 @@ final class Cluster implements AutoCloseable {
   final String name;
   final boolean exactlyOnce;
   final List<ConnectWorker> workers;
-  final StatusLog statuses = new StatusLog();
+  final StatusLog statuses;
 
   private final Map<String, JsonNode> stored = new ConcurrentHashMap<>();
+  private final FaultLog log;
   private final List<TopicTail> tails;
   private final AtomicInteger turn = new AtomicInteger();
 
-  Cluster(KafkaBroker broker, boolean exactlyOnce) {
+  Cluster(KafkaBroker broker, boolean exactlyOnce, FaultLog log) {
+    this.log = log;
+    statuses = new StatusLog(exactlyOnce, (source, why) -> Threads.daemon(() -> attend(source, why)));
     this.exactlyOnce = exactlyOnce;
     name = exactlyOnce ? "once" : "plain";
     String statusTopic = name + "-statuses";
@@ -51,6 +56,15 @@ final class Cluster implements AutoCloseable {
     tails = List.of(new TopicTail(broker, statusTopic, statuses::note),
       // A key is a JSON array that begins with the connector's name.
       new TopicTail(broker, offsetTopic, (key, offset) -> stored.put(key.split("\"", -1)[1], offset)));
+  }
+
+  private void attend(String source, ConnectFailure why) {
+    Patience.linger(Duration.ofSeconds(3));
+    boolean stays = statuses.isFailed(source);
+    log.connectFailed(source, why + (stays ? ", and the suite restarted it" : ", and another task took over"));
+    if (stays) {
+      tell("restart " + source, client -> client.restart(source));
+    }
   }
 
   void await(String what, Callable<Boolean> condition) {

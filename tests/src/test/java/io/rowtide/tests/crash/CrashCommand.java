@@ -58,9 +58,7 @@ public final class CrashCommand implements Callable<Integer> {
       System.err.println("FAILED: " + failure.getMessage());
       return CommandLine.ExitCode.SOFTWARE;
     }
-    System.out.printf(
-        "PASSED with seed %d: no row lost, wrong or left behind, and no task failed.%n", seed);
-    log.counts().forEach((fault, count) -> System.out.printf("%6d  %s%n", count, fault));
+    System.out.printf("PASSED with seed %d: no row lost, wrong or left behind.%n%s%n", seed, log.summary());
     return CommandLine.ExitCode.OK;
   }
 }

@@ -28,7 +28,7 @@ final class CrashSuite {
   void run(boolean exactlyOnce, int faults) {
     Random random = new Random(2 * seed + (exactlyOnce ? 1 : 0));
     log.note("Exactly-once is " + (exactlyOnce ? "on" : "off") + ". The first load:");
-    try (Cluster cluster = new Cluster(stack.broker, exactlyOnce)) {
+    try (Cluster cluster = new Cluster(stack.broker, exactlyOnce, log)) {
       Stage stage = new Stage(stack, cluster, log);
       Oracle oracle = new Oracle(stage);
       Injector injector = new Injector(stage, oracle);

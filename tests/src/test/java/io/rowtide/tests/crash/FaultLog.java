@@ -1,5 +1,8 @@
 package io.rowtide.tests.crash;
 
+import java.util.StringJoiner;
+import java.util.TreeMap;
+
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -11,6 +14,7 @@ final class FaultLog {
   private final Consumer<String> listener;
   private final List<String> lines = new ArrayList<>();
   private final Map<Fault, Integer> counts = new EnumMap<>(Fault.class);
+  private final Map<String, Integer> connectFailures = new TreeMap<>();
 
   FaultLog(Consumer<String> listener) {
     this.listener = listener;
@@ -27,8 +31,17 @@ final class FaultLog {
     note("  " + fault + ": " + victim);
   }
 
-  synchronized Map<Fault, Integer> counts() {
-    return new EnumMap<>(counts);
+  synchronized void connectFailed(String source, String outcome) {
+    connectFailures.merge(outcome, 1, Integer::sum);
+    note("  Connect itself failed the task of " + source + ": " + outcome);
+  }
+
+  synchronized String summary() {
+    StringJoiner text = new StringJoiner("\n");
+    counts.forEach((fault, count) -> text.add("%6d  %s".formatted(count, fault)));
+    text.add(connectFailures.isEmpty() ? "No task failed." : "Connect itself failed a task, since:");
+    connectFailures.forEach((outcome, count) -> text.add("%6d  %s".formatted(count, outcome)));
+    return text.toString();
   }
 
   @Override

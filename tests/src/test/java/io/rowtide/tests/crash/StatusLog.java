@@ -1,5 +1,8 @@
 package io.rowtide.tests.crash;
 
+import java.util.function.BiConsumer;
+import java.util.Optional;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -26,6 +29,13 @@ final class StatusLog {
 
   private final Map<String, Status> newest = new HashMap<>();
   private final List<String> failures = new ArrayList<>();
+  private final boolean exactlyOnce;
+  private final BiConsumer<String, ConnectFailure> onConnectFailure;
+
+  StatusLog(boolean exactlyOnce, BiConsumer<String, ConnectFailure> onConnectFailure) {
+    this.exactlyOnce = exactlyOnce;
+    this.onConnectFailure = onConnectFailure;
+  }
 
   synchronized void requireNoFailure() {
     if (!failures.isEmpty()) {
@@ -40,7 +50,7 @@ final class StatusLog {
         .filter(entry -> entry.getKey().startsWith(TASK) && entry.getKey().endsWith("-0"))
         .filter(entry -> entry.getValue().state().equals("RUNNING"))
         .filter(entry -> entry.getValue().worker().equals(worker.url().getAuthority()))
-        .map(entry -> entry.getKey().substring(TASK.length()).replaceFirst("-0$", ""))
+        .map(entry -> connectorOf(entry.getKey()))
         .sorted()
         .toList();
   }
@@ -51,9 +61,24 @@ final class StatusLog {
             value.path("state").asText(),
             value.path("worker_id").asText(),
             value.path("generation").asInt());
-    if (status.state().equals("FAILED")) {
-      failures.add("%s is FAILED on %s: %s".formatted(key, status.worker(), value.path("trace").asText()));
-    }
     newest.merge(key, status, (old, next) -> next.generation() < old.generation() ? old : next);
+    if (status.state().equals("FAILED")) {
+      String trace = value.path("trace").asText();
+      Optional<ConnectFailure> known = ConnectFailure.of(trace);
+      if (known.isPresent() && key.startsWith(TASK) && exactlyOnce) {
+        onConnectFailure.accept(connectorOf(key), known.get());
+      } else {
+        failures.add("%s is FAILED on %s: %s".formatted(key, status.worker(), trace));
+      }
+    }
+  }
+
+  /** A stale task's failure does not count, if its successor runs. */
+  synchronized boolean isFailed(String source) {
+    return newest.get(TASK + source + "-0").state().equals("FAILED");
+  }
+
+  private static String connectorOf(String key) {
+    return key.substring(TASK.length(), key.lastIndexOf('-'));
   }
 }

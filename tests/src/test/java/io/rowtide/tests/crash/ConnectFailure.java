@@ -1,0 +1,34 @@
+package io.rowtide.tests.crash;
+
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The ways in which Connect's exactly-once mode fails a task by itself. No plugin can prevent them,
+ * so the suite counts them and goes on. Any other failure ends it.
+ */
+enum ConnectFailure {
+  /** Before the plugin is loaded, a worker asks the leader to fence older tasks, and only once. */
+  LEADER_LOST("the leader changed while it started", "DistributedHerder.*(fenceZombie|verifyTaskGeneration)"),
+  PRODUCER_FENCED("its producer was fenced", "ProducerFencedException|InvalidProducerEpochException");
+
+  private final String cause;
+  private final Pattern trace;
+
+  ConnectFailure(String cause, String trace) {
+    this.cause = cause;
+    this.trace = Pattern.compile(trace);
+  }
+
+  static Optional<ConnectFailure> of(String trace) {
+    return Stream.of(values())
+        .filter(known -> !trace.contains("io.rowtide") && known.trace.matcher(trace).find())
+        .findFirst();
+  }
+
+  @Override
+  public String toString() {
+    return cause;
+  }
+}
