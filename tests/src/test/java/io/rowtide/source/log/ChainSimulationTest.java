@@ -21,6 +21,8 @@ class ChainSimulationTest {
     STALE_TASKS,
     /** It also stores offsets, over those of its successor. */
     STALE_OFFSETS,
+    /** It goes stale before any offset is stored, so that its successor starts afresh. */
+    STALE_LINEAGES,
     LOST_RECORDS,
     /** A new snapshot.version is sometimes taken back before it is done. */
     REVERTED_VERSIONS
@@ -40,6 +42,12 @@ class ChainSimulationTest {
   void staleTaskAndItsOffsetsNeverRaiseAnAlarm() throws Exception {
     assertThat(outcomes(Set.of(Fault.STALE_TASKS, Fault.STALE_OFFSETS, Fault.REVERTED_VERSIONS)))
         .containsOnlyKeys(Outcome.EQUAL);
+  }
+
+  @Test
+  void staleTaskOfAnotherLineageNeverMakesTheMirrorWrong() throws Exception {
+    assertThat(outcomes(Set.of(Fault.STALE_TASKS, Fault.STALE_OFFSETS, Fault.STALE_LINEAGES)).get(Outcome.EQUAL))
+        .isGreaterThan(SEEDS * 3 / 4);
   }
 
   @Test
@@ -146,7 +154,8 @@ class ChainSimulationTest {
     }
 
     private void restart() throws Exception {
-      stale = faults.contains(Fault.STALE_TASKS) && random.nextBoolean() ? live : null;
+      boolean possible = worker.hasOffset() || faults.contains(Fault.STALE_LINEAGES);
+      stale = faults.contains(Fault.STALE_TASKS) && possible && random.nextBoolean() ? live : null;
       live = worker.new Task(database, version);
     }
 

@@ -35,6 +35,10 @@ final class SimulatedWorker implements OffsetStorageReader {
     throw new UnsupportedOperationException();
   }
 
+  boolean hasOffset() {
+    return stored != null;
+  }
+
   void resetOffsets() {
     stored = null;
   }

@@ -129,11 +129,12 @@ final class Capture {
                   "io.rowtide.source.QuerySourceConnector",
                   "cursor.column",
                   "touched",
-                  "poll.interval.ms", "1000",
+                  "poll.interval.ms",
+                  "1000",
                   "lookback.ms",
                   "2000",
-                  "compare.interval.ms", "4000",
-                  
+                  "compare.interval.ms",
+                  "4000",
                   setting(steady, "compare.interval.ms"),
                   "864000000");
         });

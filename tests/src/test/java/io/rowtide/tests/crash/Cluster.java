@@ -1,19 +1,17 @@
 package io.rowtide.tests.crash;
 
-import java.time.Duration;
-
-import java.util.concurrent.ConcurrentHashMap;
 import com.fasterxml.jackson.databind.JsonNode;
-
 import io.rowtide.cli.connect.ConnectClient;
 import io.rowtide.cli.connect.ConnectorOffset;
 import io.rowtide.cli.connect.ConnectorStatus;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.KafkaBroker;
 import io.rowtide.tests.fixture.Servers;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -32,36 +30,43 @@ final class Cluster implements AutoCloseable {
 
   Cluster(KafkaBroker broker, boolean exactlyOnce, FaultLog log) {
     this.log = log;
-    statuses = new StatusLog(exactlyOnce, (source, why) -> Threads.daemon(() -> attend(source, why)));
+    statuses =
+        new StatusLog(exactlyOnce, (source, why) -> Threads.daemon(() -> attend(source, why)));
     this.exactlyOnce = exactlyOnce;
     name = exactlyOnce ? "once" : "plain";
     String statusTopic = name + "-statuses";
     String offsetTopic = name + "-offsets";
-    workers = Servers.unstartedPair(
+    workers =
+        Servers.unstartedPair(
             broker,
             options ->
                 options
                     .set("exactly.once.source.support", exactlyOnce ? "enabled" : "disabled")
-                    .set("status.storage.topic", statusTopic).set("offset.storage.topic", offsetTopic)
+                    .set("status.storage.topic", statusTopic)
+                    .set("offset.storage.topic", offsetTopic)
                     .set("rebalance.timeout.ms", 20_000)
                     .set("fetch.max.wait.ms", 100)
                     .set("offset.flush.interval.ms", 1000)
- // Fewer and larger writes leave a small machine some CPU for the faults.
- .set("consumer.fetch.min.bytes", 1 << 20)
- .set("consumer.fetch.max.wait.ms", 1000)
+                    // Fewer and larger writes leave a small machine some CPU for the faults.
+                    .set("consumer.fetch.min.bytes", 1 << 20)
+                    .set("consumer.fetch.max.wait.ms", 1000)
                     .set("consumer.metadata.max.age.ms", 2000)
                     .set("consumer.retry.backoff.ms", 100)
                     .set("producer.retry.backoff.ms", 100));
     Threads.forEach(workers, ConnectWorker::start);
-    tails = List.of(new TopicTail(broker, statusTopic, statuses::note),
-      // A key is a JSON array that begins with the connector's name.
-      new TopicTail(broker, offsetTopic, (key, offset) -> stored.put(key.split("\"", -1)[1], offset)));
+    tails =
+        List.of(
+            new TopicTail(broker, statusTopic, statuses::note),
+            // A key is a JSON array that begins with the connector's name.
+            new TopicTail(
+                broker, offsetTopic, (key, offset) -> stored.put(key.split("\"", -1)[1], offset)));
   }
 
   private void attend(String source, ConnectFailure why) {
     Patience.linger(Duration.ofSeconds(3));
     boolean stays = statuses.isFailed(source);
-    log.connectFailed(source, why + (stays ? ", and the suite restarted it" : ", and another task took over"));
+    log.connectFailed(
+        source, why + (stays ? ", and the suite restarted it" : ", and another task took over"));
     if (stays) {
       tell("restart " + source, client -> client.restart(source));
     }

@@ -10,8 +10,11 @@ import java.util.stream.Stream;
  */
 enum ConnectFailure {
   /** Before the plugin is loaded, a worker asks the leader to fence older tasks, and only once. */
-  LEADER_LOST("the leader changed while it started", "DistributedHerder.*(fenceZombie|verifyTaskGeneration)"),
-  PRODUCER_FENCED("its producer was fenced", "ProducerFencedException|InvalidProducerEpochException");
+  LEADER_LOST(
+      "the leader changed while it started",
+      "DistributedHerder.*(fenceZombie|verifyTaskGeneration)"),
+  PRODUCER_FENCED(
+      "its producer was fenced", "ProducerFencedException|InvalidProducerEpochException");
 
   private final String cause;
   private final Pattern trace;

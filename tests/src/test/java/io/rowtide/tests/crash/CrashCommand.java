@@ -58,7 +58,8 @@ public final class CrashCommand implements Callable<Integer> {
       System.err.println("FAILED: " + failure.getMessage());
       return CommandLine.ExitCode.SOFTWARE;
     }
-    System.out.printf("PASSED with seed %d: no row lost, wrong or left behind.%n%s%n", seed, log.summary());
+    System.out.printf(
+        "PASSED with seed %d: no row lost, wrong or left behind.%n%s%n", seed, log.summary());
     return CommandLine.ExitCode.OK;
   }
 }

@@ -23,7 +23,13 @@ enum Fault {
 
   /** These start no JVM, and so are quick. */
   private static final List<Fault> QUICK =
-      List.of(KILL_SOURCE, KILL_TARGET, CUT_CONNECTIONS, CUT_CONNECTIONS, STALL_CONNECTIONS, RESNAPSHOT);
+      List.of(
+          KILL_SOURCE,
+          KILL_TARGET,
+          CUT_CONNECTIONS,
+          CUT_CONNECTIONS,
+          STALL_CONNECTIONS,
+          RESNAPSHOT);
 
   /** Deals from shuffled decks. The first has each kind once, and the rest more quick ones. */
   static List<Fault> deal(int count, boolean exactlyOnce, Random random) {

@@ -1,12 +1,11 @@
 package io.rowtide.tests.crash;
 
-import java.util.StringJoiner;
-import java.util.TreeMap;
-
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** What the suite did, and when. */
@@ -39,7 +38,8 @@ final class FaultLog {
   synchronized String summary() {
     StringJoiner text = new StringJoiner("\n");
     counts.forEach((fault, count) -> text.add("%6d  %s".formatted(count, fault)));
-    text.add(connectFailures.isEmpty() ? "No task failed." : "Connect itself failed a task, since:");
+    text.add(
+        connectFailures.isEmpty() ? "No task failed." : "Connect itself failed a task, since:");
     connectFailures.forEach((outcome, count) -> text.add("%6d  %s".formatted(count, outcome)));
     return text.toString();
   }

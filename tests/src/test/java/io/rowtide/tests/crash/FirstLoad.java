@@ -1,20 +1,16 @@
 package io.rowtide.tests.crash;
 
-import io.rowtide.tests.fixture.TopicRecord;
-
-import java.time.Duration;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.apache.kafka.clients.admin.TransactionListing;
 import io.rowtide.cli.server.ConnectWorker;
-import io.rowtide.cli.server.Server;
+import io.rowtide.tests.fixture.TopicRecord;
 import io.rowtide.tests.fixture.Topics;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.TransactionListing;
 
 /** Starts the connectors, and kills the sources and the workers in the first snapshots. */
 final class FirstLoad {
@@ -40,7 +36,10 @@ final class FirstLoad {
       // These come before the writers, who would leave no quiet moment to install triggers in.
       List<Capture> polling = stage.captures(Capture.Method.TRIGGER, Capture.Method.QUERY);
       Threads.forEach(polling, this::start);
-      polling.forEach(capture -> cluster.await("an offset of " + capture, () -> !capture.storedState(capture.steady).isEmpty()));
+      polling.forEach(
+          capture ->
+              cluster.await(
+                  "an offset of " + capture, () -> !capture.storedState(capture.steady).isEmpty()));
       refresh.awaitMirrored();
       stage.stack.sources.forEach(site -> site.proxy().delayAnswers(DELAY));
       refresh.begin();
@@ -54,7 +53,11 @@ final class FirstLoad {
         refresh.awaitUnderWay();
         killWorkers(topics);
         refresh.requireUnfinished();
-        resumable.forEach(capture -> assertThat(events(topics, capture, "\"snapshot\":\"last\"")).as("the end of the slowed snapshot of " + capture).isEmpty());
+        resumable.forEach(
+            capture ->
+                assertThat(events(topics, capture, "\"snapshot\":\"last\""))
+                    .as("the end of the slowed snapshot of " + capture)
+                    .isEmpty());
         stage.stack.sources.forEach(site -> site.proxy().mend());
         Threads.forEach(cluster.workers, ConnectWorker::start);
         refresh.finish();
@@ -77,7 +80,10 @@ final class FirstLoad {
       stage.log.inject(Fault.KILL_WORKER, "one of both, in snapshots");
       worker.kill();
     }
-    List<String> open = Topics.join(topics.admin().listTransactions().all()).stream().map(TransactionListing::transactionalId).toList();
+    List<String> open =
+        Topics.join(topics.admin().listTransactions().all()).stream()
+            .map(TransactionListing::transactionalId)
+            .toList();
     Topics.join(topics.admin().fenceProducers(open).all());
   }
 
@@ -110,7 +116,9 @@ final class FirstLoad {
   }
 
   private static List<TopicRecord> events(Topics topics, Capture capture, String text) {
-    return topics.read(capture.topic(capture.steady)).stream().filter(event -> !event.isTombstone() && event.rawValue().contains(text)).toList();
+    return topics.read(capture.topic(capture.steady)).stream()
+        .filter(event -> !event.isTombstone() && event.rawValue().contains(text))
+        .toList();
   }
 
   /** A snapshot that began again would be a new generation. */

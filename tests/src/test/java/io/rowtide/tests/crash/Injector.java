@@ -1,8 +1,6 @@
 package io.rowtide.tests.crash;
 
-import java.util.concurrent.CompletableFuture;
 import io.rowtide.cli.Poll;
-
 import io.rowtide.cli.connect.ConnectorOffset;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.Server;
@@ -12,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Carries faults out, and undoes what an outside cause would. It never restarts a failed task. */
@@ -166,7 +165,8 @@ final class Injector {
             session,
             () -> {
               asking.complete(null);
-              Poll.until(Duration.ofSeconds(site.kind() == Site.Kind.POSTGRES ? 15 : 1), asked::isDone);
+              Poll.until(
+                  Duration.ofSeconds(site.kind() == Site.Kind.POSTGRES ? 15 : 1), asked::isDone);
               Patience.linger(Duration.ofSeconds(4));
             });
         Threads.join(List.of(asked));
@@ -198,7 +198,10 @@ final class Injector {
 
   private ConnectWorker busyWorker(Random random) {
     int first = random.nextInt(2);
-    cluster.await("a running task", () -> cluster.workers.stream().anyMatch(each -> !cluster.statuses.runningOn(each).isEmpty()));
+    cluster.await(
+        "a running task",
+        () ->
+            cluster.workers.stream().anyMatch(each -> !cluster.statuses.runningOn(each).isEmpty()));
     boolean idle = cluster.statuses.runningOn(cluster.workers.get(first)).isEmpty();
     return cluster.workers.get(idle ? 1 - first : first);
   }

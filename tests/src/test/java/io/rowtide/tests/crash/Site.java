@@ -19,11 +19,16 @@ record Site(String name, Kind kind, Engine engine, Proxy proxy) implements AutoC
   /** A commit that asks for this standby is in the log, and unseen, until its wait is cancelled. */
   private static final Map<String, String> POSTGRES_SETTINGS =
       Map.of(
-          "synchronous_standby_names", "absent",
-          "synchronous_commit", "local",
-          "wal_sender_timeout", "5s",
-          "log_min_error_statement", "panic",
- "max_connections", "200");
+          "synchronous_standby_names",
+          "absent",
+          "synchronous_commit",
+          "local",
+          "wal_sender_timeout",
+          "5s",
+          "log_min_error_statement",
+          "panic",
+          "max_connections",
+          "200");
 
   static Site start(Kind kind, String role) {
     Engine engine =

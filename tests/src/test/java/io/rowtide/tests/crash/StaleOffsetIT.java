@@ -1,12 +1,12 @@
 package io.rowtide.tests.crash;
 
-import java.util.concurrent.Callable;
-import io.rowtide.cli.connect.ConnectorOffset;
-import io.rowtide.tests.fixture.Servers;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.cli.connect.ConnectorOffset;
+import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.SourceCase;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Test;
 
 /** A task starts from an offset that a stale one stored, after the log past it was released. */
 class StaleOffsetIT extends SourceCase {
@@ -30,7 +30,8 @@ class StaleOffsetIT extends SourceCase {
         .set("poll.interval.ms", 20);
     recoversOnce(
         () -> {
-          String shadow = source.value("SELECT tablename FROM pg_tables WHERE tablename ~ '_changes$'");
+          String shadow =
+              source.value("SELECT tablename FROM pg_tables WHERE tablename ~ '_changes$'");
           return source.number("SELECT count(*) FROM " + shadow + " WHERE taken >= 0") == 0;
         });
   }
@@ -41,7 +42,9 @@ class StaleOffsetIT extends SourceCase {
     startSettled("t");
     ConnectorOffset stale = capture.offsets().get(0);
     source.execute(
-        "UPDATE t SET n = 4", "CREATE TABLE written AS SELECT pg_current_wal_lsn() - '0/0' lsn", "DELETE FROM t WHERE id = 2");
+        "UPDATE t SET n = 4",
+        "CREATE TABLE written AS SELECT pg_current_wal_lsn() - '0/0' lsn",
+        "DELETE FROM t WHERE id = 2");
     pipeline.awaitMirrored("t");
     pipeline.await("the changes to be released", isReleased);
     capture.stop();
@@ -61,7 +64,8 @@ class StaleOffsetIT extends SourceCase {
 
   @Override
   protected void awaitSettled() {
-    long seq = events("t").stream().mapToLong(e -> e.at("/source/seq").asLong()).max().orElseThrow();
+    long seq =
+        events("t").stream().mapToLong(e -> e.at("/source/seq").asLong()).max().orElseThrow();
     pipeline.await(
         "an offset past the last event",
         () -> capture.offsets().toString().matches(".* " + seq + " .* whole.*"));

@@ -1,23 +1,13 @@
 package io.rowtide.tests.crash;
 
-import java.util.function.BiConsumer;
-import java.util.Optional;
-
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rowtide.cli.server.ConnectWorker;
-import io.rowtide.cli.server.KafkaBroker;
-import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.StringDeserializer;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /**
  * Connect's status topic. It shows every failure, even one that a rebalance has since covered up.

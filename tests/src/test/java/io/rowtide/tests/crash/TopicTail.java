@@ -1,17 +1,16 @@
 package io.rowtide.tests.crash;
 
-import java.util.function.BiConsumer;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rowtide.cli.server.KafkaBroker;
+import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.Objects;
-import java.io.UncheckedIOException;
-
-import com.fasterxml.jackson.core.JsonProcessingException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -34,7 +33,8 @@ final class TopicTail implements AutoCloseable {
     reading = Threads.start(() -> read(config, topic, listener));
   }
 
-  private void read(Map<String, Object> config, String topic, BiConsumer<String, JsonNode> listener) {
+  private void read(
+      Map<String, Object> config, String topic, BiConsumer<String, JsonNode> listener) {
     try (KafkaConsumer<String, String> consumer =
         new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer())) {
       consumer.assign(List.of(new TopicPartition(topic, 0)));

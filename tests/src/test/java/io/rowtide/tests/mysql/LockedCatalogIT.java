@@ -1,15 +1,15 @@
 package io.rowtide.tests.mysql;
 
-import org.junit.jupiter.api.AutoClose;
-import java.util.concurrent.CompletableFuture;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Engine;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** MariaDB's catalog passes over a table whose lock it cannot have. */
 @Tag("long")

@@ -1,7 +1,5 @@
 package io.rowtide.source.mysql.catalog;
 
-import java.util.function.Predicate;
-
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.Shape;
@@ -25,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
