@@ -155,12 +155,13 @@ final class Capture {
     return cluster.stored(name, String.join(" ", "table", database.schema(), table));
   }
 
-  /** Whether the stored offset has no snapshot under way, and answers the last one asked for. */
+  /** Whether a task has taken up the last snapshot that was asked for. */
+  boolean hasAnswered() {
+    return storedState(shifting).contains(" " + versionName() + " ");
+  }
+
   boolean isSettled() {
-    String state = storedState(shifting);
-    return state.contains(" " + versionName() + " ")
-        && state.endsWith(" whole")
-        && storedState(steady).endsWith(" whole");
+    return hasAnswered() && tables().stream().allMatch(table -> storedState(table).endsWith(" whole"));
   }
 
   private String versionName() {

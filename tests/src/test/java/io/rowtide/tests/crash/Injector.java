@@ -166,8 +166,9 @@ final class Injector {
             () -> {
               asking.complete(null);
               Poll.until(
-                  Duration.ofSeconds(site.kind() == Site.Kind.POSTGRES ? 15 : 1), asked::isDone);
-              Patience.linger(Duration.ofSeconds(4));
+                  Duration.ofSeconds(site.kind() == Site.Kind.POSTGRES ? 20 : 2),
+                  () -> asked.isDone() && logged.hasAnswered());
+              Patience.linger(Duration.ofSeconds(2));
             });
         Threads.join(List.of(asked));
       }
@@ -186,14 +187,22 @@ final class Injector {
           .filter(
               each -> method == Capture.Method.TRIGGER || each.site.kind() == Site.Kind.POSTGRES)
           .forEach(oracle::allowSnapshot);
+      Map<String, Long> reached = new HashMap<>();
       cluster.whileStopped(
           names(captures),
           () ->
               stale.forEach(
-                  (name, offsets) ->
-                      cluster.tell(
-                          "rewind " + name, client -> client.patchOffsets(name, offsets))));
+                  (name, offsets) -> {
+                    reached.put(name, storedLog(name));
+                    cluster.tell("rewind " + name, client -> client.patchOffsets(name, offsets));
+                  }));
+      // Until then, the offsets would not show the snapshots that are to come.
+      reached.forEach((name, place) -> cluster.await("a new offset of " + name, () -> storedLog(name) > place));
     }
+  }
+
+  private long storedLog(String source) {
+    return Long.parseLong(cluster.stored(source, "log"));
   }
 
   private ConnectWorker busyWorker(Random random) {
