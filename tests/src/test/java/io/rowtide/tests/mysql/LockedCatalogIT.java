@@ -1,5 +1,7 @@
 package io.rowtide.tests.mysql;
 
+import java.nio.file.Files;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Engine;
@@ -18,9 +20,6 @@ class LockedCatalogIT extends BinlogCase {
 
   private static final String SEMI_SYNC = "SET GLOBAL rpl_semi_sync_master_";
 
-  /** More than one check of the catalog makes. */
-  private static final int QUERIES = 6;
-
   LockedCatalogIT() {
     super(Flavor.MARIADB, SERVER);
   }
@@ -31,16 +30,11 @@ class LockedCatalogIT extends BinlogCase {
     startSettled("t");
     source.execute(SEMI_SYNC + "timeout = 600000", SEMI_SYNC + "enabled = ON");
     CompletableFuture<Void> truncate = CompletableFuture.runAsync(() -> inSession("TRUNCATE t"));
-    Set<String> heldUp = new HashSet<>();
     try {
       pipeline.await(
-          "the catalog's queries to time out",
-          () -> {
-            heldUp.addAll(
-                source.column(
-                    "SELECT query_id FROM information_schema.processlist WHERE state = 'Waiting for table metadata lock'"));
-            return heldUp.size() >= QUERIES;
-          });
+          "a check of the catalog to meet the lock",
+          () -> Files.readString(pipeline.worker().log()).lines()
+              .anyMatch(line -> line.contains("capture-" + pipeline.prefix()) && line.matches(".*(Trying again|no longer captured).*")));
     } finally {
       source.execute(SEMI_SYNC + "enabled = OFF");
     }

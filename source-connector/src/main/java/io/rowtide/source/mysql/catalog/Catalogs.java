@@ -48,7 +48,6 @@ public final class Catalogs {
   /** The working copies of gh-ost and pt-online-schema-change. */
   private static final Pattern SCRATCH = Pattern.compile("_.+_(gho|ghc|ghk|del|new|old)");
 
-  private static final int LOCK_TIMEOUT = 1205;
   private static final Set<Integer> DENIED = Set.of(1142, 1143);
 
   private final MySqlDatabase database;
@@ -81,7 +80,7 @@ public final class Catalogs {
   }
 
   public static boolean isLocked(SQLException failure) {
-    return failure.getErrorCode() == LOCK_TIMEOUT;
+    return failure.getErrorCode() == HiddenTables.LOCK_TIMEOUT;
   }
 
   public static boolean lacksPrivilege(SQLException failure) {
@@ -125,6 +124,7 @@ public final class Catalogs {
             TABLES,
             row -> new TableId(row.getString(1), row.getString(2)),
             row -> row.getString(3));
+    HiddenTables.afterQuery(connection).requireNoneSkipped(this::chooses);
     kinds
         .entrySet()
         .removeIf(
@@ -221,15 +221,11 @@ public final class Catalogs {
     return found;
   }
 
-  /**
-   * MariaDB leaves a table that DDL has locked out of a query of the catalog, with only a warning.
-   * Taken for dropped, it would leave and then join again with a snapshot.
-   */
+  /** The last query must have had an answer for each of these tables, unless it is gone. */
   private void requireNoneHidden(List<TableId> tables, Predicate<TableId> isShown)
       throws SQLException {
-    if (!tables.stream().allMatch(isShown)
-        && Sql.list(connection, "SHOW WARNINGS", row -> row.getInt(2)).contains(LOCK_TIMEOUT)) {
-      throw new SQLException("DDL has a table locked", "HY000", LOCK_TIMEOUT);
+    if (!tables.stream().allMatch(isShown)) {
+      HiddenTables.afterQuery(connection).requireNoTimeout().requireNoneSkipped(this::chooses);
     }
   }
 
