@@ -46,7 +46,9 @@ class ChainSimulationTest {
 
   @Test
   void staleTaskOfAnotherLineageNeverMakesTheMirrorWrong() throws Exception {
-    assertThat(outcomes(Set.of(Fault.STALE_TASKS, Fault.STALE_OFFSETS, Fault.STALE_LINEAGES)).get(Outcome.EQUAL))
+    assertThat(
+            outcomes(Set.of(Fault.STALE_TASKS, Fault.STALE_OFFSETS, Fault.STALE_LINEAGES))
+                .get(Outcome.EQUAL))
         .isGreaterThan(SEEDS * 3 / 4);
   }
 

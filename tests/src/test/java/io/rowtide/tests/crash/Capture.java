@@ -161,7 +161,8 @@ final class Capture {
   }
 
   boolean isSettled() {
-    return hasAnswered() && tables().stream().allMatch(table -> storedState(table).endsWith(" whole"));
+    return hasAnswered()
+        && tables().stream().allMatch(table -> storedState(table).endsWith(" whole"));
   }
 
   private String versionName() {

@@ -197,7 +197,8 @@ final class Injector {
                     cluster.tell("rewind " + name, client -> client.patchOffsets(name, offsets));
                   }));
       // Until then, the offsets would not show the snapshots that are to come.
-      reached.forEach((name, place) -> cluster.await("a new offset of " + name, () -> storedLog(name) > place));
+      reached.forEach(
+          (name, place) -> cluster.await("a new offset of " + name, () -> storedLog(name) > place));
     }
   }
 

@@ -1,13 +1,10 @@
 package io.rowtide.tests.mysql;
 
-import java.nio.file.Files;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Engine;
-import java.util.HashSet;
+import java.nio.file.Files;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
@@ -33,8 +30,13 @@ class LockedCatalogIT extends BinlogCase {
     try {
       pipeline.await(
           "a check of the catalog to meet the lock",
-          () -> Files.readString(pipeline.worker().log()).lines()
-              .anyMatch(line -> line.contains("capture-" + pipeline.prefix()) && line.matches(".*(Trying again|no longer captured).*")));
+          () ->
+              Files.readString(pipeline.worker().log())
+                  .lines()
+                  .anyMatch(
+                      line ->
+                          line.contains("capture-" + pipeline.prefix())
+                              && line.matches(".*(Trying again|no longer captured).*")));
     } finally {
       source.execute(SEMI_SYNC + "enabled = OFF");
     }

@@ -1,14 +1,14 @@
 package io.rowtide.source.mysql.catalog;
 
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import java.sql.SQLException;
-import io.rowtide.core.jdbc.Sql;
-import io.rowtide.core.change.TableId;
 
 /**
  * MariaDB leaves a table that DDL has locked out of a query of its catalog, with only a warning: at
