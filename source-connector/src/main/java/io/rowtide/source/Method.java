@@ -6,6 +6,7 @@ import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.core.sqlserver.SqlServerDatabase;
 import io.rowtide.source.emit.Outbox;
 import io.rowtide.source.log.CaptureStarter;
 import io.rowtide.source.log.LogSource;
@@ -20,6 +21,10 @@ import io.rowtide.source.query.QueryCapture;
 import io.rowtide.source.query.QuerySettings;
 import io.rowtide.source.query.QuerySource;
 import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.sqlserver.log.SqlServerEngine;
+import io.rowtide.source.sqlserver.query.SqlServerQuerySource;
+import io.rowtide.source.sqlserver.read.Server;
+import io.rowtide.source.sqlserver.trigger.SqlServerTriggers;
 import io.rowtide.source.task.Capture;
 import io.rowtide.source.task.CaptureThread;
 import io.rowtide.source.task.Engine;
@@ -40,6 +45,7 @@ record Method<S extends Source>(List<Setting<?>> own, Starter<S> starter, List<E
       List<String> schemes, List<Setting<?>> settings, Function<Settings, Engine<S>> create) {}
 
   private static final List<String> POSTGRES = List.of(PostgresDatabase.SCHEME);
+  private static final List<String> SQLSERVER = List.of(SqlServerDatabase.SCHEME);
 
   static final Method<LogSource> LOG =
       new Method<>(
@@ -47,7 +53,9 @@ record Method<S extends Source>(List<Setting<?>> own, Starter<S> starter, List<E
           CaptureStarter::new,
           List.of(
               new Entry<>(POSTGRES, PostgresEngine.SETTINGS, PostgresEngine::new),
-              new Entry<>(MySqlDatabase.SCHEMES, MySqlEngine.SETTINGS, MySqlEngine::new)));
+              new Entry<>(MySqlDatabase.SCHEMES, MySqlEngine.SETTINGS, MySqlEngine::new),
+              new Entry<>(
+                  SQLSERVER, List.of(), settings -> new SqlServerEngine(Server.of(settings)))));
 
   static final Method<QuerySource> QUERY =
       new Method<>(
@@ -55,7 +63,11 @@ record Method<S extends Source>(List<Setting<?>> own, Starter<S> starter, List<E
           QueryCapture::new,
           List.of(
               new Entry<>(POSTGRES, List.of(), PostgresQuerySource::engine),
-              new Entry<>(MySqlDatabase.SCHEMES, List.of(), MySqlQuerySource::engine)));
+              new Entry<>(MySqlDatabase.SCHEMES, List.of(), MySqlQuerySource::engine),
+              new Entry<>(
+                  SQLSERVER,
+                  List.of(),
+                  settings -> SqlServerQuerySource.engine(Server.of(settings)))));
 
   static final Method<LogSource> TRIGGER =
       new Method<>(
@@ -63,7 +75,11 @@ record Method<S extends Source>(List<Setting<?>> own, Starter<S> starter, List<E
           CaptureStarter::new,
           List.of(
               new Entry<>(POSTGRES, List.of(), PostgresTriggers::engine),
-              new Entry<>(MySqlDatabase.SCHEMES, List.of(), MySqlTriggers::engine)));
+              new Entry<>(MySqlDatabase.SCHEMES, List.of(), MySqlTriggers::engine),
+              new Entry<>(
+                  SQLSERVER,
+                  SqlServerTriggers.SETTINGS,
+                  settings -> SqlServerTriggers.engine(Server.of(settings)))));
 
   List<Setting<?>> settings() {
     return Stream.of(

@@ -21,7 +21,7 @@ public record Position(long lineage, long log, long ordinal, long read)
 
   private static final int LOG_AT = 15;
   private static final int ORDINAL_AT = LOG_AT + 17;
-  private static final int READ_AT = ORDINAL_AT + 11;
+  private static final int READ_AT = ORDINAL_AT + 13;
   private static final int LENGTH = READ_AT + 14;
   private static final byte[] DIGITS = "0123456789abcdef".getBytes(ISO_8859_1);
 

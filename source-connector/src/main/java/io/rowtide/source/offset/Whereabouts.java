@@ -1,6 +1,7 @@
 package io.rowtide.source.offset;
 
 import io.rowtide.core.Digest;
+import io.rowtide.core.envelope.Origin;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Settings;
 import java.util.Optional;
@@ -10,13 +11,16 @@ import java.util.Optional;
  * as after a failover or a move. If both do, this may be the wrong database.
  *
  * @param method the capture method that wrote it
+ * @param url where connection.url leads, which its options can decide
  * @param more what else that method keeps
  */
 public record Whereabouts(String method, String url, String database, String more) {
-  public static Whereabouts of(String method, Settings settings, String identity, String more) {
+  public static Whereabouts of(
+      String method, Settings settings, Origin origin, String identity, String more) {
     return new Whereabouts(
         method,
-        Digest.hex(12, settings.get(Login.URL).split("[?;]", 2)[0]),
+        Digest.hex(
+            12, settings.get(Login.URL).split("[?;]", 2)[0], String.valueOf(origin.database())),
         Digest.hex(12, identity),
         more);
   }

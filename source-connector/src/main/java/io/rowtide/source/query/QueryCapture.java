@@ -50,7 +50,8 @@ public final class QueryCapture implements Capture<QuerySource> {
   @Override
   public Run start(QuerySource connected) throws SQLException {
     source = connected;
-    Whereabouts here = Whereabouts.of(METHOD, settings, connected.identity(), "");
+    Whereabouts here =
+        Whereabouts.of(METHOD, settings, connected.origin(), connected.identity(), "");
     if (state != null && here.breakFrom(state.place()).isPresent()) {
       State former = state;
       state = null;

@@ -44,7 +44,7 @@ public final class QuerySettings {
           .orElse("")
           .perTable()
           .doc(
-              "A timestamp, date or integer column that rises when a row is written. Required for incremental, and for refresh.range.");
+              "A timestamp, date, integer or rowversion column that rises when a row is written. Required for incremental, and for refresh.range.");
   public static final Setting<Duration> POLL_INTERVAL =
       Setting.millis("poll.interval.ms", 0)
           .orElse(0)

@@ -3,14 +3,26 @@ package io.rowtide.source.query;
 import io.rowtide.source.read.Rowset;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Something that can be polled, with the user's filter applied.
  *
  * @param indexes null for a view or a query, of whose indexes and NULLs the catalog says nothing
+ * @param versions the columns that the database itself numbers at each write, by name
  */
-public record QueryTable(Rowset rows, @Nullable Indexes indexes) {
+public record QueryTable(Rowset rows, @Nullable Indexes indexes, Map<String, Versions> versions) {
+  public QueryTable(Rowset rows, @Nullable Indexes indexes) {
+    this(rows, indexes, Map.of());
+  }
+
+  /** The counter behind a column of versions, whose cells are eight bytes, big-endian. */
+  public interface Versions {
+    /** Every version below this has been committed or rolled back. */
+    long oldestOpen() throws SQLException;
+  }
+
   /** A table's indexes. */
   public interface Indexes {
     boolean beginWith(String column);

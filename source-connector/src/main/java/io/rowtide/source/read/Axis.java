@@ -2,6 +2,8 @@ package io.rowtide.source.read;
 
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.core.type.NanoTimestamps;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -34,15 +36,17 @@ public enum Axis {
           case INT16, INT32, INT64 -> NUMBER;
           case DECIMAL -> type.scale() == 0 ? NUMBER : null;
           case DATE -> DATE;
-          case TIMESTAMP -> TIMESTAMP;
+          case TIMESTAMP, NANO_TIMESTAMP -> TIMESTAMP;
           case ZONED_TIMESTAMP -> INSTANT;
           default -> null;
         });
   }
 
   /** A cell that no count can hold, such as infinity or a zero date, is at one end of the range. */
-  public long ticks(Object cell) {
-    if (cell instanceof Literal literal) {
+  public static long ticks(Object cell, Kind kind) {
+    if (kind == Kind.NANO_TIMESTAMP) {
+      return ticks(NanoTimestamps.timeOf(cell).toInstant(ZoneOffset.UTC));
+    } else if (cell instanceof Literal literal) {
       return literal.text().matches("(?s)[-0].*") ? Long.MIN_VALUE : Long.MAX_VALUE;
     } else if (cell instanceof BigDecimal decimal) {
       return decimal.max(LOWEST).min(HIGHEST).longValue();

@@ -23,14 +23,14 @@ public final class Pages implements AutoCloseable {
     stream = table.open(select);
     try {
       advance();
-    } catch (SQLException failure) {
+    } catch (SQLException | Unavailable failure) {
       stream.close();
       throw failure;
     }
   }
 
   /** A page ends early, after at least one row, once it holds so many bytes. */
-  public Page next(int mostRows, long mostBytes) throws SQLException {
+  public Page next(int mostRows, long mostBytes) throws SQLException, Unavailable {
     List<Row> rows = new ArrayList<>();
     List<String> place = null;
     long bytes = 0;
@@ -45,7 +45,7 @@ public final class Pages implements AutoCloseable {
     return new Page(rows, ahead == null ? null : place);
   }
 
-  private void advance() throws SQLException {
+  private void advance() throws SQLException, Unavailable {
     Row row = stream.next();
     ahead = row;
     read++;
@@ -67,10 +67,13 @@ public final class Pages implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    if (ahead != null && read == select.limit()) {
-      // Only the result's end is left, and reading it keeps the connection.
-      ahead = stream.next();
+    try (stream) {
+      if (ahead != null && read == select.limit()) {
+        // Only the result's end is left, and reading it keeps the connection.
+        ahead = stream.next();
+      }
+    } catch (Unavailable afterLastRow) {
+      ahead = null;
     }
-    stream.close();
   }
 }

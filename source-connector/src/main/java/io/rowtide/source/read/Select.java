@@ -50,12 +50,24 @@ public record Select(
   /** The clauses after FROM, given the engine's SQL for {@link #after}, {@link #keys} and order. */
   public String clauses(
       Shape shape, UnaryOperator<String> quote, String filter, String bounds, String orderBy) {
+    return clauses(shape, quote, Span::literal, filter, bounds, orderBy)
+        + (limit == ALL ? "" : " LIMIT " + limit);
+  }
+
+  /** The same with no limit, for an engine that has its own SQL for that and for a span's ends. */
+  public String clauses(
+      Shape shape,
+      UnaryOperator<String> quote,
+      Span.Ends ends,
+      String filter,
+      String bounds,
+      String orderBy) {
     List<String> conditions = new ArrayList<>();
     if (!filter.isEmpty()) {
       conditions.add(enclose(filter));
     }
     if (span != null) {
-      conditions.add(span.condition(quote.apply(shape.columns().get(span.column()).name())));
+      conditions.add(span.condition(quote.apply(shape.columns().get(span.column()).name()), ends));
     }
     if (withoutKey) {
       conditions.add(
@@ -67,8 +79,7 @@ public record Select(
       conditions.add("(" + bounds + ")");
     }
     return (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions))
-        + (order.isEmpty() ? "" : " ORDER BY " + orderBy + (downwards ? " DESC" : ""))
-        + (limit == ALL ? "" : " LIMIT " + limit);
+        + (order.isEmpty() ? "" : " ORDER BY " + orderBy + (downwards ? " DESC" : ""));
   }
 
   /** Puts a user's SQL in parentheses, even if it ends in a comment. */

@@ -10,14 +10,19 @@ public record Span(int column, Axis axis, long from, long to) {
     return new Span(column, axis, newFrom, newTo);
   }
 
-  /** The SQL condition. Its bounds are only digits and signs, and its session must be in UTC. */
-  public String condition(String quotedColumn) {
-    return quotedColumn
-        + (axis.isBottom(from) ? " IS NOT NULL" : " >= " + literal(from))
-        + (to == Long.MAX_VALUE ? "" : " AND " + quotedColumn + " < " + literal(to));
+  /** Writes one end of a span as SQL. */
+  public interface Ends {
+    String literal(Span span, long ticks);
   }
 
-  private String literal(long ticks) {
+  String condition(String quotedColumn, Ends ends) {
+    return quotedColumn
+        + (axis.isBottom(from) ? " IS NOT NULL" : " >= " + ends.literal(this, from))
+        + (to == Long.MAX_VALUE ? "" : " AND " + quotedColumn + " < " + ends.literal(this, to));
+  }
+
+  /** Only digits and signs, for a session that is in UTC. */
+  String literal(long ticks) {
     String text = axis.text(ticks);
     return axis == Axis.NUMBER ? text : "'" + text.replace('T', ' ').replace("Z", "") + "'";
   }

@@ -18,6 +18,7 @@ final class HeldChunk {
   private static final long OTHERS_BYTES = 256 << 10;
 
   private final Chunk chunk;
+  private final long readBytes;
 
   /** Built at the first change. A deleted row keeps its key, since it may be inserted again. */
   private @Nullable Map<Object, @Nullable Row> byKey;
@@ -29,14 +30,23 @@ final class HeldChunk {
 
   HeldChunk(Chunk chunk) {
     this.chunk = chunk;
+    readBytes = chunk.rows().stream().mapToLong(Row::bytes).sum();
+  }
+
+  long readBytes() {
+    return readBytes;
+  }
+
+  long grownBytes() {
+    return grownBytes;
   }
 
   Chunk chunk() {
     return chunk;
   }
 
-  /** Returns false if the chunk must be read again: the table changed shape, or its rows grew. */
-  boolean apply(Change change, long mostGrowth) {
+  /** Returns false if the chunk must be read again: the table changed shape. */
+  boolean apply(Change change) {
     if (!change.shape().equals(chunk.shape())) {
       return false;
     }
@@ -55,7 +65,7 @@ final class HeldChunk {
     } else {
       applyToOther(key, change);
     }
-    return grownBytes <= mostGrowth;
+    return true;
   }
 
   private void applyToOther(Object key, Change change) {

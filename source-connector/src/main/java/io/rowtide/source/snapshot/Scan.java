@@ -3,6 +3,8 @@ package io.rowtide.source.snapshot;
 import io.rowtide.source.emit.CapturedTable;
 import io.rowtide.source.read.PageSize;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One table's snapshot in progress. */
 final class Scan {
@@ -10,8 +12,11 @@ final class Scan {
   final CapturedTable table;
   final PageSize size;
 
-  /** The key after which the next chunk begins. */
+  /** The key after which the next chunk to be emitted begins. */
   List<String> cursor;
+
+  /** The latest of its chunks that have been read and not emitted. */
+  @Nullable Chunk lastHeld;
 
   /** Whether any of its chunks has been emitted, by this task or an earlier one. */
   boolean begun;
@@ -27,6 +32,17 @@ final class Scan {
     this.cursor = cursor;
     this.size = size;
     begun = !cursor.isEmpty();
+  }
+
+  boolean hasMoreToRead() {
+    return lastHeld == null || (!closing && lastHeld.next() != null);
+  }
+
+  /** The key after which the next chunk to be read begins. */
+  List<String> after() {
+    return closing
+        ? List.of()
+        : lastHeld == null ? cursor : Objects.requireNonNull(lastHeld.next());
   }
 
   int rows() {

@@ -13,18 +13,25 @@ import io.rowtide.source.offset.StoredOffsets;
 import io.rowtide.source.read.PageSize;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs the snapshots that tables need, one chunk at a time, between reads of the stream. */
+/**
+ * Runs the snapshots that tables need, between reads of the stream. While one chunk waits for the
+ * stream, the next are read.
+ */
 public final class Snapshots {
   private static final Logger log = LoggerFactory.getLogger(Snapshots.class);
   private static final long RETRY_MICROS = 250_000;
+
+  private static final int MOST_HELD = 64;
 
   private record Held(Scan scan, HeldChunk rows) {}
 
@@ -41,7 +48,8 @@ public final class Snapshots {
    */
   private Point barrier;
 
-  private @Nullable Held held;
+  /** In the order in which they were read, and will be emitted. */
+  private final Deque<Held> held = new ArrayDeque<>();
 
   public Snapshots(Settings settings, ChunkSource source, Emitter emitter, Point start) {
     this.settings = settings;
@@ -68,9 +76,7 @@ public final class Snapshots {
   public void cancel(CapturedTable table) {
     scans.remove(table);
     receipts.cancel(table);
-    if (held != null && held.scan().table.equals(table)) {
-      drop(held);
-    }
+    drop(table);
   }
 
   public boolean isDue(CapturedTable table) {
@@ -85,28 +91,49 @@ public final class Snapshots {
 
   /** Every change that the stream emits must be shown here. */
   public void observe(CapturedTable table, Change change) {
-    if (held != null && held.scan().table.equals(table) && !held.rows().apply(change, chunkBytes)) {
-      drop(held);
+    if (held.isEmpty()) {
+      return;
+    }
+    boolean fits = true;
+    long grown = 0;
+    for (Held chunk : held) {
+      fits &= !chunk.scan().table.equals(table) || chunk.rows().apply(change);
+      grown += chunk.rows().grownBytes();
+    }
+    if (!fits || grown > chunkBytes) {
+      drop(table);
     }
   }
 
-  private void drop(Held stale) {
-    barrier = stale.rows().chunk().point();
-    held = null;
+  /** The table's chunks will be read again. */
+  private void drop(CapturedTable table) {
+    for (Iterator<Held> chunks = held.iterator(); chunks.hasNext(); ) {
+      Held stale = chunks.next();
+      if (stale.scan().table.equals(table)) {
+        barrier = stale.rows().chunk().point();
+        stale.scan().lastHeld = null;
+        chunks.remove();
+      }
+    }
   }
 
   /** Reads a chunk or emits one, if either can be done now. Returns whether it did. */
   public boolean step() throws SQLException, InterruptedException {
-    if (held == null) {
-      return !scans.isEmpty() && barrier.isPassed() && read();
+    Held first = held.peek();
+    if (first == null || !first.rows().chunk().point().isPassed()) {
+      return !scans.isEmpty() && hasRoom() && barrier.isPassed() && read();
     }
-    Held ready = held;
-    if (!ready.rows().chunk().point().isPassed()) {
-      return false;
+    held.remove();
+    if (held.stream().noneMatch(later -> later.scan().equals(first.scan()))) {
+      first.scan().lastHeld = null;
     }
-    held = null;
-    emit(ready.scan(), ready.rows());
+    emit(first.scan(), first.rows());
     return true;
+  }
+
+  private boolean hasRoom() {
+    return held.size() < MOST_HELD
+        && held.stream().mapToLong(chunk -> chunk.rows().readBytes()).sum() < chunkBytes;
   }
 
   /** Moves the tables' stored cursors past what Kafka has. Returns whether any moved. */
@@ -116,13 +143,16 @@ public final class Snapshots {
 
   private boolean read() throws SQLException, InterruptedException {
     long now = source.clockMicros();
-    Optional<Scan> due = scans.values().stream().filter(s -> s.notBeforeMicros <= now).findFirst();
+    Optional<Scan> due =
+        scans.values().stream()
+            .filter(s -> s.notBeforeMicros <= now && s.hasMoreToRead())
+            .findFirst();
     if (due.isEmpty()) {
       return false;
     }
     Scan scan = due.get();
-    List<String> after = scan.closing ? List.of() : scan.cursor;
-    Optional<Chunk> chunk = source.read(scan.table.id(), after, scan.rows(), chunkBytes);
+
+    Optional<Chunk> chunk = source.read(scan.table.id(), scan.after(), scan.rows(), chunkBytes);
     if (chunk.isEmpty() || !source.ownsStream()) {
       // To the back of the queue, or a few tables that cannot be read would starve the rest.
       scans.remove(scan.table);
@@ -130,13 +160,14 @@ public final class Snapshots {
       scan.notBeforeMicros = source.clockMicros() + RETRY_MICROS;
       return false;
     }
-    if (!scan.begun) {
+    if (!scan.begun && scan.lastHeld == null) {
       // The chunks see every earlier change, and every later one is of the generation: so the
       // sweep at its end removes only rows that the source no longer has.
       scan.table.chain().openGeneration();
     }
     scan.size.learnFrom(chunk.get().rows());
-    held = new Held(scan, new HeldChunk(chunk.get()));
+    scan.lastHeld = chunk.get();
+    held.add(new Held(scan, new HeldChunk(chunk.get())));
     return true;
   }
 

@@ -48,12 +48,17 @@ public abstract class Connections implements AutoCloseable {
   /** Ends its transaction, so that it holds no lock and no old snapshot. */
   public final void returnReader(Connection reader) throws SQLException {
     if (idleReader == null) {
-      Sql.execute(reader, "ROLLBACK");
+      rollBack(reader);
       idleReader = reader;
     } else {
       open.remove(reader);
       reader.close();
     }
+  }
+
+  /** Ends the connection's transaction, if it has one. */
+  public void rollBack(Connection connection) throws SQLException {
+    Sql.execute(connection, "ROLLBACK");
   }
 
   protected final Connection add(Connection connection) {

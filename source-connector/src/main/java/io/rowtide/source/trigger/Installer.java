@@ -1,7 +1,6 @@
 package io.rowtide.source.trigger;
 
 import io.rowtide.core.jdbc.Retry;
-import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import java.sql.SQLException;
@@ -95,7 +94,7 @@ final class Installer {
       return true;
     } catch (SQLException failure) {
       if (triggers.isLockTimeout(failure)) {
-        Sql.execute(triggers.control().connection(), "ROLLBACK");
+        triggers.control().all().rollBack(triggers.control().connection());
         long now = triggers.clockMicros();
         if (repair.needed()
             && now - waitingSince.computeIfAbsent(repair.purpose(), purpose -> now)

@@ -21,6 +21,9 @@ final class ReadBack {
   /** More keys than this in one query can make MySQL give up on the index. */
   private static final int MOST_KEYS = 1000;
 
+  /** SQL Server takes 2,100 parameters, some of which are its driver's. */
+  private static final int MOST_KEY_PARTS = 2000;
+
   private final PageSize size;
 
   ReadBack(long bytes) {
@@ -30,7 +33,8 @@ final class ReadBack {
   /** Emits the changes for as many of the first keys as fit in memory, and returns how many. */
   int emit(Watched table, List<Shadow.Entry> distinct, long timeMs, LogListener listener)
       throws SQLException, Unavailable {
-    List<Shadow.Entry> entries = distinct.subList(0, Math.min(distinct.size(), size.rows()));
+    int most = Math.min(size.rows(), MOST_KEY_PARTS / table.shape().key().size());
+    List<Shadow.Entry> entries = distinct.subList(0, Math.min(distinct.size(), most));
     Page page;
     try (Pages pages =
         new Pages(

@@ -18,8 +18,13 @@ import org.apache.kafka.connect.errors.ConnectException;
  * {@code taken} is 0 until its change has been emitted, and then the number of that batch.
  */
 public final class Shadow {
-  /** An engine's way to begin each statement so that it locks only the rows that it names. */
-  public record Statements(String table, String byTaken, String update, String delete) {}
+  /**
+   * An engine's way to begin each statement so that it locks only the rows that it names.
+   *
+   * @param limit what follows ORDER BY, with %s for the number of rows
+   */
+  public record Statements(
+      String table, String byTaken, String update, String delete, String limit) {}
 
   /** A noted change. Its op is I, U or D, or {@link #UNKNOWN}. */
   record Entry(long id, String tag, char op, String key) {
@@ -44,6 +49,10 @@ public final class Shadow {
 
   private static final int FORMAT = 1;
   private static final int PURGE_ROWS = 10_000;
+
+  /** SQL Server may find no plan for a list of many thousands. */
+  private static final int LIST_IDS = 2000;
+
   private static final String HEADER = " WHERE taken = -1 AND id = -1";
 
   private final Connection control;
@@ -103,8 +112,8 @@ public final class Shadow {
                 .formatted(String.join(", ", Collections.nCopies(passedOver.size(), "?")));
     return Sql.list(
         control,
-        "SELECT id, tbl, op, row_key FROM %s WHERE taken = 0%s ORDER BY taken, id LIMIT %s"
-            .formatted(sql.byTaken(), others, most),
+        "SELECT id, tbl, op, row_key FROM %s WHERE taken = 0%s ORDER BY taken, id %s"
+            .formatted(sql.byTaken(), others, sql.limit().formatted(most)),
         row ->
             new Entry(
                 row.getLong(1), row.getString(2), row.getString(3).charAt(0), row.getString(4)),
@@ -112,9 +121,7 @@ public final class Shadow {
   }
 
   void mark(List<Long> ids, long batch) throws SQLException {
-    Sql.execute(
-        control,
-        "%s SET taken = %s WHERE taken = 0 AND %s".formatted(sql.update(), batch, among(ids)));
+    onEach(ids, "%s SET taken = %s WHERE taken = 0".formatted(sql.update(), batch));
   }
 
   /** Deletes some rows of the batches up to this one. Returns whether there may be more. */
@@ -131,18 +138,14 @@ public final class Shadow {
     List<Map.Entry<Long, Long>> rows =
         Sql.list(
             control,
-            "SELECT taken, id FROM %s WHERE taken BETWEEN 1 AND %s ORDER BY taken, id LIMIT %s"
-                .formatted(sql.byTaken(), lastBatch, PURGE_ROWS),
+            "SELECT taken, id FROM %s WHERE taken BETWEEN 1 AND %s ORDER BY taken, id %s"
+                .formatted(sql.byTaken(), lastBatch, sql.limit().formatted(PURGE_ROWS)),
             row -> Map.entry(row.getLong(1), row.getLong(2)));
     if (!rows.isEmpty()) {
-      Sql.execute(
-          control,
-          "%s WHERE taken BETWEEN %s AND %s AND %s"
-              .formatted(
-                  statement,
-                  rows.get(0).getKey(),
-                  rows.get(rows.size() - 1).getKey(),
-                  among(rows.stream().map(Map.Entry::getValue).toList())));
+      onEach(
+          rows.stream().map(Map.Entry::getValue).toList(),
+          "%s WHERE taken BETWEEN %s AND %s"
+              .formatted(statement, rows.get(0).getKey(), rows.get(rows.size() - 1).getKey()));
     }
     return rows.size() == PURGE_ROWS;
   }
@@ -151,7 +154,7 @@ public final class Shadow {
   long backlog() throws SQLException {
     return Sql.one(
         control,
-        "SELECT coalesce(max(id) - min(id), 0) FROM %s WHERE taken = 0".formatted(sql.table()),
+        "SELECT coalesce(max(id) - min(id), 0) FROM %s WHERE taken = 0".formatted(sql.byTaken()),
         row -> row.getLong(1));
   }
 
@@ -159,7 +162,13 @@ public final class Shadow {
     return sql.table();
   }
 
-  private static String among(List<Long> ids) {
-    return ids.stream().map(String::valueOf).collect(joining(", ", "id IN (", ")"));
+  private void onEach(List<Long> ids, String statement) throws SQLException {
+    for (int from = 0; from < ids.size(); from += LIST_IDS) {
+      Sql.execute(
+          control,
+          ids.subList(from, Math.min(ids.size(), from + LIST_IDS)).stream()
+              .map(String::valueOf)
+              .collect(joining(", ", statement + " AND id IN (", ")")));
+    }
   }
 }

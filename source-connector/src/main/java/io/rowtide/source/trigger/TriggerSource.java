@@ -147,7 +147,7 @@ final class TriggerSource implements LogSource {
   }
 
   private Whereabouts whereabouts() {
-    return Whereabouts.of("trigger", settings, found.id(), "");
+    return Whereabouts.of("trigger", settings, origin(), found.id(), "");
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -21,7 +22,20 @@ class ClosedPortIT {
 
   /** Each connector's config, but for its connection. */
   static List<Map<String, String>> connectors() {
-    return List.of(Map.of("connector.class", "io.rowtide.sink.JdbcSinkConnector", "topics", "t"));
+    return Stream.concat(
+            Stream.of(
+                Map.of("connector.class", "io.rowtide.sink.JdbcSinkConnector", "topics", "t")),
+            Stream.of("Log", "Query", "Trigger")
+                .map(
+                    method ->
+                        Map.of(
+                            "connector.class",
+                            "io.rowtide.source." + method + "SourceConnector",
+                            "topic.prefix",
+                            "p",
+                            "tables",
+                            "dbo.*")))
+        .toList();
   }
 
   @ParameterizedTest

@@ -40,7 +40,8 @@ record TriggerSql(MySqlDatabase database, Names names, String schema) {
         shadow(),
         shadow() + " FORCE INDEX (by_taken)",
         "UPDATE " + byId,
-        "DELETE %s FROM %s".formatted(shadow(), byId));
+        "DELETE %s FROM %s".formatted(shadow(), byId),
+        "LIMIT %s");
   }
 
   List<Definition> triggers(MySqlTable table) {

@@ -173,7 +173,8 @@ public final class PostgresTriggers implements Triggers {
             .filter(Installed.Table::usable)
             .map(
                 table ->
-                    new Shadow.Statements(name, name, "UPDATE " + name, "DELETE FROM " + name)),
+                    new Shadow.Statements(
+                        name, name, "UPDATE " + name, "DELETE FROM " + name, "LIMIT %s")),
         repairs);
   }
 

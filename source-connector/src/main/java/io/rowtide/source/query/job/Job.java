@@ -3,8 +3,10 @@ package io.rowtide.source.query.job;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
+import io.rowtide.core.type.Kind;
 import io.rowtide.source.query.index.TableIndex;
 import io.rowtide.source.query.plan.Plan;
+import io.rowtide.source.read.Axis;
 import io.rowtide.source.read.Select;
 import io.rowtide.source.read.Span;
 import io.rowtide.source.read.Unavailable;
@@ -124,6 +126,7 @@ abstract class Job {
 
   final long cursorOf(Row row) {
     Span cursor = table.plan().requireCursor();
-    return cursor.axis().ticks(Objects.requireNonNull(row.cell(cursor.column())));
+    Kind kind = table.plan().shape().columns().get(cursor.column()).type().kind();
+    return Axis.ticks(Objects.requireNonNull(row.cell(cursor.column())), kind);
   }
 }

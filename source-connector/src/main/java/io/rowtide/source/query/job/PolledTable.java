@@ -116,7 +116,12 @@ public final class PolledTable {
   }
 
   @Nullable Job nextPoll(Work work) {
-    return agenda.isPollDue(work.now()) ? new Poll(this, work) : null;
+    if (!agenda.isPollDue(work.now())) {
+      return null;
+    }
+    return plan.versions()
+        .<Job>map(versions -> new VersionPoll(this, work, versions))
+        .orElseGet(() -> new Poll(this, work));
   }
 
   TableState state() {
@@ -129,7 +134,7 @@ public final class PolledTable {
     startWatermarkAt(Watermark.BOTTOM);
   }
 
-  private void startWatermarkAt(long cursor) {
+  void startWatermarkAt(long cursor) {
     watermark =
         plan.mode() == QuerySettings.Mode.INCREMENTAL
             ? new Watermark(plan.requireCursor().axis(), plan.get(QuerySettings.LOOKBACK), cursor)

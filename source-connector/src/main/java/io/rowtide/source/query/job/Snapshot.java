@@ -2,6 +2,7 @@ package io.rowtide.source.query.job;
 
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
+import io.rowtide.source.query.QueryTable;
 import io.rowtide.source.query.index.TableIndex;
 import io.rowtide.source.read.Page;
 import io.rowtide.source.read.Unavailable;
@@ -83,7 +84,11 @@ final class Snapshot extends Job {
    * cursor, and costs a second reading when it ends, so we give brief ones time to end first.
    */
   private boolean setFirstWatermark() throws SQLException, Unavailable {
-    if (look == null) {
+    Optional<QueryTable.Versions> versions = table.plan().versions();
+    if (versions.isPresent()) {
+      table.startWatermarkAt(versions.get().oldestOpen());
+      return true;
+    } else if (look == null) {
       table.resetWatermark();
       sampleCursor();
       look = work.transactions().look();

@@ -59,6 +59,11 @@ public record Plan(
     return Objects.requireNonNull(cursor, "this mode has no cursor");
   }
 
+  /** The counter behind the cursor, if the database keeps one. */
+  public Optional<QueryTable.Versions> versions() {
+    return Optional.ofNullable(cursor == null ? null : table.versions().get(name(cursor.column())));
+  }
+
   /** Whether rows are only ever added, having no key by which to change them. */
   public boolean appends() {
     return mode == Mode.INCREMENTAL && shape().key().isEmpty();

@@ -115,11 +115,14 @@ final class Planner {
     if (column < 0) {
       return null;
     }
-    Optional<Axis> axis = Axis.of(shape.columns().get(column).type());
+    Optional<Axis> axis =
+        table.versions().containsKey(names().get(column))
+            ? Optional.of(Axis.NUMBER)
+            : Axis.of(shape.columns().get(column).type());
     if (axis.isEmpty()) {
       refuse(
           CURSOR,
-          "its cursor %s has the type %s, and must be a timestamp, a date or an integer. Name another column in %s. %s",
+          "its cursor %s has the type %s, and must be a timestamp, a date, an integer or a rowversion. Name another column in %s. %s",
           names().get(column),
           declared(column),
           own(CURSOR),

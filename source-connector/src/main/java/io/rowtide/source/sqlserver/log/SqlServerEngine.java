@@ -1,0 +1,41 @@
+package io.rowtide.source.sqlserver.log;
+
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Retry;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.source.catalog.Purpose;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.log.LogSource;
+import io.rowtide.source.sqlserver.read.Server;
+import io.rowtide.source.sqlserver.read.Sessions;
+import io.rowtide.source.task.Engine;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** SQL Server 2016 SP1 and later, through the change tables that its capture job fills. */
+public record SqlServerEngine(Server server) implements Engine<LogSource> {
+  @Override
+  public Database database() {
+    return server.database();
+  }
+
+  @Override
+  public void validate(Problems problems) throws SQLException {
+    try (Sessions sessions = server.open(opened -> opened)) {
+      Connection connection = sessions.control().connection();
+      new Setup(
+              connection,
+              sessions.rules(connection, new TableSelection(server.settings(), Purpose.LOG)))
+          .check(problems, true);
+      sessions.lock(connection).check(problems);
+      if (problems.isEmpty()) {
+        CaptureJob.check(connection, server.settings().get(Retry.TIMEOUT), problems);
+      }
+    }
+  }
+
+  @Override
+  public LogSource connect() throws SQLException {
+    return server.open(SqlServerSource::new);
+  }
+}

@@ -1,0 +1,178 @@
+package io.rowtide.tests.sqlserver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rowtide.core.change.Op;
+import io.rowtide.tests.sqlserver.standin.StandIn;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Query and trigger capture, on the stand-in. */
+class PollingTest {
+  @TempDir Path folder;
+  private final StandIn server = new StandIn("shop");
+  private Rig<?> rig;
+
+  @AfterEach
+  void close() {
+    rig.close();
+    server.close();
+  }
+
+  @Test
+  void aRowversionThatIsCommittedLateIsNotPassed() throws Exception {
+    server.createTable("dbo", "t", "id | int KEY", "version | timestamp NOT NULL");
+    server.commit("INSERT INTO dbo.t VALUES (1, NEXT_ROWVERSION())");
+    rig = Rig.query(server, folder).set("cursor.column", "version").set("lookback.ms", 0);
+    assertThat(rig.validate()).isEmpty();
+    rig.start().until(() -> rig.mirror("t").size() == 1);
+
+    Runnable late =
+        server.holdVersion(version -> "INSERT INTO dbo.t VALUES (2, %s)".formatted(version));
+    server.commit("INSERT INTO dbo.t VALUES (3, NEXT_ROWVERSION())");
+    AtomicInteger polls = new AtomicInteger();
+    server.watch(sql -> polls.addAndGet(sql.contains("MIN_ACTIVE_ROWVERSION") ? 1 : 0));
+    rig.until(() -> polls.get() > 3);
+    rig.stop();
+    late.run();
+    rig.start().until(() -> rig.mirror("t").size() == 3);
+
+    assertThat(rig.events())
+        .map(change -> Rig.cells(change.row()).toString())
+        .containsExactly("[1, 00000000000007d1]", "[2, 00000000000007d2]", "[3, 00000000000007d3]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "datetime, 2024-01-01 10:00:00.003, 2024-01-01 10:00:00.007",
+    "smalldatetime, 2024-01-01 10:00:00, 2024-01-01 10:01:00",
+    "datetime2(7), 1600-01-01 00:00:00.0000001, 2024-01-01 10:00:00.0000001",
+    "datetimeoffset(7), 2024-01-01 10:00:00+09:00, 2024-01-01 09:00:00.0000001-05:00",
+    "date, 2024-01-01, 2024-01-02",
+    "bigint, 1, 2"
+  })
+  void everyKindOfCursorPagesThroughTies(String type, String first, String later) throws Exception {
+    server.createTable("dbo", "t", "id | int KEY", "at | " + type);
+    server.commit("INSERT INTO dbo.t SELECT x, '%s' FROM SYSTEM_RANGE(1, 5) r(x)".formatted(first));
+    rig = Rig.query(server, folder).set("cursor.column", "at").set("batch.rows", 2);
+    rig.start().until(() -> rig.mirror("t").size() == 5);
+    server.commit("UPDATE dbo.t SET at = '%s'".formatted(later));
+    rig.until(() -> rig.events(Op.UPDATE).size() == 5);
+    assertThat(rig.events(Op.UPDATE))
+        .map(change -> change.row().cell(0))
+        .containsExactly(1, 2, 3, 4, 5);
+  }
+
+  @Test
+  void viewsAndQueriesAreComparedUnderTheirFilters() throws Exception {
+    server.createTable("dbo", "t", "id | int KEY", "note | varchar(9)");
+    server.createView("v", "t");
+    server.commit("INSERT INTO dbo.t VALUES (1, 'a'), (2, '?'), (3, 'c')");
+    rig =
+        Rig.query(server, folder)
+            .set("tables", "dbo.v, dbo.q")
+            .set("table.dbo.q.query", "SELECT * FROM dbo.t -- all of it")
+            .set("where", "note <> '?'")
+            .set("key.columns", "id")
+            .set("mode", "compare")
+            .set("batch.rows", 1)
+            .set("compare.interval.ms", 20);
+    assertThat(rig.validate()).isEmpty();
+    rig.start().until(() -> rig.events().size() == 4);
+    server.commit("DELETE FROM dbo.t WHERE id = 1");
+    rig.until(() -> rig.events(Op.DELETE).size() == 2);
+    assertThat(rig.mirror("v")).isEqualTo(rig.mirror("q")).containsExactly(List.of(3, "c"));
+    assertThat(rig.set("where", "missing = 1").validate())
+        .contains("the SQL in where fails", "error 207");
+  }
+
+  @Test
+  void aLockedRowHoldsUpOnlyItsOwnTable() throws Exception {
+    for (String table : List.of("a", "b")) {
+      server.createTable("dbo", table, "id | int KEY");
+      server.commit("INSERT INTO dbo.%s VALUES (1), (2), (3)".formatted(table));
+    }
+    server.lockRowOf("a");
+    rig = Rig.query(server, folder).set("mode", "compare");
+    rig.start().awaitMirrored("b");
+    assertThat(rig.mirror("a")).isEmpty();
+    server.lockRowOf(null);
+    rig.awaitMirrored("a");
+  }
+
+  @Test
+  void triggersNeedConsentAndLeaveNothingBehind() throws Exception {
+    server.createTable("dbo", "t", "id | int KEY", "n | int");
+    server.commit("INSERT INTO dbo.t VALUES (1, 1), (2, 2), (3, 3)");
+    rig = Rig.trigger(server);
+    assertThat(rig.validate()).contains("OUTPUT with no INTO", "allow.output.errors=true");
+    assertThatThrownBy(rig::start).hasMessageContaining("OUTPUT with no INTO");
+    assertThat(installed()).isEmpty();
+
+    rig.set("allow.output.errors", true).start().awaitMirrored("t");
+    rig.stop();
+    server.commit(
+        "UPDATE dbo.t SET n = 0 WHERE id = 1",
+        "UPDATE dbo.t SET id = 20 WHERE id = 2",
+        "INSERT INTO dbo.t SELECT x, x FROM SYSTEM_RANGE(100, 2600) r(x)");
+    rig.start().awaitMirrored("t");
+    assertThat(rig.events(Op.UPDATE)).hasSize(1);
+    assertThat(rig.events(Op.SNAPSHOT)).hasSize(3);
+    String shadow =
+        "SELECT id FROM dbo.[%s]"
+            .formatted(
+                server
+                    .rows("SELECT name FROM sys.objects WHERE name LIKE '%changes'")
+                    .get(0)
+                    .get(0));
+    rig.until(
+        () -> {
+          rig.storeOffset();
+          return server.rows(shadow).size() == 1;
+        });
+
+    rig.set("triggers", "remove").start().until(() -> installed().isEmpty());
+  }
+
+  @Test
+  void whatFiresNoTriggerArrivesWithTheNextFullRead() throws Exception {
+    server.createTable("dbo", "t", "id | int KEY");
+    server.commit("INSERT INTO dbo.t VALUES (1), (2)");
+    rig = Rig.trigger(server).set("allow.output.errors", true).set("compare.interval.ms", 100);
+    rig.start().awaitMirrored("t");
+    server.unlogged("TRUNCATE TABLE dbo.t");
+    rig.awaitMirrored("t");
+  }
+
+  @Test
+  void aDisabledTriggerIsPutBackAndItsTableReadAgain() throws Exception {
+    server.createTable("dbo", "t", "id | int KEY");
+    rig = Rig.trigger(server).set("allow.output.errors", true);
+    rig.start().awaitMirrored("t");
+    server.unlogged("UPDATE sys.triggers SET is_disabled = 1");
+    server.unlogged("INSERT INTO dbo.t VALUES (1)");
+    rig.awaitMirrored("t");
+  }
+
+  @Test
+  void aUserWhoMayNotInstallGetsOneBatchForADba() throws Exception {
+    server.createTable("s]'", "t--", "k' | nvarchar(9) KEY");
+    server.deny("OBJECT ALTER", "SCHEMA ALTER");
+    rig = Rig.trigger(server).set("allow.output.errors", true);
+    String script = rig.validate().replaceFirst("(?s).*have a DBA run:\n(.*)\n Then post.*", "$1");
+    assertThat(script)
+        .contains("CREATE SEQUENCE", "CREATE TRIGGER", "GRANT SELECT, INSERT, UPDATE, DELETE ON");
+    TSql.assertParses(script);
+  }
+
+  private List<List<Object>> installed() {
+    return server.rows("SELECT name FROM sys.objects WHERE name LIKE '%rowtide%'");
+  }
+}
