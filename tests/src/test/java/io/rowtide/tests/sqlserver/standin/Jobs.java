@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The log, the change tables, and the two jobs that fill and prune them. */
+@SuppressWarnings("ArrayRecordComponent") // Its records are never compared.
 public final class Jobs {
   /** One row's change. An insert has no old row and a delete no new one. */
   record Write(
