@@ -25,6 +25,7 @@
     <module>bundle</module>
     <module>cli/kafka</module>
     <module>cli</module>
+    <module>tests/fuzz</module>
     <module>tests</module>
   </modules>
 

@@ -25,6 +25,7 @@ final class RowReader {
   private final TableId table;
   private final List<Field> fields;
   private final List<Column> columns = new ArrayList<>();
+  private final String[] labels;
 
   /** Null where the field's value is the cell. */
   private final @Nullable ForeignType[] foreign;
@@ -38,11 +39,14 @@ final class RowReader {
     this.table = table;
     this.fields = fields;
     foreign = new ForeignType[fields.size()];
+    labels = new String[fields.size()];
     boolean escaped = own || ColumnSchemas.parameters(struct).containsKey(FieldNames.ESCAPED);
     for (int i = 0; i < foreign.length; i++) {
       Field field = fields.get(i);
       String name = escaped ? FieldNames.columnOf(field.name()) : field.name();
       String label = table + "." + name;
+      labels[i] = label;
+      ColumnSchemas.checkNesting(field.schema(), label);
       ForeignType type =
           own && ColumnSchemas.knows(field.schema())
               ? null
@@ -133,7 +137,9 @@ final class RowReader {
     ForeignType conversion = foreign[index];
     ColumnType type = columns.get(index).type();
     return WireValues.fromWire(
-        wire == null || conversion == null ? wire : conversion.toCell().apply(wire), type);
+        wire == null || conversion == null ? wire : conversion.toCell().apply(wire),
+        type,
+        labels[index]);
   }
 
   /** {@code Struct.get} would turn a NULL into the field's default. */

@@ -2,6 +2,7 @@ package io.rowtide.core.envelope;
 
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.foreign.Infinities;
+import io.rowtide.core.type.ColumnSchemas;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import java.math.BigDecimal;
@@ -12,6 +13,7 @@ import java.util.List;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /** What a struct's field holds for each state of a cell. */
@@ -34,21 +36,38 @@ final class WireValues {
     return value;
   }
 
-  static @Nullable Object fromWire(@Nullable Object wire, ColumnType type) {
-    if (type.kind() == Kind.VARIABLE_DECIMAL && wire instanceof Struct struct) {
-      return new BigDecimal(new BigInteger(struct.getBytes("value")), struct.getInt32("scale"));
-    }
-    if (type.kind() == Kind.BYTES && wire instanceof ByteBuffer buffer) {
+  /** {@code label} names the column in an error. */
+  static @Nullable Object fromWire(@Nullable Object wire, ColumnType type, String label) {
+    if (wire instanceof BigDecimal decimal) {
+      // As a JSON number, it has a scale of its own.
+      ColumnSchemas.digits(decimal.scale(), label);
+    } else if (type.kind() == Kind.VARIABLE_DECIMAL && wire instanceof Struct struct) {
+      return variableDecimal(struct, label);
+    } else if (type.kind() == Kind.BYTES && wire instanceof ByteBuffer buffer) {
       return Utils.toArray(buffer);
-    }
-    if (type.kind() == Kind.ARRAY && wire instanceof List<?> elements) {
+    } else if (type.kind() == Kind.ARRAY && wire instanceof List<?> elements) {
       List<@Nullable Object> values = new ArrayList<>(elements.size());
       for (Object element : elements) {
-        values.add(fromWire(element, type.requireElement()));
+        values.add(fromWire(element, type.requireElement(), label));
       }
       return values;
     }
     return wire;
+  }
+
+  private static BigDecimal variableDecimal(Struct struct, String label) {
+    Object value = RowReader.get(struct, struct.schema().field("value"));
+    if ((value instanceof ByteBuffer buffer ? Utils.toArray(buffer) : value)
+            instanceof byte[] unscaled
+        && unscaled.length > 0
+        && RowReader.get(struct, struct.schema().field("scale")) instanceof Integer scale) {
+      // A byte holds at least two digits.
+      ColumnSchemas.digits(2 * unscaled.length, label);
+      return new BigDecimal(new BigInteger(unscaled), ColumnSchemas.digits(scale, label));
+    }
+    throw new DataException(
+        "Column %s is not laid out as its type %s should be. Leave the column out, or correct its producer."
+            .formatted(label, struct.schema().name()));
   }
 
   /** What other consumers see in place of a literal: the nearest value, if any. */

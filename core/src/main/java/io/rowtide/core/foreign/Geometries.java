@@ -63,6 +63,7 @@ final class Geometries {
           } catch (DataException
               | ClassCastException
               | NullPointerException
+              | IllegalArgumentException
               | IndexOutOfBoundsException
               | BufferUnderflowException malformed) {
             throw field.malformed();

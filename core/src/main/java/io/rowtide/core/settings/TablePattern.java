@@ -28,7 +28,7 @@ public final class TablePattern {
     List<TablePattern> patterns = new ArrayList<>();
     Matcher entry = ENTRY.matcher(text);
     int end = 0;
-    while (entry.find()) {
+    while (entry.find() && !entry.group(1).isBlank() && !entry.group(2).isBlank()) {
       patterns.add(new TablePattern(entry.group(1), entry.group(2)));
       end = entry.end();
     }
@@ -79,8 +79,7 @@ public final class TablePattern {
         star = at++;
         swallowedTo = i;
       } else if (more && (part.charAt(at) == '?' || part.regionMatches(true, at, text, i, 1))) {
-        at++;
-        i++;
+        i += part.charAt(at++) == '?' ? Character.charCount(text.codePointAt(i)) : 1;
       } else if (star >= 0) {
         at = star + 1;
         i = ++swallowedTo;

@@ -13,6 +13,12 @@ import org.apache.kafka.connect.errors.DataException;
 
 /** Column types to Connect schemas, and back. No schema has a default: Connect puts it for NULL. */
 public final class ColumnSchemas {
+  /** Bounds a decimal's precision and scale. PostgreSQL, which allows most, has 147,455 in all. */
+  public static final int MOST_DIGITS = 200_000;
+
+  /** PostgreSQL's arrays have up to six dimensions. */
+  private static final int MOST_NESTING = 8;
+
   private static final String SOURCE_TYPE = "rowtide.type";
   private static final String PRECISION = "connect.decimal.precision";
 
@@ -80,12 +86,35 @@ public final class ColumnSchemas {
         switch (kind) {
           case DECIMAL ->
               ColumnType.decimal(
-                  number(schema, PRECISION, label), number(schema, Decimal.SCALE_FIELD, label));
+                  digits(number(schema, PRECISION, label), label),
+                  digits(number(schema, Decimal.SCALE_FIELD, label), label));
           case ARRAY -> ColumnType.arrayOf(fromSchema(schema.valueSchema(), engine, label));
           default -> ColumnType.of(kind);
         };
     String declared = parameters.get(SOURCE_TYPE);
     return declared == null ? type : type.declaredAs(new SourceType(engine, declared));
+  }
+
+  /** Returns a precision or scale, unless its number would take too long to write out. */
+  public static int digits(int count, String label) {
+    if (count < -MOST_DIGITS || count > MOST_DIGITS) {
+      throw new DataException(
+          "Column %s has a decimal past the limit of %s digits. Correct its producer, or drop it with a transform."
+              .formatted(label, MOST_DIGITS));
+    }
+    return count;
+  }
+
+  /** To be called on a schema from a topic, before anything that follows its arrays down. */
+  public static void checkNesting(Schema schema, String label) {
+    Schema inner = schema;
+    for (int depth = 1; inner.type() == Schema.Type.ARRAY; depth++, inner = inner.valueSchema()) {
+      if (depth > MOST_NESTING) {
+        throw new DataException(
+            "Column %s nests arrays past the limit of %s levels. Drop it with a transform."
+                .formatted(label, MOST_NESTING));
+      }
+    }
   }
 
   public static Map<String, String> parameters(Schema schema) {

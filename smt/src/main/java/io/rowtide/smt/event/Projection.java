@@ -52,7 +52,7 @@ final class Projection {
     return new Change(
         shape,
         change.op(),
-        before == null ? null : oldRow(before),
+        before == null ? null : oldRow(before, link == null),
         after == null ? null : newRow(after),
         change.sourceTimeMs(),
         link == null ? null : follow(link),
@@ -68,12 +68,14 @@ final class Projection {
   }
 
   /** Only the key of an old row is sure to be logged. A cell that is not known is NULL there. */
-  private Row oldRow(Row row) {
+  private Row oldRow(Row row, boolean foreign) {
     boolean bare = isBare(row);
     @Nullable Object[] cells = new Object[columns.size()];
     for (int i = 0; i < cells.length; i++) {
       Output column = columns.get(i);
-      cells[i] = column.inKey() ? column.cell(row) : bare ? null : ifKnown(column, row);
+      if (column.inKey() || !bare) {
+        cells[i] = foreign && !column.inKey() ? ifKnown(column, row) : column.cell(row);
+      }
     }
     return new Row(cells);
   }
@@ -87,11 +89,12 @@ final class Projection {
     return true;
   }
 
-  /** Debezium fills an old row's other cells with zeros and blanks, which may fit no formula. */
-  private static @Nullable Object ifKnown(Output column, Row row) {
+  /** Debezium's fillers may fit no formula. One that fails without them too has another cause. */
+  private @Nullable Object ifKnown(Output column, Row row) {
     try {
       return column.cell(row);
-    } catch (Stop unknown) {
+    } catch (Stop perhapsUnknown) {
+      column.cell(Fillers.asNulls(row, table));
       return null;
     }
   }

@@ -5,6 +5,8 @@ import dev.cel.bundle.CelBuilder;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelValidationException;
 import dev.cel.common.CelValidationResult;
+import dev.cel.common.ast.CelExpr;
+import dev.cel.common.navigation.CelNavigableAst;
 import dev.cel.runtime.CelEvaluationException;
 import io.rowtide.core.rule.Syntax;
 import io.rowtide.smt.event.Input;
@@ -52,7 +54,12 @@ public record Expression(String text) {
     CelValidationResult compiled = cel.compile(source);
     try {
       CelAbstractSyntaxTree tree = compiled.getAst();
-      return new Program(purpose, inputs, tree.getResultType(), cel.createProgram(tree));
+      boolean loops =
+          CelNavigableAst.fromAst(tree)
+              .getRoot()
+              .allNodes()
+              .anyMatch(node -> node.getKind() == CelExpr.ExprKind.Kind.COMPREHENSION);
+      return new Program(purpose, inputs, tree.getResultType(), cel.createProgram(tree), loops);
     } catch (CelValidationException | CelEvaluationException misfit) {
       throw new Stop(
           "%s, '%s', does not fit the table: %s. Correct it. The table's columns are %s."

@@ -1,7 +1,5 @@
 package io.rowtide.smt.expression;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.cel.bundle.Cel;
 import dev.cel.bundle.CelBuilder;
 import dev.cel.bundle.CelFactory;
@@ -20,6 +18,7 @@ import dev.cel.runtime.CelFunctionOverload;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 
 /** CEL as expressions have it. It reaches no file, clock or Java class, and always ends. */
 final class Language {
@@ -40,7 +39,10 @@ final class Language {
 
   private static Cel build() {
     CelStringExtensions strings =
-        CelExtensions.strings(EnumSet.complementOf(EnumSet.of(CelStringExtensions.Function.JOIN)));
+        CelExtensions.strings(
+            EnumSet.complementOf(
+                EnumSet.of(
+                    CelStringExtensions.Function.JOIN, CelStringExtensions.Function.REPLACE)));
     CelBuilder cel =
         CelFactory.plannerCelBuilder()
             .setOptions(OPTIONS)
@@ -51,6 +53,7 @@ final class Language {
     addTextFunction(cel, "upper", text -> text.toUpperCase(Locale.ROOT));
     addTextFunction(cel, "lower", text -> text.toLowerCase(Locale.ROOT));
     addJoin(cel);
+    addReplace(cel);
     return cel.build();
   }
 
@@ -67,10 +70,53 @@ final class Language {
   }
 
   private static String join(List<?> parts, String separator) {
-    return parts.stream()
-        .filter(part -> !(part instanceof NullValue))
-        .map(String::valueOf)
-        .collect(joining(separator));
+    StringJoiner joined = new StringJoiner(separator);
+    for (Object part : parts) {
+      if (!(part instanceof NullValue)) {
+        Growth.check(joined.add(String.valueOf(part)).length());
+      }
+    }
+    return joined.toString();
+  }
+
+  /** CEL's own has no bound on what it builds, and each call can square a text's length. */
+  private static void addReplace(CelBuilder cel) {
+    String all = "string_replace_all";
+    String some = "string_replace_some";
+    CelType text = SimpleType.STRING;
+    cel.addFunctionDeclarations(
+            CelFunctionDecl.newFunctionDeclaration(
+                "replace",
+                CelOverloadDecl.newMemberOverload(all, text, text, text, text),
+                CelOverloadDecl.newMemberOverload(some, text, text, text, text, SimpleType.INT)))
+        .addFunctionBindings(
+            CelFunctionBinding.fromOverloads(
+                "replace",
+                CelFunctionBinding.from(
+                    all, List.of(String.class, String.class, String.class), Language::replace),
+                CelFunctionBinding.from(
+                    some,
+                    List.of(String.class, String.class, String.class, Long.class),
+                    Language::replace)));
+  }
+
+  /** An empty text is found before each character, and at the end. */
+  private static String replace(Object[] arguments) {
+    String text = (String) arguments[0];
+    String old = (String) arguments[1];
+    long left = arguments.length > 3 ? (Long) arguments[3] : -1;
+    StringBuilder result = new StringBuilder();
+    int from = 0;
+    for (int at = text.indexOf(old); at >= 0 && left != 0; left = Math.max(-1, left - 1)) {
+      Growth.check(result.append(text, from, at).append((String) arguments[2]).length());
+      from = at + old.length();
+      if (old.isEmpty()) {
+        at = at < text.length() ? text.offsetByCodePoints(at, 1) : -1;
+      } else {
+        at = text.indexOf(old, from);
+      }
+    }
+    return result.append(text, from, text.length()).toString();
   }
 
   private static void addTextFunction(

@@ -19,8 +19,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param purpose what it is for, as the subject of a sentence
  * @param inputs the columns that it reads
+ * @param loops whether it has a loop, in which a value can double again and again
  */
-record Program(String purpose, List<Input> inputs, CelType type, CelRuntime.Program code) {
+record Program(
+    String purpose, List<Input> inputs, CelType type, CelRuntime.Program code, boolean loops) {
 
   static String variable(Input column) {
     return "_column" + column.index();
@@ -39,7 +41,7 @@ record Program(String purpose, List<Input> inputs, CelType type, CelRuntime.Prog
       variables.put(variable(input), Values.of(cell, input.type(), input));
     }
     try {
-      Object result = code.eval(variables);
+      Object result = loops ? code.trace(variables, new Growth()) : code.eval(variables);
       return result instanceof NullValue ? null : result;
     } catch (CelEvaluationException failure) {
       if (hasNull && isDueToNull(failure)) {

@@ -122,6 +122,8 @@ public final class OffsetFormat {
         throw new ConnectException(
             "The stored offset has format %s, from a newer Rowtide; this one reads up to %s. Upgrade the plugin."
                 .formatted(format, FORMAT));
+      } else if (format < 1) {
+        throw new IllegalArgumentException();
       }
       List<TableState> tables = new ArrayList<>();
       for (String key : fields.keySet()) {
@@ -195,7 +197,7 @@ public final class OffsetFormat {
 
   private static long number(Map<String, ?> fields, String key) {
     if (fields.get(key) instanceof Number number) {
-      return number.longValue();
+      return Long.parseLong(number.toString());
     }
     throw new IllegalArgumentException(key);
   }

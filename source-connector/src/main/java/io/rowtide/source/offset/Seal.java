@@ -25,6 +25,7 @@ public final class Seal {
   public static final Seal NONE = new Seal(false, "");
 
   private static final int NONCE = 12;
+  private static final int TAG = 16;
   private static final SecureRandom RANDOM = new SecureRandom();
 
   private final boolean masks;
@@ -66,7 +67,7 @@ public final class Seal {
   Optional<String> open(String text) {
     byte[] sealed = Base64.getUrlDecoder().decode(text);
     try {
-      return sealed.length <= NONCE
+      return sealed.length < NONCE + TAG
           ? Optional.empty()
           : Optional.of(
               new String(
@@ -82,7 +83,7 @@ public final class Seal {
     cipher.init(
         mode,
         new SecretKeySpec(HexFormat.of().parseHex(Digest.hex(64, "offset", secret)), "AES"),
-        new GCMParameterSpec(128, nonce, 0, NONCE));
+        new GCMParameterSpec(TAG * Byte.SIZE, nonce, 0, NONCE));
     return cipher;
   }
 }

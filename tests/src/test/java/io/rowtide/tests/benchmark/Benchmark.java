@@ -108,6 +108,7 @@ public final class Benchmark implements Callable<Integer> {
   boolean help;
 
   private final List<Result> results = new ArrayList<>();
+  private volatile boolean interrupted;
 
   public static void main(String[] arguments) {
     System.exit(
@@ -122,6 +123,7 @@ public final class Benchmark implements Callable<Integer> {
       System.err.println("It takes at least 100 rows, one run, and a latency phase of a second.");
       return CommandLine.ExitCode.USAGE;
     }
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> interrupted = true));
     for (Source.Kind source : all ? List.of(Source.Kind.values()) : sources) {
       for (Workload workload : all ? List.of(Workload.values()) : workloads) {
         compare(source, workload);
@@ -190,6 +192,9 @@ public final class Benchmark implements Callable<Integer> {
 
   private void keep(Result result) {
     results.add(result);
-    file.append(result);
+    // Ctrl-C ends the servers, which is no failure of a contender.
+    if (!interrupted) {
+      file.append(result);
+    }
   }
 }

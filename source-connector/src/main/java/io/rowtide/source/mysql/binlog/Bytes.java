@@ -77,7 +77,7 @@ public final class Bytes {
     return (int) count;
   }
 
-  private static void require(boolean fits) {
+  static void require(boolean fits) {
     if (!fits) {
       throw new Overrun();
     }

@@ -5,6 +5,7 @@ import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StreamCorruptedException;
 import org.jspecify.annotations.Nullable;
 
 /** The events inside one of MySQL's compressed transactions, unpacked one at a time. */
@@ -34,7 +35,11 @@ public final class CompressedTransaction implements AutoCloseable {
 
   /** The next event, or null after the last. */
   public @Nullable Event next() throws IOException {
-    return Event.read(events);
+    Event event = Event.read(events);
+    if (event != null && event.kind() == EventKind.COMPRESSED_TRANSACTION) {
+      throw new StreamCorruptedException("a compressed transaction holds another");
+    }
+    return event;
   }
 
   @Override

@@ -7,7 +7,6 @@ import java.io.InputStream;
 import java.io.StreamCorruptedException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.zip.CRC32;
 import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +19,9 @@ public final class Event {
 
   /** The servers' own limit on an event. */
   private static final int MOST_BYTES = 1 << 30;
+
+  /** A longer event must bring some of its bytes before its header is believed. */
+  private static final int TRUSTED_BYTES = 1 << 20;
 
   private final byte[] bytes;
   private final int end;
@@ -36,14 +38,22 @@ public final class Event {
       return null;
     }
     long length = header.length < HEADER ? 0 : new Bytes(header, 9, HEADER).little(4);
-    if (length < HEADER || length > MOST_BYTES) {
+    if (length < HEADER) {
       throw new StreamCorruptedException("an event's header is damaged");
+    } else if (length > MOST_BYTES) {
+      throw new StreamCorruptedException("an event's header claims more than the limit of 1 GiB");
     }
-    byte[] bytes = Arrays.copyOf(header, (int) length);
-    if (in.readNBytes(bytes, HEADER, bytes.length - HEADER) < bytes.length - HEADER) {
+    byte[] bytes = fill(header, (int) length, in);
+    return new Event(bytes, bytes.length);
+  }
+
+  private static byte[] fill(byte[] header, int length, InputStream in) throws IOException {
+    byte[] start = length > TRUSTED_BYTES ? fill(header, length / 8, in) : header;
+    byte[] bytes = Arrays.copyOf(start, length);
+    if (in.readNBytes(bytes, start.length, length - start.length) < length - start.length) {
       throw new EOFException("the stream ended within an event");
     }
-    return new Event(bytes, bytes.length);
+    return bytes;
   }
 
   boolean endsInItsChecksum() {
@@ -96,7 +106,9 @@ public final class Event {
     if (code() < 165) {
       return body;
     }
-    int length = (int) Objects.checkIndex(body.big(body.u8() & 7), MOST_BYTES);
+    long claimed = body.big(body.u8() & 7);
+    Bytes.require(claimed <= MOST_BYTES);
+    int length = (int) claimed;
     try (InputStream in =
         new InflaterInputStream(
             new ByteArrayInputStream(bytes, body.position(), body.remaining()))) {

@@ -18,11 +18,16 @@ public record Rows(long tableId, BitSet first, BitSet second, Bytes images) {
     if (hasExtraData) {
       body.skip((int) body.little(2) - 2);
     }
-    int bitmapLength = (body.count() + 7) / 8;
-    BitSet first = BitSet.valueOf(body.take(bitmapLength));
+    int columns = body.count();
+    BitSet first = present(body, columns);
     boolean paired =
         event.kind() == EventKind.UPDATES || event.kind() == EventKind.PARTIAL_JSON_UPDATES;
-    BitSet second = paired ? BitSet.valueOf(body.take(bitmapLength)) : first;
+    BitSet second = paired ? present(body, columns) : first;
     return new Rows(tableId, first, second, event.tail(body));
+  }
+
+  /** The bits that pad the last byte may be set. */
+  private static BitSet present(Bytes body, int columns) {
+    return BitSet.valueOf(body.take((columns + 7) / 8)).get(0, columns);
   }
 }

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** The event that describes a table before its rows. Its columns are read only if asked for. */
 public final class TableMap {
@@ -85,6 +84,11 @@ public final class TableMap {
           };
       type = type == TypeCode.STRING ? known(first | 0x30, name) : type;
       int scale = type == TypeCode.VECTOR ? (int) field(fields, DIMENSIONS).packed() : second;
+      if (!type.allows(size, scale)) {
+        throw new Unreadable(
+            "column %s is logged with a size that its type cannot have, so the binlog may be damaged"
+                .formatted(name));
+      }
       boolean unsigned = type.hasSign() && isSet(field(fields, SIGNS), signed++);
       int collation =
           type.hasLabels() ? labelled.next() : type.hasCollation(mariaDb) ? strings.next() : 0;
@@ -111,7 +115,8 @@ public final class TableMap {
   }
 
   private static boolean isSet(Bytes bits, int index) {
-    int at = bits.position() + Objects.checkIndex(index / 8, bits.remaining());
+    Bytes.require(index / 8 < bits.remaining());
+    int at = bits.position() + index / 8;
     return (bits.array()[at] & (0x80 >> (index % 8))) != 0;
   }
 

@@ -40,6 +40,18 @@ public enum TypeCode {
     return Stream.of(values()).filter(type -> type.code == code).findFirst();
   }
 
+  /** Takes the two as a {@link LoggedColumn} has them. */
+  boolean allows(int size, int scale) {
+    return switch (this) {
+      case BLOB, JSON, GEOMETRY, VECTOR -> size >= 1 && size <= 4;
+      case ENUM, SET -> size >= 1 && size <= 8;
+      case BIT -> size >= 1 && size <= 64;
+      case DECIMAL -> size >= 1 && size <= 65 && scale <= size;
+      case TIME, DATETIME, TIMESTAMP -> size <= 6;
+      default -> true;
+    };
+  }
+
   /** Both servers give a year a sign bit, though their readers long did not expect one. */
   boolean hasSign() {
     return switch (this) {

@@ -60,6 +60,9 @@ final class Binding {
 
   /** Reads one image. A column that it leaves out is unchanged. */
   Row read(Bytes in, BitSet present) throws SQLException {
+    if (present.length() > cells.length) {
+      throw new Unreadable("a row has more columns than its table, so the binlog may be damaged");
+    }
     int nulls = in.skip((present.cardinality() + 7) / 8);
     @Nullable Object[] row = new Object[shape.columns().size()];
     for (int column = 0, bit = 0; column < cells.length; column++) {

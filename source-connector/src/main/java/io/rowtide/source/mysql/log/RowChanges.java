@@ -15,11 +15,12 @@ import io.rowtide.source.mysql.binlog.TableMap;
 import io.rowtide.source.mysql.binlog.Unreadable;
 import io.rowtide.source.mysql.catalog.MySqlTable;
 import io.rowtide.source.mysql.types.LogValues;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +84,10 @@ final class RowChanges {
     if (ordinal < 0 || rows.images().remaining() == 0) {
       return;
     }
-    Mapped mapped = Objects.requireNonNull(maps.get(rows.tableId()), "rows with no table map");
+    Mapped mapped = maps.get(rows.tableId());
+    if (mapped == null) {
+      throw new UncheckedIOException(new IOException("rows came with no table map"));
+    }
     MySqlTable table = tables.get(mapped.map.table());
     if (table == null) {
       return;

@@ -52,6 +52,11 @@ record StatementEffects(
         inSchemas(statement.tables().stream().map(TableId::schema).toList())
             .forEach(listener::mayHaveChanged);
       }
+      case TOO_LONG ->
+          cannotCarryAny(
+              "the binlog holds a statement past the limit of %s words, which may have changed it. Split such statements, and make every session use binlog_format = ROW"
+                  .formatted(LoggedStatement.MOST_WORDS),
+              listener);
       default -> {}
     }
   }

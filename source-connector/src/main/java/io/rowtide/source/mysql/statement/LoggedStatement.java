@@ -29,8 +29,13 @@ public record LoggedStatement(Effect effect, List<TableId> tables, String detail
     DROPS_DATABASE,
     /** A write that was logged as SQL instead of rows. */
     WRITES,
+    /** It has more than {@link #MOST_WORDS}, and its first do not tell what it does. */
+    TOO_LONG,
     NONE
   }
+
+  /** Signs and strings count as words. A table's 8,192 partitions take about 100,000. */
+  public static final int MOST_WORDS = 500_000;
 
   private static final String[] MODIFIERS = {
     "OR",
@@ -60,7 +65,11 @@ public record LoggedStatement(Effect effect, List<TableId> tables, String detail
   };
 
   public static LoggedStatement of(String sql, String database, boolean strict) {
-    Words words = new Words(Token.split(sql), database);
+    List<Token> tokens = Token.split(sql);
+    if (tokens.size() > MOST_WORDS && !tokens.get(0).is("INSERT", "REPLACE", "CREATE")) {
+      return of(Effect.TOO_LONG);
+    }
+    Words words = new Words(tokens, database);
     if (words.accept("SET") && words.accept("STATEMENT")) {
       words.skipPast("FOR");
     } else {

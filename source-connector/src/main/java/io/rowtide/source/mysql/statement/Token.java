@@ -25,13 +25,16 @@ record Token(String text, Form form) {
     return form == Form.WORD || form == Form.QUOTED;
   }
 
-  /** Leaves comments out, but not the code in a versioned comment, which the server ran. */
+  /**
+   * Leaves comments out, but not the code in a versioned comment, which the server ran. It stops
+   * once it has more than {@link LoggedStatement#MOST_WORDS}.
+   */
   static List<Token> split(String sql) {
     List<Token> tokens = new ArrayList<>();
     int at = 0;
-    while (at < sql.length()) {
+    while (at < sql.length() && tokens.size() <= LoggedStatement.MOST_WORDS) {
       char c = sql.charAt(at);
-      if (Character.isWhitespace(c)) {
+      if (Character.isWhitespace(c) && !isWordPart(c)) {
         at++;
       } else if (sql.startsWith("/*!", at) || sql.startsWith("/*M!", at)) {
         at = sql.indexOf('!', at) + 1;

@@ -40,7 +40,11 @@ final class JsonText {
   }
 
   private void value(int type, Bytes in, int depth) throws SQLException {
-    if (depth > MOST_DEPTH || text.length() > mostLength) {
+    if (depth > MOST_DEPTH) {
+      throw new Unreadable(
+          "its JSON is nested past the limit of %s levels. Write the value again"
+              .formatted(MOST_DEPTH));
+    } else if (text.length() > mostLength) {
       throw damaged();
     }
     switch (type) {
@@ -63,7 +67,7 @@ final class JsonText {
   private void container(Bytes in, boolean object, int width, int depth) throws SQLException {
     int start = in.position();
     int end = start + in.remaining();
-    int count = (int) in.little(width);
+    int count = Math.toIntExact(in.little(width));
     in.skip(width);
     Bytes keys = in.slice(object ? Math.multiplyExact(count, width + 2) : 0);
     text.append(object ? '{' : '[');
@@ -87,12 +91,15 @@ final class JsonText {
   }
 
   private static int length(Bytes in) {
-    int length = 0;
+    long length = 0;
     for (int shift = 0, next = 0x80; next >= 0x80; shift += 7) {
+      if (shift > Integer.SIZE) {
+        throw damaged();
+      }
       next = in.u8();
-      length |= (next & 0x7f) << shift;
+      length |= (next & 0x7fL) << shift;
     }
-    return length;
+    return Math.toIntExact(length);
   }
 
   private void string(Bytes bytes) throws SQLException {

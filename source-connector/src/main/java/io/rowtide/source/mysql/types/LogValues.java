@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 
@@ -118,7 +119,9 @@ public record LogValues(String engine, Charsets charsets) {
     }
     // The log leaves out the zero bytes that end a fixed-length value.
     Function<Bytes, byte[]> padded =
-        in -> Arrays.copyOf(in.take((int) in.little(lengthBytes)), size);
+        in ->
+            Arrays.copyOf(
+                in.take(Objects.checkIndex((int) in.little(lengthBytes), size + 1)), size);
     return Addresses.printer(catalogType, size)
         .map(printer -> codec(Declared.of(catalogType, 0), in -> printer.apply(padded.apply(in))))
         .orElseGet(() -> codec(Declared.of("binary", size), padded::apply));

@@ -5,12 +5,13 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.stream.LongStream;
 
-/** MySQL's packed decimals, dates and times. */
+/** MySQL's packed decimals, dates and times. Bytes that no value packs to make it throw. */
 final class Packed {
   /** How many bytes hold so many digits. A decimal is stored in groups of nine. */
   private static final int[] GROUP_BYTES = {0, 1, 1, 2, 2, 3, 3, 4, 4, 4};
 
   private static final int GROUP = 9;
+  private static final int LAST_YEAR = 9999;
   private static final long[] POWERS =
       LongStream.iterate(1, power -> power * 10).limit(10).toArray();
 
@@ -29,6 +30,7 @@ final class Packed {
           in.big(bits / 8)
               ^ (negative ? (1L << bits) - 1 : 0)
               ^ (left == precision ? 1L << (bits - 1) : 0);
+      require(group < POWERS[digits]);
       if (precision <= 18) {
         small = small * POWERS[digits] + group;
       } else {
@@ -43,6 +45,7 @@ final class Packed {
 
   static Object date(Bytes in) {
     int date = (int) in.little(3);
+    require(date >> 9 <= LAST_YEAR && ((date >> 5) & 15) <= 12);
     return Cells.date(date >> 9, (date >> 5) & 15, date & 31);
   }
 
@@ -58,6 +61,7 @@ final class Packed {
   static Object dateTime(Bytes in, int digits) {
     long value = in.big(5) - 0x8000000000L;
     int months = (int) (value >> 22);
+    require(value >= 0 && months / 13 <= LAST_YEAR && ((value >> 12) & 31) < 24);
     long time = clock(value & 0x1ffff, fraction(in, digits));
     return Cells.dateTime(months / 13, months % 13, (int) (value >> 17) & 31, time, digits);
   }
@@ -69,6 +73,7 @@ final class Packed {
 
   /** Hours, then six bits each of minutes and seconds. */
   private static long clock(long bits, long fraction) {
+    require(((bits >> 6) & 63) < 60 && (bits & 63) < 60);
     return Cells.micros(bits >> 12, (bits >> 6) & 63, bits & 63, fraction);
   }
 
@@ -77,7 +82,14 @@ final class Packed {
   }
 
   private static long toMicros(long fraction, int digits) {
+    require(fraction < POWERS[2 * fractionBytes(digits)]);
     return fraction * POWERS[6 - 2 * fractionBytes(digits)];
+  }
+
+  private static void require(boolean sound) {
+    if (!sound) {
+      throw new IllegalArgumentException();
+    }
   }
 
   private static int fractionBytes(int digits) {

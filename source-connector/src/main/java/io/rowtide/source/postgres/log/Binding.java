@@ -11,12 +11,14 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.kafka.connect.errors.ConnectException;
 
 /**
  * A captured table under the columns that the log last gave for it, which may be older than the
  * catalog's.
  *
  * @param shape it has no key if the log lacks a column of the table's key
+ * @param width how many columns the log's tuples have
  * @param kept the places in the log's tuples of the shape's columns
  * @param identifiesRows whether updates and deletes give the old row's key
  */
@@ -24,6 +26,7 @@ import java.util.stream.IntStream;
 record Binding(
     PostgresTable table,
     Shape shape,
+    int width,
     int[] kept,
     List<Codec.Decoder> decoders,
     boolean identifiesRows) {
@@ -57,13 +60,19 @@ record Binding(
     return new Binding(
         table,
         shape.equals(table.shape()) ? table.shape() : shape,
+        relation.columns().size(),
         kept,
         decoders,
         identity.containsAll(key));
   }
 
   Row decode(Tuple logged) {
-    return logged.keeping(kept).decode(decoders);
+    if (logged.size() != width) {
+      throw new ConnectException(
+          "The log gives a row of %s with %s columns, having described %s. Restart the task. If it fails again, reset the connector's offsets."
+              .formatted(shape.table(), logged.size(), width));
+    }
+    return logged.keeping(kept).decode(decoders, shape);
   }
 
   /** Whether the catalog's columns are anything other than these, with more after them. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.TableId;
 import io.rowtide.source.postgres.read.Tuple;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +39,15 @@ sealed interface Message {
   record Aside() implements Message {}
 
   static Message parse(ByteBuffer in) {
+    try {
+      return read(in);
+    } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException e) {
+      throw new ConnectException(
+          "The log holds a message that is not laid out as pgoutput's are. Restart the task. If it fails again, check what stands between the worker and PostgreSQL.");
+    }
+  }
+
+  private static Message read(ByteBuffer in) {
     char kind = (char) in.get();
     return switch (kind) {
       case 'B' -> new Begin(in.getLong(), EPOCH_MS + in.getLong() / 1000, in.getInt());
@@ -60,7 +70,7 @@ sealed interface Message {
     TableId id = new TableId(name(in), name(in));
     in.get();
     List<Attribute> columns = new ArrayList<>();
-    for (int count = in.getShort(); count > 0; count--) {
+    for (int count = Short.toUnsignedInt(in.getShort()); count > 0; count--) {
       columns.add(new Attribute((in.get() & 1) != 0, name(in), oid(in), in.getInt()));
     }
     return new Relation(oid, id, columns);
@@ -69,22 +79,30 @@ sealed interface Message {
   private static Write write(Op op, ByteBuffer in) {
     long oid = oid(in);
     byte tag = in.get();
-    Tuple first = Tuple.ofLog(in);
-    if (tag == 'N') {
-      return new Write(op, oid, null, false, first);
-    }
-    Tuple now = in.hasRemaining() && in.get() == 'N' ? Tuple.ofLog(in) : null;
-    return new Write(op, oid, first, tag == 'O', now);
+    boolean hasOld = tag == 'K' || tag == 'O';
+    require(hasOld ? op != Op.INSERT : tag == 'N' && op != Op.DELETE);
+    Tuple old = hasOld ? Tuple.ofLog(in) : null;
+    require(!hasOld || op == Op.DELETE || in.get() == 'N');
+    Tuple now = op == Op.DELETE ? null : Tuple.ofLog(in);
+    require(!in.hasRemaining());
+    return new Write(op, oid, old, tag == 'O', now);
   }
 
   private static Truncate truncate(ByteBuffer in) {
     int count = in.getInt();
     in.get();
+    require(4L * count == in.remaining());
     List<Long> oids = new ArrayList<>();
     for (; count > 0; count--) {
       oids.add(oid(in));
     }
     return new Truncate(oids);
+  }
+
+  private static void require(boolean sound) {
+    if (!sound) {
+      throw new IllegalArgumentException();
+    }
   }
 
   private static long oid(ByteBuffer in) {

@@ -91,6 +91,7 @@ public final class RowReader {
     private final Connection reader;
     private final List<Integer> order;
     private final List<Codec.Decoder> decoders;
+    private final Shape shape;
     private final CopyOut copy;
     private @Nullable Tuple last;
     private boolean ended;
@@ -99,6 +100,7 @@ public final class RowReader {
       this.reader = reader;
       order = text.select().order();
       Described table = text.table();
+      shape = table.shape();
       decoders =
           IntStream.range(0, table.shape().columns().size())
               .mapToObj(column -> table.type(column).codec().decoder())
@@ -111,7 +113,7 @@ public final class RowReader {
       byte[] line = copy.readFromCopy();
       ended = line == null;
       last = line == null ? null : Tuple.ofCopy(line, decoders.size());
-      return last == null ? null : last.decode(decoders);
+      return last == null ? null : last.decode(decoders, shape);
     }
 
     @Override

@@ -3,10 +3,13 @@ package io.rowtide.source.postgres.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.source.postgres.types.Codec;
 import java.nio.ByteBuffer;
+import java.time.DateTimeException;
 import java.util.List;
+import java.util.Objects;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +36,7 @@ public final class Tuple {
         case 'n' -> bounds[i] = NULL;
         case 'u' -> bounds[i] = UNCHANGED;
         case 't' -> {
-          int length = in.getInt();
+          int length = Objects.checkIndex(in.getInt(), in.remaining() + 1);
           bounds[i] = in.arrayOffset() + in.position();
           bounds[i + 1] = bounds[i] + length;
           in.position(in.position() + length);
@@ -48,22 +51,33 @@ public final class Tuple {
 
   /** Reads a line of COPY's text format, and undoes its escapes in place. */
   static Tuple ofCopy(byte[] line, int columns) {
+    if (line.length == 0 || line[line.length - 1] != '\n') {
+      throw notOfCopy();
+    }
     int[] bounds = new int[2 * columns];
     int read = 0;
     for (int i = 0; i < bounds.length; i += 2, read++) {
       if (line[read] == '\\' && line[read + 1] == 'N') {
         bounds[i] = NULL;
         read += 2;
-        continue;
+      } else {
+        int write = read;
+        bounds[i] = write;
+        for (byte next; (next = line[read]) != '\t' && next != '\n'; read++) {
+          line[write++] = next == '\\' ? unescape(line[++read]) : next;
+        }
+        bounds[i + 1] = write;
       }
-      int write = read;
-      bounds[i] = write;
-      for (byte next; (next = line[read]) != '\t' && next != '\n'; read++) {
-        line[write++] = next == '\\' ? unescape(line[++read]) : next;
+      if (i + 2 < bounds.length ? line[read] != '\t' : read != line.length - 1) {
+        throw notOfCopy();
       }
-      bounds[i + 1] = write;
     }
     return new Tuple(line, bounds);
+  }
+
+  private static ConnectException notOfCopy() {
+    return new ConnectException(
+        "COPY gave a row that is not in its text format, or has other columns than were asked for. Restart the task. If it fails again, check what stands between the worker and PostgreSQL.");
   }
 
   private static byte unescape(byte escaped) {
@@ -74,7 +88,8 @@ public final class Tuple {
       case 'r' -> '\r';
       case 't' -> '\t';
       case 'v' -> 0x0b;
-      default -> escaped;
+      case '\\' -> escaped;
+      default -> throw notOfCopy();
     };
   }
 
@@ -91,12 +106,26 @@ public final class Tuple {
     return new Tuple(text, kept);
   }
 
-  public Row decode(List<Codec.Decoder> decoders) {
+  public int size() {
+    return bounds.length / 2;
+  }
+
+  public Row decode(List<Codec.Decoder> decoders, Shape shape) {
     @Nullable Object[] cells = new Object[decoders.size()];
     for (int i = 0; i < cells.length; i++) {
       int from = bounds[2 * i];
       if (from >= 0) {
-        cells[i] = decoders.get(i).decode(text, from, bounds[2 * i + 1]);
+        try {
+          cells[i] = decoders.get(i).decode(text, from, bounds[2 * i + 1]);
+        } catch (IllegalArgumentException
+            | IndexOutOfBoundsException
+            | ArithmeticException
+            | DateTimeException malformed) {
+          // The cause is left out: its message can quote the value.
+          throw new ConnectException(
+              "A value of column %s.%s is not in the form in which PostgreSQL prints its type. Check that no pooler or proxy changes the session's DateStyle, TimeZone or bytea_output, or name the column in columns.exclude."
+                  .formatted(shape.table(), shape.columns().get(i).name()));
+        }
       } else if (from == UNCHANGED) {
         cells[i] = Unchanged.CELL;
       }

@@ -9,24 +9,27 @@ import org.jspecify.annotations.Nullable;
 record ArrayDecoder(Codec.Decoder element) implements Codec.Decoder {
   @Override
   public Object decode(byte[] text, int from, int to) {
-    if (text[from] != '{' || text[from + 1] == '{') {
+    if (to - from < 2 || text[from] != '{' || text[from + 1] == '{') {
       return Codecs.literal(text, from, to);
     }
+    int end = to - 1;
+    Codecs.require(text[end] == '}' && text[end - 1] != ',');
     List<@Nullable Object> values = new ArrayList<>();
     byte[] item = new byte[to - from];
-    for (int at = from + 1; at < to - 1; at++) {
+    for (int at = from + 1; at < end; at++) {
       boolean quoted = text[at] == '"';
       int length = 0;
       if (quoted) {
-        for (at++; text[at] != '"'; at++) {
+        for (at++; at < end && text[at] != '"'; at++) {
           item[length++] = text[text[at] == '\\' ? ++at : at];
         }
         at++;
       } else {
-        for (; at < to - 1 && text[at] != ','; at++) {
+        for (; at < end && isBare(text[at]); at++) {
           item[length++] = text[at];
         }
       }
+      Codecs.require((quoted || length > 0) && (at == end || (at < end && text[at] == ',')));
       Object value = !quoted && isNull(item, length) ? null : element.decode(item, 0, length);
       if (value instanceof Literal) {
         return Codecs.literal(text, from, to);
@@ -34,6 +37,10 @@ record ArrayDecoder(Codec.Decoder element) implements Codec.Decoder {
       values.add(value);
     }
     return values;
+  }
+
+  private static boolean isBare(byte next) {
+    return next != ',' && next != '"' && next != '\\' && next != '{' && next != '}';
   }
 
   private static boolean isNull(byte[] item, int length) {

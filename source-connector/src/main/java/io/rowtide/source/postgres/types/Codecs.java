@@ -18,19 +18,24 @@ final class Codecs {
 
   private static final int LONG_DIGITS = 18;
 
+  /** The server allows 131,072 digits before the point, and 16,383 after it. */
+  private static final int LONGEST_NUMERIC = 150_000;
+
   private Codecs() {}
 
   static Codec builtIn(String name, int modifier) {
     return switch (name) {
-      case "bool" -> of(Kind.BOOLEAN, (text, from, to) -> text[from] == 't');
-      case "int2" -> of(Kind.INT16, (text, from, to) -> (short) integer(text, from, to));
-      case "int4" -> of(Kind.INT32, (text, from, to) -> (int) integer(text, from, to));
-      case "int8", "oid" -> of(Kind.INT64, Codecs::integer);
+      case "bool" -> of(Kind.BOOLEAN, Codecs::truth);
+      case "int2" ->
+          of(Kind.INT16, (text, from, to) -> (short) integer(text, from, to, Short.MAX_VALUE));
+      case "int4" ->
+          of(Kind.INT32, (text, from, to) -> (int) integer(text, from, to, Integer.MAX_VALUE));
+      case "int8", "oid" ->
+          of(Kind.INT64, (text, from, to) -> integer(text, from, to, Long.MAX_VALUE));
       case "float4" -> floating(Kind.FLOAT32, Float::valueOf);
       case "float8" -> floating(Kind.FLOAT64, Double::valueOf);
       case "numeric" -> numeric(modifier);
-      case "bytea" ->
-          of(Kind.BYTES, (text, from, to) -> HexFormat.of().parseHex(string(text, from + 2, to)));
+      case "bytea" -> of(Kind.BYTES, Codecs::bytes);
       case "json", "jsonb" -> of(Kind.JSON, Codecs::string);
       case "uuid" -> of(Kind.UUID, Codecs::string);
       case "xml" -> of(Kind.XML, Codecs::string);
@@ -60,16 +65,43 @@ final class Codecs {
     return new Literal(string(text, from, to));
   }
 
-  /** Passes over a decimal point, so it also gives a short decimal's unscaled value. */
-  static long integer(byte[] text, int from, int to) {
-    boolean negative = text[from] == '-';
-    long value = 0;
-    for (int i = negative ? from + 1 : from; i < to; i++) {
-      if (text[i] != '.') {
-        value = value * 10 - (text[i] - '0');
-      }
+  static void require(boolean wellFormed) {
+    if (!wellFormed) {
+      throw new IllegalArgumentException();
     }
-    return negative ? value : -value;
+  }
+
+  /** Appends digits to a number, with no regard for overflow. */
+  static long digits(long number, byte[] text, int from, int to) {
+    long value = number;
+    for (int i = from; i < to; i++) {
+      int digit = text[i] - '0';
+      require(digit >= 0 && digit <= 9);
+      value = value * 10 + digit;
+    }
+    return value;
+  }
+
+  private static long integer(byte[] text, int from, int to, long most) {
+    boolean negative = text[from] == '-';
+    int first = negative ? from + 1 : from;
+    long magnitude = digits(0, text, first, to);
+    // Nineteen digits fit in 64 unsigned bits.
+    require(
+        first < to
+            && to - first <= LONG_DIGITS + 1
+            && Long.compareUnsigned(magnitude, negative ? most + 1 : most) <= 0);
+    return negative ? -magnitude : magnitude;
+  }
+
+  private static Boolean truth(byte[] text, int from, int to) {
+    require(to == from + 1 && (text[from] == 't' || text[from] == 'f'));
+    return text[from] == 't';
+  }
+
+  private static byte[] bytes(byte[] text, int from, int to) {
+    require(to - from >= 2 && text[from] == '\\' && text[from + 1] == 'x');
+    return HexFormat.of().parseHex(string(text, from + 2, to));
   }
 
   private static Codec floating(Kind kind, Function<String, Object> parser) {
@@ -102,13 +134,15 @@ final class Codecs {
     if (text[to - 1] > '9') {
       return literal(text, from, to);
     }
-    if (to - from > LONG_DIGITS) {
-      return new BigDecimal(string(text, from, to));
-    }
-    int point = from;
+    int first = text[from] == '-' ? from + 1 : from;
+    int point = first;
     while (point < to && text[point] != '.') {
       point++;
     }
-    return BigDecimal.valueOf(integer(text, from, to), Math.max(0, to - point - 1));
+    require(point > first && point <= to && point != to - 1 && to - from <= LONGEST_NUMERIC);
+    long unscaled = digits(digits(0, text, first, point), text, point + 1, to);
+    return to - from > LONG_DIGITS
+        ? new BigDecimal(string(text, from, to))
+        : BigDecimal.valueOf(first > from ? -unscaled : unscaled, Math.max(0, to - point - 1));
   }
 }

@@ -40,7 +40,8 @@ public record Schedule(boolean isInterval, @Nullable ExecutionTime cron) {
               ExecutionTime.forCron(
                   new CronParser(CronDefinitionBuilder.instanceDefinitionFor(type))
                       .parse(String.join(" ", fields))));
-    } catch (IllegalArgumentException malformed) {
+    } catch (RuntimeException malformed) {
+      // The library also throws others, as at a "#" that no number follows.
       throw new IllegalArgumentException(advice);
     }
     if (schedule.next(Axis.ticks(Instant.now()), ZoneOffset.UTC) == NEVER) {

@@ -1,0 +1,72 @@
+package io.rowtide.fuzz;
+
+import com.sun.management.ThreadMXBean;
+import io.rowtide.converter.ConverterTarget;
+import io.rowtide.core.envelope.RecordTarget;
+import io.rowtide.core.foreign.ForeignValueTarget;
+import io.rowtide.core.settings.PatternTarget;
+import io.rowtide.sink.type.TypeNameTarget;
+import io.rowtide.smt.RulesTarget;
+import io.rowtide.source.mysql.log.EventsTarget;
+import io.rowtide.source.mysql.statement.StatementTarget;
+import io.rowtide.source.mysql.types.BinaryJsonTarget;
+import io.rowtide.source.mysql.types.LoggedValueTarget;
+import io.rowtide.source.offset.OffsetTarget;
+import io.rowtide.source.postgres.log.MessageTarget;
+import io.rowtide.source.postgres.read.CopyTarget;
+import io.rowtide.source.postgres.types.TextValueTarget;
+import io.rowtide.source.query.plan.RangeTarget;
+import io.rowtide.source.query.plan.ScheduleTarget;
+import java.lang.management.ManagementFactory;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Every target by its name, and Jazzer's entry point. */
+public final class Targets {
+  static final Map<String, Supplier<Target>> ALL = new LinkedHashMap<>();
+
+  /** Inputs have a few thousand bytes. */
+  private static final long MOST_ALLOCATED_BYTES = 400_000_000;
+
+  private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+  private static Target fuzzed;
+
+  static {
+    ALL.put("pgoutput", MessageTarget::new);
+    ALL.put("postgres-copy", CopyTarget::new);
+    ALL.put("postgres-values", TextValueTarget::new);
+    ALL.put("binlog-events", EventsTarget::new);
+    ALL.put("binlog-values", LoggedValueTarget::new);
+    ALL.put("binlog-json", BinaryJsonTarget::new);
+    ALL.put("binlog-statements", StatementTarget::new);
+    ALL.put("converter", ConverterTarget::new);
+    ALL.put("offsets", OffsetTarget::new);
+    ALL.put("records", RecordTarget::new);
+    ALL.put("foreign-values", ForeignValueTarget::new);
+    ALL.put("type-names", TypeNameTarget::new);
+    ALL.put("patterns", PatternTarget::new);
+    ALL.put("rules", RulesTarget::new);
+    ALL.put("ranges", RangeTarget::new);
+    ALL.put("schedules", ScheduleTarget::new);
+  }
+
+  private Targets() {}
+
+  public static void fuzzerInitialize(String[] name) {
+    fuzzed = ALL.get(name[0]).get();
+  }
+
+  public static void fuzzerTestOneInput(byte[] input) throws Exception {
+    run(fuzzed, input);
+  }
+
+  static void run(Target target, byte[] input) throws Exception {
+    long before = THREADS.getCurrentThreadAllocatedBytes();
+    target.accept(input);
+    long allocated = THREADS.getCurrentThreadAllocatedBytes() - before;
+    if (allocated > MOST_ALLOCATED_BYTES) {
+      throw new AssertionError(input.length + " bytes of input allocated " + allocated);
+    }
+  }
+}

@@ -1,0 +1,14 @@
+package io.rowtide.source.query.plan;
+
+import io.rowtide.source.query.plan.Schedule;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class OddSchedulesTest {
+  @Test
+  void aWeekdayWithNoNumberAfterItsSignIsRefusedWithAdvice() {
+    assertThatThrownBy(() -> Schedule.parse("0 0 0 ? * FRI#"))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("Write interval, manual, or a cron expression");
+  }
+}
