@@ -15,14 +15,14 @@ public record Span(int column, Axis axis, long from, long to) {
     String literal(Span span, long ticks);
   }
 
-  String condition(String quotedColumn, Ends ends) {
+  public String condition(String quotedColumn, Ends ends) {
     return quotedColumn
         + (axis.isBottom(from) ? " IS NOT NULL" : " >= " + ends.literal(this, from))
         + (to == Long.MAX_VALUE ? "" : " AND " + quotedColumn + " < " + ends.literal(this, to));
   }
 
   /** Only digits and signs, for a session that is in UTC. */
-  String literal(long ticks) {
+  public String literal(long ticks) {
     String text = axis.text(ticks);
     return axis == Axis.NUMBER ? text : "'" + text.replace('T', ' ').replace("Z", "") + "'";
   }

@@ -1,10 +1,9 @@
 package io.rowtide.source.postgres.types;
 
-import io.rowtide.core.change.Literal;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.core.change.Literal;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;

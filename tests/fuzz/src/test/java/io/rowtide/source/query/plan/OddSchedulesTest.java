@@ -1,8 +1,8 @@
 package io.rowtide.source.query.plan;
 
-import io.rowtide.source.query.plan.Schedule;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.Test;
 
 class OddSchedulesTest {
   @Test

@@ -39,7 +39,7 @@ public final class RangeTarget implements Target {
       return;
     }
     assertThat(span.from()).isLessThan(span.to());
-    assertThat(span.condition("c"))
+    assertThat(span.condition("c", Span::literal))
         .matches("c( IS NOT NULL| >= '?[-\\d:. ]+'?) AND c < '?[-\\d:. ]+'?");
     span(axis.text(span.from()) + "," + axis.text(span.to() - 1), axis)
         .ifPresent(again -> assertThat(again).isEqualTo(span));
