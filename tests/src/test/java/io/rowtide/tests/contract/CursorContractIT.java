@@ -18,7 +18,7 @@ class CursorContractIT extends PollingCase {
   private final String time;
 
   static List<Source> sources() {
-    return Matrix.of(List.of(Source.values()), kind -> kind != Source.MARIADB);
+    return Matrix.of(Source.local(), kind -> kind != Source.MARIADB);
   }
 
   CursorContractIT(Source kind) {

@@ -45,8 +45,11 @@ class ExcludedColumnsContractIT {
           "DELETE FROM t WHERE id = 2");
       pipeline.awaitMirrored(table);
 
-      source.execute("ALTER TABLE t RENAME COLUMN ssn TO tax_id", "UPDATE t SET n = 9");
-      assertThat(pipeline.awaitFailure()).contains(setting, "SSN");
+      // SQL Server refuses to rename a column that a change table has.
+      if (!route.readsChangeTables()) {
+        source.execute(route.source().renameColumn("t", "ssn", "tax_id"), "UPDATE t SET n = 9");
+        assertThat(pipeline.awaitFailure()).contains(setting, "SSN");
+      }
       assertThat(pipeline.records("t"))
           .noneMatch(
               record -> String.valueOf(record.rawValue()).matches("(?s).*(marker|ssn|tax_id).*"));

@@ -53,6 +53,19 @@ class KeysContractIT {
       varchar(9) CHARACTER SET latin1 | 'a' | '€' | 'ñ'
       """;
 
+  private static final String SQLSERVER =
+      """
+      datetime | '1753-01-01T00:00:00' | '2024-02-29T10:00:00.003' | '9999-12-31T23:59:59.997'
+      smalldatetime | '1900-01-01T00:00:00' | '2024-02-03T10:01:00' | '2079-06-06T23:59:00'
+      datetime2(7) | '0001-01-01T00:00:00' | '2024-02-03T10:00:00.0000001' | '9999-12-31T23:59:59.9999999'
+      datetimeoffset(7) | '2024-01-01T00:00:00+00:00' | '2024-03-10T02:30:00.0000001-07:00' | '2024-02-03T00:00:00+14:00'
+      uniqueidentifier | NEWID() | '00000000-0000-0000-0000-000000000000' | 'FFFFFFFF-FFFF-FFFF-FFFF-FFFFFFFFFFFF'
+      varbinary(3) | 0x | 0x2C00 | 0xAB
+      money | 0 | 0.0001 | -922337203685477.5807
+      real | 0.5 | 0.1 | 16777215
+      nvarchar(9) | N'中' | N'😀 ' | N'%,'
+      """;
+
   static List<Route> routes() {
     return Route.captures().stream()
         .filter(route -> route.method() == Method.TRIGGER || route.method() == Method.COMPARE)
@@ -62,12 +75,14 @@ class KeysContractIT {
   @ParameterizedTest
   @MethodSource("routes")
   void everyKindOfKeyIsUpdatedAndDeleted(Route route) {
-    boolean postgres = route.source() == Source.POSTGRES;
+    String own =
+        switch (route.source()) {
+          case POSTGRES -> POSTGRES;
+          case MYSQL, MARIADB -> MYSQL;
+          case SQLSERVER -> SQLSERVER;
+        };
     List<List<String>> samples =
-        (COMMON + (postgres ? POSTGRES : MYSQL))
-            .lines()
-            .map(line -> List.of(line.split(" \\| ", -1)))
-            .toList();
+        (COMMON + own).lines().map(line -> List.of(line.split(" \\| ", -1))).toList();
     try (Pipeline pipeline = route.pipeline();
         Session application = pipeline.source().open()) {
       // Each table holds several keys' types, which also tries them together, page by page.
@@ -84,9 +99,12 @@ class KeysContractIT {
       pipeline.start().awaitMirrored(names);
 
       application.execute(
-          postgres
-              ? "SET TimeZone = 'Asia/Tokyo';  SET extra_float_digits = -5; SET bytea_output = escape"
-              : "SET time_zone = '+09:00'");
+          switch (route.source()) {
+            case POSTGRES ->
+                "SET TimeZone = 'Asia/Tokyo';  SET extra_float_digits = -5; SET bytea_output = escape";
+            case MYSQL, MARIADB -> "SET time_zone = '+09:00'";
+            case SQLSERVER -> "SET LANGUAGE French; SET ROWCOUNT 5";
+          });
       for (String name : names) {
         application.execute(
             "UPDATE %s SET n = 20 WHERE n = 2".formatted(name),

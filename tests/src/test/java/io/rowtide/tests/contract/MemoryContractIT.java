@@ -24,7 +24,8 @@ class MemoryContractIT {
 
   static List<Route> routes() {
     return Matrix.of(
-        Route.captures(), route -> route.equals(new Route(Source.POSTGRES, Target.POSTGRES)));
+        Route.captures().stream().filter(route -> Source.local().contains(route.source())).toList(),
+        route -> route.equals(new Route(Source.POSTGRES, Target.POSTGRES)));
   }
 
   @ParameterizedTest

@@ -35,13 +35,21 @@ class MirrorContractIT {
           pipeline,
           "UPDATE t SET id = id - 1 WHERE id = 103",
           "UPDATE t SET id = id - 1 WHERE id = 104");
+      if (route.source() == Source.SQLSERVER && route.method() == Method.TRIGGER) {
+        // Only a full read finds its truncate.
+        pipeline.sourceConnector().set("compare.interval.ms", 500).start();
+      }
       apply(
           pipeline,
           "INSERT INTO t VALUES (7, 7)",
-          "TRUNCATE TABLE t",
+          route.empty("t"),
           "INSERT INTO t VALUES (8, 8), (9, 9)");
-      apply(pipeline, "ALTER TABLE t ADD note varchar(10)", "UPDATE t SET note = 'a' WHERE id = 8");
-      apply(pipeline, "ALTER TABLE t ADD tier int DEFAULT 4");
+      widen(
+          route,
+          pipeline,
+          "ALTER TABLE t ADD note varchar(10)",
+          "UPDATE t SET note = 'a' WHERE id = 8");
+      widen(route, pipeline, "ALTER TABLE t ADD tier int DEFAULT 4");
 
       pipeline.sourceConnector().stop();
       pipeline.sinkConnector().stop();
@@ -49,6 +57,17 @@ class MirrorContractIT {
       pipeline.sourceConnector().resume();
       pipeline.sinkConnector().resume();
       pipeline.awaitMirrored("t");
+    }
+  }
+
+  /** A change table gets no new column, so starting again makes the table another. */
+  private static void widen(Route route, Pipeline pipeline, String... statements) {
+    if (route.readsChangeTables()) {
+      pipeline.sourceConnector().stop();
+      pipeline.source().execute(statements);
+      pipeline.start().awaitMirrored("t");
+    } else {
+      apply(pipeline, statements);
     }
   }
 

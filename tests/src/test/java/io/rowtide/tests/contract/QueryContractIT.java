@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @MethodSource("sources")
 class QueryContractIT extends PollingCase {
   static List<Source> sources() {
-    return Matrix.of(List.of(Source.values()), kind -> kind != Source.MYSQL);
+    return Matrix.of(Source.local(), kind -> kind != Source.MYSQL);
   }
 
   QueryContractIT(Source kind) {

@@ -52,9 +52,19 @@ record Route(Source source, Target target, Method method) {
         || (place(source) + place(method)) % place(Target.SQLSERVER) == place(target);
   }
 
-  /** Picks one source for each method. */
+  /** Picks one source for each method, and SQL Server besides. */
   boolean isSourcesTurn() {
-    return place(method) % Source.values().length == place(source);
+    return source == Source.SQLSERVER || place(method) % Source.local().size() == place(source);
+  }
+
+  /** SQL Server's log comes late, keeps a table's first columns, and forbids some DDL. */
+  boolean readsChangeTables() {
+    return source == Source.SQLSERVER && method == Method.LOG;
+  }
+
+  /** A truncate, where the source allows one. */
+  String empty(String table) {
+    return (readsChangeTables() ? "DELETE FROM " : "TRUNCATE TABLE ") + table;
   }
 
   @SuppressWarnings("EnumOrdinal") // Any numbering will do for taking turns.

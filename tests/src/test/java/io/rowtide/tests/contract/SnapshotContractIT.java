@@ -116,10 +116,11 @@ class SnapshotContractIT {
 
     pipeline.awaitMirrored("t", "emptied");
     pipeline.await("the second snapshot", () -> snapshotEnds("t") == 2);
-    // A shadow table outlasts the offsets, so triggers send the delete as well.
+    // A shadow table outlasts the offsets, and a change table is late, so the delete can come too.
+    boolean mayDelete = route.method() == Method.TRIGGER || route.readsChangeTables();
     assertThat(pipeline.records("t"))
         .map(TopicRecord::op)
-        .filteredOn(op -> route.method() != Method.TRIGGER || !op.matches("d?"))
+        .filteredOn(op -> !mayDelete || !op.matches("d?"))
         .containsOnly("r");
   }
 

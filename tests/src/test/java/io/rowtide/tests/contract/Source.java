@@ -2,18 +2,26 @@ package io.rowtide.tests.contract;
 
 import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.Servers;
+import java.util.List;
 
 /** An engine with a capture method, and what the contracts cannot say in common SQL. */
 enum Source {
   POSTGRES,
   MYSQL,
-  MARIADB;
+  MARIADB,
+  SQLSERVER;
+
+  /** Those whose servers the tests start, and whose SQL every contract speaks. */
+  static List<Source> local() {
+    return List.of(POSTGRES, MYSQL, MARIADB);
+  }
 
   Engine shared() {
     return switch (this) {
       case POSTGRES -> Servers.postgres();
       case MYSQL -> Servers.mysql();
       case MARIADB -> Servers.mariadb();
+      case SQLSERVER -> Servers.sqlServer();
     };
   }
 
@@ -22,17 +30,37 @@ enum Source {
       case POSTGRES -> PostgresSamples.SAMPLES;
       case MYSQL -> MySqlSamples.OF_MYSQL;
       case MARIADB -> MySqlSamples.OF_MARIADB;
+      case SQLSERVER -> SqlServerSamples.SAMPLES;
     };
   }
 
   String longText() {
-    return this == POSTGRES ? "text" : "longtext";
+    return switch (this) {
+      case POSTGRES -> "text";
+      case MYSQL, MARIADB -> "longtext";
+      case SQLSERVER -> "nvarchar(max)";
+    };
+  }
+
+  /** The function that repeats text. */
+  String repeat() {
+    return this == SQLSERVER ? "replicate" : "repeat";
+  }
+
+  String renameColumn(String table, String from, String to) {
+    return (this == SQLSERVER
+            ? "EXEC sp_rename '%s.%s', '%s', 'COLUMN'"
+            : "ALTER TABLE %s RENAME COLUMN %s TO %s")
+        .formatted(table, from, to);
   }
 
   /** Makes {@code words (word, n)}, whose key ignores letter case. */
   String createCaseInsensitiveTable() {
-    return this == POSTGRES
-        ? "CREATE EXTENSION citext; CREATE TABLE words (word citext PRIMARY KEY, n int)"
-        : "CREATE TABLE words (word varchar(20) COLLATE utf8mb4_general_ci PRIMARY KEY, n int)";
+    String create = "CREATE TABLE words (word %s PRIMARY KEY, n int)";
+    return switch (this) {
+      case POSTGRES -> "CREATE EXTENSION citext; " + create.formatted("citext");
+      case MYSQL, MARIADB -> create.formatted("varchar(20) COLLATE utf8mb4_general_ci");
+      case SQLSERVER -> create.formatted("varchar(20) COLLATE Latin1_General_CI_AS");
+    };
   }
 }

@@ -11,11 +11,11 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What holds for the triggers of every source. */
 @ParameterizedClass
-@EnumSource(Source.class)
+@MethodSource("io.rowtide.tests.contract.Source#local")
 class TriggerContractIT extends PollingCase {
   TriggerContractIT(Source kind) {
     super(kind, Method.TRIGGER);

@@ -84,7 +84,7 @@ class WriteModesContractIT {
           // Its updates then leave the body out.
           source.execute("ALTER TABLE %s ALTER body SET STORAGE EXTERNAL".formatted(mode));
         }
-        fill(source, mode);
+        fill(route, source, mode);
         pipeline
             .sinkConnector()
             .set("table.%s.%s.write.mode".formatted(source.schema(), mode), mode);
@@ -93,8 +93,8 @@ class WriteModesContractIT {
       awaitLive(pipeline);
 
       for (String mode : modes) {
-        source.execute("TRUNCATE TABLE " + mode);
-        fill(source, mode);
+        source.execute(route.empty(mode));
+        fill(route, source, mode);
       }
       try (Writers writers =
           new Writers(
@@ -133,10 +133,11 @@ class WriteModesContractIT {
     }
   }
 
-  private static void fill(Database source, String table) {
+  private static void fill(Route route, Database source, String table) {
     source.execute(
         IntStream.range(0, ROWS)
-            .mapToObj(id -> "(%1$s, %1$s, repeat('%1$s;', 1500))".formatted(id))
+            .mapToObj(
+                id -> "(%1$s, %1$s, %2$s('%1$s;', 1500))".formatted(id, route.source().repeat()))
             .collect(joining(", ", "INSERT INTO " + table + " VALUES ", "")));
   }
 
