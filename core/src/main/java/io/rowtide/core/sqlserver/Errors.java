@@ -9,9 +9,13 @@ import java.util.regex.Pattern;
 
 /** What SQL Server's errors mean, and how much of each may be repeated. */
 final class Errors {
-  /** Deadlock, lock timeout, no locks left, a conflict of snapshots or with a change of schema. */
+  /**
+   * Deadlock, lock timeout, no locks left, a conflict of snapshots or with DDL, a lost row version.
+   */
   private static final Set<Integer> CONTENTION =
-      Set.of(539, 601, 1204, 1205, 1222, 3960, 3961, 41301, 41302, 41305, 41325, 41839);
+      Set.of(
+          539, 601, 1204, 1205, 1222, 3941, 3948, 3949, 3950, 3953, 3957, 3958, 3960, 3961, 3966,
+          41301, 41302, 41305, 41325, 41839);
 
   /** No memory, a full file or log, too many connections. */
   private static final Set<Integer> SHORTAGE =
@@ -23,22 +27,26 @@ final class Errors {
   private static final Set<Integer> UNAVAILABLE =
       Set.of(596, 922, 927, 942, 952, 976, 978, 983, 3906, 4060, 4221, 6005, 17142, 18401);
 
-  /** Azure SQL's reconfigurations, throttling and paused databases, and broken transports. */
+  /**
+   * Azure SQL's reconfigurations, throttling and paused databases. Windows' numbers for broken
+   * sockets, such as 233, mean other things from a server, and this driver never gives them.
+   */
   private static final Set<Integer> AZURE =
       Set.of(
-          64, 233, 615, 926, 10053, 10054, 10060, 10928, 10929, 40020, 40143, 40166, 40197, 40501,
-          40540, 40613, 42108, 42109, 49918, 49919, 49920);
+          615, 926, 10928, 10929, 40020, 40143, 40166, 40197, 40501, 40540, 40613, 42108, 42109,
+          49918, 49919, 49920);
 
   /**
    * Messages that are known to name only accounts, types and objects. Many others quote a value.
    */
   private static final Set<Integer> WITHOUT_VALUES =
       Set.of(
-          195, 206, 207, 208, 213, 229, 230, 257, 262, 271, 272, 273, 297, 300, 313, 334, 402, 468,
-          511, 515, 544, 545, 547, 574, 916, 1088, 1701, 1702, 1750, 1904, 1919, 1934, 1944, 1946,
-          2705, 2714, 2715, 2759, 2760, 2812, 3701, 3726, 3728, 3952, 4104, 4121, 4701, 4711, 4712,
-          4815, 4816, 4891, 4902, 4922, 4924, 5074, 8102, 8106, 8107, 8111, 8114, 8115, 8152, 8672,
-          15151, 15247, 15248, 15335, 15336, 18452, 18456, 18470, 18486, 18487, 18488, 40615);
+          195, 206, 207, 208, 209, 213, 229, 230, 233, 257, 262, 271, 272, 273, 297, 300, 313, 319,
+          331, 334, 402, 468, 511, 513, 515, 544, 545, 547, 574, 916, 1088, 1701, 1702, 1750, 1904,
+          1919, 1934, 1944, 1946, 2705, 2714, 2715, 2759, 2760, 2812, 3701, 3726, 3728, 3952, 4104,
+          4121, 4701, 4711, 4712, 4815, 4816, 4891, 4902, 4922, 4924, 5074, 8102, 8106, 8107, 8111,
+          8114, 8115, 8152, 8672, 15151, 15247, 15248, 15335, 15336, 18452, 18456, 18470, 18486,
+          18487, 18488, 40615);
 
   /** In these the value comes last, and what stands before it names the index or the column. */
   private static final Map<Integer, Pattern> BEFORE_VALUE =

@@ -37,6 +37,7 @@ class SqlServerDatabaseTest {
           245  | convert         | Conversion failed when converting the nvarchar value 's3cret' to data type int.
           50000| refused         | A trigger says s3cret.
           0    | not valid       | The text is not valid: 's3cret
+          233  | column 'c'      | The column 'c' in table 't' cannot be null.
           515  | column 'c'      | Cannot insert the value NULL into column 'c', table 'd.dbo.t'; column does not allow nulls.
           """)
   void describesFailuresWithoutRowValues(int code, String kept, String message) {
@@ -47,7 +48,7 @@ class SqlServerDatabaseTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1205, 1222, 3960, 9002, 40197, 40501, 40613, 49918})
+  @ValueSource(ints = {1205, 1222, 3958, 3960, 9002, 40197, 40501, 40613, 49918})
   void takesContentionAndFailoversForTransient(int code) {
     assertThat(database.isTransient(new SQLException("", "S0001", code))).isTrue();
   }

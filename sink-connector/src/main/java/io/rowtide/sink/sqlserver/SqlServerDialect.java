@@ -28,9 +28,9 @@ record SqlServerDialect(
   /** One number for checks and for foreign keys, which fail for the order of tables. */
   private static final int CONSTRAINT = 547;
 
-  /** NOT NULL; a row too large; a value out of range, too long or malformed. */
+  /** NOT NULL; a rule; a row too large; a value out of range, too long or malformed. */
   private static final Set<Integer> BAD_VALUE =
-      Set.of(515, 511, 220, 232, 237, 241, 242, 245, 296, 2628, 6522, 8115, 8152, 8169);
+      Set.of(515, 233, 513, 511, 220, 232, 237, 241, 242, 245, 296, 2628, 6522, 8115, 8152, 8169);
 
   private static final int FIRST_OF_XML = 9400;
   private static final int LAST_OF_XML = 9467;

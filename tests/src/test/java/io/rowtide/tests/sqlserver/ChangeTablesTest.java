@@ -9,6 +9,7 @@ import io.rowtide.core.change.Op;
 import io.rowtide.source.log.LogSource;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.tests.sqlserver.standin.StandIn;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -265,6 +266,44 @@ class ChangeTablesTest {
     server.commit("DELETE FROM dbo.t WHERE id = 1");
     rig.start().awaitMirrored("t");
     assertThat(rig.events(Op.SNAPSHOT)).hasSize(read);
+  }
+
+  @Test
+  void aSecondInstanceWithNoLowEndYetIsNotRead() throws Exception {
+    createTable("t", 2);
+    rig.start().awaitMirrored("t");
+    rig.stop();
+    server.commit("DELETE FROM dbo.t WHERE id = 1");
+    server.enableCapture("t", "t_v2");
+    server.unlogged(
+        "UPDATE cdc.change_tables SET start_lsn = NULL WHERE capture_instance = 't_v2'");
+    rig.start().awaitMirrored("t");
+    assertThat(logged()).containsExactly("d[1, 1, null]");
+  }
+
+  @Test
+  void aSnapshotWaitsForItsInstancesLowEnd() throws Exception {
+    createTable("t", 2);
+    byte[] low = (byte[]) server.rows("SELECT start_lsn FROM cdc.change_tables").get(0).get(0);
+    server.unlogged("UPDATE cdc.change_tables SET start_lsn = NULL");
+    rig.start();
+    for (int step = 0; step < 100; step++) {
+      rig.step();
+    }
+    server.unlogged("UPDATE cdc.change_tables SET start_lsn = 0x" + HexFormat.of().formatHex(low));
+    rig.awaitMirrored("t");
+    server.commit("DELETE FROM dbo.t WHERE id = 1");
+    rig.awaitMirrored("t");
+  }
+
+  @Test
+  void anIdentityKeepsItsTypeThoughItsChangeTableWidensIt() throws Exception {
+    server.createTable("dbo", "t", "id | smallint KEY IDENTITY");
+    server.enableCapture("t", "t_v1");
+    rig.start().awaitMirrored("t");
+    server.commit("INSERT INTO dbo.t VALUES (7)");
+    rig.until(() -> !logged().isEmpty());
+    assertThat(rig.mirror("t")).containsExactly(List.of((short) 7));
   }
 
   @Test

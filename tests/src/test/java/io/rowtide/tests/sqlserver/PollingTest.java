@@ -94,6 +94,21 @@ class PollingTest {
   }
 
   @Test
+  void aViewThatIsLockedIsNotTakenForBroken() throws Exception {
+    server.createTable("dbo", "t", "id | int KEY");
+    server.createView("v", "t");
+    rig =
+        Rig.query(server, folder)
+            .set("tables", "dbo.v")
+            .set("key.columns", "id")
+            .set("mode", "compare");
+    server.failDescriptions(1222);
+    assertThatThrownBy(rig::validate).hasFieldOrPropertyWithValue("errorCode", 1222);
+    server.failDescriptions(4413);
+    assertThat(rig.validate()).contains("dbo.v");
+  }
+
+  @Test
   void aLockedRowHoldsUpOnlyItsOwnTable() throws Exception {
     for (String table : List.of("a", "b")) {
       server.createTable("dbo", table, "id | int KEY");
@@ -163,16 +178,25 @@ class PollingTest {
 
   @Test
   void aUserWhoMayNotInstallGetsOneBatchForADba() throws Exception {
-    server.createTable("s]'", "t--", "k' | nvarchar(9) KEY");
-    server.deny("OBJECT ALTER", "SCHEMA ALTER");
+    server.createTable("s]'", "t--", "k' | nvarchar(9) KEY MASKED");
+    server.deny("DATABASE CONTROL");
     rig = Rig.trigger(server).set("allow.output.errors", true);
     String script = rig.validate().replaceFirst("(?s).*have a DBA run:\n(.*)\n Then post.*", "$1");
     assertThat(script)
         .contains("CREATE SEQUENCE", "CREATE TRIGGER", "GRANT SELECT, INSERT, UPDATE, DELETE ON");
+    String writer = script.replaceFirst("(?s).*CREATE USER \\[(\\w+)] WITHOUT LOGIN.*", "$1");
+    assertThat(script)
+        .containsSubsequence(
+            "GRANT INSERT ON",
+            writer,
+            "GRANT IMPERSONATE ON USER::[" + writer,
+            "GRANT UNMASK TO [" + writer,
+            "EXECUTE AS N''" + writer);
     TSql.assertParses(script);
   }
 
   private List<List<Object>> installed() {
-    return server.rows("SELECT name FROM sys.objects WHERE name LIKE '%rowtide%'");
+    return server.rows(
+        "SELECT name FROM sys.objects WHERE name LIKE '%rowtide%' UNION SELECT name FROM sys.database_principals");
   }
 }

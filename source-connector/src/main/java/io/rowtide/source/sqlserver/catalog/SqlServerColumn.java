@@ -29,7 +29,8 @@ public record SqlServerColumn(
     boolean computed,
     boolean masked,
     boolean encrypted,
-    boolean foreignCodePage) {
+    boolean foreignCodePage,
+    boolean identity) {
 
   /** Ids up to 255 are the server's own types. The others are aliases, or types of an assembly. */
   private static final String OF_TABLES =
@@ -41,7 +42,7 @@ public record SqlServerColumn(
         c.is_masked, CASE WHEN c.encryption_type IS NULL THEN 0 ELSE 1 END,
         CASE WHEN CAST(COLLATIONPROPERTY(c.collation_name, 'CodePage') AS int)
           <> CAST(COLLATIONPROPERTY(CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128)), 'CodePage') AS int)
-          THEN 1 ELSE 0 END
+          THEN 1 ELSE 0 END, c.is_identity
       FROM sys.columns c WHERE c.object_id IN (%s) ORDER BY c.object_id, c.column_id""";
 
   private static final String OF_QUERY =
@@ -67,31 +68,34 @@ public record SqlServerColumn(
                 row.getBoolean(10),
                 row.getBoolean(11),
                 row.getBoolean(12),
-                row.getBoolean(13)));
+                row.getBoolean(13),
+                row.getBoolean(14)));
   }
 
   /** The columns of a SELECT, which is compiled and not run. None if it does not compile. */
   public static List<SqlServerColumn> ofQuery(Connection connection, String select)
       throws SQLException {
-    List<Optional<SqlServerColumn>> columns =
-        Sql.list(
-            connection,
-            OF_QUERY,
-            row ->
-                row.getInt(1) != 0
-                    ? Optional.empty()
-                    : Optional.of(
-                        new SqlServerColumn(
-                            row.getInt(2),
-                            row.getString(3),
-                            type(row),
-                            true,
-                            false,
-                            false,
-                            false,
-                            false)),
-            select);
-    return columns.stream().flatMap(Optional::stream).toList();
+    return Sql.list(connection, OF_QUERY, SqlServerColumn::described, select).stream()
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  /**
+   * Errors come as rows. A lock that kept the query from compiling says nothing about the query.
+   */
+  private static Optional<SqlServerColumn> described(ResultSet row) throws SQLException {
+    int error = row.getInt(1);
+    if (error == 0) {
+      return Optional.of(
+          new SqlServerColumn(
+              row.getInt(2), row.getString(3), type(row), true, false, false, false, false, false));
+    }
+    SQLException failure =
+        new SQLException("a view or query has a table that is locked", null, error);
+    if (Catalogs.isLocked(failure)) {
+      throw failure;
+    }
+    return Optional.empty();
   }
 
   /** A collation's name cannot be quoted, and every one that the server has is a plain word. */

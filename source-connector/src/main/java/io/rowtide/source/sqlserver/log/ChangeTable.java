@@ -83,7 +83,7 @@ final class ChangeTable {
   }
 
   private static SqlServerColumn own(String name, Declared type) {
-    return new SqlServerColumn(0, name, type, false, false, false, false, false);
+    return new SqlServerColumn(0, name, type, false, false, false, false, false, false);
   }
 
   /** Of its changes. */

@@ -125,8 +125,15 @@ record Instance(
         && stored.column().type().eventType().isPresent();
   }
 
+  /** A change table can hold any identity as an int or a bigint, and events must not. */
   Captured of(SqlServerColumn source) {
-    return Objects.requireNonNull(columns.get(source.id()));
+    Captured stored = Objects.requireNonNull(columns.get(source.id()));
+    return source.identity() ? new Captured(source, stored.ordinal()) : stored;
+  }
+
+  /** Until its low end is established, it has no change, and nobody knows where it will begin. */
+  boolean hasBegun() {
+    return low.isAfter(Lsn.ZERO);
   }
 
   /** Its low end as it is now; nothing if it has been dropped. */

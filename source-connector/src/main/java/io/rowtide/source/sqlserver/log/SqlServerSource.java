@@ -122,7 +122,8 @@ final class SqlServerSource implements LogSource, ControlledSource {
   /** A new instance can begin past the last commit that the job has captured. */
   private Lsn beforeInstances() {
     return tables.values().stream()
-        .map(table -> table.current().low().previous())
+        .flatMap(TrackedTable::instances)
+        .map(instance -> instance.low().previous())
         .reduce(Lsn.ZERO, Lsn::atLeast);
   }
 
@@ -190,7 +191,11 @@ final class SqlServerSource implements LogSource, ControlledSource {
   @Override
   public Optional<Chunk> read(TableId id, List<String> after, int rows, long bytes)
       throws SQLException {
-    SqlServerTable table = Objects.requireNonNull(tables.get(id)).table();
+    TrackedTable tracked = Objects.requireNonNull(tables.get(id));
+    if (!tracked.current().hasBegun()) {
+      return Optional.empty();
+    }
+    SqlServerTable table = tracked.table();
     try {
       Rowset source = reader.of(Described.of(sessions.database(), control.connection(), table, ""));
       return Optional.of(Chunk.read(source, after, rows, bytes, this));

@@ -29,7 +29,9 @@ record TrackedTable(SqlServerTable table, Instance current, @Nullable Instance e
 
   /** The instance from which to read the change at this place. */
   Instance instanceAt(Lsn place) {
-    return earlier != null && current.low().isAfter(place) ? earlier : current;
+    return earlier != null && (!current.hasBegun() || current.low().isAfter(place))
+        ? earlier
+        : current;
   }
 
   @Override

@@ -14,11 +14,15 @@ import io.rowtide.source.task.ServerClock;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Opens a source's connections, and what works on them. */
 public final class Sessions extends Connections {
   /** In a deadlock it is never the application that gives way. */
   public static final String WAITING = "SET DEADLOCK_PRIORITY LOW; SET LOCK_TIMEOUT 2000;";
+
+  private static final Logger log = LoggerFactory.getLogger(Sessions.class);
 
   private static final String ABOUT =
       """
@@ -98,7 +102,13 @@ public final class Sessions extends Connections {
   /** Tells this database from others, and from itself before a restore. */
   public static String identity(Control control) throws SQLException {
     try {
-      return String.join("", Sql.list(control.connection(), IDENTITY, row -> row.getString(1)));
+      String fork =
+          String.join("", Sql.list(control.connection(), IDENTITY, row -> row.getString(1)));
+      if (fork.isEmpty()) {
+        log.warn(
+            "The login cannot see the database in sys.database_recovery_status, so a restore can go unnoticed. Grant it VIEW ANY DATABASE, or change snapshot.version after each restore.");
+      }
+      return fork;
     } catch (SQLException failure) {
       // Azure SQL Database may lack the view. There a restore makes a database of another name.
       if (!Catalogs.isChanged(failure)) {

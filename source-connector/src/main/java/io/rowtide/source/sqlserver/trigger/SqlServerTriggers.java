@@ -1,7 +1,6 @@
 package io.rowtide.source.sqlserver.trigger;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
@@ -12,6 +11,7 @@ import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.log.LogSource;
 import io.rowtide.source.sqlserver.catalog.Catalogs;
+import io.rowtide.source.sqlserver.catalog.SqlServerColumn;
 import io.rowtide.source.sqlserver.catalog.SqlServerTable;
 import io.rowtide.source.sqlserver.catalog.TableRules;
 import io.rowtide.source.sqlserver.read.Described;
@@ -47,7 +47,7 @@ public final class SqlServerTriggers implements Triggers {
       Setting.flag("allow.output.errors")
           .orElse(false)
           .doc(
-              "SQL Server fails a statement with OUTPUT and no INTO on a table that has a trigger. Set this to true once you know that no application writes to the captured tables so; Entity Framework Core 7 and later does by default.");
+              "On a table that has a trigger, SQL Server fails a statement with OUTPUT and no INTO, and one whose OUTPUT goes INTO that table. Set this to true once you know that no application writes to the captured tables so; Entity Framework Core 7 and later does by default.");
   public static final List<Setting<?>> SETTINGS = List.of(ALLOW_OUTPUT_ERRORS);
 
   /** Something that is installed: a trigger (TR), a shadow table (U) or its sequence (SO). */
@@ -62,9 +62,9 @@ public final class SqlServerTriggers implements Triggers {
       WHERE o.type IN ('TR', 'U', 'SO') AND CHARINDEX(?, o.name) = 1
       ORDER BY CASE o.type WHEN 'TR' THEN 1 WHEN 'U' THEN 2 ELSE 3 END, o.name""";
 
-  /** A restore can leave dbo with no login, and then nothing can run as dbo. */
-  private static final String IS_ORPHAN =
-      "SELECT COUNT(*) FROM sys.database_principals p WHERE p.name = USER_NAME() AND p.name = 'dbo' AND SUSER_SNAME(p.sid) IS NULL";
+  /** A user sees another only if it has a permission on that one. */
+  private static final String HAS_USER =
+      "SELECT COUNT(*) FROM sys.database_principals p WHERE p.name = ?";
 
   private static final List<String> USE = List.of("SELECT", "INSERT", "UPDATE", "DELETE");
 
@@ -112,7 +112,11 @@ public final class SqlServerTriggers implements Triggers {
     installed().forEach(found -> unwanted.put(found.name(), found));
     unwanted.remove(new TableId(sql.schema(), sql.sequenceName()));
     boolean hasShadow =
-        unwanted.remove(sql.shadowName()) != null && may(sql.shadow(), "OBJECT", USE);
+        unwanted.remove(sql.shadowName()) != null
+            && may(sql.shadow(), "OBJECT", USE)
+            && hasWriter();
+    boolean owns = mayInDatabase("CONTROL");
+    boolean impersonates = owns || may(sql.writer(), "USER", List.of("IMPERSONATE"));
     List<Repair> repairs = new ArrayList<>();
     if (!hasShadow) {
       repairs.add(
@@ -120,13 +124,11 @@ public final class SqlServerTriggers implements Triggers {
               "set up the shadow table",
               sql.shadowName(),
               sql.createShadow(),
-              List.of(grant(String.join(", ", USE), sql.shadowName())),
-              mayAlterSchema(sql.schema())
-                  && may(database.quote(sql.schema()), "SCHEMA", USE)
-                  && may(
-                      database.quote(String.valueOf(origin().database())),
-                      "DATABASE",
-                      List.of("CREATE TABLE")),
+              List.of(
+                  grant(String.join(", ", USE), sql.shadowName()),
+                  "GRANT IMPERSONATE ON USER::%s TO %s"
+                      .formatted(database.quote(sql.writer()), database.quote(sql.user()))),
+              owns,
               true));
     }
     List<Watched> watched = new ArrayList<>();
@@ -136,7 +138,7 @@ public final class SqlServerTriggers implements Triggers {
       boolean inOrder =
           trigger != null && trigger.enabled() && trigger.table().equals(table.entry().id());
       if (!inOrder) {
-        repairs.add(install(table, wanted));
+        repairs.add(install(table, wanted, owns, impersonates));
       }
       watched.add(
           new Watched(
@@ -155,7 +157,7 @@ public final class SqlServerTriggers implements Triggers {
     if (!settings.get(ALLOW_OUTPUT_ERRORS)) {
       problems.add(
           ALLOW_OUTPUT_ERRORS,
-          "Once a table has a trigger, SQL Server fails every INSERT, UPDATE, DELETE and MERGE on it that has OUTPUT with no INTO (error 334). Entity Framework Core 7 and later writes so by default. If no application does, set allow.output.errors=true. Otherwise use query or log capture.");
+          "Once a table has a trigger, SQL Server fails every INSERT, UPDATE, DELETE and MERGE on it that has OUTPUT with no INTO (error 334), and every OUTPUT INTO it (error 331). Entity Framework Core 7 and later writes the first way by default. If no application does either, set allow.output.errors=true. Otherwise use query or log capture.");
     }
     if (!schemas().contains(sql.schema())) {
       problems.add(
@@ -163,22 +165,26 @@ public final class SqlServerTriggers implements Triggers {
           "The database has no schema '%s' for the shadow table. Name one that it has in shadow.schema."
               .formatted(sql.schema()));
     }
-    if (Sql.one(connection, IS_ORPHAN, row -> row.getInt(1) > 0)) {
-      problems.add(
-          Login.USER,
-          "Triggers run as the connector's user, which is dbo here, and dbo has no login, so they would fail every write. Connect as a user of its own.");
-    }
   }
 
   /** A trigger of that name can be on another table, after tables were renamed. */
-  private Repair install(SqlServerTable table, TriggerSql.Definition trigger) {
+  private Repair install(
+      SqlServerTable table, TriggerSql.Definition trigger, boolean owns, boolean impersonates) {
     TableId id = table.entry().id();
+    List<String> statements =
+        new ArrayList<>(
+            List.of("DROP TRIGGER IF EXISTS " + database.quote(trigger.name()), trigger.create()));
+    boolean masked = TriggerSql.key(table).stream().anyMatch(SqlServerColumn::masked);
+    if (masked) {
+      // Or else the trigger would note the mask, and not the key.
+      statements.add(0, "GRANT UNMASK TO " + database.quote(sql.writer()));
+    }
     return new Repair(
         "install the trigger of " + id,
         id,
-        List.of("DROP TRIGGER IF EXISTS " + database.quote(trigger.name()), trigger.create()),
+        statements,
         List.of(grant("VIEW DEFINITION", id)),
-        table.entry().rights().alter(),
+        table.entry().rights().alter() && (masked ? owns : impersonates),
         true);
   }
 
@@ -189,7 +195,16 @@ public final class SqlServerTriggers implements Triggers {
 
   @Override
   public List<Repair> removal() throws SQLException {
-    return removal(installed());
+    List<Repair> repairs = removal(installed());
+    if (hasWriter()) {
+      repairs.add(
+          Repair.removal(
+              "the user " + sql.writer(),
+              sql.shadowName(),
+              List.of("DROP USER IF EXISTS " + database.quote(sql.writer())),
+              mayInDatabase("ALTER ANY USER")));
+    }
+    return repairs;
   }
 
   private List<Repair> removal(Collection<Found> installed) throws SQLException {
@@ -228,6 +243,14 @@ public final class SqlServerTriggers implements Triggers {
 
   private List<String> schemas() throws SQLException {
     return Sql.list(connection, "SELECT s.name FROM sys.schemas s", row -> row.getString(1));
+  }
+
+  private boolean hasWriter() throws SQLException {
+    return Sql.one(connection, HAS_USER, row -> row.getInt(1) > 0, sql.writer());
+  }
+
+  private boolean mayInDatabase(String right) throws SQLException {
+    return may(database.quote(String.valueOf(origin().database())), "DATABASE", List.of(right));
   }
 
   private boolean mayAlterSchema(String schema) throws SQLException {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The SQL of the shadow table, and of each table's trigger.
  *
- * @param user the connector's, as whom a trigger runs, so that the application needs no new right
+ * @param user the connector's
  */
 record TriggerSql(SqlServerDatabase database, Names names, String schema, String user) {
   /**
@@ -32,7 +32,7 @@ record TriggerSql(SqlServerDatabase database, Names names, String schema, String
   /**
    * Nothing here may fail a write, for T-SQL cannot catch an error in a trigger and go on. A key
    * column that is gone is found in "absent", as NULL. Grouping ignores trailing spaces, which the
-   * length makes up for.
+   * length makes up for. A session's ROWCOUNT would cut the insert short, and forbid the sequence.
    */
   private static final String BODY =
       """
@@ -61,6 +61,14 @@ record TriggerSql(SqlServerDatabase database, Names names, String schema, String
   }
 
   /**
+   * The user as whom triggers run, so that the application needs no new right. It has no login: a
+   * user who has lost one, as after a restore on another server, would fail every write.
+   */
+  String writer() {
+    return names.stem() + "writer";
+  }
+
+  /**
    * Its ids come from a sequence, since an IDENTITY would change the application's @@IDENTITY. Only
    * rows are ever locked, so the connector's work never holds up a trigger.
    */
@@ -69,8 +77,12 @@ record TriggerSql(SqlServerDatabase database, Names names, String schema, String
     return List.of(
         "IF OBJECT_ID(%s) IS NULL CREATE SEQUENCE %s AS bigint START WITH 1"
             .formatted(literal(sequence), sequence),
-        "IF OBJECT_ID(%s) IS NULL BEGIN CREATE TABLE %s (id bigint NOT NULL DEFAULT (NEXT VALUE FOR %s), taken bigint NOT NULL DEFAULT 0, tbl nvarchar(12) NOT NULL, op char(1) NOT NULL, row_key nvarchar(max) NOT NULL, PRIMARY KEY CLUSTERED (taken, id) WITH (ALLOW_PAGE_LOCKS = OFF)); ALTER TABLE %2$s SET (LOCK_ESCALATION = DISABLE); END"
-            .formatted(literal(shadow()), shadow(), sequence));
+        "IF DATABASE_PRINCIPAL_ID(%s) IS NULL EXEC (%s)"
+            .formatted(
+                literal(writer()),
+                literal("CREATE USER %s WITHOUT LOGIN".formatted(database.quote(writer())))),
+        "IF OBJECT_ID(%s) IS NULL BEGIN CREATE TABLE %s (id bigint NOT NULL DEFAULT (NEXT VALUE FOR %s), taken bigint NOT NULL DEFAULT 0, tbl nvarchar(12) NOT NULL, op char(1) NOT NULL, row_key nvarchar(max) NOT NULL, PRIMARY KEY CLUSTERED (taken, id) WITH (ALLOW_PAGE_LOCKS = OFF)); ALTER TABLE %2$s SET (LOCK_ESCALATION = DISABLE); END; GRANT INSERT ON %2$s TO %4$s"
+            .formatted(literal(shadow()), shadow(), sequence, database.quote(writer())));
   }
 
   /** Rows that are not yet committed are passed over, and not waited for. */
@@ -84,13 +96,17 @@ record TriggerSql(SqlServerDatabase database, Names names, String schema, String
         "OFFSET 0 ROWS FETCH NEXT %s ROWS ONLY");
   }
 
+  static List<SqlServerColumn> key(SqlServerTable table) {
+    return table.shape().key().stream().map(table.columns()::get).toList();
+  }
+
   Definition trigger(SqlServerTable table) {
     TableId id = table.shape().table();
-    List<SqlServerColumn> key = table.shape().key().stream().map(table.columns()::get).toList();
+    List<SqlServerColumn> key = key(table);
     String rest =
         BODY.formatted(
             database.quote(id),
-            literal(user),
+            literal(writer()),
             literal(shadow()),
             shadow(),
             Names.tag(table.shape()),
@@ -101,7 +117,10 @@ record TriggerSql(SqlServerDatabase database, Names names, String schema, String
                             .formatted(column.type(), database.quote(column.name())))
                 .collect(joining(", ")),
             key.stream().map(this::text).collect(joining(" + N',' + ")));
-    TableId name = new TableId(id.schema(), names.stem() + Digest.hex(12, rest));
+    TableId name =
+        new TableId(
+            id.schema(),
+            names.stem() + Digest.hex(12, rest, key.stream().anyMatch(SqlServerColumn::masked)));
     // A trigger must be alone in its batch.
     return new Definition(
         name,

@@ -81,10 +81,6 @@ public final class Functions {
     return "row]tide";
   }
 
-  public static String suserSname(byte[] sid) {
-    return sid == null ? null : "login";
-  }
-
   public static String schemaName() {
     return "dbo";
   }

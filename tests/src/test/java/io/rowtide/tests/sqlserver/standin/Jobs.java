@@ -103,7 +103,7 @@ public final class Jobs {
           new SysObjects.Column(
               all.size() + 1,
               column.name(),
-              version ? "binary" : column.type(),
+              version ? "binary" : column.is("IDENTITY") ? "bigint" : column.type(),
               version ? "8" : column.size(),
               ""));
     }

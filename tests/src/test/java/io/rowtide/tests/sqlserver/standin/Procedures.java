@@ -60,6 +60,15 @@ final class Procedures {
                         .replace("CLUSTERED", "")
                         .replace("(max)", "")));
     on(
+        "IF DATABASE_PRINCIPAL_ID.*'CREATE USER " + NAME + " WITHOUT LOGIN'\\)",
+        words -> server.direct("MERGE INTO sys.database_principals VALUES (?)", words.get(0)));
+    on(
+        "DROP USER IF EXISTS " + NAME,
+        words -> {
+          assertThat(triggers).as("triggers that run as the user").isEmpty();
+          server.direct("DELETE FROM sys.database_principals WHERE name = ?", words.get(0));
+        });
+    on(
         "DROP \\w+ IF EXISTS " + OBJECT + ";?",
         words -> objects.find(words.get(1)).ifPresent(this::drop));
     on("EXEC \\(" + TEXT + "\\);?", words -> assertThat(run(words.get(0))).isTrue());

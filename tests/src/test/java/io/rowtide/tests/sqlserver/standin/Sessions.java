@@ -71,7 +71,9 @@ final class Sessions {
                 DESCRIBE
                     .matcher(sql)
                     .replaceFirst(
-                        "(SELECT NULL AS error_number, column_id AS column_ordinal, d.* FROM sys.columns d WHERE d.object_id = ?)")));
+                        "(SELECT "
+                            + server.describeError
+                            + " AS error_number, column_id AS column_ordinal, d.* FROM sys.columns d WHERE d.object_id = ?)")));
     return proxy(
         PreparedStatement.class,
         h2,

@@ -77,6 +77,7 @@ public final class StandIn implements AutoCloseable {
   final Map<String, Object> locks = new HashMap<>();
   String version = "16.0.4000.1";
   Object session;
+  Integer describeError;
   long lastVersion = 2000;
   long activeVersion = Long.MAX_VALUE;
 
@@ -126,8 +127,8 @@ public final class StandIn implements AutoCloseable {
   }
 
   /**
-   * Each column is a name, a bar, a type, and any of KEY, DESC, NOT NULL, COMPUTED, MASKED and
-   * COLLATE.
+   * Each column is a name, a bar, a type, and any of KEY, DESC, NOT NULL, IDENTITY, COMPUTED,
+   * MASKED and COLLATE.
    */
   public void createTable(String schema, String table, String... columns) {
     SysObjects.Thing thing =
@@ -234,6 +235,11 @@ public final class StandIn implements AutoCloseable {
   /** Makes reads of a table give up at its second row; with null, of none. */
   public void lockRowOf(String table) {
     locked = table;
+  }
+
+  /** Makes each description of a query give this error's row; with null, none. */
+  public void failDescriptions(Integer error) {
+    describeError = error;
   }
 
   /** Is told of each statement before it runs. */

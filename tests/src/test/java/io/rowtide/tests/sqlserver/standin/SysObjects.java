@@ -30,11 +30,11 @@ final class SysObjects {
       CREATE SCHEMA sys; CREATE SCHEMA cdc; CREATE SCHEMA dbo;
       CREATE TABLE sys.databases (name varchar, snapshot_isolation_state int, is_cdc_enabled int);
       CREATE TABLE sys.database_recovery_status (database_id int, family_guid uuid, recovery_fork_guid uuid);
-      CREATE TABLE sys.database_principals (name varchar, sid varbinary);
+      CREATE TABLE sys.database_principals (name varchar PRIMARY KEY);
       CREATE TABLE sys.schemas (schema_id int, name varchar);
       CREATE TABLE sys.objects (object_id int PRIMARY KEY, schema_id int, name varchar, type varchar(2), modify_date timestamp(3), is_ms_shipped int);
       CREATE TABLE sys.columns (object_id int, column_id int, name varchar, system_type_id int, user_type_id int, max_length int, precision int, scale int,
-        collation_name varchar, is_nullable int, is_computed int, is_column_set int, is_masked int, encryption_type int);
+        collation_name varchar, is_nullable int, is_computed int, is_column_set int, is_masked int, encryption_type int, is_identity int);
       CREATE TABLE sys.indexes (object_id int, index_id int, type int, is_unique int, is_primary_key int, is_disabled int, is_hypothetical int, has_filter int);
       CREATE TABLE sys.index_columns (object_id int, index_id int, column_id int, key_ordinal int, is_descending_key int);
       CREATE TABLE sys.partitions (object_id int, index_id int, partition_number int, hobt_id bigint, rows bigint);
@@ -45,7 +45,9 @@ final class SysObjects {
       INSERT INTO sys.schemas VALUES (1, 'dbo'), (2, 'cdc');
       INSERT INTO sys.database_recovery_status VALUES (5, RANDOM_UUID(), RANDOM_UUID())""";
 
-  /** A name, a bar, a type, and any of KEY, DESC, NOT NULL, COMPUTED, MASKED and COLLATE. */
+  /**
+   * A name, a bar, a type, and any of KEY, DESC, NOT NULL, IDENTITY, COMPUTED, MASKED and COLLATE.
+   */
   private static final Pattern DEFINITION =
       Pattern.compile("(?s)(.*) \\| (\\w+)(?:\\(([\\w,]+)\\))?(.*)");
 
@@ -149,7 +151,7 @@ final class SysObjects {
     int first = Integer.parseInt(size[0]);
     boolean text = type.matches(".*(char|text)");
     server.direct(
-        "INSERT INTO sys.columns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, NULL)",
+        "INSERT INTO sys.columns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, NULL, ?)",
         table.id(),
         column.id(),
         column.name(),
@@ -169,7 +171,8 @@ final class SysObjects {
                 : COLLATION,
         column.is("KEY") || column.is("NOT NULL") ? 0 : 1,
         column.is("COMPUTED") ? 1 : 0,
-        column.is("MASKED") ? 1 : 0);
+        column.is("MASKED") ? 1 : 0,
+        column.is("IDENTITY") ? 1 : 0);
     touch(table);
   }
 
