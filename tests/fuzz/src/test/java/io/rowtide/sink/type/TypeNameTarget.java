@@ -54,7 +54,9 @@ public final class TypeNameTarget implements Target {
             "vector(3)",
             "varchar(7)")) {
       for (Kind kind : Kind.values()) {
-        seeds.add(Choices.seed(declared, kind.ordinal(), seeds.size() % 3, 3, 1, 0, 0));
+        seeds.add(
+            Choices.seed(
+                declared, List.of(Kind.values()).indexOf(kind), seeds.size() % 3, 3, 1, 0, 0));
       }
     }
     return seeds;

@@ -30,6 +30,7 @@ public final class BinaryJsonTarget implements Target {
   private static final ObjectMapper JSON =
       new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Packed(int type, byte[] bytes, JsonNode value) {}
 
   @Override

@@ -124,9 +124,9 @@ public final class LoggedValueTarget implements Target {
       String[] parts = text.replace("-", "").split("[:.]", -1);
       long clock =
           Long.parseLong(parts[0]) << 12 | Long.parseLong(parts[1]) << 6 | Long.parseLong(parts[2]);
-      long magnitude = clock << 8 * fractionBytes | fraction("." + parts[3], fractionBytes);
+      long magnitude = (clock << (8 * fractionBytes)) | fraction("." + parts[3], fractionBytes);
       return big(
-          (0x800000L << 8 * fractionBytes) + (text.startsWith("-") ? -magnitude : magnitude),
+          (0x800000L << (8 * fractionBytes)) + (text.startsWith("-") ? -magnitude : magnitude),
           3 + fractionBytes);
     }
     Matcher moment = MOMENT.matcher(text);

@@ -24,6 +24,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.OffsetTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -51,6 +52,7 @@ public final class TextValueTarget implements Target {
       Pattern.compile("\\{(?:(?:" + ITEM + ")(?:,(?:" + ITEM + "))*+)?}", Pattern.DOTALL);
 
   /** {@code reference} reads text that matches {@code form}, and throws if it has no meaning. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Type(
       String name,
       int modifier,
@@ -273,7 +275,7 @@ public final class TextValueTarget implements Target {
     BigInteger micros =
         BigInteger.valueOf(moment.toEpochSecond(ZoneOffset.UTC))
             .multiply(BigInteger.valueOf(1_000_000))
-            .add(BigInteger.valueOf(moment.getNano() / 1000));
+            .add(BigInteger.valueOf(moment.get(ChronoField.MICRO_OF_SECOND)));
     return micros.bitLength() < Long.SIZE ? (Object) micros.longValue() : LITERAL;
   }
 }
