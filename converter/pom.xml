@@ -12,6 +12,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.rowtide</groupId>
+      <artifactId>rowtide-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-api</artifactId>
       <version>${connect.api.version}</version>

@@ -50,6 +50,20 @@ final class JsonInput {
     position = end;
   }
 
+  /** Moves past this text, if that is what comes next. */
+  boolean skipText(byte[] text) {
+    int end = position + text.length;
+    boolean found =
+        end <= bytes.length && Arrays.equals(bytes, position, end, text, 0, text.length);
+    position = found ? end : position;
+    return found;
+  }
+
+  /** A copy of what was read since this position. */
+  byte[] since(int start) {
+    return Arrays.copyOfRange(bytes, start, position);
+  }
+
   void expectEnd() {
     Irregular.unless(position == bytes.length);
   }

@@ -16,6 +16,15 @@ final class JsonOutput {
   private byte[] buffer = new byte[64];
   private int size;
 
+  int size() {
+    return size;
+  }
+
+  /** A copy of what was written since it had this size. */
+  byte[] since(int start) {
+    return Arrays.copyOfRange(buffer, start, size);
+  }
+
   void clear() {
     size = 0;
   }

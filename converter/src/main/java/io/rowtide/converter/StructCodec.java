@@ -1,5 +1,6 @@
 package io.rowtide.converter;
 
+import io.rowtide.core.envelope.Structs;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;

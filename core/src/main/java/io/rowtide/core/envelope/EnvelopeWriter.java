@@ -7,11 +7,9 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
@@ -86,32 +84,20 @@ public final class EnvelopeWriter {
 
   /** The record's value. */
   public Struct value(Change change, long nowMs) {
-    List<Field> fields = valueSchema.fields();
-    Struct value = new CheckedStruct(valueSchema);
     Row before = change.before();
     Row after = change.after();
-    boolean plain = true;
-    if (before != null) {
-      plain &= putRow(value, fields.get(0), before);
-    }
-    if (after != null) {
-      plain &= putRow(value, fields.get(1), after);
-    }
-    value.put(fields.get(2), source(change));
-    value.put(fields.get(3), change.op().code());
-    value.put(fields.get(4), nowMs);
-    if (!plain) {
+    Struct value =
+        Structs.ofValid(
+            valueSchema,
+            before == null ? null : rows.row(rowSchema, before),
+            after == null ? null : rows.row(rowSchema, after),
+            source(change),
+            change.op().code(),
+            nowMs);
+    if (!RowWriter.isPlain(before) || !RowWriter.isPlain(after)) {
       listSpecialCells(value, before, after);
     }
     return value;
-  }
-
-  /** Returns whether every cell was a value. */
-  private boolean putRow(Struct value, Field image, Row row) {
-    Struct struct = new CheckedStruct(rowSchema);
-    boolean plain = rows.put(struct, row);
-    value.put(image, struct);
-    return plain;
   }
 
   private void listSpecialCells(Struct value, @Nullable Row before, @Nullable Row after) {
@@ -129,33 +115,28 @@ public final class EnvelopeWriter {
   private Struct source(Change change) {
     String snapshot =
         change.endsSnapshot() ? Fields.LAST : change.op() == Op.SNAPSHOT ? "true" : "false";
-    List<Field> fields = SOURCE.fields();
-    Struct source =
-        new CheckedStruct(SOURCE)
-            .put(fields.get(0), Version.CURRENT)
-            .put(fields.get(1), origin.engine())
-            .put(fields.get(2), origin.prefix())
-            .put(fields.get(3), change.sourceTimeMs())
-            .put(fields.get(4), snapshot)
-            .put(
-                fields.get(5),
-                Objects.requireNonNullElse(origin.database(), shape.table().schema()))
-            .put(fields.get(6), shape.table().schema())
-            .put(fields.get(7), shape.table().name());
     Link link = change.link();
-    if (link == null) {
-      return source;
-    }
-    Position prev = link.prev();
+    Position prev = link == null ? null : link.prev();
     String prevText =
         prev == null ? null : prev.equals(lastPosition) ? lastPositionText : prev.toString();
-    lastPosition = link.position();
-    lastPositionText = lastPosition.toString();
-    return source
-        .put(fields.get(8), lastPositionText)
-        .put(fields.get(9), prevText)
-        .put(fields.get(10), link.seq())
-        .put(fields.get(11), link.generation())
-        .put(fields.get(12), link.scope().text());
+    if (link != null) {
+      lastPosition = link.position();
+      lastPositionText = lastPosition.toString();
+    }
+    return Structs.ofValid(
+        SOURCE,
+        Version.CURRENT,
+        origin.engine(),
+        origin.prefix(),
+        change.sourceTimeMs(),
+        snapshot,
+        Objects.requireNonNullElse(origin.database(), shape.table().schema()),
+        shape.table().schema(),
+        shape.table().name(),
+        link == null ? null : lastPositionText,
+        prevText,
+        link == null ? null : link.seq(),
+        link == null ? null : link.generation(),
+        link == null ? null : link.scope().text());
   }
 }

@@ -72,12 +72,11 @@ final class FlatWriter implements RecordWriter.Values {
       return truncates.value(change, nowMs);
     }
     Link link = change.link();
-    Struct value = new CheckedStruct(schema);
-    boolean plain = rows.put(value, change.row());
+    Struct value = rows.row(schema, change.row());
     value.put(added.get(0), letter(change.op()));
     value.put(added.get(1), link == null ? change.sourceTimeMs() * 1000 : link.seq());
     value.put(added.get(2), Date.from(Instant.ofEpochMilli(nowMs)));
-    headers.addString(ChangeHeader.NAME, header(change, plain));
+    headers.addString(ChangeHeader.NAME, header(change, RowWriter.isPlain(change.row())));
     return value;
   }
 

@@ -23,8 +23,6 @@ final class PlainWriter implements RecordWriter.Values {
     if (after == null) {
       return null;
     }
-    Struct value = new CheckedStruct(schema);
-    rows.put(value, after);
-    return value;
+    return rows.row(schema, after);
   }
 }

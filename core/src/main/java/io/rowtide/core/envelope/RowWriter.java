@@ -17,6 +17,7 @@ import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one shape's keys and rows as structs, which are the same in every form of record. */
@@ -64,25 +65,34 @@ final class RowWriter {
     if (change.op() == Op.TRUNCATE || shape.key().isEmpty()) {
       return null;
     }
-    Struct key = new CheckedStruct(keySchema);
-    List<Field> fields = keySchema.fields();
-    for (int i = 0; i < fields.size(); i++) {
-      put(key, fields.get(i), change.row(), shape.key().get(i));
+    @Nullable Object[] values = new Object[shape.key().size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = wire(keySchema.fields().get(i), change.row(), shape.key().get(i));
     }
-    return key;
+    return Structs.ofValid(keySchema, values);
   }
 
-  /** Fills a struct of {@link #rowSchema}, and returns whether every cell was a value. */
-  boolean put(Struct struct, Row row) {
-    List<Field> fields = struct.schema().fields();
-    boolean plain = true;
-    for (int i = 0; i < fieldNames.size(); i++) {
-      plain &= put(struct, fields.get(i), row, i);
+  /** A struct of a schema that {@link #rowSchema} began. Any further fields are yet to be put. */
+  Struct row(Schema schema, Row row) {
+    List<Field> fields = schema.fields();
+    @Nullable Object[] values = new Object[fieldNames.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = wire(fields.get(i), row, i);
     }
-    return plain;
+    return Structs.ofValid(schema, values);
   }
 
-  private boolean put(Struct struct, Field field, Row row, int index) {
+  /** Whether every cell is a value. */
+  static boolean isPlain(@Nullable Row row) {
+    for (int i = 0; row != null && i < row.size(); i++) {
+      if (row.cell(i) instanceof Literal || row.cell(i) == Unchanged.CELL) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private @Nullable Object wire(Field field, Row row, int index) {
     Object cell = row.cell(index);
     ColumnType type = shape.columns().get(index).type();
     Object value = cell;
@@ -94,8 +104,12 @@ final class RowWriter {
     } else if (cell == Unchanged.CELL) {
       value = Placeholders.of(type);
     }
-    struct.put(field, WireValues.toWire(value, type, field.schema()));
-    return !(cell instanceof Literal) && cell != Unchanged.CELL;
+    if (value == null && !field.schema().isOptional()) {
+      throw new DataException(
+          "A row of %s has no value in its key column %s. Choose a key that is never NULL."
+              .formatted(shape.table(), shape.columns().get(index).name()));
+    }
+    return WireValues.toWire(value, type, field.schema());
   }
 
   /** The fields whose cells are unchanged. */

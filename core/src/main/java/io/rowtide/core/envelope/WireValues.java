@@ -22,9 +22,7 @@ final class WireValues {
 
   static @Nullable Object toWire(@Nullable Object value, ColumnType type, Schema schema) {
     if (type.kind() == Kind.VARIABLE_DECIMAL && value instanceof BigDecimal decimal) {
-      return new CheckedStruct(schema)
-          .put("scale", decimal.scale())
-          .put("value", decimal.unscaledValue().toByteArray());
+      return Structs.ofValid(schema, decimal.scale(), decimal.unscaledValue().toByteArray());
     }
     if (type.kind() == Kind.ARRAY && value instanceof List<?> elements) {
       List<@Nullable Object> wire = new ArrayList<>(elements.size());

@@ -149,7 +149,7 @@ class QueryContractIT extends PollingCase {
   @Test
   void validationNamesEachFaultOnItsKey() {
     source.execute("CREATE TABLE t (id int PRIMARY KEY, at timestamp NULL, label varchar(9))");
-    assertRefused("cursor.column", "label", "must be a timestamp, a date or an integer");
+    assertRefused("cursor.column", "label", "must be a timestamp, a date, an integer");
     assertRefused("cursor.column", "nope", "has no column 'nope'");
     assertRefused("cursor.column", "", "mode=compare");
     assertRefused("where", "nope = 1", "nope");

@@ -50,7 +50,7 @@ public final class CrashCommand implements Callable<Integer> {
         modes.isEmpty() ? List.of(Switch.values()) : modes.stream().distinct().toList();
     FaultLog log = new FaultLog(System.out::println);
     log.note("The seed is " + seed + ".");
-    try (Stack stack = new Stack()) {
+    try (Stack stack = new Stack(true)) {
       for (int i = 0; i < run.size(); i++) {
         new CrashSuite(stack, seed, log).run(run.get(i) == Switch.ON, (faults + i) / run.size());
       }

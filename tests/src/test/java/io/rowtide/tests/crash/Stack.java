@@ -12,13 +12,17 @@ final class Stack implements AutoCloseable {
   final List<Site> sources = new ArrayList<>();
   final List<Site> targets = new ArrayList<>();
 
-  Stack() {
+  /** With every engine, or with PostgreSQL alone. */
+  Stack(boolean everyEngine) {
     try {
-      for (Site.Kind kind : Site.Kind.values()) {
+      for (Site.Kind kind :
+          everyEngine ? List.of(Site.Kind.values()) : List.of(Site.Kind.POSTGRES)) {
         sources.add(Site.start(kind, "source"));
       }
       targets.add(Site.start(Site.Kind.POSTGRES, "target"));
-      targets.add(Site.start(Site.Kind.MARIADB, "target"));
+      if (everyEngine) {
+        targets.add(Site.start(Site.Kind.MARIADB, "target"));
+      }
     } catch (RuntimeException missing) {
       close();
       throw missing;

@@ -26,8 +26,9 @@ final class Stage {
         fed.add(captures.get(i));
       }
       int mirrors = (half + (cluster.exactlyOnce ? 1 : 0)) % 2;
-      sinks.add(new Sink(cluster, stack.targets.get(mirrors), false, fed));
-      sinks.add(new Sink(cluster, stack.targets.get(1 - mirrors), true, fed));
+      sinks.add(new Sink(cluster, stack.targets.get(mirrors % stack.targets.size()), false, fed));
+      sinks.add(
+          new Sink(cluster, stack.targets.get((1 - mirrors) % stack.targets.size()), true, fed));
     }
   }
 

@@ -1,8 +1,7 @@
-package io.rowtide.converter;
+package io.rowtide.core.envelope;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
@@ -12,19 +11,19 @@ import org.jspecify.annotations.Nullable;
  * level above it, and a subclass that skipped the check would not equal a plain struct. So values
  * go straight into the struct's private array, and through {@code put} on a worker that has none.
  */
-final class Structs {
+public final class Structs {
   private static final @Nullable VarHandle VALUES = findValues();
 
   private Structs() {}
 
-  /** The values are in field order, and each is valid for its field. */
-  static Struct ofValid(Schema schema, @Nullable Object[] values) {
+  /** The values are in field order, and each is valid for its field. Further fields are null. */
+  public static Struct ofValid(Schema schema, @Nullable Object... values) {
     Struct struct = new Struct(schema);
     if (VALUES != null) {
       System.arraycopy(values, 0, (Object[]) VALUES.get(struct), 0, values.length);
     } else {
-      for (Field field : schema.fields()) {
-        struct.put(field, values[field.index()]);
+      for (int i = 0; i < values.length; i++) {
+        struct.put(schema.fields().get(i), values[i]);
       }
     }
     return struct;
