@@ -49,7 +49,7 @@ final class Feed {
         && partition.topic().equals(record.originalTopic());
   }
 
-  void add(SinkRecord record, long nowMs) {
+  void add(SinkRecord record) {
     if (!decoder.wants(record)) {
       return;
     }
@@ -58,7 +58,7 @@ final class Feed {
       unreadable++;
       firstUnreadable = Math.min(firstUnreadable, record.originalKafkaOffset());
     } else {
-      laneOf(event.change().shape().table(), record.topic()).add(event, nowMs);
+      laneOf(event.change().shape().table(), record.topic()).add(event);
     }
     if (unreadable > 0 && current != null) {
       current.flag(unreadable, firstUnreadable);

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.RetriableException;
@@ -36,8 +37,12 @@ final class Pipeline implements AutoCloseable {
   private final Target target;
   private final long budget;
   private final Pace pace = new Pace();
+  private final Background writer = new Background();
   private final Map<TopicPartition, Feed> feeds = new LinkedHashMap<>();
   private final List<String> failures = new ArrayList<>();
+
+  /** As of the last flush. Only the task's thread may ask the consumer. */
+  private Set<TopicPartition> assignment = Set.of();
 
   Pipeline(Settings settings, Engine engine, SinkTaskContext context) {
     this.settings = settings;
@@ -50,17 +55,28 @@ final class Pipeline implements AutoCloseable {
   /** Takes all of the records or none. Connect also calls it with none, when a poll times out. */
   void put(Collection<SinkRecord> records) {
     long nowMs = System.currentTimeMillis();
-    if (target.isDown() && isFull()) {
+    if (!writer.isStarted() && target.isDown() && holds(budget)) {
       flush();
       failIfBlocked();
-      if (isFull()) {
+      if (holds(budget)) {
         context.timeout(Math.max(1, target.delayMs()));
         throw new RetriableException("The target is unavailable, and the buffer is full.");
       }
     }
-    boolean behind = Pace.isBehind(records.size(), nowMs - accept(records, nowMs));
-    boolean gathering = pace.gathers(behind && !isFull(), nowMs);
-    if (!gathering) {
+    boolean behind = Pace.isBehind(records.size(), nowMs - accept(records));
+    if (behind && writer.isRunning() && arrivedBytes() < budget / 2) {
+      context.timeout(Pace.LINGER_MS);
+      return;
+    }
+    takeOver();
+    writer.throwAnyFailure();
+    boolean gathering = pace.gathers(behind && !holds(budget / 2), nowMs);
+    if (!gathering && behind && isUntroubled()) {
+      // The target works on this half of the buffer while the other half fills.
+      writer.start(flushing());
+      context.timeout(Pace.LINGER_MS);
+      return;
+    } else if (!gathering) {
       flush();
     }
     boolean gapIsOpen = !target.isDown() && checkGaps(nowMs, behind);
@@ -79,6 +95,7 @@ final class Pipeline implements AutoCloseable {
 
   /** What has been read, held back to the first record that is not in a mirror. */
   Map<TopicPartition, OffsetAndMetadata> committable(Map<TopicPartition, OffsetAndMetadata> read) {
+    takeOver();
     Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(read);
     feeds.forEach(
         (partition, feed) ->
@@ -91,16 +108,18 @@ final class Pipeline implements AutoCloseable {
 
   /** Forgets partitions. Their next owner reads again whatever was not committed. */
   void release(Collection<TopicPartition> partitions) {
+    takeOver();
     partitions.forEach(feeds::remove);
   }
 
   @Override
   public void close() {
+    writer.await();
     target.close();
   }
 
   /** Returns the newest record's timestamp. */
-  private long accept(Collection<SinkRecord> records, long nowMs) {
+  private long accept(Collection<SinkRecord> records) {
     long newestMs = 0;
     Feed feed = null;
     for (SinkRecord record : records) {
@@ -110,7 +129,7 @@ final class Pipeline implements AutoCloseable {
                 new TopicPartition(record.originalTopic(), record.originalKafkaPartition()),
                 this::feed);
       }
-      feed.add(record, nowMs);
+      feed.add(record);
       Long sentMs = record.timestamp();
       newestMs = sentMs == null ? newestMs : Math.max(newestMs, sentMs);
     }
@@ -123,19 +142,47 @@ final class Pipeline implements AutoCloseable {
   }
 
   private boolean hasSiblings(TopicPartition partition) {
-    return context.assignment().stream()
+    return assignment.stream()
         .anyMatch(other -> other.topic().equals(partition.topic()) && other.partition() > 0);
   }
 
-  private boolean isFull() {
-    return appliers().stream().mapToLong(applier -> applier.lane().bytes()).sum() >= budget;
+  /** Waits for the writer, and then gives the lanes what has arrived meanwhile. */
+  private void takeOver() {
+    writer.await();
+    long nowMs = System.currentTimeMillis();
+    appliers().forEach(applier -> applier.lane().receive(nowMs));
+  }
+
+  private long arrivedBytes() {
+    return appliers().stream().mapToLong(applier -> applier.lane().arrivedBytes()).sum();
+  }
+
+  private boolean holds(long bytes) {
+    return appliers().stream().mapToLong(applier -> applier.lane().bytes()).sum() >= bytes;
+  }
+
+  /** Outages, gaps, blocks and dead letters are all handled on the task's thread. */
+  private boolean isUntroubled() {
+    return !target.isDown()
+        && failures.isEmpty()
+        && !deadLetters.isEnabled()
+        && appliers().stream().noneMatch(applier -> applier.lane().hasGap());
   }
 
   private void flush() {
+    flushing().run();
+  }
+
+  private Runnable flushing() {
+    assignment = Set.copyOf(context.assignment());
+    List<Applier> appliers = appliers();
+    return () -> drain(appliers);
+  }
+
+  private void drain(List<Applier> appliers) {
     if (target.delayMs() > 0) {
       return;
     }
-    List<Applier> appliers = appliers();
     for (Applier applier : appliers) {
       try {
         if (applier.lane().hasWork() && !target.drain(applier)) {

@@ -13,7 +13,9 @@ import io.rowtide.sink.decode.Source;
 import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.ledger.Status;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,6 +34,8 @@ public final class Lane {
   private final Settings settings;
   private final boolean gapsAllowed;
   private final Deque<Event> waiting = new ArrayDeque<>();
+  private final List<Event> arrived = new ArrayList<>();
+  private long arrivedBytes;
   private long bytes;
   private int unreadable;
   private long firstUnreadable = SETTLED;
@@ -48,15 +52,28 @@ public final class Lane {
     return source;
   }
 
-  public void add(Event event, long nowMs) {
-    if (stoppedAt != SETTLED) {
-      return;
+  /** This alone may be called while another thread drains the lane. */
+  public void add(Event event) {
+    arrived.add(event);
+    arrivedBytes += event.bytes();
+  }
+
+  public long arrivedBytes() {
+    return arrivedBytes;
+  }
+
+  /** Lets the events that were added wait their turn. Until then nothing else counts them. */
+  public void receive(long nowMs) {
+    if (stoppedAt == SETTLED) {
+      waiting.addAll(arrived);
+      bytes += arrivedBytes;
+      OpenGap open = gap;
+      if (open != null) {
+        arrived.forEach(event -> open.watch().arrived(event.timestampMs(), nowMs));
+      }
     }
-    waiting.add(event);
-    bytes += event.bytes();
-    if (gap != null) {
-      gap.watch().arrived(event.timestampMs(), nowMs);
-    }
+    arrived.clear();
+    arrivedBytes = 0;
   }
 
   /** Flags the table for records that went to the dead-letter queue without becoming events. */
