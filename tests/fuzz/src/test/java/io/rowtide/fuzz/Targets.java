@@ -62,11 +62,19 @@ public final class Targets {
   }
 
   static void run(Target target, byte[] input) throws Exception {
-    long before = THREADS.getCurrentThreadAllocatedBytes();
-    target.accept(input);
-    long allocated = THREADS.getCurrentThreadAllocatedBytes() - before;
+    long allocated = allocatedBy(target, input);
+    if (allocated > MOST_ALLOCATED_BYTES) {
+      // The first time can include loading and instrumenting classes.
+      allocated = allocatedBy(target, input);
+    }
     if (allocated > MOST_ALLOCATED_BYTES) {
       throw new AssertionError(input.length + " bytes of input allocated " + allocated);
     }
+  }
+
+  private static long allocatedBy(Target target, byte[] input) throws Exception {
+    long before = THREADS.getCurrentThreadAllocatedBytes();
+    target.accept(input);
+    return THREADS.getCurrentThreadAllocatedBytes() - before;
   }
 }
