@@ -81,7 +81,10 @@ final class Layout {
 
   private static @Nullable Field find(Schema struct, String name, Type type) {
     Field field = struct.field(name);
-    if (field != null && field.schema().type() != type) {
+    // A converter gives Connect's own logical types as other classes than their plain types'.
+    if (field != null
+        && (field.schema().type() != type
+            || String.valueOf(field.schema().name()).startsWith(Schema.class.getPackageName()))) {
       throw notAnEvent(name);
     }
     return field;

@@ -80,7 +80,12 @@ public final class RulesTarget implements Target {
       return;
     }
     try {
-      Cells.check(new RecordReader().read(transform.apply(insert(cell))));
+      SourceRecord result = transform.apply(insert(cell));
+      if (result != null) {
+        Cells.check(new RecordReader().read(result));
+      } else {
+        assertThat(transform).isInstanceOf(FilterRows.class);
+      }
     } catch (Stop stop) {
       assertThat(stop).hasMessageNotContaining("Reading it raised");
     }

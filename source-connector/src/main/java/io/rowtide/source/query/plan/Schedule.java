@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,9 @@ public record Schedule(boolean isInterval, @Nullable ExecutionTime cron) {
 
   private static final int LONGEST = 500;
 
+  /** The library takes these, and throws when it comes to a shorter month. */
+  private static final Pattern LATE_WEEKDAY = Pattern.compile("(?i)(29|3[01])W");
+
   public static Schedule parse(String text) {
     if (text.equalsIgnoreCase("interval") || text.equalsIgnoreCase("manual")) {
       return new Schedule(text.equalsIgnoreCase("interval"), null);
@@ -29,6 +33,10 @@ public record Schedule(boolean isInterval, @Nullable ExecutionTime cron) {
         "Write interval, manual, or a cron expression: minute, hour, day, month and weekday, such as 30 2 * * *. A sixth field, for seconds, goes first.";
     if (text.length() > LONGEST) {
       throw new IllegalArgumentException("It is over %s characters. %s".formatted(LONGEST, advice));
+    }
+    if (LATE_WEEKDAY.matcher(text).find()) {
+      throw new IllegalArgumentException(
+          "Some months have no day after the 28th to find the nearest weekday of. For a month's last weekday, write LW.");
     }
     String[] fields = text.split("\\s+", -1);
     CronType type = fields.length == 5 ? CronType.UNIX : CronType.SPRING53;

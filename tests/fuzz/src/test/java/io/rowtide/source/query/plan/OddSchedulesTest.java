@@ -6,6 +6,11 @@ import org.junit.jupiter.api.Test;
 
 class OddSchedulesTest {
   @Test
+  void theWeekdayNearestADayThatSomeMonthsLackIsRefused() {
+    assertThatThrownBy(() -> Schedule.parse("0 0 11 30W * ?")).hasMessageContaining("write LW");
+  }
+
+  @Test
   void aWeekdayWithNoNumberAfterItsSignIsRefusedWithAdvice() {
     assertThatThrownBy(() -> Schedule.parse("0 0 0 ? * FRI#"))
         .isInstanceOf(IllegalArgumentException.class)
