@@ -20,15 +20,15 @@ final class Stage {
         captures.add(new Capture(cluster, source, method));
       }
     }
-    for (int half = 0; half < 2; half++) {
+    int targets = stack.targets.size();
+    for (int share = 0; share < targets; share++) {
       List<Capture> fed = new ArrayList<>();
-      for (int i = half; i < captures.size(); i += 2) {
+      for (int i = share; i < captures.size(); i += targets) {
         fed.add(captures.get(i));
       }
-      int mirrors = (half + (cluster.exactlyOnce ? 1 : 0)) % 2;
-      sinks.add(new Sink(cluster, stack.targets.get(mirrors % stack.targets.size()), false, fed));
-      sinks.add(
-          new Sink(cluster, stack.targets.get((1 - mirrors) % stack.targets.size()), true, fed));
+      int mirrors = (share + (cluster.exactlyOnce ? 1 : 0)) % targets;
+      sinks.add(new Sink(cluster, stack.targets.get(mirrors), false, fed));
+      sinks.add(new Sink(cluster, stack.targets.get((mirrors + 1) % targets), true, fed));
     }
   }
 

@@ -9,6 +9,7 @@ import io.rowtide.core.change.Op;
 import io.rowtide.source.log.LogSource;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.tests.sqlserver.standin.StandIn;
+import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -382,6 +383,15 @@ class ChangeTablesTest {
         .doesNotContain("secret");
     server.commit("UPDATE dbo.t SET note = 'whole'");
     rig.set("snapshot.version", 2).start().awaitMirrored("t");
+  }
+
+  @Test
+  void aChangeTableThatCannotBeReadIsAnErrorAndNotAWait() throws Exception {
+    createTable("t", 1);
+    rig.start().awaitMirrored("t");
+    server.unlogged("ALTER TABLE cdc.t_v1_CT DROP COLUMN [__$seqval]");
+    server.job().noteIdleness();
+    assertThatThrownBy(() -> rig.until(() -> false)).isInstanceOf(SQLException.class);
   }
 
   @Test

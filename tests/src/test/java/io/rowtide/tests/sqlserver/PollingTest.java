@@ -8,6 +8,7 @@ import io.rowtide.tests.sqlserver.standin.StandIn;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,6 +107,48 @@ class PollingTest {
     assertThatThrownBy(rig::validate).hasFieldOrPropertyWithValue("errorCode", 1222);
     server.failDescriptions(4413);
     assertThat(rig.validate()).contains("dbo.v");
+  }
+
+  @Test
+  void aRangeOfATableWithNoKeyIsReadAtOnceAndEndsWhereItsCellsDo() throws Exception {
+    server.createTable("dbo", "t", "n | int", "at | datetime");
+    server.commit(
+        "INSERT INTO dbo.t VALUES (1, '2024-01-01 10:00:00.003'), (2, '2024-01-01 10:00:00.007'), (3, '2024-01-01 10:00:00.010')");
+    rig =
+        Rig.query(server, folder)
+            .set("mode", "full_refresh")
+            .set("cursor.column", "at")
+            .set("refresh.range", "2024-01-01 10:00:00.004, 2024-01-01 10:00:00.007");
+    rig.start()
+        .until(
+            () -> rig.events().stream().anyMatch(change -> change.link().scope().range() != null));
+
+    assertThat(rig.events())
+        .filteredOn(change -> change.link().scope().range() != null)
+        .map(change -> change.row().cell(0))
+        .containsOnly(2);
+  }
+
+  @Test
+  void everyRemedyIsTSql() throws Exception {
+    server.createTable("s]'", "nullable?", "k]' | varchar(9)", "at | date");
+    server.createTable("s]'", "large--", "k]' | int KEY", "at | date");
+    server.createTable("s]'", "masked", "k]' | int KEY", "at | date MASKED");
+    server.unlogged("UPDATE sys.partitions SET rows = 1000000");
+    server.deny("DATABASE UNMASK", "OBJECT UNMASK");
+    rig = Rig.query(server, folder).set("cursor.column", "at").set("key.columns", "k]'");
+    String problems = rig.validate();
+    server.deny("OBJECT SELECT");
+    problems += rig.validate();
+
+    assertThat(
+            Pattern.compile("Run: ([^;]*;)")
+                .matcher(problems)
+                .results()
+                .map(found -> found.group(1)))
+        .allSatisfy(TSql::assertParses)
+        .map(sql -> sql.split(" ", 3)[1])
+        .contains("TABLE", "INDEX", "UNMASK", "SELECT");
   }
 
   @Test

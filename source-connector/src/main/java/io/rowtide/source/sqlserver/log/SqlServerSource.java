@@ -55,6 +55,7 @@ final class SqlServerSource implements LogSource, ControlledSource {
   private Lsn captured = Lsn.ZERO;
   private long nextLook;
   private boolean catalogStale;
+  private boolean missedAnObject;
 
   SqlServerSource(Sessions sessions) throws SQLException {
     this.sessions = sessions;
@@ -134,12 +135,17 @@ final class SqlServerSource implements LogSource, ControlledSource {
       return false;
     }
     try {
-      return (!windows.place().isBetweenWindows() || openWindow()) && windows.step(listener);
+      boolean more =
+          (!windows.place().isBetweenWindows() || openWindow()) && windows.step(listener);
+      missedAnObject = false;
+      return more;
     } catch (Unavailable unavailable) {
       catalogStale = unavailable.isChanged();
     } catch (SQLException failure) {
+      // What a fresh look at the catalog did not explain is an error.
+      catalogStale = Catalogs.isChanged(failure) && !missedAnObject;
+      missedAnObject |= catalogStale;
       // The job keeps its rows locked for as long as it copies a large transaction.
-      catalogStale = Catalogs.isChanged(failure);
       if (!catalogStale && !Catalogs.isLocked(failure)) {
         throw failure;
       }
