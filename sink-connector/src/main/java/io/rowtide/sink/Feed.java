@@ -8,6 +8,7 @@ import io.rowtide.sink.decode.DeadLetters;
 import io.rowtide.sink.decode.Decoder;
 import io.rowtide.sink.decode.Event;
 import io.rowtide.sink.decode.Source;
+import io.rowtide.sink.metrics.PartitionMeter;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -18,14 +19,16 @@ import org.apache.kafka.connect.sink.SinkTaskContext;
 import org.jspecify.annotations.Nullable;
 
 /** One partition's records, sorted into a lane for each table. There is nearly always just one. */
-final class Feed {
+final class Feed implements AutoCloseable {
   private final TopicPartition partition;
   private final Settings settings;
   private final DeadLetters deadLetters;
   private final BooleanSupplier severalPartitions;
   private final Decoder decoder;
+  private final PartitionMeter meter;
   private final Map<TableId, Applier> appliers = new LinkedHashMap<>();
   private @Nullable Lane current;
+  private boolean fed;
 
   // A record that cannot be read names no table. It flags that of its neighbours, once there is
   // one.
@@ -42,6 +45,7 @@ final class Feed {
     this.deadLetters = deadLetters;
     this.severalPartitions = severalPartitions;
     decoder = new Decoder(settings, deadLetters);
+    meter = new PartitionMeter(settings, partition);
   }
 
   boolean carries(SinkRecord record) {
@@ -50,6 +54,7 @@ final class Feed {
   }
 
   void add(SinkRecord record) {
+    fed = true;
     if (!decoder.wants(record)) {
       return;
     }
@@ -82,6 +87,25 @@ final class Feed {
         .reduce(Math.min(firstUnreadable, decoder.firstDeferred()), Math::min);
   }
 
+  /** Shows what waits. A task that is behind has more of whatever it was last given. */
+  void measure(boolean behind, boolean targetIsDown, boolean full) {
+    PartitionMeter.Waiting oldest = null;
+    for (Applier applier : appliers.values()) {
+      PartitionMeter.Waiting first = applier.lane().oldest();
+      oldest =
+          oldest == null || (first != null && first.sourceMs() < oldest.sourceMs())
+              ? first
+              : oldest;
+    }
+    fed &= behind;
+    meter.waits(oldest, fed || full, targetIsDown);
+  }
+
+  @Override
+  public void close() {
+    meter.close();
+  }
+
   private Lane laneOf(TableId table, String routedTopic) {
     if (current == null || !current.source().table().equals(table)) {
       current = appliers.computeIfAbsent(table, unused -> applier(table, routedTopic)).lane();
@@ -91,6 +115,6 @@ final class Feed {
 
   private Applier applier(TableId table, String routedTopic) {
     Source source = new Source(table, partition.topic(), partition.partition(), routedTopic);
-    return new Applier(new Lane(source, settings), settings, deadLetters, severalPartitions);
+    return new Applier(new Lane(source, settings, meter), settings, deadLetters, severalPartitions);
   }
 }

@@ -31,6 +31,11 @@ public final class JdbcSinkTask extends SinkTask {
   }
 
   @Override
+  public void open(Collection<TopicPartition> partitions) {
+    started().open(partitions);
+  }
+
+  @Override
   public void put(Collection<SinkRecord> records) {
     started().put(records);
   }

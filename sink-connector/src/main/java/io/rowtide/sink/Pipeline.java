@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -52,6 +53,11 @@ final class Pipeline implements AutoCloseable {
     budget = settings.get(BUFFER_BYTES);
   }
 
+  /** Makes the partitions' feeds now, so that an idle table has its metrics too. */
+  void open(Collection<TopicPartition> partitions) {
+    partitions.forEach(partition -> feeds.computeIfAbsent(partition, this::feed));
+  }
+
   /** Takes all of the records or none. Connect also calls it with none, when a poll times out. */
   void put(Collection<SinkRecord> records) {
     long nowMs = System.currentTimeMillis();
@@ -59,6 +65,7 @@ final class Pipeline implements AutoCloseable {
       flush();
       failIfBlocked();
       if (holds(budget)) {
+        feeds.values().forEach(feed -> feed.measure(true, true, true));
         context.timeout(Math.max(1, target.delayMs()));
         throw new RetriableException("The target is unavailable, and the buffer is full.");
       }
@@ -70,6 +77,7 @@ final class Pipeline implements AutoCloseable {
     }
     takeOver();
     writer.throwAnyFailure();
+    measure(behind);
     boolean gathering = pace.gathers(behind && !holds(budget / 2), nowMs);
     if (!gathering && behind && isUntroubled()) {
       // The target works on this half of the buffer while the other half fills.
@@ -80,6 +88,7 @@ final class Pipeline implements AutoCloseable {
       flush();
     }
     boolean gapIsOpen = !target.isDown() && checkGaps(nowMs, behind);
+    measure(behind);
     failIfBlocked();
     long idleMs = gathering ? 0 : target.releaseIfIdle();
     if (gathering) {
@@ -109,11 +118,12 @@ final class Pipeline implements AutoCloseable {
   /** Forgets partitions. Their next owner reads again whatever was not committed. */
   void release(Collection<TopicPartition> partitions) {
     takeOver();
-    partitions.forEach(feeds::remove);
+    partitions.stream().map(feeds::remove).filter(Objects::nonNull).forEach(Feed::close);
   }
 
   @Override
   public void close() {
+    feeds.values().forEach(Feed::close);
     writer.await();
     target.close();
   }
@@ -151,6 +161,10 @@ final class Pipeline implements AutoCloseable {
     writer.await();
     long nowMs = System.currentTimeMillis();
     appliers().forEach(applier -> applier.lane().receive(nowMs));
+  }
+
+  private void measure(boolean behind) {
+    feeds.values().forEach(feed -> feed.measure(behind, target.isDown(), false));
   }
 
   private long arrivedBytes() {

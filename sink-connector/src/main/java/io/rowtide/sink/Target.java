@@ -44,6 +44,7 @@ final class Target implements AutoCloseable {
       applier.drain(session);
       return true;
     } catch (SQLException failure) {
+      applier.lane().meter().failed();
       // Even a live connection is given up: one to a read-only server stays read-only.
       close();
       Duration delay =

@@ -113,7 +113,7 @@ record Method<S extends Source>(List<Setting<?>> own, Starter<S> starter, List<E
     Problems problems = new Problems();
     Optional<Engine<S>> engine = engine(settings, problems);
     problems.throwIfAny();
-    Outbox outbox = new Outbox(settings.get(SourceSettings.BUFFER_BYTES) / 4);
+    Outbox outbox = new Outbox(settings, settings.get(SourceSettings.BUFFER_BYTES) / 4);
     return new CaptureThread<>(
         settings, engine.orElseThrow(), starter.start(settings, stored, outbox), outbox);
   }

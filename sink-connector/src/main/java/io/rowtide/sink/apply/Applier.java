@@ -124,7 +124,9 @@ public final class Applier {
     if (mirror == null || !mirror.isSeenThrough(session)) {
       mirror = null;
       surveyedAfresh = true;
-      mirror = new Mirror(session, lane.source(), settings, severalPartitions.getAsBoolean());
+      mirror =
+          new Mirror(
+              session, lane.source(), settings, severalPartitions.getAsBoolean(), lane.meter());
     }
     return mirror;
   }

@@ -6,6 +6,7 @@ import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Ledger;
 import io.rowtide.sink.ledger.Outdated;
+import io.rowtide.sink.metrics.PartitionMeter;
 import java.sql.SQLException;
 import java.util.List;
 import org.slf4j.Logger;
@@ -21,9 +22,11 @@ final class Claim {
   private final Session session;
   private final Survey survey;
   private final Ledger ledger;
+  private final PartitionMeter meter;
   private Entry entry;
 
-  Claim(Session session, Survey survey, int partition) {
+  Claim(Session session, Survey survey, int partition, PartitionMeter meter) {
+    this.meter = meter;
     this.session = session;
     this.survey = survey;
     ledger = new Ledger(session, survey.id());
@@ -39,6 +42,7 @@ final class Claim {
     ledger.compareAndSet(entry, next, counts, survey.fingerprint());
     session.connection().commit();
     entry = next;
+    meter.committed(next.status(), counts);
   }
 
   /** Hooks come last, so that they see the new entry, and may change the mirror's definition. */
@@ -59,6 +63,7 @@ final class Claim {
     }
     session.connection().commit();
     entry = last;
+    meter.committed(last.status(), counts);
   }
 
   /** Runs DDL, which commits by itself as some engines demand. */

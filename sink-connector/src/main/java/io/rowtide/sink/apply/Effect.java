@@ -10,7 +10,6 @@ import io.rowtide.sink.admit.Batch;
 import io.rowtide.sink.admit.Batch.Admitted;
 import io.rowtide.sink.collapse.Edit;
 import io.rowtide.sink.collapse.Stamp;
-import io.rowtide.sink.decode.Event;
 import io.rowtide.sink.ledger.Contents;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.settings.WriteMode;
@@ -67,7 +66,9 @@ record Effect(
       Change change = admitted.event().change();
       stamp =
           new Stamp(
-              admitted.seq(), Math.max(stamp.timeMs(), timeOf(admitted.event())), stamp.syncedAt());
+              admitted.seq(),
+              Math.max(stamp.timeMs(), admitted.event().sourceTimeMs()),
+              stamp.syncedAt());
       if (admitted.event().offset() == attempt.deadLetter()) {
         flagged++;
         flaggedSeq = admitted.seq();
@@ -100,11 +101,6 @@ record Effect(
             madeGood ? 0 : flaggedSeq,
             0,
             stamp.timeMs()));
-  }
-
-  private static long timeOf(Event event) {
-    long sourceMs = event.change().sourceTimeMs();
-    return sourceMs > 0 ? sourceMs : event.timestampMs();
   }
 
   /** Only a chain tells a logged change from its replay. */

@@ -12,6 +12,7 @@ import io.rowtide.sink.decode.Event;
 import io.rowtide.sink.decode.Source;
 import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.ledger.Status;
+import io.rowtide.sink.metrics.PartitionMeter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -32,6 +33,7 @@ public final class Lane {
 
   private final Source source;
   private final Settings settings;
+  private final PartitionMeter meter;
   private final boolean gapsAllowed;
   private final Deque<Event> waiting = new ArrayDeque<>();
   private final List<Event> arrived = new ArrayList<>();
@@ -42,7 +44,11 @@ public final class Lane {
   private @Nullable OpenGap gap;
   private long stoppedAt = SETTLED;
 
-  public Lane(Source source, Settings settings) {
+  /** The oldest event that a gap or a block has left out. */
+  private PartitionMeter.@Nullable Waiting leftOut;
+
+  public Lane(Source source, Settings settings, PartitionMeter meter) {
+    this.meter = meter;
     this.source = source;
     this.settings = settings;
     gapsAllowed = settings.get(GAPS_ALLOWED, source.table());
@@ -50,6 +56,18 @@ public final class Lane {
 
   public Source source() {
     return source;
+  }
+
+  public PartitionMeter meter() {
+    return meter;
+  }
+
+  /** The oldest event that is not in the mirror, if there is one. */
+  public PartitionMeter.@Nullable Waiting oldest() {
+    Event first = waiting.peek();
+    return leftOut != null || first == null
+        ? leftOut
+        : new PartitionMeter.Waiting(first.sourceTimeMs(), first.timestampMs());
   }
 
   /** This alone may be called while another thread drains the lane. */
@@ -119,6 +137,8 @@ public final class Lane {
   /** Takes no more events. A restarted task reads them again. */
   public void stop() {
     stoppedAt = firstUnsettled();
+    leftOut = oldest();
+    meter.blocked();
     waiting.clear();
     bytes = 0;
     gap = null;
@@ -144,6 +164,7 @@ public final class Lane {
 
   /** Lets go of a batch whose outcome is committed. */
   void settle(Batch batch) {
+    leftOut = batch.hole() == null ? null : oldest();
     for (int i = 0; i < batch.size(); i++) {
       bytes -= waiting.remove().bytes();
     }

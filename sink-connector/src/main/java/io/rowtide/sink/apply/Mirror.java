@@ -13,6 +13,7 @@ import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Outdated;
 import io.rowtide.sink.ledger.Status;
+import io.rowtide.sink.metrics.PartitionMeter;
 import io.rowtide.sink.write.Removal;
 import io.rowtide.sink.write.RowWriter;
 import java.sql.SQLException;
@@ -33,11 +34,16 @@ final class Mirror {
   private boolean empty;
   private @Nullable Fitted fitted;
 
-  Mirror(Session session, Source source, Settings settings, boolean severalPartitions)
+  Mirror(
+      Session session,
+      Source source,
+      Settings settings,
+      boolean severalPartitions,
+      PartitionMeter meter)
       throws SQLException, Outdated {
     this.session = session;
     survey = Survey.take(session, source, settings);
-    claim = new Claim(session, survey, source.partition());
+    claim = new Claim(session, survey, source.partition(), meter);
     partitions = new Partitions(source, survey, severalPartitions);
     fitting = new Fitting(session, source, settings, survey, claim);
     refresh = new Refresh(session, survey.id(), claim);

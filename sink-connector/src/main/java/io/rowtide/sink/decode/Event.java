@@ -12,6 +12,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Event(Change change, long offset, long timestampMs, @Nullable SinkRecord original) {
 
+  /** When the source committed it, or failing that, when it was sent. */
+  public long sourceTimeMs() {
+    return change.sourceTimeMs() > 0 ? change.sourceTimeMs() : timestampMs;
+  }
+
   /** A record holds its row again as structs and as Kafka's bytes, which may include the schema. */
   public long bytes() {
     return original == null ? change.bytes() : 4096 + 3 * change.bytes();

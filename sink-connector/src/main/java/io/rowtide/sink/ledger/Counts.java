@@ -3,4 +3,13 @@ package io.rowtide.sink.ledger;
 /** Events to add to a mirror's counts. A snapshot's rows count as inserted. */
 public record Counts(long inserted, long updated, long deleted, long duplicates, long flagged) {
   public static final Counts NONE = new Counts(0, 0, 0, 0, 0);
+
+  public Counts plus(Counts more) {
+    return new Counts(
+        inserted + more.inserted,
+        updated + more.updated,
+        deleted + more.deleted,
+        duplicates + more.duplicates,
+        flagged + more.flagged);
+  }
 }

@@ -5,6 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A mirror's state, for people and monitors. The sink decides nothing by it. */
 public record Status(String state, @Nullable String reason) {
+  public static final String BLOCKED = "blocked";
+
   static final Status WAITING = new Status("waiting", null);
 
   public static Status gap(String reason) {
@@ -12,7 +14,7 @@ public record Status(String state, @Nullable String reason) {
   }
 
   public static Status blocked(String reason) {
-    return new Status("blocked", reason);
+    return new Status(BLOCKED, reason);
   }
 
   /** The status of a mirror that is taking changes. */

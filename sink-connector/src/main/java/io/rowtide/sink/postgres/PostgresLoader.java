@@ -10,6 +10,7 @@ import io.rowtide.sink.stage.Loader;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
@@ -31,6 +32,7 @@ final class PostgresLoader implements Loader {
   private final StagingTables staging;
   private final TableId mirror;
   private final RowText text;
+  private final Optional<RowBinary> binary;
   private final String appendTo;
   private final String definitions;
   private final String fromArrays;
@@ -46,6 +48,7 @@ final class PostgresLoader implements Loader {
     this.staging = staging;
     this.mirror = mirror;
     this.text = text;
+    binary = RowBinary.of(fields);
     String names = sql.quote(fields.stream().map(Field::name).toList());
     StringJoiner columns = new StringJoiner(", ");
     StringJoiner casts = new StringJoiner(", ");
@@ -78,26 +81,64 @@ final class PostgresLoader implements Loader {
   }
 
   private void copy(String table, List<Row> rows) throws SQLException {
-    CopyIn copy =
-        connection.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + table + " FROM STDIN");
-    TextBuffer out = new TextBuffer(CHUNK_BYTES * 2);
+    int copied = binary.isPresent() ? copyBinary(table, rows, binary.get()) : 0;
+    if (copied < rows.size()) {
+      copyText(table, rows.subList(copied, rows.size()));
+    }
+  }
+
+  /** Returns how many rows came before the first that has to go as text. */
+  private int copyBinary(String table, List<Row> rows, RowBinary format) throws SQLException {
+    CopyIn copy = begin(table + " FROM STDIN (FORMAT binary)");
+    CopyBuffer out = new CopyBuffer(CHUNK_BYTES * 2);
+    RowBinary.header(out);
+    int copied = 0;
+    try {
+      for (; copied < rows.size() && format.row(rows.get(copied), out); copied++) {
+        sendIfFull(out, copy);
+      }
+    } catch (RuntimeException failure) {
+      throw cancel(copy, failure);
+    }
+    RowBinary.trailer(out);
+    send(out, copy);
+    copy.endCopy();
+    return copied;
+  }
+
+  private void copyText(String table, List<Row> rows) throws SQLException {
+    CopyIn copy = begin(table + " FROM STDIN");
+    CopyBuffer out = new CopyBuffer(CHUNK_BYTES * 2);
     try {
       for (Row row : rows) {
         text.line(row, out);
-        if (out.size() >= CHUNK_BYTES) {
-          send(out, copy);
-        }
+        sendIfFull(out, copy);
       }
     } catch (RuntimeException failure) {
-      // The connection takes no other command until the COPY has ended.
-      copy.cancelCopy();
-      throw failure;
+      throw cancel(copy, failure);
     }
     send(out, copy);
     copy.endCopy();
   }
 
-  private static void send(TextBuffer out, CopyIn copy) throws SQLException {
+  private CopyIn begin(String statement) throws SQLException {
+    return connection.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + statement);
+  }
+
+  /** The connection takes no other command until the COPY has ended. */
+  private static RuntimeException cancel(CopyIn copy, RuntimeException failure)
+      throws SQLException {
+    copy.cancelCopy();
+    return failure;
+  }
+
+  private static void sendIfFull(CopyBuffer out, CopyIn copy) throws SQLException {
+    if (out.size() >= CHUNK_BYTES) {
+      send(out, copy);
+    }
+  }
+
+  private static void send(CopyBuffer out, CopyIn copy) throws SQLException {
     copy.writeToCopy(out.bytes(), 0, out.size());
     out.clear();
   }

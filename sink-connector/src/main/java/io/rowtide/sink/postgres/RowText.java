@@ -7,7 +7,7 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.postgres.TextBuffer.Escapes;
+import io.rowtide.sink.postgres.CopyBuffer.Escapes;
 import io.rowtide.sink.stage.BadValue;
 import io.rowtide.sink.stage.Field;
 import io.rowtide.sink.stage.Unfit;
@@ -18,12 +18,13 @@ import io.rowtide.sink.type.ValueText;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows as the text that PostgreSQL's types read. Each field's encoder is picked once. */
 final class RowText {
   private interface Encoder {
-    void write(Object value, TextBuffer out);
+    void write(Object value, CopyBuffer out);
   }
 
   private final Field[] fields;
@@ -37,7 +38,7 @@ final class RowText {
   }
 
   /** One line of COPY's text format. */
-  void line(Row row, TextBuffer out) {
+  void line(Row row, CopyBuffer out) {
     for (int i = 0; i < fields.length; i++) {
       Object cell = row.cell(fields[i].cell());
       if (cell == null) {
@@ -54,7 +55,7 @@ final class RowText {
 
   /** An array of strings for each field. */
   List<Object> columns(List<Row> rows) {
-    TextBuffer out = new TextBuffer(256);
+    CopyBuffer out = new CopyBuffer(256);
     List<Object> columns = new ArrayList<>(fields.length);
     for (int i = 0; i < fields.length; i++) {
       @Nullable String[] texts = new String[rows.size()];
@@ -70,7 +71,7 @@ final class RowText {
     return columns;
   }
 
-  private void write(int index, Object cell, TextBuffer out) {
+  private void write(int index, Object cell, CopyBuffer out) {
     try {
       if (cell instanceof Literal literal) {
         literal(literal, fields[index], out);
@@ -83,7 +84,7 @@ final class RowText {
   }
 
   /** Engines agree on the words for floats, and on no others. */
-  private void literal(Literal literal, Field field, TextBuffer out) {
+  private void literal(Literal literal, Field field, CopyBuffer out) {
     ColumnType type = field.type();
     boolean floating = type.kind() == Kind.FLOAT32 || type.kind() == Kind.FLOAT64;
     if (!floating
@@ -153,7 +154,7 @@ final class RowText {
     };
   }
 
-  private void string(String text, Field field, TextBuffer out) {
+  private void string(String text, Field field, CopyBuffer out) {
     if (text.indexOf('\0') < 0) {
       out.text(text);
     } else if (field.inKey()) {

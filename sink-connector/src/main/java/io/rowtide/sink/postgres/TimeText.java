@@ -16,13 +16,13 @@ final class TimeText {
 
   private TimeText() {}
 
-  static void date(int epochDay, TextBuffer out) {
+  static void date(int epochDay, CopyBuffer out) {
     LocalDate date = LocalDate.ofEpochDay(epochDay);
     day(date, out);
     era(date.getYear(), out);
   }
 
-  static void time(long micros, TextBuffer out) {
+  static void time(long micros, CopyBuffer out) {
     if (micros < 0 || micros > MICROS_PER_DAY) {
       throw new Unfit("holds a time outside 00:00 to 24:00");
     }
@@ -36,7 +36,7 @@ final class TimeText {
     out.digits(micros % MICROS_PER_SECOND, FRACTION_DIGITS);
   }
 
-  static void timestamp(long epochMicros, TextBuffer out) {
+  static void timestamp(long epochMicros, CopyBuffer out) {
     LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(epochMicros, MICROS_PER_DAY));
     day(date, out);
     out.ascii(' ');
@@ -44,7 +44,7 @@ final class TimeText {
     era(date.getYear(), out);
   }
 
-  static void zonedTimestamp(String iso, TextBuffer out) {
+  static void zonedTimestamp(String iso, CopyBuffer out) {
     boolean oddYear = iso.startsWith("+") || iso.startsWith("-") || iso.startsWith("0000");
     Matcher parts = oddYear ? YEAR_AND_REST.matcher(iso) : null;
     if (parts == null || !parts.matches()) {
@@ -58,7 +58,7 @@ final class TimeText {
   }
 
   /** Passes ISO 8601 on, unless the server would round its seconds. */
-  static void iso(String text, TextBuffer out) {
+  static void iso(String text, CopyBuffer out) {
     int point = text.lastIndexOf('.');
     for (int i = point + 1; point >= 0 && i < text.length(); i++) {
       char digit = text.charAt(i);
@@ -71,7 +71,7 @@ final class TimeText {
     out.text(text);
   }
 
-  private static void day(LocalDate date, TextBuffer out) {
+  private static void day(LocalDate date, CopyBuffer out) {
     year(date.getYear(), out);
     out.ascii('-');
     out.digits(date.getMonthValue(), 2);
@@ -79,11 +79,11 @@ final class TimeText {
     out.digits(date.getDayOfMonth(), 2);
   }
 
-  private static void year(int year, TextBuffer out) {
+  private static void year(int year, CopyBuffer out) {
     out.digits(year > 0 ? year : 1L - year, 4);
   }
 
-  private static void era(int year, TextBuffer out) {
+  private static void era(int year, CopyBuffer out) {
     if (year <= 0) {
       out.text(" BC");
     }

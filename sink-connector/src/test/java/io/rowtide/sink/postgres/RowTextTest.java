@@ -70,7 +70,7 @@ class RowTextTest {
   }
 
   private static String copy(Field field, Object cell) {
-    TextBuffer out = new TextBuffer(1);
+    CopyBuffer out = new CopyBuffer(1);
     new RowText(List.of(field), "_").line(new Row(new Object[] {cell}), out);
     String line = out.take();
     assertThat(line).endsWith("\n");

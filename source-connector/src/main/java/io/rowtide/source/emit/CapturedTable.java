@@ -6,6 +6,8 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.EnvelopeWriter;
 import io.rowtide.core.envelope.Origin;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.metrics.SourceMeter;
+import io.rowtide.source.metrics.TableMeter;
 import io.rowtide.source.offset.TableState;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.settings.SourceSettings.Partitioning;
@@ -24,15 +26,18 @@ public final class CapturedTable {
 
   private final TableId id;
   private final TableChain chain;
+  private final SourceMeter meters;
+  private final TableMeter meter;
   private String version;
   private String fingerprint;
   private @Nullable List<String> cursor;
   private boolean suspect;
   private long scanMicros;
+  private long asOf;
   private @Nullable Shape lastShape;
   private @Nullable EnvelopeWriter writer;
 
-  public CapturedTable(TableState state, Settings settings) {
+  public CapturedTable(TableState state, Settings settings, SourceMeter meters) {
     id = state.table();
     boolean single = settings.get(SourceSettings.PARTITIONING, id) == Partitioning.SINGLE;
     topic = new Topics(settings).of(id);
@@ -42,15 +47,32 @@ public final class CapturedTable {
     version = state.version();
     fingerprint = state.fingerprint();
     cursor = state.cursor();
+    asOf = state.asOf();
+    this.meters = meters;
+    meter = meters.table(id, topic);
   }
 
   /** A table with no events yet, whose snapshot is to come. */
-  public static CapturedTable joining(TableId id, Settings settings) {
-    return new CapturedTable(new TableState(id, Position.START, 0, 0, "", "", List.of()), settings);
+  public static CapturedTable joining(TableId id, Settings settings, SourceMeter meters) {
+    return new CapturedTable(
+        new TableState(id, Position.START, 0, 0, "", "", List.of()), settings, meters);
   }
 
   public TableId id() {
     return id;
+  }
+
+  public TableMeter meter() {
+    return meter;
+  }
+
+  /**
+   * Notes that all changes from before this time are out, which holds only with no snapshot due.
+   */
+  public void caughtUpTo(long micros) {
+    if (cursor == null && !suspect) {
+      asOf = Math.max(asOf, micros);
+    }
   }
 
   public TableChain chain() {
@@ -86,7 +108,8 @@ public final class CapturedTable {
     scanMicros = micros;
   }
 
-  public void warnThatItLeft() {
+  public void leave() {
+    meters.forget(id);
     log.warn(
         "{} is no longer captured: it was dropped, renamed, refused or left out of tables. Its mirror keeps its last rows.",
         id);
@@ -105,7 +128,9 @@ public final class CapturedTable {
         chain.generation(),
         version,
         fingerprint,
-        suspect ? List.of() : cursor);
+        suspect ? List.of() : cursor,
+        asOf,
+        null);
   }
 
   /** The same writer, and so the same schemas, for as long as the shape is equal. */

@@ -25,7 +25,9 @@ import org.apache.kafka.connect.source.SourceRecord;
  * new checkpoint; the others repeat the one before, so a restart replays whole batches.
  */
 public final class Emitter {
-  private static final int RECORD_BYTES = 500;
+  /** A record is held as structs, and for part of its way as bytes that include its schema. */
+  private static final int RECORD_BYTES = 1500;
+
   private static final long TABLE_STATE_BYTES = 64;
   private static final Schema HEARTBEAT_KEY =
       SchemaBuilder.struct()
@@ -82,6 +84,7 @@ public final class Emitter {
   private EventRecord emit(CapturedTable table, Change change, Position position) {
     long now = clockMicros.getAsLong();
     Link link = table.chain().append(position, now);
+    table.meter().count(change.op(), link.generation());
     EnvelopeWriter writer = table.writer(origin, change.shape());
     Struct key = writer.key(change);
     Schema keySchema = key == null ? null : writer.keySchema();
@@ -122,7 +125,7 @@ public final class Emitter {
     checkpoint = reached;
     offset = OffsetFormat.write(reached, seal);
     ((EventRecord) batch.get(batch.size() - 1)).carry(offset);
-    outbox.add(batch, batchBytes + TABLE_STATE_BYTES * reached.tables().size());
+    outbox.add(batch, batchBytes + TABLE_STATE_BYTES * reached.tables().size(), reached);
     batch = new ArrayList<>();
     batchBytes = 0;
   }

@@ -4,6 +4,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.emit.CapturedTable;
+import io.rowtide.source.metrics.SourceMeter;
 import io.rowtide.source.offset.TableState;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.snapshot.Snapshots;
@@ -21,13 +22,16 @@ final class CapturedTables {
 
   private final Settings settings;
   private final Snapshots snapshots;
+  private final SourceMeter meter;
   private Map<TableId, CapturedTable> tables = new LinkedHashMap<>();
 
-  CapturedTables(Settings settings, Snapshots snapshots, List<TableState> stored) {
+  CapturedTables(
+      Settings settings, Snapshots snapshots, List<TableState> stored, SourceMeter meter) {
+    this.meter = meter;
     this.settings = settings;
     this.snapshots = snapshots;
     for (TableState state : stored) {
-      CapturedTable table = new CapturedTable(state, settings);
+      CapturedTable table = new CapturedTable(state, settings, meter);
       tables.put(table.id(), table);
       if (state.cursor() != null) {
         snapshots.resume(table, state.cursor());
@@ -39,7 +43,9 @@ final class CapturedTables {
     return Objects.requireNonNull(tables.get(id), "an engine reported a table it did not list");
   }
 
-  List<TableState> states() {
+  /** The states, given a time before which the stream has nothing more. */
+  List<TableState> states(long asOf) {
+    tables.values().forEach(table -> table.caughtUpTo(asOf));
     return tables.values().stream().map(CapturedTable::state).toList();
   }
 
@@ -50,7 +56,7 @@ final class CapturedTables {
       TableId id = found.shape().table();
       String version = settings.get(SourceSettings.SNAPSHOT_VERSION, id);
       CapturedTable known = former.remove(id);
-      CapturedTable table = known != null ? known : CapturedTable.joining(id, settings);
+      CapturedTable table = known != null ? known : CapturedTable.joining(id, settings, meter);
       tables.put(id, table);
 
       Optional<String> carried = Optional.empty();
@@ -68,7 +74,7 @@ final class CapturedTables {
     }
     for (CapturedTable gone : former.values()) {
       snapshots.cancel(gone);
-      gone.warnThatItLeft();
+      gone.leave();
     }
   }
 

@@ -27,6 +27,8 @@ public final class LogCapture implements Capture.Run, LogListener {
   private static final int MESSAGES_PER_STEP = 4096;
   private static final long SOON_MICROS = 200_000;
 
+  private record Checked(long micros, Point point) {}
+
   private final LogSource source;
   private final StoredOffsets stored;
   private final Outbox outbox;
@@ -39,6 +41,11 @@ public final class LogCapture implements Capture.Run, LogListener {
   private final String version;
   private final long intervalMicros;
   private final long batchBytes;
+
+  /** The time of the oldest catalog check that the stream has yet to pass, and its point. */
+  private @Nullable Checked awaited;
+
+  private long asOf;
   private long nextCheck;
   private long nextHeartbeat;
 
@@ -64,8 +71,9 @@ public final class LogCapture implements Capture.Run, LogListener {
     start = source.now();
     emitter = new Emitter(settings, source.origin(), from, source::clockMicros, outbox);
     snapshots = new Snapshots(settings, source, emitter, start);
-    tables = new CapturedTables(settings, snapshots, from.tables());
+    tables = new CapturedTables(settings, snapshots, from.tables(), outbox.meter());
     follow(catalog);
+    measure();
     if (source.hasSkipped()) {
       tables.snapshotAll("the stored offset is older than one that was stored before it");
     }
@@ -80,6 +88,7 @@ public final class LogCapture implements Capture.Run, LogListener {
     long now = source.clockMicros();
     if (now >= nextCheck || source.isCatalogStale()) {
       catalogChanged();
+      measure();
     }
     if (snapshots.settle(stored)) {
       nextHeartbeat = Math.min(nextHeartbeat, now + SOON_MICROS);
@@ -88,7 +97,14 @@ public final class LogCapture implements Capture.Run, LogListener {
       return false;
     }
     int messages = readLog();
-    if (now >= nextHeartbeat) {
+    if (awaited != null && awaited.point().isPassed()) {
+      // A task's first is told at once, for those who wait for it to catch up.
+      nextHeartbeat = asOf == 0 ? now : nextHeartbeat;
+      asOf = awaited.micros();
+      awaited = null;
+    }
+    // An idle source's heartbeat waits a moment for the latest check, or its news would be old.
+    if (now >= nextHeartbeat + (awaited == null ? 0 : Math.min(SOON_MICROS, intervalMicros))) {
       emitter.heartbeat();
       nextHeartbeat = now + intervalMicros;
     }
@@ -138,7 +154,7 @@ public final class LogCapture implements Capture.Run, LogListener {
   private Checkpoint present() {
     // A new version is leave to start afresh, and stays so until the log has proved readable.
     String answered = hasCaughtUp() ? version : sent().version();
-    return new Checkpoint(sent().lineage(), source.offset(), answered, tables.states());
+    return new Checkpoint(sent().lineage(), source.offset(), answered, tables.states(asOf));
   }
 
   /** Where to resume if this capture fails: all before it is in the outbox or beyond. */
@@ -192,6 +208,14 @@ public final class LogCapture implements Capture.Run, LogListener {
     Catalog catalog = source.checkCatalog();
     grace.judge(catalog.problems(), source.clockMicros());
     follow(catalog);
+  }
+
+  /** Follows a check of the catalog, which finds the changes that the log leaves out. */
+  private void measure() throws SQLException {
+    outbox.meter().holds(source.held());
+    if (awaited == null) {
+      awaited = new Checked(source.clockMicros(), source.present());
+    }
   }
 
   private void follow(Catalog catalog) {

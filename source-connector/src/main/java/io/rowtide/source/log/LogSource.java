@@ -1,9 +1,11 @@
 package io.rowtide.source.log;
 
 import io.rowtide.source.catalog.Catalog;
+import io.rowtide.source.metrics.Held;
 import io.rowtide.source.offset.Break;
 import io.rowtide.source.offset.LogOffset;
 import io.rowtide.source.snapshot.ChunkSource;
+import io.rowtide.source.snapshot.Point;
 import java.sql.SQLException;
 import java.util.Optional;
 
@@ -37,6 +39,15 @@ public interface LogSource extends ChunkSource {
 
   /** Reads one message of the log. Returns false, at once, if none is waiting. */
   boolean poll(LogListener listener) throws SQLException, InterruptedException;
+
+  /** A point that is passed only once the changes committed by now have been read. */
+  default Point present() throws SQLException {
+    return now();
+  }
+
+  default Held held() throws SQLException {
+    return Held.NOTHING;
+  }
 
   /** Lets the database discard its log up to an offset that Connect has stored. */
   void release(LogOffset stored);

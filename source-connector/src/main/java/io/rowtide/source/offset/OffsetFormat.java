@@ -69,7 +69,7 @@ public final class OffsetFormat {
     long bytes =
         columns.entrySet().stream()
             .mapToLong(
-                table -> 160L + table.getKey().toString().length() + 10L * table.getValue().size())
+                table -> 180L + table.getKey().toString().length() + 10L * table.getValue().size())
             .sum();
     if (bytes > MOST_BYTES) {
       problems.add(SourceSettings.TABLES, tooLarge(columns.size(), bytes));
@@ -97,7 +97,8 @@ public final class OffsetFormat {
                   table.seq(),
                   table.generation(),
                   table.version(),
-                  table.fingerprint()));
+                  table.fingerprint(),
+                  table.asOf()));
       if (table.cursor() == null) {
         words.add(WHOLE);
       } else if (seal.isNeeded() && !table.cursor().isEmpty()) {
@@ -156,12 +157,14 @@ public final class OffsetFormat {
         Long.parseLong(words.get(2)),
         words.get(3),
         words.get(4),
-        switch (words.get(5)) {
+        switch (words.get(6)) {
           case WHOLE -> null;
-          case READING -> words.subList(6, words.size());
-          case SEALED -> seal.open(words.get(6)).map(OffsetFormat::split).orElse(List.of());
+          case READING -> words.subList(7, words.size());
+          case SEALED -> seal.open(words.get(7)).map(OffsetFormat::split).orElse(List.of());
           default -> throw new IllegalArgumentException();
-        });
+        },
+        Long.parseLong(words.get(5)),
+        null);
   }
 
   private static List<Object> words(Polling state, Seal seal) {

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param version the {@code snapshot.version} that its latest snapshot answers
  * @param cursor the key, as text, after which its snapshot goes on. It is empty if the snapshot is
  *     yet to begin, and null once that is whole.
+ * @param asOf a time by the database's clock, in microseconds, before which it has no change that
+ *     the events up to {@code last} lack; zero if none is known
  */
 public record TableState(
     TableId table,
@@ -21,6 +23,7 @@ public record TableState(
     String version,
     String fingerprint,
     @Nullable List<String> cursor,
+    long asOf,
     @Nullable Polling polling) {
   public TableState(
       TableId table,
@@ -30,10 +33,10 @@ public record TableState(
       String version,
       String fingerprint,
       @Nullable List<String> cursor) {
-    this(table, last, seq, generation, version, fingerprint, cursor, null);
+    this(table, last, seq, generation, version, fingerprint, cursor, 0, null);
   }
 
   public TableState with(Polling state) {
-    return new TableState(table, last, seq, generation, version, fingerprint, cursor, state);
+    return new TableState(table, last, seq, generation, version, fingerprint, cursor, asOf, state);
   }
 }

@@ -108,7 +108,7 @@ public final class QueryCapture implements Capture<QuerySource> {
     return new State(
         place,
         file,
-        new PolledTables(file, tables),
+        new PolledTables(file, tables, outbox.meter()),
         emitter,
         epoch,
         Optional.of(place.origin()).filter(origin -> mustClaim));

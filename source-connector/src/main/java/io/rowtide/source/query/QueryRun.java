@@ -106,7 +106,7 @@ final class QueryRun implements Capture.Run {
       finishedAny = true;
       nextHeartbeat = Math.min(nextHeartbeat, now + SOON_MICROS);
     }
-    if (now >= nextHeartbeat) {
+    if (tables.takeFirstRound() || now >= nextHeartbeat) {
       emitter.heartbeat();
       send();
       nextHeartbeat = now + intervalMicros;

@@ -50,7 +50,7 @@ public final class SourceSettings {
               "Change it to anything else to snapshot again. Changed for the whole connector, it also lets a source whose log was lost start afresh.");
   public static final Setting<Long> CHUNK_ROWS =
       Setting.number("snapshot.chunk.rows", 1, 1_000_000)
-          .orElse(16_384)
+          .orElse(8192)
           .perTable()
           .doc("The most rows that one snapshot query reads. Large rows make chunks shorter.");
   public static final Setting<Duration> COMPARE_INTERVAL =

@@ -47,8 +47,9 @@ public final class CaptureThread<S extends Source> implements AutoCloseable {
   /** The next batch, or none. A failure is thrown once all that came before it has been taken. */
   public List<SourceRecord> poll() throws InterruptedException {
     Throwable thrown = failure;
-    List<SourceRecord> batch = outbox.take(thrown == null ? POLL_WAIT : Duration.ZERO);
-    if (batch.isEmpty() && thrown != null) {
+    List<SourceRecord> batch =
+        outbox.take(thrown == null || !outbox.isEmpty() ? POLL_WAIT : Duration.ZERO);
+    if (batch.isEmpty() && thrown != null && outbox.isEmpty()) {
       throw thrown instanceof ConnectException known
           ? new ConnectException(Objects.requireNonNull(known.getMessage()))
           : new ConnectException("Capture failed: " + thrown, thrown);
@@ -75,11 +76,13 @@ public final class CaptureThread<S extends Source> implements AutoCloseable {
       while (!stopping) {
         try (S source = engine.connect()) {
           connected = source;
+          outbox.meter().connected(source::clockMicros);
           if (!stopping) {
             work(capture.start(source));
           }
         } catch (SQLException outage) {
           if (!stopping) {
+            outbox.meter().failed();
             Thread.sleep(retry.after(outage, "read the source").toMillis());
           }
         }
@@ -90,6 +93,7 @@ public final class CaptureThread<S extends Source> implements AutoCloseable {
   }
 
   private void work(Capture.Run run) throws SQLException, InterruptedException {
+    outbox.meter().running();
     long healthyAt = System.nanoTime() + HEALTHY_AFTER.toNanos();
     for (int idle = 0; !stopping; ) {
       idle = run.step() ? 0 : Math.min(idle + 1, IDLE_STEPS);
@@ -104,6 +108,7 @@ public final class CaptureThread<S extends Source> implements AutoCloseable {
 
   @Override
   public void close() {
+    outbox.meter().close();
     synchronized (this) {
       stopping = true;
       thread.interrupt();

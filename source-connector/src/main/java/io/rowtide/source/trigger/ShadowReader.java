@@ -30,6 +30,8 @@ final class ShadowReader {
   private boolean unmarking = true;
   private long purgedTo;
   private long nextPoll;
+  private long drainingAt;
+  private long drainedAt;
   private boolean metChange;
 
   /** Batches are numbered from the header's, which must be past all that any task has used. */
@@ -47,6 +49,11 @@ final class ShadowReader {
   /** The shadow table's id, and the last batch that has been emitted whole. */
   Shadow.Header header() {
     return header;
+  }
+
+  /** The last time at which every change that was then in the table has since been emitted. */
+  long drainedAt() {
+    return drainedAt;
   }
 
   /** Whether the catalog has been found out of date since this was last asked. */
@@ -72,10 +79,12 @@ final class ShadowReader {
       batch = take();
     }
     if (batch == null) {
+      drainedAt = Math.max(drainedAt, drainingAt);
       return purging;
     } else if (batch.parts.isEmpty()) {
       mark(batch.done);
       batch = null;
+      drainedAt = Math.max(drainedAt, drainingAt);
     } else {
       emit(batch, byTag, listener);
     }
@@ -90,6 +99,7 @@ final class ShadowReader {
     busyUntil.values().removeIf(until -> until <= now);
     List<Shadow.Entry> entries = shadow.untaken(batchRows, busyUntil.keySet());
     nextPoll = entries.size() < batchRows ? now + intervalMicros : 0;
+    drainingAt = entries.size() < batchRows && busyUntil.isEmpty() ? now : 0;
     return entries.isEmpty() ? null : new Batch(entries);
   }
 
@@ -105,6 +115,7 @@ final class ShadowReader {
             .subList(0, readBack.emit(table, part.keys, clock.getAsLong() / 1000, listener))
             .clear();
       } catch (Unavailable unavailable) {
+        drainingAt = 0;
         metChange |= unavailable.isChanged();
         busyUntil.put(part.tag, clock.getAsLong() + (unavailable.isChanged() ? 0 : BUSY_MICROS));
         taken.parts.remove();

@@ -8,6 +8,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.log.LogListener;
 import io.rowtide.source.log.LogSource;
+import io.rowtide.source.metrics.Held;
 import io.rowtide.source.offset.Break;
 import io.rowtide.source.offset.LogOffset;
 import io.rowtide.source.offset.Whereabouts;
@@ -49,6 +50,7 @@ final class TriggerSource implements LogSource {
   private @Nullable ShadowReader reader;
   private LogOffset offset = new LogOffset("", 0, 0);
   private long storedBatch;
+  private long backlog;
 
   TriggerSource(Settings settings, Triggers triggers) {
     this.settings = settings;
@@ -90,7 +92,7 @@ final class TriggerSource implements LogSource {
     if (offset.log() != 0 && (reader == null || !reader.header().id().equals(found.id()))) {
       startAfter(offset.log());
     }
-    long backlog = latest == null ? 0 : latest.backlog();
+    backlog = latest == null ? 0 : latest.backlog();
     if (latest != null && backlog > LARGE_BACKLOG) {
       log.warn(
           "About {} changes wait in {}, which grows for as long as the connector is behind, paused or stopped.",
@@ -195,6 +197,17 @@ final class TriggerSource implements LogSource {
   @Override
   public Point now() {
     return () -> true;
+  }
+
+  @Override
+  public Point present() {
+    long micros = clockMicros();
+    return () -> reader != null && reader.drainedAt() >= micros;
+  }
+
+  @Override
+  public Held held() {
+    return new Held(0, backlog);
   }
 
   @Override

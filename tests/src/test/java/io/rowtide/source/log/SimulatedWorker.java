@@ -45,7 +45,7 @@ final class SimulatedWorker implements OffsetStorageReader {
 
   /** The real capture logic, on a simulated source. */
   final class Task {
-    private final Outbox outbox = new Outbox(Long.MAX_VALUE);
+    private final Outbox outbox;
     private final Deque<SourceRecord> unsent = new ArrayDeque<>();
     private final LogSource source;
     private final StoredOffsets offsets;
@@ -60,6 +60,7 @@ final class SimulatedWorker implements OffsetStorageReader {
                   "topic.prefix", "p",
                   "snapshot.chunk.rows", "3",
                   "snapshot.version", "v" + snapshotVersion));
+      outbox = new Outbox(settings, Long.MAX_VALUE);
       source = database.connect();
       offsets = new StoredOffsets(SimulatedWorker.this, settings);
       capture = new CaptureStarter(settings, offsets, outbox).start(source);

@@ -144,7 +144,7 @@ final class Rig<S extends Source> implements OffsetStorageReader, AutoCloseable 
   Rig<S> startOn(StandIn database) throws Exception {
     crash();
     Settings settings = settings();
-    outbox = new Outbox(Long.MAX_VALUE);
+    outbox = new Outbox(settings, Long.MAX_VALUE);
     offsets = new StoredOffsets(this, settings);
     capture = starter.start(settings, offsets, outbox);
     source = engine.apply(database.server(settings)).connect();

@@ -9,6 +9,7 @@ import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.log.LogListener;
 import io.rowtide.source.log.LogSource;
+import io.rowtide.source.metrics.Held;
 import io.rowtide.source.offset.Break;
 import io.rowtide.source.offset.LogOffset;
 import io.rowtide.source.postgres.catalog.Catalogs;
@@ -200,6 +201,11 @@ final class PostgresSource implements LogSource {
     if (position > confirmedAtStart) {
       Objects.requireNonNull(stream).release(position);
     }
+  }
+
+  @Override
+  public Held held() throws SQLException {
+    return new Held(slot.heldBytes(), 0);
   }
 
   @Override

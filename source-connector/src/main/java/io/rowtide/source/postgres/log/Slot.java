@@ -63,6 +63,14 @@ record Slot(Connection control, String name) {
         .findFirst();
   }
 
+  long heldBytes() throws SQLException {
+    return Sql.one(
+        control,
+        "SELECT max(pg_current_wal_lsn() - restart_lsn) FROM pg_replication_slots WHERE slot_name = ?",
+        row -> row.getLong(1),
+        name);
+  }
+
   /** Gives a reader that has just left a moment to let go. One that stays is an outage. */
   void awaitIdle() throws SQLException, InterruptedException {
     for (int i = 0; i < 100 && state().filter(slot -> slot.reader() != 0).isPresent(); i++) {

@@ -39,6 +39,7 @@ final class Agenda {
   private long backfilledTo;
   private long nextThoroughPoll;
   private long scanMicros;
+  private long readAt;
 
   Agenda(Plan plan, Polling stored) {
     mode = plan.mode();
@@ -108,6 +109,7 @@ final class Agenda {
   }
 
   void polled(long began) {
+    readAt = Math.max(readAt, began);
     ran(began);
   }
 
@@ -153,7 +155,27 @@ final class Agenda {
     }
     due = false;
     comparedAt = began;
+    readAt = Math.max(readAt, began);
     scanMicros = now - began;
+  }
+
+  boolean hasRun() {
+    return readAt != 0;
+  }
+
+  /** When this task's last finished reading began; zero while one that was called for is owed. */
+  long asOf() {
+    return due || callsForBackfill() ? 0 : readAt;
+  }
+
+  /** The time between two runs. */
+  double intervalSeconds(long allScansMicros) {
+    if (!schedule.isInterval()) {
+      return nextSetTime == Schedule.NEVER ? Double.POSITIVE_INFINITY : (nextSetTime - ranAt) / 1e6;
+    }
+    return mode == Mode.INCREMENTAL
+        ? pollInterval.toMillis() / 1e3
+        : SourceSettings.compareMicros(compareInterval, allScansMicros) / 1e6;
   }
 
   long scanMicros() {

@@ -4,6 +4,7 @@ import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.emit.CapturedTable;
+import io.rowtide.source.metrics.SourceMeter;
 import io.rowtide.source.offset.Polling;
 import io.rowtide.source.offset.TableState;
 import io.rowtide.source.query.QuerySettings;
@@ -34,14 +35,15 @@ public final class PolledTable {
   private List<String> identity;
 
   /** A table with no stored state is joining. */
-  public PolledTable(Plan plan, @Nullable TableState stored, IndexFile file, long nowMicros) {
+  public PolledTable(
+      Plan plan, @Nullable TableState stored, IndexFile file, long nowMicros, SourceMeter meter) {
     Settings settings = plan.settings();
     this.plan = plan;
     eventShape = plan.shape();
     captured =
         stored == null
-            ? CapturedTable.joining(plan.id(), settings)
-            : new CapturedTable(stored, settings);
+            ? CapturedTable.joining(plan.id(), settings, meter)
+            : new CapturedTable(stored, settings, meter);
     index = file.table(plan.id(), captured.state().last());
     pageSize =
         new PageSize(
@@ -105,6 +107,7 @@ public final class PolledTable {
 
   /** The job that reads more than the latest rows, if one is due. */
   @Nullable Job nextScan(Work work, long allScansMicros) {
+    captured.meter().runsEvery(agenda.intervalSeconds(allScansMicros));
     if (!agenda.callsForScan(work.now(), allScansMicros)) {
       return agenda.callsForBackfill() ? new Backfill(this, work) : null;
     } else if (plan.mode() == QuerySettings.Mode.FULL_REFRESH) {
@@ -125,6 +128,7 @@ public final class PolledTable {
   }
 
   TableState state() {
+    captured.caughtUpTo(agenda.asOf());
     return captured
         .state()
         .with(agenda.state(watermark == null ? Watermark.BOTTOM : watermark.stored(), identity));

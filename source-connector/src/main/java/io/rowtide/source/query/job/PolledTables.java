@@ -1,6 +1,7 @@
 package io.rowtide.source.query.job;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.source.metrics.SourceMeter;
 import io.rowtide.source.offset.TableState;
 import io.rowtide.source.query.index.IndexFile;
 import io.rowtide.source.query.plan.Plan;
@@ -18,13 +19,16 @@ public final class PolledTables {
   private static final long LOOK_MICROS = 10_000;
 
   private final IndexFile file;
+  private final SourceMeter meter;
   private final Map<TableId, TableState> stored = new HashMap<>();
   private Map<TableId, PolledTable> tables = new LinkedHashMap<>();
   private Lane polls = new Lane();
   private Lane scans = new Lane();
   private long nextLook;
+  private boolean roundTold;
 
-  public PolledTables(IndexFile file, List<TableState> states) {
+  public PolledTables(IndexFile file, List<TableState> states, SourceMeter meter) {
+    this.meter = meter;
     this.file = file;
     states.forEach(state -> stored.put(state.table(), state));
   }
@@ -41,7 +45,9 @@ public final class PolledTables {
     for (Plan plan : plans) {
       PolledTable known = tables.get(plan.id());
       PolledTable table =
-          known != null ? known : new PolledTable(plan, stored.get(plan.id()), file, nowMicros);
+          known != null
+              ? known
+              : new PolledTable(plan, stored.get(plan.id()), file, nowMicros, meter);
       latest.put(plan.id(), table);
       if (table.follow(plan, nowMicros)) {
         disturbed.add(table);
@@ -49,7 +55,7 @@ public final class PolledTables {
     }
     for (PolledTable table : tables.values()) {
       if (!latest.containsKey(table.plan().id())) {
-        table.captured().warnThatItLeft();
+        table.captured().leave();
         table.index().clear();
         disturbed.add(table);
       }
@@ -95,6 +101,13 @@ public final class PolledTables {
 
   public boolean isScanning() {
     return !scans.isEmpty();
+  }
+
+  /** Whether every table has now been read since the task began. It is true just once. */
+  public boolean takeFirstRound() {
+    boolean now = !roundTold && tables.values().stream().allMatch(table -> table.agenda().hasRun());
+    roundTold |= now;
+    return now;
   }
 
   public boolean takeFinishedScan() {

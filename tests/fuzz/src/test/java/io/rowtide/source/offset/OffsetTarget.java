@@ -90,6 +90,7 @@ public final class OffsetTarget implements Target {
         choices.text(3),
         choices.text(3),
         choices.flag() ? null : choices.list(2, () -> choices.text(4)),
+        choices.number(),
         choices.flag()
             ? null
             : new Polling(

@@ -3,10 +3,13 @@ package io.rowtide.sink.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowtide.sink.type.ValueText;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** UTF-8 text, built without making strings. */
-final class TextBuffer {
+/** UTF-8 text and big-endian numbers, built without making strings. */
+final class CopyBuffer {
   /** For each ASCII character, what follows the backslash that escapes it, or zero. */
   enum Escapes {
     COPY("\\\t\n\r", "\\tnr"),
@@ -22,10 +25,13 @@ final class TextBuffer {
     }
   }
 
+  private static final VarHandle INT32 =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+
   private byte[] bytes;
   private int size;
 
-  TextBuffer(int capacity) {
+  CopyBuffer(int capacity) {
     bytes = new byte[capacity];
   }
 
@@ -39,6 +45,10 @@ final class TextBuffer {
 
   void clear() {
     size = 0;
+  }
+
+  void cutTo(int length) {
+    size = length;
   }
 
   /** Empties the buffer into a string. */
@@ -62,9 +72,34 @@ final class TextBuffer {
         break;
       }
     }
-    reserve(encoded.length);
-    System.arraycopy(encoded, 0, bytes, size, encoded.length);
-    size += encoded.length;
+    raw(encoded);
+  }
+
+  void raw(byte[] more) {
+    reserve(more.length);
+    System.arraycopy(more, 0, bytes, size, more.length);
+    size += more.length;
+  }
+
+  void int16(int value) {
+    reserve(Short.BYTES);
+    bytes[size++] = (byte) (value >> 8);
+    bytes[size++] = (byte) value;
+  }
+
+  void int32(int value) {
+    reserve(Integer.BYTES);
+    setInt32(size, value);
+    size += Integer.BYTES;
+  }
+
+  void int64(long value) {
+    int32((int) (value >> 32));
+    int32((int) value);
+  }
+
+  void setInt32(int at, int value) {
+    INT32.set(bytes, at, value);
   }
 
   void number(long value) {

@@ -1,0 +1,129 @@
+package io.rowtide.sink.metrics;
+
+import io.rowtide.core.metrics.Bean;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.ledger.Status;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.ToLongFunction;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** One partition's metrics. */
+public final class PartitionMeter implements SinkTableMXBean, AutoCloseable {
+  /** The times of the oldest event that is not in the mirror. */
+  public record Waiting(long sourceMs, long kafkaMs) {}
+
+  private final Bean bean;
+  private final AtomicReference<Counts> totals = new AtomicReference<>(Counts.NONE);
+  private final AtomicLong errors = new AtomicLong();
+
+  private volatile String state = "idle";
+  private volatile boolean targetIsDown;
+  private volatile @Nullable Waiting waiting;
+
+  public PartitionMeter(Settings settings, TopicPartition partition) {
+    bean =
+        new Bean(
+            this,
+            "sink-table",
+            "connector",
+            settings.connectSetting("name"),
+            "topic",
+            partition.topic(),
+            "partition",
+            Integer.toString(partition.partition()));
+  }
+
+  public void committed(Status status, Counts counts) {
+    state = status.state();
+    totals.accumulateAndGet(counts, Counts::plus);
+  }
+
+  public void failed() {
+    errors.incrementAndGet();
+  }
+
+  public void blocked() {
+    state = Status.BLOCKED;
+    failed();
+  }
+
+  /**
+   * Says what waits now.
+   *
+   * @param mayHaveUnread whether Kafka may hold more, so that nothing waiting is no good news
+   */
+  public void waits(@Nullable Waiting oldest, boolean mayHaveUnread, boolean down) {
+    targetIsDown = down;
+    if (oldest != null || !mayHaveUnread) {
+      waiting = oldest;
+    } else if (waiting == null) {
+      long nowMs = System.currentTimeMillis();
+      waiting = new Waiting(nowMs, nowMs);
+    }
+  }
+
+  @Override
+  public String getState() {
+    return targetIsDown ? "target_down" : state;
+  }
+
+  @Override
+  public double getLagSeconds() {
+    return age(Waiting::kafkaMs);
+  }
+
+  @Override
+  public double getFreshnessSeconds() {
+    return age(Waiting::sourceMs);
+  }
+
+  private double age(ToLongFunction<Waiting> time) {
+    Waiting oldest = waiting;
+    return oldest == null
+        ? 0
+        : Math.max(0, System.currentTimeMillis() - time.applyAsLong(oldest)) / 1e3;
+  }
+
+  @Override
+  public long getInsertsTotal() {
+    return totals().inserted();
+  }
+
+  @Override
+  public long getUpdatesTotal() {
+    return totals().updated();
+  }
+
+  @Override
+  public long getDeletesTotal() {
+    return totals().deleted();
+  }
+
+  @Override
+  public long getDuplicatesTotal() {
+    return totals().duplicates();
+  }
+
+  @Override
+  public long getFlaggedTotal() {
+    return totals().flagged();
+  }
+
+  @Override
+  public long getErrorsTotal() {
+    return errors.get();
+  }
+
+  private Counts totals() {
+    return Objects.requireNonNull(totals.get());
+  }
+
+  @Override
+  public void close() {
+    bean.close();
+  }
+}

@@ -1,0 +1,27 @@
+package io.rowtide.sink.metrics;
+
+/** One partition of a table's topic. Totals count from when the task was given it. */
+public interface SinkTableMXBean {
+  /** The ledger's state for it, or target_down. It is idle until its first event. */
+  String getState();
+
+  /** How long ago the oldest event that is not in the mirror reached Kafka; zero with none. */
+  double getLagSeconds();
+
+  /** How long ago that event was committed in the source; zero with none. */
+  double getFreshnessSeconds();
+
+  long getInsertsTotal();
+
+  long getUpdatesTotal();
+
+  long getDeletesTotal();
+
+  long getDuplicatesTotal();
+
+  /** Records that went to the dead-letter queue. */
+  long getFlaggedTotal();
+
+  /** Writes that met an outage or a block. */
+  long getErrorsTotal();
+}
