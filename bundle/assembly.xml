@@ -5,7 +5,27 @@
     <format>zip</format>
   </formats>
 
+  <fileSets>
+    <fileSet>
+      <directory>../config-examples</directory>
+      <outputDirectory>etc</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../monitoring</directory>
+      <outputDirectory>etc/monitoring</outputDirectory>
+    </fileSet>
+  </fileSets>
+
   <files>
+    <!-- These two make it a Confluent component archive. -->
+    <file>
+      <source>manifest.json</source>
+      <filtered>true</filtered>
+    </file>
+    <file>
+      <source>../cli/src/main/resources/io/rowtide/cli/console/pages/logo.svg</source>
+      <outputDirectory>assets</outputDirectory>
+    </file>
     <file>
       <source>../LICENSE</source>
       <outputDirectory>doc</outputDirectory>

@@ -3,12 +3,19 @@ package io.rowtide.cli;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.stream.Stream;
 
-/** Finds what the build left in the checkout that the {@code rowtide.home} property names. */
+/**
+ * Finds Rowtide's own files under the {@code rowtide.home} property, which is either the unpacked
+ * archive or a checkout that has been built.
+ */
 public final class Installation {
   private Installation() {}
 
@@ -28,32 +35,58 @@ public final class Installation {
 
   /** The plugin zip. */
   public static Path bundle() {
-    return built("bundle/target/rowtide-connect-" + version() + ".zip");
+    return existing(
+        (isCheckout() ? "bundle/target" : "plugin") + "/rowtide-connect-" + version() + ".zip");
   }
 
-  /** DuckDB's driver, as a zip that unpacks into the plugin's folder. */
-  public static Path duckDbBundle() {
-    return built("bundle/target/rowtide-connect-duckdb-" + version() + ".zip");
+  /** The drivers that the plugin zip lacks, as far as this command has them itself. */
+  public static List<Path> extraDrivers() {
+    return Stream.of("org.duckdb.DuckDBDriver", "com.mysql.cj.jdbc.Driver")
+        .flatMap(driver -> origin(driver).stream())
+        .toList();
   }
 
-  /** The jar that Maven fetched. Its licence keeps it out of the zips. */
-  public static Path mySqlDriver() {
-    return built("cli/target/drivers/mysql-connector-j.jar");
+  /** The command's own jar, or folder of classes. */
+  public static Path ownClasses() {
+    return origin(Installation.class.getName()).orElseThrow();
   }
 
   /** Kafka's jars and a logger, and nothing else. */
   public static String kafkaClasspath() {
     try {
-      return Files.readString(built("cli/kafka/target/classpath")).strip();
+      return isCheckout()
+          ? Files.readString(existing("cli/kafka/target/classpath")).strip()
+          : existing("kafka") + "/*";
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private static Path built(String file) {
+  /** A folder for files that are only worth a look afterwards. */
+  public static Path scratch() {
+    return isCheckout() ? home().resolve("cli/target") : Path.of(".rowtide").toAbsolutePath();
+  }
+
+  private static boolean isCheckout() {
+    return Files.exists(home().resolve("pom.xml"));
+  }
+
+  private static Optional<Path> origin(String className) {
+    try {
+      Class<?> found = Class.forName(className, false, Installation.class.getClassLoader());
+      return Optional.of(
+          Path.of(
+              URI.create(found.getProtectionDomain().getCodeSource().getLocation().toString())));
+    } catch (ClassNotFoundException absent) {
+      return Optional.empty();
+    }
+  }
+
+  private static Path existing(String file) {
     Path path = home().resolve(file);
     if (!Files.exists(path)) {
-      throw new IllegalStateException(path + " is missing. Build it with 'mvn package'.");
+      throw new IllegalStateException(
+          path + " is missing. Unpack the archive again, or in a checkout run 'mvn package'.");
     }
     return path;
   }

@@ -1,6 +1,19 @@
 package io.rowtide.cli;
 
+import io.rowtide.cli.command.ApplyCommand;
+import io.rowtide.cli.command.ConsoleCommand;
+import io.rowtide.cli.command.PauseCommand;
+import io.rowtide.cli.command.PlanCommand;
+import io.rowtide.cli.command.ResnapshotCommand;
+import io.rowtide.cli.command.ResumeCommand;
+import io.rowtide.cli.command.RunCommand;
+import io.rowtide.cli.command.StatusCommand;
+import io.rowtide.cli.command.SyncCommand;
+import io.rowtide.cli.command.TeardownCommand;
+import io.rowtide.cli.command.Terminal;
+import io.rowtide.cli.command.VerifyCommand;
 import io.rowtide.cli.demo.DemoCommand;
+import io.rowtide.smt.event.Stop;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -9,25 +22,58 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "rowtide",
     description = "Mirrors database tables through Kafka Connect.",
-    subcommands = DemoCommand.class,
+    subcommands = {
+      PlanCommand.class,
+      RunCommand.class,
+      VerifyCommand.class,
+      ApplyCommand.class,
+      StatusCommand.class,
+      PauseCommand.class,
+      ResumeCommand.class,
+      SyncCommand.class,
+      ResnapshotCommand.class,
+      TeardownCommand.class,
+      ConsoleCommand.class,
+      DemoCommand.class
+    },
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT)
 public final class RowtideCommand {
   private static final int ERROR = 2;
 
-  private RowtideCommand() {}
+  private final Terminal terminal;
+
+  private RowtideCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
 
   public static void main(String[] arguments) {
-    CommandLine command = new CommandLine(new RowtideCommand());
+    System.exit(execute(Terminal.system(), arguments));
+  }
+
+  /** Returns the exit code. */
+  public static int execute(Terminal terminal, String... arguments) {
+    CommandLine command =
+        new CommandLine(new RowtideCommand(terminal)).setOut(terminal.out()).setErr(terminal.err());
     command.getCommandSpec().version("rowtide " + Installation.version());
-    command.setExecutionExceptionHandler(
-        (failure, failed, parsed) -> {
-          if (!isShuttingDown()) {
-            failed.getErr().println("rowtide: " + failure.getMessage());
-          }
-          return ERROR;
-        });
-    System.exit(command.execute(arguments));
+    command.setExecutionExceptionHandler((failure, failed, parsed) -> report(failure, terminal));
+    try {
+      return command.execute(arguments);
+    } catch (Stop | OutOfMemoryError | LinkageError failure) {
+      // The JVM would exit with 1.
+      return report(failure, terminal);
+    }
+  }
+
+  public Terminal terminal() {
+    return terminal;
+  }
+
+  private static int report(Throwable failure, Terminal terminal) {
+    if (!isShuttingDown()) {
+      terminal.err().println("rowtide: " + Refusal.wordsFor(failure));
+    }
+    return ERROR;
   }
 
   /** Ctrl-C also ends the servers, and the failures that follow from that are not news. */

@@ -11,14 +11,16 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.Task;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.ExactlyOnceSupport;
 import org.apache.kafka.connect.source.SourceConnector;
 
 /** What the source connectors share. Each has one task, since its tables have one offset. */
-abstract class CaptureConnector extends SourceConnector {
+public abstract class CaptureConnector extends SourceConnector {
   private final Method<?> method;
   private final Class<? extends Task> taskClass;
   private Map<String, String> config = Map.of();
@@ -58,6 +60,21 @@ abstract class CaptureConnector extends SourceConnector {
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
       problems.add(Login.URL, "The check of the database was interrupted. Post the config again.");
+    }
+  }
+
+  /** Removes what a connector of this config has made in its database, and names it. */
+  public List<String> uninstall(Map<String, String> stopped) throws InterruptedException {
+    Problems problems = new Problems();
+    Optional<? extends Engine<?>> engine =
+        method.engine(new Settings(method.settings(), stopped), problems);
+    problems.throwIfAny();
+    try {
+      return engine.orElseThrow().uninstall();
+    } catch (SQLException failure) {
+      throw new ConnectException(
+          "Cannot clean up the source: %s Put that right, and try again."
+              .formatted(engine.orElseThrow().database().describe(failure)));
     }
   }
 

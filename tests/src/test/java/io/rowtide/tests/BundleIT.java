@@ -1,12 +1,17 @@
 package io.rowtide.tests;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rowtide.cli.Installation;
 import io.rowtide.tests.fixture.Servers;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
@@ -18,7 +23,27 @@ class BundleIT {
   void isOneFolderOfJarsAndDocuments() throws IOException {
     assertThat(files())
         .contains(FOLDER + "doc/LICENSE")
-        .allMatch(file -> file.startsWith(FOLDER + "lib/") || file.startsWith(FOLDER + "doc/"));
+        .allMatch(
+            file ->
+                file.matches(Pattern.quote(FOLDER) + "(manifest\\.json|(lib|doc|etc|assets)/.+)"));
+  }
+
+  @Test
+  void isAConfluentComponentArchive() throws IOException {
+    try (ZipFile zip = new ZipFile(Installation.bundle().toFile())) {
+      JsonNode manifest =
+          new ObjectMapper().readTree(zip.getInputStream(zip.getEntry(FOLDER + "manifest.json")));
+      assertThat(
+              Stream.of("/owner/username", "/name", "/version")
+                  .map(field -> manifest.at(field).asText())
+                  .collect(joining("-", "", "/")))
+          .isEqualTo(FOLDER);
+      assertThat(manifest.at("/owner/username").asText()).matches("[a-z0-9_]{2,255}");
+      assertThat(manifest.path("component_types").valueStream().map(JsonNode::asText))
+          .contains("source", "sink");
+      assertThat(files())
+          .contains(FOLDER + manifest.path("logo").asText(), FOLDER + "etc/postgres-sink.json");
+    }
   }
 
   @Test
@@ -42,7 +67,10 @@ class BundleIT {
 
   @Test
   void secondZipAddsDuckdbsDriverToTheSameFolder() throws IOException {
-    assertThat(files(Installation.duckDbBundle()))
+    assertThat(
+            files(
+                Installation.bundle()
+                    .resolveSibling("rowtide-connect-duckdb-" + Installation.version() + ".zip")))
         .map(file -> file.replaceFirst("duckdb_jdbc-[\\d.]*\\d", "duckdb_jdbc"))
         .containsExactlyInAnyOrder(
             FOLDER + "lib/duckdb_jdbc.jar", FOLDER + "doc/third-party/duckdb_jdbc/LICENSE");

@@ -2,16 +2,23 @@ package io.rowtide.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rowtide.cli.Installation;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -67,12 +74,87 @@ class ExamplesIT {
     }
   }
 
+  /** SQL Server's are given a closed port. The gateway's have a test of their own. */
+  @Test
+  void everyExampleIsAcceptedByAWorker() throws IOException {
+    try (Pipeline mysql = new Pipeline(Servers.mysql(), Servers.mysql());
+        Pipeline mariadb = new Pipeline(Servers.mariadb(), Servers.mariadb());
+        Pipeline duckdb = new Pipeline(Servers.postgres(), Servers.duckdb());
+        Stream<Path> files = Files.walk(EXAMPLES)) {
+      Map<String, Pipeline> engines =
+          Map.of("postgresql", pipeline, "mysql", mysql, "mariadb", mariadb, "duckdb", duckdb);
+      for (String table : List.of("products", "prices", "orders", "order_lines", "till_sales")) {
+        Stream.of(pipeline, mysql, mariadb)
+            .forEach(
+                each ->
+                    each.source()
+                        .execute(
+                            "CREATE TABLE "
+                                + table
+                                + " (id int PRIMARY KEY, updated_at timestamp)"));
+      }
+      List<Path> examples =
+          files
+              .filter(
+                  file ->
+                      file.toString().matches(".*(\\.json|strimzi/shop.*)")
+                          && !file.getParent().endsWith("gateway"))
+              .toList();
+      assertThat(examples).hasSizeGreaterThan(25);
+      for (Path example : examples) {
+        Map<String, String> config = configOf(example);
+        Pipeline engine = engines.get(config.get("connection.url").split(":", -1)[1]);
+        assertThat(config.getOrDefault("connection.password", "${env:")).startsWith("${env:");
+        if (engine == null) {
+          config.put(
+              "connection.url",
+              config.get("connection.url").replaceFirst("//[^;]*", "//127.0.0.1:" + closedPort())
+                  + ";loginTimeout=1");
+          assertThat(pipeline.worker().client().validate(config))
+              .as(example.toString())
+              .containsOnlyKeys("connection.url")
+              .extractingByKey("connection.url")
+              .asString()
+              .contains("Cannot use the");
+        } else {
+          config.putAll(
+              (config.containsKey("tables") ? engine.source() : engine.target())
+                  .connectionConfig());
+          config.replace("tables", "shop.*", engine.source().schema() + ".*");
+          assertThat(pipeline.worker().client().validate(config)).as(example.toString()).isEmpty();
+        }
+      }
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"postgres-log-source.json", "postgres-sink.json"})
   void readmeShows(String example) throws IOException {
     assertThat(Installation.home().resolve("README.md"))
         .content()
         .contains(Files.readString(EXAMPLES.resolve(example)));
+  }
+
+  /** YAML takes JSON too. */
+  private static Map<String, String> configOf(Path example) throws IOException {
+    JsonNode root =
+        new ObjectMapper()
+            .valueToTree(new org.yaml.snakeyaml.Yaml().load(Files.readString(example)));
+    Map<String, String> config =
+        new HashMap<>(
+            Map.of(
+                "name",
+                root.findPath("name").asText(),
+                "connector.class",
+                root.at("/spec/class").asText()));
+    root.findPath("config").forEachEntry((key, value) -> config.put(key, value.asText()));
+    return config;
+  }
+
+  private static int closedPort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
   }
 
   private static void configure(Connector connector, String example) throws IOException {

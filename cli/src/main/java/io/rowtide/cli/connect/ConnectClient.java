@@ -2,12 +2,14 @@ package io.rowtide.cli.connect;
 
 import static io.rowtide.cli.connect.RestEndpoint.JSON;
 
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,8 +22,42 @@ import java.util.TreeMap;
 public final class ConnectClient {
   private final RestEndpoint rest;
 
-  public ConnectClient(URI worker) {
-    rest = new RestEndpoint(worker);
+  /** The authorization is that header's value. */
+  public ConnectClient(URI worker, Optional<String> authorization) {
+    rest = new RestEndpoint(worker, authorization);
+  }
+
+  public static String basic(String user, String password) {
+    return "Basic "
+        + Base64.getEncoder()
+            .encodeToString((user + ":" + password).getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** In the order of their names. One that is being made or deleted may be missing. */
+  public List<ListedConnector> connectors() {
+    return rest.send("GET", "/connectors?expand=info&expand=status")
+        .propertyStream()
+        .filter(listed -> listed.getValue().has("info") && listed.getValue().has("status"))
+        .sorted(Map.Entry.comparingByKey())
+        .map(
+            listed ->
+                new ListedConnector(
+                    listed.getKey(),
+                    JSON.convertValue(
+                        listed.getValue().at("/info/config"),
+                        new TypeReference<Map<String, String>>() {}),
+                    JSON.convertValue(listed.getValue().get("status"), ConnectorStatus.class)))
+        .toList();
+  }
+
+  /** The topics that a connector has used. */
+  public List<String> topics(String name) {
+    return rest.send("GET", connector(name) + "/topics")
+        .path(name)
+        .path("topics")
+        .valueStream()
+        .map(JsonNode::asText)
+        .toList();
   }
 
   /** Whether the worker has joined its cluster and takes requests. */

@@ -2,6 +2,8 @@ package io.rowtide.cli.demo;
 
 import io.rowtide.cli.Installation;
 import io.rowtide.cli.Poll;
+import io.rowtide.cli.ProgressLine;
+import io.rowtide.cli.console.Console;
 import io.rowtide.cli.demo.Orders.Content;
 import io.rowtide.cli.server.Workspace;
 import java.io.PrintWriter;
@@ -24,12 +26,12 @@ public final class DemoCommand implements Callable<Integer> {
 
   private final PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
 
-  @Option(names = "--keep", description = "Leave it running until Ctrl-C, and print the addresses.")
+  @Option(names = "--keep", description = "Leave it running until Ctrl-C, with the console.")
   private boolean keep;
 
   @Override
   public Integer call() throws SQLException, InterruptedException {
-    try (Workspace workspace = new Workspace(Installation.home().resolve("cli/target/demo-logs"))) {
+    try (Workspace workspace = new Workspace(Installation.scratch().resolve("demo-logs"))) {
       out.println("Starting PostgreSQL, Kafka and a Connect worker on loopback.");
       DemoStack stack = new DemoStack(workspace);
       stack.start();
@@ -39,9 +41,12 @@ public final class DemoCommand implements Callable<Integer> {
         equal = mirror(stack, new Orders(source), new Orders(mirror));
       }
       if (keep) {
-        out.printf(
-            "%n%s%nChange the source and watch the mirror. Ctrl-C ends it.%n", stack.addresses());
-        Thread.currentThread().join();
+        try (Console console = stack.console(workspace.resolve("console"))) {
+          out.printf(
+              "%nConsole  %s%n%s%nChange the source and watch the mirror. Ctrl-C ends it.%n",
+              console.ownersLink(), stack.addresses());
+          Thread.currentThread().join();
+        }
       }
       return equal ? 0 : 1;
     }

@@ -1,11 +1,16 @@
 package io.rowtide.cli.demo;
 
+import io.rowtide.cli.cluster.Cluster;
 import io.rowtide.cli.connect.ConnectorStatus;
+import io.rowtide.cli.console.Console;
+import io.rowtide.cli.console.connection.Registered;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.KafkaBroker;
 import io.rowtide.cli.server.KafkaOptions;
 import io.rowtide.cli.server.PostgresServer;
+import io.rowtide.cli.server.Server;
 import io.rowtide.cli.server.Workspace;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -29,6 +34,7 @@ final class DemoStack {
     KafkaOptions options =
         new KafkaOptions()
             .quickStart()
+            .set("offset.flush.interval.ms", 1000)
             .set("key.converter", CONVERTER)
             .set("value.converter", CONVERTER)
             .set("producer.batch.size", 524288)
@@ -77,6 +83,22 @@ final class DemoStack {
         throw new IllegalStateException("Connector '%s' failed: %s".formatted(name, trace.get()));
       }
     }
+  }
+
+  /** One that can reach both databases, on a free port. */
+  Console console(Path state) {
+    Console console =
+        new Console(
+            new Cluster(worker.client()),
+            new Console.Options(Server.HOST, 0, Optional.empty(), state, Optional.empty()));
+    for (String name : List.of(SOURCE, MIRROR)) {
+      console
+          .connections()
+          .put(
+              new Registered(
+                  name, postgres.url(name), PostgresServer.USER, postgres.password(), "", ""));
+    }
+    return console;
   }
 
   /** The password is a throwaway, made for this run. */

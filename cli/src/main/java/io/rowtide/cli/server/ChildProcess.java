@@ -26,6 +26,7 @@ final class ChildProcess {
     // start without a valid locale.
     builder.environment().keySet().removeIf(name -> name.startsWith("PG"));
     builder.environment().put("LC_ALL", "C");
+    builder.environment().putAll(launch.environment());
     process = builder.start();
   }
 

@@ -6,6 +6,8 @@ import io.rowtide.cli.connect.ConnectClient;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -19,7 +21,7 @@ public final class ConnectWorker extends Server {
   private final KafkaOptions options;
   private final String cluster;
   private final Path config = folder.resolve("worker.properties");
-  private final ConnectClient client = new ConnectClient(url());
+  private final ConnectClient client;
 
   public ConnectWorker(Workspace workspace, String name, KafkaBroker broker, KafkaOptions options) {
     this(workspace, name, broker, options, name);
@@ -31,6 +33,10 @@ public final class ConnectWorker extends Server {
     this.broker = broker;
     this.options = options;
     this.cluster = cluster;
+    client =
+        new ConnectClient(
+            url(),
+            options.password().map(password -> ConnectClient.basic(KafkaOptions.USER, password)));
   }
 
   /** Another worker of this one's cluster, with the same options; not yet started. */
@@ -58,32 +64,41 @@ public final class ConnectWorker extends Server {
     if (options.hasExtraDrivers()) {
       plugin.addDrivers();
     }
-    options.writeProperties(
-        config,
-        Map.ofEntries(
-            entry("bootstrap.servers", broker.bootstrapServers()),
-            entry("listeners", url().toString()),
-            entry("plugin.path", plugins.toString()),
-            entry("plugin.discovery", "service_load"),
-            entry("key.converter", JSON_CONVERTER),
-            entry("value.converter", JSON_CONVERTER),
-            entry("group.id", cluster),
-            entry("config.storage.topic", cluster + "-configs"),
-            entry("config.storage.replication.factor", "1"),
-            entry("offset.storage.topic", cluster + "-offsets"),
-            entry("offset.storage.replication.factor", "1"),
-            entry("offset.storage.partitions", "1"),
-            entry("status.storage.topic", cluster + "-status"),
-            entry("status.storage.replication.factor", "1"),
-            entry("status.storage.partitions", "1"),
-            entry("scheduled.rebalance.max.delay.ms", "0")));
+    Map<String, String> settings =
+        new HashMap<>(
+            Map.ofEntries(
+                entry("bootstrap.servers", broker.bootstrapServers()),
+                entry("listeners", url().toString()),
+                entry("plugin.path", plugins.toString()),
+                entry("plugin.discovery", "service_load"),
+                entry("key.converter", JSON_CONVERTER),
+                entry("value.converter", JSON_CONVERTER),
+                entry("group.id", cluster),
+                entry("config.storage.topic", cluster + "-configs"),
+                entry("config.storage.replication.factor", "1"),
+                entry("offset.storage.topic", cluster + "-offsets"),
+                entry("offset.storage.replication.factor", "1"),
+                entry("offset.storage.partitions", "1"),
+                entry("status.storage.topic", cluster + "-status"),
+                entry("status.storage.replication.factor", "1"),
+                entry("status.storage.partitions", "1"),
+                entry("scheduled.rebalance.max.delay.ms", "0")));
+    options.password().ifPresent(password -> useLogin(password, settings));
+    options.writeProperties(config, settings);
+  }
+
+  private void useLogin(String password, Map<String, String> settings) {
+    for (String client : List.of("", "producer.", "consumer.", "admin.")) {
+      broker.clientSettings().forEach((key, value) -> settings.put(client + key, value.toString()));
+    }
+    options.environment(RestLogin.VARIABLE, ConnectClient.basic(KafkaOptions.USER, password));
+    settings.put("rest.extension.classes", RestLogin.class.getName());
   }
 
   @Override
   Launch launch() {
-    return Launch.of(
-        options.command(
-            folder, "org.apache.kafka.connect.cli.ConnectDistributed", config.toString()));
+    return options.launch(
+        folder, "org.apache.kafka.connect.cli.ConnectDistributed", config.toString());
   }
 
   @Override

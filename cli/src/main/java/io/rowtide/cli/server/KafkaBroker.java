@@ -5,7 +5,10 @@ import static java.util.Map.entry;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** A Kafka cluster of one node, which is both broker and KRaft controller. */
@@ -24,24 +27,52 @@ public final class KafkaBroker extends Server {
     return HOST + ":" + port();
   }
 
+  /** All that a client needs to reach it. */
+  public Map<String, Object> clientSettings() {
+    Map<String, Object> settings = new HashMap<>(Map.of("bootstrap.servers", bootstrapServers()));
+    options
+        .password()
+        .ifPresent(
+            password ->
+                settings.putAll(
+                    Map.of(
+                        "security.protocol",
+                        "SASL_PLAINTEXT",
+                        "sasl.mechanism",
+                        "PLAIN",
+                        "sasl.jaas.config",
+                        login(password) + ";")));
+    return settings;
+  }
+
   @Override
   void initialize() throws IOException {
     String controller = HOST + ":" + Ports.free();
-    options.writeProperties(
-        config,
-        Map.ofEntries(
-            entry("process.roles", "broker,controller"),
-            entry("node.id", "1"),
-            entry("listeners", "PLAINTEXT://" + bootstrapServers() + ",CONTROLLER://" + controller),
-            entry("controller.listener.names", "CONTROLLER"),
-            entry("controller.quorum.voters", "1@" + controller),
-            entry("log.dirs", folder.resolve("data").toString()),
-            entry("group.initial.rebalance.delay.ms", "0"),
-            entry("offsets.topic.num.partitions", "1"),
-            entry("offsets.topic.replication.factor", "1"),
-            entry("transaction.state.log.num.partitions", "1"),
-            entry("transaction.state.log.replication.factor", "1"),
-            entry("transaction.state.log.min.isr", "1")));
+    Map<String, String> settings =
+        new HashMap<>(
+            Map.ofEntries(
+                entry("process.roles", "broker,controller"),
+                entry("node.id", "1"),
+                entry(
+                    "listeners",
+                    "PLAINTEXT://" + bootstrapServers() + ",CONTROLLER://" + controller),
+                entry("controller.listener.names", "CONTROLLER"),
+                entry("controller.quorum.voters", "1@" + controller),
+                entry("log.dirs", folder.resolve("data").toString()),
+                entry("group.initial.rebalance.delay.ms", "0"),
+                entry("offsets.topic.num.partitions", "1"),
+                entry("offsets.topic.replication.factor", "1"),
+                entry("transaction.state.log.num.partitions", "1"),
+                entry("transaction.state.log.replication.factor", "1"),
+                entry("transaction.state.log.min.isr", "1")));
+    options.password().ifPresent(password -> askForLogin(password, settings));
+    options.writeProperties(config, settings);
+    if (options
+        .property("log.dirs")
+        .filter(kept -> Files.exists(Path.of(kept, "meta.properties")))
+        .isPresent()) {
+      return;
+    }
     run(
         options.command(
             folder,
@@ -53,7 +84,30 @@ public final class KafkaBroker extends Server {
 
   @Override
   Launch launch() {
-    return Launch.of(options.command(folder, "kafka.Kafka", config.toString()));
+    return options.launch(folder, "kafka.Kafka", config.toString());
+  }
+
+  private static void askForLogin(String password, Map<String, String> settings) {
+    settings.put(
+        "listener.security.protocol.map", "PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:SASL_PLAINTEXT");
+    settings.put("inter.broker.listener.name", "PLAINTEXT");
+    for (String key :
+        List.of(
+            "sasl.enabled.mechanisms",
+            "sasl.mechanism.inter.broker.protocol",
+            "sasl.mechanism.controller.protocol")) {
+      settings.put(key, "PLAIN");
+    }
+    for (String listener : List.of("plaintext", "controller")) {
+      settings.put(
+          "listener.name.%s.plain.sasl.jaas.config".formatted(listener),
+          "%s user_%s=\"%s\";".formatted(login(password), KafkaOptions.USER, password));
+    }
+  }
+
+  private static String login(String password) {
+    return "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"%s\" password=\"%s\""
+        .formatted(KafkaOptions.USER, password);
   }
 
   /** The broker opens its port only when it has recovered its logs. */

@@ -1,21 +1,31 @@
 package io.rowtide.cli.server;
 
 import io.rowtide.cli.Installation;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 
 /** A caller's choices for a broker or a worker. Of two values for one option, the later wins. */
 public final class KafkaOptions {
+  /** The one user of servers that have a password. */
+  static final String USER = "rowtide";
+
   private final List<String> jvmOptions = new ArrayList<>();
   private final Map<String, String> properties = new HashMap<>();
+  private final Map<String, String> environment = new HashMap<>();
   private String heap = "1g";
+  private Optional<String> password = Optional.empty();
+  private boolean deaf;
   private boolean extraDrivers = true;
 
   /** Takes a size as {@code -Xmx} does, such as {@code 256m}. */
@@ -46,6 +56,40 @@ public final class KafkaOptions {
     return this;
   }
 
+  public KafkaOptions environment(String name, String value) {
+    environment.put(name, value);
+    return this;
+  }
+
+  /**
+   * Makes a broker ask for a login, and a worker give it and ask for it. It must be a plain word.
+   */
+  public KafkaOptions password(String word) {
+    password = Optional.of(word);
+    return this;
+  }
+
+  /** Ctrl-C goes to a terminal's every process. This one then waits to be stopped in its turn. */
+  public KafkaOptions deafToInterrupts() {
+    deaf = true;
+    return this;
+  }
+
+  Optional<String> password() {
+    return password;
+  }
+
+  Optional<String> property(String key) {
+    return Optional.ofNullable(properties.get(key));
+  }
+
+  Launch launch(Path temporaryFolder, String... mainClassAndArguments) {
+    List<String> command =
+        new ArrayList<>(deaf ? List.of("sh", "-c", "trap '' INT; exec \"$@\"", "sh") : List.of());
+    command.addAll(command(temporaryFolder, mainClassAndArguments));
+    return new Launch(command, "TERM", "KILL", environment);
+  }
+
   boolean hasExtraDrivers() {
     return extraDrivers;
   }
@@ -54,6 +98,9 @@ public final class KafkaOptions {
     Properties all = new Properties();
     all.putAll(defaults);
     all.putAll(properties);
+    // It may hold a password.
+    Files.setPosixFilePermissions(
+        Objects.requireNonNull(file.getParent()), PosixFilePermissions.fromString("rwx------"));
     try (OutputStream out = Files.newOutputStream(file)) {
       all.store(out, null);
     }
@@ -67,7 +114,13 @@ public final class KafkaOptions {
     command.add("-Dorg.slf4j.simpleLogger.showDateTime=true");
     command.add("-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS");
     command.addAll(jvmOptions);
-    command.addAll(List.of("-cp", Installation.kafkaClasspath()));
+    command.addAll(
+        List.of(
+            "-cp",
+            Installation.kafkaClasspath()
+                + password
+                    .map(unused -> File.pathSeparator + Installation.ownClasses())
+                    .orElse("")));
     command.addAll(List.of(mainClassAndArguments));
     return command;
   }

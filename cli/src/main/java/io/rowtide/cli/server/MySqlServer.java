@@ -10,7 +10,8 @@ public final class MySqlServer extends BinlogServer {
   private static final Map<String, String> SETTINGS =
       Map.of("gtid_mode", "ON", "enforce_gtid_consistency", "ON", "mysqlx", "OFF");
 
-  private final MySqlBinaries binaries = new MySqlBinaries();
+  private final CondaPackage binaries =
+      new CondaPackage("mysql-server", System.getProperty("mysql.version", "8.4"));
 
   public MySqlServer(Workspace workspace, String name, Map<String, String> extraSettings) {
     super(workspace, name, "mysql", SETTINGS, extraSettings);
@@ -24,6 +25,6 @@ public final class MySqlServer extends BinlogServer {
 
   @Override
   Path program() {
-    return binaries.mysqld();
+    return binaries.program("mysqld");
   }
 }

@@ -15,10 +15,11 @@ record PluginFolder(Path pluginPath) {
 
   /** Adds the two drivers that the bundle lacks. */
   void addDrivers() throws IOException {
-    unpack(Installation.duckDbBundle());
-    Path driver = Installation.mySqlDriver();
+
     Path lib = pluginPath.resolve("rowtide-connect-" + Installation.version()).resolve("lib");
-    Files.copy(driver, lib.resolve(driver.getFileName()));
+    for (Path driver : Installation.extraDrivers()) {
+      Files.createSymbolicLink(lib.resolve(driver.getFileName()), driver);
+    }
   }
 
   private void unpack(Path archive) throws IOException {

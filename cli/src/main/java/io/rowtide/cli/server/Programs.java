@@ -9,11 +9,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds installed programs. */
-final class Programs {
+public final class Programs {
   private Programs() {}
 
   /** Also looks where servers lie, which only root has on the PATH. */
-  static Optional<Path> find(String name) {
+  public static Optional<Path> find(String name) {
     String path = Objects.requireNonNullElse(System.getenv("PATH"), "");
     return Stream.concat(Arrays.stream(path.split(File.pathSeparator)), Stream.of("/usr/sbin"))
         .map(folder -> Path.of(folder, name))

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A server in a child process. It keeps its port, data and log across restarts. */
@@ -119,9 +120,15 @@ public abstract class Server implements AutoCloseable {
   private RuntimeException failure(String what) {
     try {
       List<String> lines = Files.readAllLines(log(), StandardCharsets.ISO_8859_1);
-      List<String> tail = lines.subList(Math.max(0, lines.size() - LOG_TAIL_LINES), lines.size());
+      // Kafka's servers write pages of farewells after their error.
+      int from =
+          IntStream.range(0, lines.size())
+              .filter(i -> lines.get(i).contains("] ERROR "))
+              .reduce((earlier, later) -> later)
+              .orElse(Math.max(0, lines.size() - LOG_TAIL_LINES));
+      List<String> tail = lines.subList(from, Math.min(lines.size(), from + LOG_TAIL_LINES));
       return new IllegalStateException(
-          "%s %s. %s ends:%n%s".formatted(name, what, log(), String.join("\n", tail)));
+          "%s %s. %s says:%n%s".formatted(name, what, log(), String.join("\n", tail)));
     } catch (IOException e) {
       return new UncheckedIOException(name + " " + what + ".", e);
     }

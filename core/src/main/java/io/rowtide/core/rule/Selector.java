@@ -73,6 +73,11 @@ public final class Selector {
     return rank(table) == 2;
   }
 
+  /** Whether no table of another schema can match. */
+  public boolean namesOneTable() {
+    return namesTable() && rank(schema) == 2;
+  }
+
   public boolean namesColumn() {
     return rank(column) == 2;
   }

@@ -57,6 +57,22 @@ public final class TablePattern {
     return matches(schema, table.schema()) && matches(name, table.name());
   }
 
+  /** Its two parts as they were typed, quotes and all. */
+  public List<String> parts() {
+    return List.of(schema, name);
+  }
+
+  /** Its two parts without their quotes. For one that is no glob, that is its table. */
+  public TableId spelled() {
+    return new TableId(unquoted(schema), unquoted(name));
+  }
+
+  private static String unquoted(String part) {
+    return part.startsWith("\"")
+        ? part.substring(1, part.length() - 1).replace("\"\"", "\"")
+        : part;
+  }
+
   public boolean isGlob() {
     return isGlob(schema) || isGlob(name);
   }
@@ -68,7 +84,7 @@ public final class TablePattern {
   /** Backtracks to the last star only, so no pattern takes more than quadratic time. */
   private static boolean matches(String part, String text) {
     if (part.startsWith("\"")) {
-      return part.substring(1, part.length() - 1).replace("\"\"", "\"").equals(text);
+      return unquoted(part).equals(text);
     }
     int at = 0;
     int star = -1;

@@ -1,7 +1,5 @@
 package io.rowtide.sink.apply;
 
-import static io.rowtide.sink.settings.SinkSettings.COLUMN_TYPES;
-import static io.rowtide.sink.settings.SinkSettings.DRIFT_POLICY;
 import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
 
 import io.rowtide.core.chain.Scope;
@@ -10,17 +8,13 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.admit.Batch;
 import io.rowtide.sink.decode.Source;
 import io.rowtide.sink.dialect.Blocked;
-import io.rowtide.sink.dialect.Dialect;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.drift.Blueprint;
-import io.rowtide.sink.drift.Drift;
-import io.rowtide.sink.drift.Rescue;
 import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Outdated;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.ledger.SchemaVersions;
-import io.rowtide.sink.settings.DriftPolicy;
 import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.write.Removal;
 import io.rowtide.sink.write.RowWriter;
@@ -98,37 +92,19 @@ final class Fitting {
 
   /** Throws {@link Outdated} after changing the mirror, which ends this view of it. */
   Fitted fit(Shape shape) throws SQLException, Outdated {
-    Dialect dialect = session.dialect();
-    Blueprint plain =
-        Blueprint.of(
-            shape,
-            mode,
-            settings.get(COLUMN_TYPES, source.table()),
-            dialect.names(),
-            dialect.types());
     if (survey.isForeign()) {
       throw Ownership.foreign(survey.id(), source, session);
     }
     int version = claim.entry().schemaVersion();
     List<SchemaColumn> last = versions.read(version);
-    DriftPolicy policy = settings.get(DRIFT_POLICY, source.table());
-    Table found = survey.table();
-    Table table = found == null ? null : plain.respell(found, dialect.names());
-    Blueprint blueprint = Rescue.plan(plain, table, last, policy, dialect.types());
-    Drift drift = new Drift(blueprint, dialect.types(), dialect.statements());
-    if (table == null) {
-      claim.define(drift.create(survey.id()));
-      throw new Outdated();
-    }
-    Adoption.check(session, table, version == 0);
-    Adoption.checkWritable(dialect.statements(), table, blueprint);
-    List<String> statements = drift.plan(table, last, policy);
-    Adoption.checkUniqueIndexes(table, blueprint);
-    if (!statements.isEmpty()) {
+    Fit fit = Fit.of(session, survey, shape, last, settings);
+    List<String> statements = fit.statements();
+    if (fit.table() == null || !statements.isEmpty()) {
       claim.define(statements);
       throw new Outdated();
     }
-    RowWriter rows = new RowWriter(session, table, blueprint, settings);
+    Blueprint blueprint = fit.blueprint();
+    RowWriter rows = new RowWriter(session, fit.table(), blueprint, settings);
     return new Fitted(
         rows,
         last.equals(blueprint.version()) ? version : versions.after(version, blueprint.version()));

@@ -52,11 +52,7 @@ public final class Ownership {
   static List<Entry> claim(Session session, Ledger ledger, TableId mirror, Source source)
       throws SQLException, Outdated {
     List<Entry> entries = ledger.read();
-    for (Entry entry : entries) {
-      if (!entry.topic().equals(source.topic()) || !entry.source().equals(source.table())) {
-        throw taken(mirror, entry, source, session);
-      }
-    }
+    refuseRivals(entries, mirror, source, session);
     if (entries.stream().anyMatch(entry -> entry.partition() == source.partition())) {
       return entries;
     }
@@ -70,6 +66,14 @@ public final class Ownership {
     }
     session.connection().commit();
     return claim(session, ledger, mirror, source);
+  }
+
+  static void refuseRivals(List<Entry> entries, TableId mirror, Source source, Session session) {
+    for (Entry entry : entries) {
+      if (!entry.topic().equals(source.topic()) || !entry.source().equals(source.table())) {
+        throw taken(mirror, entry, source, session);
+      }
+    }
   }
 
   static Blocked foreign(TableId mirror, Source source, Session session) {

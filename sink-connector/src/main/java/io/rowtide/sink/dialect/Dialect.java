@@ -32,6 +32,14 @@ public interface Dialect {
     return Optional.empty();
   }
 
+  /** The fetch size at which the driver does not hold a whole result. */
+  default int streamingFetchSize() throws SQLException {
+    return 4096;
+  }
+
+  /** Makes this transaction's joins look each staged row up, where the server would not. */
+  default void preferLookups() throws SQLException {}
+
   /** Runs one statement of a user's. */
   default void runHook(Connection connection, String statement) throws SQLException {
     Sql.execute(connection, statement);

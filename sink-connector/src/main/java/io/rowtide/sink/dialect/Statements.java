@@ -47,6 +47,11 @@ public interface Statements {
   /** The condition that {@code m} and {@code s} have one value in a column, not just equal ones. */
   String identical(String column, String type);
 
+  /** A value as text that tells it from all others, once it has a mirror column's type. */
+  default String text(String value, String type) {
+    return "CAST(CAST(%s AS %s) AS VARCHAR)".formatted(value, type);
+  }
+
   /** A flat JSON object, which may be NULL, with the members of another. A null removes one. */
   default String mergeJson(String object, String patch) {
     return "json_merge_patch(coalesce(%s, '{}'), %s)".formatted(object, patch);

@@ -4,6 +4,15 @@ package io.rowtide.sink.ledger;
 public record Counts(long inserted, long updated, long deleted, long duplicates, long flagged) {
   public static final Counts NONE = new Counts(0, 0, 0, 0, 0);
 
+  public Counts minus(Counts earlier) {
+    return new Counts(
+        inserted - earlier.inserted,
+        updated - earlier.updated,
+        deleted - earlier.deleted,
+        duplicates - earlier.duplicates,
+        flagged - earlier.flagged);
+  }
+
   public Counts plus(Counts more) {
     return new Counts(
         inserted + more.inserted,

@@ -126,7 +126,7 @@ public final class Ledger {
         LedgerTables.FORMAT);
   }
 
-  private static Entry entry(ResultSet row) throws SQLException {
+  static Entry entry(ResultSet row) throws SQLException {
     String mark = row.getString("mark");
     return new Entry(
         row.getInt("kafka_partition"),

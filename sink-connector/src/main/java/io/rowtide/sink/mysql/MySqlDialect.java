@@ -74,6 +74,14 @@ final class MySqlDialect implements Dialect {
     return new MySqlLoader(connection, statements, server, mirror, fields);
   }
 
+  /** MySQL's own driver streams only at this size, which MariaDB's refuses. */
+  @Override
+  public int streamingFetchSize() throws SQLException {
+    return connection.getMetaData().getDriverName().contains("MariaDB")
+        ? Dialect.super.streamingFetchSize()
+        : Integer.MIN_VALUE;
+  }
+
   @Override
   public boolean isFaultOfRows(SQLException failure) {
     return ROW_FAULTS.contains(failure.getErrorCode());

@@ -96,6 +96,14 @@ final class MySqlStatements implements Statements {
         .formatted(quote(column));
   }
 
+  @Override
+  public String text(String value, String type) {
+    return (type.matches("(bit|(var)?binary|\\w*blob|geom|point|line|poly|multi|vector).*")
+            ? "HEX(%s)"
+            : "CAST(%s AS CHAR)")
+        .formatted(value);
+  }
+
   /** With the flag first, the server could look up by that alone, once for each staged row. */
   @Override
   public Optional<String> indexFlagged(TableId table, List<String> key, String flag) {

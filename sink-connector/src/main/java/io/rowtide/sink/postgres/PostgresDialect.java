@@ -2,6 +2,7 @@ package io.rowtide.sink.postgres;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.dialect.Catalog;
 import io.rowtide.sink.dialect.Dialect;
 import io.rowtide.sink.dialect.Names;
@@ -73,6 +74,14 @@ final class PostgresDialect implements Dialect {
   public Loader loader(Statements sql, TableId mirror, List<Field> fields, String nulReplacement) {
     return new PostgresLoader(
         connection, statements, staging, mirror, fields, new RowText(fields, nulReplacement));
+  }
+
+  /** A staging table has no statistics, and a hash join would read the mirror for each page. */
+  @Override
+  public void preferLookups() throws SQLException {
+    Sql.execute(
+        connection,
+        "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL enable_nestloop = on; SET LOCAL jit = off");
   }
 
   @Override

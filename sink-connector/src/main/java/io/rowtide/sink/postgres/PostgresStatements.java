@@ -6,10 +6,16 @@ import io.rowtide.sink.dialect.CommonStatements;
 import io.rowtide.sink.dialect.Table;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** PostgreSQL's SQL. Its upsert has no join, and so no plan that statistics could spoil. */
 final class PostgresStatements extends CommonStatements {
   private static final int FIRST_WITH_MERGE = 15;
+
+  /** Types whose equal values have one text, and which are compared much faster than printed. */
+  private static final Pattern EXACT =
+      Pattern.compile(
+          "smallint|integer|bigint|boolean|uuid|bytea|date|timestamp[ (].*zone|numeric\\(\\d+,\\d+\\)");
 
   private final Database database;
   private final int version;
@@ -52,6 +58,9 @@ final class PostgresStatements extends CommonStatements {
   /** Not every type has an equality, and some take 1.0 for 1.00. */
   @Override
   public String identical(String column, String type) {
+    if (EXACT.matcher(type).matches()) {
+      return "m.%1$s IS NOT DISTINCT FROM s.%1$s::%2$s".formatted(quote(column), type);
+    }
     return "m.%1$s::text COLLATE \"C\" IS NOT DISTINCT FROM s.%1$s::%2$s::text"
         .formatted(quote(column), type);
   }

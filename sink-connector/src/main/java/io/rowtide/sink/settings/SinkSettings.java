@@ -40,7 +40,7 @@ public final class SinkSettings {
           .orElse("fail")
           .perTable()
           .doc(
-              "What a blocked table does: fail fails the task, and pause stops that table alone until the task restarts. Only the ledger and the log show a paused table.");
+              "What a blocked table does: fail fails the task, and pause stops that table alone until the task restarts. Connect's status does not show a paused table; the ledger and the metrics do.");
   public static final Setting<Boolean> GAPS_ALLOWED =
       Setting.flag("gaps.allowed")
           .orElse(false)

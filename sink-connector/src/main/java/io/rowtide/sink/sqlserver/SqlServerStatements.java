@@ -97,6 +97,18 @@ final class SqlServerStatements extends Definitions {
         .formatted(same(form.formatted(old), form.formatted(staged), name), old, staged);
   }
 
+  /** The styles keep every digit and byte. */
+  @Override
+  public String text(String value, String type) {
+    int style =
+        type.matches("float.*|real")
+            ? 3
+            : type.contains("binary")
+                ? 1
+                : type.contains("money") ? 2 : type.matches(".*(date|time).*") ? 121 : 0;
+    return "CONVERT(nvarchar(max), %s, %s)".formatted(value, style);
+  }
+
   @Override
   public String isLatest(TableId table, List<String> key, String order) {
     return "NOT EXISTS (SELECT 1 FROM %1$s AS _rowtide_later WHERE %2$s AND _rowtide_later.%3$s > %1$s.%3$s)"

@@ -26,14 +26,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Gives cells the types that the user has chosen, and tells the user when to choose one. */
-final class MappedColumns {
+public final class MappedColumns {
   private static final Logger log = LoggerFactory.getLogger(MappedColumns.class);
 
   private final Blueprint blueprint;
   private final String settingKey;
   private final Map<Integer, Mapping> byCell = new HashMap<>();
 
-  MappedColumns(Blueprint blueprint, Settings settings) {
+  public MappedColumns(Blueprint blueprint, Settings settings) {
     this.blueprint = blueprint;
     Shape shape = blueprint.shape();
     settingKey = Settings.overrideKey(COLUMN_TYPES, shape.table());
@@ -70,7 +70,7 @@ final class MappedColumns {
         settingKey);
   }
 
-  List<Row> convert(List<Row> rows) {
+  public List<Row> convert(List<Row> rows) {
     return byCell.isEmpty() ? rows : rows.stream().map(this::convert).toList();
   }
 

@@ -15,8 +15,12 @@ public final class Topics {
     prefix = settings.get(SourceSettings.TOPIC_PREFIX);
   }
 
-  /** A name that Kafka cannot hold as it is gets a hash, so that it stays its table's alone. */
   public String of(TableId table) {
+    return of(prefix, table);
+  }
+
+  /** A name that Kafka cannot hold as it is gets a hash, so that it stays its table's alone. */
+  public static String of(String prefix, TableId table) {
     String exact = prefix + "." + table;
     String legal = prefix + "." + legal(table.schema()) + "." + legal(table.name());
     if (legal.equals(exact) && legal.length() <= LONGEST) {

@@ -7,6 +7,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Only the capture thread counts, so no count needs to be atomic. */
+@SuppressWarnings("EnumOrdinal") // It only indexes an array that is never stored.
 public final class TableMeter implements SourceTableMXBean {
   private final LongSupplier clockMicros;
   private final AtomicLongArray events = new AtomicLongArray(Op.values().length);

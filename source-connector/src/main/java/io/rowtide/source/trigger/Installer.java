@@ -73,6 +73,21 @@ final class Installer {
                     .toList()));
   }
 
+  /** Removes everything now, or fails with the SQL for what is left. */
+  List<String> uninstall() throws SQLException {
+    List<Repair> removal = triggers.removal();
+    if (care != TriggerSettings.Care.MANUAL && removal.stream().allMatch(Repair::permitted)) {
+      run(removal);
+    }
+    List<Repair> left = triggers.removal();
+    if (!left.isEmpty()) {
+      throw new ConnectException(
+          "Some of trigger capture is left: a table is in use, or it is not this user's to remove. Try again, or else: "
+              + request(left));
+    }
+    return removal.stream().map(repair -> repair.purpose().replaceFirst("^remove ", "")).toList();
+  }
+
   /** A table that is in use is tried again at the next check, and not waited for. */
   void run(List<Repair> repairs) throws SQLException {
     boolean behind = false;

@@ -26,6 +26,14 @@ public record TriggerEngine(
   }
 
   @Override
+  public List<String> uninstall() throws SQLException {
+    try (Triggers triggers = opening.open()) {
+      triggers.lock();
+      return new Installer(triggers, settings).uninstall();
+    }
+  }
+
+  @Override
   public LogSource connect() throws SQLException {
     return new TriggerSource(settings, opening.open());
   }

@@ -28,7 +28,11 @@ import org.junit.jupiter.api.Test;
 
 /** The server must read the same values from COPY's binary format as from text. */
 class BinaryCopyIT {
-  private record Case(String type, Kind kind, Function<Random, Object> ordinary, Object... odd) {}
+  private record Case(String type, Kind kind, Function<Random, Object> ordinary, List<Object> odd) {
+    Case(String type, Kind kind, Function<Random, Object> ordinary, Object... odd) {
+      this(type, kind, ordinary, List.of(odd));
+    }
+  }
 
   private static final long DAY = 86_400_000_000L;
 
@@ -84,7 +88,7 @@ class BinaryCopyIT {
         List<Object> values = new ArrayList<>();
         IntStream.range(0, 2000).forEach(i -> values.add(each.ordinary().apply(random)));
         values.add(null);
-        values.addAll(List.of(each.odd()));
+        values.addAll(each.odd());
         List<Row> rows =
             IntStream.range(0, values.size()).mapToObj(i -> new Row(i, values.get(i))).toList();
         assertThat(rows.subList(0, 2001))

@@ -2,10 +2,12 @@ package io.rowtide.tests.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.cli.verify.Finding;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Table;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -96,6 +98,10 @@ class TypesContractIT {
     tables.forEach(
         table -> source.execute("UPDATE %s SET n = 1 WHERE id > 200".formatted(table.name())));
     assertThat(awaitOutcome()).isEmpty();
+    assertThat(pipeline.verify(Duration.ZERO))
+        .as("what verifying finds")
+        .hasSize(tables.size())
+        .allMatch(Finding::isEqual);
     assertThat(target.column("SELECT DISTINCT _op FROM fitting"))
         .hasSameElementsAs(
             route.method() == Method.FULL_REFRESH ? List.of("S") : List.of("S", "I", "U"));

@@ -43,7 +43,11 @@ final class Debezium {
       new Expander().expand(zip, emptyFolder);
     }
     Path lib = emptyFolder.resolve("rowtide-connect-" + Installation.version()).resolve("lib");
-    Files.copy(Installation.mySqlDriver(), lib.resolve("mysql-connector-j.jar"));
+    for (Path driver : Installation.extraDrivers()) {
+      if (driver.getFileName().toString().startsWith("mysql")) {
+        Files.copy(driver, lib.resolve("mysql-connector-j.jar"));
+      }
+    }
     return Servers.privateWorker(
         options ->
             options.set("plugin.path", emptyFolder + "," + project.resolve("target/plugins")));

@@ -75,6 +75,10 @@ public final class Catalogs {
     return "55P03".equals(failure.getSQLState());
   }
 
+  public boolean dropOwnPublication() throws SQLException {
+    return publisher.drop();
+  }
+
   /** Reports what {@link #check} would, and slips in the settings. It changes nothing. */
   public void validate(Problems problems) throws SQLException {
     Reading reading = read();

@@ -100,6 +100,16 @@ record Publisher(PostgresDatabase database, Connection connection, PostgresNames
             .formatted(quoted(), options(), quoted(), comment()));
   }
 
+  /** Returns whether there was one of our own. */
+  boolean drop() throws SQLException {
+    boolean ours =
+        Publication.read(connection, names.publication()).filter(this::manages).isPresent();
+    if (ours) {
+      Sql.execute(connection, "DROP PUBLICATION " + quoted());
+    }
+    return ours;
+  }
+
   /** Makes our own publication list these tables and no others. Returns whether it had to act. */
   boolean align(Publication publication, List<Entry> tables, Map<Long, Relation> all)
       throws SQLException {

@@ -14,6 +14,7 @@ import io.rowtide.source.postgres.types.PostgresTypes;
 import io.rowtide.source.task.Engine;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** PostgreSQL 14 and later, through logical decoding with pgoutput. */
@@ -45,6 +46,25 @@ public final class PostgresEngine implements Engine<LogSource> {
       server.checkReplication(problems);
       new Catalogs(database, control, selection, names, new PostgresTypes(control))
           .validate(problems);
+    }
+  }
+
+  @Override
+  public List<String> uninstall() throws SQLException, InterruptedException {
+    try (Sessions sessions = new Sessions(database)) {
+      Connection control = sessions.control();
+      List<String> removed = new ArrayList<>();
+      Slot slot = new Slot(control, names.slot());
+      slot.awaitIdle();
+      if (slot.state().filter(state -> !state.foreign()).isPresent()) {
+        slot.drop();
+        removed.add("the slot " + names.slot());
+      }
+      if (new Catalogs(database, control, selection, names, new PostgresTypes(control))
+          .dropOwnPublication()) {
+        removed.add("the publication " + names.publication());
+      }
+      return removed;
     }
   }
 

@@ -63,6 +63,10 @@ record Slot(Connection control, String name) {
         .findFirst();
   }
 
+  void drop() throws SQLException {
+    Sql.one(control, "SELECT true FROM pg_drop_replication_slot(?)", row -> true, name);
+  }
+
   long heldBytes() throws SQLException {
     return Sql.one(
         control,
@@ -107,7 +111,7 @@ record Slot(Connection control, String name) {
     if (old.isPresent() && old.get().foreign()) {
       throw new ConnectException(foreignMessage(name));
     } else if (old.isPresent()) {
-      Sql.one(control, "SELECT true FROM pg_drop_replication_slot(?)", row -> true, name);
+      drop();
     }
     log.info("Making the slot {}, which waits for the server's open transactions to end.", name);
     String failover =

@@ -12,23 +12,27 @@ import java.util.List;
 import java.util.Set;
 import org.apache.commons.io.FileUtils;
 
-/**
- * MySQL's programs: conda-forge's build of the version that the {@code mysql.version} property
- * names, fetched once into the user's cache.
- */
-final class MySqlBinaries {
+/** A program of conda-forge's, fetched once into the user's cache. */
+public final class CondaPackage {
   private static final Set<String> FAILED = new HashSet<>();
 
-  private final String version = System.getProperty("mysql.version", "8.4");
+  private final String name;
+  private final String version;
   private final Path cache = cache();
-  private final Path home = cache.resolve("mysql-" + version);
+  private final Path home;
 
-  Path mysqld() {
-    return home.resolve("bin/mysqld");
+  public CondaPackage(String name, String version) {
+    this.name = name;
+    this.version = version;
+    home = cache.resolve(name + "-" + version);
+  }
+
+  public Path program(String program) {
+    return home.resolve("bin").resolve(program);
   }
 
   /** A conda prefix cannot be moved into place, so a file marks it as whole. */
-  void install(Workspace workspace) throws IOException {
+  public void install(Workspace workspace) throws IOException {
     Path whole = home.resolve("installed");
     synchronized (FAILED) {
       if (Files.exists(whole)) {
@@ -50,8 +54,8 @@ final class MySqlBinaries {
 
   private void fetch(Workspace workspace, Path micromamba) throws IOException {
     Path log = workspace.log("micromamba");
-    if (!FAILED.contains(version)) {
-      System.err.printf("Fetching MySQL %s into %s.%n", version, home);
+    if (!FAILED.contains(name + version)) {
+      System.err.printf("Fetching %s %s into %s.%n", name, version, home);
       FileUtils.deleteDirectory(home.toFile());
       List<String> command =
           List.of(
@@ -62,19 +66,18 @@ final class MySqlBinaries {
               "--prefix=" + home,
               "--override-channels",
               "--channel=conda-forge",
-              "mysql-server=" + version);
+              name + "=" + version);
       if (workspace.launch(Launch.of(command), log).awaitExit() == 0) {
         return;
       }
-      FAILED.add(version);
+      FAILED.add(name + version);
     }
     throw unavailable("That failed; " + log + " says why.");
   }
 
   private ServerUnavailableException unavailable(String remedy) {
     return new ServerUnavailableException(
-        "MySQL %s is conda-forge's mysql-server, which micromamba fetches. %s"
-            .formatted(version, remedy));
+        "%s %s comes from conda-forge, by micromamba. %s".formatted(name, version, remedy));
   }
 
   private static Path cache() {

@@ -1,0 +1,37 @@
+package io.rowtide.cli;
+
+import java.io.PrintWriter;
+import java.time.Duration;
+import picocli.CommandLine.Help.Ansi;
+
+/** A line that is redrawn on a terminal. Elsewhere, a change is a new line now and then. */
+public final class ProgressLine implements AutoCloseable {
+  private static final Duration LINE_INTERVAL = Duration.ofSeconds(5);
+
+  private final PrintWriter out;
+  private final boolean terminal = Ansi.AUTO.enabled();
+  private String shown = "";
+  private long shownNanos;
+
+  public ProgressLine(PrintWriter out) {
+    this.out = out;
+  }
+
+  public void show(String text) {
+    if (!text.equals(shown)
+        && (terminal
+            || shown.isEmpty()
+            || System.nanoTime() - shownNanos > LINE_INTERVAL.toNanos())) {
+      shownNanos = System.nanoTime();
+      out.printf(terminal ? "\r%s\033[K" : "%s%n", text);
+      shown = text;
+    }
+  }
+
+  @Override
+  public void close() {
+    if (terminal) {
+      out.println();
+    }
+  }
+}

@@ -1,0 +1,165 @@
+package io.rowtide.cli.cluster;
+
+import io.rowtide.cli.Poll;
+import io.rowtide.cli.Refusal;
+import io.rowtide.cli.connect.ConnectClient;
+import io.rowtide.cli.connect.ConnectorStatus;
+import io.rowtide.cli.pipeline.Config;
+import io.rowtide.cli.pipeline.Logins;
+import io.rowtide.core.change.TableId;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** What can be done to Rowtide's connectors through Connect's REST API. */
+public final class Cluster {
+  /**
+   * The settings through which people ask for something once. A config that lacks them keeps them.
+   */
+  private static final List<String> REQUESTS = List.of(Config.SNAPSHOT_VERSION, Config.RUN_REQUEST);
+
+  private static final Duration STOP_LIMIT = Duration.ofMinutes(2);
+
+  private final ConnectClient connect;
+
+  public Cluster(ConnectClient connect) {
+    this.connect = connect;
+  }
+
+  public ConnectClient client() {
+    return connect;
+  }
+
+  public List<Connector> connectors(Predicate<String> named) {
+    return connect.connectors().stream()
+        .filter(listed -> named.test(listed.name()))
+        .map(listed -> new Connector(new Config(listed.name(), listed.config()), listed.status()))
+        .filter(each -> each.config().isSink() || each.config().capture().isPresent())
+        .toList();
+  }
+
+  public List<Mirror> mirrors(Predicate<String> named, Logins logins) {
+    return new Mirrors(connect, logins).of(connectors(named));
+  }
+
+  /** Refuses configs that the workers would, before any of them is put. */
+  public void validate(List<Config> configs) {
+    List<String> problems = new ArrayList<>();
+    for (Config config : configs) {
+      connect
+          .validate(config.settings())
+          .values()
+          .forEach(found -> found.forEach(problem -> problems.add(config.name() + ": " + problem)));
+    }
+    if (!problems.isEmpty()) {
+      throw new Refusal(String.join("\n", problems));
+    }
+  }
+
+  /** A config as it is to replace one of these: with what was asked of that, for its tables. */
+  public static Config succeeding(Config wanted, List<Connector> present) {
+    Map<String, String> requests = new LinkedHashMap<>();
+    for (Connector old : present) {
+      for (String key : old.config().settings().keySet()) {
+        if (old.name().equals(wanted.name())
+            && !wanted.settings().containsKey(key)
+            && isRequest(key, wanted)) {
+          requests.put(key, old.config().get(key));
+        }
+      }
+    }
+    return wanted.with(requests);
+  }
+
+  private static boolean isRequest(String key, Config config) {
+    return REQUESTS.contains(key)
+        || REQUESTS.stream()
+            .anyMatch(
+                request -> Config.overriddenFor(key, request).filter(config::captures).isPresent());
+  }
+
+  /** Makes a connector, or changes it. Its state stays. */
+  public void put(Config config) {
+    connect.update(config.name(), config.settings());
+  }
+
+  /** A source that reads a log or a shadow table goes on, or its database would have to keep it. */
+  public static boolean pausesWithItsSink(Connector connector) {
+    return connector.config().isSink() || connector.config().isPolled();
+  }
+
+  public void pause(Connector connector) {
+    connect.pause(connector.name());
+  }
+
+  /** Also starts again what has failed, and the tables that a sink has set aside. */
+  public void resume(Connector connector, boolean hasBlockedTable) {
+    connect.resume(connector.name());
+    if (connector.failure().isPresent() || (hasBlockedTable && connector.config().isSink())) {
+      connect.restart(connector.name());
+    }
+  }
+
+  /** A source's config with a request that is new. With no tables, it is for all. */
+  public static Config requesting(Config source, String request, Collection<TableId> tables) {
+    String now = Instant.now().truncatedTo(ChronoUnit.MILLIS).toString();
+    Config asked = source;
+    if (tables.isEmpty()) {
+      return source
+          .without(key -> Config.overriddenFor(key, request).isPresent())
+          .with(request, now);
+    }
+    for (TableId table : tables) {
+      asked = asked.with(request, table, now);
+    }
+    return asked;
+  }
+
+  /** Returns once their tasks have ended. */
+  public void stop(List<String> names) {
+    names.forEach(connect::stop);
+    for (String name : names) {
+      if (!Poll.until(
+          STOP_LIMIT,
+          () ->
+              connect
+                  .status(name)
+                  .filter(status -> status.is(ConnectorStatus.State.STOPPED))
+                  .isPresent())) {
+        throw new Refusal(
+            "%s has not stopped. See the workers' logs, and try again.".formatted(name));
+      }
+    }
+  }
+
+  /**
+   * Removes a connector, its offsets, and what it has made in its source. The connector goes last,
+   * so that a failure can be tried again. Returns the names of what the source had.
+   */
+  public List<String> remove(Config config, Logins logins) {
+    Config reached = config.isSink() ? config : logins.resolve(config);
+    stop(List.of(config.name()));
+    List<String> removed = uninstall(reached);
+    connect.deleteOffsets(config.name());
+    connect.delete(config.name());
+    return removed;
+  }
+
+  /** The config's secrets must be resolved, and no task of it may be running. */
+  public static List<String> uninstall(Config config) {
+    try {
+      return config.isSink()
+          ? List.of()
+          : config.capture().orElseThrow().connector().uninstall(config.settings());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("Interrupted while cleaning up the source.", e);
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package io.rowtide.cli.cluster;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.cli.pipeline.Config;
+import io.rowtide.cli.pipeline.Transforms;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.Syntax;
+import io.rowtide.core.rule.Transform;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.core.settings.TablePattern;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Takes one table out of a source's config, with all that would then be refused for naming it. */
+public final class Leaving {
+  private Leaving() {}
+
+  public static Config without(Config source, TableId table) {
+    List<TablePattern> kept =
+        source.patterns(Config.TABLES).stream()
+            .filter(pattern -> pattern.isGlob() || !pattern.matches(table))
+            .toList();
+    String override = Config.overrideKey("", table);
+    Config config =
+        source
+            .without(key -> key.regionMatches(true, 0, override, 0, override.length()))
+            .with(Config.TABLES, kept.stream().map(TablePattern::toString).collect(joining(", ")));
+    if (config.captures(table)) {
+      String excluded = config.get(Config.EXCLUDE);
+      config =
+          config.with(
+              Config.EXCLUDE,
+              (excluded.isEmpty() ? "" : excluded + ", ") + TablePattern.naming(table));
+    }
+    for (Transform transform : Transform.chainOf(new Settings(List.of(), source.settings()))) {
+      if (Transforms.of(transform.type()).isPresent()
+          && !transform.type().equals("ChangeColumns")) {
+        config = withoutRules(config, transform, table);
+      }
+    }
+    return config;
+  }
+
+  private static Config withoutRules(Config source, Transform transform, TableId table) {
+    Config config = source;
+    boolean anyLeft = false;
+    for (String setting : List.of("rules", "columns", "columns.exclude")) {
+      String text = transform.get(setting);
+      if (!text.isEmpty()) {
+        String left = rulesBeside(transform.type(), text, table);
+        config = config.with(transform.key(setting), left);
+        anyLeft |= !left.isEmpty();
+      }
+    }
+    if (anyLeft) {
+      return config;
+    }
+    String aliases =
+        Stream.of(config.get("transforms").split(",", -1))
+            .map(String::strip)
+            .filter(alias -> !alias.equals(transform.alias()))
+            .collect(joining(","));
+    return config.without(key -> key.startsWith(transform.key(""))).with("transforms", aliases);
+  }
+
+  /** A rule that other tables may match stays. */
+  private static String rulesBeside(String type, String text, TableId table) {
+    List<Rule<String>> rules =
+        switch (type) {
+          case "SelectColumns" ->
+              Syntax.columns(text).stream().map(selector -> new Rule<>(selector, "")).toList();
+          case "ComputeColumns" -> Syntax.columnExpressions(text, ":"::concat);
+          case "FilterRows" -> Syntax.tableExpressions(text, ":"::concat);
+          default -> Syntax.actions(text, "", ":"::concat);
+        };
+    return rules.stream()
+        .filter(rule -> !(rule.selector().namesOneTable() && rule.selector().matches(table)))
+        .map(rule -> rule.selector() + rule.action())
+        .collect(joining(type.equals("ComputeColumns") || type.equals("FilterRows") ? "; " : ", "));
+  }
+}

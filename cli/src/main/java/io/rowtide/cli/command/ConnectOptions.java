@@ -1,0 +1,70 @@
+package io.rowtide.cli.command;
+
+import io.rowtide.cli.Refusal;
+import io.rowtide.cli.cluster.Cluster;
+import io.rowtide.cli.connect.ConnectClient;
+import java.net.URI;
+import java.util.Map;
+import java.util.Optional;
+import picocli.CommandLine.Option;
+
+/** How to reach a cluster. A secret comes from the environment, where other users cannot see it. */
+public final class ConnectOptions {
+  private static final String URL = "ROWTIDE_CONNECT";
+  private static final String PASSWORD = "ROWTIDE_CONNECT_PASSWORD";
+  private static final String TOKEN = "ROWTIDE_CONNECT_TOKEN";
+
+  @Option(
+      names = "--connect",
+      paramLabel = "URL",
+      description =
+          "A worker's REST API. By default, the variable "
+              + URL
+              + ". A bearer token is taken from "
+              + TOKEN
+              + ".")
+  private Optional<String> url = Optional.empty();
+
+  @Option(
+      names = "--user",
+      paramLabel = "NAME",
+      description = "For basic authentication, with the password in " + PASSWORD + ".")
+  private Optional<String> user = Optional.empty();
+
+  Optional<Cluster> find(Terminal terminal) {
+    Map<String, String> environment = terminal.environment();
+    return url.or(() -> Optional.ofNullable(environment.get(URL)))
+        .map(
+            typed ->
+                new Cluster(new ConnectClient(address(typed.strip()), authorization(environment))));
+  }
+
+  public Cluster require(Terminal terminal) {
+    return find(terminal)
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    "Name the cluster with --connect, as in --connect http://localhost:8083."));
+  }
+
+  private Optional<String> authorization(Map<String, String> environment) {
+    if (user.isPresent() && !environment.containsKey(PASSWORD)) {
+      throw new Refusal(
+          "Put the password of %s in the environment variable %s.".formatted(user.get(), PASSWORD));
+    }
+    return user.map(name -> ConnectClient.basic(name, environment.getOrDefault(PASSWORD, "")))
+        .or(
+            () ->
+                Optional.ofNullable(environment.get(TOKEN))
+                    .map(token -> "Bearer " + token.strip()));
+  }
+
+  private static URI address(String typed) {
+    if (!typed.matches("(?i)(https?://)?[\\w.:\\[\\]-]+(/[\\w./~-]*)?")) {
+      throw new Refusal(
+          "Write --connect as http://host:port, with no login in it. That goes in --user and %s."
+              .formatted(PASSWORD));
+    }
+    return URI.create(typed.contains("://") ? typed : "http://" + typed);
+  }
+}

@@ -1,0 +1,91 @@
+package io.rowtide.cli.command;
+
+import io.rowtide.cli.Refusal;
+import io.rowtide.cli.RowtideCommand;
+import io.rowtide.cli.console.Console;
+import io.rowtide.cli.console.access.Proxy;
+import io.rowtide.cli.server.Server;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/** Serves the console until Ctrl-C. */
+@Command(
+    name = "console",
+    description = "Serves a page that shows a cluster's mirrored tables, and makes and mends them.")
+public final class ConsoleCommand implements Callable<Integer> {
+  private static final String PROXY_SECRET = "ROWTIDE_PROXY_SECRET";
+
+  @ParentCommand private @Nullable RowtideCommand parent;
+  @Mixin private ConnectOptions connect = new ConnectOptions();
+
+  @Option(names = "--port", description = "By default, ${DEFAULT-VALUE}.")
+  private int port = 8090;
+
+  @Option(names = "--host", description = "The address to listen on. By default, loopback.")
+  private String host = Server.HOST;
+
+  @Option(
+      names = "--url",
+      description = "Where people reach it, if that is not the address and port.")
+  private Optional<URI> url = Optional.empty();
+
+  @Option(
+      names = "--state",
+      paramLabel = "FOLDER",
+      description = "For its connections, sign-ins and audit log. By default, ${DEFAULT-VALUE}.")
+  private Path state = Path.of(".rowtide", "console");
+
+  @Option(
+      names = "--sso-header",
+      paramLabel = "NAME",
+      description =
+          "The header in which a proxy names the user. The proxy must also send "
+              + Proxy.SECRET_HEADER
+              + ", with the value of "
+              + PROXY_SECRET
+              + ".")
+  private Optional<String> ssoHeader = Optional.empty();
+
+  @Option(
+      names = "--editors",
+      split = ",",
+      paramLabel = "USER",
+      description = "The proxy's users who may act. The others are viewers.")
+  private List<String> editors = List.of();
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Terminal terminal = Objects.requireNonNull(parent).terminal();
+    String secret = terminal.environment().getOrDefault(PROXY_SECRET, "");
+    if (ssoHeader.isPresent() && secret.length() < Proxy.SHORTEST_SECRET) {
+      throw new Refusal(
+          "--sso-header needs %s to hold at least %s random characters, or anyone could send that header."
+              .formatted(PROXY_SECRET, Proxy.SHORTEST_SECRET));
+    } else if (url.filter(given -> given.getHost() == null).isPresent()
+        || (url.isEmpty() && !host.equals(Server.HOST))) {
+      throw new Refusal(
+          "Say where people reach the console, as in --url https://rowtide.example.com. It answers to no other name.");
+    }
+    Console.Options options =
+        new Console.Options(
+            host, port, url, state, ssoHeader.map(header -> new Proxy(header, secret, editors)));
+    try (Console console = new Console(connect.require(terminal), options)) {
+      terminal
+          .out()
+          .printf(
+              "Sign in as an editor with this link, which works once:%n%n  %s%n%nCtrl-C ends the console. The mirrors go on.%n",
+              console.ownersLink());
+      Thread.currentThread().join();
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,79 @@
+package io.rowtide.cli.command;
+
+import io.rowtide.cli.Refusal;
+import io.rowtide.cli.pipeline.Config;
+import io.rowtide.cli.pipeline.Outlook;
+import io.rowtide.cli.pipeline.Pair;
+import io.rowtide.cli.replication.Replication;
+import io.rowtide.core.change.TableId;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Shows what a file would do. */
+@Command(
+    name = "plan",
+    description =
+        "Checks a file against its databases, and prints its connectors and each mirror's DDL. It changes nothing.")
+public final class PlanCommand extends FileCommand {
+  @Option(
+      names = "--json",
+      description = "Print only the connectors, as a list of bodies for POST /connectors.")
+  private boolean json;
+
+  @Override
+  int run(Replication file, Terminal terminal) {
+    List<String> problems = new ArrayList<>();
+    List<Map<String, Object>> bodies = new ArrayList<>();
+    Map<TableId, TableId> owners = new HashMap<>();
+    for (Pair pair : file.pairs()) {
+      Outlook outlook = Outlook.of(pair.map(file::resolve));
+      problems.addAll(outlook.allProblems());
+      pair.both().forEach(config -> bodies.add(body(config)));
+      if (!json) {
+        pair.both().forEach(config -> terminal.printJson(body(config)));
+        print(outlook, terminal.out());
+      }
+      Map<TableId, TableId> own = new HashMap<>();
+      for (Outlook.Table table : outlook.tables()) {
+        own.put(table.mirror(), table.source());
+        if (owners.containsKey(table.mirror())) {
+          problems.add(
+              "%s and %s would both be mirrored into %s. Give one another object."
+                  .formatted(owners.get(table.mirror()), table.source(), table.mirror()));
+        }
+      }
+      owners.putAll(own);
+    }
+    if (!problems.isEmpty()) {
+      throw new Refusal(String.join("\n", problems));
+    } else if (json) {
+      terminal.printJson(bodies);
+    }
+    return OK;
+  }
+
+  private static void print(Outlook outlook, PrintWriter out) {
+    for (Outlook.Table table : outlook.tables()) {
+      boolean fits = table.ddl().isEmpty() && table.problem() == null;
+      out.printf(
+          "%n-- %s -> %s%s%n", table.source(), table.mirror(), fits ? ", which fits as it is" : "");
+      table.ddl().forEach(statement -> out.println(statement + ";"));
+    }
+    outlook.advice().forEach(advice -> out.printf("%nAdvice: %s%n", advice));
+    out.println();
+  }
+
+  private static Map<String, Object> body(Config config) {
+    Map<String, Object> body = new LinkedHashMap<>(Map.of("name", config.name()));
+    Map<String, String> settings = new LinkedHashMap<>(config.settings());
+    settings.remove("name");
+    body.put("config", settings);
+    return body;
+  }
+}

@@ -1,0 +1,19 @@
+package io.rowtide.cli.command;
+
+import io.rowtide.cli.run.Choice;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** Picks some of a file's tables. */
+final class StreamsOption {
+  @Option(
+      names = "--streams",
+      split = ",",
+      paramLabel = "TABLE",
+      description = "Only these tables, as names or wildcards.")
+  private List<String> typed = List.of();
+
+  Choice choice() {
+    return Choice.of(typed);
+  }
+}

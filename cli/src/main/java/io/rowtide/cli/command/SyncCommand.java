@@ -1,0 +1,30 @@
+package io.rowtide.cli.command;
+
+import io.rowtide.cli.cluster.Cluster;
+import io.rowtide.cli.cluster.Connector;
+import io.rowtide.cli.pipeline.Config;
+import io.rowtide.cli.replication.Replication;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** Asks for a run outside the schedule. */
+@Command(name = "sync", description = "Reads a file's polled tables now, whatever their schedule.")
+public final class SyncCommand extends ClusterCommand {
+  @Mixin private StreamsOption streams = new StreamsOption();
+
+  @Override
+  int run(Replication file, Cluster cluster, List<Connector> connectors, Terminal terminal) {
+    List<Connector> polling = connectors.stream().filter(each -> each.config().isPolled()).toList();
+    if (polling.isEmpty()) {
+      terminal
+          .out()
+          .println(
+              "No table is polled, so there is nothing to ask for: changes flow as they come.");
+    } else {
+      request(cluster, polling, file, Config.RUN_REQUEST, streams.choice())
+          .forEach(name -> terminal.out().println(name + ": asked to run now"));
+    }
+    return OK;
+  }
+}

@@ -1,0 +1,84 @@
+package io.rowtide.cli.command;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.cli.Refusal;
+import io.rowtide.cli.cluster.Cluster;
+import io.rowtide.cli.cluster.Connector;
+import io.rowtide.cli.replication.Replication;
+import io.rowtide.cli.run.LocalCluster;
+import io.rowtide.cli.run.StateFolder;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Leaves nothing of a replication in its source. */
+@Command(
+    name = "teardown",
+    description =
+        "Removes a file's connectors, or the state of run, and the slots, publications and triggers that they made. The mirrors stay.")
+public final class TeardownCommand extends FileCommand {
+  @Mixin private ConnectOptions connect = new ConnectOptions();
+  @Mixin private Consent consent = new Consent();
+
+  @Option(names = "--state", paramLabel = "FOLDER", description = RunCommand.STATE)
+  private Optional<Path> state = Optional.empty();
+
+  @Override
+  int run(Replication file, Terminal terminal) {
+    Optional<Cluster> cluster = connect.find(terminal).filter(unused -> state.isEmpty());
+    Path folder = stateOf(file, state);
+    if (cluster.isPresent()) {
+      List<Connector> connectors = ClusterCommand.connectorsOf(file, cluster.get());
+      consent.require(
+          terminal,
+          "This removes %s, with their offsets, slots, publications and triggers."
+              .formatted(names(connectors)));
+      remove(cluster.get(), connectors, file, terminal);
+    } else if (StateFolder.exists(folder)) {
+      consent.require(
+          terminal,
+          "This removes %s, and the slots, publications and triggers of %s."
+              .formatted(folder, file.name()));
+      removeLocal(file, folder, terminal);
+    } else {
+      throw new Refusal(
+          "%s holds no state of a run. Name its folder with --state, or the cluster with --connect."
+              .formatted(folder));
+    }
+    return OK;
+  }
+
+  /** Only the state knows of a connector that the file has lost since its last run. */
+  private static void removeLocal(Replication file, Path folder, Terminal terminal) {
+    try (StateFolder state = new StateFolder(folder)) {
+      try (LocalCluster local = new LocalCluster(state)) {
+        Cluster cluster = local.start();
+        LocalCluster.requireOwner(file, cluster, folder);
+        remove(cluster, cluster.connectors(file::owns), file, terminal);
+      }
+      state.delete();
+      terminal.out().printf("Removed %s.%n", folder);
+    }
+  }
+
+  /** Sources come first: if theirs cannot be cleaned up, nothing else has gone. */
+  static void remove(
+      Cluster cluster, List<Connector> connectors, Replication file, Terminal terminal) {
+    for (Connector connector :
+        connectors.stream().sorted(Comparator.comparing(each -> each.config().isSink())).toList()) {
+      cluster
+          .remove(connector.config(), file)
+          .forEach(removed -> terminal.out().printf("Removed %s.%n", removed));
+      terminal.out().printf("Removed the connector %s.%n", connector.name());
+    }
+  }
+
+  static String names(List<Connector> connectors) {
+    return connectors.stream().map(Connector::name).collect(joining(", "));
+  }
+}

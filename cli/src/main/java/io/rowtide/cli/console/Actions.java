@@ -1,0 +1,216 @@
+package io.rowtide.cli.console;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.cli.Refusal;
+import io.rowtide.cli.cluster.Cluster;
+import io.rowtide.cli.cluster.Connector;
+import io.rowtide.cli.cluster.Leaving;
+import io.rowtide.cli.cluster.Mirror;
+import io.rowtide.cli.console.connection.Connections;
+import io.rowtide.cli.console.watch.Watcher;
+import io.rowtide.cli.pipeline.Config;
+import io.rowtide.cli.pipeline.Outlook;
+import io.rowtide.cli.pipeline.Pair;
+import io.rowtide.cli.verify.Finding;
+import io.rowtide.cli.verify.Verifier;
+import io.rowtide.core.change.TableId;
+import io.rowtide.smt.event.Stop;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What an editor can do to one mirror. Each returns what to tell them. */
+final class Actions implements AutoCloseable {
+  /**
+   * What else an action on a mirror touches.
+   *
+   * @param paused the tables that pause and resume with it
+   * @param deleted the other sinks that lose the table with it
+   * @param isLast whether deleting it removes its source connector
+   */
+  record Reach(List<String> paused, List<String> deleted, boolean isLast) {}
+
+  /** One that is under way has neither a finding nor a problem. */
+  record Verification(long beganMs, @Nullable Finding finding, @Nullable String problem) {}
+
+  private final Cluster cluster;
+  private final Connections connections;
+  private final Watcher watcher;
+  private final Map<String, Verification> verifications = new ConcurrentHashMap<>();
+  private final ExecutorService verifier = Executors.newSingleThreadExecutor();
+
+  Actions(Cluster cluster, Connections connections, Watcher watcher) {
+    this.cluster = cluster;
+    this.connections = connections;
+    this.watcher = watcher;
+  }
+
+  Reach reach(Mirror mirror) {
+    Set<String> pausing = pausing(mirror).map(Connector::name).collect(Collectors.toSet());
+    List<Mirror> others = others(mirror);
+    return new Reach(
+        others.stream()
+            .filter(other -> other.connectors().anyMatch(each -> pausing.contains(each.name())))
+            .map(other -> other.table().toString())
+            .distinct()
+            .toList(),
+        others.stream()
+            .filter(other -> other.topic().equals(mirror.topic()))
+            .map(Mirror::sink)
+            .filter(Objects::nonNull)
+            .map(Connector::name)
+            .toList(),
+        others.stream()
+            .noneMatch(
+                other ->
+                    Objects.equals(other.source(), mirror.source())
+                        && !other.topic().equals(mirror.topic())));
+  }
+
+  String sync(Mirror mirror) {
+    Config source = source(mirror);
+    if (!source.isPolled()) {
+      throw new Refusal("This table's changes flow as they come, so there is no run to ask for.");
+    }
+    cluster.put(Cluster.requesting(source, Config.RUN_REQUEST, List.of(mirror.table())));
+    return "Asked for a run.";
+  }
+
+  String pause(Mirror mirror) {
+    pausing(mirror).forEach(cluster::pause);
+    return "Paused.";
+  }
+
+  String resume(Mirror mirror) {
+    mirror
+        .connectors()
+        .forEach(connector -> cluster.resume(connector, mirror.state() == Mirror.State.BLOCKED));
+    return "Resumed.";
+  }
+
+  /** A sink that has stopped at a gap goes on once the snapshot is in its topic. */
+  String resnapshot(Mirror mirror) {
+    cluster.put(
+        Cluster.requesting(source(mirror), Config.SNAPSHOT_VERSION, List.of(mirror.table())));
+    if (mirror.state().isTrouble()) {
+      resume(mirror);
+    }
+    return "Asked for a snapshot.";
+  }
+
+  String checkDrift(Mirror mirror) {
+    Outlook.Table table =
+        Outlook.tables(pair(mirror), mirror.table()::equals).stream()
+            .findAny()
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        "The source has no table %s that its connection can read."
+                            .formatted(mirror.table())));
+    if (table.problem() != null) {
+      return table.problem();
+    }
+    return table.ddl().isEmpty()
+        ? "No drift: the mirror fits the source's table."
+        : "At the table's next change, the sink will run:\n"
+            + table.ddl().stream().map("  %s;"::formatted).collect(joining("\n"));
+  }
+
+  String verify(String id, Mirror mirror) {
+    Pair pair = pair(mirror);
+    Verification last = verifications.get(id);
+    if (last == null || last.finding() != null || last.problem() != null) {
+      long beganMs = System.currentTimeMillis();
+      verifications.put(id, new Verification(beganMs, null, null));
+      verifier.execute(() -> verifications.put(id, verified(pair, mirror.table(), beganMs)));
+    }
+    return "Asked for a verification, which shows below.";
+  }
+
+  @Nullable Verification verification(String id) {
+    return verifications.get(id);
+  }
+
+  /** The mirror's table stays. With the source's last table, the connectors that only it had go. */
+  String delete(Mirror mirror) {
+    Config source = source(mirror);
+    if (!reach(mirror).isLast()) {
+      cluster.put(Leaving.without(source, mirror.table()));
+      return "%s is no longer mirrored. Its mirror keeps its rows.".formatted(mirror.table());
+    }
+    List<String> removed =
+        new ArrayList<>(cluster.remove(source, source.isPolled() ? config -> config : connections));
+    Connector sink = mirror.sink();
+    if (sink != null
+        && others(mirror).stream().noneMatch(other -> sink.equals(other.sink()))
+        && sink.name().equals(source.get(Config.PREFIX) + Pair.SINK_ENDING)) {
+      cluster.remove(sink.config(), connections);
+      removed.add(sink.name());
+    }
+    removed.add(source.name());
+    return "Removed %s. The mirror keeps its rows.".formatted(String.join(", ", removed));
+  }
+
+  private static Verification verified(Pair pair, TableId table, long beganMs) {
+    try {
+      Finding finding =
+          Verifier.verify(pair, table::equals, Verifier.USUAL_WAIT).stream()
+              .findAny()
+              .orElseThrow(() -> new Refusal("The source has no table %s.".formatted(table)));
+      return new Verification(beganMs, finding, null);
+    } catch (RuntimeException | Stop failure) {
+      return new Verification(beganMs, null, Refusal.wordsFor(failure));
+    }
+  }
+
+  private static Stream<Connector> pausing(Mirror mirror) {
+    return mirror.connectors().filter(Cluster::pausesWithItsSink);
+  }
+
+  private List<Mirror> others(Mirror mirror) {
+    return watcher.view().mirrors().values().stream()
+        .map(Watcher.Watched::mirror)
+        .filter(
+            other ->
+                !(other.topic().equals(mirror.topic())
+                    && nameOf(other.sink()).equals(nameOf(mirror.sink()))))
+        .toList();
+  }
+
+  private static String nameOf(@Nullable Connector connector) {
+    return connector == null ? "" : connector.name();
+  }
+
+  /** As it is now: someone may have changed it since the last reading. */
+  private Config source(Mirror mirror) {
+    return cluster.connectors(nameOf(mirror.source())::equals).stream()
+        .map(Connector::config)
+        .findAny()
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    "The topic %s is not from one of Rowtide's sources on this cluster. Do that at its producer."
+                        .formatted(mirror.topic())));
+  }
+
+  private Pair pair(Mirror mirror) {
+    if (mirror.sink() == null) {
+      throw new Refusal("No sink reads this table, so it has no mirror.");
+    }
+    return new Pair(source(mirror), mirror.sink().config()).map(connections::resolve);
+  }
+
+  @Override
+  public void close() {
+    verifier.shutdownNow();
+  }
+}

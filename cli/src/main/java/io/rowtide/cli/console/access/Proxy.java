@@ -1,0 +1,42 @@
+package io.rowtide.cli.console.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A team's own single sign-on, in front of the console.
+ *
+ * @param header names the user
+ * @param secret shows that a request came through the proxy, and not around it
+ */
+public record Proxy(String header, String secret, List<String> editors) {
+  public static final String SECRET_HEADER = "X-Rowtide-Proxy-Secret";
+  public static final int SHORTEST_SECRET = 16;
+
+  Optional<User> userOf(UnaryOperator<@Nullable String> headers) {
+    String given = Objects.requireNonNullElse(headers.apply(SECRET_HEADER), "");
+    return Optional.ofNullable(headers.apply(header))
+        .filter(
+            name ->
+                !name.isBlank()
+                    && MessageDigest.isEqual(secret.getBytes(UTF_8), given.getBytes(UTF_8)))
+        .map(
+            name ->
+                new User(
+                    name,
+                    editors.stream().map(String::strip).anyMatch(name::equalsIgnoreCase)
+                        ? User.Role.EDITOR
+                        : User.Role.VIEWER));
+  }
+
+  @Override
+  public String toString() {
+    return "Proxy by " + header;
+  }
+}

@@ -1,0 +1,53 @@
+package io.rowtide.cli.console.watch;
+
+import io.rowtide.cli.cluster.Mirror;
+import io.rowtide.cli.pipeline.Config;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.query.QuerySettings;
+import io.rowtide.source.query.plan.Schedule;
+import io.rowtide.source.settings.SourceSettings;
+import java.time.ZoneId;
+
+/**
+ * When a table runs.
+ *
+ * @param intervalSeconds zero unless it runs at an interval that is known
+ * @param lastMs zero if it is not known, as is the next
+ */
+public record Timetable(String words, long intervalSeconds, long lastMs, long nextMs) {
+  private static final long USUAL_POLL_MS = 5000;
+
+  public static Timetable of(Mirror mirror) {
+    Config source = mirror.source() == null ? null : mirror.source().config();
+    if (source == null || !source.isPolled()) {
+      return new Timetable(
+          "Continuous", 0, mirror.ledger() == null ? 0 : mirror.ledger().sourceTimeMs(), 0);
+    }
+    TableId table = mirror.table();
+    Settings settings = new Settings(QuerySettings.ALL, source.settings());
+    Schedule schedule = settings.get(QuerySettings.SCHEDULE, table);
+    long lastMs = mirror.offset() == null ? 0 : mirror.offset().asOf() / 1000;
+    if (schedule.cron() != null) {
+      ZoneId zone = settings.get(QuerySettings.TIME_ZONE, table);
+      return new Timetable(
+          source.get("schedule", table) + " (" + zone + ")",
+          0,
+          lastMs,
+          schedule.next(System.currentTimeMillis() * 1000, zone) / 1000);
+    } else if (!schedule.isInterval()) {
+      return new Timetable("Manual", 0, lastMs, 0);
+    }
+    long everyMs = settings.get(QuerySettings.POLL_INTERVAL, table).toMillis();
+    if (everyMs == 0) {
+      everyMs =
+          settings.get(QuerySettings.MODE, table) == QuerySettings.Mode.INCREMENTAL
+              ? USUAL_POLL_MS
+              : SourceSettings.compareMicros(
+                      settings.get(SourceSettings.COMPARE_INTERVAL, table), 0)
+                  / 1000;
+    }
+    return new Timetable(
+        "", Math.max(1, everyMs / 1000), lastMs, lastMs == 0 ? 0 : lastMs + everyMs);
+  }
+}

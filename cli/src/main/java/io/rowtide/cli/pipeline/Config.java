@@ -1,0 +1,140 @@
+package io.rowtide.cli.pipeline;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.TablePattern;
+import io.rowtide.sink.JdbcSinkConnector;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A connector's name and settings. Its secrets may be references, or in the clear. */
+public record Config(String name, Map<String, String> settings) {
+  public static final String CLASS = "connector.class";
+  public static final String URL = "connection.url";
+  public static final String USER = "connection.user";
+  public static final String PASSWORD = "connection.password";
+  public static final String PREFIX = "topic.prefix";
+  public static final String TABLES = "tables";
+  public static final String EXCLUDE = "tables.exclude";
+  public static final String SNAPSHOT_VERSION = "snapshot.version";
+  public static final String RUN_REQUEST = "run.request";
+
+  public Config {
+    Map<String, String> named = new LinkedHashMap<>(Map.of("name", name));
+    named.putAll(settings);
+    settings = Collections.unmodifiableMap(named);
+  }
+
+  /** Trimmed; empty if it is not set. */
+  public String get(String key) {
+    return Objects.requireNonNullElse(settings.get(key), "").strip();
+  }
+
+  /** A table's own setting, or else the connector's. */
+  public String get(String key, TableId table) {
+    return get(keyFor(key, table).orElse(key));
+  }
+
+  public Config with(String key, String value) {
+    return with(Map.of(key, value));
+  }
+
+  public Config with(String key, TableId table, String value) {
+    return with(keyFor(key, table).orElse(overrideKey(key, table)), value);
+  }
+
+  public Config with(Map<String, String> changes) {
+    Map<String, String> changed = new LinkedHashMap<>(settings);
+    changed.putAll(changes);
+    return new Config(name, changed);
+  }
+
+  public Config without(Predicate<String> key) {
+    Map<String, String> changed = new LinkedHashMap<>(settings);
+    changed.keySet().removeIf(key);
+    return new Config(name, changed);
+  }
+
+  public static String overrideKey(String key, TableId table) {
+    return "table." + table + "." + key;
+  }
+
+  /** The table for which a key overrides this setting, if it does. */
+  public static Optional<TableId> overriddenFor(String key, String setting) {
+    Matcher parts =
+        Pattern.compile("(?s)table\\.([^.]+)\\.(.+)\\.\\Q" + setting + "\\E").matcher(key);
+    return parts.matches()
+        ? Optional.of(new TableId(parts.group(1), parts.group(2)))
+        : Optional.empty();
+  }
+
+  /** Empty unless it is one of Rowtide's sources. */
+  public Optional<Capture> capture() {
+    return Stream.of(Capture.values()).filter(each -> isOf(each.connector())).findAny();
+  }
+
+  public boolean isPolled() {
+    return capture().equals(Optional.of(Capture.QUERY));
+  }
+
+  public boolean isSink() {
+    return isOf(new JdbcSinkConnector());
+  }
+
+  /** Whether a source's patterns choose a table. */
+  public boolean captures(TableId table) {
+    return TablePattern.anyMatches(patterns(TABLES), table)
+        && !TablePattern.anyMatches(patterns(EXCLUDE), table);
+  }
+
+  public List<TablePattern> patterns(String key) {
+    return TablePattern.parseList(get(key));
+  }
+
+  /** The topics that a sink reads. */
+  public Predicate<String> subscription() {
+    return get("topics.regex").isEmpty()
+        ? Set.copyOf(List.of(get("topics").split("\\s*,\\s*", -1)))::contains
+        : Pattern.compile(get("topics.regex")).asMatchPredicate();
+  }
+
+  /** Where its database is. */
+  public String place() {
+    return bareUrl().replaceFirst("^jdbc:", "");
+  }
+
+  /** Its URL without the options, which may hold a secret. */
+  public String bareUrl() {
+    String url = get(URL);
+    Matcher database = Pattern.compile("(?i);database(?:Name)?=([\\w-]+)").matcher(url);
+    return url.replaceFirst("(?s)[?;(].*", "").replaceFirst("//.*@", "//")
+        + (database.find() ? ";databaseName=" + database.group(1) : "");
+  }
+
+  /** Connect also finds a connector by its simple name, with or without its last word. */
+  private boolean isOf(Object connector) {
+    String simple = connector.getClass().getSimpleName();
+    return List.of(connector.getClass().getName(), simple, simple.replaceFirst("Connector$", ""))
+        .contains(get(CLASS));
+  }
+
+  private Optional<String> keyFor(String key, TableId table) {
+    String exact = overrideKey(key, table);
+    return settings.containsKey(exact)
+        ? Optional.of(exact)
+        : settings.keySet().stream().filter(exact::equalsIgnoreCase).findAny();
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,52 @@
+package io.rowtide.cli.pipeline;
+
+import io.rowtide.sink.JdbcSinkConnector;
+import io.rowtide.source.SourceInspector;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** A source connector, and a sink that reads its topics. */
+public record Pair(Config source, Config sink) {
+  public static final String SOURCE_ENDING = "-source";
+  public static final String SINK_ENDING = "-sink";
+
+  private static final String CONVERTER = "io.rowtide.converter.FastJsonConverter";
+
+  /** A pair that is tuned for speed, and has yet to be given its databases and tables. */
+  public static Pair of(String prefix, Capture capture) {
+    return new Pair(
+        new Config(prefix + SOURCE_ENDING, Map.of())
+            .with(Config.CLASS, capture.connector().getClass().getName())
+            .with(Config.PREFIX, prefix)
+            .with("key.converter", CONVERTER)
+            .with("value.converter", CONVERTER)
+            .with("producer.override.batch.size", "524288")
+            .with("producer.override.linger.ms", "5")
+            .with("producer.override.compression.type", "lz4"),
+        new Config(prefix + SINK_ENDING, Map.of())
+            .with(Config.CLASS, JdbcSinkConnector.class.getName())
+            .with("topics.regex", prefix + "\\..*")
+            .with("key.converter", CONVERTER)
+            .with("value.converter", CONVERTER)
+            .with("consumer.override.max.poll.records", "10000")
+            .with("consumer.override.max.partition.fetch.bytes", "8388608")
+            .with("consumer.override.metadata.max.age.ms", "1000")
+            .with(
+                "consumer.override.partition.assignment.strategy",
+                "org.apache.kafka.clients.consumer.RoundRobinAssignor"));
+  }
+
+  public List<Config> both() {
+    return List.of(source, sink);
+  }
+
+  public Pair map(UnaryOperator<Config> change) {
+    return new Pair(change.apply(source), change.apply(sink));
+  }
+
+  /** Its secrets must be resolved. */
+  public SourceInspector inspectSource() {
+    return new SourceInspector(source.settings(), source.isPolled());
+  }
+}

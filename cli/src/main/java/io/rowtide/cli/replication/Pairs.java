@@ -1,0 +1,198 @@
+package io.rowtide.cli.replication;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.cli.Refusal;
+import io.rowtide.cli.pipeline.Capture;
+import io.rowtide.cli.pipeline.Config;
+import io.rowtide.cli.pipeline.Pair;
+import io.rowtide.core.Digest;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.TablePattern;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Shares the streams out among pairs of connectors: one pair for each way of capturing. A
+ * wildcard's settings are its pair's own, so that a table which joins later has them too; so one
+ * whose settings differ from an earlier wildcard's gets a further pair.
+ */
+final class Pairs {
+  /** Some of the tables that there are. */
+  record Choice(Set<TableId> kept, Set<TableId> leftOut) {}
+
+  private record Group(String prefix, Capture capture, List<TableStream> streams) {
+    Optional<TableStream> wildcard() {
+      return streams.stream().filter(stream -> stream.tables().isGlob()).findFirst();
+    }
+  }
+
+  private final Replication file;
+
+  Pairs(Replication file) {
+    this.file = file;
+  }
+
+  List<Pair> compile(Optional<Choice> choice) {
+    List<Pair> pairs = new ArrayList<>();
+    for (Group group : groups()) {
+      List<TableStream> used =
+          group.streams().stream().filter(stream -> isUsed(stream, choice)).toList();
+      if (!used.isEmpty()) {
+        pairs.add(pair(group, used, choice.map(Choice::leftOut).orElse(Set.of())));
+      }
+    }
+    return pairs;
+  }
+
+  private boolean isUsed(TableStream stream, Optional<Choice> choice) {
+    return choice.isEmpty()
+        || choice.get().kept().stream()
+            .anyMatch(table -> file.streamOf(table).equals(Optional.of(stream)));
+  }
+
+  private Collection<Group> groups() {
+    Map<String, Group> groups = new LinkedHashMap<>();
+    for (TableStream stream : file.streams()) {
+      if (stream.disabled()) {
+        continue;
+      }
+      String prefix = file.name() + "_" + stream.capture().word();
+      Optional<TableStream> first =
+          Optional.ofNullable(groups.get(prefix)).flatMap(Group::wildcard);
+      if (stream.tables().isGlob()
+          && first.filter(other -> !writeAlike(other, stream)).isPresent()) {
+        prefix += "-" + Digest.hex(6, stream.tables().toString().toLowerCase(Locale.ROOT));
+      }
+      groups
+          .computeIfAbsent(prefix, name -> new Group(name, stream.capture(), new ArrayList<>()))
+          .streams()
+          .add(stream);
+    }
+    return groups.values();
+  }
+
+  private static boolean writeAlike(TableStream one, TableStream other) {
+    return one.source().equals(other.source()) && one.sink().equals(other.sink());
+  }
+
+  private Pair pair(Group group, List<TableStream> used, Set<TableId> leftOut) {
+    Pair tuned = Pair.of(group.prefix(), group.capture());
+    Map<String, String> source = new LinkedHashMap<>(file.source().connection());
+    source.put(
+        Config.TABLES,
+        used.stream().map(stream -> stream.tables().toString()).collect(joining(", ")));
+    String excluded =
+        Stream.concat(
+                file.streams().stream()
+                    .filter(other -> !group.streams().contains(other) && isCovered(other, used))
+                    .map(other -> other.tables().toString()),
+                leftOut.stream()
+                    .filter(
+                        table -> used.stream().anyMatch(stream -> stream.tables().matches(table)))
+                    .map(TablePattern::naming))
+            .distinct()
+            .collect(joining(", "));
+    if (!excluded.isEmpty()) {
+      source.put(Config.EXCLUDE, excluded);
+    }
+    Set<String> own = group.capture().connector().config().names();
+    file.sourceSettings()
+        .forEach(
+            (key, value) -> {
+              if (own.contains(key)
+                  || Stream.of(Capture.values())
+                      .noneMatch(each -> each.connector().config().names().contains(key))) {
+                source.put(key, value);
+              }
+            });
+    Map<String, String> sink = new LinkedHashMap<>(file.target().connection());
+    sink.putAll(file.sinkSettings());
+    source.putAll(spread(used, TableStream::source, source));
+    sink.putAll(spread(used, TableStream::sink, sink));
+    addTransforms(group, used, source);
+    return new Pair(tuned.source().with(source), tuned.sink().with(sink));
+  }
+
+  /** An exclusion always wins, so it cannot leave room for a table of this pair. */
+  private static boolean isCovered(TableStream stream, List<TableStream> by) {
+    boolean covered = by.stream().anyMatch(wildcard -> wildcard.covers(stream));
+    Optional<TableStream> inner = by.stream().filter(stream::covers).findAny();
+    if (covered && inner.isPresent()) {
+      throw new Refusal(
+          "%s lies within %s, which lies within a wildcard of its own mode. Give it that of %2$s, or replace a wildcard with names."
+              .formatted(inner.get().tables(), stream.tables()));
+    }
+    return covered;
+  }
+
+  /** An empty override sets a table back to the default. */
+  private static Map<String, String> spread(
+      List<TableStream> streams,
+      Function<TableStream, Map<String, String>> side,
+      Map<String, String> common) {
+    Map<String, String> base =
+        streams.stream()
+            .filter(stream -> stream.tables().isGlob())
+            .findFirst()
+            .map(side)
+            .orElse(Map.of());
+    Map<String, String> settings = new LinkedHashMap<>(base);
+    for (TableStream stream : streams) {
+      if (!stream.tables().isGlob()) {
+        Map<String, String> wanted = new LinkedHashMap<>(side.apply(stream));
+        base.keySet().forEach(key -> wanted.putIfAbsent(key, common.getOrDefault(key, "")));
+        wanted.entrySet().removeAll(base.entrySet());
+        wanted.forEach(
+            (key, value) ->
+                settings.put(Config.overrideKey(key, stream.tables().spelled()), value));
+      }
+    }
+    return settings;
+  }
+
+  /** A wildcard's masks follow its tables into another pair. Other transforms come last. */
+  private void addTransforms(Group group, List<TableStream> used, Map<String, String> source) {
+    List<ColumnRules.Rule> rules = new ArrayList<>();
+    for (TableStream stream : file.streams()) {
+      List<TableStream> covered = used.stream().filter(stream::covers).toList();
+      boolean inPair =
+          used.contains(stream) || (group.streams().contains(stream) && !covered.isEmpty());
+      if (inPair) {
+        covered.forEach(narrower -> narrower.columns().requireNoListIn(stream.columns()));
+      }
+      stream.columns().rules().stream()
+          .filter(rule -> inPair || (rule.step() == ColumnRules.Step.MASK && !covered.isEmpty()))
+          .forEach(rules::add);
+    }
+    rules.sort(Comparator.comparing(ColumnRules.Rule::step).thenComparing(ColumnRules.Rule::stage));
+    Set<String> aliases = new LinkedHashSet<>();
+    Map<String, String> settings = new LinkedHashMap<>();
+    for (ColumnRules.Rule rule : new LinkedHashSet<>(rules)) {
+      ColumnRules.Step step = rule.step();
+      String alias = step.alias + (rule.stage() == 0 ? "" : rule.stage() + 1);
+      String stem = "transforms." + alias + ".";
+      aliases.add(alias);
+      settings.put(stem + "type", "io.rowtide.smt." + step.type);
+      settings.merge(
+          stem + step.setting, rule.text(), (before, more) -> before + step.separator + more);
+      if (step == ColumnRules.Step.MASK) {
+        settings.put(stem + "secret", file.maskSecret());
+      }
+    }
+    if (!aliases.isEmpty()) {
+      source.merge("transforms", String.join(",", aliases), (others, ours) -> ours + "," + others);
+      source.putAll(settings);
+    }
+  }
+}

@@ -1,0 +1,287 @@
+package io.rowtide.cli.replication;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.cli.pipeline.Capture;
+import io.rowtide.cli.pipeline.Secrets;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.TablePattern;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Turns one stream's keys into connector settings. */
+final class StreamReader {
+  /** The schema of a stream with {@code sql} whose name has none. */
+  private static final String QUERIES = "sql";
+
+  private static final Map<String, String> PLACEHOLDERS =
+      Map.of(
+          "stream_table",
+          "{table}",
+          "stream_schema",
+          "{schema}",
+          "stream_name",
+          "{schema}_{table}");
+
+  private final Yaml own;
+  private final Yaml defaults;
+  private final Secrets secrets;
+  private final Endpoint target;
+  private final Map<String, String> source = new LinkedHashMap<>();
+  private final Map<String, String> sink = new LinkedHashMap<>();
+
+  StreamReader(Yaml own, Yaml defaults, Secrets secrets, Endpoint target) {
+    this.own = own;
+    this.defaults = defaults;
+    this.secrets = secrets;
+    this.target = target;
+    check(own);
+  }
+
+  static void check(Yaml stream) {
+    stream.checked("stream");
+    for (String options : List.of("source_options", "target_options", "change_capture_options")) {
+      stream.get(options).checked(options);
+    }
+    stream.get("hooks").checked("stream_hooks");
+  }
+
+  TableStream read() {
+    TablePattern tables = tables();
+    Capture capture = mode();
+    get("primary_key").ifPresent().ifPresent(key -> source.put("key.columns", list(key)));
+    if (capture == Capture.QUERY) {
+      polling(tables);
+    } else {
+      refuseWithoutPolling(
+          get("sql"), get("where"), get("source_options", "range"), own.get("schedule"));
+      copy(get("change_capture_options", "snapshot_chunk_size"), source, "snapshot.chunk.rows");
+    }
+    writing(capture);
+    ColumnRules columns = new ColumnRules(tables, own, defaults, source);
+    for (Yaml stream : List.of(defaults, own)) {
+      source.putAll(Replication.settings(stream.get("source_settings"), secrets));
+      sink.putAll(Replication.settings(stream.get("sink_settings"), secrets));
+    }
+    Optional<Duration> limit =
+        get("change_capture_options", "run_max_duration")
+            .ifPresent()
+            .map(
+                yaml ->
+                    yaml.duration()
+                        .orElseThrow(() -> yaml.error("write a time such as 90s, 10m or 1h30m.")));
+    return new TableStream(
+        tables,
+        get("disabled").flag(),
+        capture,
+        source,
+        sink,
+        columns,
+        Hook.readAll(get("hooks", "pre"), secrets),
+        Hook.readAll(get("hooks", "post"), secrets),
+        limit);
+  }
+
+  private TablePattern tables() {
+    String name = own.variables().fill(own.key(), own).strip().replace('`', '"');
+    if (name.matches("(?i).*(://|/|\\.(csv|jsonl?|parquet|xlsx|gz)$).*") && !name.contains("\"")) {
+      throw own.error("Rowtide reads no files. Name a table, as <schema>.<table>.");
+    }
+    try {
+      List<TablePattern> patterns =
+          TablePattern.parseList(
+              get("sql").isPresent() && !name.contains(".") ? QUERIES + "." + name : name);
+      if (patterns.size() != 1) {
+        throw own.error("give each table or wildcard a key of its own.");
+      }
+      return patterns.get(0);
+    } catch (IllegalArgumentException malformed) {
+      throw own.error(String.valueOf(malformed.getMessage()));
+    }
+  }
+
+  /** As in Sling, the default is a full refresh, and incremental with no update_key reads all. */
+  private Capture mode() {
+    String mode =
+        get("mode").isPresent()
+            ? get("mode")
+                .word(
+                    "change-capture",
+                    "incremental",
+                    "trigger",
+                    "compare",
+                    "full-refresh",
+                    "backfill",
+                    "truncate",
+                    "snapshot")
+            : "full-refresh";
+    Yaml cursor = get("update_key");
+    Yaml range = get("source_options", "range");
+    if (mode.equals("backfill") && !(cursor.isPresent() && range.isPresent())) {
+      throw get("mode").error("a backfill needs update_key, and range under source_options.");
+    }
+    switch (mode) {
+      case "change-capture" -> {
+        return Capture.LOG;
+      }
+      case "trigger" -> {
+        return Capture.TRIGGER;
+      }
+      case "incremental", "backfill" -> {
+        source.put("mode", cursor.isPresent() ? "incremental" : "compare");
+        copy(cursor, source, "cursor.column");
+        copy(range, source, "backfill.range");
+        if (range.isPresent()) {
+          copy(get("source_options", "chunk_size"), source, "backfill.chunk");
+        }
+      }
+      case "compare" -> {
+        source.put("mode", "compare");
+        refuseWithoutPolling(range);
+      }
+      default -> {
+        source.put("mode", "full_refresh");
+        if (range.isPresent()) {
+          copy(cursor, source, "cursor.column");
+          copy(range, source, "refresh.range");
+        }
+        if (mode.equals("snapshot")) {
+          sink.put("write.mode", "append");
+        }
+      }
+    }
+    return Capture.QUERY;
+  }
+
+  private void polling(TablePattern tables) {
+    copy(get("where"), source, "where");
+    Yaml sql = get("sql");
+    if (sql.isPresent() && tables.isGlob()) {
+      throw sql.error("a stream with sql needs a name, not a wildcard.");
+    } else if (sql.isPresent()) {
+      source.put("query", query(sql, tables.spelled()));
+    }
+    Yaml schedule = get("schedule");
+    if (schedule.isPresent()) {
+      schedule
+          .duration()
+          .ifPresentOrElse(
+              interval -> source.put("poll.interval.ms", Long.toString(interval.toMillis())),
+              () -> source.put("schedule", schedule.text()));
+    }
+  }
+
+  /** The connector adds the condition on the cursor itself, around the query. */
+  private static String query(Yaml sql, TableId name) {
+    String text = sql.text();
+    if (text.startsWith("file://")) {
+      Path file = sql.file().resolveSibling(text.substring("file://".length()));
+      try {
+        text = sql.variables().fill(Files.readString(file), sql);
+      } catch (IOException unreadable) {
+        throw sql.error("cannot read %s as UTF-8 text. Check that it is there.".formatted(file));
+      }
+    }
+    Matcher unknown =
+        Pattern.compile("\\{(incremental_value|start_value|end_value)}").matcher(text);
+    if (unknown.find()) {
+      throw sql.error(
+          "Rowtide has no %s. Leave that condition out: it adds its own."
+              .formatted(unknown.group()));
+    }
+    return text.replace("{incremental_where_cond}", "1 = 1")
+        .replace("{fields}", "*")
+        .replace("{stream_schema}", name.schema())
+        .replace("{stream_table}", name.name());
+  }
+
+  private void writing(Capture capture) {
+    get("object").ifPresent().ifPresent(object -> sink.put("target.table", mirrorName(object)));
+    Yaml deletes = get("target_options", "delete_missing");
+    String missing = deletes.isPresent() ? deletes.word("hard", "soft", "none") : "hard";
+    if (missing.equals("none") && capture != Capture.QUERY) {
+      throw deletes.error("this mode sees every delete. To keep the rows, write soft.");
+    } else if (missing.equals("none")) {
+      source.put("deletes", "ignore");
+    }
+    if (missing.equals("soft")
+        || (capture != Capture.QUERY && get("change_capture_options", "soft_delete").flag())) {
+      sink.put("write.mode", "soft_delete");
+    }
+    choose("write_mode", "write.mode", "mirror", "soft_delete", "history", "append");
+    choose("merge_strategy", "upsert.strategy", "update_insert", "delete_insert", "merge");
+    sink.replace("upsert.strategy", "update_insert", "auto");
+    Yaml adds = get("target_options", "add_new_columns");
+    if (adds.isPresent() && !adds.flag()) {
+      sink.put("drift.policy", "block_and_alert");
+    }
+    choose("drift_policy", "drift.policy", "auto_add", "block_and_alert", "rescue");
+    get("target_options", "column_casing").ifPresent().ifPresent(casing -> casing.word("source"));
+    Hook.sinkSql(get("hooks", "pre_merge"), target)
+        .ifPresent(sql -> sink.put("sql.before.merge", sql));
+    Hook.sinkSql(get("hooks", "post_merge"), target)
+        .ifPresent(sql -> sink.put("sql.after.merge", sql));
+  }
+
+  private static String mirrorName(Yaml object) {
+    if (object.isMap()) {
+      throw object.error("put a name that begins with { in quotes.");
+    }
+    String typed = object.text().replaceFirst("^\\{target_schema}\\.", "").replaceAll("[\"`]", "");
+    return Pattern.compile("\\{([^}]*)}")
+        .matcher(typed)
+        .replaceAll(
+            found ->
+                Optional.ofNullable(PLACEHOLDERS.get(found.group(1)))
+                    .orElseThrow(
+                        () ->
+                            object.error(
+                                "object has no %s. %s"
+                                    .formatted(
+                                        found.group(),
+                                        Yaml.suggest(
+                                            found.group(1),
+                                            PLACEHOLDERS.keySet().stream().sorted().toList())))));
+  }
+
+  private void refuseWithoutPolling(Yaml... keys) {
+    for (Yaml key : keys) {
+      if (key.isPresent()) {
+        throw key.error(
+            "%s has no effect in the mode of %s. Use incremental or full-refresh%s."
+                .formatted(
+                    key.key(), own.key(), key.key().equals("where") ? ", or write a filter" : ""));
+      }
+    }
+  }
+
+  private void choose(String option, String setting, String... words) {
+    get("target_options", option)
+        .ifPresent()
+        .ifPresent(yaml -> sink.put(setting, yaml.word(words)));
+  }
+
+  private static void copy(Yaml from, Map<String, String> to, String setting) {
+    from.ifPresent().ifPresent(value -> to.put(setting, list(value)));
+  }
+
+  private static String list(Yaml values) {
+    return values.items().stream().map(Yaml::text).collect(joining(","));
+  }
+
+  private Yaml get(String key) {
+    return own.get(key).or(defaults.get(key));
+  }
+
+  private Yaml get(String options, String key) {
+    return own.get(options).get(key).or(defaults.get(options).get(key));
+  }
+}

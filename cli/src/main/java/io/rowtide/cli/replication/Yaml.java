@@ -1,0 +1,194 @@
+package io.rowtide.cli.replication;
+
+import io.rowtide.cli.Refusal;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/**
+ * A part of the file, which knows its key and line. A key with no value counts as absent. No
+ * message quotes a line, since that may hold a password.
+ */
+record Yaml(Path file, String key, int line, @Nullable Node node, Variables variables) {
+  private static final int MOST_BYTES = 3 << 20;
+  private static final int MOST_NESTING = 20;
+  private static final int MOST_ALIASES = 5000;
+
+  static Yaml read(Path file, Variables variables) {
+    LoaderOptions limits = new LoaderOptions();
+    limits.setCodePointLimit(MOST_BYTES);
+    limits.setNestingDepthLimit(MOST_NESTING);
+    limits.setMaxAliasesForCollections(MOST_ALIASES);
+    limits.setMergeOnCompose(true);
+    try (Reader text = new UnicodeReader(Files.newInputStream(file))) {
+      Node root = new org.yaml.snakeyaml.Yaml(limits).compose(text);
+      return new Yaml(file, "the file", 1, root, variables);
+    } catch (MarkedYAMLException malformed) {
+      throw new Refusal(
+          "%s, line %s: this is not YAML: %s. Indent with spaces, and put quotes around a value that begins with a sign such as * or {."
+              .formatted(
+                  file,
+                  malformed.getProblemMark().getLine() + 1,
+                  String.valueOf(malformed.getProblem()).replaceFirst("alias .*", "alias")));
+    } catch (YAMLException unreadable) {
+      throw new Refusal(
+          unreadable.getCause() instanceof java.nio.charset.CharacterCodingException
+              ? "%s is not in UTF-8. Save it so.".formatted(file)
+              : "Cannot read %s: %s".formatted(file, unreadable.getMessage()));
+    } catch (NoSuchFileException missing) {
+      throw new Refusal("There is no file %s.".formatted(file));
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read %s: %s".formatted(file, e), e);
+    }
+  }
+
+  boolean isPresent() {
+    return node != null && !node.getTag().equals(Tag.NULL);
+  }
+
+  boolean isMap() {
+    return node instanceof MappingNode;
+  }
+
+  boolean isList() {
+    return node instanceof SequenceNode;
+  }
+
+  Yaml or(Yaml other) {
+    return isPresent() ? this : other;
+  }
+
+  Optional<Yaml> ifPresent() {
+    return Optional.of(this).filter(Yaml::isPresent);
+  }
+
+  Yaml get(String name) {
+    return entries().getOrDefault(name, new Yaml(file, name, line, null, variables));
+  }
+
+  Map<String, Yaml> entries() {
+    Map<String, Yaml> entries = new LinkedHashMap<>();
+    if (node instanceof MappingNode map) {
+      for (NodeTuple tuple : map.getValue()) {
+        int at = tuple.getKeyNode().getStartMark().getLine() + 1;
+        String name = new Yaml(file, "a key of " + key, at, tuple.getKeyNode(), variables).raw();
+        Yaml entry = new Yaml(file, name, at, tuple.getValueNode(), variables);
+        if (entries.put(name, entry) != null) {
+          throw entry.error("%s comes twice. Remove one.".formatted(name));
+        }
+      }
+    } else if (isPresent()) {
+      throw error("%s takes keys and values, each as key: value.".formatted(key));
+    }
+    return entries;
+  }
+
+  /** Refuses the keys that a definition of the JSON Schema lacks. */
+  Yaml checked(String definition) {
+    List<String> known = Schema.keysOf(definition);
+    entries()
+        .forEach(
+            (name, entry) -> {
+              if (!known.contains(name)) {
+                throw entry.error(
+                    "%s is not a key that Rowtide takes here. %s"
+                        .formatted(
+                            name.matches("[\\w. -]{1,60}") ? name : "this",
+                            Schema.adviceOn(name).orElseGet(() -> suggest(name, known))));
+              }
+            });
+    return this;
+  }
+
+  /** A list's items. Anything else is a list of one. */
+  List<Yaml> items() {
+    return node instanceof SequenceNode list
+        ? list.getValue().stream()
+            .map(item -> new Yaml(file, key, item.getStartMark().getLine() + 1, item, variables))
+            .toList()
+        : ifPresent().stream().toList();
+  }
+
+  /** As it was typed. */
+  String raw() {
+    if (!isPresent()) {
+      throw error("%s needs a value.".formatted(key));
+    } else if (node instanceof ScalarNode scalar) {
+      return scalar.getValue();
+    }
+    throw error("%s takes one value. If that begins with { or [, put it in quotes.".formatted(key));
+  }
+
+  /** With its variables filled in, and trimmed. */
+  String text() {
+    return variables.fill(raw(), this).strip();
+  }
+
+  /** One of some words, in any letter case, with hyphens or underscores. */
+  String word(String... words) {
+    String typed = text();
+    return Stream.of(words)
+        .filter(word -> word.replace('_', '-').equalsIgnoreCase(typed.replace('_', '-')))
+        .findAny()
+        .orElseThrow(
+            () ->
+                error(
+                    "%s cannot be '%s'. %s".formatted(key, typed, suggest(typed, List.of(words)))));
+  }
+
+  boolean flag() {
+    return isPresent() && Set.of("true", "yes").contains(word("true", "false", "yes", "no"));
+  }
+
+  /** Such as 90s, 10m or 1h30m. */
+  Optional<Duration> duration() {
+    String typed = text().toLowerCase(Locale.ROOT).replace(" ", "");
+    return Optional.of(typed)
+        .filter(text -> text.matches("(?=.)(\\d{1,4}d)?(\\d{1,6}h)?(\\d{1,6}m)?(\\d{1,8}s)?"))
+        .map(text -> Duration.parse(text.replaceFirst("^(\\d+d)?", "P$1T").replaceFirst("T$", "")))
+        .filter(duration -> !duration.isZero());
+  }
+
+  Refusal error(String message) {
+    return new Refusal("%s, line %s: %s".formatted(file, line, message));
+  }
+
+  static String suggest(String typed, List<String> known) {
+    ToIntFunction<String> distance =
+        candidate ->
+            Math.floorMod(
+                new LevenshteinDistance(typed.length() / 3 + 1)
+                    .apply(typed.toLowerCase(Locale.ROOT), candidate),
+                Integer.MAX_VALUE);
+    return known.stream()
+        .min(Comparator.comparingInt(distance))
+        .filter(nearest -> distance.applyAsInt(nearest) <= typed.length())
+        .map("Did you mean %s?"::formatted)
+        .orElse("Write one of: %s.".formatted(String.join(", ", known)));
+  }
+}

@@ -1,0 +1,77 @@
+package io.rowtide.cli.run;
+
+import io.rowtide.cli.cluster.Mirror;
+import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.ledger.Summary;
+import io.rowtide.source.offset.TableState;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Follows some tables until each mirror has all that its source had committed at a given time. */
+final class CatchUp {
+  private final long sinceMicros;
+  private final Map<String, Lineup.Table> behind = new LinkedHashMap<>();
+
+  /**
+   * The first point of each table that is late enough. Under constant writes, later ones recede.
+   */
+  private final Map<String, TableState> goals = new HashMap<>();
+
+  private final Map<String, Counts> before = new HashMap<>();
+  private final Map<String, Counts> counts = new HashMap<>();
+  private final int tables;
+
+  CatchUp(List<Lineup.Table> chosen, long sinceMicros, List<Summary> ledger) {
+    this.sinceMicros = sinceMicros;
+    chosen.forEach(table -> behind.put(table.topic(), table));
+    chosen.forEach(table -> counts.put(table.topic(), Counts.NONE));
+    ledger.forEach(entry -> before.put(entry.topic(), entry.counts()));
+    tables = chosen.size();
+  }
+
+  /** Returns the tables that have caught up just now. */
+  List<Lineup.Table> see(List<Mirror> mirrors) {
+    List<Lineup.Table> arrived = new ArrayList<>();
+    for (Mirror mirror : mirrors) {
+      String topic = mirror.topic();
+      TableState offset = mirror.offset();
+      if (mirror.ledger() != null && counts.containsKey(topic)) {
+        counts.put(topic, mirror.counts().minus(before.getOrDefault(topic, Counts.NONE)));
+      }
+      if (offset != null && offset.asOf() >= sinceMicros) {
+        goals.putIfAbsent(topic, offset);
+      }
+      TableState goal = goals.get(topic);
+      if (goal != null && behind.containsKey(topic) && mirror.hasApplied(goal)) {
+        arrived.add(behind.remove(topic));
+      }
+    }
+    return arrived;
+  }
+
+  boolean isDone() {
+    return behind.isEmpty();
+  }
+
+  Counts counts(Lineup.Table table) {
+    return counts.getOrDefault(table.topic(), Counts.NONE);
+  }
+
+  Counts total() {
+    return counts.values().stream().reduce(Counts.NONE, Counts::plus);
+  }
+
+  String progress() {
+    return "%,d of %,d tables caught up: %s"
+        .formatted(tables - behind.size(), tables, describe(total()));
+  }
+
+  static String describe(Counts counts) {
+    return "%,d inserted, %,d updated, %,d deleted"
+            .formatted(counts.inserted(), counts.updated(), counts.deleted())
+        + (counts.flagged() > 0 ? ", %,d flagged".formatted(counts.flagged()) : "");
+  }
+}

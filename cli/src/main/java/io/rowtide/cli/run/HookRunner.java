@@ -1,0 +1,264 @@
+package io.rowtide.cli.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.rowtide.cli.Refusal;
+import io.rowtide.cli.pipeline.Config;
+import io.rowtide.cli.replication.Endpoint;
+import io.rowtide.cli.replication.Hook;
+import io.rowtide.cli.replication.Replication;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.sink.SinkInspector;
+import io.rowtide.sink.ledger.Counts;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Runs a file's start, end, pre and post hooks. */
+final class HookRunner {
+  private static final int MOST_ROWS = 1000;
+
+  private final Replication file;
+  private final PrintWriter out;
+  private final Map<String, Object> results = new HashMap<>();
+  private final Instant began = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+
+  HookRunner(Replication file, PrintWriter out) {
+    this.file = file;
+    this.out = out;
+  }
+
+  void around(List<Hook> hooks, String status, Counts counts) {
+    hooks.forEach(hook -> run(hook, scope(status, counts)));
+  }
+
+  /** The run's own failure is the one to end with. */
+  void afterFailure(List<Hook> hooks, Counts counts) {
+    try {
+      around(hooks, "error", counts);
+    } catch (Refusal second) {
+      out.println(second.getMessage());
+    }
+  }
+
+  void ofTable(List<Hook> hooks, Lineup.Table table, String status, Counts counts) {
+    Scope scope =
+        scope(status, counts)
+            .with(
+                "stream",
+                Map.of(
+                    "name",
+                    table.id().toString(),
+                    "schema",
+                    table.id().schema(),
+                    "table",
+                    table.id().name()))
+            .with(
+                "object",
+                Map.of(
+                    "full_name",
+                    table.quotedMirror(),
+                    "schema",
+                    table.mirror().schema(),
+                    "table",
+                    table.mirror().name()));
+    hooks.forEach(hook -> run(hook, scope));
+  }
+
+  private Scope scope(String status, Counts counts) {
+    return new Scope(
+        Map.of(
+            "run",
+            Map.of(
+                "status", status,
+                "total_rows", counts.inserted() + counts.updated() + counts.deleted(),
+                "inserted", counts.inserted(),
+                "updated", counts.updated(),
+                "deleted", counts.deleted(),
+                "start_time", began.toString(),
+                "duration", Duration.between(began, Instant.now()).toSeconds()),
+            "timestamp",
+            Map.of(
+                "rfc3339",
+                began.toString(),
+                "date",
+                began.toString().substring(0, "2000-01-01".length()),
+                "unix",
+                began.getEpochSecond()),
+            "source",
+            Map.of("name", file.source().name()),
+            "target",
+            Map.of("name", file.target().name()),
+            "env",
+            file.variables(),
+            "state",
+            results));
+  }
+
+  private void run(Hook hook, Scope scope) {
+    try {
+      if (hook.condition().map(scope::holds).orElse(true)) {
+        Object result = act(hook.action(), scope);
+        results.put(hook.id(), Map.of("status", "success", "result", result));
+      }
+    } catch (Refusal failure) {
+      results.put(hook.id(), Map.of("status", "error"));
+      String message = "%s: the hook failed: %s".formatted(hook.place(), failure.getMessage());
+      switch (hook.onFailure()) {
+        case ABORT -> throw new Refusal(message);
+        case WARN -> out.println("Warning: " + message);
+        case QUIET -> {}
+      }
+    }
+  }
+
+  private Object act(Hook.Action action, Scope scope) {
+    if (action instanceof Hook.Query query) {
+      return query(query, scope);
+    } else if (action instanceof Hook.Http http) {
+      return send(http, scope);
+    }
+    Hook.Check check = (Hook.Check) action;
+    Scope local = scope;
+    for (var variable : check.variables().entrySet()) {
+      String text = scope.fill(variable.getValue(), (name, value) -> value.toString());
+      local =
+          local.with(
+              variable.getKey(),
+              text.matches("-?\\d{1,15}(\\.\\d+)?") ? (Object) Double.valueOf(text) : text);
+    }
+    if (!local.holds(check.condition())) {
+      throw new Refusal(
+          check.message().isEmpty()
+              ? "'%s' does not hold.".formatted(check.condition())
+              : local.fill(check.message(), (name, value) -> value.toString()));
+    }
+    return true;
+  }
+
+  private List<Map<String, Object>> query(Hook.Query query, Scope scope) {
+    Endpoint endpoint =
+        query
+            .other()
+            .orElse(query.connection().equalsIgnoreCase("source") ? file.source() : file.target());
+    Config config = file.secrets().resolve(new Config("a hook", endpoint.connection()));
+    Database database =
+        SinkInspector.database(
+            new Login(
+                config.get(Config.URL),
+                config.get(Config.USER),
+                config.settings().getOrDefault(Config.PASSWORD, "")));
+    String sql = scope.fill(query.sql(), HookRunner::inSql);
+    try (Connection connection = database.connect();
+        Statement statement = connection.createStatement()) {
+      statement.setMaxRows(MOST_ROWS);
+      return statement.execute(sql) ? rows(statement.getResultSet()) : List.of();
+    } catch (SQLException failure) {
+      throw new Refusal(database.describe(failure));
+    }
+  }
+
+  /**
+   * A placeholder may stand within quotes or outside them, so its value must be harmless in both.
+   */
+  private static String inSql(String name, Object value) {
+    String text = value.toString();
+    boolean harmless =
+        name.equals("object.full_name")
+            ? !text.matches("(?s).*['\\\\].*")
+            : name.startsWith("env.")
+                || (text.matches("[\\p{L}\\p{N}_.:+-]*") && !text.contains("--"));
+    if (!harmless) {
+      throw new Refusal(
+          "{%s} holds a space or a sign, and so cannot go into SQL. Work it out in the query itself."
+              .formatted(name));
+    }
+    return text;
+  }
+
+  /** A NULL is left out of its row. */
+  private static List<Map<String, Object>> rows(ResultSet result) throws SQLException {
+    List<Map<String, Object>> rows = new ArrayList<>();
+    while (result.next() && rows.size() < MOST_ROWS) {
+      Map<String, Object> row = new HashMap<>();
+      for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+        Object cell = result.getObject(i);
+        if (cell instanceof Number number) {
+          cell =
+              number.doubleValue() == number.longValue()
+                  ? (Object) number.longValue()
+                  : (Object) number.doubleValue();
+        } else if (cell != null && !(cell instanceof Boolean)) {
+          cell = result.getString(i);
+        }
+        if (cell != null) {
+          row.put(result.getMetaData().getColumnLabel(i).toLowerCase(Locale.ROOT), cell);
+        }
+      }
+      rows.add(row);
+    }
+    return rows;
+  }
+
+  /** No message has the URL, which is often a secret in itself. */
+  private static long send(Hook.Http http, Scope scope) {
+    boolean json = http.payload().startsWith("{");
+    String payload =
+        scope.fill(
+            http.payload(),
+            (name, value) ->
+                json
+                    ? new String(JsonStringEncoder.getInstance().quoteAsString(value.toString()))
+                    : value.toString());
+    try {
+      HttpRequest.Builder request =
+          HttpRequest.newBuilder(
+                  URI.create(
+                      scope.fill(
+                          http.url(), (name, value) -> URLEncoder.encode(value.toString(), UTF_8))))
+              .timeout(http.timeout())
+              .method(http.method(), HttpRequest.BodyPublishers.ofString(payload));
+      if (json) {
+        request.setHeader("Content-Type", "application/json");
+      }
+      http.headers()
+          .forEach(
+              (name, text) ->
+                  request.setHeader(name, scope.fill(text, (unused, value) -> value.toString())));
+      int status =
+          HttpClient.newHttpClient()
+              .send(request.build(), HttpResponse.BodyHandlers.discarding())
+              .statusCode();
+      if (status >= 400) {
+        throw new Refusal("its request was answered with status %s.".formatted(status));
+      }
+      return status;
+    } catch (IllegalArgumentException malformed) {
+      throw new Refusal("its URL or one of its headers is malformed.");
+    } catch (IOException unreachable) {
+      throw new Refusal(
+          "its request got no answer (%s).".formatted(unreachable.getClass().getSimpleName()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("Interrupted in a hook.", e);
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package io.rowtide.cli.run;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.cli.Refusal;
+import io.rowtide.cli.cluster.Cluster;
+import io.rowtide.cli.cluster.Connector;
+import io.rowtide.cli.pipeline.Config;
+import io.rowtide.cli.pipeline.Outlook;
+import io.rowtide.cli.pipeline.Pair;
+import io.rowtide.cli.replication.Replication;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.sink.SinkInspector;
+import io.rowtide.source.SourceInspector;
+import io.rowtide.source.inspect.InspectedTable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Works out the connectors of one run, from the file's and from what earlier runs have left. */
+final class Lineup {
+  /** A table as it is found at the start. */
+  record Table(TableId id, TableId mirror, String quotedMirror, String topic, Config source) {}
+
+  private final Replication file;
+  private final Run.Options options;
+  private final List<Table> tables = new ArrayList<>();
+
+  /** Refuses what a worker would, before one is started. */
+  Lineup(Replication file, Run.Options options) {
+    this.file = file;
+    this.options = options;
+    for (Pair written : file.pairs()) {
+      Pair pair = written.map(file.secrets()::resolveAll);
+      List<String> problems =
+          pair.both().stream()
+              .flatMap(config -> Outlook.validating(config).problems().stream())
+              .toList();
+      if (!problems.isEmpty()) {
+        throw new Refusal(String.join("\n", problems));
+      }
+      try (SourceInspector source = pair.inspectSource();
+          SinkInspector sink = new SinkInspector(pair.sink().settings())) {
+        for (InspectedTable table : source.tables(new Problems())) {
+          TableId mirror = sink.mirrorOf(table.id(), table.topic());
+          tables.add(
+              new Table(table.id(), mirror, sink.quote(mirror), table.topic(), written.source()));
+        }
+      }
+    }
+    options.streams().requireAmong(tables.stream().map(Table::id).toList());
+  }
+
+  List<Table> chosen() {
+    return tables.stream().filter(table -> options.streams().test(table.id())).toList();
+  }
+
+  /** The source's clock now. A run has caught up once it has all that was committed by then. */
+  long markStart() {
+    try (SourceInspector source = file.pairs().get(0).map(file::resolve).inspectSource()) {
+      return source.clockMicros();
+    }
+  }
+
+  /**
+   * A table that was not chosen stays in its source if it has been there, or it would need a new
+   * snapshot. Its changes then wait in Kafka, or it is not polled.
+   */
+  List<Config> configs(List<Connector> present, Set<String> capturedTopics) {
+    Set<TableId> kept = new HashSet<>();
+    Set<TableId> leftOut = new HashSet<>();
+    for (Table table : tables) {
+      boolean stays = options.streams().test(table.id()) || capturedTopics.contains(table.topic());
+      (stays ? kept : leftOut).add(table.id());
+    }
+    List<Config> configs = new ArrayList<>();
+    for (Pair pair : options.streams().isAll() ? file.pairs() : file.pairsFor(kept, leftOut)) {
+      List<Table> own =
+          tables.stream()
+              .filter(
+                  table ->
+                      table.source().name().equals(pair.source().name())
+                          && kept.contains(table.id()))
+              .toList();
+      List<Table> chosen =
+          own.stream().filter(table -> options.streams().test(table.id())).toList();
+      if (!chosen.isEmpty()) {
+        configs.add(source(Cluster.succeeding(pair.source(), present), own, chosen));
+        configs.add(
+            options.streams().isAll()
+                ? pair.sink()
+                : pair.sink()
+                    .with(
+                        "topics.regex",
+                        chosen.stream()
+                            .map(table -> Pattern.quote(table.topic()))
+                            .collect(joining("|"))));
+      }
+    }
+    return configs;
+  }
+
+  private Config source(Config written, List<Table> own, List<Table> chosen) {
+    Config source = written;
+    List<TableId> ids = chosen.stream().map(Table::id).toList();
+    if (options.resnapshot()) {
+      source = Cluster.requesting(source, Config.SNAPSHOT_VERSION, ids);
+    }
+    if (!source.isPolled()) {
+      // Tables whose changes can be missed are then read at the start, and not an hour later.
+      return options.once() && source.get("compare.interval.ms").isEmpty()
+          ? source.with("compare.interval.ms", "1")
+          : source;
+    }
+    for (Table other : own) {
+      if (!ids.contains(other.id())) {
+        source =
+            source.with("schedule", other.id(), "manual").with("poll.interval.ms", other.id(), "");
+      }
+    }
+    List<TableId> readWhole =
+        ids.stream().filter(table -> !needsOnlyAPoll(written, table)).toList();
+    return options.once() && !readWhole.isEmpty()
+        ? Cluster.requesting(source, Config.RUN_REQUEST, readWhole)
+        : source;
+  }
+
+  /** Only a whole reading finds deleted rows, and only a request overrides a schedule. */
+  private static boolean needsOnlyAPoll(Config source, TableId table) {
+    return source.get("mode", table).equals("incremental")
+        && source.get("deletes", table).equalsIgnoreCase("ignore")
+        && source.get("schedule", table).isEmpty()
+        && source.get("poll.interval.ms", table).isEmpty();
+  }
+}

@@ -1,0 +1,183 @@
+package io.rowtide.cli.run;
+
+import io.rowtide.cli.ProgressLine;
+import io.rowtide.cli.Refusal;
+import io.rowtide.cli.cluster.Cluster;
+import io.rowtide.cli.cluster.Connector;
+import io.rowtide.cli.cluster.Mirror;
+import io.rowtide.cli.cluster.Mirrors;
+import io.rowtide.cli.pipeline.Config;
+import io.rowtide.cli.pipeline.Pair;
+import io.rowtide.cli.replication.Replication;
+import io.rowtide.cli.replication.TableStream;
+import io.rowtide.sink.SinkInspector;
+import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.ledger.Summary;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+
+/** One run of a replication file. */
+public final class Run {
+  /**
+   * How to run.
+   *
+   * @param once ends when every mirror has what its source had at the start
+   * @param resnapshot reads the chosen tables again
+   */
+  public record Options(Path state, Choice streams, boolean once, boolean resnapshot) {}
+
+  private static final Duration CATCHING_UP = Duration.ofMillis(400);
+  private static final Duration FOLLOWING = Duration.ofSeconds(2);
+  private static final Duration TRIM_INTERVAL = Duration.ofMinutes(1);
+
+  private final Replication file;
+  private final Options options;
+  private final PrintWriter out;
+  private final HookRunner hooks;
+  private Counts total = Counts.NONE;
+
+  public Run(Replication file, Options options, PrintWriter out) {
+    this.file = file;
+    this.options = options;
+    this.out = out;
+    hooks = new HookRunner(file, out);
+  }
+
+  /** Returns only if the run is to end, and has not failed. */
+  public void run() {
+    try (StateFolder state = new StateFolder(options.state())) {
+      hooks.around(file.start(), "running", total);
+      try {
+        Lineup lineup = new Lineup(file, options);
+        lineup
+            .chosen()
+            .forEach(table -> hooks.ofTable(stream(table).pre(), table, "running", Counts.NONE));
+        replicate(state, lineup);
+      } catch (RuntimeException failure) {
+        hooks.afterFailure(file.end(), total);
+        throw failure;
+      }
+      hooks.around(file.end(), "success", total);
+    }
+  }
+
+  private void replicate(StateFolder state, Lineup lineup) {
+    out.printf("Starting Kafka and a worker. Their logs are in %s.%n", state.logs());
+    try (LocalCluster local = new LocalCluster(state)) {
+      file.pairs().forEach(pair -> pair.map(config -> local.lend(config, file.secrets())));
+      Cluster cluster = local.start();
+      LocalCluster.requireOwner(file, cluster, options.state());
+      removeStale(cluster);
+      List<Connector> present = cluster.connectors(name -> true);
+      Set<String> captured =
+          new Mirrors(cluster.client(), file)
+              .of(present).stream()
+                  .filter(mirror -> mirror.offset() != null)
+                  .map(Mirror::topic)
+                  .collect(Collectors.toSet());
+      List<Config> configs = lineup.configs(present, captured);
+      CatchUp catchUp = new CatchUp(lineup.chosen(), lineup.markStart(), ledgers(lineup));
+      for (Config config : configs) {
+        cluster.put(local.lend(config, file.secrets()));
+        cluster.client().resume(config.name());
+      }
+      List<String> names = configs.stream().map(Config::name).toList();
+      List<String> sinks = configs.stream().filter(Config::isSink).map(Config::name).toList();
+      follow(cluster, names, catchUp, limit(lineup), () -> local.trim(sinks));
+      local.stopConnectors();
+      local.trim(sinks);
+      catchUp.see(cluster.mirrors(names::contains, file));
+      total = catchUp.total();
+      lineup
+          .chosen()
+          .forEach(
+              table ->
+                  out.printf(
+                      "%s -> %s: %s%n",
+                      table.id(), table.mirror(), CatchUp.describe(catchUp.counts(table))));
+      out.println(
+          catchUp.isDone()
+              ? "Caught up: " + CatchUp.describe(total) + "."
+              : "Stopped at run_max_duration, before catching up. The next run goes on from here.");
+    }
+  }
+
+  private void follow(
+      Cluster cluster,
+      List<String> names,
+      CatchUp catchUp,
+      Optional<Duration> limit,
+      Runnable trim) {
+    long began = System.nanoTime();
+    long trimmed = began;
+
+    try (ProgressLine progress = new ProgressLine(out)) {
+      while (!(options.once() && catchUp.isDone())
+          && limit.filter(most -> System.nanoTime() - began > most.toNanos()).isEmpty()) {
+        LockSupport.parkNanos((catchUp.isDone() ? FOLLOWING : CATCHING_UP).toNanos());
+        List<Connector> connectors = cluster.connectors(names::contains);
+        List<Mirror> mirrors = new Mirrors(cluster.client(), file).of(connectors);
+        requireNoFailure(connectors);
+        for (Lineup.Table table : catchUp.see(mirrors)) {
+          hooks.ofTable(stream(table).post(), table, "success", catchUp.counts(table));
+        }
+        total = catchUp.total();
+        progress.show(catchUp.progress());
+        if (System.nanoTime() - trimmed > TRIM_INTERVAL.toNanos()) {
+          trim.run();
+          trimmed = System.nanoTime();
+        }
+      }
+    }
+  }
+
+  private static void requireNoFailure(List<Connector> connectors) {
+    List<String> failures =
+        connectors.stream().flatMap(connector -> connector.failure().stream()).toList();
+    if (!failures.isEmpty()) {
+      throw new Refusal(
+          String.join("\n", failures) + "\nHere, a task restarts when you run the command again.");
+    }
+  }
+
+  /** A connector that the file no longer has would keep its slot, or its triggers, for ever. */
+  private void removeStale(Cluster cluster) {
+    List<String> wanted =
+        file.pairs().stream().flatMap(pair -> pair.both().stream()).map(Config::name).toList();
+    for (Connector stale : cluster.connectors(name -> !wanted.contains(name))) {
+
+      cluster
+          .remove(stale.config(), file)
+          .forEach(removed -> out.printf("Removed %s, which no stream uses any more.%n", removed));
+    }
+  }
+
+  private List<Summary> ledgers(Lineup lineup) {
+    List<Summary> entries = new ArrayList<>();
+    for (Pair pair : file.pairs()) {
+      try (SinkInspector sink = new SinkInspector(file.resolve(pair.sink()).settings())) {
+        entries.addAll(sink.ledger(lineup.chosen().stream().map(Lineup.Table::id).toList()));
+      }
+    }
+    return entries;
+  }
+
+  private Optional<Duration> limit(Lineup lineup) {
+    return lineup.chosen().stream()
+        .flatMap(table -> stream(table).limit().stream())
+        .min(Comparator.naturalOrder())
+        .filter(unused -> options.once());
+  }
+
+  private TableStream stream(Lineup.Table table) {
+    return file.streamOf(table.id()).orElseThrow();
+  }
+}

@@ -1,0 +1,21 @@
+package io.rowtide.cli.verify;
+
+/** The comparison of one table: a pass over all of it, and further looks at what differed. */
+interface Check {
+  /** How many keys of each kind are listed. */
+  int MOST_LISTED = 100;
+
+  /** Compares every row, and forgets what was found before. */
+  void pass();
+
+  /** Whether some difference may yet turn out to be a change in flight. */
+  boolean hasSuspects();
+
+  /** Whether the pass found more than could be kept to look at again. */
+  boolean hasOverflowed();
+
+  /** Clears the suspects that have changed in the mirror, and if asked, in the source. */
+  void lookAgain(boolean atSource);
+
+  Finding finding();
+}

@@ -1,0 +1,201 @@
+package io.rowtide.cli.verify;
+
+import io.rowtide.core.change.Row;
+import io.rowtide.sink.compare.MirrorRows;
+import io.rowtide.sink.compare.MirrorRows.Found;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table with a key. A row that differs is a suspect, and is cleared if it changes on either side
+ * afterwards: what is left has stood still in both, and differs.
+ */
+final class KeyedCheck implements Check {
+  /** A row of the source's, the mirror's as it was then, and the place of the source's page. */
+  private record Suspect(Row row, @Nullable Found found, List<String> after) {}
+
+  private static final long NAME_BYTES = 200;
+
+  private final Expected expected;
+  private final MirrorRows mirror;
+  private final LongSupplier lastSeq;
+  private final long budget;
+
+  private final List<Suspect> suspects = new ArrayList<>();
+  private final Map<List<String>, Long> extras = new LinkedHashMap<>();
+  private long bytes;
+  private long rows;
+  private long changing;
+
+  // Those for which the budget had no room.
+  private long moreMissing;
+  private long moreDifferent;
+  private long moreExtra;
+
+  /** {@code lastSeq} gives that of the last event which the sink has applied. */
+  KeyedCheck(Expected expected, MirrorRows mirror, LongSupplier lastSeq, long budget) {
+    this.expected = expected;
+    this.mirror = mirror;
+    this.lastSeq = lastSeq;
+    this.budget = budget;
+  }
+
+  @Override
+  public void pass() {
+    suspects.clear();
+    extras.clear();
+    bytes = rows = changing = moreMissing = moreDifferent = moreExtra = 0;
+    long before = lastSeq.getAsLong();
+    try (Tally matched = new Tally()) {
+      expected.read(page -> compare(page, matched));
+      if (!expected.table().mirrorKeepsMore()) {
+        findExtras(matched, before);
+      }
+    }
+  }
+
+  private void compare(Expected.Page page, Tally matched) {
+    rows += page.rows().size();
+    @Nullable Found[] found = mirror.find(page.rows(), expected.skipped());
+    for (int i = 0; i < found.length; i++) {
+      Found row = found[i];
+      if (row != null) {
+        matched.add(row.name(), 1);
+      }
+      if (row == null || !row.same()) {
+        keep(new Suspect(page.rows().get(i), row, page.after()));
+      }
+    }
+  }
+
+  private void keep(Suspect suspect) {
+    if (bytes < budget) {
+      suspects.add(suspect);
+      bytes += suspect.row().bytes() + NAME_BYTES;
+    } else if (suspect.found() == null) {
+      moreMissing++;
+    } else {
+      moreDifferent++;
+    }
+  }
+
+  /** A row that the sink wrote during the pass may have come after its page was read. */
+  private void findExtras(Tally matched, long seqBefore) {
+    long seqAfter = lastSeq.getAsLong();
+    long[] kept = {0};
+    mirror.scan(
+        Set.of(),
+        (name, seq) -> {
+          if (matched.count(name) > 0) {
+            return;
+          } else if (seq > seqBefore && seq <= seqAfter) {
+            changing++;
+          } else if (kept[0]++ < budget / NAME_BYTES) {
+            extras.put(name, seq);
+          } else {
+            moreExtra++;
+          }
+        });
+    long seqNow = lastSeq.getAsLong();
+    int before = extras.size();
+    extras.values().removeIf(seq -> seq > seqBefore && seq <= seqNow);
+    changing += before - extras.size();
+  }
+
+  @Override
+  public boolean hasSuspects() {
+    return !suspects.isEmpty() || !extras.isEmpty() || hasOverflowed();
+  }
+
+  @Override
+  public boolean hasOverflowed() {
+    return moreMissing + moreDifferent + moreExtra > 0;
+  }
+
+  @Override
+  public void lookAgain(boolean atSource) {
+    int before = suspects.size() + extras.size();
+    if (atSource) {
+      Map<List<String>, List<Suspect>> byPage = new LinkedHashMap<>();
+      suspects.forEach(
+          suspect ->
+              byPage.computeIfAbsent(suspect.after(), unused -> new ArrayList<>()).add(suspect));
+      suspects.clear();
+      byPage.forEach(
+          (after, ofPage) -> {
+            Set<Row> now = new HashSet<>(expected.readAgain(after));
+            ofPage.stream().filter(suspect -> now.contains(suspect.row())).forEach(suspects::add);
+          });
+    }
+    List<Suspect> were = List.copyOf(suspects);
+    @Nullable Found[] found =
+        mirror.find(were.stream().map(Suspect::row).toList(), expected.skipped());
+    suspects.clear();
+    IntStream.range(0, found.length)
+        .filter(i -> Objects.equals(found[i], were.get(i).found()))
+        .forEach(i -> suspects.add(were.get(i)));
+    if (!extras.isEmpty()) {
+      Set<List<String>> still = new HashSet<>();
+      mirror.scan(
+          Set.of(),
+          (name, seq) -> {
+            if (Objects.equals(extras.get(name), seq)) {
+              still.add(name);
+            }
+          });
+      extras.keySet().retainAll(still);
+    }
+    changing += before - suspects.size() - extras.size();
+  }
+
+  @Override
+  public Finding finding() {
+    List<String> notCompared = new ArrayList<>(mirror.rescued());
+    expected
+        .skipped()
+        .forEach(cell -> notCompared.add(expected.shape().columns().get(cell).name()));
+    return new Finding(
+        expected.table().id(),
+        mirror.mirror(),
+        rows,
+        changing,
+        keys(true, moreMissing),
+        new Finding.Keys(
+            extras.size() + moreExtra,
+            extras.keySet().stream().limit(MOST_LISTED).map(name -> key(name, List.of())).toList()),
+        keys(false, moreDifferent),
+        notCompared,
+        null);
+  }
+
+  private Finding.Keys keys(boolean missing, long more) {
+    List<Row> all =
+        suspects.stream()
+            .filter(suspect -> (suspect.found() == null) == missing)
+            .map(Suspect::row)
+            .toList();
+    return new Finding.Keys(
+        all.size() + more,
+        mirror
+            .describe(all.subList(0, Math.min(all.size(), MOST_LISTED)), expected.skipped())
+            .stream()
+            .map(row -> key(row.name(), missing ? List.of() : row.columns()))
+            .toList());
+  }
+
+  private Finding.Key key(List<String> name, List<String> columns) {
+    Map<String, String> key = new LinkedHashMap<>();
+    for (int i = 0; i < name.size(); i++) {
+      key.put(expected.shape().keyNames().get(i), name.get(i));
+    }
+    return new Finding.Key(key, columns);
+  }
+}

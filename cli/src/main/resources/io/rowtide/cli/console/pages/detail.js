@@ -1,0 +1,155 @@
+// One mirror, kept up to date by server-sent events.
+import { actions } from "./actions.js";
+import { get, isEditor } from "./api.js";
+import { chart } from "./chart.js";
+import { offers } from "./connections.js";
+import { card, empty, h, heading, notice, part, set, table } from "./dom.js";
+import { STRATEGIES, ago, clock, counts, number, plural, span, state } from "./format.js";
+
+export async function detail(root, id, signal) {
+  const first = await get(`mirrors/${id}`);
+  const outcome = h("div");
+  const toolbar = part((...known) => actions(id, first.line.table, outcome, ...known), h("div", { class: "actions" }));
+  const route = part(drawRoute, h("p", { class: "route" }));
+  const notices = part(drawNotices);
+  const facts = part(drawFacts, h("dl", { class: "facts" }));
+  const progress = part(drawProgress);
+  const charts = part(drawCharts, h("div", { class: "columns" }));
+  const verified = part(drawVerification);
+  const runs = part(drawRuns);
+  const tail = part(drawTail, h("ol", { class: "tail", tabindex: 0, "aria-label": "Activity" }));
+  const versions = h("div");
+  set(
+    root,
+    heading(first.line.table, isEditor() && toolbar),
+    [route, notices, outcome, facts, progress, verified, charts],
+    h("div", { class: "columns" }, card("Recent runs", runs), card("Live activity", tail)),
+    card("Schema versions", versions),
+  );
+
+  let last, version, estimate;
+  function draw(now) {
+    last = now;
+    const snapshotting = now.line.state === "snapshotting";
+    if (snapshotting && estimate === undefined) {
+      estimate = 0;
+      get(`mirrors/${id}/estimate`).then((rows) => (estimate = rows), () => {});
+    }
+    if (now.schemaVersion !== version) {
+      version = now.schemaVersion;
+      get(`mirrors/${id}/versions`).then(
+        (all) => set(versions, drawVersions(all)),
+        (failure) => set(versions, empty(failure.message)),
+      );
+    }
+    toolbar.update(now.polled, now.halted, now.reach);
+    route.update(now.line, now.connectors);
+    notices.update(now.outage, now.reason, now.ledgerProblem, now.unregistered);
+    facts.update(now.line, now.timetable, now.nowMs);
+    progress.update(snapshotting, now.snapshotRows, estimate);
+    verified.update(now.verification);
+    charts.update(now.samples);
+    runs.update(now.runs);
+    tail.update(now.tail);
+  }
+  draw(first);
+
+  const events = new EventSource(`api/mirrors/${id}/tail`);
+  events.addEventListener("detail", (event) => draw(JSON.parse(event.data)));
+  events.addEventListener("gone", () => draw({ ...last, outage: "The cluster no longer has this mirror." }));
+  events.addEventListener("error", () => draw({ ...last, outage: "The console is not answering." }));
+  if (signal.aborted) events.close();
+  signal.addEventListener("abort", () => events.close());
+}
+
+const drawRoute = (line, connectors) => [
+  state(line),
+  h("span", {}, `${line.source} → ${line.destination || "nowhere"}`, line.mirror && `, as ${line.mirror}`),
+  h("span", { class: "quiet" }, `${STRATEGIES[line.strategy]} · ${connectors.join(", ")}`),
+];
+
+const drawNotices = (outage, reason, ledgerProblem, unregistered) => [
+  outage && notice("bad", `${outage} This is what was last seen.`),
+  reason && notice("bad", reason),
+  ledgerProblem && !unregistered.length && notice("bad", ledgerProblem),
+  offers(unregistered, "It needs one to each side for counts, drift and verifying."),
+];
+
+function drawFacts(line, { words, intervalSeconds, lastMs, nextMs }, nowMs) {
+  const next = nextMs > nowMs ? `in ${span((nextMs - nowMs) / 1000)}` : "Due";
+  return Object.entries({
+    "Current as of": ago(line.currentAsOfMs, nowMs),
+    [words === "Continuous" ? "Last change" : "Last run"]: ago(lastMs, nowMs),
+    Interval: words || `Every ${span(intervalSeconds)}`,
+    "Next run": nextMs ? next : "–",
+    "In all": counts(line.totals),
+  }).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value)));
+}
+
+function drawProgress(snapshotting, rows, estimate) {
+  const known = estimate > rows;
+  return (
+    snapshotting &&
+    card(
+      "Snapshot",
+      h("progress", known ? { value: rows, max: estimate } : {}),
+      empty(known ? `${number(rows)} of about ${plural(estimate, "row")}` : `${plural(rows, "row")} so far`),
+    )
+  );
+}
+
+const drawCharts = (samples) => [
+  card("Throughput", chart(samples, (sample) => sample.rowsPerSecond, (rows) => `${number(rows)} rows/s`)),
+  card("Freshness", chart(samples, (sample) => sample.behindSeconds, (seconds) => `${span(seconds)} old`)),
+];
+
+const drawRuns = (runs) =>
+  runs.length
+    ? table(
+        ["Began", "Took", "Rows"],
+        runs.map((run) => [clock(run.beganMs), span(Math.max(1, (run.endedMs - run.beganMs) / 1000)), counts(run.counts)]),
+      )
+    : empty("None since the console started.");
+
+const drawTail = (tail) =>
+  tail.map((line) => h("li", {}, h("time", {}, clock(line.timeMs)), line.state || counts(line.counts)));
+
+function drawVerification(verification) {
+  if (!verification) return null;
+  const { finding, problem, beganMs } = verification;
+  const title = `Verification of ${clock(beganMs)}`;
+  if (problem ?? finding?.problem) return card(title, notice("bad", problem ?? finding.problem));
+  if (!finding) return card(title, h("progress"));
+  const kinds = ["missing", "extra", "different"];
+  const name = (row) => Object.entries(row.key).map(([column, value]) => `${column}=${value}`).join(", ");
+  const rows = kinds.flatMap((kind) => finding[kind].listed.map((row) => [kind, name(row), row.columns.join(", ")]));
+  return card(
+    title,
+    finding.equal
+      ? notice("good", `The mirror equals the source: ${plural(finding.rows, "row")}.`)
+      : notice("bad", `${kinds.map((kind) => `${number(finding[kind].count)} ${kind}`).join(", ")}. A re-snapshot mends them.`),
+    finding.notCompared.length > 0 && empty(`Not compared: ${finding.notCompared.join(", ")}.`),
+    rows.length > 0 && table(["Row is", "Key", "In columns"], rows),
+  );
+}
+
+function drawVersions(versions) {
+  const names = (columns) => columns.map((column) => `${column.sourceName} ${column.sourceType}`);
+  const drawn = versions.map((columns, i) => {
+    const [now, before] = [names(columns), names(versions[i - 1] ?? columns)];
+    const changes = [
+      ...now.filter((name) => !before.includes(name)).map((name) => `+ ${name}`),
+      ...before.filter((name) => !now.includes(name)).map((name) => `− ${name}`),
+    ];
+    return h(
+      "details",
+      { open: i === versions.length - 1 },
+      h("summary", {}, `Version ${i + 1}: `, h("span", { class: "quiet" }, changes.join(", ") || plural(columns.length, "column"))),
+      table(
+        ["Column", "Source type", "In the mirror", "Mirror type"],
+        columns.map((each) => [[each.sourceName, each.inKey && h("span", { class: "tag" }, "key")], each.sourceType, each.mirrorName, each.mirrorType]),
+      ),
+    );
+  });
+  return drawn.length ? drawn.reverse() : empty("None is known yet.");
+}

@@ -1,0 +1,103 @@
+# Each alert's "runbook" names a section of docs/runbook.md.
+groups:
+  - name: rowtide
+    rules:
+      - record: rowtide:connector_halted
+        expr: >
+          max by (connector, status) (rowtide_task_status{status!="running"} or rowtide_connector_status{status!="running"})
+          and on (connector) rowtide_connector
+
+      # When each side was last up to date. While its connector is halted, that time stands still.
+      - record: rowtide:source_as_of:seconds
+        expr: >
+          max by (connector, topic) (timestamp(rowtide_source_table_lag_seconds) - rowtide_source_table_lag_seconds)
+          or (last_over_time(rowtide:source_as_of:seconds[1h]) and on (connector) rowtide:connector_halted)
+      - record: rowtide:sink_as_of:seconds
+        expr: >
+          (min by (connector, topic) (timestamp(rowtide_sink_table_freshness_seconds) - rowtide_sink_table_freshness_seconds)
+            unless on (connector) rowtide:connector_halted{status="paused"})
+          or (last_over_time(rowtide:sink_as_of:seconds[1h]) and on (connector) rowtide:connector_halted)
+
+      # From source to mirror: the age of the older of the two.
+      - record: rowtide:freshness:seconds
+        expr: >
+          time() - (
+            (0 * rowtide:sink_as_of:seconds + on (topic) group_left () min by (topic) (rowtide:source_as_of:seconds))
+              < rowtide:sink_as_of:seconds
+            or rowtide:sink_as_of:seconds)
+
+      - alert: RowtideTaskFailed
+        expr: rowtide:connector_halted{status="failed"}
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.connector }} has failed. Its trace has the cause and the remedy."
+          runbook: a-task-has-failed
+
+      - alert: RowtideTableBlocked
+        expr: rowtide_sink_table_state{state=~"blocked|gap"}
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.topic }} is not being applied ({{ $labels.state }}). The ledger has the reason."
+          runbook: a-task-has-failed
+
+      - alert: RowtideTargetDown
+        expr: max by (connector) (rowtide_sink_table_state{state="target_down"})
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.connector }} cannot write to its target."
+          runbook: a-database-is-down
+
+      - alert: RowtideSourceDown
+        expr: max by (connector) (rowtide_source_state{state!="running"})
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.connector }} cannot read its source."
+          runbook: a-database-is-down
+
+      # A table's schedule is allowed for, and so is a snapshot while its connector reads rows.
+      - alert: RowtideMirrorStale
+        expr: >
+          rowtide:freshness:seconds > 600
+          unless (rowtide:freshness:seconds <= on (topic) group_left () (600 + max by (topic) (rowtide_source_table_interval_seconds)))
+          unless on (topic) (rowtide_source_table_state{state="snapshotting"}
+            and on (connector) sum by (connector) (rate(rowtide_source_table_reads_total[5m])) > 0)
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "The mirror of {{ $labels.topic }} is {{ $value | humanizeDuration }} old."
+          runbook: a-mirror-is-stale
+
+      - alert: RowtideRowsFlagged
+        expr: rowtide_sink_table_state{state="flagged"}
+        labels: { severity: warning }
+        annotations:
+          summary: "Records of {{ $labels.topic }} went to the dead-letter queue, so its mirror may differ."
+          runbook: the-target-refuses-a-row
+
+      - alert: RowtideSourceHoldsBack
+        expr: rowtide_source_held_log_bytes > 10 * 2^30 or rowtide_source_held_shadow_rows > 1e6
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.connector }} makes its source keep over 10 GiB of log, or a million shadow rows."
+          runbook: the-source-keeps-too-much
+
+      - alert: RowtideCaptureHalted
+        expr: rowtide:connector_halted and on (connector) rowtide_connector{class=~"(Log|Trigger)SourceConnector"}
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.connector }} is {{ $labels.status }}, and its slot or shadow table grows meanwhile."
+          runbook: the-source-keeps-too-much
+
+      - alert: RowtideWorkerDown
+        expr: up == 0 and on (job, instance) (max_over_time(rowtide_connector[1h]) or max_over_time(rowtide_task_status[1h]))
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: "The worker {{ $labels.instance }} does not answer."
+          runbook: a-worker-is-down

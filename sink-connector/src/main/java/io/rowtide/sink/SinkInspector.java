@@ -1,0 +1,173 @@
+package io.rowtide.sink;
+
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.apply.Preview;
+import io.rowtide.sink.compare.MirrorRows;
+import io.rowtide.sink.decode.Source;
+import io.rowtide.sink.dialect.Engine;
+import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.ledger.Ledger;
+import io.rowtide.sink.ledger.LedgerTables;
+import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.ledger.SchemaVersions;
+import io.rowtide.sink.ledger.Summary;
+import io.rowtide.sink.settings.SinkSettings;
+import io.rowtide.sink.settings.TargetName;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.kafka.connect.errors.ConnectException;
+
+/** Reads the target of a sink's config, from outside any worker. It changes nothing. */
+public final class SinkInspector implements AutoCloseable {
+  private interface Reading<T> {
+    T read() throws SQLException;
+  }
+
+  private final Settings settings;
+  private final Session session;
+
+  /** The config's secrets must be resolved. */
+  public SinkInspector(Map<String, String> config) {
+    settings = new Settings(SinkSettings.ALL, config);
+    Engine engine = engine(Login.of(settings));
+    try {
+      session = Session.open(engine);
+    } catch (SQLException failure) {
+      throw MirrorRows.failed(engine.database(), failure);
+    }
+  }
+
+  /** Any database of an engine that the sink knows. */
+  public static Database database(Login login) {
+    return engine(login).database();
+  }
+
+  private static Engine engine(Login login) {
+    return Engines.find(login)
+        .orElseThrow(() -> new ConnectException("Begin the URL with " + Engines.schemes()));
+  }
+
+  public TableId mirrorOf(TableId table, String topic) {
+    return read(() -> preview(table, topic).mirror());
+  }
+
+  /** A table's name, as the target's SQL has it. */
+  public String quote(TableId table) {
+    return session.quote(table);
+  }
+
+  /**
+   * The DDL that the sink would run for events of this shape; none if the mirror fits.
+   *
+   * @throws Blocked with what a person must do first
+   */
+  public List<String> ddl(Shape shape, String topic) {
+    return read(() -> preview(shape.table(), topic).ddl(shape));
+  }
+
+  /** The entries of every ledger that holds a mirror of these tables, or of any by default. */
+  public List<Summary> ledger(Collection<TableId> tables) {
+    Set<String> schemas = new TreeSet<>();
+    TargetName usual = settings.get(SinkSettings.TARGET_TABLE);
+    if (usual.hasFixedSchema()) {
+      schemas.add(usual.schema());
+    }
+    tables.forEach(table -> schemas.add(named(table, "").schema()));
+    return read(
+        () -> {
+          Set<String> actual = new TreeSet<>();
+          for (String schema : schemas) {
+            (schema.isEmpty()
+                    ? session.dialect().catalog().currentSchema()
+                    : Optional.of(session.dialect().names().fit(schema)))
+                .ifPresent(actual::add);
+          }
+          List<Summary> summaries = new ArrayList<>();
+          for (String schema : actual) {
+            summaries.addAll(Summary.read(session, schema));
+          }
+          return summaries.stream().filter(this::isOurs).toList();
+        });
+  }
+
+  /** The {@code _seq} of the last event that a mirror was given; zero if it has had none. */
+  public long lastSeq(TableId mirror) {
+    return read(
+        () ->
+            session.exists(new LedgerTables(mirror.schema()).entries())
+                ? new Ledger(session, mirror)
+                    .read().stream().mapToLong(entry -> entry.progress().seq()).max().orElse(0)
+                : 0);
+  }
+
+  /** A mirror's shapes, from the first on. */
+  public List<List<SchemaColumn>> versions(Summary entry) {
+    return read(
+        () -> {
+          SchemaVersions versions = new SchemaVersions(session, entry.mirror());
+          List<List<SchemaColumn>> all = new ArrayList<>();
+          for (int version = 1; version <= entry.schemaVersion(); version++) {
+            all.add(versions.read(version));
+          }
+          return all;
+        });
+  }
+
+  /**
+   * A mirror, to compare with rows of this shape.
+   *
+   * @throws Blocked if it is missing, or lacks a column
+   */
+  public MirrorRows rows(Shape shape, String topic) {
+    return read(() -> preview(shape.table(), topic).rows(shape));
+  }
+
+  /** Another sink may mirror the same topic into the same schema, under another name. */
+  private boolean isOurs(Summary entry) {
+    TableId named = named(entry.source(), entry.topic());
+    boolean mayBeRouted = !named.equals(named(entry.source(), ""));
+    String name = session.dialect().names().fit(named.name());
+    return mayBeRouted
+        || session.dialect().names().tableIdentity(name).equals(entry.mirror().name());
+  }
+
+  private TableId named(TableId table, String topic) {
+    return settings.get(SinkSettings.TARGET_TABLE, table).resolve(table, topic);
+  }
+
+  private Preview preview(TableId table, String topic) throws SQLException {
+    return new Preview(session, new Source(table, topic, 0, topic), settings);
+  }
+
+  /** Each reading is a transaction of its own, and so sees the present. */
+  private <T> T read(Reading<T> reading) {
+    try {
+      try {
+        return reading.read();
+      } finally {
+        session.connection().rollback();
+      }
+    } catch (SQLException failure) {
+      throw MirrorRows.failed(session.database(), failure);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      session.close();
+    } catch (SQLException failure) {
+      throw MirrorRows.failed(session.database(), failure);
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package io.rowtide.sink.ledger;
+
+import io.rowtide.core.chain.Position;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.dialect.Session;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A mirror's entries as people read them, with its partitions taken together.
+ *
+ * @param mark null where there is no chain
+ * @param sourceTimeMs when the source committed the last event that was applied
+ */
+public record Summary(
+    TableId mirror,
+    String topic,
+    TableId source,
+    Status status,
+    Counts counts,
+    @Nullable Position mark,
+    long seq,
+    long sourceTimeMs,
+    boolean snapshotting,
+    int schemaVersion) {
+
+  /** Those of one schema's ledger; none if it has none. */
+  public static List<Summary> read(Session session, String schema) throws SQLException {
+    TableId ledger = new LedgerTables(schema).entries();
+    Map<TableId, Summary> byMirror = new LinkedHashMap<>();
+    if (session.exists(ledger)) {
+      Sql.list(
+              session.connection(),
+              "SELECT * FROM " + session.quote(ledger),
+              row -> of(schema, row))
+          .forEach(summary -> byMirror.merge(summary.mirror(), summary, Summary::with));
+    }
+    return List.copyOf(byMirror.values());
+  }
+
+  private static Summary of(String schema, ResultSet row) throws SQLException {
+    Entry entry = Ledger.entry(row);
+    return new Summary(
+        new TableId(schema, row.getString("mirror")),
+        entry.topic(),
+        entry.source(),
+        entry.status(),
+        new Counts(
+            row.getLong("inserted"),
+            row.getLong("updated"),
+            row.getLong("deleted"),
+            row.getLong("duplicates"),
+            row.getLong("flagged")),
+        entry.progress().mark(),
+        entry.progress().seq(),
+        entry.contents().sourceTimeMs(),
+        entry.progress().snapshotting(),
+        entry.schemaVersion());
+  }
+
+  private Summary with(Summary other) {
+    return new Summary(
+        mirror,
+        topic,
+        source,
+        status.reason() != null || other.status.equals(Status.WAITING) ? status : other.status,
+        counts.plus(other.counts),
+        null,
+        Math.max(seq, other.seq),
+        Math.max(sourceTimeMs, other.sourceTimeMs),
+        snapshotting || other.snapshotting,
+        Math.max(schemaVersion, other.schemaVersion));
+  }
+}

@@ -1,0 +1,137 @@
+package io.rowtide.source.inspect;
+
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.source.emit.Topics;
+import io.rowtide.source.query.QuerySettings;
+import io.rowtide.source.query.QuerySource;
+import io.rowtide.source.query.index.RowIds;
+import io.rowtide.source.query.plan.Plan;
+import io.rowtide.source.read.Page;
+import io.rowtide.source.read.PageSize;
+import io.rowtide.source.read.Pages;
+import io.rowtide.source.read.Select;
+import io.rowtide.source.read.Span;
+import io.rowtide.source.read.Unavailable;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+
+/** A captured table, with the rows that its mirror should hold. */
+public final class InspectedTable {
+  /** Some of its rows, and the place after which they begin. */
+  public record Rows(List<String> after, List<Row> rows) {}
+
+  private static final int PAGE_ROWS = 8192;
+  private static final long PAGE_BYTES = 16 << 20;
+
+  private final Plan plan;
+  private final QuerySource source;
+
+  public InspectedTable(Plan plan, QuerySource source) {
+    this.plan = plan;
+    this.source = source;
+  }
+
+  public TableId id() {
+    return plan.id();
+  }
+
+  /** The shape of its rows. */
+  public Shape shape() {
+    return plan.shape();
+  }
+
+  /** That of its events, which add an id to rows that are appended. */
+  public Shape eventShape() {
+    return plan.appends() ? RowIds.keyed(plan.shape()) : plan.shape();
+  }
+
+  public Origin origin() {
+    return source.origin();
+  }
+
+  public String topic() {
+    return new Topics(plan.settings()).of(id());
+  }
+
+  /** Whether its mirror is meant to keep rows that {@link #read} does not give. */
+  public boolean mirrorKeepsMore() {
+    return plan.keepsDeletedRows() || span() != null;
+  }
+
+  /** Gives every row, in short transactions where an index allows that. */
+  public void read(Consumer<Rows> consumer) {
+    PageSize size = new PageSize(PAGE_ROWS, PAGE_BYTES);
+    List<String> after = List.of();
+    if (!shape().key().isEmpty() && plan.table().indexes() != null) {
+      while (after != null) {
+        Page page = page(after, size.rows());
+        size.learnFrom(page.rows());
+        consumer.accept(kept(after, page));
+        after = page.next();
+      }
+      return;
+    }
+    try (Pages pages = new Pages(plan.rows(), select(after, Select.ALL))) {
+      while (after != null) {
+        Page page = pages.next(PAGE_ROWS, PAGE_BYTES);
+        consumer.accept(kept(after, page));
+        after = page.next();
+      }
+    } catch (SQLException failure) {
+      throw failed(source.database(), failure);
+    } catch (Unavailable unavailable) {
+      throw inUse();
+    }
+  }
+
+  /** The rows that follow a place now, with room for as many again as a page had. */
+  public List<Row> readAgain(List<String> after) {
+    Page page = page(after, PAGE_ROWS);
+    List<Row> rows = new ArrayList<>(kept(after, page).rows());
+    if (page.next() != null) {
+      rows.addAll(kept(after, page(page.next(), PAGE_ROWS)).rows());
+    }
+    return rows;
+  }
+
+  public static ConnectException failed(Database database, SQLException failure) {
+    return new ConnectException("Cannot read the source: " + database.describe(failure));
+  }
+
+  private Page page(List<String> after, int rows) {
+    try (Pages pages = new Pages(plan.rows(), select(after, rows + 1))) {
+      return pages.next(rows, PAGE_BYTES);
+    } catch (SQLException failure) {
+      throw failed(source.database(), failure);
+    } catch (Unavailable unavailable) {
+      throw inUse();
+    }
+  }
+
+  private Select select(List<String> after, int limit) {
+    return Select.inOrder(shape().key(), span(), after, limit);
+  }
+
+  private @Nullable Span span() {
+    return plan.mode() == QuerySettings.Mode.FULL_REFRESH
+        ? plan.range(QuerySettings.REFRESH_RANGE, source.clockMicros()).orElse(null)
+        : null;
+  }
+
+  private Rows kept(List<String> after, Page page) {
+    return new Rows(after, page.rows().stream().filter(row -> !plan.isFlagged(row)).toList());
+  }
+
+  private ConnectException inUse() {
+    return new ConnectException(
+        "Cannot read %s: it is locked, or being altered. Try again.".formatted(id()));
+  }
+}

@@ -1,0 +1,138 @@
+package io.rowtide.tests.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Pipeline;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A file's whole life on a cluster. */
+class ClusterCommandsIT {
+  @TempDir Path folder;
+  @AutoClose private final Pipeline databases = new Pipeline();
+
+  private final Database source = databases.source();
+  private final Database target = databases.target();
+  private final StringBuilder printed = new StringBuilder();
+
+  @Test
+  void planApplyOperateAndTearDown() throws IOException {
+    for (String table : List.of("logged", "polled", "triggered")) {
+      source.execute(
+          "CREATE TABLE %1$s (b int, a int, email text, PRIMARY KEY (a, b)); INSERT INTO %1$s VALUES (1, 1, 'e')"
+              .formatted(table));
+    }
+    write("  public.triggered: {mode: trigger}\n");
+    String plan = rowtide(0, "plan");
+    assertThat(target.rows("SELECT 1 FROM pg_tables WHERE schemaname = 'public'")).isEmpty();
+    assertThat(rowtide(2, "apply")).contains("holds a secret", "--inline-secrets");
+    assertThat(rowtide(0, "apply", "--inline-secrets"))
+        .contains("_log-source: created", "_trigger-sink: created");
+    databases.awaitMirrored("logged", "triggered");
+
+    rowtide(0, "sync");
+    awaitStatus(0, "(?s)(.*\\bcurrent\\b){3}.*");
+    assertThat(Files.readString(databases.worker().log()))
+        .contains(
+            plan.lines()
+                .filter(line -> line.startsWith("CREATE"))
+                .map(ddl -> "Running " + ddl.replaceFirst(";$", "\n"))
+                .toList());
+    assertThat(plan).contains("\"email\" character varying(64)", "PRIMARY KEY (\"a\", \"b\")");
+    assertThat(rowtide(0, "apply", "--inline-secrets")).doesNotContain("updated", "created");
+
+    rowtide(0, "pause");
+    awaitStatus(0, "(?s)(.*\\bpaused\\b){3}.*");
+    source.execute("ALTER TABLE logged DROP COLUMN email; INSERT INTO logged VALUES (2, 2)");
+    rowtide(0, "resume");
+    awaitStatus(1, "(?s).*blocked.*ALTER TABLE \"public\".\"logged\" DROP COLUMN \"email\";.*");
+    target.execute("ALTER TABLE logged DROP COLUMN email");
+    rowtide(0, "resume");
+    databases.awaitMirrored("logged");
+
+    target.execute("UPDATE logged SET b = 9 WHERE a = 1", "UPDATE polled SET email = 'x'");
+    assertThat(rowtide(2, "resnapshot", "--streams=logged"))
+        .contains("Go on?", "Nothing was changed");
+    Outcome.of(environment(), "y\n", "resnapshot", file(), "--streams=logged").expect(0);
+    databases.awaitMirrored("logged");
+    JsonNode report =
+        new ObjectMapper().readTree(rowtide(1, "verify", "--json", "--wait=0", "--streams=polled"));
+    assertThat(report.at("/tables/0/different/listed/0").toString())
+        .isEqualTo("{\"key\":{\"a\":\"1\",\"b\":\"1\"},\"columns\":[\"email\"]}");
+    rowtide(0, "verify", "--wait=0", "--repair");
+
+    write("  public.triggered: {disabled: true}\n");
+    assertThat(rowtide(0, "apply", "--inline-secrets", "--yes"))
+        .contains("Removed the connector", "_trigger-source");
+    assertThat(
+            source.rows(
+                "SELECT 1 FROM pg_trigger UNION SELECT 1 FROM pg_class WHERE relname ~ 'rowtide'"))
+        .isEmpty();
+    rowtide(0, "teardown", "--yes");
+    assertThat(
+            source.rows(
+                "SELECT 1 FROM pg_publication UNION SELECT 1 FROM pg_replication_slots WHERE database = current_database()"))
+        .isEmpty();
+    assertThat(rowtide(2, "status")).contains("Run apply first");
+    assertThat(printed).doesNotContain(source.login().password(), "hush");
+  }
+
+  @AfterEach
+  void removeWhatAFailureLeft() {
+    Outcome.of(environment(), "y\n", "teardown", file());
+  }
+
+  private void write(String more) throws IOException {
+    Files.writeString(
+        file(),
+        """
+        source: SHOP
+        target: WAREHOUSE
+        mask_secret: hush
+        source_settings: {heartbeat.interval.ms: 300}
+        streams:
+          public.*: {mode: change-capture}
+          public.polled: {mode: compare, schedule: manual, masks: {email: hash}}
+        """
+            + more);
+  }
+
+  private void awaitStatus(int code, String pattern) {
+    databases.awaitAsserted(() -> assertThat(rowtide(code, "status")).matches(pattern));
+  }
+
+  private Path file() {
+    return folder.resolve(databases.prefix() + ".yaml");
+  }
+
+  private Map<String, String> environment() {
+    return Map.of(
+        "SHOP",
+        Outcome.urlOf(source),
+        "WAREHOUSE",
+        Outcome.urlOf(target),
+        "ROWTIDE_CONNECT",
+        databases.worker().url().toString());
+  }
+
+  private String rowtide(int code, String command, String... options) {
+    Outcome outcome =
+        Outcome.of(
+            environment(),
+            "",
+            Stream.concat(Stream.of(command, file()), Stream.of(options)).toArray());
+    printed.append(outcome.output());
+    return outcome.expect(code);
+  }
+}
