@@ -51,7 +51,11 @@ final class Background {
     if (failure instanceof RuntimeException unchecked) {
       throw unchecked;
     } else if (failure != null) {
-      throw new ConnectException("Writing failed: " + failure, failure);
+      throw new ConnectException(
+          "Writing failed: "
+              + failure
+              + ". Restart the task; nothing is lost. If it fails again, report this trace.",
+          failure);
     }
   }
 }

@@ -11,10 +11,10 @@ import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.Hooks;
 import io.rowtide.sink.apply.Ownership;
-import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Engine;
 import io.rowtide.sink.dialect.Requirements;
 import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.ledger.LedgerTables;
 import io.rowtide.sink.settings.Hook;
 import io.rowtide.sink.settings.TargetName;
@@ -102,10 +102,7 @@ final class Preflight {
     if (!name.hasFixedSchema()) {
       return;
     }
-    Optional<String> schema =
-        name.schema().isEmpty()
-            ? session.dialect().catalog().currentSchema()
-            : Optional.of(session.dialect().names().fit(name.schema()));
+    Optional<String> schema = session.dialect().schemaOf(name.schema());
     if (schema.isEmpty()) {
       problems.add(key, Ownership.NO_SCHEMA);
       return;

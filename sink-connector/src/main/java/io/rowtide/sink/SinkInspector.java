@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -61,6 +60,10 @@ public final class SinkInspector implements AutoCloseable {
     return read(() -> preview(table, topic).mirror());
   }
 
+  public boolean exists(TableId table) {
+    return read(() -> session.exists(table));
+  }
+
   /** A table's name, as the target's SQL has it. */
   public String quote(TableId table) {
     return session.quote(table);
@@ -87,10 +90,7 @@ public final class SinkInspector implements AutoCloseable {
         () -> {
           Set<String> actual = new TreeSet<>();
           for (String schema : schemas) {
-            (schema.isEmpty()
-                    ? session.dialect().catalog().currentSchema()
-                    : Optional.of(session.dialect().names().fit(schema)))
-                .ifPresent(actual::add);
+            session.dialect().schemaOf(schema).ifPresent(actual::add);
           }
           List<Summary> summaries = new ArrayList<>();
           for (String schema : actual) {

@@ -2,11 +2,10 @@ package io.rowtide.smt;
 
 import io.rowtide.core.Version;
 import io.rowtide.core.envelope.FlatNames;
-import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.smt.event.TransformSettings;
 import io.rowtide.smt.flat.Flattener;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 public final class ChangeColumns<R extends ConnectRecord<R>>
     implements Transformation<R>, Versioned {
   private static final int MOST_TOPICS = 1024;
-  private static final List<String> CONNECT_KEYS =
-      List.of("type", "predicate", "negate", "plugin.version");
 
   private static final Setting<String> OP =
       Setting.text("op.column")
@@ -56,16 +53,10 @@ public final class ChangeColumns<R extends ConnectRecord<R>>
 
   @Override
   public void configure(Map<String, ?> config) {
-    Map<String, String> own = new HashMap<>();
-    config.forEach((key, value) -> own.put(key, Objects.toString(value, "")));
-    CONNECT_KEYS.forEach(own::remove);
-    Settings settings = new Settings(ALL, own);
-    Problems problems = settings.check();
+    Settings settings = TransformSettings.read(this, ALL, config);
     if (Stream.of(OP, SEQ, SYNCED_AT).map(settings::get).distinct().count() < ALL.size()) {
-      problems.add(OP, "Two of its columns have the same name. Give each a name of its own.");
-    }
-    if (!problems.isEmpty()) {
-      throw new ConfigException("ChangeColumns: " + problems);
+      throw new ConfigException(
+          "ChangeColumns: Two of its columns have the same name. Give each a name of its own.");
     }
     names = new FlatNames(settings.get(OP), settings.get(SEQ), settings.get(SYNCED_AT));
   }

@@ -64,13 +64,16 @@ public abstract class CaptureConnector extends SourceConnector {
   }
 
   /** Removes what a connector of this config has made in its database, and names it. */
-  public List<String> uninstall(Map<String, String> stopped) throws InterruptedException {
+  public List<String> uninstall(Map<String, String> stopped, Optional<Map<String, Object>> offset)
+      throws InterruptedException {
     Problems problems = new Problems();
     Optional<? extends Engine<?>> engine =
         method.engine(new Settings(method.settings(), stopped), problems);
     problems.throwIfAny();
     try {
-      return engine.orElseThrow().uninstall();
+      return engine
+          .orElseThrow()
+          .uninstall(offset.map(fields -> OffsetFormat.read(fields, Seal.NONE).offset()));
     } catch (SQLException failure) {
       throw new ConnectException(
           "Cannot clean up the source: %s Put that right, and try again."

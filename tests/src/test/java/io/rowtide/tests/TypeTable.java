@@ -152,7 +152,6 @@ public final class TypeTable {
           entry(SQLSERVER, "uniqueidentifier", UUID, "In lower case"),
           entry(SQLSERVER, "xml", XML, ""),
           entry(SQLSERVER, "json", JSON, ""),
-          entry(SQLSERVER, "vector(3)", STRING, "A JSON array"),
           entry(SQLSERVER, "date", DATE, ""),
           entry(SQLSERVER, "time(3)", TIME, "Up to 6 digits"),
           entry(SQLSERVER, "time(7)", NANO_TIME, ""),

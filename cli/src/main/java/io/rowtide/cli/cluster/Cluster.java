@@ -3,6 +3,7 @@ package io.rowtide.cli.cluster;
 import io.rowtide.cli.Poll;
 import io.rowtide.cli.Refusal;
 import io.rowtide.cli.connect.ConnectClient;
+import io.rowtide.cli.connect.ConnectorOffset;
 import io.rowtide.cli.connect.ConnectorStatus;
 import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.pipeline.Logins;
@@ -15,7 +16,9 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
+import org.apache.kafka.common.KafkaException;
 
 /** What can be done to Rowtide's connectors through Connect's REST API. */
 public final class Cluster {
@@ -44,8 +47,8 @@ public final class Cluster {
         .toList();
   }
 
-  public List<Mirror> mirrors(Predicate<String> named, Logins logins) {
-    return new Mirrors(connect, logins).of(connectors(named));
+  public List<Mirror> mirrors(List<Connector> connectors, Logins logins) {
+    return Mirrors.read(connect, connectors, Ledgers.through(logins)).complete();
   }
 
   /** Refuses configs that the workers would, before any of them is put. */
@@ -86,7 +89,17 @@ public final class Cluster {
 
   /** Makes a connector, or changes it. Its state stays. */
   public void put(Config config) {
-    connect.update(config.name(), config.settings());
+    connect.update(config.name(), withoutLapsedRequests(config).settings());
+  }
+
+  /** What was once asked for a table that has since been dropped would get the config refused. */
+  public Config withoutLapsedRequests(Config config) {
+    Predicate<String> isOfOneTable =
+        key ->
+            REQUESTS.stream().anyMatch(request -> Config.overriddenFor(key, request).isPresent());
+    return config.settings().keySet().stream().anyMatch(isOfOneTable)
+        ? config.without(isOfOneTable.and(connect.validate(config.settings())::containsKey))
+        : config;
   }
 
   /** A source that reads a log or a shadow table goes on, or its database would have to keep it. */
@@ -98,9 +111,13 @@ public final class Cluster {
     connect.pause(connector.name());
   }
 
-  /** Also starts again what has failed, and the tables that a sink has set aside. */
   public void resume(Connector connector, boolean hasBlockedTable) {
     connect.resume(connector.name());
+    retry(connector, hasBlockedTable);
+  }
+
+  /** Starts again what has failed, and the tables that a sink has set aside. */
+  public void retry(Connector connector, boolean hasBlockedTable) {
     if (connector.failure().isPresent() || (hasBlockedTable && connector.config().isSink())) {
       connect.restart(connector.name());
     }
@@ -139,24 +156,38 @@ public final class Cluster {
   }
 
   /**
-   * Removes a connector, its offsets, and what it has made in its source. The connector goes last,
-   * so that a failure can be tried again. Returns the names of what the source had.
+   * Removes a connector, and what it has made in its source, whose names it returns. The connector
+   * goes last, so that a failure can be tried again. A sink's offsets stay, or one of the same name
+   * would read the old topics again.
    */
   public List<String> remove(Config config, Logins logins) {
-    Config reached = config.isSink() ? config : logins.resolve(config);
+    boolean installs = !config.isSink() && !config.isPolled();
+    Config reached = installs ? logins.resolve(config) : config;
     stop(List.of(config.name()));
-    List<String> removed = uninstall(reached);
-    connect.deleteOffsets(config.name());
+    List<String> removed =
+        installs ? uninstall(reached, connect.offsets(config.name())) : List.of();
+    if (!config.isSink()) {
+      connect.deleteOffsets(config.name());
+    }
     connect.delete(config.name());
     return removed;
   }
 
-  /** The config's secrets must be resolved, and no task of it may be running. */
-  public static List<String> uninstall(Config config) {
+  /**
+   * A source's secrets must be resolved. Its offsets show whether it leads to the right database.
+   */
+  public static List<String> uninstall(Config source, List<ConnectorOffset> offsets) {
     try {
-      return config.isSink()
-          ? List.of()
-          : config.capture().orElseThrow().connector().uninstall(config.settings());
+      return source
+          .capture()
+          .orElseThrow()
+          .connector()
+          .uninstall(
+              source.settings(),
+              offsets.stream().map(ConnectorOffset::offset).filter(Objects::nonNull).findAny());
+    } catch (KafkaException failure) {
+      throw new Refusal(
+          "%s is stopped, but not removed. %s".formatted(source.name(), failure.getMessage()));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IllegalStateException("Interrupted while cleaning up the source.", e);

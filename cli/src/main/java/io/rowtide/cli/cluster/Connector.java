@@ -15,6 +15,10 @@ public record Connector(Config config, ConnectorStatus status) {
     return state == ConnectorStatus.State.PAUSED || state == ConnectorStatus.State.STOPPED;
   }
 
+  public boolean isRunning() {
+    return status.is(ConnectorStatus.State.RUNNING);
+  }
+
   /** The innermost message of a failure, without the stack around it. */
   public Optional<String> failure() {
     return status

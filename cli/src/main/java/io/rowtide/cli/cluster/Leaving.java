@@ -11,6 +11,7 @@ import io.rowtide.core.rule.Transform;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Takes one table out of a source's config, with all that would then be refused for naming it. */
@@ -41,6 +42,19 @@ public final class Leaving {
       }
     }
     return config;
+  }
+
+  /** A sink that no longer reads one of its topics. */
+  public static Config unsubscribed(Config sink, String topic) {
+    return sink.get("topics.regex").isEmpty()
+        ? sink.with(
+            "topics",
+            Stream.of(sink.get("topics").split("\\s*,\\s*", -1))
+                .filter(other -> !other.equals(topic))
+                .collect(joining(",")))
+        : sink.with(
+            "topics.regex",
+            "(?!%s$)(?:%s)".formatted(Pattern.quote(topic), sink.get("topics.regex")));
   }
 
   private static Config withoutRules(Config source, Transform transform, TableId table) {

@@ -8,6 +8,7 @@ import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.ledger.Summary;
 import io.rowtide.source.offset.TableState;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
@@ -33,14 +34,19 @@ public record Mirror(
     @Nullable Summary ledger,
     @Nullable String ledgerProblem) {
 
+  /** Well over the minute for which Connect may hold an offset back. */
+  private static final Duration STALE_AFTER = Duration.ofMinutes(10);
+
   /** The worst comes first. */
   public enum State {
     BLOCKED,
     FAILED,
     GAP,
     FLAGGED,
+    STALE,
     UNREAD,
     PAUSED,
+    UNKNOWN,
     SNAPSHOTTING,
     WAITING,
     BEHIND,
@@ -68,9 +74,11 @@ public record Mirror(
       return State.UNREAD;
     } else if (connectors().anyMatch(Connector::isHalted)) {
       return State.PAUSED;
+    } else if (isStale()) {
+      return State.STALE;
     } else if (ledgerProblem != null) {
-      return State.RUNNING;
-    } else if (ledger == null) {
+      return State.UNKNOWN;
+    } else if (ledger == null || !connectors().allMatch(Connector::isRunning)) {
       return State.WAITING;
     } else if (ledger.snapshotting()) {
       return State.SNAPSHOTTING;
@@ -86,6 +94,10 @@ public record Mirror(
       case BLOCKED, GAP, FLAGGED ->
           Optional.ofNullable(ledger).map(entry -> entry.status().reason());
       case FAILED -> failure();
+      case STALE ->
+          Optional.of(
+              "Its source has not been known to be current for over %s minutes past its schedule. The workers' logs say if it cannot reach its database."
+                  .formatted(STALE_AFTER.toMinutes()));
       case UNREAD -> Optional.of("No Rowtide sink reads the topic %s.".formatted(topic));
       default -> Optional.empty();
     };
@@ -141,6 +153,20 @@ public record Mirror(
 
   public Stream<Connector> connectors() {
     return Stream.of(source, sink).filter(Objects::nonNull);
+  }
+
+  /** A source that retries an outage, or has no worker, is not failed. Its offset stands still. */
+  private boolean isStale() {
+    long overdueMs = System.currentTimeMillis() - STALE_AFTER.toMillis();
+    if (offset == null
+        || offset.cursor() != null
+        || offset.asOf() == 0
+        || offset.asOf() / 1000 > overdueMs) {
+      return false;
+    }
+    return source == null
+        || !source.config().isPolled()
+        || Timetable.of(this).isDueBefore(overdueMs);
   }
 
   private Optional<String> failure() {

@@ -2,158 +2,181 @@ package io.rowtide.cli.cluster;
 
 import io.rowtide.cli.Refusal;
 import io.rowtide.cli.connect.ConnectClient;
-import io.rowtide.cli.connect.ConnectorOffset;
+import io.rowtide.cli.connect.ConnectRestException;
 import io.rowtide.cli.pipeline.Config;
-import io.rowtide.cli.pipeline.Logins;
+import io.rowtide.cli.pipeline.Secrets;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.settings.TablePattern;
-import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.ledger.Summary;
-import io.rowtide.source.emit.Topics;
-import io.rowtide.source.offset.OffsetFormat;
-import io.rowtide.source.offset.Seal;
-import io.rowtide.source.offset.TableState;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.kafka.common.KafkaException;
-import org.jspecify.annotations.Nullable;
 
-/** Finds the mirrors of some connectors, from their offsets and their ledgers. */
-public final class Mirrors {
-  private record Captured(TableId table, Connector source, @Nullable TableState offset) {}
-
-  private final ConnectClient connect;
-  private final Logins logins;
-
-  public Mirrors(ConnectClient connect, Logins logins) {
-    this.connect = connect;
-    this.logins = logins;
+/**
+ * The mirrors of some connectors, from their offsets and their ledgers.
+ *
+ * @param all with trouble first
+ * @param problems the connectors that could not be made out, and why
+ */
+public record Mirrors(List<Mirror> all, List<String> problems) {
+  public static Mirrors read(ConnectClient connect, List<Connector> connectors, Ledgers ledgers) {
+    Reading reading = new Reading(connect, ledgers);
+    // Offsets come before ledgers, which so are never the older.
+    connectors.stream()
+        .filter(each -> !each.config().isSink())
+        .forEach(each -> reading.guarded(each, reading::source));
+    connectors.stream()
+        .filter(each -> each.config().isSink())
+        .forEach(each -> reading.guarded(each, reading::sink));
+    return new Mirrors(reading.finish(), reading.problems);
   }
 
-  /** Trouble comes first. An offset is read before the ledger, which so is never the older. */
-  public List<Mirror> of(List<Connector> connectors) {
-    List<Connector> sources =
-        connectors.stream().filter(each -> each.config().capture().isPresent()).toList();
-    Map<String, Captured> byTopic = new LinkedHashMap<>();
-    sources.forEach(source -> captured(source).forEach(each -> byTopic.put(topic(each), each)));
-    List<Mirror> mirrors = new ArrayList<>();
-    for (Connector sink : connectors) {
-      if (sink.config().isSink()) {
-        mirrors.addAll(into(sink, byTopic, sources));
+  /** For a command, which must not pass over a connector. */
+  public List<Mirror> complete() {
+    if (!problems.isEmpty()) {
+      throw new Refusal(String.join("\n", problems));
+    }
+    return all;
+  }
+
+  private static final class Reading {
+    private final ConnectClient connect;
+    private final Ledgers ledgers;
+    private final List<Captures> sources = new ArrayList<>();
+    private final Map<String, Captures.Table> byTopic = new LinkedHashMap<>();
+    private final Set<String> subscribed = new HashSet<>();
+    private final List<Mirror> mirrors = new ArrayList<>();
+    private final List<String> problems = new ArrayList<>();
+
+    Reading(ConnectClient connect, Ledgers ledgers) {
+      this.connect = connect;
+      this.ledgers = ledgers;
+    }
+
+    void guarded(Connector connector, Consumer<Connector> reading) {
+      try {
+        reading.accept(connector);
+      } catch (ConnectRestException | KafkaException | IllegalArgumentException odd) {
+        problems.add(
+            "Cannot make out the tables of %s: %s".formatted(connector.name(), odd.getMessage()));
       }
     }
-    mirrors.forEach(mirror -> byTopic.remove(mirror.topic()));
-    byTopic.forEach(
-        (topic, unread) ->
-            mirrors.add(
-                new Mirror(
-                    unread.table(), topic, unread.source(), null, unread.offset(), null, null)));
-    mirrors.sort(
-        Comparator.comparing(
-                (Mirror mirror) ->
-                    mirror.state().isTrouble() ? mirror.state() : Mirror.State.CURRENT)
-            .thenComparing(mirror -> mirror.table().toString())
-            .thenComparing(Mirror::topic));
-    return mirrors;
-  }
 
-  private List<Mirror> into(
-      Connector sink, Map<String, Captured> byTopic, List<Connector> sources) {
-    Predicate<String> reads = sink.config().subscription();
-    Map<String, Captured> read = new LinkedHashMap<>(byTopic);
-    read.keySet().removeIf(reads.negate());
-    Map<String, Summary> entries = new LinkedHashMap<>();
-    String problem = null;
-    try (SinkInspector target = new SinkInspector(logins.resolve(sink.config()).settings())) {
-      target.ledger(read.values().stream().map(Captured::table).toList()).stream()
-          .filter(entry -> reads.test(entry.topic()))
-          .forEach(entry -> entries.put(entry.topic(), entry));
-    } catch (Refusal | KafkaException unreadable) {
-      problem = unreadable.getMessage();
+    void source(Connector connector) {
+      Captures source = new Captures(connector, connect.offsets(connector.name()));
+      sources.add(source);
+      byTopic.putAll(source.tables());
     }
-    List<Mirror> mirrors = new ArrayList<>();
-    for (var each : read.entrySet()) {
-      Captured table = each.getValue();
-      Summary entry = entries.remove(each.getKey());
-      mirrors.add(
-          new Mirror(
-              table.table(), each.getKey(), table.source(), sink, table.offset(), entry, problem));
+
+    void sink(Connector sink) {
+      Config config = sink.config();
+      Predicate<String> reads =
+          Secrets.isReference(config.get("topics") + config.get("topics.regex"))
+              ? Set.copyOf(connect.topics(sink.name()))::contains
+              : config.subscription();
+      Map<String, Captures.Table> tables = new LinkedHashMap<>(byTopic);
+      tables.keySet().removeIf(reads.negate());
+      subscribed.addAll(tables.keySet());
+      Map<String, Summary> entries = new LinkedHashMap<>();
+      String problem = null;
+      try {
+        ledgers.read(config, tables.values().stream().map(Captures.Table::id).toList()).stream()
+            .filter(entry -> reads.test(entry.topic()))
+            .forEach(entry -> entries.put(entry.topic(), entry));
+      } catch (Refusal | KafkaException unreadable) {
+        problem = unreadable.getMessage();
+      }
+      Set<String> recorded = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+      recorded.addAll(entries.keySet());
+      for (var each : tables.entrySet()) {
+        Captures.Table table = each.getValue();
+        Summary entry = entries.remove(each.getKey());
+        // A name that was typed in another letter case than the table's gives way to the ledger's.
+        if (entry != null || table.offset() != null || !recorded.contains(each.getKey())) {
+          mirrors.add(
+              new Mirror(
+                  table.id(),
+                  each.getKey(),
+                  table.owner().connector(),
+                  sink,
+                  table.offset(),
+                  entry,
+                  problem));
+        }
+      }
+      entries.values().forEach(entry -> addUnforeseen(entry, sink));
+      if (problem != null) {
+        addForeignTopics(sink, reads, problem);
+      }
     }
-    // Those that no offset has yet, and those of other producers. One that has left is no mirror.
-    for (Summary entry : entries.values()) {
-      Optional<Connector> source = producer(entry.topic(), sources);
-      if (source.isEmpty() || source.get().config().captures(entry.source())) {
-        mirrors.removeIf(
-            named -> named.offset() == null && named.topic().equalsIgnoreCase(entry.topic()));
-        byTopic
-            .keySet()
-            .removeIf(
-                topic ->
-                    !topic.equals(entry.topic())
-                        && topic.equalsIgnoreCase(entry.topic())
-                        && isOnlyNamed(byTopic.get(topic)));
+
+    /** One that no offset has yet, or one of another producer's. */
+    private void addUnforeseen(Summary entry, Connector sink) {
+      Optional<Captures> source = producer(entry.topic());
+      if (source.isEmpty() || source.get().hasJustGained(entry)) {
         mirrors.add(
             new Mirror(
-                entry.source(), entry.topic(), source.orElse(null), sink, null, entry, null));
+                entry.source(),
+                entry.topic(),
+                source.map(Captures::connector).orElse(null),
+                sink,
+                null,
+                entry,
+                null));
       }
     }
-    if (problem != null) {
+
+    private void addForeignTopics(Connector sink, Predicate<String> reads, String problem) {
       for (String topic : connect.topics(sink.name())) {
-        if (reads.test(topic) && producer(topic, sources).isEmpty()) {
-          mirrors.add(new Mirror(tableOf(topic), topic, null, sink, null, null, problem));
+        if (reads.test(topic) && producer(topic).isEmpty()) {
+          String[] parts = topic.split("\\.", -1);
+          TableId table =
+              new TableId(parts.length > 1 ? parts[parts.length - 2] : "", parts[parts.length - 1]);
+          mirrors.add(new Mirror(table, topic, null, sink, null, null, problem));
         }
       }
     }
-    return mirrors;
-  }
 
-  /** Until Connect has stored an offset, only the tables that are named outright are known. */
-  private List<Captured> captured(Connector source) {
-    Config config = source.config();
-    List<Captured> tables = new ArrayList<>();
-    for (ConnectorOffset stored : connect.offsets(source.name())) {
-      if (stored.offset() != null
-          && stored.partition().equals(OffsetFormat.partition(config.get(Config.PREFIX)))) {
-        OffsetFormat.read(stored.offset(), Seal.NONE)
-            .tables()
-            .forEach(state -> tables.add(new Captured(state.table(), source, state)));
-      }
+    private Optional<Captures> producer(String topic) {
+      return sources.stream()
+          .filter(source -> topic.startsWith(source.prefix() + "."))
+          .max(Comparator.comparingInt(source -> source.prefix().length()));
     }
-    List<TablePattern> included = config.patterns(Config.TABLES);
-    List<TablePattern> excluded = config.patterns(Config.EXCLUDE);
-    for (TablePattern named : included) {
-      if (!named.isGlob() && tables.stream().noneMatch(known -> named.matches(known.table()))) {
-        tables.add(new Captured(named.spelled(), source, null));
+
+    List<Mirror> finish() {
+      byTopic.keySet().removeAll(subscribed);
+      byTopic.forEach(
+          (topic, unread) ->
+              mirrors.add(
+                  new Mirror(
+                      unread.id(),
+                      topic,
+                      unread.owner().connector(),
+                      null,
+                      unread.offset(),
+                      null,
+                      null)));
+      mirrors.sort(
+          Comparator.comparing((Mirror mirror) -> mirror.table().toString())
+              .thenComparing(Mirror::topic));
+      Map<Mirror.State, List<Mirror>> byTrouble = new TreeMap<>();
+      for (Mirror mirror : mirrors) {
+        Mirror.State state = mirror.state();
+        byTrouble
+            .computeIfAbsent(
+                state.isTrouble() ? state : Mirror.State.CURRENT, unused -> new ArrayList<>())
+            .add(mirror);
       }
+      return byTrouble.values().stream().flatMap(List::stream).toList();
     }
-    tables.removeIf(
-        each ->
-            !TablePattern.anyMatches(included, each.table())
-                || TablePattern.anyMatches(excluded, each.table()));
-    return tables;
-  }
-
-  private static boolean isOnlyNamed(@Nullable Captured table) {
-    return table != null && table.offset() == null;
-  }
-
-  private static Optional<Connector> producer(String topic, List<Connector> sources) {
-    return sources.stream()
-        .filter(source -> topic.startsWith(source.config().get(Config.PREFIX) + "."))
-        .max(Comparator.comparingInt(source -> source.config().get(Config.PREFIX).length()));
-  }
-
-  private static String topic(Captured table) {
-    return Topics.of(table.source().config().get(Config.PREFIX), table.table());
-  }
-
-  private static TableId tableOf(String topic) {
-    String[] parts = topic.split("\\.", -1);
-    return new TableId(parts.length > 1 ? parts[parts.length - 2] : "", parts[parts.length - 1]);
   }
 }

@@ -31,6 +31,7 @@ public final class ApplyCommand extends FileCommand {
         file.pairs().stream()
             .flatMap(pair -> pair.both().stream())
             .map(config -> Cluster.succeeding(forWorkers(file, config), present))
+            .map(cluster::withoutLapsedRequests)
             .toList();
     cluster.validate(wanted);
     List<Connector> stale =

@@ -4,7 +4,6 @@ import io.rowtide.cli.Refusal;
 import io.rowtide.cli.cluster.Cluster;
 import io.rowtide.cli.cluster.Connector;
 import io.rowtide.cli.cluster.Mirror;
-import io.rowtide.cli.cluster.Mirrors;
 import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.replication.Replication;
 import io.rowtide.cli.run.Choice;
@@ -47,8 +46,7 @@ abstract class ClusterCommand extends FileCommand {
       String request,
       Choice choice) {
     Map<Config, Set<TableId>> bySource = new LinkedHashMap<>();
-    List<Mirror> mirrors =
-        choice.isAll() ? List.of() : new Mirrors(cluster.client(), file).of(connectors);
+    List<Mirror> mirrors = choice.isAll() ? List.of() : cluster.mirrors(connectors, file);
     choice.requireAmong(mirrors.stream().map(Mirror::table).toList());
     connectors.stream()
         .filter(each -> choice.isAll() && !each.config().isSink())

@@ -3,7 +3,6 @@ package io.rowtide.cli.command;
 import io.rowtide.cli.cluster.Cluster;
 import io.rowtide.cli.cluster.Connector;
 import io.rowtide.cli.cluster.Mirror;
-import io.rowtide.cli.cluster.Mirrors;
 import io.rowtide.cli.replication.Replication;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -16,8 +15,8 @@ public final class ResumeCommand extends ClusterCommand {
   @Override
   int run(Replication file, Cluster cluster, List<Connector> connectors, Terminal terminal) {
     boolean blocked =
-        new Mirrors(cluster.client(), file)
-            .of(connectors).stream().anyMatch(mirror -> mirror.state() == Mirror.State.BLOCKED);
+        cluster.mirrors(connectors, file).stream()
+            .anyMatch(mirror -> mirror.state() == Mirror.State.BLOCKED);
     for (Connector connector : connectors) {
       cluster.resume(connector, blocked);
       terminal.out().println(connector.name() + ": resumed");

@@ -3,7 +3,6 @@ package io.rowtide.cli.command;
 import io.rowtide.cli.cluster.Cluster;
 import io.rowtide.cli.cluster.Connector;
 import io.rowtide.cli.cluster.Mirror;
-import io.rowtide.cli.cluster.Mirrors;
 import io.rowtide.cli.replication.Replication;
 import io.rowtide.sink.ledger.Counts;
 import java.time.temporal.ChronoUnit;
@@ -38,7 +37,7 @@ public final class StatusCommand extends ClusterCommand {
 
   @Override
   int run(Replication file, Cluster cluster, List<Connector> connectors, Terminal terminal) {
-    List<Mirror> mirrors = new Mirrors(cluster.client(), file).of(connectors);
+    List<Mirror> mirrors = cluster.mirrors(connectors, file);
     List<Line> lines = mirrors.stream().map(StatusCommand::line).toList();
     Set<String> notes = new LinkedHashSet<>();
     mirrors.forEach(mirror -> mirror.reason().ifPresent(notes::add));

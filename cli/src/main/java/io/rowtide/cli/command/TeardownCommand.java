@@ -2,9 +2,9 @@ package io.rowtide.cli.command;
 
 import static java.util.stream.Collectors.joining;
 
-import io.rowtide.cli.Refusal;
 import io.rowtide.cli.cluster.Cluster;
 import io.rowtide.cli.cluster.Connector;
+import io.rowtide.cli.pipeline.Pair;
 import io.rowtide.cli.replication.Replication;
 import io.rowtide.cli.run.LocalCluster;
 import io.rowtide.cli.run.StateFolder;
@@ -46,9 +46,14 @@ public final class TeardownCommand extends FileCommand {
               .formatted(folder, file.name()));
       removeLocal(file, folder, terminal);
     } else {
-      throw new Refusal(
-          "%s holds no state of a run. Name its folder with --state, or the cluster with --connect."
-              .formatted(folder));
+      consent.require(
+          terminal,
+          "%s holds no state of a run, and --connect names no cluster. This removes any slots, publications and triggers of %s from the source, which breaks connectors that still use them."
+              .formatted(folder, file.name()));
+      for (Pair pair : file.pairs()) {
+        Cluster.uninstall(file.resolve(pair.source()), List.of())
+            .forEach(removed -> terminal.out().printf("Removed %s.%n", removed));
+      }
     }
     return OK;
   }

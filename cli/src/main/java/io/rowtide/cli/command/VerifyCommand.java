@@ -119,7 +119,7 @@ public final class VerifyCommand extends FileCommand {
         REPAIR_LIMIT,
         Duration.ofSeconds(1),
         () ->
-            cluster.mirrors(file::owns, file).stream()
+            cluster.mirrors(cluster.connectors(file::owns), file).stream()
                 .filter(mirror -> tables.test(mirror.table()))
                 .allMatch(VerifyCommand::isRepaired))) {
       throw new Refusal("The snapshots have not ended. See status, and verify again.");

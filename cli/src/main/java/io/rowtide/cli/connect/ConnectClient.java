@@ -50,14 +50,21 @@ public final class ConnectClient {
         .toList();
   }
 
-  /** The topics that a connector has used. */
+  /** The topics that a connector has used; none if the cluster does not track them. */
   public List<String> topics(String name) {
-    return rest.send("GET", connector(name) + "/topics")
-        .path(name)
-        .path("topics")
-        .valueStream()
-        .map(JsonNode::asText)
-        .toList();
+    try {
+      return rest.send("GET", connector(name) + "/topics")
+          .path(name)
+          .path("topics")
+          .valueStream()
+          .map(JsonNode::asText)
+          .toList();
+    } catch (ConnectRestException e) {
+      if (e.status() == HttpURLConnection.HTTP_FORBIDDEN) {
+        return List.of();
+      }
+      throw e;
+    }
   }
 
   /** Whether the worker has joined its cluster and takes requests. */

@@ -25,7 +25,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What an editor can do to one mirror. Each returns what to tell them. */
@@ -55,25 +54,34 @@ final class Actions implements AutoCloseable {
   }
 
   Reach reach(Mirror mirror) {
-    Set<String> pausing = pausing(mirror).map(Connector::name).collect(Collectors.toSet());
+    Set<String> touched =
+        mirror
+            .connectors()
+            .filter(each -> Cluster.pausesWithItsSink(each) || !each.isRunning())
+            .map(Connector::name)
+            .collect(Collectors.toSet());
     List<Mirror> others = others(mirror);
+    // Before its first offset, a wildcard may have tables that nothing has shown yet.
+    boolean knowsAll =
+        mirror.source() != null
+            && (mirror.offset() != null
+                || !mirror.source().config().get(Config.TABLES).matches("(?s).*[*?$].*"));
     return new Reach(
         others.stream()
-            .filter(other -> other.connectors().anyMatch(each -> pausing.contains(each.name())))
+            .filter(other -> other.connectors().anyMatch(each -> touched.contains(each.name())))
             .map(other -> other.table().toString())
             .distinct()
             .toList(),
         others.stream()
             .filter(other -> other.topic().equals(mirror.topic()))
-            .map(Mirror::sink)
-            .filter(Objects::nonNull)
-            .map(Connector::name)
+            .map(other -> nameOf(other.sink()))
             .toList(),
-        others.stream()
-            .noneMatch(
-                other ->
-                    Objects.equals(other.source(), mirror.source())
-                        && !other.topic().equals(mirror.topic())));
+        knowsAll
+            && others.stream()
+                .noneMatch(
+                    other ->
+                        nameOf(other.source()).equals(nameOf(mirror.source()))
+                            && !other.topic().equals(mirror.topic())));
   }
 
   String sync(Mirror mirror) {
@@ -86,7 +94,11 @@ final class Actions implements AutoCloseable {
   }
 
   String pause(Mirror mirror) {
-    pausing(mirror).forEach(cluster::pause);
+    List<Connector> pausing = mirror.connectors().filter(Cluster::pausesWithItsSink).toList();
+    if (pausing.isEmpty()) {
+      throw new Refusal("No sink reads this table, so there is nothing to pause.");
+    }
+    pausing.forEach(cluster::pause);
     return "Paused.";
   }
 
@@ -101,10 +113,11 @@ final class Actions implements AutoCloseable {
   String resnapshot(Mirror mirror) {
     cluster.put(
         Cluster.requesting(source(mirror), Config.SNAPSHOT_VERSION, List.of(mirror.table())));
-    if (mirror.state().isTrouble()) {
-      resume(mirror);
+    if (mirror.sink() != null && mirror.state().isTrouble()) {
+      cluster.retry(mirror.sink(), mirror.state() == Mirror.State.BLOCKED);
     }
-    return "Asked for a snapshot.";
+    return "Asked for a snapshot."
+        + (mirror.connectors().anyMatch(Connector::isHalted) ? " It waits until you resume." : "");
   }
 
   String checkDrift(Mirror mirror) {
@@ -141,23 +154,46 @@ final class Actions implements AutoCloseable {
   }
 
   /** The mirror's table stays. With the source's last table, the connectors that only it had go. */
-  String delete(Mirror mirror) {
+  String delete(Mirror mirror, boolean toldItIsLast) {
     Config source = source(mirror);
-    if (!reach(mirror).isLast()) {
-      cluster.put(Leaving.without(source, mirror.table()));
-      return "%s is no longer mirrored. Its mirror keeps its rows.".formatted(mirror.table());
-    }
-    List<String> removed =
-        new ArrayList<>(cluster.remove(source, source.isPolled() ? config -> config : connections));
     Connector sink = mirror.sink();
+    if (watcher.view().outage() != null
+        || reach(mirror).isLast() != toldItIsLast
+        || !source.equals(Objects.requireNonNull(mirror.source()).config())) {
+      throw new Refusal(
+          "The cluster has changed since this page was drawn. Close this, and look again.");
+    } else if (!toldItIsLast) {
+      return leave(mirror, source);
+    }
+    List<String> removed = new ArrayList<>(cluster.remove(source, connections));
     if (sink != null
-        && others(mirror).stream().noneMatch(other -> sink.equals(other.sink()))
-        && sink.name().equals(source.get(Config.PREFIX) + Pair.SINK_ENDING)) {
+        && sink.name().equals(source.get(Config.PREFIX) + Pair.SINK_ENDING)
+        && others(mirror).stream().noneMatch(other -> sink.name().equals(nameOf(other.sink())))) {
       cluster.remove(sink.config(), connections);
       removed.add(sink.name());
     }
     removed.add(source.name());
     return "Removed %s. The mirror keeps its rows.".formatted(String.join(", ", removed));
+  }
+
+  /** The events that block it would otherwise go on stopping its sink's other tables. */
+  private String leave(Mirror mirror, Config source) {
+    if (others(mirror).stream()
+        .anyMatch(
+            other ->
+                !other.topic().equals(mirror.topic())
+                    && other.topic().equalsIgnoreCase(mirror.topic()))) {
+      throw new Refusal(
+          "Another table's name differs only in letter case. Add this one to %s of %s yourself, in double quotes."
+              .formatted(Config.EXCLUDE, source.name()));
+    }
+    cluster.put(Leaving.without(source, mirror.table()));
+    Connector sink = mirror.sink();
+    if (sink != null
+        && (mirror.state() == Mirror.State.BLOCKED || mirror.state() == Mirror.State.GAP)) {
+      cluster.put(Leaving.unsubscribed(sink.config(), mirror.topic()));
+    }
+    return "%s is no longer mirrored. Its mirror keeps its rows.".formatted(mirror.table());
   }
 
   private static Verification verified(Pair pair, TableId table, long beganMs) {
@@ -170,10 +206,6 @@ final class Actions implements AutoCloseable {
     } catch (RuntimeException | Stop failure) {
       return new Verification(beganMs, null, Refusal.wordsFor(failure));
     }
-  }
-
-  private static Stream<Connector> pausing(Mirror mirror) {
-    return mirror.connectors().filter(Cluster::pausesWithItsSink);
   }
 
   private List<Mirror> others(Mirror mirror) {

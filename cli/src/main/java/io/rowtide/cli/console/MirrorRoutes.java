@@ -7,11 +7,11 @@ import io.javalin.http.sse.SseClient;
 import io.rowtide.cli.Refusal;
 import io.rowtide.cli.cluster.Connector;
 import io.rowtide.cli.cluster.Mirror;
+import io.rowtide.cli.cluster.Timetable;
 import io.rowtide.cli.console.access.Guard;
 import io.rowtide.cli.console.connection.Connections;
 import io.rowtide.cli.console.watch.History;
 import io.rowtide.cli.console.watch.Line;
-import io.rowtide.cli.console.watch.Timetable;
 import io.rowtide.cli.console.watch.Watcher;
 import io.rowtide.cli.pipeline.Config;
 import io.rowtide.sink.SinkInspector;
@@ -61,7 +61,8 @@ final class MirrorRoutes {
       @Nullable String outage,
       long nowMs) {}
 
-  record Confirmation(String typed) {}
+  /** What the user has typed, and whether they were told that it is its connector's last table. */
+  record Confirmation(String typed, boolean isLast) {}
 
   private final Watcher watcher;
   private final Actions actions;
@@ -91,7 +92,7 @@ final class MirrorRoutes {
     Function<Config, String> places = Line.places(connections);
     List<Unregistered> unregistered =
         unregistered(view.connectors().stream().filter(each -> each.config().isSink()));
-    Set<String> problems = new LinkedHashSet<>();
+    Set<String> problems = new LinkedHashSet<>(view.problems());
     Set<String> shown = new HashSet<>();
     for (Watcher.Watched each : view.mirrors().values()) {
       Mirror mirror = each.mirror();
@@ -113,7 +114,7 @@ final class MirrorRoutes {
         view.mirrors().values().stream().map(each -> Line.of(each, places)).toList(),
         unregistered,
         List.copyOf(problems),
-        view.problem(),
+        view.outage(),
         view.readMs(),
         System.currentTimeMillis());
   }
@@ -138,7 +139,7 @@ final class MirrorRoutes {
         history.runs(),
         history.tail(),
         actions.verification(watched.id()),
-        watcher.view().problem(),
+        watcher.view().outage(),
         System.currentTimeMillis());
   }
 
@@ -199,7 +200,7 @@ final class MirrorRoutes {
           case "drift" -> actions.checkDrift(mirror);
           case "verify" -> actions.verify(watched.id(), mirror);
           case "resnapshot" -> actions.resnapshot(mirror);
-          case "delete" -> actions.delete(mirror);
+          case "delete" -> actions.delete(mirror, Guard.body(context, Confirmation.class).isLast());
           default -> throw new NotFoundResponse("There is no such action.");
         };
     context.json(Map.of("message", outcome));

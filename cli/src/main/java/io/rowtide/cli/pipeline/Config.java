@@ -1,8 +1,11 @@
 package io.rowtide.cli.pipeline;
 
+import static java.util.stream.Collectors.joining;
+
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.sink.JdbcSinkConnector;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,6 +30,11 @@ public record Config(String name, Map<String, String> settings) {
   public static final String EXCLUDE = "tables.exclude";
   public static final String SNAPSHOT_VERSION = "snapshot.version";
   public static final String RUN_REQUEST = "run.request";
+
+  public static final String DUCKDB = "jdbc:duckdb:";
+
+  private static final String PLACING =
+      "currentSchema|database(?:Name)?|instanceName|serverName|port(?:Number)?";
 
   public Config {
     Map<String, String> named = new LinkedHashMap<>(Map.of("name", name));
@@ -106,17 +115,37 @@ public record Config(String name, Map<String, String> settings) {
         : Pattern.compile(get("topics.regex")).asMatchPredicate();
   }
 
-  /** Where its database is. */
+  /** Where its database is: equal for two URLs that lead to the same tables. */
   public String place() {
-    return bareUrl().replaceFirst("^jdbc:", "");
+    return urlWith(PLACING).replaceFirst("^jdbc:", "");
   }
 
-  /** Its URL without the options, which may hold a secret. */
+  /** Its URL, with only those options that are known to hold no secret. */
   public String bareUrl() {
+    return urlWith(PLACING + "|ssl(?:mode|rootcert)?|encrypt|trustServerCertificate");
+  }
+
+  /** Its database, if that is a file. */
+  public Optional<Path> file() {
+    return Optional.of(get(URL))
+        .filter(url -> url.startsWith(DUCKDB))
+        .map(url -> Path.of(url.substring(DUCKDB.length()).split(";", 2)[0]));
+  }
+
+  private String urlWith(String names) {
     String url = get(URL);
-    Matcher database = Pattern.compile("(?i);database(?:Name)?=([\\w-]+)").matcher(url);
+    boolean semicolons = url.startsWith("jdbc:sqlserver:");
+    String pattern =
+        semicolons ? "(?i)(?<=;)(?:%s)=(?:\\{[^}]*}|[^;]*)" : "(?i)(?<=[?&])(?:%s)=[^&]*";
+    String options =
+        Pattern.compile(pattern.formatted(names))
+            .matcher(url)
+            .results()
+            .map(MatchResult::group)
+            .sorted()
+            .collect(joining(semicolons ? ";" : "&"));
     return url.replaceFirst("(?s)[?;(].*", "").replaceFirst("//.*@", "//")
-        + (database.find() ? ";databaseName=" + database.group(1) : "");
+        + (options.isEmpty() ? "" : (semicolons ? ";" : "?") + options);
   }
 
   /** Connect also finds a connector by its simple name, with or without its last word. */

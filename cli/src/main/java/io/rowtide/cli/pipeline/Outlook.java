@@ -6,7 +6,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.sink.SinkInspector;
-import io.rowtide.sink.dialect.Blocked;
+import io.rowtide.sink.fault.Blocked;
 import io.rowtide.smt.event.Stop;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.inspect.InspectedTable;
@@ -39,13 +39,9 @@ public record Outlook(List<String> problems, List<String> advice, List<Table> ta
    */
   public record Table(TableId source, TableId mirror, List<String> ddl, @Nullable String problem) {}
 
-  private static final String DUCKDB = "jdbc:duckdb:";
-
   /** The pair's secrets must be resolved. */
   public static Outlook of(Pair pair) {
-    String url = pair.sink().get(Config.URL);
-    Path file =
-        url.startsWith(DUCKDB) ? Path.of(url.substring(DUCKDB.length()).split(";", 2)[0]) : null;
+    Path file = pair.sink().file().orElse(null);
     if (file == null || Files.exists(file) || !Files.isDirectory(file.resolveSibling("."))) {
       return find(pair);
     }
@@ -53,7 +49,7 @@ public record Outlook(List<String> problems, List<String> advice, List<Table> ta
     try {
       Path scratch = Files.createTempDirectory("rowtide-");
       try {
-        String standIn = DUCKDB + scratch.resolve(file.getFileName());
+        String standIn = Config.DUCKDB + scratch.resolve(file.getFileName());
         return find(new Pair(pair.source(), pair.sink().with(Config.URL, standIn)));
       } finally {
         FileUtils.deleteDirectory(scratch.toFile());

@@ -17,6 +17,9 @@ public final class Secrets implements Logins {
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{[^}:]+:[^}]+}");
   private static final Pattern OF_ENVIRONMENT = Pattern.compile("\\$\\{env:([^}:]+)}");
 
+  private static final Pattern LITERAL_OPTION =
+      Pattern.compile("(?i)(password|pwd|secret|token)\\w*\\s*=\\s*+[\"']?+(?!\\$\\{)");
+
   private final Map<String, String> environment;
   private final Map<String, String> hidden = new HashMap<>();
 
@@ -30,7 +33,9 @@ public final class Secrets implements Logins {
 
   /** The reference that stands for a value. One that is a reference already stays as it is. */
   public String hide(String variable, String value) {
-    if (value.isEmpty() || isReference(value)) {
+    // A secret can stand beside a reference, in a URL or a JAAS line.
+    boolean hasOwn = !isReference(value) || LITERAL_OPTION.matcher(value).find();
+    if (value.isEmpty() || !hasOwn) {
       return value;
     }
     String reference = "${env:" + variable + "}";
@@ -82,12 +87,10 @@ public final class Secrets implements Logins {
   }
 
   private Optional<String> lookUp(String value) {
-    if (hidden.containsKey(value)) {
-      return Optional.of(hidden.get(value));
-    }
+
     String filled =
         OF_ENVIRONMENT
-            .matcher(value)
+            .matcher(hidden.getOrDefault(value, value))
             .replaceAll(
                 found ->
                     Matcher.quoteReplacement(

@@ -82,7 +82,8 @@ final class ColumnRules {
     List<String> unread = new ArrayList<>();
     select.items().forEach(item -> select(item, tables.isGlob(), unread));
     if (!unread.isEmpty()) {
-      source.put("columns.exclude", String.join(",", unread));
+      source.merge(
+          "columns.exclude", String.join(",", unread), (others, ours) -> others + "," + ours);
     }
   }
 

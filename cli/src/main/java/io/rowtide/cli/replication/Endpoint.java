@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
  * @param connection a connector's settings for it, with references for their secrets
  */
 public record Endpoint(String name, Map<String, String> connection) {
-  private static final String DUCKDB = "jdbc:duckdb:";
+
   private static final Pattern SUPPORTED =
       Pattern.compile("(?is)jdbc:(postgresql|mysql|mariadb|sqlserver|duckdb):.+");
   private static final Pattern SECRET_OPTION =
@@ -42,7 +42,7 @@ public record Endpoint(String name, Map<String, String> connection) {
     Map<String, String> connection = new LinkedHashMap<>();
     Matcher sling = SLING_URL.matcher(url);
     String jdbc = sling.matches() ? fromSling(sling, connection, place) : checked(url, place);
-    if (yaml.key().equals("source") && jdbc.startsWith(DUCKDB)) {
+    if (yaml.key().equals("source") && jdbc.startsWith(Config.DUCKDB)) {
       throw place.error("DuckDB can only be a target.");
     }
     String variable = jdbc.equals(url) && !name.equals(yaml.key()) ? name : stem + "URL";
@@ -85,7 +85,7 @@ public record Endpoint(String name, Map<String, String> connection) {
       if (file.group(1).isBlank() || file.group(1).contains(":")) {
         throw place.error("name DuckDB's file, as in jdbc:duckdb:warehouse.duckdb.");
       }
-      return DUCKDB + Path.of(file.group(1)).toAbsolutePath().normalize();
+      return Config.DUCKDB + Path.of(file.group(1)).toAbsolutePath().normalize();
     } else if (!SUPPORTED.matcher(url).matches() && !Secrets.isReference(url)) {
       Matcher scheme = Pattern.compile("(?i)(?:jdbc:)?([a-z0-9]{1,20}):").matcher(url);
       throw unsupported(place, scheme.lookingAt() ? scheme.group(1) : "file");

@@ -95,7 +95,7 @@ final class Pairs {
     String excluded =
         Stream.concat(
                 file.streams().stream()
-                    .filter(other -> !group.streams().contains(other) && isCovered(other, used))
+                    .filter(other -> !group.streams().contains(other) && takesFrom(other, used))
                     .map(other -> other.tables().toString()),
                 leftOut.stream()
                     .filter(
@@ -124,16 +124,30 @@ final class Pairs {
     return new Pair(tuned.source().with(source), tuned.sink().with(sink));
   }
 
-  /** An exclusion always wins, so it cannot leave room for a table of this pair. */
-  private static boolean isCovered(TableStream stream, List<TableStream> by) {
-    boolean covered = by.stream().anyMatch(wildcard -> wildcard.covers(stream));
-    Optional<TableStream> inner = by.stream().filter(stream::covers).findAny();
-    if (covered && inner.isPresent()) {
+  /** Whether a stream that is not of this pair takes tables from its wildcards. */
+  private static boolean takesFrom(TableStream stream, List<TableStream> used) {
+    List<TableStream> losing =
+        used.stream()
+            .filter(
+                own ->
+                    own.tables().isGlob()
+                        && own.tables().overlaps(stream.tables())
+                        && !stream.covers(own))
+            .toList();
+    Optional<TableStream> rival =
+        losing.stream().filter(own -> !stream.disabled() && !own.covers(stream)).findAny();
+    // An exclusion always wins, so it cannot leave room for a table of this pair.
+    Optional<TableStream> inner = used.stream().filter(stream::covers).findAny();
+    if (rival.isPresent()) {
       throw new Refusal(
-          "%s lies within %s, which lies within a wildcard of its own mode. Give it that of %2$s, or replace a wildcard with names."
+          "A table could match both %s and %s, which differ in their mode or settings. Narrow one of them."
+              .formatted(rival.get().tables(), stream.tables()));
+    } else if (!losing.isEmpty() && inner.isPresent()) {
+      throw new Refusal(
+          "%s lies within %s, which lies within a wildcard of its own mode. Replace a wildcard with names."
               .formatted(inner.get().tables(), stream.tables()));
     }
-    return covered;
+    return !losing.isEmpty();
   }
 
   /** An empty override sets a table back to the default. */
@@ -167,7 +181,8 @@ final class Pairs {
     for (TableStream stream : file.streams()) {
       List<TableStream> covered = used.stream().filter(stream::covers).toList();
       boolean inPair =
-          used.contains(stream) || (group.streams().contains(stream) && !covered.isEmpty());
+          used.contains(stream)
+              || (!stream.disabled() && stream.capture() == group.capture() && !covered.isEmpty());
       if (inPair) {
         covered.forEach(narrower -> narrower.columns().requireNoListIn(stream.columns()));
       }

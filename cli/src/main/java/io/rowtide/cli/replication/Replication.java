@@ -7,6 +7,7 @@ import io.rowtide.cli.pipeline.Secrets;
 import io.rowtide.core.change.TableId;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -96,7 +97,9 @@ public record Replication(
   public Optional<TableStream> streamOf(TableId table) {
     List<TableStream> matching =
         streams.stream().filter(each -> each.tables().matches(table)).toList();
-    return matching.stream().filter(each -> matching.stream().noneMatch(each::covers)).findFirst();
+    return matching.stream()
+        .filter(each -> matching.stream().noneMatch(each::covers))
+        .max(Comparator.comparing(TableStream::disabled));
   }
 
   /** A connector on a cluster is reached as this file says, whatever its own references are. */

@@ -56,7 +56,10 @@ final class StreamReader {
 
   TableStream read() {
     TablePattern tables = tables();
-    Capture capture = mode();
+    source.putAll(Replication.settings(defaults.get("source_settings"), secrets));
+    sink.putAll(Replication.settings(defaults.get("sink_settings"), secrets));
+    String mode = modeWord();
+    Capture capture = mode(mode);
     get("primary_key").ifPresent().ifPresent(key -> source.put("key.columns", list(key)));
     if (capture == Capture.QUERY) {
       polling(tables);
@@ -65,12 +68,14 @@ final class StreamReader {
           get("sql"), get("where"), get("source_options", "range"), own.get("schedule"));
       copy(get("change_capture_options", "snapshot_chunk_size"), source, "snapshot.chunk.rows");
     }
-    writing(capture);
-    ColumnRules columns = new ColumnRules(tables, own, defaults, source);
-    for (Yaml stream : List.of(defaults, own)) {
-      source.putAll(Replication.settings(stream.get("source_settings"), secrets));
-      sink.putAll(Replication.settings(stream.get("sink_settings"), secrets));
+    writing(defaults, capture);
+    if (mode.equals("snapshot")) {
+      sink.put("write.mode", "append");
     }
+    writing(own, capture);
+    source.putAll(Replication.settings(own.get("source_settings"), secrets));
+    sink.putAll(Replication.settings(own.get("sink_settings"), secrets));
+    ColumnRules columns = new ColumnRules(tables, own, defaults, source);
     Optional<Duration> limit =
         get("change_capture_options", "run_max_duration")
             .ifPresent()
@@ -109,20 +114,22 @@ final class StreamReader {
   }
 
   /** As in Sling, the default is a full refresh, and incremental with no update_key reads all. */
-  private Capture mode() {
-    String mode =
-        get("mode").isPresent()
-            ? get("mode")
-                .word(
-                    "change-capture",
-                    "incremental",
-                    "trigger",
-                    "compare",
-                    "full-refresh",
-                    "backfill",
-                    "truncate",
-                    "snapshot")
-            : "full-refresh";
+  private String modeWord() {
+    return get("mode").isPresent()
+        ? get("mode")
+            .word(
+                "change-capture",
+                "incremental",
+                "trigger",
+                "compare",
+                "full-refresh",
+                "backfill",
+                "truncate",
+                "snapshot")
+        : "full-refresh";
+  }
+
+  private Capture mode(String mode) {
     Yaml cursor = get("update_key");
     Yaml range = get("source_options", "range");
     if (mode.equals("backfill") && !(cursor.isPresent() && range.isPresent())) {
@@ -152,9 +159,6 @@ final class StreamReader {
         if (range.isPresent()) {
           copy(cursor, source, "cursor.column");
           copy(range, source, "refresh.range");
-        }
-        if (mode.equals("snapshot")) {
-          sink.put("write.mode", "append");
         }
       }
     }
@@ -203,32 +207,60 @@ final class StreamReader {
         .replace("{stream_table}", name.name());
   }
 
-  private void writing(Capture capture) {
-    get("object").ifPresent().ifPresent(object -> sink.put("target.table", mirrorName(object)));
-    Yaml deletes = get("target_options", "delete_missing");
-    String missing = deletes.isPresent() ? deletes.word("hard", "soft", "none") : "hard";
-    if (missing.equals("none") && capture != Capture.QUERY) {
-      throw deletes.error("this mode sees every delete. To keep the rows, write soft.");
-    } else if (missing.equals("none")) {
+  /** Takes the keys of the defaults, or of the stream, over whatever came before. */
+  private void writing(Yaml layer, Capture capture) {
+    layer
+        .get("object")
+        .ifPresent()
+        .ifPresent(object -> sink.put("target.table", mirrorName(object)));
+    Yaml options = layer.get("target_options");
+    options
+        .get("delete_missing")
+        .ifPresent()
+        .ifPresent(deletes -> deleting(deletes, capture, layer.equals(own)));
+    Yaml soft = layer.get("change_capture_options").get("soft_delete");
+    if (soft.isPresent() && (capture != Capture.QUERY || layer.equals(own))) {
+      keepDeleted(soft.flag());
+    }
+    choose(options.get("write_mode"), "write.mode", "mirror", "soft_delete", "history", "append");
+    choose(
+        options.get("merge_strategy"),
+        "upsert.strategy",
+        "update_insert",
+        "delete_insert",
+        "merge");
+    sink.replace("upsert.strategy", "update_insert", "auto");
+    options
+        .get("add_new_columns")
+        .ifPresent()
+        .ifPresent(adds -> sink.put("drift.policy", adds.flag() ? "auto_add" : "block_and_alert"));
+    choose(options.get("drift_policy"), "drift.policy", "auto_add", "block_and_alert", "rescue");
+    options.get("column_casing").ifPresent().ifPresent(casing -> casing.word("source"));
+    Hook.sinkSql(layer.get("hooks").get("pre_merge"), target)
+        .ifPresent(sql -> sink.put("sql.before.merge", sql));
+    Hook.sinkSql(layer.get("hooks").get("post_merge"), target)
+        .ifPresent(sql -> sink.put("sql.after.merge", sql));
+  }
+
+  private void deleting(Yaml deletes, Capture capture, boolean isOwn) {
+    String word = deletes.word("hard", "soft", "none");
+    boolean overridden = !isOwn && own.get("target_options").get("delete_missing").isPresent();
+    if (word.equals("none") && capture != Capture.QUERY && !overridden) {
+      throw deletes.error(
+          "the mode of %s sees every delete. To keep the rows, write soft.".formatted(own.key()));
+    }
+    source.remove("deletes", "ignore");
+    if (word.equals("none")) {
       source.put("deletes", "ignore");
     }
-    if (missing.equals("soft")
-        || (capture != Capture.QUERY && get("change_capture_options", "soft_delete").flag())) {
+    keepDeleted(word.equals("soft"));
+  }
+
+  private void keepDeleted(boolean keeps) {
+    sink.remove("write.mode", "soft_delete");
+    if (keeps) {
       sink.put("write.mode", "soft_delete");
     }
-    choose("write_mode", "write.mode", "mirror", "soft_delete", "history", "append");
-    choose("merge_strategy", "upsert.strategy", "update_insert", "delete_insert", "merge");
-    sink.replace("upsert.strategy", "update_insert", "auto");
-    Yaml adds = get("target_options", "add_new_columns");
-    if (adds.isPresent() && !adds.flag()) {
-      sink.put("drift.policy", "block_and_alert");
-    }
-    choose("drift_policy", "drift.policy", "auto_add", "block_and_alert", "rescue");
-    get("target_options", "column_casing").ifPresent().ifPresent(casing -> casing.word("source"));
-    Hook.sinkSql(get("hooks", "pre_merge"), target)
-        .ifPresent(sql -> sink.put("sql.before.merge", sql));
-    Hook.sinkSql(get("hooks", "post_merge"), target)
-        .ifPresent(sql -> sink.put("sql.after.merge", sql));
   }
 
   private static String mirrorName(Yaml object) {
@@ -263,10 +295,8 @@ final class StreamReader {
     }
   }
 
-  private void choose(String option, String setting, String... words) {
-    get("target_options", option)
-        .ifPresent()
-        .ifPresent(yaml -> sink.put(setting, yaml.word(words)));
+  private void choose(Yaml option, String setting, String... words) {
+    option.ifPresent().ifPresent(yaml -> sink.put(setting, yaml.word(words)));
   }
 
   private static void copy(Yaml from, Map<String, String> to, String setting) {

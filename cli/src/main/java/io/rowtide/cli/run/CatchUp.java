@@ -6,9 +6,12 @@ import io.rowtide.sink.ledger.Summary;
 import io.rowtide.source.offset.TableState;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Follows some tables until each mirror has all that its source had committed at a given time. */
 final class CatchUp {
@@ -22,6 +25,7 @@ final class CatchUp {
 
   private final Map<String, Counts> before = new HashMap<>();
   private final Map<String, Counts> counts = new HashMap<>();
+  private final Set<String> captured = new HashSet<>();
   private final int tables;
 
   CatchUp(List<Lineup.Table> chosen, long sinceMicros, List<Summary> ledger) {
@@ -34,6 +38,12 @@ final class CatchUp {
 
   /** Returns the tables that have caught up just now. */
   List<Lineup.Table> see(List<Mirror> mirrors) {
+    // A table that has left its source's offset was dropped, and will never arrive.
+    Set<String> present = mirrors.stream().map(Mirror::topic).collect(Collectors.toSet());
+    behind.keySet().removeIf(topic -> captured.contains(topic) && !present.contains(topic));
+    mirrors.stream()
+        .filter(mirror -> mirror.offset() != null)
+        .forEach(mirror -> captured.add(mirror.topic()));
     List<Lineup.Table> arrived = new ArrayList<>();
     for (Mirror mirror : mirrors) {
       String topic = mirror.topic();

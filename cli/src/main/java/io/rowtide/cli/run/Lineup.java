@@ -22,8 +22,16 @@ import java.util.regex.Pattern;
 
 /** Works out the connectors of one run, from the file's and from what earlier runs have left. */
 final class Lineup {
-  /** A table as it is found at the start. */
-  record Table(TableId id, TableId mirror, String quotedMirror, String topic, Config source) {}
+  /**
+   * A table as it is found at the start. It is unmirrored if its mirror or ledger entry is missing.
+   */
+  record Table(
+      TableId id,
+      TableId mirror,
+      String quotedMirror,
+      String topic,
+      Config source,
+      boolean unmirrored) {}
 
   private final Replication file;
   private final Run.Options options;
@@ -47,7 +55,13 @@ final class Lineup {
         for (InspectedTable table : source.tables(new Problems())) {
           TableId mirror = sink.mirrorOf(table.id(), table.topic());
           tables.add(
-              new Table(table.id(), mirror, sink.quote(mirror), table.topic(), written.source()));
+              new Table(
+                  table.id(),
+                  mirror,
+                  sink.quote(mirror),
+                  table.topic(),
+                  written.source(),
+                  !sink.exists(mirror) || sink.lastSeq(mirror) == 0));
         }
       }
     }
@@ -88,26 +102,38 @@ final class Lineup {
       List<Table> chosen =
           own.stream().filter(table -> options.streams().test(table.id())).toList();
       if (!chosen.isEmpty()) {
-        configs.add(source(Cluster.succeeding(pair.source(), present), own, chosen));
+        configs.add(
+            source(Cluster.succeeding(pair.source(), present), own, chosen, capturedTopics));
+        // A table that was only set aside would be waited for in vain.
+        Config sink = pair.sink().without(key -> key.endsWith("block.action"));
         configs.add(
             options.streams().isAll()
-                ? pair.sink()
-                : pair.sink()
-                    .with(
-                        "topics.regex",
-                        chosen.stream()
-                            .map(table -> Pattern.quote(table.topic()))
-                            .collect(joining("|"))));
+                ? sink
+                : sink.with(
+                    "topics.regex",
+                    chosen.stream()
+                        .map(table -> Pattern.quote(table.topic()))
+                        .collect(joining("|"))));
       }
     }
     return configs;
   }
 
-  private Config source(Config written, List<Table> own, List<Table> chosen) {
+  private Config source(
+      Config written, List<Table> own, List<Table> chosen, Set<String> capturedTopics) {
     Config source = written;
     List<TableId> ids = chosen.stream().map(Table::id).toList();
-    if (options.resnapshot()) {
-      source = Cluster.requesting(source, Config.SNAPSHOT_VERSION, ids);
+    // An idle table would send nothing by which the sink could notice that its mirror is gone.
+    List<TableId> again =
+        chosen.stream()
+            .filter(
+                table ->
+                    options.resnapshot()
+                        || (table.unmirrored() && capturedTopics.contains(table.topic())))
+            .map(Table::id)
+            .toList();
+    if (!again.isEmpty()) {
+      source = Cluster.requesting(source, Config.SNAPSHOT_VERSION, again);
     }
     if (!source.isPolled()) {
       // Tables whose changes can be missed are then read at the start, and not an hour later.

@@ -5,7 +5,6 @@ import io.rowtide.cli.Refusal;
 import io.rowtide.cli.cluster.Cluster;
 import io.rowtide.cli.cluster.Connector;
 import io.rowtide.cli.cluster.Mirror;
-import io.rowtide.cli.cluster.Mirrors;
 import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.pipeline.Pair;
 import io.rowtide.cli.replication.Replication;
@@ -19,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
@@ -38,11 +38,15 @@ public final class Run {
   private static final Duration FOLLOWING = Duration.ofSeconds(2);
   private static final Duration TRIM_INTERVAL = Duration.ofMinutes(1);
 
+  /** A sink keeps the command out of a DuckDB file for as long as it is busy. */
+  private static final Duration LONGEST_BLIND = Duration.ofHours(12);
+
   private final Replication file;
   private final Options options;
   private final PrintWriter out;
   private final HookRunner hooks;
   private Counts total = Counts.NONE;
+  private boolean caughtUp;
 
   public Run(Replication file, Options options, PrintWriter out) {
     this.file = file;
@@ -65,7 +69,7 @@ public final class Run {
         hooks.afterFailure(file.end(), total);
         throw failure;
       }
-      hooks.around(file.end(), "success", total);
+      hooks.around(file.end(), caughtUp ? "success" : "stopped", total);
     }
   }
 
@@ -78,11 +82,10 @@ public final class Run {
       removeStale(cluster);
       List<Connector> present = cluster.connectors(name -> true);
       Set<String> captured =
-          new Mirrors(cluster.client(), file)
-              .of(present).stream()
-                  .filter(mirror -> mirror.offset() != null)
-                  .map(Mirror::topic)
-                  .collect(Collectors.toSet());
+          cluster.mirrors(present, file).stream()
+              .filter(mirror -> mirror.offset() != null)
+              .map(Mirror::topic)
+              .collect(Collectors.toSet());
       List<Config> configs = lineup.configs(present, captured);
       CatchUp catchUp = new CatchUp(lineup.chosen(), lineup.markStart(), ledgers(lineup));
       for (Config config : configs) {
@@ -94,8 +97,8 @@ public final class Run {
       follow(cluster, names, catchUp, limit(lineup), () -> local.trim(sinks));
       local.stopConnectors();
       local.trim(sinks);
-      catchUp.see(cluster.mirrors(names::contains, file));
-      total = catchUp.total();
+      see(cluster.mirrors(cluster.connectors(names::contains), file), catchUp);
+      caughtUp = catchUp.isDone();
       lineup
           .chosen()
           .forEach(
@@ -118,25 +121,42 @@ public final class Run {
       Runnable trim) {
     long began = System.nanoTime();
     long trimmed = began;
+    long read = began;
 
     try (ProgressLine progress = new ProgressLine(out)) {
       while (!(options.once() && catchUp.isDone())
           && limit.filter(most -> System.nanoTime() - began > most.toNanos()).isEmpty()) {
         LockSupport.parkNanos((catchUp.isDone() ? FOLLOWING : CATCHING_UP).toNanos());
         List<Connector> connectors = cluster.connectors(names::contains);
-        List<Mirror> mirrors = new Mirrors(cluster.client(), file).of(connectors);
+        List<Mirror> mirrors = cluster.mirrors(connectors, file);
         requireNoFailure(connectors);
-        for (Lineup.Table table : catchUp.see(mirrors)) {
-          hooks.ofTable(stream(table).post(), table, "success", catchUp.counts(table));
+        see(mirrors, catchUp);
+        Optional<String> unread =
+            mirrors.stream().map(Mirror::ledgerProblem).filter(Objects::nonNull).findAny();
+        read = unread.isEmpty() ? System.nanoTime() : read;
+        Duration blind = Duration.ofNanos(System.nanoTime() - read);
+        if (options.once() && blind.compareTo(LONGEST_BLIND) > 0) {
+          throw new Refusal(unread.orElseThrow());
         }
-        total = catchUp.total();
-        progress.show(catchUp.progress());
+        progress.show(
+            catchUp.progress()
+                + unread
+                    .filter(why -> blind.compareTo(TRIM_INTERVAL) > 0)
+                    .map(". "::concat)
+                    .orElse(""));
         if (System.nanoTime() - trimmed > TRIM_INTERVAL.toNanos()) {
           trim.run();
           trimmed = System.nanoTime();
         }
       }
     }
+  }
+
+  private void see(List<Mirror> mirrors, CatchUp catchUp) {
+    List<Lineup.Table> arrived = catchUp.see(mirrors);
+    total = catchUp.total();
+    arrived.forEach(
+        table -> hooks.ofTable(stream(table).post(), table, "success", catchUp.counts(table)));
   }
 
   private static void requireNoFailure(List<Connector> connectors) {

@@ -14,7 +14,10 @@ interface Check {
   /** Whether the pass found more than could be kept to look at again. */
   boolean hasOverflowed();
 
-  /** Clears the suspects that have changed in the mirror, and if asked, in the source. */
+  /** Whether a suspect has changed in the mirror alone. In the source it may have changed back. */
+  boolean isRestless();
+
+  /** Looks at the suspects in the mirror, and if asked, in the source. */
   void lookAgain(boolean atSource);
 
   Finding finding();

@@ -4,6 +4,7 @@ import io.rowtide.core.change.Row;
 import io.rowtide.sink.compare.MirrorRows;
 import io.rowtide.sink.compare.MirrorRows.Found;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,16 +12,44 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table with a key. A row that differs is a suspect, and is cleared if it changes on either side
- * afterwards: what is left has stood still in both, and differs.
+ * A table with a key. A row that differs is a suspect. It is cleared if it is later found equal, or
+ * if it is seen to change on both sides, which shows that it is being mirrored.
  */
 final class KeyedCheck implements Check {
-  /** A row of the source's, the mirror's as it was then, and the place of the source's page. */
-  private record Suspect(Row row, @Nullable Found found, List<String> after) {}
+  /** A row that has differed at every look. */
+  private static final class Suspect {
+    final List<String> after;
+    Row row;
+    @Nullable Found found;
+    boolean deleted;
+    boolean sourceMoved;
+    boolean mirrorMoved;
+
+    /** The source's page of it begins after a place. */
+    Suspect(Row row, @Nullable Found found, List<String> after) {
+      this.row = row;
+      this.found = found;
+      this.after = after;
+    }
+
+    void seeSource(@Nullable Row now) {
+      sourceMoved |= !row.equals(now);
+      deleted = now == null;
+      row = now == null ? row : now;
+    }
+
+    /** Returns whether it is cleared. */
+    boolean seeMirror(@Nullable Found now) {
+      mirrorMoved |= !Objects.equals(found, now);
+      found = now;
+      return (now == null ? deleted : now.same() && !deleted) || (sourceMoved && mirrorMoved);
+    }
+  }
 
   private static final long NAME_BYTES = 200;
 
@@ -79,8 +108,8 @@ final class KeyedCheck implements Check {
   private void keep(Suspect suspect) {
     if (bytes < budget) {
       suspects.add(suspect);
-      bytes += suspect.row().bytes() + NAME_BYTES;
-    } else if (suspect.found() == null) {
+      bytes += suspect.row.bytes() + NAME_BYTES;
+    } else if (suspect.found == null) {
       moreMissing++;
     } else {
       moreDifferent++;
@@ -121,27 +150,26 @@ final class KeyedCheck implements Check {
   }
 
   @Override
+  public boolean isRestless() {
+    return suspects.stream().anyMatch(suspect -> suspect.mirrorMoved);
+  }
+
+  @Override
   public void lookAgain(boolean atSource) {
     int before = suspects.size() + extras.size();
-    if (atSource) {
-      Map<List<String>, List<Suspect>> byPage = new LinkedHashMap<>();
-      suspects.forEach(
-          suspect ->
-              byPage.computeIfAbsent(suspect.after(), unused -> new ArrayList<>()).add(suspect));
-      suspects.clear();
-      byPage.forEach(
-          (after, ofPage) -> {
-            Set<Row> now = new HashSet<>(expected.readAgain(after));
-            ofPage.stream().filter(suspect -> now.contains(suspect.row())).forEach(suspects::add);
-          });
+    lookAtMirror();
+    if (atSource && !suspects.isEmpty()) {
+      suspects.stream()
+          .collect(Collectors.groupingBy(suspect -> suspect.after))
+          .forEach(
+              (after, ofPage) -> {
+                Map<Object, Row> now = new HashMap<>();
+                expected.readAgain(after).forEach(row -> now.put(row.key(expected.shape()), row));
+                ofPage.forEach(
+                    suspect -> suspect.seeSource(now.get(suspect.row.key(expected.shape()))));
+              });
+      lookAtMirror();
     }
-    List<Suspect> were = List.copyOf(suspects);
-    @Nullable Found[] found =
-        mirror.find(were.stream().map(Suspect::row).toList(), expected.skipped());
-    suspects.clear();
-    IntStream.range(0, found.length)
-        .filter(i -> Objects.equals(found[i], were.get(i).found()))
-        .forEach(i -> suspects.add(were.get(i)));
     if (!extras.isEmpty()) {
       Set<List<String>> still = new HashSet<>();
       mirror.scan(
@@ -154,6 +182,16 @@ final class KeyedCheck implements Check {
       extras.keySet().retainAll(still);
     }
     changing += before - suspects.size() - extras.size();
+  }
+
+  private void lookAtMirror() {
+    List<Suspect> were = List.copyOf(suspects);
+    @Nullable Found[] found =
+        mirror.find(were.stream().map(suspect -> suspect.row).toList(), expected.skipped());
+    suspects.clear();
+    IntStream.range(0, found.length)
+        .filter(i -> !were.get(i).seeMirror(found[i]))
+        .forEach(i -> suspects.add(were.get(i)));
   }
 
   @Override
@@ -179,8 +217,8 @@ final class KeyedCheck implements Check {
   private Finding.Keys keys(boolean missing, long more) {
     List<Row> all =
         suspects.stream()
-            .filter(suspect -> (suspect.found() == null) == missing)
-            .map(Suspect::row)
+            .filter(suspect -> (suspect.found == null) == missing)
+            .map(suspect -> suspect.row)
             .toList();
     return new Finding.Keys(
         all.size() + more,

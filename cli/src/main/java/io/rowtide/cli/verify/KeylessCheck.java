@@ -43,6 +43,11 @@ final class KeylessCheck implements Check {
   }
 
   @Override
+  public boolean isRestless() {
+    return false;
+  }
+
+  @Override
   public void lookAgain(boolean atSource) {}
 
   @Override

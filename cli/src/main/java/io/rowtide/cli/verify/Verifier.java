@@ -5,7 +5,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.compare.MirrorRows;
-import io.rowtide.sink.dialect.Blocked;
+import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.ledger.Summary;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.inspect.InspectedTable;
@@ -31,6 +31,7 @@ public final class Verifier {
   private static final Duration LOOK_INTERVAL = Duration.ofMillis(500);
   private static final Duration LONGEST_BACKLOG = Duration.ofMinutes(10);
   private static final int MOST_PASSES = 3;
+  private static final int RESTLESS_LOOKS = 8;
 
   private final SourceInspector source;
   private final SinkInspector sink;
@@ -119,8 +120,16 @@ public final class Verifier {
       boolean atSource = last || look == 1;
       passed.stream().filter(Check::hasSuspects).forEach(check -> check.lookAgain(atSource));
       if (last) {
+        passed.forEach(Verifier::watchRestless);
         return;
       }
+    }
+  }
+
+  private static void watchRestless(Check check) {
+    for (int look = 0; look < RESTLESS_LOOKS && check.isRestless(); look++) {
+      LockSupport.parkNanos(LOOK_INTERVAL.toNanos());
+      check.lookAgain(true);
     }
   }
 

@@ -24,9 +24,14 @@ class ReplicationTest {
   private static final String HEAD = "source: SHOP\ntarget: jdbc:duckdb:/data/w.duckdb\n";
   private static final Map<String, String> ENVIRONMENT =
       Map.of(
-          "SHOP", "jdbc:postgresql://db/shop?user=u&password=hush-hush",
-          "SLING_PG", "postgres://u:hu%40sh@db:5432/shop?sslmode=require",
-          "KEY", "hush-key");
+          "SHOP",
+          "jdbc:postgresql://db/shop?user=u&password=hush-hush",
+          "SLING_PG",
+          "postgres://u:hu%40sh@db:5432/shop?sslmode=require",
+          "HOST",
+          "w",
+          "KEY",
+          "hush-key");
 
   @TempDir Path folder;
 
@@ -173,12 +178,55 @@ class ReplicationTest {
   }
 
   @Test
+  void disabledWildcardIsLeftOutOfOneThatItOnlyOverlaps() throws IOException {
+    assertThat(
+            compile("streams:\n  s.*:\n  '*.secret_*': {disabled: true}\n")
+                .get(0)
+                .source()
+                .get("tables.exclude"))
+        .isEqualTo("*.secret_*");
+  }
+
+  @Test
+  void namedStreamKeepsTheRulesOfAWildcardThatHasAPairOfItsOwn() throws IOException {
+    Config source =
+        compile(
+                "streams:\n  a.*:\n  b.*: {object: 'b_{stream_table}', select: [-password]}\n  b.users: {primary_key: id}\n")
+            .get(0)
+            .source();
+
+    assertThat(source.settings())
+        .contains(
+            entry("tables", "a.*, b.users"),
+            entry("transforms.select.columns.exclude", "b.*.password"));
+  }
+
+  @Test
+  void streamsOwnKeysWinOverTheDefaultsWhateverTheirNames() throws IOException {
+    Pair pair =
+        compile(
+                """
+   defaults: {target_options: {write_mode: mirror, drift_policy: rescue}, source_settings: {where: a, columns.exclude: x}}
+   streams:
+     s.t: {where: b, select: [-y], target_options: {delete_missing: soft, add_new_columns: false}}
+   """)
+            .get(0);
+
+    assertThat(pair.source().settings())
+        .contains(entry("table.s.t.where", "b"), entry("table.s.t.columns.exclude", "x,y"));
+    assertThat(pair.sink().settings())
+        .contains(
+            entry("table.s.t.write.mode", "soft_delete"),
+            entry("table.s.t.drift.policy", "block_and_alert"));
+  }
+
+  @Test
   void configsHoldNoSecretUntilTheyAreResolved() throws IOException {
     Replication file =
         read(
             """
             source: {url: SLING_PG}
-            target: jdbc:sqlserver://w;password=hush-target
+            target: jdbc:sqlserver://${env:HOST};password=hush-target
             mask_secret: ${KEY}
             source_settings: {producer.override.sasl.jaas.config: hush-jaas}
             streams: {s.t: {masks: {email: hash}}}
@@ -212,6 +260,7 @@ class ReplicationTest {
           streams:;  file://data/a.csv:                        | line 4: Rowtide reads no files
           streams:;  orders:                                   | Write <schema>.<table>
           streams:;  *.orders:                                 | line 4: this is not YAML
+          streams:;  s.a*:;  s.*_tmp: {mode: trigger}          | A table could match both
           streams: [s.t]                                       | streams takes keys and values
           hooks: {end: [{type: command}]};streams: {s.t: }     | type cannot be 'command'
           env: {SLING_LOADED_AT_COLUMN: true};streams: {s.t: } | Rowtide has no SLING_LOADED_AT_COLUMN

@@ -74,11 +74,6 @@ public final class EnvelopeReader {
         link != null && Fields.LAST.equals(get(source, fields.snapshot)));
   }
 
-  /** Where the last change came from. */
-  public Origin origin() {
-    return form().origin();
-  }
-
   Form.Envelope form() {
     return Objects.requireNonNull(table, "no event has been read").form();
   }

@@ -103,6 +103,11 @@ public record Login(String url, String user, String password) {
     return message;
   }
 
+  /** The same with no full stop, to be given an ending. */
+  public String sentence(String message) {
+    return redact(message).replaceFirst("\\.?\\s*$", "");
+  }
+
   @Override
   public String toString() {
     return "Login as " + user;

@@ -178,7 +178,7 @@ public final class MySqlDatabase implements Database {
                   ? "the server refused a value in column " + column.group(1)
                   : "the server refused the statement";
     }
-    String sentence = login.redact(text).replaceFirst("\\.?\\s*$", "");
+    String sentence = login.sentence(text);
     return code <= 0 ? sentence + "." : "%s (error %s).".formatted(sentence, code);
   }
 }

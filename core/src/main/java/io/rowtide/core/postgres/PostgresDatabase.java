@@ -113,7 +113,7 @@ public final class PostgresDatabase implements Database {
     } else {
       text = String.valueOf(server.getMessage());
     }
-    String sentence = login.redact(text).replaceFirst("\\.?\\s*$", "");
+    String sentence = login.sentence(text);
     return failure.getSQLState() == null
         ? sentence + "."
         : "%s (SQLSTATE %s).".formatted(sentence, state);

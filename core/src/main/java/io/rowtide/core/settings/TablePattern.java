@@ -57,6 +57,37 @@ public final class TablePattern {
     return matches(schema, table.schema()) && matches(name, table.name());
   }
 
+  /** Whether some table could match both. */
+  public boolean overlaps(TablePattern other) {
+    return overlap(schema, other.schema) && overlap(name, other.name);
+  }
+
+  /** Two globs meet if their starts agree up to a star, and so do their ends. */
+  private static boolean overlap(String one, String other) {
+    if (!isGlob(one) || !isGlob(other)) {
+      return isGlob(one) ? matches(one, unquoted(other)) : matches(other, unquoted(one));
+    }
+    return startsAgree(one, other)
+        && startsAgree(
+            new StringBuilder(one).reverse().toString(),
+            new StringBuilder(other).reverse().toString());
+  }
+
+  private static boolean startsAgree(String one, String other) {
+    for (int i = 0;
+        i < Math.min(one.length(), other.length())
+            && one.charAt(i) != '*'
+            && other.charAt(i) != '*';
+        i++) {
+      if (one.charAt(i) != '?'
+          && other.charAt(i) != '?'
+          && !one.regionMatches(true, i, other, i, 1)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Its two parts as they were typed, quotes and all. */
   public List<String> parts() {
     return List.of(schema, name);

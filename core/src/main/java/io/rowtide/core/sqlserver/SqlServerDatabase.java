@@ -137,7 +137,7 @@ public final class SqlServerDatabase implements Database {
 
   @Override
   public String describe(SQLException failure) {
-    String sentence = login.redact(Errors.withoutValues(failure)).replaceFirst("\\.?\\s*$", "");
+    String sentence = login.sentence(Errors.withoutValues(failure));
     int code = failure.getErrorCode();
     return code <= 0 ? sentence + "." : "%s (error %s).".formatted(sentence, code);
   }

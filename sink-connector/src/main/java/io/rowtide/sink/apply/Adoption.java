@@ -4,13 +4,13 @@ import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Catalog;
 import io.rowtide.sink.dialect.MirrorColumn;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.dialect.Statements;
 import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.drift.Blueprint;
+import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.ledger.SchemaColumn;
 import java.sql.SQLException;
 import java.util.List;

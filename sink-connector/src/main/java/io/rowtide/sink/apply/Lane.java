@@ -10,7 +10,7 @@ import io.rowtide.sink.admit.GapWatch;
 import io.rowtide.sink.admit.Progress;
 import io.rowtide.sink.decode.Event;
 import io.rowtide.sink.decode.Source;
-import io.rowtide.sink.dialect.Blocked;
+import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.metrics.PartitionMeter;
 import java.util.ArrayDeque;

@@ -5,10 +5,10 @@ import static io.rowtide.sink.settings.SinkSettings.TARGET_TABLE;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.decode.Source;
-import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Dialect;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.dialect.Statements;
+import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Ledger;
@@ -29,10 +29,7 @@ public final class Ownership {
   static TableId mirrorOf(Source source, Settings settings, Dialect dialect) throws SQLException {
     TableId named =
         settings.get(TARGET_TABLE, source.table()).resolve(source.table(), source.routedTopic());
-    String schema =
-        named.schema().isEmpty()
-            ? dialect.catalog().currentSchema().orElseThrow(() -> new Blocked(NO_SCHEMA))
-            : dialect.names().fit(named.schema());
+    String schema = dialect.schemaOf(named.schema()).orElseThrow(() -> new Blocked(NO_SCHEMA));
     TableId mirror = new TableId(schema, dialect.names().fit(named.name()));
     TableId identity = new TableId(schema, dialect.names().tableIdentity(mirror.name()));
     if (new LedgerTables(schema).all().contains(identity)

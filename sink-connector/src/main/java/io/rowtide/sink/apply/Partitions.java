@@ -9,7 +9,7 @@ import io.rowtide.sink.admit.Admission;
 import io.rowtide.sink.admit.Batch;
 import io.rowtide.sink.admit.Batch.Admitted;
 import io.rowtide.sink.decode.Source;
-import io.rowtide.sink.dialect.Blocked;
+import io.rowtide.sink.fault.Blocked;
 
 /**
  * The limits of a table that is spread over partitions. They have no order between them, so nothing

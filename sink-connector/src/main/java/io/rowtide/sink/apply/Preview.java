@@ -5,9 +5,9 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.compare.MirrorRows;
 import io.rowtide.sink.decode.Source;
-import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.dialect.Table;
+import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Ledger;
 import io.rowtide.sink.ledger.LedgerTables;
@@ -46,7 +46,9 @@ public final class Preview {
   public MirrorRows rows(Shape shape) throws SQLException {
     Fit fit = fit(shape, survey());
     if (fit.table() == null) {
-      throw new Blocked("The mirror %s does not exist.".formatted(mirror));
+      throw new Blocked(
+          "The mirror %s does not exist. Run the sink until it has made it, or correct its name."
+              .formatted(mirror));
     }
     return new MirrorRows(session, fit.table(), fit.blueprint(), settings);
   }

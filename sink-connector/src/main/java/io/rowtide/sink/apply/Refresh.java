@@ -2,8 +2,8 @@ package io.rowtide.sink.apply;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.admit.Batch;
-import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Outdated;

@@ -10,16 +10,16 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.MirrorColumn;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.dialect.Statements;
 import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.drift.Blueprint;
 import io.rowtide.sink.drift.OwnColumns;
+import io.rowtide.sink.fault.BadValue;
+import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.settings.WriteMode;
-import io.rowtide.sink.stage.BadValue;
 import io.rowtide.sink.stage.Field;
 import io.rowtide.sink.stage.Fragment;
 import io.rowtide.sink.stage.Loader;
@@ -248,7 +248,9 @@ public final class MirrorRows {
   private Table.Column column(String name) {
     Table.Column column = table.columns().get(name);
     if (column == null) {
-      throw new Blocked("The mirror %s has no column %s.".formatted(table.id(), name));
+      throw new Blocked(
+          "The mirror %s has no column %s. Run the sink, which adds it or gives the SQL that does."
+              .formatted(table.id(), name));
     }
     return column;
   }

@@ -21,6 +21,11 @@ public interface Dialect {
 
   Requirements requirements();
 
+  /** The schema that a mirror's name has, or else the connection's current one. */
+  default Optional<String> schemaOf(String named) throws SQLException {
+    return named.isEmpty() ? catalog().currentSchema() : Optional.of(names().fit(named));
+  }
+
   /** Decides how each field is encoded. An empty replacement leaves a NUL an error. */
   Loader loader(Statements sql, TableId mirror, List<Field> fields, String nulReplacement);
 

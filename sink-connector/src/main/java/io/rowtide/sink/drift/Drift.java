@@ -3,11 +3,11 @@ package io.rowtide.sink.drift;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.MirrorColumn;
 import io.rowtide.sink.dialect.Statements;
 import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.dialect.Types;
+import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.settings.DriftPolicy;
 import io.rowtide.sink.settings.WriteMode;

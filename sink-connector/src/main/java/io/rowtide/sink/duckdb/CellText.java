@@ -2,7 +2,7 @@ package io.rowtide.sink.duckdb;
 
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
-import io.rowtide.sink.stage.Unfit;
+import io.rowtide.sink.fault.Unfit;
 import io.rowtide.sink.type.Digits;
 import io.rowtide.sink.type.SourceTypes;
 import io.rowtide.sink.type.Times;
@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

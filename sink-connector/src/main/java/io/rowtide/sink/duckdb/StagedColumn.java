@@ -2,8 +2,8 @@ package io.rowtide.sink.duckdb;
 
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
+import io.rowtide.sink.fault.Unfit;
 import io.rowtide.sink.stage.Field;
-import io.rowtide.sink.stage.Unfit;
 import io.rowtide.sink.type.Times;
 import java.sql.SQLException;
 import java.util.ArrayList;

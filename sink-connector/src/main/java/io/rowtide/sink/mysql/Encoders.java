@@ -5,13 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
+import io.rowtide.sink.fault.Unfit;
 import io.rowtide.sink.stage.Field;
-import io.rowtide.sink.stage.Unfit;
 import io.rowtide.sink.type.Mapping;
 import io.rowtide.sink.type.SourceTypes;
 import io.rowtide.sink.type.Times;
 import io.rowtide.sink.type.ValueText;
 import java.time.LocalDate;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 
 /**

@@ -2,8 +2,8 @@ package io.rowtide.sink.mysql;
 
 import io.rowtide.core.change.Row;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.fault.Unfit;
 import io.rowtide.sink.stage.Field;
-import io.rowtide.sink.stage.Unfit;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;

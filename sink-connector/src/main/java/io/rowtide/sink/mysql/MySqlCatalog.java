@@ -2,10 +2,10 @@ package io.rowtide.sink.mysql;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Catalog;
 import io.rowtide.sink.dialect.Statements;
 import io.rowtide.sink.dialect.Table;
+import io.rowtide.sink.fault.Blocked;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -6,7 +6,7 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.dialect.Statements;
-import io.rowtide.sink.stage.BadValue;
+import io.rowtide.sink.fault.BadValue;
 import io.rowtide.sink.stage.Field;
 import io.rowtide.sink.stage.Fragment;
 import io.rowtide.sink.stage.Loader;

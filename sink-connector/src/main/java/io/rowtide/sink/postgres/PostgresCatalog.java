@@ -2,9 +2,9 @@ package io.rowtide.sink.postgres;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Catalog;
 import io.rowtide.sink.dialect.Table;
+import io.rowtide.sink.fault.Blocked;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;

@@ -3,7 +3,7 @@ package io.rowtide.sink.postgres;
 import static io.rowtide.sink.type.Times.MICROS_PER_DAY;
 import static io.rowtide.sink.type.Times.MICROS_PER_SECOND;
 
-import io.rowtide.sink.stage.Unfit;
+import io.rowtide.sink.fault.Unfit;
 import java.time.LocalDate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -2,7 +2,7 @@ package io.rowtide.sink.sqlserver;
 
 import com.microsoft.sqlserver.jdbc.ISQLServerBulkData;
 import io.rowtide.core.change.Row;
-import io.rowtide.sink.stage.BadValue;
+import io.rowtide.sink.fault.BadValue;
 import io.rowtide.sink.stage.Field;
 import java.util.ArrayList;
 import java.util.List;

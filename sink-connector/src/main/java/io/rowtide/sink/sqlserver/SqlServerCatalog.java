@@ -2,11 +2,11 @@ package io.rowtide.sink.sqlserver;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Catalog;
 import io.rowtide.sink.dialect.Statements;
 import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.dialect.Table.Trait;
+import io.rowtide.sink.fault.Blocked;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.sqlserver.SqlServerDatabase;
-import io.rowtide.sink.dialect.Blocked;
 import io.rowtide.sink.dialect.Statements;
 import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.dialect.Table.Trait;
+import io.rowtide.sink.fault.Blocked;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

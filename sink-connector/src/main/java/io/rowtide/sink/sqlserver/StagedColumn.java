@@ -3,12 +3,13 @@ package io.rowtide.sink.sqlserver;
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
+import io.rowtide.sink.fault.Unfit;
 import io.rowtide.sink.stage.Field;
-import io.rowtide.sink.stage.Unfit;
 import io.rowtide.sink.type.Digits;
 import io.rowtide.sink.type.Mapping;
 import io.rowtide.sink.type.ValueText;
 import java.sql.Types;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 

@@ -4,7 +4,7 @@ import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.NanoTimestamps;
-import io.rowtide.sink.stage.Unfit;
+import io.rowtide.sink.fault.Unfit;
 import io.rowtide.sink.type.Times;
 import java.time.DateTimeException;
 import java.time.Instant;

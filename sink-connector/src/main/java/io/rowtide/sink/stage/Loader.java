@@ -1,6 +1,7 @@
 package io.rowtide.sink.stage;
 
 import io.rowtide.core.change.Row;
+import io.rowtide.sink.fault.BadValue;
 import java.sql.SQLException;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package io.rowtide.sink.type;
 
 import io.rowtide.core.type.ColumnType;
-import io.rowtide.sink.stage.Unfit;
+import io.rowtide.sink.fault.Unfit;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 

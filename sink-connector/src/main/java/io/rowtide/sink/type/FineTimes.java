@@ -3,7 +3,7 @@ package io.rowtide.sink.type;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.NanoTimestamps;
-import io.rowtide.sink.stage.Unfit;
+import io.rowtide.sink.fault.Unfit;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;

@@ -6,7 +6,7 @@ import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.stage.Unfit;
+import io.rowtide.sink.fault.Unfit;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package io.rowtide.sink.type;
 
-import io.rowtide.sink.stage.Unfit;
+import io.rowtide.sink.fault.Unfit;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -3,11 +3,12 @@ package io.rowtide.sink.type;
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.stage.BadValue;
+import io.rowtide.sink.fault.BadValue;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.UUID;
 
 /** A cell as text that loses nothing, for a column that cannot have a type of its own kind. */
 public final class ValueText {

@@ -7,7 +7,7 @@ import io.rowtide.core.change.Literal;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.stage.BadValue;
+import io.rowtide.sink.fault.BadValue;
 import io.rowtide.sink.stage.Field;
 import java.math.BigDecimal;
 import java.time.LocalDate;

@@ -7,7 +7,7 @@ import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
-import io.rowtide.sink.stage.Unfit;
+import io.rowtide.sink.fault.Unfit;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;

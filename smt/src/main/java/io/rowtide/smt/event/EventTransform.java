@@ -1,20 +1,15 @@
 package io.rowtide.smt.event;
 
 import io.rowtide.core.Version;
-import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import org.apache.kafka.common.cache.Cache;
 import org.apache.kafka.common.cache.LRUCache;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigException;
-import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.connect.components.Versioned;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.transforms.Transformation;
@@ -23,10 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** Connect's handle on a {@link Planner}. */
 public abstract class EventTransform<R extends ConnectRecord<R>>
     implements Transformation<R>, Versioned {
-  /** What Connect reads under a transform's prefix, and hands on with the rest. */
-  private static final Set<String> CONNECT_KEYS =
-      Set.of("type", "predicate", "negate", "plugin.version");
-
   private static final int MOST_TOPICS = 1024;
 
   private final List<Setting<?>> declared;
@@ -64,15 +55,7 @@ public abstract class EventTransform<R extends ConnectRecord<R>>
 
   @Override
   public final void configure(Map<String, ?> config) {
-    Map<String, String> own = new HashMap<>();
-    config.forEach((key, value) -> own.put(key, text(value)));
-    own.keySet().removeAll(CONNECT_KEYS);
-    Settings settings = new Settings(declared, own);
-    Problems problems = settings.check();
-    if (!problems.isEmpty()) {
-      throw new ConfigException(getClass().getSimpleName() + ": " + problems);
-    }
-    planner = factory.apply(settings);
+    planner = factory.apply(TransformSettings.read(this, declared, config));
   }
 
   @Override
@@ -98,11 +81,8 @@ public abstract class EventTransform<R extends ConnectRecord<R>>
 
   private static void check(Setting<?> setting, @Nullable Object value) {
     if (value != null) {
-      new Settings(List.of(setting), Map.of(setting.key(), text(value))).get(setting);
+      new Settings(List.of(setting), Map.of(setting.key(), TransformSettings.text(value)))
+          .get(setting);
     }
-  }
-
-  private static String text(@Nullable Object value) {
-    return value instanceof Password secret ? secret.value() : Objects.toString(value, "");
   }
 }

@@ -1,5 +1,6 @@
 package io.rowtide.smt.event;
 
+import io.rowtide.core.change.Column;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.type.ColumnType;
 
@@ -11,7 +12,7 @@ import io.rowtide.core.type.ColumnType;
 public record Input(TableId table, int index, String name, ColumnType type, boolean inKey) {
   /** Whether it is the key that query capture gives a table with none: a hash of all its cells. */
   public boolean isRowId() {
-    return name.equals("_row_id");
+    return name.equals(Column.ROW_ID);
   }
 
   @Override

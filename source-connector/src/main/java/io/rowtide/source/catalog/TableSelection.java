@@ -1,6 +1,5 @@
 package io.rowtide.source.catalog;
 
-import static io.rowtide.source.settings.SourceSettings.COLUMNS_EXCLUDE;
 import static io.rowtide.source.settings.SourceSettings.KEY_COLUMNS;
 import static io.rowtide.source.settings.SourceSettings.TABLES;
 import static io.rowtide.source.settings.SourceSettings.TABLES_EXCLUDE;
@@ -11,9 +10,6 @@ import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.source.emit.Topics;
-import io.rowtide.source.offset.OffsetFormat;
-import io.rowtide.source.query.index.RowIds;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -174,61 +170,14 @@ public final class TableSelection {
   /** What is a slip when a config is written, though a running connector can outlive a table. */
   public void checkForSlips(
       Collection<TableId> tables, Map<TableId, List<String>> columns, Problems problems) {
-    List<TableId> existing = withQueries(tables);
-    List<TableId> chosen = withQueries(columns.keySet());
-    OffsetFormat.checkRoom(columns, problems);
-    TransformSlips.check(settings, chosen, emitted(columns), problems);
-    for (String name : settings.get(COLUMNS_EXCLUDE)) {
-      if (queries.isEmpty()
-          && !chosen.isEmpty()
-          && columns.values().stream()
-              .allMatch(names -> ColumnChoice.find(name, names).isEmpty())) {
-        problems.add(
-            COLUMNS_EXCLUDE,
-            "columns.exclude names '%s', which no captured table has. Correct or remove it."
-                .formatted(name));
-      }
-    }
-    reportUnmatched(TABLES, include, existing, problems);
-    reportUnmatched(
-        TABLES_EXCLUDE, exclude.stream().filter(p -> !p.isGlob()).toList(), existing, problems);
-    if (chosen.isEmpty() && existing.stream().anyMatch(this::mentions)) {
-      problems.add(TABLES_EXCLUDE, "tables.exclude leaves no table to capture. Narrow it.");
-    }
-    settings
-        .overriddenTables()
-        .forEach(
-            (key, name) -> {
-              if (chosen.stream().noneMatch(table -> table.toString().equalsIgnoreCase(name))) {
-                problems.add(
-                    key,
-                    "%s is for %s, which is not a captured table. Correct the name, or remove the setting."
-                        .formatted(key, name));
-              }
-            });
+    new SelectionSlips(this, settings, !queries.isEmpty()).check(tables, columns, problems);
   }
 
-  /** The columns that each table's events may have. */
-  private Map<TableId, List<String>> emitted(Map<TableId, List<String>> columns) {
-    Map<TableId, List<String>> emitted = new HashMap<>();
-    columns.forEach(
-        (table, names) -> {
-          List<String> kept = new ArrayList<>(names);
-          kept.removeAll(
-              ColumnChoice.of(settings, table, names, List.of(), new Problems()).excluded());
-          if (purpose == Purpose.QUERY) {
-            kept.add(RowIds.COLUMN);
-          }
-          emitted.put(table, kept);
-        });
-    return emitted;
-  }
-
-  private List<TableId> withQueries(Collection<TableId> tables) {
+  List<TableId> withQueries(Collection<TableId> tables) {
     return Stream.concat(tables.stream(), queries.stream()).distinct().toList();
   }
 
-  private void reportUnmatched(
+  void reportUnmatched(
       Setting<?> setting,
       List<TablePattern> patterns,
       Collection<TableId> existing,

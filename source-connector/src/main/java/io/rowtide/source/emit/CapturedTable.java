@@ -12,6 +12,7 @@ import io.rowtide.source.offset.TableState;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.settings.SourceSettings.Partitioning;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,6 +20,8 @@ import org.slf4j.LoggerFactory;
 /** One table's topic, chain and snapshot state while a source runs. */
 public final class CapturedTable {
   private static final Logger log = LoggerFactory.getLogger(CapturedTable.class);
+
+  private static final long FOR_EVER = Long.MAX_VALUE / 2;
 
   final String topic;
   final @Nullable Integer partition;
@@ -34,6 +37,7 @@ public final class CapturedTable {
   private boolean suspect;
   private long scanMicros;
   private long asOf;
+  private long trustedMicros = FOR_EVER;
   private @Nullable Shape lastShape;
   private @Nullable EnvelopeWriter writer;
 
@@ -71,8 +75,13 @@ public final class CapturedTable {
    */
   public void caughtUpTo(long micros) {
     if (cursor == null && !suspect) {
-      asOf = Math.max(asOf, micros);
+      asOf = Math.max(asOf, Math.min(micros - trustedMicros, chain.generation()) + trustedMicros);
     }
+  }
+
+  /** A table whose changes can be missed counts as current only so long after a snapshot began. */
+  public void trustFor(OptionalLong micros) {
+    trustedMicros = micros.orElse(FOR_EVER);
   }
 
   public TableChain chain() {

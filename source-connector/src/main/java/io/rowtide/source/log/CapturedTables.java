@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -86,10 +87,12 @@ final class CapturedTables {
             .map(found -> get(found.shape().table()))
             .toList();
     long scanMicros = uncertain.stream().mapToLong(CapturedTable::scanMicros).sum();
+    tables.values().forEach(table -> table.trustFor(OptionalLong.empty()));
     for (CapturedTable table : uncertain) {
       long interval =
           SourceSettings.compareMicros(
               settings.get(SourceSettings.COMPARE_INTERVAL, table.id()), scanMicros);
+      table.trustFor(OptionalLong.of(interval));
       // A generation is the clock at a snapshot's start, so the turn outlasts a restart.
       if (!snapshots.isDue(table) && nowMicros - table.state().generation() >= interval) {
         snapshot(table, "its changes can be missed, and compare.interval.ms has passed");

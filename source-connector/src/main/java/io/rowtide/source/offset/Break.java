@@ -12,6 +12,15 @@ import org.slf4j.LoggerFactory;
 public record Break(String reason, boolean heals) {
   private static final Logger log = LoggerFactory.getLogger(Break.class);
 
+  /** Returns only if what a connector has made here may be removed. */
+  public void requireSameDatabase() {
+    if (!heals) {
+      throw new ConnectException(
+          "Nothing was removed, since %s Give the URL of the database that it captured. If that one is gone, delete the connector, or the state folder, yourself."
+              .formatted(reason));
+    }
+  }
+
   /** Returns only if capture may start afresh: a wrong URL must not cost a mirror its rows. */
   public void requireLeave(Checkpoint from, String version) {
     if (!heals && from.version().equals(version)) {

@@ -58,7 +58,7 @@ public final class SourceSettings {
           .orElse(0)
           .perTable()
           .doc(
-              "How often a table whose changes can be missed is read in full: any that is polled, or the child of a cascading foreign key in MySQL. With 0, hourly, or less often if such reads would take over 5% of the time.");
+              "How often a table whose changes can be missed is read in full: any that is polled, one whose TRUNCATE a trigger cannot see, or the child of a cascading foreign key in MySQL. With 0, hourly, or less often if such reads would take over 5% of the time.");
   public static final Setting<Duration> HEARTBEAT =
       Setting.millis("heartbeat.interval.ms", 10)
           .orElse(10_000)

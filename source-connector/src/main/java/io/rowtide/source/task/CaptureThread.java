@@ -52,7 +52,11 @@ public final class CaptureThread<S extends Source> implements AutoCloseable {
     if (batch.isEmpty() && thrown != null && outbox.isEmpty()) {
       throw thrown instanceof ConnectException known
           ? new ConnectException(Objects.requireNonNull(known.getMessage()))
-          : new ConnectException("Capture failed: " + thrown, thrown);
+          : new ConnectException(
+              "Capture failed: "
+                  + thrown
+                  + ". Restart the task; nothing is lost. If it fails again, report this trace.",
+              thrown);
     }
     return batch;
   }

@@ -2,8 +2,10 @@ package io.rowtide.source.task;
 
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.offset.LogOffset;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /** One configured database, as a capture method needs it. */
 public interface Engine<S extends Source> {
@@ -14,8 +16,13 @@ public interface Engine<S extends Source> {
 
   S connect() throws SQLException;
 
-  /** Removes what capture has made in the database, and names it. No task may be running. */
-  default List<String> uninstall() throws SQLException, InterruptedException {
+  /**
+   * Removes what capture has made in the database, and names it. No task may be running.
+   *
+   * @param stored the connector's offset, which must not be another database's
+   */
+  default List<String> uninstall(Optional<LogOffset> stored)
+      throws SQLException, InterruptedException {
     return List.of();
   }
 }

@@ -4,10 +4,14 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.log.LogSource;
+import io.rowtide.source.offset.Break;
+import io.rowtide.source.offset.LogOffset;
+import io.rowtide.source.offset.Whereabouts;
 import io.rowtide.source.task.Connections;
 import io.rowtide.source.task.Engine;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /** Trigger capture on any engine: how it connects, and what validation checks. */
 public record TriggerEngine(
@@ -26,9 +30,19 @@ public record TriggerEngine(
   }
 
   @Override
-  public List<String> uninstall() throws SQLException {
+  public List<String> uninstall(Optional<LogOffset> stored) throws SQLException {
     try (Triggers triggers = opening.open()) {
       triggers.lock();
+      if (stored.isPresent()) {
+        Optional<Shadow.Statements> shadow = triggers.survey(new Problems(), false).shadow();
+        String id =
+            shadow.isEmpty()
+                ? ""
+                : new Shadow(triggers.control().connection(), shadow.get()).header().id();
+        TriggerSource.whereabouts(settings, triggers, id)
+            .breakFrom(Whereabouts.parse(stored.get().origin()))
+            .ifPresent(Break::requireSameDatabase);
+      }
       return new Installer(triggers, settings).uninstall();
     }
   }

@@ -149,7 +149,11 @@ final class TriggerSource implements LogSource {
   }
 
   private Whereabouts whereabouts() {
-    return Whereabouts.of("trigger", settings, origin(), found.id(), "");
+    return whereabouts(settings, triggers, found.id());
+  }
+
+  static Whereabouts whereabouts(Settings settings, Triggers triggers, String shadowId) {
+    return Whereabouts.of("trigger", settings, triggers.origin(), shadowId, "");
   }
 
   @Override

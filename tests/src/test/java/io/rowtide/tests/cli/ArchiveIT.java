@@ -146,6 +146,12 @@ class ArchiveIT {
     }
     rowtide(0, "verify");
 
+    write(example().replace("shop.secrets", "shop.audited"));
+    inMirror("DROP TABLE orders");
+    assertThat(rowtide(0, "run", "--once", "--streams=orders"))
+        .as("a mirror that is gone")
+        .contains("Caught up: 999 inserted");
+
     assertThat(rowtide(0, "teardown", "--yes"))
         .contains("the slot rowtide_shop_log", "the publication");
     assertThat(

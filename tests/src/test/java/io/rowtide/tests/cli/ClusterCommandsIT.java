@@ -9,6 +9,7 @@ import io.rowtide.tests.fixture.Pipeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -72,6 +73,8 @@ class ClusterCommandsIT {
         .isEqualTo("{\"key\":{\"a\":\"1\",\"b\":\"1\"},\"columns\":[\"email\"]}");
     rowtide(0, "verify", "--wait=0", "--repair");
 
+    // What was asked for it must not get the next config refused.
+    source.execute("CREATE TABLE kept (id int PRIMARY KEY); DROP TABLE logged");
     write("  public.triggered: {disabled: true}\n");
     assertThat(rowtide(0, "apply", "--inline-secrets", "--yes"))
         .contains("Removed the connector", "_trigger-source");
@@ -79,6 +82,10 @@ class ClusterCommandsIT {
             source.rows(
                 "SELECT 1 FROM pg_trigger UNION SELECT 1 FROM pg_class WHERE relname ~ 'rowtide'"))
         .isEmpty();
+    Map<String, String> misled = new HashMap<>(environment());
+    misled.put("SHOP", Outcome.urlOf(target));
+    assertThat(Outcome.of(misled, "y\n", "teardown", file()).expect(2))
+        .contains("Nothing was removed", "another server or database");
     rowtide(0, "teardown", "--yes");
     assertThat(
             source.rows(

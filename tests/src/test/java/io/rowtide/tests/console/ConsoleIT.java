@@ -157,7 +157,7 @@ class ConsoleIT {
     next("wizard-1", "Where do they go?");
     browser.tabTo("destination");
     browser.press("warehouse", Keys.TAB);
-    next("wizard-2", "cursor.column is not set");
+    next("wizard-2", "It needs a cursor column");
     assertThat(browser.count("[value=INCREMENTAL]:disabled, [value=CHANGE_CAPTURE]:checked"))
         .isEqualTo(2);
     browser.tabTo("strategy");

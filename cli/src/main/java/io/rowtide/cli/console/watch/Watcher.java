@@ -23,28 +23,37 @@ public final class Watcher implements AutoCloseable {
    * What was last read.
    *
    * @param readMs when; zero before the first reading
-   * @param problem why the reading after that failed
+   * @param failure why the reading after that failed
    */
   public record View(
       Map<String, Watched> mirrors,
       List<Connector> connectors,
+      List<String> problems,
       long readMs,
-      @Nullable String problem) {}
+      @Nullable String failure) {
+    /** Why this may no longer be so; null if it is fresh. */
+    public @Nullable String outage() {
+      boolean old = readMs != 0 && System.currentTimeMillis() - readMs > OLD_MS;
+      return failure == null && old ? "Connect is slow to answer." : failure;
+    }
+  }
 
   /** A mirror now, and before. */
   public record Watched(String id, Mirror mirror, History history) {}
 
   private static final Duration PAUSE = Duration.ofSeconds(1);
 
+  private static final long OLD_MS = 15_000;
+
   private final Cluster cluster;
-  private final Connections connections;
+  private final PatientLedgers ledgers;
   private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-  private volatile View view = new View(Map.of(), List.of(), 0, null);
+  private volatile View view = new View(Map.of(), List.of(), List.of(), 0, null);
 
   public Watcher(Cluster cluster, Connections connections) {
     this.cluster = cluster;
-    this.connections = connections;
+    ledgers = new PatientLedgers(connections);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A reading keeps its own failure.
@@ -65,10 +74,10 @@ public final class Watcher implements AutoCloseable {
     View last = view;
     try {
       List<Connector> connectors = cluster.connectors(name -> true);
-      List<Mirror> mirrors = new Mirrors(cluster.client(), connections).of(connectors);
+      Mirrors mirrors = Mirrors.read(cluster.client(), connectors, ledgers);
       long nowMs = System.currentTimeMillis();
       Map<String, Watched> byId = new LinkedHashMap<>();
-      for (Mirror mirror : mirrors) {
+      for (Mirror mirror : mirrors.all()) {
         String id =
             Digest.hex(16, mirror.topic(), mirror.sink() == null ? "" : mirror.sink().name());
         Watched before = last.mirrors().get(id);
@@ -76,9 +85,15 @@ public final class Watcher implements AutoCloseable {
         history.see(mirror, nowMs);
         byId.put(id, new Watched(id, mirror, history));
       }
-      view = new View(byId, connectors, nowMs, null);
+      view = new View(byId, connectors, mirrors.problems(), nowMs, null);
     } catch (RuntimeException failure) {
-      view = new View(last.mirrors(), last.connectors(), last.readMs(), Refusal.wordsFor(failure));
+      view =
+          new View(
+              last.mirrors(),
+              last.connectors(),
+              last.problems(),
+              last.readMs(),
+              Refusal.wordsFor(failure));
     }
     listeners.forEach(Runnable::run);
   }
@@ -86,5 +101,6 @@ public final class Watcher implements AutoCloseable {
   @Override
   public void close() {
     thread.shutdownNow();
+    ledgers.close();
   }
 }

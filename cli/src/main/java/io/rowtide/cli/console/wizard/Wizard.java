@@ -69,7 +69,11 @@ public final class Wizard {
             strategy ->
                 new Offer(
                     strategy,
-                    Outlook.validating(draft.capturing(strategy).source().with(login)).problems()))
+                    strategy == Strategy.INCREMENTAL && draft.cursor().isBlank()
+                        ? List.of(
+                            "It needs a cursor column that all of these tables have. Name one below.")
+                        : Outlook.validating(draft.capturing(strategy).source().with(login))
+                            .problems()))
         .toList();
   }
 

@@ -14,7 +14,7 @@ export function actions(id, table, outcome, polled, halted, reach) {
     async function submit(event) {
       event.preventDefault();
       let answer;
-      if (await report(problem, async () => (answer = await send(action, { typed: typed.value })))) {
+      if (await report(problem, async () => (answer = await send(action, { typed: typed.value, isLast: reach.isLast })))) {
         dialog.close();
         report(outcome, () => answer);
         if (action === "delete") [session.message, location.hash] = [answer.message, "#/"];
@@ -31,6 +31,7 @@ export function actions(id, table, outcome, polled, halted, reach) {
     );
     const dialog = h("dialog", { onclose: () => dialog.remove() }, form);
     document.body.append(dialog);
+    addEventListener("hashchange", () => dialog.close(), { once: true });
     dialog.showModal();
   }
 

@@ -6,6 +6,8 @@ import { offers } from "./connections.js";
 import { card, empty, h, heading, notice, part, set, table } from "./dom.js";
 import { STRATEGIES, ago, clock, counts, number, plural, span, state } from "./format.js";
 
+const RETRY_MS = 3000;
+
 export async function detail(root, id, signal) {
   const first = await get(`mirrors/${id}`);
   const outcome = h("div");
@@ -29,6 +31,8 @@ export async function detail(root, id, signal) {
 
   let last, version, estimate;
   function draw(now) {
+    // What an action said is out of date once the table stops.
+    if (now.reason && !last?.reason) set(outcome);
     last = now;
     const snapshotting = now.line.state === "snapshotting";
     if (snapshotting && estimate === undefined) {
@@ -54,12 +58,27 @@ export async function detail(root, id, signal) {
   }
   draw(first);
 
-  const events = new EventSource(`api/mirrors/${id}/tail`);
-  events.addEventListener("detail", (event) => draw(JSON.parse(event.data)));
-  events.addEventListener("gone", () => draw({ ...last, outage: "The cluster no longer has this mirror." }));
-  events.addEventListener("error", () => draw({ ...last, outage: "The console is not answering." }));
-  if (signal.aborted) events.close();
-  signal.addEventListener("abort", () => events.close());
+  listen(id, signal, draw, (outage) => draw({ ...last, outage }));
+}
+
+// A browser has few connections to one host, so a hidden tab gives its own up.
+function listen(id, signal, draw, fail) {
+  let events;
+  function connect() {
+    events?.close();
+    if (signal.aborted || document.hidden) return;
+    const own = (events = new EventSource(`api/mirrors/${id}/tail`));
+    own.addEventListener("detail", (event) => draw(JSON.parse(event.data)));
+    own.addEventListener("gone", () => fail("The cluster no longer has this mirror."));
+    own.addEventListener("error", () => {
+      own.close();
+      get("me").then(() => {}, (failure) => fail(failure.message));
+      setTimeout(() => own === events && connect(), RETRY_MS);
+    });
+  }
+  connect();
+  document.addEventListener("visibilitychange", connect, { signal });
+  signal.addEventListener("abort", connect);
 }
 
 const drawRoute = (line, connectors) => [
@@ -70,7 +89,7 @@ const drawRoute = (line, connectors) => [
 
 const drawNotices = (outage, reason, ledgerProblem, unregistered) => [
   outage && notice("bad", `${outage} This is what was last seen.`),
-  reason && notice("bad", reason),
+  reason && notice("bad", reason, /restart th/i.test(reason) && empty("Resume restarts the task.")),
   ledgerProblem && !unregistered.length && notice("bad", ledgerProblem),
   offers(unregistered, "It needs one to each side for counts, drift and verifying."),
 ];

@@ -26,7 +26,7 @@ export function span(seconds) {
 export const ago = (ms, nowMs) => (ms ? `${span((nowMs - ms) / 1000)} ago` : "–");
 
 export function state({ state, trouble }) {
-  const kind = trouble ? "bad" : { current: "good", running: "good", paused: "idle", waiting: "idle" }[state];
+  const kind = trouble ? "bad" : { current: "good", running: "idle", unknown: "idle", paused: "idle", waiting: "idle" }[state];
   return h("span", { class: `state ${kind ?? "busy"}` }, state);
 }
 

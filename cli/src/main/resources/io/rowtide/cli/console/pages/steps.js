@@ -21,6 +21,8 @@ const EXPLAINED = {
   FULL_REFRESH: "Reads every row on a schedule, and swaps them in at once. It needs no key.",
 };
 
+const titleOf = (strategy) => STRATEGIES[strategy.toLowerCase().replace("_", "-")];
+
 // Attributes that tie a control to a field of the draft.
 const bound = (draft, name, changed) => ({
   name,
@@ -57,7 +59,7 @@ function source(draft, known) {
     (failure) => set(problem, notice("info", `The tables cannot be listed, but you can type their names. ${failure.message}`)),
   );
   function list() {
-    known.catalog = [];
+    [known.catalog, draft.tables, draft.cursor] = [[], [], ""];
     draw();
     if (draft.source) listed(post("wizard/tables", { name: draft.source }));
   }
@@ -95,7 +97,8 @@ function source(draft, known) {
       field("Name", name, "For its connectors and topics."),
     ],
     check() {
-      if (!draft.tables.length) add();
+      // Text that only narrows the suggestions is no name.
+      if (typed.value.includes(".") || !draft.tables.length) add();
       if (!draft.tables.length) throw new Error("Pick or type at least one table.");
       draft.name ||= (draft.tables[0].toLowerCase().match(/[a-z0-9]\w*/g)?.at(-1) ?? "mirror").slice(0, 40);
       draft.masks = draft.masks.filter((mask) => draft.tables.includes(mask.table));
@@ -122,17 +125,17 @@ function strategy(draft, known) {
   const offered = latest(
     (answer) => {
       offers = answer;
-      if (!allows(draft.strategy)) draft.strategy = offers.find((offer) => allows(offer.strategy))?.strategy ?? draft.strategy;
+      if (!known.hasChosen && !allows(draft.strategy)) draft.strategy = offers.find((offer) => allows(offer.strategy))?.strategy ?? draft.strategy;
       set(choices, offers.map(choice));
     },
     (failure) => set(choices, notice("bad", failure.message)),
   );
   function choice({ strategy: name, missing }) {
-    const radio = h("input", { type: "radio", name: "strategy", value: name, disabled: !allows(name), checked: allows(name) && draft.strategy === name, onchange: () => (draft.strategy = name) });
+    const radio = h("input", { type: "radio", name: "strategy", value: name, disabled: !allows(name), checked: allows(name) && draft.strategy === name, onchange: () => ([draft.strategy, known.hasChosen] = [name, true]) });
     return h(
       "div",
       { class: "choice" },
-      h("label", {}, radio, h("span", {}, h("strong", {}, STRATEGIES[name.toLowerCase().replace("_", "-")]), h("small", {}, EXPLAINED[name]))),
+      h("label", {}, radio, h("span", {}, h("strong", {}, titleOf(name)), h("small", {}, EXPLAINED[name]))),
       missing.length > 0 && h("div", { class: "missing" }, missing.slice(0, 3).map(prose), missing.length > 3 && empty(`And ${missing.length - 3} more.`)),
     );
   }
@@ -146,7 +149,7 @@ function strategy(draft, known) {
     ],
     async check() {
       await checking;
-      if (!allows(draft.strategy)) throw new Error("No strategy can run yet. Do what one of them asks, and check again.");
+      if (!allows(draft.strategy)) throw new Error("Choose a strategy that can run, or do what one asks and check again.");
     },
   };
 }
@@ -208,7 +211,7 @@ function mirrorTable(draft, known) {
     content: [
       h("div", { class: "columns" }, field("Write mode", select(modes, draft.writeMode, bound(draft, "writeMode", preview))), field("When the source gains a column", select(policies, draft.driftPolicy, bound(draft, "driftPolicy", preview)))),
       [masks, h("datalist", { id: "columns" }, columns.map((value) => h("option", { value }))), button("Mask a column", addMask)],
-      [h("h3", {}, "The sink will run"), ddl],
+      [h("h3", {}, `${titleOf(draft.strategy)} from ${draft.source}. In ${draft.destination}, the sink will run:`), ddl],
     ],
   };
 }

@@ -74,7 +74,8 @@ record Tls(Map<String, String> options, boolean mySqlDriver) {
       case "verify_ca" -> SSLMode.VERIFY_CA;
       case "verify_identity", "verify_full", "true", "1" -> SSLMode.VERIFY_IDENTITY;
       default ->
-          throw new SQLException("the sslMode of connection.url is not one that the drivers have.");
+          throw new SQLException(
+              "the sslMode of connection.url is not one that the drivers have. Write DISABLED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY; for MariaDB's driver, disable, trust, verify-ca or verify-full.");
     };
   }
 

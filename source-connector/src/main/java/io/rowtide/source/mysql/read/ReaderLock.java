@@ -21,7 +21,10 @@ public record ReaderLock(Connection control, String prefix, String connector) {
         name(),
         ownName())) {
       throw new SQLException(
-          "another task is reading this server for topic.prefix " + prefix, "08000");
+          "another task is reading this server for topic.prefix "
+              + prefix
+              + ". If it is another connector's, give this one another topic.prefix; if its worker hangs, end that worker's connection",
+          "08000");
     }
   }
 

@@ -8,6 +8,8 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.log.LogSource;
+import io.rowtide.source.offset.Break;
+import io.rowtide.source.offset.LogOffset;
 import io.rowtide.source.postgres.catalog.Catalogs;
 import io.rowtide.source.postgres.read.Sessions;
 import io.rowtide.source.postgres.types.PostgresTypes;
@@ -16,6 +18,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** PostgreSQL 14 and later, through logical decoding with pgoutput. */
 public final class PostgresEngine implements Engine<LogSource> {
@@ -50,9 +53,15 @@ public final class PostgresEngine implements Engine<LogSource> {
   }
 
   @Override
-  public List<String> uninstall() throws SQLException, InterruptedException {
+  public List<String> uninstall(Optional<LogOffset> stored)
+      throws SQLException, InterruptedException {
     try (Sessions sessions = new Sessions(database)) {
       Connection control = sessions.control();
+      if (stored.isPresent()) {
+        History.read(sessions.replication(), control, 0)
+            .otherDatabase(stored.get())
+            .ifPresent(Break::requireSameDatabase);
+      }
       List<String> removed = new ArrayList<>();
       Slot slot = new Slot(control, names.slot());
       slot.awaitIdle();

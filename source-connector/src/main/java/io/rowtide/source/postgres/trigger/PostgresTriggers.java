@@ -226,7 +226,10 @@ public final class PostgresTriggers implements Triggers {
                 Integer.MAX_VALUE, GRACE.plus(settings.get(SourceSettings.HEARTBEAT)).toMillis()));
     if (!Sql.one(connection, "SELECT pg_try_advisory_lock(?)", row -> row.getBoolean(1), lockKey)) {
       throw new SQLException(
-          "another task is reading this database for topic.prefix " + origin().prefix(), "08000");
+          "another task is reading this database for topic.prefix "
+              + origin().prefix()
+              + ". If it is another connector's, give this one another topic.prefix; if its worker hangs, end that worker's connection",
+          "08000");
     }
   }
 

@@ -174,7 +174,9 @@ final class CellBytes {
         }
         yield elements;
       }
-      default -> throw new IllegalStateException("the index holds a key that it did not write");
+      default ->
+          throw new IllegalStateException(
+              "the index holds a key that it did not write. Delete its file in index.dir, and restart the task");
     };
   }
 

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * hash of its cells, plus how many identical rows the same query has given before it.
  */
 public final class RowIds {
-  public static final String COLUMN = "_row_id";
 
   private final CellBytes bytes;
   private final int[] identity;
@@ -48,8 +47,8 @@ public final class RowIds {
   /** The shape of rows that have their ids. */
   public static Shape keyed(Shape keyless) {
     List<Column> columns = new ArrayList<>(keyless.columns());
-    columns.add(new Column(COLUMN, ColumnType.of(Kind.UUID)));
-    return Shape.keyedBy(keyless.table(), columns, List.of(COLUMN));
+    columns.add(new Column(Column.ROW_ID, ColumnType.of(Kind.UUID)));
+    return Shape.keyedBy(keyless.table(), columns, List.of(Column.ROW_ID));
   }
 
   public Row identify(Row row) {

@@ -36,6 +36,10 @@ final class Agenda {
   private long nextSetTime;
   private long comparedAt;
   private boolean due;
+
+  /** Whether the scan that is due may be one that someone has asked for, and waits for. */
+  private boolean owed;
+
   private long backfilledTo;
   private long nextThoroughPoll;
   private long scanMicros;
@@ -64,6 +68,7 @@ final class Agenda {
     answered = stored.request();
     comparedAt = stored.comparedAt();
     due = stored.due();
+    owed = due;
     ran(stored.ranAt());
   }
 
@@ -124,8 +129,9 @@ final class Agenda {
     }
     boolean stale =
         now - comparedAt >= SourceSettings.compareMicros(compareInterval, allScansMicros);
+    owed = isRequested();
     due =
-        (!request.isEmpty() && !request.equals(answered))
+        owed
             || (schedule.isInterval()
                 ? stale
                 : now >= nextSetTime && (stale || mode != Mode.INCREMENTAL));
@@ -140,6 +146,7 @@ final class Agenda {
 
   /** Calls for a scan under any schedule. */
   void demandScan() {
+    owed = true;
     due = true;
   }
 
@@ -148,15 +155,21 @@ final class Agenda {
     comparedAt = Math.min(comparedAt, OUTDATED);
   }
 
-  void scanned(long began, long now) {
+  /** A scan that was resumed has rows from before this task began it. */
+  void scanned(long began, long now, long oldestRead) {
+    owed = false;
     if (!isLoaded() && mode == Mode.INCREMENTAL && schedule.isInterval()) {
       // A first load is a poll too, so the next is an interval away.
       ran(now);
     }
     due = false;
     comparedAt = began;
-    readAt = Math.max(readAt, began);
+    readAt = Math.max(readAt, oldestRead);
     scanMicros = now - began;
+  }
+
+  private boolean isRequested() {
+    return !request.isEmpty() && !request.equals(answered);
   }
 
   boolean hasRun() {
@@ -165,7 +178,7 @@ final class Agenda {
 
   /** When this task's last finished reading began; zero while one that was called for is owed. */
   long asOf() {
-    return due || callsForBackfill() ? 0 : readAt;
+    return owed || isRequested() || callsForBackfill() ? 0 : readAt;
   }
 
   /** The time between two runs. */

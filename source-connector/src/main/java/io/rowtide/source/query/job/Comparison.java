@@ -47,7 +47,7 @@ final class Comparison extends Job {
         (work.now() - beganMicros) / 1000,
         changed,
         deleted);
-    table.agenda().scanned(beganMicros, work.now());
+    table.agenda().scanned(beganMicros, work.now(), beganMicros);
     return Outcome.DONE;
   }
 

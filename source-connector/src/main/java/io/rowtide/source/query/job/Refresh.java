@@ -67,7 +67,7 @@ final class Refresh extends Job {
     emit(held == null ? Op.TRUNCATE : Op.SNAPSHOT, held, true);
     log.info("Refresh of {} is whole.", plan.id());
     table.captured().resumeAt(null);
-    table.agenda().scanned(beganMicros, work.now());
+    table.agenda().scanned(beganMicros, work.now(), beganMicros);
     return Outcome.DONE;
   }
 }

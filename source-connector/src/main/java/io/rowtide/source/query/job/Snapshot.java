@@ -56,7 +56,10 @@ final class Snapshot extends Job {
     }
     log.info("Snapshot of {} is whole.", table.plan().id());
     table.captured().resumeAt(null);
-    table.agenda().scanned(beganMicros, work.now());
+    table
+        .agenda()
+        .scanned(
+            beganMicros, work.now(), Math.min(beganMicros, table.captured().state().generation()));
     return Outcome.DONE;
   }
 

@@ -22,7 +22,6 @@ import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.query.QuerySettings.Deletes;
 import io.rowtide.source.query.QuerySettings.Mode;
 import io.rowtide.source.query.QueryTable;
-import io.rowtide.source.query.index.RowIds;
 import io.rowtide.source.read.Axis;
 import io.rowtide.source.read.Span;
 import io.rowtide.source.settings.SourceSettings;
@@ -69,11 +68,11 @@ final class Planner {
           "it has no key by which to compare rows. Name its columns in %s, or set %s=full_refresh.",
           own(SourceSettings.KEY_COLUMNS),
           own(MODE));
-    } else if (plan.appends() && names().stream().anyMatch(RowIds.COLUMN::equalsIgnoreCase)) {
+    } else if (plan.appends() && names().stream().anyMatch(Column.ROW_ID::equalsIgnoreCase)) {
       refuse(
           MODE,
           "it has no key, and has a column named %s, which it would be given. Name its key in %s.",
-          RowIds.COLUMN,
+          Column.ROW_ID,
           own(SourceSettings.KEY_COLUMNS));
     }
     if (mode != Mode.FULL_REFRESH

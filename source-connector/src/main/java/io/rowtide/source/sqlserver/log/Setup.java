@@ -9,6 +9,8 @@ import io.rowtide.core.sqlserver.SqlServerDatabase;
 import io.rowtide.source.sqlserver.catalog.Catalogs;
 import io.rowtide.source.sqlserver.catalog.SqlServerTable;
 import io.rowtide.source.sqlserver.catalog.TableRules;
+import io.rowtide.source.sqlserver.read.Sessions;
+import io.rowtide.source.task.Control;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -37,6 +39,17 @@ record Setup(Connection connection, TableRules rules) {
       boolean readsChanges,
       boolean seesScans,
       boolean seesDefinitions) {}
+
+  /** After a restore that went unnoticed, the log would be read on from the wrong place. */
+  static String identity(Control control, Problems problems) throws SQLException {
+    String identity = Sessions.identity(control);
+    if (identity.isEmpty()) {
+      problems.add(
+          Login.USER,
+          "The login cannot see its database in sys.database_recovery_status, so a restore would go unnoticed. In master, grant it VIEW ANY DATABASE.");
+    }
+    return identity;
+  }
 
   /** The tables that can be captured. When validating, slips in the settings are problems too. */
   List<TrackedTable> check(Problems problems, boolean validating) throws SQLException {

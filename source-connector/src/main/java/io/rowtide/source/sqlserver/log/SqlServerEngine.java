@@ -27,6 +27,7 @@ public record SqlServerEngine(Server server) implements Engine<LogSource> {
               connection,
               sessions.rules(connection, new TableSelection(server.settings(), Purpose.LOG)))
           .check(problems, true);
+      Setup.identity(sessions.control(), problems);
       sessions.lock(connection).check(problems);
       if (problems.isEmpty()) {
         CaptureJob.check(connection, server.settings().get(Retry.TIMEOUT), problems);

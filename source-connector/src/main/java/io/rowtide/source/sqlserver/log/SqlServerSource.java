@@ -73,7 +73,10 @@ final class SqlServerSource implements LogSource, ControlledSource {
     job =
         new CaptureJob(connection, timeline, control.clock()::micros, settings.get(Retry.TIMEOUT));
     windows = new WindowReader(sessions, control, reader, timeline);
-    here = Whereabouts.of(METHOD, settings, control.origin(), Sessions.identity(control), "");
+    Problems problems = new Problems();
+    here =
+        Whereabouts.of(METHOD, settings, control.origin(), Setup.identity(control, problems), "");
+    problems.throwIfAny();
   }
 
   @Override

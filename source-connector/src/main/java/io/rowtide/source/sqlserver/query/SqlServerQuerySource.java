@@ -97,7 +97,7 @@ public final class SqlServerQuerySource implements QuerySource {
     Sql.list(connection, "SELECT TOP (0) * FROM " + from + " t", row -> true);
     List<SqlServerColumn> all = SqlServerColumn.ofQuery(connection, "SELECT * FROM " + from + " t");
     if (all.isEmpty()) {
-      throw new SQLException("the server cannot say what columns it has");
+      throw new SQLException("the server cannot say what columns it has. Put the query in a view");
     }
     return rules
         .selection()

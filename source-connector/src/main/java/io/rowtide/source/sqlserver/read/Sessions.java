@@ -14,15 +14,11 @@ import io.rowtide.source.task.ServerClock;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Opens a source's connections, and what works on them. */
 public final class Sessions extends Connections {
   /** In a deadlock it is never the application that gives way. */
   public static final String WAITING = "SET DEADLOCK_PRIORITY LOW; SET LOCK_TIMEOUT 2000;";
-
-  private static final Logger log = LoggerFactory.getLogger(Sessions.class);
 
   private static final String ABOUT =
       """
@@ -73,7 +69,8 @@ public final class Sessions extends Connections {
     allowsSnapshots = about.getInt(2) == 1;
     if (about.getInt(3) <= LAST_BOXED_EDITION
         && Integer.parseInt(about.getString(4).split("\\.", 2)[0]) < VERSION_2016) {
-      throw new SQLException("the server is older than SQL Server 2016, which Rowtide needs");
+      throw new SQLException(
+          "the server is older than SQL Server 2016, which Rowtide needs. Upgrade it");
     }
     return name;
   }
@@ -99,16 +96,13 @@ public final class Sessions extends Connections {
   @Override
   public void rollBack(Connection connection) {}
 
-  /** Tells this database from others, and from itself before a restore. */
+  /**
+   * Tells this database from others, and from itself before a restore. It is empty if the login may
+   * not know.
+   */
   public static String identity(Control control) throws SQLException {
     try {
-      String fork =
-          String.join("", Sql.list(control.connection(), IDENTITY, row -> row.getString(1)));
-      if (fork.isEmpty()) {
-        log.warn(
-            "The login cannot see the database in sys.database_recovery_status, so a restore can go unnoticed. Grant it VIEW ANY DATABASE, or change snapshot.version after each restore.");
-      }
-      return fork;
+      return String.join("", Sql.list(control.connection(), IDENTITY, row -> row.getString(1)));
     } catch (SQLException failure) {
       // Azure SQL Database may lack the view. There a restore makes a database of another name.
       if (!Catalogs.isChanged(failure)) {

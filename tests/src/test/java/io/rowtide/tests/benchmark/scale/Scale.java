@@ -32,7 +32,8 @@ public final class Scale implements Callable<Integer> {
     TRANSACTION,
     VALUES,
     TABLES,
-    SHARING
+    SHARING,
+    VERIFY
   }
 
   private static final String SMALL_HEAP = "512m";
@@ -48,7 +49,8 @@ public final class Scale implements Callable<Integer> {
         "transaction: 5,000,000 rows in one, in a 512 MB worker",
         "values: a 2 GB table of 100 kB values, in the same",
         "tables: 1,000 tables, in the same",
-        "sharing: two sources and four sink tasks on two workers"
+        "sharing: two sources and four sink tasks on two workers",
+        "verify: 1,000,000 rows, still and under writes, in less time than their snapshot"
       })
   List<Check> checks = List.of(Check.values());
 
@@ -86,7 +88,9 @@ public final class Scale implements Callable<Integer> {
         for (Check check : checks) {
           System.out.println("  " + Result.word(check));
           String heap =
-              check == Check.GROWTH || check == Check.SHARING ? Worker.DEFAULT_HEAP : SMALL_HEAP;
+              check == Check.GROWTH || check == Check.SHARING || check == Check.VERIFY
+                  ? Worker.DEFAULT_HEAP
+                  : SMALL_HEAP;
           try (Trial trial = new Trial(stack, contender, conditions, heap)) {
             run(check, trial);
             System.out.println("    passed, and the mirror equals the source");
@@ -104,6 +108,13 @@ public final class Scale implements Callable<Integer> {
     switch (check) {
       case GROWTH -> growth(trial);
       case TRANSACTION -> transaction(trial);
+      case VERIFY -> {
+        Size size = Workload.ORDERS.defaultSize().times(factor);
+        trial.warmUp(Workload.ORDERS, size, List.of(Phase.SNAPSHOT));
+        try (Run run = trial.open(Workload.ORDERS, size)) {
+          new Verifying(run).check();
+        }
+      }
       case VALUES -> snapshotAndBacklog(trial, Workload.LARGE, new Size(1, 20_000));
       case TABLES -> snapshotAndBacklog(trial, Workload.TABLES, new Size(1000, 200_000));
       case SHARING -> {

@@ -1,4 +1,4 @@
-package io.rowtide.sink.stage;
+package io.rowtide.sink.fault;
 
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.sink.type.Mapping;

@@ -1,13 +1,14 @@
-package io.rowtide.cli.console.watch;
+package io.rowtide.cli.cluster;
 
-import io.rowtide.cli.cluster.Mirror;
 import io.rowtide.cli.pipeline.Config;
+import io.rowtide.cli.pipeline.Secrets;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.query.QuerySettings;
 import io.rowtide.source.query.plan.Schedule;
 import io.rowtide.source.settings.SourceSettings;
 import java.time.ZoneId;
+import java.util.stream.Stream;
 
 /**
  * When a table runs.
@@ -18,6 +19,10 @@ import java.time.ZoneId;
 public record Timetable(String words, long intervalSeconds, long lastMs, long nextMs) {
   private static final long USUAL_POLL_MS = 5000;
 
+  boolean isDueBefore(long timeMs) {
+    return nextMs != 0 && nextMs < timeMs;
+  }
+
   public static Timetable of(Mirror mirror) {
     Config source = mirror.source() == null ? null : mirror.source().config();
     if (source == null || !source.isPolled()) {
@@ -25,6 +30,10 @@ public record Timetable(String words, long intervalSeconds, long lastMs, long ne
           "Continuous", 0, mirror.ledger() == null ? 0 : mirror.ledger().sourceTimeMs(), 0);
     }
     TableId table = mirror.table();
+    if (Stream.of("mode", "schedule", "time.zone", "poll.interval.ms", "compare.interval.ms")
+        .anyMatch(key -> Secrets.isReference(source.get(key, table)))) {
+      return new Timetable("Set by a reference", 0, 0, 0);
+    }
     Settings settings = new Settings(QuerySettings.ALL, source.settings());
     Schedule schedule = settings.get(QuerySettings.SCHEDULE, table);
     long lastMs = mirror.offset() == null ? 0 : mirror.offset().asOf() / 1000;
@@ -34,7 +43,7 @@ public record Timetable(String words, long intervalSeconds, long lastMs, long ne
           source.get("schedule", table) + " (" + zone + ")",
           0,
           lastMs,
-          schedule.next(System.currentTimeMillis() * 1000, zone) / 1000);
+          schedule.next((lastMs == 0 ? System.currentTimeMillis() : lastMs) * 1000, zone) / 1000);
     } else if (!schedule.isInterval()) {
       return new Timetable("Manual", 0, lastMs, 0);
     }

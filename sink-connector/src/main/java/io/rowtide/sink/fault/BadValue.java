@@ -1,4 +1,4 @@
-package io.rowtide.sink.stage;
+package io.rowtide.sink.fault;
 
 import org.apache.kafka.connect.errors.DataException;
 

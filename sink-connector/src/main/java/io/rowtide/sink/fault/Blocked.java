@@ -1,4 +1,4 @@
-package io.rowtide.sink.dialect;
+package io.rowtide.sink.fault;
 
 import org.apache.kafka.connect.errors.ConnectException;
 

@@ -1,0 +1,84 @@
+package io.rowtide.cli.cluster;
+
+import io.rowtide.cli.connect.ConnectorOffset;
+import io.rowtide.cli.pipeline.Config;
+import io.rowtide.cli.pipeline.Secrets;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.TablePattern;
+import io.rowtide.sink.ledger.Summary;
+import io.rowtide.source.emit.Topics;
+import io.rowtide.source.offset.OffsetFormat;
+import io.rowtide.source.offset.Seal;
+import io.rowtide.source.offset.TableState;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of one source connector, by its stored offset and its config. */
+final class Captures {
+  /** A table, and its part of the offset if that has it yet. */
+  record Table(TableId id, Captures owner, @Nullable TableState offset) {}
+
+  private final Connector connector;
+  private final List<TablePattern> included;
+  private final List<TablePattern> excluded;
+  private final List<TableState> stored = new ArrayList<>();
+
+  Captures(Connector connector, List<ConnectorOffset> offsets) {
+    this.connector = connector;
+    included = patterns(Config.TABLES, "*.*");
+    excluded = patterns(Config.EXCLUDE, "");
+    for (ConnectorOffset each : offsets) {
+      if (each.offset() != null && each.partition().equals(OffsetFormat.partition(prefix()))) {
+        stored.addAll(OffsetFormat.read(each.offset(), Seal.NONE).tables());
+      }
+    }
+  }
+
+  Connector connector() {
+    return connector;
+  }
+
+  String prefix() {
+    return connector.config().get(Config.PREFIX);
+  }
+
+  /** By topic. Until Connect has stored an offset, only those that are named outright are known. */
+  Map<String, Table> tables() {
+    Map<String, Table> tables = new LinkedHashMap<>();
+    Set<String> known = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Set<String> named = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    included.forEach(pattern -> named.add(pattern.spelled().toString()));
+    for (TableState state : stored) {
+      known.add(state.table().toString());
+      if (named.contains(state.table().toString())
+          || TablePattern.anyMatches(included, state.table())) {
+        tables.put(Topics.of(prefix(), state.table()), new Table(state.table(), this, state));
+      }
+    }
+    for (TablePattern pattern : included) {
+      if (!pattern.isGlob() && known.add(pattern.spelled().toString())) {
+        tables.put(
+            Topics.of(prefix(), pattern.spelled()), new Table(pattern.spelled(), this, null));
+      }
+    }
+    tables.values().removeIf(table -> TablePattern.anyMatches(excluded, table.id()));
+    return tables;
+  }
+
+  /** Whether a table that the offset lacks has joined since, rather than left before. */
+  boolean hasJustGained(Summary entry) {
+    return TablePattern.anyMatches(included, entry.source())
+        && !TablePattern.anyMatches(excluded, entry.source())
+        && stored.stream().noneMatch(state -> state.asOf() > entry.seq());
+  }
+
+  private List<TablePattern> patterns(String key, String ifReference) {
+    String text = connector.config().get(key);
+    return TablePattern.parseList(Secrets.isReference(text) ? ifReference : text);
+  }
+}

@@ -1,0 +1,32 @@
+package io.rowtide.cli.cluster;
+
+import io.rowtide.cli.pipeline.Config;
+import io.rowtide.cli.pipeline.Logins;
+import io.rowtide.core.change.TableId;
+import io.rowtide.sink.SinkInspector;
+import io.rowtide.sink.ledger.Summary;
+import java.nio.file.Files;
+import java.util.List;
+
+/** Reads sinks' ledgers. */
+public interface Ledgers {
+  /**
+   * The entries of the ledgers that hold these tables' mirrors.
+   *
+   * @throws io.rowtide.cli.Refusal or Kafka's exception, if they cannot be read
+   */
+  List<Summary> read(Config sink, List<TableId> tables);
+
+  /** Connects for each reading. A file that is not there has no ledger, and is not made. */
+  static Ledgers through(Logins logins) {
+    return (sink, tables) -> {
+      Config reached = logins.resolve(sink);
+      if (reached.file().filter(Files::notExists).isPresent()) {
+        return List.of();
+      }
+      try (SinkInspector target = new SinkInspector(reached.settings())) {
+        return target.ledger(tables);
+      }
+    };
+  }
+}
