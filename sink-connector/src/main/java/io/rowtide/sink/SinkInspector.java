@@ -18,6 +18,7 @@ import io.rowtide.sink.ledger.Summary;
 import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.settings.TargetName;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -37,12 +38,25 @@ public final class SinkInspector implements AutoCloseable {
 
   /** The config's secrets must be resolved. */
   public SinkInspector(Map<String, String> config) {
+    this(config, Duration.ofMinutes(1));
+  }
+
+  /** It waits so long for its turn at a target that one process at a time can use. */
+  public SinkInspector(Map<String, String> config, Duration patience) {
     settings = new Settings(SinkSettings.ALL, config);
-    Engine engine = engine(Login.of(settings));
-    try {
-      session = Session.open(engine);
-    } catch (SQLException failure) {
-      throw MirrorRows.failed(engine.database(), failure);
+    session = open(engine(Login.of(settings)), patience);
+  }
+
+  private static Session open(Engine engine, Duration patience) {
+    long began = System.nanoTime();
+    while (true) {
+      try {
+        return Session.open(engine);
+      } catch (SQLException failure) {
+        if (!engine.isInUse(failure) || System.nanoTime() - began >= patience.toNanos()) {
+          throw MirrorRows.failed(engine.database(), failure);
+        }
+      }
     }
   }
 

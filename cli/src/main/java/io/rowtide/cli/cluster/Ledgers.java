@@ -6,6 +6,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.ledger.Summary;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 
 /** Reads sinks' ledgers. */
@@ -24,7 +25,7 @@ public interface Ledgers {
       if (reached.file().filter(Files::notExists).isPresent()) {
         return List.of();
       }
-      try (SinkInspector target = new SinkInspector(reached.settings())) {
+      try (SinkInspector target = new SinkInspector(reached.settings(), Duration.ZERO)) {
         return target.ledger(tables);
       }
     };

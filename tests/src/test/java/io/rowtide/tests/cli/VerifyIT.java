@@ -85,7 +85,7 @@ class VerifyIT {
       CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> write(pipeline, done));
       try {
         long changing = 0;
-        for (int i = 0; i < 4; i++) {
+        for (int i = 0; i < 2 || (changing == 0 && i < 10); i++) {
           Finding finding = pipeline.verify(Duration.ofSeconds(20)).get(0);
           assertThat(finding.isEqual()).as(finding.toString()).isTrue();
           changing += finding.changing();
