@@ -137,10 +137,10 @@ public record Replication(
     Yaml name = root.get("name");
     String stem = root.file().getFileName().toString().replaceFirst("\\.[^.]*$", "");
     String word =
-        (name.isPresent() ? name.text() : stem).toLowerCase(Locale.ROOT).replaceAll("\\W", "_");
+        (name.isPresent() ? name.text() : stem).toLowerCase(Locale.ROOT).replaceAll("[-. ]", "_");
     if (!word.matches("[a-z0-9]\\w{0,39}")) {
       throw name.error(
-          "give the replication a name of up to 40 letters, digits and underscores, as in name: shop.");
+          "give the replication a name of up to 40 letters a to z, digits and underscores, as in name: shop.");
     }
     return word;
   }
