@@ -10,6 +10,7 @@ public final class ProgressLine implements AutoCloseable {
 
   private final PrintWriter out;
   private final boolean terminal = Ansi.AUTO.enabled();
+  private String latest = "";
   private String shown = "";
   private long shownNanos;
 
@@ -18,6 +19,7 @@ public final class ProgressLine implements AutoCloseable {
   }
 
   public void show(String text) {
+    latest = text;
     if (!text.equals(shown)
         && (terminal
             || shown.isEmpty()
@@ -32,6 +34,8 @@ public final class ProgressLine implements AutoCloseable {
   public void close() {
     if (terminal) {
       out.println();
+    } else if (!latest.equals(shown)) {
+      out.println(latest);
     }
   }
 }
