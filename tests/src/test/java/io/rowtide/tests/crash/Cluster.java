@@ -10,6 +10,7 @@ import io.rowtide.tests.fixture.Servers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,6 +25,7 @@ final class Cluster implements AutoCloseable {
   final StatusLog statuses;
 
   private final Map<String, JsonNode> stored = new ConcurrentHashMap<>();
+  private final Set<String> stopped = ConcurrentHashMap.newKeySet();
   private final FaultLog log;
   private final List<TopicTail> tails;
   private final AtomicInteger turn = new AtomicInteger();
@@ -95,6 +97,7 @@ final class Cluster implements AutoCloseable {
 
   /** Stops connectors, and resumes them after a job. */
   void whileStopped(List<String> connectors, Runnable job) {
+    stopped.addAll(connectors);
     Threads.forEach(connectors, each -> tell("stop " + each, client -> client.stop(each)));
     for (String each : connectors) {
       await(
@@ -106,6 +109,12 @@ final class Cluster implements AutoCloseable {
     }
     job.run();
     Threads.forEach(connectors, each -> tell("resume " + each, client -> client.resume(each)));
+    connectors.forEach(stopped::remove);
+  }
+
+  /** A stopped connector's task has no successor, so its last status may stand. */
+  boolean hasReplaced(ConnectWorker worker) {
+    return stopped.containsAll(statuses.runningOn(worker));
   }
 
   /** A field of a source's stored offset; empty if there is none. */

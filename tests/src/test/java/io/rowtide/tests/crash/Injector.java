@@ -108,7 +108,7 @@ final class Injector {
     log.inject(Fault.SUSPEND_WORKER, describe(victim) + (sever ? ", and its sessions end" : ""));
     victim.suspend();
     try {
-      cluster.await("the tasks to move", () -> cluster.statuses.runningOn(victim).isEmpty());
+      cluster.await("the tasks to move", () -> cluster.hasReplaced(victim));
       if (sever) {
         stage.stack.sites().forEach(site -> site.proxy().cutAll());
       }
