@@ -2,6 +2,7 @@ package io.rowtide.cli.command;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.cli.Refusal;
 import io.rowtide.cli.cluster.Cluster;
 import io.rowtide.cli.cluster.Connector;
 import io.rowtide.cli.pipeline.Pair;
@@ -33,7 +34,12 @@ public final class TeardownCommand extends FileCommand {
     Optional<Cluster> cluster = connect.find(terminal).filter(unused -> state.isEmpty());
     Path folder = stateOf(file, state);
     if (cluster.isPresent()) {
-      List<Connector> connectors = ClusterCommand.connectorsOf(file, cluster.get());
+      List<Connector> connectors = cluster.get().connectors(file::owns);
+      if (connectors.isEmpty()) {
+        throw new Refusal(
+            "The cluster has no connector of the replication %s. To remove what run made, add --state %s."
+                .formatted(file.name(), folder));
+      }
       consent.require(
           terminal,
           "This removes %s, with their offsets, slots, publications and triggers."
