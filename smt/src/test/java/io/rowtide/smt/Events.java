@@ -38,7 +38,8 @@ final class Events {
   static final ColumnType TEXT = ColumnType.of(Kind.STRING);
   static final ColumnType INT = ColumnType.of(Kind.INT32);
   static final Origin ORIGIN = new Origin("postgresql", "shop", "shop");
-  static final Link LINK = new Link(new Position(1, 8, 2, 0), new Position(1, 7, 2, 0), 50, 40);
+  static final Link LINK =
+      new Link(new Position(1, 8, 2, 0), new Position(1, 7, 2, 0), 50, 40, Scope.SWEEP);
 
   final Shape shape;
   final String topic;

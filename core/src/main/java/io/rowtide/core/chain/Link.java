@@ -13,11 +13,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Link(
     Position position, @Nullable Position prev, long seq, long generation, Scope scope) {
-  /** A link of an ordinary generation, which ends in a sweep. */
-  public Link(Position position, @Nullable Position prev, long seq, long generation) {
-    this(position, prev, seq, generation, Scope.SWEEP);
-  }
-
   /** Whether a snapshot begins here. What follows rebuilds the table, whatever came before. */
   public boolean opensGeneration() {
     return seq == generation;

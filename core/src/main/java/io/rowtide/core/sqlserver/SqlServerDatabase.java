@@ -79,10 +79,6 @@ public final class SqlServerDatabase implements Database {
     }
   }
 
-  public Login login() {
-    return login;
-  }
-
   @Override
   public Connection connect() throws SQLException {
     Connection connection = open();

@@ -17,6 +17,7 @@ import io.debezium.time.ZonedTime;
 import io.debezium.time.ZonedTimestamp;
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Position;
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Literal;
@@ -42,7 +43,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class EnvelopeTest {
-  private static final Link LINK = new Link(new Position(1, 2, 3, 0), Position.START, 7, 5);
+  private static final Link LINK =
+      new Link(new Position(1, 2, 3, 0), Position.START, 7, 5, Scope.SWEEP);
   private static final Shape SHAPE =
       Shape.keyedBy(
           new TableId("my schema", "1st"),
@@ -69,7 +71,13 @@ class EnvelopeTest {
         new Change(
             SHAPE, Op.DELETE, new Row(null, new Literal("NaN"), null, null), null, 9, LINK, false),
         new Change(
-            SHAPE, Op.TRUNCATE, null, null, 9, new Link(LINK.position(), null, 7, 5), false));
+            SHAPE,
+            Op.TRUNCATE,
+            null,
+            null,
+            9,
+            new Link(LINK.position(), null, 7, 5, Scope.SWEEP),
+            false));
   }
 
   @ParameterizedTest

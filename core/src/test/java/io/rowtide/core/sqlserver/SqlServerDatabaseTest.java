@@ -63,8 +63,8 @@ class SqlServerDatabaseTest {
         ";keyStoreSecret={open | open"
       })
   void hidesThePasswordsOfAUrl(String options, String secret) {
-    assertThat(at("jdbc:sqlserver://h" + options).login().redact("<" + secret + ">"))
-        .isEqualTo("<[hidden]>");
+    assertThat(at("jdbc:sqlserver://h" + options).describe(new SQLException("<" + secret + ">")))
+        .isEqualTo("<[hidden]>.");
   }
 
   @Test

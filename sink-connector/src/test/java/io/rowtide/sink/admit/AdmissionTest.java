@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Position;
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Shape;
@@ -71,11 +72,15 @@ class AdmissionTest {
     Position older = new Position(LINEAGE - 10, 9, 0, 0);
     Verdict rival = new Verdict.Gap(Misfit.RIVAL_SOURCE);
 
-    assertThat(admit(change(new Link(older, Position.START, LINEAGE - 1, 1)))).isEqualTo(DUPLICATE);
-    assertThat(admit(change(new Link(older, Position.START, LINEAGE + 1, 1)))).isEqualTo(rival);
-    assertThat(admit(change(new Link(older, Position.START, 45, 45)))).isEqualTo(rival);
+    assertThat(admit(change(new Link(older, Position.START, LINEAGE - 1, 1, Scope.SWEEP))))
+        .isEqualTo(DUPLICATE);
+    assertThat(admit(change(new Link(older, Position.START, LINEAGE + 1, 1, Scope.SWEEP))))
+        .isEqualTo(rival);
+    assertThat(admit(change(new Link(older, Position.START, 45, 45, Scope.SWEEP))))
+        .isEqualTo(rival);
     offset = 3;
-    assertThat(admit(change(new Link(older, Position.START, 45, 45)))).isEqualTo(DUPLICATE);
+    assertThat(admit(change(new Link(older, Position.START, 45, 45, Scope.SWEEP))))
+        .isEqualTo(DUPLICATE);
   }
 
   @Test
@@ -169,11 +174,13 @@ class AdmissionTest {
   }
 
   private static Change event(long log, long prevLog, long seq, long generation) {
-    return change(new Link(at(log), prevLog == 0 ? Position.START : at(prevLog), seq, generation));
+    return change(
+        new Link(
+            at(log), prevLog == 0 ? Position.START : at(prevLog), seq, generation, Scope.SWEEP));
   }
 
   private static Change spread(long seq, long generation) {
-    return change(new Link(at(seq), null, seq, generation));
+    return change(new Link(at(seq), null, seq, generation, Scope.SWEEP));
   }
 
   private static Change last(Change change) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Position;
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Op;
@@ -162,7 +163,7 @@ class DecoderTest {
   }
 
   private static Struct deleteEvent() {
-    return event(Op.DELETE, new Link(new Position(1, 1, 0, 0), Position.START, 1, 0));
+    return event(Op.DELETE, new Link(new Position(1, 1, 0, 0), Position.START, 1, 0, Scope.SWEEP));
   }
 
   private static Struct event(Op op, Link link) {

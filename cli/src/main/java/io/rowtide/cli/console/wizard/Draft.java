@@ -6,6 +6,7 @@ import io.rowtide.cli.Refusal;
 import io.rowtide.cli.pipeline.Capture;
 import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.pipeline.Pair;
+import io.rowtide.smt.Mask;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -92,7 +93,7 @@ public record Draft(
         "transforms",
         "mask",
         "transforms.mask.type",
-        "io.rowtide.smt.Mask",
+        Mask.class.getName(),
         "transforms.mask.rules",
         rules,
         "transforms.mask.secret",

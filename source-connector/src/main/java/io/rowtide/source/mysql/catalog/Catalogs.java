@@ -7,11 +7,10 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.catalog.Indexes;
 import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.mysql.catalog.TableRules.Entry;
-import io.rowtide.source.mysql.catalog.TableRules.Index;
-import io.rowtide.source.mysql.catalog.TableRules.IndexPart;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -25,7 +24,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Finds the tables to capture, and checks them. The catalog shows a user only what it may use. */
 public final class Catalogs {
@@ -92,7 +90,7 @@ public final class Catalogs {
   }
 
   public boolean isIndexed(TableId table, String column) {
-    return entry(table).isOrderedBy(List.of(column));
+    return entry(table).indexes().order(List.of(column));
   }
 
   /** The catalog's count of rows can be far out. */
@@ -170,7 +168,7 @@ public final class Catalogs {
   private void checkSpeed(Shape shape, Problems problems) throws SQLException {
     TableId id = shape.table();
     List<String> key = shape.keyNames();
-    if (!key.isEmpty() && !isView(id) && !entry(id).isOrderedBy(key) && isLarge(id)) {
+    if (!key.isEmpty() && !isView(id) && !entry(id).indexes().order(key) && isLarge(id)) {
       selection.refuseUnindexed(
           problems,
           id,
@@ -188,13 +186,13 @@ public final class Catalogs {
     Map<String, List<String>> engines =
         Sql.grouped(connection, ENGINES, row -> row.getString(1), row -> row.getString(2), schema);
     requireNoneHidden(wanted, table -> !List.of("").equals(engines.get(table.name())));
-    Map<String, List<IndexPart>> parts =
+    Map<String, List<Indexes.Part>> parts =
         Sql.grouped(
             connection,
             INDEXES,
             row -> row.getString(1),
             row ->
-                new IndexPart(
+                new Indexes.Part(
                     row.getString(2),
                     row.getBoolean(3),
                     row.getString(4),
@@ -215,7 +213,7 @@ public final class Catalogs {
                 kind,
                 engine.get(0),
                 own,
-                indexes(parts.getOrDefault(table.name(), List.of()))));
+                Indexes.of(parts.getOrDefault(table.name(), List.of()))));
       }
     }
     return found;
@@ -227,15 +225,6 @@ public final class Catalogs {
     if (!tables.stream().allMatch(isShown)) {
       HiddenTables.afterQuery(connection).requireNoTimeout().requireNoneSkipped(this::chooses);
     }
-  }
-
-  private static List<Index> indexes(List<IndexPart> parts) {
-    return parts.stream()
-        .collect(Collectors.groupingBy(IndexPart::index, LinkedHashMap::new, Collectors.toList()))
-        .values()
-        .stream()
-        .map(Index::new)
-        .toList();
   }
 
   /**

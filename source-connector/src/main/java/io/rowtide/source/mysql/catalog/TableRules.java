@@ -3,60 +3,25 @@ package io.rowtide.source.mysql.catalog;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.catalog.Indexes;
 import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** What a table needs for its capture to be exact and harmless, with the SQL that gives it. */
 record TableRules(MySqlDatabase database, TableSelection selection, String engine) {
 
-  /** An index's column, or with no name, its expression. */
-  record IndexPart(
-      String index, boolean unique, String column, boolean prefix, boolean descending) {}
-
-  record Index(List<IndexPart> parts) {
-    List<String> columns() {
-      return parts.stream().map(IndexPart::column).toList();
-    }
-
-    boolean identifiesRows() {
-      return parts.get(0).unique() && !columns().contains("");
-    }
-
-    /** Whether rows can be read from it in the order of a key, or of the key's first columns. */
-    boolean orders(List<String> key) {
-      return IntStream.range(0, Math.min(key.size(), parts.size()))
-          .allMatch(i -> parts.get(i).column().equals(key.get(i)) && !parts.get(i).prefix());
-    }
-  }
-
-  /** What the catalog holds on one table. Its primary key is first among its indexes. */
+  /** What the catalog holds on one table. */
   record Entry(
-      TableId id, String kind, String storage, List<MySqlColumn> columns, List<Index> indexes) {
+      TableId id, String kind, String storage, List<MySqlColumn> columns, Indexes indexes) {
     boolean isView() {
       return kind.equals("VIEW");
     }
 
     List<String> names() {
       return columns.stream().map(MySqlColumn::name).toList();
-    }
-
-    boolean isOrderedBy(List<String> key) {
-      return indexes.stream().anyMatch(index -> index.orders(key));
-    }
-
-    /** The columns of a key that its index holds in descending order. */
-    List<String> descending(List<String> key) {
-      return indexes.stream()
-          .filter(index -> index.orders(key))
-          .limit(1)
-          .flatMap(index -> index.parts().stream())
-          .filter(IndexPart::descending)
-          .map(IndexPart::column)
-          .toList();
     }
   }
 
@@ -77,14 +42,14 @@ record TableRules(MySqlDatabase database, TableSelection selection, String engin
                     engine,
                     table.columns(),
                     choice,
-                    table.descending(choice.key()),
+                    table.indexes().descending(choice.key()),
                     cascades));
   }
 
   private static List<String> naturalKey(Entry table) {
-    return table.indexes().stream()
-        .filter(Index::identifiesRows)
-        .map(Index::columns)
+    return table
+        .indexes()
+        .uniqueKeys()
         .filter(key -> nullable(table, key).isEmpty())
         .findFirst()
         .orElse(List.of());

@@ -6,6 +6,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.sqlserver.SqlServerDatabase;
+import io.rowtide.source.catalog.Indexes;
 import io.rowtide.source.catalog.TableSelection;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -14,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Finds the tables to capture, and checks them. The catalog shows a user only what it may use. */
 public final class Catalogs {
@@ -115,7 +115,7 @@ public final class Catalogs {
   /** With no index in the key's order, each chunk of a snapshot sorts the whole table. */
   private void checkSpeed(SqlServerTable table, Problems problems) {
     List<String> key = table.shape().keyNames();
-    if (!key.isEmpty() && !table.entry().isOrderedBy(key) && table.entry().isLarge()) {
+    if (!key.isEmpty() && !table.entry().indexes().order(key) && table.entry().isLarge()) {
       selection.refuseUnindexed(
           problems, table.entry().id(), createIndex("rowtide_key", table.entry().id(), key));
     }
@@ -132,14 +132,18 @@ public final class Catalogs {
   private List<Entry> describe(List<Entry.Listed> chosen) throws SQLException {
     List<Integer> ids = chosen.stream().map(Entry.Listed::objectId).toList();
     Map<Integer, List<SqlServerColumn>> columns = SqlServerColumn.ofTables(connection, ids);
-    Map<Integer, List<Entry.IndexPart>> parts =
+    Map<Integer, List<Indexes.Part>> parts =
         ById.query(
             connection,
             INDEXES,
             ids,
             row ->
-                new Entry.IndexPart(
-                    row.getInt(2), row.getBoolean(3), row.getString(4), row.getBoolean(5)));
+                new Indexes.Part(
+                    row.getString(2),
+                    row.getBoolean(3),
+                    row.getString(4),
+                    false,
+                    row.getBoolean(5)));
     Map<Integer, List<Entry.Partition>> partitions =
         ById.query(
             connection,
@@ -168,21 +172,11 @@ public final class Catalogs {
                     ? SqlServerColumn.ofQuery(
                         connection, "SELECT * FROM " + database.quote(listed.id()))
                     : own,
-                indexes(parts.getOrDefault(listed.objectId(), List.of())),
+                Indexes.of(parts.getOrDefault(listed.objectId(), List.of())),
                 partitions.getOrDefault(listed.objectId(), List.of()),
                 allowed.get(0)));
       }
     }
     return entries;
-  }
-
-  private static List<Entry.Index> indexes(List<Entry.IndexPart> parts) {
-    return parts.stream()
-        .collect(
-            Collectors.groupingBy(Entry.IndexPart::index, LinkedHashMap::new, Collectors.toList()))
-        .values()
-        .stream()
-        .map(Entry.Index::new)
-        .toList();
   }
 }

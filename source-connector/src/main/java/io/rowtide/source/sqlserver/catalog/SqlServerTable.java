@@ -19,7 +19,7 @@ public record SqlServerTable(Entry entry, Shape shape, List<SqlServerColumn> col
   }
 
   public List<String> descending() {
-    return entry.descending(shape.keyNames());
+    return entry.indexes().descending(shape.keyNames());
   }
 
   /** The catalog does not say whether an added column was filled, so any counts as a change. */

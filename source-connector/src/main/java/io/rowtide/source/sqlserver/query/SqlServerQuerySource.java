@@ -155,7 +155,7 @@ public final class SqlServerQuerySource implements QuerySource {
   private record Indexes(Catalogs catalogs, Entry table) implements QueryTable.Indexes {
     @Override
     public boolean beginWith(String column) {
-      return table.isOrderedBy(List.of(column));
+      return table.indexes().order(List.of(column));
     }
 
     @Override

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Position;
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Literal;
@@ -174,7 +175,12 @@ public final class RecordTarget implements Target {
             choices.among(BigDecimal.valueOf(choices.number(), choices.below(40)), null),
             choices.list(2, () -> choices.among(-1, null)));
     Link link =
-        new Link(new Position(1, choices.number(), 2, 0), Position.START, choices.number(), 1);
+        new Link(
+            new Position(1, choices.number(), 2, 0),
+            Position.START,
+            choices.number(),
+            1,
+            Scope.SWEEP);
     return Change.of(
             shape, deletes ? Op.DELETE : Op.UPDATE, deletes ? row : null, deletes ? null : row, 1)
         .linked(link);
