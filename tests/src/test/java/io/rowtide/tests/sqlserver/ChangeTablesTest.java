@@ -411,6 +411,14 @@ class ChangeTablesTest {
   }
 
   @Test
+  void aLoginThatCouldMissARestoreIsRefused() throws Exception {
+    createTable("t", 1);
+    server.unlogged("DELETE FROM sys.database_recovery_status");
+    assertThat(rig.validate()).contains("VIEW ANY DATABASE");
+    assertThatThrownBy(rig::start).hasMessageContaining("a restore would go unnoticed");
+  }
+
+  @Test
   void validationGivesEveryCallThatIsMissing() throws Exception {
     server.createTable("o'd]d", "t ?", "i]d | int KEY", "body | varchar(max)");
     server.deny("SCHEMA SELECT", "DATABASE VIEW DATABASE STATE");

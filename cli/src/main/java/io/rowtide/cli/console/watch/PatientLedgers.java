@@ -3,7 +3,6 @@ package io.rowtide.cli.console.watch;
 import io.rowtide.cli.Refusal;
 import io.rowtide.cli.cluster.Ledgers;
 import io.rowtide.cli.pipeline.Config;
-import io.rowtide.cli.pipeline.Logins;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.ledger.Summary;
 import java.time.Duration;
@@ -33,8 +32,8 @@ final class PatientLedgers implements Ledgers, AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Map<String, Reading> kept = new HashMap<>();
 
-  PatientLedgers(Logins logins) {
-    direct = Ledgers.through(logins);
+  PatientLedgers(Ledgers direct) {
+    this.direct = direct;
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.rowtide.cli.console.watch;
 import io.rowtide.cli.Refusal;
 import io.rowtide.cli.cluster.Cluster;
 import io.rowtide.cli.cluster.Connector;
+import io.rowtide.cli.cluster.Ledgers;
 import io.rowtide.cli.cluster.Mirror;
 import io.rowtide.cli.cluster.Mirrors;
 import io.rowtide.cli.console.connection.Connections;
@@ -53,7 +54,7 @@ public final class Watcher implements AutoCloseable {
 
   public Watcher(Cluster cluster, Connections connections) {
     this.cluster = cluster;
-    ledgers = new PatientLedgers(connections);
+    ledgers = new PatientLedgers(Ledgers.through(connections));
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A reading keeps its own failure.

@@ -1,0 +1,89 @@
+package io.rowtide.cli.cluster;
+
+import static io.rowtide.cli.connect.ConnectorStatus.State.PAUSED;
+import static io.rowtide.cli.connect.ConnectorStatus.State.RUNNING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.cli.cluster.Mirror.State;
+import io.rowtide.cli.connect.ConnectorStatus;
+import io.rowtide.cli.pipeline.Config;
+import io.rowtide.core.chain.Position;
+import io.rowtide.core.change.TableId;
+import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.ledger.Status;
+import io.rowtide.sink.ledger.Summary;
+import io.rowtide.source.LogSourceConnector;
+import io.rowtide.source.QuerySourceConnector;
+import io.rowtide.source.offset.TableState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MirrorTest {
+  private static final TableId ORDERS = new TableId("public", "orders");
+  private static final Position SENT = new Position(1, 9, 0, 0);
+
+  private Connector source =
+      connector(RUNNING, Map.of(Config.CLASS, LogSourceConnector.class.getName()));
+  private Connector sink = connector(RUNNING, Map.of());
+  private Position applied = SENT;
+  private Status status = new Status("streaming", null);
+
+  private static Connector connector(ConnectorStatus.State state, Map<String, String> settings) {
+    var instance = new ConnectorStatus.Instance(state, null);
+    return new Connector(
+        new Config("shop", settings), new ConnectorStatus(instance, List.of(instance)));
+  }
+
+  private Mirror silentFor(long minutes) {
+    long asOf = Instant.now().minus(Duration.ofMinutes(minutes)).toEpochMilli() * 1000;
+    return new Mirror(
+        ORDERS,
+        "shop.public.orders",
+        source,
+        sink,
+        new TableState(ORDERS, SENT, 9, 1, "", "", null, asOf, null),
+        new Summary(
+            ORDERS, "shop.public.orders", ORDERS, status, Counts.NONE, applied, 9, 0, false, 1),
+        null);
+  }
+
+  @Test
+  void sourceThatRunsButStandsStillIsInTrouble() {
+    assertThat(silentFor(2).state()).isEqualTo(State.CURRENT);
+    assertThat(silentFor(11).state()).isEqualTo(State.STALE).matches(State::isTrouble);
+    assertThat(silentFor(11).reason()).get().asString().contains("10 minutes");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "poll.interval.ms, 3600000, 65, CURRENT",
+    "poll.interval.ms, 3600000, 75, STALE",
+    "schedule, manual, 100000, CURRENT"
+  })
+  void polledTableIsStaleOnlyPastItsSchedule(String key, String value, long minutes, State state) {
+    source =
+        connector(RUNNING, Map.of(Config.CLASS, QuerySourceConnector.class.getName(), key, value));
+    assertThat(silentFor(minutes).state()).isEqualTo(state);
+  }
+
+  @Test
+  void mirrorThatLacksTheSourcesLastEventDoesNotTakeItsFreshness() {
+    applied = new Position(1, 8, 0, 0);
+    assertThat(silentFor(0).state()).isEqualTo(State.BEHIND);
+    assertThat(silentFor(0).currentAsOf()).isEmpty();
+  }
+
+  @Test
+  void pauseExplainsSilenceButHidesNoBlock() {
+    sink = connector(PAUSED, Map.of());
+    assertThat(silentFor(60).state()).isEqualTo(State.PAUSED);
+    status = Status.blocked("It does not fit.");
+    assertThat(silentFor(60).state()).isEqualTo(State.BLOCKED);
+    assertThat(silentFor(60).reason()).contains("It does not fit.");
+  }
+}
