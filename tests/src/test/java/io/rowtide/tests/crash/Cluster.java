@@ -43,7 +43,8 @@ final class Cluster implements AutoCloseable {
             broker,
             options ->
                 options
-                    .set("exactly.once.source.support", exactlyOnce ? "enabled" : "disabled")
+                    // Preparing fences no task, but keeps a stale leader out of the config topic.
+                    .set("exactly.once.source.support", exactlyOnce ? "enabled" : "preparing")
                     .set("status.storage.topic", statusTopic)
                     .set("offset.storage.topic", offsetTopic)
                     .set("rebalance.timeout.ms", 20_000)
