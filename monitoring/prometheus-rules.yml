@@ -2,9 +2,13 @@
 groups:
   - name: rowtide
     rules:
+      # Connect calls a connector running even if it has no task.
       - record: rowtide:connector_halted
         expr: >
-          max by (connector, status) (rowtide_task_status{status!="running"} or rowtide_connector_status{status!="running"})
+          max by (connector, status) (
+            rowtide_task_status{status!="running"} or rowtide_connector_status{status!="running"}
+            or label_replace(rowtide_connector_status{status="running"} unless on (connector) rowtide_task_status,
+              "status", "taskless", "status", ".*"))
           and on (connector) rowtide_connector
 
       # When each side was last up to date. While its connector is halted, that time stands still.
