@@ -67,7 +67,7 @@ final class Cluster implements AutoCloseable {
 
   private void attend(String source, ConnectFailure why) {
     Patience.linger(Duration.ofSeconds(3));
-    boolean stays = statuses.isFailed(source);
+    boolean stays = why != ConnectFailure.TOO_MANY_TASKS && statuses.isFailed(source);
     log.connectFailed(
         source, why + (stays ? ", and the suite restarted it" : ", and another task took over"));
     if (stays) {

@@ -5,8 +5,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The ways in which Connect's exactly-once mode fails a task by itself. No plugin can prevent them,
- * so the suite counts them and goes on. Any other failure ends it.
+ * The ways in which Connect fails a task by itself. No plugin can prevent them, so the suite counts
+ * them and goes on. Any other failure ends it.
  */
 enum ConnectFailure {
   /** Before the plugin is loaded, a worker asks the leader to fence older tasks, and only once. */
@@ -14,7 +14,9 @@ enum ConnectFailure {
       "the leader changed while it started",
       "DistributedHerder.*(fenceZombie|verifyTaskGeneration)"),
   PRODUCER_FENCED(
-      "its producer was fenced", "ProducerFencedException|InvalidProducerEpochException");
+      "its producer was fenced", "ProducerFencedException|InvalidProducerEpochException"),
+  /** The only one outside exactly-once mode. The connector's new tasks replace it. */
+  TOO_MANY_TASKS("it started between a lower tasks.max and the new tasks", "TooManyTasksException");
 
   private final String cause;
   private final Pattern trace;
@@ -24,8 +26,9 @@ enum ConnectFailure {
     this.trace = Pattern.compile(trace);
   }
 
-  static Optional<ConnectFailure> of(String trace) {
+  static Optional<ConnectFailure> of(String trace, boolean exactlyOnce) {
     return Stream.of(values())
+        .filter(known -> exactlyOnce || known == TOO_MANY_TASKS)
         .filter(known -> !trace.contains("io.rowtide") && known.trace.matcher(trace).find())
         .findFirst();
   }

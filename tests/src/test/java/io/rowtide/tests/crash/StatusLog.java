@@ -54,8 +54,8 @@ final class StatusLog {
     newest.merge(key, status, (old, next) -> next.generation() < old.generation() ? old : next);
     if (status.state().equals("FAILED")) {
       String trace = value.path("trace").asText();
-      Optional<ConnectFailure> known = ConnectFailure.of(trace);
-      if (known.isPresent() && key.startsWith(TASK) && exactlyOnce) {
+      Optional<ConnectFailure> known = ConnectFailure.of(trace, exactlyOnce);
+      if (known.isPresent() && key.startsWith(TASK)) {
         onConnectFailure.accept(connectorOf(key), known.get());
       } else {
         failures.add("%s is FAILED on %s: %s".formatted(key, status.worker(), trace));
