@@ -38,8 +38,8 @@ final class Layout {
     after = require(schema, Fields.AFTER, Type.STRUCT);
     source = require(schema, Fields.SOURCE, Type.STRUCT);
     op = require(schema, Fields.OP, Type.STRING);
-    unchanged = find(schema, Fields.UNCHANGED, Type.ARRAY);
-    literals = find(schema, Fields.LITERALS, Type.MAP);
+    unchanged = ofText(find(schema, Fields.UNCHANGED, Type.ARRAY));
+    literals = ofText(find(schema, Fields.LITERALS, Type.MAP));
     if (!before.schema().fields().equals(after.schema().fields())) {
       throw new DataException(
           "The event's before and after have different columns. Remove the transform that changes one without the other.");
@@ -86,6 +86,17 @@ final class Layout {
         && (field.schema().type() != type
             || String.valueOf(field.schema().name()).startsWith(Schema.class.getPackageName()))) {
       throw notAnEvent(name);
+    }
+    return field;
+  }
+
+  /** In a list or map of anything else, no column's name would be found. */
+  private static @Nullable Field ofText(@Nullable Field field) {
+    if (field != null
+        && (field.schema().valueSchema().type() != Type.STRING
+            || (field.schema().type() == Type.MAP
+                && field.schema().keySchema().type() != Type.STRING))) {
+      throw notAnEvent(field.name());
     }
     return field;
   }

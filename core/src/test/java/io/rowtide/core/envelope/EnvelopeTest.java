@@ -160,4 +160,24 @@ class EnvelopeTest {
         .hasMessageContaining("schemas.enable=true")
         .hasMessageNotContaining("marker");
   }
+
+  @Test
+  void listsOfColumnsThatAreNotTextAreRefused() {
+    Schema number = Schema.INT32_SCHEMA;
+    assertRefused(Fields.LITERALS, SchemaBuilder.map(Schema.STRING_SCHEMA, number));
+    assertRefused(Fields.LITERALS, SchemaBuilder.map(number, Schema.STRING_SCHEMA));
+    assertRefused(Fields.UNCHANGED, SchemaBuilder.array(number));
+  }
+
+  private void assertRefused(String name, SchemaBuilder retyped) {
+    SchemaBuilder envelope = SchemaBuilder.struct();
+    writer
+        .valueSchema()
+        .fields()
+        .forEach(
+            field ->
+                envelope.field(field.name(), field.name().equals(name) ? retyped : field.schema()));
+    assertThatThrownBy(() -> new EnvelopeReader().read(null, new Struct(envelope.build())))
+        .hasMessageContainingAll("not a change event", name);
+  }
 }
