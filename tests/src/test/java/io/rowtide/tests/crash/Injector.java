@@ -116,7 +116,9 @@ final class Injector {
     } finally {
       victim.wake();
     }
-    cluster.await("the worker to rejoin", () -> victim.client().isHealthy());
+    // It is healthy before it knows that it was replaced. Were its successor killed then, it would
+    // keep its fenced tasks, and Connect would go on calling them running.
+    cluster.await("the worker to rejoin", () -> !cluster.hasReplaced(victim));
   }
 
   private void rebalance(Random random) {
