@@ -15,6 +15,7 @@ enum ConnectFailure {
       "DistributedHerder.*(fenceZombie|verifyTaskGeneration)"),
   PRODUCER_FENCED(
       "its producer was fenced", "ProducerFencedException|InvalidProducerEpochException"),
+  COMMIT_REFUSED("the broker refused its producer's commit", "InvalidTxnStateException"),
   /** The only one outside exactly-once mode. The connector's new tasks replace it. */
   TOO_MANY_TASKS("it started between a lower tasks.max and the new tasks", "TooManyTasksException");
 
