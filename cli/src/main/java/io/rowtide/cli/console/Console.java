@@ -3,6 +3,7 @@ package io.rowtide.cli.console;
 import com.fasterxml.jackson.core.JacksonException;
 import io.javalin.Javalin;
 import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.javalin.util.JavalinBindException;
@@ -19,6 +20,8 @@ import io.rowtide.cli.console.wizard.Wizard;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A view of a cluster and its ledgers. Nothing that runs depends on it. */
 public final class Console implements AutoCloseable {
@@ -29,6 +32,8 @@ public final class Console implements AutoCloseable {
    */
   public record Options(
       String host, int port, Optional<URI> url, Path state, Optional<Proxy> proxy) {}
+
+  private static final Logger log = LoggerFactory.getLogger(Console.class);
 
   private static final int MOST_BODY_BYTES = 1 << 20;
 
@@ -91,19 +96,29 @@ public final class Console implements AutoCloseable {
     routes.exception(
         HttpResponseException.class,
         (refused, context) ->
-            Guard.refuse(
+            answer(
                 context,
                 HttpStatus.forStatus(refused.getStatus()),
                 String.valueOf(refused.getMessage())));
     routes.exception(
         JacksonException.class,
         (malformed, context) ->
-            Guard.refuse(
-                context, HttpStatus.BAD_REQUEST, "The request is not JSON of the right form."));
+            answer(context, HttpStatus.BAD_REQUEST, "The request is not JSON of the right form."));
     routes.exception(
         Exception.class,
         (failure, context) ->
-            Guard.refuse(context, HttpStatus.UNPROCESSABLE_CONTENT, Refusal.wordsFor(failure)));
+            answer(context, HttpStatus.UNPROCESSABLE_CONTENT, Refusal.wordsFor(failure)));
+  }
+
+  /**
+   * A stream's request can be gone by now. Javalin would bring that failure back here, for ever.
+   */
+  private static void answer(Context context, HttpStatus status, String message) {
+    try {
+      Guard.refuse(context, status, message);
+    } catch (RuntimeException gone) {
+      log.debug("A request has gone before its answer: {}", message);
+    }
   }
 
   @Override

@@ -11,6 +11,7 @@ import io.rowtide.tests.fixture.Pipeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
@@ -118,6 +119,12 @@ class ConsoleIT {
           "the refusal",
           () -> browser.count("[role=alert]") >= 2 && !browser.text().contains("Working"));
     }
+    pipeline.await(
+        "the thread of the open tail to end",
+        () ->
+            Thread.getAllStackTraces().values().stream()
+                .flatMap(Arrays::stream)
+                .noneMatch(frame -> frame.getClassName().startsWith("io.javalin.")));
   }
 
   private Console open(ConnectClient connect) {
