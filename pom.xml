@@ -34,8 +34,10 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- The plugins compile against the oldest worker that they support. -->
     <connect.api.version>3.9.2</connect.api.version>
+    <!-- The command is built for this one. -->
+    <newest.kafka.version>4.4.0</newest.kafka.version>
     <!-- The broker and worker of the demo, the tests and the benchmark. -->
-    <kafka.version>4.4.0</kafka.version>
+    <kafka.version>${newest.kafka.version}</kafka.version>
     <debezium.version>3.7.1.Final</debezium.version>
     <mariadb.driver.version>3.5.11</mariadb.driver.version>
     <mssql.driver.version>13.4.0.jre11</mssql.driver.version>

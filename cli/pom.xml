@@ -37,12 +37,12 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-api</artifactId>
-      <version>${kafka.version}</version>
+      <version>${newest.kafka.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
-      <version>${kafka.version}</version>
+      <version>${newest.kafka.version}</version>
       <exclusions>
         <exclusion>
           <groupId>org.xerial.snappy</groupId>

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -55,6 +56,7 @@ class ExamplesIT {
     pipeline.start().awaitMirrored("a");
   }
 
+  @Tag("long")
   @ParameterizedTest
   @ValueSource(strings = {"mariadb", "duckdb", "sqlserver"})
   void mySqlIsMirroredInto(String target) throws IOException {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpServer;
 import io.rowtide.cli.Installation;
 import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.NotRun;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Wait;
 import java.io.IOException;
@@ -40,6 +41,9 @@ class ArchiveIT {
 
   @BeforeAll
   static void unpack() throws Exception {
+    if (Installation.kafkaClasspath().contains("connect-api-3.")) {
+      throw NotRun.because("The command's own worker needs Kafka 4. Leave out -Dkafka.version.");
+    }
     new Expander()
         .expand(
             Installation.home().resolve("cli/target/rowtide-" + Installation.version() + ".zip"),

@@ -8,9 +8,11 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** From MySQL to DuckDB by query, with only the time between comparisons shortened. */
+@Tag("long")
 class QueryWalkthroughIT {
   @AutoClose private final Pipeline pipeline = new Route(Source.MYSQL, Target.DUCKDB).pipeline();
   private final Database source = pipeline.source();

@@ -41,7 +41,7 @@ class TypesContractIT {
   private final List<SampleTable> tables = new ArrayList<>();
   private final Set<String> followed = new HashSet<>();
 
-  /** Queries and triggers read rows as a snapshot does, so a short run has few of them. */
+  /** Queries and triggers read rows as a snapshot does, so a short run has only the log. */
   static List<Route> routes() {
     return Matrix.of(
         Stream.concat(Route.all().stream(), Route.methods().stream().filter(Route::isTargetsTurn))
@@ -49,8 +49,8 @@ class TypesContractIT {
             .toList(),
         route ->
             route.method() == Method.LOG
-                ? route.isTargetsTurn() || route.target() == Target.DUCKDB
-                : route.source() == Source.POSTGRES && route.method() == Method.COMPARE);
+                && (route.isTargetsTurn()
+                    || (route.source() == Source.POSTGRES && route.target() == Target.DUCKDB)));
   }
 
   TypesContractIT(Route route) {

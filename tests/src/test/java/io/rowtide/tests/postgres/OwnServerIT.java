@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -68,6 +69,7 @@ class OwnServerIT extends PostgresCase {
     pipeline.awaitMirrored("t");
   }
 
+  @Tag("long")
   @Test
   void pausedTaskKeepsItsStreamThroughALargeTransaction() {
     source.execute(TABLE);
