@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FastJsonConverter implements Converter, HeaderConverter, Versioned {
   private final JsonConverter stock = new JsonConverter();
-  private @Nullable RecordWriter writer;
-  private @Nullable RecordReader reader;
+  private @Nullable JsonRecordWriter writer;
+  private @Nullable JsonRecordReader reader;
 
   @Override
   public String version() {
@@ -48,8 +48,8 @@ public final class FastJsonConverter implements Converter, HeaderConverter, Vers
   public synchronized void configure(Map<String, ?> settings) {
     stock.configure(settings);
     JsonConverterConfig config = new JsonConverterConfig(settings);
-    writer = new RecordWriter(stock, config);
-    reader = new RecordReader(stock, config);
+    writer = new JsonRecordWriter(stock, config);
+    reader = new JsonRecordReader(stock, config);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package io.rowtide.core.envelope;
 
-import static io.rowtide.core.envelope.RowReader.get;
+import static io.rowtide.core.envelope.StructReader.get;
 
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.change.Change;
@@ -27,7 +27,7 @@ public final class EnvelopeReader {
   private static final String IN_BEFORE = Fields.BEFORE + ".";
   private static final String IN_AFTER = Fields.AFTER + ".";
 
-  private record Table(Shape shape, RowReader rows, @Nullable Schema key, Form.Envelope form) {}
+  private record Table(Shape shape, StructReader rows, @Nullable Schema key, Form.Envelope form) {}
 
   private final LinkReader links = new LinkReader();
   private @Nullable Layout layout;
@@ -98,7 +98,7 @@ public final class EnvelopeReader {
             Objects.requireNonNullElse((String) get(source, fields.prefix), ""),
             (String) get(source, fields.db));
     Schema row = fields.after.schema();
-    RowReader rows = new RowReader(id, origin.engine(), row, row.fields(), fields.own);
+    StructReader rows = new StructReader(id, origin.engine(), row, row.fields(), fields.own);
     Shape shape;
     if (key != null && op != Op.TRUNCATE) {
       shape = rows.keyedBy(key);
@@ -112,7 +112,7 @@ public final class EnvelopeReader {
   }
 
   private static @Nullable Row row(
-      Struct value, Layout fields, RowReader rows, Op op, boolean isAfter) {
+      Struct value, Layout fields, StructReader rows, Op op, boolean isAfter) {
     Struct struct = (Struct) get(value, isAfter ? fields.after : fields.before);
     if (struct == null) {
       return null;

@@ -38,7 +38,7 @@ public final class EnvelopeWriter {
 
   private final Origin origin;
   private final Shape shape;
-  private final RowWriter rows;
+  private final StructWriter rows;
   private final Schema rowSchema;
   private final Schema valueSchema;
 
@@ -49,7 +49,7 @@ public final class EnvelopeWriter {
   public EnvelopeWriter(Origin origin, Shape shape, String topic) {
     this.origin = origin;
     this.shape = shape;
-    rows = new RowWriter(shape, topic);
+    rows = new StructWriter(shape, topic);
     rowSchema = rows.rowSchema().optional().build();
     valueSchema =
         rows.named(Fields.ENVELOPE)
@@ -94,7 +94,7 @@ public final class EnvelopeWriter {
             source(change),
             change.op().code(),
             nowMs);
-    if (!RowWriter.isPlain(before) || !RowWriter.isPlain(after)) {
+    if (!StructWriter.isPlain(before) || !StructWriter.isPlain(after)) {
       listSpecialCells(value, before, after);
     }
     return value;

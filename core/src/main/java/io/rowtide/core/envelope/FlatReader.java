@@ -22,7 +22,7 @@ final class FlatReader {
       Schema schema,
       @Nullable Schema key,
       Shape shape,
-      RowReader rows,
+      StructReader rows,
       Form.Flat form) {}
 
   private final LinkReader links = new LinkReader();
@@ -108,7 +108,7 @@ final class FlatReader {
             .filter(field -> !names.all().contains(FieldNames.columnOf(field.name())))
             .toList();
     TableId id = new TableId(header.text(Fields.SCHEMA), header.text(Fields.TABLE));
-    RowReader rows = new RowReader(id, origin.engine(), schema, columns, true);
+    StructReader rows = new StructReader(id, origin.engine(), schema, columns, true);
     Shape shape = key == null ? rows.keyless() : rows.keyedBy(key);
     table = new Table(entries, schema, key, shape, rows, new Form.Flat(origin, names));
     return table;

@@ -28,13 +28,13 @@ final class FlatWriter implements RecordWriter.Values {
   /** A header on truncates, by which a predicate can keep them from sinks that expect rows. */
   private static final String TRUNCATE = "rowtide.truncate";
 
-  private final RowWriter rows;
+  private final StructWriter rows;
   private final EnvelopeWriter truncates;
   private final Schema schema;
   private final List<Field> added;
   private final String tableEntries;
 
-  FlatWriter(Form.Flat form, Shape shape, String topic, RowWriter rows) {
+  FlatWriter(Form.Flat form, Shape shape, String topic, StructWriter rows) {
     this.rows = rows;
     truncates = new EnvelopeWriter(form.origin(), shape, topic);
     FlatNames names = form.names();
@@ -76,7 +76,7 @@ final class FlatWriter implements RecordWriter.Values {
     value.put(added.get(0), letter(change.op()));
     value.put(added.get(1), link == null ? change.sourceTimeMs() * 1000 : link.seq());
     value.put(added.get(2), Date.from(Instant.ofEpochMilli(nowMs)));
-    headers.addString(ChangeHeader.NAME, header(change, RowWriter.isPlain(change.row())));
+    headers.addString(ChangeHeader.NAME, header(change, StructWriter.isPlain(change.row())));
     return value;
   }
 

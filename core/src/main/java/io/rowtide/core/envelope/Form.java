@@ -15,7 +15,8 @@ public sealed interface Form {
     public RecordWriter writer(Shape shape, String topic) {
       EnvelopeWriter envelopes = new EnvelopeWriter(origin, shape, topic);
       return new RecordWriter(
-          new RowWriter(shape, topic), (change, nowMs, headers) -> envelopes.value(change, nowMs));
+          new StructWriter(shape, topic),
+          (change, nowMs, headers) -> envelopes.value(change, nowMs));
     }
   }
 
@@ -23,7 +24,7 @@ public sealed interface Form {
   record Flat(Origin origin, FlatNames names) implements Form {
     @Override
     public RecordWriter writer(Shape shape, String topic) {
-      RowWriter rows = new RowWriter(shape, topic);
+      StructWriter rows = new StructWriter(shape, topic);
       return new RecordWriter(rows, new FlatWriter(this, shape, topic, rows));
     }
   }
@@ -41,7 +42,7 @@ public sealed interface Form {
 
     @Override
     public RecordWriter writer(Shape shape, String topic) {
-      RowWriter rows = new RowWriter(shape, topic);
+      StructWriter rows = new StructWriter(shape, topic);
       return new RecordWriter(rows, new PlainWriter(rows));
     }
   }

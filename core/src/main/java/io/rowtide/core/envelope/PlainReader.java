@@ -28,8 +28,8 @@ final class PlainReader {
   private final @Nullable Schema recordKeySchema;
   private final Schema valueSchema;
   private final Schema keySchema;
-  private final RowReader keys;
-  private final RowReader values;
+  private final StructReader keys;
+  private final StructReader values;
   private final Shape shape;
 
   PlainReader(ConnectRecord<?> record, Schema valueSchema) {
@@ -38,8 +38,8 @@ final class PlainReader {
     this.valueSchema = valueSchema;
     keySchema = asStruct(recordKeySchema);
     TableId table = Form.Plain.tableOf(topic);
-    keys = new RowReader(table, "", keySchema, keySchema.fields(), false);
-    values = new RowReader(table, "", valueSchema, valueSchema.fields(), false);
+    keys = new StructReader(table, "", keySchema, keySchema.fields(), false);
+    values = new StructReader(table, "", valueSchema, valueSchema.fields(), false);
     List<String> inValue = values.columns().stream().map(Column::name).toList();
     List<Column> columns = new ArrayList<>(keys.columns());
     columns.removeIf(column -> inValue.contains(column.name()));

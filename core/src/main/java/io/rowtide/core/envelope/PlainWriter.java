@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a change as its new row, and a delete as a tombstone. */
 final class PlainWriter implements RecordWriter.Values {
-  private final RowWriter rows;
+  private final StructWriter rows;
   private final Schema schema;
 
-  PlainWriter(RowWriter rows) {
+  PlainWriter(StructWriter rows) {
     this.rows = rows;
     schema = rows.rowSchema().build();
   }

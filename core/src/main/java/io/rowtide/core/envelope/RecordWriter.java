@@ -13,10 +13,10 @@ public final class RecordWriter {
     @Nullable Struct of(Change change, long nowMs, Headers headers);
   }
 
-  private final RowWriter rows;
+  private final StructWriter rows;
   private final Values values;
 
-  RecordWriter(RowWriter rows, Values values) {
+  RecordWriter(StructWriter rows, Values values) {
     this.rows = rows;
     this.values = values;
   }

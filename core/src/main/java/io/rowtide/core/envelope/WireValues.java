@@ -54,11 +54,11 @@ final class WireValues {
   }
 
   private static BigDecimal variableDecimal(Struct struct, String label) {
-    Object value = RowReader.get(struct, struct.schema().field("value"));
+    Object value = StructReader.get(struct, struct.schema().field("value"));
     if ((value instanceof ByteBuffer buffer ? Utils.toArray(buffer) : value)
             instanceof byte[] unscaled
         && unscaled.length > 0
-        && RowReader.get(struct, struct.schema().field("scale")) instanceof Integer scale) {
+        && StructReader.get(struct, struct.schema().field("scale")) instanceof Integer scale) {
       // A byte holds at least two digits.
       ColumnSchemas.digits(2 * unscaled.length, label);
       return new BigDecimal(new BigInteger(unscaled), ColumnSchemas.digits(scale, label));

@@ -21,7 +21,7 @@ import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the structs of one schema as rows. */
-final class RowReader {
+final class StructReader {
   private final TableId table;
   private final List<Field> fields;
   private final List<Column> columns = new ArrayList<>();
@@ -35,7 +35,7 @@ final class RowReader {
    *
    * @param own whether Rowtide wrote the record. Stock transforms may still have added to it.
    */
-  RowReader(TableId table, String engine, Schema struct, List<Field> fields, boolean own) {
+  StructReader(TableId table, String engine, Schema struct, List<Field> fields, boolean own) {
     this.table = table;
     this.fields = fields;
     foreign = new ForeignType[fields.size()];

@@ -9,13 +9,13 @@ import org.apache.kafka.connect.json.JsonConverterConfig;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a record by its schema's plan, or else has the stock converter write it. */
-final class RecordWriter {
+final class JsonRecordWriter {
   private final JsonConverter stock;
   private final JsonConverterConfig config;
   private final PlansBySchema plans;
   private final JsonOutput out = new JsonOutput();
 
-  RecordWriter(JsonConverter stock, JsonConverterConfig config) {
+  JsonRecordWriter(JsonConverter stock, JsonConverterConfig config) {
     this.stock = stock;
     this.config = config;
     this.plans = new PlansBySchema(config.schemaCacheSize());

@@ -21,13 +21,13 @@ import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one shape's keys and rows as structs, which are the same in every form of record. */
-final class RowWriter {
+final class StructWriter {
   private final Shape shape;
   private final String namespace;
   private final List<String> fieldNames;
   private final Schema keySchema;
 
-  RowWriter(Shape shape, String topic) {
+  StructWriter(Shape shape, String topic) {
     this.shape = shape;
     namespace = FieldNames.namespaceOf(topic);
     fieldNames = shape.columns().stream().map(column -> FieldNames.of(column.name())).toList();

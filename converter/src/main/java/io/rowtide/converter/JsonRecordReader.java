@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads a record by the plan that its first bytes select, or else has the stock converter read it.
  */
-final class RecordReader {
+final class JsonRecordReader {
   private final JsonConverter stock;
   private final JsonConverterConfig config;
   private final PlansByPrefix plans;
   private final boolean schemaIsConfigured;
 
-  RecordReader(JsonConverter stock, JsonConverterConfig config) {
+  JsonRecordReader(JsonConverter stock, JsonConverterConfig config) {
     this.stock = stock;
     this.config = config;
     this.plans = new PlansByPrefix(config.schemaCacheSize());
