@@ -50,7 +50,7 @@ public final class Scale implements Callable<Integer> {
         "values: a 2 GB table of 100 kB values, in the same",
         "tables: 1,000 tables, in the same",
         "sharing: two sources and four sink tasks on two workers",
-        "verify: 1,000,000 rows, still and under writes, in less time than their snapshot"
+        "verify: 1,000,000 rows in less time than their snapshot; no alarm under writes"
       })
   List<Check> checks = List.of(Check.values());
 

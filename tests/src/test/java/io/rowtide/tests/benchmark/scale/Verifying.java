@@ -25,16 +25,17 @@ record Verifying(Run run) {
   void check() {
     double snapshot = run.snapshot().get(Measure.SECONDS);
     System.out.printf("    snapshot of %,d rows: %.1f s%n", run.rows(), snapshot);
-    double slowest = verify("still");
+    double still = verify("still");
     AtomicBoolean done = new AtomicBoolean();
     CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> write(done));
     try {
-      slowest = Math.max(slowest, verify("under writes"));
+      verify("under writes");
     } finally {
       done.set(true);
       writer.join();
     }
-    if (slowest > snapshot) {
+    // The snapshot had the machine to itself, so only the still table's time is held to it.
+    if (still > snapshot) {
       throw new IllegalStateException("That is longer than the snapshot took.");
     }
   }
