@@ -1,11 +1,16 @@
 package io.rowtide.tests.crash;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /**
  * Rounds of faults under writes, each followed by a comparison. The seed fixes the faults, their
@@ -45,9 +50,20 @@ final class CrashSuite {
       }
     } catch (AssertionError | RuntimeException failure) {
       throw new AssertionError(
-          "%s%n%nThe seed is %d, and the servers' logs are in %s. The faults:%n%s"
-              .formatted(failure, seed, stack.broker.log().getParent(), log),
+          "%s%n%n%sThe seed is %d, and the servers' logs are in %s. The faults:%n%s"
+              .formatted(failure, brokersFault(), seed, stack.broker.log().getParent(), log),
           failure);
+    }
+  }
+
+  /** A lone broker that restarts can take a partition with no leader yet for a deleted one. */
+  private String brokersFault() {
+    try (Stream<String> lines = Files.lines(stack.broker.log(), ISO_8859_1)) {
+      return lines.anyMatch(line -> line.contains("while trying to send transaction markers"))
+          ? "The broker has left a transaction hanging, which stops Connect. Run it again. "
+          : "";
+    } catch (IOException unreadable) {
+      return "";
     }
   }
 
