@@ -47,8 +47,9 @@
     <mvstore.version>2.5.252</mvstore.version>
     <hash4j.version>0.31.0</hash4j.version>
     <cron.version>9.2.1</cron.version>
-    <!-- A zone with daylight saving, so that code which leans on UTC fails its tests. -->
-    <argLine>-Duser.timezone=America/Denver</argLine>
+    <!-- A zone with daylight saving, so that code which leans on UTC fails its tests. The rest
+         leaves the cores to the servers. -->
+    <argLine>-Duser.timezone=America/Denver -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>
