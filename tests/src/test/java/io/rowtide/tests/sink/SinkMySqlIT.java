@@ -186,10 +186,10 @@ class SinkMySqlIT {
     rig.sink.set("connection.user", user).set("connection.password", "writer-passw0rd");
     rig.table("notes").reading(Scope.SWAP).snapshot(row(1, "a")).snapshot(row(2, "b"));
     rig.start();
-    String trace = rig.sink.awaitFailure();
-    assertThat(trace).contains("full refresh", "GRANT DROP ON");
-    int grant = trace.indexOf("GRANT");
-    rig.target.execute(trace.substring(grant, trace.indexOf(';', grant)));
+    rig.sink.awaitFailure();
+    String reason = rig.target.value("SELECT reason FROM _rowtide_ledger WHERE state = 'blocked'");
+    assertThat(reason).contains("full refresh", "GRANT DROP ON");
+    rig.target.execute(reason.substring(reason.indexOf("GRANT"), reason.indexOf(';')));
     rig.start();
     rig.awaitNotes("notes", "2 b");
   }
