@@ -60,10 +60,10 @@ final class CrashSuite {
   private String brokersFault() {
     try (Stream<String> lines = Files.lines(stack.broker.log(), ISO_8859_1)) {
       return lines.anyMatch(line -> line.contains("while trying to send transaction markers"))
-          ? "The broker has left a transaction hanging, which stops Connect. Run it again. "
+          ? "The broker skipped a transaction's markers. That explains a stall, but no wrong row. "
           : "";
     } catch (IOException unreadable) {
-      return "";
+      return "The broker's log cannot be read: " + unreadable + ". ";
     }
   }
 
