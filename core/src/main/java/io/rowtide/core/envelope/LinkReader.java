@@ -28,7 +28,7 @@ final class LinkReader {
     }
   }
 
-  private static Position position(String text) {
+  static Position position(String text) {
     try {
       return Position.parse(text);
     } catch (IllegalArgumentException malformed) {
