@@ -4,6 +4,7 @@ import static io.rowtide.sink.settings.SinkSettings.HOOKS;
 import static io.rowtide.sink.settings.SinkSettings.TARGET_TABLE;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.envelope.LossyConverters;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.rule.Transform;
 import io.rowtide.core.settings.Problems;
@@ -36,6 +37,7 @@ final class Preflight {
           "%s names an engine that the sink cannot write to. Begin it with %s"
               .formatted(Login.URL.key(), Engines.schemes()));
     }
+    LossyConverters.check(settings, problems);
     for (String converter : List.of("key.converter", "value.converter")) {
       String key = converter + ".schemas.enable";
       if (settings.connectSetting(key).equalsIgnoreCase("false")) {

@@ -36,6 +36,7 @@ public final class RecordReader {
   private @Nullable PlainReader plainRows;
   private @Nullable Form form;
   private @Nullable Schema lastSchema;
+  private @Nullable Schema lastKeySchema;
   private Content lastContent = Content.ROW;
 
   /**
@@ -61,6 +62,7 @@ public final class RecordReader {
               .formatted(record.valueSchema().type().getName()));
     }
     Schema key = keySchema(record);
+    checkConverterOf(key);
     Content content = contentOf(value.schema());
     if (content == Content.ENVELOPE) {
       Change change = envelopes.read(key, value);
@@ -89,6 +91,7 @@ public final class RecordReader {
       throw new DataException(
           "The record has neither key nor value, so it names no row. Correct its producer.");
     }
+    checkConverterOf(record.keySchema());
     return plainRows(record, plainRows == null ? NO_COLUMNS : plainRows.valueSchema()).read(record);
   }
 
@@ -105,6 +108,13 @@ public final class RecordReader {
     return record.key() == null ? null : record.keySchema();
   }
 
+  private void checkConverterOf(@Nullable Schema key) {
+    if (!Objects.equals(key, lastKeySchema)) {
+      LossyConverters.check(key);
+      lastKeySchema = key;
+    }
+  }
+
   private PlainReader plainRows(ConnectRecord<?> record, Schema schema) {
     if (plainRows == null || !plainRows.fits(record, schema)) {
       plainRows = new PlainReader(record, schema);
@@ -114,6 +124,7 @@ public final class RecordReader {
 
   private Content contentOf(Schema schema) {
     if (!schema.equals(lastSchema)) {
+      LossyConverters.check(schema);
       lastSchema = schema;
       if (schema.name() != null && NOTICES.matcher(schema.name()).matches()) {
         lastContent = Content.NOTICE;

@@ -1,5 +1,6 @@
 package io.rowtide.source.settings;
 
+import io.rowtide.core.envelope.LossyConverters;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Retry;
 import io.rowtide.core.settings.Problems;
@@ -124,6 +125,7 @@ public final class SourceSettings {
   /** What is wrong with the config itself. */
   public static Problems check(Settings settings) {
     Problems problems = settings.check();
+    LossyConverters.check(settings, problems);
     if (settings.connectSetting("errors.tolerance").equalsIgnoreCase("all")) {
       problems.add(
           "errors.tolerance",
