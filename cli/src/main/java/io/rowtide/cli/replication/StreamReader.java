@@ -145,6 +145,7 @@ final class StreamReader {
       case "incremental", "backfill" -> {
         source.put("mode", cursor.isPresent() ? "incremental" : "compare");
         copy(cursor, source, "cursor.column");
+        copy(get("source_options", "keyless"), source, "keyless");
         copy(range, source, "backfill.range");
         if (range.isPresent()) {
           copy(get("source_options", "chunk_size"), source, "backfill.chunk");

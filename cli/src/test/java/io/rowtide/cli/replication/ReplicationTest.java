@@ -116,7 +116,7 @@ class ReplicationTest {
                     <<: *all
                     mode: backfill
                     update_key: day
-                    source_options: {range: '2021-01-01,2021-02-01', chunk_size: 7d}
+                    source_options: {range: '2021-01-01,2021-02-01', chunk_size: 7d, keyless: append}
                     select: [id, name as full_name]
                     columns: {id: bigint, name: string(40)}
                     transforms: {name: [trim_space, upper]}
@@ -141,6 +141,7 @@ class ReplicationTest {
             entry("table.s.upserted.key.columns", "a,b"),
             entry("table.s.old.backfill.range", "2021-01-01,2021-02-01"),
             entry("table.s.old.backfill.chunk", "7d"),
+            entry("table.s.old.keyless", "append"),
             entry("table.sql.totals.query", "select * from s.t where 1 = 1"),
             entry("transforms", "compute,compute2,cast,select,rename"),
             entry(

@@ -33,6 +33,12 @@ public final class QuerySettings {
     IGNORE
   }
 
+  /** What incremental mode does with a table that has no key. */
+  public enum Keyless {
+    REFUSE,
+    APPEND
+  }
+
   public static final Setting<Mode> MODE =
       Setting.choice("mode", Mode.class)
           .orElse("incremental")
@@ -69,6 +75,13 @@ public final class QuerySettings {
           .perTable()
           .doc(
               "With deletes=soft, the application's flag: a boolean that is true, a number that is not 0, or a time that is set.");
+  public static final Setting<Keyless> KEYLESS =
+      Setting.choice("keyless", Keyless.class)
+          .orElse("refuse")
+          .perTable()
+          .doc(
+              "What incremental does with a table that has no key. With append, a changed row becomes a second row in the mirror, and a deleted row stays there.");
+
   public static final Setting<String> WHERE =
       Setting.parsed("where", QuerySettings::sql)
           .orElse("")
@@ -135,6 +148,7 @@ public final class QuerySettings {
           LOOKBACK,
           DELETES,
           DELETES_COLUMN,
+          KEYLESS,
           WHERE,
           QUERY,
           SCHEDULE,

@@ -44,6 +44,7 @@ class QueryContractIT extends PollingCase {
         .set("batch.rows", 2)
         .set(of("t", "where"), "n < 10 AND label <> '?' -- small ones")
         .set(of("doubled", "key.columns"), "id")
+        .set(of("visits", "keyless"), "append")
         .set("table.report.totals.query", totals + ";\r\n")
         .set("table.report.totals.key.columns", "label")
         .set("table.report.totals.mode", "Compare")

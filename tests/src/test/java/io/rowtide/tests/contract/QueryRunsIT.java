@@ -103,6 +103,7 @@ class QueryRunsIT extends PollingCase {
   @Test
   void keylessTableWhoseColumnIsRetypedStopsRatherThanAppendAgain() {
     source.execute("CREATE TABLE t (id int, amount numeric(8,2)); INSERT INTO t VALUES (1, 1)");
+    capture.set("keyless", "append");
     pipeline.start().awaitMirrored("t");
     source.execute("ALTER TABLE t ALTER amount TYPE numeric(12,4)");
     assertThat(pipeline.awaitFailure()).contains("public.t has no key", "retyped");

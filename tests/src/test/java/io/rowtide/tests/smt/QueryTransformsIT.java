@@ -34,6 +34,7 @@ class QueryTransformsIT {
         .set("table.public.ranged.cursor.column", "day")
         .set("table.public.ranged.refresh.range", "2,4")
         .set("table.public.appended.mode", "incremental")
+        .set("table.public.appended.keyless", "append")
         .set("table.public.appended.cursor.column", "day");
     Side.SOURCE.transform(pipeline, "FilterRows", "rules", "*: shown");
     Side.SOURCE.transform(pipeline, "RenameColumns", "rules", "*.day:\"the day\"");

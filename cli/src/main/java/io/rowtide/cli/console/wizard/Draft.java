@@ -25,6 +25,7 @@ public record Draft(
     String mirrorName,
     Strategy strategy,
     String cursor,
+    boolean appendKeyless,
     int batchRows,
     int everyMinutes,
     String writeMode,
@@ -45,6 +46,9 @@ public record Draft(
     Config config = pair.source().with(Config.TABLES, String.join(", ", tables));
     if (chosen.capture == Capture.QUERY) {
       config = config.with("mode", chosen.name().toLowerCase(Locale.ROOT));
+    }
+    if (chosen == Strategy.INCREMENTAL && appendKeyless) {
+      config = config.with("keyless", "append");
     }
     return new Pair(
         chosen == Strategy.INCREMENTAL ? config.with("cursor.column", cursor) : config,

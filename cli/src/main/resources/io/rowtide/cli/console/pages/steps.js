@@ -141,11 +141,13 @@ function strategy(draft, known) {
   }
   let checking;
   const check = () => (checking = offered(post("wizard/strategies", draft)));
+  const appending = h("input", { type: "checkbox", name: "appendKeyless", checked: draft.appendKeyless, onchange: (event) => ((draft.appendKeyless = event.target.checked), check()) });
   check();
   return {
     content: [
       choices,
       h("div", { class: "inline" }, field("Cursor column, for incremental", h("input", { ...bound(draft, "cursor", check), placeholder: "updated_at" })), button("Check again", check)),
+      h("div", { class: "choice" }, h("label", {}, appending, h("span", {}, "Under incremental, append the rows of tables that have no key. Their mirrors keep changed and deleted rows."))),
     ],
     async check() {
       await checking;

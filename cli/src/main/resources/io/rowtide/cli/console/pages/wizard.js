@@ -16,6 +16,7 @@ export async function wizard(root) {
     mirrorName: "{table}",
     strategy: "CHANGE_CAPTURE",
     cursor: "",
+    appendKeyless: false,
     batchRows: 8192,
     everyMinutes: 5,
     writeMode: "mirror",

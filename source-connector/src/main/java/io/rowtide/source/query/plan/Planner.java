@@ -5,6 +5,7 @@ import static io.rowtide.source.query.QuerySettings.BACKFILL_RANGE;
 import static io.rowtide.source.query.QuerySettings.CURSOR;
 import static io.rowtide.source.query.QuerySettings.DELETES;
 import static io.rowtide.source.query.QuerySettings.DELETES_COLUMN;
+import static io.rowtide.source.query.QuerySettings.KEYLESS;
 import static io.rowtide.source.query.QuerySettings.MODE;
 import static io.rowtide.source.query.QuerySettings.REFRESH_RANGE;
 import static io.rowtide.source.query.QuerySettings.WHERE;
@@ -20,6 +21,7 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.query.QuerySettings.Deletes;
+import io.rowtide.source.query.QuerySettings.Keyless;
 import io.rowtide.source.query.QuerySettings.Mode;
 import io.rowtide.source.query.QueryTable;
 import io.rowtide.source.read.Axis;
@@ -68,6 +70,13 @@ final class Planner {
           "it has no key by which to compare rows. Name its columns in %s, or set %s=full_refresh.",
           own(SourceSettings.KEY_COLUMNS),
           own(MODE));
+    } else if (plan.appends() && settings.get(KEYLESS, id) != Keyless.APPEND) {
+      refuse(
+          KEYLESS,
+          "it has no key, so its mirror would keep every row that is later changed or deleted. Name columns that identify a row in %s, or set %s=full_refresh. If rows are only ever added, set %s=append.",
+          own(SourceSettings.KEY_COLUMNS),
+          own(MODE),
+          own(KEYLESS));
     } else if (plan.appends() && names().stream().anyMatch(Column.ROW_ID::equalsIgnoreCase)) {
       refuse(
           MODE,
