@@ -23,7 +23,7 @@ jobs:
       - name: Install the other servers' programs
         run: |
           sudo apt-get update -q
-          sudo apt-get install -qy --no-install-recommends postgresql mariadb-server-core mariadb-client-core
+          sudo apt-get install -qy --no-install-recommends postgresql pgbouncer mariadb-server-core mariadb-client-core
       # With --sqlserver, a server that does not start fails the run.
       - run: ./rowtide test --sqlserver
       - uses: actions/upload-artifact@v4

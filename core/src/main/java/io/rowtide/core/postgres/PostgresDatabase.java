@@ -1,13 +1,18 @@
 package io.rowtide.core.postgres;
 
+import static java.util.stream.Collectors.joining;
+
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -21,16 +26,26 @@ public final class PostgresDatabase implements Database {
   public static final String SCHEME = "jdbc:postgresql:";
 
   /** Fixes the text of every type, whatever the server's, role's or JVM's defaults are. */
-  private static final String SESSION =
-      """
-      SET TimeZone = 'UTC'; SET DateStyle = 'ISO, YMD'; SET IntervalStyle = 'iso_8601';
-      SET extra_float_digits = 3; SET bytea_output = 'hex'; SET lc_monetary = 'C';
-      SET xmloption = 'content'; SET array_nulls = on; SET standard_conforming_strings = on;
-      SET row_security = off""";
+  private static final List<String> SESSION =
+      List.of(
+          "TimeZone = 'UTC'",
+          "DateStyle = 'ISO, YMD'",
+          "IntervalStyle = 'iso_8601'",
+          "extra_float_digits = 3",
+          "bytea_output = 'hex'",
+          "lc_monetary = 'C'",
+          "xmloption = 'content'",
+          "array_nulls = on",
+          "standard_conforming_strings = on",
+          "row_security = off",
+          "default_transaction_isolation = 'read committed'");
 
   /** The driver logs a URL of any other form, password and all. */
   private static final Pattern WELL_FORMED =
       Pattern.compile("jdbc:postgresql:(//[^/?]*/)?[^/?]*(\\?.*)?");
+
+  /** A schema in a search path, with or without quotes. */
+  private static final Pattern PATH_ENTRY = Pattern.compile("(\"(?:[^\"]|\"\")++\")|[^\\s,\"]+");
 
   /** Lost connections, rollbacks, full disks, shutdowns and cancelled statements. */
   private static final Set<String> TRANSIENT_CLASSES = Set.of("08", "40", "53", "57");
@@ -50,13 +65,109 @@ public final class PostgresDatabase implements Database {
     this.clientName = clientName;
   }
 
+  /**
+   * The URL may lead through a pooler, so use {@link #set} and {@link #begin} on the connection.
+   */
   @Override
   public Connection connect() throws SQLException {
-    return connect(Map.of());
+    Connection opened = open(Map.of());
+    try {
+      Connection connection = opened;
+      if (Poolers.isBehindOne(opened)) {
+        connection = PooledConnection.around(opened);
+        set(connection, List.of(usersSearchPath()));
+      }
+      set(connection, SESSION);
+      return connection;
+    } catch (SQLException failure) {
+      opened.close();
+      throw failure;
+    }
   }
 
-  /** Connects with further driver properties. Those in the URL win. */
-  public Connection connect(Map<String, String> options) throws SQLException {
+  /**
+   * Connects to a server session that is this connection's alone, with further driver properties.
+   * Those in the URL win.
+   */
+  public Connection connectDedicated(Map<String, String> options) throws SQLException {
+    Connection connection = open(options);
+    try {
+      if (Poolers.isBehindOne(connection)) {
+        refuseSharedSessions(connection);
+      }
+      set(connection, SESSION);
+      return connection;
+    } catch (SQLException failure) {
+      connection.close();
+      throw failure;
+    }
+  }
+
+  private void refuseSharedSessions(Connection connection) throws SQLException {
+    try (Connection other = open(Map.of())) {
+      if (Poolers.sharesSessions(connection, other)) {
+        throw new SQLException(
+            "connection.url leads through a transaction pooler, such as PgBouncer, and log and trigger capture need a server session of their own. Point it straight at the server, or use query capture");
+      }
+    }
+  }
+
+  /** Whether the connection's transactions may each run in another server session. */
+  public static boolean isPooled(Connection connection) {
+    return PooledConnection.of(connection).isPresent();
+  }
+
+  /** Makes settings, each as {@code name = value}, for this connection and for nobody else. */
+  public static void set(Connection connection, List<String> assignments) throws SQLException {
+    Optional<PooledConnection> pooled = PooledConnection.of(connection);
+    if (pooled.isPresent()) {
+      pooled.get().set(assignments);
+    } else {
+      Sql.execute(connection, each("SET", assignments));
+    }
+  }
+
+  /** Begins a transaction on a connection in auto-commit mode, with settings that end with it. */
+  public static void begin(Connection connection, String modes, List<String> assignments)
+      throws SQLException {
+    Optional<PooledConnection> pooled = PooledConnection.of(connection);
+    if (pooled.isEmpty()) {
+      Sql.execute(connection, "BEGIN " + modes + "; " + each("SET LOCAL", assignments));
+      return;
+    }
+    pooled.get().begin(modes);
+    if (!assignments.isEmpty()) {
+      Sql.execute(connection, each("SET LOCAL", assignments));
+    }
+  }
+
+  private static String each(String command, List<String> assignments) {
+    return assignments.stream()
+        .map(assignment -> command + " " + assignment)
+        .collect(joining("; "));
+  }
+
+  /**
+   * The assignment of the search path that the user expects. Behind a pooler, the URL's {@code
+   * currentSchema} is not the session's default.
+   */
+  public String usersSearchPath() {
+    Properties options = Driver.parseURL(login.url(), null);
+    String named = options == null ? "" : options.getProperty("currentSchema", "");
+    String path =
+        PATH_ENTRY
+            .matcher(named)
+            .results()
+            .map(
+                entry ->
+                    entry.group(1) != null
+                        ? entry.group()
+                        : quote(entry.group().toLowerCase(Locale.ROOT)))
+            .collect(joining(", "));
+    return "search_path = " + (path.isEmpty() ? "DEFAULT" : path);
+  }
+
+  private Connection open(Map<String, String> options) throws SQLException {
     Properties properties = login.properties();
     properties.setProperty("ApplicationName", clientName);
     properties.setProperty("logServerErrorDetail", "false");
@@ -69,14 +180,7 @@ public final class PostgresDatabase implements Database {
       throw new SQLException(
           "connection.url is malformed. Write jdbc:postgresql://host:port/database.");
     }
-    Connection connection = Objects.requireNonNull(new Driver().connect(login.url(), properties));
-    try {
-      Sql.execute(connection, SESSION);
-      return connection;
-    } catch (SQLException failure) {
-      connection.close();
-      throw failure;
-    }
+    return Objects.requireNonNull(new Driver().connect(login.url(), properties));
   }
 
   @Override

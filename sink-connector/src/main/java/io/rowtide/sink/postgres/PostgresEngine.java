@@ -2,13 +2,13 @@ package io.rowtide.sink.postgres;
 
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
-import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.sink.dialect.Dialect;
 import io.rowtide.sink.dialect.Engine;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 
 /** PostgreSQL 14 and later. */
 public final class PostgresEngine implements Engine {
@@ -18,11 +18,14 @@ public final class PostgresEngine implements Engine {
    * A plan cached while a mirror was small would scan it for ever. A wait for a lock becomes an
    * outage, and a task that freezes in a transaction loses its locks to its successor.
    */
-  private static final String SESSION =
-      """
-      SET plan_cache_mode = force_custom_plan; SET jit = off; SET random_page_cost = 1.1;
-      SET lock_timeout = '10s'; SET idle_in_transaction_session_timeout = '60s';
-      SET client_min_messages = error""";
+  private static final List<String> SESSION =
+      List.of(
+          "plan_cache_mode = force_custom_plan",
+          "jit = off",
+          "random_page_cost = 1.1",
+          "lock_timeout = '10s'",
+          "idle_in_transaction_session_timeout = '60s'",
+          "client_min_messages = error");
 
   /** When a silent connection counts as dead, unless the URL sets a socketTimeout. */
   private static final Duration SILENCE = Duration.ofMinutes(10);
@@ -43,8 +46,7 @@ public final class PostgresEngine implements Engine {
     if (connection.getNetworkTimeout() == 0) {
       connection.setNetworkTimeout(Runnable::run, (int) SILENCE.toMillis());
     }
-    Sql.execute(connection, SESSION);
-    connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+    PostgresDatabase.set(connection, SESSION);
     return new PostgresDialect(
         database, connection, connection.getMetaData().getDatabaseMajorVersion());
   }

@@ -29,6 +29,7 @@ public final class CaptureStarter implements Capture<LogSource> {
 
   @Override
   public LogCapture start(LogSource source) throws SQLException, InterruptedException {
+    source.checkDatabase(this::lastCheckpoint);
     Catalog catalog = source.checkCatalog();
     catalog.problems().throwIfAny();
     LogCapture capture =
@@ -38,8 +39,12 @@ public final class CaptureStarter implements Capture<LogSource> {
     return capture;
   }
 
+  private Optional<Checkpoint> lastCheckpoint() {
+    return previous == null ? stored.read() : Optional.of(previous.sent());
+  }
+
   private Checkpoint position(LogSource source) throws SQLException, InterruptedException {
-    Optional<Checkpoint> known = previous == null ? stored.read() : Optional.of(previous.sent());
+    Optional<Checkpoint> known = lastCheckpoint();
     if (known.isEmpty()) {
       return afresh(source, 0);
     }

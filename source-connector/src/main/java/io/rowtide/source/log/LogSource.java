@@ -3,14 +3,19 @@ package io.rowtide.source.log;
 import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.metrics.Held;
 import io.rowtide.source.offset.Break;
+import io.rowtide.source.offset.Checkpoint;
 import io.rowtide.source.offset.LogOffset;
 import io.rowtide.source.snapshot.ChunkSource;
 import io.rowtide.source.snapshot.Point;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A database's stream of changes: its log, or a shadow table that triggers fill. */
 public interface LogSource extends ChunkSource {
+  /** Throws if the first {@link #checkCatalog} would install something in the wrong database. */
+  default void checkDatabase(Supplier<Optional<Checkpoint>> last) throws SQLException {}
+
   /** Describes the chosen tables and makes the log carry them. It also notices a dead stream. */
   Catalog checkCatalog() throws SQLException;
 

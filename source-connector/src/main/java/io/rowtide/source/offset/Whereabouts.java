@@ -7,21 +7,22 @@ import io.rowtide.core.settings.Settings;
 import java.util.Optional;
 
 /**
- * Which database an offset is for, where there is no log to prove it. Either part alone may change,
- * as after a failover or a move. If both do, this may be the wrong database.
+ * Which database an offset is for, where there is no log to prove it. The database may move to
+ * another URL, and a replica may take its place behind the same one. Anything else may be the wrong
+ * database.
  *
  * @param method the capture method that wrote it
  * @param url where connection.url leads, which its options can decide
  * @param more what else that method keeps
  */
-public record Whereabouts(String method, String url, String database, String more) {
+public record Whereabouts(String method, String url, DatabaseIdentity database, String more) {
   public static Whereabouts of(
-      String method, Settings settings, Origin origin, String identity, String more) {
+      String method, Settings settings, Origin origin, DatabaseIdentity identity, String more) {
     return new Whereabouts(
         method,
         Digest.hex(
             12, settings.get(Login.URL).split("[?;]", 2)[0], String.valueOf(origin.database())),
-        Digest.hex(12, identity),
+        identity,
         more);
   }
 
@@ -29,25 +30,30 @@ public record Whereabouts(String method, String url, String database, String mor
   public static Whereabouts parse(String origin) {
     String[] words = origin.split(" ", -1);
     return words.length == 4
-        ? new Whereabouts(words[0], words[1], words[2], words[3])
-        : new Whereabouts("", "", "", "");
+        ? new Whereabouts(words[0], words[1], DatabaseIdentity.parse(words[2]), words[3])
+        : new Whereabouts("", "", DatabaseIdentity.parse(""), "");
   }
 
   public String origin() {
-    return String.join(" ", method, url, database, more);
+    return String.join(" ", method, url, database.text(), more);
   }
 
   /** Why an offset that was stored there cannot be resumed here, if it cannot. */
   public Optional<Break> breakFrom(Whereabouts stored) {
     if (!method.equals(stored.method)) {
       return Optional.of(new Break("the stored offset is another capture method's.", false));
-    } else if (database.equals(stored.database)) {
+    } else if (database.name().equals(stored.database.name())) {
       return Optional.empty();
     }
     return Optional.of(
-        url.equals(stored.url)
+        isSuccessorOf(stored)
             ? new Break("the database behind connection.url is not as it was left.", true)
             : new Break(
                 "connection.url leads to another database than the stored offset's.", false));
+  }
+
+  /** Whether this is that database, or its replica or restored copy, behind the same URL. */
+  public boolean isSuccessorOf(Whereabouts stored) {
+    return url.equals(stored.url) && database.isRelatedTo(stored.database);
   }
 }

@@ -2,6 +2,7 @@ package io.rowtide.source.query;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.offset.DatabaseIdentity;
 import io.rowtide.source.task.ControlledSource;
 import java.sql.SQLException;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.Set;
 public interface QuerySource extends ControlledSource {
 
   /** Tells this database from others, as far as the user may know. */
-  String identity() throws SQLException;
+  DatabaseIdentity identity() throws SQLException;
 
   /** The chosen tables and views. When validating, slips in the settings are problems too. */
   List<QueryTable> tables(Problems problems, boolean validating) throws SQLException;

@@ -10,9 +10,11 @@ import io.rowtide.source.log.LogListener;
 import io.rowtide.source.log.LogSource;
 import io.rowtide.source.metrics.Held;
 import io.rowtide.source.offset.Break;
+import io.rowtide.source.offset.Checkpoint;
 import io.rowtide.source.offset.LogOffset;
 import io.rowtide.source.offset.Whereabouts;
 import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.snapshot.Chunk;
 import io.rowtide.source.snapshot.Point;
 import java.sql.SQLException;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,6 +59,23 @@ final class TriggerSource implements LogSource {
     this.settings = settings;
     this.triggers = triggers;
     installer = new Installer(triggers, settings);
+  }
+
+  /** Triggers in the wrong database would fill a shadow table that nobody empties. */
+  @Override
+  public void checkDatabase(Supplier<Optional<Checkpoint>> last) throws SQLException {
+    if (installer.isRemoving() || triggers.survey(new Problems(), false).shadow().isPresent()) {
+      return;
+    }
+    Whereabouts here = whereabouts();
+    last.get()
+        .ifPresent(
+            from ->
+                here.breakFrom(Whereabouts.parse(from.offset().origin()))
+                    .ifPresent(
+                        broken ->
+                            broken.requireLeave(
+                                from, settings.get(SourceSettings.SNAPSHOT_VERSION))));
   }
 
   @Override
@@ -114,13 +134,15 @@ final class TriggerSource implements LogSource {
 
   @Override
   public Optional<Break> resume(LogOffset from, boolean isFrontier) throws SQLException {
-    Optional<Break> broken = whereabouts().breakFrom(Whereabouts.parse(from.origin()));
+    Whereabouts here = whereabouts();
+    Whereabouts stored = Whereabouts.parse(from.origin());
+    Optional<Break> broken = here.breakFrom(stored);
     if (broken.isEmpty() && shadow != null && found.batch() < from.log()) {
       broken =
           Optional.of(
               new Break(
                   "the database has gone back to an earlier time, as after a restore or a failover.",
-                  true));
+                  here.isSuccessorOf(stored)));
     }
     if (broken.isPresent() && !installer.isRemoving()) {
       return broken;
@@ -148,12 +170,14 @@ final class TriggerSource implements LogSource {
     offset = new LogOffset(whereabouts().origin(), first, 0);
   }
 
-  private Whereabouts whereabouts() {
+  private Whereabouts whereabouts() throws SQLException {
     return whereabouts(settings, triggers, found.id());
   }
 
-  static Whereabouts whereabouts(Settings settings, Triggers triggers, String shadowId) {
-    return Whereabouts.of("trigger", settings, triggers.origin(), shadowId, "");
+  static Whereabouts whereabouts(Settings settings, Triggers triggers, String shadowId)
+      throws SQLException {
+    return Whereabouts.of(
+        "trigger", settings, triggers.origin(), triggers.identity().holding(shadowId), "");
   }
 
   @Override

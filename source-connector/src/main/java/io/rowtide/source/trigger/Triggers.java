@@ -2,6 +2,7 @@ package io.rowtide.source.trigger;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.offset.DatabaseIdentity;
 import io.rowtide.source.task.ControlledSource;
 import java.sql.SQLException;
 import java.util.List;
@@ -21,6 +22,9 @@ public interface Triggers extends ControlledSource {
    * the control connection's, so only that may change the table.
    */
   void lock() throws SQLException;
+
+  /** Tells this database from others, as far as the user may know. */
+  DatabaseIdentity identity() throws SQLException;
 
   /** Reports a lock that another connector holds. */
   void checkLock(Problems problems) throws SQLException;

@@ -14,17 +14,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Stands between the connectors and a server on loopback, and stalls or cuts their connections. */
-final class Proxy implements AutoCloseable {
+public final class Proxy implements AutoCloseable {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
-  private final int serverPort;
+  private volatile int serverPort;
   private final ServerSocket listener;
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
   private volatile CompletableFuture<Void> flowing = CompletableFuture.completedFuture(null);
   private volatile boolean losingAnswers;
   private volatile Duration delay = Duration.ZERO;
 
-  Proxy(int serverPort) {
+  public Proxy(int serverPort) {
     this.serverPort = serverPort;
     try {
       listener = new ServerSocket(0, 200, LOOPBACK);
@@ -34,7 +34,7 @@ final class Proxy implements AutoCloseable {
     Threads.daemon(this::accept);
   }
 
-  int port() {
+  public int port() {
     return listener.getLocalPort();
   }
 
@@ -50,6 +50,12 @@ final class Proxy implements AutoCloseable {
 
   void delayAnswers(Duration time) {
     delay = time;
+  }
+
+  /** Leads to another server on loopback, as a changed address does. */
+  public void moveTo(int port) {
+    serverPort = port;
+    cutAll();
   }
 
   void cutAll() {

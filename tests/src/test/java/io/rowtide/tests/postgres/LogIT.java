@@ -139,12 +139,17 @@ class LogIT extends PostgresCase {
   }
 
   @Test
-  void generatedColumnIsRightOrLeftOutOfBothPhases() {
+  void generatedColumnIsCarriedOrRefusedUntilExcluded() {
     source.execute(
         "CREATE TABLE t (id int PRIMARY KEY, n int, g int GENERATED ALWAYS AS (n * 2) STORED)",
         THREE_ROWS);
     boolean logged = source.number("SHOW server_version_num") >= 180_000;
     Table table = logged ? Table.named("t") : Table.named("t").without("g");
+    if (!logged) {
+      assertThat(problemOn("columns.exclude"))
+          .contains("public.t", "column g is generated", "table.public.t.columns.exclude");
+      capture.set("table.public.t.columns.exclude", "g");
+    }
     pipeline.start().awaitMirrored(table);
 
     source.execute("UPDATE t SET n = 10 WHERE id = 1");
@@ -153,20 +158,16 @@ class LogIT extends PostgresCase {
     assertThat(events("t")).allMatch(event -> event.path("after").has("g") == logged);
 
     source.execute("ALTER TABLE t ALTER g DROP EXPRESSION");
+    capture.unset("table.public.t.columns.exclude").start();
     pipeline.awaitMirrored("t");
-  }
 
-  @Test
-  void heirOfATableIsATableOfItsOwn() {
+    // From version 18 such a column is virtual, and before that it must be stored.
     source.execute(
-        TABLE, THREE_ROWS, "CREATE TABLE heir () INHERITS (t)", "INSERT INTO heir VALUES (1, 9)");
-    capture.set("tables", "public.t");
-    pipeline.start();
-    pipeline.await("t's own rows", () -> "6".equals(target.value("SELECT sum(n) FROM t")));
-
-    assertThat(source.update("UPDATE t SET n = 0 WHERE id = 1")).isEqualTo(2);
-
-    pipeline.await("the update", () -> target.number("SELECT sum(n) FROM t") == 5);
+        "ALTER TABLE t ADD late int GENERATED ALWAYS AS (n + 1)" + (logged ? "" : " STORED"));
+    assertThat(capture.awaitFailure()).contains("public.t", "column late is generated");
+    assertThat(source.update("UPDATE t SET n = 11")).isEqualTo(3);
+    capture.set("table.public.t.columns.exclude", "late").start();
+    pipeline.awaitMirrored(Table.named("t").without("late"));
   }
 
   @Test

@@ -10,7 +10,9 @@ import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.mysql.catalog.Catalogs;
 import io.rowtide.source.mysql.read.Described;
 import io.rowtide.source.mysql.read.RowReader;
+import io.rowtide.source.mysql.read.ServerIdentity;
 import io.rowtide.source.mysql.read.Sessions;
+import io.rowtide.source.offset.DatabaseIdentity;
 import io.rowtide.source.query.QueryEngine;
 import io.rowtide.source.query.QuerySettings;
 import io.rowtide.source.query.QuerySource;
@@ -71,12 +73,8 @@ public final class MySqlQuerySource implements QuerySource {
   }
 
   @Override
-  public String identity() throws SQLException {
-    String sql =
-        origin().engine().equals(MySqlDatabase.MYSQL)
-            ? "SELECT @@server_uuid"
-            : "SELECT CONCAT_WS(' ', @@server_id, @@hostname, @@port)";
-    return Sql.one(connection, sql, row -> row.getString(1));
+  public DatabaseIdentity identity() throws SQLException {
+    return ServerIdentity.read(control);
   }
 
   @Override

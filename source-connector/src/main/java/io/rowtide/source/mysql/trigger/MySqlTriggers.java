@@ -15,7 +15,9 @@ import io.rowtide.source.mysql.catalog.MySqlTable;
 import io.rowtide.source.mysql.read.KeyTexts;
 import io.rowtide.source.mysql.read.ReaderLock;
 import io.rowtide.source.mysql.read.RowReader;
+import io.rowtide.source.mysql.read.ServerIdentity;
 import io.rowtide.source.mysql.read.Sessions;
+import io.rowtide.source.offset.DatabaseIdentity;
 import io.rowtide.source.task.Control;
 import io.rowtide.source.task.Engine;
 import io.rowtide.source.trigger.Names;
@@ -96,6 +98,11 @@ public final class MySqlTriggers implements Triggers {
   @Override
   public Control control() {
     return control;
+  }
+
+  @Override
+  public DatabaseIdentity identity() throws SQLException {
+    return ServerIdentity.read(control);
   }
 
   @Override
@@ -243,6 +250,12 @@ public final class MySqlTriggers implements Triggers {
   @Override
   public void checkLock(Problems problems) throws SQLException {
     lock.check(problems);
+    if (Sql.one(
+        connection, "SELECT CONCAT(@@read_only) NOT IN ('0', 'OFF')", row -> row.getBoolean(1))) {
+      problems.add(
+          Login.URL,
+          "The server is read-only, as a replica is, and replicated rows fire no trigger. Point connection.url at the server that the application writes to.");
+    }
   }
 
   @Override

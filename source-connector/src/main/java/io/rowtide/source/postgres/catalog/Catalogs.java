@@ -6,24 +6,19 @@ import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.TableSelection;
-import io.rowtide.source.postgres.catalog.Entry.Attribute;
 import io.rowtide.source.postgres.log.PostgresNames;
 import io.rowtide.source.postgres.types.PostgresTypes;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Finds the tables to capture, checks them, and sees that they are published. */
 public final class Catalogs {
-  private static final Logger log = LoggerFactory.getLogger(Catalogs.class);
 
   /**
    * The outcome of one check.
@@ -45,7 +40,6 @@ public final class Catalogs {
   private final LogRules logRules;
   private final Publisher publisher;
   private final FilledPartitions filled;
-  private final Set<String> leftOut = new HashSet<>();
 
   public Catalogs(
       PostgresDatabase database,
@@ -126,7 +120,7 @@ public final class Catalogs {
         tables.add(
             new PostgresTable(
                 new Fingerprint(identity, table, survey.typeParts(), withRows),
-                logged(table),
+                table.columns(),
                 choice,
                 types));
       }
@@ -140,6 +134,9 @@ public final class Catalogs {
         rules.check(
             reading.survey(), (table, key) -> logRules.keyFault(table, key, wePublish), problems);
     sound
+        .entrySet()
+        .removeIf(table -> !logRules.checkColumns(table.getKey(), table.getValue(), problems));
+    sound
         .keySet()
         .retainAll(
             Set.copyOf(
@@ -152,23 +149,11 @@ public final class Catalogs {
   }
 
   private Reading read() throws SQLException {
-    Sql.execute(connection, Survey.BEGIN);
+    Survey.begin(connection);
     Reading reading =
         new Reading(
             Survey.take(connection, selection), Publication.read(connection, names.publication()));
     Sql.execute(connection, "COMMIT");
     return reading;
-  }
-
-  private List<Attribute> logged(Entry table) {
-    for (Attribute column : table.columns()) {
-      if (!logRules.isLogged(column) && leftOut.add(table.id() + "." + column.name())) {
-        log.warn(
-            "{}.{} is not captured: this server leaves such a generated column out of its log.",
-            table.id(),
-            column.name());
-      }
-    }
-    return table.columns().stream().filter(logRules::isLogged).toList();
   }
 }

@@ -71,10 +71,19 @@ record Fingerprint(
     boolean same =
         count <= table.attributes().size()
             && !rewritten
+            && !mayBeRecomputed(parts[2], count)
             && parts[4].equals(partitions(horizon))
             && newPartitionsCameEmpty(horizon)
             && columnsAgree(columns, horizon);
     return same ? Optional.of(text(columns)) : Optional.empty();
+  }
+
+  /**
+   * A virtual column's expression can change with no rewrite, and only its catalog row shows it.
+   */
+  private boolean mayBeRecomputed(String earlierAttributes, int count) {
+    return table.columns().stream().anyMatch(column -> column.generated().equals("v"))
+        && !earlierAttributes.equals(attributes(count));
   }
 
   private boolean columnsAgree(String earlier, long horizon) {
@@ -101,9 +110,11 @@ record Fingerprint(
   }
 
   private boolean isBornNull(Attribute added) {
-    return Stream.concat(Stream.of(table), table.leaves().stream())
-        .flatMap(entry -> entry.attributes().stream())
-        .noneMatch(attribute -> attribute.backfilled() && attribute.name().equals(added.name()));
+    return added.generated().isEmpty()
+        && Stream.concat(Stream.of(table), table.leaves().stream())
+            .flatMap(entry -> entry.attributes().stream())
+            .noneMatch(
+                attribute -> attribute.backfilled() && attribute.name().equals(added.name()));
   }
 
   /** A partition's file has its OID until it is first truncated or rewritten. */

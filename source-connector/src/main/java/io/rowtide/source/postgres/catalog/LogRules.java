@@ -1,6 +1,9 @@
 package io.rowtide.source.postgres.catalog;
 
+import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.ColumnChoice;
+import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.postgres.catalog.Entry.Attribute;
 import io.rowtide.source.postgres.catalog.Entry.Index;
 import io.rowtide.source.settings.SourceSettings;
@@ -8,11 +11,32 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a table's key needs for the log to give it, and for publishing it to do no harm. */
+/**
+ * What a table's key and columns need for the log to give them, and for publishing it to do no
+ * harm.
+ */
 record LogRules(TableRules rules, int major) {
   /** Before version 18, the log lacks stored generated columns; it always lacks virtual ones. */
-  boolean isLogged(Attribute column) {
+  private boolean isLogged(Attribute column) {
     return column.generated().isEmpty() || (major >= 18 && column.generated().equals("s"));
+  }
+
+  /** Whether the log gives every column that is not excluded. The problems name any other. */
+  boolean checkColumns(Entry table, ColumnChoice choice, Problems problems) {
+    List<String> unlogged =
+        table.columns().stream()
+            .filter(column -> !isLogged(column) && !choice.excluded().contains(column.name()))
+            .map(Attribute::name)
+            .toList();
+    for (String column : unlogged) {
+      TableSelection.refuse(
+          problems,
+          SourceSettings.COLUMNS_EXCLUDE.key(),
+          table.id(),
+          "its column %s is generated, and this server leaves it out of the log. Add it to %s, or use query or trigger capture, which can read it."
+              .formatted(column, Settings.overrideKey(SourceSettings.COLUMNS_EXCLUDE, table.id())));
+    }
+    return unlogged.isEmpty();
   }
 
   Optional<String> keyFault(Entry table, List<String> key, boolean wePublish) {

@@ -102,7 +102,9 @@ public final class PostgresTable implements SourceTable, Described {
     return types.get(column);
   }
 
-  /** A table's heirs are tables of their own; its partitions are not. */
+  /**
+   * A table that has just gained a child is refused at the next check, and read alone until then.
+   */
   @Override
   public String from(PostgresDatabase database) {
     return (isPartitioned() ? "" : "ONLY ") + database.quote(shape.table());

@@ -39,7 +39,7 @@ public final class ReadCatalog {
   /** When validating, slips in the settings are problems too. */
   public List<PostgresTable> check(Problems problems, boolean validating) throws SQLException {
     types.refresh();
-    Sql.execute(connection, Survey.BEGIN);
+    Survey.begin(connection);
     Survey survey = Survey.take(connection, selection);
     Sql.execute(connection, "COMMIT");
     Map<Entry, ColumnChoice> sound =

@@ -1,6 +1,7 @@
 package io.rowtide.source.postgres.catalog;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.postgres.catalog.Entry.Attribute;
 import io.rowtide.source.postgres.catalog.Entry.Relation;
@@ -11,11 +12,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One reading of the system catalogs. Take it between {@link #BEGIN} and a commit. */
+/**
+ * One reading of the system catalogs. Take it between {@link #begin} and a commit.
+ *
+ * @param children for each table's OID, the tables that inherit from it and are not partitions
+ */
 record Survey(
-    Map<Long, Relation> all, List<Entry> chosen, Map<Long, List<Fingerprint.Part>> typeParts) {
+    Map<Long, Relation> all,
+    List<Entry> chosen,
+    Map<Long, List<Fingerprint.Part>> typeParts,
+    Map<Long, List<TableId>> children) {
   /** A failure ends the connection's use, and with it the transaction. */
-  static final String BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ";
+  static void begin(Connection connection) throws SQLException {
+    PostgresDatabase.begin(connection, "ISOLATION LEVEL REPEATABLE READ", List.of());
+  }
 
   static Survey take(Connection connection, TableSelection selection) throws SQLException {
     SystemCatalog catalog = new SystemCatalog(connection);
@@ -35,7 +45,11 @@ record Survey(
             .filter(type -> type >= PostgresTypes.FIRST_USER_OID)
             .distinct()
             .toList();
-    return new Survey(all, chosen, catalog.typeParts(userTypes));
+    return new Survey(
+        all,
+        chosen,
+        catalog.typeParts(userTypes),
+        catalog.children(chosen.stream().map(table -> table.relation().oid()).toList()));
   }
 
   /** A partition goes with its parent, whether that is captured or excluded. */

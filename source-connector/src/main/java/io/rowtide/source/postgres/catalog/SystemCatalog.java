@@ -48,6 +48,13 @@ final class SystemCatalog {
       WHERE i.indrelid = ANY (?::oid[]) AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL
       ORDER BY i.indisprimary DESC, i.indisreplident DESC, i.indexrelid""";
 
+  private static final String CHILDREN =
+      """
+      SELECT i.inhparent, n.nspname, c.relname
+      FROM pg_inherits i JOIN pg_class c ON c.oid = i.inhrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+      WHERE i.inhparent = ANY (?::oid[]) AND NOT c.relispartition AND c.relpersistence <> 't'
+      ORDER BY 1, 2, 3""";
+
   private static final String TYPE_PARTS =
       """
       WITH RECURSIVE reached (root, type) AS (
@@ -153,6 +160,10 @@ final class SystemCatalog {
                 row.getString(8),
                 row.getBoolean(9),
                 row.getBoolean(10)));
+  }
+
+  Map<Long, List<TableId>> children(Collection<Long> tables) throws SQLException {
+    return grouped(CHILDREN, tables, row -> new TableId(row.getString(2), row.getString(3)));
   }
 
   /** For each type, the enum labels and composite fields inside it, on which its text depends. */

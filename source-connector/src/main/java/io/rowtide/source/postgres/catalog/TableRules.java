@@ -6,11 +6,14 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.postgres.catalog.Entry.Attribute;
 import io.rowtide.source.postgres.catalog.Entry.Index;
+import io.rowtide.source.query.QuerySettings;
+import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
@@ -43,7 +46,11 @@ record TableRules(PostgresDatabase database, TableSelection selection, String ro
               table.columns().stream().map(Attribute::name).toList(),
               naturalKey(table),
               key -> keyFault(table, key).or(() -> more.keyFault(table, key)),
-              Stream.of(storageFaults(table), accessFaults(table), exclusionFaults(table))
+              Stream.of(
+                      storageFaults(table),
+                      accessFaults(table),
+                      exclusionFaults(table),
+                      inheritanceFaults(table, survey))
                   .flatMap(faults -> faults)
                   .toList(),
               problems)
@@ -109,6 +116,26 @@ record TableRules(PostgresDatabase database, TableSelection selection, String ro
         .map(
             "its partition %s is in tables.exclude, but a table is captured with all its partitions. Take that out."
                 ::formatted);
+  }
+
+  /**
+   * A query of a parent shows its children's rows, which its log, triggers and key do not cover.
+   */
+  private Stream<String> inheritanceFaults(Entry table, Survey survey) {
+    List<TableId> children = survey.children().get(table.relation().oid());
+    if (children == null) {
+      return Stream.empty();
+    }
+    return Stream.of(
+        "%s%s from it, and its mirror would lack those rows. To mirror it with its children, use query capture with %s set to SELECT * FROM %s, and name its key in %s."
+            .formatted(
+                children.get(0),
+                children.size() == 1
+                    ? " inherits"
+                    : " and %s more inherit".formatted(children.size() - 1),
+                Settings.overrideKey(QuerySettings.QUERY, table.id()),
+                database.quote(table.id()),
+                Settings.overrideKey(SourceSettings.KEY_COLUMNS, table.id())));
   }
 
   /** A crash empties an unlogged table, and fires no trigger. */

@@ -42,7 +42,7 @@ public final class PostgresEngine implements Engine<LogSource> {
 
   @Override
   public void validate(Problems problems) throws SQLException {
-    try (Sessions sessions = new Sessions(database)) {
+    try (Sessions sessions = Sessions.dedicated(database)) {
       Connection control = sessions.control();
       ServerChecks server = new ServerChecks(sessions, control, names);
       server.checkServer(problems);
@@ -55,7 +55,7 @@ public final class PostgresEngine implements Engine<LogSource> {
   @Override
   public List<String> uninstall(Optional<LogOffset> stored)
       throws SQLException, InterruptedException {
-    try (Sessions sessions = new Sessions(database)) {
+    try (Sessions sessions = Sessions.dedicated(database)) {
       Connection control = sessions.control();
       if (stored.isPresent()) {
         History.read(sessions.replication(), control, 0)
@@ -79,7 +79,7 @@ public final class PostgresEngine implements Engine<LogSource> {
 
   @Override
   public LogSource connect() throws SQLException {
-    Sessions sessions = new Sessions(database);
+    Sessions sessions = Sessions.dedicated(database);
     return sessions.lend(() -> new PostgresSource(sessions, names, selection));
   }
 }

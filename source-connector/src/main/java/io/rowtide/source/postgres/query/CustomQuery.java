@@ -35,13 +35,14 @@ record CustomQuery(
       TableId id,
       String sql,
       Connection connection,
+      RowReader reader,
       TableSelection selection,
       PostgresTypes known,
       Problems problems)
       throws SQLException {
     List<Output> outputs;
     try {
-      Sql.execute(connection, RowReader.BEGIN_AS_USER);
+      reader.beginAsUser(connection);
       outputs = outputs(sql, connection);
     } finally {
       Sql.execute(connection, "ROLLBACK");

@@ -8,6 +8,7 @@ import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.offset.DatabaseIdentity;
 import io.rowtide.source.postgres.catalog.PostgresTable;
 import io.rowtide.source.postgres.catalog.ReadCatalog;
 import io.rowtide.source.postgres.read.Described;
@@ -36,12 +37,6 @@ public final class PostgresQuerySource implements QuerySource {
       WHERE l.locktype = 'virtualxid' AND l.granted AND a.datname = current_database()
         AND a.usesysid IS NOT NULL AND a.application_name NOT LIKE 'rowtide %'""";
 
-  /** A copy made from a dump has another OID, and a standby the same. */
-  private static final String IDENTITY =
-      """
-      SELECT concat_ws(' ', oid, datname, CASE WHEN has_function_privilege('pg_control_system()', 'EXECUTE') THEN 'known' END)
-      FROM pg_database WHERE datname = current_database()""";
-
   private final Sessions sessions;
   private final Settings settings;
   private final Control control;
@@ -57,7 +52,7 @@ public final class PostgresQuerySource implements QuerySource {
         settings,
         database,
         () -> {
-          Sessions sessions = new Sessions(database);
+          Sessions sessions = Sessions.poolable(database);
           return sessions.lend(() -> new PostgresQuerySource(sessions, settings));
         });
   }
@@ -79,27 +74,22 @@ public final class PostgresQuerySource implements QuerySource {
   }
 
   @Override
-  public String identity() throws SQLException {
-    String identity = Sql.one(connection, IDENTITY, row -> row.getString(1));
-    return identity.endsWith(" known")
-        ? identity
-            + Sql.one(
-                connection,
-                "SELECT system_identifier FROM pg_control_system()",
-                row -> row.getString(1))
-        : identity;
+  public DatabaseIdentity identity() throws SQLException {
+    return sessions.identity(connection);
   }
 
   @Override
   public List<QueryTable> tables(Problems problems, boolean validating) throws SQLException {
-    return catalog.check(problems, validating).stream()
+    List<PostgresTable> found = catalog.check(problems, validating);
+    sessions.requireSameDatabase(connection);
+    return found.stream()
         .map(table -> new QueryTable(rows(table), table.isDerived() ? null : new Indexes(table)))
         .toList();
   }
 
   @Override
   public Optional<QueryTable> query(TableId id, String sql, Problems problems) throws SQLException {
-    return CustomQuery.describe(id, sql, connection, selection, types, problems)
+    return CustomQuery.describe(id, sql, connection, reader, selection, types, problems)
         .map(query -> new QueryTable(rows(query), null));
   }
 

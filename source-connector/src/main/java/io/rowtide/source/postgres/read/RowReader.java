@@ -2,7 +2,6 @@ package io.rowtide.source.postgres.read;
 
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
-import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.source.postgres.catalog.Catalogs;
 import io.rowtide.source.postgres.types.Codec;
@@ -21,16 +20,19 @@ import org.postgresql.copy.CopyOut;
 
 /** Reads rows through COPY: it streams, and it gives the same text as the log. */
 public final class RowReader {
-  /** Begins a transaction in which a user's SQL means what it would in their own session. */
-  public static final String BEGIN_AS_USER =
-      "BEGIN READ ONLY; SET LOCAL search_path TO DEFAULT; SET LOCAL enable_sort TO DEFAULT";
-
   private final Sessions sessions;
   private final PostgresDatabase database;
+  private final List<String> usersSettings;
 
   public RowReader(Sessions sessions) {
     this.sessions = sessions;
     database = sessions.database();
+    usersSettings = List.of(database.usersSearchPath(), "enable_sort = DEFAULT");
+  }
+
+  /** Begins a transaction in which a user's SQL means what it would in their own session. */
+  public void beginAsUser(Connection connection) throws SQLException {
+    PostgresDatabase.begin(connection, "READ ONLY", usersSettings);
   }
 
   public Rowset of(Described table) {
@@ -59,7 +61,9 @@ public final class RowReader {
       // With a condition that the order does not serve, sorting may well be the best plan.
       boolean narrowed =
           !text.filter().isEmpty() || (text.select().span() != null && !text.select().isByCursor());
-      Sql.execute(reader, table.isDerived() || narrowed ? BEGIN_AS_USER : "BEGIN READ ONLY");
+      PostgresDatabase.begin(
+          reader, "READ ONLY", table.isDerived() || narrowed ? usersSettings : List.of());
+      sessions.requireSameDatabase(reader);
       if (isStillSo(table, reader)) {
         text.bind(reader);
         return new Copy(reader, text);

@@ -14,6 +14,7 @@ import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.log.LogSource;
+import io.rowtide.source.offset.DatabaseIdentity;
 import io.rowtide.source.postgres.catalog.Catalogs;
 import io.rowtide.source.postgres.catalog.PostgresTable;
 import io.rowtide.source.postgres.catalog.ReadCatalog;
@@ -53,6 +54,7 @@ public final class PostgresTriggers implements Triggers {
       WHERE l.locktype = 'advisory' AND l.granted AND a.datname = current_database()
         AND (l.classid::bigint << 32 | l.objid::bigint) = ?""";
 
+  private final Sessions sessions;
   private final Settings settings;
   private final PostgresDatabase database;
   private final Control control;
@@ -69,12 +71,13 @@ public final class PostgresTriggers implements Triggers {
         settings,
         database,
         () -> {
-          Sessions sessions = new Sessions(database);
+          Sessions sessions = Sessions.dedicated(database);
           return sessions.lend(() -> new PostgresTriggers(sessions, settings));
         });
   }
 
   private PostgresTriggers(Sessions sessions, Settings settings) throws SQLException {
+    this.sessions = sessions;
     this.settings = settings;
     database = sessions.database();
     control = sessions.control(settings);
@@ -86,7 +89,7 @@ public final class PostgresTriggers implements Triggers {
             new TableSelection(settings, Purpose.TRIGGER),
             new PostgresTypes(connection));
     reader = new RowReader(sessions);
-    Sql.execute(connection, RowReader.BEGIN_AS_USER);
+    reader.beginAsUser(connection);
     String usual =
         Sql.one(
             connection,
@@ -109,6 +112,11 @@ public final class PostgresTriggers implements Triggers {
   @Override
   public Control control() {
     return control;
+  }
+
+  @Override
+  public DatabaseIdentity identity() throws SQLException {
+    return sessions.identity(connection);
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.sqlserver.SqlServerDatabase;
+import io.rowtide.source.offset.DatabaseIdentity;
 import io.rowtide.source.sqlserver.catalog.Catalogs;
 import io.rowtide.source.sqlserver.catalog.SqlServerTable;
 import io.rowtide.source.sqlserver.catalog.TableRules;
@@ -41,9 +42,9 @@ record Setup(Connection connection, TableRules rules) {
       boolean seesDefinitions) {}
 
   /** After a restore that went unnoticed, the log would be read on from the wrong place. */
-  static String identity(Control control, Problems problems) throws SQLException {
-    String identity = Sessions.identity(control);
-    if (identity.isEmpty()) {
+  static DatabaseIdentity identity(Control control, Problems problems) throws SQLException {
+    DatabaseIdentity identity = Sessions.identity(control);
+    if (identity.equals(Sessions.UNKNOWN)) {
       problems.add(
           Login.USER,
           "The login cannot see its database in sys.database_recovery_status, so a restore would go unnoticed. In master, grant it VIEW ANY DATABASE.");

@@ -5,6 +5,7 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.sqlserver.SqlServerDatabase;
+import io.rowtide.source.offset.DatabaseIdentity;
 import io.rowtide.source.query.QueryEngine;
 import io.rowtide.source.query.QuerySettings;
 import io.rowtide.source.query.QuerySource;
@@ -71,7 +72,7 @@ public final class SqlServerQuerySource implements QuerySource {
   }
 
   @Override
-  public String identity() throws SQLException {
+  public DatabaseIdentity identity() throws SQLException {
     return Sessions.identity(control);
   }
 

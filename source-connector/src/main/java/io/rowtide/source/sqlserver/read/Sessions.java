@@ -5,6 +5,7 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.sqlserver.SqlServerDatabase;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.offset.DatabaseIdentity;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.sqlserver.catalog.Catalogs;
 import io.rowtide.source.sqlserver.catalog.TableRules;
@@ -14,11 +15,14 @@ import io.rowtide.source.task.ServerClock;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
 
 /** Opens a source's connections, and what works on them. */
 public final class Sessions extends Connections {
   /** In a deadlock it is never the application that gives way. */
   public static final String WAITING = "SET DEADLOCK_PRIORITY LOW; SET LOCK_TIMEOUT 2000;";
+
+  public static final DatabaseIdentity UNKNOWN = DatabaseIdentity.of("", "", List.of());
 
   private static final String ABOUT =
       """
@@ -97,10 +101,16 @@ public final class Sessions extends Connections {
   public void rollBack(Connection connection) {}
 
   /**
-   * Tells this database from others, and from itself before a restore. It is empty if the login may
-   * not know.
+   * Tells this database from others, and from itself before a restore, which keeps its family. It
+   * is {@link #UNKNOWN} if the login may not know.
    */
-  public static String identity(Control control) throws SQLException {
+  public static DatabaseIdentity identity(Control control) throws SQLException {
+    String text = identityText(control);
+    String family = text.split(" ", 2)[0];
+    return text.isEmpty() ? UNKNOWN : DatabaseIdentity.of(text, family, List.of(family));
+  }
+
+  private static String identityText(Control control) throws SQLException {
     try {
       return String.join("", Sql.list(control.connection(), IDENTITY, row -> row.getString(1)));
     } catch (SQLException failure) {

@@ -10,6 +10,7 @@ import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.log.LogSource;
+import io.rowtide.source.offset.DatabaseIdentity;
 import io.rowtide.source.sqlserver.catalog.Catalogs;
 import io.rowtide.source.sqlserver.catalog.SqlServerColumn;
 import io.rowtide.source.sqlserver.catalog.SqlServerTable;
@@ -102,6 +103,11 @@ public final class SqlServerTriggers implements Triggers {
   @Override
   public Control control() {
     return control;
+  }
+
+  @Override
+  public DatabaseIdentity identity() throws SQLException {
+    return Sessions.identity(control);
   }
 
   @Override
