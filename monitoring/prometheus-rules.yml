@@ -19,8 +19,11 @@ groups:
       - record: rowtide:sink_as_of:seconds
         expr: >
           (min by (connector, topic) (timestamp(rowtide_sink_table_freshness_seconds) - rowtide_sink_table_freshness_seconds)
-            unless on (connector) rowtide:connector_halted{status="paused"})
+            unless on (connector) rowtide:connector_halted{status="paused"}
+            unless on (connector, topic) rowtide_sink_table_state{state=~"gap|blocked|orphaned|released"})
           or (last_over_time(rowtide:sink_as_of:seconds[1h]) and on (connector) rowtide:connector_halted)
+          or (last_over_time(rowtide:sink_as_of:seconds[1h])
+            and on (connector, topic) rowtide_sink_table_state{state=~"gap|blocked|orphaned"})
 
       # From source to mirror: the age of the older of the two.
       - record: rowtide:freshness:seconds
@@ -81,6 +84,13 @@ groups:
         annotations:
           summary: "Records of {{ $labels.topic }} went to the dead-letter queue, so its mirror may differ."
           runbook: the-target-refuses-a-row
+
+      - alert: RowtideMirrorOrphaned
+        expr: rowtide_sink_table_state{state="orphaned"}
+        labels: { severity: warning }
+        annotations:
+          summary: "The table of {{ $labels.topic }} was dropped or renamed, so its mirror no longer changes."
+          runbook: a-mirror-is-orphaned
 
       - alert: RowtideSourceHoldsBack
         expr: rowtide_source_held_log_bytes > 10 * 2^30 or rowtide_source_held_shadow_rows > 1e6

@@ -27,7 +27,12 @@ public final class JdbcSinkTask extends SinkTask {
   public void start(Map<String, String> config) {
     Settings settings = new Settings(SinkSettings.ALL, config);
     Preflight.ofSettings(settings).throwIfAny();
-    pipeline = new Pipeline(settings, Engines.find(Login.of(settings)).orElseThrow(), context);
+    pipeline =
+        new Pipeline(
+            settings,
+            Engines.find(Login.of(settings)).orElseThrow(),
+            context,
+            TaskConsumer.of(context));
   }
 
   @Override

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -36,6 +37,8 @@ final class Pipeline implements AutoCloseable {
   private final SinkTaskContext context;
   private final DeadLetters deadLetters;
   private final Target target;
+  private final TaskConsumer consumer;
+  private final Audit audit;
   private final long budget;
   private final Pace pace = new Pace();
   private final Background writer = new Background();
@@ -45,24 +48,43 @@ final class Pipeline implements AutoCloseable {
   /** As of the last flush. Only the task's thread may ask the consumer. */
   private Set<TopicPartition> assignment = Set.of();
 
-  Pipeline(Settings settings, Engine engine, SinkTaskContext context) {
+  Pipeline(Settings settings, Engine engine, SinkTaskContext context, TaskConsumer consumer) {
+    this.consumer = consumer;
     this.settings = settings;
     this.context = context;
     deadLetters = new DeadLetters(settings, context.errantRecordReporter());
     target = new Target(engine, settings.get(Retry.TIMEOUT));
+    audit = new Audit(settings, consumer, target);
     budget = settings.get(BUFFER_BYTES);
   }
 
   /** Makes the partitions' feeds now, so that an idle table has its metrics too. */
   void open(Collection<TopicPartition> partitions) {
-    partitions.forEach(partition -> feeds.computeIfAbsent(partition, this::feed));
+    Optional<Map<TopicPartition, OffsetAndMetadata>> committed = consumer.committed(partitions);
+    for (TopicPartition partition : partitions) {
+      feeds
+          .computeIfAbsent(partition, this::feed)
+          .cursor()
+          .open(
+              consumer.position(partition),
+              committed.map(offsets -> offsets.get(partition)).orElse(null));
+    }
+    audit.request();
   }
 
   /** Takes all of the records or none. Connect also calls it with none, when a poll times out. */
   void put(Collection<SinkRecord> records) {
+    long wakeMs = take(records);
+    feeds.values().forEach(feed -> feed.seekIfDue(context));
+    context.timeout(Math.min(wakeMs, audit.delayMs(System.currentTimeMillis())));
+  }
+
+  /** Returns how soon the task has more to do, even if no record comes. */
+  private long take(Collection<SinkRecord> records) {
     long nowMs = System.currentTimeMillis();
     if (!writer.isStarted() && target.isDown() && holds(budget)) {
       flush();
+      followLedger();
       failIfBlocked();
       if (holds(budget)) {
         feeds.values().forEach(feed -> feed.measure(true, true, true));
@@ -72,33 +94,42 @@ final class Pipeline implements AutoCloseable {
     }
     boolean behind = Pace.isBehind(records.size(), nowMs - accept(records));
     if (behind && writer.isRunning() && arrivedBytes() < budget / 2) {
-      context.timeout(Pace.LINGER_MS);
-      return;
+      return Pace.LINGER_MS;
     }
     takeOver();
     writer.throwAnyFailure();
+    followLedger();
+    audit.run(feeds.values(), nowMs, records.isEmpty());
     measure(behind);
     boolean gathering = pace.gathers(behind && !holds(budget / 2), nowMs);
     if (!gathering && behind && isUntroubled()) {
       // The target works on this half of the buffer while the other half fills.
       writer.start(flushing());
-      context.timeout(Pace.LINGER_MS);
-      return;
+      return Pace.LINGER_MS;
     } else if (!gathering) {
       flush();
+      followLedger();
     }
     boolean gapIsOpen = !target.isDown() && checkGaps(nowMs, behind);
     measure(behind);
     failIfBlocked();
     long idleMs = gathering ? 0 : target.releaseIfIdle();
     if (gathering) {
-      context.timeout(Pace.LINGER_MS);
+      return Pace.LINGER_MS;
     } else if (target.isDown()) {
-      context.timeout(Math.max(1, target.delayMs()));
+      return Math.max(1, target.delayMs());
     } else if (gapIsOpen) {
-      context.timeout(GAP_CHECK_MS);
-    } else if (idleMs > 0) {
-      context.timeout(idleMs);
+      return GAP_CHECK_MS;
+    }
+    return idleMs > 0 ? idleMs : Long.MAX_VALUE;
+  }
+
+  /** If one table's ledger has gone back, so may those of the quiet ones. */
+  private void followLedger() {
+    for (Feed feed : feeds.values()) {
+      if (feed.followLedger()) {
+        audit.request();
+      }
     }
   }
 
@@ -108,10 +139,7 @@ final class Pipeline implements AutoCloseable {
     Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(read);
     feeds.forEach(
         (partition, feed) ->
-            offsets.computeIfPresent(
-                partition,
-                (unused, next) ->
-                    new OffsetAndMetadata(Math.min(next.offset(), feed.firstUnsettled()))));
+            offsets.computeIfPresent(partition, (unused, next) -> feed.committable(next.offset())));
     return offsets;
   }
 
@@ -143,7 +171,7 @@ final class Pipeline implements AutoCloseable {
       Long sentMs = record.timestamp();
       newestMs = sentMs == null ? newestMs : Math.max(newestMs, sentMs);
     }
-    feeds.values().forEach(fed -> fed.seekIfDue(context));
+
     return newestMs;
   }
 
@@ -160,11 +188,11 @@ final class Pipeline implements AutoCloseable {
   private void takeOver() {
     writer.await();
     long nowMs = System.currentTimeMillis();
-    appliers().forEach(applier -> applier.lane().receive(nowMs));
+    feeds.values().forEach(feed -> feed.receive(nowMs));
   }
 
   private void measure(boolean behind) {
-    feeds.values().forEach(feed -> feed.measure(behind, target.isDown(), false));
+    feeds.values().forEach(feed -> feed.measure(behind, target.isUnavailable(), false));
   }
 
   private long arrivedBytes() {
@@ -208,6 +236,8 @@ final class Pipeline implements AutoCloseable {
     }
     if (target.isDown()) {
       appliers.forEach(applier -> applier.lane().renewGap());
+      // Only the task's thread drains during an outage.
+      audit.request();
     }
     target.caughtUp();
   }

@@ -12,6 +12,7 @@ import io.rowtide.sink.dialect.Engine;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.ledger.Ledger;
 import io.rowtide.sink.ledger.LedgerTables;
+import io.rowtide.sink.ledger.Outdated;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.ledger.SchemaVersions;
 import io.rowtide.sink.ledger.Summary;
@@ -27,7 +28,9 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.kafka.connect.errors.ConnectException;
 
-/** Reads the target of a sink's config, from outside any worker. It changes nothing. */
+/**
+ * Reads the target of a sink's config, from outside any worker. Only {@link #release} changes it.
+ */
 public final class SinkInspector implements AutoCloseable {
   private interface Reading<T> {
     T read() throws SQLException;
@@ -122,6 +125,25 @@ public final class SinkInspector implements AutoCloseable {
                 ? new Ledger(session, mirror)
                     .read().stream().mapToLong(entry -> entry.progress().seq()).max().orElse(0)
                 : 0);
+  }
+
+  /**
+   * Lets an orphaned mirror go: its table and rows stay, and {@link #ledger} no longer lists it.
+   * Returns false, and changes nothing, if it is not orphaned.
+   */
+  public boolean release(Summary entry) {
+    return read(
+        () -> {
+          try {
+            boolean released = new Ledger(session, entry.mirror()).release();
+            session.connection().commit();
+            return released;
+          } catch (Outdated written) {
+            throw new ConnectException(
+                "The sink has just written to %s. Look at its state again."
+                    .formatted(entry.mirror()));
+          }
+        });
   }
 
   /** A mirror's shapes, from the first on. */

@@ -6,6 +6,7 @@ import io.rowtide.sink.dialect.Engine;
 import io.rowtide.sink.dialect.Session;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -14,10 +15,16 @@ import org.slf4j.LoggerFactory;
 final class Target implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Target.class);
 
+  /** Reads the target. */
+  interface Inspection {
+    void run(Session session) throws SQLException;
+  }
+
   private final Engine engine;
   private final Retry retry;
   private @Nullable Session session;
   private boolean down;
+  private boolean unreadable;
   private long retryAtNanos;
   private long usedAtNanos;
 
@@ -28,6 +35,48 @@ final class Target implements AutoCloseable {
 
   boolean isDown() {
     return down;
+  }
+
+  /** Whether the last attempt to write to it, or to inspect it, failed. */
+  boolean isUnavailable() {
+    return down || unreadable;
+  }
+
+  Optional<String> changeStamp() {
+    return engine.changeStamp();
+  }
+
+  /**
+   * Returns whether the inspection ran. An outage with nothing to write loses nothing, and so never
+   * fails the task. A connection that was idle may have been closed for that, and gets a second
+   * try.
+   */
+  boolean inspect(Inspection inspection) {
+    boolean wasOpen = session != null;
+    if (delayMs() > 0) {
+      return false;
+    }
+    try {
+      if (session == null) {
+        session = Session.open(engine);
+      }
+      inspection.run(session);
+      session.connection().rollback();
+      unreadable = false;
+      if (!wasOpen && engine.idleLimit().isPresent()) {
+        close();
+      }
+      return true;
+    } catch (SQLException failure) {
+      close();
+      if (wasOpen) {
+        return inspect(inspection);
+      } else if (!unreadable && !engine.isInUse(failure)) {
+        unreadable = true;
+        log.warn("Cannot read the ledger: {}", engine.database().describe(failure));
+      }
+      return false;
+    }
   }
 
   /** How long until it is worth trying again; zero if it is now. */
@@ -42,6 +91,7 @@ final class Target implements AutoCloseable {
         session = Session.open(engine);
       }
       applier.drain(session);
+      unreadable = false;
       return true;
     } catch (SQLException failure) {
       applier.lane().meter().failed();

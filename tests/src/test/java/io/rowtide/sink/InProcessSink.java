@@ -7,6 +7,8 @@ import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTaskContext;
 
@@ -22,7 +24,17 @@ public final class InProcessSink {
                 InProcessSink.class.getClassLoader(),
                 new Class<?>[] {SinkTaskContext.class},
                 (self, method, values) -> method.getName().equals("assignment") ? Set.of() : null);
-    try (Pipeline task = new Pipeline(new Settings(SinkSettings.ALL, config), engine, context)) {
+    Consumer<?, ?> noKafka =
+        (Consumer<?, ?>)
+            Proxy.newProxyInstance(
+                InProcessSink.class.getClassLoader(),
+                new Class<?>[] {Consumer.class},
+                (self, method, values) -> {
+                  throw new TimeoutException();
+                });
+    try (Pipeline task =
+        new Pipeline(
+            new Settings(SinkSettings.ALL, config), engine, context, new TaskConsumer(noKafka))) {
       task.put(records);
       task.put(List.of());
     }

@@ -72,13 +72,8 @@ public record Batch(
       if (admitted.size() == limit || ended) {
         break;
       }
-      boolean recreated = hole != null && hole.misfit() == Misfit.TOPIC_RECREATED;
-      Verdict verdict =
-          Admission.admit(
-              recreated ? progress.withTopicRecreated() : progress,
-              event.change(),
-              event.offset(),
-              gapsAllowed);
+      Hole open = hole == null || precedes(event, hole) ? null : hole;
+      Verdict verdict = judge(event, progress, open, gapsAllowed);
       if (verdict instanceof Verdict.Apply apply) {
         if (first == null) {
           first = event.change();
@@ -89,16 +84,52 @@ public record Batch(
         sweepBelow = apply.sweepBelow();
         ended = event.change().endsSnapshot();
         admitted.add(new Admitted(event, progress.seq()));
-        closed = hole == null ? closed : hole;
-        hole = null;
+        if (open != null) {
+          closed = open;
+          hole = null;
+        }
       } else if (verdict instanceof Verdict.Gap gap) {
         hole = hole == null ? new Hole(event.offset(), gap.misfit()) : hole;
       } else {
         duplicates++;
+        if (open != null && open.misfit() == Misfit.TOPIC_SHORTENED && isAtMark(event, progress)) {
+          // The new topic has the chain too, as a copy in another cluster does.
+          closed = open;
+          hole = null;
+        }
       }
       size++;
     }
     return new Batch(size, admitted, duplicates, progress, sweepBelow, hole, closed);
+  }
+
+  /** Events can still be waiting when the records after them are found to be gone. */
+  private static boolean precedes(Event event, Hole hole) {
+    return hole.misfit() == Misfit.RECORDS_REMOVED && event.offset() < hole.offset();
+  }
+
+  private static Verdict judge(
+      Event event, Progress progress, @Nullable Hole hole, boolean gapsAllowed) {
+    Misfit misfit = hole == null ? null : hole.misfit();
+    Link link = event.change().link();
+    boolean chained = link != null && link.prev() != null;
+    if (misfit == Misfit.RECORDS_REMOVED
+        && !chained
+        && generationOf(event.change()) <= progress.seq()) {
+      // With no chain, only a later snapshot makes up for them.
+      return new Verdict.Gap(misfit);
+    }
+    boolean recreated = misfit == Misfit.TOPIC_RECREATED || misfit == Misfit.TOPIC_SHORTENED;
+    return Admission.admit(
+        recreated ? progress.withTopicRecreated() : progress,
+        event.change(),
+        event.offset(),
+        gapsAllowed);
+  }
+
+  private static boolean isAtMark(Event event, Progress progress) {
+    Link link = event.change().link();
+    return link != null && link.position().equals(progress.mark());
   }
 
   private static boolean joins(Change first, Change next) {

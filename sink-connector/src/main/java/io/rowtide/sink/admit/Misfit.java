@@ -11,7 +11,19 @@ public enum Misfit {
   RUN_LOST("the rows that were staged for its full refresh are gone, or no longer fit the mirror"),
   RIVAL_SOURCE(
       "it is newly written, but of an older history than the mirror. Either two sources share a topic.prefix, or the source's clock was set back; put that right first"),
-  TOPIC_RECREATED("it is new, but its offset is not. The topic was deleted and made again");
+  TOPIC_RECREATED("it is new, but its offset is not. The topic was deleted and made again"),
+  ROW_MISSING(
+      "it leaves a large value unchanged, and the mirror lacks the row that held it. Something other than the sink deleted that row"),
+
+  // The rest are found with no event to judge.
+  RECORDS_REMOVED(
+      "Kafka no longer has the records from there on. Retention removed them before the sink read them"),
+  TOPIC_SHORTENED(
+      "the topic now ends before what the sink has read. It was deleted and made again, and may have lost records"),
+  OFFSET_MOVED("the sink's offset was moved there, past records that it had not applied"),
+  MIRROR_GONE("the mirror was dropped or emptied"),
+  LAST_EVENTS_MISSING(
+      "the table was dropped or renamed at the source, and its last events are missing");
 
   private final String cause;
 
@@ -22,5 +34,9 @@ public enum Misfit {
   /** Completes "the event does not fit, because". */
   public String cause() {
     return cause;
+  }
+
+  public boolean isOfAnEvent() {
+    return compareTo(RECORDS_REMOVED) < 0;
   }
 }

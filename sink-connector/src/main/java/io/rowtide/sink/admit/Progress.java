@@ -31,6 +31,25 @@ public record Progress(
     return new Progress(null, -1, seq, 0, 0, seq + 1, false);
   }
 
+  /** Whether the mirror has lost its rows, and has had no event since. */
+  public boolean isLost() {
+    return offset < 0 && neededGeneration > 0;
+  }
+
+  /** Whether the mirror has never had an event from this partition. */
+  public boolean isNone() {
+    return offset < 0 && neededGeneration == 0;
+  }
+
+  /** The progress in another topic that has the same chain. */
+  public Progress withoutOffset() {
+    return new Progress(mark, 0, seq, generation, floor, neededGeneration, snapshotting);
+  }
+
+  public Progress withSeq(long later) {
+    return new Progress(mark, offset, later, generation, floor, neededGeneration, snapshotting);
+  }
+
   /** The progress once the staged rows of this generation are lost: only a later one will do. */
   public Progress withRunLost() {
     return new Progress(mark, offset, seq, generation, floor, generation + 1, true);

@@ -1,12 +1,15 @@
 package io.rowtide.sink.apply;
 
+import io.rowtide.core.envelope.Departure;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.admit.Batch;
+import io.rowtide.sink.admit.Misfit;
 import io.rowtide.sink.decode.DeadLetters;
 import io.rowtide.sink.decode.Event;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.fault.BadValue;
 import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.MissingRow;
 import io.rowtide.sink.ledger.Outdated;
 import java.sql.SQLException;
 import java.sql.SQLTransactionRollbackException;
@@ -49,6 +52,12 @@ public final class Applier {
 
   public Lane lane() {
     return lane;
+  }
+
+  /** Has the next drain survey the mirror afresh and write its entry, even with no event. */
+  public void recheck() {
+    mirror = null;
+    lane.requireEntry();
   }
 
   /**
@@ -104,20 +113,61 @@ public final class Applier {
 
   private void writeBatch(Session session) throws SQLException, Outdated {
     Mirror current = mirror(session);
+    lane.standAt(current.nextOffset());
+    Lane.Notice notice = lane.notice();
+    if (!lane.hasWork()) {
+      // The ledger has gone back, and the partition must be read again.
+      return;
+    } else if (notice != null) {
+      depart(current, notice);
+      return;
+    } else if (current.isLost()) {
+      lane.loseMirror();
+    }
     Batch batch = lane.admit(limit, current.progress());
     if (lane.isNews(batch)) {
       try {
-        Attempt attempt = new Attempt(waryBatches == 0, deadLetter, lane.unreadable());
+        Attempt attempt =
+            new Attempt(
+                waryBatches == 0, deadLetter, lane.unreadable(), lane.readOffsetAfter(batch));
         current.write(batch, attempt, lane.troubleOf(batch));
       } catch (BadValue fault) {
         session.connection().rollback();
         narrowDown(batch, fault);
         return;
+      } catch (MissingRow missing) {
+        session.connection().rollback();
+        findMissingRow(batch);
+        return;
       }
     }
-    lane.settle(batch);
+    lane.settle(batch, current.nextOffset());
     limit = (int) Math.min(Integer.MAX_VALUE, 2L * limit);
     waryBatches = Math.max(0, waryBatches - 1);
+  }
+
+  private void depart(Mirror current, Lane.Notice notice) throws SQLException, Outdated {
+    Departure departure = notice.departure();
+    if (departure.seq() <= current.progress().seq() || lane.hasGapAfter(notice)) {
+      lane.dropNotice();
+      return;
+    }
+    boolean complete = lane.allowsGaps() || !current.lacksEventsBefore(departure);
+    if (complete) {
+      current.orphan(departure);
+    }
+    lane.settle(notice, complete);
+  }
+
+  /** Halves the batch down to the update whose row is missing, and opens a gap there. */
+  private void findMissingRow(Batch batch) throws Outdated {
+    if (!surveyedAfresh) {
+      throw new Outdated();
+    } else if (batch.admitted().size() > 1) {
+      limit = batch.admitted().size() / 2;
+    } else {
+      lane.reject(batch.admitted().get(0).event(), Misfit.ROW_MISSING);
+    }
   }
 
   private Mirror mirror(Session session) throws SQLException, Outdated {

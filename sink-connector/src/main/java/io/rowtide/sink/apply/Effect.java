@@ -38,6 +38,9 @@ record Effect(
     Counts counts,
     Contents contents) {
 
+  /** How far the source's clock may be ahead of its worker's. */
+  private static final long CLOCK_SKEW_MS = 60_000;
+
   /**
    * The effect of a batch that has events to apply.
    *
@@ -62,6 +65,7 @@ record Effect(
     long updated = 0;
     long deleted = 0;
     long flagged = attempt.unreadable();
+    long incompleteUntilMs = before.incompleteUntilMs();
     for (Admitted admitted : batch.admitted()) {
       Change change = admitted.event().change();
       stamp =
@@ -75,6 +79,10 @@ record Effect(
       } else if (change.op() != Op.TRUNCATE) {
         updated += change.op() == Op.UPDATE ? 1 : 0;
         deleted += change.op() == Op.DELETE ? 1 : 0;
+        if (change.op() == Op.INSERT && change.row().isPartial()) {
+          // The row had moved on before this was sent, and the events up to then will say so.
+          incompleteUntilMs = admitted.event().timestampMs() + CLOCK_SKEW_MS;
+        }
         edits.add(new Edit(change.op(), keyed(change), stamp, mayRepeat(change)));
       } else if (sweeping && !shared) {
         truncate = stamp;
@@ -100,7 +108,8 @@ record Effect(
             truncate == null ? before.truncatedSeq() : truncate.seq(),
             madeGood ? 0 : flaggedSeq,
             0,
-            stamp.timeMs()));
+            stamp.timeMs(),
+            incompleteUntilMs));
   }
 
   /** Only a chain tells a logged change from its replay. */

@@ -3,10 +3,12 @@ package io.rowtide.sink.apply;
 import static io.rowtide.sink.settings.SinkSettings.GAPS_ALLOWED;
 import static io.rowtide.sink.settings.SinkSettings.GAP_WAIT;
 
+import io.rowtide.core.envelope.Departure;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.admit.Batch;
 import io.rowtide.sink.admit.Batch.Hole;
 import io.rowtide.sink.admit.GapWatch;
+import io.rowtide.sink.admit.Misfit;
 import io.rowtide.sink.admit.Progress;
 import io.rowtide.sink.decode.Event;
 import io.rowtide.sink.decode.Source;
@@ -29,6 +31,9 @@ public final class Lane {
   /** The first unsettled offset when there is none. */
   public static final long SETTLED = Long.MAX_VALUE;
 
+  /** A departure, and where it lay in Kafka. */
+  record Notice(Departure departure, long offset) {}
+
   private static final Logger log = LoggerFactory.getLogger(Lane.class);
 
   private final Source source;
@@ -43,6 +48,20 @@ public final class Lane {
   private long firstUnreadable = SETTLED;
   private @Nullable OpenGap gap;
   private long stoppedAt = SETTLED;
+
+  private @Nullable Notice arrivedNotice;
+  private @Nullable Notice notice;
+
+  /** The lane has been given each of its records below this offset. */
+  private long readTo;
+
+  /** The entry's next offset, as last read or written. A ledger that is below it has gone back. */
+  private long recorded;
+
+  private long rewindTo = SETTLED;
+
+  /** Whether the entry is to be written, even with no event. */
+  private boolean entryIsDue;
 
   /** The oldest event that a gap or a block has left out. */
   private PartitionMeter.@Nullable Waiting leftOut;
@@ -76,13 +95,20 @@ public final class Lane {
     arrivedBytes += event.bytes();
   }
 
+  /** So may this. Only a table's last departure counts, and only if no event follows it. */
+  public void add(Departure departure, long offset) {
+    arrivedNotice = new Notice(departure, offset);
+  }
+
   public long arrivedBytes() {
     return arrivedBytes;
   }
 
   /** Lets the events that were added wait their turn. Until then nothing else counts them. */
-  public void receive(long nowMs) {
+  public void receive(long nowMs, long partitionReadTo) {
     if (stoppedAt == SETTLED) {
+      readTo = partitionReadTo;
+      notice = arrivedNotice == null ? notice : arrivedNotice;
       waiting.addAll(arrived);
       bytes += arrivedBytes;
       OpenGap open = gap;
@@ -91,6 +117,7 @@ public final class Lane {
       }
     }
     arrived.clear();
+    arrivedNotice = null;
     arrivedBytes = 0;
   }
 
@@ -105,7 +132,44 @@ public final class Lane {
   }
 
   public boolean hasWork() {
-    return stoppedAt == SETTLED && (!waiting.isEmpty() || unreadable > 0);
+    return stoppedAt == SETTLED
+        && rewindTo == SETTLED
+        && (!waiting.isEmpty() || unreadable > 0 || notice != null || entryIsDue);
+  }
+
+  public boolean isStopped() {
+    return stoppedAt != SETTLED;
+  }
+
+  public long recorded() {
+    return recorded;
+  }
+
+  /**
+   * Takes the ledger's word for where the lane stands, and asks for a rewind if that is earlier.
+   */
+  public void standAt(long nextOffset) {
+    if (nextOffset < recorded) {
+      rewindTo = Math.min(rewindTo, nextOffset);
+    }
+    recorded = nextOffset;
+  }
+
+  /** Where the partition must be read from again, or else {@link #SETTLED}. */
+  public long rewindTo() {
+    return rewindTo;
+  }
+
+  /** Has the ledger pass records that were no events, whose removal is then known to be no loss. */
+  public void recordReading() {
+    entryIsDue |= gap == null && readTo > recorded;
+  }
+
+  /** Opens a gap that no event shows, unless one is open or the user expects gaps. */
+  public void suspect(long offset, Misfit misfit) {
+    if (gap == null && !gapsAllowed && !isStopped()) {
+      open(new Hole(offset, misfit));
+    }
   }
 
   public boolean hasGap() {
@@ -113,7 +177,10 @@ public final class Lane {
   }
 
   public long firstUnsettled() {
-    long first = Math.min(stoppedAt, firstUnreadable);
+    long first = Math.min(Math.min(stoppedAt, rewindTo), firstUnreadable);
+    if (notice != null) {
+      first = Math.min(first, notice.offset());
+    }
     if (gap != null) {
       first = Math.min(first, gap.hole().offset());
     }
@@ -122,7 +189,7 @@ public final class Lane {
 
   /** Throws {@link Blocked} if nothing has come in time to close the gap. */
   public void checkGap(long nowMs, boolean taskIsBehind) {
-    if (gap != null && waiting.isEmpty() && gap.watch().hasExpired(nowMs, taskIsBehind)) {
+    if (gap != null && !hasWork() && gap.watch().hasExpired(nowMs, taskIsBehind)) {
       throw new Blocked(OpenGap.describe(gap.hole(), source));
     }
   }
@@ -136,7 +203,7 @@ public final class Lane {
 
   /** Takes no more events. A restarted task reads them again. */
   public void stop() {
-    stoppedAt = firstUnsettled();
+    stoppedAt = Math.min(firstUnsettled(), readTo);
     leftOut = oldest();
     meter.blocked();
     waiting.clear();
@@ -154,7 +221,77 @@ public final class Lane {
 
   /** Whether a batch has anything for the ledger. Most of reading ahead has not. */
   boolean isNews(Batch batch) {
-    return !batch.admitted().isEmpty() || batch.duplicates() > 0 || unreadable > 0 || gap == null;
+    return !batch.admitted().isEmpty()
+        || batch.duplicates() > 0
+        || unreadable > 0
+        || gap == null
+        || entryIsDue;
+  }
+
+  /** How far the partition is settled once a batch is. */
+  long readOffsetAfter(Batch batch) {
+    long offset = batch.size() < waiting.size() ? 0 : readTo;
+    Hole hole = batch.hole();
+    if (hole != null) {
+      offset = Math.min(offset, hole.offset());
+    }
+    return notice == null ? offset : Math.min(offset, notice.offset());
+  }
+
+  void requireEntry() {
+    entryIsDue = true;
+  }
+
+  /** Opens a gap for a mirror that has lost its rows, if no event is there to show it. */
+  void loseMirror() {
+    if (gap == null && waiting.isEmpty()) {
+      open(new Hole(readTo, Misfit.MIRROR_GONE));
+    }
+  }
+
+  /** Makes a gap of an event that was admitted, and cannot be applied. */
+  void reject(Event event, Misfit misfit) {
+    leftOut = oldest();
+    while (!waiting.isEmpty() && waiting.element().offset() <= event.offset()) {
+      bytes -= waiting.remove().bytes();
+    }
+    if (gap == null || gap.hole().offset() > event.offset()) {
+      open(new Hole(event.offset(), misfit));
+    }
+  }
+
+  /** The departure whose turn it is, if any. */
+  @Nullable Notice notice() {
+    return waiting.isEmpty() ? notice : null;
+  }
+
+  /** Whether an event after a notice is waiting for a gap to close. */
+  boolean hasGapAfter(Notice earlier) {
+    return gap != null
+        && gap.hole().misfit().isOfAnEvent()
+        && gap.hole().offset() > earlier.offset();
+  }
+
+  boolean allowsGaps() {
+    return gapsAllowed;
+  }
+
+  /** Lets go of a departure that is not news. */
+  void dropNotice() {
+    notice = null;
+    entryIsDue = true;
+  }
+
+  /** Lets go of a departure. With all events before it applied, it also closes any gap. */
+  void settle(Notice settled, boolean complete) {
+    dropNotice();
+    if (complete) {
+      gap = null;
+    } else {
+      long offset =
+          gap == null ? settled.offset() : Math.min(settled.offset(), gap.hole().offset());
+      open(new Hole(offset, Misfit.LAST_EVENTS_MISSING));
+    }
   }
 
   @Nullable Status troubleOf(Batch batch) {
@@ -163,7 +300,9 @@ public final class Lane {
   }
 
   /** Lets go of a batch whose outcome is committed. */
-  void settle(Batch batch) {
+  void settle(Batch batch, long nextOffset) {
+    recorded = nextOffset;
+    entryIsDue = false;
     leftOut = batch.hole() == null ? null : oldest();
     for (int i = 0; i < batch.size(); i++) {
       bytes -= waiting.remove().bytes();
@@ -173,7 +312,7 @@ public final class Lane {
     Hole closed = batch.closed();
     if (closed != null) {
       log.warn(
-          "Later events have closed the gap in {}. The event at {} did not fit, because {}.",
+          "Later events have closed the gap in {}. It was at {}, because {}.",
           source.table(),
           source.at(closed.offset()),
           closed.misfit().cause());
@@ -182,9 +321,18 @@ public final class Lane {
     if (hole == null) {
       gap = null;
     } else if (gap == null || !gap.hole().equals(hole)) {
-      log.warn("Reading ahead for a replay or snapshot. {}", OpenGap.describe(hole, source));
-      gap = watch(hole);
+      readAhead(hole);
     }
+  }
+
+  private void open(Hole hole) {
+    readAhead(hole);
+    entryIsDue = true;
+  }
+
+  private void readAhead(Hole hole) {
+    log.warn("Reading ahead for a replay or snapshot. {}", OpenGap.describe(hole, source));
+    gap = watch(hole);
   }
 
   private OpenGap watch(Hole hole) {

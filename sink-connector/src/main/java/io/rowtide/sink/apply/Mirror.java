@@ -1,6 +1,8 @@
 package io.rowtide.sink.apply;
 
+import io.rowtide.core.chain.Position;
 import io.rowtide.core.chain.Scope;
+import io.rowtide.core.envelope.Departure;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.admit.Batch;
 import io.rowtide.sink.admit.Progress;
@@ -8,14 +10,17 @@ import io.rowtide.sink.apply.Fitting.Fitted;
 import io.rowtide.sink.collapse.Stamp;
 import io.rowtide.sink.decode.Source;
 import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.fault.MissingRow;
 import io.rowtide.sink.ledger.Contents;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Outdated;
 import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.metrics.PartitionMeter;
+import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.write.Removal;
 import io.rowtide.sink.write.RowWriter;
+import io.rowtide.sink.write.Written;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * caller rolls back.
  */
 final class Mirror {
+  /** After a batch this small, it is cheap to ask whether its deletes have left a row. */
+  private static final int FEW_EDITS = 500;
+
   private final Session session;
   private final Survey survey;
   private final Claim claim;
@@ -31,6 +39,7 @@ final class Mirror {
   private final Fitting fitting;
   private final Refresh refresh;
   private final Hooks hooks;
+  private final boolean gapsAllowed;
   private boolean empty;
   private @Nullable Fitted fitted;
 
@@ -48,6 +57,7 @@ final class Mirror {
     fitting = new Fitting(session, source, settings, survey, claim);
     refresh = new Refresh(session, survey.id(), claim);
     hooks = new Hooks(session, survey.id(), source.table(), settings);
+    gapsAllowed = settings.get(SinkSettings.GAPS_ALLOWED, source.table());
     empty = survey.empty();
     if (survey.entries().stream().allMatch(entry -> entry.contents().stagedRows() == 0)) {
       refresh.tidy();
@@ -60,6 +70,36 @@ final class Mirror {
 
   Progress progress() {
     return claim.entry().progress();
+  }
+
+  long nextOffset() {
+    return claim.entry().nextOffset();
+  }
+
+  /** Whether it has lost its rows, and is still wanted. */
+  boolean isLost() {
+    return progress().isLost() && !claim.entry().status().is(Status.RELEASED);
+  }
+
+  boolean lacksEventsBefore(Departure departure) {
+    Position mark = progress().mark();
+    if (mark != null) {
+      return departure.last().isAfter(mark);
+    }
+    return progress().isNone() && !survey.isOwned() && departure.last().isAfter(Position.START);
+  }
+
+  /** Records that the source's table has gone. With no rows of ours, there is nothing to let go. */
+  void orphan(Departure departure) throws SQLException, Outdated {
+    Entry entry = claim.entry();
+    Entry next =
+        entry.next(
+            progress().withSeq(departure.seq()),
+            entry.contents(),
+            entry.schemaVersion(),
+            Status.orphaned(departure.table()));
+    claim.commit(
+        entry.contents().owned() || survey.isOwned() ? next : next.released(), Counts.NONE);
   }
 
   /** Commits a batch. A status, if one is given, replaces that which the batch would lead to. */
@@ -93,11 +133,13 @@ final class Mirror {
     }
     Status status = trouble == null ? Status.running(batch.progress(), contents) : trouble;
     Entry next =
-        entry.next(
-            batch.progress(),
-            contents,
-            fit == null ? entry.schemaVersion() : fit.version(),
-            status);
+        entry
+            .next(
+                batch.progress(),
+                contents,
+                fit == null ? entry.schemaVersion() : fit.version(),
+                status)
+            .readTo(attempt.readOffset());
     if (swaps && !batch.endsSnapshot()) {
       claim.commit(next, effect.counts());
     } else {
@@ -128,12 +170,23 @@ final class Mirror {
       throws SQLException, Outdated {
     Entry entry = claim.entry();
     Contents contents = flag(entry.contents(), batch, attempt);
+    if (contents.owned() && !contents.hasRows() && survey.entries().size() == 1) {
+      contents = contents.withRows(session.hasRow(survey.id()));
+    }
+    boolean closed = batch.closed() != null;
+    // With gaps allowed, the reading simply passes one that was recorded earlier.
+    boolean passed =
+        gapsAllowed && entry.status().is(Status.GAP) && attempt.readOffset() > entry.nextOffset();
     Status status =
-        attempt.unreadable() > 0 && entry.status().reason() == null
+        closed || passed || (attempt.unreadable() > 0 && entry.status().reason() == null)
             ? Status.running(progress(), contents)
             : entry.status();
+    Progress progress = closed ? progress().withoutOffset() : progress();
     claim.commit(
-        entry.next(progress(), contents, entry.schemaVersion(), trouble == null ? status : trouble),
+        entry
+            .next(progress, contents, entry.schemaVersion(), trouble == null ? status : trouble)
+            .readTo(
+                closed ? attempt.readOffset() : Math.max(entry.nextOffset(), attempt.readOffset())),
         new Counts(0, 0, 0, batch.duplicates(), attempt.unreadable()));
   }
 
@@ -154,14 +207,31 @@ final class Mirror {
       boolean shared)
       throws SQLException {
     begin(rows.removal(), effect);
-    boolean added = rows.write(effect.edits(), effect.firstLoad(), attempt.trusting());
+    Written written = rows.write(effect.edits(), effect.firstLoad(), attempt.trusting());
+    if (written.missedRow() && hasEveryRow(batch, contents)) {
+      throw new MissingRow();
+    }
     if (effect.sweeps() && !shared) {
       rows.removal().sweep(batch.sweepBelow(), effect.last());
       return contents.withRows(session.hasRow(survey.id()));
     } else if (effect.sweeps() && rows.removal().wouldSweep(batch.sweepBelow())) {
       throw partitions.refuseSweep();
     }
-    return added ? contents.withRows(true) : contents;
+    if (written.addedRow() || contents.hasRows()) {
+      return contents.withRows(true);
+    }
+    return contents.withRows(
+        !shared && effect.edits().size() < FEW_EDITS && session.hasRow(survey.id()));
+  }
+
+  /** Whether the chain says that the mirror should have each row that the batch updates. */
+  private boolean hasEveryRow(Batch batch, Contents contents) {
+    return batch.progress().mark() != null
+        && !gapsAllowed
+        && !batch.progress().snapshotting()
+        && !batch.endsSnapshot()
+        && contents.flaggedSeq() == 0
+        && contents.sourceTimeMs() > contents.incompleteUntilMs();
   }
 
   private Contents refresh(RowWriter rows, Batch batch, Effect effect, Contents contents)

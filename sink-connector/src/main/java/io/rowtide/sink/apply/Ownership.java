@@ -26,7 +26,8 @@ public final class Ownership {
 
   private Ownership() {}
 
-  static TableId mirrorOf(Source source, Settings settings, Dialect dialect) throws SQLException {
+  public static TableId mirrorOf(Source source, Settings settings, Dialect dialect)
+      throws SQLException {
     TableId named =
         settings.get(TARGET_TABLE, source.table()).resolve(source.table(), source.routedTopic());
     String schema = dialect.schemaOf(named.schema()).orElseThrow(() -> new Blocked(NO_SCHEMA));

@@ -41,7 +41,10 @@ record Survey(
     boolean empty = table == null || !session.hasRow(id);
     Survey survey = new Survey(id, table, fingerprint, empty, entries);
     if (survey.hasLostRows()) {
-      survey.forgetMarks(ledger);
+      // Whoever drops an orphan has let it go.
+      if (!ledger.release()) {
+        survey.forgetMarks(ledger);
+      }
       session.connection().commit();
       throw new Outdated();
     }
@@ -62,7 +65,7 @@ record Survey(
     return !empty && !isOwned();
   }
 
-  private boolean isOwned() {
+  boolean isOwned() {
     return entries.stream().anyMatch(entry -> entry.contents().owned());
   }
 
@@ -78,7 +81,9 @@ record Survey(
         Status.gap("The mirror was dropped or emptied. Change snapshot.version on the source.");
     for (Entry entry : entries) {
       Entry next =
-          entry.next(Progress.lostAfter(lastSeq), Contents.UNKNOWN, entry.schemaVersion(), status);
+          entry
+              .next(Progress.lostAfter(lastSeq), Contents.UNKNOWN, entry.schemaVersion(), status)
+              .readTo(entry.nextOffset());
       ledger.compareAndSet(entry, next, Counts.NONE, fingerprint);
     }
   }

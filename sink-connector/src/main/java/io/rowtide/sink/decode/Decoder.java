@@ -73,6 +73,11 @@ public final class Decoder {
     return lookback == null ? OptionalLong.empty() : lookback.takeSeek();
   }
 
+  /** Whether the partition is being searched for a row, and so is not read in order. */
+  public boolean isLookingBack() {
+    return lookback != null;
+  }
+
   /** The first offset that was passed over and will come again, or else the greatest there is. */
   public long firstDeferred() {
     return lookback == null ? Long.MAX_VALUE : lookback.start();

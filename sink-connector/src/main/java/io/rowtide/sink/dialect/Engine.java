@@ -21,6 +21,11 @@ public interface Engine {
     return Optional.empty();
   }
 
+  /** Text that changes when the target does, if that can be told without taking a turn at it. */
+  default Optional<String> changeStamp() {
+    return Optional.empty();
+  }
+
   /** Whether a connection failed only because it is someone else's turn. */
   default boolean isInUse(SQLException failure) {
     return false;

@@ -5,6 +5,7 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.dialect.Dialect;
 import io.rowtide.sink.dialect.Engine;
+import java.io.File;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -18,9 +19,11 @@ public final class DuckDbEngine implements Engine {
   private static final Duration IDLE_LIMIT = Duration.ofMillis(500);
 
   private final DuckDbDatabase database;
+  private final String file;
 
   public DuckDbEngine(Login login) {
     database = new DuckDbDatabase(login);
+    file = login.url().substring(SCHEME.length()).split(";", 2)[0];
   }
 
   @Override
@@ -37,6 +40,18 @@ public final class DuckDbEngine implements Engine {
   @Override
   public Optional<Duration> idleLimit() {
     return Optional.of(IDLE_LIMIT);
+  }
+
+  /**
+   * A change is in the file once its last user has closed it, and until then in the log beside it.
+   */
+  @Override
+  public Optional<String> changeStamp() {
+    File data = new File(file);
+    return data.isFile()
+        ? Optional.of(
+            data.lastModified() + " " + data.length() + " " + new File(file + ".wal").length())
+        : Optional.empty();
   }
 
   @Override

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  *     zero
  * @param stagedRows how many rows of an unfinished full refresh wait beside the mirror
  * @param sourceTimeMs the latest time of any event. No version begins or ends after it.
+ * @param incompleteUntilMs until this source time, an update may find no row: an insert lacked
+ *     cells that its source could not read back, as the row had moved on by then
  */
 public record Contents(
     boolean owned,
@@ -24,21 +26,46 @@ public record Contents(
     long truncatedSeq,
     long flaggedSeq,
     long stagedRows,
-    long sourceTimeMs) {
-  public static final Contents UNKNOWN = new Contents(false, null, false, 0, 0, 0, 0, 0);
+    long sourceTimeMs,
+    long incompleteUntilMs) {
+  public static final Contents UNKNOWN = new Contents(false, null, false, 0, 0, 0, 0, 0, 0);
 
   public Contents withRows(boolean certain) {
     return new Contents(
-        owned, mode, certain, oldestSeq, truncatedSeq, flaggedSeq, stagedRows, sourceTimeMs);
+        owned,
+        mode,
+        certain,
+        oldestSeq,
+        truncatedSeq,
+        flaggedSeq,
+        stagedRows,
+        sourceTimeMs,
+        incompleteUntilMs);
   }
 
   public Contents flaggedAt(long seq) {
     return new Contents(
-        owned, mode, hasRows, oldestSeq, truncatedSeq, Math.max(1, seq), stagedRows, sourceTimeMs);
+        owned,
+        mode,
+        hasRows,
+        oldestSeq,
+        truncatedSeq,
+        Math.max(1, seq),
+        stagedRows,
+        sourceTimeMs,
+        incompleteUntilMs);
   }
 
   public Contents staging(long rows) {
     return new Contents(
-        owned, mode, hasRows, oldestSeq, truncatedSeq, flaggedSeq, rows, sourceTimeMs);
+        owned,
+        mode,
+        hasRows,
+        oldestSeq,
+        truncatedSeq,
+        flaggedSeq,
+        rows,
+        sourceTimeMs,
+        incompleteUntilMs);
   }
 }

@@ -7,6 +7,8 @@ import io.rowtide.sink.admit.Progress;
  * One row of the ledger: what one partition has done to one mirror.
  *
  * @param revision changes with every write, and is what a compare-and-set compares
+ * @param readOffset the partition has nothing below it that the mirror still needs. It passes
+ *     tombstones, duplicates and transaction markers. It is -1 until a sink has recorded it.
  * @param schemaVersion the shape last applied, or zero
  */
 public record Entry(
@@ -14,6 +16,7 @@ public record Entry(
     String topic,
     TableId source,
     long revision,
+    long readOffset,
     Progress progress,
     Contents contents,
     int schemaVersion,
@@ -22,10 +25,33 @@ public record Entry(
   /** The entry that is to replace this one. */
   public Entry next(Progress progress, Contents contents, int schemaVersion, Status status) {
     return new Entry(
-        partition, topic, source, revision + 1, progress, contents, schemaVersion, status);
+        partition,
+        topic,
+        source,
+        revision + 1,
+        readOffset,
+        progress,
+        contents,
+        schemaVersion,
+        status);
   }
 
   public Entry next(Status status) {
     return next(progress, contents, schemaVersion, status);
+  }
+
+  public Entry readTo(long offset) {
+    return new Entry(
+        partition, topic, source, revision, offset, progress, contents, schemaVersion, status);
+  }
+
+  /** Where the partition must be read from, if the mirror is to miss nothing. */
+  public long nextOffset() {
+    return Math.max(readOffset, progress.offset() + 1);
+  }
+
+  /** The entry once the table is the user's, to keep or to drop. */
+  public Entry released() {
+    return next(progress, Contents.UNKNOWN, schemaVersion, new Status(Status.RELEASED, null));
   }
 }

@@ -8,8 +8,11 @@ import io.rowtide.sink.decode.Source;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.dialect.Statements;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One mirror's entries. Nothing here commits. */
 public final class Ledger {
@@ -32,6 +35,7 @@ public final class Ledger {
           needed_generation = ?, snapshotting = ?,
           owned = ?, has_rows = ?, oldest_seq = ?, truncated_seq = ?, flagged_seq = ?,
           staged_rows = ?, source_time_ms = ?, write_mode = ?,
+          read_offset = ?, incomplete_until_ms = ?,
           inserted = inserted + ?, updated = updated + ?, deleted = deleted + ?,
           duplicates = duplicates + ?, flagged = flagged + ?,
           applied_at = CASE WHEN ? = %s THEN %s ELSE applied_at END
@@ -46,6 +50,35 @@ public final class Ledger {
         "SELECT * FROM " + table + " WHERE mirror = ? ORDER BY kafka_partition",
         Ledger::entry,
         name);
+  }
+
+  /** Every entry of one schema's ledger, by mirror; none if it has no ledger. */
+  public static Map<TableId, List<Entry>> readAll(Session session, String schema)
+      throws SQLException {
+    TableId ledger = new LedgerTables(schema).entries();
+    return session.exists(ledger)
+        ? Sql.grouped(
+            session.connection(),
+            "SELECT * FROM " + session.quote(ledger),
+            row -> new TableId(schema, row.getString("mirror")),
+            Ledger::entry)
+        : Map.of();
+  }
+
+  /**
+   * Gives up an orphaned mirror, whose table and rows stay. The entries stay too, so that a replay
+   * of the topic is still known for one. Returns whether the mirror was orphaned.
+   */
+  public boolean release() throws SQLException, Outdated {
+    List<Entry> entries = read();
+    if (entries.stream().noneMatch(entry -> entry.status().is(Status.ORPHANED))) {
+      return false;
+    }
+    String fingerprint = session.fingerprint(mirror);
+    for (Entry entry : entries) {
+      compareAndSet(entry, entry.released(), Counts.NONE, fingerprint);
+    }
+    return true;
   }
 
   /** Adds an entry. Its revision begins at the clock, so as not to repeat a deleted entry's. */
@@ -99,6 +132,8 @@ public final class Ledger {
             contents.stagedRows(),
             contents.sourceTimeMs(),
             contents.mode(),
+            next.readOffset(),
+            contents.incompleteUntilMs(),
             counts.inserted(),
             counts.updated(),
             counts.deleted(),
@@ -133,6 +168,7 @@ public final class Ledger {
         row.getString("topic"),
         new TableId(row.getString("source_schema"), row.getString("source_table")),
         row.getLong("revision"),
+        added(row, "read_offset") instanceof Number read ? read.longValue() : -1,
         new Progress(
             mark == null ? null : Position.parse(mark),
             row.getLong("kafka_offset"),
@@ -149,8 +185,20 @@ public final class Ledger {
             row.getLong("truncated_seq"),
             row.getLong("flagged_seq"),
             row.getLong("staged_rows"),
-            row.getLong("source_time_ms")),
+            row.getLong("source_time_ms"),
+            added(row, "incomplete_until_ms") instanceof Number until ? until.longValue() : 0),
         row.getInt("schema_version"),
         new Status(row.getString("state"), row.getString("reason")));
+  }
+
+  /** A column that the ledger lacks until a sink of this release has written to it. */
+  private static @Nullable Object added(ResultSet row, String column) throws SQLException {
+    ResultSetMetaData columns = row.getMetaData();
+    for (int i = columns.getColumnCount(); i > 0; i--) {
+      if (columns.getColumnLabel(i).equals(column)) {
+        return row.getObject(column);
+      }
+    }
+    return null;
   }
 }

@@ -10,6 +10,7 @@ import io.rowtide.sink.fault.Blocked;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -54,6 +55,8 @@ public record LedgerTables(String schema) {
         staged_rows bigint NOT NULL DEFAULT 0,
         source_time_ms bigint NOT NULL DEFAULT 0,
         write_mode varchar(32),
+        read_offset bigint,
+        incomplete_until_ms bigint,
         PRIMARY KEY (mirror, kafka_partition))""";
 
   private static final String VERSIONS =
@@ -69,6 +72,10 @@ public record LedgerTables(String schema) {
         in_key boolean NOT NULL,
         created_at %s NOT NULL,
         PRIMARY KEY (mirror, schema_version, ordinal))""";
+
+  /** The entries' columns that an older ledger lacks. */
+  private static final List<String> ADDED =
+      List.of("read_offset bigint", "incomplete_until_ms bigint");
 
   /** Those of their types that not every engine has. */
   private static final Pattern TYPE =
@@ -90,6 +97,7 @@ public record LedgerTables(String schema) {
   public void ensure(Session session) throws SQLException {
     if (session.exists(entries())) {
       check(session);
+      upgrade(session);
     } else {
       if (!session.dialect().catalog().hasSchema(schema)) {
         Sql.execute(session.connection(), "CREATE SCHEMA " + session.database().quote(schema));
@@ -123,15 +131,67 @@ public record LedgerTables(String schema) {
     }
   }
 
+  /** The schemas in which the user can see a ledger. */
+  public static List<String> schemas(Session session) throws SQLException {
+    return Sql.list(
+        session.connection(),
+        "SELECT DISTINCT TABLE_SCHEMA FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_NAME = ?",
+        row -> row.getString(1),
+        new LedgerTables("").entries().name());
+  }
+
+  private void upgrade(Session session) throws SQLException {
+    List<String> statements = additions(session);
+    try {
+      for (String statement : statements) {
+        Sql.execute(session.connection(), statement);
+      }
+    } catch (SQLException failure) {
+      if (session.database().isTransient(failure)) {
+        throw failure;
+      }
+      session.connection().rollback();
+      if (additions(session).size() < statements.size()) {
+        // Another task is adding them too.
+        upgrade(session);
+        return;
+      }
+      throw new Blocked(
+          "Cannot add this release's columns to the ledger %s: %s Run this on the target, as the ledger's owner:\n  %s;\nThen restart the task; nothing is lost."
+              .formatted(
+                  entries(),
+                  session.database().describe(failure),
+                  String.join(";\n  ", statements)));
+    }
+  }
+
+  private List<String> additions(Session session) throws SQLException {
+    Set<String> columns =
+        session
+            .dialect()
+            .catalog()
+            .inspect(entries())
+            .map(table -> table.columns().keySet())
+            .orElse(Set.of());
+    Statements sql = session.dialect().statements();
+    return ADDED.stream()
+        .filter(column -> !columns.contains(column.split(" ", 2)[0]))
+        .map(column -> sql.addColumn(entries(), spell(column, sql)))
+        .toList();
+  }
+
+  private static String spell(String ddl, Statements sql) {
+    return TYPE.matcher(ddl)
+        .replaceAll(type -> sql.ledgerType(type.group()))
+        .replace("FALSE", sql.flag(false));
+  }
+
   private static void create(Session session, String ddl, TableId table) throws SQLException {
     String instant = session.dialect().types().declare(ColumnType.of(Kind.ZONED_TIMESTAMP));
     Statements sql = session.dialect().statements();
-    String spelled =
-        TYPE.matcher(ddl)
-            .replaceAll(type -> sql.ledgerType(type.group()))
-            .replace("FALSE", sql.flag(false));
+
     Sql.execute(
         session.connection(),
-        spelled.formatted(session.quote(table), instant) + sql.tableOptions());
+        spell(ddl, sql).formatted(session.quote(table), instant) + sql.tableOptions());
   }
 }

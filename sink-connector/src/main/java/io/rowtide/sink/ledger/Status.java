@@ -1,16 +1,24 @@
 package io.rowtide.sink.ledger;
 
+import io.rowtide.core.change.TableId;
 import io.rowtide.sink.admit.Progress;
 import org.jspecify.annotations.Nullable;
 
-/** A mirror's state, for people and monitors. The sink decides nothing by it. */
+/** A mirror's state, for people and monitors. */
 public record Status(String state, @Nullable String reason) {
   public static final String BLOCKED = "blocked";
+  public static final String GAP = "gap";
+
+  /** The source's table was dropped or renamed. */
+  public static final String ORPHANED = "orphaned";
+
+  /** The user has let the mirror go, and the sink no longer watches it. */
+  public static final String RELEASED = "released";
 
   static final Status WAITING = new Status("waiting", null);
 
   public static Status gap(String reason) {
-    return new Status("gap", reason);
+    return new Status(GAP, reason);
   }
 
   public static Status blocked(String reason) {
@@ -25,5 +33,16 @@ public record Status(String state, @Nullable String reason) {
           "Records went to the dead-letter queue, so the mirror may differ from the source. Fix what their headers say, then change snapshot.version on the source.");
     }
     return new Status(progress.snapshotting() ? "snapshotting" : "streaming", null);
+  }
+
+  public static Status orphaned(TableId source) {
+    return new Status(
+        ORPHANED,
+        "The table %s was dropped or renamed at the source, so its mirror no longer changes. To let the mirror go and keep its rows, run rowtide release. Dropping the mirror also lets it go. To bring it back, give a source table that name again."
+            .formatted(source));
+  }
+
+  public boolean is(String word) {
+    return state.equals(word);
   }
 }

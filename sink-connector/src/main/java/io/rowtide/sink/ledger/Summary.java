@@ -29,7 +29,7 @@ public record Summary(
     boolean snapshotting,
     int schemaVersion) {
 
-  /** Those of one schema's ledger; none if it has none. */
+  /** Those of one schema's ledger; none if it has none. Released mirrors are left out. */
   public static List<Summary> read(Session session, String schema) throws SQLException {
     TableId ledger = new LedgerTables(schema).entries();
     Map<TableId, Summary> byMirror = new LinkedHashMap<>();
@@ -40,7 +40,7 @@ public record Summary(
               row -> of(schema, row))
           .forEach(summary -> byMirror.merge(summary.mirror(), summary, Summary::with));
     }
-    return List.copyOf(byMirror.values());
+    return byMirror.values().stream().filter(each -> !each.status.is(Status.RELEASED)).toList();
   }
 
   private static Summary of(String schema, ResultSet row) throws SQLException {
@@ -68,12 +68,24 @@ public record Summary(
         mirror,
         topic,
         source,
-        status.reason() != null || other.status.equals(Status.WAITING) ? status : other.status,
+        outranks(other) ? status : other.status,
         counts.plus(other.counts),
         null,
         Math.max(seq, other.seq),
         Math.max(sourceTimeMs, other.sourceTimeMs),
         snapshotting || other.snapshotting,
         Math.max(schemaVersion, other.schemaVersion));
+  }
+
+  /** One partition hears that the table has gone, and any may hear that it is back. */
+  private boolean outranks(Summary other) {
+    if (isOver() || other.isOver()) {
+      return seq >= other.seq;
+    }
+    return status.reason() != null || other.status.equals(Status.WAITING);
+  }
+
+  private boolean isOver() {
+    return status.is(Status.ORPHANED) || status.is(Status.RELEASED);
   }
 }

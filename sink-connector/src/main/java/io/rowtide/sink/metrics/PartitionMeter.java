@@ -42,6 +42,11 @@ public final class PartitionMeter implements SinkTableMXBean, AutoCloseable {
     totals.accumulateAndGet(counts, Counts::plus);
   }
 
+  /** Shows a state that the ledger had before this task wrote any. */
+  public void found(Status status) {
+    state = status.state();
+  }
+
   public void failed() {
     errors.incrementAndGet();
   }

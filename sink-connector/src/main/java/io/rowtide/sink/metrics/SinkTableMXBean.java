@@ -2,7 +2,7 @@ package io.rowtide.sink.metrics;
 
 /** One partition of a table's topic. Totals count from when the task was given it. */
 public interface SinkTableMXBean {
-  /** The ledger's state for it, or target_down. It is idle until its first event. */
+  /** The ledger's state for it, or target_down. It is idle while the ledger has no entry. */
   String getState();
 
   /** How long ago the oldest event that is not in the mirror reached Kafka; zero with none. */

@@ -38,7 +38,7 @@ final class AppendedRows implements ModeWriter {
   }
 
   @Override
-  public boolean apply(List<Edit> edits, boolean firstLoad, boolean trusting) throws SQLException {
+  public Written apply(List<Edit> edits, boolean firstLoad, boolean trusting) throws SQLException {
     List<Row> whole = new ArrayList<>(edits.size());
     List<Row> partial = new ArrayList<>();
     boolean fills = !key.isEmpty() && edits.stream().anyMatch(edit -> edit.row().isPartial());
@@ -61,9 +61,9 @@ final class AppendedRows implements ModeWriter {
           String from =
               WITH_PREVIOUS.formatted(
                   patch.rows().sql(), sql.quote(mirror), sql.match("p", key), sql.match("m", key));
-          loads.run(sql.insert(mirror, values, from), patch.rows());
+          return loads.run(sql.insert(mirror, values, from), patch.rows());
         });
-    return !edits.isEmpty();
+    return new Written(!edits.isEmpty(), false);
   }
 
   @Override

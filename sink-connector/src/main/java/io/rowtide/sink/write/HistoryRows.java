@@ -64,16 +64,19 @@ final class HistoryRows implements ModeWriter {
   }
 
   @Override
-  public boolean apply(List<Edit> edits, boolean firstLoad, boolean trusting) throws SQLException {
+  public Written apply(List<Edit> edits, boolean firstLoad, boolean trusting) throws SQLException {
     boolean added = false;
+    boolean missed = false;
     for (int next = 0; next < edits.size(); ) {
       Versions versions = new Versions(shape);
       while (next < edits.size() && versions.add(edits.get(next))) {
         next++;
       }
-      added |= write(versions);
+      Written written = write(versions);
+      added |= written.addedRow();
+      missed |= written.missedRow();
     }
-    return added;
+    return new Written(added, missed);
   }
 
   @Override
@@ -94,7 +97,7 @@ final class HistoryRows implements ModeWriter {
     loads.run(sql.insert(mirror, sql.staged(loads.columns()), from), staged);
   }
 
-  private boolean write(Versions versions) throws SQLException {
+  private Written write(Versions versions) throws SQLException {
     if (!versions.readings().isEmpty()) {
       merge(loads.stage(loads.columns(), versions.readings().stream().map(this::cells).toList()));
     }
@@ -104,19 +107,20 @@ final class HistoryRows implements ModeWriter {
       (version.opening().row().isPartial() ? partial : whole).add(cells(version));
     }
     // An inner join could start from the mirror, and read all of it.
-    loads.patch(
-        partial,
-        patch -> {
-          String from =
-              "%s AS s LEFT JOIN %s AS m ON %s AND %s WHERE %s"
-                  .formatted(
-                      patch.rows().sql(),
-                      sql.quote(mirror),
-                      sql.match("m", key),
-                      wasCurrent,
-                      sql.is("m." + CURRENT, true));
-          loads.run(sql.insert(mirror, loads.completed(patch), from), patch.rows());
-        });
+    boolean missed =
+        loads.patch(
+            partial,
+            patch -> {
+              String from =
+                  "%s AS s LEFT JOIN %s AS m ON %s AND %s WHERE %s"
+                      .formatted(
+                          patch.rows().sql(),
+                          sql.quote(mirror),
+                          sql.match("m", key),
+                          wasCurrent,
+                          sql.is("m." + CURRENT, true));
+              return loads.run(sql.insert(mirror, loads.completed(patch), from), patch.rows());
+            });
     if (!versions.closings().isEmpty()) {
       Fragment staged =
           loads.stage(closingColumns, versions.closings().stream().map(this::cells).toList());
@@ -126,7 +130,7 @@ final class HistoryRows implements ModeWriter {
           staged);
     }
     loads.append(whole);
-    return !whole.isEmpty() || !versions.readings().isEmpty();
+    return new Written(!whole.isEmpty() || !versions.readings().isEmpty(), missed);
   }
 
   private Row cells(Version version) {

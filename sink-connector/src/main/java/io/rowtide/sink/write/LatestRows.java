@@ -49,7 +49,7 @@ final class LatestRows implements ModeWriter {
   }
 
   @Override
-  public boolean apply(List<Edit> edits, boolean firstLoad, boolean trusting) throws SQLException {
+  public Written apply(List<Edit> edits, boolean firstLoad, boolean trusting) throws SQLException {
     Collapse collapse = new Collapse(shape, firstLoad, edits.size());
     edits.forEach(edit -> collapse.add(edit.op(), cells(edit)));
     Writes writes = collapse.writes(soft);
@@ -67,8 +67,7 @@ final class LatestRows implements ModeWriter {
       rows.addAll(writes.inserts());
       upsert(rows);
     }
-    patch(writes.patches());
-    return writes.addsRows();
+    return new Written(writes.addsRows(), patch(writes.patches()));
   }
 
   @Override
@@ -108,16 +107,19 @@ final class LatestRows implements ModeWriter {
   }
 
   /** A deleted row has no cells to lend. */
-  private void patch(List<Row> rows) throws SQLException {
+  private boolean patch(List<Row> rows) throws SQLException {
     String live = soft ? sql.is("m." + DELETED, false) : Statements.ALWAYS;
-    loads.patch(
+    return loads.patch(
         rows,
         patch -> {
-          loads.run(
-              sql.update(table.id(), patch.values(), key, patch.rows().sql(), live), patch.rows());
+          int written =
+              loads.run(
+                  sql.update(table.id(), patch.values(), key, patch.rows().sql(), live),
+                  patch.rows());
           rewriteEquals(
               patch.values().keySet().stream().filter(name -> !name.equals(RESCUED)).toList(),
               patch.rows());
+          return written;
         });
   }
 

@@ -35,7 +35,8 @@ final class Loads {
 
   /** What to do with each patch. */
   interface Patcher {
-    void apply(Patch patch) throws SQLException;
+    /** Returns how many rows it wrote. */
+    int apply(Patch patch) throws SQLException;
   }
 
   private final Session session;
@@ -92,8 +93,12 @@ final class Loads {
     return kept(names).stage(convert(rows));
   }
 
-  /** Stages rows that have unchanged cells, one set of those at a time. */
-  void patch(List<Row> rows, Patcher patcher) throws SQLException {
+  /**
+   * Stages rows that have unchanged cells, one set of those at a time. Returns whether any of them
+   * was not written.
+   */
+  boolean patch(List<Row> rows, Patcher patcher) throws SQLException {
+    boolean missed = false;
     for (List<Row> group : rows.stream().collect(groupingBy(Loads::unchangedCells)).values()) {
       List<Row> converted = rescued.gather(mapped.convert(group), true);
       List<String> given =
@@ -107,8 +112,11 @@ final class Loads {
         String column = sql.quote(OwnColumns.RESCUED);
         values.put(OwnColumns.RESCUED, sql.mergeJson("m." + column, "s." + column));
       }
-      patcher.apply(new Patch(loader(mirror, given).stage(converted), values));
+      int written = patcher.apply(new Patch(loader(mirror, given).stage(converted), values));
+      // A server that is told not to count rows gives -1.
+      missed |= written >= 0 && written < group.size();
     }
+    return missed;
   }
 
   /** The values of a new row that a patch makes of {@code m}. */

@@ -9,13 +9,13 @@ import java.util.List;
 /** What changes to rows do in one write mode. {@link Removal} has what it does to many at once. */
 interface ModeWriter {
   /**
-   * Applies changes, and returns whether the mirror then certainly has a row.
+   * Applies changes.
    *
    * @param firstLoad whether the mirror should lack the keys of a snapshot's rows
    * @param trusting whether to rely on new rows being absent, which is faster and fails if one is
    *     not
    */
-  boolean apply(List<Edit> edits, boolean firstLoad, boolean trusting) throws SQLException;
+  Written apply(List<Edit> edits, boolean firstLoad, boolean trusting) throws SQLException;
 
   /** The cells of a whole row that nothing has replaced yet. */
   Row cells(Edit edit);

@@ -70,7 +70,7 @@ public final class RowWriter {
    *
    * @throws BadValue if other rows might have succeeded
    */
-  public boolean write(List<Edit> edits, boolean firstLoad, boolean trusting) throws SQLException {
+  public Written write(List<Edit> edits, boolean firstLoad, boolean trusting) throws SQLException {
     try {
       return mode.apply(edits, firstLoad, trusting);
     } catch (Unfit fault) {

@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -114,7 +115,13 @@ public final class RecordingServer implements Engine {
     return fake(
         ResultSet.class,
         (self, method, values) -> {
-          if (values == null) {
+          if (method.getName().equals("getMetaData")) {
+            List<String> names = List.copyOf(read.get(read.size() - 1).keySet());
+            return fake(
+                ResultSetMetaData.class,
+                (a, b, column) ->
+                    column == null ? (Object) names.size() : names.get((Integer) column[0] - 1));
+          } else if (values == null) {
             return method.getName().equals("next") && rest.hasNext() && read.add(rest.next());
           }
           Map<String, Object> row = read.get(read.size() - 1);

@@ -9,12 +9,14 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.envelope.Departure;
 import io.rowtide.core.envelope.EnvelopeWriter;
 import io.rowtide.core.envelope.Origin;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
 import io.rowtide.tests.TypeTable;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,6 +28,7 @@ import java.util.regex.Pattern;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.header.ConnectHeaders;
 import org.apache.kafka.connect.json.JsonConverter;
 
 /** Stands in for a source, so that a test can lose, repeat and spoil one table's events. */
@@ -154,6 +157,22 @@ final class Script {
 
   Script truncate() {
     return emit(Op.TRUNCATE, null, false);
+  }
+
+  /** The notice that the table was dropped or renamed. A later event begins a new chain. */
+  Script depart() {
+    ConnectHeaders headers = new ConnectHeaders();
+    new Departure(table, last, ++seq).addTo(headers);
+    ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, partition(), null, null);
+    headers.forEach(
+        header ->
+            record
+                .headers()
+                .add(header.key(), ((String) header.value()).getBytes(StandardCharsets.UTF_8)));
+    history.add(record);
+    send(record);
+    last = Position.START;
+    return this;
   }
 
   /** Sends the events again from the one with this index, lost ones included. */

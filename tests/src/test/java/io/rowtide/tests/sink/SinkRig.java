@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -133,6 +134,23 @@ final class SinkRig implements AutoCloseable {
                     .partitionsToOffsetAndMetadata())
             .get(new TopicPartition(script.topic(), 0));
     return offset == null ? 0 : offset.offset();
+  }
+
+  /** Removes a topic's records below an offset, as retention does. -1 stands for its end. */
+  void expire(Script script, long offset) {
+    producer.flush();
+    Topics.join(
+        pipeline
+            .topics()
+            .admin()
+            .deleteRecords(
+                Map.of(new TopicPartition(script.topic(), 0), RecordsToDelete.beforeOffset(offset)))
+            .all());
+  }
+
+  /** The reason that the ledger gives for a mirror's state. */
+  String reason(String mirror) {
+    return rows("SELECT reason FROM _rowtide_ledger WHERE mirror = '%s'".formatted(mirror)).get(0);
   }
 
   String workerLog() {
