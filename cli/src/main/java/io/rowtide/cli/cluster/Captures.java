@@ -70,11 +70,18 @@ final class Captures {
     return tables;
   }
 
-  /** Whether a table that the offset lacks has joined since, rather than left before. */
-  boolean hasJustGained(Summary entry) {
-    return TablePattern.anyMatches(included, entry.source())
-        && !TablePattern.anyMatches(excluded, entry.source())
-        && stored.stream().noneMatch(state -> state.asOf() > entry.seq());
+  boolean chooses(TableId table) {
+    return TablePattern.anyMatches(included, table) && !TablePattern.anyMatches(excluded, table);
+  }
+
+  /** Whether a table that the offset lacks has left before it was stored, and not joined since. */
+  boolean hasLost(Summary entry) {
+    return stored.stream().anyMatch(state -> state.asOf() > entry.seq());
+  }
+
+  /** Its wildcards as names, which lead to the ledger of a schema that has lost every table. */
+  List<TableId> wildcards() {
+    return included.stream().filter(TablePattern::isGlob).map(TablePattern::spelled).toList();
   }
 
   private List<TablePattern> patterns(String key, String ifReference) {

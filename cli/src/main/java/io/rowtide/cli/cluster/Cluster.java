@@ -111,6 +111,16 @@ public final class Cluster {
     connect.pause(connector.name());
   }
 
+  /** Returns once no task of it works. One that has failed never pauses. */
+  public void awaitPaused(Connector connector) {
+    if (!Poll.until(
+        STOP_LIMIT,
+        () -> connect.status(connector.name()).filter(ConnectorStatus::isIdle).isPresent())) {
+      throw new Refusal(
+          "%s has not paused yet. See status, and the workers' logs.".formatted(connector.name()));
+    }
+  }
+
   public void resume(Connector connector, boolean hasBlockedTable) {
     connect.resume(connector.name());
     retry(connector, hasBlockedTable);

@@ -2,6 +2,7 @@ package io.rowtide.cli.cluster;
 
 import io.rowtide.cli.pipeline.Capture;
 import io.rowtide.cli.pipeline.Config;
+import io.rowtide.cli.pipeline.Secrets;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.ledger.Counts;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param sink null if none reads the topic
  * @param offset the table's part of the source's stored offset
  * @param ledgerProblem why the ledger could not be read
+ * @param departed whether the source still chooses the table, and yet its offset has lost it
  */
 public record Mirror(
     TableId table,
@@ -32,7 +34,8 @@ public record Mirror(
     @Nullable Connector sink,
     @Nullable TableState offset,
     @Nullable Summary ledger,
-    @Nullable String ledgerProblem) {
+    @Nullable String ledgerProblem,
+    boolean departed) {
 
   /** Well over the minute for which Connect may hold an offset back. */
   private static final Duration STALE_AFTER = Duration.ofMinutes(10);
@@ -43,6 +46,7 @@ public record Mirror(
     FAILED,
     GAP,
     FLAGGED,
+    ORPHANED,
     STALE,
     UNREAD,
     PAUSED,
@@ -66,6 +70,8 @@ public record Mirror(
     String recorded = ledger == null ? "" : ledger.status().state();
     if (recorded.equals(Status.BLOCKED)) {
       return State.BLOCKED;
+    } else if (departed || recorded.equals("orphaned")) {
+      return State.ORPHANED;
     } else if (failure().isPresent()) {
       return State.FAILED;
     } else if (ledger != null && ledger.status().reason() != null) {
@@ -85,7 +91,7 @@ public record Mirror(
     } else if (offset == null) {
       return State.RUNNING;
     }
-    return offset.cursor() == null && hasApplied(offset) ? State.CURRENT : State.BEHIND;
+    return !awaitsSnapshot() && hasApplied(offset) ? State.CURRENT : State.BEHIND;
   }
 
   /** Why it is in trouble, with the remedy. */
@@ -94,6 +100,7 @@ public record Mirror(
       case BLOCKED, GAP, FLAGGED ->
           Optional.ofNullable(ledger).map(entry -> entry.status().reason());
       case FAILED -> failure();
+      case ORPHANED -> Optional.of(orphanNotice(table));
       case STALE ->
           Optional.of(
               "Its source has not been known to be current for over %s minutes past its schedule. The workers' logs say if it cannot reach its database."
@@ -101,6 +108,50 @@ public record Mirror(
       case UNREAD -> Optional.of("No Rowtide sink reads the topic %s.".formatted(topic));
       default -> Optional.empty();
     };
+  }
+
+  /** What to tell of a mirror whose table is gone. */
+  public static String orphanNotice(TableId table) {
+    return "%s was dropped or renamed in the source, so its mirror no longer changes. If that is meant, let it go with rowtide release, or with Release in the console. The mirror keeps its rows."
+        .formatted(table);
+  }
+
+  /** Why the source's changes are not reaching the mirror, although none of them is lost. */
+  public Optional<String> holdUp() {
+    return switch (state()) {
+      case BLOCKED, STALE, UNREAD ->
+          reason().map(why -> "It is %s. %s".formatted(state().word(), why));
+      case FAILED -> reason().map("It has failed. "::concat);
+      case PAUSED -> Optional.of("It is paused. Run resume.");
+      case WAITING -> Optional.of("It waits for a task to start, or for its first event.");
+      case SNAPSHOTTING -> Optional.of("Its snapshot has not ended.");
+      case BEHIND ->
+          Optional.of("Its source owes it a snapshot.").filter(unused -> awaitsSnapshot());
+      default -> Optional.empty();
+    };
+  }
+
+  /**
+   * Why a difference that was found from this time on may be only changes that wait. A gap and a
+   * flagged record are losses, whatever else holds the mirror up.
+   */
+  public Optional<String> holdUpSince(Instant began) {
+    if (ledger != null && ledger.status().reason() != null && state() != State.BLOCKED) {
+      return Optional.empty();
+    }
+    boolean lags = state() == State.BEHIND && currentAsOf().filter(began::isBefore).isEmpty();
+    return holdUp()
+        .or(() -> Optional.of("Its sink has events yet to apply.").filter(unused -> lags));
+  }
+
+  /** Whether the source has a snapshot to begin or to end, by its offset or by its config. */
+  private boolean awaitsSnapshot() {
+    if (offset == null || source == null) {
+      return false;
+    }
+    return Secrets.isReference(source.config().get(Config.SNAPSHOT_VERSION, table))
+        ? offset.cursor() != null
+        : !hasSentLatestSnapshot();
   }
 
   /** Whether the mirror has every event up to that point of its source's. */
@@ -117,7 +168,7 @@ public record Mirror(
     return source != null
         && offset != null
         && offset.cursor() == null
-        && offset.version().equals(source.config().get(Config.SNAPSHOT_VERSION, table));
+        && offset.version().equals(source.config().snapshotVersion(table));
   }
 
   /** A time before which the source has no change that the mirror lacks. */
@@ -125,6 +176,7 @@ public record Mirror(
     long micros = offset != null && hasApplied(offset) ? offset.asOf() : 0;
     if (ledger != null
         && !ledger.snapshotting()
+        && !awaitsSnapshot()
         && (source == null || !source.config().isPolled())) {
       micros = Math.max(micros, ledger.sourceTimeMs() * 1000);
     }

@@ -89,7 +89,10 @@ public record Mirrors(List<Mirror> all, List<String> problems) {
       Map<String, Summary> entries = new LinkedHashMap<>();
       String problem = null;
       try {
-        ledgers.read(config, tables.values().stream().map(Captures.Table::id).toList()).stream()
+        List<TableId> names = new ArrayList<>();
+        tables.values().forEach(table -> names.add(table.id()));
+        sources.forEach(source -> names.addAll(source.wildcards()));
+        ledgers.read(config, names).stream()
             .filter(entry -> reads.test(entry.topic()))
             .forEach(entry -> entries.put(entry.topic(), entry));
       } catch (Refusal | KafkaException unreadable) {
@@ -110,7 +113,8 @@ public record Mirrors(List<Mirror> all, List<String> problems) {
                   sink,
                   table.offset(),
                   entry,
-                  problem));
+                  problem,
+                  false));
         }
       }
       entries.values().forEach(entry -> addUnforeseen(entry, sink));
@@ -119,10 +123,10 @@ public record Mirrors(List<Mirror> all, List<String> problems) {
       }
     }
 
-    /** One that no offset has yet, or one of another producer's. */
+    /** One that no offset has yet or any more, or one of another producer's. */
     private void addUnforeseen(Summary entry, Connector sink) {
       Optional<Captures> source = producer(entry.topic());
-      if (source.isEmpty() || source.get().hasJustGained(entry)) {
+      if (source.isEmpty() || source.get().chooses(entry.source())) {
         mirrors.add(
             new Mirror(
                 entry.source(),
@@ -131,7 +135,8 @@ public record Mirrors(List<Mirror> all, List<String> problems) {
                 sink,
                 null,
                 entry,
-                null));
+                null,
+                source.filter(each -> each.hasLost(entry)).isPresent()));
       }
     }
 
@@ -141,7 +146,7 @@ public record Mirrors(List<Mirror> all, List<String> problems) {
           String[] parts = topic.split("\\.", -1);
           TableId table =
               new TableId(parts.length > 1 ? parts[parts.length - 2] : "", parts[parts.length - 1]);
-          mirrors.add(new Mirror(table, topic, null, sink, null, null, problem));
+          mirrors.add(new Mirror(table, topic, null, sink, null, null, problem, false));
         }
       }
     }
@@ -164,7 +169,8 @@ public record Mirrors(List<Mirror> all, List<String> problems) {
                       null,
                       unread.offset(),
                       null,
-                      null)));
+                      null,
+                      false)));
       mirrors.sort(
           Comparator.comparing((Mirror mirror) -> mirror.table().toString())
               .thenComparing(Mirror::topic));

@@ -18,6 +18,11 @@ import java.util.stream.Stream;
  */
 public record Timetable(String words, long intervalSeconds, long lastMs, long nextMs) {
   private static final long USUAL_POLL_MS = 5000;
+  private static final String MANUAL = "Manual";
+
+  boolean isManual() {
+    return words.equals(MANUAL);
+  }
 
   boolean isDueBefore(long timeMs) {
     return nextMs != 0 && nextMs < timeMs;
@@ -45,7 +50,7 @@ public record Timetable(String words, long intervalSeconds, long lastMs, long ne
           lastMs,
           schedule.next((lastMs == 0 ? System.currentTimeMillis() : lastMs) * 1000, zone) / 1000);
     } else if (!schedule.isInterval()) {
-      return new Timetable("Manual", 0, lastMs, 0);
+      return new Timetable(MANUAL, 0, lastMs, 0);
     }
     long everyMs = settings.get(QuerySettings.POLL_INTERVAL, table).toMillis();
     if (everyMs == 0) {

@@ -14,11 +14,11 @@ import picocli.CommandLine.Command;
 public final class PauseCommand extends ClusterCommand {
   @Override
   int run(Replication file, Cluster cluster, List<Connector> connectors, Terminal terminal) {
-    for (Connector connector : connectors) {
-      if (Cluster.pausesWithItsSink(connector)) {
-        cluster.pause(connector);
-        terminal.out().println(connector.name() + ": paused");
-      }
+    List<Connector> pausing = connectors.stream().filter(Cluster::pausesWithItsSink).toList();
+    pausing.forEach(cluster::pause);
+    for (Connector connector : pausing) {
+      cluster.awaitPaused(connector);
+      terminal.out().println(connector.name() + ": paused");
     }
     return OK;
   }

@@ -19,7 +19,7 @@ public final class ResumeCommand extends ClusterCommand {
             .anyMatch(mirror -> mirror.state() == Mirror.State.BLOCKED);
     for (Connector connector : connectors) {
       cluster.resume(connector, blocked);
-      terminal.out().println(connector.name() + ": resumed");
+      terminal.out().println(connector.name() + ": asked to resume");
     }
     return OK;
   }

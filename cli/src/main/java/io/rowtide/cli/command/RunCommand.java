@@ -18,7 +18,8 @@ public final class RunCommand extends FileCommand {
 
   @Option(
       names = "--once",
-      description = "Catch up, print the counts and end. The next run resumes.")
+      description =
+          "Catch up, print the counts and end. The next run resumes. It exits 1 if a mirror has not caught up, or is in trouble.")
   private boolean once;
 
   @Option(names = "--state", paramLabel = "FOLDER", description = STATE)
@@ -28,11 +29,7 @@ public final class RunCommand extends FileCommand {
 
   @Override
   int run(Replication file, Terminal terminal) {
-    new Run(
-            file,
-            new Run.Options(stateOf(file, state), streams.choice(), once, false),
-            terminal.out())
-        .run();
-    return OK;
+    Run.Options options = new Run.Options(stateOf(file, state), streams.choice(), once, false);
+    return new Run(file, options, terminal.out()).run() ? OK : NOT_EQUAL;
   }
 }

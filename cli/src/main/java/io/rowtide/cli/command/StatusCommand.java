@@ -1,28 +1,43 @@
 package io.rowtide.cli.command;
 
+import io.rowtide.cli.Durations;
+import io.rowtide.cli.Poll;
+import io.rowtide.cli.Refusal;
+import io.rowtide.cli.cluster.AgeLimit;
 import io.rowtide.cli.cluster.Cluster;
 import io.rowtide.cli.cluster.Connector;
 import io.rowtide.cli.cluster.Mirror;
+import io.rowtide.cli.pipeline.Config;
+import io.rowtide.cli.pipeline.Pair;
 import io.rowtide.cli.replication.Replication;
+import io.rowtide.cli.run.Choice;
 import io.rowtide.sink.ledger.Counts;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Exits 1 if a table is in trouble. */
+/** Exits 0 only if every table is known to be current. */
 @Command(
     name = "status",
     description =
-        "Shows each table's state, freshness and counts. It exits 1 if any is in trouble.")
+        "Shows each table's state, freshness and counts. It exits 0 only if every table is known to be current, and else says why.")
 public final class StatusCommand extends ClusterCommand {
+  private static final Duration SETTLING = Duration.ofSeconds(3);
+  private static final int MOST_NAMED = 5;
+
   private record Line(
       String table,
       String mirror,
@@ -35,21 +50,28 @@ public final class StatusCommand extends ClusterCommand {
   @Option(names = "--json", description = "Print JSON.")
   private boolean json;
 
+  @Option(
+      names = "--max-age",
+      paramLabel = "TIME",
+      description =
+          "How old a mirror may be, such as 90s or 2h. By default, 5 minutes more than its schedule allows.")
+  private Optional<String> maxAge = Optional.empty();
+
+  @Mixin private StreamsOption streams = new StreamsOption();
+
   @Override
   int run(Replication file, Cluster cluster, List<Connector> connectors, Terminal terminal) {
-    List<Mirror> mirrors = cluster.mirrors(connectors, file);
-    List<Line> lines = mirrors.stream().map(StatusCommand::line).toList();
-    Set<String> notes = new LinkedHashSet<>();
-    mirrors.forEach(mirror -> mirror.reason().ifPresent(notes::add));
-    connectors.forEach(connector -> connector.failure().ifPresent(notes::add));
-    boolean trouble = !notes.isEmpty();
-    mirrors.stream()
-        .map(Mirror::ledgerProblem)
-        .filter(Objects::nonNull)
-        .map("The ledger was not read. "::concat)
-        .forEach(notes::add);
+    AgeLimit limit = limit();
+    List<Mirror> all = settled(() -> cluster.mirrors(connectors, file), limit);
+    streams.choice().requireAmong(all.stream().map(Mirror::table).toList());
+    List<Line> lines = chosen(all).map(mirror -> line(mirror, limit)).toList();
+    List<String> notes = new ArrayList<>(doubts(lines));
+    if (streams.choice().isAll()) {
+      notes.addAll(unseen(file, connectors, all));
+    }
     if (json) {
-      terminal.printJson(new TreeMap<>(Map.of("tables", lines, "problems", notes)));
+      terminal.printJson(
+          new TreeMap<>(Map.of("current", notes.isEmpty(), "tables", lines, "problems", notes)));
     } else {
       List<List<String>> rows = new ArrayList<>();
       rows.add(
@@ -65,11 +87,92 @@ public final class StatusCommand extends ClusterCommand {
       lines.forEach(line -> rows.add(cells(line)));
       terminal.printTable(rows);
       notes.forEach(note -> terminal.out().printf("%n%s%n", note));
+      if (notes.isEmpty()) {
+        terminal.out().printf("%nEvery table is current to within %s.%n", limit.words());
+      }
     }
-    return trouble ? NOT_EQUAL : OK;
+    return notes.isEmpty() ? OK : NOT_EQUAL;
   }
 
-  private static Line line(Mirror mirror) {
+  private AgeLimit limit() {
+    if (maxAge.isEmpty()) {
+      return AgeLimit.USUAL;
+    }
+    return new AgeLimit(
+        Durations.parse(maxAge.get())
+            .orElseThrow(() -> new Refusal("Write --max-age as a time such as 90s, 10m or 1h30m.")),
+        false);
+  }
+
+  /** A healthy sink is behind for a moment after each change, and keeps others out of a file. */
+  private List<Mirror> settled(Supplier<List<Mirror>> reading, AgeLimit limit) {
+    List<Mirror> latest = new ArrayList<>();
+    Poll.until(
+        SETTLING,
+        Duration.ofMillis(500),
+        () -> {
+          latest.clear();
+          latest.addAll(reading.get());
+          return chosen(latest)
+              .filter(mirror -> mirror.state().compareTo(Mirror.State.PAUSED) > 0)
+              .allMatch(mirror -> limit.doubt(mirror, Instant.now()).isEmpty());
+        });
+    return latest;
+  }
+
+  private Stream<Mirror> chosen(List<Mirror> mirrors) {
+    Choice choice = streams.choice();
+    return mirrors.stream().filter(mirror -> choice.test(mirror.table()));
+  }
+
+  /** Each reason once, after the tables that have it. */
+  private static List<String> doubts(List<Line> lines) {
+    Map<String, List<String>> tables = new LinkedHashMap<>();
+    for (Line line : lines) {
+      if (line.reason() != null) {
+        tables.computeIfAbsent(line.reason(), unused -> new ArrayList<>()).add(line.table());
+      }
+    }
+    List<String> notes = new ArrayList<>();
+    tables.forEach(
+        (reason, names) ->
+            notes.add(
+                String.join(", ", names.subList(0, Math.min(names.size(), MOST_NAMED)))
+                    + (names.size() > MOST_NAMED
+                        ? " and %,d more".formatted(names.size() - MOST_NAMED)
+                        : "")
+                    + ": "
+                    + reason));
+    return notes;
+  }
+
+  /** A connector that is missing, or has no offset yet, may stand for tables that no line shows. */
+  private static List<String> unseen(
+      Replication file, List<Connector> connectors, List<Mirror> mirrors) {
+    List<String> notes = new ArrayList<>();
+    for (Pair pair : file.pairs()) {
+      for (Config config : pair.both()) {
+        if (connectors.stream().noneMatch(each -> each.name().equals(config.name()))) {
+          notes.add("The cluster lacks the connector %s. Run apply.".formatted(config.name()));
+        }
+      }
+    }
+    for (Connector connector : connectors) {
+      if (mirrors.stream().flatMap(Mirror::connectors).noneMatch(connector::equals)) {
+        notes.add(
+            connector.name() + ": " + connector.failure().orElse("It has reported no table yet."));
+      } else {
+        connector
+            .failure()
+            .filter(
+                why -> mirrors.stream().noneMatch(each -> each.reason().equals(Optional.of(why))))
+            .ifPresent(why -> notes.add(connector.name() + ": " + why));
+      }
+    }
+    return notes;
+  }
+
+  private static Line line(Mirror mirror, AgeLimit limit) {
     return new Line(
         mirror.table().toString(),
         mirror.ledger() == null ? "" : mirror.ledger().mirror().toString(),
@@ -80,7 +183,7 @@ public final class StatusCommand extends ClusterCommand {
             .map(time -> time.truncatedTo(ChronoUnit.SECONDS).toString())
             .orElse(null),
         mirror.counts(),
-        mirror.reason().orElse(null));
+        limit.doubt(mirror, Instant.now()).orElse(null));
   }
 
   private static List<String> cells(Line line) {

@@ -6,6 +6,7 @@ import io.rowtide.cli.Poll;
 import io.rowtide.cli.Refusal;
 import io.rowtide.cli.cluster.Cluster;
 import io.rowtide.cli.cluster.Mirror;
+import io.rowtide.cli.connect.ConnectRestException;
 import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.pipeline.Pair;
 import io.rowtide.cli.replication.Replication;
@@ -13,11 +14,15 @@ import io.rowtide.cli.run.Choice;
 import io.rowtide.cli.run.Run;
 import io.rowtide.cli.run.StateFolder;
 import io.rowtide.cli.verify.Finding;
+import io.rowtide.cli.verify.Finding.Verdict;
 import io.rowtide.cli.verify.Verifier;
 import io.rowtide.core.change.TableId;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,13 +33,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Exits 0 if every mirror equals its source, and 1 if not. */
+/** Exits 0 only if every mirror equals its source. */
 @Command(
     name = "verify",
     description =
-        "Compares each mirror with its source, value for value. It exits 0 if they are equal, 1 if not, and 2 on an error.")
+        "Compares each mirror with its source, value for value. It exits 0 if they are equal, 1 if they differ, 2 on an error, and 3 if they are not equal for a known cause, such as a pause.")
 public final class VerifyCommand extends FileCommand {
   private static final Duration REPAIR_LIMIT = Duration.ofDays(1);
+  private static final int EXPLAINED = 3;
 
   @Mixin private StreamsOption streams = new StreamsOption();
   @Mixin private ConnectOptions connect = new ConnectOptions();
@@ -60,43 +66,81 @@ public final class VerifyCommand extends FileCommand {
 
   @Override
   int run(Replication file, Terminal terminal) {
-    Map<TableId, Finding> findings = verify(file, streams.choice());
+    PrintWriter words = json ? terminal.err() : terminal.out();
+    Optional<Cluster> cluster = connect.find(terminal).filter(unused -> state.isEmpty());
+    Map<TableId, Finding> findings = verify(file, streams.choice(), cluster, words);
     streams.choice().requireAmong(findings.keySet());
     List<TableId> differing =
-        findings.values().stream().filter(each -> !each.isEqual()).map(Finding::table).toList();
-    PrintWriter words = json ? terminal.err() : terminal.out();
+        findings.values().stream()
+            .filter(each -> each.verdict() == Verdict.DIFFERENT)
+            .map(Finding::table)
+            .toList();
     if (repair && !differing.isEmpty()) {
-      differing.forEach(table -> print(Objects.requireNonNull(findings.get(table)), words));
+      differing.forEach(
+          table -> FindingPrinter.print(Objects.requireNonNull(findings.get(table)), words));
       words.printf(
           "Repairing %s with a new snapshot.%n",
           differing.stream().map(TableId::toString).collect(joining(", ")));
-      repair(file, Choice.exactly(differing), terminal, words);
-      findings.putAll(verify(file, Choice.exactly(differing)));
+      repair(file, Choice.exactly(differing), cluster, words);
+      findings.putAll(verify(file, Choice.exactly(differing), cluster, words));
     }
-    boolean equal = findings.values().stream().allMatch(Finding::isEqual);
+    Verdict worst =
+        findings.values().stream()
+            .map(Finding::verdict)
+            .max(Comparator.naturalOrder())
+            .orElse(Verdict.EQUAL);
+    boolean equal = worst == Verdict.EQUAL;
     if (json) {
       terminal.printJson(new TreeMap<>(Map.of("equal", equal, "tables", findings.values())));
     } else {
-      findings.values().forEach(finding -> print(finding, words));
-      words.println(
-          equal
-              ? "Every mirror equals its source."
-              : "A mirror DIFFERS from its source." + (repair ? "" : " Add --repair to mend it."));
+      findings.values().forEach(finding -> FindingPrinter.print(finding, words));
+      words.println(conclusion(worst, cluster.isPresent()));
     }
-    return equal ? OK : NOT_EQUAL;
+    return equal ? OK : worst == Verdict.DIFFERENT ? NOT_EQUAL : EXPLAINED;
   }
 
-  private Map<TableId, Finding> verify(Replication file, Choice choice) {
+  private String conclusion(Verdict worst, boolean knowsCluster) {
+    return switch (worst) {
+      case EQUAL -> "Every mirror equals its source.";
+      case PARTIAL -> "No damage was found, but not every mirror is known to equal its source.";
+      case ORPHANED -> "A mirror has lost its source table.";
+      case WAITING -> "A mirror is not taking changes. Verify it again once it has caught up.";
+      case DIFFERENT -> {
+        String remedy =
+            knowsCluster
+                ? " Add --repair to mend it."
+                : " If its pipeline is paused, has failed or is between runs, these may be changes that wait: name its cluster with --connect, or run it first. If not, add --repair to mend it.";
+        yield "A mirror DIFFERS from its source." + (repair ? "" : remedy);
+      }
+    };
+  }
+
+  private Map<TableId, Finding> verify(
+      Replication file, Choice choice, Optional<Cluster> cluster, PrintWriter words) {
+    Instant began = Instant.now();
     Map<TableId, Finding> findings = new LinkedHashMap<>();
     for (Pair pair : file.pairs()) {
       Verifier.verify(pair.map(file::resolve), choice, Duration.ofSeconds(Math.max(0, waitSeconds)))
           .forEach(finding -> findings.put(finding.table(), finding));
     }
+    for (Mirror mirror : cluster.map(found -> mirrors(found, file, words)).orElse(List.of())) {
+      findings.computeIfPresent(
+          mirror.table(), (table, finding) -> finding.seenWith(mirror, began));
+    }
     return findings;
   }
 
-  private void repair(Replication file, Choice tables, Terminal terminal, PrintWriter words) {
-    Optional<Cluster> found = connect.find(terminal).filter(unused -> state.isEmpty());
+  /** The comparison itself needs no cluster, so one that is down does not undo it. */
+  private static List<Mirror> mirrors(Cluster cluster, Replication file, PrintWriter words) {
+    try {
+      return cluster.mirrors(ClusterCommand.connectorsOf(file, cluster), file);
+    } catch (Refusal | ConnectRestException | UncheckedIOException unknown) {
+      words.println("Cannot tell whether changes are waiting. " + unknown.getMessage());
+      return List.of();
+    }
+  }
+
+  private void repair(Replication file, Choice tables, Optional<Cluster> found, PrintWriter words) {
     Path folder = stateOf(file, state);
     if (found.isEmpty()) {
       if (!StateFolder.exists(folder)) {
@@ -141,43 +185,5 @@ public final class VerifyCommand extends FileCommand {
       throw new Refusal(mirror.ledgerProblem());
     }
     return sent && mirror.hasApplied(Objects.requireNonNull(mirror.offset()));
-  }
-
-  private static void print(Finding finding, PrintWriter out) {
-    String outcome =
-        finding.problem() != null
-            ? finding.problem()
-            : finding.isEqual()
-                ? "equal, %,d rows".formatted(finding.rows())
-                : "%,d missing, %,d extra and %,d different, of %,d rows"
-                    .formatted(
-                        finding.missing().count(),
-                        finding.extra().count(),
-                        finding.different().count(),
-                        finding.rows());
-    out.printf("%s -> %s: %s%n", finding.table(), finding.mirror(), outcome);
-    print("missing", finding.missing(), out);
-    print("extra", finding.extra(), out);
-    print("different", finding.different(), out);
-    if (finding.changing() > 0) {
-      out.printf("  %,d rows changed while they were being compared%n", finding.changing());
-    }
-    if (!finding.notCompared().isEmpty()) {
-      out.printf("  not compared: %s%n", String.join(", ", finding.notCompared()));
-    }
-  }
-
-  private static void print(String kind, Finding.Keys keys, PrintWriter out) {
-    for (Finding.Key key : keys.listed()) {
-      String name = key.key().entrySet().stream().map(Object::toString).collect(joining(", "));
-      out.printf(
-          "  %-9s  %s%s%n",
-          kind,
-          name.replaceAll("\\p{Cc}", "?"),
-          key.columns().isEmpty() ? "" : ", in " + String.join(", ", key.columns()));
-    }
-    if (!keys.listed().isEmpty() && keys.count() > keys.listed().size()) {
-      out.printf("  %-9s  and %,d more%n", kind, keys.count() - keys.listed().size());
-    }
   }
 }

@@ -27,6 +27,13 @@ public record ConnectorStatus(Instance connector, List<Instance> tasks) {
         && instances().allMatch(instance -> instance.state() == state);
   }
 
+  /** Whether the connector and each of its tasks is paused, stopped or failed. */
+  public boolean isIdle() {
+    return instances()
+        .map(Instance::state)
+        .allMatch(List.of(State.PAUSED, State.STOPPED, State.FAILED)::contains);
+  }
+
   /** The trace of the connector, or of its first task, that has failed. */
   public Optional<String> failure() {
     return instances()

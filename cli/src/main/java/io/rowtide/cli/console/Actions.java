@@ -16,6 +16,7 @@ import io.rowtide.cli.verify.Finding;
 import io.rowtide.cli.verify.Verifier;
 import io.rowtide.core.change.TableId;
 import io.rowtide.smt.event.Stop;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -144,7 +145,7 @@ final class Actions implements AutoCloseable {
     if (last == null || last.finding() != null || last.problem() != null) {
       long beganMs = System.currentTimeMillis();
       verifications.put(id, new Verification(beganMs, null, null));
-      verifier.execute(() -> verifications.put(id, verified(pair, mirror.table(), beganMs)));
+      verifier.execute(() -> verifications.put(id, verified(id, pair, mirror.table(), beganMs)));
     }
     return "Asked for a verification, which shows below.";
   }
@@ -196,13 +197,17 @@ final class Actions implements AutoCloseable {
     return "%s is no longer mirrored. Its mirror keeps its rows.".formatted(mirror.table());
   }
 
-  private static Verification verified(Pair pair, TableId table, long beganMs) {
+  private Verification verified(String id, Pair pair, TableId table, long beganMs) {
     try {
       Finding finding =
           Verifier.verify(pair, table::equals, Verifier.USUAL_WAIT).stream()
               .findAny()
               .orElseThrow(() -> new Refusal("The source has no table %s.".formatted(table)));
-      return new Verification(beganMs, finding, null);
+      Watcher.Watched now = watcher.view().mirrors().get(id);
+      return new Verification(
+          beganMs,
+          now == null ? finding : finding.seenWith(now.mirror(), Instant.ofEpochMilli(beganMs)),
+          null);
     } catch (RuntimeException | Stop failure) {
       return new Verification(beganMs, null, Refusal.wordsFor(failure));
     }

@@ -3,8 +3,10 @@ package io.rowtide.cli.pipeline;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.sink.JdbcSinkConnector;
+import io.rowtide.source.settings.SourceSettings;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -50,6 +52,12 @@ public record Config(String name, Map<String, String> settings) {
   /** A table's own setting, or else the connector's. */
   public String get(String key, TableId table) {
     return get(keyFor(key, table).orElse(key));
+  }
+
+  /** The version that a source's snapshot of a table must answer. */
+  public String snapshotVersion(TableId table) {
+    return new Settings(List.of(SourceSettings.SNAPSHOT_VERSION), settings)
+        .get(SourceSettings.SNAPSHOT_VERSION, table);
   }
 
   public Config with(String key, String value) {

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -189,7 +190,7 @@ final class ColumnRules {
   private void add(Step step, int stage, String text, Yaml place) {
     Map<String, String> config = new HashMap<>(Map.of(step.setting, text));
     if (step == Step.MASK) {
-      config.put("secret", "any");
+      config.put("secret", UUID.randomUUID().toString());
     }
     try {
       Transforms.of(step.type).orElseThrow().configure(config);

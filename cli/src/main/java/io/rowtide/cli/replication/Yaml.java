@@ -1,5 +1,6 @@
 package io.rowtide.cli.replication;
 
+import io.rowtide.cli.Durations;
 import io.rowtide.cli.Refusal;
 import java.io.IOException;
 import java.io.Reader;
@@ -167,11 +168,7 @@ record Yaml(Path file, String key, int line, @Nullable Node node, Variables vari
 
   /** Such as 90s, 10m or 1h30m. */
   Optional<Duration> duration() {
-    String typed = text().toLowerCase(Locale.ROOT).replace(" ", "");
-    return Optional.of(typed)
-        .filter(text -> text.matches("(?=.)(\\d{1,4}d)?(\\d{1,6}h)?(\\d{1,6}m)?(\\d{1,8}s)?"))
-        .map(text -> Duration.parse(text.replaceFirst("^(\\d+d)?", "P$1T").replaceFirst("T$", "")))
-        .filter(duration -> !duration.isZero());
+    return Durations.parse(text());
   }
 
   Refusal error(String message) {

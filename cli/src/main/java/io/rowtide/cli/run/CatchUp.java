@@ -39,7 +39,11 @@ final class CatchUp {
   /** Returns the tables that have caught up just now. */
   List<Lineup.Table> see(List<Mirror> mirrors) {
     // A table that has left its source's offset was dropped, and will never arrive.
-    Set<String> present = mirrors.stream().map(Mirror::topic).collect(Collectors.toSet());
+    Set<String> present =
+        mirrors.stream()
+            .filter(mirror -> mirror.state() != Mirror.State.ORPHANED)
+            .map(Mirror::topic)
+            .collect(Collectors.toSet());
     behind.keySet().removeIf(topic -> captured.contains(topic) && !present.contains(topic));
     mirrors.stream()
         .filter(mirror -> mirror.offset() != null)

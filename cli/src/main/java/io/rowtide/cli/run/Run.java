@@ -47,6 +47,7 @@ public final class Run {
   private final HookRunner hooks;
   private Counts total = Counts.NONE;
   private boolean caughtUp;
+  private List<String> troubles = List.of();
 
   public Run(Replication file, Options options, PrintWriter out) {
     this.file = file;
@@ -55,8 +56,8 @@ public final class Run {
     hooks = new HookRunner(file, out);
   }
 
-  /** Returns only if the run is to end, and has not failed. */
-  public void run() {
+  /** Returns only if the run is to end and has not failed: whether every mirror is then right. */
+  public boolean run() {
     try (StateFolder state = new StateFolder(options.state())) {
       hooks.around(file.start(), "running", total);
       try {
@@ -70,6 +71,7 @@ public final class Run {
         throw failure;
       }
       hooks.around(file.end(), caughtUp ? "success" : "stopped", total);
+      return caughtUp && troubles.isEmpty();
     }
   }
 
@@ -97,7 +99,14 @@ public final class Run {
       follow(cluster, names, catchUp, limit(lineup), () -> local.trim(sinks));
       local.stopConnectors();
       local.trim(sinks);
-      see(cluster.mirrors(cluster.connectors(names::contains), file), catchUp);
+      List<Mirror> mirrors = cluster.mirrors(cluster.connectors(names::contains), file);
+      see(mirrors, catchUp);
+      troubles =
+          mirrors.stream()
+              .filter(mirror -> options.streams().test(mirror.table()))
+              .filter(mirror -> mirror.state().compareTo(Mirror.State.ORPHANED) <= 0)
+              .map(mirror -> mirror.table() + ": " + mirror.reason().orElse(""))
+              .toList();
       caughtUp = catchUp.isDone();
       lineup
           .chosen()
@@ -110,6 +119,7 @@ public final class Run {
           catchUp.isDone()
               ? "Caught up: " + CatchUp.describe(total) + "."
               : "Stopped at run_max_duration, before catching up. The next run goes on from here.");
+      troubles.forEach(out::println);
     }
   }
 

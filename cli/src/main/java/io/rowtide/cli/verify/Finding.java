@@ -1,8 +1,11 @@
 package io.rowtide.cli.verify;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import io.rowtide.cli.cluster.Mirror;
 import io.rowtide.core.change.TableId;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +15,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows those of the source's that the mirror should have
  * @param changing rows that differed at first, and were then seen to change
+ * @param keepsExtra whether its settings ask the mirror to keep rows that the source does not give
  * @param notCompared columns whose values could not be judged
  * @param problem why no row could be compared, as that the mirror is missing
+ * @param holdUp why changes are not reaching the mirror, if that is known
  */
 public record Finding(
     @JsonSerialize(using = ToStringSerializer.class) TableId table,
@@ -23,8 +28,24 @@ public record Finding(
     Keys missing,
     Keys extra,
     Keys different,
+    boolean keepsExtra,
     List<String> notCompared,
-    @Nullable String problem) {
+    @Nullable String problem,
+    @Nullable String holdUp) {
+
+  /** What the comparison shows. The worst comes last. */
+  public enum Verdict {
+    EQUAL,
+    /**
+     * Nothing is wrong as far as it goes, but the mirror has more rows, or values went unjudged.
+     */
+    PARTIAL,
+    /** The table is gone from the source. */
+    ORPHANED,
+    /** It differs while changes wait for it, so nothing shows that it is damaged. */
+    WAITING,
+    DIFFERENT
+  }
 
   /** How many rows differ in one way, and the first of them. */
   public record Keys(long count, List<Key> listed) {
@@ -35,10 +56,51 @@ public record Finding(
   public record Key(Map<String, String> key, List<String> columns) {}
 
   static Finding unfit(TableId table, TableId mirror, String problem) {
-    return new Finding(table, mirror, 0, 0, Keys.NONE, Keys.NONE, Keys.NONE, List.of(), problem);
+    return new Finding(
+        table, mirror, 0, 0, Keys.NONE, Keys.NONE, Keys.NONE, false, List.of(), problem, null);
+  }
+
+  static Finding orphaned(TableId table, TableId mirror) {
+    return unfit(table, mirror, Mirror.orphanNotice(table));
+  }
+
+  /**
+   * The same, with what the cluster shows of a mirror that was compared from this time on. A mirror
+   * that is blocked for being missing or unfit stays a difference, which a repair may mend.
+   */
+  public Finding seenWith(Mirror seen, Instant began) {
+    return problem != null && seen.state() == Mirror.State.BLOCKED
+        ? this
+        : seen.holdUpSince(began).map(this::heldUp).orElse(this);
+  }
+
+  Finding heldUp(String why) {
+    return new Finding(
+        table,
+        mirror,
+        rows,
+        changing,
+        missing,
+        extra,
+        different,
+        keepsExtra,
+        notCompared,
+        problem,
+        why);
+  }
+
+  @JsonProperty
+  public Verdict verdict() {
+    if (Mirror.orphanNotice(table).equals(problem)) {
+      return Verdict.ORPHANED;
+    } else if (problem != null
+        || missing.count() + different.count() + (keepsExtra ? 0 : extra.count()) > 0) {
+      return holdUp == null ? Verdict.DIFFERENT : Verdict.WAITING;
+    }
+    return extra.count() == 0 && notCompared.isEmpty() ? Verdict.EQUAL : Verdict.PARTIAL;
   }
 
   public boolean isEqual() {
-    return problem == null && missing.count() + extra.count() + different.count() == 0;
+    return verdict() == Verdict.EQUAL;
   }
 }

@@ -85,9 +85,7 @@ final class KeyedCheck implements Check {
     long before = lastSeq.getAsLong();
     try (Tally matched = new Tally()) {
       expected.read(page -> compare(page, matched));
-      if (!expected.table().mirrorKeepsMore()) {
-        findExtras(matched, before);
-      }
+      findExtras(matched, before);
     }
   }
 
@@ -210,7 +208,9 @@ final class KeyedCheck implements Check {
             extras.size() + moreExtra,
             extras.keySet().stream().limit(MOST_LISTED).map(name -> key(name, List.of())).toList()),
         keys(false, moreDifferent),
+        expected.table().mirrorKeepsMore(),
         notCompared,
+        null,
         null);
   }
 

@@ -28,13 +28,13 @@ final class KeylessCheck implements Check {
           });
       mirror.scan(Set.of(), (name, seq) -> tally.add(name, -1));
       missing = tally.total(1);
-      extra = expected.table().mirrorKeepsMore() ? 0 : tally.total(-1);
+      extra = tally.total(-1);
     }
   }
 
   @Override
   public boolean hasSuspects() {
-    return missing + extra > 0;
+    return missing > 0 || (extra > 0 && !expected.table().mirrorKeepsMore());
   }
 
   @Override
@@ -60,7 +60,9 @@ final class KeylessCheck implements Check {
         new Finding.Keys(missing, List.of()),
         new Finding.Keys(extra, List.of()),
         Finding.Keys.NONE,
+        expected.table().mirrorKeepsMore(),
         List.copyOf(mirror.rescued()),
+        null,
         null);
   }
 }

@@ -6,6 +6,7 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.compare.MirrorRows;
 import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.ledger.Summary;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.inspect.InspectedTable;
@@ -86,6 +87,24 @@ public final class Verifier {
               .toList();
     }
     checks.values().forEach(check -> findings.add(check.finding()));
+    return withLedger(findings, chosen);
+  }
+
+  /** Adds what the ledger knows: the mirrors that are blocked, and those whose table is gone. */
+  private List<Finding> withLedger(List<Finding> compared, Predicate<TableId> chosen) {
+    List<Finding> findings = new ArrayList<>(compared);
+    for (Summary entry : ledger().values()) {
+      TableId table = entry.source();
+      if (!all.contains(table) && chosen.test(table) && pair.source().captures(table)) {
+        findings.add(Finding.orphaned(table, entry.mirror()));
+      } else if (entry.status().state().equals(Status.BLOCKED)) {
+        findings.replaceAll(
+            finding ->
+                finding.table().equals(table) && finding.problem() == null
+                    ? finding.heldUp("It is blocked. " + entry.status().reason())
+                    : finding);
+      }
+    }
     return findings;
   }
 

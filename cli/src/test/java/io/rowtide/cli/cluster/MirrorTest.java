@@ -46,10 +46,11 @@ class MirrorTest {
         "shop.public.orders",
         source,
         sink,
-        new TableState(ORDERS, SENT, 9, 1, "", "", null, asOf, null),
+        new TableState(ORDERS, SENT, 9, 1, "1", "", null, asOf, null),
         new Summary(
             ORDERS, "shop.public.orders", ORDERS, status, Counts.NONE, applied, 9, 0, false, 1),
-        null);
+        null,
+        false);
   }
 
   @Test
@@ -76,6 +77,24 @@ class MirrorTest {
     applied = new Position(1, 8, 0, 0);
     assertThat(silentFor(0).state()).isEqualTo(State.BEHIND);
     assertThat(silentFor(0).currentAsOf()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "poll.interval.ms, 3600000, 64, true",
+    "poll.interval.ms, 3600000, 66, false",
+    "schedule, manual, 4, true",
+    "schedule, manual, 6, false",
+    "snapshot.version, 2, 0, false"
+  })
+  void usualAgeLimitAllowsForASchedule(String key, String value, long minutes, boolean current) {
+    source =
+        connector(RUNNING, Map.of(Config.CLASS, QuerySourceConnector.class.getName(), key, value));
+
+    assertThat(AgeLimit.USUAL.doubt(silentFor(minutes), Instant.now()).isEmpty())
+        .isEqualTo(current);
+    assertThat(new AgeLimit(Duration.ofMinutes(1), false).doubt(silentFor(minutes), Instant.now()))
+        .isPresent();
   }
 
   @Test

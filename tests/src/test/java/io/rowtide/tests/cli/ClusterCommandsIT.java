@@ -4,29 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.rowtide.tests.fixture.Database;
-import io.rowtide.tests.fixture.Pipeline;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** A file's whole life on a cluster. */
-class ClusterCommandsIT {
-  @TempDir Path folder;
-  @AutoClose private final Pipeline databases = new Pipeline();
-
-  private final Database source = databases.source();
-  private final Database target = databases.target();
-  private final StringBuilder printed = new StringBuilder();
-
+class ClusterCommandsIT extends FileCase {
   @Test
   void planApplyOperateAndTearDown() throws IOException {
     for (String table : List.of("logged", "polled", "triggered")) {
@@ -34,7 +20,7 @@ class ClusterCommandsIT {
           "CREATE TABLE %1$s (b int, a int, email text, PRIMARY KEY (a, b)); INSERT INTO %1$s VALUES (1, 1, 'e')"
               .formatted(table));
     }
-    write("  public.triggered: {mode: trigger}\n");
+    writeStreams("  public.triggered: {mode: trigger}\n");
     String plan = rowtide(0, "plan");
     assertThat(target.rows("SELECT 1 FROM pg_tables WHERE schemaname = 'public'")).isEmpty();
     assertThat(rowtide(2, "apply")).contains("holds a secret", "--inline-secrets");
@@ -43,7 +29,7 @@ class ClusterCommandsIT {
     databases.awaitMirrored("logged", "triggered");
 
     rowtide(0, "sync");
-    awaitStatus(0, "(?s)(.*\\bcurrent\\b){3}.*");
+    awaitMatch(0, "(?s)(.*\\bcurrent\\b){3}.*");
     assertThat(Files.readString(databases.worker().log()))
         .contains(
             plan.lines()
@@ -54,10 +40,10 @@ class ClusterCommandsIT {
     assertThat(rowtide(0, "apply", "--inline-secrets")).doesNotContain("updated", "created");
 
     rowtide(0, "pause");
-    awaitStatus(0, "(?s)(.*\\bpaused\\b){3}.*");
+    awaitMatch(1, "(?s)(.*\\bpaused\\b){3}.*");
     source.execute("ALTER TABLE logged DROP COLUMN email; INSERT INTO logged VALUES (2, 2)");
     rowtide(0, "resume");
-    awaitStatus(1, "(?s).*blocked.*ALTER TABLE \"public\".\"logged\" DROP COLUMN \"email\";.*");
+    awaitMatch(1, "(?s).*blocked.*ALTER TABLE \"public\".\"logged\" DROP COLUMN \"email\";.*");
     target.execute("ALTER TABLE logged DROP COLUMN email");
     rowtide(0, "resume");
     databases.awaitMirrored("logged");
@@ -75,7 +61,7 @@ class ClusterCommandsIT {
 
     // What was asked for it must not get the next config refused.
     source.execute("CREATE TABLE kept (id int PRIMARY KEY); DROP TABLE logged");
-    write("  public.triggered: {disabled: true}\n");
+    writeStreams("  public.triggered: {disabled: true}\n");
     assertThat(rowtide(0, "apply", "--inline-secrets", "--yes"))
         .contains("Removed the connector", "_trigger-source");
     assertThat(
@@ -95,19 +81,9 @@ class ClusterCommandsIT {
     assertThat(printed).doesNotContain(source.login().password(), "hush");
   }
 
-  @AfterEach
-  void removeWhatAFailureLeft() {
-    Outcome.of(environment(), "y\n", "teardown", file());
-  }
-
-  private void write(String more) throws IOException {
-    Files.writeString(
-        file(),
+  private void writeStreams(String more) throws IOException {
+    write(
         """
-        source: SHOP
-        target: WAREHOUSE
-        mask_secret: hush
-        source_settings: {heartbeat.interval.ms: 300}
         streams:
           public.*: {mode: change-capture}
           public.polled: {mode: compare, schedule: manual, masks: {email: hash}}
@@ -115,31 +91,7 @@ class ClusterCommandsIT {
             + more);
   }
 
-  private void awaitStatus(int code, String pattern) {
+  private void awaitMatch(int code, String pattern) {
     databases.awaitAsserted(() -> assertThat(rowtide(code, "status")).matches(pattern));
-  }
-
-  private Path file() {
-    return folder.resolve(databases.prefix() + ".yaml");
-  }
-
-  private Map<String, String> environment() {
-    return Map.of(
-        "SHOP",
-        Outcome.urlOf(source),
-        "WAREHOUSE",
-        Outcome.urlOf(target),
-        "ROWTIDE_CONNECT",
-        databases.worker().url().toString());
-  }
-
-  private String rowtide(int code, String command, String... options) {
-    Outcome outcome =
-        Outcome.of(
-            environment(),
-            "",
-            Stream.concat(Stream.of(command, file()), Stream.of(options)).toArray());
-    printed.append(outcome.output());
-    return outcome.expect(code);
   }
 }

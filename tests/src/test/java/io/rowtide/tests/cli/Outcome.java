@@ -11,9 +11,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** What a command printed, on either stream, and its exit code. */
-record Outcome(int code, String output) {
+public record Outcome(int code, String output) {
   /** Runs it in this JVM, with some input. */
-  static Outcome of(Map<String, String> environment, String input, Object... arguments) {
+  public static Outcome of(Map<String, String> environment, String input, Object... arguments) {
     StringWriter output = new StringWriter();
     PrintWriter writer = new PrintWriter(output, true);
     int code =
@@ -34,7 +34,7 @@ record Outcome(int code, String output) {
                 login.url(), login.url().contains("?") ? "&" : "?", login.user(), login.password());
   }
 
-  String expect(int wanted) {
+  public String expect(int wanted) {
     assertThat(code).as(output).isEqualTo(wanted);
     return output;
   }

@@ -129,7 +129,7 @@ class VerifyIT {
                   "transforms.mask.rules",
                   "masked.note:hash",
                   "transforms.mask.secret",
-                  "hush"));
+                  "hush-hush-hush-hush"));
       pipeline.start();
       awaitEqual(pipeline);
 
@@ -156,7 +156,7 @@ class VerifyIT {
           .set("transforms.mask.secret", "${vault:mask}");
       assertThat(pipeline.verify(Duration.ZERO))
           .singleElement()
-          .matches(Finding::isEqual)
+          .matches(finding -> finding.verdict() == Finding.Verdict.PARTIAL)
           .extracting(Finding::notCompared)
           .isEqualTo(List.of("note"));
     }

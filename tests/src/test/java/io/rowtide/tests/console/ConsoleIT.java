@@ -174,7 +174,7 @@ class ConsoleIT {
     browser.tabTo("Mask a column");
     browser.press(Keys.ENTER, "email");
     browser.tabTo("maskSecret");
-    browser.press("a long secret");
+    browser.press("a secret that is long");
     browser.tabTo("Create mirror");
     browser.awaitText("character varying(64)");
     List<String> ddl = browser.texts(".ddl");

@@ -142,13 +142,19 @@ function drawVerification(verification) {
   const kinds = ["missing", "extra", "different"];
   const name = (row) => Object.entries(row.key).map(([column, value]) => `${column}=${value}`).join(", ");
   const rows = kinds.flatMap((kind) => finding[kind].listed.map((row) => [kind, name(row), row.columns.join(", ")]));
+  const extra = finding.extra.count > 0 ? `, and ${number(finding.extra.count)} extra that its settings keep` : "";
+  const verdicts = {
+    EQUAL: ["good", `The mirror equals the source: ${plural(finding.rows, "row")}.`],
+    PARTIAL: ["info", `The mirror has the source's ${plural(finding.rows, "row")}${extra}.`],
+    WAITING: ["info", "The mirror has not caught up. Verify it again once it has."],
+    DIFFERENT: ["bad", `${kinds.map((kind) => `${number(finding[kind].count)} ${kind}`).join(", ")}. A re-snapshot mends them.`],
+  };
   return card(
     title,
-    finding.equal
-      ? notice("good", `The mirror equals the source: ${plural(finding.rows, "row")}.`)
-      : notice("bad", `${kinds.map((kind) => `${number(finding[kind].count)} ${kind}`).join(", ")}. A re-snapshot mends them.`),
+    notice(...verdicts[finding.verdict]),
+    finding.holdUp && notice("info", finding.holdUp),
     finding.notCompared.length > 0 && empty(`Not compared: ${finding.notCompared.join(", ")}.`),
-    rows.length > 0 && table(["Row is", "Key", "In columns"], rows),
+    rows.length > 0 && finding.verdict !== "WAITING" && table(["Row is", "Key", "In columns"], rows),
   );
 }
 
