@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** What MySQL and MariaDB share: a server that is set up for capture, with one administrator. */
 public abstract class BinlogServer extends Server {
@@ -106,6 +107,11 @@ public abstract class BinlogServer extends Server {
       command.add("--init-file=" + firstStart);
     }
     return Launch.of(command);
+  }
+
+  @Override
+  final Pattern bindNotice() {
+    return Pattern.compile("ready for connections\\.\\s+Version: .* port: %d\\b".formatted(port()));
   }
 
   @Override

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * A stock distributed worker, which knows Rowtide only as the zip unpacked into its plugin path. It
@@ -99,6 +100,11 @@ public final class ConnectWorker extends Server {
   Launch launch() {
     return options.launch(
         folder, "org.apache.kafka.connect.cli.ConnectDistributed", config.toString());
+  }
+
+  @Override
+  Pattern bindNotice() {
+    return Pattern.compile(Pattern.quote("REST server listening at " + url() + "/"));
   }
 
   @Override

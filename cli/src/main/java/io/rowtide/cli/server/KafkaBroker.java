@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** A Kafka cluster of one node, which is both broker and KRaft controller. */
 public final class KafkaBroker extends Server {
@@ -108,6 +109,12 @@ public final class KafkaBroker extends Server {
   private static String login(String password) {
     return "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"%s\" password=\"%s\""
         .formatted(KafkaOptions.USER, password);
+  }
+
+  @Override
+  Pattern bindNotice() {
+    return Pattern.compile(
+        Pattern.quote("Awaiting socket connections on " + bootstrapServers() + "."));
   }
 
   /** The broker opens its port only when it has recovered its logs. */

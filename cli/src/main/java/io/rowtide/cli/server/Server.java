@@ -2,12 +2,15 @@ package io.rowtide.cli.server;
 
 import io.rowtide.cli.Poll;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +40,10 @@ public abstract class Server implements AutoCloseable {
 
   abstract Launch launch();
 
+  /** What the server writes in its log once it has bound its port. */
+  abstract Pattern bindNotice();
+
+  /** Called only after {@link #bindNotice}, since it may send a password to the port. */
   abstract boolean isReady();
 
   public final int port() {
@@ -56,17 +63,19 @@ public abstract class Server implements AutoCloseable {
     if (process != null && process.isAlive()) {
       return;
     }
+    long logStart;
     try {
       if (!initialized) {
         Files.createDirectories(folder);
         initialize();
         initialized = true;
       }
+      logStart = log().toFile().length();
       process = workspace.launch(launch(), log());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    if (!Poll.until(START_LIMIT, () -> !child().isAlive() || isReady()) || !child().isAlive()) {
+    if (!awaitAlive(() -> hasBound(logStart)) || !awaitAlive(this::isReady)) {
       kill();
       throw failure("did not start");
     }
@@ -107,6 +116,21 @@ public abstract class Server implements AutoCloseable {
   final void run(List<String> command) throws IOException {
     if (workspace.launch(Launch.of(command), log()).awaitExit() != 0) {
       throw failure("could not be set up");
+    }
+  }
+
+  private boolean awaitAlive(Callable<Boolean> condition) {
+    return Poll.until(START_LIMIT, () -> !child().isAlive() || condition.call())
+        && child().isAlive();
+  }
+
+  /** Another process can take the port after it was picked. Only our own writes in this log. */
+  private boolean hasBound(long logStart) throws IOException {
+    try (InputStream in = Files.newInputStream(log())) {
+      in.skipNBytes(logStart);
+      return bindNotice()
+          .matcher(new String(in.readAllBytes(), StandardCharsets.ISO_8859_1))
+          .find();
     }
   }
 
