@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** PgBouncer before a PostgreSQL server, with the defaults of transaction pooling. */
 public final class PgBouncerServer extends Server {
@@ -90,6 +91,11 @@ public final class PgBouncerServer extends Server {
       command.add(1, "--user=nobody");
     }
     return Launch.of(command);
+  }
+
+  @Override
+  Pattern bindNotice() {
+    return Pattern.compile("listening on %s:%d\\b".formatted(HOST, port()));
   }
 
   @Override
