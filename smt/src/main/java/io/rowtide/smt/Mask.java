@@ -12,6 +12,8 @@ import org.apache.kafka.connect.connector.ConnectRecord;
 
 /** Masks columns wherever an event has them: in its key, its rows and its literals. */
 public final class Mask<R extends ConnectRecord<R>> extends EventTransform<R> {
+  private static final int SHORTEST_SECRET = 16;
+
   private static final Setting<List<Rule<Action>>> RULES =
       Setting.parsed("rules", text -> Syntax.actions(text, "users.email:hash", Action::parse))
           .doc(
@@ -20,7 +22,7 @@ public final class Mask<R extends ConnectRecord<R>> extends EventTransform<R> {
   private static final Setting<String> SECRET =
       new Setting<>("secret", ConfigDef.Type.PASSWORD, Mask::secret, null, false, "")
           .doc(
-              "The key of the hashes: a long random text, best taken from a config provider. Another secret gives other hashes.");
+              "The key of the hashes: a random text of at least 16 characters, best taken from a config provider. Another secret gives other hashes.");
 
   public Mask() {
     super(
@@ -29,11 +31,13 @@ public final class Mask<R extends ConnectRecord<R>> extends EventTransform<R> {
 
   /** Connect leaves a reference that it cannot resolve as it is, for anyone to read. */
   private static String secret(String text) {
-    if (text.isBlank()) {
-      throw new IllegalArgumentException("It is blank. Write a long random text.");
-    } else if (text.matches("(?s).*\\$\\{[^}:]*:[^}]*}.*")) {
+    if (text.matches("(?s).*\\$\\{[^}:]*:[^}]*}.*")) {
       throw new IllegalArgumentException(
           "It refers to a config provider or an entry that the worker does not have. Check the worker's config.providers.");
+    } else if (text.strip().length() < SHORTEST_SECRET) {
+      throw new IllegalArgumentException(
+          "It is too short: whoever guesses it can undo the hashes. Write a random text of at least %s characters."
+              .formatted(SHORTEST_SECRET));
     }
     return text;
   }

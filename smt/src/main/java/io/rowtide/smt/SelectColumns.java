@@ -64,6 +64,17 @@ public final class SelectColumns<R extends ConnectRecord<R>> extends EventTransf
       return Plan.of(columns);
     }
 
+    @Override
+    public void refuseDoubts(Table table) {
+      for (Input column : table.columns()) {
+        if (keeps(table, column)
+            && kept.stream().noneMatch(selector -> selector.matches(table.id(), column.name()))) {
+          Rules.refuseDoubt(
+              "SelectColumns", dropped, table, column, "add %s.* to columns".formatted(table.id()));
+        }
+      }
+    }
+
     private boolean keeps(Table table, Input column) {
       Predicate<Selector> matches = selector -> selector.matches(table.id(), column.name());
       boolean excluded = dropped.stream().anyMatch(matches);

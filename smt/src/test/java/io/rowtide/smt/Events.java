@@ -41,6 +41,8 @@ final class Events {
   static final Link LINK =
       new Link(new Position(1, 8, 2, 0), new Position(1, 7, 2, 0), 50, 40, Scope.SWEEP);
 
+  static final String SECRET = "a long secret of the tests";
+
   final Shape shape;
   final String topic;
   private Form form = new Form.Envelope(ORIGIN);

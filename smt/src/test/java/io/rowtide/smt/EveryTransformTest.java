@@ -36,7 +36,7 @@ class EveryTransformTest {
 
   static Stream<Named<Supplier<Transformation<SourceRecord>>>> transforms() {
     return Stream.of(
-        of(Mask::new, "rules", "users.email:hash, users.bio:last(2)", "secret", "s"),
+        of(Mask::new, "rules", "users.email:hash, users.bio:last(2)", "secret", Events.SECRET),
         of(SelectColumns::new, "columns.exclude", "users.bio"),
         of(RenameColumns::new, "rules", "users.email:login"),
         of(CastColumns::new, "rules", "users.email:uuid, users.qty:bigint"),

@@ -43,7 +43,8 @@ class MaskTest {
   private final Events users = new Events("users", 1, "email", TEXT, "bio", TEXT, "qty", INT);
 
   private static Mask<SourceRecord> mask(String rules) {
-    return configured(new Mask<>(), "rules", rules, "secret", "Jefe");
+    // HMAC pads its key with zeros.
+    return configured(new Mask<>(), "rules", rules, "secret", "Jefe" + "\0".repeat(12));
   }
 
   @Test
@@ -203,11 +204,11 @@ class MaskTest {
         "users.a:last(0)"
       })
   void reportsRulesThatItCannotReadWhenTheConfigIsValidated(String rules) {
-    assertThat(problems(Map.of("rules", rules, "secret", "s"))).containsExactly("rules");
+    assertThat(problems(Map.of("rules", rules, "secret", Events.SECRET))).containsExactly("rules");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "  ", "${env:MASK_SECRET}"})
+  @ValueSource(strings = {"", "  ", "hunter2", "hunter2             ", "${env:MASK_SECRET}"})
   void refusesASecretThatIsNone(String secret) {
     assertThat(problems(Map.of("rules", "*.a:hash", "secret", secret))).containsExactly("secret");
   }
@@ -215,7 +216,9 @@ class MaskTest {
   @Test
   void refusesASettingThatItDoesNotKnow() {
     assertThatThrownBy(
-            () -> configured(new Mask<>(), "rules", "*.a:null", "secret", "s", "rule", "*.b:null"))
+            () ->
+                configured(
+                    new Mask<>(), "rules", "*.a:null", "secret", Events.SECRET, "rule", "*.b:null"))
         .hasMessageContaining("Did you mean 'rules'?");
   }
 

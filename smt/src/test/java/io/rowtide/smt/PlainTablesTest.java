@@ -27,7 +27,7 @@ class PlainTablesTest {
 
   private static SourceRecord mask(String rules, String schemaName) {
     Schema row = SchemaBuilder.struct().name(schemaName).field("ssn", Schema.STRING_SCHEMA).build();
-    return configured(new Mask<SourceRecord>(), "rules", rules, "secret", "secret")
+    return configured(new Mask<SourceRecord>(), "rules", rules, "secret", Events.SECRET)
         .apply(raw("people", null, new Struct(row).put("ssn", "MARKER")));
   }
 }

@@ -137,9 +137,7 @@ final class Lineup {
     }
     if (!source.isPolled()) {
       // Tables whose changes can be missed are then read at the start, and not an hour later.
-      return options.once() && source.get("compare.interval.ms").isEmpty()
-          ? source.with("compare.interval.ms", "1")
-          : source;
+      return options.once() ? Cluster.requesting(source, Config.RUN_REQUEST, List.of()) : source;
     }
     for (Table other : own) {
       if (!ids.contains(other.id())) {

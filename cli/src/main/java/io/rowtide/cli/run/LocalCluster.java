@@ -90,7 +90,7 @@ public final class LocalCluster implements AutoCloseable {
         lent = lent.with(key, "${env:" + variable + "}");
       }
     }
-    return lent.isPolled() && lent.get("index.dir").isEmpty()
+    return !lent.isSink() && lent.get("index.dir").isEmpty()
         ? lent.with("index.dir", state.index().toString())
         : lent;
   }

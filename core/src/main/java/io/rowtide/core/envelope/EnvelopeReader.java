@@ -136,7 +136,8 @@ public final class EnvelopeReader {
         (String) get(source, fields.prev),
         (Long) required(source, fields.seq),
         (Long) required(source, fields.generation),
-        (String) get(source, fields.scope));
+        (String) get(source, fields.scope),
+        (String) get(source, fields.resumes));
   }
 
   static Op op(Object code) {

@@ -34,6 +34,7 @@ public final class EnvelopeWriter {
           .field(Fields.SEQ, Schema.OPTIONAL_INT64_SCHEMA)
           .field(Fields.GENERATION, Schema.OPTIONAL_INT64_SCHEMA)
           .field(Fields.SCOPE, Schema.OPTIONAL_STRING_SCHEMA)
+          .field(Fields.RESUMES, Schema.OPTIONAL_STRING_SCHEMA)
           .build();
 
   private final Origin origin;
@@ -137,6 +138,7 @@ public final class EnvelopeWriter {
         prevText,
         link == null ? null : link.seq(),
         link == null ? null : link.generation(),
-        link == null ? null : link.scope().text());
+        link == null ? null : link.scope().text(),
+        link == null || link.resumes() == null ? null : link.resumes().toString());
   }
 }

@@ -29,6 +29,7 @@ final class Fields {
   static final String SEQ = "seq";
   static final String GENERATION = "generation";
   static final String SCOPE = "scope";
+  static final String RESUMES = "resumes";
 
   /** The value of {@code source.snapshot} on the event that ends a snapshot. */
   static final String LAST = "last";

@@ -49,7 +49,8 @@ final class FlatReader {
                 header.optional(Fields.PREV),
                 header.number(Fields.SEQ),
                 header.number(Fields.GENERATION),
-                header.optional(Fields.SCOPE));
+                header.optional(Fields.SCOPE),
+                header.optional(Fields.RESUMES));
     return new Change(
         current.shape(),
         op,

@@ -92,6 +92,7 @@ final class FlatWriter implements RecordWriter.Values {
       append(header, Fields.SEQ, link.seq());
       append(header, Fields.GENERATION, link.generation());
       append(header, Fields.SCOPE, link.scope().text());
+      append(header, Fields.RESUMES, link.resumes());
     }
     if (!plain) {
       Row row = change.row();

@@ -31,6 +31,7 @@ final class Layout {
   final @Nullable Field seq;
   final @Nullable Field generation;
   final @Nullable Field scope;
+  final @Nullable Field resumes;
 
   Layout(Schema schema) {
     this.schema = schema;
@@ -59,6 +60,7 @@ final class Layout {
     seq = own ? find(origin, Fields.SEQ, Type.INT64) : null;
     generation = own ? find(origin, Fields.GENERATION, Type.INT64) : null;
     scope = own ? find(origin, Fields.SCOPE, Type.STRING) : null;
+    resumes = own ? find(origin, Fields.RESUMES, Type.STRING) : null;
   }
 
   /** Whether a schema is meant as an envelope, even if a transform has damaged it. */

@@ -12,11 +12,17 @@ final class LinkReader {
   private String lastText = last.toString();
 
   Link read(
-      String position, @Nullable String prev, long seq, long generation, @Nullable String scope) {
+      String position,
+      @Nullable String prev,
+      long seq,
+      long generation,
+      @Nullable String scope,
+      @Nullable String resumes) {
     Position before = prev == null ? null : prev.equals(lastText) ? last : position(prev);
     last = position(position);
     lastText = position;
-    return new Link(last, before, seq, generation, scope(scope));
+    return new Link(
+        last, before, seq, generation, scope(scope), resumes == null ? null : position(resumes));
   }
 
   private static Scope scope(@Nullable String text) {

@@ -82,6 +82,21 @@ public final class Selector {
     return rank(column) == 2;
   }
 
+  /** Whether it takes every column of its tables, and so says nothing about any name. */
+  public boolean takesAllColumns() {
+    return rank(column) == 0;
+  }
+
+  /** Whether it would match this column if the column were in one of its own tables. */
+  public boolean matchesElsewhere(TableId id, String columnName) {
+    return !takesAllColumns() && !matches(id) && matchesColumn(columnName);
+  }
+
+  /** The column's name or glob, as it was typed. */
+  public String columnText() {
+    return column;
+  }
+
   /** The column's name, which must not be a glob. */
   public String columnName() {
     return name(column);

@@ -2,6 +2,8 @@ package io.rowtide.core.rule;
 
 import io.rowtide.core.settings.Settings;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** One of a connector's transforms, as its config describes it. */
@@ -31,5 +33,27 @@ public record Transform(Settings settings, String alias) {
   /** Empty if it is not set. */
   public String get(String setting) {
     return settings.connectSetting(key(setting));
+  }
+
+  /**
+   * All of its settings but its predicate's name, then that predicate's, whatever their aliases.
+   */
+  public Map<String, String> config() {
+    Map<String, String> all = settings.withPrefix(key(""));
+    all.remove("predicate");
+    all.putAll(condition());
+    return all;
+  }
+
+  /** What decides which records it takes; empty if it takes all. */
+  public Map<String, String> condition() {
+    Map<String, String> condition = new TreeMap<>();
+    if (!get("predicate").isEmpty()) {
+      settings
+          .withPrefix("predicates." + get("predicate") + ".")
+          .forEach((key, value) -> condition.put("predicate." + key, value));
+      condition.put("negate", get("negate"));
+    }
+    return condition;
   }
 }

@@ -60,6 +60,15 @@ public final class Settings {
     return value == null ? "" : value.strip();
   }
 
+  /** The keys that begin with a prefix, without it, and their trimmed values. */
+  public Map<String, String> withPrefix(String prefix) {
+    Map<String, String> found = new TreeMap<>();
+    config.keySet().stream()
+        .filter(key -> key.startsWith(prefix))
+        .forEach(key -> found.put(key.substring(prefix.length()), connectSetting(key)));
+    return found;
+  }
+
   /** For each override's key, the {@code <schema>.<table>} that it names. */
   public Map<String, String> overriddenTables() {
     Map<String, String> tables = new TreeMap<>();

@@ -1,13 +1,9 @@
 package io.rowtide.core.settings;
 
-import static java.util.Comparator.comparingInt;
-
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Connect ignores a key that nobody reads, and with it whatever the user meant. We refuse it. */
 final class UnknownKeys {
@@ -60,18 +56,12 @@ final class UnknownKeys {
       }
     }
     String advice =
-        candidates.stream()
-            .min(comparingInt(candidate -> distance(key, candidate)))
-            .filter(nearest -> distance(key, nearest) <= Math.max(2, key.length() * 2 / 5))
+        Spelling.nearest(key, candidates)
+            .filter(nearest -> Spelling.distance(key, nearest) <= Math.max(2, key.length() * 2 / 5))
             .map("Did you mean '%s'?"::formatted)
             .orElse(
                 "Remove it. This connector's own are: %s."
                     .formatted(String.join(", ", declared.stream().map(Setting::key).toList())));
     return Optional.of("'%s' is not a setting. %s".formatted(key, advice));
-  }
-
-  private static int distance(String typed, String candidate) {
-    return LevenshteinDistance.getDefaultInstance()
-        .apply(typed.strip().toLowerCase(Locale.ROOT), candidate.toLowerCase(Locale.ROOT));
   }
 }

@@ -10,4 +10,10 @@ public interface Planner {
 
   /** What the settings name. */
   List<Selector> selectors();
+
+  /**
+   * Throws {@link Stop} for a column that would stay in the clear, though a rule may be meant for
+   * it.
+   */
+  default void refuseDoubts(Table table) {}
 }

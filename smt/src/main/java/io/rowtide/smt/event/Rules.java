@@ -2,6 +2,7 @@ package io.rowtide.smt.event;
 
 import io.rowtide.core.rule.Rule;
 import io.rowtide.core.rule.Selector;
+import io.rowtide.core.settings.Spelling;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +34,35 @@ public final class Rules {
         throw new Stop(
             "%s names %s, but %s has no such column. Its columns are %s. Correct the rule. If the column was renamed or dropped, older events may still come, so give each name that it has had a rule with * for the table."
                 .formatted(transform, selector, table.id(), names));
+      }
+    }
+  }
+
+  /**
+   * Stops for a column that a hiding rule names in another table, or misses by a letter. A
+   * transform cannot know which tables will come, so this is its only sign of a slip.
+   *
+   * @param remedy how to say that the column is meant to be in the clear
+   */
+  public static void refuseDoubt(
+      String transform, List<Selector> hiding, Table table, Input column, String remedy) {
+    for (Selector selector : hiding) {
+      boolean misspelt =
+          selector.namesColumn()
+              && selector.matches(table.id())
+              && Spelling.isSlip(selector.columnName(), column.name())
+              && table.columns().stream().noneMatch(other -> selector.matchesColumn(other.name()));
+      if (misspelt || selector.matchesElsewhere(table.id(), column.name())) {
+        throw new Stop(
+            "%s would leave %s in the clear, since its rule for %s %s. Correct that rule, or add one for this column. If it is no secret, %s."
+                .formatted(
+                    transform,
+                    column,
+                    selector,
+                    misspelt
+                        ? "nearly names it, but matches no column there"
+                        : "does not match that table",
+                    remedy));
       }
     }
   }

@@ -16,6 +16,7 @@ import org.apache.kafka.common.cache.LRUCache;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each of one topic's records to the rewriter of its table. For one thread. */
@@ -56,31 +57,38 @@ final class TopicStream {
       return tombstone(record);
     }
     Change change = reader.read(record);
-    Rewriter current = rewriterOf(record, change.shape());
+    Rewriter current = rewriterOf(record, change);
     keySchema = record.keySchema();
     deleted = key != null && change.op() == Op.DELETE ? new Deleted(key, keyOf(change)) : null;
     return current.rewrite(record, change);
   }
 
-  private Rewriter rewriterOf(ConnectRecord<?> record, Shape shape) {
+  private Rewriter rewriterOf(ConnectRecord<?> record, Change change) {
     Form form = reader.form();
     Version next =
-        new Version(shape, form, form instanceof Form.Plain ? record.valueSchema() : null);
+        new Version(change.shape(), form, form instanceof Form.Plain ? record.valueSchema() : null);
     if (rewriter == null || !next.equals(version)) {
-      rewriter = Objects.requireNonNullElseGet(rewriters.get(next), () -> create(record, next));
+      rewriter =
+          Objects.requireNonNullElseGet(rewriters.get(next), () -> create(record, change, next));
       rewriters.put(next, rewriter);
       version = next;
     }
     return rewriter;
   }
 
-  private Rewriter create(ConnectRecord<?> record, Version of) {
+  private Rewriter create(ConnectRecord<?> record, Change change, Version of) {
     TableId table = of.shape().table();
     if (of.plainRow() != null) {
       PlainRows.requireColumns(topic, of.plainRow());
       table = guessTable(record).orElseThrow(this::unnamed);
     }
-    return new Rewriter(planner, Table.of(table, of.shape(), false), of.shape(), of.form(), topic);
+    Table columns = Table.of(table, of.shape(), false);
+    Rewriter created = new Rewriter(planner, columns, of.shape(), of.form(), topic);
+    // Rowtide's sources have held all their rules to the catalog.
+    if (!(record instanceof SourceRecord) || change.link() == null) {
+      planner.refuseDoubts(columns);
+    }
+    return created;
   }
 
   /** One whose table cannot be told is dropped: it only repeats a delete that has gone by. */

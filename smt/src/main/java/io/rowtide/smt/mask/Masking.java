@@ -16,12 +16,10 @@ import io.rowtide.smt.mask.Action.Way;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Gives each column its mask. */
 public final class Masking implements Planner {
-  private static final Logger log = LoggerFactory.getLogger(Masking.class);
+
   private static final ColumnType TEXT = ColumnType.of(Kind.STRING);
   private static final String STARS = "****";
   private static final Action KEEP = new Action(Way.KEEP, "");
@@ -43,25 +41,19 @@ public final class Masking implements Planner {
   @Override
   public Plan plan(Table table) {
     Rules.requireColumns("Mask", selectors(), table);
-    doubts(table).forEach(log::warn);
+
     return Plan.mapping(table, column -> masked(column, actionFor(table, column)));
   }
 
-  /** A sink cannot know which tables will come, so this is its only sign of a misspelt one. */
-  List<String> doubts(Table table) {
-    return table.columns().stream()
-        .filter(column -> Rules.actionFor(rules, table, column).isEmpty())
-        .flatMap(
-            column ->
-                rules.stream()
-                    .filter(rule -> rule.action().way() != Way.KEEP)
-                    .map(Rule::selector)
-                    .filter(other -> other.namesColumn() && other.matchesColumn(column.name()))
-                    .map(
-                        other ->
-                            "Mask leaves %s in the clear, since the rule for %s does not match its table. If that is meant, add %s:keep."
-                                .formatted(column, other, column)))
-        .toList();
+  @Override
+  public void refuseDoubts(Table table) {
+    List<Selector> hiding =
+        Rules.selectors(rules.stream().filter(rule -> rule.action().way() != Way.KEEP).toList());
+    for (Input column : table.columns()) {
+      if (!column.isRowId() && Rules.actionFor(rules, table, column).isEmpty()) {
+        Rules.refuseDoubt("Mask", hiding, table, column, "add the rule %s:keep".formatted(column));
+      }
+    }
   }
 
   /** With the other cells in hand, a row's id would confirm a guess at a masked one. */

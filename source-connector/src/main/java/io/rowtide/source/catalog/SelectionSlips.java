@@ -1,6 +1,5 @@
 package io.rowtide.source.catalog;
 
-import static io.rowtide.source.settings.SourceSettings.COLUMNS_EXCLUDE;
 import static io.rowtide.source.settings.SourceSettings.TABLES;
 import static io.rowtide.source.settings.SourceSettings.TABLES_EXCLUDE;
 
@@ -9,11 +8,12 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.offset.OffsetFormat;
-import java.util.ArrayList;
+import io.rowtide.source.transform.RuleValidator;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Finds the names in a posted config that match nothing, and so would be ignored. */
 record SelectionSlips(TableSelection selection, Settings settings, boolean hasQueries) {
@@ -21,17 +21,11 @@ record SelectionSlips(TableSelection selection, Settings settings, boolean hasQu
     List<TableId> existing = selection.withQueries(tables);
     List<TableId> chosen = selection.withQueries(columns.keySet());
     OffsetFormat.checkRoom(columns, problems);
-    TransformSlips.check(settings, chosen, emitted(columns), problems);
-    for (String name : settings.get(COLUMNS_EXCLUDE)) {
-      if (!hasQueries
-          && !chosen.isEmpty()
-          && columns.values().stream()
-              .allMatch(names -> ColumnChoice.find(name, names).isEmpty())) {
-        problems.add(
-            COLUMNS_EXCLUDE,
-            "columns.exclude names '%s', which no captured table has. Correct or remove it."
-                .formatted(name));
-      }
+    RuleValidator rules = new RuleValidator(settings, chosen, withRowIds(columns));
+    rules.checkNames(problems);
+    // A query's columns are not known yet.
+    if (!hasQueries) {
+      rules.checkHiding(problems);
     }
     selection.reportUnmatched(TABLES, settings.get(TABLES), existing, problems);
     selection.reportUnmatched(
@@ -55,19 +49,13 @@ record SelectionSlips(TableSelection selection, Settings settings, boolean hasQu
             });
   }
 
-  /** The columns that each table's events may have. */
-  private Map<TableId, List<String>> emitted(Map<TableId, List<String>> columns) {
-    Map<TableId, List<String>> emitted = new HashMap<>();
-    columns.forEach(
-        (table, names) -> {
-          List<String> kept = new ArrayList<>(names);
-          kept.removeAll(
-              ColumnChoice.of(settings, table, names, List.of(), new Problems()).excluded());
-          if (selection.purpose() == Purpose.QUERY) {
-            kept.add(Column.ROW_ID);
-          }
-          emitted.put(table, kept);
-        });
-    return emitted;
+  /** Query capture may give a table's events an id as well. */
+  private Map<TableId, List<String>> withRowIds(Map<TableId, List<String>> columns) {
+    Map<TableId, List<String>> all = new LinkedHashMap<>(columns);
+    if (selection.purpose() == Purpose.QUERY) {
+      all.replaceAll(
+          (table, names) -> Stream.concat(names.stream(), Stream.of(Column.ROW_ID)).toList());
+    }
+    return all;
   }
 }

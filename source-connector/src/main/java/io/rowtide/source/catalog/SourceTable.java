@@ -1,11 +1,15 @@
 package io.rowtide.source.catalog;
 
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import java.util.Map;
 import java.util.Optional;
 
 /** A table that can be captured, as the catalog describes it now. */
 public interface SourceTable {
   Shape shape();
+
+  TableColumns allColumns();
 
   /** A short text that stands for the catalog entry, to be stored with a snapshot. */
   String fingerprint();
@@ -19,5 +23,17 @@ public interface SourceTable {
   /** Whether its rows can change with no sign in the log, so that it must be read now and then. */
   default boolean missesChanges() {
     return false;
+  }
+
+  /**
+   * The tables whose changes can cascade to it with no sign in the log, so that it must be read
+   * after those.
+   */
+  default Map<TableId, Cascade> cascades() {
+    return Map.of();
+  }
+
+  default boolean needsIndex() {
+    return missesChanges() || !cascades().isEmpty();
   }
 }

@@ -10,6 +10,7 @@ import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.source.emit.Topics;
+import io.rowtide.source.transform.TransformChain;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -31,6 +32,7 @@ public final class TableSelection {
   private final Set<TableId> queries;
   private final List<TablePattern> include;
   private final List<TablePattern> exclude;
+  private final TransformChain transforms;
 
   public TableSelection(Settings settings, Purpose purpose) {
     this(settings, purpose, Set.of());
@@ -43,6 +45,7 @@ public final class TableSelection {
     this.queries = queries;
     include = settings.get(TABLES);
     exclude = settings.get(TABLES_EXCLUDE);
+    transforms = new TransformChain(settings);
   }
 
   /** Whether a pattern includes it, even if another excludes it. */
@@ -113,6 +116,7 @@ public final class TableSelection {
           settings.get(KEY_COLUMNS, table).isEmpty() ? TABLES.key() : keySetting(table);
       keyFault.apply(choice.key()).ifPresent(fault -> refuse(found, setting, table, fault));
       faults.forEach(fault -> refuse(found, TABLES.key(), table, fault));
+      transforms.trace(table, columns, choice.key()).refuseNamesakes(found);
     }
     problems.addAll(found);
     return found.isEmpty() ? Optional.of(choice) : Optional.empty();

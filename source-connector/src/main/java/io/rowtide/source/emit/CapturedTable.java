@@ -1,6 +1,10 @@
 package io.rowtide.source.emit;
 
+import io.rowtide.core.Digest;
 import io.rowtide.core.chain.Position;
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.EnvelopeWriter;
@@ -12,7 +16,6 @@ import io.rowtide.source.offset.TableState;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.settings.SourceSettings.Partitioning;
 import java.util.List;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,14 +24,13 @@ import org.slf4j.LoggerFactory;
 public final class CapturedTable {
   private static final Logger log = LoggerFactory.getLogger(CapturedTable.class);
 
-  private static final long FOR_EVER = Long.MAX_VALUE / 2;
-
   final String topic;
   final @Nullable Integer partition;
   final boolean tombstones;
 
   private final TableId id;
   private final TableChain chain;
+  private final Freshness freshness;
   private final SourceMeter meters;
   private final TableMeter meter;
   private String version;
@@ -36,8 +38,11 @@ public final class CapturedTable {
   private @Nullable List<String> cursor;
   private boolean suspect;
   private long scanMicros;
-  private long asOf;
-  private long trustedMicros = FOR_EVER;
+  private Position cursorAt;
+  private String transforms;
+  private String shownColumns;
+  private String catalogColumns;
+  private String writtenColumns = "";
   private @Nullable Shape lastShape;
   private @Nullable EnvelopeWriter writer;
 
@@ -47,11 +52,15 @@ public final class CapturedTable {
     topic = new Topics(settings).of(id);
     partition = single ? 0 : null;
     tombstones = settings.get(SourceSettings.TOMBSTONES, id);
-    chain = new TableChain(single, state.last(), state.seq(), state.generation());
+    chain = new TableChain(single, state);
+    freshness = new Freshness(state);
     version = state.version();
     fingerprint = state.fingerprint();
     cursor = state.cursor();
-    asOf = state.asOf();
+    cursorAt = state.cursorAt();
+    transforms = state.digests().transforms();
+    shownColumns = state.digests().columns();
+    catalogColumns = shownColumns;
     this.meters = meters;
     meter = meters.table(id, topic);
   }
@@ -75,13 +84,12 @@ public final class CapturedTable {
    */
   public void caughtUpTo(long micros) {
     if (cursor == null && !suspect) {
-      asOf = Math.max(asOf, Math.min(micros - trustedMicros, chain.generation()) + trustedMicros);
+      freshness.caughtUpTo(micros, chain.generation());
     }
   }
 
-  /** A table whose changes can be missed counts as current only so long after a snapshot began. */
-  public void trustFor(OptionalLong micros) {
-    trustedMicros = micros.orElse(FOR_EVER);
+  public Freshness freshness() {
+    return freshness;
   }
 
   public TableChain chain() {
@@ -89,14 +97,40 @@ public final class CapturedTable {
   }
 
   /** Sets what the table's latest snapshot, whole or not, answers to. */
-  public void describe(String snapshotVersion, String catalogFingerprint) {
+  public void describe(String snapshotVersion, String catalogFingerprint, String transformsDigest) {
     version = snapshotVersion;
     fingerprint = catalogFingerprint;
+    transforms = transformsDigest;
+  }
+
+  /** Takes the catalog's columns. A sink learns of new ones only from a row that has them. */
+  public void follow(Shape catalog) {
+    catalogColumns = namesOf(catalog);
+    if (shownColumns.isEmpty()) {
+      shownColumns = catalogColumns;
+    }
+  }
+
+  /** Whether an event has had the catalog's columns. */
+  public boolean hasShownColumns() {
+    return shownColumns.equals(catalogColumns);
+  }
+
+  private static String namesOf(Shape shape) {
+    return Digest.base64(6, shape.columns().stream().map(Column::name).toList());
   }
 
   /** Sets where a restart would take the snapshot up, as {@link TableState#cursor} has it. */
   public void resumeAt(@Nullable List<String> key) {
     cursor = key;
+  }
+
+  /**
+   * The same, part of the way through: the event at this position was the snapshot's last so far.
+   */
+  public void resumeAt(@Nullable List<String> key, Position reached) {
+    cursor = key;
+    cursorAt = reached;
   }
 
   /** A suspect table is read again when its turn comes, or at the next start. */
@@ -119,9 +153,7 @@ public final class CapturedTable {
 
   public void leave() {
     meters.forget(id);
-    log.warn(
-        "{} is no longer captured: it was dropped, renamed, refused or left out of tables. Its mirror keeps its last rows.",
-        id);
+    log.info("{} is no longer captured: it was dropped, renamed or left out of tables.", id);
   }
 
   /** Whether a snapshot is to come, or under way. */
@@ -138,15 +170,25 @@ public final class CapturedTable {
         version,
         fingerprint,
         suspect ? List.of() : cursor,
-        asOf,
+        cursorAt,
+        freshness.asOf(),
+        new TableState.Digests(shownColumns, transforms),
+        freshness.state(),
         null);
   }
 
   /** The same writer, and so the same schemas, for as long as the shape is equal. */
   @SuppressWarnings("ReferenceEquality") // Spares each event a deep comparison.
-  EnvelopeWriter writer(Origin origin, Shape shape) {
+  EnvelopeWriter writer(Origin origin, Change change) {
+    Shape shape = change.shape();
     if (writer == null || (shape != lastShape && !shape.equals(lastShape))) {
       writer = new EnvelopeWriter(origin, shape, topic);
+      writtenColumns = namesOf(shape);
+    }
+    // A sink takes no columns from a logged truncate.
+    if (writtenColumns.equals(catalogColumns)
+        && (change.op() != Op.TRUNCATE || change.endsSnapshot())) {
+      shownColumns = catalogColumns;
     }
     lastShape = shape;
     return writer;

@@ -4,9 +4,13 @@ import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
+import io.rowtide.core.envelope.Departure;
 import io.rowtide.core.envelope.EnvelopeWriter;
 import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.rule.Transform;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.Purpose;
+import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.offset.Checkpoint;
 import io.rowtide.source.offset.LogOffset;
 import io.rowtide.source.offset.OffsetFormat;
@@ -19,6 +23,7 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Links changes into their chains and gathers them in batches. Only a batch's last record carries a
@@ -45,6 +50,8 @@ public final class Emitter {
   private final Seal seal;
   private final LongSupplier clockMicros;
   private final String heartbeatTopic;
+  private final TableSelection selection;
+  private final @Nullable Schema departureKey;
   private final Map<String, String> partition;
   private Checkpoint checkpoint;
   private Map<String, Object> offset;
@@ -65,6 +72,12 @@ public final class Emitter {
     heartbeatTopic = new Topics(settings).heartbeat();
     partition = OffsetFormat.partition(origin.prefix());
     checkpoint = start;
+    selection = new TableSelection(settings, Purpose.LOG);
+    // Kafka's transforms of a key take one with no schema, but fail on any that is no struct.
+    boolean reshapesKeys =
+        Transform.chainOf(settings).stream()
+            .anyMatch(transform -> transform.type().endsWith("$Key"));
+    departureKey = reshapesKeys ? null : Departure.KEY_SCHEMA;
     reading = clockMicros.getAsLong();
     seal = Seal.of(settings);
     offset = OffsetFormat.write(start, seal);
@@ -85,7 +98,7 @@ public final class Emitter {
     long now = clockMicros.getAsLong();
     Link link = table.chain().append(position, now);
     table.meter().count(change.op(), link.generation());
-    EnvelopeWriter writer = table.writer(origin, change.shape());
+    EnvelopeWriter writer = table.writer(origin, change);
     Struct key = writer.key(change);
     Schema keySchema = key == null ? null : writer.keySchema();
     Struct value = writer.value(change.linked(link), now / 1000);
@@ -100,6 +113,21 @@ public final class Emitter {
           0);
     }
     return record;
+  }
+
+  /**
+   * Ends a table's capture. Unless the config has left it out, its sinks are told that it is gone.
+   */
+  public void leave(CapturedTable table) {
+    table.leave();
+    TableChain chain = table.chain();
+    if (table.tombstones && selection.chooses(table.id()) && !chain.last().equals(Position.START)) {
+      EventRecord notice =
+          new EventRecord(partition, offset, table.topic, 0, departureKey, null, null, null);
+      new Departure(table.id(), chain.last(), Math.max(chain.seq() + 1, clockMicros.getAsLong()))
+          .addTo(notice.headers());
+      add(notice, 0);
+    }
   }
 
   /** Connect stores an offset only from a record that it sent, so an idle source sends this. */

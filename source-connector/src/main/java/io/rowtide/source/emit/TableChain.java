@@ -3,6 +3,8 @@ package io.rowtide.source.emit;
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.chain.Scope;
+import io.rowtide.source.offset.TableState;
+import org.jspecify.annotations.Nullable;
 
 /** The end of one table's chain, to which each event is linked in turn. */
 public final class TableChain {
@@ -13,11 +15,21 @@ public final class TableChain {
   private boolean opening;
   private Scope scope = Scope.SWEEP;
 
-  TableChain(boolean linked, Position last, long seq, long generation) {
+  private @Nullable Position resumes;
+
+  TableChain(boolean linked, TableState from) {
     this.linked = linked;
-    this.last = last;
-    this.seq = seq;
-    this.generation = generation;
+    last = from.last();
+    seq = from.seq();
+    generation = from.generation();
+    resumes = from.cursor() == null ? null : Position.START;
+  }
+
+  /**
+   * Says that the next event is a row of the snapshot which an earlier task had brought this far.
+   */
+  public void resumeSnapshot(Position reached) {
+    resumes = resumes == null ? null : reached;
   }
 
   /** Makes the next event, logged or read, the first of a new generation. */
@@ -35,13 +47,18 @@ public final class TableChain {
     if (opening) {
       generation = seq;
       opening = false;
+      resumes = null;
     }
     Position prev = last;
     last = position;
-    return new Link(last, linked ? prev : null, seq, generation, scope);
+    Link link = new Link(last, linked ? prev : null, seq, generation, scope, resumes);
+    if (resumes != null && resumes.isRead()) {
+      resumes = null;
+    }
+    return link;
   }
 
-  Position last() {
+  public Position last() {
     return last;
   }
 

@@ -3,8 +3,10 @@ package io.rowtide.source.log;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.emit.Outbox;
+import io.rowtide.source.index.StreamIndexes;
 import io.rowtide.source.offset.Break;
 import io.rowtide.source.offset.Checkpoint;
+import io.rowtide.source.offset.RuleState;
 import io.rowtide.source.offset.StoredOffsets;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.task.Capture;
@@ -20,6 +22,7 @@ public final class CaptureStarter implements Capture<LogSource> {
   private final StoredOffsets stored;
   private final Outbox outbox;
   private @Nullable LogCapture previous;
+  private @Nullable StreamIndexes indexes;
 
   public CaptureStarter(Settings settings, StoredOffsets stored, Outbox outbox) {
     this.settings = settings;
@@ -32,8 +35,13 @@ public final class CaptureStarter implements Capture<LogSource> {
     source.checkDatabase(this::lastCheckpoint);
     Catalog catalog = source.checkCatalog();
     catalog.problems().throwIfAny();
-    LogCapture capture =
-        new LogCapture(settings, source, catalog, position(source), stored, outbox);
+    Checkpoint from = position(source);
+    if (indexes != null && (previous == null || !from.equals(previous.sent()))) {
+      indexes.abandon();
+      indexes = null;
+    }
+    indexes = indexes == null ? new StreamIndexes(settings, from) : indexes;
+    LogCapture capture = new LogCapture(settings, source, catalog, from, stored, indexes, outbox);
     previous = capture;
 
     return capture;
@@ -43,10 +51,19 @@ public final class CaptureStarter implements Capture<LogSource> {
     return previous == null ? stored.read() : Optional.of(previous.sent());
   }
 
+  @Override
+  public void finish(boolean orderly) {
+    if (indexes != null && previous != null && orderly) {
+      indexes.close(previous.sent());
+    } else if (indexes != null) {
+      indexes.abandon();
+    }
+  }
+
   private Checkpoint position(LogSource source) throws SQLException, InterruptedException {
     Optional<Checkpoint> known = lastCheckpoint();
     if (known.isEmpty()) {
-      return afresh(source, 0);
+      return afresh(source, 0, RuleState.NONE);
     }
     Checkpoint from = known.get();
     Optional<Break> broken = stuck();
@@ -69,7 +86,7 @@ public final class CaptureStarter implements Capture<LogSource> {
       return from;
     }
     broken.get().requireLeave(from, version());
-    return afresh(source, from.lineage());
+    return afresh(source, from.lineage(), from.rules());
   }
 
   /** Damage is lasting once a connection has met it without getting anywhere. */
@@ -85,11 +102,11 @@ public final class CaptureStarter implements Capture<LogSource> {
         : one.offset().isAfter(other.offset());
   }
 
-  private Checkpoint afresh(LogSource source, long oldLineage)
+  private Checkpoint afresh(LogSource source, long oldLineage, RuleState rules)
       throws SQLException, InterruptedException {
     source.startAfresh();
     long lineage = Math.max(oldLineage + 1, source.clockMicros());
-    return new Checkpoint(lineage, source.offset(), version(), List.of());
+    return new Checkpoint(lineage, source.offset(), version(), List.of(), rules, "");
   }
 
   private String version() {

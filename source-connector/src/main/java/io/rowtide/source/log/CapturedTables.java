@@ -1,19 +1,24 @@
 package io.rowtide.source.log;
 
+import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.emit.CapturedTable;
+import io.rowtide.source.emit.Emitter;
 import io.rowtide.source.metrics.SourceMeter;
+import io.rowtide.source.offset.RuleState;
 import io.rowtide.source.offset.TableState;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.snapshot.Snapshots;
+import io.rowtide.source.transform.HiddenColumnGuard;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,15 +28,28 @@ final class CapturedTables {
 
   private final Settings settings;
   private final Snapshots snapshots;
+  private final Comparisons comparisons;
+  private final Emitter emitter;
   private final SourceMeter meter;
-  private Map<TableId, CapturedTable> tables = new LinkedHashMap<>();
+  private final HiddenColumnGuard guard;
+  private final Map<TableId, CapturedTable> tables = new LinkedHashMap<>();
+
+  /** The last logged shape of each table that the guard has allowed. */
+  private final Map<CapturedTable, Shape> allowed = new HashMap<>();
 
   CapturedTables(
-      Settings settings, Snapshots snapshots, List<TableState> stored, SourceMeter meter) {
+      Settings settings,
+      Snapshots snapshots,
+      Comparisons comparisons,
+      Emitter emitter,
+      SourceMeter meter) {
     this.meter = meter;
     this.settings = settings;
     this.snapshots = snapshots;
-    for (TableState state : stored) {
+    this.comparisons = comparisons;
+    this.emitter = emitter;
+    guard = new HiddenColumnGuard(settings, emitter.checkpoint());
+    for (TableState state : emitter.checkpoint().tables()) {
       CapturedTable table = new CapturedTable(state, settings, meter);
       tables.put(table.id(), table);
       if (state.cursor() != null) {
@@ -50,58 +68,91 @@ final class CapturedTables {
     return tables.values().stream().map(CapturedTable::state).toList();
   }
 
-  void follow(List<? extends SourceTable> catalog) {
-    Map<TableId, CapturedTable> former = tables;
-    tables = new LinkedHashMap<>();
-    for (SourceTable found : catalog) {
-      TableId id = found.shape().table();
-      String version = settings.get(SourceSettings.SNAPSHOT_VERSION, id);
-      CapturedTable known = former.remove(id);
-      CapturedTable table = known != null ? known : CapturedTable.joining(id, settings, meter);
-      tables.put(id, table);
+  RuleState rules() {
+    return guard.state();
+  }
 
-      Optional<String> carried = Optional.empty();
-      String reason = "it is new to this connector";
-      if (known != null && !known.state().version().equals(version)) {
-        reason = "snapshot.version changed";
-      } else if (known != null) {
-        carried = found.carryForward(known.state().fingerprint());
-        reason = "its definition changed in a way that can change rows unlogged";
-      }
-      table.describe(version, carried.orElseGet(found::fingerprint));
-      if (carried.isEmpty()) {
-        snapshot(table, reason);
+  /** Whether a logged change may be sent. If not, a snapshot takes its place. */
+  @SuppressWarnings("ReferenceEquality") // Spares each change a deep comparison.
+  boolean admits(CapturedTable table, Shape logged) {
+    if (allowed.get(table) == logged) {
+      return true;
+    } else if (guard.allows(logged)) {
+      allowed.put(table, logged);
+      return true;
+    }
+    snapshot(table, "the log has its rows with columns that may be hidden ones under other names");
+    return false;
+  }
+
+  void follow(Catalog catalog, long nowMicros) {
+    boolean partial = catalog.partial() || !catalog.problems().isEmpty();
+    guard.check(catalog.tables().stream().map(SourceTable::allColumns).toList(), partial);
+    allowed.clear();
+    Map<CapturedTable, SourceTable> present = new LinkedHashMap<>();
+    catalog.tables().forEach(found -> present.put(follow(found), found));
+    for (CapturedTable table : List.copyOf(tables.values())) {
+      if (!present.containsKey(table)) {
+        lose(table, partial);
       }
     }
-    for (CapturedTable gone : former.values()) {
-      snapshots.cancel(gone);
-      gone.leave();
+    comparisons.follow(present, nowMicros);
+    for (CapturedTable table : present.keySet()) {
+      if (!table.hasShownColumns() && !snapshots.isDue(table)) {
+        snapshots.sample(table);
+      }
     }
   }
 
-  /** Asks for the snapshots of tables whose changes can be missed, as their turns come. */
-  void reread(List<? extends SourceTable> catalog, long nowMicros) {
-    List<CapturedTable> uncertain =
-        catalog.stream()
-            .filter(found -> found.missesChanges() || get(found.shape().table()).isSuspect())
-            .map(found -> get(found.shape().table()))
-            .toList();
-    long scanMicros = uncertain.stream().mapToLong(CapturedTable::scanMicros).sum();
-    tables.values().forEach(table -> table.trustFor(OptionalLong.empty()));
-    for (CapturedTable table : uncertain) {
-      long interval =
-          SourceSettings.compareMicros(
-              settings.get(SourceSettings.COMPARE_INTERVAL, table.id()), scanMicros);
-      table.trustFor(OptionalLong.of(interval));
-      // A generation is the clock at a snapshot's start, so the turn outlasts a restart.
-      if (!snapshots.isDue(table) && nowMicros - table.state().generation() >= interval) {
-        snapshot(table, "its changes can be missed, and compare.interval.ms has passed");
-      }
+  private CapturedTable follow(SourceTable found) {
+    TableId id = found.shape().table();
+    String version = settings.get(SourceSettings.SNAPSHOT_VERSION, id);
+    CapturedTable table =
+        tables.computeIfAbsent(id, unused -> CapturedTable.joining(id, settings, meter));
+    TableState was = table.state();
+    Optional<String> carried = Optional.empty();
+    String reason;
+    if (was.fingerprint().isEmpty()) {
+      reason = "it is new to this connector, or is back";
+    } else if (!was.version().equals(version)) {
+      reason = "snapshot.version changed";
+    } else if (guard.transformsChanged(was)) {
+      reason = "the transforms now make something else of its rows";
+    } else {
+      carried = found.carryForward(was.fingerprint());
+      reason = "its definition changed in a way that can change rows unlogged";
+    }
+    // An offset of format 1 does not say whether a parent has changed since the table was read.
+    if (was.digests().columns().isEmpty() && !found.cascades().isEmpty()) {
+      table.freshness().doubt();
+    }
+    table.describe(version, carried.orElseGet(found::fingerprint), guard.transformsOf(id));
+    table.follow(found.shape());
+    if (carried.isEmpty()) {
+      snapshot(table, reason);
+    }
+    return table;
+  }
+
+  /**
+   * One that may only be refused for the moment keeps its chain, and is read again if it comes
+   * back.
+   */
+  private void lose(CapturedTable table, boolean mayReturn) {
+    snapshots.cancel(table);
+    if (mayReturn) {
+      table.describe("", "", "");
+      table.resumeAt(List.of());
+    } else {
+      tables.remove(table.id());
+      emitter.leave(table);
     }
   }
 
   void snapshotAll(String reason) {
-    tables.values().forEach(table -> snapshot(table, reason));
+    tables.values().stream()
+        .filter(table -> !table.state().fingerprint().isEmpty())
+        .forEach(table -> snapshot(table, reason));
   }
 
   void snapshot(CapturedTable table, String reason) {

@@ -8,6 +8,7 @@ import io.rowtide.source.catalog.Grace;
 import io.rowtide.source.emit.CapturedTable;
 import io.rowtide.source.emit.Emitter;
 import io.rowtide.source.emit.Outbox;
+import io.rowtide.source.index.StreamIndexes;
 import io.rowtide.source.offset.Checkpoint;
 import io.rowtide.source.offset.LogOffset;
 import io.rowtide.source.offset.OffsetFormat;
@@ -19,6 +20,7 @@ import io.rowtide.source.task.Capture;
 import java.sql.SQLException;
 import java.util.Optional;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
 
 /** The main loop's body: the log, snapshots, catalog checks and heartbeats, on one thread. */
@@ -37,6 +39,8 @@ public final class LogCapture implements Capture.Run, LogListener {
   private final Emitter emitter;
   private final Snapshots snapshots;
   private final CapturedTables tables;
+  private final Comparisons comparisons;
+  private final StreamIndexes indexes;
   private final Point start;
   private final String version;
   private final long intervalMicros;
@@ -58,11 +62,13 @@ public final class LogCapture implements Capture.Run, LogListener {
       Catalog catalog,
       Checkpoint from,
       StoredOffsets stored,
+      StreamIndexes indexes,
       Outbox outbox)
       throws SQLException {
     this.source = source;
     this.stored = stored;
     this.outbox = outbox;
+    this.indexes = indexes;
     grace = new Grace(settings);
     first = from.offset();
     version = settings.get(SourceSettings.SNAPSHOT_VERSION);
@@ -70,8 +76,9 @@ public final class LogCapture implements Capture.Run, LogListener {
     batchBytes = settings.get(SourceSettings.BUFFER_BYTES) / 16;
     start = source.now();
     emitter = new Emitter(settings, source.origin(), from, source::clockMicros, outbox);
-    snapshots = new Snapshots(settings, source, emitter, start);
-    tables = new CapturedTables(settings, snapshots, from.tables(), outbox.meter());
+    snapshots = new Snapshots(settings, source, emitter, indexes, start);
+    comparisons = new Comparisons(settings, snapshots, indexes);
+    tables = new CapturedTables(settings, snapshots, comparisons, emitter, outbox.meter());
     follow(catalog);
     measure();
     if (source.hasSkipped()) {
@@ -81,6 +88,14 @@ public final class LogCapture implements Capture.Run, LogListener {
 
   @Override
   public boolean step() throws SQLException, InterruptedException {
+    try {
+      return work();
+    } catch (MVStoreException failure) {
+      throw indexes.explain(failure);
+    }
+  }
+
+  private boolean work() throws SQLException, InterruptedException {
     stored
         .latest()
         .filter(checkpoint -> checkpoint.lineage() == sent().lineage())
@@ -109,6 +124,7 @@ public final class LogCapture implements Capture.Run, LogListener {
       nextHeartbeat = now + intervalMicros;
     }
     send();
+    comparisons.start(stored, now);
     boolean snapshotted = snapshots.step();
     send();
     return messages > 0 || snapshotted;
@@ -154,7 +170,13 @@ public final class LogCapture implements Capture.Run, LogListener {
   private Checkpoint present() {
     // A new version is leave to start afresh, and stays so until the log has proved readable.
     String answered = hasCaughtUp() ? version : sent().version();
-    return new Checkpoint(sent().lineage(), source.offset(), answered, tables.states(asOf));
+    return new Checkpoint(
+        sent().lineage(),
+        source.offset(),
+        answered,
+        tables.states(asOf),
+        tables.rules(),
+        indexes.id());
   }
 
   /** Where to resume if this capture fails: all before it is in the outbox or beyond. */
@@ -170,8 +192,10 @@ public final class LogCapture implements Capture.Run, LogListener {
   @Override
   public void changed(Change change, long logPosition, long ordinal) {
     CapturedTable table = tables.get(change.shape().table());
-    emitter.logged(table, change, logPosition, ordinal);
-    snapshots.observe(table, change);
+    if (tables.admits(table, change.shape())) {
+      emitter.logged(table, change, logPosition, ordinal);
+      snapshots.observe(table, change);
+    }
   }
 
   @Override
@@ -184,6 +208,11 @@ public final class LogCapture implements Capture.Run, LogListener {
   @Override
   public void needsSnapshot(TableId table, String reason) {
     tables.snapshot(tables.get(table), reason);
+  }
+
+  @Override
+  public void needsComparison(TableId table) {
+    comparisons.request(tables.get(table));
   }
 
   @Override
@@ -219,8 +248,7 @@ public final class LogCapture implements Capture.Run, LogListener {
   }
 
   private void follow(Catalog catalog) {
-    tables.follow(catalog.tables());
-    tables.reread(catalog.tables(), source.clockMicros());
+    tables.follow(catalog, source.clockMicros());
     OffsetFormat.checkSize(present());
     nextCheck = source.clockMicros() + intervalMicros;
   }

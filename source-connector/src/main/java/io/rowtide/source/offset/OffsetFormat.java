@@ -22,9 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A checkpoint as the flat map that Connect stores. */
 public final class OffsetFormat {
-  private static final long FORMAT = 1;
+  private static final long FORMAT = 2;
   private static final String TABLE = "table ";
   private static final String POLL = "poll ";
+  private static final String HIDDEN = "hidden ";
   private static final String WHOLE = "whole";
   private static final String READING = "reading";
   private static final String SEALED = "sealed";
@@ -69,7 +70,7 @@ public final class OffsetFormat {
     long bytes =
         columns.entrySet().stream()
             .mapToLong(
-                table -> 180L + table.getKey().toString().length() + 10L * table.getValue().size())
+                table -> 200L + table.getKey().toString().length() + 10L * table.getValue().size())
             .sum();
     if (bytes > MOST_BYTES) {
       problems.add(SourceSettings.TABLES, tooLarge(columns.size(), bytes));
@@ -89,6 +90,13 @@ public final class OffsetFormat {
     fields.put("log", checkpoint.offset().log());
     fields.put("ordinal", checkpoint.offset().ordinal());
     fields.put("snapshot.version", checkpoint.version());
+    fields.put("transforms", checkpoint.rules().digest());
+    fields.put("index", checkpoint.index());
+    for (HiddenColumns table : checkpoint.rules().hidden()) {
+      List<Object> words = new ArrayList<>(List.of(table.identity(), table.everDisplaced()));
+      table.columns().forEach(column -> words.add(column.text()));
+      fields.put(HIDDEN + join(List.of(table.table().schema(), table.table().name())), join(words));
+    }
     for (TableState table : checkpoint.tables()) {
       List<Object> words =
           new ArrayList<>(
@@ -98,7 +106,15 @@ public final class OffsetFormat {
                   table.generation(),
                   table.version(),
                   table.fingerprint(),
-                  table.asOf()));
+                  table.asOf(),
+                  table.digests().columns(),
+                  table.digests().transforms(),
+                  table.compared().at(),
+                  table.compared().due() ? 1 : 0,
+                  table.compared().request(),
+                  table.cursor() == null || table.cursorAt().equals(table.last())
+                      ? ""
+                      : table.cursorAt()));
       if (table.cursor() == null) {
         words.add(WHOLE);
       } else if (seal.isNeeded() && !table.cursor().isEmpty()) {
@@ -127,21 +143,27 @@ public final class OffsetFormat {
         throw new IllegalArgumentException();
       }
       List<TableState> tables = new ArrayList<>();
+      List<HiddenColumns> hidden = new ArrayList<>();
       for (String key : fields.keySet()) {
         if (key.startsWith(TABLE)) {
           String name = key.substring(TABLE.length());
-          TableState table = table(split(name), split(text(fields, key)), seal);
+          List<String> words = split(text(fields, key));
+          TableState table = table(split(name), format == 1 ? fromFormat1(words) : words, seal);
           tables.add(
               fields.containsKey(POLL + name)
                   ? table.with(polling(split(text(fields, POLL + name)), seal))
                   : table);
+        } else if (key.startsWith(HIDDEN)) {
+          hidden.add(hidden(split(key.substring(HIDDEN.length())), split(text(fields, key))));
         }
       }
       return new Checkpoint(
           number(fields, "lineage"),
           new LogOffset(text(fields, "origin"), number(fields, "log"), number(fields, "ordinal")),
           text(fields, "snapshot.version"),
-          tables);
+          tables,
+          format == 1 ? RuleState.NONE : new RuleState(text(fields, "transforms"), hidden),
+          format == 1 ? "" : text(fields, "index"));
     } catch (IllegalArgumentException | IndexOutOfBoundsException malformed) {
       // The cause is left out: its message can quote a key's value.
       throw new ConnectException(
@@ -149,22 +171,42 @@ public final class OffsetFormat {
     }
   }
 
+  /** Format 1 has nothing between a table's time and its cursor. */
+  private static List<String> fromFormat1(List<String> words) {
+    List<String> full = new ArrayList<>(words);
+    full.addAll(6, List.of("", "", "0", "0", "", ""));
+    return full;
+  }
+
   private static TableState table(List<String> name, List<String> words, Seal seal) {
+    Position last = Position.parse(words.get(0));
     return new TableState(
         new TableId(name.get(0), name.get(1)),
-        Position.parse(words.get(0)),
+        last,
         Long.parseLong(words.get(1)),
         Long.parseLong(words.get(2)),
         words.get(3),
         words.get(4),
-        switch (words.get(6)) {
+        switch (words.get(12)) {
           case WHOLE -> null;
-          case READING -> words.subList(7, words.size());
-          case SEALED -> seal.open(words.get(7)).map(OffsetFormat::split).orElse(List.of());
+          case READING -> words.subList(13, words.size());
+          case SEALED -> seal.open(words.get(13)).map(OffsetFormat::split).orElse(List.of());
           default -> throw new IllegalArgumentException();
         },
+        words.get(11).isEmpty() ? last : Position.parse(words.get(11)),
         Long.parseLong(words.get(5)),
+        new TableState.Digests(words.get(6), words.get(7)),
+        new TableState.Compared(
+            Long.parseLong(words.get(8)), words.get(9).equals("1"), words.get(10)),
         null);
+  }
+
+  private static HiddenColumns hidden(List<String> name, List<String> words) {
+    return new HiddenColumns(
+        new TableId(name.get(0), name.get(1)),
+        words.get(0),
+        Boolean.parseBoolean(words.get(1)),
+        words.subList(2, words.size()).stream().map(HiddenColumns.Known::parse).toList());
   }
 
   private static List<Object> words(Polling state, Seal seal) {

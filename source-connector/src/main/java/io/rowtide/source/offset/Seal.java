@@ -42,6 +42,11 @@ public final class Seal {
     return new Seal(!secrets.isEmpty(), String.join("", secrets));
   }
 
+  /** The key for a file that holds row values; empty if the source masks nothing. */
+  public Optional<char[]> fileKey() {
+    return masks ? Optional.of(Digest.hex(64, "file", secret).toCharArray()) : Optional.empty();
+  }
+
   boolean isNeeded() {
     return masks;
   }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param version the {@code snapshot.version} that its latest snapshot answers
  * @param cursor the key, as text, after which its snapshot goes on. It is empty if the snapshot is
  *     yet to begin, and null once that is whole.
+ * @param cursorAt the position of the event that brought the snapshot to that key
  * @param asOf a time by the database's clock, in microseconds, before which it has no change that
  *     the events up to {@code last} lack; zero if none is known
  */
@@ -23,8 +24,33 @@ public record TableState(
     String version,
     String fingerprint,
     @Nullable List<String> cursor,
+    Position cursorAt,
     long asOf,
+    Digests digests,
+    Compared compared,
     @Nullable Polling polling) {
+
+  /**
+   * What its events are made of. Each is empty if none has been stored.
+   *
+   * @param columns the names that its sinks have been shown
+   * @param transforms what the transforms do to it
+   */
+  public record Digests(String columns, String transforms) {
+    public static final Digests NONE = new Digests("", "");
+  }
+
+  /**
+   * Under log and trigger capture, the reading that finds changes which the stream lacks.
+   *
+   * @param at when the last finished one began, by the database's clock
+   * @param due whether it may lack such a change now
+   * @param request the {@code run.request} last answered
+   */
+  public record Compared(long at, boolean due, String request) {
+    public static final Compared NEVER = new Compared(0, false, "");
+  }
+
   public TableState(
       TableId table,
       Position last,
@@ -36,7 +62,44 @@ public record TableState(
     this(table, last, seq, generation, version, fingerprint, cursor, 0, null);
   }
 
+  public TableState(
+      TableId table,
+      Position last,
+      long seq,
+      long generation,
+      String version,
+      String fingerprint,
+      @Nullable List<String> cursor,
+      long asOf,
+      @Nullable Polling polling) {
+    this(
+        table,
+        last,
+        seq,
+        generation,
+        version,
+        fingerprint,
+        cursor,
+        last,
+        asOf,
+        Digests.NONE,
+        Compared.NEVER,
+        polling);
+  }
+
   public TableState with(Polling state) {
-    return new TableState(table, last, seq, generation, version, fingerprint, cursor, asOf, state);
+    return new TableState(
+        table,
+        last,
+        seq,
+        generation,
+        version,
+        fingerprint,
+        cursor,
+        cursorAt,
+        asOf,
+        digests,
+        compared,
+        state);
   }
 }

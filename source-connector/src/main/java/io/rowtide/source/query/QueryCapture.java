@@ -3,13 +3,14 @@ package io.rowtide.source.query;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.emit.Emitter;
 import io.rowtide.source.emit.Outbox;
+import io.rowtide.source.index.IndexFile;
 import io.rowtide.source.offset.Break;
 import io.rowtide.source.offset.Checkpoint;
 import io.rowtide.source.offset.LogOffset;
+import io.rowtide.source.offset.RuleState;
 import io.rowtide.source.offset.StoredOffsets;
 import io.rowtide.source.offset.TableState;
 import io.rowtide.source.offset.Whereabouts;
-import io.rowtide.source.query.index.IndexFile;
 import io.rowtide.source.query.job.PolledTables;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.task.Capture;
@@ -102,13 +103,19 @@ public final class QueryCapture implements Capture<QuerySource> {
         new Emitter(
             settings,
             Objects.requireNonNull(source).origin(),
-            new Checkpoint(lineage, epoch, version, tables),
+            new Checkpoint(
+                lineage,
+                epoch,
+                version,
+                tables,
+                known.map(Checkpoint::rules).orElse(RuleState.NONE),
+                ""),
             this::clockMicros,
             outbox);
     return new State(
         place,
         file,
-        new PolledTables(file, tables, outbox.meter()),
+        new PolledTables(settings, file, emitter, outbox.meter()),
         emitter,
         epoch,
         Optional.of(place.origin()).filter(origin -> mustClaim));

@@ -3,13 +3,14 @@ package io.rowtide.source.query;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.query.index.IndexFile;
+import io.rowtide.source.index.IndexFile;
 import io.rowtide.source.query.plan.Plan;
 import io.rowtide.source.query.plan.Plans;
 import io.rowtide.source.read.Select;
 import io.rowtide.source.read.Unavailable;
 import io.rowtide.source.task.Connections;
 import io.rowtide.source.task.Engine;
+import io.rowtide.source.transform.RuleValidator;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -25,6 +26,10 @@ public record QueryEngine(
       for (Plan plan : plans) {
         tryFilter(plan, problems);
         plan.checkIndex(problems);
+      }
+      if (problems.isEmpty()) {
+        RuleValidator.of(settings, plans.stream().map(plan -> plan.table().allColumns()).toList())
+            .checkHiding(problems);
       }
     }
   }

@@ -70,8 +70,7 @@ final class QueryRun implements Capture.Run {
     Problems problems = new Problems();
     List<Plan> found = plans.find(problems, false);
     problems.throwIfAny();
-
-    follow(found);
+    follow(found, false);
   }
 
   @Override
@@ -93,7 +92,7 @@ final class QueryRun implements Capture.Run {
       Problems problems = new Problems();
       List<Plan> found = plans.find(problems, false);
       grace.judge(problems, now);
-      follow(found);
+      follow(found, !problems.isEmpty());
     }
     Duration unasked = outbox.sinceAsked();
     if (unasked.compareTo(LET_GO_AFTER) > 0) {
@@ -124,7 +123,7 @@ final class QueryRun implements Capture.Run {
     return claimed;
   }
 
-  private void follow(List<Plan> found) throws SQLException {
+  private void follow(List<Plan> found, boolean partial) throws SQLException {
     Problems slow = new Problems();
     for (Plan plan : found) {
       if (indexChecked.add(plan.id())) {
@@ -136,7 +135,7 @@ final class QueryRun implements Capture.Run {
     if (!slow.isEmpty()) {
       log.warn("Polls are slow, and this config would now be refused. {}", slow);
     }
-    tables.follow(found, work.source().clockMicros());
+    tables.follow(found, partial, work.source().clockMicros());
     OffsetFormat.checkSize(present());
     nextCheck = work.source().clockMicros() + intervalMicros;
   }
@@ -149,7 +148,8 @@ final class QueryRun implements Capture.Run {
 
   private Checkpoint present() {
     Checkpoint last = emitter.checkpoint();
-    return new Checkpoint(last.lineage(), state.epoch(), last.version(), tables.states());
+    return new Checkpoint(
+        last.lineage(), state.epoch(), last.version(), tables.states(), tables.rules(), "");
   }
 
   /** A lost connection begins its scans again, so only finishing one shows that it is sound. */

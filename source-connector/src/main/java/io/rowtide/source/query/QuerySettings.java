@@ -105,12 +105,7 @@ public final class QuerySettings {
           .orElse("UTC")
           .perTable()
           .doc("The zone of a cron schedule and of a range's days, such as Europe/Berlin.");
-  public static final Setting<String> RUN_REQUEST =
-      Setting.text("run.request")
-          .orElse("")
-          .perTable()
-          .doc(
-              "Change it to anything else to run now, under any schedule. Such a run reads every row.");
+
   public static final Setting<Long> BATCH_ROWS =
       Setting.number("batch.rows", 1, 1_000_000)
           .orElse(16_384)
@@ -134,11 +129,6 @@ public final class QuerySettings {
           .perTable()
           .doc(
               "The steps in which a backfill goes, and resumes: a number, or for times 12h, 7d, 1w, 1m (months) or 1y. By default, one step.");
-  public static final Setting<String> INDEX_DIR =
-      Setting.text("index.dir")
-          .orElse("")
-          .doc(
-              "The worker's folder for the index of keys and row hashes. By default, one under its temporary folder. Losing the index costs a snapshot.");
 
   public static final List<Setting<?>> ALL =
       List.of(
@@ -153,12 +143,10 @@ public final class QuerySettings {
           QUERY,
           SCHEDULE,
           TIME_ZONE,
-          RUN_REQUEST,
           BATCH_ROWS,
           REFRESH_RANGE,
           BACKFILL_RANGE,
-          BACKFILL_CHUNK,
-          INDEX_DIR);
+          BACKFILL_CHUNK);
 
   private QuerySettings() {}
 

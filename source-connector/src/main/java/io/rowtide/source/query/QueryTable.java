@@ -1,5 +1,6 @@
 package io.rowtide.source.query;
 
+import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.read.Rowset;
 import java.sql.SQLException;
 import java.util.List;
@@ -12,9 +13,13 @@ import org.jspecify.annotations.Nullable;
  * @param indexes null for a view or a query, of whose indexes and NULLs the catalog says nothing
  * @param versions the columns that the database itself numbers at each write, by name
  */
-public record QueryTable(Rowset rows, @Nullable Indexes indexes, Map<String, Versions> versions) {
-  public QueryTable(Rowset rows, @Nullable Indexes indexes) {
-    this(rows, indexes, Map.of());
+public record QueryTable(
+    Rowset rows,
+    TableColumns allColumns,
+    @Nullable Indexes indexes,
+    Map<String, Versions> versions) {
+  public QueryTable(Rowset rows, TableColumns allColumns, @Nullable Indexes indexes) {
+    this(rows, allColumns, indexes, Map.of());
   }
 
   /** The counter behind a column of versions, whose cells are eight bytes, big-endian. */

@@ -43,6 +43,17 @@ public final class SourceSettings {
           .doc(
               "Columns that are never read into an event. Set for one table, it adds to the connector's list, and the table is refused if it lacks one of them.");
 
+  public static final Setting<List<String>> COLUMNS_KEEP =
+      Setting.names("columns.keep")
+          .orElse("")
+          .perTable()
+          .doc(
+              "Columns that are meant to be sent in the clear, though a rule hides one of the same name in another table, or hid one that they may have replaced. Set for one table, it adds to the connector's list. It overrides no rule that hides.");
+  public static final Setting<List<String>> COLUMNS_FUTURE =
+      Setting.names("columns.future")
+          .orElse("")
+          .doc(
+              "Columns that no captured table has yet. A mask or an exclusion that matches nothing is refused, unless it would match one of these.");
   public static final Setting<String> SNAPSHOT_VERSION =
       Setting.text("snapshot.version")
           .orElse("1")
@@ -59,7 +70,18 @@ public final class SourceSettings {
           .orElse(0)
           .perTable()
           .doc(
-              "How often a table whose changes can be missed is read in full: any that is polled, one whose TRUNCATE a trigger cannot see, or the child of a cascading foreign key in MySQL. With 0, hourly, or less often if such reads would take over 5% of the time.");
+              "How often a table whose changes can be missed is compared in full: any that is polled, one whose TRUNCATE a trigger cannot see, or in MySQL one with a cascading foreign key to a table that cannot be watched. With 0, hourly, or less often if such reads would take over 5% of the time.");
+  public static final Setting<String> RUN_REQUEST =
+      Setting.text("run.request")
+          .orElse("")
+          .perTable()
+          .doc(
+              "Change it to anything else to read every row now, under any schedule. Log and trigger capture do so only for a table that compare.interval.ms applies to.");
+  public static final Setting<String> INDEX_DIR =
+      Setting.text("index.dir")
+          .orElse("")
+          .doc(
+              "The worker's folder for the index of keys and row hashes, which is kept for tables that are compared. By default, one under its temporary folder. Losing the index costs a snapshot.");
   public static final Setting<Duration> HEARTBEAT =
       Setting.millis("heartbeat.interval.ms", 10)
           .orElse(10_000)
@@ -92,8 +114,12 @@ public final class SourceSettings {
           TABLES_EXCLUDE,
           KEY_COLUMNS,
           COLUMNS_EXCLUDE,
+          COLUMNS_KEEP,
+          COLUMNS_FUTURE,
           SNAPSHOT_VERSION,
           COMPARE_INTERVAL,
+          RUN_REQUEST,
+          INDEX_DIR,
           HEARTBEAT,
           TOMBSTONES,
           PARTITIONING,

@@ -8,8 +8,6 @@ import io.rowtide.source.offset.StoredOffsets;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decides when a checkpoint may say that a chunk is done: once Kafka has it and, after that, this
@@ -21,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  * late, would then keep those rows from being read again.
  */
 final class Receipts {
-  private record Receipt(
-      CapturedTable table, EventRecord last, Position end, @Nullable List<String> cursor) {
+  private record Receipt(CapturedTable table, EventRecord last, Position end, Runnable claim) {
     boolean isCoveredBy(Checkpoint stored) {
       return stored.tables().stream()
           .anyMatch(state -> state.table().equals(table.id()) && !end.isAfter(state.last()));
@@ -37,11 +34,12 @@ final class Receipts {
     this.fenced = fenced;
   }
 
-  void expect(CapturedTable table, EventRecord last, @Nullable List<String> cursor) {
+  /** The claim changes the table's state, to say that its events up to this one are done. */
+  void expect(CapturedTable table, EventRecord last, Runnable claim) {
     if (fenced) {
-      table.resumeAt(cursor);
+      claim.run();
     } else {
-      awaited.add(new Receipt(table, last, table.state().last(), cursor));
+      awaited.add(new Receipt(table, last, table.chain().last(), claim));
     }
   }
 
@@ -56,8 +54,7 @@ final class Receipts {
       return false;
     }
     for (long i = 0; i < arrived; i++) {
-      Receipt receipt = awaited.remove();
-      receipt.table().resumeAt(receipt.cursor());
+      awaited.remove().claim().run();
     }
     return true;
   }

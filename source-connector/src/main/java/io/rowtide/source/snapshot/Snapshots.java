@@ -1,31 +1,30 @@
 package io.rowtide.source.snapshot;
 
 import io.rowtide.core.change.Change;
-import io.rowtide.core.change.Op;
-import io.rowtide.core.change.Row;
-import io.rowtide.core.change.Shape;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.emit.CapturedTable;
 import io.rowtide.source.emit.Emitter;
-import io.rowtide.source.emit.EventRecord;
-import io.rowtide.source.offset.LogOffset;
+import io.rowtide.source.index.StreamIndexes;
+import io.rowtide.source.index.TableIndex;
 import io.rowtide.source.offset.StoredOffsets;
 import io.rowtide.source.read.PageSize;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs the snapshots that tables need, between reads of the stream. While one chunk waits for the
- * stream, the next are read.
+ * Runs the snapshots and comparisons that tables need, between reads of the stream. While one chunk
+ * waits for the stream, the next are read.
  */
 public final class Snapshots {
   private static final Logger log = LoggerFactory.getLogger(Snapshots.class);
@@ -37,7 +36,7 @@ public final class Snapshots {
 
   private final Settings settings;
   private final ChunkSource source;
-  private final Emitter emitter;
+  private final ScanContext context;
   private final Receipts receipts;
   private final long chunkBytes;
   private final Map<CapturedTable, Scan> scans = new LinkedHashMap<>();
@@ -51,12 +50,17 @@ public final class Snapshots {
   /** In the order in which they were read, and will be emitted. */
   private final Deque<Held> held = new ArrayDeque<>();
 
-  public Snapshots(Settings settings, ChunkSource source, Emitter emitter, Point start) {
+  /** The scan that has read all its rows, and has yet to send its deletes. */
+  private @Nullable Scan finishing;
+
+  public Snapshots(
+      Settings settings, ChunkSource source, Emitter emitter, StreamIndexes indexes, Point start) {
     this.settings = settings;
     this.source = source;
-    this.emitter = emitter;
+
     barrier = start;
     receipts = new Receipts(SourceSettings.isFenced(settings));
+    context = new ScanContext(source, emitter, receipts, indexes);
     chunkBytes = settings.get(SourceSettings.BUFFER_BYTES) / 4;
   }
 
@@ -69,11 +73,36 @@ public final class Snapshots {
   }
 
   public void resume(CapturedTable table, List<String> cursor) {
-    int rows = settings.get(SourceSettings.CHUNK_ROWS, table.id()).intValue();
-    scans.put(table, new Scan(table, cursor, new PageSize(rows, chunkBytes)));
+    scans.put(table, new SnapshotScan(table, cursor, pageSize(table), context));
+  }
+
+  /**
+   * Sends what differs from the table's index. With none to go by, that takes a snapshot. No scan
+   * of it may be due.
+   */
+  public void compare(CapturedTable table) throws SQLException {
+    TableIndex index = context.indexes().of(table.id());
+    if (index == null || !index.isWhole()) {
+      log.info(
+          "Snapshot of {} is due: it may have changed unlogged, and this worker has no index of its rows.",
+          table.id());
+      restart(table);
+    } else {
+      scans.put(table, new ComparisonScan(table, pageSize(table), context, source.now()));
+    }
+  }
+
+  /** Sends one row with the catalog's columns. No scan of the table may be due. */
+  public void sample(CapturedTable table) {
+    scans.put(table, new SampleScan(table, context));
+  }
+
+  private PageSize pageSize(CapturedTable table) {
+    return new PageSize(settings.get(SourceSettings.CHUNK_ROWS, table.id()).intValue(), chunkBytes);
   }
 
   public void cancel(CapturedTable table) {
+    finishing = finishing != null && finishing.table.equals(table) ? null : finishing;
     scans.remove(table);
     receipts.cancel(table);
     drop(table);
@@ -85,12 +114,15 @@ public final class Snapshots {
 
   /** Whether a whole snapshot of the table is still to come. */
   public boolean isAhead(CapturedTable table) {
-    Scan scan = scans.get(table);
-    return scan != null && !scan.begun;
+    return scans.get(table) instanceof SnapshotScan scan && !scan.begun;
   }
 
   /** Every change that the stream emits must be shown here. */
   public void observe(CapturedTable table, Change change) {
+    TableIndex index = context.indexes().of(table.id());
+    if (index != null) {
+      index.note(change);
+    }
     if (held.isEmpty()) {
       return;
     }
@@ -119,6 +151,10 @@ public final class Snapshots {
 
   /** Reads a chunk or emits one, if either can be done now. Returns whether it did. */
   public boolean step() throws SQLException, InterruptedException {
+    if (finishing != null) {
+      conclude(finishing, finishing.finish());
+      return true;
+    }
     Held first = held.peek();
     if (first == null || !first.rows().chunk().point().isPassed()) {
       return !scans.isEmpty() && hasRoom() && barrier.isPassed() && read();
@@ -127,8 +163,17 @@ public final class Snapshots {
     if (held.stream().noneMatch(later -> later.scan().equals(first.scan()))) {
       first.scan().lastHeld = null;
     }
-    emit(first.scan(), first.rows());
+    conclude(first.scan(), first.scan().emit(first.rows()));
     return true;
+  }
+
+  private void conclude(Scan scan, Scan.Outcome outcome) {
+    finishing = outcome == Scan.Outcome.UNFINISHED && scan.isFinishing() ? scan : null;
+    if (outcome == Scan.Outcome.DONE) {
+      scans.remove(scan.table);
+    } else if (outcome == Scan.Outcome.NEEDS_SNAPSHOT) {
+      restart(scan.table);
+    }
   }
 
   private boolean hasRoom() {
@@ -143,10 +188,11 @@ public final class Snapshots {
 
   private boolean read() throws SQLException, InterruptedException {
     long now = source.clockMicros();
+    // A long snapshot must not keep the other tables from being current.
     Optional<Scan> due =
         scans.values().stream()
             .filter(s -> s.notBeforeMicros <= now && s.hasMoreToRead())
-            .findFirst();
+            .min(Comparator.comparing(s -> s instanceof SnapshotScan));
     if (due.isEmpty()) {
       return false;
     }
@@ -160,50 +206,13 @@ public final class Snapshots {
       scan.notBeforeMicros = source.clockMicros() + RETRY_MICROS;
       return false;
     }
+    scan.readMicros += source.clockMicros() - now;
     if (!scan.begun && scan.lastHeld == null) {
-      // The chunks see every earlier change, and every later one is of the generation: so the
-      // sweep at its end removes only rows that the source no longer has.
-      scan.table.chain().openGeneration();
+      scan.open(now);
     }
     scan.size.learnFrom(chunk.get().rows());
     scan.lastHeld = chunk.get();
     held.add(new Held(scan, new HeldChunk(chunk.get())));
     return true;
-  }
-
-  private void emit(Scan scan, HeldChunk chunk) {
-    Shape shape = chunk.chunk().shape();
-    List<String> next = chunk.chunk().next();
-    List<Row> rows = chunk.rows();
-    LogOffset asOf = source.offset();
-    long timeMs = source.clockMicros() / 1000;
-    boolean ends = next == null || scan.closing;
-    boolean wholeTable = next == null && (scan.closing || scan.cursor.isEmpty());
-
-    EventRecord last = null;
-    for (int i = 0; i < rows.size(); i++) {
-      boolean flagged = ends && i == rows.size() - 1;
-      Change row = new Change(shape, Op.SNAPSHOT, null, rows.get(i), timeMs, null, flagged);
-      last = emitter.read(scan.table, row, asOf);
-    }
-    if (rows.isEmpty() && wholeTable && chunk.knowsAllOthers()) {
-      Change empty = new Change(shape, Op.TRUNCATE, null, null, timeMs, null, true);
-      last = emitter.read(scan.table, empty, asOf);
-    }
-    scan.begun = true;
-    scan.rowsEmitted += rows.size();
-
-    if (last != null) {
-      receipts.expect(scan.table, last, ends ? null : next);
-    }
-    if (next != null && !scan.closing) {
-      scan.cursor = next;
-    } else if (last == null) {
-      scan.closing = true;
-    } else {
-      scans.remove(scan.table);
-      scan.table.scanned(source.clockMicros() - scan.table.state().generation());
-      log.info("Snapshot of {} is whole; this task read {} rows.", shape.table(), scan.rowsEmitted);
-    }
   }
 }

@@ -1,5 +1,7 @@
 package io.rowtide.source.trigger;
 
+import io.rowtide.core.change.Shape;
+import io.rowtide.source.catalog.Cascade;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -19,9 +21,21 @@ final class Batch {
     final List<Long> ids = new ArrayList<>();
     final List<Shadow.Entry> keys = new ArrayList<>();
     boolean hasUnknown;
+    boolean hasDelete;
+    boolean hasUpdate;
 
     Part(String tag) {
       this.tag = tag;
+    }
+
+    /**
+     * A key change is noted as a delete. Of an update, a trigger notes only that it left the key
+     * alone.
+     */
+    boolean setsOff(Cascade cascade, Shape parent) {
+      boolean onlyKey =
+          parent.keyNames().stream().filter(cascade::watches).count() == cascade.columns().size();
+      return hasUnknown || hasDelete || (hasUpdate && !onlyKey);
     }
   }
 
@@ -36,6 +50,8 @@ final class Batch {
     for (Shadow.Entry entry : entries) {
       Part part = byTag.computeIfAbsent(entry.tag(), Part::new);
       part.ids.add(entry.id());
+      part.hasDelete |= entry.op() == 'D';
+      part.hasUpdate |= entry.op() == 'U';
       if (entry.op() == Shadow.UNKNOWN) {
         part.hasUnknown = true;
       } else if (seen.add(List.of(entry.tag(), entry.key()))) {

@@ -1,6 +1,7 @@
 package io.rowtide.source.trigger;
 
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.Cascades;
 import io.rowtide.source.log.LogListener;
 import io.rowtide.source.read.Unavailable;
 import io.rowtide.source.settings.SourceSettings;
@@ -64,7 +65,8 @@ final class ShadowReader {
   }
 
   /** Does a bounded amount of work. Returns false if there is no more to do for now. */
-  boolean step(Map<String, Watched> byTag, long storedBatch, LogListener listener)
+  boolean step(
+      Map<String, Watched> byTag, Cascades cascades, long storedBatch, LogListener listener)
       throws SQLException {
     if (storedBatch > header.purged()) {
       header = new Shadow.Header(header.id(), header.batch(), storedBatch);
@@ -86,7 +88,7 @@ final class ShadowReader {
       batch = null;
       drainedAt = Math.max(drainedAt, drainingAt);
     } else {
-      emit(batch, byTag, listener);
+      emit(batch, byTag, cascades, listener);
     }
     return !metChange;
   }
@@ -104,7 +106,8 @@ final class ShadowReader {
   }
 
   /** A table that is not captured gets a snapshot if it joins, so its entries are just dropped. */
-  private void emit(Batch taken, Map<String, Watched> byTag, LogListener listener)
+  private void emit(
+      Batch taken, Map<String, Watched> byTag, Cascades cascades, LogListener listener)
       throws SQLException {
     Batch.Part part = taken.parts.element();
     Watched table = byTag.get(part.tag);
@@ -133,6 +136,16 @@ final class ShadowReader {
     if (table != null && part.hasUnknown) {
       listener.needsSnapshot(
           table.shape().table(), "it was truncated, or written under a stale trigger");
+    }
+    if (table != null) {
+      cascades
+          .from(table.shape().table())
+          .forEach(
+              (child, cascade) -> {
+                if (part.setsOff(cascade, table.shape())) {
+                  listener.needsComparison(child);
+                }
+              });
     }
     taken.done.addAll(taken.parts.remove().ids);
   }

@@ -3,6 +3,7 @@ package io.rowtide.source.trigger;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.index.StreamIndexes;
 import io.rowtide.source.log.LogSource;
 import io.rowtide.source.offset.Break;
 import io.rowtide.source.offset.LogOffset;
@@ -22,9 +23,10 @@ public record TriggerEngine(
     try (Triggers triggers = opening.open()) {
       triggers.checkLock(problems);
       Installer installer = new Installer(triggers, settings);
-      List<Repair> repairs = installer.survey(problems, true).repairs();
+      Triggers.Survey survey = installer.survey(problems, true);
+      StreamIndexes.validate(settings, survey.tables(), problems);
       if (problems.isEmpty()) {
-        installer.ours(repairs, problems);
+        installer.ours(survey.repairs(), problems);
       }
     }
   }

@@ -5,6 +5,7 @@ import io.rowtide.core.envelope.Origin;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.Cascades;
 import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.log.LogListener;
 import io.rowtide.source.log.LogSource;
@@ -44,6 +45,7 @@ final class TriggerSource implements LogSource {
   private final Installer installer;
   private final Map<String, Watched> byTag = new HashMap<>();
   private final Map<TableId, Watched> byName = new HashMap<>();
+  private final Cascades cascades = new Cascades();
   private final Set<String> advised = new HashSet<>();
   private boolean locked;
   private boolean catalogStale;
@@ -96,6 +98,7 @@ final class TriggerSource implements LogSource {
     follow(
         survey.shadow().map(sql -> new Shadow(triggers.control().connection(), sql)).orElse(null));
     List<Watched> tables = survey.tables().stream().map(table -> table.under(found.id())).toList();
+    cascades.follow(tables);
     byTag.clear();
     byName.clear();
     for (Watched table : tables) {
@@ -186,7 +189,7 @@ final class TriggerSource implements LogSource {
       return false;
     }
     try {
-      boolean more = reader.step(byTag, storedBatch, listener);
+      boolean more = reader.step(byTag, cascades, storedBatch, listener);
       offset = new LogOffset(offset.origin(), reader.header().batch(), 0);
       catalogStale = reader.takeMetChange();
       return more;

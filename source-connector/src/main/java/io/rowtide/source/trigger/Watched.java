@@ -3,9 +3,13 @@ package io.rowtide.source.trigger;
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import io.rowtide.source.catalog.Cascade;
 import io.rowtide.source.catalog.SourceTable;
+import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.read.Rowset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -39,6 +43,11 @@ public record Watched(
   }
 
   @Override
+  public TableColumns allColumns() {
+    return table.allColumns();
+  }
+
+  @Override
   public String fingerprint() {
     return stamp + "~" + table.fingerprint();
   }
@@ -54,5 +63,10 @@ public record Watched(
   @Override
   public boolean missesChanges() {
     return blind || table.missesChanges();
+  }
+
+  @Override
+  public Map<TableId, Cascade> cascades() {
+    return table.cascades();
   }
 }

@@ -55,7 +55,7 @@ class CapturedTableTest {
 
   @Test
   void endsAnIntervalAfterItsSnapshotIfChangesCanBeMissed() {
-    table.trustFor(OptionalLong.of(50));
+    table.freshness().trustFor(OptionalLong.of(50));
     assertThat(asOfAfter(SNAPSHOT_BEGAN + 20)).isEqualTo(SNAPSHOT_BEGAN + 20);
     assertThat(asOfAfter(SNAPSHOT_BEGAN + 900)).isEqualTo(SNAPSHOT_BEGAN + 50);
   }

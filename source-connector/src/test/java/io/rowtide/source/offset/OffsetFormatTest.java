@@ -75,9 +75,68 @@ class OffsetFormatTest {
   }
 
   @Test
-  void writesAndReadsFormatOne() {
-    assertThat(new HashMap<>(OffsetFormat.write(checkpoint(TABLES), Seal.NONE)))
-        .isEqualTo(FORMAT_1);
+  void writesAndReadsFormatTwo() {
+    TableId id = new TableId("s", "t");
+    Checkpoint checkpoint =
+        new Checkpoint(
+            5,
+            new LogOffset("o", 6, 2),
+            "1",
+            List.of(
+                new TableState(
+                    id,
+                    LAST,
+                    9,
+                    8,
+                    "1",
+                    "f",
+                    List.of("k"),
+                    new Position(5, 4, 0, 3),
+                    7,
+                    new TableState.Digests("c", "t"),
+                    new TableState.Compared(6, true, "r"),
+                    null)),
+            new RuleState(
+                "d",
+                List.of(
+                    new HiddenColumns(
+                        id,
+                        "42",
+                        true,
+                        List.of(
+                            HiddenColumns.Known.of("id", "0", false),
+                            HiddenColumns.Known.of("e mail", "1", true))))),
+            "i");
+    Map<String, Object> stored =
+        mapOf(
+            "format",
+            2L,
+            "lineage",
+            5L,
+            "origin",
+            "o",
+            "log",
+            6L,
+            "ordinal",
+            2L,
+            "snapshot.version",
+            "1",
+            "transforms",
+            "d",
+            "index",
+            "i",
+            "hidden s t",
+            "42 true sfHh75PY GDs54555e+mail",
+            "table s t",
+            LAST
+                + " 9 8 1 f 7 c t 6 1 r 00000000000005-0000000000000004-000000000000-00000000000003 reading k");
+
+    assertThat(new HashMap<>(OffsetFormat.write(checkpoint, Seal.NONE))).isEqualTo(stored);
+    assertThat(OffsetFormat.read(stored, Seal.NONE)).isEqualTo(checkpoint);
+  }
+
+  @Test
+  void readsFormatOne() {
     Checkpoint read = OffsetFormat.read(FORMAT_1, Seal.NONE);
     assertThat(read).isEqualTo(checkpoint(read.tables()));
     assertThat(read.tables()).containsExactlyInAnyOrderElementsOf(TABLES);

@@ -13,6 +13,7 @@ import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.catalog.SourceTable;
+import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.offset.Break;
 import io.rowtide.source.offset.LogOffset;
 import io.rowtide.source.snapshot.Chunk;
@@ -184,6 +185,11 @@ final class SimulatedDatabase {
   }
 
   private record Steady(Shape shape, String fingerprint) implements SourceTable {
+    @Override
+    public TableColumns allColumns() {
+      return TableColumns.named(ID, List.of("id", "n", "big"), List.of("id"));
+    }
+
     @Override
     public Optional<String> carryForward(String earlier) {
       return Optional.of(fingerprint);

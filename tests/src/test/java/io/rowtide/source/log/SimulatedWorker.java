@@ -57,9 +57,14 @@ final class SimulatedWorker implements OffsetStorageReader {
           new Settings(
               SourceSettings.ALL,
               Map.of(
-                  "topic.prefix", "p",
-                  "snapshot.chunk.rows", "3",
-                  "snapshot.version", "v" + snapshotVersion));
+                  "topic.prefix",
+                  "p",
+                  "tables",
+                  "s.*",
+                  "snapshot.chunk.rows",
+                  "3",
+                  "snapshot.version",
+                  "v" + snapshotVersion));
       outbox = new Outbox(settings, Long.MAX_VALUE);
       source = database.connect();
       offsets = new StoredOffsets(SimulatedWorker.this, settings);

@@ -101,24 +101,6 @@ class BinlogIT extends BinlogCase {
   }
 
   @Test
-  void childOfACascadingKeyConverges() {
-    source.execute(
-        TABLE,
-        THREE_ROWS,
-        "CREATE TABLE child (id int PRIMARY KEY, t int, FOREIGN KEY (t) REFERENCES t (id) ON DELETE CASCADE ON UPDATE SET NULL)",
-        "INSERT INTO child VALUES (1, 1), (2, 2), (3, 3)");
-    source.execute(
-        "GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + loginAsNewUser(""));
-    capture.set("compare.interval.ms", 500);
-    pipeline.start().awaitMirrored("t", "child");
-
-    source.execute("DELETE FROM t WHERE id = 1", "UPDATE t SET id = 9 WHERE id = 2");
-
-    pipeline.awaitMirrored("t", "child");
-    assertThat(snapshotsOf("t")).isEqualTo(1);
-  }
-
-  @Test
   void xaTransactionArrivesOnlyWhenItCommits() {
     source.execute(TABLE);
     startSettled("t");

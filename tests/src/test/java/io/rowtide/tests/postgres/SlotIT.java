@@ -130,7 +130,7 @@ class SlotIT extends PostgresCase {
     capture.stop();
     ConnectorOffset stored = capture.offsets().get(0);
     Map<String, Object> newer = new HashMap<>(stored.offset());
-    newer.put("format", 2);
+    newer.put("format", 3);
 
     assertThatThrownBy(() -> capture.patchOffsets(new ConnectorOffset(stored.partition(), newer)))
         .hasMessageContaining("newer Rowtide");

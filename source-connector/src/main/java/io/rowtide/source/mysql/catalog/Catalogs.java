@@ -15,7 +15,6 @@ import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Finds the tables to capture, and checks them. The catalog shows a user only what it may use. */
 public final class Catalogs {
@@ -40,9 +40,6 @@ public final class Catalogs {
              COLLATION = 'D' FROM information_schema.STATISTICS
       WHERE TABLE_SCHEMA = ? ORDER BY INDEX_NAME <> 'PRIMARY', INDEX_NAME, SEQ_IN_INDEX""";
 
-  private static final Pattern CASCADE =
-      Pattern.compile("ON (DELETE|UPDATE) (CASCADE|SET NULL|SET DEFAULT)");
-
   /** The working copies of gh-ost and pt-online-schema-change. */
   private static final Pattern SCRATCH = Pattern.compile("_.+_(gho|ghc|ghk|del|new|old)");
 
@@ -54,8 +51,8 @@ public final class Catalogs {
   private final TableRules rules;
   private final String account;
 
-  /** Whether a table has a cascade, for as long as no DDL in the log has named it. */
-  private final Map<TableId, Boolean> cascades = new HashMap<>();
+  /** Under log capture, these hold for as long as no DDL in the log has named their tables. */
+  private final ForeignKeys foreignKeys = new ForeignKeys(this::definition);
 
   private final Map<TableId, Entry> entries = new LinkedHashMap<>();
 
@@ -110,8 +107,13 @@ public final class Catalogs {
         && (!SCRATCH.matcher(table.name()).matches() || selection.namesOutright(table));
   }
 
-  public void redefined(TableId table) {
-    cascades.remove(table);
+  /** A parent's new name or columns are in its children's definitions too. */
+  public void redefined(TableId table, boolean isParent) {
+    if (isParent) {
+      foreignKeys.forgetAll();
+    } else {
+      foreignKeys.forget(table);
+    }
   }
 
   /** The tables that can be captured. When validating, slips in the settings are problems too. */
@@ -128,16 +130,22 @@ public final class Catalogs {
         .removeIf(
             table -> table.getValue().contains("VIEW") && !selection.takesView(table.getKey()));
     List<TableId> chosen = kinds.keySet().stream().filter(this::chooses).toList();
-    cascades.keySet().retainAll(Set.copyOf(chosen));
+    if (selection.purpose() == Purpose.TRIGGER) {
+      foreignKeys.forgetAll();
+    } else {
+      entries.keySet().stream()
+          .filter(table -> !kinds.containsKey(table))
+          .forEach(foreignKeys::forget);
+    }
     entries.clear();
     for (String schema : chosen.stream().map(TableId::schema).distinct().toList()) {
       inSchema(schema, chosen, kinds).forEach(entry -> entries.put(entry.id(), entry));
     }
     List<MySqlTable> tables = new ArrayList<>();
     for (Entry entry : entries.values()) {
-      inspect(entry, problems)
-          .flatMap(cascading -> rules.check(entry, cascading, problems))
-          .ifPresent(tables::add);
+      if (isReadable(entry, problems)) {
+        rules.check(entry, problems).ifPresent(tables::add);
+      }
     }
     for (TableId table : chosen) {
       if (!entries.containsKey(table)
@@ -153,6 +161,9 @@ public final class Catalogs {
         selection.check(
             kinds.keySet(), tables.stream().map(table -> table.shape().table()).toList(), problems);
     tables.removeIf(table -> clashing.contains(table.shape().table()));
+    if (selection.purpose() != Purpose.QUERY) {
+      addCascades(tables);
+    }
     if (validating) {
       for (MySqlTable table : tables) {
         checkSpeed(table.shape(), problems);
@@ -228,38 +239,59 @@ public final class Catalogs {
   }
 
   /**
-   * Whether the table has a cascade; empty if it is gone or we may not read it. MariaDB's views of
-   * constraints are empty for a user who has only SELECT, so we read the table's definition.
+   * A trigger sees a parent only if that is captured, and a binlog may leave other databases out.
    */
-  private Optional<Boolean> inspect(Entry table, Problems problems) throws SQLException {
-    String name = database.quote(table.id());
-    try {
-      if (table.columns().stream().allMatch(MySqlColumn::readable)) {
-        if (selection.purpose() == Purpose.QUERY) {
-          return Optional.of(false);
-        } else if (selection.purpose() == Purpose.TRIGGER || !cascades.containsKey(table.id())) {
-          cascades.put(table.id(), CASCADE.matcher(definition(name)).find());
-        }
-        return Optional.ofNullable(cascades.get(table.id()));
-      }
-    } catch (SQLException failure) {
-      if (isChanged(failure)) {
-        return Optional.empty();
-      } else if (isLocked(failure)) {
-        return Optional.of(cascades.getOrDefault(table.id(), true));
-      } else if (!DENIED.contains(failure.getErrorCode())) {
-        throw failure;
-      }
+  private void addCascades(List<MySqlTable> tables) throws SQLException {
+    Set<TableId> captured =
+        tables.stream().map(table -> table.shape().table()).collect(Collectors.toSet());
+    Set<String> schemas = captured.stream().map(TableId::schema).collect(Collectors.toSet());
+    Predicate<TableId> watched =
+        selection.purpose() == Purpose.TRIGGER
+            ? captured::contains
+            : parent -> schemas.contains(parent.schema());
+    for (int i = 0; i < tables.size(); i++) {
+      ForeignKeys.Reach reach = foreignKeys.reaching(tables.get(i).shape().table());
+      tables.set(
+          i,
+          tables
+              .get(i)
+              .with(
+                  reach.cascades(),
+                  !reach.whole() || !reach.cascades().keySet().stream().allMatch(watched)));
+    }
+  }
+
+  /**
+   * With grants on some columns only, the catalog hides the others, and the definition is denied.
+   */
+  private boolean isReadable(Entry table, Problems problems) throws SQLException {
+    if (table.columns().stream().allMatch(MySqlColumn::readable)
+        && (selection.purpose() == Purpose.QUERY || foreignKeys.areKnown(table.id()))) {
+      return true;
+    } else if (MySqlColumn.inTable(connection, table.id()).isEmpty()) {
+      // It has been dropped or renamed just now.
+      return false;
     }
     TableSelection.refuse(
         problems,
         SourceSettings.TABLES.key(),
         table.id(),
-        "the user may not read all of it. Run: GRANT SELECT ON %s TO %s;".formatted(name, account));
-    return Optional.empty();
+        "the user may not read all of it. Run: GRANT SELECT ON %s TO %s;"
+            .formatted(database.quote(table.id()), account));
+    return false;
   }
 
-  private String definition(String table) throws SQLException {
-    return Sql.one(connection, "SHOW CREATE TABLE " + table, row -> row.getString(2));
+  /** MariaDB's views of constraints are empty for a user who has only SELECT, so we read this. */
+  private Optional<String> definition(TableId table) throws SQLException {
+    try {
+      return Optional.of(
+          Sql.one(
+              connection, "SHOW CREATE TABLE " + database.quote(table), row -> row.getString(2)));
+    } catch (SQLException failure) {
+      if (!isChanged(failure) && !DENIED.contains(failure.getErrorCode())) {
+        throw failure;
+      }
+      return Optional.empty();
+    }
   }
 }

@@ -6,8 +6,10 @@ import io.rowtide.core.Digest;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.source.catalog.Cascade;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.SourceTable;
+import io.rowtide.source.catalog.TableColumns;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -21,13 +23,15 @@ import java.util.stream.Collectors;
  * key.cascades}, then for each column {@code .name type extent}, of which the first two are hashes.
  *
  * @param descending the key's columns that chunks read downwards, as their index has them
- * @param missesChanges whether a foreign key's cascade can change it, which no log shows
+ * @param missesChanges whether a cascade can reach it from a table whose changes we cannot see
  */
 public record MySqlTable(
     Shape shape,
+    TableColumns allColumns,
     List<MySqlColumn> columns,
     List<String> excluded,
     List<String> descending,
+    Map<TableId, Cascade> cascades,
     boolean missesChanges)
     implements SourceTable {
   private static final int HASH = 4;
@@ -38,8 +42,7 @@ public record MySqlTable(
       String engine,
       List<MySqlColumn> all,
       ColumnChoice choice,
-      List<String> descending,
-      boolean missesChanges) {
+      List<String> descending) {
     List<MySqlColumn> kept = without(choice.excluded(), all);
     List<Column> columns =
         kept.stream()
@@ -47,10 +50,22 @@ public record MySqlTable(
             .toList();
     return new MySqlTable(
         Shape.keyedBy(id, columns, choice.key()),
+        new TableColumns(
+            id,
+            "",
+            all.stream()
+                .map(column -> new TableColumns.Entry(column.name(), column.definition()))
+                .toList(),
+            choice.key()),
         kept,
         choice.excluded(),
         descending,
-        missesChanges);
+        Map.of(),
+        false);
+  }
+
+  MySqlTable with(Map<TableId, Cascade> reaching, boolean unwatched) {
+    return new MySqlTable(shape, allColumns, columns, excluded, descending, reaching, unwatched);
   }
 
   private static List<MySqlColumn> without(List<String> excluded, List<MySqlColumn> columns) {
@@ -80,16 +95,16 @@ public record MySqlTable(
                     + name(column)
                     + type(column, extent(column))
                     + (extent(column) == 0 ? "" : extent(column)))
-        .collect(joining("", key() + "." + (missesChanges ? 1 : 0), ""));
+        .collect(joining("", key() + "." + parents(), ""));
   }
 
   @Override
   public Optional<String> carryForward(String earlier) {
     List<String> parts = List.of(earlier.split("\\.", -1));
-    // A cascade that has since been dropped may have fired after the last read.
+    // A cascade that is no longer watched for may have fired in the log that is yet to be read.
     if (parts.size() < 2
         || !parts.get(0).equals(key())
-        || (parts.get(1).equals("1") && !missesChanges)) {
+        || !(parts.get(1).equals("0") || parents().startsWith(parts.get(1)))) {
       return Optional.empty();
     }
     Map<String, List<MySqlColumn>> unmatched =
@@ -114,6 +129,10 @@ public record MySqlTable(
         .findFirst()
         .map(named::remove)
         .orElse(false);
+  }
+
+  private String parents() {
+    return cascades.isEmpty() ? "0" : "1" + Digest.base64(HASH, cascades);
   }
 
   private String key() {

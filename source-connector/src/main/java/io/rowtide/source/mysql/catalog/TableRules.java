@@ -26,7 +26,7 @@ record TableRules(MySqlDatabase database, TableSelection selection, String engin
   }
 
   /** The table if it can be captured; else nothing, and the problems say why. */
-  Optional<MySqlTable> check(Entry table, boolean cascades, Problems problems) {
+  Optional<MySqlTable> check(Entry table, Problems problems) {
     return selection
         .judge(
             table.id(),
@@ -42,8 +42,7 @@ record TableRules(MySqlDatabase database, TableSelection selection, String engin
                     engine,
                     table.columns(),
                     choice,
-                    table.indexes().descending(choice.key()),
-                    cascades));
+                    table.indexes().descending(choice.key())));
   }
 
   private static List<String> naturalKey(Entry table) {

@@ -3,6 +3,7 @@ package io.rowtide.source.mysql.log;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.source.mysql.binlog.Bytes;
 import io.rowtide.source.mysql.binlog.LoggedColumn;
@@ -13,6 +14,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,30 +31,50 @@ final class Binding {
   /** For each logged column, its cell in a row, or -1. */
   private final int[] cells;
 
-  Binding(MySqlTable table, List<LoggedColumn> logged, LogValues values) throws SQLException {
+  static Binding of(MySqlTable table, List<LoggedColumn> logged, LogValues values)
+      throws SQLException {
+    // Where some are excluded, a column that the catalog lacks may be one of them under its old
+    // name.
+    Predicate<String> wanted =
+        name ->
+            !table.typeOf(name).isEmpty()
+                || (table.excluded().isEmpty() && !HIDDEN.matcher(name).matches());
+    return new Binding(table.shape(), table::typeOf, wanted, logged, values);
+  }
+
+  /** Some columns of a table that need not be captured. */
+  static Binding of(
+      TableId table, Predicate<String> wanted, List<LoggedColumn> logged, LogValues values)
+      throws SQLException {
+    return new Binding(new Shape(table, List.of(), List.of()), name -> "", wanted, logged, values);
+  }
+
+  private Binding(
+      Shape catalog,
+      UnaryOperator<String> catalogType,
+      Predicate<String> wanted,
+      List<LoggedColumn> logged,
+      LogValues values)
+      throws SQLException {
     this.logged = logged;
     decoders = new LogValues.Decoder[logged.size()];
     cells = new int[logged.size()];
     List<Column> columns = new ArrayList<>();
     for (int i = 0; i < cells.length; i++) {
       String name = logged.get(i).name();
-      String catalogType = table.typeOf(name);
-      LogValues.Codec codec = values.of(logged.get(i), catalogType);
+      LogValues.Codec codec = values.of(logged.get(i), catalogType.apply(name));
       decoders[i] = codec.decoder();
-      // Where some are excluded, a column that the catalog lacks may be one of them under its old
-      // name.
-      boolean unwanted = !table.excluded().isEmpty() || HIDDEN.matcher(name).matches();
-      cells[i] = catalogType.isEmpty() && unwanted ? -1 : columns.size();
+      cells[i] = wanted.test(name) ? columns.size() : -1;
       if (cells[i] >= 0) {
         columns.add(new Column(name, codec.type()));
       }
     }
-    List<String> key = table.shape().keyNames();
+    List<String> key = catalog.keyNames();
     if (!columns.stream().map(Column::name).toList().containsAll(key)) {
       throw new Unreadable("it was logged before the table had its key " + key);
     }
-    Shape logShape = Shape.keyedBy(table.shape().table(), columns, key);
-    shape = logShape.equals(table.shape()) ? table.shape() : logShape;
+    Shape logShape = Shape.keyedBy(catalog.table(), columns, key);
+    shape = logShape.equals(catalog) ? catalog : logShape;
   }
 
   Shape shape() {

@@ -8,6 +8,7 @@ import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.index.StreamIndexes;
 import io.rowtide.source.log.LogSource;
 import io.rowtide.source.mysql.binlog.Endpoint;
 import io.rowtide.source.mysql.catalog.MySqlTable;
@@ -55,6 +56,7 @@ public final class MySqlEngine implements Engine<LogSource> {
           sessions
               .catalogs(server.connection(), new TableSelection(settings, Purpose.LOG))
               .check(problems, true);
+      StreamIndexes.validate(settings, tables, problems);
       if (access.isEmpty()) {
         checks.checkFilters(server.status(), tables, problems);
       }

@@ -86,7 +86,7 @@ final class MySqlSource implements LogSource {
             charsets,
             log,
             rows,
-            new StatementEffects(tables, catalogs, visibility, log, foldsCase));
+            new StatementEffects(tables, catalogs, rows.parents(), visibility, log, foldsCase));
 
     String prefix = settings.get(SourceSettings.TOPIC_PREFIX);
     origin = new Origin(flavor.engine(), prefix, null);

@@ -40,6 +40,7 @@ final class RowChanges {
 
   private final LogValues values;
   private final Transactions log;
+  private final ParentChanges parents;
   private final Map<TableId, MySqlTable> tables;
   private final Map<Long, Mapped> maps = new HashMap<>();
   private final Set<TableId> written = new HashSet<>();
@@ -49,9 +50,15 @@ final class RowChanges {
     this.values = values;
     this.log = log;
     this.tables = tables;
+    parents = new ParentChanges(values);
+  }
+
+  ParentChanges parents() {
+    return parents;
   }
 
   void catalogChanged() {
+    parents.follow(tables.values());
     maps.values().forEach(mapped -> mapped.binding = null);
   }
 
@@ -88,6 +95,7 @@ final class RowChanges {
     if (mapped == null) {
       throw new UncheckedIOException(new IOException("rows came with no table map"));
     }
+    parents.notice(event, mapped.map, listener);
     MySqlTable table = tables.get(mapped.map.table());
     if (table == null) {
       return;
@@ -99,7 +107,7 @@ final class RowChanges {
       }
       if (mapped.binding == null) {
         mapped.binding =
-            new Binding(
+            Binding.of(
                 table, mapped.map.columns(values.engine().equals(MySqlDatabase.MARIADB)), values);
       }
       emit(event.kind(), rows, mapped.binding, ordinal - rows.images().position(), listener);

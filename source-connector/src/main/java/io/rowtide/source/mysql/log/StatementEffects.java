@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * Acts on what the binlog says of tables without giving their rows.
@@ -23,6 +24,7 @@ import java.util.Objects;
 record StatementEffects(
     Map<TableId, MySqlTable> tables,
     Catalogs catalogs,
+    ParentChanges parents,
     Visibility visibility,
     Transactions log,
     boolean foldsCase) {
@@ -43,6 +45,7 @@ record StatementEffects(
         snapshot(dropped, "its database was dropped", listener);
       }
       case WRITES -> {
+        statement.tables().forEach(table -> parents.mayHaveChanged(table, listener));
         named.forEach(
             table ->
                 listener.cannotCarry(
@@ -75,8 +78,11 @@ record StatementEffects(
   private void recheck(List<TableId> named, LogListener listener)
       throws SQLException, InterruptedException {
     List<TableId> known = captured(named);
-    known.forEach(catalogs::redefined);
-    if (!log.isInCatalog() && (!known.isEmpty() || named.stream().anyMatch(catalogs::chooses))) {
+    boolean isParent = named.stream().anyMatch(parents::isParent);
+    Stream.concat(named.stream(), known.stream())
+        .forEach(table -> catalogs.redefined(table, isParent));
+    if (!log.isInCatalog()
+        && (isParent || !known.isEmpty() || named.stream().anyMatch(catalogs::chooses))) {
       visibility.await();
       listener.catalogChanged();
     }
@@ -84,6 +90,7 @@ record StatementEffects(
 
   void snapshot(Collection<TableId> named, String reason, LogListener listener) {
     captured(named).forEach(table -> listener.needsSnapshot(table, reason));
+    named.forEach(table -> parents.mayHaveChanged(table, listener));
   }
 
   void snapshotAll(String reason, LogListener listener) {

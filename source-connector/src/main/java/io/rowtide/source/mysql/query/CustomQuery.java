@@ -59,7 +59,7 @@ record CustomQuery(MySqlDatabase database, String engine, String sql) {
     }
     return Optional.of(
         new Described(
-            MySqlTable.of(id, engine, outputs, choice.get(), List.of(), false),
+            MySqlTable.of(id, engine, outputs, choice.get(), List.of()),
             from(outputs),
             filter,
             transaction -> outputs.equals(outputs(transaction))));

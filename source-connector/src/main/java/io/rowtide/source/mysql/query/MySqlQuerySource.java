@@ -84,6 +84,7 @@ public final class MySqlQuerySource implements QuerySource {
             table ->
                 new QueryTable(
                     reader.of(Described.of(database, table, filter(table.shape().table()))),
+                    table.allColumns(),
                     catalogs.isView(table.shape().table())
                         ? null
                         : new Indexes(table.shape().table())))
@@ -94,7 +95,7 @@ public final class MySqlQuerySource implements QuerySource {
   public Optional<QueryTable> query(TableId id, String sql, Problems problems) throws SQLException {
     return new CustomQuery(database, origin().engine(), sql)
         .describe(id, filter(id), connection, selection, problems)
-        .map(query -> new QueryTable(reader.of(query), null));
+        .map(query -> new QueryTable(reader.of(query), query.table().allColumns(), null));
   }
 
   private String filter(TableId table) {

@@ -25,9 +25,14 @@ public final class Catalogs {
    *
    * @param publication its OID, or zero if there is none
    * @param existing the OIDs of all tables, captured or not
+   * @param partial whether a table is yet to be published
    */
   public record Found(
-      List<PostgresTable> tables, Problems problems, long publication, Set<Long> existing) {}
+      List<PostgresTable> tables,
+      Problems problems,
+      long publication,
+      Set<Long> existing,
+      boolean partial) {}
 
   /** One consistent reading of the system catalogs. */
   private record Reading(Survey survey, Optional<Publication> publication) {}
@@ -91,7 +96,7 @@ public final class Catalogs {
     Map<Entry, ColumnChoice> usable = usable(reading, problems);
     if (reading.publication().isEmpty()) {
       if (!problems.isEmpty()) {
-        return new Found(List.of(), problems, 0, survey.all().keySet());
+        return new Found(List.of(), problems, 0, survey.all().keySet(), true);
       }
       publisher.create();
       return check(true);
@@ -125,7 +130,8 @@ public final class Catalogs {
                 types));
       }
     }
-    return new Found(tables, problems, publication.oid(), survey.all().keySet());
+    return new Found(
+        tables, problems, publication.oid(), survey.all().keySet(), tables.size() < entries.size());
   }
 
   private Map<Entry, ColumnChoice> usable(Reading reading, Problems problems) throws SQLException {

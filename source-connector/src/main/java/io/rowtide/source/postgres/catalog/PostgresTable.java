@@ -6,6 +6,7 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.SourceTable;
+import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.postgres.read.Described;
 import io.rowtide.source.postgres.types.PostgresTypes;
 import java.sql.Connection;
@@ -13,6 +14,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** A table that passed every check. */
 public final class PostgresTable implements SourceTable, Described {
@@ -43,6 +45,21 @@ public final class PostgresTable implements SourceTable, Described {
   @Override
   public Shape shape() {
     return shape;
+  }
+
+  @Override
+  public TableColumns allColumns() {
+    List<Entry.Attribute> attributes = fingerprint.table().attributes();
+    return new TableColumns(
+        shape.table(),
+        Long.toString(oid()),
+        IntStream.range(0, attributes.size())
+            .filter(number -> !attributes.get(number).dropped())
+            .mapToObj(
+                number ->
+                    new TableColumns.Entry(attributes.get(number).name(), Integer.toString(number)))
+            .toList(),
+        shape.keyNames());
   }
 
   @Override

@@ -106,7 +106,7 @@ final class PostgresSource implements LogSource {
     found.tables().forEach(table -> tables.put(table.shape().table(), table));
     visibility.follow(found.tables());
     log.follow(found);
-    return new Catalog(found.tables(), found.problems());
+    return new Catalog(found.tables(), found.problems(), found.partial());
   }
 
   @Override

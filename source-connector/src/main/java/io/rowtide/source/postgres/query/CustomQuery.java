@@ -7,6 +7,7 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.catalog.ColumnChoice;
+import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.postgres.read.Described;
 import io.rowtide.source.postgres.read.RowReader;
@@ -99,6 +100,16 @@ record CustomQuery(
       case "bit", "varbit" -> size;
       default -> -1;
     };
+  }
+
+  TableColumns allColumns() {
+    return new TableColumns(
+        shape.table(),
+        "",
+        outputs.stream()
+            .map(output -> new TableColumns.Entry(output.name(), Long.toString(output.type())))
+            .toList(),
+        shape.keyNames());
   }
 
   @Override

@@ -83,14 +83,14 @@ public final class PostgresQuerySource implements QuerySource {
     List<PostgresTable> found = catalog.check(problems, validating);
     sessions.requireSameDatabase(connection);
     return found.stream()
-        .map(table -> new QueryTable(rows(table), table.isDerived() ? null : new Indexes(table)))
+        .map(table -> new QueryTable(rows(table), table.allColumns(), table.isDerived() ? null : new Indexes(table)))
         .toList();
   }
 
   @Override
   public Optional<QueryTable> query(TableId id, String sql, Problems problems) throws SQLException {
     return CustomQuery.describe(id, sql, connection, reader, selection, types, problems)
-        .map(query -> new QueryTable(rows(query), null));
+        .map(query -> new QueryTable(rows(query), query.allColumns(), null));
   }
 
   private Rowset rows(Described table) {

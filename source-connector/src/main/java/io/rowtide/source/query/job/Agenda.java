@@ -2,9 +2,9 @@ package io.rowtide.source.query.job;
 
 import static io.rowtide.source.query.QuerySettings.BACKFILL_RANGE;
 import static io.rowtide.source.query.QuerySettings.POLL_INTERVAL;
-import static io.rowtide.source.query.QuerySettings.RUN_REQUEST;
 import static io.rowtide.source.query.QuerySettings.SCHEDULE;
 import static io.rowtide.source.query.QuerySettings.TIME_ZONE;
+import static io.rowtide.source.settings.SourceSettings.RUN_REQUEST;
 
 import io.rowtide.core.Digest;
 import io.rowtide.source.offset.Polling;

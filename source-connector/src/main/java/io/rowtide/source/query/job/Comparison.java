@@ -48,6 +48,11 @@ final class Comparison extends Job {
         changed,
         deleted);
     table.agenda().scanned(beganMicros, work.now(), beganMicros);
+    if (!table.captured().hasShownColumns()) {
+      // An empty table has no row to show its new columns, but its snapshot is one event.
+      table.captured().resumeAt(List.of());
+      table.agenda().demandScan();
+    }
     return Outcome.DONE;
   }
 

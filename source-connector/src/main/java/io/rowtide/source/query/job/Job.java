@@ -4,7 +4,7 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.type.Kind;
-import io.rowtide.source.query.index.TableIndex;
+import io.rowtide.source.index.TableIndex;
 import io.rowtide.source.query.plan.Plan;
 import io.rowtide.source.read.Axis;
 import io.rowtide.source.read.Select;
@@ -84,7 +84,9 @@ abstract class Job {
     boolean certain = index.isWhole() && !table.captured().awaitsSnapshot();
     boolean absent =
         known == TableIndex.Known.DELETED || (known == TableIndex.Known.NOTHING && certain);
-    if (known == TableIndex.Known.SAME || (flagged && absent)) {
+    // A column that was NULL throughout comes and goes with no row's hash changing.
+    if (table.captured().hasShownColumns()
+        && (known == TableIndex.Known.SAME || (flagged && absent))) {
       return false;
     }
     emit(

@@ -4,16 +4,17 @@ import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.emit.CapturedTable;
+import io.rowtide.source.index.IndexFile;
+import io.rowtide.source.index.RowIds;
+import io.rowtide.source.index.TableIndex;
 import io.rowtide.source.metrics.SourceMeter;
 import io.rowtide.source.offset.Polling;
 import io.rowtide.source.offset.TableState;
 import io.rowtide.source.query.QuerySettings;
-import io.rowtide.source.query.index.IndexFile;
-import io.rowtide.source.query.index.RowIds;
-import io.rowtide.source.query.index.TableIndex;
 import io.rowtide.source.query.plan.Plan;
 import io.rowtide.source.read.PageSize;
 import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.transform.HiddenColumnGuard;
 import java.util.List;
 import java.util.Objects;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -57,14 +58,15 @@ public final class PolledTable {
   }
 
   /** Takes the latest plan. Returns whether any job that is under way must begin again. */
-  boolean follow(Plan latest, long nowMicros) {
+  boolean follow(Plan latest, HiddenColumnGuard guard, long nowMicros) {
     plan = latest;
     TableState was = captured.state();
     String version = plan.get(SourceSettings.SNAPSHOT_VERSION);
     String basis = plan.basis() + ".";
     String fingerprint = basis + plan.content();
     boolean refreshes = plan.mode() == QuerySettings.Mode.FULL_REFRESH;
-    boolean asked = !was.version().isEmpty() && !was.version().equals(version);
+    boolean newVersion = !was.version().isEmpty() && !was.version().equals(version);
+    boolean asked = newVersion || (!was.version().isEmpty() && guard.transformsChanged(was));
     if (!was.fingerprint().startsWith(basis)) {
       agenda.unload(nowMicros);
       resetWatermark();
@@ -75,15 +77,16 @@ public final class PolledTable {
       captured.resumeAt(captured.awaitsSnapshot() ? List.of() : null);
     }
     if (asked) {
-      log.info("Snapshot of {} is due: snapshot.version changed.", plan.id());
+      log.info("Snapshot of {} is due: snapshot.version or its transforms changed.", plan.id());
       captured.resumeAt(List.of());
       agenda.demandScan();
     }
-    followColumns(asked);
+    followColumns(newVersion);
+    captured.follow(eventShape);
     if (!refreshes) {
       captured.chain().setScope(plan.keepsDeletedRows() ? Scope.KEEP : Scope.SWEEP);
     }
-    captured.describe(version, fingerprint);
+    captured.describe(version, fingerprint, guard.transformsOf(plan.id()));
     return asked || !was.fingerprint().equals(fingerprint);
   }
 

@@ -1,16 +1,21 @@
 package io.rowtide.source.query.job;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.emit.CapturedTable;
+import io.rowtide.source.emit.Emitter;
+import io.rowtide.source.index.IndexFile;
 import io.rowtide.source.metrics.SourceMeter;
+import io.rowtide.source.offset.RuleState;
 import io.rowtide.source.offset.TableState;
-import io.rowtide.source.query.index.IndexFile;
 import io.rowtide.source.query.plan.Plan;
+import io.rowtide.source.transform.HiddenColumnGuard;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A connector's tables and their jobs. Polls have a lane of their own, so no scan holds them up.
@@ -20,17 +25,26 @@ public final class PolledTables {
 
   private final IndexFile file;
   private final SourceMeter meter;
-  private final Map<TableId, TableState> stored = new HashMap<>();
+  private final Settings settings;
+  private final Emitter emitter;
+  private final HiddenColumnGuard guard;
+
+  /** The tables that the catalog has yet to show, or that it refuses for the moment. */
+  private final Map<TableId, TableState> stored = new LinkedHashMap<>();
+
   private Map<TableId, PolledTable> tables = new LinkedHashMap<>();
   private Lane polls = new Lane();
   private Lane scans = new Lane();
   private long nextLook;
   private boolean roundTold;
 
-  public PolledTables(IndexFile file, List<TableState> states, SourceMeter meter) {
+  public PolledTables(Settings settings, IndexFile file, Emitter emitter, SourceMeter meter) {
+    this.settings = settings;
     this.meter = meter;
     this.file = file;
-    states.forEach(state -> stored.put(state.table(), state));
+    this.emitter = emitter;
+    guard = new HiddenColumnGuard(settings, emitter.checkpoint());
+    emitter.checkpoint().tables().forEach(state -> stored.put(state.table(), state));
   }
 
   /** Forgets the jobs of a lost connection. What was due is still due. */
@@ -39,7 +53,9 @@ public final class PolledTables {
     scans = new Lane();
   }
 
-  public void follow(List<Plan> plans, long nowMicros) throws SQLException {
+  /** The plans are partial if some table is refused, and so may be back. */
+  public void follow(List<Plan> plans, boolean partial, long nowMicros) throws SQLException {
+    guard.check(plans.stream().map(plan -> plan.table().allColumns()).toList(), partial);
     Map<TableId, PolledTable> latest = new LinkedHashMap<>();
     List<PolledTable> disturbed = new ArrayList<>();
     for (Plan plan : plans) {
@@ -47,21 +63,27 @@ public final class PolledTables {
       PolledTable table =
           known != null
               ? known
-              : new PolledTable(plan, stored.get(plan.id()), file, nowMicros, meter);
+              : new PolledTable(plan, stored.remove(plan.id()), file, nowMicros, meter);
       latest.put(plan.id(), table);
-      if (table.follow(plan, nowMicros)) {
+      if (table.follow(plan, guard, nowMicros)) {
         disturbed.add(table);
       }
     }
     for (PolledTable table : tables.values()) {
       if (!latest.containsKey(table.plan().id())) {
-        table.captured().leave();
+        // With no fingerprint, it is loaded anew if it comes back.
+        table.captured().describe("", "", "");
+        table.captured().resumeAt(List.of());
+        stored.put(table.plan().id(), table.state());
         table.index().clear();
         disturbed.add(table);
       }
     }
     tables = latest;
-    stored.clear();
+    if (!partial) {
+      stored.values().forEach(gone -> emitter.leave(new CapturedTable(gone, settings, meter)));
+      stored.clear();
+    }
     for (PolledTable table : disturbed) {
       polls.cancel(table);
       scans.cancel(table);
@@ -115,7 +137,12 @@ public final class PolledTables {
   }
 
   public List<TableState> states() {
-    return tables.values().stream().map(PolledTable::state).toList();
+    return Stream.concat(tables.values().stream().map(PolledTable::state), stored.values().stream())
+        .toList();
+  }
+
+  public RuleState rules() {
+    return guard.state();
   }
 
   /** One that was emptied for a snapshot is left out until an event shows that in the offset. */

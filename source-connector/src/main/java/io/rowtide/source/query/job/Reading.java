@@ -1,7 +1,7 @@
 package io.rowtide.source.query.job;
 
+import io.rowtide.source.index.RowIds;
 import io.rowtide.source.query.QueryTable;
-import io.rowtide.source.query.index.RowIds;
 import io.rowtide.source.query.plan.Plan;
 import io.rowtide.source.read.Page;
 import io.rowtide.source.read.PageSize;

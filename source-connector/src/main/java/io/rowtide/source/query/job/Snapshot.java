@@ -1,9 +1,10 @@
 package io.rowtide.source.query.job;
 
+import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
+import io.rowtide.source.index.TableIndex;
 import io.rowtide.source.query.QueryTable;
-import io.rowtide.source.query.index.TableIndex;
 import io.rowtide.source.read.Page;
 import io.rowtide.source.read.Unavailable;
 import java.sql.SQLException;
@@ -27,8 +28,12 @@ final class Snapshot extends Job {
   /** Set when all rows are out but none was left to flag as the last, so one is read again. */
   private boolean closing;
 
+  /** The position of its last row so far. */
+  private Position reached;
+
   Snapshot(PolledTable table, Work work) {
     super(table, work);
+    reached = table.captured().state().cursorAt();
   }
 
   @Override
@@ -45,13 +50,14 @@ final class Snapshot extends Job {
       return Outcome.WORKED;
     } else if (rows.isEmpty()) {
       table.index().rebuild();
+      table.captured().chain().resumeSnapshot(reached);
       emit(Op.TRUNCATE, null, true);
     }
     for (int i = 0; i < rows.size(); i++) {
       send(rows.get(i), ends && i == rows.size() - 1);
     }
     if (!ends) {
-      table.captured().resumeAt(opened ? page.next() : List.of());
+      table.captured().resumeAt(opened ? page.next() : List.of(), reached);
       return Outcome.WORKED;
     }
     log.info("Snapshot of {} is whole.", table.plan().id());
@@ -109,7 +115,9 @@ final class Snapshot extends Job {
     boolean mayHaveSent =
         note(row, flagged) == TableIndex.Known.DIFFERENT || !table.index().isWhole();
     if (!flagged || last || mayHaveSent) {
+      table.captured().chain().resumeSnapshot(reached);
       emit(flagged ? Op.DELETE : Op.SNAPSHOT, row, last);
+      reached = table.captured().chain().last();
       opened = true;
     }
   }

@@ -3,6 +3,7 @@ package io.rowtide.source.sqlserver.catalog;
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.Shape;
 import io.rowtide.source.catalog.SourceTable;
+import io.rowtide.source.catalog.TableColumns;
 import java.util.List;
 import java.util.Optional;
 
@@ -44,5 +45,16 @@ public record SqlServerTable(Entry entry, Shape shape, List<SqlServerColumn> col
   @Override
   public Optional<String> carryForward(String earlier) {
     return Optional.of(fingerprint()).filter(earlier::equals);
+  }
+
+  @Override
+  public TableColumns allColumns() {
+    return new TableColumns(
+        shape.table(),
+        Integer.toString(entry.listed().objectId()),
+        entry.columns().stream()
+            .map(column -> new TableColumns.Entry(column.name(), Integer.toString(column.id())))
+            .toList(),
+        shape.keyNames());
   }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.Shape;
 import io.rowtide.source.catalog.SourceTable;
+import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.sqlserver.catalog.SqlServerTable;
 import java.util.List;
 import java.util.Optional;
@@ -37,6 +38,11 @@ record TrackedTable(SqlServerTable table, Instance current, @Nullable Instance e
   @Override
   public Shape shape() {
     return table.shape();
+  }
+
+  @Override
+  public TableColumns allColumns() {
+    return table.allColumns();
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.sqlserver.SqlServerDatabase;
 import io.rowtide.source.offset.DatabaseIdentity;
+import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.query.QueryEngine;
 import io.rowtide.source.query.QuerySettings;
 import io.rowtide.source.query.QuerySource;
@@ -87,6 +88,7 @@ public final class SqlServerQuerySource implements QuerySource {
                         connection,
                         table,
                         settings.get(QuerySettings.WHERE, table.entry().id())),
+                    table.allColumns(),
                     table.entry().listed().isView() ? null : new Indexes(catalogs, table.entry())))
         .toList();
   }
@@ -100,9 +102,10 @@ public final class SqlServerQuerySource implements QuerySource {
     if (all.isEmpty()) {
       throw new SQLException("the server cannot say what columns it has. Put the query in a view");
     }
+    List<String> names = all.stream().map(SqlServerColumn::name).toList();
     return rules
         .selection()
-        .judgeQuery(id, all.stream().map(SqlServerColumn::name).toList(), problems)
+        .judgeQuery(id, names, problems)
         .flatMap(
             choice ->
                 rules
@@ -117,12 +120,14 @@ public final class SqlServerQuerySource implements QuerySource {
                                 new Described.Filter(
                                     settings.get(QuerySettings.WHERE, id), List.of()),
                                 Described.hasColumns(connection, from, all))))
-        .map(query -> polled(query, null));
+        .map(query -> polled(query, TableColumns.named(id, names, query.shape().keyNames()), null));
   }
 
-  private QueryTable polled(Described table, QueryTable.@Nullable Indexes indexes) {
+  private QueryTable polled(
+      Described table, TableColumns allColumns, QueryTable.@Nullable Indexes indexes) {
     return new QueryTable(
         reader.of(table),
+        allColumns,
         indexes,
         table.columns().stream()
             .filter(column -> column.type().isRowVersion())

@@ -54,7 +54,7 @@ public final class OffsetTarget implements Target {
       Map<String, Object> again = OffsetFormat.write(read.get(), seal);
       assertThat(Set.copyOf(OffsetFormat.read(again, seal).tables()))
           .isSubsetOf(read.get().tables());
-      Stream.of("format", "lineage", "log", "ordinal")
+      Stream.of("lineage", "log", "ordinal")
           .forEach(name -> assertThat(again.get(name)).isEqualTo(fields.get(name)));
     }
 

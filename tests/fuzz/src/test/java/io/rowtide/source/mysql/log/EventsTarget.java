@@ -14,6 +14,7 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.fuzz.Cells;
 import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Target;
+import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.log.LogListener;
 import io.rowtide.source.mysql.binlog.Binlog;
 import io.rowtide.source.mysql.binlog.Bytes;
@@ -108,7 +109,15 @@ public final class EventsTarget implements Target {
       log.begin(new Flavor.Begun("0-1-1", 0, true, false));
       Shape shape =
           new Shape(TABLE, List.of(new Column("k", ColumnType.of(Kind.INT32))), List.of(0));
-      MySqlTable table = new MySqlTable(shape, List.of(), List.of(), List.of(), false);
+      MySqlTable table =
+          new MySqlTable(
+              shape,
+              TableColumns.named(TABLE, List.of("k"), List.of("k")),
+              List.of(),
+              List.of(),
+              List.of(),
+              Map.of(),
+              false);
       rows = new RowChanges(Binlog.values(flavor.engine()), log, Map.of(TABLE, table));
     }
 
@@ -154,6 +163,11 @@ public final class EventsTarget implements Target {
 
     @Override
     public void needsSnapshot(TableId table, String reason) {
+      throw new AssertionError();
+    }
+
+    @Override
+    public void needsComparison(TableId table) {
       throw new AssertionError();
     }
 

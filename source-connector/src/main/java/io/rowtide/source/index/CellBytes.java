@@ -1,4 +1,4 @@
-package io.rowtide.source.query.index;
+package io.rowtide.source.index;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

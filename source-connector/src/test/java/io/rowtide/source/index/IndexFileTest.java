@@ -1,4 +1,4 @@
-package io.rowtide.source.query.index;
+package io.rowtide.source.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
@@ -11,8 +11,9 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.source.query.index.TableIndex.Known;
+import io.rowtide.source.index.TableIndex.Known;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,6 +50,37 @@ class IndexFileTest {
     String crashed = closed();
     open(crashed).abandon();
     assertThat(isTrusted(crashed, LAST)).isFalse();
+  }
+
+  @Test
+  void maskedSourceKeepsNoKeyInTheClearAndTakesOverItsPlainIndex() throws IOException {
+    Shape byText = new Shape(TABLE, SHAPE.columns(), List.of(1));
+    Map<String, String> config =
+        new HashMap<>(Map.of("topic.prefix", "p", "index.dir", folder.toString()));
+    String id = "";
+    List<Known> found = new ArrayList<>();
+    for (String secret : List.of("", "one", "one", "two")) {
+      if (!secret.isEmpty()) {
+        config.putAll(
+            Map.of("transforms", "m", "transforms.m.type", "Mask", "transforms.m.secret", secret));
+      }
+      IndexFile file = new IndexFile(new Settings(List.of(), config), id);
+      TableIndex index = file.table(TABLE, LAST);
+      index.follow(byText);
+      found.add(index.note(new Row(1, "MARKER"), false, IndexFileTest::respelt));
+      file.close(List.of(new IndexFile.Reached(TABLE, LAST, index)));
+      id = file.id();
+      try (Stream<Path> files = Files.list(folder)) {
+        assertThat(files)
+            .singleElement()
+            .satisfies(
+                path ->
+                    assertThat(
+                            Files.readString(path, StandardCharsets.ISO_8859_1).contains("MARKER"))
+                        .isEqualTo(secret.isEmpty()));
+      }
+    }
+    assertThat(found).containsExactly(Known.NOTHING, Known.SAME, Known.SAME, Known.NOTHING);
   }
 
   @Test

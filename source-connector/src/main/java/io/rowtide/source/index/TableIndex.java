@@ -1,5 +1,7 @@
-package io.rowtide.source.query.index;
+package io.rowtide.source.index;
 
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import java.nio.ByteBuffer;
@@ -24,6 +26,9 @@ public final class TableIndex {
   /** Stands for a row that the application has flagged. Every real hash is odd. */
   private static final long DELETED = 0;
 
+  /** Stands for a row that the log gave only in part. */
+  private static final long PARTIAL = 2;
+
   private static final int SPELLING_AT = Long.BYTES + Integer.BYTES;
   private static final byte[] NO_SPELLING = {};
 
@@ -39,6 +44,7 @@ public final class TableIndex {
   private final MVMap<byte[], byte[]> entries;
   private final MVMap<byte[], byte[]> counts;
   private @Nullable CellBytes bytes;
+  private @Nullable Shape followed;
   private boolean whole;
   private int pass;
   private long unseen;
@@ -55,8 +61,12 @@ public final class TableIndex {
     highest = entries.lastKey();
   }
 
+  @SuppressWarnings("ReferenceEquality") // It is called for each change.
   public void follow(Shape shape) {
-    bytes = new CellBytes(shape);
+    if (shape != followed) {
+      followed = shape;
+      bytes = new CellBytes(shape);
+    }
   }
 
   /** Whether it has every row that the mirror has, or will have once its snapshot ends. */
@@ -71,7 +81,30 @@ public final class TableIndex {
   /** Starts again with a new generation, whose events it will have seen from the first. */
   public void rebuild() {
     clear();
+    trust();
+  }
+
+  /** Says that it has seen a new generation's events from the first. */
+  public void trust() {
     whole = true;
+  }
+
+  /** Notes a change that was sent, and that no comparison found. */
+  public void note(Change change) {
+    follow(change.shape());
+    if (change.op() == Op.TRUNCATE) {
+      entries.clear();
+      highest = null;
+      unseen = 0;
+    } else if (change.op() == Op.DELETE) {
+      CellBytes cells = Objects.requireNonNull(bytes);
+      byte[] old =
+          entries.remove(
+              cells.hasSpellings() ? cells.commonKey(change.row()) : cells.key(change.row()));
+      unseen -= old != null && isUnseen(old) ? 1 : 0;
+    } else {
+      note(change.row(), false, respelt -> {});
+    }
   }
 
   public void clear() {
@@ -95,7 +128,7 @@ public final class TableIndex {
    */
   public Known note(Row row, boolean flagged, Consumer<Row> respelt) {
     CellBytes cells = Objects.requireNonNull(bytes);
-    long hash = flagged ? DELETED : cells.hash(row) | 1;
+    long hash = flagged ? DELETED : row.isPartial() ? PARTIAL : cells.hash(row) | 1;
     byte[] key = cells.key(row);
     byte[] spelling = cells.hasSpellings() ? key : NO_SPELLING;
     byte[] entry =

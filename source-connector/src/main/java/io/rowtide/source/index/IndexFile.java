@@ -1,11 +1,11 @@
-package io.rowtide.source.query.index;
+package io.rowtide.source.index;
 
 import io.rowtide.core.Digest;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.query.QuerySettings;
+import io.rowtide.source.offset.Seal;
 import io.rowtide.source.settings.SourceSettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,12 +22,14 @@ import org.h2.mvstore.MVMap;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.MVStoreException;
 import org.h2.mvstore.type.ByteArrayDataType;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A connector's indexes, in one disposable file. A table's is trusted after a restart only if the
- * offset names this file, and the file was closed at exactly the table's stored position.
+ * A connector's indexes, in one disposable file, which is encrypted if the source masks. A table's
+ * is trusted after a restart only if the offset names this file, and the file was closed at the
+ * table's stored position, or past it by changes that will come again.
  */
 public final class IndexFile {
   private static final Logger log = LoggerFactory.getLogger(IndexFile.class);
@@ -36,36 +38,42 @@ public final class IndexFile {
   private static final String CLOSED = "closed";
 
   private final Path path;
+  private final char @Nullable [] key;
   private final MVStore store;
   private final String id;
 
-  /** For each table: its last position, whether it is whole, and its pass, when the file closed. */
+  /**
+   * For each table: its last position, whether it is whole, its pass, and its last reading, when
+   * the file closed.
+   */
   private final Map<String, String> stamps;
 
   /** The file that an offset names by this id, if it is here; else a new one. */
   public IndexFile(Settings settings, String wantedId) {
     Path folder = folder(settings);
-    path =
-        folder.resolve(
-            Digest.hex(
-                    16, settings.connectSetting("name"), settings.get(SourceSettings.TOPIC_PREFIX))
-                + ".index");
+    String name =
+        Digest.hex(16, settings.connectSetting("name"), settings.get(SourceSettings.TOPIC_PREFIX));
+    Path plain = folder.resolve(name + ".index");
+    Path encrypted = folder.resolve(name + ".encrypted");
+    key = Seal.of(settings).fileKey().orElse(null);
+    path = key == null ? plain : encrypted;
     long budget = settings.get(SourceSettings.BUFFER_BYTES);
     try {
       Files.createDirectories(
           folder,
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      if (key != null && Files.exists(plain)) {
+        encrypt(plain, budget);
+      }
+      Files.deleteIfExists(key == null ? encrypted : plain);
       Map<String, String> found = about(budget);
       boolean ours = wantedId.equals(found.get(ID));
       id = ours ? wantedId : UUID.randomUUID().toString();
       stamps = ours && found.containsKey(CLOSED) ? found : Map.of();
       if (stamps.isEmpty()) {
-        Files.deleteIfExists(path);
-        Files.createFile(
-            path,
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        createEmpty();
       }
-      store = open(budget);
+      store = open(path, key, budget);
       writeAbout(Map.of(ID, id));
     } catch (IOException | MVStoreException failure) {
       throw explain(failure);
@@ -73,7 +81,7 @@ public final class IndexFile {
   }
 
   private static Path folder(Settings settings) {
-    String chosen = settings.get(QuerySettings.INDEX_DIR);
+    String chosen = settings.get(SourceSettings.INDEX_DIR);
     return chosen.isEmpty()
         ? Path.of(
             System.getProperty("java.io.tmpdir"),
@@ -89,13 +97,13 @@ public final class IndexFile {
       }
       if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
         problems.add(
-            QuerySettings.INDEX_DIR,
+            SourceSettings.INDEX_DIR,
             "The worker cannot write in %s. Set index.dir to a folder that every worker can write in."
                 .formatted(existing));
       }
     } catch (InvalidPathException malformed) {
       problems.add(
-          QuerySettings.INDEX_DIR, "index.dir is not a path. Name a folder on the workers.");
+          SourceSettings.INDEX_DIR, "index.dir is not a path. Name a folder on the workers.");
     }
   }
 
@@ -104,7 +112,7 @@ public final class IndexFile {
     if (!Files.exists(path)) {
       return Map.of();
     }
-    try (MVStore earlier = open(budget)) {
+    try (MVStore earlier = open(path, key, budget)) {
       return Map.copyOf(earlier.<String, String>openMap(ABOUT));
     } catch (MVStoreException unusable) {
       log.warn("Cannot open {}, so it is made anew: {}", path, unusable.getMessage());
@@ -112,14 +120,39 @@ public final class IndexFile {
     }
   }
 
-  private MVStore open(long budget) {
+  private void createEmpty() throws IOException {
+    Files.deleteIfExists(path);
+    Files.createFile(
+        path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+  }
+
+  /** Takes over the index that was kept while the source masked nothing. */
+  private void encrypt(Path plain, long budget) throws IOException {
+    createEmpty();
+    try (MVStore from = open(plain, null, budget);
+        MVStore to = open(path, key, budget)) {
+      for (String name : from.getMapNames()) {
+        if (name.equals(ABOUT)) {
+          to.<String, String>openMap(name).putAll(from.<String, String>openMap(name));
+        } else {
+          map(to, name).putAll(map(from, name));
+        }
+      }
+    } catch (MVStoreException unusable) {
+      log.warn("Cannot open {}, so it is made anew: {}", plain, unusable.getMessage());
+      Files.deleteIfExists(path);
+    }
+  }
+
+  private static MVStore open(Path file, char @Nullable [] key, long budget) {
     int megabytes = (int) Math.min(1024, Math.max(1, (budget / 8) >> 20));
-    MVStore opened =
+    MVStore.Builder builder =
         new MVStore.Builder()
-            .fileName(path.toString())
+            .fileName(file.toString())
             .cacheSize(megabytes)
-            .autoCommitBufferSize(megabytes << 10)
-            .open();
+            .autoCommitBufferSize(megabytes << 10);
+    // The store wipes the key that it is given.
+    MVStore opened = (key == null ? builder : builder.encryptionKey(key.clone())).open();
     // Nothing is recovered after a crash, so old pages need not be kept.
     opened.setRetentionTime(0);
     return opened;
@@ -141,11 +174,15 @@ public final class IndexFile {
   public TableIndex table(TableId table, Position last) {
     String name = nameOf(table);
     String[] stamp = stamps.getOrDefault(name, "").split(" ", -1);
-    boolean current = stamp[0].equals(last.toString()) && !last.equals(Position.START);
+    boolean current =
+        stamp.length > 1
+            && !last.equals(Position.START)
+            && !last.isAfter(Position.parse(stamp[0]))
+            && !Position.parse(stamp[stamp.length > 3 ? 3 : 0]).isAfter(last);
     TableIndex index =
         new TableIndex(
-            map(name),
-            map(name + " counts"),
+            map(store, name),
+            map(store, name + " counts"),
             current && Boolean.parseBoolean(stamp[1]),
             current ? Integer.parseInt(stamp[2]) : 0);
     if (!current) {
@@ -154,7 +191,7 @@ public final class IndexFile {
     return index;
   }
 
-  private MVMap<byte[], byte[]> map(String name) {
+  private static MVMap<byte[], byte[]> map(MVStore store, String name) {
     return store.openMap(
         name,
         new MVMap.Builder<byte[], byte[]>()
@@ -167,8 +204,16 @@ public final class IndexFile {
     return Digest.hex(32, table.schema(), table.name());
   }
 
-  /** One table's index, and the position of the last event that it has noted. */
-  public record Reached(TableId table, Position last, TableIndex index) {}
+  /**
+   * One table's index, and the position of the last event that it has noted.
+   *
+   * @param lastRead that of the last event which a restart would not send again
+   */
+  public record Reached(TableId table, Position last, Position lastRead, TableIndex index) {
+    public Reached(TableId table, Position last, TableIndex index) {
+      this(table, last, last, index);
+    }
+  }
 
   /** Closes the file so that a later task can trust it. It vouches for these tables only. */
   public void close(List<Reached> tables) {
@@ -177,7 +222,9 @@ public final class IndexFile {
 
       facts.put(
           nameOf(table.table()),
-          "%s %s %s".formatted(table.last(), table.index().isWhole(), table.index().pass()));
+          "%s %s %s %s"
+              .formatted(
+                  table.last(), table.index().isWhole(), table.index().pass(), table.lastRead()));
     }
     try {
       writeAbout(facts);

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class TransformSlipsTest {
+class RuleValidationTest {
   private static final TableId USERS = new TableId("public", "users");
   private static final String RENAME = "RenameColumns rules users.ssn:\"Tax Id\"";
 
@@ -29,7 +29,26 @@ class TransformSlipsTest {
             "FilterRows rules usres: id > 1")) {
       assertThat(problems(transform)).contains("matches no captured table", "public.users");
     }
-    assertThat(problems("Mask rules USERS.Ssn:null,\r\n*.later:hash")).isEmpty();
+    assertThat(problems("Mask rules USERS.Ssn:null,\r\n*.ID:hash")).isEmpty();
+  }
+
+  @Test
+  void refusesARuleThatHidesNothingUnlessItsColumnIsYetToCome() {
+    List<String> transforms =
+        List.of(
+            "Mask rules *.snn:hash",
+            "Mask rules public.*.snn*:null",
+            "SelectColumns columns.exclude *.snn");
+    transforms.forEach(
+        transform ->
+            assertThat(problems(transform)).contains("nearest column is ssn", "columns.future"));
+    assertThat(problems(RENAME, "Mask rules *.ssn:null")).contains("would hide nothing");
+    assertThat(problems("Mask rules *.snn:keep, *.*:hash")).isEmpty();
+    config.put("columns.exclude", "snn");
+    assertThat(problems()).contains("nearest column is ssn");
+
+    config.put("columns.future", " SNN ");
+    transforms.forEach(transform -> assertThat(problems(transform)).isEmpty());
   }
 
   @Test

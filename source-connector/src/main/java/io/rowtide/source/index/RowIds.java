@@ -1,4 +1,4 @@
-package io.rowtide.source.query.index;
+package io.rowtide.source.index;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
 import io.rowtide.core.change.Column;

@@ -1,0 +1,246 @@
+package io.rowtide.source.transform;
+
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.TableColumns;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.offset.Checkpoint;
+import io.rowtide.source.offset.HiddenColumns;
+import io.rowtide.source.offset.HiddenColumns.Known;
+import io.rowtide.source.offset.RuleState;
+import io.rowtide.source.offset.TableState;
+import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.transform.TracedColumn.Kept;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Remembers which columns were hidden, and stops the task before any table's rows leave with a
+ * column that may hold their values in the clear. For one thread.
+ */
+public final class HiddenColumnGuard {
+  /** Of the tables that are no longer captured, so many are remembered in case they come back. */
+  private static final int MOST_ABSENT = 200;
+
+  private record Checked(TableColumns columns, TracedTable trace) {}
+
+  private final Settings settings;
+  private final TransformChain chain;
+  private final Map<TableId, HiddenColumns> memory = new LinkedHashMap<>();
+  private final Set<TableId> captured = new HashSet<>();
+  private Map<TableId, Checked> checked = Map.of();
+  private RuleState state;
+  private boolean rulesChanged;
+
+  public HiddenColumnGuard(Settings settings, Checkpoint from) {
+    this.settings = settings;
+    chain = new TransformChain(settings);
+    state = from.rules();
+    state.hidden().forEach(table -> memory.put(table.table(), table));
+    from.tables().forEach(table -> captured.add(table.table()));
+  }
+
+  public RuleState state() {
+    return state;
+  }
+
+  /**
+   * Takes each check of the catalog, before any row of it is sent.
+   *
+   * @param partial whether tables are missing that may be back shortly
+   */
+  public void check(List<TableColumns> catalog, boolean partial) {
+    Problems problems = new Problems();
+    // With no memory, a rule that has come to match nothing is the only sign of a rename.
+    if (state.digest().isEmpty() && !partial) {
+      RuleValidator.of(settings, catalog).checkHiding(problems);
+    }
+    Map<TableId, Checked> latest = new LinkedHashMap<>();
+    List<Checked> changed = new ArrayList<>();
+    for (TableColumns table : catalog) {
+      Checked known = checked.get(table.table());
+      if (known == null || !known.columns().equals(table)) {
+        known = new Checked(table, chain.trace(table.table(), table.names(), table.key()));
+        changed.add(known);
+      }
+      latest.put(table.table(), known);
+    }
+    List<HiddenColumns> notes = new ArrayList<>();
+    for (Checked table : changed) {
+      notes.add(checkRenames(table, latest.keySet(), problems));
+      if (!captured.isEmpty() && !captured.contains(table.columns().table())) {
+        checkJoining(table, changed, problems);
+      }
+    }
+    problems.throwIfAny();
+    checked = latest;
+    if (!partial) {
+      captured.clear();
+    }
+    captured.addAll(latest.keySet());
+    remember(notes);
+  }
+
+  /** Returns what to remember of the table. */
+  private HiddenColumns checkRenames(Checked table, Set<TableId> present, Problems problems) {
+    HiddenColumns now = describe(table);
+    List<TracedColumn> columns = List.copyOf(table.trace().sourceColumns().values());
+    boolean displaced = false;
+    for (HiddenColumns earlier : memory.values()) {
+      if (!mayBe(earlier, now, present)) {
+        continue;
+      }
+      Renames renames = new Renames(earlier, now);
+      displaced |= earlier.everDisplaced() || renames.displaceHidden();
+      for (int i = 0; i < columns.size(); i++) {
+        String name = Objects.requireNonNull(columns.get(i).sourceName);
+        if (columns.get(i).isClearWithout(Kept.BY_NAME)) {
+          renames
+              .mayHoldHidden(i)
+              .ifPresent(
+                  hidden ->
+                      hold(
+                          problems,
+                          now.table(),
+                          name,
+                          "%s.%s was hidden, and %s may be that column under a new name"
+                              .formatted(earlier.table(), hidden, name)));
+        }
+      }
+    }
+    return new HiddenColumns(now.table(), now.identity(), displaced, now.columns());
+  }
+
+  /** By name, by id, or by its likeness to a table that went as it came. */
+  private boolean mayBe(HiddenColumns earlier, HiddenColumns now, Set<TableId> present) {
+    return earlier.table().equals(now.table())
+        || (!now.identity().isEmpty() && earlier.identity().equals(now.identity()))
+        || (!captured.contains(now.table())
+            && captured.contains(earlier.table())
+            && !present.contains(earlier.table())
+            && new Renames(earlier, now).resemble());
+  }
+
+  /**
+   * A rule that names its column is known from the config. This also finds those that an allow-list
+   * hides.
+   */
+  private void checkJoining(Checked table, List<Checked> changed, Problems problems) {
+    TableId id = table.columns().table();
+    Map<TableId, HiddenColumns> others = new LinkedHashMap<>(memory);
+    changed.stream()
+        .filter(other -> captured.contains(other.columns().table()))
+        .forEach(other -> others.put(other.columns().table(), describe(other)));
+    others.remove(id);
+    table
+        .trace()
+        .sourceColumns()
+        .forEach(
+            (name, column) -> {
+              if (column.isClearWithout(Kept.WITH_ITS_TABLE)) {
+                others.values().stream()
+                    .filter(other -> other.hides(name))
+                    .findFirst()
+                    .ifPresent(
+                        other ->
+                            hold(
+                                problems,
+                                id,
+                                name,
+                                "the table is new, and %s is hidden in %s"
+                                    .formatted(name, other.table())));
+              }
+            });
+  }
+
+  private static void hold(Problems problems, TableId table, String column, String doubt) {
+    TableSelection.refuse(
+        problems,
+        SourceSettings.TABLES.key(),
+        table,
+        "%s. No row with it has been sent. %s"
+            .formatted(doubt, TracedTable.remedy(table, List.of(column))));
+  }
+
+  private static HiddenColumns describe(Checked table) {
+    Map<String, TracedColumn> traced = table.trace().sourceColumns();
+    return new HiddenColumns(
+        table.columns().table(),
+        table.columns().identity(),
+        false,
+        table.columns().columns().stream()
+            .map(
+                column ->
+                    Known.of(
+                        column.name(),
+                        column.trait(),
+                        Objects.requireNonNull(traced.get(column.name())).hiddenBy != null))
+            .toList());
+  }
+
+  private void remember(List<HiddenColumns> notes) {
+    for (HiddenColumns note : notes) {
+      memory.remove(note.table());
+      if (note.everDisplaced()
+          || note.columns().stream().anyMatch(column -> column.hiddenName() != null)) {
+        memory.put(note.table(), note);
+      }
+    }
+    List<TableId> absent =
+        memory.keySet().stream().filter(table -> !captured.contains(table)).toList();
+    absent.subList(0, Math.max(0, absent.size() - MOST_ABSENT)).forEach(memory::remove);
+    String digest = chain.digest();
+    rulesChanged = !state.digest().isEmpty() && !state.digest().equals(digest);
+    state = new RuleState(digest, List.copyOf(memory.values()));
+  }
+
+  /** What the transforms do to a table of the last check. */
+  public String transformsOf(TableId table) {
+    return Objects.requireNonNull(checked.get(table)).trace().digest();
+  }
+
+  /**
+   * Whether the last check found that new transforms make something else of a table's rows. A new
+   * column alone does not.
+   */
+  public boolean transformsChanged(TableState table) {
+    return rulesChanged && !table.digests().transforms().equals(transformsOf(table.table()));
+  }
+
+  /**
+   * Whether a logged change may be sent. It has the columns of its own time, which no check of the
+   * catalog may have seen.
+   */
+  public boolean allows(Shape logged) {
+    HiddenColumns hidden = memory.get(logged.table());
+    Checked table = checked.get(logged.table());
+    if (hidden == null || table == null) {
+      return true;
+    }
+    List<String> now = table.columns().names();
+    List<String> then = logged.columns().stream().map(Column::name).toList();
+    if (!then.stream()
+        .filter(now::contains)
+        .toList()
+        .equals(now.stream().filter(then::contains).toList())) {
+      return false;
+    }
+    boolean lacksHidden =
+        hidden.everDisplaced()
+            || now.stream().anyMatch(name -> hidden.hides(name) && !then.contains(name));
+    return !lacksHidden
+        || chain.trace(logged.table(), then, logged.keyNames()).sourceColumns().entrySet().stream()
+            .noneMatch(
+                column ->
+                    !now.contains(column.getKey())
+                        && column.getValue().isClearWithout(Kept.BY_NAME));
+  }
+}

@@ -1,0 +1,160 @@
+package io.rowtide.source.transform;
+
+import static io.rowtide.source.settings.SourceSettings.COLUMNS_KEEP;
+
+import io.rowtide.core.Digest;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.Selector;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.transform.TracedColumn.Kept;
+import io.rowtide.source.transform.TransformStep.Kind;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** What a source's exclusions and transforms make of one version of a table. */
+public final class TracedTable {
+  private final TableId table;
+  private final List<String> key;
+  private final List<TracedColumn> columns;
+
+  /** For each step that has been passed, the names that reached it. */
+  private final List<List<String>> inputs = new ArrayList<>();
+
+  /** All that the steps do to this table, in words that hold nothing about any other. */
+  private final List<Object> effects = new ArrayList<>();
+
+  TracedTable(TableId table, List<String> key, List<TracedColumn> columns) {
+    this.table = table;
+    this.key = key;
+    this.columns = new ArrayList<>(columns);
+  }
+
+  void pass(TransformStep step) {
+    inputs.add(columns.stream().flatMap(column -> column.names.stream()).toList());
+    int before = effects.size();
+    switch (step.kind()) {
+      case MASK, SELECT, RENAME, CAST -> columns.forEach(column -> apply(step, column));
+      case COMPUTE -> step.rulesFor(table).forEach(this::compute);
+      case FILTER -> step.rulesFor(table).forEach(rule -> effects.add(rule.action()));
+      case FLATTEN, UNKNOWN -> effects.add(step.transform().config());
+    }
+    // A row's id is hashed whenever a mask matches its table.
+    if (step.kind() == Kind.MASK
+        && (effects.subList(before, effects.size()).contains("hash")
+            || (key.isEmpty() && step.rulesFor(table).stream().anyMatch(step::hides)))) {
+      effects.add(step.transform().get("secret"));
+    }
+    if (effects.size() > before) {
+      effects.add(List.of(step.kind(), step.transform().condition()));
+    }
+  }
+
+  private void apply(TransformStep step, TracedColumn column) {
+    if (column.names.isEmpty()) {
+      return;
+    }
+    noteNamesakes(step, column);
+    Rule<String> rule = step.ruleFor(table, column.names).orElse(null);
+    if (rule == null) {
+      if (isUnlisted(step, column)) {
+        effects.add(column.names);
+        column.drop(step.transform().key("columns"));
+      }
+    } else if (step.kind() != Kind.RENAME && rule.action().equals(TransformStep.KEEP)) {
+      Selector selector = rule.selector();
+      column.keep(
+          selector.namesColumn()
+              ? Kept.BY_NAME
+              : selector.namesTable() ? Kept.WITH_ITS_TABLE : Kept.NO);
+    } else {
+      effects.add(column.names);
+      effects.add(rule.action());
+      if (step.kind() == Kind.SELECT) {
+        column.drop(step.keyOf(rule));
+      } else if (step.kind() == Kind.MASK) {
+        column.hiddenBy = step.keyOf(rule);
+      } else if (step.kind() == Kind.RENAME) {
+        List<String> earlier = step.transform().condition().isEmpty() ? List.of() : column.names;
+        column.names = Stream.concat(earlier.stream(), Stream.of(rule.action())).toList();
+      }
+    }
+  }
+
+  private boolean isUnlisted(TransformStep step, TracedColumn column) {
+    return step.kind() == Kind.SELECT
+        && (column.sourceName == null || !key.contains(column.sourceName))
+        && !step.rulesFor(table).stream().allMatch(step::hides);
+  }
+
+  private void noteNamesakes(TransformStep step, TracedColumn column) {
+    for (Rule<String> rule : step.rules()) {
+      if (step.hides(rule)
+          && column.names.stream()
+              .anyMatch(name -> rule.selector().matchesElsewhere(table, name))) {
+        column.hiddenElsewhereBy =
+            "the rule for %s in %s".formatted(rule.selector(), step.keyOf(rule));
+      }
+    }
+  }
+
+  private void compute(Rule<String> rule) {
+    String name = rule.selector().columnName();
+    effects.add(List.of(name, rule.action()));
+    if (columns.stream().noneMatch(column -> column.names.contains(name))) {
+      columns.add(new TracedColumn(null, name));
+    }
+  }
+
+  /** Changes when the transforms would make anything else of the same rows. It is never empty. */
+  String digest() {
+    return Digest.base64(6, effects);
+  }
+
+  List<String> inputOf(int step) {
+    return inputs.get(step);
+  }
+
+  /** The table's own columns, by name and in order. */
+  Map<String, TracedColumn> sourceColumns() {
+    Map<String, TracedColumn> own = new LinkedHashMap<>();
+    for (TracedColumn column : columns) {
+      if (column.sourceName != null) {
+        own.put(column.sourceName, column);
+      }
+    }
+    return own;
+  }
+
+  /**
+   * Refuses the table for each column that is in the clear here, and hidden by name in another
+   * table.
+   */
+  public void refuseNamesakes(Problems problems) {
+    sourceColumns()
+        .forEach(
+            (name, column) -> {
+              if (column.hiddenElsewhereBy != null && column.isClearWithout(Kept.WITH_ITS_TABLE)) {
+                TableSelection.refuse(
+                    problems,
+                    COLUMNS_KEEP.key(),
+                    table,
+                    "its column %s would be sent in the clear, though %s hides that column in another table. %s"
+                        .formatted(name, column.hiddenElsewhereBy, remedy(table, List.of(name))));
+              }
+            });
+  }
+
+  static String remedy(TableId table, List<String> names) {
+    return "Write a mask or an exclusion for %s in this table. If it is no secret, set %s=%s."
+        .formatted(
+            String.join(", ", names),
+            Settings.overrideKey(COLUMNS_KEEP, table),
+            String.join(",", names));
+  }
+}

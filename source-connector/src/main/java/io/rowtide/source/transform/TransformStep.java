@@ -1,0 +1,104 @@
+package io.rowtide.source.transform;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.Selector;
+import io.rowtide.core.rule.Syntax;
+import io.rowtide.core.rule.Transform;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * One transform of a source's config, with its rules read.
+ *
+ * @param rules for SelectColumns, those of {@code columns} with the action {@link #KEEP}, then
+ *     those of {@code columns.exclude}
+ */
+record TransformStep(Transform transform, Kind kind, List<Rule<String>> rules) {
+  static final String KEEP = "keep";
+  private static final String DROP = "drop";
+  private static final String RULES = "rules";
+
+  enum Kind {
+    MASK,
+    SELECT,
+    RENAME,
+    CAST,
+    COMPUTE,
+    FILTER,
+    FLATTEN,
+    /** Another's transform, which may do anything; or one whose rules it will itself refuse. */
+    UNKNOWN
+  }
+
+  static TransformStep of(Transform transform) {
+    try {
+      String text = transform.get(RULES);
+      return switch (transform.type()) {
+        case "Mask" ->
+            new TransformStep(transform, Kind.MASK, Syntax.actions(text, "", TransformStep::mask));
+        case "SelectColumns" ->
+            new TransformStep(
+                transform,
+                Kind.SELECT,
+                Stream.concat(
+                        selected(transform, "columns", KEEP),
+                        selected(transform, "columns.exclude", DROP))
+                    .toList());
+        case "RenameColumns" ->
+            new TransformStep(transform, Kind.RENAME, Syntax.actions(text, "", Selector::name));
+        case "CastColumns" ->
+            new TransformStep(transform, Kind.CAST, Syntax.actions(text, "", Function.identity()));
+        case "ComputeColumns" ->
+            new TransformStep(
+                transform, Kind.COMPUTE, Syntax.columnExpressions(text, Function.identity()));
+        case "FilterRows" ->
+            new TransformStep(
+                transform, Kind.FILTER, Syntax.tableExpressions(text, Function.identity()));
+        case "ChangeColumns" -> new TransformStep(transform, Kind.FLATTEN, List.of());
+        default -> new TransformStep(transform, Kind.UNKNOWN, List.of());
+      };
+    } catch (IllegalArgumentException reportedByTheTransform) {
+      return new TransformStep(transform, Kind.UNKNOWN, List.of());
+    }
+  }
+
+  private static String mask(String action) {
+    return action.contains("(") ? action : action.toLowerCase(Locale.ROOT);
+  }
+
+  private static Stream<Rule<String>> selected(Transform transform, String setting, String action) {
+    return Syntax.columns(transform.get(setting)).stream()
+        .map(selector -> new Rule<>(selector, action));
+  }
+
+  boolean hides(Rule<String> rule) {
+    return (kind == Kind.MASK || kind == Kind.SELECT) && !rule.action().equals(KEEP);
+  }
+
+  /** The connector's key that holds a rule. */
+  String keyOf(Rule<String> rule) {
+    return transform.key(kind != Kind.SELECT ? RULES : hides(rule) ? "columns.exclude" : "columns");
+  }
+
+  List<Rule<String>> rulesFor(TableId table) {
+    return rules.stream().filter(rule -> rule.selector().matches(table)).toList();
+  }
+
+  /**
+   * The rule that decides a column, under any of its names. As in the transforms, a drop or the
+   * most exact wins, and a keep loses a tie.
+   */
+  Optional<Rule<String>> ruleFor(TableId table, List<String> names) {
+    return rules.stream()
+        .filter(rule -> names.stream().anyMatch(name -> rule.selector().matches(table, name)))
+        .min(
+            Comparator.comparing((Rule<String> rule) -> kind != Kind.SELECT || !hides(rule))
+                .thenComparingInt(rule -> -rule.selector().exactness())
+                .thenComparing(rule -> !hides(rule)));
+  }
+}
