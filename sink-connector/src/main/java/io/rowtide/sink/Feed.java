@@ -110,7 +110,7 @@ final class Feed implements AutoCloseable {
       unreadable++;
       firstUnreadable = Math.min(firstUnreadable, record.originalKafkaOffset());
     } else {
-      laneOf(event.change().shape().table(), record.topic()).add(event);
+      laneOf(event.change().shape().table(), record.topic()).add(event, decoder.origin());
       Link link = event.change().link();
       if (cursor.hasSkipped() && link != null && link.prev() != null && appliers.size() == 1) {
         // The chain will tell, at no cost.

@@ -130,7 +130,7 @@ public final class Applier {
         Attempt attempt =
             new Attempt(
                 waryBatches == 0, deadLetter, lane.unreadable(), lane.readOffsetAfter(batch));
-        current.write(batch, attempt, lane.troubleOf(batch));
+        current.write(batch, attempt, lane.troubleOf(batch), lane.origin());
       } catch (BadValue fault) {
         session.connection().rollback();
         narrowDown(batch, fault);

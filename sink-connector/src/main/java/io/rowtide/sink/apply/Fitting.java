@@ -3,7 +3,9 @@ package io.rowtide.sink.apply;
 import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
 
 import io.rowtide.core.chain.Scope;
+import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.envelope.Origin;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.admit.Batch;
 import io.rowtide.sink.decode.Source;
@@ -20,6 +22,7 @@ import io.rowtide.sink.write.Removal;
 import io.rowtide.sink.write.RowWriter;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a mirror fit its events, or blocks it with what a person must do. */
@@ -34,6 +37,7 @@ final class Fitting {
   private final Claim claim;
   private final WriteMode mode;
   private final SchemaVersions versions;
+  private Optional<SelfMirror> suspicion = Optional.empty();
 
   Fitting(Session session, Source source, Settings settings, Survey survey, Claim claim) {
     this.session = session;
@@ -47,6 +51,24 @@ final class Fitting {
 
   WriteMode mode() {
     return mode;
+  }
+
+  /**
+   * Whether the table may be the source itself, and is to stay untouched while both are empty. The
+   * source's first row settles it: if the table then has a row too, the sink did not write it.
+   */
+  boolean mustLeaveAlone(Batch batch, @Nullable Origin origin) throws SQLException, Outdated {
+    suspicion = SelfMirror.suspect(session, survey, source, origin, settings);
+    if (suspicion.isEmpty()) {
+      return false;
+    }
+    suspicion.get().refuseIfCaptured();
+    if (survey.isOwned() || !survey.empty()) {
+      return false;
+    } else if (session.hasRow(survey.id())) {
+      throw new Outdated();
+    }
+    return batch.admitted().stream().allMatch(each -> each.event().change().op() == Op.TRUNCATE);
   }
 
   /** Refuses what the write mode cannot do, and rows that another mode has written. */
@@ -97,6 +119,7 @@ final class Fitting {
     }
     int version = claim.entry().schemaVersion();
     List<SchemaColumn> last = versions.read(version);
+    suspicion.ifPresent(self -> self.refuseIfEchoed(last, shape));
     Fit fit = Fit.of(session, survey, shape, last, settings);
     List<String> statements = fit.statements();
     if (fit.table() == null || !statements.isEmpty()) {

@@ -4,6 +4,7 @@ import static io.rowtide.sink.settings.SinkSettings.GAPS_ALLOWED;
 import static io.rowtide.sink.settings.SinkSettings.GAP_WAIT;
 
 import io.rowtide.core.envelope.Departure;
+import io.rowtide.core.envelope.Origin;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.admit.Batch;
 import io.rowtide.sink.admit.Batch.Hole;
@@ -49,6 +50,8 @@ public final class Lane {
   private @Nullable OpenGap gap;
   private long stoppedAt = SETTLED;
 
+  private @Nullable Origin arrivedFrom;
+  private @Nullable Origin origin;
   private @Nullable Notice arrivedNotice;
   private @Nullable Notice notice;
 
@@ -90,7 +93,8 @@ public final class Lane {
   }
 
   /** This alone may be called while another thread drains the lane. */
-  public void add(Event event) {
+  public void add(Event event, @Nullable Origin from) {
+    arrivedFrom = from;
     arrived.add(event);
     arrivedBytes += event.bytes();
   }
@@ -108,6 +112,7 @@ public final class Lane {
   public void receive(long nowMs, long partitionReadTo) {
     if (stoppedAt == SETTLED) {
       readTo = partitionReadTo;
+      origin = arrivedFrom;
       notice = arrivedNotice == null ? notice : arrivedNotice;
       waiting.addAll(arrived);
       bytes += arrivedBytes;
@@ -209,6 +214,10 @@ public final class Lane {
     waiting.clear();
     bytes = 0;
     gap = null;
+  }
+
+  @Nullable Origin origin() {
+    return origin;
   }
 
   int unreadable() {

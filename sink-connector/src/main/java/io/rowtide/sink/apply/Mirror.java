@@ -3,6 +3,7 @@ package io.rowtide.sink.apply;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.envelope.Departure;
+import io.rowtide.core.envelope.Origin;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.admit.Batch;
 import io.rowtide.sink.admit.Progress;
@@ -103,9 +104,20 @@ final class Mirror {
   }
 
   /** Commits a batch. A status, if one is given, replaces that which the batch would lead to. */
-  void write(Batch batch, Attempt attempt, @Nullable Status trouble) throws SQLException, Outdated {
+  void write(Batch batch, Attempt attempt, @Nullable Status trouble, @Nullable Origin origin)
+      throws SQLException, Outdated {
     if (batch.admitted().isEmpty()) {
       count(batch, attempt, trouble);
+      return;
+    } else if (fitted == null && fitting.mustLeaveAlone(batch, origin)) {
+      Entry entry = claim.entry();
+      Status status =
+          trouble == null ? Status.running(batch.progress(), entry.contents()) : trouble;
+      claim.commit(
+          entry
+              .next(batch.progress(), entry.contents(), entry.schemaVersion(), status)
+              .readTo(attempt.readOffset()),
+          Counts.NONE);
       return;
     }
     Entry entry = claim.entry();

@@ -76,14 +76,20 @@ public final class Ownership {
 
   static Blocked foreign(TableId mirror, Source source, Session session) {
     Statements sql = session.dialect().statements();
+    String caution =
+        SelfMirror.hasSameName(mirror, source.table(), session)
+            ? "It may be the source table itself, so check where connection.url leads."
+            : "Something else may be using it.";
     return new Blocked(
         """
-        Cannot mirror %s into %s: that table has rows, and the ledger does not know it. Empty it, or name another mirror with %s. Or hand it over, so that rows which the source lacks are deleted, by running this on the target:
+        Cannot mirror %s into %s: that table has rows, and the ledger does not know it. %s \
+        To leave it alone, name another mirror with %s. Only if it is a copy, hand it over, so that rows which the source lacks are deleted, by running this on the target:
           UPDATE %s SET owned = %s WHERE mirror = %s;
         Then restart the task; nothing is lost."""
             .formatted(
                 source.table(),
                 mirror,
+                caution,
                 overrideKey(source),
                 ledgerOf(mirror, sql),
                 sql.flag(true),

@@ -44,13 +44,14 @@ public final class Preview {
   }
 
   public MirrorRows rows(Shape shape) throws SQLException {
-    Fit fit = fit(shape, survey());
+    Survey survey = survey();
+    Fit fit = fit(shape, survey);
     if (fit.table() == null) {
       throw new Blocked(
           "The mirror %s does not exist. Run the sink until it has made it, or correct its name."
               .formatted(mirror));
     }
-    return new MirrorRows(session, fit.table(), fit.blueprint(), settings);
+    return new MirrorRows(session, fit.table(), fit.blueprint(), settings, survey.empty());
   }
 
   private Fit fit(Shape shape, Survey survey) throws SQLException {

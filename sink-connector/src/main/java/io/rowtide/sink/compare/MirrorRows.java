@@ -64,8 +64,13 @@ public final class MirrorRows {
   private final List<Compared> columns = new ArrayList<>();
   private final Loader loader;
 
+  /** Whether it is an empty table that the sink has yet to give its own columns. */
+  private final boolean untouched;
+
   /** Blocks if the mirror lacks a column. */
-  public MirrorRows(Session session, Table table, Blueprint blueprint, Settings settings) {
+  public MirrorRows(
+      Session session, Table table, Blueprint blueprint, Settings settings, boolean empty) {
+    untouched = empty && !table.columns().containsKey(SEQ);
     this.session = session;
     this.table = table;
     this.blueprint = blueprint;
@@ -83,7 +88,14 @@ public final class MirrorRows {
       }
     }
     // A staged row's _seq is its place in the list.
-    fields.add(new Field(SEQ, size, ColumnType.of(Kind.INT64), column(SEQ).stagedAs(), true));
+    ColumnType place = ColumnType.of(Kind.INT64);
+    fields.add(
+        new Field(
+            SEQ,
+            size,
+            place,
+            untouched ? session.dialect().types().declare(place) : column(SEQ).stagedAs(),
+            true));
     String nul = settings.get(SinkSettings.NUL_REPLACEMENT, blueprint.shape().table());
     loader = session.dialect().loader(sql, table.id(), fields, nul);
   }
@@ -100,6 +112,9 @@ public final class MirrorRows {
   /** For each row, the mirror's of its key, or null. The skipped cells are not compared. */
   public @Nullable Found[] find(List<Row> rows, Set<Integer> skipped) {
     @Nullable Found[] found = new Found[rows.size()];
+    if (untouched) {
+      return found;
+    }
     String same =
         compared(skipped).stream().map(this::identical).collect(joining(" AND ", "(", ")"));
     if (blueprint.mode() == WriteMode.APPEND) {
@@ -146,6 +161,9 @@ public final class MirrorRows {
 
   /** Gives the name and {@code _seq} of each of the mirror's rows. */
   public void scan(Set<Integer> skipped, ObjLongConsumer<List<String>> consumer) {
+    if (untouched) {
+      return;
+    }
     String query =
         "SELECT m.%s, %s FROM %s AS m WHERE %s"
             .formatted(SEQ, name("m", skipped), sql.quote(table.id()), live());
@@ -204,6 +222,9 @@ public final class MirrorRows {
   }
 
   private String live() {
+    if (untouched) {
+      return Statements.ALWAYS;
+    }
     return switch (blueprint.mode()) {
       case MIRROR -> Statements.ALWAYS;
       case SOFT_DELETE -> sql.is("m." + OwnColumns.DELETED, false);

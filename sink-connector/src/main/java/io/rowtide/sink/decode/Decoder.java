@@ -4,6 +4,7 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.envelope.ConverterFault;
 import io.rowtide.core.envelope.Form;
+import io.rowtide.core.envelope.Origin;
 import io.rowtide.core.envelope.RecordReader;
 import io.rowtide.core.settings.Settings;
 import java.util.OptionalLong;
@@ -71,6 +72,14 @@ public final class Decoder {
   /** Where the partition must be read from after this batch, if not from its end. */
   public OptionalLong takeSeek() {
     return lookback == null ? OptionalLong.empty() : lookback.takeSeek();
+  }
+
+  /** Where the last event came from; null for a plain row, which does not say. */
+  public @Nullable Origin origin() {
+    if (form instanceof Form.Envelope envelope) {
+      return envelope.origin();
+    }
+    return form instanceof Form.Flat flat ? flat.origin() : null;
   }
 
   /** Whether the partition is being searched for a row, and so is not read in order. */

@@ -30,6 +30,13 @@ public interface Catalog {
     return Optional.empty();
   }
 
+  /**
+   * The names of the replication slots and triggers through which Rowtide may be capturing a table.
+   */
+  default List<String> captureObjects(TableId table) throws SQLException {
+    return List.of();
+  }
+
   Optional<Table> inspect(TableId table) throws SQLException;
 
   /**

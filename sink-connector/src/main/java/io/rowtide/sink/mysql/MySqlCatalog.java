@@ -92,6 +92,13 @@ final class MySqlCatalog implements Catalog {
   }
 
   @Override
+  public List<String> captureObjects(TableId table) throws SQLException {
+    String query =
+        "SELECT trigger_name FROM information_schema.triggers WHERE event_object_schema = ? AND event_object_table = ?";
+    return Sql.list(connection, query, row -> row.getString(1), table.schema(), table.name());
+  }
+
+  @Override
   public String fingerprint(TableId table) throws SQLException {
     try {
       String definition =

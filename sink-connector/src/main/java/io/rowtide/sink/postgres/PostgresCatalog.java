@@ -105,6 +105,14 @@ final class PostgresCatalog implements Catalog {
   }
 
   @Override
+  public List<String> captureObjects(TableId table) throws SQLException {
+    String query =
+        "SELECT slot_name FROM pg_replication_slots WHERE database = current_database() UNION ALL SELECT tgname FROM pg_trigger WHERE NOT tgisinternal AND tgrelid = "
+            + OID;
+    return Sql.list(connection, query, row -> row.getString(1), table.schema(), table.name());
+  }
+
+  @Override
   public String fingerprint(TableId table) throws SQLException {
     return Sql.one(connection, FINGERPRINT, row -> row.getString(1), table.schema(), table.name());
   }

@@ -29,19 +29,23 @@ class SinkRefusalsIT {
   }
 
   @Test
-  void offsetsInheritedFromAnotherTargetAreAGap() {
+  void offsetsInheritedFromAnotherTargetAreReadAgainOrAreAGap() {
     try (SinkRig rig = new SinkRig();
         Database other = new Database(Servers.postgres(), rig.pipeline.prefix() + "_other")) {
       Script notes = rig.table("notes").snapshot(row(1, "a"));
+      rig.table("whole").snapshot(row(1, "a"));
       rig.start();
       rig.awaitNotes("notes", "1 a");
+      rig.awaitNotes("whole", "1 a");
       rig.sink.stop();
       rig.sink.delete();
-      notes.insert(2, "b");
-      rig.sink.set(other.connectionConfig()).set("gap.wait.ms", 0);
+      rig.expire(notes.insert(2, "b"), 1);
+      rig.sink.set(other.connectionConfig()).set("gap.wait.ms", 1000);
       rig.start();
 
-      assertThat(rig.sink.awaitFailure()).contains("offsets are ahead of this target");
+      assertThat(rig.sink.awaitFailure())
+          .contains("public.notes", "offsets are ahead of this target");
+      assertThat(other.rows("SELECT note FROM whole")).containsExactly(List.of("a"));
     }
   }
 
