@@ -47,6 +47,8 @@ public final class PostgresDatabase implements Database {
   /** A schema in a search path, with or without quotes. */
   private static final Pattern PATH_ENTRY = Pattern.compile("(\"(?:[^\"]|\"\")++\")|[^\\s,\"]+");
 
+  private static final Pattern CAPITALS = Pattern.compile("[A-Z]+");
+
   /** Lost connections, rollbacks, full disks, shutdowns and cancelled statements. */
   private static final Set<String> TRANSIENT_CLASSES = Set.of("08", "40", "53", "57");
 
@@ -158,13 +160,14 @@ public final class PostgresDatabase implements Database {
         PATH_ENTRY
             .matcher(named)
             .results()
-            .map(
-                entry ->
-                    entry.group(1) != null
-                        ? entry.group()
-                        : quote(entry.group().toLowerCase(Locale.ROOT)))
+            .map(entry -> entry.group(1) != null ? entry.group() : quote(folded(entry.group())))
             .collect(joining(", "));
     return "search_path = " + (path.isEmpty() ? "DEFAULT" : path);
+  }
+
+  /** The server folds only ASCII letters of a name that has no quotes. */
+  private static String folded(String name) {
+    return CAPITALS.matcher(name).replaceAll(letters -> letters.group().toLowerCase(Locale.ROOT));
   }
 
   private Connection open(Map<String, String> options) throws SQLException {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** PgBouncer before a PostgreSQL server, with the defaults of transaction pooling. */
+/** PgBouncer before a PostgreSQL server, pooling transactions. */
 public final class PgBouncerServer extends Server {
   /** The server sessions for each database. */
   public static final int POOL_SIZE = 3;
@@ -73,6 +73,7 @@ public final class PgBouncerServer extends Server {
             "listen_port = " + port(),
             "unix_socket_dir =",
             "auth_type = any",
+            "ignore_startup_parameters = search_path",
             "pool_mode = transaction",
             "default_pool_size = " + POOL_SIZE));
     Files.write(config, lines);

@@ -61,6 +61,9 @@ class OtherDatabaseIT {
 
       if (kind != Source.POSTGRES) {
         takeOverGtids(kind, polled.source(), ofPolled);
+        ofTriggered.execute("SET GLOBAL read_only = ON");
+        assertThat(triggered.sourceConnector().validate().toString()).contains("fire no trigger");
+        ofTriggered.execute("SET GLOBAL read_only = OFF");
       }
       for (Pipeline pipeline : List.of(polled, triggered)) {
         pipeline.sourceConnector().set("snapshot.version", kind == Source.POSTGRES ? 2 : 1).start();

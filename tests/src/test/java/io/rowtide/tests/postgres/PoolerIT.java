@@ -143,6 +143,23 @@ class PoolerIT extends PostgresCase {
     assertThat(source.number("SELECT reltuples FROM pg_class WHERE relname = 't'")).isEqualTo(3);
   }
 
+  @Test
+  void schemaInTheUrlIsTheCurrentOne() throws SQLException {
+    source.execute("CREATE SCHEMA mirror", "CREATE SCHEMA \"A, b\"");
+
+    for (var path : Map.of("Mirror,public", "mirror", "%22A,%20b%22", "A, b").entrySet()) {
+      Login login =
+          new Login(
+              pooler.url(source.name()) + "?currentSchema=" + path.getKey(),
+              PostgresServer.USER,
+              "");
+      try (Connection connection = new PostgresDatabase(login, "sink").connect()) {
+        connection.setAutoCommit(false);
+        assertThat(connection.getSchema()).isEqualTo(path.getValue());
+      }
+    }
+  }
+
   private void pollByComparing() {
     capture
         .set("connector.class", "io.rowtide.source.QuerySourceConnector")

@@ -408,6 +408,9 @@ class ChangeTablesTest {
     server.unlogged("DELETE FROM dbo.t WHERE id = 3");
     server.unlogged("UPDATE sys.database_recovery_status SET recovery_fork_guid = RANDOM_UUID()");
     rig.start().awaitMirrored("t");
+    rig.stop();
+    server.unlogged("UPDATE sys.database_recovery_status SET family_guid = RANDOM_UUID()");
+    assertThatThrownBy(rig::start).hasMessageContaining("another database");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.rowtide.source.postgres.catalog;
 
 import io.rowtide.core.Digest;
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
@@ -11,6 +12,7 @@ import io.rowtide.source.postgres.types.PostgresTypes;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,14 +27,15 @@ public final class Catalogs {
    *
    * @param publication its OID, or zero if there is none
    * @param existing the OIDs of all tables, captured or not
-   * @param partial whether a table is yet to be published
+   * @param unpublished the tables that a lock keeps out of the publication for now. They are listed
+   *     so that they show as waiting for a snapshot, but must not be read.
    */
   public record Found(
       List<PostgresTable> tables,
       Problems problems,
       long publication,
       Set<Long> existing,
-      boolean partial) {}
+      Set<TableId> unpublished) {}
 
   /** One consistent reading of the system catalogs. */
   private record Reading(Survey survey, Optional<Publication> publication) {}
@@ -96,7 +99,7 @@ public final class Catalogs {
     Map<Entry, ColumnChoice> usable = usable(reading, problems);
     if (reading.publication().isEmpty()) {
       if (!problems.isEmpty()) {
-        return new Found(List.of(), problems, 0, survey.all().keySet(), true);
+        return new Found(List.of(), problems, 0, survey.all().keySet(), Set.of());
       }
       publisher.create();
       return check(true);
@@ -110,28 +113,29 @@ public final class Catalogs {
     }
     Set<Long> withRows = filled.among(entries);
     List<PostgresTable> tables = new ArrayList<>();
+    Set<TableId> unpublished = new HashSet<>();
     for (Entry table : entries) {
       Optional<Long> membership = publication.membership(table.relation());
-      if (membership.isPresent()) {
-        ColumnChoice choice = Objects.requireNonNull(usable.get(table));
-        String identity =
-            Digest.base64(
-                8,
-                table.relation().oid(),
-                membership.get(),
-                publication.stamp(),
-                choice.key(),
-                choice.excluded());
-        tables.add(
-            new PostgresTable(
-                new Fingerprint(identity, table, survey.typeParts(), withRows),
-                table.columns(),
-                choice,
-                types));
+      if (membership.isEmpty()) {
+        unpublished.add(table.id());
       }
+      ColumnChoice choice = Objects.requireNonNull(usable.get(table));
+      String identity =
+          Digest.base64(
+              8,
+              table.relation().oid(),
+              membership.orElse(0L),
+              publication.stamp(),
+              choice.key(),
+              choice.excluded());
+      tables.add(
+          new PostgresTable(
+              new Fingerprint(identity, table, survey.typeParts(), withRows),
+              table.columns(),
+              choice,
+              types));
     }
-    return new Found(
-        tables, problems, publication.oid(), survey.all().keySet(), tables.size() < entries.size());
+    return new Found(tables, problems, publication.oid(), survey.all().keySet(), unpublished);
   }
 
   private Map<Entry, ColumnChoice> usable(Reading reading, Problems problems) throws SQLException {

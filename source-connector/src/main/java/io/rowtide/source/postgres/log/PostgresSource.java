@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the slot's stream, the catalog and the reading of rows together. */
@@ -54,6 +55,7 @@ final class PostgresSource implements LogSource {
   private final Map<TableId, PostgresTable> tables = new HashMap<>();
 
   private long publication;
+  private Set<TableId> unpublished = Set.of();
   private String history = "";
   private boolean catalogStale;
   private boolean skipped;
@@ -101,12 +103,13 @@ final class PostgresSource implements LogSource {
       throw WalStream.broken("The server dropped the replication stream or its publication");
     }
     publication = found.publication();
+    unpublished = found.unpublished();
     catalogStale = false;
     tables.clear();
     found.tables().forEach(table -> tables.put(table.shape().table(), table));
     visibility.follow(found.tables());
     log.follow(found);
-    return new Catalog(found.tables(), found.problems(), found.partial());
+    return new Catalog(found.tables(), found.problems());
   }
 
   @Override
@@ -225,7 +228,7 @@ final class PostgresSource implements LogSource {
   public Optional<Chunk> read(TableId id, List<String> after, int rows, long bytes)
       throws SQLException, InterruptedException {
     PostgresTable table = Objects.requireNonNull(tables.get(id));
-    if (!visibility.allowsReading(table)) {
+    if (unpublished.contains(id) || !visibility.allowsReading(table)) {
       return Optional.empty();
     }
     if (guard.distrusts(table)) {

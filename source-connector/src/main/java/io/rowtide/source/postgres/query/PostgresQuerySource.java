@@ -83,7 +83,10 @@ public final class PostgresQuerySource implements QuerySource {
     List<PostgresTable> found = catalog.check(problems, validating);
     sessions.requireSameDatabase(connection);
     return found.stream()
-        .map(table -> new QueryTable(rows(table), table.allColumns(), table.isDerived() ? null : new Indexes(table)))
+        .map(
+            table ->
+                new QueryTable(
+                    rows(table), table.allColumns(), table.isDerived() ? null : new Indexes(table)))
         .toList();
   }
 
