@@ -133,12 +133,15 @@ class UnloggedChangesIT extends PostgresCase {
   void columnThatComesBackLongAfterItWasDroppedLosesItsOldValues() {
     source.execute(TABLE, THREE_ROWS);
     startSettled("t");
+    // The sink would block on the drop.
+    pipeline.sinkConnector().stop();
     source.execute("ALTER TABLE t DROP n");
     awaitSettled();
     assertThat(snapshotsOf("t")).isEqualTo(1);
 
     source.execute("ALTER TABLE t ADD n int");
 
-    pipeline.awaitMirrored("t");
+    pipeline.await("a second snapshot", () -> snapshotsOf("t") == 2);
+    assertThat(events("t").get(events("t").size() - 1).at("/after/n").isNull()).isTrue();
   }
 }

@@ -114,11 +114,11 @@ class TransformsIT {
 
     run("ALTER TABLE t RENAME ssn TO tax", "INSERT INTO t VALUES (2, '$')");
 
-    assertThat(side.of(pipeline).awaitFailure()).contains("Mask names t.ssn", "[id, tax]");
+    assertThat(side.of(pipeline).awaitFailure()).contains(side == Side.SOURCE ? "t.ssn was hidden" : "Mask names t.ssn", "tax");
     Oracle.assertNowhere(pipeline, side, marker);
 
     pipeline.target().execute("ALTER TABLE t RENAME ssn TO tax");
-    side.mask(pipeline, "*.ssn:null, *.tax:null");
+    side.mask(pipeline, side == Side.SOURCE ? "t.tax:null" : "*.ssn:null, *.tax:null");
     side.of(pipeline).start();
     awaitEqual(pipeline, "SELECT id, NULL FROM t", "SELECT id, tax FROM t");
   }
@@ -152,7 +152,7 @@ class TransformsIT {
     run("CREATE TABLE users (id int PRIMARY KEY, ssn text)");
     Side.SOURCE.mask(pipeline, "usres.ssn:null");
 
-    assertThat(pipeline.sourceConnector().validate()).containsOnlyKeys("transforms.Mask.rules");
+    assertThat(pipeline.sourceConnector().validate()).containsOnlyKeys("transforms.Mask.rules", "columns.keep");
   }
 
   @Test
