@@ -4,6 +4,7 @@ import io.rowtide.cli.command.ApplyCommand;
 import io.rowtide.cli.command.ConsoleCommand;
 import io.rowtide.cli.command.PauseCommand;
 import io.rowtide.cli.command.PlanCommand;
+import io.rowtide.cli.command.ReleaseCommand;
 import io.rowtide.cli.command.ResnapshotCommand;
 import io.rowtide.cli.command.ResumeCommand;
 import io.rowtide.cli.command.RunCommand;
@@ -32,6 +33,7 @@ import picocli.CommandLine.ScopeType;
       ResumeCommand.class,
       SyncCommand.class,
       ResnapshotCommand.class,
+      ReleaseCommand.class,
       TeardownCommand.class,
       ConsoleCommand.class,
       DemoCommand.class

@@ -10,11 +10,13 @@ import io.rowtide.sink.compare.MirrorRows;
 import io.rowtide.sink.decode.Source;
 import io.rowtide.sink.dialect.Engine;
 import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Ledger;
 import io.rowtide.sink.ledger.LedgerTables;
 import io.rowtide.sink.ledger.Outdated;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.ledger.SchemaVersions;
+import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.ledger.Summary;
 import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.settings.TargetName;
@@ -26,10 +28,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /**
- * Reads the target of a sink's config, from outside any worker. Only {@link #release} changes it.
+ * Reads the target of a sink's config, from outside any worker. Only releasing a mirror changes it.
  */
 public final class SinkInspector implements AutoCloseable {
   private interface Reading<T> {
@@ -132,10 +135,22 @@ public final class SinkInspector implements AutoCloseable {
    * Returns false, and changes nothing, if it is not orphaned.
    */
   public boolean release(Summary entry) {
+    return releaseIf(entry, stored -> stored.status().is(Status.ORPHANED));
+  }
+
+  /**
+   * The same for a mirror whose table is known to be gone, although no notice of that has reached
+   * the ledger. Returns false if the mirror has had an event since its entry was read.
+   */
+  public boolean releaseDeparted(Summary entry) {
+    return releaseIf(entry, stored -> stored.progress().seq() == entry.seq());
+  }
+
+  private boolean releaseIf(Summary entry, Predicate<Entry> orphaned) {
     return read(
         () -> {
           try {
-            boolean released = new Ledger(session, entry.mirror()).release();
+            boolean released = new Ledger(session, entry.mirror()).releaseIf(orphaned);
             session.connection().commit();
             return released;
           } catch (Outdated written) {

@@ -22,7 +22,7 @@ public final class SourceInspector implements AutoCloseable {
   /** The settings that decide what a log's or trigger's events hold. */
   private static final Pattern OF_ROWS =
       Pattern.compile(
-          "connection\\..+|topic\\.prefix|tables(\\.exclude)?|transforms(\\..+)?|(table\\..+\\.)?(key\\.columns|columns\\.(exclude|keep))");
+          "connection\\..+|topic\\.prefix|tables(\\.exclude)?|columns\\.(future|guard)|transforms(\\..+)?|(table\\..+\\.)?(key\\.columns|columns\\.(exclude|keep))");
 
   private final Settings settings;
   private final QuerySource source;

@@ -53,6 +53,14 @@ public final class Cluster {
 
   /** Refuses configs that the workers would, before any of them is put. */
   public void validate(List<Config> configs) {
+    List<String> problems = problems(configs);
+    if (!problems.isEmpty()) {
+      throw new Refusal(String.join("\n", problems));
+    }
+  }
+
+  /** Why the workers would refuse these configs. */
+  public List<String> problems(List<Config> configs) {
     List<String> problems = new ArrayList<>();
     for (Config config : configs) {
       connect
@@ -60,9 +68,7 @@ public final class Cluster {
           .values()
           .forEach(found -> found.forEach(problem -> problems.add(config.name() + ": " + problem)));
     }
-    if (!problems.isEmpty()) {
-      throw new Refusal(String.join("\n", problems));
-    }
+    return problems;
   }
 
   /** A config as it is to replace one of these: with what was asked of that, for its tables. */

@@ -6,10 +6,13 @@ import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.pipeline.Transforms;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.Selector;
 import io.rowtide.core.rule.Syntax;
 import io.rowtide.core.rule.Transform;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
+import io.rowtide.source.settings.SourceSettings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -42,6 +45,30 @@ public final class Leaving {
       }
     }
     return config;
+  }
+
+  /** The rules for many tables stay, although the table that has left alone had their columns. */
+  public static Config expectingHiddenColumns(Config source) {
+    String future = SourceSettings.COLUMNS_FUTURE.key();
+    List<Selector> selectors = new ArrayList<>();
+    for (Transform transform : Transform.chainOf(new Settings(List.of(), source.settings()))) {
+      if (transform.type().equals("Mask")) {
+        Syntax.actions(transform.get("rules"), "", action -> action)
+            .forEach(rule -> selectors.add(rule.selector()));
+      } else if (transform.type().equals("SelectColumns")) {
+        selectors.addAll(Syntax.columns(transform.get("columns.exclude")));
+      }
+    }
+    return source.with(
+        future,
+        Stream.concat(
+                Stream.of(source.get(future), source.get(SourceSettings.COLUMNS_EXCLUDE.key())),
+                selectors.stream()
+                    .filter(each -> !each.namesTable())
+                    .map(each -> each.namesColumn() ? each.columnName() : each.columnText()))
+            .filter(names -> !names.isEmpty())
+            .distinct()
+            .collect(joining(",")));
   }
 
   /** A sink that no longer reads one of its topics. */

@@ -1,5 +1,6 @@
 package io.rowtide.cli.cluster;
 
+import io.rowtide.cli.Refusal;
 import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.pipeline.Logins;
 import io.rowtide.core.change.TableId;
@@ -14,9 +15,19 @@ public interface Ledgers {
   /**
    * The entries of the ledgers that hold these tables' mirrors.
    *
-   * @throws io.rowtide.cli.Refusal or Kafka's exception, if they cannot be read
+   * @throws Refusal or Kafka's exception, if they cannot be read
    */
   List<Summary> read(Config sink, List<TableId> tables);
+
+  /** Lets an orphaned mirror go. The sink's secrets must be resolved. */
+  static void release(Config sink, Summary orphan) {
+    try (SinkInspector target = new SinkInspector(sink.settings())) {
+      if (!target.releaseDeparted(orphan)) {
+        throw new Refusal(
+            "The sink has just written to %s. Look at its state again.".formatted(orphan.mirror()));
+      }
+    }
+  }
 
   /** Connects for each reading. A file that is not there has no ledger, and is not made. */
   static Ledgers through(Logins logins) {

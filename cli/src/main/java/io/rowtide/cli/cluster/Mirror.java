@@ -70,12 +70,12 @@ public record Mirror(
     String recorded = ledger == null ? "" : ledger.status().state();
     if (recorded.equals(Status.BLOCKED)) {
       return State.BLOCKED;
-    } else if (departed || recorded.equals("orphaned")) {
+    } else if (recorded.equals(Status.ORPHANED) || (departed && failure().isEmpty())) {
       return State.ORPHANED;
     } else if (failure().isPresent()) {
       return State.FAILED;
     } else if (ledger != null && ledger.status().reason() != null) {
-      return recorded.equals("gap") ? State.GAP : State.FLAGGED;
+      return recorded.equals(Status.GAP) ? State.GAP : State.FLAGGED;
     } else if (sink == null) {
       return State.UNREAD;
     } else if (connectors().anyMatch(Connector::isHalted)) {
@@ -100,7 +100,7 @@ public record Mirror(
       case BLOCKED, GAP, FLAGGED ->
           Optional.ofNullable(ledger).map(entry -> entry.status().reason());
       case FAILED -> failure();
-      case ORPHANED -> Optional.of(orphanNotice(table));
+      case ORPHANED -> Optional.ofNullable(Status.orphaned(table).reason());
       case STALE ->
           Optional.of(
               "Its source has not been known to be current for over %s minutes past its schedule. The workers' logs say if it cannot reach its database."
@@ -108,12 +108,6 @@ public record Mirror(
       case UNREAD -> Optional.of("No Rowtide sink reads the topic %s.".formatted(topic));
       default -> Optional.empty();
     };
-  }
-
-  /** What to tell of a mirror whose table is gone. */
-  public static String orphanNotice(TableId table) {
-    return "%s was dropped or renamed in the source, so its mirror no longer changes. If that is meant, let it go with rowtide release, or with Release in the console. The mirror keeps its rows."
-        .formatted(table);
   }
 
   /** Why the source's changes are not reaching the mirror, although none of them is lost. */

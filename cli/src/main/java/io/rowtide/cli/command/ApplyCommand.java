@@ -4,6 +4,8 @@ import io.rowtide.cli.Refusal;
 import io.rowtide.cli.cluster.Cluster;
 import io.rowtide.cli.cluster.Connector;
 import io.rowtide.cli.pipeline.Config;
+import io.rowtide.cli.pipeline.Pair;
+import io.rowtide.cli.pipeline.SelfMirroring;
 import io.rowtide.cli.replication.Replication;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +35,10 @@ public final class ApplyCommand extends FileCommand {
             .map(config -> Cluster.succeeding(forWorkers(file, config), present))
             .map(cluster::withoutLapsedRequests)
             .toList();
-    cluster.validate(wanted);
+    file.requireValid(
+        cluster.problems(wanted),
+        source -> cluster.client().validate(forWorkers(file, source).settings()));
+    reached(file).ifPresent(SelfMirroring::refuse);
     List<Connector> stale =
         present.stream()
             .filter(old -> wanted.stream().noneMatch(config -> config.name().equals(old.name())))
@@ -62,6 +67,16 @@ public final class ApplyCommand extends FileCommand {
               old.isEmpty() ? "created" : old.get().equals(config) ? "unchanged" : "updated");
     }
     return OK;
+  }
+
+  /** Empty if only the workers have the passwords. */
+  private static Optional<List<Pair>> reached(Replication file) {
+    List<Pair> pairs = file.pairs();
+    try {
+      return Optional.of(pairs.stream().map(pair -> pair.map(file::resolve)).toList());
+    } catch (Refusal unknownSecret) {
+      return Optional.empty();
+    }
   }
 
   private Config forWorkers(Replication file, Config config) {

@@ -1,9 +1,9 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.Refusal;
 import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.pipeline.Outlook;
 import io.rowtide.cli.pipeline.Pair;
+import io.rowtide.cli.pipeline.SelfMirroring;
 import io.rowtide.cli.replication.Replication;
 import io.rowtide.core.change.TableId;
 import java.io.PrintWriter;
@@ -28,6 +28,7 @@ public final class PlanCommand extends FileCommand {
 
   @Override
   int run(Replication file, Terminal terminal) {
+    SelfMirroring.refuse(file.pairs().stream().map(pair -> pair.map(file::resolve)).toList());
     List<String> problems = new ArrayList<>();
     List<Map<String, Object>> bodies = new ArrayList<>();
     Map<TableId, TableId> owners = new HashMap<>();
@@ -50,9 +51,8 @@ public final class PlanCommand extends FileCommand {
       }
       owners.putAll(own);
     }
-    if (!problems.isEmpty()) {
-      throw new Refusal(String.join("\n", problems));
-    } else if (json) {
+    file.requireValid(problems, source -> Outlook.problemsByKey(file.resolve(source)));
+    if (json) {
       terminal.printJson(bodies);
     }
     return OK;

@@ -6,6 +6,7 @@ import io.rowtide.cli.Refusal;
 import io.rowtide.cli.cluster.Cluster;
 import io.rowtide.cli.cluster.Connector;
 import io.rowtide.cli.cluster.Leaving;
+import io.rowtide.cli.cluster.Ledgers;
 import io.rowtide.cli.cluster.Mirror;
 import io.rowtide.cli.console.connection.Connections;
 import io.rowtide.cli.console.watch.Watcher;
@@ -121,6 +122,17 @@ final class Actions implements AutoCloseable {
         + (mirror.connectors().anyMatch(Connector::isHalted) ? " It waits until you resume." : "");
   }
 
+  String release(Mirror mirror) {
+    if (mirror.state() != Mirror.State.ORPHANED
+        || mirror.sink() == null
+        || mirror.ledger() == null) {
+      throw new Refusal(
+          "%s is not orphaned. To stop mirroring it, delete it.".formatted(mirror.table()));
+    }
+    Ledgers.release(connections.resolve(mirror.sink().config()), mirror.ledger());
+    return "Released %s. It keeps its rows.".formatted(mirror.ledger().mirror());
+  }
+
   String checkDrift(Mirror mirror) {
     Outlook.Table table =
         Outlook.tables(pair(mirror), mirror.table()::equals).stream()
@@ -188,7 +200,9 @@ final class Actions implements AutoCloseable {
           "Another table's name differs only in letter case. Add this one to %s of %s yourself, in double quotes."
               .formatted(Config.EXCLUDE, source.name()));
     }
-    cluster.put(Leaving.without(source, mirror.table()));
+    Config left = Leaving.without(source, mirror.table());
+    cluster.put(
+        cluster.problems(List.of(left)).isEmpty() ? left : Leaving.expectingHiddenColumns(left));
     Connector sink = mirror.sink();
     if (sink != null
         && (mirror.state() == Mirror.State.BLOCKED || mirror.state() == Mirror.State.GAP)) {
@@ -216,6 +230,7 @@ final class Actions implements AutoCloseable {
   private List<Mirror> others(Mirror mirror) {
     return watcher.view().mirrors().values().stream()
         .map(Watcher.Watched::mirror)
+        .filter(other -> other.state() != Mirror.State.ORPHANED)
         .filter(
             other ->
                 !(other.topic().equals(mirror.topic())

@@ -197,6 +197,7 @@ final class MirrorRoutes {
           case "sync" -> actions.sync(mirror);
           case "pause" -> actions.pause(mirror);
           case "resume" -> actions.resume(mirror);
+          case "release" -> actions.release(mirror);
           case "drift" -> actions.checkDrift(mirror);
           case "verify" -> actions.verify(watched.id(), mirror);
           case "resnapshot" -> actions.resnapshot(mirror);

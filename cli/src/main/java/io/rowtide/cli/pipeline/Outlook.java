@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.kafka.common.config.ConfigValue;
@@ -61,10 +62,7 @@ public record Outlook(List<String> problems, List<String> advice, List<Table> ta
 
   /** A connector's own validation, with no tables. */
   public static Outlook validating(Config config) {
-    List<ConfigValue> values =
-        (config.isSink() ? new JdbcSinkConnector() : config.capture().orElseThrow().connector())
-            .validate(config.settings())
-            .configValues();
+    List<ConfigValue> values = validate(config);
     return new Outlook(
         values.stream().flatMap(value -> value.errorMessages().stream()).toList(),
         values.stream()
@@ -72,6 +70,19 @@ public record Outlook(List<String> problems, List<String> advice, List<Table> ta
             .map(String::valueOf)
             .toList(),
         List.of());
+  }
+
+  /** What a worker's validation would answer. */
+  public static Map<String, List<String>> problemsByKey(Config config) {
+    return validate(config).stream()
+        .filter(value -> !value.errorMessages().isEmpty())
+        .collect(Collectors.toMap(ConfigValue::name, ConfigValue::errorMessages));
+  }
+
+  private static List<ConfigValue> validate(Config config) {
+    return (config.isSink() ? new JdbcSinkConnector() : config.capture().orElseThrow().connector())
+        .validate(config.settings())
+        .configValues();
   }
 
   /** Those of the pair and of its tables. */

@@ -1,9 +1,14 @@
 package io.rowtide.cli.pipeline;
 
+import io.rowtide.core.change.TableId;
 import io.rowtide.sink.JdbcSinkConnector;
+import io.rowtide.sink.SinkInspector;
+import io.rowtide.sink.ledger.Summary;
 import io.rowtide.source.SourceInspector;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** A source connector, and a sink that reads its topics. */
@@ -43,6 +48,20 @@ public record Pair(Config source, Config sink) {
 
   public Pair map(UnaryOperator<Config> change) {
     return new Pair(change.apply(source), change.apply(sink));
+  }
+
+  /** The ledger's entries for its topics, given the tables that its source has now. */
+  public List<Summary> ledger(SinkInspector target, List<TableId> present) {
+    List<TableId> names = new ArrayList<>(present);
+    // A schema that has lost every table may have a ledger of its own.
+    source.patterns(Config.TABLES).forEach(pattern -> names.add(pattern.spelled()));
+    Predicate<String> reads = sink.subscription();
+    return target.ledger(names).stream().filter(entry -> reads.test(entry.topic())).toList();
+  }
+
+  /** Whether its source would capture an entry's table, which is not among all that there are. */
+  public boolean hasLost(Summary entry, List<TableId> present) {
+    return source.captures(entry.source()) && !present.contains(entry.source());
   }
 
   /** Its secrets must be resolved. */

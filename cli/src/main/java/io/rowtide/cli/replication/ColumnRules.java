@@ -3,8 +3,10 @@ package io.rowtide.cli.replication;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.cli.pipeline.Transforms;
+import io.rowtide.core.rule.Selector;
 import io.rowtide.core.rule.Syntax;
 import io.rowtide.core.settings.TablePattern;
+import io.rowtide.source.settings.SourceSettings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,35 +16,64 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
 
 /** Turns what a stream says of columns and rows into the rules of transforms. */
 final class ColumnRules {
   /** The transforms, in the order in which they run. So all but a new name are the source's. */
   enum Step {
-    FILTER("filter", "FilterRows", "rules", "; "),
-    COMPUTE("compute", "ComputeColumns", "rules", "; "),
-    CAST("cast", "CastColumns", "rules", ", "),
-    MASK("mask", "Mask", "rules", ", "),
-    KEEP("select", "SelectColumns", "columns", ", "),
-    DROP("select", "SelectColumns", "columns.exclude", ", "),
-    RENAME("rename", "RenameColumns", "rules", ", ");
+    FILTER("filter", "FilterRows", "rules", "; ", "filter"),
+    COMPUTE("compute", "ComputeColumns", "rules", "; ", "transforms"),
+    CAST("cast", "CastColumns", "rules", ", ", null),
+    MASK("mask", "Mask", "rules", ", ", "masks"),
+    KEEP("select", "SelectColumns", "columns", ", ", "select"),
+    DROP("select", "SelectColumns", "columns.exclude", ", ", "select"),
+    RENAME("rename", "RenameColumns", "rules", ", ", null);
 
     final String alias;
     final String type;
     final String setting;
     final String separator;
 
-    Step(String alias, String type, String setting, String separator) {
+    /** The key that a step comes from, if it can hide values. */
+    final @Nullable String hidingKey;
+
+    Step(String alias, String type, String setting, String separator, @Nullable String hidingKey) {
       this.alias = alias;
       this.type = type;
       this.setting = setting;
       this.separator = separator;
+      this.hidingKey = hidingKey;
     }
   }
 
   /** A step has a transform for each of its stages, which see what the one before has made. */
-  record Rule(Step step, int stage, String text) {}
+  record Rule(Step step, int stage, String text) {
+    String alias() {
+      return step.alias + (stage == 0 ? "" : stage + 1);
+    }
+  }
+
+  /**
+   * A mask or an exclusion, as the file has it.
+   *
+   * @param tables all that it is meant for: any, if it is one of the defaults'
+   */
+  record Hiding(Step step, String tables, String column) {
+    /** The column's name or glob, with no quotes. */
+    String name() {
+      return column.startsWith("\"") ? Selector.name(column) : column;
+    }
+
+    boolean isOfDefaults() {
+      return tables.equals(ANY_TABLE);
+    }
+  }
+
+  static final String EXCLUDE = "columns.exclude";
+  private static final String ANY_TABLE = "*.*";
 
   private static final Map<String, String> TYPES =
       Map.of(
@@ -66,6 +97,10 @@ final class ColumnRules {
 
   private final String table;
   private final List<Rule> rules = new ArrayList<>();
+  private final List<Rule> followers = new ArrayList<>();
+  private final List<Hiding> hidings = new ArrayList<>();
+  private final List<String> future;
+  private final List<String> kept;
   private final Yaml select;
 
   /** A column that need not even be read goes into the source's settings instead. */
@@ -77,25 +112,100 @@ final class ColumnRules {
         .ifPresent(filter -> add(Step.FILTER, 0, table + ": " + filter.text(), filter));
     transforms(get.apply("transforms"));
     get.apply("columns").entries().forEach(this::cast);
-    defaults.get("masks").entries().forEach((column, mask) -> mask("*.*", column, mask));
+    defaults.get("masks").entries().forEach((column, mask) -> mask(ANY_TABLE, column, mask));
     own.get("masks").entries().forEach((column, mask) -> mask(table, column, mask));
-    select = get.apply("select");
-    List<String> unread = new ArrayList<>();
-    select.items().forEach(item -> select(item, tables.isGlob(), unread));
-    if (!unread.isEmpty()) {
-      source.merge(
-          "columns.exclude", String.join(",", unread), (others, ours) -> others + "," + ours);
+    future = names("future_columns", own, defaults);
+    kept = names("keep_columns", own, defaults);
+    if (tables.isGlob() && own.get("keep_columns").isPresent()) {
+      throw own.get("keep_columns")
+          .error(
+              "keep_columns goes under a table's own name, or under defaults. For a wildcard's tables, write the column under masks, with keep.");
     }
+    select = get.apply("select");
+    List<String> unread = new ArrayList<>(excludedBy(defaults));
+    unread.forEach(name -> hidings.add(new Hiding(Step.DROP, ANY_TABLE, quoted(name))));
+    excludedBy(own).forEach(name -> hidings.add(new Hiding(Step.DROP, table, quoted(name))));
+    unread.addAll(excludedBy(own));
+    for (Yaml item : select.items()) {
+      select(item, own.get("select").isPresent() ? table : ANY_TABLE, tables.isGlob(), unread);
+    }
+    for (Yaml item : exclusionsBeside(own.get("select"), defaults.get("select"))) {
+      select(item, ANY_TABLE, tables.isGlob(), unread);
+    }
+    if (!unread.isEmpty()) {
+      source.put(EXCLUDE, unread.stream().distinct().collect(joining(",")));
+    }
+    rules.stream()
+        .filter(rule -> rule.step().hidingKey != null && own.get(rule.step().hidingKey).isPresent())
+        .forEach(followers::add);
+    excludedBy(own).forEach(name -> followers.add(new Rule(Step.DROP, 0, column(name))));
   }
 
   List<Rule> rules() {
     return rules;
   }
 
+  /**
+   * Those of its own that can keep a value from the mirror. They hold for its tables in whichever
+   * connector those are.
+   */
+  List<Rule> followers() {
+    return followers;
+  }
+
+  List<Hiding> hidings() {
+    return hidings;
+  }
+
+  /** The columns that the user says are yet to come. */
+  List<String> future() {
+    return future;
+  }
+
+  /** The columns that the user means to send in the clear. */
+  List<String> kept() {
+    return kept;
+  }
+
+  private static List<String> names(String key, Yaml own, Yaml defaults) {
+    return Stream.of(defaults, own)
+        .flatMap(layer -> layer.get(key).items().stream())
+        .flatMap(item -> SourceSettings.COLUMNS_KEEP.parser().apply(item.text()).stream())
+        .distinct()
+        .toList();
+  }
+
+  private static List<String> excludedBy(Yaml layer) {
+    return layer.get("source_settings").get(EXCLUDE).ifPresent().stream()
+        .flatMap(names -> SourceSettings.COLUMNS_EXCLUDE.parser().apply(names.text()).stream())
+        .toList();
+  }
+
+  /**
+   * A stream's own select does not bring back what the defaults drop, unless it names that column.
+   * One that lists its columns by name has left the others out already.
+   */
+  private static List<Yaml> exclusionsBeside(Yaml own, Yaml defaults) {
+    List<String> listed =
+        own.items().stream()
+            .map(item -> RENAME.matcher(item.text()).replaceFirst("$1"))
+            .filter(name -> !name.startsWith("-"))
+            .toList();
+    if (!own.isPresent()
+        || (!listed.isEmpty() && listed.stream().noneMatch(name -> name.matches(".*[*?].*")))) {
+      return List.of();
+    }
+    return defaults.items().stream()
+        .filter(item -> item.text().startsWith("-"))
+        .filter(
+            item -> listed.stream().noneMatch(item.text().substring(1).strip()::equalsIgnoreCase))
+        .toList();
+  }
+
   /** Rules add up, so a wildcard's list of columns would add to this one. */
-  void requireNoListIn(ColumnRules wildcard) {
-    if (wildcard.rules.stream().anyMatch(rule -> rule.step() == Step.KEEP)
-        && select.isPresent()
+  void requireNoListIn(ColumnRules wildcard, List<Rule> added) {
+    if (added.stream().anyMatch(rule -> rule.step() == Step.KEEP)
+        && rules.stream().anyMatch(rule -> rule.step() == Step.KEEP)
         && select.line() != wildcard.select.line()) {
       throw select.error(
           "the wildcard %s lists its columns too, and the two lists would add up. Name its tables one by one."
@@ -105,6 +215,9 @@ final class ColumnRules {
 
   /** YAML's null is a mask too. */
   private void mask(String of, String column, Yaml mask) {
+    if (!(mask.isPresent() && mask.text().equalsIgnoreCase("keep"))) {
+      hidings.add(new Hiding(Step.MASK, of, quoted(column)));
+    }
     add(
         Step.MASK,
         0,
@@ -121,8 +234,11 @@ final class ColumnRules {
     add(Step.CAST, 0, column(column) + ":" + TYPES.getOrDefault(typed, typed), type);
   }
 
-  private void select(Yaml item, boolean wildcard, List<String> unread) {
+  private void select(Yaml item, String meantFor, boolean wildcard, List<String> unread) {
     String typed = item.text();
+    if (typed.startsWith("-")) {
+      hidings.add(new Hiding(Step.DROP, meantFor, quoted(typed.substring(1).strip())));
+    }
     Matcher rename = RENAME.matcher(typed);
     if (typed.startsWith("-") && !wildcard && typed.matches("-\\w+")) {
       unread.add(typed.substring(1));

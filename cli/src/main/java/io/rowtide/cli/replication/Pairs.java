@@ -11,9 +11,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.TablePattern;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -49,7 +47,7 @@ final class Pairs {
       List<TableStream> used =
           group.streams().stream().filter(stream -> isUsed(stream, choice)).toList();
       if (!used.isEmpty()) {
-        pairs.add(pair(group, used, choice.map(Choice::leftOut).orElse(Set.of())));
+        pairs.add(pair(group, used, choice));
       }
     }
     return pairs;
@@ -86,7 +84,8 @@ final class Pairs {
     return one.source().equals(other.source()) && one.sink().equals(other.sink());
   }
 
-  private Pair pair(Group group, List<TableStream> used, Set<TableId> leftOut) {
+  private Pair pair(Group group, List<TableStream> used, Optional<Choice> choice) {
+    Set<TableId> leftOut = choice.map(Choice::leftOut).orElse(Set.of());
     Pair tuned = Pair.of(group.prefix(), group.capture());
     Map<String, String> source = new LinkedHashMap<>(file.source().connection());
     source.put(
@@ -118,9 +117,16 @@ final class Pairs {
             });
     Map<String, String> sink = new LinkedHashMap<>(file.target().connection());
     sink.putAll(file.sinkSettings());
-    source.putAll(spread(used, TableStream::source, source));
+    Map<String, String> common = Map.copyOf(source);
+    source.putAll(spread(used, this::sourceSettings, common));
+    // A wildcard's exclusions add to those of the whole file.
+    if (common.containsKey(ColumnRules.EXCLUDE)
+        && !common.get(ColumnRules.EXCLUDE).equals(source.get(ColumnRules.EXCLUDE))) {
+      source.merge(
+          ColumnRules.EXCLUDE, common.get(ColumnRules.EXCLUDE), (more, all) -> more + "," + all);
+    }
     sink.putAll(spread(used, TableStream::sink, sink));
-    addTransforms(group, used, source);
+    new SourceRules(file, group.capture(), used, choice.map(Choice::kept)).addTo(source);
     return new Pair(tuned.source().with(source), tuned.sink().with(sink));
   }
 
@@ -150,6 +156,25 @@ final class Pairs {
     return !losing.isEmpty();
   }
 
+  /** A stream's settings, with the condition of each wildcard that takes it in. */
+  private Map<String, String> sourceSettings(TableStream stream) {
+    Map<String, String> settings = new LinkedHashMap<>(stream.source());
+    for (TableStream wildcard : file.streams()) {
+      String where = wildcard.where().filter(unused -> wildcard.covers(stream)).orElse(null);
+      if (where != null && stream.capture() != Capture.QUERY) {
+        throw new Refusal(
+            "%s has a where, which cannot hold for %s in a mode that does not poll. Write the condition as a filter, which holds in every mode."
+                .formatted(wildcard.tables(), stream.tables()));
+      } else if (where != null) {
+        settings.merge(
+            "where",
+            where,
+            (own, more) -> own.equals(more) ? own : "(%s) AND (%s)".formatted(more, own));
+      }
+    }
+    return settings;
+  }
+
   /** An empty override sets a table back to the default. */
   private static Map<String, String> spread(
       List<TableStream> streams,
@@ -173,41 +198,5 @@ final class Pairs {
       }
     }
     return settings;
-  }
-
-  /** A wildcard's masks follow its tables into another pair. Other transforms come last. */
-  private void addTransforms(Group group, List<TableStream> used, Map<String, String> source) {
-    List<ColumnRules.Rule> rules = new ArrayList<>();
-    for (TableStream stream : file.streams()) {
-      List<TableStream> covered = used.stream().filter(stream::covers).toList();
-      boolean inPair =
-          used.contains(stream)
-              || (!stream.disabled() && stream.capture() == group.capture() && !covered.isEmpty());
-      if (inPair) {
-        covered.forEach(narrower -> narrower.columns().requireNoListIn(stream.columns()));
-      }
-      stream.columns().rules().stream()
-          .filter(rule -> inPair || (rule.step() == ColumnRules.Step.MASK && !covered.isEmpty()))
-          .forEach(rules::add);
-    }
-    rules.sort(Comparator.comparing(ColumnRules.Rule::step).thenComparing(ColumnRules.Rule::stage));
-    Set<String> aliases = new LinkedHashSet<>();
-    Map<String, String> settings = new LinkedHashMap<>();
-    for (ColumnRules.Rule rule : new LinkedHashSet<>(rules)) {
-      ColumnRules.Step step = rule.step();
-      String alias = step.alias + (rule.stage() == 0 ? "" : rule.stage() + 1);
-      String stem = "transforms." + alias + ".";
-      aliases.add(alias);
-      settings.put(stem + "type", "io.rowtide.smt." + step.type);
-      settings.merge(
-          stem + step.setting, rule.text(), (before, more) -> before + step.separator + more);
-      if (step == ColumnRules.Step.MASK) {
-        settings.put(stem + "secret", file.maskSecret());
-      }
-    }
-    if (!aliases.isEmpty()) {
-      source.merge("transforms", String.join(",", aliases), (others, ours) -> ours + "," + others);
-      source.putAll(settings);
-    }
   }
 }

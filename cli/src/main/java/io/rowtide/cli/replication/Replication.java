@@ -1,5 +1,6 @@
 package io.rowtide.cli.replication;
 
+import io.rowtide.cli.Refusal;
 import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.pipeline.Logins;
 import io.rowtide.cli.pipeline.Pair;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
@@ -88,6 +90,27 @@ public record Replication(
     return new Pairs(this).compile(Optional.of(new Pairs.Choice(kept, leftOut)));
   }
 
+  /**
+   * Refuses the file for its connectors' problems, or else for a rule that hides nothing in any.
+   *
+   * @param validation gives a source's problems by key
+   */
+  public void requireValid(
+      List<String> problems, Function<Config, Map<String, List<String>>> validation) {
+    List<String> all = problems.isEmpty() ? new SharedRules(this, validation).idle() : problems;
+    if (!all.isEmpty()) {
+      String text = String.join("\n", all);
+      throw new Refusal(
+          text
+              + (text.contains("columns.future")
+                  ? "\nIn the file, list such a column under future_columns, in its stream or in defaults."
+                  : "")
+              + (text.contains("columns.keep")
+                  ? "\nIn the file, list a column that is no secret under keep_columns, in its table's stream or in defaults."
+                  : ""));
+    }
+  }
+
   /** Whether a connector is named as one of this file's would be, now or with other streams. */
   public boolean owns(String connector) {
     return connector.matches(name + "_(log|trigger|query)(-\\w+)?-(source|sink)");
@@ -149,7 +172,7 @@ public record Replication(
     Yaml secret = root.get("mask_secret");
     boolean masks =
         streams.stream()
-            .flatMap(stream -> stream.columns().rules().stream())
+            .flatMap(stream -> stream.columns().hidings().stream())
             .anyMatch(rule -> rule.step() == ColumnRules.Step.MASK);
     if (masks && !secret.isPresent()) {
       throw secret.error(

@@ -6,6 +6,7 @@ import io.rowtide.cli.pipeline.Capture;
 import io.rowtide.cli.pipeline.Secrets;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.TablePattern;
+import io.rowtide.source.settings.SourceSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,6 +53,19 @@ final class StreamReader {
       stream.get(options).checked(options);
     }
     stream.get("hooks").checked("stream_hooks");
+    Yaml future = stream.get("source_settings").get(SourceSettings.COLUMNS_FUTURE.key());
+    if (future.isPresent()) {
+      throw future.error("list these columns under future_columns, beside masks and select.");
+    }
+    for (String side : List.of("source_settings", "sink_settings")) {
+      for (Yaml setting : stream.get(side).entries().values()) {
+        if (setting.key().matches("(transforms|predicates)(\\..*)?")) {
+          throw setting.error(
+              "a transform is set for a whole connector, and here some tables would miss it. Move %s to the %s at the top of the file."
+                  .formatted(setting.key(), side));
+        }
+      }
+    }
   }
 
   TableStream read() {
@@ -90,6 +104,7 @@ final class StreamReader {
         source,
         sink,
         columns,
+        own.get("where").or(own.get("source_settings").get("where")).ifPresent().map(Yaml::text),
         Hook.readAll(get("hooks", "pre"), secrets),
         Hook.readAll(get("hooks", "post"), secrets),
         limit);

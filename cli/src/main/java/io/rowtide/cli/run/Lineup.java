@@ -2,12 +2,12 @@ package io.rowtide.cli.run;
 
 import static java.util.stream.Collectors.joining;
 
-import io.rowtide.cli.Refusal;
 import io.rowtide.cli.cluster.Cluster;
 import io.rowtide.cli.cluster.Connector;
 import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.pipeline.Outlook;
 import io.rowtide.cli.pipeline.Pair;
+import io.rowtide.cli.pipeline.SelfMirroring;
 import io.rowtide.cli.replication.Replication;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
@@ -41,15 +41,16 @@ final class Lineup {
   Lineup(Replication file, Run.Options options) {
     this.file = file;
     this.options = options;
+    SelfMirroring.refuse(file.pairs().stream().map(pair -> pair.map(file::resolve)).toList());
+    file.requireValid(
+        file.pairs().stream()
+            .flatMap(pair -> pair.map(file.secrets()::resolveAll).both().stream())
+            .flatMap(config -> Outlook.validating(config).problems().stream())
+            .toList(),
+        source -> Outlook.problemsByKey(file.resolve(source)));
     for (Pair written : file.pairs()) {
       Pair pair = written.map(file.secrets()::resolveAll);
-      List<String> problems =
-          pair.both().stream()
-              .flatMap(config -> Outlook.validating(config).problems().stream())
-              .toList();
-      if (!problems.isEmpty()) {
-        throw new Refusal(String.join("\n", problems));
-      }
+
       try (SourceInspector source = pair.inspectSource();
           SinkInspector sink = new SinkInspector(pair.sink().settings())) {
         for (InspectedTable table : source.tables(new Problems())) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import io.rowtide.cli.cluster.Mirror;
 import io.rowtide.core.change.TableId;
+import io.rowtide.sink.ledger.Status;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +62,7 @@ public record Finding(
   }
 
   static Finding orphaned(TableId table, TableId mirror) {
-    return unfit(table, mirror, Mirror.orphanNotice(table));
+    return unfit(table, mirror, orphanNotice(table));
   }
 
   /**
@@ -91,13 +92,17 @@ public record Finding(
 
   @JsonProperty
   public Verdict verdict() {
-    if (Mirror.orphanNotice(table).equals(problem)) {
+    if (orphanNotice(table).equals(problem)) {
       return Verdict.ORPHANED;
     } else if (problem != null
         || missing.count() + different.count() + (keepsExtra ? 0 : extra.count()) > 0) {
       return holdUp == null ? Verdict.DIFFERENT : Verdict.WAITING;
     }
     return extra.count() == 0 && notCompared.isEmpty() ? Verdict.EQUAL : Verdict.PARTIAL;
+  }
+
+  private static String orphanNotice(TableId table) {
+    return String.valueOf(Status.orphaned(table).reason());
   }
 
   public boolean isEqual() {

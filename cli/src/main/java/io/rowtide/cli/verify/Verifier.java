@@ -95,7 +95,7 @@ public final class Verifier {
     List<Finding> findings = new ArrayList<>(compared);
     for (Summary entry : ledger().values()) {
       TableId table = entry.source();
-      if (!all.contains(table) && chosen.test(table) && pair.source().captures(table)) {
+      if (chosen.test(table) && pair.hasLost(entry, all)) {
         findings.add(Finding.orphaned(table, entry.mirror()));
       } else if (entry.status().state().equals(Status.BLOCKED)) {
         findings.replaceAll(
@@ -153,11 +153,9 @@ public final class Verifier {
   }
 
   private Map<String, Summary> ledger() {
-    Predicate<String> reads = pair.sink().subscription();
+
     Map<String, Summary> byTopic = new HashMap<>();
-    sink.ledger(all).stream()
-        .filter(entry -> reads.test(entry.topic()))
-        .forEach(entry -> byTopic.put(entry.topic(), entry));
+    pair.ledger(sink, all).forEach(entry -> byTopic.put(entry.topic(), entry));
     return byTopic;
   }
 }

@@ -18,4 +18,12 @@ public interface Database {
    * exception itself, whose message would reach logs and task traces.
    */
   String describe(SQLException failure);
+
+  /**
+   * Whether two connections of this engine see the same tables, however their URLs are spelt. A
+   * copy of a database is another database.
+   */
+  default boolean isShared(Connection one, Connection other) throws SQLException {
+    return false;
+  }
 }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -180,5 +181,17 @@ public final class MySqlDatabase implements Database {
     }
     String sentence = login.sentence(text);
     return code <= 0 ? sentence + "." : "%s (error %s).".formatted(sentence, code);
+  }
+
+  /** Two MariaDB servers can have every name in common, but not a lock of a random name. */
+  @Override
+  public boolean isShared(Connection one, Connection other) throws SQLException {
+    String name = "rowtide " + UUID.randomUUID();
+    Sql.one(one, "SELECT GET_LOCK(?, 0)", row -> true, name);
+    try {
+      return Sql.one(other, "SELECT IS_USED_LOCK(?) IS NOT NULL", row -> row.getBoolean(1), name);
+    } finally {
+      Sql.one(one, "SELECT RELEASE_LOCK(?)", row -> true, name);
+    }
   }
 }

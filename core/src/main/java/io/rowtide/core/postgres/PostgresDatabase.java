@@ -226,6 +226,15 @@ public final class PostgresDatabase implements Database {
         : "%s (SQLSTATE %s).".formatted(sentence, state);
   }
 
+  /** A copy has the same system identifier, but was not started in the same microsecond. */
+  @Override
+  public boolean isShared(Connection one, Connection other) throws SQLException {
+    String place =
+        "SELECT extract(epoch FROM pg_postmaster_start_time()) || ' ' || current_database()";
+    return Sql.one(one, place, row -> row.getString(1))
+        .equals(Sql.one(other, place, row -> row.getString(1)));
+  }
+
   private static String state(SQLException failure) {
     String state = failure.getSQLState();
     return state == null || state.length() != 5 ? "XX000" : state;

@@ -4,6 +4,7 @@ import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -136,5 +137,13 @@ public final class SqlServerDatabase implements Database {
     String sentence = login.sentence(Errors.withoutValues(failure));
     int code = failure.getErrorCode();
     return code <= 0 ? sentence + "." : "%s (error %s).".formatted(sentence, code);
+  }
+
+  @Override
+  public boolean isShared(Connection one, Connection other) throws SQLException {
+    String place =
+        "SELECT CONCAT(@@SERVERNAME, ' ', d.name, ' ', CONVERT(varchar(30), d.create_date, 126)) FROM sys.databases d WHERE d.name = DB_NAME()";
+    return Sql.one(one, place, row -> row.getString(1))
+        .equals(Sql.one(other, place, row -> row.getString(1)));
   }
 }

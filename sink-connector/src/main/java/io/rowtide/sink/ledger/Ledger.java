@@ -12,6 +12,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One mirror's entries. Nothing here commits. */
@@ -70,8 +71,13 @@ public final class Ledger {
    * of the topic is still known for one. Returns whether the mirror was orphaned.
    */
   public boolean release() throws SQLException, Outdated {
+    return releaseIf(entry -> entry.status().is(Status.ORPHANED));
+  }
+
+  /** The same, if an entry passes a test. A table that went unannounced is in no entry's state. */
+  public boolean releaseIf(Predicate<Entry> orphaned) throws SQLException, Outdated {
     List<Entry> entries = read();
-    if (entries.stream().noneMatch(entry -> entry.status().is(Status.ORPHANED))) {
+    if (entries.stream().noneMatch(orphaned)) {
       return false;
     }
     String fingerprint = session.fingerprint(mirror);

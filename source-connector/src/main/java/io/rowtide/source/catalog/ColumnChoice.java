@@ -1,6 +1,7 @@
 package io.rowtide.source.catalog;
 
 import static io.rowtide.source.settings.SourceSettings.COLUMNS_EXCLUDE;
+import static io.rowtide.source.settings.SourceSettings.COLUMNS_FUTURE;
 import static io.rowtide.source.settings.SourceSettings.KEY_COLUMNS;
 
 import io.rowtide.core.change.TableId;
@@ -64,6 +65,11 @@ public record ColumnChoice(List<String> key, List<String> excluded) {
     String key = settings.keyOf(setting, table);
     List<String> names = new ArrayList<>();
     for (String typed : settings.get(setting, table)) {
+      if (setting.equals(COLUMNS_EXCLUDE)
+          && find(typed, columns).isEmpty()
+          && find(typed, settings.get(COLUMNS_FUTURE)).isPresent()) {
+        continue;
+      }
       find(typed, columns)
           .ifPresentOrElse(
               names::add,

@@ -1,6 +1,7 @@
 package io.rowtide.source.transform;
 
 import static io.rowtide.source.settings.SourceSettings.COLUMNS_EXCLUDE;
+import static io.rowtide.source.settings.SourceSettings.COLUMNS_GUARD;
 import static io.rowtide.source.settings.SourceSettings.COLUMNS_KEEP;
 
 import io.rowtide.core.Digest;
@@ -58,7 +59,12 @@ public final class TransformChain {
     if (lists(COLUMNS_EXCLUDE, table, name)) {
       column.drop(settings.keyOf(COLUMNS_EXCLUDE, table));
     }
-    column.hiddenElsewhereBy = excludedSomewhere.get(name);
+    boolean guarded =
+        settings.get(COLUMNS_GUARD).stream().anyMatch(each -> each.matches(table, name));
+    column.hiddenElsewhereBy =
+        guarded
+            ? "a rule that %s stands for".formatted(COLUMNS_GUARD.key())
+            : excludedSomewhere.get(name);
     column.keep(
         lists(COLUMNS_KEEP, table, name)
             ? Kept.BY_NAME

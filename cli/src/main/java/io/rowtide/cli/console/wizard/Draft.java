@@ -7,6 +7,8 @@ import io.rowtide.cli.pipeline.Capture;
 import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.pipeline.Pair;
 import io.rowtide.smt.Mask;
+import io.rowtide.source.settings.SourceSettings;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,6 +18,7 @@ import java.util.Map;
  *
  * @param source the name of a connection, as is the destination
  * @param everyMinutes zero for a manual schedule
+ * @param futureColumns names with commas between, as are the kept columns
  */
 public record Draft(
     String name,
@@ -31,7 +34,9 @@ public record Draft(
     String writeMode,
     String driftPolicy,
     List<Masked> masks,
-    String maskSecret) {
+    String maskSecret,
+    String futureColumns,
+    String keptColumns) {
 
   /** A column, and its mask. */
   public record Masked(String table, String column, String mask) {}
@@ -59,7 +64,7 @@ public record Draft(
   Pair pair() {
     Pair pair = capturing(strategy);
     return new Pair(
-        pair.source().with(pacing()).with(masking()),
+        pair.source().with(pacing()).with(masking()).with(exceptions()),
         pair.sink()
             .with("target.table", mirrorName)
             .with("write.mode", writeMode)
@@ -78,6 +83,14 @@ public record Draft(
               : Map.of(
                   "batch.rows", rows, "poll.interval.ms", Long.toString(everyMinutes * 60_000L));
     };
+  }
+
+  private Map<String, String> exceptions() {
+    Map<String, String> settings = new LinkedHashMap<>();
+    settings.put(SourceSettings.COLUMNS_FUTURE.key(), futureColumns.strip());
+    settings.put(SourceSettings.COLUMNS_KEEP.key(), keptColumns.strip());
+    settings.values().removeIf(String::isEmpty);
+    return settings;
   }
 
   private Map<String, String> masking() {

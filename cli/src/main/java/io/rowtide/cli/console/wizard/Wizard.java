@@ -9,6 +9,7 @@ import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.pipeline.Outlook;
 import io.rowtide.cli.pipeline.Pair;
 import io.rowtide.cli.pipeline.Secrets;
+import io.rowtide.cli.pipeline.SelfMirroring;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.settings.Problems;
@@ -78,7 +79,12 @@ public final class Wizard {
   }
 
   public Preview preview(Draft draft) {
-    Outlook outlook = Outlook.of(connected(draft, Registered::forConsole));
+    Pair reached = connected(draft, Registered::forConsole);
+    List<String> ownMirrors = SelfMirroring.problems(List.of(reached));
+    if (!ownMirrors.isEmpty()) {
+      return new Preview(List.of(), ownMirrors, List.of(), false);
+    }
+    Outlook outlook = Outlook.of(reached);
     boolean sendsSecrets =
         connected(draft, Registered::forWorkers).both().stream()
             .flatMap(

@@ -4,7 +4,7 @@ import { button, field, h, report } from "./dom.js";
 
 const MOST_NAMED = 12;
 
-export function actions(id, table, outcome, polled, halted, reach) {
+export function actions(id, table, outcome, polled, halted, reach, orphaned) {
   const send = (action, body) => post(`mirrors/${id}/${action}`, body);
   const act = (action) => report(outcome, () => send(action));
 
@@ -17,7 +17,7 @@ export function actions(id, table, outcome, polled, halted, reach) {
       if (await report(problem, async () => (answer = await send(action, { typed: typed.value, isLast: reach.isLast })))) {
         dialog.close();
         report(outcome, () => answer);
-        if (action === "delete") [session.message, location.hash] = [answer.message, "#/"];
+        if (["delete", "release"].includes(action)) [session.message, location.hash] = [answer.message, "#/"];
       }
     }
     const form = h(
@@ -45,6 +45,10 @@ export function actions(id, table, outcome, polled, halted, reach) {
     reach.deleted.length > 0 && `These sinks lose the table too: ${named(reach.deleted)}.`,
     reach.isLast && "It is its connector's last table, so that goes too, with its slot or triggers.",
   ];
+  if (orphaned) {
+    const sentences = ["The mirror table stays, with the rows that it has. Rowtide no longer watches or shows it."];
+    return [button("Release", () => ask("Release", "release", sentences), "primary")];
+  }
   return [
     halted ? button("Resume", together("Resume", "resume"), "primary") : button("Pause", together("Pause", "pause")),
     polled && button("Sync now", () => act("sync")),

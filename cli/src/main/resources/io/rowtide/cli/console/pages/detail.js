@@ -46,7 +46,7 @@ export async function detail(root, id, signal) {
         (failure) => set(versions, empty(failure.message)),
       );
     }
-    toolbar.update(now.polled, now.halted, now.reach);
+    toolbar.update(now.polled, now.halted, now.reach, now.line.state === "orphaned");
     route.update(now.line, now.connectors);
     notices.update(now.outage, now.reason, now.ledgerProblem, now.unregistered);
     facts.update(now.line, now.timetable, now.nowMs);

@@ -101,7 +101,6 @@ function source(draft, known) {
       if (typed.value.includes(".") || !draft.tables.length) add();
       if (!draft.tables.length) throw new Error("Pick or type at least one table.");
       draft.name ||= (draft.tables[0].toLowerCase().match(/[a-z0-9]\w*/g)?.at(-1) ?? "mirror").slice(0, 40);
-      draft.masks = draft.masks.filter((mask) => draft.tables.includes(mask.table));
     },
   };
 }
@@ -189,17 +188,32 @@ function mirrorTable(draft, known) {
 
   function drawMasks() {
     const label = (table) => described(draft, known).find((each) => each.name === table)?.label ?? table;
+    // Only the user removes a mask. Its table may now be under a wildcard, and if not, the preview refuses it.
+    const tables = [...new Set([...draft.tables, ...draft.masks.map((mask) => mask.table)])];
     const row = (mask, i) =>
       h(
         "div",
         { class: "inline" },
-        field("Table", select(draft.tables.map((table) => [table, label(table)]), mask.table, bound(mask, "table", preview))),
+        field("Table", select(tables.map((table) => [table, label(table)]), mask.table, bound(mask, "table", preview))),
         field("Column", h("input", { ...bound(mask, "column", preview), list: "columns", required: true })),
-        field("Mask", select([["hash", "Hash"], ["null", "NULL"], ["last(4)", "Last 4 characters"]], mask.mask, bound(mask, "mask", preview))),
+        field("Mask", select([["hash", "Hash"], ["null", "NULL"], ["last(4)", "Last 4 characters"], ["keep", "Keep in the clear"]], mask.mask, bound(mask, "mask", preview))),
         button("Remove", () => (draft.masks.splice(i, 1), drawMasks(), preview()), "plain"),
       );
     const secret = h("input", { ...bound(draft, "maskSecret", preview), type: "password", autocomplete: "new-password", required: true });
-    set(masks, draft.masks.map(row), draft.masks.length > 0 && field("Secret of the masks", secret, "A long random text, or a reference such as ${env:MASK_SECRET}."));
+    const names = (name) => h("input", bound(draft, name, preview));
+    set(
+      masks,
+      draft.masks.map(row),
+      draft.masks.length > 0 && [
+        field("Secret of the masks", secret, "A random text of 16 characters or more, or a reference such as ${env:MASK_SECRET}."),
+        h(
+          "div",
+          { class: "columns" },
+          field("Columns yet to come", names("futureColumns"), "A mask that matches no column is refused, unless its column is named here (columns.future)."),
+          field("Columns that are no secret", names("keptColumns"), "These stay in the clear, although a column of the same name is masked in another table (columns.keep)."),
+        ),
+      ],
+    );
   }
   function addMask() {
     draft.masks.push({ table: draft.tables[0], column: "", mask: "hash" });

@@ -23,6 +23,8 @@ export async function wizard(root) {
     driftPolicy: "auto_add",
     masks: [],
     maskSecret: "",
+    futureColumns: "",
+    keptColumns: "",
   };
   const known = { connections, catalog: [] };
 

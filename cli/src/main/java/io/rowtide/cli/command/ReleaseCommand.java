@@ -1,0 +1,74 @@
+package io.rowtide.cli.command;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.cli.Refusal;
+import io.rowtide.cli.cluster.Ledgers;
+import io.rowtide.cli.pipeline.Pair;
+import io.rowtide.cli.replication.Replication;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.sink.SinkInspector;
+import io.rowtide.sink.ledger.Status;
+import io.rowtide.sink.ledger.Summary;
+import io.rowtide.source.SourceInspector;
+import io.rowtide.source.inspect.InspectedTable;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** Lets orphaned mirrors go. It needs the two databases, and no cluster. */
+@Command(
+    name = "release",
+    description =
+        "Lets go of the mirrors whose tables were dropped or renamed in the source. They keep their rows.")
+public final class ReleaseCommand extends FileCommand {
+  private record Orphan(Pair pair, Summary entry) {}
+
+  @Mixin private StreamsOption streams = new StreamsOption();
+  @Mixin private Consent consent = new Consent();
+
+  @Override
+  int run(Replication file, Terminal terminal) {
+    List<Orphan> orphans = new ArrayList<>();
+    file.pairs().forEach(pair -> orphans.addAll(orphansOf(pair.map(file::resolve))));
+    orphans.removeIf(orphan -> !streams.choice().test(orphan.entry().source()));
+    if (orphans.isEmpty() && !streams.choice().isAll()) {
+      throw new Refusal("--streams matches no orphaned mirror. Name its table in the source.");
+    } else if (orphans.isEmpty()) {
+      terminal.out().println("No mirror is orphaned.");
+      return OK;
+    }
+    consent.require(
+        terminal,
+        "Rowtide will no longer watch or show %s. The rows stay."
+            .formatted(
+                orphans.stream()
+                    .map(each -> each.entry().mirror().toString())
+                    .collect(joining(", "))));
+    for (Orphan orphan : orphans) {
+      Ledgers.release(orphan.pair().sink(), orphan.entry());
+      terminal.out().printf("Released %s.%n", orphan.entry().mirror());
+    }
+    return OK;
+  }
+
+  /**
+   * A table that the source refuses is not listed either, so then only the ledger's word counts.
+   */
+  private static List<Orphan> orphansOf(Pair pair) {
+    try (SourceInspector source = pair.inspectSource();
+        SinkInspector target = new SinkInspector(pair.sink().settings())) {
+      Problems problems = new Problems();
+      List<TableId> present = source.tables(problems).stream().map(InspectedTable::id).toList();
+      return pair.ledger(target, present).stream()
+          .filter(
+              entry ->
+                  entry.status().is(Status.ORPHANED)
+                      || (problems.isEmpty() && pair.hasLost(entry, present)))
+          .map(entry -> new Orphan(pair, entry))
+          .toList();
+    }
+  }
+}
