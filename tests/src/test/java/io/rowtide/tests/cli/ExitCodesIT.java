@@ -56,20 +56,26 @@ class ExitCodesIT extends FileCase {
 
   @Test
   void rowsThatAMirrorKeepsAreNotCalledEqual() throws IOException {
-    source.execute(ORDERS);
+    source.execute(ORDERS, "CREATE TABLE keyless AS SELECT * FROM orders");
     write(
         """
         streams:
           public.orders:
             {mode: incremental, update_key: n, schedule: 1s, target_options: {delete_missing: none}}
+          public.keyless:
+            {mode: incremental, update_key: n, schedule: 1s, source_options: {keyless: append}}
         """);
     rowtide(0, "apply", "--inline-secrets");
     awaitStatus(0, "current");
     rowtide(0, "verify", "--wait=0");
 
-    source.execute("DELETE FROM orders WHERE id = 1");
+    source.execute(
+        "DELETE FROM orders WHERE id = 1",
+        "DELETE FROM keyless WHERE id = 1; UPDATE keyless SET n = 3");
+    databases.await("the changed row", () -> target.rows("SELECT 1 FROM keyless").size() == 3);
     assertThat(rowtide(3, "verify", "--wait=0"))
-        .contains("1 extra that its settings keep", "id=1")
+        .contains(
+            "and 1 extra that its settings keep", "id=1", "and 2 extra that its settings keep")
         .doesNotContain("Every mirror equals");
   }
 }

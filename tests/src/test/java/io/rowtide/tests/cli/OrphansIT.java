@@ -3,6 +3,7 @@ package io.rowtide.tests.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A mirror whose table has left a wildcard is shown as such, until the user lets it go. */
@@ -44,5 +45,19 @@ class OrphansIT extends FileCase {
     awaitStatus(0, "public.anew");
     rowtide(0, "verify", "--wait=0");
     assertThat(target.column("SELECT id FROM dropped")).containsExactly("1");
+  }
+
+  @Tag("long")
+  @Test
+  void failARunUntilTheyAreReleased() throws IOException {
+    source.execute(
+        "CREATE TABLE stays (id int PRIMARY KEY)", "CREATE TABLE dropped (id int PRIMARY KEY)");
+    write("streams: {public.*: {mode: compare}}");
+    rowtide(0, "run", "--once");
+
+    source.execute("DROP TABLE dropped");
+    assertThat(rowtide(1, "run", "--once")).contains("public.dropped was dropped or renamed");
+    rowtide(0, "release", "--yes");
+    rowtide(0, "run", "--once");
   }
 }

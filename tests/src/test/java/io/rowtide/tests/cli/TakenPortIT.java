@@ -31,6 +31,7 @@ class TakenPortIT {
             workspace, "taken-worker", Servers.broker(), new KafkaOptions().quickStart()));
   }
 
+  @Tag("long")
   @Test
   void postgres() throws IOException {
     assertLeavesItsPortAlone(new PostgresServer(workspace, "taken-postgres", Map.of()));

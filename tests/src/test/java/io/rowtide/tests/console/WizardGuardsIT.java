@@ -27,6 +27,7 @@ class WizardGuardsIT {
   @AutoClose private final Browser browser = new Browser();
   private final Database source = pipeline.source();
   private final Database target = pipeline.target();
+  private final Cluster cluster = new Cluster(pipeline.worker().client());
   private final String marker = "marker-" + UUID.randomUUID();
 
   @Test
@@ -35,14 +36,8 @@ class WizardGuardsIT {
         "CREATE TABLE users (id int PRIMARY KEY, email text); INSERT INTO users VALUES (1, '%s')"
             .formatted(marker),
         "CREATE TABLE shops (id int PRIMARY KEY, email text); INSERT INTO shops VALUES (1, 'info')");
-    Cluster cluster = new Cluster(pipeline.worker().client());
-    try (Console console =
-        new Console(
-            cluster,
-            new Console.Options(Server.HOST, 0, Optional.empty(), folder, Optional.empty()))) {
-      register(console, "shop", source);
-      register(console, "warehouse", target);
-      browser.open(console.ownersLink());
+    try (Console console = open()) {
+      browser.open(console.url().resolve("/#/new"));
       maskOneTableIntoItself();
       widen();
       maskAColumnThatIsYetToCome();
@@ -56,7 +51,6 @@ class WizardGuardsIT {
           .contains("email")
           .doesNotContain(marker);
       assertThat(Files.readString(pipeline.worker().log())).doesNotContain(marker);
-      releaseADroppedTable();
     } finally {
       cluster
           .connectors(name -> name.startsWith(pipeline.prefix()))
@@ -65,7 +59,6 @@ class WizardGuardsIT {
   }
 
   private void maskOneTableIntoItself() {
-    browser.click("New mirror");
     browser.awaitText("Which tables?");
     browser.tabTo("source");
     browser.press("shop");
@@ -104,6 +97,30 @@ class WizardGuardsIT {
     browser.awaitText("public.*.\"emial\"", "The nearest column is email");
     browser.fill("futureColumns", "emial" + Keys.TAB);
     browser.awaitText("character varying(64)");
+  }
+
+  @Test
+  void orphanIsReleased() {
+    source.execute(
+        "CREATE TABLE users (id int PRIMARY KEY)",
+        "CREATE TABLE shops (id int PRIMARY KEY, email text); INSERT INTO shops VALUES (1, 'info')");
+    pipeline.start().awaitMirrored("shops");
+    try (Console console = open()) {
+      browser.open(console.url().resolve("/#/"));
+      releaseADroppedTable();
+    }
+  }
+
+  private Console open() {
+    Console console =
+        new Console(
+            cluster,
+            new Console.Options(Server.HOST, 0, Optional.empty(), folder, Optional.empty()));
+    register(console, "shop", source);
+    register(console, "warehouse", target);
+    browser.open(console.ownersLink());
+    browser.awaitText("New mirror");
+    return console;
   }
 
   private void releaseADroppedTable() {

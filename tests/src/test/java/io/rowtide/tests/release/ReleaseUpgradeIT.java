@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +50,19 @@ class ReleaseUpgradeIT {
   @MethodSource("releases")
   @Timeout(240)
   void goesOnWithNoSnapshot(Path archive) throws Exception {
+    upgrade(archive, 1);
+  }
+
+  /** The second run opens what the first has made of the release's state. */
+  @Tag("long")
+  @ParameterizedTest
+  @MethodSource("releases")
+  @Timeout(240)
+  void goesOnAfterARestartToo(Path archive) throws Exception {
+    upgrade(archive, 2);
+  }
+
+  private void upgrade(Path archive, int runs) throws Exception {
     StoredState state = new StoredState(folder);
     state.unpack(archive);
     try (PostgresServer postgres = (PostgresServer) Servers.privatePostgres(Map.of()).server()) {
@@ -61,6 +75,11 @@ class ReleaseUpgradeIT {
       assertThat(Outcome.of(environment, "", "run", state.file(), "--once").expect(0))
           .as("two rounds of changes to seven tables, and an earlier one that two have yet to read")
           .contains("Caught up: 16 inserted, 16 updated, 16 deleted.");
+      for (int run = 1; run < runs; run++) {
+        RecordRelease.change(postgres, 3 + run);
+        assertThat(Outcome.of(environment, "", "run", state.file(), "--once").expect(0))
+            .contains("Caught up: 7 inserted, 7 updated, 7 deleted.");
+      }
       assertThat(seqsOfFirstRows(postgres))
           .as("what a snapshot would rewrite")
           .isEqualTo(untouched);
