@@ -84,6 +84,7 @@ class ClusterCommandsIT extends FileCase {
   private void writeStreams(String more) throws IOException {
     write(
         """
+        defaults: {keep_columns: email}
         streams:
           public.*: {mode: change-capture}
           public.polled: {mode: compare, schedule: manual, masks: {email: hash}}
