@@ -4,6 +4,7 @@ import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
 import org.jspecify.annotations.Nullable;
 
 /** Judges an event against a mirror's progress. A pure function. */
@@ -44,9 +45,29 @@ public final class Admission {
     } else if (isRange(link)) {
       needed = 0;
     }
-    boolean snapshotting =
-        !change.endsSnapshot() && (newChain || link.opensGeneration() || state.snapshotting());
-    return apply(state, change, link.position(), offset, needed, snapshotting);
+    SnapshotCoverage coverage = state.coverage().after(link, mark == null ? Position.START : mark);
+    // A full refresh counts its rows, and an empty table has none to miss.
+    boolean unbroken =
+        coverage.isUnbroken()
+            || gapsAllowed
+            || link.scope().ending() == Scope.Ending.SWAP
+            || change.op() == Op.TRUNCATE;
+    boolean ends = change.endsSnapshot() && unbroken;
+    boolean begins =
+        newChain
+            || link.opensGeneration()
+            || (link.generation() > state.generation() && !gapsAllowed);
+    Progress next =
+        new Progress(
+            link.position(),
+            offset,
+            state.seq(),
+            state.generation(),
+            state.floor(),
+            needed,
+            !ends && (begins || state.snapshotting()),
+            ends ? SnapshotCoverage.wholeAt(link.position()) : coverage);
+    return apply(next, change, ends);
   }
 
   /** The change's place in time. Without a link, the source's clock stands in for it. */
@@ -70,6 +91,8 @@ public final class Admission {
       return Misfit.RUN_LOST;
     } else if (prev.isAfter(mark) || joinsRunLate(state, link)) {
       return Misfit.EVENTS_MISSING;
+    } else if (state.coverage().lacksRowsBefore(link, mark)) {
+      return Misfit.SNAPSHOT_ROWS_MISSING;
     }
     boolean abandons =
         link.generation() < state.neededGeneration()
@@ -113,16 +136,22 @@ public final class Admission {
     long needed = offset == 0 ? 0 : state.neededGeneration();
     return generation < needed
         ? new Verdict.Gap(Misfit.MIRROR_LOST)
-        : apply(state, change, null, offset, needed, false);
+        : apply(
+            new Progress(
+                null,
+                offset,
+                state.seq(),
+                state.generation(),
+                state.floor(),
+                needed,
+                false,
+                SnapshotCoverage.NONE),
+            change,
+            change.endsSnapshot());
   }
 
-  private static Verdict apply(
-      Progress state,
-      Change change,
-      @Nullable Position mark,
-      long offset,
-      long needed,
-      boolean snapshotting) {
+  /** Takes the progress with its mark moved on, and numbers the event. */
+  private static Verdict apply(Progress state, Change change, boolean endsSnapshot) {
     Link link = change.link();
     // Rising whatever the source's clock does, so every older row is below a later floor.
     long seq = Math.max(seqOf(change), state.seq() + 1);
@@ -133,10 +162,19 @@ public final class Admission {
       generation = link.generation();
       floor = seq;
     }
-    if (link != null && change.endsSnapshot()) {
+    if (link != null && endsSnapshot) {
       sweepBelow = link.generation() == generation ? floor : link.generation();
     }
     return new Verdict.Apply(
-        new Progress(mark, offset, seq, generation, floor, needed, snapshotting), sweepBelow);
+        new Progress(
+            state.mark(),
+            state.offset(),
+            seq,
+            generation,
+            floor,
+            state.neededGeneration(),
+            state.snapshotting(),
+            state.coverage()),
+        sweepBelow);
   }
 }

@@ -22,13 +22,15 @@ public record Progress(
     long generation,
     long floor,
     long neededGeneration,
-    boolean snapshotting) {
+    boolean snapshotting,
+    SnapshotCoverage coverage) {
 
-  public static final Progress NONE = new Progress(null, -1, 0, 0, 0, 0, false);
+  public static final Progress NONE =
+      new Progress(null, -1, 0, 0, 0, 0, false, SnapshotCoverage.NONE);
 
   /** The progress of a mirror that lost its rows, the last of which had this {@code _seq}. */
   public static Progress lostAfter(long seq) {
-    return new Progress(null, -1, seq, 0, 0, seq + 1, false);
+    return new Progress(null, -1, seq, 0, 0, seq + 1, false, SnapshotCoverage.NONE);
   }
 
   /** Whether the mirror has lost its rows, and has had no event since. */
@@ -43,21 +45,22 @@ public record Progress(
 
   /** The progress in another topic that has the same chain. */
   public Progress withoutOffset() {
-    return new Progress(mark, 0, seq, generation, floor, neededGeneration, snapshotting);
+    return new Progress(mark, 0, seq, generation, floor, neededGeneration, snapshotting, coverage);
   }
 
   public Progress withSeq(long later) {
-    return new Progress(mark, offset, later, generation, floor, neededGeneration, snapshotting);
+    return new Progress(
+        mark, offset, later, generation, floor, neededGeneration, snapshotting, coverage);
   }
 
   /** The progress once the staged rows of this generation are lost: only a later one will do. */
   public Progress withRunLost() {
-    return new Progress(mark, offset, seq, generation, floor, generation + 1, true);
+    return new Progress(mark, offset, seq, generation, floor, generation + 1, true, coverage);
   }
 
   /** The progress once the topic is known to be another, in which no offset proves an event new. */
   Progress withTopicRecreated() {
     return new Progress(
-        mark, Long.MAX_VALUE, seq, generation, floor, neededGeneration, snapshotting);
+        mark, Long.MAX_VALUE, seq, generation, floor, neededGeneration, snapshotting, coverage);
   }
 }

@@ -4,6 +4,7 @@ import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.admit.Progress;
+import io.rowtide.sink.admit.SnapshotCoverage;
 import io.rowtide.sink.decode.Source;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.dialect.Statements;
@@ -33,7 +34,7 @@ public final class Ledger {
         """
         UPDATE %s SET revision = ?, state = ?, reason = ?, schema_version = ?,
           mark = ?, kafka_offset = ?, last_seq = ?, generation = ?, generation_floor = ?,
-          needed_generation = ?, snapshotting = ?,
+          needed_generation = ?, snapshotting = ?, snapshot_coverage = ?,
           owned = ?, has_rows = ?, oldest_seq = ?, truncated_seq = ?, flagged_seq = ?,
           staged_rows = ?, source_time_ms = ?, write_mode = ?,
           read_offset = ?, incomplete_until_ms = ?,
@@ -130,6 +131,7 @@ public final class Ledger {
             progress.floor(),
             progress.neededGeneration(),
             progress.snapshotting(),
+            progress.coverage().text(),
             contents.owned(),
             contents.hasRows(),
             contents.oldestSeq(),
@@ -182,7 +184,10 @@ public final class Ledger {
             row.getLong("generation"),
             row.getLong("generation_floor"),
             row.getLong("needed_generation"),
-            row.getBoolean("snapshotting")),
+            row.getBoolean("snapshotting"),
+            added(row, "snapshot_coverage") instanceof String text
+                ? SnapshotCoverage.parse(text)
+                : SnapshotCoverage.assumed(row.getLong("generation"))),
         new Contents(
             row.getBoolean("owned"),
             row.getString("write_mode"),

@@ -57,6 +57,7 @@ public record LedgerTables(String schema) {
         write_mode varchar(32),
         read_offset bigint,
         incomplete_until_ms bigint,
+        snapshot_coverage text,
         PRIMARY KEY (mirror, kafka_partition))""";
 
   private static final String VERSIONS =
@@ -75,7 +76,7 @@ public record LedgerTables(String schema) {
 
   /** The entries' columns that an older ledger lacks. */
   private static final List<String> ADDED =
-      List.of("read_offset bigint", "incomplete_until_ms bigint");
+      List.of("read_offset bigint", "incomplete_until_ms bigint", "snapshot_coverage text");
 
   /** Those of their types that not every engine has. */
   private static final Pattern TYPE =

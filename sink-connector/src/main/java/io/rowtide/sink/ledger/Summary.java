@@ -27,6 +27,7 @@ public record Summary(
     long seq,
     long sourceTimeMs,
     boolean snapshotting,
+    long generation,
     int schemaVersion) {
 
   /** Those of one schema's ledger; none if it has none. Released mirrors are left out. */
@@ -60,6 +61,7 @@ public record Summary(
         entry.progress().seq(),
         entry.contents().sourceTimeMs(),
         entry.progress().snapshotting(),
+        entry.progress().generation(),
         entry.schemaVersion());
   }
 
@@ -74,6 +76,7 @@ public record Summary(
         Math.max(seq, other.seq),
         Math.max(sourceTimeMs, other.sourceTimeMs),
         snapshotting || other.snapshotting,
+        Math.max(generation, other.generation),
         Math.max(schemaVersion, other.schemaVersion));
   }
 

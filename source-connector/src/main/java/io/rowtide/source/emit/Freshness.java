@@ -11,12 +11,14 @@ public final class Freshness {
   private long trustedMicros = FOR_EVER;
   private long comparedAt;
   private String request;
+  private boolean compared;
   private boolean doubted;
   private boolean comparing;
 
   Freshness(TableState from) {
     asOf = from.asOf();
     comparedAt = from.compared().at();
+    compared = from.compared().applies();
     doubted = from.compared().due();
     request = from.compared().request();
   }
@@ -40,6 +42,11 @@ public final class Freshness {
   /** A table whose changes can be missed counts as current only so long after it was read. */
   public void trustFor(OptionalLong micros) {
     trustedMicros = micros.orElse(FOR_EVER);
+  }
+
+  /** Sets whether it is a table that is compared, by interval or after a cascade. */
+  public void setCompared(boolean value) {
+    compared = value;
   }
 
   /** Notes that its rows may have changed with no sign in the stream. */
@@ -81,6 +88,7 @@ public final class Freshness {
   }
 
   TableState.Compared state() {
-    return new TableState.Compared(comparedAt, doubted || comparing, request);
+    return new TableState.Compared(
+        compared || doubted || comparing, comparedAt, doubted || comparing, request);
   }
 }

@@ -52,7 +52,7 @@ public final class TableChain {
     Position prev = last;
     last = position;
     Link link = new Link(last, linked ? prev : null, seq, generation, scope, resumes);
-    if (resumes != null && resumes.isRead()) {
+    if (resumes != null && !resumes.equals(Position.START)) {
       resumes = null;
     }
     return link;

@@ -38,6 +38,7 @@ final class Comparisons {
     long scanMicros = 0;
     for (var each : catalog.entrySet()) {
       SourceTable found = each.getValue();
+      each.getKey().freshness().setCompared(found.needsIndex());
       if (found.needsIndex()) {
         indexed.add(each.getKey().id());
       }

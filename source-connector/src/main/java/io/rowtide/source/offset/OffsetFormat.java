@@ -26,6 +26,8 @@ public final class OffsetFormat {
   private static final String TABLE = "table ";
   private static final String POLL = "poll ";
   private static final String HIDDEN = "hidden ";
+  private static final String DUE = "due";
+  private static final String COMPARED = "compared";
   private static final String WHOLE = "whole";
   private static final String READING = "reading";
   private static final String SEALED = "sealed";
@@ -110,7 +112,7 @@ public final class OffsetFormat {
                   table.digests().columns(),
                   table.digests().transforms(),
                   table.compared().at(),
-                  table.compared().due() ? 1 : 0,
+                  table.compared().due() ? DUE : table.compared().applies() ? COMPARED : "",
                   table.compared().request(),
                   table.cursor() == null || table.cursorAt().equals(table.last())
                       ? ""
@@ -174,7 +176,7 @@ public final class OffsetFormat {
   /** Format 1 has nothing between a table's time and its cursor. */
   private static List<String> fromFormat1(List<String> words) {
     List<String> full = new ArrayList<>(words);
-    full.addAll(6, List.of("", "", "0", "0", "", ""));
+    full.addAll(6, List.of("", "", "0", "", "", ""));
     return full;
   }
 
@@ -197,7 +199,10 @@ public final class OffsetFormat {
         Long.parseLong(words.get(5)),
         new TableState.Digests(words.get(6), words.get(7)),
         new TableState.Compared(
-            Long.parseLong(words.get(8)), words.get(9).equals("1"), words.get(10)),
+            !words.get(9).isEmpty(),
+            Long.parseLong(words.get(8)),
+            words.get(9).equals(DUE),
+            words.get(10)),
         null);
   }
 

@@ -43,12 +43,13 @@ public record TableState(
   /**
    * Under log and trigger capture, the reading that finds changes which the stream lacks.
    *
+   * @param applies whether the table can have such changes at all
    * @param at when the last finished one began, by the database's clock
    * @param due whether it may lack such a change now
    * @param request the {@code run.request} last answered
    */
-  public record Compared(long at, boolean due, String request) {
-    public static final Compared NEVER = new Compared(0, false, "");
+  public record Compared(boolean applies, long at, boolean due, String request) {
+    public static final Compared NEVER = new Compared(false, 0, false, "");
   }
 
   public TableState(
@@ -101,5 +102,17 @@ public record TableState(
         digests,
         compared,
         state);
+  }
+
+  /**
+   * Whether a mirror that has had every event up to {@code last} lacks part of a snapshot that the
+   * source will not send again. Only a stale task's offset can bring that about.
+   *
+   * @param begun the last generation whose opening the mirror has had
+   * @param awaitsEnd whether the mirror still waits for a snapshot's end
+   */
+  public boolean isSnapshotLostTo(long begun, boolean awaitsEnd) {
+    return cursor == null
+        && (begun < generation || (awaitsEnd && (begun == generation || asOf > begun)));
   }
 }

@@ -94,7 +94,7 @@ class OffsetFormatTest {
                     new Position(5, 4, 0, 3),
                     7,
                     new TableState.Digests("c", "t"),
-                    new TableState.Compared(6, true, "r"),
+                    new TableState.Compared(true, 6, true, "r"),
                     null)),
             new RuleState(
                 "d",
@@ -129,7 +129,7 @@ class OffsetFormatTest {
             "42 true sfHh75PY GDs54555e+mail",
             "table s t",
             LAST
-                + " 9 8 1 f 7 c t 6 1 r 00000000000005-0000000000000004-000000000000-00000000000003 reading k");
+                + " 9 8 1 f 7 c t 6 due r 00000000000005-0000000000000004-000000000000-00000000000003 reading k");
 
     assertThat(new HashMap<>(OffsetFormat.write(checkpoint, Seal.NONE))).isEqualTo(stored);
     assertThat(OffsetFormat.read(stored, Seal.NONE)).isEqualTo(checkpoint);

@@ -1,78 +1,95 @@
 package io.rowtide.source.log;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.Set;
+import io.rowtide.source.offset.TableState;
 import java.util.TreeMap;
+import java.util.Map;
+import io.rowtide.sink.admit.Misfit;
+import org.apache.kafka.connect.connector.Task;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import io.rowtide.sink.admit.Progress;
+import java.util.Optional;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 /**
  * The source's real capture logic and the sink's real admission, with no servers, under seeded
- * faults. The mirror ends equal to the source, or a task reports why not; never anything else.
+ * faults. A mirror that is called current equals its source, even if no write follows the last
+ * fault. Any other is reported, and equals its source once the remedy has been carried out.
  */
 class ChainSimulationTest {
-  private static final int SEEDS = Integer.getInteger("seeds", 2_000);
+  private static final int SEEDS = 2_000;
+  private static final int SEEDS_OF_ALL_FAULTS = Integer.getInteger("seeds", 100_000);
 
   private enum Fault {
-    /** A source task that was replaced goes on reading and sending records. */
+    /** Source tasks that were replaced go on reading and sending records. */
     STALE_TASKS,
-    /** It also stores offsets, over those of its successor. */
+    /** They also store offsets, over those of their successors. */
     STALE_OFFSETS,
-    /** It goes stale before any offset is stored, so that its successor starts afresh. */
+    /** One goes stale before any offset is stored, so that its successor starts afresh. */
     STALE_LINEAGES,
+    /** Connect drops a record, and the source hears of it. */
     LOST_RECORDS,
+    /** Kafka removes records that the sink has yet to read, of which the source knows nothing. */
+    RETENTION,
     /** A new snapshot.version is sometimes taken back before it is done. */
     REVERTED_VERSIONS
   }
 
   private enum Outcome {
-    EQUAL,
-    GAP_REPORTED
+    CURRENT,
+    /** The sink's task stops. */
+    GAP,
+    /** The offset and the ledger show that the last events, or a snapshot's, never arrived. */
+    BEHIND,
+    SNAPSHOT_LOST
   }
 
   @Test
-  void crashesReplaysAndResnapshotsAloneNeverRaiseAnAlarm() throws Exception {
-    assertThat(outcomes(Set.of())).containsOnlyKeys(Outcome.EQUAL);
+  void crashesReplaysAndResnapshotsAloneNeverRaiseAnAlarm() {
+    assertThat(outcomes(SEEDS, Set.of())).containsOnlyKeys(Outcome.CURRENT);
   }
 
   @Test
-  void staleTaskAndItsOffsetsNeverRaiseAnAlarm() throws Exception {
-    assertThat(outcomes(Set.of(Fault.STALE_TASKS, Fault.STALE_OFFSETS, Fault.REVERTED_VERSIONS)))
-        .containsOnlyKeys(Outcome.EQUAL);
+  void staleTasksAloneNeverStopTheSink() {
+    assertThat(outcomes(SEEDS, Set.of(Fault.STALE_TASKS, Fault.STALE_OFFSETS, Fault.REVERTED_VERSIONS)))
+        .doesNotContainKeys(Outcome.GAP, Outcome.BEHIND)
+        .hasEntrySatisfying(Outcome.CURRENT, count -> assertThat(count).isGreaterThan(SEEDS * 9L / 10));
   }
 
   @Test
-  void staleTaskOfAnotherLineageNeverMakesTheMirrorWrong() throws Exception {
-    assertThat(
-            outcomes(Set.of(Fault.STALE_TASKS, Fault.STALE_OFFSETS, Fault.STALE_LINEAGES))
-                .get(Outcome.EQUAL))
-        .isGreaterThan(SEEDS * 3 / 4);
+  void staleTaskOfAnotherLineageSeldomNeedsAPerson() {
+    assertThat(outcomes(SEEDS, Set.of(Fault.STALE_TASKS, Fault.STALE_OFFSETS, Fault.STALE_LINEAGES)).get(Outcome.CURRENT))
+        .isGreaterThan(SEEDS * 3L / 4);
   }
 
   @Test
-  void lostRecordIsReportedOrMadeGood() throws Exception {
-    assertThat(outcomes(Set.of(Fault.LOST_RECORDS)))
-        .containsOnlyKeys(Outcome.EQUAL, Outcome.GAP_REPORTED);
+  void lostRecordIsReportedOrMadeGood() {
+    assertThat(outcomes(SEEDS, Set.of(Fault.LOST_RECORDS, Fault.RETENTION))).containsKeys(Outcome.CURRENT, Outcome.GAP);
   }
 
   @Test
-  void lostRecordIsNotHiddenByAStaleTaskOrItsOffsets() throws Exception {
-    assertThat(outcomes(Set.of(Fault.values()))).containsKeys(Outcome.EQUAL, Outcome.GAP_REPORTED);
+  void noFaultHidesAnother() {
+    assertThat(outcomes(SEEDS_OF_ALL_FAULTS, Set.of(Fault.values()))).containsKeys(Outcome.CURRENT, Outcome.GAP);
   }
 
-  private static Map<Outcome, Integer> outcomes(Set<Fault> faults) throws Exception {
-    Map<Outcome, Integer> counts = new TreeMap<>();
-    for (int seed = 0; seed < SEEDS; seed++) {
-      counts.merge(new Run(seed, faults).outcome(), 1, Integer::sum);
-    }
+  private static Map<Outcome, Long> outcomes(int seeds, Set<Fault> faults) {
+    Map<Outcome, Long> counts = IntStream.range(0, seeds).parallel()
+        .mapToObj(seed -> assertDoesNotThrow(() -> new Run(seed, faults).outcome(), "seed " + seed))
+        .collect(Collectors.groupingBy(outcome -> outcome, TreeMap::new, Collectors.counting()));
     System.out.println(faults + ": " + counts);
     return counts;
   }
 
   private static final class Run {
+    private static final int MOST_STALE = 3;
+
     private final int seed;
     private final Set<Fault> faults;
     private final Random random;
@@ -81,8 +98,8 @@ class ChainSimulationTest {
     private final SimulatedWorker worker = new SimulatedWorker();
     private final SimulatedSink sink = new SimulatedSink(worker.topic);
     private final List<SimulatedSink.Task> sinks = List.of(sink.new Task(), sink.new Task());
+    private final List<SimulatedWorker.Task> stale = new ArrayList<>();
     private SimulatedWorker.Task live;
-    private SimulatedWorker.Task stale;
     private int version;
     private int newestVersion;
 
@@ -101,25 +118,25 @@ class ChainSimulationTest {
       for (int i = 20 + random.nextInt(300); i > 0; i--) {
         act();
       }
-      settle();
-      if (faults.contains(Fault.LOST_RECORDS)) {
-        // A lost record shows at its table's next event.
-        database.transact(random, keys);
-        settle();
+      if (random.nextBoolean()) {
+        restart();
       }
-      SimulatedSink.Task last = sinks.get(0);
-      last.consume(Integer.MAX_VALUE);
-      if (last.reportsGap()) {
-        return Outcome.GAP_REPORTED;
+      Outcome outcome = settle();
+      if (outcome != Outcome.CURRENT) {
+        version = ++newestVersion;
+        restart();
+        if (settle() != Outcome.CURRENT && sinks.get(0).gap().equals(Optional.of(Misfit.RIVAL_SOURCE))) {
+          worker.resetOffsets();
+          restart();
+        }
+        assertThat(settle()).as("after the remedy for %s, with seed %d and %s", outcome, seed, faults).isEqualTo(Outcome.CURRENT);
       }
-      assertThat(sink.rows())
-          .as("the mirror, with seed %d and %s", seed, faults)
-          .isEqualTo(database.rows);
-      return Outcome.EQUAL;
+      assertThat(sink.rows()).as("the mirror, %s with seed %d and %s", outcome, seed, faults).isEqualTo(database.rows);
+      return outcome;
     }
 
     private void act() throws Exception {
-      SimulatedWorker.Task task = stale != null && random.nextInt(3) == 0 ? stale : live;
+      SimulatedWorker.Task task = !stale.isEmpty() && random.nextInt(3) == 0 ? stale.get(random.nextInt(stale.size())) : live;
       int dice = random.nextInt(100);
       database.passTime(random.nextInt(100_000));
       if (dice < 15) {
@@ -129,7 +146,7 @@ class ChainSimulationTest {
       } else if (dice < 67) {
         task.send(1 + random.nextInt(6), false);
       } else if (dice < 68) {
-        task.send(1, faults.contains(Fault.LOST_RECORDS));
+        lose(task);
       } else if (dice < 76) {
         (faults.contains(Fault.STALE_OFFSETS) ? task : live).storeOffset();
       } else if (dice < 92) {
@@ -142,6 +159,14 @@ class ChainSimulationTest {
       }
     }
 
+    private void lose(SimulatedWorker.Task task) {
+      if (random.nextBoolean()) {
+        task.send(1, faults.contains(Fault.LOST_RECORDS));
+      } else if (faults.contains(Fault.RETENTION)) {
+        sink.expire(random);
+      }
+    }
+
     private void reconfigure() {
       int dice = random.nextInt(12);
       if (dice < 2) {
@@ -151,21 +176,44 @@ class ChainSimulationTest {
       } else if (dice == 3) {
         // Connect resets offsets only when the connector's tasks have stopped.
         live = null;
+        stale.clear();
         worker.resetOffsets();
       }
     }
 
     private void restart() throws Exception {
       boolean possible = worker.hasOffset() || faults.contains(Fault.STALE_LINEAGES);
-      stale = faults.contains(Fault.STALE_TASKS) && possible && random.nextBoolean() ? live : null;
+      stale.removeIf(task -> stale.size() >= MOST_STALE || random.nextInt(3) == 0);
+      if (live != null && faults.contains(Fault.STALE_TASKS) && possible && random.nextBoolean()) {
+        stale.add(live);
+      }
       live = worker.new Task(database, version);
     }
 
-    private void settle() throws Exception {
-      for (int i = 0; i < 120; i++) {
-        live.step();
-        live.send(Integer.MAX_VALUE, false);
+    /** Lets the live tasks finish, and judges the mirror as the sink and the command would. */
+    private Outcome settle() throws Exception {
+      long since = database.passTime(1);
+      for (int i = 0; i == 0 || !worker.hasOffset() || worker.table().cursor() != null || worker.table().asOf() < since; i++) {
+        assertThat(i).as("rounds until the source is idle, with seed %d", seed).isLessThan(200);
+        database.passTime(4_000_000);
+        for (int steps = 0; steps < 4; steps++) {
+          live.step();
+          live.send(Integer.MAX_VALUE, false);
+        }
+        live.storeOffset();
       }
+      sinks.get(0).consume(Integer.MAX_VALUE);
+      Progress ledger = sink.ledger();
+      TableState offset = worker.table();
+      if (sinks.get(0).gap().isPresent()) {
+        return Outcome.GAP;
+      } else if (ledger.mark() == null || offset.last().isAfter(ledger.mark())) {
+        return Outcome.BEHIND;
+      } else if (offset.isSnapshotLostTo(ledger.generation(), ledger.snapshotting())) {
+        return Outcome.SNAPSHOT_LOST;
+      }
+      assertThat(ledger.snapshotting()).as("snapshotting for good, with seed %d", seed).isFalse();
+      return Outcome.CURRENT;
     }
   }
 }

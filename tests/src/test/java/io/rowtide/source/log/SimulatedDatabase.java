@@ -71,9 +71,10 @@ final class SimulatedDatabase {
     return Change.of(SHAPE, old == null ? Op.INSERT : Op.UPDATE, null, row, 0);
   }
 
-  void passTime(long micros) {
-    clock += micros;
-  }
+  long passTime(long micros) {
+clock += micros;
+return clock;
+}
 
   LogSource connect() {
     return new Session();

@@ -1,5 +1,8 @@
 package io.rowtide.source.log;
 
+import java.util.Optional;
+import io.rowtide.sink.admit.Misfit;
+
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
@@ -18,6 +21,7 @@ final class SimulatedSink {
   private final List<Change> topic;
   private final Map<Integer, Stored> mirror = new TreeMap<>();
   private Progress ledger = Progress.NONE;
+private int start;
 
   SimulatedSink(List<Change> topic) {
     this.topic = topic;
@@ -29,21 +33,34 @@ final class SimulatedSink {
     return rows;
   }
 
+  Progress ledger() {
+    return ledger;
+  }
+
+  /** Retention takes the records below an offset. No task can read them, or go back to them. */
+  void expire(Random random) {
+    start += random.nextInt(1 + topic.size() - start);
+  }
+
   final class Task {
     private int next;
 
     /** The first offset of an open gap, or -1. */
     private int gap = -1;
 
+private Misfit misfit;
+
     void consume(int count) {
+next = Math.max(next, start);
       for (; count > 0 && next < topic.size(); count--, next++) {
         Verdict verdict = Admission.admit(ledger, topic.get(next), next, false);
         if (verdict instanceof Verdict.Apply apply) {
           ledger = apply.next();
           apply(topic.get(next), apply);
           gap = -1;
-        } else if (verdict instanceof Verdict.Gap && gap < 0) {
-          gap = next;
+        } else if (verdict instanceof Verdict.Gap found) {
+gap = gap < 0 ? next : gap;
+misfit = found.misfit();
         }
       }
     }
@@ -54,9 +71,9 @@ final class SimulatedSink {
       gap = -1;
     }
 
-    boolean reportsGap() {
-      return gap >= 0;
-    }
+    Optional<Misfit> gap() {
+return gap < 0 ? Optional.empty() : Optional.of(misfit);
+}
   }
 
   private void apply(Change change, Verdict.Apply verdict) {

@@ -1,5 +1,9 @@
 package io.rowtide.source.log;
 
+import io.rowtide.source.offset.TableState;
+import io.rowtide.source.offset.Seal;
+import io.rowtide.source.offset.OffsetFormat;
+
 import io.rowtide.core.change.Change;
 import io.rowtide.core.envelope.EnvelopeReader;
 import io.rowtide.core.settings.Settings;
@@ -39,7 +43,11 @@ final class SimulatedWorker implements OffsetStorageReader {
     return stored != null;
   }
 
-  void resetOffsets() {
+  TableState table() {
+return OffsetFormat.read(stored, Seal.NONE).tables().get(0);
+}
+
+void resetOffsets() {
     stored = null;
   }
 
