@@ -77,8 +77,8 @@ public record Mirror(
     } else if (ledger != null && ledger.status().reason() != null) {
       return recorded.equals(Status.GAP) ? State.GAP : State.FLAGGED;
     } else if (hasLostSnapshot()) {
-return State.GAP;
-} else if (sink == null) {
+      return State.GAP;
+    } else if (sink == null) {
       return State.UNREAD;
     } else if (connectors().anyMatch(Connector::isHalted)) {
       return State.PAUSED;
@@ -93,15 +93,22 @@ return State.GAP;
     } else if (offset == null) {
       return State.RUNNING;
     }
-    return !awaitsSnapshot() && !offset.compared().due() && hasApplied(offset) ? State.CURRENT : State.BEHIND;
+    return !awaitsSnapshot() && !offset.compared().due() && hasApplied(offset)
+        ? State.CURRENT
+        : State.BEHIND;
   }
 
   /** Why it is in trouble, with the remedy. */
   public Optional<String> reason() {
     return switch (state()) {
       case BLOCKED, GAP, FLAGGED ->
-          Optional.ofNullable(ledger).map(entry -> entry.status().reason())
-  .or(() -> Optional.of("Part of a snapshot of %s never reached its mirror, and the source has finished it. Run resnapshot, or change snapshot.version on the source.".formatted(table)));
+          Optional.ofNullable(ledger)
+              .map(entry -> entry.status().reason())
+              .or(
+                  () ->
+                      Optional.of(
+                          "Part of a snapshot of %s never reached its mirror, and the source has finished it. Run resnapshot, or change snapshot.version on the source."
+                              .formatted(table)));
       case FAILED -> failure();
       case ORPHANED -> Optional.ofNullable(Status.orphaned(table).reason());
       case STALE ->
@@ -123,8 +130,11 @@ return State.GAP;
       case WAITING -> Optional.of("It waits for a task to start, or for its first event.");
       case SNAPSHOTTING -> Optional.of("Its snapshot has not ended.");
       case BEHIND ->
-          awaitsSnapshot() ? Optional.of("Its source owes it a snapshot.")
-  : Optional.of("Its source has yet to read it again, for changes that the log does not show.").filter(unused -> offset != null && offset.compared().due());
+          awaitsSnapshot()
+              ? Optional.of("Its source owes it a snapshot.")
+              : Optional.of(
+                      "Its source has yet to read it again, for changes that the log does not show.")
+                  .filter(unused -> offset != null && offset.compared().due());
       default -> Optional.empty();
     };
   }
@@ -154,7 +164,11 @@ return State.GAP;
 
   /** A full refresh has no cursor to show that it is under way. */
   private boolean hasLostSnapshot() {
-    return offset != null && ledger != null && sink != null && ledger.mark() != null && hasApplied(offset)
+    return offset != null
+        && ledger != null
+        && sink != null
+        && ledger.mark() != null
+        && hasApplied(offset)
         && !strategy().equals("full-refresh")
         && !sink.config().get("gaps.allowed", table).equalsIgnoreCase("true")
         && offset.isSnapshotLostTo(ledger.generation(), ledger.snapshotting());
@@ -183,7 +197,8 @@ return State.GAP;
     if (ledger != null
         && !ledger.snapshotting()
         && !awaitsSnapshot()
-        && (offset == null || !offset.compared().applies()) && (source == null || !source.config().isPolled())) {
+        && (offset == null || !offset.compared().applies())
+        && (source == null || !source.config().isPolled())) {
       micros = Math.max(micros, ledger.sourceTimeMs() * 1000);
     }
     return micros == 0

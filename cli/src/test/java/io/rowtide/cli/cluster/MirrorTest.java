@@ -31,8 +31,8 @@ class MirrorTest {
       connector(RUNNING, Map.of(Config.CLASS, LogSourceConnector.class.getName()));
   private Connector sink = connector(RUNNING, Map.of());
   private Position applied = SENT;
-private long generation = 1;
-private TableState.Compared compared = TableState.Compared.NEVER;
+  private long generation = 1;
+  private TableState.Compared compared = TableState.Compared.NEVER;
   private Status status = new Status("streaming", null);
 
   private static Connector connector(ConnectorStatus.State state, Map<String, String> settings) {
@@ -48,9 +48,20 @@ private TableState.Compared compared = TableState.Compared.NEVER;
         "shop.public.orders",
         source,
         sink,
-        new TableState(ORDERS, SENT, 9, 1, "1", "", null, SENT, asOf, TableState.Digests.NONE, compared, null),
+        new TableState(
+            ORDERS, SENT, 9, 1, "1", "", null, SENT, asOf, TableState.Digests.NONE, compared, null),
         new Summary(
-            ORDERS, "shop.public.orders", ORDERS, status, Counts.NONE, applied, 9, 0, false, generation, 1),
+            ORDERS,
+            "shop.public.orders",
+            ORDERS,
+            status,
+            Counts.NONE,
+            applied,
+            9,
+            0,
+            false,
+            generation,
+            1),
         null,
         false);
   }

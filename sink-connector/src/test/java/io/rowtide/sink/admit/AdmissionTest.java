@@ -89,8 +89,23 @@ class AdmissionTest {
     assertThat(apply(event(2, 1, 200, 200)).next().seq()).isEqualTo(901);
 
     assertThat(apply(last(event(3, 2, 201, 200))).sweepBelow()).isEqualTo(901);
-    assertThat(apply(last(event(4, 2, 202, 200))).sweepBelow()).isEqualTo(901);
-    assertThat(apply(last(event(5, 4, 203, 150))).sweepBelow()).isEqualTo(150);
+    assertThat(apply(last(resuming(2, event(4, 2, 202, 200)))).sweepBelow()).isEqualTo(901);
+    assertThat(apply(last(resuming(1, event(5, 4, 203, 150)))).sweepBelow()).isEqualTo(150);
+  }
+
+  @Test
+  void aSnapshotResumesOnlyFromARowThatArrived() {
+    apply(event(1, 0, 100, 100));
+    apply(event(2, 1, 101, 100));
+    // Row 3 is lost, and a task that starts from row 2 carries the mirror past it.
+    apply(resuming(0, event(4, 2, 200, 100)));
+
+    assertThat(admit(resuming(3, event(5, 3, 300, 100))))
+        .isEqualTo(new Verdict.Gap(Misfit.SNAPSHOT_ROWS_MISSING));
+    assertThat(apply(last(event(5, 3, 103, 100))).sweepBelow()).isZero();
+    assertThat(SnapshotCoverage.parse(state.coverage().text())).isEqualTo(state.coverage());
+    assertThat(apply(last(resuming(2, event(6, 4, 301, 100)))).sweepBelow()).isEqualTo(100);
+    assertThat(state.snapshotting()).isFalse();
   }
 
   @Test
@@ -177,6 +192,18 @@ class AdmissionTest {
     return change(
         new Link(
             at(log), prevLog == 0 ? Position.START : at(prevLog), seq, generation, Scope.SWEEP));
+  }
+
+  private static Change resuming(long rowLog, Change change) {
+    Link link = change.link();
+    return change(
+        new Link(
+            link.position(),
+            link.prev(),
+            link.seq(),
+            link.generation(),
+            link.scope(),
+            rowLog == 0 ? Position.START : at(rowLog)));
   }
 
   private static Change spread(long seq, long generation) {

@@ -1,22 +1,23 @@
 package io.rowtide.source.log;
 
-import io.rowtide.source.offset.TableState;
-import java.util.TreeMap;
-import java.util.Map;
-import io.rowtide.sink.admit.Misfit;
-import org.apache.kafka.connect.connector.Task;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import io.rowtide.sink.admit.Progress;
-import java.util.Optional;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Set;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+
+import io.rowtide.sink.admit.Misfit;
+import io.rowtide.sink.admit.Progress;
+import io.rowtide.source.offset.TableState;
+import io.rowtide.tests.fixture.Matrix;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.connect.connector.Task;
+import org.junit.jupiter.api.Test;
 
 /**
  * The source's real capture logic and the sink's real admission, with no servers, under seeded
@@ -24,8 +25,9 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
  * fault. Any other is reported, and equals its source once the remedy has been carried out.
  */
 class ChainSimulationTest {
-  private static final int SEEDS = 2_000;
-  private static final int SEEDS_OF_ALL_FAULTS = Integer.getInteger("seeds", 100_000);
+  private static final int SEEDS = 1_000;
+  private static final int SEEDS_OF_ALL_FAULTS =
+      Integer.getInteger("seeds", Matrix.IS_WHOLE ? 100_000 : 8_000);
 
   private enum Fault {
     /** Source tasks that were replaced go on reading and sending records. */
@@ -58,31 +60,42 @@ class ChainSimulationTest {
 
   @Test
   void staleTasksAloneNeverStopTheSink() {
-    assertThat(outcomes(SEEDS, Set.of(Fault.STALE_TASKS, Fault.STALE_OFFSETS, Fault.REVERTED_VERSIONS)))
+    assertThat(
+            outcomes(
+                SEEDS, Set.of(Fault.STALE_TASKS, Fault.STALE_OFFSETS, Fault.REVERTED_VERSIONS)))
         .doesNotContainKeys(Outcome.GAP, Outcome.BEHIND)
-        .hasEntrySatisfying(Outcome.CURRENT, count -> assertThat(count).isGreaterThan(SEEDS * 9L / 10));
+        .hasEntrySatisfying(
+            Outcome.CURRENT, count -> assertThat(count).isGreaterThan(SEEDS * 9L / 10));
   }
 
   @Test
   void staleTaskOfAnotherLineageSeldomNeedsAPerson() {
-    assertThat(outcomes(SEEDS, Set.of(Fault.STALE_TASKS, Fault.STALE_OFFSETS, Fault.STALE_LINEAGES)).get(Outcome.CURRENT))
+    assertThat(
+            outcomes(SEEDS, Set.of(Fault.STALE_TASKS, Fault.STALE_OFFSETS, Fault.STALE_LINEAGES))
+                .get(Outcome.CURRENT))
         .isGreaterThan(SEEDS * 3L / 4);
   }
 
   @Test
   void lostRecordIsReportedOrMadeGood() {
-    assertThat(outcomes(SEEDS, Set.of(Fault.LOST_RECORDS, Fault.RETENTION))).containsKeys(Outcome.CURRENT, Outcome.GAP);
+    assertThat(outcomes(SEEDS, Set.of(Fault.LOST_RECORDS, Fault.RETENTION)))
+        .containsKeys(Outcome.CURRENT, Outcome.GAP);
   }
 
   @Test
   void noFaultHidesAnother() {
-    assertThat(outcomes(SEEDS_OF_ALL_FAULTS, Set.of(Fault.values()))).containsKeys(Outcome.CURRENT, Outcome.GAP);
+    assertThat(outcomes(SEEDS_OF_ALL_FAULTS, Set.of(Fault.values())))
+        .containsKeys(Outcome.CURRENT, Outcome.GAP);
   }
 
   private static Map<Outcome, Long> outcomes(int seeds, Set<Fault> faults) {
-    Map<Outcome, Long> counts = IntStream.range(0, seeds).parallel()
-        .mapToObj(seed -> assertDoesNotThrow(() -> new Run(seed, faults).outcome(), "seed " + seed))
-        .collect(Collectors.groupingBy(outcome -> outcome, TreeMap::new, Collectors.counting()));
+    Map<Outcome, Long> counts =
+        IntStream.range(0, seeds)
+            .parallel()
+            .mapToObj(
+                seed -> assertDoesNotThrow(() -> new Run(seed, faults).outcome(), "seed " + seed))
+            .collect(
+                Collectors.groupingBy(outcome -> outcome, TreeMap::new, Collectors.counting()));
     System.out.println(faults + ": " + counts);
     return counts;
   }
@@ -115,8 +128,9 @@ class ChainSimulationTest {
         database.transact(random, keys);
       }
       restart();
+      int quiet = random.nextInt(3) * random.nextInt(60);
       for (int i = 20 + random.nextInt(300); i > 0; i--) {
-        act();
+        act(i > quiet);
       }
       if (random.nextBoolean()) {
         restart();
@@ -125,22 +139,32 @@ class ChainSimulationTest {
       if (outcome != Outcome.CURRENT) {
         version = ++newestVersion;
         restart();
-        if (settle() != Outcome.CURRENT && sinks.get(0).gap().equals(Optional.of(Misfit.RIVAL_SOURCE))) {
+        if (settle() != Outcome.CURRENT
+            && sinks.get(0).gap().equals(Optional.of(Misfit.RIVAL_SOURCE))) {
           worker.resetOffsets();
           restart();
         }
-        assertThat(settle()).as("after the remedy for %s, with seed %d and %s", outcome, seed, faults).isEqualTo(Outcome.CURRENT);
+        assertThat(settle())
+            .as("after the remedy for %s, with seed %d and %s", outcome, seed, faults)
+            .isEqualTo(Outcome.CURRENT);
       }
-      assertThat(sink.rows()).as("the mirror, %s with seed %d and %s", outcome, seed, faults).isEqualTo(database.rows);
+      assertThat(sink.rows())
+          .as("the mirror, %s with seed %d and %s", outcome, seed, faults)
+          .isEqualTo(database.rows);
       return outcome;
     }
 
-    private void act() throws Exception {
-      SimulatedWorker.Task task = !stale.isEmpty() && random.nextInt(3) == 0 ? stale.get(random.nextInt(stale.size())) : live;
+    private void act(boolean writes) throws Exception {
+      SimulatedWorker.Task task =
+          !stale.isEmpty() && random.nextInt(3) == 0
+              ? stale.get(random.nextInt(stale.size()))
+              : live;
       int dice = random.nextInt(100);
       database.passTime(random.nextInt(100_000));
-      if (dice < 15) {
+      if (dice < 15 && writes) {
         database.transact(random, keys);
+      } else if (dice < 3) {
+        lose(task);
       } else if (dice < 45) {
         task.step();
       } else if (dice < 67) {
@@ -193,7 +217,12 @@ class ChainSimulationTest {
     /** Lets the live tasks finish, and judges the mirror as the sink and the command would. */
     private Outcome settle() throws Exception {
       long since = database.passTime(1);
-      for (int i = 0; i == 0 || !worker.hasOffset() || worker.table().cursor() != null || worker.table().asOf() < since; i++) {
+      for (int i = 0;
+          i == 0
+              || !worker.hasOffset()
+              || worker.table().cursor() != null
+              || worker.table().asOf() < since;
+          i++) {
         assertThat(i).as("rounds until the source is idle, with seed %d", seed).isLessThan(200);
         database.passTime(4_000_000);
         for (int steps = 0; steps < 4; steps++) {

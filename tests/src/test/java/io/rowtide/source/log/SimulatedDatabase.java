@@ -72,9 +72,9 @@ final class SimulatedDatabase {
   }
 
   long passTime(long micros) {
-clock += micros;
-return clock;
-}
+    clock += micros;
+    return clock;
+  }
 
   LogSource connect() {
     return new Session();

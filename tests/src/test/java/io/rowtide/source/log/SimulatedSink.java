@@ -1,16 +1,15 @@
 package io.rowtide.source.log;
 
-import java.util.Optional;
-import io.rowtide.sink.admit.Misfit;
-
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.sink.admit.Admission;
+import io.rowtide.sink.admit.Misfit;
 import io.rowtide.sink.admit.Progress;
 import io.rowtide.sink.admit.Verdict;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 
@@ -21,7 +20,7 @@ final class SimulatedSink {
   private final List<Change> topic;
   private final Map<Integer, Stored> mirror = new TreeMap<>();
   private Progress ledger = Progress.NONE;
-private int start;
+  private int start;
 
   SimulatedSink(List<Change> topic) {
     this.topic = topic;
@@ -48,10 +47,10 @@ private int start;
     /** The first offset of an open gap, or -1. */
     private int gap = -1;
 
-private Misfit misfit;
+    private Misfit misfit;
 
     void consume(int count) {
-next = Math.max(next, start);
+      next = Math.max(next, start);
       for (; count > 0 && next < topic.size(); count--, next++) {
         Verdict verdict = Admission.admit(ledger, topic.get(next), next, false);
         if (verdict instanceof Verdict.Apply apply) {
@@ -59,8 +58,8 @@ next = Math.max(next, start);
           apply(topic.get(next), apply);
           gap = -1;
         } else if (verdict instanceof Verdict.Gap found) {
-gap = gap < 0 ? next : gap;
-misfit = found.misfit();
+          gap = gap < 0 ? next : gap;
+          misfit = found.misfit();
         }
       }
     }
@@ -72,8 +71,8 @@ misfit = found.misfit();
     }
 
     Optional<Misfit> gap() {
-return gap < 0 ? Optional.empty() : Optional.of(misfit);
-}
+      return gap < 0 ? Optional.empty() : Optional.of(misfit);
+    }
   }
 
   private void apply(Change change, Verdict.Apply verdict) {

@@ -1,15 +1,14 @@
 package io.rowtide.source.log;
 
-import io.rowtide.source.offset.TableState;
-import io.rowtide.source.offset.Seal;
-import io.rowtide.source.offset.OffsetFormat;
-
 import io.rowtide.core.change.Change;
 import io.rowtide.core.envelope.EnvelopeReader;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.emit.EventRecord;
 import io.rowtide.source.emit.Outbox;
+import io.rowtide.source.offset.OffsetFormat;
+import io.rowtide.source.offset.Seal;
 import io.rowtide.source.offset.StoredOffsets;
+import io.rowtide.source.offset.TableState;
 import io.rowtide.source.settings.SourceSettings;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -44,10 +43,10 @@ final class SimulatedWorker implements OffsetStorageReader {
   }
 
   TableState table() {
-return OffsetFormat.read(stored, Seal.NONE).tables().get(0);
-}
+    return OffsetFormat.read(stored, Seal.NONE).tables().get(0);
+  }
 
-void resetOffsets() {
+  void resetOffsets() {
     stored = null;
   }
 
