@@ -40,4 +40,10 @@ public enum Misfit {
   public boolean isOfAnEvent() {
     return compareTo(RECORDS_REMOVED) < 0;
   }
+
+
+  /** The one to report when a later event does not fit either. A new snapshot mends all but a rival. */
+  public Misfit then(Misfit later) {
+    return later == RIVAL_SOURCE ? later : this;
+  }
 }

@@ -47,7 +47,7 @@ public final class StreamIndexes {
   public void keep(Set<TableId> tables) {
     for (TableId table : List.copyOf(indexes.keySet())) {
       if (!tables.contains(table)) {
-        indexes.remove(table).clear();
+        Objects.requireNonNull(indexes.remove(table)).clear();
       }
     }
     for (TableId table : tables) {

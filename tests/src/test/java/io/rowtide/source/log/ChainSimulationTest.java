@@ -8,6 +8,7 @@ import io.rowtide.sink.admit.Progress;
 import io.rowtide.source.offset.TableState;
 import io.rowtide.tests.fixture.Matrix;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,6 +43,23 @@ class ChainSimulationTest {
     RETENTION,
     /** A new snapshot.version is sometimes taken back before it is done. */
     REVERTED_VERSIONS
+  }
+
+  private enum Action {
+    WRITE(12),
+    STEP(30),
+    SEND(22),
+    LOSE(2),
+    STORE_OFFSET(8),
+    CONSUME(8),
+    REWIND(2),
+    RESTART(4);
+
+    final int weight;
+
+    Action(int weight) {
+      this.weight = weight;
+    }
   }
 
   private enum Outcome {
@@ -83,6 +101,32 @@ class ChainSimulationTest {
   }
 
   @Test
+  void staleOffsetCannotPassOverRowsThatRetentionTook() throws Exception {
+    Run run = new Run(0, Set.of());
+    Random random = new Random(0);
+    for (int i = 0; i < 40; i++) {
+      run.database.transact(random, 100);
+    }
+    run.restart();
+    SimulatedWorker.Task stale = run.live;
+    stale.work(4);
+    stale.storeOffset();
+    run.sinks.get(0).consume(Integer.MAX_VALUE);
+    stale.work(6);
+    run.sink.expireAll();
+
+    // Its successor sends one change, which carries the sink past the lost rows, and dies.
+    run.database.transact(random, 100);
+    run.restart();
+    run.live.work(1);
+    stale.storeOffset();
+    run.restart();
+
+    assertThat(run.settle()).isEqualTo(Outcome.GAP);
+    assertThat(run.sinks.get(0).gap()).contains(Misfit.SNAPSHOT_ROWS_MISSING);
+  }
+
+  @Test
   void noFaultHidesAnother() {
     assertThat(outcomes(SEEDS_OF_ALL_FAULTS, Set.of(Fault.values())))
         .containsKeys(Outcome.CURRENT, Outcome.GAP);
@@ -112,6 +156,10 @@ class ChainSimulationTest {
     private final SimulatedSink sink = new SimulatedSink(worker.topic);
     private final List<SimulatedSink.Task> sinks = List.of(sink.new Task(), sink.new Task());
     private final List<SimulatedWorker.Task> stale = new ArrayList<>();
+
+    /** Each seed has its own mix, since a rare case needs several rare things at once. */
+    private final List<Action> actions = new ArrayList<>();
+
     private SimulatedWorker.Task live;
     private int version;
     private int newestVersion;
@@ -121,10 +169,14 @@ class ChainSimulationTest {
       this.faults = faults;
       random = new Random(seed * 0x9E3779B97F4A7C15L);
       keys = 2 + random.nextInt(25);
+      for (Action action : Action.values()) {
+        actions.addAll(
+            Collections.nCopies(action.weight * (random.nextInt(3) == 0 ? 6 : 1), action));
+      }
     }
 
     Outcome outcome() throws Exception {
-      for (int i = random.nextInt(15); i > 0; i--) {
+      for (int i = random.nextInt(30); i > 0; i--) {
         database.transact(random, keys);
       }
       restart();
@@ -159,27 +211,23 @@ class ChainSimulationTest {
           !stale.isEmpty() && random.nextInt(3) == 0
               ? stale.get(random.nextInt(stale.size()))
               : live;
-      int dice = random.nextInt(100);
       database.passTime(random.nextInt(100_000));
-      if (dice < 15 && writes) {
-        database.transact(random, keys);
-      } else if (dice < 3) {
-        lose(task);
-      } else if (dice < 45) {
-        task.step();
-      } else if (dice < 67) {
-        task.send(1 + random.nextInt(6), false);
-      } else if (dice < 68) {
-        lose(task);
-      } else if (dice < 76) {
-        (faults.contains(Fault.STALE_OFFSETS) ? task : live).storeOffset();
-      } else if (dice < 92) {
-        sinks.get(random.nextInt(2)).consume(1 + random.nextInt(10));
-      } else if (dice < 95) {
-        sinks.get(random.nextInt(2)).rewind(random);
-      } else {
-        reconfigure();
-        restart();
+      switch (actions.get(random.nextInt(actions.size()))) {
+        case WRITE -> {
+          if (writes) {
+            database.transact(random, keys);
+          }
+        }
+        case STEP -> task.step();
+        case SEND -> task.send(1 + random.nextInt(6), false);
+        case LOSE -> lose(task);
+        case STORE_OFFSET -> (faults.contains(Fault.STALE_OFFSETS) ? task : live).storeOffset();
+        case CONSUME -> sinks.get(random.nextInt(2)).consume(1 + random.nextInt(10));
+        case REWIND -> sinks.get(random.nextInt(2)).rewind(random);
+        case RESTART -> {
+          reconfigure();
+          restart();
+        }
       }
     }
 
@@ -225,10 +273,7 @@ class ChainSimulationTest {
           i++) {
         assertThat(i).as("rounds until the source is idle, with seed %d", seed).isLessThan(200);
         database.passTime(4_000_000);
-        for (int steps = 0; steps < 4; steps++) {
-          live.step();
-          live.send(Integer.MAX_VALUE, false);
-        }
+        live.work(4);
         live.storeOffset();
       }
       sinks.get(0).consume(Integer.MAX_VALUE);

@@ -41,6 +41,10 @@ final class SimulatedSink {
     start += random.nextInt(1 + topic.size() - start);
   }
 
+  void expireAll() {
+    start = topic.size();
+  }
+
   final class Task {
     private int next;
 
@@ -58,8 +62,8 @@ final class SimulatedSink {
           apply(topic.get(next), apply);
           gap = -1;
         } else if (verdict instanceof Verdict.Gap found) {
+          misfit = gap < 0 ? found.misfit() : misfit.then(found.misfit());
           gap = gap < 0 ? next : gap;
-          misfit = found.misfit();
         }
       }
     }

@@ -100,6 +100,13 @@ final class SimulatedWorker implements OffsetStorageReader {
       }
     }
 
+    void work(int steps) throws Exception {
+      for (int i = 0; i < steps; i++) {
+        step();
+        send(Integer.MAX_VALUE, false);
+      }
+    }
+
     void storeOffset() {
       if (acknowledged != null) {
         stored = new HashMap<>(acknowledged);
