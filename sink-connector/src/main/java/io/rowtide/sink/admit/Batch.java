@@ -89,7 +89,10 @@ public record Batch(
           hole = null;
         }
       } else if (verdict instanceof Verdict.Gap gap) {
-        hole = hole == null ? new Hole(event.offset(), gap.misfit()) : new Hole(hole.offset(), hole.misfit().then(gap.misfit()));
+        hole =
+            hole == null
+                ? new Hole(event.offset(), gap.misfit())
+                : new Hole(hole.offset(), hole.misfit().then(gap.misfit()));
       } else {
         duplicates++;
         if (open != null && open.misfit() == Misfit.TOPIC_SHORTENED && isAtMark(event, progress)) {

@@ -41,8 +41,9 @@ public enum Misfit {
     return compareTo(RECORDS_REMOVED) < 0;
   }
 
-
-  /** The one to report when a later event does not fit either. A new snapshot mends all but a rival. */
+  /**
+   * The one to report when a later event does not fit either. A new snapshot mends all but a rival.
+   */
   public Misfit then(Misfit later) {
     return later == RIVAL_SOURCE ? later : this;
   }

@@ -86,7 +86,7 @@ final class CapturedTables {
   }
 
   void follow(Catalog catalog, long nowMicros) {
-    boolean partial =  !catalog.problems().isEmpty();
+    boolean partial = !catalog.problems().isEmpty();
     guard.check(catalog.tables().stream().map(SourceTable::allColumns).toList(), partial);
     allowed.clear();
     Map<CapturedTable, SourceTable> present = new LinkedHashMap<>();

@@ -114,7 +114,8 @@ class TransformsIT {
 
     run("ALTER TABLE t RENAME ssn TO tax", "INSERT INTO t VALUES (2, '$')");
 
-    assertThat(side.of(pipeline).awaitFailure()).contains(side == Side.SOURCE ? "t.ssn was hidden" : "Mask names t.ssn", "tax");
+    assertThat(side.of(pipeline).awaitFailure())
+        .contains(side == Side.SOURCE ? "t.ssn was hidden" : "Mask names t.ssn", "tax");
     Oracle.assertNowhere(pipeline, side, marker);
 
     pipeline.target().execute("ALTER TABLE t RENAME ssn TO tax");
@@ -152,7 +153,8 @@ class TransformsIT {
     run("CREATE TABLE users (id int PRIMARY KEY, ssn text)");
     Side.SOURCE.mask(pipeline, "usres.ssn:null");
 
-    assertThat(pipeline.sourceConnector().validate()).containsOnlyKeys("transforms.Mask.rules", "columns.keep");
+    assertThat(pipeline.sourceConnector().validate())
+        .containsOnlyKeys("transforms.Mask.rules", "columns.keep");
   }
 
   @Test
