@@ -107,7 +107,7 @@ public record Mirror(
               .or(
                   () ->
                       Optional.of(
-                          "Part of a snapshot of %s never reached its mirror, and the source has finished it. Run resnapshot, or change snapshot.version on the source."
+                          "The mirror of %s does not hold the snapshot that its source has finished, as can happen after a worker was suspended. Run resnapshot, or change snapshot.version on the source."
                               .formatted(table)));
       case FAILED -> failure();
       case ORPHANED -> Optional.ofNullable(Status.orphaned(table).reason());
@@ -171,7 +171,7 @@ public record Mirror(
         && hasApplied(offset)
         && !strategy().equals("full-refresh")
         && !sink.config().get("gaps.allowed", table).equalsIgnoreCase("true")
-        && offset.isSnapshotLostTo(ledger.generation(), ledger.snapshotting());
+        && offset.isLostTo(ledger.mark(), ledger.generation(), ledger.snapshotting());
   }
 
   /** Whether the mirror has every event up to that point of its source's. */

@@ -45,7 +45,9 @@ public final class Admission {
     } else if (isRange(link)) {
       needed = 0;
     }
-    SnapshotCoverage coverage = state.coverage().after(link, mark == null ? Position.START : mark);
+    SnapshotCoverage coverage =
+        (newChain ? SnapshotCoverage.NONE : state.coverage())
+            .after(link, mark == null ? Position.START : mark);
     // A full refresh counts its rows, and an empty table has none to miss.
     boolean unbroken =
         coverage.isUnbroken()

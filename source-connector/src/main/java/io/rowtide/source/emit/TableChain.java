@@ -32,6 +32,11 @@ public final class TableChain {
     resumes = resumes == null ? null : reached;
   }
 
+  /** Makes the next event the first of a new chain, which vouches for nothing before it. */
+  public void startAnew() {
+    last = Position.START;
+  }
+
   /** Makes the next event, logged or read, the first of a new generation. */
   public void openGeneration() {
     opening = true;

@@ -149,10 +149,15 @@ final class CapturedTables {
     }
   }
 
-  void snapshotAll(String reason) {
-    tables.values().stream()
-        .filter(table -> !table.state().fingerprint().isEmpty())
-        .forEach(table -> snapshot(table, reason));
+  /**
+   * For a stream that has passed over changes. To link across them would hide any that Kafka has
+   * lost.
+   */
+  void startAnew(String reason) {
+    for (CapturedTable table : tables.values()) {
+      table.chain().startAnew();
+      snapshot(table, reason);
+    }
   }
 
   void snapshot(CapturedTable table, String reason) {

@@ -82,7 +82,7 @@ public final class LogCapture implements Capture.Run, LogListener {
     follow(catalog);
     measure();
     if (source.hasSkipped()) {
-      tables.snapshotAll("the stored offset is older than one that was stored before it");
+      tables.startAnew("the stored offset is older than one that was stored before it");
     }
   }
 

@@ -105,14 +105,16 @@ public record TableState(
   }
 
   /**
-   * Whether a mirror that has had every event up to {@code last} lacks part of a snapshot that the
-   * source will not send again. Only a stale task's offset can bring that about.
+   * Whether a mirror whose mark has reached {@code last} may be wrong all the same: it lacks part
+   * of a snapshot that the source will not send again, or has had another lineage's. Only a stale
+   * task can bring that about.
    *
    * @param begun the last generation whose opening the mirror has had
    * @param awaitsEnd whether the mirror still waits for a snapshot's end
    */
-  public boolean isSnapshotLostTo(long begun, boolean awaitsEnd) {
-    return cursor == null
-        && (begun < generation || (awaitsEnd && (begun == generation || asOf > begun)));
+  public boolean isLostTo(Position mark, long begun, boolean awaitsEnd) {
+    boolean overtaken = mark.lineage() > last.lineage() && asOf > mark.lineage();
+    boolean unfinished = begun < generation || (awaitsEnd && (begun == generation || asOf > begun));
+    return cursor == null && (overtaken || unfinished);
   }
 }

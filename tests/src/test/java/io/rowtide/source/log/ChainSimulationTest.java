@@ -283,7 +283,7 @@ class ChainSimulationTest {
         return Outcome.GAP;
       } else if (ledger.mark() == null || offset.last().isAfter(ledger.mark())) {
         return Outcome.BEHIND;
-      } else if (offset.isSnapshotLostTo(ledger.generation(), ledger.snapshotting())) {
+      } else if (offset.isLostTo(ledger.mark(), ledger.generation(), ledger.snapshotting())) {
         return Outcome.SNAPSHOT_LOST;
       }
       assertThat(ledger.snapshotting()).as("snapshotting for good, with seed %d", seed).isFalse();
