@@ -102,6 +102,22 @@ class DebeziumIT {
   }
 
   @Test
+  void itsSinkGoesOnWhenOneOfOurTablesIsDropped() {
+    try (Pipeline pipeline = new Pipeline(worker)) {
+      Debezium.asSink(pipeline);
+      pipeline.source().execute("CREATE TABLE t (id int PRIMARY KEY)", "INSERT INTO t VALUES (1)");
+      pipeline.start().awaitMirrored("t");
+
+      pipeline.source().execute("DROP TABLE t");
+      assertThat(pipeline.awaitRecords("t", 2).get(1).headers()).containsKey("rowtide.departure");
+      pipeline
+          .source()
+          .execute("CREATE TABLE t (id int PRIMARY KEY)", "INSERT INTO t VALUES (1), (2)");
+      pipeline.awaitMirrored("t");
+    }
+  }
+
+  @Test
   void itsSinkMirrorsOurSource() {
     try (Pipeline pipeline = new Pipeline(worker)) {
       Debezium.asSink(pipeline);
