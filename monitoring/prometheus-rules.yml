@@ -85,6 +85,14 @@ groups:
           summary: "Records of {{ $labels.topic }} went to the dead-letter queue, so its mirror may differ."
           runbook: the-target-refuses-a-row
 
+      - alert: RowtideRewriteDue
+        expr: rowtide_sink_table_state{state="rewrite_due"}
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "The mirror of {{ $labels.topic }} has rows from before its masks or transforms changed."
+          runbook: a-rewrite-is-due
+
       - alert: RowtideMirrorOrphaned
         expr: rowtide_sink_table_state{state="orphaned"}
         labels: { severity: warning }

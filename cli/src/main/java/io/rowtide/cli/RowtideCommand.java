@@ -7,6 +7,7 @@ import io.rowtide.cli.command.PlanCommand;
 import io.rowtide.cli.command.ReleaseCommand;
 import io.rowtide.cli.command.ResnapshotCommand;
 import io.rowtide.cli.command.ResumeCommand;
+import io.rowtide.cli.command.RewriteCommand;
 import io.rowtide.cli.command.RunCommand;
 import io.rowtide.cli.command.StatusCommand;
 import io.rowtide.cli.command.SyncCommand;
@@ -34,6 +35,7 @@ import picocli.CommandLine.ScopeType;
       SyncCommand.class,
       ResnapshotCommand.class,
       ReleaseCommand.class,
+      RewriteCommand.class,
       TeardownCommand.class,
       ConsoleCommand.class,
       DemoCommand.class

@@ -23,6 +23,11 @@ final class Audit {
   private long dueMs = System.currentTimeMillis() + INTERVAL_MS;
   private boolean urgent;
 
+  /**
+   * Whether the last round was put off, for a pause or an outage. It then precedes the next write.
+   */
+  private boolean putOff;
+
   /** The target's change stamp from before its mirrors last began to take their turns. */
   private Optional<String> stampSeen = Optional.empty();
 
@@ -47,26 +52,27 @@ final class Audit {
    * @param idle whether the last poll gave no record
    */
   void run(Collection<Feed> feeds, long nowMs, boolean idle) {
-    boolean due = urgent || nowMs >= dueMs;
+    boolean aboutToWrite = target.delayMs() == 0 && (!idle || target.isDown());
+    boolean due = urgent || nowMs >= dueMs || (putOff && aboutToWrite);
     if (idle || due) {
       feeds.forEach(feed -> feed.cursor().moveTo(consumer.position(feed.partition())));
     }
     if (due) {
       urgent = false;
       // A paused task could not read the snapshot that closes a gap.
-      if (!feeds.isEmpty() && !consumer.isPaused()) {
-        round(feeds);
-      }
+      putOff = consumer.isPaused() || (!feeds.isEmpty() && !round(feeds));
       dueMs = System.currentTimeMillis() + INTERVAL_MS;
     } else {
-      List<Feed> skipping = feeds.stream().filter(feed -> feed.cursor().hasSkipped()).toList();
+      List<Feed> skipping =
+          feeds.stream().filter(feed -> feed.isAudited() && feed.cursor().hasSkipped()).toList();
       if (!skipping.isEmpty()) {
         checkStarts(skipping, consumer.starts(partitionsOf(skipping)));
       }
     }
   }
 
-  private void round(Collection<Feed> feeds) {
+  /** Returns whether the ledger has been read for every partition. */
+  private boolean round(Collection<Feed> feeds) {
     Map<TopicPartition, Long> starts = consumer.starts(partitionsOf(feeds));
     Optional<String> stamp = target.changeStamp();
     if (stamp.isEmpty()
@@ -92,12 +98,14 @@ final class Audit {
         applier.lane().recordReading();
       }
     }
+    return feeds.stream().allMatch(Feed::isAudited);
   }
 
   private static void checkStarts(Collection<Feed> feeds, Map<TopicPartition, Long> starts) {
     for (Feed feed : feeds) {
       Long start = starts.get(feed.partition());
-      if (start != null) {
+      // Until the ledger has been read, nothing says which tables the partition has.
+      if (start != null && feed.isAudited()) {
         feed.checkStart(start);
         feed.receive(System.currentTimeMillis());
       }

@@ -11,12 +11,14 @@ import io.rowtide.sink.decode.DeadLetters;
 import io.rowtide.sink.decode.Decoder;
 import io.rowtide.sink.decode.Event;
 import io.rowtide.sink.decode.Source;
+import io.rowtide.sink.hide.SinkRules;
 import io.rowtide.sink.metrics.PartitionMeter;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -33,6 +35,7 @@ final class Feed implements AutoCloseable {
 
   private final TopicPartition partition;
   private final Settings settings;
+  private final SinkRules rules;
   private final DeadLetters deadLetters;
   private final BooleanSupplier severalPartitions;
   private final PartitionCursor cursor;
@@ -55,8 +58,10 @@ final class Feed implements AutoCloseable {
   Feed(
       TopicPartition partition,
       Settings settings,
+      SinkRules rules,
       DeadLetters deadLetters,
       BooleanSupplier severalPartitions) {
+    this.rules = rules;
     this.partition = partition;
     this.settings = settings;
     this.deadLetters = deadLetters;
@@ -203,9 +208,14 @@ final class Feed implements AutoCloseable {
 
   /** The offset to commit, given the one after the last record that was read. */
   OffsetAndMetadata committable(long read) {
-    boolean hasEntry =
-        appliers.values().stream().anyMatch(applier -> applier.lane().recorded() > 0);
-    return cursor.commit(Math.min(read, firstUnsettled()), hasEntry);
+    // Never past a ledger: whoever removes records up to the committed offset then removes no loss.
+    OptionalLong recorded =
+        appliers.values().stream()
+            .mapToLong(applier -> applier.lane().recorded())
+            .filter(offset -> offset > 0)
+            .min();
+    return cursor.commit(
+        Math.min(Math.min(read, firstUnsettled()), recorded.orElse(read)), recorded.isPresent());
   }
 
   Collection<Applier> appliers() {
@@ -257,6 +267,6 @@ final class Feed implements AutoCloseable {
     if (!audited && cursor.origin() == PartitionCursor.Origin.SINK) {
       lane.standAt(cursor.began());
     }
-    return new Applier(lane, settings, deadLetters, severalPartitions);
+    return new Applier(lane, settings, rules, deadLetters, severalPartitions);
   }
 }

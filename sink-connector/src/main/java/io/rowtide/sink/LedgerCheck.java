@@ -110,7 +110,7 @@ final class LedgerCheck {
   private static boolean mustCatchUp(Entry entry, PartitionCursor cursor, long start) {
     if (cursor.origin() == Origin.SINK) {
       return true;
-    } else if (entry.readOffset() < 0) {
+    } else if (!entry.hasReadOffset()) {
       // An earlier release recorded only events, so what follows the last may be tombstones.
       return entry.progress().offset() >= 0 && start >= 0 && start <= entry.nextOffset();
     }
@@ -131,9 +131,9 @@ final class LedgerCheck {
     feed.meter().found(entry.status());
     lane.standAt(entry.nextOffset());
     PartitionCursor cursor = feed.cursor();
-    if (entry.readOffset() < 0) {
+    if (!entry.hasReadOffset()) {
       applier.recheck();
-      if (start == cursor.readTo() + 1) {
+      if (cursor.origin() != Origin.SINK && start == cursor.readTo() + 1) {
         // Nor did that release's offsets pass a last transaction's marker.
         cursor.startAt(start);
       }
@@ -142,7 +142,7 @@ final class LedgerCheck {
         && entry.nextOffset() < cursor.began()
         && entry.progress().mark() != null) {
       lane.suspect(cursor.began(), Misfit.OFFSET_MOVED);
-    } else if (entry.progress().isLost() && !lane.hasGap()) {
+    } else if ((entry.progress().isLost() && !lane.hasGap()) || !applier.hasRulesOf(entry)) {
       applier.recheck();
     }
     return lane.hasWork() || lane.hasGap() ? Optional.empty() : Optional.of(applier);

@@ -10,6 +10,7 @@ import io.rowtide.sink.apply.Lane;
 import io.rowtide.sink.decode.DeadLetters;
 import io.rowtide.sink.dialect.Engine;
 import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.hide.SinkRules;
 import io.rowtide.sink.settings.BlockAction;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -35,6 +36,7 @@ final class Pipeline implements AutoCloseable {
 
   private final Settings settings;
   private final SinkTaskContext context;
+  private final SinkRules rules;
   private final DeadLetters deadLetters;
   private final Target target;
   private final TaskConsumer consumer;
@@ -52,6 +54,7 @@ final class Pipeline implements AutoCloseable {
     this.consumer = consumer;
     this.settings = settings;
     this.context = context;
+    rules = new SinkRules(settings);
     deadLetters = new DeadLetters(settings, context.errantRecordReporter());
     target = new Target(engine, settings.get(Retry.TIMEOUT));
     audit = new Audit(settings, consumer, target);
@@ -176,7 +179,7 @@ final class Pipeline implements AutoCloseable {
   }
 
   private Feed feed(TopicPartition partition) {
-    return new Feed(partition, settings, deadLetters, () -> hasSiblings(partition));
+    return new Feed(partition, settings, rules, deadLetters, () -> hasSiblings(partition));
   }
 
   private boolean hasSiblings(TopicPartition partition) {

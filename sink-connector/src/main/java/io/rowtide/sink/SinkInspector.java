@@ -10,6 +10,8 @@ import io.rowtide.sink.compare.MirrorRows;
 import io.rowtide.sink.decode.Source;
 import io.rowtide.sink.dialect.Engine;
 import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.hide.MirrorRewrite;
+import io.rowtide.sink.hide.SinkRules;
 import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Ledger;
 import io.rowtide.sink.ledger.LedgerTables;
@@ -32,11 +34,12 @@ import java.util.function.Predicate;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /**
- * Reads the target of a sink's config, from outside any worker. Only releasing a mirror changes it.
+ * Reads the target of a sink's config, from outside any worker. Only a release and the steps of a
+ * rewrite change it.
  */
 public final class SinkInspector implements AutoCloseable {
   private interface Reading<T> {
-    T read() throws SQLException;
+    T read() throws SQLException, Outdated;
   }
 
   private final Settings settings;
@@ -149,15 +152,45 @@ public final class SinkInspector implements AutoCloseable {
   private boolean releaseIf(Summary entry, Predicate<Entry> orphaned) {
     return read(
         () -> {
-          try {
-            boolean released = new Ledger(session, entry.mirror()).releaseIf(orphaned);
-            session.connection().commit();
-            return released;
-          } catch (Outdated written) {
-            throw new ConnectException(
-                "The sink has just written to %s. Look at its state again."
-                    .formatted(entry.mirror()));
-          }
+          boolean released = new Ledger(session, entry.mirror()).releaseIf(orphaned);
+          session.connection().commit();
+          return released;
+        });
+  }
+
+  /** What a mirror needs, to have no row from other transforms than the present ones. */
+  public MirrorRewrite.Step rewriteStep(Summary entry, boolean canSnapshot) {
+    return read(() -> new MirrorRewrite(session, entry.mirror()).next(canSnapshot));
+  }
+
+  /** Whether the sink has started with its present transforms, and judged this mirror by them. */
+  public boolean knowsTransforms(Summary entry) {
+    String present = new SinkRules(settings).describe(entry.source());
+    return read(
+        () ->
+            new Ledger(session, entry.mirror())
+                .read().stream()
+                    .allMatch(
+                        each ->
+                            each.progress().isNone() || present.equals(each.transforms().rules())));
+  }
+
+  /** Lets the sink retype or drop a mirror's hidden columns. It must be stopped. */
+  public void approveRewrite(Summary entry) {
+    read(
+        () -> {
+          new MirrorRewrite(session, entry.mirror()).approve();
+          return true;
+        });
+  }
+
+  /** Masks or erases a mirror's older values, and names their columns. The sink must be stopped. */
+  public List<String> rewrite(Summary entry, MirrorRewrite.Masks masks) {
+    return read(
+        () -> {
+          MirrorRewrite rewrite = new MirrorRewrite(session, entry.mirror());
+          rewrite.rewrite(masks);
+          return rewrite.columns();
         });
   }
 
@@ -208,6 +241,9 @@ public final class SinkInspector implements AutoCloseable {
       } finally {
         session.connection().rollback();
       }
+    } catch (Outdated written) {
+      throw new ConnectException(
+          "A sink has just written to that mirror, so nothing was changed. Try again.");
     } catch (SQLException failure) {
       throw MirrorRows.failed(session.database(), failure);
     }

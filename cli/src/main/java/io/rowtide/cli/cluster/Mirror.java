@@ -46,6 +46,7 @@ public record Mirror(
     FAILED,
     GAP,
     FLAGGED,
+    REWRITE_DUE,
     ORPHANED,
     STALE,
     UNREAD,
@@ -74,6 +75,8 @@ public record Mirror(
       return State.ORPHANED;
     } else if (failure().isPresent()) {
       return State.FAILED;
+    } else if (recorded.equals(Status.REWRITE_DUE)) {
+      return State.REWRITE_DUE;
     } else if (ledger != null && ledger.status().reason() != null) {
       return recorded.equals(Status.GAP) ? State.GAP : State.FLAGGED;
     } else if (hasLostSnapshot()) {
@@ -101,7 +104,7 @@ public record Mirror(
   /** Why it is in trouble, with the remedy. */
   public Optional<String> reason() {
     return switch (state()) {
-      case BLOCKED, GAP, FLAGGED ->
+      case BLOCKED, GAP, FLAGGED, REWRITE_DUE ->
           Optional.ofNullable(ledger)
               .map(entry -> entry.status().reason())
               .or(

@@ -30,6 +30,10 @@ abstract class FileCommand implements Callable<Integer> {
 
   /** Where {@code run} keeps its state unless it is told: beside the file. */
   final Path stateOf(Replication file, Optional<Path> chosen) {
+    return stateOf(path, file, chosen);
+  }
+
+  static Path stateOf(Path path, Replication file, Optional<Path> chosen) {
     return chosen.orElseGet(() -> path.resolveSibling(".rowtide").resolve(file.name()));
   }
 }

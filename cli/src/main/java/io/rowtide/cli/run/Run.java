@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** One run of a replication file. */
@@ -58,6 +59,11 @@ public final class Run {
 
   /** Returns only if the run is to end and has not failed: whether every mirror is then right. */
   public boolean run() {
+    return run(cluster -> {});
+  }
+
+  /** The same, with something to do on the cluster as soon as it has the file's connectors. */
+  public boolean run(Consumer<Cluster> first) {
     try (StateFolder state = new StateFolder(options.state())) {
       hooks.around(file.start(), "running", total);
       try {
@@ -65,7 +71,7 @@ public final class Run {
         lineup
             .chosen()
             .forEach(table -> hooks.ofTable(stream(table).pre(), table, "running", Counts.NONE));
-        replicate(state, lineup);
+        replicate(state, lineup, first);
       } catch (RuntimeException failure) {
         hooks.afterFailure(file.end(), total);
         throw failure;
@@ -75,7 +81,7 @@ public final class Run {
     }
   }
 
-  private void replicate(StateFolder state, Lineup lineup) {
+  private void replicate(StateFolder state, Lineup lineup, Consumer<Cluster> first) {
     out.printf("Starting Kafka and a worker. Their logs are in %s.%n", state.logs());
     try (LocalCluster local = new LocalCluster(state)) {
       file.pairs().forEach(pair -> pair.map(config -> local.lend(config, file.secrets())));
@@ -94,6 +100,7 @@ public final class Run {
         cluster.put(local.lend(config, file.secrets()));
         cluster.client().resume(config.name());
       }
+      first.accept(cluster);
       List<String> names = configs.stream().map(Config::name).toList();
       List<String> sinks = configs.stream().filter(Config::isSink).map(Config::name).toList();
       follow(cluster, names, catchUp, limit(lineup), () -> local.trim(sinks));

@@ -97,6 +97,10 @@ public final class Verifier {
       TableId table = entry.source();
       if (chosen.test(table) && pair.hasLost(entry, all)) {
         findings.add(Finding.orphaned(table, entry.mirror()));
+      } else if (entry.status().is(Status.REWRITE_DUE)) {
+        // Its live rows can be equal, and the others still show what is now hidden.
+        Finding due = Finding.unfit(table, entry.mirror(), String.valueOf(entry.status().reason()));
+        findings.replaceAll(finding -> finding.table().equals(table) ? due : finding);
       } else if (entry.status().state().equals(Status.BLOCKED)) {
         findings.replaceAll(
             finding ->

@@ -7,6 +7,7 @@ import io.rowtide.core.change.Op;
 import io.rowtide.sink.decode.Event;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,16 @@ public record Batch(
   /** The first change to apply. There must be one. */
   public Change first() {
     return admitted.get(0).event().change();
+  }
+
+  /** The labels of the events' hidden columns. */
+  public Map<String, String> hidden() {
+    return admitted.get(0).event().hidden();
+  }
+
+  /** The generation of the last event to apply. */
+  public long generation() {
+    return generationOf(admitted.get(admitted.size() - 1).event().change());
   }
 
   public Scope scope() {
@@ -77,7 +88,8 @@ public record Batch(
       if (verdict instanceof Verdict.Apply apply) {
         if (first == null) {
           first = event.change();
-        } else if (!joins(first, event.change())) {
+        } else if (!joins(first, event.change())
+            || !admitted.get(0).event().hidden().equals(event.hidden())) {
           break;
         }
         progress = apply.next();

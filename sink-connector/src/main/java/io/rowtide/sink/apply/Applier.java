@@ -10,6 +10,8 @@ import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.fault.BadValue;
 import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.fault.MissingRow;
+import io.rowtide.sink.hide.SinkRules;
+import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Outdated;
 import java.sql.SQLException;
 import java.sql.SQLTransactionRollbackException;
@@ -34,6 +36,7 @@ public final class Applier {
 
   private final Lane lane;
   private final Settings settings;
+  private final SinkRules rules;
   private final DeadLetters deadLetters;
   private final BooleanSupplier severalPartitions;
   private @Nullable Mirror mirror;
@@ -43,7 +46,12 @@ public final class Applier {
   private long deadLetter = -1;
 
   public Applier(
-      Lane lane, Settings settings, DeadLetters deadLetters, BooleanSupplier severalPartitions) {
+      Lane lane,
+      Settings settings,
+      SinkRules rules,
+      DeadLetters deadLetters,
+      BooleanSupplier severalPartitions) {
+    this.rules = rules;
     this.lane = lane;
     this.settings = settings;
     this.deadLetters = deadLetters;
@@ -52,6 +60,11 @@ public final class Applier {
 
   public Lane lane() {
     return lane;
+  }
+
+  /** Whether an entry has this sink's present transforms. */
+  public boolean hasRulesOf(Entry entry) {
+    return rules.describe(lane.source().table()).equals(entry.transforms().rules());
   }
 
   /** Has the next drain survey the mirror afresh and write its entry, even with no event. */
@@ -176,7 +189,12 @@ public final class Applier {
       surveyedAfresh = true;
       mirror =
           new Mirror(
-              session, lane.source(), settings, severalPartitions.getAsBoolean(), lane.meter());
+              session,
+              lane.source(),
+              settings,
+              rules,
+              severalPartitions.getAsBoolean(),
+              lane.meter());
     }
     return mirror;
   }

@@ -13,6 +13,7 @@ import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.drift.Blueprint;
 import io.rowtide.sink.drift.Drift;
 import io.rowtide.sink.drift.Rescue;
+import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.settings.DriftPolicy;
 import java.sql.SQLException;
@@ -52,9 +53,9 @@ record Fit(
   }
 
   /** The DDL for the sink to run; none if the mirror fits. It blocks if a person must act. */
-  List<String> statements() throws SQLException {
+  List<String> statements(List<HiddenColumn> pending) throws SQLException {
     Dialect dialect = session.dialect();
-    Drift drift = new Drift(blueprint, dialect.types(), dialect.statements());
+    Drift drift = new Drift(blueprint, dialect.types(), dialect.statements(), pending);
     if (table == null) {
       return drift.create(id);
     }

@@ -6,6 +6,7 @@ import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.rule.Selector;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.admit.Batch;
 import io.rowtide.sink.decode.Source;
@@ -13,33 +14,55 @@ import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.drift.Blueprint;
 import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.hide.Exposure;
+import io.rowtide.sink.hide.RenameGuard;
+import io.rowtide.sink.hide.SinkRules;
+import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Entry;
+import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.Outdated;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.ledger.SchemaVersions;
+import io.rowtide.sink.ledger.TransformState;
 import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.write.Removal;
 import io.rowtide.sink.write.RowWriter;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a mirror fit its events, or blocks it with what a person must do. */
 final class Fitting {
   /** What writes a shape, and that shape's number in the ledger. */
-  record Fitted(RowWriter rows, int version) {}
+  record Fitted(RowWriter rows, int version, Map<String, String> hidden) {
+    boolean takes(Batch batch) {
+      return rows.blueprint().shape().equals(batch.first().shape())
+          && hidden.equals(batch.hidden());
+    }
+  }
 
   private final Session session;
   private final Source source;
   private final Settings settings;
+  private final SinkRules rules;
   private final Survey survey;
   private final Claim claim;
   private final WriteMode mode;
   private final SchemaVersions versions;
   private Optional<SelfMirror> suspicion = Optional.empty();
 
-  Fitting(Session session, Source source, Settings settings, Survey survey, Claim claim) {
+  Fitting(
+      Session session,
+      Source source,
+      Settings settings,
+      SinkRules rules,
+      Survey survey,
+      Claim claim) {
+    this.rules = rules;
     this.session = session;
     this.source = source;
     this.settings = settings;
@@ -113,24 +136,82 @@ final class Fitting {
   }
 
   /** Throws {@link Outdated} after changing the mirror, which ends this view of it. */
-  Fitted fit(Shape shape) throws SQLException, Outdated {
+  Fitted fit(Batch batch, boolean shared) throws SQLException, Outdated {
+    Shape shape = batch.first().shape();
     if (survey.isForeign()) {
       throw Ownership.foreign(survey.id(), source, session);
     }
     int version = claim.entry().schemaVersion();
     List<SchemaColumn> last = versions.read(version);
     suspicion.ifPresent(self -> self.refuseIfEchoed(last, shape));
+    RenameGuard.check(rules, last, claim.entry().transforms().columns(), shape, batch.hidden());
     Fit fit = Fit.of(session, survey, shape, last, settings);
-    List<String> statements = fit.statements();
+    record(
+        new Exposure(session, fit.table(), claim.entry(), last, fit.blueprint(), shared)
+            .after(batch.hidden()));
+    List<HiddenColumn> pending = claim.entry().transforms().pending();
+    List<String> statements = fit.statements(pending);
     if (fit.table() == null || !statements.isEmpty()) {
       claim.define(statements);
       throw new Outdated();
     }
     Blueprint blueprint = fit.blueprint();
+    refuseOldKeys(pending, blueprint);
     RowWriter rows = new RowWriter(session, fit.table(), blueprint, settings);
     return new Fitted(
         rows,
-        last.equals(blueprint.version()) ? version : versions.after(version, blueprint.version()));
+        last.equals(blueprint.version()) ? version : versions.after(version, blueprint.version()),
+        batch.hidden());
+  }
+
+  /**
+   * Records the sink's rules, and that the mirror's rows are stale if those have changed for one of
+   * its columns. A ledger that has none is taken to have had these all along.
+   */
+  void followRules() throws SQLException, Outdated {
+    Entry entry = claim.entry();
+    TransformState state = entry.transforms();
+    String recorded = state.rules();
+    if (entry.progress().isNone() || rules().equals(recorded)) {
+      return;
+    }
+    List<String> columns =
+        Stream.concat(
+                versions.read(entry.schemaVersion()).stream().map(SchemaColumn::sourceName),
+                state.columns().stream().map(HiddenColumn::name))
+            .toList();
+    // With no labels yet, the table may have had columns that were excluded.
+    Predicate<Selector> matches =
+        selector ->
+            columns.stream().anyMatch(selector::matchesColumn)
+                || (state.hidden() == null && selector.namesTable());
+    boolean stale =
+        recorded != null
+            && entry.contents().owned()
+            && rules.differFrom(recorded, source.table(), matches);
+    record((stale ? state.staleAt(entry.progress().seq()) : state).withRules(rules()));
+  }
+
+  /** The sink's present rules for the table. */
+  String rules() {
+    return rules.describe(source.table());
+  }
+
+  private void record(TransformState state) throws SQLException, Outdated {
+    if (!state.equals(claim.entry().transforms())) {
+      claim.commit(claim.entry().next(state), Counts.NONE);
+    }
+  }
+
+  /** The snapshot would make each row a new one, and its past could then not be told from it. */
+  private void refuseOldKeys(List<HiddenColumn> pending, Blueprint blueprint) {
+    for (HiddenColumn column : pending) {
+      if (mode != WriteMode.MIRROR && blueprint.key().contains(column.mirrorName())) {
+        throw new Blocked(
+            "A mask now hashes the key column %s of %s, and the mirror %s keeps rows under their clear keys. Run rowtide rewrite, which hashes those too; nothing is lost."
+                .formatted(column.name(), source.table(), survey.id()));
+      }
+    }
   }
 
   private String modeKey() {

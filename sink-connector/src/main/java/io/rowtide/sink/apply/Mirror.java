@@ -12,13 +12,16 @@ import io.rowtide.sink.collapse.Stamp;
 import io.rowtide.sink.decode.Source;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.fault.MissingRow;
+import io.rowtide.sink.hide.SinkRules;
 import io.rowtide.sink.ledger.Contents;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Outdated;
 import io.rowtide.sink.ledger.Status;
+import io.rowtide.sink.ledger.TransformState;
 import io.rowtide.sink.metrics.PartitionMeter;
 import io.rowtide.sink.settings.SinkSettings;
+import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.write.Removal;
 import io.rowtide.sink.write.RowWriter;
 import io.rowtide.sink.write.Written;
@@ -48,6 +51,7 @@ final class Mirror {
       Session session,
       Source source,
       Settings settings,
+      SinkRules rules,
       boolean severalPartitions,
       PartitionMeter meter)
       throws SQLException, Outdated {
@@ -55,11 +59,12 @@ final class Mirror {
     survey = Survey.take(session, source, settings);
     claim = new Claim(session, survey, source.partition(), meter);
     partitions = new Partitions(source, survey, severalPartitions);
-    fitting = new Fitting(session, source, settings, survey, claim);
+    fitting = new Fitting(session, source, settings, rules, survey, claim);
     refresh = new Refresh(session, survey.id(), claim);
     hooks = new Hooks(session, survey.id(), source.table(), settings);
     gapsAllowed = settings.get(SinkSettings.GAPS_ALLOWED, source.table());
     empty = survey.empty();
+    fitting.followRules();
     if (survey.entries().stream().allMatch(entry -> entry.contents().stagedRows() == 0)) {
       refresh.tidy();
     }
@@ -111,12 +116,12 @@ final class Mirror {
       return;
     } else if (fitted == null && fitting.mustLeaveAlone(batch, origin)) {
       Entry entry = claim.entry();
-      Status status =
-          trouble == null ? Status.running(batch.progress(), entry.contents()) : trouble;
+
       claim.commit(
           entry
-              .next(batch.progress(), entry.contents(), entry.schemaVersion(), status)
-              .readTo(attempt.readOffset()),
+              .next(batch.progress(), entry.contents(), entry.schemaVersion(), entry.status())
+              .readTo(attempt.readOffset())
+              .showing(trouble),
           Counts.NONE);
       return;
     }
@@ -135,23 +140,25 @@ final class Mirror {
     if (removal != null) {
       begin(removal, effect);
     } else {
-      if (fit == null || !fit.rows().blueprint().shape().equals(batch.first().shape())) {
-        fit = fitting.fit(batch.first().shape());
+      if (fit == null || !fit.takes(batch)) {
+        fit = fitting.fit(batch, shared);
       }
       contents =
           swaps
               ? refresh(fit.rows(), batch, effect, contents)
               : merge(fit.rows(), batch, effect, contents, attempt, shared);
     }
-    Status status = trouble == null ? Status.running(batch.progress(), contents) : trouble;
     Entry next =
-        entry
+        claim
+            .entry()
             .next(
                 batch.progress(),
                 contents,
                 fit == null ? entry.schemaVersion() : fit.version(),
-                status)
-            .readTo(attempt.readOffset());
+                entry.status())
+            .readTo(attempt.readOffset())
+            .with(transformsAfter(batch, shared))
+            .showing(trouble);
     if (swaps && !batch.endsSnapshot()) {
       claim.commit(next, effect.counts());
     } else {
@@ -162,6 +169,18 @@ final class Mirror {
     if (contents.stagedRows() == 0 && (swaps || entry.contents().stagedRows() > 0)) {
       refresh.tidy();
     }
+  }
+
+  private TransformState transformsAfter(Batch batch, boolean shared) {
+    TransformState state = claim.entry().transforms().withRules(fitting.rules());
+    // Only one of several partitions sees a snapshot end.
+    long floor = shared ? batch.generation() : batch.sweepBelow();
+    if (floor == 0 || batch.scope().range() != null) {
+      return state;
+    }
+    boolean replaces =
+        fitting.mode() == WriteMode.MIRROR && batch.scope().ending() != Scope.Ending.KEEP;
+    return state.afterSnapshot(floor, batch.progress().seq(), replaces);
   }
 
   /** Records why the table stopped. */
@@ -189,14 +208,13 @@ final class Mirror {
     // With gaps allowed, the reading simply passes one that was recorded earlier.
     boolean passed =
         gapsAllowed && entry.status().is(Status.GAP) && attempt.readOffset() > entry.nextOffset();
-    Status status =
-        closed || passed || (attempt.unreadable() > 0 && entry.status().reason() == null)
-            ? Status.running(progress(), contents)
-            : entry.status();
+    boolean runs =
+        closed || passed || (attempt.unreadable() > 0 && entry.status().reason() == null);
     Progress progress = closed ? progress().withoutOffset() : progress();
     claim.commit(
         entry
-            .next(progress, contents, entry.schemaVersion(), trouble == null ? status : trouble)
+            .next(progress, contents, entry.schemaVersion(), entry.status())
+            .showing(trouble == null && !runs ? entry.status() : trouble)
             .readTo(
                 closed ? attempt.readOffset() : Math.max(entry.nextOffset(), attempt.readOffset())),
         new Counts(0, 0, 0, batch.duplicates(), attempt.unreadable()));

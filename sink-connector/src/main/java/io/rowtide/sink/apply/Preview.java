@@ -40,7 +40,7 @@ public final class Preview {
     if (survey.isForeign()) {
       throw Ownership.foreign(mirror, source, session);
     }
-    return fit(shape, survey).statements();
+    return fit(shape, survey).statements(List.of());
   }
 
   public MirrorRows rows(Shape shape) throws SQLException {

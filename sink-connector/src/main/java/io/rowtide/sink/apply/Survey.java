@@ -83,7 +83,8 @@ record Survey(
       Entry next =
           entry
               .next(Progress.lostAfter(lastSeq), Contents.UNKNOWN, entry.schemaVersion(), status)
-              .readTo(entry.nextOffset());
+              .readTo(entry.nextOffset())
+              .with(entry.transforms().emptied());
       ledger.compareAndSet(entry, next, Counts.NONE, fingerprint);
     }
   }

@@ -4,9 +4,11 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.envelope.ConverterFault;
 import io.rowtide.core.envelope.Form;
+import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.envelope.Origin;
 import io.rowtide.core.envelope.RecordReader;
 import io.rowtide.core.settings.Settings;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
@@ -27,6 +29,10 @@ public final class Decoder {
   private boolean chained;
   private @Nullable Lookback lookback;
   private boolean warned;
+
+  // Of the last row. A tombstone has no header.
+  private String hiddenText = "";
+  private Map<String, String> hidden = Map.of();
 
   public Decoder(Settings settings, DeadLetters deadLetters) {
     this.deadLetters = deadLetters;
@@ -66,7 +72,8 @@ public final class Decoder {
         change,
         record.originalKafkaOffset(),
         sentMs == null ? change.sourceTimeMs() : sentMs,
-        deadLetters.isEnabled() ? record : null);
+        deadLetters.isEnabled() ? record : null,
+        hidden);
   }
 
   /** Where the partition must be read from after this batch, if not from its end. */
@@ -102,6 +109,11 @@ public final class Decoder {
     if (chained && reader.form() instanceof Form.Plain) {
       throw new DataException(
           "The record is a plain row, among a table's change events. Give its producer another topic.");
+    }
+    String text = MaskHeader.textOf(record);
+    if (!text.equals(hiddenText)) {
+      hidden = MaskHeader.parse(text);
+      hiddenText = text;
     }
     form = reader.form();
     chained = change.link() != null;

@@ -1,6 +1,7 @@
 package io.rowtide.sink.decode;
 
 import io.rowtide.core.change.Change;
+import java.util.Map;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -9,8 +10,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timestampMs when it was sent to Kafka
  * @param original kept only where it may be needed as a dead letter
+ * @param hidden the label of each column that a mask or an exclusion hid
  */
-public record Event(Change change, long offset, long timestampMs, @Nullable SinkRecord original) {
+public record Event(
+    Change change,
+    long offset,
+    long timestampMs,
+    @Nullable SinkRecord original,
+    Map<String, String> hidden) {
+
+  public Event(Change change, long offset, long timestampMs, @Nullable SinkRecord original) {
+    this(change, offset, timestampMs, original, Map.of());
+  }
 
   /** When the source committed it, or failing that, when it was sent. */
   public long sourceTimeMs() {

@@ -9,6 +9,7 @@ import io.rowtide.sink.ledger.SchemaColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * How a mirror falls short of a blueprint. Columns that only the mirror ever had are no part of it,
@@ -70,6 +71,15 @@ record Difference(
         && removed.isEmpty()
         && unfilled.isEmpty()
         && !keyDiffers;
+  }
+
+  /** The mirror's columns that must be retyped or dropped. */
+  List<String> altered() {
+    return Stream.concat(narrow.stream().map(MirrorColumn::name), removed.stream()).toList();
+  }
+
+  boolean onlyAlters() {
+    return added.isEmpty() && lost.isEmpty() && unfilled.isEmpty() && !keyDiffers;
   }
 
   List<MirrorColumn> missing() {

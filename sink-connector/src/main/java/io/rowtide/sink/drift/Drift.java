@@ -8,6 +8,7 @@ import io.rowtide.sink.dialect.Statements;
 import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.dialect.Types;
 import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.settings.DriftPolicy;
 import io.rowtide.sink.settings.WriteMode;
@@ -22,13 +23,23 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
 
-/** Plans the DDL that makes a mirror fit a blueprint. The sink runs it only if it just adds. */
+/**
+ * Plans the DDL that makes a mirror fit a blueprint. The sink runs it only if it just adds, or a
+ * rewrite has approved it.
+ */
 public final class Drift {
   private final Blueprint wanted;
   private final Types types;
   private final Statements sql;
+  private final Map<String, HiddenColumn> hidden = new HashMap<>();
 
   public Drift(Blueprint wanted, Types types, Statements sql) {
+    this(wanted, types, sql, List.of());
+  }
+
+  /** Takes the hidden columns of which the mirror may have older values. */
+  public Drift(Blueprint wanted, Types types, Statements sql, List<HiddenColumn> pending) {
+    pending.forEach(column -> hidden.put(column.mirrorName(), column));
     this.wanted = wanted;
     this.types = types;
     this.sql = sql;
@@ -64,10 +75,21 @@ public final class Drift {
     if (difference.onlyAdds() && (policy == DriftPolicy.AUTO_ADD || onlyOwn)) {
       return repair;
     }
+    boolean onlyHides =
+        difference.onlyAlters() && hidden.keySet().containsAll(difference.altered());
+    if (onlyHides
+        && hidden.values().stream()
+            .noneMatch(column -> column.stage() == HiddenColumn.Stage.UNFIT)) {
+      return repair;
+    }
     StringBuilder message =
         new StringBuilder(
             "The mirror %s does not fit %s: %s.\n"
                 .formatted(mirror.id(), wanted.shape().table(), causes(mirror, difference)));
+    if (onlyHides) {
+      message.append(
+          "A mask or an exclusion is the cause. Run rowtide rewrite, which alters the mirror and leaves no old value in it. Or, by hand:\n");
+    }
     Renames renames = Renames.guess(last, wanted.version(), difference);
     if (renames.newNames().isEmpty()) {
       message.append("Run this on the target:\n");
@@ -201,7 +223,7 @@ public final class Drift {
 
   private String advice(Table mirror, Difference difference) {
     String advice = "Then restart the task; nothing is lost.";
-    if (!difference.removed().isEmpty()) {
+    if (!hidden.keySet().containsAll(difference.removed())) {
       advice += " To keep a column's old values, give it another name rather than drop it.";
     }
     if (difference.narrow().stream().anyMatch(wanted::isMapped)) {

@@ -94,7 +94,7 @@ public final class Ledger {
         session.connection(),
         "INSERT INTO "
             + table
-            + " (mirror, kafka_partition, format, topic, source_schema, source_table, state, revision) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            + " (mirror, kafka_partition, format, topic, source_schema, source_table, state, revision, hidden_columns) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         name,
         partition,
         LedgerTables.FORMAT,
@@ -102,7 +102,8 @@ public final class Ledger {
         source.table().schema(),
         source.table().name(),
         Status.WAITING.state(),
-        System.currentTimeMillis() * 1000);
+        System.currentTimeMillis() * 1000,
+        "");
   }
 
   /**
@@ -157,6 +158,22 @@ public final class Ledger {
     if (!matched || !session.fingerprint(mirror).equals(mirrorFingerprint)) {
       throw new Outdated();
     }
+    TransformState transforms = next.transforms();
+    if (!transforms.equals(old.transforms())) {
+      // These can be long, and seldom change.
+      Sql.update(
+          session.connection(),
+          "UPDATE "
+              + table
+              + " SET transforms = ?, hidden_columns = ?, stale_seq = ? WHERE mirror = ? AND kafka_partition = ? AND revision = ? AND format = ?",
+          transforms.rules(),
+          transforms.hiddenText(),
+          transforms.staleSeq(),
+          name,
+          next.partition(),
+          next.revision(),
+          LedgerTables.FORMAT);
+    }
   }
 
   private boolean isCurrent(Entry entry) throws SQLException {
@@ -199,7 +216,15 @@ public final class Ledger {
             row.getLong("source_time_ms"),
             added(row, "incomplete_until_ms") instanceof Number until ? until.longValue() : 0),
         row.getInt("schema_version"),
-        new Status(row.getString("state"), row.getString("reason")));
+        new Status(row.getString("state"), row.getString("reason")),
+        new TransformState(
+            addedText(row, "transforms"),
+            added(row, "stale_seq") instanceof Number stale ? stale.longValue() : 0,
+            TransformState.parseHidden(addedText(row, "hidden_columns"))));
+  }
+
+  private static @Nullable String addedText(ResultSet row, String column) throws SQLException {
+    return added(row, column) == null ? null : row.getString(column);
   }
 
   /** A column that the ledger lacks until a sink of this release has written to it. */

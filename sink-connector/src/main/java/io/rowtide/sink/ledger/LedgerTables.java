@@ -58,6 +58,9 @@ public record LedgerTables(String schema) {
         read_offset bigint,
         incomplete_until_ms bigint,
         snapshot_coverage text,
+        transforms text,
+        stale_seq bigint,
+        hidden_columns text,
         PRIMARY KEY (mirror, kafka_partition))""";
 
   private static final String VERSIONS =
@@ -76,7 +79,13 @@ public record LedgerTables(String schema) {
 
   /** The entries' columns that an older ledger lacks. */
   private static final List<String> ADDED =
-      List.of("read_offset bigint", "incomplete_until_ms bigint", "snapshot_coverage text");
+      List.of(
+          "read_offset bigint",
+          "incomplete_until_ms bigint",
+          "snapshot_coverage text",
+          "transforms text",
+          "stale_seq bigint",
+          "hidden_columns text");
 
   /** Those of their types that not every engine has. */
   private static final Pattern TYPE =

@@ -2,12 +2,17 @@ package io.rowtide.sink.ledger;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.admit.Progress;
+import io.rowtide.sink.settings.WriteMode;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A mirror's state, for people and monitors. */
 public record Status(String state, @Nullable String reason) {
   public static final String BLOCKED = "blocked";
   public static final String GAP = "gap";
+
+  /** Some rows went through other transforms than the present ones. */
+  public static final String REWRITE_DUE = "rewrite_due";
 
   /** The source's table was dropped or renamed. */
   public static final String ORPHANED = "orphaned";
@@ -26,11 +31,24 @@ public record Status(String state, @Nullable String reason) {
   }
 
   /** The status of a mirror that is taking changes. */
-  public static Status running(Progress progress, Contents contents) {
+  static Status running(Progress progress, Contents contents, TransformState transforms) {
     if (contents.flaggedSeq() != 0) {
       return new Status(
           "flagged",
           "Records went to the dead-letter queue, so the mirror may differ from the source. Fix what their headers say, then change snapshot.version on the source.");
+    }
+    List<String> exposed = transforms.pending().stream().map(HiddenColumn::name).toList();
+    // In this mode, the snapshot that is under way replaces every row.
+    boolean mending = progress.snapshotting() && WriteMode.MIRROR.word().equals(contents.mode());
+    if (!exposed.isEmpty() && !mending) {
+      return new Status(
+          REWRITE_DUE,
+          "The mirror may have values of %s from before a mask or an exclusion hid them. Run rowtide rewrite."
+              .formatted(String.join(", ", exposed)));
+    } else if (transforms.staleSeq() != 0) {
+      return new Status(
+          REWRITE_DUE,
+          "The sink's transforms of this table have changed, and the mirror has rows from before that. Run rowtide rewrite.");
     }
     return new Status(progress.snapshotting() ? "snapshotting" : "streaming", null);
   }

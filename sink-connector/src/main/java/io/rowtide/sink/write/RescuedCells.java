@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Gathers the cells that have no column into a flat JSON object, under the source's names. It
  * leaves out NULLs, so that a new column changes no row that has no value in it.
  */
-final class RescuedCells {
+public final class RescuedCells {
   /** Many readers of JSON, and some targets, round a larger number. */
   private static final long LARGEST_NUMBER = 1L << 53;
 
@@ -81,7 +81,8 @@ final class RescuedCells {
     return integer ? text : quoted(text);
   }
 
-  private static String quoted(String text) {
+  /** The text as a JSON string. */
+  public static String quoted(String text) {
     StringBuilder json = new StringBuilder(text.length() + 2).append('"');
     for (int i = 0; i < text.length(); i++) {
       char unit = text.charAt(i);

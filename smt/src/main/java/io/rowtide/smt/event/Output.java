@@ -3,6 +3,7 @@ package io.rowtide.smt.event;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.core.type.ColumnType;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,11 @@ public record Output(
   /** Works a cell out. For a key column it may read no other, and must keep keys distinct. */
   public interface Formula {
     @Nullable Object of(Row row);
+
+    /** The columns that it reads, if they are not just the one whose place it takes. */
+    default List<Input> inputs() {
+      return List.of();
+    }
   }
 
   public static Output same(Input column) {

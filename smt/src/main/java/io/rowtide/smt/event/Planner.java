@@ -2,6 +2,7 @@ package io.rowtide.smt.event;
 
 import io.rowtide.core.rule.Selector;
 import java.util.List;
+import java.util.Optional;
 
 /** What is particular to a transform, once it has its settings. */
 public interface Planner {
@@ -16,4 +17,9 @@ public interface Planner {
    * it.
    */
   default void refuseDoubts(Table table) {}
+
+  /** How it masks a column, as {@link MaskHeader} has it; empty if it does not. */
+  default Optional<String> labelOf(Table table, Input column) {
+    return Optional.empty();
+  }
 }

@@ -21,6 +21,7 @@ final class Rewriter {
   private final boolean plain;
   private final Projection projection;
   private final RecordWriter writer;
+  private final MaskLabels labels;
 
   Rewriter(Planner planner, Table table, Shape shape, Form form, String topic) {
     this.table = table;
@@ -30,6 +31,7 @@ final class Rewriter {
     plain = form instanceof Form.Plain;
     projection = new Projection(table, shape, plan.columns());
     writer = form.writer(projection.shape(), topic);
+    labels = new MaskLabels(planner, table, plan);
   }
 
   <R extends ConnectRecord<R>> @Nullable R rewrite(R record, Change change) {
@@ -45,7 +47,9 @@ final class Rewriter {
     if (plain && projected.row().isPartial()) {
       requirePlaceholders(projected.row());
     }
-    return writer.write(record, projected);
+    R written = writer.write(record, projected);
+    labels.relabel(written);
+    return written;
   }
 
   /** The tombstone of a key, whose cells are given in the key's order. */

@@ -1,5 +1,6 @@
 package io.rowtide.smt.expression;
 
+import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.core.rule.Rule;
 import io.rowtide.core.rule.Selector;
@@ -61,10 +62,18 @@ public record Computing(List<Rule<Expression>> rules) implements Planner {
                     new Stop(
                         "%s gives a %s, which no column holds. Convert it with string(), int() or double()."
                             .formatted(program.purpose(), program.type().name())));
-    return new Output(
-        name,
-        type,
-        replaced,
-        row -> program.isUnchangedIn(row) ? Unchanged.CELL : Values.cellOf(program.evaluate(row)));
+    return new Output(name, type, replaced, new Result(program));
+  }
+
+  private record Result(Program program) implements Output.Formula {
+    @Override
+    public @Nullable Object of(Row row) {
+      return program.isUnchangedIn(row) ? Unchanged.CELL : Values.cellOf(program.evaluate(row));
+    }
+
+    @Override
+    public List<Input> inputs() {
+      return program.inputs();
+    }
   }
 }

@@ -15,6 +15,7 @@ import io.rowtide.smt.event.Table;
 import io.rowtide.smt.mask.Action.Way;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Gives each column its mask. */
@@ -56,6 +57,11 @@ public final class Masking implements Planner {
     }
   }
 
+  @Override
+  public Optional<String> labelOf(Table table, Input column) {
+    return TextMasks.label(actionFor(table, column), hash);
+  }
+
   /** With the other cells in hand, a row's id would confirm a guess at a masked one. */
   private Action actionFor(Table table, Input column) {
     if (column.isRowId() && rules.stream().anyMatch(rule -> masksIn(rule, table))) {
@@ -92,7 +98,7 @@ public final class Masking implements Planner {
   }
 
   /** Tells neither a value's length, nor the whole of a short one. */
-  private static String last(String padded, int count) {
+  static String last(String padded, int count) {
     String text = padded.stripTrailing();
     return text.codePointCount(0, text.length()) <= count
         ? STARS

@@ -8,6 +8,7 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.EnvelopeWriter;
+import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.envelope.Origin;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.metrics.SourceMeter;
@@ -16,6 +17,8 @@ import io.rowtide.source.offset.TableState;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.settings.SourceSettings.Partitioning;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,6 +30,9 @@ public final class CapturedTable {
   final String topic;
   final @Nullable Integer partition;
   final boolean tombstones;
+
+  /** The text of its events' {@link MaskHeader}. */
+  final String exclusions;
 
   private final TableId id;
   private final TableChain chain;
@@ -52,6 +58,13 @@ public final class CapturedTable {
     topic = new Topics(settings).of(id);
     partition = single ? 0 : null;
     tombstones = settings.get(SourceSettings.TOMBSTONES, id);
+    exclusions =
+        MaskHeader.format(
+            Stream.concat(
+                    settings.get(SourceSettings.COLUMNS_EXCLUDE).stream(),
+                    settings.get(SourceSettings.COLUMNS_EXCLUDE, id).stream())
+                .distinct()
+                .collect(Collectors.toMap(name -> name, name -> MaskHeader.EXCLUDED)));
     chain = new TableChain(single, state);
     freshness = new Freshness(state);
     version = state.version();

@@ -6,6 +6,7 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.envelope.Departure;
 import io.rowtide.core.envelope.EnvelopeWriter;
+import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.envelope.Origin;
 import io.rowtide.core.rule.Transform;
 import io.rowtide.core.settings.Settings;
@@ -105,6 +106,7 @@ public final class Emitter {
     EventRecord record =
         new EventRecord(
             partition, offset, table.topic, table.partition, keySchema, key, value.schema(), value);
+    MaskHeader.add(record, table.exclusions);
     add(record, change.bytes());
     if (change.op() == Op.DELETE && table.tombstones) {
       add(

@@ -7,6 +7,7 @@ import static io.rowtide.source.settings.SourceSettings.COLUMNS_KEEP;
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.rule.Transform;
+import io.rowtide.core.rule.TransformStep;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.transform.TracedColumn.Kept;

@@ -10,6 +10,7 @@ import io.rowtide.tests.fixture.Topics;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -64,6 +65,25 @@ class SinkQuietTablesIT {
     rig.awaitRows("SELECT DISTINCT state FROM _rowtide_ledger", "streaming");
     rig.awaitNotes("lost", "1 a");
     rig.awaitNotes("spread", "1 a", "3 c");
+  }
+
+  @Tag("long")
+  @Test
+  void aSinkThatStartsWithoutItsTargetStillFindsTheLoss() {
+    Script notes = rig.table("notes").spreadTo(0).snapshot(row(1, "a"), row(2, "b"));
+    rig.start();
+    rig.awaitLedger("notes", "state", "streaming");
+    rig.sink.stop();
+    rig.expire(notes.delete(2), -1);
+    String allow = "ALTER DATABASE " + rig.target.name() + " ALLOW_CONNECTIONS ";
+    int logged = rig.workerLog().length();
+    rig.pipeline.source().execute(allow + "false");
+    rig.sink.resume();
+    rig.pipeline.await(
+        "the outage", () -> rig.workerLog().indexOf("Cannot read the ledger", logged) > 0);
+    rig.pipeline.source().execute(allow + "true");
+
+    rig.awaitLedger("notes", "state", "gap");
   }
 
   @Test
@@ -225,8 +245,9 @@ class SinkQuietTablesIT {
                 Map.of(new TopicPartition(notes.topic(), 0), new OffsetAndMetadata(4)))
             .all());
     rig.target.execute(
-        "ALTER TABLE _rowtide_ledger DROP COLUMN incomplete_until_ms",
-        "ALTER TABLE _rowtide_ledger DROP COLUMN read_offset");
+        Stream.of("hidden_columns", "stale_seq", "transforms", "incomplete_until_ms", "read_offset")
+            .map("ALTER TABLE _rowtide_ledger DROP COLUMN "::concat)
+            .toArray(String[]::new));
     rig.expire(notes, -1);
     rig.sink.resume();
     rig.awaitLedger("notes", "state, read_offset", "streaming 4");

@@ -1,10 +1,6 @@
-package io.rowtide.source.transform;
+package io.rowtide.core.rule;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.rule.Rule;
-import io.rowtide.core.rule.Selector;
-import io.rowtide.core.rule.Syntax;
-import io.rowtide.core.rule.Transform;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -13,17 +9,17 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * One transform of a source's config, with its rules read.
+ * One transform of a connector's config, with its rules read.
  *
  * @param rules for SelectColumns, those of {@code columns} with the action {@link #KEEP}, then
  *     those of {@code columns.exclude}
  */
-record TransformStep(Transform transform, Kind kind, List<Rule<String>> rules) {
-  static final String KEEP = "keep";
+public record TransformStep(Transform transform, Kind kind, List<Rule<String>> rules) {
+  public static final String KEEP = "keep";
   private static final String DROP = "drop";
   private static final String RULES = "rules";
 
-  enum Kind {
+  public enum Kind {
     MASK,
     SELECT,
     RENAME,
@@ -35,7 +31,7 @@ record TransformStep(Transform transform, Kind kind, List<Rule<String>> rules) {
     UNKNOWN
   }
 
-  static TransformStep of(Transform transform) {
+  public static TransformStep of(Transform transform) {
     try {
       String text = transform.get(RULES);
       return switch (transform.type()) {
@@ -76,16 +72,16 @@ record TransformStep(Transform transform, Kind kind, List<Rule<String>> rules) {
         .map(selector -> new Rule<>(selector, action));
   }
 
-  boolean hides(Rule<String> rule) {
+  public boolean hides(Rule<String> rule) {
     return (kind == Kind.MASK || kind == Kind.SELECT) && !rule.action().equals(KEEP);
   }
 
   /** The connector's key that holds a rule. */
-  String keyOf(Rule<String> rule) {
+  public String keyOf(Rule<String> rule) {
     return transform.key(kind != Kind.SELECT ? RULES : hides(rule) ? "columns.exclude" : "columns");
   }
 
-  List<Rule<String>> rulesFor(TableId table) {
+  public List<Rule<String>> rulesFor(TableId table) {
     return rules.stream().filter(rule -> rule.selector().matches(table)).toList();
   }
 
@@ -93,7 +89,7 @@ record TransformStep(Transform transform, Kind kind, List<Rule<String>> rules) {
    * The rule that decides a column, under any of its names. As in the transforms, a drop or the
    * most exact wins, and a keep loses a tie.
    */
-  Optional<Rule<String>> ruleFor(TableId table, List<String> names) {
+  public Optional<Rule<String>> ruleFor(TableId table, List<String> names) {
     return rules.stream()
         .filter(rule -> names.stream().anyMatch(name -> rule.selector().matches(table, name)))
         .min(

@@ -1,0 +1,193 @@
+package io.rowtide.sink.hide;
+
+import io.rowtide.core.envelope.MaskHeader;
+import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.dialect.Statements;
+import io.rowtide.sink.dialect.Table;
+import io.rowtide.sink.drift.Blueprint;
+import io.rowtide.sink.drift.OwnColumns;
+import io.rowtide.sink.ledger.Entry;
+import io.rowtide.sink.ledger.HiddenColumn;
+import io.rowtide.sink.ledger.HiddenColumn.Stage;
+import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.ledger.TransformState;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out which hidden columns a mirror may have older values of, when events first come in some
+ * shape and with some labels. It reads the mirror's rows only where the ledger cannot tell.
+ *
+ * @param table null if the mirror has yet to be made
+ * @param last the shape last applied
+ * @param shared whether other partitions write to the mirror, so that {@code _seq} orders nothing
+ */
+public record Exposure(
+    Session session,
+    @Nullable Table table,
+    Entry entry,
+    List<SchemaColumn> last,
+    Blueprint blueprint,
+    boolean shared) {
+
+  public TransformState after(Map<String, String> labels) throws SQLException {
+    TransformState state = entry.transforms();
+    if (labels.isEmpty() && state.columns().isEmpty()) {
+      return state;
+    }
+    Map<String, HiddenColumn> known = new TreeMap<>();
+    state.columns().forEach(column -> known.put(column.name(), column));
+    Set<String> names = new TreeSet<>(known.keySet());
+    names.addAll(labels.keySet());
+    List<HiddenColumn> columns = new ArrayList<>();
+    for (String name : names) {
+      Optional<SchemaColumn> now = find(blueprint.version(), name);
+      String given = labels.getOrDefault(name, "");
+      // Another's transform can add a column under a name that was excluded.
+      String label = now.isPresent() && given.equals(MaskHeader.EXCLUDED) ? "" : given;
+      HiddenColumn old = known.get(name);
+      if (label.equals(MaskHeader.EXCLUDED)) {
+        columns.add(excluded(name, old));
+      } else if (now.isPresent() && old != null && old.label().equals(label)) {
+        columns.add(fitted(old.in(now.get().mirrorName())));
+      } else if (now.isPresent() && (old != null || hasPlace(now.get()))) {
+        columns.add(relabelled(now.get(), label, old));
+      } else if (old != null && old.isPending() && holds(old.mirrorName(), name)) {
+        // The source has dropped or renamed it, and the mirror has not.
+        columns.add(old);
+      }
+    }
+    return state.with(columns);
+  }
+
+  /** A new column is judged once the mirror has it, since that may be an old one renamed. */
+  private boolean hasPlace(SchemaColumn column) {
+    return table == null
+        || find(last, column.sourceName()).isPresent()
+        || table.columns().containsKey(column.mirrorName());
+  }
+
+  private HiddenColumn excluded(String name, @Nullable HiddenColumn old) throws SQLException {
+    if (old != null && old.isExcluded() && !old.isPending()) {
+      return old;
+    }
+    // A source's exclusions are as the user typed them, in any letter case.
+    Optional<SchemaColumn> before =
+        find(last, name)
+            .or(
+                () ->
+                    last.stream()
+                        .filter(
+                            column ->
+                                column.sourceName().equalsIgnoreCase(name)
+                                    && find(blueprint.version(), column.sourceName()).isEmpty())
+                        .findAny());
+    HiddenColumn column =
+        old != null && old.isExcluded()
+            ? old
+            : begin(
+                name,
+                before.map(SchemaColumn::mirrorName).orElse(""),
+                MaskHeader.EXCLUDED,
+                old,
+                true);
+    if (table != null
+        && !column.mirrorName().equals(OwnColumns.RESCUED)
+        && table.columns().containsKey(column.mirrorName())) {
+      return column.stage() == Stage.APPROVED ? column : column.at(Stage.UNFIT);
+    }
+    return column.at(!column.mirrorName().isEmpty() && isRescued(name) ? Stage.DUE : Stage.DONE);
+  }
+
+  private HiddenColumn relabelled(SchemaColumn now, String label, @Nullable HiddenColumn old)
+      throws SQLException {
+    Optional<SchemaColumn> before = find(last, now.sourceName());
+    // An earlier release sent no labels, so a column whose type stays may have had this mask all
+    // along.
+    boolean isNew =
+        before.isPresent()
+            && (entry.transforms().hidden() != null
+                || !before.get().sourceType().equals(now.sourceType()));
+    HiddenColumn column = begin(now.sourceName(), now.mirrorName(), label, old, isNew && !shared);
+    boolean rekeyed =
+        now.inKey() && MaskedValues.isHash(column.earlier()) && !column.earlier().equals(label);
+    if (label.isEmpty() || table == null || rekeyed) {
+      // Under another secret, an old key shows nothing, and no new one can be made of it.
+      return column.at(Stage.DONE);
+    }
+    boolean exposed =
+        isNarrow(now.mirrorName())
+            || (isNew ? session.hasRow(table.id()) : showsOtherValues(table, column));
+    return exposed ? fitted(column) : column.at(Stage.DONE);
+  }
+
+  private HiddenColumn begin(
+      String name, String mirrorName, String label, @Nullable HiddenColumn old, boolean exact) {
+    String earlier =
+        old == null ? "" : old.label().isEmpty() || old.isExcluded() ? old.earlier() : old.label();
+    return new HiddenColumn(
+        name, mirrorName, label, earlier, Stage.DUE, entry.progress().seq() + 1, exact, 0);
+  }
+
+  private HiddenColumn fitted(HiddenColumn column) {
+    if (!column.isPending()) {
+      return column;
+    } else if (!isNarrow(column.mirrorName())) {
+      return column.at(Stage.DUE);
+    }
+    return column.stage() == Stage.APPROVED ? column : column.at(Stage.UNFIT);
+  }
+
+  private boolean isNarrow(String name) {
+    Table.Column existing = table == null ? null : table.columns().get(name);
+    return existing != null
+        && blueprint.columns().stream()
+            .anyMatch(
+                wanted ->
+                    wanted.name().equals(name)
+                        && !session.dialect().types().holds(existing.type(), wanted));
+  }
+
+  private boolean showsOtherValues(Table mirror, HiddenColumn column) throws SQLException {
+    if (column.mirrorName().equals(OwnColumns.RESCUED)
+        || !mirror.columns().containsKey(column.mirrorName())
+        || column.label().startsWith(MaskHeader.DERIVED)) {
+      return false;
+    }
+    String quoted = session.dialect().statements().quote(column.mirrorName());
+    return MaskedValues.givesText(column.label())
+        ? session.hasRow(mirror.id(), quoted + " NOT LIKE ?", MaskedValues.pattern(column.label()))
+        : session.hasRow(mirror.id(), quoted + " IS NOT NULL");
+  }
+
+  private boolean holds(String mirrorName, String name) throws SQLException {
+    return (table != null
+            && !mirrorName.equals(OwnColumns.RESCUED)
+            && table.columns().containsKey(mirrorName))
+        || isRescued(name);
+  }
+
+  private boolean isRescued(String name) throws SQLException {
+    Table.Column rescued = table == null ? null : table.columns().get(OwnColumns.RESCUED);
+    if (table == null || rescued == null) {
+      return false;
+    }
+    Statements sql = session.dialect().statements();
+    return session.hasRow(
+        table.id(),
+        "lower(%s) LIKE ?".formatted(sql.text(sql.quote(OwnColumns.RESCUED), rescued.type())),
+        "%\"" + name.toLowerCase(Locale.ROOT).replaceAll("\\P{Alnum}", "%") + "\":%");
+  }
+
+  private static Optional<SchemaColumn> find(List<SchemaColumn> version, String name) {
+    return version.stream().filter(column -> column.sourceName().equals(name)).findAny();
+  }
+}

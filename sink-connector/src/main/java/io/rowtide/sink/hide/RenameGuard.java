@@ -1,0 +1,63 @@
+package io.rowtide.sink.hide;
+
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.ledger.HiddenColumn;
+import io.rowtide.sink.ledger.SchemaColumn;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Keeps a column that the sink's transforms hid from coming back in the clear under another name.
+ * Events do not say that a column was renamed, so any column that arrives as a hidden one goes, or
+ * in its place, is taken for it.
+ */
+public final class RenameGuard {
+  private RenameGuard() {}
+
+  /** Blocks until each such column has a rule. It goes by the ledger, so no DDL gets round it. */
+  public static void check(
+      SinkRules rules,
+      List<SchemaColumn> last,
+      List<HiddenColumn> recorded,
+      Shape shape,
+      Map<String, String> labels) {
+    TableId table = shape.table();
+    List<String> before = last.stream().map(SchemaColumn::sourceName).toList();
+    List<String> now = shape.columns().stream().map(Column::name).toList();
+    Set<String> labelled =
+        recorded.stream()
+            .filter(column -> !column.label().isEmpty())
+            .map(HiddenColumn::name)
+            .collect(Collectors.toSet());
+    List<String> hidden =
+        Stream.concat(before.stream(), labelled.stream())
+            .distinct()
+            .filter(name -> rules.mayHide(table, name, labelled.contains(name)))
+            .toList();
+    Optional<String> gone =
+        hidden.stream()
+            .filter(name -> !now.contains(name) && !labels.containsKey(name))
+            .findFirst();
+    for (int i = 0; i < now.size() && !before.isEmpty(); i++) {
+      String name = now.get(i);
+      Optional<String> replaced =
+          i < before.size() && hidden.contains(before.get(i)) ? Optional.of(before.get(i)) : gone;
+      if (replaced.isPresent()
+          && !before.contains(name)
+          && !labelled.contains(name)
+          && !labels.containsKey(name)
+          && !rules.keeps(table, name)) {
+        throw new Blocked(
+            "Column %2$s of %1$s was hidden by this sink's transforms, and the new column %3$s may be that one renamed. No row is written in the meantime. Give %4$s.%3$s a rule of Mask or SelectColumns. If it is no secret, add the Mask rule %4$s.%3$s:keep, or put %4$s.*, %4$s.%3$s in SelectColumns' columns."
+                .formatted(table, replaced.get(), name, table.name()));
+      }
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package io.rowtide.sink.hide;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rowtide.core.Digest;
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.Selector;
+import io.rowtide.core.rule.Syntax;
+import io.rowtide.core.rule.Transform;
+import io.rowtide.core.rule.TransformStep;
+import io.rowtide.core.rule.TransformStep.Kind;
+import io.rowtide.core.settings.Settings;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A sink's own transforms, as its config has them. */
+public final class SinkRules {
+  private static final String EVERY_COLUMN = "*.*";
+
+  private final List<TransformStep> steps;
+  private final Map<TableId, String> described = new ConcurrentHashMap<>();
+
+  public SinkRules(Settings settings) {
+    steps = Transform.chainOf(settings).stream().map(TransformStep::of).toList();
+  }
+
+  /**
+   * The rules that bear on a table, as the ledger records them: for each, its digest and the
+   * columns that it can change. A rule for {@code *.email} so concerns only tables that have that
+   * column.
+   */
+  public String describe(TableId table) {
+    return described.computeIfAbsent(table, this::list);
+  }
+
+  /** Whether a table with these columns comes out differently than under the recorded rules. */
+  public boolean differFrom(String recorded, TableId table, Predicate<Selector> matchesAColumn) {
+    Map<String, String> before = parse(recorded);
+    Map<String, String> now = parse(describe(table));
+    return Stream.concat(before.entrySet().stream(), now.entrySet().stream())
+        .filter(rule -> !before.containsKey(rule.getKey()) || !now.containsKey(rule.getKey()))
+        .anyMatch(rule -> matchesAColumn.test(Syntax.columns(rule.getValue()).get(0)));
+  }
+
+  /** Whether a rule hides a column of that name. With renames, any that hides might. */
+  boolean mayHide(TableId table, String column, boolean isLabelled) {
+    boolean anyName = isLabelled && has(Kind.RENAME, table);
+    return steps.stream()
+        .anyMatch(
+            step ->
+                anyName
+                    ? step.rulesFor(table).stream().anyMatch(step::hides)
+                    : step.ruleFor(table, List.of(column)).filter(step::hides).isPresent());
+  }
+
+  /** Whether the user has said, by its name, that a column is no secret. */
+  boolean keeps(TableId table, String column) {
+    return steps.stream()
+        .filter(step -> step.kind() == Kind.MASK || step.kind() == Kind.SELECT)
+        .flatMap(step -> step.rulesFor(table).stream())
+        .map(Rule::selector)
+        .anyMatch(selector -> selector.namesColumn() && selector.matchesColumn(column));
+  }
+
+  private String list(TableId table) {
+    Set<String> rules = new TreeSet<>();
+    List<Kind> before = new ArrayList<>();
+    for (TransformStep step : steps) {
+      if (step.kind() == Kind.UNKNOWN) {
+        rules.add(entry(EVERY_COLUMN, step.transform().config()));
+      }
+      List<Rule<String>> active =
+          step.rulesFor(table).stream().filter(rule -> hasEffect(step, rule, table)).toList();
+      for (Rule<String> rule : active) {
+        Selector selector = rule.selector();
+        boolean ofRows =
+            step.kind() == Kind.COMPUTE
+                || step.kind() == Kind.FILTER
+                || (step.kind() == Kind.SELECT && !step.hides(rule));
+        rules.add(
+            entry(
+                ofRows || has(Kind.RENAME, table) ? EVERY_COLUMN : selector.toString(),
+                step.kind(),
+                selector.namesColumn() ? selector.columnName() : selector,
+                rule.action(),
+                rule.action().equals("hash") ? step.transform().get("secret") : "",
+                step.transform().condition(),
+                // An expression sees what the steps before it have made.
+                ofRows && step.kind() != Kind.SELECT ? before : ""));
+        if (step.kind() == Kind.MASK && step.hides(rule)) {
+          rules.add(entry("*." + Column.ROW_ID, Column.ROW_ID, step.transform().get("secret")));
+        }
+      }
+      if (!active.isEmpty()) {
+        before.add(step.kind());
+      }
+    }
+    return String.join(" ", rules);
+  }
+
+  /** A rule that keeps a column changes nothing, unless the column would otherwise be hidden. */
+  private static boolean hasEffect(TransformStep step, Rule<String> rule, TableId table) {
+    if (step.hides(rule) || (step.kind() != Kind.MASK && step.kind() != Kind.SELECT)) {
+      return true;
+    }
+    Stream<Rule<String>> others = step.rulesFor(table).stream();
+    if (step.kind() == Kind.SELECT) {
+      return others.noneMatch(
+          other -> !step.hides(other) && other.selector().toString().endsWith(".*"));
+    }
+    Selector kept = rule.selector();
+    return others.anyMatch(
+        other ->
+            step.hides(other)
+                && (!kept.namesColumn() || other.selector().matchesColumn(kept.columnName())));
+  }
+
+  private boolean has(Kind kind, TableId table) {
+    return steps.stream().anyMatch(step -> step.kind() == kind && !step.rulesFor(table).isEmpty());
+  }
+
+  private static String entry(String columns, Object... identity) {
+    return Digest.hex(10, identity) + "=" + URLEncoder.encode(columns, UTF_8);
+  }
+
+  private static Map<String, String> parse(String text) {
+    Map<String, String> rules = new HashMap<>();
+    for (String entry : text.split(" ", -1)) {
+      String[] parts = entry.split("=", 2);
+      if (parts.length == 2) {
+        rules.put(parts[0], URLDecoder.decode(parts[1], UTF_8));
+      }
+    }
+    return rules;
+  }
+}

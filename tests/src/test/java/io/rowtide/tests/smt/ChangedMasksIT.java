@@ -1,0 +1,259 @@
+package io.rowtide.tests.smt;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.cli.verify.Finding;
+import io.rowtide.tests.cli.Outcome;
+import io.rowtide.tests.fixture.Engine;
+import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.fixture.Servers;
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Masks and exclusions that are added to mirrors which already have rows. */
+class ChangedMasksIT {
+  private static final String MARKER = "m4rker";
+  private static final List<String> MODES = List.of("mirror", "soft_delete", "history", "append");
+
+  @AutoClose private Pipeline pipeline;
+
+  @ParameterizedTest
+  @EnumSource(Side.class)
+  void oneCommandLeavesNoOldValueInAnyMode(Side side) {
+    hideInEveryMode(side, Servers.postgres());
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @ValueSource(strings = {"mysql", "mariadb", "duckdb"})
+  void itDoesOnEveryTarget(String target) {
+    hideInEveryMode(
+        Side.SINK,
+        switch (target) {
+          case "mysql" -> Servers.mysql();
+          case "mariadb" -> Servers.mariadb();
+          default -> Servers.duckdb();
+        });
+  }
+
+  private void hideInEveryMode(Side side, Engine target) {
+    pipeline = new Pipeline(Servers.postgres(), target);
+    List<String> tables = MODES.stream().map("t_"::concat).toList();
+    for (String mode : MODES) {
+      run(
+          "CREATE TABLE t_%s (id int PRIMARY KEY, email text)".formatted(mode),
+          "INSERT INTO t_%s SELECT n, '%s' || n FROM generate_series(1, 3) n"
+              .formatted(mode, MARKER));
+      pipeline.sinkConnector().set("table.public.t_%s.write.mode".formatted(mode), mode);
+    }
+    run("CREATE TABLE other (id int PRIMARY KEY)", "INSERT INTO other VALUES (1)");
+    pipeline.start();
+    awaitRows("SELECT sum(inserted) FROM _rowtide_ledger", "13");
+    tables.forEach(
+        table ->
+            run(
+                "UPDATE %s SET email = '%s3' WHERE id = 1".formatted(table, MARKER),
+                "DELETE FROM %s WHERE id = 2".formatted(table)));
+    awaitRows("SELECT sum(deleted) FROM _rowtide_ledger", "4");
+
+    side.mask(pipeline, "*.email:hash");
+    side.of(pipeline).start();
+
+    // A source's snapshot is all that the mode mirror needs.
+    awaitRows(
+        "SELECT state FROM _rowtide_ledger ORDER BY mirror",
+        "streaming",
+        "rewrite_due",
+        "rewrite_due",
+        side == Side.SINK ? "rewrite_due" : "streaming",
+        "rewrite_due");
+    assertThat(pipeline.verify(Duration.ZERO))
+        .filteredOn(finding -> finding.table().name().equals("t_history"))
+        .singleElement()
+        .matches(finding -> !finding.isEqual() && finding.problem().contains("rowtide rewrite"));
+
+    assertThat(rewrite(0))
+        .contains("t_history: rewrote the older values of email")
+        .doesNotContain("other");
+
+    Runnable rewritten =
+        () -> {
+          awaitRows("SELECT DISTINCT state FROM _rowtide_ledger", "streaming");
+          tables.forEach(table -> assertThat(dump(table)).doesNotContain(MARKER));
+          assertThat(rows("SELECT email FROM t_history WHERE id = 1 ORDER BY _seq"))
+              .startsWith(hash(MARKER + 1), hash(MARKER + 3))
+              .endsWith(hash(MARKER + 3));
+          assertThat(rows("SELECT email FROM t_soft_delete ORDER BY id"))
+              .containsExactly(hash(MARKER + 3), hash(MARKER + 2), hash(MARKER + 3));
+          assertThat(rows("SELECT DISTINCT email FROM t_append WHERE id = 3"))
+              .containsExactly(hash(MARKER + 3));
+        };
+    rewritten.run();
+    // As an interrupted run leaves it.
+    pipeline.sinkConnector().stop();
+    assertThat(rewrite(0)).contains("No mirror needs a rewrite");
+    rewritten.run();
+    assertThat(pipeline.verify(Duration.ZERO)).allMatch(Finding::isEqual);
+  }
+
+  @Test
+  void keysNarrowColumnsExclusionsAndRescuedValuesAreRewrittenToo() {
+    keysAndColumns(Servers.postgres());
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @ValueSource(strings = {"mariadb", "duckdb"})
+  void thoseAreOnOtherTargets(String target) {
+    keysAndColumns(target.equals("duckdb") ? Servers.duckdb() : Servers.mariadb());
+  }
+
+  private void keysAndColumns(Engine target) {
+    pipeline = new Pipeline(Servers.postgres(), target);
+    run(
+        "CREATE TABLE t (login varchar(20) PRIMARY KEY, pin int, ssn text, note text)",
+        "INSERT INTO t VALUES ('%1$s-a', 7654321, '%1$s', 'a'), ('%1$s-b', 7654321, '%1$s', 'b')"
+            .formatted(MARKER));
+    pipeline.sinkConnector().set("write.mode", "history").set("drift.policy", "rescue");
+    pipeline.start();
+    awaitRows("SELECT inserted FROM _rowtide_ledger", "2");
+    run(
+        "ALTER TABLE t ADD phone text, ADD card text",
+        "UPDATE t SET phone = '%1$s \"1\"', card = '%1$s'".formatted(MARKER),
+        "DELETE FROM t WHERE note = 'b'");
+    awaitRows("SELECT deleted FROM _rowtide_ledger", "1");
+
+    pipeline.sinkConnector().stop();
+    pipeline.sourceConnector().set("columns.exclude", "ssn, card");
+    Side.SOURCE.mask(pipeline, "t.login:hash, t.pin:last(2), t.phone:hash");
+    pipeline.sourceConnector().start();
+    pipeline.sinkConnector().resume();
+    assertThat(pipeline.sinkConnector().awaitFailure())
+        .contains("rowtide rewrite")
+        .doesNotContain("another name");
+
+    rewrite(0);
+
+    awaitRows("SELECT state FROM _rowtide_ledger", "streaming");
+    assertThat(dump("t")).doesNotContain(MARKER, "7654321").contains("****21");
+    assertThat(rows("SELECT DISTINCT login FROM t WHERE note = 'a'"))
+        .containsExactly(hash(MARKER + "-a"));
+    assertThat(rows("SELECT _rescued FROM t WHERE note = 'b' AND _rescued IS NOT NULL"))
+        .singleElement()
+        .asString()
+        .contains(hash(MARKER + " \"1\""));
+  }
+
+  @Test
+  void aLedgerThatKnowsNoTransformsAdoptsThePresentOnes() {
+    pipeline = new Pipeline();
+    run("CREATE TABLE t (id int PRIMARY KEY, email text)", "INSERT INTO t VALUES (1, 'a')");
+    Side.SINK.mask(pipeline, "*.email:hash");
+    pipeline.sinkConnector().set("write.mode", "history");
+    pipeline.start();
+    awaitRows("SELECT inserted FROM _rowtide_ledger", "1");
+    pipeline.sinkConnector().stop();
+    pipeline
+        .target()
+        .execute("UPDATE _rowtide_ledger SET transforms = NULL, hidden_columns = NULL");
+
+    pipeline.sinkConnector().resume();
+    run("UPDATE t SET email = 'b'");
+
+    awaitRows(
+        "SELECT updated FROM _rowtide_ledger WHERE state = 'streaming' AND transforms <> '' AND hidden_columns <> ''",
+        "1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Mask, auto_add", "Mask, rescue", "SelectColumns, auto_add"})
+  void aRenamedColumnStaysOutUntilItHasARule(String transform, String policy) {
+    pipeline = new Pipeline();
+    run(
+        "CREATE TABLE t (id int PRIMARY KEY, email text)",
+        "INSERT INTO t VALUES (1, '%s')".formatted(MARKER));
+    Consumer<String> hide =
+        column -> {
+          if (transform.equals("Mask")) {
+            Side.SINK.mask(pipeline, "*.email:hash, *.%s:hash".formatted(column));
+          } else {
+            Side.SINK.transform(pipeline, transform, "columns.exclude", "*.email, *." + column);
+          }
+        };
+    hide.accept("phone");
+    pipeline.sinkConnector().set("drift.policy", policy);
+    pipeline.start();
+    awaitRows("SELECT inserted FROM _rowtide_ledger", "1");
+
+    run(
+        "ALTER TABLE t RENAME email TO contact",
+        "INSERT INTO t VALUES (2, '%s')".formatted(MARKER));
+    assertThat(pipeline.sinkConnector().awaitFailure())
+        .contains("email of public.t was hidden", "t.contact")
+        .doesNotContain("ALTER TABLE");
+    if (transform.equals("Mask")) {
+      pipeline.target().execute("ALTER TABLE t RENAME email TO contact");
+    }
+    pipeline.sinkConnector().restart();
+    assertThat(pipeline.sinkConnector().awaitFailure()).contains("was hidden");
+
+    hide.accept("contact");
+    pipeline.sinkConnector().start();
+    awaitRows("SELECT count(*) FROM t", "2");
+    awaitRows("SELECT state FROM _rowtide_ledger", "streaming");
+    assertThat(dump("t")).doesNotContain(MARKER);
+  }
+
+  private String rewrite(int code) {
+    return Outcome.of(
+            Map.of(),
+            "",
+            "rewrite",
+            "--yes",
+            "--sink",
+            pipeline.sinkConnector().name(),
+            "--connect",
+            pipeline.worker().url())
+        .expect(code);
+  }
+
+  private void run(String... statements) {
+    pipeline.source().execute(statements);
+  }
+
+  private String dump(String table) {
+    return pipeline.target().rows("SELECT * FROM " + table).toString();
+  }
+
+  private List<String> rows(String query) {
+    return pipeline.target().rows(query).stream().map(row -> row.get(0)).toList();
+  }
+
+  private void awaitRows(String query, String... expected) {
+    pipeline.awaitAsserted(() -> assertThat(rows(query)).containsExactly(expected));
+  }
+
+  private static String hash(String text) {
+    try {
+      Mac mac = Mac.getInstance("HmacSHA256");
+      mac.init(new SecretKeySpec(Side.SECRET.getBytes(StandardCharsets.UTF_8), "HmacSHA256"));
+      return HexFormat.of().formatHex(mac.doFinal(text.getBytes(StandardCharsets.UTF_8)));
+    } catch (GeneralSecurityException impossible) {
+      throw new IllegalStateException(impossible);
+    }
+  }
+}
