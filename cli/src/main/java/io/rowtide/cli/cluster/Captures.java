@@ -4,12 +4,15 @@ import io.rowtide.cli.connect.ConnectorOffset;
 import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.pipeline.Secrets;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.sink.ledger.Summary;
 import io.rowtide.source.emit.Topics;
+import io.rowtide.source.offset.Checkpoint;
 import io.rowtide.source.offset.OffsetFormat;
 import io.rowtide.source.offset.Seal;
 import io.rowtide.source.offset.TableState;
+import io.rowtide.source.transform.TransformChain;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,9 +37,26 @@ final class Captures {
     excluded = patterns(Config.EXCLUDE, "");
     for (ConnectorOffset each : offsets) {
       if (each.offset() != null && each.partition().equals(OffsetFormat.partition(prefix()))) {
-        stored.addAll(OffsetFormat.read(each.offset(), Seal.NONE).tables());
+        Checkpoint checkpoint = OffsetFormat.read(each.offset(), Seal.NONE);
+        boolean outdated = hasNewTransforms(checkpoint);
+        checkpoint
+            .tables()
+            .forEach(table -> stored.add(outdated ? table.awaitingSnapshot() : table));
       }
     }
+  }
+
+  /** Until the source's next offset, any table may be one that its new transforms touch. */
+  private boolean hasNewTransforms(Checkpoint checkpoint) {
+    Settings config = new Settings(List.of(), connector.config().settings());
+    // Only a worker can tell what a reference stands for.
+    boolean legible =
+        connector.config().settings().entrySet().stream()
+            .noneMatch(
+                setting ->
+                    setting.getKey().matches("(transforms|predicates).*(?<!\\.secret)")
+                        && Secrets.isReference(setting.getValue()));
+    return legible && TransformChain.hasChanged(checkpoint.rules(), config);
   }
 
   Connector connector() {

@@ -88,6 +88,23 @@ public record TableState(
         polling);
   }
 
+  /** The same table with a snapshot yet to begin. */
+  public TableState awaitingSnapshot() {
+    return new TableState(
+        table,
+        last,
+        seq,
+        generation,
+        version,
+        fingerprint,
+        List.of(),
+        cursorAt,
+        asOf,
+        digests,
+        compared,
+        polling);
+  }
+
   public TableState with(Polling state) {
     return new TableState(
         table,

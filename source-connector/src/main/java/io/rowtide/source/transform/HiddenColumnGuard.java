@@ -166,8 +166,7 @@ public final class HiddenColumnGuard {
         problems,
         SourceSettings.TABLES.key(),
         table,
-        "%s. No row with it has been sent. %s"
-            .formatted(doubt, TracedTable.remedy(table, List.of(column))));
+        "%s. No row with it has been sent. %s".formatted(doubt, TracedTable.remedy(table, column)));
   }
 
   private static HiddenColumns describe(Checked table) {
@@ -182,7 +181,7 @@ public final class HiddenColumnGuard {
                     Known.of(
                         column.name(),
                         column.trait(),
-                        Objects.requireNonNull(traced.get(column.name())).hiddenBy != null))
+                        Objects.requireNonNull(traced.get(column.name())).hidden))
             .toList());
   }
 

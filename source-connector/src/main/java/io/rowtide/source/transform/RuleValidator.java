@@ -148,7 +148,7 @@ public final class RuleValidator {
                 .sourceColumns()
                 .forEach(
                     (name, column) -> {
-                      if (column.hiddenBy != null) {
+                      if (column.hidden) {
                         names.add(name);
                       }
                     });

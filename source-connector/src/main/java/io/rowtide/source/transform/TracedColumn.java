@@ -18,8 +18,8 @@ final class TracedColumn {
   /** Its name by now; none once it is dropped, and two after a rename that has a predicate. */
   List<String> names;
 
-  /** The setting that masks or drops it. */
-  @Nullable String hiddenBy;
+  /** Whether it is masked or dropped. */
+  boolean hidden;
 
   /** A rule that would hide it, if it were in another table. */
   @Nullable String hiddenElsewhereBy;
@@ -35,13 +35,13 @@ final class TracedColumn {
     kept = how.compareTo(kept) > 0 ? how : kept;
   }
 
-  void drop(String setting) {
-    hiddenBy = setting;
+  void drop() {
+    hidden = true;
     names = List.of();
   }
 
   /** Whether it leaves in the clear, with no rule that says so at least as plainly as this. */
   boolean isClearWithout(Kept leave) {
-    return hiddenBy == null && kept.compareTo(leave) < 0;
+    return !hidden && kept.compareTo(leave) < 0;
   }
 }

@@ -49,7 +49,7 @@ public final class TracedTable {
     if (step.kind() == Kind.MASK
         && (effects.subList(before, effects.size()).contains("hash")
             || (key.isEmpty() && step.rulesFor(table).stream().anyMatch(step::hides)))) {
-      effects.add(step.transform().get("secret"));
+      effects.add(step.transform().get(TransformChain.SECRET));
     }
     if (effects.size() > before) {
       effects.add(List.of(step.kind(), step.transform().condition()));
@@ -65,7 +65,7 @@ public final class TracedTable {
     if (rule == null) {
       if (isUnlisted(step, column)) {
         effects.add(column.names);
-        column.drop(step.transform().key("columns"));
+        column.drop();
       }
     } else if (step.kind() != Kind.RENAME && rule.action().equals(TransformStep.KEEP)) {
       Selector selector = rule.selector();
@@ -77,9 +77,9 @@ public final class TracedTable {
       effects.add(column.names);
       effects.add(rule.action());
       if (step.kind() == Kind.SELECT) {
-        column.drop(step.keyOf(rule));
+        column.drop();
       } else if (step.kind() == Kind.MASK) {
-        column.hiddenBy = step.keyOf(rule);
+        column.hidden = true;
       } else if (step.kind() == Kind.RENAME) {
         List<String> earlier = step.transform().condition().isEmpty() ? List.of() : column.names;
         column.names = Stream.concat(earlier.stream(), Stream.of(rule.action())).toList();
@@ -146,16 +146,13 @@ public final class TracedTable {
                     COLUMNS_KEEP.key(),
                     table,
                     "its column %s would be sent in the clear, though %s hides that column in another table. %s"
-                        .formatted(name, column.hiddenElsewhereBy, remedy(table, List.of(name))));
+                        .formatted(name, column.hiddenElsewhereBy, remedy(table, name)));
               }
             });
   }
 
-  static String remedy(TableId table, List<String> names) {
-    return "Write a mask or an exclusion for %s in this table. If it is no secret, set %s=%s."
-        .formatted(
-            String.join(", ", names),
-            Settings.overrideKey(COLUMNS_KEEP, table),
-            String.join(",", names));
+  static String remedy(TableId table, String column) {
+    return "Write a mask or an exclusion for %s in this table. If it is no secret, add it to %s."
+        .formatted(column, Settings.overrideKey(COLUMNS_KEEP, table));
   }
 }

@@ -6,20 +6,27 @@ import static io.rowtide.source.settings.SourceSettings.COLUMNS_KEEP;
 
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.rule.Selector;
 import io.rowtide.core.rule.Transform;
 import io.rowtide.core.rule.TransformStep;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.offset.RuleState;
 import io.rowtide.source.transform.TracedColumn.Kept;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.TreeSet;
 
 /** A source's exclusions, and then its transforms in the order in which they run. */
 public final class TransformChain {
+  static final String SECRET = "secret";
+
   private final Settings settings;
   private final List<TransformStep> steps;
+  private final List<Selector> guarded;
 
   /** For each column that is excluded from some one table, the key that does so. */
   private final Map<String, String> excludedSomewhere =
@@ -27,6 +34,7 @@ public final class TransformChain {
 
   public TransformChain(Settings settings) {
     this.settings = settings;
+    guarded = settings.get(COLUMNS_GUARD);
     steps = Transform.chainOf(settings).stream().map(TransformStep::of).toList();
     for (String key : settings.overriddenTables().keySet()) {
       if (key.endsWith("." + COLUMNS_EXCLUDE.key())) {
@@ -44,37 +52,52 @@ public final class TransformChain {
 
   /** Changes with any setting of any transform. */
   String digest() {
-    return Digest.base64(8, steps.stream().map(step -> step.transform().config()).toList());
+    return digestBesidesSecrets(settings)
+        + Digest.base64(6, steps.stream().map(step -> step.transform().get(SECRET)).toList());
   }
 
-  public TracedTable trace(TableId table, List<String> columns, List<String> key) {
-    TracedTable traced =
-        new TracedTable(
-            table, key, columns.stream().map(name -> afterExclusion(table, name)).toList());
+  /**
+   * Whether an offset was stored under other transforms than a config's. The config's secrets need
+   * not be resolved.
+   */
+  public static boolean hasChanged(RuleState stored, Settings config) {
+    return !stored.digest().isEmpty() && !stored.digest().startsWith(digestBesidesSecrets(config));
+  }
+
+  private static String digestBesidesSecrets(Settings settings) {
+    List<Map<String, String>> configs =
+        Transform.chainOf(settings).stream().map(Transform::config).toList();
+    configs.forEach(config -> config.remove(SECRET));
+    return Digest.base64(8, configs);
+  }
+
+  public TracedTable trace(TableId table, List<String> names, List<String> key) {
+    Set<String> excluded = listed(COLUMNS_EXCLUDE, table);
+    Set<String> kept = listed(COLUMNS_KEEP, table);
+    List<TracedColumn> columns = new ArrayList<>();
+    for (String name : names) {
+      TracedColumn column = new TracedColumn(name, name);
+      if (excluded.contains(name)) {
+        column.drop();
+      }
+      column.hiddenElsewhereBy =
+          guarded.stream().anyMatch(each -> each.matches(table, name))
+              ? "a rule that %s stands for".formatted(COLUMNS_GUARD.key())
+              : excludedSomewhere.get(name);
+      column.keep(
+          kept.contains(name) ? Kept.BY_NAME : kept.contains("*") ? Kept.WITH_ITS_TABLE : Kept.NO);
+      columns.add(column);
+    }
+    TracedTable traced = new TracedTable(table, key, columns);
     steps.forEach(traced::pass);
     return traced;
   }
 
-  private TracedColumn afterExclusion(TableId table, String name) {
-    TracedColumn column = new TracedColumn(name, name);
-    if (lists(COLUMNS_EXCLUDE, table, name)) {
-      column.drop(settings.keyOf(COLUMNS_EXCLUDE, table));
-    }
-    boolean guarded =
-        settings.get(COLUMNS_GUARD).stream().anyMatch(each -> each.matches(table, name));
-    column.hiddenElsewhereBy =
-        guarded
-            ? "a rule that %s stands for".formatted(COLUMNS_GUARD.key())
-            : excludedSomewhere.get(name);
-    column.keep(
-        lists(COLUMNS_KEEP, table, name)
-            ? Kept.BY_NAME
-            : lists(COLUMNS_KEEP, table, "*") ? Kept.WITH_ITS_TABLE : Kept.NO);
-    return column;
-  }
-
-  private boolean lists(Setting<List<String>> setting, TableId table, String name) {
-    return Stream.concat(settings.get(setting).stream(), settings.get(setting, table).stream())
-        .anyMatch(name::equalsIgnoreCase);
+  /** A table's own list adds to the connector's. */
+  private Set<String> listed(Setting<List<String>> setting, TableId table) {
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    names.addAll(settings.get(setting));
+    names.addAll(settings.get(setting, table));
+    return names;
   }
 }

@@ -154,7 +154,8 @@ class ChainSimulationTest {
     private final SimulatedDatabase database = new SimulatedDatabase();
     private final SimulatedWorker worker = new SimulatedWorker();
     private final SimulatedSink sink = new SimulatedSink(worker.topic);
-    private final List<SimulatedSink.Task> sinks = List.of(sink.new Task(), sink.new Task());
+    private final List<SimulatedSink.SinkTask> sinks =
+        List.of(sink.new SinkTask(), sink.new SinkTask());
     private final List<SimulatedWorker.Task> stale = new ArrayList<>();
 
     /** Each seed has its own mix, since a rare case needs several rare things at once. */

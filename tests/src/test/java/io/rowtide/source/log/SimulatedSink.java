@@ -45,7 +45,7 @@ final class SimulatedSink {
     start = topic.size();
   }
 
-  final class Task {
+  final class SinkTask {
     private int next;
 
     /** The first offset of an open gap, or -1. */

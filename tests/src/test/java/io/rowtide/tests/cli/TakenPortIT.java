@@ -55,7 +55,7 @@ class TakenPortIT {
   private static void assertLeavesItsPortAlone(Server server) throws IOException {
     try (server;
         ServerSocket other =
-            new ServerSocket(server.port(), 50, InetAddress.getByName(Server.HOST))) {
+            new ServerSocket(server.port(), 50, InetAddress.getLoopbackAddress())) {
       assertThatThrownBy(server::start).hasMessageContaining("did not start");
 
       other.setSoTimeout(1);

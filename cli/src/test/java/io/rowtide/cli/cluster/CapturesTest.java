@@ -1,0 +1,65 @@
+package io.rowtide.cli.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.cli.connect.ConnectorOffset;
+import io.rowtide.cli.connect.ConnectorStatus;
+import io.rowtide.cli.pipeline.Config;
+import io.rowtide.core.chain.Position;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.offset.Checkpoint;
+import io.rowtide.source.offset.LogOffset;
+import io.rowtide.source.offset.OffsetFormat;
+import io.rowtide.source.offset.Seal;
+import io.rowtide.source.offset.TableState;
+import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.transform.HiddenColumnGuard;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class CapturesTest {
+  private final Map<String, String> config =
+      new HashMap<>(
+          Map.of(
+              "topic.prefix",
+              "p",
+              "tables",
+              "s.*",
+              "transforms",
+              "m",
+              "transforms.m.type",
+              "Mask",
+              "transforms.m.rules",
+              "*.a:hash",
+              "transforms.m.secret",
+              "as the worker has it"));
+
+  @Test
+  void tablesAwaitASnapshotUntilAnOffsetAnswersNewTransforms() {
+    TableState whole = new TableState(new TableId("s", "t"), Position.START, 0, 0, "1", "", null);
+    Checkpoint before = new Checkpoint(1, new LogOffset("", 0, 0), "1", List.of(whole));
+    HiddenColumnGuard guard =
+        new HiddenColumnGuard(new Settings(SourceSettings.ALL, config), before);
+    guard.check(List.of(), false);
+    Checkpoint stored = new Checkpoint(1, before.offset(), "1", before.tables(), guard.state(), "");
+
+    config.put("transforms.m.secret", "${env:SECRET}");
+    assertThat(cursorIn(stored)).isNull();
+    config.put("transforms.m.rules", "*.a:hash, *.b:null");
+    assertThat(cursorIn(stored)).isEmpty();
+    config.put("transforms.m.rules", "${env:RULES}");
+    assertThat(cursorIn(stored)).isNull();
+  }
+
+  private List<String> cursorIn(Checkpoint stored) {
+    var running = new ConnectorStatus.Instance(ConnectorStatus.State.RUNNING, null);
+    Connector source =
+        new Connector(new Config("shop", config), new ConnectorStatus(running, List.of(running)));
+    ConnectorOffset offset =
+        new ConnectorOffset(Map.of("prefix", "p"), OffsetFormat.write(stored, Seal.NONE));
+    return new Captures(source, List.of(offset)).tables().get("p.s.t").offset().cursor();
+  }
+}
