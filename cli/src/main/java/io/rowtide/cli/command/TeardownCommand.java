@@ -68,6 +68,8 @@ public final class TeardownCommand extends FileCommand {
   private static void removeLocal(Replication file, Path folder, Terminal terminal) {
     try (StateFolder state = new StateFolder(folder)) {
       try (LocalCluster local = new LocalCluster(state)) {
+        // Connect cannot stop a connector whose mask has no secret.
+        file.pairs().forEach(pair -> pair.map(config -> local.lend(config, file.secrets())));
         Cluster cluster = local.start();
         LocalCluster.requireOwner(file, cluster, folder);
         remove(cluster, cluster.connectors(file::owns), file, terminal);

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.change.Unchanged;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.sink.duckdb.DuckDbEngine;
 import io.rowtide.tests.fixture.Session;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -45,6 +47,19 @@ class SinkDuckDbIT {
     assertThat(rig.rows("SELECT sum(inserted) FROM _rowtide_ledger")).containsExactly("24");
     assertThat(Duration.ofNanos(System.nanoTime() - startNanos)).isLessThan(Duration.ofSeconds(5));
     assertThat(rig.pipeline.topics().read(queue)).isEmpty();
+  }
+
+  /** An idle sink opens the file again only if this stamp has changed. */
+  @Test
+  void readingTheFileLeavesItsChangeStampAndWritingDoesNot() {
+    rig.target.execute("CREATE TABLE t (id int)");
+    DuckDbEngine engine = new DuckDbEngine(new Login(rig.target.login().url(), "", ""));
+    String before = engine.changeStamp().orElseThrow();
+
+    rig.rows("SELECT * FROM t");
+    assertThat(engine.changeStamp()).contains(before);
+    rig.target.execute("INSERT INTO t VALUES (1)");
+    assertThat(engine.changeStamp().orElseThrow()).isNotEqualTo(before);
   }
 
   @Test
