@@ -4,9 +4,12 @@ import io.rowtide.core.change.TableId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One transform of a connector's config, with its rules read.
@@ -28,6 +31,13 @@ public record TransformStep(Transform transform, Kind kind, List<Rule<String>> r
     FILTER,
     FLATTEN,
     /** Another's transform, which may do anything; or one whose rules it will itself refuse. */
+    UNKNOWN
+  }
+
+  /** Whether a transform takes a table's rows. */
+  public enum Reach {
+    ALL,
+    NONE,
     UNKNOWN
   }
 
@@ -70,6 +80,31 @@ public record TransformStep(Transform transform, Kind kind, List<Rule<String>> r
   private static Stream<Rule<String>> selected(Transform transform, String setting, String action) {
     return Syntax.columns(transform.get(setting)).stream()
         .map(selector -> new Rule<>(selector, action));
+  }
+
+  /**
+   * Judges its predicate, if it has one. The topic is null if an earlier transform may have changed
+   * that.
+   */
+  public Reach reach(@Nullable String topic) {
+    Map<String, String> condition = transform.condition();
+    String type =
+        condition
+            .getOrDefault("predicate.type", "")
+            .replaceFirst("^org\\.apache\\.kafka\\.connect\\.transforms\\.predicates\\.", "");
+    boolean negated = Boolean.parseBoolean(condition.get("negate"));
+    try {
+      if (condition.isEmpty() || (type.equals("RecordIsTombstone") && negated)) {
+        return Reach.ALL;
+      } else if (type.equals("TopicNameMatches") && topic != null) {
+        return topic.matches(condition.getOrDefault("predicate.pattern", "")) != negated
+            ? Reach.ALL
+            : Reach.NONE;
+      }
+      return Reach.UNKNOWN;
+    } catch (PatternSyntaxException reportedByThePredicate) {
+      return Reach.UNKNOWN;
+    }
   }
 
   public boolean hides(Rule<String> rule) {

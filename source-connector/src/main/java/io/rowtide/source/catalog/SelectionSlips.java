@@ -20,8 +20,9 @@ record SelectionSlips(TableSelection selection, Settings settings, boolean hasQu
   void check(Collection<TableId> tables, Map<TableId, List<String>> columns, Problems problems) {
     List<TableId> existing = selection.withQueries(tables);
     List<TableId> chosen = selection.withQueries(columns.keySet());
-    OffsetFormat.checkRoom(columns, problems);
+
     RuleValidator rules = new RuleValidator(settings, chosen, withRowIds(columns));
+    OffsetFormat.checkRoom(columns, rules::hidesIn, problems);
     rules.checkNames(problems);
     // A query's columns are not known yet.
     if (!hasQueries) {

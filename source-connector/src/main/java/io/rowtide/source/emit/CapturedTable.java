@@ -155,7 +155,7 @@ public final class CapturedTable {
     return suspect;
   }
 
-  /** How long its last snapshot took, if this task saw it through. */
+  /** How long the queries of its last whole reading took, if this task saw it through. */
   public long scanMicros() {
     return scanMicros;
   }

@@ -3,6 +3,7 @@ package io.rowtide.source.log;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.Cascades;
 import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.emit.CapturedTable;
@@ -32,6 +33,7 @@ final class CapturedTables {
   private final Emitter emitter;
   private final SourceMeter meter;
   private final HiddenColumnGuard guard;
+  private final Cascades cascades = new Cascades();
   private final Map<TableId, CapturedTable> tables = new LinkedHashMap<>();
 
   /** The last logged shape of each table that the guard has allowed. */
@@ -90,6 +92,7 @@ final class CapturedTables {
     guard.check(catalog.tables().stream().map(SourceTable::allColumns).toList(), partial);
     allowed.clear();
     Map<CapturedTable, SourceTable> present = new LinkedHashMap<>();
+    cascades.follow(catalog.tables());
     catalog.tables().forEach(found -> present.put(follow(found), found));
     for (CapturedTable table : List.copyOf(tables.values())) {
       if (!present.containsKey(table)) {
@@ -121,6 +124,13 @@ final class CapturedTables {
     } else {
       carried = found.carryForward(was.fingerprint());
       reason = "its definition changed in a way that can change rows unlogged";
+    }
+    // While a parent's own changes may have been missed, so may what they set off.
+    if (carried.isEmpty() && found.carryForward(was.fingerprint()).isEmpty()) {
+      cascades.from(id).keySet().stream()
+          .map(tables::get)
+          .filter(Objects::nonNull)
+          .forEach(comparisons::request);
     }
     // An offset of format 1 does not say whether a parent has changed since the table was read.
     if (was.digests().columns().isEmpty() && !found.cascades().isEmpty()) {

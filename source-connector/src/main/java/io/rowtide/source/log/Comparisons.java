@@ -88,11 +88,11 @@ final class Comparisons {
   void start(StoredOffsets stored, long nowMicros) throws SQLException {
     waiting.removeIf(table -> !table.freshness().isDoubted());
     resting.retainAll(waiting);
+    long rest =
+        SourceSettings.SCAN_SHARE * resting.stream().mapToLong(CapturedTable::scanMicros).sum();
     for (CapturedTable table : waiting) {
       long compared = table.freshness().readAt(0);
-      boolean rested =
-          !resting.contains(table)
-              || nowMicros - compared >= SourceSettings.SCAN_SHARE * table.scanMicros();
+      boolean rested = !resting.contains(table) || nowMicros - compared >= rest;
       if (rested
           && !snapshots.isDue(table)
           && !table.awaitsSnapshot()

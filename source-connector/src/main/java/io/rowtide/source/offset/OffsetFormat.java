@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -68,12 +69,13 @@ public final class OffsetFormat {
   }
 
   /** The same check before there is a checkpoint, from each table's columns. */
-  public static void checkRoom(Map<TableId, List<String>> columns, Problems problems) {
-    long bytes =
-        columns.entrySet().stream()
-            .mapToLong(
-                table -> 200L + table.getKey().toString().length() + 10L * table.getValue().size())
-            .sum();
+  public static void checkRoom(
+      Map<TableId, List<String>> columns, Predicate<TableId> hasHidden, Problems problems) {
+    long bytes = 0;
+    for (var table : columns.entrySet()) {
+      long size = table.getKey().toString().length() + 10L * table.getValue().size();
+      bytes += 200 + size + (hasHidden.test(table.getKey()) ? 70 + size : 0);
+    }
     if (bytes > MOST_BYTES) {
       problems.add(SourceSettings.TABLES, tooLarge(columns.size(), bytes));
     }

@@ -82,7 +82,7 @@ final class SnapshotScan extends Scan {
     } else if (last == null) {
       closing = true;
     } else {
-      table.scanned(context.source().clockMicros() - table.state().generation());
+      table.scanned(readMicros);
       log.info("Snapshot of {} is whole; this task read {} rows.", table.id(), rowsEmitted);
       return Outcome.DONE;
     }

@@ -53,6 +53,8 @@ public final class Snapshots {
   /** The scan that has read all its rows, and has yet to send its deletes. */
   private @Nullable Scan finishing;
 
+  private boolean lastWasSnapshot;
+
   public Snapshots(
       Settings settings, ChunkSource source, Emitter emitter, StreamIndexes indexes, Point start) {
     this.settings = settings;
@@ -188,15 +190,16 @@ public final class Snapshots {
 
   private boolean read() throws SQLException, InterruptedException {
     long now = source.clockMicros();
-    // A long snapshot must not keep the other tables from being current.
+    // Snapshots and the other scans take turns, so that neither holds the other up.
     Optional<Scan> due =
         scans.values().stream()
             .filter(s -> s.notBeforeMicros <= now && s.hasMoreToRead())
-            .min(Comparator.comparing(s -> s instanceof SnapshotScan));
+            .min(Comparator.comparing(s -> s instanceof SnapshotScan == lastWasSnapshot));
     if (due.isEmpty()) {
       return false;
     }
     Scan scan = due.get();
+    lastWasSnapshot = scan instanceof SnapshotScan;
 
     Optional<Chunk> chunk = source.read(scan.table.id(), scan.after(), scan.rows(), chunkBytes);
     if (chunk.isEmpty() || !source.ownsStream()) {

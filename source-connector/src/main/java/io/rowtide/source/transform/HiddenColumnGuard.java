@@ -15,6 +15,7 @@ import io.rowtide.source.offset.TableState;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.source.transform.TracedColumn.Kept;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -74,11 +75,14 @@ public final class HiddenColumnGuard {
       latest.put(table.table(), known);
     }
     List<HiddenColumns> notes = new ArrayList<>();
-    for (Checked table : changed) {
-      notes.add(checkRenames(table, latest.keySet(), problems));
-      if (!captured.isEmpty() && !captured.contains(table.columns().table())) {
-        checkJoining(table, changed, problems);
-      }
+    changed.forEach(table -> notes.add(checkRenames(table, latest.keySet(), problems)));
+    List<Checked> joining =
+        changed.stream()
+            .filter(table -> !captured.isEmpty() && !captured.contains(table.columns().table()))
+            .toList();
+    if (!joining.isEmpty()) {
+      Map<String, TableId> hidden = hiddenNames(notes);
+      joining.forEach(table -> checkJoining(table, hidden, problems));
     }
     problems.throwIfAny();
     checked = latest;
@@ -111,8 +115,12 @@ public final class HiddenColumnGuard {
                           problems,
                           now.table(),
                           name,
-                          "%s.%s was hidden, and %s may be that column under a new name"
-                              .formatted(earlier.table(), hidden, name)));
+                          "%s was hidden, and %s may be that column under a new name"
+                              .formatted(
+                                  hidden.name().isEmpty()
+                                      ? "a column of " + earlier.table()
+                                      : earlier.table() + "." + hidden.name(),
+                                  name)));
         }
       }
     }
@@ -133,32 +141,44 @@ public final class HiddenColumnGuard {
    * A rule that names its column is known from the config. This also finds those that an allow-list
    * hides.
    */
-  private void checkJoining(Checked table, List<Checked> changed, Problems problems) {
+  private void checkJoining(Checked table, Map<String, TableId> hidden, Problems problems) {
     TableId id = table.columns().table();
-    Map<TableId, HiddenColumns> others = new LinkedHashMap<>(memory);
-    changed.stream()
-        .filter(other -> captured.contains(other.columns().table()))
-        .forEach(other -> others.put(other.columns().table(), describe(other)));
-    others.remove(id);
     table
         .trace()
         .sourceColumns()
         .forEach(
             (name, column) -> {
-              if (column.isClearWithout(Kept.WITH_ITS_TABLE)) {
-                others.values().stream()
-                    .filter(other -> other.hides(name))
-                    .findFirst()
-                    .ifPresent(
-                        other ->
-                            hold(
-                                problems,
-                                id,
-                                name,
-                                "the table is new, and %s is hidden in %s"
-                                    .formatted(name, other.table())));
+              TableId other =
+                  Known.spellings(name)
+                      .map(hidden::get)
+                      .filter(Objects::nonNull)
+                      .findFirst()
+                      .orElse(id);
+              if (!other.equals(id) && column.isClearWithout(Kept.WITH_ITS_TABLE)) {
+                hold(
+                    problems,
+                    id,
+                    name,
+                    "the table is new, and %s is hidden in %s".formatted(name, other));
               }
             });
+  }
+
+  /**
+   * For the hash of each name that is hidden in a table which has been captured, one such table.
+   */
+  private Map<String, TableId> hiddenNames(List<HiddenColumns> notes) {
+    Map<TableId, HiddenColumns> tables = new LinkedHashMap<>(memory);
+    notes.stream()
+        .filter(note -> captured.contains(note.table()))
+        .forEach(note -> tables.put(note.table(), note));
+    Map<String, TableId> hidden = new HashMap<>();
+    for (HiddenColumns table : tables.values()) {
+      table.columns().stream()
+          .filter(Known::hidden)
+          .forEach(column -> hidden.putIfAbsent(column.nameHash(), table.table()));
+    }
+    return hidden;
   }
 
   private static void hold(Problems problems, TableId table, String column, String doubt) {
@@ -171,25 +191,22 @@ public final class HiddenColumnGuard {
 
   private static HiddenColumns describe(Checked table) {
     Map<String, TracedColumn> traced = table.trace().sourceColumns();
-    return new HiddenColumns(
-        table.columns().table(),
-        table.columns().identity(),
-        false,
-        table.columns().columns().stream()
-            .map(
-                column ->
-                    Known.of(
-                        column.name(),
-                        column.trait(),
-                        Objects.requireNonNull(traced.get(column.name())).hidden))
-            .toList());
+    List<Known> columns = new ArrayList<>();
+    int named = 0;
+    for (TableColumns.Entry column : table.columns().columns()) {
+      boolean hidden = Objects.requireNonNull(traced.get(column.name())).hidden;
+      named += hidden ? 1 : 0;
+      columns.add(
+          Known.of(
+              column.name(), column.trait(), hidden, hidden && named <= HiddenColumns.MOST_NAMED));
+    }
+    return new HiddenColumns(table.columns().table(), table.columns().identity(), false, columns);
   }
 
   private void remember(List<HiddenColumns> notes) {
     for (HiddenColumns note : notes) {
       memory.remove(note.table());
-      if (note.everDisplaced()
-          || note.columns().stream().anyMatch(column -> column.hiddenName() != null)) {
+      if (note.everDisplaced() || note.columns().stream().anyMatch(Known::hidden)) {
         memory.put(note.table(), note);
       }
     }
@@ -219,9 +236,9 @@ public final class HiddenColumnGuard {
    * catalog may have seen.
    */
   public boolean allows(Shape logged) {
-    HiddenColumns hidden = memory.get(logged.table());
+
     Checked table = checked.get(logged.table());
-    if (hidden == null || table == null) {
+    if (table == null || !memory.containsKey(logged.table())) {
       return true;
     }
     List<String> now = table.columns().names();
@@ -232,14 +249,9 @@ public final class HiddenColumnGuard {
         .equals(now.stream().filter(then::contains).toList())) {
       return false;
     }
-    boolean lacksHidden =
-        hidden.everDisplaced()
-            || now.stream().anyMatch(name -> hidden.hides(name) && !then.contains(name));
-    return !lacksHidden
-        || chain.trace(logged.table(), then, logged.keyNames()).sourceColumns().entrySet().stream()
-            .noneMatch(
-                column ->
-                    !now.contains(column.getKey())
-                        && column.getValue().isClearWithout(Kept.BY_NAME));
+    return chain.trace(logged.table(), then, logged.keyNames()).sourceColumns().entrySet().stream()
+        .noneMatch(
+            column ->
+                !now.contains(column.getKey()) && column.getValue().isClearWithout(Kept.BY_NAME));
   }
 }

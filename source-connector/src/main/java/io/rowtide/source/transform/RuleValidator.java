@@ -53,6 +53,12 @@ public final class RuleValidator {
     return new RuleValidator(settings, List.copyOf(columns.keySet()), columns);
   }
 
+  public boolean hidesIn(TableId table) {
+    TracedTable trace = traced.get(table);
+    return trace != null
+        && trace.sourceColumns().values().stream().anyMatch(column -> column.hidden);
+  }
+
   /** Refuses a rule that matches no table, or that names a table and a column which that lacks. */
   public void checkNames(Problems problems) {
     boolean columnsKnown = true;

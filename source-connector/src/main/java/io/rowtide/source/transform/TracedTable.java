@@ -8,6 +8,7 @@ import io.rowtide.core.rule.Rule;
 import io.rowtide.core.rule.Selector;
 import io.rowtide.core.rule.TransformStep;
 import io.rowtide.core.rule.TransformStep.Kind;
+import io.rowtide.core.rule.TransformStep.Reach;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.TableSelection;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a source's exclusions and transforms make of one version of a table. */
 public final class TracedTable {
@@ -30,17 +32,28 @@ public final class TracedTable {
   /** All that the steps do to this table, in words that hold nothing about any other. */
   private final List<Object> effects = new ArrayList<>();
 
-  TracedTable(TableId table, List<String> key, List<TracedColumn> columns) {
+  /** Null once a transform may have changed it. */
+  private @Nullable String topic;
+
+  TracedTable(TableId table, String topic, List<String> key, List<TracedColumn> columns) {
     this.table = table;
+    this.topic = topic;
     this.key = key;
     this.columns = new ArrayList<>(columns);
   }
 
   void pass(TransformStep step) {
     inputs.add(columns.stream().flatMap(column -> column.names.stream()).toList());
+    Reach reach = step.reach(topic);
+    columns.forEach(column -> noteNamesakes(step, reach, column));
+    if (reach == Reach.NONE) {
+      return;
+    }
+    topic = step.kind() == Kind.UNKNOWN ? null : topic;
     int before = effects.size();
     switch (step.kind()) {
-      case MASK, SELECT, RENAME, CAST -> columns.forEach(column -> apply(step, column));
+      case MASK, SELECT, RENAME, CAST ->
+          columns.forEach(column -> apply(step, reach == Reach.ALL, column));
       case COMPUTE -> step.rulesFor(table).forEach(this::compute);
       case FILTER -> step.rulesFor(table).forEach(rule -> effects.add(rule.action()));
       case FLATTEN, UNKNOWN -> effects.add(step.transform().config());
@@ -56,16 +69,18 @@ public final class TracedTable {
     }
   }
 
-  private void apply(TransformStep step, TracedColumn column) {
+  /** A column counts as hidden only by a step that is sure to take its table. */
+  private void apply(TransformStep step, boolean sure, TracedColumn column) {
     if (column.names.isEmpty()) {
       return;
     }
-    noteNamesakes(step, column);
     Rule<String> rule = step.ruleFor(table, column.names).orElse(null);
     if (rule == null) {
       if (isUnlisted(step, column)) {
         effects.add(column.names);
-        column.drop();
+        if (sure) {
+          column.drop();
+        }
       }
     } else if (step.kind() != Kind.RENAME && rule.action().equals(TransformStep.KEEP)) {
       Selector selector = rule.selector();
@@ -76,12 +91,12 @@ public final class TracedTable {
     } else {
       effects.add(column.names);
       effects.add(rule.action());
-      if (step.kind() == Kind.SELECT) {
+      if (step.kind() == Kind.SELECT && sure) {
         column.drop();
-      } else if (step.kind() == Kind.MASK) {
+      } else if (step.kind() == Kind.MASK && sure) {
         column.hidden = true;
       } else if (step.kind() == Kind.RENAME) {
-        List<String> earlier = step.transform().condition().isEmpty() ? List.of() : column.names;
+        List<String> earlier = sure ? List.of() : column.names;
         column.names = Stream.concat(earlier.stream(), Stream.of(rule.action())).toList();
       }
     }
@@ -93,13 +108,22 @@ public final class TracedTable {
         && !step.rulesFor(table).stream().allMatch(step::hides);
   }
 
-  private void noteNamesakes(TransformStep step, TracedColumn column) {
+  private void noteNamesakes(TransformStep step, Reach reach, TracedColumn column) {
     for (Rule<String> rule : step.rules()) {
+      Selector selector = rule.selector();
+      boolean passedOver =
+          reach != Reach.ALL
+              && !selector.takesAllColumns()
+              && column.names.stream().anyMatch(selector::matchesColumn);
       if (step.hides(rule)
-          && column.names.stream()
-              .anyMatch(name -> rule.selector().matchesElsewhere(table, name))) {
+          && (passedOver
+              || column.names.stream().anyMatch(name -> selector.matchesElsewhere(table, name)))) {
         column.hiddenElsewhereBy =
-            "the rule for %s in %s".formatted(rule.selector(), step.keyOf(rule));
+            "the rule for %s in %s%s"
+                .formatted(
+                    selector,
+                    step.keyOf(rule),
+                    passedOver ? ", whose predicate may pass this table over," : "");
       }
     }
   }

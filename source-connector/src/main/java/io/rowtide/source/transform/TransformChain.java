@@ -11,6 +11,7 @@ import io.rowtide.core.rule.Transform;
 import io.rowtide.core.rule.TransformStep;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.emit.Topics;
 import io.rowtide.source.offset.RuleState;
 import io.rowtide.source.transform.TracedColumn.Kept;
 import java.util.ArrayList;
@@ -88,7 +89,7 @@ public final class TransformChain {
           kept.contains(name) ? Kept.BY_NAME : kept.contains("*") ? Kept.WITH_ITS_TABLE : Kept.NO);
       columns.add(column);
     }
-    TracedTable traced = new TracedTable(table, key, columns);
+    TracedTable traced = new TracedTable(table, new Topics(settings).of(table), key, columns);
     steps.forEach(traced::pass);
     return traced;
   }

@@ -104,8 +104,8 @@ class OffsetFormatTest {
                         "42",
                         true,
                         List.of(
-                            HiddenColumns.Known.of("id", "0", false),
-                            HiddenColumns.Known.of("e mail", "1", true))))),
+                            HiddenColumns.Known.of("id", "0", false, false),
+                            HiddenColumns.Known.of("e mail", "1", true, true))))),
             "i");
     Map<String, Object> stored =
         mapOf(
@@ -126,7 +126,7 @@ class OffsetFormatTest {
             "index",
             "i",
             "hidden s t",
-            "42 true sfHh75PY GDs54555e+mail",
+            "42 true sfHh75PY GDs54555*e+mail",
             "table s t",
             LAST
                 + " 9 8 1 f 7 c t 6 due r 00000000000005-0000000000000004-000000000000-00000000000003 reading k");

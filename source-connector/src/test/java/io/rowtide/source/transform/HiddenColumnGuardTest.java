@@ -7,6 +7,7 @@ import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
@@ -78,6 +79,7 @@ class HiddenColumnGuardTest {
         "users id:int email:text",
         "users id:int email:text remarks:text",
         "users id:int email:blob notes:text",
+        "users id:int email:blob notes:text age:int",
         "other a:int b:text"
       })
   void letsOtherMigrationsPass(String after) {
@@ -93,7 +95,7 @@ class HiddenColumnGuardTest {
     start("users id:int name:text email:text notes:text");
     config.put("transforms.m.rules", "*.contact:hash");
     start("users id:int name:text contact:text notes:text");
-    assertThat(stored.rules().hidden()).singleElement().matches(table -> table.hides("contact"));
+    assertThat(stored.rules().hidden().get(0).columns().get(2).name()).isEqualTo("contact");
   }
 
   @Test
@@ -127,6 +129,33 @@ class HiddenColumnGuardTest {
   }
 
   @Test
+  void maskHidesOnlyInTheTablesThatItsPredicateIsSureToTake() {
+    config.putAll(
+        Map.of(
+            "transforms.m.predicate",
+            "p",
+            "predicates.p.type",
+            "org.apache.kafka.connect.transforms.predicates.TopicNameMatches",
+            "predicates.p.pattern",
+            ".*users"));
+    assertThat(refusals(USERS)).isEmpty();
+    assertThat(refusals("people id:int email:text")).contains("email", "predicate");
+    config.put("transforms.m.negate", "true");
+    assertThat(refusals(USERS)).contains("predicate");
+    config.put("predicates.p.type", "org.example.Other");
+    assertThat(refusals("people id:int email:text")).contains("predicate");
+  }
+
+  private String refusals(String text) {
+    TableColumns table = table(text);
+    Problems problems = new Problems();
+    new TransformChain(new Settings(SourceSettings.ALL, config))
+        .trace(table.table(), table.names(), table.key())
+        .refuseNamesakes(problems);
+    return problems.toString();
+  }
+
+  @Test
   void aRuleThatMatchesNothingStopsATaskThatHasNoMemory() {
     config.remove("columns.future");
     assertThatThrownBy(() -> start("users id:int contact:text"))
@@ -136,11 +165,15 @@ class HiddenColumnGuardTest {
   @Test
   void refusesALoggedRowWhoseColumnsNoCheckSaw() {
     start(USERS);
-    assertThat(
-            Stream.of("id email notes", "id email", "id email notes dropped")
-                .map(HiddenColumnGuardTest::logged))
+    assertThat(Stream.of("id email notes", "id email").map(HiddenColumnGuardTest::logged))
         .allMatch(guard::allows);
-    assertThat(Stream.of("id contact notes", "id notes email").map(HiddenColumnGuardTest::logged))
+    assertThat(
+            Stream.of(
+                    "id contact notes",
+                    "id notes email",
+                    "id email_old notes email",
+                    "id email notes copy")
+                .map(HiddenColumnGuardTest::logged))
         .noneMatch(guard::allows);
 
     config.put("transforms.m.rules", "*.contact:hash");

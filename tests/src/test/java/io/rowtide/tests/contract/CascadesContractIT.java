@@ -125,6 +125,21 @@ class CascadesContractIT {
   }
 
   @Test
+  void cascadeFromBeforeItsParentWasCapturedIsFound() {
+    try (Pipeline pipeline = new Route(Source.MARIADB, Target.POSTGRES, Method.TRIGGER).pipeline()) {
+      Database source = pipeline.source();
+      createFamily(source);
+      pipeline.sourceConnector().set("tables", source.schema() + ".child");
+      pipeline.start();
+      StoredOffset.awaitCurrent(pipeline, "child");
+
+      source.execute("DELETE FROM parent WHERE id = 1");
+      pipeline.sourceConnector().set("tables", source.schema() + ".*").start();
+      pipeline.awaitMirrored("child");
+    }
+  }
+
+  @Test
   void workerWithoutTheIndexSnapshotsInstead(@TempDir Path elsewhere) {
     try (Pipeline pipeline = new Route(Source.MYSQL, Target.POSTGRES).pipeline()) {
       createFamily(pipeline.source());

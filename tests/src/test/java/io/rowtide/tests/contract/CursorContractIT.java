@@ -67,9 +67,11 @@ class CursorContractIT extends PollingCase {
     source.execute(
         postgres ? "SET lock_timeout = '20s'" : "SET lock_wait_timeout = 20",
         "ALTER TABLE fine ADD note int");
+pipeline.awaitMirrored("fine");
     awaitHeartbeats(2);
     assertThat(ops("ties")).hasSize(1 + 31).startsWith("t").containsOnly("t", "c");
-    assertThat(ops("fine")).containsExactly("r", "c");
+    // One row is sent again, to show the new column.
+    assertThat(ops("fine")).containsExactly("r", "c", "u");
     assertThat(ops("tokyo")).containsExactly("r", "r", "c");
     assertThat(ops("counted")).containsExactly("r", "c", "c", "u");
   }

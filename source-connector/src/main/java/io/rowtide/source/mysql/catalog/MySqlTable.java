@@ -101,10 +101,8 @@ public record MySqlTable(
   @Override
   public Optional<String> carryForward(String earlier) {
     List<String> parts = List.of(earlier.split("\\.", -1));
-    // A cascade that is no longer watched for may have fired in the log that is yet to be read.
-    if (parts.size() < 2
-        || !parts.get(0).equals(key())
-        || !(parts.get(1).equals("0") || parents().startsWith(parts.get(1)))) {
+    // A cascade may have fired before it was watched for, or in the log that is yet to be read.
+    if (parts.size() < 2 || !parts.get(0).equals(key()) || !parents().startsWith(parts.get(1))) {
       return Optional.empty();
     }
     Map<String, List<MySqlColumn>> unmatched =
@@ -132,7 +130,7 @@ public record MySqlTable(
   }
 
   private String parents() {
-    return cascades.isEmpty() ? "0" : "1" + Digest.base64(HASH, cascades);
+    return cascades.isEmpty() ? "0" : "1" + Digest.base64(HASH, cascades, missesChanges);
   }
 
   private String key() {
