@@ -37,7 +37,7 @@ class SinkModesIT {
   @Test
   void eachKindOfEventHasItsMeaningInEachMode() {
     for (String mode : MODES) {
-      logged(table("batched", mode));
+      logged(filtered("batched", mode));
       refreshed(table("refreshed", mode));
     }
     rig.table("keyless", "write.mode", "append")
@@ -82,7 +82,7 @@ class SinkModesIT {
   @Test
   @Tag("long")
   void itMeansTheSameInABatchOfItsOwn() {
-    MODES.forEach(mode -> logged(table("single", mode)));
+    MODES.forEach(mode -> logged(filtered("single", mode)));
     rig.sink.set("consumer.override.max.poll.records", 1);
     rig.start();
     awaitLogged("single");
@@ -220,6 +220,12 @@ class SinkModesIT {
   private Script table(String stem, String mode) {
     return rig.table(stem + "_" + mode, "write.mode", mode)
         .columns("id integer", "note text", "body text");
+  }
+
+  /** It may have updates of rows that the mirror lacks, which in a whole chain are a gap. */
+  private Script filtered(String stem, String mode) {
+    rig.sink.set("table.public.%s_%s.gaps.allowed".formatted(stem, mode), true);
+    return table(stem, mode);
   }
 
   private static void logged(Script script) {
