@@ -126,7 +126,8 @@ class CascadesContractIT {
 
   @Test
   void cascadeFromBeforeItsParentWasCapturedIsFound() {
-    try (Pipeline pipeline = new Route(Source.MARIADB, Target.POSTGRES, Method.TRIGGER).pipeline()) {
+    try (Pipeline pipeline =
+        new Route(Source.MARIADB, Target.POSTGRES, Method.TRIGGER).pipeline()) {
       Database source = pipeline.source();
       createFamily(source);
       pipeline.sourceConnector().set("tables", source.schema() + ".child");

@@ -67,7 +67,7 @@ class CursorContractIT extends PollingCase {
     source.execute(
         postgres ? "SET lock_timeout = '20s'" : "SET lock_wait_timeout = 20",
         "ALTER TABLE fine ADD note int");
-pipeline.awaitMirrored("fine");
+    pipeline.awaitMirrored("fine");
     awaitHeartbeats(2);
     assertThat(ops("ties")).hasSize(1 + 31).startsWith("t").containsOnly("t", "c");
     // One row is sent again, to show the new column.

@@ -13,6 +13,7 @@ import io.rowtide.cli.server.Workspace;
 import io.rowtide.tests.fixture.Wait;
 import java.io.IOException;
 import java.net.CookieManager;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -124,7 +125,8 @@ public final class RecordRelease {
 
   /** Signs in, and registers a connection. The cluster is a listener that knows no path. */
   private void useConsole(Path output) throws Exception {
-    HttpServer connect = HttpServer.create(new InetSocketAddress(Server.HOST, 0), 0);
+    HttpServer connect =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     connect.start();
     Process console =
         release(

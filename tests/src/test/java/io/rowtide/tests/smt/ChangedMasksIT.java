@@ -2,6 +2,7 @@ package io.rowtide.tests.smt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.verify.Finding;
 import io.rowtide.tests.cli.Outcome;
 import io.rowtide.tests.fixture.Engine;
@@ -14,8 +15,10 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.apache.kafka.common.config.provider.EnvVarConfigProvider;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -158,6 +161,36 @@ class ChangedMasksIT {
         .contains(hash(MARKER + " \"1\""));
   }
 
+  @Tag("long")
+  @Test
+  void withoutTheSecretOldValuesAreErasedOnlyWhenAsked() {
+    try (ConnectWorker worker =
+        Servers.privateWorker(
+            options ->
+                options
+                    .set("config.providers", "env")
+                    .set("config.providers.env.class", EnvVarConfigProvider.class.getName())
+                    .environment("ONLY_HERE", Side.SECRET))) {
+      pipeline = new Pipeline(worker);
+      run(
+          "CREATE TABLE t (id int PRIMARY KEY, email text)",
+          "INSERT INTO t VALUES (1, '%s')".formatted(MARKER));
+      pipeline.sinkConnector().set("write.mode", "history");
+      pipeline.start();
+      awaitRows("SELECT inserted FROM _rowtide_ledger", "1");
+      Side.SOURCE.transform(
+          pipeline, "Mask", "rules", "*.email:hash", "secret", "${env:ONLY_HERE}");
+      pipeline.sourceConnector().start();
+      awaitRows("SELECT state FROM _rowtide_ledger", "rewrite_due");
+
+      assertThat(rewrite(2)).contains("--erase");
+      assertThat(dump("t")).contains(MARKER);
+      rewrite(0, "--erase");
+      awaitRows("SELECT state FROM _rowtide_ledger", "streaming");
+      assertThat(rows("SELECT email FROM t ORDER BY _seq")).containsExactly(null, hash(MARKER));
+    }
+  }
+
   @Test
   void aLedgerThatKnowsNoTransformsAdoptsThePresentOnes() {
     pipeline = new Pipeline();
@@ -218,16 +251,16 @@ class ChangedMasksIT {
     assertThat(dump("t")).doesNotContain(MARKER);
   }
 
-  private String rewrite(int code) {
-    return Outcome.of(
-            Map.of(),
-            "",
+  private String rewrite(int code, String... options) {
+    Stream<Object> command =
+        Stream.of(
             "rewrite",
             "--yes",
             "--sink",
             pipeline.sinkConnector().name(),
             "--connect",
-            pipeline.worker().url())
+            pipeline.worker().url());
+    return Outcome.of(Map.of(), "", Stream.concat(command, Stream.of(options)).toArray())
         .expect(code);
   }
 
