@@ -36,8 +36,10 @@ final class MirrorProbe {
     turn = turn + MOST_IN_A_ROUND < quiet.size() ? turn + MOST_IN_A_ROUND : 0;
     for (Found found : chosen) {
       try {
-        if (!restsUntilMs.containsKey(found.mirror()) && differs(session, found)) {
-          Objects.requireNonNull(quiet.get(found)).recheck();
+        Applier applier = Objects.requireNonNull(quiet.get(found));
+        if (!restsUntilMs.containsKey(found.mirror())
+            && differs(session, found, applier.lane().allowsGaps())) {
+          applier.recheck();
         }
       } catch (SQLException failure) {
         log.info(
@@ -51,7 +53,9 @@ final class MirrorProbe {
     }
   }
 
-  private static boolean differs(Session session, Found found) throws SQLException {
+  /** Where gaps are allowed, a mirror may be a queue that someone drains. */
+  private static boolean differs(Session session, Found found, boolean gapsAllowed)
+      throws SQLException {
     Contents contents = found.entry().contents();
     if (!contents.owned()) {
       return false;
@@ -59,7 +63,8 @@ final class MirrorProbe {
       return true;
     }
     // Other partitions may have written the rows of a table that has no chain.
-    return (contents.hasRows() || found.entry().progress().mark() != null)
+    return !gapsAllowed
+        && (contents.hasRows() || found.entry().progress().mark() != null)
         && session.hasRow(found.mirror()) != contents.hasRows();
   }
 }

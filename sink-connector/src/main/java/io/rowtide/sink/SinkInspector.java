@@ -149,6 +149,17 @@ public final class SinkInspector implements AutoCloseable {
     return releaseIf(entry, stored -> stored.progress().seq() == entry.seq());
   }
 
+  /** Has the sink stop looking at the mirror of a table that its source no longer chooses. */
+  public void stopWatching(Summary entry) {
+    read(
+        () -> {
+          new LedgerTables(entry.mirror().schema()).ensure(session);
+          new Ledger(session, entry.mirror()).stopWatching();
+          session.connection().commit();
+          return true;
+        });
+  }
+
   private boolean releaseIf(Summary entry, Predicate<Entry> orphaned) {
     return read(
         () -> {

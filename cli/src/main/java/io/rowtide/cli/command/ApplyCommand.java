@@ -3,12 +3,14 @@ package io.rowtide.cli.command;
 import io.rowtide.cli.Refusal;
 import io.rowtide.cli.cluster.Cluster;
 import io.rowtide.cli.cluster.Connector;
+import io.rowtide.cli.cluster.Ledgers;
 import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.pipeline.Pair;
 import io.rowtide.cli.pipeline.SelfMirroring;
 import io.rowtide.cli.replication.Replication;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -66,7 +68,21 @@ public final class ApplyCommand extends FileCommand {
               config.name(),
               old.isEmpty() ? "created" : old.get().equals(config) ? "unchanged" : "updated");
     }
+    for (Pair pair : file.pairs()) {
+      if (present.stream()
+          .map(Connector::config)
+          .anyMatch(
+              old ->
+                  old.name().equals(pair.source().name()) && !choosesAlike(old, pair.source()))) {
+        Ledgers.stopWatchingUnchosen(pair, file).ifPresent(terminal.out()::println);
+      }
+    }
     return OK;
+  }
+
+  private static boolean choosesAlike(Config one, Config other) {
+    return Stream.of(Config.TABLES, Config.EXCLUDE)
+        .allMatch(key -> one.get(key).equals(other.get(key)));
   }
 
   /** Empty if only the workers have the passwords. */

@@ -32,7 +32,7 @@ public final class ReleaseCommand extends FileCommand {
   @Override
   int run(Replication file, Terminal terminal) {
     List<Orphan> orphans = new ArrayList<>();
-    file.pairs().forEach(pair -> orphans.addAll(orphansOf(pair.map(file::resolve))));
+    file.pairs().forEach(pair -> orphans.addAll(orphansOf(pair.map(file::resolve), terminal)));
     orphans.removeIf(orphan -> !streams.choice().test(orphan.entry().source()));
     if (orphans.isEmpty() && !streams.choice().isAll()) {
       throw new Refusal("--streams matches no orphaned mirror. Name its table in the source.");
@@ -57,9 +57,17 @@ public final class ReleaseCommand extends FileCommand {
   /**
    * A table that the source refuses is not listed either, so then only the ledger's word counts.
    */
-  private static List<Orphan> orphansOf(Pair pair) {
+  private static List<Orphan> orphansOf(Pair pair, Terminal terminal) {
     try (SourceInspector source = pair.inspectSource();
         SinkInspector target = new SinkInspector(pair.sink().settings())) {
+      pair.stopWatchingUnchosen(target)
+          .forEach(
+              entry ->
+                  terminal
+                      .out()
+                      .printf(
+                          "The file no longer has %s, so %s is no longer watched.%n",
+                          entry.source(), entry.mirror()));
       Problems problems = new Problems();
       List<TableId> present = source.tables(problems).stream().map(InspectedTable::id).toList();
       return pair.ledger(target, present).stream()

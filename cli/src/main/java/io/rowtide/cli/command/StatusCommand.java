@@ -9,6 +9,7 @@ import io.rowtide.cli.cluster.Connector;
 import io.rowtide.cli.cluster.Mirror;
 import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.pipeline.Pair;
+import io.rowtide.cli.pipeline.Secrets;
 import io.rowtide.cli.replication.Replication;
 import io.rowtide.cli.run.Choice;
 import io.rowtide.sink.ledger.Counts;
@@ -23,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,6 +39,11 @@ import picocli.CommandLine.Option;
 public final class StatusCommand extends ClusterCommand {
   private static final Duration SETTLING = Duration.ofSeconds(3);
   private static final int MOST_NAMED = 5;
+
+  /** The settings that decide what the mirrors hold. */
+  private static final Pattern OF_CONTENTS =
+      Pattern.compile(
+          "tables(\\.exclude)?|transforms.*|(table\\..+\\.)?(columns\\.exclude|where|query)");
 
   private record Line(
       String table,
@@ -152,8 +159,17 @@ public final class StatusCommand extends ClusterCommand {
     List<String> notes = new ArrayList<>();
     for (Pair pair : file.pairs()) {
       for (Config config : pair.both()) {
-        if (connectors.stream().noneMatch(each -> each.name().equals(config.name()))) {
+        Optional<Config> applied =
+            connectors.stream()
+                .map(Connector::config)
+                .filter(each -> each.name().equals(config.name()))
+                .findAny();
+        if (applied.isEmpty()) {
           notes.add("The cluster lacks the connector %s. Run apply.".formatted(config.name()));
+        } else if (!mirrorsAlike(config, applied.get())) {
+          notes.add(
+              "The file gives %s other tables, columns or transforms than it has. Run apply."
+                  .formatted(config.name()));
         }
       }
     }
@@ -170,6 +186,15 @@ public final class StatusCommand extends ClusterCommand {
       }
     }
     return notes;
+  }
+
+  /** A secret is left out, since either may hold a reference to it. */
+  private static boolean mirrorsAlike(Config written, Config applied) {
+    return Stream.concat(written.settings().keySet().stream(), applied.settings().keySet().stream())
+        .filter(OF_CONTENTS.asMatchPredicate())
+        .allMatch(
+            key ->
+                Secrets.isReference(written.get(key)) || written.get(key).equals(applied.get(key)));
   }
 
   private static Line line(Mirror mirror, AgeLimit limit) {

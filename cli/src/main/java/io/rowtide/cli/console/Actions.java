@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -208,7 +209,13 @@ final class Actions implements AutoCloseable {
         && (mirror.state() == Mirror.State.BLOCKED || mirror.state() == Mirror.State.GAP)) {
       cluster.put(Leaving.unsubscribed(sink.config(), mirror.topic()));
     }
-    return "%s is no longer mirrored. Its mirror keeps its rows.".formatted(mirror.table());
+    Optional<String> note =
+        Optional.ofNullable(sink)
+            .flatMap(
+                reader ->
+                    Ledgers.stopWatchingUnchosen(new Pair(left, reader.config()), connections));
+    return "%s is no longer mirrored. Its mirror keeps its rows.%s"
+        .formatted(mirror.table(), note.map(" "::concat).orElse(""));
   }
 
   private Verification verified(String id, Pair pair, TableId table, long beganMs) {

@@ -5,6 +5,7 @@ import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.ledger.Summary;
 import io.rowtide.source.SourceInspector;
+import io.rowtide.source.emit.Topics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +63,21 @@ public record Pair(Config source, Config sink) {
   /** Whether its source would capture an entry's table, which is not among all that there are. */
   public boolean hasLost(Summary entry, List<TableId> present) {
     return source.captures(entry.source()) && !present.contains(entry.source());
+  }
+
+  /**
+   * Lets the user drop the mirrors of tables that its source no longer chooses, and returns those.
+   */
+  public List<Summary> stopWatchingUnchosen(SinkInspector target) {
+    List<Summary> unchosen =
+        ledger(target, List.of()).stream()
+            .filter(
+                entry ->
+                    entry.topic().equals(Topics.of(source.get(Config.PREFIX), entry.source()))
+                        && !source.captures(entry.source()))
+            .toList();
+    unchosen.forEach(target::stopWatching);
+    return unchosen;
   }
 
   /** Its secrets must be resolved. */

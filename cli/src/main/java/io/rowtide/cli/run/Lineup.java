@@ -53,6 +53,7 @@ final class Lineup {
 
       try (SourceInspector source = pair.inspectSource();
           SinkInspector sink = new SinkInspector(pair.sink().settings())) {
+        pair.stopWatchingUnchosen(sink);
         for (InspectedTable table : source.tables(new Problems())) {
           TableId mirror = sink.mirrorOf(table.id(), table.topic());
           tables.add(

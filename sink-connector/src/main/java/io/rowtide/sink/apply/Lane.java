@@ -281,7 +281,7 @@ public final class Lane {
         && gap.hole().offset() > earlier.offset();
   }
 
-  boolean allowsGaps() {
+  public boolean allowsGaps() {
     return gapsAllowed;
   }
 

@@ -114,15 +114,11 @@ final class Mirror {
     if (batch.admitted().isEmpty()) {
       count(batch, attempt, trouble);
       return;
+    } else if (isLetGo(batch)) {
+      passOver(batch, attempt, claim.entry().status());
+      return;
     } else if (fitted == null && fitting.mustLeaveAlone(batch, origin)) {
-      Entry entry = claim.entry();
-
-      claim.commit(
-          entry
-              .next(batch.progress(), entry.contents(), entry.schemaVersion(), entry.status())
-              .readTo(attempt.readOffset())
-              .showing(trouble),
-          Counts.NONE);
+      passOver(batch, attempt, trouble);
       return;
     }
     Entry entry = claim.entry();
@@ -169,6 +165,29 @@ final class Mirror {
     if (contents.stagedRows() == 0 && (swaps || entry.contents().stagedRows() > 0)) {
       refresh.tidy();
     }
+  }
+
+  /** Whether these are the last events of a table whose mirror the user has already taken over. */
+  private boolean isLetGo(Batch batch) {
+    return claim.entry().status().is(Status.RELEASED)
+        && !survey.isOwned()
+        && batch.admitted().stream()
+            .map(each -> each.event().change().link())
+            .allMatch(
+                link ->
+                    link != null && !link.opensGeneration() && !Position.START.equals(link.prev()));
+  }
+
+  /** Moves the mark past a batch, and writes no row. */
+  private void passOver(Batch batch, Attempt attempt, @Nullable Status shown)
+      throws SQLException, Outdated {
+    Entry entry = claim.entry();
+    claim.commit(
+        entry
+            .next(batch.progress(), entry.contents(), entry.schemaVersion(), entry.status())
+            .readTo(attempt.readOffset())
+            .showing(shown),
+        Counts.NONE);
   }
 
   private TransformState transformsAfter(Batch batch, boolean shared) {

@@ -22,7 +22,7 @@ record OpenGap(Hole hole, GapWatch watch) {
       case RIVAL_SOURCE, MIRROR_LOST, RUN_LOST, ROW_MISSING, OFFSET_MOVED -> message;
       case MIRROR_GONE ->
           message
-              + " If the mirror is no longer wanted, set its state in _rowtide_ledger to 'released' instead.";
+              + " If the mirror is no longer wanted, leave its table out at the source, and run rowtide release or set its state in _rowtide_ledger to 'released'.";
       case LAST_EVENTS_MISSING ->
           "%s No snapshot can bring them back. To keep the mirror as it is, set %s=true."
               .formatted(gap, allow);

@@ -88,6 +88,17 @@ public final class Ledger {
     return true;
   }
 
+  /**
+   * For a table that its source no longer chooses. The mirror may now be dropped, and is the sink's
+   * again if the table comes back.
+   */
+  public void stopWatching() throws SQLException, Outdated {
+    String fingerprint = session.fingerprint(mirror);
+    for (Entry entry : read()) {
+      compareAndSet(entry, entry.next(new Status(Status.RELEASED, null)), Counts.NONE, fingerprint);
+    }
+  }
+
   /** Adds an entry. Its revision begins at the clock, so as not to repeat a deleted entry's. */
   public void add(Source source, int partition) throws SQLException {
     Sql.update(

@@ -47,6 +47,44 @@ class OrphansIT extends FileCase {
     assertThat(target.column("SELECT id FROM dropped")).containsExactly("1");
   }
 
+  @Test
+  void neitherAnEarlyReleaseNorADroppedMirrorOfARemovedTableStopsTheOthers() throws IOException {
+    for (String table : new String[] {"stays", "removed", "dropped"}) {
+      source.execute(
+          "CREATE TABLE %1$s (id int PRIMARY KEY); INSERT INTO %1$s VALUES (1)".formatted(table));
+    }
+    write("streams: {public.*: {mode: change-capture}}");
+    rowtide(0, "apply", "--inline-secrets");
+    awaitStatus(0, "public.removed");
+
+    write("streams: {public.*: {mode: change-capture}, public.removed: {disabled: true}}");
+    assertThat(rowtide(1, "status")).contains("Run apply");
+    rowtide(0, "apply", "--inline-secrets");
+    target.execute("DROP TABLE removed");
+
+    rowtide(0, "pause");
+    source.execute("INSERT INTO dropped VALUES (2)");
+    String topic =
+        databases.topics().names().stream()
+            .filter(name -> name.startsWith(databases.prefix()) && name.endsWith(".dropped"))
+            .findAny()
+            .orElseThrow();
+    databases.await("the insert", () -> databases.topics().size(topic) == 2);
+    source.execute("DROP TABLE dropped", "INSERT INTO stays VALUES (2)");
+    rowtide(0, "release", "--yes");
+    rowtide(0, "resume");
+
+    databases.awaitMirrored("stays");
+    databases.await(
+        "the sink to pass the last events",
+        () ->
+            target.number("SELECT kafka_offset FROM _rowtide_ledger WHERE mirror = 'dropped'")
+                == 1);
+    awaitStatus(0, "public.stays");
+    assertThat(target.column("SELECT mirror FROM _rowtide_ledger WHERE state = 'released'"))
+        .containsExactlyInAnyOrder("removed", "dropped");
+  }
+
   @Tag("long")
   @Test
   void failARunUntilTheyAreReleased() throws IOException {

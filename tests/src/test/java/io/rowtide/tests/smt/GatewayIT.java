@@ -43,7 +43,7 @@ class GatewayIT {
     runExample(
         pipeline.worker(),
         text ->
-            text.replace("shop", pipeline.prefix()).replaceAll("\\$\\{file:[^:]*:([^}]*)}", "$1"));
+            text.replace("shop", pipeline.prefix()).replaceAll("\\$\\{file:[^:]*:([^}]*)}", "$1.secret"));
   }
 
   @Tag("long")
@@ -52,7 +52,7 @@ class GatewayIT {
     Path secrets =
         Files.write(
             folder.resolve("secrets"),
-            USERS.stream().map("%1$s.kafka=%1$s\n%1$s.mask=%1$s.mask"::formatted).toList());
+            USERS.stream().map("%1$s.kafka=%1$s\n%1$s.mask=%1$s.mask.secret"::formatted).toList());
     UnaryOperator<String> located = text -> text.replace(SECRETS, secrets.toString());
     try (SecuredKafka kafka = new SecuredKafka()) {
       kafka.start(USERS);
@@ -100,12 +100,12 @@ class GatewayIT {
         analytics,
         customers,
         "SELECT id, %s, NULL, country, NULL, NULL FROM customers"
-            .formatted(Oracle.hash("email", "analytics.mask")));
+            .formatted(Oracle.hash("email", "analytics.mask.secret")));
     awaitEqual(
         analytics,
         orders,
         "SELECT id, %s, total, NULL FROM orders"
-            .formatted(Oracle.hash("customer_email", "analytics.mask")));
+            .formatted(Oracle.hash("customer_email", "analytics.mask.secret")));
     awaitEqual(
         support,
         customers,
