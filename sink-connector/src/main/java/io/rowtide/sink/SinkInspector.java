@@ -176,7 +176,7 @@ public final class SinkInspector implements AutoCloseable {
 
   /** Whether the sink has started with its present transforms, and judged this mirror by them. */
   public boolean knowsTransforms(Summary entry) {
-    String present = new SinkRules(settings).describe(entry.source());
+    String present = new SinkRules(settings).describe(entry.source(), entry.topic());
     return read(
         () ->
             new Ledger(session, entry.mirror())
@@ -191,6 +191,15 @@ public final class SinkInspector implements AutoCloseable {
     read(
         () -> {
           new MirrorRewrite(session, entry.mirror()).approve();
+          return true;
+        });
+  }
+
+  /** Lets a mirror keep old rows that another's transform never saw. The sink must be stopped. */
+  public void keepVersions(Summary entry) {
+    read(
+        () -> {
+          new MirrorRewrite(session, entry.mirror()).keepVersions();
           return true;
         });
   }

@@ -12,6 +12,7 @@ import io.rowtide.sink.hide.MirrorRewrite.Step;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.Summary;
 import io.rowtide.smt.mask.TextMasks;
+import io.rowtide.source.offset.TableState;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -36,8 +38,11 @@ public final class Rewriting {
   private static final Duration LIMIT = Duration.ofDays(7);
   private static final Duration INTERVAL = Duration.ofMillis(500);
 
-  /** How long a connector that was changed just now has to show it, if nothing says that it has. */
-  private static final Duration SOURCE_PATIENCE = Duration.ofSeconds(15);
+  /** How long a source has to show a change in its offset, which Connect may hold for a minute. */
+  private static final Duration SOURCE_PATIENCE = Duration.ofSeconds(75);
+
+  /** How long a sink may apply nothing while it is behind. */
+  private static final Duration STALL_LIMIT = Duration.ofMinutes(5);
 
   private static final Duration SINK_PATIENCE = Duration.ofMinutes(1);
 
@@ -47,12 +52,14 @@ public final class Rewriting {
    * @param connectors the names of the sinks and of their sources
    * @param written configs whose masks' secrets are tried too, where a cluster has only references
    * @param erase whether to erase the values whose hash cannot be made here
+   * @param keepVersions whether old rows may stay as they are under another's new transform
    */
   public record Request(
       Predicate<String> connectors,
       Predicate<TableId> tables,
       List<Config> written,
-      boolean erase) {}
+      boolean erase,
+      boolean keepVersions) {}
 
   private final Cluster cluster;
   private final Logins logins;
@@ -64,6 +71,15 @@ public final class Rewriting {
   private final Map<String, String> asked = new HashMap<>();
 
   private final Set<String> touched = new HashSet<>();
+  private final Set<String> orphans = new TreeSet<>();
+
+  /** By topic, an offset of the source's present config. A busy source's latest would run away. */
+  private final Map<String, TableState> goals = new HashMap<>();
+
+  /** When each sink was first seen to wait with its ledger as it is. */
+  private final Map<String, Stall> stalls = new HashMap<>();
+
+  private record Stall(List<Long> seqs, Instant since) {}
 
   public Rewriting(Cluster cluster, Logins logins, Request request, PrintWriter out) {
     this.cluster = cluster;
@@ -80,15 +96,20 @@ public final class Rewriting {
         .forEach(sink -> cluster.client().resume(sink.name()));
     if (!Poll.until(LIMIT, INTERVAL, this::advance)) {
       throw new Refusal("The snapshots have not ended. See status, and run rewrite again.");
+    } else if (!orphans.isEmpty()) {
+      throw new Refusal(
+          "These mirrors are orphaned, so nothing can send their rows through the present transforms, and they may show what is now hidden: %s. Drop them, or run rowtide release to keep them as they are. No other mirror needs a rewrite."
+              .formatted(String.join(", ", orphans)));
     }
     out.println(
         touched.isEmpty()
             ? "No mirror needs a rewrite."
-            : "Every row has now been through the present transforms.");
+            : "Every live row has now been through the present transforms, and every older one through the masks and exclusions.");
   }
 
   private boolean advance() {
     Map<Connector, List<Mirror>> bySink = new LinkedHashMap<>();
+    orphans.clear();
     for (Mirror mirror : cluster.mirrors(connectors(), logins)) {
       String problem = mirror.ledgerProblem();
       if (problem != null && problem.contains("another process")) {
@@ -97,8 +118,7 @@ public final class Rewriting {
         throw new Refusal(problem);
       } else if (mirror.sink() != null
           && mirror.ledger() != null
-          && request.tables().test(mirror.table())
-          && mirror.state() != Mirror.State.ORPHANED) {
+          && request.tables().test(mirror.table())) {
         bySink.computeIfAbsent(mirror.sink(), unused -> new ArrayList<>()).add(mirror);
       }
     }
@@ -116,18 +136,31 @@ public final class Rewriting {
         Summary entry = entryOf(mirror);
         Step step =
             entry.snapshotting() || entry.status().reason() != null
-                ? target.rewriteStep(entry, mirror.source() != null)
+                ? stepOf(mirror, target)
                 : Step.NONE;
+        if (isOrphaned(mirror)) {
+          orphans.add(entry.mirror().toString());
+        }
         if (step != Step.NONE) {
           steps.put(mirror, step);
           touched.add(mirror.topic());
         }
       }
       if (steps.isEmpty()) {
-        return isSettled(mirrors, target);
+        return isSettled(sink, mirrors.stream().filter(each -> !isOrphaned(each)).toList(), target);
       }
     }
-    if (steps.containsValue(Step.APPROVE) || steps.containsValue(Step.REWRITE)) {
+    steps.forEach(
+        (mirror, step) -> {
+          if (step == Step.KEEP && !request.keepVersions()) {
+            throw new Refusal(
+                "The sink has a new transform that is not Rowtide's, and it cannot be applied to the old rows that %s keeps. If it hides values, build the mirror anew, under another target.table, and drop this one. If it does not, add --keep-versions."
+                    .formatted(entryOf(mirror).mirror()));
+          }
+        });
+    if (steps.containsValue(Step.KEEP)
+        || steps.containsValue(Step.APPROVE)
+        || steps.containsValue(Step.REWRITE)) {
       changeWhileStopped(sink, steps);
     } else {
       steps.keySet().forEach(Rewriting::requireRunning);
@@ -137,25 +170,63 @@ public final class Rewriting {
     return false;
   }
 
+  /** Of an orphan, only the values that the ledger knows to be exposed can be rewritten. */
+  private static Step stepOf(Mirror mirror, SinkInspector target) {
+    Step step = target.rewriteStep(entryOf(mirror), mirror.source() != null && !isOrphaned(mirror));
+    return isOrphaned(mirror) && step != Step.REWRITE ? Step.NONE : step;
+  }
+
   /** A change of transforms shows in the ledger only once the connector runs with it. */
-  private boolean isSettled(List<Mirror> mirrors, SinkInspector target) {
+  private boolean isSettled(Connector sink, List<Mirror> mirrors, SinkInspector target) {
     mirrors.forEach(Rewriting::requireRunning);
-    Duration waited = Duration.between(began, Instant.now());
-    boolean sourcesHaveShown =
-        waited.compareTo(SOURCE_PATIENCE) > 0
-            || mirrors.stream()
-                .allMatch(
-                    mirror ->
-                        mirror.source() == null
-                            || touched.contains(mirror.topic())
-                            || mirror.currentAsOf().filter(began::isBefore).isPresent());
-    return sourcesHaveShown
-        && mirrors.stream()
+    List<Mirror> behind = mirrors.stream().filter(mirror -> !hasCaughtUp(mirror)).toList();
+    if (!behind.isEmpty()) {
+      refuseStall(sink, mirrors, behind);
+      return false;
+    }
+    return mirrors.stream()
             .allMatch(
                 mirror ->
                     !isSnapshotting(mirror) && mirror.connectors().allMatch(Connector::isRunning))
-        && (waited.compareTo(SINK_PATIENCE) > 0
+        && (hasWaited(SINK_PATIENCE)
             || mirrors.stream().allMatch(mirror -> target.knowsTransforms(entryOf(mirror))));
+  }
+
+  /** Whether the mirror has the events that its source sent on taking up its present config. */
+  private boolean hasCaughtUp(Mirror mirror) {
+    if (mirror.source() == null || mirror.currentAsOf().filter(began::isBefore).isPresent()) {
+      return true;
+    }
+    TableState offset = mirror.offset();
+    if (offset != null
+        && offset.cursor() == null
+        && (touched.contains(mirror.topic())
+            || offset.asOf() / 1000 > began.toEpochMilli()
+            || hasWaited(SOURCE_PATIENCE))) {
+      goals.putIfAbsent(mirror.topic(), offset);
+    }
+    TableState goal = goals.get(mirror.topic());
+    return goal != null && mirror.hasApplied(goal);
+  }
+
+  private void refuseStall(Connector sink, List<Mirror> mirrors, List<Mirror> behind) {
+    List<Long> seqs = mirrors.stream().map(mirror -> entryOf(mirror).seq()).toList();
+    Stall stall = stalls.get(sink.name());
+    if (stall == null || !stall.seqs().equals(seqs)) {
+      stalls.put(sink.name(), new Stall(seqs, Instant.now()));
+    } else if (stall.since().plus(STALL_LIMIT).isBefore(Instant.now())) {
+      throw new Refusal(
+          "%s has yet to apply what the source's present config makes of %s, so a rewrite may still be due. See status, and run rewrite again."
+              .formatted(sink.name(), behind.get(0).table()));
+    }
+  }
+
+  private boolean hasWaited(Duration time) {
+    return began.plus(time).isBefore(Instant.now());
+  }
+
+  private static boolean isOrphaned(Mirror mirror) {
+    return mirror.state() == Mirror.State.ORPHANED;
   }
 
   private void changeWhileStopped(Connector sink, Map<Mirror, Step> steps) {
@@ -163,8 +234,10 @@ public final class Rewriting {
     try (SinkInspector target = inspect(sink)) {
       for (Mirror mirror : steps.keySet()) {
         Summary entry = entryOf(mirror);
-        Step step = target.rewriteStep(entry, mirror.source() != null);
-        if (step == Step.APPROVE) {
+        Step step = stepOf(mirror, target);
+        if (step == Step.KEEP && request.keepVersions()) {
+          target.keepVersions(entry);
+        } else if (step == Step.APPROVE) {
           target.approveRewrite(entry);
           out.printf("%s: the sink will alter its hidden columns.%n", entry.mirror());
         } else if (step == Step.REWRITE) {

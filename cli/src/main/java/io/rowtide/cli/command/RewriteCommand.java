@@ -54,6 +54,11 @@ public final class RewriteCommand implements Callable<Integer> {
       description = "Set old values to NULL if their mask's secret is not known here.")
   private boolean erase;
 
+  @Option(
+      names = "--keep-versions",
+      description = "Leave old rows as they are under a new transform that is not Rowtide's.")
+  private boolean keepVersions;
+
   @Option(names = "--state", paramLabel = "FOLDER", description = RunCommand.STATE)
   private Optional<Path> state = Optional.empty();
 
@@ -121,7 +126,11 @@ public final class RewriteCommand implements Callable<Integer> {
               .map(Mirror::table)
               .toList());
     }
-    new Rewriting(cluster, logins, new Request(connectors, choice, written, erase), terminal.out())
+    new Rewriting(
+            cluster,
+            logins,
+            new Request(connectors, choice, written, erase, keepVersions),
+            terminal.out())
         .run();
   }
 }

@@ -64,7 +64,9 @@ public final class Applier {
 
   /** Whether an entry has this sink's present transforms. */
   public boolean hasRulesOf(Entry entry) {
-    return rules.describe(lane.source().table()).equals(entry.transforms().rules());
+    return rules
+        .describe(lane.source().table(), lane.source().topic())
+        .equals(entry.transforms().rules());
   }
 
   /** Has the next drain survey the mirror afresh and write its entry, even with no event. */

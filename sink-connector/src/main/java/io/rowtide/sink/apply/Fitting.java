@@ -144,11 +144,12 @@ final class Fitting {
     int version = claim.entry().schemaVersion();
     List<SchemaColumn> last = versions.read(version);
     suspicion.ifPresent(self -> self.refuseIfEchoed(last, shape));
-    RenameGuard.check(rules, last, claim.entry().transforms().columns(), shape, batch.hidden());
+    RenameGuard.check(rules, last, claim.entry().transforms(), shape, batch.hidden());
     Fit fit = Fit.of(session, survey, shape, last, settings);
     record(
-        new Exposure(session, fit.table(), claim.entry(), last, fit.blueprint(), shared)
-            .after(batch.hidden()));
+        new Exposure(
+                session, rules, batch, fit.table(), claim.entry(), last, fit.blueprint(), shared)
+            .after());
     List<HiddenColumn> pending = claim.entry().transforms().pending();
     List<String> statements = fit.statements(pending);
     if (fit.table() == null || !statements.isEmpty()) {
@@ -184,17 +185,23 @@ final class Fitting {
     Predicate<Selector> matches =
         selector ->
             columns.stream().anyMatch(selector::matchesColumn)
-                || (state.hidden() == null && selector.namesTable());
+                || (entry.transforms().hidden() == null && selector.namesTable());
     boolean stale =
         recorded != null
             && entry.contents().owned()
-            && rules.differFrom(recorded, source.table(), matches);
+            && rules.differFrom(recorded, source.table(), source.topic(), matches);
+    if (stale
+        && recorded != null
+        && mode != WriteMode.MIRROR
+        && rules.addForeign(recorded, source.topic())) {
+      state = state.staleForGood();
+    }
     record((stale ? state.staleAt(entry.progress().seq()) : state).withRules(rules()));
   }
 
   /** The sink's present rules for the table. */
   String rules() {
-    return rules.describe(source.table());
+    return rules.describe(source.table(), source.topic());
   }
 
   private void record(TransformState state) throws SQLException, Outdated {

@@ -1,6 +1,9 @@
 package io.rowtide.sink.hide;
 
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.Row;
 import io.rowtide.core.envelope.MaskHeader;
+import io.rowtide.sink.admit.Batch;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.dialect.Statements;
 import io.rowtide.sink.dialect.Table;
@@ -32,17 +35,17 @@ import org.jspecify.annotations.Nullable;
  */
 public record Exposure(
     Session session,
+    SinkRules rules,
+    Batch batch,
     @Nullable Table table,
     Entry entry,
     List<SchemaColumn> last,
     Blueprint blueprint,
     boolean shared) {
 
-  public TransformState after(Map<String, String> labels) throws SQLException {
+  public TransformState after() throws SQLException {
+    Map<String, String> labels = batch.hidden();
     TransformState state = entry.transforms();
-    if (labels.isEmpty() && state.columns().isEmpty()) {
-      return state;
-    }
     Map<String, HiddenColumn> known = new TreeMap<>();
     state.columns().forEach(column -> known.put(column.name(), column));
     Set<String> names = new TreeSet<>(known.keySet());
@@ -110,12 +113,11 @@ public record Exposure(
   private HiddenColumn relabelled(SchemaColumn now, String label, @Nullable HiddenColumn old)
       throws SQLException {
     Optional<SchemaColumn> before = find(last, now.sourceName());
-    // An earlier release sent no labels, so a column whose type stays may have had this mask all
-    // along.
     boolean isNew =
         before.isPresent()
-            && (entry.transforms().hidden() != null
-                || !before.get().sourceType().equals(now.sourceType()));
+            && (!before.get().sourceType().equals(now.sourceType())
+                || old != null
+                || isFirstMasked(now, label));
     HiddenColumn column = begin(now.sourceName(), now.mirrorName(), label, old, isNew && !shared);
     boolean rekeyed =
         now.inKey() && MaskedValues.isHash(column.earlier()) && !column.earlier().equals(label);
@@ -127,6 +129,59 @@ public record Exposure(
         isNarrow(now.mirrorName())
             || (isNew ? session.hasRow(table.id()) : showsOtherValues(table, column));
     return exposed ? fitted(column) : column.at(Stage.DONE);
+  }
+
+  /**
+   * An earlier release sent no labels, so a source's first may be for a mask that it had all along.
+   * A new mask comes with a snapshot, and gives hashes that the mirror does not have yet.
+   */
+  private boolean isFirstMasked(SchemaColumn column, String label) throws SQLException {
+    if (entry.transforms().hidden() == null) {
+      return false;
+    } else if (rules.mayHide(batch.first().shape().table(), column.sourceName(), true)) {
+      return true;
+    }
+    // Logged changes can come before that snapshot's turn.
+    if (label.startsWith(MaskHeader.DERIVED) && showsAnyClearValue()) {
+      return true;
+    }
+    return batch.generation() > entry.progress().generation()
+        && !(MaskedValues.isHash(label) && hasArrivingValue(column));
+  }
+
+  private boolean showsAnyClearValue() throws SQLException {
+    for (SchemaColumn column : last) {
+      String label = batch.hidden().get(column.sourceName());
+      if (table != null
+          && label != null
+          && (isNarrow(column.mirrorName())
+              || showsOtherValues(
+                  table, begin(column.sourceName(), column.mirrorName(), label, null, false)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean hasArrivingValue(SchemaColumn column) throws SQLException {
+    if (table == null
+        || column.mirrorName().equals(OwnColumns.RESCUED)
+        || !table.columns().containsKey(column.mirrorName())) {
+      return false;
+    }
+    int index =
+        batch.first().shape().columns().stream()
+            .map(Column::name)
+            .toList()
+            .indexOf(column.sourceName());
+    for (Batch.Admitted each : batch.admitted()) {
+      Row row = each.event().change().after();
+      if (row != null && row.cell(index) instanceof String value) {
+        String quoted = session.dialect().statements().quote(column.mirrorName());
+        return session.hasRow(table.id(), quoted + " = ?", value);
+      }
+    }
+    return false;
   }
 
   private HiddenColumn begin(
@@ -157,8 +212,12 @@ public record Exposure(
   }
 
   private boolean showsOtherValues(Table mirror, HiddenColumn column) throws SQLException {
-    if (column.mirrorName().equals(OwnColumns.RESCUED)
-        || !mirror.columns().containsKey(column.mirrorName())
+    if (column.mirrorName().equals(OwnColumns.RESCUED)) {
+      return entry.transforms().hidden() != null
+          && find(last, column.name()).isPresent()
+          && !column.label().startsWith(MaskHeader.DERIVED)
+          && isRescued(column.name());
+    } else if (!mirror.columns().containsKey(column.mirrorName())
         || column.label().startsWith(MaskHeader.DERIVED)) {
       return false;
     }

@@ -37,6 +37,8 @@ public final class MirrorRewrite {
   /** What must happen next for a mirror to have no row from other transforms. */
   public enum Step {
     NONE,
+    /** Old rows never went through another's transform. Someone must agree that they stay so. */
+    KEEP,
     /** Someone must agree that the sink retypes or drops a hidden column. */
     APPROVE,
     /** The sink has yet to do so. */
@@ -83,7 +85,9 @@ public final class MirrorRewrite {
   /** Takes whether there is a source that can be asked for a snapshot. */
   public Step next(boolean canSnapshot) {
     boolean stale = entries.stream().anyMatch(entry -> entry.transforms().staleSeq() != 0);
-    if (pending.stream().anyMatch(column -> column.stage() == Stage.UNFIT)) {
+    if (entries.stream().anyMatch(entry -> entry.transforms().isStaleForGood())) {
+      return Step.KEEP;
+    } else if (pending.stream().anyMatch(column -> column.stage() == Stage.UNFIT)) {
       return Step.APPROVE;
     } else if (pending.stream().anyMatch(column -> column.stage() == Stage.APPROVED)) {
       return Step.ALTER;
@@ -96,6 +100,10 @@ public final class MirrorRewrite {
             && pending.stream().anyMatch(column -> key.contains(column.mirrorName()));
     boolean renewed = !stale && pending.stream().allMatch(column -> column.until() != 0);
     return held || renewed || !canSnapshot ? Step.REWRITE : Step.SNAPSHOT;
+  }
+
+  public void keepVersions() throws SQLException, Outdated {
+    commit(entry -> entry.transforms().keepingVersions(entry.progress().seq()));
   }
 
   public void approve() throws SQLException, Outdated {

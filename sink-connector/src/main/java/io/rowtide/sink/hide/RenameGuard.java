@@ -3,9 +3,11 @@ package io.rowtide.sink.hide;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.rule.Selector;
 import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.ledger.TransformState;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +18,7 @@ import java.util.stream.Stream;
 /**
  * Keeps a column that the sink's transforms hid from coming back in the clear under another name.
  * Events do not say that a column was renamed, so any column that arrives as a hidden one goes, or
- * in its place, is taken for it.
+ * in its place, is taken for it. If none arrives, it may have taken the name of any other.
  */
 public final class RenameGuard {
   private RenameGuard() {}
@@ -25,14 +27,14 @@ public final class RenameGuard {
   public static void check(
       SinkRules rules,
       List<SchemaColumn> last,
-      List<HiddenColumn> recorded,
+      TransformState state,
       Shape shape,
       Map<String, String> labels) {
     TableId table = shape.table();
     List<String> before = last.stream().map(SchemaColumn::sourceName).toList();
     List<String> now = shape.columns().stream().map(Column::name).toList();
     Set<String> labelled =
-        recorded.stream()
+        state.columns().stream()
             .filter(column -> !column.label().isEmpty())
             .map(HiddenColumn::name)
             .collect(Collectors.toSet());
@@ -41,10 +43,18 @@ public final class RenameGuard {
             .distinct()
             .filter(name -> rules.mayHide(table, name, labelled.contains(name)))
             .toList();
+    List<String> vanished =
+        hidden.stream().filter(name -> !now.contains(name) && !labels.containsKey(name)).toList();
+    // An earlier release did not record what it excluded.
     Optional<String> gone =
-        hidden.stream()
-            .filter(name -> !now.contains(name) && !labels.containsKey(name))
-            .findFirst();
+        vanished.stream()
+            .findFirst()
+            .or(
+                () ->
+                    rules
+                        .idleExclusion(table, labels.keySet())
+                        .filter(unused -> state.hidden() == null)
+                        .map(Selector::columnText));
     for (int i = 0; i < now.size() && !before.isEmpty(); i++) {
       String name = now.get(i);
       Optional<String> replaced =
@@ -58,6 +68,38 @@ public final class RenameGuard {
             "Column %2$s of %1$s was hidden by this sink's transforms, and the new column %3$s may be that one renamed. No row is written in the meantime. Give %4$s.%3$s a rule of Mask or SelectColumns. If it is no secret, add the Mask rule %4$s.%3$s:keep, or put %4$s.*, %4$s.%3$s in SelectColumns' columns."
                 .formatted(table, replaced.get(), name, table.name()));
       }
+    }
+    // The ledger drops a label once an event has passed here without its column.
+    List<String> unsettled =
+        vanished.stream()
+            .filter(name -> state.hidden() == null || labelled.contains(name))
+            .toList();
+    long successors =
+        Stream.concat(
+                now.stream().filter(name -> !before.contains(name)),
+                labels.keySet().stream()
+                    .filter(name -> !labelled.contains(name) && !hidden.contains(name)))
+            .distinct()
+            .count();
+    if (!before.isEmpty() && unsettled.size() > successors) {
+      refuseClearColumns(rules, shape, labels, unsettled);
+    }
+  }
+
+  private static void refuseClearColumns(
+      SinkRules rules, Shape shape, Map<String, String> labels, List<String> vanished) {
+    TableId table = shape.table();
+    List<String> clear =
+        shape.columns().stream()
+            .map(Column::name)
+            .filter(name -> !shape.keyNames().contains(name))
+            .filter(name -> !labels.containsKey(name) && !rules.keeps(table, name))
+            .map(name -> table.name() + "." + name)
+            .toList();
+    if (!clear.isEmpty()) {
+      throw new Blocked(
+          "Column %s of %s was hidden by this sink's transforms, and is gone. It may have taken the name of another column. No row is written in the meantime. If it has, give that column a rule of Mask or SelectColumns. If it was dropped, remove its rule or narrow that to other tables; or keep these by name, with Mask's keep or in SelectColumns' columns: %s."
+              .formatted(String.join(", ", vanished), table, String.join(", ", clear)));
     }
   }
 }

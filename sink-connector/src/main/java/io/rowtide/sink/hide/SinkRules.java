@@ -11,6 +11,7 @@ import io.rowtide.core.rule.Syntax;
 import io.rowtide.core.rule.Transform;
 import io.rowtide.core.rule.TransformStep;
 import io.rowtide.core.rule.TransformStep.Kind;
+import io.rowtide.core.rule.TransformStep.Reach;
 import io.rowtide.core.settings.Settings;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,9 +29,14 @@ import java.util.stream.Stream;
 /** A sink's own transforms, as its config has them. */
 public final class SinkRules {
   private static final String EVERY_COLUMN = "*.*";
+  private static final String STOCK = "org.apache.kafka.connect.transforms.";
+  private static final Set<String> ROUTERS =
+      Set.of(STOCK + "RegexRouter", STOCK + "TimestampRouter");
+
+  private record TableTopic(TableId table, String topic) {}
 
   private final List<TransformStep> steps;
-  private final Map<TableId, String> described = new ConcurrentHashMap<>();
+  private final Map<TableTopic, String> described = new ConcurrentHashMap<>();
 
   public SinkRules(Settings settings) {
     steps = Transform.chainOf(settings).stream().map(TransformStep::of).toList();
@@ -40,17 +47,36 @@ public final class SinkRules {
    * columns that it can change. A rule for {@code *.email} so concerns only tables that have that
    * column.
    */
-  public String describe(TableId table) {
-    return described.computeIfAbsent(table, this::list);
+  public String describe(TableId table, String topic) {
+    return described.computeIfAbsent(new TableTopic(table, topic), unused -> list(table, topic));
   }
 
   /** Whether a table with these columns comes out differently than under the recorded rules. */
-  public boolean differFrom(String recorded, TableId table, Predicate<Selector> matchesAColumn) {
+  public boolean differFrom(
+      String recorded, TableId table, String topic, Predicate<Selector> matchesAColumn) {
     Map<String, String> before = parse(recorded);
-    Map<String, String> now = parse(describe(table));
+    Map<String, String> now = parse(describe(table, topic));
     return Stream.concat(before.entrySet().stream(), now.entrySet().stream())
         .filter(rule -> !before.containsKey(rule.getKey()) || !now.containsKey(rule.getKey()))
         .anyMatch(rule -> matchesAColumn.test(Syntax.columns(rule.getValue()).get(0)));
+  }
+
+  /** Whether there is a transform of another's, which may hide anything, that was not recorded. */
+  public boolean addForeign(String recorded, String topic) {
+    return reaching(topic).stream()
+        .filter(step -> step.kind() == Kind.UNKNOWN)
+        .filter(step -> !step.transform().type().equals(STOCK + "Filter"))
+        .anyMatch(step -> !recorded.contains(entry(EVERY_COLUMN, step.transform().config())));
+  }
+
+  /** An exclusion that covers a table, and matches none of these columns. */
+  Optional<Selector> idleExclusion(TableId table, Set<String> columns) {
+    return steps.stream()
+        .filter(step -> step.kind() == Kind.SELECT)
+        .flatMap(step -> step.rulesFor(table).stream().filter(step::hides))
+        .map(Rule::selector)
+        .filter(selector -> columns.stream().noneMatch(selector::matchesColumn))
+        .findFirst();
   }
 
   /** Whether a rule hides a column of that name. With renames, any that hides might. */
@@ -73,10 +99,25 @@ public final class SinkRules {
         .anyMatch(selector -> selector.namesColumn() && selector.matchesColumn(column));
   }
 
-  private String list(TableId table) {
+  /** The steps that can change a topic's rows. */
+  private List<TransformStep> reaching(String topic) {
+    List<TransformStep> reaching = new ArrayList<>();
+    boolean mayBeRouted = false;
+    for (TransformStep step : steps) {
+      if (step.reach(mayBeRouted ? null : topic) != Reach.NONE) {
+        mayBeRouted |= step.kind() == Kind.UNKNOWN;
+        if (!ROUTERS.contains(step.transform().type())) {
+          reaching.add(step);
+        }
+      }
+    }
+    return reaching;
+  }
+
+  private String list(TableId table, String topic) {
     Set<String> rules = new TreeSet<>();
     List<Kind> before = new ArrayList<>();
-    for (TransformStep step : steps) {
+    for (TransformStep step : reaching(topic)) {
       if (step.kind() == Kind.UNKNOWN) {
         rules.add(entry(EVERY_COLUMN, step.transform().config()));
       }

@@ -12,10 +12,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rules the sink's own for the table; null until a sink has recorded them
  * @param staleSeq rows up to this {@code _seq} went through other rules; zero if none did
- * @param hidden null if an earlier release wrote the rows, and no event has had a label since
+ * @param hidden null if an earlier release wrote the rows, and no event has come since
  */
 public record TransformState(
     @Nullable String rules, long staleSeq, @Nullable List<HiddenColumn> hidden) {
+  /** In place of a {@code _seq}, for old rows that no snapshot replaces and no rewrite can mend. */
+  private static final long FOR_GOOD = Long.MAX_VALUE;
 
   public List<HiddenColumn> columns() {
     return hidden == null ? List.of() : hidden;
@@ -30,7 +32,20 @@ public record TransformState(
   }
 
   public TransformState staleAt(long seq) {
-    return new TransformState(rules, Math.max(1, seq), hidden);
+    return new TransformState(rules, Math.max(staleSeq, Math.max(1, seq)), hidden);
+  }
+
+  public TransformState staleForGood() {
+    return staleAt(FOR_GOOD);
+  }
+
+  public boolean isStaleForGood() {
+    return staleSeq == FOR_GOOD;
+  }
+
+  /** The state once the user lets the old versions stay, so that a snapshot is enough. */
+  public TransformState keepingVersions(long seq) {
+    return isStaleForGood() ? new TransformState(rules, 0, hidden).staleAt(seq) : this;
   }
 
   public TransformState with(List<HiddenColumn> columns) {

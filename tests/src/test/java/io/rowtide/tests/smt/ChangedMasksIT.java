@@ -251,6 +251,126 @@ class ChangedMasksIT {
     assertThat(dump("t")).doesNotContain(MARKER);
   }
 
+  @Test
+  void hashesThatAnEarlierSourceSentAreNotHashedAgain() {
+    pipeline = new Pipeline();
+    run(
+        "CREATE TABLE t (id int PRIMARY KEY, email text, n int)",
+        "INSERT INTO t VALUES (1, 'a', 1)");
+    Side.SOURCE.mask(pipeline, "*.email:hash");
+    pipeline
+        .sourceConnector()
+        .set("transforms", "Mask,old")
+        .set("transforms.old.type", "org.apache.kafka.connect.transforms.DropHeaders")
+        .set("transforms.old.headers", "rowtide.hidden");
+    pipeline.sinkConnector().set("write.mode", "history");
+    pipeline.start();
+    awaitRows("SELECT inserted FROM _rowtide_ledger", "1");
+
+    pipeline.sourceConnector().set("transforms.old.headers", "none").start();
+    run("UPDATE t SET n = 2");
+    awaitRows(
+        "SELECT state FROM _rowtide_ledger WHERE hidden_columns LIKE '%email%DONE%'", "streaming");
+    assertThat(rows("SELECT DISTINCT email FROM t")).containsExactly(hash("a"));
+  }
+
+  @Tag("long")
+  @Test
+  void itWaitsForASinkThatIsBehindAndHashesTokensThatLookLikeHashes() {
+    String token = "ab".repeat(32);
+    pipeline = new Pipeline();
+    run(
+        "CREATE TABLE t (id int PRIMARY KEY, email text)",
+        "INSERT INTO t VALUES (1, '%s')".formatted(token));
+    pipeline.sinkConnector().set("write.mode", "history");
+    pipeline.start();
+    awaitRows("SELECT inserted FROM _rowtide_ledger", "1");
+    pipeline
+        .target()
+        .execute(
+            "CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(20); RETURN NEW; END'",
+            "CREATE TRIGGER slow BEFORE INSERT ON t FOR EACH ROW WHEN (NEW.email IS NULL AND NEW._op = 'I') EXECUTE FUNCTION public.slow()");
+    run("INSERT INTO t VALUES (2, NULL)");
+    awaitRows(
+        "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()",
+        "1");
+    Side.SOURCE.mask(pipeline, "*.email:hash");
+    pipeline.sourceConnector().start();
+
+    rewrite(0);
+    assertThat(rows("SELECT DISTINCT email FROM t WHERE id = 1")).containsExactly(hash(token));
+  }
+
+  @Tag("long")
+  @Test
+  void itNamesTheMirrorsThatItCannotRewrite() {
+    pipeline = new Pipeline();
+    run(
+        "CREATE TABLE t (id int PRIMARY KEY)",
+        "CREATE TABLE u (id int PRIMARY KEY)",
+        "INSERT INTO t VALUES (1)",
+        "INSERT INTO u VALUES (1)");
+    pipeline.sinkConnector().set("write.mode", "history");
+    pipeline.start();
+    awaitRows("SELECT sum(inserted) FROM _rowtide_ledger", "2");
+    run("DROP TABLE u");
+    awaitRows("SELECT state FROM _rowtide_ledger ORDER BY mirror", "streaming", "orphaned");
+    pipeline
+        .sinkConnector()
+        .set("transforms", "other")
+        .set("transforms.other.type", "org.apache.kafka.connect.transforms.DropHeaders")
+        .set("transforms.other.headers", "none")
+        .start();
+    awaitRows("SELECT state FROM _rowtide_ledger ORDER BY mirror", "rewrite_due", "orphaned");
+
+    assertThat(rewrite(2)).contains("public.t keeps", "--keep-versions");
+    assertThat(rewrite(2, "--keep-versions")).contains("orphaned", "public.u");
+    awaitRows("SELECT state FROM _rowtide_ledger ORDER BY mirror", "streaming", "orphaned");
+  }
+
+  @Test
+  void aColumnThatAnEarlierReleaseExcludedStaysOutUnderANewName() {
+    startHidingEmail("SelectColumns");
+    pipeline.sinkConnector().stop();
+    pipeline
+        .target()
+        .execute("UPDATE _rowtide_ledger SET transforms = NULL, hidden_columns = NULL");
+    run("ALTER TABLE t RENAME email TO mail2");
+    pipeline.sinkConnector().resume();
+
+    assertThat(pipeline.sinkConnector().awaitFailure()).contains("was hidden", "t.mail2");
+    assertThat(dump("t")).doesNotContain(MARKER);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Mask", "SelectColumns"})
+  void aHiddenColumnThatTakesAnothersNameStaysOut(String transform) {
+    startHidingEmail(transform);
+    run("BEGIN; ALTER TABLE t DROP contact; ALTER TABLE t RENAME email TO contact; COMMIT");
+    assertThat(pipeline.sinkConnector().awaitFailure()).contains("is gone", "t.contact");
+    assertThat(dump("t")).doesNotContain(MARKER);
+
+    Side.SINK.mask(pipeline, "*.email:hash, *.contact:hash");
+    pipeline.target().execute("ALTER TABLE t DROP IF EXISTS email");
+    pipeline.sinkConnector().start();
+    run("INSERT INTO t VALUES (2, '%s')".formatted(MARKER));
+    awaitRows("SELECT contact FROM t WHERE id = 2", hash(MARKER));
+  }
+
+  private void startHidingEmail(String transform) {
+    pipeline = new Pipeline();
+    run(
+        "CREATE TABLE t (id int PRIMARY KEY, contact text, email text)",
+        "INSERT INTO t VALUES (1, 'x', '%s')".formatted(MARKER));
+    if (transform.equals("Mask")) {
+      Side.SINK.mask(pipeline, "*.email:hash");
+    } else {
+      Side.SINK.transform(pipeline, transform, "columns.exclude", "*.email");
+    }
+    pipeline.start();
+    awaitRows("SELECT inserted FROM _rowtide_ledger", "1");
+  }
+
   private String rewrite(int code, String... options) {
     Stream<Object> command =
         Stream.of(

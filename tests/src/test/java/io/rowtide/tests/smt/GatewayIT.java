@@ -43,7 +43,8 @@ class GatewayIT {
     runExample(
         pipeline.worker(),
         text ->
-            text.replace("shop", pipeline.prefix()).replaceAll("\\$\\{file:[^:]*:([^}]*)}", "$1.secret"));
+            text.replace("shop", pipeline.prefix())
+                .replaceAll("\\$\\{file:[^:]*:([^}]*)}", "$1.secret"));
   }
 
   @Tag("long")
