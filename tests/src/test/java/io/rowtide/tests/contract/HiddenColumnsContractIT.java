@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
-import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.StoredOffset;
 import io.rowtide.tests.fixture.Table;
@@ -12,7 +11,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -29,19 +27,6 @@ class HiddenColumnsContractIT {
   private Database source;
   private Connector capture;
   private String marker;
-
-  static List<Route> routes() {
-    return Matrix.of(
-            Route.captures(),
-            route ->
-                route.method() == Method.LOG
-                    ? route.source() != Source.MARIADB
-                    : route.method() != Method.FULL_REFRESH && route.isSourcesTurn())
-        .stream()
-        // SQL Server refuses to rename a column that a change table has.
-        .filter(route -> !route.readsChangeTables())
-        .toList();
-  }
 
   private void prepare(Route route) {
     pipeline = route.pipeline();
@@ -71,7 +56,7 @@ class HiddenColumnsContractIT {
   }
 
   @ParameterizedTest
-  @MethodSource("routes")
+  @MethodSource(Route.ALTERING)
   void misspellingCopyAndRenameAreEachHeld(Route route) throws IOException {
     prepare(route);
     assertThat(mask("*.emial:hash").validate().get("transforms.mask.rules"))
@@ -129,7 +114,7 @@ class HiddenColumnsContractIT {
   }
 
   @ParameterizedTest
-  @MethodSource("routes")
+  @MethodSource(Route.ALTERING)
   void newMaskRewritesTheTablesThatItTouches(Route route) throws IOException {
     prepare(route);
     startSettled();

@@ -3,7 +3,6 @@ package io.rowtide.tests.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Database;
-import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -11,21 +10,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** A table that nobody writes still tells its sinks what becomes of it. */
 class QuietTablesContractIT {
-  static List<Route> routes() {
-    return Matrix.of(
-            Route.captures(),
-            route ->
-                route.method() == Method.LOG
-                    ? route.source() != Source.MARIADB
-                    : route.method() != Method.FULL_REFRESH && route.isSourcesTurn())
-        .stream()
-        // There an added column needs a second capture instance.
-        .filter(route -> !route.readsChangeTables())
-        .toList();
-  }
 
   @ParameterizedTest
-  @MethodSource("routes")
+  @MethodSource(Route.ALTERING)
   void columnsAndTablesComeAndGoWithNoWrite(Route route) {
     try (Pipeline pipeline = route.pipeline()) {
       Database source = pipeline.source();

@@ -15,6 +15,9 @@ record Route(Source source, Target target, Method method) {
   /** Each source by each method. The target goes round, unless the run is long. */
   static final String METHODS = "io.rowtide.tests.contract.Route#methods";
 
+  /** For tests that alter a captured table's columns. */
+  static final String ALTERING = "io.rowtide.tests.contract.Route#altering";
+
   Route(Source source, Target target) {
     this(source, target, Method.LOG);
   }
@@ -30,6 +33,16 @@ record Route(Source source, Target target, Method method) {
   /** Each source by each method, into PostgreSQL. */
   static List<Route> captures() {
     return every().filter(route -> route.target == Target.POSTGRES).toList();
+  }
+
+  /** SQL Server's change tables forbid a rename, and need a second instance for a new column. */
+  static List<Route> altering() {
+    return Matrix.of(
+        captures().stream().filter(route -> !route.readsChangeTables()).toList(),
+        route ->
+            route.method == Method.LOG
+                ? route.source != Source.MARIADB
+                : route.method != Method.FULL_REFRESH && route.isSourcesTurn());
   }
 
   private static Stream<Route> every() {
