@@ -9,6 +9,7 @@ import io.rowtide.core.rule.Rule;
 import io.rowtide.core.rule.Selector;
 import io.rowtide.core.rule.Syntax;
 import io.rowtide.core.rule.Transform;
+import io.rowtide.core.rule.TransformStep;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.source.settings.SourceSettings;
@@ -52,12 +53,10 @@ public final class Leaving {
     String future = SourceSettings.COLUMNS_FUTURE.key();
     List<Selector> selectors = new ArrayList<>();
     for (Transform transform : Transform.chainOf(new Settings(List.of(), source.settings()))) {
-      if (transform.type().equals("Mask")) {
-        Syntax.actions(transform.get("rules"), "", action -> action)
-            .forEach(rule -> selectors.add(rule.selector()));
-      } else if (transform.type().equals("SelectColumns")) {
-        selectors.addAll(Syntax.columns(transform.get("columns.exclude")));
-      }
+      TransformStep step = TransformStep.of(transform);
+      step.rules().stream()
+          .filter(rule -> step.kind() == TransformStep.Kind.MASK || step.hides(rule))
+          .forEach(rule -> selectors.add(rule.selector()));
     }
     return source.with(
         future,
