@@ -12,13 +12,11 @@ import io.rowtide.sink.dialect.Engine;
 import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.hide.MirrorRewrite;
 import io.rowtide.sink.hide.SinkRules;
-import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Ledger;
 import io.rowtide.sink.ledger.LedgerTables;
 import io.rowtide.sink.ledger.Outdated;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.ledger.SchemaVersions;
-import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.ledger.Summary;
 import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.settings.TargetName;
@@ -30,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /**
@@ -135,18 +132,18 @@ public final class SinkInspector implements AutoCloseable {
 
   /**
    * Lets an orphaned mirror go: its table and rows stay, and {@link #ledger} no longer lists it.
-   * Returns false, and changes nothing, if it is not orphaned.
+   * The caller knows that its table is gone, which the ledger may not have heard. Returns false,
+   * and changes nothing, if the mirror has had an event since its entry was read.
    */
   public boolean release(Summary entry) {
-    return releaseIf(entry, stored -> stored.status().is(Status.ORPHANED));
-  }
-
-  /**
-   * The same for a mirror whose table is known to be gone, although no notice of that has reached
-   * the ledger. Returns false if the mirror has had an event since its entry was read.
-   */
-  public boolean releaseDeparted(Summary entry) {
-    return releaseIf(entry, stored -> stored.progress().seq() == entry.seq());
+    return read(
+        () -> {
+          boolean released =
+              new Ledger(session, entry.mirror())
+                  .releaseIf(stored -> stored.progress().seq() == entry.seq());
+          session.connection().commit();
+          return released;
+        });
   }
 
   /** Has the sink stop looking at the mirror of a table that its source no longer chooses. */
@@ -157,15 +154,6 @@ public final class SinkInspector implements AutoCloseable {
           new Ledger(session, entry.mirror()).stopWatching();
           session.connection().commit();
           return true;
-        });
-  }
-
-  private boolean releaseIf(Summary entry, Predicate<Entry> orphaned) {
-    return read(
-        () -> {
-          boolean released = new Ledger(session, entry.mirror()).releaseIf(orphaned);
-          session.connection().commit();
-          return released;
         });
   }
 

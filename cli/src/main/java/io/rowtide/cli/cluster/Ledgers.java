@@ -25,7 +25,7 @@ public interface Ledgers {
   /** Lets an orphaned mirror go. The sink's secrets must be resolved. */
   static void release(Config sink, Summary orphan) {
     try (SinkInspector target = new SinkInspector(sink.settings())) {
-      if (!target.releaseDeparted(orphan)) {
+      if (!target.release(orphan)) {
         throw new Refusal(
             "The sink has just written to %s. Look at its state again.".formatted(orphan.mirror()));
       }
