@@ -1,8 +1,8 @@
 package io.rowtide.sink;
 
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.admit.Misfit;
 import io.rowtide.sink.apply.Applier;
+import io.rowtide.sink.apply.admit.Misfit;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

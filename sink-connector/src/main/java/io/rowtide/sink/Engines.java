@@ -1,11 +1,11 @@
 package io.rowtide.sink;
 
 import io.rowtide.core.jdbc.Login;
-import io.rowtide.sink.dialect.Engine;
-import io.rowtide.sink.duckdb.DuckDbEngine;
-import io.rowtide.sink.mysql.MySqlEngine;
-import io.rowtide.sink.postgres.PostgresEngine;
-import io.rowtide.sink.sqlserver.SqlServerEngine;
+import io.rowtide.sink.store.jdbc.dialect.Engine;
+import io.rowtide.sink.store.jdbc.engine.duckdb.DuckDbEngine;
+import io.rowtide.sink.store.jdbc.engine.mysql.MySqlEngine;
+import io.rowtide.sink.store.jdbc.engine.postgres.PostgresEngine;
+import io.rowtide.sink.store.jdbc.engine.sqlserver.SqlServerEngine;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;

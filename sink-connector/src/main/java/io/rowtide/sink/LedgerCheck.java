@@ -3,17 +3,17 @@ package io.rowtide.sink;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.PartitionCursor.Origin;
-import io.rowtide.sink.admit.Misfit;
 import io.rowtide.sink.apply.Applier;
 import io.rowtide.sink.apply.Lane;
-import io.rowtide.sink.decode.Source;
-import io.rowtide.sink.dialect.Names;
-import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.apply.admit.Misfit;
+import io.rowtide.sink.intake.Source;
 import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.LedgerScan;
 import io.rowtide.sink.ledger.LedgerScan.Found;
 import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.settings.SinkSettings;
+import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.jdbc.dialect.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -64,7 +64,8 @@ final class LedgerCheck {
   }
 
   /** Another sink may mirror the same topic into the same schema, under another name. */
-  private boolean isOurs(Found found, Feed feed, Names names, Optional<String> currentSchema) {
+  private boolean isOurs(
+      Found found, Feed feed, NamingRules names, Optional<String> currentSchema) {
     Entry entry = found.entry();
     Source source = feed.sourceOf(entry.source());
     TableId named =

@@ -2,9 +2,9 @@ package io.rowtide.sink;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.apply.Applier;
-import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.ledger.Contents;
 import io.rowtide.sink.ledger.LedgerScan.Found;
+import io.rowtide.sink.store.jdbc.dialect.Session;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.rowtide.sink;
 
 import io.rowtide.core.jdbc.Retry;
 import io.rowtide.sink.apply.Applier;
-import io.rowtide.sink.dialect.Engine;
-import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.Engine;
+import io.rowtide.sink.store.jdbc.dialect.Session;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;

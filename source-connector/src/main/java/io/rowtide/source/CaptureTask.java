@@ -2,9 +2,9 @@ package io.rowtide.source;
 
 import io.rowtide.core.Version;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.emit.EventRecord;
-import io.rowtide.source.offset.StoredOffsets;
-import io.rowtide.source.task.CaptureThread;
+import io.rowtide.source.capture.emit.EventRecord;
+import io.rowtide.source.capture.offset.StoredOffsets;
+import io.rowtide.source.capture.task.CaptureThread;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -2,11 +2,11 @@ package io.rowtide.source;
 
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.task.Engine;
 import io.rowtide.source.inspect.InspectedTable;
-import io.rowtide.source.query.QuerySettings;
-import io.rowtide.source.query.QuerySource;
-import io.rowtide.source.query.plan.Plans;
-import io.rowtide.source.task.Engine;
+import io.rowtide.source.method.query.QuerySettings;
+import io.rowtide.source.method.query.QuerySource;
+import io.rowtide.source.method.query.plan.Plans;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;

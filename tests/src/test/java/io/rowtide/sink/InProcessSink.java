@@ -1,8 +1,8 @@
 package io.rowtide.sink;
 
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.dialect.Engine;
 import io.rowtide.sink.settings.SinkSettings;
+import io.rowtide.sink.store.jdbc.dialect.Engine;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;

@@ -21,9 +21,9 @@ import static io.rowtide.core.type.Kind.XML;
 import static io.rowtide.core.type.Kind.ZONED_TIME;
 import static io.rowtide.core.type.Kind.ZONED_TIMESTAMP;
 
-import io.rowtide.core.mysql.MySqlDatabase;
-import io.rowtide.core.postgres.PostgresDatabase;
-import io.rowtide.core.sqlserver.SqlServerDatabase;
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
+import io.rowtide.core.jdbc.postgres.PostgresDatabase;
+import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;

@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.dialect.Types;
-import io.rowtide.sink.duckdb.DuckDbTypes;
-import io.rowtide.sink.mysql.MySqlTypes;
-import io.rowtide.sink.mysql.ServerTraits;
-import io.rowtide.sink.postgres.PostgresTypes;
-import io.rowtide.sink.sqlserver.SqlServerTypes;
+import io.rowtide.sink.store.TypeRules;
+import io.rowtide.sink.store.jdbc.engine.duckdb.DuckDbTypes;
+import io.rowtide.sink.store.jdbc.engine.mysql.MySqlTypes;
+import io.rowtide.sink.store.jdbc.engine.mysql.ServerTraits;
+import io.rowtide.sink.store.jdbc.engine.postgres.PostgresTypes;
+import io.rowtide.sink.store.jdbc.engine.sqlserver.SqlServerTypes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ class TypesReferenceTest {
       | Source | In an event | PostgreSQL | MySQL | MariaDB | DuckDB | SQL Server | Notes |
       |---|---|---|---|---|---|---|---|
       """;
-  private static final List<Types> TARGETS =
+  private static final List<TypeRules> TARGETS =
       List.of(
           new PostgresTypes(18),
           new MySqlTypes(new ServerTraits(false, 9_00_00, 0, false)),

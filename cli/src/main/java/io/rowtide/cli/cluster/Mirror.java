@@ -8,7 +8,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.ledger.Summary;
-import io.rowtide.source.offset.TableState;
+import io.rowtide.source.capture.offset.TableState;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -12,7 +12,7 @@ import io.rowtide.sink.hide.MirrorRewrite.Step;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.Summary;
 import io.rowtide.smt.mask.TextMasks;
-import io.rowtide.source.offset.TableState;
+import io.rowtide.source.capture.offset.TableState;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;

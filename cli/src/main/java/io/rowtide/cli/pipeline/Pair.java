@@ -5,7 +5,7 @@ import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.ledger.Summary;
 import io.rowtide.source.SourceInspector;
-import io.rowtide.source.emit.Topics;
+import io.rowtide.source.capture.emit.Topics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package io.rowtide.cli.run;
 import io.rowtide.cli.cluster.Mirror;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Summary;
-import io.rowtide.source.offset.TableState;
+import io.rowtide.source.capture.offset.TableState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -14,7 +14,7 @@ import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.ledger.Summary;
 import io.rowtide.source.LogSourceConnector;
 import io.rowtide.source.QuerySourceConnector;
-import io.rowtide.source.offset.TableState;
+import io.rowtide.source.capture.offset.TableState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

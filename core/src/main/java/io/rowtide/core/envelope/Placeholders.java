@@ -6,7 +6,7 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Unchanged;
-import io.rowtide.core.postgres.PostgresDatabase;
+import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import java.util.Arrays;

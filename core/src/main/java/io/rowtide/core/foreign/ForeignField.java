@@ -1,7 +1,7 @@
 package io.rowtide.core.foreign;
 
-import io.rowtide.core.mysql.MySqlDatabase;
-import io.rowtide.core.postgres.PostgresDatabase;
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
+import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.SourceType;
 import org.apache.kafka.connect.data.Schema;

@@ -3,7 +3,7 @@ package io.rowtide.core.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.rowtide.core.postgres.PostgresDatabase;
+import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.stream.Stream;

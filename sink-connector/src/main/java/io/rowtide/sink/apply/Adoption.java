@@ -4,14 +4,14 @@ import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.rowtide.sink.dialect.Catalog;
-import io.rowtide.sink.dialect.MirrorColumn;
-import io.rowtide.sink.dialect.Session;
-import io.rowtide.sink.dialect.Statements;
-import io.rowtide.sink.dialect.Table;
-import io.rowtide.sink.drift.Blueprint;
+import io.rowtide.sink.apply.drift.Blueprint;
 import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.store.MirrorColumn;
+import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.Catalog;
+import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +24,7 @@ final class Adoption {
   private Adoption() {}
 
   /** Takes whether the sink has yet to write to the table. */
-  static void check(Session session, Table table, boolean isNew) throws SQLException {
+  static void check(Session session, TargetTable table, boolean isNew) throws SQLException {
     Catalog catalog = session.dialect().catalog();
     Optional<String> repair = catalog.makeTransactional(table.id());
     if (repair.isPresent()) {
@@ -38,7 +38,8 @@ final class Adoption {
   /**
    * The sink deletes rows that the source did not, as in a key change, and never sees a cascade.
    */
-  private static void refuseCascades(Statements sql, Table table, List<Catalog.ForeignKey> keys) {
+  private static void refuseCascades(
+      Statements sql, TargetTable table, List<Catalog.ForeignKey> keys) {
     if (!keys.isEmpty()) {
       String script =
           keys.stream()
@@ -54,13 +55,13 @@ final class Adoption {
   }
 
   /** Refuses a column of the source's that the server fills. A counter may be a row's key. */
-  static void checkWritable(Statements sql, Table table, Blueprint blueprint) {
+  static void checkWritable(Statements sql, TargetTable table, Blueprint blueprint) {
     for (MirrorColumn wanted : blueprint.columns()) {
-      Table.Column column = table.columns().get(wanted.name());
+      TargetTable.Column column = table.columns().get(wanted.name());
       boolean neverSet = wanted.inKey() && !blueprint.mode().keepsVersions();
       if (column != null
-          && (column.traits().contains(Table.Trait.COMPUTED)
-              || (column.traits().contains(Table.Trait.COUNTER) && !neverSet))) {
+          && (column.traits().contains(TargetTable.Trait.COMPUTED)
+              || (column.traits().contains(TargetTable.Trait.COUNTER) && !neverSet))) {
         throw new Blocked(
             "The server fills column %s of the mirror %s, so the sink cannot give it the source's values. Leave it out at the source. Or drop any key or index that has it, and run this on the target:\n  ALTER TABLE %s DROP COLUMN %s;\n  %s;\nThen restart the task. If the mirror has rows, also change snapshot.version on the source."
                 .formatted(
@@ -78,13 +79,13 @@ final class Adoption {
    * Good records would pass for bad ones. Follows the plan for drift, which may replace the primary
    * key.
    */
-  static void checkUniqueIndexes(Table table, Blueprint blueprint) {
+  static void checkUniqueIndexes(TargetTable table, Blueprint blueprint) {
     if (!blueprint.mode().keepsVersions()) {
       return;
     }
     Set<String> sources =
         blueprint.version().stream().map(SchemaColumn::mirrorName).collect(toSet());
-    for (Table.Key key : table.keys()) {
+    for (TargetTable.Key key : table.keys()) {
       if (!key.columns().isEmpty() && sources.containsAll(key.columns())) {
         throw new Blocked(
             "The mirror %s has %s, but with %s=%s it holds several versions of a row. Drop that, or add _seq to it. %s"

@@ -1,12 +1,12 @@
 package io.rowtide.sink.apply;
 
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Ledger;
 import io.rowtide.sink.ledger.Outdated;
 import io.rowtide.sink.metrics.PartitionMeter;
+import io.rowtide.sink.store.jdbc.dialect.Session;
 import java.sql.SQLException;
 import java.util.List;
 import org.slf4j.Logger;

@@ -7,15 +7,15 @@ import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.dialect.Dialect;
-import io.rowtide.sink.dialect.Session;
-import io.rowtide.sink.dialect.Table;
-import io.rowtide.sink.drift.Blueprint;
-import io.rowtide.sink.drift.Drift;
-import io.rowtide.sink.drift.Rescue;
+import io.rowtide.sink.apply.drift.Blueprint;
+import io.rowtide.sink.apply.drift.Drift;
+import io.rowtide.sink.apply.drift.Rescue;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.settings.DriftPolicy;
+import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.Dialect;
+import io.rowtide.sink.store.jdbc.dialect.Session;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 record Fit(
     Session session,
     TableId id,
-    @Nullable Table table,
+    @Nullable TargetTable table,
     Blueprint blueprint,
     List<SchemaColumn> last,
     DriftPolicy policy) {
@@ -46,8 +46,8 @@ record Fit(
             dialect.names(),
             dialect.types());
     DriftPolicy policy = settings.get(DRIFT_POLICY, source);
-    Table found = survey.table();
-    Table table = found == null ? null : plain.respell(found, dialect.names());
+    TargetTable found = survey.table();
+    TargetTable table = found == null ? null : plain.respell(found, dialect.names());
     Blueprint blueprint = Rescue.plan(plain, table, last, policy, dialect.types());
     return new Fit(session, survey.id(), table, blueprint, last, policy);
   }

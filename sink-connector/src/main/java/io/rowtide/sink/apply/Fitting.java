@@ -8,15 +8,13 @@ import io.rowtide.core.change.Shape;
 import io.rowtide.core.envelope.Origin;
 import io.rowtide.core.rule.Selector;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.admit.Batch;
-import io.rowtide.sink.decode.Source;
-import io.rowtide.sink.dialect.Session;
-import io.rowtide.sink.dialect.Table;
-import io.rowtide.sink.drift.Blueprint;
+import io.rowtide.sink.apply.admit.Batch;
+import io.rowtide.sink.apply.drift.Blueprint;
 import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.hide.Exposure;
 import io.rowtide.sink.hide.RenameGuard;
 import io.rowtide.sink.hide.SinkRules;
+import io.rowtide.sink.intake.Source;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.HiddenColumn;
@@ -25,8 +23,10 @@ import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.ledger.SchemaVersions;
 import io.rowtide.sink.ledger.TransformState;
 import io.rowtide.sink.settings.WriteMode;
-import io.rowtide.sink.write.Removal;
-import io.rowtide.sink.write.RowWriter;
+import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.write.Removal;
+import io.rowtide.sink.store.jdbc.write.RowWriter;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -121,7 +121,7 @@ final class Fitting {
    */
   @Nullable Removal asItIs() throws SQLException {
     Entry entry = claim.entry();
-    Table table = survey.table();
+    TargetTable table = survey.table();
     boolean known = mode == WriteMode.MIRROR || mode.word().equals(entry.contents().mode());
     if (table == null || survey.isForeign() || !known) {
       return null;

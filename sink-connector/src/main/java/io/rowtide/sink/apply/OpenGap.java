@@ -3,9 +3,9 @@ package io.rowtide.sink.apply;
 import static io.rowtide.sink.settings.SinkSettings.GAPS_ALLOWED;
 
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.admit.Batch.Hole;
-import io.rowtide.sink.admit.GapWatch;
-import io.rowtide.sink.decode.Source;
+import io.rowtide.sink.apply.admit.Batch.Hole;
+import io.rowtide.sink.apply.admit.GapWatch;
+import io.rowtide.sink.intake.Source;
 
 /** A gap that the sink is reading ahead of. */
 record OpenGap(Hole hole, GapWatch watch) {

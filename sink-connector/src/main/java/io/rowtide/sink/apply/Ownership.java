@@ -4,17 +4,17 @@ import static io.rowtide.sink.settings.SinkSettings.TARGET_TABLE;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.decode.Source;
-import io.rowtide.sink.dialect.Dialect;
-import io.rowtide.sink.dialect.Session;
-import io.rowtide.sink.dialect.Statements;
 import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.intake.Source;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Ledger;
 import io.rowtide.sink.ledger.LedgerTables;
 import io.rowtide.sink.ledger.Outdated;
-import io.rowtide.sink.write.RunTable;
+import io.rowtide.sink.store.jdbc.dialect.Dialect;
+import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.write.RunTable;
 import java.sql.SQLException;
 import java.util.List;
 

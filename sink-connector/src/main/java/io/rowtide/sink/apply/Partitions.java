@@ -5,11 +5,11 @@ import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.admit.Admission;
-import io.rowtide.sink.admit.Batch;
-import io.rowtide.sink.admit.Batch.Admitted;
-import io.rowtide.sink.decode.Source;
+import io.rowtide.sink.apply.admit.Admission;
+import io.rowtide.sink.apply.admit.Batch;
+import io.rowtide.sink.apply.admit.Batch.Admitted;
 import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.intake.Source;
 
 /**
  * The limits of a table that is spread over partitions. They have no order between them, so nothing

@@ -4,15 +4,15 @@ import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.compare.MirrorRows;
-import io.rowtide.sink.decode.Source;
-import io.rowtide.sink.dialect.Session;
-import io.rowtide.sink.dialect.Table;
 import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.intake.Source;
 import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Ledger;
 import io.rowtide.sink.ledger.LedgerTables;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.ledger.SchemaVersions;
+import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.Session;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -63,7 +63,7 @@ public final class Preview {
 
   private Survey survey() throws SQLException {
     boolean hasLedger = session.exists(new LedgerTables(mirror.schema()).entries());
-    Table table = session.dialect().catalog().inspect(mirror).orElse(null);
+    TargetTable table = session.dialect().catalog().inspect(mirror).orElse(null);
     return new Survey(
         mirror,
         table,

@@ -1,14 +1,14 @@
 package io.rowtide.sink.apply;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.admit.Batch;
-import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.apply.admit.Batch;
 import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.Outdated;
-import io.rowtide.sink.write.RowWriter;
-import io.rowtide.sink.write.RunTable;
+import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.write.RowWriter;
+import io.rowtide.sink.store.jdbc.write.RunTable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;

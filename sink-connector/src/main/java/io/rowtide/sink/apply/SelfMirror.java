@@ -6,13 +6,13 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.Origin;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.decode.Source;
-import io.rowtide.sink.dialect.Names;
-import io.rowtide.sink.dialect.Session;
-import io.rowtide.sink.drift.OwnColumns;
+import io.rowtide.sink.apply.drift.OwnColumns;
 import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.intake.Source;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.settings.SinkSettings;
+import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.jdbc.dialect.Session;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -52,7 +52,7 @@ final class SelfMirror {
   }
 
   static boolean hasSameName(TableId mirror, TableId source, Session session) {
-    Names names = session.dialect().names();
+    NamingRules names = session.dialect().names();
     return names.tableIdentity(mirror.toString()).equals(names.tableIdentity(source.toString()));
   }
 

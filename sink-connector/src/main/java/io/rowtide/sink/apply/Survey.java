@@ -2,10 +2,8 @@ package io.rowtide.sink.apply;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.admit.Progress;
-import io.rowtide.sink.decode.Source;
-import io.rowtide.sink.dialect.Session;
-import io.rowtide.sink.dialect.Table;
+import io.rowtide.sink.apply.admit.Progress;
+import io.rowtide.sink.intake.Source;
 import io.rowtide.sink.ledger.Contents;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Entry;
@@ -13,6 +11,8 @@ import io.rowtide.sink.ledger.Ledger;
 import io.rowtide.sink.ledger.LedgerTables;
 import io.rowtide.sink.ledger.Outdated;
 import io.rowtide.sink.ledger.Status;
+import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.Session;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,11 @@ import org.jspecify.annotations.Nullable;
  * @param entries one for each partition that has been seen
  */
 record Survey(
-    TableId id, @Nullable Table table, String fingerprint, boolean empty, List<Entry> entries) {
+    TableId id,
+    @Nullable TargetTable table,
+    String fingerprint,
+    boolean empty,
+    List<Entry> entries) {
 
   /**
    * Claims the mirror for a source if it is free, and forgets its marks if it has lost its rows.
@@ -37,7 +41,7 @@ record Survey(
     List<Entry> entries = Ownership.claim(session, ledger, id, source);
     // In this order, whatever changes in between fails the next compare-and-set.
     String fingerprint = session.fingerprint(id);
-    Table table = session.dialect().catalog().inspect(id).orElse(null);
+    TargetTable table = session.dialect().catalog().inspect(id).orElse(null);
     boolean empty = table == null || !session.hasRow(id);
     Survey survey = new Survey(id, table, fingerprint, empty, entries);
     if (survey.hasLostRows()) {

@@ -1,6 +1,6 @@
 package io.rowtide.sink.compare;
 
-import static io.rowtide.sink.drift.OwnColumns.SEQ;
+import static io.rowtide.sink.apply.drift.OwnColumns.SEQ;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.Row;
@@ -10,20 +10,20 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.dialect.MirrorColumn;
-import io.rowtide.sink.dialect.Session;
-import io.rowtide.sink.dialect.Statements;
-import io.rowtide.sink.dialect.Table;
-import io.rowtide.sink.drift.Blueprint;
-import io.rowtide.sink.drift.OwnColumns;
+import io.rowtide.sink.apply.drift.Blueprint;
+import io.rowtide.sink.apply.drift.OwnColumns;
 import io.rowtide.sink.fault.BadValue;
 import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.settings.WriteMode;
-import io.rowtide.sink.stage.Field;
-import io.rowtide.sink.stage.Fragment;
-import io.rowtide.sink.stage.Loader;
-import io.rowtide.sink.write.MappedColumns;
+import io.rowtide.sink.store.MirrorColumn;
+import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.stage.Field;
+import io.rowtide.sink.store.jdbc.stage.Fragment;
+import io.rowtide.sink.store.jdbc.stage.Loader;
+import io.rowtide.sink.store.jdbc.write.MappedColumns;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -58,7 +58,7 @@ public final class MirrorRows {
 
   private final Session session;
   private final Statements sql;
-  private final Table table;
+  private final TargetTable table;
   private final Blueprint blueprint;
   private final MappedColumns mapped;
   private final List<Compared> columns = new ArrayList<>();
@@ -69,7 +69,7 @@ public final class MirrorRows {
 
   /** Blocks if the mirror lacks a column. */
   public MirrorRows(
-      Session session, Table table, Blueprint blueprint, Settings settings, boolean empty) {
+      Session session, TargetTable table, Blueprint blueprint, Settings settings, boolean empty) {
     untouched = empty && !table.columns().containsKey(SEQ);
     this.session = session;
     this.table = table;
@@ -81,7 +81,7 @@ public final class MirrorRows {
     for (int cell = 0; cell < size; cell++) {
       MirrorColumn wanted = blueprint.cells().get(cell);
       if (!blueprint.rescued().contains(wanted.name())) {
-        Table.Column column = column(wanted.name());
+        TargetTable.Column column = column(wanted.name());
         fields.add(
             new Field(wanted.name(), cell, wanted.type(), column.stagedAs(), wanted.inKey()));
         columns.add(new Compared(cell, wanted.name(), column.type()));
@@ -266,8 +266,8 @@ public final class MirrorRows {
     return List.of(texts);
   }
 
-  private Table.Column column(String name) {
-    Table.Column column = table.columns().get(name);
+  private TargetTable.Column column(String name) {
+    TargetTable.Column column = table.columns().get(name);
     if (column == null) {
       throw new Blocked(
           "The mirror %s has no column %s. Run the sink, which adds it or gives the SQL that does."

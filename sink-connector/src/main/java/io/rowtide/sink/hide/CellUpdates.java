@@ -4,13 +4,13 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.dialect.Session;
-import io.rowtide.sink.dialect.Statements;
-import io.rowtide.sink.dialect.Table;
-import io.rowtide.sink.drift.OwnColumns;
-import io.rowtide.sink.stage.Field;
-import io.rowtide.sink.stage.Fragment;
-import io.rowtide.sink.stage.Loader;
+import io.rowtide.sink.apply.drift.OwnColumns;
+import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.stage.Field;
+import io.rowtide.sink.store.jdbc.stage.Fragment;
+import io.rowtide.sink.store.jdbc.stage.Loader;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -34,9 +34,9 @@ final class CellUpdates {
 
   private final Session session;
   private final Statements sql;
-  private final Table table;
+  private final TargetTable table;
 
-  CellUpdates(Session session, Table table) {
+  CellUpdates(Session session, TargetTable table) {
     this.session = session;
     this.table = table;
     sql = session.dialect().statements().about(table);
@@ -52,7 +52,7 @@ final class CellUpdates {
   }
 
   void apply(String column, Kind kind, Change change) throws SQLException {
-    Table.Column stored = Objects.requireNonNull(table.columns().get(column));
+    TargetTable.Column stored = Objects.requireNonNull(table.columns().get(column));
     String seqType = Objects.requireNonNull(table.columns().get(OwnColumns.SEQ)).stagedAs();
     Loader loader =
         session

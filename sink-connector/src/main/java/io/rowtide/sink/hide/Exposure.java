@@ -3,17 +3,17 @@ package io.rowtide.sink.hide;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.envelope.MaskHeader;
-import io.rowtide.sink.admit.Batch;
-import io.rowtide.sink.dialect.Session;
-import io.rowtide.sink.dialect.Statements;
-import io.rowtide.sink.dialect.Table;
-import io.rowtide.sink.drift.Blueprint;
-import io.rowtide.sink.drift.OwnColumns;
+import io.rowtide.sink.apply.admit.Batch;
+import io.rowtide.sink.apply.drift.Blueprint;
+import io.rowtide.sink.apply.drift.OwnColumns;
 import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.HiddenColumn.Stage;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.ledger.TransformState;
+import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +37,7 @@ public record Exposure(
     Session session,
     SinkRules rules,
     Batch batch,
-    @Nullable Table table,
+    @Nullable TargetTable table,
     Entry entry,
     List<SchemaColumn> last,
     Blueprint blueprint,
@@ -202,7 +202,7 @@ public record Exposure(
   }
 
   private boolean isNarrow(String name) {
-    Table.Column existing = table == null ? null : table.columns().get(name);
+    TargetTable.Column existing = table == null ? null : table.columns().get(name);
     return existing != null
         && blueprint.columns().stream()
             .anyMatch(
@@ -211,7 +211,7 @@ public record Exposure(
                         && !session.dialect().types().holds(existing.type(), wanted));
   }
 
-  private boolean showsOtherValues(Table mirror, HiddenColumn column) throws SQLException {
+  private boolean showsOtherValues(TargetTable mirror, HiddenColumn column) throws SQLException {
     if (column.mirrorName().equals(OwnColumns.RESCUED)) {
       return entry.transforms().hidden() != null
           && find(last, column.name()).isPresent()
@@ -235,7 +235,7 @@ public record Exposure(
   }
 
   private boolean isRescued(String name) throws SQLException {
-    Table.Column rescued = table == null ? null : table.columns().get(OwnColumns.RESCUED);
+    TargetTable.Column rescued = table == null ? null : table.columns().get(OwnColumns.RESCUED);
     if (table == null || rescued == null) {
       return false;
     }

@@ -3,11 +3,7 @@ package io.rowtide.sink.hide;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.dialect.Names;
-import io.rowtide.sink.dialect.Session;
-import io.rowtide.sink.dialect.Statements;
-import io.rowtide.sink.dialect.Table;
-import io.rowtide.sink.drift.OwnColumns;
+import io.rowtide.sink.apply.drift.OwnColumns;
 import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Entry;
@@ -20,6 +16,10 @@ import io.rowtide.sink.ledger.SchemaVersions;
 import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.ledger.TransformState;
 import io.rowtide.sink.settings.WriteMode;
+import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -115,7 +115,7 @@ public final class MirrorRewrite {
   }
 
   public void rewrite(Masks masks) throws SQLException, Outdated {
-    Optional<Table> table = session.dialect().catalog().inspect(mirror);
+    Optional<TargetTable> table = session.dialect().catalog().inspect(mirror);
     Set<String> done = new HashSet<>();
     boolean erasesLiveRows = false;
     for (HiddenColumn column : pending) {
@@ -139,10 +139,10 @@ public final class MirrorRewrite {
         });
   }
 
-  private void rewrite(Table table, ValueRewrite values) throws SQLException {
+  private void rewrite(TargetTable table, ValueRewrite values) throws SQLException {
     HiddenColumn column = values.column();
     CellUpdates cells = new CellUpdates(session, table);
-    Names names = session.dialect().names();
+    NamingRules names = session.dialect().names();
     Optional<String> stored =
         table.columns().keySet().stream()
             .filter(

@@ -1,7 +1,7 @@
 package io.rowtide.sink.ledger;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.admit.Progress;
+import io.rowtide.sink.apply.admit.Progress;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

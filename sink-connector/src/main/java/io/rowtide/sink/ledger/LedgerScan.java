@@ -4,8 +4,8 @@ import static io.rowtide.sink.settings.SinkSettings.TARGET_TABLE;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.dialect.Session;
 import io.rowtide.sink.settings.TargetName;
+import io.rowtide.sink.store.jdbc.dialect.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;

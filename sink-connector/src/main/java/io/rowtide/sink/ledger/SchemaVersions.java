@@ -2,7 +2,7 @@ package io.rowtide.sink.ledger;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.Session;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.rowtide.sink.type;
 
-import io.rowtide.core.mysql.MySqlDatabase;
-import io.rowtide.core.sqlserver.SqlServerDatabase;
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
+import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowtide.core.jdbc.Login;
-import io.rowtide.core.mysql.MySqlDatabase;
-import io.rowtide.source.mysql.binlog.BinlogStream;
-import io.rowtide.source.mysql.binlog.Endpoint;
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
+import io.rowtide.source.engine.mysql.binlog.BinlogStream;
+import io.rowtide.source.engine.mysql.binlog.Endpoint;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import java.io.IOException;

@@ -7,7 +7,7 @@ import io.rowtide.cli.server.PostgresServer;
 import io.rowtide.cli.verify.Finding;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.core.postgres.PostgresDatabase;
+import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Session;

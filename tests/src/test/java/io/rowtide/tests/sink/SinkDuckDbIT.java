@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.core.jdbc.Login;
-import io.rowtide.sink.duckdb.DuckDbEngine;
+import io.rowtide.sink.store.jdbc.engine.duckdb.DuckDbEngine;
 import io.rowtide.tests.fixture.Session;
 import java.math.BigDecimal;
 import java.time.Duration;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
-import io.rowtide.source.log.LogSource;
+import io.rowtide.source.method.log.LogSource;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.tests.sqlserver.standin.StandIn;
 import java.sql.SQLException;

@@ -2,7 +2,7 @@ package io.rowtide.tests.sqlserver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowtide.core.sqlserver.SqlServerDatabase;
+import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 

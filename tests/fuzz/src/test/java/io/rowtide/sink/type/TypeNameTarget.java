@@ -9,12 +9,12 @@ import io.rowtide.core.type.SourceType;
 import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Refusal;
 import io.rowtide.fuzz.Target;
-import io.rowtide.sink.dialect.MirrorColumn;
-import io.rowtide.sink.dialect.Types;
-import io.rowtide.sink.duckdb.DuckDbTypes;
-import io.rowtide.sink.mysql.MySqlTypes;
-import io.rowtide.sink.mysql.ServerTraits;
-import io.rowtide.sink.postgres.PostgresTypes;
+import io.rowtide.sink.store.MirrorColumn;
+import io.rowtide.sink.store.TypeRules;
+import io.rowtide.sink.store.jdbc.engine.duckdb.DuckDbTypes;
+import io.rowtide.sink.store.jdbc.engine.mysql.MySqlTypes;
+import io.rowtide.sink.store.jdbc.engine.mysql.ServerTraits;
+import io.rowtide.sink.store.jdbc.engine.postgres.PostgresTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -30,7 +30,7 @@ public final class TypeNameTarget implements Target {
       Pattern.compile(
           "(?i)(\"char\"|\"bit\"|[a-z_0-9]+)(\\(\\d+(,-?\\d+)?\\)| (precision|varying|with|without|time|zone"
               + "|year|month|day|hour|minute|second|to|unsigned|collate \\w+))*(\\[])?");
-  private static final List<Types> TARGETS =
+  private static final List<TypeRules> TARGETS =
       List.of(
           new PostgresTypes(14),
           new PostgresTypes(18),
@@ -81,7 +81,7 @@ public final class TypeNameTarget implements Target {
     ColumnType type =
         Refusal.or(() -> ColumnSchemas.fromSchema(schema, engine, "c"), DataException.class)
             .orElse(null);
-    for (Types target : type == null ? List.<Types>of() : TARGETS) {
+    for (TypeRules target : type == null ? List.<TypeRules>of() : TARGETS) {
       String declared = target.declare(List.of(type), inKey ? List.of(0) : List.of()).get(0);
       assertThat(declared).as("%s", type).matches(TYPE_ALONE);
       assertThat(target.holds(declared, new MirrorColumn("c", type, declared, inKey)))

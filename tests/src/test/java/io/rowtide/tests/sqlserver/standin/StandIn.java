@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.core.sqlserver.SqlServerDatabase;
-import io.rowtide.source.sqlserver.read.Server;
+import io.rowtide.source.engine.sqlserver.read.Server;
 import io.rowtide.tests.sqlserver.TSql;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;

@@ -1,5 +1,0 @@
-/** What both ends need to know to talk to MySQL and MariaDB. */
-@NullMarked
-package io.rowtide.core.mysql;
-
-import org.jspecify.annotations.NullMarked;

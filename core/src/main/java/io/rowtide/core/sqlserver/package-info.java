@@ -1,5 +1,0 @@
-/** SQL Server, as both the sources and the sink connect to it. */
-@NullMarked
-package io.rowtide.core.sqlserver;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Which events take effect: each once, in order, and none after a hole. Needs no server. */
-@NullMarked
-package io.rowtide.sink.admit;
-
-import org.jspecify.annotations.NullMarked;

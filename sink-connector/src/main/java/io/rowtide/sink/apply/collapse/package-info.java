@@ -1,0 +1,5 @@
+/** A run of changes becomes one write for each key. */
+@NullMarked
+package io.rowtide.sink.apply.collapse;
+
+import org.jspecify.annotations.NullMarked;

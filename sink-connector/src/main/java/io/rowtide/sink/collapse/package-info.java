@@ -1,5 +1,0 @@
-/** A run of changes becomes one write for each key. */
-@NullMarked
-package io.rowtide.sink.collapse;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What an engine must say about itself. It describes, and the shared code executes. */
-@NullMarked
-package io.rowtide.sink.dialect;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Plans what a mirror needs before it can take a shape. Needs no server. */
-@NullMarked
-package io.rowtide.sink.drift;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,57 @@
+package io.rowtide.sink.store.jdbc.dialect;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** A connection to the target, on which nothing takes effect until it is committed. */
+public record Session(Database database, Connection connection, Dialect dialect)
+    implements AutoCloseable {
+
+  public static Session open(Engine engine) throws SQLException {
+    Connection connection = engine.database().connect();
+    try {
+      Dialect dialect = engine.attach(connection);
+
+      connection.setAutoCommit(false);
+      return new Session(engine.database(), connection, dialect);
+    } catch (SQLException failure) {
+      connection.close();
+      throw failure;
+    }
+  }
+
+  public String quote(TableId table) {
+    return dialect.statements().quote(table);
+  }
+
+  /** See {@link Catalog#fingerprint}. */
+  public String fingerprint(TableId table) throws SQLException {
+    return dialect.catalog().fingerprint(table);
+  }
+
+  /** The value of the ledger's {@code mirror} column. */
+  public String ledgerName(TableId mirror) {
+    return dialect.names().tableIdentity(mirror.name());
+  }
+
+  public boolean exists(TableId table) throws SQLException {
+    return !fingerprint(table).isEmpty();
+  }
+
+  public boolean hasRow(TableId table) throws SQLException {
+    return hasRow(table, Statements.ALWAYS);
+  }
+
+  public boolean hasRow(TableId table, String condition, Object... values) throws SQLException {
+    String sql = dialect.statements().firstRow(table, condition);
+    return !Sql.list(connection, sql, row -> true, values).isEmpty();
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

@@ -1,0 +1,105 @@
+package io.rowtide.sink.store.jdbc.engine.duckdb;
+
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.fault.BadValue;
+import io.rowtide.sink.fault.Unfit;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.stage.Field;
+import io.rowtide.sink.store.jdbc.stage.Fragment;
+import io.rowtide.sink.store.jdbc.stage.Loader;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.StringJoiner;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+
+/**
+ * Loads by the appender, always through a temporary table: it can neither cast nor name columns.
+ */
+final class DuckDbLoader implements Loader {
+  private static final String STAGE = "_rowtide_stage";
+
+  private final Connection connection;
+  private final List<Field> fields;
+  private final List<StagedColumn> columns;
+  private final String createStage;
+  private final String select;
+  private final String insert;
+
+  DuckDbLoader(Connection connection, Statements sql, TableId mirror, List<Field> fields) {
+    this.connection = connection;
+    this.fields = fields;
+    columns = fields.stream().map(StagedColumn::of).toList();
+    StringJoiner definitions = new StringJoiner(", ");
+    StringJoiner casts = new StringJoiner(", ");
+    for (int i = 0; i < fields.size(); i++) {
+      Field field = fields.get(i);
+      definitions.add("c" + i + " " + columns.get(i).type());
+      casts.add("CAST(s.c%s AS %s) AS %s".formatted(i, field.stagedAs(), sql.quote(field.name())));
+    }
+    createStage = "CREATE OR REPLACE TEMPORARY TABLE %s (%s)".formatted(STAGE, definitions);
+    select = "SELECT %s FROM %s AS s".formatted(casts, STAGE);
+    insert =
+        "INSERT INTO %s (%s) %s"
+            .formatted(
+                sql.quote(mirror), sql.quote(fields.stream().map(Field::name).toList()), select);
+  }
+
+  @Override
+  public void append(List<Row> rows) throws SQLException {
+    load(rows);
+    Sql.execute(connection, insert);
+  }
+
+  @Override
+  public Fragment stage(List<Row> rows) throws SQLException {
+    load(rows);
+    return new Fragment("(" + select + ")", List.of());
+  }
+
+  private void load(List<Row> rows) throws SQLException {
+    Sql.execute(connection, createStage);
+    try (DuckDBAppender out =
+        connection.unwrap(DuckDBConnection.class).createAppender("temp", "main", STAGE)) {
+      for (Row row : rows) {
+        write(row, out);
+      }
+      // Closing flushes too, but swallows a failure.
+      out.flush();
+    }
+    for (int i = 0; i < fields.size(); i++) {
+      if (fields.get(i).stagedAs().equals("JSON")) {
+        requireJson(i);
+      }
+    }
+  }
+
+  private void write(Row row, DuckDBAppender out) throws SQLException {
+    out.beginRow();
+    for (int i = 0; i < fields.size(); i++) {
+      Object cell = row.cell(fields.get(i).cell());
+      try {
+        if (cell == null) {
+          out.appendNull();
+        } else {
+          columns.get(i).writer().write(cell, out);
+        }
+      } catch (BadValue fault) {
+        throw fault.in(fields.get(i).name());
+      }
+    }
+    out.endRow();
+  }
+
+  /** Sources take documents that DuckDB does not, and a failed cast would not name the column. */
+  private void requireJson(int index) throws SQLException {
+    String query = "SELECT 1 FROM %s WHERE NOT json_valid(c%s) LIMIT 1".formatted(STAGE, index);
+    if (!Sql.list(connection, query, row -> true).isEmpty()) {
+      throw new Unfit("holds a document that DuckDB does not take for JSON")
+          .in(fields.get(index).name());
+    }
+  }
+}

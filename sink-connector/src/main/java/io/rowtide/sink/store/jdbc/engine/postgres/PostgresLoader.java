@@ -1,0 +1,145 @@
+package io.rowtide.sink.store.jdbc.engine.postgres;
+
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.stage.Field;
+import io.rowtide.sink.store.jdbc.stage.Fragment;
+import io.rowtide.sink.store.jdbc.stage.Loader;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+
+/** Loads by COPY. A few rows go as arrays in the statement itself, which takes no round trip. */
+final class PostgresLoader implements Loader {
+  private static final int FEWEST_TO_COPY = 200;
+  private static final int CHUNK_BYTES = 64 << 10;
+
+  /**
+   * A mirror that was analysed while nearly empty is thought so however it has grown, and would be
+   * scanned once for each staged row. If it is that small, a hash join is as good.
+   */
+  private static final String GUARD_PLAN =
+      "SELECT set_config('enable_nestloop', (reltuples NOT BETWEEN 0 AND ?)::text, true) FROM pg_class WHERE oid = "
+          + PostgresCatalog.OID;
+
+  private final Connection connection;
+  private final StagingTables staging;
+  private final TableId mirror;
+  private final RowText text;
+  private final Optional<RowBinary> binary;
+  private final String appendTo;
+  private final String definitions;
+  private final String fromArrays;
+
+  PostgresLoader(
+      Connection connection,
+      Statements sql,
+      StagingTables staging,
+      TableId mirror,
+      List<Field> fields,
+      RowText text) {
+    this.connection = connection;
+    this.staging = staging;
+    this.mirror = mirror;
+    this.text = text;
+    binary = RowBinary.of(fields);
+    String names = sql.quote(fields.stream().map(Field::name).toList());
+    StringJoiner columns = new StringJoiner(", ");
+    StringJoiner casts = new StringJoiner(", ");
+    StringJoiner arrays = new StringJoiner(", ");
+    for (Field field : fields) {
+      String name = sql.quote(field.name());
+      columns.add(name + " " + field.stagedAs());
+      casts.add(name + "::" + field.stagedAs() + " AS " + name);
+      arrays.add("unnest(?::text[])");
+    }
+    appendTo = "%s (%s)".formatted(sql.quote(mirror), names);
+    definitions = columns.toString();
+    fromArrays = "(SELECT %s FROM ROWS FROM (%s) AS u (%s))".formatted(casts, arrays, names);
+  }
+
+  @Override
+  public void append(List<Row> rows) throws SQLException {
+    copy(appendTo, rows);
+  }
+
+  @Override
+  public Fragment stage(List<Row> rows) throws SQLException {
+    if (rows.size() < FEWEST_TO_COPY) {
+      return new Fragment(fromArrays, text.columns(rows));
+    }
+    String table = staging.empty(definitions);
+    copy(table, rows);
+    Sql.list(connection, GUARD_PLAN, row -> true, rows.size(), mirror.schema(), mirror.name());
+    return new Fragment(table, List.of());
+  }
+
+  private void copy(String table, List<Row> rows) throws SQLException {
+    int copied = binary.isPresent() ? copyBinary(table, rows, binary.get()) : 0;
+    if (copied < rows.size()) {
+      copyText(table, rows.subList(copied, rows.size()));
+    }
+  }
+
+  /** Returns how many rows came before the first that has to go as text. */
+  private int copyBinary(String table, List<Row> rows, RowBinary format) throws SQLException {
+    CopyIn copy = begin(table + " FROM STDIN (FORMAT binary)");
+    CopyBuffer out = new CopyBuffer(CHUNK_BYTES * 2);
+    RowBinary.header(out);
+    int copied = 0;
+    try {
+      for (; copied < rows.size() && format.row(rows.get(copied), out); copied++) {
+        sendIfFull(out, copy);
+      }
+    } catch (RuntimeException failure) {
+      throw cancel(copy, failure);
+    }
+    RowBinary.trailer(out);
+    send(out, copy);
+    copy.endCopy();
+    return copied;
+  }
+
+  private void copyText(String table, List<Row> rows) throws SQLException {
+    CopyIn copy = begin(table + " FROM STDIN");
+    CopyBuffer out = new CopyBuffer(CHUNK_BYTES * 2);
+    try {
+      for (Row row : rows) {
+        text.line(row, out);
+        sendIfFull(out, copy);
+      }
+    } catch (RuntimeException failure) {
+      throw cancel(copy, failure);
+    }
+    send(out, copy);
+    copy.endCopy();
+  }
+
+  private CopyIn begin(String statement) throws SQLException {
+    return connection.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + statement);
+  }
+
+  /** The connection takes no other command until the COPY has ended. */
+  private static RuntimeException cancel(CopyIn copy, RuntimeException failure)
+      throws SQLException {
+    copy.cancelCopy();
+    return failure;
+  }
+
+  private static void sendIfFull(CopyBuffer out, CopyIn copy) throws SQLException {
+    if (out.size() >= CHUNK_BYTES) {
+      send(out, copy);
+    }
+  }
+
+  private static void send(CopyBuffer out, CopyIn copy) throws SQLException {
+    copy.writeToCopy(out.bytes(), 0, out.size());
+    out.clear();
+  }
+}

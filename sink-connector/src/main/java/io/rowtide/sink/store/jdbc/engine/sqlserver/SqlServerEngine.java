@@ -1,0 +1,43 @@
+package io.rowtide.sink.store.jdbc.engine.sqlserver;
+
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
+import io.rowtide.sink.store.jdbc.dialect.Dialect;
+import io.rowtide.sink.store.jdbc.dialect.Engine;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** SQL Server 2017 and later, Azure SQL Database and Managed Instance. */
+public final class SqlServerEngine implements Engine {
+  public static final String SCHEME = SqlServerDatabase.SCHEME;
+
+  /** A wait for a lock becomes an outage. */
+  private static final String SESSION = "SET LOCK_TIMEOUT 10000";
+
+  private final SqlServerDatabase database;
+  private final BulkCopy copy;
+
+  public SqlServerEngine(Login login) {
+    this(login, BulkCopy::byDriver);
+  }
+
+  SqlServerEngine(Login login, BulkCopy copy) {
+    database = new SqlServerDatabase(login);
+    this.copy = copy;
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
+  @Override
+  public Dialect attach(Connection connection) throws SQLException {
+    SqlServerDatabase.execute(connection, SESSION);
+    connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+    ServerTraits server = ServerTraits.behind(connection);
+    return new SqlServerDialect(
+        connection, copy, server, new SqlServerStatements(database, server, null));
+  }
+}

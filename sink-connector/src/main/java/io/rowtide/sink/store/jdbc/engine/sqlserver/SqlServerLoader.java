@@ -1,0 +1,78 @@
+package io.rowtide.sink.store.jdbc.engine.sqlserver;
+
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.stage.Field;
+import io.rowtide.sink.store.jdbc.stage.Fragment;
+import io.rowtide.sink.store.jdbc.stage.Loader;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.StringJoiner;
+
+/**
+ * Loads by bulk copy into a temporary table, so no statement binds a row's value. A copy straight
+ * into the mirror would need other privileges, and options to honour its constraints and triggers.
+ */
+final class SqlServerLoader implements Loader {
+  private static final String STAGE = "#rowtide_stage";
+
+  private final Connection connection;
+  private final BulkCopy copy;
+  private final List<Field> fields;
+  private final List<StagedColumn> columns;
+  private final String createStage;
+  private final Fragment staged;
+  private final String insert;
+
+  SqlServerLoader(
+      Connection connection, BulkCopy copy, Statements sql, TableId mirror, List<Field> fields) {
+    this.connection = connection;
+    this.copy = copy;
+    this.fields = fields;
+    columns = fields.stream().map(StagedColumn::of).toList();
+    StringJoiner definitions = new StringJoiner(", ");
+    StringJoiner values = new StringJoiner(", ");
+    for (int i = 0; i < fields.size(); i++) {
+      String name = EncodedRows.name(i + 1);
+      // Or else text would have tempdb's collation.
+      String collation = TypeName.parse(fields.get(i).stagedAs()).collation();
+      String collate = collation.isEmpty() ? "" : " COLLATE " + collation;
+      definitions.add(name + " " + columns.get(i).type() + collate + " NULL");
+      values.add(cast(name, fields.get(i).stagedAs()) + " AS " + sql.quote(fields.get(i).name()));
+    }
+    createStage = "CREATE TABLE %s (%s)".formatted(STAGE, definitions);
+    staged = new Fragment("(SELECT %s FROM %s)".formatted(values, STAGE), List.of());
+    List<String> names = fields.stream().map(Field::name).toList();
+    insert = sql.insert(mirror, sql.staged(names), staged.sql() + " AS s");
+  }
+
+  @Override
+  public void append(List<Row> rows) throws SQLException {
+    stage(rows);
+    Sql.update(connection, insert);
+  }
+
+  /** A temporary table that a prepared statement made would end with that statement. */
+  @Override
+  public Fragment stage(List<Row> rows) throws SQLException {
+    EncodedRows encoded = new EncodedRows(fields, columns, rows);
+    SqlServerDatabase.execute(connection, "DROP TABLE IF EXISTS " + STAGE + "; " + createStage);
+    if (!rows.isEmpty()) {
+      copy.write(connection, STAGE, encoded);
+    }
+    return staged;
+  }
+
+  /** Style 1 keeps the white space of a document. */
+  private static String cast(String column, String type) {
+    if (TypeName.parse(type).isText()) {
+      return column;
+    }
+    return (type.equals("xml") ? "CONVERT(%2$s, %1$s, 1)" : "CAST(%s AS %s)")
+        .formatted(column, type);
+  }
+}

@@ -1,0 +1,12 @@
+package io.rowtide.sink.store.jdbc.stage;
+
+import io.rowtide.core.type.ColumnType;
+
+/**
+ * A column to load.
+ *
+ * @param name its name in the mirror
+ * @param cell where a row holds its value
+ * @param stagedAs see {@link io.rowtide.sink.store.TargetTable.Column}
+ */
+public record Field(String name, int cell, ColumnType type, String stagedAs, boolean inKey) {}

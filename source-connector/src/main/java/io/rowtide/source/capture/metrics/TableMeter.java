@@ -1,0 +1,93 @@
+package io.rowtide.source.capture.metrics;
+
+import io.rowtide.core.change.Op;
+import io.rowtide.source.capture.offset.TableState;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Only the capture thread counts, so no count needs to be atomic. */
+@SuppressWarnings("EnumOrdinal") // It only indexes an array that is never stored.
+public final class TableMeter implements SourceTableMXBean {
+  private final LongSupplier clockMicros;
+  private final AtomicLongArray events = new AtomicLongArray(Op.values().length);
+  private final long beganMicros;
+
+  private volatile @Nullable TableState delivered;
+  private volatile double intervalSeconds;
+  private volatile long readsBeforeSnapshot;
+  private long generation;
+
+  TableMeter(LongSupplier clockMicros) {
+    this.clockMicros = clockMicros;
+    beganMicros = clockMicros.getAsLong();
+  }
+
+  public void count(Op op, long eventGeneration) {
+    if (eventGeneration != generation) {
+      generation = eventGeneration;
+      readsBeforeSnapshot = getReadsTotal();
+    }
+    events.setRelease(op.ordinal(), events.getPlain(op.ordinal()) + 1);
+  }
+
+  public void runsEvery(double seconds) {
+    intervalSeconds = seconds;
+  }
+
+  void delivered(TableState state) {
+    delivered = state;
+  }
+
+  boolean awaitsSnapshot() {
+    TableState state = delivered;
+    return state == null || state.cursor() != null;
+  }
+
+  @Override
+  public String getState() {
+    return awaitsSnapshot() ? "snapshotting" : "streaming";
+  }
+
+  @Override
+  public double getLagSeconds() {
+    TableState state = delivered;
+    long asOf = state == null || state.asOf() == 0 ? beganMicros : state.asOf();
+    return Math.max(0, clockMicros.getAsLong() - asOf) / 1e6;
+  }
+
+  @Override
+  public double getIntervalSeconds() {
+    return intervalSeconds;
+  }
+
+  @Override
+  public long getSnapshotRows() {
+    return getReadsTotal() - readsBeforeSnapshot;
+  }
+
+  @Override
+  public long getReadsTotal() {
+    return events.get(Op.SNAPSHOT.ordinal());
+  }
+
+  @Override
+  public long getInsertsTotal() {
+    return events.get(Op.INSERT.ordinal());
+  }
+
+  @Override
+  public long getUpdatesTotal() {
+    return events.get(Op.UPDATE.ordinal());
+  }
+
+  @Override
+  public long getDeletesTotal() {
+    return events.get(Op.DELETE.ordinal());
+  }
+
+  @Override
+  public long getTruncatesTotal() {
+    return events.get(Op.TRUNCATE.ordinal());
+  }
+}

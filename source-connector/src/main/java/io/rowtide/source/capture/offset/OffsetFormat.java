@@ -1,0 +1,273 @@
+package io.rowtide.source.capture.offset;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rowtide.core.chain.Position;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.source.settings.SourceSettings;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.AbstractMap;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+
+/** A checkpoint as the flat map that Connect stores. */
+public final class OffsetFormat {
+  private static final long FORMAT = 2;
+  private static final String TABLE = "table ";
+  private static final String POLL = "poll ";
+  private static final String HIDDEN = "hidden ";
+  private static final String DUE = "due";
+  private static final String COMPARED = "compared";
+  private static final String WHOLE = "whole";
+  private static final String READING = "reading";
+  private static final String SEALED = "sealed";
+
+  /** An offset is one Kafka record, and a broker takes 1 MiB by default. */
+  private static final int MOST_BYTES = 900_000;
+
+  private OffsetFormat() {}
+
+  public static Map<String, String> partition(String prefix) {
+    return Map.of("prefix", prefix);
+  }
+
+  /** Connect looks at few of the offsets that it is given, so the map is filled on first use. */
+  public static Map<String, Object> write(Checkpoint checkpoint, Seal seal) {
+    return new AbstractMap<>() {
+      private @Nullable Set<Map.Entry<String, Object>> entries;
+
+      @Override
+      public synchronized Set<Map.Entry<String, Object>> entrySet() {
+        if (entries == null) {
+          entries = fields(checkpoint, seal).entrySet();
+        }
+        return entries;
+      }
+    };
+  }
+
+  /** Connect would only log that it cannot store an offset, and the source would hold its log. */
+  public static void checkSize(Checkpoint checkpoint) {
+    long bytes =
+        fields(checkpoint, Seal.NONE).entrySet().stream()
+            .mapToLong(e -> e.toString().length() + 5L)
+            .sum();
+    if (bytes > MOST_BYTES) {
+      throw new ConnectException(tooLarge(checkpoint.tables().size(), bytes));
+    }
+  }
+
+  /** The same check before there is a checkpoint, from each table's columns. */
+  public static void checkRoom(
+      Map<TableId, List<String>> columns, Predicate<TableId> hasHidden, Problems problems) {
+    long bytes = 0;
+    for (var table : columns.entrySet()) {
+      long size = table.getKey().toString().length() + 10L * table.getValue().size();
+      bytes += 200 + size + (hasHidden.test(table.getKey()) ? 70 + size : 0);
+    }
+    if (bytes > MOST_BYTES) {
+      problems.add(SourceSettings.TABLES, tooLarge(columns.size(), bytes));
+    }
+  }
+
+  private static String tooLarge(int tables, long bytes) {
+    return "The offset for %s tables takes %s bytes, past the limit of %s. Split the tables between two connectors."
+        .formatted(tables, bytes, MOST_BYTES);
+  }
+
+  private static Map<String, Object> fields(Checkpoint checkpoint, Seal seal) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("format", FORMAT);
+    fields.put("lineage", checkpoint.lineage());
+    fields.put("origin", checkpoint.offset().origin());
+    fields.put("log", checkpoint.offset().log());
+    fields.put("ordinal", checkpoint.offset().ordinal());
+    fields.put("snapshot.version", checkpoint.version());
+    fields.put("transforms", checkpoint.rules().digest());
+    fields.put("index", checkpoint.index());
+    for (HiddenColumns table : checkpoint.rules().hidden()) {
+      List<Object> words = new ArrayList<>(List.of(table.identity(), table.everDisplaced()));
+      table.columns().forEach(column -> words.add(column.text()));
+      fields.put(HIDDEN + join(List.of(table.table().schema(), table.table().name())), join(words));
+    }
+    for (TableState table : checkpoint.tables()) {
+      List<Object> words =
+          new ArrayList<>(
+              List.of(
+                  table.last(),
+                  table.seq(),
+                  table.generation(),
+                  table.version(),
+                  table.fingerprint(),
+                  table.asOf(),
+                  table.digests().columns(),
+                  table.digests().transforms(),
+                  table.compared().at(),
+                  table.compared().due() ? DUE : table.compared().applies() ? COMPARED : "",
+                  table.compared().request(),
+                  table.cursor() == null || table.cursorAt().equals(table.last())
+                      ? ""
+                      : table.cursorAt()));
+      if (table.cursor() == null) {
+        words.add(WHOLE);
+      } else if (seal.isNeeded() && !table.cursor().isEmpty()) {
+        words.addAll(List.of(SEALED, seal.close(join(table.cursor()))));
+      } else {
+        words.add(READING);
+        words.addAll(table.cursor());
+      }
+      String name = join(List.of(table.table().schema(), table.table().name()));
+      fields.put(TABLE + name, join(words));
+      if (table.polling() != null) {
+        fields.put(POLL + name, join(words(table.polling(), seal)));
+      }
+    }
+    return fields;
+  }
+
+  public static Checkpoint read(Map<String, ?> fields, Seal seal) {
+    try {
+      long format = number(fields, "format");
+      if (format > FORMAT) {
+        throw new ConnectException(
+            "The stored offset has format %s, from a newer Rowtide; this one reads up to %s. Upgrade the plugin."
+                .formatted(format, FORMAT));
+      } else if (format < 1) {
+        throw new IllegalArgumentException();
+      }
+      List<TableState> tables = new ArrayList<>();
+      List<HiddenColumns> hidden = new ArrayList<>();
+      for (String key : fields.keySet()) {
+        if (key.startsWith(TABLE)) {
+          String name = key.substring(TABLE.length());
+          List<String> words = split(text(fields, key));
+          TableState table = table(split(name), format == 1 ? fromFormat1(words) : words, seal);
+          tables.add(
+              fields.containsKey(POLL + name)
+                  ? table.with(polling(split(text(fields, POLL + name)), seal))
+                  : table);
+        } else if (key.startsWith(HIDDEN)) {
+          hidden.add(hidden(split(key.substring(HIDDEN.length())), split(text(fields, key))));
+        }
+      }
+      return new Checkpoint(
+          number(fields, "lineage"),
+          new LogOffset(text(fields, "origin"), number(fields, "log"), number(fields, "ordinal")),
+          text(fields, "snapshot.version"),
+          tables,
+          format == 1 ? RuleState.NONE : new RuleState(text(fields, "transforms"), hidden),
+          format == 1 ? "" : text(fields, "index"));
+    } catch (IllegalArgumentException | IndexOutOfBoundsException malformed) {
+      // The cause is left out: its message can quote a key's value.
+      throw new ConnectException(
+          "The offset is not one that Rowtide wrote. Stop the connector and reset its offsets (DELETE /connectors/<name>/offsets), which snapshots every table again.");
+    }
+  }
+
+  /** Format 1 has nothing between a table's time and its cursor. */
+  private static List<String> fromFormat1(List<String> words) {
+    List<String> full = new ArrayList<>(words);
+    full.addAll(6, List.of("", "", "0", "", "", ""));
+    return full;
+  }
+
+  private static TableState table(List<String> name, List<String> words, Seal seal) {
+    Position last = Position.parse(words.get(0));
+    return new TableState(
+        new TableId(name.get(0), name.get(1)),
+        last,
+        Long.parseLong(words.get(1)),
+        Long.parseLong(words.get(2)),
+        words.get(3),
+        words.get(4),
+        switch (words.get(12)) {
+          case WHOLE -> null;
+          case READING -> words.subList(13, words.size());
+          case SEALED -> seal.open(words.get(13)).map(OffsetFormat::split).orElse(List.of());
+          default -> throw new IllegalArgumentException();
+        },
+        words.get(11).isEmpty() ? last : Position.parse(words.get(11)),
+        Long.parseLong(words.get(5)),
+        new TableState.Digests(words.get(6), words.get(7)),
+        new TableState.Compared(
+            !words.get(9).isEmpty(),
+            Long.parseLong(words.get(8)),
+            words.get(9).equals(DUE),
+            words.get(10)),
+        null);
+  }
+
+  private static HiddenColumns hidden(List<String> name, List<String> words) {
+    return new HiddenColumns(
+        new TableId(name.get(0), name.get(1)),
+        words.get(0),
+        Boolean.parseBoolean(words.get(1)),
+        words.subList(2, words.size()).stream().map(HiddenColumns.Known::parse).toList());
+  }
+
+  private static List<Object> words(Polling state, Seal seal) {
+    String watermark = Long.toString(state.watermark());
+    List<Object> words =
+        new ArrayList<>(
+            List.of(
+                seal.isNeeded() ? SEALED + seal.close(watermark) : watermark,
+                state.ranAt(),
+                state.comparedAt(),
+                state.due(),
+                state.request(),
+                state.backfill(),
+                state.backfilledTo()));
+    words.addAll(state.identity());
+    return words;
+  }
+
+  private static Polling polling(List<String> words, Seal seal) {
+    String first = words.get(0);
+    Optional<String> watermark =
+        first.startsWith(SEALED) ? seal.open(first.substring(SEALED.length())) : Optional.of(first);
+    return new Polling(
+        watermark.map(Long::valueOf).orElse(Long.MIN_VALUE),
+        Long.parseLong(words.get(1)),
+        Long.parseLong(words.get(2)),
+        Boolean.parseBoolean(words.get(3)),
+        words.get(4),
+        words.get(5),
+        Long.parseLong(words.get(6)),
+        words.subList(7, words.size()));
+  }
+
+  private static long number(Map<String, ?> fields, String key) {
+    if (fields.get(key) instanceof Number number) {
+      return Long.parseLong(number.toString());
+    }
+    throw new IllegalArgumentException(key);
+  }
+
+  private static String text(Map<String, ?> fields, String key) {
+    if (fields.get(key) instanceof String text) {
+      return text;
+    }
+    throw new IllegalArgumentException(key);
+  }
+
+  private static String join(List<?> words) {
+    return words.stream()
+        .map(word -> URLEncoder.encode(word.toString(), UTF_8))
+        .collect(Collectors.joining(" "));
+  }
+
+  private static List<String> split(String text) {
+    return Stream.of(text.split(" ", -1)).map(word -> URLDecoder.decode(word, UTF_8)).toList();
+  }
+}

@@ -1,0 +1,113 @@
+package io.rowtide.source.capture.offset;
+
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.settings.SourceSettings;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.storage.OffsetStorageReader;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What Connect has really stored. Its commit hook does not say, so we read it back; off the hook's
+ * thread, which other tasks share.
+ */
+public final class StoredOffsets implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(StoredOffsets.class);
+
+  /** A task that is stopping commits once more, and has no use for the answer. */
+  private static final long DELAY_MS = 200;
+
+  private static final long CLOSE_WAIT_MS = 1_500;
+
+  private final OffsetStorageReader reader;
+  private final Seal seal;
+  private final Map<String, String> partition;
+  private final ScheduledThreadPoolExecutor refresher =
+      new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
+  private final AtomicBoolean scheduled = new AtomicBoolean();
+  private final ReadWriteLock reading = new ReentrantReadWriteLock();
+  private volatile @Nullable Checkpoint latest;
+  private volatile boolean dropped;
+
+  public StoredOffsets(OffsetStorageReader reader, Settings settings) {
+    this.reader = reader;
+    this.partition = OffsetFormat.partition(settings.get(SourceSettings.TOPIC_PREFIX));
+    seal = Seal.of(settings);
+    refresher.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+  }
+
+  /** Asks Connect, and waits for the answer. */
+  public Optional<Checkpoint> read() {
+    Optional<Checkpoint> found =
+        Optional.ofNullable(fetch()).map(fields -> OffsetFormat.read(fields, seal));
+    latest = found.orElse(null);
+    return found;
+  }
+
+  private @Nullable Map<String, Object> fetch() {
+    reading.readLock().lock();
+    try {
+      if (refresher.isShutdown()) {
+        throw new ConnectException("The task is stopping.");
+      }
+      return reader.offset(partition);
+    } finally {
+      reading.readLock().unlock();
+    }
+  }
+
+  /** To be called before the record is acknowledged. */
+  public void noteDroppedRecord() {
+    dropped = true;
+  }
+
+  /** Whether Connect has counted as sent a record that a transform, converter or broker refused. */
+  public boolean coversDroppedRecords() {
+    return dropped;
+  }
+
+  /** The answer to the last {@link #read} or {@link #refresh}. */
+  public Optional<Checkpoint> latest() {
+    return Optional.ofNullable(latest);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The job reports its own failure.
+  public void refresh() {
+    if (!scheduled.getAndSet(true)) {
+      refresher.schedule(this::readLatest, DELAY_MS, TimeUnit.MILLISECONDS);
+    }
+  }
+
+  private void readLatest() {
+    scheduled.set(false);
+    try {
+      read();
+    } catch (RuntimeException failure) {
+      if (!refresher.isShutdown()) {
+        log.warn("Cannot read the stored offset; the log is held until we can.", failure);
+      }
+    }
+  }
+
+  /** Lets a read end, and starts no other: Connect logs an error for one that is cut short. */
+  @Override
+  public void close() {
+    refresher.shutdown();
+    try {
+      if (reading.writeLock().tryLock(CLOSE_WAIT_MS, TimeUnit.MILLISECONDS)) {
+        reading.writeLock().unlock();
+      }
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

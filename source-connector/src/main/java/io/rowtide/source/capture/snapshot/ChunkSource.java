@@ -1,0 +1,30 @@
+package io.rowtide.source.capture.snapshot;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.task.Source;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** What snapshots need from an engine. */
+public interface ChunkSource extends Source {
+  /**
+   * Reads rows in one short transaction. The read must see every change that this task or an
+   * earlier one has taken from the stream, and every change that the stream will never carry.
+   *
+   * @param after the key to go on from, as in {@link Chunk#next}; empty for the table's start
+   * @param bytes the chunk ends early, after at least one row, once it holds this much
+   * @return empty if the table cannot be read just now
+   */
+  Optional<Chunk> read(TableId table, List<String> after, int rows, long bytes)
+      throws SQLException, InterruptedException;
+
+  Point now() throws SQLException;
+
+  /** How far the stream has been read. */
+  LogOffset offset();
+
+  /** Whether no other task can have taken the stream over yet. */
+  boolean ownsStream() throws SQLException;
+}

@@ -1,0 +1,11 @@
+package io.rowtide.source.capture.task;
+
+import io.rowtide.core.envelope.Origin;
+import java.sql.Connection;
+
+/**
+ * A source's connection for everything but rows, and what it has learnt of the server.
+ *
+ * @param all it and the others
+ */
+public record Control(Connections all, Connection connection, Origin origin, ServerClock clock) {}

@@ -1,0 +1,28 @@
+package io.rowtide.source.capture.task;
+
+import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.jdbc.Database;
+
+/** A source that is nothing more than its connections. */
+public interface ControlledSource extends Source {
+  Control control();
+
+  default Database database() {
+    return control().all().database();
+  }
+
+  @Override
+  default Origin origin() {
+    return control().origin();
+  }
+
+  @Override
+  default long clockMicros() {
+    return control().clock().micros();
+  }
+
+  @Override
+  default void close() {
+    control().all().close();
+  }
+}

@@ -1,0 +1,171 @@
+package io.rowtide.source.capture.transform;
+
+import static io.rowtide.source.settings.SourceSettings.COLUMNS_EXCLUDE;
+import static io.rowtide.source.settings.SourceSettings.COLUMNS_FUTURE;
+
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.Selector;
+import io.rowtide.core.rule.Transform;
+import io.rowtide.core.rule.TransformStep;
+import io.rowtide.core.rule.TransformStep.Kind;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.core.settings.Spelling;
+import io.rowtide.core.settings.TablePattern;
+import io.rowtide.source.catalog.TableColumns;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Holds a source's rules to its tables. A transform sees only the tables that come, so to it a
+ * misspelt rule is just idle, and what that was to hide gets through.
+ */
+public final class RuleValidator {
+  private static final String LOG_RECORDS = "errors.log.include.messages";
+
+  private final Settings settings;
+  private final List<TransformStep> steps;
+  private final List<TableId> captured;
+  private final Map<TableId, TracedTable> traced = new LinkedHashMap<>();
+
+  /** The columns of some of the captured tables may be unknown. */
+  public RuleValidator(
+      Settings settings, List<TableId> captured, Map<TableId, List<String>> columns) {
+    this.settings = settings;
+    this.captured = captured;
+    TransformChain chain = new TransformChain(settings);
+    steps = chain.steps();
+    // Taking every column for a key's lets none be dropped that the real key would keep.
+    columns.forEach((table, names) -> traced.put(table, chain.trace(table, names, names)));
+  }
+
+  public static RuleValidator of(Settings settings, List<TableColumns> tables) {
+    Map<TableId, List<String>> columns = new LinkedHashMap<>();
+    for (TableColumns table : tables) {
+      Stream<String> rowId = table.key().isEmpty() ? Stream.of(Column.ROW_ID) : Stream.empty();
+      columns.put(table.table(), Stream.concat(table.names().stream(), rowId).toList());
+    }
+    return new RuleValidator(settings, List.copyOf(columns.keySet()), columns);
+  }
+
+  public boolean hidesIn(TableId table) {
+    TracedTable trace = traced.get(table);
+    return trace != null
+        && trace.sourceColumns().values().stream().anyMatch(column -> column.hidden);
+  }
+
+  /** Refuses a rule that matches no table, or that names a table and a column which that lacks. */
+  public void checkNames(Problems problems) {
+    boolean columnsKnown = true;
+    for (int i = 0; i < steps.size() && !captured.isEmpty(); i++) {
+      TransformStep step = steps.get(i);
+      columnsKnown &= step.kind() != Kind.UNKNOWN;
+      for (Rule<String> rule : step.rules()) {
+        checkTable(step, rule, problems);
+        if (columnsKnown && step.kind() != Kind.COMPUTE && rule.selector().namesTable()) {
+          checkColumn(i, rule, problems);
+        }
+      }
+    }
+    if (!Transform.masksOf(settings).isEmpty()
+        && settings.connectSetting("errors.log.enable").equalsIgnoreCase("true")
+        && settings.connectSetting(LOG_RECORDS).equalsIgnoreCase("true")) {
+      problems.add(
+          LOG_RECORDS,
+          "When a converter or another transform fails, Connect logs the record as it was before Mask. Remove %s."
+              .formatted(LOG_RECORDS));
+    }
+  }
+
+  private void checkTable(TransformStep step, Rule<String> rule, Problems problems) {
+    if (captured.stream().noneMatch(rule.selector()::matches)) {
+      problems.add(
+          step.keyOf(rule),
+          "%s names %s, which matches no captured table, and so would do nothing. There are, for example: %s. Correct it; for a table that is yet to come, write * as the table."
+              .formatted(
+                  step.transform().type(),
+                  rule.selector(),
+                  captured.stream().limit(5).map(TablePattern::naming).toList()));
+    }
+  }
+
+  private void checkColumn(int index, Rule<String> rule, Problems problems) {
+    TransformStep step = steps.get(index);
+    traced.forEach(
+        (table, trace) -> {
+          List<String> names = trace.inputOf(index);
+          if (rule.selector().matches(table)
+              && names.stream().noneMatch(rule.selector()::matchesColumn)) {
+            problems.add(
+                step.keyOf(rule),
+                "%s names %s, but %s reaches it with no such column, only with %s. Correct the rule."
+                    .formatted(step.transform().type(), rule.selector(), table, names));
+          }
+        });
+  }
+
+  /** Refuses a rule for many tables that hides nothing in any. All their columns must be known. */
+  public void checkHiding(Problems problems) {
+    if (traced.isEmpty()) {
+      return;
+    }
+    List<String> future = settings.get(COLUMNS_FUTURE);
+    List<String> all =
+        traced.values().stream().flatMap(trace -> trace.sourceColumns().keySet().stream()).toList();
+    for (String name : settings.get(COLUMNS_EXCLUDE)) {
+      if (Stream.concat(all.stream(), future.stream()).noneMatch(name::equalsIgnoreCase)) {
+        problems.add(
+            COLUMNS_EXCLUDE,
+            "columns.exclude names '%s', which no captured table has. %s"
+                .formatted(name, advice(name, all)));
+      }
+    }
+    for (int i = 0; i < steps.size(); i++) {
+      TransformStep step = steps.get(i);
+      for (Rule<String> rule : step.rules()) {
+        Selector selector = rule.selector();
+        if (step.hides(rule) && !selector.namesTable() && !selector.takesAllColumns()) {
+          List<String> names = candidates(i, selector);
+          if (Stream.concat(names.stream(), future.stream()).noneMatch(selector::matchesColumn)) {
+            problems.add(
+                step.keyOf(rule),
+                "%s names %s, which matches no column, and so would hide nothing. %s"
+                    .formatted(
+                        step.transform().type(), selector, advice(selector.columnText(), names)));
+          }
+        }
+      }
+    }
+  }
+
+  /** The names that reach a step, and those that are hidden in any case. */
+  private List<String> candidates(int step, Selector selector) {
+    List<String> names = new ArrayList<>();
+    traced.forEach(
+        (table, trace) -> {
+          if (selector.matches(table)) {
+            names.addAll(trace.inputOf(step));
+            trace
+                .sourceColumns()
+                .forEach(
+                    (name, column) -> {
+                      if (column.hidden) {
+                        names.add(name);
+                      }
+                    });
+          }
+        });
+    return names;
+  }
+
+  private static String advice(String typed, List<String> names) {
+    return Spelling.nearest(typed, names).map("The nearest column is %s. "::formatted).orElse("")
+        + "Correct or remove it. If the column is yet to come, name it in %s."
+            .formatted(COLUMNS_FUTURE.key());
+  }
+}

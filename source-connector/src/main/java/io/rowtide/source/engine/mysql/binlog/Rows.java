@@ -1,0 +1,33 @@
+package io.rowtide.source.engine.mysql.binlog;
+
+import java.util.BitSet;
+
+/**
+ * An event's row images, one after another; an update has two for each row.
+ *
+ * @param first the columns that each row's first image has
+ * @param second those of an update's second image
+ */
+public record Rows(long tableId, BitSet first, BitSet second, Bytes images) {
+  public static Rows of(Event event) {
+    Bytes body = event.body();
+    long tableId = body.little(6);
+    body.skip(2);
+    int code = event.code();
+    boolean hasExtraData = (code >= 30 && code <= 39) || code >= 169;
+    if (hasExtraData) {
+      body.skip((int) body.little(2) - 2);
+    }
+    int columns = body.count();
+    BitSet first = present(body, columns);
+    boolean paired =
+        event.kind() == EventKind.UPDATES || event.kind() == EventKind.PARTIAL_JSON_UPDATES;
+    BitSet second = paired ? present(body, columns) : first;
+    return new Rows(tableId, first, second, event.tail(body));
+  }
+
+  /** The bits that pad the last byte may be set. */
+  private static BitSet present(Bytes body, int columns) {
+    return BitSet.valueOf(body.take((columns + 7) / 8)).get(0, columns);
+  }
+}

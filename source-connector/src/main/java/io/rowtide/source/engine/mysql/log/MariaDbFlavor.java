@@ -1,0 +1,143 @@
+package io.rowtide.source.engine.mysql.log;
+
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
+import io.rowtide.source.engine.mysql.binlog.Bytes;
+import io.rowtide.source.engine.mysql.binlog.Event;
+import java.math.BigInteger;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** MariaDB, where a snapshot knows its place in the binlog, and the GTID variables run ahead. */
+record MariaDbFlavor() implements Flavor {
+  private static final int STANDALONE = 1;
+  private static final int PREPARED_XA = 64;
+  private static final String LASTING = " Put it in the server's option file too.";
+
+  @Override
+  public String engine() {
+    return MySqlDatabase.MARIADB;
+  }
+
+  @Override
+  public List<Integer> oldestVersion() {
+    return List.of(10, 11);
+  }
+
+  @Override
+  public List<Variable> variables() {
+    return List.of(
+        new Variable(
+            "log_bin",
+            "ON",
+            "Put log_bin in the server's option file, and restart it. On RDS, turn automated backups on."),
+        new Variable("binlog_format", "ROW", "Run: SET GLOBAL binlog_format = ROW;" + LASTING),
+        new Variable(
+            "binlog_row_image", "FULL", "Run: SET GLOBAL binlog_row_image = FULL;" + LASTING),
+        new Variable(
+            "binlog_row_metadata",
+            "FULL",
+            "Run: SET GLOBAL binlog_row_metadata = FULL;" + LASTING));
+  }
+
+  @Override
+  public String collationsView() {
+    return "COLLATION_CHARACTER_SET_APPLICABILITY";
+  }
+
+  @Override
+  public String identityVariable() {
+    return "server_id";
+  }
+
+  @Override
+  public String statusStatement(List<Integer> version) {
+    return "SHOW MASTER STATUS";
+  }
+
+  @Override
+  public String unloggedReplicaQuery() {
+    return "SELECT 1 FROM DUAL WHERE NOT @@log_slave_updates AND @@gtid_slave_pos <> ''";
+  }
+
+  /** A GTID is {@code domain-server-sequence}, and a position has the last of each domain. */
+  @Override
+  public Gtids gtids(String text) {
+    Map<String, String> byDomain = new TreeMap<>();
+    Gtids gtids =
+        new Gtids() {
+          @Override
+          public void add(String gtid) {
+            byDomain.put(gtid.substring(0, gtid.indexOf('-')), gtid);
+          }
+
+          @Override
+          public String toString() {
+            return String.join(",", byDomain.values());
+          }
+        };
+    split(text).forEach(gtids::add);
+    return gtids;
+  }
+
+  @Override
+  public Begun begun(Event event) {
+    Bytes body = event.body();
+    String sequence = Long.toUnsignedString(body.little(8));
+    String gtid = body.little(4) + "-" + event.serverId() + "-" + sequence;
+    int flags = body.u8();
+    return new Begun(
+        gtid, event.seconds() * 1000, (flags & STANDALONE) == 0, (flags & PREPARED_XA) != 0);
+  }
+
+  @Override
+  public String visibleGtids(Connection connection) throws SQLException {
+    Coordinates seen = beginSnapshot(connection);
+    Sql.execute(connection, "COMMIT");
+    return Sql.one(
+            connection,
+            "SELECT BINLOG_GTID_POS(?, ?)",
+            row -> Optional.ofNullable(row.getString(1)),
+            seen.file(),
+            seen.position())
+        .orElseThrow(
+            () -> new SQLException("the server gave no GTID for its binlog's position", "08000"));
+  }
+
+  @Override
+  public boolean hasHad(Connection connection, String gtids) throws SQLException {
+    List<String> state =
+        split(Sql.one(connection, "SELECT @@gtid_binlog_state", row -> row.getString(1)));
+    return split(gtids).stream()
+        .allMatch(ours -> state.stream().anyMatch(theirs -> covers(theirs, ours)));
+  }
+
+  private static boolean covers(String later, String earlier) {
+    int sequence = earlier.lastIndexOf('-') + 1;
+    return later.regionMatches(0, earlier, 0, sequence)
+        && new BigInteger(later.substring(sequence))
+                .compareTo(new BigInteger(earlier.substring(sequence)))
+            >= 0;
+  }
+
+  @Override
+  public boolean beginRead(Connection connection, Place read, Optional<String> unfinished)
+      throws SQLException {
+    return read.lastBegun().isBefore(beginSnapshot(connection));
+  }
+
+  private static Coordinates beginSnapshot(Connection connection) throws SQLException {
+    Sql.execute(connection, SNAPSHOT);
+    List<String> fileAndPosition =
+        Sql.list(connection, "SHOW STATUS LIKE 'binlog\\_snapshot\\_%'", row -> row.getString(2));
+    return new Coordinates(fileAndPosition.get(0), Long.parseLong(fileAndPosition.get(1)));
+  }
+
+  private static List<String> split(String gtids) {
+    return gtids.isEmpty() ? List.of() : List.of(gtids.split(",", -1));
+  }
+}

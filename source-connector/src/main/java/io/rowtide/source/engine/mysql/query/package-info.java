@@ -1,0 +1,5 @@
+/** Query capture from MySQL and MariaDB. */
+@NullMarked
+package io.rowtide.source.engine.mysql.query;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,216 @@
+package io.rowtide.source.engine.sqlserver.log;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Retry;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.offset.Break;
+import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.offset.Whereabouts;
+import io.rowtide.source.capture.snapshot.Chunk;
+import io.rowtide.source.capture.snapshot.Point;
+import io.rowtide.source.capture.task.Control;
+import io.rowtide.source.capture.task.ControlledSource;
+import io.rowtide.source.catalog.Catalog;
+import io.rowtide.source.catalog.Purpose;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.sqlserver.catalog.Catalogs;
+import io.rowtide.source.engine.sqlserver.catalog.SqlServerTable;
+import io.rowtide.source.engine.sqlserver.read.Described;
+import io.rowtide.source.engine.sqlserver.read.ReaderLock;
+import io.rowtide.source.engine.sqlserver.read.RowReader;
+import io.rowtide.source.engine.sqlserver.read.Sessions;
+import io.rowtide.source.method.log.LogListener;
+import io.rowtide.source.method.log.LogSource;
+import io.rowtide.source.read.Rowset;
+import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.settings.SourceSettings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Presents the change tables as one log, and puts that together with the catalog and the reading of
+ * rows.
+ */
+final class SqlServerSource implements LogSource, ControlledSource {
+  private static final String METHOD = "change-tables";
+  private static final long LOOK_MS = 200;
+
+  private final Sessions sessions;
+  private final Control control;
+  private final ReaderLock lock;
+  private final Setup setup;
+  private final RowReader reader;
+  private final Timeline timeline;
+  private final CaptureJob job;
+  private final WindowReader windows;
+  private final Whereabouts here;
+  private final Map<TableId, TrackedTable> tables = new HashMap<>();
+  private final long lookMicros;
+  private Lsn captured = Lsn.ZERO;
+  private long nextLook;
+  private boolean catalogStale;
+  private boolean missedAnObject;
+
+  SqlServerSource(Sessions sessions) throws SQLException {
+    this.sessions = sessions;
+    Settings settings = sessions.settings();
+    lookMicros = 1000 * Math.min(LOOK_MS, settings.get(SourceSettings.HEARTBEAT).toMillis());
+    control = sessions.control();
+    Connection connection = control.connection();
+    lock = sessions.lock(connection);
+    lock.acquire();
+    setup =
+        new Setup(
+            connection, sessions.rules(connection, new TableSelection(settings, Purpose.LOG)));
+    reader = new RowReader(sessions);
+    timeline = new Timeline(connection);
+    job =
+        new CaptureJob(connection, timeline, control.clock()::micros, settings.get(Retry.TIMEOUT));
+    windows = new WindowReader(sessions, control, reader, timeline);
+    Problems problems = new Problems();
+    here =
+        Whereabouts.of(METHOD, settings, control.origin(), Setup.identity(control, problems), "");
+    problems.throwIfAny();
+  }
+
+  @Override
+  public Control control() {
+    return control;
+  }
+
+  @Override
+  public Catalog checkCatalog() throws SQLException {
+    Problems problems = new Problems();
+    List<TrackedTable> found = setup.check(problems, false);
+    tables.clear();
+    found.forEach(table -> tables.put(table.shape().table(), table));
+    windows.follow(found);
+    catalogStale = false;
+    return new Catalog(found, problems);
+  }
+
+  @Override
+  public boolean isCatalogStale() {
+    return catalogStale;
+  }
+
+  @Override
+  public void startAfresh() throws SQLException {
+    windows.startAt(Place.at(timeline.last().lsn()));
+  }
+
+  @Override
+  public Optional<Break> resume(LogOffset offset, boolean isFrontier) throws SQLException {
+    Whereabouts stored = Whereabouts.parse(offset.origin());
+    Optional<Break> broken = here.breakFrom(stored);
+    if (broken.isPresent()) {
+      return broken;
+    }
+    Place place = Place.parse(Lsn.of(offset), stored.more()).orElse(null);
+    if (place == null) {
+      return Optional.of(new Break("the stored offset is damaged.", false));
+    } else if (place.to().isAfter(timeline.last().lsn().atLeast(beforeInstances()))) {
+      return Optional.of(
+          new Break("the change tables end before the stored offset, as after a restore.", true));
+    }
+    windows.startAt(place);
+    return Optional.empty();
+  }
+
+  /** A new instance can begin past the last commit that the job has captured. */
+  private Lsn beforeInstances() {
+    return tables.values().stream()
+        .flatMap(TrackedTable::instances)
+        .map(instance -> instance.low().previous())
+        .reduce(Lsn.ZERO, Lsn::atLeast);
+  }
+
+  /** It gives way at each window's end, which is where a chunk can be emitted. */
+  @Override
+  public boolean poll(LogListener listener) throws SQLException {
+    if (catalogStale || clockMicros() < nextLook) {
+      return false;
+    }
+    try {
+      boolean more =
+          (!windows.place().isBetweenWindows() || openWindow()) && windows.step(listener);
+      missedAnObject = false;
+      return more;
+    } catch (Unavailable unavailable) {
+      catalogStale = unavailable.isChanged();
+    } catch (SQLException failure) {
+      // What a fresh look at the catalog did not explain is an error.
+      catalogStale = Catalogs.isChanged(failure) && !missedAnObject;
+      missedAnObject |= catalogStale;
+      // The job keeps its rows locked for as long as it copies a large transaction.
+      if (!catalogStale && !Catalogs.isLocked(failure)) {
+        throw failure;
+      }
+    }
+    nextLook = clockMicros() + lookMicros;
+    return false;
+  }
+
+  private boolean openWindow() throws SQLException {
+    Lsn from = windows.place().from();
+    if (!captured.isAfter(from)) {
+      captured = job.look();
+    }
+    if (!captured.isAfter(from)) {
+      nextLook = clockMicros() + lookMicros;
+      return false;
+    }
+    windows.open(captured);
+    return true;
+  }
+
+  /** Inside a window the tables stand at different places, so the offset stays at its start. */
+  @Override
+  public LogOffset offset() {
+    Place place = windows.place();
+    return new LogOffset(
+        new Whereabouts(METHOD, here.url(), here.database(), place.toString()).origin(),
+        place.from().block(),
+        place.from().ordinal(Lsn.MOST_EVENTS));
+  }
+
+  /** Cleanup goes by age, whoever reads. */
+  @Override
+  public void release(LogOffset stored) {}
+
+  @Override
+  public boolean ownsStream() throws SQLException {
+    return lock.isHeld();
+  }
+
+  /** A chunk takes the offset as its place, so a point counts as passed only between windows. */
+  @Override
+  public Point now() throws SQLException {
+    CaptureJob.Moment moment = job.now(beforeInstances());
+    return () -> windows.place().isBetweenWindows() && moment.isWithin(windows.place().from());
+  }
+
+  /** A change is captured only after its commit, so a read sees all that was emitted. */
+  @Override
+  public Optional<Chunk> read(TableId id, List<String> after, int rows, long bytes)
+      throws SQLException {
+    TrackedTable tracked = Objects.requireNonNull(tables.get(id));
+    if (!tracked.current().hasBegun()) {
+      return Optional.empty();
+    }
+    SqlServerTable table = tracked.table();
+    try {
+      Rowset source = reader.of(Described.of(sessions.database(), control.connection(), table, ""));
+      return Optional.of(Chunk.read(source, after, rows, bytes, this));
+    } catch (Unavailable unavailable) {
+      catalogStale |= unavailable.isChanged();
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package io.rowtide.source.method.log;
+
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.emit.Outbox;
+import io.rowtide.source.capture.index.StreamIndexes;
+import io.rowtide.source.capture.offset.Break;
+import io.rowtide.source.capture.offset.Checkpoint;
+import io.rowtide.source.capture.offset.RuleState;
+import io.rowtide.source.capture.offset.StoredOffsets;
+import io.rowtide.source.capture.task.Capture;
+import io.rowtide.source.catalog.Catalog;
+import io.rowtide.source.settings.SourceSettings;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Decides where capture starts on each new connection: where it left off, afresh, or nowhere. */
+public final class CaptureStarter implements Capture<LogSource> {
+
+  private final Settings settings;
+  private final StoredOffsets stored;
+  private final Outbox outbox;
+  private @Nullable LogCapture previous;
+  private @Nullable StreamIndexes indexes;
+
+  public CaptureStarter(Settings settings, StoredOffsets stored, Outbox outbox) {
+    this.settings = settings;
+    this.stored = stored;
+    this.outbox = outbox;
+  }
+
+  @Override
+  public LogCapture start(LogSource source) throws SQLException, InterruptedException {
+    source.checkDatabase(this::lastCheckpoint);
+    Catalog catalog = source.checkCatalog();
+    catalog.problems().throwIfAny();
+    Checkpoint from = position(source);
+    if (indexes != null && (previous == null || !from.equals(previous.sent()))) {
+      indexes.abandon();
+      indexes = null;
+    }
+    indexes = indexes == null ? new StreamIndexes(settings, from) : indexes;
+    LogCapture capture = new LogCapture(settings, source, catalog, from, stored, indexes, outbox);
+    previous = capture;
+
+    return capture;
+  }
+
+  private Optional<Checkpoint> lastCheckpoint() {
+    return previous == null ? stored.read() : Optional.of(previous.sent());
+  }
+
+  @Override
+  public void finish(boolean orderly) {
+    if (indexes != null && previous != null && orderly) {
+      indexes.close(previous.sent());
+    } else if (indexes != null) {
+      indexes.abandon();
+    }
+  }
+
+  private Checkpoint position(LogSource source) throws SQLException, InterruptedException {
+    Optional<Checkpoint> known = lastCheckpoint();
+    if (known.isEmpty()) {
+      return afresh(source, 0, RuleState.NONE);
+    }
+    Checkpoint from = known.get();
+    Optional<Break> broken = stuck();
+    if (broken.isEmpty()) {
+      broken = source.resume(from.offset(), previous != null && previous.hasCaughtUp());
+    }
+    if (broken.isEmpty() && !source.hasSkipped()) {
+      return from;
+    }
+    // Another task may have stored a later offset and released the log up to it.
+    Optional<Checkpoint> later = stored.read().filter(other -> isLater(other, from));
+    if (later.isPresent()) {
+      Optional<Break> alsoBroken = source.resume(later.get().offset(), false);
+      if (alsoBroken.isEmpty()) {
+        return later.get();
+      }
+      broken = broken.or(() -> alsoBroken);
+    }
+    if (broken.isEmpty()) {
+      return from;
+    }
+    broken.get().requireLeave(from, version());
+    return afresh(source, from.lineage(), from.rules());
+  }
+
+  /** Damage is lasting once a connection has met it without getting anywhere. */
+  private Optional<Break> stuck() {
+    return previous == null || previous.hasMoved()
+        ? Optional.empty()
+        : previous.damage().map(reason -> new Break(reason, false));
+  }
+
+  private static boolean isLater(Checkpoint one, Checkpoint other) {
+    return one.lineage() != other.lineage()
+        ? one.lineage() > other.lineage()
+        : one.offset().isAfter(other.offset());
+  }
+
+  private Checkpoint afresh(LogSource source, long oldLineage, RuleState rules)
+      throws SQLException, InterruptedException {
+    source.startAfresh();
+    long lineage = Math.max(oldLineage + 1, source.clockMicros());
+    return new Checkpoint(lineage, source.offset(), version(), List.of(), rules, "");
+  }
+
+  private String version() {
+    return settings.get(SourceSettings.SNAPSHOT_VERSION);
+  }
+}

@@ -1,0 +1,109 @@
+package io.rowtide.source.method.log;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.emit.CapturedTable;
+import io.rowtide.source.capture.emit.Freshness;
+import io.rowtide.source.capture.index.StreamIndexes;
+import io.rowtide.source.capture.offset.StoredOffsets;
+import io.rowtide.source.capture.snapshot.Snapshots;
+import io.rowtide.source.catalog.SourceTable;
+import io.rowtide.source.settings.SourceSettings;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** Decides when to read again the tables whose changes the stream can miss. */
+final class Comparisons {
+  private final Settings settings;
+  private final Snapshots snapshots;
+  private final StreamIndexes indexes;
+  private final Set<CapturedTable> waiting = new LinkedHashSet<>();
+
+  /** Those whose comparisons follow a parent's changes, rather than an interval. */
+  private final Set<CapturedTable> resting = new HashSet<>();
+
+  Comparisons(Settings settings, Snapshots snapshots, StreamIndexes indexes) {
+    this.settings = settings;
+    this.snapshots = snapshots;
+    this.indexes = indexes;
+  }
+
+  /** Takes each check of the catalog. */
+  void follow(Map<CapturedTable, SourceTable> catalog, long nowMicros) {
+    Set<TableId> indexed = new HashSet<>();
+    long scanMicros = 0;
+    for (var each : catalog.entrySet()) {
+      SourceTable found = each.getValue();
+      each.getKey().freshness().setCompared(found.needsIndex());
+      if (found.needsIndex()) {
+        indexed.add(each.getKey().id());
+      }
+      scanMicros +=
+          found.missesChanges() || each.getKey().isSuspect() ? each.getKey().scanMicros() : 0;
+    }
+    indexes.keep(indexed);
+    waiting.retainAll(catalog.keySet());
+    for (var each : catalog.entrySet()) {
+      schedule(each.getKey(), each.getValue().missesChanges(), scanMicros, nowMicros);
+    }
+  }
+
+  private void schedule(
+      CapturedTable table, boolean missesChanges, long scanMicros, long nowMicros) {
+    Freshness freshness = table.freshness();
+    boolean asked = freshness.takeRequest(settings.get(SourceSettings.RUN_REQUEST, table.id()));
+    freshness.trustFor(OptionalLong.empty());
+    if (missesChanges || table.isSuspect()) {
+      long interval =
+          SourceSettings.compareMicros(
+              settings.get(SourceSettings.COMPARE_INTERVAL, table.id()), scanMicros);
+      freshness.trustFor(OptionalLong.of(interval));
+      boolean idle = !snapshots.isDue(table) && !freshness.isComparing();
+      boolean due = asked || (idle && nowMicros - readAt(table) >= interval);
+      if (due && table.isSuspect()) {
+        snapshots.restart(table);
+      } else if (due) {
+        freshness.doubt();
+      }
+    }
+    if (freshness.isDoubted()) {
+      waiting.add(table);
+    }
+  }
+
+  void request(CapturedTable table) {
+    table.freshness().doubt();
+    waiting.add(table);
+    resting.add(table);
+  }
+
+  /**
+   * Starts those that are called for. A parent that never rests must not keep its child being read
+   * all the time.
+   */
+  void start(StoredOffsets stored, long nowMicros) throws SQLException {
+    waiting.removeIf(table -> !table.freshness().isDoubted());
+    resting.retainAll(waiting);
+    long rest =
+        SourceSettings.SCAN_SHARE * resting.stream().mapToLong(CapturedTable::scanMicros).sum();
+    for (CapturedTable table : waiting) {
+      long compared = table.freshness().readAt(0);
+      boolean rested = !resting.contains(table) || nowMicros - compared >= rest;
+      if (rested
+          && !snapshots.isDue(table)
+          && !table.awaitsSnapshot()
+          && !table.freshness().isComparing()
+          && indexes.isClaimed(stored)) {
+        snapshots.compare(table);
+      }
+    }
+  }
+
+  private static long readAt(CapturedTable table) {
+    return table.freshness().readAt(table.state().generation());
+  }
+}

@@ -1,0 +1,29 @@
+package io.rowtide.source.method.log;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.TableId;
+import java.sql.SQLException;
+
+/** Takes what an engine finds in its log, for tables of the last catalog. */
+public interface LogListener {
+  /** A change, whose place is the same on every replay and after that of the one before. */
+  void changed(Change change, long log, long ordinal);
+
+  /** A change that was learnt by reading the row as it is now. */
+  void read(Change change);
+
+  /** The log shows that the table's rows changed in a way that it does not spell out. */
+  void needsSnapshot(TableId table, String reason);
+
+  /** The log shows a change to another table that may have cascaded to this one. */
+  void needsComparison(TableId table);
+
+  /** The log shows something that could have changed the table, though it seldom does. */
+  void mayHaveChanged(TableId table);
+
+  /** The log holds a change that cannot be carried exactly. */
+  void cannotCarry(TableId table, String reason);
+
+  /** The log shows a definition that the last catalog lacks. Returns once that is checked anew. */
+  void catalogChanged() throws SQLException;
+}

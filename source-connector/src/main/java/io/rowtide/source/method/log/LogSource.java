@@ -1,0 +1,59 @@
+package io.rowtide.source.method.log;
+
+import io.rowtide.source.capture.metrics.Held;
+import io.rowtide.source.capture.offset.Break;
+import io.rowtide.source.capture.offset.Checkpoint;
+import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.snapshot.ChunkSource;
+import io.rowtide.source.capture.snapshot.Point;
+import io.rowtide.source.catalog.Catalog;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** A database's stream of changes: its log, or a shadow table that triggers fill. */
+public interface LogSource extends ChunkSource {
+  /** Throws if the first {@link #checkCatalog} would install something in the wrong database. */
+  default void checkDatabase(Supplier<Optional<Checkpoint>> last) throws SQLException {}
+
+  /** Describes the chosen tables and makes the log carry them. It also notices a dead stream. */
+  Catalog checkCatalog() throws SQLException;
+
+  /** Whether a read has found the last {@link #checkCatalog} to be out of date. */
+  boolean isCatalogStale();
+
+  /** Starts the stream at the present, for a new lineage. */
+  void startAfresh() throws SQLException, InterruptedException;
+
+  /**
+   * Starts the stream just after an offset, unless that would skip or invent changes.
+   *
+   * @param isFrontier whether it is known that nothing past the offset was ever emitted
+   */
+  Optional<Break> resume(LogOffset offset, boolean isFrontier)
+      throws SQLException, InterruptedException;
+
+  /**
+   * Whether {@link #resume} found the offset stale: this connector has released the log past it.
+   * The stream then goes on from there. What it skipped is in Kafka, but the snapshots that it
+   * called for are forgotten.
+   */
+  default boolean hasSkipped() {
+    return false;
+  }
+
+  /** Reads one message of the log. Returns false, at once, if none is waiting. */
+  boolean poll(LogListener listener) throws SQLException, InterruptedException;
+
+  /** A point that is passed only once the changes committed by now have been read. */
+  default Point present() throws SQLException {
+    return now();
+  }
+
+  default Held held() throws SQLException {
+    return Held.NOTHING;
+  }
+
+  /** Lets the database discard its log up to an offset that Connect has stored. */
+  void release(LogOffset stored);
+}

@@ -1,0 +1,136 @@
+package io.rowtide.source.method.query;
+
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.emit.Emitter;
+import io.rowtide.source.capture.emit.Outbox;
+import io.rowtide.source.capture.index.IndexFile;
+import io.rowtide.source.capture.offset.Break;
+import io.rowtide.source.capture.offset.Checkpoint;
+import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.offset.RuleState;
+import io.rowtide.source.capture.offset.StoredOffsets;
+import io.rowtide.source.capture.offset.TableState;
+import io.rowtide.source.capture.offset.Whereabouts;
+import io.rowtide.source.capture.task.Capture;
+import io.rowtide.source.method.query.job.PolledTables;
+import io.rowtide.source.settings.SourceSettings;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A query task's state: its chains, tables and index. It starts from the offset once. */
+public final class QueryCapture implements Capture<QuerySource> {
+  private static final Logger log = LoggerFactory.getLogger(QueryCapture.class);
+  private static final String METHOD = "query";
+
+  /** What outlasts a connection. The claim is the origin that must be stored before any event. */
+  record State(
+      Whereabouts place,
+      IndexFile file,
+      PolledTables tables,
+      Emitter emitter,
+      LogOffset epoch,
+      Optional<String> claim) {}
+
+  private final Settings settings;
+  private final StoredOffsets stored;
+  private final Outbox outbox;
+  private @Nullable QuerySource source;
+  private @Nullable State state;
+
+  public QueryCapture(Settings settings, StoredOffsets stored, Outbox outbox) {
+    this.settings = settings;
+    this.stored = stored;
+    this.outbox = outbox;
+  }
+
+  @Override
+  public Run start(QuerySource connected) throws SQLException {
+    source = connected;
+    Whereabouts here =
+        Whereabouts.of(METHOD, settings, connected.origin(), connected.identity(), "");
+    if (state != null && here.breakFrom(state.place()).isPresent()) {
+      State former = state;
+      state = null;
+      former.file().abandon();
+      state = open(here, Optional.of(former.emitter().checkpoint()));
+    } else if (state == null) {
+      state = open(here, stored.read());
+    }
+    return new QueryRun(settings, connected, state, stored, outbox);
+  }
+
+  private State open(Whereabouts here, Optional<Checkpoint> known) {
+    String version = settings.get(SourceSettings.SNAPSHOT_VERSION);
+    Optional<Break> broken =
+        known.flatMap(from -> here.breakFrom(Whereabouts.parse(from.offset().origin())));
+    broken.ifPresent(found -> found.requireLeave(known.orElseThrow(), version));
+    Optional<Checkpoint> resumed = known.filter(from -> broken.isEmpty());
+    String fileId =
+        resumed.map(from -> Whereabouts.parse(from.offset().origin()).more()).orElse("");
+    IndexFile file = new IndexFile(settings, fileId);
+    Whereabouts place = new Whereabouts(METHOD, here.url(), here.database(), file.id());
+    long now = clockMicros();
+    long lineage =
+        resumed
+            .map(Checkpoint::lineage)
+            .orElse(Math.max(now, known.map(Checkpoint::lineage).orElse(0L) + 1));
+    LogOffset epoch =
+        new LogOffset(
+            place.origin(),
+            Math.max(now, resumed.map(from -> from.offset().log()).orElse(0L) + 1),
+            0);
+    List<TableState> tables = resumed.map(Checkpoint::tables).orElse(List.of());
+    // Another worker may hold the file that the offset names. If we sent events and died before an
+    // offset was stored, it would trust that file, though the mirror had moved on.
+    boolean mustClaim =
+        !file.id().equals(fileId)
+            && !SourceSettings.isFenced(settings)
+            && tables.stream()
+                .anyMatch(
+                    table ->
+                        settings.get(QuerySettings.MODE, table.table())
+                            != QuerySettings.Mode.FULL_REFRESH);
+    if (mustClaim) {
+      log.info(
+          "The index is not on this worker. Polls go on once Connect has stored an offset, and each table's next comparison is a snapshot.");
+    }
+    Emitter emitter =
+        new Emitter(
+            settings,
+            Objects.requireNonNull(source).origin(),
+            new Checkpoint(
+                lineage,
+                epoch,
+                version,
+                tables,
+                known.map(Checkpoint::rules).orElse(RuleState.NONE),
+                ""),
+            this::clockMicros,
+            outbox);
+    return new State(
+        place,
+        file,
+        new PolledTables(settings, file, emitter, outbox.meter()),
+        emitter,
+        epoch,
+        Optional.of(place.origin()).filter(origin -> mustClaim));
+  }
+
+  private long clockMicros() {
+    return Objects.requireNonNull(source).clockMicros();
+  }
+
+  @Override
+  public void finish(boolean orderly) {
+    if (state != null && orderly) {
+      state.file().close(state.tables().indexes());
+    } else if (state != null) {
+      state.file().abandon();
+    }
+  }
+}

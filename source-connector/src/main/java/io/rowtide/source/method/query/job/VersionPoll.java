@@ -1,0 +1,43 @@
+package io.rowtide.source.method.query.job;
+
+import io.rowtide.source.method.query.QueryTable;
+import io.rowtide.source.read.Page;
+import io.rowtide.source.read.Span;
+import io.rowtide.source.read.Unavailable;
+import java.sql.SQLException;
+import java.util.List;
+
+/**
+ * Reads the rows whose version is past the watermark, and below any that may yet be committed. So
+ * none can come late, and nothing is read twice.
+ */
+final class VersionPoll extends Job {
+  private final QueryTable.Versions versions;
+  private long end;
+
+  VersionPoll(PolledTable table, Work work, QueryTable.Versions versions) {
+    super(table, work);
+    this.versions = versions;
+  }
+
+  @Override
+  Outcome step() throws SQLException, Unavailable {
+    if (reading == null) {
+      end = versions.oldestOpen();
+      if (end == table.watermark().stored()) {
+        return end();
+      }
+      Span span = table.plan().requireCursor().between(table.watermark().stored(), end);
+      reading = new Reading(table, table.plan().cursorOrder(), span, List.of());
+    }
+    Page page = reading.next();
+    page.rows().forEach(this::emitIfChanged);
+    return page.next() == null ? end() : Outcome.WORKED;
+  }
+
+  private Outcome end() {
+    table.startWatermarkAt(end);
+    table.agenda().polled(beganMicros);
+    return Outcome.DONE;
+  }
+}

@@ -1,0 +1,165 @@
+package io.rowtide.source.method.trigger;
+
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.Cascades;
+import io.rowtide.source.method.log.LogListener;
+import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.settings.SourceSettings;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes batches from the shadow table, emits them, and purges those that Connect has stored. Every
+ * mark in the table is this reader's, since it begins by clearing those of the one before.
+ */
+final class ShadowReader {
+  private static final long BUSY_MICROS = 500_000;
+
+  private final Shadow shadow;
+  private final LongSupplier clock;
+  private final int batchRows;
+  private final long intervalMicros;
+  private final long pageBytes;
+  private final Map<String, ReadBack> readBacks = new HashMap<>();
+  private final Map<String, Long> busyUntil = new HashMap<>();
+  private Shadow.Header header;
+  private @Nullable Batch batch;
+  private boolean unmarking = true;
+  private long purgedTo;
+  private long nextPoll;
+  private long drainingAt;
+  private long drainedAt;
+  private boolean metChange;
+
+  /** Batches are numbered from the header's, which must be past all that any task has used. */
+  ShadowReader(Settings settings, Shadow shadow, Shadow.Header first, LongSupplier clock)
+      throws SQLException {
+    this.shadow = shadow;
+    this.clock = clock;
+    batchRows = settings.get(TriggerSettings.BATCH_ROWS).intValue();
+    intervalMicros = settings.get(TriggerSettings.POLL_INTERVAL).toMillis() * 1000;
+    pageBytes = settings.get(SourceSettings.BUFFER_BYTES) / 8;
+    header = first;
+    metChange = !shadow.write(header);
+  }
+
+  /** The shadow table's id, and the last batch that has been emitted whole. */
+  Shadow.Header header() {
+    return header;
+  }
+
+  /** The last time at which every change that was then in the table has since been emitted. */
+  long drainedAt() {
+    return drainedAt;
+  }
+
+  /** Whether the catalog has been found out of date since this was last asked. */
+  boolean takeMetChange() {
+    boolean met = metChange;
+    metChange = false;
+    return met;
+  }
+
+  /** Does a bounded amount of work. Returns false if there is no more to do for now. */
+  boolean step(
+      Map<String, Watched> byTag, Cascades cascades, long storedBatch, LogListener listener)
+      throws SQLException {
+    if (storedBatch > header.purged()) {
+      header = new Shadow.Header(header.id(), header.batch(), storedBatch);
+      metChange |= !shadow.write(header);
+    }
+    boolean purging = purgedTo < storedBatch && shadow.purge(storedBatch);
+    purgedTo = purging ? purgedTo : storedBatch;
+    if (unmarking) {
+      unmarking = purging || shadow.unmark();
+      return true;
+    } else if (batch == null) {
+      batch = take();
+    }
+    if (batch == null) {
+      drainedAt = Math.max(drainedAt, drainingAt);
+      return purging;
+    } else if (batch.parts.isEmpty()) {
+      mark(batch.done);
+      batch = null;
+      drainedAt = Math.max(drainedAt, drainingAt);
+    } else {
+      emit(batch, byTag, cascades, listener);
+    }
+    return !metChange;
+  }
+
+  private @Nullable Batch take() throws SQLException {
+    long now = clock.getAsLong();
+    if (now < nextPoll) {
+      return null;
+    }
+    busyUntil.values().removeIf(until -> until <= now);
+    List<Shadow.Entry> entries = shadow.untaken(batchRows, busyUntil.keySet());
+    nextPoll = entries.size() < batchRows ? now + intervalMicros : 0;
+    drainingAt = entries.size() < batchRows && busyUntil.isEmpty() ? now : 0;
+    return entries.isEmpty() ? null : new Batch(entries);
+  }
+
+  /** A table that is not captured gets a snapshot if it joins, so its entries are just dropped. */
+  private void emit(
+      Batch taken, Map<String, Watched> byTag, Cascades cascades, LogListener listener)
+      throws SQLException {
+    Batch.Part part = taken.parts.element();
+    Watched table = byTag.get(part.tag);
+    if (table != null && !part.keys.isEmpty()) {
+      try {
+        ReadBack readBack = readBacks.computeIfAbsent(part.tag, tag -> new ReadBack(pageBytes));
+        part.keys
+            .subList(0, readBack.emit(table, part.keys, clock.getAsLong() / 1000, listener))
+            .clear();
+      } catch (Unavailable unavailable) {
+        drainingAt = 0;
+        metChange |= unavailable.isChanged();
+        busyUntil.put(part.tag, clock.getAsLong() + (unavailable.isChanged() ? 0 : BUSY_MICROS));
+        taken.parts.remove();
+      } catch (SQLException failure) {
+        // Class 22 is bad data: a key's text that its type no longer takes, such as an enum's old
+        // label.
+        if (!String.valueOf(failure.getSQLState()).startsWith("22")) {
+          throw failure;
+        }
+        part.keys.clear();
+        part.hasUnknown = true;
+      }
+      return;
+    }
+    if (table != null && part.hasUnknown) {
+      listener.needsSnapshot(
+          table.shape().table(), "it was truncated, or written under a stale trigger");
+    }
+    if (table != null) {
+      cascades
+          .from(table.shape().table())
+          .forEach(
+              (child, cascade) -> {
+                if (part.setsOff(cascade, table.shape())) {
+                  listener.needsComparison(child);
+                }
+              });
+    }
+    taken.done.addAll(taken.parts.remove().ids);
+  }
+
+  private void mark(List<Long> ids) throws SQLException {
+    if (ids.isEmpty()) {
+      return;
+    }
+    Shadow.Header next = new Shadow.Header(header.id(), header.batch() + 1, header.purged());
+    if (shadow.write(next)) {
+      shadow.mark(ids, next.batch());
+      header = next;
+    } else {
+      metChange = true;
+    }
+  }
+}

@@ -1,0 +1,269 @@
+package io.rowtide.source.method.trigger;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.metrics.Held;
+import io.rowtide.source.capture.offset.Break;
+import io.rowtide.source.capture.offset.Checkpoint;
+import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.offset.Whereabouts;
+import io.rowtide.source.capture.snapshot.Chunk;
+import io.rowtide.source.capture.snapshot.Point;
+import io.rowtide.source.catalog.Cascades;
+import io.rowtide.source.catalog.Catalog;
+import io.rowtide.source.method.log.LogListener;
+import io.rowtide.source.method.log.LogSource;
+import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.settings.SourceSettings;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Presents a shadow table as a log. Its place is the number of the last batch, which counts from
+ * the clock at each connection. Every row is read as it is now, on one thread, so each read sees
+ * all that was emitted before it, and no chunk need wait.
+ */
+final class TriggerSource implements LogSource {
+  private static final Logger log = LoggerFactory.getLogger(TriggerSource.class);
+  private static final long LARGE_BACKLOG = 1_000_000;
+
+  private final Settings settings;
+  private final Triggers triggers;
+  private final Installer installer;
+  private final Map<String, Watched> byTag = new HashMap<>();
+  private final Map<TableId, Watched> byName = new HashMap<>();
+  private final Cascades cascades = new Cascades();
+  private final Set<String> advised = new HashSet<>();
+  private boolean locked;
+  private boolean catalogStale;
+  private boolean skipped;
+  private @Nullable Shadow shadow;
+  private Shadow.Header found = new Shadow.Header("", 0, 0);
+  private @Nullable ShadowReader reader;
+  private LogOffset offset = new LogOffset("", 0, 0);
+  private long storedBatch;
+  private long backlog;
+
+  TriggerSource(Settings settings, Triggers triggers) {
+    this.settings = settings;
+    this.triggers = triggers;
+    installer = new Installer(triggers, settings);
+  }
+
+  /** Triggers in the wrong database would fill a shadow table that nobody empties. */
+  @Override
+  public void checkDatabase(Supplier<Optional<Checkpoint>> last) throws SQLException {
+    if (installer.isRemoving() || triggers.survey(new Problems(), false).shadow().isPresent()) {
+      return;
+    }
+    Whereabouts here = whereabouts();
+    last.get()
+        .ifPresent(
+            from ->
+                here.breakFrom(Whereabouts.parse(from.offset().origin()))
+                    .ifPresent(
+                        broken ->
+                            broken.requireLeave(
+                                from, settings.get(SourceSettings.SNAPSHOT_VERSION))));
+  }
+
+  @Override
+  public Catalog checkCatalog() throws SQLException {
+    if (!locked) {
+      triggers.lock();
+      locked = true;
+    }
+    Problems problems = new Problems();
+    Triggers.Survey survey = installer.survey(problems, false);
+    List<Repair> repairs =
+        problems.isEmpty() ? installer.ours(survey.repairs(), problems) : List.of();
+    problems.advice().stream().filter(advised::add).forEach(log::warn);
+    if (!repairs.isEmpty()) {
+      installer.run(repairs);
+      survey = installer.survey(problems, false);
+    }
+    follow(
+        survey.shadow().map(sql -> new Shadow(triggers.control().connection(), sql)).orElse(null));
+    List<Watched> tables = survey.tables().stream().map(table -> table.under(found.id())).toList();
+    cascades.follow(tables);
+    byTag.clear();
+    byName.clear();
+    for (Watched table : tables) {
+      byTag.put(Names.tag(table.shape()), table);
+      byName.put(table.shape().table(), table);
+    }
+    catalogStale = false;
+    return new Catalog(tables, problems);
+  }
+
+  private void follow(@Nullable Shadow latest) throws SQLException {
+    shadow = latest;
+    found = latest == null ? new Shadow.Header("", 0, 0) : latest.header();
+    if (offset.log() != 0 && (reader == null || !reader.header().id().equals(found.id()))) {
+      startAfter(offset.log());
+    }
+    backlog = latest == null ? 0 : latest.backlog();
+    if (latest != null && backlog > LARGE_BACKLOG) {
+      log.warn(
+          "About {} changes wait in {}, which grows for as long as the connector is behind, paused or stopped.",
+          backlog,
+          latest.name());
+    }
+  }
+
+  @Override
+  public boolean isCatalogStale() {
+    return catalogStale;
+  }
+
+  @Override
+  public void startAfresh() throws SQLException {
+    skipped = false;
+    startAfter(0);
+  }
+
+  @Override
+  public Optional<Break> resume(LogOffset from, boolean isFrontier) throws SQLException {
+    Whereabouts here = whereabouts();
+    Whereabouts stored = Whereabouts.parse(from.origin());
+    Optional<Break> broken = here.breakFrom(stored);
+    if (broken.isEmpty() && shadow != null && found.batch() < from.log()) {
+      broken =
+          Optional.of(
+              new Break(
+                  "the database has gone back to an earlier time, as after a restore or a failover.",
+                  here.isSuccessorOf(stored)));
+    }
+    if (broken.isPresent() && !installer.isRemoving()) {
+      return broken;
+    }
+    skipped = found.purged() > from.log();
+    startAfter(from.log());
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean hasSkipped() {
+    return skipped;
+  }
+
+  private void startAfter(long batch) throws SQLException {
+    long first = Math.max(clockMicros(), Math.max(batch, found.batch()) + 1);
+    reader =
+        shadow == null
+            ? null
+            : new ShadowReader(
+                settings,
+                shadow,
+                new Shadow.Header(found.id(), first, found.purged()),
+                this::clockMicros);
+    offset = new LogOffset(whereabouts().origin(), first, 0);
+  }
+
+  private Whereabouts whereabouts() throws SQLException {
+    return whereabouts(settings, triggers, found.id());
+  }
+
+  static Whereabouts whereabouts(Settings settings, Triggers triggers, String shadowId)
+      throws SQLException {
+    return Whereabouts.of(
+        "trigger", settings, triggers.origin(), triggers.identity().holding(shadowId), "");
+  }
+
+  @Override
+  public boolean poll(LogListener listener) throws SQLException {
+    if (reader == null || catalogStale) {
+      return false;
+    }
+    try {
+      boolean more = reader.step(byTag, cascades, storedBatch, listener);
+      offset = new LogOffset(offset.origin(), reader.header().batch(), 0);
+      catalogStale = reader.takeMetChange();
+      return more;
+    } catch (SQLException failure) {
+      // Someone may have dropped the shadow table.
+      catalogStale = triggers.isMissing(failure);
+      if (!catalogStale) {
+        throw failure;
+      }
+      return false;
+    }
+  }
+
+  @Override
+  public void release(LogOffset stored) {
+    // Another task's offset can be past our batches, and says nothing of them.
+    if (stored.log() <= offset.log() && stored.origin().equals(offset.origin())) {
+      storedBatch = Math.max(storedBatch, stored.log());
+    }
+  }
+
+  @Override
+  public Optional<Chunk> read(TableId id, List<String> after, int rows, long bytes)
+      throws SQLException {
+    Watched table = Objects.requireNonNull(byName.get(id));
+    try {
+      return table.isInOrder()
+          ? Optional.of(Chunk.read(table.rows(), after, rows, bytes, this))
+          : Optional.empty();
+    } catch (Unavailable unavailable) {
+      catalogStale |= unavailable.isChanged();
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public Point now() {
+    return () -> true;
+  }
+
+  @Override
+  public Point present() {
+    long micros = clockMicros();
+    return () -> reader != null && reader.drainedAt() >= micros;
+  }
+
+  @Override
+  public Held held() {
+    return new Held(0, backlog);
+  }
+
+  @Override
+  public LogOffset offset() {
+    return offset;
+  }
+
+  /** The lock lasts as long as its connection, so any answer on that proves it. */
+  @Override
+  public boolean ownsStream() throws SQLException {
+    return Sql.one(triggers.control().connection(), "SELECT 1", row -> true);
+  }
+
+  @Override
+  public Origin origin() {
+    return triggers.origin();
+  }
+
+  @Override
+  public long clockMicros() {
+    return triggers.clockMicros();
+  }
+
+  @Override
+  public void close() {
+    triggers.close();
+  }
+}

@@ -1,5 +1,0 @@
-/** The binlog's connection and events. The library speaks the protocol; the decoding is ours. */
-@NullMarked
-package io.rowtide.source.mysql.binlog;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Log capture from MySQL and MariaDB. */
-@NullMarked
-package io.rowtide.source.mysql.log;
-
-import org.jspecify.annotations.NullMarked;

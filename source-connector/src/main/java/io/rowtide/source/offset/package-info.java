@@ -1,5 +1,0 @@
-/** What a source stores in Connect, and resumes from. */
-@NullMarked
-package io.rowtide.source.offset;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** PostgreSQL's types. Log and snapshot both give text, so one codec serves both. */
-@NullMarked
-package io.rowtide.source.postgres.types;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Query capture: polls by a cursor, comparisons, full refreshes and backfills, on a schedule. */
-@NullMarked
-package io.rowtide.source.query;
-
-import org.jspecify.annotations.NullMarked;

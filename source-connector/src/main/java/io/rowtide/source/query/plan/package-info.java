@@ -1,5 +1,0 @@
-/** What the settings ask of each table, checked against its columns. */
-@NullMarked
-package io.rowtide.source.query.plan;
-
-import org.jspecify.annotations.NullMarked;

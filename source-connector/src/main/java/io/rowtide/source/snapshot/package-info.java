@@ -1,5 +1,0 @@
-/** The one snapshot mechanism: key-range chunks, interleaved with the change stream. */
-@NullMarked
-package io.rowtide.source.snapshot;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Log capture from SQL Server's change tables. */
-@NullMarked
-package io.rowtide.source.sqlserver.log;
-
-import org.jspecify.annotations.NullMarked;

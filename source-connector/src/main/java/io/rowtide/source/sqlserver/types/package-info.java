@@ -1,5 +1,0 @@
-/** SQL Server's column types, and their values as cells and as text. */
-@NullMarked
-package io.rowtide.source.sqlserver.types;
-
-import org.jspecify.annotations.NullMarked;

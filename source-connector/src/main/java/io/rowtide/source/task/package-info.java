@@ -1,5 +1,0 @@
-/** What every capture method shares: its thread, its connections and its engine's contract. */
-@NullMarked
-package io.rowtide.source.task;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,272 @@
+package io.rowtide.source.capture.transform;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rowtide.core.chain.Position;
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.source.capture.offset.Checkpoint;
+import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.offset.OffsetFormat;
+import io.rowtide.source.capture.offset.Seal;
+import io.rowtide.source.capture.offset.TableState;
+import io.rowtide.source.catalog.TableColumns;
+import io.rowtide.source.settings.SourceSettings;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each step is a new task, which knows only the offset that the one before stored. */
+class HiddenColumnGuardTest {
+  private static final String USERS = "users id:int email:text notes:text";
+
+  private final Map<String, String> config =
+      new HashMap<>(
+          Map.of(
+              "tables",
+              "s.*",
+              "topic.prefix",
+              "p",
+              "columns.future",
+              "email",
+              "transforms",
+              "m",
+              "transforms.m.type",
+              "Mask",
+              "transforms.m.secret",
+              "one",
+              "transforms.m.rules",
+              "*.email:hash"));
+  private Checkpoint stored = new Checkpoint(1, new LogOffset("", 0, 0), "1", List.of());
+  private HiddenColumnGuard guard;
+
+  @ParameterizedTest
+  @CsvSource({
+    "contact, users id:int contact:text notes:text",
+    "contact, users id:int notes:text contact:blob",
+    "contact, users id:int contact:text notes:text email:text",
+    "contact, users id:int contact:text email:text notes:text",
+    "notes, users id:int notes:text email:text",
+    "notes, users id:int notes:text",
+    "contact, people id:int contact:text notes:text"
+  })
+  void holdsAColumnThatMayHaveTheHiddenValuesUntilARuleNamesIt(String column, String after) {
+    start(USERS);
+
+    config.put("transforms.m.rules", "*.email:hash, *.*:keep");
+    assertThatThrownBy(() -> start(after))
+        .hasMessageContainingAll("s.users.email was hidden", column, "columns.keep");
+
+    config.put("transforms.m.rules", "*.email:hash, *.notes:keep, *.%s:null".formatted(column));
+    start(after);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "users id:int email:text notes:text more:text",
+        "users id:int email:text",
+        "users id:int email:text remarks:text",
+        "users id:int email:blob notes:text",
+        "users id:int email:blob notes:text age:int",
+        "other a:int b:text"
+      })
+  void letsOtherMigrationsPass(String after) {
+    start(USERS);
+    start(after);
+    assertThat(stored.tables()).hasSize(1);
+  }
+
+  @Test
+  void plainRenameOrRetypeCastsNoDoubtOnNeighboursOfTheSameType() {
+    start("users id:int name:text email:text notes:text");
+    start("users id:int name:text email:longer notes:text");
+    start("users id:int name:text email:text notes:text");
+    config.put("transforms.m.rules", "*.contact:hash");
+    start("users id:int name:text contact:text notes:text");
+    assertThat(stored.rules().hidden().get(0).columns().get(2).name()).isEqualTo("contact");
+  }
+
+  @Test
+  void numberedColumnsTellADropFromARename() {
+    start("users=7 id:1 email:2 notes:3");
+    assertThatThrownBy(() -> start("users=7 id:1 notes:2")).hasMessageContaining("was hidden");
+    start("users=7 id:1 notes:3");
+  }
+
+  @Test
+  void followsATableByItsIdThroughAbsence() {
+    start("users=7 id:1 email:2", "other=8 a:1");
+    start("other=8 a:1");
+    assertThatThrownBy(() -> start("people=7 n:1 contact:2", "other=8 a:1"))
+        .hasMessageContaining("s.users.email was hidden");
+
+    config.put("table.s.people.columns.keep", "N, Contact");
+    start("people=7 n:1 contact:2", "other=8 a:1");
+  }
+
+  @Test
+  void holdsATableThatJoinsWithAColumnWhichAnAllowListHides() {
+    config.put("transforms.m.rules", "users.*:null, *.id:keep");
+    start(USERS, "orders id:int notes:text");
+    start(USERS, "orders id:int notes:text");
+
+    assertThatThrownBy(() -> start(USERS, "copy id:int email:text"))
+        .hasMessageContainingAll("s.copy", "email is hidden in s.users");
+    config.put("table.s.copy.columns.keep", "*");
+    start(USERS, "copy id:int email:text");
+  }
+
+  @Test
+  void maskHidesOnlyInTheTablesThatItsPredicateIsSureToTake() {
+    config.putAll(
+        Map.of(
+            "transforms.m.predicate",
+            "p",
+            "predicates.p.type",
+            "org.apache.kafka.connect.transforms.predicates.TopicNameMatches",
+            "predicates.p.pattern",
+            ".*users"));
+    assertThat(refusals(USERS)).isEmpty();
+    assertThat(refusals("people id:int email:text")).contains("email", "predicate");
+    config.put("transforms.m.negate", "true");
+    assertThat(refusals(USERS)).contains("predicate");
+    config.put("predicates.p.type", "org.example.Other");
+    assertThat(refusals("people id:int email:text")).contains("predicate");
+  }
+
+  private String refusals(String text) {
+    TableColumns table = table(text);
+    Problems problems = new Problems();
+    new TransformChain(new Settings(SourceSettings.ALL, config))
+        .trace(table.table(), table.names(), table.key())
+        .refuseNamesakes(problems);
+    return problems.toString();
+  }
+
+  @Test
+  void aRuleThatMatchesNothingStopsATaskThatHasNoMemory() {
+    config.remove("columns.future");
+    assertThatThrownBy(() -> start("users id:int contact:text"))
+        .hasMessageContaining("would hide nothing");
+  }
+
+  @Test
+  void refusesALoggedRowWhoseColumnsNoCheckSaw() {
+    start(USERS);
+    assertThat(Stream.of("id email notes", "id email").map(HiddenColumnGuardTest::logged))
+        .allMatch(guard::allows);
+    assertThat(
+            Stream.of(
+                    "id contact notes",
+                    "id notes email",
+                    "id email_old notes email",
+                    "id email notes copy")
+                .map(HiddenColumnGuardTest::logged))
+        .noneMatch(guard::allows);
+
+    config.put("transforms.m.rules", "*.contact:hash");
+    start("users id:int contact:text notes:text");
+    start("users id:int contact:text notes:text");
+    assertThat(guard.allows(logged("id email notes"))).isFalse();
+  }
+
+  @Test
+  void newTransformsTouchOnlyTheTablesWhoseRowsTheyChange() {
+    assertThat(changed()).isEmpty();
+    assertThat(changed("transforms.m.rules", " *.EMAIL : HASH, *.id:keep")).isEmpty();
+    assertThat(changed("transforms.m.secret", "two")).containsExactly("users");
+    assertThat(changed("transforms.m.rules", "*.email:hash, orders.total:null"))
+        .containsExactly("orders");
+    assertThat(
+            changed(
+                "transforms",
+                "m,f",
+                "transforms.f.type",
+                "FilterRows",
+                "transforms.f.rules",
+                "orders: id > 1"))
+        .containsExactly("orders");
+    assertThat(changed("transforms.m.predicate", "p", "predicates.p.pattern", "a"))
+        .containsExactlyInAnyOrder("users", "orders");
+    assertThat(changed("transforms", "m,f,x", "transforms.x.type", "org.example.Other"))
+        .containsExactlyInAnyOrder("users", "orders");
+    assertThat(changed()).isEmpty();
+  }
+
+  private List<String> changed(String... settings) {
+    for (int i = 0; i < settings.length; i += 2) {
+      config.put(settings[i], settings[i + 1]);
+    }
+    List<TableState> before = stored.tables();
+    start(USERS, "orders id:int total:int");
+    return before.stream()
+        .filter(guard::transformsChanged)
+        .map(table -> table.table().name())
+        .toList();
+  }
+
+  /** A table is its name, with any id after an equals sign, then each column with its trait. */
+  private void start(String... tables) {
+    List<TableColumns> catalog = Stream.of(tables).map(HiddenColumnGuardTest::table).toList();
+    guard = new HiddenColumnGuard(new Settings(SourceSettings.ALL, config), stored);
+    guard.check(catalog, false);
+    List<TableState> states =
+        catalog.stream()
+            .map(
+                table ->
+                    new TableState(
+                        table.table(),
+                        Position.START,
+                        0,
+                        0,
+                        "1",
+                        "",
+                        null,
+                        Position.START,
+                        0,
+                        new TableState.Digests("", guard.transformsOf(table.table())),
+                        TableState.Compared.NEVER,
+                        null))
+            .toList();
+    stored =
+        OffsetFormat.read(
+            OffsetFormat.write(
+                new Checkpoint(1, stored.offset(), "1", states, guard.state(), ""), Seal.NONE),
+            Seal.NONE);
+  }
+
+  private static TableColumns table(String text) {
+    String[] words = text.split(" ", -1);
+    String[] name = words[0].split("=", -1);
+    return new TableColumns(
+        new TableId("s", name[0]),
+        name.length > 1 ? name[1] : "",
+        Stream.of(words)
+            .skip(1)
+            .map(column -> column.split(":", -1))
+            .map(parts -> new TableColumns.Entry(parts[0], parts[1]))
+            .toList(),
+        List.of("id"));
+  }
+
+  private static Shape logged(String names) {
+    return Shape.keyedBy(
+        new TableId("s", "users"),
+        Stream.of(names.split(" ", -1))
+            .map(name -> new Column(name, ColumnType.of(Kind.STRING)))
+            .toList(),
+        List.of("id"));
+  }
+}

@@ -1,0 +1,163 @@
+package io.rowtide.sink.store.jdbc.engine.sqlserver;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Keeps the ledger and each table's definition, and of its rows only a count. Nothing rolls back.
+ */
+final class Answers {
+  static final String NAME = "\\[(?:[^]]++|]])*+]";
+
+  private static final Pattern TABLE = Pattern.compile(NAME + "\\." + NAME);
+  private static final Pattern COLUMN =
+      Pattern.compile(
+          "(%s) ([a-z]\\w*)(?:\\(\\w+(?:,\\d+)?\\))?(?: COLLATE \\w+)?(?= IDENTITY|,|\\)|$)( IDENTITY)?"
+              .formatted(NAME));
+
+  private record Stored(List<MatchResult> columns, List<String> key, AtomicLong rows) {}
+
+  private final Map<String, Stored> tables = new HashMap<>();
+  private final List<Map<String, Object>> ledger = new ArrayList<>();
+  private final List<List<Object>> versions = new ArrayList<>();
+  private final Map<String, Object[]> overrides = new HashMap<>();
+  private int staged;
+
+  void staged(int rows) {
+    staged = rows;
+  }
+
+  void override(String words, Object[] row) {
+    overrides.put(words, row);
+  }
+
+  List<Map<String, Object>> to(String sql, List<Object> values) {
+    Matcher named = TABLE.matcher(sql);
+    String table = named.find() ? named.group() : "";
+    for (String words : overrides.keySet()) {
+      if (sql.contains(words)) {
+        return List.of(row(overrides.get(words)));
+      }
+    }
+    if (sql.startsWith("CREATE TABLE") || sql.startsWith("ALTER TABLE")) {
+      define(table, sql.substring(named.end()));
+    } else if (sql.startsWith("DROP TABLE")) {
+      tables.remove(table);
+    } else if (table.endsWith("[_rowtide_ledger]")) {
+      return ledger(sql, values);
+    } else if (table.endsWith("[_rowtide_ledger_schemas]")) {
+      return versions(sql, values);
+    } else if (sql.contains("OBJECT_ID(?)")) {
+      return tables.containsKey(values.get(0))
+          ? catalog(sql, tables.get(values.get(0)))
+          : List.of();
+    } else if (sql.matches("(?s)(SET IDENTITY_INSERT|MERGE|INSERT).*")) {
+      tables.get(table).rows().addAndGet(staged);
+    } else if (sql.startsWith("SELECT TOP")) {
+      return tables.get(table).rows().get() > 0 ? List.of(row(1)) : List.of();
+    } else if (sql.startsWith("SELECT count")) {
+      return List.of(row(tables.get(table).rows().get()));
+    } else if (sql.contains("SERVERPROPERTY")) {
+      return List.of(row(3, "data]base", 160, true));
+    } else if (sql.startsWith("SELECT")) {
+      return List.of(row((Object) (sql.contains("_NAME()") ? "d]b'o" : null)));
+    }
+    return List.of();
+  }
+
+  private void define(String table, String definition) {
+    Stored stored =
+        tables.computeIfAbsent(
+            table, unused -> new Stored(new ArrayList<>(), new ArrayList<>(), new AtomicLong()));
+    String[] parts = definition.split(", PRIMARY KEY ", 2);
+    COLUMN.matcher(parts[0]).results().forEach(stored.columns()::add);
+    if (parts.length > 1) {
+      Pattern.compile(NAME)
+          .matcher(parts[1])
+          .results()
+          .forEach(name -> stored.key().add(bare(name.group())));
+    }
+  }
+
+  private static List<Map<String, Object>> catalog(String sql, Stored table) {
+    if (sql.contains("fingerprint")) {
+      return List.of(row("U " + table.columns().size()));
+    } else if (sql.contains("sys.indexes")) {
+      return table.key().stream().map(name -> row("p]k", true, false, false, name)).toList();
+    }
+    return sql.contains("sys.foreign_keys")
+        ? List.of()
+        : table.columns().stream().map(column -> column(column, table.key())).toList();
+  }
+
+  private static Map<String, Object> column(MatchResult column, List<String> key) {
+    TypeName type =
+        TypeName.parse(
+            column.group().substring(column.group(1).length() + 1).replace(" IDENTITY", ""));
+    Map<String, Object> row = new HashMap<>();
+    row.put("name", bare(column.group(1)));
+    row.put("base", type.base().replace("rowversion", "timestamp"));
+    row.put("max_length", type.size() == TypeName.MAX ? -1 : type.size() * (type.isText() ? 2 : 1));
+    row.put("precision", type.size());
+    row.put("scale", type.isDecimal() ? type.scale() : type.size());
+    row.put("collation_name", type.collation().isEmpty() ? null : type.collation());
+    row.put("is_nullable", !key.contains(bare(column.group(1))));
+    row.put("is_identity", column.group(3) != null);
+    return row;
+  }
+
+  private List<Map<String, Object>> ledger(String sql, List<Object> values) {
+    if (sql.startsWith("INSERT")) {
+      Map<String, Object> entry = new HashMap<>(Map.of("kafka_offset", -1));
+      String[] names = sql.replaceFirst("(?s).*ledger] \\((.*)\\) VALUES.*", "$1").split(", ", -1);
+      for (int i = 0; i < names.length; i++) {
+        entry.put(names[i], values.get(i));
+      }
+      ledger.add(entry);
+    } else if (sql.startsWith("UPDATE") && !values.isEmpty()) {
+      List<MatchResult> sets = Pattern.compile("(\\w+) = \\?,").matcher(sql).results().toList();
+      Map<String, Object> entry = entries(values.get(values.size() - 4)).findAny().orElseThrow();
+      for (int i = 0; i < sets.size(); i++) {
+        entry.put(sets.get(i).group(1), values.get(i));
+      }
+    } else if (sql.startsWith("SELECT *")) {
+      return entries(values.get(0)).toList();
+    }
+    return List.of(row(1));
+  }
+
+  private Stream<Map<String, Object>> entries(Object mirror) {
+    return ledger.stream().filter(entry -> entry.get("mirror").equals(mirror));
+  }
+
+  private List<Map<String, Object>> versions(String sql, List<Object> values) {
+    if (sql.startsWith("INSERT")) {
+      versions.add(values);
+      return List.of();
+    }
+    Stream<List<Object>> rows =
+        versions.stream().filter(row -> row.subList(0, values.size()).equals(values));
+    return sql.startsWith("SELECT max")
+        ? List.of(row(rows.mapToInt(row -> (Integer) row.get(1)).max().orElse(0)))
+        : rows.map(row -> row(row.subList(3, row.size()).toArray())).toList();
+  }
+
+  private static Map<String, Object> row(Object... values) {
+    Map<String, Object> row = new LinkedHashMap<>();
+    Arrays.stream(values).forEach(value -> row.put("c" + row.size(), value));
+    return row;
+  }
+
+  private static String bare(String name) {
+    return name.substring(1, name.length() - 1).replace("]]", "]");
+  }
+}
