@@ -2,7 +2,7 @@ package io.rowtide.sink;
 
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.Departure;
+import io.rowtide.core.envelope.TableRemovalNotice;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.Applier;
 import io.rowtide.sink.apply.Lane;
@@ -102,7 +102,7 @@ final class Feed implements AutoCloseable {
       return;
     }
     cursor.read(record.originalKafkaOffset());
-    Optional<Departure> departure = Departure.of(record);
+    Optional<TableRemovalNotice> departure = TableRemovalNotice.of(record);
     if (departure.isPresent()) {
       laneOf(departure.get().table(), record.topic())
           .add(departure.get(), record.originalKafkaOffset());

@@ -6,7 +6,7 @@ import static io.rowtide.sink.settings.SinkSettings.TARGET_TABLE;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.LossyConverters;
 import io.rowtide.core.jdbc.Login;
-import io.rowtide.core.rule.Transform;
+import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
@@ -48,7 +48,8 @@ final class Preflight {
       }
     }
     String deadLetters = "errors.deadletterqueue.topic.name";
-    if (!settings.connectSetting(deadLetters).isEmpty() && !Transform.masksOf(settings).isEmpty()) {
+    if (!settings.connectSetting(deadLetters).isEmpty()
+        && !TransformConfig.masksOf(settings).isEmpty()) {
       problems.add(
           deadLetters,
           "Connect writes a dead letter as it lay in the topic, with the values that this sink's Mask hides. Remove %s, or mask on the source."

@@ -1,8 +1,8 @@
 package io.rowtide.smt;
 
+import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.Rule;
-import io.rowtide.core.rule.Selector;
-import io.rowtide.core.rule.Syntax;
+import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.smt.cast.Cast;
 import io.rowtide.smt.event.EventTransform;
@@ -17,7 +17,7 @@ import org.apache.kafka.connect.connector.ConnectRecord;
 /** Changes the types of columns, and never their values. */
 public final class CastColumns<R extends ConnectRecord<R>> extends EventTransform<R> {
   private static final Setting<List<Rule<Cast>>> RULES =
-      Setting.parsed("rules", text -> Syntax.actions(text, "users.id:bigint", Cast::parse))
+      Setting.parsed("rules", text -> RuleSyntax.actions(text, "users.id:bigint", Cast::parse))
           .doc(
               "Columns and their new types, such as *.id:bigint, orders.total:decimal(12,2). The types are %s. A value that would change stops the task."
                   .formatted(Cast.NAMES));
@@ -28,7 +28,7 @@ public final class CastColumns<R extends ConnectRecord<R>> extends EventTransfor
 
   private record Casting(List<Rule<Cast>> rules) implements Planner {
     @Override
-    public List<Selector> selectors() {
+    public List<ColumnSelector> selectors() {
       return Rules.selectors(rules);
     }
 

@@ -1,7 +1,7 @@
 package io.rowtide.smt;
 
 import io.rowtide.core.Version;
-import io.rowtide.core.envelope.FlatNames;
+import io.rowtide.core.envelope.FlatColumnNames;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.smt.event.TransformSettings;
@@ -39,7 +39,7 @@ public final class ChangeColumns<R extends ConnectRecord<R>>
   private static final List<Setting<?>> ALL = List.of(OP, SEQ, SYNCED_AT);
 
   private final Cache<String, Flattener> topics = new LRUCache<>(MOST_TOPICS);
-  private @Nullable FlatNames names;
+  private @Nullable FlatColumnNames names;
 
   @Override
   public String version() {
@@ -58,7 +58,7 @@ public final class ChangeColumns<R extends ConnectRecord<R>>
       throw new ConfigException(
           "ChangeColumns: Two of its columns have the same name. Give each a name of its own.");
     }
-    names = new FlatNames(settings.get(OP), settings.get(SEQ), settings.get(SYNCED_AT));
+    names = new FlatColumnNames(settings.get(OP), settings.get(SEQ), settings.get(SYNCED_AT));
   }
 
   @Override

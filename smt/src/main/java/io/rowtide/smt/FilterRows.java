@@ -1,7 +1,7 @@
 package io.rowtide.smt;
 
 import io.rowtide.core.rule.Rule;
-import io.rowtide.core.rule.Syntax;
+import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.smt.event.EventTransform;
 import io.rowtide.smt.expression.Expression;
@@ -12,7 +12,7 @@ import org.apache.kafka.connect.connector.ConnectRecord;
 /** Keeps a mirror to the rows that meet a condition. */
 public final class FilterRows<R extends ConnectRecord<R>> extends EventTransform<R> {
   private static final Setting<List<Rule<Expression>>> RULES =
-      Setting.parsed("rules", text -> Syntax.tableExpressions(text, Expression::parse))
+      Setting.parsed("rules", text -> RuleSyntax.tableExpressions(text, Expression::parse))
           .doc(
               "Tables and the CEL conditions that their rows must meet, with semicolons between, such as orders: status != 'draft'; *: tenant == 7");
 

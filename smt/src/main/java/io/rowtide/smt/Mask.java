@@ -1,7 +1,7 @@
 package io.rowtide.smt;
 
 import io.rowtide.core.rule.Rule;
-import io.rowtide.core.rule.Syntax;
+import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.smt.event.EventTransform;
 import io.rowtide.smt.mask.Action;
@@ -15,7 +15,7 @@ public final class Mask<R extends ConnectRecord<R>> extends EventTransform<R> {
   private static final int SHORTEST_SECRET = 16;
 
   private static final Setting<List<Rule<Action>>> RULES =
-      Setting.parsed("rules", text -> Syntax.actions(text, "users.email:hash", Action::parse))
+      Setting.parsed("rules", text -> RuleSyntax.actions(text, "users.email:hash", Action::parse))
           .doc(
               "Columns and their masks, such as *.email:hash, users.ssn:null. The masks are hash, null, fixed(<text>), last(<n>) and keep. The most exact rule wins, so *.*:null masks whatever no rule keeps.");
 

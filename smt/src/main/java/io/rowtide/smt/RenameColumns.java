@@ -1,8 +1,8 @@
 package io.rowtide.smt;
 
+import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.Rule;
-import io.rowtide.core.rule.Selector;
-import io.rowtide.core.rule.Syntax;
+import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.smt.event.EventTransform;
 import io.rowtide.smt.event.Input;
@@ -18,7 +18,9 @@ import org.apache.kafka.connect.connector.ConnectRecord;
 /** Renames columns. */
 public final class RenameColumns<R extends ConnectRecord<R>> extends EventTransform<R> {
   private static final Setting<List<Rule<String>>> RULES =
-      Setting.parsed("rules", text -> Syntax.actions(text, "users.name:full_name", Selector::name))
+      Setting.parsed(
+              "rules",
+              text -> RuleSyntax.actions(text, "users.name:full_name", ColumnSelector::name))
           .doc("Columns and their new names, such as users.name:full_name, *.ts:changed_at.");
 
   public RenameColumns() {
@@ -27,7 +29,7 @@ public final class RenameColumns<R extends ConnectRecord<R>> extends EventTransf
 
   private record Renaming(List<Rule<String>> rules) implements Planner {
     @Override
-    public List<Selector> selectors() {
+    public List<ColumnSelector> selectors() {
       return Rules.selectors(rules);
     }
 

@@ -1,7 +1,7 @@
 package io.rowtide.smt;
 
-import io.rowtide.core.rule.Selector;
-import io.rowtide.core.rule.Syntax;
+import io.rowtide.core.rule.ColumnSelector;
+import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.smt.event.EventTransform;
 import io.rowtide.smt.event.Input;
@@ -19,14 +19,14 @@ import org.apache.kafka.connect.connector.ConnectRecord;
 
 /** Drops columns. */
 public final class SelectColumns<R extends ConnectRecord<R>> extends EventTransform<R> {
-  private static final Setting<List<Selector>> COLUMNS =
-      Setting.parsed("columns", Syntax::columns)
+  private static final Setting<List<ColumnSelector>> COLUMNS =
+      Setting.parsed("columns", RuleSyntax::columns)
           .orElse("")
           .doc(
               "The columns to keep, such as users.name, users.addr_*. The key is always kept, and so is all of a table that no entry matches.");
 
-  private static final Setting<List<Selector>> EXCLUDE =
-      Setting.parsed("columns.exclude", Syntax::columns)
+  private static final Setting<List<ColumnSelector>> EXCLUDE =
+      Setting.parsed("columns.exclude", RuleSyntax::columns)
           .orElse("")
           .doc("The columns to drop, such as *.password, even if they are in columns.");
 
@@ -36,7 +36,8 @@ public final class SelectColumns<R extends ConnectRecord<R>> extends EventTransf
         settings -> new Selection(settings.get(COLUMNS), settings.get(EXCLUDE)));
   }
 
-  private record Selection(List<Selector> kept, List<Selector> dropped) implements Planner {
+  private record Selection(List<ColumnSelector> kept, List<ColumnSelector> dropped)
+      implements Planner {
     Selection {
       if (kept.isEmpty() && dropped.isEmpty()) {
         throw new ConfigException("SelectColumns needs columns or columns.exclude. Set either.");
@@ -44,7 +45,7 @@ public final class SelectColumns<R extends ConnectRecord<R>> extends EventTransf
     }
 
     @Override
-    public List<Selector> selectors() {
+    public List<ColumnSelector> selectors() {
       return Stream.concat(kept.stream(), dropped.stream()).toList();
     }
 
@@ -76,7 +77,7 @@ public final class SelectColumns<R extends ConnectRecord<R>> extends EventTransf
     }
 
     private boolean keeps(Table table, Input column) {
-      Predicate<Selector> matches = selector -> selector.matches(table.id(), column.name());
+      Predicate<ColumnSelector> matches = selector -> selector.matches(table.id(), column.name());
       boolean excluded = dropped.stream().anyMatch(matches);
       if (excluded && column.inKey()) {
         throw new Stop(

@@ -13,10 +13,10 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.FlatNames;
-import io.rowtide.core.envelope.Form;
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.FlatColumnNames;
+import io.rowtide.core.envelope.RecordFormat;
 import io.rowtide.core.envelope.RecordReader;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.smt.event.Stop;
@@ -37,7 +37,7 @@ import org.apache.kafka.connect.transforms.Transformation;
 final class Events {
   static final ColumnType TEXT = ColumnType.of(Kind.STRING);
   static final ColumnType INT = ColumnType.of(Kind.INT32);
-  static final Origin ORIGIN = new Origin("postgresql", "shop", "shop");
+  static final SourceInfo ORIGIN = new SourceInfo("postgresql", "shop", "shop");
   static final Link LINK =
       new Link(new Position(1, 8, 2, 0), new Position(1, 7, 2, 0), 50, 40, Scope.SWEEP);
 
@@ -45,7 +45,7 @@ final class Events {
 
   final Shape shape;
   final String topic;
-  private Form form = new Form.Envelope(ORIGIN);
+  private RecordFormat form = new RecordFormat.Envelope(ORIGIN);
   private Link link = LINK;
   private boolean last;
 
@@ -61,13 +61,13 @@ final class Events {
     topic = "shop.public." + table;
   }
 
-  Events as(Form other) {
+  Events as(RecordFormat other) {
     form = other;
     return this;
   }
 
   Events flat() {
-    return as(new Form.Flat(ORIGIN, new FlatNames("_op", "_seq", "_synced_at")));
+    return as(new RecordFormat.Flat(ORIGIN, new FlatColumnNames("_op", "_seq", "_synced_at")));
   }
 
   Events unchained() {

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.pipeline.Transforms;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.Rule;
-import io.rowtide.core.rule.Selector;
-import io.rowtide.core.rule.Syntax;
-import io.rowtide.core.rule.Transform;
+import io.rowtide.core.rule.RuleSyntax;
+import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.rule.TransformStep;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
@@ -39,7 +39,8 @@ public final class Leaving {
               Config.EXCLUDE,
               (excluded.isEmpty() ? "" : excluded + ", ") + TablePattern.naming(table));
     }
-    for (Transform transform : Transform.chainOf(new Settings(List.of(), source.settings()))) {
+    for (TransformConfig transform :
+        TransformConfig.chainOf(new Settings(List.of(), source.settings()))) {
       if (Transforms.of(transform.type()).isPresent()
           && !transform.type().equals("ChangeColumns")) {
         config = withoutRules(config, transform, table);
@@ -51,8 +52,9 @@ public final class Leaving {
   /** The rules for many tables stay, although the table that has left alone had their columns. */
   public static Config expectingHiddenColumns(Config source) {
     String future = SourceSettings.COLUMNS_FUTURE.key();
-    List<Selector> selectors = new ArrayList<>();
-    for (Transform transform : Transform.chainOf(new Settings(List.of(), source.settings()))) {
+    List<ColumnSelector> selectors = new ArrayList<>();
+    for (TransformConfig transform :
+        TransformConfig.chainOf(new Settings(List.of(), source.settings()))) {
       TransformStep step = TransformStep.of(transform);
       step.rules().stream()
           .filter(rule -> step.kind() == TransformStep.Kind.MASK || step.hides(rule))
@@ -83,7 +85,7 @@ public final class Leaving {
             "(?!%s$)(?:%s)".formatted(Pattern.quote(topic), sink.get("topics.regex")));
   }
 
-  private static Config withoutRules(Config source, Transform transform, TableId table) {
+  private static Config withoutRules(Config source, TransformConfig transform, TableId table) {
     Config config = source;
     boolean anyLeft = false;
     for (String setting : List.of("rules", "columns", "columns.exclude")) {
@@ -110,10 +112,10 @@ public final class Leaving {
     List<Rule<String>> rules =
         switch (type) {
           case "SelectColumns" ->
-              Syntax.columns(text).stream().map(selector -> new Rule<>(selector, "")).toList();
-          case "ComputeColumns" -> Syntax.columnExpressions(text, ":"::concat);
-          case "FilterRows" -> Syntax.tableExpressions(text, ":"::concat);
-          default -> Syntax.actions(text, "", ":"::concat);
+              RuleSyntax.columns(text).stream().map(selector -> new Rule<>(selector, "")).toList();
+          case "ComputeColumns" -> RuleSyntax.columnExpressions(text, ":"::concat);
+          case "FilterRows" -> RuleSyntax.tableExpressions(text, ":"::concat);
+          default -> RuleSyntax.actions(text, "", ":"::concat);
         };
     return rules.stream()
         .filter(rule -> !(rule.selector().namesOneTable() && rule.selector().matches(table)))

@@ -5,7 +5,7 @@ import io.rowtide.cli.Refusal;
 import io.rowtide.cli.pipeline.Config;
 import io.rowtide.cli.pipeline.Logins;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.rule.Transform;
+import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.hide.MirrorRewrite.Step;
@@ -294,7 +294,7 @@ public final class Rewriting {
             .map(each -> logins.resolve(each.without(key -> key.startsWith("connection."))))
             .flatMap(
                 config ->
-                    Transform.masksOf(new Settings(List.of(), config.settings())).stream()
+                    TransformConfig.masksOf(new Settings(List.of(), config.settings())).stream()
                         .map(mask -> config.settings().getOrDefault(mask.key("secret"), "")))
             .filter(secret -> !secret.isEmpty())
             .toList();

@@ -10,7 +10,7 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.envelope.EnvelopeWriter;
 import io.rowtide.core.envelope.RecordReader;
-import io.rowtide.core.rule.Transform;
+import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.smt.CastColumns;
 import io.rowtide.smt.ChangeColumns;
@@ -46,7 +46,8 @@ public final class Transforms {
     this.from = from;
     writer = new EnvelopeWriter(table.origin(), from, table.topic());
     for (Config config : pair.both()) {
-      for (Transform transform : Transform.chainOf(new Settings(List.of(), config.settings()))) {
+      for (TransformConfig transform :
+          TransformConfig.chainOf(new Settings(List.of(), config.settings()))) {
         chain.add(create(config, transform));
       }
     }
@@ -96,7 +97,7 @@ public final class Transforms {
     return reader.read(record);
   }
 
-  private Transformation<SourceRecord> create(Config config, Transform transform) {
+  private Transformation<SourceRecord> create(Config config, TransformConfig transform) {
     Map<String, String> own = new HashMap<>();
     String prefix = transform.key("");
     config.settings().keySet().stream()

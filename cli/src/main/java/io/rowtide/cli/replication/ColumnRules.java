@@ -3,8 +3,8 @@ package io.rowtide.cli.replication;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.cli.pipeline.Transforms;
-import io.rowtide.core.rule.Selector;
-import io.rowtide.core.rule.Syntax;
+import io.rowtide.core.rule.ColumnSelector;
+import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ final class ColumnRules {
   record Hiding(Step step, String tables, String column) {
     /** The column's name or glob, with no quotes. */
     String name() {
-      return column.startsWith("\"") ? Selector.name(column) : column;
+      return column.startsWith("\"") ? ColumnSelector.name(column) : column;
     }
 
     boolean isOfDefaults() {
@@ -93,7 +93,7 @@ final class ColumnRules {
       Pattern.compile("(trim_space|trim|upper|lower)\\(\\s*([\\w.()\\s]+)\\)");
   private static final Pattern RENAME = Pattern.compile("(?i)(.+?)\\s+as\\s+(.+)");
   private static final Pattern NAME =
-      Pattern.compile(Syntax.STRING + "|\\brecord\\.|(?<![.\\w])value\\b");
+      Pattern.compile(RuleSyntax.STRING + "|\\brecord\\.|(?<![.\\w])value\\b");
 
   private final String table;
   private final List<Rule> rules = new ArrayList<>();

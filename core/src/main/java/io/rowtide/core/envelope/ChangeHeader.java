@@ -23,7 +23,7 @@ final class ChangeHeader {
   static final String LITERAL = "literal.";
 
   /** Entries before this are the same for all of a table's records. */
-  static final String FIRST_OF_CHANGE = "&" + Fields.OP + "=";
+  static final String FIRST_OF_CHANGE = "&" + EnvelopeFields.OP + "=";
 
   private final Map<String, String> entries = new HashMap<>();
 

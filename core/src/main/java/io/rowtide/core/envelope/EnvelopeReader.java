@@ -20,17 +20,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns one topic's envelopes, Rowtide's or Debezium's, back into changes. It keeps what it derived
  * from the last schemas, so consecutive changes share one {@link Shape}. For one thread. {@link
- * RecordReader} reads the other forms too.
+ * RecordReader} reads the other formats too.
  */
 public final class EnvelopeReader {
   private static final Op[] OPS = Op.values();
-  private static final String IN_BEFORE = Fields.BEFORE + ".";
-  private static final String IN_AFTER = Fields.AFTER + ".";
+  private static final String IN_BEFORE = EnvelopeFields.BEFORE + ".";
+  private static final String IN_AFTER = EnvelopeFields.AFTER + ".";
 
-  private record Table(Shape shape, StructReader rows, @Nullable Schema key, Form.Envelope form) {}
+  private record Table(
+      Shape shape, StructReader rows, @Nullable Schema key, RecordFormat.Envelope format) {}
 
   private final LinkReader links = new LinkReader();
-  private @Nullable Layout layout;
+  private @Nullable EnvelopeLayout layout;
   private @Nullable Table table;
 
   /**
@@ -44,9 +45,9 @@ public final class EnvelopeReader {
     if (!(recordValue instanceof Struct value)) {
       throw ConverterFault.value();
     }
-    Layout fields = layout;
+    EnvelopeLayout fields = layout;
     if (fields == null || !Objects.equals(fields.schema, value.schema())) {
-      fields = new Layout(value.schema());
+      fields = new EnvelopeLayout(value.schema());
       layout = fields;
       table = null;
     }
@@ -60,8 +61,8 @@ public final class EnvelopeReader {
           "An event of %s with op '%s' has no row. Check the transforms that it passed through."
               .formatted(current.shape().table(), op.code()));
     } else if (!fields.own && after != null) {
-      Placeholders.refuseLostValues(
-          Change.of(current.shape(), op, before, after, 0), current.form().origin().engine());
+      UnavailableValues.refuseLostValues(
+          Change.of(current.shape(), op, before, after, 0), current.format().origin().engine());
     }
     Link link = link(fields, source);
     return new Change(
@@ -71,14 +72,14 @@ public final class EnvelopeReader {
         after,
         (Long) required(source, fields.sourceTime),
         link,
-        link != null && Fields.LAST.equals(get(source, fields.snapshot)));
+        link != null && EnvelopeFields.LAST.equals(get(source, fields.snapshot)));
   }
 
-  Form.Envelope form() {
-    return Objects.requireNonNull(table, "no event has been read").form();
+  RecordFormat.Envelope format() {
+    return Objects.requireNonNull(table, "no event has been read").format();
   }
 
-  private Table table(Layout fields, Struct source, Op op, @Nullable Schema key) {
+  private Table table(EnvelopeLayout fields, Struct source, Op op, @Nullable Schema key) {
     Object schemaName = get(source, fields.schemaName);
     String namespace = (String) (schemaName != null ? schemaName : required(source, fields.db));
     String name = (String) required(source, fields.table);
@@ -92,8 +93,8 @@ public final class EnvelopeReader {
       return known;
     }
     TableId id = new TableId(namespace, name);
-    Origin origin =
-        new Origin(
+    SourceInfo origin =
+        new SourceInfo(
             (String) required(source, fields.connector),
             Objects.requireNonNullElse((String) get(source, fields.prefix), ""),
             (String) get(source, fields.db));
@@ -107,12 +108,13 @@ public final class EnvelopeReader {
     } else {
       shape = new Shape(id, rows.columns(), List.of());
     }
-    table = new Table(shape, rows, op == Op.TRUNCATE ? null : key, new Form.Envelope(origin));
+    table =
+        new Table(shape, rows, op == Op.TRUNCATE ? null : key, new RecordFormat.Envelope(origin));
     return table;
   }
 
   private static @Nullable Row row(
-      Struct value, Layout fields, StructReader rows, Op op, boolean isAfter) {
+      Struct value, EnvelopeLayout fields, StructReader rows, Op op, boolean isAfter) {
     Struct struct = (Struct) get(value, isAfter ? fields.after : fields.before);
     if (struct == null) {
       return null;
@@ -126,7 +128,7 @@ public final class EnvelopeReader {
         isAfter ? (List<?>) get(value, fields.unchanged) : null);
   }
 
-  private @Nullable Link link(Layout fields, Struct source) {
+  private @Nullable Link link(EnvelopeLayout fields, Struct source) {
     String position = (String) get(source, fields.position);
     if (position == null || fields.seq == null || fields.generation == null) {
       return null;
@@ -153,7 +155,7 @@ public final class EnvelopeReader {
   private static Object required(Struct struct, Field field) {
     Object value = get(struct, field);
     if (value == null) {
-      throw Layout.notAnEvent(field.name());
+      throw EnvelopeLayout.notAnEvent(field.name());
     }
     return value;
   }

@@ -21,23 +21,23 @@ public final class EnvelopeWriter {
   private static final Schema SOURCE =
       SchemaBuilder.struct()
           .name("io.rowtide.Source")
-          .field(Fields.VERSION, Schema.STRING_SCHEMA)
-          .field(Fields.CONNECTOR, Schema.STRING_SCHEMA)
-          .field(Fields.NAME, Schema.STRING_SCHEMA)
-          .field(Fields.TS_MS, Schema.INT64_SCHEMA)
-          .field(Fields.SNAPSHOT, Schema.OPTIONAL_STRING_SCHEMA)
-          .field(Fields.DB, Schema.STRING_SCHEMA)
-          .field(Fields.SCHEMA, Schema.STRING_SCHEMA)
-          .field(Fields.TABLE, Schema.STRING_SCHEMA)
-          .field(Fields.POSITION, Schema.OPTIONAL_STRING_SCHEMA)
-          .field(Fields.PREV, Schema.OPTIONAL_STRING_SCHEMA)
-          .field(Fields.SEQ, Schema.OPTIONAL_INT64_SCHEMA)
-          .field(Fields.GENERATION, Schema.OPTIONAL_INT64_SCHEMA)
-          .field(Fields.SCOPE, Schema.OPTIONAL_STRING_SCHEMA)
-          .field(Fields.RESUMES, Schema.OPTIONAL_STRING_SCHEMA)
+          .field(EnvelopeFields.VERSION, Schema.STRING_SCHEMA)
+          .field(EnvelopeFields.CONNECTOR, Schema.STRING_SCHEMA)
+          .field(EnvelopeFields.NAME, Schema.STRING_SCHEMA)
+          .field(EnvelopeFields.TS_MS, Schema.INT64_SCHEMA)
+          .field(EnvelopeFields.SNAPSHOT, Schema.OPTIONAL_STRING_SCHEMA)
+          .field(EnvelopeFields.DB, Schema.STRING_SCHEMA)
+          .field(EnvelopeFields.SCHEMA, Schema.STRING_SCHEMA)
+          .field(EnvelopeFields.TABLE, Schema.STRING_SCHEMA)
+          .field(EnvelopeFields.POSITION, Schema.OPTIONAL_STRING_SCHEMA)
+          .field(EnvelopeFields.PREV, Schema.OPTIONAL_STRING_SCHEMA)
+          .field(EnvelopeFields.SEQ, Schema.OPTIONAL_INT64_SCHEMA)
+          .field(EnvelopeFields.GENERATION, Schema.OPTIONAL_INT64_SCHEMA)
+          .field(EnvelopeFields.SCOPE, Schema.OPTIONAL_STRING_SCHEMA)
+          .field(EnvelopeFields.RESUMES, Schema.OPTIONAL_STRING_SCHEMA)
           .build();
 
-  private final Origin origin;
+  private final SourceInfo origin;
   private final Shape shape;
   private final StructWriter rows;
   private final Schema rowSchema;
@@ -47,21 +47,23 @@ public final class EnvelopeWriter {
   private Position lastPosition = Position.START;
   private String lastPositionText = lastPosition.toString();
 
-  public EnvelopeWriter(Origin origin, Shape shape, String topic) {
+  public EnvelopeWriter(SourceInfo origin, Shape shape, String topic) {
     this.origin = origin;
     this.shape = shape;
     rows = new StructWriter(shape, topic);
     rowSchema = rows.rowSchema().optional().build();
     valueSchema =
-        rows.named(Fields.ENVELOPE)
-            .field(Fields.BEFORE, rowSchema)
-            .field(Fields.AFTER, rowSchema)
-            .field(Fields.SOURCE, SOURCE)
-            .field(Fields.OP, Schema.STRING_SCHEMA)
-            .field(Fields.TS_MS, Schema.OPTIONAL_INT64_SCHEMA)
-            .field(Fields.UNCHANGED, SchemaBuilder.array(Schema.STRING_SCHEMA).optional().build())
+        rows.named(EnvelopeFields.ENVELOPE)
+            .field(EnvelopeFields.BEFORE, rowSchema)
+            .field(EnvelopeFields.AFTER, rowSchema)
+            .field(EnvelopeFields.SOURCE, SOURCE)
+            .field(EnvelopeFields.OP, Schema.STRING_SCHEMA)
+            .field(EnvelopeFields.TS_MS, Schema.OPTIONAL_INT64_SCHEMA)
             .field(
-                Fields.LITERALS,
+                EnvelopeFields.UNCHANGED,
+                SchemaBuilder.array(Schema.STRING_SCHEMA).optional().build())
+            .field(
+                EnvelopeFields.LITERALS,
                 SchemaBuilder.map(Schema.STRING_SCHEMA, Schema.STRING_SCHEMA).optional().build())
             .build();
   }
@@ -104,18 +106,18 @@ public final class EnvelopeWriter {
   private void listSpecialCells(Struct value, @Nullable Row before, @Nullable Row after) {
     Map<String, String> literals = new TreeMap<>();
     if (before != null) {
-      rows.listLiterals(before, Fields.BEFORE + ".", literals);
+      rows.listLiterals(before, EnvelopeFields.BEFORE + ".", literals);
     }
     if (after != null) {
-      rows.listLiterals(after, Fields.AFTER + ".", literals);
-      value.put(Fields.UNCHANGED, after.isPartial() ? rows.unchanged(after) : null);
+      rows.listLiterals(after, EnvelopeFields.AFTER + ".", literals);
+      value.put(EnvelopeFields.UNCHANGED, after.isPartial() ? rows.unchanged(after) : null);
     }
-    value.put(Fields.LITERALS, literals.isEmpty() ? null : literals);
+    value.put(EnvelopeFields.LITERALS, literals.isEmpty() ? null : literals);
   }
 
   private Struct source(Change change) {
     String snapshot =
-        change.endsSnapshot() ? Fields.LAST : change.op() == Op.SNAPSHOT ? "true" : "false";
+        change.endsSnapshot() ? EnvelopeFields.LAST : change.op() == Op.SNAPSHOT ? "true" : "false";
     Link link = change.link();
     Position prev = link == null ? null : link.prev();
     String prevText =

@@ -23,7 +23,7 @@ final class FlatReader {
       @Nullable Schema key,
       Shape shape,
       StructReader rows,
-      Form.Flat form) {}
+      RecordFormat.Flat format) {}
 
   private final LinkReader links = new LinkReader();
   private @Nullable Table table;
@@ -35,38 +35,38 @@ final class FlatReader {
     }
     Table current = table(headerText.substring(0, split), value.schema(), key);
     ChangeHeader header = new ChangeHeader(headerText.substring(split + 1));
-    Op op = EnvelopeReader.op(header.text(Fields.OP));
+    Op op = EnvelopeReader.op(header.text(EnvelopeFields.OP));
     if (op == Op.TRUNCATE) {
       throw ChangeHeader.damaged();
     }
     Row row = row(current, value, header);
-    String position = header.optional(Fields.POSITION);
+    String position = header.optional(EnvelopeFields.POSITION);
     Link link =
         position == null
             ? null
             : links.read(
                 position,
-                header.optional(Fields.PREV),
-                header.number(Fields.SEQ),
-                header.number(Fields.GENERATION),
-                header.optional(Fields.SCOPE),
-                header.optional(Fields.RESUMES));
+                header.optional(EnvelopeFields.PREV),
+                header.number(EnvelopeFields.SEQ),
+                header.number(EnvelopeFields.GENERATION),
+                header.optional(EnvelopeFields.SCOPE),
+                header.optional(EnvelopeFields.RESUMES));
     return new Change(
         current.shape(),
         op,
         op == Op.DELETE ? row : null,
         op == Op.DELETE ? null : row,
-        header.number(Fields.TS_MS),
+        header.number(EnvelopeFields.TS_MS),
         link,
-        Fields.LAST.equals(header.optional(Fields.SNAPSHOT)));
+        EnvelopeFields.LAST.equals(header.optional(EnvelopeFields.SNAPSHOT)));
   }
 
-  Form.Flat form() {
-    return Objects.requireNonNull(table, "no record has been read").form();
+  RecordFormat.Flat format() {
+    return Objects.requireNonNull(table, "no record has been read").format();
   }
 
   private static Row row(Table table, Struct value, ChangeHeader header) {
-    String listed = header.optional(Fields.UNCHANGED);
+    String listed = header.optional(EnvelopeFields.UNCHANGED);
     List<String> unchanged = listed == null ? null : List.of(listed.split(" "));
     List<String> special = new ArrayList<>(unchanged == null ? List.of() : unchanged);
     for (String key : header.entries().keySet()) {
@@ -96,22 +96,24 @@ final class FlatReader {
       return known;
     }
     ChangeHeader header = new ChangeHeader(entries);
-    Origin origin =
-        new Origin(
-            header.text(Fields.CONNECTOR), header.text(Fields.NAME), header.optional(Fields.DB));
-    FlatNames names =
-        new FlatNames(
+    SourceInfo origin =
+        new SourceInfo(
+            header.text(EnvelopeFields.CONNECTOR),
+            header.text(EnvelopeFields.NAME),
+            header.optional(EnvelopeFields.DB));
+    FlatColumnNames names =
+        new FlatColumnNames(
             header.text(ChangeHeader.OP_COLUMN),
             header.text(ChangeHeader.SEQ_COLUMN),
             header.text(ChangeHeader.SYNCED_AT_COLUMN));
     List<Field> columns =
         schema.fields().stream()
-            .filter(field -> !names.all().contains(FieldNames.columnOf(field.name())))
+            .filter(field -> !names.all().contains(AvroNames.columnOf(field.name())))
             .toList();
-    TableId id = new TableId(header.text(Fields.SCHEMA), header.text(Fields.TABLE));
+    TableId id = new TableId(header.text(EnvelopeFields.SCHEMA), header.text(EnvelopeFields.TABLE));
     StructReader rows = new StructReader(id, origin.engine(), schema, columns, true);
     Shape shape = key == null ? rows.keyless() : rows.keyedBy(key);
-    table = new Table(entries, schema, key, shape, rows, new Form.Flat(origin, names));
+    table = new Table(entries, schema, key, shape, rows, new RecordFormat.Flat(origin, names));
     return table;
   }
 }

@@ -34,31 +34,31 @@ final class FlatWriter implements RecordWriter.Values {
   private final List<Field> added;
   private final String tableEntries;
 
-  FlatWriter(Form.Flat form, Shape shape, String topic, StructWriter rows) {
+  FlatWriter(RecordFormat.Flat format, Shape shape, String topic, StructWriter rows) {
     this.rows = rows;
-    truncates = new EnvelopeWriter(form.origin(), shape, topic);
-    FlatNames names = form.names();
+    truncates = new EnvelopeWriter(format.origin(), shape, topic);
+    FlatColumnNames names = format.names();
     SchemaBuilder row = rows.rowSchema().parameter(FLAT, "true");
     for (String name : names.all()) {
-      if (row.field(FieldNames.of(name)) != null) {
+      if (row.field(AvroNames.of(name)) != null) {
         throw new DataException(
             "%s has a column named %s, as one that ChangeColumns adds is. Choose another name with that transform's op.column, seq.column or synced.at.column."
                 .formatted(shape.table(), name));
       }
     }
     schema =
-        row.field(FieldNames.of(names.op()), Schema.STRING_SCHEMA)
-            .field(FieldNames.of(names.seq()), Schema.INT64_SCHEMA)
-            .field(FieldNames.of(names.syncedAt()), Timestamp.SCHEMA)
+        row.field(AvroNames.of(names.op()), Schema.STRING_SCHEMA)
+            .field(AvroNames.of(names.seq()), Schema.INT64_SCHEMA)
+            .field(AvroNames.of(names.syncedAt()), Timestamp.SCHEMA)
             .build();
     added = schema.fields().subList(shape.columns().size(), schema.fields().size());
 
     StringBuilder header = new StringBuilder();
-    append(header, Fields.CONNECTOR, form.origin().engine());
-    append(header, Fields.NAME, form.origin().prefix());
-    append(header, Fields.DB, form.origin().database());
-    append(header, Fields.SCHEMA, shape.table().schema());
-    append(header, Fields.TABLE, shape.table().name());
+    append(header, EnvelopeFields.CONNECTOR, format.origin().engine());
+    append(header, EnvelopeFields.NAME, format.origin().prefix());
+    append(header, EnvelopeFields.DB, format.origin().database());
+    append(header, EnvelopeFields.SCHEMA, shape.table().schema());
+    append(header, EnvelopeFields.TABLE, shape.table().name());
     append(header, ChangeHeader.OP_COLUMN, names.op());
     append(header, ChangeHeader.SEQ_COLUMN, names.seq());
     append(header, ChangeHeader.SYNCED_AT_COLUMN, names.syncedAt());
@@ -82,22 +82,24 @@ final class FlatWriter implements RecordWriter.Values {
 
   private String header(Change change, boolean plain) {
     StringBuilder header = new StringBuilder(tableEntries.length() + 256).append(tableEntries);
-    append(header, Fields.OP, change.op().code());
-    append(header, Fields.TS_MS, change.sourceTimeMs());
-    append(header, Fields.SNAPSHOT, change.endsSnapshot() ? Fields.LAST : null);
+    append(header, EnvelopeFields.OP, change.op().code());
+    append(header, EnvelopeFields.TS_MS, change.sourceTimeMs());
+    append(header, EnvelopeFields.SNAPSHOT, change.endsSnapshot() ? EnvelopeFields.LAST : null);
     Link link = change.link();
     if (link != null) {
-      append(header, Fields.POSITION, link.position());
-      append(header, Fields.PREV, link.prev());
-      append(header, Fields.SEQ, link.seq());
-      append(header, Fields.GENERATION, link.generation());
-      append(header, Fields.SCOPE, link.scope().text());
-      append(header, Fields.RESUMES, link.resumes());
+      append(header, EnvelopeFields.POSITION, link.position());
+      append(header, EnvelopeFields.PREV, link.prev());
+      append(header, EnvelopeFields.SEQ, link.seq());
+      append(header, EnvelopeFields.GENERATION, link.generation());
+      append(header, EnvelopeFields.SCOPE, link.scope().text());
+      append(header, EnvelopeFields.RESUMES, link.resumes());
     }
     if (!plain) {
       Row row = change.row();
       append(
-          header, Fields.UNCHANGED, row.isPartial() ? String.join(" ", rows.unchanged(row)) : null);
+          header,
+          EnvelopeFields.UNCHANGED,
+          row.isPartial() ? String.join(" ", rows.unchanged(row)) : null);
       Map<String, String> literals = new TreeMap<>();
       rows.listLiterals(row, ChangeHeader.LITERAL, literals);
       literals.forEach((key, text) -> append(header, key, text));

@@ -37,7 +37,7 @@ final class PlainReader {
     recordKeySchema = RecordReader.keySchema(record);
     this.valueSchema = valueSchema;
     keySchema = asStruct(recordKeySchema);
-    TableId table = Form.Plain.tableOf(topic);
+    TableId table = RecordFormat.Plain.tableOf(topic);
     keys = new StructReader(table, "", keySchema, keySchema.fields(), false);
     values = new StructReader(table, "", valueSchema, valueSchema.fields(), false);
     List<String> inValue = values.columns().stream().map(Column::name).toList();
@@ -84,8 +84,8 @@ final class PlainReader {
     long timeMs = Objects.requireNonNullElse(record.timestamp(), 0L);
     if (value == null) {
       return Change.of(shape, Op.DELETE, row, null, timeMs);
-    } else if (record.headers().lastWithName(Placeholders.OLD_KEY) != null) {
-      Placeholders.refuseLostValues(Change.of(shape, Op.INSERT, null, row, timeMs), "");
+    } else if (record.headers().lastWithName(UnavailableValues.OLD_KEY) != null) {
+      UnavailableValues.refuseLostValues(Change.of(shape, Op.INSERT, null, row, timeMs), "");
     }
     return Change.of(shape, shape.key().isEmpty() ? Op.INSERT : Op.UPDATE, null, row, timeMs);
   }

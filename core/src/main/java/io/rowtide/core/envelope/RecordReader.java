@@ -13,11 +13,11 @@ import org.apache.kafka.connect.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns one topic's records into changes, whatever their {@link Form}. Consecutive changes share
- * their shape and form. For one thread. No message holds a record's values.
+ * Turns one topic's records into changes, whatever their {@link RecordFormat}. Consecutive changes
+ * share their shape and format. For one thread. No message holds a record's values.
  */
 public final class RecordReader {
-  private static final Form PLAIN = new Form.Plain();
+  private static final RecordFormat PLAIN = new RecordFormat.Plain();
   private static final Schema NO_COLUMNS = SchemaBuilder.struct().build();
   private static final Pattern NOTICES =
       Pattern.compile(
@@ -34,7 +34,7 @@ public final class RecordReader {
   private final EnvelopeReader envelopes = new EnvelopeReader();
   private final FlatReader flatRows = new FlatReader();
   private @Nullable PlainReader plainRows;
-  private @Nullable Form form;
+  private @Nullable RecordFormat format;
   private @Nullable Schema lastSchema;
   private @Nullable Schema lastKeySchema;
   private Content lastContent = Content.ROW;
@@ -66,19 +66,19 @@ public final class RecordReader {
     Content content = contentOf(value.schema());
     if (content == Content.ENVELOPE) {
       Change change = envelopes.read(key, value);
-      form = envelopes.form();
+      format = envelopes.format();
       return change;
     }
     Header header = record.headers().lastWithName(ChangeHeader.NAME);
     if (header != null) {
       Change change = flatRows.read(key, value, ChangeHeader.textOf(header.value()));
-      form = flatRows.form();
+      format = flatRows.format();
       return change;
     } else if (content == Content.FLAT_ROW) {
       throw ChangeHeader.damaged();
     }
     Change change = plainRows(record, value.schema()).read(record);
-    form = PLAIN;
+    format = PLAIN;
     return change;
   }
 
@@ -95,9 +95,9 @@ public final class RecordReader {
     return plainRows(record, plainRows == null ? NO_COLUMNS : plainRows.valueSchema()).read(record);
   }
 
-  /** The form of the last record that {@link #read} returned a change for. */
-  public Form form() {
-    return Objects.requireNonNull(form, "no record has been read");
+  /** The format of the last record that {@link #read} returned a change for. */
+  public RecordFormat format() {
+    return Objects.requireNonNull(format, "no record has been read");
   }
 
   /** Null if the record has no key. */
@@ -131,7 +131,7 @@ public final class RecordReader {
       } else if (ColumnSchemas.parameters(schema).containsKey(FlatWriter.FLAT)) {
         lastContent = Content.FLAT_ROW;
       } else {
-        lastContent = Layout.isEnvelope(schema) ? Content.ENVELOPE : Content.ROW;
+        lastContent = EnvelopeLayout.isEnvelope(schema) ? Content.ENVELOPE : Content.ROW;
       }
     }
     return lastContent;

@@ -6,9 +6,9 @@ import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.header.Headers;
 import org.jspecify.annotations.Nullable;
 
-/** Puts changes of one shape into records of one {@link Form}. For one thread. */
+/** Puts changes of one shape into records of one {@link RecordFormat}. For one thread. */
 public final class RecordWriter {
-  /** A form's value, for which it may add headers. */
+  /** A format's value, for which it may add headers. */
   interface Values {
     @Nullable Struct of(Change change, long nowMs, Headers headers);
   }
@@ -52,6 +52,6 @@ public final class RecordWriter {
         .duplicate()
         .remove(ChangeHeader.NAME)
         .remove("__debezium.newkey")
-        .remove(Placeholders.OLD_KEY);
+        .remove(UnavailableValues.OLD_KEY);
   }
 }

@@ -40,10 +40,10 @@ final class StructReader {
     this.fields = fields;
     foreign = new ForeignType[fields.size()];
     labels = new String[fields.size()];
-    boolean escaped = own || ColumnSchemas.parameters(struct).containsKey(FieldNames.ESCAPED);
+    boolean escaped = own || ColumnSchemas.parameters(struct).containsKey(AvroNames.ESCAPED);
     for (int i = 0; i < foreign.length; i++) {
       Field field = fields.get(i);
-      String name = escaped ? FieldNames.columnOf(field.name()) : field.name();
+      String name = escaped ? AvroNames.columnOf(field.name()) : field.name();
       String label = table + "." + name;
       labels[i] = label;
       ColumnSchemas.checkNesting(field.schema(), label);
@@ -127,7 +127,7 @@ final class StructReader {
     for (int i = 0; i < cells.length; i++) {
       Object cell = value(struct, i);
       cells[i] =
-          !whole && Placeholders.matches(cell, columns.get(i).type()) ? Unchanged.CELL : cell;
+          !whole && UnavailableValues.matches(cell, columns.get(i).type()) ? Unchanged.CELL : cell;
     }
     return new Row(cells);
   }

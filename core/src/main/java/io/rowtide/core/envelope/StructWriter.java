@@ -20,7 +20,7 @@ import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one shape's keys and rows as structs, which are the same in every form of record. */
+/** Writes one shape's keys and rows as structs, which are the same in every format of record. */
 final class StructWriter {
   private final Shape shape;
   private final String namespace;
@@ -29,8 +29,8 @@ final class StructWriter {
 
   StructWriter(Shape shape, String topic) {
     this.shape = shape;
-    namespace = FieldNames.namespaceOf(topic);
-    fieldNames = shape.columns().stream().map(column -> FieldNames.of(column.name())).toList();
+    namespace = AvroNames.namespaceOf(topic);
+    fieldNames = shape.columns().stream().map(column -> AvroNames.of(column.name())).toList();
     keySchema = struct("Key", shape.key()).build();
   }
 
@@ -54,7 +54,7 @@ final class StructWriter {
       String field = fieldNames.get(index);
       ColumnSchemas.addField(struct, field, column, !shape.key().contains(index));
       if (!field.equals(column.name())) {
-        struct.parameter(FieldNames.ESCAPED, "true");
+        struct.parameter(AvroNames.ESCAPED, "true");
       }
     }
     return struct;
@@ -99,10 +99,10 @@ final class StructWriter {
     if (cell instanceof Literal literal) {
       value = WireValues.nearest(literal, type);
       if (value == null && !field.schema().isOptional()) {
-        value = KeyStandIns.of(literal, shape, index);
+        value = KeyPlaceholders.of(literal, shape, index);
       }
     } else if (cell == Unchanged.CELL) {
-      value = Placeholders.of(type);
+      value = UnavailableValues.of(type);
     }
     if (value == null && !field.schema().isOptional()) {
       throw new DataException(

@@ -1,4 +1,4 @@
 package io.rowtide.core.rule;
 
 /** Some columns or tables, and what a transform does with them. */
-public record Rule<T>(Selector selector, T action) {}
+public record Rule<T>(ColumnSelector selector, T action) {}

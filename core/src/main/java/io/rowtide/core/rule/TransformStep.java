@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param rules for SelectColumns, those of {@code columns} with the action {@link #KEEP}, then
  *     those of {@code columns.exclude}
  */
-public record TransformStep(Transform transform, Kind kind, List<Rule<String>> rules) {
+public record TransformStep(TransformConfig transform, Kind kind, List<Rule<String>> rules) {
   public static final String KEEP = "keep";
   private static final String DROP = "drop";
   private static final String RULES = "rules";
@@ -41,12 +41,13 @@ public record TransformStep(Transform transform, Kind kind, List<Rule<String>> r
     UNKNOWN
   }
 
-  public static TransformStep of(Transform transform) {
+  public static TransformStep of(TransformConfig transform) {
     try {
       String text = transform.get(RULES);
       return switch (transform.type()) {
         case "Mask" ->
-            new TransformStep(transform, Kind.MASK, Syntax.actions(text, "", TransformStep::mask));
+            new TransformStep(
+                transform, Kind.MASK, RuleSyntax.actions(text, "", TransformStep::mask));
         case "SelectColumns" ->
             new TransformStep(
                 transform,
@@ -56,15 +57,17 @@ public record TransformStep(Transform transform, Kind kind, List<Rule<String>> r
                         selected(transform, "columns.exclude", DROP))
                     .toList());
         case "RenameColumns" ->
-            new TransformStep(transform, Kind.RENAME, Syntax.actions(text, "", Selector::name));
+            new TransformStep(
+                transform, Kind.RENAME, RuleSyntax.actions(text, "", ColumnSelector::name));
         case "CastColumns" ->
-            new TransformStep(transform, Kind.CAST, Syntax.actions(text, "", Function.identity()));
+            new TransformStep(
+                transform, Kind.CAST, RuleSyntax.actions(text, "", Function.identity()));
         case "ComputeColumns" ->
             new TransformStep(
-                transform, Kind.COMPUTE, Syntax.columnExpressions(text, Function.identity()));
+                transform, Kind.COMPUTE, RuleSyntax.columnExpressions(text, Function.identity()));
         case "FilterRows" ->
             new TransformStep(
-                transform, Kind.FILTER, Syntax.tableExpressions(text, Function.identity()));
+                transform, Kind.FILTER, RuleSyntax.tableExpressions(text, Function.identity()));
         case "ChangeColumns" -> new TransformStep(transform, Kind.FLATTEN, List.of());
         default -> new TransformStep(transform, Kind.UNKNOWN, List.of());
       };
@@ -77,8 +80,9 @@ public record TransformStep(Transform transform, Kind kind, List<Rule<String>> r
     return action.contains("(") ? action : action.toLowerCase(Locale.ROOT);
   }
 
-  private static Stream<Rule<String>> selected(Transform transform, String setting, String action) {
-    return Syntax.columns(transform.get(setting)).stream()
+  private static Stream<Rule<String>> selected(
+      TransformConfig transform, String setting, String action) {
+    return RuleSyntax.columns(transform.get(setting)).stream()
         .map(selector -> new Rule<>(selector, action));
   }
 

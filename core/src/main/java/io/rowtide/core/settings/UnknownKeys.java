@@ -56,8 +56,8 @@ final class UnknownKeys {
       }
     }
     String advice =
-        Spelling.nearest(key, candidates)
-            .filter(nearest -> Spelling.distance(key, nearest) <= Math.max(2, key.length() * 2 / 5))
+        Typos.nearest(key, candidates)
+            .filter(nearest -> Typos.distance(key, nearest) <= Math.max(2, key.length() * 2 / 5))
             .map("Did you mean '%s'?"::formatted)
             .orElse(
                 "Remove it. This connector's own are: %s."

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class AvroTest {
-  private static final Origin ORIGIN = new Origin("e", "p", "db");
+  private static final SourceInfo ORIGIN = new SourceInfo("e", "p", "db");
   private static final List<String> NAMES =
       List.of(
           "id",
@@ -53,16 +53,16 @@ class AvroTest {
           "Value");
   private static final Column KEY = new Column("the id", ColumnType.of(Kind.INT32));
 
-  static Stream<Form> forms() {
+  static Stream<RecordFormat> forms() {
     return Stream.of(
-        new Form.Envelope(ORIGIN),
-        new Form.Flat(ORIGIN, new FlatNames("the op", "_seq", "_synced_at")),
-        new Form.Plain());
+        new RecordFormat.Envelope(ORIGIN),
+        new RecordFormat.Flat(ORIGIN, new FlatColumnNames("the op", "_seq", "_synced_at")),
+        new RecordFormat.Plain());
   }
 
   @ParameterizedTest
   @MethodSource("forms")
-  void anyNameIsLegalAndComesBackExactly(Form form) {
+  void anyNameIsLegalAndComesBackExactly(RecordFormat form) {
     List<Column> columns =
         NAMES.stream().map(name -> new Column(name, ColumnType.of(Kind.INT32))).toList();
     for (String name : NAMES) {
@@ -91,16 +91,16 @@ class AvroTest {
     for (int i = 0; i < 20_000; i++) {
       StringBuilder name = new StringBuilder();
       random.ints(1 + random.nextInt(7), 0, parts.size()).forEach(p -> name.append(parts.get(p)));
-      String field = FieldNames.of(name.toString());
+      String field = AvroNames.of(name.toString());
       assertThat(field).matches("[A-Za-z_][A-Za-z0-9_]*");
-      assertThat(FieldNames.columnOf(field)).isEqualTo(name.toString());
+      assertThat(AvroNames.columnOf(field)).isEqualTo(name.toString());
     }
-    assertThat(FieldNames.of("order_id")).isEqualTo("order_id");
+    assertThat(AvroNames.of("order_id")).isEqualTo("order_id");
   }
 
   @ParameterizedTest
   @MethodSource("forms")
-  void anAddedColumnOfAnyTypeIsCompatibleWithEveryEarlierVersionBothWays(Form form) {
+  void anAddedColumnOfAnyTypeIsCompatibleWithEveryEarlierVersionBothWays(RecordFormat form) {
     List<Column> columns = new ArrayList<>(List.of(KEY));
     List<Schema> versions = new ArrayList<>(List.of(valueSchema(form, columns)));
     for (ColumnType type : everyType()) {
@@ -116,7 +116,7 @@ class AvroTest {
 
   @ParameterizedTest
   @MethodSource("forms")
-  void aRetypedColumnIsNotCompatible(Form form) {
+  void aRetypedColumnIsNotCompatible(RecordFormat form) {
     Schema text = valueSchema(form, List.of(KEY, new Column("c", ColumnType.of(Kind.STRING))));
     Schema number = valueSchema(form, List.of(KEY, new Column("c", ColumnType.of(Kind.INT32))));
     assertThat(compatibility(number, text)).isEqualTo(INCOMPATIBLE);
@@ -133,14 +133,14 @@ class AvroTest {
     return types;
   }
 
-  private static Schema valueSchema(Form form, List<Column> columns) {
+  private static Schema valueSchema(RecordFormat form, List<Column> columns) {
     Shape shape = Shape.keyedBy(new TableId("s", "t"), columns, List.of(KEY.name()));
     Object[] cells = new Object[columns.size()];
     cells[shape.key().get(0)] = 1;
     return AvroSchemas.of(write(form, shape, new Row(cells), "p.s.t").valueSchema());
   }
 
-  private static SourceRecord write(Form form, Shape shape, Row row, String topic) {
+  private static SourceRecord write(RecordFormat form, Shape shape, Row row, String topic) {
     return form.writer(shape, topic)
         .write(
             new SourceRecord(null, null, topic, null, null),

@@ -57,7 +57,7 @@ class EnvelopeTest {
           List.of("id"));
 
   private final EnvelopeWriter writer =
-      new EnvelopeWriter(new Origin("e", "p", "db"), SHAPE, "p.my-schema.1st");
+      new EnvelopeWriter(new SourceInfo("e", "p", "db"), SHAPE, "p.my-schema.1st");
 
   static Stream<Change> changes() {
     BigDecimal id = new BigDecimal("1.50");
@@ -144,7 +144,7 @@ class EnvelopeTest {
             Envelope.FieldName.TIMESTAMP);
     assertThat(writer.valueSchema().name())
         .isEqualTo("p.my_schema._1st" + Envelope.SCHEMA_NAME_SUFFIX);
-    assertThat(Placeholders.TEXT)
+    assertThat(UnavailableValues.TEXT)
         .isEqualTo(RelationalDatabaseConnectorConfig.DEFAULT_UNAVAILABLE_VALUE_PLACEHOLDER);
   }
 
@@ -164,9 +164,9 @@ class EnvelopeTest {
   @Test
   void listsOfColumnsThatAreNotTextAreRefused() {
     Schema number = Schema.INT32_SCHEMA;
-    assertRefused(Fields.LITERALS, SchemaBuilder.map(Schema.STRING_SCHEMA, number));
-    assertRefused(Fields.LITERALS, SchemaBuilder.map(number, Schema.STRING_SCHEMA));
-    assertRefused(Fields.UNCHANGED, SchemaBuilder.array(number));
+    assertRefused(EnvelopeFields.LITERALS, SchemaBuilder.map(Schema.STRING_SCHEMA, number));
+    assertRefused(EnvelopeFields.LITERALS, SchemaBuilder.map(number, Schema.STRING_SCHEMA));
+    assertRefused(EnvelopeFields.UNCHANGED, SchemaBuilder.array(number));
   }
 
   private void assertRefused(String name, SchemaBuilder retyped) {

@@ -60,14 +60,14 @@ class RecordReaderTest {
 
   @Test
   void aPlaceholderIsAValueInASnapshotUnchangedInAnUpdateAndALossInAKeyChange() {
-    Struct row = row(Placeholders.TEXT);
+    Struct row = row(UnavailableValues.TEXT);
 
     assertThat(reader.read(keyed(DEBEZIUM.read(row, ORIGIN, Instant.EPOCH))).row().cell(1))
-        .isEqualTo(Placeholders.TEXT);
+        .isEqualTo(UnavailableValues.TEXT);
     assertThat(reader.read(keyed(DEBEZIUM.update(null, row, ORIGIN, Instant.EPOCH))).row().cell(1))
         .isEqualTo(Unchanged.CELL);
     SourceRecord unwrapped = keyed(row);
-    unwrapped.headers().addInt(Placeholders.OLD_KEY, 0);
+    unwrapped.headers().addInt(UnavailableValues.OLD_KEY, 0);
     for (SourceRecord moved :
         List.of(keyed(DEBEZIUM.create(row, ORIGIN, Instant.EPOCH)), unwrapped)) {
       assertThatThrownBy(() -> reader.read(moved))
@@ -88,7 +88,7 @@ class RecordReaderTest {
   @Test
   void aRewrittenEventOfDebeziumKeepsItsChangeAndLosesTheHeadersThatHoldKeys() {
     SourceRecord record =
-        keyed(DEBEZIUM.update(null, row(Placeholders.TEXT), ORIGIN, Instant.EPOCH));
+        keyed(DEBEZIUM.update(null, row(UnavailableValues.TEXT), ORIGIN, Instant.EPOCH));
     record
         .headers()
         .addInt("__debezium.newkey", 2)
@@ -96,7 +96,7 @@ class RecordReaderTest {
         .addInt("other", 1);
     Change change = reader.read(record);
 
-    SourceRecord rewritten = reader.form().writer(change.shape(), "t").write(record, change);
+    SourceRecord rewritten = reader.format().writer(change.shape(), "t").write(record, change);
 
     assertThat(new RecordReader().read(rewritten)).isEqualTo(change);
     assertThat(rewritten.headers()).map(header -> header.key()).containsExactly("other");

@@ -1,6 +1,6 @@
 package io.rowtide.sink.apply;
 
-import io.rowtide.core.envelope.Departure;
+import io.rowtide.core.envelope.TableRemovalNotice;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.Batch;
 import io.rowtide.sink.apply.admit.Misfit;
@@ -162,7 +162,7 @@ public final class Applier {
   }
 
   private void depart(Mirror current, Lane.Notice notice) throws SQLException, Outdated {
-    Departure departure = notice.departure();
+    TableRemovalNotice departure = notice.departure();
     if (departure.seq() <= current.progress().seq() || lane.hasGapAfter(notice)) {
       lane.dropNotice();
       return;

@@ -5,8 +5,8 @@ import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Shape;
-import io.rowtide.core.envelope.Origin;
-import io.rowtide.core.rule.Selector;
+import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.Batch;
 import io.rowtide.sink.apply.drift.Blueprint;
@@ -80,7 +80,7 @@ final class Fitting {
    * Whether the table may be the source itself, and is to stay untouched while both are empty. The
    * source's first row settles it: if the table then has a row too, the sink did not write it.
    */
-  boolean mustLeaveAlone(Batch batch, @Nullable Origin origin) throws SQLException, Outdated {
+  boolean mustLeaveAlone(Batch batch, @Nullable SourceInfo origin) throws SQLException, Outdated {
     suspicion = SelfMirror.suspect(session, survey, source, origin, settings);
     if (suspicion.isEmpty()) {
       return false;
@@ -182,7 +182,7 @@ final class Fitting {
                 state.columns().stream().map(HiddenColumn::name))
             .toList();
     // With no labels yet, the table may have had columns that were excluded.
-    Predicate<Selector> matches =
+    Predicate<ColumnSelector> matches =
         selector ->
             columns.stream().anyMatch(selector::matchesColumn)
                 || (entry.transforms().hidden() == null && selector.namesTable());

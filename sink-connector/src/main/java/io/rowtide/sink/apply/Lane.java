@@ -3,8 +3,8 @@ package io.rowtide.sink.apply;
 import static io.rowtide.sink.settings.SinkSettings.GAPS_ALLOWED;
 import static io.rowtide.sink.settings.SinkSettings.GAP_WAIT;
 
-import io.rowtide.core.envelope.Departure;
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.envelope.TableRemovalNotice;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.Batch;
 import io.rowtide.sink.apply.admit.Batch.Hole;
@@ -33,7 +33,7 @@ public final class Lane {
   public static final long SETTLED = Long.MAX_VALUE;
 
   /** A departure, and where it lay in Kafka. */
-  record Notice(Departure departure, long offset) {}
+  record Notice(TableRemovalNotice departure, long offset) {}
 
   private static final Logger log = LoggerFactory.getLogger(Lane.class);
 
@@ -50,8 +50,8 @@ public final class Lane {
   private @Nullable OpenGap gap;
   private long stoppedAt = SETTLED;
 
-  private @Nullable Origin arrivedFrom;
-  private @Nullable Origin origin;
+  private @Nullable SourceInfo arrivedFrom;
+  private @Nullable SourceInfo origin;
   private @Nullable Notice arrivedNotice;
   private @Nullable Notice notice;
 
@@ -93,14 +93,14 @@ public final class Lane {
   }
 
   /** This alone may be called while another thread drains the lane. */
-  public void add(Event event, @Nullable Origin from) {
+  public void add(Event event, @Nullable SourceInfo from) {
     arrivedFrom = from;
     arrived.add(event);
     arrivedBytes += event.bytes();
   }
 
   /** So may this. Only a table's last departure counts, and only if no event follows it. */
-  public void add(Departure departure, long offset) {
+  public void add(TableRemovalNotice departure, long offset) {
     arrivedNotice = new Notice(departure, offset);
   }
 
@@ -216,7 +216,7 @@ public final class Lane {
     gap = null;
   }
 
-  @Nullable Origin origin() {
+  @Nullable SourceInfo origin() {
     return origin;
   }
 

@@ -2,8 +2,8 @@ package io.rowtide.sink.apply;
 
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.chain.Scope;
-import io.rowtide.core.envelope.Departure;
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.envelope.TableRemovalNotice;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.Fitting.Fitted;
 import io.rowtide.sink.apply.admit.Batch;
@@ -87,7 +87,7 @@ final class Mirror {
     return progress().isLost() && !claim.entry().status().is(Status.RELEASED);
   }
 
-  boolean lacksEventsBefore(Departure departure) {
+  boolean lacksEventsBefore(TableRemovalNotice departure) {
     Position mark = progress().mark();
     if (mark != null) {
       return departure.last().isAfter(mark);
@@ -96,7 +96,7 @@ final class Mirror {
   }
 
   /** Records that the source's table has gone. With no rows of ours, there is nothing to let go. */
-  void orphan(Departure departure) throws SQLException, Outdated {
+  void orphan(TableRemovalNotice departure) throws SQLException, Outdated {
     Entry entry = claim.entry();
     Entry next =
         entry.next(
@@ -109,7 +109,7 @@ final class Mirror {
   }
 
   /** Commits a batch. A status, if one is given, replaces that which the batch would lead to. */
-  void write(Batch batch, Attempt attempt, @Nullable Status trouble, @Nullable Origin origin)
+  void write(Batch batch, Attempt attempt, @Nullable Status trouble, @Nullable SourceInfo origin)
       throws SQLException, Outdated {
     if (batch.admitted().isEmpty()) {
       count(batch, attempt, trouble);

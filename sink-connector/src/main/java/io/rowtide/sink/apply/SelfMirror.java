@@ -3,7 +3,7 @@ package io.rowtide.sink.apply;
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.drift.OwnColumns;
@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class SelfMirror {
   private final Session session;
   private final TableId mirror;
-  private final Origin origin;
+  private final SourceInfo origin;
 
-  private SelfMirror(Session session, TableId mirror, Origin origin) {
+  private SelfMirror(Session session, TableId mirror, SourceInfo origin) {
     this.session = session;
     this.mirror = mirror;
     this.origin = origin;
@@ -36,7 +36,7 @@ final class SelfMirror {
 
   /** Empty if the mirror cannot be the table that the events come from. */
   static Optional<SelfMirror> suspect(
-      Session session, Survey survey, Source source, @Nullable Origin origin, Settings settings)
+      Session session, Survey survey, Source source, @Nullable SourceInfo origin, Settings settings)
       throws SQLException {
     if (origin == null
         || survey.table() == null

@@ -3,7 +3,7 @@ package io.rowtide.sink.hide;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.rule.Selector;
+import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.SchemaColumn;
@@ -54,7 +54,7 @@ public final class RenameGuard {
                     rules
                         .idleExclusion(table, labels.keySet())
                         .filter(unused -> state.hidden() == null)
-                        .map(Selector::columnText));
+                        .map(ColumnSelector::columnText));
     for (int i = 0; i < now.size() && !before.isEmpty(); i++) {
       String name = now.get(i);
       Optional<String> replaced =

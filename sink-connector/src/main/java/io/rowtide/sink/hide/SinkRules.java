@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.Rule;
-import io.rowtide.core.rule.Selector;
-import io.rowtide.core.rule.Syntax;
-import io.rowtide.core.rule.Transform;
+import io.rowtide.core.rule.RuleSyntax;
+import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.rule.TransformStep;
 import io.rowtide.core.rule.TransformStep.Kind;
 import io.rowtide.core.rule.TransformStep.Reach;
@@ -39,7 +39,7 @@ public final class SinkRules {
   private final Map<TableTopic, String> described = new ConcurrentHashMap<>();
 
   public SinkRules(Settings settings) {
-    steps = Transform.chainOf(settings).stream().map(TransformStep::of).toList();
+    steps = TransformConfig.chainOf(settings).stream().map(TransformStep::of).toList();
   }
 
   /**
@@ -53,12 +53,12 @@ public final class SinkRules {
 
   /** Whether a table with these columns comes out differently than under the recorded rules. */
   public boolean differFrom(
-      String recorded, TableId table, String topic, Predicate<Selector> matchesAColumn) {
+      String recorded, TableId table, String topic, Predicate<ColumnSelector> matchesAColumn) {
     Map<String, String> before = parse(recorded);
     Map<String, String> now = parse(describe(table, topic));
     return Stream.concat(before.entrySet().stream(), now.entrySet().stream())
         .filter(rule -> !before.containsKey(rule.getKey()) || !now.containsKey(rule.getKey()))
-        .anyMatch(rule -> matchesAColumn.test(Syntax.columns(rule.getValue()).get(0)));
+        .anyMatch(rule -> matchesAColumn.test(RuleSyntax.columns(rule.getValue()).get(0)));
   }
 
   /** Whether there is a transform of another's, which may hide anything, that was not recorded. */
@@ -70,7 +70,7 @@ public final class SinkRules {
   }
 
   /** An exclusion that covers a table, and matches none of these columns. */
-  Optional<Selector> idleExclusion(TableId table, Set<String> columns) {
+  Optional<ColumnSelector> idleExclusion(TableId table, Set<String> columns) {
     return steps.stream()
         .filter(step -> step.kind() == Kind.SELECT)
         .flatMap(step -> step.rulesFor(table).stream().filter(step::hides))
@@ -124,7 +124,7 @@ public final class SinkRules {
       List<Rule<String>> active =
           step.rulesFor(table).stream().filter(rule -> hasEffect(step, rule, table)).toList();
       for (Rule<String> rule : active) {
-        Selector selector = rule.selector();
+        ColumnSelector selector = rule.selector();
         boolean ofRows =
             step.kind() == Kind.COMPUTE
                 || step.kind() == Kind.FILTER
@@ -160,7 +160,7 @@ public final class SinkRules {
       return others.noneMatch(
           other -> !step.hides(other) && other.selector().toString().endsWith(".*"));
     }
-    Selector kept = rule.selector();
+    ColumnSelector kept = rule.selector();
     return others.anyMatch(
         other ->
             step.hides(other)

@@ -3,10 +3,10 @@ package io.rowtide.sink.intake;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.envelope.ConverterFault;
-import io.rowtide.core.envelope.Form;
 import io.rowtide.core.envelope.MaskHeader;
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.RecordFormat;
 import io.rowtide.core.envelope.RecordReader;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.settings.Settings;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -25,7 +25,7 @@ public final class Decoder {
   private final Tombstones tombstones = new Tombstones();
   private final DeadLetters deadLetters;
   private final NullDefaults defaults;
-  private @Nullable Form form;
+  private @Nullable RecordFormat form;
   private boolean chained;
   private @Nullable Lookback lookback;
   private boolean warned;
@@ -54,7 +54,7 @@ public final class Decoder {
       return false;
     }
     return record.value() != null
-        || form instanceof Form.Plain
+        || form instanceof RecordFormat.Plain
         || (!chained && tombstones.hasLostItsDelete(record));
   }
 
@@ -82,11 +82,11 @@ public final class Decoder {
   }
 
   /** Where the last event came from; null for a plain row, which does not say. */
-  public @Nullable Origin origin() {
-    if (form instanceof Form.Envelope envelope) {
+  public @Nullable SourceInfo origin() {
+    if (form instanceof RecordFormat.Envelope envelope) {
       return envelope.origin();
     }
-    return form instanceof Form.Flat flat ? flat.origin() : null;
+    return form instanceof RecordFormat.Flat flat ? flat.origin() : null;
   }
 
   /** Whether the partition is being searched for a row, and so is not read in order. */
@@ -101,12 +101,12 @@ public final class Decoder {
 
   private Change readTombstone(SinkRecord record) {
     Change delete = reader.readTombstone(record);
-    return form instanceof Form.Plain ? delete : tombstones.widen(delete);
+    return form instanceof RecordFormat.Plain ? delete : tombstones.widen(delete);
   }
 
   private Change read(SinkRecord record) {
     Change change = reader.read(record);
-    if (chained && reader.form() instanceof Form.Plain) {
+    if (chained && reader.format() instanceof RecordFormat.Plain) {
       throw new DataException(
           "The record is a plain row, among a table's change events. Give its producer another topic.");
     }
@@ -115,14 +115,15 @@ public final class Decoder {
       hidden = MaskHeader.parse(text);
       hiddenText = text;
     }
-    form = reader.form();
+    form = reader.format();
     chained = change.link() != null;
     if (!chained) {
       tombstones.follow(record, change);
     }
     if (!chained && change.after() != null) {
       Struct value = (Struct) record.value();
-      defaults.check(form instanceof Form.Envelope ? value.getStruct("after") : value, change);
+      defaults.check(
+          form instanceof RecordFormat.Envelope ? value.getStruct("after") : value, change);
     }
     return change;
   }
@@ -155,7 +156,7 @@ public final class Decoder {
     Lookback.Step step = search.next(record.originalKafkaOffset(), form != null);
     if (step == Lookback.Step.RESUME) {
       lookback = null;
-      if (form instanceof Form.Plain && record.originalKafkaOffset() > search.start()) {
+      if (form instanceof RecordFormat.Plain && record.originalKafkaOffset() > search.start()) {
         throw new DataException(
             "Tombstones of topic %s, partition %s, from offset %s, were removed from Kafka while they waited for a row. The mirror may still have their rows. Delete those or mirror the topic anew, and restart the task."
                 .formatted(

@@ -1,6 +1,6 @@
 package io.rowtide.sink.metrics;
 
-import io.rowtide.core.metrics.Bean;
+import io.rowtide.core.metrics.JmxRegistration;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Status;
@@ -16,7 +16,7 @@ public final class PartitionMeter implements SinkTableMXBean, AutoCloseable {
   /** The times of the oldest event that is not in the mirror. */
   public record Waiting(long sourceMs, long kafkaMs) {}
 
-  private final Bean bean;
+  private final JmxRegistration bean;
   private final AtomicReference<Counts> totals = new AtomicReference<>(Counts.NONE);
   private final AtomicLong errors = new AtomicLong();
 
@@ -26,7 +26,7 @@ public final class PartitionMeter implements SinkTableMXBean, AutoCloseable {
 
   public PartitionMeter(Settings settings, TopicPartition partition) {
     bean =
-        new Bean(
+        new JmxRegistration(
             this,
             "sink-table",
             "connector",

@@ -13,7 +13,7 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.EnvelopeWriter;
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
@@ -174,7 +174,7 @@ class DecoderTest {
             List.of(0));
     Row row = new Row(1);
     boolean gone = op == Op.DELETE;
-    return new EnvelopeWriter(new Origin("e", "p", null), shape, "p.s.t")
+    return new EnvelopeWriter(new SourceInfo("e", "p", null), shape, "p.s.t")
         .value(new Change(shape, op, gone ? row : null, gone ? null : row, 0, link, false), 0);
   }
 

@@ -1,8 +1,8 @@
 package io.rowtide.smt.event;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.Form;
-import io.rowtide.core.rule.Selector;
+import io.rowtide.core.envelope.RecordFormat;
+import io.rowtide.core.rule.ColumnSelector;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -26,23 +26,24 @@ final class PlainRows {
    * The table at the end of the record's topic, or of its schema's name, which a router leaves
    * alone. Empty if that may not be the table's own spelling.
    */
-  static Optional<TableId> table(ConnectRecord<?> record, List<Selector> selectors) {
+  static Optional<TableId> table(ConnectRecord<?> record, List<ColumnSelector> selectors) {
     String name = record instanceof SinkRecord sunk ? sunk.originalTopic() : record.topic();
     Schema schema = record.keySchema() != null ? record.keySchema() : record.valueSchema();
     Matcher named = OF_TABLE.matcher(schema == null ? "" : String.valueOf(schema.name()));
     if (named.matches() && !letters(named.group(1)).equals(letters(name))) {
-      requireAgreement(name, Form.Plain.tableOf(named.group(1)), selectors);
+      requireAgreement(name, RecordFormat.Plain.tableOf(named.group(1)), selectors);
       name = named.group(1);
     }
     return HASHED.matcher(name).matches()
         ? Optional.empty()
-        : Optional.of(Form.Plain.tableOf(name));
+        : Optional.of(RecordFormat.Plain.tableOf(name));
   }
 
   /** Any producer may name a schema so, and a rule for its topic's table must not lie idle. */
-  private static void requireAgreement(String topic, TableId named, List<Selector> selectors) {
-    for (Selector selector : selectors) {
-      if (selector.matches(Form.Plain.tableOf(topic)) && !selector.matches(named)) {
+  private static void requireAgreement(
+      String topic, TableId named, List<ColumnSelector> selectors) {
+    for (ColumnSelector selector : selectors) {
+      if (selector.matches(RecordFormat.Plain.tableOf(topic)) && !selector.matches(named)) {
         throw new Stop(
             "The rule for %s fits topic %s, but a plain row there has the schema of table %s. Name that table in the rule, or write * as the table."
                 .formatted(selector, topic, named));

@@ -1,6 +1,6 @@
 package io.rowtide.smt.event;
 
-import io.rowtide.core.rule.Selector;
+import io.rowtide.core.rule.ColumnSelector;
 import java.util.List;
 import java.util.Optional;
 
@@ -10,7 +10,7 @@ public interface Planner {
   Plan plan(Table table);
 
   /** What the settings name. */
-  List<Selector> selectors();
+  List<ColumnSelector> selectors();
 
   /**
    * Throws {@link Stop} for a column that would stay in the clear, though a rule may be meant for

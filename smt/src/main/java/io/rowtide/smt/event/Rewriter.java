@@ -5,7 +5,7 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.Unchanged;
-import io.rowtide.core.envelope.Form;
+import io.rowtide.core.envelope.RecordFormat;
 import io.rowtide.core.envelope.RecordWriter;
 import java.util.List;
 import org.apache.kafka.connect.connector.ConnectRecord;
@@ -23,12 +23,12 @@ final class Rewriter {
   private final RecordWriter writer;
   private final MaskLabels labels;
 
-  Rewriter(Planner planner, Table table, Shape shape, Form form, String topic) {
+  Rewriter(Planner planner, Table table, Shape shape, RecordFormat form, String topic) {
     this.table = table;
     this.shape = shape;
     plan = planner.plan(table);
     idle = plan.equals(Plan.none(table));
-    plain = form instanceof Form.Plain;
+    plain = form instanceof RecordFormat.Plain;
     projection = new Projection(table, shape, plan.columns());
     writer = form.writer(projection.shape(), topic);
     labels = new MaskLabels(planner, table, plan);

@@ -1,8 +1,8 @@
 package io.rowtide.smt.event;
 
+import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.Rule;
-import io.rowtide.core.rule.Selector;
-import io.rowtide.core.settings.Spelling;
+import io.rowtide.core.settings.Typos;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +11,7 @@ import java.util.Optional;
 public final class Rules {
   private Rules() {}
 
-  public static List<Selector> selectors(List<? extends Rule<?>> rules) {
+  public static List<ColumnSelector> selectors(List<? extends Rule<?>> rules) {
     return rules.stream().map(rule -> rule.selector()).toList();
   }
 
@@ -24,9 +24,9 @@ public final class Rules {
   }
 
   /** Stops for a rule that names the table and finds no column: that may have been renamed. */
-  public static void requireColumns(String transform, List<Selector> selectors, Table table) {
+  public static void requireColumns(String transform, List<ColumnSelector> selectors, Table table) {
     List<String> names = table.columns().stream().map(Input::name).toList();
-    for (Selector selector : selectors) {
+    for (ColumnSelector selector : selectors) {
       if (!table.keyOnly()
           && selector.namesTable()
           && selector.matches(table.id())
@@ -45,12 +45,12 @@ public final class Rules {
    * @param remedy how to say that the column is meant to be in the clear
    */
   public static void refuseDoubt(
-      String transform, List<Selector> hiding, Table table, Input column, String remedy) {
-    for (Selector selector : hiding) {
+      String transform, List<ColumnSelector> hiding, Table table, Input column, String remedy) {
+    for (ColumnSelector selector : hiding) {
       boolean misspelt =
           selector.namesColumn()
               && selector.matches(table.id())
-              && Spelling.isSlip(selector.columnName(), column.name())
+              && Typos.isTypo(selector.columnName(), column.name())
               && table.columns().stream().noneMatch(other -> selector.matchesColumn(other.name()));
       if (misspelt || selector.matchesElsewhere(table.id(), column.name())) {
         throw new Stop(

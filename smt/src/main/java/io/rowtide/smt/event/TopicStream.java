@@ -4,9 +4,9 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.Form;
+import io.rowtide.core.envelope.RecordFormat;
 import io.rowtide.core.envelope.RecordReader;
-import io.rowtide.core.rule.Selector;
+import io.rowtide.core.rule.ColumnSelector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -24,7 +24,7 @@ final class TopicStream {
   /** A topic has one table, unless a router has merged several. */
   private static final int MOST_VERSIONS = 16;
 
-  private record Version(Shape shape, Form form, @Nullable Schema plainRow) {}
+  private record Version(Shape shape, RecordFormat form, @Nullable Schema plainRow) {}
 
   /** A delete's key, as its record has it and as cells, which may be literals. */
   private record Deleted(Object key, List<@Nullable Object> cells) {}
@@ -64,9 +64,10 @@ final class TopicStream {
   }
 
   private Rewriter rewriterOf(ConnectRecord<?> record, Change change) {
-    Form form = reader.form();
+    RecordFormat form = reader.format();
     Version next =
-        new Version(change.shape(), form, form instanceof Form.Plain ? record.valueSchema() : null);
+        new Version(
+            change.shape(), form, form instanceof RecordFormat.Plain ? record.valueSchema() : null);
     if (rewriter == null || !next.equals(version)) {
       rewriter =
           Objects.requireNonNullElseGet(rewriters.get(next), () -> create(record, change, next));
@@ -102,13 +103,16 @@ final class TopicStream {
     }
     Shape shape = delete.shape();
     return guessTable(record)
-        .map(id -> new Rewriter(planner, Table.of(id, shape, true), shape, new Form.Plain(), topic))
+        .map(
+            id ->
+                new Rewriter(
+                    planner, Table.of(id, shape, true), shape, new RecordFormat.Plain(), topic))
         .map(lone -> lone.tombstone(record, keyOf(delete)))
         .orElse(null);
   }
 
   private Optional<TableId> guessTable(ConnectRecord<?> record) {
-    return planner.selectors().stream().allMatch(Selector::fitsTopicName)
+    return planner.selectors().stream().allMatch(ColumnSelector::fitsTopicName)
         ? PlainRows.table(record, planner.selectors())
         : Optional.empty();
   }

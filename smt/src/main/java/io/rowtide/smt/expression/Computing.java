@@ -2,8 +2,8 @@ package io.rowtide.smt.expression;
 
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Unchanged;
+import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.Rule;
-import io.rowtide.core.rule.Selector;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.smt.event.Input;
 import io.rowtide.smt.event.Output;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives each rule's column the result of its expression, in its old place or after the others. */
 public record Computing(List<Rule<Expression>> rules) implements Planner {
   @Override
-  public List<Selector> selectors() {
+  public List<ColumnSelector> selectors() {
     return Rules.selectors(rules);
   }
 
@@ -38,7 +38,7 @@ public record Computing(List<Rule<Expression>> rules) implements Planner {
               : computed(table, column.name(), column, expression.get()));
     }
     for (Rule<Expression> rule : rules) {
-      Selector selector = rule.selector();
+      ColumnSelector selector = rule.selector();
       if (selector.matches(table.id())
           && table.columns().stream().noneMatch(old -> selector.matches(table.id(), old.name()))) {
         columns.add(computed(table, selector.columnName(), null, rule.action()));

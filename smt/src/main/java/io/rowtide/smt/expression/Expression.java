@@ -8,7 +8,7 @@ import dev.cel.common.CelValidationResult;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.navigation.CelNavigableAst;
 import dev.cel.runtime.CelEvaluationException;
-import io.rowtide.core.rule.Syntax;
+import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.smt.event.Input;
 import io.rowtide.smt.event.Stop;
 import io.rowtide.smt.event.Table;
@@ -23,7 +23,8 @@ import java.util.regex.Pattern;
 public record Expression(String text) {
   /** A string, a name in backticks, or a word that is neither a member nor a function. */
   private static final Pattern TOKEN =
-      Pattern.compile(Syntax.STRING + "|`([^`]*+)`|(?<![\\w.])([A-Za-z_]\\w*+)(?!['\"]|\\s*+\\()");
+      Pattern.compile(
+          RuleSyntax.STRING + "|`([^`]*+)`|(?<![\\w.])([A-Za-z_]\\w*+)(?!['\"]|\\s*+\\()");
 
   private static final Set<String> KEYWORDS = Set.of("true", "false", "null", "in");
 

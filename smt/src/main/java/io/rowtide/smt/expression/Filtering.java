@@ -1,8 +1,8 @@
 package io.rowtide.smt.expression;
 
 import dev.cel.common.types.SimpleType;
+import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.Rule;
-import io.rowtide.core.rule.Selector;
 import io.rowtide.smt.event.Plan;
 import io.rowtide.smt.event.Planner;
 import io.rowtide.smt.event.Rules;
@@ -13,7 +13,7 @@ import java.util.List;
 /** Holds each table to all of the conditions that match it. */
 public record Filtering(List<Rule<Expression>> rules) implements Planner {
   @Override
-  public List<Selector> selectors() {
+  public List<ColumnSelector> selectors() {
     return Rules.selectors(rules);
   }
 

@@ -3,8 +3,8 @@ package io.rowtide.smt.flat;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Shape;
-import io.rowtide.core.envelope.FlatNames;
-import io.rowtide.core.envelope.Form;
+import io.rowtide.core.envelope.FlatColumnNames;
+import io.rowtide.core.envelope.RecordFormat;
 import io.rowtide.core.envelope.RecordReader;
 import io.rowtide.core.envelope.RecordWriter;
 import io.rowtide.smt.event.Stop;
@@ -14,16 +14,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Flattens one topic's records. For one thread. */
 public final class Flattener {
-  private record Version(Shape shape, Form form, RecordWriter writer) {}
+  private record Version(Shape shape, RecordFormat form, RecordWriter writer) {}
 
   private record Deleted(Object key, Change change, RecordWriter writer) {}
 
-  private final FlatNames names;
+  private final FlatColumnNames names;
   private final RecordReader reader = new RecordReader();
   private @Nullable Version version;
   private @Nullable Deleted deleted;
 
-  public Flattener(FlatNames names) {
+  public Flattener(FlatColumnNames names) {
     this.names = names;
   }
 
@@ -38,7 +38,7 @@ public final class Flattener {
     }
     try {
       Change change = reader.read(record);
-      RecordWriter writer = writerOf(change.shape(), reader.form(), record.topic());
+      RecordWriter writer = writerOf(change.shape(), reader.format(), record.topic());
       Object key = record.key();
       deleted = change.op() == Op.DELETE && key != null ? new Deleted(key, change, writer) : null;
       return writer.write(record, change);
@@ -51,14 +51,15 @@ public final class Flattener {
     }
   }
 
-  private RecordWriter writerOf(Shape shape, Form form, String topic) {
+  private RecordWriter writerOf(Shape shape, RecordFormat form, String topic) {
     if (version == null || !version.shape().equals(shape) || !version.form().equals(form)) {
-      if (!(form instanceof Form.Envelope envelope)) {
+      if (!(form instanceof RecordFormat.Envelope envelope)) {
         throw new DataException(
             "It is a row already. Remove ChangeColumns, or the transform before it that unwraps events.");
       }
       version =
-          new Version(shape, form, new Form.Flat(envelope.origin(), names).writer(shape, topic));
+          new Version(
+              shape, form, new RecordFormat.Flat(envelope.origin(), names).writer(shape, topic));
     }
     return version.writer();
   }

@@ -1,7 +1,7 @@
 package io.rowtide.smt.mask;
 
+import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.Rule;
-import io.rowtide.core.rule.Selector;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.smt.cast.CellText;
@@ -35,7 +35,7 @@ public final class Masking implements Planner {
   }
 
   @Override
-  public List<Selector> selectors() {
+  public List<ColumnSelector> selectors() {
     return Rules.selectors(rules);
   }
 
@@ -48,7 +48,7 @@ public final class Masking implements Planner {
 
   @Override
   public void refuseDoubts(Table table) {
-    List<Selector> hiding =
+    List<ColumnSelector> hiding =
         Rules.selectors(rules.stream().filter(rule -> rule.action().way() != Way.KEEP).toList());
     for (Input column : table.columns()) {
       if (!column.isRowId() && Rules.actionFor(rules, table, column).isEmpty()) {

@@ -3,7 +3,7 @@ package io.rowtide.source.inspect;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.source.capture.emit.Topics;
 import io.rowtide.source.capture.index.RowIds;
@@ -53,7 +53,7 @@ public final class InspectedTable {
     return plan.appends() ? RowIds.keyed(plan.shape()) : plan.shape();
   }
 
-  public Origin origin() {
+  public SourceInfo origin() {
     return source.origin();
   }
 

@@ -3,8 +3,8 @@ package io.rowtide.source.settings;
 import io.rowtide.core.envelope.LossyConverters;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Retry;
-import io.rowtide.core.rule.Selector;
-import io.rowtide.core.rule.Syntax;
+import io.rowtide.core.rule.ColumnSelector;
+import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
@@ -51,8 +51,8 @@ public final class SourceSettings {
           .perTable()
           .doc(
               "Columns that are meant to be sent in the clear, though a rule hides one of the same name in another table, or hid one that they may have replaced. Set for one table, it adds to the connector's list. It overrides no rule that hides.");
-  public static final Setting<List<Selector>> COLUMNS_GUARD =
-      Setting.parsed("columns.guard", Syntax::columns)
+  public static final Setting<List<ColumnSelector>> COLUMNS_GUARD =
+      Setting.parsed("columns.guard", RuleSyntax::columns)
           .orElse("")
           .doc(
               "Columns that other connectors hide, such as *.email. A table that would send one in the clear is refused, as if this connector hid it in another table.");

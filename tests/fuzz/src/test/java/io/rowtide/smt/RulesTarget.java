@@ -8,9 +8,9 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.Form;
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.RecordFormat;
 import io.rowtide.core.envelope.RecordReader;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.fuzz.Cells;
@@ -100,7 +100,7 @@ public final class RulesTarget implements Target {
 
   static SourceRecord insert(String a) {
     Row row = new Row(1L, a, new BigDecimal("2.50"), 20_000, Arrays.asList("x", "y"));
-    return new Form.Envelope(new Origin("postgresql", "shop", "shop"))
+    return new RecordFormat.Envelope(new SourceInfo("postgresql", "shop", "shop"))
         .writer(SHAPE, "shop.s.t")
         .write(
             new SourceRecord(Map.of(), Map.of(), "shop.s.t", null, null),

@@ -9,9 +9,9 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.Departure;
 import io.rowtide.core.envelope.EnvelopeWriter;
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.envelope.TableRemovalNotice;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
@@ -162,7 +162,7 @@ final class Script {
   /** The notice that the table was dropped or renamed. A later event begins a new chain. */
   Script depart() {
     ConnectHeaders headers = new ConnectHeaders();
-    new Departure(table, last, ++seq).addTo(headers);
+    new TableRemovalNotice(table, last, ++seq).addTo(headers);
     ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, partition(), null, null);
     headers.forEach(
         header ->
@@ -188,7 +188,7 @@ final class Script {
   }
 
   Script shape(Shape shape) {
-    writer = new EnvelopeWriter(new Origin(engine, "script", "shop"), shape, topic);
+    writer = new EnvelopeWriter(new SourceInfo(engine, "script", "shop"), shape, topic);
     return this;
   }
 

@@ -9,7 +9,7 @@ import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.EnvelopeWriter;
 import io.rowtide.core.envelope.MaskHeader;
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.metrics.SourceMeter;
 import io.rowtide.source.capture.metrics.TableMeter;
@@ -192,7 +192,7 @@ public final class CapturedTable {
 
   /** The same writer, and so the same schemas, for as long as the shape is equal. */
   @SuppressWarnings("ReferenceEquality") // Spares each event a deep comparison.
-  EnvelopeWriter writer(Origin origin, Change change) {
+  EnvelopeWriter writer(SourceInfo origin, Change change) {
     Shape shape = change.shape();
     if (writer == null || (shape != lastShape && !shape.equals(lastShape))) {
       writer = new EnvelopeWriter(origin, shape, topic);

@@ -4,11 +4,11 @@ import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
-import io.rowtide.core.envelope.Departure;
 import io.rowtide.core.envelope.EnvelopeWriter;
 import io.rowtide.core.envelope.MaskHeader;
-import io.rowtide.core.envelope.Origin;
-import io.rowtide.core.rule.Transform;
+import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.envelope.TableRemovalNotice;
+import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
@@ -46,7 +46,7 @@ public final class Emitter {
           .field("ts_ms", Schema.INT64_SCHEMA)
           .build();
 
-  private final Origin origin;
+  private final SourceInfo origin;
   private final Outbox outbox;
   private final Seal seal;
   private final LongSupplier clockMicros;
@@ -66,7 +66,11 @@ public final class Emitter {
   private long reading;
 
   public Emitter(
-      Settings settings, Origin origin, Checkpoint start, LongSupplier clockMicros, Outbox outbox) {
+      Settings settings,
+      SourceInfo origin,
+      Checkpoint start,
+      LongSupplier clockMicros,
+      Outbox outbox) {
     this.origin = origin;
     this.outbox = outbox;
     this.clockMicros = clockMicros;
@@ -76,9 +80,9 @@ public final class Emitter {
     selection = new TableSelection(settings, Purpose.LOG);
     // Kafka's transforms of a key take one with no schema, but fail on any that is no struct.
     boolean reshapesKeys =
-        Transform.chainOf(settings).stream()
+        TransformConfig.chainOf(settings).stream()
             .anyMatch(transform -> transform.type().endsWith("$Key"));
-    departureKey = reshapesKeys ? null : Departure.KEY_SCHEMA;
+    departureKey = reshapesKeys ? null : TableRemovalNotice.KEY_SCHEMA;
     reading = clockMicros.getAsLong();
     seal = Seal.of(settings);
     offset = OffsetFormat.write(start, seal);
@@ -126,7 +130,8 @@ public final class Emitter {
     if (table.tombstones && selection.chooses(table.id()) && !chain.last().equals(Position.START)) {
       EventRecord notice =
           new EventRecord(partition, offset, table.topic, 0, departureKey, null, null, null);
-      new Departure(table.id(), chain.last(), Math.max(chain.seq() + 1, clockMicros.getAsLong()))
+      new TableRemovalNotice(
+              table.id(), chain.last(), Math.max(chain.seq() + 1, clockMicros.getAsLong()))
           .addTo(notice.headers());
       add(notice, 0);
     }

@@ -1,7 +1,7 @@
 package io.rowtide.source.capture.metrics;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.metrics.Bean;
+import io.rowtide.core.metrics.JmxRegistration;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.TableState;
@@ -13,10 +13,10 @@ import java.util.function.LongSupplier;
 
 /** A task's metrics, which outlast its connections. */
 public final class SourceMeter implements SourceMXBean, AutoCloseable {
-  private record Table(TableMeter meter, Bean bean) {}
+  private record Table(TableMeter meter, JmxRegistration bean) {}
 
   private final String connector;
-  private final Bean bean;
+  private final JmxRegistration bean;
   private final Map<TableId, Table> tables = new ConcurrentHashMap<>();
   private final AtomicLong errors = new AtomicLong();
 
@@ -27,7 +27,7 @@ public final class SourceMeter implements SourceMXBean, AutoCloseable {
 
   public SourceMeter(Settings settings) {
     connector = settings.connectSetting("name");
-    bean = new Bean(this, "source", "connector", connector);
+    bean = new JmxRegistration(this, "source", "connector", connector);
   }
 
   /** Lag is measured by the database's clock. */
@@ -56,7 +56,9 @@ public final class SourceMeter implements SourceMXBean, AutoCloseable {
             unused -> {
               TableMeter meter = new TableMeter(() -> clockMicros.getAsLong());
               return new Table(
-                  meter, new Bean(meter, "source-table", "connector", connector, "topic", topic));
+                  meter,
+                  new JmxRegistration(
+                      meter, "source-table", "connector", connector, "topic", topic));
             });
     if (closed) {
       table.bean().close();

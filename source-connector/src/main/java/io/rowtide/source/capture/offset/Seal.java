@@ -3,7 +3,7 @@ package io.rowtide.source.capture.offset;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowtide.core.Digest;
-import io.rowtide.core.rule.Transform;
+import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.settings.Settings;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
@@ -38,7 +38,7 @@ public final class Seal {
 
   public static Seal of(Settings settings) {
     List<String> secrets =
-        Transform.masksOf(settings).stream().map(mask -> mask.get("secret")).toList();
+        TransformConfig.masksOf(settings).stream().map(mask -> mask.get("secret")).toList();
     return new Seal(!secrets.isEmpty(), String.join("", secrets));
   }
 

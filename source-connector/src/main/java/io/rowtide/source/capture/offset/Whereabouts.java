@@ -1,7 +1,7 @@
 package io.rowtide.source.capture.offset;
 
 import io.rowtide.core.Digest;
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Settings;
 import java.util.Optional;
@@ -17,7 +17,7 @@ import java.util.Optional;
  */
 public record Whereabouts(String method, String url, DatabaseIdentity database, String more) {
   public static Whereabouts of(
-      String method, Settings settings, Origin origin, DatabaseIdentity identity, String more) {
+      String method, Settings settings, SourceInfo origin, DatabaseIdentity identity, String more) {
     return new Whereabouts(
         method,
         Digest.hex(

@@ -1,6 +1,6 @@
 package io.rowtide.source.capture.task;
 
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
 import java.sql.Connection;
 
 /**
@@ -8,4 +8,5 @@ import java.sql.Connection;
  *
  * @param all it and the others
  */
-public record Control(Connections all, Connection connection, Origin origin, ServerClock clock) {}
+public record Control(
+    Connections all, Connection connection, SourceInfo origin, ServerClock clock) {}

@@ -1,6 +1,6 @@
 package io.rowtide.source.capture.task;
 
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Database;
 
 /** A source that is nothing more than its connections. */
@@ -12,7 +12,7 @@ public interface ControlledSource extends Source {
   }
 
   @Override
-  default Origin origin() {
+  default SourceInfo origin() {
     return control().origin();
   }
 

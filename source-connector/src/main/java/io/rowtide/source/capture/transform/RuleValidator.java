@@ -5,15 +5,15 @@ import static io.rowtide.source.settings.SourceSettings.COLUMNS_FUTURE;
 
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.Rule;
-import io.rowtide.core.rule.Selector;
-import io.rowtide.core.rule.Transform;
+import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.rule.TransformStep;
 import io.rowtide.core.rule.TransformStep.Kind;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.core.settings.Spelling;
 import io.rowtide.core.settings.TablePattern;
+import io.rowtide.core.settings.Typos;
 import io.rowtide.source.catalog.TableColumns;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -72,7 +72,7 @@ public final class RuleValidator {
         }
       }
     }
-    if (!Transform.masksOf(settings).isEmpty()
+    if (!TransformConfig.masksOf(settings).isEmpty()
         && settings.connectSetting("errors.log.enable").equalsIgnoreCase("true")
         && settings.connectSetting(LOG_RECORDS).equalsIgnoreCase("true")) {
       problems.add(
@@ -128,7 +128,7 @@ public final class RuleValidator {
     for (int i = 0; i < steps.size(); i++) {
       TransformStep step = steps.get(i);
       for (Rule<String> rule : step.rules()) {
-        Selector selector = rule.selector();
+        ColumnSelector selector = rule.selector();
         if (step.hides(rule) && !selector.namesTable() && !selector.takesAllColumns()) {
           List<String> names = candidates(i, selector);
           if (Stream.concat(names.stream(), future.stream()).noneMatch(selector::matchesColumn)) {
@@ -144,7 +144,7 @@ public final class RuleValidator {
   }
 
   /** The names that reach a step, and those that are hidden in any case. */
-  private List<String> candidates(int step, Selector selector) {
+  private List<String> candidates(int step, ColumnSelector selector) {
     List<String> names = new ArrayList<>();
     traced.forEach(
         (table, trace) -> {
@@ -164,7 +164,7 @@ public final class RuleValidator {
   }
 
   private static String advice(String typed, List<String> names) {
-    return Spelling.nearest(typed, names).map("The nearest column is %s. "::formatted).orElse("")
+    return Typos.nearest(typed, names).map("The nearest column is %s. "::formatted).orElse("")
         + "Correct or remove it. If the column is yet to come, name it in %s."
             .formatted(COLUMNS_FUTURE.key());
   }

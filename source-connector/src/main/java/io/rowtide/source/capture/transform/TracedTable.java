@@ -4,8 +4,8 @@ import static io.rowtide.source.settings.SourceSettings.COLUMNS_KEEP;
 
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.Rule;
-import io.rowtide.core.rule.Selector;
 import io.rowtide.core.rule.TransformStep;
 import io.rowtide.core.rule.TransformStep.Kind;
 import io.rowtide.core.rule.TransformStep.Reach;
@@ -83,7 +83,7 @@ public final class TracedTable {
         }
       }
     } else if (step.kind() != Kind.RENAME && rule.action().equals(TransformStep.KEEP)) {
-      Selector selector = rule.selector();
+      ColumnSelector selector = rule.selector();
       column.keep(
           selector.namesColumn()
               ? Kept.BY_NAME
@@ -110,7 +110,7 @@ public final class TracedTable {
 
   private void noteNamesakes(TransformStep step, Reach reach, TracedColumn column) {
     for (Rule<String> rule : step.rules()) {
-      Selector selector = rule.selector();
+      ColumnSelector selector = rule.selector();
       boolean passedOver =
           reach != Reach.ALL
               && !selector.takesAllColumns()

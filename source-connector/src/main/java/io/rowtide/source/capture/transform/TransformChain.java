@@ -6,8 +6,8 @@ import static io.rowtide.source.settings.SourceSettings.COLUMNS_KEEP;
 
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.rule.Selector;
-import io.rowtide.core.rule.Transform;
+import io.rowtide.core.rule.ColumnSelector;
+import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.rule.TransformStep;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
@@ -27,7 +27,7 @@ public final class TransformChain {
 
   private final Settings settings;
   private final List<TransformStep> steps;
-  private final List<Selector> guarded;
+  private final List<ColumnSelector> guarded;
 
   /** For each column that is excluded from some one table, the key that does so. */
   private final Map<String, String> excludedSomewhere =
@@ -36,7 +36,7 @@ public final class TransformChain {
   public TransformChain(Settings settings) {
     this.settings = settings;
     guarded = settings.get(COLUMNS_GUARD);
-    steps = Transform.chainOf(settings).stream().map(TransformStep::of).toList();
+    steps = TransformConfig.chainOf(settings).stream().map(TransformStep::of).toList();
     for (String key : settings.overriddenTables().keySet()) {
       if (key.endsWith("." + COLUMNS_EXCLUDE.key())) {
         COLUMNS_EXCLUDE
@@ -67,7 +67,7 @@ public final class TransformChain {
 
   private static String digestBesidesSecrets(Settings settings) {
     List<Map<String, String>> configs =
-        Transform.chainOf(settings).stream().map(Transform::config).toList();
+        TransformConfig.chainOf(settings).stream().map(TransformConfig::config).toList();
     configs.forEach(config -> config.remove(SECRET));
     return Digest.base64(8, configs);
   }

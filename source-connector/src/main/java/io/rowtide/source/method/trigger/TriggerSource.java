@@ -1,7 +1,7 @@
 package io.rowtide.source.method.trigger;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
@@ -253,7 +253,7 @@ final class TriggerSource implements LogSource {
   }
 
   @Override
-  public Origin origin() {
+  public SourceInfo origin() {
     return triggers.origin();
   }
 

@@ -37,7 +37,7 @@ import org.apache.kafka.connect.source.SourceRecord;
  * header edited, the record is refused, or gives cells that fit their columns.
  */
 public final class RecordTarget implements Target {
-  private static final Origin ORIGIN = new Origin("postgresql", "shop", "shop");
+  private static final SourceInfo ORIGIN = new SourceInfo("postgresql", "shop", "shop");
   private static final String[] MEMBERS = {
     "\"string\"",
     "\"int32\"",
@@ -80,9 +80,10 @@ public final class RecordTarget implements Target {
   public void accept(byte[] input) throws Exception {
     Choices choices = new Choices(input);
     Change change = change(choices);
-    Form form =
+    RecordFormat form =
         choices.among(
-            new Form.Envelope(ORIGIN), new Form.Flat(ORIGIN, new FlatNames("_op", "_seq", "_at")));
+            new RecordFormat.Envelope(ORIGIN),
+            new RecordFormat.Flat(ORIGIN, new FlatColumnNames("_op", "_seq", "_at")));
     SourceRecord record =
         form.writer(change.shape(), "t")
             .write(new SourceRecord(Map.of(), Map.of(), "t", null, null), change);

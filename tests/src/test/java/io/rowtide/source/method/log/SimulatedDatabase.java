@@ -7,7 +7,7 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.change.Unchanged;
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
@@ -172,8 +172,8 @@ final class SimulatedDatabase {
     }
 
     @Override
-    public Origin origin() {
-      return new Origin("simulated", "p", "db");
+    public SourceInfo origin() {
+      return new SourceInfo("simulated", "p", "db");
     }
 
     @Override

@@ -2,7 +2,7 @@ package io.rowtide.source.engine.mysql.log;
 
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.Break;
@@ -54,7 +54,7 @@ final class MySqlSource implements LogSource {
   private final RowReader reader;
   private final RowChanges rows;
   private final LogReader events;
-  private final Origin origin;
+  private final SourceInfo origin;
   private final long serverId;
   private final ServerClock clock;
   private final Map<TableId, MySqlTable> tables = new LinkedHashMap<>();
@@ -89,7 +89,7 @@ final class MySqlSource implements LogSource {
             new StatementEffects(tables, catalogs, rows.parents(), visibility, log, foldsCase));
 
     String prefix = settings.get(SourceSettings.TOPIC_PREFIX);
-    origin = new Origin(flavor.engine(), prefix, null);
+    origin = new SourceInfo(flavor.engine(), prefix, null);
     long chosenId = settings.get(MySqlEngine.SERVER_ID);
     // Ids that people choose are small.
     serverId = chosenId != 0 ? chosenId : Long.parseLong(Digest.hex(7, prefix), 16) | 1L << 30;
@@ -101,7 +101,7 @@ final class MySqlSource implements LogSource {
   }
 
   @Override
-  public Origin origin() {
+  public SourceInfo origin() {
     return origin;
   }
 

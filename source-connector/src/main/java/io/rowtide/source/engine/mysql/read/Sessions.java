@@ -1,6 +1,6 @@
 package io.rowtide.source.engine.mysql.read;
 
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Settings;
@@ -42,7 +42,7 @@ public final class Sessions extends Connections {
     return new Control(
         this,
         control,
-        new Origin(
+        new SourceInfo(
             MySqlDatabase.engineOf(control), settings.get(SourceSettings.TOPIC_PREFIX), null),
         clock(control));
   }

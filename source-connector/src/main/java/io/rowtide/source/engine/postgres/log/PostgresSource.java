@@ -1,7 +1,7 @@
 package io.rowtide.source.engine.postgres.log;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
@@ -50,7 +50,7 @@ final class PostgresSource implements LogSource {
   private final RowReader reader;
   private final LogReader log;
   private final StaleCacheGuard guard;
-  private final Origin origin;
+  private final SourceInfo origin;
   private final ServerClock clock;
   private final Map<TableId, PostgresTable> tables = new HashMap<>();
 
@@ -81,12 +81,12 @@ final class PostgresSource implements LogSource {
     reader = new RowReader(sessions);
     log = new LogReader(selection, types, visibility, reader);
     guard = new StaleCacheGuard(control, visibility);
-    origin = new Origin(PostgresDatabase.ENGINE, names.prefix(), control.getCatalog());
+    origin = new SourceInfo(PostgresDatabase.ENGINE, names.prefix(), control.getCatalog());
     clock = Sessions.clock(control);
   }
 
   @Override
-  public Origin origin() {
+  public SourceInfo origin() {
     return origin;
   }
 

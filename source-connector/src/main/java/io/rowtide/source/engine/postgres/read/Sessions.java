@@ -1,6 +1,6 @@
 package io.rowtide.source.engine.postgres.read;
 
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
@@ -78,7 +78,7 @@ public final class Sessions extends Connections {
     return new Control(
         this,
         connection,
-        new Origin(
+        new SourceInfo(
             PostgresDatabase.ENGINE,
             settings.get(SourceSettings.TOPIC_PREFIX),
             connection.getCatalog()),

@@ -1,6 +1,6 @@
 package io.rowtide.source.engine.sqlserver.read;
 
-import io.rowtide.core.envelope.Origin;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.settings.Settings;
@@ -63,7 +63,8 @@ public final class Sessions extends Connections {
     return new Control(
         this,
         connection,
-        new Origin(SqlServerDatabase.SQLSERVER, settings().get(SourceSettings.TOPIC_PREFIX), name),
+        new SourceInfo(
+            SqlServerDatabase.SQLSERVER, settings().get(SourceSettings.TOPIC_PREFIX), name),
         new ServerClock(connection, CLOCK));
   }
 

@@ -15,32 +15,32 @@ import org.apache.kafka.connect.header.Headers;
  * @param last the position of the table's last event
  * @param seq above that of every event before it, and below that of any table that takes the name
  */
-public record Departure(TableId table, Position last, long seq) {
+public record TableRemovalNotice(TableId table, Position last, long seq) {
   /** JSON writes a null of this schema as bytes, which a compacted topic needs in a key. */
   public static final Schema KEY_SCHEMA = Schema.OPTIONAL_STRING_SCHEMA;
 
   private static final String HEADER = "rowtide.departure";
 
   /** Empty for any other record. */
-  public static Optional<Departure> of(ConnectRecord<?> record) {
+  public static Optional<TableRemovalNotice> of(ConnectRecord<?> record) {
     Header found = record.value() == null ? record.headers().lastWithName(HEADER) : null;
     if (found == null) {
       return Optional.empty();
     }
     ChangeHeader header = new ChangeHeader(ChangeHeader.textOf(found.value()));
     return Optional.of(
-        new Departure(
-            new TableId(header.text(Fields.SCHEMA), header.text(Fields.TABLE)),
-            LinkReader.position(header.text(Fields.PREV)),
-            header.number(Fields.SEQ)));
+        new TableRemovalNotice(
+            new TableId(header.text(EnvelopeFields.SCHEMA), header.text(EnvelopeFields.TABLE)),
+            LinkReader.position(header.text(EnvelopeFields.PREV)),
+            header.number(EnvelopeFields.SEQ)));
   }
 
   public void addTo(Headers headers) {
     StringBuilder header = new StringBuilder();
-    ChangeHeader.append(header, Fields.SCHEMA, table.schema());
-    ChangeHeader.append(header, Fields.TABLE, table.name());
-    ChangeHeader.append(header, Fields.PREV, last);
-    ChangeHeader.append(header, Fields.SEQ, seq);
+    ChangeHeader.append(header, EnvelopeFields.SCHEMA, table.schema());
+    ChangeHeader.append(header, EnvelopeFields.TABLE, table.name());
+    ChangeHeader.append(header, EnvelopeFields.PREV, last);
+    ChangeHeader.append(header, EnvelopeFields.SEQ, seq);
     headers.addString(HEADER, header.toString());
   }
 }

@@ -7,16 +7,16 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** One of a connector's transforms, as its config describes it. */
-public record Transform(Settings settings, String alias) {
+public record TransformConfig(Settings settings, String alias) {
   /** In the order in which they run. */
-  public static List<Transform> chainOf(Settings settings) {
+  public static List<TransformConfig> chainOf(Settings settings) {
     return Stream.of(settings.connectSetting("transforms").split(",", -1))
         .filter(alias -> !alias.isBlank())
-        .map(alias -> new Transform(settings, alias.strip()))
+        .map(alias -> new TransformConfig(settings, alias.strip()))
         .toList();
   }
 
-  public static List<Transform> masksOf(Settings settings) {
+  public static List<TransformConfig> masksOf(Settings settings) {
     return chainOf(settings).stream().filter(each -> each.type().equals("Mask")).toList();
   }
 

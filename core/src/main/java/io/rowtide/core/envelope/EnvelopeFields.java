@@ -1,7 +1,7 @@
 package io.rowtide.core.envelope;
 
 /** The names of the envelope's fields. */
-final class Fields {
+final class EnvelopeFields {
   /** The last part of an envelope schema's name. */
   static final String ENVELOPE = "Envelope";
 
@@ -34,5 +34,5 @@ final class Fields {
   /** The value of {@code source.snapshot} on the event that ends a snapshot. */
   static final String LAST = "last";
 
-  private Fields() {}
+  private EnvelopeFields() {}
 }

@@ -6,13 +6,13 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Reads lists of rules. Each method throws {@link IllegalArgumentException} with what to write. */
-public final class Syntax {
+public final class RuleSyntax {
   /** A string in an expression. */
   public static final String STRING =
       "(?:\\b[rR](?:'[^']*+'|\"[^\"]*+\")|'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\")";
 
   private static final int LONGEST = 100_000;
-  private static final String PART = Selector.PART;
+  private static final String PART = ColumnSelector.PART;
   private static final String COLUMNS = "(" + PART + "(?:\\." + PART + "){1,2})";
   private static final String TABLES = "(" + PART + "(?:\\." + PART + ")?)";
   private static final String COMMA = "\\h*+(?:[,\\r\\n][\\s,]*+|$)";
@@ -20,26 +20,26 @@ public final class Syntax {
   private static final String EXPRESSION =
       "\\s*+:((?:" + STRING + "|`[^`]*+`|[^'\"`;])++)(?:;[\\s;]*+|$)";
 
-  private Syntax() {}
+  private RuleSyntax() {}
 
   /** Columns, with commas or line breaks between. */
-  public static List<Selector> columns(String text) {
+  public static List<ColumnSelector> columns(String text) {
     return entries(text, COLUMNS + COMMA, "<table>.<column>, with commas between").stream()
-        .map(entry -> Selector.ofColumns(entry.group(1)))
+        .map(entry -> ColumnSelector.ofColumns(entry.group(1)))
         .toList();
   }
 
   /** Columns that each have a colon and an action, with commas or line breaks between. */
   public static <T> List<Rule<T>> actions(String text, String example, Function<String, T> action) {
     String form = "rules such as %s, with commas between".formatted(example);
-    return rules(entries(text, COLUMNS + ACTION + COMMA, form), Selector::ofColumns, action);
+    return rules(entries(text, COLUMNS + ACTION + COMMA, form), ColumnSelector::ofColumns, action);
   }
 
   /** Columns, not globs, that each have a colon and an expression, with semicolons between. */
   public static <T> List<Rule<T>> columnExpressions(String text, Function<String, T> expression) {
     String form = "<table>.<column>: <expression>, with semicolons between";
     List<Rule<T>> rules =
-        rules(entries(text, COLUMNS + EXPRESSION, form), Selector::ofColumns, expression);
+        rules(entries(text, COLUMNS + EXPRESSION, form), ColumnSelector::ofColumns, expression);
     rules.forEach(rule -> rule.selector().columnName());
     return rules;
   }
@@ -47,11 +47,13 @@ public final class Syntax {
   /** Tables that each have a colon and an expression, with semicolons between. */
   public static <T> List<Rule<T>> tableExpressions(String text, Function<String, T> expression) {
     String form = "<table>: <expression>, with semicolons between";
-    return rules(entries(text, TABLES + EXPRESSION, form), Selector::ofTables, expression);
+    return rules(entries(text, TABLES + EXPRESSION, form), ColumnSelector::ofTables, expression);
   }
 
   private static <T> List<Rule<T>> rules(
-      List<MatchResult> entries, Function<String, Selector> selector, Function<String, T> action) {
+      List<MatchResult> entries,
+      Function<String, ColumnSelector> selector,
+      Function<String, T> action) {
     return entries.stream()
         .map(
             entry ->

@@ -4,13 +4,13 @@ import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import java.util.List;
 
-/** How a record holds its change. A transform writes the form that it read. */
-public sealed interface Form {
-  /** Keep the writer for as long as form, shape and topic are equal. */
+/** How a record holds its change. A transform writes the format that it read. */
+public sealed interface RecordFormat {
+  /** Keep the writer for as long as format, shape and topic are equal. */
   RecordWriter writer(Shape shape, String topic);
 
   /** Debezium's are written back as Rowtide's, with no chain. */
-  record Envelope(Origin origin) implements Form {
+  record Envelope(SourceInfo origin) implements RecordFormat {
     @Override
     public RecordWriter writer(Shape shape, String topic) {
       EnvelopeWriter envelopes = new EnvelopeWriter(origin, shape, topic);
@@ -21,7 +21,7 @@ public sealed interface Form {
   }
 
   /** A row and three more fields, with the rest of the event in a header. */
-  record Flat(Origin origin, FlatNames names) implements Form {
+  record Flat(SourceInfo origin, FlatColumnNames names) implements RecordFormat {
     @Override
     public RecordWriter writer(Shape shape, String topic) {
       StructWriter rows = new StructWriter(shape, topic);
@@ -30,7 +30,7 @@ public sealed interface Form {
   }
 
   /** Just a row, which replaces that of its key. A tombstone deletes it. */
-  record Plain() implements Form {
+  record Plain() implements RecordFormat {
     /** The topic's last two parts. One that has no two is a table of the schema {@code topic}. */
     public static TableId tableOf(String topic) {
       List<String> parts = List.of(topic.split("\\.", -1));

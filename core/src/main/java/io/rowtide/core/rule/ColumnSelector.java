@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
  * {@code [<schema>.]<table>.<column>}, where each part is a name or a glob as in a {@link
  * TablePattern}. One that chooses whole tables has the column {@code *}.
  */
-public final class Selector {
+public final class ColumnSelector {
   /** A stray character would keep a name from ever matching, so it needs quotes. */
   static final String PART = "(?:\"(?:[^\"]++|\"\")++\"|[\\p{L}\\p{M}\\p{N}_$*?-]++)";
 
@@ -23,7 +23,7 @@ public final class Selector {
   private final TablePattern tables;
   private final TablePattern columns;
 
-  private Selector(String text, List<String> parts) {
+  private ColumnSelector(String text, List<String> parts) {
     this.text = text;
     schema = parts.size() == 3 ? parts.get(0) : "*";
     table = parts.get(parts.size() - 2);
@@ -32,12 +32,12 @@ public final class Selector {
     columns = TablePattern.parseList("*." + column).get(0);
   }
 
-  static Selector ofColumns(String text) {
-    return new Selector(text, parts(text));
+  static ColumnSelector ofColumns(String text) {
+    return new ColumnSelector(text, parts(text));
   }
 
-  static Selector ofTables(String text) {
-    return new Selector(text, parts(text + ".*"));
+  static ColumnSelector ofTables(String text) {
+    return new ColumnSelector(text, parts(text + ".*"));
   }
 
   private static List<String> parts(String text) {

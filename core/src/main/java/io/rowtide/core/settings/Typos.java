@@ -8,15 +8,15 @@ import java.util.Optional;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds the name that a user may have meant. Letter case is ignored. */
-public final class Spelling {
-  private Spelling() {}
+public final class Typos {
+  private Typos() {}
 
   public static Optional<String> nearest(String typed, Collection<String> names) {
     return names.stream().min(Comparator.comparingInt(name -> distance(typed, name)));
   }
 
   /** Whether they differ by two swapped letters, or in a name that is not short, by one letter. */
-  public static boolean isSlip(String typed, String name) {
+  public static boolean isTypo(String typed, String name) {
     int distance = distance(typed, name);
     return distance == 1
         ? typed.length() > 4

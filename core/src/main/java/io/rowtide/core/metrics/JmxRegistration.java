@@ -10,16 +10,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** An MXBean in the domain {@code io.rowtide}, for as long as it is open. */
-public final class Bean implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(Bean.class);
+public final class JmxRegistration implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(JmxRegistration.class);
 
   /** A task that is slow to stop must not take its successor's bean away. */
-  private static final Map<ObjectName, Bean> OWNERS = new HashMap<>();
+  private static final Map<ObjectName, JmxRegistration> OWNERS = new HashMap<>();
 
   private final ObjectName name;
 
   /** The labels are keys and values in turn. */
-  public Bean(Object mxBean, String type, String... labels) {
+  public JmxRegistration(Object mxBean, String type, String... labels) {
     StringBuilder text = new StringBuilder("io.rowtide:type=" + type);
     for (int i = 0; i < labels.length; i += 2) {
       text.append(',').append(labels[i]).append('=').append(ObjectName.quote(labels[i + 1]));

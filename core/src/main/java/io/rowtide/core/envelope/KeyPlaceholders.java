@@ -12,11 +12,11 @@ import org.apache.kafka.connect.errors.DataException;
  * A key field cannot be null, so a literal in a key needs a value beside its text. It is one that
  * no real key has, lest another consumer take it for a different row.
  */
-final class KeyStandIns {
+final class KeyPlaceholders {
   /** Finer than any database's decimals. */
   private static final int IMPOSSIBLE_SCALE = 1 << 16;
 
-  private KeyStandIns() {}
+  private KeyPlaceholders() {}
 
   static Object of(Literal literal, Shape shape, int index) {
     ColumnType type = shape.columns().get(index).type();

@@ -17,7 +17,7 @@ import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /** Debezium's stand-ins for a value that the log left out. */
-final class Placeholders {
+final class UnavailableValues {
   static final String TEXT = "__debezium_unavailable_value";
 
   /** The header of the insert that ends a key change. */
@@ -29,7 +29,7 @@ final class Placeholders {
   private static final List<Long> LONGS = TEXT.chars().asLongStream().boxed().toList();
   private static final List<String> UUIDS = List.of(UUID.nameUUIDFromBytes(BYTES).toString());
 
-  private Placeholders() {}
+  private UnavailableValues() {}
 
   /** Null if the type has none. */
   static @Nullable Object of(ColumnType type) {

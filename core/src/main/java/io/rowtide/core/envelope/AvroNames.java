@@ -8,14 +8,14 @@ import java.util.regex.Pattern;
  * Names that Avro takes. A field's name depends on its column's alone, and gives it back: so two
  * columns never collide, and adding one renames no other.
  */
-public final class FieldNames {
+public final class AvroNames {
   /** A parameter of a struct that has an escaped field, for readers that cannot tell it is ours. */
   static final String ESCAPED = "rowtide.escaped";
 
   private static final Pattern ILLEGAL = Pattern.compile("^\\d|\\W|_(?=u[\\da-f]{4})");
   private static final Pattern ESCAPE = Pattern.compile("_u([\\da-f]{4})");
 
-  private FieldNames() {}
+  private AvroNames() {}
 
   /** The name with {@code _u} and four hexadecimal digits for each character that cannot stay. */
   public static String of(String column) {

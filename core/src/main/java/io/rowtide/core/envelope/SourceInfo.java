@@ -9,4 +9,4 @@ import org.jspecify.annotations.Nullable;
  * @param prefix the connector's {@code topic.prefix}
  * @param database null where a table's schema is its database
  */
-public record Origin(String engine, String prefix, @Nullable String database) {}
+public record SourceInfo(String engine, String prefix, @Nullable String database) {}

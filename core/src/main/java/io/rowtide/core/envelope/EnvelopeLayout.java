@@ -7,7 +7,7 @@ import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of one envelope schema, found and type-checked once. */
-final class Layout {
+final class EnvelopeLayout {
   final Schema schema;
   final Field before;
   final Field after;
@@ -33,46 +33,49 @@ final class Layout {
   final @Nullable Field scope;
   final @Nullable Field resumes;
 
-  Layout(Schema schema) {
+  EnvelopeLayout(Schema schema) {
     this.schema = schema;
-    before = require(schema, Fields.BEFORE, Type.STRUCT);
-    after = require(schema, Fields.AFTER, Type.STRUCT);
-    source = require(schema, Fields.SOURCE, Type.STRUCT);
-    op = require(schema, Fields.OP, Type.STRING);
-    unchanged = ofText(find(schema, Fields.UNCHANGED, Type.ARRAY));
-    literals = ofText(find(schema, Fields.LITERALS, Type.MAP));
+    before = require(schema, EnvelopeFields.BEFORE, Type.STRUCT);
+    after = require(schema, EnvelopeFields.AFTER, Type.STRUCT);
+    source = require(schema, EnvelopeFields.SOURCE, Type.STRUCT);
+    op = require(schema, EnvelopeFields.OP, Type.STRING);
+    unchanged = ofText(find(schema, EnvelopeFields.UNCHANGED, Type.ARRAY));
+    literals = ofText(find(schema, EnvelopeFields.LITERALS, Type.MAP));
     if (!before.schema().fields().equals(after.schema().fields())) {
       throw new DataException(
           "The event's before and after have different columns. Remove the transform that changes one without the other.");
     }
 
     Schema origin = source.schema();
-    own = origin.field(Fields.POSITION) != null && origin.field(Fields.GENERATION) != null;
-    connector = require(origin, Fields.CONNECTOR, Type.STRING);
-    prefix = find(origin, Fields.NAME, Type.STRING);
-    sourceTime = require(origin, Fields.TS_MS, Type.INT64);
-    db = require(origin, Fields.DB, Type.STRING);
-    table = require(origin, Fields.TABLE, Type.STRING);
-    schemaName = find(origin, Fields.SCHEMA, Type.STRING);
-    snapshot = own ? find(origin, Fields.SNAPSHOT, Type.STRING) : null;
-    position = own ? find(origin, Fields.POSITION, Type.STRING) : null;
-    prev = own ? find(origin, Fields.PREV, Type.STRING) : null;
-    seq = own ? find(origin, Fields.SEQ, Type.INT64) : null;
-    generation = own ? find(origin, Fields.GENERATION, Type.INT64) : null;
-    scope = own ? find(origin, Fields.SCOPE, Type.STRING) : null;
-    resumes = own ? find(origin, Fields.RESUMES, Type.STRING) : null;
+    own =
+        origin.field(EnvelopeFields.POSITION) != null
+            && origin.field(EnvelopeFields.GENERATION) != null;
+    connector = require(origin, EnvelopeFields.CONNECTOR, Type.STRING);
+    prefix = find(origin, EnvelopeFields.NAME, Type.STRING);
+    sourceTime = require(origin, EnvelopeFields.TS_MS, Type.INT64);
+    db = require(origin, EnvelopeFields.DB, Type.STRING);
+    table = require(origin, EnvelopeFields.TABLE, Type.STRING);
+    schemaName = find(origin, EnvelopeFields.SCHEMA, Type.STRING);
+    snapshot = own ? find(origin, EnvelopeFields.SNAPSHOT, Type.STRING) : null;
+    position = own ? find(origin, EnvelopeFields.POSITION, Type.STRING) : null;
+    prev = own ? find(origin, EnvelopeFields.PREV, Type.STRING) : null;
+    seq = own ? find(origin, EnvelopeFields.SEQ, Type.INT64) : null;
+    generation = own ? find(origin, EnvelopeFields.GENERATION, Type.INT64) : null;
+    scope = own ? find(origin, EnvelopeFields.SCOPE, Type.STRING) : null;
+    resumes = own ? find(origin, EnvelopeFields.RESUMES, Type.STRING) : null;
   }
 
   /** Whether a schema is meant as an envelope, even if a transform has damaged it. */
   static boolean isEnvelope(Schema schema) {
-    Field source = schema.field(Fields.SOURCE);
+    Field source = schema.field(EnvelopeFields.SOURCE);
     return (schema.name() != null
-            && schema.name().endsWith("." + Fields.ENVELOPE)
+            && schema.name().endsWith("." + EnvelopeFields.ENVELOPE)
             && source != null)
         || (source != null
             && source.schema().type() == Type.STRUCT
-            && schema.field(Fields.OP) != null
-            && (schema.field(Fields.BEFORE) != null || schema.field(Fields.AFTER) != null));
+            && schema.field(EnvelopeFields.OP) != null
+            && (schema.field(EnvelopeFields.BEFORE) != null
+                || schema.field(EnvelopeFields.AFTER) != null));
   }
 
   static DataException notAnEvent(String missingField) {
