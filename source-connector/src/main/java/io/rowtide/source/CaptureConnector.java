@@ -4,9 +4,9 @@ import io.rowtide.core.Version;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.capture.offset.OffsetFormat;
-import io.rowtide.source.capture.offset.Seal;
-import io.rowtide.source.capture.task.Engine;
+import io.rowtide.source.capture.task.SourceEngine;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -21,11 +21,11 @@ import org.apache.kafka.connect.source.SourceConnector;
 
 /** What the source connectors share. Each has one task, since its tables have one offset. */
 public abstract class CaptureConnector extends SourceConnector {
-  private final Method<?> method;
+  private final CaptureMethod<?> method;
   private final Class<? extends Task> taskClass;
   private Map<String, String> config = Map.of();
 
-  CaptureConnector(Method<?> method, Class<? extends Task> taskClass) {
+  CaptureConnector(CaptureMethod<?> method, Class<? extends Task> taskClass) {
     this.method = method;
     this.taskClass = taskClass;
   }
@@ -49,7 +49,7 @@ public abstract class CaptureConnector extends SourceConnector {
     return problems.toConfig(config());
   }
 
-  private static void validate(Engine<?> engine, Problems problems) {
+  private static void validate(SourceEngine<?> engine, Problems problems) {
     try {
       engine.validate(problems);
     } catch (SQLException failure) {
@@ -67,13 +67,13 @@ public abstract class CaptureConnector extends SourceConnector {
   public List<String> uninstall(Map<String, String> stopped, Optional<Map<String, Object>> offset)
       throws InterruptedException {
     Problems problems = new Problems();
-    Optional<? extends Engine<?>> engine =
+    Optional<? extends SourceEngine<?>> engine =
         method.engine(new Settings(method.settings(), stopped), problems);
     problems.throwIfAny();
     try {
       return engine
           .orElseThrow()
-          .uninstall(offset.map(fields -> OffsetFormat.read(fields, Seal.NONE).offset()));
+          .uninstall(offset.map(fields -> OffsetFormat.read(fields, OffsetCipher.NONE).offset()));
     } catch (SQLException failure) {
       throw new ConnectException(
           "Cannot clean up the source: %s Put that right, and try again."
@@ -106,7 +106,7 @@ public abstract class CaptureConnector extends SourceConnector {
       Map<String, String> current, Map<Map<String, ?>, Map<String, ?>> offsets) {
     offsets.values().stream()
         .filter(Objects::nonNull)
-        .forEach(fields -> OffsetFormat.read(fields, Seal.NONE));
+        .forEach(fields -> OffsetFormat.read(fields, OffsetCipher.NONE));
     return true;
   }
 

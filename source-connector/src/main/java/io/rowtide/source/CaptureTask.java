@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands a capture thread's batches to Connect, and Connect's receipts to it. */
 abstract class CaptureTask extends SourceTask {
-  private final Method<?> method;
+  private final CaptureMethod<?> method;
   private volatile @Nullable StoredOffsets stored;
   private @Nullable CaptureThread<?> capture;
 
-  CaptureTask(Method<?> method) {
+  CaptureTask(CaptureMethod<?> method) {
     this.method = method;
   }
 

@@ -5,11 +5,11 @@ public final class LogSourceConnector extends CaptureConnector {
   /** This connector's task. */
   public static final class LogSourceTask extends CaptureTask {
     public LogSourceTask() {
-      super(Method.LOG);
+      super(CaptureMethod.LOG);
     }
   }
 
   public LogSourceConnector() {
-    super(Method.LOG, LogSourceTask.class);
+    super(CaptureMethod.LOG, LogSourceTask.class);
   }
 }

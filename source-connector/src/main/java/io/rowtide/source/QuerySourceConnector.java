@@ -5,11 +5,11 @@ public final class QuerySourceConnector extends CaptureConnector {
   /** This connector's task. */
   public static final class QuerySourceTask extends CaptureTask {
     public QuerySourceTask() {
-      super(Method.QUERY);
+      super(CaptureMethod.QUERY);
     }
   }
 
   public QuerySourceConnector() {
-    super(Method.QUERY, QuerySourceTask.class);
+    super(CaptureMethod.QUERY, QuerySourceTask.class);
   }
 }

@@ -2,11 +2,11 @@ package io.rowtide.source;
 
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.task.Engine;
+import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.inspect.InspectedTable;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.QuerySource;
-import io.rowtide.source.method.query.plan.Plans;
+import io.rowtide.source.method.query.plan.PollingPlans;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -34,9 +34,9 @@ public final class SourceInspector implements AutoCloseable {
       reading.keySet().removeIf(key -> !OF_ROWS.matcher(key).matches());
       reading.put(QuerySettings.MODE.key(), QuerySettings.Mode.FULL_REFRESH.name());
     }
-    settings = new Settings(Method.QUERY.settings(), reading);
+    settings = new Settings(CaptureMethod.QUERY.settings(), reading);
     Problems problems = new Problems();
-    Optional<Engine<QuerySource>> engine = Method.QUERY.engine(settings, problems);
+    Optional<SourceEngine<QuerySource>> engine = CaptureMethod.QUERY.engine(settings, problems);
     problems.throwIfAny();
     try {
       source = engine.orElseThrow().connect();
@@ -48,7 +48,7 @@ public final class SourceInspector implements AutoCloseable {
   /** The tables that can be read. The problems name the others. */
   public List<InspectedTable> tables(Problems problems) {
     try {
-      return new Plans(settings, source)
+      return new PollingPlans(settings, source)
           .find(problems, false).stream().map(plan -> new InspectedTable(plan, source)).toList();
     } catch (SQLException failure) {
       throw InspectedTable.failed(source.database(), failure);

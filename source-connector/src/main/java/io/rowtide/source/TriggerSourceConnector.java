@@ -5,11 +5,11 @@ public final class TriggerSourceConnector extends CaptureConnector {
   /** This connector's task. */
   public static final class TriggerSourceTask extends CaptureTask {
     public TriggerSourceTask() {
-      super(Method.TRIGGER);
+      super(CaptureMethod.TRIGGER);
     }
   }
 
   public TriggerSourceConnector() {
-    super(Method.TRIGGER, TriggerSourceTask.class);
+    super(CaptureMethod.TRIGGER, TriggerSourceTask.class);
   }
 }

@@ -9,8 +9,8 @@ import io.rowtide.core.settings.TablePattern;
 import io.rowtide.sink.ledger.Summary;
 import io.rowtide.source.capture.emit.Topics;
 import io.rowtide.source.capture.offset.Checkpoint;
+import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.capture.offset.OffsetFormat;
-import io.rowtide.source.capture.offset.Seal;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.capture.transform.TransformChain;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ final class Captures {
     excluded = patterns(Config.EXCLUDE, "");
     for (ConnectorOffset each : offsets) {
       if (each.offset() != null && each.partition().equals(OffsetFormat.partition(prefix()))) {
-        Checkpoint checkpoint = OffsetFormat.read(each.offset(), Seal.NONE);
+        Checkpoint checkpoint = OffsetFormat.read(each.offset(), OffsetCipher.NONE);
         boolean outdated = hasNewTransforms(checkpoint);
         checkpoint
             .tables()

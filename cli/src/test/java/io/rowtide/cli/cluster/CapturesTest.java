@@ -10,8 +10,8 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.capture.offset.OffsetFormat;
-import io.rowtide.source.capture.offset.Seal;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.capture.transform.HiddenColumnGuard;
 import io.rowtide.source.settings.SourceSettings;
@@ -59,7 +59,7 @@ class CapturesTest {
     Connector source =
         new Connector(new Config("shop", config), new ConnectorStatus(running, List.of(running)));
     ConnectorOffset offset =
-        new ConnectorOffset(Map.of("prefix", "p"), OffsetFormat.write(stored, Seal.NONE));
+        new ConnectorOffset(Map.of("prefix", "p"), OffsetFormat.write(stored, OffsetCipher.NONE));
     return new Captures(source, List.of(offset)).tables().get("p.s.t").offset().cursor();
   }
 }

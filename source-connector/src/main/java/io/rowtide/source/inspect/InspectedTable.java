@@ -9,7 +9,7 @@ import io.rowtide.source.capture.emit.Topics;
 import io.rowtide.source.capture.index.RowIds;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.QuerySource;
-import io.rowtide.source.method.query.plan.Plan;
+import io.rowtide.source.method.query.plan.PollingPlan;
 import io.rowtide.source.read.Page;
 import io.rowtide.source.read.PageSize;
 import io.rowtide.source.read.Pages;
@@ -31,10 +31,10 @@ public final class InspectedTable {
   private static final int PAGE_ROWS = 8192;
   private static final long PAGE_BYTES = 16 << 20;
 
-  private final Plan plan;
+  private final PollingPlan plan;
   private final QuerySource source;
 
-  public InspectedTable(Plan plan, QuerySource source) {
+  public InspectedTable(PollingPlan plan, QuerySource source) {
     this.plan = plan;
     this.source = source;
   }

@@ -13,11 +13,11 @@ import io.rowtide.sink.apply.admit.Admission;
 import io.rowtide.sink.apply.admit.Progress;
 import io.rowtide.sink.apply.admit.Verdict;
 import io.rowtide.source.capture.emit.EventRecord;
-import io.rowtide.source.capture.emit.Outbox;
+import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.capture.task.Capture;
-import io.rowtide.source.capture.task.Engine;
-import io.rowtide.source.capture.task.Source;
+import io.rowtide.source.capture.task.SourceClient;
+import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.engine.sqlserver.log.SqlServerEngine;
 import io.rowtide.source.engine.sqlserver.query.SqlServerQuerySource;
 import io.rowtide.source.engine.sqlserver.read.Server;
@@ -53,16 +53,16 @@ import org.apache.kafka.connect.storage.OffsetStorageReader;
  * A source task on a stand-in, stepped by the test's thread, and a mirror that admits its events as
  * the sink does.
  */
-final class Rig<S extends Source> implements OffsetStorageReader, AutoCloseable {
-  private interface Starter<S extends Source> {
-    Capture<S> start(Settings settings, StoredOffsets stored, Outbox outbox);
+final class Rig<S extends SourceClient> implements OffsetStorageReader, AutoCloseable {
+  private interface Starter<S extends SourceClient> {
+    Capture<S> start(Settings settings, StoredOffsets stored, RecordQueue outbox);
   }
 
   private record Stored(Row row, long seq) {}
 
   private final StandIn server;
   private final List<Setting<?>> known;
-  private final Function<Server, Engine<S>> engine;
+  private final Function<Server, SourceEngine<S>> engine;
   private final Starter<S> starter;
   private final Map<String, String> config =
       new HashMap<>(
@@ -84,7 +84,7 @@ final class Rig<S extends Source> implements OffsetStorageReader, AutoCloseable 
   private Map<String, ?> acknowledged;
   private Map<String, Object> stored;
   private StoredOffsets offsets;
-  private Outbox outbox;
+  private RecordQueue outbox;
   private S source;
   private Capture<S> capture;
   private Capture.Run run;
@@ -92,7 +92,7 @@ final class Rig<S extends Source> implements OffsetStorageReader, AutoCloseable 
   private Rig(
       StandIn server,
       List<Setting<?>> own,
-      Function<Server, Engine<S>> engine,
+      Function<Server, SourceEngine<S>> engine,
       Starter<S> starter) {
     this.server = server;
     this.known = Stream.concat(SourceSettings.ALL.stream(), own.stream()).toList();
@@ -144,7 +144,7 @@ final class Rig<S extends Source> implements OffsetStorageReader, AutoCloseable 
   Rig<S> startOn(StandIn database) throws Exception {
     crash();
     Settings settings = settings();
-    outbox = new Outbox(settings, Long.MAX_VALUE);
+    outbox = new RecordQueue(settings, Long.MAX_VALUE);
     offsets = new StoredOffsets(this, settings);
     capture = starter.start(settings, offsets, outbox);
     source = engine.apply(database.server(settings)).connect();

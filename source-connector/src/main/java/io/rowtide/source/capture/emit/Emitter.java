@@ -12,8 +12,8 @@ import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.capture.offset.OffsetFormat;
-import io.rowtide.source.capture.offset.Seal;
 import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
 import java.util.ArrayList;
@@ -47,8 +47,8 @@ public final class Emitter {
           .build();
 
   private final SourceInfo origin;
-  private final Outbox outbox;
-  private final Seal seal;
+  private final RecordQueue queue;
+  private final OffsetCipher cipher;
   private final LongSupplier clockMicros;
   private final String heartbeatTopic;
   private final TableSelection selection;
@@ -70,9 +70,9 @@ public final class Emitter {
       SourceInfo origin,
       Checkpoint start,
       LongSupplier clockMicros,
-      Outbox outbox) {
+      RecordQueue queue) {
     this.origin = origin;
-    this.outbox = outbox;
+    this.queue = queue;
     this.clockMicros = clockMicros;
     heartbeatTopic = new Topics(settings).heartbeat();
     partition = OffsetFormat.partition(origin.prefix());
@@ -84,8 +84,8 @@ public final class Emitter {
             .anyMatch(transform -> transform.type().endsWith("$Key"));
     departureKey = reshapesKeys ? null : TableRemovalNotice.KEY_SCHEMA;
     reading = clockMicros.getAsLong();
-    seal = Seal.of(settings);
-    offset = OffsetFormat.write(start, seal);
+    cipher = OffsetCipher.of(settings);
+    offset = OffsetFormat.write(start, cipher);
   }
 
   /** Emits a change from the log, which has no link yet. */
@@ -158,9 +158,9 @@ public final class Emitter {
   /** Hands over the batch, which must not be empty. The checkpoint must cover exactly it. */
   public void send(Checkpoint reached) {
     checkpoint = reached;
-    offset = OffsetFormat.write(reached, seal);
+    offset = OffsetFormat.write(reached, cipher);
     ((EventRecord) batch.get(batch.size() - 1)).carry(offset);
-    outbox.add(batch, batchBytes + TABLE_STATE_BYTES * reached.tables().size(), reached);
+    queue.add(batch, batchBytes + TABLE_STATE_BYTES * reached.tables().size(), reached);
     batch = new ArrayList<>();
     batchBytes = 0;
   }

@@ -5,7 +5,7 @@ import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.offset.Seal;
+import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.settings.SourceSettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,7 +55,7 @@ public final class IndexFile {
         Digest.hex(16, settings.connectSetting("name"), settings.get(SourceSettings.TOPIC_PREFIX));
     Path plain = folder.resolve(name + ".index");
     Path encrypted = folder.resolve(name + ".encrypted");
-    key = Seal.of(settings).fileKey().orElse(null);
+    key = OffsetCipher.of(settings).fileKey().orElse(null);
     path = key == null ? plain : encrypted;
     long budget = settings.get(SourceSettings.BUFFER_BYTES);
     try {

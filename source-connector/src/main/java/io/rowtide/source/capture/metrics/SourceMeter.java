@@ -22,7 +22,7 @@ public final class SourceMeter implements SourceMXBean, AutoCloseable {
 
   private volatile LongSupplier clockMicros = () -> System.currentTimeMillis() * 1000;
   private volatile String state = "connecting";
-  private volatile Held held = Held.NOTHING;
+  private volatile RetainedLog held = RetainedLog.NOTHING;
   private boolean closed;
 
   public SourceMeter(Settings settings) {
@@ -44,7 +44,7 @@ public final class SourceMeter implements SourceMXBean, AutoCloseable {
     errors.incrementAndGet();
   }
 
-  public void holds(Held now) {
+  public void holds(RetainedLog now) {
     held = now;
   }
 

@@ -43,14 +43,14 @@ public final class OffsetFormat {
   }
 
   /** Connect looks at few of the offsets that it is given, so the map is filled on first use. */
-  public static Map<String, Object> write(Checkpoint checkpoint, Seal seal) {
+  public static Map<String, Object> write(Checkpoint checkpoint, OffsetCipher cipher) {
     return new AbstractMap<>() {
       private @Nullable Set<Map.Entry<String, Object>> entries;
 
       @Override
       public synchronized Set<Map.Entry<String, Object>> entrySet() {
         if (entries == null) {
-          entries = fields(checkpoint, seal).entrySet();
+          entries = fields(checkpoint, cipher).entrySet();
         }
         return entries;
       }
@@ -60,7 +60,7 @@ public final class OffsetFormat {
   /** Connect would only log that it cannot store an offset, and the source would hold its log. */
   public static void checkSize(Checkpoint checkpoint) {
     long bytes =
-        fields(checkpoint, Seal.NONE).entrySet().stream()
+        fields(checkpoint, OffsetCipher.NONE).entrySet().stream()
             .mapToLong(e -> e.toString().length() + 5L)
             .sum();
     if (bytes > MOST_BYTES) {
@@ -86,7 +86,7 @@ public final class OffsetFormat {
         .formatted(tables, bytes, MOST_BYTES);
   }
 
-  private static Map<String, Object> fields(Checkpoint checkpoint, Seal seal) {
+  private static Map<String, Object> fields(Checkpoint checkpoint, OffsetCipher cipher) {
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("format", FORMAT);
     fields.put("lineage", checkpoint.lineage());
@@ -121,8 +121,8 @@ public final class OffsetFormat {
                       : table.cursorAt()));
       if (table.cursor() == null) {
         words.add(WHOLE);
-      } else if (seal.isNeeded() && !table.cursor().isEmpty()) {
-        words.addAll(List.of(SEALED, seal.close(join(table.cursor()))));
+      } else if (cipher.isNeeded() && !table.cursor().isEmpty()) {
+        words.addAll(List.of(SEALED, cipher.close(join(table.cursor()))));
       } else {
         words.add(READING);
         words.addAll(table.cursor());
@@ -130,13 +130,13 @@ public final class OffsetFormat {
       String name = join(List.of(table.table().schema(), table.table().name()));
       fields.put(TABLE + name, join(words));
       if (table.polling() != null) {
-        fields.put(POLL + name, join(words(table.polling(), seal)));
+        fields.put(POLL + name, join(words(table.polling(), cipher)));
       }
     }
     return fields;
   }
 
-  public static Checkpoint read(Map<String, ?> fields, Seal seal) {
+  public static Checkpoint read(Map<String, ?> fields, OffsetCipher cipher) {
     try {
       long format = number(fields, "format");
       if (format > FORMAT) {
@@ -152,10 +152,10 @@ public final class OffsetFormat {
         if (key.startsWith(TABLE)) {
           String name = key.substring(TABLE.length());
           List<String> words = split(text(fields, key));
-          TableState table = table(split(name), format == 1 ? fromFormat1(words) : words, seal);
+          TableState table = table(split(name), format == 1 ? fromFormat1(words) : words, cipher);
           tables.add(
               fields.containsKey(POLL + name)
-                  ? table.with(polling(split(text(fields, POLL + name)), seal))
+                  ? table.with(polling(split(text(fields, POLL + name)), cipher))
                   : table);
         } else if (key.startsWith(HIDDEN)) {
           hidden.add(hidden(split(key.substring(HIDDEN.length())), split(text(fields, key))));
@@ -182,7 +182,7 @@ public final class OffsetFormat {
     return full;
   }
 
-  private static TableState table(List<String> name, List<String> words, Seal seal) {
+  private static TableState table(List<String> name, List<String> words, OffsetCipher cipher) {
     Position last = Position.parse(words.get(0));
     return new TableState(
         new TableId(name.get(0), name.get(1)),
@@ -194,7 +194,7 @@ public final class OffsetFormat {
         switch (words.get(12)) {
           case WHOLE -> null;
           case READING -> words.subList(13, words.size());
-          case SEALED -> seal.open(words.get(13)).map(OffsetFormat::split).orElse(List.of());
+          case SEALED -> cipher.open(words.get(13)).map(OffsetFormat::split).orElse(List.of());
           default -> throw new IllegalArgumentException();
         },
         words.get(11).isEmpty() ? last : Position.parse(words.get(11)),
@@ -216,12 +216,12 @@ public final class OffsetFormat {
         words.subList(2, words.size()).stream().map(HiddenColumns.Known::parse).toList());
   }
 
-  private static List<Object> words(Polling state, Seal seal) {
+  private static List<Object> words(PollingState state, OffsetCipher cipher) {
     String watermark = Long.toString(state.watermark());
     List<Object> words =
         new ArrayList<>(
             List.of(
-                seal.isNeeded() ? SEALED + seal.close(watermark) : watermark,
+                cipher.isNeeded() ? SEALED + cipher.close(watermark) : watermark,
                 state.ranAt(),
                 state.comparedAt(),
                 state.due(),
@@ -232,11 +232,13 @@ public final class OffsetFormat {
     return words;
   }
 
-  private static Polling polling(List<String> words, Seal seal) {
+  private static PollingState polling(List<String> words, OffsetCipher cipher) {
     String first = words.get(0);
     Optional<String> watermark =
-        first.startsWith(SEALED) ? seal.open(first.substring(SEALED.length())) : Optional.of(first);
-    return new Polling(
+        first.startsWith(SEALED)
+            ? cipher.open(first.substring(SEALED.length()))
+            : Optional.of(first);
+    return new PollingState(
         watermark.map(Long::valueOf).orElse(Long.MIN_VALUE),
         Long.parseLong(words.get(1)),
         Long.parseLong(words.get(2)),

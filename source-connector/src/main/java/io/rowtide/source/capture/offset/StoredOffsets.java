@@ -29,7 +29,7 @@ public final class StoredOffsets implements AutoCloseable {
   private static final long CLOSE_WAIT_MS = 1_500;
 
   private final OffsetStorageReader reader;
-  private final Seal seal;
+  private final OffsetCipher cipher;
   private final Map<String, String> partition;
   private final ScheduledThreadPoolExecutor refresher =
       new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
@@ -41,14 +41,14 @@ public final class StoredOffsets implements AutoCloseable {
   public StoredOffsets(OffsetStorageReader reader, Settings settings) {
     this.reader = reader;
     this.partition = OffsetFormat.partition(settings.get(SourceSettings.TOPIC_PREFIX));
-    seal = Seal.of(settings);
+    cipher = OffsetCipher.of(settings);
     refresher.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
   }
 
   /** Asks Connect, and waits for the answer. */
   public Optional<Checkpoint> read() {
     Optional<Checkpoint> found =
-        Optional.ofNullable(fetch()).map(fields -> OffsetFormat.read(fields, seal));
+        Optional.ofNullable(fetch()).map(fields -> OffsetFormat.read(fields, cipher));
     latest = found.orElse(null);
     return found;
   }

@@ -28,7 +28,7 @@ public record TableState(
     long asOf,
     Digests digests,
     Compared compared,
-    @Nullable Polling polling) {
+    @Nullable PollingState polling) {
 
   /**
    * What its events are made of. Each is empty if none has been stored.
@@ -72,7 +72,7 @@ public record TableState(
       String fingerprint,
       @Nullable List<String> cursor,
       long asOf,
-      @Nullable Polling polling) {
+      @Nullable PollingState polling) {
     this(
         table,
         last,
@@ -105,7 +105,7 @@ public record TableState(
         polling);
   }
 
-  public TableState with(Polling state) {
+  public TableState with(PollingState state) {
     return new TableState(
         table,
         last,

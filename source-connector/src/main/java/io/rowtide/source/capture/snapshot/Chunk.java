@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param next the last row's key as text, if more rows follow it; else null
  * @param point no earlier than the moment at which the rows were read
  */
-public record Chunk(Shape shape, List<Row> rows, @Nullable List<String> next, Point point) {
+public record Chunk(Shape shape, List<Row> rows, @Nullable List<String> next, LogPoint point) {
   /** Reads one. Its point is taken afterwards. */
   public static Chunk read(
       Rowset table, List<String> after, int rows, long bytes, ChunkSource source)

@@ -2,13 +2,13 @@ package io.rowtide.source.capture.snapshot;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.source.capture.offset.LogOffset;
-import io.rowtide.source.capture.task.Source;
+import io.rowtide.source.capture.task.SourceClient;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
 /** What snapshots need from an engine. */
-public interface ChunkSource extends Source {
+public interface ChunkSource extends SourceClient {
   /**
    * Reads rows in one short transaction. The read must see every change that this task or an
    * earlier one has taken from the stream, and every change that the stream will never carry.
@@ -20,7 +20,7 @@ public interface ChunkSource extends Source {
   Optional<Chunk> read(TableId table, List<String> after, int rows, long bytes)
       throws SQLException, InterruptedException;
 
-  Point now() throws SQLException;
+  LogPoint now() throws SQLException;
 
   /** How far the stream has been read. */
   LogOffset offset();

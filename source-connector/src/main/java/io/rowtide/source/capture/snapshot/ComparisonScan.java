@@ -22,7 +22,7 @@ final class ComparisonScan extends Scan {
   private static final Logger log = LoggerFactory.getLogger(ComparisonScan.class);
 
   /** A backlog may call for it many times over, so it waits for the stream to get through that. */
-  private final Point backlog;
+  private final LogPoint backlog;
 
   private final TableIndex index;
   private long beganMicros;
@@ -32,7 +32,7 @@ final class ComparisonScan extends Scan {
   /** Set once all rows have been read. */
   private @Nullable Shape sweeping;
 
-  ComparisonScan(CapturedTable table, PageSize size, ScanContext context, Point backlog) {
+  ComparisonScan(CapturedTable table, PageSize size, ScanContext context, LogPoint backlog) {
     super(table, List.of(), size, context);
     this.backlog = backlog;
     index = Objects.requireNonNull(index());

@@ -45,7 +45,7 @@ public final class Snapshots {
    * Nothing is read until the stream has passed this. At first it is the task's start: a generation
    * must not open on a replayed event, which the sink would drop.
    */
-  private Point barrier;
+  private LogPoint barrier;
 
   /** In the order in which they were read, and will be emitted. */
   private final Deque<Held> held = new ArrayDeque<>();
@@ -56,7 +56,11 @@ public final class Snapshots {
   private boolean lastWasSnapshot;
 
   public Snapshots(
-      Settings settings, ChunkSource source, Emitter emitter, StreamIndexes indexes, Point start) {
+      Settings settings,
+      ChunkSource source,
+      Emitter emitter,
+      StreamIndexes indexes,
+      LogPoint start) {
     this.settings = settings;
     this.source = source;
 

@@ -3,7 +3,7 @@ package io.rowtide.source.capture.task;
 import java.sql.SQLException;
 
 /** A capture method's state in one task, which outlasts its connections. For one thread. */
-public interface Capture<S extends Source> {
+public interface Capture<S extends SourceClient> {
   /** The work on one connection. */
   interface Run {
     /** Does a bounded amount of work. Returns false if there was none to do. */

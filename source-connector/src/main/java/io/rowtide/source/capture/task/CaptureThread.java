@@ -2,7 +2,7 @@ package io.rowtide.source.capture.task;
 
 import io.rowtide.core.jdbc.Retry;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.emit.Outbox;
+import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -13,7 +13,7 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Runs capture beside the task's thread, and reconnects it through outages. */
-public final class CaptureThread<S extends Source> implements AutoCloseable {
+public final class CaptureThread<S extends SourceClient> implements AutoCloseable {
   private static final Duration POLL_WAIT = Duration.ofMillis(200);
   private static final Duration STOP_WAIT = Duration.ofSeconds(3);
   private static final long NAP_MS = 10;
@@ -24,19 +24,20 @@ public final class CaptureThread<S extends Source> implements AutoCloseable {
   /** A connection that fails sooner than this belongs to the same outage as the one before. */
   private static final Duration HEALTHY_AFTER = Duration.ofSeconds(20);
 
-  private final Engine<S> engine;
+  private final SourceEngine<S> engine;
   private final Capture<S> capture;
-  private final Outbox outbox;
+  private final RecordQueue queue;
   private final Retry retry;
   private final Thread thread;
   private volatile boolean stopping;
   private volatile @Nullable S connected;
   private volatile @Nullable Throwable failure;
 
-  public CaptureThread(Settings settings, Engine<S> engine, Capture<S> capture, Outbox outbox) {
+  public CaptureThread(
+      Settings settings, SourceEngine<S> engine, Capture<S> capture, RecordQueue queue) {
     this.engine = engine;
     this.capture = capture;
-    this.outbox = outbox;
+    this.queue = queue;
     retry = new Retry(engine.database(), settings.get(Retry.TIMEOUT));
     thread = new Thread(this::run, "rowtide-capture-" + settings.get(SourceSettings.TOPIC_PREFIX));
     thread.setDaemon(true);
@@ -48,8 +49,8 @@ public final class CaptureThread<S extends Source> implements AutoCloseable {
   public List<SourceRecord> poll() throws InterruptedException {
     Throwable thrown = failure;
     List<SourceRecord> batch =
-        outbox.take(thrown == null || !outbox.isEmpty() ? POLL_WAIT : Duration.ZERO);
-    if (batch.isEmpty() && thrown != null && outbox.isEmpty()) {
+        queue.take(thrown == null || !queue.isEmpty() ? POLL_WAIT : Duration.ZERO);
+    if (batch.isEmpty() && thrown != null && queue.isEmpty()) {
       throw thrown instanceof ConnectException known
           ? new ConnectException(Objects.requireNonNull(known.getMessage()))
           : new ConnectException(
@@ -80,13 +81,13 @@ public final class CaptureThread<S extends Source> implements AutoCloseable {
       while (!stopping) {
         try (S source = engine.connect()) {
           connected = source;
-          outbox.meter().connected(source::clockMicros);
+          queue.meter().connected(source::clockMicros);
           if (!stopping) {
             work(capture.start(source));
           }
         } catch (SQLException outage) {
           if (!stopping) {
-            outbox.meter().failed();
+            queue.meter().failed();
             Thread.sleep(retry.after(outage, "read the source").toMillis());
           }
         }
@@ -97,14 +98,14 @@ public final class CaptureThread<S extends Source> implements AutoCloseable {
   }
 
   private void work(Capture.Run run) throws SQLException, InterruptedException {
-    outbox.meter().running();
+    queue.meter().running();
     long healthyAt = System.nanoTime() + HEALTHY_AFTER.toNanos();
     for (int idle = 0; !stopping; ) {
       idle = run.step() ? 0 : Math.min(idle + 1, IDLE_STEPS);
       if (System.nanoTime() - healthyAt > 0 && run.isGettingAnywhere()) {
         retry.succeeded();
       }
-      if (idle == IDLE_STEPS || !outbox.hasRoom()) {
+      if (idle == IDLE_STEPS || !queue.hasRoom()) {
         Thread.sleep(NAP_MS);
       }
     }
@@ -112,7 +113,7 @@ public final class CaptureThread<S extends Source> implements AutoCloseable {
 
   @Override
   public void close() {
-    outbox.meter().close();
+    queue.meter().close();
     synchronized (this) {
       stopping = true;
       thread.interrupt();

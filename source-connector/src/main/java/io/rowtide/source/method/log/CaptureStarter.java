@@ -1,10 +1,10 @@
 package io.rowtide.source.method.log;
 
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.emit.Outbox;
+import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.index.StreamIndexes;
-import io.rowtide.source.capture.offset.Break;
 import io.rowtide.source.capture.offset.Checkpoint;
+import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.offset.RuleState;
 import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.capture.task.Capture;
@@ -20,14 +20,14 @@ public final class CaptureStarter implements Capture<LogSource> {
 
   private final Settings settings;
   private final StoredOffsets stored;
-  private final Outbox outbox;
+  private final RecordQueue queue;
   private @Nullable LogCapture previous;
   private @Nullable StreamIndexes indexes;
 
-  public CaptureStarter(Settings settings, StoredOffsets stored, Outbox outbox) {
+  public CaptureStarter(Settings settings, StoredOffsets stored, RecordQueue queue) {
     this.settings = settings;
     this.stored = stored;
-    this.outbox = outbox;
+    this.queue = queue;
   }
 
   @Override
@@ -41,7 +41,7 @@ public final class CaptureStarter implements Capture<LogSource> {
       indexes = null;
     }
     indexes = indexes == null ? new StreamIndexes(settings, from) : indexes;
-    LogCapture capture = new LogCapture(settings, source, catalog, from, stored, indexes, outbox);
+    LogCapture capture = new LogCapture(settings, source, catalog, from, stored, indexes, queue);
     previous = capture;
 
     return capture;
@@ -66,7 +66,7 @@ public final class CaptureStarter implements Capture<LogSource> {
       return afresh(source, 0, RuleState.NONE);
     }
     Checkpoint from = known.get();
-    Optional<Break> broken = stuck();
+    Optional<ResumeFailure> broken = stuck();
     if (broken.isEmpty()) {
       broken = source.resume(from.offset(), previous != null && previous.hasCaughtUp());
     }
@@ -76,7 +76,7 @@ public final class CaptureStarter implements Capture<LogSource> {
     // Another task may have stored a later offset and released the log up to it.
     Optional<Checkpoint> later = stored.read().filter(other -> isLater(other, from));
     if (later.isPresent()) {
-      Optional<Break> alsoBroken = source.resume(later.get().offset(), false);
+      Optional<ResumeFailure> alsoBroken = source.resume(later.get().offset(), false);
       if (alsoBroken.isEmpty()) {
         return later.get();
       }
@@ -85,15 +85,15 @@ public final class CaptureStarter implements Capture<LogSource> {
     if (broken.isEmpty()) {
       return from;
     }
-    broken.get().requireLeave(from, version());
+    broken.get().requireFreshStartAllowed(from, version());
     return afresh(source, from.lineage(), from.rules());
   }
 
   /** Damage is lasting once a connection has met it without getting anywhere. */
-  private Optional<Break> stuck() {
+  private Optional<ResumeFailure> stuck() {
     return previous == null || previous.hasMoved()
         ? Optional.empty()
-        : previous.damage().map(reason -> new Break(reason, false));
+        : previous.damage().map(reason -> new ResumeFailure(reason, false));
   }
 
   private static boolean isLater(Checkpoint one, Checkpoint other) {

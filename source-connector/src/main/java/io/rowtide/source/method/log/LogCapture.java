@@ -5,13 +5,13 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.CapturedTable;
 import io.rowtide.source.capture.emit.Emitter;
-import io.rowtide.source.capture.emit.Outbox;
+import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.index.StreamIndexes;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.OffsetFormat;
 import io.rowtide.source.capture.offset.StoredOffsets;
-import io.rowtide.source.capture.snapshot.Point;
+import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.capture.snapshot.Snapshots;
 import io.rowtide.source.capture.task.Capture;
 import io.rowtide.source.catalog.Catalog;
@@ -29,11 +29,11 @@ public final class LogCapture implements Capture.Run, LogListener {
   private static final int MESSAGES_PER_STEP = 4096;
   private static final long SOON_MICROS = 200_000;
 
-  private record Checked(long micros, Point point) {}
+  private record Checked(long micros, LogPoint point) {}
 
   private final LogSource source;
   private final StoredOffsets stored;
-  private final Outbox outbox;
+  private final RecordQueue queue;
   private final Grace grace;
   private final LogOffset first;
   private final Emitter emitter;
@@ -41,7 +41,7 @@ public final class LogCapture implements Capture.Run, LogListener {
   private final CapturedTables tables;
   private final Comparisons comparisons;
   private final StreamIndexes indexes;
-  private final Point start;
+  private final LogPoint start;
   private final String version;
   private final long intervalMicros;
   private final long batchBytes;
@@ -63,11 +63,11 @@ public final class LogCapture implements Capture.Run, LogListener {
       Checkpoint from,
       StoredOffsets stored,
       StreamIndexes indexes,
-      Outbox outbox)
+      RecordQueue queue)
       throws SQLException {
     this.source = source;
     this.stored = stored;
-    this.outbox = outbox;
+    this.queue = queue;
     this.indexes = indexes;
     grace = new Grace(settings);
     first = from.offset();
@@ -75,10 +75,10 @@ public final class LogCapture implements Capture.Run, LogListener {
     intervalMicros = settings.get(SourceSettings.HEARTBEAT).toMillis() * 1000;
     batchBytes = settings.get(SourceSettings.BUFFER_BYTES) / 16;
     start = source.now();
-    emitter = new Emitter(settings, source.origin(), from, source::clockMicros, outbox);
+    emitter = new Emitter(settings, source.origin(), from, source::clockMicros, queue);
     snapshots = new Snapshots(settings, source, emitter, indexes, start);
     comparisons = new Comparisons(settings, snapshots, indexes);
-    tables = new CapturedTables(settings, snapshots, comparisons, emitter, outbox.meter());
+    tables = new CapturedTables(settings, snapshots, comparisons, emitter, queue.meter());
     follow(catalog);
     measure();
     if (source.hasSkipped()) {
@@ -108,7 +108,7 @@ public final class LogCapture implements Capture.Run, LogListener {
     if (snapshots.settle(stored)) {
       nextHeartbeat = Math.min(nextHeartbeat, now + SOON_MICROS);
     }
-    if (!outbox.hasRoom()) {
+    if (!queue.hasRoom()) {
       return false;
     }
     int messages = readLog();
@@ -179,7 +179,7 @@ public final class LogCapture implements Capture.Run, LogListener {
         indexes.id());
   }
 
-  /** Where to resume if this capture fails: all before it is in the outbox or beyond. */
+  /** Where to resume if this capture fails: all before it is in the queue or beyond. */
   Checkpoint sent() {
     return emitter.checkpoint();
   }
@@ -241,7 +241,7 @@ public final class LogCapture implements Capture.Run, LogListener {
 
   /** Follows a check of the catalog, which finds the changes that the log leaves out. */
   private void measure() throws SQLException {
-    outbox.meter().holds(source.held());
+    queue.meter().holds(source.retainedLog());
     if (awaited == null) {
       awaited = new Checked(source.clockMicros(), source.present());
     }

@@ -1,11 +1,11 @@
 package io.rowtide.source.method.log;
 
-import io.rowtide.source.capture.metrics.Held;
-import io.rowtide.source.capture.offset.Break;
+import io.rowtide.source.capture.metrics.RetainedLog;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.ChunkSource;
-import io.rowtide.source.capture.snapshot.Point;
+import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.catalog.Catalog;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -30,7 +30,7 @@ public interface LogSource extends ChunkSource {
    *
    * @param isFrontier whether it is known that nothing past the offset was ever emitted
    */
-  Optional<Break> resume(LogOffset offset, boolean isFrontier)
+  Optional<ResumeFailure> resume(LogOffset offset, boolean isFrontier)
       throws SQLException, InterruptedException;
 
   /**
@@ -46,12 +46,12 @@ public interface LogSource extends ChunkSource {
   boolean poll(LogListener listener) throws SQLException, InterruptedException;
 
   /** A point that is passed only once the changes committed by now have been read. */
-  default Point present() throws SQLException {
+  default LogPoint present() throws SQLException {
     return now();
   }
 
-  default Held held() throws SQLException {
-    return Held.NOTHING;
+  default RetainedLog retainedLog() throws SQLException {
+    return RetainedLog.NOTHING;
   }
 
   /** Lets the database discard its log up to an offset that Connect has stored. */

@@ -2,15 +2,15 @@ package io.rowtide.source.method.query;
 
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.Emitter;
-import io.rowtide.source.capture.emit.Outbox;
+import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.index.IndexFile;
-import io.rowtide.source.capture.offset.Break;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.offset.OffsetOrigin;
+import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.offset.RuleState;
 import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.capture.offset.TableState;
-import io.rowtide.source.capture.offset.Whereabouts;
 import io.rowtide.source.capture.task.Capture;
 import io.rowtide.source.method.query.job.PolledTables;
 import io.rowtide.source.settings.SourceSettings;
@@ -29,7 +29,7 @@ public final class QueryCapture implements Capture<QuerySource> {
 
   /** What outlasts a connection. The claim is the origin that must be stored before any event. */
   record State(
-      Whereabouts place,
+      OffsetOrigin place,
       IndexFile file,
       PolledTables tables,
       Emitter emitter,
@@ -38,22 +38,22 @@ public final class QueryCapture implements Capture<QuerySource> {
 
   private final Settings settings;
   private final StoredOffsets stored;
-  private final Outbox outbox;
+  private final RecordQueue queue;
   private @Nullable QuerySource source;
   private @Nullable State state;
 
-  public QueryCapture(Settings settings, StoredOffsets stored, Outbox outbox) {
+  public QueryCapture(Settings settings, StoredOffsets stored, RecordQueue queue) {
     this.settings = settings;
     this.stored = stored;
-    this.outbox = outbox;
+    this.queue = queue;
   }
 
   @Override
   public Run start(QuerySource connected) throws SQLException {
     source = connected;
-    Whereabouts here =
-        Whereabouts.of(METHOD, settings, connected.origin(), connected.identity(), "");
-    if (state != null && here.breakFrom(state.place()).isPresent()) {
+    OffsetOrigin here =
+        OffsetOrigin.of(METHOD, settings, connected.origin(), connected.identity(), "");
+    if (state != null && here.checkResume(state.place()).isPresent()) {
       State former = state;
       state = null;
       former.file().abandon();
@@ -61,19 +61,19 @@ public final class QueryCapture implements Capture<QuerySource> {
     } else if (state == null) {
       state = open(here, stored.read());
     }
-    return new QueryRun(settings, connected, state, stored, outbox);
+    return new QueryRun(settings, connected, state, stored, queue);
   }
 
-  private State open(Whereabouts here, Optional<Checkpoint> known) {
+  private State open(OffsetOrigin here, Optional<Checkpoint> known) {
     String version = settings.get(SourceSettings.SNAPSHOT_VERSION);
-    Optional<Break> broken =
-        known.flatMap(from -> here.breakFrom(Whereabouts.parse(from.offset().origin())));
-    broken.ifPresent(found -> found.requireLeave(known.orElseThrow(), version));
+    Optional<ResumeFailure> broken =
+        known.flatMap(from -> here.checkResume(OffsetOrigin.parse(from.offset().origin())));
+    broken.ifPresent(found -> found.requireFreshStartAllowed(known.orElseThrow(), version));
     Optional<Checkpoint> resumed = known.filter(from -> broken.isEmpty());
     String fileId =
-        resumed.map(from -> Whereabouts.parse(from.offset().origin()).more()).orElse("");
+        resumed.map(from -> OffsetOrigin.parse(from.offset().origin()).methodState()).orElse("");
     IndexFile file = new IndexFile(settings, fileId);
-    Whereabouts place = new Whereabouts(METHOD, here.url(), here.database(), file.id());
+    OffsetOrigin place = new OffsetOrigin(METHOD, here.url(), here.database(), file.id());
     long now = clockMicros();
     long lineage =
         resumed
@@ -111,11 +111,11 @@ public final class QueryCapture implements Capture<QuerySource> {
                 known.map(Checkpoint::rules).orElse(RuleState.NONE),
                 ""),
             this::clockMicros,
-            outbox);
+            queue);
     return new State(
         place,
         file,
-        new PolledTables(settings, file, emitter, outbox.meter()),
+        new PolledTables(settings, file, emitter, queue.meter()),
         emitter,
         epoch,
         Optional.of(place.origin()).filter(origin -> mustClaim));

@@ -4,11 +4,11 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.index.IndexFile;
-import io.rowtide.source.capture.task.Connections;
-import io.rowtide.source.capture.task.Engine;
+import io.rowtide.source.capture.task.SourceConnections;
+import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.capture.transform.RuleValidator;
-import io.rowtide.source.method.query.plan.Plan;
-import io.rowtide.source.method.query.plan.Plans;
+import io.rowtide.source.method.query.plan.PollingPlan;
+import io.rowtide.source.method.query.plan.PollingPlans;
 import io.rowtide.source.read.Select;
 import io.rowtide.source.read.Unavailable;
 import java.sql.SQLException;
@@ -16,14 +16,14 @@ import java.util.List;
 
 /** Query capture on any engine: how it connects, and what validation checks. */
 public record QueryEngine(
-    Settings settings, Database database, Connections.Opening<QuerySource> opening)
-    implements Engine<QuerySource> {
+    Settings settings, Database database, SourceConnections.Opening<QuerySource> opening)
+    implements SourceEngine<QuerySource> {
   @Override
   public void validate(Problems problems) throws SQLException {
     IndexFile.checkFolder(settings, problems);
     try (QuerySource source = connect()) {
-      List<Plan> plans = new Plans(settings, source).find(problems, true);
-      for (Plan plan : plans) {
+      List<PollingPlan> plans = new PollingPlans(settings, source).find(problems, true);
+      for (PollingPlan plan : plans) {
         tryFilter(plan, problems);
         plan.checkIndex(problems);
       }
@@ -34,13 +34,13 @@ public record QueryEngine(
     }
   }
 
-  private void tryFilter(Plan plan, Problems problems) throws SQLException {
+  private void tryFilter(PollingPlan plan, Problems problems) throws SQLException {
     try {
       if (!plan.get(QuerySettings.WHERE).isEmpty()) {
         plan.rows().first(Select.inOrder(List.of(), null, List.of(), 0));
       }
     } catch (SQLException failure) {
-      Plans.refuseSql(settings, QuerySettings.WHERE, plan.id(), database, failure, problems);
+      PollingPlans.refuseSql(settings, QuerySettings.WHERE, plan.id(), database, failure, problems);
     } catch (Unavailable unavailable) {
       problems.add(
           settings.keyOf(QuerySettings.WHERE, plan.id()),

@@ -4,7 +4,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.Emitter;
-import io.rowtide.source.capture.emit.Outbox;
+import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.OffsetFormat;
 import io.rowtide.source.capture.offset.StoredOffsets;
@@ -13,8 +13,8 @@ import io.rowtide.source.catalog.Grace;
 import io.rowtide.source.method.query.job.OpenTransactions;
 import io.rowtide.source.method.query.job.PolledTables;
 import io.rowtide.source.method.query.job.Work;
-import io.rowtide.source.method.query.plan.Plan;
-import io.rowtide.source.method.query.plan.Plans;
+import io.rowtide.source.method.query.plan.PollingPlan;
+import io.rowtide.source.method.query.plan.PollingPlans;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -37,8 +37,8 @@ final class QueryRun implements Capture.Run {
 
   private final QueryCapture.State state;
   private final StoredOffsets stored;
-  private final Outbox outbox;
-  private final Plans plans;
+  private final RecordQueue queue;
+  private final PollingPlans plans;
   private final Grace grace;
   private final Work work;
   private final PolledTables tables;
@@ -55,20 +55,20 @@ final class QueryRun implements Capture.Run {
       QuerySource source,
       QueryCapture.State state,
       StoredOffsets stored,
-      Outbox outbox)
+      RecordQueue queue)
       throws SQLException {
     this.state = state;
     this.stored = stored;
-    this.outbox = outbox;
+    this.queue = queue;
     tables = state.tables();
     emitter = state.emitter();
-    plans = new Plans(settings, source);
+    plans = new PollingPlans(settings, source);
     grace = new Grace(settings);
     work = new Work(source, new OpenTransactions(source), emitter, state.epoch());
     intervalMicros = settings.get(SourceSettings.HEARTBEAT).toMillis() * 1000;
     tables.reconnected();
     Problems problems = new Problems();
-    List<Plan> found = plans.find(problems, false);
+    List<PollingPlan> found = plans.find(problems, false);
     problems.throwIfAny();
     follow(found, false);
   }
@@ -90,15 +90,15 @@ final class QueryRun implements Capture.Run {
     }
     if (changed || now >= nextCheck) {
       Problems problems = new Problems();
-      List<Plan> found = plans.find(problems, false);
+      List<PollingPlan> found = plans.find(problems, false);
       grace.judge(problems, now);
       follow(found, !problems.isEmpty());
     }
-    Duration unasked = outbox.sinceAsked();
+    Duration unasked = queue.sinceAsked();
     if (unasked.compareTo(LET_GO_AFTER) > 0) {
       tables.letGo();
     }
-    if (!outbox.hasRoom() || unasked.compareTo(PAUSED_AFTER) > 0) {
+    if (!queue.hasRoom() || unasked.compareTo(PAUSED_AFTER) > 0) {
       return false;
     }
     if (tables.takeFinishedScan()) {
@@ -123,9 +123,9 @@ final class QueryRun implements Capture.Run {
     return claimed;
   }
 
-  private void follow(List<Plan> found, boolean partial) throws SQLException {
+  private void follow(List<PollingPlan> found, boolean partial) throws SQLException {
     Problems slow = new Problems();
-    for (Plan plan : found) {
+    for (PollingPlan plan : found) {
       if (indexChecked.add(plan.id())) {
         plan.checkIndex(slow);
       }

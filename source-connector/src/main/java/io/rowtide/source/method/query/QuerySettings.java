@@ -5,9 +5,9 @@ import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
-import io.rowtide.source.method.query.plan.Range;
+import io.rowtide.source.method.query.plan.BackfillStep;
+import io.rowtide.source.method.query.plan.CursorRange;
 import io.rowtide.source.method.query.plan.Schedule;
-import io.rowtide.source.method.query.plan.Stride;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -111,20 +111,20 @@ public final class QuerySettings {
           .orElse(16_384)
           .perTable()
           .doc("The most rows that one query reads. Large rows make batches shorter.");
-  public static final Setting<Optional<Range>> REFRESH_RANGE =
-      Setting.parsed("refresh.range", Range::parse)
+  public static final Setting<Optional<CursorRange>> REFRESH_RANGE =
+      Setting.parsed("refresh.range", CursorRange::parse)
           .orElse("")
           .perTable()
           .doc(
               "With full_refresh, replaces only the rows whose cursor.column is in this range, such as yesterday, 2023-03-05, or 100,200. Both ends are included.");
-  public static final Setting<Optional<Range>> BACKFILL_RANGE =
-      Setting.parsed("backfill.range", Range::parse)
+  public static final Setting<Optional<CursorRange>> BACKFILL_RANGE =
+      Setting.parsed("backfill.range", CursorRange::parse)
           .orElse("")
           .perTable()
           .doc(
               "With incremental, sends the rows of this cursor range again, once, such as 2023-01-01,2023-12-31. Both ends are included.");
-  public static final Setting<Optional<Stride>> BACKFILL_CHUNK =
-      Setting.parsed("backfill.chunk", Stride::parse)
+  public static final Setting<Optional<BackfillStep>> BACKFILL_CHUNK =
+      Setting.parsed("backfill.chunk", BackfillStep::parse)
           .orElse("")
           .perTable()
           .doc(

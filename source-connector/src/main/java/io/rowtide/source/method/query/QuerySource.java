@@ -3,14 +3,14 @@ package io.rowtide.source.method.query;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.ControlledSource;
+import io.rowtide.source.capture.task.JdbcSourceClient;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** What query capture needs from an engine. */
-public interface QuerySource extends ControlledSource {
+public interface QuerySource extends JdbcSourceClient {
 
   /** Tells this database from others, as far as the user may know. */
   DatabaseIdentity identity() throws SQLException;

@@ -19,15 +19,15 @@ import org.jspecify.annotations.Nullable;
 final class ShadowReader {
   private static final long BUSY_MICROS = 500_000;
 
-  private final Shadow shadow;
+  private final ShadowTable shadow;
   private final LongSupplier clock;
   private final int batchRows;
   private final long intervalMicros;
   private final long pageBytes;
-  private final Map<String, ReadBack> readBacks = new HashMap<>();
+  private final Map<String, ChangedRowReader> readBacks = new HashMap<>();
   private final Map<String, Long> busyUntil = new HashMap<>();
-  private Shadow.Header header;
-  private @Nullable Batch batch;
+  private ShadowTable.Header header;
+  private @Nullable ShadowBatch batch;
   private boolean unmarking = true;
   private long purgedTo;
   private long nextPoll;
@@ -36,7 +36,7 @@ final class ShadowReader {
   private boolean metChange;
 
   /** Batches are numbered from the header's, which must be past all that any task has used. */
-  ShadowReader(Settings settings, Shadow shadow, Shadow.Header first, LongSupplier clock)
+  ShadowReader(Settings settings, ShadowTable shadow, ShadowTable.Header first, LongSupplier clock)
       throws SQLException {
     this.shadow = shadow;
     this.clock = clock;
@@ -48,7 +48,7 @@ final class ShadowReader {
   }
 
   /** The shadow table's id, and the last batch that has been emitted whole. */
-  Shadow.Header header() {
+  ShadowTable.Header header() {
     return header;
   }
 
@@ -66,10 +66,10 @@ final class ShadowReader {
 
   /** Does a bounded amount of work. Returns false if there is no more to do for now. */
   boolean step(
-      Map<String, Watched> byTag, Cascades cascades, long storedBatch, LogListener listener)
+      Map<String, TriggerTable> byTag, Cascades cascades, long storedBatch, LogListener listener)
       throws SQLException {
     if (storedBatch > header.purged()) {
-      header = new Shadow.Header(header.id(), header.batch(), storedBatch);
+      header = new ShadowTable.Header(header.id(), header.batch(), storedBatch);
       metChange |= !shadow.write(header);
     }
     boolean purging = purgedTo < storedBatch && shadow.purge(storedBatch);
@@ -93,27 +93,28 @@ final class ShadowReader {
     return !metChange;
   }
 
-  private @Nullable Batch take() throws SQLException {
+  private @Nullable ShadowBatch take() throws SQLException {
     long now = clock.getAsLong();
     if (now < nextPoll) {
       return null;
     }
     busyUntil.values().removeIf(until -> until <= now);
-    List<Shadow.Entry> entries = shadow.untaken(batchRows, busyUntil.keySet());
+    List<ShadowTable.Entry> entries = shadow.untaken(batchRows, busyUntil.keySet());
     nextPoll = entries.size() < batchRows ? now + intervalMicros : 0;
     drainingAt = entries.size() < batchRows && busyUntil.isEmpty() ? now : 0;
-    return entries.isEmpty() ? null : new Batch(entries);
+    return entries.isEmpty() ? null : new ShadowBatch(entries);
   }
 
   /** A table that is not captured gets a snapshot if it joins, so its entries are just dropped. */
   private void emit(
-      Batch taken, Map<String, Watched> byTag, Cascades cascades, LogListener listener)
+      ShadowBatch taken, Map<String, TriggerTable> byTag, Cascades cascades, LogListener listener)
       throws SQLException {
-    Batch.Part part = taken.parts.element();
-    Watched table = byTag.get(part.tag);
+    ShadowBatch.Part part = taken.parts.element();
+    TriggerTable table = byTag.get(part.tag);
     if (table != null && !part.keys.isEmpty()) {
       try {
-        ReadBack readBack = readBacks.computeIfAbsent(part.tag, tag -> new ReadBack(pageBytes));
+        ChangedRowReader readBack =
+            readBacks.computeIfAbsent(part.tag, tag -> new ChangedRowReader(pageBytes));
         part.keys
             .subList(0, readBack.emit(table, part.keys, clock.getAsLong() / 1000, listener))
             .clear();
@@ -154,7 +155,8 @@ final class ShadowReader {
     if (ids.isEmpty()) {
       return;
     }
-    Shadow.Header next = new Shadow.Header(header.id(), header.batch() + 1, header.purged());
+    ShadowTable.Header next =
+        new ShadowTable.Header(header.id(), header.batch() + 1, header.purged());
     if (shadow.write(next)) {
       shadow.mark(ids, next.batch());
       header = next;

@@ -4,11 +4,11 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.index.StreamIndexes;
-import io.rowtide.source.capture.offset.Break;
 import io.rowtide.source.capture.offset.LogOffset;
-import io.rowtide.source.capture.offset.Whereabouts;
-import io.rowtide.source.capture.task.Connections;
-import io.rowtide.source.capture.task.Engine;
+import io.rowtide.source.capture.offset.OffsetOrigin;
+import io.rowtide.source.capture.offset.ResumeFailure;
+import io.rowtide.source.capture.task.SourceConnections;
+import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.method.log.LogSource;
 import java.sql.SQLException;
 import java.util.List;
@@ -16,17 +16,17 @@ import java.util.Optional;
 
 /** Trigger capture on any engine: how it connects, and what validation checks. */
 public record TriggerEngine(
-    Settings settings, Database database, Connections.Opening<Triggers> opening)
-    implements Engine<LogSource> {
+    Settings settings, Database database, SourceConnections.Opening<Triggers> opening)
+    implements SourceEngine<LogSource> {
   @Override
   public void validate(Problems problems) throws SQLException {
     try (Triggers triggers = opening.open()) {
       triggers.checkLock(problems);
-      Installer installer = new Installer(triggers, settings);
-      Triggers.Survey survey = installer.survey(problems, true);
-      StreamIndexes.validate(settings, survey.tables(), problems);
+      TriggerInstaller installer = new TriggerInstaller(triggers, settings);
+      Triggers.Installation installation = installer.inspect(problems, true);
+      StreamIndexes.validate(settings, installation.tables(), problems);
       if (problems.isEmpty()) {
-        installer.ours(survey.repairs(), problems);
+        installer.ours(installation.repairs(), problems);
       }
     }
   }
@@ -36,16 +36,16 @@ public record TriggerEngine(
     try (Triggers triggers = opening.open()) {
       triggers.lock();
       if (stored.isPresent()) {
-        Optional<Shadow.Statements> shadow = triggers.survey(new Problems(), false).shadow();
+        Optional<ShadowTable.Statements> shadow = triggers.inspect(new Problems(), false).shadow();
         String id =
             shadow.isEmpty()
                 ? ""
-                : new Shadow(triggers.control().connection(), shadow.get()).header().id();
-        TriggerSource.whereabouts(settings, triggers, id)
-            .breakFrom(Whereabouts.parse(stored.get().origin()))
-            .ifPresent(Break::requireSameDatabase);
+                : new ShadowTable(triggers.control().connection(), shadow.get()).header().id();
+        TriggerSource.offsetOrigin(settings, triggers, id)
+            .checkResume(OffsetOrigin.parse(stored.get().origin()))
+            .ifPresent(ResumeFailure::requireSameDatabase);
       }
-      return new Installer(triggers, settings).uninstall();
+      return new TriggerInstaller(triggers, settings).uninstall();
     }
   }
 

@@ -8,14 +8,14 @@ import java.util.List;
 /** The settings of trigger capture. */
 public final class TriggerSettings {
   /** Who looks after the triggers. */
-  public enum Care {
+  public enum Management {
     AUTO,
     MANUAL,
     REMOVE
   }
 
-  public static final Setting<Care> TRIGGERS =
-      Setting.choice("triggers", Care.class)
+  public static final Setting<Management> TRIGGERS =
+      Setting.choice("triggers", Management.class)
           .orElse("auto")
           .doc(
               "auto installs and repairs the triggers and the shadow table. manual runs no DDL, and gives the SQL for a DBA. remove uninstalls everything, and captures nothing.");

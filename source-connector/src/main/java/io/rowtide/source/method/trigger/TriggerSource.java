@@ -5,13 +5,13 @@ import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.metrics.Held;
-import io.rowtide.source.capture.offset.Break;
+import io.rowtide.source.capture.metrics.RetainedLog;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
-import io.rowtide.source.capture.offset.Whereabouts;
+import io.rowtide.source.capture.offset.OffsetOrigin;
+import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.Chunk;
-import io.rowtide.source.capture.snapshot.Point;
+import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.catalog.Cascades;
 import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.method.log.LogListener;
@@ -42,16 +42,16 @@ final class TriggerSource implements LogSource {
 
   private final Settings settings;
   private final Triggers triggers;
-  private final Installer installer;
-  private final Map<String, Watched> byTag = new HashMap<>();
-  private final Map<TableId, Watched> byName = new HashMap<>();
+  private final TriggerInstaller installer;
+  private final Map<String, TriggerTable> byTag = new HashMap<>();
+  private final Map<TableId, TriggerTable> byName = new HashMap<>();
   private final Cascades cascades = new Cascades();
   private final Set<String> advised = new HashSet<>();
   private boolean locked;
   private boolean catalogStale;
   private boolean skipped;
-  private @Nullable Shadow shadow;
-  private Shadow.Header found = new Shadow.Header("", 0, 0);
+  private @Nullable ShadowTable shadow;
+  private ShadowTable.Header found = new ShadowTable.Header("", 0, 0);
   private @Nullable ShadowReader reader;
   private LogOffset offset = new LogOffset("", 0, 0);
   private long storedBatch;
@@ -60,23 +60,23 @@ final class TriggerSource implements LogSource {
   TriggerSource(Settings settings, Triggers triggers) {
     this.settings = settings;
     this.triggers = triggers;
-    installer = new Installer(triggers, settings);
+    installer = new TriggerInstaller(triggers, settings);
   }
 
   /** Triggers in the wrong database would fill a shadow table that nobody empties. */
   @Override
   public void checkDatabase(Supplier<Optional<Checkpoint>> last) throws SQLException {
-    if (installer.isRemoving() || triggers.survey(new Problems(), false).shadow().isPresent()) {
+    if (installer.isRemoving() || triggers.inspect(new Problems(), false).shadow().isPresent()) {
       return;
     }
-    Whereabouts here = whereabouts();
+    OffsetOrigin here = offsetOrigin();
     last.get()
         .ifPresent(
             from ->
-                here.breakFrom(Whereabouts.parse(from.offset().origin()))
+                here.checkResume(OffsetOrigin.parse(from.offset().origin()))
                     .ifPresent(
                         broken ->
-                            broken.requireLeave(
+                            broken.requireFreshStartAllowed(
                                 from, settings.get(SourceSettings.SNAPSHOT_VERSION))));
   }
 
@@ -87,31 +87,35 @@ final class TriggerSource implements LogSource {
       locked = true;
     }
     Problems problems = new Problems();
-    Triggers.Survey survey = installer.survey(problems, false);
-    List<Repair> repairs =
-        problems.isEmpty() ? installer.ours(survey.repairs(), problems) : List.of();
+    Triggers.Installation installation = installer.inspect(problems, false);
+    List<TriggerRepair> repairs =
+        problems.isEmpty() ? installer.ours(installation.repairs(), problems) : List.of();
     problems.advice().stream().filter(advised::add).forEach(log::warn);
     if (!repairs.isEmpty()) {
       installer.run(repairs);
-      survey = installer.survey(problems, false);
+      installation = installer.inspect(problems, false);
     }
     follow(
-        survey.shadow().map(sql -> new Shadow(triggers.control().connection(), sql)).orElse(null));
-    List<Watched> tables = survey.tables().stream().map(table -> table.under(found.id())).toList();
+        installation
+            .shadow()
+            .map(sql -> new ShadowTable(triggers.control().connection(), sql))
+            .orElse(null));
+    List<TriggerTable> tables =
+        installation.tables().stream().map(table -> table.under(found.id())).toList();
     cascades.follow(tables);
     byTag.clear();
     byName.clear();
-    for (Watched table : tables) {
-      byTag.put(Names.tag(table.shape()), table);
+    for (TriggerTable table : tables) {
+      byTag.put(TriggerNames.tag(table.shape()), table);
       byName.put(table.shape().table(), table);
     }
     catalogStale = false;
     return new Catalog(tables, problems);
   }
 
-  private void follow(@Nullable Shadow latest) throws SQLException {
+  private void follow(@Nullable ShadowTable latest) throws SQLException {
     shadow = latest;
-    found = latest == null ? new Shadow.Header("", 0, 0) : latest.header();
+    found = latest == null ? new ShadowTable.Header("", 0, 0) : latest.header();
     if (offset.log() != 0 && (reader == null || !reader.header().id().equals(found.id()))) {
       startAfter(offset.log());
     }
@@ -136,14 +140,14 @@ final class TriggerSource implements LogSource {
   }
 
   @Override
-  public Optional<Break> resume(LogOffset from, boolean isFrontier) throws SQLException {
-    Whereabouts here = whereabouts();
-    Whereabouts stored = Whereabouts.parse(from.origin());
-    Optional<Break> broken = here.breakFrom(stored);
+  public Optional<ResumeFailure> resume(LogOffset from, boolean isFrontier) throws SQLException {
+    OffsetOrigin here = offsetOrigin();
+    OffsetOrigin stored = OffsetOrigin.parse(from.origin());
+    Optional<ResumeFailure> broken = here.checkResume(stored);
     if (broken.isEmpty() && shadow != null && found.batch() < from.log()) {
       broken =
           Optional.of(
-              new Break(
+              new ResumeFailure(
                   "the database has gone back to an earlier time, as after a restore or a failover.",
                   here.isSuccessorOf(stored)));
     }
@@ -168,18 +172,18 @@ final class TriggerSource implements LogSource {
             : new ShadowReader(
                 settings,
                 shadow,
-                new Shadow.Header(found.id(), first, found.purged()),
+                new ShadowTable.Header(found.id(), first, found.purged()),
                 this::clockMicros);
-    offset = new LogOffset(whereabouts().origin(), first, 0);
+    offset = new LogOffset(offsetOrigin().origin(), first, 0);
   }
 
-  private Whereabouts whereabouts() throws SQLException {
-    return whereabouts(settings, triggers, found.id());
+  private OffsetOrigin offsetOrigin() throws SQLException {
+    return offsetOrigin(settings, triggers, found.id());
   }
 
-  static Whereabouts whereabouts(Settings settings, Triggers triggers, String shadowId)
+  static OffsetOrigin offsetOrigin(Settings settings, Triggers triggers, String shadowId)
       throws SQLException {
-    return Whereabouts.of(
+    return OffsetOrigin.of(
         "trigger", settings, triggers.origin(), triggers.identity().holding(shadowId), "");
   }
 
@@ -214,7 +218,7 @@ final class TriggerSource implements LogSource {
   @Override
   public Optional<Chunk> read(TableId id, List<String> after, int rows, long bytes)
       throws SQLException {
-    Watched table = Objects.requireNonNull(byName.get(id));
+    TriggerTable table = Objects.requireNonNull(byName.get(id));
     try {
       return table.isInOrder()
           ? Optional.of(Chunk.read(table.rows(), after, rows, bytes, this))
@@ -226,19 +230,19 @@ final class TriggerSource implements LogSource {
   }
 
   @Override
-  public Point now() {
+  public LogPoint now() {
     return () -> true;
   }
 
   @Override
-  public Point present() {
+  public LogPoint present() {
     long micros = clockMicros();
     return () -> reader != null && reader.drainedAt() >= micros;
   }
 
   @Override
-  public Held held() {
-    return new Held(0, backlog);
+  public RetainedLog retainedLog() {
+    return new RetainedLog(0, backlog);
   }
 
   @Override

@@ -3,19 +3,22 @@ package io.rowtide.source.method.trigger;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.ControlledSource;
+import io.rowtide.source.capture.task.JdbcSourceClient;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
-/** What trigger capture needs from an engine. It describes; {@link Installer} acts. */
-public interface Triggers extends ControlledSource {
+/** What trigger capture needs from an engine. It describes; {@link TriggerInstaller} acts. */
+public interface Triggers extends JdbcSourceClient {
   /**
    * What is installed, against what should be.
    *
    * @param shadow empty while there is no shadow table that the user can use
    */
-  record Survey(List<Watched> tables, Optional<Shadow.Statements> shadow, List<Repair> repairs) {}
+  record Installation(
+      List<TriggerTable> tables,
+      Optional<ShadowTable.Statements> shadow,
+      List<TriggerRepair> repairs) {}
 
   /**
    * Makes this task the only reader of the shadow table, or throws a transient failure. The lock is
@@ -30,10 +33,10 @@ public interface Triggers extends ControlledSource {
   void checkLock(Problems problems) throws SQLException;
 
   /** When validating, slips in the settings are problems too. */
-  Survey survey(Problems problems, boolean validating) throws SQLException;
+  Installation inspect(Problems problems, boolean validating) throws SQLException;
 
   /** What would remove all that this connector has installed, triggers first. */
-  List<Repair> removal() throws SQLException;
+  List<TriggerRepair> removal() throws SQLException;
 
   /** Runs a statement of a repair, in a way that cannot fail the application's use of the table. */
   void execute(String statement, TableId table) throws SQLException;

@@ -46,7 +46,7 @@ class OffsetFormatTest {
           new TableState(new TableId("s", "done"), LAST, 9, 8, "1", "f", null),
           new TableState(new TableId("a b", "é"), LAST, 9, 8, "1", "f", List.of("x y", "")),
           new TableState(new TableId("s", "polled"), LAST, 9, 8, "1", "f", null)
-              .with(new Polling(-4, 3, 2, true, "r", "b", 7, List.of("a b", "c"))),
+              .with(new PollingState(-4, 3, 2, true, "r", "b", 7, List.of("a b", "c"))),
           new TableState(new TableId("s", "new"), Position.START, 0, 0, "1", "f", List.of()));
 
   private static Map<String, Object> mapOf(Object... keysAndValues) {
@@ -57,8 +57,8 @@ class OffsetFormatTest {
     return map;
   }
 
-  private static Seal masking(String secret) {
-    return Seal.of(
+  private static OffsetCipher masking(String secret) {
+    return OffsetCipher.of(
         new Settings(
             List.of(),
             Map.of(
@@ -131,13 +131,13 @@ class OffsetFormatTest {
             LAST
                 + " 9 8 1 f 7 c t 6 due r 00000000000005-0000000000000004-000000000000-00000000000003 reading k");
 
-    assertThat(new HashMap<>(OffsetFormat.write(checkpoint, Seal.NONE))).isEqualTo(stored);
-    assertThat(OffsetFormat.read(stored, Seal.NONE)).isEqualTo(checkpoint);
+    assertThat(new HashMap<>(OffsetFormat.write(checkpoint, OffsetCipher.NONE))).isEqualTo(stored);
+    assertThat(OffsetFormat.read(stored, OffsetCipher.NONE)).isEqualTo(checkpoint);
   }
 
   @Test
   void readsFormatOne() {
-    Checkpoint read = OffsetFormat.read(FORMAT_1, Seal.NONE);
+    Checkpoint read = OffsetFormat.read(FORMAT_1, OffsetCipher.NONE);
     assertThat(read).isEqualTo(checkpoint(read.tables()));
     assertThat(read.tables()).containsExactlyInAnyOrderElementsOf(TABLES);
   }
@@ -146,7 +146,7 @@ class OffsetFormatTest {
   void maskingSourceStoresNoKeyOrCursorInTheClear() {
     TableState table =
         new TableState(new TableId("s", "t"), LAST, 9, 8, "1", "f", List.of("marker@example.com"))
-            .with(new Polling(987654321, 3, 2, true, "", "", 0, List.of()));
+            .with(new PollingState(987654321, 3, 2, true, "", "", 0, List.of()));
     for (String secret : List.of("a secret", "")) {
       Map<String, Object> stored = OffsetFormat.write(checkpoint(List.of(table)), masking(secret));
       assertThat(stored.toString()).doesNotContain("marker", "987654321");
@@ -160,7 +160,7 @@ class OffsetFormatTest {
 
   @Test
   void anotherConnectorsOffsetIsRefusedWithTheRemedy() {
-    assertThatThrownBy(() -> OffsetFormat.read(Map.of("lsn", 7L), Seal.NONE))
+    assertThatThrownBy(() -> OffsetFormat.read(Map.of("lsn", 7L), OffsetCipher.NONE))
         .hasMessageContaining("reset its offsets");
   }
 

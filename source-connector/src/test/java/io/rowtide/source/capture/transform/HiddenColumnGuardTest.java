@@ -13,8 +13,8 @@ import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.capture.offset.OffsetFormat;
-import io.rowtide.source.capture.offset.Seal;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.settings.SourceSettings;
@@ -243,8 +243,9 @@ class HiddenColumnGuardTest {
     stored =
         OffsetFormat.read(
             OffsetFormat.write(
-                new Checkpoint(1, stored.offset(), "1", states, guard.state(), ""), Seal.NONE),
-            Seal.NONE);
+                new Checkpoint(1, stored.offset(), "1", states, guard.state(), ""),
+                OffsetCipher.NONE),
+            OffsetCipher.NONE);
   }
 
   private static TableColumns table(String text) {

@@ -11,10 +11,10 @@ import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.source.capture.offset.Break;
 import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.Chunk;
-import io.rowtide.source.capture.snapshot.Point;
+import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.catalog.TableColumns;
@@ -101,7 +101,7 @@ final class SimulatedDatabase {
     }
 
     @Override
-    public Optional<Break> resume(LogOffset offset, boolean isFrontier) {
+    public Optional<ResumeFailure> resume(LogOffset offset, boolean isFrontier) {
       skipped = slot > offset.log();
       take(skipped ? new LogOffset("", slot, 0) : offset);
       return Optional.empty();
@@ -139,7 +139,7 @@ final class SimulatedDatabase {
     }
 
     @Override
-    public Point now() {
+    public LogPoint now() {
       long point = end;
       return () -> at.log() >= point;
     }

@@ -4,9 +4,9 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.envelope.EnvelopeReader;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.EventRecord;
-import io.rowtide.source.capture.emit.Outbox;
+import io.rowtide.source.capture.emit.RecordQueue;
+import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.capture.offset.OffsetFormat;
-import io.rowtide.source.capture.offset.Seal;
 import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.settings.SourceSettings;
@@ -43,7 +43,7 @@ final class SimulatedWorker implements OffsetStorageReader {
   }
 
   TableState table() {
-    return OffsetFormat.read(stored, Seal.NONE).tables().get(0);
+    return OffsetFormat.read(stored, OffsetCipher.NONE).tables().get(0);
   }
 
   void resetOffsets() {
@@ -52,7 +52,7 @@ final class SimulatedWorker implements OffsetStorageReader {
 
   /** The real capture logic, on a simulated source. */
   final class Task {
-    private final Outbox outbox;
+    private final RecordQueue queue;
     private final Deque<SourceRecord> unsent = new ArrayDeque<>();
     private final LogSource source;
     private final StoredOffsets offsets;
@@ -72,16 +72,16 @@ final class SimulatedWorker implements OffsetStorageReader {
                   "3",
                   "snapshot.version",
                   "v" + snapshotVersion));
-      outbox = new Outbox(settings, Long.MAX_VALUE);
+      queue = new RecordQueue(settings, Long.MAX_VALUE);
       source = database.connect();
       offsets = new StoredOffsets(SimulatedWorker.this, settings);
-      capture = new CaptureStarter(settings, offsets, outbox).start(source);
+      capture = new CaptureStarter(settings, offsets, queue).start(source);
     }
 
     void step() throws Exception {
       capture.step();
       for (boolean more = true; more; ) {
-        more = unsent.addAll(outbox.take(Duration.ZERO));
+        more = unsent.addAll(queue.take(Duration.ZERO));
       }
     }
 

@@ -1,6 +1,6 @@
 package io.rowtide.source.engine.mysql.log;
 
-import io.rowtide.source.capture.offset.Break;
+import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.engine.mysql.binlog.BinlogStream;
 import io.rowtide.source.engine.mysql.binlog.Endpoint;
 import java.sql.SQLException;
@@ -8,13 +8,14 @@ import java.util.Optional;
 
 /** Decides whether a server's binlog goes on from a stored place. */
 record Continuity(Server server, Endpoint endpoint) {
-  static final Break ANOTHER_SERVER =
-      new Break(
+  static final ResumeFailure ANOTHER_SERVER =
+      new ResumeFailure(
           "the stored offset is from another server than this, or its binlog was reset or restored.",
           false);
 
   /** {@code isFrontier}: the place is between transactions, and nothing past it was emitted. */
-  Optional<Break> from(Place place, boolean isFrontier) throws SQLException, InterruptedException {
+  Optional<ResumeFailure> from(Place place, boolean isFrontier)
+      throws SQLException, InterruptedException {
     boolean sameServer = place.server().equals(server.identity());
     // MySQL is known by a UUID, and MariaDB by a number.
     boolean sameFlavor = place.server().contains("-") == server.identity().contains("-");
@@ -33,7 +34,7 @@ record Continuity(Server server, Endpoint endpoint) {
     return sameServer || isFrontier
         ? Optional.empty()
         : Optional.of(
-            new Break("the server failed over, and may lack changes already sent.", true));
+            new ResumeFailure("the server failed over, and may lack changes already sent.", true));
   }
 
   /** GTIDs alone can match by chance: MariaDB's have only a server id, which is often 1. */

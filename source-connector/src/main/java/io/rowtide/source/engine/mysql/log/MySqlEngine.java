@@ -7,7 +7,7 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.index.StreamIndexes;
-import io.rowtide.source.capture.task.Engine;
+import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.mysql.binlog.Endpoint;
@@ -18,7 +18,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** MySQL 8.0 and MariaDB 10.11, and later, through the binlog. */
-public final class MySqlEngine implements Engine<LogSource> {
+public final class MySqlEngine implements SourceEngine<LogSource> {
   static final Setting<Long> SERVER_ID =
       Setting.number("server.id", 0, 0xffff_ffffL)
           .orElse(0)

@@ -5,10 +5,10 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.offset.Break;
 import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.Chunk;
-import io.rowtide.source.capture.snapshot.Point;
+import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.capture.task.ServerClock;
 import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.catalog.Purpose;
@@ -135,13 +135,13 @@ final class MySqlSource implements LogSource {
   }
 
   @Override
-  public Optional<Break> resume(LogOffset offset, boolean isFrontier)
+  public Optional<ResumeFailure> resume(LogOffset offset, boolean isFrontier)
       throws SQLException, InterruptedException {
     Place place = Place.parse(offset.origin()).orElse(null);
     if (place == null) {
       return Optional.of(Continuity.ANOTHER_SERVER);
     }
-    Optional<Break> broken =
+    Optional<ResumeFailure> broken =
         new Continuity(server, endpoint).from(place, isFrontier && offset.ordinal() == 0);
     if (broken.isPresent()) {
       return broken;
@@ -157,14 +157,15 @@ final class MySqlSource implements LogSource {
               && new Coordinates(place.file(), Long.MAX_VALUE).isBefore(log.coordinates());
       return cutOff
           ? Optional.of(
-              new Break("a crash of the server cut off a transaction that was partly sent.", true))
+              new ResumeFailure(
+                  "a crash of the server cut off a transaction that was partly sent.", true))
           : Optional.empty();
     } catch (SQLException failure) {
       if (failure.getErrorCode() != CANNOT_SEND_BINLOG) {
         throw failure;
       }
       return Optional.of(
-          new Break(
+          new ResumeFailure(
               "the server's binlog does not go on from the stored GTIDs. If it was purged, raise binlog_expire_logs_seconds, or on RDS 'binlog retention hours'. The server says: "
                   + sessions.database().describe(failure),
               false));
@@ -217,7 +218,7 @@ final class MySqlSource implements LogSource {
 
   /** Whatever a query can see is in the binlog already. */
   @Override
-  public Point now() throws SQLException {
+  public LogPoint now() throws SQLException {
     Coordinates end = server.status().end();
     return () -> !log.coordinates().isBefore(end);
   }

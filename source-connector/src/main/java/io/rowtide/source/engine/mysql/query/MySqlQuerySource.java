@@ -7,8 +7,8 @@ import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.Control;
-import io.rowtide.source.capture.task.Engine;
+import io.rowtide.source.capture.task.ControlConnection;
+import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.mysql.catalog.Catalogs;
 import io.rowtide.source.engine.mysql.read.Described;
@@ -38,14 +38,14 @@ public final class MySqlQuerySource implements QuerySource {
   private final Sessions sessions;
   private final Settings settings;
   private final MySqlDatabase database;
-  private final Control control;
+  private final ControlConnection control;
   private final Connection connection;
   private final TableSelection selection;
   private final Catalogs catalogs;
   private final RowReader reader;
   private boolean seesTransactions = true;
 
-  public static Engine<QuerySource> engine(Settings settings) {
+  public static SourceEngine<QuerySource> engine(Settings settings) {
     MySqlDatabase database = new MySqlDatabase(Login.of(settings));
     return new QueryEngine(
         settings,
@@ -68,7 +68,7 @@ public final class MySqlQuerySource implements QuerySource {
   }
 
   @Override
-  public Control control() {
+  public ControlConnection control() {
     return control;
   }
 

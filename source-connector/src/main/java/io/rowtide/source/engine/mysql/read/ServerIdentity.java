@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toCollection;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.Control;
+import io.rowtide.source.capture.task.ControlConnection;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Set;
@@ -27,7 +27,7 @@ public final class ServerIdentity {
 
   private ServerIdentity() {}
 
-  public static DatabaseIdentity read(Control control) throws SQLException {
+  public static DatabaseIdentity read(ControlConnection control) throws SQLException {
     boolean mysql = control.origin().engine().equals(MySqlDatabase.MYSQL);
     return Sql.one(
         control.connection(),

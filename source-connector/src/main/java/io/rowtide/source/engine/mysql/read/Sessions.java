@@ -4,9 +4,9 @@ import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.task.Connections;
-import io.rowtide.source.capture.task.Control;
+import io.rowtide.source.capture.task.ControlConnection;
 import io.rowtide.source.capture.task.ServerClock;
+import io.rowtide.source.capture.task.SourceConnections;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.mysql.catalog.Catalogs;
 import io.rowtide.source.settings.SourceSettings;
@@ -14,7 +14,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 
 /** Opens a source's JDBC connections, and what works on them. */
-public final class Sessions extends Connections {
+public final class Sessions extends SourceConnections {
   /** A silent task loses its {@link ReaderLock} this long after its last heartbeat was due. */
   private static final long GRACE_SECONDS = 60;
 
@@ -38,8 +38,8 @@ public final class Sessions extends Connections {
     return database;
   }
 
-  public Control describe(Connection control) throws SQLException {
-    return new Control(
+  public ControlConnection describe(Connection control) throws SQLException {
+    return new ControlConnection(
         this,
         control,
         new SourceInfo(

@@ -7,8 +7,8 @@ import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.Control;
-import io.rowtide.source.capture.task.Engine;
+import io.rowtide.source.capture.task.ControlConnection;
+import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
@@ -20,12 +20,12 @@ import io.rowtide.source.engine.mysql.read.RowReader;
 import io.rowtide.source.engine.mysql.read.ServerIdentity;
 import io.rowtide.source.engine.mysql.read.Sessions;
 import io.rowtide.source.method.log.LogSource;
-import io.rowtide.source.method.trigger.Names;
-import io.rowtide.source.method.trigger.Repair;
 import io.rowtide.source.method.trigger.TriggerEngine;
+import io.rowtide.source.method.trigger.TriggerNames;
+import io.rowtide.source.method.trigger.TriggerRepair;
 import io.rowtide.source.method.trigger.TriggerSettings;
+import io.rowtide.source.method.trigger.TriggerTable;
 import io.rowtide.source.method.trigger.Triggers;
-import io.rowtide.source.method.trigger.Watched;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -55,7 +55,7 @@ public final class MySqlTriggers implements Triggers {
       "SET SESSION sql_mode = 'ALLOW_INVALID_DATES', lock_wait_timeout = 1";
 
   private final MySqlDatabase database;
-  private final Control control;
+  private final ControlConnection control;
   private final Connection connection;
   private final Catalogs catalogs;
   private final RowReader reader;
@@ -64,7 +64,7 @@ public final class MySqlTriggers implements Triggers {
   private final String account;
   private final QuietDdl ddl;
 
-  public static Engine<LogSource> engine(Settings settings) {
+  public static SourceEngine<LogSource> engine(Settings settings) {
     MySqlDatabase database = new MySqlDatabase(Login.of(settings));
     return new TriggerEngine(
         settings,
@@ -89,14 +89,14 @@ public final class MySqlTriggers implements Triggers {
     sql =
         new TriggerSql(
             database,
-            Names.of(settings),
+            TriggerNames.of(settings),
             chosen.isEmpty()
                 ? Sql.one(connection, "SELECT COALESCE(DATABASE(), '')", row -> row.getString(1))
                 : ColumnChoice.find(chosen, schemas).orElse(chosen));
   }
 
   @Override
-  public Control control() {
+  public ControlConnection control() {
     return control;
   }
 
@@ -106,7 +106,7 @@ public final class MySqlTriggers implements Triggers {
   }
 
   @Override
-  public Survey survey(Problems problems, boolean validating) throws SQLException {
+  public Installation inspect(Problems problems, boolean validating) throws SQLException {
     List<MySqlTable> tables = catalogs.check(problems, validating);
     if (!Sql.list(connection, "SHOW DATABASES", row -> row.getString(1)).contains(sql.schema())) {
       problems.add(
@@ -124,10 +124,10 @@ public final class MySqlTriggers implements Triggers {
     TableId shadow = new TableId(sql.schema(), sql.names().shadow());
     boolean mayUse = grants.allow(shadow, "SELECT", "INSERT", "UPDATE", "DELETE");
     boolean hasShadow = mayUse && shadows().contains(shadow);
-    List<Repair> repairs = new ArrayList<>();
+    List<TriggerRepair> repairs = new ArrayList<>();
     if (!hasShadow) {
       repairs.add(
-          new Repair(
+          new TriggerRepair(
               "set up the shadow table",
               shadow,
               List.of(sql.createShadow()),
@@ -145,7 +145,7 @@ public final class MySqlTriggers implements Triggers {
                 row -> row.getBoolean(1));
     Map<TableId, Found> unwanted = new LinkedHashMap<>();
     found.forEach(trigger -> unwanted.put(trigger.name(), trigger));
-    List<Watched> watched = new ArrayList<>();
+    List<TriggerTable> watched = new ArrayList<>();
     for (MySqlTable table : tables) {
       TableId id = table.shape().table();
       List<String> statements = new ArrayList<>();
@@ -161,7 +161,7 @@ public final class MySqlTriggers implements Triggers {
       if (!statements.isEmpty()) {
         // Without TRIGGER, the user cannot even see whether they are there.
         repairs.add(
-            new Repair(
+            new TriggerRepair(
                 "install the triggers of " + id,
                 id,
                 statements.stream().distinct().toList(),
@@ -170,7 +170,7 @@ public final class MySqlTriggers implements Triggers {
                 true));
       }
       watched.add(
-          new Watched(
+          new TriggerTable(
               table,
               reader.of(table),
               statements.isEmpty() ? stamp.toString() : "",
@@ -188,21 +188,22 @@ public final class MySqlTriggers implements Triggers {
             unwanted.values(),
             shadows().stream().filter(other -> !other.equals(shadow)).toList(),
             grants));
-    return new Survey(
+    return new Installation(
         watched, hasShadow ? Optional.of(sql.statements()) : Optional.empty(), repairs);
   }
 
   @Override
-  public List<Repair> removal() throws SQLException {
+  public List<TriggerRepair> removal() throws SQLException {
     return removal(triggers(), shadows(), Grants.read(connection));
   }
 
-  private List<Repair> removal(Collection<Found> triggers, List<TableId> shadows, Grants grants) {
+  private List<TriggerRepair> removal(
+      Collection<Found> triggers, List<TableId> shadows, Grants grants) {
     return Stream.concat(
             triggers.stream()
                 .map(
                     trigger ->
-                        Repair.removal(
+                        TriggerRepair.removal(
                             "a trigger of " + trigger.table(),
                             trigger.table(),
                             List.of(drop(trigger.name())),
@@ -210,7 +211,7 @@ public final class MySqlTriggers implements Triggers {
             shadows.stream()
                 .map(
                     table ->
-                        Repair.removal(
+                        TriggerRepair.removal(
                             "the shadow table " + table,
                             table,
                             List.of("DROP TABLE IF EXISTS " + database.quote(table)),

@@ -7,14 +7,14 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.source.engine.mysql.catalog.MySqlTable;
 import io.rowtide.source.engine.mysql.read.KeyTexts;
-import io.rowtide.source.method.trigger.Names;
-import io.rowtide.source.method.trigger.Shadow;
+import io.rowtide.source.method.trigger.ShadowTable;
+import io.rowtide.source.method.trigger.TriggerNames;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** The SQL of the shadow table, and of each table's triggers. */
-record TriggerSql(MySqlDatabase database, Names names, String schema) {
+record TriggerSql(MySqlDatabase database, TriggerNames names, String schema) {
   /**
    * A trigger. Its name holds a hash of its definition, so one with that name is as it should be.
    */
@@ -34,9 +34,9 @@ record TriggerSql(MySqlDatabase database, Names names, String schema) {
   }
 
   /** Any other index would lock gaps, in which the application's triggers would wait. */
-  Shadow.Statements statements() {
+  ShadowTable.Statements statements() {
     String byId = shadow() + " FORCE INDEX (PRIMARY)";
-    return new Shadow.Statements(
+    return new ShadowTable.Statements(
         shadow(),
         shadow() + " FORCE INDEX (by_taken)",
         "UPDATE " + byId,
@@ -66,7 +66,7 @@ record TriggerSql(MySqlDatabase database, Names names, String schema) {
             .formatted(
                 event,
                 database.quote(id),
-                BODY.formatted(note(table, Shadow.UNKNOWN, "''"), statements));
+                BODY.formatted(note(table, ShadowTable.UNKNOWN, "''"), statements));
     TableId name =
         new TableId(
             id.schema(),
@@ -76,13 +76,13 @@ record TriggerSql(MySqlDatabase database, Names names, String schema) {
 
   private String note(MySqlTable table, char op, String key) {
     return "INSERT INTO %s (tbl, op, row_key) VALUES ('%s', '%s', %s);"
-        .formatted(shadow(), Names.tag(table.shape()), op, key);
+        .formatted(shadow(), TriggerNames.tag(table.shape()), op, key);
   }
 
   private String key(MySqlTable table, String row) {
     KeyTexts texts = new KeyTexts(database, table);
     return IntStream.range(0, table.shape().key().size())
-        .mapToObj(part -> Shadow.escaped(texts.expression(row, part)))
+        .mapToObj(part -> ShadowTable.escaped(texts.expression(row, part)))
         .collect(joining(", ", "CONCAT_WS(',', ", ")"));
   }
 }

@@ -1,8 +1,8 @@
 package io.rowtide.source.engine.postgres.log;
 
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.source.capture.offset.Break;
 import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.offset.ResumeFailure;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -33,32 +33,35 @@ record History(String system, long database, long publication, int timeline, lon
     return system + "/" + database + "/" + publication + "/" + timeline;
   }
 
-  Optional<Break> otherDatabase(LogOffset offset) {
+  Optional<ResumeFailure> otherDatabase(LogOffset offset) {
     return offset.origin().startsWith(system + "/" + database + "/")
         ? Optional.empty()
         : Optional.of(
-            new Break("the stored offset is from another server or database than this.", false));
+            new ResumeFailure(
+                "the stored offset is from another server or database than this.", false));
   }
 
   /** Why this database's log does not go on from an offset, if it does not. */
-  Optional<Break> forkFrom(LogOffset offset, boolean isFrontier, Connection replication)
+  Optional<ResumeFailure> forkFrom(LogOffset offset, boolean isFrontier, Connection replication)
       throws SQLException {
     String ours = system + "/" + database + "/" + publication + "/";
     if (!offset.origin().startsWith(ours)) {
-      return Optional.of(new Break("the publication was dropped, or is another one.", false));
+      return Optional.of(
+          new ResumeFailure("the publication was dropped, or is another one.", false));
     }
     String earlier = offset.origin().substring(ours.length());
     if (earlier.equals(Integer.toString(timeline))) {
       return offset.log() <= end
           ? Optional.empty()
           : Optional.of(
-              new Break("the log ends before the stored offset, as after a restore.", false));
+              new ResumeFailure(
+                  "the log ends before the stored offset, as after a restore.", false));
     }
     // The old primary may have sent changes, to this task or an earlier one, that it alone had.
     return isFrontier && offset.log() + Long.signum(offset.ordinal()) <= fork(earlier, replication)
         ? Optional.empty()
         : Optional.of(
-            new Break("the server failed over, and may lack changes already sent.", true));
+            new ResumeFailure("the server failed over, and may lack changes already sent.", true));
   }
 
   /** Where this timeline left an earlier one, or zero if it does not descend from it. */

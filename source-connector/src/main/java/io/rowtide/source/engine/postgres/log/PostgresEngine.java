@@ -5,9 +5,9 @@ import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.offset.Break;
 import io.rowtide.source.capture.offset.LogOffset;
-import io.rowtide.source.capture.task.Engine;
+import io.rowtide.source.capture.offset.ResumeFailure;
+import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.postgres.catalog.Catalogs;
@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** PostgreSQL 14 and later, through logical decoding with pgoutput. */
-public final class PostgresEngine implements Engine<LogSource> {
+public final class PostgresEngine implements SourceEngine<LogSource> {
   public static final List<Setting<?>> SETTINGS =
       List.of(PostgresNames.SLOT, PostgresNames.PUBLICATION);
 
@@ -60,7 +60,7 @@ public final class PostgresEngine implements Engine<LogSource> {
       if (stored.isPresent()) {
         History.read(sessions.replication(), control, 0)
             .otherDatabase(stored.get())
-            .ifPresent(Break::requireSameDatabase);
+            .ifPresent(ResumeFailure::requireSameDatabase);
       }
       List<String> removed = new ArrayList<>();
       Slot slot = new Slot(control, names.slot());

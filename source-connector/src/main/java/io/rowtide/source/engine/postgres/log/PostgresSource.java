@@ -5,11 +5,11 @@ import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
-import io.rowtide.source.capture.metrics.Held;
-import io.rowtide.source.capture.offset.Break;
+import io.rowtide.source.capture.metrics.RetainedLog;
 import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.Chunk;
-import io.rowtide.source.capture.snapshot.Point;
+import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.capture.task.ServerClock;
 import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.catalog.TableSelection;
@@ -128,12 +128,12 @@ final class PostgresSource implements LogSource {
   }
 
   @Override
-  public Optional<Break> resume(LogOffset offset, boolean isFrontier)
+  public Optional<ResumeFailure> resume(LogOffset offset, boolean isFrontier)
       throws SQLException, InterruptedException {
     Connection connection = reconnect();
     History server = History.read(connection, control, publication);
     history = server.origin();
-    Optional<Break> broken = server.otherDatabase(offset);
+    Optional<ResumeFailure> broken = server.otherDatabase(offset);
     if (broken.isEmpty()) {
       broken = slotBreak(offset);
     }
@@ -161,8 +161,8 @@ final class PostgresSource implements LogSource {
     return skipped;
   }
 
-  private Optional<Break> slotBreak(LogOffset offset) throws SQLException {
-    return slot.whyUnusableFrom(offset.log()).map(reason -> new Break(reason, false));
+  private Optional<ResumeFailure> slotBreak(LogOffset offset) throws SQLException {
+    return slot.whyUnusableFrom(offset.log()).map(reason -> new ResumeFailure(reason, false));
   }
 
   private Connection reconnect() throws SQLException, InterruptedException {
@@ -207,8 +207,8 @@ final class PostgresSource implements LogSource {
   }
 
   @Override
-  public Held held() throws SQLException {
-    return new Held(slot.heldBytes(), 0);
+  public RetainedLog retainedLog() throws SQLException {
+    return new RetainedLog(slot.heldBytes(), 0);
   }
 
   @Override
@@ -219,7 +219,7 @@ final class PostgresSource implements LogSource {
 
   /** An asynchronous commit is visible before it is flushed, and only flushed log is streamed. */
   @Override
-  public Point now() throws SQLException {
+  public LogPoint now() throws SQLException {
     long lsn = Sql.one(control, FLUSHED_POINT, row -> row.getLong(1));
     return () -> log.log() >= lsn;
   }

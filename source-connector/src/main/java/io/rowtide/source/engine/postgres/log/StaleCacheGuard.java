@@ -2,7 +2,7 @@ package io.rowtide.source.engine.postgres.log;
 
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.source.capture.snapshot.ChunkSource;
-import io.rowtide.source.capture.snapshot.Point;
+import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.engine.postgres.catalog.PostgresTable;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -25,7 +25,7 @@ final class StaleCacheGuard {
   private final boolean affected;
   private final Set<String> trusted = new HashSet<>();
   private Set<String> candidates = Set.of();
-  private @Nullable Point writersEnded;
+  private @Nullable LogPoint writersEnded;
 
   StaleCacheGuard(Connection control, Visibility visibility) throws SQLException {
     this.visibility = visibility;

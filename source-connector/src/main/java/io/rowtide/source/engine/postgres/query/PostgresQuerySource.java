@@ -8,8 +8,8 @@ import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.Control;
-import io.rowtide.source.capture.task.Engine;
+import io.rowtide.source.capture.task.ControlConnection;
+import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.postgres.catalog.PostgresTable;
 import io.rowtide.source.engine.postgres.catalog.ReadCatalog;
@@ -39,14 +39,14 @@ public final class PostgresQuerySource implements QuerySource {
 
   private final Sessions sessions;
   private final Settings settings;
-  private final Control control;
+  private final ControlConnection control;
   private final Connection connection;
   private final TableSelection selection;
   private final PostgresTypes types;
   private final ReadCatalog catalog;
   private final RowReader reader;
 
-  public static Engine<QuerySource> engine(Settings settings) {
+  public static SourceEngine<QuerySource> engine(Settings settings) {
     PostgresDatabase database = Sessions.databaseOf(settings);
     return new QueryEngine(
         settings,
@@ -69,7 +69,7 @@ public final class PostgresQuerySource implements QuerySource {
   }
 
   @Override
-  public Control control() {
+  public ControlConnection control() {
     return control;
   }
 

@@ -6,9 +6,9 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.Connections;
-import io.rowtide.source.capture.task.Control;
+import io.rowtide.source.capture.task.ControlConnection;
 import io.rowtide.source.capture.task.ServerClock;
+import io.rowtide.source.capture.task.SourceConnections;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a source's connections. */
-public final class Sessions extends Connections {
+public final class Sessions extends SourceConnections {
   /** A server that is silent for this long in the middle of an answer is taken for dead. */
   public static final Duration PATIENCE = Duration.ofSeconds(60);
 
@@ -73,9 +73,9 @@ public final class Sessions extends Connections {
     return database;
   }
 
-  public Control control(Settings settings) throws SQLException {
+  public ControlConnection control(Settings settings) throws SQLException {
     Connection connection = control();
-    return new Control(
+    return new ControlConnection(
         this,
         connection,
         new SourceInfo(

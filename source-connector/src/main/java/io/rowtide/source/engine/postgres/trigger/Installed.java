@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.source.engine.postgres.catalog.PostgresTable;
-import io.rowtide.source.method.trigger.Names;
+import io.rowtide.source.method.trigger.TriggerNames;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -50,7 +50,7 @@ record Installed(
           FROM unnest('{SELECT,INSERT,UPDATE,DELETE}'::text[]) needed)
       FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE c.relname = ? AND c.relkind = 'r'""";
 
-  static Installed read(Connection connection, Names names) throws SQLException {
+  static Installed read(Connection connection, TriggerNames names) throws SQLException {
     Map<TableId, Routine> functions = new LinkedHashMap<>();
     Sql.list(
             connection,

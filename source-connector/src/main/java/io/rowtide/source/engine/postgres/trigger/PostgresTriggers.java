@@ -11,8 +11,8 @@ import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.Control;
-import io.rowtide.source.capture.task.Engine;
+import io.rowtide.source.capture.task.ControlConnection;
+import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
@@ -23,13 +23,13 @@ import io.rowtide.source.engine.postgres.read.RowReader;
 import io.rowtide.source.engine.postgres.read.Sessions;
 import io.rowtide.source.engine.postgres.types.PostgresTypes;
 import io.rowtide.source.method.log.LogSource;
-import io.rowtide.source.method.trigger.Names;
-import io.rowtide.source.method.trigger.Repair;
-import io.rowtide.source.method.trigger.Shadow;
+import io.rowtide.source.method.trigger.ShadowTable;
 import io.rowtide.source.method.trigger.TriggerEngine;
+import io.rowtide.source.method.trigger.TriggerNames;
+import io.rowtide.source.method.trigger.TriggerRepair;
 import io.rowtide.source.method.trigger.TriggerSettings;
+import io.rowtide.source.method.trigger.TriggerTable;
 import io.rowtide.source.method.trigger.Triggers;
-import io.rowtide.source.method.trigger.Watched;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -57,7 +57,7 @@ public final class PostgresTriggers implements Triggers {
   private final Sessions sessions;
   private final Settings settings;
   private final PostgresDatabase database;
-  private final Control control;
+  private final ControlConnection control;
   private final Connection connection;
   private final ReadCatalog catalog;
   private final RowReader reader;
@@ -65,7 +65,7 @@ public final class PostgresTriggers implements Triggers {
   private final String role;
   private final long lockKey;
 
-  public static Engine<LogSource> engine(Settings settings) {
+  public static SourceEngine<LogSource> engine(Settings settings) {
     PostgresDatabase database = Sessions.databaseOf(settings);
     return new TriggerEngine(
         settings,
@@ -102,7 +102,7 @@ public final class PostgresTriggers implements Triggers {
     sql =
         new TriggerSql(
             database,
-            Names.of(settings),
+            TriggerNames.of(settings),
             chosen.isEmpty() ? usual : ColumnChoice.find(chosen, schemas).orElse(chosen));
     String user = Sql.one(connection, "SELECT current_user", row -> row.getString(1));
     role = database.quote(user);
@@ -110,7 +110,7 @@ public final class PostgresTriggers implements Triggers {
   }
 
   @Override
-  public Control control() {
+  public ControlConnection control() {
     return control;
   }
 
@@ -120,7 +120,7 @@ public final class PostgresTriggers implements Triggers {
   }
 
   @Override
-  public Survey survey(Problems problems, boolean validating) throws SQLException {
+  public Installation inspect(Problems problems, boolean validating) throws SQLException {
     List<PostgresTable> tables = catalog.check(problems, validating);
     Installed installed = Installed.read(connection, sql.names());
     List<Boolean> rights =
@@ -140,14 +140,14 @@ public final class PostgresTriggers implements Triggers {
         installed.shadows().stream()
             .filter(table -> table.name().schema().equals(sql.schema()))
             .findFirst();
-    List<Repair> repairs = new ArrayList<>();
+    List<TriggerRepair> repairs = new ArrayList<>();
     if (shadow.filter(Installed.Table::usable).isEmpty()) {
       List<String> grants =
           List.of(
               "GRANT USAGE ON SCHEMA %s TO %s".formatted(database.quote(sql.schema()), role),
               "GRANT SELECT, INSERT, UPDATE, DELETE ON %s TO %s".formatted(sql.shadow(), role));
       repairs.add(
-          new Repair(
+          new TriggerRepair(
               "set up the shadow table",
               sql.shadowName(),
               shadow.isEmpty() ? List.of(sql.createShadow()) : List.of(),
@@ -155,16 +155,17 @@ public final class PostgresTriggers implements Triggers {
               mayCreate && shadow.isEmpty(),
               true));
     }
-    List<Watched> watched = new ArrayList<>();
+    List<TriggerTable> watched = new ArrayList<>();
     Set<TableId> wanted = new HashSet<>(Set.of(sql.shadowName()));
     for (PostgresTable table : tables) {
       String stamp = installed.stamp(table, sql);
-      watched.add(new Watched(table, reader.of(table), stamp, false, key -> keyRow(table, key)));
+      watched.add(
+          new TriggerTable(table, reader.of(table), stamp, false, key -> keyRow(table, key)));
       wanted.add(sql.function(table));
       if (stamp.isEmpty()) {
         Installed.Routine old = installed.functions().get(sql.function(table));
         repairs.add(
-            new Repair(
+            new TriggerRepair(
                 "install the triggers of " + table.shape().table(),
                 table.shape().table(),
                 sql.install(table),
@@ -175,13 +176,13 @@ public final class PostgresTriggers implements Triggers {
     }
     repairs.addAll(removal(installed, wanted));
     String name = sql.shadow();
-    return new Survey(
+    return new Installation(
         watched,
         shadow
             .filter(Installed.Table::usable)
             .map(
                 table ->
-                    new Shadow.Statements(
+                    new ShadowTable.Statements(
                         name, name, "UPDATE " + name, "DELETE FROM " + name, "LIMIT %s")),
         repairs);
   }
@@ -197,17 +198,17 @@ public final class PostgresTriggers implements Triggers {
   }
 
   @Override
-  public List<Repair> removal() throws SQLException {
+  public List<TriggerRepair> removal() throws SQLException {
     return removal(Installed.read(connection, sql.names()), Set.of());
   }
 
-  private List<Repair> removal(Installed installed, Set<TableId> wanted) {
+  private List<TriggerRepair> removal(Installed installed, Set<TableId> wanted) {
     return Stream.concat(
             installed.functions().values().stream()
                 .filter(function -> !wanted.contains(function.name()))
                 .map(
                     function ->
-                        Repair.removal(
+                        TriggerRepair.removal(
                             "the triggers that call " + function.name(),
                             function.name(),
                             TriggerSql.drop(
@@ -217,7 +218,7 @@ public final class PostgresTriggers implements Triggers {
                 .filter(table -> !wanted.contains(table.name()))
                 .map(
                     table ->
-                        Repair.removal(
+                        TriggerRepair.removal(
                             "the shadow table " + table.name(),
                             table.name(),
                             TriggerSql.drop("TABLE " + database.quote(table.name())),

@@ -8,14 +8,14 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.type.Kind;
 import io.rowtide.source.engine.postgres.catalog.PostgresTable;
-import io.rowtide.source.method.trigger.Names;
-import io.rowtide.source.method.trigger.Shadow;
+import io.rowtide.source.method.trigger.ShadowTable;
+import io.rowtide.source.method.trigger.TriggerNames;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** The SQL of the shadow table, and of each table's function and triggers. */
-record TriggerSql(PostgresDatabase database, Names names, String schema) {
+record TriggerSql(PostgresDatabase database, TriggerNames names, String schema) {
   private static final Set<Kind> PLAIN = Set.of(Kind.INT16, Kind.INT32, Kind.INT64, Kind.UUID);
 
   /** The settings that the connector's own sessions have, on which a key's text depends. */
@@ -68,7 +68,7 @@ record TriggerSql(PostgresDatabase database, Names names, String schema) {
    */
   TableId function(PostgresTable table) {
     return new TableId(
-        schema, names.stem() + Digest.hex(12, Names.tag(table.shape()), table.oid()));
+        schema, names.stem() + Digest.hex(12, TriggerNames.tag(table.shape()), table.oid()));
   }
 
   /** Its key is its only index, and a replica identity in case someone publishes all tables. */
@@ -87,7 +87,7 @@ record TriggerSql(PostgresDatabase database, Names names, String schema) {
             .collect(joining());
     String insert =
         "INSERT INTO %s (tbl, op, row_key) VALUES ('%s', "
-            .formatted(shadow(), Names.tag(table.shape()));
+            .formatted(shadow(), TriggerNames.tag(table.shape()));
     return BODY.formatted(
         literal(shadow()),
         renamed,
@@ -103,7 +103,7 @@ record TriggerSql(PostgresDatabase database, Names names, String schema) {
         .map(
             column -> {
               String text = "concat(%s.%s)".formatted(row, database.quote(column.name()));
-              return PLAIN.contains(column.type().kind()) ? text : Shadow.escaped(text);
+              return PLAIN.contains(column.type().kind()) ? text : ShadowTable.escaped(text);
             })
         .collect(joining(" || ',' || "));
   }

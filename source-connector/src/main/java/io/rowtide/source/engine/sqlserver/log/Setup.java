@@ -7,7 +7,7 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.Control;
+import io.rowtide.source.capture.task.ControlConnection;
 import io.rowtide.source.engine.sqlserver.catalog.Catalogs;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerTable;
 import io.rowtide.source.engine.sqlserver.catalog.TableRules;
@@ -42,7 +42,8 @@ record Setup(Connection connection, TableRules rules) {
       boolean seesDefinitions) {}
 
   /** After a restore that went unnoticed, the log would be read on from the wrong place. */
-  static DatabaseIdentity identity(Control control, Problems problems) throws SQLException {
+  static DatabaseIdentity identity(ControlConnection control, Problems problems)
+      throws SQLException {
     DatabaseIdentity identity = Sessions.identity(control);
     if (identity.equals(Sessions.UNKNOWN)) {
       problems.add(

@@ -3,7 +3,7 @@ package io.rowtide.source.engine.sqlserver.log;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Retry;
 import io.rowtide.core.settings.Problems;
-import io.rowtide.source.capture.task.Engine;
+import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.sqlserver.read.Server;
@@ -13,7 +13,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 
 /** SQL Server 2016 SP1 and later, through the change tables that its capture job fills. */
-public record SqlServerEngine(Server server) implements Engine<LogSource> {
+public record SqlServerEngine(Server server) implements SourceEngine<LogSource> {
   @Override
   public Database database() {
     return server.database();

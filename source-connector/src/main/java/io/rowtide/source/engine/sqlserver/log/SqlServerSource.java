@@ -4,13 +4,13 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Retry;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.offset.Break;
 import io.rowtide.source.capture.offset.LogOffset;
-import io.rowtide.source.capture.offset.Whereabouts;
+import io.rowtide.source.capture.offset.OffsetOrigin;
+import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.Chunk;
-import io.rowtide.source.capture.snapshot.Point;
-import io.rowtide.source.capture.task.Control;
-import io.rowtide.source.capture.task.ControlledSource;
+import io.rowtide.source.capture.snapshot.LogPoint;
+import io.rowtide.source.capture.task.ControlConnection;
+import io.rowtide.source.capture.task.JdbcSourceClient;
 import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
@@ -37,19 +37,19 @@ import java.util.Optional;
  * Presents the change tables as one log, and puts that together with the catalog and the reading of
  * rows.
  */
-final class SqlServerSource implements LogSource, ControlledSource {
+final class SqlServerSource implements LogSource, JdbcSourceClient {
   private static final String METHOD = "change-tables";
   private static final long LOOK_MS = 200;
 
   private final Sessions sessions;
-  private final Control control;
+  private final ControlConnection control;
   private final ReaderLock lock;
   private final Setup setup;
   private final RowReader reader;
   private final Timeline timeline;
   private final CaptureJob job;
   private final WindowReader windows;
-  private final Whereabouts here;
+  private final OffsetOrigin here;
   private final Map<TableId, TrackedTable> tables = new HashMap<>();
   private final long lookMicros;
   private Lsn captured = Lsn.ZERO;
@@ -75,12 +75,12 @@ final class SqlServerSource implements LogSource, ControlledSource {
     windows = new WindowReader(sessions, control, reader, timeline);
     Problems problems = new Problems();
     here =
-        Whereabouts.of(METHOD, settings, control.origin(), Setup.identity(control, problems), "");
+        OffsetOrigin.of(METHOD, settings, control.origin(), Setup.identity(control, problems), "");
     problems.throwIfAny();
   }
 
   @Override
-  public Control control() {
+  public ControlConnection control() {
     return control;
   }
 
@@ -106,18 +106,19 @@ final class SqlServerSource implements LogSource, ControlledSource {
   }
 
   @Override
-  public Optional<Break> resume(LogOffset offset, boolean isFrontier) throws SQLException {
-    Whereabouts stored = Whereabouts.parse(offset.origin());
-    Optional<Break> broken = here.breakFrom(stored);
+  public Optional<ResumeFailure> resume(LogOffset offset, boolean isFrontier) throws SQLException {
+    OffsetOrigin stored = OffsetOrigin.parse(offset.origin());
+    Optional<ResumeFailure> broken = here.checkResume(stored);
     if (broken.isPresent()) {
       return broken;
     }
-    Place place = Place.parse(Lsn.of(offset), stored.more()).orElse(null);
+    Place place = Place.parse(Lsn.of(offset), stored.methodState()).orElse(null);
     if (place == null) {
-      return Optional.of(new Break("the stored offset is damaged.", false));
+      return Optional.of(new ResumeFailure("the stored offset is damaged.", false));
     } else if (place.to().isAfter(timeline.last().lsn().atLeast(beforeInstances()))) {
       return Optional.of(
-          new Break("the change tables end before the stored offset, as after a restore.", true));
+          new ResumeFailure(
+              "the change tables end before the stored offset, as after a restore.", true));
     }
     windows.startAt(place);
     return Optional.empty();
@@ -175,7 +176,7 @@ final class SqlServerSource implements LogSource, ControlledSource {
   public LogOffset offset() {
     Place place = windows.place();
     return new LogOffset(
-        new Whereabouts(METHOD, here.url(), here.database(), place.toString()).origin(),
+        new OffsetOrigin(METHOD, here.url(), here.database(), place.toString()).origin(),
         place.from().block(),
         place.from().ordinal(Lsn.MOST_EVENTS));
   }
@@ -191,7 +192,7 @@ final class SqlServerSource implements LogSource, ControlledSource {
 
   /** A chunk takes the offset as its place, so a point counts as passed only between windows. */
   @Override
-  public Point now() throws SQLException {
+  public LogPoint now() throws SQLException {
     CaptureJob.Moment moment = job.now(beforeInstances());
     return () -> windows.place().isBetweenWindows() && moment.isWithin(windows.place().from());
   }

@@ -1,7 +1,7 @@
 package io.rowtide.source.engine.sqlserver.log;
 
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
-import io.rowtide.source.capture.task.Control;
+import io.rowtide.source.capture.task.ControlConnection;
 import io.rowtide.source.engine.sqlserver.read.BrokenText;
 import io.rowtide.source.engine.sqlserver.read.RowReader;
 import io.rowtide.source.engine.sqlserver.read.Sessions;
@@ -41,7 +41,7 @@ final class WindowReader {
   /** The window's commits. It is empty until they have been read. */
   private NavigableMap<Lsn, Long> times = new TreeMap<>();
 
-  WindowReader(Sessions sessions, Control control, RowReader reader, Timeline timeline) {
+  WindowReader(Sessions sessions, ControlConnection control, RowReader reader, Timeline timeline) {
     database = sessions.database();
     this.control = control.connection();
     this.reader = reader;

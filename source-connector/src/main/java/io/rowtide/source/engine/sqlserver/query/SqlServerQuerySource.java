@@ -6,8 +6,8 @@ import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.Control;
-import io.rowtide.source.capture.task.Engine;
+import io.rowtide.source.capture.task.ControlConnection;
+import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.engine.sqlserver.catalog.Catalogs;
 import io.rowtide.source.engine.sqlserver.catalog.Entry;
@@ -45,14 +45,14 @@ public final class SqlServerQuerySource implements QuerySource {
 
   private final Settings settings;
   private final SqlServerDatabase database;
-  private final Control control;
+  private final ControlConnection control;
   private final Connection connection;
   private final TableRules rules;
   private final Catalogs catalogs;
   private final RowReader reader;
   private boolean seesTransactions = true;
 
-  public static Engine<QuerySource> engine(Server server) {
+  public static SourceEngine<QuerySource> engine(Server server) {
     return new QueryEngine(
         server.settings(), server.database(), () -> server.open(SqlServerQuerySource::new));
   }
@@ -68,7 +68,7 @@ public final class SqlServerQuerySource implements QuerySource {
   }
 
   @Override
-  public Control control() {
+  public ControlConnection control() {
     return control;
   }
 

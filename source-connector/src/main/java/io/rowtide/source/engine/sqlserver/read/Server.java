@@ -3,13 +3,13 @@ package io.rowtide.source.engine.sqlserver.read;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.task.Connections;
+import io.rowtide.source.capture.task.SourceConnections;
 import java.sql.Connection;
 import java.sql.SQLException;
 
 /** A configured database, and the way to connect to it. */
 public record Server(
-    Settings settings, SqlServerDatabase database, Connections.Opening<Connection> opening) {
+    Settings settings, SqlServerDatabase database, SourceConnections.Opening<Connection> opening) {
 
   /** Makes a source of its connections. */
   public interface Use<S> {

@@ -5,9 +5,9 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.Connections;
-import io.rowtide.source.capture.task.Control;
+import io.rowtide.source.capture.task.ControlConnection;
 import io.rowtide.source.capture.task.ServerClock;
+import io.rowtide.source.capture.task.SourceConnections;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.sqlserver.catalog.Catalogs;
 import io.rowtide.source.engine.sqlserver.catalog.TableRules;
@@ -18,7 +18,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** Opens a source's connections, and what works on them. */
-public final class Sessions extends Connections {
+public final class Sessions extends SourceConnections {
   /** In a deadlock it is never the application that gives way. */
   public static final String WAITING = "SET DEADLOCK_PRIORITY LOW; SET LOCK_TIMEOUT 2000;";
 
@@ -57,10 +57,10 @@ public final class Sessions extends Connections {
   }
 
   /** The connection for the catalog and the lock. It is opened before any other. */
-  public Control control() throws SQLException {
+  public ControlConnection control() throws SQLException {
     Connection connection = open();
     String name = Sql.one(connection, ABOUT, this::learn);
-    return new Control(
+    return new ControlConnection(
         this,
         connection,
         new SourceInfo(
@@ -105,13 +105,13 @@ public final class Sessions extends Connections {
    * Tells this database from others, and from itself before a restore, which keeps its family. It
    * is {@link #UNKNOWN} if the login may not know.
    */
-  public static DatabaseIdentity identity(Control control) throws SQLException {
+  public static DatabaseIdentity identity(ControlConnection control) throws SQLException {
     String text = identityText(control);
     String family = text.split(" ", 2)[0];
     return text.isEmpty() ? UNKNOWN : DatabaseIdentity.of(text, family, List.of(family));
   }
 
-  private static String identityText(Control control) throws SQLException {
+  private static String identityText(ControlConnection control) throws SQLException {
     try {
       return String.join("", Sql.list(control.connection(), IDENTITY, row -> row.getString(1)));
     } catch (SQLException failure) {

@@ -7,8 +7,8 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.Control;
-import io.rowtide.source.capture.task.Engine;
+import io.rowtide.source.capture.task.ControlConnection;
+import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
@@ -22,12 +22,12 @@ import io.rowtide.source.engine.sqlserver.read.RowReader;
 import io.rowtide.source.engine.sqlserver.read.Server;
 import io.rowtide.source.engine.sqlserver.read.Sessions;
 import io.rowtide.source.method.log.LogSource;
-import io.rowtide.source.method.trigger.Names;
-import io.rowtide.source.method.trigger.Repair;
 import io.rowtide.source.method.trigger.TriggerEngine;
+import io.rowtide.source.method.trigger.TriggerNames;
+import io.rowtide.source.method.trigger.TriggerRepair;
 import io.rowtide.source.method.trigger.TriggerSettings;
+import io.rowtide.source.method.trigger.TriggerTable;
 import io.rowtide.source.method.trigger.Triggers;
-import io.rowtide.source.method.trigger.Watched;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -71,14 +71,14 @@ public final class SqlServerTriggers implements Triggers {
 
   private final Settings settings;
   private final SqlServerDatabase database;
-  private final Control control;
+  private final ControlConnection control;
   private final Connection connection;
   private final Catalogs catalogs;
   private final RowReader reader;
   private final ReaderLock lock;
   private final TriggerSql sql;
 
-  public static Engine<LogSource> engine(Server server) {
+  public static SourceEngine<LogSource> engine(Server server) {
     return new TriggerEngine(
         server.settings(), server.database(), () -> server.open(SqlServerTriggers::new));
   }
@@ -97,11 +97,11 @@ public final class SqlServerTriggers implements Triggers {
         chosen.isEmpty()
             ? Sql.one(connection, "SELECT COALESCE(SCHEMA_NAME(), 'dbo')", row -> row.getString(1))
             : ColumnChoice.find(chosen, schemas()).orElse(chosen);
-    sql = new TriggerSql(database, Names.of(settings), schema, rules.user());
+    sql = new TriggerSql(database, TriggerNames.of(settings), schema, rules.user());
   }
 
   @Override
-  public Control control() {
+  public ControlConnection control() {
     return control;
   }
 
@@ -111,7 +111,7 @@ public final class SqlServerTriggers implements Triggers {
   }
 
   @Override
-  public Survey survey(Problems problems, boolean validating) throws SQLException {
+  public Installation inspect(Problems problems, boolean validating) throws SQLException {
     checkSetup(problems);
     List<SqlServerTable> tables = catalogs.check(problems, validating);
     Map<TableId, Found> unwanted = new LinkedHashMap<>();
@@ -123,10 +123,10 @@ public final class SqlServerTriggers implements Triggers {
             && hasWriter();
     boolean owns = mayInDatabase("CONTROL");
     boolean impersonates = owns || may(sql.writer(), "USER", List.of("IMPERSONATE"));
-    List<Repair> repairs = new ArrayList<>();
+    List<TriggerRepair> repairs = new ArrayList<>();
     if (!hasShadow) {
       repairs.add(
-          new Repair(
+          new TriggerRepair(
               "set up the shadow table",
               sql.shadowName(),
               sql.createShadow(),
@@ -137,7 +137,7 @@ public final class SqlServerTriggers implements Triggers {
               owns,
               true));
     }
-    List<Watched> watched = new ArrayList<>();
+    List<TriggerTable> watched = new ArrayList<>();
     for (SqlServerTable table : tables) {
       TriggerSql.Definition wanted = sql.trigger(table);
       Found trigger = unwanted.remove(wanted.name());
@@ -147,7 +147,7 @@ public final class SqlServerTriggers implements Triggers {
         repairs.add(install(table, wanted, owns, impersonates));
       }
       watched.add(
-          new Watched(
+          new TriggerTable(
               table,
               reader.of(Described.of(database, connection, table, "")),
               inOrder ? Objects.requireNonNull(trigger).modified() : "",
@@ -155,7 +155,7 @@ public final class SqlServerTriggers implements Triggers {
               parts -> TriggerSql.keyRow(table.shape(), parts)));
     }
     repairs.addAll(removal(unwanted.values()));
-    return new Survey(
+    return new Installation(
         watched, hasShadow ? Optional.of(sql.statements()) : Optional.empty(), repairs);
   }
 
@@ -174,7 +174,7 @@ public final class SqlServerTriggers implements Triggers {
   }
 
   /** A trigger of that name can be on another table, after tables were renamed. */
-  private Repair install(
+  private TriggerRepair install(
       SqlServerTable table, TriggerSql.Definition trigger, boolean owns, boolean impersonates) {
     TableId id = table.entry().id();
     List<String> statements =
@@ -185,7 +185,7 @@ public final class SqlServerTriggers implements Triggers {
       // Or else the trigger would note the mask, and not the key.
       statements.add(0, "GRANT UNMASK TO " + database.quote(sql.writer()));
     }
-    return new Repair(
+    return new TriggerRepair(
         "install the trigger of " + id,
         id,
         statements,
@@ -200,11 +200,11 @@ public final class SqlServerTriggers implements Triggers {
   }
 
   @Override
-  public List<Repair> removal() throws SQLException {
-    List<Repair> repairs = removal(installed());
+  public List<TriggerRepair> removal() throws SQLException {
+    List<TriggerRepair> repairs = removal(installed());
     if (hasWriter()) {
       repairs.add(
-          Repair.removal(
+          TriggerRepair.removal(
               "the user " + sql.writer(),
               sql.shadowName(),
               List.of("DROP USER IF EXISTS " + database.quote(sql.writer())),
@@ -213,13 +213,13 @@ public final class SqlServerTriggers implements Triggers {
     return repairs;
   }
 
-  private List<Repair> removal(Collection<Found> installed) throws SQLException {
-    List<Repair> repairs = new ArrayList<>();
+  private List<TriggerRepair> removal(Collection<Found> installed) throws SQLException {
+    List<TriggerRepair> repairs = new ArrayList<>();
     for (Found found : installed) {
       boolean trigger = found.type().equals("TR");
       String kind = trigger ? "TRIGGER" : found.type().equals("U") ? "TABLE" : "SEQUENCE";
       repairs.add(
-          Repair.removal(
+          TriggerRepair.removal(
               "the %s %s".formatted(kind.toLowerCase(Locale.ROOT), found.name()),
               found.table(),
               List.of("DROP %s IF EXISTS %s".formatted(kind, database.quote(found.name()))),

@@ -11,8 +11,8 @@ import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerColumn;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerTable;
 import io.rowtide.source.engine.sqlserver.types.KeyText;
-import io.rowtide.source.method.trigger.Names;
-import io.rowtide.source.method.trigger.Shadow;
+import io.rowtide.source.method.trigger.ShadowTable;
+import io.rowtide.source.method.trigger.TriggerNames;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param user the connector's
  */
-record TriggerSql(SqlServerDatabase database, Names names, String schema, String user) {
+record TriggerSql(SqlServerDatabase database, TriggerNames names, String schema, String user) {
   /**
    * A trigger. Its name holds a hash of its definition, so one with that name is as it should be.
    */
@@ -86,9 +86,9 @@ record TriggerSql(SqlServerDatabase database, Names names, String schema, String
   }
 
   /** Rows that are not yet committed are passed over, and not waited for. */
-  Shadow.Statements statements() {
+  ShadowTable.Statements statements() {
     String committed = shadow() + " WITH (READPAST, READCOMMITTEDLOCK)";
-    return new Shadow.Statements(
+    return new ShadowTable.Statements(
         shadow(),
         committed,
         "UPDATE " + committed,
@@ -109,7 +109,7 @@ record TriggerSql(SqlServerDatabase database, Names names, String schema, String
             literal(writer()),
             literal(shadow()),
             shadow(),
-            Names.tag(table.shape()),
+            TriggerNames.tag(table.shape()),
             key.stream()
                 .map(
                     column ->
@@ -130,7 +130,7 @@ record TriggerSql(SqlServerDatabase database, Names names, String schema, String
 
   private String text(SqlServerColumn column) {
     String text = KeyText.expression(database.quote(column.name()), column.type()) + EXACT;
-    return column.type().collation().isEmpty() ? text : Shadow.escaped(text);
+    return column.type().collation().isEmpty() ? text : ShadowTable.escaped(text);
   }
 
   /** A row that has only its key, from the parts that a trigger wrote. */

@@ -3,7 +3,7 @@ package io.rowtide.source.method.query.job;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.source.method.query.QuerySettings;
-import io.rowtide.source.method.query.plan.Plan;
+import io.rowtide.source.method.query.plan.PollingPlan;
 import io.rowtide.source.read.Page;
 import io.rowtide.source.read.Span;
 import io.rowtide.source.read.Unavailable;
@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Emits the rows of a cursor range, changed or not. It opens no generation, so nothing is swept.
  */
-final class Backfill extends Job {
+final class Backfill extends QueryJob {
   private static final Logger log = LoggerFactory.getLogger(Backfill.class);
 
   private final Span range;
@@ -30,7 +30,7 @@ final class Backfill extends Job {
 
   @Override
   Outcome step() throws SQLException, Unavailable {
-    Plan plan = table.plan();
+    PollingPlan plan = table.plan();
     if (reading == null) {
       from = to;
       to =
@@ -39,7 +39,7 @@ final class Backfill extends Job {
               plan.get(QuerySettings.BACKFILL_CHUNK)
                   .map(stride -> stride.after(from, range.axis()))
                   .orElse(Long.MAX_VALUE));
-      reading = new Reading(table, plan.cursorOrder(), range.between(from, to), List.of());
+      reading = new PagedRead(table, plan.cursorOrder(), range.between(from, to), List.of());
     }
     Page page = reading.next();
     for (Row row : page.rows()) {
@@ -56,7 +56,7 @@ final class Backfill extends Job {
       return Outcome.WORKED;
     }
     log.info("Backfill of {} is done.", plan.id());
-    table.agenda().backfilled(Agenda.BACKFILLED);
+    table.agenda().backfilled(PollScheduler.BACKFILLED);
     return Outcome.DONE;
   }
 }

@@ -11,7 +11,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Reads every row, emits those that differ from the index, then deletes those that it did not see.
  */
-final class Comparison extends Job {
+final class Comparison extends QueryJob {
   private static final Logger log = LoggerFactory.getLogger(Comparison.class);
 
   private boolean sweeping;
@@ -27,7 +27,7 @@ final class Comparison extends Job {
     if (reading == null) {
       requireKeys();
       table.index().beginPass();
-      reading = new Reading(table, table.plan().shape().key(), null, List.of());
+      reading = new PagedRead(table, table.plan().shape().key(), null, List.of());
     }
     if (!sweeping) {
       Page page = reading.next();

@@ -8,11 +8,11 @@ import io.rowtide.source.capture.index.IndexFile;
 import io.rowtide.source.capture.index.RowIds;
 import io.rowtide.source.capture.index.TableIndex;
 import io.rowtide.source.capture.metrics.SourceMeter;
-import io.rowtide.source.capture.offset.Polling;
+import io.rowtide.source.capture.offset.PollingState;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.capture.transform.HiddenColumnGuard;
 import io.rowtide.source.method.query.QuerySettings;
-import io.rowtide.source.method.query.plan.Plan;
+import io.rowtide.source.method.query.plan.PollingPlan;
 import io.rowtide.source.read.PageSize;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.List;
@@ -29,15 +29,19 @@ public final class PolledTable {
   private final CapturedTable captured;
   private final TableIndex index;
   private final PageSize pageSize;
-  private Plan plan;
+  private PollingPlan plan;
   private Shape eventShape;
-  private Agenda agenda;
+  private PollScheduler agenda;
   private @Nullable Watermark watermark;
   private List<String> identity;
 
   /** A table with no stored state is joining. */
   public PolledTable(
-      Plan plan, @Nullable TableState stored, IndexFile file, long nowMicros, SourceMeter meter) {
+      PollingPlan plan,
+      @Nullable TableState stored,
+      IndexFile file,
+      long nowMicros,
+      SourceMeter meter) {
     Settings settings = plan.settings();
     this.plan = plan;
     eventShape = plan.shape();
@@ -50,15 +54,17 @@ public final class PolledTable {
         new PageSize(
             plan.get(QuerySettings.BATCH_ROWS).intValue(),
             settings.get(SourceSettings.BUFFER_BYTES) / 4);
-    Polling polling =
-        stored == null || stored.polling() == null ? Agenda.unloaded(nowMicros) : stored.polling();
-    agenda = new Agenda(plan, polling);
+    PollingState polling =
+        stored == null || stored.polling() == null
+            ? PollScheduler.unloaded(nowMicros)
+            : stored.polling();
+    agenda = new PollScheduler(plan, polling);
     identity = polling.identity();
     startWatermarkAt(polling.watermark());
   }
 
   /** Takes the latest plan. Returns whether any job that is under way must begin again. */
-  boolean follow(Plan latest, HiddenColumnGuard guard, long nowMicros) {
+  boolean follow(PollingPlan latest, HiddenColumnGuard guard, long nowMicros) {
     plan = latest;
     TableState was = captured.state();
     String version = plan.get(SourceSettings.SNAPSHOT_VERSION);
@@ -109,7 +115,7 @@ public final class PolledTable {
   }
 
   /** The job that reads more than the latest rows, if one is due. */
-  @Nullable Job nextScan(Work work, long allScansMicros) {
+  @Nullable QueryJob nextScan(Work work, long allScansMicros) {
     captured.meter().runsEvery(agenda.intervalSeconds(allScansMicros));
     if (!agenda.callsForScan(work.now(), allScansMicros)) {
       return agenda.callsForBackfill() ? new Backfill(this, work) : null;
@@ -121,13 +127,13 @@ public final class PolledTable {
         : new Comparison(this, work);
   }
 
-  @Nullable Job nextPoll(Work work) {
+  @Nullable QueryJob nextPoll(Work work) {
     if (!agenda.isPollDue(work.now())) {
       return null;
     }
     return plan.versions()
-        .<Job>map(versions -> new VersionPoll(this, work, versions))
-        .orElseGet(() -> new Poll(this, work));
+        .<QueryJob>map(versions -> new VersionPoll(this, work, versions))
+        .orElseGet(() -> new CursorPoll(this, work));
   }
 
   TableState state() {
@@ -152,7 +158,7 @@ public final class PolledTable {
     return index.rowIds(plan.shape(), identity);
   }
 
-  Plan plan() {
+  PollingPlan plan() {
     return plan;
   }
 
@@ -172,7 +178,7 @@ public final class PolledTable {
     return pageSize;
   }
 
-  Agenda agenda() {
+  PollScheduler agenda() {
     return agenda;
   }
 

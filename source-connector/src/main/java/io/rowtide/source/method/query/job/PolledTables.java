@@ -9,7 +9,7 @@ import io.rowtide.source.capture.metrics.SourceMeter;
 import io.rowtide.source.capture.offset.RuleState;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.capture.transform.HiddenColumnGuard;
-import io.rowtide.source.method.query.plan.Plan;
+import io.rowtide.source.method.query.plan.PollingPlan;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,8 +33,8 @@ public final class PolledTables {
   private final Map<TableId, TableState> stored = new LinkedHashMap<>();
 
   private Map<TableId, PolledTable> tables = new LinkedHashMap<>();
-  private Lane polls = new Lane();
-  private Lane scans = new Lane();
+  private JobQueue polls = new JobQueue();
+  private JobQueue scans = new JobQueue();
   private long nextLook;
   private boolean roundTold;
 
@@ -49,16 +49,16 @@ public final class PolledTables {
 
   /** Forgets the jobs of a lost connection. What was due is still due. */
   public void reconnected() {
-    polls = new Lane();
-    scans = new Lane();
+    polls = new JobQueue();
+    scans = new JobQueue();
   }
 
   /** The plans are partial if some table is refused, and so may be back. */
-  public void follow(List<Plan> plans, boolean partial, long nowMicros) throws SQLException {
+  public void follow(List<PollingPlan> plans, boolean partial, long nowMicros) throws SQLException {
     guard.check(plans.stream().map(plan -> plan.table().allColumns()).toList(), partial);
     Map<TableId, PolledTable> latest = new LinkedHashMap<>();
     List<PolledTable> disturbed = new ArrayList<>();
-    for (Plan plan : plans) {
+    for (PollingPlan plan : plans) {
       PolledTable known = tables.get(plan.id());
       PolledTable table =
           known != null

@@ -5,7 +5,7 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.source.capture.emit.TableChain;
 import io.rowtide.source.method.query.QuerySettings;
-import io.rowtide.source.method.query.plan.Plan;
+import io.rowtide.source.method.query.plan.PollingPlan;
 import io.rowtide.source.read.Page;
 import io.rowtide.source.read.Span;
 import io.rowtide.source.read.Unavailable;
@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
  * Emits every row, or a range's, as a generation that the sink stages and swaps in. One that is cut
  * short is never resumed: the next begins a new generation, and the sink drops what it had staged.
  */
-final class Refresh extends Job {
+final class Refresh extends QueryJob {
   private static final Logger log = LoggerFactory.getLogger(Refresh.class);
 
   /** The row that will be flagged as the last, unless another follows it. */
@@ -31,7 +31,7 @@ final class Refresh extends Job {
 
   @Override
   Outcome step() throws SQLException, Unavailable {
-    Plan plan = table.plan();
+    PollingPlan plan = table.plan();
     if (reading == null) {
       requireKeys();
       // A new snapshot.version asks for the whole table, which alone can close a gap.
@@ -50,7 +50,7 @@ final class Refresh extends Job {
                       range.axis().text(range.from()),
                       range.axis().text(range.to()))));
       chain.openGeneration();
-      reading = new Reading(table, plan.shape().key(), range, List.of());
+      reading = new PagedRead(table, plan.shape().key(), range, List.of());
     }
     Page page = reading.next();
     for (Row row : page.rows()) {

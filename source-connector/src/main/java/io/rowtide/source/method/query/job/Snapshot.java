@@ -17,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Emits every row as a new generation, and builds the index. It resumes from the offset. */
-final class Snapshot extends Job {
+final class Snapshot extends QueryJob {
   private static final Logger log = LoggerFactory.getLogger(Snapshot.class);
 
   private OpenTransactions.@Nullable Look look;
@@ -46,7 +46,7 @@ final class Snapshot extends Job {
     boolean ends = closing || page.next() == null;
     if (rows.isEmpty() && !closing) {
       closing = true;
-      reading = new Reading(table, table.plan().shape().key(), null, List.of());
+      reading = new PagedRead(table, table.plan().shape().key(), null, List.of());
       return Outcome.WORKED;
     } else if (rows.isEmpty()) {
       table.index().rebuild();
@@ -84,7 +84,7 @@ final class Snapshot extends Job {
       table.captured().resumeAt(List.of());
       table.index().rebuild();
     }
-    reading = new Reading(table, table.plan().shape().key(), null, after);
+    reading = new PagedRead(table, table.plan().shape().key(), null, after);
     return true;
   }
 

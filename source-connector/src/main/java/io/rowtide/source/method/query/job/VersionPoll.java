@@ -11,7 +11,7 @@ import java.util.List;
  * Reads the rows whose version is past the watermark, and below any that may yet be committed. So
  * none can come late, and nothing is read twice.
  */
-final class VersionPoll extends Job {
+final class VersionPoll extends QueryJob {
   private final QueryTable.Versions versions;
   private long end;
 
@@ -28,7 +28,7 @@ final class VersionPoll extends Job {
         return end();
       }
       Span span = table.plan().requireCursor().between(table.watermark().stored(), end);
-      reading = new Reading(table, table.plan().cursorOrder(), span, List.of());
+      reading = new PagedRead(table, table.plan().cursorOrder(), span, List.of());
     }
     Page page = reading.next();
     page.rows().forEach(this::emitIfChanged);

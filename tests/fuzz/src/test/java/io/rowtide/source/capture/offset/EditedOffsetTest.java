@@ -15,14 +15,14 @@ class EditedOffsetTest {
   private final Map<String, Object> fields =
       new HashMap<>(
           OffsetFormat.write(
-              new Checkpoint(1, new LogOffset("o", 2, 3), "1", List.of()), Seal.NONE));
+              new Checkpoint(1, new LogOffset("o", 2, 3), "1", List.of()), OffsetCipher.NONE));
 
   @ParameterizedTest
   @ValueSource(doubles = {1.5, 1e30})
   void aPlaceThatIsNoWholeNumberIsNotRoundedToOne(double log) {
     fields.put("log", log);
 
-    assertThatThrownBy(() -> OffsetFormat.read(fields, Seal.NONE))
+    assertThatThrownBy(() -> OffsetFormat.read(fields, OffsetCipher.NONE))
         .hasMessageContaining("not one that Rowtide wrote");
   }
 
@@ -30,6 +30,6 @@ class EditedOffsetTest {
   void aSealedKeyThatWasCutShortCostsOnlyANewReading() {
     fields.put("table s t", Position.START + " 1 1 1 f 0 c t 0    sealed " + "A".repeat(20));
 
-    assertThat(OffsetFormat.read(fields, Seal.NONE).tables().get(0).cursor()).isEmpty();
+    assertThat(OffsetFormat.read(fields, OffsetCipher.NONE).tables().get(0).cursor()).isEmpty();
   }
 }

@@ -23,8 +23,8 @@ import org.apache.kafka.connect.errors.ConnectException;
  * that does so too. The same holds for a position and a scope.
  */
 public final class OffsetTarget implements Target {
-  private final Seal sealed =
-      Seal.of(
+  private final OffsetCipher sealed =
+      OffsetCipher.of(
           new Settings(
               List.of(),
               Map.of("transforms", "m", "transforms.m.type", "Mask", "transforms.m.secret", "s")));
@@ -32,7 +32,7 @@ public final class OffsetTarget implements Target {
   @Override
   public void accept(byte[] input) throws Exception {
     Choices choices = new Choices(input);
-    Seal seal = choices.among(Seal.NONE, sealed);
+    OffsetCipher seal = choices.among(OffsetCipher.NONE, sealed);
     AtomicInteger number = new AtomicInteger();
     Checkpoint checkpoint =
         new Checkpoint(
@@ -93,7 +93,7 @@ public final class OffsetTarget implements Target {
         choices.number(),
         choices.flag()
             ? null
-            : new Polling(
+            : new PollingState(
                 choices.number(),
                 1,
                 2,

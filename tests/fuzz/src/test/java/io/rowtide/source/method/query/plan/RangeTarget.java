@@ -46,7 +46,7 @@ public final class RangeTarget implements Target {
 
     Refusal.or(
             () -> {
-              Optional<Stride> stride = Stride.parse(typed[1]);
+              Optional<BackfillStep> stride = BackfillStep.parse(typed[1]);
               stride.ifPresent(found -> found.check(span));
               return stride.orElse(null);
             },
@@ -56,7 +56,10 @@ public final class RangeTarget implements Target {
 
   private static Optional<Span> span(String text, Axis axis) throws Exception {
     return Refusal.or(
-        () -> Range.parse(text).map(range -> range.on(new Span(0, axis, 0, 0), NOW)).orElse(null),
+        () ->
+            CursorRange.parse(text)
+                .map(range -> range.on(new Span(0, axis, 0, 0), NOW))
+                .orElse(null),
         IllegalArgumentException.class);
   }
 }

@@ -1,0 +1,123 @@
+package io.rowtide.source;
+
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
+import io.rowtide.core.jdbc.postgres.PostgresDatabase;
+import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Setting;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.emit.RecordQueue;
+import io.rowtide.source.capture.offset.StoredOffsets;
+import io.rowtide.source.capture.task.Capture;
+import io.rowtide.source.capture.task.CaptureThread;
+import io.rowtide.source.capture.task.SourceClient;
+import io.rowtide.source.capture.task.SourceEngine;
+import io.rowtide.source.engine.mysql.log.MySqlEngine;
+import io.rowtide.source.engine.mysql.query.MySqlQuerySource;
+import io.rowtide.source.engine.mysql.trigger.MySqlTriggers;
+import io.rowtide.source.engine.postgres.log.PostgresEngine;
+import io.rowtide.source.engine.postgres.query.PostgresQuerySource;
+import io.rowtide.source.engine.postgres.trigger.PostgresTriggers;
+import io.rowtide.source.engine.sqlserver.log.SqlServerEngine;
+import io.rowtide.source.engine.sqlserver.query.SqlServerQuerySource;
+import io.rowtide.source.engine.sqlserver.read.Server;
+import io.rowtide.source.engine.sqlserver.trigger.SqlServerTriggers;
+import io.rowtide.source.method.log.CaptureStarter;
+import io.rowtide.source.method.log.LogSource;
+import io.rowtide.source.method.query.QueryCapture;
+import io.rowtide.source.method.query.QuerySettings;
+import io.rowtide.source.method.query.QuerySource;
+import io.rowtide.source.method.trigger.TriggerSettings;
+import io.rowtide.source.settings.SourceSettings;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A capture method and the engines that it has. A new engine is a package and a line here. */
+record CaptureMethod<S extends SourceClient>(
+    List<Setting<?>> own, Starter<S> starter, List<Entry<S>> engines) {
+  interface Starter<S extends SourceClient> {
+    Capture<S> start(Settings settings, StoredOffsets stored, RecordQueue queue);
+  }
+
+  record Entry<S extends SourceClient>(
+      List<String> schemes,
+      List<Setting<?>> settings,
+      Function<Settings, SourceEngine<S>> create) {}
+
+  private static final List<String> POSTGRES = List.of(PostgresDatabase.SCHEME);
+  private static final List<String> SQLSERVER = List.of(SqlServerDatabase.SCHEME);
+
+  static final CaptureMethod<LogSource> LOG =
+      new CaptureMethod<>(
+          List.of(SourceSettings.CHUNK_ROWS),
+          CaptureStarter::new,
+          List.of(
+              new Entry<>(POSTGRES, PostgresEngine.SETTINGS, PostgresEngine::new),
+              new Entry<>(MySqlDatabase.SCHEMES, MySqlEngine.SETTINGS, MySqlEngine::new),
+              new Entry<>(
+                  SQLSERVER, List.of(), settings -> new SqlServerEngine(Server.of(settings)))));
+
+  static final CaptureMethod<QuerySource> QUERY =
+      new CaptureMethod<>(
+          QuerySettings.ALL,
+          QueryCapture::new,
+          List.of(
+              new Entry<>(POSTGRES, List.of(), PostgresQuerySource::engine),
+              new Entry<>(MySqlDatabase.SCHEMES, List.of(), MySqlQuerySource::engine),
+              new Entry<>(
+                  SQLSERVER,
+                  List.of(),
+                  settings -> SqlServerQuerySource.engine(Server.of(settings)))));
+
+  static final CaptureMethod<LogSource> TRIGGER =
+      new CaptureMethod<>(
+          TriggerSettings.ALL,
+          CaptureStarter::new,
+          List.of(
+              new Entry<>(POSTGRES, List.of(), PostgresTriggers::engine),
+              new Entry<>(MySqlDatabase.SCHEMES, List.of(), MySqlTriggers::engine),
+              new Entry<>(
+                  SQLSERVER,
+                  SqlServerTriggers.SETTINGS,
+                  settings -> SqlServerTriggers.engine(Server.of(settings)))));
+
+  List<Setting<?>> settings() {
+    return Stream.of(
+            SourceSettings.ALL.stream(),
+            own.stream(),
+            engines.stream().flatMap(engine -> engine.settings().stream()))
+        .flatMap(settings -> settings)
+        .toList();
+  }
+
+  /** The engine for a config, unless the config has problems, which are then reported. */
+  Optional<SourceEngine<S>> engine(Settings settings, Problems problems) {
+    problems.addAll(SourceSettings.check(settings));
+    if (!problems.isEmpty()) {
+      return Optional.empty();
+    }
+    String url = settings.get(Login.URL);
+    for (Entry<S> engine : engines) {
+      if (engine.schemes().stream().anyMatch(url::startsWith)) {
+        return Optional.of(engine.create().apply(settings));
+      }
+    }
+    problems.add(
+        Login.URL,
+        "connection.url is for a database that this connector cannot read. It must begin with one of: %s"
+            .formatted(engines.stream().flatMap(engine -> engine.schemes().stream()).toList()));
+    return Optional.empty();
+  }
+
+  CaptureThread<S> start(Settings settings, StoredOffsets stored) {
+    Problems problems = new Problems();
+    Optional<SourceEngine<S>> engine = engine(settings, problems);
+    problems.throwIfAny();
+    RecordQueue queue = new RecordQueue(settings, settings.get(SourceSettings.BUFFER_BYTES) / 4);
+    return new CaptureThread<>(
+        settings, engine.orElseThrow(), starter.start(settings, stored, queue), queue);
+  }
+}

@@ -1,0 +1,112 @@
+package io.rowtide.source.capture.emit;
+
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.metrics.SourceMeter;
+import io.rowtide.source.capture.offset.Checkpoint;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.connect.source.SourceRecord;
+
+/**
+ * The batches between the capture thread and Kafka. Adding never blocks: capture asks for room
+ * first, so that it goes on tending its connections while Connect is paused or slow.
+ *
+ * <p>Connect keeps each record, with its bytes, until Kafka acknowledges it. The producer bounds
+ * only what is left of those after compression, which can be a fiftieth, so they are bounded here.
+ */
+public final class RecordQueue {
+  private record Batch(List<SourceRecord> records, long bytes, Checkpoint checkpoint) {}
+
+  private record Sent(EventRecord last, long bytes, Checkpoint checkpoint) {}
+
+  private static final long SMALL_BYTES = 1 << 20;
+  private static final long NAP_MS = 2;
+
+  private final BlockingQueue<Batch> batches = new LinkedBlockingQueue<>();
+  private final AtomicLong bytes = new AtomicLong();
+  private final long capacity;
+  private final long mostUnacknowledged;
+  private final SourceMeter meter;
+  private volatile long askedNanos = System.nanoTime();
+
+  private final Deque<Sent> unacknowledged = new ArrayDeque<>();
+  private long unacknowledgedBytes;
+
+  public RecordQueue(Settings settings, long capacity) {
+    this.capacity = capacity;
+    // Connect then acknowledges nothing until the interval ends.
+    boolean byInterval =
+        settings.connectSetting("transaction.boundary").equalsIgnoreCase("interval");
+    mostUnacknowledged = byInterval ? Long.MAX_VALUE : capacity;
+    meter = new SourceMeter(settings);
+  }
+
+  public SourceMeter meter() {
+    return meter;
+  }
+
+  public boolean hasRoom() {
+    return bytes.get() < capacity;
+  }
+
+  public boolean isEmpty() {
+    return batches.isEmpty();
+  }
+
+  /** How long ago Connect last asked for records. It does not ask while it is paused. */
+  public Duration sinceAsked() {
+    return Duration.ofNanos(System.nanoTime() - askedNanos);
+  }
+
+  void add(List<SourceRecord> records, long size, Checkpoint checkpoint) {
+    bytes.addAndGet(size);
+    batches.add(new Batch(records, size, checkpoint));
+  }
+
+  /**
+   * The next batch, joined by those behind it while it is small; or none, if none comes in time or
+   * Kafka is behind.
+   */
+  public List<SourceRecord> take(Duration wait) throws InterruptedException {
+    long began = System.nanoTime();
+    for (settle(); unacknowledgedBytes >= mostUnacknowledged; settle()) {
+      if (System.nanoTime() - began >= wait.toNanos()) {
+        return List.of();
+      }
+      Thread.sleep(NAP_MS);
+    }
+    askedNanos = System.nanoTime();
+    List<SourceRecord> records = new ArrayList<>();
+    long taken = 0;
+    for (Batch batch = batches.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
+        batch != null;
+        batch = taken < SMALL_BYTES ? batches.poll() : null) {
+      records.addAll(batch.records());
+      taken += batch.bytes();
+      EventRecord last = (EventRecord) records.get(records.size() - 1);
+      unacknowledged.add(new Sent(last, batch.bytes(), batch.checkpoint()));
+    }
+    unacknowledgedBytes += taken;
+    bytes.addAndGet(-taken);
+    return records;
+  }
+
+  /** A batch's last record stands for all of it, which is near enough for memory and metrics. */
+  private void settle() {
+    Sent latest = null;
+    while (!unacknowledged.isEmpty() && unacknowledged.element().last().isAcknowledged()) {
+      latest = unacknowledged.remove();
+      unacknowledgedBytes -= latest.bytes();
+    }
+    if (latest != null) {
+      meter.delivered(latest.checkpoint());
+    }
+  }
+}

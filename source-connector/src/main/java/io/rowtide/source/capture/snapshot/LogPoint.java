@@ -1,0 +1,7 @@
+package io.rowtide.source.capture.snapshot;
+
+/** A moment in a database's history. */
+public interface LogPoint {
+  /** Whether the change stream has delivered everything that had committed by then. */
+  boolean isPassed();
+}

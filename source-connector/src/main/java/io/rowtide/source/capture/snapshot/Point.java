@@ -1,7 +1,0 @@
-package io.rowtide.source.capture.snapshot;
-
-/** A moment in a database's history. */
-public interface Point {
-  /** Whether the change stream has delivered everything that had committed by then. */
-  boolean isPassed();
-}

@@ -1,0 +1,28 @@
+package io.rowtide.source.capture.task;
+
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.source.capture.offset.LogOffset;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** One configured database, as a capture method needs it. */
+public interface SourceEngine<S extends SourceClient> {
+  Database database();
+
+  /** Reports all that would keep capture from running. It changes nothing. */
+  void validate(Problems problems) throws SQLException, InterruptedException;
+
+  S connect() throws SQLException;
+
+  /**
+   * Removes what capture has made in the database, and names it. No task may be running.
+   *
+   * @param stored the connector's offset, which must not be another database's
+   */
+  default List<String> uninstall(Optional<LogOffset> stored)
+      throws SQLException, InterruptedException {
+    return List.of();
+  }
+}

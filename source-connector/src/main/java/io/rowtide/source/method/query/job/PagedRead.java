@@ -1,0 +1,94 @@
+package io.rowtide.source.method.query.job;
+
+import io.rowtide.source.capture.index.RowIds;
+import io.rowtide.source.method.query.QueryTable;
+import io.rowtide.source.method.query.plan.PollingPlan;
+import io.rowtide.source.read.Page;
+import io.rowtide.source.read.PageSize;
+import io.rowtide.source.read.Pages;
+import io.rowtide.source.read.Select;
+import io.rowtide.source.read.Span;
+import io.rowtide.source.read.Unavailable;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a table's rows, or a span of them, a page at a time. Each page is a short transaction, but
+ * for two cases that are read in one: rows with no key, and rows that are sorted anew for each
+ * page.
+ */
+final class PagedRead {
+  /** A page whose first row takes longer than this has no index to walk. */
+  private static final long SLOW_NANOS = 500_000_000;
+
+  private final PolledTable table;
+  private final List<Integer> order;
+  private final @Nullable Span span;
+  private List<String> after;
+  private boolean atOnce;
+  private @Nullable Pages stream;
+  private @Nullable RowIds ids;
+
+  PagedRead(PolledTable table, List<Integer> order, @Nullable Span span, List<String> after) {
+    this.table = table;
+    this.span = span;
+    this.after = after;
+    atOnce = table.plan().shape().key().isEmpty();
+    this.order = atOnce ? List.of() : order;
+  }
+
+  /** There is none after a page that has no next. */
+  Page next() throws SQLException, Unavailable {
+    PageSize size = table.pageSize();
+    Page page = atOnce ? streamed(size) : separate(size);
+    size.learnFrom(page.rows());
+    after = Objects.requireNonNullElse(page.next(), List.of());
+    return ids == null
+        ? page
+        : new Page(page.rows().stream().map(ids::identify).toList(), page.next());
+  }
+
+  private Page separate(PageSize size) throws SQLException, Unavailable {
+    long began = System.nanoTime();
+    try (Pages pages =
+        new Pages(table.plan().rows(), Select.inOrder(order, span, after, size.rows() + 1))) {
+      atOnce = System.nanoTime() - began > SLOW_NANOS && !isIndexed();
+      return pages.next(size.rows(), size.bytes());
+    }
+  }
+
+  private boolean isIndexed() {
+    PollingPlan plan = table.plan();
+    QueryTable.Indexes indexes = plan.table().indexes();
+    return indexes != null
+        && span == null
+        && order.equals(plan.shape().key())
+        && indexes.beginWith(plan.name(order.get(0)));
+  }
+
+  private Page streamed(PageSize size) throws SQLException, Unavailable {
+    if (stream == null) {
+      stream = new Pages(table.plan().rows(), Select.inOrder(order, span, after, Select.ALL));
+      ids = table.plan().appends() ? table.rowIds() : null;
+    }
+    Page page = stream.next(size.rows(), size.bytes());
+    if (page.next() == null) {
+      close();
+    }
+    return page;
+  }
+
+  boolean isStreaming() {
+    return stream != null;
+  }
+
+  void close() throws SQLException {
+    Pages open = stream;
+    stream = null;
+    if (open != null) {
+      open.close();
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package io.rowtide.source.method.query.plan;
+
+import static io.rowtide.source.method.query.QuerySettings.CURSOR;
+import static io.rowtide.source.method.query.QuerySettings.DELETES;
+import static io.rowtide.source.method.query.QuerySettings.MODE;
+import static io.rowtide.source.method.query.QuerySettings.QUERY;
+import static io.rowtide.source.method.query.QuerySettings.TIME_ZONE;
+import static io.rowtide.source.method.query.QuerySettings.WHERE;
+
+import io.rowtide.core.Digest;
+import io.rowtide.core.change.Literal;
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Setting;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.method.query.QuerySettings.Deletes;
+import io.rowtide.source.method.query.QuerySettings.Mode;
+import io.rowtide.source.method.query.QueryTable;
+import io.rowtide.source.read.Axis;
+import io.rowtide.source.read.Rowset;
+import io.rowtide.source.read.Span;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table and what the settings ask of it, found to agree.
+ *
+ * @param cursor all rows that have one; null where the mode needs none
+ * @param flag the column that marks a deleted row, or -1
+ */
+public record PollingPlan(
+    Settings settings, QueryTable table, Mode mode, @Nullable Span cursor, int flag) {
+  public Rowset rows() {
+    return table.rows();
+  }
+
+  public Shape shape() {
+    return table.rows().shape();
+  }
+
+  public TableId id() {
+    return shape().table();
+  }
+
+  public <T> T get(Setting<T> setting) {
+    return settings.get(setting, id());
+  }
+
+  public Span requireCursor() {
+    return Objects.requireNonNull(cursor, "this mode has no cursor");
+  }
+
+  /** The counter behind the cursor, if the database keeps one. */
+  public Optional<QueryTable.Versions> versions() {
+    return Optional.ofNullable(cursor == null ? null : table.versions().get(name(cursor.column())));
+  }
+
+  /** Whether rows are only ever added, having no key by which to change them. */
+  public boolean appends() {
+    return mode == Mode.INCREMENTAL && shape().key().isEmpty();
+  }
+
+  public boolean keepsDeletedRows() {
+    return appends() || get(DELETES) == Deletes.IGNORE;
+  }
+
+  public Optional<Span> range(Setting<Optional<CursorRange>> setting, long nowMicros) {
+    return get(setting)
+        .map(range -> range.on(requireCursor(), Axis.instant(nowMicros).atZone(get(TIME_ZONE))));
+  }
+
+  /** A zero date, which is a literal, is how some applications say "not deleted". */
+  public boolean isFlagged(Row row) {
+    Object cell = flag < 0 ? null : row.cell(flag);
+    if (cell instanceof Number number
+        && Axis.of(shape().columns().get(flag).type()).orElse(null) == Axis.NUMBER) {
+      return number.doubleValue() != 0;
+    }
+    return cell != null
+        && !cell.equals(false)
+        && !(cell instanceof Literal literal && literal.text().matches("0000-.*|-?infinity"));
+  }
+
+  /** Changes when what is stored of the table no longer holds, so that it must start again. */
+  public String basis() {
+    List<String> key = shape().key().stream().map(this::describe).toList();
+    return Digest.base64(
+        8,
+        mode,
+        key,
+        cursor == null ? "" : name(cursor.column()) + cursor.axis(),
+        keepsDeletedRows());
+  }
+
+  /** Changes when any row may have, with its cursor standing still. */
+  public String content() {
+    List<String> columns =
+        IntStream.range(0, shape().columns().size()).mapToObj(this::describe).toList();
+    return Digest.base64(8, columns, get(WHERE), get(QUERY), flag);
+  }
+
+  private String describe(int column) {
+    ColumnType type = shape().columns().get(column).type();
+    return name(column) + " " + type.kind() + " " + type.scale();
+  }
+
+  public String name(int column) {
+    return shape().columns().get(column).name();
+  }
+
+  /** The order of a poll. */
+  public List<Integer> cursorOrder() {
+    return Stream.concat(Stream.of(requireCursor().column()), shape().key().stream())
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * A user with only SELECT cannot add an index, so a small table is not refused for lacking one.
+   */
+  public void checkIndex(Problems problems) throws SQLException {
+    QueryTable.Indexes indexes = table.indexes();
+    if (mode != Mode.INCREMENTAL
+        || indexes == null
+        || indexes.beginWith(name(requireCursor().column()))) {
+      return;
+    }
+    String advice =
+        "no index begins with its cursor %s, so each poll reads all of it. Run: %s;"
+            .formatted(
+                name(requireCursor().column()),
+                indexes.create(cursorOrder().stream().map(this::name).toList()));
+    if (indexes.areNeeded()) {
+      TableSelection.refuse(
+          problems,
+          settings.keyOf(CURSOR, id()),
+          id(),
+          "it is large, and %s or set %s=compare."
+              .formatted(advice, Settings.overrideKey(MODE, id())));
+    } else {
+      problems.advise(CURSOR, "%s: %s".formatted(id(), advice));
+    }
+  }
+}
