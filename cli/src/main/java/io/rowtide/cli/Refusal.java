@@ -1,7 +1,7 @@
 package io.rowtide.cli;
 
 import io.rowtide.cli.connect.ConnectRestException;
-import io.rowtide.smt.event.Stop;
+import io.rowtide.smt.event.FatalTransformError;
 import java.io.UncheckedIOException;
 import org.apache.kafka.common.KafkaException;
 
@@ -18,7 +18,7 @@ public final class Refusal extends RuntimeException {
     boolean foreseen =
         failure instanceof Refusal
             || failure instanceof KafkaException
-            || failure instanceof Stop
+            || failure instanceof FatalTransformError
             || failure instanceof ConnectRestException
             || failure instanceof UncheckedIOException
             || failure instanceof IllegalStateException;

@@ -15,7 +15,7 @@ import io.rowtide.cli.command.TeardownCommand;
 import io.rowtide.cli.command.Terminal;
 import io.rowtide.cli.command.VerifyCommand;
 import io.rowtide.cli.demo.DemoCommand;
-import io.rowtide.smt.event.Stop;
+import io.rowtide.smt.event.FatalTransformError;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -63,7 +63,7 @@ public final class RowtideCommand {
     command.setExecutionExceptionHandler((failure, failed, parsed) -> report(failure, terminal));
     try {
       return command.execute(arguments);
-    } catch (Stop | OutOfMemoryError | LinkageError failure) {
+    } catch (FatalTransformError | OutOfMemoryError | LinkageError failure) {
       // The JVM would exit with 1.
       return report(failure, terminal);
     }

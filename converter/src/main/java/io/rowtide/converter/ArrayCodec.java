@@ -7,12 +7,12 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.json.JsonConverterConfig;
 import org.jspecify.annotations.Nullable;
 
-final class ArrayCodec extends Codec {
-  private final Codec elements;
+final class ArrayCodec extends JsonCodec {
+  private final JsonCodec elements;
 
   ArrayCodec(Schema schema, JsonConverterConfig config) {
     super(schema, config);
-    this.elements = Codecs.of(schema.valueSchema(), config);
+    this.elements = JsonCodecs.of(schema.valueSchema(), config);
   }
 
   @Override

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.json.JsonConverterConfig;
 
-final class BooleanCodec extends Codec {
+final class BooleanCodec extends JsonCodec {
   private static final byte[] TRUE = "true".getBytes(UTF_8);
   private static final byte[] FALSE = "false".getBytes(UTF_8);
 

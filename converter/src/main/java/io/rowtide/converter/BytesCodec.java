@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.json.JsonConverterConfig;
 
-final class BytesCodec extends Codec {
+final class BytesCodec extends JsonCodec {
   BytesCodec(Schema schema, JsonConverterConfig config) {
     super(schema, config);
   }

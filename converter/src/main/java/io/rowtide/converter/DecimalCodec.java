@@ -8,7 +8,7 @@ import org.apache.kafka.connect.json.DecimalFormat;
 import org.apache.kafka.connect.json.JsonConverterConfig;
 
 /** Connect's Decimal. The format setting governs writing only, and a number keeps its own scale. */
-final class DecimalCodec extends Codec {
+final class DecimalCodec extends JsonCodec {
   private final int scale;
   private final boolean numeric;
 
@@ -24,7 +24,7 @@ final class DecimalCodec extends Codec {
     if (numeric) {
       out.number(decimal.toString());
     } else {
-      Irregular.unless(decimal.scale() == scale);
+      FallbackException.unless(decimal.scale() == scale);
       out.base64(decimal.unscaledValue().toByteArray());
     }
   }

@@ -8,7 +8,7 @@ import org.apache.kafka.connect.json.JsonConverterConfig;
  * Floats of both widths, with the stock converter's losses: it writes NaN and the infinities as
  * strings and reads any string as zero, and it reads through BigDecimal, which has no -0.0.
  */
-final class FloatCodec extends Codec {
+final class FloatCodec extends JsonCodec {
   private final boolean single;
 
   FloatCodec(Schema schema, JsonConverterConfig config) {
@@ -18,7 +18,7 @@ final class FloatCodec extends Codec {
 
   @Override
   void writePresent(JsonOutput out, Object value) {
-    Irregular.unless(single ? value instanceof Float : value instanceof Double);
+    FallbackException.unless(single ? value instanceof Float : value instanceof Double);
     if (Double.isFinite(((Number) value).doubleValue())) {
       out.number(value.toString());
     } else {

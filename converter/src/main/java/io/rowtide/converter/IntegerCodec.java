@@ -4,7 +4,7 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.json.JsonConverterConfig;
 
 /** Integers of every width. As in the stock converter, one that is too wide is read truncated. */
-final class IntegerCodec extends Codec {
+final class IntegerCodec extends JsonCodec {
   private final Schema.Type type;
 
   IntegerCodec(Schema schema, JsonConverterConfig config) {

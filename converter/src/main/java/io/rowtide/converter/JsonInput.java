@@ -26,7 +26,7 @@ final class JsonInput {
   private int position;
 
   JsonInput(byte[] bytes, int position) {
-    Irregular.unless(bytes.length - position <= Irregular.MAX_BYTES);
+    FallbackException.unless(bytes.length - position <= FallbackException.MAX_BYTES);
     this.bytes = bytes;
     this.position = position;
   }
@@ -41,12 +41,12 @@ final class JsonInput {
   }
 
   void expect(char ascii) {
-    Irregular.unless(bytes[position++] == ascii);
+    FallbackException.unless(bytes[position++] == ascii);
   }
 
   void expect(byte[] text) {
     int end = position + text.length;
-    Irregular.unless(Arrays.equals(bytes, position, end, text, 0, text.length));
+    FallbackException.unless(Arrays.equals(bytes, position, end, text, 0, text.length));
     position = end;
   }
 
@@ -65,7 +65,7 @@ final class JsonInput {
   }
 
   void expectEnd() {
-    Irregular.unless(position == bytes.length);
+    FallbackException.unless(position == bytes.length);
   }
 
   /** Opens an array or object, and tells whether it has a first item. */
@@ -106,8 +106,8 @@ final class JsonInput {
       magnitude = magnitude * 10 + (bytes[at] - '0');
     }
     // Nineteen digits fit in 64 unsigned bits, so an overflow shows in the sign.
-    Irregular.unless(at > position && at - position <= 19);
-    Irregular.unless(magnitude >= 0 || (negative && magnitude == Long.MIN_VALUE));
+    FallbackException.unless(at > position && at - position <= 19);
+    FallbackException.unless(magnitude >= 0 || (negative && magnitude == Long.MIN_VALUE));
     position = at;
     return negative ? -magnitude : magnitude;
   }
@@ -123,9 +123,9 @@ final class JsonInput {
       if (!skip('-')) {
         skip('+');
       }
-      Irregular.unless(skipDigits() <= MAX_EXPONENT_DIGITS);
+      FallbackException.unless(skipDigits() <= MAX_EXPONENT_DIGITS);
     }
-    Irregular.unless(position - start <= MAX_NUMBER_BYTES);
+    FallbackException.unless(position - start <= MAX_NUMBER_BYTES);
     return new BigDecimal(new String(bytes, start, position - start, ISO_8859_1));
   }
 
@@ -136,16 +136,16 @@ final class JsonInput {
     byte[] text = Arrays.copyOfRange(bytes, start, position);
     expect('"');
     // Jackson insists on padding, and the JDK does not.
-    Irregular.unless(text.length % 4 == 0);
+    FallbackException.unless(text.length % 4 == 0);
     return Base64.getDecoder().decode(text);
   }
 
   /** Reads a name and its colon. Jackson's versions differ on surrogates in names. */
   String memberName() {
     String name = string();
-    Irregular.unless(name.length() <= MAX_NAME_CHARS);
+    FallbackException.unless(name.length() <= MAX_NAME_CHARS);
     for (int i = 0; i < name.length(); i++) {
-      Irregular.unless(!Character.isSurrogate(name.charAt(i)));
+      FallbackException.unless(!Character.isSurrogate(name.charAt(i)));
     }
     expect(':');
     return name;
@@ -181,7 +181,7 @@ final class JsonInput {
     }
     String run = new String(bytes, start, position - start, UTF_8);
     // The JDK marks malformed UTF-8 with a character that well-formed text may hold as well.
-    Irregular.unless(
+    FallbackException.unless(
         !run.isEmpty() && (run.indexOf(REPLACEMENT_CHARACTER) < 0 || isSpelling(run, start)));
     return run;
   }
@@ -215,7 +215,7 @@ final class JsonInput {
     while (isDigit(peek())) {
       position++;
     }
-    Irregular.unless(position > start);
+    FallbackException.unless(position > start);
     return position - start;
   }
 

@@ -86,7 +86,7 @@ final class JsonOutput {
   }
 
   void base64(byte[] bytes) {
-    Irregular.unless(bytes.length <= Irregular.MAX_BYTES);
+    FallbackException.unless(bytes.length <= FallbackException.MAX_BYTES);
     put('"');
     put(Base64.getEncoder().encode(bytes));
     put('"');
@@ -154,7 +154,7 @@ final class JsonOutput {
   }
 
   private void grow(int bytes) {
-    Irregular.unless(bytes <= Irregular.MAX_BYTES - size);
-    buffer = Arrays.copyOf(buffer, Math.min(2 * (size + bytes), Irregular.MAX_BYTES));
+    FallbackException.unless(bytes <= FallbackException.MAX_BYTES - size);
+    buffer = Arrays.copyOf(buffer, Math.min(2 * (size + bytes), FallbackException.MAX_BYTES));
   }
 }

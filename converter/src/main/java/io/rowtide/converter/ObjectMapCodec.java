@@ -8,14 +8,14 @@ import org.apache.kafka.connect.json.JsonConverterConfig;
 import org.jspecify.annotations.Nullable;
 
 /** A map with string keys, as a JSON object. */
-final class ObjectMapCodec extends Codec {
-  private final Codec keys;
-  private final Codec values;
+final class ObjectMapCodec extends JsonCodec {
+  private final JsonCodec keys;
+  private final JsonCodec values;
 
   ObjectMapCodec(Schema schema, JsonConverterConfig config) {
     super(schema, config);
-    this.keys = Codecs.of(schema.keySchema(), config);
-    this.values = Codecs.of(schema.valueSchema(), config);
+    this.keys = JsonCodecs.of(schema.keySchema(), config);
+    this.values = JsonCodecs.of(schema.valueSchema(), config);
   }
 
   @Override

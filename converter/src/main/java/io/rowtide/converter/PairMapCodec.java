@@ -7,14 +7,14 @@ import org.apache.kafka.connect.json.JsonConverterConfig;
 import org.jspecify.annotations.Nullable;
 
 /** A map whose keys are not strings, as an array of {@code [key,value]} pairs. */
-final class PairMapCodec extends Codec {
-  private final Codec keys;
-  private final Codec values;
+final class PairMapCodec extends JsonCodec {
+  private final JsonCodec keys;
+  private final JsonCodec values;
 
   PairMapCodec(Schema schema, JsonConverterConfig config) {
     super(schema, config);
-    this.keys = Codecs.of(schema.keySchema(), config);
-    this.values = Codecs.of(schema.valueSchema(), config);
+    this.keys = JsonCodecs.of(schema.keySchema(), config);
+    this.values = JsonCodecs.of(schema.valueSchema(), config);
   }
 
   @Override

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Most of an envelope's strings are those of the record before, so the last is kept with its JSON.
  */
-final class StringCodec extends Codec {
+final class StringCodec extends JsonCodec {
   private static final int LONGEST_KEPT = 100;
 
   private String last = "";

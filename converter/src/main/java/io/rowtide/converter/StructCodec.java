@@ -8,7 +8,7 @@ import org.apache.kafka.connect.json.JsonConverterConfig;
 import org.jspecify.annotations.Nullable;
 
 /** A struct, as a JSON object that has every field, in the schema's order. */
-final class StructCodec extends Codec {
+final class StructCodec extends JsonCodec {
   private final Schema schema;
   private final Member[] members;
 
@@ -23,7 +23,7 @@ final class StructCodec extends Codec {
     for (int i = 0; i < members.length; i++) {
       Field field = schema.fields().get(i);
       // Only a ConnectSchema made without the builder can repeat a name or misplace a field.
-      Irregular.unless(schema.field(field.name()).index() == i);
+      FallbackException.unless(schema.field(field.name()).index() == i);
       members[i] = new Member(field, config);
     }
   }
@@ -32,7 +32,7 @@ final class StructCodec extends Codec {
   void writePresent(JsonOutput out, Object value) {
     Struct struct = (Struct) value;
     if (struct.schema() != accepted) {
-      Irregular.unless(struct.schema().equals(schema));
+      FallbackException.unless(struct.schema().equals(schema));
       accepted = struct.schema();
     }
     out.put('{');
@@ -41,7 +41,7 @@ final class StructCodec extends Codec {
         out.put(member.label);
         member.codec.write(out, member.valueIn(struct));
       } catch (RuntimeException thrown) {
-        throw Irregular.inField(member.field.name(), thrown);
+        throw FallbackException.inField(member.field.name(), thrown);
       }
     }
     out.put('}');
@@ -57,7 +57,7 @@ final class StructCodec extends Codec {
         in.expect(member.label);
         values[i] = member.codec.read(in);
       } catch (RuntimeException thrown) {
-        throw Irregular.inField(member.field.name(), thrown);
+        throw FallbackException.inField(member.field.name(), thrown);
       }
     }
     in.expect('}');
@@ -66,7 +66,7 @@ final class StructCodec extends Codec {
 
   private static final class Member {
     final Field field;
-    final Codec codec;
+    final JsonCodec codec;
 
     /** All that lies between the previous value and this one, such as {@code ,"name":}. */
     final byte[] label;
@@ -75,7 +75,7 @@ final class StructCodec extends Codec {
 
     Member(Field field, JsonConverterConfig config) {
       this.field = field;
-      this.codec = Codecs.of(field.schema(), config);
+      this.codec = JsonCodecs.of(field.schema(), config);
       this.defaultHidesNull =
           field.schema().defaultValue() != null && !config.replaceNullWithDefault();
       JsonOutput out = new JsonOutput();

@@ -6,7 +6,7 @@ import org.apache.kafka.connect.json.JsonConverterConfig;
 
 /** Connect's Date, Time and Timestamp: each a bounded count of whole units since the epoch. */
 @SuppressWarnings("JavaUtilDate") // Connect's representation of all three.
-final class TemporalCodec extends Codec {
+final class TemporalCodec extends JsonCodec {
   private static final long DAY_MILLIS = 86_400_000;
 
   private final long unitMillis;
@@ -21,15 +21,15 @@ final class TemporalCodec extends Codec {
     this.max = max;
   }
 
-  static Codec date(Schema schema, JsonConverterConfig config) {
+  static JsonCodec date(Schema schema, JsonConverterConfig config) {
     return new TemporalCodec(schema, config, DAY_MILLIS, Integer.MIN_VALUE, Integer.MAX_VALUE);
   }
 
-  static Codec time(Schema schema, JsonConverterConfig config) {
+  static JsonCodec time(Schema schema, JsonConverterConfig config) {
     return new TemporalCodec(schema, config, 1, 0, DAY_MILLIS);
   }
 
-  static Codec timestamp(Schema schema, JsonConverterConfig config) {
+  static JsonCodec timestamp(Schema schema, JsonConverterConfig config) {
     return new TemporalCodec(schema, config, 1, Long.MIN_VALUE, Long.MAX_VALUE);
   }
 
@@ -37,14 +37,14 @@ final class TemporalCodec extends Codec {
   void writePresent(JsonOutput out, Object value) {
     long millis = ((Date) value).getTime();
     long units = millis / unitMillis;
-    Irregular.unless(units * unitMillis == millis && units >= min && units <= max);
+    FallbackException.unless(units * unitMillis == millis && units >= min && units <= max);
     out.integer(units);
   }
 
   @Override
   Object readPresent(JsonInput in) {
     long units = in.integer();
-    Irregular.unless(units >= min && units <= max);
+    FallbackException.unless(units >= min && units <= max);
     return new Date(units * unitMillis);
   }
 }

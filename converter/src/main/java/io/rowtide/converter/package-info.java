@@ -3,7 +3,7 @@
  *
  * <p>The worker's own {@code JsonConverter} stays the authority. It converts the first record of
  * each schema, which shows how that schema is spelled, and every record that is not plainly
- * regular. So the code here has no error handling and no leniency of its own: it gives up by
+ * supported. So the code here has no error handling and no leniency of its own: it gives up by
  * throwing, and the stock converter decides.
  */
 @NullMarked

@@ -67,11 +67,11 @@ class AgreementTest {
         !twins.stock.asJsonSchema(schema).toString().contains("\"keys\":{\"type\":\"string\""));
     Object value = data.value(schema);
     byte[] record = twins.write(schema, value);
-    Plan plan =
-        new Plan(
+    RecordCodec plan =
+        new RecordCodec(
             schema,
-            Codecs.of(schema, new JsonConverterConfig(settings)),
-            Envelope.prefixOf(record));
+            JsonCodecs.of(schema, new JsonConverterConfig(settings)),
+            SchemaPrefix.prefixOf(record));
 
     assertThat(plan.write(new JsonOutput(), value)).isEqualTo(record);
     assertThat(plan.read(record).schema()).isSameAs(schema);
@@ -89,7 +89,7 @@ class AgreementTest {
   /** Replaces, inserts or removes one byte. */
   private static byte[] damaged(byte[] record, Random random) {
     StringBuilder text = new StringBuilder(Twins.text(record));
-    int at = random.nextInt(Envelope.prefixOf(record).length, record.length);
+    int at = random.nextInt(SchemaPrefix.prefixOf(record).length, record.length);
     char other =
         random.nextInt(4) == 0
             ? (char) random.nextInt(256)

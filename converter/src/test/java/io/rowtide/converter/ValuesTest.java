@@ -67,7 +67,7 @@ class ValuesTest {
 
   @Test
   void valuesLargerThanTheBufferSurvive() {
-    for (String text : List.of("", "x".repeat(Irregular.MAX_BYTES + 1), "after")) {
+    for (String text : List.of("", "x".repeat(FallbackException.MAX_BYTES + 1), "after")) {
       assertThat(twins.roundTrip(Schema.STRING_SCHEMA, text)).isEqualTo(text);
     }
   }

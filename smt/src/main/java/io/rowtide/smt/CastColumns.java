@@ -6,11 +6,11 @@ import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.smt.cast.Cast;
 import io.rowtide.smt.event.EventTransform;
-import io.rowtide.smt.event.Output;
-import io.rowtide.smt.event.Plan;
-import io.rowtide.smt.event.Planner;
-import io.rowtide.smt.event.Rules;
-import io.rowtide.smt.event.Table;
+import io.rowtide.smt.event.InputTable;
+import io.rowtide.smt.event.OutputColumn;
+import io.rowtide.smt.event.RuleChecks;
+import io.rowtide.smt.event.TransformPlan;
+import io.rowtide.smt.event.TransformPlanner;
 import java.util.List;
 import org.apache.kafka.connect.connector.ConnectRecord;
 
@@ -26,21 +26,21 @@ public final class CastColumns<R extends ConnectRecord<R>> extends EventTransfor
     super(List.of(RULES), settings -> new Casting(settings.get(RULES)));
   }
 
-  private record Casting(List<Rule<Cast>> rules) implements Planner {
+  private record Casting(List<Rule<Cast>> rules) implements TransformPlanner {
     @Override
     public List<ColumnSelector> selectors() {
-      return Rules.selectors(rules);
+      return RuleChecks.selectors(rules);
     }
 
     @Override
-    public Plan plan(Table table) {
-      Rules.requireColumns("CastColumns", selectors(), table);
-      return Plan.mapping(
+    public TransformPlan plan(InputTable table) {
+      RuleChecks.requireColumns("CastColumns", selectors(), table);
+      return TransformPlan.mapping(
           table,
           column ->
-              Rules.actionFor(rules, table, column)
+              RuleChecks.actionFor(rules, table, column)
                   .map(cast -> cast.of(column))
-                  .orElseGet(() -> Output.same(column)));
+                  .orElseGet(() -> OutputColumn.same(column)));
     }
   }
 }

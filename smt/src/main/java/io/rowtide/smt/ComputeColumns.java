@@ -4,7 +4,7 @@ import io.rowtide.core.rule.Rule;
 import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.smt.event.EventTransform;
-import io.rowtide.smt.expression.Computing;
+import io.rowtide.smt.expression.ComputePlanner;
 import io.rowtide.smt.expression.Expression;
 import java.util.List;
 import org.apache.kafka.connect.connector.ConnectRecord;
@@ -17,6 +17,6 @@ public final class ComputeColumns<R extends ConnectRecord<R>> extends EventTrans
               "Columns and their CEL expressions, with semicolons between, such as users.name: first + ' ' + last; users.email: email.trim().lower()");
 
   public ComputeColumns() {
-    super(List.of(RULES), settings -> new Computing(settings.get(RULES)));
+    super(List.of(RULES), settings -> new ComputePlanner(settings.get(RULES)));
   }
 }

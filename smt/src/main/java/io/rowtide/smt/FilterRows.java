@@ -5,7 +5,7 @@ import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.smt.event.EventTransform;
 import io.rowtide.smt.expression.Expression;
-import io.rowtide.smt.expression.Filtering;
+import io.rowtide.smt.expression.FilterPlanner;
 import java.util.List;
 import org.apache.kafka.connect.connector.ConnectRecord;
 
@@ -17,6 +17,6 @@ public final class FilterRows<R extends ConnectRecord<R>> extends EventTransform
               "Tables and the CEL conditions that their rows must meet, with semicolons between, such as orders: status != 'draft'; *: tenant == 7");
 
   public FilterRows() {
-    super(List.of(RULES), settings -> new Filtering(settings.get(RULES)));
+    super(List.of(RULES), settings -> new FilterPlanner(settings.get(RULES)));
   }
 }

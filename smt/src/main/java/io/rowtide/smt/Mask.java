@@ -4,8 +4,8 @@ import io.rowtide.core.rule.Rule;
 import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.smt.event.EventTransform;
-import io.rowtide.smt.mask.Action;
-import io.rowtide.smt.mask.Masking;
+import io.rowtide.smt.mask.MaskAction;
+import io.rowtide.smt.mask.MaskPlanner;
 import java.util.List;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.ConnectRecord;
@@ -14,8 +14,9 @@ import org.apache.kafka.connect.connector.ConnectRecord;
 public final class Mask<R extends ConnectRecord<R>> extends EventTransform<R> {
   private static final int SHORTEST_SECRET = 16;
 
-  private static final Setting<List<Rule<Action>>> RULES =
-      Setting.parsed("rules", text -> RuleSyntax.actions(text, "users.email:hash", Action::parse))
+  private static final Setting<List<Rule<MaskAction>>> RULES =
+      Setting.parsed(
+              "rules", text -> RuleSyntax.actions(text, "users.email:hash", MaskAction::parse))
           .doc(
               "Columns and their masks, such as *.email:hash, users.ssn:null. The masks are hash, null, fixed(<text>), last(<n>) and keep. The most exact rule wins, so *.*:null masks whatever no rule keeps.");
 
@@ -26,7 +27,8 @@ public final class Mask<R extends ConnectRecord<R>> extends EventTransform<R> {
 
   public Mask() {
     super(
-        List.of(RULES, SECRET), settings -> new Masking(settings.get(RULES), settings.get(SECRET)));
+        List.of(RULES, SECRET),
+        settings -> new MaskPlanner(settings.get(RULES), settings.get(SECRET)));
   }
 
   /** Connect leaves a reference that it cannot resolve as it is, for anyone to read. */

@@ -5,13 +5,13 @@ import io.rowtide.core.rule.Rule;
 import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.smt.event.EventTransform;
-import io.rowtide.smt.event.Input;
-import io.rowtide.smt.event.Output;
-import io.rowtide.smt.event.Plan;
-import io.rowtide.smt.event.Planner;
-import io.rowtide.smt.event.Rules;
-import io.rowtide.smt.event.Stop;
-import io.rowtide.smt.event.Table;
+import io.rowtide.smt.event.FatalTransformError;
+import io.rowtide.smt.event.InputColumn;
+import io.rowtide.smt.event.InputTable;
+import io.rowtide.smt.event.OutputColumn;
+import io.rowtide.smt.event.RuleChecks;
+import io.rowtide.smt.event.TransformPlan;
+import io.rowtide.smt.event.TransformPlanner;
 import java.util.List;
 import org.apache.kafka.connect.connector.ConnectRecord;
 
@@ -27,27 +27,28 @@ public final class RenameColumns<R extends ConnectRecord<R>> extends EventTransf
     super(List.of(RULES), settings -> new Renaming(settings.get(RULES)));
   }
 
-  private record Renaming(List<Rule<String>> rules) implements Planner {
+  private record Renaming(List<Rule<String>> rules) implements TransformPlanner {
     @Override
     public List<ColumnSelector> selectors() {
-      return Rules.selectors(rules);
+      return RuleChecks.selectors(rules);
     }
 
     @Override
-    public Plan plan(Table table) {
-      Rules.requireColumns("RenameColumns", selectors(), table);
-      return Plan.mapping(
+    public TransformPlan plan(InputTable table) {
+      RuleChecks.requireColumns("RenameColumns", selectors(), table);
+      return TransformPlan.mapping(
           table,
-          column -> renamed(column, Rules.actionFor(rules, table, column).orElseGet(column::name)));
+          column ->
+              renamed(column, RuleChecks.actionFor(rules, table, column).orElseGet(column::name)));
     }
 
-    private static Output renamed(Input column, String name) {
+    private static OutputColumn renamed(InputColumn column, String name) {
       if (column.isRowId() && !name.equals(column.name())) {
-        throw new Stop(
+        throw new FatalTransformError(
             "RenameColumns cannot rename %s: Mask knows it by that name. Remove the rule."
                 .formatted(column));
       }
-      return Output.renamed(column, name);
+      return OutputColumn.renamed(column, name);
     }
   }
 }

@@ -4,13 +4,13 @@ import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.smt.event.EventTransform;
-import io.rowtide.smt.event.Input;
-import io.rowtide.smt.event.Output;
-import io.rowtide.smt.event.Plan;
-import io.rowtide.smt.event.Planner;
-import io.rowtide.smt.event.Rules;
-import io.rowtide.smt.event.Stop;
-import io.rowtide.smt.event.Table;
+import io.rowtide.smt.event.FatalTransformError;
+import io.rowtide.smt.event.InputColumn;
+import io.rowtide.smt.event.InputTable;
+import io.rowtide.smt.event.OutputColumn;
+import io.rowtide.smt.event.RuleChecks;
+import io.rowtide.smt.event.TransformPlan;
+import io.rowtide.smt.event.TransformPlanner;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -37,7 +37,7 @@ public final class SelectColumns<R extends ConnectRecord<R>> extends EventTransf
   }
 
   private record Selection(List<ColumnSelector> kept, List<ColumnSelector> dropped)
-      implements Planner {
+      implements TransformPlanner {
     Selection {
       if (kept.isEmpty() && dropped.isEmpty()) {
         throw new ConfigException("SelectColumns needs columns or columns.exclude. Set either.");
@@ -50,37 +50,37 @@ public final class SelectColumns<R extends ConnectRecord<R>> extends EventTransf
     }
 
     @Override
-    public Plan plan(Table table) {
-      Rules.requireColumns("SelectColumns", selectors(), table);
-      List<Output> columns =
+    public TransformPlan plan(InputTable table) {
+      RuleChecks.requireColumns("SelectColumns", selectors(), table);
+      List<OutputColumn> columns =
           table.columns().stream()
               .filter(column -> keeps(table, column))
-              .map(Output::same)
+              .map(OutputColumn::same)
               .toList();
       if (columns.isEmpty()) {
-        throw new Stop(
+        throw new FatalTransformError(
             "SelectColumns leaves %s no column. Keep one, or leave the table out at the source."
                 .formatted(table.id()));
       }
-      return Plan.of(columns);
+      return TransformPlan.of(columns);
     }
 
     @Override
-    public void refuseDoubts(Table table) {
-      for (Input column : table.columns()) {
+    public void refuseDoubts(InputTable table) {
+      for (InputColumn column : table.columns()) {
         if (keeps(table, column)
             && kept.stream().noneMatch(selector -> selector.matches(table.id(), column.name()))) {
-          Rules.refuseDoubt(
+          RuleChecks.refuseDoubt(
               "SelectColumns", dropped, table, column, "add %s.* to columns".formatted(table.id()));
         }
       }
     }
 
-    private boolean keeps(Table table, Input column) {
+    private boolean keeps(InputTable table, InputColumn column) {
       Predicate<ColumnSelector> matches = selector -> selector.matches(table.id(), column.name());
       boolean excluded = dropped.stream().anyMatch(matches);
       if (excluded && column.inKey()) {
-        throw new Stop(
+        throw new FatalTransformError(
             "SelectColumns cannot drop %s, which is in the key. Take it out of columns.exclude; to hide it, hash it with Mask."
                 .formatted(column));
       }

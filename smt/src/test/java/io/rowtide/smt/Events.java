@@ -19,7 +19,7 @@ import io.rowtide.core.envelope.RecordReader;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.smt.event.Stop;
+import io.rowtide.smt.event.FatalTransformError;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -174,7 +174,7 @@ final class Events {
 
   static void assertStops(Runnable action, String... words) {
     assertThatThrownBy(action::run)
-        .isInstanceOf(Stop.class)
+        .isInstanceOf(FatalTransformError.class)
         .hasNoCause()
         .hasMessageContainingAll(words)
         .hasMessageNotContaining("MARKER");

@@ -16,7 +16,7 @@ import io.rowtide.cli.pipeline.Pair;
 import io.rowtide.cli.verify.Finding;
 import io.rowtide.cli.verify.Verifier;
 import io.rowtide.core.change.TableId;
-import io.rowtide.smt.event.Stop;
+import io.rowtide.smt.event.FatalTransformError;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -229,7 +229,7 @@ final class Actions implements AutoCloseable {
           beganMs,
           now == null ? finding : finding.seenWith(now.mirror(), Instant.ofEpochMilli(beganMs)),
           null);
-    } catch (RuntimeException | Stop failure) {
+    } catch (RuntimeException | FatalTransformError failure) {
       return new Verification(beganMs, null, Refusal.wordsFor(failure));
     }
   }

@@ -7,7 +7,7 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.fault.Blocked;
-import io.rowtide.smt.event.Stop;
+import io.rowtide.smt.event.FatalTransformError;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.inspect.InspectedTable;
 import java.io.IOException;
@@ -126,7 +126,7 @@ public record Outlook(List<String> problems, List<String> advice, List<Table> ta
       }
       Shape shape = new Transforms(pair, table, table.eventShape()).shape();
       return new Table(table.id(), mirror, sink.ddl(shape, table.topic()), null);
-    } catch (Blocked | Stop | Refusal obstacle) {
+    } catch (Blocked | FatalTransformError | Refusal obstacle) {
       return new Table(table.id(), mirror, List.of(), obstacle.getMessage());
     }
   }

@@ -1,11 +1,12 @@
 package io.rowtide.smt.cast;
 
 import io.rowtide.core.change.Literal;
+import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.smt.event.Input;
-import io.rowtide.smt.event.Output;
-import io.rowtide.smt.event.Stop;
+import io.rowtide.smt.event.FatalTransformError;
+import io.rowtide.smt.event.InputColumn;
+import io.rowtide.smt.event.OutputColumn;
 import java.time.DateTimeException;
 import java.util.Locale;
 import java.util.Set;
@@ -27,14 +28,15 @@ public record Cast(String name, ColumnType type, Function<String, Object> reader
     String name = typed.toLowerCase(Locale.ROOT).replaceAll("\\s", "");
     return switch (name) {
       case "text", "string" -> to(name, Kind.STRING, text -> text);
-      case "boolean" -> to(name, Kind.BOOLEAN, Readers::truth);
-      case "smallint" -> to(name, Kind.INT16, text -> Readers.number(text).shortValueExact());
-      case "integer", "int" -> to(name, Kind.INT32, text -> Readers.number(text).intValueExact());
-      case "bigint" -> to(name, Kind.INT64, text -> Readers.number(text).longValueExact());
-      case "double" -> to(name, Kind.FLOAT64, Readers::floating);
-      case "date" -> to(name, Kind.DATE, Readers::date);
-      case "timestamp" -> to(name, Kind.TIMESTAMP, Readers::timestamp);
-      case "uuid" -> to(name, Kind.UUID, Readers::uuid);
+      case "boolean" -> to(name, Kind.BOOLEAN, CastParsers::truth);
+      case "smallint" -> to(name, Kind.INT16, text -> CastParsers.number(text).shortValueExact());
+      case "integer", "int" ->
+          to(name, Kind.INT32, text -> CastParsers.number(text).intValueExact());
+      case "bigint" -> to(name, Kind.INT64, text -> CastParsers.number(text).longValueExact());
+      case "double" -> to(name, Kind.FLOAT64, CastParsers::floating);
+      case "date" -> to(name, Kind.DATE, CastParsers::date);
+      case "timestamp" -> to(name, Kind.TIMESTAMP, CastParsers::timestamp);
+      case "uuid" -> to(name, Kind.UUID, CastParsers::uuid);
       default -> decimal(typed, name);
     };
   }
@@ -58,21 +60,21 @@ public record Cast(String name, ColumnType type, Function<String, Object> reader
     return new Cast(
         name,
         ColumnType.decimal(precision, scale),
-        text -> Readers.decimal(text, precision, scale));
+        text -> CastParsers.decimal(text, precision, scale));
   }
 
-  public Output of(Input column) {
+  public OutputColumn of(InputColumn column) {
     ColumnType from = column.type();
     // Texts such as 1 and 01 read alike, and as keys they must not.
     boolean mayMerge = column.inKey() && !EXACT_NUMBERS.contains(from.kind());
-    return Output.mapped(
+    return OutputColumn.mapped(
         column,
         type,
         cell -> {
           String text = CellText.of(cell, from);
           Object value = read(text, column);
           if (mayMerge && (value instanceof Literal || !CellText.of(value, type).equals(text))) {
-            throw new Stop(
+            throw new FatalTransformError(
                 "CastColumns would respell a value of %s as %s, and it is in the key, so two rows could become one. Cast it to text, or leave it as it is."
                     .formatted(column, name));
           }
@@ -80,11 +82,11 @@ public record Cast(String name, ColumnType type, Function<String, Object> reader
         });
   }
 
-  private Object read(String text, Input column) {
+  private Object read(String text, InputColumn column) {
     try {
       return reader.apply(text);
     } catch (ArithmeticException | IllegalArgumentException | DateTimeException unfit) {
-      throw new Stop(
+      throw new FatalTransformError(
           "CastColumns met a value of %s that %s cannot hold exactly. Cast the column to a wider type or to text, or convert it with ComputeColumns."
               .formatted(column, name));
     }

@@ -15,17 +15,18 @@ import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.transforms.Transformation;
 import org.jspecify.annotations.Nullable;
 
-/** Connect's handle on a {@link Planner}. */
+/** Connect's handle on a {@link TransformPlanner}. */
 public abstract class EventTransform<R extends ConnectRecord<R>>
     implements Transformation<R>, Versioned {
   private static final int MOST_TOPICS = 1024;
 
   private final List<Setting<?>> declared;
-  private final Function<Settings, Planner> factory;
-  private final Cache<String, TopicStream> streams = new LRUCache<>(MOST_TOPICS);
-  private @Nullable Planner planner;
+  private final Function<Settings, TransformPlanner> factory;
+  private final Cache<String, TopicTransformer> streams = new LRUCache<>(MOST_TOPICS);
+  private @Nullable TransformPlanner planner;
 
-  protected EventTransform(List<Setting<?>> declared, Function<Settings, Planner> factory) {
+  protected EventTransform(
+      List<Setting<?>> declared, Function<Settings, TransformPlanner> factory) {
     this.declared = declared;
     this.factory = factory;
   }
@@ -63,17 +64,17 @@ public abstract class EventTransform<R extends ConnectRecord<R>>
     try {
       return streamOf(record.topic()).apply(record);
     } catch (RuntimeException fault) {
-      throw Stop.of(record.topic(), fault);
+      throw FatalTransformError.of(record.topic(), fault);
     }
   }
 
   @Override
   public final void close() {}
 
-  private TopicStream streamOf(String topic) {
-    TopicStream stream = streams.get(topic);
+  private TopicTransformer streamOf(String topic) {
+    TopicTransformer stream = streams.get(topic);
     if (stream == null) {
-      stream = new TopicStream(topic, Objects.requireNonNull(planner, "not configured"));
+      stream = new TopicTransformer(topic, Objects.requireNonNull(planner, "not configured"));
       streams.put(topic, stream);
     }
     return stream;

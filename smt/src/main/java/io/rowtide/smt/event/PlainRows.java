@@ -44,7 +44,7 @@ final class PlainRows {
       String topic, TableId named, List<ColumnSelector> selectors) {
     for (ColumnSelector selector : selectors) {
       if (selector.matches(RecordFormat.Plain.tableOf(topic)) && !selector.matches(named)) {
-        throw new Stop(
+        throw new FatalTransformError(
             "The rule for %s fits topic %s, but a plain row there has the schema of table %s. Name that table in the rule, or write * as the table."
                 .formatted(selector, topic, named));
       }
@@ -58,7 +58,7 @@ final class PlainRows {
       Matcher table = SOURCE_TABLE.matcher(name);
       String after = table.matches() ? table.group(1) + "after" + table.group(2) : null;
       if (after != null && names.stream().anyMatch(other -> other.startsWith(after))) {
-        throw new Stop(
+        throw new FatalTransformError(
             "A record of topic %s is a change event whose fields have been flattened. Put this transform before the one that does that."
                 .formatted(topic));
       }

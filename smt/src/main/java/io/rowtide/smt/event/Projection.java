@@ -15,19 +15,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a table's changes the columns of a plan. */
 final class Projection {
-  private final Table table;
-  private final List<Output> columns;
+  private final InputTable table;
+  private final List<OutputColumn> columns;
   private final Shape shape;
 
-  Projection(Table table, Shape from, List<Output> columns) {
+  Projection(InputTable table, Shape from, List<OutputColumn> columns) {
     this.table = table;
     this.columns = columns;
     Set<String> names = new HashSet<>();
     Map<Integer, Integer> places = new HashMap<>();
     for (int i = 0; i < columns.size(); i++) {
-      Output column = columns.get(i);
+      OutputColumn column = columns.get(i);
       if (!names.add(column.name())) {
-        throw new Stop(
+        throw new FatalTransformError(
             "%s would have two columns named %s. Give one another name, or drop it first."
                 .formatted(table.id(), column.name()));
       } else if (column.from() != null) {
@@ -72,7 +72,7 @@ final class Projection {
     boolean bare = isBare(row);
     @Nullable Object[] cells = new Object[columns.size()];
     for (int i = 0; i < cells.length; i++) {
-      Output column = columns.get(i);
+      OutputColumn column = columns.get(i);
       if (column.inKey() || !bare) {
         cells[i] = foreign && !column.inKey() ? ifKnown(column, row) : column.cell(row);
       }
@@ -81,7 +81,7 @@ final class Projection {
   }
 
   private boolean isBare(Row row) {
-    for (Input column : table.columns()) {
+    for (InputColumn column : table.columns()) {
       if (!column.inKey() && row.cell(column.index()) != null) {
         return false;
       }
@@ -90,11 +90,11 @@ final class Projection {
   }
 
   /** Debezium's fillers may fit no formula. One that fails without them too has another cause. */
-  private @Nullable Object ifKnown(Output column, Row row) {
+  private @Nullable Object ifKnown(OutputColumn column, Row row) {
     try {
       return column.cell(row);
-    } catch (Stop perhapsUnknown) {
-      column.cell(Fillers.asNulls(row, table));
+    } catch (FatalTransformError perhapsUnknown) {
+      column.cell(DebeziumFallbackValues.asNulls(row, table));
       return null;
     }
   }
@@ -105,14 +105,14 @@ final class Projection {
     if (range == null) {
       return link;
     }
-    for (Output column : columns) {
+    for (OutputColumn column : columns) {
       if (column.copies(range.column())) {
         Scope.Range renamed = new Scope.Range(column.name(), range.from(), range.to());
         Scope scope = new Scope(link.scope().ending(), renamed);
         return new Link(link.position(), link.prev(), link.seq(), link.generation(), scope);
       }
     }
-    throw new Stop(
+    throw new FatalTransformError(
         "A full refresh of %s replaces a range of its column %s, which a transform drops or changes, so the sink could not tell which rows to replace. Leave that column as it is, or refresh the whole table."
             .formatted(table.id(), range.column()));
   }

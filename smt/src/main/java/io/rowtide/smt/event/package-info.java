@@ -1,4 +1,4 @@
-/** Carries out what a transform plans for a table, on records of any form. */
+/** Carries out what a transform plans for a table, on records of any format. */
 @NullMarked
 package io.rowtide.smt.event;
 

@@ -9,9 +9,9 @@ import dev.cel.common.ast.CelExpr;
 import dev.cel.common.navigation.CelNavigableAst;
 import dev.cel.runtime.CelEvaluationException;
 import io.rowtide.core.rule.RuleSyntax;
-import io.rowtide.smt.event.Input;
-import io.rowtide.smt.event.Stop;
-import io.rowtide.smt.event.Table;
+import io.rowtide.smt.event.FatalTransformError;
+import io.rowtide.smt.event.InputColumn;
+import io.rowtide.smt.event.InputTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -30,13 +30,13 @@ public record Expression(String text) {
 
   /** Checks the syntax, or throws {@link IllegalArgumentException}. */
   public static Expression parse(String text) {
-    if (text.length() > Language.LONGEST) {
+    if (text.length() > CelEnvironment.LONGEST) {
       throw new IllegalArgumentException(
           "An expression may have %s characters. Split it among several transforms."
-              .formatted(Language.LONGEST));
+              .formatted(CelEnvironment.LONGEST));
     }
     Expression expression = new Expression(text);
-    CelValidationResult parsed = Language.CEL.parse(expression.withNames(name -> "column"));
+    CelValidationResult parsed = CelEnvironment.CEL.parse(expression.withNames(name -> "column"));
     if (parsed.hasError()) {
       throw new IllegalArgumentException(
           "Cannot read the expression '%s': %s. It is CEL, which has ==, &&, || and ! for SQL's =, AND, OR and NOT."
@@ -46,11 +46,12 @@ public record Expression(String text) {
   }
 
   /** Each column gets a name of ours, since its own may be no identifier, or one of CEL's. */
-  Program bind(Table table, String purpose) {
-    List<Input> inputs = new ArrayList<>();
+  BoundExpression bind(InputTable table, String purpose) {
+    List<InputColumn> inputs = new ArrayList<>();
     String source = withNames(name -> variable(table, name, inputs));
-    CelBuilder builder = Language.CEL.toCelBuilder();
-    inputs.forEach(input -> builder.addVar(Program.variable(input), Values.typeOf(input.type())));
+    CelBuilder builder = CelEnvironment.CEL.toCelBuilder();
+    inputs.forEach(
+        input -> builder.addVar(BoundExpression.variable(input), CelValues.typeOf(input.type())));
     Cel cel = builder.build();
     CelValidationResult compiled = cel.compile(source);
     try {
@@ -60,25 +61,26 @@ public record Expression(String text) {
               .getRoot()
               .allNodes()
               .anyMatch(node -> node.getKind() == CelExpr.ExprKind.Kind.COMPREHENSION);
-      return new Program(purpose, inputs, tree.getResultType(), cel.createProgram(tree), loops);
+      return new BoundExpression(
+          purpose, inputs, tree.getResultType(), cel.createProgram(tree), loops);
     } catch (CelValidationException | CelEvaluationException misfit) {
-      throw new Stop(
+      throw new FatalTransformError(
           "%s, '%s', does not fit the table: %s. Correct it. The table's columns are %s."
               .formatted(
                   purpose,
                   text,
                   compiled.hasError() ? firstError(compiled) : misfit.getMessage(),
-                  table.columns().stream().map(Input::name).toList()));
+                  table.columns().stream().map(InputColumn::name).toList()));
     }
   }
 
-  private static String variable(Table table, String name, List<Input> inputs) {
-    for (Input column : table.columns()) {
+  private static String variable(InputTable table, String name, List<InputColumn> inputs) {
+    for (InputColumn column : table.columns()) {
       if (column.name().equals(name)) {
         if (!inputs.contains(column)) {
           inputs.add(column);
         }
-        return Program.variable(column);
+        return BoundExpression.variable(column);
       }
     }
     // It is CEL's to know, or to refuse. Text in backticks must never become code.

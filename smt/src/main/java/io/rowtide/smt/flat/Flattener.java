@@ -7,14 +7,14 @@ import io.rowtide.core.envelope.FlatColumnNames;
 import io.rowtide.core.envelope.RecordFormat;
 import io.rowtide.core.envelope.RecordReader;
 import io.rowtide.core.envelope.RecordWriter;
-import io.rowtide.smt.event.Stop;
+import io.rowtide.smt.event.FatalTransformError;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /** Flattens one topic's records. For one thread. */
 public final class Flattener {
-  private record Version(Shape shape, RecordFormat form, RecordWriter writer) {}
+  private record Version(Shape shape, RecordFormat format, RecordWriter writer) {}
 
   private record Deleted(Object key, Change change, RecordWriter writer) {}
 
@@ -43,23 +43,23 @@ public final class Flattener {
       deleted = change.op() == Op.DELETE && key != null ? new Deleted(key, change, writer) : null;
       return writer.write(record, change);
     } catch (DataException fault) {
-      throw new Stop(
+      throw new FatalTransformError(
           "ChangeColumns cannot flatten a record of topic %s. %s"
               .formatted(record.topic(), fault.getMessage()));
     } catch (RuntimeException fault) {
-      throw Stop.of(record.topic(), fault);
+      throw FatalTransformError.of(record.topic(), fault);
     }
   }
 
-  private RecordWriter writerOf(Shape shape, RecordFormat form, String topic) {
-    if (version == null || !version.shape().equals(shape) || !version.form().equals(form)) {
-      if (!(form instanceof RecordFormat.Envelope envelope)) {
+  private RecordWriter writerOf(Shape shape, RecordFormat format, String topic) {
+    if (version == null || !version.shape().equals(shape) || !version.format().equals(format)) {
+      if (!(format instanceof RecordFormat.Envelope envelope)) {
         throw new DataException(
             "It is a row already. Remove ChangeColumns, or the transform before it that unwraps events.");
       }
       version =
           new Version(
-              shape, form, new RecordFormat.Flat(envelope.origin(), names).writer(shape, topic));
+              shape, format, new RecordFormat.Flat(envelope.origin(), names).writer(shape, topic));
     }
     return version.writer();
   }

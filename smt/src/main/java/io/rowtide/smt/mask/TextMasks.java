@@ -1,6 +1,6 @@
 package io.rowtide.smt.mask;
 
-import io.rowtide.smt.mask.Action.Way;
+import io.rowtide.smt.mask.MaskAction.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -10,8 +10,8 @@ public final class TextMasks {
   private TextMasks() {}
 
   /** A hash's label tells secrets apart, and gives away no more of one than any hash does. */
-  static Optional<String> label(Action action, KeyedHash hash) {
-    return switch (action.way()) {
+  static Optional<String> label(MaskAction action, KeyedHash hash) {
+    return switch (action.type()) {
       case KEEP -> Optional.empty();
       case NULL -> Optional.of("null");
       case FIXED -> Optional.of("fixed:" + action.argument());
@@ -27,11 +27,11 @@ public final class TextMasks {
       return Optional.of(text -> argument);
     } else if (label.matches("last:\\d{1,3}")) {
       int count = Integer.parseInt(argument);
-      return Optional.of(text -> Masking.last(text, count));
+      return Optional.of(text -> MaskPlanner.last(text, count));
     }
     return secrets.stream()
         .map(KeyedHash::new)
-        .filter(hash -> label(new Action(Way.HASH, ""), hash).orElseThrow().equals(label))
+        .filter(hash -> label(new MaskAction(Type.HASH, ""), hash).orElseThrow().equals(label))
         .findAny()
         .map(hash -> hash::of);
   }

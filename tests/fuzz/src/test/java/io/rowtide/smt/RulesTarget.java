@@ -16,7 +16,7 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.fuzz.Cells;
 import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Target;
-import io.rowtide.smt.event.Stop;
+import io.rowtide.smt.event.FatalTransformError;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -86,7 +86,7 @@ public final class RulesTarget implements Target {
       } else {
         assertThat(transform).isInstanceOf(FilterRows.class);
       }
-    } catch (Stop stop) {
+    } catch (FatalTransformError stop) {
       assertThat(stop).hasMessageNotContaining("Reading it raised");
     }
   }

@@ -102,7 +102,7 @@ public final class HiddenColumnGuard {
       if (!mayBe(earlier, now, present)) {
         continue;
       }
-      Renames renames = new Renames(earlier, now);
+      RenameDetector renames = new RenameDetector(earlier, now);
       displaced |= earlier.everDisplaced() || renames.displaceHidden();
       for (int i = 0; i < columns.size(); i++) {
         String name = Objects.requireNonNull(columns.get(i).sourceName);
@@ -134,7 +134,7 @@ public final class HiddenColumnGuard {
         || (!captured.contains(now.table())
             && captured.contains(earlier.table())
             && !present.contains(earlier.table())
-            && new Renames(earlier, now).resemble());
+            && new RenameDetector(earlier, now).resemble());
   }
 
   /**

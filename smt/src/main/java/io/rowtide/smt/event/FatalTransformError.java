@@ -1,0 +1,40 @@
+package io.rowtide.smt.event;
+
+import io.rowtide.core.change.TableId;
+import org.apache.kafka.connect.errors.DataException;
+
+/**
+ * Ends the task. Under {@code errors.tolerance=all} Connect would survive any exception: it would
+ * skip the record, and copy it to the dead-letter queue as it was before any transform. It lets
+ * only an error through.
+ */
+public final class FatalTransformError extends Error {
+  private static final long serialVersionUID = 1;
+
+  /** The message must hold no row value. */
+  public FatalTransformError(String message) {
+    super(message);
+  }
+
+  /** For what cannot do without a value that the log left out. */
+  public static FatalTransformError unchanged(String what, TableId table) {
+    return new FatalTransformError(
+        "%s needs a value that a change to %s left out of the log, since it did not change. Give the source table REPLICA IDENTITY FULL (in MySQL, keep binlog_row_image=FULL in every session). This change stays as it was logged, so pass over it: on a source, delete the connector's offsets; on a sink, move its offset to the topic's end and change the source's snapshot.version."
+            .formatted(what, table));
+  }
+
+  /** Only a {@link DataException} is known not to quote a value. */
+  public static FatalTransformError of(String topic, RuntimeException fault) {
+    FatalTransformError stop =
+        new FatalTransformError(
+            "Cannot transform a record of topic %s. %s"
+                .formatted(
+                    topic,
+                    fault instanceof DataException
+                        ? fault.getMessage()
+                        : "Reading it raised %s. Check that it fits its schema."
+                            .formatted(fault.getClass().getName())));
+    stop.setStackTrace(fault.getStackTrace());
+    return stop;
+  }
+}

@@ -1,0 +1,22 @@
+package io.rowtide.smt.event;
+
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.type.ColumnType;
+
+/**
+ * A column as it reaches a transform.
+ *
+ * @param index its cell in a row
+ */
+public record InputColumn(TableId table, int index, String name, ColumnType type, boolean inKey) {
+  /** Whether it is the key that query capture gives a table with none: a hash of all its cells. */
+  public boolean isRowId() {
+    return name.equals(Column.ROW_ID);
+  }
+
+  @Override
+  public String toString() {
+    return table + "." + name;
+  }
+}

@@ -1,0 +1,110 @@
+package io.rowtide.smt.mask;
+
+import io.rowtide.core.rule.ColumnSelector;
+import io.rowtide.core.rule.Rule;
+import io.rowtide.core.type.CellText;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.smt.event.FatalTransformError;
+import io.rowtide.smt.event.InputColumn;
+import io.rowtide.smt.event.InputTable;
+import io.rowtide.smt.event.OutputColumn;
+import io.rowtide.smt.event.RuleChecks;
+import io.rowtide.smt.event.TransformPlan;
+import io.rowtide.smt.event.TransformPlanner;
+import io.rowtide.smt.mask.MaskAction.Type;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Gives each column its mask. */
+public final class MaskPlanner implements TransformPlanner {
+
+  private static final ColumnType TEXT = ColumnType.of(Kind.STRING);
+  private static final String STARS = "****";
+  private static final MaskAction KEEP = new MaskAction(Type.KEEP, "");
+  private static final MaskAction HASH = new MaskAction(Type.HASH, "");
+
+  private final List<Rule<MaskAction>> rules;
+  private final KeyedHash hash;
+
+  public MaskPlanner(List<Rule<MaskAction>> rules, String secret) {
+    this.rules = rules.stream().sorted(Comparator.comparing(rule -> rule.action().type())).toList();
+    hash = new KeyedHash(secret);
+  }
+
+  @Override
+  public List<ColumnSelector> selectors() {
+    return RuleChecks.selectors(rules);
+  }
+
+  @Override
+  public TransformPlan plan(InputTable table) {
+    RuleChecks.requireColumns("Mask", selectors(), table);
+
+    return TransformPlan.mapping(table, column -> masked(column, actionFor(table, column)));
+  }
+
+  @Override
+  public void refuseDoubts(InputTable table) {
+    List<ColumnSelector> hiding =
+        RuleChecks.selectors(
+            rules.stream().filter(rule -> rule.action().type() != Type.KEEP).toList());
+    for (InputColumn column : table.columns()) {
+      if (!column.isRowId() && RuleChecks.actionFor(rules, table, column).isEmpty()) {
+        RuleChecks.refuseDoubt(
+            "Mask", hiding, table, column, "add the rule %s:keep".formatted(column));
+      }
+    }
+  }
+
+  @Override
+  public Optional<String> labelOf(InputTable table, InputColumn column) {
+    return TextMasks.label(actionFor(table, column), hash);
+  }
+
+  /** With the other cells in hand, a row's id would confirm a guess at a masked one. */
+  private MaskAction actionFor(InputTable table, InputColumn column) {
+    if (column.isRowId() && rules.stream().anyMatch(rule -> masksIn(rule, table))) {
+      return HASH;
+    }
+    return RuleChecks.actionFor(rules, table, column).orElse(KEEP);
+  }
+
+  private static boolean masksIn(Rule<MaskAction> rule, InputTable table) {
+    return rule.action().type() != Type.KEEP && rule.selector().matches(table.id());
+  }
+
+  private OutputColumn masked(InputColumn column, MaskAction action) {
+    if (column.inKey() && action.type() != Type.KEEP && action.type() != Type.HASH) {
+      throw new FatalTransformError(
+          "Mask would make the values of %s alike, and it is in the key, so rows would overwrite each other. Add the rule %s:hash, or %s:keep."
+              .formatted(column, column, column));
+    }
+    return switch (action.type()) {
+      case KEEP -> OutputColumn.same(column);
+      case NULL -> OutputColumn.nulled(column);
+      case FIXED -> OutputColumn.mapped(column, TEXT, cell -> action.argument());
+      case HASH -> ofText(column, KeyedHash.TYPE, hash::of);
+      case LAST -> {
+        int count = Integer.parseInt(action.argument());
+        yield ofText(column, TEXT, text -> last(text, count));
+      }
+    };
+  }
+
+  private static OutputColumn ofText(
+      InputColumn column, ColumnType type, UnaryOperator<String> mask) {
+    ColumnType from = column.type();
+    return OutputColumn.mapped(column, type, cell -> mask.apply(CellText.of(cell, from)));
+  }
+
+  /** Tells neither a value's length, nor the whole of a short one. */
+  static String last(String padded, int count) {
+    String text = padded.stripTrailing();
+    return text.codePointCount(0, text.length()) <= count
+        ? STARS
+        : STARS + text.substring(text.offsetByCodePoints(text.length(), -count));
+  }
+}
