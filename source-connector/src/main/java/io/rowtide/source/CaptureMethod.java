@@ -13,15 +13,15 @@ import io.rowtide.source.capture.task.Capture;
 import io.rowtide.source.capture.task.CaptureThread;
 import io.rowtide.source.capture.task.SourceClient;
 import io.rowtide.source.capture.task.SourceEngine;
-import io.rowtide.source.engine.mysql.log.MySqlEngine;
-import io.rowtide.source.engine.mysql.query.MySqlQuerySource;
+import io.rowtide.source.engine.mysql.log.MySqlLogEngine;
+import io.rowtide.source.engine.mysql.query.MySqlQueryDialect;
 import io.rowtide.source.engine.mysql.trigger.MySqlTriggers;
-import io.rowtide.source.engine.postgres.log.PostgresEngine;
-import io.rowtide.source.engine.postgres.query.PostgresQuerySource;
+import io.rowtide.source.engine.postgres.log.PostgresLogEngine;
+import io.rowtide.source.engine.postgres.query.PostgresQueryDialect;
 import io.rowtide.source.engine.postgres.trigger.PostgresTriggers;
-import io.rowtide.source.engine.sqlserver.log.SqlServerEngine;
-import io.rowtide.source.engine.sqlserver.query.SqlServerQuerySource;
-import io.rowtide.source.engine.sqlserver.read.Server;
+import io.rowtide.source.engine.sqlserver.log.SqlServerLogEngine;
+import io.rowtide.source.engine.sqlserver.query.SqlServerQueryDialect;
+import io.rowtide.source.engine.sqlserver.read.SqlServerSourceDialect;
 import io.rowtide.source.engine.sqlserver.trigger.SqlServerTriggers;
 import io.rowtide.source.method.log.CaptureStarter;
 import io.rowtide.source.method.log.LogSource;
@@ -55,22 +55,24 @@ record CaptureMethod<S extends SourceClient>(
           List.of(SourceSettings.CHUNK_ROWS),
           CaptureStarter::new,
           List.of(
-              new Entry<>(POSTGRES, PostgresEngine.SETTINGS, PostgresEngine::new),
-              new Entry<>(MySqlDatabase.SCHEMES, MySqlEngine.SETTINGS, MySqlEngine::new),
+              new Entry<>(POSTGRES, PostgresLogEngine.SETTINGS, PostgresLogEngine::new),
+              new Entry<>(MySqlDatabase.SCHEMES, MySqlLogEngine.SETTINGS, MySqlLogEngine::new),
               new Entry<>(
-                  SQLSERVER, List.of(), settings -> new SqlServerEngine(Server.of(settings)))));
+                  SQLSERVER,
+                  List.of(),
+                  settings -> new SqlServerLogEngine(SqlServerSourceDialect.of(settings)))));
 
   static final CaptureMethod<QuerySource> QUERY =
       new CaptureMethod<>(
           QuerySettings.ALL,
           QueryCapture::new,
           List.of(
-              new Entry<>(POSTGRES, List.of(), PostgresQuerySource::engine),
-              new Entry<>(MySqlDatabase.SCHEMES, List.of(), MySqlQuerySource::engine),
+              new Entry<>(POSTGRES, List.of(), PostgresQueryDialect::engine),
+              new Entry<>(MySqlDatabase.SCHEMES, List.of(), MySqlQueryDialect::engine),
               new Entry<>(
                   SQLSERVER,
                   List.of(),
-                  settings -> SqlServerQuerySource.engine(Server.of(settings)))));
+                  settings -> SqlServerQueryDialect.engine(SqlServerSourceDialect.of(settings)))));
 
   static final CaptureMethod<LogSource> TRIGGER =
       new CaptureMethod<>(
@@ -82,7 +84,7 @@ record CaptureMethod<S extends SourceClient>(
               new Entry<>(
                   SQLSERVER,
                   SqlServerTriggers.SETTINGS,
-                  settings -> SqlServerTriggers.engine(Server.of(settings)))));
+                  settings -> SqlServerTriggers.engine(SqlServerSourceDialect.of(settings)))));
 
   List<Setting<?>> settings() {
     return Stream.of(

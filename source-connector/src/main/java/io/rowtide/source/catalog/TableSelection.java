@@ -28,20 +28,20 @@ public final class TableSelection {
   public static final int MOST_UNINDEXED_ROWS = 500_000;
 
   private final Settings settings;
-  private final Purpose purpose;
+  private final CaptureKind captureKind;
   private final Set<TableId> queries;
   private final List<TablePattern> include;
   private final List<TablePattern> exclude;
   private final TransformChain transforms;
 
-  public TableSelection(Settings settings, Purpose purpose) {
-    this(settings, purpose, Set.of());
+  public TableSelection(Settings settings, CaptureKind captureKind) {
+    this(settings, captureKind, Set.of());
   }
 
   /** The queries are names that stand for a user's SQL, even where a table has the same. */
-  public TableSelection(Settings settings, Purpose purpose, Set<TableId> queries) {
+  public TableSelection(Settings settings, CaptureKind captureKind, Set<TableId> queries) {
     this.settings = settings;
-    this.purpose = purpose;
+    this.captureKind = captureKind;
     this.queries = queries;
     include = settings.get(TABLES);
     exclude = settings.get(TABLES_EXCLUDE);
@@ -61,13 +61,13 @@ public final class TableSelection {
         && queries.stream().noneMatch(query -> query.toString().equalsIgnoreCase(table.toString()));
   }
 
-  public Purpose purpose() {
-    return purpose;
+  public CaptureKind captureKind() {
+    return captureKind;
   }
 
   /** A glob passes views over, since each needs a key of its own. */
   public boolean takesView(TableId view) {
-    return purpose == Purpose.QUERY && namesOutright(view);
+    return captureKind == CaptureKind.QUERY && namesOutright(view);
   }
 
   public boolean excludes(TableId table) {
@@ -80,7 +80,7 @@ public final class TableSelection {
 
   /** Why a table with no key is refused, if it is. */
   public Optional<String> keyless(TableId table, String quotedName) {
-    return purpose == Purpose.QUERY
+    return captureKind == CaptureKind.QUERY
         ? Optional.empty()
         : Optional.of(
             "it has no primary key, and no unique index on NOT NULL columns. Run: ALTER TABLE %s ADD PRIMARY KEY (<columns>); or name columns that identify a row in %s."
@@ -172,9 +172,9 @@ public final class TableSelection {
   }
 
   /** What is a slip when a config is written, though a running connector can outlive a table. */
-  public void checkForSlips(
+  public void checkNames(
       Collection<TableId> tables, Map<TableId, List<String>> columns, Problems problems) {
-    new SelectionSlips(this, settings, !queries.isEmpty()).check(tables, columns, problems);
+    new UnmatchedNameCheck(this, settings, !queries.isEmpty()).check(tables, columns, problems);
   }
 
   List<TableId> withQueries(Collection<TableId> tables) {
@@ -195,7 +195,7 @@ public final class TableSelection {
                 .formatted(
                     pattern,
                     setting.key(),
-                    purpose == Purpose.QUERY ? "a glob takes no view" : "a view is not one",
+                    captureKind == CaptureKind.QUERY ? "a glob takes no view" : "a view is not one",
                     examples.isEmpty()
                         ? "The user sees no table at all."
                         : "There are, for example: " + String.join(", ", examples) + "."));

@@ -10,12 +10,12 @@ import io.rowtide.source.capture.index.RowIds;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.QuerySource;
 import io.rowtide.source.method.query.plan.PollingPlan;
+import io.rowtide.source.read.CursorBounds;
 import io.rowtide.source.read.Page;
+import io.rowtide.source.read.PageReader;
 import io.rowtide.source.read.PageSize;
-import io.rowtide.source.read.Pages;
 import io.rowtide.source.read.Select;
-import io.rowtide.source.read.Span;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,7 +63,7 @@ public final class InspectedTable {
 
   /** Whether its mirror is meant to keep rows that {@link #read} does not give. */
   public boolean mirrorKeepsMore() {
-    return plan.keepsDeletedRows() || span() != null;
+    return plan.keepsDeletedRows() || bounds() != null;
   }
 
   /** Gives every row, in short transactions where an index allows that. */
@@ -79,7 +79,7 @@ public final class InspectedTable {
       }
       return;
     }
-    try (Pages pages = new Pages(plan.rows(), select(after, Select.ALL))) {
+    try (PageReader pages = new PageReader(plan.rows(), select(after, Select.ALL))) {
       while (after != null) {
         Page page = pages.next(PAGE_ROWS, PAGE_BYTES);
         consumer.accept(kept(after, page));
@@ -87,7 +87,7 @@ public final class InspectedTable {
       }
     } catch (SQLException failure) {
       throw failed(source.database(), failure);
-    } catch (Unavailable unavailable) {
+    } catch (TableUnavailable unavailable) {
       throw inUse();
     }
   }
@@ -107,20 +107,20 @@ public final class InspectedTable {
   }
 
   private Page page(List<String> after, int rows) {
-    try (Pages pages = new Pages(plan.rows(), select(after, rows + 1))) {
+    try (PageReader pages = new PageReader(plan.rows(), select(after, rows + 1))) {
       return pages.next(rows, PAGE_BYTES);
     } catch (SQLException failure) {
       throw failed(source.database(), failure);
-    } catch (Unavailable unavailable) {
+    } catch (TableUnavailable unavailable) {
       throw inUse();
     }
   }
 
   private Select select(List<String> after, int limit) {
-    return Select.inOrder(shape().key(), span(), after, limit);
+    return Select.inOrder(shape().key(), bounds(), after, limit);
   }
 
-  private @Nullable Span span() {
+  private @Nullable CursorBounds bounds() {
     return plan.mode() == QuerySettings.Mode.FULL_REFRESH
         ? plan.range(QuerySettings.REFRESH_RANGE, source.clockMicros()).orElse(null)
         : null;

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The result of one query, in a transaction that lasts until it is closed. */
 public interface RowStream extends AutoCloseable {
   /** Null at the end. A result with a limit or with keys may give up at a locked row. */
-  @Nullable Row next() throws SQLException, Unavailable;
+  @Nullable Row next() throws SQLException, TableUnavailable;
 
   /** The ordering columns of the row last given, as text that the engine can go on from. */
   List<String> place() throws SQLException;

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record Select(
     List<Integer> order,
     boolean downwards,
-    @Nullable Span span,
+    @Nullable CursorBounds bounds,
     List<String> after,
     List<List<String>> keys,
     boolean withoutKey,
@@ -27,12 +27,12 @@ public record Select(
   public static final int ALL = Integer.MAX_VALUE;
 
   public static Select inOrder(
-      List<Integer> order, @Nullable Span span, List<String> after, int limit) {
-    return new Select(order, false, span, after, List.of(), false, limit);
+      List<Integer> order, @Nullable CursorBounds bounds, List<String> after, int limit) {
+    return new Select(order, false, bounds, after, List.of(), false, limit);
   }
 
-  public static Select highest(Span span) {
-    return new Select(List.of(span.column()), true, span, List.of(), List.of(), false, 1);
+  public static Select highest(CursorBounds bounds) {
+    return new Select(List.of(bounds.column()), true, bounds, List.of(), List.of(), false, 1);
   }
 
   public static Select among(List<List<String>> keys) {
@@ -44,13 +44,17 @@ public record Select(
   }
 
   public boolean isByCursor() {
-    return span != null && !order.isEmpty() && order.get(0) == span.column();
+    return bounds != null && !order.isEmpty() && order.get(0) == bounds.column();
   }
 
   /** The clauses after FROM, given the engine's SQL for {@link #after}, {@link #keys} and order. */
   public String clauses(
-      Shape shape, UnaryOperator<String> quote, String filter, String bounds, String orderBy) {
-    return clauses(shape, quote, Span::literal, filter, bounds, orderBy)
+      Shape shape,
+      UnaryOperator<String> quote,
+      String filter,
+      String keyCondition,
+      String orderBy) {
+    return clauses(shape, quote, CursorBounds::literal, filter, keyCondition, orderBy)
         + (limit == ALL ? "" : " LIMIT " + limit);
   }
 
@@ -58,16 +62,17 @@ public record Select(
   public String clauses(
       Shape shape,
       UnaryOperator<String> quote,
-      Span.Ends ends,
+      CursorBounds.Ends ends,
       String filter,
-      String bounds,
+      String keyCondition,
       String orderBy) {
     List<String> conditions = new ArrayList<>();
     if (!filter.isEmpty()) {
       conditions.add(enclose(filter));
     }
-    if (span != null) {
-      conditions.add(span.condition(quote.apply(shape.columns().get(span.column()).name()), ends));
+    if (bounds != null) {
+      conditions.add(
+          bounds.condition(quote.apply(shape.columns().get(bounds.column()).name()), ends));
     }
     if (withoutKey) {
       conditions.add(
@@ -75,8 +80,8 @@ public record Select(
               .map(name -> quote.apply(name) + " IS NULL")
               .collect(joining(" OR ", "(", ")")));
     }
-    if (!bounds.isEmpty()) {
-      conditions.add("(" + bounds + ")");
+    if (!keyCondition.isEmpty()) {
+      conditions.add("(" + keyCondition + ")");
     }
     return (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions))
         + (order.isEmpty() ? "" : " ORDER BY " + orderBy + (downwards ? " DESC" : ""));

@@ -83,8 +83,8 @@ class RuleValidationTest {
       all.put("transforms.t" + i + "." + words[1], words[2]);
     }
     Problems problems = new Problems();
-    new TableSelection(new Settings(SourceSettings.ALL, all), Purpose.LOG)
-        .checkForSlips(List.of(USERS), Map.of(USERS, List.of("id", "ssn")), problems);
+    new TableSelection(new Settings(SourceSettings.ALL, all), CaptureKind.LOG)
+        .checkNames(List.of(USERS), Map.of(USERS, List.of("id", "ssn")), problems);
     return problems.toString();
   }
 }

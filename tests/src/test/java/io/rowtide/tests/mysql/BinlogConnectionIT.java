@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
+import io.rowtide.source.engine.mysql.binlog.BinlogEndpoint;
 import io.rowtide.source.engine.mysql.binlog.BinlogStream;
-import io.rowtide.source.engine.mysql.binlog.Endpoint;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import java.io.IOException;
@@ -77,7 +77,7 @@ class BinlogConnectionIT extends BinlogCase {
             url("mariadb", "sslMode=verify-full&serverSslCert=" + authority()))) {
       MySqlDatabase database =
           new MySqlDatabase(new Login(url, source.login().user(), source.login().password()));
-      assertThatThrownBy(() -> BinlogStream.creationOf(new Endpoint(database), file))
+      assertThatThrownBy(() -> BinlogStream.creationOf(new BinlogEndpoint(database), file))
           .hasMessageContaining("SSLHandshakeException");
     }
   }

@@ -18,9 +18,9 @@ import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.capture.task.Capture;
 import io.rowtide.source.capture.task.SourceClient;
 import io.rowtide.source.capture.task.SourceEngine;
-import io.rowtide.source.engine.sqlserver.log.SqlServerEngine;
-import io.rowtide.source.engine.sqlserver.query.SqlServerQuerySource;
-import io.rowtide.source.engine.sqlserver.read.Server;
+import io.rowtide.source.engine.sqlserver.log.SqlServerLogEngine;
+import io.rowtide.source.engine.sqlserver.query.SqlServerQueryDialect;
+import io.rowtide.source.engine.sqlserver.read.SqlServerSourceDialect;
 import io.rowtide.source.engine.sqlserver.trigger.SqlServerTriggers;
 import io.rowtide.source.method.log.CaptureStarter;
 import io.rowtide.source.method.log.LogSource;
@@ -62,7 +62,7 @@ final class Rig<S extends SourceClient> implements OffsetStorageReader, AutoClos
 
   private final StandIn server;
   private final List<Setting<?>> known;
-  private final Function<Server, SourceEngine<S>> engine;
+  private final Function<SqlServerSourceDialect, SourceEngine<S>> engine;
   private final Starter<S> starter;
   private final Map<String, String> config =
       new HashMap<>(
@@ -92,7 +92,7 @@ final class Rig<S extends SourceClient> implements OffsetStorageReader, AutoClos
   private Rig(
       StandIn server,
       List<Setting<?>> own,
-      Function<Server, SourceEngine<S>> engine,
+      Function<SqlServerSourceDialect, SourceEngine<S>> engine,
       Starter<S> starter) {
     this.server = server;
     this.known = Stream.concat(SourceSettings.ALL.stream(), own.stream()).toList();
@@ -102,7 +102,7 @@ final class Rig<S extends SourceClient> implements OffsetStorageReader, AutoClos
 
   static Rig<LogSource> log(StandIn server) {
     return new Rig<>(
-        server, List.of(SourceSettings.CHUNK_ROWS), SqlServerEngine::new, CaptureStarter::new);
+        server, List.of(SourceSettings.CHUNK_ROWS), SqlServerLogEngine::new, CaptureStarter::new);
   }
 
   static Rig<LogSource> trigger(StandIn server) {
@@ -114,7 +114,7 @@ final class Rig<S extends SourceClient> implements OffsetStorageReader, AutoClos
 
   static Rig<QuerySource> query(StandIn server, Path folder) {
     return new Rig<QuerySource>(
-            server, QuerySettings.ALL, SqlServerQuerySource::engine, QueryCapture::new)
+            server, QuerySettings.ALL, SqlServerQueryDialect::engine, QueryCapture::new)
         .set("index.dir", folder)
         .set("poll.interval.ms", 5);
   }

@@ -15,7 +15,7 @@ import io.rowtide.core.change.Shape;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.source.SourceInspector;
-import io.rowtide.source.read.Axis;
+import io.rowtide.source.read.CursorType;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -146,7 +146,7 @@ public final class Wizard {
         shape.columns().stream()
             .filter(
                 column ->
-                    Axis.of(column.type()).isPresent()
+                    CursorType.of(column.type()).isPresent()
                         && column.name().matches("(?i).*(updat|modif|chang|version).*"))
             .map(Column::name)
             .toList());

@@ -75,8 +75,8 @@ public final class PostgresDatabase implements Database {
     Connection opened = open(Map.of());
     try {
       Connection connection = opened;
-      if (Poolers.isBehindOne(opened)) {
-        connection = PooledConnection.around(opened);
+      if (PostgresPoolers.isBehindOne(opened)) {
+        connection = PostgresPooledConnection.around(opened);
         set(connection, List.of(usersSearchPath()));
       }
       set(connection, SESSION);
@@ -94,7 +94,7 @@ public final class PostgresDatabase implements Database {
   public Connection connectDedicated(Map<String, String> options) throws SQLException {
     Connection connection = open(options);
     try {
-      if (Poolers.isBehindOne(connection)) {
+      if (PostgresPoolers.isBehindOne(connection)) {
         refuseSharedSessions(connection);
       }
       set(connection, SESSION);
@@ -107,7 +107,7 @@ public final class PostgresDatabase implements Database {
 
   private void refuseSharedSessions(Connection connection) throws SQLException {
     try (Connection other = open(Map.of())) {
-      if (Poolers.sharesSessions(connection, other)) {
+      if (PostgresPoolers.sharesSessions(connection, other)) {
         throw new SQLException(
             "connection.url leads through a transaction pooler, such as PgBouncer, and log and trigger capture need a server session of their own. Point it straight at the server, or use query capture");
       }
@@ -116,12 +116,12 @@ public final class PostgresDatabase implements Database {
 
   /** Whether the connection's transactions may each run in another server session. */
   public static boolean isPooled(Connection connection) {
-    return PooledConnection.of(connection).isPresent();
+    return PostgresPooledConnection.of(connection).isPresent();
   }
 
   /** Makes settings, each as {@code name = value}, for this connection and for nobody else. */
   public static void set(Connection connection, List<String> assignments) throws SQLException {
-    Optional<PooledConnection> pooled = PooledConnection.of(connection);
+    Optional<PostgresPooledConnection> pooled = PostgresPooledConnection.of(connection);
     if (pooled.isPresent()) {
       pooled.get().set(assignments);
     } else {
@@ -132,7 +132,7 @@ public final class PostgresDatabase implements Database {
   /** Begins a transaction on a connection in auto-commit mode, with settings that end with it. */
   public static void begin(Connection connection, String modes, List<String> assignments)
       throws SQLException {
-    Optional<PooledConnection> pooled = PooledConnection.of(connection);
+    Optional<PostgresPooledConnection> pooled = PostgresPooledConnection.of(connection);
     if (pooled.isEmpty()) {
       Sql.execute(connection, "BEGIN " + modes + "; " + each("SET LOCAL", assignments));
       return;

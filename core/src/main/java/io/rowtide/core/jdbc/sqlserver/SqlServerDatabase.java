@@ -129,12 +129,12 @@ public final class SqlServerDatabase implements Database {
 
   @Override
   public boolean isTransient(SQLException failure) {
-    return Errors.isTransient(failure);
+    return SqlServerErrorMessages.isTransient(failure);
   }
 
   @Override
   public String describe(SQLException failure) {
-    String sentence = login.sentence(Errors.withoutValues(failure));
+    String sentence = login.sentence(SqlServerErrorMessages.withoutValues(failure));
     int code = failure.getErrorCode();
     return code <= 0 ? sentence + "." : "%s (error %s).".formatted(sentence, code);
   }

@@ -14,7 +14,7 @@ import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.capture.offset.OffsetFormat;
-import io.rowtide.source.catalog.Purpose;
+import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableSelection;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,7 +77,7 @@ public final class Emitter {
     heartbeatTopic = new Topics(settings).heartbeat();
     partition = OffsetFormat.partition(origin.prefix());
     checkpoint = start;
-    selection = new TableSelection(settings, Purpose.LOG);
+    selection = new TableSelection(settings, CaptureKind.LOG);
     // Kafka's transforms of a key take one with no schema, but fail on any that is no struct.
     boolean reshapesKeys =
         TransformConfig.chainOf(settings).stream()

@@ -3,8 +3,8 @@ package io.rowtide.source.capture.snapshot;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.source.read.Page;
-import io.rowtide.source.read.Rowset;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.ReadableTable;
+import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 public record Chunk(Shape shape, List<Row> rows, @Nullable List<String> next, LogPoint point) {
   /** Reads one. Its point is taken afterwards. */
   public static Chunk read(
-      Rowset table, List<String> after, int rows, long bytes, ChunkSource source)
-      throws SQLException, Unavailable {
+      ReadableTable table, List<String> after, int rows, long bytes, ChunkSource source)
+      throws SQLException, TableUnavailable {
     Page page = table.page(after, rows, bytes);
     return new Chunk(table.shape(), page.rows(), page.next(), source.now());
   }

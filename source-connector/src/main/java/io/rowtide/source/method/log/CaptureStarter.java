@@ -8,7 +8,7 @@ import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.offset.RuleState;
 import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.capture.task.Capture;
-import io.rowtide.source.catalog.Catalog;
+import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class CaptureStarter implements Capture<LogSource> {
   @Override
   public LogCapture start(LogSource source) throws SQLException, InterruptedException {
     source.checkDatabase(this::lastCheckpoint);
-    Catalog catalog = source.checkCatalog();
+    CapturableTables catalog = source.checkCatalog();
     catalog.problems().throwIfAny();
     Checkpoint from = position(source);
     if (indexes != null && (previous == null || !from.equals(previous.sent()))) {

@@ -10,8 +10,8 @@ import io.rowtide.source.capture.offset.RuleState;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.capture.snapshot.Snapshots;
 import io.rowtide.source.capture.transform.HiddenColumnGuard;
+import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.catalog.Cascades;
-import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.HashMap;
@@ -87,7 +87,7 @@ final class CapturedTables {
     return false;
   }
 
-  void follow(Catalog catalog, long nowMicros) {
+  void follow(CapturableTables catalog, long nowMicros) {
     boolean partial = !catalog.problems().isEmpty();
     guard.check(catalog.tables().stream().map(SourceTable::allColumns).toList(), partial);
     allowed.clear();

@@ -14,8 +14,8 @@ import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.capture.snapshot.Snapshots;
 import io.rowtide.source.capture.task.Capture;
-import io.rowtide.source.catalog.Catalog;
-import io.rowtide.source.catalog.Grace;
+import io.rowtide.source.catalog.CapturableTables;
+import io.rowtide.source.catalog.GracePeriod;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -34,7 +34,7 @@ public final class LogCapture implements Capture.Run, LogListener {
   private final LogSource source;
   private final StoredOffsets stored;
   private final RecordQueue queue;
-  private final Grace grace;
+  private final GracePeriod gracePeriod;
   private final LogOffset first;
   private final Emitter emitter;
   private final Snapshots snapshots;
@@ -59,7 +59,7 @@ public final class LogCapture implements Capture.Run, LogListener {
   LogCapture(
       Settings settings,
       LogSource source,
-      Catalog catalog,
+      CapturableTables catalog,
       Checkpoint from,
       StoredOffsets stored,
       StreamIndexes indexes,
@@ -69,7 +69,7 @@ public final class LogCapture implements Capture.Run, LogListener {
     this.stored = stored;
     this.queue = queue;
     this.indexes = indexes;
-    grace = new Grace(settings);
+    gracePeriod = new GracePeriod(settings);
     first = from.offset();
     version = settings.get(SourceSettings.SNAPSHOT_VERSION);
     intervalMicros = settings.get(SourceSettings.HEARTBEAT).toMillis() * 1000;
@@ -234,8 +234,8 @@ public final class LogCapture implements Capture.Run, LogListener {
 
   @Override
   public void catalogChanged() throws SQLException {
-    Catalog catalog = source.checkCatalog();
-    grace.judge(catalog.problems(), source.clockMicros());
+    CapturableTables catalog = source.checkCatalog();
+    gracePeriod.judge(catalog.problems(), source.clockMicros());
     follow(catalog);
   }
 
@@ -247,7 +247,7 @@ public final class LogCapture implements Capture.Run, LogListener {
     }
   }
 
-  private void follow(Catalog catalog) {
+  private void follow(CapturableTables catalog) {
     tables.follow(catalog, source.clockMicros());
     OffsetFormat.checkSize(present());
     nextCheck = source.clockMicros() + intervalMicros;

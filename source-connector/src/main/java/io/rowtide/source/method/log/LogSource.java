@@ -6,7 +6,7 @@ import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.ChunkSource;
 import io.rowtide.source.capture.snapshot.LogPoint;
-import io.rowtide.source.catalog.Catalog;
+import io.rowtide.source.catalog.CapturableTables;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -17,7 +17,7 @@ public interface LogSource extends ChunkSource {
   default void checkDatabase(Supplier<Optional<Checkpoint>> last) throws SQLException {}
 
   /** Describes the chosen tables and makes the log carry them. It also notices a dead stream. */
-  Catalog checkCatalog() throws SQLException;
+  CapturableTables checkCatalog() throws SQLException;
 
   /** Whether a read has found the last {@link #checkCatalog} to be out of date. */
   boolean isCatalogStale();

@@ -10,7 +10,7 @@ import io.rowtide.source.capture.transform.RuleValidator;
 import io.rowtide.source.method.query.plan.PollingPlan;
 import io.rowtide.source.method.query.plan.PollingPlans;
 import io.rowtide.source.read.Select;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -41,7 +41,7 @@ public record QueryEngine(
       }
     } catch (SQLException failure) {
       PollingPlans.refuseSql(settings, QuerySettings.WHERE, plan.id(), database, failure, problems);
-    } catch (Unavailable unavailable) {
+    } catch (TableUnavailable unavailable) {
       problems.add(
           settings.keyOf(QuerySettings.WHERE, plan.id()),
           "Cannot try the filter, because %s is being altered. Post the config again."

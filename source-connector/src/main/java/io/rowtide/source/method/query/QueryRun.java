@@ -9,7 +9,7 @@ import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.OffsetFormat;
 import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.capture.task.Capture;
-import io.rowtide.source.catalog.Grace;
+import io.rowtide.source.catalog.GracePeriod;
 import io.rowtide.source.method.query.job.OpenTransactions;
 import io.rowtide.source.method.query.job.PolledTables;
 import io.rowtide.source.method.query.job.Work;
@@ -39,7 +39,7 @@ final class QueryRun implements Capture.Run {
   private final StoredOffsets stored;
   private final RecordQueue queue;
   private final PollingPlans plans;
-  private final Grace grace;
+  private final GracePeriod gracePeriod;
   private final Work work;
   private final PolledTables tables;
   private final Emitter emitter;
@@ -63,7 +63,7 @@ final class QueryRun implements Capture.Run {
     tables = state.tables();
     emitter = state.emitter();
     plans = new PollingPlans(settings, source);
-    grace = new Grace(settings);
+    gracePeriod = new GracePeriod(settings);
     work = new Work(source, new OpenTransactions(source), emitter, state.epoch());
     intervalMicros = settings.get(SourceSettings.HEARTBEAT).toMillis() * 1000;
     tables.reconnected();
@@ -91,7 +91,7 @@ final class QueryRun implements Capture.Run {
     if (changed || now >= nextCheck) {
       Problems problems = new Problems();
       List<PollingPlan> found = plans.find(problems, false);
-      grace.judge(problems, now);
+      gracePeriod.judge(problems, now);
       follow(found, !problems.isEmpty());
     }
     Duration unasked = queue.sinceAsked();

@@ -3,7 +3,7 @@ package io.rowtide.source.method.query;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.catalog.Purpose;
+import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.method.query.plan.BackfillStep;
 import io.rowtide.source.method.query.plan.CursorRange;
@@ -151,7 +151,7 @@ public final class QuerySettings {
   private QuerySettings() {}
 
   public static TableSelection selection(Settings settings) {
-    return new TableSelection(settings, Purpose.QUERY, queries(settings));
+    return new TableSelection(settings, CaptureKind.QUERY, queries(settings));
   }
 
   /** The names that stand for a user's SQL. */

@@ -1,7 +1,7 @@
 package io.rowtide.source.method.query;
 
 import io.rowtide.source.catalog.TableColumns;
-import io.rowtide.source.read.Rowset;
+import io.rowtide.source.read.ReadableTable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param versions the columns that the database itself numbers at each write, by name
  */
 public record QueryTable(
-    Rowset rows,
+    ReadableTable rows,
     TableColumns allColumns,
     @Nullable Indexes indexes,
     Map<String, Versions> versions) {
-  public QueryTable(Rowset rows, TableColumns allColumns, @Nullable Indexes indexes) {
+  public QueryTable(ReadableTable rows, TableColumns allColumns, @Nullable Indexes indexes) {
     this(rows, allColumns, indexes, Map.of());
   }
 

@@ -6,10 +6,10 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.source.method.log.LogListener;
 import io.rowtide.source.read.Page;
+import io.rowtide.source.read.PageReader;
 import io.rowtide.source.read.PageSize;
-import io.rowtide.source.read.Pages;
 import io.rowtide.source.read.Select;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -32,12 +32,12 @@ final class ChangedRowReader {
 
   /** Emits the changes for as many of the first keys as fit in memory, and returns how many. */
   int emit(TriggerTable table, List<ShadowTable.Entry> distinct, long timeMs, LogListener listener)
-      throws SQLException, Unavailable {
+      throws SQLException, TableUnavailable {
     int most = Math.min(size.rows(), MOST_KEY_PARTS / table.shape().key().size());
     List<ShadowTable.Entry> entries = distinct.subList(0, Math.min(distinct.size(), most));
     Page page;
-    try (Pages pages =
-        new Pages(
+    try (PageReader pages =
+        new PageReader(
             table.rows(),
             Select.among(entries.stream().map(ShadowTable.Entry::keyParts).toList()))) {
       page = pages.next(Select.ALL, entries.size() == 1 ? Long.MAX_VALUE : size.bytes());

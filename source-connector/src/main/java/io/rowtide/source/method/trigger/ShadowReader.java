@@ -3,7 +3,7 @@ package io.rowtide.source.method.trigger;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.Cascades;
 import io.rowtide.source.method.log.LogListener;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -118,7 +118,7 @@ final class ShadowReader {
         part.keys
             .subList(0, readBack.emit(table, part.keys, clock.getAsLong() / 1000, listener))
             .clear();
-      } catch (Unavailable unavailable) {
+      } catch (TableUnavailable unavailable) {
         drainingAt = 0;
         metChange |= unavailable.isChanged();
         busyUntil.put(part.tag, clock.getAsLong() + (unavailable.isChanged() ? 0 : BUSY_MICROS));

@@ -12,11 +12,11 @@ import io.rowtide.source.capture.offset.OffsetOrigin;
 import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.Chunk;
 import io.rowtide.source.capture.snapshot.LogPoint;
+import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.catalog.Cascades;
-import io.rowtide.source.catalog.Catalog;
 import io.rowtide.source.method.log.LogListener;
 import io.rowtide.source.method.log.LogSource;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -81,7 +81,7 @@ final class TriggerSource implements LogSource {
   }
 
   @Override
-  public Catalog checkCatalog() throws SQLException {
+  public CapturableTables checkCatalog() throws SQLException {
     if (!locked) {
       triggers.lock();
       locked = true;
@@ -110,7 +110,7 @@ final class TriggerSource implements LogSource {
       byName.put(table.shape().table(), table);
     }
     catalogStale = false;
-    return new Catalog(tables, problems);
+    return new CapturableTables(tables, problems);
   }
 
   private void follow(@Nullable ShadowTable latest) throws SQLException {
@@ -223,7 +223,7 @@ final class TriggerSource implements LogSource {
       return table.isInOrder()
           ? Optional.of(Chunk.read(table.rows(), after, rows, bytes, this))
           : Optional.empty();
-    } catch (Unavailable unavailable) {
+    } catch (TableUnavailable unavailable) {
       catalogStale |= unavailable.isChanged();
       return Optional.empty();
     }

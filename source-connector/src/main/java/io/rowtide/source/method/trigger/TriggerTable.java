@@ -7,7 +7,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.source.catalog.Cascade;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.catalog.TableColumns;
-import io.rowtide.source.read.Rowset;
+import io.rowtide.source.read.ReadableTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +21,11 @@ import java.util.function.Function;
  * @param keyRow makes a row that has only its key, from the parts that a trigger wrote
  */
 public record TriggerTable(
-    SourceTable table, Rowset rows, String stamp, boolean blind, Function<List<String>, Row> keyRow)
+    SourceTable table,
+    ReadableTable rows,
+    String stamp,
+    boolean blind,
+    Function<List<String>, Row> keyRow)
     implements SourceTable {
   /** With a new shadow table, whatever the old one held is lost. */
   TriggerTable under(String shadowId) {

@@ -15,7 +15,7 @@ import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.Chunk;
 import io.rowtide.source.capture.snapshot.LogPoint;
-import io.rowtide.source.catalog.Catalog;
+import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.catalog.TableColumns;
 import java.util.ArrayList;
@@ -152,8 +152,8 @@ final class SimulatedDatabase {
     }
 
     @Override
-    public Catalog checkCatalog() {
-      return new Catalog(List.of(new Steady(SHAPE, "same")), new Problems());
+    public CapturableTables checkCatalog() {
+      return new CapturableTables(List.of(new Steady(SHAPE, "same")), new Problems());
     }
 
     @Override

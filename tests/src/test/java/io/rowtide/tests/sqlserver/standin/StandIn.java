@@ -6,7 +6,7 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.engine.sqlserver.read.Server;
+import io.rowtide.source.engine.sqlserver.read.SqlServerSourceDialect;
 import io.rowtide.tests.sqlserver.TSql;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -115,8 +115,8 @@ public final class StandIn implements AutoCloseable {
   }
 
   /** For a connector, in place of the driver. */
-  public Server server(Settings settings) {
-    return new Server(
+  public SqlServerSourceDialect server(Settings settings) {
+    return new SqlServerSourceDialect(
         settings,
         new SqlServerDatabase(Login.of(settings)),
         () -> new Sessions(this).open(connectToH2()));

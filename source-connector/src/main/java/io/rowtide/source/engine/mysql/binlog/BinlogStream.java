@@ -35,7 +35,7 @@ public final class BinlogStream implements AutoCloseable {
   private static final int QUEUE_BYTES = 1 << 20;
 
   private final Socket socket = new Socket();
-  private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
+  private final BlockingQueue<BinlogEvent> events = new LinkedBlockingQueue<>();
   private final Semaphore room = new Semaphore(QUEUE_BYTES);
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private final Thread reader;
@@ -70,7 +70,7 @@ public final class BinlogStream implements AutoCloseable {
   }
 
   /** Follows the log from the first transaction that a GTID set lacks. */
-  public static BinlogStream after(Endpoint endpoint, long serverId, String gtids)
+  public static BinlogStream after(BinlogEndpoint endpoint, long serverId, String gtids)
       throws SQLException {
     BinaryLogClient client = endpoint.client();
     client.setServerId(serverId);
@@ -79,14 +79,14 @@ public final class BinlogStream implements AutoCloseable {
   }
 
   /** When a file was begun, in seconds. It reads as no replica, so it disturbs none. */
-  public static long creationOf(Endpoint endpoint, String file)
+  public static long creationOf(BinlogEndpoint endpoint, String file)
       throws SQLException, InterruptedException {
     BinaryLogClient client = endpoint.client();
     client.setBlocking(false);
     client.setBinlogFilename(file);
     try (BinlogStream stream = new BinlogStream(client)) {
-      Event event = stream.next();
-      while (event.kind() != EventKind.FORMAT) {
+      BinlogEvent event = stream.next();
+      while (event.kind() != BinlogEventKind.FORMAT) {
         event = stream.next();
       }
       return event.seconds();
@@ -94,9 +94,9 @@ public final class BinlogStream implements AutoCloseable {
   }
 
   /** The next event, or null if none comes within a millisecond. */
-  public @Nullable Event poll() throws SQLException, InterruptedException {
+  public @Nullable BinlogEvent poll() throws SQLException, InterruptedException {
     Throwable cause = failure.get();
-    Event event = events.poll(1, TimeUnit.MILLISECONDS);
+    BinlogEvent event = events.poll(1, TimeUnit.MILLISECONDS);
     if (event != null) {
       room.release(weight(event));
     } else if (cause != null) {
@@ -106,8 +106,8 @@ public final class BinlogStream implements AutoCloseable {
   }
 
   /** The next event, which a live server sends within a heartbeat. */
-  public Event next() throws SQLException, InterruptedException {
-    Event event = poll();
+  public BinlogEvent next() throws SQLException, InterruptedException {
+    BinlogEvent event = poll();
     while (event == null) {
       event = poll();
     }
@@ -142,7 +142,7 @@ public final class BinlogStream implements AutoCloseable {
         "the binlog connection failed: " + cause, cause instanceof IOException ? "08S01" : "HY000");
   }
 
-  private static int weight(Event event) {
+  private static int weight(BinlogEvent event) {
     return Math.min(QUEUE_BYTES, event.size() + 100);
   }
 
@@ -166,16 +166,16 @@ public final class BinlogStream implements AutoCloseable {
     @Override
     public com.github.shyiko.mysql.binlog.event.Event nextEvent(ByteArrayInputStream in)
         throws IOException {
-      Event event = Event.read(in);
+      BinlogEvent event = BinlogEvent.read(in);
       if (event == null || failure.get() != null) {
         throw new EOFException("the stream ended");
       }
-      if (event.kind() == EventKind.FORMAT) {
+      if (event.kind() == BinlogEventKind.FORMAT) {
         checksums = event.announcesChecksums();
-      } else if (event.kind() == EventKind.ROTATE) {
+      } else if (event.kind() == BinlogEventKind.ROTATE) {
         // One that the server makes up comes before its file's format is known.
         event = event.endsInItsChecksum() ? event.withoutChecksum() : event;
-      } else if (checksums && event.kind() != EventKind.ASIDE) {
+      } else if (checksums && event.kind() != BinlogEventKind.ASIDE) {
         if (!event.endsInItsChecksum()) {
           throw new StreamCorruptedException("an event does not match its checksum");
         }

@@ -2,7 +2,7 @@ package io.rowtide.source.engine.mysql.catalog;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.source.engine.mysql.types.Declared;
+import io.rowtide.source.engine.mysql.types.MySqlDeclaredType;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
  */
 public record MySqlColumn(
     String name,
-    Declared type,
+    MySqlDeclaredType type,
     String definition,
     String charset,
     boolean nullable,
@@ -66,7 +66,7 @@ public record MySqlColumn(
     boolean nullable = row.getBoolean(9);
     return new MySqlColumn(
         row.getString(3),
-        new Declared(
+        new MySqlDeclaredType(
             name,
             size,
             row.getInt(7),

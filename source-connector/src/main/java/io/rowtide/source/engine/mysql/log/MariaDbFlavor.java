@@ -2,8 +2,8 @@ package io.rowtide.source.engine.mysql.log;
 
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
-import io.rowtide.source.engine.mysql.binlog.Bytes;
-import io.rowtide.source.engine.mysql.binlog.Event;
+import io.rowtide.source.engine.mysql.binlog.BinlogBuffer;
+import io.rowtide.source.engine.mysql.binlog.BinlogEvent;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** MariaDB, where a snapshot knows its place in the binlog, and the GTID variables run ahead. */
-record MariaDbFlavor() implements Flavor {
+record MariaDbFlavor() implements MySqlServerFlavor {
   private static final int STANDALONE = 1;
   private static final int PREPARED_XA = 64;
   private static final String LASTING = " Put it in the server's option file too.";
@@ -85,8 +85,8 @@ record MariaDbFlavor() implements Flavor {
   }
 
   @Override
-  public Begun begun(Event event) {
-    Bytes body = event.body();
+  public Begun begun(BinlogEvent event) {
+    BinlogBuffer body = event.body();
     String sequence = Long.toUnsignedString(body.little(8));
     String gtid = body.little(4) + "-" + event.serverId() + "-" + sequence;
     int flags = body.u8();
@@ -96,7 +96,7 @@ record MariaDbFlavor() implements Flavor {
 
   @Override
   public String visibleGtids(Connection connection) throws SQLException {
-    Coordinates seen = beginSnapshot(connection);
+    MySqlBinlogPosition seen = beginSnapshot(connection);
     Sql.execute(connection, "COMMIT");
     return Sql.one(
             connection,
@@ -125,16 +125,16 @@ record MariaDbFlavor() implements Flavor {
   }
 
   @Override
-  public boolean beginRead(Connection connection, Place read, Optional<String> unfinished)
+  public boolean beginRead(Connection connection, MySqlOffset read, Optional<String> unfinished)
       throws SQLException {
     return read.lastBegun().isBefore(beginSnapshot(connection));
   }
 
-  private static Coordinates beginSnapshot(Connection connection) throws SQLException {
+  private static MySqlBinlogPosition beginSnapshot(Connection connection) throws SQLException {
     Sql.execute(connection, SNAPSHOT);
     List<String> fileAndPosition =
         Sql.list(connection, "SHOW STATUS LIKE 'binlog\\_snapshot\\_%'", row -> row.getString(2));
-    return new Coordinates(fileAndPosition.get(0), Long.parseLong(fileAndPosition.get(1)));
+    return new MySqlBinlogPosition(fileAndPosition.get(0), Long.parseLong(fileAndPosition.get(1)));
   }
 
   private static List<String> split(String gtids) {

@@ -6,8 +6,8 @@ import com.github.shyiko.mysql.binlog.event.deserialization.GtidTaggedEventDataD
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
-import io.rowtide.source.engine.mysql.binlog.Bytes;
-import io.rowtide.source.engine.mysql.binlog.Event;
+import io.rowtide.source.engine.mysql.binlog.BinlogBuffer;
+import io.rowtide.source.engine.mysql.binlog.BinlogEvent;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** MySQL, where {@code gtid_executed} follows what queries see, and the binlog runs ahead of it. */
-record MySqlFlavor() implements Flavor {
+record MySqlFlavor() implements MySqlServerFlavor {
   private static final int TAGGED_GTID = 42;
   private static final int FLAGS_AND_CLOCK = 17;
   private static final long TIMESTAMP_BITS = (1L << 55) - 1;
@@ -90,8 +90,8 @@ record MySqlFlavor() implements Flavor {
   }
 
   @Override
-  public Begun begun(Event event) throws IOException {
-    Bytes body = event.body();
+  public Begun begun(BinlogEvent event) throws IOException {
+    BinlogBuffer body = event.body();
     if (event.code() == TAGGED_GTID) {
       GtidTaggedEventData tagged =
           new GtidTaggedEventDataDeserializer()
@@ -124,7 +124,7 @@ record MySqlFlavor() implements Flavor {
   }
 
   @Override
-  public boolean beginRead(Connection connection, Place read, Optional<String> unfinished)
+  public boolean beginRead(Connection connection, MySqlOffset read, Optional<String> unfinished)
       throws SQLException {
     boolean visible = hasHad(connection, read.gtids() + "," + unfinished.orElse(""));
     Sql.execute(connection, SNAPSHOT);

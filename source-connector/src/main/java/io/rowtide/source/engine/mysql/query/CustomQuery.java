@@ -12,7 +12,7 @@ import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.mysql.catalog.MySqlColumn;
 import io.rowtide.source.engine.mysql.catalog.MySqlTable;
 import io.rowtide.source.engine.mysql.read.Described;
-import io.rowtide.source.engine.mysql.types.Declared;
+import io.rowtide.source.engine.mysql.types.MySqlDeclaredType;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.read.Select;
 import java.sql.Connection;
@@ -102,25 +102,26 @@ record CustomQuery(MySqlDatabase database, String engine, String sql) {
   }
 
   /** Where a driver's word for a size cannot be trusted, the widest type stands in. */
-  private static Declared declared(String type, int size, int scale) {
+  private static MySqlDeclaredType declared(String type, int size, int scale) {
     String name = type.split(" ", 2)[0];
     return switch (name) {
       case "char", "varchar", "enum", "set" ->
           size > 0 && size <= LONGEST_VARCHAR
-              ? Declared.of("varchar", size)
-              : Declared.of("longtext", 0);
+              ? MySqlDeclaredType.of("varchar", size)
+              : MySqlDeclaredType.of("longtext", 0);
       case "binary", "varbinary" ->
           size > 0 && size <= LONGEST_VARCHAR
-              ? Declared.of("varbinary", size)
-              : Declared.of("longblob", 0);
-      case "tinytext", "text", "mediumtext", "null" -> Declared.of("longtext", 0);
-      case "tinyblob", "blob", "mediumblob" -> Declared.of("longblob", 0);
-      case "time", "datetime", "timestamp" -> Declared.of(name, 6);
-      case "decimal" -> new Declared(name, Math.min(65, Math.max(size, scale)), scale, false);
-      case "boolean" -> Declared.of("tinyint", 0);
+              ? MySqlDeclaredType.of("varbinary", size)
+              : MySqlDeclaredType.of("longblob", 0);
+      case "tinytext", "text", "mediumtext", "null" -> MySqlDeclaredType.of("longtext", 0);
+      case "tinyblob", "blob", "mediumblob" -> MySqlDeclaredType.of("longblob", 0);
+      case "time", "datetime", "timestamp" -> MySqlDeclaredType.of(name, 6);
+      case "decimal" ->
+          new MySqlDeclaredType(name, Math.min(65, Math.max(size, scale)), scale, false);
+      case "boolean" -> MySqlDeclaredType.of("tinyint", 0);
       // The result's width says little of an expression's range.
-      case "int", "integer" -> Declared.of("bigint", 0);
-      default -> new Declared(name, size, 0, type.endsWith(" unsigned"));
+      case "int", "integer" -> MySqlDeclaredType.of("bigint", 0);
+      default -> new MySqlDeclaredType(name, size, 0, type.endsWith(" unsigned"));
     };
   }
 }

@@ -6,15 +6,15 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
-import io.rowtide.source.engine.mysql.binlog.Unreadable;
-import io.rowtide.source.engine.mysql.catalog.Catalogs;
+import io.rowtide.source.engine.mysql.binlog.BinlogReadFailure;
+import io.rowtide.source.engine.mysql.catalog.MySqlCatalogReader;
 import io.rowtide.source.engine.mysql.catalog.MySqlColumn;
 import io.rowtide.source.engine.mysql.catalog.MySqlTable;
-import io.rowtide.source.engine.mysql.types.QueryValues;
+import io.rowtide.source.engine.mysql.types.MySqlQueryValues;
+import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.read.RowStream;
-import io.rowtide.source.read.Rowset;
 import io.rowtide.source.read.Select;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -35,11 +35,11 @@ public final class RowReader {
 
   private static final int DEFINITION_CHANGED = 1412;
 
-  private final Sessions sessions;
+  private final MySqlSourceDialect sessions;
   private final MySqlDatabase database;
   private final Start start;
 
-  public RowReader(Sessions sessions) {
+  public RowReader(MySqlSourceDialect sessions) {
     this(
         sessions,
         reader -> {
@@ -48,44 +48,44 @@ public final class RowReader {
         });
   }
 
-  public RowReader(Sessions sessions, Start start) {
+  public RowReader(MySqlSourceDialect sessions, Start start) {
     this.sessions = sessions;
     this.start = start;
     database = sessions.database();
   }
 
-  public Rowset of(MySqlTable table) {
+  public ReadableTable of(MySqlTable table) {
     return of(Described.of(database, table, ""));
   }
 
-  public Rowset of(Described described) {
-    return new Rowset() {
+  public ReadableTable of(Described described) {
+    return new ReadableTable() {
       @Override
       public Shape shape() {
         return described.table().shape();
       }
 
       @Override
-      public RowStream open(Select select) throws SQLException, Unavailable {
+      public RowStream open(Select select) throws SQLException, TableUnavailable {
         return read(described, select);
       }
     };
   }
 
-  private RowStream read(Described described, Select select) throws SQLException, Unavailable {
+  private RowStream read(Described described, Select select) throws SQLException, TableUnavailable {
     Connection reader = sessions.takeReader();
-    Unavailable outcome = Unavailable.busy();
+    TableUnavailable outcome = TableUnavailable.busy();
     try {
       if (start.begin(reader)) {
         if (isStillSo(described, reader)) {
           return new Result(reader, described, select);
         }
-        outcome = Unavailable.changed();
+        outcome = TableUnavailable.changed();
       }
     } catch (SQLException failure) {
       if (failure.getErrorCode() == DEFINITION_CHANGED) {
-        outcome = Unavailable.changed();
-      } else if (!Catalogs.isLocked(failure)) {
+        outcome = TableUnavailable.changed();
+      } else if (!MySqlCatalogReader.isLocked(failure)) {
         sessions.end(reader);
         throw failure;
       }
@@ -98,7 +98,7 @@ public final class RowReader {
     try {
       return described.check().isStillSo(reader);
     } catch (SQLException failure) {
-      if (!Catalogs.isChanged(failure)) {
+      if (!MySqlCatalogReader.isChanged(failure)) {
         throw failure;
       }
       return false;
@@ -109,7 +109,7 @@ public final class RowReader {
     private final Connection reader;
     private final Shape shape;
     private final KeyBounds bounds;
-    private final List<QueryValues> values = new ArrayList<>();
+    private final List<MySqlQueryValues> values = new ArrayList<>();
     private final List<String> extras;
     private final PreparedStatement statement;
     private final ResultSet result;
@@ -124,7 +124,7 @@ public final class RowReader {
       for (int i = 0; i < shape.columns().size(); i++) {
         MySqlColumn column = table.columns().get(i);
         values.add(
-            QueryValues.of(
+            MySqlQueryValues.of(
                 database.quote(column.name()),
                 column.type(),
                 shape.columns().get(i).type().kind()));
@@ -134,12 +134,13 @@ public final class RowReader {
       String condition =
           select.keys().isEmpty()
               ? bounds.after(select.after(), bound)
-              : new KeyTexts(database, table).among(select.keys(), bound);
+              : new MySqlKeyText(database, table).among(select.keys(), bound);
       statement =
           reader.prepareStatement(
               "SELECT %s FROM %s t%s"
                   .formatted(
-                      Stream.concat(values.stream().map(QueryValues::expression), extras.stream())
+                      Stream.concat(
+                              values.stream().map(MySqlQueryValues::expression), extras.stream())
                           .collect(joining(", ")),
                       described.from(),
                       select.clauses(
@@ -163,7 +164,7 @@ public final class RowReader {
       for (int i = 0; i < cells.length; i++) {
         try {
           cells[i] = values.get(i).reader().read(result, i + 1);
-        } catch (Unreadable unreadable) {
+        } catch (BinlogReadFailure unreadable) {
           throw new ConnectException(
               "Cannot read column %s of %s: %s; then restart the task."
                   .formatted(

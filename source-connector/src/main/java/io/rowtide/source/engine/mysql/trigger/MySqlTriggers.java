@@ -9,16 +9,16 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
 import io.rowtide.source.capture.task.ControlConnection;
 import io.rowtide.source.capture.task.SourceEngine;
+import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.ColumnChoice;
-import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
-import io.rowtide.source.engine.mysql.catalog.Catalogs;
+import io.rowtide.source.engine.mysql.catalog.MySqlCatalogReader;
 import io.rowtide.source.engine.mysql.catalog.MySqlTable;
-import io.rowtide.source.engine.mysql.read.KeyTexts;
-import io.rowtide.source.engine.mysql.read.ReaderLock;
+import io.rowtide.source.engine.mysql.read.MySqlKeyText;
+import io.rowtide.source.engine.mysql.read.MySqlReaderLock;
+import io.rowtide.source.engine.mysql.read.MySqlServerIdentity;
+import io.rowtide.source.engine.mysql.read.MySqlSourceDialect;
 import io.rowtide.source.engine.mysql.read.RowReader;
-import io.rowtide.source.engine.mysql.read.ServerIdentity;
-import io.rowtide.source.engine.mysql.read.Sessions;
 import io.rowtide.source.method.log.LogSource;
 import io.rowtide.source.method.trigger.TriggerEngine;
 import io.rowtide.source.method.trigger.TriggerNames;
@@ -57,12 +57,12 @@ public final class MySqlTriggers implements Triggers {
   private final MySqlDatabase database;
   private final ControlConnection control;
   private final Connection connection;
-  private final Catalogs catalogs;
+  private final MySqlCatalogReader catalogs;
   private final RowReader reader;
-  private final ReaderLock lock;
-  private final TriggerSql sql;
+  private final MySqlReaderLock lock;
+  private final MySqlTriggerSql sql;
   private final String account;
-  private final QuietDdl ddl;
+  private final MySqlNoWaitDdl ddl;
 
   public static SourceEngine<LogSource> engine(Settings settings) {
     MySqlDatabase database = new MySqlDatabase(Login.of(settings));
@@ -70,24 +70,24 @@ public final class MySqlTriggers implements Triggers {
         settings,
         database,
         () -> {
-          Sessions sessions = new Sessions(database, settings);
+          MySqlSourceDialect sessions = new MySqlSourceDialect(database, settings);
           return sessions.lend(() -> new MySqlTriggers(sessions, settings));
         });
   }
 
-  private MySqlTriggers(Sessions sessions, Settings settings) throws SQLException {
+  private MySqlTriggers(MySqlSourceDialect sessions, Settings settings) throws SQLException {
     database = sessions.database();
     connection = sessions.control();
     control = sessions.describe(connection);
-    catalogs = sessions.catalogs(connection, new TableSelection(settings, Purpose.TRIGGER));
+    catalogs = sessions.catalogs(connection, new TableSelection(settings, CaptureKind.TRIGGER));
     reader = new RowReader(sessions);
     lock = sessions.lock(connection);
     account = sessions.account(connection);
-    ddl = new QuietDdl(connection, origin().engine().equals(MySqlDatabase.MARIADB));
+    ddl = new MySqlNoWaitDdl(connection, origin().engine().equals(MySqlDatabase.MARIADB));
     String chosen = settings.get(TriggerSettings.SHADOW_SCHEMA);
     List<String> schemas = Sql.list(connection, "SHOW DATABASES", row -> row.getString(1));
     sql =
-        new TriggerSql(
+        new MySqlTriggerSql(
             database,
             TriggerNames.of(settings),
             chosen.isEmpty()
@@ -102,7 +102,7 @@ public final class MySqlTriggers implements Triggers {
 
   @Override
   public DatabaseIdentity identity() throws SQLException {
-    return ServerIdentity.read(control);
+    return MySqlServerIdentity.read(control);
   }
 
   @Override
@@ -113,10 +113,10 @@ public final class MySqlTriggers implements Triggers {
           TriggerSettings.SHADOW_SCHEMA,
           "The shadow table needs a database that exists and that the user can see. End connection.url with one, or name one in shadow.schema.");
     }
-    Grants grants = Grants.read(connection);
+    MySqlGrants grants = MySqlGrants.read(connection);
     List<Found> found = triggers();
-    Storage storage =
-        Storage.read(
+    MySqlTableStorage storage =
+        MySqlTableStorage.read(
             connection,
             origin().engine(),
             grants.allowEverywhere("PROCESS"),
@@ -150,7 +150,7 @@ public final class MySqlTriggers implements Triggers {
       TableId id = table.shape().table();
       List<String> statements = new ArrayList<>();
       StringBuilder stamp = new StringBuilder(storage.stamp(id));
-      for (TriggerSql.Definition wanted : sql.triggers(table)) {
+      for (MySqlTriggerSql.Definition wanted : sql.triggers(table)) {
         Found trigger = unwanted.remove(wanted.name());
         if (trigger != null && trigger.table().equals(id)) {
           stamp.append(trigger.created());
@@ -175,7 +175,7 @@ public final class MySqlTriggers implements Triggers {
               reader.of(table),
               statements.isEmpty() ? stamp.toString() : "",
               !storage.showsTruncates(id),
-              new KeyTexts(database, table)::row));
+              new MySqlKeyText(database, table)::row));
     }
     if (!grants.allowEverywhere("PROCESS")) {
       problems.advise(
@@ -194,11 +194,11 @@ public final class MySqlTriggers implements Triggers {
 
   @Override
   public List<TriggerRepair> removal() throws SQLException {
-    return removal(triggers(), shadows(), Grants.read(connection));
+    return removal(triggers(), shadows(), MySqlGrants.read(connection));
   }
 
   private List<TriggerRepair> removal(
-      Collection<Found> triggers, List<TableId> shadows, Grants grants) {
+      Collection<Found> triggers, List<TableId> shadows, MySqlGrants grants) {
     return Stream.concat(
             triggers.stream()
                 .map(
@@ -266,12 +266,12 @@ public final class MySqlTriggers implements Triggers {
 
   @Override
   public boolean isLockTimeout(SQLException failure) {
-    return Catalogs.isLocked(failure);
+    return MySqlCatalogReader.isLocked(failure);
   }
 
   @Override
   public boolean isMissing(SQLException failure) {
-    return Catalogs.isChanged(failure);
+    return MySqlCatalogReader.isChanged(failure);
   }
 
   @Override

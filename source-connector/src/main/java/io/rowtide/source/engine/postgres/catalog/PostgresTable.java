@@ -8,7 +8,7 @@ import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.engine.postgres.read.Described;
-import io.rowtide.source.engine.postgres.types.PostgresTypes;
+import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,22 +19,22 @@ import java.util.stream.IntStream;
 /** A table that passed every check. */
 public final class PostgresTable implements SourceTable, Described {
   private final Shape shape;
-  private final List<PostgresTypes.Resolved> types = new ArrayList<>();
-  private final Fingerprint fingerprint;
+  private final List<PostgresTypeResolver.Resolved> types = new ArrayList<>();
+  private final PostgresFingerprint fingerprint;
   private final boolean hasExclusions;
 
   PostgresTable(
-      Fingerprint fingerprint,
-      List<Entry.Attribute> readable,
+      PostgresFingerprint fingerprint,
+      List<PostgresCatalogTable.Attribute> readable,
       ColumnChoice choice,
-      PostgresTypes known)
+      PostgresTypeResolver known)
       throws SQLException {
     this.fingerprint = fingerprint;
     hasExclusions = !choice.excluded().isEmpty();
     List<Column> columns = new ArrayList<>();
-    for (Entry.Attribute column : readable) {
+    for (PostgresCatalogTable.Attribute column : readable) {
       if (!choice.excluded().contains(column.name())) {
-        PostgresTypes.Resolved type = known.resolve(column.type(), column.modifier());
+        PostgresTypeResolver.Resolved type = known.resolve(column.type(), column.modifier());
         types.add(type);
         columns.add(new Column(column.name(), type.codec().type()));
       }
@@ -49,7 +49,7 @@ public final class PostgresTable implements SourceTable, Described {
 
   @Override
   public TableColumns allColumns() {
-    List<Entry.Attribute> attributes = fingerprint.table().attributes();
+    List<PostgresCatalogTable.Attribute> attributes = fingerprint.table().attributes();
     return new TableColumns(
         shape.table(),
         Long.toString(oid()),
@@ -109,13 +109,13 @@ public final class PostgresTable implements SourceTable, Described {
   public int numberOf(String column) {
     return 1
         + fingerprint.table().attributes().stream()
-            .map(Entry.Attribute::name)
+            .map(PostgresCatalogTable.Attribute::name)
             .toList()
             .indexOf(column);
   }
 
   @Override
-  public PostgresTypes.Resolved type(int column) {
+  public PostgresTypeResolver.Resolved type(int column) {
     return types.get(column);
   }
 
@@ -141,6 +141,6 @@ public final class PostgresTable implements SourceTable, Described {
         && fingerprint
             .table()
             .attributes()
-            .equals(new SystemCatalog(transaction).attributes(List.of(oid())).get(oid()));
+            .equals(new PostgresCatalogQueries(transaction).attributes(List.of(oid())).get(oid()));
   }
 }

@@ -11,7 +11,7 @@ import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.postgres.read.Described;
 import io.rowtide.source.engine.postgres.read.RowReader;
-import io.rowtide.source.engine.postgres.types.PostgresTypes;
+import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import io.rowtide.source.read.Select;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -25,7 +25,7 @@ import org.postgresql.jdbc.PgResultSet;
 
 /** A user's SELECT, described by the columns of its result. */
 record CustomQuery(
-    String sql, List<Output> outputs, Shape shape, List<PostgresTypes.Resolved> types)
+    String sql, List<Output> outputs, Shape shape, List<PostgresTypeResolver.Resolved> types)
     implements Described {
   record Output(String name, long type, int modifier) {}
 
@@ -38,7 +38,7 @@ record CustomQuery(
       Connection connection,
       RowReader reader,
       TableSelection selection,
-      PostgresTypes known,
+      PostgresTypeResolver known,
       Problems problems)
       throws SQLException {
     List<Output> outputs;
@@ -54,10 +54,10 @@ record CustomQuery(
       return Optional.empty();
     }
     List<Column> columns = new ArrayList<>();
-    List<PostgresTypes.Resolved> types = new ArrayList<>();
+    List<PostgresTypeResolver.Resolved> types = new ArrayList<>();
     for (Output output : outputs) {
       if (!choice.get().excluded().contains(output.name())) {
-        PostgresTypes.Resolved type = known.resolve(output.type(), output.modifier());
+        PostgresTypeResolver.Resolved type = known.resolve(output.type(), output.modifier());
         types.add(type);
         columns.add(new Column(output.name(), type.codec().type()));
       }
@@ -113,7 +113,7 @@ record CustomQuery(
   }
 
   @Override
-  public PostgresTypes.Resolved type(int column) {
+  public PostgresTypeResolver.Resolved type(int column) {
     return types.get(column);
   }
 

@@ -2,7 +2,7 @@ package io.rowtide.source.engine.postgres.read;
 
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
-import io.rowtide.source.engine.postgres.types.PostgresTypes;
+import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -10,7 +10,7 @@ import java.sql.SQLException;
 public interface Described {
   Shape shape();
 
-  PostgresTypes.Resolved type(int column);
+  PostgresTypeResolver.Resolved type(int column);
 
   /** What follows FROM, but for the alias. */
   String from(PostgresDatabase database);

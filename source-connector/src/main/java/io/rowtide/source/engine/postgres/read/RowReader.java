@@ -3,12 +3,12 @@ package io.rowtide.source.engine.postgres.read;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
-import io.rowtide.source.engine.postgres.catalog.Catalogs;
-import io.rowtide.source.engine.postgres.types.Codec;
+import io.rowtide.source.engine.postgres.catalog.PostgresLogCatalog;
+import io.rowtide.source.engine.postgres.types.PostgresCodec;
+import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.read.RowStream;
-import io.rowtide.source.read.Rowset;
 import io.rowtide.source.read.Select;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -20,11 +20,11 @@ import org.postgresql.copy.CopyOut;
 
 /** Reads rows through COPY: it streams, and it gives the same text as the log. */
 public final class RowReader {
-  private final Sessions sessions;
+  private final PostgresSourceDialect sessions;
   private final PostgresDatabase database;
   private final List<String> usersSettings;
 
-  public RowReader(Sessions sessions) {
+  public RowReader(PostgresSourceDialect sessions) {
     this.sessions = sessions;
     database = sessions.database();
     usersSettings = List.of(database.usersSearchPath(), "enable_sort = DEFAULT");
@@ -35,32 +35,33 @@ public final class RowReader {
     PostgresDatabase.begin(connection, "READ ONLY", usersSettings);
   }
 
-  public Rowset of(Described table) {
+  public ReadableTable of(Described table) {
     return of(table, "");
   }
 
-  public Rowset of(Described table, String filter) {
-    return new Rowset() {
+  public ReadableTable of(Described table, String filter) {
+    return new ReadableTable() {
       @Override
       public Shape shape() {
         return table.shape();
       }
 
       @Override
-      public RowStream open(Select select) throws SQLException, Unavailable {
+      public RowStream open(Select select) throws SQLException, TableUnavailable {
         return read(new SelectText(database, table, filter, select));
       }
     };
   }
 
-  private RowStream read(SelectText text) throws SQLException, Unavailable {
+  private RowStream read(SelectText text) throws SQLException, TableUnavailable {
     Connection reader = sessions.takeReader();
     Described table = text.table();
-    Unavailable outcome;
+    TableUnavailable outcome;
     try {
       // With a condition that the order does not serve, sorting may well be the best plan.
       boolean narrowed =
-          !text.filter().isEmpty() || (text.select().span() != null && !text.select().isByCursor());
+          !text.filter().isEmpty()
+              || (text.select().bounds() != null && !text.select().isByCursor());
       PostgresDatabase.begin(
           reader, "READ ONLY", table.isDerived() || narrowed ? usersSettings : List.of());
       sessions.requireSameDatabase(reader);
@@ -68,13 +69,13 @@ public final class RowReader {
         text.bind(reader);
         return new Copy(reader, text);
       }
-      outcome = Unavailable.changed();
+      outcome = TableUnavailable.changed();
     } catch (SQLException failure) {
-      if (!Catalogs.isLocked(failure)) {
+      if (!PostgresLogCatalog.isLocked(failure)) {
         sessions.end(reader);
         throw failure;
       }
-      outcome = Unavailable.busy();
+      outcome = TableUnavailable.busy();
     }
     sessions.returnReader(reader);
     throw outcome;
@@ -84,7 +85,7 @@ public final class RowReader {
     try {
       return table.isStillSo(database, reader);
     } catch (SQLException failure) {
-      if (!Catalogs.isGone(failure)) {
+      if (!PostgresLogCatalog.isGone(failure)) {
         throw failure;
       }
       return false;
@@ -94,10 +95,10 @@ public final class RowReader {
   private final class Copy implements RowStream {
     private final Connection reader;
     private final List<Integer> order;
-    private final List<Codec.Decoder> decoders;
+    private final List<PostgresCodec.Decoder> decoders;
     private final Shape shape;
     private final CopyOut copy;
-    private @Nullable Tuple last;
+    private @Nullable PostgresTuple last;
     private boolean ended;
 
     Copy(Connection reader, SelectText text) throws SQLException {
@@ -116,7 +117,7 @@ public final class RowReader {
     public @Nullable Row next() throws SQLException {
       byte[] line = copy.readFromCopy();
       ended = line == null;
-      last = line == null ? null : Tuple.ofCopy(line, decoders.size());
+      last = line == null ? null : PostgresTuple.ofCopy(line, decoders.size());
       return last == null ? null : last.decode(decoders, shape);
     }
 

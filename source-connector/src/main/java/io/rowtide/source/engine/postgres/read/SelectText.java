@@ -56,10 +56,10 @@ record SelectText(PostgresDatabase database, Described table, String filter, Sel
         .formatted(
             shape.columns().stream().map(column -> name(column.name())).collect(joining(", ")),
             table.from(database),
-            select.clauses(shape, this::name, filter, bounds(), columns(select.order())));
+            select.clauses(shape, this::name, filter, keyCondition(), columns(select.order())));
   }
 
-  private String bounds() {
+  private String keyCondition() {
     List<Integer> key = table.shape().key();
     if (!select.keys().isEmpty()) {
       return "(%s) IN (SELECT %s FROM ROWS FROM (%s) k (%s))"

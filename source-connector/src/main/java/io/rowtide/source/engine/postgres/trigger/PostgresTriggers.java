@@ -13,15 +13,15 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
 import io.rowtide.source.capture.task.ControlConnection;
 import io.rowtide.source.capture.task.SourceEngine;
+import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.ColumnChoice;
-import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
-import io.rowtide.source.engine.postgres.catalog.Catalogs;
+import io.rowtide.source.engine.postgres.catalog.PostgresCatalogReader;
+import io.rowtide.source.engine.postgres.catalog.PostgresLogCatalog;
 import io.rowtide.source.engine.postgres.catalog.PostgresTable;
-import io.rowtide.source.engine.postgres.catalog.ReadCatalog;
+import io.rowtide.source.engine.postgres.read.PostgresSourceDialect;
 import io.rowtide.source.engine.postgres.read.RowReader;
-import io.rowtide.source.engine.postgres.read.Sessions;
-import io.rowtide.source.engine.postgres.types.PostgresTypes;
+import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import io.rowtide.source.method.log.LogSource;
 import io.rowtide.source.method.trigger.ShadowTable;
 import io.rowtide.source.method.trigger.TriggerEngine;
@@ -54,40 +54,40 @@ public final class PostgresTriggers implements Triggers {
       WHERE l.locktype = 'advisory' AND l.granted AND a.datname = current_database()
         AND (l.classid::bigint << 32 | l.objid::bigint) = ?""";
 
-  private final Sessions sessions;
+  private final PostgresSourceDialect sessions;
   private final Settings settings;
   private final PostgresDatabase database;
   private final ControlConnection control;
   private final Connection connection;
-  private final ReadCatalog catalog;
+  private final PostgresCatalogReader catalog;
   private final RowReader reader;
-  private final TriggerSql sql;
+  private final PostgresTriggerSql sql;
   private final String role;
   private final long lockKey;
 
   public static SourceEngine<LogSource> engine(Settings settings) {
-    PostgresDatabase database = Sessions.databaseOf(settings);
+    PostgresDatabase database = PostgresSourceDialect.databaseOf(settings);
     return new TriggerEngine(
         settings,
         database,
         () -> {
-          Sessions sessions = Sessions.dedicated(database);
+          PostgresSourceDialect sessions = PostgresSourceDialect.dedicated(database);
           return sessions.lend(() -> new PostgresTriggers(sessions, settings));
         });
   }
 
-  private PostgresTriggers(Sessions sessions, Settings settings) throws SQLException {
+  private PostgresTriggers(PostgresSourceDialect sessions, Settings settings) throws SQLException {
     this.sessions = sessions;
     this.settings = settings;
     database = sessions.database();
     control = sessions.control(settings);
     connection = control.connection();
     catalog =
-        new ReadCatalog(
+        new PostgresCatalogReader(
             database,
             connection,
-            new TableSelection(settings, Purpose.TRIGGER),
-            new PostgresTypes(connection));
+            new TableSelection(settings, CaptureKind.TRIGGER),
+            new PostgresTypeResolver(connection));
     reader = new RowReader(sessions);
     reader.beginAsUser(connection);
     String usual =
@@ -100,7 +100,7 @@ public final class PostgresTriggers implements Triggers {
     List<String> schemas =
         Sql.list(connection, "SELECT nspname FROM pg_namespace", row -> row.getString(1));
     sql =
-        new TriggerSql(
+        new PostgresTriggerSql(
             database,
             TriggerNames.of(settings),
             chosen.isEmpty() ? usual : ColumnChoice.find(chosen, schemas).orElse(chosen));
@@ -122,7 +122,7 @@ public final class PostgresTriggers implements Triggers {
   @Override
   public Installation inspect(Problems problems, boolean validating) throws SQLException {
     List<PostgresTable> tables = catalog.check(problems, validating);
-    Installed installed = Installed.read(connection, sql.names());
+    PostgresTriggerCatalog installed = PostgresTriggerCatalog.read(connection, sql.names());
     List<Boolean> rights =
         Sql.list(
             connection,
@@ -136,12 +136,12 @@ public final class PostgresTriggers implements Triggers {
               .formatted(database.quote(sql.schema()), role));
     }
     boolean mayCreate = rights.contains(true);
-    Optional<Installed.Table> shadow =
+    Optional<PostgresTriggerCatalog.Table> shadow =
         installed.shadows().stream()
             .filter(table -> table.name().schema().equals(sql.schema()))
             .findFirst();
     List<TriggerRepair> repairs = new ArrayList<>();
-    if (shadow.filter(Installed.Table::usable).isEmpty()) {
+    if (shadow.filter(PostgresTriggerCatalog.Table::usable).isEmpty()) {
       List<String> grants =
           List.of(
               "GRANT USAGE ON SCHEMA %s TO %s".formatted(database.quote(sql.schema()), role),
@@ -163,7 +163,7 @@ public final class PostgresTriggers implements Triggers {
           new TriggerTable(table, reader.of(table), stamp, false, key -> keyRow(table, key)));
       wanted.add(sql.function(table));
       if (stamp.isEmpty()) {
-        Installed.Routine old = installed.functions().get(sql.function(table));
+        PostgresTriggerCatalog.Routine old = installed.functions().get(sql.function(table));
         repairs.add(
             new TriggerRepair(
                 "install the triggers of " + table.shape().table(),
@@ -179,7 +179,7 @@ public final class PostgresTriggers implements Triggers {
     return new Installation(
         watched,
         shadow
-            .filter(Installed.Table::usable)
+            .filter(PostgresTriggerCatalog.Table::usable)
             .map(
                 table ->
                     new ShadowTable.Statements(
@@ -199,10 +199,10 @@ public final class PostgresTriggers implements Triggers {
 
   @Override
   public List<TriggerRepair> removal() throws SQLException {
-    return removal(Installed.read(connection, sql.names()), Set.of());
+    return removal(PostgresTriggerCatalog.read(connection, sql.names()), Set.of());
   }
 
-  private List<TriggerRepair> removal(Installed installed, Set<TableId> wanted) {
+  private List<TriggerRepair> removal(PostgresTriggerCatalog installed, Set<TableId> wanted) {
     return Stream.concat(
             installed.functions().values().stream()
                 .filter(function -> !wanted.contains(function.name()))
@@ -211,7 +211,7 @@ public final class PostgresTriggers implements Triggers {
                         TriggerRepair.removal(
                             "the triggers that call " + function.name(),
                             function.name(),
-                            TriggerSql.drop(
+                            PostgresTriggerSql.drop(
                                 "FUNCTION %s() CASCADE".formatted(database.quote(function.name()))),
                             function.ours())),
             installed.shadows().stream()
@@ -221,7 +221,7 @@ public final class PostgresTriggers implements Triggers {
                         TriggerRepair.removal(
                             "the shadow table " + table.name(),
                             table.name(),
-                            TriggerSql.drop("TABLE " + database.quote(table.name())),
+                            PostgresTriggerSql.drop("TABLE " + database.quote(table.name())),
                             table.ours())))
         .toList();
   }
@@ -260,12 +260,12 @@ public final class PostgresTriggers implements Triggers {
 
   @Override
   public boolean isLockTimeout(SQLException failure) {
-    return Catalogs.isLocked(failure);
+    return PostgresLogCatalog.isLocked(failure);
   }
 
   @Override
   public boolean isMissing(SQLException failure) {
-    return Catalogs.isGone(failure);
+    return PostgresLogCatalog.isGone(failure);
   }
 
   @Override

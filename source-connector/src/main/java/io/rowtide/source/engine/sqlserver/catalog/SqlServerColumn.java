@@ -4,7 +4,7 @@ import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.source.engine.sqlserver.types.Declared;
+import io.rowtide.source.engine.sqlserver.types.SqlServerDeclaredType;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -24,7 +24,7 @@ import java.util.Optional;
 public record SqlServerColumn(
     int id,
     String name,
-    Declared type,
+    SqlServerDeclaredType type,
     boolean nullable,
     boolean computed,
     boolean masked,
@@ -55,7 +55,7 @@ public record SqlServerColumn(
   /** By their tables' object ids. */
   public static Map<Integer, List<SqlServerColumn>> ofTables(
       Connection connection, Collection<Integer> tables) throws SQLException {
-    return ById.query(
+    return SqlServerObjectQuery.query(
         connection,
         OF_TABLES,
         tables,
@@ -92,19 +92,19 @@ public record SqlServerColumn(
     }
     SQLException failure =
         new SQLException("a view or query has a table that is locked", null, error);
-    if (Catalogs.isLocked(failure)) {
+    if (SqlServerCatalogReader.isLocked(failure)) {
       throw failure;
     }
     return Optional.empty();
   }
 
   /** A collation's name cannot be quoted, and every one that the server has is a plain word. */
-  private static Declared type(ResultSet row) throws SQLException {
+  private static SqlServerDeclaredType type(ResultSet row) throws SQLException {
     String collation = Objects.requireNonNullElse(row.getString(8), "");
     if (!collation.matches("\\w*")) {
       throw new SQLException("the server names a collation that is not a plain word");
     }
-    return new Declared(
+    return new SqlServerDeclaredType(
         Objects.requireNonNullElse(row.getString(4), "of an assembly"),
         row.getInt(5),
         row.getInt(6),

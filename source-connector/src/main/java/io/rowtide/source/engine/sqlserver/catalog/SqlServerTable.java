@@ -12,10 +12,12 @@ import java.util.Optional;
  *
  * @param columns those of its shape
  */
-public record SqlServerTable(Entry entry, Shape shape, List<SqlServerColumn> columns)
+public record SqlServerTable(
+    SqlServerCatalogTable entry, Shape shape, List<SqlServerColumn> columns)
     implements SourceTable {
 
-  public static SqlServerTable of(Entry entry, List<SqlServerColumn> columns, List<String> key) {
+  public static SqlServerTable of(
+      SqlServerCatalogTable entry, List<SqlServerColumn> columns, List<String> key) {
     return new SqlServerTable(entry, SqlServerColumn.shape(entry.id(), columns, key), columns);
   }
 
@@ -39,7 +41,8 @@ public record SqlServerTable(Entry entry, Shape shape, List<SqlServerColumn> col
   @Override
   public String fingerprint() {
     return definition()
-        + Digest.base64(8, entry.partitions().stream().map(Entry.Partition::storage).toList());
+        + Digest.base64(
+            8, entry.partitions().stream().map(SqlServerCatalogTable.Partition::storage).toList());
   }
 
   @Override

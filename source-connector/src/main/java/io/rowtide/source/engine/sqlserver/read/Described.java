@@ -2,11 +2,11 @@ package io.rowtide.source.engine.sqlserver.read;
 
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
-import io.rowtide.source.engine.sqlserver.catalog.Catalogs;
-import io.rowtide.source.engine.sqlserver.catalog.Entry;
+import io.rowtide.source.engine.sqlserver.catalog.SqlServerCatalogReader;
+import io.rowtide.source.engine.sqlserver.catalog.SqlServerCatalogTable;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerColumn;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerTable;
-import io.rowtide.source.engine.sqlserver.types.Declared;
+import io.rowtide.source.engine.sqlserver.types.SqlServerDeclaredType;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -36,7 +36,7 @@ public record Described(
 
   public static Described of(
       SqlServerDatabase database, Connection control, SqlServerTable table, String filter) {
-    Entry.Listed listed = table.entry().listed();
+    SqlServerCatalogTable.Listed listed = table.entry().listed();
     String name = database.quote(listed.id());
     return new Described(
         table.shape(),
@@ -46,7 +46,8 @@ public record Described(
         new Filter(filter, List.of()),
         listed.isView()
             ? hasColumns(control, name, table.entry().columns())
-            : () -> Catalogs.isUnaltered(control, listed.objectId(), listed.modified()));
+            : () ->
+                SqlServerCatalogReader.isUnaltered(control, listed.objectId(), listed.modified()));
   }
 
   /** For what is derived from tables, and so changes with them. */
@@ -54,7 +55,7 @@ public record Described(
     return () -> SqlServerColumn.ofQuery(control, "SELECT * FROM " + from + " t").equals(all);
   }
 
-  Declared type(int column) {
+  SqlServerDeclaredType type(int column) {
     return columns.get(column).type();
   }
 }

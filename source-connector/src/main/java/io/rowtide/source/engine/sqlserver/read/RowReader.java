@@ -3,13 +3,13 @@ package io.rowtide.source.engine.sqlserver.read;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.source.engine.sqlserver.catalog.Catalogs;
-import io.rowtide.source.engine.sqlserver.types.KeyText;
-import io.rowtide.source.engine.sqlserver.types.Values;
+import io.rowtide.source.engine.sqlserver.catalog.SqlServerCatalogReader;
+import io.rowtide.source.engine.sqlserver.types.SqlServerKeyText;
+import io.rowtide.source.engine.sqlserver.types.SqlServerQueryValues;
+import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.read.RowStream;
-import io.rowtide.source.read.Rowset;
 import io.rowtide.source.read.Select;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import java.nio.charset.CharacterCodingException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -30,28 +30,30 @@ public final class RowReader {
     this.sessions = sessions;
   }
 
-  public Rowset of(Described table) {
-    List<Values> values =
+  public ReadableTable of(Described table) {
+    List<SqlServerQueryValues> values =
         table.columns().stream()
             .map(
-                column -> Values.of("t." + sessions.database().quote(column.name()), column.type()))
+                column ->
+                    SqlServerQueryValues.of(
+                        "t." + sessions.database().quote(column.name()), column.type()))
             .toList();
-    return new Rowset() {
+    return new ReadableTable() {
       @Override
       public Shape shape() {
         return table.shape();
       }
 
       @Override
-      public RowStream open(Select select) throws SQLException, Unavailable {
+      public RowStream open(Select select) throws SQLException, TableUnavailable {
         return read(table, values, select);
       }
     };
   }
 
   /** A running statement keeps its table's definition, so that is checked once it has begun. */
-  private RowStream read(Described table, List<Values> values, Select select)
-      throws SQLException, Unavailable {
+  private RowStream read(Described table, List<SqlServerQueryValues> values, Select select)
+      throws SQLException, TableUnavailable {
     Connection reader = sessions.takeReader();
     try {
       Result result = new Result(reader, table, values, select);
@@ -59,13 +61,13 @@ public final class RowReader {
         return result;
       }
       sessions.end(reader);
-      throw Unavailable.changed();
+      throw TableUnavailable.changed();
     } catch (SQLException failure) {
       sessions.end(reader);
-      if (Catalogs.isLocked(failure)) {
-        throw Unavailable.busy();
+      if (SqlServerCatalogReader.isLocked(failure)) {
+        throw TableUnavailable.busy();
       } else if (!sessions.database().isTransient(failure) && !table.check().isStillSo()) {
-        throw Unavailable.changed();
+        throw TableUnavailable.changed();
       }
       throw failure;
     }
@@ -74,7 +76,7 @@ public final class RowReader {
   private final class Result implements RowStream {
     private final Connection reader;
     private final Shape shape;
-    private final List<Values> values;
+    private final List<SqlServerQueryValues> values;
     private final List<Integer> order;
     private final boolean whole;
     private final PreparedStatement statement;
@@ -82,7 +84,7 @@ public final class RowReader {
     private @Nullable Row last;
     private boolean ended;
 
-    Result(Connection reader, Described table, List<Values> values, Select select)
+    Result(Connection reader, Described table, List<SqlServerQueryValues> values, Select select)
         throws SQLException {
       this.reader = reader;
       this.values = values;
@@ -96,12 +98,12 @@ public final class RowReader {
     }
 
     @Override
-    public @Nullable Row next() throws SQLException, Unavailable {
+    public @Nullable Row next() throws SQLException, TableUnavailable {
       try {
         ended = !result.next();
       } catch (SQLException failure) {
-        if (!whole && Catalogs.isLocked(failure)) {
-          throw Unavailable.busy();
+        if (!whole && SqlServerCatalogReader.isLocked(failure)) {
+          throw TableUnavailable.busy();
         }
         throw failure;
       }
@@ -113,7 +115,7 @@ public final class RowReader {
         try {
           cells[i] = values.get(i).reader().read(result, i + 1);
         } catch (CharacterCodingException broken) {
-          throw new BrokenText(shape.table(), shape.columns().get(i).name());
+          throw new SqlServerInvalidText(shape.table(), shape.columns().get(i).name());
         }
       }
       last = new Row(cells);
@@ -126,7 +128,7 @@ public final class RowReader {
       return order.stream()
           .map(
               column ->
-                  KeyText.text(
+                  SqlServerKeyText.text(
                       Objects.requireNonNull(row.cell(column)),
                       shape.columns().get(column).type().kind()))
           .toList();

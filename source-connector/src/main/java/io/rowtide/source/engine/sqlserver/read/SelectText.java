@@ -3,12 +3,12 @@ package io.rowtide.source.engine.sqlserver.read;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
-import io.rowtide.source.engine.sqlserver.types.Declared;
-import io.rowtide.source.engine.sqlserver.types.KeyText;
-import io.rowtide.source.engine.sqlserver.types.Values;
-import io.rowtide.source.read.Axis;
+import io.rowtide.source.engine.sqlserver.types.SqlServerDeclaredType;
+import io.rowtide.source.engine.sqlserver.types.SqlServerKeyText;
+import io.rowtide.source.engine.sqlserver.types.SqlServerQueryValues;
+import io.rowtide.source.read.CursorBounds;
+import io.rowtide.source.read.CursorType;
 import io.rowtide.source.read.Select;
-import io.rowtide.source.read.Span;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,7 +18,8 @@ import java.util.StringJoiner;
 
 /** One read as a statement. Every value is a parameter of its column's own type. */
 final class SelectText {
-  private static final long FIRST_DATETIME = Axis.ticks(Instant.parse("1753-01-01T00:00:00Z"));
+  private static final long FIRST_DATETIME =
+      CursorType.ticks(Instant.parse("1753-01-01T00:00:00Z"));
 
   private final SqlServerDatabase database;
   private final Described table;
@@ -26,22 +27,31 @@ final class SelectText {
   private final List<Object> values = new ArrayList<>();
   private final String sql;
 
-  SelectText(SqlServerDatabase database, Described table, Select select, List<Values> selected) {
+  SelectText(
+      SqlServerDatabase database,
+      Described table,
+      Select select,
+      List<SqlServerQueryValues> selected) {
     this.database = database;
     this.table = table;
     this.select = select;
     List<Object> bounding = new ArrayList<>();
-    String bounds = select.keys().isEmpty() ? after(bounding) : among(bounding);
+    String keyCondition = select.keys().isEmpty() ? after(bounding) : among(bounding);
     values.addAll(table.filter().values());
     String clauses =
         select.clauses(
-            table.shape(), database::quote, this::end, table.filter().sql(), bounds, orderBy());
+            table.shape(),
+            database::quote,
+            this::end,
+            table.filter().sql(),
+            keyCondition,
+            orderBy());
     values.addAll(bounding);
     sql =
         "SELECT %s%s FROM %s t%s%s"
             .formatted(
                 select.limit() == Select.ALL ? "" : "TOP (%s) ".formatted(select.limit()),
-                selected.stream().map(Values::expression).collect(joining(", ")),
+                selected.stream().map(SqlServerQueryValues::expression).collect(joining(", ")),
                 table.from(),
                 clauses,
                 // Only with the values in hand can the optimizer make ordered ranges of the
@@ -78,8 +88,8 @@ final class SelectText {
         parts.add(
             name(column)
                 + (part < last ? " = " : isDescending(column) ? " < " : " > ")
-                + KeyText.marker(table.type(column)));
-        bound.add(KeyText.value(select.after().get(part), table.type(column)));
+                + SqlServerKeyText.marker(table.type(column)));
+        bound.add(SqlServerKeyText.value(select.after().get(part), table.type(column)));
       }
       alternatives.add(parts.toString());
     }
@@ -90,12 +100,12 @@ final class SelectText {
     List<Integer> key = table.shape().key();
     for (List<String> texts : select.keys()) {
       for (int part = 0; part < key.size(); part++) {
-        bound.add(KeyText.value(texts.get(part), table.type(key.get(part))));
+        bound.add(SqlServerKeyText.value(texts.get(part), table.type(key.get(part))));
       }
     }
     String row =
         key.stream()
-            .map(column -> KeyText.marker(table.type(column)))
+            .map(column -> SqlServerKeyText.marker(table.type(column)))
             .collect(joining(", ", "(", ")"));
     return "EXISTS (SELECT 1 FROM (VALUES %s) k (%s) WHERE %s)"
         .formatted(
@@ -104,17 +114,17 @@ final class SelectText {
             key.stream().map(column -> name(column) + " = k.c" + column).collect(joining(" AND ")));
   }
 
-  private String end(Span span, long ticks) {
-    Declared type = table.type(span.column());
+  private String end(CursorBounds bounds, long ticks) {
+    SqlServerDeclaredType type = table.type(bounds.column());
     if (type.isRowVersion()) {
       values.add(ByteBuffer.allocate(Long.BYTES).putLong(Math.max(0, ticks)).array());
       return "CAST(? AS binary(8))";
     } else if (type.name().equals("datetime") && ticks >= FIRST_DATETIME) {
-      values.add(span.axis().text(nextDatetime(ticks)));
+      values.add(bounds.cursorType().text(nextDatetime(ticks)));
       return "CAST(? AS datetime)";
     }
-    values.add(span.axis().text(ticks));
-    return switch (span.axis()) {
+    values.add(bounds.cursorType().text(ticks));
+    return switch (bounds.cursorType()) {
       case NUMBER -> "CAST(? AS bigint)";
       case DATE -> "CAST(? AS date)";
       case TIMESTAMP -> "CAST(? AS datetime2(6))";

@@ -9,8 +9,8 @@ import io.rowtide.source.capture.task.ControlConnection;
 import io.rowtide.source.capture.task.ServerClock;
 import io.rowtide.source.capture.task.SourceConnections;
 import io.rowtide.source.catalog.TableSelection;
-import io.rowtide.source.engine.sqlserver.catalog.Catalogs;
-import io.rowtide.source.engine.sqlserver.catalog.TableRules;
+import io.rowtide.source.engine.sqlserver.catalog.SqlServerCatalogReader;
+import io.rowtide.source.engine.sqlserver.catalog.SqlServerTableRequirements;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -39,10 +39,10 @@ public final class Sessions extends SourceConnections {
   private static final int LAST_BOXED_EDITION = 4;
   private static final int VERSION_2016 = 13;
 
-  private final Server server;
+  private final SqlServerSourceDialect server;
   private boolean allowsSnapshots;
 
-  Sessions(Server server) {
+  Sessions(SqlServerSourceDialect server) {
     super(server.database());
     this.server = server;
   }
@@ -116,20 +116,21 @@ public final class Sessions extends SourceConnections {
       return String.join("", Sql.list(control.connection(), IDENTITY, row -> row.getString(1)));
     } catch (SQLException failure) {
       // Azure SQL Database may lack the view. There a restore makes a database of another name.
-      if (!Catalogs.isChanged(failure)) {
+      if (!SqlServerCatalogReader.isChanged(failure)) {
         throw failure;
       }
       return String.valueOf(control.origin().database());
     }
   }
 
-  public TableRules rules(Connection control, TableSelection selection) throws SQLException {
-    return new TableRules(
+  public SqlServerTableRequirements rules(Connection control, TableSelection selection)
+      throws SQLException {
+    return new SqlServerTableRequirements(
         database(), selection, Sql.one(control, "SELECT USER_NAME()", row -> row.getString(1)));
   }
 
-  public ReaderLock lock(Connection control) {
-    return new ReaderLock(
+  public SqlServerReaderLock lock(Connection control) {
+    return new SqlServerReaderLock(
         control, settings().get(SourceSettings.TOPIC_PREFIX), settings().connectSetting("name"));
   }
 }

@@ -9,18 +9,18 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
 import io.rowtide.source.capture.task.ControlConnection;
 import io.rowtide.source.capture.task.SourceEngine;
+import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.ColumnChoice;
-import io.rowtide.source.catalog.Purpose;
 import io.rowtide.source.catalog.TableSelection;
-import io.rowtide.source.engine.sqlserver.catalog.Catalogs;
+import io.rowtide.source.engine.sqlserver.catalog.SqlServerCatalogReader;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerColumn;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerTable;
-import io.rowtide.source.engine.sqlserver.catalog.TableRules;
+import io.rowtide.source.engine.sqlserver.catalog.SqlServerTableRequirements;
 import io.rowtide.source.engine.sqlserver.read.Described;
-import io.rowtide.source.engine.sqlserver.read.ReaderLock;
 import io.rowtide.source.engine.sqlserver.read.RowReader;
-import io.rowtide.source.engine.sqlserver.read.Server;
 import io.rowtide.source.engine.sqlserver.read.Sessions;
+import io.rowtide.source.engine.sqlserver.read.SqlServerReaderLock;
+import io.rowtide.source.engine.sqlserver.read.SqlServerSourceDialect;
 import io.rowtide.source.method.log.LogSource;
 import io.rowtide.source.method.trigger.TriggerEngine;
 import io.rowtide.source.method.trigger.TriggerNames;
@@ -73,12 +73,12 @@ public final class SqlServerTriggers implements Triggers {
   private final SqlServerDatabase database;
   private final ControlConnection control;
   private final Connection connection;
-  private final Catalogs catalogs;
+  private final SqlServerCatalogReader catalogs;
   private final RowReader reader;
-  private final ReaderLock lock;
-  private final TriggerSql sql;
+  private final SqlServerReaderLock lock;
+  private final SqlServerTriggerSql sql;
 
-  public static SourceEngine<LogSource> engine(Server server) {
+  public static SourceEngine<LogSource> engine(SqlServerSourceDialect server) {
     return new TriggerEngine(
         server.settings(), server.database(), () -> server.open(SqlServerTriggers::new));
   }
@@ -88,8 +88,9 @@ public final class SqlServerTriggers implements Triggers {
     database = sessions.database();
     control = sessions.control();
     connection = control.connection();
-    TableRules rules = sessions.rules(connection, new TableSelection(settings, Purpose.TRIGGER));
-    catalogs = new Catalogs(connection, rules);
+    SqlServerTableRequirements rules =
+        sessions.rules(connection, new TableSelection(settings, CaptureKind.TRIGGER));
+    catalogs = new SqlServerCatalogReader(connection, rules);
     reader = new RowReader(sessions);
     lock = sessions.lock(connection);
     String chosen = settings.get(TriggerSettings.SHADOW_SCHEMA);
@@ -97,7 +98,7 @@ public final class SqlServerTriggers implements Triggers {
         chosen.isEmpty()
             ? Sql.one(connection, "SELECT COALESCE(SCHEMA_NAME(), 'dbo')", row -> row.getString(1))
             : ColumnChoice.find(chosen, schemas()).orElse(chosen);
-    sql = new TriggerSql(database, TriggerNames.of(settings), schema, rules.user());
+    sql = new SqlServerTriggerSql(database, TriggerNames.of(settings), schema, rules.user());
   }
 
   @Override
@@ -139,7 +140,7 @@ public final class SqlServerTriggers implements Triggers {
     }
     List<TriggerTable> watched = new ArrayList<>();
     for (SqlServerTable table : tables) {
-      TriggerSql.Definition wanted = sql.trigger(table);
+      SqlServerTriggerSql.Definition wanted = sql.trigger(table);
       Found trigger = unwanted.remove(wanted.name());
       boolean inOrder =
           trigger != null && trigger.enabled() && trigger.table().equals(table.entry().id());
@@ -152,7 +153,7 @@ public final class SqlServerTriggers implements Triggers {
               reader.of(Described.of(database, connection, table, "")),
               inOrder ? Objects.requireNonNull(trigger).modified() : "",
               true,
-              parts -> TriggerSql.keyRow(table.shape(), parts)));
+              parts -> SqlServerTriggerSql.keyRow(table.shape(), parts)));
     }
     repairs.addAll(removal(unwanted.values()));
     return new Installation(
@@ -175,12 +176,15 @@ public final class SqlServerTriggers implements Triggers {
 
   /** A trigger of that name can be on another table, after tables were renamed. */
   private TriggerRepair install(
-      SqlServerTable table, TriggerSql.Definition trigger, boolean owns, boolean impersonates) {
+      SqlServerTable table,
+      SqlServerTriggerSql.Definition trigger,
+      boolean owns,
+      boolean impersonates) {
     TableId id = table.entry().id();
     List<String> statements =
         new ArrayList<>(
             List.of("DROP TRIGGER IF EXISTS " + database.quote(trigger.name()), trigger.create()));
-    boolean masked = TriggerSql.key(table).stream().anyMatch(SqlServerColumn::masked);
+    boolean masked = SqlServerTriggerSql.key(table).stream().anyMatch(SqlServerColumn::masked);
     if (masked) {
       // Or else the trigger would note the mask, and not the key.
       statements.add(0, "GRANT UNMASK TO " + database.quote(sql.writer()));
@@ -300,12 +304,12 @@ public final class SqlServerTriggers implements Triggers {
 
   @Override
   public boolean isLockTimeout(SQLException failure) {
-    return Catalogs.isLocked(failure);
+    return SqlServerCatalogReader.isLocked(failure);
   }
 
   @Override
   public boolean isMissing(SQLException failure) {
-    return Catalogs.isChanged(failure);
+    return SqlServerCatalogReader.isChanged(failure);
   }
 
   @Override

@@ -4,9 +4,9 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.plan.PollingPlan;
+import io.rowtide.source.read.CursorBounds;
 import io.rowtide.source.read.Page;
-import io.rowtide.source.read.Span;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.List;
 import org.slf4j.Logger;
@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 final class Backfill extends QueryJob {
   private static final Logger log = LoggerFactory.getLogger(Backfill.class);
 
-  private final Span range;
+  private final CursorBounds range;
   private long from;
   private long to;
 
@@ -29,7 +29,7 @@ final class Backfill extends QueryJob {
   }
 
   @Override
-  Outcome step() throws SQLException, Unavailable {
+  Outcome step() throws SQLException, TableUnavailable {
     PollingPlan plan = table.plan();
     if (reading == null) {
       from = to;
@@ -37,7 +37,7 @@ final class Backfill extends QueryJob {
           Math.min(
               range.to(),
               plan.get(QuerySettings.BACKFILL_CHUNK)
-                  .map(stride -> stride.after(from, range.axis()))
+                  .map(stride -> stride.after(from, range.cursorType()))
                   .orElse(Long.MAX_VALUE));
       reading = new PagedRead(table, plan.cursorOrder(), range.between(from, to), List.of());
     }

@@ -2,7 +2,7 @@ package io.rowtide.source.method.query.job;
 
 import io.rowtide.core.change.Row;
 import io.rowtide.source.read.Page;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.List;
 import org.slf4j.Logger;
@@ -23,7 +23,7 @@ final class Comparison extends QueryJob {
   }
 
   @Override
-  Outcome step() throws SQLException, Unavailable {
+  Outcome step() throws SQLException, TableUnavailable {
     if (reading == null) {
       requireKeys();
       table.index().beginPass();

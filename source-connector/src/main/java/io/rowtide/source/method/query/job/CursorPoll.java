@@ -2,7 +2,7 @@ package io.rowtide.source.method.query.job;
 
 import io.rowtide.core.change.Row;
 import io.rowtide.source.read.Page;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ final class CursorPoll extends QueryJob {
   }
 
   @Override
-  Outcome step() throws SQLException, Unavailable {
+  Outcome step() throws SQLException, TableUnavailable {
     if (reading == null) {
       look = table.agenda().isThoroughPollDue(beganMicros) ? work.transactions().look() : null;
       top = sampleCursor();

@@ -1,6 +1,6 @@
 package io.rowtide.source.method.query.job;
 
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -62,7 +62,7 @@ final class JobQueue {
       } else if (outcome == QueryJob.Outcome.WAITING) {
         slot.notBeforeMicros = nowMicros + WAIT_MICROS;
       }
-    } catch (Unavailable unavailable) {
+    } catch (TableUnavailable unavailable) {
       metChange |= unavailable.isChanged();
       slot.notBeforeMicros = slot.job.work.now() + RETRY_MICROS;
       queue.remove(table);

@@ -3,12 +3,12 @@ package io.rowtide.source.method.query.job;
 import io.rowtide.source.capture.index.RowIds;
 import io.rowtide.source.method.query.QueryTable;
 import io.rowtide.source.method.query.plan.PollingPlan;
+import io.rowtide.source.read.CursorBounds;
 import io.rowtide.source.read.Page;
+import io.rowtide.source.read.PageReader;
 import io.rowtide.source.read.PageSize;
-import io.rowtide.source.read.Pages;
 import io.rowtide.source.read.Select;
-import io.rowtide.source.read.Span;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -25,22 +25,23 @@ final class PagedRead {
 
   private final PolledTable table;
   private final List<Integer> order;
-  private final @Nullable Span span;
+  private final @Nullable CursorBounds bounds;
   private List<String> after;
   private boolean atOnce;
-  private @Nullable Pages stream;
+  private @Nullable PageReader stream;
   private @Nullable RowIds ids;
 
-  PagedRead(PolledTable table, List<Integer> order, @Nullable Span span, List<String> after) {
+  PagedRead(
+      PolledTable table, List<Integer> order, @Nullable CursorBounds bounds, List<String> after) {
     this.table = table;
-    this.span = span;
+    this.bounds = bounds;
     this.after = after;
     atOnce = table.plan().shape().key().isEmpty();
     this.order = atOnce ? List.of() : order;
   }
 
   /** There is none after a page that has no next. */
-  Page next() throws SQLException, Unavailable {
+  Page next() throws SQLException, TableUnavailable {
     PageSize size = table.pageSize();
     Page page = atOnce ? streamed(size) : separate(size);
     size.learnFrom(page.rows());
@@ -50,10 +51,11 @@ final class PagedRead {
         : new Page(page.rows().stream().map(ids::identify).toList(), page.next());
   }
 
-  private Page separate(PageSize size) throws SQLException, Unavailable {
+  private Page separate(PageSize size) throws SQLException, TableUnavailable {
     long began = System.nanoTime();
-    try (Pages pages =
-        new Pages(table.plan().rows(), Select.inOrder(order, span, after, size.rows() + 1))) {
+    try (PageReader pages =
+        new PageReader(
+            table.plan().rows(), Select.inOrder(order, bounds, after, size.rows() + 1))) {
       atOnce = System.nanoTime() - began > SLOW_NANOS && !isIndexed();
       return pages.next(size.rows(), size.bytes());
     }
@@ -63,14 +65,15 @@ final class PagedRead {
     PollingPlan plan = table.plan();
     QueryTable.Indexes indexes = plan.table().indexes();
     return indexes != null
-        && span == null
+        && bounds == null
         && order.equals(plan.shape().key())
         && indexes.beginWith(plan.name(order.get(0)));
   }
 
-  private Page streamed(PageSize size) throws SQLException, Unavailable {
+  private Page streamed(PageSize size) throws SQLException, TableUnavailable {
     if (stream == null) {
-      stream = new Pages(table.plan().rows(), Select.inOrder(order, span, after, Select.ALL));
+      stream =
+          new PageReader(table.plan().rows(), Select.inOrder(order, bounds, after, Select.ALL));
       ids = table.plan().appends() ? table.rowIds() : null;
     }
     Page page = stream.next(size.rows(), size.bytes());
@@ -85,7 +88,7 @@ final class PagedRead {
   }
 
   void close() throws SQLException {
-    Pages open = stream;
+    PageReader open = stream;
     stream = null;
     if (open != null) {
       open.close();

@@ -150,7 +150,8 @@ public final class PolledTable {
   void startWatermarkAt(long cursor) {
     watermark =
         plan.mode() == QuerySettings.Mode.INCREMENTAL
-            ? new Watermark(plan.requireCursor().axis(), plan.get(QuerySettings.LOOKBACK), cursor)
+            ? new Watermark(
+                plan.requireCursor().cursorType(), plan.get(QuerySettings.LOOKBACK), cursor)
             : null;
   }
 

@@ -6,10 +6,10 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.type.Kind;
 import io.rowtide.source.capture.index.TableIndex;
 import io.rowtide.source.method.query.plan.PollingPlan;
-import io.rowtide.source.read.Axis;
+import io.rowtide.source.read.CursorBounds;
+import io.rowtide.source.read.CursorType;
 import io.rowtide.source.read.Select;
-import io.rowtide.source.read.Span;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -39,12 +39,12 @@ abstract class QueryJob {
     this.work = work;
   }
 
-  final Outcome takeStep() throws SQLException, Unavailable {
+  final Outcome takeStep() throws SQLException, TableUnavailable {
     beganMicros = beganMicros == 0 ? work.now() : beganMicros;
     return step();
   }
 
-  abstract Outcome step() throws SQLException, Unavailable;
+  abstract Outcome step() throws SQLException, TableUnavailable;
 
   /** Whether it holds a transaction open between steps. */
   final boolean isStreaming() {
@@ -97,7 +97,7 @@ abstract class QueryJob {
   /**
    * Paging would pass over such a row in silence, and the catalog cannot rule one out for a view.
    */
-  final void requireKeys() throws SQLException, Unavailable {
+  final void requireKeys() throws SQLException, TableUnavailable {
     PollingPlan plan = table.plan();
     if (plan.table().indexes() == null && !plan.shape().key().isEmpty()) {
       plan.rows().first(Select.anyWithoutKey());
@@ -107,8 +107,8 @@ abstract class QueryJob {
   /**
    * Gives the watermark the highest cursor that is not in the future. Returns the highest of all.
    */
-  final long sampleCursor() throws SQLException, Unavailable {
-    Span cursor = table.plan().requireCursor();
+  final long sampleCursor() throws SQLException, TableUnavailable {
+    CursorBounds cursor = table.plan().requireCursor();
     Watermark watermark = table.watermark();
     long top = highest(cursor);
     long future = watermark.future(work.now());
@@ -117,18 +117,18 @@ abstract class QueryJob {
     return top;
   }
 
-  private long highest(Span span) throws SQLException, Unavailable {
+  private long highest(CursorBounds bounds) throws SQLException, TableUnavailable {
     return table
         .plan()
         .rows()
-        .first(Select.highest(span))
+        .first(Select.highest(bounds))
         .map(this::cursorOf)
         .orElse(Watermark.BOTTOM);
   }
 
   final long cursorOf(Row row) {
-    Span cursor = table.plan().requireCursor();
+    CursorBounds cursor = table.plan().requireCursor();
     Kind kind = table.plan().shape().columns().get(cursor.column()).type().kind();
-    return Axis.ticks(Objects.requireNonNull(row.cell(cursor.column())), kind);
+    return CursorType.ticks(Objects.requireNonNull(row.cell(cursor.column())), kind);
   }
 }

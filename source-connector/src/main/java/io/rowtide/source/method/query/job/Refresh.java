@@ -6,9 +6,9 @@ import io.rowtide.core.change.Row;
 import io.rowtide.source.capture.emit.TableChain;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.plan.PollingPlan;
+import io.rowtide.source.read.CursorBounds;
 import io.rowtide.source.read.Page;
-import io.rowtide.source.read.Span;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,12 +30,12 @@ final class Refresh extends QueryJob {
   }
 
   @Override
-  Outcome step() throws SQLException, Unavailable {
+  Outcome step() throws SQLException, TableUnavailable {
     PollingPlan plan = table.plan();
     if (reading == null) {
       requireKeys();
       // A new snapshot.version asks for the whole table, which alone can close a gap.
-      Span range =
+      CursorBounds range =
           table.captured().awaitsSnapshot()
               ? null
               : plan.range(QuerySettings.REFRESH_RANGE, table.agenda().runTime()).orElse(null);
@@ -47,8 +47,8 @@ final class Refresh extends QueryJob {
                   Scope.Ending.SWAP,
                   new Scope.Range(
                       plan.name(range.column()),
-                      range.axis().text(range.from()),
-                      range.axis().text(range.to()))));
+                      range.cursorType().text(range.from()),
+                      range.cursorType().text(range.to()))));
       chain.openGeneration();
       reading = new PagedRead(table, plan.shape().key(), range, List.of());
     }

@@ -6,7 +6,7 @@ import io.rowtide.core.change.Row;
 import io.rowtide.source.capture.index.TableIndex;
 import io.rowtide.source.method.query.QueryTable;
 import io.rowtide.source.read.Page;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -37,7 +37,7 @@ final class Snapshot extends QueryJob {
   }
 
   @Override
-  Outcome step() throws SQLException, Unavailable {
+  Outcome step() throws SQLException, TableUnavailable {
     if (reading == null && !begin()) {
       return Outcome.WAITING;
     }
@@ -69,7 +69,7 @@ final class Snapshot extends QueryJob {
     return Outcome.DONE;
   }
 
-  private boolean begin() throws SQLException, Unavailable {
+  private boolean begin() throws SQLException, TableUnavailable {
     List<String> after = Objects.requireNonNullElse(table.captured().state().cursor(), List.of());
     opened = !after.isEmpty();
     if (!opened
@@ -92,7 +92,7 @@ final class Snapshot extends QueryJob {
    * A first load is a thorough poll from the bottom. A transaction that is open now could hold any
    * cursor, and costs a second reading when it ends, so we give brief ones time to end first.
    */
-  private boolean setFirstWatermark() throws SQLException, Unavailable {
+  private boolean setFirstWatermark() throws SQLException, TableUnavailable {
     Optional<QueryTable.Versions> versions = table.plan().versions();
     if (versions.isPresent()) {
       table.startWatermarkAt(versions.get().oldestOpen());

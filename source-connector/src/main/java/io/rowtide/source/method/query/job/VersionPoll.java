@@ -1,9 +1,9 @@
 package io.rowtide.source.method.query.job;
 
 import io.rowtide.source.method.query.QueryTable;
+import io.rowtide.source.read.CursorBounds;
 import io.rowtide.source.read.Page;
-import io.rowtide.source.read.Span;
-import io.rowtide.source.read.Unavailable;
+import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -21,14 +21,14 @@ final class VersionPoll extends QueryJob {
   }
 
   @Override
-  Outcome step() throws SQLException, Unavailable {
+  Outcome step() throws SQLException, TableUnavailable {
     if (reading == null) {
       end = versions.oldestOpen();
       if (end == table.watermark().stored()) {
         return end();
       }
-      Span span = table.plan().requireCursor().between(table.watermark().stored(), end);
-      reading = new PagedRead(table, table.plan().cursorOrder(), span, List.of());
+      CursorBounds bounds = table.plan().requireCursor().between(table.watermark().stored(), end);
+      reading = new PagedRead(table, table.plan().cursorOrder(), bounds, List.of());
     }
     Page page = reading.next();
     page.rows().forEach(this::emitIfChanged);

@@ -1,6 +1,6 @@
 package io.rowtide.source.method.query.job;
 
-import io.rowtide.source.read.Axis;
+import io.rowtide.source.read.CursorType;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,7 +26,7 @@ final class Watermark {
 
   private static final long SAMPLE_GAP_MICROS = 1_000_000;
 
-  private final Axis axis;
+  private final CursorType cursorType;
   private final long lookbackMicros;
 
   /** The highest cursor, by the time at which it was first seen. */
@@ -36,8 +36,8 @@ final class Watermark {
   private long settled;
   private long recent;
 
-  Watermark(Axis axis, Duration lookback, long stored) {
-    this.axis = axis;
+  Watermark(CursorType cursorType, Duration lookback, long stored) {
+    this.cursorType = cursorType;
     lookbackMicros = Math.max(ROUNDING_MICROS, lookback.toMillis() * 1000);
     settled = stored;
     recent = stored;
@@ -46,9 +46,9 @@ final class Watermark {
   /** No writer's clock shows this value yet, so a row at or past it says nothing of the others. */
   long future(long nowMicros) {
     long farthestEast = nowMicros + Duration.ofHours(14).toNanos() / 1000;
-    return switch (axis) {
+    return switch (cursorType) {
       case NUMBER -> Long.MAX_VALUE - 1;
-      case DATE -> farthestEast / Axis.MICROS_PER_DAY + 1;
+      case DATE -> farthestEast / CursorType.MICROS_PER_DAY + 1;
       case TIMESTAMP -> farthestEast;
       case INSTANT -> nowMicros + ROUNDING_MICROS;
     };
@@ -110,9 +110,9 @@ final class Watermark {
       return BOTTOM;
     }
     long back =
-        switch (axis) {
+        switch (cursorType) {
           case NUMBER -> UNSETTLED_NUMBERS;
-          case DATE -> 1 + (first.getKey() - micros) / Axis.MICROS_PER_DAY;
+          case DATE -> 1 + (first.getKey() - micros) / CursorType.MICROS_PER_DAY;
           case TIMESTAMP, INSTANT -> first.getKey() - micros;
         };
     return Math.max(first.getValue(), BOTTOM + back) - back;
@@ -120,6 +120,6 @@ final class Watermark {
 
   /** A date stays in use all day. */
   private long past(long high) {
-    return axis == Axis.DATE || high == BOTTOM ? high : high + 1;
+    return cursorType == CursorType.DATE || high == BOTTOM ? high : high + 1;
   }
 }

@@ -1,7 +1,7 @@
 package io.rowtide.source.method.query.plan;
 
-import io.rowtide.source.read.Axis;
-import io.rowtide.source.read.Span;
+import io.rowtide.source.read.CursorBounds;
+import io.rowtide.source.read.CursorType;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -50,24 +50,26 @@ public record BackfillStep(long count, @Nullable ChronoUnit unit) {
   }
 
   /** Throws {@link IllegalArgumentException} if it does not suit the range. */
-  void check(Span range) {
-    if ((unit == null) != (range.axis() == Axis.NUMBER)
-        || (range.axis() == Axis.DATE && unit == ChronoUnit.HOURS)) {
+  void check(CursorBounds range) {
+    if ((unit == null) != (range.cursorType() == CursorType.NUMBER)
+        || (range.cursorType() == CursorType.DATE && unit == ChronoUnit.HOURS)) {
       throw new IllegalArgumentException(
           "It does not suit the cursor's type. Write a number for a number, or such as 7d for a date or time.");
-    } else if ((range.to() - range.from()) / (after(range.from(), range.axis()) - range.from())
+    } else if ((range.to() - range.from())
+            / (after(range.from(), range.cursorType()) - range.from())
         > MOST_STEPS) {
       throw new IllegalArgumentException(
           "It would take over %s steps. Lengthen it.".formatted(MOST_STEPS));
     }
   }
 
-  public long after(long ticks, Axis axis) {
+  public long after(long ticks, CursorType cursorType) {
     if (unit == null) {
       return ticks + count;
     }
-    return axis == Axis.DATE
+    return cursorType == CursorType.DATE
         ? LocalDate.ofEpochDay(ticks).plus(count, unit).toEpochDay()
-        : Axis.ticks(Axis.instant(ticks).atZone(ZoneOffset.UTC).plus(count, unit).toInstant());
+        : CursorType.ticks(
+            CursorType.instant(ticks).atZone(ZoneOffset.UTC).plus(count, unit).toInstant());
   }
 }

@@ -1,7 +1,7 @@
 package io.rowtide.source.method.query.plan;
 
-import io.rowtide.source.read.Axis;
-import io.rowtide.source.read.Span;
+import io.rowtide.source.read.CursorBounds;
+import io.rowtide.source.read.CursorType;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -36,9 +36,9 @@ public record CursorRange(String first, String last) {
   }
 
   /** Throws {@link IllegalArgumentException} if it does not suit the column. */
-  public Span on(Span column, ZonedDateTime now) {
-    long from = ticks(first, false, column.axis(), now);
-    long to = ticks(last, true, column.axis(), now);
+  public CursorBounds on(CursorBounds column, ZonedDateTime now) {
+    long from = ticks(first, false, column.cursorType(), now);
+    long to = ticks(last, true, column.cursorType(), now);
     // One that runs from "today-7" to a fixed day is right to become empty in time.
     if (from >= to && !(RELATIVE.matcher(first).matches() && !RELATIVE.matcher(last).matches())) {
       throw new IllegalArgumentException("Its first value is after its last. Swap them.");
@@ -46,34 +46,36 @@ public record CursorRange(String first, String last) {
     return column.between(from, Math.max(from, to));
   }
 
-  private static long ticks(String text, boolean justAfter, Axis axis, ZonedDateTime now) {
+  private static long ticks(
+      String text, boolean justAfter, CursorType cursorType, ZonedDateTime now) {
     int extra = justAfter ? 1 : 0;
-    if (axis == Axis.NUMBER) {
+    if (cursorType == CursorType.NUMBER) {
       if (!NUMBER.matcher(text).matches()) {
         throw new IllegalArgumentException(
             "The column holds whole numbers. Write the first and the last, such as 100,200.");
       }
       return Long.parseLong(text) + extra;
     }
-    ZoneId zone = axis == Axis.INSTANT ? now.getZone() : ZoneOffset.UTC;
+    ZoneId zone = cursorType == CursorType.INSTANT ? now.getZone() : ZoneOffset.UTC;
     try {
       Optional<LocalDate> day = day(text, now.toLocalDate()).map(found -> found.plusDays(extra));
       if (day.isPresent()) {
-        return axis == Axis.DATE
+        return cursorType == CursorType.DATE
             ? day.get().toEpochDay()
-            : Axis.ticks(day.get().atStartOfDay(zone).toInstant());
-      } else if (axis == Axis.DATE || !DAY.matcher(text).lookingAt()) {
+            : CursorType.ticks(day.get().atStartOfDay(zone).toInstant());
+      } else if (cursorType == CursorType.DATE || !DAY.matcher(text).lookingAt()) {
         throw new IllegalArgumentException(
-            "The column holds %s. %s".formatted(axis == Axis.DATE ? "dates" : "times", FORM));
+            "The column holds %s. %s"
+                .formatted(cursorType == CursorType.DATE ? "dates" : "times", FORM));
       }
       TemporalAccessor time =
           DateTimeFormatter.ISO_DATE_TIME.parseBest(
               text.replace(' ', 'T'), ZonedDateTime::from, LocalDateTime::from);
-      if (time instanceof ZonedDateTime && axis != Axis.INSTANT) {
+      if (time instanceof ZonedDateTime && cursorType != CursorType.INSTANT) {
         throw new IllegalArgumentException("The column has no zone. Write its times without one.");
       }
       return extra
-          + Axis.ticks(
+          + CursorType.ticks(
               (time instanceof LocalDateTime local ? local.atZone(zone) : (ZonedDateTime) time)
                   .toInstant());
     } catch (DateTimeException malformed) {

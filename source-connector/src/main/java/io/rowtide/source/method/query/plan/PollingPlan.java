@@ -20,9 +20,9 @@ import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.method.query.QuerySettings.Deletes;
 import io.rowtide.source.method.query.QuerySettings.Mode;
 import io.rowtide.source.method.query.QueryTable;
-import io.rowtide.source.read.Axis;
-import io.rowtide.source.read.Rowset;
-import io.rowtide.source.read.Span;
+import io.rowtide.source.read.CursorBounds;
+import io.rowtide.source.read.CursorType;
+import io.rowtide.source.read.ReadableTable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -38,8 +38,8 @@ import org.jspecify.annotations.Nullable;
  * @param flag the column that marks a deleted row, or -1
  */
 public record PollingPlan(
-    Settings settings, QueryTable table, Mode mode, @Nullable Span cursor, int flag) {
-  public Rowset rows() {
+    Settings settings, QueryTable table, Mode mode, @Nullable CursorBounds cursor, int flag) {
+  public ReadableTable rows() {
     return table.rows();
   }
 
@@ -55,7 +55,7 @@ public record PollingPlan(
     return settings.get(setting, id());
   }
 
-  public Span requireCursor() {
+  public CursorBounds requireCursor() {
     return Objects.requireNonNull(cursor, "this mode has no cursor");
   }
 
@@ -73,16 +73,18 @@ public record PollingPlan(
     return appends() || get(DELETES) == Deletes.IGNORE;
   }
 
-  public Optional<Span> range(Setting<Optional<CursorRange>> setting, long nowMicros) {
+  public Optional<CursorBounds> range(Setting<Optional<CursorRange>> setting, long nowMicros) {
     return get(setting)
-        .map(range -> range.on(requireCursor(), Axis.instant(nowMicros).atZone(get(TIME_ZONE))));
+        .map(
+            range ->
+                range.on(requireCursor(), CursorType.instant(nowMicros).atZone(get(TIME_ZONE))));
   }
 
   /** A zero date, which is a literal, is how some applications say "not deleted". */
   public boolean isFlagged(Row row) {
     Object cell = flag < 0 ? null : row.cell(flag);
     if (cell instanceof Number number
-        && Axis.of(shape().columns().get(flag).type()).orElse(null) == Axis.NUMBER) {
+        && CursorType.of(shape().columns().get(flag).type()).orElse(null) == CursorType.NUMBER) {
       return number.doubleValue() != 0;
     }
     return cell != null
@@ -97,7 +99,7 @@ public record PollingPlan(
         8,
         mode,
         key,
-        cursor == null ? "" : name(cursor.column()) + cursor.axis(),
+        cursor == null ? "" : name(cursor.column()) + cursor.cursorType(),
         keepsDeletedRows());
   }
 

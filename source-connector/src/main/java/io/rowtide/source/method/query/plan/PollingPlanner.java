@@ -24,8 +24,8 @@ import io.rowtide.source.method.query.QuerySettings.Deletes;
 import io.rowtide.source.method.query.QuerySettings.Keyless;
 import io.rowtide.source.method.query.QuerySettings.Mode;
 import io.rowtide.source.method.query.QueryTable;
-import io.rowtide.source.read.Axis;
-import io.rowtide.source.read.Span;
+import io.rowtide.source.read.CursorBounds;
+import io.rowtide.source.read.CursorType;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.List;
 import java.util.Optional;
@@ -113,7 +113,7 @@ final class PollingPlanner {
     return plan;
   }
 
-  private @Nullable Span cursor() {
+  private @Nullable CursorBounds cursor() {
     String otherwise =
         mode == Mode.INCREMENTAL
             ? "If it has none, set %s=%s."
@@ -123,11 +123,11 @@ final class PollingPlanner {
     if (column < 0) {
       return null;
     }
-    Optional<Axis> axis =
+    Optional<CursorType> cursorType =
         table.versions().containsKey(names().get(column))
-            ? Optional.of(Axis.NUMBER)
-            : Axis.of(shape.columns().get(column).type());
-    if (axis.isEmpty()) {
+            ? Optional.of(CursorType.NUMBER)
+            : CursorType.of(shape.columns().get(column).type());
+    if (cursorType.isEmpty()) {
       refuse(
           CURSOR,
           "its cursor %s has the type %s, and must be a timestamp, a date, an integer or a rowversion. Name another column in %s. %s",
@@ -136,7 +136,9 @@ final class PollingPlanner {
           own(CURSOR),
           otherwise);
     }
-    return axis.map(found -> new Span(column, found, Long.MIN_VALUE, Long.MAX_VALUE)).orElse(null);
+    return cursorType
+        .map(found -> new CursorBounds(column, found, Long.MIN_VALUE, Long.MAX_VALUE))
+        .orElse(null);
   }
 
   private int flag() {
@@ -150,7 +152,7 @@ final class PollingPlanner {
     }
     int column = column(DELETES_COLUMN, "If it has none, set %s=compare.".formatted(own(DELETES)));
     ColumnType type = column < 0 ? null : shape.columns().get(column).type();
-    if (type != null && type.kind() != Kind.BOOLEAN && Axis.of(type).isEmpty()) {
+    if (type != null && type.kind() != Kind.BOOLEAN && CursorType.of(type).isEmpty()) {
       refuse(
           DELETES_COLUMN,
           "its flag %s has the type %s, and must be a boolean, an integer or a time. For any other, write a condition in %s.",
@@ -181,7 +183,7 @@ final class PollingPlanner {
   private void checkRanges(PollingPlan plan, long nowMicros) {
     Setting<?> checked = mode == Mode.INCREMENTAL ? BACKFILL_RANGE : REFRESH_RANGE;
     try {
-      Optional<Span> range =
+      Optional<CursorBounds> range =
           plan.range(mode == Mode.INCREMENTAL ? BACKFILL_RANGE : REFRESH_RANGE, nowMicros);
       checked = BACKFILL_CHUNK;
       if (mode == Mode.INCREMENTAL && range.isPresent()) {

@@ -4,7 +4,7 @@ import com.cronutils.model.CronType;
 import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
-import io.rowtide.source.read.Axis;
+import io.rowtide.source.read.CursorType;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -52,7 +52,7 @@ public record Schedule(boolean isInterval, @Nullable ExecutionTime cron) {
       // The library also throws others, as at a "#" that no number follows.
       throw new IllegalArgumentException(advice);
     }
-    if (schedule.next(Axis.ticks(Instant.now()), ZoneOffset.UTC) == NEVER) {
+    if (schedule.next(CursorType.ticks(Instant.now()), ZoneOffset.UTC) == NEVER) {
       throw new IllegalArgumentException(
           "It names a day that never comes. Correct it, or write manual.");
     }
@@ -63,8 +63,8 @@ public record Schedule(boolean isInterval, @Nullable ExecutionTime cron) {
   public long next(long afterMicros, ZoneId zone) {
     return cron == null
         ? NEVER
-        : cron.nextExecution(Axis.instant(afterMicros).atZone(zone))
-            .map(time -> Axis.ticks(time.toInstant().truncatedTo(ChronoUnit.SECONDS)))
+        : cron.nextExecution(CursorType.instant(afterMicros).atZone(zone))
+            .map(time -> CursorType.ticks(time.toInstant().truncatedTo(ChronoUnit.SECONDS)))
             .orElse(NEVER);
   }
 }

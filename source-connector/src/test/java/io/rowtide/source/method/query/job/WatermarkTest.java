@@ -2,7 +2,7 @@ package io.rowtide.source.method.query.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowtide.source.read.Axis;
+import io.rowtide.source.read.CursorType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,6 +81,6 @@ class WatermarkTest {
   }
 
   private static Watermark watermark(long stored) {
-    return new Watermark(Axis.TIMESTAMP, Duration.ofNanos(LOOKBACK * 1000), stored);
+    return new Watermark(CursorType.TIMESTAMP, Duration.ofNanos(LOOKBACK * 1000), stored);
   }
 }

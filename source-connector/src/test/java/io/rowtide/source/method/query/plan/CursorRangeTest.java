@@ -3,8 +3,8 @@ package io.rowtide.source.method.query.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.rowtide.source.read.Axis;
-import io.rowtide.source.read.Span;
+import io.rowtide.source.read.CursorBounds;
+import io.rowtide.source.read.CursorType;
 import java.time.ZonedDateTime;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -28,9 +28,11 @@ class CursorRangeTest {
       INSTANT   | yesterday              | 2024-03-30T23:00:00Z | 2024-03-31T22:00:00Z
       INSTANT   | 2023-03-05t08:00+09:00 | 2023-03-04T23:00:00Z | 2023-03-04T23:00:00.000001Z
       """)
-  void includesBothEndsAndTheWholeOfADay(Axis axis, String text, String from, String to) {
-    Span span = span(axis, text);
-    assertThat(List.of(axis.text(span.from()), axis.text(span.to()))).containsExactly(from, to);
+  void includesBothEndsAndTheWholeOfADay(
+      CursorType cursorType, String text, String from, String to) {
+    CursorBounds bounds = bounds(cursorType, text);
+    assertThat(List.of(cursorType.text(bounds.from()), cursorType.text(bounds.to())))
+        .containsExactly(from, to);
   }
 
   @ParameterizedTest
@@ -46,37 +48,40 @@ class CursorRangeTest {
       TIMESTAMP | 2023-01-01 08:00Z | has no zone
       INSTANT   | 2023-01-01,       | holds times
       """)
-  void refusesWhatDoesNotSuitTheColumn(Axis axis, String text, String words) {
-    assertThatThrownBy(() -> span(axis, text))
+  void refusesWhatDoesNotSuitTheColumn(CursorType cursorType, String text, String words) {
+    assertThatThrownBy(() -> bounds(cursorType, text))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining(words);
   }
 
   @Test
   void stridesFollowTheCalendarAndAreBounded() {
-    Span year = span(Axis.DATE, "2024-02-01,2025-01-31");
+    CursorBounds year = bounds(CursorType.DATE, "2024-02-01,2025-01-31");
     assertThat(
-            Axis.DATE.text(
-                BackfillStep.parse("1 Month").orElseThrow().after(year.from(), Axis.DATE)))
+            CursorType.DATE.text(
+                BackfillStep.parse("1 Month").orElseThrow().after(year.from(), CursorType.DATE)))
         .isEqualTo("2024-03-01");
     assertThatThrownBy(() -> BackfillStep.parse("7").orElseThrow().check(year))
         .hasMessageContaining("7d");
     assertThatThrownBy(
-            () -> BackfillStep.parse("1").orElseThrow().check(span(Axis.NUMBER, "1,999999999")))
+            () ->
+                BackfillStep.parse("1")
+                    .orElseThrow()
+                    .check(bounds(CursorType.NUMBER, "1,999999999")))
         .hasMessageContaining("Lengthen");
   }
 
   @Test
   void cronKeepsItsZone() {
     assertThat(
-            Axis.instant(
+            CursorType.instant(
                 Schedule.parse("30  2 * * mon-fri")
-                    .next(Axis.ticks(NOW.toInstant()), NOW.getZone())))
+                    .next(CursorType.ticks(NOW.toInstant()), NOW.getZone())))
         .isEqualTo("2024-04-01T00:30:00Z");
     assertThatThrownBy(() -> Schedule.parse("nightly")).hasMessageContaining("30 2 * * *");
   }
 
-  private static Span span(Axis axis, String text) {
-    return CursorRange.parse(text).orElseThrow().on(new Span(0, axis, 0, 0), NOW);
+  private static CursorBounds bounds(CursorType cursorType, String text) {
+    return CursorRange.parse(text).orElseThrow().on(new CursorBounds(0, cursorType, 0, 0), NOW);
   }
 }

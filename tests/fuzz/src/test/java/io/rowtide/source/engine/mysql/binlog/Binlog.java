@@ -1,8 +1,8 @@
 package io.rowtide.source.engine.mysql.binlog;
 
 import com.github.luben.zstd.Zstd;
-import io.rowtide.source.engine.mysql.types.Charsets;
-import io.rowtide.source.engine.mysql.types.LogValues;
+import io.rowtide.source.engine.mysql.types.MySqlBinlogValues;
+import io.rowtide.source.engine.mysql.types.MySqlCharsets;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -83,16 +83,16 @@ public final class Binlog {
     return all.toByteArray();
   }
 
-  public static Event read(InputStream stream) throws IOException {
-    return Event.read(stream);
+  public static BinlogEvent read(InputStream stream) throws IOException {
+    return BinlogEvent.read(stream);
   }
 
-  public static Event read(byte[] event) throws IOException {
-    return Event.read(new ByteArrayInputStream(event));
+  public static BinlogEvent read(byte[] event) throws IOException {
+    return BinlogEvent.read(new ByteArrayInputStream(event));
   }
 
   /** Collation 255 is utf8mb4, and any other is binary. */
-  public static LogValues values(String engine) {
+  public static MySqlBinlogValues values(String engine) {
     AtomicInteger asked = new AtomicInteger();
     AtomicBoolean unread = new AtomicBoolean();
     Function<String, Object> row =
@@ -116,7 +116,7 @@ public final class Binlog {
               return rows;
             });
     Connection server = fake(Connection.class, (self, method, arguments) -> statement);
-    return new LogValues(engine, new Charsets(server, "COLLATIONS"));
+    return new MySqlBinlogValues(engine, new MySqlCharsets(server, "COLLATIONS"));
   }
 
   private static <T> T fake(Class<T> type, InvocationHandler answers) {

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
 import io.rowtide.source.engine.mysql.binlog.Binlog;
-import io.rowtide.source.engine.mysql.binlog.Bytes;
+import io.rowtide.source.engine.mysql.binlog.BinlogBuffer;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -65,7 +65,7 @@ class DamagedEventsTest {
   @Test
   void aTableMapWithTooFewSignsIsDamage() {
     assertThatThrownBy(() -> reading.read(join(tableMap(3, "", ""), event(30, INSERT))))
-        .isInstanceOf(Bytes.Overrun.class);
+        .isInstanceOf(BinlogBuffer.Overrun.class);
   }
 
   @Test

@@ -16,10 +16,10 @@ import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Target;
 import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.engine.mysql.binlog.Binlog;
-import io.rowtide.source.engine.mysql.binlog.Bytes;
-import io.rowtide.source.engine.mysql.binlog.CompressedTransaction;
-import io.rowtide.source.engine.mysql.binlog.Event;
-import io.rowtide.source.engine.mysql.binlog.Query;
+import io.rowtide.source.engine.mysql.binlog.BinlogBuffer;
+import io.rowtide.source.engine.mysql.binlog.BinlogCompressedTransaction;
+import io.rowtide.source.engine.mysql.binlog.BinlogEvent;
+import io.rowtide.source.engine.mysql.binlog.BinlogQueryEvent;
 import io.rowtide.source.engine.mysql.catalog.MySqlTable;
 import io.rowtide.source.method.log.LogListener;
 import java.io.ByteArrayInputStream;
@@ -33,7 +33,7 @@ import java.util.Map;
 
 /**
  * A run of binlog events gives changes whose cells fit their columns, or fails in one of the ways
- * that {@link LogReader} reports as damage.
+ * that {@link MySqlLogReader} reports as damage.
  */
 public final class EventsTarget implements Target {
   private static final String KEY = "07000000";
@@ -90,7 +90,7 @@ public final class EventsTarget implements Target {
     Reading reading = new Reading(choices.flag() ? new MariaDbFlavor() : new MySqlFlavor());
     try {
       reading.read(choices.rest());
-    } catch (IOException | UncheckedIOException | Bytes.Overrun reportedAsDamage) {
+    } catch (IOException | UncheckedIOException | BinlogBuffer.Overrun reportedAsDamage) {
       // What came before it still counts.
     }
     reading.changes.forEach(Cells::check);
@@ -100,13 +100,13 @@ public final class EventsTarget implements Target {
   static final class Reading implements LogListener {
     final List<Change> changes = new ArrayList<>();
     final List<String> refusals = new ArrayList<>();
-    private final Flavor flavor;
-    private final RowChanges rows;
+    private final MySqlServerFlavor flavor;
+    private final MySqlRowChanges rows;
 
-    Reading(Flavor flavor) {
+    Reading(MySqlServerFlavor flavor) {
       this.flavor = flavor;
-      Transactions log = new Transactions(flavor, "server");
-      log.begin(new Flavor.Begun("0-1-1", 0, true, false));
+      MySqlTransactionTracker log = new MySqlTransactionTracker(flavor, "server");
+      log.begin(new MySqlServerFlavor.Begun("0-1-1", 0, true, false));
       Shape shape =
           new Shape(TABLE, List.of(new Column("k", ColumnType.of(Kind.INT32))), List.of(0));
       MySqlTable table =
@@ -118,26 +118,26 @@ public final class EventsTarget implements Target {
               List.of(),
               Map.of(),
               false);
-      rows = new RowChanges(Binlog.values(flavor.engine()), log, Map.of(TABLE, table));
+      rows = new MySqlRowChanges(Binlog.values(flavor.engine()), log, Map.of(TABLE, table));
     }
 
     Reading read(byte[] events) throws IOException, SQLException {
       InputStream stream = new ByteArrayInputStream(events);
-      for (Event event; (event = Binlog.read(stream)) != null; ) {
+      for (BinlogEvent event; (event = Binlog.read(stream)) != null; ) {
         take(event);
       }
       return this;
     }
 
-    private void take(Event event) throws IOException, SQLException {
+    private void take(BinlogEvent event) throws IOException, SQLException {
       switch (event.kind()) {
         case GTID -> flavor.begun(event);
         case TABLE_MAP -> rows.map(event);
         case INSERTS, UPDATES, DELETES, PARTIAL_JSON_UPDATES -> rows.emit(event, this);
-        case QUERY -> Query.of(event);
+        case QUERY -> BinlogQueryEvent.of(event);
         case COMPRESSED_TRANSACTION -> {
-          try (CompressedTransaction inside = new CompressedTransaction(event)) {
-            for (Event next; (next = inside.next()) != null; ) {
+          try (BinlogCompressedTransaction inside = new BinlogCompressedTransaction(event)) {
+            for (BinlogEvent next; (next = inside.next()) != null; ) {
               take(next);
             }
           }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.core.change.TableId;
 import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Target;
-import io.rowtide.source.engine.mysql.statement.LoggedStatement.Effect;
+import io.rowtide.source.engine.mysql.statement.MySqlLoggedStatement.Effect;
 import java.util.List;
 import java.util.Map;
 
@@ -43,12 +43,12 @@ public final class StatementTarget implements Target {
       sql.append(choices.among(" ", "\r\n\t", "/* it's ` */", " -- drop '\n", " #`\n"));
     }
 
-    LoggedStatement statement = LoggedStatement.of(sql.toString(), "d", true);
+    MySqlLoggedStatement statement = MySqlLoggedStatement.of(sql.toString(), "d", true);
 
     assertThat(statement.effect()).as("%s", sql).isEqualTo(form.getValue());
     assertThat(statement.tables()).as("%s", sql).contains(new TableId(qualified ? "s" : "d", name));
     sql.insert(choices.below(sql.length()), choices.text(40));
-    assertThat(LoggedStatement.of(sql.toString(), "d", choices.flag()).effect()).isNotNull();
-    assertThat(LoggedStatement.of(choices.restAsText(), "d", true).effect()).isNotNull();
+    assertThat(MySqlLoggedStatement.of(sql.toString(), "d", choices.flag()).effect()).isNotNull();
+    assertThat(MySqlLoggedStatement.of(choices.restAsText(), "d", true).effect()).isNotNull();
   }
 }

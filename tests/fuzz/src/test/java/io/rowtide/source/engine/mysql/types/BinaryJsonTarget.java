@@ -12,8 +12,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Target;
 import io.rowtide.source.engine.mysql.binlog.Binlog;
-import io.rowtide.source.engine.mysql.binlog.Bytes;
-import io.rowtide.source.engine.mysql.binlog.Unreadable;
+import io.rowtide.source.engine.mysql.binlog.BinlogBuffer;
+import io.rowtide.source.engine.mysql.binlog.BinlogReadFailure;
 import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -38,7 +38,7 @@ public final class BinaryJsonTarget implements Target {
     Choices choices = new Choices(input);
     Packed sound = value(choices, 3);
     byte[] document = Binlog.join(new byte[] {(byte) sound.type()}, sound.bytes());
-    assertThat(JSON.readTree(JsonText.of(new Bytes(document, 0, document.length))))
+    assertThat(JSON.readTree(MySqlBinaryJson.of(new BinlogBuffer(document, 0, document.length))))
         .isEqualTo(JSON.readTree(sound.value().toString()));
 
     for (int edits = choices.below(4); edits > 0; edits--) {
@@ -46,8 +46,8 @@ public final class BinaryJsonTarget implements Target {
     }
     for (byte[] damaged : List.of(document, choices.rest())) {
       try {
-        JSON.readTree(JsonText.of(new Bytes(damaged, 0, damaged.length)));
-      } catch (Unreadable
+        JSON.readTree(MySqlBinaryJson.of(new BinlogBuffer(damaged, 0, damaged.length)));
+      } catch (BinlogReadFailure
           | IndexOutOfBoundsException
           | ArithmeticException
           | IllegalArgumentException reportedAsDamage) {

@@ -7,9 +7,9 @@ import io.rowtide.core.change.Literal;
 import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Target;
 import io.rowtide.source.engine.mysql.binlog.Binlog;
-import io.rowtide.source.engine.mysql.binlog.Bytes;
-import io.rowtide.source.engine.mysql.binlog.LoggedColumn;
-import io.rowtide.source.engine.mysql.binlog.TypeCode;
+import io.rowtide.source.engine.mysql.binlog.BinlogBuffer;
+import io.rowtide.source.engine.mysql.binlog.BinlogColumn;
+import io.rowtide.source.engine.mysql.binlog.BinlogColumnType;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -37,28 +37,32 @@ public final class LoggedValueTarget implements Target {
       Pattern.compile(
           "(\\d{4})-(\\d\\d)-(\\d\\d)(?:[ T](\\d\\d):(\\d\\d)(?::(\\d\\d))?(\\.\\d+)?)?");
 
-  private final LogValues values = Binlog.values("mysql");
+  private final MySqlBinlogValues values = Binlog.values("mysql");
 
   @Override
   public void accept(byte[] input) throws Exception {
     Choices choices = new Choices(input);
-    TypeCode type =
+    BinlogColumnType type =
         choices.among(
-            TypeCode.DECIMAL, TypeCode.DATE, TypeCode.TIME, TypeCode.DATETIME, TypeCode.TIMESTAMP);
-    int size = type == TypeCode.DECIMAL ? 1 + choices.below(65) : choices.below(7);
+            BinlogColumnType.DECIMAL,
+            BinlogColumnType.DATE,
+            BinlogColumnType.TIME,
+            BinlogColumnType.DATETIME,
+            BinlogColumnType.TIMESTAMP);
+    int size = type == BinlogColumnType.DECIMAL ? 1 + choices.below(65) : choices.below(7);
     int scale = choices.below(Math.min(size, 38) + 1);
-    LogValues.Decoder decoder =
-        values.of(new LoggedColumn("c", type, size, scale, false, 0, List.of()), "").decoder();
+    MySqlBinlogValues.Decoder decoder =
+        values.of(new BinlogColumn("c", type, size, scale, false, 0, List.of()), "").decoder();
 
     byte[] sound = pack(type, size, scale, value(type, size, scale, choices));
-    Bytes in = new Bytes(sound, 0, sound.length);
+    BinlogBuffer in = new BinlogBuffer(sound, 0, sound.length);
     assertThat(pack(type, size, scale, text(type, decoder.read(in)))).isEqualTo(sound);
     assertThat(in.remaining()).isZero();
 
     byte[] any = Arrays.copyOf(choices.rest(), sound.length);
     Object cell;
     try {
-      cell = decoder.read(new Bytes(any, 0, any.length));
+      cell = decoder.read(new BinlogBuffer(any, 0, any.length));
     } catch (IllegalArgumentException reportedAsDamage) {
       return;
     }
@@ -69,8 +73,8 @@ public final class LoggedValueTarget implements Target {
     }
   }
 
-  private static String value(TypeCode type, int size, int scale, Choices choices) {
-    String fraction = digits(choices, type == TypeCode.DECIMAL ? scale : size);
+  private static String value(BinlogColumnType type, int size, int scale, Choices choices) {
+    String fraction = digits(choices, type == BinlogColumnType.DECIMAL ? scale : size);
     String date =
         "%04d-%02d-%02d".formatted(choices.below(10_000), choices.below(13), choices.below(32));
     String rest = ":%02d:%02d.%s0".formatted(choices.below(60), choices.below(60), fraction);
@@ -91,7 +95,7 @@ public final class LoggedValueTarget implements Target {
     return Stream.generate(() -> "" + choices.below(10)).limit(count).collect(joining());
   }
 
-  private static String text(TypeCode type, Object cell) {
+  private static String text(BinlogColumnType type, Object cell) {
     if (cell instanceof Literal literal) {
       return literal.text();
     }
@@ -116,11 +120,11 @@ public final class LoggedValueTarget implements Target {
     };
   }
 
-  private static byte[] pack(TypeCode type, int size, int scale, String text) {
+  private static byte[] pack(BinlogColumnType type, int size, int scale, String text) {
     int fractionBytes = (size + 1) / 2;
-    if (type == TypeCode.DECIMAL) {
+    if (type == BinlogColumnType.DECIMAL) {
       return decimal(new BigDecimal(text), size, scale);
-    } else if (type == TypeCode.TIME) {
+    } else if (type == BinlogColumnType.TIME) {
       String[] parts = text.replace("-", "").split("[:.]", -1);
       long clock =
           Long.parseLong(parts[0]) << 12 | Long.parseLong(parts[1]) << 6 | Long.parseLong(parts[2]);

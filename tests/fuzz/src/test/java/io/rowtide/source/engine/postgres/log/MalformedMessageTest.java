@@ -19,7 +19,8 @@ class MalformedMessageTest {
     "a truncate of a negative count, 54ffffffff00"
   })
   void aMessageOfAnotherLayoutIsRefusedInWords(String what, String hex) {
-    assertThatThrownBy(() -> Message.parse(ByteBuffer.wrap(HexFormat.of().parseHex(hex))), what)
+    assertThatThrownBy(
+            () -> PostgresLogMessage.parse(ByteBuffer.wrap(HexFormat.of().parseHex(hex))), what)
         .isInstanceOf(ConnectException.class)
         .hasMessageContaining("not laid out as pgoutput's are");
   }

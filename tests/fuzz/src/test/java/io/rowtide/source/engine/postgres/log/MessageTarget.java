@@ -7,8 +7,8 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.fuzz.Refusal;
 import io.rowtide.fuzz.Target;
-import io.rowtide.source.engine.postgres.read.Tuple;
-import io.rowtide.source.engine.postgres.types.Codec;
+import io.rowtide.source.engine.postgres.read.PostgresTuple;
+import io.rowtide.source.engine.postgres.types.PostgresCodec;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collections;
@@ -21,7 +21,7 @@ import org.apache.kafka.connect.errors.ConnectException;
  * A message of pgoutput that is accepted must be one whose parts, written again, give its bytes.
  */
 public final class MessageTarget implements Target {
-  private static final Codec.Decoder BYTES = Arrays::copyOfRange;
+  private static final PostgresCodec.Decoder BYTES = Arrays::copyOfRange;
 
   @Override
   public List<byte[]> seeds() {
@@ -54,19 +54,20 @@ public final class MessageTarget implements Target {
     // The driver hands over a slice of a longer array.
     ByteBuffer slice =
         ByteBuffer.allocate(input.length + 50).slice(25, input.length).put(input).flip();
-    Message message = Refusal.or(() -> Message.parse(slice), ConnectException.class).orElse(null);
+    PostgresLogMessage message =
+        Refusal.or(() -> PostgresLogMessage.parse(slice), ConnectException.class).orElse(null);
     ByteBuffer again = ByteBuffer.allocate(input.length + 1);
-    if (message instanceof Message.Write write) {
+    if (message instanceof PostgresLogMessage.Write write) {
       assertThat(write.now() == null).isEqualTo(write.op() == Op.DELETE);
       assertThat(write.old() == null || write.op() != Op.INSERT).isTrue();
       again.put(input[0]).putInt((int) write.oid());
       put(again, write.oldIsWhole() ? 'O' : 'K', write.old());
       put(again, 'N', write.now());
-    } else if (message instanceof Message.Truncate truncate) {
+    } else if (message instanceof PostgresLogMessage.Truncate truncate) {
       again.put(input[0]).putInt(truncate.oids().size()).put(input[5]);
       truncate.oids().forEach(oid -> again.putInt(oid.intValue()));
     } else {
-      if (message instanceof Message.Relation relation) {
+      if (message instanceof PostgresLogMessage.Relation relation) {
         String text = new String(input, ISO_8859_1);
         int count = text.indexOf(0, text.indexOf(0, 5) + 1) + 2;
         assertThat(relation.columns()).hasSize(ByteBuffer.wrap(input).getChar(count));
@@ -76,7 +77,7 @@ public final class MessageTarget implements Target {
     assertThat(Arrays.copyOf(again.array(), again.position())).isEqualTo(input);
   }
 
-  private static void put(ByteBuffer out, char tag, Tuple tuple) {
+  private static void put(ByteBuffer out, char tag, PostgresTuple tuple) {
     if (tuple == null) {
       return;
     }

@@ -7,7 +7,7 @@ import io.rowtide.core.change.Row;
 import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Refusal;
 import io.rowtide.fuzz.Target;
-import io.rowtide.source.engine.postgres.types.Codec;
+import io.rowtide.source.engine.postgres.types.PostgresCodec;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +20,7 @@ import org.apache.kafka.connect.errors.ConnectException;
 public final class CopyTarget implements Target {
   private static final Pattern FIELD =
       Pattern.compile("\\G(?:\\\\N|((?:[^\\\\\t\n]++|\\\\[\\\\bfnrtv])*+))(?:\t(?!\\z)|\n\\z)");
-  private static final Codec.Decoder TEXT =
+  private static final PostgresCodec.Decoder TEXT =
       (text, from, to) -> new String(text, from, to - from, ISO_8859_1);
 
   @Override
@@ -40,7 +40,8 @@ public final class CopyTarget implements Target {
     List<MatchResult> fields = FIELD.matcher(text).results().toList();
     boolean wellFormed = fields.size() == columns && fields.get(columns - 1).group().endsWith("\n");
 
-    Optional<Tuple> tuple = Refusal.or(() -> Tuple.ofCopy(line, columns), ConnectException.class);
+    Optional<PostgresTuple> tuple =
+        Refusal.or(() -> PostgresTuple.ofCopy(line, columns), ConnectException.class);
 
     assertThat(tuple.isPresent()).isEqualTo(wellFormed);
     if (wellFormed) {

@@ -11,7 +11,7 @@ class MalformedCopyTest {
   @ParameterizedTest
   @ValueSource(strings = {"", "a\n", "a\tb\tc\n", "a\tb", "\\Nx\tb\n", "a\t\\101\n"})
   void aLineWithOtherColumnsOrEscapesIsRefusedInWords(String line) {
-    assertThatThrownBy(() -> Tuple.ofCopy(line.getBytes(UTF_8), 2))
+    assertThatThrownBy(() -> PostgresTuple.ofCopy(line.getBytes(UTF_8), 2))
         .isInstanceOf(ConnectException.class)
         .hasMessageContaining("COPY gave a row");
   }

@@ -27,19 +27,22 @@ class MalformedTextTest {
   })
   void textThatTheServerDoesNotPrintIsRefusedAndNeverBecomesAValue(String type, String text)
       throws Exception {
-    assertThat(TextValueTarget.decode(Codecs.builtIn(type, -1).decoder(), text)).isEmpty();
+    assertThat(TextValueTarget.decode(PostgresCodecs.builtIn(type, -1).decoder(), text)).isEmpty();
   }
 
   @Test
   void aTimestampTooEarlyToCountDoesNotWrapAround() throws Exception {
     String text = "2000671-01-01 00:00:00 BC";
 
-    assertThat(TextValueTarget.decode(Temporals::timestamp, text)).contains(new Literal(text));
+    assertThat(TextValueTarget.decode(PostgresTemporals::timestamp, text))
+        .contains(new Literal(text));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"{\"a}", "{a", "{a,}", "{,a}", "{\"a\"b}", "{\"a\\\"}"})
   void anArrayNeverReadsIntoTheNextColumn(String text) throws Exception {
-    assertThat(TextValueTarget.decode(new ArrayDecoder(Codecs.text().decoder()), text)).isEmpty();
+    assertThat(
+            TextValueTarget.decode(new PostgresArrayDecoder(PostgresCodecs.text().decoder()), text))
+        .isEmpty();
   }
 }

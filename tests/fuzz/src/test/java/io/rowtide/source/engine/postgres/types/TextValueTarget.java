@@ -13,7 +13,7 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Refusal;
 import io.rowtide.fuzz.Target;
-import io.rowtide.source.engine.postgres.read.Tuple;
+import io.rowtide.source.engine.postgres.read.PostgresTuple;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -169,9 +169,9 @@ public final class TextValueTarget implements Target {
     Type type = TYPES.get(choices.below(TYPES.size()));
     boolean array = choices.flag();
     String text = choices.restAsText();
-    Codec.Decoder scalar = Codecs.builtIn(type.name(), type.modifier()).decoder();
+    PostgresCodec.Decoder scalar = PostgresCodecs.builtIn(type.name(), type.modifier()).decoder();
 
-    Optional<Object> cell = decode(array ? new ArrayDecoder(scalar) : scalar, text);
+    Optional<Object> cell = decode(array ? new PostgresArrayDecoder(scalar) : scalar, text);
 
     Optional<Object> expected = array ? referenceOfArray(type, text) : reference(type, text);
     if (cell.orElse(null) instanceof Literal literal) {
@@ -189,7 +189,7 @@ public final class TextValueTarget implements Target {
   }
 
   /** In a tuple, with a neighbour into which a decoder might stray. */
-  static Optional<Object> decode(Codec.Decoder decoder, String text) throws Exception {
+  static Optional<Object> decode(PostgresCodec.Decoder decoder, String text) throws Exception {
     byte[] bytes = text.getBytes(UTF_8);
     ByteBuffer tuple = ByteBuffer.allocate(bytes.length + 30).putShort((short) 1);
     tuple
@@ -198,7 +198,7 @@ public final class TextValueTarget implements Target {
         .put(bytes)
         .put("1-01-01 00:00:00\"}".getBytes(UTF_8));
     return Refusal.or(
-        () -> Tuple.ofLog(tuple.flip()).decode(List.of(decoder), SHAPE).cell(0),
+        () -> PostgresTuple.ofLog(tuple.flip()).decode(List.of(decoder), SHAPE).cell(0),
         ConnectException.class);
   }
 

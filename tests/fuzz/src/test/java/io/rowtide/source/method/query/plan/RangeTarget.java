@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Refusal;
 import io.rowtide.fuzz.Target;
-import io.rowtide.source.read.Axis;
-import io.rowtide.source.read.Span;
+import io.rowtide.source.read.CursorBounds;
+import io.rowtide.source.read.CursorType;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.List;
@@ -32,14 +32,14 @@ public final class RangeTarget implements Target {
   @Override
   public void accept(byte[] input) throws Exception {
     Choices choices = new Choices(input);
-    Axis axis = choices.among(Axis.values());
+    CursorType axis = choices.among(CursorType.values());
     String[] typed = (choices.restAsText() + ";").split(";", -1);
-    Span span = span(typed[0], axis).orElse(null);
+    CursorBounds span = span(typed[0], axis).orElse(null);
     if (span == null || span.from() == span.to()) {
       return;
     }
     assertThat(span.from()).isLessThan(span.to());
-    assertThat(span.condition("c", Span::literal))
+    assertThat(span.condition("c", CursorBounds::literal))
         .matches("c( IS NOT NULL| >= '?[-\\d:. ]+'?) AND c < '?[-\\d:. ]+'?");
     span(axis.text(span.from()) + "," + axis.text(span.to() - 1), axis)
         .ifPresent(again -> assertThat(again).isEqualTo(span));
@@ -54,11 +54,11 @@ public final class RangeTarget implements Target {
         .ifPresent(stride -> assertThat(stride.after(span.to(), axis)).isGreaterThan(span.to()));
   }
 
-  private static Optional<Span> span(String text, Axis axis) throws Exception {
+  private static Optional<CursorBounds> span(String text, CursorType axis) throws Exception {
     return Refusal.or(
         () ->
             CursorRange.parse(text)
-                .map(range -> range.on(new Span(0, axis, 0, 0), NOW))
+                .map(range -> range.on(new CursorBounds(0, axis, 0, 0), NOW))
                 .orElse(null),
         IllegalArgumentException.class);
   }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Refusal;
 import io.rowtide.fuzz.Target;
-import io.rowtide.source.read.Axis;
+import io.rowtide.source.read.CursorType;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ public final class ScheduleTarget implements Target {
   public void accept(byte[] input) throws Exception {
     Choices choices = new Choices(input);
     ZoneId zone = ZoneId.of(choices.among("UTC", "Europe/Berlin", "America/Santiago"));
-    long at = Axis.ticks(choices.among(STARTS));
+    long at = CursorType.ticks(choices.among(STARTS));
     String text = choices.restAsText();
     Schedule schedule =
         Refusal.or(() -> Schedule.parse(text), IllegalArgumentException.class).orElse(null);

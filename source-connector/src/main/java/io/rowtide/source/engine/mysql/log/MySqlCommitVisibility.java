@@ -1,0 +1,38 @@
+package io.rowtide.source.engine.mysql.log;
+
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.source.engine.mysql.read.MySqlSourceDialect;
+import io.rowtide.source.engine.mysql.read.RowReader;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** A commit is in the log before queries see it, for as long as it waits for a replica. */
+record MySqlCommitVisibility(
+    MySqlSourceDialect sessions, MySqlServerFlavor flavor, MySqlTransactionTracker log)
+    implements RowReader.Start {
+  private static final int ATTEMPTS = 100;
+  private static final long PAUSE_MS = 2;
+
+  /** Waits until queries see all that the log has delivered. */
+  void await() throws SQLException, InterruptedException {
+    Connection reader = sessions.takeReader();
+    while (!begin(reader)) {
+      Thread.sleep(PAUSE_MS);
+    }
+    sessions.returnReader(reader);
+  }
+
+  @Override
+  public boolean begin(Connection reader) throws SQLException {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      if (flavor.beginRead(reader, log.place(), log.unfinished())) {
+        return true;
+      }
+      Sql.execute(reader, "ROLLBACK");
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PAUSE_MS));
+    }
+    return false;
+  }
+}

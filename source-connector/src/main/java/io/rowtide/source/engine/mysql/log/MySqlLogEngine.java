@@ -1,0 +1,72 @@
+package io.rowtide.source.engine.mysql.log;
+
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Setting;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.index.StreamIndexes;
+import io.rowtide.source.capture.task.SourceEngine;
+import io.rowtide.source.catalog.CaptureKind;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.mysql.binlog.BinlogEndpoint;
+import io.rowtide.source.engine.mysql.catalog.MySqlTable;
+import io.rowtide.source.engine.mysql.read.MySqlSourceDialect;
+import io.rowtide.source.method.log.LogSource;
+import java.sql.SQLException;
+import java.util.List;
+
+/** MySQL 8.0 and MariaDB 10.11, and later, through the binlog. */
+public final class MySqlLogEngine implements SourceEngine<LogSource> {
+  static final Setting<Long> SERVER_ID =
+      Setting.number("server.id", 0, 0xffff_ffffL)
+          .orElse(0)
+          .doc(
+              "MySQL and MariaDB: the id under which the connector reads the binlog, which no other replica may have. With 0, it is derived from topic.prefix.");
+
+  public static final List<Setting<?>> SETTINGS = List.of(SERVER_ID);
+
+  private final Settings settings;
+  private final MySqlDatabase database;
+
+  public MySqlLogEngine(Settings settings) {
+    this.settings = settings;
+    database = new MySqlDatabase(Login.of(settings));
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
+  @Override
+  public void validate(Problems problems) throws SQLException, InterruptedException {
+    try (MySqlSourceDialect sessions = new MySqlSourceDialect(database, settings)) {
+      BinlogEndpoint endpoint = new BinlogEndpoint(database);
+      MySqlServerInfo server = MySqlServerInfo.behind(sessions);
+      MySqlServerChecks checks = new MySqlServerChecks(server, database);
+      if (!checks.checkSetup(problems)) {
+        return;
+      }
+      Problems access = new Problems();
+      checks.checkAccess(endpoint, access);
+      problems.addAll(access);
+      List<MySqlTable> tables =
+          sessions
+              .catalogs(server.connection(), new TableSelection(settings, CaptureKind.LOG))
+              .check(problems, true);
+      StreamIndexes.validate(settings, tables, problems);
+      if (access.isEmpty()) {
+        checks.checkFilters(server.status(), tables, problems);
+      }
+      sessions.lock(server.connection()).check(problems);
+    }
+  }
+
+  @Override
+  public LogSource connect() throws SQLException {
+    MySqlSourceDialect sessions = new MySqlSourceDialect(database, settings);
+    return sessions.lend(() -> new MySqlLogSource(sessions, settings));
+  }
+}

@@ -1,0 +1,48 @@
+package io.rowtide.source.engine.mysql.log;
+
+import io.rowtide.source.capture.offset.ResumeFailure;
+import io.rowtide.source.engine.mysql.binlog.BinlogEndpoint;
+import io.rowtide.source.engine.mysql.binlog.BinlogStream;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/** Decides whether a server's binlog goes on from a stored place. */
+record MySqlResumeCheck(MySqlServerInfo server, BinlogEndpoint endpoint) {
+  static final ResumeFailure ANOTHER_SERVER =
+      new ResumeFailure(
+          "the stored offset is from another server than this, or its binlog was reset or restored.",
+          false);
+
+  /** {@code isFrontier}: the place is between transactions, and nothing past it was emitted. */
+  Optional<ResumeFailure> from(MySqlOffset place, boolean isFrontier)
+      throws SQLException, InterruptedException {
+    boolean sameServer = place.server().equals(server.identity());
+    // MySQL is known by a UUID, and MariaDB by a number.
+    boolean sameFlavor = place.server().contains("-") == server.identity().contains("-");
+    // On the same server a commit that we read may still await a replica, so only the dump can
+    // tell.
+    boolean related =
+        sameServer
+            ? hasSameFile(place)
+            : sameFlavor
+                && !place.gtids().isEmpty()
+                && server.flavor().hasHad(server.connection(), place.gtids());
+    if (!related) {
+      return Optional.of(ANOTHER_SERVER);
+    }
+    // The old primary may have sent changes, to this task or an earlier one, that it alone had.
+    return sameServer || isFrontier
+        ? Optional.empty()
+        : Optional.of(
+            new ResumeFailure("the server failed over, and may lack changes already sent.", true));
+  }
+
+  /** GTIDs alone can match by chance: MariaDB's have only a server id, which is often 1. */
+  private boolean hasSameFile(MySqlOffset place) throws SQLException, InterruptedException {
+    if (server.files().contains(place.file())) {
+      return place.fileCreated() == 0
+          || place.fileCreated() == BinlogStream.creationOf(endpoint, place.file());
+    }
+    return new MySqlBinlogPosition(place.file(), 0).isBefore(server.status().end());
+  }
+}

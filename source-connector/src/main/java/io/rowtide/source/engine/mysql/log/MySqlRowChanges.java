@@ -1,0 +1,177 @@
+package io.rowtide.source.engine.mysql.log;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
+import io.rowtide.source.engine.mysql.binlog.BinlogBuffer;
+import io.rowtide.source.engine.mysql.binlog.BinlogEvent;
+import io.rowtide.source.engine.mysql.binlog.BinlogEventKind;
+import io.rowtide.source.engine.mysql.binlog.BinlogReadFailure;
+import io.rowtide.source.engine.mysql.binlog.BinlogRowsEvent;
+import io.rowtide.source.engine.mysql.binlog.BinlogTableMap;
+import io.rowtide.source.engine.mysql.catalog.MySqlTable;
+import io.rowtide.source.engine.mysql.types.MySqlBinlogValues;
+import io.rowtide.source.method.log.LogListener;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the row events of captured tables into changes. */
+final class MySqlRowChanges {
+  private static final int MOST_MAPS = 10_000;
+  private static final String FULL_IMAGE = "Make every session use binlog_row_image = FULL";
+
+  private static final class Mapped {
+    final BinlogTableMap map;
+    @Nullable MySqlRowDecoder binding;
+
+    Mapped(BinlogTableMap map) {
+      this.map = map;
+    }
+  }
+
+  private final MySqlBinlogValues values;
+  private final MySqlTransactionTracker log;
+  private final MySqlParentChanges parents;
+  private final Map<TableId, MySqlTable> tables;
+  private final Map<Long, Mapped> maps = new HashMap<>();
+  private final Set<TableId> written = new HashSet<>();
+
+  /** {@code tables} is the live set of captured tables. */
+  MySqlRowChanges(
+      MySqlBinlogValues values, MySqlTransactionTracker log, Map<TableId, MySqlTable> tables) {
+    this.values = values;
+    this.log = log;
+    this.tables = tables;
+    parents = new MySqlParentChanges(values);
+  }
+
+  MySqlParentChanges parents() {
+    return parents;
+  }
+
+  void catalogChanged() {
+    parents.follow(tables.values());
+    maps.values().forEach(mapped -> mapped.binding = null);
+  }
+
+  /** Each transaction repeats the maps that it needs. */
+  void transactionBegins() {
+    written.clear();
+    if (maps.size() > MOST_MAPS) {
+      maps.clear();
+    }
+  }
+
+  /** The tables that this transaction has written so far. */
+  Set<TableId> written() {
+    return written;
+  }
+
+  void map(BinlogEvent event) {
+    long id = BinlogTableMap.idOf(event);
+    Mapped mapped = maps.get(id);
+    if (mapped == null || !mapped.map.isRepeatedBy(event)) {
+      mapped = new Mapped(new BinlogTableMap(event));
+      maps.put(id, mapped);
+    }
+    written.add(mapped.map.table());
+  }
+
+  void emit(BinlogEvent event, LogListener listener) throws SQLException {
+    BinlogRowsEvent rows = BinlogRowsEvent.of(event);
+    long ordinal = log.advance(rows.images().remaining());
+    if (ordinal < 0 || rows.images().remaining() == 0) {
+      return;
+    }
+    Mapped mapped = maps.get(rows.tableId());
+    if (mapped == null) {
+      throw new UncheckedIOException(new IOException("rows came with no table map"));
+    }
+    parents.notice(event, mapped.map, listener);
+    MySqlTable table = tables.get(mapped.map.table());
+    if (table == null) {
+      return;
+    }
+    try {
+      if (event.kind() == BinlogEventKind.PARTIAL_JSON_UPDATES) {
+        throw new BinlogReadFailure(
+            "only the edits to its JSON were logged. Make every session use binlog_row_value_options = ''");
+      }
+      if (mapped.binding == null) {
+        mapped.binding =
+            MySqlRowDecoder.of(
+                table, mapped.map.columns(values.engine().equals(MySqlDatabase.MARIADB)), values);
+      }
+      emit(event.kind(), rows, mapped.binding, ordinal - rows.images().position(), listener);
+    } catch (BinlogReadFailure unreadable) {
+      listener.cannotCarry(table.shape().table(), String.valueOf(unreadable.getMessage()));
+    }
+  }
+
+  private void emit(
+      BinlogEventKind kind,
+      BinlogRowsEvent rows,
+      MySqlRowDecoder binding,
+      long base,
+      LogListener listener)
+      throws SQLException {
+    Shape shape = binding.shape();
+    BinlogBuffer in = rows.images();
+    while (in.remaining() > 0) {
+      Row first = keyed(shape, binding.read(in, rows.first()));
+      Row second =
+          kind == BinlogEventKind.UPDATES
+              ? keyed(shape, binding.read(in, rows.second()).over(first))
+              : null;
+      long ordinal = base + in.position();
+      if (second == null) {
+        emit(
+            kind == BinlogEventKind.INSERTS ? insert(shape, first) : delete(shape, first),
+            ordinal,
+            listener);
+      } else if (first.key(shape).equals(second.key(shape))) {
+        emit(
+            Change.of(shape, Op.UPDATE, first.isPartial() ? null : first, second, log.timeMs()),
+            ordinal,
+            listener);
+      } else {
+        Change insert = insert(shape, second);
+        emit(delete(shape, first), ordinal - 1, listener);
+        emit(insert, ordinal, listener);
+      }
+    }
+  }
+
+  private void emit(Change change, long ordinal, LogListener listener) {
+    listener.changed(change, log.number(), ordinal);
+  }
+
+  private Change insert(Shape shape, Row row) {
+    if (row.isPartial()) {
+      throw new BinlogReadFailure("a new row was logged without all its columns. " + FULL_IMAGE);
+    }
+    return Change.of(shape, Op.INSERT, null, row, log.timeMs());
+  }
+
+  private Change delete(Shape shape, Row row) {
+    Row known = row.isPartial() ? row.over(new Row(new Object[row.size()])) : row;
+    return Change.of(shape, Op.DELETE, known, null, log.timeMs());
+  }
+
+  private static Row keyed(Shape shape, Row row) {
+    if (!row.hasKey(shape)) {
+      throw new BinlogReadFailure(
+          "a row was logged without its key %s. %s".formatted(shape.keyNames(), FULL_IMAGE));
+    }
+    return row;
+  }
+}

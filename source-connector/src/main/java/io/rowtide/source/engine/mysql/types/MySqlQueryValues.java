@@ -1,0 +1,113 @@
+package io.rowtide.source.engine.mysql.types;
+
+import io.rowtide.core.type.Kind;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HexFormat;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a query reads a column so that it gives the cell that the log would.
+ *
+ * @param expression to select; it keeps the drivers' own conversions out of the way
+ */
+public record MySqlQueryValues(String expression, Reader reader) {
+  /** Reads one column of a result. */
+  public interface Reader {
+    @Nullable Object read(ResultSet row, int index) throws SQLException;
+  }
+
+  public static MySqlQueryValues of(String column, MySqlDeclaredType declared, Kind kind) {
+    String text = "CAST(" + column + " AS CHAR)";
+    return switch (kind) {
+      case BOOLEAN, INT16, INT32, INT64 ->
+          new MySqlQueryValues(number(column, declared), integer(kind));
+      case DECIMAL -> new MySqlQueryValues(number(column, declared), ResultSet::getBigDecimal);
+      // A FLOAT's own text has only six digits.
+      case FLOAT32, FLOAT64 -> fromText(column + " * 1e0", parser(declared, kind));
+      case DATE, TIME, TIMESTAMP, ZONED_TIMESTAMP -> fromText(text, parser(declared, kind));
+      case BYTES ->
+          new MySqlQueryValues(
+              declared.name().matches("geometry|vector")
+                  ? "CAST(" + column + " AS BINARY)"
+                  : column,
+              ResultSet::getBytes);
+      default ->
+          new MySqlQueryValues(
+              declared.name().matches("uuid|inet.") ? text : column, MySqlQueryValues::string);
+    };
+  }
+
+  /** Makes a cell from the text of that expression. Bytes are in hexadecimal. */
+  public static Function<String, Object> parser(MySqlDeclaredType declared, Kind kind) {
+    return switch (kind) {
+      case BOOLEAN, INT16, INT32, INT64 ->
+          value -> MySqlCells.integer(kind).apply(Long.parseLong(value));
+      case DECIMAL -> BigDecimal::new;
+      case FLOAT32, FLOAT64 -> value -> MySqlCells.floating(kind, Double.parseDouble(value));
+      case DATE ->
+          value -> MySqlCells.date(part(value, 0, 4), part(value, 5, 7), part(value, 8, 10));
+      case TIME -> value -> value.startsWith("-") ? -clock(value, 1) : clock(value, 0);
+      case TIMESTAMP -> value -> dateTime(value, declared.size());
+      case ZONED_TIMESTAMP ->
+          value -> {
+            Object cell = dateTime(value, declared.size());
+            return cell instanceof Long micros ? MySqlCells.instant(micros) : cell;
+          };
+      case BYTES -> HexFormat.of()::parseHex;
+      default -> value -> value;
+    };
+  }
+
+  private static String number(String column, MySqlDeclaredType declared) {
+    return declared.name().matches("bit|year") ? "CAST(" + column + " AS UNSIGNED)" : column;
+  }
+
+  private static Reader integer(Kind kind) {
+    LongFunction<Object> box = MySqlCells.integer(kind);
+    return (row, index) -> {
+      long value = row.getLong(index);
+      return row.wasNull() ? null : box.apply(value);
+    };
+  }
+
+  private static @Nullable String string(ResultSet row, int index) throws SQLException {
+    byte[] bytes = row.getBytes(index);
+    return bytes == null ? null : MySqlCharsets.UTF8.decode(bytes, 0, bytes.length);
+  }
+
+  private static MySqlQueryValues fromText(String expression, Function<String, Object> parser) {
+    return new MySqlQueryValues(
+        expression,
+        (row, index) -> {
+          String text = row.getString(index);
+          return text == null ? null : parser.apply(text);
+        });
+  }
+
+  private static Object dateTime(String text, int digits) {
+    return MySqlCells.dateTime(
+        part(text, 0, 4), part(text, 5, 7), part(text, 8, 10), clock(text, 11), digits);
+  }
+
+  /** Reads hours of any width, minutes, seconds, and up to six digits of fraction. */
+  private static long clock(String text, int from) {
+    int colon = text.indexOf(':', from);
+    long fraction = 0;
+    for (int i = colon + 7; i < colon + 13; i++) {
+      fraction = fraction * 10 + (i < text.length() ? text.charAt(i) - '0' : 0);
+    }
+    return MySqlCells.micros(
+        part(text, from, colon),
+        part(text, colon + 1, colon + 3),
+        part(text, colon + 4, colon + 6),
+        fraction);
+  }
+
+  private static int part(String text, int from, int to) {
+    return Integer.parseInt(text, from, to, 10);
+  }
+}

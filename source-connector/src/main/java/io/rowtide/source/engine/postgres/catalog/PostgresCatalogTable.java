@@ -1,0 +1,121 @@
+package io.rowtide.source.engine.postgres.catalog;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.source.catalog.TableSelection;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What the catalog holds on one table.
+ *
+ * @param partitions all that lie below it, at any depth
+ */
+record PostgresCatalogTable(
+    Relation relation,
+    List<Attribute> attributes,
+    List<Index> indexes,
+    List<PostgresCatalogTable> partitions) {
+
+  /**
+   * A row of {@code pg_class}.
+   *
+   * @param parent the table that it is a partition of, or zero
+   * @param attachedBy the transaction that made it one
+   * @param identity its replica identity: default, nothing, full or index, by first letter
+   * @param file changes whenever the table is rewritten or truncated
+   */
+  record Relation(
+      long oid,
+      TableId id,
+      long schemaOid,
+      char kind,
+      long parent,
+      String attachedBy,
+      boolean logged,
+      char identity,
+      long file,
+      boolean readable,
+      boolean filtered,
+      boolean owned,
+      double rows) {
+
+    boolean isPartitioned() {
+      return kind == 'p';
+    }
+
+    boolean isView() {
+      return kind == 'v' || kind == 'm';
+    }
+
+    boolean isForeign() {
+      return kind == 'f';
+    }
+  }
+
+  /**
+   * A row of {@code pg_attribute}; a dropped column keeps its own.
+   *
+   * @param generated empty, or "s" for stored, or "v" for virtual
+   * @param writtenBy the transaction that last changed the row
+   * @param backfilled whether it was added with a default, which older rows show but do not store
+   * @param original whether the row is as the table's creation left it
+   */
+  record Attribute(
+      String name,
+      long type,
+      int modifier,
+      boolean notNull,
+      String generated,
+      boolean dropped,
+      String writtenBy,
+      boolean backfilled,
+      boolean original) {}
+
+  /** A valid index on plain columns of every row. */
+  record Index(
+      String name,
+      boolean primary,
+      boolean unique,
+      boolean immediate,
+      boolean identity,
+      List<String> columns) {}
+
+  TableId id() {
+    return relation.id();
+  }
+
+  List<Attribute> columns() {
+    return attributes.stream().filter(attribute -> !attribute.dropped()).toList();
+  }
+
+  Stream<Attribute> columns(List<String> names) {
+    return columns().stream().filter(column -> names.contains(column.name()));
+  }
+
+  boolean isIndexed(String column) {
+    return indexes.stream().anyMatch(index -> index.columns().get(0).equals(column));
+  }
+
+  boolean isLarge() {
+    return Math.max(
+            relation.rows(), leaves().stream().mapToDouble(leaf -> leaf.relation().rows()).sum())
+        > TableSelection.MOST_UNINDEXED_ROWS;
+  }
+
+  List<PostgresCatalogTable> leaves() {
+    return partitions.stream().filter(partition -> !partition.relation().isPartitioned()).toList();
+  }
+
+  /** The columns that the log gives for an updated or deleted row. */
+  List<String> identityColumns() {
+    if (relation.identity() == 'f') {
+      return columns().stream().map(Attribute::name).toList();
+    }
+    return indexes.stream()
+        .filter(index -> relation.identity() == 'd' ? index.primary() : index.identity())
+        .filter(Index::immediate)
+        .findFirst()
+        .map(Index::columns)
+        .orElse(List.of());
+  }
+}

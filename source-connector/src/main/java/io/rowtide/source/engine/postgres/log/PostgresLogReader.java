@@ -1,0 +1,210 @@
+package io.rowtide.source.engine.postgres.log;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.postgres.catalog.PostgresLogCatalog;
+import io.rowtide.source.engine.postgres.catalog.PostgresTable;
+import io.rowtide.source.engine.postgres.read.RowReader;
+import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
+import io.rowtide.source.method.log.LogListener;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows pgoutput's messages, and knows the place in the log. A change's place is its commit's LSN
+ * and its ordinal, as rows' own LSNs are neither ordered nor unique. Every write is counted,
+ * whether its table is captured or not, so that a replay gives the same places under any config.
+ */
+final class PostgresLogReader {
+  private final TableSelection selection;
+  private final PostgresTypeResolver types;
+  private final PostgresCommitVisibility visibility;
+  private final PostgresRowChanges rows;
+  private final Map<Long, PostgresLogMessage.Relation> relations = new HashMap<>();
+  private final Map<Long, PostgresRowDecoder> bindings = new HashMap<>();
+  private final Map<Long, PostgresTable> tables = new HashMap<>();
+  private Set<Long> existing = Set.of();
+
+  private PostgresLogMessage.@Nullable Begin transaction;
+  private long counted;
+  private long log;
+  private long ordinal;
+
+  /** The relation described just before this message, or zero. */
+  private long justDescribed;
+
+  PostgresLogReader(
+      TableSelection selection,
+      PostgresTypeResolver types,
+      PostgresCommitVisibility visibility,
+      RowReader reader) {
+    this.selection = selection;
+    this.types = types;
+    this.visibility = visibility;
+    rows = new PostgresRowChanges(reader, visibility);
+  }
+
+  void follow(PostgresLogCatalog.Found catalog) {
+    bindings.clear();
+    tables.clear();
+    catalog.tables().forEach(table -> tables.put(table.oid(), table));
+    existing = catalog.existing();
+  }
+
+  /** The server replays the transaction at this place whole; we pass over what is behind us. */
+  void startAt(long startLog, long startOrdinal) {
+    log = startLog;
+    ordinal = startOrdinal;
+    transaction = null;
+  }
+
+  long log() {
+    return log;
+  }
+
+  long ordinal() {
+    return ordinal;
+  }
+
+  /** The server has sent every transaction that committed before this LSN. */
+  void reached(long lsn) {
+    if (transaction == null && lsn > log) {
+      log = lsn;
+      ordinal = 0;
+    }
+  }
+
+  void accept(PostgresLogMessage message, LogListener listener)
+      throws SQLException, InterruptedException {
+    if (message instanceof PostgresLogMessage.Write write) {
+      if (advance()) {
+        write(write, listener);
+      }
+    } else if (message instanceof PostgresLogMessage.Begin begin) {
+      transaction = begin;
+      counted = 0;
+      visibility.streamed(begin.xid());
+    } else if (message instanceof PostgresLogMessage.Commit commit) {
+      transaction = null;
+      reached(commit.end());
+    } else if (message instanceof PostgresLogMessage.Relation relation) {
+      describe(relation, listener);
+    } else if (message instanceof PostgresLogMessage.Truncate truncate && advance()) {
+      for (long oid : truncate.oids()) {
+        truncate(oid, listener);
+      }
+    }
+    justDescribed = message instanceof PostgresLogMessage.Relation relation ? relation.oid() : 0;
+  }
+
+  /** Gives a write two ordinals, for a key change. Returns false if it is behind us. */
+  private boolean advance() {
+    long commit = current().commit();
+    counted += 2;
+    if (commit < log || (commit == log && counted <= ordinal)) {
+      return false;
+    }
+    log = commit;
+    ordinal = counted;
+    return true;
+  }
+
+  private void describe(PostgresLogMessage.Relation relation, LogListener listener)
+      throws SQLException, InterruptedException {
+    relations.put(relation.oid(), relation);
+    bindings.remove(relation.oid());
+    PostgresRowDecoder binding = binding(relation.oid());
+    boolean news =
+        binding == null
+            ? !existing.contains(relation.oid()) && selection.chooses(relation.id())
+            : !binding.isCurrent() || !relation.id().equals(binding.shape().table());
+    if (news) {
+      recheck(listener);
+      binding = binding(relation.oid());
+    }
+    // A column can come and be renamed between two checks, and leave its name to another.
+    if (binding != null && binding.hasMovedColumn()) {
+      listener.needsSnapshot(binding.shape().table(), "a column was renamed or dropped");
+    }
+  }
+
+  private void write(PostgresLogMessage.Write write, LogListener listener)
+      throws SQLException, InterruptedException {
+    if (justDescribed != 0 && justDescribed != write.oid()) {
+      checkPartition(write.oid(), justDescribed, listener);
+    }
+    PostgresRowDecoder binding = binding(write.oid());
+    while (binding != null && !rows.emit(binding, write, current(), ordinal, listener)) {
+      listener.catalogChanged();
+      binding = binding(write.oid());
+    }
+    if (binding != null && types.hasMetUnknownLabel()) {
+      recheck(listener);
+      if (types.wasAnyLabelRenamed() && tables.containsKey(write.oid())) {
+        listener.needsSnapshot(binding.shape().table(), "an enum's label was renamed");
+      }
+    }
+  }
+
+  /**
+   * A partition is described after its root, before its first row. One that came and went between
+   * two checks of the catalog shows nowhere else, and took its rows with it.
+   */
+  private void checkPartition(long root, long partition, LogListener listener)
+      throws SQLException, InterruptedException {
+    if (lacks(root, partition)) {
+      recheck(listener);
+    }
+    PostgresTable table = tables.get(root);
+    if (table != null && lacks(root, partition)) {
+      listener.needsSnapshot(table.shape().table(), "it had a partition that it no longer has");
+    }
+  }
+
+  private boolean lacks(long root, long partition) {
+    PostgresTable table = tables.get(root);
+    return table != null && !table.partitionOids().contains(partition);
+  }
+
+  /** Makes the catalog at least as new as this transaction. Behind a backlog, it is already. */
+  private void recheck(LogListener listener) throws SQLException, InterruptedException {
+    if (!visibility.wasSeenByCatalog(current().xid())) {
+      visibility.awaitStreamed(Integer.MAX_VALUE);
+      listener.catalogChanged();
+    }
+  }
+
+  private void truncate(long oid, LogListener listener) throws SQLException {
+    PostgresRowDecoder binding = binding(oid);
+    if (binding == null) {
+      return;
+    }
+    if (binding.shape().key().isEmpty()) {
+      listener.cannotCarry(
+          binding.shape().table(), "its key's columns had other names at the time");
+    } else {
+      listener.changed(
+          Change.of(binding.shape(), Op.TRUNCATE, null, null, current().timeMs()), log, ordinal);
+    }
+  }
+
+  /** Null for a table that is not captured. If it joins later, its snapshot covers this change. */
+  private @Nullable PostgresRowDecoder binding(long oid) throws SQLException {
+    PostgresRowDecoder binding = bindings.get(oid);
+    PostgresTable table = binding == null ? tables.get(oid) : null;
+    if (table != null) {
+      binding = PostgresRowDecoder.of(table, Objects.requireNonNull(relations.get(oid)), types);
+      bindings.put(oid, binding);
+    }
+    return binding;
+  }
+
+  private PostgresLogMessage.Begin current() {
+    return Objects.requireNonNull(transaction, "a change outside any transaction");
+  }
+}

@@ -1,0 +1,183 @@
+package io.rowtide.source.engine.sqlserver.catalog;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.source.catalog.CatalogIndexes;
+import io.rowtide.source.catalog.TableSelection;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Finds the tables to capture, and checks them. The catalog shows a user only what it may use. */
+public final class SqlServerCatalogReader {
+  private static final String OBJECTS =
+      """
+      SELECT o.object_id, s.name, o.name, o.type, CONVERT(varchar(50), o.modify_date, 126)
+      FROM sys.objects o JOIN sys.schemas s ON s.schema_id = o.schema_id
+      WHERE o.type IN ('U', 'V') AND o.is_ms_shipped = 0 ORDER BY s.name, o.name""";
+  private static final String MODIFIED =
+      "SELECT CONVERT(varchar(50), o.modify_date, 126) FROM sys.objects o WHERE o.object_id = ?";
+  private static final String INDEXES =
+      """
+      SELECT i.object_id, i.index_id, i.is_unique, c.name, k.is_descending_key
+      FROM sys.indexes i
+      JOIN sys.index_columns k ON k.object_id = i.object_id AND k.index_id = i.index_id
+      JOIN sys.columns c ON c.object_id = k.object_id AND c.column_id = k.column_id
+      WHERE i.object_id IN (%s) AND i.type IN (1, 2) AND k.key_ordinal > 0
+        AND i.is_disabled = 0 AND i.is_hypothetical = 0 AND i.has_filter = 0
+      ORDER BY i.object_id, i.is_primary_key DESC, i.index_id, k.key_ordinal""";
+  private static final String PARTITIONS =
+      """
+      SELECT p.object_id, p.hobt_id, p.rows FROM sys.partitions p
+      WHERE p.object_id IN (%s) AND p.index_id IN (0, 1) ORDER BY p.object_id, p.partition_number""";
+
+  /** Before SQL Server 2022 no object has UNMASK, and asking gives NULL. */
+  private static final String RIGHTS =
+      """
+      SELECT o.object_id, HAS_PERMS_BY_NAME(o.quoted, 'OBJECT', 'SELECT'), HAS_PERMS_BY_NAME(o.quoted, 'OBJECT', 'ALTER'),
+        CASE WHEN HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'UNMASK') = 1
+          OR HAS_PERMS_BY_NAME(o.quoted, 'OBJECT', 'UNMASK') = 1 THEN 1 ELSE 0 END,
+        (SELECT COUNT(*) FROM sys.security_predicates f JOIN sys.security_policies p ON p.object_id = f.object_id
+          WHERE f.target_object_id = o.object_id AND f.predicate_type = 0 AND p.is_enabled = 1)
+      FROM (SELECT a.object_id, QUOTENAME(SCHEMA_NAME(a.schema_id)) + '.' + QUOTENAME(a.name) AS quoted
+        FROM sys.objects a WHERE a.object_id IN (%s)) o""";
+
+  private final SqlServerDatabase database;
+  private final Connection connection;
+  private final TableSelection selection;
+  private final SqlServerTableRequirements rules;
+
+  public SqlServerCatalogReader(Connection connection, SqlServerTableRequirements rules) {
+    this.connection = connection;
+    this.rules = rules;
+    database = rules.database();
+    selection = rules.selection();
+  }
+
+  /** Whether a statement failed because its table or a column of it is gone. */
+  public static boolean isChanged(SQLException failure) {
+    return Set.of(207, 208, 539, 3961, 4413).contains(failure.getErrorCode());
+  }
+
+  /** Whether it gave up waiting for a lock, or gave way in a deadlock. */
+  public static boolean isLocked(SQLException failure) {
+    return failure.getErrorCode() == 1222 || failure.getErrorCode() == 1205;
+  }
+
+  /** Whether no ALTER has touched an object since the catalog gave this date for it. */
+  public static boolean isUnaltered(Connection connection, int objectId, String modified)
+      throws SQLException {
+    return Sql.list(connection, MODIFIED, row -> row.getString(1), objectId)
+        .equals(List.of(modified));
+  }
+
+  /** The tables that can be captured. When validating, slips in the settings are problems too. */
+  public List<SqlServerTable> check(Problems problems, boolean validating) throws SQLException {
+    List<SqlServerCatalogTable.Listed> all =
+        Sql.list(
+                connection,
+                OBJECTS,
+                row ->
+                    new SqlServerCatalogTable.Listed(
+                        row.getInt(1),
+                        new TableId(row.getString(2), row.getString(3)),
+                        row.getString(4).startsWith("V"),
+                        row.getString(5)))
+            .stream()
+            .filter(listed -> !listed.isView() || selection.takesView(listed.id()))
+            .toList();
+    List<TableId> existing = all.stream().map(SqlServerCatalogTable.Listed::id).toList();
+    List<SqlServerCatalogTable> entries =
+        describe(all.stream().filter(listed -> selection.chooses(listed.id())).toList());
+    List<SqlServerTable> tables = new ArrayList<>();
+    entries.forEach(entry -> rules.check(entry, problems).ifPresent(tables::add));
+    Set<TableId> clashing =
+        selection.check(
+            existing, tables.stream().map(table -> table.shape().table()).toList(), problems);
+    tables.removeIf(table -> clashing.contains(table.shape().table()));
+    if (validating) {
+      tables.forEach(table -> checkSpeed(table, problems));
+      Map<TableId, List<String>> columns = new LinkedHashMap<>();
+      entries.forEach(entry -> columns.put(entry.id(), entry.names()));
+      selection.checkNames(existing, columns, problems);
+    }
+    return tables;
+  }
+
+  /** With no index in the key's order, each chunk of a snapshot sorts the whole table. */
+  private void checkSpeed(SqlServerTable table, Problems problems) {
+    List<String> key = table.shape().keyNames();
+    if (!key.isEmpty() && !table.entry().indexes().order(key) && table.entry().isLarge()) {
+      selection.refuseUnindexed(
+          problems, table.entry().id(), createIndex("rowtide_key", table.entry().id(), key));
+    }
+  }
+
+  public String createIndex(String name, TableId table, List<String> columns) {
+    return "CREATE INDEX %s ON %s (%s)"
+        .formatted(
+            name,
+            database.quote(table),
+            columns.stream().map(database::quote).collect(joining(", ")));
+  }
+
+  private List<SqlServerCatalogTable> describe(List<SqlServerCatalogTable.Listed> chosen)
+      throws SQLException {
+    List<Integer> ids = chosen.stream().map(SqlServerCatalogTable.Listed::objectId).toList();
+    Map<Integer, List<SqlServerColumn>> columns = SqlServerColumn.ofTables(connection, ids);
+    Map<Integer, List<CatalogIndexes.Part>> parts =
+        SqlServerObjectQuery.query(
+            connection,
+            INDEXES,
+            ids,
+            row ->
+                new CatalogIndexes.Part(
+                    row.getString(2),
+                    row.getBoolean(3),
+                    row.getString(4),
+                    false,
+                    row.getBoolean(5)));
+    Map<Integer, List<SqlServerCatalogTable.Partition>> partitions =
+        SqlServerObjectQuery.query(
+            connection,
+            PARTITIONS,
+            ids,
+            row -> new SqlServerCatalogTable.Partition(row.getLong(2), row.getLong(3)));
+    Map<Integer, List<SqlServerCatalogTable.Rights>> rights =
+        SqlServerObjectQuery.query(
+            connection,
+            RIGHTS,
+            ids,
+            row ->
+                new SqlServerCatalogTable.Rights(
+                    row.getBoolean(2), row.getBoolean(3), row.getBoolean(4), row.getInt(5) > 0));
+    List<SqlServerCatalogTable> entries = new ArrayList<>();
+    for (SqlServerCatalogTable.Listed listed : chosen) {
+      List<SqlServerColumn> own = columns.get(listed.objectId());
+      List<SqlServerCatalogTable.Rights> allowed = rights.get(listed.objectId());
+      // One that lacks either was dropped between these queries.
+      if (own != null && allowed != null) {
+        entries.add(
+            new SqlServerCatalogTable(
+                listed,
+                // The catalog keeps a view's columns as they were when it was made.
+                listed.isView()
+                    ? SqlServerColumn.ofQuery(
+                        connection, "SELECT * FROM " + database.quote(listed.id()))
+                    : own,
+                CatalogIndexes.of(parts.getOrDefault(listed.objectId(), List.of())),
+                partitions.getOrDefault(listed.objectId(), List.of()),
+                allowed.get(0)));
+      }
+    }
+    return entries;
+  }
+}

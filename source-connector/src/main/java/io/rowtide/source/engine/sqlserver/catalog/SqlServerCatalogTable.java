@@ -1,0 +1,69 @@
+package io.rowtide.source.engine.sqlserver.catalog;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.source.catalog.CatalogIndexes;
+import io.rowtide.source.catalog.TableSelection;
+import java.util.List;
+import java.util.Optional;
+
+/** What the catalog holds on one table or view. */
+public record SqlServerCatalogTable(
+    Listed listed,
+    List<SqlServerColumn> columns,
+    CatalogIndexes indexes,
+    List<Partition> partitions,
+    Rights rights) {
+
+  /**
+   * A table or view as the list of all objects has it.
+   *
+   * @param modified moves with every ALTER
+   */
+  public record Listed(int objectId, TableId id, boolean isView, String modified) {}
+
+  /** Its storage gets another id when it is switched, and also when it is rebuilt. */
+  record Partition(long storage, long rows) {}
+
+  /**
+   * What the connector's user may do with it.
+   *
+   * @param filtered whether a security policy, as far as the user can see those, hides rows
+   */
+  public record Rights(boolean select, boolean alter, boolean unmask, boolean filtered) {}
+
+  public TableId id() {
+    return listed.id();
+  }
+
+  public List<String> names() {
+    return columns.stream().map(SqlServerColumn::name).toList();
+  }
+
+  public boolean isLarge() {
+    return partitions.stream().mapToLong(Partition::rows).sum()
+        > TableSelection.MOST_UNINDEXED_ROWS;
+  }
+
+  public boolean isPartitioned() {
+    return partitions.size() > 1;
+  }
+
+  /** Whether an index keeps two rows from ever having the same values in these columns. */
+  public boolean isUnique(List<String> key) {
+    return indexes.uniqueKeys().anyMatch(key::containsAll);
+  }
+
+  List<String> naturalKey() {
+    return indexes
+        .uniqueKeys()
+        .filter(key -> nullableAmong(key).isEmpty())
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  Optional<SqlServerColumn> nullableAmong(List<String> key) {
+    return columns.stream()
+        .filter(column -> column.nullable() && key.contains(column.name()))
+        .findFirst();
+  }
+}

@@ -1,0 +1,156 @@
+package io.rowtide.source.engine.sqlserver.log;
+
+import static io.rowtide.core.jdbc.sqlserver.SqlServerDatabase.literal;
+
+import io.rowtide.core.Digest;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.sqlserver.catalog.SqlServerColumn;
+import io.rowtide.source.engine.sqlserver.catalog.SqlServerTable;
+import io.rowtide.source.engine.sqlserver.catalog.SqlServerTableRequirements;
+import io.rowtide.source.settings.SourceSettings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a table needs for its change tables to hold all of it, with the SQL that gives it. */
+final class SqlServerInstanceRequirements {
+  private static final int LONGEST_STEM = 90;
+
+  private SqlServerInstanceRequirements() {}
+
+  /**
+   * A table whose instance lacks a column is both returned without it and reported, so that its
+   * changes go on for as long as the task waits for a DBA.
+   */
+  static Optional<SqlServerTrackedTable> check(
+      SqlServerTable table, List<SqlServerCaptureInstance> instances, Problems problems) {
+    TableId id = table.entry().id();
+    Problems found = new Problems();
+    table.columns().forEach(column -> checkColumn(id, column, found));
+    List<SqlServerColumn> stored =
+        table.columns().stream().filter(column -> !column.computed()).toList();
+    List<SqlServerCaptureInstance> keyed =
+        instances.stream().filter(instance -> hasKey(instance, table)).toList();
+    SqlServerCaptureInstance current =
+        keyed.stream()
+            .reduce(
+                (older, newer) ->
+                    lacking(newer, stored).size() > lacking(older, stored).size() ? older : newer)
+            .orElse(null);
+    if (current == null) {
+      refuse(
+          found,
+          id,
+          "it has no capture instance%s. %s"
+              .formatted(
+                  instances.isEmpty() ? "" : " that holds its key",
+                  enable(table, instances, null)));
+    }
+    problems.addAll(found);
+    if (current == null || !found.isEmpty()) {
+      return Optional.empty();
+    }
+    List<String> lacking = lacking(current, stored);
+    if (!lacking.isEmpty()) {
+      refuse(
+          problems,
+          id,
+          "its capture instance %s lacks the columns %s, since an instance keeps the columns that it began with. %s The connector moves to the new instance by itself. To leave the columns out, name them in %s."
+              .formatted(
+                  current.name(),
+                  lacking,
+                  enable(table, instances, current),
+                  Settings.overrideKey(SourceSettings.COLUMNS_EXCLUDE, id)));
+    }
+    return Optional.of(
+        new SqlServerTrackedTable(
+            SqlServerTable.of(
+                table.entry(),
+                stored.stream().filter(current::has).toList(),
+                table.shape().keyNames()),
+            current,
+            keyed.get(0).equals(current) ? null : keyed.get(0)));
+  }
+
+  private static void checkColumn(TableId id, SqlServerColumn column, Problems problems) {
+    if (column.computed()) {
+      SqlServerTableRequirements.refuseColumn(
+          problems,
+          id,
+          column,
+          "is computed, and a change table holds NULL in its place. Query and trigger capture can read it.");
+    } else if (column.type().hasCodePage() && column.foreignCodePage()) {
+      SqlServerTableRequirements.refuseColumn(
+          problems,
+          id,
+          column,
+          "has another code page than the database, through which the capture job passes its text. Make it an nvarchar.");
+    }
+  }
+
+  private static boolean hasKey(SqlServerCaptureInstance instance, SqlServerTable table) {
+    return table.shape().key().stream().map(table.columns()::get).allMatch(instance::has);
+  }
+
+  private static List<String> lacking(
+      SqlServerCaptureInstance instance, List<SqlServerColumn> columns) {
+    return columns.stream()
+        .filter(column -> !instance.has(column))
+        .map(SqlServerColumn::name)
+        .toList();
+  }
+
+  private static String enable(
+      SqlServerTable table,
+      List<SqlServerCaptureInstance> instances,
+      @Nullable SqlServerCaptureInstance inUse) {
+    TableId id = table.entry().id();
+    String names =
+        "@source_schema = %s, @source_name = %s"
+            .formatted(literal(id.schema()), literal(id.name()));
+    List<String> statements = new ArrayList<>();
+    instances.stream()
+        .filter(instance -> instances.size() > 1 && !instance.equals(inUse))
+        .limit(1)
+        .forEach(
+            spare ->
+                statements.add(
+                    "EXEC sys.sp_cdc_disable_table %s, @capture_instance = %s;"
+                        .formatted(names, literal(spare.name()))));
+    statements.add(
+        "EXEC sys.sp_cdc_enable_table %s, @role_name = NULL, @capture_instance = %s, @supports_net_changes = 0%s;"
+            .formatted(
+                names,
+                literal(newName(table, instances)),
+                table.entry().isPartitioned() && inUse != null && !inUse.allowsSwitch()
+                    ? ", @allow_partition_switch = 0"
+                    : ""));
+    boolean large = table.entry().columns().stream().anyMatch(column -> column.type().isLarge());
+    return (instances.size() > 1
+            ? "A table can have only two, so check that nothing else reads the one that this drops. "
+            : "")
+        + (large
+            ? "First set the server's option 'max text repl size' to -1, or writes of over 64 kB to it will fail. "
+            : "")
+        + "As a db_owner, run: "
+        + String.join(" ", statements);
+  }
+
+  /** The server's own choice of name can be too long, or be taken. */
+  private static String newName(SqlServerTable table, List<SqlServerCaptureInstance> instances) {
+    TableId id = table.entry().id();
+    String stem = (id.schema() + "_" + id.name()).replaceAll("\\W", "_");
+    return stem.substring(0, Math.min(stem.length(), LONGEST_STEM))
+        + "_"
+        + Digest.hex(
+            6, table.definition(), instances.stream().map(SqlServerCaptureInstance::tag).toList());
+  }
+
+  private static void refuse(Problems problems, TableId id, String reason) {
+    TableSelection.refuse(problems, SourceSettings.TABLES.key(), id, reason);
+  }
+}

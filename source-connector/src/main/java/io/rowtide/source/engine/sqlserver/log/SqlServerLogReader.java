@@ -1,0 +1,180 @@
+package io.rowtide.source.engine.sqlserver.log;
+
+import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
+import io.rowtide.source.capture.task.ControlConnection;
+import io.rowtide.source.engine.sqlserver.read.RowReader;
+import io.rowtide.source.engine.sqlserver.read.Sessions;
+import io.rowtide.source.engine.sqlserver.read.SqlServerInvalidText;
+import io.rowtide.source.method.log.LogListener;
+import io.rowtide.source.read.Page;
+import io.rowtide.source.read.PageReader;
+import io.rowtide.source.read.PageSize;
+import io.rowtide.source.read.ReadableTable;
+import io.rowtide.source.read.Select;
+import io.rowtide.source.read.TableUnavailable;
+import io.rowtide.source.settings.SourceSettings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the change tables, a page at a time, and knows how far it is. */
+final class SqlServerLogReader {
+  private static final int MOST_ROWS = 8192;
+
+  private final SqlServerDatabase database;
+  private final Connection control;
+  private final RowReader reader;
+  private final SqlServerCommitHistory timeline;
+  private final LongSupplier clock;
+  private final long pageBytes;
+  private final NavigableMap<Integer, SqlServerTrackedTable> tables = new TreeMap<>();
+  private final Map<Integer, PageSize> sizes = new HashMap<>();
+  private SqlServerOffset place = SqlServerOffset.at(SqlServerLsn.ZERO);
+
+  /** The window's commits. It is empty until they have been read. */
+  private NavigableMap<SqlServerLsn, Long> times = new TreeMap<>();
+
+  SqlServerLogReader(
+      Sessions sessions,
+      ControlConnection control,
+      RowReader reader,
+      SqlServerCommitHistory timeline) {
+    database = sessions.database();
+    this.control = control.connection();
+    this.reader = reader;
+    this.timeline = timeline;
+    clock = control.clock()::micros;
+    pageBytes = sessions.settings().get(SourceSettings.BUFFER_BYTES) / 8;
+  }
+
+  SqlServerOffset place() {
+    return place;
+  }
+
+  void startAt(SqlServerOffset start) {
+    place = start;
+    times = new TreeMap<>();
+  }
+
+  void follow(List<SqlServerTrackedTable> catalog) {
+    tables.clear();
+    catalog.forEach(table -> tables.put(table.objectId(), table));
+    sizes.keySet().retainAll(tables.keySet());
+  }
+
+  /** Begins a window, which ends at this place or sooner. */
+  void open(SqlServerLsn upTo) throws SQLException {
+    NavigableMap<SqlServerLsn, Long> commits = timeline.window(place.from(), upTo);
+    place =
+        place.openedTo(commits.size() < SqlServerCommitHistory.WINDOW ? upTo : commits.lastKey());
+    keep(commits);
+  }
+
+  /** A commit whose time cleanup has taken gets the present. */
+  private void keep(NavigableMap<SqlServerLsn, Long> commits) {
+    times = commits;
+    times.put(SqlServerLsn.ZERO, clock.getAsLong() / 1000);
+  }
+
+  /** Emits a page of the open window. Returns false, instead, once that has ended. */
+  boolean step(LogListener listener) throws SQLException, TableUnavailable {
+    Map.Entry<Integer, SqlServerTrackedTable> next = tables.ceilingEntry(place.table());
+    if (next == null) {
+      place = SqlServerOffset.at(place.to());
+      return false;
+    } else if (times.isEmpty()) {
+      keep(timeline.window(place.from(), place.to()));
+    }
+    place = place.inTable(next.getKey());
+    SqlServerTrackedTable table = next.getValue();
+    Optional<String> fault;
+    try {
+      fault = read(table, listener);
+    } catch (SqlServerInvalidText broken) {
+      fault = Optional.of(broken.reason());
+    }
+    if (fault.isPresent()) {
+      // This returns only if a snapshot is to come, which stands in for the table's whole window.
+      listener.cannotCarry(table.shape().table(), fault.get());
+      place = place.doneTo(place.to());
+    }
+    return true;
+  }
+
+  /** Returns why the table's changes cannot be carried, if they cannot. */
+  private Optional<String> read(SqlServerTrackedTable table, LogListener listener)
+      throws SQLException, TableUnavailable {
+    SqlServerOffset.Mark mark = place.mark();
+    SqlServerLsn first = place.firstUnread();
+    SqlServerCaptureInstance instance =
+        mark == null
+            ? table.instanceAt(first)
+            : table
+                .instances()
+                .filter(one -> one.objectId() == mark.instance())
+                .findAny()
+                .orElse(null);
+    if (instance == null) {
+      return Optional.of(
+          "its capture instance was dropped while a transaction was being read from it");
+    }
+    SqlServerLsn low = table.current().low();
+    SqlServerLsn end =
+        instance.equals(table.current()) || !low.isAfter(first)
+            ? place.to()
+            : place.to().atMost(low.previous());
+    SqlServerChangeTable changes = new SqlServerChangeTable(database, table, instance);
+    Page page = page(table, reader.of(changes.between(place.done(), end, control)), mark);
+    // Only now can we know that cleanup had not been there first.
+    SqlServerLsn kept = instance.lowNow(control).orElseThrow(TableUnavailable::changed);
+    if (kept.isAfter(first) && (mark != null || !timeline.wasQuiet(first, kept))) {
+      return Optional.of(
+          "its capture instance %s begins at LSN 0x%s, and the connector had read only up to 0x%s. Cleanup passed it, or an older instance was dropped too soon, so changes may be missing. Keep changes for longer than the connector can be down, with sys.sp_cdc_change_job @job_type = N'cleanup', @retention = <minutes>"
+              .formatted(instance.name(), kept, first.previous()));
+    }
+    SqlServerRowChanges emitted = new SqlServerRowChanges(table, changes, mark, times, listener);
+    Optional<String> fault = emitted.emit(page.rows());
+    if (fault.isEmpty()) {
+      place =
+          page.next() == null
+              ? place.doneTo(end)
+              : place.marked(
+                  new SqlServerOffset.Mark(
+                      instance.objectId(),
+                      changes.key(page.rows().get(page.rows().size() - 1)),
+                      emitted.events()));
+    }
+    return fault;
+  }
+
+  /** A page that does not end between the two rows of an update, unless the second is missing. */
+  private Page page(
+      SqlServerTrackedTable table, ReadableTable rows, SqlServerOffset.@Nullable Mark after)
+      throws SQLException, TableUnavailable {
+    PageSize size =
+        sizes.computeIfAbsent(table.objectId(), id -> new PageSize(MOST_ROWS, pageBytes));
+    int most = Math.max(2, size.rows());
+    Select select =
+        Select.inOrder(rows.shape().key(), null, after == null ? List.of() : after.key(), most + 1);
+    try (PageReader pages = new PageReader(rows, select)) {
+      Page page = pages.next(most, size.bytes());
+      size.learnFrom(page.rows());
+      int last = page.rows().size() - 1;
+      if (page.next() == null
+          || SqlServerChangeTable.operation(page.rows().get(last)) != SqlServerChangeTable.BEFORE) {
+        return page;
+      } else if (last > 0) {
+        return new Page(page.rows().subList(0, last), page.next());
+      }
+      Page rest = pages.next(1, Long.MAX_VALUE);
+      return new Page(List.of(page.rows().get(0), rest.rows().get(0)), rest.next());
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package io.rowtide.source.read;
+
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** A table, view or query that can be read. */
+public interface ReadableTable {
+  /** Its key is empty if it has none. */
+  Shape shape();
+
+  RowStream open(Select select) throws SQLException, TableUnavailable;
+
+  /** A page in key order, in one short transaction. */
+  default Page page(List<String> after, int rows, long bytes)
+      throws SQLException, TableUnavailable {
+    try (PageReader pages =
+        new PageReader(this, Select.inOrder(shape().key(), null, after, rows + 1))) {
+      return pages.next(rows, bytes);
+    }
+  }
+
+  default Optional<Row> first(Select select) throws SQLException, TableUnavailable {
+    try (PageReader pages = new PageReader(this, select)) {
+      return pages.next(1, Long.MAX_VALUE).rows().stream().findFirst();
+    }
+  }
+}
