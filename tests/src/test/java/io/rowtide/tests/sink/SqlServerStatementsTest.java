@@ -34,17 +34,19 @@ import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Drives the sink itself, and parses all that it would send to SQL Server or offer in a message. No
- * server runs any of it.
+ * Drives the sink itself, and parses all that it would send to SQL Server or offer in a message.
+ * Only the statements on the ledger are run, and those by a stand-in.
  */
 class SqlServerStatementsTest {
   private static final TableId TABLE = new TableId("public", "or]der's ?-- größe");
   private static final String MIRROR = "[d]]b'o].[or]]der's ?-- größe]";
+  private static final String LEDGER = "[d]]b'o].[_rowtide_ledger]";
   private static final Column KEY = column("k]e'y ?", Kind.STRING);
   private static final Column DAY = column("select", Kind.DATE);
   private static final Column NOTE = column("%s -- /* 注", Kind.STRING);
@@ -53,7 +55,7 @@ class SqlServerStatementsTest {
   /** The tests share most of their statements. */
   private static final Set<String> CHECKED = new HashSet<>();
 
-  private final RecordingServer server = new RecordingServer();
+  @AutoClose private final RecordingServer server = new RecordingServer();
   private final MockProducer<byte[], byte[]> topic =
       new MockProducer<>(true, null, new ByteArraySerializer(), new ByteArraySerializer());
   private final Script script = new Script(topic, "t", TABLE).shape(shape(KEY, DAY, NOTE));
@@ -94,6 +96,39 @@ class SqlServerStatementsTest {
 
     assertSent("[_rowtide_refresh_", "CAST(? AS date)", "ADD [_rescued]", "STRING_AGG", "< ? OR");
     assertSent(mode.matches("history|append") ? "LEFT JOIN" : "WITH (HOLDLOCK)");
+  }
+
+  @Test
+  void aStaleTasksCommitIsRefused() {
+    script.snapshot(row("a", 1, "x"));
+    run();
+    script.insert("b", 2, "y");
+    server.beforeNextLedgerUpdate(
+        () -> {
+          script.insert("c", 3, "z");
+          run();
+        });
+
+    // This task is held up with row b, while its successor commits rows b and c.
+    run();
+
+    assertThat(server.queryLedger("SELECT kafka_offset, inserted, state FROM " + LEDGER))
+        .containsExactly(List.of("2", "3", "streaming"));
+    assertThat(server.rowsWrittenTo(MIRROR)).isEqualTo(3);
+  }
+
+  @Test
+  void anOlderLedgerGainsTheColumnsThatItLacks() {
+    script.snapshot(row("a", 1, "x"));
+    run();
+    for (String column : List.of("hidden_columns", "stale_seq")) {
+      server.execute("ALTER TABLE %s DROP COLUMN %s".formatted(LEDGER, column));
+    }
+    script.insert("b", 2, "y");
+    run();
+
+    assertSent("ADD hidden_columns", "ADD stale_seq");
+    assertThat(server.queryLedger("SELECT inserted FROM " + LEDGER)).containsExactly(List.of("2"));
   }
 
   @Test

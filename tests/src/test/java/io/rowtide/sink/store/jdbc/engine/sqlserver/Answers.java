@@ -6,15 +6,13 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/**
- * Keeps the ledger and each table's definition, and of its rows only a count. Nothing rolls back.
- */
+/** Keeps the definition of each table, and of a mirror's rows only a count. */
 final class Answers {
   static final String NAME = "\\[(?:[^]]++|]])*+]";
 
@@ -27,8 +25,6 @@ final class Answers {
   private record Stored(List<MatchResult> columns, List<String> key, AtomicLong rows) {}
 
   private final Map<String, Stored> tables = new HashMap<>();
-  private final List<Map<String, Object>> ledger = new ArrayList<>();
-  private final List<List<Object>> versions = new ArrayList<>();
   private final Map<String, Object[]> overrides = new HashMap<>();
   private int staged;
 
@@ -40,7 +36,18 @@ final class Answers {
     overrides.put(words, row);
   }
 
-  List<Map<String, Object>> to(String sql, List<Object> values) {
+  long rowsOf(String table) {
+    return tables.get(table).rows().get();
+  }
+
+  /** Gives a table another definition, or with none drops it. */
+  void redefine(String table, Optional<String> definition) {
+    tables.remove(table);
+    definition.ifPresent(columns -> define(table, columns));
+  }
+
+  /** Adds to {@code undo} what a rollback must do to take back the rows that it counts. */
+  List<Map<String, Object>> to(String sql, List<Object> values, List<Runnable> undo) {
     Matcher named = TABLE.matcher(sql);
     String table = named.find() ? named.group() : "";
     for (String words : overrides.keySet()) {
@@ -52,16 +59,15 @@ final class Answers {
       define(table, sql.substring(named.end()));
     } else if (sql.startsWith("DROP TABLE")) {
       tables.remove(table);
-    } else if (table.endsWith("[_rowtide_ledger]")) {
-      return ledger(sql, values);
-    } else if (table.endsWith("[_rowtide_ledger_schemas]")) {
-      return versions(sql, values);
     } else if (sql.contains("OBJECT_ID(?)")) {
       return tables.containsKey(values.get(0))
           ? catalog(sql, tables.get(values.get(0)))
           : List.of();
     } else if (sql.matches("(?s)(SET IDENTITY_INSERT|MERGE|INSERT).*")) {
-      tables.get(table).rows().addAndGet(staged);
+      AtomicLong rows = tables.get(table).rows();
+      int written = staged;
+      rows.addAndGet(written);
+      undo.add(() -> rows.addAndGet(-written));
     } else if (sql.startsWith("SELECT TOP")) {
       return tables.get(table).rows().get() > 0 ? List.of(row(1)) : List.of();
     } else if (sql.startsWith("SELECT count")) {
@@ -113,42 +119,6 @@ final class Answers {
     row.put("is_nullable", !key.contains(bare(column.group(1))));
     row.put("is_identity", column.group(3) != null);
     return row;
-  }
-
-  private List<Map<String, Object>> ledger(String sql, List<Object> values) {
-    if (sql.startsWith("INSERT")) {
-      Map<String, Object> entry = new HashMap<>(Map.of("kafka_offset", -1));
-      String[] names = sql.replaceFirst("(?s).*ledger] \\((.*)\\) VALUES.*", "$1").split(", ", -1);
-      for (int i = 0; i < names.length; i++) {
-        entry.put(names[i], values.get(i));
-      }
-      ledger.add(entry);
-    } else if (sql.startsWith("UPDATE") && !values.isEmpty()) {
-      List<MatchResult> sets = Pattern.compile("(\\w+) = \\?,").matcher(sql).results().toList();
-      Map<String, Object> entry = entries(values.get(values.size() - 4)).findAny().orElseThrow();
-      for (int i = 0; i < sets.size(); i++) {
-        entry.put(sets.get(i).group(1), values.get(i));
-      }
-    } else if (sql.startsWith("SELECT *")) {
-      return entries(values.get(0)).toList();
-    }
-    return List.of(row(1));
-  }
-
-  private Stream<Map<String, Object>> entries(Object mirror) {
-    return ledger.stream().filter(entry -> entry.get("mirror").equals(mirror));
-  }
-
-  private List<Map<String, Object>> versions(String sql, List<Object> values) {
-    if (sql.startsWith("INSERT")) {
-      versions.add(values);
-      return List.of();
-    }
-    Stream<List<Object>> rows =
-        versions.stream().filter(row -> row.subList(0, values.size()).equals(values));
-    return sql.startsWith("SELECT max")
-        ? List.of(row(rows.mapToInt(row -> (Integer) row.get(1)).max().orElse(0)))
-        : rows.map(row -> row(row.subList(3, row.size()).toArray())).toList();
   }
 
   private static Map<String, Object> row(Object... values) {
