@@ -23,6 +23,8 @@
     <module>converter</module>
     <module>sink-connector</module>
     <module>bundle</module>
+    <module>cluster</module>
+    <module>console</module>
     <module>cli/kafka</module>
     <module>cli</module>
     <module>tests/fuzz</module>

@@ -23,7 +23,7 @@
       <filtered>true</filtered>
     </file>
     <file>
-      <source>../cli/src/main/resources/io/rowtide/cli/console/pages/logo.svg</source>
+      <source>../console/src/main/resources/io/rowtide/console/pages/logo.svg</source>
       <outputDirectory>assets</outputDirectory>
     </file>
     <file>

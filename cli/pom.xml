@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>rowtide-cli</artifactId>
-  <description>The rowtide command, its console, and the local servers that it runs.</description>
+  <description>The rowtide command, and the local servers that it runs.</description>
 
   <properties>
     <archive.skip>false</archive.skip>
@@ -18,37 +18,15 @@
   </properties>
 
   <dependencies>
-    <!-- To plan, verify and clean up. Workers get the plugins from the zip. -->
     <dependency>
       <groupId>io.rowtide</groupId>
-      <artifactId>rowtide-source-connector</artifactId>
+      <artifactId>rowtide-cluster</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.rowtide</groupId>
-      <artifactId>rowtide-smt</artifactId>
+      <artifactId>rowtide-console</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.rowtide</groupId>
-      <artifactId>rowtide-sink-connector</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>connect-api</artifactId>
-      <version>${newest.kafka.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
-      <version>${newest.kafka.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>org.xerial.snappy</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>jakarta.ws.rs</groupId>
@@ -62,19 +40,9 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-      <version>2.0.17</version>
-    </dependency>
-    <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
       <version>2.5</version>
-    </dependency>
-    <dependency>
-      <groupId>io.javalin</groupId>
-      <artifactId>javalin</artifactId>
-      <version>7.3.0</version>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>
@@ -87,19 +55,9 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>2.21.7</version>
-    </dependency>
-    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
       <version>1.28.0</version>
-    </dependency>
-    <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
-      <version>2.22.0</version>
     </dependency>
     <dependency>
       <groupId>org.tukaani</groupId>

@@ -15,6 +15,7 @@ import io.rowtide.cli.command.TeardownCommand;
 import io.rowtide.cli.command.Terminal;
 import io.rowtide.cli.command.VerifyCommand;
 import io.rowtide.cli.demo.DemoCommand;
+import io.rowtide.cluster.UserException;
 import io.rowtide.smt.event.FatalTransformError;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -75,7 +76,7 @@ public final class RowtideCommand {
 
   private static int report(Throwable failure, Terminal terminal) {
     if (!isShuttingDown()) {
-      terminal.err().println("rowtide: " + Refusal.wordsFor(failure));
+      terminal.err().println("rowtide: " + UserException.wordsFor(failure));
     }
     return ERROR;
   }

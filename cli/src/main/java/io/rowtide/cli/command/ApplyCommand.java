@@ -1,13 +1,13 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.Refusal;
-import io.rowtide.cli.cluster.Cluster;
-import io.rowtide.cli.cluster.Connector;
-import io.rowtide.cli.cluster.Ledgers;
-import io.rowtide.cli.pipeline.Config;
-import io.rowtide.cli.pipeline.Pair;
-import io.rowtide.cli.pipeline.SelfMirroring;
-import io.rowtide.cli.replication.Replication;
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.preview.SelfMirroringCheck;
+import io.rowtide.cluster.status.DeployedConnector;
+import io.rowtide.cluster.status.LedgerAccess;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 @Command(name = "apply", description = "Creates or updates a file's connectors on a cluster.")
 public final class ApplyCommand extends FileCommand {
   @Mixin private ConnectOptions connect = new ConnectOptions();
-  @Mixin private Consent consent = new Consent();
+  @Mixin private ConfirmationOption consent = new ConfirmationOption();
 
   @Option(
       names = "--inline-secrets",
@@ -28,20 +28,20 @@ public final class ApplyCommand extends FileCommand {
   private boolean inline;
 
   @Override
-  int run(Replication file, Terminal terminal) {
-    Cluster cluster = connect.require(terminal);
-    List<Connector> present = cluster.connectors(file::owns);
-    List<Config> wanted =
+  int run(ReplicationFile file, Terminal terminal) {
+    ConnectCluster cluster = connect.require(terminal);
+    List<DeployedConnector> present = cluster.connectors(file::owns);
+    List<ConnectorConfig> wanted =
         file.pairs().stream()
             .flatMap(pair -> pair.both().stream())
-            .map(config -> Cluster.succeeding(forWorkers(file, config), present))
+            .map(config -> ConnectCluster.succeeding(forWorkers(file, config), present))
             .map(cluster::withoutLapsedRequests)
             .toList();
     file.requireValid(
         cluster.problems(wanted),
         source -> cluster.client().validate(forWorkers(file, source).settings()));
-    reached(file).ifPresent(SelfMirroring::refuse);
-    List<Connector> stale =
+    reached(file).ifPresent(SelfMirroringCheck::refuse);
+    List<DeployedConnector> stale =
         present.stream()
             .filter(old -> wanted.stream().noneMatch(config -> config.name().equals(old.name())))
             .toList();
@@ -52,10 +52,10 @@ public final class ApplyCommand extends FileCommand {
               .formatted(TeardownCommand.names(stale)));
       TeardownCommand.remove(cluster, stale, file, terminal);
     }
-    for (Config config : wanted) {
-      Optional<Config> old =
+    for (ConnectorConfig config : wanted) {
+      Optional<ConnectorConfig> old =
           present.stream()
-              .map(Connector::config)
+              .map(DeployedConnector::config)
               .filter(each -> each.name().equals(config.name()))
               .findAny();
       if (!old.equals(Optional.of(config))) {
@@ -68,37 +68,37 @@ public final class ApplyCommand extends FileCommand {
               config.name(),
               old.isEmpty() ? "created" : old.get().equals(config) ? "unchanged" : "updated");
     }
-    for (Pair pair : file.pairs()) {
+    for (ConnectorPair pair : file.pairs()) {
       if (present.stream()
-          .map(Connector::config)
+          .map(DeployedConnector::config)
           .anyMatch(
               old ->
                   old.name().equals(pair.source().name()) && !choosesAlike(old, pair.source()))) {
-        Ledgers.stopWatchingUnchosen(pair, file).ifPresent(terminal.out()::println);
+        LedgerAccess.stopWatchingUnchosen(pair, file).ifPresent(terminal.out()::println);
       }
     }
     return OK;
   }
 
-  private static boolean choosesAlike(Config one, Config other) {
-    return Stream.of(Config.TABLES, Config.EXCLUDE)
+  private static boolean choosesAlike(ConnectorConfig one, ConnectorConfig other) {
+    return Stream.of(ConnectorConfig.TABLES, ConnectorConfig.EXCLUDE)
         .allMatch(key -> one.get(key).equals(other.get(key)));
   }
 
   /** Empty if only the workers have the passwords. */
-  private static Optional<List<Pair>> reached(Replication file) {
-    List<Pair> pairs = file.pairs();
+  private static Optional<List<ConnectorPair>> reached(ReplicationFile file) {
+    List<ConnectorPair> pairs = file.pairs();
     try {
       return Optional.of(pairs.stream().map(pair -> pair.map(file::resolve)).toList());
-    } catch (Refusal unknownSecret) {
+    } catch (UserException unknownSecret) {
       return Optional.empty();
     }
   }
 
-  private Config forWorkers(Replication file, Config config) {
+  private ConnectorConfig forWorkers(ReplicationFile file, ConnectorConfig config) {
     List<String> hidden = file.secrets().hiddenIn(config);
     if (!hidden.isEmpty() && !inline) {
-      throw new Refusal(
+      throw new UserException(
           "%s of %s holds a secret, which Connect would store and show. Refer to one that the workers have, as in source: {url: ..., user: ..., password: \"${env:SHOP_PASSWORD}\"}. Or add --inline-secrets."
               .formatted(hidden.get(0), config.name()));
     }

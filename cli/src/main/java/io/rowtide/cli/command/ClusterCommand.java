@@ -1,12 +1,12 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.Refusal;
-import io.rowtide.cli.cluster.Cluster;
-import io.rowtide.cli.cluster.Connector;
-import io.rowtide.cli.cluster.Mirror;
-import io.rowtide.cli.pipeline.Config;
-import io.rowtide.cli.replication.Replication;
-import io.rowtide.cli.run.Choice;
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.run.TableSelection;
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.status.DeployedConnector;
+import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.core.change.TableId;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,18 +20,21 @@ abstract class ClusterCommand extends FileCommand {
   @Mixin private ConnectOptions connect = new ConnectOptions();
 
   abstract int run(
-      Replication file, Cluster cluster, List<Connector> connectors, Terminal terminal);
+      ReplicationFile file,
+      ConnectCluster cluster,
+      List<DeployedConnector> connectors,
+      Terminal terminal);
 
   @Override
-  final int run(Replication file, Terminal terminal) {
-    Cluster cluster = connect.require(terminal);
+  final int run(ReplicationFile file, Terminal terminal) {
+    ConnectCluster cluster = connect.require(terminal);
     return run(file, cluster, connectorsOf(file, cluster), terminal);
   }
 
-  static List<Connector> connectorsOf(Replication file, Cluster cluster) {
-    List<Connector> connectors = cluster.connectors(file::owns);
+  static List<DeployedConnector> connectorsOf(ReplicationFile file, ConnectCluster cluster) {
+    List<DeployedConnector> connectors = cluster.connectors(file::owns);
     if (connectors.isEmpty()) {
-      throw new Refusal(
+      throw new UserException(
           "The cluster has no connector of the replication %s. Run apply first."
               .formatted(file.name()));
     }
@@ -40,25 +43,26 @@ abstract class ClusterCommand extends FileCommand {
 
   /** Makes a request of each of these sources that has a chosen table. Returns their names. */
   static List<String> request(
-      Cluster cluster,
-      List<Connector> connectors,
-      Replication file,
+      ConnectCluster cluster,
+      List<DeployedConnector> connectors,
+      ReplicationFile file,
       String request,
-      Choice choice) {
-    Map<Config, Set<TableId>> bySource = new LinkedHashMap<>();
-    List<Mirror> mirrors = choice.isAll() ? List.of() : cluster.mirrors(connectors, file);
-    choice.requireAmong(mirrors.stream().map(Mirror::table).toList());
+      TableSelection choice) {
+    Map<ConnectorConfig, Set<TableId>> bySource = new LinkedHashMap<>();
+    List<MirroredTable> mirrors = choice.isAll() ? List.of() : cluster.mirrors(connectors, file);
+    choice.requireAmong(mirrors.stream().map(MirroredTable::table).toList());
     connectors.stream()
         .filter(each -> choice.isAll() && !each.config().isSink())
         .forEach(source -> bySource.put(source.config(), Set.of()));
-    for (Mirror mirror : mirrors) {
+    for (MirroredTable mirror : mirrors) {
       if (mirror.source() != null && choice.test(mirror.table())) {
         bySource
             .computeIfAbsent(mirror.source().config(), unused -> new HashSet<>())
             .add(mirror.table());
       }
     }
-    bySource.forEach((source, tables) -> cluster.put(Cluster.requesting(source, request, tables)));
-    return bySource.keySet().stream().map(Config::name).toList();
+    bySource.forEach(
+        (source, tables) -> cluster.put(ConnectCluster.requesting(source, request, tables)));
+    return bySource.keySet().stream().map(ConnectorConfig::name).toList();
   }
 }

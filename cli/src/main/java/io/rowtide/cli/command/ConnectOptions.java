@@ -1,8 +1,8 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.Refusal;
-import io.rowtide.cli.cluster.Cluster;
-import io.rowtide.cli.connect.ConnectClient;
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.rest.ConnectClient;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
@@ -31,25 +31,26 @@ public final class ConnectOptions {
       description = "For basic authentication, with the password in " + PASSWORD + ".")
   private Optional<String> user = Optional.empty();
 
-  Optional<Cluster> find(Terminal terminal) {
+  Optional<ConnectCluster> find(Terminal terminal) {
     Map<String, String> environment = terminal.environment();
     return url.or(() -> Optional.ofNullable(environment.get(URL)))
         .map(
             typed ->
-                new Cluster(new ConnectClient(address(typed.strip()), authorization(environment))));
+                new ConnectCluster(
+                    new ConnectClient(address(typed.strip()), authorization(environment))));
   }
 
-  public Cluster require(Terminal terminal) {
+  public ConnectCluster require(Terminal terminal) {
     return find(terminal)
         .orElseThrow(
             () ->
-                new Refusal(
+                new UserException(
                     "Name the cluster with --connect, as in --connect http://localhost:8083."));
   }
 
   private Optional<String> authorization(Map<String, String> environment) {
     if (user.isPresent() && !environment.containsKey(PASSWORD)) {
-      throw new Refusal(
+      throw new UserException(
           "Put the password of %s in the environment variable %s.".formatted(user.get(), PASSWORD));
     }
     return user.map(name -> ConnectClient.basic(name, environment.getOrDefault(PASSWORD, "")))
@@ -61,7 +62,7 @@ public final class ConnectOptions {
 
   private static URI address(String typed) {
     if (!typed.matches("(?i)(https?://)?[\\w.:\\[\\]-]+(/[\\w./~-]*)?")) {
-      throw new Refusal(
+      throw new UserException(
           "Write --connect as http://host:port, with no login in it. That goes in --user and %s."
               .formatted(PASSWORD));
     }

@@ -1,10 +1,10 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.Refusal;
 import io.rowtide.cli.RowtideCommand;
-import io.rowtide.cli.console.Console;
-import io.rowtide.cli.console.access.Proxy;
-import io.rowtide.cli.server.Server;
+import io.rowtide.cli.server.LocalServer;
+import io.rowtide.cluster.UserException;
+import io.rowtide.console.ConsoleServer;
+import io.rowtide.console.SsoProxy;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class ConsoleCommand implements Callable<Integer> {
   private int port = 8090;
 
   @Option(names = "--host", description = "The address to listen on. By default, loopback.")
-  private String host = Server.HOST;
+  private String host = LocalServer.HOST;
 
   @Option(
       names = "--url",
@@ -49,7 +49,7 @@ public final class ConsoleCommand implements Callable<Integer> {
       paramLabel = "NAME",
       description =
           "The header in which a proxy names the user. The proxy must also send "
-              + Proxy.SECRET_HEADER
+              + SsoProxy.SECRET_HEADER
               + ", with the value of "
               + PROXY_SECRET
               + ".")
@@ -66,19 +66,19 @@ public final class ConsoleCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     Terminal terminal = Objects.requireNonNull(parent).terminal();
     String secret = terminal.environment().getOrDefault(PROXY_SECRET, "");
-    if (ssoHeader.isPresent() && secret.length() < Proxy.SHORTEST_SECRET) {
-      throw new Refusal(
+    if (ssoHeader.isPresent() && secret.length() < SsoProxy.SHORTEST_SECRET) {
+      throw new UserException(
           "--sso-header needs %s to hold at least %s random characters, or anyone could send that header."
-              .formatted(PROXY_SECRET, Proxy.SHORTEST_SECRET));
+              .formatted(PROXY_SECRET, SsoProxy.SHORTEST_SECRET));
     } else if (url.filter(given -> given.getHost() == null).isPresent()
-        || (url.isEmpty() && !host.equals(Server.HOST))) {
-      throw new Refusal(
+        || (url.isEmpty() && !host.equals(LocalServer.HOST))) {
+      throw new UserException(
           "Say where people reach the console, as in --url https://rowtide.example.com. It answers to no other name.");
     }
-    Console.Options options =
-        new Console.Options(
-            host, port, url, state, ssoHeader.map(header -> new Proxy(header, secret, editors)));
-    try (Console console = new Console(connect.require(terminal), options)) {
+    ConsoleServer.Options options =
+        new ConsoleServer.Options(
+            host, port, url, state, ssoHeader.map(header -> new SsoProxy(header, secret, editors)));
+    try (ConsoleServer console = new ConsoleServer(connect.require(terminal), options)) {
       terminal
           .out()
           .printf(

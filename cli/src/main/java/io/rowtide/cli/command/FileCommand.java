@@ -1,7 +1,7 @@
 package io.rowtide.cli.command;
 
 import io.rowtide.cli.RowtideCommand;
-import io.rowtide.cli.replication.Replication;
+import io.rowtide.cli.replication.ReplicationFile;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,20 +20,20 @@ abstract class FileCommand implements Callable<Integer> {
   @Parameters(paramLabel = "FILE", description = "The replication file.")
   private Path path = Path.of("");
 
-  abstract int run(Replication file, Terminal terminal);
+  abstract int run(ReplicationFile file, Terminal terminal);
 
   @Override
   public final Integer call() {
     Terminal terminal = Objects.requireNonNull(parent).terminal();
-    return run(Replication.read(path, terminal.environment()), terminal);
+    return run(ReplicationFile.read(path, terminal.environment()), terminal);
   }
 
   /** Where {@code run} keeps its state unless it is told: beside the file. */
-  final Path stateOf(Replication file, Optional<Path> chosen) {
+  final Path stateOf(ReplicationFile file, Optional<Path> chosen) {
     return stateOf(path, file, chosen);
   }
 
-  static Path stateOf(Path path, Replication file, Optional<Path> chosen) {
+  static Path stateOf(Path path, ReplicationFile file, Optional<Path> chosen) {
     return chosen.orElseGet(() -> path.resolveSibling(".rowtide").resolve(file.name()));
   }
 }

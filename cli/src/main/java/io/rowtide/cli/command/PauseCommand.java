@@ -1,8 +1,8 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.cluster.Cluster;
-import io.rowtide.cli.cluster.Connector;
-import io.rowtide.cli.replication.Replication;
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.status.DeployedConnector;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -13,10 +13,15 @@ import picocli.CommandLine.Command;
         "Pauses a file's sinks and polling. Log and trigger capture go on into Kafka, so that the source holds nothing back.")
 public final class PauseCommand extends ClusterCommand {
   @Override
-  int run(Replication file, Cluster cluster, List<Connector> connectors, Terminal terminal) {
-    List<Connector> pausing = connectors.stream().filter(Cluster::pausesWithItsSink).toList();
+  int run(
+      ReplicationFile file,
+      ConnectCluster cluster,
+      List<DeployedConnector> connectors,
+      Terminal terminal) {
+    List<DeployedConnector> pausing =
+        connectors.stream().filter(ConnectCluster::pausesWithItsSink).toList();
     pausing.forEach(cluster::pause);
-    for (Connector connector : pausing) {
+    for (DeployedConnector connector : pausing) {
       cluster.awaitPaused(connector);
       terminal.out().println(connector.name() + ": paused");
     }

@@ -1,10 +1,10 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.pipeline.Config;
-import io.rowtide.cli.pipeline.Outlook;
-import io.rowtide.cli.pipeline.Pair;
-import io.rowtide.cli.pipeline.SelfMirroring;
-import io.rowtide.cli.replication.Replication;
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.preview.PairPreview;
+import io.rowtide.cluster.preview.SelfMirroringCheck;
 import io.rowtide.core.change.TableId;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -27,13 +27,13 @@ public final class PlanCommand extends FileCommand {
   private boolean json;
 
   @Override
-  int run(Replication file, Terminal terminal) {
-    SelfMirroring.refuse(file.pairs().stream().map(pair -> pair.map(file::resolve)).toList());
+  int run(ReplicationFile file, Terminal terminal) {
+    SelfMirroringCheck.refuse(file.pairs().stream().map(pair -> pair.map(file::resolve)).toList());
     List<String> problems = new ArrayList<>();
     List<Map<String, Object>> bodies = new ArrayList<>();
     Map<TableId, TableId> owners = new HashMap<>();
-    for (Pair pair : file.pairs()) {
-      Outlook outlook = Outlook.of(pair.map(file::resolve));
+    for (ConnectorPair pair : file.pairs()) {
+      PairPreview outlook = PairPreview.of(pair.map(file::resolve));
       problems.addAll(outlook.allProblems());
       pair.both().forEach(config -> bodies.add(body(config)));
       if (!json) {
@@ -41,7 +41,7 @@ public final class PlanCommand extends FileCommand {
         print(outlook, terminal.out());
       }
       Map<TableId, TableId> own = new HashMap<>();
-      for (Outlook.Table table : outlook.tables()) {
+      for (PairPreview.Table table : outlook.tables()) {
         own.put(table.mirror(), table.source());
         if (owners.containsKey(table.mirror())) {
           problems.add(
@@ -51,15 +51,15 @@ public final class PlanCommand extends FileCommand {
       }
       owners.putAll(own);
     }
-    file.requireValid(problems, source -> Outlook.problemsByKey(file.resolve(source)));
+    file.requireValid(problems, source -> PairPreview.problemsByKey(file.resolve(source)));
     if (json) {
       terminal.printJson(bodies);
     }
     return OK;
   }
 
-  private static void print(Outlook outlook, PrintWriter out) {
-    for (Outlook.Table table : outlook.tables()) {
+  private static void print(PairPreview outlook, PrintWriter out) {
+    for (PairPreview.Table table : outlook.tables()) {
       boolean fits = table.ddl().isEmpty() && table.problem() == null;
       out.printf(
           "%n-- %s -> %s%s%n", table.source(), table.mirror(), fits ? ", which fits as it is" : "");
@@ -69,7 +69,7 @@ public final class PlanCommand extends FileCommand {
     out.println();
   }
 
-  private static Map<String, Object> body(Config config) {
+  private static Map<String, Object> body(ConnectorConfig config) {
     Map<String, Object> body = new LinkedHashMap<>(Map.of("name", config.name()));
     Map<String, String> settings = new LinkedHashMap<>(config.settings());
     settings.remove("name");

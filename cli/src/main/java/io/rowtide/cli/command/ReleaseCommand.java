@@ -2,10 +2,10 @@ package io.rowtide.cli.command;
 
 import static java.util.stream.Collectors.joining;
 
-import io.rowtide.cli.Refusal;
-import io.rowtide.cli.cluster.Ledgers;
-import io.rowtide.cli.pipeline.Pair;
-import io.rowtide.cli.replication.Replication;
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.status.LedgerAccess;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.sink.SinkInspector;
@@ -24,18 +24,19 @@ import picocli.CommandLine.Mixin;
     description =
         "Lets go of the mirrors whose tables were dropped or renamed in the source. They keep their rows.")
 public final class ReleaseCommand extends FileCommand {
-  private record Orphan(Pair pair, Summary entry) {}
+  private record Orphan(ConnectorPair pair, Summary entry) {}
 
   @Mixin private StreamsOption streams = new StreamsOption();
-  @Mixin private Consent consent = new Consent();
+  @Mixin private ConfirmationOption consent = new ConfirmationOption();
 
   @Override
-  int run(Replication file, Terminal terminal) {
+  int run(ReplicationFile file, Terminal terminal) {
     List<Orphan> orphans = new ArrayList<>();
     file.pairs().forEach(pair -> orphans.addAll(orphansOf(pair.map(file::resolve), terminal)));
     orphans.removeIf(orphan -> !streams.choice().test(orphan.entry().source()));
     if (orphans.isEmpty() && !streams.choice().isAll()) {
-      throw new Refusal("--streams matches no orphaned mirror. Name its table in the source.");
+      throw new UserException(
+          "--streams matches no orphaned mirror. Name its table in the source.");
     } else if (orphans.isEmpty()) {
       terminal.out().println("No mirror is orphaned.");
       return OK;
@@ -48,7 +49,7 @@ public final class ReleaseCommand extends FileCommand {
                     .map(each -> each.entry().mirror().toString())
                     .collect(joining(", "))));
     for (Orphan orphan : orphans) {
-      Ledgers.release(orphan.pair().sink(), orphan.entry());
+      LedgerAccess.release(orphan.pair().sink(), orphan.entry());
       terminal.out().printf("Released %s.%n", orphan.entry().mirror());
     }
     return OK;
@@ -57,7 +58,7 @@ public final class ReleaseCommand extends FileCommand {
   /**
    * A table that the source refuses is not listed either, so then only the ledger's word counts.
    */
-  private static List<Orphan> orphansOf(Pair pair, Terminal terminal) {
+  private static List<Orphan> orphansOf(ConnectorPair pair, Terminal terminal) {
     try (SourceInspector source = pair.inspectSource();
         SinkInspector target = new SinkInspector(pair.sink().settings())) {
       pair.stopWatchingUnchosen(target)

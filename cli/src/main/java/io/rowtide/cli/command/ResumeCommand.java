@@ -1,9 +1,9 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.cluster.Cluster;
-import io.rowtide.cli.cluster.Connector;
-import io.rowtide.cli.cluster.Mirror;
-import io.rowtide.cli.replication.Replication;
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.status.DeployedConnector;
+import io.rowtide.cluster.status.MirroredTable;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -13,11 +13,15 @@ import picocli.CommandLine.Command;
     description = "Resumes a file's connectors, and restarts those that have failed.")
 public final class ResumeCommand extends ClusterCommand {
   @Override
-  int run(Replication file, Cluster cluster, List<Connector> connectors, Terminal terminal) {
+  int run(
+      ReplicationFile file,
+      ConnectCluster cluster,
+      List<DeployedConnector> connectors,
+      Terminal terminal) {
     boolean blocked =
         cluster.mirrors(connectors, file).stream()
-            .anyMatch(mirror -> mirror.state() == Mirror.State.BLOCKED);
-    for (Connector connector : connectors) {
+            .anyMatch(mirror -> mirror.state() == MirroredTable.State.BLOCKED);
+    for (DeployedConnector connector : connectors) {
       cluster.resume(connector, blocked);
       terminal.out().println(connector.name() + ": asked to resume");
     }

@@ -1,19 +1,19 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.Refusal;
 import io.rowtide.cli.RowtideCommand;
-import io.rowtide.cli.cluster.Cluster;
-import io.rowtide.cli.cluster.Connector;
-import io.rowtide.cli.cluster.Mirror;
-import io.rowtide.cli.cluster.Rewriting;
-import io.rowtide.cli.cluster.Rewriting.Request;
-import io.rowtide.cli.pipeline.Config;
-import io.rowtide.cli.pipeline.Logins;
-import io.rowtide.cli.pipeline.Secrets;
-import io.rowtide.cli.replication.Replication;
-import io.rowtide.cli.run.Choice;
-import io.rowtide.cli.run.Run;
-import io.rowtide.cli.run.StateFolder;
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.rewrite.MirrorRewriter;
+import io.rowtide.cli.rewrite.MirrorRewriter.Request;
+import io.rowtide.cli.run.LocalRun;
+import io.rowtide.cli.run.RunStateFolder;
+import io.rowtide.cli.run.TableSelection;
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.SecretReferences;
+import io.rowtide.cluster.config.SecretResolver;
+import io.rowtide.cluster.status.DeployedConnector;
+import io.rowtide.cluster.status.MirroredTable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -38,7 +38,7 @@ public final class RewriteCommand implements Callable<Integer> {
   @ParentCommand private @Nullable RowtideCommand parent;
   @Mixin private ConnectOptions connect = new ConnectOptions();
   @Mixin private StreamsOption streams = new StreamsOption();
-  @Mixin private Consent consent = new Consent();
+  @Mixin private ConfirmationOption consent = new ConfirmationOption();
 
   @Parameters(paramLabel = "FILE", arity = "0..1", description = "The replication file.")
   private Optional<Path> path = Optional.empty();
@@ -66,7 +66,7 @@ public final class RewriteCommand implements Callable<Integer> {
   public Integer call() {
     Terminal terminal = Objects.requireNonNull(parent).terminal();
     if (path.isPresent() == sink.isPresent()) {
-      throw new Refusal("Name either a replication file, or a sink connector with --sink.");
+      throw new UserException("Name either a replication file, or a sink connector with --sink.");
     }
     consent.require(
         terminal,
@@ -75,18 +75,18 @@ public final class RewriteCommand implements Callable<Integer> {
   }
 
   private int rewrite(String name, Terminal terminal) {
-    Cluster cluster = connect.require(terminal);
+    ConnectCluster cluster = connect.require(terminal);
     if (cluster.connectors(name::equals).stream().noneMatch(each -> each.config().isSink())) {
-      throw new Refusal("The cluster has no Rowtide sink named %s.".formatted(name));
+      throw new UserException("The cluster has no Rowtide sink named %s.".formatted(name));
     }
     Set<String> sources =
         cluster.connectors(any -> true).stream()
             .filter(each -> !each.config().isSink())
-            .map(Connector::name)
+            .map(DeployedConnector::name)
             .collect(Collectors.toSet());
     rewrite(
         cluster,
-        new Secrets(terminal.environment()),
+        new SecretReferences(terminal.environment()),
         each -> each.equals(name) || sources.contains(each),
         List.of(),
         terminal);
@@ -94,39 +94,42 @@ public final class RewriteCommand implements Callable<Integer> {
   }
 
   private int rewrite(Path named, Terminal terminal) {
-    Replication file = Replication.read(named, terminal.environment());
-    List<Config> written = file.pairs().stream().flatMap(pair -> pair.both().stream()).toList();
-    Optional<Cluster> cluster = connect.find(terminal).filter(unused -> state.isEmpty());
+    ReplicationFile file = ReplicationFile.read(named, terminal.environment());
+    List<ConnectorConfig> written =
+        file.pairs().stream().flatMap(pair -> pair.both().stream()).toList();
+    Optional<ConnectCluster> cluster = connect.find(terminal).filter(unused -> state.isEmpty());
     if (cluster.isPresent()) {
       ClusterCommand.connectorsOf(file, cluster.get());
       rewrite(cluster.get(), file, file::owns, written, terminal);
       return FileCommand.OK;
     }
     Path folder = FileCommand.stateOf(named, file, state);
-    if (!StateFolder.exists(folder)) {
-      throw new Refusal(
+    if (!RunStateFolder.exists(folder)) {
+      throw new UserException(
           "A rewrite goes through the pipeline. Name the cluster with --connect, or the folder of run with --state.");
     }
-    Run run = new Run(file, new Run.Options(folder, streams.choice(), true, false), terminal.out());
+    LocalRun run =
+        new LocalRun(
+            file, new LocalRun.Options(folder, streams.choice(), true, false), terminal.out());
     return run.run(local -> rewrite(local, file, file::owns, written, terminal))
         ? FileCommand.OK
         : FileCommand.NOT_EQUAL;
   }
 
   private void rewrite(
-      Cluster cluster,
-      Logins logins,
+      ConnectCluster cluster,
+      SecretResolver logins,
       Predicate<String> connectors,
-      List<Config> written,
+      List<ConnectorConfig> written,
       Terminal terminal) {
-    Choice choice = streams.choice();
+    TableSelection choice = streams.choice();
     if (!choice.isAll()) {
       choice.requireAmong(
           cluster.mirrors(cluster.connectors(connectors), logins).stream()
-              .map(Mirror::table)
+              .map(MirroredTable::table)
               .toList());
     }
-    new Rewriting(
+    new MirrorRewriter(
             cluster,
             logins,
             new Request(connectors, choice, written, erase, keepVersions),

@@ -1,7 +1,7 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.replication.Replication;
-import io.rowtide.cli.run.Run;
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.run.LocalRun;
 import java.nio.file.Path;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -28,8 +28,9 @@ public final class RunCommand extends FileCommand {
   @Mixin private StreamsOption streams = new StreamsOption();
 
   @Override
-  int run(Replication file, Terminal terminal) {
-    Run.Options options = new Run.Options(stateOf(file, state), streams.choice(), once, false);
-    return new Run(file, options, terminal.out()).run() ? OK : NOT_EQUAL;
+  int run(ReplicationFile file, Terminal terminal) {
+    LocalRun.Options options =
+        new LocalRun.Options(stateOf(file, state), streams.choice(), once, false);
+    return new LocalRun(file, options, terminal.out()).run() ? OK : NOT_EQUAL;
   }
 }

@@ -1,17 +1,17 @@
 package io.rowtide.cli.command;
 
 import io.rowtide.cli.Durations;
-import io.rowtide.cli.Poll;
-import io.rowtide.cli.Refusal;
-import io.rowtide.cli.cluster.AgeLimit;
-import io.rowtide.cli.cluster.Cluster;
-import io.rowtide.cli.cluster.Connector;
-import io.rowtide.cli.cluster.Mirror;
-import io.rowtide.cli.pipeline.Config;
-import io.rowtide.cli.pipeline.Pair;
-import io.rowtide.cli.pipeline.Secrets;
-import io.rowtide.cli.replication.Replication;
-import io.rowtide.cli.run.Choice;
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.run.TableSelection;
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.Waiter;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.config.SecretReferences;
+import io.rowtide.cluster.status.AgeLimit;
+import io.rowtide.cluster.status.DeployedConnector;
+import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.sink.ledger.Counts;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,10 +67,14 @@ public final class StatusCommand extends ClusterCommand {
   @Mixin private StreamsOption streams = new StreamsOption();
 
   @Override
-  int run(Replication file, Cluster cluster, List<Connector> connectors, Terminal terminal) {
+  int run(
+      ReplicationFile file,
+      ConnectCluster cluster,
+      List<DeployedConnector> connectors,
+      Terminal terminal) {
     AgeLimit limit = limit();
-    List<Mirror> all = settled(() -> cluster.mirrors(connectors, file), limit);
-    streams.choice().requireAmong(all.stream().map(Mirror::table).toList());
+    List<MirroredTable> all = settled(() -> cluster.mirrors(connectors, file), limit);
+    streams.choice().requireAmong(all.stream().map(MirroredTable::table).toList());
     List<Line> lines = chosen(all).map(mirror -> line(mirror, limit)).toList();
     List<String> notes = new ArrayList<>(doubts(lines));
     if (streams.choice().isAll()) {
@@ -107,28 +111,29 @@ public final class StatusCommand extends ClusterCommand {
     }
     return new AgeLimit(
         Durations.parse(maxAge.get())
-            .orElseThrow(() -> new Refusal("Write --max-age as a time such as 90s, 10m or 1h30m.")),
+            .orElseThrow(
+                () -> new UserException("Write --max-age as a time such as 90s, 10m or 1h30m.")),
         false);
   }
 
   /** A healthy sink is behind for a moment after each change, and keeps others out of a file. */
-  private List<Mirror> settled(Supplier<List<Mirror>> reading, AgeLimit limit) {
-    List<Mirror> latest = new ArrayList<>();
-    Poll.until(
+  private List<MirroredTable> settled(Supplier<List<MirroredTable>> reading, AgeLimit limit) {
+    List<MirroredTable> latest = new ArrayList<>();
+    Waiter.until(
         SETTLING,
         Duration.ofMillis(500),
         () -> {
           latest.clear();
           latest.addAll(reading.get());
           return chosen(latest)
-              .filter(mirror -> mirror.state().compareTo(Mirror.State.PAUSED) > 0)
+              .filter(mirror -> mirror.state().compareTo(MirroredTable.State.PAUSED) > 0)
               .allMatch(mirror -> limit.doubt(mirror, Instant.now()).isEmpty());
         });
     return latest;
   }
 
-  private Stream<Mirror> chosen(List<Mirror> mirrors) {
-    Choice choice = streams.choice();
+  private Stream<MirroredTable> chosen(List<MirroredTable> mirrors) {
+    TableSelection choice = streams.choice();
     return mirrors.stream().filter(mirror -> choice.test(mirror.table()));
   }
 
@@ -155,13 +160,13 @@ public final class StatusCommand extends ClusterCommand {
 
   /** A connector that is missing, or has no offset yet, may stand for tables that no line shows. */
   private static List<String> unseen(
-      Replication file, List<Connector> connectors, List<Mirror> mirrors) {
+      ReplicationFile file, List<DeployedConnector> connectors, List<MirroredTable> mirrors) {
     List<String> notes = new ArrayList<>();
-    for (Pair pair : file.pairs()) {
-      for (Config config : pair.both()) {
-        Optional<Config> applied =
+    for (ConnectorPair pair : file.pairs()) {
+      for (ConnectorConfig config : pair.both()) {
+        Optional<ConnectorConfig> applied =
             connectors.stream()
-                .map(Connector::config)
+                .map(DeployedConnector::config)
                 .filter(each -> each.name().equals(config.name()))
                 .findAny();
         if (applied.isEmpty()) {
@@ -173,8 +178,8 @@ public final class StatusCommand extends ClusterCommand {
         }
       }
     }
-    for (Connector connector : connectors) {
-      if (mirrors.stream().flatMap(Mirror::connectors).noneMatch(connector::equals)) {
+    for (DeployedConnector connector : connectors) {
+      if (mirrors.stream().flatMap(MirroredTable::connectors).noneMatch(connector::equals)) {
         notes.add(
             connector.name() + ": " + connector.failure().orElse("It has reported no table yet."));
       } else {
@@ -189,15 +194,16 @@ public final class StatusCommand extends ClusterCommand {
   }
 
   /** A secret is left out, since either may hold a reference to it. */
-  private static boolean mirrorsAlike(Config written, Config applied) {
+  private static boolean mirrorsAlike(ConnectorConfig written, ConnectorConfig applied) {
     return Stream.concat(written.settings().keySet().stream(), applied.settings().keySet().stream())
         .filter(OF_CONTENTS.asMatchPredicate())
         .allMatch(
             key ->
-                Secrets.isReference(written.get(key)) || written.get(key).equals(applied.get(key)));
+                SecretReferences.isReference(written.get(key))
+                    || written.get(key).equals(applied.get(key)));
   }
 
-  private static Line line(Mirror mirror, AgeLimit limit) {
+  private static Line line(MirroredTable mirror, AgeLimit limit) {
     return new Line(
         mirror.table().toString(),
         mirror.ledger() == null ? "" : mirror.ledger().mirror().toString(),

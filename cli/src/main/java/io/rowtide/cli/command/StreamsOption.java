@@ -1,6 +1,6 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.run.Choice;
+import io.rowtide.cli.run.TableSelection;
 import java.util.List;
 import picocli.CommandLine.Option;
 
@@ -13,7 +13,7 @@ final class StreamsOption {
       description = "Only these tables, as names or wildcards.")
   private List<String> typed = List.of();
 
-  Choice choice() {
-    return Choice.of(typed);
+  TableSelection choice() {
+    return TableSelection.of(typed);
   }
 }

@@ -1,9 +1,9 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.cluster.Cluster;
-import io.rowtide.cli.cluster.Connector;
-import io.rowtide.cli.pipeline.Config;
-import io.rowtide.cli.replication.Replication;
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.status.DeployedConnector;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -14,15 +14,20 @@ public final class SyncCommand extends ClusterCommand {
   @Mixin private StreamsOption streams = new StreamsOption();
 
   @Override
-  int run(Replication file, Cluster cluster, List<Connector> connectors, Terminal terminal) {
-    List<Connector> polling = connectors.stream().filter(each -> each.config().isPolled()).toList();
+  int run(
+      ReplicationFile file,
+      ConnectCluster cluster,
+      List<DeployedConnector> connectors,
+      Terminal terminal) {
+    List<DeployedConnector> polling =
+        connectors.stream().filter(each -> each.config().isPolled()).toList();
     if (polling.isEmpty()) {
       terminal
           .out()
           .println(
               "No table is polled, so there is nothing to ask for: changes flow as they come.");
     } else {
-      request(cluster, polling, file, Config.RUN_REQUEST, streams.choice())
+      request(cluster, polling, file, ConnectorConfig.RUN_REQUEST, streams.choice())
           .forEach(name -> terminal.out().println(name + ": asked to run now"));
     }
     return OK;

@@ -2,13 +2,13 @@ package io.rowtide.cli.command;
 
 import static java.util.stream.Collectors.joining;
 
-import io.rowtide.cli.Refusal;
-import io.rowtide.cli.cluster.Cluster;
-import io.rowtide.cli.cluster.Connector;
-import io.rowtide.cli.pipeline.Pair;
-import io.rowtide.cli.replication.Replication;
+import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.run.LocalCluster;
-import io.rowtide.cli.run.StateFolder;
+import io.rowtide.cli.run.RunStateFolder;
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.status.DeployedConnector;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -24,19 +24,19 @@ import picocli.CommandLine.Option;
         "Removes a file's connectors, or the state of run, and the slots, publications and triggers that they made. The mirrors stay.")
 public final class TeardownCommand extends FileCommand {
   @Mixin private ConnectOptions connect = new ConnectOptions();
-  @Mixin private Consent consent = new Consent();
+  @Mixin private ConfirmationOption consent = new ConfirmationOption();
 
   @Option(names = "--state", paramLabel = "FOLDER", description = RunCommand.STATE)
   private Optional<Path> state = Optional.empty();
 
   @Override
-  int run(Replication file, Terminal terminal) {
-    Optional<Cluster> cluster = connect.find(terminal).filter(unused -> state.isEmpty());
+  int run(ReplicationFile file, Terminal terminal) {
+    Optional<ConnectCluster> cluster = connect.find(terminal).filter(unused -> state.isEmpty());
     Path folder = stateOf(file, state);
     if (cluster.isPresent()) {
-      List<Connector> connectors = cluster.get().connectors(file::owns);
+      List<DeployedConnector> connectors = cluster.get().connectors(file::owns);
       if (connectors.isEmpty()) {
-        throw new Refusal(
+        throw new UserException(
             "The cluster has no connector of the replication %s. To remove what run made, add --state %s."
                 .formatted(file.name(), folder));
       }
@@ -45,7 +45,7 @@ public final class TeardownCommand extends FileCommand {
           "This removes %s, with their offsets, slots, publications and triggers."
               .formatted(names(connectors)));
       remove(cluster.get(), connectors, file, terminal);
-    } else if (StateFolder.exists(folder)) {
+    } else if (RunStateFolder.exists(folder)) {
       consent.require(
           terminal,
           "This removes %s, and the slots, publications and triggers of %s."
@@ -56,8 +56,8 @@ public final class TeardownCommand extends FileCommand {
           terminal,
           "%s holds no state of a run, and --connect names no cluster. This removes any slots, publications and triggers of %s from the source, which breaks connectors that still use them."
               .formatted(folder, file.name()));
-      for (Pair pair : file.pairs()) {
-        Cluster.uninstall(file.resolve(pair.source()), List.of())
+      for (ConnectorPair pair : file.pairs()) {
+        ConnectCluster.uninstall(file.resolve(pair.source()), List.of())
             .forEach(removed -> terminal.out().printf("Removed %s.%n", removed));
       }
     }
@@ -65,12 +65,12 @@ public final class TeardownCommand extends FileCommand {
   }
 
   /** Only the state knows of a connector that the file has lost since its last run. */
-  private static void removeLocal(Replication file, Path folder, Terminal terminal) {
-    try (StateFolder state = new StateFolder(folder)) {
+  private static void removeLocal(ReplicationFile file, Path folder, Terminal terminal) {
+    try (RunStateFolder state = new RunStateFolder(folder)) {
       try (LocalCluster local = new LocalCluster(state)) {
         // Connect cannot stop a connector whose mask has no secret.
         file.pairs().forEach(pair -> pair.map(config -> local.lend(config, file.secrets())));
-        Cluster cluster = local.start();
+        ConnectCluster cluster = local.start();
         LocalCluster.requireOwner(file, cluster, folder);
         remove(cluster, cluster.connectors(file::owns), file, terminal);
       }
@@ -81,8 +81,11 @@ public final class TeardownCommand extends FileCommand {
 
   /** Sources come first: if theirs cannot be cleaned up, nothing else has gone. */
   static void remove(
-      Cluster cluster, List<Connector> connectors, Replication file, Terminal terminal) {
-    for (Connector connector :
+      ConnectCluster cluster,
+      List<DeployedConnector> connectors,
+      ReplicationFile file,
+      Terminal terminal) {
+    for (DeployedConnector connector :
         connectors.stream().sorted(Comparator.comparing(each -> each.config().isSink())).toList()) {
       cluster
           .remove(connector.config(), file)
@@ -91,7 +94,7 @@ public final class TeardownCommand extends FileCommand {
     }
   }
 
-  static String names(List<Connector> connectors) {
-    return connectors.stream().map(Connector::name).collect(joining(", "));
+  static String names(List<DeployedConnector> connectors) {
+    return connectors.stream().map(DeployedConnector::name).collect(joining(", "));
   }
 }

@@ -2,20 +2,20 @@ package io.rowtide.cli.command;
 
 import static java.util.stream.Collectors.joining;
 
-import io.rowtide.cli.Poll;
-import io.rowtide.cli.Refusal;
-import io.rowtide.cli.cluster.Cluster;
-import io.rowtide.cli.cluster.Mirror;
-import io.rowtide.cli.connect.ConnectRestException;
-import io.rowtide.cli.pipeline.Config;
-import io.rowtide.cli.pipeline.Pair;
-import io.rowtide.cli.replication.Replication;
-import io.rowtide.cli.run.Choice;
-import io.rowtide.cli.run.Run;
-import io.rowtide.cli.run.StateFolder;
-import io.rowtide.cli.verify.Finding;
-import io.rowtide.cli.verify.Finding.Verdict;
-import io.rowtide.cli.verify.Verifier;
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.run.LocalRun;
+import io.rowtide.cli.run.RunStateFolder;
+import io.rowtide.cli.run.TableSelection;
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.Waiter;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.rest.ConnectRestException;
+import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.cluster.verify.MirrorVerifier;
+import io.rowtide.cluster.verify.VerificationResult;
+import io.rowtide.cluster.verify.VerificationResult.Verdict;
 import io.rowtide.core.change.TableId;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -53,7 +53,7 @@ public final class VerifyCommand extends FileCommand {
       paramLabel = "SECONDS",
       description =
           "How long a difference must last to count (${DEFAULT-VALUE}). Give more than a poll's interval.")
-  private int waitSeconds = (int) Verifier.USUAL_WAIT.toSeconds();
+  private int waitSeconds = (int) MirrorVerifier.USUAL_WAIT.toSeconds();
 
   @Option(
       names = "--repair",
@@ -65,35 +65,35 @@ public final class VerifyCommand extends FileCommand {
   private Optional<Path> state = Optional.empty();
 
   @Override
-  int run(Replication file, Terminal terminal) {
+  int run(ReplicationFile file, Terminal terminal) {
     PrintWriter words = json ? terminal.err() : terminal.out();
-    Optional<Cluster> cluster = connect.find(terminal).filter(unused -> state.isEmpty());
-    Map<TableId, Finding> findings = verify(file, streams.choice(), cluster, words);
+    Optional<ConnectCluster> cluster = connect.find(terminal).filter(unused -> state.isEmpty());
+    Map<TableId, VerificationResult> findings = verify(file, streams.choice(), cluster, words);
     streams.choice().requireAmong(findings.keySet());
     List<TableId> differing =
         findings.values().stream()
             .filter(each -> each.verdict() == Verdict.DIFFERENT)
-            .map(Finding::table)
+            .map(VerificationResult::table)
             .toList();
     if (repair && !differing.isEmpty()) {
       differing.forEach(
-          table -> FindingPrinter.print(Objects.requireNonNull(findings.get(table)), words));
+          table -> VerificationPrinter.print(Objects.requireNonNull(findings.get(table)), words));
       words.printf(
           "Repairing %s with a new snapshot.%n",
           differing.stream().map(TableId::toString).collect(joining(", ")));
-      repair(file, Choice.exactly(differing), cluster, words);
-      findings.putAll(verify(file, Choice.exactly(differing), cluster, words));
+      repair(file, TableSelection.exactly(differing), cluster, words);
+      findings.putAll(verify(file, TableSelection.exactly(differing), cluster, words));
     }
     Verdict worst =
         findings.values().stream()
-            .map(Finding::verdict)
+            .map(VerificationResult::verdict)
             .max(Comparator.naturalOrder())
             .orElse(Verdict.EQUAL);
     boolean equal = worst == Verdict.EQUAL;
     if (json) {
       terminal.printJson(new TreeMap<>(Map.of("equal", equal, "tables", findings.values())));
     } else {
-      findings.values().forEach(finding -> FindingPrinter.print(finding, words));
+      findings.values().forEach(finding -> VerificationPrinter.print(finding, words));
       words.println(conclusion(worst, cluster.isPresent()));
     }
     return equal ? OK : worst == Verdict.DIFFERENT ? NOT_EQUAL : EXPLAINED;
@@ -115,15 +115,20 @@ public final class VerifyCommand extends FileCommand {
     };
   }
 
-  private Map<TableId, Finding> verify(
-      Replication file, Choice choice, Optional<Cluster> cluster, PrintWriter words) {
+  private Map<TableId, VerificationResult> verify(
+      ReplicationFile file,
+      TableSelection choice,
+      Optional<ConnectCluster> cluster,
+      PrintWriter words) {
     Instant began = Instant.now();
-    Map<TableId, Finding> findings = new LinkedHashMap<>();
-    for (Pair pair : file.pairs()) {
-      Verifier.verify(pair.map(file::resolve), choice, Duration.ofSeconds(Math.max(0, waitSeconds)))
+    Map<TableId, VerificationResult> findings = new LinkedHashMap<>();
+    for (ConnectorPair pair : file.pairs()) {
+      MirrorVerifier.verify(
+              pair.map(file::resolve), choice, Duration.ofSeconds(Math.max(0, waitSeconds)))
           .forEach(finding -> findings.put(finding.table(), finding));
     }
-    for (Mirror mirror : cluster.map(found -> mirrors(found, file, words)).orElse(List.of())) {
+    for (MirroredTable mirror :
+        cluster.map(found -> mirrors(found, file, words)).orElse(List.of())) {
       findings.computeIfPresent(
           mirror.table(), (table, finding) -> finding.seenWith(mirror, began));
     }
@@ -131,58 +136,63 @@ public final class VerifyCommand extends FileCommand {
   }
 
   /** The comparison itself needs no cluster, so one that is down does not undo it. */
-  private static List<Mirror> mirrors(Cluster cluster, Replication file, PrintWriter words) {
+  private static List<MirroredTable> mirrors(
+      ConnectCluster cluster, ReplicationFile file, PrintWriter words) {
     try {
       return cluster.mirrors(ClusterCommand.connectorsOf(file, cluster), file);
-    } catch (Refusal | ConnectRestException | UncheckedIOException unknown) {
+    } catch (UserException | ConnectRestException | UncheckedIOException unknown) {
       words.println("Cannot tell whether changes are waiting. " + unknown.getMessage());
       return List.of();
     }
   }
 
-  private void repair(Replication file, Choice tables, Optional<Cluster> found, PrintWriter words) {
+  private void repair(
+      ReplicationFile file,
+      TableSelection tables,
+      Optional<ConnectCluster> found,
+      PrintWriter words) {
     Path folder = stateOf(file, state);
     if (found.isEmpty()) {
-      if (!StateFolder.exists(folder)) {
-        throw new Refusal(
+      if (!RunStateFolder.exists(folder)) {
+        throw new UserException(
             "A repair goes through the pipeline. Name the cluster with --connect, or the folder of run with --state.");
       }
-      new Run(file, new Run.Options(folder, tables, true, true), words).run();
+      new LocalRun(file, new LocalRun.Options(folder, tables, true, true), words).run();
       return;
     }
-    Cluster cluster = found.get();
+    ConnectCluster cluster = found.get();
     List<String> sources =
         ClusterCommand.request(
             cluster,
             ClusterCommand.connectorsOf(file, cluster),
             file,
-            Config.SNAPSHOT_VERSION,
+            ConnectorConfig.SNAPSHOT_VERSION,
             tables);
     words.printf("Waiting for %s.%n", String.join(", ", sources));
-    if (!Poll.until(
+    if (!Waiter.until(
         REPAIR_LIMIT,
         Duration.ofSeconds(1),
         () ->
             cluster.mirrors(cluster.connectors(file::owns), file).stream()
                 .filter(mirror -> tables.test(mirror.table()))
                 .allMatch(VerifyCommand::isRepaired))) {
-      throw new Refusal("The snapshots have not ended. See status, and verify again.");
+      throw new UserException("The snapshots have not ended. See status, and verify again.");
     }
   }
 
   /** Until the snapshot is out, a gap or a block may be just what it is to mend. */
-  private static boolean isRepaired(Mirror mirror) {
+  private static boolean isRepaired(MirroredTable mirror) {
     boolean sent = mirror.hasSentLatestSnapshot();
-    if (mirror.state() == Mirror.State.PAUSED
+    if (mirror.state() == MirroredTable.State.PAUSED
         || mirror.connectors().anyMatch(each -> each.failure().isPresent())) {
-      throw new Refusal(
+      throw new UserException(
           "The snapshot of %s has been asked for, but its connectors are not running. Run resume. %s"
               .formatted(mirror.table(), mirror.reason().orElse(""))
               .strip());
     } else if (mirror.ledgerProblem() != null
         && sent
         && !mirror.ledgerProblem().contains("another process")) {
-      throw new Refusal(mirror.ledgerProblem());
+      throw new UserException(mirror.ledgerProblem());
     }
     return sent && mirror.hasApplied(Objects.requireNonNull(mirror.offset()));
   }

@@ -1,4 +1,7 @@
-/** The subcommands: their options and what they print. */
+/**
+ * The subcommands. Each class declares its options, calls the code that does the work, and prints
+ * the result.
+ */
 @NullMarked
 package io.rowtide.cli.command;
 

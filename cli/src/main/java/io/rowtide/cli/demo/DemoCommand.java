@@ -1,11 +1,11 @@
 package io.rowtide.cli.demo;
 
 import io.rowtide.cli.Installation;
-import io.rowtide.cli.Poll;
 import io.rowtide.cli.ProgressLine;
-import io.rowtide.cli.console.Console;
-import io.rowtide.cli.demo.Orders.Content;
+import io.rowtide.cli.demo.DemoOrders.Content;
 import io.rowtide.cli.server.Workspace;
+import io.rowtide.cluster.Waiter;
+import io.rowtide.console.ConsoleServer;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -38,10 +38,10 @@ public final class DemoCommand implements Callable<Integer> {
       boolean equal;
       try (Connection source = stack.source();
           Connection mirror = stack.mirror()) {
-        equal = mirror(stack, new Orders(source), new Orders(mirror));
+        equal = mirror(stack, new DemoOrders(source), new DemoOrders(mirror));
       }
       if (keep) {
-        try (Console console = stack.console(workspace.resolve("console"))) {
+        try (ConsoleServer console = stack.console(workspace.resolve("console"))) {
           out.printf(
               "%nConsole  %s%n%s%nChange the source and watch the mirror. Ctrl-C ends it.%n",
               console.ownersLink(), stack.addresses());
@@ -52,7 +52,8 @@ public final class DemoCommand implements Callable<Integer> {
     }
   }
 
-  private boolean mirror(DemoStack stack, Orders source, Orders mirror) throws SQLException {
+  private boolean mirror(DemoStack stack, DemoOrders source, DemoOrders mirror)
+      throws SQLException {
     source.create();
     out.printf("Loaded %,d orders into the source.%n", source.insert(ORDERS));
     stack.createConnectors();
@@ -65,9 +66,9 @@ public final class DemoCommand implements Callable<Integer> {
     return compare(source.content(), mirror.content());
   }
 
-  private boolean catchUp(String phase, DemoStack stack, Content wanted, Orders mirror) {
+  private boolean catchUp(String phase, DemoStack stack, Content wanted, DemoOrders mirror) {
     try (ProgressLine progress = new ProgressLine(out)) {
-      return Poll.until(
+      return Waiter.until(
           CATCH_UP_LIMIT,
           PROGRESS_INTERVAL,
           () -> {

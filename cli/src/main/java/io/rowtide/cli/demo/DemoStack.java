@@ -1,15 +1,14 @@
 package io.rowtide.cli.demo;
 
-import io.rowtide.cli.cluster.Cluster;
-import io.rowtide.cli.connect.ConnectorStatus;
-import io.rowtide.cli.console.Console;
-import io.rowtide.cli.console.connection.Registered;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.KafkaBroker;
 import io.rowtide.cli.server.KafkaOptions;
+import io.rowtide.cli.server.LocalServer;
 import io.rowtide.cli.server.PostgresServer;
-import io.rowtide.cli.server.Server;
 import io.rowtide.cli.server.Workspace;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.rest.ConnectorStatus;
+import io.rowtide.console.ConsoleServer;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -86,17 +85,14 @@ final class DemoStack {
   }
 
   /** One that can reach both databases, on a free port. */
-  Console console(Path state) {
-    Console console =
-        new Console(
-            new Cluster(worker.client()),
-            new Console.Options(Server.HOST, 0, Optional.empty(), state, Optional.empty()));
+  ConsoleServer console(Path state) {
+    ConsoleServer console =
+        new ConsoleServer(
+            new ConnectCluster(worker.client()),
+            new ConsoleServer.Options(
+                LocalServer.HOST, 0, Optional.empty(), state, Optional.empty()));
     for (String name : List.of(SOURCE, MIRROR)) {
-      console
-          .connections()
-          .put(
-              new Registered(
-                  name, postgres.url(name), PostgresServer.USER, postgres.password(), "", ""));
+      console.addConnection(name, postgres.url(name), PostgresServer.USER, postgres.password());
     }
     return console;
   }

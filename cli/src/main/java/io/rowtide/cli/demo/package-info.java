@@ -1,4 +1,6 @@
-/** The demo: one table mirrored between two databases of a local PostgreSQL. */
+/**
+ * The {@code demo} subcommand, which mirrors one table between two databases of a local PostgreSQL.
+ */
 @NullMarked
 package io.rowtide.cli.demo;
 

@@ -3,11 +3,11 @@ package io.rowtide.cli.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import io.rowtide.cli.Refusal;
-import io.rowtide.cli.pipeline.Config;
-import io.rowtide.cli.replication.Endpoint;
-import io.rowtide.cli.replication.Hook;
-import io.rowtide.cli.replication.Replication;
+import io.rowtide.cli.replication.DatabaseEndpoint;
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.replication.RunHook;
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.sink.SinkInspector;
@@ -36,31 +36,31 @@ import java.util.Map;
 final class HookRunner {
   private static final int MOST_ROWS = 1000;
 
-  private final Replication file;
+  private final ReplicationFile file;
   private final PrintWriter out;
   private final Map<String, Object> results = new HashMap<>();
   private final Instant began = Instant.now().truncatedTo(ChronoUnit.SECONDS);
 
-  HookRunner(Replication file, PrintWriter out) {
+  HookRunner(ReplicationFile file, PrintWriter out) {
     this.file = file;
     this.out = out;
   }
 
-  void around(List<Hook> hooks, String status, Counts counts) {
+  void around(List<RunHook> hooks, String status, Counts counts) {
     hooks.forEach(hook -> run(hook, scope(status, counts)));
   }
 
   /** The run's own failure is the one to end with. */
-  void afterFailure(List<Hook> hooks, Counts counts) {
+  void afterFailure(List<RunHook> hooks, Counts counts) {
     try {
       around(hooks, "error", counts);
-    } catch (Refusal second) {
+    } catch (UserException second) {
       out.println(second.getMessage());
     }
   }
 
-  void ofTable(List<Hook> hooks, Lineup.Table table, String status, Counts counts) {
-    Scope scope =
+  void ofTable(List<RunHook> hooks, RunPlan.Table table, String status, Counts counts) {
+    HookVariables scope =
         scope(status, counts)
             .with(
                 "stream",
@@ -83,8 +83,8 @@ final class HookRunner {
     hooks.forEach(hook -> run(hook, scope));
   }
 
-  private Scope scope(String status, Counts counts) {
-    return new Scope(
+  private HookVariables scope(String status, Counts counts) {
+    return new HookVariables(
         Map.of(
             "run",
             Map.of(
@@ -113,31 +113,31 @@ final class HookRunner {
             results));
   }
 
-  private void run(Hook hook, Scope scope) {
+  private void run(RunHook hook, HookVariables scope) {
     try {
       if (hook.condition().map(scope::holds).orElse(true)) {
         Object result = act(hook.action(), scope);
         results.put(hook.id(), Map.of("status", "success", "result", result));
       }
-    } catch (Refusal failure) {
+    } catch (UserException failure) {
       results.put(hook.id(), Map.of("status", "error"));
       String message = "%s: the hook failed: %s".formatted(hook.place(), failure.getMessage());
       switch (hook.onFailure()) {
-        case ABORT -> throw new Refusal(message);
+        case ABORT -> throw new UserException(message);
         case WARN -> out.println("Warning: " + message);
         case QUIET -> {}
       }
     }
   }
 
-  private Object act(Hook.Action action, Scope scope) {
-    if (action instanceof Hook.Query query) {
+  private Object act(RunHook.Action action, HookVariables scope) {
+    if (action instanceof RunHook.Query query) {
       return query(query, scope);
-    } else if (action instanceof Hook.Http http) {
+    } else if (action instanceof RunHook.Http http) {
       return send(http, scope);
     }
-    Hook.Check check = (Hook.Check) action;
-    Scope local = scope;
+    RunHook.Check check = (RunHook.Check) action;
+    HookVariables local = scope;
     for (var variable : check.variables().entrySet()) {
       String text = scope.fill(variable.getValue(), (name, value) -> value.toString());
       local =
@@ -146,7 +146,7 @@ final class HookRunner {
               text.matches("-?\\d{1,15}(\\.\\d+)?") ? (Object) Double.valueOf(text) : text);
     }
     if (!local.holds(check.condition())) {
-      throw new Refusal(
+      throw new UserException(
           check.message().isEmpty()
               ? "'%s' does not hold.".formatted(check.condition())
               : local.fill(check.message(), (name, value) -> value.toString()));
@@ -154,25 +154,26 @@ final class HookRunner {
     return true;
   }
 
-  private List<Map<String, Object>> query(Hook.Query query, Scope scope) {
-    Endpoint endpoint =
+  private List<Map<String, Object>> query(RunHook.Query query, HookVariables scope) {
+    DatabaseEndpoint endpoint =
         query
             .other()
             .orElse(query.connection().equalsIgnoreCase("source") ? file.source() : file.target());
-    Config config = file.secrets().resolve(new Config("a hook", endpoint.connection()));
+    ConnectorConfig config =
+        file.secrets().resolve(new ConnectorConfig("a hook", endpoint.connection()));
     Database database =
         SinkInspector.database(
             new Login(
-                config.get(Config.URL),
-                config.get(Config.USER),
-                config.settings().getOrDefault(Config.PASSWORD, "")));
+                config.get(ConnectorConfig.URL),
+                config.get(ConnectorConfig.USER),
+                config.settings().getOrDefault(ConnectorConfig.PASSWORD, "")));
     String sql = scope.fill(query.sql(), HookRunner::inSql);
     try (Connection connection = database.connect();
         Statement statement = connection.createStatement()) {
       statement.setMaxRows(MOST_ROWS);
       return statement.execute(sql) ? rows(statement.getResultSet()) : List.of();
     } catch (SQLException failure) {
-      throw new Refusal(database.describe(failure));
+      throw new UserException(database.describe(failure));
     }
   }
 
@@ -187,7 +188,7 @@ final class HookRunner {
             : name.startsWith("env.")
                 || (text.matches("[\\p{L}\\p{N}_.:+-]*") && !text.contains("--"));
     if (!harmless) {
-      throw new Refusal(
+      throw new UserException(
           "{%s} holds a space or a sign, and so cannot go into SQL. Work it out in the query itself."
               .formatted(name));
     }
@@ -219,7 +220,7 @@ final class HookRunner {
   }
 
   /** No message has the URL, which is often a secret in itself. */
-  private static long send(Hook.Http http, Scope scope) {
+  private static long send(RunHook.Http http, HookVariables scope) {
     boolean json = http.payload().startsWith("{");
     String payload =
         scope.fill(
@@ -248,13 +249,13 @@ final class HookRunner {
               .send(request.build(), HttpResponse.BodyHandlers.discarding())
               .statusCode();
       if (status >= 400) {
-        throw new Refusal("its request was answered with status %s.".formatted(status));
+        throw new UserException("its request was answered with status %s.".formatted(status));
       }
       return status;
     } catch (IllegalArgumentException malformed) {
-      throw new Refusal("its URL or one of its headers is malformed.");
+      throw new UserException("its URL or one of its headers is malformed.");
     } catch (IOException unreachable) {
-      throw new Refusal(
+      throw new UserException(
           "its request got no answer (%s).".formatted(unreachable.getClass().getSimpleName()));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -1,16 +1,16 @@
 package io.rowtide.cli.run;
 
-import io.rowtide.cli.Refusal;
-import io.rowtide.cli.cluster.Cluster;
-import io.rowtide.cli.cluster.Connector;
-import io.rowtide.cli.connect.ConnectorStatus;
-import io.rowtide.cli.pipeline.Config;
-import io.rowtide.cli.pipeline.Secrets;
-import io.rowtide.cli.replication.Replication;
+import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.KafkaBroker;
 import io.rowtide.cli.server.KafkaOptions;
 import io.rowtide.cli.server.Workspace;
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.SecretReferences;
+import io.rowtide.cluster.rest.ConnectorStatus;
+import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.core.Digest;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -29,14 +29,14 @@ import org.apache.kafka.common.TopicPartition;
 public final class LocalCluster implements AutoCloseable {
   private static final int MOST_RECORD_BYTES = 64 << 20;
 
-  private final StateFolder state;
+  private final RunStateFolder state;
   private final Workspace workspace;
   private final KafkaBroker broker;
   private final ConnectWorker worker;
   private final KafkaOptions workerOptions;
   private boolean running;
 
-  public LocalCluster(StateFolder state) {
+  public LocalCluster(RunStateFolder state) {
     this.state = state;
     workspace = new Workspace(state.logs());
     String password = UUID.randomUUID().toString();
@@ -80,11 +80,11 @@ public final class LocalCluster implements AutoCloseable {
   /**
    * A config for this worker, whose every secret is in its environment. Call it before starting.
    */
-  public Config lend(Config config, Secrets secrets) {
-    Config resolved = secrets.resolveAll(config);
-    Config lent = config;
+  public ConnectorConfig lend(ConnectorConfig config, SecretReferences secrets) {
+    ConnectorConfig resolved = secrets.resolveAll(config);
+    ConnectorConfig lent = config;
     for (String key : config.settings().keySet()) {
-      if (Secrets.isReference(config.get(key))) {
+      if (SecretReferences.isReference(config.get(key))) {
         String variable = "ROWTIDE_SECRET_" + Digest.hex(12, config.name(), key);
         workerOptions.environment(variable, Objects.requireNonNull(resolved.settings().get(key)));
         lent = lent.with(key, "${env:" + variable + "}");
@@ -96,7 +96,7 @@ public final class LocalCluster implements AutoCloseable {
   }
 
   /** Its connectors are all stopped, whatever they were left as. */
-  public Cluster start() {
+  public ConnectCluster start() {
     broker.start();
     state.note(broker.process());
     worker.start();
@@ -107,10 +107,10 @@ public final class LocalCluster implements AutoCloseable {
     return stopConnectors();
   }
 
-  public static void requireOwner(Replication file, Cluster cluster, Path folder) {
-    List<Connector> foreign = cluster.connectors(name -> !file.owns(name));
+  public static void requireOwner(ReplicationFile file, ConnectCluster cluster, Path folder) {
+    List<DeployedConnector> foreign = cluster.connectors(name -> !file.owns(name));
     if (!foreign.isEmpty()) {
-      throw new Refusal(
+      throw new UserException(
           "%s holds the state of another replication, which has the connector %s. Give this one a --state of its own, or its old name."
               .formatted(folder, foreign.get(0).name()));
     }
@@ -136,12 +136,12 @@ public final class LocalCluster implements AutoCloseable {
   }
 
   /** A source that stops in good order stores its offset and keeps its index. */
-  Cluster stopConnectors() {
-    Cluster cluster = new Cluster(worker.client());
+  ConnectCluster stopConnectors() {
+    ConnectCluster cluster = new ConnectCluster(worker.client());
     cluster.stop(
         cluster.connectors(name -> true).stream()
             .filter(connector -> !connector.status().is(ConnectorStatus.State.STOPPED))
-            .map(Connector::name)
+            .map(DeployedConnector::name)
             .toList());
     return cluster;
   }

@@ -1,6 +1,6 @@
 package io.rowtide.cli.server;
 
-import io.rowtide.cli.Poll;
+import io.rowtide.cluster.Waiter;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
@@ -12,10 +12,10 @@ final class ChildProcess {
   private static final Duration STOP_LIMIT = Duration.ofSeconds(30);
   private static final Duration ABORT_LIMIT = Duration.ofSeconds(3);
 
-  private final Launch launch;
+  private final ProcessSpec launch;
   private final Process process;
 
-  ChildProcess(Launch launch, Path directory, Path log) throws IOException {
+  ChildProcess(ProcessSpec launch, Path directory, Path log) throws IOException {
     this.launch = launch;
     ProcessBuilder builder =
         new ProcessBuilder(launch.command())
@@ -58,20 +58,20 @@ final class ChildProcess {
       descendants.forEach(ProcessHandle::destroyForcibly);
       awaitExit();
       // PostgreSQL will not restart while an old backend holds its shared memory.
-      Poll.until(ABORT_LIMIT, () -> descendants.stream().noneMatch(ChildProcess::isRunning));
+      Waiter.until(ABORT_LIMIT, () -> descendants.stream().noneMatch(ChildProcess::isRunning));
     }
   }
 
   void signal(String signal) {
-    if (!Poll.until(ABORT_LIMIT, () -> send(signal))) {
+    if (!Waiter.until(ABORT_LIMIT, () -> send(signal))) {
       throw new IllegalStateException("Cannot send %s to %d.".formatted(signal, process.pid()));
     }
   }
 
   private void end(String signal, Duration limit) {
     try {
-      Poll.until(limit, () -> !isAlive() || send(signal));
-      Poll.until(limit, () -> !isAlive());
+      Waiter.until(limit, () -> !isAlive() || send(signal));
+      Waiter.until(limit, () -> !isAlive());
     } finally {
       kill();
     }

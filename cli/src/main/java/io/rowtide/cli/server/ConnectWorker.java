@@ -2,7 +2,7 @@ package io.rowtide.cli.server;
 
 import static java.util.Map.entry;
 
-import io.rowtide.cli.connect.ConnectClient;
+import io.rowtide.cluster.rest.ConnectClient;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * A stock distributed worker, which knows Rowtide only as the zip unpacked into its plugin path. It
  * is a cluster of its own, named as the worker is, unless it joins another.
  */
-public final class ConnectWorker extends Server {
+public final class ConnectWorker extends LocalServer {
   private static final String JSON_CONVERTER = "org.apache.kafka.connect.json.JsonConverter";
 
   private final KafkaBroker broker;
@@ -58,7 +58,7 @@ public final class ConnectWorker extends Server {
   }
 
   @Override
-  void initialize() throws IOException {
+  protected void initialize() throws IOException {
     Path plugins = folder.resolve("plugins");
     PluginFolder plugin = new PluginFolder(plugins);
     plugin.unpackBundle();
@@ -92,23 +92,24 @@ public final class ConnectWorker extends Server {
     for (String client : List.of("", "producer.", "consumer.", "admin.")) {
       broker.clientSettings().forEach((key, value) -> settings.put(client + key, value.toString()));
     }
-    options.environment(RestLogin.VARIABLE, ConnectClient.basic(KafkaOptions.USER, password));
-    settings.put("rest.extension.classes", RestLogin.class.getName());
+    options.environment(
+        RestLoginExtension.VARIABLE, ConnectClient.basic(KafkaOptions.USER, password));
+    settings.put("rest.extension.classes", RestLoginExtension.class.getName());
   }
 
   @Override
-  Launch launch() {
+  protected ProcessSpec launch() {
     return options.launch(
         folder, "org.apache.kafka.connect.cli.ConnectDistributed", config.toString());
   }
 
   @Override
-  Pattern bindNotice() {
+  protected Pattern bindNotice() {
     return Pattern.compile(Pattern.quote("REST server listening at " + url() + "/"));
   }
 
   @Override
-  boolean isReady() {
+  protected boolean isReady() {
     return client.isHealthy();
   }
 }

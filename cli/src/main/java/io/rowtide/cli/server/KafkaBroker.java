@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** A Kafka cluster of one node, which is both broker and KRaft controller. */
-public final class KafkaBroker extends Server {
+public final class KafkaBroker extends LocalServer {
   private static final String CLUSTER_ID = "cm93dGlkZS1sb2NhbC0wMQ";
 
   private final KafkaOptions options;
@@ -47,8 +47,8 @@ public final class KafkaBroker extends Server {
   }
 
   @Override
-  void initialize() throws IOException {
-    String controller = HOST + ":" + Ports.free();
+  protected void initialize() throws IOException {
+    String controller = HOST + ":" + FreePorts.free();
     Map<String, String> settings =
         new HashMap<>(
             Map.ofEntries(
@@ -84,7 +84,7 @@ public final class KafkaBroker extends Server {
   }
 
   @Override
-  Launch launch() {
+  protected ProcessSpec launch() {
     return options.launch(folder, "kafka.Kafka", config.toString());
   }
 
@@ -112,14 +112,14 @@ public final class KafkaBroker extends Server {
   }
 
   @Override
-  Pattern bindNotice() {
+  protected Pattern bindNotice() {
     return Pattern.compile(
         Pattern.quote("Awaiting socket connections on " + bootstrapServers() + "."));
   }
 
   /** The broker opens its port only when it has recovered its logs. */
   @Override
-  boolean isReady() {
+  protected boolean isReady() {
     try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port())) {
       return socket.isConnected();
     } catch (IOException notYet) {

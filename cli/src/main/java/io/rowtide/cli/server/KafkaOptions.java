@@ -83,11 +83,11 @@ public final class KafkaOptions {
     return Optional.ofNullable(properties.get(key));
   }
 
-  Launch launch(Path temporaryFolder, String... mainClassAndArguments) {
+  ProcessSpec launch(Path temporaryFolder, String... mainClassAndArguments) {
     List<String> command =
         new ArrayList<>(deaf ? List.of("sh", "-c", "trap '' INT; exec \"$@\"", "sh") : List.of());
     command.addAll(command(temporaryFolder, mainClassAndArguments));
-    return new Launch(command, "TERM", "KILL", environment);
+    return new ProcessSpec(command, "TERM", "KILL", environment);
   }
 
   boolean hasExtraDrivers() {

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** A PostgreSQL server that is set up for logical replication, with one superuser. */
-public final class PostgresServer extends Server {
+public final class PostgresServer extends LocalServer {
   public static final String USER = "postgres";
   public static final String ADMIN_DATABASE = "postgres";
 
@@ -99,7 +99,7 @@ public final class PostgresServer extends Server {
   }
 
   @Override
-  void initialize() throws IOException {
+  protected void initialize() throws IOException {
     binaries.install();
     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
     Path passwordFile = Files.writeString(folder.resolve("password"), password);
@@ -125,17 +125,18 @@ public final class PostgresServer extends Server {
 
   /** INT is the fast shutdown; TERM would wait for every client to leave. */
   @Override
-  Launch launch() {
-    return new Launch(binaries.command("postgres", List.of("-D", data.toString())), "INT", "QUIT");
+  protected ProcessSpec launch() {
+    return new ProcessSpec(
+        binaries.command("postgres", List.of("-D", data.toString())), "INT", "QUIT");
   }
 
   @Override
-  Pattern bindNotice() {
+  protected Pattern bindNotice() {
     return Pattern.compile("listening on IPv4 address \"%s\", port %d\\b".formatted(HOST, port()));
   }
 
   @Override
-  boolean isReady() {
+  protected boolean isReady() {
     try (Connection connection = connect(ADMIN_DATABASE)) {
       return !connection.isClosed();
     } catch (SQLException notYet) {

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import org.apache.commons.io.FileUtils;
 
 /**
@@ -44,12 +45,17 @@ public final class Workspace implements AutoCloseable {
     return root.resolve(name);
   }
 
-  Path log(String name) {
+  public Path log(String name) {
     return logs.resolve(name + ".log");
   }
 
+  /** Runs a command to its end, and returns whether it succeeded. */
+  public boolean run(List<String> command, Path log) throws IOException {
+    return launch(ProcessSpec.of(command), log).awaitExit() == 0;
+  }
+
   /** Shares a lock with {@link #close}, so that no process can start unseen during Ctrl-C. */
-  synchronized ChildProcess launch(Launch launch, Path log) throws IOException {
+  synchronized ChildProcess launch(ProcessSpec launch, Path log) throws IOException {
     if (closed) {
       throw new IllegalStateException("The servers are shutting down.");
     }

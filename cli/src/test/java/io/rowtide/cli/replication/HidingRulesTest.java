@@ -4,9 +4,9 @@ import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.rowtide.cli.cluster.Leaving;
-import io.rowtide.cli.pipeline.Config;
-import io.rowtide.cli.pipeline.Pair;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.config.TableRemoval;
 import io.rowtide.core.change.TableId;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,14 +40,15 @@ class HidingRulesTest {
           """)
   void wildcardsRuleHoldsForATableThatIsNamedUnderAnotherMode(
       String wildcard, String key, String value) throws IOException {
-    List<Config> sources = sources("streams:\n  %s\n  s.t: {mode: compare}\n".formatted(wildcard));
+    List<ConnectorConfig> sources =
+        sources("streams:\n  %s\n  s.t: {mode: compare}\n".formatted(wildcard));
 
     assertThat(sources.get(sources.size() - 1).get(key, new TableId("s", "t"))).isEqualTo(value);
   }
 
   @Test
   void conditionsAndExclusionsAddUp() throws IOException {
-    Config source =
+    ConnectorConfig source =
         sources(
                 """
                 source_settings: {columns.exclude: a}
@@ -70,7 +71,7 @@ class HidingRulesTest {
 
   @Test
   void overlappingWildcardsRuleHoldsWhenOnlySomeStreamsRun() throws IOException {
-    Replication file = read("streams:\n  s.*:\n  '*.users': {select: [-ssn]}\n");
+    ReplicationFile file = read("streams:\n  s.*:\n  '*.users': {select: [-ssn]}\n");
 
     assertThat(
             file.pairsFor(Set.of(new TableId("s", "users")), Set.of()).get(0).source().settings())
@@ -79,7 +80,7 @@ class HidingRulesTest {
 
   @Test
   void eachConnectorGuardsWhatTheOthersHide() throws IOException {
-    List<Config> sources =
+    List<ConnectorConfig> sources =
         sources(
             """
             defaults: {keep_columns: 'name, city'}
@@ -101,9 +102,11 @@ class HidingRulesTest {
 
   @Test
   void rulesOutlastTheTableThatHadTheirColumns() throws IOException {
-    Config source = sources("streams: {s.*: {masks: {ssn: null}, select: ['-*_pin']}}").get(0);
+    ConnectorConfig source =
+        sources("streams: {s.*: {masks: {ssn: null}, select: ['-*_pin']}}").get(0);
 
-    assertThat(Leaving.expectingHiddenColumns(source).get("columns.future")).isEqualTo("ssn,*_pin");
+    assertThat(TableRemoval.expectingHiddenColumns(source).get("columns.future"))
+        .isEqualTo("ssn,*_pin");
   }
 
   @ParameterizedTest
@@ -122,13 +125,14 @@ class HidingRulesTest {
     assertThatThrownBy(() -> sources(lines.replace(';', '\n'))).hasMessageContaining(message);
   }
 
-  private List<Config> sources(String rest) throws IOException {
-    return read(rest).pairs().stream().map(Pair::source).toList();
+  private List<ConnectorConfig> sources(String rest) throws IOException {
+    return read(rest).pairs().stream().map(ConnectorPair::source).toList();
   }
 
-  private Replication read(String rest) throws IOException {
+  private ReplicationFile read(String rest) throws IOException {
     String head =
         "source: jdbc:postgresql://db/shop\ntarget: jdbc:duckdb:/w.duckdb\nmask_secret: k\n";
-    return Replication.read(Files.writeString(folder.resolve("shop.yaml"), head + rest), Map.of());
+    return ReplicationFile.read(
+        Files.writeString(folder.resolve("shop.yaml"), head + rest), Map.of());
   }
 }

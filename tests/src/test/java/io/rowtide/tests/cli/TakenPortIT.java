@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.KafkaBroker;
 import io.rowtide.cli.server.KafkaOptions;
-import io.rowtide.cli.server.MariaDbServer;
+import io.rowtide.cli.server.LocalServer;
 import io.rowtide.cli.server.PostgresServer;
-import io.rowtide.cli.server.Server;
 import io.rowtide.cli.server.Workspace;
 import io.rowtide.tests.fixture.Servers;
+import io.rowtide.tests.server.MariaDbServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -52,7 +52,7 @@ class TakenPortIT {
     assertLeavesItsPortAlone(new MariaDbServer(workspace, "taken-mariadb", Map.of()));
   }
 
-  private static void assertLeavesItsPortAlone(Server server) throws IOException {
+  private static void assertLeavesItsPortAlone(LocalServer server) throws IOException {
     try (server;
         ServerSocket other =
             new ServerSocket(server.port(), 50, InetAddress.getLoopbackAddress())) {

@@ -2,7 +2,7 @@ package io.rowtide.tests.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowtide.cli.verify.Finding;
+import io.rowtide.cluster.verify.VerificationResult;
 import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
@@ -67,11 +67,12 @@ class VerifyIT {
               finding -> {
                 assertThat(finding.rows()).isEqualTo(299);
                 assertThat(finding.different().listed())
-                    .containsExactly(new Finding.Key(Map.of("id", "7"), List.of("note")));
+                    .containsExactly(
+                        new VerificationResult.Key(Map.of("id", "7"), List.of("note")));
                 assertThat(finding.missing().listed())
-                    .containsExactly(new Finding.Key(Map.of("id", "8"), List.of()));
+                    .containsExactly(new VerificationResult.Key(Map.of("id", "8"), List.of()));
                 assertThat(finding.extra().listed())
-                    .containsExactly(new Finding.Key(Map.of("id", "900"), List.of()));
+                    .containsExactly(new VerificationResult.Key(Map.of("id", "900"), List.of()));
               });
     }
   }
@@ -86,16 +87,16 @@ class VerifyIT {
       try {
         long changing = 0;
         for (int i = 0; i < 2 || (changing == 0 && i < 10); i++) {
-          Finding finding = pipeline.verify(Duration.ofSeconds(20)).get(0);
+          VerificationResult finding = pipeline.verify(Duration.ofSeconds(20)).get(0);
           assertThat(finding.isEqual()).as(finding.toString()).isTrue();
           changing += finding.changing();
         }
         assertThat(changing).as("rows that were met in flight").isPositive();
 
         pipeline.target().execute("UPDATE t SET note = 'wrong' WHERE id = 30000");
-        Finding finding = pipeline.verify(Duration.ofSeconds(3)).get(0);
+        VerificationResult finding = pipeline.verify(Duration.ofSeconds(3)).get(0);
         assertThat(finding.different().listed())
-            .map(Finding.Key::key)
+            .map(VerificationResult.Key::key)
             .contains(Map.of("id", "30000"));
       } finally {
         done.set(true);
@@ -156,15 +157,18 @@ class VerifyIT {
           .set("transforms.mask.secret", "${vault:mask}");
       assertThat(pipeline.verify(Duration.ZERO))
           .singleElement()
-          .matches(finding -> finding.verdict() == Finding.Verdict.PARTIAL)
-          .extracting(Finding::notCompared)
+          .matches(finding -> finding.verdict() == VerificationResult.Verdict.PARTIAL)
+          .extracting(VerificationResult::notCompared)
           .isEqualTo(List.of("note"));
     }
   }
 
   private static void awaitEqual(Pipeline pipeline) {
     pipeline.awaitAsserted(
-        () -> assertThat(pipeline.verify(Duration.ZERO)).isNotEmpty().allMatch(Finding::isEqual));
+        () ->
+            assertThat(pipeline.verify(Duration.ZERO))
+                .isNotEmpty()
+                .allMatch(VerificationResult::isEqual));
   }
 
   /** Any row but the last, and a few of them over and over. */

@@ -3,9 +3,9 @@ package io.rowtide.tests.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.cli.Installation;
-import io.rowtide.cli.server.Programs;
 import io.rowtide.tests.fixture.NotRun;
 import io.rowtide.tests.fixture.Wait;
+import io.rowtide.tests.server.Programs;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;

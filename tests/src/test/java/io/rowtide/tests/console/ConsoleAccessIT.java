@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.rowtide.cli.cluster.Cluster;
-import io.rowtide.cli.connect.ConnectorStatus;
-import io.rowtide.cli.console.Console;
-import io.rowtide.cli.console.access.Guard;
-import io.rowtide.cli.console.access.Proxy;
-import io.rowtide.cli.server.Server;
+import io.rowtide.cli.server.LocalServer;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.rest.ConnectorStatus;
+import io.rowtide.console.ConsoleServer;
+import io.rowtide.console.SsoProxy;
+import io.rowtide.console.access.AccessControl;
 import io.rowtide.tests.fixture.Pipeline;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -64,7 +64,7 @@ class ConsoleAccessIT {
   private final StringBuilder answers = new StringBuilder();
 
   @AutoClose private final Pipeline pipeline = new Pipeline();
-  @AutoClose private Console console;
+  @AutoClose private ConsoleServer console;
   private String id = "";
 
   @Test
@@ -77,14 +77,14 @@ class ConsoleAccessIT {
             "connection.url",
             login.url() + (login.url().contains("?") ? "&" : "?") + "password=" + login.password());
     pipeline.start().awaitMirrored("t");
-    Console.Options options =
-        new Console.Options(
-            Server.HOST,
+    ConsoleServer.Options options =
+        new ConsoleServer.Options(
+            LocalServer.HOST,
             0,
             Optional.empty(),
             folder,
-            Optional.of(new Proxy("X-User", PROXY_SECRET, List.of("lead"))));
-    console = new Console(new Cluster(pipeline.worker().client()), options);
+            Optional.of(new SsoProxy("X-User", PROXY_SECRET, List.of("lead"))));
+    console = new ConsoleServer(new ConnectCluster(pipeline.worker().client()), options);
     String link = console.ownersLink().getFragment().replace("/sign-in/", "");
     String[] editor = signIn(link);
     assertThat(send("sign-in", Map.of("token", link)).statusCode())
@@ -122,7 +122,8 @@ class ConsoleAccessIT {
       assertThat(send(path, body).statusCode()).as("signed out: " + path).isEqualTo(401);
       assertThat(send(path, body, viewer).statusCode()).as("a viewer: " + path).isEqualTo(403);
       assertThat(
-              send(path, body, "X-User", "other", Proxy.SECRET_HEADER, PROXY_SECRET).statusCode())
+              send(path, body, "X-User", "other", SsoProxy.SECRET_HEADER, PROXY_SECRET)
+                  .statusCode())
           .as("the proxy's viewer: " + path)
           .isEqualTo(403);
       assertThat(send(path, body, "X-User", "lead").statusCode())
@@ -153,7 +154,7 @@ class ConsoleAccessIT {
         .isTrue();
 
     assertThat(
-            send("mirrors/ID/pause", body, "X-User", "Lead", Proxy.SECRET_HEADER, PROXY_SECRET)
+            send("mirrors/ID/pause", body, "X-User", "Lead", SsoProxy.SECRET_HEADER, PROXY_SECRET)
                 .statusCode())
         .isEqualTo(200);
     assertThat(send("team", null, viewer).body())
@@ -181,7 +182,7 @@ class ConsoleAccessIT {
   private HttpResponse<String> send(String path, Object body, String... headers) throws Exception {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(console.url().resolve("/api/" + path.replace("ID", id)))
-            .header(Guard.OWN_PAGE, "1");
+            .header(AccessControl.OWN_PAGE, "1");
     if (headers.length > 0) {
       request.headers(headers);
     }

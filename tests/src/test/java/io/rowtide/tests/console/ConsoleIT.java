@@ -2,10 +2,10 @@ package io.rowtide.tests.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowtide.cli.cluster.Cluster;
-import io.rowtide.cli.connect.ConnectClient;
-import io.rowtide.cli.console.Console;
-import io.rowtide.cli.server.Server;
+import io.rowtide.cli.server.LocalServer;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.rest.ConnectClient;
+import io.rowtide.console.ConsoleServer;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
 import java.io.IOException;
@@ -38,7 +38,7 @@ class ConsoleIT {
         "INSERT INTO orders SELECT n, 'new', n, 'n', now() FROM generate_series(1, 500) n",
         "CREATE TABLE \"%s\" (id int PRIMARY KEY, email text); INSERT INTO \"%1$s\" VALUES (1, 'hush')"
             .formatted(HOSTILE));
-    try (Console console = open(pipeline.worker().client())) {
+    try (ConsoleServer console = open(pipeline.worker().client())) {
       browser.awaitText("No table is mirrored yet.");
       browser.click("Connections");
       register("shop", source);
@@ -76,7 +76,7 @@ class ConsoleIT {
       browser.awaitText("resnapshot\npublic.orders\ndone", "delete\npublic.orders\nfailed");
       browser.shoot("team");
     } finally {
-      Cluster cluster = new Cluster(pipeline.worker().client());
+      ConnectCluster cluster = new ConnectCluster(pipeline.worker().client());
       cluster
           .connectors(name -> name.startsWith(pipeline.prefix()))
           .forEach(left -> cluster.client().delete(left.name()));
@@ -88,7 +88,7 @@ class ConsoleIT {
     source.execute("CREATE TABLE by_json (id int PRIMARY KEY)");
     pipeline.start().awaitMirrored("by_json");
     try (Relay relay = new Relay(pipeline.worker().url());
-        Console console = open(new ConnectClient(relay.url(), Optional.empty()))) {
+        ConsoleServer console = open(new ConnectClient(relay.url(), Optional.empty()))) {
       browser.awaitText("public.by_json", "The console has no connection to");
       browser.click("Add it");
       browser.fill("name", "warehouse");
@@ -127,11 +127,12 @@ class ConsoleIT {
                 .noneMatch(frame -> frame.getClassName().startsWith("io.javalin.")));
   }
 
-  private Console open(ConnectClient connect) {
-    Console console =
-        new Console(
-            new Cluster(connect),
-            new Console.Options(Server.HOST, 0, Optional.empty(), folder, Optional.empty()));
+  private ConsoleServer open(ConnectClient connect) {
+    ConsoleServer console =
+        new ConsoleServer(
+            new ConnectCluster(connect),
+            new ConsoleServer.Options(
+                LocalServer.HOST, 0, Optional.empty(), folder, Optional.empty()));
     browser.open(console.ownersLink());
     return console;
   }

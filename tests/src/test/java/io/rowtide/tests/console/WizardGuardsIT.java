@@ -2,10 +2,10 @@ package io.rowtide.tests.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowtide.cli.cluster.Cluster;
-import io.rowtide.cli.console.Console;
-import io.rowtide.cli.console.connection.Registered;
-import io.rowtide.cli.server.Server;
+import io.rowtide.cli.server.LocalServer;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.console.ConsoleServer;
+import io.rowtide.console.connection.RegisteredConnection;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
 import java.io.IOException;
@@ -27,7 +27,7 @@ class WizardGuardsIT {
   @AutoClose private final Browser browser = new Browser();
   private final Database source = pipeline.source();
   private final Database target = pipeline.target();
-  private final Cluster cluster = new Cluster(pipeline.worker().client());
+  private final ConnectCluster cluster = new ConnectCluster(pipeline.worker().client());
   private final String marker = "marker-" + UUID.randomUUID();
 
   @Test
@@ -36,7 +36,7 @@ class WizardGuardsIT {
         "CREATE TABLE users (id int PRIMARY KEY, email text); INSERT INTO users VALUES (1, '%s')"
             .formatted(marker),
         "CREATE TABLE shops (id int PRIMARY KEY, email text); INSERT INTO shops VALUES (1, 'info')");
-    try (Console console = open()) {
+    try (ConsoleServer console = open()) {
       browser.open(console.url().resolve("/#/new"));
       maskOneTableIntoItself();
       widen();
@@ -105,17 +105,18 @@ class WizardGuardsIT {
         "CREATE TABLE users (id int PRIMARY KEY)",
         "CREATE TABLE shops (id int PRIMARY KEY, email text); INSERT INTO shops VALUES (1, 'info')");
     pipeline.start().awaitMirrored("shops");
-    try (Console console = open()) {
+    try (ConsoleServer console = open()) {
       browser.open(console.url().resolve("/#/"));
       releaseADroppedTable();
     }
   }
 
-  private Console open() {
-    Console console =
-        new Console(
+  private ConsoleServer open() {
+    ConsoleServer console =
+        new ConsoleServer(
             cluster,
-            new Console.Options(Server.HOST, 0, Optional.empty(), folder, Optional.empty()));
+            new ConsoleServer.Options(
+                LocalServer.HOST, 0, Optional.empty(), folder, Optional.empty()));
     register(console, "shop", source);
     register(console, "warehouse", target);
     browser.open(console.ownersLink());
@@ -149,10 +150,10 @@ class WizardGuardsIT {
     browser.awaitText("What does the mirror keep?");
   }
 
-  private static void register(Console console, String name, Database database) {
+  private static void register(ConsoleServer console, String name, Database database) {
     var login = database.login();
     console
         .connections()
-        .put(new Registered(name, login.url(), login.user(), login.password(), "", ""));
+        .put(new RegisteredConnection(name, login.url(), login.user(), login.password(), "", ""));
   }
 }

@@ -2,7 +2,7 @@ package io.rowtide.tests.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowtide.cli.verify.Finding;
+import io.rowtide.cluster.verify.VerificationResult;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
@@ -101,7 +101,7 @@ class TypesContractIT {
     assertThat(pipeline.verify(Duration.ZERO))
         .as("what verifying finds")
         .hasSize(tables.size())
-        .allMatch(Finding::isEqual);
+        .allMatch(VerificationResult::isEqual);
     assertThat(target.column("SELECT DISTINCT _op FROM fitting"))
         .hasSameElementsAs(
             route.method() == Method.FULL_REFRESH ? List.of("S") : List.of("S", "I", "U"));

@@ -1,11 +1,11 @@
 package io.rowtide.tests.crash;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.rowtide.cli.connect.ConnectClient;
-import io.rowtide.cli.connect.ConnectorOffset;
-import io.rowtide.cli.connect.ConnectorStatus;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.KafkaBroker;
+import io.rowtide.cluster.rest.ConnectClient;
+import io.rowtide.cluster.rest.ConnectorOffset;
+import io.rowtide.cluster.rest.ConnectorStatus;
 import io.rowtide.tests.fixture.Servers;
 import java.time.Duration;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.rowtide.tests.crash;
 
-import io.rowtide.cli.Poll;
-import io.rowtide.cli.connect.ConnectorOffset;
 import io.rowtide.cli.server.ConnectWorker;
-import io.rowtide.cli.server.Server;
+import io.rowtide.cli.server.LocalServer;
+import io.rowtide.cluster.Waiter;
+import io.rowtide.cluster.rest.ConnectorOffset;
 import io.rowtide.tests.fixture.Session;
 import java.time.Duration;
 import java.util.HashMap;
@@ -49,7 +49,7 @@ final class Injector {
     kill(fault, site.engine().server(), site.name(), random);
   }
 
-  private void kill(Fault fault, Server server, String name, Random random) {
+  private void kill(Fault fault, LocalServer server, String name, Random random) {
     synchronized (server) {
       log.inject(fault, name);
       server.kill();
@@ -167,7 +167,7 @@ final class Injector {
             session,
             () -> {
               asking.complete(null);
-              Poll.until(
+              Waiter.until(
                   Duration.ofSeconds(site.kind() == Site.Kind.POSTGRES ? 20 : 2),
                   () -> asked.isDone() && logged.hasAnswered());
               Patience.linger(Duration.ofSeconds(2));

@@ -1,6 +1,6 @@
 package io.rowtide.tests.crash;
 
-import io.rowtide.cli.Poll;
+import io.rowtide.cluster.Waiter;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -60,7 +60,7 @@ final class Oracle {
           found.set(sink.differences(capture, table));
           return found.get().isEmpty();
         };
-    if (!Poll.until(Patience.LIMIT, INTERVAL, isEqual)) {
+    if (!Waiter.until(Patience.LIMIT, INTERVAL, isEqual)) {
       throw new AssertionError(sink + " differs from its source. " + found.get().orElseThrow());
     }
   }

@@ -1,7 +1,7 @@
 package io.rowtide.tests.crash;
 
-import io.rowtide.cli.Poll;
-import io.rowtide.cli.connect.ConnectRestException;
+import io.rowtide.cluster.Waiter;
+import io.rowtide.cluster.rest.ConnectRestException;
 import io.rowtide.tests.fixture.SqlFailure;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -23,7 +23,7 @@ final class Patience {
   private Patience() {}
 
   static void until(String what, Callable<Boolean> condition) {
-    if (!Poll.until(LIMIT, INTERVAL, condition)) {
+    if (!Waiter.until(LIMIT, INTERVAL, condition)) {
       throw new AssertionError("Gave up waiting for " + what);
     }
   }
@@ -51,7 +51,7 @@ final class Patience {
             return false;
           }
         };
-    if (!Poll.until(LIMIT, INTERVAL, answered)) {
+    if (!Waiter.until(LIMIT, INTERVAL, answered)) {
       throw new AssertionError("Gave up trying to " + what + ": " + refusal.get(), refusal.get());
     }
     return answer.get();

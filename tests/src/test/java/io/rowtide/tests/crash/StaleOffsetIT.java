@@ -2,7 +2,7 @@ package io.rowtide.tests.crash;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowtide.cli.connect.ConnectorOffset;
+import io.rowtide.cluster.rest.ConnectorOffset;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.SourceCase;
 import java.util.concurrent.Callable;

@@ -1,6 +1,6 @@
 package io.rowtide.tests.crash;
 
-import io.rowtide.cli.Poll;
+import io.rowtide.cluster.Waiter;
 import io.rowtide.tests.fixture.Session;
 import io.rowtide.tests.fixture.SqlFailure;
 import java.time.Duration;
@@ -23,7 +23,7 @@ final class UnseenCommit {
             "a held commit of " + capture,
             () -> {
               other.execute(release);
-              return Poll.until(Duration.ofMillis(100), commit::isDone);
+              return Waiter.until(Duration.ofMillis(100), commit::isDone);
             });
       }
       Threads.join(List.of(commit));

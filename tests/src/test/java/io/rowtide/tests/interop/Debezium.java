@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.cli.Installation;
 import io.rowtide.cli.server.ConnectWorker;
-import io.rowtide.cli.server.Server;
+import io.rowtide.cli.server.LocalServer;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Engine.Login;
 import io.rowtide.tests.fixture.NotRun;
@@ -60,7 +60,7 @@ final class Debezium {
         pipeline
             .sourceConnector()
             .clear()
-            .set("database.hostname", Server.HOST)
+            .set("database.hostname", LocalServer.HOST)
             .set("database.port", pipeline.source().engine().server().port())
             .set("database.user", login.user())
             .set("database.password", login.password())

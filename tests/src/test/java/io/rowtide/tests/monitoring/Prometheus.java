@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.rowtide.cli.server.CondaPackage;
-import io.rowtide.cli.server.ServerUnavailableException;
 import io.rowtide.tests.fixture.NotRun;
 import io.rowtide.tests.fixture.Servers;
+import io.rowtide.tests.server.CondaPackage;
+import io.rowtide.tests.server.ServerUnavailableException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -3,7 +3,7 @@ package io.rowtide.tests.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.rowtide.cli.connect.ConnectorOffset;
+import io.rowtide.cluster.rest.ConnectorOffset;
 import io.rowtide.tests.fixture.TopicRecord;
 import java.util.List;
 import org.junit.jupiter.api.Test;

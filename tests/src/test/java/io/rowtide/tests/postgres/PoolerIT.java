@@ -2,9 +2,8 @@ package io.rowtide.tests.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowtide.cli.server.PgBouncerServer;
 import io.rowtide.cli.server.PostgresServer;
-import io.rowtide.cli.verify.Finding;
+import io.rowtide.cluster.verify.VerificationResult;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
@@ -12,6 +11,7 @@ import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Session;
 import io.rowtide.tests.fixture.Table;
+import io.rowtide.tests.server.PgBouncerServer;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -94,7 +94,7 @@ class PoolerIT extends PostgresCase {
 
     assertThat(pipeline.verify(Duration.ofSeconds(5)))
         .hasSize(TABLES.length)
-        .allMatch(Finding::isEqual);
+        .allMatch(VerificationResult::isEqual);
     assertUnchanged(source, ofSource);
     assertUnchanged(target, ofTarget);
   }

@@ -1,6 +1,6 @@
 package io.rowtide.tests.postgres;
 
-import io.rowtide.cli.connect.ConnectorOffset;
+import io.rowtide.cluster.rest.ConnectorOffset;
 import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.SourceCase;

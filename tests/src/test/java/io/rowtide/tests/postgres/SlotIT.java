@@ -3,7 +3,7 @@ package io.rowtide.tests.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.rowtide.cli.connect.ConnectorOffset;
+import io.rowtide.cluster.rest.ConnectorOffset;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Writers;

@@ -6,10 +6,10 @@ import static io.rowtide.tests.release.StoredState.execute;
 
 import com.sun.net.httpserver.HttpServer;
 import io.rowtide.cli.Installation;
-import io.rowtide.cli.console.access.Guard;
+import io.rowtide.cli.server.LocalServer;
 import io.rowtide.cli.server.PostgresServer;
-import io.rowtide.cli.server.Server;
 import io.rowtide.cli.server.Workspace;
+import io.rowtide.console.access.AccessControl;
 import io.rowtide.tests.fixture.Wait;
 import java.io.IOException;
 import java.net.CookieManager;
@@ -132,7 +132,7 @@ public final class RecordRelease {
         release(
                 "console",
                 "--port=0",
-                "--connect=%s:%d".formatted(Server.HOST, connect.getAddress().getPort()))
+                "--connect=%s:%d".formatted(LocalServer.HOST, connect.getAddress().getPort()))
             .redirectOutput(output.toFile())
             .start();
     try {
@@ -169,7 +169,7 @@ public final class RecordRelease {
     HttpResponse<String> response =
         browser.send(
             HttpRequest.newBuilder(URI.create(url))
-                .header(Guard.OWN_PAGE, "1")
+                .header(AccessControl.OWN_PAGE, "1")
                 .POST(HttpRequest.BodyPublishers.ofString(body))
                 .build(),
             HttpResponse.BodyHandlers.ofString());

@@ -3,11 +3,11 @@ package io.rowtide.tests.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.cli.Installation;
-import io.rowtide.cli.cluster.Cluster;
-import io.rowtide.cli.console.Console;
-import io.rowtide.cli.console.access.Guard;
+import io.rowtide.cli.server.LocalServer;
 import io.rowtide.cli.server.PostgresServer;
-import io.rowtide.cli.server.Server;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.console.ConsoleServer;
+import io.rowtide.console.access.AccessControl;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.tests.cli.Outcome;
 import io.rowtide.tests.fixture.NotRun;
@@ -116,11 +116,11 @@ class ReleaseUpgradeIT {
   }
 
   private static void assertConsoleOpens(StoredState state) throws Exception {
-    try (Console console =
-        new Console(
-            new Cluster(Servers.worker().client()),
-            new Console.Options(
-                Server.HOST, 0, Optional.empty(), state.console(), Optional.empty()))) {
+    try (ConsoleServer console =
+        new ConsoleServer(
+            new ConnectCluster(Servers.worker().client()),
+            new ConsoleServer.Options(
+                LocalServer.HOST, 0, Optional.empty(), state.console(), Optional.empty()))) {
       assertThat(console.connections().get("shop").forWorkers())
           .containsEntry("connection.user", "reader")
           .containsEntry("connection.password", "${env:SHOP}");
@@ -129,7 +129,7 @@ class ReleaseUpgradeIT {
       String token = link.getFragment().replaceFirst(".*/", "");
       browser.send(
           HttpRequest.newBuilder(link.resolve("/api/sign-in"))
-              .header(Guard.OWN_PAGE, "1")
+              .header(AccessControl.OWN_PAGE, "1")
               .POST(HttpRequest.BodyPublishers.ofString("{\"token\": \"%s\"}".formatted(token)))
               .build(),
           HttpResponse.BodyHandlers.discarding());

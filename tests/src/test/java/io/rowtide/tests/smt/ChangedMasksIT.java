@@ -3,7 +3,7 @@ package io.rowtide.tests.smt;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.cli.server.ConnectWorker;
-import io.rowtide.cli.verify.Finding;
+import io.rowtide.cluster.verify.VerificationResult;
 import io.rowtide.tests.cli.Outcome;
 import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.Pipeline;
@@ -110,7 +110,7 @@ class ChangedMasksIT {
     pipeline.sinkConnector().stop();
     assertThat(rewrite(0)).contains("No mirror needs a rewrite");
     rewritten.run();
-    assertThat(pipeline.verify(Duration.ZERO)).allMatch(Finding::isEqual);
+    assertThat(pipeline.verify(Duration.ZERO)).allMatch(VerificationResult::isEqual);
   }
 
   @Test

@@ -3,7 +3,7 @@ package io.rowtide.tests.smt;
 import static io.rowtide.tests.smt.Oracle.awaitEqual;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowtide.cli.connect.ConnectorOffset;
+import io.rowtide.cluster.rest.ConnectorOffset;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.TopicRecord;

@@ -2,7 +2,7 @@ package io.rowtide.tests.sqlserver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowtide.cli.server.Server;
+import io.rowtide.cli.server.LocalServer;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Servers;
 import java.io.IOException;
@@ -46,7 +46,7 @@ class ClosedPortIT {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
-    String url = "jdbc:sqlserver://%s:%s;databaseName=shop".formatted(Server.HOST, port);
+    String url = "jdbc:sqlserver://%s:%s;databaseName=shop".formatted(LocalServer.HOST, port);
     Connector connector = new Connector(Servers.worker().client(), "closed-port").set(config);
     connector.set("connection.user", "rowtide").set("connection.password", PASSWORD);
 

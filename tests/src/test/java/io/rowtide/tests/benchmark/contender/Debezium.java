@@ -1,6 +1,6 @@
 package io.rowtide.tests.benchmark.contender;
 
-import io.rowtide.cli.server.Server;
+import io.rowtide.cli.server.LocalServer;
 import io.rowtide.tests.benchmark.stack.Source;
 import io.rowtide.tests.benchmark.workload.Workload;
 import io.rowtide.tests.fixture.Connector;
@@ -19,7 +19,7 @@ final class Debezium {
         .sourceConnector()
         .clear()
         .set(source.debeziumSettings(pipeline))
-        .set("database.hostname", Server.HOST)
+        .set("database.hostname", LocalServer.HOST)
         .set("database.port", pipeline.source().engine().server().port())
         .set("database.user", from.user())
         .set("database.password", from.password())

@@ -2,7 +2,7 @@ package io.rowtide.tests.benchmark.contender;
 
 import static org.awaitility.Awaitility.await;
 
-import io.rowtide.cli.server.Server;
+import io.rowtide.cli.server.LocalServer;
 import io.rowtide.tests.benchmark.stack.Stack;
 import io.rowtide.tests.benchmark.workload.Orders;
 import io.rowtide.tests.fixture.Database;
@@ -25,7 +25,7 @@ public record LogicalReplication(Database source, Database target) implements Re
     target.execute(
         "CREATE SUBSCRIPTION mirror CONNECTION 'host=%s port=%s dbname=%s user=%s password=%s' PUBLICATION everything"
             .formatted(
-                Server.HOST,
+                LocalServer.HOST,
                 source.engine().server().port(),
                 source.name(),
                 source.login().user(),

@@ -2,13 +2,13 @@ package io.rowtide.tests.benchmark.stack;
 
 import static org.awaitility.Awaitility.await;
 
-import io.rowtide.cli.server.MySqlServer;
 import io.rowtide.cli.server.Workspace;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.MySqlEngine;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Session;
+import io.rowtide.tests.server.MySqlServer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,15 +1,15 @@
 package io.rowtide.tests.benchmark.stack;
 
-import io.rowtide.cli.server.MariaDbServer;
-import io.rowtide.cli.server.MySqlServer;
+import io.rowtide.cli.server.LocalServer;
 import io.rowtide.cli.server.PostgresServer;
-import io.rowtide.cli.server.Server;
 import io.rowtide.cli.server.Workspace;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.DuckDbEngine;
 import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.MySqlEngine;
 import io.rowtide.tests.fixture.PostgresEngine;
+import io.rowtide.tests.server.MariaDbServer;
+import io.rowtide.tests.server.MySqlServer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +59,7 @@ public enum Target {
         this == MYSQL || this == MARIADB ? "UNLOCK TABLES" : "CHECKPOINT");
   }
 
-  private static <S extends Server> S started(S server) {
+  private static <S extends LocalServer> S started(S server) {
     server.start();
     return server;
   }

@@ -1,0 +1,30 @@
+package io.rowtide.cli.command;
+
+import io.rowtide.cluster.UserException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import picocli.CommandLine.Option;
+
+/** Asks before something is destroyed. */
+final class ConfirmationOption {
+  @Option(
+      names = {"-y", "--yes"},
+      description = "Do not ask.")
+  private boolean given;
+
+  void require(Terminal terminal, String consequence) {
+    if (given) {
+      return;
+    }
+    terminal.err().print(consequence + " Go on? [y/N] ");
+    terminal.err().flush();
+    try {
+      String answer = terminal.in().readLine();
+      if (answer == null || !answer.strip().matches("(?i)y(es)?")) {
+        throw new UserException("Nothing was changed. Answer y, or add --yes.");
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,186 @@
+package io.rowtide.cli.replication;
+
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.config.SecretReferences;
+import io.rowtide.cluster.config.SecretResolver;
+import io.rowtide.core.change.TableId;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * A replication file, read and checked as far as can be with no database.
+ *
+ * @param name begins the name of every connector and topic
+ * @param maskSecret a reference; empty if nothing is masked
+ * @param sourceSettings those for every source connector that has them, as are the sink's
+ */
+public record ReplicationFile(
+    String name,
+    DatabaseEndpoint source,
+    DatabaseEndpoint target,
+    List<StreamDefinition> streams,
+    List<RunHook> start,
+    List<RunHook> end,
+    Map<String, String> variables,
+    String maskSecret,
+    Map<String, String> sourceSettings,
+    Map<String, String> sinkSettings,
+    SecretReferences secrets)
+    implements SecretResolver {
+
+  private static final Pattern SECRET_KEY =
+      Pattern.compile("(?i)password|secret|jaas|token|credential|user\\.info|keystore\\.key");
+
+  public static ReplicationFile read(Path file, Map<String, String> environment) {
+    FileVariables variables = new FileVariables(environment);
+    SecretReferences secrets = new SecretReferences(environment);
+    YamlNode root = YamlNode.read(file, variables).checked("");
+    variables.declare(root.get("env"));
+    DatabaseEndpoint source = DatabaseEndpoint.read(root.get("source"), secrets);
+    DatabaseEndpoint target = DatabaseEndpoint.read(root.get("target"), secrets);
+    YamlNode defaults = root.get("defaults");
+    StreamParser.check(defaults);
+    List<StreamDefinition> streams = new ArrayList<>();
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (YamlNode entry : root.get("streams").entries().values()) {
+      StreamDefinition stream = new StreamParser(entry, defaults, secrets, target).read();
+      if (!names.add(stream.tables().toString())) {
+        throw entry.error("%s comes twice. Remove one.".formatted(stream.tables()));
+      }
+      streams.add(stream);
+    }
+    if (streams.stream().allMatch(StreamDefinition::disabled)) {
+      throw root.get("streams")
+          .error("streams names no table to mirror. Add one, such as public.*:");
+    }
+    YamlNode hooks = root.get("hooks").checked("run_hooks");
+    return new ReplicationFile(
+        name(root),
+        source,
+        target,
+        streams,
+        RunHook.readAll(hooks.get("start"), secrets),
+        RunHook.readAll(hooks.get("end"), secrets),
+        variables.declared(),
+        maskSecret(root, streams, secrets),
+        settings(root.get("source_settings"), secrets),
+        settings(root.get("sink_settings"), secrets),
+        secrets);
+  }
+
+  /** Its connectors. */
+  public List<ConnectorPair> pairs() {
+    return new ConnectorCompiler(this).compile(Optional.empty());
+  }
+
+  /** Those that capture only some of the tables that there are. */
+  public List<ConnectorPair> pairsFor(Set<TableId> kept, Set<TableId> leftOut) {
+    return new ConnectorCompiler(this)
+        .compile(Optional.of(new ConnectorCompiler.Choice(kept, leftOut)));
+  }
+
+  /**
+   * Refuses the file for its connectors' problems, or else for a rule that hides nothing in any.
+   *
+   * @param validation gives a source's problems by key
+   */
+  public void requireValid(
+      List<String> problems, Function<ConnectorConfig, Map<String, List<String>>> validation) {
+    List<String> all =
+        problems.isEmpty() ? new SharedHidingRules(this, validation).idle() : problems;
+    if (!all.isEmpty()) {
+      String text = String.join("\n", all);
+      throw new UserException(
+          text
+              + (text.contains("columns.future")
+                  ? "\nIn the file, list such a column under future_columns, in its stream or in defaults."
+                  : "")
+              + (text.contains("columns.keep")
+                  ? "\nIn the file, list a column that is no secret under keep_columns, in its table's stream or in defaults."
+                  : ""));
+    }
+  }
+
+  /** Whether a connector is named as one of this file's would be, now or with other streams. */
+  public boolean owns(String connector) {
+    return connector.matches(name + "_(log|trigger|query)(-\\w+)?-(source|sink)");
+  }
+
+  /** The stream that decides for a table: its own, or else the narrowest wildcard. */
+  public Optional<StreamDefinition> streamOf(TableId table) {
+    List<StreamDefinition> matching =
+        streams.stream().filter(each -> each.tables().matches(table)).toList();
+    return matching.stream()
+        .filter(each -> matching.stream().noneMatch(each::covers))
+        .max(Comparator.comparing(StreamDefinition::disabled));
+  }
+
+  /** A connector on a cluster is reached as this file says, whatever its own references are. */
+  @Override
+  public ConnectorConfig resolve(ConnectorConfig config) {
+    ConnectorConfig reached =
+        config
+            .without(key -> key.startsWith("connection."))
+            .with((config.isSink() ? target : source).connection());
+    return secrets.resolve(reached);
+  }
+
+  /** Settings as a connector takes them. */
+  static Map<String, String> settings(YamlNode yaml, SecretReferences secrets) {
+    Map<String, String> settings = new LinkedHashMap<>();
+    yaml.entries()
+        .forEach(
+            (key, value) -> {
+              if (key.matches(
+                  "name|connector\\.class|connection\\..*|topic\\.prefix|tables(\\.exclude)?|topics(\\.regex)?")) {
+                throw value.error(
+                    "%s comes from the file's other keys. Remove it here.".formatted(key));
+              }
+              String variable = "ROWTIDE_" + key.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
+              settings.put(
+                  key,
+                  SECRET_KEY.matcher(key).find()
+                      ? secrets.hide(variable, value.text())
+                      : value.text());
+            });
+    return settings;
+  }
+
+  private static String name(YamlNode root) {
+    YamlNode name = root.get("name");
+    String stem = root.file().getFileName().toString().replaceFirst("\\.[^.]*$", "");
+    String word =
+        (name.isPresent() ? name.text() : stem).toLowerCase(Locale.ROOT).replaceAll("[-. ]", "_");
+    if (!word.matches("[a-z0-9]\\w{0,39}")) {
+      throw name.error(
+          "give the replication a name of up to 40 letters a to z, digits and underscores, as in name: shop.");
+    }
+    return word;
+  }
+
+  private static String maskSecret(
+      YamlNode root, List<StreamDefinition> streams, SecretReferences secrets) {
+    YamlNode secret = root.get("mask_secret");
+    boolean masks =
+        streams.stream()
+            .flatMap(stream -> stream.columns().hidings().stream())
+            .anyMatch(rule -> rule.step() == StreamColumnRules.Step.MASK);
+    if (masks && !secret.isPresent()) {
+      throw secret.error(
+          "masks need a long random text as their key. Add mask_secret: ${MASK_SECRET}");
+    }
+    return masks ? secrets.hide("ROWTIDE_MASK_SECRET", secret.text()) : "";
+  }
+}

@@ -1,0 +1,51 @@
+package io.rowtide.cli.replication;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The file's JSON Schema. Editors and the parser take their keys from this one place. */
+final class ReplicationSchema {
+  private static final JsonNode ROOT = load();
+
+  /** Sling's keys that have no counterpart, or one of another name. */
+  private static final Map<String, String> ADVICE =
+      Map.ofEntries(
+          Map.entry("pre_sql", "Write it as a query under hooks: pre."),
+          Map.entry("post_sql", "Write it as a query under hooks: post."),
+          Map.entry(
+              "table_keys", "Add indexes to the mirror yourself; the sink leaves them alone."),
+          Map.entry("table_ddl", "Make the mirror yourself; the sink uses a table that fits."),
+          Map.entry("limit", "A mirror has every row. Choose some with where."),
+          Map.entry(
+              "adjust_column_type", "A retyped column stops its mirror, with the SQL to run."),
+          Map.entry("use_bulk", "Remove it: the sink always loads in bulk."),
+          Map.entry("table_tmp", "Remove it: the sink names its own staging tables."),
+          Map.entry("run_max_events", "Limit a run with run_max_duration."),
+          Map.entry("format", "Rowtide reads and writes databases, not files."));
+
+  private ReplicationSchema() {}
+
+  /** The definition of the whole file has no name. */
+  static List<String> keysOf(String definition) {
+    JsonNode object = definition.isEmpty() ? ROOT : ROOT.path("definitions").path(definition);
+    return object.required("properties").propertyStream().map(Map.Entry::getKey).toList();
+  }
+
+  static Optional<String> adviceOn(String key) {
+    return Optional.ofNullable(ADVICE.get(key));
+  }
+
+  private static JsonNode load() {
+    try (InputStream in = ReplicationSchema.class.getResourceAsStream("replication.schema.json")) {
+      return new ObjectMapper().readTree(in);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

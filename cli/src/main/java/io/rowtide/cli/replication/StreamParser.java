@@ -1,0 +1,336 @@
+package io.rowtide.cli.replication;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.cluster.config.SecretReferences;
+import io.rowtide.cluster.config.SourceConnectorType;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.TablePattern;
+import io.rowtide.source.settings.SourceSettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Turns one stream's keys into connector settings. */
+final class StreamParser {
+  /** The schema of a stream with {@code sql} whose name has none. */
+  private static final String QUERIES = "sql";
+
+  private static final Map<String, String> PLACEHOLDERS =
+      Map.of(
+          "stream_table",
+          "{table}",
+          "stream_schema",
+          "{schema}",
+          "stream_name",
+          "{schema}_{table}");
+
+  private final YamlNode own;
+  private final YamlNode defaults;
+  private final SecretReferences secrets;
+  private final DatabaseEndpoint target;
+  private final Map<String, String> source = new LinkedHashMap<>();
+  private final Map<String, String> sink = new LinkedHashMap<>();
+
+  StreamParser(YamlNode own, YamlNode defaults, SecretReferences secrets, DatabaseEndpoint target) {
+    this.own = own;
+    this.defaults = defaults;
+    this.secrets = secrets;
+    this.target = target;
+    check(own);
+  }
+
+  static void check(YamlNode stream) {
+    stream.checked("stream");
+    for (String options : List.of("source_options", "target_options", "change_capture_options")) {
+      stream.get(options).checked(options);
+    }
+    stream.get("hooks").checked("stream_hooks");
+    YamlNode future = stream.get("source_settings").get(SourceSettings.COLUMNS_FUTURE.key());
+    if (future.isPresent()) {
+      throw future.error("list these columns under future_columns, beside masks and select.");
+    }
+    for (String side : List.of("source_settings", "sink_settings")) {
+      for (YamlNode setting : stream.get(side).entries().values()) {
+        if (setting.key().matches("(transforms|predicates)(\\..*)?")) {
+          throw setting.error(
+              "a transform is set for a whole connector, and here some tables would miss it. Move %s to the %s at the top of the file."
+                  .formatted(setting.key(), side));
+        }
+      }
+    }
+  }
+
+  StreamDefinition read() {
+    TablePattern tables = tables();
+    source.putAll(ReplicationFile.settings(defaults.get("source_settings"), secrets));
+    sink.putAll(ReplicationFile.settings(defaults.get("sink_settings"), secrets));
+    String mode = modeWord();
+    SourceConnectorType capture = mode(mode);
+    get("primary_key").ifPresent().ifPresent(key -> source.put("key.columns", list(key)));
+    if (capture == SourceConnectorType.QUERY) {
+      polling(tables);
+    } else {
+      refuseWithoutPolling(
+          get("sql"), get("where"), get("source_options", "range"), own.get("schedule"));
+      copy(get("change_capture_options", "snapshot_chunk_size"), source, "snapshot.chunk.rows");
+    }
+    writing(defaults, capture);
+    if (mode.equals("snapshot")) {
+      sink.put("write.mode", "append");
+    }
+    writing(own, capture);
+    source.putAll(ReplicationFile.settings(own.get("source_settings"), secrets));
+    sink.putAll(ReplicationFile.settings(own.get("sink_settings"), secrets));
+    StreamColumnRules columns = new StreamColumnRules(tables, own, defaults, source);
+    Optional<Duration> limit =
+        get("change_capture_options", "run_max_duration")
+            .ifPresent()
+            .map(
+                yaml ->
+                    yaml.duration()
+                        .orElseThrow(() -> yaml.error("write a time such as 90s, 10m or 1h30m.")));
+    return new StreamDefinition(
+        tables,
+        get("disabled").flag(),
+        capture,
+        source,
+        sink,
+        columns,
+        own.get("where")
+            .or(own.get("source_settings").get("where"))
+            .ifPresent()
+            .map(YamlNode::text),
+        RunHook.readAll(get("hooks", "pre"), secrets),
+        RunHook.readAll(get("hooks", "post"), secrets),
+        limit);
+  }
+
+  private TablePattern tables() {
+    String name = own.variables().fill(own.key(), own).strip().replace('`', '"');
+    if (name.matches("(?i).*(://|/|\\.(csv|jsonl?|parquet|xlsx|gz)$).*") && !name.contains("\"")) {
+      throw own.error("Rowtide reads no files. Name a table, as <schema>.<table>.");
+    }
+    try {
+      List<TablePattern> patterns =
+          TablePattern.parseList(
+              get("sql").isPresent() && !name.contains(".") ? QUERIES + "." + name : name);
+      if (patterns.size() != 1) {
+        throw own.error("give each table or wildcard a key of its own.");
+      }
+      return patterns.get(0);
+    } catch (IllegalArgumentException malformed) {
+      throw own.error(String.valueOf(malformed.getMessage()));
+    }
+  }
+
+  /** As in Sling, the default is a full refresh, and incremental with no update_key reads all. */
+  private String modeWord() {
+    return get("mode").isPresent()
+        ? get("mode")
+            .word(
+                "change-capture",
+                "incremental",
+                "trigger",
+                "compare",
+                "full-refresh",
+                "backfill",
+                "truncate",
+                "snapshot")
+        : "full-refresh";
+  }
+
+  private SourceConnectorType mode(String mode) {
+    YamlNode cursor = get("update_key");
+    YamlNode range = get("source_options", "range");
+    if (mode.equals("backfill") && !(cursor.isPresent() && range.isPresent())) {
+      throw get("mode").error("a backfill needs update_key, and range under source_options.");
+    }
+    switch (mode) {
+      case "change-capture" -> {
+        return SourceConnectorType.LOG;
+      }
+      case "trigger" -> {
+        return SourceConnectorType.TRIGGER;
+      }
+      case "incremental", "backfill" -> {
+        source.put("mode", cursor.isPresent() ? "incremental" : "compare");
+        copy(cursor, source, "cursor.column");
+        copy(get("source_options", "keyless"), source, "keyless");
+        copy(range, source, "backfill.range");
+        if (range.isPresent()) {
+          copy(get("source_options", "chunk_size"), source, "backfill.chunk");
+        }
+      }
+      case "compare" -> {
+        source.put("mode", "compare");
+        refuseWithoutPolling(range);
+      }
+      default -> {
+        source.put("mode", "full_refresh");
+        if (range.isPresent()) {
+          copy(cursor, source, "cursor.column");
+          copy(range, source, "refresh.range");
+        }
+      }
+    }
+    return SourceConnectorType.QUERY;
+  }
+
+  private void polling(TablePattern tables) {
+    copy(get("where"), source, "where");
+    YamlNode sql = get("sql");
+    if (sql.isPresent() && tables.isGlob()) {
+      throw sql.error("a stream with sql needs a name, not a wildcard.");
+    } else if (sql.isPresent()) {
+      source.put("query", query(sql, tables.spelled()));
+    }
+    YamlNode schedule = get("schedule");
+    if (schedule.isPresent()) {
+      schedule
+          .duration()
+          .ifPresentOrElse(
+              interval -> source.put("poll.interval.ms", Long.toString(interval.toMillis())),
+              () -> source.put("schedule", schedule.text()));
+    }
+  }
+
+  /** The connector adds the condition on the cursor itself, around the query. */
+  private static String query(YamlNode sql, TableId name) {
+    String text = sql.text();
+    if (text.startsWith("file://")) {
+      Path file = sql.file().resolveSibling(text.substring("file://".length()));
+      try {
+        text = sql.variables().fill(Files.readString(file), sql);
+      } catch (IOException unreadable) {
+        throw sql.error("cannot read %s as UTF-8 text. Check that it is there.".formatted(file));
+      }
+    }
+    Matcher unknown =
+        Pattern.compile("\\{(incremental_value|start_value|end_value)}").matcher(text);
+    if (unknown.find()) {
+      throw sql.error(
+          "Rowtide has no %s. Leave that condition out: it adds its own."
+              .formatted(unknown.group()));
+    }
+    return text.replace("{incremental_where_cond}", "1 = 1")
+        .replace("{fields}", "*")
+        .replace("{stream_schema}", name.schema())
+        .replace("{stream_table}", name.name());
+  }
+
+  /** Takes the keys of the defaults, or of the stream, over whatever came before. */
+  private void writing(YamlNode layer, SourceConnectorType capture) {
+    layer
+        .get("object")
+        .ifPresent()
+        .ifPresent(object -> sink.put("target.table", mirrorName(object)));
+    YamlNode options = layer.get("target_options");
+    options
+        .get("delete_missing")
+        .ifPresent()
+        .ifPresent(deletes -> deleting(deletes, capture, layer.equals(own)));
+    YamlNode soft = layer.get("change_capture_options").get("soft_delete");
+    if (soft.isPresent() && (capture != SourceConnectorType.QUERY || layer.equals(own))) {
+      keepDeleted(soft.flag());
+    }
+    choose(options.get("write_mode"), "write.mode", "mirror", "soft_delete", "history", "append");
+    choose(
+        options.get("merge_strategy"),
+        "upsert.strategy",
+        "update_insert",
+        "delete_insert",
+        "merge");
+    sink.replace("upsert.strategy", "update_insert", "auto");
+    options
+        .get("add_new_columns")
+        .ifPresent()
+        .ifPresent(adds -> sink.put("drift.policy", adds.flag() ? "auto_add" : "block_and_alert"));
+    choose(options.get("drift_policy"), "drift.policy", "auto_add", "block_and_alert", "rescue");
+    options.get("column_casing").ifPresent().ifPresent(casing -> casing.word("source"));
+    RunHook.sinkSql(layer.get("hooks").get("pre_merge"), target)
+        .ifPresent(sql -> sink.put("sql.before.merge", sql));
+    RunHook.sinkSql(layer.get("hooks").get("post_merge"), target)
+        .ifPresent(sql -> sink.put("sql.after.merge", sql));
+  }
+
+  private void deleting(YamlNode deletes, SourceConnectorType capture, boolean isOwn) {
+    String word = deletes.word("hard", "soft", "none");
+    boolean overridden = !isOwn && own.get("target_options").get("delete_missing").isPresent();
+    if (word.equals("none") && capture != SourceConnectorType.QUERY && !overridden) {
+      throw deletes.error(
+          "the mode of %s sees every delete. To keep the rows, write soft.".formatted(own.key()));
+    }
+    source.remove("deletes", "ignore");
+    if (word.equals("none")) {
+      source.put("deletes", "ignore");
+    }
+    keepDeleted(word.equals("soft"));
+  }
+
+  private void keepDeleted(boolean keeps) {
+    sink.remove("write.mode", "soft_delete");
+    if (keeps) {
+      sink.put("write.mode", "soft_delete");
+    }
+  }
+
+  private static String mirrorName(YamlNode object) {
+    if (object.isMap()) {
+      throw object.error("put a name that begins with { in quotes.");
+    }
+    String typed = object.text().replaceFirst("^\\{target_schema}\\.", "").replaceAll("[\"`]", "");
+    return Pattern.compile("\\{([^}]*)}")
+        .matcher(typed)
+        .replaceAll(
+            found ->
+                Optional.ofNullable(PLACEHOLDERS.get(found.group(1)))
+                    .orElseThrow(
+                        () ->
+                            object.error(
+                                "object has no %s. %s"
+                                    .formatted(
+                                        found.group(),
+                                        YamlNode.suggest(
+                                            found.group(1),
+                                            PLACEHOLDERS.keySet().stream().sorted().toList())))));
+  }
+
+  private void refuseWithoutPolling(YamlNode... keys) {
+    for (YamlNode key : keys) {
+      if (key.isPresent()) {
+        throw key.error(
+            "%s has no effect in the mode of %s. Use incremental or full-refresh%s."
+                .formatted(
+                    key.key(), own.key(), key.key().equals("where") ? ", or write a filter" : ""));
+      }
+    }
+  }
+
+  private void choose(YamlNode option, String setting, String... words) {
+    option.ifPresent().ifPresent(yaml -> sink.put(setting, yaml.word(words)));
+  }
+
+  private static void copy(YamlNode from, Map<String, String> to, String setting) {
+    from.ifPresent().ifPresent(value -> to.put(setting, list(value)));
+  }
+
+  private static String list(YamlNode values) {
+    return values.items().stream().map(YamlNode::text).collect(joining(","));
+  }
+
+  private YamlNode get(String key) {
+    return own.get(key).or(defaults.get(key));
+  }
+
+  private YamlNode get(String options, String key) {
+    return own.get(options).get(key).or(defaults.get(options).get(key));
+  }
+}

@@ -1,0 +1,349 @@
+package io.rowtide.cli.rewrite;
+
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.Waiter;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.SecretResolver;
+import io.rowtide.cluster.status.DeployedConnector;
+import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.rule.TransformConfig;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.SinkInspector;
+import io.rowtide.sink.hide.MirrorRewrite.Step;
+import io.rowtide.sink.ledger.HiddenColumn;
+import io.rowtide.sink.ledger.Summary;
+import io.rowtide.smt.mask.TextMasks;
+import io.rowtide.source.capture.offset.TableState;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Takes mirrors to where none of their rows went through other transforms than the present ones.
+ * The ledger holds all progress and says each next step, so it can be interrupted, and run again.
+ */
+public final class MirrorRewriter {
+  private static final Duration LIMIT = Duration.ofDays(7);
+  private static final Duration INTERVAL = Duration.ofMillis(500);
+
+  /** How long a source has to show a change in its offset, which Connect may hold for a minute. */
+  private static final Duration SOURCE_PATIENCE = Duration.ofSeconds(75);
+
+  /** How long a sink may apply nothing while it is behind. */
+  private static final Duration STALL_LIMIT = Duration.ofMinutes(5);
+
+  private static final Duration SINK_PATIENCE = Duration.ofMinutes(1);
+
+  /**
+   * What to rewrite.
+   *
+   * @param connectors the names of the sinks and of their sources
+   * @param written configs whose masks' secrets are tried too, where a cluster has only references
+   * @param erase whether to erase the values whose hash cannot be made here
+   * @param keepVersions whether old rows may stay as they are under another's new transform
+   */
+  public record Request(
+      Predicate<String> connectors,
+      Predicate<TableId> tables,
+      List<ConnectorConfig> written,
+      boolean erase,
+      boolean keepVersions) {}
+
+  private final ConnectCluster cluster;
+  private final SecretResolver logins;
+  private final Request request;
+  private final PrintWriter out;
+  private final Instant began = Instant.now();
+
+  /** The {@code snapshot.version} that was asked for, by topic. */
+  private final Map<String, String> asked = new HashMap<>();
+
+  private final Set<String> touched = new HashSet<>();
+  private final Set<String> orphans = new TreeSet<>();
+
+  /** By topic, an offset of the source's present config. A busy source's latest would run away. */
+  private final Map<String, TableState> goals = new HashMap<>();
+
+  /** When each sink was first seen to wait with its ledger as it is. */
+  private final Map<String, Stall> stalls = new HashMap<>();
+
+  private record Stall(List<Long> seqs, Instant since) {}
+
+  public MirrorRewriter(
+      ConnectCluster cluster, SecretResolver logins, Request request, PrintWriter out) {
+    this.cluster = cluster;
+    this.logins = logins;
+    this.request = request;
+    this.out = out;
+  }
+
+  /** Returns once it is done, and refuses if a person must act first. */
+  public void run() {
+    // A run that was interrupted may have left one stopped.
+    connectors().stream()
+        .filter(each -> each.config().isSink() && each.isHalted())
+        .forEach(sink -> cluster.client().resume(sink.name()));
+    if (!Waiter.until(LIMIT, INTERVAL, this::advance)) {
+      throw new UserException("The snapshots have not ended. See status, and run rewrite again.");
+    } else if (!orphans.isEmpty()) {
+      throw new UserException(
+          "These mirrors are orphaned, so nothing can send their rows through the present transforms, and they may show what is now hidden: %s. Drop them, or run rowtide release to keep them as they are. No other mirror needs a rewrite."
+              .formatted(String.join(", ", orphans)));
+    }
+    out.println(
+        touched.isEmpty()
+            ? "No mirror needs a rewrite."
+            : "Every live row has now been through the present transforms, and every older one through the masks and exclusions.");
+  }
+
+  private boolean advance() {
+    Map<DeployedConnector, List<MirroredTable>> bySink = new LinkedHashMap<>();
+    orphans.clear();
+    for (MirroredTable mirror : cluster.mirrors(connectors(), logins)) {
+      String problem = mirror.ledgerProblem();
+      if (problem != null && problem.contains("another process")) {
+        return false;
+      } else if (problem != null) {
+        throw new UserException(problem);
+      } else if (mirror.sink() != null
+          && mirror.ledger() != null
+          && request.tables().test(mirror.table())) {
+        bySink.computeIfAbsent(mirror.sink(), unused -> new ArrayList<>()).add(mirror);
+      }
+    }
+    boolean done = true;
+    for (var each : bySink.entrySet()) {
+      done &= advance(each.getKey(), each.getValue());
+    }
+    return done;
+  }
+
+  private boolean advance(DeployedConnector sink, List<MirroredTable> mirrors) {
+    Map<MirroredTable, Step> steps = new LinkedHashMap<>();
+    try (SinkInspector target = inspect(sink)) {
+      for (MirroredTable mirror : mirrors) {
+        Summary entry = entryOf(mirror);
+        Step step =
+            entry.snapshotting() || entry.status().reason() != null
+                ? stepOf(mirror, target)
+                : Step.NONE;
+        if (isOrphaned(mirror)) {
+          orphans.add(entry.mirror().toString());
+        }
+        if (step != Step.NONE) {
+          steps.put(mirror, step);
+          touched.add(mirror.topic());
+        }
+      }
+      if (steps.isEmpty()) {
+        return isSettled(sink, mirrors.stream().filter(each -> !isOrphaned(each)).toList(), target);
+      }
+    }
+    steps.forEach(
+        (mirror, step) -> {
+          if (step == Step.KEEP && !request.keepVersions()) {
+            throw new UserException(
+                "The sink has a new transform that is not Rowtide's, and it cannot be applied to the old rows that %s keeps. If it hides values, build the mirror anew, under another target.table, and drop this one. If it does not, add --keep-versions."
+                    .formatted(entryOf(mirror).mirror()));
+          }
+        });
+    if (steps.containsValue(Step.KEEP)
+        || steps.containsValue(Step.APPROVE)
+        || steps.containsValue(Step.REWRITE)) {
+      changeWhileStopped(sink, steps);
+    } else {
+      steps.keySet().forEach(MirrorRewriter::requireRunning);
+      askForSnapshots(
+          steps.keySet().stream().filter(mirror -> steps.get(mirror) == Step.SNAPSHOT).toList());
+    }
+    return false;
+  }
+
+  /** Of an orphan, only the values that the ledger knows to be exposed can be rewritten. */
+  private static Step stepOf(MirroredTable mirror, SinkInspector target) {
+    Step step = target.rewriteStep(entryOf(mirror), mirror.source() != null && !isOrphaned(mirror));
+    return isOrphaned(mirror) && step != Step.REWRITE ? Step.NONE : step;
+  }
+
+  /** A change of transforms shows in the ledger only once the connector runs with it. */
+  private boolean isSettled(
+      DeployedConnector sink, List<MirroredTable> mirrors, SinkInspector target) {
+    mirrors.forEach(MirrorRewriter::requireRunning);
+    List<MirroredTable> behind = mirrors.stream().filter(mirror -> !hasCaughtUp(mirror)).toList();
+    if (!behind.isEmpty()) {
+      refuseStall(sink, mirrors, behind);
+      return false;
+    }
+    return mirrors.stream()
+            .allMatch(
+                mirror ->
+                    !isSnapshotting(mirror)
+                        && mirror.connectors().allMatch(DeployedConnector::isRunning))
+        && (hasWaited(SINK_PATIENCE)
+            || mirrors.stream().allMatch(mirror -> target.knowsTransforms(entryOf(mirror))));
+  }
+
+  /** Whether the mirror has the events that its source sent on taking up its present config. */
+  private boolean hasCaughtUp(MirroredTable mirror) {
+    if (mirror.source() == null || mirror.currentAsOf().filter(began::isBefore).isPresent()) {
+      return true;
+    }
+    TableState offset = mirror.offset();
+    if (offset != null
+        && offset.cursor() == null
+        && (touched.contains(mirror.topic())
+            || offset.asOf() / 1000 > began.toEpochMilli()
+            || hasWaited(SOURCE_PATIENCE))) {
+      goals.putIfAbsent(mirror.topic(), offset);
+    }
+    TableState goal = goals.get(mirror.topic());
+    return goal != null && mirror.hasApplied(goal);
+  }
+
+  private void refuseStall(
+      DeployedConnector sink, List<MirroredTable> mirrors, List<MirroredTable> behind) {
+    List<Long> seqs = mirrors.stream().map(mirror -> entryOf(mirror).seq()).toList();
+    Stall stall = stalls.get(sink.name());
+    if (stall == null || !stall.seqs().equals(seqs)) {
+      stalls.put(sink.name(), new Stall(seqs, Instant.now()));
+    } else if (stall.since().plus(STALL_LIMIT).isBefore(Instant.now())) {
+      throw new UserException(
+          "%s has yet to apply what the source's present config makes of %s, so a rewrite may still be due. See status, and run rewrite again."
+              .formatted(sink.name(), behind.get(0).table()));
+    }
+  }
+
+  private boolean hasWaited(Duration time) {
+    return began.plus(time).isBefore(Instant.now());
+  }
+
+  private static boolean isOrphaned(MirroredTable mirror) {
+    return mirror.state() == MirroredTable.State.ORPHANED;
+  }
+
+  private void changeWhileStopped(DeployedConnector sink, Map<MirroredTable, Step> steps) {
+    cluster.stop(List.of(sink.name()));
+    try (SinkInspector target = inspect(sink)) {
+      for (MirroredTable mirror : steps.keySet()) {
+        Summary entry = entryOf(mirror);
+        Step step = stepOf(mirror, target);
+        if (step == Step.KEEP && request.keepVersions()) {
+          target.keepVersions(entry);
+        } else if (step == Step.APPROVE) {
+          target.approveRewrite(entry);
+          out.printf("%s: the sink will alter its hidden columns.%n", entry.mirror());
+        } else if (step == Step.REWRITE) {
+          List<String> columns = target.rewrite(entry, column -> maskOf(column, mirror));
+          asked.remove(mirror.topic());
+          out.printf(
+              "%s: rewrote the older values of %s.%n", entry.mirror(), String.join(", ", columns));
+        }
+      }
+    } finally {
+      cluster.client().resume(sink.name());
+    }
+  }
+
+  private void askForSnapshots(List<MirroredTable> mirrors) {
+    Map<ConnectorConfig, List<MirroredTable>> bySource = new LinkedHashMap<>();
+    for (MirroredTable mirror : mirrors) {
+      DeployedConnector source = mirror.source();
+      if (source == null) {
+        throw new UserException(
+            "%s does not come from a Rowtide source that this command can see, so nothing can send its rows again. Build its mirror anew, under another target.table."
+                .formatted(mirror.table()));
+      } else if (isSnapshotting(mirror)) {
+        continue;
+      }
+      String version = asked.get(mirror.topic());
+      if (version == null) {
+        bySource.computeIfAbsent(source.config(), unused -> new ArrayList<>()).add(mirror);
+      } else if (mirror.offset() != null
+          && mirror.offset().version().equals(version)
+          && mirror.hasApplied(mirror.offset())) {
+        throw new UserException(
+            "A snapshot of %s does not replace all of its rows, as that of a range does not. Build its mirror anew, under another target.table."
+                .formatted(mirror.table()));
+      }
+    }
+    bySource.forEach(
+        (source, due) -> {
+          ConnectorConfig asking =
+              ConnectCluster.requesting(
+                  source,
+                  ConnectorConfig.SNAPSHOT_VERSION,
+                  due.stream().map(MirroredTable::table).toList());
+          cluster.put(asking);
+          for (MirroredTable mirror : due) {
+            asked.put(mirror.topic(), asking.snapshotVersion(mirror.table()));
+            out.printf("%s: asked for a snapshot.%n", entryOf(mirror).mirror());
+          }
+        });
+  }
+
+  private Optional<UnaryOperator<String>> maskOf(HiddenColumn column, MirroredTable mirror) {
+    List<String> secrets =
+        Stream.concat(
+                mirror.connectors().map(DeployedConnector::config), request.written().stream())
+            // A source's database is not needed here, and its password may be unknown.
+            .map(each -> logins.resolve(each.without(key -> key.startsWith("connection."))))
+            .flatMap(
+                config ->
+                    TransformConfig.masksOf(new Settings(List.of(), config.settings())).stream()
+                        .map(mask -> config.settings().getOrDefault(mask.key("secret"), "")))
+            .filter(secret -> !secret.isEmpty())
+            .toList();
+    Optional<UnaryOperator<String>> mask = TextMasks.of(column.label(), secrets);
+    if (mask.isEmpty() && !request.erase()) {
+      throw new UserException(
+          "Cannot hash the older values of %s.%s without the mask's secret. Put it in the environment variable ROWTIDE_<ALIAS>_SECRET, where <ALIAS> is the transform's name in capitals. Or add --erase, to set those values to NULL."
+              .formatted(mirror.table(), column.name()));
+    }
+    return mask;
+  }
+
+  private static boolean isSnapshotting(MirroredTable mirror) {
+    return entryOf(mirror).snapshotting()
+        || (mirror.offset() != null && mirror.offset().cursor() != null);
+  }
+
+  private static void requireRunning(MirroredTable mirror) {
+    MirroredTable.State state = mirror.state();
+    if (state == MirroredTable.State.BLOCKED || state == MirroredTable.State.FAILED) {
+      throw new UserException(
+          "%s cannot go on. Put this right, and run rewrite again. %s"
+              .formatted(mirror.table(), mirror.reason().orElse("")));
+    } else if (mirror.source() != null && mirror.source().isHalted()) {
+      throw new UserException(
+          "The source of %s is paused. Resume it, and run rewrite again."
+              .formatted(mirror.table()));
+    }
+  }
+
+  private List<DeployedConnector> connectors() {
+    return cluster.connectors(request.connectors());
+  }
+
+  private SinkInspector inspect(DeployedConnector sink) {
+    return new SinkInspector(logins.resolve(sink.config()).settings());
+  }
+
+  private static Summary entryOf(MirroredTable mirror) {
+    return Objects.requireNonNull(mirror.ledger());
+  }
+}

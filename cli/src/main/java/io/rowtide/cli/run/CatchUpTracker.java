@@ -1,0 +1,91 @@
+package io.rowtide.cli.run;
+
+import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.ledger.Summary;
+import io.rowtide.source.capture.offset.TableState;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Follows some tables until each mirror has all that its source had committed at a given time. */
+final class CatchUpTracker {
+  private final long sinceMicros;
+  private final Map<String, RunPlan.Table> behind = new LinkedHashMap<>();
+
+  /**
+   * The first point of each table that is late enough. Under constant writes, later ones recede.
+   */
+  private final Map<String, TableState> goals = new HashMap<>();
+
+  private final Map<String, Counts> before = new HashMap<>();
+  private final Map<String, Counts> counts = new HashMap<>();
+  private final Set<String> captured = new HashSet<>();
+  private final int tables;
+
+  CatchUpTracker(List<RunPlan.Table> chosen, long sinceMicros, List<Summary> ledger) {
+    this.sinceMicros = sinceMicros;
+    chosen.forEach(table -> behind.put(table.topic(), table));
+    chosen.forEach(table -> counts.put(table.topic(), Counts.NONE));
+    ledger.forEach(entry -> before.put(entry.topic(), entry.counts()));
+    tables = chosen.size();
+  }
+
+  /** Returns the tables that have caught up just now. */
+  List<RunPlan.Table> see(List<MirroredTable> mirrors) {
+    // A table that has left its source's offset was dropped, and will never arrive.
+    Set<String> present =
+        mirrors.stream()
+            .filter(mirror -> mirror.state() != MirroredTable.State.ORPHANED)
+            .map(MirroredTable::topic)
+            .collect(Collectors.toSet());
+    behind.keySet().removeIf(topic -> captured.contains(topic) && !present.contains(topic));
+    mirrors.stream()
+        .filter(mirror -> mirror.offset() != null)
+        .forEach(mirror -> captured.add(mirror.topic()));
+    List<RunPlan.Table> arrived = new ArrayList<>();
+    for (MirroredTable mirror : mirrors) {
+      String topic = mirror.topic();
+      TableState offset = mirror.offset();
+      if (mirror.ledger() != null && counts.containsKey(topic)) {
+        counts.put(topic, mirror.counts().minus(before.getOrDefault(topic, Counts.NONE)));
+      }
+      if (offset != null && offset.asOf() >= sinceMicros) {
+        goals.putIfAbsent(topic, offset);
+      }
+      TableState goal = goals.get(topic);
+      if (goal != null && behind.containsKey(topic) && mirror.hasApplied(goal)) {
+        arrived.add(behind.remove(topic));
+      }
+    }
+    return arrived;
+  }
+
+  boolean isDone() {
+    return behind.isEmpty();
+  }
+
+  Counts counts(RunPlan.Table table) {
+    return counts.getOrDefault(table.topic(), Counts.NONE);
+  }
+
+  Counts total() {
+    return counts.values().stream().reduce(Counts.NONE, Counts::plus);
+  }
+
+  String progress() {
+    return "%,d of %,d tables caught up: %s"
+        .formatted(tables - behind.size(), tables, describe(total()));
+  }
+
+  static String describe(Counts counts) {
+    return "%,d inserted, %,d updated, %,d deleted"
+            .formatted(counts.inserted(), counts.updated(), counts.deleted())
+        + (counts.flagged() > 0 ? ", %,d flagged".formatted(counts.flagged()) : "");
+  }
+}

@@ -1,0 +1,167 @@
+package io.rowtide.cli.run;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.preview.PairPreview;
+import io.rowtide.cluster.preview.SelfMirroringCheck;
+import io.rowtide.cluster.status.DeployedConnector;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.sink.SinkInspector;
+import io.rowtide.source.SourceInspector;
+import io.rowtide.source.inspect.InspectedTable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Works out the connectors of one run, from the file's and from what earlier runs have left. */
+final class RunPlan {
+  /**
+   * A table as it is found at the start. It is unmirrored if its mirror or ledger entry is missing.
+   */
+  record Table(
+      TableId id,
+      TableId mirror,
+      String quotedMirror,
+      String topic,
+      ConnectorConfig source,
+      boolean unmirrored) {}
+
+  private final ReplicationFile file;
+  private final LocalRun.Options options;
+  private final List<Table> tables = new ArrayList<>();
+
+  /** Refuses what a worker would, before one is started. */
+  RunPlan(ReplicationFile file, LocalRun.Options options) {
+    this.file = file;
+    this.options = options;
+    SelfMirroringCheck.refuse(file.pairs().stream().map(pair -> pair.map(file::resolve)).toList());
+    file.requireValid(
+        file.pairs().stream()
+            .flatMap(pair -> pair.map(file.secrets()::resolveAll).both().stream())
+            .flatMap(config -> PairPreview.validating(config).problems().stream())
+            .toList(),
+        source -> PairPreview.problemsByKey(file.resolve(source)));
+    for (ConnectorPair written : file.pairs()) {
+      ConnectorPair pair = written.map(file.secrets()::resolveAll);
+
+      try (SourceInspector source = pair.inspectSource();
+          SinkInspector sink = new SinkInspector(pair.sink().settings())) {
+        pair.stopWatchingUnchosen(sink);
+        for (InspectedTable table : source.tables(new Problems())) {
+          TableId mirror = sink.mirrorOf(table.id(), table.topic());
+          tables.add(
+              new Table(
+                  table.id(),
+                  mirror,
+                  sink.quote(mirror),
+                  table.topic(),
+                  written.source(),
+                  !sink.exists(mirror) || sink.lastSeq(mirror) == 0));
+        }
+      }
+    }
+    options.streams().requireAmong(tables.stream().map(Table::id).toList());
+  }
+
+  List<Table> chosen() {
+    return tables.stream().filter(table -> options.streams().test(table.id())).toList();
+  }
+
+  /** The source's clock now. A run has caught up once it has all that was committed by then. */
+  long markStart() {
+    try (SourceInspector source = file.pairs().get(0).map(file::resolve).inspectSource()) {
+      return source.clockMicros();
+    }
+  }
+
+  /**
+   * A table that was not chosen stays in its source if it has been there, or it would need a new
+   * snapshot. Its changes then wait in Kafka, or it is not polled.
+   */
+  List<ConnectorConfig> configs(List<DeployedConnector> present, Set<String> capturedTopics) {
+    Set<TableId> kept = new HashSet<>();
+    Set<TableId> leftOut = new HashSet<>();
+    for (Table table : tables) {
+      boolean stays = options.streams().test(table.id()) || capturedTopics.contains(table.topic());
+      (stays ? kept : leftOut).add(table.id());
+    }
+    List<ConnectorConfig> configs = new ArrayList<>();
+    for (ConnectorPair pair :
+        options.streams().isAll() ? file.pairs() : file.pairsFor(kept, leftOut)) {
+      List<Table> own =
+          tables.stream()
+              .filter(
+                  table ->
+                      table.source().name().equals(pair.source().name())
+                          && kept.contains(table.id()))
+              .toList();
+      List<Table> chosen =
+          own.stream().filter(table -> options.streams().test(table.id())).toList();
+      if (!chosen.isEmpty()) {
+        configs.add(
+            source(ConnectCluster.succeeding(pair.source(), present), own, chosen, capturedTopics));
+        // A table that was only set aside would be waited for in vain.
+        ConnectorConfig sink = pair.sink().without(key -> key.endsWith("block.action"));
+        configs.add(
+            options.streams().isAll()
+                ? sink
+                : sink.with(
+                    "topics.regex",
+                    chosen.stream()
+                        .map(table -> Pattern.quote(table.topic()))
+                        .collect(joining("|"))));
+      }
+    }
+    return configs;
+  }
+
+  private ConnectorConfig source(
+      ConnectorConfig written, List<Table> own, List<Table> chosen, Set<String> capturedTopics) {
+    ConnectorConfig source = written;
+    List<TableId> ids = chosen.stream().map(Table::id).toList();
+    // An idle table would send nothing by which the sink could notice that its mirror is gone.
+    List<TableId> again =
+        chosen.stream()
+            .filter(
+                table ->
+                    options.resnapshot()
+                        || (table.unmirrored() && capturedTopics.contains(table.topic())))
+            .map(Table::id)
+            .toList();
+    if (!again.isEmpty()) {
+      source = ConnectCluster.requesting(source, ConnectorConfig.SNAPSHOT_VERSION, again);
+    }
+    if (!source.isPolled()) {
+      // Tables whose changes can be missed are then read at the start, and not an hour later.
+      return options.once()
+          ? ConnectCluster.requesting(source, ConnectorConfig.RUN_REQUEST, List.of())
+          : source;
+    }
+    for (Table other : own) {
+      if (!ids.contains(other.id())) {
+        source =
+            source.with("schedule", other.id(), "manual").with("poll.interval.ms", other.id(), "");
+      }
+    }
+    List<TableId> readWhole =
+        ids.stream().filter(table -> !needsOnlyAPoll(written, table)).toList();
+    return options.once() && !readWhole.isEmpty()
+        ? ConnectCluster.requesting(source, ConnectorConfig.RUN_REQUEST, readWhole)
+        : source;
+  }
+
+  /** Only a whole reading finds deleted rows, and only a request overrides a schedule. */
+  private static boolean needsOnlyAPoll(ConnectorConfig source, TableId table) {
+    return source.get("mode", table).equals("incremental")
+        && source.get("deletes", table).equalsIgnoreCase("ignore")
+        && source.get("schedule", table).isEmpty()
+        && source.get("poll.interval.ms", table).isEmpty();
+  }
+}

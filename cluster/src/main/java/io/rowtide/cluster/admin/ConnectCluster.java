@@ -1,0 +1,226 @@
+package io.rowtide.cluster.admin;
+
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.Waiter;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.SecretResolver;
+import io.rowtide.cluster.rest.ConnectClient;
+import io.rowtide.cluster.rest.ConnectorOffset;
+import io.rowtide.cluster.rest.ConnectorStatus;
+import io.rowtide.cluster.status.DeployedConnector;
+import io.rowtide.cluster.status.LedgerAccess;
+import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.cluster.status.MirroredTables;
+import io.rowtide.core.change.TableId;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.apache.kafka.common.KafkaException;
+
+/** What can be done to Rowtide's connectors through Connect's REST API. */
+public final class ConnectCluster {
+  /**
+   * The settings through which people ask for something once. A config that lacks them keeps them.
+   */
+  private static final List<String> REQUESTS =
+      List.of(ConnectorConfig.SNAPSHOT_VERSION, ConnectorConfig.RUN_REQUEST);
+
+  private static final Duration STOP_LIMIT = Duration.ofMinutes(2);
+
+  private final ConnectClient connect;
+
+  public ConnectCluster(ConnectClient connect) {
+    this.connect = connect;
+  }
+
+  public ConnectClient client() {
+    return connect;
+  }
+
+  public List<DeployedConnector> connectors(Predicate<String> named) {
+    return connect.connectors().stream()
+        .filter(listed -> named.test(listed.name()))
+        .map(
+            listed ->
+                new DeployedConnector(
+                    new ConnectorConfig(listed.name(), listed.config()), listed.status()))
+        .filter(each -> each.config().isSink() || each.config().capture().isPresent())
+        .toList();
+  }
+
+  public List<MirroredTable> mirrors(List<DeployedConnector> connectors, SecretResolver logins) {
+    return MirroredTables.read(connect, connectors, LedgerAccess.through(logins)).complete();
+  }
+
+  /** Refuses configs that the workers would, before any of them is put. */
+  public void validate(List<ConnectorConfig> configs) {
+    List<String> problems = problems(configs);
+    if (!problems.isEmpty()) {
+      throw new UserException(String.join("\n", problems));
+    }
+  }
+
+  /** Why the workers would refuse these configs. */
+  public List<String> problems(List<ConnectorConfig> configs) {
+    List<String> problems = new ArrayList<>();
+    for (ConnectorConfig config : configs) {
+      connect
+          .validate(config.settings())
+          .values()
+          .forEach(found -> found.forEach(problem -> problems.add(config.name() + ": " + problem)));
+    }
+    return problems;
+  }
+
+  /** A config as it is to replace one of these: with what was asked of that, for its tables. */
+  public static ConnectorConfig succeeding(
+      ConnectorConfig wanted, List<DeployedConnector> present) {
+    Map<String, String> requests = new LinkedHashMap<>();
+    for (DeployedConnector old : present) {
+      for (String key : old.config().settings().keySet()) {
+        if (old.name().equals(wanted.name())
+            && !wanted.settings().containsKey(key)
+            && isRequest(key, wanted)) {
+          requests.put(key, old.config().get(key));
+        }
+      }
+    }
+    return wanted.with(requests);
+  }
+
+  private static boolean isRequest(String key, ConnectorConfig config) {
+    return REQUESTS.contains(key)
+        || REQUESTS.stream()
+            .anyMatch(
+                request ->
+                    ConnectorConfig.overriddenFor(key, request)
+                        .filter(config::captures)
+                        .isPresent());
+  }
+
+  /** Makes a connector, or changes it. Its state stays. */
+  public void put(ConnectorConfig config) {
+    connect.update(config.name(), withoutLapsedRequests(config).settings());
+  }
+
+  /** What was once asked for a table that has since been dropped would get the config refused. */
+  public ConnectorConfig withoutLapsedRequests(ConnectorConfig config) {
+    Predicate<String> isOfOneTable =
+        key ->
+            REQUESTS.stream()
+                .anyMatch(request -> ConnectorConfig.overriddenFor(key, request).isPresent());
+    return config.settings().keySet().stream().anyMatch(isOfOneTable)
+        ? config.without(isOfOneTable.and(connect.validate(config.settings())::containsKey))
+        : config;
+  }
+
+  /** A source that reads a log or a shadow table goes on, or its database would have to keep it. */
+  public static boolean pausesWithItsSink(DeployedConnector connector) {
+    return connector.config().isSink() || connector.config().isPolled();
+  }
+
+  public void pause(DeployedConnector connector) {
+    connect.pause(connector.name());
+  }
+
+  /** Returns once no task of it works. One that has failed never pauses. */
+  public void awaitPaused(DeployedConnector connector) {
+    if (!Waiter.until(
+        STOP_LIMIT,
+        () -> connect.status(connector.name()).filter(ConnectorStatus::isIdle).isPresent())) {
+      throw new UserException(
+          "%s has not paused yet. See status, and the workers' logs.".formatted(connector.name()));
+    }
+  }
+
+  public void resume(DeployedConnector connector, boolean hasBlockedTable) {
+    connect.resume(connector.name());
+    retry(connector, hasBlockedTable);
+  }
+
+  /** Starts again what has failed, and the tables that a sink has set aside. */
+  public void retry(DeployedConnector connector, boolean hasBlockedTable) {
+    if (connector.failure().isPresent() || (hasBlockedTable && connector.config().isSink())) {
+      connect.restart(connector.name());
+    }
+  }
+
+  /** A source's config with a request that is new. With no tables, it is for all. */
+  public static ConnectorConfig requesting(
+      ConnectorConfig source, String request, Collection<TableId> tables) {
+    String now = Instant.now().truncatedTo(ChronoUnit.MILLIS).toString();
+    ConnectorConfig asked = source;
+    if (tables.isEmpty()) {
+      return source
+          .without(key -> ConnectorConfig.overriddenFor(key, request).isPresent())
+          .with(request, now);
+    }
+    for (TableId table : tables) {
+      asked = asked.with(request, table, now);
+    }
+    return asked;
+  }
+
+  /** Returns once their tasks have ended. */
+  public void stop(List<String> names) {
+    names.forEach(connect::stop);
+    for (String name : names) {
+      if (!Waiter.until(
+          STOP_LIMIT,
+          () ->
+              connect
+                  .status(name)
+                  .filter(status -> status.is(ConnectorStatus.State.STOPPED))
+                  .isPresent())) {
+        throw new UserException(
+            "%s has not stopped. See the workers' logs, and try again.".formatted(name));
+      }
+    }
+  }
+
+  /**
+   * Removes a connector, and what it has made in its source, whose names it returns. The connector
+   * goes last, so that a failure can be tried again. A sink's offsets stay, or one of the same name
+   * would read the old topics again.
+   */
+  public List<String> remove(ConnectorConfig config, SecretResolver logins) {
+    boolean installs = !config.isSink() && !config.isPolled();
+    ConnectorConfig reached = installs ? logins.resolve(config) : config;
+    stop(List.of(config.name()));
+    List<String> removed =
+        installs ? uninstall(reached, connect.offsets(config.name())) : List.of();
+    if (!config.isSink()) {
+      connect.deleteOffsets(config.name());
+    }
+    connect.delete(config.name());
+    return removed;
+  }
+
+  /**
+   * A source's secrets must be resolved. Its offsets show whether it leads to the right database.
+   */
+  public static List<String> uninstall(ConnectorConfig source, List<ConnectorOffset> offsets) {
+    try {
+      return source
+          .capture()
+          .orElseThrow()
+          .connector()
+          .uninstall(
+              source.settings(),
+              offsets.stream().map(ConnectorOffset::offset).filter(Objects::nonNull).findAny());
+    } catch (KafkaException failure) {
+      throw new UserException(
+          "%s is stopped, but not removed. %s".formatted(source.name(), failure.getMessage()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("Interrupted while cleaning up the source.", e);
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package io.rowtide.cluster.config;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.core.settings.TablePattern;
+import io.rowtide.sink.JdbcSinkConnector;
+import io.rowtide.source.settings.SourceSettings;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A connector's name and settings. Its secrets may be references, or in the clear. */
+public record ConnectorConfig(String name, Map<String, String> settings) {
+  public static final String CLASS = "connector.class";
+  public static final String URL = "connection.url";
+  public static final String USER = "connection.user";
+  public static final String PASSWORD = "connection.password";
+  public static final String PREFIX = "topic.prefix";
+  public static final String TABLES = "tables";
+  public static final String EXCLUDE = "tables.exclude";
+  public static final String SNAPSHOT_VERSION = "snapshot.version";
+  public static final String RUN_REQUEST = "run.request";
+
+  public static final String DUCKDB = "jdbc:duckdb:";
+
+  private static final String PLACING =
+      "currentSchema|database(?:Name)?|instanceName|serverName|port(?:Number)?";
+
+  public ConnectorConfig {
+    Map<String, String> named = new LinkedHashMap<>(Map.of("name", name));
+    named.putAll(settings);
+    settings = Collections.unmodifiableMap(named);
+  }
+
+  /** Trimmed; empty if it is not set. */
+  public String get(String key) {
+    return Objects.requireNonNullElse(settings.get(key), "").strip();
+  }
+
+  /** A table's own setting, or else the connector's. */
+  public String get(String key, TableId table) {
+    return get(keyFor(key, table).orElse(key));
+  }
+
+  /** The version that a source's snapshot of a table must answer. */
+  public String snapshotVersion(TableId table) {
+    return new Settings(List.of(SourceSettings.SNAPSHOT_VERSION), settings)
+        .get(SourceSettings.SNAPSHOT_VERSION, table);
+  }
+
+  public ConnectorConfig with(String key, String value) {
+    return with(Map.of(key, value));
+  }
+
+  public ConnectorConfig with(String key, TableId table, String value) {
+    return with(keyFor(key, table).orElse(overrideKey(key, table)), value);
+  }
+
+  public ConnectorConfig with(Map<String, String> changes) {
+    Map<String, String> changed = new LinkedHashMap<>(settings);
+    changed.putAll(changes);
+    return new ConnectorConfig(name, changed);
+  }
+
+  public ConnectorConfig without(Predicate<String> key) {
+    Map<String, String> changed = new LinkedHashMap<>(settings);
+    changed.keySet().removeIf(key);
+    return new ConnectorConfig(name, changed);
+  }
+
+  public static String overrideKey(String key, TableId table) {
+    return "table." + table + "." + key;
+  }
+
+  /** The table for which a key overrides this setting, if it does. */
+  public static Optional<TableId> overriddenFor(String key, String setting) {
+    Matcher parts =
+        Pattern.compile("(?s)table\\.([^.]+)\\.(.+)\\.\\Q" + setting + "\\E").matcher(key);
+    return parts.matches()
+        ? Optional.of(new TableId(parts.group(1), parts.group(2)))
+        : Optional.empty();
+  }
+
+  /** Empty unless it is one of Rowtide's sources. */
+  public Optional<SourceConnectorType> capture() {
+    return Stream.of(SourceConnectorType.values()).filter(each -> isOf(each.connector())).findAny();
+  }
+
+  public boolean isPolled() {
+    return capture().equals(Optional.of(SourceConnectorType.QUERY));
+  }
+
+  public boolean isSink() {
+    return isOf(new JdbcSinkConnector());
+  }
+
+  /** Whether a source's patterns choose a table. */
+  public boolean captures(TableId table) {
+    return TablePattern.anyMatches(patterns(TABLES), table)
+        && !TablePattern.anyMatches(patterns(EXCLUDE), table);
+  }
+
+  public List<TablePattern> patterns(String key) {
+    return TablePattern.parseList(get(key));
+  }
+
+  /** The topics that a sink reads. */
+  public Predicate<String> subscription() {
+    return get("topics.regex").isEmpty()
+        ? Set.copyOf(List.of(get("topics").split("\\s*,\\s*", -1)))::contains
+        : Pattern.compile(get("topics.regex")).asMatchPredicate();
+  }
+
+  /** Where its database is: equal for two URLs that lead to the same tables. */
+  public String place() {
+    return urlWith(PLACING).replaceFirst("^jdbc:", "");
+  }
+
+  /** Its URL, with only those options that are known to hold no secret. */
+  public String bareUrl() {
+    return urlWith(PLACING + "|ssl(?:mode|rootcert)?|encrypt|trustServerCertificate");
+  }
+
+  /** Its database, if that is a file. */
+  public Optional<Path> file() {
+    return Optional.of(get(URL))
+        .filter(url -> url.startsWith(DUCKDB))
+        .map(url -> Path.of(url.substring(DUCKDB.length()).split(";", 2)[0]));
+  }
+
+  private String urlWith(String names) {
+    String url = get(URL);
+    boolean semicolons = url.startsWith("jdbc:sqlserver:");
+    String pattern =
+        semicolons ? "(?i)(?<=;)(?:%s)=(?:\\{[^}]*}|[^;]*)" : "(?i)(?<=[?&])(?:%s)=[^&]*";
+    String options =
+        Pattern.compile(pattern.formatted(names))
+            .matcher(url)
+            .results()
+            .map(MatchResult::group)
+            .sorted()
+            .collect(joining(semicolons ? ";" : "&"));
+    return url.replaceFirst("(?s)[?;(].*", "").replaceFirst("//.*@", "//")
+        + (options.isEmpty() ? "" : (semicolons ? ";" : "?") + options);
+  }
+
+  /** Connect also finds a connector by its simple name, with or without its last word. */
+  private boolean isOf(Object connector) {
+    String simple = connector.getClass().getSimpleName();
+    return List.of(connector.getClass().getName(), simple, simple.replaceFirst("Connector$", ""))
+        .contains(get(CLASS));
+  }
+
+  private Optional<String> keyFor(String key, TableId table) {
+    String exact = overrideKey(key, table);
+    return settings.containsKey(exact)
+        ? Optional.of(exact)
+        : settings.keySet().stream().filter(exact::equalsIgnoreCase).findAny();
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

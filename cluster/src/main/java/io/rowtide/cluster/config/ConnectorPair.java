@@ -1,0 +1,89 @@
+package io.rowtide.cluster.config;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.sink.JdbcSinkConnector;
+import io.rowtide.sink.SinkInspector;
+import io.rowtide.sink.ledger.Summary;
+import io.rowtide.source.SourceInspector;
+import io.rowtide.source.capture.emit.Topics;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** A source connector, and a sink that reads its topics. */
+public record ConnectorPair(ConnectorConfig source, ConnectorConfig sink) {
+  public static final String SOURCE_ENDING = "-source";
+  public static final String SINK_ENDING = "-sink";
+
+  private static final String CONVERTER = "io.rowtide.converter.FastJsonConverter";
+
+  /** A pair that is tuned for speed, and has yet to be given its databases and tables. */
+  public static ConnectorPair of(String prefix, SourceConnectorType capture) {
+    return new ConnectorPair(
+        new ConnectorConfig(prefix + SOURCE_ENDING, Map.of())
+            .with(ConnectorConfig.CLASS, capture.connector().getClass().getName())
+            .with(ConnectorConfig.PREFIX, prefix)
+            .with("key.converter", CONVERTER)
+            .with("value.converter", CONVERTER)
+            .with("producer.override.batch.size", "524288")
+            .with("producer.override.linger.ms", "5")
+            .with("producer.override.compression.type", "lz4"),
+        new ConnectorConfig(prefix + SINK_ENDING, Map.of())
+            .with(ConnectorConfig.CLASS, JdbcSinkConnector.class.getName())
+            .with("topics.regex", prefix + "\\..*")
+            .with("key.converter", CONVERTER)
+            .with("value.converter", CONVERTER)
+            .with("consumer.override.max.poll.records", "10000")
+            .with("consumer.override.max.partition.fetch.bytes", "8388608")
+            .with("consumer.override.metadata.max.age.ms", "1000")
+            .with(
+                "consumer.override.partition.assignment.strategy",
+                "org.apache.kafka.clients.consumer.RoundRobinAssignor"));
+  }
+
+  public List<ConnectorConfig> both() {
+    return List.of(source, sink);
+  }
+
+  public ConnectorPair map(UnaryOperator<ConnectorConfig> change) {
+    return new ConnectorPair(change.apply(source), change.apply(sink));
+  }
+
+  /** The ledger's entries for its topics, given the tables that its source has now. */
+  public List<Summary> ledger(SinkInspector target, List<TableId> present) {
+    List<TableId> names = new ArrayList<>(present);
+    // A schema that has lost every table may have a ledger of its own.
+    source.patterns(ConnectorConfig.TABLES).forEach(pattern -> names.add(pattern.spelled()));
+    Predicate<String> reads = sink.subscription();
+    return target.ledger(names).stream().filter(entry -> reads.test(entry.topic())).toList();
+  }
+
+  /** Whether its source would capture an entry's table, which is not among all that there are. */
+  public boolean hasLost(Summary entry, List<TableId> present) {
+    return source.captures(entry.source()) && !present.contains(entry.source());
+  }
+
+  /**
+   * Lets the user drop the mirrors of tables that its source no longer chooses, and returns those.
+   */
+  public List<Summary> stopWatchingUnchosen(SinkInspector target) {
+    List<Summary> unchosen =
+        ledger(target, List.of()).stream()
+            .filter(
+                entry ->
+                    entry
+                            .topic()
+                            .equals(Topics.of(source.get(ConnectorConfig.PREFIX), entry.source()))
+                        && !source.captures(entry.source()))
+            .toList();
+    unchosen.forEach(target::stopWatching);
+    return unchosen;
+  }
+
+  /** Its secrets must be resolved. */
+  public SourceInspector inspectSource() {
+    return new SourceInspector(source.settings(), source.isPolled());
+  }
+}

@@ -1,0 +1,127 @@
+package io.rowtide.cluster.config;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.cluster.preview.LocalTransforms;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.rule.ColumnSelector;
+import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.RuleSyntax;
+import io.rowtide.core.rule.TransformConfig;
+import io.rowtide.core.rule.TransformStep;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.core.settings.TablePattern;
+import io.rowtide.source.settings.SourceSettings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Takes one table out of a source's config, with all that would then be refused for naming it. */
+public final class TableRemoval {
+  private TableRemoval() {}
+
+  public static ConnectorConfig without(ConnectorConfig source, TableId table) {
+    List<TablePattern> kept =
+        source.patterns(ConnectorConfig.TABLES).stream()
+            .filter(pattern -> pattern.isGlob() || !pattern.matches(table))
+            .toList();
+    String override = ConnectorConfig.overrideKey("", table);
+    ConnectorConfig config =
+        source
+            .without(key -> key.regionMatches(true, 0, override, 0, override.length()))
+            .with(
+                ConnectorConfig.TABLES,
+                kept.stream().map(TablePattern::toString).collect(joining(", ")));
+    if (config.captures(table)) {
+      String excluded = config.get(ConnectorConfig.EXCLUDE);
+      config =
+          config.with(
+              ConnectorConfig.EXCLUDE,
+              (excluded.isEmpty() ? "" : excluded + ", ") + TablePattern.naming(table));
+    }
+    for (TransformConfig transform :
+        TransformConfig.chainOf(new Settings(List.of(), source.settings()))) {
+      if (LocalTransforms.of(transform.type()).isPresent()
+          && !transform.type().equals("ChangeColumns")) {
+        config = withoutRules(config, transform, table);
+      }
+    }
+    return config;
+  }
+
+  /** The rules for many tables stay, although the table that has left alone had their columns. */
+  public static ConnectorConfig expectingHiddenColumns(ConnectorConfig source) {
+    String future = SourceSettings.COLUMNS_FUTURE.key();
+    List<ColumnSelector> selectors = new ArrayList<>();
+    for (TransformConfig transform :
+        TransformConfig.chainOf(new Settings(List.of(), source.settings()))) {
+      TransformStep step = TransformStep.of(transform);
+      step.rules().stream()
+          .filter(rule -> step.kind() == TransformStep.Kind.MASK || step.hides(rule))
+          .forEach(rule -> selectors.add(rule.selector()));
+    }
+    return source.with(
+        future,
+        Stream.concat(
+                Stream.of(source.get(future), source.get(SourceSettings.COLUMNS_EXCLUDE.key())),
+                selectors.stream()
+                    .filter(each -> !each.namesTable())
+                    .map(each -> each.namesColumn() ? each.columnName() : each.columnText()))
+            .filter(names -> !names.isEmpty())
+            .distinct()
+            .collect(joining(",")));
+  }
+
+  /** A sink that no longer reads one of its topics. */
+  public static ConnectorConfig unsubscribed(ConnectorConfig sink, String topic) {
+    return sink.get("topics.regex").isEmpty()
+        ? sink.with(
+            "topics",
+            Stream.of(sink.get("topics").split("\\s*,\\s*", -1))
+                .filter(other -> !other.equals(topic))
+                .collect(joining(",")))
+        : sink.with(
+            "topics.regex",
+            "(?!%s$)(?:%s)".formatted(Pattern.quote(topic), sink.get("topics.regex")));
+  }
+
+  private static ConnectorConfig withoutRules(
+      ConnectorConfig source, TransformConfig transform, TableId table) {
+    ConnectorConfig config = source;
+    boolean anyLeft = false;
+    for (String setting : List.of("rules", "columns", "columns.exclude")) {
+      String text = transform.get(setting);
+      if (!text.isEmpty()) {
+        String left = rulesBeside(transform.type(), text, table);
+        config = config.with(transform.key(setting), left);
+        anyLeft |= !left.isEmpty();
+      }
+    }
+    if (anyLeft) {
+      return config;
+    }
+    String aliases =
+        Stream.of(config.get("transforms").split(",", -1))
+            .map(String::strip)
+            .filter(alias -> !alias.equals(transform.alias()))
+            .collect(joining(","));
+    return config.without(key -> key.startsWith(transform.key(""))).with("transforms", aliases);
+  }
+
+  /** A rule that other tables may match stays. */
+  private static String rulesBeside(String type, String text, TableId table) {
+    List<Rule<String>> rules =
+        switch (type) {
+          case "SelectColumns" ->
+              RuleSyntax.columns(text).stream().map(selector -> new Rule<>(selector, "")).toList();
+          case "ComputeColumns" -> RuleSyntax.columnExpressions(text, ":"::concat);
+          case "FilterRows" -> RuleSyntax.tableExpressions(text, ":"::concat);
+          default -> RuleSyntax.actions(text, "", ":"::concat);
+        };
+    return rules.stream()
+        .filter(rule -> !(rule.selector().namesOneTable() && rule.selector().matches(table)))
+        .map(rule -> rule.selector() + rule.action())
+        .collect(joining(type.equals("ComputeColumns") || type.equals("FilterRows") ? "; " : ", "));
+  }
+}

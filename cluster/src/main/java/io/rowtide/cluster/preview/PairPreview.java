@@ -1,0 +1,137 @@
+package io.rowtide.cluster.preview;
+
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.sink.JdbcSinkConnector;
+import io.rowtide.sink.SinkInspector;
+import io.rowtide.sink.fault.Blocked;
+import io.rowtide.smt.event.FatalTransformError;
+import io.rowtide.source.SourceInspector;
+import io.rowtide.source.inspect.InspectedTable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.kafka.common.config.ConfigValue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a pair would do if it were started now. Finding that out changes nothing.
+ *
+ * @param problems those for which a worker would refuse it
+ */
+public record PairPreview(List<String> problems, List<String> advice, List<Table> tables) {
+  /**
+   * One table.
+   *
+   * @param ddl what the sink would run; nothing if the mirror fits
+   * @param problem why the sink would stop at it instead
+   */
+  public record Table(TableId source, TableId mirror, List<String> ddl, @Nullable String problem) {}
+
+  /** The pair's secrets must be resolved. */
+  public static PairPreview of(ConnectorPair pair) {
+    Path file = pair.sink().file().orElse(null);
+    if (file == null || Files.exists(file) || !Files.isDirectory(file.resolveSibling("."))) {
+      return find(pair);
+    }
+    // Connecting would make the file.
+    try {
+      Path scratch = Files.createTempDirectory("rowtide-");
+      try {
+        String standIn = ConnectorConfig.DUCKDB + scratch.resolve(file.getFileName());
+        return find(
+            new ConnectorPair(pair.source(), pair.sink().with(ConnectorConfig.URL, standIn)));
+      } finally {
+        FileUtils.deleteDirectory(scratch.toFile());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A connector's own validation, with no tables. */
+  public static PairPreview validating(ConnectorConfig config) {
+    List<ConfigValue> values = validate(config);
+    return new PairPreview(
+        values.stream().flatMap(value -> value.errorMessages().stream()).toList(),
+        values.stream()
+            .flatMap(value -> value.recommendedValues().stream())
+            .map(String::valueOf)
+            .toList(),
+        List.of());
+  }
+
+  /** What a worker's validation would answer. */
+  public static Map<String, List<String>> problemsByKey(ConnectorConfig config) {
+    return validate(config).stream()
+        .filter(value -> !value.errorMessages().isEmpty())
+        .collect(Collectors.toMap(ConfigValue::name, ConfigValue::errorMessages));
+  }
+
+  private static List<ConfigValue> validate(ConnectorConfig config) {
+    return (config.isSink() ? new JdbcSinkConnector() : config.capture().orElseThrow().connector())
+        .validate(config.settings())
+        .configValues();
+  }
+
+  /** Those of the pair and of its tables. */
+  public List<String> allProblems() {
+    return Stream.concat(
+            problems.stream(), tables.stream().map(Table::problem).filter(Objects::nonNull))
+        .toList();
+  }
+
+  private static PairPreview find(ConnectorPair pair) {
+    List<PairPreview> sides = pair.both().stream().map(PairPreview::validating).toList();
+    List<String> problems = sides.stream().flatMap(side -> side.problems().stream()).toList();
+    List<String> advice = sides.stream().flatMap(side -> side.advice().stream()).toList();
+    return new PairPreview(
+        problems, advice, problems.isEmpty() ? tables(pair, id -> true) : List.of());
+  }
+
+  /** Holds the source's present definitions against their mirrors. */
+  public static List<Table> tables(ConnectorPair pair, Predicate<TableId> chosen) {
+    try (SourceInspector source = pair.inspectSource();
+        SinkInspector sink = new SinkInspector(pair.sink().settings())) {
+      List<Table> tables = new ArrayList<>();
+      Map<TableId, TableId> owners = new HashMap<>();
+      for (InspectedTable table : source.tables(new Problems())) {
+        if (chosen.test(table.id())) {
+          tables.add(table(pair, table, sink, owners));
+        }
+      }
+      return tables;
+    }
+  }
+
+  private static Table table(
+      ConnectorPair pair, InspectedTable table, SinkInspector sink, Map<TableId, TableId> owners) {
+    TableId mirror = sink.mirrorOf(table.id(), table.topic());
+    TableId rival = owners.putIfAbsent(mirror, table.id());
+    try {
+      if (rival != null) {
+        throw new UserException(
+            "%s and %s would both be mirrored into %s. Put the schema in the mirror's name."
+                .formatted(rival, table.id(), mirror));
+      }
+      Shape shape = new LocalTransforms(pair, table, table.eventShape()).shape();
+      return new Table(table.id(), mirror, sink.ddl(shape, table.topic()), null);
+    } catch (Blocked | FatalTransformError | UserException obstacle) {
+      return new Table(table.id(), mirror, List.of(), obstacle.getMessage());
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package io.rowtide.cluster.preview;
+
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.SinkInspector;
+import io.rowtide.source.SourceInspector;
+import io.rowtide.source.inspect.InspectedTable;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.common.KafkaException;
+
+/** Finds the mirrors that would be tables of their own source, where the sink must never write. */
+public final class SelfMirroringCheck {
+  private SelfMirroringCheck() {}
+
+  /**
+   * The pairs have one source and one target, and their secrets must be resolved. Nothing is found
+   * if a database cannot be reached: other checks report that, and the sink has its own.
+   */
+  public static List<String> problems(List<ConnectorPair> pairs) {
+    List<String> problems = new ArrayList<>();
+    if (sharesDatabase(pairs.get(0))) {
+      pairs.forEach(pair -> check(pair, pairs, problems));
+    }
+    return problems;
+  }
+
+  public static void refuse(List<ConnectorPair> pairs) {
+    List<String> problems = problems(pairs);
+    if (!problems.isEmpty()) {
+      throw new UserException(String.join("\n", problems));
+    }
+  }
+
+  private static void check(ConnectorPair pair, List<ConnectorPair> all, List<String> problems) {
+    try (SourceInspector source = pair.inspectSource();
+        SinkInspector sink = new SinkInspector(pair.sink().settings())) {
+      for (InspectedTable table : source.tables(new Problems())) {
+        TableId mirror = sink.mirrorOf(table.id(), table.topic());
+        if (mirror.equals(table.id())) {
+          problems.add(
+              "%s would be its own mirror: the source and the target are one database. Choose another target, or name a mirror in another schema."
+                  .formatted(mirror));
+        } else if (all.stream().anyMatch(each -> each.source().captures(mirror))) {
+          problems.add(
+              "%s would be mirrored into %s, which is itself chosen as a source table: the source and the target are one database. Name a mirror in another schema, or leave %s out of the source's tables."
+                  .formatted(table.id(), mirror, mirror));
+        }
+      }
+    }
+  }
+
+  private static boolean sharesDatabase(ConnectorPair pair) {
+    try {
+      Database source = database(pair.source());
+      Database target = database(pair.sink());
+      if (!source.getClass().equals(target.getClass())) {
+        return false;
+      }
+      try (Connection one = source.connect();
+          Connection other = target.connect()) {
+        return source.isShared(one, other);
+      }
+    } catch (SQLException | KafkaException unknown) {
+      return false;
+    }
+  }
+
+  private static Database database(ConnectorConfig config) {
+    return SinkInspector.database(
+        Login.of(new Settings(List.of(Login.URL, Login.USER, Login.PASSWORD), config.settings())));
+  }
+}

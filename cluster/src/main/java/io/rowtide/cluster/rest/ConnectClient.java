@@ -1,0 +1,178 @@
+package io.rowtide.cluster.rest;
+
+import static io.rowtide.cluster.rest.RestEndpoint.JSON;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Kafka Connect's REST API. A refusal is a {@link ConnectRestException}. A change takes effect some
+ * time after its call returns; {@link #status} tells when.
+ */
+public final class ConnectClient {
+  private final RestEndpoint rest;
+
+  /** The authorization is that header's value. */
+  public ConnectClient(URI worker, Optional<String> authorization) {
+    rest = new RestEndpoint(worker, authorization);
+  }
+
+  public static String basic(String user, String password) {
+    return "Basic "
+        + Base64.getEncoder()
+            .encodeToString((user + ":" + password).getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** In the order of their names. One that is being made or deleted may be missing. */
+  public List<ListedConnector> connectors() {
+    return rest.send("GET", "/connectors?expand=info&expand=status")
+        .propertyStream()
+        .filter(listed -> listed.getValue().has("info") && listed.getValue().has("status"))
+        .sorted(Map.Entry.comparingByKey())
+        .map(
+            listed ->
+                new ListedConnector(
+                    listed.getKey(),
+                    JSON.convertValue(
+                        listed.getValue().at("/info/config"),
+                        new TypeReference<Map<String, String>>() {}),
+                    JSON.convertValue(listed.getValue().get("status"), ConnectorStatus.class)))
+        .toList();
+  }
+
+  /** The topics that a connector has used; none if the cluster does not track them. */
+  public List<String> topics(String name) {
+    try {
+      return rest.send("GET", connector(name) + "/topics")
+          .path(name)
+          .path("topics")
+          .valueStream()
+          .map(JsonNode::asText)
+          .toList();
+    } catch (ConnectRestException e) {
+      if (e.status() == HttpURLConnection.HTTP_FORBIDDEN) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+
+  /** Whether the worker has joined its cluster and takes requests. */
+  public boolean isHealthy() {
+    try {
+      rest.send("GET", "/health");
+      return true;
+    } catch (ConnectRestException | UncheckedIOException notYet) {
+      return false;
+    }
+  }
+
+  /** The class names of all connectors, converters and transforms that the worker found. */
+  public List<String> plugins() {
+    return rest.send("GET", "/connector-plugins?connectorsOnly=false").findValuesAsText("class");
+  }
+
+  /** The problems by key; empty if there are none. The config must hold the connector's name. */
+  public Map<String, List<String>> validate(Map<String, String> config) {
+    return validation(config, "errors");
+  }
+
+  /** What validation recommends without insisting, by key. */
+  public Map<String, List<String>> advice(Map<String, String> config) {
+    return validation(config, "recommended_values");
+  }
+
+  private Map<String, List<String>> validation(Map<String, String> config, String list) {
+    String path = "/connector-plugins/" + config.get("connector.class") + "/config/validate";
+    Map<String, List<String>> found = new TreeMap<>();
+    for (JsonNode setting : rest.send("PUT", path, config).path("configs")) {
+      JsonNode texts = setting.at("/value/" + list);
+      if (!texts.isEmpty()) {
+        found.put(
+            setting.at("/value/name").asText(), List.of(JSON.convertValue(texts, String[].class)));
+      }
+    }
+    return found;
+  }
+
+  public void create(String name, Map<String, String> config) {
+    rest.send("POST", "/connectors", Map.of("name", name, "config", config));
+  }
+
+  public void update(String name, Map<String, String> config) {
+    rest.send("PUT", connector(name) + "/config", config);
+  }
+
+  /** Changes only the settings that are given. */
+  public void patch(String name, Map<String, String> changes) {
+    rest.send("PATCH", connector(name) + "/config", changes);
+  }
+
+  public void delete(String name) {
+    rest.send("DELETE", connector(name));
+  }
+
+  /** Empty for an unknown connector, and for a moment after one is created. */
+  public Optional<ConnectorStatus> status(String name) {
+    try {
+      JsonNode status = rest.send("GET", connector(name) + "/status");
+      return Optional.of(JSON.convertValue(status, ConnectorStatus.class));
+    } catch (ConnectRestException e) {
+      if (e.status() == HttpURLConnection.HTTP_NOT_FOUND) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  public void pause(String name) {
+    rest.send("PUT", connector(name) + "/pause");
+  }
+
+  public void stop(String name) {
+    rest.send("PUT", connector(name) + "/stop");
+  }
+
+  public void resume(String name) {
+    rest.send("PUT", connector(name) + "/resume");
+  }
+
+  /** Restarts the connector and its tasks. */
+  public void restart(String name) {
+    rest.send("POST", connector(name) + "/restart?includeTasks=true");
+  }
+
+  /** Unlike {@link #restart}, this returns only once the old task has stopped. */
+  public void restartTask(String name, int task) {
+    rest.send("POST", connector(name) + "/tasks/" + task + "/restart");
+  }
+
+  public List<ConnectorOffset> offsets(String name) {
+    JsonNode offsets = rest.send("GET", connector(name) + "/offsets").path("offsets");
+    return List.of(JSON.convertValue(offsets, ConnectorOffset[].class));
+  }
+
+  /** The connector must be stopped. */
+  public void patchOffsets(String name, List<ConnectorOffset> offsets) {
+    rest.send("PATCH", connector(name) + "/offsets", Map.of("offsets", offsets));
+  }
+
+  /** The connector must be stopped. */
+  public void deleteOffsets(String name) {
+    rest.send("DELETE", connector(name) + "/offsets");
+  }
+
+  private static String connector(String name) {
+    return "/connectors/" + URLEncoder.encode(name, StandardCharsets.UTF_8).replace("+", "%20");
+  }
+}

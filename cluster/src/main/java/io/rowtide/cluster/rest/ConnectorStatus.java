@@ -1,0 +1,48 @@
+package io.rowtide.cluster.rest;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the cluster last recorded about a connector and its tasks. */
+public record ConnectorStatus(Instance connector, List<Instance> tasks) {
+  /** The states of Connect's status API. */
+  public enum State {
+    UNASSIGNED,
+    RUNNING,
+    PAUSED,
+    STOPPED,
+    RESTARTING,
+    FAILED,
+    DESTROYED
+  }
+
+  /** The connector itself, or one task. Only a failed one has a trace. */
+  public record Instance(State state, @Nullable String trace) {}
+
+  /** Whether the connector and all its tasks are in this state. Only a stopped one has no task. */
+  public boolean is(State state) {
+    return tasks.isEmpty() == (state == State.STOPPED)
+        && instances().allMatch(instance -> instance.state() == state);
+  }
+
+  /** Whether the connector and each of its tasks is paused, stopped or failed. */
+  public boolean isIdle() {
+    return instances()
+        .map(Instance::state)
+        .allMatch(List.of(State.PAUSED, State.STOPPED, State.FAILED)::contains);
+  }
+
+  /** The trace of the connector, or of its first task, that has failed. */
+  public Optional<String> failure() {
+    return instances()
+        .filter(instance -> instance.state() == State.FAILED)
+        .map(instance -> String.valueOf(instance.trace()))
+        .findFirst();
+  }
+
+  private Stream<Instance> instances() {
+    return Stream.concat(Stream.of(connector), tasks.stream());
+  }
+}

@@ -1,0 +1,60 @@
+package io.rowtide.cluster.status;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import org.apache.commons.lang3.time.DurationFormatUtils;
+
+/**
+ * How old a mirror may be, and still count as current.
+ *
+ * @param pastSchedule whether a polled table's age counts from when its next run was due
+ */
+public record AgeLimit(Duration age, boolean pastSchedule) {
+  /**
+   * Connect holds an offset back for a minute by default, and the source's heartbeat adds to it.
+   */
+  public static final AgeLimit USUAL = new AgeLimit(Duration.ofMinutes(5), true);
+
+  /** Why a mirror is not known to be current within this limit; empty if it is. */
+  public Optional<String> doubt(MirroredTable mirror, Instant now) {
+    if (mirror.state().isTrouble()) {
+      return mirror.reason();
+    } else if (mirror.ledgerProblem() != null) {
+      return Optional.of("Its ledger cannot be read. " + mirror.ledgerProblem());
+    }
+    return mirror.holdUp().or(() -> staleness(mirror, now));
+  }
+
+  private Optional<String> staleness(MirroredTable mirror, Instant now) {
+    Instant asOf = mirror.currentAsOf().orElse(null);
+    TableSchedule timetable = TableSchedule.of(mirror);
+    if (asOf != null) {
+      Instant due = Instant.ofEpochMilli(pastSchedule ? timetable.nextMs() : 0);
+      if (!(due.isAfter(asOf) ? due : asOf).plus(age).isBefore(now)) {
+        return Optional.empty();
+      }
+    }
+    String known =
+        asOf == null
+            ? "It is not known to be current."
+            : "It was last known to be current at %s, which is not within %s."
+                .formatted(asOf.truncatedTo(ChronoUnit.SECONDS), words());
+    if (mirror.state() == MirroredTable.State.BEHIND) {
+      return Optional.of(
+          known
+              + " Its sink has not applied all that its source has sent. If that lasts, the workers' logs say whether the sink can write to the target.");
+    } else if (timetable.isManual()) {
+      return Optional.of(known + " It is read only on request: run sync, or raise --max-age.");
+    }
+    return Optional.of(
+        known
+            + " Its source has reported nothing newer. If that lasts, the workers' logs say whether the source can read its database.");
+  }
+
+  public String words() {
+    return DurationFormatUtils.formatDurationWords(age.toMillis(), true, true)
+        + (pastSchedule ? " of its schedule" : "");
+  }
+}

@@ -1,0 +1,191 @@
+package io.rowtide.cluster.status;
+
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.SecretReferences;
+import io.rowtide.cluster.rest.ConnectClient;
+import io.rowtide.cluster.rest.ConnectRestException;
+import io.rowtide.core.change.TableId;
+import io.rowtide.sink.ledger.Summary;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.apache.kafka.common.KafkaException;
+
+/**
+ * The mirrors of some connectors, from their offsets and their ledgers.
+ *
+ * @param all with trouble first
+ * @param problems the connectors that could not be made out, and why
+ */
+public record MirroredTables(List<MirroredTable> all, List<String> problems) {
+  public static MirroredTables read(
+      ConnectClient connect, List<DeployedConnector> connectors, LedgerAccess ledgers) {
+    Reading reading = new Reading(connect, ledgers);
+    // Offsets come before ledgers, which so are never the older.
+    connectors.stream()
+        .filter(each -> !each.config().isSink())
+        .forEach(each -> reading.guarded(each, reading::source));
+    connectors.stream()
+        .filter(each -> each.config().isSink())
+        .forEach(each -> reading.guarded(each, reading::sink));
+    return new MirroredTables(reading.finish(), reading.problems);
+  }
+
+  /** For a command, which must not pass over a connector. */
+  public List<MirroredTable> complete() {
+    if (!problems.isEmpty()) {
+      throw new UserException(String.join("\n", problems));
+    }
+    return all;
+  }
+
+  private static final class Reading {
+    private final ConnectClient connect;
+    private final LedgerAccess ledgers;
+    private final List<SourceConnectorTables> sources = new ArrayList<>();
+    private final Map<String, SourceConnectorTables.Table> byTopic = new LinkedHashMap<>();
+    private final Set<String> subscribed = new HashSet<>();
+    private final List<MirroredTable> mirrors = new ArrayList<>();
+    private final List<String> problems = new ArrayList<>();
+
+    Reading(ConnectClient connect, LedgerAccess ledgers) {
+      this.connect = connect;
+      this.ledgers = ledgers;
+    }
+
+    void guarded(DeployedConnector connector, Consumer<DeployedConnector> reading) {
+      try {
+        reading.accept(connector);
+      } catch (ConnectRestException | KafkaException | IllegalArgumentException odd) {
+        problems.add(
+            "Cannot make out the tables of %s: %s".formatted(connector.name(), odd.getMessage()));
+      }
+    }
+
+    void source(DeployedConnector connector) {
+      SourceConnectorTables source =
+          new SourceConnectorTables(connector, connect.offsets(connector.name()));
+      sources.add(source);
+      byTopic.putAll(source.tables());
+    }
+
+    void sink(DeployedConnector sink) {
+      ConnectorConfig config = sink.config();
+      Predicate<String> reads =
+          SecretReferences.isReference(config.get("topics") + config.get("topics.regex"))
+              ? Set.copyOf(connect.topics(sink.name()))::contains
+              : config.subscription();
+      Map<String, SourceConnectorTables.Table> tables = new LinkedHashMap<>(byTopic);
+      tables.keySet().removeIf(reads.negate());
+      subscribed.addAll(tables.keySet());
+      Map<String, Summary> entries = new LinkedHashMap<>();
+      String problem = null;
+      try {
+        List<TableId> names = new ArrayList<>();
+        tables.values().forEach(table -> names.add(table.id()));
+        sources.forEach(source -> names.addAll(source.wildcards()));
+        ledgers.read(config, names).stream()
+            .filter(entry -> reads.test(entry.topic()))
+            .forEach(entry -> entries.put(entry.topic(), entry));
+      } catch (UserException | KafkaException unreadable) {
+        problem = unreadable.getMessage();
+      }
+      Set<String> recorded = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+      recorded.addAll(entries.keySet());
+      for (var each : tables.entrySet()) {
+        SourceConnectorTables.Table table = each.getValue();
+        Summary entry = entries.remove(each.getKey());
+        // A name that was typed in another letter case than the table's gives way to the ledger's.
+        if (entry != null || table.offset() != null || !recorded.contains(each.getKey())) {
+          mirrors.add(
+              new MirroredTable(
+                  table.id(),
+                  each.getKey(),
+                  table.owner().connector(),
+                  sink,
+                  table.offset(),
+                  entry,
+                  problem,
+                  false));
+        }
+      }
+      entries.values().forEach(entry -> addUnforeseen(entry, sink));
+      if (problem != null) {
+        addForeignTopics(sink, reads, problem);
+      }
+    }
+
+    /** One that no offset has yet or any more, or one of another producer's. */
+    private void addUnforeseen(Summary entry, DeployedConnector sink) {
+      Optional<SourceConnectorTables> source = producer(entry.topic());
+      if (source.isEmpty() || source.get().chooses(entry.source())) {
+        mirrors.add(
+            new MirroredTable(
+                entry.source(),
+                entry.topic(),
+                source.map(SourceConnectorTables::connector).orElse(null),
+                sink,
+                null,
+                entry,
+                null,
+                source.filter(each -> each.hasLost(entry)).isPresent()));
+      }
+    }
+
+    private void addForeignTopics(DeployedConnector sink, Predicate<String> reads, String problem) {
+      for (String topic : connect.topics(sink.name())) {
+        if (reads.test(topic) && producer(topic).isEmpty()) {
+          String[] parts = topic.split("\\.", -1);
+          TableId table =
+              new TableId(parts.length > 1 ? parts[parts.length - 2] : "", parts[parts.length - 1]);
+          mirrors.add(new MirroredTable(table, topic, null, sink, null, null, problem, false));
+        }
+      }
+    }
+
+    private Optional<SourceConnectorTables> producer(String topic) {
+      return sources.stream()
+          .filter(source -> topic.startsWith(source.prefix() + "."))
+          .max(Comparator.comparingInt(source -> source.prefix().length()));
+    }
+
+    List<MirroredTable> finish() {
+      byTopic.keySet().removeAll(subscribed);
+      byTopic.forEach(
+          (topic, unread) ->
+              mirrors.add(
+                  new MirroredTable(
+                      unread.id(),
+                      topic,
+                      unread.owner().connector(),
+                      null,
+                      unread.offset(),
+                      null,
+                      null,
+                      false)));
+      mirrors.sort(
+          Comparator.comparing((MirroredTable mirror) -> mirror.table().toString())
+              .thenComparing(MirroredTable::topic));
+      Map<MirroredTable.State, List<MirroredTable>> byTrouble = new TreeMap<>();
+      for (MirroredTable mirror : mirrors) {
+        MirroredTable.State state = mirror.state();
+        byTrouble
+            .computeIfAbsent(
+                state.isTrouble() ? state : MirroredTable.State.CURRENT,
+                unused -> new ArrayList<>())
+            .add(mirror);
+      }
+      return byTrouble.values().stream().flatMap(List::stream).toList();
+    }
+  }
+}

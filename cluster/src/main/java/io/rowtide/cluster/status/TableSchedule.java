@@ -1,0 +1,67 @@
+package io.rowtide.cluster.status;
+
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.SecretReferences;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.method.query.QuerySettings;
+import io.rowtide.source.method.query.plan.Schedule;
+import io.rowtide.source.settings.SourceSettings;
+import java.time.ZoneId;
+import java.util.stream.Stream;
+
+/**
+ * When a table runs.
+ *
+ * @param intervalSeconds zero unless it runs at an interval that is known
+ * @param lastMs zero if it is not known, as is the next
+ */
+public record TableSchedule(String words, long intervalSeconds, long lastMs, long nextMs) {
+  private static final long USUAL_POLL_MS = 5000;
+  private static final String MANUAL = "Manual";
+
+  boolean isManual() {
+    return words.equals(MANUAL);
+  }
+
+  boolean isDueBefore(long timeMs) {
+    return nextMs != 0 && nextMs < timeMs;
+  }
+
+  public static TableSchedule of(MirroredTable mirror) {
+    ConnectorConfig source = mirror.source() == null ? null : mirror.source().config();
+    if (source == null || !source.isPolled()) {
+      return new TableSchedule(
+          "Continuous", 0, mirror.ledger() == null ? 0 : mirror.ledger().sourceTimeMs(), 0);
+    }
+    TableId table = mirror.table();
+    if (Stream.of("mode", "schedule", "time.zone", "poll.interval.ms", "compare.interval.ms")
+        .anyMatch(key -> SecretReferences.isReference(source.get(key, table)))) {
+      return new TableSchedule("Set by a reference", 0, 0, 0);
+    }
+    Settings settings = new Settings(QuerySettings.ALL, source.settings());
+    Schedule schedule = settings.get(QuerySettings.SCHEDULE, table);
+    long lastMs = mirror.offset() == null ? 0 : mirror.offset().asOf() / 1000;
+    if (schedule.cron() != null) {
+      ZoneId zone = settings.get(QuerySettings.TIME_ZONE, table);
+      return new TableSchedule(
+          source.get("schedule", table) + " (" + zone + ")",
+          0,
+          lastMs,
+          schedule.next((lastMs == 0 ? System.currentTimeMillis() : lastMs) * 1000, zone) / 1000);
+    } else if (!schedule.isInterval()) {
+      return new TableSchedule(MANUAL, 0, lastMs, 0);
+    }
+    long everyMs = settings.get(QuerySettings.POLL_INTERVAL, table).toMillis();
+    if (everyMs == 0) {
+      everyMs =
+          settings.get(QuerySettings.MODE, table) == QuerySettings.Mode.INCREMENTAL
+              ? USUAL_POLL_MS
+              : SourceSettings.compareMicros(
+                      settings.get(SourceSettings.COMPARE_INTERVAL, table), 0)
+                  / 1000;
+    }
+    return new TableSchedule(
+        "", Math.max(1, everyMs / 1000), lastMs, lastMs == 0 ? 0 : lastMs + everyMs);
+  }
+}

@@ -1,0 +1,173 @@
+package io.rowtide.cluster.verify;
+
+import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.sink.SinkInspector;
+import io.rowtide.sink.compare.MirrorRows;
+import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.ledger.Status;
+import io.rowtide.sink.ledger.Summary;
+import io.rowtide.source.SourceInspector;
+import io.rowtide.source.inspect.InspectedTable;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+
+/**
+ * Verifies a pair's mirrors. A difference counts once it has outlasted a wait, which goes on for as
+ * long as the sink is seen to be working through changes from before the comparison.
+ */
+public final class MirrorVerifier {
+  public static final Duration USUAL_WAIT = Duration.ofSeconds(10);
+
+  private static final long SUSPECT_BYTES = 64 << 20;
+  private static final long FEWEST_SUSPECT_BYTES = 64 << 10;
+  private static final Duration LOOK_INTERVAL = Duration.ofMillis(500);
+  private static final Duration LONGEST_BACKLOG = Duration.ofMinutes(10);
+  private static final int MOST_PASSES = 3;
+  private static final int RESTLESS_LOOKS = 8;
+
+  private final SourceInspector source;
+  private final SinkInspector sink;
+  private final ConnectorPair pair;
+  private final Duration wait;
+  private final Map<InspectedTable, TableVerification> checks = new LinkedHashMap<>();
+  private final List<TableId> all = new ArrayList<>();
+
+  private MirrorVerifier(
+      ConnectorPair pair, SourceInspector source, SinkInspector sink, Duration wait) {
+    this.pair = pair;
+    this.source = source;
+    this.sink = sink;
+    this.wait = wait;
+  }
+
+  /** The pair's secrets must be resolved. */
+  public static List<VerificationResult> verify(
+      ConnectorPair pair, Predicate<TableId> chosen, Duration wait) {
+    try (SourceInspector source = pair.inspectSource();
+        SinkInspector sink = new SinkInspector(pair.sink().settings())) {
+      return new MirrorVerifier(pair, source, sink, wait).run(chosen);
+    }
+  }
+
+  private List<VerificationResult> run(Predicate<TableId> chosen) {
+    Problems problems = new Problems();
+    List<InspectedTable> tables = source.tables(problems);
+    problems.throwIfAny();
+    tables.forEach(table -> all.add(table.id()));
+    tables = tables.stream().filter(table -> chosen.test(table.id())).toList();
+    List<VerificationResult> findings = new ArrayList<>();
+    for (InspectedTable table : tables) {
+      try {
+        checks.put(
+            table, check(table, Math.max(FEWEST_SUSPECT_BYTES, SUSPECT_BYTES / tables.size())));
+      } catch (Blocked unfit) {
+        TableId mirror = sink.mirrorOf(table.id(), table.topic());
+        findings.add(
+            VerificationResult.unfit(table.id(), mirror, String.valueOf(unfit.getMessage())));
+      }
+    }
+    List<InspectedTable> due = List.copyOf(checks.keySet());
+    for (int pass = 0; pass < MOST_PASSES && !due.isEmpty(); pass++) {
+      Map<String, Summary> before = ledger();
+      List<TableVerification> passing = due.stream().map(checks::get).toList();
+      passing.forEach(TableVerification::pass);
+      settle(passing, before);
+      // What could not be looked at again is in doubt, if the sink has written meanwhile.
+      Map<String, Summary> after = ledger();
+      due =
+          due.stream()
+              .filter(table -> Objects.requireNonNull(checks.get(table)).hasOverflowed())
+              .filter(table -> !Objects.equals(before.get(table.topic()), after.get(table.topic())))
+              .toList();
+    }
+    checks.values().forEach(check -> findings.add(check.finding()));
+    return withLedger(findings, chosen);
+  }
+
+  /** Adds what the ledger knows: the mirrors that are blocked, and those whose table is gone. */
+  private List<VerificationResult> withLedger(
+      List<VerificationResult> compared, Predicate<TableId> chosen) {
+    List<VerificationResult> findings = new ArrayList<>(compared);
+    for (Summary entry : ledger().values()) {
+      TableId table = entry.source();
+      if (chosen.test(table) && pair.hasLost(entry, all)) {
+        findings.add(VerificationResult.orphaned(table, entry.mirror()));
+      } else if (entry.status().is(Status.REWRITE_DUE)) {
+        // Its live rows can be equal, and the others still show what is now hidden.
+        VerificationResult due =
+            VerificationResult.unfit(
+                table, entry.mirror(), String.valueOf(entry.status().reason()));
+        findings.replaceAll(finding -> finding.table().equals(table) ? due : finding);
+      } else if (entry.status().state().equals(Status.BLOCKED)) {
+        findings.replaceAll(
+            finding ->
+                finding.table().equals(table) && finding.problem() == null
+                    ? finding.heldUp("It is blocked. " + entry.status().reason())
+                    : finding);
+      }
+    }
+    return findings;
+  }
+
+  private TableVerification check(InspectedTable table, long budget) {
+    ExpectedRows expected = new ExpectedRows(pair, table);
+    MirrorRows mirror = sink.rows(expected.shape(), table.topic());
+    return expected.shape().key().isEmpty()
+        ? new KeylessVerification(expected, mirror)
+        : new KeyedVerification(expected, mirror, () -> sink.lastSeq(mirror.mirror()), budget);
+  }
+
+  private void settle(List<TableVerification> passed, Map<String, Summary> ledgerBefore) {
+    long endedMs = source.clockMicros() / 1000;
+    long began = System.nanoTime();
+    long quietSince = began;
+    Map<String, Summary> ledger = ledgerBefore;
+    for (int look = 0; passed.stream().anyMatch(TableVerification::hasSuspects); look++) {
+      LockSupport.parkNanos(Math.min(wait.toNanos(), LOOK_INTERVAL.toNanos() << Math.min(look, 2)));
+      Map<String, Summary> earlier = ledger;
+      ledger = ledger();
+      if (ledger.values().stream()
+          .anyMatch(
+              entry ->
+                  !entry.equals(earlier.get(entry.topic()))
+                      && (entry.snapshotting() || entry.sourceTimeMs() <= endedMs))) {
+        quietSince = System.nanoTime();
+      }
+      boolean last =
+          System.nanoTime() - quietSince >= wait.toNanos()
+              || System.nanoTime() - began >= wait.plus(LONGEST_BACKLOG).toNanos();
+      // Reading the source is dear, and most suspects need only the mirror to move.
+      boolean atSource = last || look == 1;
+      passed.stream()
+          .filter(TableVerification::hasSuspects)
+          .forEach(check -> check.lookAgain(atSource));
+      if (last) {
+        passed.forEach(MirrorVerifier::watchRestless);
+        return;
+      }
+    }
+  }
+
+  private static void watchRestless(TableVerification check) {
+    for (int look = 0; look < RESTLESS_LOOKS && check.isRestless(); look++) {
+      LockSupport.parkNanos(LOOK_INTERVAL.toNanos());
+      check.lookAgain(true);
+    }
+  }
+
+  private Map<String, Summary> ledger() {
+
+    Map<String, Summary> byTopic = new HashMap<>();
+    pair.ledger(sink, all).forEach(entry -> byTopic.put(entry.topic(), entry));
+    return byTopic;
+  }
+}

@@ -1,0 +1,148 @@
+package io.rowtide.console.connection;
+
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.SecretReferences;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.SinkInspector;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * A source or a destination. The console looks no reference up: an editor could then send its own
+ * environment to any server.
+ *
+ * @param password the console's, which is never shown
+ * @param workerUrl what connectors have for the URL, if that is another
+ * @param workerPassword a reference for connectors. With none, they are given the password.
+ */
+public record RegisteredConnection(
+    String name,
+    String url,
+    String user,
+    String password,
+    String workerUrl,
+    String workerPassword) {
+  private static final Pattern SECRET_OPTION =
+      Pattern.compile("(?i)(password|pwd|secret|token)\\w*\\s*=");
+
+  /** All of it that may be shown. */
+  public record Shown(
+      String name,
+      String url,
+      String user,
+      boolean hasPassword,
+      String workerUrl,
+      String workerPassword) {}
+
+  /** As typed into a form. */
+  public RegisteredConnection checked() {
+    RegisteredConnection clean =
+        new RegisteredConnection(
+            name.strip(),
+            url.strip(),
+            user.strip(),
+            password,
+            workerUrl.strip(),
+            workerPassword.strip());
+    if (!clean.name.matches("[\\p{L}\\p{N}][\\p{L}\\p{N} ._-]{0,59}")) {
+      throw new UserException(
+          "Give it a name of up to 60 letters, digits, spaces, dots and hyphens.");
+    } else if (SECRET_OPTION.matcher(url + workerUrl).find() || workerUrl.contains("@")) {
+      throw new UserException(
+          "Take the secret out of the URL, which everyone here can see. A password has a field of its own.");
+    } else if (SecretReferences.isReference(url + password)) {
+      throw new UserException(
+          "The console cannot look a reference up. Give it the URL and password themselves, and put references in the fields for workers.");
+    } else if (!clean.workerPassword.isEmpty()
+        && !clean.workerPassword.matches("\\$\\{[^}:]+:[^}]+}")) {
+      throw new UserException(
+          "For workers, write a reference such as ${env:SHOP_PASSWORD}, or nothing.");
+    }
+    clean.database();
+    return clean;
+  }
+
+  public Shown shown() {
+    return new Shown(name, url, user, !password.isEmpty(), workerUrl, workerPassword);
+  }
+
+  public Map<String, String> forConsole() {
+    return settings(url, password);
+  }
+
+  public Map<String, String> forWorkers() {
+    return settings(
+        workerUrl.isEmpty() ? url : workerUrl,
+        workerPassword.isEmpty() ? password : workerPassword);
+  }
+
+  /** Connects, and says what it has found there. */
+  public String test() {
+    Database database = database();
+    try (Connection connection = database.connect()) {
+      return connection.getMetaData().getDatabaseProductName()
+          + " "
+          + connection.getMetaData().getDatabaseProductVersion();
+    } catch (SQLException failure) {
+      throw new UserException("Cannot connect: " + database.describe(failure));
+    }
+  }
+
+  /** About how many rows a table has, by its indexes' statistics; zero if they do not say. */
+  public long estimateRows(TableId table) {
+    long most = 0;
+    try (Connection connection = database().connect()) {
+      boolean hasSchemas = connection.getMetaData().supportsSchemasInTableDefinitions();
+      try (ResultSet indexes =
+          connection
+              .getMetaData()
+              .getIndexInfo(
+                  hasSchemas ? null : table.schema(),
+                  hasSchemas ? table.schema() : null,
+                  table.name(),
+                  true,
+                  true)) {
+        while (indexes.next()) {
+          most = Math.max(most, indexes.getLong("CARDINALITY"));
+        }
+      }
+      return most;
+    } catch (SQLException onlyAnEstimate) {
+      return 0;
+    }
+  }
+
+  /** Whether a connector is for this database. Its URL may have other options. */
+  boolean serves(ConnectorConfig connector) {
+    String theirs = connector.get(ConnectorConfig.URL);
+    return theirs.equals(workerUrl)
+        || connector.place().equals(new ConnectorConfig(name, forConsole()).place());
+  }
+
+  private Database database() {
+    return SinkInspector.database(
+        Login.of(new Settings(List.of(Login.URL, Login.USER, Login.PASSWORD), forConsole())));
+  }
+
+  private Map<String, String> settings(String address, String secret) {
+    Map<String, String> settings = new LinkedHashMap<>(Map.of(ConnectorConfig.URL, address));
+    settings.put(ConnectorConfig.USER, user);
+    settings.put(ConnectorConfig.PASSWORD, secret);
+    settings.values().removeIf(String::isEmpty);
+    return settings;
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

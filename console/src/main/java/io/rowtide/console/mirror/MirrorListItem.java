@@ -1,0 +1,62 @@
+package io.rowtide.console.mirror;
+
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.console.connection.ConnectionRegistry;
+import io.rowtide.console.connection.RegisteredConnection;
+import io.rowtide.console.watch.ClusterWatcher;
+import io.rowtide.console.watch.MirrorHistory;
+import io.rowtide.sink.ledger.Counts;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A mirror in the list. It holds nothing of a config but where its databases are.
+ *
+ * @param currentAsOfMs zero if it is not known
+ * @param last the last run's counts, if the console has seen one
+ */
+record MirrorListItem(
+    String id,
+    String table,
+    String source,
+    String destination,
+    String mirror,
+    String strategy,
+    String state,
+    boolean trouble,
+    long currentAsOfMs,
+    Counts totals,
+    @Nullable Counts last) {
+
+  /** {@code place} names a connector's database. */
+  static MirrorListItem of(
+      ClusterWatcher.Watched watched, Function<ConnectorConfig, String> place) {
+    MirroredTable mirror = watched.mirror();
+    return new MirrorListItem(
+        watched.id(),
+        mirror.table().toString(),
+        mirror.source() == null ? mirror.topic() : place.apply(mirror.source().config()),
+        mirror.sink() == null ? "" : place.apply(mirror.sink().config()),
+        mirror.ledger() == null ? "" : mirror.ledger().mirror().toString(),
+        mirror.strategy(),
+        mirror.state().word(),
+        mirror.state().isTrouble(),
+        mirror.currentAsOf().map(Instant::toEpochMilli).orElse(0L),
+        mirror.counts(),
+        watched.history().lastRun().map(MirrorHistory.Run::counts).orElse(null));
+  }
+
+  /** Names each database as its connection is named, and asks once for each connector. */
+  static Function<ConnectorConfig, String> places(ConnectionRegistry connections) {
+    Map<String, String> known = new HashMap<>();
+    return config ->
+        known.computeIfAbsent(
+            config.name(),
+            unused ->
+                connections.of(config).map(RegisteredConnection::name).orElseGet(config::place));
+  }
+}

@@ -1,0 +1,230 @@
+package io.rowtide.console.mirror;
+
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.NotFoundResponse;
+import io.javalin.http.sse.SseClient;
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.status.DeployedConnector;
+import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.cluster.status.TableSchedule;
+import io.rowtide.console.access.AccessControl;
+import io.rowtide.console.connection.ConnectionRegistry;
+import io.rowtide.console.watch.ClusterWatcher;
+import io.rowtide.console.watch.MirrorHistory;
+import io.rowtide.sink.SinkInspector;
+import io.rowtide.sink.ledger.SchemaColumn;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The list, a mirror's page, and its actions. */
+public final class MirrorRoutes {
+  /** A database that some connector has, and the console has not. */
+  record Unregistered(String place, String url, String user) {}
+
+  record Listing(
+      List<MirrorListItem> mirrors,
+      List<Unregistered> unregistered,
+      List<String> problems,
+      @Nullable String outage,
+      long readMs,
+      long nowMs) {}
+
+  record Detail(
+      MirrorListItem line,
+      @Nullable String reason,
+      @Nullable String ledgerProblem,
+      List<Unregistered> unregistered,
+      TableSchedule timetable,
+      boolean polled,
+      boolean halted,
+      int schemaVersion,
+      long snapshotRows,
+      List<String> connectors,
+      MirrorActions.Reach reach,
+      List<MirrorHistory.Sample> samples,
+      List<MirrorHistory.Run> runs,
+      List<MirrorHistory.Activity> tail,
+      MirrorActions.@Nullable Verification verification,
+      @Nullable String outage,
+      long nowMs) {}
+
+  /** What the user has typed, and whether they were told that it is its connector's last table. */
+  record Confirmation(String typed, boolean isLast) {}
+
+  private final ClusterWatcher watcher;
+  private final MirrorActions actions;
+  private final ConnectionRegistry connections;
+  private final AccessControl guard;
+
+  public MirrorRoutes(
+      ClusterWatcher watcher,
+      MirrorActions actions,
+      ConnectionRegistry connections,
+      AccessControl guard) {
+    this.watcher = watcher;
+    this.actions = actions;
+    this.connections = connections;
+    this.guard = guard;
+  }
+
+  public void addTo(RoutesConfig routes) {
+    routes.get("/api/mirrors", context -> context.json(listing()));
+    routes.get("/api/mirrors/{id}", context -> context.json(detail(watched(context))));
+    routes.sse("/api/mirrors/{id}/tail", this::tail);
+    routes.get(
+        "/api/mirrors/{id}/versions", context -> context.json(versions(watched(context).mirror())));
+    routes.get(
+        "/api/mirrors/{id}/estimate", context -> context.json(estimate(watched(context).mirror())));
+    routes.post("/api/mirrors/{id}/{action}", this::act);
+  }
+
+  private Listing listing() {
+    ClusterWatcher.View view = watcher.view();
+    Function<ConnectorConfig, String> places = MirrorListItem.places(connections);
+    List<Unregistered> unregistered =
+        unregistered(view.connectors().stream().filter(each -> each.config().isSink()));
+    Set<String> problems = new LinkedHashSet<>(view.problems());
+    Set<String> shown = new HashSet<>();
+    for (ClusterWatcher.Watched each : view.mirrors().values()) {
+      MirroredTable mirror = each.mirror();
+      if (mirror.sink() != null
+          && shown.add(mirror.sink().name())
+          && mirror.ledgerProblem() != null
+          && connections.of(mirror.sink().config()).isPresent()) {
+        problems.add(places.apply(mirror.sink().config()) + ": " + mirror.ledgerProblem());
+      }
+      mirror.connectors().forEach(connector -> shown.add(connector.name()));
+    }
+    // One that has failed before it had any table would be nowhere else.
+    view.connectors().stream()
+        .filter(each -> !shown.contains(each.name()))
+        .forEach(
+            each ->
+                each.failure().ifPresent(failure -> problems.add(each.name() + ": " + failure)));
+    return new Listing(
+        view.mirrors().values().stream().map(each -> MirrorListItem.of(each, places)).toList(),
+        unregistered,
+        List.copyOf(problems),
+        view.outage(),
+        view.readMs(),
+        System.currentTimeMillis());
+  }
+
+  private Detail detail(ClusterWatcher.Watched watched) {
+    MirroredTable mirror = watched.mirror();
+    MirrorHistory history = watched.history();
+    return new Detail(
+        MirrorListItem.of(watched, MirrorListItem.places(connections)),
+        mirror.reason().orElse(null),
+        mirror.ledgerProblem(),
+        unregistered(mirror.connectors()),
+        TableSchedule.of(mirror),
+        mirror.source() != null && mirror.source().config().isPolled(),
+        mirror.connectors().anyMatch(each -> each.isHalted() || each.failure().isPresent())
+            || mirror.state() == MirroredTable.State.BLOCKED,
+        mirror.ledger() == null ? 0 : mirror.ledger().schemaVersion(),
+        history.snapshotRows(),
+        mirror.connectors().map(DeployedConnector::name).toList(),
+        actions.reach(mirror),
+        history.samples(),
+        history.runs(),
+        history.tail(),
+        actions.verification(watched.id()),
+        watcher.view().outage(),
+        System.currentTimeMillis());
+  }
+
+  /** Each client has its own thread, so that one which stops reading holds up nobody else. */
+  private void tail(SseClient client) {
+    Semaphore news = new Semaphore(1);
+    Runnable listener = news::release;
+    watcher.listeners().add(listener);
+    try {
+      while (!client.terminated() && guard.userOf(client.ctx()).isPresent()) {
+        news.tryAcquire(5, TimeUnit.SECONDS);
+        news.drainPermits();
+        ClusterWatcher.Watched watched = watcher.view().mirrors().get(client.ctx().pathParam("id"));
+        client.sendEvent(
+            watched == null ? "gone" : "detail", watched == null ? Map.of() : detail(watched));
+      }
+    } catch (InterruptedException stopping) {
+      Thread.currentThread().interrupt();
+    } finally {
+      watcher.listeners().remove(listener);
+    }
+  }
+
+  private List<List<SchemaColumn>> versions(MirroredTable mirror) {
+    if (mirror.sink() == null || mirror.ledger() == null) {
+      return List.of();
+    }
+    try (SinkInspector target =
+        new SinkInspector(connections.resolve(mirror.sink().config()).settings())) {
+      return target.versions(mirror.ledger());
+    }
+  }
+
+  private long estimate(MirroredTable mirror) {
+    return Optional.ofNullable(mirror.source())
+        .flatMap(source -> connections.of(source.config()))
+        .map(source -> source.estimateRows(mirror.table()))
+        .orElse(0L);
+  }
+
+  private void act(Context context) throws IOException {
+    ClusterWatcher.Watched watched = watched(context);
+    MirroredTable mirror = watched.mirror();
+    String action = context.pathParam("action");
+    AccessControl.name(context, action, mirror.table().toString());
+    if (Set.of("resnapshot", "delete").contains(action)) {
+      String typed = AccessControl.body(context, Confirmation.class).typed().strip();
+      if (!typed.equals(mirror.table().name().strip())
+          && !typed.equals(mirror.table().toString().strip())) {
+        throw new UserException("Type the table's name, %s, to go on.".formatted(mirror.table()));
+      }
+    }
+    String outcome =
+        switch (action) {
+          case "sync" -> actions.sync(mirror);
+          case "pause" -> actions.pause(mirror);
+          case "resume" -> actions.resume(mirror);
+          case "release" -> actions.release(mirror);
+          case "drift" -> actions.checkDrift(mirror);
+          case "verify" -> actions.verify(watched.id(), mirror);
+          case "resnapshot" -> actions.resnapshot(mirror);
+          case "delete" ->
+              actions.delete(mirror, AccessControl.body(context, Confirmation.class).isLast());
+          default -> throw new NotFoundResponse("There is no such action.");
+        };
+    context.json(Map.of("message", outcome));
+  }
+
+  private List<Unregistered> unregistered(Stream<DeployedConnector> connectors) {
+    return connectors
+        .map(DeployedConnector::config)
+        .filter(config -> connections.of(config).isEmpty())
+        .map(
+            config ->
+                new Unregistered(
+                    config.place(), config.bareUrl(), config.get(ConnectorConfig.USER)))
+        .distinct()
+        .toList();
+  }
+
+  private ClusterWatcher.Watched watched(Context context) {
+    return Optional.ofNullable(watcher.view().mirrors().get(context.pathParam("id")))
+        .orElseThrow(() -> new NotFoundResponse("The cluster has no such mirror."));
+  }
+}

@@ -1,0 +1,156 @@
+package io.rowtide.console.setup;
+
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.config.SecretReferences;
+import io.rowtide.cluster.preview.PairPreview;
+import io.rowtide.cluster.preview.SelfMirroringCheck;
+import io.rowtide.cluster.rest.ConnectRestException;
+import io.rowtide.console.connection.ConnectionRegistry;
+import io.rowtide.console.connection.RegisteredConnection;
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.TablePattern;
+import io.rowtide.source.SourceInspector;
+import io.rowtide.source.read.CursorType;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Answers each step from the live databases, by the connectors' own checks. */
+final class SetupWizard {
+  /**
+   * A table to pick.
+   *
+   * @param name as a config has it
+   * @param cursors the columns that could be its cursor, the likeliest first
+   */
+  record Suggestion(String name, String label, List<String> columns, List<String> cursors) {}
+
+  /** A strategy, which can be chosen if nothing is missing. */
+  record Offer(CaptureStrategy strategy, List<String> missing) {}
+
+  /** A mirror's DDL. */
+  record Definition(String table, String mirror, List<String> ddl) {}
+
+  /** What creating it would do. */
+  record Preview(
+      List<Definition> mirrors, List<String> problems, List<String> advice, boolean sendsSecrets) {}
+
+  private final ConnectCluster cluster;
+  private final ConnectionRegistry connections;
+
+  SetupWizard(ConnectCluster cluster, ConnectionRegistry connections) {
+    this.cluster = cluster;
+    this.connections = connections;
+  }
+
+  List<Suggestion> tables(String source) {
+    ConnectorConfig all =
+        new ConnectorConfig("", connections.get(source).forConsole())
+            .with(ConnectorConfig.PREFIX, "console")
+            .with(ConnectorConfig.TABLES, "*.*");
+    try (SourceInspector inspector = new SourceInspector(all.settings(), false)) {
+      return inspector.tables(new Problems()).stream()
+          .map(table -> suggest(table.shape()))
+          .sorted(Comparator.comparing(Suggestion::label))
+          .toList();
+    }
+  }
+
+  List<Offer> strategies(WizardForm draft) {
+    Map<String, String> login = connections.get(draft.source()).forConsole();
+    return Stream.of(CaptureStrategy.values())
+        .map(
+            strategy ->
+                new Offer(
+                    strategy,
+                    strategy == CaptureStrategy.INCREMENTAL && draft.cursor().isBlank()
+                        ? List.of(
+                            "It needs a cursor column that all of these tables have. Name one below.")
+                        : PairPreview.validating(draft.capturing(strategy).source().with(login))
+                            .problems()))
+        .toList();
+  }
+
+  Preview preview(WizardForm draft) {
+    ConnectorPair reached = connected(draft, RegisteredConnection::forConsole);
+    List<String> ownMirrors = SelfMirroringCheck.problems(List.of(reached));
+    if (!ownMirrors.isEmpty()) {
+      return new Preview(List.of(), ownMirrors, List.of(), false);
+    }
+    PairPreview outlook = PairPreview.of(reached);
+    boolean sendsSecrets =
+        connected(draft, RegisteredConnection::forWorkers).both().stream()
+            .flatMap(
+                config ->
+                    Stream.of(
+                        config.get(ConnectorConfig.PASSWORD), config.get("transforms.mask.secret")))
+            .anyMatch(secret -> !secret.isEmpty() && !SecretReferences.isReference(secret));
+    return new Preview(
+        outlook.tables().stream()
+            .map(
+                table ->
+                    new Definition(
+                        table.source().toString(), table.mirror().toString(), table.ddl()))
+            .toList(),
+        outlook.allProblems(),
+        outlook.advice(),
+        sendsSecrets);
+  }
+
+  /** The sink comes first: by itself it holds nothing in any database. */
+  void create(WizardForm draft) {
+    ConnectorPair pair = connected(draft, RegisteredConnection::forWorkers);
+    List<String> problems = preview(draft).problems();
+    if (!problems.isEmpty()) {
+      throw new UserException(String.join("\n", problems));
+    }
+    String prefix = pair.source().get(ConnectorConfig.PREFIX);
+    if (cluster.connectors(name -> true).stream()
+        .anyMatch(
+            old ->
+                old.name().equals(pair.sink().name())
+                    || old.config().get(ConnectorConfig.PREFIX).equals(prefix))) {
+      throw new UserException(
+          "The cluster already has a mirror named %s. Choose another name in the first step."
+              .formatted(draft.name()));
+    }
+    cluster.validate(pair.both());
+    cluster.client().create(pair.sink().name(), pair.sink().settings());
+    try {
+      cluster.client().create(pair.source().name(), pair.source().settings());
+    } catch (ConnectRestException refused) {
+      cluster.client().delete(pair.sink().name());
+      throw refused;
+    }
+  }
+
+  private ConnectorPair connected(
+      WizardForm draft, Function<RegisteredConnection, Map<String, String>> login) {
+    ConnectorPair pair = draft.pair();
+    return new ConnectorPair(
+        pair.source().with(login.apply(connections.get(draft.source()))),
+        pair.sink().with(login.apply(connections.get(draft.destination()))));
+  }
+
+  /** A cursor that misses updates is not suggested, though it may be typed. */
+  private static Suggestion suggest(Shape shape) {
+    return new Suggestion(
+        TablePattern.naming(shape.table()),
+        shape.table().toString(),
+        shape.columns().stream().map(Column::name).toList(),
+        shape.columns().stream()
+            .filter(
+                column ->
+                    CursorType.of(column.type()).isPresent()
+                        && column.name().matches("(?i).*(updat|modif|chang|version).*"))
+            .map(Column::name)
+            .toList());
+  }
+}

@@ -1,0 +1,107 @@
+package io.rowtide.console.watch;
+
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.status.DeployedConnector;
+import io.rowtide.cluster.status.LedgerAccess;
+import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.cluster.status.MirroredTables;
+import io.rowtide.console.connection.ConnectionRegistry;
+import io.rowtide.core.Digest;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Reads on a thread of its own, so that no page waits for Connect or a database. */
+public final class ClusterWatcher implements AutoCloseable {
+  /**
+   * What was last read.
+   *
+   * @param readMs when; zero before the first reading
+   * @param failure why the reading after that failed
+   */
+  public record View(
+      Map<String, Watched> mirrors,
+      List<DeployedConnector> connectors,
+      List<String> problems,
+      long readMs,
+      @Nullable String failure) {
+    /** Why this may no longer be so; null if it is fresh. */
+    public @Nullable String outage() {
+      boolean old = readMs != 0 && System.currentTimeMillis() - readMs > OLD_MS;
+      return failure == null && old ? "Connect is slow to answer." : failure;
+    }
+  }
+
+  /** A mirror now, and before. */
+  public record Watched(String id, MirroredTable mirror, MirrorHistory history) {}
+
+  private static final Duration PAUSE = Duration.ofSeconds(1);
+
+  private static final long OLD_MS = 15_000;
+
+  private final ConnectCluster cluster;
+  private final TimeLimitedLedgerAccess ledgers;
+  private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
+  private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+  private volatile View view = new View(Map.of(), List.of(), List.of(), 0, null);
+
+  public ClusterWatcher(ConnectCluster cluster, ConnectionRegistry connections) {
+    this.cluster = cluster;
+    ledgers = new TimeLimitedLedgerAccess(LedgerAccess.through(connections));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A reading keeps its own failure.
+  public void start() {
+    thread.scheduleWithFixedDelay(this::read, 0, PAUSE.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  public View view() {
+    return view;
+  }
+
+  /** Each is run after every reading. */
+  public List<Runnable> listeners() {
+    return listeners;
+  }
+
+  private void read() {
+    View last = view;
+    try {
+      List<DeployedConnector> connectors = cluster.connectors(name -> true);
+      MirroredTables mirrors = MirroredTables.read(cluster.client(), connectors, ledgers);
+      long nowMs = System.currentTimeMillis();
+      Map<String, Watched> byId = new LinkedHashMap<>();
+      for (MirroredTable mirror : mirrors.all()) {
+        String id =
+            Digest.hex(16, mirror.topic(), mirror.sink() == null ? "" : mirror.sink().name());
+        Watched before = last.mirrors().get(id);
+        MirrorHistory history = before == null ? new MirrorHistory() : before.history();
+        history.see(mirror, nowMs);
+        byId.put(id, new Watched(id, mirror, history));
+      }
+      view = new View(byId, connectors, mirrors.problems(), nowMs, null);
+    } catch (RuntimeException failure) {
+      view =
+          new View(
+              last.mirrors(),
+              last.connectors(),
+              last.problems(),
+              last.readMs(),
+              UserException.wordsFor(failure));
+    }
+    listeners.forEach(Runnable::run);
+  }
+
+  @Override
+  public void close() {
+    thread.shutdownNow();
+    ledgers.close();
+  }
+}
