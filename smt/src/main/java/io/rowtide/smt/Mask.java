@@ -1,9 +1,12 @@
 package io.rowtide.smt;
 
 import io.rowtide.core.rule.Rule;
-import io.rowtide.core.rule.RuleSyntax;
+import io.rowtide.core.rule.TransformRules;
+import io.rowtide.core.rule.TransformType;
 import io.rowtide.core.settings.Setting;
+import io.rowtide.core.settings.Settings;
 import io.rowtide.smt.event.EventTransform;
+import io.rowtide.smt.event.TransformPlanner;
 import io.rowtide.smt.mask.MaskAction;
 import io.rowtide.smt.mask.MaskPlanner;
 import java.util.List;
@@ -14,21 +17,23 @@ import org.apache.kafka.connect.connector.ConnectRecord;
 public final class Mask<R extends ConnectRecord<R>> extends EventTransform<R> {
   private static final int SHORTEST_SECRET = 16;
 
-  private static final Setting<List<Rule<MaskAction>>> RULES =
-      Setting.parsed(
-              "rules", text -> RuleSyntax.actions(text, "users.email:hash", MaskAction::parse))
+  private static final Setting<List<Rule>> RULES =
+      rulesSetting(TransformType.MASK, MaskAction::parse)
           .doc(
               "Columns and their masks, such as *.email:hash, users.ssn:null. The masks are hash, null, fixed(<text>), last(<n>) and keep. The most exact rule wins, so *.*:null masks whatever no rule keeps.");
 
   private static final Setting<String> SECRET =
-      new Setting<>("secret", ConfigDef.Type.PASSWORD, Mask::secret, null, false, "")
+      new Setting<>(TransformType.SECRET, ConfigDef.Type.PASSWORD, Mask::secret, null, false, "")
           .doc(
               "The key of the hashes: a random text of at least 16 characters, best taken from a config provider. Another secret gives other hashes.");
 
   public Mask() {
-    super(
-        List.of(RULES, SECRET),
-        settings -> new MaskPlanner(settings.get(RULES), settings.get(SECRET)));
+    super(TransformType.MASK, List.of(RULES, SECRET));
+  }
+
+  @Override
+  protected TransformPlanner planner(TransformRules rules, Settings settings) {
+    return new MaskPlanner(rules, settings.get(SECRET));
   }
 
   /** Connect leaves a reference that it cannot resolve as it is, for anyone to read. */

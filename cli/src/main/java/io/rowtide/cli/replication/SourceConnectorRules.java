@@ -6,6 +6,7 @@ import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.SourceConnectorType;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.rule.TransformType;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -103,11 +104,13 @@ final class SourceConnectorRules {
                 .formatted(rule.alias()));
       }
       aliases.add(rule.alias());
-      settings.put(stem + "type", "io.rowtide.smt." + step.type);
+      settings.put(stem + "type", step.type.className());
       settings.merge(
-          stem + step.setting, rule.text(), (before, more) -> before + step.separator + more);
+          stem + step.setting,
+          rule.text(),
+          (before, more) -> before + step.type.syntax().separator() + more);
       if (step == Step.MASK && !file.maskSecret().isEmpty()) {
-        settings.put(stem + "secret", file.maskSecret());
+        settings.put(stem + TransformType.SECRET, file.maskSecret());
       }
     }
     if (!aliases.isEmpty()) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.rowtide.cluster.preview.LocalTransforms;
 import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.RuleSyntax;
+import io.rowtide.core.rule.TransformType;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.ArrayList;
@@ -24,27 +25,23 @@ import org.jspecify.annotations.Nullable;
 final class StreamColumnRules {
   /** The transforms, in the order in which they run. So all but a new name are the source's. */
   enum Step {
-    FILTER("filter", "FilterRows", "rules", "; ", "filter"),
-    COMPUTE("compute", "ComputeColumns", "rules", "; ", "transforms"),
-    CAST("cast", "CastColumns", "rules", ", ", null),
-    MASK("mask", "Mask", "rules", ", ", "masks"),
-    KEEP("select", "SelectColumns", "columns", ", ", "select"),
-    DROP("select", "SelectColumns", "columns.exclude", ", ", "select"),
-    RENAME("rename", "RenameColumns", "rules", ", ", null);
+    FILTER(TransformType.FILTER, TransformType.RULES, "filter"),
+    COMPUTE(TransformType.COMPUTE, TransformType.RULES, "transforms"),
+    CAST(TransformType.CAST, TransformType.RULES, null),
+    MASK(TransformType.MASK, TransformType.RULES, "masks"),
+    KEEP(TransformType.SELECT, TransformType.COLUMNS, "select"),
+    DROP(TransformType.SELECT, TransformType.COLUMNS_EXCLUDE, "select"),
+    RENAME(TransformType.RENAME, TransformType.RULES, null);
 
-    final String alias;
-    final String type;
+    final TransformType type;
     final String setting;
-    final String separator;
 
     /** The key that a step comes from, if it can hide values. */
     final @Nullable String hidingKey;
 
-    Step(String alias, String type, String setting, String separator, @Nullable String hidingKey) {
-      this.alias = alias;
+    Step(TransformType type, String setting, @Nullable String hidingKey) {
       this.type = type;
       this.setting = setting;
-      this.separator = separator;
       this.hidingKey = hidingKey;
     }
   }
@@ -52,7 +49,7 @@ final class StreamColumnRules {
   /** A step has a transform for each of its stages, which see what the one before has made. */
   record Rule(Step step, int stage, String text) {
     String alias() {
-      return step.alias + (stage == 0 ? "" : stage + 1);
+      return step.type.name().toLowerCase(Locale.ROOT) + (stage == 0 ? "" : stage + 1);
     }
   }
 
@@ -307,7 +304,7 @@ final class StreamColumnRules {
   private void add(Step step, int stage, String text, YamlNode place) {
     Map<String, String> config = new HashMap<>(Map.of(step.setting, text));
     if (step == Step.MASK) {
-      config.put("secret", UUID.randomUUID().toString());
+      config.put(TransformType.SECRET, UUID.randomUUID().toString());
     }
     try {
       LocalTransforms.of(step.type).orElseThrow().configure(config);

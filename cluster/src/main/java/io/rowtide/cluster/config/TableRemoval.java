@@ -2,13 +2,12 @@ package io.rowtide.cluster.config;
 
 import static java.util.stream.Collectors.joining;
 
-import io.rowtide.cluster.preview.LocalTransforms;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.rule.ColumnSelector;
-import io.rowtide.core.rule.Rule;
 import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.rule.TransformConfig;
-import io.rowtide.core.rule.TransformStep;
+import io.rowtide.core.rule.TransformRules;
+import io.rowtide.core.rule.TransformType;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.source.settings.SourceSettings;
@@ -42,8 +41,7 @@ public final class TableRemoval {
     }
     for (TransformConfig transform :
         TransformConfig.chainOf(new Settings(List.of(), source.settings()))) {
-      if (LocalTransforms.of(transform.type()).isPresent()
-          && !transform.type().equals("ChangeColumns")) {
+      if (!transform.type().ruleSettings().isEmpty()) {
         config = withoutRules(config, transform, table);
       }
     }
@@ -56,9 +54,9 @@ public final class TableRemoval {
     List<ColumnSelector> selectors = new ArrayList<>();
     for (TransformConfig transform :
         TransformConfig.chainOf(new Settings(List.of(), source.settings()))) {
-      TransformStep step = TransformStep.of(transform);
-      step.rules().stream()
-          .filter(rule -> step.kind() == TransformStep.Kind.MASK || step.hides(rule))
+      TransformRules rules = transform.rules();
+      rules.all().stream()
+          .filter(rule -> rules.type() == TransformType.MASK || rules.hides(rule))
           .forEach(rule -> selectors.add(rule.selector()));
     }
     return source.with(
@@ -90,10 +88,10 @@ public final class TableRemoval {
       ConnectorConfig source, TransformConfig transform, TableId table) {
     ConnectorConfig config = source;
     boolean anyLeft = false;
-    for (String setting : List.of("rules", "columns", "columns.exclude")) {
+    for (String setting : transform.type().ruleSettings()) {
       String text = transform.get(setting);
       if (!text.isEmpty()) {
-        String left = rulesBeside(transform.type(), text, table);
+        String left = rulesBeside(transform.type().syntax(), text, table);
         config = config.with(transform.key(setting), left);
         anyLeft |= !left.isEmpty();
       }
@@ -110,18 +108,10 @@ public final class TableRemoval {
   }
 
   /** A rule that other tables may match stays. */
-  private static String rulesBeside(String type, String text, TableId table) {
-    List<Rule<String>> rules =
-        switch (type) {
-          case "SelectColumns" ->
-              RuleSyntax.columns(text).stream().map(selector -> new Rule<>(selector, "")).toList();
-          case "ComputeColumns" -> RuleSyntax.columnExpressions(text, ":"::concat);
-          case "FilterRows" -> RuleSyntax.tableExpressions(text, ":"::concat);
-          default -> RuleSyntax.actions(text, "", ":"::concat);
-        };
-    return rules.stream()
-        .filter(rule -> !(rule.selector().namesOneTable() && rule.selector().matches(table)))
-        .map(rule -> rule.selector() + rule.action())
-        .collect(joining(type.equals("ComputeColumns") || type.equals("FilterRows") ? "; " : ", "));
+  private static String rulesBeside(RuleSyntax syntax, String text, TableId table) {
+    return syntax.format(
+        syntax.parse(text).stream()
+            .filter(rule -> !(rule.selector().namesOneTable() && rule.selector().matches(table)))
+            .toList());
   }
 }

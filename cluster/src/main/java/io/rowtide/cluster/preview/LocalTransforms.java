@@ -14,6 +14,7 @@ import io.rowtide.core.change.Shape;
 import io.rowtide.core.envelope.EnvelopeWriter;
 import io.rowtide.core.envelope.RecordReader;
 import io.rowtide.core.rule.TransformConfig;
+import io.rowtide.core.rule.TransformType;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.smt.CastColumns;
 import io.rowtide.smt.ChangeColumns;
@@ -106,9 +107,9 @@ public final class LocalTransforms {
     config.settings().keySet().stream()
         .filter(key -> key.startsWith(prefix))
         .forEach(key -> own.put(key.substring(prefix.length()), config.settings().get(key)));
-    if (SecretReferences.isReference(transform.get("secret"))) {
+    if (SecretReferences.isReference(transform.get(TransformType.SECRET))) {
       lacksSecret = true;
-      own.put("secret", UUID.randomUUID().toString());
+      own.put(TransformType.SECRET, UUID.randomUUID().toString());
     }
     Transformation<SourceRecord> created =
         of(transform.type())
@@ -122,18 +123,18 @@ public final class LocalTransforms {
     return created;
   }
 
-  /** One of Rowtide's, by its simple name. */
-  public static Optional<Transformation<SourceRecord>> of(String type) {
+  /** A new instance; empty for a transform that is not Rowtide's. */
+  public static Optional<Transformation<SourceRecord>> of(TransformType type) {
     return Optional.ofNullable(
         switch (type) {
-          case "CastColumns" -> new CastColumns<>();
-          case "ChangeColumns" -> new ChangeColumns<>();
-          case "ComputeColumns" -> new ComputeColumns<>();
-          case "FilterRows" -> new FilterRows<>();
-          case "Mask" -> new Mask<>();
-          case "RenameColumns" -> new RenameColumns<>();
-          case "SelectColumns" -> new SelectColumns<>();
-          default -> null;
+          case CAST -> new CastColumns<>();
+          case FLATTEN -> new ChangeColumns<>();
+          case COMPUTE -> new ComputeColumns<>();
+          case FILTER -> new FilterRows<>();
+          case MASK -> new Mask<>();
+          case RENAME -> new RenameColumns<>();
+          case SELECT -> new SelectColumns<>();
+          case UNKNOWN -> null;
         });
   }
 }

@@ -36,6 +36,13 @@ public final class ColumnSelector {
     return new ColumnSelector(text, parts(text));
   }
 
+  /** Refuses a glob for the column. */
+  static ColumnSelector ofOneColumn(String text) {
+    ColumnSelector selector = ofColumns(text);
+    selector.columnName();
+    return selector;
+  }
+
   static ColumnSelector ofTables(String text) {
     return new ColumnSelector(text, parts(text + ".*"));
   }

@@ -4,8 +4,9 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
-/** Reads lists of rules. Each method throws {@link IllegalArgumentException} with what to write. */
+/** One of the ways in which a setting lists rules. */
 public final class RuleSyntax {
   /** A string in an expression. */
   public static final String STRING =
@@ -13,68 +14,84 @@ public final class RuleSyntax {
 
   private static final int LONGEST = 100_000;
   private static final String PART = ColumnSelector.PART;
-  private static final String COLUMNS = "(" + PART + "(?:\\." + PART + "){1,2})";
-  private static final String TABLES = "(" + PART + "(?:\\." + PART + ")?)";
+  private static final String COLUMN = "(" + PART + "(?:\\." + PART + "){1,2})";
+  private static final String TABLE = "(" + PART + "(?:\\." + PART + ")?)";
   private static final String COMMA = "\\h*+(?:[,\\r\\n][\\s,]*+|$)";
   private static final String ACTION = "\\h*+:((?:\"[^\"]*+\"|\\([^)]*+\\)|[^\"(,\\r\\n]++)++)";
   private static final String EXPRESSION =
       "\\s*+:((?:" + STRING + "|`[^`]*+`|[^'\"`;])++)(?:;[\\s;]*+|$)";
 
-  private RuleSyntax() {}
+  static final RuleSyntax COLUMNS =
+      new RuleSyntax(
+          COLUMN + COMMA, ColumnSelector::ofColumns, "<table>.<column>, with commas between");
+  static final RuleSyntax COLUMN_EXPRESSIONS =
+      new RuleSyntax(
+          COLUMN + EXPRESSION,
+          ColumnSelector::ofOneColumn,
+          "<table>.<column>: <expression>, with semicolons between");
+  static final RuleSyntax TABLE_EXPRESSIONS =
+      new RuleSyntax(
+          TABLE + EXPRESSION,
+          ColumnSelector::ofTables,
+          "<table>: <expression>, with semicolons between");
 
-  /** Columns, with commas or line breaks between. */
-  public static List<ColumnSelector> columns(String text) {
-    return entries(text, COLUMNS + COMMA, "<table>.<column>, with commas between").stream()
-        .map(entry -> ColumnSelector.ofColumns(entry.group(1)))
-        .toList();
+  private final Pattern entry;
+  private final Function<String, ColumnSelector> selector;
+  private final String description;
+
+  private RuleSyntax(String entry, Function<String, ColumnSelector> selector, String description) {
+    this.entry = Pattern.compile("\\G[\\s,]*+" + entry);
+    this.selector = selector;
+    this.description = description;
   }
 
   /** Columns that each have a colon and an action, with commas or line breaks between. */
-  public static <T> List<Rule<T>> actions(String text, String example, Function<String, T> action) {
-    String form = "rules such as %s, with commas between".formatted(example);
-    return rules(entries(text, COLUMNS + ACTION + COMMA, form), ColumnSelector::ofColumns, action);
+  static RuleSyntax actions(String example) {
+    return new RuleSyntax(
+        COLUMN + ACTION + COMMA,
+        ColumnSelector::ofColumns,
+        "rules such as %s, with commas between".formatted(example));
   }
 
-  /** Columns, not globs, that each have a colon and an expression, with semicolons between. */
-  public static <T> List<Rule<T>> columnExpressions(String text, Function<String, T> expression) {
-    String form = "<table>.<column>: <expression>, with semicolons between";
-    List<Rule<T>> rules =
-        rules(entries(text, COLUMNS + EXPRESSION, form), ColumnSelector::ofColumns, expression);
-    rules.forEach(rule -> rule.selector().columnName());
-    return rules;
+  /** Reads a plain list of columns, with commas or line breaks between. */
+  public static List<ColumnSelector> columns(String text) {
+    return COLUMNS.parse(text).stream().map(Rule::selector).toList();
   }
 
-  /** Tables that each have a colon and an expression, with semicolons between. */
-  public static <T> List<Rule<T>> tableExpressions(String text, Function<String, T> expression) {
-    String form = "<table>: <expression>, with semicolons between";
-    return rules(entries(text, TABLES + EXPRESSION, form), ColumnSelector::ofTables, expression);
-  }
-
-  private static <T> List<Rule<T>> rules(
-      List<MatchResult> entries,
-      Function<String, ColumnSelector> selector,
-      Function<String, T> action) {
-    return entries.stream()
-        .map(
-            entry ->
-                new Rule<>(selector.apply(entry.group(1)), action.apply(entry.group(2).strip())))
-        .toList();
-  }
-
-  private static List<MatchResult> entries(String typed, String pattern, String form) {
+  /**
+   * The rules, with their actions as they were typed.
+   *
+   * @throws IllegalArgumentException with what to write instead
+   */
+  public List<Rule> parse(String typed) {
     if (typed.length() > LONGEST) {
       throw new IllegalArgumentException(
           "Write at most %s characters. Use globs, or several transforms.".formatted(LONGEST));
     }
     String text = typed.replaceFirst("^[\\uFEFF\\s]+", "");
-    List<MatchResult> entries =
-        Pattern.compile("\\G[\\s,]*+" + pattern).matcher(text).results().toList();
+    List<MatchResult> entries = entry.matcher(text).results().toList();
     int end = entries.isEmpty() ? 0 : entries.get(entries.size() - 1).end();
     if (end < text.length() || (entries.isEmpty() && !typed.isEmpty())) {
       throw new IllegalArgumentException(
           "Cannot read '%s'. Write %s. A table may have its schema before it, and * matches any name. Put a name that holds spaces or signs in double quotes."
-              .formatted(text.substring(end).split("[,;\\r\\n]", -1)[0].strip(), form));
+              .formatted(text.substring(end).split("[,;\\r\\n]", -1)[0].strip(), description));
     }
-    return entries;
+    return entries.stream().map(this::rule).toList();
+  }
+
+  private Rule rule(MatchResult found) {
+    return new Rule(
+        selector.apply(found.group(1)), found.groupCount() < 2 ? "" : found.group(2).strip());
+  }
+
+  /** The reverse of {@link #parse}. */
+  public String format(List<Rule> rules) {
+    return rules.stream()
+        .map(rule -> rule.selector() + (rule.action().isEmpty() ? "" : ":" + rule.action()))
+        .collect(Collectors.joining(separator()));
+  }
+
+  public String separator() {
+    return entry.pattern().endsWith(EXPRESSION) ? "; " : ", ";
   }
 }

@@ -1,13 +1,34 @@
 package io.rowtide.core.rule;
 
 import io.rowtide.core.settings.Settings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** One of a connector's transforms, as its config describes it. */
-public record TransformConfig(Settings settings, String alias) {
+/** One of a connector's transforms, as the connector's config describes it. */
+public final class TransformConfig {
+  /** Which of a topic's records a transform takes, by its predicate. */
+  public enum Coverage {
+    ALL,
+    NONE,
+    UNKNOWN
+  }
+
+  private final Settings settings;
+  private final String alias;
+  private final TransformRules rules;
+
+  private TransformConfig(Settings settings, String alias) {
+    this.settings = settings;
+    this.alias = alias;
+    rules = readRules();
+  }
+
   /** In the order in which they run. */
   public static List<TransformConfig> chainOf(Settings settings) {
     return Stream.of(settings.connectSetting("transforms").split(",", -1))
@@ -17,17 +38,52 @@ public record TransformConfig(Settings settings, String alias) {
   }
 
   public static List<TransformConfig> masksOf(Settings settings) {
-    return chainOf(settings).stream().filter(each -> each.type().equals("Mask")).toList();
+    return chainOf(settings).stream().filter(each -> each.type() == TransformType.MASK).toList();
+  }
+
+  /** For each transform of a chain, its coverage of a topic. An unknown one may reroute records. */
+  public static List<Coverage> coverage(List<TransformConfig> chain, String topic) {
+    List<Coverage> all = new ArrayList<>();
+    boolean mayBeRouted = false;
+    for (TransformConfig transform : chain) {
+      Coverage coverage = transform.coverage(mayBeRouted ? null : topic);
+      mayBeRouted |= coverage != Coverage.NONE && transform.isOpaque();
+      all.add(coverage);
+    }
+    return all;
+  }
+
+  public String alias() {
+    return alias;
   }
 
   /** Its class, without the package if it is Rowtide's: Connect finds it by either name. */
-  public String type() {
-    return get("type").replaceFirst("^io\\.rowtide\\.smt\\.", "");
+  public String className() {
+    return get("type").replaceFirst("^" + Pattern.quote(TransformType.PACKAGE), "");
+  }
+
+  public TransformType type() {
+    return TransformType.named(className());
+  }
+
+  /** If they cannot be read, there are none, and their type is {@link TransformType#UNKNOWN}. */
+  public TransformRules rules() {
+    return rules;
+  }
+
+  /** Whether nothing can be told of what it does: it is not Rowtide's, or its rules are wrong. */
+  public boolean isOpaque() {
+    return rules.type() == TransformType.UNKNOWN;
   }
 
   /** The connector's key for one of its settings. */
   public String key(String setting) {
     return "transforms." + alias + "." + setting;
+  }
+
+  /** The connector's key that holds a rule. */
+  public String keyOf(Rule rule) {
+    return key(rules.settingOf(rule));
   }
 
   /** Empty if it is not set. */
@@ -55,5 +111,34 @@ public record TransformConfig(Settings settings, String alias) {
       condition.put("negate", get("negate"));
     }
     return condition;
+  }
+
+  private TransformRules readRules() {
+    try {
+      return TransformRules.parse(type(), this::get);
+    } catch (IllegalArgumentException reportedByTheTransform) {
+      return new TransformRules(TransformType.UNKNOWN, List.of());
+    }
+  }
+
+  private Coverage coverage(@Nullable String topic) {
+    Map<String, String> condition = condition();
+    String predicate =
+        condition
+            .getOrDefault("predicate.type", "")
+            .replaceFirst("^org\\.apache\\.kafka\\.connect\\.transforms\\.predicates\\.", "");
+    boolean negated = Boolean.parseBoolean(condition.get("negate"));
+    try {
+      if (condition.isEmpty() || (predicate.equals("RecordIsTombstone") && negated)) {
+        return Coverage.ALL;
+      } else if (predicate.equals("TopicNameMatches") && topic != null) {
+        return topic.matches(condition.getOrDefault("predicate.pattern", "")) != negated
+            ? Coverage.ALL
+            : Coverage.NONE;
+      }
+      return Coverage.UNKNOWN;
+    } catch (PatternSyntaxException reportedByThePredicate) {
+      return Coverage.UNKNOWN;
+    }
   }
 }

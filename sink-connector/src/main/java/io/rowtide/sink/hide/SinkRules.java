@@ -9,9 +9,9 @@ import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.Rule;
 import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.rule.TransformConfig;
-import io.rowtide.core.rule.TransformStep;
-import io.rowtide.core.rule.TransformStep.Kind;
-import io.rowtide.core.rule.TransformStep.Reach;
+import io.rowtide.core.rule.TransformConfig.Coverage;
+import io.rowtide.core.rule.TransformRules;
+import io.rowtide.core.rule.TransformType;
 import io.rowtide.core.settings.Settings;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A sink's own transforms, as its config has them. */
@@ -35,11 +36,11 @@ public final class SinkRules {
 
   private record TableTopic(TableId table, String topic) {}
 
-  private final List<TransformStep> steps;
+  private final List<TransformConfig> steps;
   private final Map<TableTopic, String> described = new ConcurrentHashMap<>();
 
   public SinkRules(Settings settings) {
-    steps = TransformConfig.chainOf(settings).stream().map(TransformStep::of).toList();
+    steps = TransformConfig.chainOf(settings);
   }
 
   /**
@@ -64,111 +65,93 @@ public final class SinkRules {
   /** Whether there is a transform of another's, which may hide anything, that was not recorded. */
   public boolean addForeign(String recorded, String topic) {
     return reaching(topic).stream()
-        .filter(step -> step.kind() == Kind.UNKNOWN)
-        .filter(step -> !step.transform().type().equals(STOCK + "Filter"))
-        .anyMatch(step -> !recorded.contains(entry(EVERY_COLUMN, step.transform().config())));
+        .filter(step -> step.isOpaque() && !step.className().equals(STOCK + "Filter"))
+        .anyMatch(step -> !recorded.contains(entry(EVERY_COLUMN, step.config())));
   }
 
   /** An exclusion that covers a table, and matches none of these columns. */
   Optional<ColumnSelector> idleExclusion(TableId table, Set<String> columns) {
-    return steps.stream()
-        .filter(step -> step.kind() == Kind.SELECT)
-        .flatMap(step -> step.rulesFor(table).stream().filter(step::hides))
+    return allRules()
+        .filter(rules -> rules.type() == TransformType.SELECT)
+        .flatMap(rules -> rules.matchingNone(table, columns).stream().filter(rules::hides))
         .map(Rule::selector)
-        .filter(selector -> columns.stream().noneMatch(selector::matchesColumn))
         .findFirst();
   }
 
   /** Whether a rule hides a column of that name. With renames, any that hides might. */
   boolean mayHide(TableId table, String column, boolean isLabelled) {
-    boolean anyName = isLabelled && has(Kind.RENAME, table);
-    return steps.stream()
+    boolean anyName = isLabelled && renamesIn(table);
+    return allRules()
         .anyMatch(
-            step ->
+            rules ->
                 anyName
-                    ? step.rulesFor(table).stream().anyMatch(step::hides)
-                    : step.ruleFor(table, List.of(column)).filter(step::hides).isPresent());
+                    ? rules.hidesIn(table)
+                    : rules.ruleFor(table, List.of(column)).filter(rules::hides).isPresent());
   }
 
   /** Whether the user has said, by its name, that a column is no secret. */
   boolean keeps(TableId table, String column) {
-    return steps.stream()
-        .filter(step -> step.kind() == Kind.MASK || step.kind() == Kind.SELECT)
-        .flatMap(step -> step.rulesFor(table).stream())
+    return allRules()
+        .filter(rules -> rules.type().canHide())
+        .flatMap(rules -> rules.forTable(table).stream())
         .map(Rule::selector)
         .anyMatch(selector -> selector.namesColumn() && selector.matchesColumn(column));
   }
 
+  private Stream<TransformRules> allRules() {
+    return steps.stream().map(TransformConfig::rules);
+  }
+
   /** The steps that can change a topic's rows. */
-  private List<TransformStep> reaching(String topic) {
-    List<TransformStep> reaching = new ArrayList<>();
-    boolean mayBeRouted = false;
-    for (TransformStep step : steps) {
-      if (step.reach(mayBeRouted ? null : topic) != Reach.NONE) {
-        mayBeRouted |= step.kind() == Kind.UNKNOWN;
-        if (!ROUTERS.contains(step.transform().type())) {
-          reaching.add(step);
-        }
-      }
-    }
-    return reaching;
+  private List<TransformConfig> reaching(String topic) {
+    List<Coverage> coverage = TransformConfig.coverage(steps, topic);
+    return IntStream.range(0, steps.size())
+        .filter(index -> coverage.get(index) != Coverage.NONE)
+        .mapToObj(steps::get)
+        .filter(step -> !ROUTERS.contains(step.className()))
+        .toList();
   }
 
   private String list(TableId table, String topic) {
-    Set<String> rules = new TreeSet<>();
-    List<Kind> before = new ArrayList<>();
-    for (TransformStep step : reaching(topic)) {
-      if (step.kind() == Kind.UNKNOWN) {
-        rules.add(entry(EVERY_COLUMN, step.transform().config()));
+    Set<String> entries = new TreeSet<>();
+    List<TransformType> before = new ArrayList<>();
+    for (TransformConfig step : reaching(topic)) {
+      if (step.isOpaque()) {
+        entries.add(entry(EVERY_COLUMN, step.config()));
       }
-      List<Rule<String>> active =
-          step.rulesFor(table).stream().filter(rule -> hasEffect(step, rule, table)).toList();
-      for (Rule<String> rule : active) {
+      TransformRules rules = step.rules();
+      String secret = step.get(TransformType.SECRET);
+      List<Rule> active =
+          rules.forTable(table).stream().filter(rule -> rules.hasEffect(rule, table)).toList();
+      for (Rule rule : active) {
         ColumnSelector selector = rule.selector();
-        boolean ofRows =
-            step.kind() == Kind.COMPUTE
-                || step.kind() == Kind.FILTER
-                || (step.kind() == Kind.SELECT && !step.hides(rule));
-        rules.add(
+        entries.add(
             entry(
-                ofRows || has(Kind.RENAME, table) ? EVERY_COLUMN : selector.toString(),
-                step.kind(),
+                rules.affectsWholeRow(rule) || renamesIn(table)
+                    ? EVERY_COLUMN
+                    : selector.toString(),
+                rules.type(),
                 selector.namesColumn() ? selector.columnName() : selector,
                 rule.action(),
-                rule.action().equals("hash") ? step.transform().get("secret") : "",
-                step.transform().condition(),
+                rules.hashes(rule) ? secret : "",
+                step.condition(),
                 // An expression sees what the steps before it have made.
-                ofRows && step.kind() != Kind.SELECT ? before : ""));
-        if (step.kind() == Kind.MASK && step.hides(rule)) {
-          rules.add(entry("*." + Column.ROW_ID, Column.ROW_ID, step.transform().get("secret")));
-        }
+                rules.type().hasExpressions() ? before : ""));
+      }
+      if (rules.hashesRowId(table)) {
+        entries.add(entry("*." + Column.ROW_ID, Column.ROW_ID, secret));
       }
       if (!active.isEmpty()) {
-        before.add(step.kind());
+        before.add(rules.type());
       }
     }
-    return String.join(" ", rules);
+    return String.join(" ", entries);
   }
 
-  /** A rule that keeps a column changes nothing, unless the column would otherwise be hidden. */
-  private static boolean hasEffect(TransformStep step, Rule<String> rule, TableId table) {
-    if (step.hides(rule) || (step.kind() != Kind.MASK && step.kind() != Kind.SELECT)) {
-      return true;
-    }
-    Stream<Rule<String>> others = step.rulesFor(table).stream();
-    if (step.kind() == Kind.SELECT) {
-      return others.noneMatch(
-          other -> !step.hides(other) && other.selector().toString().endsWith(".*"));
-    }
-    ColumnSelector kept = rule.selector();
-    return others.anyMatch(
-        other ->
-            step.hides(other)
-                && (!kept.namesColumn() || other.selector().matchesColumn(kept.columnName())));
-  }
-
-  private boolean has(Kind kind, TableId table) {
-    return steps.stream().anyMatch(step -> step.kind() == kind && !step.rulesFor(table).isEmpty());
+  private boolean renamesIn(TableId table) {
+    return allRules()
+        .anyMatch(
+            rules -> rules.type() == TransformType.RENAME && !rules.forTable(table).isEmpty());
   }
 
   private static String entry(String columns, Object... identity) {

@@ -1,6 +1,9 @@
 package io.rowtide.smt.event;
 
 import io.rowtide.core.Version;
+import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.TransformRules;
+import io.rowtide.core.rule.TransformType;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import java.util.List;
@@ -20,16 +23,32 @@ public abstract class EventTransform<R extends ConnectRecord<R>>
     implements Transformation<R>, Versioned {
   private static final int MOST_TOPICS = 1024;
 
+  private final TransformType type;
   private final List<Setting<?>> declared;
-  private final Function<Settings, TransformPlanner> factory;
   private final Cache<String, TopicTransformer> streams = new LRUCache<>(MOST_TOPICS);
   private @Nullable TransformPlanner planner;
 
-  protected EventTransform(
-      List<Setting<?>> declared, Function<Settings, TransformPlanner> factory) {
+  protected EventTransform(TransformType type, List<Setting<?>> declared) {
+    this.type = type;
     this.declared = declared;
-    this.factory = factory;
   }
+
+  /**
+   * The setting {@code rules}, whose check throws {@link IllegalArgumentException} for an action.
+   */
+  protected static Setting<List<Rule>> rulesSetting(
+      TransformType type, Function<String, ?> checkAction) {
+    return Setting.parsed(
+        TransformType.RULES,
+        text -> {
+          List<Rule> rules = type.syntax().parse(text);
+          rules.stream().map(Rule::action).forEach(checkAction::apply);
+          return rules;
+        });
+  }
+
+  /** Called once the settings have passed their checks. */
+  protected abstract TransformPlanner planner(TransformRules rules, Settings settings);
 
   @Override
   public final String version() {
@@ -56,7 +75,8 @@ public abstract class EventTransform<R extends ConnectRecord<R>>
 
   @Override
   public final void configure(Map<String, ?> config) {
-    planner = factory.apply(TransformSettings.read(this, declared, config));
+    Settings settings = TransformSettings.read(this, declared, config);
+    planner = planner(TransformRules.parse(type, settings::connectSetting), settings);
   }
 
   @Override

@@ -20,4 +20,8 @@ public record InputTable(TableId id, List<InputColumn> columns, boolean keyOnly)
     }
     return new InputTable(id, columns, keyOnly);
   }
+
+  public List<String> names() {
+    return columns.stream().map(InputColumn::name).toList();
+  }
 }

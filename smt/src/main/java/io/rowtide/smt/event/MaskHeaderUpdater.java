@@ -59,7 +59,7 @@ final class MaskHeaderUpdater {
     if (formula == null) {
       return Optional.ofNullable(from).map(input -> before.get(input.name()));
     }
-    Optional<String> own = from == null ? Optional.empty() : planner.labelOf(table, from);
+    Optional<String> own = from == null ? Optional.empty() : planner.labelOf(from);
     List<String> read =
         (formula.inputs().isEmpty() ? Stream.ofNullable(from) : formula.inputs().stream())
             .map(input -> before.get(input.name()))

@@ -109,7 +109,8 @@ final class Projection {
       if (column.copies(range.column())) {
         Scope.Range renamed = new Scope.Range(column.name(), range.from(), range.to());
         Scope scope = new Scope(link.scope().ending(), renamed);
-        return new Link(link.position(), link.prev(), link.seq(), link.generation(), scope);
+        return new Link(
+            link.position(), link.prev(), link.seq(), link.generation(), scope, link.resumes());
       }
     }
     throw new FatalTransformError(

@@ -27,6 +27,7 @@ final class RecordRewriter {
       TransformPlanner planner, InputTable table, Shape shape, RecordFormat format, String topic) {
     this.table = table;
     this.shape = shape;
+    RuleChecks.requireColumns(planner.rules(), table);
     plan = planner.plan(table);
     idle = plan.equals(TransformPlan.none(table));
     plain = format instanceof RecordFormat.Plain;

@@ -89,7 +89,7 @@ final class TopicTransformer {
     RecordRewriter created = new RecordRewriter(planner, columns, of.shape(), of.format(), topic);
     // Rowtide's sources have held all their rules to the catalog.
     if (!(record instanceof SourceRecord) || change.link() == null) {
-      planner.refuseDoubts(columns);
+      RuleChecks.refuseNearMisses(planner.rules(), columns);
     }
     return created;
   }
@@ -118,8 +118,9 @@ final class TopicTransformer {
   }
 
   private Optional<TableId> guessTable(ConnectRecord<?> record) {
-    return planner.selectors().stream().allMatch(ColumnSelector::fitsTopicName)
-        ? PlainRows.table(record, planner.selectors())
+    List<ColumnSelector> selectors = planner.rules().selectors();
+    return selectors.stream().allMatch(ColumnSelector::fitsTopicName)
+        ? PlainRows.table(record, selectors)
         : Optional.empty();
   }
 

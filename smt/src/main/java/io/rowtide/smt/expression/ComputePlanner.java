@@ -2,27 +2,21 @@ package io.rowtide.smt.expression;
 
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Unchanged;
-import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.TransformRules;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.smt.event.FatalTransformError;
 import io.rowtide.smt.event.InputColumn;
 import io.rowtide.smt.event.InputTable;
 import io.rowtide.smt.event.OutputColumn;
-import io.rowtide.smt.event.RuleChecks;
 import io.rowtide.smt.event.TransformPlan;
 import io.rowtide.smt.event.TransformPlanner;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each rule's column the result of its expression, in its old place or after the others. */
-public record ComputePlanner(List<Rule<Expression>> rules) implements TransformPlanner {
-  @Override
-  public List<ColumnSelector> selectors() {
-    return RuleChecks.selectors(rules);
-  }
+public record ComputePlanner(TransformRules rules) implements TransformPlanner {
 
   @Override
   public TransformPlan plan(InputTable table) {
@@ -31,31 +25,27 @@ public record ComputePlanner(List<Rule<Expression>> rules) implements TransformP
     }
     List<OutputColumn> columns = new ArrayList<>();
     for (InputColumn column : table.columns()) {
-      Optional<Expression> expression = RuleChecks.actionFor(rules, table, column);
       columns.add(
-          expression.isEmpty()
-              ? OutputColumn.same(column)
-              : computed(table, column.name(), column, expression.get()));
+          column
+              .ruleIn(rules)
+              .map(rule -> computed(table, column.name(), column, rule))
+              .orElseGet(() -> OutputColumn.same(column)));
     }
-    for (Rule<Expression> rule : rules) {
-      ColumnSelector selector = rule.selector();
-      if (selector.matches(table.id())
-          && table.columns().stream().noneMatch(old -> selector.matches(table.id(), old.name()))) {
-        columns.add(computed(table, selector.columnName(), null, rule.action()));
-      }
+    for (Rule rule : rules.additions(table.id(), table.names())) {
+      columns.add(computed(table, rule.selector().columnName(), null, rule));
     }
     return TransformPlan.of(columns);
   }
 
   private static OutputColumn computed(
-      InputTable table, String name, @Nullable InputColumn replaced, Expression expression) {
+      InputTable table, String name, @Nullable InputColumn replaced, Rule rule) {
     if (replaced != null && replaced.inKey()) {
       throw new FatalTransformError(
           "ComputeColumns cannot replace %s, which is in the key: two rows could become one. Give the result another name."
               .formatted(replaced));
     }
     BoundExpression program =
-        expression.bind(table, "The expression for " + table.id() + "." + name);
+        new Expression(rule.action()).bind(table, "The expression for " + table.id() + "." + name);
     ColumnType type =
         CelValues.columnFor(program.type())
             .orElseThrow(

@@ -1,28 +1,22 @@
 package io.rowtide.smt.expression;
 
 import dev.cel.common.types.SimpleType;
-import io.rowtide.core.rule.ColumnSelector;
-import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.TransformRules;
 import io.rowtide.smt.event.FatalTransformError;
 import io.rowtide.smt.event.InputTable;
-import io.rowtide.smt.event.RuleChecks;
 import io.rowtide.smt.event.TransformPlan;
 import io.rowtide.smt.event.TransformPlanner;
 import java.util.List;
 
 /** Holds each table to all of the conditions that match it. */
-public record FilterPlanner(List<Rule<Expression>> rules) implements TransformPlanner {
-  @Override
-  public List<ColumnSelector> selectors() {
-    return RuleChecks.selectors(rules);
-  }
+public record FilterPlanner(TransformRules rules) implements TransformPlanner {
 
   @Override
   public TransformPlan plan(InputTable table) {
     List<BoundExpression> conditions =
-        rules.stream()
-            .filter(rule -> !table.keyOnly() && rule.selector().matches(table.id()))
-            .map(rule -> condition(table, rule.action()))
+        rules.forTable(table.id()).stream()
+            .filter(rule -> !table.keyOnly())
+            .map(rule -> condition(table, new Expression(rule.action())))
             .toList();
     return conditions.isEmpty()
         ? TransformPlan.none(table)

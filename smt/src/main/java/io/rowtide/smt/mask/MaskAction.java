@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
  * @param argument the text of {@code fixed}, or the number of {@code last}
  */
 public record MaskAction(Type type, String argument) {
-  /** In the order in which they win a tie: those that reveal less come first. */
+
   public enum Type {
     NULL,
     FIXED,

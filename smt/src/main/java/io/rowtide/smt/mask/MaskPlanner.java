@@ -1,7 +1,6 @@
 package io.rowtide.smt.mask;
 
-import io.rowtide.core.rule.ColumnSelector;
-import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.TransformRules;
 import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
@@ -9,12 +8,9 @@ import io.rowtide.smt.event.FatalTransformError;
 import io.rowtide.smt.event.InputColumn;
 import io.rowtide.smt.event.InputTable;
 import io.rowtide.smt.event.OutputColumn;
-import io.rowtide.smt.event.RuleChecks;
 import io.rowtide.smt.event.TransformPlan;
 import io.rowtide.smt.event.TransformPlanner;
 import io.rowtide.smt.mask.MaskAction.Type;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -26,54 +22,34 @@ public final class MaskPlanner implements TransformPlanner {
   private static final MaskAction KEEP = new MaskAction(Type.KEEP, "");
   private static final MaskAction HASH = new MaskAction(Type.HASH, "");
 
-  private final List<Rule<MaskAction>> rules;
+  private final TransformRules rules;
   private final KeyedHash hash;
 
-  public MaskPlanner(List<Rule<MaskAction>> rules, String secret) {
-    this.rules = rules.stream().sorted(Comparator.comparing(rule -> rule.action().type())).toList();
+  public MaskPlanner(TransformRules rules, String secret) {
+    this.rules = rules;
     hash = new KeyedHash(secret);
   }
 
   @Override
-  public List<ColumnSelector> selectors() {
-    return RuleChecks.selectors(rules);
+  public TransformRules rules() {
+    return rules;
   }
 
   @Override
   public TransformPlan plan(InputTable table) {
-    RuleChecks.requireColumns("Mask", selectors(), table);
-
-    return TransformPlan.mapping(table, column -> masked(column, actionFor(table, column)));
+    return TransformPlan.mapping(table, column -> masked(column, actionFor(column)));
   }
 
   @Override
-  public void refuseDoubts(InputTable table) {
-    List<ColumnSelector> hiding =
-        RuleChecks.selectors(
-            rules.stream().filter(rule -> rule.action().type() != Type.KEEP).toList());
-    for (InputColumn column : table.columns()) {
-      if (!column.isRowId() && RuleChecks.actionFor(rules, table, column).isEmpty()) {
-        RuleChecks.refuseDoubt(
-            "Mask", hiding, table, column, "add the rule %s:keep".formatted(column));
-      }
-    }
+  public Optional<String> labelOf(InputColumn column) {
+    return TextMasks.label(actionFor(column), hash);
   }
 
-  @Override
-  public Optional<String> labelOf(InputTable table, InputColumn column) {
-    return TextMasks.label(actionFor(table, column), hash);
-  }
-
-  /** With the other cells in hand, a row's id would confirm a guess at a masked one. */
-  private MaskAction actionFor(InputTable table, InputColumn column) {
-    if (column.isRowId() && rules.stream().anyMatch(rule -> masksIn(rule, table))) {
+  private MaskAction actionFor(InputColumn column) {
+    if (column.isRowId() && rules.hashesRowId(column.table())) {
       return HASH;
     }
-    return RuleChecks.actionFor(rules, table, column).orElse(KEEP);
-  }
-
-  private static boolean masksIn(Rule<MaskAction> rule, InputTable table) {
-    return rule.action().type() != Type.KEEP && rule.selector().matches(table.id());
+    return column.ruleIn(rules).map(rule -> MaskAction.parse(rule.action())).orElse(KEEP);
   }
 
   private OutputColumn masked(InputColumn column, MaskAction action) {

@@ -81,7 +81,7 @@ public final class Emitter {
     // Kafka's transforms of a key take one with no schema, but fail on any that is no struct.
     boolean reshapesKeys =
         TransformConfig.chainOf(settings).stream()
-            .anyMatch(transform -> transform.type().endsWith("$Key"));
+            .anyMatch(transform -> transform.className().endsWith("$Key"));
     departureKey = reshapesKeys ? null : TableRemovalNotice.KEY_SCHEMA;
     reading = clockMicros.getAsLong();
     cipher = OffsetCipher.of(settings);

@@ -8,8 +8,6 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.Rule;
 import io.rowtide.core.rule.TransformConfig;
-import io.rowtide.core.rule.TransformStep;
-import io.rowtide.core.rule.TransformStep.Kind;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
@@ -29,7 +27,7 @@ public final class RuleValidator {
   private static final String LOG_RECORDS = "errors.log.include.messages";
 
   private final Settings settings;
-  private final List<TransformStep> steps;
+  private final List<TransformConfig> steps;
   private final List<TableId> captured;
   private final Map<TableId, TracedTable> traced = new LinkedHashMap<>();
 
@@ -63,13 +61,11 @@ public final class RuleValidator {
   public void checkNames(Problems problems) {
     boolean columnsKnown = true;
     for (int i = 0; i < steps.size() && !captured.isEmpty(); i++) {
-      TransformStep step = steps.get(i);
-      columnsKnown &= step.kind() != Kind.UNKNOWN;
-      for (Rule<String> rule : step.rules()) {
-        checkTable(step, rule, problems);
-        if (columnsKnown && step.kind() != Kind.COMPUTE && rule.selector().namesTable()) {
-          checkColumn(i, rule, problems);
-        }
+      TransformConfig step = steps.get(i);
+      columnsKnown &= !step.isOpaque();
+      step.rules().all().forEach(rule -> checkTable(step, rule, problems));
+      if (columnsKnown) {
+        checkColumns(i, problems);
       }
     }
     if (!TransformConfig.masksOf(settings).isEmpty()
@@ -82,29 +78,28 @@ public final class RuleValidator {
     }
   }
 
-  private void checkTable(TransformStep step, Rule<String> rule, Problems problems) {
+  private void checkTable(TransformConfig step, Rule rule, Problems problems) {
     if (captured.stream().noneMatch(rule.selector()::matches)) {
       problems.add(
           step.keyOf(rule),
           "%s names %s, which matches no captured table, and so would do nothing. There are, for example: %s. Correct it; for a table that is yet to come, write * as the table."
               .formatted(
-                  step.transform().type(),
+                  step.className(),
                   rule.selector(),
                   captured.stream().limit(5).map(TablePattern::naming).toList()));
     }
   }
 
-  private void checkColumn(int index, Rule<String> rule, Problems problems) {
-    TransformStep step = steps.get(index);
+  private void checkColumns(int index, Problems problems) {
+    TransformConfig step = steps.get(index);
     traced.forEach(
         (table, trace) -> {
           List<String> names = trace.inputOf(index);
-          if (rule.selector().matches(table)
-              && names.stream().noneMatch(rule.selector()::matchesColumn)) {
+          for (Rule rule : step.rules().missingColumns(table, names)) {
             problems.add(
                 step.keyOf(rule),
                 "%s names %s, but %s reaches it with no such column, only with %s. Correct the rule."
-                    .formatted(step.transform().type(), rule.selector(), table, names));
+                    .formatted(step.className(), rule.selector(), table, names));
           }
         });
   }
@@ -126,17 +121,16 @@ public final class RuleValidator {
       }
     }
     for (int i = 0; i < steps.size(); i++) {
-      TransformStep step = steps.get(i);
-      for (Rule<String> rule : step.rules()) {
+      TransformConfig step = steps.get(i);
+      for (Rule rule : step.rules().all()) {
         ColumnSelector selector = rule.selector();
-        if (step.hides(rule) && !selector.namesTable() && !selector.takesAllColumns()) {
+        if (step.rules().hides(rule) && !selector.namesTable() && !selector.takesAllColumns()) {
           List<String> names = candidates(i, selector);
           if (Stream.concat(names.stream(), future.stream()).noneMatch(selector::matchesColumn)) {
             problems.add(
                 step.keyOf(rule),
                 "%s names %s, which matches no column, and so would hide nothing. %s"
-                    .formatted(
-                        step.transform().type(), selector, advice(selector.columnText(), names)));
+                    .formatted(step.className(), selector, advice(selector.columnText(), names)));
           }
         }
       }

@@ -6,9 +6,10 @@ import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.Rule;
-import io.rowtide.core.rule.TransformStep;
-import io.rowtide.core.rule.TransformStep.Kind;
-import io.rowtide.core.rule.TransformStep.Reach;
+import io.rowtide.core.rule.TransformConfig;
+import io.rowtide.core.rule.TransformConfig.Coverage;
+import io.rowtide.core.rule.TransformRules;
+import io.rowtide.core.rule.TransformType;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.transform.TracedColumn.Kept;
@@ -18,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What a source's exclusions and transforms make of one version of a table. */
 public final class TracedTable {
@@ -32,57 +32,55 @@ public final class TracedTable {
   /** All that the steps do to this table, in words that hold nothing about any other. */
   private final List<Object> effects = new ArrayList<>();
 
-  /** Null once a transform may have changed it. */
-  private @Nullable String topic;
-
-  TracedTable(TableId table, String topic, List<String> key, List<TracedColumn> columns) {
+  TracedTable(TableId table, List<String> key, List<TracedColumn> columns) {
     this.table = table;
-    this.topic = topic;
+
     this.key = key;
     this.columns = new ArrayList<>(columns);
   }
 
-  void pass(TransformStep step) {
-    inputs.add(columns.stream().flatMap(column -> column.names.stream()).toList());
-    Reach reach = step.reach(topic);
-    columns.forEach(column -> noteNamesakes(step, reach, column));
-    if (reach == Reach.NONE) {
+  void pass(TransformConfig step, Coverage coverage) {
+    List<String> input = columns.stream().flatMap(column -> column.names.stream()).toList();
+    inputs.add(input);
+    columns.forEach(column -> noteNamesakes(step, coverage, column));
+    if (coverage == Coverage.NONE) {
       return;
     }
-    topic = step.kind() == Kind.UNKNOWN ? null : topic;
+    TransformRules rules = step.rules();
+    boolean hashes = key.isEmpty() && rules.hashesRowId(table);
     int before = effects.size();
-    switch (step.kind()) {
-      case MASK, SELECT, RENAME, CAST ->
-          columns.forEach(column -> apply(step, reach == Reach.ALL, column));
-      case COMPUTE -> step.rulesFor(table).forEach(this::compute);
-      case FILTER -> step.rulesFor(table).forEach(rule -> effects.add(rule.action()));
-      case FLATTEN, UNKNOWN -> effects.add(step.transform().config());
+    switch (rules.type()) {
+      case MASK, SELECT, RENAME, CAST -> {
+        for (TracedColumn column : columns) {
+          hashes |= rules.ruleFor(table, column.names).filter(rules::hashes).isPresent();
+          apply(rules, coverage == Coverage.ALL, column);
+        }
+      }
+      case COMPUTE -> compute(rules, input);
+      case FILTER -> rules.forTable(table).forEach(rule -> effects.add(rule.action()));
+      case FLATTEN, UNKNOWN -> effects.add(step.config());
     }
-    // A row's id is hashed whenever a mask matches its table.
-    if (step.kind() == Kind.MASK
-        && (effects.subList(before, effects.size()).contains("hash")
-            || (key.isEmpty() && step.rulesFor(table).stream().anyMatch(step::hides)))) {
-      effects.add(step.transform().get(TransformChain.SECRET));
+    if (hashes) {
+      effects.add(step.get(TransformType.SECRET));
     }
     if (effects.size() > before) {
-      effects.add(List.of(step.kind(), step.transform().condition()));
+      effects.add(List.of(rules.type(), step.condition()));
     }
   }
 
   /** A column counts as hidden only by a step that is sure to take its table. */
-  private void apply(TransformStep step, boolean sure, TracedColumn column) {
+  private void apply(TransformRules rules, boolean sure, TracedColumn column) {
     if (column.names.isEmpty()) {
       return;
     }
-    Rule<String> rule = step.ruleFor(table, column.names).orElse(null);
+    boolean inKey = column.sourceName != null && key.contains(column.sourceName);
+    boolean dropped = rules.drops(table, column.names, inKey);
+    Rule rule = rules.ruleFor(table, column.names).orElse(null);
     if (rule == null) {
-      if (isUnlisted(step, column)) {
+      if (dropped) {
         effects.add(column.names);
-        if (sure) {
-          column.drop();
-        }
       }
-    } else if (step.kind() != Kind.RENAME && rule.action().equals(TransformStep.KEEP)) {
+    } else if (rules.keeps(rule)) {
       ColumnSelector selector = rule.selector();
       column.keep(
           selector.namesColumn()
@@ -91,31 +89,25 @@ public final class TracedTable {
     } else {
       effects.add(column.names);
       effects.add(rule.action());
-      if (step.kind() == Kind.SELECT && sure) {
-        column.drop();
-      } else if (step.kind() == Kind.MASK && sure) {
-        column.hidden = true;
-      } else if (step.kind() == Kind.RENAME) {
+      column.hidden |= sure && rules.hides(rule);
+      if (rules.type() == TransformType.RENAME) {
         List<String> earlier = sure ? List.of() : column.names;
         column.names = Stream.concat(earlier.stream(), Stream.of(rule.action())).toList();
       }
     }
+    if (dropped && sure) {
+      column.drop();
+    }
   }
 
-  private boolean isUnlisted(TransformStep step, TracedColumn column) {
-    return step.kind() == Kind.SELECT
-        && (column.sourceName == null || !key.contains(column.sourceName))
-        && !step.rulesFor(table).stream().allMatch(step::hides);
-  }
-
-  private void noteNamesakes(TransformStep step, Reach reach, TracedColumn column) {
-    for (Rule<String> rule : step.rules()) {
+  private void noteNamesakes(TransformConfig step, Coverage coverage, TracedColumn column) {
+    for (Rule rule : step.rules().all()) {
       ColumnSelector selector = rule.selector();
       boolean passedOver =
-          reach != Reach.ALL
+          coverage != Coverage.ALL
               && !selector.takesAllColumns()
               && column.names.stream().anyMatch(selector::matchesColumn);
-      if (step.hides(rule)
+      if (step.rules().hides(rule)
           && (passedOver
               || column.names.stream().anyMatch(name -> selector.matchesElsewhere(table, name)))) {
         column.hiddenElsewhereBy =
@@ -128,12 +120,13 @@ public final class TracedTable {
     }
   }
 
-  private void compute(Rule<String> rule) {
-    String name = rule.selector().columnName();
-    effects.add(List.of(name, rule.action()));
-    if (columns.stream().noneMatch(column -> column.names.contains(name))) {
-      columns.add(new TracedColumn(null, name));
-    }
+  private void compute(TransformRules rules, List<String> input) {
+    rules
+        .forTable(table)
+        .forEach(rule -> effects.add(List.of(rule.selector().columnName(), rule.action())));
+    rules
+        .additions(table, input)
+        .forEach(rule -> columns.add(new TracedColumn(null, rule.selector().columnName())));
   }
 
   /** Changes when the transforms would make anything else of the same rows. It is never empty. */

@@ -8,7 +8,7 @@ import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.TransformConfig;
-import io.rowtide.core.rule.TransformStep;
+import io.rowtide.core.rule.TransformType;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.Topics;
@@ -23,10 +23,9 @@ import java.util.TreeSet;
 
 /** A source's exclusions, and then its transforms in the order in which they run. */
 public final class TransformChain {
-  static final String SECRET = "secret";
 
   private final Settings settings;
-  private final List<TransformStep> steps;
+  private final List<TransformConfig> steps;
   private final List<ColumnSelector> guarded;
 
   /** For each column that is excluded from some one table, the key that does so. */
@@ -36,7 +35,7 @@ public final class TransformChain {
   public TransformChain(Settings settings) {
     this.settings = settings;
     guarded = settings.get(COLUMNS_GUARD);
-    steps = TransformConfig.chainOf(settings).stream().map(TransformStep::of).toList();
+    steps = TransformConfig.chainOf(settings);
     for (String key : settings.overriddenTables().keySet()) {
       if (key.endsWith("." + COLUMNS_EXCLUDE.key())) {
         COLUMNS_EXCLUDE
@@ -47,14 +46,14 @@ public final class TransformChain {
     }
   }
 
-  List<TransformStep> steps() {
+  List<TransformConfig> steps() {
     return steps;
   }
 
   /** Changes with any setting of any transform. */
   String digest() {
     return digestBesidesSecrets(settings)
-        + Digest.base64(6, steps.stream().map(step -> step.transform().get(SECRET)).toList());
+        + Digest.base64(6, steps.stream().map(step -> step.get(TransformType.SECRET)).toList());
   }
 
   /**
@@ -68,7 +67,7 @@ public final class TransformChain {
   private static String digestBesidesSecrets(Settings settings) {
     List<Map<String, String>> configs =
         TransformConfig.chainOf(settings).stream().map(TransformConfig::config).toList();
-    configs.forEach(config -> config.remove(SECRET));
+    configs.forEach(config -> config.remove(TransformType.SECRET));
     return Digest.base64(8, configs);
   }
 
@@ -89,8 +88,12 @@ public final class TransformChain {
           kept.contains(name) ? Kept.BY_NAME : kept.contains("*") ? Kept.WITH_ITS_TABLE : Kept.NO);
       columns.add(column);
     }
-    TracedTable traced = new TracedTable(table, new Topics(settings).of(table), key, columns);
-    steps.forEach(traced::pass);
+    TracedTable traced = new TracedTable(table, key, columns);
+    List<TransformConfig.Coverage> coverage =
+        TransformConfig.coverage(steps, new Topics(settings).of(table));
+    for (int i = 0; i < steps.size(); i++) {
+      traced.pass(steps.get(i), coverage.get(i));
+    }
     return traced;
   }
 
