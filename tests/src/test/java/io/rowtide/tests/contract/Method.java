@@ -3,7 +3,11 @@ package io.rowtide.tests.contract;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Pipeline;
 
-/** A way to capture, set to look often. The contracts' tables have no better cursor than id. */
+/**
+ * A way to capture, set to look often. Most contracts' tables have no better cursor than id, so
+ * under {@link #INCREMENTAL} their updates and deletes arrive by comparison. {@link
+ * PollingContractIT} and {@link CursorContractIT} test polling alone.
+ */
 enum Method {
   LOG,
   TRIGGER,

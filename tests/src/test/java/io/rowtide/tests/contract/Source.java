@@ -3,6 +3,7 @@ package io.rowtide.tests.contract;
 import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.Servers;
 import java.util.List;
+import java.util.Optional;
 
 /** An engine with a capture method, and what the contracts cannot say in common SQL. */
 enum Source {
@@ -40,6 +41,24 @@ enum Source {
       case MYSQL, MARIADB -> "longtext";
       case SQLSERVER -> "nvarchar(max)";
     };
+  }
+
+  /** The type of a column such as {@code updated_at}, which {@link #now} fills. */
+  String instant() {
+    return switch (this) {
+      case POSTGRES -> "timestamptz";
+      case MYSQL, MARIADB -> "timestamp(6) NULL";
+      case SQLSERVER -> "datetimeoffset(7)";
+    };
+  }
+
+  String now() {
+    return this == SQLSERVER ? "SYSDATETIMEOFFSET()" : "current_timestamp(6)";
+  }
+
+  /** The type of a column in which the server itself numbers each write, if it has one. */
+  Optional<String> rowVersion() {
+    return this == SQLSERVER ? Optional.of("rowversion") : Optional.empty();
   }
 
   /** The function that repeats text. */

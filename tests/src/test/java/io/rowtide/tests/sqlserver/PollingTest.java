@@ -50,6 +50,28 @@ class PollingTest {
         .containsExactly("[1, 00000000000007d1]", "[2, 00000000000007d2]", "[3, 00000000000007d3]");
   }
 
+  @Test
+  void aRowversionPagesThroughInsertsAndUpdatesAcrossARestart() throws Exception {
+    server.createTable("dbo", "t", "id | int KEY", "n | int", "version | timestamp NOT NULL");
+    server.commit("INSERT INTO dbo.t VALUES (1, 0, NEXT_ROWVERSION())");
+    rig = Rig.query(server, folder).set("cursor.column", "version").set("batch.rows", 2);
+    rig.start().until(() -> rig.mirror("t").size() == 1);
+    for (int id = 2; id <= 7; id++) {
+      server.commit("INSERT INTO dbo.t VALUES (%s, 0, NEXT_ROWVERSION())".formatted(id));
+    }
+    rig.until(() -> rig.mirror("t").size() == 7);
+
+    rig.stop();
+    for (int id = 5; id >= 1; id--) {
+      server.commit("UPDATE dbo.t SET n = 1, version = NEXT_ROWVERSION() WHERE id = " + id);
+    }
+    rig.start().until(() -> rig.events(Op.UPDATE).size() == 5);
+
+    assertThat(rig.events())
+        .map(change -> change.row().cell(0))
+        .containsExactly(1, 2, 3, 4, 5, 6, 7, 5, 4, 3, 2, 1);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "datetime, 2024-01-01 10:00:00.003, 2024-01-01 10:00:00.007",
