@@ -8,6 +8,7 @@ import io.rowtide.cli.Installation;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
+import io.rowtide.tests.fixture.Target;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -15,12 +16,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -58,19 +61,14 @@ class ExamplesIT {
 
   @Tag("long")
   @ParameterizedTest
-  @ValueSource(strings = {"mariadb", "duckdb", "sqlserver"})
-  void mySqlIsMirroredInto(String target) throws IOException {
-    try (Pipeline other =
-        new Pipeline(
-            Servers.mysql(),
-            switch (target) {
-              case "duckdb" -> Servers.duckdb();
-              case "sqlserver" -> Servers.sqlServer();
-              default -> Servers.mariadb();
-            })) {
+  @EnumSource(
+      names = {"POSTGRES", "MYSQL"},
+      mode = EnumSource.Mode.EXCLUDE)
+  void mySqlIsMirroredInto(Target target) throws IOException {
+    try (Pipeline other = new Pipeline(Servers.mysql(), target.engine())) {
       other.source().execute("CREATE TABLE a (id int PRIMARY KEY) SELECT 1 id");
       configure(other.sourceConnector(), "mysql-log-source.json");
-      configure(other.sinkConnector(), target + "-sink.json");
+      configure(other.sinkConnector(), target.name().toLowerCase(Locale.ROOT) + "-sink.json");
 
       other.start().awaitMirrored("a");
     }

@@ -3,41 +3,30 @@ package io.rowtide.tests.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.cluster.verify.VerificationResult;
-import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Session;
+import io.rowtide.tests.fixture.Target;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Verifying finds what differs, and nothing else. Every type goes through it in the contracts. */
 class VerifyIT {
   private static final String ROWS =
       "CREATE TABLE %1$s (id int PRIMARY KEY, note text); INSERT INTO %1$s SELECT n, 'n' || n FROM generate_series(1, %2$s) n";
 
-  static Stream<Named<Supplier<Engine>>> targets() {
-    return Stream.of(
-        Named.of("postgres", Servers::postgres),
-        Named.of("mysql", Servers::mysql),
-        Named.of("mariadb", Servers::mariadb),
-        Named.of("duckdb", Servers::duckdb));
-  }
-
   @ParameterizedTest
-  @MethodSource("targets")
-  void namesEachKindOfDifferenceInEveryWriteMode(Supplier<Engine> target) {
+  @EnumSource
+  void namesEachKindOfDifferenceInEveryWriteMode(Target target) {
     List<String> modes = List.of("mirror", "soft_delete", "history", "append");
-    try (Pipeline pipeline = new Pipeline(Servers.postgres(), target.get())) {
+    try (Pipeline pipeline = new Pipeline(Servers.postgres(), target.engine())) {
       for (String mode : modes) {
         pipeline.source().execute(ROWS.formatted("t_" + mode, 300));
         pipeline.sinkConnector().set("table.public.t_" + mode + ".write.mode", mode);

@@ -6,6 +6,7 @@ import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.StoredOffset;
+import io.rowtide.tests.fixture.Target;
 import io.rowtide.tests.fixture.TopicRecord;
 import java.nio.file.Path;
 import java.util.List;

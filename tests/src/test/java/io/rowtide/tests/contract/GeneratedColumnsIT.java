@@ -2,6 +2,7 @@ package io.rowtide.tests.contract;
 
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.fixture.Target;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

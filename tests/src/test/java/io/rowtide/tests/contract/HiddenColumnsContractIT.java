@@ -7,6 +7,7 @@ import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.StoredOffset;
 import io.rowtide.tests.fixture.Table;
+import io.rowtide.tests.fixture.Target;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -5,6 +5,7 @@ import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
+import io.rowtide.tests.fixture.Target;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;

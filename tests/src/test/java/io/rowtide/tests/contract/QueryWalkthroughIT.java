@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.fixture.Target;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;

@@ -4,6 +4,7 @@ import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
+import io.rowtide.tests.fixture.Target;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -57,12 +58,13 @@ record Route(Source source, Target target, Method method) {
   }
 
   /**
-   * Picks one target for each source and method, each about as often. A run that has SQL Server is
-   * for its sake, so that is picked besides.
+   * Picks one target for each source and method, each about as often. A run that asks for a
+   * target's server is for its sake, so that target is picked besides.
    */
   boolean isTargetsTurn() {
-    return target == Target.SQLSERVER
-        || (place(source) + place(method)) % place(Target.SQLSERVER) == place(target);
+    List<Target> usual = Stream.of(Target.values()).filter(t -> !t.runsOnlyOnRequest()).toList();
+    return target.runsOnlyOnRequest()
+        || usual.get((place(source) + place(method)) % usual.size()) == target;
   }
 
   /** Picks one source for each method, and SQL Server besides. */
@@ -90,7 +92,7 @@ record Route(Source source, Target target, Method method) {
   }
 
   Pipeline pipeline(ConnectWorker worker) {
-    return method.configure(new Pipeline(worker, source.shared(), target.shared()));
+    return method.configure(new Pipeline(worker, source.shared(), target.engine()));
   }
 
   @Override

@@ -2,7 +2,10 @@ package io.rowtide.tests.contract;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.tests.fixture.Capability;
+import io.rowtide.tests.fixture.Target;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -13,21 +16,26 @@ import java.util.stream.Collectors;
  * @param beyond what some target has no type for
  */
 record TypeSamples(String setup, String fitting, String beyond) {
-  /** SQL Server has no subnormal floats, and no times of 24 hours or more. */
+  /** The lines of {@link #fitting} that have a value which takes a capability. */
+  private static final Map<Capability, Pattern> NEEDING =
+      Map.of(
+          Capability.SUBNORMAL_FLOATS,
+          Pattern.compile("^(real|float|double)[ a-z]*\\|.*e-(45|324)"),
+          Capability.TIMES_BEYOND_A_DAY,
+          Pattern.compile("^time(\\(\\d\\))? \\|.*'(-|24|\\d{3})"));
+
+  /** Moves what a target has opted out of to {@link #beyond}. */
   TypeSamples into(Target target) {
-    if (target != Target.SQLSERVER) {
-      return this;
-    }
     Map<Boolean, String> lines =
         fitting
             .lines()
             .map(line -> line + "\n")
-            .collect(
-                Collectors.partitioningBy(
-                    line ->
-                        line.matches(
-                            "(?s)((real|float|double)[ a-z]*\\|.*e-(45|324)|time(\\(\\d\\))? \\|.*'(-|24|\\d{3})).*"),
-                    joining()));
+            .collect(Collectors.partitioningBy(line -> isBeyond(target, line), joining()));
     return new TypeSamples(setup, lines.get(false), beyond + lines.get(true));
+  }
+
+  private static boolean isBeyond(Target target, String line) {
+    return NEEDING.entrySet().stream()
+        .anyMatch(need -> !target.has(need.getKey()) && need.getValue().matcher(line).find());
   }
 }

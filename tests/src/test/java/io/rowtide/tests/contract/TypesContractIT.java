@@ -7,6 +7,7 @@ import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Table;
+import io.rowtide.tests.fixture.Target;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

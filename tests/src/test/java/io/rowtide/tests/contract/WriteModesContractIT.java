@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Table;
+import io.rowtide.tests.fixture.Target;
 import io.rowtide.tests.fixture.Writers;
 import java.util.List;
 import java.util.Map;

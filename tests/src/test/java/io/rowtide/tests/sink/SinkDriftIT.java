@@ -3,6 +3,7 @@ package io.rowtide.tests.sink;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.tests.fixture.Target;
 import java.math.BigDecimal;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -114,7 +115,7 @@ class SinkDriftIT {
     rig.awaitNotes("emptied", "1 a");
 
     rig.target.execute(
-        target.retype("narrowed", "note", "numeric(8,2)"),
+        target.sql().retype("narrowed", "note", "numeric(8,2)"),
         "ALTER TABLE cut DROP COLUMN note",
         "TRUNCATE TABLE emptied");
     narrowed.insert(2, new BigDecimal("1.23456"));

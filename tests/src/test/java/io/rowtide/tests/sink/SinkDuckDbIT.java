@@ -8,6 +8,7 @@ import io.rowtide.core.change.Unchanged;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.sink.store.jdbc.engine.duckdb.DuckDbEngine;
 import io.rowtide.tests.fixture.Session;
+import io.rowtide.tests.fixture.Target;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;

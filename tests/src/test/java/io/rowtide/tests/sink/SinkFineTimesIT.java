@@ -1,6 +1,7 @@
 package io.rowtide.tests.sink;
 
 import static io.rowtide.tests.TypeTable.SQLSERVER;
+import static io.rowtide.tests.fixture.Capability.TIMES_FINER_THAN_MICROSECONDS;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,14 +12,17 @@ import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.type.NanoTimestamps;
 import io.rowtide.tests.TypeTable;
+import io.rowtide.tests.fixture.Form;
+import io.rowtide.tests.fixture.StoredColumn;
+import io.rowtide.tests.fixture.Target;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** SQL Server's types in the other targets, and above all the times that those have no type for. */
+/** SQL Server's types in each target, and above all the times that most have no type for. */
 class SinkFineTimesIT {
   private static final String FIRST = "0001-01-01 00:00:00.0000001";
   private static final String USUAL = "1969-12-31 23:59:59.9999999";
@@ -26,8 +30,35 @@ class SinkFineTimesIT {
   private static final String ZONED = "2024-03-10T02:30:00.1234567-07:30";
   private static final long LAST_TIME = 86_399_999_999_900L;
 
+  static List<Target> withFineTimes() {
+    return Target.with(TIMES_FINER_THAN_MICROSECONDS);
+  }
+
+  static List<Target> withoutFineTimes() {
+    return Target.without(TIMES_FINER_THAN_MICROSECONDS);
+  }
+
   @ParameterizedTest
-  @EnumSource(names = "SQLSERVER", mode = EnumSource.Mode.EXCLUDE)
+  @MethodSource("withFineTimes")
+  void aTargetThatHasATypeForThemKeepsEveryDigitInIt(Target target) {
+    try (SinkRig rig = new SinkRig(target)) {
+      times(rig.table("whole")).snapshot(at(USUAL));
+      rig.start();
+      rig.awaitRows("SELECT count(*) FROM whole", "1");
+
+      StoredColumn stored =
+          target.engine().columns(rig.target, "whole").stream()
+              .filter(column -> column.name().equals("d"))
+              .findFirst()
+              .orElseThrow();
+      assertThat(stored.form()).isEqualTo(Form.MOMENT);
+      assertThat(rig.target.value("SELECT %s FROM whole".formatted(stored.text())))
+          .endsWith("23:59:59.9999999");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("withoutFineTimes")
   void theyArriveWholeUnlessTheUserCutsThem(Target target) {
     try (SinkRig rig = new SinkRig(target)) {
       times(rig.table("whole")).snapshot(at(FIRST), at(USUAL)).insert(stamp(LAST), 0L, ZONED);
@@ -56,8 +87,8 @@ class SinkFineTimesIT {
       rig.awaitRows("SELECT d FROM deleted ORDER BY d", FIRST, USUAL);
       rig.awaitRows("SELECT d FROM ranged ORDER BY d", FIRST, LAST);
       rig.awaitRows(
-          "SELECT id FROM cut WHERE d = '9999-12-31 23:59:59.999999' OR (d = '1969-12-31 23:59:59.999999' AND t = '23:59:59.999999' AND z = '2024-03-10 10:00:00.123456%s') ORDER BY id"
-              .formatted(target.isMySql() ? "" : "+00"),
+          "SELECT id FROM cut WHERE d = '9999-12-31 23:59:59.999999' OR (d = '1969-12-31 23:59:59.999999' AND t = '23:59:59.999999' AND z = %s) ORDER BY id"
+              .formatted(target.sql().utc("2024-03-10 10:00:00.123456")),
           "1",
           "2");
       rig.awaitRows(

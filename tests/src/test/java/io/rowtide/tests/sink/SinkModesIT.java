@@ -1,12 +1,14 @@
 package io.rowtide.tests.sink;
 
 import static io.rowtide.core.change.Unchanged.CELL;
+import static io.rowtide.tests.fixture.Capability.VISIBLE_UNIQUE_KEYS;
 import static io.rowtide.tests.sink.Script.row;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Row;
+import io.rowtide.tests.fixture.Target;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Arrays;
@@ -149,7 +151,7 @@ class SinkModesIT {
     }
     rig.target.execute(
         "CREATE TABLE mirror (id int PRIMARY KEY, note %s CHECK (note <> 'bad'), mine int DEFAULT 7)"
-            .formatted(target.text()));
+            .formatted(target.sql().text()));
     String queue = rig.askForDeadLetters();
     rig.sink
         .set("drift.policy", "rescue")
@@ -164,7 +166,8 @@ class SinkModesIT {
             "INSERT INTO audit SELECT {mirror_name}, 'snapshot', count(*) FROM {mirror}");
     rig.start();
 
-    String members = Stream.of("n", "big", "gone").map(target::rescued).collect(joining(", "));
+    String members =
+        Stream.of("n", "big", "gone").map(target.sql()::rescued).collect(joining(", "));
     for (String mode : modes) {
       rig.awaitRows(
           "SELECT %s FROM %s WHERE note = 'c'".formatted(members, mode),
@@ -190,7 +193,8 @@ class SinkModesIT {
     notes.columns("id integer", "note text").delete(1);
     rig.sink.set("drift.policy", "rescue");
     rig.start();
-    rig.awaitRows("SELECT _op, note, %s FROM notes".formatted(target.rescued("gone")), "D b kept");
+    rig.awaitRows(
+        "SELECT _op, note, %s FROM notes".formatted(target.sql().rescued("gone")), "D b kept");
   }
 
   @Test
@@ -212,7 +216,8 @@ class SinkModesIT {
     Map<String, String> reasons = rig.awaitBlocked(2);
     assertThat(reasons.get("keyless")).contains("primary key", "several versions");
     assertThat(reasons.get("keyed"))
-        .contains(target == Target.DUCKDB ? "its key is not (id, _seq)" : "several versions");
+        .contains(
+            target.has(VISIBLE_UNIQUE_KEYS) ? "several versions" : "its key is not (id, _seq)");
     rig.awaitLedger("wider", "inserted", "2");
     rig.awaitRows("SELECT count(*), count(_valid_to) FROM wider", "1 0");
   }
@@ -329,7 +334,7 @@ class SinkModesIT {
   }
 
   private String years() {
-    return target.year("_valid_from") + ", " + target.year("_valid_to");
+    return target.sql().year("_valid_from") + ", " + target.sql().year("_valid_to");
   }
 
   private static String flag(String column) {

@@ -8,6 +8,7 @@ import io.rowtide.core.change.Literal;
 import io.rowtide.core.change.TableId;
 import io.rowtide.tests.TypeTable;
 import io.rowtide.tests.fixture.Session;
+import io.rowtide.tests.fixture.Target;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.IntStream;

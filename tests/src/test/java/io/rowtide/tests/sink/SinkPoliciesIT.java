@@ -3,6 +3,7 @@ package io.rowtide.tests.sink;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.tests.fixture.Target;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -87,7 +88,9 @@ class SinkPoliciesIT {
       }
       rig.awaitRows("SELECT more FROM added_auto_add ORDER BY id", "null", "7");
       rig.awaitRows(
-          "SELECT %s FROM added_rescue ORDER BY id".formatted(target.rescued("more")), "null", "7");
+          "SELECT %s FROM added_rescue ORDER BY id".formatted(target.sql().rescued("more")),
+          "null",
+          "7");
       reasons.values().forEach(rig::runSqlOf);
       rig.start();
 

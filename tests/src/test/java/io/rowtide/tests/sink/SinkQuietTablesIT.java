@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.ledger.Summary;
+import io.rowtide.tests.fixture.Target;
 import io.rowtide.tests.fixture.Topics;
 import java.util.List;
 import java.util.Map;
@@ -228,7 +229,7 @@ class SinkQuietTablesIT {
 
   @Tag("long")
   @ParameterizedTest
-  @EnumSource(names = {"POSTGRES", "MYSQL", "MARIADB", "DUCKDB"})
+  @EnumSource
   void anOlderLedgerIsTakenUpAndItsMirrorsAreWatched(Target engine) {
     rig.close();
     rig = new SinkRig(engine);

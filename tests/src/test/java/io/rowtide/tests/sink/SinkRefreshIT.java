@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Row;
+import io.rowtide.tests.fixture.Target;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,11 +1,14 @@
 package io.rowtide.tests.sink;
 
+import static io.rowtide.tests.fixture.Capability.CASCADING_FOREIGN_KEYS;
+import static io.rowtide.tests.fixture.Capability.VISIBLE_UNIQUE_KEYS;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.chain.Scope;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Servers;
+import io.rowtide.tests.fixture.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +26,7 @@ class SinkRefusalsIT {
 
   @Tag("long")
   @ParameterizedTest
-  @EnumSource(names = {"MYSQL", "MARIADB", "DUCKDB"})
+  @EnumSource(names = "POSTGRES", mode = EnumSource.Mode.EXCLUDE)
   void theyDoOnEveryTarget(Target target) {
     refusals(target);
   }
@@ -95,23 +98,26 @@ class SinkRefusalsIT {
 
   private static void refusals(Target target) {
     try (SinkRig rig = new SinkRig(target)) {
-      boolean duck = target == Target.DUCKDB;
-      String cascade = duck ? "" : " ON DELETE CASCADE";
+      boolean cascades = target.has(CASCADING_FOREIGN_KEYS);
+      boolean seesUniqueKeys = target.has(VISIBLE_UNIQUE_KEYS);
       rig.target.execute(
           "CREATE TABLE parent (id int PRIMARY KEY)",
           "CREATE TABLE child (id int PRIMARY KEY, n int, FOREIGN KEY (n) REFERENCES parent (id)%s)"
-              .formatted(cascade),
+              .formatted(cascades ? " ON DELETE CASCADE" : ""),
           "CREATE TABLE kinds (id int PRIMARY KEY)",
           "CREATE TABLE early (id int PRIMARY KEY, n int DEFAULT 9, FOREIGN KEY (n) REFERENCES kinds (id))",
           "CREATE TABLE traded (id int PRIMARY KEY, n int UNIQUE)",
           "CREATE TABLE versions (id int, n int UNIQUE, _seq bigint, PRIMARY KEY (id, _seq))");
       List<String> expected =
           new ArrayList<>(List.of("early", "traded", "typo", "hooked", "keyless"));
-      if (!duck) {
+      if (cascades) {
         rig.table("parent").columns("id integer").snapshot(row(1));
         numbers(rig.table("child")).snapshot(row(1, null));
+        expected.addAll(List.of("parent", "child"));
+      }
+      if (seesUniqueKeys) {
         numbers(rig.table("versions", "write.mode", "history")).snapshot(row(1, 1));
-        expected.addAll(List.of("parent", "child", "versions"));
+        expected.add("versions");
       }
       numbers(rig.table("early")).snapshot(row(1, 5), row(2, null));
       numbers(rig.table("traded")).reading(Scope.SWAP).snapshot(row(1, 1), row(2, 1));
@@ -140,8 +146,10 @@ class SinkRefusalsIT {
       rig.awaitNotes("switched", "1 a");
 
       rig.sink.stop();
-      if (!duck) {
+      if (seesUniqueKeys) {
         assertThat(reasons.get("versions")).contains("several versions");
+      }
+      if (cascades) {
         assertThat(reasons.get("child")).contains("CASCADE");
         rig.runSqlOf(reasons.get("parent"));
       }
@@ -156,11 +164,11 @@ class SinkRefusalsIT {
       rig.awaitRows("SELECT id FROM audit", "1");
       rig.awaitNotes("typo", "1 a");
       rig.awaitNotes("purged", "2 b");
-      reasons = rig.awaitBlocked(duck ? 3 : 4);
+      reasons = rig.awaitBlocked(seesUniqueKeys ? 4 : 3);
       assertThat(reasons.get("switched")).contains("was written with write.mode=mirror");
 
       rig.sink.stop();
-      rig.target.execute("ALTER TABLE switched RENAME TO kept");
+      rig.target.execute(target.sql().renameTable("switched", "kept"));
       switched.snapshot(row(1, "a"), row(2, "b")).delete(1);
       rig.start();
       rig.awaitRows("SELECT id, _op FROM switched ORDER BY id", "1 D", "2 S");

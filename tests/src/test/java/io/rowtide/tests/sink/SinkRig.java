@@ -7,6 +7,7 @@ import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
+import io.rowtide.tests.fixture.Target;
 import io.rowtide.tests.fixture.Topics;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.change.Literal;
 import io.rowtide.tests.TypeTable;
+import io.rowtide.tests.fixture.Target;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -20,7 +21,7 @@ class SinkSqlServerIT {
     words.snapshot(row("k", 1), row("K", 2)).delete("k  ").update("k ", 3);
     rig.start();
     assertThat(rig.sink.awaitFailure()).contains("trailing spaces", "to bytes");
-    rig.awaitNotes("words", "K 2", "k 1");
+    assertThat(rig.rows("SELECT id, note FROM words ORDER BY id")).containsExactly("K 2", "k 1");
 
     rig.sink.set("column.types", "id:bytes");
     rig.start();

@@ -1,11 +1,14 @@
 package io.rowtide.tests.sink;
 
+import static io.rowtide.tests.fixture.Capability.TRAILING_SPACES_IN_KEYS;
+import static io.rowtide.tests.fixture.Capability.UNBOUNDED_DECIMALS;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.change.Unchanged;
+import io.rowtide.tests.fixture.Target;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,8 +33,7 @@ class SinkWritesIT {
 
   @Test
   void theLastChangeOfEachKeyWinsUnderEachStrategy() {
-    // SQL Server stops at keys that differ only in padding.
-    String padded = target == Target.SQLSERVER ? "k_" : "k ";
+    String padded = target.has(TRAILING_SPACES_IN_KEYS) ? "k " : "k_";
     List<Runnable> later = new ArrayList<>();
     for (String strategy : STRATEGIES) {
       Script notes = table("notes", strategy).columns("id integer", "note text", "body text");
@@ -76,7 +78,7 @@ class SinkWritesIT {
       rig.awaitLedger("notes_" + strategy, "inserted, updated, deleted", "7 5 2");
     }
     assertThat(rig.rows("SELECT mirror FROM _rowtide_ledger WHERE applied_at IS NULL")).isEmpty();
-    if (target == Target.POSTGRES) {
+    if (target.has(UNBOUNDED_DECIMALS)) {
       rig.awaitNotes("prices_auto", "1.00 long");
     }
   }

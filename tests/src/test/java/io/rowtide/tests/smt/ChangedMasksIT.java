@@ -8,6 +8,7 @@ import io.rowtide.tests.cli.Outcome;
 import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
+import io.rowtide.tests.fixture.Target;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
@@ -42,15 +43,9 @@ class ChangedMasksIT {
 
   @Tag("long")
   @ParameterizedTest
-  @ValueSource(strings = {"mysql", "mariadb", "duckdb"})
-  void itDoesOnEveryTarget(String target) {
-    hideInEveryMode(
-        Side.SINK,
-        switch (target) {
-          case "mysql" -> Servers.mysql();
-          case "mariadb" -> Servers.mariadb();
-          default -> Servers.duckdb();
-        });
+  @EnumSource(names = "POSTGRES", mode = EnumSource.Mode.EXCLUDE)
+  void itDoesOnEveryTarget(Target target) {
+    hideInEveryMode(Side.SINK, target.engine());
   }
 
   private void hideInEveryMode(Side side, Engine target) {
@@ -120,9 +115,9 @@ class ChangedMasksIT {
 
   @Tag("long")
   @ParameterizedTest
-  @ValueSource(strings = {"mariadb", "duckdb"})
-  void thoseAreOnOtherTargets(String target) {
-    keysAndColumns(target.equals("duckdb") ? Servers.duckdb() : Servers.mariadb());
+  @EnumSource(names = "POSTGRES", mode = EnumSource.Mode.EXCLUDE)
+  void thoseAreOnOtherTargets(Target target) {
+    keysAndColumns(target.engine());
   }
 
   private void keysAndColumns(Engine target) {
