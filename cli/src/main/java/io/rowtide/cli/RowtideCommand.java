@@ -76,7 +76,7 @@ public final class RowtideCommand {
 
   private static int report(Throwable failure, Terminal terminal) {
     if (!isShuttingDown()) {
-      terminal.err().println("rowtide: " + UserException.wordsFor(failure));
+      terminal.err().println("rowtide: " + UserException.describe(failure));
     }
     return ERROR;
   }

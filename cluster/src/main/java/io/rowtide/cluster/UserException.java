@@ -3,6 +3,7 @@ package io.rowtide.cluster;
 import io.rowtide.cluster.rest.ConnectRestException;
 import io.rowtide.smt.event.FatalTransformError;
 import java.io.UncheckedIOException;
+import java.util.List;
 import org.apache.kafka.common.KafkaException;
 
 /** Something that the user must put right. The message says what and how, and holds no secret. */
@@ -13,8 +14,15 @@ public final class UserException extends RuntimeException {
     super(message);
   }
 
+  /** Reports all of some problems at once, a line each. */
+  public static void throwIfAny(List<String> problems) {
+    if (!problems.isEmpty()) {
+      throw new UserException(String.join("\n", problems));
+    }
+  }
+
   /** The words for any failure. Only one that nobody foresaw is named by its class. */
-  public static String wordsFor(Throwable failure) {
+  public static String describe(Throwable failure) {
     boolean foreseen =
         failure instanceof UserException
             || failure instanceof KafkaException

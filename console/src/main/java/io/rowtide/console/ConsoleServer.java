@@ -15,7 +15,6 @@ import io.rowtide.console.access.ConsoleUser;
 import io.rowtide.console.access.SignInTokens;
 import io.rowtide.console.connection.ConnectionRegistry;
 import io.rowtide.console.connection.RegisteredConnection;
-import io.rowtide.console.mirror.MirrorActions;
 import io.rowtide.console.mirror.MirrorRoutes;
 import io.rowtide.console.setup.SetupRoutes;
 import io.rowtide.console.state.ConsoleStateFolder;
@@ -44,7 +43,7 @@ public final class ConsoleServer implements AutoCloseable {
   private final ConnectionRegistry connections;
   private final SignInTokens signIns;
   private final ClusterWatcher watcher;
-  private final MirrorActions actions;
+  private final MirrorRoutes mirrorRoutes;
   private final Javalin server;
 
   public ConsoleServer(ConnectCluster cluster, Options options) {
@@ -53,21 +52,22 @@ public final class ConsoleServer implements AutoCloseable {
     connections = new ConnectionRegistry(folder);
     signIns = new SignInTokens(folder);
     watcher = new ClusterWatcher(cluster, connections);
-    actions = new MirrorActions(cluster, connections, watcher);
-    AccessControl guard =
+
+    AccessControl access =
         new AccessControl(
             signIns,
             new AuditLog(folder),
             options.url(),
             context -> options.proxy().flatMap(proxy -> proxy.userOf(context::header)));
+    mirrorRoutes = new MirrorRoutes(cluster, watcher, connections, access);
     server =
         Javalin.create(
             config -> {
               config.startup.showJavalinBanner = false;
               config.http.maxRequestSize = MOST_BODY_BYTES;
               config.staticFiles.add("/io/rowtide/console/pages");
-              guard.protect(config.routes);
-              new MirrorRoutes(watcher, actions, connections, guard).addTo(config.routes);
+              access.protect(config.routes);
+              mirrorRoutes.addTo(config.routes);
               new SetupRoutes(cluster, connections).addTo(config.routes);
               answerFailures(config.routes);
             });
@@ -121,7 +121,7 @@ public final class ConsoleServer implements AutoCloseable {
     routes.exception(
         Exception.class,
         (failure, context) ->
-            answer(context, HttpStatus.UNPROCESSABLE_CONTENT, UserException.wordsFor(failure)));
+            answer(context, HttpStatus.UNPROCESSABLE_CONTENT, UserException.describe(failure)));
   }
 
   /**
@@ -138,7 +138,7 @@ public final class ConsoleServer implements AutoCloseable {
   @Override
   public void close() {
     watcher.close();
-    actions.close();
+    mirrorRoutes.close();
     server.stop();
   }
 }

@@ -3,6 +3,7 @@ package io.rowtide.cli.command;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.admin.SourceRequest;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.preview.SelfMirroringCheck;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Option;
 @Command(name = "apply", description = "Creates or updates a file's connectors on a cluster.")
 public final class ApplyCommand extends FileCommand {
   @Mixin private ConnectOptions connect = new ConnectOptions();
-  @Mixin private ConfirmationOption consent = new ConfirmationOption();
+  @Mixin private ConfirmationOption confirmation = new ConfirmationOption();
 
   @Option(
       names = "--inline-secrets",
@@ -28,53 +29,44 @@ public final class ApplyCommand extends FileCommand {
   private boolean inline;
 
   @Override
-  int run(ReplicationFile file, Terminal terminal) {
-    ConnectCluster cluster = connect.require(terminal);
-    List<DeployedConnector> present = cluster.connectors(file::owns);
+  int run(ReplicationFile file) {
+    ConnectCluster cluster = connect.require(terminal());
+    AppliedReplication applied = AppliedReplication.of(file, cluster);
+    List<DeployedConnector> present = applied.connectors();
     List<ConnectorConfig> wanted =
-        file.pairs().stream()
-            .flatMap(pair -> pair.both().stream())
-            .map(config -> ConnectCluster.succeeding(forWorkers(file, config), present))
+        file.configs().stream()
+            .map(config -> SourceRequest.carryOver(forWorkers(file, config), present))
             .map(cluster::withoutLapsedRequests)
             .toList();
     file.requireValid(
         cluster.problems(wanted),
         source -> cluster.client().validate(forWorkers(file, source).settings()));
     reached(file).ifPresent(SelfMirroringCheck::refuse);
-    List<DeployedConnector> stale =
-        present.stream()
-            .filter(old -> wanted.stream().noneMatch(config -> config.name().equals(old.name())))
-            .toList();
-    if (!stale.isEmpty()) {
-      consent.require(
-          terminal,
+    AppliedReplication stale =
+        applied.only(old -> wanted.stream().noneMatch(config -> config.name().equals(old.name())));
+    if (!stale.connectors().isEmpty()) {
+      confirmation.require(
+          terminal(),
           "The file no longer has %s. This removes them, with their slots and triggers."
-              .formatted(TeardownCommand.names(stale)));
-      TeardownCommand.remove(cluster, stale, file, terminal);
+              .formatted(stale.names()));
+      stale.remove(out());
     }
     for (ConnectorConfig config : wanted) {
-      Optional<ConnectorConfig> old =
-          present.stream()
-              .map(DeployedConnector::config)
-              .filter(each -> each.name().equals(config.name()))
-              .findAny();
+      Optional<ConnectorConfig> old = DeployedConnector.configOf(config.name(), present);
       if (!old.equals(Optional.of(config))) {
         cluster.put(config);
       }
-      terminal
-          .out()
+      out()
           .printf(
               "%s: %s%n",
               config.name(),
               old.isEmpty() ? "created" : old.get().equals(config) ? "unchanged" : "updated");
     }
     for (ConnectorPair pair : file.pairs()) {
-      if (present.stream()
-          .map(DeployedConnector::config)
-          .anyMatch(
-              old ->
-                  old.name().equals(pair.source().name()) && !choosesAlike(old, pair.source()))) {
-        LedgerAccess.stopWatchingUnchosen(pair, file).ifPresent(terminal.out()::println);
+      if (DeployedConnector.configOf(pair.source().name(), present)
+          .filter(old -> !choosesAlike(old, pair.source()))
+          .isPresent()) {
+        LedgerAccess.stopWatchingUnchosen(pair, file).ifPresent(out()::println);
       }
     }
     return OK;
@@ -87,9 +79,8 @@ public final class ApplyCommand extends FileCommand {
 
   /** Empty if only the workers have the passwords. */
   private static Optional<List<ConnectorPair>> reached(ReplicationFile file) {
-    List<ConnectorPair> pairs = file.pairs();
     try {
-      return Optional.of(pairs.stream().map(pair -> pair.map(file::resolve)).toList());
+      return Optional.of(file.resolvedPairs());
     } catch (UserException unknownSecret) {
       return Optional.empty();
     }

@@ -1,6 +1,5 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.RowtideCommand;
 import io.rowtide.cli.server.LocalServer;
 import io.rowtide.cluster.UserException;
 import io.rowtide.console.ConsoleServer;
@@ -8,23 +7,18 @@ import io.rowtide.console.SsoProxy;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
 /** Serves the console until Ctrl-C. */
 @Command(
     name = "console",
     description = "Serves a page that shows a cluster's mirrored tables, and makes and mends them.")
-public final class ConsoleCommand implements Callable<Integer> {
+public final class ConsoleCommand extends Subcommand {
   private static final String PROXY_SECRET = "ROWTIDE_PROXY_SECRET";
 
-  @ParentCommand private @Nullable RowtideCommand parent;
   @Mixin private ConnectOptions connect = new ConnectOptions();
 
   @Option(names = "--port", description = "By default, ${DEFAULT-VALUE}.")
@@ -64,8 +58,8 @@ public final class ConsoleCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    Terminal terminal = Objects.requireNonNull(parent).terminal();
-    String secret = terminal.environment().getOrDefault(PROXY_SECRET, "");
+
+    String secret = terminal().environment().getOrDefault(PROXY_SECRET, "");
     if (ssoHeader.isPresent() && secret.length() < SsoProxy.SHORTEST_SECRET) {
       throw new UserException(
           "--sso-header needs %s to hold at least %s random characters, or anyone could send that header."
@@ -78,14 +72,13 @@ public final class ConsoleCommand implements Callable<Integer> {
     ConsoleServer.Options options =
         new ConsoleServer.Options(
             host, port, url, state, ssoHeader.map(header -> new SsoProxy(header, secret, editors)));
-    try (ConsoleServer console = new ConsoleServer(connect.require(terminal), options)) {
-      terminal
-          .out()
+    try (ConsoleServer console = new ConsoleServer(connect.require(terminal()), options)) {
+      out()
           .printf(
               "Sign in as an editor with this link, which works once:%n%n  %s%n%nCtrl-C ends the console. The mirrors go on.%n",
               console.ownersLink());
       Thread.currentThread().join();
     }
-    return 0;
+    return OK;
   }
 }

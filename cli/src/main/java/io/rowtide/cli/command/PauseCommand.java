@@ -1,6 +1,5 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.status.DeployedConnector;
 import java.util.List;
@@ -13,17 +12,13 @@ import picocli.CommandLine.Command;
         "Pauses a file's sinks and polling. Log and trigger capture go on into Kafka, so that the source holds nothing back.")
 public final class PauseCommand extends ClusterCommand {
   @Override
-  int run(
-      ReplicationFile file,
-      ConnectCluster cluster,
-      List<DeployedConnector> connectors,
-      Terminal terminal) {
-    List<DeployedConnector> pausing =
-        connectors.stream().filter(ConnectCluster::pausesWithItsSink).toList();
+  int run(AppliedReplication applied) {
+    ConnectCluster cluster = applied.cluster();
+    List<DeployedConnector> pausing = applied.only(ConnectCluster::pausesWithItsSink).connectors();
     pausing.forEach(cluster::pause);
     for (DeployedConnector connector : pausing) {
       cluster.awaitPaused(connector);
-      terminal.out().println(connector.name() + ": paused");
+      out().println(connector.name() + ": paused");
     }
     return OK;
   }

@@ -27,21 +27,21 @@ public final class PlanCommand extends FileCommand {
   private boolean json;
 
   @Override
-  int run(ReplicationFile file, Terminal terminal) {
-    SelfMirroringCheck.refuse(file.pairs().stream().map(pair -> pair.map(file::resolve)).toList());
+  int run(ReplicationFile file) {
+    SelfMirroringCheck.refuse(file.resolvedPairs());
     List<String> problems = new ArrayList<>();
     List<Map<String, Object>> bodies = new ArrayList<>();
     Map<TableId, TableId> owners = new HashMap<>();
     for (ConnectorPair pair : file.pairs()) {
-      PairPreview outlook = PairPreview.of(pair.map(file::resolve));
-      problems.addAll(outlook.allProblems());
+      PairPreview preview = PairPreview.of(pair.map(file::resolve));
+      problems.addAll(preview.allProblems());
       pair.both().forEach(config -> bodies.add(body(config)));
       if (!json) {
-        pair.both().forEach(config -> terminal.printJson(body(config)));
-        print(outlook, terminal.out());
+        pair.both().forEach(config -> terminal().printJson(body(config)));
+        print(preview, out());
       }
       Map<TableId, TableId> own = new HashMap<>();
-      for (PairPreview.Table table : outlook.tables()) {
+      for (PairPreview.Table table : preview.tables()) {
         own.put(table.mirror(), table.source());
         if (owners.containsKey(table.mirror())) {
           problems.add(
@@ -53,19 +53,19 @@ public final class PlanCommand extends FileCommand {
     }
     file.requireValid(problems, source -> PairPreview.problemsByKey(file.resolve(source)));
     if (json) {
-      terminal.printJson(bodies);
+      terminal().printJson(bodies);
     }
     return OK;
   }
 
-  private static void print(PairPreview outlook, PrintWriter out) {
-    for (PairPreview.Table table : outlook.tables()) {
+  private static void print(PairPreview preview, PrintWriter out) {
+    for (PairPreview.Table table : preview.tables()) {
       boolean fits = table.ddl().isEmpty() && table.problem() == null;
       out.printf(
           "%n-- %s -> %s%s%n", table.source(), table.mirror(), fits ? ", which fits as it is" : "");
       table.ddl().forEach(statement -> out.println(statement + ";"));
     }
-    outlook.advice().forEach(advice -> out.printf("%nAdvice: %s%n", advice));
+    preview.advice().forEach(advice -> out.printf("%nAdvice: %s%n", advice));
     out.println();
   }
 

@@ -27,22 +27,22 @@ public final class ReleaseCommand extends FileCommand {
   private record Orphan(ConnectorPair pair, Summary entry) {}
 
   @Mixin private StreamsOption streams = new StreamsOption();
-  @Mixin private ConfirmationOption consent = new ConfirmationOption();
+  @Mixin private ConfirmationOption confirmation = new ConfirmationOption();
 
   @Override
-  int run(ReplicationFile file, Terminal terminal) {
+  int run(ReplicationFile file) {
     List<Orphan> orphans = new ArrayList<>();
-    file.pairs().forEach(pair -> orphans.addAll(orphansOf(pair.map(file::resolve), terminal)));
-    orphans.removeIf(orphan -> !streams.choice().test(orphan.entry().source()));
-    if (orphans.isEmpty() && !streams.choice().isAll()) {
+    file.resolvedPairs().forEach(pair -> orphans.addAll(orphansOf(pair)));
+    orphans.removeIf(orphan -> !streams.selection().test(orphan.entry().source()));
+    if (orphans.isEmpty() && !streams.selection().isAll()) {
       throw new UserException(
           "--streams matches no orphaned mirror. Name its table in the source.");
     } else if (orphans.isEmpty()) {
-      terminal.out().println("No mirror is orphaned.");
+      out().println("No mirror is orphaned.");
       return OK;
     }
-    consent.require(
-        terminal,
+    confirmation.require(
+        terminal(),
         "Rowtide will no longer watch or show %s. The rows stay."
             .formatted(
                 orphans.stream()
@@ -50,7 +50,7 @@ public final class ReleaseCommand extends FileCommand {
                     .collect(joining(", "))));
     for (Orphan orphan : orphans) {
       LedgerAccess.release(orphan.pair().sink(), orphan.entry());
-      terminal.out().printf("Released %s.%n", orphan.entry().mirror());
+      out().printf("Released %s.%n", orphan.entry().mirror());
     }
     return OK;
   }
@@ -58,14 +58,13 @@ public final class ReleaseCommand extends FileCommand {
   /**
    * A table that the source refuses is not listed either, so then only the ledger's word counts.
    */
-  private static List<Orphan> orphansOf(ConnectorPair pair, Terminal terminal) {
+  private List<Orphan> orphansOf(ConnectorPair pair) {
     try (SourceInspector source = pair.inspectSource();
         SinkInspector target = new SinkInspector(pair.sink().settings())) {
       pair.stopWatchingUnchosen(target)
           .forEach(
               entry ->
-                  terminal
-                      .out()
+                  out()
                       .printf(
                           "The file no longer has %s, so %s is no longer watched.%n",
                           entry.source(), entry.mirror()));

@@ -2,8 +2,6 @@ package io.rowtide.cli.command;
 
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.run.LocalRun;
-import java.nio.file.Path;
-import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -13,8 +11,6 @@ import picocli.CommandLine.Option;
     name = "run",
     description = "Mirrors a file's tables, on a Kafka and a worker of its own, until Ctrl-C.")
 public final class RunCommand extends FileCommand {
-  static final String STATE =
-      "Where run keeps its state. By default, .rowtide/<name> beside the file.";
 
   @Option(
       names = "--once",
@@ -22,15 +18,14 @@ public final class RunCommand extends FileCommand {
           "Catch up, print the counts and end. The next run resumes. It exits 1 if a mirror has not caught up, or is in trouble.")
   private boolean once;
 
-  @Option(names = "--state", paramLabel = "FOLDER", description = STATE)
-  private Optional<Path> state = Optional.empty();
+  @Mixin private StateOption state = new StateOption();
 
   @Mixin private StreamsOption streams = new StreamsOption();
 
   @Override
-  int run(ReplicationFile file, Terminal terminal) {
+  int run(ReplicationFile file) {
     LocalRun.Options options =
-        new LocalRun.Options(stateOf(file, state), streams.choice(), once, false);
-    return new LocalRun(file, options, terminal.out()).run() ? OK : NOT_EQUAL;
+        new LocalRun.Options(state.folder(path, file), streams.selection(), once, false);
+    return new LocalRun(file, options, out()).run() ? OK : NOT_EQUAL;
   }
 }

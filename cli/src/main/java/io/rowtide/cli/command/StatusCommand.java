@@ -5,9 +5,7 @@ import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.run.TableSelection;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.Waiter;
-import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.config.ConnectorConfig;
-import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.status.AgeLimit;
 import io.rowtide.cluster.status.DeployedConnector;
@@ -23,7 +21,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,13 +36,16 @@ import picocli.CommandLine.Option;
 public final class StatusCommand extends ClusterCommand {
   private static final Duration SETTLING = Duration.ofSeconds(3);
   private static final int MOST_NAMED = 5;
+  private static final List<String> HEADER =
+      List.of(
+          "TABLE", "MIRROR", "MODE", "STATE", "CURRENT AS OF", "INSERTED", "UPDATED", "DELETED");
 
   /** The settings that decide what the mirrors hold. */
   private static final Pattern OF_CONTENTS =
       Pattern.compile(
           "tables(\\.exclude)?|transforms.*|(table\\..+\\.)?(columns\\.exclude|where|query)");
 
-  private record Line(
+  private record TableStatus(
       String table,
       String mirror,
       String mode,
@@ -67,39 +67,27 @@ public final class StatusCommand extends ClusterCommand {
   @Mixin private StreamsOption streams = new StreamsOption();
 
   @Override
-  int run(
-      ReplicationFile file,
-      ConnectCluster cluster,
-      List<DeployedConnector> connectors,
-      Terminal terminal) {
+  int run(AppliedReplication applied) {
     AgeLimit limit = limit();
-    List<MirroredTable> all = settled(() -> cluster.mirrors(connectors, file), limit);
-    streams.choice().requireAmong(all.stream().map(MirroredTable::table).toList());
-    List<Line> lines = chosen(all).map(mirror -> line(mirror, limit)).toList();
-    List<String> notes = new ArrayList<>(doubts(lines));
-    if (streams.choice().isAll()) {
-      notes.addAll(unseen(file, connectors, all));
+    List<MirroredTable> all = settled(applied, limit);
+    streams.selection().requireAmong(all.stream().map(MirroredTable::table).toList());
+    List<TableStatus> statuses = chosen(all).map(mirror -> status(mirror, limit)).toList();
+    List<String> notes = new ArrayList<>(groupByReason(statuses));
+    if (streams.selection().isAll()) {
+      notes.addAll(connectorProblems(applied.file(), applied.connectors(), all));
     }
     if (json) {
-      terminal.printJson(
-          new TreeMap<>(Map.of("current", notes.isEmpty(), "tables", lines, "problems", notes)));
+      terminal()
+          .printJson(
+              new TreeMap<>(
+                  Map.of("current", notes.isEmpty(), "tables", statuses, "problems", notes)));
     } else {
-      List<List<String>> rows = new ArrayList<>();
-      rows.add(
-          List.of(
-              "TABLE",
-              "MIRROR",
-              "MODE",
-              "STATE",
-              "CURRENT AS OF",
-              "INSERTED",
-              "UPDATED",
-              "DELETED"));
-      lines.forEach(line -> rows.add(cells(line)));
-      terminal.printTable(rows);
-      notes.forEach(note -> terminal.out().printf("%n%s%n", note));
+      List<List<String>> rows = new ArrayList<>(List.of(HEADER));
+      statuses.forEach(status -> rows.add(cells(status)));
+      terminal().printTable(rows);
+      notes.forEach(note -> out().printf("%n%s%n", note));
       if (notes.isEmpty()) {
-        terminal.out().printf("%nEvery table is current to within %s.%n", limit.words());
+        out().printf("%nEvery table is current to within %s.%n", limit.words());
       }
     }
     return notes.isEmpty() ? OK : NOT_EQUAL;
@@ -117,32 +105,32 @@ public final class StatusCommand extends ClusterCommand {
   }
 
   /** A healthy sink is behind for a moment after each change, and keeps others out of a file. */
-  private List<MirroredTable> settled(Supplier<List<MirroredTable>> reading, AgeLimit limit) {
+  private List<MirroredTable> settled(AppliedReplication applied, AgeLimit limit) {
     List<MirroredTable> latest = new ArrayList<>();
     Waiter.until(
         SETTLING,
         Duration.ofMillis(500),
         () -> {
           latest.clear();
-          latest.addAll(reading.get());
+          latest.addAll(applied.mirrors());
           return chosen(latest)
               .filter(mirror -> mirror.state().compareTo(MirroredTable.State.PAUSED) > 0)
-              .allMatch(mirror -> limit.doubt(mirror, Instant.now()).isEmpty());
+              .allMatch(mirror -> limit.whyNotCurrent(mirror, Instant.now()).isEmpty());
         });
     return latest;
   }
 
   private Stream<MirroredTable> chosen(List<MirroredTable> mirrors) {
-    TableSelection choice = streams.choice();
-    return mirrors.stream().filter(mirror -> choice.test(mirror.table()));
+    TableSelection selection = streams.selection();
+    return mirrors.stream().filter(mirror -> selection.test(mirror.table()));
   }
 
   /** Each reason once, after the tables that have it. */
-  private static List<String> doubts(List<Line> lines) {
+  private static List<String> groupByReason(List<TableStatus> statuses) {
     Map<String, List<String>> tables = new LinkedHashMap<>();
-    for (Line line : lines) {
-      if (line.reason() != null) {
-        tables.computeIfAbsent(line.reason(), unused -> new ArrayList<>()).add(line.table());
+    for (TableStatus status : statuses) {
+      if (status.reason() != null) {
+        tables.computeIfAbsent(status.reason(), unused -> new ArrayList<>()).add(status.table());
       }
     }
     List<String> notes = new ArrayList<>();
@@ -159,23 +147,17 @@ public final class StatusCommand extends ClusterCommand {
   }
 
   /** A connector that is missing, or has no offset yet, may stand for tables that no line shows. */
-  private static List<String> unseen(
+  private static List<String> connectorProblems(
       ReplicationFile file, List<DeployedConnector> connectors, List<MirroredTable> mirrors) {
     List<String> notes = new ArrayList<>();
-    for (ConnectorPair pair : file.pairs()) {
-      for (ConnectorConfig config : pair.both()) {
-        Optional<ConnectorConfig> applied =
-            connectors.stream()
-                .map(DeployedConnector::config)
-                .filter(each -> each.name().equals(config.name()))
-                .findAny();
-        if (applied.isEmpty()) {
-          notes.add("The cluster lacks the connector %s. Run apply.".formatted(config.name()));
-        } else if (!mirrorsAlike(config, applied.get())) {
-          notes.add(
-              "The file gives %s other tables, columns or transforms than it has. Run apply."
-                  .formatted(config.name()));
-        }
+    for (ConnectorConfig config : file.configs()) {
+      Optional<ConnectorConfig> applied = DeployedConnector.configOf(config.name(), connectors);
+      if (applied.isEmpty()) {
+        notes.add("The cluster lacks the connector %s. Run apply.".formatted(config.name()));
+      } else if (!mirrorsAlike(config, applied.get())) {
+        notes.add(
+            "The file gives %s other tables, columns or transforms than it has. Run apply."
+                .formatted(config.name()));
       }
     }
     for (DeployedConnector connector : connectors) {
@@ -203,8 +185,8 @@ public final class StatusCommand extends ClusterCommand {
                     || written.get(key).equals(applied.get(key)));
   }
 
-  private static Line line(MirroredTable mirror, AgeLimit limit) {
-    return new Line(
+  private static TableStatus status(MirroredTable mirror, AgeLimit limit) {
+    return new TableStatus(
         mirror.table().toString(),
         mirror.ledger() == null ? "" : mirror.ledger().mirror().toString(),
         mirror.strategy(),
@@ -214,18 +196,18 @@ public final class StatusCommand extends ClusterCommand {
             .map(time -> time.truncatedTo(ChronoUnit.SECONDS).toString())
             .orElse(null),
         mirror.counts(),
-        limit.doubt(mirror, Instant.now()).orElse(null));
+        limit.whyNotCurrent(mirror, Instant.now()).orElse(null));
   }
 
-  private static List<String> cells(Line line) {
+  private static List<String> cells(TableStatus status) {
     return List.of(
-        line.table(),
-        line.mirror(),
-        line.mode(),
-        line.state(),
-        Objects.requireNonNullElse(line.currentAsOf(), ""),
-        "%,d".formatted(line.counts().inserted()),
-        "%,d".formatted(line.counts().updated()),
-        "%,d".formatted(line.counts().deleted()));
+        status.table(),
+        status.mirror(),
+        status.mode(),
+        status.state(),
+        Objects.requireNonNullElse(status.currentAsOf(), ""),
+        "%,d".formatted(status.counts().inserted()),
+        "%,d".formatted(status.counts().updated()),
+        "%,d".formatted(status.counts().deleted()));
   }
 }

@@ -13,7 +13,7 @@ final class StreamsOption {
       description = "Only these tables, as names or wildcards.")
   private List<String> typed = List.of();
 
-  TableSelection choice() {
+  TableSelection selection() {
     return TableSelection.of(typed);
   }
 }

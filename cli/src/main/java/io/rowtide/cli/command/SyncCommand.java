@@ -1,10 +1,6 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.replication.ReplicationFile;
-import io.rowtide.cluster.admin.ConnectCluster;
-import io.rowtide.cluster.config.ConnectorConfig;
-import io.rowtide.cluster.status.DeployedConnector;
-import java.util.List;
+import io.rowtide.cluster.admin.SourceRequest;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -14,21 +10,16 @@ public final class SyncCommand extends ClusterCommand {
   @Mixin private StreamsOption streams = new StreamsOption();
 
   @Override
-  int run(
-      ReplicationFile file,
-      ConnectCluster cluster,
-      List<DeployedConnector> connectors,
-      Terminal terminal) {
-    List<DeployedConnector> polling =
-        connectors.stream().filter(each -> each.config().isPolled()).toList();
-    if (polling.isEmpty()) {
-      terminal
-          .out()
+  int run(AppliedReplication applied) {
+    AppliedReplication polling = applied.only(each -> each.config().isPolled());
+    if (polling.connectors().isEmpty()) {
+      out()
           .println(
               "No table is polled, so there is nothing to ask for: changes flow as they come.");
     } else {
-      request(cluster, polling, file, ConnectorConfig.RUN_REQUEST, streams.choice())
-          .forEach(name -> terminal.out().println(name + ": asked to run now"));
+      polling
+          .request(SourceRequest.RUN, streams.selection())
+          .forEach(name -> out().println(name + ": asked to run now"));
     }
     return OK;
   }

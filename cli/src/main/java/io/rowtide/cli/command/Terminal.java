@@ -4,12 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectWriter;
 import java.io.BufferedReader;
-import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +15,7 @@ import java.util.stream.IntStream;
 /** What a command has of the process around it. */
 public record Terminal(
     Map<String, String> environment, BufferedReader in, PrintWriter out, PrintWriter err) {
-  static final ObjectWriter JSON = new ObjectMapper().writerWithDefaultPrettyPrinter();
+  private static final ObjectMapper JSON = new ObjectMapper();
 
   public static Terminal system() {
     return new Terminal(
@@ -29,11 +26,7 @@ public record Terminal(
   }
 
   void printJson(Object value) {
-    try {
-      out.println(JSON.writeValueAsString(value));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    out.println(JSON.valueToTree(value).toPrettyString());
   }
 
   /** Prints rows with their columns lined up. */

@@ -9,46 +9,46 @@ import java.io.PrintWriter;
 final class VerificationPrinter {
   private VerificationPrinter() {}
 
-  static void print(VerificationResult finding, PrintWriter out) {
-    out.printf("%s -> %s: %s%n", finding.table(), finding.mirror(), outcome(finding));
-    if (finding.holdUp() != null) {
-      out.println("  " + finding.holdUp());
+  static void print(VerificationResult result, PrintWriter out) {
+    out.printf("%s -> %s: %s%n", result.table(), result.mirror(), outcome(result));
+    if (result.holdUp() != null) {
+      out.println("  " + result.holdUp());
     }
-    if (finding.verdict() == VerificationResult.Verdict.WAITING) {
+    if (result.verdict() == VerificationResult.Verdict.WAITING) {
       return;
     }
-    print("missing", finding.missing(), out);
-    print("extra", finding.extra(), out);
-    print("different", finding.different(), out);
-    if (finding.changing() > 0) {
-      out.printf("  %,d rows changed while they were being compared%n", finding.changing());
+    print("missing", result.missing(), out);
+    print("extra", result.extra(), out);
+    print("different", result.different(), out);
+    if (result.changing() > 0) {
+      out.printf("  %,d rows changed while they were being compared%n", result.changing());
     }
-    if (!finding.notCompared().isEmpty()) {
-      out.printf("  not compared: %s%n", String.join(", ", finding.notCompared()));
+    if (!result.notCompared().isEmpty()) {
+      out.printf("  not compared: %s%n", String.join(", ", result.notCompared()));
     }
   }
 
-  private static String outcome(VerificationResult finding) {
-    long missing = finding.missing().count();
-    long extra = finding.extra().count();
-    long different = finding.different().count();
-    if (finding.problem() != null) {
-      return finding.problem();
+  private static String outcome(VerificationResult result) {
+    long missing = result.missing().count();
+    long extra = result.extra().count();
+    long different = result.different().count();
+    if (result.problem() != null) {
+      return result.problem();
     }
-    return switch (finding.verdict()) {
-      case EQUAL -> "equal, %,d rows".formatted(finding.rows());
+    return switch (result.verdict()) {
+      case EQUAL -> "equal, %,d rows".formatted(result.rows());
       case PARTIAL ->
           extra > 0
               ? "has the source's %,d rows, and %,d extra that its settings keep"
-                  .formatted(finding.rows(), extra)
+                  .formatted(result.rows(), extra)
               : "has the source's %,d rows, but some columns were not compared"
-                  .formatted(finding.rows());
+                  .formatted(result.rows());
       case WAITING ->
           "not caught up, in %,d rows; the source has %,d"
-              .formatted(missing + extra + different, finding.rows());
+              .formatted(missing + extra + different, result.rows());
       case ORPHANED, DIFFERENT ->
           "%,d missing, %,d extra and %,d different, of %,d rows"
-              .formatted(missing, extra, different, finding.rows());
+              .formatted(missing, extra, different, result.rows());
     };
   }
 

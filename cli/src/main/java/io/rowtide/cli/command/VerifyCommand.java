@@ -4,12 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.run.LocalRun;
-import io.rowtide.cli.run.RunStateFolder;
 import io.rowtide.cli.run.TableSelection;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.Waiter;
 import io.rowtide.cluster.admin.ConnectCluster;
-import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.admin.SourceRequest;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.rest.ConnectRestException;
 import io.rowtide.cluster.status.MirroredTable;
@@ -61,39 +60,38 @@ public final class VerifyCommand extends FileCommand {
           "Snapshot again each table that differs, on the cluster or else as run does, and verify it again.")
   private boolean repair;
 
-  @Option(names = "--state", paramLabel = "FOLDER", description = RunCommand.STATE)
-  private Optional<Path> state = Optional.empty();
+  @Mixin private StateOption state = new StateOption();
 
   @Override
-  int run(ReplicationFile file, Terminal terminal) {
-    PrintWriter words = json ? terminal.err() : terminal.out();
-    Optional<ConnectCluster> cluster = connect.find(terminal).filter(unused -> state.isEmpty());
-    Map<TableId, VerificationResult> findings = verify(file, streams.choice(), cluster, words);
-    streams.choice().requireAmong(findings.keySet());
+  int run(ReplicationFile file) {
+    PrintWriter words = json ? terminal().err() : out();
+    Optional<ConnectCluster> cluster = state.unlessGiven(connect.find(terminal()));
+    Map<TableId, VerificationResult> results = verify(file, streams.selection(), cluster, words);
+    streams.selection().requireAmong(results.keySet());
     List<TableId> differing =
-        findings.values().stream()
+        results.values().stream()
             .filter(each -> each.verdict() == Verdict.DIFFERENT)
             .map(VerificationResult::table)
             .toList();
     if (repair && !differing.isEmpty()) {
       differing.forEach(
-          table -> VerificationPrinter.print(Objects.requireNonNull(findings.get(table)), words));
+          table -> VerificationPrinter.print(Objects.requireNonNull(results.get(table)), words));
       words.printf(
           "Repairing %s with a new snapshot.%n",
           differing.stream().map(TableId::toString).collect(joining(", ")));
       repair(file, TableSelection.exactly(differing), cluster, words);
-      findings.putAll(verify(file, TableSelection.exactly(differing), cluster, words));
+      results.putAll(verify(file, TableSelection.exactly(differing), cluster, words));
     }
     Verdict worst =
-        findings.values().stream()
+        results.values().stream()
             .map(VerificationResult::verdict)
             .max(Comparator.naturalOrder())
             .orElse(Verdict.EQUAL);
     boolean equal = worst == Verdict.EQUAL;
     if (json) {
-      terminal.printJson(new TreeMap<>(Map.of("equal", equal, "tables", findings.values())));
+      terminal().printJson(new TreeMap<>(Map.of("equal", equal, "tables", results.values())));
     } else {
-      findings.values().forEach(finding -> VerificationPrinter.print(finding, words));
+      results.values().forEach(result -> VerificationPrinter.print(result, words));
       words.println(conclusion(worst, cluster.isPresent()));
     }
     return equal ? OK : worst == Verdict.DIFFERENT ? NOT_EQUAL : EXPLAINED;
@@ -117,29 +115,27 @@ public final class VerifyCommand extends FileCommand {
 
   private Map<TableId, VerificationResult> verify(
       ReplicationFile file,
-      TableSelection choice,
+      TableSelection selection,
       Optional<ConnectCluster> cluster,
       PrintWriter words) {
     Instant began = Instant.now();
-    Map<TableId, VerificationResult> findings = new LinkedHashMap<>();
-    for (ConnectorPair pair : file.pairs()) {
-      MirrorVerifier.verify(
-              pair.map(file::resolve), choice, Duration.ofSeconds(Math.max(0, waitSeconds)))
-          .forEach(finding -> findings.put(finding.table(), finding));
+    Map<TableId, VerificationResult> results = new LinkedHashMap<>();
+    for (ConnectorPair pair : file.resolvedPairs()) {
+      MirrorVerifier.verify(pair, selection, Duration.ofSeconds(Math.max(0, waitSeconds)))
+          .forEach(result -> results.put(result.table(), result));
     }
     for (MirroredTable mirror :
         cluster.map(found -> mirrors(found, file, words)).orElse(List.of())) {
-      findings.computeIfPresent(
-          mirror.table(), (table, finding) -> finding.seenWith(mirror, began));
+      results.computeIfPresent(mirror.table(), (table, result) -> result.withStatus(mirror, began));
     }
-    return findings;
+    return results;
   }
 
   /** The comparison itself needs no cluster, so one that is down does not undo it. */
   private static List<MirroredTable> mirrors(
       ConnectCluster cluster, ReplicationFile file, PrintWriter words) {
     try {
-      return cluster.mirrors(ClusterCommand.connectorsOf(file, cluster), file);
+      return AppliedReplication.require(file, cluster).mirrors();
     } catch (UserException | ConnectRestException | UncheckedIOException unknown) {
       words.println("Cannot tell whether changes are waiting. " + unknown.getMessage());
       return List.of();
@@ -151,29 +147,20 @@ public final class VerifyCommand extends FileCommand {
       TableSelection tables,
       Optional<ConnectCluster> found,
       PrintWriter words) {
-    Path folder = stateOf(file, state);
     if (found.isEmpty()) {
-      if (!RunStateFolder.exists(folder)) {
-        throw new UserException(
-            "A repair goes through the pipeline. Name the cluster with --connect, or the folder of run with --state.");
-      }
+      Path folder = state.existingFolder(path, file, "repair");
       new LocalRun(file, new LocalRun.Options(folder, tables, true, true), words).run();
       return;
     }
     ConnectCluster cluster = found.get();
     List<String> sources =
-        ClusterCommand.request(
-            cluster,
-            ClusterCommand.connectorsOf(file, cluster),
-            file,
-            ConnectorConfig.SNAPSHOT_VERSION,
-            tables);
+        AppliedReplication.require(file, cluster).request(SourceRequest.SNAPSHOT, tables);
     words.printf("Waiting for %s.%n", String.join(", ", sources));
     if (!Waiter.until(
         REPAIR_LIMIT,
         Duration.ofSeconds(1),
         () ->
-            cluster.mirrors(cluster.connectors(file::owns), file).stream()
+            AppliedReplication.of(file, cluster).mirrors().stream()
                 .filter(mirror -> tables.test(mirror.table()))
                 .allMatch(VerifyCommand::isRepaired))) {
       throw new UserException("The snapshots have not ended. See status, and verify again.");

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  */
 final class ConnectorCompiler {
   /** Some of the tables that there are. */
-  record Choice(Set<TableId> kept, Set<TableId> leftOut) {}
+  record Subset(Set<TableId> kept, Set<TableId> leftOut) {}
 
   private record Group(String prefix, SourceConnectorType capture, List<StreamDefinition> streams) {
     Optional<StreamDefinition> wildcard() {
@@ -41,21 +41,21 @@ final class ConnectorCompiler {
     this.file = file;
   }
 
-  List<ConnectorPair> compile(Optional<Choice> choice) {
+  List<ConnectorPair> compile(Optional<Subset> subset) {
     List<ConnectorPair> pairs = new ArrayList<>();
     for (Group group : groups()) {
       List<StreamDefinition> used =
-          group.streams().stream().filter(stream -> isUsed(stream, choice)).toList();
+          group.streams().stream().filter(stream -> isUsed(stream, subset)).toList();
       if (!used.isEmpty()) {
-        pairs.add(pair(group, used, choice));
+        pairs.add(pair(group, used, subset));
       }
     }
     return pairs;
   }
 
-  private boolean isUsed(StreamDefinition stream, Optional<Choice> choice) {
-    return choice.isEmpty()
-        || choice.get().kept().stream()
+  private boolean isUsed(StreamDefinition stream, Optional<Subset> subset) {
+    return subset.isEmpty()
+        || subset.get().kept().stream()
             .anyMatch(table -> file.streamOf(table).equals(Optional.of(stream)));
   }
 
@@ -84,8 +84,8 @@ final class ConnectorCompiler {
     return one.source().equals(other.source()) && one.sink().equals(other.sink());
   }
 
-  private ConnectorPair pair(Group group, List<StreamDefinition> used, Optional<Choice> choice) {
-    Set<TableId> leftOut = choice.map(Choice::leftOut).orElse(Set.of());
+  private ConnectorPair pair(Group group, List<StreamDefinition> used, Optional<Subset> subset) {
+    Set<TableId> leftOut = subset.map(Subset::leftOut).orElse(Set.of());
     ConnectorPair tuned = ConnectorPair.of(group.prefix(), group.capture());
     Map<String, String> source = new LinkedHashMap<>(file.source().connection());
     source.put(
@@ -128,7 +128,7 @@ final class ConnectorCompiler {
           (more, all) -> more + "," + all);
     }
     sink.putAll(spread(used, StreamDefinition::sink, sink));
-    new SourceConnectorRules(file, group.capture(), used, choice.map(Choice::kept)).addTo(source);
+    new SourceConnectorRules(file, group.capture(), used, subset.map(Subset::kept)).addTo(source);
     return new ConnectorPair(tuned.source().with(source), tuned.sink().with(sink));
   }
 

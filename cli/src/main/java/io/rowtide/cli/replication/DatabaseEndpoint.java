@@ -24,8 +24,7 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
 
   private static final Pattern SUPPORTED =
       Pattern.compile("(?is)jdbc:(postgresql|mysql|mariadb|sqlserver|duckdb):.+");
-  private static final Pattern SECRET_OPTION =
-      Pattern.compile("(?i)(password|pwd|secret|token)\\w*\\s*=");
+
   private static final Pattern SLING_URL =
       Pattern.compile(
           "(?is)(postgres(?:ql)?|mysql|mariadb|sqlserver)://(?:([^:@/]*)(?::(.*))?@)?([^@?]*)(?:\\?(.*))?");
@@ -49,13 +48,10 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
     Map<String, String> settings = new LinkedHashMap<>();
     settings.put(
         ConnectorConfig.URL,
-        SECRET_OPTION.matcher(jdbc).find() ? secrets.hide(variable, jdbc) : jdbc);
+        SecretReferences.hasSecretOption(jdbc) ? secrets.hide(variable, jdbc) : jdbc);
     if (yaml.isMap()) {
-      yaml.get("user")
-          .ifPresent()
-          .ifPresent(user -> connection.put(ConnectorConfig.USER, user.text()));
+      yaml.get("user").ifPresent(user -> connection.put(ConnectorConfig.USER, user.text()));
       yaml.get("password")
-          .ifPresent()
           .ifPresent(
               password ->
                   connection.put(

@@ -85,10 +85,19 @@ public record ReplicationFile(
     return new ConnectorCompiler(this).compile(Optional.empty());
   }
 
+  public List<ConnectorConfig> configs() {
+    return pairs().stream().flatMap(pair -> pair.both().stream()).toList();
+  }
+
+  /** Its connectors with their secrets in the clear, to reach their databases from here. */
+  public List<ConnectorPair> resolvedPairs() {
+    return pairs().stream().map(pair -> pair.map(this::resolve)).toList();
+  }
+
   /** Those that capture only some of the tables that there are. */
   public List<ConnectorPair> pairsFor(Set<TableId> kept, Set<TableId> leftOut) {
     return new ConnectorCompiler(this)
-        .compile(Optional.of(new ConnectorCompiler.Choice(kept, leftOut)));
+        .compile(Optional.of(new ConnectorCompiler.Subset(kept, leftOut)));
   }
 
   /**

@@ -18,19 +18,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Turns one stream's keys into connector settings. */
+/** Turns one stream's keys into connector settings. It reads those that say how to capture. */
 final class StreamParser {
   /** The schema of a stream with {@code sql} whose name has none. */
   private static final String QUERIES = "sql";
-
-  private static final Map<String, String> PLACEHOLDERS =
-      Map.of(
-          "stream_table",
-          "{table}",
-          "stream_schema",
-          "{schema}",
-          "stream_name",
-          "{schema}_{table}");
 
   private final YamlNode own;
   private final YamlNode defaults;
@@ -74,19 +65,20 @@ final class StreamParser {
     sink.putAll(ReplicationFile.settings(defaults.get("sink_settings"), secrets));
     String mode = modeWord();
     SourceConnectorType capture = mode(mode);
-    get("primary_key").ifPresent().ifPresent(key -> source.put("key.columns", list(key)));
+    get("primary_key").ifPresent(key -> source.put("key.columns", list(key)));
     if (capture == SourceConnectorType.QUERY) {
-      polling(tables);
+      readPollingKeys(tables);
     } else {
       refuseWithoutPolling(
           get("sql"), get("where"), get("source_options", "range"), own.get("schedule"));
       copy(get("change_capture_options", "snapshot_chunk_size"), source, "snapshot.chunk.rows");
     }
-    writing(defaults, capture);
+    TargetOptionsParser targetOptions = new TargetOptionsParser(own, capture, target, source, sink);
+    targetOptions.apply(defaults);
     if (mode.equals("snapshot")) {
       sink.put("write.mode", "append");
     }
-    writing(own, capture);
+    targetOptions.apply(own);
     source.putAll(ReplicationFile.settings(own.get("source_settings"), secrets));
     sink.putAll(ReplicationFile.settings(own.get("sink_settings"), secrets));
     StreamColumnRules columns = new StreamColumnRules(tables, own, defaults, source);
@@ -184,7 +176,7 @@ final class StreamParser {
     return SourceConnectorType.QUERY;
   }
 
-  private void polling(TablePattern tables) {
+  private void readPollingKeys(TablePattern tables) {
     copy(get("where"), source, "where");
     YamlNode sql = get("sql");
     if (sql.isPresent() && tables.isGlob()) {
@@ -226,83 +218,6 @@ final class StreamParser {
         .replace("{stream_table}", name.name());
   }
 
-  /** Takes the keys of the defaults, or of the stream, over whatever came before. */
-  private void writing(YamlNode layer, SourceConnectorType capture) {
-    layer
-        .get("object")
-        .ifPresent()
-        .ifPresent(object -> sink.put("target.table", mirrorName(object)));
-    YamlNode options = layer.get("target_options");
-    options
-        .get("delete_missing")
-        .ifPresent()
-        .ifPresent(deletes -> deleting(deletes, capture, layer.equals(own)));
-    YamlNode soft = layer.get("change_capture_options").get("soft_delete");
-    if (soft.isPresent() && (capture != SourceConnectorType.QUERY || layer.equals(own))) {
-      keepDeleted(soft.flag());
-    }
-    choose(options.get("write_mode"), "write.mode", "mirror", "soft_delete", "history", "append");
-    choose(
-        options.get("merge_strategy"),
-        "upsert.strategy",
-        "update_insert",
-        "delete_insert",
-        "merge");
-    sink.replace("upsert.strategy", "update_insert", "auto");
-    options
-        .get("add_new_columns")
-        .ifPresent()
-        .ifPresent(adds -> sink.put("drift.policy", adds.flag() ? "auto_add" : "block_and_alert"));
-    choose(options.get("drift_policy"), "drift.policy", "auto_add", "block_and_alert", "rescue");
-    options.get("column_casing").ifPresent().ifPresent(casing -> casing.word("source"));
-    RunHook.sinkSql(layer.get("hooks").get("pre_merge"), target)
-        .ifPresent(sql -> sink.put("sql.before.merge", sql));
-    RunHook.sinkSql(layer.get("hooks").get("post_merge"), target)
-        .ifPresent(sql -> sink.put("sql.after.merge", sql));
-  }
-
-  private void deleting(YamlNode deletes, SourceConnectorType capture, boolean isOwn) {
-    String word = deletes.word("hard", "soft", "none");
-    boolean overridden = !isOwn && own.get("target_options").get("delete_missing").isPresent();
-    if (word.equals("none") && capture != SourceConnectorType.QUERY && !overridden) {
-      throw deletes.error(
-          "the mode of %s sees every delete. To keep the rows, write soft.".formatted(own.key()));
-    }
-    source.remove("deletes", "ignore");
-    if (word.equals("none")) {
-      source.put("deletes", "ignore");
-    }
-    keepDeleted(word.equals("soft"));
-  }
-
-  private void keepDeleted(boolean keeps) {
-    sink.remove("write.mode", "soft_delete");
-    if (keeps) {
-      sink.put("write.mode", "soft_delete");
-    }
-  }
-
-  private static String mirrorName(YamlNode object) {
-    if (object.isMap()) {
-      throw object.error("put a name that begins with { in quotes.");
-    }
-    String typed = object.text().replaceFirst("^\\{target_schema}\\.", "").replaceAll("[\"`]", "");
-    return Pattern.compile("\\{([^}]*)}")
-        .matcher(typed)
-        .replaceAll(
-            found ->
-                Optional.ofNullable(PLACEHOLDERS.get(found.group(1)))
-                    .orElseThrow(
-                        () ->
-                            object.error(
-                                "object has no %s. %s"
-                                    .formatted(
-                                        found.group(),
-                                        YamlNode.suggest(
-                                            found.group(1),
-                                            PLACEHOLDERS.keySet().stream().sorted().toList())))));
-  }
-
   private void refuseWithoutPolling(YamlNode... keys) {
     for (YamlNode key : keys) {
       if (key.isPresent()) {
@@ -314,12 +229,8 @@ final class StreamParser {
     }
   }
 
-  private void choose(YamlNode option, String setting, String... words) {
-    option.ifPresent().ifPresent(yaml -> sink.put(setting, yaml.word(words)));
-  }
-
   private static void copy(YamlNode from, Map<String, String> to, String setting) {
-    from.ifPresent().ifPresent(value -> to.put(setting, list(value)));
+    from.ifPresent(value -> to.put(setting, list(value)));
   }
 
   private static String list(YamlNode values) {

@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
@@ -86,6 +87,10 @@ record YamlNode(Path file, String key, int line, @Nullable Node node, FileVariab
 
   Optional<YamlNode> ifPresent() {
     return Optional.of(this).filter(YamlNode::isPresent);
+  }
+
+  void ifPresent(Consumer<YamlNode> action) {
+    ifPresent().ifPresent(action);
   }
 
   YamlNode get(String name) {

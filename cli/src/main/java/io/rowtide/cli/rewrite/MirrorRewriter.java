@@ -3,6 +3,7 @@ package io.rowtide.cli.rewrite;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.Waiter;
 import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.admin.SourceRequest;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.SecretResolver;
 import io.rowtide.cluster.status.DeployedConnector;
@@ -15,17 +16,13 @@ import io.rowtide.sink.hide.MirrorRewrite.Step;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.Summary;
 import io.rowtide.smt.mask.TextMasks;
-import io.rowtide.source.capture.offset.TableState;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -34,20 +31,12 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Takes mirrors to where none of their rows went through other transforms than the present ones.
- * The ledger holds all progress and says each next step, so it can be interrupted, and run again.
+ * Rewrites mirrors until each of their rows has been through the present transforms. The ledger
+ * holds all progress and says each next step, so it can be interrupted, and run again.
  */
 public final class MirrorRewriter {
   private static final Duration LIMIT = Duration.ofDays(7);
   private static final Duration INTERVAL = Duration.ofMillis(500);
-
-  /** How long a source has to show a change in its offset, which Connect may hold for a minute. */
-  private static final Duration SOURCE_PATIENCE = Duration.ofSeconds(75);
-
-  /** How long a sink may apply nothing while it is behind. */
-  private static final Duration STALL_LIMIT = Duration.ofMinutes(5);
-
-  private static final Duration SINK_PATIENCE = Duration.ofMinutes(1);
 
   /**
    * What to rewrite.
@@ -65,29 +54,20 @@ public final class MirrorRewriter {
       boolean keepVersions) {}
 
   private final ConnectCluster cluster;
-  private final SecretResolver logins;
+  private final SecretResolver resolver;
   private final Request request;
   private final PrintWriter out;
-  private final Instant began = Instant.now();
+  private final RewriteProgress progress = new RewriteProgress();
 
   /** The {@code snapshot.version} that was asked for, by topic. */
   private final Map<String, String> asked = new HashMap<>();
 
-  private final Set<String> touched = new HashSet<>();
   private final Set<String> orphans = new TreeSet<>();
 
-  /** By topic, an offset of the source's present config. A busy source's latest would run away. */
-  private final Map<String, TableState> goals = new HashMap<>();
-
-  /** When each sink was first seen to wait with its ledger as it is. */
-  private final Map<String, Stall> stalls = new HashMap<>();
-
-  private record Stall(List<Long> seqs, Instant since) {}
-
   public MirrorRewriter(
-      ConnectCluster cluster, SecretResolver logins, Request request, PrintWriter out) {
+      ConnectCluster cluster, SecretResolver resolver, Request request, PrintWriter out) {
     this.cluster = cluster;
-    this.logins = logins;
+    this.resolver = resolver;
     this.request = request;
     this.out = out;
   }
@@ -96,7 +76,7 @@ public final class MirrorRewriter {
   public void run() {
     // A run that was interrupted may have left one stopped.
     connectors().stream()
-        .filter(each -> each.config().isSink() && each.isHalted())
+        .filter(each -> each.isSink() && each.isHalted())
         .forEach(sink -> cluster.client().resume(sink.name()));
     if (!Waiter.until(LIMIT, INTERVAL, this::advance)) {
       throw new UserException("The snapshots have not ended. See status, and run rewrite again.");
@@ -106,7 +86,7 @@ public final class MirrorRewriter {
               .formatted(String.join(", ", orphans)));
     }
     out.println(
-        touched.isEmpty()
+        !progress.hadSteps()
             ? "No mirror needs a rewrite."
             : "Every live row has now been through the present transforms, and every older one through the masks and exclusions.");
   }
@@ -114,7 +94,7 @@ public final class MirrorRewriter {
   private boolean advance() {
     Map<DeployedConnector, List<MirroredTable>> bySink = new LinkedHashMap<>();
     orphans.clear();
-    for (MirroredTable mirror : cluster.mirrors(connectors(), logins)) {
+    for (MirroredTable mirror : cluster.mirrors(connectors(), resolver)) {
       String problem = mirror.ledgerProblem();
       if (problem != null && problem.contains("another process")) {
         return false;
@@ -137,7 +117,7 @@ public final class MirrorRewriter {
     Map<MirroredTable, Step> steps = new LinkedHashMap<>();
     try (SinkInspector target = inspect(sink)) {
       for (MirroredTable mirror : mirrors) {
-        Summary entry = entryOf(mirror);
+        Summary entry = mirror.requireLedger();
         Step step =
             entry.snapshotting() || entry.status().reason() != null
                 ? stepOf(mirror, target)
@@ -147,11 +127,12 @@ public final class MirrorRewriter {
         }
         if (step != Step.NONE) {
           steps.put(mirror, step);
-          touched.add(mirror.topic());
+          progress.noteStep(mirror);
         }
       }
       if (steps.isEmpty()) {
-        return isSettled(sink, mirrors.stream().filter(each -> !isOrphaned(each)).toList(), target);
+        return progress.isSettled(
+            sink, mirrors.stream().filter(each -> !isOrphaned(each)).toList(), target);
       }
     }
     steps.forEach(
@@ -159,7 +140,7 @@ public final class MirrorRewriter {
           if (step == Step.KEEP && !request.keepVersions()) {
             throw new UserException(
                 "The sink has a new transform that is not Rowtide's, and it cannot be applied to the old rows that %s keeps. If it hides values, build the mirror anew, under another target.table, and drop this one. If it does not, add --keep-versions."
-                    .formatted(entryOf(mirror).mirror()));
+                    .formatted(mirror.requireLedger().mirror()));
           }
         });
     if (steps.containsValue(Step.KEEP)
@@ -167,7 +148,7 @@ public final class MirrorRewriter {
         || steps.containsValue(Step.REWRITE)) {
       changeWhileStopped(sink, steps);
     } else {
-      steps.keySet().forEach(MirrorRewriter::requireRunning);
+      steps.keySet().forEach(RewriteProgress::requireRunning);
       askForSnapshots(
           steps.keySet().stream().filter(mirror -> steps.get(mirror) == Step.SNAPSHOT).toList());
     }
@@ -176,60 +157,9 @@ public final class MirrorRewriter {
 
   /** Of an orphan, only the values that the ledger knows to be exposed can be rewritten. */
   private static Step stepOf(MirroredTable mirror, SinkInspector target) {
-    Step step = target.rewriteStep(entryOf(mirror), mirror.source() != null && !isOrphaned(mirror));
+    Step step =
+        target.rewriteStep(mirror.requireLedger(), mirror.source() != null && !isOrphaned(mirror));
     return isOrphaned(mirror) && step != Step.REWRITE ? Step.NONE : step;
-  }
-
-  /** A change of transforms shows in the ledger only once the connector runs with it. */
-  private boolean isSettled(
-      DeployedConnector sink, List<MirroredTable> mirrors, SinkInspector target) {
-    mirrors.forEach(MirrorRewriter::requireRunning);
-    List<MirroredTable> behind = mirrors.stream().filter(mirror -> !hasCaughtUp(mirror)).toList();
-    if (!behind.isEmpty()) {
-      refuseStall(sink, mirrors, behind);
-      return false;
-    }
-    return mirrors.stream()
-            .allMatch(
-                mirror ->
-                    !isSnapshotting(mirror)
-                        && mirror.connectors().allMatch(DeployedConnector::isRunning))
-        && (hasWaited(SINK_PATIENCE)
-            || mirrors.stream().allMatch(mirror -> target.knowsTransforms(entryOf(mirror))));
-  }
-
-  /** Whether the mirror has the events that its source sent on taking up its present config. */
-  private boolean hasCaughtUp(MirroredTable mirror) {
-    if (mirror.source() == null || mirror.currentAsOf().filter(began::isBefore).isPresent()) {
-      return true;
-    }
-    TableState offset = mirror.offset();
-    if (offset != null
-        && offset.cursor() == null
-        && (touched.contains(mirror.topic())
-            || offset.asOf() / 1000 > began.toEpochMilli()
-            || hasWaited(SOURCE_PATIENCE))) {
-      goals.putIfAbsent(mirror.topic(), offset);
-    }
-    TableState goal = goals.get(mirror.topic());
-    return goal != null && mirror.hasApplied(goal);
-  }
-
-  private void refuseStall(
-      DeployedConnector sink, List<MirroredTable> mirrors, List<MirroredTable> behind) {
-    List<Long> seqs = mirrors.stream().map(mirror -> entryOf(mirror).seq()).toList();
-    Stall stall = stalls.get(sink.name());
-    if (stall == null || !stall.seqs().equals(seqs)) {
-      stalls.put(sink.name(), new Stall(seqs, Instant.now()));
-    } else if (stall.since().plus(STALL_LIMIT).isBefore(Instant.now())) {
-      throw new UserException(
-          "%s has yet to apply what the source's present config makes of %s, so a rewrite may still be due. See status, and run rewrite again."
-              .formatted(sink.name(), behind.get(0).table()));
-    }
-  }
-
-  private boolean hasWaited(Duration time) {
-    return began.plus(time).isBefore(Instant.now());
   }
 
   private static boolean isOrphaned(MirroredTable mirror) {
@@ -240,7 +170,7 @@ public final class MirrorRewriter {
     cluster.stop(List.of(sink.name()));
     try (SinkInspector target = inspect(sink)) {
       for (MirroredTable mirror : steps.keySet()) {
-        Summary entry = entryOf(mirror);
+        Summary entry = mirror.requireLedger();
         Step step = stepOf(mirror, target);
         if (step == Step.KEEP && request.keepVersions()) {
           target.keepVersions(entry);
@@ -267,7 +197,7 @@ public final class MirrorRewriter {
         throw new UserException(
             "%s does not come from a Rowtide source that this command can see, so nothing can send its rows again. Build its mirror anew, under another target.table."
                 .formatted(mirror.table()));
-      } else if (isSnapshotting(mirror)) {
+      } else if (RewriteProgress.isSnapshotting(mirror)) {
         continue;
       }
       String version = asked.get(mirror.topic());
@@ -284,14 +214,11 @@ public final class MirrorRewriter {
     bySource.forEach(
         (source, due) -> {
           ConnectorConfig asking =
-              ConnectCluster.requesting(
-                  source,
-                  ConnectorConfig.SNAPSHOT_VERSION,
-                  due.stream().map(MirroredTable::table).toList());
+              SourceRequest.SNAPSHOT.addTo(source, due.stream().map(MirroredTable::table).toList());
           cluster.put(asking);
           for (MirroredTable mirror : due) {
             asked.put(mirror.topic(), asking.snapshotVersion(mirror.table()));
-            out.printf("%s: asked for a snapshot.%n", entryOf(mirror).mirror());
+            out.printf("%s: asked for a snapshot.%n", mirror.requireLedger().mirror());
           }
         });
   }
@@ -301,7 +228,7 @@ public final class MirrorRewriter {
         Stream.concat(
                 mirror.connectors().map(DeployedConnector::config), request.written().stream())
             // A source's database is not needed here, and its password may be unknown.
-            .map(each -> logins.resolve(each.without(key -> key.startsWith("connection."))))
+            .map(each -> resolver.resolve(each.without(key -> key.startsWith("connection."))))
             .flatMap(
                 config ->
                     TransformConfig.masksOf(new Settings(List.of(), config.settings())).stream()
@@ -317,33 +244,11 @@ public final class MirrorRewriter {
     return mask;
   }
 
-  private static boolean isSnapshotting(MirroredTable mirror) {
-    return entryOf(mirror).snapshotting()
-        || (mirror.offset() != null && mirror.offset().cursor() != null);
-  }
-
-  private static void requireRunning(MirroredTable mirror) {
-    MirroredTable.State state = mirror.state();
-    if (state == MirroredTable.State.BLOCKED || state == MirroredTable.State.FAILED) {
-      throw new UserException(
-          "%s cannot go on. Put this right, and run rewrite again. %s"
-              .formatted(mirror.table(), mirror.reason().orElse("")));
-    } else if (mirror.source() != null && mirror.source().isHalted()) {
-      throw new UserException(
-          "The source of %s is paused. Resume it, and run rewrite again."
-              .formatted(mirror.table()));
-    }
-  }
-
   private List<DeployedConnector> connectors() {
     return cluster.connectors(request.connectors());
   }
 
   private SinkInspector inspect(DeployedConnector sink) {
-    return new SinkInspector(logins.resolve(sink.config()).settings());
-  }
-
-  private static Summary entryOf(MirroredTable mirror) {
-    return Objects.requireNonNull(mirror.ledger());
+    return new SinkInspector(resolver.resolve(sink.config()).settings());
   }
 }

@@ -8,6 +8,7 @@ import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.replication.RunHook;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.sink.SinkInspector;
@@ -47,7 +48,7 @@ final class HookRunner {
   }
 
   void around(List<RunHook> hooks, String status, Counts counts) {
-    hooks.forEach(hook -> run(hook, scope(status, counts)));
+    hooks.forEach(hook -> run(hook, variables(status, counts)));
   }
 
   /** The run's own failure is the one to end with. */
@@ -60,30 +61,18 @@ final class HookRunner {
   }
 
   void ofTable(List<RunHook> hooks, RunPlan.Table table, String status, Counts counts) {
-    HookVariables scope =
-        scope(status, counts)
-            .with(
-                "stream",
-                Map.of(
-                    "name",
-                    table.id().toString(),
-                    "schema",
-                    table.id().schema(),
-                    "table",
-                    table.id().name()))
-            .with(
-                "object",
-                Map.of(
-                    "full_name",
-                    table.quotedMirror(),
-                    "schema",
-                    table.mirror().schema(),
-                    "table",
-                    table.mirror().name()));
-    hooks.forEach(hook -> run(hook, scope));
+    HookVariables variables =
+        variables(status, counts)
+            .with("stream", names("name", table.id().toString(), table.id()))
+            .with("object", names("full_name", table.quotedMirror(), table.mirror()));
+    hooks.forEach(hook -> run(hook, variables));
   }
 
-  private HookVariables scope(String status, Counts counts) {
+  private static Map<String, String> names(String key, String fullName, TableId table) {
+    return Map.of(key, fullName, "schema", table.schema(), "table", table.name());
+  }
+
+  private HookVariables variables(String status, Counts counts) {
     return new HookVariables(
         Map.of(
             "run",
@@ -113,10 +102,10 @@ final class HookRunner {
             results));
   }
 
-  private void run(RunHook hook, HookVariables scope) {
+  private void run(RunHook hook, HookVariables variables) {
     try {
-      if (hook.condition().map(scope::holds).orElse(true)) {
-        Object result = act(hook.action(), scope);
+      if (hook.condition().map(variables::holds).orElse(true)) {
+        Object result = act(hook.action(), variables);
         results.put(hook.id(), Map.of("status", "success", "result", result));
       }
     } catch (UserException failure) {
@@ -130,16 +119,16 @@ final class HookRunner {
     }
   }
 
-  private Object act(RunHook.Action action, HookVariables scope) {
+  private Object act(RunHook.Action action, HookVariables variables) {
     if (action instanceof RunHook.Query query) {
-      return query(query, scope);
+      return query(query, variables);
     } else if (action instanceof RunHook.Http http) {
-      return send(http, scope);
+      return send(http, variables);
     }
     RunHook.Check check = (RunHook.Check) action;
-    HookVariables local = scope;
+    HookVariables local = variables;
     for (var variable : check.variables().entrySet()) {
-      String text = scope.fill(variable.getValue(), (name, value) -> value.toString());
+      String text = variables.fill(variable.getValue());
       local =
           local.with(
               variable.getKey(),
@@ -149,12 +138,12 @@ final class HookRunner {
       throw new UserException(
           check.message().isEmpty()
               ? "'%s' does not hold.".formatted(check.condition())
-              : local.fill(check.message(), (name, value) -> value.toString()));
+              : local.fill(check.message()));
     }
     return true;
   }
 
-  private List<Map<String, Object>> query(RunHook.Query query, HookVariables scope) {
+  private List<Map<String, Object>> query(RunHook.Query query, HookVariables variables) {
     DatabaseEndpoint endpoint =
         query
             .other()
@@ -167,7 +156,7 @@ final class HookRunner {
                 config.get(ConnectorConfig.URL),
                 config.get(ConnectorConfig.USER),
                 config.settings().getOrDefault(ConnectorConfig.PASSWORD, "")));
-    String sql = scope.fill(query.sql(), HookRunner::inSql);
+    String sql = variables.fill(query.sql(), HookRunner::inSql);
     try (Connection connection = database.connect();
         Statement statement = connection.createStatement()) {
       statement.setMaxRows(MOST_ROWS);
@@ -220,10 +209,10 @@ final class HookRunner {
   }
 
   /** No message has the URL, which is often a secret in itself. */
-  private static long send(RunHook.Http http, HookVariables scope) {
+  private static long send(RunHook.Http http, HookVariables variables) {
     boolean json = http.payload().startsWith("{");
     String payload =
-        scope.fill(
+        variables.fill(
             http.payload(),
             (name, value) ->
                 json
@@ -233,17 +222,14 @@ final class HookRunner {
       HttpRequest.Builder request =
           HttpRequest.newBuilder(
                   URI.create(
-                      scope.fill(
+                      variables.fill(
                           http.url(), (name, value) -> URLEncoder.encode(value.toString(), UTF_8))))
               .timeout(http.timeout())
               .method(http.method(), HttpRequest.BodyPublishers.ofString(payload));
       if (json) {
         request.setHeader("Content-Type", "application/json");
       }
-      http.headers()
-          .forEach(
-              (name, text) ->
-                  request.setHeader(name, scope.fill(text, (unused, value) -> value.toString())));
+      http.headers().forEach((name, text) -> request.setHeader(name, variables.fill(text)));
       int status =
           HttpClient.newHttpClient()
               .send(request.build(), HttpResponse.BodyHandlers.discarding())

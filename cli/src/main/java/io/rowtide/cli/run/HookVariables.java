@@ -35,6 +35,10 @@ record HookVariables(Map<String, Object> variables) {
         "'%s' is neither true nor false. Write a comparison.".formatted(condition));
   }
 
+  String fill(String text) {
+    return fill(text, (name, value) -> value.toString());
+  }
+
   /** Each value is escaped for the place where it goes; the escape is given its name too. */
   String fill(String text, BiFunction<String, Object, String> escape) {
     return PLACEHOLDER

@@ -12,7 +12,6 @@ import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.rest.ConnectorStatus;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.core.Digest;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +46,7 @@ public final class LocalCluster implements AutoCloseable {
             new KafkaOptions()
                 .quickStart()
                 .password(password)
-                .deafToInterrupts()
+                .ignoreInterrupts()
                 .set("log.dirs", state.kafka())
                 .set("message.max.bytes", MOST_RECORD_BYTES)
                 // The source's log is released once Kafka has it, and there is no second broker.
@@ -62,7 +61,7 @@ public final class LocalCluster implements AutoCloseable {
         new KafkaOptions()
             .jvm("-XX:+UseParallelGC")
             .password(password)
-            .deafToInterrupts()
+            .ignoreInterrupts()
             .set("config.providers", "env")
             .set(
                 "config.providers.env.class",
@@ -77,10 +76,8 @@ public final class LocalCluster implements AutoCloseable {
     workspace.beforeClosing(this::stop);
   }
 
-  /**
-   * A config for this worker, whose every secret is in its environment. Call it before starting.
-   */
-  public ConnectorConfig lend(ConnectorConfig config, SecretReferences secrets) {
+  /** The config as this worker takes it, with each secret in the worker's environment. */
+  ConnectorConfig forWorker(ConnectorConfig config, SecretReferences secrets) {
     ConnectorConfig resolved = secrets.resolveAll(config);
     ConnectorConfig lent = config;
     for (String key : config.settings().keySet()) {
@@ -95,8 +92,10 @@ public final class LocalCluster implements AutoCloseable {
         : lent;
   }
 
-  /** Its connectors are all stopped, whatever they were left as. */
-  public ConnectCluster start() {
+  /** Its connectors are all stopped, whatever they were left as. They must be this file's. */
+  public ConnectCluster start(ReplicationFile file) {
+    // The worker needs every secret from the start: it cannot even stop a mask that has none.
+    file.configs().forEach(config -> forWorker(config, file.secrets()));
     broker.start();
     state.note(broker.process());
     worker.start();
@@ -104,16 +103,14 @@ public final class LocalCluster implements AutoCloseable {
     synchronized (this) {
       running = true;
     }
-    return stopConnectors();
-  }
-
-  public static void requireOwner(ReplicationFile file, ConnectCluster cluster, Path folder) {
+    ConnectCluster cluster = stopConnectors();
     List<DeployedConnector> foreign = cluster.connectors(name -> !file.owns(name));
     if (!foreign.isEmpty()) {
       throw new UserException(
           "%s holds the state of another replication, which has the connector %s. Give this one a --state of its own, or its old name."
-              .formatted(folder, foreign.get(0).name()));
+              .formatted(state.path(), foreign.get(0).name()));
     }
+    return cluster;
   }
 
   /** Lets Kafka drop what the sinks have committed. */
@@ -139,7 +136,7 @@ public final class LocalCluster implements AutoCloseable {
   ConnectCluster stopConnectors() {
     ConnectCluster cluster = new ConnectCluster(worker.client());
     cluster.stop(
-        cluster.connectors(name -> true).stream()
+        cluster.connectors().stream()
             .filter(connector -> !connector.status().is(ConnectorStatus.State.STOPPED))
             .map(DeployedConnector::name)
             .toList());

@@ -40,7 +40,7 @@ public final class LocalRun {
   private static final Duration TRIM_INTERVAL = Duration.ofMinutes(1);
 
   /** A sink keeps the command out of a DuckDB file for as long as it is busy. */
-  private static final Duration LONGEST_BLIND = Duration.ofHours(12);
+  private static final Duration LONGEST_UNREADABLE = Duration.ofHours(12);
 
   private final ReplicationFile file;
   private final Options options;
@@ -67,11 +67,10 @@ public final class LocalRun {
     try (RunStateFolder state = new RunStateFolder(options.state())) {
       hooks.around(file.start(), "running", total);
       try {
-        RunPlan lineup = new RunPlan(file, options);
-        lineup
-            .chosen()
+        RunPlan plan = new RunPlan(file, options);
+        plan.chosen()
             .forEach(table -> hooks.ofTable(stream(table).pre(), table, "running", Counts.NONE));
-        replicate(state, lineup, first);
+        replicate(state, plan, first);
       } catch (RuntimeException failure) {
         hooks.afterFailure(file.end(), total);
         throw failure;
@@ -81,31 +80,28 @@ public final class LocalRun {
     }
   }
 
-  private void replicate(RunStateFolder state, RunPlan lineup, Consumer<ConnectCluster> first) {
+  private void replicate(RunStateFolder state, RunPlan plan, Consumer<ConnectCluster> first) {
     out.printf("Starting Kafka and a worker. Their logs are in %s.%n", state.logs());
     try (LocalCluster local = new LocalCluster(state)) {
-      file.pairs().forEach(pair -> pair.map(config -> local.lend(config, file.secrets())));
-      ConnectCluster cluster = local.start();
-      LocalCluster.requireOwner(file, cluster, options.state());
+      ConnectCluster cluster = local.start(file);
       removeStale(cluster);
-      List<DeployedConnector> present = cluster.connectors(name -> true);
+      List<DeployedConnector> present = cluster.connectors();
       Set<String> captured =
           cluster.mirrors(present, file).stream()
               .filter(mirror -> mirror.offset() != null)
               .map(MirroredTable::topic)
               .collect(Collectors.toSet());
-      List<ConnectorConfig> configs = lineup.configs(present, captured);
-      CatchUpTracker catchUp =
-          new CatchUpTracker(lineup.chosen(), lineup.markStart(), ledgers(lineup));
+      List<ConnectorConfig> configs = plan.configs(present, captured);
+      CatchUpTracker catchUp = new CatchUpTracker(plan.chosen(), plan.markStart(), ledgers(plan));
       for (ConnectorConfig config : configs) {
-        cluster.put(local.lend(config, file.secrets()));
+        cluster.put(local.forWorker(config, file.secrets()));
         cluster.client().resume(config.name());
       }
       first.accept(cluster);
       List<String> names = configs.stream().map(ConnectorConfig::name).toList();
       List<String> sinks =
           configs.stream().filter(ConnectorConfig::isSink).map(ConnectorConfig::name).toList();
-      follow(cluster, names, catchUp, limit(lineup), () -> local.trim(sinks));
+      follow(cluster, names, catchUp, limit(plan), () -> local.trim(sinks));
       local.stopConnectors();
       local.trim(sinks);
       List<MirroredTable> mirrors = cluster.mirrors(cluster.connectors(names::contains), file);
@@ -117,8 +113,7 @@ public final class LocalRun {
               .map(mirror -> mirror.table() + ": " + mirror.reason().orElse(""))
               .toList();
       caughtUp = catchUp.isDone();
-      lineup
-          .chosen()
+      plan.chosen()
           .forEach(
               table ->
                   out.printf(
@@ -153,14 +148,14 @@ public final class LocalRun {
         Optional<String> unread =
             mirrors.stream().map(MirroredTable::ledgerProblem).filter(Objects::nonNull).findAny();
         read = unread.isEmpty() ? System.nanoTime() : read;
-        Duration blind = Duration.ofNanos(System.nanoTime() - read);
-        if (options.once() && blind.compareTo(LONGEST_BLIND) > 0) {
+        Duration unreadable = Duration.ofNanos(System.nanoTime() - read);
+        if (options.once() && unreadable.compareTo(LONGEST_UNREADABLE) > 0) {
           throw new UserException(unread.orElseThrow());
         }
         progress.show(
             catchUp.progress()
                 + unread
-                    .filter(why -> blind.compareTo(TRIM_INTERVAL) > 0)
+                    .filter(why -> unreadable.compareTo(TRIM_INTERVAL) > 0)
                     .map(". "::concat)
                     .orElse(""));
         if (System.nanoTime() - trimmed > TRIM_INTERVAL.toNanos()) {
@@ -189,11 +184,7 @@ public final class LocalRun {
 
   /** A connector that the file no longer has would keep its slot, or its triggers, for ever. */
   private void removeStale(ConnectCluster cluster) {
-    List<String> wanted =
-        file.pairs().stream()
-            .flatMap(pair -> pair.both().stream())
-            .map(ConnectorConfig::name)
-            .toList();
+    List<String> wanted = file.configs().stream().map(ConnectorConfig::name).toList();
     for (DeployedConnector stale : cluster.connectors(name -> !wanted.contains(name))) {
 
       cluster
@@ -202,18 +193,18 @@ public final class LocalRun {
     }
   }
 
-  private List<Summary> ledgers(RunPlan lineup) {
+  private List<Summary> ledgers(RunPlan plan) {
     List<Summary> entries = new ArrayList<>();
     for (ConnectorPair pair : file.pairs()) {
       try (SinkInspector sink = new SinkInspector(file.resolve(pair.sink()).settings())) {
-        entries.addAll(sink.ledger(lineup.chosen().stream().map(RunPlan.Table::id).toList()));
+        entries.addAll(sink.ledger(plan.chosen().stream().map(RunPlan.Table::id).toList()));
       }
     }
     return entries;
   }
 
-  private Optional<Duration> limit(RunPlan lineup) {
-    return lineup.chosen().stream()
+  private Optional<Duration> limit(RunPlan plan) {
+    return plan.chosen().stream()
         .flatMap(table -> stream(table).limit().stream())
         .min(Comparator.naturalOrder())
         .filter(unused -> options.once());

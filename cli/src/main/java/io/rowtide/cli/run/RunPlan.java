@@ -3,7 +3,7 @@ package io.rowtide.cli.run;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.cli.replication.ReplicationFile;
-import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.admin.SourceRequest;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.preview.PairPreview;
@@ -41,7 +41,7 @@ final class RunPlan {
   RunPlan(ReplicationFile file, LocalRun.Options options) {
     this.file = file;
     this.options = options;
-    SelfMirroringCheck.refuse(file.pairs().stream().map(pair -> pair.map(file::resolve)).toList());
+    SelfMirroringCheck.refuse(file.resolvedPairs());
     file.requireValid(
         file.pairs().stream()
             .flatMap(pair -> pair.map(file.secrets()::resolveAll).both().stream())
@@ -106,7 +106,7 @@ final class RunPlan {
           own.stream().filter(table -> options.streams().test(table.id())).toList();
       if (!chosen.isEmpty()) {
         configs.add(
-            source(ConnectCluster.succeeding(pair.source(), present), own, chosen, capturedTopics));
+            source(SourceRequest.carryOver(pair.source(), present), own, chosen, capturedTopics));
         // A table that was only set aside would be waited for in vain.
         ConnectorConfig sink = pair.sink().without(key -> key.endsWith("block.action"));
         configs.add(
@@ -136,13 +136,11 @@ final class RunPlan {
             .map(Table::id)
             .toList();
     if (!again.isEmpty()) {
-      source = ConnectCluster.requesting(source, ConnectorConfig.SNAPSHOT_VERSION, again);
+      source = SourceRequest.SNAPSHOT.addTo(source, again);
     }
     if (!source.isPolled()) {
       // Tables whose changes can be missed are then read at the start, and not an hour later.
-      return options.once()
-          ? ConnectCluster.requesting(source, ConnectorConfig.RUN_REQUEST, List.of())
-          : source;
+      return options.once() ? SourceRequest.RUN.addTo(source, List.of()) : source;
     }
     for (Table other : own) {
       if (!ids.contains(other.id())) {
@@ -153,7 +151,7 @@ final class RunPlan {
     List<TableId> readWhole =
         ids.stream().filter(table -> !needsOnlyAPoll(written, table)).toList();
     return options.once() && !readWhole.isEmpty()
-        ? ConnectCluster.requesting(source, ConnectorConfig.RUN_REQUEST, readWhole)
+        ? SourceRequest.RUN.addTo(source, readWhole)
         : source;
   }
 

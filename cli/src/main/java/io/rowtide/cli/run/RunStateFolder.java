@@ -19,11 +19,13 @@ import org.apache.commons.io.IOUtils;
 public final class RunStateFolder implements AutoCloseable {
   private static final List<String> CONTENTS = List.of("kafka", "index", "logs", "servers");
 
+  private final Path path;
   private final Path root;
   private final FileChannel lock;
 
   /** One command at a time has the folder. Only its owner can read it, since it holds rows. */
   public RunStateFolder(Path path) {
+    this.path = path;
     root = path.toAbsolutePath().normalize();
     try {
       requireOurs();
@@ -48,6 +50,11 @@ public final class RunStateFolder implements AutoCloseable {
     return Files.isDirectory(path.resolve("kafka"));
   }
 
+  /** As the user has named it. */
+  Path path() {
+    return path;
+  }
+
   Path kafka() {
     return root.resolve("kafka");
   }
@@ -56,7 +63,7 @@ public final class RunStateFolder implements AutoCloseable {
     return root.resolve("index");
   }
 
-  public Path logs() {
+  Path logs() {
     return root.resolve("logs");
   }
 

@@ -25,7 +25,7 @@ public final class KafkaOptions {
   private final Map<String, String> environment = new HashMap<>();
   private String heap = "1g";
   private Optional<String> password = Optional.empty();
-  private boolean deaf;
+  private boolean ignoresInterrupts;
   private boolean extraDrivers = true;
 
   /** Takes a size as {@code -Xmx} does, such as {@code 256m}. */
@@ -70,8 +70,8 @@ public final class KafkaOptions {
   }
 
   /** Ctrl-C goes to a terminal's every process. This one then waits to be stopped in its turn. */
-  public KafkaOptions deafToInterrupts() {
-    deaf = true;
+  public KafkaOptions ignoreInterrupts() {
+    ignoresInterrupts = true;
     return this;
   }
 
@@ -85,7 +85,8 @@ public final class KafkaOptions {
 
   ProcessSpec launch(Path temporaryFolder, String... mainClassAndArguments) {
     List<String> command =
-        new ArrayList<>(deaf ? List.of("sh", "-c", "trap '' INT; exec \"$@\"", "sh") : List.of());
+        new ArrayList<>(
+            ignoresInterrupts ? List.of("sh", "-c", "trap '' INT; exec \"$@\"", "sh") : List.of());
     command.addAll(command(temporaryFolder, mainClassAndArguments));
     return new ProcessSpec(command, "TERM", "KILL", environment);
   }

@@ -11,26 +11,15 @@ import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.LedgerAccess;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.cluster.status.MirroredTables;
-import io.rowtide.core.change.TableId;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.apache.kafka.common.KafkaException;
 
 /** What can be done to Rowtide's connectors through Connect's REST API. */
 public final class ConnectCluster {
-  /**
-   * The settings through which people ask for something once. A config that lacks them keeps them.
-   */
-  private static final List<String> REQUESTS =
-      List.of(ConnectorConfig.SNAPSHOT_VERSION, ConnectorConfig.RUN_REQUEST);
 
   private static final Duration STOP_LIMIT = Duration.ofMinutes(2);
 
@@ -44,6 +33,11 @@ public final class ConnectCluster {
     return connect;
   }
 
+  /** All of Rowtide's connectors. */
+  public List<DeployedConnector> connectors() {
+    return connectors(name -> true);
+  }
+
   public List<DeployedConnector> connectors(Predicate<String> named) {
     return connect.connectors().stream()
         .filter(listed -> named.test(listed.name()))
@@ -51,20 +45,17 @@ public final class ConnectCluster {
             listed ->
                 new DeployedConnector(
                     new ConnectorConfig(listed.name(), listed.config()), listed.status()))
-        .filter(each -> each.config().isSink() || each.config().capture().isPresent())
+        .filter(each -> each.isSink() || each.config().capture().isPresent())
         .toList();
   }
 
-  public List<MirroredTable> mirrors(List<DeployedConnector> connectors, SecretResolver logins) {
-    return MirroredTables.read(connect, connectors, LedgerAccess.through(logins)).complete();
+  public List<MirroredTable> mirrors(List<DeployedConnector> connectors, SecretResolver resolver) {
+    return MirroredTables.read(connect, connectors, LedgerAccess.through(resolver)).complete();
   }
 
   /** Refuses configs that the workers would, before any of them is put. */
   public void validate(List<ConnectorConfig> configs) {
-    List<String> problems = problems(configs);
-    if (!problems.isEmpty()) {
-      throw new UserException(String.join("\n", problems));
-    }
+    UserException.throwIfAny(problems(configs));
   }
 
   /** Why the workers would refuse these configs. */
@@ -79,32 +70,6 @@ public final class ConnectCluster {
     return problems;
   }
 
-  /** A config as it is to replace one of these: with what was asked of that, for its tables. */
-  public static ConnectorConfig succeeding(
-      ConnectorConfig wanted, List<DeployedConnector> present) {
-    Map<String, String> requests = new LinkedHashMap<>();
-    for (DeployedConnector old : present) {
-      for (String key : old.config().settings().keySet()) {
-        if (old.name().equals(wanted.name())
-            && !wanted.settings().containsKey(key)
-            && isRequest(key, wanted)) {
-          requests.put(key, old.config().get(key));
-        }
-      }
-    }
-    return wanted.with(requests);
-  }
-
-  private static boolean isRequest(String key, ConnectorConfig config) {
-    return REQUESTS.contains(key)
-        || REQUESTS.stream()
-            .anyMatch(
-                request ->
-                    ConnectorConfig.overriddenFor(key, request)
-                        .filter(config::captures)
-                        .isPresent());
-  }
-
   /** Makes a connector, or changes it. Its state stays. */
   public void put(ConnectorConfig config) {
     connect.update(config.name(), withoutLapsedRequests(config).settings());
@@ -112,10 +77,7 @@ public final class ConnectCluster {
 
   /** What was once asked for a table that has since been dropped would get the config refused. */
   public ConnectorConfig withoutLapsedRequests(ConnectorConfig config) {
-    Predicate<String> isOfOneTable =
-        key ->
-            REQUESTS.stream()
-                .anyMatch(request -> ConnectorConfig.overriddenFor(key, request).isPresent());
+    Predicate<String> isOfOneTable = key -> SourceRequest.tableOf(key).isPresent();
     return config.settings().keySet().stream().anyMatch(isOfOneTable)
         ? config.without(isOfOneTable.and(connect.validate(config.settings())::containsKey))
         : config;
@@ -123,7 +85,7 @@ public final class ConnectCluster {
 
   /** A source that reads a log or a shadow table goes on, or its database would have to keep it. */
   public static boolean pausesWithItsSink(DeployedConnector connector) {
-    return connector.config().isSink() || connector.config().isPolled();
+    return connector.isSink() || connector.config().isPolled();
   }
 
   public void pause(DeployedConnector connector) {
@@ -132,9 +94,7 @@ public final class ConnectCluster {
 
   /** Returns once no task of it works. One that has failed never pauses. */
   public void awaitPaused(DeployedConnector connector) {
-    if (!Waiter.until(
-        STOP_LIMIT,
-        () -> connect.status(connector.name()).filter(ConnectorStatus::isIdle).isPresent())) {
+    if (!reaches(connector.name(), ConnectorStatus::isIdle)) {
       throw new UserException(
           "%s has not paused yet. See status, and the workers' logs.".formatted(connector.name()));
     }
@@ -147,38 +107,16 @@ public final class ConnectCluster {
 
   /** Starts again what has failed, and the tables that a sink has set aside. */
   public void retry(DeployedConnector connector, boolean hasBlockedTable) {
-    if (connector.failure().isPresent() || (hasBlockedTable && connector.config().isSink())) {
+    if (connector.failure().isPresent() || (hasBlockedTable && connector.isSink())) {
       connect.restart(connector.name());
     }
-  }
-
-  /** A source's config with a request that is new. With no tables, it is for all. */
-  public static ConnectorConfig requesting(
-      ConnectorConfig source, String request, Collection<TableId> tables) {
-    String now = Instant.now().truncatedTo(ChronoUnit.MILLIS).toString();
-    ConnectorConfig asked = source;
-    if (tables.isEmpty()) {
-      return source
-          .without(key -> ConnectorConfig.overriddenFor(key, request).isPresent())
-          .with(request, now);
-    }
-    for (TableId table : tables) {
-      asked = asked.with(request, table, now);
-    }
-    return asked;
   }
 
   /** Returns once their tasks have ended. */
   public void stop(List<String> names) {
     names.forEach(connect::stop);
     for (String name : names) {
-      if (!Waiter.until(
-          STOP_LIMIT,
-          () ->
-              connect
-                  .status(name)
-                  .filter(status -> status.is(ConnectorStatus.State.STOPPED))
-                  .isPresent())) {
+      if (!reaches(name, status -> status.is(ConnectorStatus.State.STOPPED))) {
         throw new UserException(
             "%s has not stopped. See the workers' logs, and try again.".formatted(name));
       }
@@ -190,9 +128,9 @@ public final class ConnectCluster {
    * goes last, so that a failure can be tried again. A sink's offsets stay, or one of the same name
    * would read the old topics again.
    */
-  public List<String> remove(ConnectorConfig config, SecretResolver logins) {
+  public List<String> remove(ConnectorConfig config, SecretResolver resolver) {
     boolean installs = !config.isSink() && !config.isPolled();
-    ConnectorConfig reached = installs ? logins.resolve(config) : config;
+    ConnectorConfig reached = installs ? resolver.resolve(config) : config;
     stop(List.of(config.name()));
     List<String> removed =
         installs ? uninstall(reached, connect.offsets(config.name())) : List.of();
@@ -222,5 +160,9 @@ public final class ConnectCluster {
       Thread.currentThread().interrupt();
       throw new IllegalStateException("Interrupted while cleaning up the source.", e);
     }
+  }
+
+  private boolean reaches(String name, Predicate<ConnectorStatus> wanted) {
+    return Waiter.until(STOP_LIMIT, () -> connect.status(name).filter(wanted).isPresent());
   }
 }

@@ -3,9 +3,12 @@ package io.rowtide.cluster.config;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.sink.JdbcSinkConnector;
+import io.rowtide.sink.SinkInspector;
 import io.rowtide.source.settings.SourceSettings;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -131,6 +134,12 @@ public record ConnectorConfig(String name, Map<String, String> settings) {
   /** Its URL, with only those options that are known to hold no secret. */
   public String bareUrl() {
     return urlWith(PLACING + "|ssl(?:mode|rootcert)?|encrypt|trustServerCertificate");
+  }
+
+  /** Its database. Its secrets must be resolved. */
+  public Database database() {
+    return SinkInspector.database(
+        Login.of(new Settings(List.of(Login.URL, Login.USER, Login.PASSWORD), settings)));
   }
 
   /** Its database, if that is a file. */

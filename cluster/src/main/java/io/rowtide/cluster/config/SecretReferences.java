@@ -17,8 +17,10 @@ public final class SecretReferences implements SecretResolver {
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{[^}:]+:[^}]+}");
   private static final Pattern OF_ENVIRONMENT = Pattern.compile("\\$\\{env:([^}:]+)}");
 
+  private static final Pattern SECRET_OPTION =
+      Pattern.compile("(?i)(password|pwd|secret|token)\\w*\\s*=");
   private static final Pattern LITERAL_OPTION =
-      Pattern.compile("(?i)(password|pwd|secret|token)\\w*\\s*=\\s*+[\"']?+(?!\\$\\{)");
+      Pattern.compile(SECRET_OPTION + "\\s*+[\"']?+(?!\\$\\{)");
 
   private final Map<String, String> environment;
   private final Map<String, String> hidden = new HashMap<>();
@@ -29,6 +31,11 @@ public final class SecretReferences implements SecretResolver {
 
   public static boolean isReference(String value) {
     return REFERENCE.matcher(value).find();
+  }
+
+  /** Whether a URL has an option that is named like a secret. */
+  public static boolean hasSecretOption(String url) {
+    return SECRET_OPTION.matcher(url).find();
   }
 
   /** The reference that stands for a value. One that is a reference already stays as it is. */

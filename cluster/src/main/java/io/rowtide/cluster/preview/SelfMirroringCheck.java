@@ -1,13 +1,10 @@
 package io.rowtide.cluster.preview;
 
 import io.rowtide.cluster.UserException;
-import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
-import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Problems;
-import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.inspect.InspectedTable;
@@ -34,10 +31,7 @@ public final class SelfMirroringCheck {
   }
 
   public static void refuse(List<ConnectorPair> pairs) {
-    List<String> problems = problems(pairs);
-    if (!problems.isEmpty()) {
-      throw new UserException(String.join("\n", problems));
-    }
+    UserException.throwIfAny(problems(pairs));
   }
 
   private static void check(ConnectorPair pair, List<ConnectorPair> all, List<String> problems) {
@@ -60,8 +54,8 @@ public final class SelfMirroringCheck {
 
   private static boolean sharesDatabase(ConnectorPair pair) {
     try {
-      Database source = database(pair.source());
-      Database target = database(pair.sink());
+      Database source = pair.source().database();
+      Database target = pair.sink().database();
       if (!source.getClass().equals(target.getClass())) {
         return false;
       }
@@ -72,10 +66,5 @@ public final class SelfMirroringCheck {
     } catch (SQLException | KafkaException unknown) {
       return false;
     }
-  }
-
-  private static Database database(ConnectorConfig config) {
-    return SinkInspector.database(
-        Login.of(new Settings(List.of(Login.URL, Login.USER, Login.PASSWORD), config.settings())));
   }
 }

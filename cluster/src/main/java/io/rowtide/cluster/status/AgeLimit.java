@@ -18,7 +18,7 @@ public record AgeLimit(Duration age, boolean pastSchedule) {
   public static final AgeLimit USUAL = new AgeLimit(Duration.ofMinutes(5), true);
 
   /** Why a mirror is not known to be current within this limit; empty if it is. */
-  public Optional<String> doubt(MirroredTable mirror, Instant now) {
+  public Optional<String> whyNotCurrent(MirroredTable mirror, Instant now) {
     if (mirror.state().isTrouble()) {
       return mirror.reason();
     } else if (mirror.ledgerProblem() != null) {
@@ -29,9 +29,9 @@ public record AgeLimit(Duration age, boolean pastSchedule) {
 
   private Optional<String> staleness(MirroredTable mirror, Instant now) {
     Instant asOf = mirror.currentAsOf().orElse(null);
-    TableSchedule timetable = TableSchedule.of(mirror);
+    TableSchedule schedule = TableSchedule.of(mirror);
     if (asOf != null) {
-      Instant due = Instant.ofEpochMilli(pastSchedule ? timetable.nextMs() : 0);
+      Instant due = Instant.ofEpochMilli(pastSchedule ? schedule.nextMs() : 0);
       if (!(due.isAfter(asOf) ? due : asOf).plus(age).isBefore(now)) {
         return Optional.empty();
       }
@@ -45,7 +45,7 @@ public record AgeLimit(Duration age, boolean pastSchedule) {
       return Optional.of(
           known
               + " Its sink has not applied all that its source has sent. If that lasts, the workers' logs say whether the sink can write to the target.");
-    } else if (timetable.isManual()) {
+    } else if (schedule.isManual()) {
       return Optional.of(known + " It is read only on request: run sync, or raise --max-age.");
     }
     return Optional.of(

@@ -2,12 +2,29 @@ package io.rowtide.cluster.status;
 
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.rest.ConnectorStatus;
+import java.util.List;
 import java.util.Optional;
 
 /** One of Rowtide's connectors on a cluster. */
 public record DeployedConnector(ConnectorConfig config, ConnectorStatus status) {
   public String name() {
     return config.name();
+  }
+
+  public boolean isSink() {
+    return config.isSink();
+  }
+
+  public boolean isSource() {
+    return !config.isSink();
+  }
+
+  /** The config of the one with this name. */
+  public static Optional<ConnectorConfig> configOf(String name, List<DeployedConnector> among) {
+    return among.stream()
+        .map(DeployedConnector::config)
+        .filter(config -> config.name().equals(name))
+        .findAny();
   }
 
   public boolean isHalted() {

@@ -36,8 +36,8 @@ public interface LedgerAccess {
    * For a pair that has just lost a table from its config. Returns what to tell the user, if the
    * target is out of reach.
    */
-  static Optional<String> stopWatchingUnchosen(ConnectorPair pair, SecretResolver logins) {
-    try (SinkInspector target = new SinkInspector(logins.resolve(pair.sink()).settings())) {
+  static Optional<String> stopWatchingUnchosen(ConnectorPair pair, SecretResolver resolver) {
+    try (SinkInspector target = new SinkInspector(resolver.resolve(pair.sink()).settings())) {
       pair.stopWatchingUnchosen(target);
       return Optional.empty();
     } catch (UserException | KafkaException unreachable) {
@@ -48,9 +48,9 @@ public interface LedgerAccess {
   }
 
   /** Connects for each reading. A file that is not there has no ledger, and is not made. */
-  static LedgerAccess through(SecretResolver logins) {
+  static LedgerAccess through(SecretResolver resolver) {
     return (sink, tables) -> {
-      ConnectorConfig reached = logins.resolve(sink);
+      ConnectorConfig reached = resolver.resolve(sink);
       if (reached.file().filter(Files::notExists).isPresent()) {
         return List.of();
       }

@@ -210,6 +210,11 @@ public record MirroredTable(
         : Optional.of(Instant.EPOCH.plus(micros, ChronoUnit.MICROS));
   }
 
+  /** Its ledger entry, for a caller that has seen that there is one. */
+  public Summary requireLedger() {
+    return Objects.requireNonNull(ledger);
+  }
+
   public Counts counts() {
     return ledger == null ? Counts.NONE : ledger.counts();
   }
@@ -226,6 +231,15 @@ public record MirroredTable(
       case TRIGGER -> "trigger";
       case QUERY -> mode.isEmpty() ? "incremental" : mode;
     };
+  }
+
+  /** Empty if it has no source, as the sink's name is with no sink. */
+  public String sourceName() {
+    return source == null ? "" : source.name();
+  }
+
+  public String sinkName() {
+    return sink == null ? "" : sink.name();
   }
 
   public Stream<DeployedConnector> connectors() {

@@ -33,19 +33,17 @@ public record MirroredTables(List<MirroredTable> all, List<String> problems) {
     Reading reading = new Reading(connect, ledgers);
     // Offsets come before ledgers, which so are never the older.
     connectors.stream()
-        .filter(each -> !each.config().isSink())
+        .filter(DeployedConnector::isSource)
         .forEach(each -> reading.guarded(each, reading::source));
     connectors.stream()
-        .filter(each -> each.config().isSink())
+        .filter(DeployedConnector::isSink)
         .forEach(each -> reading.guarded(each, reading::sink));
     return new MirroredTables(reading.finish(), reading.problems);
   }
 
   /** For a command, which must not pass over a connector. */
   public List<MirroredTable> complete() {
-    if (!problems.isEmpty()) {
-      throw new UserException(String.join("\n", problems));
-    }
+    UserException.throwIfAny(problems);
     return all;
   }
 
@@ -176,6 +174,7 @@ public record MirroredTables(List<MirroredTable> all, List<String> problems) {
       mirrors.sort(
           Comparator.comparing((MirroredTable mirror) -> mirror.table().toString())
               .thenComparing(MirroredTable::topic));
+      // A state can change with the clock, so each is worked out once.
       Map<MirroredTable.State, List<MirroredTable>> byTrouble = new TreeMap<>();
       for (MirroredTable mirror : mirrors) {
         MirroredTable.State state = mirror.state();

@@ -148,7 +148,7 @@ final class KeyedVerification implements TableVerification {
   }
 
   @Override
-  public boolean isRestless() {
+  public boolean isStillChanging() {
     return suspects.stream().anyMatch(suspect -> suspect.mirrorMoved);
   }
 
@@ -193,7 +193,7 @@ final class KeyedVerification implements TableVerification {
   }
 
   @Override
-  public VerificationResult finding() {
+  public VerificationResult result() {
     List<String> notCompared = new ArrayList<>(mirror.rescued());
     expected
         .skipped()

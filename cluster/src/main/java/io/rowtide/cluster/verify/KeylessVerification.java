@@ -20,15 +20,15 @@ final class KeylessVerification implements TableVerification {
   @Override
   public void pass() {
     rows = 0;
-    try (RowCounter tally = new RowCounter()) {
+    try (RowCounter counter = new RowCounter()) {
       expected.read(
           page -> {
             rows += page.rows().size();
-            mirror.describe(page.rows(), Set.of()).forEach(row -> tally.add(row.name(), 1));
+            mirror.describe(page.rows(), Set.of()).forEach(row -> counter.add(row.name(), 1));
           });
-      mirror.scan(Set.of(), (name, seq) -> tally.add(name, -1));
-      missing = tally.total(1);
-      extra = tally.total(-1);
+      mirror.scan(Set.of(), (name, seq) -> counter.add(name, -1));
+      missing = counter.total(1);
+      extra = counter.total(-1);
     }
   }
 
@@ -43,7 +43,7 @@ final class KeylessVerification implements TableVerification {
   }
 
   @Override
-  public boolean isRestless() {
+  public boolean isStillChanging() {
     return false;
   }
 
@@ -51,7 +51,7 @@ final class KeylessVerification implements TableVerification {
   public void lookAgain(boolean atSource) {}
 
   @Override
-  public VerificationResult finding() {
+  public VerificationResult result() {
     return new VerificationResult(
         expected.table().id(),
         mirror.mirror(),

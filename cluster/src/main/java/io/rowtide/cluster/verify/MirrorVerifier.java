@@ -32,13 +32,13 @@ public final class MirrorVerifier {
   private static final Duration LOOK_INTERVAL = Duration.ofMillis(500);
   private static final Duration LONGEST_BACKLOG = Duration.ofMinutes(10);
   private static final int MOST_PASSES = 3;
-  private static final int RESTLESS_LOOKS = 8;
+  private static final int CHANGING_LOOKS = 8;
 
   private final SourceInspector source;
   private final SinkInspector sink;
   private final ConnectorPair pair;
   private final Duration wait;
-  private final Map<InspectedTable, TableVerification> checks = new LinkedHashMap<>();
+  private final Map<InspectedTable, TableVerification> verifications = new LinkedHashMap<>();
   private final List<TableId> all = new ArrayList<>();
 
   private MirrorVerifier(
@@ -64,61 +64,62 @@ public final class MirrorVerifier {
     problems.throwIfAny();
     tables.forEach(table -> all.add(table.id()));
     tables = tables.stream().filter(table -> chosen.test(table.id())).toList();
-    List<VerificationResult> findings = new ArrayList<>();
+    List<VerificationResult> results = new ArrayList<>();
     for (InspectedTable table : tables) {
       try {
-        checks.put(
-            table, check(table, Math.max(FEWEST_SUSPECT_BYTES, SUSPECT_BYTES / tables.size())));
+        verifications.put(
+            table,
+            verification(table, Math.max(FEWEST_SUSPECT_BYTES, SUSPECT_BYTES / tables.size())));
       } catch (Blocked unfit) {
         TableId mirror = sink.mirrorOf(table.id(), table.topic());
-        findings.add(
+        results.add(
             VerificationResult.unfit(table.id(), mirror, String.valueOf(unfit.getMessage())));
       }
     }
-    List<InspectedTable> due = List.copyOf(checks.keySet());
+    List<InspectedTable> due = List.copyOf(verifications.keySet());
     for (int pass = 0; pass < MOST_PASSES && !due.isEmpty(); pass++) {
       Map<String, Summary> before = ledger();
-      List<TableVerification> passing = due.stream().map(checks::get).toList();
+      List<TableVerification> passing = due.stream().map(verifications::get).toList();
       passing.forEach(TableVerification::pass);
       settle(passing, before);
       // What could not be looked at again is in doubt, if the sink has written meanwhile.
       Map<String, Summary> after = ledger();
       due =
           due.stream()
-              .filter(table -> Objects.requireNonNull(checks.get(table)).hasOverflowed())
+              .filter(table -> Objects.requireNonNull(verifications.get(table)).hasOverflowed())
               .filter(table -> !Objects.equals(before.get(table.topic()), after.get(table.topic())))
               .toList();
     }
-    checks.values().forEach(check -> findings.add(check.finding()));
-    return withLedger(findings, chosen);
+    verifications.values().forEach(verification -> results.add(verification.result()));
+    return withLedger(results, chosen);
   }
 
   /** Adds what the ledger knows: the mirrors that are blocked, and those whose table is gone. */
   private List<VerificationResult> withLedger(
       List<VerificationResult> compared, Predicate<TableId> chosen) {
-    List<VerificationResult> findings = new ArrayList<>(compared);
+    List<VerificationResult> results = new ArrayList<>(compared);
     for (Summary entry : ledger().values()) {
       TableId table = entry.source();
       if (chosen.test(table) && pair.hasLost(entry, all)) {
-        findings.add(VerificationResult.orphaned(table, entry.mirror()));
+        results.add(VerificationResult.orphaned(table, entry.mirror()));
       } else if (entry.status().is(Status.REWRITE_DUE)) {
         // Its live rows can be equal, and the others still show what is now hidden.
         VerificationResult due =
             VerificationResult.unfit(
                 table, entry.mirror(), String.valueOf(entry.status().reason()));
-        findings.replaceAll(finding -> finding.table().equals(table) ? due : finding);
+        results.replaceAll(result -> result.table().equals(table) ? due : result);
       } else if (entry.status().state().equals(Status.BLOCKED)) {
-        findings.replaceAll(
-            finding ->
-                finding.table().equals(table) && finding.problem() == null
-                    ? finding.heldUp("It is blocked. " + entry.status().reason())
-                    : finding);
+        results.replaceAll(
+            result ->
+                result.table().equals(table) && result.problem() == null
+                    ? result.heldUp("It is blocked. " + entry.status().reason())
+                    : result);
       }
     }
-    return findings;
+    return results;
   }
 
-  private TableVerification check(InspectedTable table, long budget) {
+  private TableVerification verification(InspectedTable table, long budget) {
     ExpectedRows expected = new ExpectedRows(pair, table);
     MirrorRows mirror = sink.rows(expected.shape(), table.topic());
     return expected.shape().key().isEmpty()
@@ -149,18 +150,18 @@ public final class MirrorVerifier {
       boolean atSource = last || look == 1;
       passed.stream()
           .filter(TableVerification::hasSuspects)
-          .forEach(check -> check.lookAgain(atSource));
+          .forEach(verification -> verification.lookAgain(atSource));
       if (last) {
-        passed.forEach(MirrorVerifier::watchRestless);
+        passed.forEach(MirrorVerifier::watchChanging);
         return;
       }
     }
   }
 
-  private static void watchRestless(TableVerification check) {
-    for (int look = 0; look < RESTLESS_LOOKS && check.isRestless(); look++) {
+  private static void watchChanging(TableVerification verification) {
+    for (int look = 0; look < CHANGING_LOOKS && verification.isStillChanging(); look++) {
       LockSupport.parkNanos(LOOK_INTERVAL.toNanos());
-      check.lookAgain(true);
+      verification.lookAgain(true);
     }
   }
 

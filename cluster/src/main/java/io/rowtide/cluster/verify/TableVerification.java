@@ -15,10 +15,10 @@ interface TableVerification {
   boolean hasOverflowed();
 
   /** Whether a suspect has changed in the mirror alone. In the source it may have changed back. */
-  boolean isRestless();
+  boolean isStillChanging();
 
   /** Looks at the suspects in the mirror, and if asked, in the source. */
   void lookAgain(boolean atSource);
 
-  VerificationResult finding();
+  VerificationResult result();
 }

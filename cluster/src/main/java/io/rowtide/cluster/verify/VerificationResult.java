@@ -69,7 +69,7 @@ public record VerificationResult(
    * The same, with what the cluster shows of a mirror that was compared from this time on. A mirror
    * that is blocked for being missing or unfit stays a difference, which a repair may mend.
    */
-  public VerificationResult seenWith(MirroredTable seen, Instant began) {
+  public VerificationResult withStatus(MirroredTable seen, Instant began) {
     return problem != null && seen.state() == MirroredTable.State.BLOCKED
         ? this
         : seen.holdUpSince(began).map(this::heldUp).orElse(this);

@@ -122,9 +122,11 @@ class MirroredTableTest {
             RUNNING,
             Map.of(ConnectorConfig.CLASS, QuerySourceConnector.class.getName(), key, value));
 
-    assertThat(AgeLimit.USUAL.doubt(silentFor(minutes), Instant.now()).isEmpty())
+    assertThat(AgeLimit.USUAL.whyNotCurrent(silentFor(minutes), Instant.now()).isEmpty())
         .isEqualTo(current);
-    assertThat(new AgeLimit(Duration.ofMinutes(1), false).doubt(silentFor(minutes), Instant.now()))
+    assertThat(
+            new AgeLimit(Duration.ofMinutes(1), false)
+                .whyNotCurrent(silentFor(minutes), Instant.now()))
         .isPresent();
   }
 

@@ -5,16 +5,11 @@ import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
-import io.rowtide.core.jdbc.Login;
-import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.SinkInspector;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /**
  * A source or a destination. The console looks no reference up: an editor could then send its own
@@ -31,8 +26,6 @@ public record RegisteredConnection(
     String password,
     String workerUrl,
     String workerPassword) {
-  private static final Pattern SECRET_OPTION =
-      Pattern.compile("(?i)(password|pwd|secret|token)\\w*\\s*=");
 
   /** All of it that may be shown. */
   public record Shown(
@@ -56,7 +49,7 @@ public record RegisteredConnection(
     if (!clean.name.matches("[\\p{L}\\p{N}][\\p{L}\\p{N} ._-]{0,59}")) {
       throw new UserException(
           "Give it a name of up to 60 letters, digits, spaces, dots and hyphens.");
-    } else if (SECRET_OPTION.matcher(url + workerUrl).find() || workerUrl.contains("@")) {
+    } else if (SecretReferences.hasSecretOption(url + workerUrl) || workerUrl.contains("@")) {
       throw new UserException(
           "Take the secret out of the URL, which everyone here can see. A password has a field of its own.");
     } else if (SecretReferences.isReference(url + password)) {
@@ -129,8 +122,7 @@ public record RegisteredConnection(
   }
 
   private Database database() {
-    return SinkInspector.database(
-        Login.of(new Settings(List.of(Login.URL, Login.USER, Login.PASSWORD), forConsole())));
+    return new ConnectorConfig(name, forConsole()).database();
   }
 
   private Map<String, String> settings(String address, String secret) {

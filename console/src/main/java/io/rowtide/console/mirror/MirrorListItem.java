@@ -34,7 +34,7 @@ record MirrorListItem(
 
   /** {@code place} names a connector's database. */
   static MirrorListItem of(
-      ClusterWatcher.Watched watched, Function<ConnectorConfig, String> place) {
+      ClusterWatcher.WatchedMirror watched, Function<ConnectorConfig, String> place) {
     MirroredTable mirror = watched.mirror();
     return new MirrorListItem(
         watched.id(),

@@ -5,6 +5,7 @@ import io.javalin.http.Context;
 import io.javalin.http.NotFoundResponse;
 import io.javalin.http.sse.SseClient;
 import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.MirroredTable;
@@ -29,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The list, a mirror's page, and its actions. */
-public final class MirrorRoutes {
+public final class MirrorRoutes implements AutoCloseable {
   /** A database that some connector has, and the console has not. */
   record Unregistered(String place, String url, String user) {}
 
@@ -42,21 +43,21 @@ public final class MirrorRoutes {
       long nowMs) {}
 
   record Detail(
-      MirrorListItem line,
+      MirrorListItem item,
       @Nullable String reason,
       @Nullable String ledgerProblem,
       List<Unregistered> unregistered,
-      TableSchedule timetable,
+      TableSchedule schedule,
       boolean polled,
       boolean halted,
       int schemaVersion,
       long snapshotRows,
       List<String> connectors,
-      MirrorActions.Reach reach,
+      ActionImpact impact,
       List<MirrorHistory.Sample> samples,
       List<MirrorHistory.Run> runs,
       List<MirrorHistory.Activity> tail,
-      MirrorActions.@Nullable Verification verification,
+      BackgroundVerifier.@Nullable Verification verification,
       @Nullable String outage,
       long nowMs) {}
 
@@ -65,18 +66,23 @@ public final class MirrorRoutes {
 
   private final ClusterWatcher watcher;
   private final MirrorActions actions;
+  private final MirrorDeletion deletion;
+  private final BackgroundVerifier verifier;
   private final ConnectionRegistry connections;
-  private final AccessControl guard;
+  private final AccessControl access;
 
   public MirrorRoutes(
+      ConnectCluster cluster,
       ClusterWatcher watcher,
-      MirrorActions actions,
       ConnectionRegistry connections,
-      AccessControl guard) {
+      AccessControl access) {
     this.watcher = watcher;
-    this.actions = actions;
+
     this.connections = connections;
-    this.guard = guard;
+    this.access = access;
+    actions = new MirrorActions(cluster, connections);
+    deletion = new MirrorDeletion(cluster, connections, watcher);
+    verifier = new BackgroundVerifier(watcher);
   }
 
   public void addTo(RoutesConfig routes) {
@@ -94,10 +100,10 @@ public final class MirrorRoutes {
     ClusterWatcher.View view = watcher.view();
     Function<ConnectorConfig, String> places = MirrorListItem.places(connections);
     List<Unregistered> unregistered =
-        unregistered(view.connectors().stream().filter(each -> each.config().isSink()));
+        unregistered(view.connectors().stream().filter(DeployedConnector::isSink));
     Set<String> problems = new LinkedHashSet<>(view.problems());
     Set<String> shown = new HashSet<>();
-    for (ClusterWatcher.Watched each : view.mirrors().values()) {
+    for (ClusterWatcher.WatchedMirror each : view.mirrors().values()) {
       MirroredTable mirror = each.mirror();
       if (mirror.sink() != null
           && shown.add(mirror.sink().name())
@@ -122,7 +128,7 @@ public final class MirrorRoutes {
         System.currentTimeMillis());
   }
 
-  private Detail detail(ClusterWatcher.Watched watched) {
+  private Detail detail(ClusterWatcher.WatchedMirror watched) {
     MirroredTable mirror = watched.mirror();
     MirrorHistory history = watched.history();
     return new Detail(
@@ -137,11 +143,11 @@ public final class MirrorRoutes {
         mirror.ledger() == null ? 0 : mirror.ledger().schemaVersion(),
         history.snapshotRows(),
         mirror.connectors().map(DeployedConnector::name).toList(),
-        actions.reach(mirror),
+        ActionImpact.of(mirror, watcher.view().besides(mirror)),
         history.samples(),
         history.runs(),
         history.tail(),
-        actions.verification(watched.id()),
+        verifier.verification(watched.id()),
         watcher.view().outage(),
         System.currentTimeMillis());
   }
@@ -152,10 +158,11 @@ public final class MirrorRoutes {
     Runnable listener = news::release;
     watcher.listeners().add(listener);
     try {
-      while (!client.terminated() && guard.userOf(client.ctx()).isPresent()) {
+      while (!client.terminated() && access.userOf(client.ctx()).isPresent()) {
         news.tryAcquire(5, TimeUnit.SECONDS);
         news.drainPermits();
-        ClusterWatcher.Watched watched = watcher.view().mirrors().get(client.ctx().pathParam("id"));
+        ClusterWatcher.WatchedMirror watched =
+            watcher.view().mirrors().get(client.ctx().pathParam("id"));
         client.sendEvent(
             watched == null ? "gone" : "detail", watched == null ? Map.of() : detail(watched));
       }
@@ -184,7 +191,7 @@ public final class MirrorRoutes {
   }
 
   private void act(Context context) throws IOException {
-    ClusterWatcher.Watched watched = watched(context);
+    ClusterWatcher.WatchedMirror watched = watched(context);
     MirroredTable mirror = watched.mirror();
     String action = context.pathParam("action");
     AccessControl.name(context, action, mirror.table().toString());
@@ -202,10 +209,13 @@ public final class MirrorRoutes {
           case "resume" -> actions.resume(mirror);
           case "release" -> actions.release(mirror);
           case "drift" -> actions.checkDrift(mirror);
-          case "verify" -> actions.verify(watched.id(), mirror);
+          case "verify" -> verifier.start(watched.id(), actions.pair(mirror), mirror.table());
           case "resnapshot" -> actions.resnapshot(mirror);
           case "delete" ->
-              actions.delete(mirror, AccessControl.body(context, Confirmation.class).isLast());
+              deletion.delete(
+                  mirror,
+                  actions.source(mirror),
+                  AccessControl.body(context, Confirmation.class).isLast());
           default -> throw new NotFoundResponse("There is no such action.");
         };
     context.json(Map.of("message", outcome));
@@ -223,8 +233,13 @@ public final class MirrorRoutes {
         .toList();
   }
 
-  private ClusterWatcher.Watched watched(Context context) {
+  private ClusterWatcher.WatchedMirror watched(Context context) {
     return Optional.ofNullable(watcher.view().mirrors().get(context.pathParam("id")))
         .orElseThrow(() -> new NotFoundResponse("The cluster has no such mirror."));
+  }
+
+  @Override
+  public void close() {
+    verifier.close();
   }
 }

@@ -60,9 +60,9 @@ public final class SetupRoutes {
   }
 
   private void create(Context context) throws IOException {
-    WizardForm draft = AccessControl.body(context, WizardForm.class);
-    AccessControl.name(context, "create", String.join(", ", draft.tables()));
-    wizard.create(draft);
+    WizardForm form = AccessControl.body(context, WizardForm.class);
+    AccessControl.name(context, "create", String.join(", ", form.tables()));
+    wizard.create(form);
     answer(context, "Created. Its tables appear here as they start.");
   }
 

@@ -63,63 +63,60 @@ final class SetupWizard {
     }
   }
 
-  List<Offer> strategies(WizardForm draft) {
-    Map<String, String> login = connections.get(draft.source()).forConsole();
+  List<Offer> strategies(WizardForm form) {
+    Map<String, String> login = connections.get(form.source()).forConsole();
     return Stream.of(CaptureStrategy.values())
         .map(
             strategy ->
                 new Offer(
                     strategy,
-                    strategy == CaptureStrategy.INCREMENTAL && draft.cursor().isBlank()
+                    strategy == CaptureStrategy.INCREMENTAL && form.cursor().isBlank()
                         ? List.of(
                             "It needs a cursor column that all of these tables have. Name one below.")
-                        : PairPreview.validating(draft.capturing(strategy).source().with(login))
+                        : PairPreview.validating(form.capturing(strategy).source().with(login))
                             .problems()))
         .toList();
   }
 
-  Preview preview(WizardForm draft) {
-    ConnectorPair reached = connected(draft, RegisteredConnection::forConsole);
+  Preview preview(WizardForm form) {
+    ConnectorPair reached = connected(form, RegisteredConnection::forConsole);
     List<String> ownMirrors = SelfMirroringCheck.problems(List.of(reached));
     if (!ownMirrors.isEmpty()) {
       return new Preview(List.of(), ownMirrors, List.of(), false);
     }
-    PairPreview outlook = PairPreview.of(reached);
+    PairPreview preview = PairPreview.of(reached);
     boolean sendsSecrets =
-        connected(draft, RegisteredConnection::forWorkers).both().stream()
+        connected(form, RegisteredConnection::forWorkers).both().stream()
             .flatMap(
                 config ->
                     Stream.of(
                         config.get(ConnectorConfig.PASSWORD), config.get("transforms.mask.secret")))
             .anyMatch(secret -> !secret.isEmpty() && !SecretReferences.isReference(secret));
     return new Preview(
-        outlook.tables().stream()
+        preview.tables().stream()
             .map(
                 table ->
                     new Definition(
                         table.source().toString(), table.mirror().toString(), table.ddl()))
             .toList(),
-        outlook.allProblems(),
-        outlook.advice(),
+        preview.allProblems(),
+        preview.advice(),
         sendsSecrets);
   }
 
   /** The sink comes first: by itself it holds nothing in any database. */
-  void create(WizardForm draft) {
-    ConnectorPair pair = connected(draft, RegisteredConnection::forWorkers);
-    List<String> problems = preview(draft).problems();
-    if (!problems.isEmpty()) {
-      throw new UserException(String.join("\n", problems));
-    }
+  void create(WizardForm form) {
+    ConnectorPair pair = connected(form, RegisteredConnection::forWorkers);
+    UserException.throwIfAny(preview(form).problems());
     String prefix = pair.source().get(ConnectorConfig.PREFIX);
-    if (cluster.connectors(name -> true).stream()
+    if (cluster.connectors().stream()
         .anyMatch(
             old ->
                 old.name().equals(pair.sink().name())
                     || old.config().get(ConnectorConfig.PREFIX).equals(prefix))) {
       throw new UserException(
           "The cluster already has a mirror named %s. Choose another name in the first step."
-              .formatted(draft.name()));
+              .formatted(form.name()));
     }
     cluster.validate(pair.both());
     cluster.client().create(pair.sink().name(), pair.sink().settings());
@@ -132,11 +129,11 @@ final class SetupWizard {
   }
 
   private ConnectorPair connected(
-      WizardForm draft, Function<RegisteredConnection, Map<String, String>> login) {
-    ConnectorPair pair = draft.pair();
+      WizardForm form, Function<RegisteredConnection, Map<String, String>> login) {
+    ConnectorPair pair = form.pair();
     return new ConnectorPair(
-        pair.source().with(login.apply(connections.get(draft.source()))),
-        pair.sink().with(login.apply(connections.get(draft.destination()))));
+        pair.source().with(login.apply(connections.get(form.source()))),
+        pair.sink().with(login.apply(connections.get(form.destination()))));
   }
 
   /** A cursor that misses updates is not suggested, though it may be typed. */

@@ -27,7 +27,7 @@ public final class ClusterWatcher implements AutoCloseable {
    * @param failure why the reading after that failed
    */
   public record View(
-      Map<String, Watched> mirrors,
+      Map<String, WatchedMirror> mirrors,
       List<DeployedConnector> connectors,
       List<String> problems,
       long readMs,
@@ -37,10 +37,19 @@ public final class ClusterWatcher implements AutoCloseable {
       boolean old = readMs != 0 && System.currentTimeMillis() - readMs > OLD_MS;
       return failure == null && old ? "Connect is slow to answer." : failure;
     }
+
+    /** All mirrors but this one and the orphans. */
+    public List<MirroredTable> besides(MirroredTable mirror) {
+      return mirrors.values().stream()
+          .filter(other -> !other.id().equals(idOf(mirror)))
+          .map(WatchedMirror::mirror)
+          .filter(other -> other.state() != MirroredTable.State.ORPHANED)
+          .toList();
+    }
   }
 
   /** A mirror now, and before. */
-  public record Watched(String id, MirroredTable mirror, MirrorHistory history) {}
+  public record WatchedMirror(String id, MirroredTable mirror, MirrorHistory history) {}
 
   private static final Duration PAUSE = Duration.ofSeconds(1);
 
@@ -74,17 +83,16 @@ public final class ClusterWatcher implements AutoCloseable {
   private void read() {
     View last = view;
     try {
-      List<DeployedConnector> connectors = cluster.connectors(name -> true);
+      List<DeployedConnector> connectors = cluster.connectors();
       MirroredTables mirrors = MirroredTables.read(cluster.client(), connectors, ledgers);
       long nowMs = System.currentTimeMillis();
-      Map<String, Watched> byId = new LinkedHashMap<>();
+      Map<String, WatchedMirror> byId = new LinkedHashMap<>();
       for (MirroredTable mirror : mirrors.all()) {
-        String id =
-            Digest.hex(16, mirror.topic(), mirror.sink() == null ? "" : mirror.sink().name());
-        Watched before = last.mirrors().get(id);
+        String id = idOf(mirror);
+        WatchedMirror before = last.mirrors().get(id);
         MirrorHistory history = before == null ? new MirrorHistory() : before.history();
         history.see(mirror, nowMs);
-        byId.put(id, new Watched(id, mirror, history));
+        byId.put(id, new WatchedMirror(id, mirror, history));
       }
       view = new View(byId, connectors, mirrors.problems(), nowMs, null);
     } catch (RuntimeException failure) {
@@ -94,9 +102,13 @@ public final class ClusterWatcher implements AutoCloseable {
               last.connectors(),
               last.problems(),
               last.readMs(),
-              UserException.wordsFor(failure));
+              UserException.describe(failure));
     }
     listeners.forEach(Runnable::run);
+  }
+
+  private static String idOf(MirroredTable mirror) {
+    return Digest.hex(16, mirror.topic(), mirror.sinkName());
   }
 
   @Override

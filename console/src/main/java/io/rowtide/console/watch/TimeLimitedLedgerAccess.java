@@ -23,7 +23,7 @@ import java.util.concurrent.TimeoutException;
 final class TimeLimitedLedgerAccess implements LedgerAccess, AutoCloseable {
   private record Reading(Future<List<Summary>> entries, long beganNanos) {}
 
-  private static final Duration PATIENCE = Duration.ofSeconds(2);
+  private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
   /** Looking into a file keeps its sink, and its users, out of it. */
   private static final Duration FILE_INTERVAL = Duration.ofSeconds(15);
@@ -48,12 +48,12 @@ final class TimeLimitedLedgerAccess implements LedgerAccess, AutoCloseable {
       kept.put(sink.name(), reading);
     }
     try {
-      return reading.entries().get(Math.max(0, PATIENCE.toNanos() - age), TimeUnit.NANOSECONDS);
+      return reading.entries().get(Math.max(0, TIMEOUT.toNanos() - age), TimeUnit.NANOSECONDS);
     } catch (TimeoutException silent) {
       kept.put(sink.name(), reading);
       throw new UserException("The target does not answer. Check that the console can reach it.");
     } catch (ExecutionException failed) {
-      throw new UserException(UserException.wordsFor(Objects.requireNonNull(failed.getCause())));
+      throw new UserException(UserException.describe(Objects.requireNonNull(failed.getCause())));
     } catch (InterruptedException stopping) {
       Thread.currentThread().interrupt();
       throw new UserException("The console is stopping.");

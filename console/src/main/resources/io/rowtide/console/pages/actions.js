@@ -4,7 +4,7 @@ import { button, field, h, report } from "./dom.js";
 
 const MOST_NAMED = 12;
 
-export function actions(id, table, outcome, polled, halted, reach, orphaned) {
+export function actions(id, table, outcome, polled, halted, impact, orphaned) {
   const send = (action, body) => post(`mirrors/${id}/${action}`, body);
   const act = (action) => report(outcome, () => send(action));
 
@@ -14,7 +14,7 @@ export function actions(id, table, outcome, polled, halted, reach, orphaned) {
     async function submit(event) {
       event.preventDefault();
       let answer;
-      if (await report(problem, async () => (answer = await send(action, { typed: typed.value, isLast: reach.isLast })))) {
+      if (await report(problem, async () => (answer = await send(action, { typed: typed.value, isLast: impact.isLast })))) {
         dialog.close();
         report(outcome, () => answer);
         if (["delete", "release"].includes(action)) [session.message, location.hash] = [answer.message, "#/"];
@@ -36,14 +36,14 @@ export function actions(id, table, outcome, polled, halted, reach, orphaned) {
   }
 
   const together = (title, action) => () =>
-    reach.paused.length
-      ? ask(title, action, [`Connect does this to whole connectors, so it also touches ${named(reach.paused)}.`])
+    impact.paused.length
+      ? ask(title, action, [`Connect does this to whole connectors, so it also touches ${named(impact.paused)}.`])
       : act(action);
   const resnapshot = ["The source is read again, and each row of the mirror that differs is overwritten or removed. The mirror stays readable meanwhile."];
   const deletion = [
     "Its changes are no longer captured. The mirror table stays, with the rows that it has.",
-    reach.deleted.length > 0 && `These sinks lose the table too: ${named(reach.deleted)}.`,
-    reach.isLast && "It is its connector's last table, so that goes too, with its slot or triggers.",
+    impact.deleted.length > 0 && `These sinks lose the table too: ${named(impact.deleted)}.`,
+    impact.isLast && "It is its connector's last table, so that goes too, with its slot or triggers.",
   ];
   if (orphaned) {
     const sentences = ["The mirror table stays, with the rows that it has. Rowtide no longer watches or shows it."];

@@ -11,7 +11,7 @@ const RETRY_MS = 3000;
 export async function detail(root, id, signal) {
   const first = await get(`mirrors/${id}`);
   const outcome = h("div");
-  const toolbar = part((...known) => actions(id, first.line.table, outcome, ...known), h("div", { class: "actions" }));
+  const toolbar = part((...known) => actions(id, first.item.table, outcome, ...known), h("div", { class: "actions" }));
   const route = part(drawRoute, h("p", { class: "route" }));
   const notices = part(drawNotices);
   const facts = part(drawFacts, h("dl", { class: "facts" }));
@@ -23,7 +23,7 @@ export async function detail(root, id, signal) {
   const versions = h("div");
   set(
     root,
-    heading(first.line.table, isEditor() && toolbar),
+    heading(first.item.table, isEditor() && toolbar),
     [route, notices, outcome, facts, progress, verified, charts],
     h("div", { class: "columns" }, card("Recent runs", runs), card("Live activity", tail)),
     card("Schema versions", versions),
@@ -34,7 +34,7 @@ export async function detail(root, id, signal) {
     // What an action said is out of date once the table stops.
     if (now.reason && !last?.reason) set(outcome);
     last = now;
-    const snapshotting = now.line.state === "snapshotting";
+    const snapshotting = now.item.state === "snapshotting";
     if (snapshotting && estimate === undefined) {
       estimate = 0;
       get(`mirrors/${id}/estimate`).then((rows) => (estimate = rows), () => {});
@@ -46,10 +46,10 @@ export async function detail(root, id, signal) {
         (failure) => set(versions, empty(failure.message)),
       );
     }
-    toolbar.update(now.polled, now.halted, now.reach, now.line.state === "orphaned");
-    route.update(now.line, now.connectors);
+    toolbar.update(now.polled, now.halted, now.impact, now.item.state === "orphaned");
+    route.update(now.item, now.connectors);
     notices.update(now.outage, now.reason, now.ledgerProblem, now.unregistered);
-    facts.update(now.line, now.timetable, now.nowMs);
+    facts.update(now.item, now.schedule, now.nowMs);
     progress.update(snapshotting, now.snapshotRows, estimate);
     verified.update(now.verification);
     charts.update(now.samples);
@@ -81,10 +81,10 @@ function listen(id, signal, draw, fail) {
   signal.addEventListener("abort", connect);
 }
 
-const drawRoute = (line, connectors) => [
-  state(line),
-  h("span", {}, `${line.source} → ${line.destination || "nowhere"}`, line.mirror && `, as ${line.mirror}`),
-  h("span", { class: "quiet" }, `${STRATEGIES[line.strategy]} · ${connectors.join(", ")}`),
+const drawRoute = (item, connectors) => [
+  state(item),
+  h("span", {}, `${item.source} → ${item.destination || "nowhere"}`, item.mirror && `, as ${item.mirror}`),
+  h("span", { class: "quiet" }, `${STRATEGIES[item.strategy]} · ${connectors.join(", ")}`),
 ];
 
 const drawNotices = (outage, reason, ledgerProblem, unregistered) => [
@@ -94,14 +94,14 @@ const drawNotices = (outage, reason, ledgerProblem, unregistered) => [
   offers(unregistered, "It needs one to each side for counts, drift and verifying."),
 ];
 
-function drawFacts(line, { words, intervalSeconds, lastMs, nextMs }, nowMs) {
+function drawFacts(item, { words, intervalSeconds, lastMs, nextMs }, nowMs) {
   const next = nextMs > nowMs ? `in ${span((nextMs - nowMs) / 1000)}` : "Due";
   return Object.entries({
-    "Current as of": ago(line.currentAsOfMs, nowMs),
+    "Current as of": ago(item.currentAsOfMs, nowMs),
     [words === "Continuous" ? "Last change" : "Last run"]: ago(lastMs, nowMs),
     Interval: words || `Every ${span(intervalSeconds)}`,
     "Next run": nextMs ? next : "–",
-    "In all": counts(line.totals),
+    "In all": counts(item.totals),
   }).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value)));
 }
 
@@ -131,30 +131,30 @@ const drawRuns = (runs) =>
     : empty("None since the console started.");
 
 const drawTail = (tail) =>
-  tail.map((line) => h("li", {}, h("time", {}, clock(line.timeMs)), line.state || counts(line.counts)));
+  tail.map((item) => h("li", {}, h("time", {}, clock(item.timeMs)), item.state || counts(item.counts)));
 
 function drawVerification(verification) {
   if (!verification) return null;
-  const { finding, problem, beganMs } = verification;
+  const { result, problem, beganMs } = verification;
   const title = `Verification of ${clock(beganMs)}`;
-  if (problem ?? finding?.problem) return card(title, notice("bad", problem ?? finding.problem));
-  if (!finding) return card(title, h("progress"));
+  if (problem ?? result?.problem) return card(title, notice("bad", problem ?? result.problem));
+  if (!result) return card(title, h("progress"));
   const kinds = ["missing", "extra", "different"];
   const name = (row) => Object.entries(row.key).map(([column, value]) => `${column}=${value}`).join(", ");
-  const rows = kinds.flatMap((kind) => finding[kind].listed.map((row) => [kind, name(row), row.columns.join(", ")]));
-  const extra = finding.extra.count > 0 ? `, and ${number(finding.extra.count)} extra that its settings keep` : "";
+  const rows = kinds.flatMap((kind) => result[kind].listed.map((row) => [kind, name(row), row.columns.join(", ")]));
+  const extra = result.extra.count > 0 ? `, and ${number(result.extra.count)} extra that its settings keep` : "";
   const verdicts = {
-    EQUAL: ["good", `The mirror equals the source: ${plural(finding.rows, "row")}.`],
-    PARTIAL: ["info", `The mirror has the source's ${plural(finding.rows, "row")}${extra}.`],
+    EQUAL: ["good", `The mirror equals the source: ${plural(result.rows, "row")}.`],
+    PARTIAL: ["info", `The mirror has the source's ${plural(result.rows, "row")}${extra}.`],
     WAITING: ["info", "The mirror has not caught up. Verify it again once it has."],
-    DIFFERENT: ["bad", `${kinds.map((kind) => `${number(finding[kind].count)} ${kind}`).join(", ")}. A re-snapshot mends them.`],
+    DIFFERENT: ["bad", `${kinds.map((kind) => `${number(result[kind].count)} ${kind}`).join(", ")}. A re-snapshot mends them.`],
   };
   return card(
     title,
-    notice(...verdicts[finding.verdict]),
-    finding.holdUp && notice("info", finding.holdUp),
-    finding.notCompared.length > 0 && empty(`Not compared: ${finding.notCompared.join(", ")}.`),
-    rows.length > 0 && finding.verdict !== "WAITING" && table(["Row is", "Key", "In columns"], rows),
+    notice(...verdicts[result.verdict]),
+    result.holdUp && notice("info", result.holdUp),
+    result.notCompared.length > 0 && empty(`Not compared: ${result.notCompared.join(", ")}.`),
+    rows.length > 0 && result.verdict !== "WAITING" && table(["Row is", "Key", "In columns"], rows),
   );
 }
 

@@ -1,0 +1,79 @@
+package io.rowtide.cli.command;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.run.TableSelection;
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.admin.SourceRequest;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.status.DeployedConnector;
+import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.core.change.TableId;
+import java.io.PrintWriter;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** A replication file, and some of its connectors as a cluster has them. */
+record AppliedReplication(
+    ReplicationFile file, ConnectCluster cluster, List<DeployedConnector> connectors) {
+  static AppliedReplication of(ReplicationFile file, ConnectCluster cluster) {
+    return new AppliedReplication(file, cluster, cluster.connectors(file::owns));
+  }
+
+  static AppliedReplication require(ReplicationFile file, ConnectCluster cluster) {
+    AppliedReplication applied = of(file, cluster);
+    if (applied.connectors.isEmpty()) {
+      throw new UserException(
+          "The cluster has no connector of the replication %s. Run apply first."
+              .formatted(file.name()));
+    }
+    return applied;
+  }
+
+  AppliedReplication only(Predicate<DeployedConnector> kept) {
+    return new AppliedReplication(file, cluster, connectors.stream().filter(kept).toList());
+  }
+
+  String names() {
+    return connectors.stream().map(DeployedConnector::name).collect(joining(", "));
+  }
+
+  List<MirroredTable> mirrors() {
+    return cluster.mirrors(connectors, file);
+  }
+
+  /** Makes a request of each source that has a selected table. Returns their names. */
+  List<String> request(SourceRequest request, TableSelection selection) {
+    Map<ConnectorConfig, Set<TableId>> bySource = new LinkedHashMap<>();
+    List<MirroredTable> mirrors = selection.isAll() ? List.of() : mirrors();
+    selection.requireAmong(mirrors.stream().map(MirroredTable::table).toList());
+    connectors.stream()
+        .filter(each -> selection.isAll() && each.isSource())
+        .forEach(source -> bySource.put(source.config(), Set.of()));
+    for (MirroredTable mirror : mirrors) {
+      if (mirror.source() != null && selection.test(mirror.table())) {
+        bySource
+            .computeIfAbsent(mirror.source().config(), unused -> new HashSet<>())
+            .add(mirror.table());
+      }
+    }
+    bySource.forEach((source, tables) -> cluster.put(request.addTo(source, tables)));
+    return bySource.keySet().stream().map(ConnectorConfig::name).toList();
+  }
+
+  /** Sources come first: if theirs cannot be cleaned up, nothing else has gone. */
+  void remove(PrintWriter out) {
+    for (DeployedConnector connector :
+        connectors.stream().sorted(Comparator.comparing(DeployedConnector::isSink)).toList()) {
+      cluster.remove(connector.config(), file).forEach(name -> out.printf("Removed %s.%n", name));
+      out.printf("Removed the connector %s.%n", connector.name());
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package io.rowtide.cli.replication;
+
+import io.rowtide.cluster.config.SourceConnectorType;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * Reads the keys of a stream that say how its mirrors are named and written.
+ *
+ * @param source the stream's source settings, which it adds to, as it does to the sink's
+ */
+record TargetOptionsParser(
+    YamlNode own,
+    SourceConnectorType capture,
+    DatabaseEndpoint target,
+    Map<String, String> source,
+    Map<String, String> sink) {
+  private static final Map<String, String> PLACEHOLDERS =
+      Map.ofEntries(
+          Map.entry("stream_table", "{table}"),
+          Map.entry("stream_schema", "{schema}"),
+          Map.entry("stream_name", "{schema}_{table}"));
+
+  /** Takes the keys of the defaults, or of the stream, over whatever came before. */
+  void apply(YamlNode layer) {
+    layer.get("object").ifPresent(object -> sink.put("target.table", mirrorName(object)));
+    YamlNode options = layer.get("target_options");
+    options.get("delete_missing").ifPresent(deletes -> deleteMissing(deletes, layer.equals(own)));
+    YamlNode soft = layer.get("change_capture_options").get("soft_delete");
+    if (soft.isPresent() && (capture != SourceConnectorType.QUERY || layer.equals(own))) {
+      keepDeleted(soft.flag());
+    }
+    choose(options.get("write_mode"), "write.mode", "mirror", "soft_delete", "history", "append");
+    choose(
+        options.get("merge_strategy"),
+        "upsert.strategy",
+        "update_insert",
+        "delete_insert",
+        "merge");
+    sink.replace("upsert.strategy", "update_insert", "auto");
+    options
+        .get("add_new_columns")
+        .ifPresent(adds -> sink.put("drift.policy", adds.flag() ? "auto_add" : "block_and_alert"));
+    choose(options.get("drift_policy"), "drift.policy", "auto_add", "block_and_alert", "rescue");
+    options.get("column_casing").ifPresent(casing -> casing.word("source"));
+    RunHook.sinkSql(layer.get("hooks").get("pre_merge"), target)
+        .ifPresent(sql -> sink.put("sql.before.merge", sql));
+    RunHook.sinkSql(layer.get("hooks").get("post_merge"), target)
+        .ifPresent(sql -> sink.put("sql.after.merge", sql));
+  }
+
+  private void deleteMissing(YamlNode deletes, boolean isOwn) {
+    String word = deletes.word("hard", "soft", "none");
+    boolean overridden = !isOwn && own.get("target_options").get("delete_missing").isPresent();
+    if (word.equals("none") && capture != SourceConnectorType.QUERY && !overridden) {
+      throw deletes.error(
+          "the mode of %s sees every delete. To keep the rows, write soft.".formatted(own.key()));
+    }
+    source.remove("deletes", "ignore");
+    if (word.equals("none")) {
+      source.put("deletes", "ignore");
+    }
+    keepDeleted(word.equals("soft"));
+  }
+
+  private void keepDeleted(boolean keeps) {
+    sink.remove("write.mode", "soft_delete");
+    if (keeps) {
+      sink.put("write.mode", "soft_delete");
+    }
+  }
+
+  private static String mirrorName(YamlNode object) {
+    if (object.isMap()) {
+      throw object.error("put a name that begins with { in quotes.");
+    }
+    String typed = object.text().replaceFirst("^\\{target_schema}\\.", "").replaceAll("[\"`]", "");
+    return Pattern.compile("\\{([^}]*)}")
+        .matcher(typed)
+        .replaceAll(found -> placeholder(found.group(1), object));
+  }
+
+  private static String placeholder(String name, YamlNode object) {
+    String placeholder = PLACEHOLDERS.get(name);
+    if (placeholder == null) {
+      List<String> known = PLACEHOLDERS.keySet().stream().sorted().toList();
+      throw object.error("object has no {%s}. %s".formatted(name, YamlNode.suggest(name, known)));
+    }
+    return placeholder;
+  }
+
+  private void choose(YamlNode option, String setting, String... words) {
+    option.ifPresent(yaml -> sink.put(setting, yaml.word(words)));
+  }
+}

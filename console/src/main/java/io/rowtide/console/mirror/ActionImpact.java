@@ -1,0 +1,50 @@
+package io.rowtide.console.mirror;
+
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.status.DeployedConnector;
+import io.rowtide.cluster.status.MirroredTable;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * What else an action on a mirror touches, since Connect acts on whole connectors.
+ *
+ * @param paused the tables that pause and resume with it
+ * @param deleted the other sinks that lose the table with it
+ * @param isLast whether deleting it removes its source connector
+ */
+record ActionImpact(List<String> paused, List<String> deleted, boolean isLast) {
+
+  static ActionImpact of(MirroredTable mirror, List<MirroredTable> others) {
+    Set<String> touched =
+        mirror
+            .connectors()
+            .filter(each -> ConnectCluster.pausesWithItsSink(each) || !each.isRunning())
+            .map(DeployedConnector::name)
+            .collect(Collectors.toSet());
+
+    // Before its first offset, a wildcard may have tables that nothing has shown yet.
+    boolean knowsAll =
+        mirror.source() != null
+            && (mirror.offset() != null
+                || !mirror.source().config().get(ConnectorConfig.TABLES).matches("(?s).*[*?$].*"));
+    return new ActionImpact(
+        others.stream()
+            .filter(other -> other.connectors().anyMatch(each -> touched.contains(each.name())))
+            .map(other -> other.table().toString())
+            .distinct()
+            .toList(),
+        others.stream()
+            .filter(other -> other.topic().equals(mirror.topic()))
+            .map(MirroredTable::sinkName)
+            .toList(),
+        knowsAll
+            && others.stream()
+                .noneMatch(
+                    other ->
+                        other.sourceName().equals(mirror.sourceName())
+                            && !other.topic().equals(mirror.topic())));
+  }
+}
