@@ -1,5 +1,6 @@
 package io.rowtide.cli;
 
+import io.rowtide.core.Version;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -23,20 +24,10 @@ public final class Installation {
     return Path.of(System.getProperty("rowtide.home", "")).toAbsolutePath().normalize();
   }
 
-  public static String version() {
-    try (InputStream in = Installation.class.getResourceAsStream("build.properties")) {
-      Properties build = new Properties();
-      build.load(in);
-      return Objects.requireNonNull(build.getProperty("version"));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   /** The plugin zip. */
   public static Path bundle() {
     return existing(
-        (isCheckout() ? "bundle/target" : "plugin") + "/rowtide-connect-" + version() + ".zip");
+        (isCheckout() ? "bundle/target" : "plugin") + "/rowtide-connect-" + Version.CURRENT + ".zip");
   }
 
   /** The drivers that the plugin zip lacks, as far as this command has them itself. */

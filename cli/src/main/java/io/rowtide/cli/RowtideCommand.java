@@ -1,5 +1,6 @@
 package io.rowtide.cli;
 
+import io.rowtide.core.Version;
 import io.rowtide.cli.command.ApplyCommand;
 import io.rowtide.cli.command.ConsoleCommand;
 import io.rowtide.cli.command.PauseCommand;
@@ -60,7 +61,7 @@ public final class RowtideCommand {
   public static int execute(Terminal terminal, String... arguments) {
     CommandLine command =
         new CommandLine(new RowtideCommand(terminal)).setOut(terminal.out()).setErr(terminal.err());
-    command.getCommandSpec().version("rowtide " + Installation.version());
+    command.getCommandSpec().version("rowtide " + Version.CURRENT);
     command.setExecutionExceptionHandler((failure, failed, parsed) -> report(failure, terminal));
     try {
       return command.execute(arguments);

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rowtide.cli.Installation;
 import io.rowtide.tests.fixture.Servers;
+import io.rowtide.core.Version;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,7 +18,7 @@ import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 
 class BundleIT {
-  private static final String FOLDER = "rowtide-connect-" + Installation.version() + "/";
+  private static final String FOLDER = "rowtide-connect-" + Version.CURRENT + "/";
 
   @Test
   void isOneFolderOfJarsAndDocuments() throws IOException {
@@ -70,7 +71,7 @@ class BundleIT {
     assertThat(
             files(
                 Installation.bundle()
-                    .resolveSibling("rowtide-connect-duckdb-" + Installation.version() + ".zip")))
+                    .resolveSibling("rowtide-connect-duckdb-" + Version.CURRENT + ".zip")))
         .map(file -> file.replaceFirst("duckdb_jdbc-[\\d.]*\\d", "duckdb_jdbc"))
         .containsExactlyInAnyOrder(
             FOLDER + "lib/duckdb_jdbc.jar", FOLDER + "doc/third-party/duckdb_jdbc/LICENSE");

@@ -35,7 +35,7 @@ import java.util.Map;
 
 /** Runs a file's start, end, pre and post hooks. */
 final class HookRunner {
-  private static final int MOST_ROWS = 1000;
+  
 
   private final ReplicationFile file;
   private final PrintWriter out;
@@ -121,9 +121,9 @@ final class HookRunner {
 
   private Object act(RunHook.Action action, HookVariables variables) {
     if (action instanceof RunHook.Query query) {
-      return query(query, variables);
+      return QueryHook.run(query, file, variables);
     } else if (action instanceof RunHook.Http http) {
-      return send(http, variables);
+      return HttpHook.send(http, variables);
     }
     RunHook.Check check = (RunHook.Check) action;
     HookVariables local = variables;
@@ -141,111 +141,5 @@ final class HookRunner {
               : local.fill(check.message()));
     }
     return true;
-  }
-
-  private List<Map<String, Object>> query(RunHook.Query query, HookVariables variables) {
-    DatabaseEndpoint endpoint =
-        query
-            .other()
-            .orElse(query.connection().equalsIgnoreCase("source") ? file.source() : file.target());
-    ConnectorConfig config =
-        file.secrets().resolve(new ConnectorConfig("a hook", endpoint.connection()));
-    Database database =
-        SinkInspector.database(
-            new Login(
-                config.get(ConnectorConfig.URL),
-                config.get(ConnectorConfig.USER),
-                config.settings().getOrDefault(ConnectorConfig.PASSWORD, "")));
-    String sql = variables.fill(query.sql(), HookRunner::inSql);
-    try (Connection connection = database.connect();
-        Statement statement = connection.createStatement()) {
-      statement.setMaxRows(MOST_ROWS);
-      return statement.execute(sql) ? rows(statement.getResultSet()) : List.of();
-    } catch (SQLException failure) {
-      throw new UserException(database.describe(failure));
-    }
-  }
-
-  /**
-   * A placeholder may stand within quotes or outside them, so its value must be harmless in both.
-   */
-  private static String inSql(String name, Object value) {
-    String text = value.toString();
-    boolean harmless =
-        name.equals("object.full_name")
-            ? !text.matches("(?s).*['\\\\].*")
-            : name.startsWith("env.")
-                || (text.matches("[\\p{L}\\p{N}_.:+-]*") && !text.contains("--"));
-    if (!harmless) {
-      throw new UserException(
-          "{%s} holds a space or a sign, and so cannot go into SQL. Work it out in the query itself."
-              .formatted(name));
-    }
-    return text;
-  }
-
-  /** A NULL is left out of its row. */
-  private static List<Map<String, Object>> rows(ResultSet result) throws SQLException {
-    List<Map<String, Object>> rows = new ArrayList<>();
-    while (result.next() && rows.size() < MOST_ROWS) {
-      Map<String, Object> row = new HashMap<>();
-      for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
-        Object cell = result.getObject(i);
-        if (cell instanceof Number number) {
-          cell =
-              number.doubleValue() == number.longValue()
-                  ? (Object) number.longValue()
-                  : (Object) number.doubleValue();
-        } else if (cell != null && !(cell instanceof Boolean)) {
-          cell = result.getString(i);
-        }
-        if (cell != null) {
-          row.put(result.getMetaData().getColumnLabel(i).toLowerCase(Locale.ROOT), cell);
-        }
-      }
-      rows.add(row);
-    }
-    return rows;
-  }
-
-  /** No message has the URL, which is often a secret in itself. */
-  private static long send(RunHook.Http http, HookVariables variables) {
-    boolean json = http.payload().startsWith("{");
-    String payload =
-        variables.fill(
-            http.payload(),
-            (name, value) ->
-                json
-                    ? new String(JsonStringEncoder.getInstance().quoteAsString(value.toString()))
-                    : value.toString());
-    try {
-      HttpRequest.Builder request =
-          HttpRequest.newBuilder(
-                  URI.create(
-                      variables.fill(
-                          http.url(), (name, value) -> URLEncoder.encode(value.toString(), UTF_8))))
-              .timeout(http.timeout())
-              .method(http.method(), HttpRequest.BodyPublishers.ofString(payload));
-      if (json) {
-        request.setHeader("Content-Type", "application/json");
-      }
-      http.headers().forEach((name, text) -> request.setHeader(name, variables.fill(text)));
-      int status =
-          HttpClient.newHttpClient()
-              .send(request.build(), HttpResponse.BodyHandlers.discarding())
-              .statusCode();
-      if (status >= 400) {
-        throw new UserException("its request was answered with status %s.".formatted(status));
-      }
-      return status;
-    } catch (IllegalArgumentException malformed) {
-      throw new UserException("its URL or one of its headers is malformed.");
-    } catch (IOException unreachable) {
-      throw new UserException(
-          "its request got no answer (%s).".formatted(unreachable.getClass().getSimpleName()));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException("Interrupted in a hook.", e);
-    }
   }
 }

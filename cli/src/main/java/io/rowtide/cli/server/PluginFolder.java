@@ -1,6 +1,7 @@
 package io.rowtide.cli.server;
 
 import io.rowtide.cli.Installation;
+import io.rowtide.core.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +17,7 @@ record PluginFolder(Path pluginPath) {
   /** Adds the two drivers that the bundle lacks. */
   void addDrivers() throws IOException {
 
-    Path lib = pluginPath.resolve("rowtide-connect-" + Installation.version()).resolve("lib");
+    Path lib = pluginPath.resolve("rowtide-connect-" + Version.CURRENT).resolve("lib");
     for (Path driver : Installation.extraDrivers()) {
       Files.createSymbolicLink(lib.resolve(driver.getFileName()), driver);
     }

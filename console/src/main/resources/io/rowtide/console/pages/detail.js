@@ -131,7 +131,7 @@ const drawRuns = (runs) =>
     : empty("None since the console started.");
 
 const drawTail = (tail) =>
-  tail.map((item) => h("li", {}, h("time", {}, clock(item.timeMs)), item.state || counts(item.counts)));
+  tail.map((line) => h("li", {}, h("time", {}, clock(line.timeMs)), line.state || counts(line.counts)));
 
 function drawVerification(verification) {
   if (!verification) return null;

@@ -10,6 +10,7 @@ import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.NotRun;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Wait;
+import io.rowtide.core.Version;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -46,7 +47,7 @@ class ArchiveIT {
     }
     new Expander()
         .expand(
-            Installation.home().resolve("cli/target/rowtide-" + Installation.version() + ".zip"),
+            Installation.home().resolve("cli/target/rowtide-" + Version.CURRENT + ".zip"),
             unpacked);
   }
 
@@ -222,7 +223,7 @@ class ArchiveIT {
         new ArrayList<>(
             List.of(
                 "sh",
-                unpacked.resolve("rowtide-" + Installation.version() + "/bin/rowtide").toString(),
+                unpacked.resolve("rowtide-" + Version.CURRENT + "/bin/rowtide").toString(),
                 name,
                 "shop.yaml"));
     words.addAll(List.of(options));

@@ -12,6 +12,7 @@ import io.rowtide.tests.fixture.NotRun;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.PostgresEngine;
 import io.rowtide.tests.fixture.Servers;
+import io.rowtide.core.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +43,7 @@ final class Debezium {
     try (ZipFile zip = ZipFile.builder().setPath(Installation.bundle()).get()) {
       new Expander().expand(zip, emptyFolder);
     }
-    Path lib = emptyFolder.resolve("rowtide-connect-" + Installation.version()).resolve("lib");
+    Path lib = emptyFolder.resolve("rowtide-connect-" + Version.CURRENT).resolve("lib");
     for (Path driver : Installation.extraDrivers()) {
       if (driver.getFileName().toString().startsWith("mysql")) {
         Files.copy(driver, lib.resolve("mysql-connector-j.jar"));
