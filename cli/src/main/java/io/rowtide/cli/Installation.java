@@ -2,15 +2,12 @@ package io.rowtide.cli;
 
 import io.rowtide.core.Version;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.stream.Stream;
 
 /**
@@ -27,7 +24,10 @@ public final class Installation {
   /** The plugin zip. */
   public static Path bundle() {
     return existing(
-        (isCheckout() ? "bundle/target" : "plugin") + "/rowtide-connect-" + Version.CURRENT + ".zip");
+        (isCheckout() ? "bundle/target" : "plugin")
+            + "/rowtide-connect-"
+            + Version.CURRENT
+            + ".zip");
   }
 
   /** The drivers that the plugin zip lacks, as far as this command has them itself. */

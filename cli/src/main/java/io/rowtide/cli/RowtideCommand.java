@@ -1,6 +1,5 @@
 package io.rowtide.cli;
 
-import io.rowtide.core.Version;
 import io.rowtide.cli.command.ApplyCommand;
 import io.rowtide.cli.command.ConsoleCommand;
 import io.rowtide.cli.command.PauseCommand;
@@ -17,6 +16,7 @@ import io.rowtide.cli.command.Terminal;
 import io.rowtide.cli.command.VerifyCommand;
 import io.rowtide.cli.demo.DemoCommand;
 import io.rowtide.cluster.UserException;
+import io.rowtide.core.Version;
 import io.rowtide.smt.event.FatalTransformError;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -11,9 +11,7 @@ import picocli.CommandLine.Command;
 public final class ResumeCommand extends ClusterCommand {
   @Override
   int run(AppliedReplication applied) {
-    boolean blocked =
-        applied.mirrors().stream()
-            .anyMatch(mirror -> mirror.state() == MirroredTable.State.BLOCKED);
+    boolean blocked = applied.mirrors().stream().anyMatch(MirroredTable::isBlocked);
     for (DeployedConnector connector : applied.connectors()) {
       applied.cluster().resume(connector, blocked);
       out().println(connector.name() + ": asked to resume");

@@ -176,9 +176,7 @@ public final class VerifyCommand extends FileCommand {
           "The snapshot of %s has been asked for, but its connectors are not running. Run resume. %s"
               .formatted(mirror.table(), mirror.reason().orElse(""))
               .strip());
-    } else if (mirror.ledgerProblem() != null
-        && sent
-        && !mirror.ledgerProblem().contains("another process")) {
+    } else if (mirror.ledgerProblem() != null && sent && !mirror.isLedgerBusy()) {
       throw new UserException(mirror.ledgerProblem());
     }
     return sent && mirror.hasApplied(Objects.requireNonNull(mirror.offset()));

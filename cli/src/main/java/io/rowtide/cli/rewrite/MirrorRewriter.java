@@ -86,20 +86,19 @@ public final class MirrorRewriter {
               .formatted(String.join(", ", orphans)));
     }
     out.println(
-        !progress.hadSteps()
-            ? "No mirror needs a rewrite."
-            : "Every live row has now been through the present transforms, and every older one through the masks and exclusions.");
+        progress.hadSteps()
+            ? "Every live row has now been through the present transforms, and every older one through the masks and exclusions."
+            : "No mirror needs a rewrite.");
   }
 
   private boolean advance() {
     Map<DeployedConnector, List<MirroredTable>> bySink = new LinkedHashMap<>();
     orphans.clear();
     for (MirroredTable mirror : cluster.mirrors(connectors(), resolver)) {
-      String problem = mirror.ledgerProblem();
-      if (problem != null && problem.contains("another process")) {
+      if (mirror.isLedgerBusy()) {
         return false;
-      } else if (problem != null) {
-        throw new UserException(problem);
+      } else if (mirror.ledgerProblem() != null) {
+        throw new UserException(mirror.ledgerProblem());
       } else if (mirror.sink() != null
           && mirror.ledger() != null
           && request.tables().test(mirror.table())) {
@@ -122,7 +121,7 @@ public final class MirrorRewriter {
             entry.snapshotting() || entry.status().reason() != null
                 ? stepOf(mirror, target)
                 : Step.NONE;
-        if (isOrphaned(mirror)) {
+        if (mirror.isOrphaned()) {
           orphans.add(entry.mirror().toString());
         }
         if (step != Step.NONE) {
@@ -132,7 +131,7 @@ public final class MirrorRewriter {
       }
       if (steps.isEmpty()) {
         return progress.isSettled(
-            sink, mirrors.stream().filter(each -> !isOrphaned(each)).toList(), target);
+            sink, mirrors.stream().filter(each -> !each.isOrphaned()).toList(), target);
       }
     }
     steps.forEach(
@@ -158,12 +157,8 @@ public final class MirrorRewriter {
   /** Of an orphan, only the values that the ledger knows to be exposed can be rewritten. */
   private static Step stepOf(MirroredTable mirror, SinkInspector target) {
     Step step =
-        target.rewriteStep(mirror.requireLedger(), mirror.source() != null && !isOrphaned(mirror));
-    return isOrphaned(mirror) && step != Step.REWRITE ? Step.NONE : step;
-  }
-
-  private static boolean isOrphaned(MirroredTable mirror) {
-    return mirror.state() == MirroredTable.State.ORPHANED;
+        target.rewriteStep(mirror.requireLedger(), mirror.source() != null && !mirror.isOrphaned());
+    return mirror.isOrphaned() && step != Step.REWRITE ? Step.NONE : step;
   }
 
   private void changeWhileStopped(DeployedConnector sink, Map<MirroredTable, Step> steps) {

@@ -41,7 +41,7 @@ final class CatchUpTracker {
     // A table that has left its source's offset was dropped, and will never arrive.
     Set<String> present =
         mirrors.stream()
-            .filter(mirror -> mirror.state() != MirroredTable.State.ORPHANED)
+            .filter(mirror -> !mirror.isOrphaned())
             .map(MirroredTable::topic)
             .collect(Collectors.toSet());
     behind.keySet().removeIf(topic -> captured.contains(topic) && !present.contains(topic));

@@ -1,41 +1,20 @@
 package io.rowtide.cli.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import io.rowtide.cli.replication.DatabaseEndpoint;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.replication.RunHook;
 import io.rowtide.cluster.UserException;
-import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.jdbc.Database;
-import io.rowtide.core.jdbc.Login;
-import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.ledger.Counts;
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.net.URI;
-import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** Runs a file's start, end, pre and post hooks. */
 final class HookRunner {
-  
 
   private final ReplicationFile file;
   private final PrintWriter out;

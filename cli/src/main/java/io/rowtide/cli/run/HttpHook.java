@@ -1,15 +1,16 @@
 package io.rowtide.cli.run;
 
-import io.rowtide.cluster.UserException;
-import java.net.http.HttpResponse;
-import io.rowtide.cli.replication.RunHook;
-import java.net.http.HttpRequest;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import java.net.URLEncoder;
-import java.io.IOException;
-import java.net.http.HttpClient;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.rowtide.cli.replication.RunHook;
+import io.rowtide.cluster.UserException;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 
 /** Sends the request of a hook, and returns the status of its answer. */
 final class HttpHook {

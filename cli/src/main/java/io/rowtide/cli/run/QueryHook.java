@@ -1,22 +1,22 @@
 package io.rowtide.cli.run;
 
-import io.rowtide.core.jdbc.Login;
-import java.util.Map;
-import io.rowtide.cli.replication.RunHook;
-import java.util.Locale;
-import java.util.List;
-import io.rowtide.cluster.UserException;
-import java.util.ArrayList;
-import java.sql.SQLException;
-import java.sql.Connection;
 import io.rowtide.cli.replication.DatabaseEndpoint;
-import java.sql.Statement;
-import io.rowtide.sink.SinkInspector;
-import java.util.HashMap;
-import io.rowtide.core.jdbc.Database;
-import java.sql.ResultSet;
 import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.replication.RunHook;
+import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.sink.SinkInspector;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 
 /** Runs the SQL of a hook, and returns its first rows for later hooks to use. */
 final class QueryHook {
@@ -24,7 +24,8 @@ final class QueryHook {
 
   private QueryHook() {}
 
-  static List<Map<String, Object>> run(RunHook.Query query, ReplicationFile file, HookVariables variables) {
+  static List<Map<String, Object>> run(
+      RunHook.Query query, ReplicationFile file, HookVariables variables) {
     DatabaseEndpoint endpoint =
         query
             .other()

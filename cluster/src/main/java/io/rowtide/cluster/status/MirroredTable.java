@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param source null if the topic is not from one of Rowtide's sources
  * @param sink null if none reads the topic
  * @param offset the table's part of the source's stored offset
- * @param ledgerProblem why the ledger could not be read
+ * @param ledgerFailure why the ledger could not be read
  * @param departed whether the source still chooses the table, and yet its offset has lost it
  */
 public record MirroredTable(
@@ -34,7 +34,7 @@ public record MirroredTable(
     @Nullable DeployedConnector sink,
     @Nullable TableState offset,
     @Nullable Summary ledger,
-    @Nullable String ledgerProblem,
+    @Nullable RuntimeException ledgerFailure,
     boolean departed) {
 
   /** Well over the minute for which Connect may hold an offset back. */
@@ -87,7 +87,7 @@ public record MirroredTable(
       return State.PAUSED;
     } else if (isStale()) {
       return State.STALE;
-    } else if (ledgerProblem != null) {
+    } else if (ledgerFailure != null) {
       return State.UNKNOWN;
     } else if (ledger == null || !connectors().allMatch(DeployedConnector::isRunning)) {
       return State.WAITING;
@@ -99,6 +99,23 @@ public record MirroredTable(
     return !awaitsSnapshot() && !offset.compared().due() && hasApplied(offset)
         ? State.CURRENT
         : State.BEHIND;
+  }
+
+  public boolean isBlocked() {
+    return state() == State.BLOCKED;
+  }
+
+  public boolean isOrphaned() {
+    return state() == State.ORPHANED;
+  }
+
+  public @Nullable String ledgerProblem() {
+    return ledgerFailure == null ? null : ledgerFailure.getMessage();
+  }
+
+  /** Whether the ledger is only out of reach for now, as in a DuckDB file that a sink has open. */
+  public boolean isLedgerBusy() {
+    return String.valueOf(ledgerProblem()).contains("another process");
   }
 
   /** Why it is in trouble, with the remedy. */

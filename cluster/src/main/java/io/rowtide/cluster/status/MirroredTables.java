@@ -87,7 +87,7 @@ public record MirroredTables(List<MirroredTable> all, List<String> problems) {
       tables.keySet().removeIf(reads.negate());
       subscribed.addAll(tables.keySet());
       Map<String, Summary> entries = new LinkedHashMap<>();
-      String problem = null;
+      RuntimeException failure = null;
       try {
         List<TableId> names = new ArrayList<>();
         tables.values().forEach(table -> names.add(table.id()));
@@ -96,7 +96,7 @@ public record MirroredTables(List<MirroredTable> all, List<String> problems) {
             .filter(entry -> reads.test(entry.topic()))
             .forEach(entry -> entries.put(entry.topic(), entry));
       } catch (UserException | KafkaException unreadable) {
-        problem = unreadable.getMessage();
+        failure = unreadable;
       }
       Set<String> recorded = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
       recorded.addAll(entries.keySet());
@@ -113,13 +113,13 @@ public record MirroredTables(List<MirroredTable> all, List<String> problems) {
                   sink,
                   table.offset(),
                   entry,
-                  problem,
+                  failure,
                   false));
         }
       }
       entries.values().forEach(entry -> addUnforeseen(entry, sink));
-      if (problem != null) {
-        addForeignTopics(sink, reads, problem);
+      if (failure != null) {
+        addForeignTopics(sink, reads, failure);
       }
     }
 
@@ -140,13 +140,14 @@ public record MirroredTables(List<MirroredTable> all, List<String> problems) {
       }
     }
 
-    private void addForeignTopics(DeployedConnector sink, Predicate<String> reads, String problem) {
+    private void addForeignTopics(
+        DeployedConnector sink, Predicate<String> reads, RuntimeException failure) {
       for (String topic : connect.topics(sink.name())) {
         if (reads.test(topic) && producer(topic).isEmpty()) {
           String[] parts = topic.split("\\.", -1);
           TableId table =
               new TableId(parts.length > 1 ? parts[parts.length - 2] : "", parts[parts.length - 1]);
-          mirrors.add(new MirroredTable(table, topic, null, sink, null, null, problem, false));
+          mirrors.add(new MirroredTable(table, topic, null, sink, null, null, failure, false));
         }
       }
     }

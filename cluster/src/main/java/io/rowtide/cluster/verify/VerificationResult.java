@@ -70,7 +70,7 @@ public record VerificationResult(
    * that is blocked for being missing or unfit stays a difference, which a repair may mend.
    */
   public VerificationResult withStatus(MirroredTable seen, Instant began) {
-    return problem != null && seen.state() == MirroredTable.State.BLOCKED
+    return problem != null && seen.isBlocked()
         ? this
         : seen.holdUpSince(began).map(this::heldUp).orElse(this);
   }

@@ -38,10 +38,7 @@ record MirrorActions(ConnectCluster cluster, ConnectionRegistry connections) {
   }
 
   String resume(MirroredTable mirror) {
-    mirror
-        .connectors()
-        .forEach(
-            connector -> cluster.resume(connector, mirror.state() == MirroredTable.State.BLOCKED));
+    mirror.connectors().forEach(connector -> cluster.resume(connector, mirror.isBlocked()));
     return "Resumed.";
   }
 
@@ -49,7 +46,7 @@ record MirrorActions(ConnectCluster cluster, ConnectionRegistry connections) {
   String resnapshot(MirroredTable mirror) {
     cluster.put(SourceRequest.SNAPSHOT.addTo(source(mirror), List.of(mirror.table())));
     if (mirror.sink() != null && mirror.state().isTrouble()) {
-      cluster.retry(mirror.sink(), mirror.state() == MirroredTable.State.BLOCKED);
+      cluster.retry(mirror.sink(), mirror.isBlocked());
     }
     return "Asked for a snapshot."
         + (mirror.connectors().anyMatch(DeployedConnector::isHalted)
@@ -58,9 +55,7 @@ record MirrorActions(ConnectCluster cluster, ConnectionRegistry connections) {
   }
 
   String release(MirroredTable mirror) {
-    if (mirror.state() != MirroredTable.State.ORPHANED
-        || mirror.sink() == null
-        || mirror.ledger() == null) {
+    if (!mirror.isOrphaned() || mirror.sink() == null || mirror.ledger() == null) {
       throw new UserException(
           "%s is not orphaned. To stop mirroring it, delete it.".formatted(mirror.table()));
     }

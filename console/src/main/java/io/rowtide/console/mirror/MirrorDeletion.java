@@ -60,9 +60,7 @@ record MirrorDeletion(
             ? left
             : TableRemoval.expectingHiddenColumns(left));
     DeployedConnector sink = mirror.sink();
-    if (sink != null
-        && (mirror.state() == MirroredTable.State.BLOCKED
-            || mirror.state() == MirroredTable.State.GAP)) {
+    if (sink != null && (mirror.isBlocked() || mirror.state() == MirroredTable.State.GAP)) {
       cluster.put(TableRemoval.unsubscribed(sink.config(), mirror.topic()));
     }
     Optional<String> note =

@@ -139,7 +139,7 @@ public final class MirrorRoutes implements AutoCloseable {
         TableSchedule.of(mirror),
         mirror.source() != null && mirror.source().config().isPolled(),
         mirror.connectors().anyMatch(each -> each.isHalted() || each.failure().isPresent())
-            || mirror.state() == MirroredTable.State.BLOCKED,
+            || mirror.isBlocked(),
         mirror.ledger() == null ? 0 : mirror.ledger().schemaVersion(),
         history.snapshotRows(),
         mirror.connectors().map(DeployedConnector::name).toList(),

@@ -43,7 +43,7 @@ public final class ClusterWatcher implements AutoCloseable {
       return mirrors.values().stream()
           .filter(other -> !other.id().equals(idOf(mirror)))
           .map(WatchedMirror::mirror)
-          .filter(other -> other.state() != MirroredTable.State.ORPHANED)
+          .filter(other -> !other.isOrphaned())
           .toList();
     }
   }

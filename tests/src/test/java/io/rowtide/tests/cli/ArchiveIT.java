@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import io.rowtide.cli.Installation;
+import io.rowtide.core.Version;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.NotRun;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Wait;
-import io.rowtide.core.Version;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
