@@ -10,6 +10,7 @@ import static io.rowtide.smt.Events.read;
 import static io.rowtide.smt.Events.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.change.Op;
@@ -189,6 +190,21 @@ class ColumnsTest {
     assertStops(
         () -> cast("users.bio:integer", Debezium.unwrapped("k", Debezium.PLACEHOLDER)),
         "REPLICA IDENTITY FULL");
+  }
+
+  @Test
+  void aRefreshedRangeKeepsTheRestOfItsLink() {
+    Link resumed =
+        new Link(
+            Events.LINK.position(),
+            Events.LINK.prev(),
+            50,
+            40,
+            Scope.parse("swap 1 9 name"),
+            Events.LINK.prev());
+    SourceRecord record = users.linked(resumed).record(Op.SNAPSHOT, null, new Row(1, "2", ""));
+
+    assertThat(read(rename("users.bio:about", record)).link()).isEqualTo(resumed);
   }
 
   @Test

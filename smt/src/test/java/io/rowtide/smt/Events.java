@@ -75,6 +75,11 @@ final class Events {
     return this;
   }
 
+  Events linked(Link other) {
+    link = other;
+    return this;
+  }
+
   /** Makes each event the last of a generation. */
   Events ending(Scope scope) {
     link = new Link(LINK.position(), LINK.prev(), LINK.seq(), LINK.generation(), scope);

@@ -13,10 +13,9 @@ public sealed interface RecordFormat {
   record Envelope(SourceInfo origin) implements RecordFormat {
     @Override
     public RecordWriter writer(Shape shape, String topic) {
-      EnvelopeWriter envelopes = new EnvelopeWriter(origin, shape, topic);
       return new RecordWriter(
           new StructWriter(shape, topic),
-          (change, nowMs, headers) -> envelopes.value(change, nowMs));
+          new RecordWriter.Envelopes(this, new EnvelopeWriter(origin, shape, topic)));
     }
   }
 

@@ -44,7 +44,14 @@ public final class RecordReader {
    * change or message.
    */
   public boolean isNotice(ConnectRecord<?> record) {
-    return record.value() instanceof Struct value && contentOf(value.schema()) == Content.NOTICE;
+    return LazyEnvelope.unbuiltIn(record) == null
+        && record.value() instanceof Struct value
+        && contentOf(value.schema()) == Content.NOTICE;
+  }
+
+  /** Whether the record has no value. Unlike {@code value()}, this builds no lazy one. */
+  public static boolean isTombstone(ConnectRecord<?> record) {
+    return LazyEnvelope.unbuiltIn(record) == null && record.value() == null;
   }
 
   /**
@@ -53,7 +60,11 @@ public final class RecordReader {
    * @throws DataException if it holds no change, or one that cannot be carried exactly
    */
   public Change read(ConnectRecord<?> record) {
-    if (record.valueSchema() == null) {
+    LazyEnvelope lazy = LazyEnvelope.unbuiltIn(record);
+    if (lazy != null) {
+      format = lazy.format();
+      return lazy.change();
+    } else if (record.valueSchema() == null) {
       throw ConverterFault.value();
     }
     if (!(record.value() instanceof Struct value)) {

@@ -13,6 +13,13 @@ public final class RecordWriter {
     @Nullable Struct of(Change change, long nowMs, Headers headers);
   }
 
+  record Envelopes(RecordFormat.Envelope format, EnvelopeWriter writer) implements Values {
+    @Override
+    public Struct of(Change change, long nowMs, Headers headers) {
+      return writer.value(change, nowMs);
+    }
+  }
+
   private final StructWriter rows;
   private final Values values;
 
@@ -25,6 +32,14 @@ public final class RecordWriter {
   public <R extends ConnectRecord<R>> R write(R record, Change change) {
     Headers headers = withoutValues(record.headers());
     return with(record, change, values.of(change, System.currentTimeMillis(), headers), headers);
+  }
+
+  /** As {@link #write}, but where it can, it leaves the value to a {@link LazyEnvelope}. */
+  public <R extends ConnectRecord<R>> R writeLazily(R record, Change change) {
+    return values instanceof Envelopes envelopes && LazyEnvelope.suits(record, change)
+        ? new LazyEnvelope(envelopes, change)
+            .into(record, rows.key(change), withoutValues(record.headers()))
+        : write(record, change);
   }
 
   /** The record as a tombstone for the change's key. */

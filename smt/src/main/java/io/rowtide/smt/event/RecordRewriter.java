@@ -49,7 +49,7 @@ final class RecordRewriter {
     if (plain && projected.row().isPartial()) {
       requirePlaceholders(projected.row());
     }
-    R written = writer.write(record, projected);
+    R written = writer.writeLazily(record, projected);
     labels.relabel(written);
     return written;
   }

@@ -47,13 +47,13 @@ final class TopicTransformer {
 
   <R extends ConnectRecord<R>> @Nullable R apply(R record) {
     Object key = record.key();
-    if ((key == null && record.value() == null) || reader.isNotice(record)) {
+    if ((key == null && RecordReader.isTombstone(record)) || reader.isNotice(record)) {
       return record;
     } else if (key != null && !(key instanceof Struct)) {
       throw new FatalTransformError(
           "The key of a record of topic %s is not a struct with a schema, so it may hold any column. Set key.converter.schemas.enable=true, and put this transform before any that reshapes the key."
               .formatted(topic));
-    } else if (record.value() == null) {
+    } else if (RecordReader.isTombstone(record)) {
       return tombstone(record);
     }
     Change change = reader.read(record);
@@ -74,8 +74,9 @@ final class TopicTransformer {
       rewriter =
           Objects.requireNonNullElseGet(rewriters.get(next), () -> create(record, change, next));
       rewriters.put(next, rewriter);
-      version = next;
     }
+    // Equal shapes are compared in full only once.
+    version = next;
     return rewriter;
   }
 

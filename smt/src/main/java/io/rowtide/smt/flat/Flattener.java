@@ -30,7 +30,7 @@ public final class Flattener {
   public <R extends ConnectRecord<R>> R apply(R record) {
     if (reader.isNotice(record)) {
       return record;
-    } else if (record.value() == null) {
+    } else if (RecordReader.isTombstone(record)) {
       // Debezium's keys change their schema here, and compaction needs the tombstone's to match.
       return deleted != null && deleted.key().equals(record.key())
           ? deleted.writer().tombstone(record, deleted.change())

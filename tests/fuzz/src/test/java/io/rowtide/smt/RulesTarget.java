@@ -82,6 +82,8 @@ public final class RulesTarget implements Target {
     try {
       SourceRecord result = transform.apply(insert(cell));
       if (result != null) {
+        // Asking for the value builds it, so that it is the struct which is read.
+        assertThat(result.value()).isNotNull();
         Cells.check(new RecordReader().read(result));
       } else {
         assertThat(transform).isInstanceOf(FilterRows.class);
