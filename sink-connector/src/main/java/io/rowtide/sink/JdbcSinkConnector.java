@@ -28,7 +28,7 @@ public final class JdbcSinkConnector extends SinkConnector {
 
   @Override
   public Config validate(Map<String, String> proposed) {
-    return Preflight.ofSettingsAndTarget(new Settings(SinkSettings.ALL, proposed))
+    return SinkValidator.ofSettingsAndTarget(new Settings(SinkSettings.ALL, proposed))
         .toConfig(config());
   }
 

@@ -4,6 +4,9 @@ import io.rowtide.core.Version;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.settings.SinkSettings;
+import io.rowtide.sink.store.jdbc.JdbcStoreFactory;
+import io.rowtide.sink.store.jdbc.dialect.Engine;
+import io.rowtide.sink.task.SinkLoop;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
@@ -13,9 +16,9 @@ import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTask;
 import org.jspecify.annotations.Nullable;
 
-/** Connect's handle on a {@link Pipeline}. */
+/** Connect's handle on a {@link SinkLoop}. */
 public final class JdbcSinkTask extends SinkTask {
-  private @Nullable Pipeline pipeline;
+  private @Nullable SinkLoop loop;
 
   @Override
   public String version() {
@@ -26,13 +29,9 @@ public final class JdbcSinkTask extends SinkTask {
   @Override
   public void start(Map<String, String> config) {
     Settings settings = new Settings(SinkSettings.ALL, config);
-    Preflight.ofSettings(settings).throwIfAny();
-    pipeline =
-        new Pipeline(
-            settings,
-            Engines.find(Login.of(settings)).orElseThrow(),
-            context,
-            TaskConsumer.of(context));
+    SinkValidator.ofSettings(settings).throwIfAny();
+    Engine engine = Engines.find(Login.of(settings)).orElseThrow();
+    loop = new SinkLoop(settings, new JdbcStoreFactory(engine, settings), context);
   }
 
   @Override
@@ -53,19 +52,19 @@ public final class JdbcSinkTask extends SinkTask {
 
   @Override
   public void close(Collection<TopicPartition> partitions) {
-    if (pipeline != null) {
-      pipeline.release(partitions);
+    if (loop != null) {
+      loop.release(partitions);
     }
   }
 
   @Override
   public void stop() {
-    if (pipeline != null) {
-      pipeline.close();
+    if (loop != null) {
+      loop.close();
     }
   }
 
-  private Pipeline started() {
-    return Objects.requireNonNull(pipeline, "the task has not started");
+  private SinkLoop started() {
+    return Objects.requireNonNull(loop, "the task has not started");
   }
 }

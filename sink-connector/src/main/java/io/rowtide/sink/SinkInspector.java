@@ -5,22 +5,23 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.apply.Preview;
-import io.rowtide.sink.compare.MirrorRows;
+import io.rowtide.sink.apply.MirrorOwnership;
+import io.rowtide.sink.apply.MirrorPreview;
 import io.rowtide.sink.hide.MirrorRewrite;
 import io.rowtide.sink.hide.SinkRules;
-import io.rowtide.sink.intake.Source;
-import io.rowtide.sink.ledger.Ledger;
-import io.rowtide.sink.ledger.LedgerTables;
-import io.rowtide.sink.ledger.Outdated;
+import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.SchemaColumn;
-import io.rowtide.sink.ledger.SchemaVersions;
+import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.ledger.Summary;
 import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.settings.TargetName;
+import io.rowtide.sink.store.InspectableStore;
+import io.rowtide.sink.store.MirrorRows;
+import io.rowtide.sink.store.MirrorState;
+import io.rowtide.sink.store.Outcome;
+import io.rowtide.sink.store.StoreException;
+import io.rowtide.sink.store.jdbc.JdbcStoreFactory;
 import io.rowtide.sink.store.jdbc.dialect.Engine;
-import io.rowtide.sink.store.jdbc.dialect.Session;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,6 +29,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /**
@@ -35,12 +38,12 @@ import org.apache.kafka.connect.errors.ConnectException;
  * rewrite change it.
  */
 public final class SinkInspector implements AutoCloseable {
-  private interface Reading<T> {
-    T read() throws SQLException, Outdated;
+  private interface Call<T> {
+    T run() throws StoreException;
   }
 
   private final Settings settings;
-  private final Session session;
+  private final InspectableStore store;
 
   /** The config's secrets must be resolved. */
   public SinkInspector(Map<String, String> config) {
@@ -50,17 +53,17 @@ public final class SinkInspector implements AutoCloseable {
   /** It waits so long for its turn at a target that one process at a time can use. */
   public SinkInspector(Map<String, String> config, Duration patience) {
     settings = new Settings(SinkSettings.ALL, config);
-    session = open(engine(Login.of(settings)), patience);
+    store = connect(new JdbcStoreFactory(engine(Login.of(settings)), settings), patience);
   }
 
-  private static Session open(Engine engine, Duration patience) {
+  private static InspectableStore connect(JdbcStoreFactory stores, Duration patience) {
     long began = System.nanoTime();
     while (true) {
       try {
-        return Session.open(engine);
-      } catch (SQLException failure) {
-        if (!engine.isInUse(failure) || System.nanoTime() - began >= patience.toNanos()) {
-          throw MirrorRows.failed(engine.database(), failure);
+        return stores.connect();
+      } catch (StoreException failure) {
+        if (!failure.isInUse() || System.nanoTime() - began >= patience.toNanos()) {
+          throw failure.unchecked();
         }
       }
     }
@@ -77,16 +80,16 @@ public final class SinkInspector implements AutoCloseable {
   }
 
   public TableId mirrorOf(TableId table, String topic) {
-    return read(() -> preview(table, topic).mirror());
+    return read(() -> MirrorOwnership.mirrorOf(store, settings, table, topic));
   }
 
   public boolean exists(TableId table) {
-    return read(() -> session.exists(table));
+    return read(() -> store.exists(table));
   }
 
   /** A table's name, as the target's SQL has it. */
   public String quote(TableId table) {
-    return session.quote(table);
+    return store.quote(table);
   }
 
   /**
@@ -95,7 +98,7 @@ public final class SinkInspector implements AutoCloseable {
    * @throws Blocked with what a person must do first
    */
   public List<String> ddl(Shape shape, String topic) {
-    return read(() -> preview(shape.table(), topic).ddl(shape));
+    return read(() -> new MirrorPreview(store, settings, shape, topic).ddl());
   }
 
   /** The entries of every ledger that holds a mirror of these tables, or of any by default. */
@@ -110,24 +113,22 @@ public final class SinkInspector implements AutoCloseable {
         () -> {
           Set<String> actual = new TreeSet<>();
           for (String schema : schemas) {
-            session.dialect().schemaOf(schema).ifPresent(actual::add);
+            MirrorOwnership.schemaOf(store, schema).ifPresent(actual::add);
           }
-          List<Summary> summaries = new ArrayList<>();
+          List<LedgerEntry> entries = new ArrayList<>();
           for (String schema : actual) {
-            summaries.addAll(Summary.read(session, schema));
+            entries.addAll(store.ledger(schema));
           }
-          return summaries.stream().filter(this::isOurs).toList();
+          return Summary.of(entries.stream().filter(this::isOurs).toList());
         });
   }
 
   /** The {@code _seq} of the last event that a mirror was given; zero if it has had none. */
   public long lastSeq(TableId mirror) {
-    return read(
-        () ->
-            session.exists(new LedgerTables(mirror.schema()).entries())
-                ? new Ledger(session, mirror)
-                    .read().stream().mapToLong(entry -> entry.progress().seq()).max().orElse(0)
-                : 0);
+    return recorded(mirror).entries().stream()
+        .mapToLong(entry -> entry.progress().seq())
+        .max()
+        .orElse(0);
   }
 
   /**
@@ -136,83 +137,57 @@ public final class SinkInspector implements AutoCloseable {
    * and changes nothing, if the mirror has had an event since its entry was read.
    */
   public boolean release(Summary entry) {
-    return read(
-        () -> {
-          boolean released =
-              new Ledger(session, entry.mirror())
-                  .releaseIf(stored -> stored.progress().seq() == entry.seq());
-          session.connection().commit();
-          return released;
-        });
+    MirrorState state = recorded(entry.mirror());
+    boolean quiet = state.entries().stream().anyMatch(each -> each.progress().seq() == entry.seq());
+    if (quiet) {
+      // The entries stay, so that a replay of the topic is still known for one.
+      replaceEntries(state, LedgerEntry::released);
+    }
+    return quiet;
   }
 
-  /** Has the sink stop looking at the mirror of a table that its source no longer chooses. */
+  /**
+   * Has the sink stop looking at the mirror of a table that its source no longer chooses. The
+   * mirror may then be dropped, and is the sink's again if the table comes back.
+   */
   public void stopWatching(Summary entry) {
-    read(
-        () -> {
-          new LedgerTables(entry.mirror().schema()).ensure(session);
-          new Ledger(session, entry.mirror()).stopWatching();
-          session.connection().commit();
-          return true;
-        });
+    replaceEntries(recorded(entry.mirror()), each -> each.next().status(Status.released()).build());
   }
 
   /** What a mirror needs, to have no row from other transforms than the present ones. */
   public MirrorRewrite.Step rewriteStep(Summary entry, boolean canSnapshot) {
-    return read(() -> new MirrorRewrite(session, entry.mirror()).next(canSnapshot));
+    return rewriteOf(entry).next(canSnapshot);
   }
 
   /** Whether the sink has started with its present transforms, and judged this mirror by them. */
   public boolean knowsTransforms(Summary entry) {
     String present = new SinkRules(settings).describe(entry.source(), entry.topic());
-    return read(
-        () ->
-            new Ledger(session, entry.mirror())
-                .read().stream()
-                    .allMatch(
-                        each ->
-                            each.progress().isNone() || present.equals(each.transforms().rules())));
+    return recorded(entry.mirror()).entries().stream()
+        .allMatch(each -> each.progress().isNone() || present.equals(each.transforms().rules()));
   }
 
   /** Lets the sink retype or drop a mirror's hidden columns. It must be stopped. */
   public void approveRewrite(Summary entry) {
-    read(
-        () -> {
-          new MirrorRewrite(session, entry.mirror()).approve();
-          return true;
-        });
+    write(rewriteOf(entry)::approve);
   }
 
   /** Lets a mirror keep old rows that another's transform never saw. The sink must be stopped. */
   public void keepVersions(Summary entry) {
-    read(
-        () -> {
-          new MirrorRewrite(session, entry.mirror()).keepVersions();
-          return true;
-        });
+    write(rewriteOf(entry)::keepVersions);
   }
 
   /** Masks or erases a mirror's older values, and names their columns. The sink must be stopped. */
   public List<String> rewrite(Summary entry, MirrorRewrite.Masks masks) {
-    return read(
-        () -> {
-          MirrorRewrite rewrite = new MirrorRewrite(session, entry.mirror());
-          rewrite.rewrite(masks);
-          return rewrite.columns();
-        });
+    MirrorRewrite rewrite = rewriteOf(entry);
+    write(() -> rewrite.rewrite(masks));
+    return rewrite.columns();
   }
 
   /** A mirror's shapes, from the first on. */
   public List<List<SchemaColumn>> versions(Summary entry) {
-    return read(
-        () -> {
-          SchemaVersions versions = new SchemaVersions(session, entry.mirror());
-          List<List<SchemaColumn>> all = new ArrayList<>();
-          for (int version = 1; version <= entry.schemaVersion(); version++) {
-            all.add(versions.read(version));
-          }
-          return all;
-        });
+    return IntStream.rangeClosed(1, entry.schemaVersion())
+        .mapToObj(recorded(entry.mirror())::shape)
+        .toList();
   }
 
   /**
@@ -221,48 +196,49 @@ public final class SinkInspector implements AutoCloseable {
    * @throws Blocked if it is missing, or lacks a column
    */
   public MirrorRows rows(Shape shape, String topic) {
-    return read(() -> preview(shape.table(), topic).rows(shape));
+    return read(() -> new MirrorPreview(store, settings, shape, topic).rows());
   }
 
   /** Another sink may mirror the same topic into the same schema, under another name. */
-  private boolean isOurs(Summary entry) {
-    TableId named = named(entry.source(), entry.topic());
-    boolean mayBeRouted = !named.equals(named(entry.source(), ""));
-    String name = session.dialect().names().fit(named.name());
-    return mayBeRouted
-        || session.dialect().names().tableIdentity(name).equals(entry.mirror().name());
+  private boolean isOurs(LedgerEntry entry) {
+    TableId named = named(entry.stream().table(), entry.stream().topic());
+    boolean mayBeRouted = !named.equals(named(entry.stream().table(), ""));
+    return mayBeRouted || store.names().isOf(entry, named.name());
   }
 
   private TableId named(TableId table, String topic) {
     return settings.get(SinkSettings.TARGET_TABLE, table).resolve(table, topic);
   }
 
-  private Preview preview(TableId table, String topic) throws SQLException {
-    return new Preview(session, new Source(table, topic, 0, topic), settings);
+  private MirrorState recorded(TableId mirror) {
+    return read(() -> store.recorded(mirror));
   }
 
-  /** Each reading is a transaction of its own, and so sees the present. */
-  private <T> T read(Reading<T> reading) {
-    try {
-      try {
-        return reading.read();
-      } finally {
-        session.connection().rollback();
-      }
-    } catch (Outdated written) {
+  private MirrorRewrite rewriteOf(Summary entry) {
+    return read(() -> new MirrorRewrite(store, entry.mirror()));
+  }
+
+  private void replaceEntries(MirrorState state, UnaryOperator<LedgerEntry> next) {
+    write(() -> store.rewrite(state, List.of(), state.entries().stream().map(next).toList()));
+  }
+
+  private static void write(Call<Outcome> call) {
+    if (!read(call).isCommitted()) {
       throw new ConnectException(
           "A sink has just written to that mirror, so nothing was changed. Try again.");
-    } catch (SQLException failure) {
-      throw MirrorRows.failed(session.database(), failure);
+    }
+  }
+
+  private static <T> T read(Call<T> call) {
+    try {
+      return call.run();
+    } catch (StoreException failure) {
+      throw failure.unchecked();
     }
   }
 
   @Override
   public void close() {
-    try {
-      session.close();
-    } catch (SQLException failure) {
-      throw MirrorRows.failed(session.database(), failure);
-    }
+    store.close();
   }
 }

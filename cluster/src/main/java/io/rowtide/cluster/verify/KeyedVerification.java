@@ -1,8 +1,8 @@
 package io.rowtide.cluster.verify;
 
 import io.rowtide.core.change.Row;
-import io.rowtide.sink.compare.MirrorRows;
-import io.rowtide.sink.compare.MirrorRows.Found;
+import io.rowtide.sink.store.MirrorRows;
+import io.rowtide.sink.store.MirrorRows.Found;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package io.rowtide.cluster.verify;
 
-import io.rowtide.sink.compare.MirrorRows;
+import io.rowtide.sink.store.MirrorRows;
 import java.util.List;
 import java.util.Set;
 

@@ -1,7 +1,6 @@
 package io.rowtide.core.jdbc;
 
 import io.rowtide.core.settings.Setting;
-import java.sql.SQLException;
 import java.time.Duration;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.slf4j.Logger;
@@ -18,13 +17,11 @@ public final class Retry {
   private static final long FIRST_DELAY_MS = 100;
   private static final long LONGEST_DELAY_MS = 5_000;
 
-  private final Database database;
   private final Duration timeout;
   private long outageStartNanos;
   private long delayMs;
 
-  public Retry(Database database, Duration timeout) {
-    this.database = database;
+  public Retry(Duration timeout) {
     this.timeout = timeout;
   }
 
@@ -32,11 +29,12 @@ public final class Retry {
    * How long to wait before trying again.
    *
    * @param action what failed, such as "write to public.orders"
+   * @param cause the failure in words that hold no password and no row value
    * @throws ConnectException if the failure is not transient, or the outage has lasted too long
    */
-  public Duration after(SQLException failure, String action) {
-    String problem = "Cannot %s: %s".formatted(action, database.describe(failure));
-    if (!database.isTransient(failure)) {
+  public Duration after(String action, String cause, boolean isTransient) {
+    String problem = "Cannot %s: %s".formatted(action, cause);
+    if (!isTransient) {
       throw new ConnectException(problem + " Fix that, then restart the task; nothing is lost.");
     }
     if (delayMs == 0) {

@@ -17,24 +17,28 @@ class RetryTest {
 
   @Test
   void delayGrowsToALimitAndStartsOverAfterASuccess() {
-    Retry retry = new Retry(DATABASE, Duration.ofHours(1));
-    assertThat(Stream.generate(() -> retry.after(outage, "read").toMillis()).limit(8))
+    Retry retry = new Retry(Duration.ofHours(1));
+    assertThat(Stream.generate(() -> after(retry, outage).toMillis()).limit(8))
         .containsExactly(100L, 200L, 400L, 800L, 1600L, 3200L, 5000L, 5000L);
     retry.succeeded();
-    assertThat(retry.after(outage, "read")).hasMillis(100);
+    assertThat(after(retry, outage)).hasMillis(100);
   }
 
   @Test
   void outageEndsInAFailureThatNamesTheSetting() {
-    assertThatThrownBy(() -> new Retry(DATABASE, Duration.ZERO).after(outage, "read"))
+    assertThatThrownBy(() -> after(new Retry(Duration.ZERO), outage))
         .hasMessageContainingAll("refused", "retry.timeout.ms");
   }
 
   @Test
   void unknownFailureStopsAtOnceWithNoPassword() {
     SQLException failure = new SQLException("bad: given, in url, in%20url");
-    assertThatThrownBy(() -> new Retry(DATABASE, Duration.ofHours(1)).after(failure, "read"))
+    assertThatThrownBy(() -> after(new Retry(Duration.ofHours(1)), failure))
         .hasMessageContaining("bad: [hidden], [hidden], [hidden].")
         .hasNoCause();
+  }
+
+  private static Duration after(Retry retry, SQLException failure) {
+    return retry.after("read", DATABASE.describe(failure), DATABASE.isTransient(failure));
   }
 }

@@ -1,5 +1,6 @@
 package io.rowtide.sink.hide;
 
+import io.rowtide.sink.store.RowFilter;
 import java.util.regex.Pattern;
 
 /** What the values of a mask look like, by its label. */
@@ -25,7 +26,7 @@ final class MaskedValues {
     return label.startsWith("last:") ? value.startsWith(STARS) : label.equals("fixed:" + value);
   }
 
-  /** A pattern for LIKE that all such text fits. */
+  /** A pattern that all such text fits, as {@link RowFilter.Test#UNLIKE} takes it. */
   static String pattern(String label) {
     if (isHash(label)) {
       return "_".repeat(64);

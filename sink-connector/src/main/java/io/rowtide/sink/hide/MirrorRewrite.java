@@ -1,26 +1,25 @@
 package io.rowtide.sink.hide;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.apply.drift.OwnColumns;
 import io.rowtide.sink.fault.Blocked;
-import io.rowtide.sink.ledger.Counts;
-import io.rowtide.sink.ledger.Entry;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.HiddenColumn.Stage;
-import io.rowtide.sink.ledger.Ledger;
-import io.rowtide.sink.ledger.Outdated;
+import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.SchemaColumn;
-import io.rowtide.sink.ledger.SchemaVersions;
 import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.ledger.TransformState;
 import io.rowtide.sink.settings.WriteMode;
-import io.rowtide.sink.store.NamingRules;
-import io.rowtide.sink.store.TargetTable;
-import io.rowtide.sink.store.jdbc.dialect.Session;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
-import java.sql.SQLException;
+import io.rowtide.sink.store.CellRewrite;
+import io.rowtide.sink.store.InspectableStore;
+import io.rowtide.sink.store.MetadataColumns;
+import io.rowtide.sink.store.MirrorState;
+import io.rowtide.sink.store.Outcome;
+import io.rowtide.sink.store.StoreException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -55,26 +54,22 @@ public final class MirrorRewrite {
     Optional<UnaryOperator<String>> of(HiddenColumn column);
   }
 
-  private final Session session;
-  private final TableId mirror;
-  private final Ledger ledger;
-  private final List<Entry> entries;
+  private final InspectableStore store;
+  private final MirrorState state;
+  private final List<LedgerEntry> entries;
   private final List<HiddenColumn> pending;
-  private final Set<String> key = new HashSet<>();
+  private final Set<String> key;
 
-  public MirrorRewrite(Session session, TableId mirror) throws SQLException {
-    this.session = session;
-    this.mirror = mirror;
-    ledger = new Ledger(session, mirror);
-    entries = ledger.read();
+  public MirrorRewrite(InspectableStore store, TableId mirror) throws StoreException {
+    this.store = store;
+    state = store.recorded(mirror);
+    entries = state.entries();
     pending = entries.stream().flatMap(entry -> entry.transforms().pending().stream()).toList();
-    int version = entries.stream().mapToInt(Entry::schemaVersion).max().orElse(0);
-    if (!pending.isEmpty()) {
-      new SchemaVersions(session, mirror)
-          .read(version).stream()
-              .filter(SchemaColumn::inKey)
-              .forEach(column -> key.add(column.mirrorName()));
-    }
+    key =
+        state.lastShape().stream()
+            .filter(SchemaColumn::inKey)
+            .map(SchemaColumn::mirrorName)
+            .collect(toSet());
   }
 
   /** The names of the columns of which it may have older values. */
@@ -102,28 +97,30 @@ public final class MirrorRewrite {
     return held || renewed || !canSnapshot ? Step.REWRITE : Step.SNAPSHOT;
   }
 
-  public void keepVersions() throws SQLException, Outdated {
-    commit(entry -> entry.transforms().keepingVersions(entry.progress().seq()));
+  public Outcome keepVersions() throws StoreException {
+    return commit(List.of(), entry -> entry.transforms().keepingVersions(entry.progress().seq()));
   }
 
-  public void approve() throws SQLException, Outdated {
-    commit(
+  public Outcome approve() throws StoreException {
+    return commit(
+        List.of(),
         entry ->
             entry
                 .transforms()
                 .map(column -> column.stage() == Stage.UNFIT ? column.at(Stage.APPROVED) : column));
   }
 
-  public void rewrite(Masks masks) throws SQLException, Outdated {
-    Optional<TargetTable> table = session.dialect().catalog().inspect(mirror);
+  public Outcome rewrite(Masks masks) throws StoreException {
+    boolean exists = store.exists(state.id());
+    List<CellRewrite> cells = new ArrayList<>();
     Set<String> done = new HashSet<>();
     boolean erasesLiveRows = false;
     for (HiddenColumn column : pending) {
       // Several partitions can each have recorded it.
-      if (table.isPresent() && done.add(column.name())) {
+      if (exists && done.add(column.name())) {
         UnaryOperator<String> mask =
             MaskedValues.givesText(column.label()) ? masks.of(column).orElse(null) : null;
-        rewrite(table.get(), new ValueRewrite(column, mask, key.contains(column.mirrorName())));
+        cells.addAll(cellsOf(new ValueRewrite(column, mask, key.contains(column.mirrorName()))));
         boolean erases =
             !column.isExcluded()
                 && !column.label().equals("null")
@@ -132,63 +129,51 @@ public final class MirrorRewrite {
       }
     }
     boolean stale = erasesLiveRows;
-    commit(
+    return commit(
+        cells,
         entry -> {
-          TransformState state = entry.transforms().map(column -> column.at(Stage.DONE));
-          return stale ? state.staleAt(entry.progress().seq()) : state;
+          TransformState next = entry.transforms().map(column -> column.at(Stage.DONE));
+          return stale ? next.staleAt(entry.progress().seq()) : next;
         });
   }
 
-  private void rewrite(TargetTable table, ValueRewrite values) throws SQLException {
+  private List<CellRewrite> cellsOf(ValueRewrite values) {
     HiddenColumn column = values.column();
-    CellUpdates cells = new CellUpdates(session, table);
-    NamingRules names = session.dialect().names();
-    Optional<String> stored =
-        table.columns().keySet().stream()
-            .filter(
-                name ->
-                    !name.equals(OwnColumns.RESCUED)
-                        && names
-                            .columnIdentity(name)
-                            .equals(names.columnIdentity(column.mirrorName())))
-            .findAny();
+    String name = column.mirrorName();
     if (values.inKey() && values.mask() == null) {
       throw new Blocked(
           "Cannot erase %s in the mirror %s, since it is in the key. Give its mask's secret."
-              .formatted(column.name(), mirror));
-    } else if (stored.isPresent() && MaskedValues.givesText(column.label())) {
-      cells.apply(stored.get(), Kind.STRING, values::apply);
-    } else if (stored.isPresent() && column.label().startsWith(MaskHeader.DERIVED)) {
-      cells.erase(
-          stored.get(),
-          "_seq IS NULL OR _seq < ? OR (_op = 'D' AND _seq <= ?)",
-          column.since(),
-          column.until() == 0 ? Long.MAX_VALUE : column.until());
-    } else if (stored.isPresent()) {
-      cells.erase(stored.get(), Statements.ALWAYS);
+              .formatted(column.name(), state.id()));
     }
-    if (table.columns().containsKey(OwnColumns.RESCUED)) {
-      Predicate<String> named =
-          column.isExcluded() ? column.name()::equalsIgnoreCase : column.name()::equals;
-      cells.apply(
-          OwnColumns.RESCUED,
-          Kind.JSON,
-          (object, seq, deleted) ->
-              RescuedMember.map(object, named, text -> values.apply(text, seq, deleted)));
+    Predicate<String> named =
+        column.isExcluded() ? column.name()::equalsIgnoreCase : column.name()::equals;
+    CellRewrite rescued =
+        new CellRewrite.Replace(
+            MetadataColumns.RESCUED,
+            Kind.JSON,
+            (object, seq, deleted) ->
+                RescuedMember.map(object, named, text -> values.apply(text, seq, deleted)));
+    if (name.equals(MetadataColumns.RESCUED)) {
+      return List.of(rescued);
+    } else if (MaskedValues.givesText(column.label())) {
+      return List.of(new CellRewrite.Replace(name, Kind.STRING, values::apply), rescued);
     }
+    long below = column.label().startsWith(MaskHeader.DERIVED) ? column.since() : Long.MAX_VALUE;
+    long deletedUpTo = column.until() == 0 ? Long.MAX_VALUE : column.until();
+    return List.of(new CellRewrite.Erase(name, below, deletedUpTo), rescued);
   }
 
   /** A block that was for a hidden column ends here, and the sink records any other again. */
-  private void commit(Function<Entry, TransformState> change) throws SQLException, Outdated {
-    String fingerprint = session.fingerprint(mirror);
-    for (Entry entry : entries) {
-      Entry next = entry.next(change.apply(entry));
-      ledger.compareAndSet(
-          entry,
-          entry.status().is(Status.BLOCKED) ? next.showing(null) : next,
-          Counts.NONE,
-          fingerprint);
+  private Outcome commit(List<CellRewrite> cells, Function<LedgerEntry, TransformState> change)
+      throws StoreException {
+    List<LedgerEntry> next = new ArrayList<>();
+    for (LedgerEntry entry : entries) {
+      TransformState transforms = change.apply(entry);
+      next.add(
+          entry.status().is(Status.BLOCKED)
+              ? entry.next().transforms(transforms).status(null).build()
+              : entry.next(transforms));
     }
-    session.connection().commit();
+    return store.rewrite(state, cells, next);
   }
 }

@@ -1,6 +1,6 @@
 package io.rowtide.sink.hide;
 
-import io.rowtide.sink.store.jdbc.write.RescuedCells;
+import io.rowtide.sink.store.RescuedCells;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Predicate;

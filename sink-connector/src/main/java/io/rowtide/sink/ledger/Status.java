@@ -1,7 +1,6 @@
 package io.rowtide.sink.ledger;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.apply.admit.Progress;
 import io.rowtide.sink.settings.WriteMode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +29,13 @@ public record Status(String state, @Nullable String reason) {
     return new Status(BLOCKED, reason);
   }
 
+  public static Status released() {
+    return new Status(RELEASED, null);
+  }
+
   /** The status of a mirror that is taking changes. */
-  static Status running(Progress progress, Contents contents, TransformState transforms) {
+  static Status running(
+      StreamProgress progress, MirrorContents contents, TransformState transforms) {
     if (contents.flaggedSeq() != 0) {
       return new Status(
           "flagged",

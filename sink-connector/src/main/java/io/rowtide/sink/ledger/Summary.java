@@ -2,10 +2,6 @@ package io.rowtide.sink.ledger;
 
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.store.jdbc.dialect.Session;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,33 +26,20 @@ public record Summary(
     long generation,
     int schemaVersion) {
 
-  /** Those of one schema's ledger; none if it has none. Released mirrors are left out. */
-  public static List<Summary> read(Session session, String schema) throws SQLException {
-    TableId ledger = new LedgerTables(schema).entries();
+  /** One for each mirror that has entries. Released mirrors are left out. */
+  public static List<Summary> of(List<LedgerEntry> entries) {
     Map<TableId, Summary> byMirror = new LinkedHashMap<>();
-    if (session.exists(ledger)) {
-      Sql.list(
-              session.connection(),
-              "SELECT * FROM " + session.quote(ledger),
-              row -> of(schema, row))
-          .forEach(summary -> byMirror.merge(summary.mirror(), summary, Summary::with));
-    }
+    entries.forEach(entry -> byMirror.merge(entry.mirror(), of(entry), Summary::with));
     return byMirror.values().stream().filter(each -> !each.status.is(Status.RELEASED)).toList();
   }
 
-  private static Summary of(String schema, ResultSet row) throws SQLException {
-    Entry entry = Ledger.entry(row);
+  private static Summary of(LedgerEntry entry) {
     return new Summary(
-        new TableId(schema, row.getString("mirror")),
-        entry.topic(),
-        entry.source(),
+        entry.mirror(),
+        entry.stream().topic(),
+        entry.stream().table(),
         entry.status(),
-        new Counts(
-            row.getLong("inserted"),
-            row.getLong("updated"),
-            row.getLong("deleted"),
-            row.getLong("duplicates"),
-            row.getLong("flagged")),
+        entry.counts(),
         entry.progress().mark(),
         entry.progress().seq(),
         entry.contents().sourceTimeMs(),

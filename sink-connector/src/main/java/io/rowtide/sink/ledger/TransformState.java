@@ -80,13 +80,14 @@ public record TransformState(
             });
   }
 
-  @Nullable String hiddenText() {
+  /** The hidden columns, as a store keeps them. */
+  public @Nullable String hiddenText() {
     return hidden == null
         ? null
         : hidden.stream().map(HiddenColumn::format).collect(Collectors.joining(" "));
   }
 
-  static @Nullable List<HiddenColumn> parseHidden(@Nullable String text) {
+  public static @Nullable List<HiddenColumn> parseHidden(@Nullable String text) {
     return text == null
         ? null
         : Stream.of(text.split(" ", -1))

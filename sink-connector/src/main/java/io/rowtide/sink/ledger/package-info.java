@@ -1,4 +1,7 @@
-/** The sink's memory, kept in the target beside the mirrors. */
+/**
+ * The ledger is the sink's record, in the target, of how far each stream has been applied to each
+ * mirror. These types are its entries as plain data. A store decides how it keeps them.
+ */
 @NullMarked
 package io.rowtide.sink.ledger;
 

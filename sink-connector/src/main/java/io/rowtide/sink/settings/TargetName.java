@@ -11,6 +11,10 @@ import java.util.regex.Pattern;
  * @param schema empty for the connection's current schema
  */
 public record TargetName(String schema, String name) {
+  /** The problem of a name that has no schema, on a connection that has none either. */
+  public static final String NO_SCHEMA =
+      "The connection has no current schema to put mirrors in. Create the schema that it asks for and let the user use it, or write target.table as schema.name.";
+
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{(table|schema|topic)}");
   private static final String PART = "((?:[^.{}\"`\\x00]|\\{(?:table|schema|topic)})++)";
   private static final Pattern TEMPLATE = Pattern.compile("(?:" + PART + "\\.)?" + PART);

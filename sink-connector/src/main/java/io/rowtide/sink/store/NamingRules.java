@@ -3,6 +3,8 @@ package io.rowtide.sink.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowtide.core.Digest;
+import io.rowtide.core.change.TableId;
+import io.rowtide.sink.ledger.LedgerEntry;
 import java.util.Locale;
 import java.util.Set;
 
@@ -18,6 +20,11 @@ public record NamingRules(int longest, Set<Rule> rules, Set<String> systemColumn
     CASELESS_COLUMNS,
     CASELESS_TABLES
   }
+
+  // The names of the sink's own tables, which no mirror may take.
+  public static final String LEDGER = "_rowtide_ledger";
+  public static final String LEDGER_SCHEMAS = "_rowtide_ledger_schemas";
+  public static final String REFRESH_PREFIX = "_rowtide_refresh_";
 
   private static final int HASH_LENGTH = 8;
 
@@ -41,6 +48,21 @@ public record NamingRules(int longest, Set<Rule> rules, Set<String> systemColumn
   /** Equal for two names exactly when they are one table. The ledger knows a mirror by it. */
   public String tableIdentity(String name) {
     return rules.contains(Rule.CASELESS_TABLES) ? name.toLowerCase(Locale.ROOT) : name;
+  }
+
+  /** A mirror as the ledger knows it. */
+  public TableId identity(TableId mirror) {
+    return new TableId(mirror.schema(), tableIdentity(mirror.name()));
+  }
+
+  /** Whether an entry is that of the mirror which a user has given a name. */
+  public boolean isOf(LedgerEntry entry, String named) {
+    return tableIdentity(fit(named)).equals(entry.mirror().name());
+  }
+
+  public boolean isReserved(String table) {
+    String name = tableIdentity(table);
+    return name.equals(LEDGER) || name.equals(LEDGER_SCHEMAS) || name.startsWith(REFRESH_PREFIX);
   }
 
   private int length(String name) {

@@ -1,10 +1,14 @@
 package io.rowtide.sink.store;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.rowtide.core.change.TableId;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * A table in the target.
@@ -42,6 +46,19 @@ public record TargetTable(TableId id, Map<String, Column> columns, List<Key> key
     Map<String, Column> changed = new LinkedHashMap<>(columns);
     changed.computeIfPresent(name, (unused, old) -> new Column(old.type(), old.stagedAs(), false));
     return new TargetTable(id, changed, keys);
+  }
+
+  /** The table as it is once some columns have new names. */
+  public TargetTable renamed(Map<String, String> newNames) {
+    UnaryOperator<String> rename = name -> newNames.getOrDefault(name, name);
+    Map<String, Column> changed = new LinkedHashMap<>();
+    columns.forEach((name, column) -> changed.put(rename.apply(name), column));
+    List<Key> renamedKeys = new ArrayList<>();
+    for (Key key : keys) {
+      Set<String> names = key.columns().stream().map(rename).collect(toSet());
+      renamedKeys.add(new Key(key.name(), names, key.primary()));
+    }
+    return new TargetTable(id, changed, renamedKeys);
   }
 
   /** A unique constraint. */

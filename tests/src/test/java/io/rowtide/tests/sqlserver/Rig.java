@@ -10,8 +10,8 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.Admission;
-import io.rowtide.sink.apply.admit.Progress;
-import io.rowtide.sink.apply.admit.Verdict;
+import io.rowtide.sink.apply.admit.AdmissionResult;
+import io.rowtide.sink.ledger.StreamProgress;
 import io.rowtide.source.capture.emit.EventRecord;
 import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.offset.StoredOffsets;
@@ -79,7 +79,7 @@ final class Rig<S extends SourceClient> implements OffsetStorageReader, AutoClos
               "c"));
   private final EnvelopeReader reader = new EnvelopeReader();
   private final List<Change> topic = new ArrayList<>();
-  private final Map<String, Progress> ledger = new HashMap<>();
+  private final Map<String, StreamProgress> ledger = new HashMap<>();
   private final Map<String, Map<Object, Stored>> mirrors = new HashMap<>();
   private Map<String, ?> acknowledged;
   private Map<String, Object> stored;
@@ -247,10 +247,11 @@ final class Rig<S extends SourceClient> implements OffsetStorageReader, AutoClos
   private void apply(Change change) {
     topic.add(change);
     String table = change.shape().table().name();
-    Verdict verdict =
-        Admission.admit(ledger.getOrDefault(table, Progress.NONE), change, topic.size(), false);
-    assertThat(verdict).isNotInstanceOf(Verdict.Gap.class);
-    if (verdict instanceof Verdict.Apply apply) {
+    AdmissionResult verdict =
+        Admission.admit(
+            ledger.getOrDefault(table, StreamProgress.NONE), change, topic.size(), false);
+    assertThat(verdict).isNotInstanceOf(AdmissionResult.AfterGap.class);
+    if (verdict instanceof AdmissionResult.Apply apply) {
       ledger.put(table, apply.next());
       Map<Object, Stored> mirror = mirrors.computeIfAbsent(table, name -> new LinkedHashMap<>());
       if (change.op() == Op.TRUNCATE) {

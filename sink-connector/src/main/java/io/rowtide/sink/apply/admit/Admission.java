@@ -5,20 +5,23 @@ import io.rowtide.core.chain.Position;
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
+import io.rowtide.sink.ledger.SnapshotCoverage;
+import io.rowtide.sink.ledger.StreamProgress;
 import org.jspecify.annotations.Nullable;
 
 /** Judges an event against a mirror's progress. A pure function. */
 public final class Admission {
-  private static final Verdict DUPLICATE = new Verdict.Duplicate();
+  private static final AdmissionResult DUPLICATE = new AdmissionResult.Duplicate();
 
   private Admission() {}
 
   /**
-   * The verdict on the change at a Kafka offset.
+   * What to do with the change at a Kafka offset.
    *
    * @param gapsAllowed whether the user expects events to be missing
    */
-  public static Verdict admit(Progress state, Change change, long offset, boolean gapsAllowed) {
+  public static AdmissionResult admit(
+      StreamProgress state, Change change, long offset, boolean gapsAllowed) {
     Link link = change.link();
     Position prev = link == null ? null : link.prev();
     if (link == null || prev == null) {
@@ -27,19 +30,19 @@ public final class Admission {
     Position mark = state.mark();
     if (mark != null && !link.position().isAfter(mark)) {
       return isRival(link, mark) && offset > state.offset()
-          ? new Verdict.Gap(Misfit.RIVAL_SOURCE)
+          ? new AdmissionResult.AfterGap(GapCause.RIVAL_SOURCE)
           : DUPLICATE;
     }
     boolean newChain = prev.equals(Position.START);
     long needed = newChain ? 0 : state.neededGeneration();
-    Misfit misfit = newChain ? null : misfit(state, link, prev);
-    if (misfit != null) {
+    GapCause cause = newChain ? null : gapBefore(state, link, prev);
+    if (cause != null) {
       // Whoever allows gaps has not agreed to lose all rows. Only a later snapshot makes that good.
-      boolean lost = misfit == Misfit.RUN_LOST || misfit == Misfit.MIRROR_LOST;
+      boolean lost = cause == GapCause.RUN_LOST || cause == GapCause.MIRROR_LOST;
       boolean allowed = gapsAllowed && (!lost || (link.generation() >= needed && !isRange(link)));
       boolean rebuilds = link.opensGeneration() && !isRange(link);
       if (!rebuilds && !allowed) {
-        return new Verdict.Gap(misfit);
+        return new AdmissionResult.AfterGap(cause);
       }
       needed = rebuilds ? link.generation() : 0;
     } else if (isRange(link)) {
@@ -59,8 +62,8 @@ public final class Admission {
         newChain
             || link.opensGeneration()
             || (link.generation() > state.generation() && !gapsAllowed);
-    Progress next =
-        new Progress(
+    StreamProgress next =
+        new StreamProgress(
             link.position(),
             offset,
             state.seq(),
@@ -70,6 +73,32 @@ public final class Admission {
             !ends && (begins || state.snapshotting()),
             ends ? SnapshotCoverage.wholeAt(link.position()) : coverage);
     return apply(next, change, ends);
+  }
+
+  /**
+   * Whether a change comes straight after one that was applied, and does nothing to the progress
+   * but move it on. Most do, and need no judging of their own.
+   */
+  static boolean onlyMovesMark(Change applied, Change next) {
+    Link before = applied.link();
+    Link link = next.link();
+    return before != null
+        && before.prev() != null
+        && link != null
+        && before.position().equals(link.prev())
+        && link.position().isAfter(before.position())
+        && link.generation() == before.generation()
+        && link.scope().equals(before.scope())
+        && !link.opensGeneration()
+        && link.resumes() == null
+        && next.op() != Op.TRUNCATE
+        && !applied.endsSnapshot()
+        && !next.endsSnapshot();
+  }
+
+  /** It rises whatever the source's clock does, so every older row is below a later floor. */
+  static long seqAfter(long lastSeq, Change change) {
+    return Math.max(seqOf(change), lastSeq + 1);
   }
 
   /** The change's place in time. Without a link, the source's clock stands in for it. */
@@ -85,21 +114,21 @@ public final class Admission {
   }
 
   /** A prev below the mark is no hole: a restarted source links to its stored offset. */
-  private static @Nullable Misfit misfit(Progress state, Link link, Position prev) {
+  private static @Nullable GapCause gapBefore(StreamProgress state, Link link, Position prev) {
     Position mark = state.mark();
     if (mark == null) {
-      return state.neededGeneration() > 0 ? Misfit.MIRROR_LOST : Misfit.START_MISSING;
+      return state.neededGeneration() > 0 ? GapCause.MIRROR_LOST : GapCause.START_MISSING;
     } else if (isOfLostRun(state, link)) {
-      return Misfit.RUN_LOST;
+      return GapCause.RUN_LOST;
     } else if (prev.isAfter(mark) || joinsRunLate(state, link)) {
-      return Misfit.EVENTS_MISSING;
+      return GapCause.EVENTS_MISSING;
     } else if (state.coverage().lacksRowsBefore(link, mark)) {
-      return Misfit.SNAPSHOT_ROWS_MISSING;
+      return GapCause.SNAPSHOT_ROWS_MISSING;
     }
     boolean abandons =
         link.generation() < state.neededGeneration()
             || (isRange(link) && state.neededGeneration() > 0 && state.snapshotting());
-    return abandons ? Misfit.SNAPSHOT_ABANDONED : null;
+    return abandons ? GapCause.SNAPSHOT_ABANDONED : null;
   }
 
   /** Such a generation says nothing of the other rows, and so makes up for no lost event. */
@@ -107,39 +136,40 @@ public final class Admission {
     return link.scope().range() != null;
   }
 
-  private static boolean isOfLostRun(Progress state, Link link) {
+  private static boolean isOfLostRun(StreamProgress state, Link link) {
     return link.scope().ending() == Scope.Ending.SWAP
         && link.generation() == state.generation()
         && link.generation() < state.neededGeneration();
   }
 
-  private static boolean joinsRunLate(Progress state, Link link) {
+  private static boolean joinsRunLate(StreamProgress state, Link link) {
     return link.scope().ending() == Scope.Ending.SWAP
         && !link.opensGeneration()
         && link.generation() != state.generation();
   }
 
   /** With no chain, a partition is taken in order, and its offset is the mark. */
-  private static Verdict byOffset(Progress state, Change change, long offset, boolean gapsAllowed) {
+  private static AdmissionResult byOffset(
+      StreamProgress state, Change change, long offset, boolean gapsAllowed) {
     Link link = change.link();
     long generation = link == null ? 0 : link.generation();
     if (offset <= state.offset()) {
       if (seqOf(change) <= state.seq()) {
         return DUPLICATE;
       } else if (generation <= state.seq() && !gapsAllowed) {
-        return new Verdict.Gap(Misfit.TOPIC_RECREATED);
+        return new AdmissionResult.AfterGap(GapCause.TOPIC_RECREATED);
       }
     }
     if (link != null && isOfLostRun(state, link)) {
-      return new Verdict.Gap(Misfit.RUN_LOST);
+      return new AdmissionResult.AfterGap(GapCause.RUN_LOST);
     } else if (link != null && joinsRunLate(state, link) && !gapsAllowed) {
-      return new Verdict.Gap(Misfit.START_MISSING);
+      return new AdmissionResult.AfterGap(GapCause.START_MISSING);
     }
     long needed = offset == 0 ? 0 : state.neededGeneration();
     return generation < needed
-        ? new Verdict.Gap(Misfit.MIRROR_LOST)
+        ? new AdmissionResult.AfterGap(GapCause.MIRROR_LOST)
         : apply(
-            new Progress(
+            new StreamProgress(
                 null,
                 offset,
                 state.seq(),
@@ -153,10 +183,10 @@ public final class Admission {
   }
 
   /** Takes the progress with its mark moved on, and numbers the event. */
-  private static Verdict apply(Progress state, Change change, boolean endsSnapshot) {
+  private static AdmissionResult apply(StreamProgress state, Change change, boolean endsSnapshot) {
     Link link = change.link();
-    // Rising whatever the source's clock does, so every older row is below a later floor.
-    long seq = Math.max(seqOf(change), state.seq() + 1);
+
+    long seq = seqAfter(state.seq(), change);
     long generation = state.generation();
     long floor = state.floor();
     long sweepBelow = 0;
@@ -167,8 +197,8 @@ public final class Admission {
     if (link != null && endsSnapshot) {
       sweepBelow = link.generation() == generation ? floor : link.generation();
     }
-    return new Verdict.Apply(
-        new Progress(
+    return new AdmissionResult.Apply(
+        new StreamProgress(
             state.mark(),
             state.offset(),
             seq,

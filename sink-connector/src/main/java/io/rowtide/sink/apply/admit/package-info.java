@@ -1,4 +1,7 @@
-/** Which events take effect: each once, in order, and none after a hole. Needs no server. */
+/**
+ * Decides, from a ledger entry and an event's place in the chain, whether the event is next, is a
+ * duplicate, or comes after a gap. It reads and writes nothing.
+ */
 @NullMarked
 package io.rowtide.sink.apply.admit;
 

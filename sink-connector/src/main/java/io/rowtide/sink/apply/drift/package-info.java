@@ -1,4 +1,8 @@
-/** Plans what a mirror needs before it can take a shape. Needs no server. */
+/**
+ * Compares the columns that events have with those of their mirror, and plans the alterations that
+ * make the mirror fit. A plan is data. Where a person must decide, the store words it as
+ * statements.
+ */
 @NullMarked
 package io.rowtide.sink.apply.drift;
 

@@ -9,16 +9,22 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.intake.Event;
+import io.rowtide.sink.intake.EventQueue;
+import io.rowtide.sink.ledger.SnapshotCoverage;
+import io.rowtide.sink.ledger.StreamProgress;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AdmissionTest {
   private static final Shape SHAPE = new Shape(new TableId("s", "t"), List.of(), List.of());
   private static final long LINEAGE = 50;
-  private static final Verdict DUPLICATE = new Verdict.Duplicate();
+  private static final AdmissionResult DUPLICATE = new AdmissionResult.Duplicate();
 
-  private Progress state = Progress.NONE;
+  private StreamProgress state = StreamProgress.NONE;
   private long offset = 10;
   private boolean gapsAllowed;
 
@@ -36,13 +42,15 @@ class AdmissionTest {
     apply(event(5, 0, 100, 100));
     apply(event(6, 3, 101, 100));
 
-    assertThat(admit(event(8, 7, 103, 100))).isEqualTo(new Verdict.Gap(Misfit.EVENTS_MISSING));
+    assertThat(admit(event(8, 7, 103, 100)))
+        .isEqualTo(new AdmissionResult.AfterGap(GapCause.EVENTS_MISSING));
     apply(event(7, 6, 104, 100));
   }
 
   @Test
   void aMirrorBeginsOnlyAtAChainsStartOrASnapshots() {
-    assertThat(admit(event(5, 4, 101, 100))).isEqualTo(new Verdict.Gap(Misfit.START_MISSING));
+    assertThat(admit(event(5, 4, 101, 100)))
+        .isEqualTo(new AdmissionResult.AfterGap(GapCause.START_MISSING));
 
     assertThat(apply(event(1, 0, 100, 0)).next().snapshotting()).isTrue();
     assertThat(apply(event(2, 1, 101, 101)).next().snapshotting()).isTrue();
@@ -54,7 +62,8 @@ class AdmissionTest {
     apply(event(1, 0, 100, 100));
     assertThat(apply(event(5, 4, 200, 200)).next().neededGeneration()).isEqualTo(200);
 
-    assertThat(admit(event(6, 4, 300, 100))).isEqualTo(new Verdict.Gap(Misfit.SNAPSHOT_ABANDONED));
+    assertThat(admit(event(6, 4, 300, 100)))
+        .isEqualTo(new AdmissionResult.AfterGap(GapCause.SNAPSHOT_ABANDONED));
     assertThat(apply(event(7, 0, 400, 0)).next().neededGeneration()).isZero();
   }
 
@@ -70,7 +79,7 @@ class AdmissionTest {
   void anOlderLineageThatStillWritesIsARival() {
     apply(event(1, 0, 100, 100));
     Position older = new Position(LINEAGE - 10, 9, 0, 0);
-    Verdict rival = new Verdict.Gap(Misfit.RIVAL_SOURCE);
+    AdmissionResult rival = new AdmissionResult.AfterGap(GapCause.RIVAL_SOURCE);
 
     assertThat(admit(change(new Link(older, Position.START, LINEAGE - 1, 1, Scope.SWEEP))))
         .isEqualTo(DUPLICATE);
@@ -101,7 +110,7 @@ class AdmissionTest {
     apply(resuming(0, event(4, 2, 200, 100)));
 
     assertThat(admit(resuming(3, event(5, 3, 300, 100))))
-        .isEqualTo(new Verdict.Gap(Misfit.SNAPSHOT_ROWS_MISSING));
+        .isEqualTo(new AdmissionResult.AfterGap(GapCause.SNAPSHOT_ROWS_MISSING));
     assertThat(apply(last(event(5, 3, 103, 100))).sweepBelow()).isZero();
     assertThat(SnapshotCoverage.parse(state.coverage().text())).isEqualTo(state.coverage());
     assertThat(apply(last(resuming(2, event(6, 4, 301, 100)))).sweepBelow()).isEqualTo(100);
@@ -114,8 +123,9 @@ class AdmissionTest {
     apply(event(5, 4, 101, 100));
     apply(event(9, 8, 102, 100));
 
-    state = Progress.lostAfter(state.seq());
-    assertThat(admit(event(10, 9, 103, 100))).isEqualTo(new Verdict.Gap(Misfit.MIRROR_LOST));
+    state = StreamProgress.lostAfter(state.seq());
+    assertThat(admit(event(10, 9, 103, 100)))
+        .isEqualTo(new AdmissionResult.AfterGap(GapCause.MIRROR_LOST));
     apply(event(12, 11, 201, 200));
   }
 
@@ -128,17 +138,19 @@ class AdmissionTest {
     assertThat(admit(spread(101, 100))).isEqualTo(DUPLICATE);
     assertThat(admit(change(null))).isEqualTo(DUPLICATE);
     offset = 0;
-    assertThat(admit(spread(500, 100))).isEqualTo(new Verdict.Gap(Misfit.TOPIC_RECREATED));
+    assertThat(admit(spread(500, 100)))
+        .isEqualTo(new AdmissionResult.AfterGap(GapCause.TOPIC_RECREATED));
     apply(spread(601, 600));
   }
 
   @Test
   void withoutAChainALostMirrorNeedsALaterSnapshotOrTheWholeTopic() {
-    state = Progress.lostAfter(150);
-    assertThat(admit(spread(151, 100))).isEqualTo(new Verdict.Gap(Misfit.MIRROR_LOST));
+    state = StreamProgress.lostAfter(150);
+    assertThat(admit(spread(151, 100)))
+        .isEqualTo(new AdmissionResult.AfterGap(GapCause.MIRROR_LOST));
     apply(spread(201, 200));
 
-    state = Progress.lostAfter(150);
+    state = StreamProgress.lostAfter(150);
     offset = 0;
     apply(spread(101, 100));
     apply(spread(102, 100));
@@ -150,42 +162,94 @@ class AdmissionTest {
     assertThat(batch(plain(0, 5), plain(1, 7), plain(2, 6)).duplicates()).isEqualTo(3);
 
     Event[] anew = {plain(0, 8), plain(1, 8), plain(2, 8), plain(3, 9)};
-    assertThat(batch(anew).hole()).isEqualTo(new Batch.Hole(0, Misfit.TOPIC_RECREATED));
-    assertThat(batch(anew).admitted()).isEmpty();
+    assertThat(batch(anew).gap()).isEqualTo(new Gap(0, GapCause.TOPIC_RECREATED));
+    assertThat(batch(anew).size()).isZero();
     gapsAllowed = true;
-    assertThat(batch(anew).admitted()).hasSize(4);
+    assertThat(batch(anew).size()).isEqualTo(4);
   }
 
   @Test
   void onlyASnapshotClosesTheGapOfASpreadTopicThatIsMadeAgain() {
-    state = batch(new Event(spread(101, 100), 0, 0, null)).progress();
-    Batch batch =
+    state = batch(new Event(spread(101, 100), 0)).progress();
+    AdmittedBatch batch =
         batch(
-            new Event(spread(102, 100), 0, 0, null),
-            new Event(spread(103, 100), 1, 0, null),
-            new Event(spread(200, 200), 2, 0, null));
-    assertThat(batch.admitted()).extracting(Batch.Admitted::seq).containsExactly(200L);
+            new Event(spread(102, 100), 0),
+            new Event(spread(103, 100), 1),
+            new Event(spread(200, 200), 2));
+    assertThat(batch.size()).isOne();
+    assertThat(batch.seq(0)).isEqualTo(200L);
     assertThat(batch.progress().offset()).isEqualTo(2);
-    assertThat(batch.hole()).isNull();
+    assertThat(batch.gap()).isNull();
   }
 
-  private Batch batch(Event... events) {
-    return Batch.admit(List.of(events), events.length, state, null, gapsAllowed);
+  /** Most events of a batch are not judged singly, which must make no difference. */
+  @Test
+  void aBatchComesToWhatItsEventsDoOneByOne() {
+    List<Scope> scopes = List.of(Scope.SWEEP, Scope.KEEP, Scope.SWAP, Scope.parse("swap 1 2 id"));
+    for (int seed = 0; seed < 20_000; seed++) {
+      Random random = new Random(seed);
+      boolean allowed = random.nextInt(4) == 0;
+      StreamProgress singly =
+          random.nextInt(4) == 0 ? StreamProgress.lostAfter(90) : StreamProgress.NONE;
+      StreamProgress batched = singly;
+      EventQueue queue = new EventQueue();
+      List<Long> seqs = new ArrayList<>();
+      Scope scope = Scope.SWEEP;
+      long generation = 0;
+      for (long log = 1, seq = 100, at = 0; at < 30; log++, seq++, at++) {
+        log = random.nextInt(25) == 0 ? 1 + random.nextInt(30) : log;
+        if (random.nextInt(10) == 0) {
+          generation = seq - random.nextInt(3) / 2 * random.nextInt(20);
+          scope = scopes.get(random.nextInt(scopes.size()));
+        }
+        Position prev = log == 1 ? Position.START : at(log - 1);
+        Position resumes = random.nextInt(20) == 0 ? at(random.nextInt(30)) : null;
+        Link link = new Link(at(log), prev, seq, generation, scope, resumes);
+        Op op = random.nextInt(20) == 0 ? Op.TRUNCATE : Op.INSERT;
+        Change change = new Change(SHAPE, op, null, null, 0, link, random.nextInt(12) == 0);
+        queue.add(change, Map.of(), at, 0, null);
+        if (Admission.admit(singly, change, at, allowed) instanceof AdmissionResult.Apply apply) {
+          singly = apply.next();
+          seqs.add(singly.seq());
+        }
+      }
+
+      List<Long> batchedSeqs = new ArrayList<>();
+      while (!queue.isEmpty()) {
+        AdmittedBatch batch =
+            AdmittedBatch.admit(queue, 1 + random.nextInt(40), batched, null, allowed);
+        IntStream.range(0, batch.size()).mapToObj(batch::seq).forEach(batchedSeqs::add);
+        batched = batch.progress();
+        queue.drop(batch.judged());
+      }
+      assertThat(batched).as("seed %s", seed).isEqualTo(singly);
+      assertThat(batchedSeqs).as("seed %s", seed).isEqualTo(seqs);
+    }
+  }
+
+  private record Event(Change change, long offset) {}
+
+  private AdmittedBatch batch(Event... events) {
+    EventQueue queue = new EventQueue();
+    for (Event event : events) {
+      queue.add(event.change(), Map.of(), event.offset(), 0, null);
+    }
+    return AdmittedBatch.admit(queue, events.length, state, null, gapsAllowed);
   }
 
   private static Event plain(long offset, long timeMs) {
-    return new Event(Change.of(SHAPE, Op.UPDATE, null, null, timeMs), offset, timeMs, null);
+    return new Event(Change.of(SHAPE, Op.UPDATE, null, null, timeMs), offset);
   }
 
-  private Verdict admit(Change change) {
+  private AdmissionResult admit(Change change) {
     return Admission.admit(state, change, offset++, gapsAllowed);
   }
 
-  private Verdict.Apply apply(Change change) {
-    Verdict verdict = admit(change);
-    assertThat(verdict).isInstanceOf(Verdict.Apply.class);
-    state = ((Verdict.Apply) verdict).next();
-    return (Verdict.Apply) verdict;
+  private AdmissionResult.Apply apply(Change change) {
+    AdmissionResult verdict = admit(change);
+    assertThat(verdict).isInstanceOf(AdmissionResult.Apply.class);
+    state = ((AdmissionResult.Apply) verdict).next();
+    return (AdmissionResult.Apply) verdict;
   }
 
   private static Change event(long log, long prevLog, long seq, long generation) {

@@ -38,7 +38,7 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
     this.engine = engine;
     this.capture = capture;
     this.queue = queue;
-    retry = new Retry(engine.database(), settings.get(Retry.TIMEOUT));
+    retry = new Retry(settings.get(Retry.TIMEOUT));
     thread = new Thread(this::run, "rowtide-capture-" + settings.get(SourceSettings.TOPIC_PREFIX));
     thread.setDaemon(true);
     thread.setUncaughtExceptionHandler((unused, thrown) -> failure = thrown);
@@ -88,7 +88,13 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
         } catch (SQLException outage) {
           if (!stopping) {
             queue.meter().failed();
-            Thread.sleep(retry.after(outage, "read the source").toMillis());
+            Thread.sleep(
+                retry
+                    .after(
+                        "read the source",
+                        engine.database().describe(outage),
+                        engine.database().isTransient(outage))
+                    .toMillis());
           }
         }
       }

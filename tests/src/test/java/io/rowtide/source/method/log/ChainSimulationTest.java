@@ -3,8 +3,8 @@ package io.rowtide.source.method.log;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
-import io.rowtide.sink.apply.admit.Misfit;
-import io.rowtide.sink.apply.admit.Progress;
+import io.rowtide.sink.apply.admit.GapCause;
+import io.rowtide.sink.ledger.StreamProgress;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.tests.fixture.Matrix;
 import java.util.ArrayList;
@@ -123,7 +123,7 @@ class ChainSimulationTest {
     run.restart();
 
     assertThat(run.settle()).isEqualTo(Outcome.GAP);
-    assertThat(run.sinks.get(0).gap()).contains(Misfit.SNAPSHOT_ROWS_MISSING);
+    assertThat(run.sinks.get(0).gap()).contains(GapCause.SNAPSHOT_ROWS_MISSING);
   }
 
   @Test
@@ -193,7 +193,7 @@ class ChainSimulationTest {
         version = ++newestVersion;
         restart();
         if (settle() != Outcome.CURRENT
-            && sinks.get(0).gap().equals(Optional.of(Misfit.RIVAL_SOURCE))) {
+            && sinks.get(0).gap().equals(Optional.of(GapCause.RIVAL_SOURCE))) {
           worker.resetOffsets();
           restart();
         }
@@ -278,7 +278,7 @@ class ChainSimulationTest {
         live.storeOffset();
       }
       sinks.get(0).consume(Integer.MAX_VALUE);
-      Progress ledger = sink.ledger();
+      StreamProgress ledger = sink.ledger();
       TableState offset = worker.table();
       if (sinks.get(0).gap().isPresent()) {
         return Outcome.GAP;

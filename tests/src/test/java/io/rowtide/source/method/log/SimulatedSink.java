@@ -4,9 +4,9 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.sink.apply.admit.Admission;
-import io.rowtide.sink.apply.admit.Misfit;
-import io.rowtide.sink.apply.admit.Progress;
-import io.rowtide.sink.apply.admit.Verdict;
+import io.rowtide.sink.apply.admit.AdmissionResult;
+import io.rowtide.sink.apply.admit.GapCause;
+import io.rowtide.sink.ledger.StreamProgress;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,7 +19,7 @@ final class SimulatedSink {
 
   private final List<Change> topic;
   private final Map<Integer, Stored> mirror = new TreeMap<>();
-  private Progress ledger = Progress.NONE;
+  private StreamProgress ledger = StreamProgress.NONE;
   private int start;
 
   SimulatedSink(List<Change> topic) {
@@ -32,7 +32,7 @@ final class SimulatedSink {
     return rows;
   }
 
-  Progress ledger() {
+  StreamProgress ledger() {
     return ledger;
   }
 
@@ -51,18 +51,18 @@ final class SimulatedSink {
     /** The first offset of an open gap, or -1. */
     private int gap = -1;
 
-    private Misfit misfit;
+    private GapCause misfit;
 
     void consume(int count) {
       next = Math.max(next, start);
       for (; count > 0 && next < topic.size(); count--, next++) {
-        Verdict verdict = Admission.admit(ledger, topic.get(next), next, false);
-        if (verdict instanceof Verdict.Apply apply) {
+        AdmissionResult verdict = Admission.admit(ledger, topic.get(next), next, false);
+        if (verdict instanceof AdmissionResult.Apply apply) {
           ledger = apply.next();
           apply(topic.get(next), apply);
           gap = -1;
-        } else if (verdict instanceof Verdict.Gap found) {
-          misfit = gap < 0 ? found.misfit() : misfit.then(found.misfit());
+        } else if (verdict instanceof AdmissionResult.AfterGap found) {
+          misfit = gap < 0 ? found.cause() : misfit.then(found.cause());
           gap = gap < 0 ? next : gap;
         }
       }
@@ -74,12 +74,12 @@ final class SimulatedSink {
       gap = -1;
     }
 
-    Optional<Misfit> gap() {
+    Optional<GapCause> gap() {
       return gap < 0 ? Optional.empty() : Optional.of(misfit);
     }
   }
 
-  private void apply(Change change, Verdict.Apply verdict) {
+  private void apply(Change change, AdmissionResult.Apply verdict) {
     long seq = verdict.next().seq();
     if (change.op() == Op.TRUNCATE) {
       mirror.clear();

@@ -10,22 +10,28 @@ import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
+import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
-import io.rowtide.sink.apply.drift.Blueprint;
-import io.rowtide.sink.apply.drift.Drift;
+import io.rowtide.sink.apply.drift.DriftPlanner;
 import io.rowtide.sink.settings.DriftPolicy;
+import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.settings.WriteMode;
+import io.rowtide.sink.store.AlterationPlan;
 import io.rowtide.sink.store.MirrorColumn;
+import io.rowtide.sink.store.MirrorSchema;
+import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TypeRules;
+import io.rowtide.sink.store.jdbc.AlterStatements;
 import io.rowtide.sink.store.jdbc.dialect.Statements;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** Plans for a mirror of (id integer, note text), in PostgreSQL's words. */
@@ -66,24 +72,36 @@ class DriftTest {
 
   @Test
   void columnsThatWouldShareANameAreRefused() {
-    assertThatThrownBy(() -> blueprint("id integer", "_seq text", "_source_seq text"))
+    assertThatThrownBy(() -> schema("id integer", "_seq text", "_source_seq text"))
         .hasMessageContaining("would both be named _source_seq");
   }
 
   private static List<String> plan(DriftPolicy policy, String... columns) {
-    Blueprint last = blueprint("id integer", "note text");
+    MirrorSchema last = schema("id integer", "note text");
     Map<String, TargetTable.Column> existing = new LinkedHashMap<>();
     for (MirrorColumn column : last.columns()) {
       existing.put(column.name(), new TargetTable.Column(column.declaration(), "", false));
     }
     TargetTable mirror =
         new TargetTable(ID, existing, List.of(new TargetTable.Key("t_pkey", Set.of("id"), true)));
-    return new Drift(blueprint(columns), TYPES, SQL).plan(mirror, last.version(), policy);
+    Settings settings = new Settings(SinkSettings.ALL, Map.of("drift.policy", policy.name()));
+    MirrorState state = new MirrorState(ID, mirror, "", false, List.of(), Map.of());
+    Function<AlterationPlan, List<String>> statements = plan -> AlterStatements.of(plan, SQL);
+    return statements.apply(
+        new DriftPlanner(
+                PostgresDialect.NAMES,
+                TYPES,
+                statements,
+                state,
+                last.version(),
+                schema(columns).shape(),
+                settings)
+            .plan(List.of()));
   }
 
-  private static Blueprint blueprint(String... definitions) {
+  private static MirrorSchema schema(String... definitions) {
     List<Column> columns = Arrays.stream(definitions).map(DriftTest::column).toList();
-    return Blueprint.of(
+    return MirrorSchema.of(
         new Shape(ID, columns, List.of(0)),
         WriteMode.MIRROR,
         Map.of(),

@@ -1,0 +1,52 @@
+package io.rowtide.sink;
+
+import io.rowtide.core.envelope.LossyConverters;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.rule.TransformConfig;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.store.jdbc.JdbcTargetValidator;
+import java.util.List;
+
+/** All that can be known to be wrong before a record arrives. */
+final class SinkValidator {
+  private SinkValidator() {}
+
+  /** The problems that need no database to tell. */
+  static Problems ofSettings(Settings settings) {
+    Problems problems = settings.check();
+    if (problems.isEmpty() && Engines.find(Login.of(settings)).isEmpty()) {
+      problems.add(
+          Login.URL,
+          "%s names an engine that the sink cannot write to. Begin it with %s"
+              .formatted(Login.URL.key(), Engines.schemes()));
+    }
+    LossyConverters.check(settings, problems);
+    for (String converter : List.of("key.converter", "value.converter")) {
+      String key = converter + ".schemas.enable";
+      if (settings.connectSetting(key).equalsIgnoreCase("false")) {
+        problems.add(
+            key,
+            "%s=false leaves records without their types. Set it to true, here and on the source."
+                .formatted(key));
+      }
+    }
+    String deadLetters = "errors.deadletterqueue.topic.name";
+    if (!settings.connectSetting(deadLetters).isEmpty()
+        && !TransformConfig.masksOf(settings).isEmpty()) {
+      problems.add(
+          deadLetters,
+          "Connect writes a dead letter as it lay in the topic, with the values that this sink's Mask hides. Remove %s, or mask on the source."
+              .formatted(deadLetters));
+    }
+    return problems;
+  }
+
+  static Problems ofSettingsAndTarget(Settings settings) {
+    Problems problems = ofSettings(settings);
+    if (problems.isEmpty()) {
+      JdbcTargetValidator.check(Engines.find(Login.of(settings)).orElseThrow(), settings, problems);
+    }
+    return problems;
+  }
+}

@@ -1,0 +1,66 @@
+package io.rowtide.sink.apply;
+
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.apply.drift.DriftPlanner;
+import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.ledger.StreamPartition;
+import io.rowtide.sink.store.InspectableStore;
+import io.rowtide.sink.store.MirrorRows;
+import io.rowtide.sink.store.MirrorState;
+import io.rowtide.sink.store.StoreException;
+import io.rowtide.sink.store.TargetTable;
+import java.util.List;
+
+/** What the sink would make of a mirror, found without claiming or changing it. */
+public final class MirrorPreview {
+  private final InspectableStore store;
+  private final MirrorState state;
+  private final StreamPartition stream;
+  private final Shape shape;
+  private final Settings settings;
+
+  public MirrorPreview(InspectableStore store, Settings settings, Shape shape, String topic)
+      throws StoreException {
+    this.store = store;
+    this.settings = settings;
+    this.shape = shape;
+    stream = new StreamPartition(StreamPartition.SOLE, shape.table(), topic, 0);
+    state = store.state(MirrorOwnership.mirrorOf(store, settings, shape.table(), topic));
+  }
+
+  public List<String> ddl() throws StoreException {
+    MirrorOwnership.refuseRivals(store, state, stream);
+    if (state.isForeign()) {
+      throw MirrorOwnership.foreign(store, state.id(), shape.table());
+    }
+    DriftPlanner drift = drift();
+    TargetTable table = drift.table();
+    if (table != null) {
+      store.check(table, drift.schema(), state.lastShape().isEmpty());
+    }
+    return store.manualSteps().alter(drift.plan(List.of()));
+  }
+
+  public MirrorRows rows() {
+    DriftPlanner drift = drift();
+    TargetTable table = drift.table();
+    if (table == null) {
+      throw new Blocked(
+          "The mirror %s does not exist. Run the sink until it has made it, or correct its name."
+              .formatted(state.id()));
+    }
+    return store.read(table, drift.schema(), state.empty());
+  }
+
+  private DriftPlanner drift() {
+    return new DriftPlanner(
+        store.names(),
+        store.types(),
+        store.manualSteps()::alter,
+        state,
+        state.lastShape(),
+        shape,
+        settings);
+  }
+}

@@ -1,0 +1,64 @@
+package io.rowtide.sink.apply;
+
+import io.rowtide.core.chain.Link;
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
+import io.rowtide.core.change.TableId;
+import io.rowtide.sink.apply.admit.Admission;
+import io.rowtide.sink.apply.admit.AdmittedBatch;
+import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.ledger.StreamPartition;
+import io.rowtide.sink.store.MirrorState;
+
+/**
+ * The limits of a table that is spread over partitions. They have no order between them, so nothing
+ * that concerns all rows can be put in its place.
+ */
+final class PartitionLimits {
+  private final StreamPartition stream;
+  private final TableId mirror;
+  private final boolean several;
+  private final long truncatedElsewhere;
+
+  PartitionLimits(StreamPartition stream, MirrorState state, boolean severalAssigned) {
+    this.stream = stream;
+    mirror = state.id();
+    several = severalAssigned || state.entries().size() > 1;
+    truncatedElsewhere =
+        state.entries().stream()
+            .filter(entry -> entry.stream().partition() != stream.partition())
+            .mapToLong(entry -> entry.contents().truncatedSeq())
+            .max()
+            .orElse(0);
+  }
+
+  /** Whether other partitions may hold this change's neighbours. */
+  boolean share(Change change) {
+    Link link = change.link();
+    return several && (link == null || link.prev() == null);
+  }
+
+  /** The truncate that stands for an empty table's snapshot is left to that snapshot's sweep. */
+  void refuseTruncates(AdmittedBatch batch) {
+    for (Change change : batch.events().changes().changes()) {
+      boolean truncates = change.op() == Op.TRUNCATE && !change.endsSnapshot();
+      // Another partition's task may have truncated before it knew of this one.
+      if (batch.swaps()) {
+        throw new Blocked(refusal("a full refresh", ""));
+      } else if (truncates || Admission.seqOf(change) < truncatedElsewhere) {
+        throw new Blocked(refusal("a truncate", ""));
+      }
+    }
+  }
+
+  String sweepRefusal() {
+    return refusal(
+        "the end of a snapshot",
+        "If the other partitions were only behind, restart the task. If not: ");
+  }
+
+  private String refusal(String what, String firstRemedy) {
+    return "Cannot apply %s of %s: topic %s spreads the table over several partitions, so the sink cannot tell which rows came before it. %sDrop the mirror %s, change snapshot.version on the source, and restart the task. A table that is kept to one partition has no such limit."
+        .formatted(what, stream.table(), stream.topic(), firstRemedy, mirror);
+  }
+}

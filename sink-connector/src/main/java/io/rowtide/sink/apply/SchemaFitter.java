@@ -1,0 +1,227 @@
+package io.rowtide.sink.apply;
+
+import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
+
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.rule.ColumnSelector;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.apply.admit.AdmittedBatch;
+import io.rowtide.sink.apply.drift.DriftPlanner;
+import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.hide.HiddenColumnTracker;
+import io.rowtide.sink.hide.RenameGuard;
+import io.rowtide.sink.hide.SinkRules;
+import io.rowtide.sink.ledger.HiddenColumn;
+import io.rowtide.sink.ledger.LedgerEntry;
+import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.ledger.StreamPartition;
+import io.rowtide.sink.ledger.TransformState;
+import io.rowtide.sink.settings.WriteMode;
+import io.rowtide.sink.store.AlterationPlan;
+import io.rowtide.sink.store.ColumnMappings;
+import io.rowtide.sink.store.MirrorSchema;
+import io.rowtide.sink.store.MirrorState;
+import io.rowtide.sink.store.MirrorStore;
+import io.rowtide.sink.store.StoreException;
+import io.rowtide.sink.store.TargetTable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a mirror fit its events, or blocks it with what a person must do. */
+final class SchemaFitter {
+  /**
+   * A mirror that fits a shape.
+   *
+   * @param version that shape's number in the ledger
+   * @param hidden the events' labels; null if the mirror fits only a truncate
+   */
+  record Fitted(
+      TargetTable table,
+      ColumnMappings mappings,
+      int version,
+      @Nullable Map<String, String> hidden) {
+    boolean takes(AdmittedBatch batch) {
+      return hidden != null && batch.events().takes(mappings.schema().shape(), hidden);
+    }
+  }
+
+  private final MirrorHandle mirror;
+  private final MirrorStore store;
+  private final StreamPartition stream;
+  private final Settings settings;
+  private final SinkRules rules;
+  private final WriteMode mode;
+
+  /** The other mode that had written the rows which were there when the state was read. */
+  private final Optional<String> earlierMode;
+
+  private Optional<SelfMirrorGuard> suspicion = Optional.empty();
+
+  SchemaFitter(MirrorHandle mirror, Settings settings, SinkRules rules) {
+    this.mirror = mirror;
+    this.settings = settings;
+    this.rules = rules;
+    store = mirror.store();
+    stream = mirror.stream();
+    mode = settings.get(WRITE_MODE, stream.table());
+    earlierMode =
+        mirror.state().entries().stream()
+            .flatMap(entry -> Stream.ofNullable(entry.contents().mode()))
+            .filter(word -> !word.equals(mode.word()) && !mirror.state().empty())
+            .findFirst();
+  }
+
+  WriteMode mode() {
+    return mode;
+  }
+
+  /** Whether the table may be the source itself, and is to stay untouched while both are empty. */
+  boolean mayBeEmptySource(@Nullable SourceInfo origin) throws StoreException {
+    MirrorState state = mirror.state();
+    suspicion = SelfMirrorGuard.suspect(store, state, stream.table(), origin);
+    return suspicion.isPresent() && !state.isOwned() && state.empty();
+  }
+
+  /** Refuses what the write mode cannot do, and rows that another mode has written. */
+  void checkMode(AdmittedBatch batch) {
+    if (earlierMode.isPresent()) {
+      throw new Blocked(
+          "The mirror %1$s was written with %2$s=%3$s, which is now %4$s. Set %5$s=%3$s. Or, to begin anew, rename or drop that table and change snapshot.version on the source. Then restart the task."
+              .formatted(
+                  mirror.state().id(),
+                  WRITE_MODE.key(),
+                  earlierMode.get(),
+                  mode.word(),
+                  modeKey()));
+    }
+    boolean needsNoKey = mode == WriteMode.APPEND || (mode == WriteMode.MIRROR && batch.swaps());
+    if (batch.events().shape().key().isEmpty() && !needsNoKey && !batch.onlyTruncates()) {
+      throw new Blocked(
+          "Cannot mirror %s with %s=%s: its events have no key. Give the source table a key, or set %s=append, or mirror for a full refresh."
+              .formatted(stream.table(), WRITE_MODE.key(), mode.word(), modeKey()));
+    }
+  }
+
+  /**
+   * For a truncate, whose shape says nothing: a source may have only its catalog's, which is newer
+   * or older. Null if the mirror must be fitted to that shape all the same.
+   */
+  @Nullable Fitted asItIs(AdmittedBatch batch) throws StoreException {
+    MirrorState state = mirror.state();
+    TargetTable table = state.table();
+    int version = mirror.entry().schemaVersion();
+    boolean known =
+        mode == WriteMode.MIRROR || mode.word().equals(mirror.entry().contents().mode());
+    if (table == null || state.isForeign() || !known) {
+      return null;
+    }
+    MirrorSchema schema = MirrorSchema.ofKey(batch.events().shape(), mode, state.shape(version));
+    store.check(table, schema, version == 0);
+    return new Fitted(table, ColumnMappings.none(schema), version, null);
+  }
+
+  /** Null if the state must be read again, as it must after the mirror has been altered. */
+  @Nullable Fitted fit(AdmittedBatch batch, boolean shared) throws StoreException {
+    if (mirror.state().isForeign()) {
+      throw MirrorOwnership.foreign(store, mirror.state().id(), stream.table());
+    }
+    Shape shape = batch.events().shape();
+    Map<String, String> hidden = batch.events().hidden();
+    LedgerEntry entry = mirror.entry();
+    List<SchemaColumn> last = mirror.state().shape(entry.schemaVersion());
+    suspicion.ifPresent(self -> self.refuseIfEchoed(last, shape));
+    RenameGuard.check(rules, last, entry.transforms(), shape, hidden);
+    DriftPlanner drift =
+        new DriftPlanner(
+            store.names(),
+            store.types(),
+            store.manualSteps()::alter,
+            mirror.state(),
+            last,
+            shape,
+            settings);
+    TargetTable table = drift.table();
+    MirrorSchema schema = drift.schema();
+    TransformState transforms =
+        new HiddenColumnTracker(store, rules, batch, table, entry, last, schema, shared).after();
+    if (!mirror.record(transforms).isCommitted()) {
+      return null;
+    }
+    if (table != null) {
+      store.check(table, schema, last.isEmpty());
+    }
+    AlterationPlan plan = drift.plan(transforms.pending());
+    if (table == null || !plan.alterations().isEmpty()) {
+      store.alter(mirror.state(), mirror.entry(), plan);
+      return null;
+    }
+    refuseOldKeys(transforms.pending(), schema);
+    return new Fitted(table, ColumnMappings.of(schema, settings), versionOf(schema), hidden);
+  }
+
+  /**
+   * The transforms' state under the sink's present rules: the mirror's rows are stale if those have
+   * changed for one of its columns. A ledger that has none is taken to have had these all along.
+   */
+  TransformState underPresentRules() {
+    LedgerEntry entry = mirror.entry();
+    TransformState state = entry.transforms();
+    String recorded = state.rules();
+    if (entry.progress().isNone() || rules().equals(recorded)) {
+      return state;
+    }
+    List<String> columns =
+        Stream.concat(
+                mirror.state().shape(entry.schemaVersion()).stream().map(SchemaColumn::sourceName),
+                state.columns().stream().map(HiddenColumn::name))
+            .toList();
+    // With no labels yet, the table may have had columns that were excluded.
+    Predicate<ColumnSelector> matches =
+        selector ->
+            columns.stream().anyMatch(selector::matchesColumn)
+                || (entry.transforms().hidden() == null && selector.namesTable());
+    if (recorded != null
+        && entry.contents().owned()
+        && rules.differFrom(recorded, stream.table(), stream.topic(), matches)) {
+      boolean forGood = mode != WriteMode.MIRROR && rules.addForeign(recorded, stream.topic());
+      state = forGood ? state.staleForGood() : state.staleAt(entry.progress().seq());
+    }
+    return state.withRules(rules());
+  }
+
+  /** The sink's present rules for the table. */
+  String rules() {
+    return rules.describe(stream.table(), stream.topic());
+  }
+
+  /** The entry's version, or a later one. A partition that is ahead may have made that already. */
+  private int versionOf(MirrorSchema schema) {
+    MirrorState state = mirror.state();
+    int latest = state.shapes().keySet().stream().max(Integer::compare).orElse(0);
+    return IntStream.rangeClosed(mirror.entry().schemaVersion(), latest)
+        .filter(version -> state.shape(version).equals(schema.version()))
+        .findFirst()
+        .orElse(latest + 1);
+  }
+
+  /** The snapshot would make each row a new one, and its past could then not be told from it. */
+  private void refuseOldKeys(List<HiddenColumn> pending, MirrorSchema schema) {
+    for (HiddenColumn column : pending) {
+      if (mode != WriteMode.MIRROR && schema.key().contains(column.mirrorName())) {
+        throw new Blocked(
+            "A mask now hashes the key column %s of %s, and the mirror %s keeps rows under their clear keys. Run rowtide rewrite, which hashes those too; nothing is lost."
+                .formatted(column.name(), stream.table(), mirror.state().id()));
+      }
+    }
+  }
+
+  private String modeKey() {
+    return Settings.overrideKey(WRITE_MODE, stream.table());
+  }
+}

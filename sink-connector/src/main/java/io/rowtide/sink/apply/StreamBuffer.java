@@ -1,0 +1,271 @@
+package io.rowtide.sink.apply;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.envelope.TableRemovalNotice;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.apply.admit.AdmittedBatch;
+import io.rowtide.sink.apply.admit.Gap;
+import io.rowtide.sink.apply.admit.GapCause;
+import io.rowtide.sink.intake.EventQueue;
+import io.rowtide.sink.intake.RecordDecoder;
+import io.rowtide.sink.ledger.StreamPartition;
+import io.rowtide.sink.ledger.StreamProgress;
+import io.rowtide.sink.metrics.PartitionMeter;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The events of one stream's partition that are not settled: waiting to be written, or left out
+ * after a gap or a block. No offset from {@link #firstUnsettled} on may be committed to Kafka.
+ */
+public final class StreamBuffer {
+  /** The first unsettled offset when there is none. */
+  public static final long SETTLED = Long.MAX_VALUE;
+
+  /** The notice that the table has left the source, and where it lay in Kafka. */
+  record Notice(TableRemovalNotice departure, long offset) {}
+
+  private final StreamPartition stream;
+  private final PartitionMeter meter;
+  private final GapTracker gaps;
+  private final EventQueue waiting = new EventQueue();
+
+  // What has arrived while another thread may be draining the rest.
+  private final EventQueue arrived = new EventQueue();
+  private @Nullable SourceInfo arrivedFrom;
+  private @Nullable Notice arrivedNotice;
+
+  private int unreadable;
+  private long firstUnreadable = SETTLED;
+  private long stoppedAt = SETTLED;
+  private @Nullable SourceInfo origin;
+  private @Nullable Notice notice;
+
+  /** The buffer has been given each of its records below this offset. */
+  private long readTo;
+
+  /** The entry's next offset, as last read or written. A ledger that is below it has gone back. */
+  private long recorded;
+
+  private long rewindTo = SETTLED;
+
+  /** Whether the entry is to be written, even with no event. */
+  private boolean entryIsDue;
+
+  /** The oldest event that a gap or a block has left out. */
+  private PartitionMeter.@Nullable Waiting leftOut;
+
+  public StreamBuffer(StreamPartition stream, Settings settings, PartitionMeter meter) {
+    this.meter = meter;
+    this.stream = stream;
+    gaps = new GapTracker(stream, settings);
+  }
+
+  public StreamPartition stream() {
+    return stream;
+  }
+
+  public PartitionMeter meter() {
+    return meter;
+  }
+
+  public GapTracker gaps() {
+    return gaps;
+  }
+
+  /** The oldest event that is not in the mirror, if there is one. */
+  public PartitionMeter.@Nullable Waiting oldest() {
+    return leftOut != null || waiting.isEmpty()
+        ? leftOut
+        : new PartitionMeter.Waiting(waiting.head().sourceTimeMs(0), waiting.head().timestampMs(0));
+  }
+
+  /** Adds the change that a decoder has just read. Another thread may be draining meanwhile. */
+  public void add(Change change, SinkRecord record, RecordDecoder decoder) {
+    arrivedFrom = decoder.origin();
+    decoder.enqueue(change, record, arrived);
+  }
+
+  /** The same for a notice. Only a table's last one counts, and only if no event follows it. */
+  public void add(TableRemovalNotice departure, long offset) {
+    arrivedNotice = new Notice(departure, offset);
+  }
+
+  public long arrivedBytes() {
+    return arrived.bytes();
+  }
+
+  /** Lets the events that were added wait their turn. Until then nothing else counts them. */
+  public void receive(long nowMs, long partitionReadTo) {
+    if (!isStopped()) {
+      readTo = partitionReadTo;
+      origin = arrivedFrom;
+      notice = arrivedNotice == null ? notice : arrivedNotice;
+      waiting.addAll(arrived);
+      if (!arrived.isEmpty()) {
+        gaps.arrived(arrived.newestMs(), nowMs);
+      }
+    }
+    arrived.clear();
+    arrivedNotice = null;
+  }
+
+  /** Flags the table for records that went to the dead-letter queue without becoming events. */
+  public void flag(int records, long firstOffset) {
+    unreadable += records;
+    firstUnreadable = Math.min(firstUnreadable, firstOffset);
+  }
+
+  public long bytes() {
+    return waiting.bytes();
+  }
+
+  public boolean hasWork() {
+    return !isStopped()
+        && rewindTo == SETTLED
+        && (!waiting.isEmpty() || unreadable > 0 || notice != null || entryIsDue);
+  }
+
+  public boolean isStopped() {
+    return stoppedAt != SETTLED;
+  }
+
+  public long recorded() {
+    return recorded;
+  }
+
+  /**
+   * Takes the ledger's word for where the stream stands, and asks for a rewind if it is earlier.
+   */
+  public void standAt(long nextOffset) {
+    if (nextOffset < recorded) {
+      rewindTo = Math.min(rewindTo, nextOffset);
+    }
+    recorded = nextOffset;
+  }
+
+  /** Where the partition must be read from again, or else {@link #SETTLED}. */
+  public long rewindTo() {
+    return rewindTo;
+  }
+
+  /** Has the ledger pass records that were no events, whose removal is then known to be no loss. */
+  public void recordReading() {
+    entryIsDue |= !gaps.isOpen() && readTo > recorded;
+  }
+
+  /** Opens a gap that no event shows, unless one is open or the user expects gaps. */
+  public void suspect(long offset, GapCause cause) {
+    if (!gaps.isOpen() && !gaps.areAllowed() && !isStopped()) {
+      open(offset, cause);
+    }
+  }
+
+  public long firstUnsettled() {
+    long first = Math.min(Math.min(stoppedAt, rewindTo), Math.min(firstUnreadable, gaps.offset()));
+    if (notice != null) {
+      first = Math.min(first, notice.offset());
+    }
+    return waiting.isEmpty() ? first : Math.min(first, waiting.head().offset(0));
+  }
+
+  /** Takes no more events. A restarted task reads them again. */
+  public void stop() {
+    stoppedAt = Math.min(firstUnsettled(), readTo);
+    leftOut = oldest();
+    meter.blocked();
+    waiting.clear();
+    gaps.close();
+  }
+
+  @Nullable SourceInfo origin() {
+    return origin;
+  }
+
+  int unreadable() {
+    return unreadable;
+  }
+
+  AdmittedBatch admit(int limit, StreamProgress progress) {
+    return AdmittedBatch.admit(waiting, limit, progress, gaps.gap(), gaps.areAllowed());
+  }
+
+  /** Whether a batch has anything for the ledger. Most of reading ahead of a gap has not. */
+  boolean isNews(AdmittedBatch batch) {
+    return batch.size() > 0
+        || batch.duplicates() > 0
+        || unreadable > 0
+        || !gaps.isOpen()
+        || entryIsDue;
+  }
+
+  /** How far the partition is settled once a batch is. */
+  long readOffsetAfter(AdmittedBatch batch) {
+    long offset = batch.judged() < waiting.size() ? 0 : readTo;
+    Gap gap = batch.gap();
+    if (gap != null) {
+      offset = Math.min(offset, gap.offset());
+    }
+    return notice == null ? offset : Math.min(offset, notice.offset());
+  }
+
+  void requireEntry() {
+    entryIsDue = true;
+  }
+
+  /** Opens a gap for a mirror that has lost its rows, if no event is there to show it. */
+  void loseMirror() {
+    if (!gaps.isOpen() && waiting.isEmpty()) {
+      open(readTo, GapCause.MIRROR_GONE);
+    }
+  }
+
+  /** Makes a gap of an event that was admitted, and cannot be applied. */
+  void reject(long offset, GapCause cause) {
+    leftOut = oldest();
+    while (!waiting.isEmpty() && waiting.head().offset(0) <= offset) {
+      waiting.drop(1);
+    }
+    if (gaps.offset() > offset) {
+      open(offset, cause);
+    }
+  }
+
+  /** The notice whose turn it is, if any. */
+  @Nullable Notice notice() {
+    return waiting.isEmpty() ? notice : null;
+  }
+
+  /** Lets go of a notice that is not news. */
+  void dropNotice() {
+    notice = null;
+    entryIsDue = true;
+  }
+
+  /** Lets go of a notice. With all events before it applied, it also closes any gap. */
+  void settle(Notice settled, boolean complete) {
+    dropNotice();
+    if (complete) {
+      gaps.close();
+    } else {
+      open(Math.min(settled.offset(), gaps.offset()), GapCause.LAST_EVENTS_MISSING);
+    }
+  }
+
+  /** Lets go of a batch whose outcome is committed. */
+  void settle(AdmittedBatch batch, long nextOffset) {
+    recorded = nextOffset;
+    entryIsDue = false;
+    leftOut = batch.gap() == null ? null : oldest();
+    waiting.drop(batch.judged());
+    unreadable = 0;
+    firstUnreadable = SETTLED;
+    gaps.follow(batch);
+  }
+
+  private void open(long offset, GapCause cause) {
+    gaps.open(new Gap(offset, cause));
+    entryIsDue = true;
+  }
+}

@@ -1,0 +1,93 @@
+package io.rowtide.sink.intake;
+
+import io.rowtide.core.change.Change;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.Map;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/** One stream's events in order, gathered into batches, and the heap that they hold. */
+public final class EventQueue implements Iterable<EventBatch> {
+  private final Deque<EventBatch> batches = new ArrayDeque<>();
+  private int size;
+  private long bytes;
+  private long newestMs;
+
+  /** See {@link EventBatch#add}. */
+  public void add(
+      Change change,
+      Map<String, String> hidden,
+      long offset,
+      long timestampMs,
+      @Nullable SinkRecord original) {
+    EventBatch last = batches.peekLast();
+    if (last == null || !last.takes(change.shape(), hidden)) {
+      last = new EventBatch(change.shape(), hidden);
+      batches.add(last);
+    }
+    last.add(change, offset, timestampMs, original);
+    size++;
+    bytes += last.bytes(last.size() - 1);
+    newestMs = Math.max(newestMs, timestampMs);
+  }
+
+  /** Appends the events of another queue, which the caller must then clear. */
+  public void addAll(EventQueue other) {
+    batches.addAll(other.batches);
+    size += other.size;
+    bytes += other.bytes;
+  }
+
+  /** The batch that has the first event. There must be one. */
+  public EventBatch head() {
+    return batches.element();
+  }
+
+  /** Removes so many events from the start. */
+  public void drop(int events) {
+    if (events == size) {
+      clear();
+      return;
+    }
+    for (int i = 0; i < events; i++) {
+      EventBatch head = head();
+      bytes -= head.bytes(0);
+      size--;
+      head.dropFirst();
+      if (head.size() == 0) {
+        batches.remove();
+      }
+    }
+  }
+
+  public void clear() {
+    batches.clear();
+    size = 0;
+    bytes = 0;
+    newestMs = 0;
+  }
+
+  public boolean isEmpty() {
+    return size == 0;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public long bytes() {
+    return bytes;
+  }
+
+  /** The latest time at which any event that was added singly had been sent to Kafka. */
+  public long newestMs() {
+    return newestMs;
+  }
+
+  @Override
+  public Iterator<EventBatch> iterator() {
+    return batches.iterator();
+  }
+}

@@ -1,0 +1,213 @@
+package io.rowtide.sink.intake;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
+import io.rowtide.core.envelope.ConverterFault;
+import io.rowtide.core.envelope.MaskHeader;
+import io.rowtide.core.envelope.RecordFormat;
+import io.rowtide.core.envelope.RecordReader;
+import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.settings.Settings;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns one partition's records into events. */
+public final class RecordDecoder {
+  private static final Logger log = LoggerFactory.getLogger(RecordDecoder.class);
+
+  private final RecordReader reader = new RecordReader();
+  private final Tombstones tombstones = new Tombstones();
+  private final DeadLetters deadLetters;
+  private final NullDefaults defaults;
+  private @Nullable RecordFormat form;
+  private boolean chained;
+  private @Nullable RowLookback lookback;
+  private boolean warned;
+
+  // Of the last row. A tombstone has no header.
+  private String hiddenText = "";
+  private Map<String, String> hidden = Map.of();
+
+  public RecordDecoder(Settings settings, DeadLetters deadLetters) {
+    this.deadLetters = deadLetters;
+    defaults = new NullDefaults(settings);
+  }
+
+  /**
+   * Whether the record is to be decoded. A notice is not, nor a tombstone that only repeats the
+   * delete before it. Must see each record, in order.
+   */
+  public boolean wants(SinkRecord record) {
+    if (reader.isNotice(record)) {
+      return false;
+    }
+    if (lookback == null && form == null && needsRow(record)) {
+      lookback = new RowLookback(record.originalKafkaOffset());
+    }
+    if (lookback != null && !resumes(lookback, record)) {
+      return false;
+    }
+    return record.value() != null
+        || form instanceof RecordFormat.Plain
+        || (!chained && tombstones.hasLostItsDelete(record));
+  }
+
+  /** The change in a record; null if it went to the dead-letter queue. */
+  public @Nullable Change decode(SinkRecord record) {
+    try {
+      return record.value() == null ? readTombstone(record) : read(record);
+    } catch (DataException fault) {
+      deadLetters.send(record, reasonToSetAside(record, fault));
+      return null;
+    }
+  }
+
+  /** Puts the change that was last decoded in a queue, with what its record says of it. */
+  public void enqueue(Change change, SinkRecord record, EventQueue queue) {
+    Long sentMs = record.timestamp();
+    queue.add(
+        change,
+        hidden,
+        record.originalKafkaOffset(),
+        sentMs == null ? change.sourceTimeMs() : sentMs,
+        deadLetters.isEnabled() ? record : null);
+  }
+
+  /** Where the partition must be read from after this batch, if not from its end. */
+  public OptionalLong takeSeek() {
+    return lookback == null ? OptionalLong.empty() : lookback.takeSeek();
+  }
+
+  /** Where the last event came from; null for a plain row, which does not say. */
+  public @Nullable SourceInfo origin() {
+    if (form instanceof RecordFormat.Envelope envelope) {
+      return envelope.origin();
+    }
+    return form instanceof RecordFormat.Flat flat ? flat.origin() : null;
+  }
+
+  /** Whether the partition is being searched for a row, and so is not read in order. */
+  public boolean isLookingBack() {
+    return lookback != null;
+  }
+
+  /** The first offset that was passed over and will come again, or else the greatest there is. */
+  public long firstDeferred() {
+    return lookback == null ? Long.MAX_VALUE : lookback.start();
+  }
+
+  private Change readTombstone(SinkRecord record) {
+    Change delete = reader.readTombstone(record);
+    return form instanceof RecordFormat.Plain ? delete : tombstones.widen(delete);
+  }
+
+  private Change read(SinkRecord record) {
+    Change change = reader.read(record);
+    if (chained && reader.format() instanceof RecordFormat.Plain) {
+      throw new DataException(
+          "The record is a plain row, among a table's change events. Give its producer another topic.");
+    }
+    String text = MaskHeader.textOf(record);
+    if (!text.equals(hiddenText)) {
+      hidden = MaskHeader.parse(text);
+      hiddenText = text;
+    }
+    form = reader.format();
+    chained = change.link() != null;
+    if (!chained) {
+      tombstones.follow(record, change);
+    }
+    if (!chained && change.after() != null) {
+      Struct value = (Struct) record.value();
+      defaults.check(
+          form instanceof RecordFormat.Envelope ? value.getStruct("after") : value, change);
+    }
+    return change;
+  }
+
+  /**
+   * Debezium's truncate does not give the key, and as a topic's first record it makes the mirror.
+   */
+  private boolean needsRow(SinkRecord record) {
+    if (record.value() == null) {
+      return record.key() != null;
+    }
+    return record.originalKafkaPartition() == 0
+        && record.originalKafkaOffset() == 0
+        && isBareTruncate(record);
+  }
+
+  private boolean isBareTruncate(SinkRecord record) {
+    if (record.key() != null) {
+      return false;
+    }
+    try {
+      Change change = reader.read(record);
+      return change.op() == Op.TRUNCATE && change.link() == null;
+    } catch (DataException reportedWhenDecoded) {
+      return false;
+    }
+  }
+
+  private boolean resumes(RowLookback search, SinkRecord record) {
+    RowLookback.Step step = search.next(record.originalKafkaOffset(), form != null);
+    if (step == RowLookback.Step.RESUME) {
+      lookback = null;
+      if (form instanceof RecordFormat.Plain && record.originalKafkaOffset() > search.start()) {
+        throw new DataException(
+            "Tombstones of topic %s, partition %s, from offset %s, were removed from Kafka while they waited for a row. The mirror may still have their rows. Delete those or mirror the topic anew, and restart the task."
+                .formatted(
+                    record.originalTopic(), record.originalKafkaPartition(), search.start()));
+      }
+    } else if (step == RowLookback.Step.PEEK) {
+      peek(search, record);
+    }
+    return step == RowLookback.Step.RESUME;
+  }
+
+  private void peek(RowLookback search, SinkRecord record) {
+    boolean later = record.originalKafkaOffset() >= search.start();
+    if (record.value() != null && !isBareTruncate(record)) {
+      try {
+        read(record);
+      } catch (DataException fault) {
+        if (later) {
+          log.warn("Will set a record aside. {}", reasonToSetAside(record, fault));
+        }
+      }
+      if (later && form != null) {
+        search.foundLater();
+      }
+    } else if (record.value() == null && later && !warned) {
+      warned = true;
+      log.warn(
+          "Topic {}, partition {}, has no row before its tombstone at offset {}. If its tombstones are deletes, they wait for its next row, which gives the table's columns.",
+          record.originalTopic(),
+          record.originalKafkaPartition(),
+          record.originalKafkaOffset());
+    }
+  }
+
+  /** Throws the reason instead, unless the record may go to the dead-letter queue. */
+  private String reasonToSetAside(SinkRecord record, DataException fault) {
+    String reason =
+        "Cannot read offset %s of topic %s, partition %s. %s"
+            .formatted(
+                record.originalKafkaOffset(),
+                record.originalTopic(),
+                record.originalKafkaPartition(),
+                fault.getMessage());
+    if (fault instanceof ConverterFault) {
+      throw new DataException(reason);
+    } else if (!deadLetters.isEnabled()) {
+      throw new DataException(reason + " " + DeadLetters.ADVICE);
+    }
+    return reason;
+  }
+}

@@ -1,0 +1,28 @@
+package io.rowtide.sink.ledger;
+
+import io.rowtide.core.change.TableId;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * The events of one stream in one Kafka partition. A stream is the changes of one source table.
+ *
+ * @param name tells the streams of one mirror apart; {@link #SOLE} where the mirror has only one
+ * @param topic the topic in Kafka, which tells tables of the same name apart
+ */
+public record StreamPartition(String name, TableId table, String topic, int partition) {
+  public static final String SOLE = "";
+
+  /** The same stream in another partition. */
+  public StreamPartition in(int other) {
+    return new StreamPartition(name, table, topic, other);
+  }
+
+  public TopicPartition topicPartition() {
+    return new TopicPartition(topic, partition);
+  }
+
+  /** Words for one of its records. */
+  public String at(long offset) {
+    return "offset %s of topic %s, partition %s".formatted(offset, topic, partition);
+  }
+}

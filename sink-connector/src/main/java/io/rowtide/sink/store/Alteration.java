@@ -1,0 +1,30 @@
+package io.rowtide.sink.store;
+
+/**
+ * One change to a mirror's definition. The plan's schema has the types and the key.
+ *
+ * @param column empty unless the action concerns one column
+ * @param newName empty unless the column is renamed
+ */
+public record Alteration(Action action, String column, String newName) {
+  /** A plan has its alterations in this order. */
+  public enum Action {
+    CREATE_TABLE,
+    RENAME_COLUMN,
+    DELETE_ROWS,
+    DROP_COLUMN,
+    ADD_COLUMN,
+    RETYPE_COLUMN,
+    ALLOW_NULL,
+    /** The schema's key, or none, takes the place of the table's. */
+    REPLACE_KEY
+  }
+
+  public Alteration(Action action, String column) {
+    this(action, column, "");
+  }
+
+  public Alteration(Action action) {
+    this(action, "");
+  }
+}

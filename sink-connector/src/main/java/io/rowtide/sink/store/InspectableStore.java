@@ -1,0 +1,25 @@
+package io.rowtide.sink.store;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.sink.ledger.LedgerEntry;
+import java.util.List;
+
+/** A store that the command can also work on: for status, verify, release and rewrite. */
+public interface InspectableStore extends MirrorStore {
+  /** A mirror's ledger entries and shapes. The table is not looked at, and is given as absent. */
+  MirrorState recorded(TableId mirror) throws StoreException;
+
+  /** Changes cells of old rows, and commits them with ledger entries. */
+  Outcome rewrite(MirrorState recorded, List<CellRewrite> cells, List<LedgerEntry> entries)
+      throws StoreException;
+
+  /**
+   * A mirror's rows, to compare with the source's.
+   *
+   * @throws Blocked if the mirror lacks a column
+   */
+  MirrorRows read(TargetTable table, MirrorSchema schema, boolean empty);
+
+  /** A table's name, as a user would write it for this target. */
+  String quote(TableId table);
+}

@@ -1,0 +1,73 @@
+package io.rowtide.sink.store;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.ledger.LedgerEntry;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection to a target that keeps mirrors. One thread uses it at a time. Each call is a
+ * transaction of its own.
+ *
+ * <p>A store only carries out what it is given. It must commit rows and ledger entries together,
+ * and only if the entries and the mirror's columns are still as the caller read them.
+ */
+public interface MirrorStore extends AutoCloseable {
+  NamingRules names();
+
+  TypeRules types();
+
+  ManualSteps manualSteps();
+
+  /** Where a mirror goes whose name has no schema; empty if the store has no such place. */
+  Optional<String> currentSchema() throws StoreException;
+
+  /** The ledger entries of a schema's mirrors. For null, those of every schema that can be read. */
+  List<LedgerEntry> ledger(@Nullable String schema) throws StoreException;
+
+  /** Reads a mirror's columns and ledger entries, and changes nothing. */
+  MirrorState state(TableId mirror) throws StoreException;
+
+  /** The same, before writing. A store makes or migrates its ledger here. */
+  default MirrorState open(TableId mirror) throws StoreException {
+    return state(mirror);
+  }
+
+  boolean exists(TableId mirror) throws StoreException;
+
+  /** Whether a mirror, which must exist, has a row that passes a filter. */
+  boolean hasRow(TableId mirror, RowFilter filter) throws StoreException;
+
+  /**
+   * Creates or alters a mirror, provided that a ledger entry is still as given. The caller then
+   * reads the state again.
+   */
+  Outcome alter(MirrorState expected, LedgerEntry holder, AlterationPlan plan)
+      throws StoreException;
+
+  /** Applies all of the writes, or none. */
+  Outcome commit(MirrorState expected, Writes writes) throws StoreException;
+
+  /**
+   * Throws {@link Blocked} if a table could not be a mirror for a reason that only this kind of
+   * store has, such as a foreign key that cascades.
+   *
+   * @param isNew whether the sink has yet to write to the table
+   */
+  default void check(TargetTable table, MirrorSchema schema, boolean isNew) throws StoreException {}
+
+  /**
+   * The names of the slots and triggers through which Rowtide may be capturing a table; empty if
+   * this store cannot be the database that events of that origin come from.
+   */
+  default Optional<List<String>> captureObjects(TableId table, SourceInfo origin)
+      throws StoreException {
+    return Optional.empty();
+  }
+
+  @Override
+  void close();
+}

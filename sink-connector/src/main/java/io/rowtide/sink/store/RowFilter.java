@@ -1,0 +1,17 @@
+package io.rowtide.sink.store;
+
+/** A test of one column, by which the sink asks whether a mirror still has unmasked values. */
+public record RowFilter(Test test, String column, String text) {
+  public static final RowFilter ANY = new RowFilter(Test.ANY, "", "");
+
+  /** What a row must meet. */
+  public enum Test {
+    ANY,
+    NOT_NULL,
+    EQUALS,
+    /** The cell does not fit the text, in which _ stands for any character and % for any text. */
+    UNLIKE,
+    /** The cell is a JSON object that may have a member of that name, in any letter case. */
+    HAS_MEMBER
+  }
+}

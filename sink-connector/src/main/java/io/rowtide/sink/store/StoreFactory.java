@@ -1,0 +1,19 @@
+package io.rowtide.sink.store;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/** A target, before there is a connection to it. */
+public interface StoreFactory {
+  MirrorStore connect() throws StoreException;
+
+  /** How long a task keeps a connection that it has no use for; empty for as long as it runs. */
+  default Optional<Duration> idleLimit() {
+    return Optional.empty();
+  }
+
+  /** Text that changes when the target does, if that can be told without connecting. */
+  default Optional<String> changeStamp() {
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,266 @@
+package io.rowtide.sink.store.jdbc;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.sink.ledger.LedgerEntry;
+import io.rowtide.sink.store.AlterationPlan;
+import io.rowtide.sink.store.CellRewrite;
+import io.rowtide.sink.store.InspectableStore;
+import io.rowtide.sink.store.ManualSteps;
+import io.rowtide.sink.store.MirrorRows;
+import io.rowtide.sink.store.MirrorSchema;
+import io.rowtide.sink.store.MirrorState;
+import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.Outcome;
+import io.rowtide.sink.store.RowFilter;
+import io.rowtide.sink.store.StoreException;
+import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.TypeRules;
+import io.rowtide.sink.store.Writes;
+import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.ledger.LedgerStatements;
+import io.rowtide.sink.store.jdbc.ledger.LedgerTables;
+import io.rowtide.sink.store.jdbc.ledger.SchemaVersions;
+import io.rowtide.sink.store.jdbc.write.CellUpdates;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Mirrors as tables of a SQL database. Each call is a transaction, and only a commit is kept. */
+final class JdbcMirrorStore implements InspectableStore {
+  private static final Logger log = LoggerFactory.getLogger(JdbcMirrorStore.class);
+
+  private interface Work<T> {
+    T run() throws SQLException;
+  }
+
+  private interface Rollback extends AutoCloseable {
+    @Override
+    void close() throws SQLException;
+  }
+
+  private final Session session;
+  private final Settings settings;
+  private final Map<TableId, MirrorTransactions> writers = new HashMap<>();
+
+  JdbcMirrorStore(Session session, Settings settings) {
+    this.session = session;
+    this.settings = settings;
+  }
+
+  static StoreException translate(Database database, SQLException failure) {
+    return new StoreException(
+        database.isTransient(failure)
+            ? StoreException.Reason.OUTAGE
+            : StoreException.Reason.REFUSED,
+        database.describe(failure));
+  }
+
+  @Override
+  public NamingRules names() {
+    return session.dialect().names();
+  }
+
+  @Override
+  public TypeRules types() {
+    return session.dialect().types();
+  }
+
+  @Override
+  public ManualSteps manualSteps() {
+    return new JdbcManualSteps(session);
+  }
+
+  @Override
+  public String quote(TableId table) {
+    return session.quote(table);
+  }
+
+  @Override
+  public Optional<String> currentSchema() throws StoreException {
+    return transact(session.dialect().catalog()::currentSchema);
+  }
+
+  @Override
+  public List<LedgerEntry> ledger(@Nullable String schema) throws StoreException {
+    if (schema != null) {
+      return transact(() -> LedgerStatements.readAll(session, schema));
+    }
+    List<LedgerEntry> entries = new ArrayList<>();
+    for (String each : transact(() -> LedgerTables.schemas(session))) {
+      try {
+        entries.addAll(ledger(each));
+      } catch (StoreException failure) {
+        // A ledger that the user cannot read is another sink's.
+        if (failure.isTransient()) {
+          throw failure;
+        }
+      }
+    }
+    return entries;
+  }
+
+  @Override
+  public MirrorState recorded(TableId mirror) throws StoreException {
+    return transact(() -> read(mirror, false));
+  }
+
+  @Override
+  public MirrorState state(TableId mirror) throws StoreException {
+    return transact(() -> read(mirror, true));
+  }
+
+  @Override
+  public MirrorState open(TableId mirror) throws StoreException {
+    writers.remove(mirror);
+    return transact(
+        () -> {
+          new LedgerTables(mirror.schema()).ensure(session);
+          MirrorState state = read(mirror, true);
+          writer(mirror).dropUnusedRefresh(state);
+          return state;
+        });
+  }
+
+  @Override
+  public boolean exists(TableId mirror) throws StoreException {
+    return transact(() -> session.exists(mirror));
+  }
+
+  @Override
+  public boolean hasRow(TableId mirror, RowFilter filter) throws StoreException {
+    Statements sql = session.dialect().statements();
+    String column = filter.column().isEmpty() ? "" : sql.quote(filter.column());
+    return transact(
+        () ->
+            switch (filter.test()) {
+              case ANY -> session.hasRow(mirror);
+              case NOT_NULL -> session.hasRow(mirror, column + " IS NOT NULL");
+              case EQUALS -> session.hasRow(mirror, column + " = ?", filter.text());
+              case UNLIKE -> session.hasRow(mirror, column + " NOT LIKE ?", filter.text());
+              case HAS_MEMBER -> {
+                String json = types().declare(ColumnType.of(Kind.JSON));
+                String name = filter.text().toLowerCase(Locale.ROOT).replaceAll("\\P{Alnum}", "%");
+                yield session.hasRow(
+                    mirror,
+                    "lower(%s) LIKE ?".formatted(sql.text(column, json)),
+                    "%\"" + name + "\":%");
+              }
+            });
+  }
+
+  @Override
+  public Outcome alter(MirrorState expected, LedgerEntry holder, AlterationPlan plan)
+      throws StoreException {
+    List<String> statements = manualSteps().alter(plan);
+    return transact(
+        () ->
+            writer(expected.id()).define(expected, List.of(holder), statements)
+                ? new Outcome.Committed(expected)
+                : new Outcome.Conflict());
+  }
+
+  @Override
+  public Outcome commit(MirrorState expected, Writes writes) throws StoreException {
+    return transact(() -> writer(expected.id()).commit(expected, writes));
+  }
+
+  @Override
+  public Outcome rewrite(MirrorState recorded, List<CellRewrite> cells, List<LedgerEntry> entries)
+      throws StoreException {
+    return transact(
+        () -> {
+          new LedgerTables(recorded.id().schema()).ensure(session);
+          CellUpdates.apply(session, recorded.id(), cells);
+          return writer(recorded.id()).commit(recorded, Writes.of(entries));
+        });
+  }
+
+  @Override
+  public MirrorRows read(TargetTable table, MirrorSchema schema, boolean empty) {
+    return new JdbcMirrorRows(session, table, schema, settings, empty);
+  }
+
+  @Override
+  public void check(TargetTable table, MirrorSchema schema, boolean isNew) throws StoreException {
+    transact(
+        () -> {
+          TableChecks.check(session, table, schema, isNew);
+          return true;
+        });
+  }
+
+  @Override
+  public Optional<List<String>> captureObjects(TableId table, SourceInfo origin)
+      throws StoreException {
+    // Where a database is a schema, as in MySQL, the table's name has already said which it is.
+    return transact(
+        () ->
+            family(settings.get(Login.URL)).startsWith("jdbc:" + family(origin.engine()))
+                    && (family(origin.engine()).equals("mysql")
+                        || origin.database().equals(session.connection().getCatalog()))
+                ? Optional.of(session.dialect().catalog().captureObjects(table))
+                : Optional.empty());
+  }
+
+  @Override
+  public void close() {
+    try {
+      session.close();
+    } catch (SQLException failure) {
+      log.debug("The connection did not close cleanly: {}", session.database().describe(failure));
+    }
+  }
+
+  /** In this order, whatever changes in between fails the next compare-and-set. */
+  private MirrorState read(TableId mirror, boolean withTable) throws SQLException {
+    LedgerStatements ledger = new LedgerStatements(session, mirror);
+    boolean hasLedger = session.exists(new LedgerTables(mirror.schema()).entries());
+    List<LedgerEntry> entries = hasLedger ? ledger.read() : List.of();
+    String fingerprint = session.fingerprint(mirror);
+    TargetTable table = withTable ? session.dialect().catalog().inspect(mirror).orElse(null) : null;
+    MirrorState state =
+        new MirrorState(
+            mirror,
+            table,
+            fingerprint,
+            table == null || !session.hasRow(mirror),
+            entries,
+            entries.isEmpty() ? Map.of() : new SchemaVersions(session, mirror).read());
+    // The rows may be another partition's, written just now.
+    return hasLedger && state.isForeign() && !ledger.read().equals(entries)
+        ? read(mirror, withTable)
+        : state;
+  }
+
+  private MirrorTransactions writer(TableId mirror) {
+    return writers.computeIfAbsent(
+        mirror, unused -> new MirrorTransactions(session, mirror, settings));
+  }
+
+  /** Rolls back whatever the work has not committed. The first failure is the one to report. */
+  private <T> T transact(Work<T> work) throws StoreException {
+    try (Rollback unused = session.connection()::rollback) {
+      return work.run();
+    } catch (SQLException failure) {
+      throw translate(session.database(), failure);
+    }
+  }
+
+  private static String family(String words) {
+    return words.replaceFirst("^(jdbc:)?mariadb", "$1mysql");
+  }
+}

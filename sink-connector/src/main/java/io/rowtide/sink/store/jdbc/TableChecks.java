@@ -1,0 +1,75 @@
+package io.rowtide.sink.store.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.store.MirrorColumn;
+import io.rowtide.sink.store.MirrorSchema;
+import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.Catalog;
+import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** What makes a table unsafe as a mirror, though its columns may fit. */
+final class TableChecks {
+  private static final String THEN = "Then restart the task; nothing is lost.";
+
+  private TableChecks() {}
+
+  /** Takes whether the sink has yet to write to the table. */
+  static void check(Session session, TargetTable table, MirrorSchema schema, boolean isNew)
+      throws SQLException {
+    Catalog catalog = session.dialect().catalog();
+    Optional<String> repair = catalog.makeTransactional(table.id());
+    if (repair.isPresent()) {
+      throw new Blocked(
+          "%s has no transactions, so its rows cannot commit with the ledger. Run this on the target:\n  %s;\n%s"
+              .formatted(table.id(), repair.get(), THEN));
+    }
+    refuseCascades(session.dialect().statements(), table, catalog.cascades(table.id(), isNew));
+    checkWritable(session.dialect().statements(), table, schema);
+  }
+
+  /**
+   * The sink deletes rows that the source did not, as in a key change, and never sees a cascade.
+   */
+  private static void refuseCascades(
+      Statements sql, TargetTable table, List<Catalog.ForeignKey> keys) {
+    if (!keys.isEmpty()) {
+      String script =
+          keys.stream()
+              .map(
+                  key ->
+                      "  ALTER TABLE %s DROP CONSTRAINT %s;\n"
+                          .formatted(sql.quote(key.table()), sql.quote(key.name())))
+              .collect(joining());
+      throw new Blocked(
+          "The mirror %s has a part in a foreign key with CASCADE, SET NULL or SET DEFAULT, by which writing one table would silently change another. Run this on the target:\n%s%s"
+              .formatted(table.id(), script, THEN));
+    }
+  }
+
+  /** Refuses a column of the source's that the server fills. A counter may be a row's key. */
+  private static void checkWritable(Statements sql, TargetTable table, MirrorSchema schema) {
+    for (MirrorColumn wanted : schema.columns()) {
+      TargetTable.Column column = table.columns().get(wanted.name());
+      boolean neverSet = wanted.inKey() && !schema.mode().keepsVersions();
+      if (column != null
+          && (column.traits().contains(TargetTable.Trait.COMPUTED)
+              || (column.traits().contains(TargetTable.Trait.COUNTER) && !neverSet))) {
+        throw new Blocked(
+            "The server fills column %s of the mirror %s, so the sink cannot give it the source's values. Leave it out at the source. Or drop any key or index that has it, and run this on the target:\n  ALTER TABLE %s DROP COLUMN %s;\n  %s;\nThen restart the task. If the mirror has rows, also change snapshot.version on the source."
+                .formatted(
+                    wanted.name(),
+                    table.id(),
+                    sql.quote(table.id()),
+                    sql.quote(wanted.name()),
+                    sql.addColumn(
+                        table.id(), sql.quote(wanted.name()) + " " + wanted.declaration())));
+      }
+    }
+  }
+}

@@ -1,0 +1,228 @@
+package io.rowtide.sink.store.jdbc.ledger;
+
+import io.rowtide.core.chain.Position;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.ledger.LedgerEntry;
+import io.rowtide.sink.ledger.MirrorContents;
+import io.rowtide.sink.ledger.SnapshotCoverage;
+import io.rowtide.sink.ledger.Status;
+import io.rowtide.sink.ledger.StreamPartition;
+import io.rowtide.sink.ledger.StreamProgress;
+import io.rowtide.sink.ledger.TransformState;
+import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes one mirror's ledger entries. Nothing here commits. */
+public final class LedgerStatements {
+  private static final String IS_ENTRY =
+      "mirror = ? AND stream = ? AND kafka_partition = ? AND revision = ? AND format = ?";
+
+  private final Session session;
+  private final TableId ledger;
+  private final String name;
+  private final String update;
+
+  public LedgerStatements(Session session, TableId mirror) {
+    this.session = session;
+    ledger = new LedgerTables(mirror.schema()).entries();
+    name = session.ledgerName(mirror);
+    Statements sql = session.dialect().statements();
+    update =
+        """
+        revision = ?, state = ?, reason = ?, schema_version = ?,
+          mark = ?, kafka_offset = ?, last_seq = ?, generation = ?, generation_floor = ?,
+          needed_generation = ?, snapshotting = ?, snapshot_coverage = ?,
+          owned = ?, has_rows = ?, oldest_seq = ?, truncated_seq = ?, flagged_seq = ?,
+          staged_rows = ?, source_time_ms = ?, write_mode = ?,
+          read_offset = ?, incomplete_until_ms = ?,
+          inserted = inserted + ?, updated = updated + ?, deleted = deleted + ?,
+          duplicates = duplicates + ?, flagged = flagged + ?,
+          applied_at = CASE WHEN ? = %s THEN %s ELSE applied_at END"""
+            .formatted(sql.flag(true), sql.now());
+  }
+
+  /** The entries, in the order of their streams and partitions. */
+  public List<LedgerEntry> read() throws SQLException {
+    return read(session, ledger, " WHERE mirror = ?", name);
+  }
+
+  /** Every entry of one schema's ledger; none if it has no ledger. */
+  public static List<LedgerEntry> readAll(Session session, String schema) throws SQLException {
+    TableId ledger = new LedgerTables(schema).entries();
+    return session.exists(ledger) ? read(session, ledger, "") : List.of();
+  }
+
+  /** Adds a {@link LedgerEntry#first first} entry. The table's defaults are the rest of it. */
+  public void add(LedgerEntry entry) throws SQLException {
+    StreamPartition stream = entry.stream();
+    Sql.update(
+        session.connection(),
+        "INSERT INTO "
+            + session.quote(ledger)
+            + " (mirror, stream, kafka_partition, format, topic, source_schema, source_table, state, revision, hidden_columns) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        name,
+        stream.name(),
+        stream.partition(),
+        LedgerTables.FORMAT,
+        stream.topic(),
+        stream.table().schema(),
+        stream.table().name(),
+        entry.status().state(),
+        entry.revision(),
+        entry.transforms().hiddenText());
+  }
+
+  /** Replaces an entry, or returns false if it has changed. */
+  public boolean compareAndSet(LedgerEntry old, LedgerEntry next) throws SQLException {
+    StreamProgress progress = next.progress();
+    MirrorContents contents = next.contents();
+    Counts added = next.counts().minus(old.counts());
+    Position mark = progress.mark();
+    int updated =
+        set(
+            old,
+            update,
+            next.revision(),
+            next.status().state(),
+            next.status().reason(),
+            next.schemaVersion(),
+            mark == null ? null : mark.toString(),
+            progress.offset(),
+            progress.seq(),
+            progress.generation(),
+            progress.floor(),
+            progress.neededGeneration(),
+            progress.snapshotting(),
+            progress.coverage().text(),
+            contents.owned(),
+            contents.hasRows(),
+            contents.oldestSeq(),
+            contents.truncatedSeq(),
+            contents.flaggedSeq(),
+            contents.stagedRows(),
+            contents.sourceTimeMs(),
+            contents.mode(),
+            next.readOffset(),
+            contents.incompleteUntilMs(),
+            added.inserted(),
+            added.updated(),
+            added.deleted(),
+            added.duplicates(),
+            added.flagged(),
+            progress.seq() > old.progress().seq() && progress.offset() >= 0);
+    // A driver can be set to count only the rows that changed.
+    boolean matched =
+        updated == 1
+            || (next.revision() == old.revision() && session.hasRow(ledger, IS_ENTRY, keyOf(old)));
+    TransformState transforms = next.transforms();
+    if (matched && !transforms.equals(old.transforms())) {
+      // These can be long, and seldom change.
+      set(
+          next,
+          "transforms = ?, hidden_columns = ?, stale_seq = ?",
+          transforms.rules(),
+          transforms.hiddenText(),
+          transforms.staleSeq());
+    }
+    return matched;
+  }
+
+  private int set(LedgerEntry entry, String assignments, @Nullable Object... values)
+      throws SQLException {
+    return Sql.update(
+        session.connection(),
+        "UPDATE " + session.quote(ledger) + " SET " + assignments + " WHERE " + IS_ENTRY,
+        Stream.concat(Arrays.stream(values), Arrays.stream(keyOf(entry))).toArray());
+  }
+
+  private Object[] keyOf(LedgerEntry entry) {
+    return new Object[] {
+      name, entry.stream().name(), entry.stream().partition(), entry.revision(), LedgerTables.FORMAT
+    };
+  }
+
+  private static List<LedgerEntry> read(
+      Session session, TableId ledger, String condition, Object... values) throws SQLException {
+    String query = "SELECT * FROM " + session.quote(ledger) + condition;
+    return Sql.list(session.connection(), query, row -> entry(ledger.schema(), row), values)
+        .stream()
+        .sorted(
+            Comparator.comparing((LedgerEntry entry) -> entry.stream().name())
+                .thenComparingInt(entry -> entry.stream().partition()))
+        .toList();
+  }
+
+  private static LedgerEntry entry(String schema, ResultSet row) throws SQLException {
+    String mark = row.getString("mark");
+    String coverage = added(row, "snapshot_coverage");
+    return new LedgerEntry(
+        new TableId(schema, row.getString("mirror")),
+        new StreamPartition(
+            Objects.requireNonNullElse(added(row, "stream"), StreamPartition.SOLE),
+            new TableId(row.getString("source_schema"), row.getString("source_table")),
+            row.getString("topic"),
+            row.getInt("kafka_partition")),
+        row.getLong("revision"),
+        added(row, "read_offset", -1),
+        new StreamProgress(
+            mark == null ? null : Position.parse(mark),
+            row.getLong("kafka_offset"),
+            row.getLong("last_seq"),
+            row.getLong("generation"),
+            row.getLong("generation_floor"),
+            row.getLong("needed_generation"),
+            row.getBoolean("snapshotting"),
+            coverage == null
+                ? SnapshotCoverage.assumed(row.getLong("generation"))
+                : SnapshotCoverage.parse(coverage)),
+        new MirrorContents(
+            row.getBoolean("owned"),
+            row.getString("write_mode"),
+            row.getBoolean("has_rows"),
+            row.getLong("oldest_seq"),
+            row.getLong("truncated_seq"),
+            row.getLong("flagged_seq"),
+            row.getLong("staged_rows"),
+            row.getLong("source_time_ms"),
+            added(row, "incomplete_until_ms", 0)),
+        row.getInt("schema_version"),
+        new Status(row.getString("state"), row.getString("reason")),
+        new TransformState(
+            added(row, "transforms"),
+            added(row, "stale_seq", 0),
+            TransformState.parseHidden(added(row, "hidden_columns"))),
+        new Counts(
+            row.getLong("inserted"),
+            row.getLong("updated"),
+            row.getLong("deleted"),
+            row.getLong("duplicates"),
+            row.getLong("flagged")));
+  }
+
+  private static long added(ResultSet row, String column, long otherwise) throws SQLException {
+    String text = added(row, column);
+    return text == null ? otherwise : Long.parseLong(text);
+  }
+
+  /** A column that the ledger lacks until a sink of this release has migrated it. */
+  private static @Nullable String added(ResultSet row, String column) throws SQLException {
+    ResultSetMetaData columns = row.getMetaData();
+    for (int i = columns.getColumnCount(); i > 0; i--) {
+      if (columns.getColumnLabel(i).equals(column)) {
+        return row.getString(column);
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,250 @@
+package io.rowtide.sink.store.jdbc.ledger;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The ledger's format. It lies in its mirrors' schema, so that every connector that could write to
+ * a mirror reads the same one.
+ */
+public record LedgerTables(String schema) {
+  /** Raise it for a change that an older sink would misread. A new nullable column is none. */
+  static final int FORMAT = 1;
+
+  private static final String ENTRIES =
+      """
+      CREATE TABLE %s (
+        mirror varchar(255) NOT NULL,
+        kafka_partition integer NOT NULL,
+        format integer NOT NULL,
+        topic text NOT NULL,
+        source_schema text NOT NULL,
+        source_table text NOT NULL,
+        state varchar(32) NOT NULL,
+        reason text,
+        applied_at %s,
+        inserted bigint NOT NULL DEFAULT 0,
+        updated bigint NOT NULL DEFAULT 0,
+        deleted bigint NOT NULL DEFAULT 0,
+        duplicates bigint NOT NULL DEFAULT 0,
+        flagged bigint NOT NULL DEFAULT 0,
+        schema_version integer NOT NULL DEFAULT 0,
+        revision bigint NOT NULL,
+        mark text,
+        kafka_offset bigint NOT NULL DEFAULT -1,
+        last_seq bigint NOT NULL DEFAULT 0,
+        generation bigint NOT NULL DEFAULT 0,
+        generation_floor bigint NOT NULL DEFAULT 0,
+        needed_generation bigint NOT NULL DEFAULT 0,
+        snapshotting boolean NOT NULL DEFAULT FALSE,
+        owned boolean NOT NULL DEFAULT FALSE,
+        has_rows boolean NOT NULL DEFAULT FALSE,
+        oldest_seq bigint NOT NULL DEFAULT 0,
+        truncated_seq bigint NOT NULL DEFAULT 0,
+        flagged_seq bigint NOT NULL DEFAULT 0,
+        staged_rows bigint NOT NULL DEFAULT 0,
+        source_time_ms bigint NOT NULL DEFAULT 0,
+        write_mode varchar(32),
+        read_offset bigint,
+        incomplete_until_ms bigint,
+        snapshot_coverage text,
+        transforms text,
+        stale_seq bigint,
+        hidden_columns text,
+        stream varchar(128) NOT NULL DEFAULT '',
+        PRIMARY KEY (mirror, stream, kafka_partition))""";
+
+  private static final String VERSIONS =
+      """
+      CREATE TABLE %s (
+        mirror varchar(255) NOT NULL,
+        schema_version integer NOT NULL,
+        ordinal integer NOT NULL,
+        source_column text NOT NULL,
+        source_type text NOT NULL,
+        mirror_column text NOT NULL,
+        mirror_type text NOT NULL,
+        in_key boolean NOT NULL,
+        created_at %s NOT NULL,
+        PRIMARY KEY (mirror, schema_version, ordinal))""";
+
+  /** The entries' columns that an older ledger lacks. */
+  private static final List<String> ADDED =
+      List.of(
+          "read_offset bigint",
+          "incomplete_until_ms bigint",
+          "snapshot_coverage text",
+          "transforms text",
+          "stale_seq bigint",
+          "hidden_columns text",
+          "stream varchar(128) NOT NULL DEFAULT ''");
+
+  private static final List<String> KEY = List.of("mirror", "stream", "kafka_partition");
+
+  /** Those of their types that not every engine has. */
+  private static final Pattern TYPE =
+      Pattern.compile("(?<= )(text\\b|boolean\\b|varchar\\(\\d+\\))");
+
+  public TableId entries() {
+    return new TableId(schema, NamingRules.LEDGER);
+  }
+
+  public TableId versions() {
+    return new TableId(schema, NamingRules.LEDGER_SCHEMAS);
+  }
+
+  public List<TableId> all() {
+    return List.of(entries(), versions());
+  }
+
+  /** Makes what is missing. IF NOT EXISTS would need the privilege even when nothing is. */
+  public void ensure(Session session) throws SQLException {
+    if (session.exists(entries())) {
+      check(session);
+      migrate(session);
+    } else {
+      if (!session.dialect().catalog().hasSchema(schema)) {
+        Sql.execute(session.connection(), "CREATE SCHEMA " + session.database().quote(schema));
+      }
+      Sql.execute(session.connection(), create(session, ENTRIES, entries()));
+    }
+    if (!session.exists(versions())) {
+      Sql.execute(session.connection(), create(session, VERSIONS, versions()));
+    }
+    session.connection().commit();
+  }
+
+  /**
+   * Refuses an existing ledger that has no transactions, or that a later release has written to.
+   */
+  public void check(Session session) throws SQLException {
+    for (TableId table : all()) {
+      Optional<String> repair = session.dialect().catalog().makeTransactional(table);
+      if (repair.isPresent()) {
+        throw new Blocked(
+            "The ledger's table %s has no transactions, so it cannot commit with the mirrors. Run this on the target:\n  %s;\nThen restart the task. If the sink has written since the table became so, also change snapshot.version on the source."
+                .formatted(table, repair.get()));
+      }
+    }
+    String sql = "SELECT max(format) FROM " + session.quote(entries());
+    int format = Sql.one(session.connection(), sql, row -> row.getInt(1));
+    if (format > FORMAT) {
+      throw new Blocked(
+          "The ledger %s has format %s, and this release of Rowtide reads up to %s. Upgrade the plugin."
+              .formatted(entries(), format, FORMAT));
+    }
+  }
+
+  /** The schemas in which the user can see a ledger. */
+  public static List<String> schemas(Session session) throws SQLException {
+    return Sql.list(
+        session.connection(),
+        "SELECT DISTINCT TABLE_SCHEMA FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_NAME = ?",
+        row -> row.getString(1),
+        NamingRules.LEDGER);
+  }
+
+  private void migrate(Session session) throws SQLException {
+    List<String> statements = migration(session);
+    if (statements.isEmpty()) {
+      return;
+    }
+    // Two tasks that each kept the lock of their reading would deadlock.
+    session.connection().rollback();
+    try {
+      for (String statement : statements) {
+        Sql.execute(session.connection(), statement);
+      }
+    } catch (SQLException failure) {
+      if (session.database().isTransient(failure)) {
+        throw failure;
+      }
+      session.connection().rollback();
+      if (!migration(session).equals(statements)) {
+        // Another task is migrating it too.
+        migrate(session);
+        return;
+      }
+      throw new Blocked(
+          "Cannot bring the ledger %s up to this release: %s Run this on the target, as the ledger's owner:\n  %s;\nThen restart the task; nothing is lost."
+              .formatted(
+                  entries(),
+                  session.database().describe(failure),
+                  String.join(";\n  ", statements)));
+    }
+  }
+
+  /** The statements that add the columns which the ledger lacks, and put the stream in its key. */
+  private List<String> migration(Session session) throws SQLException {
+    TargetTable table = session.dialect().catalog().inspect(entries()).orElseThrow();
+    Statements sql = session.dialect().statements();
+    List<String> statements = new ArrayList<>();
+    ADDED.stream()
+        .filter(column -> !table.columns().containsKey(column.split(" ", 2)[0]))
+        .forEach(column -> statements.add(sql.addColumn(entries(), spell(column, sql))));
+    Optional<TargetTable.Key> oldKey =
+        table.keys().stream()
+            .filter(key -> key.primary() && !key.columns().containsAll(KEY))
+            .findAny();
+    if (oldKey.isEmpty()) {
+      return statements;
+    } else if (sql.keyHindersAlter()) {
+      return rebuild(session, table);
+    }
+    Map<String, TargetTable.Column> columns = new HashMap<>(table.columns());
+    columns.putIfAbsent(
+        "stream",
+        new TargetTable.Column(
+            spell(" varchar(128)", sql).strip(), "", false, Set.of(TargetTable.Trait.NOT_NULL)));
+    Map<String, String> key = new LinkedHashMap<>();
+    KEY.forEach(name -> key.put(name, Objects.requireNonNull(columns.get(name)).type()));
+    statements.add(sql.dropKey(entries(), oldKey.get()));
+    statements.addAll(
+        sql.about(new TargetTable(entries(), columns, List.of())).addKey(entries(), key));
+    return sql.atOnce(entries(), statements);
+  }
+
+  /** Where dropping a key means copying the table, the copy would lack its defaults. */
+  private List<String> rebuild(Session session, TargetTable table) {
+    String ledger = session.quote(entries());
+    String copy =
+        session.quote(new TableId(schema, NamingRules.REFRESH_PREFIX + NamingRules.LEDGER));
+    String columns = session.dialect().statements().quote(List.copyOf(table.columns().keySet()));
+    return List.of(
+        "CREATE TABLE %s AS SELECT * FROM %s".formatted(copy, ledger),
+        "DROP TABLE " + ledger,
+        create(session, ENTRIES.replaceAll("\n *", " "), entries()),
+        "INSERT INTO %1$s (%2$s) SELECT %2$s FROM %3$s".formatted(ledger, columns, copy),
+        "DROP TABLE " + copy);
+  }
+
+  private static String spell(String ddl, Statements sql) {
+    return TYPE.matcher(ddl)
+        .replaceAll(type -> sql.ledgerType(type.group()))
+        .replace("FALSE", sql.flag(false));
+  }
+
+  private static String create(Session session, String ddl, TableId table) {
+    String instant = session.dialect().types().declare(ColumnType.of(Kind.ZONED_TIMESTAMP));
+    Statements sql = session.dialect().statements();
+
+    return spell(ddl, sql).formatted(session.quote(table), instant) + sql.tableOptions();
+  }
+}

@@ -1,0 +1,66 @@
+package io.rowtide.sink.store.jdbc.ledger;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.store.jdbc.dialect.Session;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+
+/** The shapes that one mirror has taken, numbered from 1. Nothing here commits. */
+public final class SchemaVersions {
+  private final Session session;
+  private final String mirror;
+  private final String table;
+
+  public SchemaVersions(Session session, TableId mirror) {
+    this.session = session;
+    this.mirror = session.ledgerName(mirror);
+    table = session.quote(new LedgerTables(mirror.schema()).versions());
+  }
+
+  /** Each version's columns. */
+  public Map<Integer, List<SchemaColumn>> read() throws SQLException {
+    return Sql.grouped(
+        session.connection(),
+        "SELECT schema_version, source_column, source_type, mirror_column, mirror_type, in_key FROM "
+            + table
+            + " WHERE mirror = ? ORDER BY schema_version, ordinal",
+        row -> row.getInt(1),
+        row ->
+            new SchemaColumn(
+                row.getString(2),
+                row.getString(3),
+                row.getString(4),
+                row.getString(5),
+                row.getBoolean(6)),
+        mirror);
+  }
+
+  public void add(int version, List<SchemaColumn> columns) throws SQLException {
+    String sql =
+        "INSERT INTO "
+            + table
+            + " (mirror, schema_version, ordinal, source_column, source_type, mirror_column, mirror_type, in_key, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, "
+            + session.dialect().statements().now()
+            + ")";
+    try (PreparedStatement insert = session.connection().prepareStatement(sql)) {
+
+      for (int i = 0; i < columns.size(); i++) {
+        SchemaColumn column = columns.get(i);
+        insert.setString(1, mirror);
+        insert.setInt(2, version);
+        insert.setInt(3, i + 1);
+        insert.setString(4, column.sourceName());
+        insert.setString(5, column.sourceType());
+        insert.setString(6, column.mirrorName());
+        insert.setString(7, column.mirrorType());
+        insert.setBoolean(8, column.inKey());
+        insert.addBatch();
+      }
+      insert.executeBatch();
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package io.rowtide.sink.store.jdbc.write;
+
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.sink.store.CellRewrite;
+import io.rowtide.sink.store.MetadataColumns;
+import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.stage.Field;
+import io.rowtide.sink.store.jdbc.stage.Fragment;
+import io.rowtide.sink.store.jdbc.stage.Loader;
+import java.sql.SQLException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Changes the text in one column of a mirror, a range of {@code _seq} at a time. Nothing here
+ * commits.
+ */
+public final class CellUpdates {
+  private static final int PAGE = 20_000;
+  private static final String NEW = "_rowtide_new";
+
+  private final Session session;
+  private final Statements sql;
+  private final TargetTable table;
+
+  private CellUpdates(Session session, TargetTable table) {
+    this.session = session;
+    this.table = table;
+    sql = session.dialect().statements().about(table);
+  }
+
+  /** Passes over the columns that the mirror lacks. */
+  public static void apply(Session session, TableId mirror, List<CellRewrite> rewrites)
+      throws SQLException {
+    Optional<TargetTable> table =
+        rewrites.isEmpty() ? Optional.empty() : session.dialect().catalog().inspect(mirror);
+    if (table.isEmpty()) {
+      return;
+    }
+    CellUpdates cells = new CellUpdates(session, table.get());
+    NamingRules names = session.dialect().names();
+    for (CellRewrite rewrite : rewrites) {
+      for (String column : table.get().columns().keySet()) {
+        if (!names.columnIdentity(column).equals(names.columnIdentity(rewrite.column()))) {
+          continue;
+        } else if (rewrite instanceof CellRewrite.Replace replace) {
+          cells.replace(column, replace.kind(), replace.replacement());
+        } else if (rewrite instanceof CellRewrite.Erase erase) {
+          cells.erase(
+              column,
+              "_seq IS NULL OR _seq < ? OR (_op = 'D' AND _seq <= ?)",
+              erase.below(),
+              erase.deletedUpTo());
+        }
+      }
+    }
+  }
+
+  /** Sets the column to NULL in the rows that meet a condition. */
+  private void erase(String column, String condition, Object... values) throws SQLException {
+    Sql.update(
+        session.connection(),
+        "UPDATE %1$s SET %2$s = NULL WHERE %2$s IS NOT NULL AND (%3$s)"
+            .formatted(sql.quote(table.id()), sql.quote(column), condition),
+        values);
+  }
+
+  private void replace(String column, Kind kind, CellRewrite.Replacement change)
+      throws SQLException {
+    TargetTable.Column stored = Objects.requireNonNull(table.columns().get(column));
+    String seqType = Objects.requireNonNull(table.columns().get(MetadataColumns.SEQ)).stagedAs();
+    Loader loader =
+        session
+            .dialect()
+            .loader(
+                sql,
+                table.id(),
+                List.of(
+                    new Field(MetadataColumns.SEQ, 0, ColumnType.of(Kind.INT64), seqType, true),
+                    new Field(column, 1, ColumnType.of(kind), stored.stagedAs(), false),
+                    new Field(NEW, 2, ColumnType.of(kind), stored.stagedAs(), false)),
+                "");
+    String query =
+        "SELECT _seq, %1$s, _op FROM %2$s WHERE _seq > ? AND _seq <= ? AND %1$s IS NOT NULL"
+            .formatted(sql.quote(column), sql.quote(table.id()));
+    // Whoever wrote a row with no _seq, nothing tells what its cell went through.
+    erase(column, "_seq IS NULL");
+    boolean softDeletes = table.columns().containsKey(MetadataColumns.DELETED);
+    long from = Long.MIN_VALUE;
+    for (long to = endOfPage(from); to > from; from = to, to = endOfPage(from)) {
+      // The rows that one sweep marked share their _seq, so the old text is part of the match.
+      Set<Row> changed = new LinkedHashSet<>();
+      Sql.list(
+          session.connection(),
+          query,
+          row -> {
+            String text = row.getString(2);
+            String next =
+                change.apply(text, row.getLong(1), softDeletes && "D".equals(row.getString(3)));
+            return !text.equals(next)
+                && changed.add(new Row(new Object[] {row.getLong(1), text, next}));
+          },
+          from,
+          to);
+      if (!changed.isEmpty()) {
+        Fragment staged = loader.stage(List.copyOf(changed));
+        String update =
+            sql.update(
+                table.id(),
+                Map.of(column, "s." + sql.quote(NEW)),
+                List.of(MetadataColumns.SEQ),
+                staged.sql(),
+                sql.identical(column, stored.type()));
+        Sql.update(session.connection(), update, staged.values().toArray());
+      }
+    }
+  }
+
+  private long endOfPage(long after) throws SQLException {
+    String query =
+        "SELECT coalesce(max(_seq), ?) FROM (SELECT _seq, row_number() OVER (ORDER BY _seq) AS place FROM %s WHERE _seq > ?) AS numbered WHERE place <= %s"
+            .formatted(sql.quote(table.id()), PAGE);
+    return Sql.one(session.connection(), query, row -> row.getLong(1), after, after);
+  }
+}

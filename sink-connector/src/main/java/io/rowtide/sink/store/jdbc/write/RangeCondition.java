@@ -1,0 +1,117 @@
+package io.rowtide.sink.store.jdbc.write;
+
+import io.rowtide.core.chain.Scope;
+import io.rowtide.core.change.Column;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.store.MirrorColumn;
+import io.rowtide.sink.store.MirrorSchema;
+import io.rowtide.sink.store.jdbc.dialect.Dialect;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.stage.Fragment;
+import io.rowtide.sink.type.FineTimes;
+import io.rowtide.sink.type.Mapping;
+import io.rowtide.sink.type.SourceTypes;
+import io.rowtide.sink.type.Times;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The condition that picks a range's rows. Its bounds come from a topic, and so are parsed. */
+public final class RangeCondition {
+  static final Fragment ALL = new Fragment(Statements.ALWAYS, List.of());
+
+  private RangeCondition() {}
+
+  /** With no range, every row. Blocks if the range makes no sense for the mirror. */
+  public static Fragment of(Scope.@Nullable Range range, MirrorSchema schema, Dialect dialect) {
+    if (range == null) {
+      return ALL;
+    }
+    int index =
+        schema.shape().columns().stream().map(Column::name).toList().indexOf(range.column());
+    if (index < 0) {
+      throw unusable(
+          range,
+          schema,
+          "its events have no such column. Keep transforms from renaming or dropping it");
+    }
+    MirrorColumn column = schema.cells().get(index);
+    if (schema.rescued().contains(column.name())) {
+      throw unusable(
+          range, schema, "the mirror keeps it in _rescued. Add the column to the mirror");
+    }
+    if (SourceTypes.hasOwnOffset(column.type()) && !dialect.types().keepsOffsets()) {
+      throw unusable(
+          range,
+          schema,
+          "the mirror keeps it as text, with each value's offset. Map it to %s with column.types"
+              .formatted(Mapping.MICROSECONDS));
+    }
+    Kind kind = column.type().kind();
+    try {
+      List<Object> bounds = List.of(parse(range.from(), kind), parse(range.to(), kind));
+
+      // The finest times are text in some targets, and sort as their times do.
+      boolean isTime = bounds.get(0) instanceof String && kind != Kind.NANO_TIMESTAMP;
+      String bound = isTime ? timeParameter(kind, dialect) : "?";
+      return new Fragment(
+          "%1$s >= %2$s AND %1$s < %2$s"
+              .formatted(dialect.statements().quote(column.name()), bound),
+          bounds);
+    } catch (DateTimeException | IllegalArgumentException malformed) {
+      throw unusable(
+          range,
+          schema,
+          "the bounds are not whole numbers, dates or timestamps of that column's type. Keep transforms and column.types from changing its type");
+    }
+  }
+
+  /** A time is bound as text in UTC, since drivers move other forms by the worker's zone. */
+  static String timeParameter(Kind kind, Dialect dialect) {
+    return "CAST(? AS %s)".formatted(dialect.types().declare(ColumnType.of(kind)));
+  }
+
+  private static Object parse(String bound, Kind kind) {
+    return switch (kind) {
+      case INT16, INT32, INT64, DECIMAL, VARIABLE_DECIMAL -> number(bound);
+      case DATE -> text(LocalDate.parse(bound).atStartOfDay()).split(" ", 2)[0];
+      case TIMESTAMP -> text(LocalDateTime.parse(bound));
+      case NANO_TIMESTAMP -> FineTimes.text(LocalDateTime.parse(bound));
+      case ZONED_TIMESTAMP -> text(LocalDateTime.ofInstant(Instant.parse(bound), ZoneOffset.UTC));
+      default -> throw new IllegalArgumentException();
+    };
+  }
+
+  /** A decimal would keep PostgreSQL from using an index on integers. */
+  private static Object number(String bound) {
+    if (!bound.matches("-?\\d{1,38}")) {
+      throw new IllegalArgumentException();
+    }
+    BigInteger number = new BigInteger(bound);
+    return number.bitLength() < Long.SIZE ? (Object) number.longValue() : new BigDecimal(number);
+  }
+
+  private static String text(LocalDateTime time) {
+    if (time.getYear() < 1
+        || time.getYear() > 9999
+        || !time.truncatedTo(ChronoUnit.MICROS).equals(time)) {
+      throw new IllegalArgumentException();
+    }
+    return Times.timestamp(Times.instant(time.toInstant(ZoneOffset.UTC).toString()));
+  }
+
+  private static Blocked unusable(Scope.Range range, MirrorSchema schema, String cause) {
+    return new Blocked(
+        "Cannot replace a range of column %s in the mirror of %s: %s, then restart the task. If the events in the topic are at fault, move the sink's offset past them, and change snapshot.version on the source."
+            .formatted(range.column(), schema.shape().table(), cause));
+  }
+}

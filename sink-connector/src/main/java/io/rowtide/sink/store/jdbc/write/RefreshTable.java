@@ -1,0 +1,83 @@
+package io.rowtide.sink.store.jdbc.write;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.store.MetadataColumns;
+import io.rowtide.sink.store.MirrorColumn;
+import io.rowtide.sink.store.MirrorSchema;
+import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+
+/**
+ * The table beside a mirror in which a full refresh gathers its rows. The ledger counts them, so
+ * that a loss is noticed.
+ */
+public final class RefreshTable {
+
+  private final Session session;
+  private final TableId id;
+
+  public RefreshTable(Session session, TableId mirror) {
+    this.session = session;
+    id =
+        new TableId(
+            mirror.schema(),
+            session.dialect().names().fit(NamingRules.REFRESH_PREFIX + session.ledgerName(mirror)));
+  }
+
+  public TableId id() {
+    return id;
+  }
+
+  /** The DDL that removes it. */
+  public String drop() {
+    return "DROP TABLE IF EXISTS " + session.quote(id);
+  }
+
+  /** The DDL that makes it, with the mirror's types. */
+  public String create(TargetTable mirror, MirrorSchema schema) {
+    Statements sql = session.dialect().statements();
+    StringJoiner columns = new StringJoiner(", ");
+    Map<String, String> types = types(mirror, schema);
+    types.forEach((name, type) -> columns.add(sql.quote(name) + " " + type));
+    List<String> key = schema.key().isEmpty() ? List.of(MetadataColumns.SEQ) : schema.key();
+    Map<String, String> keyTypes = new LinkedHashMap<>();
+    key.forEach(name -> keyTypes.put(name, Objects.requireNonNull(types.get(name))));
+    return "CREATE TABLE %s (%s, %s)%s"
+        .formatted(sql.quote(id), columns, sql.primaryKey(keyTypes), sql.tableOptions());
+  }
+
+  /** Whether it is there, with the columns that it would be given now. */
+  public boolean fits(TargetTable mirror, MirrorSchema schema) throws SQLException {
+    Map<String, String> found = new HashMap<>();
+    session
+        .dialect()
+        .catalog()
+        .inspect(id)
+        .ifPresent(
+            table -> table.columns().forEach((name, column) -> found.put(name, column.type())));
+    return found.equals(types(mirror, schema));
+  }
+
+  public long count() throws SQLException {
+    return Sql.one(
+        session.connection(), "SELECT count(*) FROM " + session.quote(id), row -> row.getLong(1));
+  }
+
+  private static Map<String, String> types(TargetTable mirror, MirrorSchema schema) {
+    Map<String, String> types = new LinkedHashMap<>();
+    for (MirrorColumn column : schema.columns()) {
+      types.put(column.name(), Objects.requireNonNull(mirror.columns().get(column.name())).type());
+    }
+    return types;
+  }
+}

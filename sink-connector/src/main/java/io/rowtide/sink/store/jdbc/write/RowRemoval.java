@@ -1,0 +1,148 @@
+package io.rowtide.sink.store.jdbc.write;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.type.Kind;
+import io.rowtide.sink.settings.WriteMode;
+import io.rowtide.sink.store.EventStamp;
+import io.rowtide.sink.store.MetadataColumns;
+import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.stage.Fragment;
+import io.rowtide.sink.type.Times;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What it means in each write mode that the source no longer has some rows. It needs only a
+ * mirror's key and the sink's own columns. Nothing here commits.
+ */
+final class RowRemoval {
+  private final Session session;
+  private final Statements sql;
+  private final WriteMode mode;
+  private final List<String> key;
+  private final TableId id;
+
+  // It has no alias, which MariaDB does not take in a DELETE.
+  private final String mirror;
+  private final String time;
+
+  RowRemoval(Session session, TargetTable table, WriteMode mode, List<String> key) {
+    this.session = session;
+    id = table.id();
+    this.mode = mode;
+    this.key = key;
+    sql = session.dialect().statements().about(table);
+    mirror = sql.quote(id);
+    time = RangeCondition.timeParameter(Kind.ZONED_TIMESTAMP, session.dialect());
+  }
+
+  /** TRUNCATE would lock readers out, and not every engine can roll it back. */
+  void truncate(EventStamp at) throws SQLException {
+    if (onlyMarks()) {
+      mark(at.seq(), at);
+    } else {
+      remove(RangeCondition.ALL, at);
+    }
+  }
+
+  /** Removes the rows that no event has brought since a {@code _seq}. */
+  void sweep(long floor, EventStamp at) throws SQLException {
+    if (!onlyMarks()) {
+      remove(below(floor), at);
+    } else if (wouldSweep(floor)) {
+      mark(floor, at);
+    }
+  }
+
+  boolean wouldSweep(long floor) throws SQLException {
+    Fragment below = below(floor);
+    return session.hasRow(id, live(below), below.values().toArray());
+  }
+
+  /** Removes the rows in a range that a full refresh, which began at a {@code _seq}, lacks. */
+  void makeWayFor(TableId refresh, Fragment range, long floor, EventStamp at) throws SQLException {
+    if (!key.isEmpty()) {
+      // An alias could hide a mirror of that name.
+      String absent =
+          "%s AND NOT EXISTS (SELECT 1 FROM %s WHERE %s)"
+              .formatted(
+                  range.sql(), sql.quote(refresh), sql.match(mirror, sql.quote(refresh), key));
+      remove(new Fragment(absent, range.values()), at);
+    } else if (!onlyMarks()) {
+      remove(range, at);
+    } else if (range.equals(RangeCondition.ALL)) {
+      sweep(floor, at);
+    }
+  }
+
+  /** With no key, a log of events cannot say which rows went. */
+  private boolean onlyMarks() {
+    return mode == WriteMode.APPEND && key.isEmpty();
+  }
+
+  /** Appends a row which says that all below a {@code _seq} are gone. */
+  private void mark(long seq, EventStamp at) throws SQLException {
+    Sql.update(
+        session.connection(),
+        "INSERT INTO %s (_op, _seq, _synced_at, _partial) VALUES ('T', ?, %s, %s)"
+            .formatted(mirror, time, sql.flag(false)),
+        seq,
+        syncedAt(at));
+  }
+
+  private void remove(Fragment rows, EventStamp at) throws SQLException {
+    Fragment action =
+        switch (mode) {
+          case MIRROR -> new Fragment("DELETE FROM " + mirror, List.of());
+          case SOFT_DELETE ->
+              new Fragment(
+                  "UPDATE %s SET _deleted = %s, _op = 'D', _seq = ?, _synced_at = %s"
+                      .formatted(mirror, sql.flag(true), time),
+                  List.of(at.seq(), syncedAt(at)));
+          case HISTORY ->
+              new Fragment(
+                  "UPDATE %s SET _current = %s, _valid_to = %s"
+                      .formatted(mirror, sql.flag(false), time),
+                  List.of(Times.timestamp(at.timeMs() * 1000)));
+          case APPEND ->
+              new Fragment(
+                  "INSERT INTO %1$s (%2$s, _op, _seq, _synced_at, _partial) SELECT %2$s, 'D', ?, %3$s, %4$s FROM %1$s"
+                      .formatted(mirror, sql.quote(key), time, sql.flag(false)),
+                  List.of(at.seq(), syncedAt(at)));
+        };
+    Sql.update(
+        session.connection(),
+        action.sql() + " WHERE " + live(rows),
+        Stream.concat(action.values().stream(), rows.values().stream()).toArray());
+  }
+
+  /** Those of some rows that stand for a row of the source's. */
+  private String live(Fragment rows) {
+    return "("
+        + rows.sql()
+        + ")"
+        + switch (mode) {
+          case MIRROR -> "";
+          case SOFT_DELETE -> " AND " + sql.is(MetadataColumns.DELETED, false);
+          case HISTORY -> " AND _current = " + sql.flag(true);
+          case APPEND ->
+              key.isEmpty()
+                  ? ""
+                  : " AND _op <> 'D' AND " + sql.isLatest(id, key, MetadataColumns.SEQ);
+        };
+  }
+
+  /** A row that someone else wrote has no {@code _seq}. */
+  private Fragment below(long floor) {
+    String seen = mode == WriteMode.HISTORY ? MetadataColumns.SEEN_SEQ : MetadataColumns.SEQ;
+    return new Fragment("%1$s < ? OR %1$s IS NULL".formatted(seen), List.of(floor));
+  }
+
+  private static String syncedAt(EventStamp at) {
+    return Times.timestamp(Times.instant(at.syncedAt()));
+  }
+}

@@ -1,0 +1,182 @@
+package io.rowtide.sink.task;
+
+import static io.rowtide.sink.settings.SinkSettings.BUFFER_BYTES;
+
+import io.rowtide.core.jdbc.Retry;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.apply.StreamApplier;
+import io.rowtide.sink.intake.DeadLetters;
+import io.rowtide.sink.store.StoreFactory;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.errors.RetriableException;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.sink.SinkTaskContext;
+
+/** What a task does with each poll: it buffers the records, and writes them when it is time. */
+public final class SinkLoop implements AutoCloseable {
+  private static final long GAP_CHECK_MS = 250;
+
+  private final SinkTaskContext context;
+  private final TaskConsumer consumer;
+  private final DeadLetters deadLetters;
+  private final TaskBuffer buffer;
+  private final StoreConnection target;
+  private final BlockedTables blocked;
+  private final OffsetAudit audit;
+  private final long budget;
+  private final FlushPolicy policy = new FlushPolicy();
+  private final WriterThread writer = new WriterThread();
+
+  public SinkLoop(Settings settings, StoreFactory stores, SinkTaskContext context) {
+    this(settings, stores, context, TaskConsumer.of(context));
+  }
+
+  SinkLoop(Settings settings, StoreFactory stores, SinkTaskContext context, TaskConsumer consumer) {
+    this.context = context;
+    this.consumer = consumer;
+    deadLetters = new DeadLetters(settings, context.errantRecordReporter());
+    buffer = new TaskBuffer(settings, deadLetters);
+    target = new StoreConnection(stores, settings.get(Retry.TIMEOUT));
+    blocked = new BlockedTables(settings);
+    audit = new OffsetAudit(settings, consumer, target);
+    budget = settings.get(BUFFER_BYTES);
+  }
+
+  /** Makes the partitions' buffers now, so that an idle table has its metrics too. */
+  public void open(Collection<TopicPartition> partitions) {
+    Optional<Map<TopicPartition, OffsetAndMetadata>> committed = consumer.committed(partitions);
+    for (TopicPartition partition : partitions) {
+      buffer
+          .of(partition)
+          .cursor()
+          .open(
+              consumer.position(partition),
+              committed.map(offsets -> offsets.get(partition)).orElse(null));
+    }
+    audit.request();
+  }
+
+  /** Takes all of the records or none. Connect also calls it with none, when a poll times out. */
+  public void put(Collection<SinkRecord> records) {
+    long wakeMs = take(records);
+    buffer.partitions().forEach(partition -> partition.seekIfDue(context));
+    context.timeout(Math.min(wakeMs, audit.delayMs(System.currentTimeMillis())));
+  }
+
+  /** What has been read, held back to the first record that is not in a mirror. */
+  public Map<TopicPartition, OffsetAndMetadata> committable(
+      Map<TopicPartition, OffsetAndMetadata> read) {
+    takeOver();
+    return buffer.committable(read);
+  }
+
+  /** Forgets partitions. Their next owner reads again whatever was not committed. */
+  public void release(Collection<TopicPartition> partitions) {
+    takeOver();
+    buffer.remove(partitions);
+  }
+
+  @Override
+  public void close() {
+    buffer.close();
+    writer.await();
+    target.close();
+  }
+
+  /** Returns how soon the task has more to do, even if no record comes. */
+  private long take(Collection<SinkRecord> records) {
+    long nowMs = System.currentTimeMillis();
+    if (!writer.isStarted() && target.isDown() && buffer.bytes() >= budget) {
+      makeRoom();
+    }
+    boolean behind = FlushPolicy.isBehind(records.size(), nowMs - buffer.add(records));
+    if (behind && writer.isRunning() && buffer.arrivedBytes() < budget / 2) {
+      return FlushPolicy.LINGER_MS;
+    }
+    takeOver();
+    writer.throwAnyFailure();
+    followLedger();
+    audit.run(buffer.partitions(), nowMs, records.isEmpty());
+    measure(behind);
+    boolean gathering = policy.gathers(behind && buffer.bytes() < budget / 2, nowMs);
+    if (!gathering && behind && isUntroubled()) {
+      // The target works on this half of the buffer while the other half fills.
+      writer.start(flush());
+      return FlushPolicy.LINGER_MS;
+    } else if (!gathering) {
+      flush().run();
+      followLedger();
+    }
+    boolean gapIsOpen = !target.isDown() && blocked.checkGaps(buffer.appliers(), nowMs, behind);
+    measure(behind);
+    blocked.throwAnyFailure();
+    if (gathering) {
+      return FlushPolicy.LINGER_MS;
+    }
+    long idleMs = target.releaseIfIdle();
+    if (target.isDown()) {
+      return Math.max(1, target.delayMs());
+    } else if (gapIsOpen) {
+      return GAP_CHECK_MS;
+    }
+    return idleMs > 0 ? idleMs : Long.MAX_VALUE;
+  }
+
+  /** Tries to write a full buffer during an outage. Failing that, Connect keeps the new records. */
+  private void makeRoom() {
+    flush().run();
+    followLedger();
+    blocked.throwAnyFailure();
+    if (buffer.bytes() >= budget) {
+      buffer.partitions().forEach(partition -> partition.measure(true, true, true));
+      context.timeout(Math.max(1, target.delayMs()));
+      throw new RetriableException("The target is unavailable, and the buffer is full.");
+    }
+  }
+
+  /** If one table's ledger has gone back, so may those of the quiet ones. */
+  private void followLedger() {
+    for (PartitionBuffer partition : buffer.partitions()) {
+      if (partition.followLedger()) {
+        audit.request();
+      }
+    }
+  }
+
+  /** Waits for the writer, and then lets what has arrived meanwhile wait its turn. */
+  private void takeOver() {
+    writer.await();
+    long nowMs = System.currentTimeMillis();
+    buffer.partitions().forEach(partition -> partition.receive(nowMs));
+  }
+
+  private void measure(boolean behind) {
+    buffer.partitions().forEach(each -> each.measure(behind, target.isUnavailable(), false));
+  }
+
+  /** Outages, gaps, blocks and dead letters are all handled on the task's thread. */
+  private boolean isUntroubled() {
+    return !target.isDown()
+        && !blocked.failTask()
+        && !deadLetters.isEnabled()
+        && buffer.appliers().stream().noneMatch(applier -> applier.buffer().gaps().isOpen());
+  }
+
+  /** The work of writing what waits now, which either thread may do. */
+  private Runnable flush() {
+    buffer.assign(context.assignment());
+    List<StreamApplier> appliers = buffer.appliers();
+    return () -> {
+      if (target.drain(appliers, blocked)) {
+        // Only the task's thread drains during an outage, and so ends one.
+        appliers.forEach(applier -> applier.buffer().gaps().renew());
+        audit.request();
+      }
+    };
+  }
+}
