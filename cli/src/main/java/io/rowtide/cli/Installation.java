@@ -1,14 +1,13 @@
 package io.rowtide.cli;
 
 import io.rowtide.core.Version;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Finds Rowtide's own files under the {@code rowtide.home} property, which is either the unpacked
@@ -44,13 +43,10 @@ public final class Installation {
 
   /** Kafka's jars and a logger, and nothing else. */
   public static String kafkaClasspath() {
-    try {
-      return isCheckout()
-          ? Files.readString(existing("cli/kafka/target/classpath")).strip()
-          : existing("kafka") + "/*";
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    if (!isCheckout()) {
+      return existing("kafka") + "/*";
     }
+    return Uncheck.get(() -> Files.readString(existing("cli/kafka/target/classpath"))).strip();
   }
 
   /** A folder for files that are only worth a look afterwards. */

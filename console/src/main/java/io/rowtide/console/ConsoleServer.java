@@ -12,6 +12,7 @@ import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.console.access.AccessControl;
 import io.rowtide.console.access.AuditLog;
 import io.rowtide.console.access.ConsoleUser;
+import io.rowtide.console.access.JsonMessages;
 import io.rowtide.console.access.SignInTokens;
 import io.rowtide.console.connection.ConnectionRegistry;
 import io.rowtide.console.connection.RegisteredConnection;
@@ -129,7 +130,7 @@ public final class ConsoleServer implements AutoCloseable {
    */
   private static void answer(Context context, HttpStatus status, String message) {
     try {
-      AccessControl.refuse(context, status, message);
+      JsonMessages.refuse(context, status, message);
     } catch (RuntimeException gone) {
       log.debug("A request has gone before its answer: {}", message);
     }

@@ -3,7 +3,7 @@ package io.rowtide.cli.command;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.cli.replication.ReplicationFile;
-import io.rowtide.cli.run.TableSelection;
+import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.admin.SourceRequest;
@@ -50,7 +50,7 @@ record AppliedReplication(
   }
 
   /** Makes a request of each source that has a selected table. Returns their names. */
-  List<String> request(SourceRequest request, TableSelection selection) {
+  List<String> request(SourceRequest request, StreamSelection selection) {
     Map<ConnectorConfig, Set<TableId>> bySource = new LinkedHashMap<>();
     List<MirroredTable> mirrors = selection.isAll() ? List.of() : mirrors();
     selection.requireAmong(mirrors.stream().map(MirroredTable::table).toList());

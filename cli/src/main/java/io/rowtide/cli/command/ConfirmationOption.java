@@ -1,8 +1,7 @@
 package io.rowtide.cli.command;
 
 import io.rowtide.cluster.UserException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import org.apache.commons.io.function.Uncheck;
 import picocli.CommandLine.Option;
 
 /** Asks before something is destroyed. */
@@ -18,13 +17,9 @@ final class ConfirmationOption {
     }
     terminal.err().print(consequence + " Go on? [y/N] ");
     terminal.err().flush();
-    try {
-      String answer = terminal.in().readLine();
-      if (answer == null || !answer.strip().matches("(?i)y(es)?")) {
-        throw new UserException("Nothing was changed. Answer y, or add --yes.");
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    String answer = Uncheck.get(terminal.in()::readLine);
+    if (answer == null || !answer.strip().matches("(?i)y(es)?")) {
+      throw new UserException("Nothing was changed. Answer y, or add --yes.");
     }
   }
 }

@@ -61,13 +61,12 @@ public final class ReleaseCommand extends FileCommand {
   private List<Orphan> orphansOf(ConnectorPair pair) {
     try (SourceInspector source = pair.inspectSource();
         SinkInspector target = new SinkInspector(pair.sink().settings())) {
-      pair.stopWatchingUnchosen(target)
-          .forEach(
-              entry ->
-                  out()
-                      .printf(
-                          "The file no longer has %s, so %s is no longer watched.%n",
-                          entry.source(), entry.mirror()));
+      for (Summary entry : pair.stopWatchingUnchosen(target)) {
+        out()
+            .printf(
+                "The file no longer has %s, so %s is no longer watched.%n",
+                entry.source(), entry.mirror());
+      }
       Problems problems = new Problems();
       List<TableId> present = source.tables(problems).stream().map(InspectedTable::id).toList();
       return pair.ledger(target, present).stream()

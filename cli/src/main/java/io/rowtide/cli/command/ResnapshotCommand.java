@@ -1,6 +1,6 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.run.TableSelection;
+import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cluster.admin.SourceRequest;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,7 +16,7 @@ public final class ResnapshotCommand extends ClusterCommand {
 
   @Override
   int run(AppliedReplication applied) {
-    TableSelection selection = streams.selection();
+    StreamSelection selection = streams.selection();
     confirmation.require(
         terminal(),
         "This reads %s again, and overwrites or removes each mirror row that differs."

@@ -4,7 +4,7 @@ import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.rewrite.MirrorRewriter;
 import io.rowtide.cli.rewrite.MirrorRewriter.Request;
 import io.rowtide.cli.run.LocalRun;
-import io.rowtide.cli.run.TableSelection;
+import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.config.ConnectorConfig;
@@ -105,7 +105,7 @@ public final class RewriteCommand extends Subcommand {
       SecretResolver resolver,
       Predicate<String> connectors,
       List<ConnectorConfig> written) {
-    TableSelection selection = streams.selection();
+    StreamSelection selection = streams.selection();
     if (!selection.isAll()) {
       selection.requireAmong(
           cluster.mirrors(cluster.connectors(connectors), resolver).stream()

@@ -2,7 +2,7 @@ package io.rowtide.cli.command;
 
 import io.rowtide.cli.Durations;
 import io.rowtide.cli.replication.ReplicationFile;
-import io.rowtide.cli.run.TableSelection;
+import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.Waiter;
 import io.rowtide.cluster.config.ConnectorConfig;
@@ -121,7 +121,7 @@ public final class StatusCommand extends ClusterCommand {
   }
 
   private Stream<MirroredTable> chosen(List<MirroredTable> mirrors) {
-    TableSelection selection = streams.selection();
+    StreamSelection selection = streams.selection();
     return mirrors.stream().filter(mirror -> selection.test(mirror.table()));
   }
 

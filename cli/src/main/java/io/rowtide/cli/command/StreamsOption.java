@@ -1,6 +1,6 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.run.TableSelection;
+import io.rowtide.cli.run.StreamSelection;
 import java.util.List;
 import picocli.CommandLine.Option;
 
@@ -13,7 +13,7 @@ final class StreamsOption {
       description = "Only these tables, as names or wildcards.")
   private List<String> typed = List.of();
 
-  TableSelection selection() {
-    return TableSelection.of(typed);
+  StreamSelection selection() {
+    return StreamSelection.of(typed);
   }
 }

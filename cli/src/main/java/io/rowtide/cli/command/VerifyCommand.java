@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.run.LocalRun;
-import io.rowtide.cli.run.TableSelection;
+import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.Waiter;
 import io.rowtide.cluster.admin.ConnectCluster;
@@ -79,8 +79,8 @@ public final class VerifyCommand extends FileCommand {
       words.printf(
           "Repairing %s with a new snapshot.%n",
           differing.stream().map(TableId::toString).collect(joining(", ")));
-      repair(file, TableSelection.exactly(differing), cluster, words);
-      results.putAll(verify(file, TableSelection.exactly(differing), cluster, words));
+      repair(file, StreamSelection.exactly(differing), cluster, words);
+      results.putAll(verify(file, StreamSelection.exactly(differing), cluster, words));
     }
     Verdict worst =
         results.values().stream()
@@ -115,7 +115,7 @@ public final class VerifyCommand extends FileCommand {
 
   private Map<TableId, VerificationResult> verify(
       ReplicationFile file,
-      TableSelection selection,
+      StreamSelection selection,
       Optional<ConnectCluster> cluster,
       PrintWriter words) {
     Instant began = Instant.now();
@@ -144,7 +144,7 @@ public final class VerifyCommand extends FileCommand {
 
   private void repair(
       ReplicationFile file,
-      TableSelection tables,
+      StreamSelection tables,
       Optional<ConnectCluster> found,
       PrintWriter words) {
     if (found.isEmpty()) {

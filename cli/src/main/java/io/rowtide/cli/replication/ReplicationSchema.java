@@ -2,16 +2,19 @@ package io.rowtide.cli.replication;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.function.Uncheck;
 
 /** The file's JSON Schema. Editors and the parser take their keys from this one place. */
 final class ReplicationSchema {
-  private static final JsonNode ROOT = load();
+  private static final JsonNode ROOT =
+      Uncheck.get(
+          () ->
+              new ObjectMapper()
+                  .readTree(
+                      ReplicationSchema.class.getResourceAsStream("replication.schema.json")));
 
   /** Sling's keys that have no counterpart, or one of another name. */
   private static final Map<String, String> ADVICE =
@@ -39,13 +42,5 @@ final class ReplicationSchema {
 
   static Optional<String> adviceOn(String key) {
     return Optional.ofNullable(ADVICE.get(key));
-  }
-
-  private static JsonNode load() {
-    try (InputStream in = ReplicationSchema.class.getResourceAsStream("replication.schema.json")) {
-      return new ObjectMapper().readTree(in);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

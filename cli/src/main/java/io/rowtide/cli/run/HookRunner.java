@@ -52,25 +52,29 @@ final class HookRunner {
   }
 
   private HookVariables variables(String status, Counts counts) {
+    Map<String, Object> run =
+        Map.of(
+            "status",
+            status,
+            "total_rows",
+            counts.inserted() + counts.updated() + counts.deleted(),
+            "inserted",
+            counts.inserted(),
+            "updated",
+            counts.updated(),
+            "deleted",
+            counts.deleted(),
+            "start_time",
+            began.toString(),
+            "duration",
+            Duration.between(began, Instant.now()).toSeconds());
+    String date = began.toString().substring(0, "2000-01-01".length());
     return new HookVariables(
         Map.of(
             "run",
-            Map.of(
-                "status", status,
-                "total_rows", counts.inserted() + counts.updated() + counts.deleted(),
-                "inserted", counts.inserted(),
-                "updated", counts.updated(),
-                "deleted", counts.deleted(),
-                "start_time", began.toString(),
-                "duration", Duration.between(began, Instant.now()).toSeconds()),
+            run,
             "timestamp",
-            Map.of(
-                "rfc3339",
-                began.toString(),
-                "date",
-                began.toString().substring(0, "2000-01-01".length()),
-                "unix",
-                began.getEpochSecond()),
+            Map.of("rfc3339", began.toString(), "date", date, "unix", began.getEpochSecond()),
             "source",
             Map.of("name", file.source().name()),
             "target",

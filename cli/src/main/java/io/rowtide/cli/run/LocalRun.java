@@ -33,7 +33,7 @@ public final class LocalRun {
    * @param once ends when every mirror has what its source had at the start
    * @param resnapshot reads the chosen tables again
    */
-  public record Options(Path state, TableSelection streams, boolean once, boolean resnapshot) {}
+  public record Options(Path state, StreamSelection streams, boolean once, boolean resnapshot) {}
 
   private static final Duration CATCHING_UP = Duration.ofMillis(400);
   private static final Duration FOLLOWING = Duration.ofSeconds(2);
@@ -113,12 +113,10 @@ public final class LocalRun {
               .map(mirror -> mirror.table() + ": " + mirror.reason().orElse(""))
               .toList();
       caughtUp = catchUp.isDone();
-      plan.chosen()
-          .forEach(
-              table ->
-                  out.printf(
-                      "%s -> %s: %s%n",
-                      table.id(), table.mirror(), CatchUpTracker.describe(catchUp.counts(table))));
+      for (RunPlan.Table table : plan.chosen()) {
+        String counts = CatchUpTracker.describe(catchUp.counts(table));
+        out.printf("%s -> %s: %s%n", table.id(), table.mirror(), counts);
+      }
       out.println(
           catchUp.isDone()
               ? "Caught up: " + CatchUpTracker.describe(total) + "."

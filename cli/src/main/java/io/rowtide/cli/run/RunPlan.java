@@ -97,10 +97,8 @@ final class RunPlan {
         options.streams().isAll() ? file.pairs() : file.pairsFor(kept, leftOut)) {
       List<Table> own =
           tables.stream()
-              .filter(
-                  table ->
-                      table.source().name().equals(pair.source().name())
-                          && kept.contains(table.id()))
+              .filter(table -> table.source().name().equals(pair.source().name()))
+              .filter(table -> kept.contains(table.id()))
               .toList();
       List<Table> chosen =
           own.stream().filter(table -> options.streams().test(table.id())).toList();

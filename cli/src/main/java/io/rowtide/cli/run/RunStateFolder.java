@@ -1,5 +1,9 @@
 package io.rowtide.cli.run;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.Waiter;
 import java.io.IOException;
@@ -7,13 +11,13 @@ import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 
 /** What a replication keeps between runs: Kafka's data, the query indexes and the last logs. */
 public final class RunStateFolder implements AutoCloseable {
@@ -31,9 +35,7 @@ public final class RunStateFolder implements AutoCloseable {
       requireOurs();
       Files.createDirectories(root);
       Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
-      lock =
-          FileChannel.open(
-              root.resolve("rowtide.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      lock = FileChannel.open(root.resolve("rowtide.lock"), CREATE, WRITE);
       if (lock.tryLock() == null) {
         lock.close();
         throw new UserException(
@@ -69,15 +71,8 @@ public final class RunStateFolder implements AutoCloseable {
 
   /** Lets a later run end a server that outlives this one. */
   void note(ProcessHandle server) {
-    try {
-      Files.writeString(
-          root.resolve("servers"),
-          identity(server) + "\n",
-          StandardOpenOption.CREATE,
-          StandardOpenOption.APPEND);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Path servers = root.resolve("servers");
+    Uncheck.run(() -> Files.writeString(servers, identity(server) + "\n", CREATE, APPEND));
   }
 
   public void delete() {

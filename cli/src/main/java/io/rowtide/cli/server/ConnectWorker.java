@@ -2,14 +2,19 @@ package io.rowtide.cli.server;
 
 import static java.util.Map.entry;
 
+import io.rowtide.cli.Installation;
 import io.rowtide.cluster.rest.ConnectClient;
+import io.rowtide.core.Version;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.commons.compress.archivers.examples.Expander;
+import org.apache.commons.compress.archivers.zip.ZipFile;
 
 /**
  * A stock distributed worker, which knows Rowtide only as the zip unpacked into its plugin path. It
@@ -60,11 +65,7 @@ public final class ConnectWorker extends LocalServer {
   @Override
   protected void initialize() throws IOException {
     Path plugins = folder.resolve("plugins");
-    PluginFolder plugin = new PluginFolder(plugins);
-    plugin.unpackBundle();
-    if (options.hasExtraDrivers()) {
-      plugin.addDrivers();
-    }
+    installPlugin(plugins);
     Map<String, String> settings =
         new HashMap<>(
             Map.ofEntries(
@@ -86,6 +87,19 @@ public final class ConnectWorker extends LocalServer {
                 entry("scheduled.rebalance.max.delay.ms", "0")));
     options.password().ifPresent(password -> useLogin(password, settings));
     options.writeProperties(config, settings);
+  }
+
+  /** Unpacks the zip as a user would, and adds the two drivers that it lacks. */
+  private void installPlugin(Path plugins) throws IOException {
+    try (ZipFile zip = ZipFile.builder().setPath(Installation.bundle()).get()) {
+      new Expander().expand(zip, plugins);
+    }
+    if (options.hasExtraDrivers()) {
+      Path lib = plugins.resolve("rowtide-connect-" + Version.CURRENT).resolve("lib");
+      for (Path driver : Installation.extraDrivers()) {
+        Files.createSymbolicLink(lib.resolve(driver.getFileName()), driver);
+      }
+    }
   }
 
   private void useLogin(String password, Map<String, String> settings) {

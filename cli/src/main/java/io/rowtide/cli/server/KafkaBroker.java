@@ -31,18 +31,11 @@ public final class KafkaBroker extends LocalServer {
   /** All that a client needs to reach it. */
   public Map<String, Object> clientSettings() {
     Map<String, Object> settings = new HashMap<>(Map.of("bootstrap.servers", bootstrapServers()));
-    options
-        .password()
-        .ifPresent(
-            password ->
-                settings.putAll(
-                    Map.of(
-                        "security.protocol",
-                        "SASL_PLAINTEXT",
-                        "sasl.mechanism",
-                        "PLAIN",
-                        "sasl.jaas.config",
-                        login(password) + ";")));
+    if (options.password().isPresent()) {
+      settings.put("security.protocol", "SASL_PLAINTEXT");
+      settings.put("sasl.mechanism", "PLAIN");
+      settings.put("sasl.jaas.config", login(options.password().get()) + ";");
+    }
     return settings;
   }
 

@@ -1,27 +1,22 @@
 package io.rowtide.cli.server;
 
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 
 /** A PostgreSQL server that is set up for logical replication, with one superuser. */
-public final class PostgresServer extends LocalServer {
+public class PostgresServer extends LocalServer {
   public static final String USER = "postgres";
   public static final String ADMIN_DATABASE = "postgres";
 
@@ -64,38 +59,6 @@ public final class PostgresServer extends LocalServer {
   /** The folder of its databases. */
   public Path data() {
     return data;
-  }
-
-  /**
-   * Stops, and starts again on the data of another server of the same major version, which was shut
-   * down in good order. The folder is moved. This server's settings and password stay.
-   */
-  public void restore(Path stored) throws IOException {
-    stop();
-    try (DirectoryStream<Path> configs = Files.newDirectoryStream(data, "*.conf")) {
-      for (Path config : configs) {
-        Files.copy(
-            config, stored.resolve(config.getFileName()), StandardCopyOption.REPLACE_EXISTING);
-      }
-    }
-    FileUtils.deleteDirectory(data.toFile());
-    FileUtils.moveDirectory(stored.toFile(), data.toFile());
-    Files.setPosixFilePermissions(data, PosixFilePermissions.fromString("rwx------"));
-    try (Stream<Path> files = Files.walk(data)) {
-      for (Path file : files.toList()) {
-        PostgresBinaries.handOver(file);
-      }
-    }
-    Path script =
-        Files.writeString(
-            folder.resolve("password.sql"),
-            "ALTER ROLE %s PASSWORD '%s'%n".formatted(USER, password));
-    List<String> command =
-        new ArrayList<>(List.of("sh", "-c", "exec \"$@\" < \"$0\"", script.toString()));
-    command.addAll(
-        binaries.command("postgres", List.of("--single", "-D", data.toString(), ADMIN_DATABASE)));
-    run(command);
-    start();
   }
 
   @Override

@@ -52,19 +52,10 @@ public final class ConnectClient {
 
   /** The topics that a connector has used; none if the cluster does not track them. */
   public List<String> topics(String name) {
-    try {
-      return rest.send("GET", connector(name) + "/topics")
-          .path(name)
-          .path("topics")
-          .valueStream()
-          .map(JsonNode::asText)
-          .toList();
-    } catch (ConnectRestException e) {
-      if (e.status() == HttpURLConnection.HTTP_FORBIDDEN) {
-        return List.of();
-      }
-      throw e;
-    }
+    return rest.getUnless(HttpURLConnection.HTTP_FORBIDDEN, connector(name) + "/topics").stream()
+        .flatMap(answer -> answer.path(name).path("topics").valueStream())
+        .map(JsonNode::asText)
+        .toList();
   }
 
   /** Whether the worker has joined its cluster and takes requests. */
@@ -124,15 +115,8 @@ public final class ConnectClient {
 
   /** Empty for an unknown connector, and for a moment after one is created. */
   public Optional<ConnectorStatus> status(String name) {
-    try {
-      JsonNode status = rest.send("GET", connector(name) + "/status");
-      return Optional.of(JSON.convertValue(status, ConnectorStatus.class));
-    } catch (ConnectRestException e) {
-      if (e.status() == HttpURLConnection.HTTP_NOT_FOUND) {
-        return Optional.empty();
-      }
-      throw e;
-    }
+    return rest.getUnless(HttpURLConnection.HTTP_NOT_FOUND, connector(name) + "/status")
+        .map(status -> JSON.convertValue(status, ConnectorStatus.class));
   }
 
   public void pause(String name) {
@@ -150,11 +134,6 @@ public final class ConnectClient {
   /** Restarts the connector and its tasks. */
   public void restart(String name) {
     rest.send("POST", connector(name) + "/restart?includeTasks=true");
-  }
-
-  /** Unlike {@link #restart}, this returns only once the old task has stopped. */
-  public void restartTask(String name, int task) {
-    rest.send("POST", connector(name) + "/tasks/" + task + "/restart");
   }
 
   public List<ConnectorOffset> offsets(String name) {

@@ -48,6 +48,18 @@ final class RestEndpoint {
     return exchange(method, path, BodyPublishers.ofString(JSON.valueToTree(body).toString()));
   }
 
+  /** Empty if the worker refuses with this status. */
+  Optional<JsonNode> getUnless(int status, String path) {
+    try {
+      return Optional.of(send("GET", path));
+    } catch (ConnectRestException refused) {
+      if (refused.status() == status) {
+        return Optional.empty();
+      }
+      throw refused;
+    }
+  }
+
   private JsonNode exchange(String method, String path, BodyPublisher body) {
     // The API may lie under a path, behind a proxy.
     HttpRequest.Builder builder =

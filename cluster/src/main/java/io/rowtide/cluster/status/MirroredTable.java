@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.kafka.connect.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,7 +116,7 @@ public record MirroredTable(
 
   /** Whether the ledger is only out of reach for now, as in a DuckDB file that a sink has open. */
   public boolean isLedgerBusy() {
-    return String.valueOf(ledgerProblem()).contains("another process");
+    return ledgerFailure instanceof RetriableException;
   }
 
   /** Why it is in trouble, with the remedy. */

@@ -19,6 +19,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.KafkaException;
 
 /**
@@ -105,16 +106,7 @@ public record MirroredTables(List<MirroredTable> all, List<String> problems) {
         Summary entry = entries.remove(each.getKey());
         // A name that was typed in another letter case than the table's gives way to the ledger's.
         if (entry != null || table.offset() != null || !recorded.contains(each.getKey())) {
-          mirrors.add(
-              new MirroredTable(
-                  table.id(),
-                  each.getKey(),
-                  table.owner().connector(),
-                  sink,
-                  table.offset(),
-                  entry,
-                  failure,
-                  false));
+          mirrors.add(table.toward(sink, each.getKey(), entry, failure));
         }
       }
       entries.values().forEach(entry -> addUnforeseen(entry, sink));
@@ -160,32 +152,20 @@ public record MirroredTables(List<MirroredTable> all, List<String> problems) {
 
     List<MirroredTable> finish() {
       byTopic.keySet().removeAll(subscribed);
-      byTopic.forEach(
-          (topic, unread) ->
-              mirrors.add(
-                  new MirroredTable(
-                      unread.id(),
-                      topic,
-                      unread.owner().connector(),
-                      null,
-                      unread.offset(),
-                      null,
-                      null,
-                      false)));
+      byTopic.forEach((topic, unread) -> mirrors.add(unread.toward(null, topic, null, null)));
       mirrors.sort(
           Comparator.comparing((MirroredTable mirror) -> mirror.table().toString())
               .thenComparing(MirroredTable::topic));
       // A state can change with the clock, so each is worked out once.
-      Map<MirroredTable.State, List<MirroredTable>> byTrouble = new TreeMap<>();
-      for (MirroredTable mirror : mirrors) {
-        MirroredTable.State state = mirror.state();
-        byTrouble
-            .computeIfAbsent(
-                state.isTrouble() ? state : MirroredTable.State.CURRENT,
-                unused -> new ArrayList<>())
-            .add(mirror);
-      }
+      Map<MirroredTable.State, List<MirroredTable>> byTrouble =
+          mirrors.stream()
+              .collect(Collectors.groupingBy(Reading::rank, TreeMap::new, Collectors.toList()));
       return byTrouble.values().stream().flatMap(List::stream).toList();
+    }
+
+    private static MirroredTable.State rank(MirroredTable mirror) {
+      MirroredTable.State state = mirror.state();
+      return state.isTrouble() ? state : MirroredTable.State.CURRENT;
     }
   }
 }

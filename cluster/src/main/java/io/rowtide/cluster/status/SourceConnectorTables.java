@@ -24,7 +24,15 @@ import org.jspecify.annotations.Nullable;
 /** The tables of one source connector, by its stored offset and its config. */
 final class SourceConnectorTables {
   /** A table, and its part of the offset if that has it yet. */
-  record Table(TableId id, SourceConnectorTables owner, @Nullable TableState offset) {}
+  record Table(TableId id, SourceConnectorTables owner, @Nullable TableState offset) {
+    MirroredTable toward(
+        @Nullable DeployedConnector sink,
+        String topic,
+        @Nullable Summary entry,
+        @Nullable RuntimeException failure) {
+      return new MirroredTable(id, topic, owner.connector, sink, offset, entry, failure, false);
+    }
+  }
 
   private final DeployedConnector connector;
   private final List<TablePattern> included;

@@ -1,12 +1,11 @@
 package io.rowtide.cluster.verify;
 
 import io.rowtide.core.Digest;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.h2.mvstore.MVMap;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.type.LongDataType;
@@ -24,11 +23,7 @@ final class RowCounter implements AutoCloseable {
   private final MVMap<String, Long> counts;
 
   RowCounter() {
-    try {
-      file = Files.createTempFile("rowtide-verify-", "");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    file = Uncheck.get(() -> Files.createTempFile("rowtide-verify-", ""));
     store =
         new MVStore.Builder()
             .fileName(file.toString())

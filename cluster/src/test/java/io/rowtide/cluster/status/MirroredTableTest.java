@@ -12,6 +12,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.ledger.Summary;
+import io.rowtide.sink.store.StoreException;
 import io.rowtide.source.LogSourceConnector;
 import io.rowtide.source.QuerySourceConnector;
 import io.rowtide.source.capture.offset.TableState;
@@ -22,6 +23,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class MirroredTableTest {
   private static final TableId ORDERS = new TableId("public", "orders");
@@ -137,5 +139,16 @@ class MirroredTableTest {
     status = Status.blocked("It does not fit.");
     assertThat(silentFor(60).state()).isEqualTo(State.BLOCKED);
     assertThat(silentFor(60).reason()).contains("It does not fit.");
+  }
+
+  @ParameterizedTest
+  @EnumSource(StoreException.Reason.class)
+  void aLedgerIsBusyOnlyIfItsTargetIsInUse(StoreException.Reason reason) {
+    RuntimeException failure = new StoreException(reason, "another process").unchecked();
+    MirroredTable mirror =
+        new MirroredTable(ORDERS, "shop.public.orders", source, sink, null, null, failure, false);
+
+    assertThat(mirror.isLedgerBusy()).isEqualTo(reason == StoreException.Reason.IN_USE);
+    assertThat(mirror.ledgerProblem()).isEqualTo("Cannot read the target: another process");
   }
 }

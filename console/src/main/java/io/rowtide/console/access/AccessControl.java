@@ -9,7 +9,6 @@ import io.javalin.http.HttpStatus;
 import io.javalin.http.SameSite;
 import io.javalin.http.UnauthorizedResponse;
 import io.rowtide.cluster.UserException;
-import io.rowtide.console.state.ConsoleStateFolder;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Locale;
@@ -35,8 +34,6 @@ public final class AccessControl {
   private static final Set<String> LOOPBACK = Set.of("localhost", "127.0.0.1", "[::1]");
 
   record Link(String token) {}
-
-  record Named(String name) {}
 
   private final SignInTokens signIns;
   private final AuditLog audit;
@@ -78,18 +75,9 @@ public final class AccessControl {
   }
 
   /** Says what the audit log is to call this request. */
-  public static void name(Context context, String action, String subject) {
+  public static void auditAs(Context context, String action, String subject) {
     context.attribute(ACTION, action);
     context.attribute(SUBJECT, subject);
-  }
-
-  public static <T> T body(Context context, Class<T> type) throws IOException {
-    return Objects.requireNonNull(
-        ConsoleStateFolder.JSON.readValue(context.bodyAsBytes(), type), "The request has no body.");
-  }
-
-  public static void refuse(Context context, HttpStatus status, String message) {
-    context.status(status).json(Map.of("error", message));
   }
 
   /**
@@ -128,7 +116,7 @@ public final class AccessControl {
                         "Sign in with a link from an editor, or the one that the console prints when it starts."));
     context.attribute(USER, user);
     if (changes && user.role() != ConsoleUser.Role.EDITOR && !context.path().equals(SIGN_OUT)) {
-      name(context, "request", context.path());
+      auditAs(context, "request", context.path());
       throw new ForbiddenResponse("A viewer cannot change anything. Ask an editor.");
     }
   }
@@ -147,7 +135,7 @@ public final class AccessControl {
   private void signIn(Context context) throws IOException {
     String session =
         signIns
-            .redeem(body(context, Link.class).token())
+            .redeem(JsonMessages.body(context, Link.class).token())
             .orElseThrow(
                 () ->
                     new UnauthorizedResponse(
@@ -159,7 +147,7 @@ public final class AccessControl {
     cookie.setMaxAge((int) SignInTokens.SESSION_LIFE.toSeconds());
     ConsoleUser user = signIns.userOf(session).orElseThrow();
     context.attribute(USER, user);
-    name(context, "sign in", "");
+    auditAs(context, "sign in", "");
     context.cookie(cookie).json(user);
   }
 
@@ -169,17 +157,17 @@ public final class AccessControl {
   }
 
   private void invite(Context context) throws IOException {
-    ConsoleUser user = body(context, ConsoleUser.class);
+    ConsoleUser user = JsonMessages.body(context, ConsoleUser.class);
     if (!user.name().matches("\\S.{0,99}")) {
       throw new UserException("Give the person a name of up to 100 characters, for the audit log.");
     }
-    name(context, "invite as " + user.role().name().toLowerCase(Locale.ROOT), user.name());
+    auditAs(context, "invite as " + user.role().name().toLowerCase(Locale.ROOT), user.name());
     context.json(new Link(signIns.invite(user)));
   }
 
   private void revoke(Context context) throws IOException {
-    String name = body(context, Named.class).name();
-    name(context, "revoke", name);
+    String name = JsonMessages.nameIn(context);
+    auditAs(context, "revoke", name);
     signIns.revoke(name);
     context.json(Map.of());
   }

@@ -11,6 +11,7 @@ import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.cluster.status.TableSchedule;
 import io.rowtide.console.access.AccessControl;
+import io.rowtide.console.access.JsonMessages;
 import io.rowtide.console.connection.ConnectionRegistry;
 import io.rowtide.console.watch.ClusterWatcher;
 import io.rowtide.console.watch.MirrorHistory;
@@ -194,9 +195,9 @@ public final class MirrorRoutes implements AutoCloseable {
     ClusterWatcher.WatchedMirror watched = watched(context);
     MirroredTable mirror = watched.mirror();
     String action = context.pathParam("action");
-    AccessControl.name(context, action, mirror.table().toString());
+    AccessControl.auditAs(context, action, mirror.table().toString());
     if (Set.of("resnapshot", "delete").contains(action)) {
-      String typed = AccessControl.body(context, Confirmation.class).typed().strip();
+      String typed = JsonMessages.body(context, Confirmation.class).typed().strip();
       if (!typed.equals(mirror.table().name().strip())
           && !typed.equals(mirror.table().toString().strip())) {
         throw new UserException("Type the table's name, %s, to go on.".formatted(mirror.table()));
@@ -215,10 +216,10 @@ public final class MirrorRoutes implements AutoCloseable {
               deletion.delete(
                   mirror,
                   actions.source(mirror),
-                  AccessControl.body(context, Confirmation.class).isLast());
+                  JsonMessages.body(context, Confirmation.class).isLast());
           default -> throw new NotFoundResponse("There is no such action.");
         };
-    context.json(Map.of("message", outcome));
+    JsonMessages.answer(context, outcome);
   }
 
   private List<Unregistered> unregistered(Stream<DeployedConnector> connectors) {

@@ -1,5 +1,9 @@
 package io.rowtide.console.setup;
 
+import static io.rowtide.console.access.JsonMessages.answer;
+import static io.rowtide.console.access.JsonMessages.body;
+import static io.rowtide.console.access.JsonMessages.nameIn;
+
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.rowtide.cluster.admin.ConnectCluster;
@@ -7,11 +11,9 @@ import io.rowtide.console.access.AccessControl;
 import io.rowtide.console.connection.ConnectionRegistry;
 import io.rowtide.console.connection.RegisteredConnection;
 import java.io.IOException;
-import java.util.Map;
 
 /** Connections, and the wizard. */
 public final class SetupRoutes {
-  record Named(String name) {}
 
   private final ConnectionRegistry connections;
   private final SetupWizard wizard;
@@ -28,49 +30,39 @@ public final class SetupRoutes {
             context.json(connections.all().stream().map(RegisteredConnection::shown).toList()));
     routes.post(
         "/api/connections/try",
-        context ->
-            answer(
-                context, AccessControl.body(context, RegisteredConnection.class).checked().test()));
+        context -> answer(context, body(context, RegisteredConnection.class).checked().test()));
     routes.post(
-        "/api/connections/test", context -> answer(context, connections.get(name(context)).test()));
+        "/api/connections/test",
+        context -> answer(context, connections.get(nameIn(context)).test()));
     routes.post("/api/connections/save", this::save);
     routes.post("/api/connections/remove", this::remove);
-    routes.post("/api/wizard/tables", context -> context.json(wizard.tables(name(context))));
+    routes.post("/api/wizard/tables", context -> context.json(wizard.tables(nameIn(context))));
     routes.post(
         "/api/wizard/strategies",
-        context -> context.json(wizard.strategies(AccessControl.body(context, WizardForm.class))));
+        context -> context.json(wizard.strategies(body(context, WizardForm.class))));
     routes.post(
         "/api/wizard/preview",
-        context -> context.json(wizard.preview(AccessControl.body(context, WizardForm.class))));
+        context -> context.json(wizard.preview(body(context, WizardForm.class))));
     routes.post("/api/wizard/create", this::create);
   }
 
   private void save(Context context) throws IOException {
-    RegisteredConnection connection =
-        AccessControl.body(context, RegisteredConnection.class).checked();
-    AccessControl.name(context, "save connection", connection.name());
+    RegisteredConnection connection = body(context, RegisteredConnection.class).checked();
+    AccessControl.auditAs(context, "save connection", connection.name());
     connections.put(connection);
     answer(context, "Saved.");
   }
 
   private void remove(Context context) throws IOException {
-    AccessControl.name(context, "remove connection", name(context));
-    connections.remove(name(context));
+    AccessControl.auditAs(context, "remove connection", nameIn(context));
+    connections.remove(nameIn(context));
     answer(context, "Removed. The mirrors go on.");
   }
 
   private void create(Context context) throws IOException {
-    WizardForm form = AccessControl.body(context, WizardForm.class);
-    AccessControl.name(context, "create", String.join(", ", form.tables()));
+    WizardForm form = body(context, WizardForm.class);
+    AccessControl.auditAs(context, "create", String.join(", ", form.tables()));
     wizard.create(form);
     answer(context, "Created. Its tables appear here as they start.");
-  }
-
-  private static String name(Context context) throws IOException {
-    return AccessControl.body(context, Named.class).name();
-  }
-
-  private static void answer(Context context, String message) {
-    context.json(Map.of("message", message));
   }
 }

@@ -113,15 +113,11 @@ record WizardForm(
                     "%s.\"%s\":%s"
                         .formatted(each.table(), each.column().replace("\"", "\"\""), each.mask()))
             .collect(joining(", "));
-    return Map.of(
-        "transforms",
-        "mask",
-        "transforms.mask.type",
-        Mask.class.getName(),
-        "transforms.mask.rules",
-        rules,
-        "transforms.mask.secret",
-        maskSecret);
+    return Map.ofEntries(
+        Map.entry("transforms", "mask"),
+        Map.entry("transforms.mask.type", Mask.class.getName()),
+        Map.entry("transforms.mask.rules", rules),
+        Map.entry("transforms.mask.secret", maskSecret));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.rowtide.sink.store;
 
 import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.errors.RetriableException;
 
 /** A store has failed. The message is a sentence that holds no password and no row value. */
 public final class StoreException extends Exception {
@@ -36,8 +37,9 @@ public final class StoreException extends Exception {
     return String.valueOf(super.getMessage());
   }
 
-  /** For the command, which does not try again. */
+  /** For the command, which tries again only if the target is in use. */
   public ConnectException unchecked() {
-    return new ConnectException("Cannot read the target: " + getMessage());
+    String message = "Cannot read the target: " + getMessage();
+    return isInUse() ? new RetriableException(message) : new ConnectException(message);
   }
 }

@@ -12,6 +12,7 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.tests.cli.Outcome;
 import io.rowtide.tests.fixture.NotRun;
 import io.rowtide.tests.fixture.Servers;
+import io.rowtide.tests.server.RestorablePostgresServer;
 import java.io.IOException;
 import java.net.CookieManager;
 import java.net.URI;
@@ -65,7 +66,7 @@ class ReleaseUpgradeIT {
   private void upgrade(Path archive, int runs) throws Exception {
     StoredState state = new StoredState(folder);
     state.unpack(archive);
-    try (PostgresServer postgres = (PostgresServer) Servers.privatePostgres(Map.of()).server()) {
+    try (var postgres = (RestorablePostgresServer) Servers.privatePostgres(Map.of()).server()) {
       requireSameServers(state, postgres);
       postgres.restore(state.postgres());
       Map<String, Long> untouched = seqsOfFirstRows(postgres);

@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** The tables that {@code --streams} picks. With no pattern, it is all. */
-public record TableSelection(List<TablePattern> patterns) implements Predicate<TableId> {
+public record StreamSelection(List<TablePattern> patterns) implements Predicate<TableId> {
   /** A name with no schema is of any. */
-  public static TableSelection of(List<String> typed) {
+  public static StreamSelection of(List<String> typed) {
     try {
-      return new TableSelection(
+      return new StreamSelection(
           typed.stream()
               .map(name -> name.contains(".") ? name : "*." + name.strip())
               .flatMap(name -> TablePattern.parseList(name).stream())
@@ -24,7 +24,7 @@ public record TableSelection(List<TablePattern> patterns) implements Predicate<T
     }
   }
 
-  public static TableSelection exactly(Collection<TableId> tables) {
+  public static StreamSelection exactly(Collection<TableId> tables) {
     return of(tables.stream().map(TablePattern::naming).toList());
   }
 
