@@ -1,7 +1,11 @@
 package io.rowtide.core.jdbc;
 
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.core.change.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 
 /** One database, as far as both ends of a pipeline need to know it. */
 public interface Database {
@@ -9,6 +13,15 @@ public interface Database {
   Connection connect() throws SQLException;
 
   String quote(String identifier);
+
+  default String quote(TableId table) {
+    return quote(table.schema()) + "." + quote(table.name());
+  }
+
+  /** The quoted names, with commas between them. */
+  default String quoteAll(List<String> identifiers) {
+    return identifiers.stream().map(this::quote).collect(joining(", "));
+  }
 
   /** Whether trying again can help. A failure that is not known to pass is not transient. */
   boolean isTransient(SQLException failure);

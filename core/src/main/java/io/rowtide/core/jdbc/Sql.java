@@ -78,6 +78,24 @@ public final class Sql {
     return list(connection, sql, reader, values).get(0);
   }
 
+  /** The first column of a query that always has a row. */
+  public static String text(Connection connection, String sql, @Nullable Object... values)
+      throws SQLException {
+    return one(connection, sql, row -> row.getString(1), values);
+  }
+
+  /** The first column of each row. */
+  public static List<String> texts(Connection connection, String sql, @Nullable Object... values)
+      throws SQLException {
+    return list(connection, sql, row -> row.getString(1), values);
+  }
+
+  /** The first column of a query that always has a row. NULL is false. */
+  public static boolean isTrue(Connection connection, String sql, @Nullable Object... values)
+      throws SQLException {
+    return one(connection, sql, row -> row.getBoolean(1), values);
+  }
+
   public static void bind(PreparedStatement statement, @Nullable Object[] values)
       throws SQLException {
     for (int i = 0; i < values.length; i++) {

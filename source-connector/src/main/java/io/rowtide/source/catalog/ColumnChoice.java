@@ -49,6 +49,11 @@ public record ColumnChoice(List<String> key, List<String> excluded) {
     return new ColumnChoice(key, excluded);
   }
 
+  /** The columns that are not excluded. */
+  public <C extends CatalogColumn> List<C> keptOf(List<C> columns) {
+    return columns.stream().filter(column -> !excluded.contains(column.name())).toList();
+  }
+
   /** The column that a user means: the one so spelt, else one in another letter case. */
   public static Optional<String> find(String typed, List<String> columns) {
     return columns.contains(typed)

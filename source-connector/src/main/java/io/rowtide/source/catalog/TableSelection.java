@@ -24,8 +24,6 @@ import java.util.stream.Stream;
 
 /** What the settings say about a database's tables. */
 public final class TableSelection {
-  /** Past this size, sorting the whole table for every chunk is too slow. */
-  public static final int MOST_UNINDEXED_ROWS = 500_000;
 
   private final Settings settings;
   private final CaptureKind captureKind;
@@ -78,15 +76,6 @@ public final class TableSelection {
     return include.stream().anyMatch(pattern -> !pattern.isGlob() && pattern.matches(table));
   }
 
-  /** Why a table with no key is refused, if it is. */
-  public Optional<String> keyless(TableId table, String quotedName) {
-    return captureKind == CaptureKind.QUERY
-        ? Optional.empty()
-        : Optional.of(
-            "it has no primary key, and no unique index on NOT NULL columns. Run: ALTER TABLE %s ADD PRIMARY KEY (<columns>); or name columns that identify a row in %s."
-                .formatted(quotedName, Settings.overrideKey(KEY_COLUMNS, table)));
-  }
-
   /** A table's problem, with the remedy that every such problem has. */
   public static void refuse(Problems problems, String key, TableId table, String reason) {
     problems.add(
@@ -102,7 +91,7 @@ public final class TableSelection {
    * @param naturalKey what the catalog offers, if the user declares none
    * @param faults what else the engine holds against the table
    */
-  public Optional<ColumnChoice> judge(
+  Optional<ColumnChoice> chooseColumns(
       TableId table,
       List<String> columns,
       List<String> naturalKey,
@@ -123,26 +112,18 @@ public final class TableSelection {
   }
 
   /** The same for the result of a user's SQL, of which the catalog knows nothing. */
-  public Optional<ColumnChoice> judgeQuery(TableId table, List<String> columns, Problems problems) {
+  public Optional<ColumnChoice> chooseQueryColumns(
+      TableId table, List<String> columns, Problems problems) {
     List<String> faults =
         columns.stream()
             .distinct()
             .filter(name -> Collections.frequency(columns, name) > 1)
             .map("its query gives two columns the name %s. Rename one with AS."::formatted)
             .toList();
-    return judge(table, columns, List.of(), key -> Optional.empty(), faults, problems);
+    return chooseColumns(table, columns, List.of(), key -> Optional.empty(), faults, problems);
   }
 
-  public void refuseUnindexed(Problems problems, TableId table, String createIndex) {
-    refuse(
-        problems,
-        keySetting(table),
-        table,
-        "it is large, and no index holds the whole columns of its key in order, which a snapshot needs. Run: %s; or name other columns in %s."
-            .formatted(createIndex, Settings.overrideKey(KEY_COLUMNS, table)));
-  }
-
-  private String keySetting(TableId table) {
+  String keySetting(TableId table) {
     return settings.keyOf(KEY_COLUMNS, table);
   }
 
@@ -150,8 +131,7 @@ public final class TableSelection {
    * Reports what stops a running connector: a named table that is gone, or two tables on one topic.
    * Returns the tables that it refuses.
    */
-  public Set<TableId> check(
-      Collection<TableId> tables, Collection<TableId> chosen, Problems problems) {
+  Set<TableId> check(Collection<TableId> tables, Collection<TableId> chosen, Problems problems) {
     List<TableId> existing = withQueries(tables);
     reportUnmatched(TABLES, include.stream().filter(p -> !p.isGlob()).toList(), existing, problems);
     // Kafka takes dots and underscores in topic names for the same character.
@@ -171,8 +151,11 @@ public final class TableSelection {
     return refused;
   }
 
-  /** What is a slip when a config is written, though a running connector can outlive a table. */
-  public void checkNames(
+  /**
+   * Reports names that match nothing. Only validation does, since a running connector may outlive a
+   * table.
+   */
+  void checkNames(
       Collection<TableId> tables, Map<TableId, List<String>> columns, Problems problems) {
     new UnmatchedNameCheck(this, settings, !queries.isEmpty()).check(tables, columns, problems);
   }

@@ -10,15 +10,15 @@ public record CursorBounds(int column, CursorType cursorType, long from, long to
     return new CursorBounds(column, cursorType, newFrom, newTo);
   }
 
-  /** Writes one end of a span as SQL. */
-  public interface Ends {
+  /** Writes one of the bounds as SQL. */
+  public interface BoundWriter {
     String literal(CursorBounds bounds, long ticks);
   }
 
-  public String condition(String quotedColumn, Ends ends) {
+  public String condition(String quotedColumn, BoundWriter writer) {
     return quotedColumn
-        + (cursorType.isBottom(from) ? " IS NOT NULL" : " >= " + ends.literal(this, from))
-        + (to == Long.MAX_VALUE ? "" : " AND " + quotedColumn + " < " + ends.literal(this, to));
+        + (cursorType.isBottom(from) ? " IS NOT NULL" : " >= " + writer.literal(this, from))
+        + (to == Long.MAX_VALUE ? "" : " AND " + quotedColumn + " < " + writer.literal(this, to));
   }
 
   /** Only digits and signs, for a session that is in UTC. */

@@ -7,6 +7,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * Consecutive rows of a result.
  *
- * @param next the last row's place, if more rows follow it
+ * @param next the last row's position, if more rows follow it
  */
 public record Page(List<Row> rows, @Nullable List<String> next) {}

@@ -32,17 +32,17 @@ public final class PageReader implements AutoCloseable {
   /** A page ends early, after at least one row, once it holds so many bytes. */
   public Page next(int mostRows, long mostBytes) throws SQLException, TableUnavailable {
     List<Row> rows = new ArrayList<>();
-    List<String> place = null;
+    List<String> position = null;
     long bytes = 0;
-    while (ahead != null && place == null) {
+    while (ahead != null && position == null) {
       rows.add(ahead);
       bytes += ahead.bytes();
       if (rows.size() == mostRows || bytes >= mostBytes) {
-        place = stream.place();
+        position = stream.position();
       }
       advance();
     }
-    return new Page(rows, ahead == null ? null : place);
+    return new Page(rows, ahead == null ? null : position);
   }
 
   private void advance() throws SQLException, TableUnavailable {

@@ -11,7 +11,7 @@ public interface RowStream extends AutoCloseable {
   @Nullable Row next() throws SQLException, TableUnavailable;
 
   /** The ordering columns of the row last given, as text that the engine can go on from. */
-  List<String> place() throws SQLException;
+  List<String> position() throws SQLException;
 
   /** Before the end this costs the connection: no engine can cut a result short otherwise. */
   @Override

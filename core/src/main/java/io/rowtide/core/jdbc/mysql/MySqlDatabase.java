@@ -1,6 +1,5 @@
 package io.rowtide.core.jdbc.mysql;
 
-import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
@@ -57,7 +56,7 @@ public final class MySqlDatabase implements Database {
 
   /** {@link #MYSQL} or {@link #MARIADB}. */
   public static String engineOf(Connection connection) throws SQLException {
-    String version = Sql.one(connection, "SELECT VERSION()", row -> row.getString(1));
+    String version = Sql.text(connection, "SELECT VERSION()");
     return version.contains("MariaDB") ? MARIADB : MYSQL;
   }
 
@@ -149,10 +148,6 @@ public final class MySqlDatabase implements Database {
     return '`' + identifier.replace("`", "``") + '`';
   }
 
-  public String quote(TableId table) {
-    return quote(table.schema()) + "." + quote(table.name());
-  }
-
   @Override
   public boolean isTransient(SQLException failure) {
     String state = String.valueOf(failure.getSQLState());
@@ -189,7 +184,7 @@ public final class MySqlDatabase implements Database {
     String name = "rowtide " + UUID.randomUUID();
     Sql.one(one, "SELECT GET_LOCK(?, 0)", row -> true, name);
     try {
-      return Sql.one(other, "SELECT IS_USED_LOCK(?) IS NOT NULL", row -> row.getBoolean(1), name);
+      return Sql.isTrue(other, "SELECT IS_USED_LOCK(?) IS NOT NULL", name);
     } finally {
       Sql.one(one, "SELECT RELEASE_LOCK(?)", row -> true, name);
     }

@@ -2,7 +2,6 @@ package io.rowtide.core.jdbc.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
@@ -191,10 +190,6 @@ public final class PostgresDatabase implements Database {
     return '"' + identifier.replace("\"", "\"\"") + '"';
   }
 
-  public String quote(TableId table) {
-    return quote(table.schema()) + "." + quote(table.name());
-  }
-
   @Override
   public boolean isTransient(SQLException failure) {
     String state = state(failure);
@@ -231,8 +226,7 @@ public final class PostgresDatabase implements Database {
   public boolean isShared(Connection one, Connection other) throws SQLException {
     String place =
         "SELECT extract(epoch FROM pg_postmaster_start_time()) || ' ' || current_database()";
-    return Sql.one(one, place, row -> row.getString(1))
-        .equals(Sql.one(other, place, row -> row.getString(1)));
+    return Sql.text(one, place).equals(Sql.text(other, place));
   }
 
   private static String state(SQLException failure) {

@@ -55,7 +55,7 @@ final class PostgresPooledConnection implements InvocationHandler {
     this.driver = driver;
     // A prepared statement would stay in one server session, and be missed in the next.
     driver.setPrepareThreshold(0);
-    boolean writable = Sql.one(driver, WRITABLE, row -> row.getBoolean(1));
+    boolean writable = Sql.isTrue(driver, WRITABLE);
     modes = "ISOLATION LEVEL READ COMMITTED, READ " + (writable ? "WRITE" : "ONLY");
   }
 

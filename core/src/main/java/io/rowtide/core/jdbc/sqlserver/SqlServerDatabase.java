@@ -1,7 +1,6 @@
 package io.rowtide.core.jdbc.sqlserver;
 
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
-import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
@@ -123,10 +122,6 @@ public final class SqlServerDatabase implements Database {
     return '[' + identifier.replace("]", "]]") + ']';
   }
 
-  public String quote(TableId table) {
-    return quote(table.schema()) + "." + quote(table.name());
-  }
-
   @Override
   public boolean isTransient(SQLException failure) {
     return SqlServerErrorMessages.isTransient(failure);
@@ -143,7 +138,6 @@ public final class SqlServerDatabase implements Database {
   public boolean isShared(Connection one, Connection other) throws SQLException {
     String place =
         "SELECT CONCAT(@@SERVERNAME, ' ', d.name, ' ', CONVERT(varchar(30), d.create_date, 126)) FROM sys.databases d WHERE d.name = DB_NAME()";
-    return Sql.one(one, place, row -> row.getString(1))
-        .equals(Sql.one(other, place, row -> row.getString(1)));
+    return Sql.text(one, place).equals(Sql.text(other, place));
   }
 }

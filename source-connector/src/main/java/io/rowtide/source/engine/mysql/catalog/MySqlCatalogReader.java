@@ -1,16 +1,16 @@
 package io.rowtide.source.engine.mysql.catalog;
 
-import static java.util.stream.Collectors.joining;
-
-import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.CatalogIndexes;
+import io.rowtide.source.catalog.CatalogTable;
+import io.rowtide.source.catalog.ColumnChoice;
+import io.rowtide.source.catalog.TableRules;
 import io.rowtide.source.catalog.TableSelection;
-import io.rowtide.source.engine.mysql.catalog.MySqlTableRequirements.Entry;
+import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -45,36 +45,47 @@ public final class MySqlCatalogReader {
 
   private static final Set<Integer> DENIED = Set.of(1142, 1143);
 
-  private final MySqlDatabase database;
+  private final Database database;
   private final Connection connection;
   private final TableSelection selection;
-  private final MySqlTableRequirements rules;
+  private final TableRules<MySqlCatalogTable> rules;
+  private final String engine;
   private final String account;
 
   /** Under log capture, these hold for as long as no DDL in the log has named their tables. */
   private final MySqlForeignKeys foreignKeys = new MySqlForeignKeys(this::definition);
 
-  private final Map<TableId, Entry> entries = new LinkedHashMap<>();
+  private final Map<TableId, MySqlCatalogTable> entries = new LinkedHashMap<>();
 
-  public MySqlCatalogReader(
-      MySqlDatabase database,
-      Connection connection,
-      TableSelection selection,
-      String engine,
-      String account) {
-    this.database = database;
-    this.connection = connection;
+  public MySqlCatalogReader(SourceSessions sessions, TableSelection selection) throws SQLException {
     this.selection = selection;
-    this.account = account;
-    rules = new MySqlTableRequirements(database, selection, engine);
+    database = sessions.database();
+    connection = sessions.connection();
+    engine = sessions.control().origin().engine();
+    account = account(sessions);
+    boolean logged = selection.captureKind() == CaptureKind.LOG;
+    rules = new TableRules<>(database, selection, new MySqlTableRequirements(engine, logged));
+  }
+
+  /** The user, as GRANT names it. */
+  public static String account(SourceSessions sessions) throws SQLException {
+    String user = Sql.text(sessions.connection(), "SELECT CURRENT_USER()");
+    int at = user.lastIndexOf('@');
+    return sessions.database().quote(user.substring(0, at))
+        + "@"
+        + sessions.database().quote(user.substring(at + 1));
+  }
+
+  public String account() {
+    return account;
   }
 
   /** Whether a statement failed because its table is gone or is not as it was described. */
-  public static boolean isChanged(SQLException failure) {
+  public static boolean isMissing(SQLException failure) {
     return Set.of(1049, 1054, 1146, 1412).contains(failure.getErrorCode());
   }
 
-  public static boolean isLocked(SQLException failure) {
+  public static boolean isLockTimeout(SQLException failure) {
     return failure.getErrorCode() == MySqlCatalogWarnings.LOCK_TIMEOUT;
   }
 
@@ -82,23 +93,7 @@ public final class MySqlCatalogReader {
     return failure.getErrorCode() == 1227;
   }
 
-  public boolean isView(TableId table) {
-    return entry(table).isView();
-  }
-
-  public boolean isIndexed(TableId table, String column) {
-    return entry(table).indexes().order(List.of(column));
-  }
-
-  /** The catalog's count of rows can be far out. */
-  public boolean isLarge(TableId table) throws SQLException {
-    String beyond =
-        "SELECT 1 FROM %s LIMIT %s, 1"
-            .formatted(database.quote(table), TableSelection.MOST_UNINDEXED_ROWS);
-    return !Sql.list(connection, beyond, row -> true).isEmpty();
-  }
-
-  private Entry entry(TableId table) {
+  public CatalogTable entry(TableId table) {
     return Objects.requireNonNull(entries.get(table), "a table that the last check did not list");
   }
 
@@ -116,7 +111,9 @@ public final class MySqlCatalogReader {
     }
   }
 
-  /** The tables that can be captured. When validating, slips in the settings are problems too. */
+  /**
+   * The tables that can be captured. When validating, names that match nothing are problems too.
+   */
   public List<MySqlTable> check(Problems problems, boolean validating) throws SQLException {
     Map<TableId, List<String>> kinds =
         Sql.grouped(
@@ -141,10 +138,10 @@ public final class MySqlCatalogReader {
     for (String schema : chosen.stream().map(TableId::schema).distinct().toList()) {
       inSchema(schema, chosen, kinds).forEach(entry -> entries.put(entry.id(), entry));
     }
-    List<MySqlTable> tables = new ArrayList<>();
-    for (Entry entry : entries.values()) {
+    List<MySqlCatalogTable> readable = new ArrayList<>();
+    for (MySqlCatalogTable entry : entries.values()) {
       if (isReadable(entry, problems)) {
-        rules.check(entry, problems).ifPresent(tables::add);
+        readable.add(entry);
       }
     }
     for (TableId table : chosen) {
@@ -157,39 +154,27 @@ public final class MySqlCatalogReader {
             "it is a view that no longer works. Define it again.");
       }
     }
-    Set<TableId> clashing =
-        selection.check(
-            kinds.keySet(), tables.stream().map(table -> table.shape().table()).toList(), problems);
-    tables.removeIf(table -> clashing.contains(table.shape().table()));
+    Map<MySqlCatalogTable, ColumnChoice> sound = rules.check(kinds.keySet(), readable, problems);
+    List<MySqlTable> tables = new ArrayList<>();
+    sound.forEach(
+        (entry, choice) ->
+            tables.add(
+                MySqlTable.of(
+                    entry.id(),
+                    engine,
+                    entry.columns(),
+                    choice,
+                    entry.indexes().descending(choice.key()))));
     if (selection.captureKind() != CaptureKind.QUERY) {
       addCascades(tables);
     }
     if (validating) {
-      for (MySqlTable table : tables) {
-        checkSpeed(table.shape(), problems);
-      }
-      Map<TableId, List<String>> columns = new LinkedHashMap<>();
-      entries.forEach((id, entry) -> columns.put(id, entry.names()));
-      selection.checkNames(kinds.keySet(), columns, problems);
+      rules.validate(kinds.keySet(), entries.values(), sound, problems);
     }
     return tables;
   }
 
-  /** With no index in the key's order, each chunk of a snapshot sorts the whole table. */
-  private void checkSpeed(Shape shape, Problems problems) throws SQLException {
-    TableId id = shape.table();
-    List<String> key = shape.keyNames();
-    if (!key.isEmpty() && !isView(id) && !entry(id).indexes().order(key) && isLarge(id)) {
-      selection.refuseUnindexed(
-          problems,
-          id,
-          "CREATE INDEX rowtide_key ON %s (%s)"
-              .formatted(
-                  database.quote(id), key.stream().map(database::quote).collect(joining(", "))));
-    }
-  }
-
-  private List<Entry> inSchema(
+  private List<MySqlCatalogTable> inSchema(
       String schema, List<TableId> chosen, Map<TableId, List<String>> kinds) throws SQLException {
     List<TableId> wanted = chosen.stream().filter(table -> table.schema().equals(schema)).toList();
     Map<TableId, List<MySqlColumn>> columns = MySqlColumn.inSchema(connection, schema);
@@ -211,18 +196,20 @@ public final class MySqlCatalogReader {
                     row.getBoolean(6)),
             schema);
     requireNoneHidden(wanted, table -> parts.containsKey(table.name()));
-    List<Entry> found = new ArrayList<>();
+    List<MySqlCatalogTable> found = new ArrayList<>();
     for (TableId table : wanted) {
       List<MySqlColumn> own = columns.get(table);
-      List<String> engine = engines.get(table.name());
+      List<String> storage = engines.get(table.name());
       // One that lacks either was dropped or renamed between these queries.
-      if (own != null && engine != null) {
+      if (own != null && storage != null) {
         String kind = Objects.requireNonNull(kinds.get(table)).get(0);
         found.add(
-            new Entry(
+            new MySqlCatalogTable(
+                connection,
                 table,
+                database.quote(table),
                 kind,
-                engine.get(0),
+                storage.get(0),
                 own,
                 CatalogIndexes.of(parts.getOrDefault(table.name(), List.of()))));
       }
@@ -266,7 +253,7 @@ public final class MySqlCatalogReader {
   /**
    * With grants on some columns only, the catalog hides the others, and the definition is denied.
    */
-  private boolean isReadable(Entry table, Problems problems) throws SQLException {
+  private boolean isReadable(MySqlCatalogTable table, Problems problems) throws SQLException {
     if (table.columns().stream().allMatch(MySqlColumn::readable)
         && (selection.captureKind() == CaptureKind.QUERY || foreignKeys.areKnown(table.id()))) {
       return true;
@@ -279,7 +266,7 @@ public final class MySqlCatalogReader {
         SourceSettings.TABLES.key(),
         table.id(),
         "the user may not read all of it. Run: GRANT SELECT ON %s TO %s;"
-            .formatted(database.quote(table.id()), account));
+            .formatted(table.quotedName(), account));
     return false;
   }
 
@@ -290,7 +277,7 @@ public final class MySqlCatalogReader {
           Sql.one(
               connection, "SHOW CREATE TABLE " + database.quote(table), row -> row.getString(2)));
     } catch (SQLException failure) {
-      if (!isChanged(failure) && !DENIED.contains(failure.getErrorCode())) {
+      if (!isMissing(failure) && !DENIED.contains(failure.getErrorCode())) {
         throw failure;
       }
       return Optional.empty();

@@ -2,6 +2,7 @@ package io.rowtide.source.engine.mysql.catalog;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.source.catalog.CatalogColumn;
 import io.rowtide.source.engine.mysql.types.MySqlDeclaredType;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -25,7 +26,8 @@ public record MySqlColumn(
     String charset,
     boolean nullable,
     boolean startsAsNull,
-    boolean readable) {
+    boolean readable)
+    implements CatalogColumn {
 
   private static final String COLUMNS =
       """
@@ -76,6 +78,11 @@ public record MySqlColumn(
         nullable,
         nullable && row.getBoolean(10),
         row.getBoolean(11));
+  }
+
+  @Override
+  public String setNotNull(String quotedName) {
+    return "MODIFY %s %s NOT NULL".formatted(quotedName, definition);
   }
 
   public boolean hasLabels() {

@@ -118,7 +118,7 @@ final class MySqlForeignKeys {
         }
       } catch (SQLException failure) {
         // While DDL has it locked, its keys are still the old ones.
-        if (!MySqlCatalogReader.isLocked(failure) || !known.containsKey(table)) {
+        if (!MySqlCatalogReader.isLockTimeout(failure) || !known.containsKey(table)) {
           throw failure;
         }
       }

@@ -6,6 +6,7 @@ import io.rowtide.core.Digest;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.type.Kind;
 import io.rowtide.source.catalog.Cascade;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.SourceTable;
@@ -43,7 +44,7 @@ public record MySqlTable(
       List<MySqlColumn> all,
       ColumnChoice choice,
       List<String> descending) {
-    List<MySqlColumn> kept = without(choice.excluded(), all);
+    List<MySqlColumn> kept = choice.keptOf(all);
     List<Column> columns =
         kept.stream()
             .map(column -> new Column(column.name(), column.type().eventType(engine).orElseThrow()))
@@ -68,8 +69,8 @@ public record MySqlTable(
     return new MySqlTable(shape, allColumns, columns, excluded, descending, reaching, unwatched);
   }
 
-  private static List<MySqlColumn> without(List<String> excluded, List<MySqlColumn> columns) {
-    return columns.stream().filter(column -> !excluded.contains(column.name())).toList();
+  public Kind kind(int column) {
+    return shape.columns().get(column).type().kind();
   }
 
   /** The name of a column's type, or nothing if there is no such column. */
@@ -83,7 +84,8 @@ public record MySqlTable(
 
   /** Whether the table's columns are still these. Only a lock on it keeps the answer true. */
   public boolean hasSameColumns(Connection connection) throws SQLException {
-    return columns.equals(without(excluded, MySqlColumn.inTable(connection, shape.table())));
+    ColumnChoice choice = new ColumnChoice(shape.keyNames(), excluded);
+    return columns.equals(choice.keptOf(MySqlColumn.inTable(connection, shape.table())));
   }
 
   @Override

@@ -110,8 +110,7 @@ record MariaDbFlavor() implements MySqlServerFlavor {
 
   @Override
   public boolean hasHad(Connection connection, String gtids) throws SQLException {
-    List<String> state =
-        split(Sql.one(connection, "SELECT @@gtid_binlog_state", row -> row.getString(1)));
+    List<String> state = split(Sql.text(connection, "SELECT @@gtid_binlog_state"));
     return split(gtids).stream()
         .allMatch(ours -> state.stream().anyMatch(theirs -> covers(theirs, ours)));
   }

@@ -1,8 +1,8 @@
 package io.rowtide.source.engine.mysql.log;
 
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.source.engine.mysql.read.MySqlSourceDialect;
-import io.rowtide.source.engine.mysql.read.RowReader;
+import io.rowtide.source.engine.SourceSessions;
+import io.rowtide.source.engine.mysql.read.MySqlTableSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;
@@ -10,8 +10,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /** A commit is in the log before queries see it, for as long as it waits for a replica. */
 record MySqlCommitVisibility(
-    MySqlSourceDialect sessions, MySqlServerFlavor flavor, MySqlTransactionTracker log)
-    implements RowReader.Start {
+    SourceSessions sessions, MySqlServerFlavor flavor, MySqlTransactionTracker log)
+    implements MySqlTableSql.Transaction {
   private static final int ATTEMPTS = 100;
   private static final long PAUSE_MS = 2;
 

@@ -110,17 +110,12 @@ record MySqlFlavor() implements MySqlServerFlavor {
 
   @Override
   public String visibleGtids(Connection connection) throws SQLException {
-    return Sql.one(connection, "SELECT @@GLOBAL.gtid_executed", row -> row.getString(1))
-        .replaceAll("\\s", "");
+    return Sql.text(connection, "SELECT @@GLOBAL.gtid_executed").replaceAll("\\s", "");
   }
 
   @Override
   public boolean hasHad(Connection connection, String gtids) throws SQLException {
-    return Sql.one(
-        connection,
-        "SELECT GTID_SUBSET(?, @@GLOBAL.gtid_executed)",
-        row -> row.getBoolean(1),
-        gtids);
+    return Sql.isTrue(connection, "SELECT GTID_SUBSET(?, @@GLOBAL.gtid_executed)", gtids);
   }
 
   @Override

@@ -1,8 +1,6 @@
 package io.rowtide.source.engine.mysql.log;
 
 import io.rowtide.core.jdbc.Database;
-import io.rowtide.core.jdbc.Login;
-import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
@@ -10,8 +8,11 @@ import io.rowtide.source.capture.index.StreamIndexes;
 import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.mysql.binlog.BinlogEndpoint;
+import io.rowtide.source.engine.mysql.catalog.MySqlCatalogReader;
 import io.rowtide.source.engine.mysql.catalog.MySqlTable;
+import io.rowtide.source.engine.mysql.read.MySqlReaderLock;
 import io.rowtide.source.engine.mysql.read.MySqlSourceDialect;
 import io.rowtide.source.method.log.LogSource;
 import java.sql.SQLException;
@@ -27,25 +28,24 @@ public final class MySqlLogEngine implements SourceEngine<LogSource> {
 
   public static final List<Setting<?>> SETTINGS = List.of(SERVER_ID);
 
-  private final Settings settings;
-  private final MySqlDatabase database;
+  private final MySqlSourceDialect dialect;
 
   public MySqlLogEngine(Settings settings) {
-    this.settings = settings;
-    database = new MySqlDatabase(Login.of(settings));
+    dialect = new MySqlSourceDialect(settings, CaptureKind.LOG);
   }
 
   @Override
   public Database database() {
-    return database;
+    return dialect.database();
   }
 
   @Override
   public void validate(Problems problems) throws SQLException, InterruptedException {
-    try (MySqlSourceDialect sessions = new MySqlSourceDialect(database, settings)) {
-      BinlogEndpoint endpoint = new BinlogEndpoint(database);
-      MySqlServerInfo server = MySqlServerInfo.behind(sessions);
-      MySqlServerChecks checks = new MySqlServerChecks(server, database);
+    Settings settings = dialect.settings();
+    BinlogEndpoint endpoint = new BinlogEndpoint(dialect.database());
+    try (SourceSessions sessions = new SourceSessions(dialect)) {
+      MySqlServerInfo server = MySqlServerInfo.read(sessions);
+      MySqlServerChecks checks = new MySqlServerChecks(server, dialect.database());
       if (!checks.checkSetup(problems)) {
         return;
       }
@@ -53,20 +53,20 @@ public final class MySqlLogEngine implements SourceEngine<LogSource> {
       checks.checkAccess(endpoint, access);
       problems.addAll(access);
       List<MySqlTable> tables =
-          sessions
-              .catalogs(server.connection(), new TableSelection(settings, CaptureKind.LOG))
+          new MySqlCatalogReader(sessions, new TableSelection(settings, CaptureKind.LOG))
               .check(problems, true);
       StreamIndexes.validate(settings, tables, problems);
       if (access.isEmpty()) {
         checks.checkFilters(server.status(), tables, problems);
       }
-      sessions.lock(server.connection()).check(problems);
+      new MySqlReaderLock(sessions.connection(), settings).validate(problems);
     }
   }
 
   @Override
   public LogSource connect() throws SQLException {
-    MySqlSourceDialect sessions = new MySqlSourceDialect(database, settings);
-    return sessions.lend(() -> new MySqlLogSource(sessions, settings));
+    BinlogEndpoint endpoint = new BinlogEndpoint(dialect.database());
+    return SourceSessions.open(
+        dialect, (same, sessions) -> new MySqlLogSource(dialect, sessions, endpoint));
   }
 }

@@ -1,36 +1,32 @@
 package io.rowtide.source.engine.mysql.log;
 
 import io.rowtide.core.Digest;
-import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.ResumeFailure;
-import io.rowtide.source.capture.snapshot.Chunk;
 import io.rowtide.source.capture.snapshot.LogPoint;
-import io.rowtide.source.capture.task.ServerClock;
 import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.JdbcLogSource;
+import io.rowtide.source.engine.SourceSessions;
+import io.rowtide.source.engine.TableSql;
 import io.rowtide.source.engine.mysql.binlog.BinlogEndpoint;
 import io.rowtide.source.engine.mysql.binlog.BinlogStream;
 import io.rowtide.source.engine.mysql.catalog.MySqlCatalogReader;
 import io.rowtide.source.engine.mysql.catalog.MySqlTable;
 import io.rowtide.source.engine.mysql.read.MySqlReaderLock;
 import io.rowtide.source.engine.mysql.read.MySqlSourceDialect;
-import io.rowtide.source.engine.mysql.read.RowReader;
+import io.rowtide.source.engine.mysql.read.MySqlTableSql;
 import io.rowtide.source.engine.mysql.types.MySqlBinlogValues;
 import io.rowtide.source.engine.mysql.types.MySqlCharsets;
 import io.rowtide.source.method.log.LogDamaged;
 import io.rowtide.source.method.log.LogListener;
-import io.rowtide.source.method.log.LogSource;
-import io.rowtide.source.read.TableUnavailable;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -39,46 +35,46 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Puts the binlog's stream, the catalog and the reading of rows together. */
-final class MySqlLogSource implements LogSource {
+final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
   private static final Logger logger = LoggerFactory.getLogger(MySqlLogSource.class);
   private static final int CANNOT_SEND_BINLOG = 1236;
   private static final int SAME_SERVER_ID = 4052;
 
-  private final MySqlSourceDialect sessions;
+  private final MySqlDatabase database;
   private final MySqlServerInfo server;
   private final MySqlServerChecks checks;
   private final BinlogEndpoint endpoint;
   private final MySqlReaderLock lock;
-  private final MySqlCatalogReader catalogs;
+  private final MySqlCatalogReader catalog;
   private final MySqlTransactionTracker log;
-  private final RowReader reader;
+  private final MySqlCommitVisibility visibility;
   private final MySqlRowChanges rows;
   private final MySqlLogReader events;
-  private final SourceInfo origin;
+
   private final long serverId;
-  private final ServerClock clock;
-  private final Map<TableId, MySqlTable> tables = new LinkedHashMap<>();
-  private boolean catalogStale;
+
   private volatile @Nullable BinlogStream stream;
 
-  MySqlLogSource(MySqlSourceDialect sessions, Settings settings) throws SQLException {
-    this.sessions = sessions;
-    endpoint = new BinlogEndpoint(sessions.database());
-    server = MySqlServerInfo.behind(sessions);
-    checks = new MySqlServerChecks(server, sessions.database());
+  MySqlLogSource(MySqlSourceDialect dialect, SourceSessions sessions, BinlogEndpoint endpoint)
+      throws SQLException {
+    super(sessions);
+    this.endpoint = endpoint;
+    database = dialect.database();
+    Settings settings = dialect.settings();
+    server = MySqlServerInfo.read(sessions);
+    checks = new MySqlServerChecks(server, database);
     Problems problems = new Problems();
     checks.checkSetup(problems);
     problems.throwIfAny();
-    lock = sessions.lock(server.connection());
+    lock = new MySqlReaderLock(server.connection(), settings);
     lock.acquire();
 
     MySqlServerFlavor flavor = server.flavor();
     MySqlCharsets charsets = new MySqlCharsets(server.connection(), flavor.collationsView());
-    catalogs =
-        sessions.catalogs(server.connection(), new TableSelection(settings, CaptureKind.LOG));
+    catalog = new MySqlCatalogReader(sessions, new TableSelection(settings, CaptureKind.LOG));
     log = new MySqlTransactionTracker(flavor, server.identity());
-    MySqlCommitVisibility visibility = new MySqlCommitVisibility(sessions, flavor, log);
-    reader = new RowReader(sessions, visibility);
+    visibility = new MySqlCommitVisibility(sessions, flavor, log);
+
     rows = new MySqlRowChanges(new MySqlBinlogValues(flavor.engine(), charsets), log, tables);
     boolean foldsCase = !server.variable("lower_case_table_names").equals("0");
     events =
@@ -87,15 +83,14 @@ final class MySqlLogSource implements LogSource {
             charsets,
             log,
             rows,
-            new MySqlStatementEffects(
-                tables, catalogs, rows.parents(), visibility, log, foldsCase));
+            new MySqlStatementEffects(tables, catalog, rows.parents(), visibility, log, foldsCase));
 
     String prefix = settings.get(SourceSettings.TOPIC_PREFIX);
-    origin = new SourceInfo(flavor.engine(), prefix, null);
+
     long chosenId = settings.get(MySqlLogEngine.SERVER_ID);
     // Ids that people choose are small.
     serverId = chosenId != 0 ? chosenId : Long.parseLong(Digest.hex(7, prefix), 16) | 1L << 30;
-    clock = MySqlSourceDialect.clock(server.connection());
+
     if (!server.variable("sync_binlog").equals("1")) {
       logger.warn(
           "sync_binlog is not 1, so a power cut can leave the binlog and the tables at odds. After one, change snapshot.version.");
@@ -103,32 +98,15 @@ final class MySqlLogSource implements LogSource {
   }
 
   @Override
-  public SourceInfo origin() {
-    return origin;
-  }
-
-  @Override
-  public long clockMicros() {
-    return clock.micros();
-  }
-
-  @Override
   public CapturableTables checkCatalog() throws SQLException {
     Problems problems = new Problems();
     MySqlServerInfo.Status status = server.status();
     log.catalogRead(status.end());
-    List<MySqlTable> found = catalogs.check(problems, false);
+    List<MySqlTable> found = catalog.check(problems, false);
     checks.checkFilters(status, found, problems);
-    catalogStale = false;
-    tables.clear();
-    found.forEach(table -> tables.put(table.shape().table(), table));
+    CapturableTables checked = follow(found, problems);
     rows.catalogChanged();
-    return new CapturableTables(found, problems);
-  }
-
-  @Override
-  public boolean isCatalogStale() {
-    return catalogStale;
+    return checked;
   }
 
   @Override
@@ -169,7 +147,7 @@ final class MySqlLogSource implements LogSource {
       return Optional.of(
           new ResumeFailure(
               "the server's binlog does not go on from the stored GTIDs. If it was purged, raise binlog_expire_logs_seconds, or on RDS 'binlog retention hours'. The server says: "
-                  + sessions.database().describe(failure),
+                  + database.describe(failure),
               false));
     }
   }
@@ -198,9 +176,7 @@ final class MySqlLogSource implements LogSource {
       }
       // A crash leaves MariaDB's file cut off. From its last whole transaction, the next file is
       // sent.
-      throw code == CANNOT_SEND_BINLOG
-          ? new LogDamaged(sessions.database().describe(failure))
-          : failure;
+      throw code == CANNOT_SEND_BINLOG ? new LogDamaged(database.describe(failure)) : failure;
     }
   }
 
@@ -226,15 +202,8 @@ final class MySqlLogSource implements LogSource {
   }
 
   @Override
-  public Optional<Chunk> read(TableId id, List<String> after, int limit, long bytes)
-      throws SQLException, InterruptedException {
-    MySqlTable table = Objects.requireNonNull(tables.get(id));
-    try {
-      return Optional.of(Chunk.read(reader.of(table), after, limit, bytes, this));
-    } catch (TableUnavailable unavailable) {
-      catalogStale |= unavailable.isChanged();
-      return Optional.empty();
-    }
+  protected Optional<TableSql> snapshotSql(MySqlTable table) {
+    return Optional.of(MySqlTableSql.of(database, table, visibility));
   }
 
   private void closeStream() {

@@ -1,7 +1,8 @@
 package io.rowtide.source.engine.mysql.log;
 
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.source.engine.mysql.read.MySqlSourceDialect;
+import io.rowtide.source.engine.SourceSessions;
+import io.rowtide.source.engine.mysql.catalog.MySqlCatalogReader;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -25,8 +26,8 @@ record MySqlServerInfo(
   /** The binlog's end, and the databases that the server logs alone or leaves out. */
   record Status(MySqlBinlogPosition end, String only, String except) {}
 
-  static MySqlServerInfo behind(MySqlSourceDialect sessions) throws SQLException {
-    Connection connection = sessions.control();
+  static MySqlServerInfo read(SourceSessions sessions) throws SQLException {
+    Connection connection = sessions.connection();
     Map<String, String> variables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     Sql.list(
             connection,
@@ -42,7 +43,7 @@ record MySqlServerInfo(
         connection,
         MySqlServerFlavor.of(connection),
         version,
-        sessions.account(connection),
+        MySqlCatalogReader.account(sessions),
         variables);
   }
 
@@ -66,6 +67,6 @@ record MySqlServerInfo(
   }
 
   List<String> files() throws SQLException {
-    return Sql.list(connection, "SHOW BINARY LOGS", row -> row.getString(1));
+    return Sql.texts(connection, "SHOW BINARY LOGS");
   }
 }

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  */
 record MySqlStatementEffects(
     Map<TableId, MySqlTable> tables,
-    MySqlCatalogReader catalogs,
+    MySqlCatalogReader catalog,
     MySqlParentChanges parents,
     MySqlCommitVisibility visibility,
     MySqlTransactionTracker log,
@@ -80,9 +80,9 @@ record MySqlStatementEffects(
     List<TableId> known = captured(named);
     boolean isParent = named.stream().anyMatch(parents::isParent);
     Stream.concat(named.stream(), known.stream())
-        .forEach(table -> catalogs.redefined(table, isParent));
+        .forEach(table -> catalog.redefined(table, isParent));
     if (!log.isInCatalog()
-        && (isParent || !known.isEmpty() || named.stream().anyMatch(catalogs::chooses))) {
+        && (isParent || !known.isEmpty() || named.stream().anyMatch(catalog::chooses))) {
       visibility.await();
       listener.catalogChanged();
     }

@@ -1,147 +1,155 @@
 package io.rowtide.source.engine.mysql.query;
 
-import io.rowtide.core.change.TableId;
-import io.rowtide.core.jdbc.Login;
-import io.rowtide.core.jdbc.Sql;
+import static java.util.stream.Collectors.joining;
+
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.ControlConnection;
 import io.rowtide.source.capture.task.SourceEngine;
+import io.rowtide.source.catalog.CaptureKind;
+import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.CustomQuery;
+import io.rowtide.source.engine.JdbcQuerySource;
+import io.rowtide.source.engine.QueryDialect;
+import io.rowtide.source.engine.SourceSessions;
+import io.rowtide.source.engine.TableSql;
 import io.rowtide.source.engine.mysql.catalog.MySqlCatalogReader;
-import io.rowtide.source.engine.mysql.read.Described;
-import io.rowtide.source.engine.mysql.read.MySqlServerIdentity;
+import io.rowtide.source.engine.mysql.catalog.MySqlColumn;
+import io.rowtide.source.engine.mysql.catalog.MySqlTable;
 import io.rowtide.source.engine.mysql.read.MySqlSourceDialect;
-import io.rowtide.source.engine.mysql.read.RowReader;
-import io.rowtide.source.method.query.QueryEngine;
+import io.rowtide.source.engine.mysql.read.MySqlTableSql;
+import io.rowtide.source.engine.mysql.types.MySqlDeclaredType;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.QuerySource;
-import io.rowtide.source.method.query.QueryTable;
 import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Query capture from MySQL and MariaDB. It needs only SELECT, and does better with PROCESS. */
-public final class MySqlQueryDialect implements QuerySource {
-  private static final Logger log = LoggerFactory.getLogger(MySqlQueryDialect.class);
-
+public final class MySqlQueryDialect implements QueryDialect<MySqlColumn> {
   /** A transaction's own id changes at its first write. */
   private static final String OPEN_TRANSACTIONS =
       "SELECT CONCAT(trx_mysql_thread_id, ' ', trx_started) FROM information_schema.INNODB_TRX WHERE trx_is_read_only = 0";
 
-  private final MySqlSourceDialect sessions;
-  private final Settings settings;
+  private static final int LONGEST_VARCHAR = 16_383;
+
   private final MySqlDatabase database;
-  private final ControlConnection control;
-  private final Connection connection;
-  private final TableSelection selection;
-  private final MySqlCatalogReader catalogs;
-  private final RowReader reader;
-  private boolean seesTransactions = true;
+  private final Connection control;
+  private final String engine;
+  private final MySqlCatalogReader catalog;
 
   public static SourceEngine<QuerySource> engine(Settings settings) {
-    MySqlDatabase database = new MySqlDatabase(Login.of(settings));
-    return new QueryEngine(
-        settings,
-        database,
-        () -> {
-          MySqlSourceDialect sessions = new MySqlSourceDialect(database, settings);
-          return sessions.lend(() -> new MySqlQueryDialect(sessions, settings));
-        });
+    return JdbcQuerySource.engine(
+        new MySqlSourceDialect(settings, CaptureKind.QUERY), MySqlQueryDialect::new);
   }
 
-  private MySqlQueryDialect(MySqlSourceDialect sessions, Settings settings) throws SQLException {
-    this.sessions = sessions;
-    this.settings = settings;
-    database = sessions.database();
-    connection = sessions.patientControl();
-    control = sessions.describe(connection);
-    selection = QuerySettings.selection(settings);
-    catalogs = sessions.catalogs(connection, selection);
-    reader = new RowReader(sessions);
+  private MySqlQueryDialect(MySqlSourceDialect source, SourceSessions sessions)
+      throws SQLException {
+    database = source.database();
+    control = sessions.connection();
+    engine = sessions.control().origin().engine();
+    catalog = new MySqlCatalogReader(sessions, QuerySettings.selection(source.settings()));
   }
 
   @Override
-  public ControlConnection control() {
-    return control;
-  }
-
-  @Override
-  public DatabaseIdentity identity() throws SQLException {
-    return MySqlServerIdentity.read(control);
-  }
-
-  @Override
-  public List<QueryTable> tables(Problems problems, boolean validating) throws SQLException {
-    return catalogs.check(problems, validating).stream()
+  public List<Table> tables(Problems problems, boolean validating) throws SQLException {
+    return catalog.check(problems, validating).stream()
         .map(
             table ->
-                new QueryTable(
-                    reader.of(Described.of(database, table, filter(table.shape().table()))),
+                new Table(
+                    MySqlTableSql.of(database, table, MySqlTableSql.READ_ONLY),
                     table.allColumns(),
-                    catalogs.isView(table.shape().table())
-                        ? null
-                        : new Indexes(table.shape().table())))
+                    catalog.entry(table.shape().table()),
+                    Map.of()))
         .toList();
   }
 
   @Override
-  public Optional<QueryTable> query(TableId id, String sql, Problems problems) throws SQLException {
-    return new CustomQuery(database, origin().engine(), sql)
-        .describe(id, filter(id), connection, selection, problems)
-        .map(query -> new QueryTable(reader.of(query), query.table().allColumns(), null));
-  }
-
-  private String filter(TableId table) {
-    return settings.get(QuerySettings.WHERE, table);
+  public List<MySqlColumn> columns(CustomQuery query) throws SQLException {
+    MySqlTableSql.READ_ONLY.begin(control);
+    return query.columns(control, MySqlQueryDialect::column);
   }
 
   @Override
-  public Set<String> openTransactions() throws SQLException {
-    try {
-      return seesTransactions
-          ? Set.copyOf(Sql.list(connection, OPEN_TRANSACTIONS, row -> row.getString(1)))
-          : Set.of();
-    } catch (SQLException failure) {
-      if (!MySqlCatalogReader.lacksPrivilege(failure)) {
-        throw failure;
+  public Optional<Table> describe(
+      CustomQuery query, List<MySqlColumn> columns, ColumnChoice choice, Problems problems) {
+    for (MySqlColumn column : choice.keptOf(columns)) {
+      if (column.type().eventType(engine).isEmpty()) {
+        TableSelection.refuse(
+            problems,
+            Settings.overrideKey(QuerySettings.QUERY, query.id()),
+            query.id(),
+            "its column %s has the type %s, which Rowtide cannot read. Cast it in the query."
+                .formatted(column.name(), column.definition()));
+        return Optional.empty();
       }
-      seesTransactions = false;
-      log.info(
-          "Open transactions cannot be seen, so one that outlasts lookback.ms arrives at the next comparison. To have it sooner, run: GRANT PROCESS ON *.* TO {};",
-          sessions.account(connection));
-      return Set.of();
     }
+    MySqlTable table = MySqlTable.of(query.id(), engine, columns, choice, List.of());
+    TableSql sql =
+        new MySqlTableSql(
+            database,
+            table,
+            from(query, columns),
+            MySqlTableSql.READ_ONLY,
+            reader -> columns.equals(query.columns(reader, MySqlQueryDialect::column)));
+    return Optional.of(new Table(sql, table.allColumns(), null, Map.of()));
   }
 
-  private final class Indexes implements QueryTable.Indexes {
-    private final TableId table;
+  /**
+   * A driver calls an enum a CHAR. It sorts by number but compares as text, unless it is made text.
+   */
+  private String from(CustomQuery query, List<MySqlColumn> columns) {
+    return columns.stream()
+        .map(
+            column ->
+                (column.definition().matches("char|enum|set") ? "CONCAT(%1$s) AS %1$s" : "%1$s")
+                    .formatted(database.quote(column.name())))
+        .collect(joining(", ", "(SELECT ", " FROM " + query.from() + " q)"));
+  }
 
-    Indexes(TableId table) {
-      this.table = table;
-    }
+  private static MySqlColumn column(ResultSet result, int column) throws SQLException {
+    ResultSetMetaData about = result.getMetaData();
+    String name = about.getColumnTypeName(column).toLowerCase(Locale.ROOT);
+    MySqlDeclaredType type = declared(name, about.getPrecision(column), about.getScale(column));
+    return new MySqlColumn(about.getColumnLabel(column), type, name, "", true, true, true);
+  }
 
-    @Override
-    public boolean beginWith(String column) {
-      return catalogs.isIndexed(table, column);
-    }
+  /** Where a driver's word for a size cannot be trusted, the widest type stands in. */
+  private static MySqlDeclaredType declared(String type, int size, int scale) {
+    String name = type.split(" ", 2)[0];
+    boolean fits = size > 0 && size <= LONGEST_VARCHAR;
+    return switch (name) {
+      case "char", "varchar", "enum", "set" ->
+          fits ? MySqlDeclaredType.of("varchar", size) : MySqlDeclaredType.of("longtext", 0);
+      case "binary", "varbinary" ->
+          fits ? MySqlDeclaredType.of("varbinary", size) : MySqlDeclaredType.of("longblob", 0);
+      case "tinytext", "text", "mediumtext", "null" -> MySqlDeclaredType.of("longtext", 0);
+      case "tinyblob", "blob", "mediumblob" -> MySqlDeclaredType.of("longblob", 0);
+      case "time", "datetime", "timestamp" -> MySqlDeclaredType.of(name, 6);
+      case "decimal" ->
+          new MySqlDeclaredType(name, Math.min(65, Math.max(size, scale)), scale, false);
+      case "boolean" -> MySqlDeclaredType.of("tinyint", 0);
+      // The result's width says little of an expression's range.
+      case "int", "integer" -> MySqlDeclaredType.of("bigint", 0);
+      default -> new MySqlDeclaredType(name, size, 0, type.endsWith(" unsigned"));
+    };
+  }
 
-    @Override
-    public boolean areNeeded() throws SQLException {
-      return catalogs.isLarge(table);
-    }
+  @Override
+  public String openTransactionsQuery() {
+    return OPEN_TRANSACTIONS;
+  }
 
-    /** InnoDB ends every index with the primary key. */
-    @Override
-    public String create(List<String> columns) {
-      return "CREATE INDEX rowtide_cursor ON %s (%s)"
-          .formatted(database.quote(table), database.quote(columns.get(0)));
-    }
+  @Override
+  public Optional<String> remedyIfDenied(SQLException failure) {
+    return MySqlCatalogReader.lacksPrivilege(failure)
+        ? Optional.of("run: GRANT PROCESS ON *.* TO %s;".formatted(catalog.account()))
+        : Optional.empty();
   }
 }

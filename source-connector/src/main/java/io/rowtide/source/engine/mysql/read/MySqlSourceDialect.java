@@ -1,101 +1,106 @@
 package io.rowtide.source.engine.mysql.read;
 
 import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.task.ControlConnection;
-import io.rowtide.source.capture.task.ServerClock;
-import io.rowtide.source.capture.task.SourceConnections;
-import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.capture.offset.DatabaseIdentity;
+import io.rowtide.source.catalog.CaptureKind;
+import io.rowtide.source.engine.SourceDialect;
 import io.rowtide.source.engine.mysql.catalog.MySqlCatalogReader;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Opens a source's JDBC connections, and what works on them. */
-public final class MySqlSourceDialect extends SourceConnections {
+/** How a source connects to MySQL and MariaDB. */
+public record MySqlSourceDialect(Settings settings, MySqlDatabase database, CaptureKind captureKind)
+    implements SourceDialect {
   /** A silent task loses its {@link MySqlReaderLock} this long after its last heartbeat was due. */
   private static final long GRACE_SECONDS = 60;
 
-  private static final String NO_TIMEOUT = "wait_timeout = 2000000";
+  private static final long NO_TIMEOUT = 2_000_000;
 
-  private final MySqlDatabase database;
-  private final Settings settings;
+  private static final String MYSQL_IDENTITY =
+      "SELECT @@server_uuid, @@server_uuid, @@global.gtid_executed";
+  private static final String MARIADB_IDENTITY =
+      "SELECT CONCAT_WS(' ', @@server_id, @@hostname, @@port), @@server_id, CONCAT_WS(',', @@gtid_binlog_state, @@gtid_slave_pos)";
 
-  public MySqlSourceDialect(MySqlDatabase database, Settings settings) {
-    super(database);
-    this.database = database;
-    this.settings = settings;
+  /**
+   * The server in MySQL's {@code uuid:intervals}, and in MariaDB's {@code domain-server-number}.
+   */
+  private static final Pattern MYSQL_WRITER = Pattern.compile("([\\p{XDigit}-]{36}):");
+
+  private static final Pattern MARIADB_WRITER = Pattern.compile("\\d+-(\\d+)-\\d+");
+
+  public MySqlSourceDialect(Settings settings, CaptureKind captureKind) {
+    this(settings, new MySqlDatabase(Login.of(settings)), captureKind);
   }
 
-  public static ServerClock clock(Connection connection) throws SQLException {
-    return new ServerClock(connection, "SELECT CAST(UNIX_TIMESTAMP(NOW(6)) * 1000000 AS SIGNED)");
-  }
-
+  /** Query capture holds no lock, and may be busy with one read for long. */
   @Override
-  public MySqlDatabase database() {
-    return database;
-  }
-
-  public ControlConnection describe(Connection control) throws SQLException {
-    return new ControlConnection(
-        this,
-        control,
-        new SourceInfo(
-            MySqlDatabase.engineOf(control), settings.get(SourceSettings.TOPIC_PREFIX), null),
-        clock(control));
-  }
-
-  /** For a method that holds no lock, and may be busy with one read for long. */
-  public Connection patientControl() throws SQLException {
-    return open(NO_TIMEOUT);
-  }
-
-  /** For the catalog, and the lock. */
-  public Connection control() throws SQLException {
-    return open(
-        "wait_timeout = " + (GRACE_SECONDS + settings.get(SourceSettings.HEARTBEAT).toSeconds()));
+  public void prepareControl(Connection control) throws SQLException {
+    long heartbeat = settings.get(SourceSettings.HEARTBEAT).toSeconds();
+    prepare(control, "", captureKind == CaptureKind.QUERY ? NO_TIMEOUT : GRACE_SECONDS + heartbeat);
   }
 
   /** Sorting must look at the whole of a key, however long. */
   @Override
-  protected Connection newReader() throws SQLException {
-    Connection reader =
-        open(
-            "max_sort_length = 16384, sort_buffer_size = 4194304, net_write_timeout = 300, "
-                + NO_TIMEOUT);
-    reader.setNetworkTimeout(Runnable::run, (int) READER_PATIENCE.toMillis());
-    return reader;
+  public void prepareReader(Connection reader) throws SQLException {
+    prepare(
+        reader,
+        "max_sort_length = 16384, sort_buffer_size = 4194304, net_write_timeout = 300, ",
+        NO_TIMEOUT);
   }
 
-  private Connection open(String variables) throws SQLException {
-    Connection connection = add(database.connect());
+  private static void prepare(Connection connection, String variables, long idleSeconds)
+      throws SQLException {
     connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
     // MariaDB turns a long IN list into a join, which can scan and lock a whole table.
     Sql.execute(
         connection,
-        "SET SESSION lock_wait_timeout = 1, "
-            + variables
-            + " /*M! , in_predicate_conversion_threshold = 0 */");
-    return connection;
+        "SET SESSION lock_wait_timeout = 1, %swait_timeout = %s /*M! , in_predicate_conversion_threshold = 0 */"
+            .formatted(variables, idleSeconds));
   }
 
-  /** The user, as GRANT names it. */
-  public String account(Connection connection) throws SQLException {
-    String user = Sql.one(connection, "SELECT CURRENT_USER()", row -> row.getString(1));
-    int at = user.lastIndexOf('@');
-    return database.quote(user.substring(0, at)) + "@" + database.quote(user.substring(at + 1));
+  @Override
+  public SourceInfo origin(Connection control, String topicPrefix) throws SQLException {
+    return new SourceInfo(MySqlDatabase.engineOf(control), topicPrefix, null);
   }
 
-  public MySqlCatalogReader catalogs(Connection control, TableSelection selection)
-      throws SQLException {
-    return new MySqlCatalogReader(
-        database, control, selection, MySqlDatabase.engineOf(control), account(control));
+  @Override
+  public String clockQuery() {
+    return "SELECT CAST(UNIX_TIMESTAMP(NOW(6)) * 1000000 AS SIGNED)";
   }
 
-  public MySqlReaderLock lock(Connection control) {
-    return new MySqlReaderLock(
-        control, settings.get(SourceSettings.TOPIC_PREFIX), settings.connectSetting("name"));
+  /** A server's GTIDs, which any user may read, name the servers that it has replicated. */
+  @Override
+  public DatabaseIdentity identity(Connection control) throws SQLException {
+    boolean mysql = MySqlDatabase.engineOf(control).equals(MySqlDatabase.MYSQL);
+    return Sql.one(
+        control,
+        mysql ? MYSQL_IDENTITY : MARIADB_IDENTITY,
+        row -> {
+          Set<String> writers = new HashSet<>();
+          Matcher gtids = (mysql ? MYSQL_WRITER : MARIADB_WRITER).matcher(row.getString(3));
+          gtids.results().forEach(gtid -> writers.add(gtid.group(1)));
+          // Its own writes prove nothing: most MariaDB servers that stand alone have the id 1.
+          writers.remove(row.getString(2));
+          return DatabaseIdentity.of(row.getString(1), row.getString(2), writers);
+        });
+  }
+
+  @Override
+  public boolean isLockTimeout(SQLException failure) {
+    return MySqlCatalogReader.isLockTimeout(failure);
+  }
+
+  @Override
+  public boolean isMissing(SQLException failure) {
+    return MySqlCatalogReader.isMissing(failure);
   }
 }

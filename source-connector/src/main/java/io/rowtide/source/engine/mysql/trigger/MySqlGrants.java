@@ -32,7 +32,7 @@ record MySqlGrants(List<Grant> grants) {
 
   static MySqlGrants read(Connection connection) throws SQLException {
     List<Grant> grants = new ArrayList<>();
-    for (String line : Sql.list(connection, "SHOW GRANTS", row -> row.getString(1))) {
+    for (String line : Sql.texts(connection, "SHOW GRANTS")) {
       Matcher grant = GRANT.matcher(line);
       if (grant.lookingAt()) {
         grants.add(

@@ -48,7 +48,7 @@ record MySqlNoWaitDdl(Connection control, boolean hasNoWait) {
     try {
       Sql.execute(control, statement);
     } catch (SQLException failure) {
-      if (!MySqlCatalogReader.isLocked(failure)) {
+      if (!MySqlCatalogReader.isLockTimeout(failure)) {
         throw failure;
       }
       succeeded = false;

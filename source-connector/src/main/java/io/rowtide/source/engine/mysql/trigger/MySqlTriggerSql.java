@@ -4,21 +4,17 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.jdbc.mysql.MySqlDatabase;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.source.engine.JdbcTriggers.Definition;
 import io.rowtide.source.engine.mysql.catalog.MySqlTable;
 import io.rowtide.source.engine.mysql.read.MySqlKeyText;
 import io.rowtide.source.method.trigger.ShadowTable;
 import io.rowtide.source.method.trigger.TriggerNames;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
 
 /** The SQL of the shadow table, and of each table's triggers. */
-record MySqlTriggerSql(MySqlDatabase database, TriggerNames names, String schema) {
-  /**
-   * A trigger. Its name holds a hash of its definition, so one with that name is as it should be.
-   */
-  record Definition(TableId name, String create) {}
+record MySqlTriggerSql(Database database, TriggerNames names, String schema) {
 
   /** With no shadow table (1049, 1146) or no key column (1054), the application's write goes on. */
   private static final String BODY =
@@ -81,8 +77,8 @@ record MySqlTriggerSql(MySqlDatabase database, TriggerNames names, String schema
 
   private String key(MySqlTable table, String row) {
     MySqlKeyText texts = new MySqlKeyText(database, table);
-    return IntStream.range(0, table.shape().key().size())
-        .mapToObj(part -> ShadowTable.escaped(texts.expression(row, part)))
+    return table.shape().key().stream()
+        .map(column -> ShadowTable.escaped(texts.expression(row, column)))
         .collect(joining(", ", "CONCAT_WS(',', ", ")"));
   }
 }

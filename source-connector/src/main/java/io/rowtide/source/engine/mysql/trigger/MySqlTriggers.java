@@ -6,27 +6,22 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.ControlConnection;
 import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.catalog.CaptureKind;
-import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.JdbcTriggers;
+import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.mysql.catalog.MySqlCatalogReader;
 import io.rowtide.source.engine.mysql.catalog.MySqlTable;
 import io.rowtide.source.engine.mysql.read.MySqlKeyText;
 import io.rowtide.source.engine.mysql.read.MySqlReaderLock;
-import io.rowtide.source.engine.mysql.read.MySqlServerIdentity;
 import io.rowtide.source.engine.mysql.read.MySqlSourceDialect;
-import io.rowtide.source.engine.mysql.read.RowReader;
+import io.rowtide.source.engine.mysql.read.MySqlTableSql;
 import io.rowtide.source.method.log.LogSource;
-import io.rowtide.source.method.trigger.TriggerEngine;
 import io.rowtide.source.method.trigger.TriggerNames;
 import io.rowtide.source.method.trigger.TriggerRepair;
 import io.rowtide.source.method.trigger.TriggerSettings;
 import io.rowtide.source.method.trigger.TriggerTable;
-import io.rowtide.source.method.trigger.Triggers;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -37,7 +32,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Trigger capture from MySQL and MariaDB. */
-public final class MySqlTriggers implements Triggers {
+public final class MySqlTriggers extends JdbcTriggers {
   /** A trigger that the server has. It goes with its table when that is renamed. */
   private record Found(TableId name, TableId table, String created) {}
 
@@ -54,65 +49,44 @@ public final class MySqlTriggers implements Triggers {
   private static final String BEFORE_DDL =
       "SET SESSION sql_mode = 'ALLOW_INVALID_DATES', lock_wait_timeout = 1";
 
-  private final MySqlDatabase database;
-  private final ControlConnection control;
-  private final Connection connection;
-  private final MySqlCatalogReader catalogs;
-  private final RowReader reader;
-  private final MySqlReaderLock lock;
+  private final MySqlSourceDialect dialect;
+  private final MySqlCatalogReader catalog;
   private final MySqlTriggerSql sql;
-  private final String account;
   private final MySqlNoWaitDdl ddl;
 
   public static SourceEngine<LogSource> engine(Settings settings) {
-    MySqlDatabase database = new MySqlDatabase(Login.of(settings));
-    return new TriggerEngine(
-        settings,
-        database,
-        () -> {
-          MySqlSourceDialect sessions = new MySqlSourceDialect(database, settings);
-          return sessions.lend(() -> new MySqlTriggers(sessions, settings));
-        });
+    return engine(new MySqlSourceDialect(settings, CaptureKind.TRIGGER), MySqlTriggers::new);
   }
 
-  private MySqlTriggers(MySqlSourceDialect sessions, Settings settings) throws SQLException {
-    database = sessions.database();
-    connection = sessions.control();
-    control = sessions.describe(connection);
-    catalogs = sessions.catalogs(connection, new TableSelection(settings, CaptureKind.TRIGGER));
-    reader = new RowReader(sessions);
-    lock = sessions.lock(connection);
-    account = sessions.account(connection);
+  private MySqlTriggers(MySqlSourceDialect dialect, SourceSessions sessions) throws SQLException {
+    super(sessions, new MySqlReaderLock(sessions.connection(), dialect.settings()));
+    this.dialect = dialect;
+    catalog =
+        new MySqlCatalogReader(
+            sessions, new TableSelection(dialect.settings(), CaptureKind.TRIGGER));
     ddl = new MySqlNoWaitDdl(connection, origin().engine().equals(MySqlDatabase.MARIADB));
-    String chosen = settings.get(TriggerSettings.SHADOW_SCHEMA);
-    List<String> schemas = Sql.list(connection, "SHOW DATABASES", row -> row.getString(1));
-    sql =
-        new MySqlTriggerSql(
-            database,
-            TriggerNames.of(settings),
-            chosen.isEmpty()
-                ? Sql.one(connection, "SELECT COALESCE(DATABASE(), '')", row -> row.getString(1))
-                : ColumnChoice.find(chosen, schemas).orElse(chosen));
+    sql = new MySqlTriggerSql(database, TriggerNames.of(dialect.settings()), shadowSchema());
   }
 
   @Override
-  public ControlConnection control() {
-    return control;
+  protected String defaultSchema() throws SQLException {
+    return Sql.text(connection, "SELECT COALESCE(DATABASE(), '')");
   }
 
   @Override
-  public DatabaseIdentity identity() throws SQLException {
-    return MySqlServerIdentity.read(control);
+  protected List<String> schemas() throws SQLException {
+    return Sql.texts(connection, "SHOW DATABASES");
   }
 
   @Override
   public Installation inspect(Problems problems, boolean validating) throws SQLException {
-    List<MySqlTable> tables = catalogs.check(problems, validating);
-    if (!Sql.list(connection, "SHOW DATABASES", row -> row.getString(1)).contains(sql.schema())) {
+    List<MySqlTable> tables = catalog.check(problems, validating);
+    if (!schemas().contains(sql.schema())) {
       problems.add(
           TriggerSettings.SHADOW_SCHEMA,
           "The shadow table needs a database that exists and that the user can see. End connection.url with one, or name one in shadow.schema.");
     }
+    String account = catalog.account();
     MySqlGrants grants = MySqlGrants.read(connection);
     List<Found> found = triggers();
     MySqlTableStorage storage =
@@ -139,10 +113,7 @@ public final class MySqlTriggers implements Triggers {
     }
     boolean trusted =
         grants.allowEverywhere("SUPER")
-            || Sql.one(
-                connection,
-                "SELECT NOT @@log_bin OR @@log_bin_trust_function_creators",
-                row -> row.getBoolean(1));
+            || Sql.isTrue(connection, "SELECT NOT @@log_bin OR @@log_bin_trust_function_creators");
     Map<TableId, Found> unwanted = new LinkedHashMap<>();
     found.forEach(trigger -> unwanted.put(trigger.name(), trigger));
     List<TriggerTable> watched = new ArrayList<>();
@@ -150,7 +121,7 @@ public final class MySqlTriggers implements Triggers {
       TableId id = table.shape().table();
       List<String> statements = new ArrayList<>();
       StringBuilder stamp = new StringBuilder(storage.stamp(id));
-      for (MySqlTriggerSql.Definition wanted : sql.triggers(table)) {
+      for (Definition wanted : sql.triggers(table)) {
         Found trigger = unwanted.remove(wanted.name());
         if (trigger != null && trigger.table().equals(id)) {
           stamp.append(trigger.created());
@@ -172,10 +143,10 @@ public final class MySqlTriggers implements Triggers {
       watched.add(
           new TriggerTable(
               table,
-              reader.of(table),
+              sessions.rows(MySqlTableSql.of(dialect.database(), table, MySqlTableSql.READ_ONLY)),
               statements.isEmpty() ? stamp.toString() : "",
               !storage.showsTruncates(id),
-              new MySqlKeyText(database, table)::row));
+              keyRows(table.shape(), new MySqlKeyText(database, table)::cell)));
     }
     if (!grants.allowEverywhere("PROCESS")) {
       problems.advise(
@@ -244,15 +215,9 @@ public final class MySqlTriggers implements Triggers {
   }
 
   @Override
-  public void lock() throws SQLException {
-    lock.acquire();
-  }
-
-  @Override
   public void checkLock(Problems problems) throws SQLException {
-    lock.check(problems);
-    if (Sql.one(
-        connection, "SELECT CONCAT(@@read_only) NOT IN ('0', 'OFF')", row -> row.getBoolean(1))) {
+    super.checkLock(problems);
+    if (Sql.isTrue(connection, "SELECT CONCAT(@@read_only) NOT IN ('0', 'OFF')")) {
       problems.add(
           Login.URL,
           "The server is read-only, as a replica is, and replicated rows fire no trigger. Point connection.url at the server that the application writes to.");
@@ -262,16 +227,6 @@ public final class MySqlTriggers implements Triggers {
   @Override
   public void execute(String statement, TableId table) throws SQLException {
     ddl.execute(statement, table);
-  }
-
-  @Override
-  public boolean isLockTimeout(SQLException failure) {
-    return MySqlCatalogReader.isLocked(failure);
-  }
-
-  @Override
-  public boolean isMissing(SQLException failure) {
-    return MySqlCatalogReader.isChanged(failure);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.rowtide.source.engine.mysql.types;
 
 import io.rowtide.core.type.Kind;
+import io.rowtide.source.engine.ColumnReader;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -9,34 +10,28 @@ import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How a query reads a column so that it gives the cell that the log would.
- *
- * @param expression to select; it keeps the drivers' own conversions out of the way
- */
-public record MySqlQueryValues(String expression, Reader reader) {
-  /** Reads one column of a result. */
-  public interface Reader {
-    @Nullable Object read(ResultSet row, int index) throws SQLException;
-  }
+/** Reads a column by query so that it gives the cell that the binlog would. */
+public final class MySqlQueryValues {
+  private MySqlQueryValues() {}
 
-  public static MySqlQueryValues of(String column, MySqlDeclaredType declared, Kind kind) {
+  public static ColumnReader reader(String column, MySqlDeclaredType declared, Kind kind) {
     String text = "CAST(" + column + " AS CHAR)";
     return switch (kind) {
       case BOOLEAN, INT16, INT32, INT64 ->
-          new MySqlQueryValues(number(column, declared), integer(kind));
-      case DECIMAL -> new MySqlQueryValues(number(column, declared), ResultSet::getBigDecimal);
+          new ColumnReader(number(column, declared), integer(kind));
+      case DECIMAL -> new ColumnReader(number(column, declared), ResultSet::getBigDecimal);
       // A FLOAT's own text has only six digits.
-      case FLOAT32, FLOAT64 -> fromText(column + " * 1e0", parser(declared, kind));
-      case DATE, TIME, TIMESTAMP, ZONED_TIMESTAMP -> fromText(text, parser(declared, kind));
+      case FLOAT32, FLOAT64 -> ColumnReader.parsing(column + " * 1e0", parser(declared, kind));
+      case DATE, TIME, TIMESTAMP, ZONED_TIMESTAMP ->
+          ColumnReader.parsing(text, parser(declared, kind));
       case BYTES ->
-          new MySqlQueryValues(
+          new ColumnReader(
               declared.name().matches("geometry|vector")
                   ? "CAST(" + column + " AS BINARY)"
                   : column,
               ResultSet::getBytes);
       default ->
-          new MySqlQueryValues(
+          new ColumnReader(
               declared.name().matches("uuid|inet.") ? text : column, MySqlQueryValues::string);
     };
   }
@@ -66,7 +61,7 @@ public record MySqlQueryValues(String expression, Reader reader) {
     return declared.name().matches("bit|year") ? "CAST(" + column + " AS UNSIGNED)" : column;
   }
 
-  private static Reader integer(Kind kind) {
+  private static ColumnReader.CellReader integer(Kind kind) {
     LongFunction<Object> box = MySqlCells.integer(kind);
     return (row, index) -> {
       long value = row.getLong(index);
@@ -77,15 +72,6 @@ public record MySqlQueryValues(String expression, Reader reader) {
   private static @Nullable String string(ResultSet row, int index) throws SQLException {
     byte[] bytes = row.getBytes(index);
     return bytes == null ? null : MySqlCharsets.UTF8.decode(bytes, 0, bytes.length);
-  }
-
-  private static MySqlQueryValues fromText(String expression, Function<String, Object> parser) {
-    return new MySqlQueryValues(
-        expression,
-        (row, index) -> {
-          String text = row.getString(index);
-          return text == null ? null : parser.apply(text);
-        });
   }
 
   private static Object dateTime(String text, int digits) {

@@ -43,12 +43,11 @@ final class PostgresAttachedPartitions {
 
   /** Asking for the size would wait behind an exclusive lock. */
   private boolean mayHaveRows(long oid) throws SQLException {
-    return Sql.one(
+    return Sql.isTrue(
         connection,
         """
         SELECT CASE WHEN EXISTS (SELECT FROM pg_locks WHERE relation = ?::oid AND mode = 'AccessExclusiveLock')
                THEN true ELSE pg_relation_size(?::oid) IS DISTINCT FROM 0 END""",
-        row -> row.getBoolean(1),
         oid,
         oid);
   }

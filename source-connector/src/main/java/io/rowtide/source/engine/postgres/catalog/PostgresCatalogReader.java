@@ -1,10 +1,11 @@
 package io.rowtide.source.engine.postgres.catalog;
 
 import io.rowtide.core.Digest;
+import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.catalog.ColumnChoice;
+import io.rowtide.source.catalog.TableRules;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import java.sql.Connection;
@@ -12,53 +13,89 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 
-/** Finds and checks the tables of a capture method that only reads them, and needs no log. */
+/** Finds the tables to capture, and checks them as every capture method must. */
 public final class PostgresCatalogReader {
+  private final Database database;
   private final Connection connection;
   private final TableSelection selection;
   private final PostgresTypeResolver types;
-  private final PostgresTableRequirements rules;
-  private final PostgresAttachedPartitions filled;
+  private final PostgresAttachedPartitions attached;
+  private final String role;
 
   public PostgresCatalogReader(
-      PostgresDatabase database,
+      Database database,
       Connection connection,
       TableSelection selection,
       PostgresTypeResolver types)
       throws SQLException {
+    this.database = database;
     this.connection = connection;
     this.selection = selection;
     this.types = types;
-    rules = PostgresTableRequirements.of(database, selection, connection);
-    filled = new PostgresAttachedPartitions(connection);
+    attached = new PostgresAttachedPartitions(connection);
+    role = Sql.text(connection, "SELECT current_user");
   }
 
-  /** When validating, slips in the settings are problems too. */
+  /** Whether a statement failed because a table, column or type that it names is no more. */
+  public static boolean isMissing(SQLException failure) {
+    return Set.of("42P01", "42703", "42704", "3F000")
+        .contains(String.valueOf(failure.getSQLState()));
+  }
+
+  public static boolean isLockTimeout(SQLException failure) {
+    return "55P03".equals(failure.getSQLState());
+  }
+
+  public String role() {
+    return role;
+  }
+
+  /**
+   * The tables that can be captured with no log. When validating, names that match nothing are
+   * problems too.
+   */
   public List<PostgresTable> check(Problems problems, boolean validating) throws SQLException {
     types.refresh();
-    PostgresCatalogState.begin(connection);
-    PostgresCatalogState survey = PostgresCatalogState.take(connection, selection);
+    PostgresCatalogState state = PostgresCatalogState.beginReading(connection, selection);
     Sql.execute(connection, "COMMIT");
+    TableRules<PostgresCatalogTable> rules =
+        new TableRules<>(database, selection, requirements(state));
     Map<PostgresCatalogTable, ColumnChoice> sound =
-        rules.check(survey, (table, key) -> Optional.empty(), problems);
+        rules.check(state.ids(), state.chosen(), problems);
     if (validating) {
-      rules.checkNames(survey, sound, problems);
+      rules.validate(state.ids(), state.chosen(), sound, problems);
     }
-    Set<Long> withRows = filled.among(List.copyOf(sound.keySet()));
+    return describe(
+        state,
+        sound,
+        (table, choice) ->
+            Digest.base64(8, table.relation().oid(), choice.key(), choice.excluded()));
+  }
+
+  PostgresTableRequirements requirements(PostgresCatalogState state) {
+    return new PostgresTableRequirements(database, selection, role, state);
+  }
+
+  /** The function gives the {@link PostgresFingerprint#identity} of each table. */
+  List<PostgresTable> describe(
+      PostgresCatalogState state,
+      Map<PostgresCatalogTable, ColumnChoice> sound,
+      BiFunction<PostgresCatalogTable, ColumnChoice, String> identity)
+      throws SQLException {
+    Set<Long> withRows = attached.among(List.copyOf(sound.keySet()));
     List<PostgresTable> tables = new ArrayList<>();
     for (Map.Entry<PostgresCatalogTable, ColumnChoice> found : sound.entrySet()) {
       PostgresCatalogTable table = found.getKey();
       ColumnChoice choice = found.getValue();
-      String identity = Digest.base64(8, table.relation().oid(), choice.key(), choice.excluded());
       tables.add(
           new PostgresTable(
-              new PostgresFingerprint(identity, table, survey.typeParts(), withRows),
-              table.columns(),
-              choice,
-              types));
+              new PostgresFingerprint(
+                  identity.apply(table, choice), table, state.typeParts(), withRows),
+              PostgresColumns.of(table.id(), table.columns(), choice, types),
+              !choice.excluded().isEmpty()));
     }
     return tables;
   }

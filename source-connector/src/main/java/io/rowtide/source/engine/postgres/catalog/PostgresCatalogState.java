@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One reading of the system catalogs. Take it between {@link #begin} and a commit.
+ * One reading of the system catalogs.
  *
  * @param children for each table's OID, the tables that inherit from it and are not partitions
  */
@@ -22,13 +22,13 @@ record PostgresCatalogState(
     List<PostgresCatalogTable> chosen,
     Map<Long, List<PostgresFingerprint.Part>> typeParts,
     Map<Long, List<TableId>> children) {
-  /** A failure ends the connection's use, and with it the transaction. */
-  static void begin(Connection connection) throws SQLException {
-    PostgresDatabase.begin(connection, "ISOLATION LEVEL REPEATABLE READ", List.of());
-  }
-
-  static PostgresCatalogState take(Connection connection, TableSelection selection)
+  /**
+   * Leaves its transaction open, for the caller to read more in and commit. A failure ends the
+   * connection's use, and with it the transaction.
+   */
+  static PostgresCatalogState beginReading(Connection connection, TableSelection selection)
       throws SQLException {
+    PostgresDatabase.begin(connection, "ISOLATION LEVEL REPEATABLE READ", List.of());
     PostgresCatalogQueries catalog = new PostgresCatalogQueries(connection);
     List<Relation> relations =
         catalog.relations().stream()

@@ -1,7 +1,9 @@
 package io.rowtide.source.engine.postgres.catalog;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.source.catalog.CatalogColumn;
+import io.rowtide.source.catalog.CatalogTable;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -10,11 +12,12 @@ import java.util.stream.Stream;
  *
  * @param partitions all that lie below it, at any depth
  */
-record PostgresCatalogTable(
+public record PostgresCatalogTable(
     Relation relation,
     List<Attribute> attributes,
     List<Index> indexes,
-    List<PostgresCatalogTable> partitions) {
+    List<PostgresCatalogTable> partitions)
+    implements CatalogTable {
 
   /**
    * A row of {@code pg_class}.
@@ -60,7 +63,7 @@ record PostgresCatalogTable(
    * @param backfilled whether it was added with a default, which older rows show but do not store
    * @param original whether the row is as the table's creation left it
    */
-  record Attribute(
+  public record Attribute(
       String name,
       long type,
       int modifier,
@@ -69,7 +72,23 @@ record PostgresCatalogTable(
       boolean dropped,
       String writtenBy,
       boolean backfilled,
-      boolean original) {}
+      boolean original)
+      implements CatalogColumn {
+    /** A column of a query's result, of which only the name and type are known. */
+    public static Attribute ofResult(String name, long type, int modifier) {
+      return new Attribute(name, type, modifier, false, "", false, "", false, false);
+    }
+
+    @Override
+    public boolean nullable() {
+      return !notNull;
+    }
+
+    @Override
+    public String setNotNull(String quotedName) {
+      return "ALTER " + quotedName + " SET NOT NULL";
+    }
+  }
 
   /** A valid index on plain columns of every row. */
   record Index(
@@ -80,11 +99,18 @@ record PostgresCatalogTable(
       boolean identity,
       List<String> columns) {}
 
-  TableId id() {
+  @Override
+  public TableId id() {
     return relation.id();
   }
 
-  List<Attribute> columns() {
+  @Override
+  public boolean isView() {
+    return relation.isView();
+  }
+
+  @Override
+  public List<Attribute> columns() {
     return attributes.stream().filter(attribute -> !attribute.dropped()).toList();
   }
 
@@ -92,14 +118,38 @@ record PostgresCatalogTable(
     return columns().stream().filter(column -> names.contains(column.name()));
   }
 
-  boolean isIndexed(String column) {
-    return indexes.stream().anyMatch(index -> index.columns().get(0).equals(column));
+  @Override
+  public Stream<List<String>> uniqueKeys() {
+    return indexes.stream()
+        .filter(index -> index.unique() && (index.immediate() || index.primary()))
+        .map(Index::columns);
   }
 
-  boolean isLarge() {
+  @Override
+  public boolean isIndexed(List<String> names) {
+    return indexes.stream().anyMatch(index -> index.columns().get(0).equals(names.get(0)));
+  }
+
+  @Override
+  public String createKeyIndex(Database database, List<String> key) {
+    return "CREATE UNIQUE INDEX CONCURRENTLY ON %s (%s)"
+        .formatted(database.quote(id()), database.quoteAll(key));
+  }
+
+  @Override
+  public String createCursorIndex(Database database, List<String> names) {
+    return "CREATE INDEX %sON %s (%s)"
+        .formatted(
+            relation.isPartitioned() ? "" : "CONCURRENTLY ",
+            database.quote(id()),
+            database.quoteAll(names));
+  }
+
+  @Override
+  public boolean isLarge() {
     return Math.max(
             relation.rows(), leaves().stream().mapToDouble(leaf -> leaf.relation().rows()).sum())
-        > TableSelection.MOST_UNINDEXED_ROWS;
+        > MOST_UNINDEXED_ROWS;
   }
 
   List<PostgresCatalogTable> leaves() {

@@ -1,8 +1,10 @@
 package io.rowtide.source.engine.postgres.catalog;
 
+import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.ColumnChoice;
+import io.rowtide.source.catalog.TableRules;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.postgres.catalog.PostgresCatalogTable.Attribute;
 import io.rowtide.source.engine.postgres.catalog.PostgresCatalogTable.Index;
@@ -15,17 +17,25 @@ import java.util.stream.Stream;
  * What a table's key and columns need for the log to give them, and for publishing it to do no
  * harm.
  */
-record PostgresLogRequirements(PostgresTableRequirements rules, int major) {
+record PostgresLogRequirements(
+    Database database, PostgresTableRequirements common, int major, boolean wePublish)
+    implements TableRules.Requirements<PostgresCatalogTable> {
+  @Override
+  public List<String> faults(PostgresCatalogTable table) {
+    return common.faults(table);
+  }
+
   /** Before version 18, the log lacks stored generated columns; it always lacks virtual ones. */
   private boolean isLogged(Attribute column) {
     return column.generated().isEmpty() || (major >= 18 && column.generated().equals("s"));
   }
 
   /** Whether the log gives every column that is not excluded. The problems name any other. */
-  boolean checkColumns(PostgresCatalogTable table, ColumnChoice choice, Problems problems) {
+  @Override
+  public boolean checkColumns(PostgresCatalogTable table, ColumnChoice choice, Problems problems) {
     List<String> unlogged =
-        table.columns().stream()
-            .filter(column -> !isLogged(column) && !choice.excluded().contains(column.name()))
+        choice.keptOf(table.columns()).stream()
+            .filter(column -> !isLogged(column))
             .map(Attribute::name)
             .toList();
     for (String column : unlogged) {
@@ -39,7 +49,8 @@ record PostgresLogRequirements(PostgresTableRequirements rules, int major) {
     return unlogged.isEmpty();
   }
 
-  Optional<String> keyFault(PostgresCatalogTable table, List<String> key, boolean wePublish) {
+  @Override
+  public Optional<String> keyFault(PostgresCatalogTable table, List<String> key) {
     return generatedFault(table, key)
         .or(() -> deferredFault(table, key))
         .or(() -> wePublish ? heritageFault(table, key) : Optional.empty())
@@ -69,9 +80,9 @@ record PostgresLogRequirements(PostgresTableRequirements rules, int major) {
         "its key is deferrable, so two rows can share it within a transaction. Run: ALTER TABLE %s DROP CONSTRAINT %s, ADD %s (%s);"
             .formatted(
                 name(table),
-                rules.database().quote(unique.get(0).name()),
+                database.quote(unique.get(0).name()),
                 unique.get(0).primary() ? "PRIMARY KEY" : "UNIQUE",
-                rules.quoted(unique.get(0).columns())));
+                database.quoteAll(unique.get(0).columns())));
   }
 
   /** A new partition inherits a primary key, and no other replica identity. */
@@ -83,7 +94,7 @@ record PostgresLogRequirements(PostgresTableRequirements rules, int major) {
         ? Optional.empty()
         : Optional.of(
             "it is partitioned and its key is not in a primary key, so once it was published, updates to each new partition would fail. Run: ALTER TABLE %s ADD PRIMARY KEY (%s); or use a publication of your own."
-                .formatted(name(table), rules.quoted(key)));
+                .formatted(name(table), database.quoteAll(key)));
   }
 
   /** Publishing a table with no replica identity would make the application's updates fail. */
@@ -115,13 +126,11 @@ record PostgresLogRequirements(PostgresTableRequirements rules, int major) {
         .filter(index -> index.unique() && index.immediate() && index.columns().containsAll(key))
         .filter(index -> table.columns(index.columns()).allMatch(Attribute::notNull))
         .findFirst()
-        .map(
-            index ->
-                index.primary() ? "DEFAULT" : "USING INDEX " + rules.database().quote(index.name()))
+        .map(index -> index.primary() ? "DEFAULT" : "USING INDEX " + database.quote(index.name()))
         .orElse("FULL");
   }
 
   private String name(PostgresCatalogTable table) {
-    return rules.database().quote(table.id());
+    return database.quote(table.id());
   }
 }

@@ -2,8 +2,8 @@ package io.rowtide.source.engine.postgres.catalog;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.postgres.catalog.PostgresCatalogTable.Relation;
@@ -24,10 +24,9 @@ import org.slf4j.LoggerFactory;
  * checked, never altered; ours is known by its comment.
  */
 record PostgresPublicationManager(
-    PostgresDatabase database, Connection connection, PostgresReplicationNames names, int major) {
+    Database database, Connection connection, PostgresReplicationNames names, int major) {
   private static final Logger log = LoggerFactory.getLogger(PostgresPublicationManager.class);
   private static final String KEY = PostgresReplicationNames.PUBLICATION.key();
-  private static final String LOCK_NOT_AVAILABLE = "55P03";
 
   boolean manages(PostgresPublication publication) {
     return publication.comment().equals(comment());
@@ -131,8 +130,8 @@ record PostgresPublicationManager(
       try {
         Sql.execute(connection, statement);
       } catch (SQLException failure) {
-        if (!LOCK_NOT_AVAILABLE.equals(failure.getSQLState())
-            && !PostgresLogCatalog.isGone(failure)) {
+        if (!PostgresCatalogReader.isLockTimeout(failure)
+            && !PostgresCatalogReader.isMissing(failure)) {
           throw failure;
         }
         log.warn("The table is busy with DDL, so this waits for the next check: {}", statement);
@@ -142,10 +141,7 @@ record PostgresPublicationManager(
   }
 
   private boolean mayCreate() throws SQLException {
-    return Sql.one(
-        connection,
-        "SELECT has_database_privilege(current_database(), 'CREATE')",
-        row -> row.getBoolean(1));
+    return Sql.isTrue(connection, "SELECT has_database_privilege(current_database(), 'CREATE')");
   }
 
   private String alter(String action, Relation table) {

@@ -1,57 +1,46 @@
 package io.rowtide.source.engine.postgres.catalog;
 
-import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.core.jdbc.postgres.PostgresDatabase;
-import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.catalog.TableColumns;
-import io.rowtide.source.engine.postgres.read.Described;
-import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A table that passed every check. */
-public final class PostgresTable implements SourceTable, Described {
-  private final Shape shape;
-  private final List<PostgresTypeResolver.Resolved> types = new ArrayList<>();
+public final class PostgresTable implements SourceTable {
   private final PostgresFingerprint fingerprint;
+  private final PostgresColumns columns;
   private final boolean hasExclusions;
 
-  PostgresTable(
-      PostgresFingerprint fingerprint,
-      List<PostgresCatalogTable.Attribute> readable,
-      ColumnChoice choice,
-      PostgresTypeResolver known)
-      throws SQLException {
+  PostgresTable(PostgresFingerprint fingerprint, PostgresColumns columns, boolean hasExclusions) {
     this.fingerprint = fingerprint;
-    hasExclusions = !choice.excluded().isEmpty();
-    List<Column> columns = new ArrayList<>();
-    for (PostgresCatalogTable.Attribute column : readable) {
-      if (!choice.excluded().contains(column.name())) {
-        PostgresTypeResolver.Resolved type = known.resolve(column.type(), column.modifier());
-        types.add(type);
-        columns.add(new Column(column.name(), type.codec().type()));
-      }
-    }
-    shape = Shape.keyedBy(fingerprint.table().id(), columns, choice.key());
+    this.columns = columns;
+    this.hasExclusions = hasExclusions;
+  }
+
+  public PostgresCatalogTable entry() {
+    return fingerprint.table();
+  }
+
+  public PostgresColumns columns() {
+    return columns;
   }
 
   @Override
   public Shape shape() {
-    return shape;
+    return columns.shape();
   }
 
   @Override
   public TableColumns allColumns() {
-    List<PostgresCatalogTable.Attribute> attributes = fingerprint.table().attributes();
+    List<PostgresCatalogTable.Attribute> attributes = entry().attributes();
     return new TableColumns(
-        shape.table(),
+        shape().table(),
         Long.toString(oid()),
         IntStream.range(0, attributes.size())
             .filter(number -> !attributes.get(number).dropped())
@@ -59,7 +48,7 @@ public final class PostgresTable implements SourceTable, Described {
                 number ->
                     new TableColumns.Entry(attributes.get(number).name(), Integer.toString(number)))
             .toList(),
-        shape.keyNames());
+        shape().keyNames());
   }
 
   @Override
@@ -78,15 +67,15 @@ public final class PostgresTable implements SourceTable, Described {
   }
 
   public long oid() {
-    return fingerprint.table().relation().oid();
+    return entry().relation().oid();
   }
 
   public boolean isPartitioned() {
-    return fingerprint.table().relation().isPartitioned();
+    return entry().relation().isPartitioned();
   }
 
   public List<Long> partitionOids() {
-    return fingerprint.table().partitions().stream().map(part -> part.relation().oid()).toList();
+    return entry().partitions().stream().map(part -> part.relation().oid()).toList();
   }
 
   public boolean hasExclusions() {
@@ -94,52 +83,32 @@ public final class PostgresTable implements SourceTable, Described {
   }
 
   public boolean isOwned() {
-    return fingerprint.table().relation().owned();
-  }
-
-  public boolean isLarge() {
-    return fingerprint.table().isLarge();
-  }
-
-  public boolean isIndexed(String column) {
-    return fingerprint.table().isIndexed(column);
+    return entry().relation().owned();
   }
 
   /** A column's {@code attnum}. */
   public int numberOf(String column) {
     return 1
-        + fingerprint.table().attributes().stream()
+        + entry().attributes().stream()
             .map(PostgresCatalogTable.Attribute::name)
             .toList()
             .indexOf(column);
   }
 
-  @Override
-  public PostgresTypeResolver.Resolved type(int column) {
-    return types.get(column);
-  }
-
   /**
    * A table that has just gained a child is refused at the next check, and read alone until then.
    */
-  @Override
-  public String from(PostgresDatabase database) {
-    return (isPartitioned() ? "" : "ONLY ") + database.quote(shape.table());
+  public String from(Database database) {
+    return (isPartitioned() ? "" : "ONLY ") + database.quote(shape().table());
   }
 
-  @Override
-  public boolean isDerived() {
-    return fingerprint.table().relation().isView();
-  }
-
-  @Override
-  public boolean isStillSo(PostgresDatabase database, Connection transaction) throws SQLException {
+  /** Takes a lock that keeps the answer true until the transaction ends. */
+  public boolean isUnchanged(Database database, Connection transaction) throws SQLException {
     // The lock comes first: a snapshot older than a rewrite would see the table as empty.
     Sql.execute(transaction, "SELECT FROM %s LIMIT 0".formatted(from(database)));
-    String name = database.quote(shape.table());
+    String name = database.quote(shape().table());
     return oid() == Sql.one(transaction, "SELECT to_regclass(?)::oid", row -> row.getLong(1), name)
-        && fingerprint
-            .table()
+        && entry()
             .attributes()
             .equals(new PostgresCatalogQueries(transaction).attributes(List.of(oid())).get(oid()));
   }

@@ -128,9 +128,7 @@ final class PostgresCommitVisibility {
    * low 32 bits of an xid, which compare around a circle.
    */
   private Predicate<Integer> refresh() throws SQLException {
-    String[] snapshot =
-        Sql.one(control, "SELECT pg_current_snapshot()::text", row -> row.getString(1))
-            .split(":", -1);
+    String[] snapshot = Sql.text(control, "SELECT pg_current_snapshot()::text").split(":", -1);
     int next = (int) Long.parseLong(snapshot[1]);
     Set<Integer> running =
         Arrays.stream(snapshot[2].split(",", -1))

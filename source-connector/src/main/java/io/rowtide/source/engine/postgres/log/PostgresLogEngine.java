@@ -1,7 +1,6 @@
 package io.rowtide.source.engine.postgres.log;
 
 import io.rowtide.core.jdbc.Database;
-import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
@@ -10,6 +9,7 @@ import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.postgres.catalog.PostgresLogCatalog;
 import io.rowtide.source.engine.postgres.read.PostgresSourceDialect;
 import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
@@ -25,40 +25,36 @@ public final class PostgresLogEngine implements SourceEngine<LogSource> {
   public static final List<Setting<?>> SETTINGS =
       List.of(PostgresReplicationNames.SLOT, PostgresReplicationNames.PUBLICATION);
 
-  private final PostgresDatabase database;
+  private final PostgresSourceDialect dialect;
   private final PostgresReplicationNames names;
-  private final TableSelection selection;
 
   public PostgresLogEngine(Settings settings) {
-    database = PostgresSourceDialect.databaseOf(settings);
+    dialect = new PostgresSourceDialect(settings, CaptureKind.LOG);
     names = PostgresReplicationNames.of(settings);
-    selection = new TableSelection(settings, CaptureKind.LOG);
   }
 
   @Override
   public Database database() {
-    return database;
+    return dialect.database();
   }
 
   @Override
   public void validate(Problems problems) throws SQLException {
-    try (PostgresSourceDialect sessions = PostgresSourceDialect.dedicated(database)) {
-      Connection control = sessions.control();
-      PostgresServerChecks server = new PostgresServerChecks(sessions, control, names);
+    try (SourceSessions sessions = new SourceSessions(dialect)) {
+      PostgresServerChecks server = new PostgresServerChecks(dialect, sessions, names);
       server.checkServer(problems);
       server.checkReplication(problems);
-      new PostgresLogCatalog(database, control, selection, names, new PostgresTypeResolver(control))
-          .validate(problems);
+      catalog(sessions).validate(problems);
     }
   }
 
   @Override
   public List<String> uninstall(Optional<LogOffset> stored)
       throws SQLException, InterruptedException {
-    try (PostgresSourceDialect sessions = PostgresSourceDialect.dedicated(database)) {
-      Connection control = sessions.control();
+    try (SourceSessions sessions = new SourceSessions(dialect)) {
+      Connection control = sessions.connection();
       if (stored.isPresent()) {
-        PostgresWalIdentity.read(sessions.replication(), control, 0)
+        PostgresWalIdentity.read(dialect.connectForReplication(sessions), control, 0)
             .otherDatabase(stored.get())
             .ifPresent(ResumeFailure::requireSameDatabase);
       }
@@ -69,9 +65,7 @@ public final class PostgresLogEngine implements SourceEngine<LogSource> {
         slot.drop();
         removed.add("the slot " + names.slot());
       }
-      if (new PostgresLogCatalog(
-              database, control, selection, names, new PostgresTypeResolver(control))
-          .dropOwnPublication()) {
+      if (catalog(sessions).dropOwnPublication()) {
         removed.add("the publication " + names.publication());
       }
       return removed;
@@ -80,7 +74,12 @@ public final class PostgresLogEngine implements SourceEngine<LogSource> {
 
   @Override
   public LogSource connect() throws SQLException {
-    PostgresSourceDialect sessions = PostgresSourceDialect.dedicated(database);
-    return sessions.lend(() -> new PostgresLogSource(sessions, names, selection));
+    return SourceSessions.open(dialect, PostgresLogSource::new);
+  }
+
+  private PostgresLogCatalog catalog(SourceSessions sessions) throws SQLException {
+    TableSelection selection = new TableSelection(dialect.settings(), CaptureKind.LOG);
+    return new PostgresLogCatalog(
+        sessions, selection, names, new PostgresTypeResolver(sessions.connection()));
   }
 }

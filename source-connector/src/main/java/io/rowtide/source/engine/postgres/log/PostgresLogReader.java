@@ -5,7 +5,6 @@ import io.rowtide.core.change.Op;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.postgres.catalog.PostgresLogCatalog;
 import io.rowtide.source.engine.postgres.catalog.PostgresTable;
-import io.rowtide.source.engine.postgres.read.RowReader;
 import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import io.rowtide.source.method.log.LogListener;
 import java.sql.SQLException;
@@ -42,11 +41,11 @@ final class PostgresLogReader {
       TableSelection selection,
       PostgresTypeResolver types,
       PostgresCommitVisibility visibility,
-      RowReader reader) {
+      PostgresRowChanges rows) {
     this.selection = selection;
     this.types = types;
     this.visibility = visibility;
-    rows = new PostgresRowChanges(reader, visibility);
+    this.rows = rows;
   }
 
   void follow(PostgresLogCatalog.Found catalog) {

@@ -1,39 +1,34 @@
 package io.rowtide.source.engine.postgres.log;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.capture.metrics.RetainedLog;
 import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.ResumeFailure;
-import io.rowtide.source.capture.snapshot.Chunk;
 import io.rowtide.source.capture.snapshot.LogPoint;
-import io.rowtide.source.capture.task.ServerClock;
 import io.rowtide.source.catalog.CapturableTables;
+import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.JdbcLogSource;
+import io.rowtide.source.engine.SourceSessions;
+import io.rowtide.source.engine.TableSql;
 import io.rowtide.source.engine.postgres.catalog.PostgresLogCatalog;
 import io.rowtide.source.engine.postgres.catalog.PostgresTable;
 import io.rowtide.source.engine.postgres.read.PostgresSourceDialect;
-import io.rowtide.source.engine.postgres.read.RowReader;
+import io.rowtide.source.engine.postgres.read.PostgresTableSql;
 import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import io.rowtide.source.method.log.LogListener;
-import io.rowtide.source.method.log.LogSource;
-import io.rowtide.source.read.TableUnavailable;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the slot's stream, the catalog and the reading of rows together. */
-final class PostgresLogSource implements LogSource {
+final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
   /** A transactional message is flushed at its commit, along with all the log before it. */
   private static final String FLUSHED_POINT =
       """
@@ -41,83 +36,63 @@ final class PostgresLogSource implements LogSource {
              ELSE pg_logical_emit_message(true, 'rowtide', '') END - '0/0'
       FROM pg_current_wal_insert_lsn() lsn""";
 
-  private final PostgresSourceDialect sessions;
+  private final PostgresSourceDialect dialect;
   private final PostgresReplicationNames names;
   private final Connection control;
   private final PostgresSlot slot;
-  private final PostgresLogCatalog catalogs;
+  private final PostgresLogCatalog catalog;
   private final PostgresCommitVisibility visibility;
-  private final RowReader reader;
+
   private final PostgresLogReader log;
   private final PostgresStaleCacheGuard guard;
-  private final SourceInfo origin;
-  private final ServerClock clock;
-  private final Map<TableId, PostgresTable> tables = new HashMap<>();
 
   private long publication;
   private Set<TableId> unpublished = Set.of();
   private String history = "";
-  private boolean catalogStale;
+
   private boolean skipped;
   private long confirmedAtStart;
   private @Nullable Connection replication;
   private @Nullable PostgresWalStream stream;
 
-  PostgresLogSource(
-      PostgresSourceDialect sessions, PostgresReplicationNames names, TableSelection selection)
-      throws SQLException {
-    this.sessions = sessions;
-    this.names = names;
-    control = sessions.control();
+  PostgresLogSource(PostgresSourceDialect dialect, SourceSessions sessions) throws SQLException {
+    super(sessions);
+    this.dialect = dialect;
+    names = PostgresReplicationNames.of(dialect.settings());
+    control = sessions.connection();
     Problems problems = new Problems();
-    new PostgresServerChecks(sessions, control, names).checkServer(problems);
+    new PostgresServerChecks(dialect, sessions, names).checkServer(problems);
     problems.throwIfAny();
-    if (Sql.one(control, "SELECT pg_is_in_recovery()", row -> row.getBoolean(1))) {
+    if (Sql.isTrue(control, "SELECT pg_is_in_recovery()")) {
       throw PostgresWalStream.broken(
           "The server is a standby; connection.url must lead to its primary");
     }
     slot = new PostgresSlot(control, names.slot());
     PostgresTypeResolver types = new PostgresTypeResolver(control);
-    catalogs = new PostgresLogCatalog(sessions.database(), control, selection, names, types);
+    TableSelection selection = new TableSelection(dialect.settings(), CaptureKind.LOG);
+    catalog = new PostgresLogCatalog(sessions, selection, names, types);
     visibility = new PostgresCommitVisibility(control);
-    reader = new RowReader(sessions);
-    log = new PostgresLogReader(selection, types, visibility, reader);
+    PostgresRowChanges rows =
+        new PostgresRowChanges(
+            table -> sessions.rows(PostgresTableSql.of(dialect, table)), visibility);
+    log = new PostgresLogReader(selection, types, visibility, rows);
     guard = new PostgresStaleCacheGuard(control, visibility);
-    origin = new SourceInfo(PostgresDatabase.ENGINE, names.prefix(), control.getCatalog());
-    clock = PostgresSourceDialect.clock(control);
-  }
-
-  @Override
-  public SourceInfo origin() {
-    return origin;
-  }
-
-  @Override
-  public long clockMicros() {
-    return clock.micros();
   }
 
   @Override
   public CapturableTables checkCatalog() throws SQLException {
     visibility.beforeCatalog();
-    PostgresLogCatalog.Found found = catalogs.check();
+    PostgresLogCatalog.Found found = catalog.check();
     if (stream != null && (found.publication() != publication || !ownsStream())) {
       throw PostgresWalStream.broken(
           "The server dropped the replication stream or its publication");
     }
     publication = found.publication();
     unpublished = found.unpublished();
-    catalogStale = false;
-    tables.clear();
-    found.tables().forEach(table -> tables.put(table.shape().table(), table));
+
     visibility.follow(found.tables());
     log.follow(found);
-    return new CapturableTables(found.tables(), found.problems());
-  }
-
-  @Override
-  public boolean isCatalogStale() {
-    return catalogStale;
+    return follow(found.tables(), found.problems());
   }
 
   @Override
@@ -174,7 +149,7 @@ final class PostgresLogSource implements LogSource {
       stream = null;
     }
     slot.awaitIdle();
-    replication = sessions.replication();
+    replication = dialect.connectForReplication(sessions);
     return replication;
   }
 
@@ -228,10 +203,9 @@ final class PostgresLogSource implements LogSource {
   }
 
   @Override
-  public Optional<Chunk> read(TableId id, List<String> after, int rows, long bytes)
+  protected Optional<TableSql> snapshotSql(PostgresTable table)
       throws SQLException, InterruptedException {
-    PostgresTable table = Objects.requireNonNull(tables.get(id));
-    if (unpublished.contains(id) || !visibility.allowsReading(table)) {
+    if (unpublished.contains(table.shape().table()) || !visibility.allowsReading(table)) {
       return Optional.empty();
     }
     if (guard.distrusts(table)) {
@@ -240,16 +214,6 @@ final class PostgresLogSource implements LogSource {
       }
       return Optional.empty();
     }
-    try {
-      return Optional.of(Chunk.read(reader.of(table), after, rows, bytes, this));
-    } catch (TableUnavailable unavailable) {
-      catalogStale |= unavailable.isChanged();
-      return Optional.empty();
-    }
-  }
-
-  @Override
-  public void close() {
-    sessions.close();
+    return Optional.of(PostgresTableSql.of(dialect, table));
   }
 }

@@ -5,19 +5,22 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.Unchanged;
+import io.rowtide.source.engine.postgres.catalog.PostgresTable;
 import io.rowtide.source.engine.postgres.read.PostgresTuple;
-import io.rowtide.source.engine.postgres.read.RowReader;
 import io.rowtide.source.method.log.LogListener;
+import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.read.Select;
 import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a logged write into changes: one, or two if the key changed. */
-record PostgresRowChanges(RowReader reader, PostgresCommitVisibility visibility) {
+record PostgresRowChanges(
+    Function<PostgresTable, ReadableTable> reader, PostgresCommitVisibility visibility) {
 
   /**
    * The write takes {@code ordinal} and the one before it. Returns false, having emitted nothing,
@@ -96,7 +99,7 @@ record PostgresRowChanges(RowReader reader, PostgresCommitVisibility visibility)
     while (true) {
       try {
         return reader
-            .of(binding.table())
+            .apply(binding.table())
             .first(Select.among(List.of(key)))
             .map(after::over)
             .orElse(after);

@@ -3,14 +3,14 @@ package io.rowtide.source.engine.postgres.log;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.postgres.read.PostgresSourceDialect;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 
 /** What the server and the role need for logical decoding. */
 record PostgresServerChecks(
-    PostgresSourceDialect sessions, Connection control, PostgresReplicationNames names) {
+    PostgresSourceDialect dialect, SourceSessions sessions, PostgresReplicationNames names) {
 
   private record Facts(
       String role,
@@ -32,7 +32,7 @@ record PostgresServerChecks(
              current_setting('application_name')""";
 
   void checkServer(Problems problems) throws SQLException {
-    String standbys = Sql.one(control, "SHOW synchronous_standby_names", row -> row.getString(1));
+    String standbys = Sql.text(sessions.connection(), "SHOW synchronous_standby_names");
     if (standbys.contains("*")) {
       problems.add(
           Login.URL,
@@ -44,7 +44,7 @@ record PostgresServerChecks(
   void checkReplication(Problems problems) throws SQLException {
     Facts facts =
         Sql.one(
-            control,
+            sessions.connection(),
             FACTS,
             row ->
                 new Facts(
@@ -79,7 +79,7 @@ record PostgresServerChecks(
     }
     // Managed services grant replication in their own ways, so only trying it tells.
     try {
-      sessions.end(sessions.replication());
+      sessions.end(dialect.connectForReplication(sessions));
     } catch (SQLException failure) {
       problems.add(
           Login.USER,
@@ -94,7 +94,8 @@ record PostgresServerChecks(
   }
 
   private void checkSlot(Facts facts, Problems problems) throws SQLException {
-    Optional<PostgresSlot.State> slot = new PostgresSlot(control, names.slot()).state();
+    Optional<PostgresSlot.State> slot =
+        new PostgresSlot(sessions.connection(), names.slot()).state();
     if (slot.isEmpty()) {
       if (facts.freeSlots() <= 0) {
         problems.add(

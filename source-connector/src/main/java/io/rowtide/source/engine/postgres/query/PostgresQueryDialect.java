@@ -1,35 +1,36 @@
 package io.rowtide.source.engine.postgres.query;
 
-import static java.util.stream.Collectors.joining;
-
-import io.rowtide.core.change.TableId;
-import io.rowtide.core.jdbc.Sql;
-import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.ControlConnection;
 import io.rowtide.source.capture.task.SourceEngine;
-import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.catalog.CaptureKind;
+import io.rowtide.source.catalog.ColumnChoice;
+import io.rowtide.source.catalog.TableColumns;
+import io.rowtide.source.engine.CustomQuery;
+import io.rowtide.source.engine.JdbcQuerySource;
+import io.rowtide.source.engine.QueryDialect;
+import io.rowtide.source.engine.SourceSessions;
+import io.rowtide.source.engine.TableSql;
 import io.rowtide.source.engine.postgres.catalog.PostgresCatalogReader;
+import io.rowtide.source.engine.postgres.catalog.PostgresCatalogTable.Attribute;
+import io.rowtide.source.engine.postgres.catalog.PostgresColumns;
 import io.rowtide.source.engine.postgres.catalog.PostgresTable;
-import io.rowtide.source.engine.postgres.read.Described;
 import io.rowtide.source.engine.postgres.read.PostgresSourceDialect;
-import io.rowtide.source.engine.postgres.read.RowReader;
+import io.rowtide.source.engine.postgres.read.PostgresTableSql;
 import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
-import io.rowtide.source.method.query.QueryEngine;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.QuerySource;
-import io.rowtide.source.method.query.QueryTable;
-import io.rowtide.source.read.ReadableTable;
 import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import org.postgresql.jdbc.PgResultSet;
 
 /** Query capture from PostgreSQL. It needs only SELECT. */
-public final class PostgresQueryDialect implements QuerySource {
+public final class PostgresQueryDialect implements QueryDialect<Attribute> {
   /** Any role may read the locks, though not when others' transactions began. */
   private static final String OPEN_TRANSACTIONS =
       """
@@ -37,100 +38,94 @@ public final class PostgresQueryDialect implements QuerySource {
       WHERE l.locktype = 'virtualxid' AND l.granted AND a.datname = current_database()
         AND a.usesysid IS NOT NULL AND a.application_name NOT LIKE 'rowtide %'""";
 
-  private final PostgresSourceDialect sessions;
-  private final Settings settings;
-  private final ControlConnection control;
-  private final Connection connection;
-  private final TableSelection selection;
+  private static final int MODIFIER_HEADER = 4;
+
+  private final PostgresSourceDialect source;
+  private final Connection control;
   private final PostgresTypeResolver types;
   private final PostgresCatalogReader catalog;
-  private final RowReader reader;
 
   public static SourceEngine<QuerySource> engine(Settings settings) {
-    PostgresDatabase database = PostgresSourceDialect.databaseOf(settings);
-    return new QueryEngine(
-        settings,
-        database,
-        () -> {
-          PostgresSourceDialect sessions = PostgresSourceDialect.poolable(database);
-          return sessions.lend(() -> new PostgresQueryDialect(sessions, settings));
-        });
+    return JdbcQuerySource.engine(
+        new PostgresSourceDialect(settings, CaptureKind.QUERY), PostgresQueryDialect::new);
   }
 
-  private PostgresQueryDialect(PostgresSourceDialect sessions, Settings settings)
+  private PostgresQueryDialect(PostgresSourceDialect source, SourceSessions sessions)
       throws SQLException {
-    this.sessions = sessions;
-    this.settings = settings;
-    control = sessions.control(settings);
-    connection = control.connection();
-    selection = QuerySettings.selection(settings);
-    types = new PostgresTypeResolver(connection);
-    catalog = new PostgresCatalogReader(sessions.database(), connection, selection, types);
-    reader = new RowReader(sessions);
+    this.source = source;
+    control = sessions.connection();
+    types = new PostgresTypeResolver(control);
+    catalog =
+        new PostgresCatalogReader(
+            source.database(), control, QuerySettings.selection(source.settings()), types);
   }
 
   @Override
-  public ControlConnection control() {
-    return control;
-  }
-
-  @Override
-  public DatabaseIdentity identity() throws SQLException {
-    return sessions.identity(connection);
-  }
-
-  @Override
-  public List<QueryTable> tables(Problems problems, boolean validating) throws SQLException {
+  public List<Table> tables(Problems problems, boolean validating) throws SQLException {
     List<PostgresTable> found = catalog.check(problems, validating);
-    sessions.requireSameDatabase(connection);
+    source.requireSameDatabase(control);
     return found.stream()
         .map(
             table ->
-                new QueryTable(
-                    rows(table), table.allColumns(), table.isDerived() ? null : new Indexes(table)))
+                new Table(
+                    PostgresTableSql.of(source, table),
+                    table.allColumns(),
+                    table.entry(),
+                    Map.of()))
         .toList();
   }
 
   @Override
-  public Optional<QueryTable> query(TableId id, String sql, Problems problems) throws SQLException {
-    return CustomQuery.describe(id, sql, connection, reader, selection, types, problems)
-        .map(query -> new QueryTable(rows(query), query.allColumns(), null));
-  }
-
-  private ReadableTable rows(Described table) {
-    return reader.of(table, settings.get(QuerySettings.WHERE, table.shape().table()));
+  public List<Attribute> columns(CustomQuery query) throws SQLException {
+    source.beginAsUser(control);
+    return query.columns(control, PostgresQueryDialect::column);
   }
 
   @Override
-  public Set<String> openTransactions() throws SQLException {
-    return Set.copyOf(Sql.list(connection, OPEN_TRANSACTIONS, row -> row.getString(1)));
+  public Optional<Table> describe(
+      CustomQuery query, List<Attribute> columns, ColumnChoice choice, Problems problems)
+      throws SQLException {
+    TableSql sql =
+        new PostgresTableSql(
+            source,
+            PostgresColumns.of(query.id(), columns, choice, types),
+            query.from(),
+            true,
+            reader -> columns.equals(query.columns(reader, PostgresQueryDialect::column)));
+    List<TableColumns.Entry> all =
+        columns.stream()
+            .map(column -> new TableColumns.Entry(column.name(), Long.toString(column.type())))
+            .toList();
+    return Optional.of(
+        new Table(sql, new TableColumns(query.id(), "", all, choice.key()), null, Map.of()));
   }
 
-  private final class Indexes implements QueryTable.Indexes {
-    private final PostgresTable table;
+  private static Attribute column(ResultSet result, int column) throws SQLException {
+    ResultSetMetaData about = result.getMetaData();
+    return Attribute.ofResult(
+        about.getColumnLabel(column),
+        Integer.toUnsignedLong(result.unwrap(PgResultSet.class).getColumnOID(column)),
+        modifier(about, column));
+  }
 
-    Indexes(PostgresTable table) {
-      this.table = table;
+  /**
+   * The driver keeps a type's modifier to itself, so the ones that matter are put together again.
+   */
+  private static int modifier(ResultSetMetaData about, int column) throws SQLException {
+    int size = about.getPrecision(column);
+    if (size <= 0 || size == Integer.MAX_VALUE) {
+      return -1;
     }
+    return switch (about.getColumnTypeName(column)) {
+      case "numeric" -> MODIFIER_HEADER + (size << 16 | (about.getScale(column) & 0x7ff));
+      case "varchar", "bpchar" -> MODIFIER_HEADER + size;
+      case "bit", "varbit" -> size;
+      default -> -1;
+    };
+  }
 
-    @Override
-    public boolean beginWith(String column) {
-      return table.isIndexed(column);
-    }
-
-    @Override
-    public boolean areNeeded() {
-      return table.isLarge();
-    }
-
-    @Override
-    public String create(List<String> columns) {
-      PostgresDatabase database = sessions.database();
-      return "CREATE INDEX %sON %s (%s)"
-          .formatted(
-              table.isPartitioned() ? "" : "CONCURRENTLY ",
-              database.quote(table.shape().table()),
-              columns.stream().map(database::quote).collect(joining(", ")));
-    }
+  @Override
+  public String openTransactionsQuery() {
+    return OPEN_TRANSACTIONS;
   }
 }

@@ -6,10 +6,10 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.ControlConnection;
-import io.rowtide.source.capture.task.ServerClock;
-import io.rowtide.source.capture.task.SourceConnections;
-import io.rowtide.source.settings.SourceSettings;
+import io.rowtide.source.catalog.CaptureKind;
+import io.rowtide.source.engine.SourceDialect;
+import io.rowtide.source.engine.SourceSessions;
+import io.rowtide.source.engine.postgres.catalog.PostgresCatalogReader;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -18,8 +18,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Opens a source's connections. */
-public final class PostgresSourceDialect extends SourceConnections {
+/** How a source connects to PostgreSQL. */
+public final class PostgresSourceDialect implements SourceDialect {
   /** A server that is silent for this long in the middle of an answer is taken for dead. */
   public static final Duration PATIENCE = Duration.ofSeconds(60);
 
@@ -39,33 +39,23 @@ public final class PostgresSourceDialect extends SourceConnections {
       SELECT concat_ws(' ', oid, datname, CASE WHEN has_function_privilege('pg_control_system()', 'EXECUTE') THEN 'known' END)
       FROM pg_database WHERE datname = current_database()""";
 
+  private final Settings settings;
   private final PostgresDatabase database;
-  private final boolean dedicated;
+  private final CaptureKind captureKind;
+
+  /** The database that the present sessions first led to. */
   private @Nullable DatabaseIdentity identity;
 
-  private PostgresSourceDialect(PostgresDatabase database, boolean dedicated) {
-    super(database);
-    this.database = database;
-    this.dedicated = dedicated;
+  public PostgresSourceDialect(Settings settings, CaptureKind captureKind) {
+    this.settings = settings;
+    this.captureKind = captureKind;
+    database =
+        new PostgresDatabase(Login.of(settings), "rowtide " + settings.connectSetting("name"));
   }
 
-  /** For a method that keeps a lock or a stream in its session, and so refuses a pooler. */
-  public static PostgresSourceDialect dedicated(PostgresDatabase database) {
-    return new PostgresSourceDialect(database, true);
-  }
-
-  /** For a method that needs nothing to outlast a transaction. */
-  public static PostgresSourceDialect poolable(PostgresDatabase database) {
-    return new PostgresSourceDialect(database, false);
-  }
-
-  public static PostgresDatabase databaseOf(Settings settings) {
-    return new PostgresDatabase(Login.of(settings), "rowtide " + settings.connectSetting("name"));
-  }
-
-  public static ServerClock clock(Connection connection) throws SQLException {
-    return new ServerClock(
-        connection, "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint");
+  @Override
+  public Settings settings() {
+    return settings;
   }
 
   @Override
@@ -73,19 +63,64 @@ public final class PostgresSourceDialect extends SourceConnections {
     return database;
   }
 
-  public ControlConnection control(Settings settings) throws SQLException {
-    Connection connection = control();
-    return new ControlConnection(
-        this,
-        connection,
-        new SourceInfo(
-            PostgresDatabase.ENGINE,
-            settings.get(SourceSettings.TOPIC_PREFIX),
-            connection.getCatalog()),
-        clock(connection));
+  /** Log and trigger capture keep a stream or a lock in their session, and so refuse a pooler. */
+  @Override
+  public Connection connect() throws SQLException {
+    return captureKind == CaptureKind.QUERY
+        ? database.connect()
+        : database.connectDedicated(Map.of());
   }
 
-  /** The database that these connections first led to. */
+  public Connection connectForReplication(SourceSessions sessions) throws SQLException {
+    Map<String, String> options = Map.of("replication", "database", "preferQueryMode", "simple");
+    return sessions.connect(
+        () -> database.connectDedicated(options), PostgresSourceDialect::prepare);
+  }
+
+  /** The control connection outwaits an autovacuum, which yields after a second. */
+  @Override
+  public void prepareControl(Connection control) throws SQLException {
+    identity = null;
+    prepare(control, "lock_timeout = '2s'", "synchronous_commit = local");
+  }
+
+  /** Chunks must walk the key's index even when the table has no statistics. */
+  @Override
+  public void prepareReader(Connection reader) throws SQLException {
+    prepare(
+        reader,
+        "lock_timeout = '100ms'",
+        "enable_sort = off",
+        "max_parallel_workers_per_gather = 0");
+  }
+
+  private static void prepare(Connection connection, String... own) throws SQLException {
+    connection.setNetworkTimeout(Runnable::run, (int) PATIENCE.toMillis());
+    int major = connection.getMetaData().getDatabaseMajorVersion();
+    if (major < OLDEST_MAJOR) {
+      throw new SQLException(
+          "the server is PostgreSQL %s. Upgrade it to %s or later".formatted(major, OLDEST_MAJOR));
+    }
+    PostgresDatabase.set(connection, Stream.concat(COMMON.stream(), Stream.of(own)).toList());
+  }
+
+  /** Begins a transaction in which a user's SQL means what it would in their own session. */
+  public void beginAsUser(Connection connection) throws SQLException {
+    PostgresDatabase.begin(
+        connection, "READ ONLY", List.of(database.usersSearchPath(), "enable_sort = DEFAULT"));
+  }
+
+  @Override
+  public SourceInfo origin(Connection control, String topicPrefix) throws SQLException {
+    return new SourceInfo(PostgresDatabase.ENGINE, topicPrefix, control.getCatalog());
+  }
+
+  @Override
+  public String clockQuery() {
+    return "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint";
+  }
+
+  @Override
   public DatabaseIdentity identity(Connection connection) throws SQLException {
     if (identity == null) {
       identity = readIdentity(connection);
@@ -102,48 +137,20 @@ public final class PostgresSourceDialect extends SourceConnections {
   }
 
   private static DatabaseIdentity readIdentity(Connection connection) throws SQLException {
-    String name = Sql.one(connection, IDENTITY, row -> row.getString(1));
+    String name = Sql.text(connection, IDENTITY);
     if (name.endsWith(" known")) {
-      name +=
-          Sql.one(
-              connection,
-              "SELECT system_identifier FROM pg_control_system()",
-              row -> row.getString(1));
+      name += Sql.text(connection, "SELECT system_identifier FROM pg_control_system()");
     }
     return DatabaseIdentity.of(name, name, List.of());
   }
 
-  /** For the catalog and the slot. It outwaits an autovacuum, which yields after a second. */
-  public Connection control() throws SQLException {
-    return open(Map.of(), PATIENCE, "lock_timeout = '2s'", "synchronous_commit = local");
-  }
-
-  /** Chunks must walk the key's index even when the table has no statistics. */
   @Override
-  protected Connection newReader() throws SQLException {
-    return open(
-        Map.of(),
-        READER_PATIENCE,
-        "lock_timeout = '100ms'",
-        "enable_sort = off",
-        "max_parallel_workers_per_gather = 0");
+  public boolean isLockTimeout(SQLException failure) {
+    return PostgresCatalogReader.isLockTimeout(failure);
   }
 
-  public Connection replication() throws SQLException {
-    return open(Map.of("replication", "database", "preferQueryMode", "simple"), PATIENCE);
-  }
-
-  private Connection open(Map<String, String> options, Duration patience, String... settings)
-      throws SQLException {
-    Connection connection =
-        add(dedicated ? database.connectDedicated(options) : database.connect());
-    connection.setNetworkTimeout(Runnable::run, (int) patience.toMillis());
-    int major = connection.getMetaData().getDatabaseMajorVersion();
-    if (major < OLDEST_MAJOR) {
-      throw new SQLException(
-          "the server is PostgreSQL %s. Upgrade it to %s or later".formatted(major, OLDEST_MAJOR));
-    }
-    PostgresDatabase.set(connection, Stream.concat(COMMON.stream(), Stream.of(settings)).toList());
-    return connection;
+  @Override
+  public boolean isMissing(SQLException failure) {
+    return PostgresCatalogReader.isMissing(failure);
   }
 }

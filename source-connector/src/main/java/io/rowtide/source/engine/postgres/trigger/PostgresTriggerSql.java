@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.jdbc.postgres.PostgresDatabase;
+import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.type.Kind;
 import io.rowtide.source.engine.postgres.catalog.PostgresTable;
 import io.rowtide.source.method.trigger.ShadowTable;
@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The SQL of the shadow table, and of each table's function and triggers. */
-record PostgresTriggerSql(PostgresDatabase database, TriggerNames names, String schema) {
+record PostgresTriggerSql(Database database, TriggerNames names, String schema) {
   private static final Set<Kind> PLAIN = Set.of(Kind.INT16, Kind.INT32, Kind.INT64, Kind.UUID);
 
   /** The settings that the connector's own sessions have, on which a key's text depends. */

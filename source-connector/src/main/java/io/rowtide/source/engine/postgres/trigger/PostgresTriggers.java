@@ -2,121 +2,69 @@ package io.rowtide.source.engine.postgres.trigger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rowtide.core.Digest;
-import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.ControlConnection;
 import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.catalog.CaptureKind;
-import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.JdbcTriggers;
+import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.postgres.catalog.PostgresCatalogReader;
-import io.rowtide.source.engine.postgres.catalog.PostgresLogCatalog;
 import io.rowtide.source.engine.postgres.catalog.PostgresTable;
 import io.rowtide.source.engine.postgres.read.PostgresSourceDialect;
-import io.rowtide.source.engine.postgres.read.RowReader;
+import io.rowtide.source.engine.postgres.read.PostgresTableSql;
 import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import io.rowtide.source.method.log.LogSource;
 import io.rowtide.source.method.trigger.ShadowTable;
-import io.rowtide.source.method.trigger.TriggerEngine;
 import io.rowtide.source.method.trigger.TriggerNames;
 import io.rowtide.source.method.trigger.TriggerRepair;
 import io.rowtide.source.method.trigger.TriggerSettings;
 import io.rowtide.source.method.trigger.TriggerTable;
-import io.rowtide.source.method.trigger.Triggers;
-import io.rowtide.source.settings.SourceSettings;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Trigger capture from PostgreSQL. */
-public final class PostgresTriggers implements Triggers {
-  /** A silent task loses its lock this long after its last heartbeat was due. */
-  private static final Duration GRACE = Duration.ofSeconds(60);
-
-  private static final String LOCK_HOLDER =
-      """
-      SELECT a.application_name <> current_setting('application_name')
-      FROM pg_locks l JOIN pg_stat_activity a USING (pid)
-      WHERE l.locktype = 'advisory' AND l.granted AND a.datname = current_database()
-        AND (l.classid::bigint << 32 | l.objid::bigint) = ?""";
-
-  private final PostgresSourceDialect sessions;
-  private final Settings settings;
-  private final PostgresDatabase database;
-  private final ControlConnection control;
-  private final Connection connection;
+public final class PostgresTriggers extends JdbcTriggers {
+  private final PostgresSourceDialect dialect;
   private final PostgresCatalogReader catalog;
-  private final RowReader reader;
   private final PostgresTriggerSql sql;
   private final String role;
-  private final long lockKey;
 
   public static SourceEngine<LogSource> engine(Settings settings) {
-    PostgresDatabase database = PostgresSourceDialect.databaseOf(settings);
-    return new TriggerEngine(
-        settings,
-        database,
-        () -> {
-          PostgresSourceDialect sessions = PostgresSourceDialect.dedicated(database);
-          return sessions.lend(() -> new PostgresTriggers(sessions, settings));
-        });
+    return engine(new PostgresSourceDialect(settings, CaptureKind.TRIGGER), PostgresTriggers::new);
   }
 
-  private PostgresTriggers(PostgresSourceDialect sessions, Settings settings) throws SQLException {
-    this.sessions = sessions;
-    this.settings = settings;
-    database = sessions.database();
-    control = sessions.control(settings);
-    connection = control.connection();
+  private PostgresTriggers(PostgresSourceDialect dialect, SourceSessions sessions)
+      throws SQLException {
+    super(sessions, new PostgresReaderLock(sessions.connection(), dialect.settings()));
+    this.dialect = dialect;
+    TableSelection selection = new TableSelection(dialect.settings(), CaptureKind.TRIGGER);
     catalog =
         new PostgresCatalogReader(
-            database,
-            connection,
-            new TableSelection(settings, CaptureKind.TRIGGER),
-            new PostgresTypeResolver(connection));
-    reader = new RowReader(sessions);
-    reader.beginAsUser(connection);
-    String usual =
-        Sql.one(
-            connection,
-            "SELECT coalesce(pg_catalog.current_schema(), 'public')",
-            row -> row.getString(1));
-    Sql.execute(connection, "ROLLBACK");
-    String chosen = settings.get(TriggerSettings.SHADOW_SCHEMA);
-    List<String> schemas =
-        Sql.list(connection, "SELECT nspname FROM pg_namespace", row -> row.getString(1));
-    sql =
-        new PostgresTriggerSql(
-            database,
-            TriggerNames.of(settings),
-            chosen.isEmpty() ? usual : ColumnChoice.find(chosen, schemas).orElse(chosen));
-    String user = Sql.one(connection, "SELECT current_user", row -> row.getString(1));
-    role = database.quote(user);
-    lockKey = Long.parseLong(Digest.hex(15, sql.names().stem()), 16);
+            database, connection, selection, new PostgresTypeResolver(connection));
+    sql = new PostgresTriggerSql(database, TriggerNames.of(dialect.settings()), shadowSchema());
+    role = database.quote(catalog.role());
   }
 
   @Override
-  public ControlConnection control() {
-    return control;
+  protected String defaultSchema() throws SQLException {
+    dialect.beginAsUser(connection);
+    String schema = Sql.text(connection, "SELECT coalesce(pg_catalog.current_schema(), 'public')");
+    sessions.rollBack(connection);
+    return schema;
   }
 
   @Override
-  public DatabaseIdentity identity() throws SQLException {
-    return sessions.identity(connection);
+  protected List<String> schemas() throws SQLException {
+    return Sql.texts(connection, "SELECT nspname FROM pg_namespace");
   }
 
   @Override
@@ -160,7 +108,12 @@ public final class PostgresTriggers implements Triggers {
     for (PostgresTable table : tables) {
       String stamp = installed.stamp(table, sql);
       watched.add(
-          new TriggerTable(table, reader.of(table), stamp, false, key -> keyRow(table, key)));
+          new TriggerTable(
+              table,
+              sessions.rows(PostgresTableSql.of(dialect, table)),
+              stamp,
+              false,
+              keyRows(table.shape(), (column, text) -> cell(table, column, text))));
       wanted.add(sql.function(table));
       if (stamp.isEmpty()) {
         PostgresTriggerCatalog.Routine old = installed.functions().get(sql.function(table));
@@ -187,14 +140,9 @@ public final class PostgresTriggers implements Triggers {
         repairs);
   }
 
-  private static Row keyRow(PostgresTable table, List<String> key) {
-    @Nullable Object[] cells = new Object[table.shape().columns().size()];
-    for (int part = 0; part < key.size(); part++) {
-      int column = table.shape().key().get(part);
-      byte[] text = key.get(part).getBytes(UTF_8);
-      cells[column] = table.type(column).codec().decoder().decode(text, 0, text.length);
-    }
-    return new Row(cells);
+  private static Object cell(PostgresTable table, int column, String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    return table.columns().type(column).codec().decoder().decode(bytes, 0, bytes.length);
   }
 
   @Override
@@ -227,27 +175,9 @@ public final class PostgresTriggers implements Triggers {
   }
 
   @Override
-  public void lock() throws SQLException {
-    Sql.execute(
-        connection,
-        "SET idle_session_timeout = "
-            + Math.min(
-                Integer.MAX_VALUE, GRACE.plus(settings.get(SourceSettings.HEARTBEAT)).toMillis()));
-    if (!Sql.one(connection, "SELECT pg_try_advisory_lock(?)", row -> row.getBoolean(1), lockKey)) {
-      throw new SQLException(
-          "another task is reading this database for topic.prefix "
-              + origin().prefix()
-              + ". If it is another connector's, give this one another topic.prefix; if its worker hangs, end that worker's connection",
-          "08000");
-    }
-  }
-
-  @Override
   public void checkLock(Problems problems) throws SQLException {
-    if (Sql.list(connection, LOCK_HOLDER, row -> row.getBoolean(1), lockKey).contains(true)) {
-      problems.add(SourceSettings.TOPIC_PREFIX, SourceSettings.PREFIX_IN_USE);
-    }
-    if (Sql.one(connection, "SELECT pg_is_in_recovery()", row -> row.getBoolean(1))) {
+    super.checkLock(problems);
+    if (Sql.isTrue(connection, "SELECT pg_is_in_recovery()")) {
       problems.add(Login.URL, "The server is a standby. Point connection.url at its primary.");
     }
   }
@@ -256,20 +186,5 @@ public final class PostgresTriggers implements Triggers {
   @Override
   public void execute(String statement, TableId table) throws SQLException {
     Sql.execute(connection, statement);
-  }
-
-  @Override
-  public boolean isLockTimeout(SQLException failure) {
-    return PostgresLogCatalog.isLocked(failure);
-  }
-
-  @Override
-  public boolean isMissing(SQLException failure) {
-    return PostgresLogCatalog.isGone(failure);
-  }
-
-  @Override
-  public String script(List<String> statements) {
-    return String.join(";\n", statements) + ";";
   }
 }

@@ -92,7 +92,7 @@ public final class PostgresTypeResolver {
     Set<String> found = labels.get(type);
     if (found == null) {
       String sql = "SELECT enumlabel FROM pg_enum WHERE enumtypid = ?::oid";
-      found = Set.copyOf(Sql.list(connection, sql, row -> row.getString(1), type));
+      found = Set.copyOf(Sql.texts(connection, sql, type));
       labels.put(type, found);
     }
     return found;

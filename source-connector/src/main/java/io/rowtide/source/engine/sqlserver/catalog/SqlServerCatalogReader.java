@@ -1,17 +1,17 @@
 package io.rowtide.source.engine.sqlserver.catalog;
 
-import static java.util.stream.Collectors.joining;
-
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.catalog.CatalogIndexes;
+import io.rowtide.source.catalog.ColumnChoice;
+import io.rowtide.source.catalog.TableRules;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.SourceSessions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -50,36 +50,43 @@ public final class SqlServerCatalogReader {
       FROM (SELECT a.object_id, QUOTENAME(SCHEMA_NAME(a.schema_id)) + '.' + QUOTENAME(a.name) AS quoted
         FROM sys.objects a WHERE a.object_id IN (%s)) o""";
 
-  private final SqlServerDatabase database;
+  private final Database database;
   private final Connection connection;
   private final TableSelection selection;
-  private final SqlServerTableRequirements rules;
+  private final SqlServerTableRequirements requirements;
 
-  public SqlServerCatalogReader(Connection connection, SqlServerTableRequirements rules) {
-    this.connection = connection;
-    this.rules = rules;
-    database = rules.database();
-    selection = rules.selection();
+  public SqlServerCatalogReader(SourceSessions sessions, TableSelection selection)
+      throws SQLException {
+    this.selection = selection;
+    database = sessions.database();
+    connection = sessions.connection();
+    requirements =
+        new SqlServerTableRequirements(database, Sql.text(connection, "SELECT USER_NAME()"));
+  }
+
+  public SqlServerTableRequirements requirements() {
+    return requirements;
   }
 
   /** Whether a statement failed because its table or a column of it is gone. */
-  public static boolean isChanged(SQLException failure) {
+  public static boolean isMissing(SQLException failure) {
     return Set.of(207, 208, 539, 3961, 4413).contains(failure.getErrorCode());
   }
 
   /** Whether it gave up waiting for a lock, or gave way in a deadlock. */
-  public static boolean isLocked(SQLException failure) {
+  public static boolean isLockTimeout(SQLException failure) {
     return failure.getErrorCode() == 1222 || failure.getErrorCode() == 1205;
   }
 
   /** Whether no ALTER has touched an object since the catalog gave this date for it. */
   public static boolean isUnaltered(Connection connection, int objectId, String modified)
       throws SQLException {
-    return Sql.list(connection, MODIFIED, row -> row.getString(1), objectId)
-        .equals(List.of(modified));
+    return Sql.texts(connection, MODIFIED, objectId).equals(List.of(modified));
   }
 
-  /** The tables that can be captured. When validating, slips in the settings are problems too. */
+  /**
+   * The tables that can be captured. When validating, names that match nothing are problems too.
+   */
   public List<SqlServerTable> check(Problems problems, boolean validating) throws SQLException {
     List<SqlServerCatalogTable.Listed> all =
         Sql.list(
@@ -97,36 +104,16 @@ public final class SqlServerCatalogReader {
     List<TableId> existing = all.stream().map(SqlServerCatalogTable.Listed::id).toList();
     List<SqlServerCatalogTable> entries =
         describe(all.stream().filter(listed -> selection.chooses(listed.id())).toList());
-    List<SqlServerTable> tables = new ArrayList<>();
-    entries.forEach(entry -> rules.check(entry, problems).ifPresent(tables::add));
-    Set<TableId> clashing =
-        selection.check(
-            existing, tables.stream().map(table -> table.shape().table()).toList(), problems);
-    tables.removeIf(table -> clashing.contains(table.shape().table()));
+    TableRules<SqlServerCatalogTable> rules = new TableRules<>(database, selection, requirements);
+    Map<SqlServerCatalogTable, ColumnChoice> sound = rules.check(existing, entries, problems);
     if (validating) {
-      tables.forEach(table -> checkSpeed(table, problems));
-      Map<TableId, List<String>> columns = new LinkedHashMap<>();
-      entries.forEach(entry -> columns.put(entry.id(), entry.names()));
-      selection.checkNames(existing, columns, problems);
+      rules.validate(existing, entries, sound, problems);
     }
+    List<SqlServerTable> tables = new ArrayList<>();
+    sound.forEach(
+        (entry, choice) ->
+            tables.add(SqlServerTable.of(entry, choice.keptOf(entry.columns()), choice.key())));
     return tables;
-  }
-
-  /** With no index in the key's order, each chunk of a snapshot sorts the whole table. */
-  private void checkSpeed(SqlServerTable table, Problems problems) {
-    List<String> key = table.shape().keyNames();
-    if (!key.isEmpty() && !table.entry().indexes().order(key) && table.entry().isLarge()) {
-      selection.refuseUnindexed(
-          problems, table.entry().id(), createIndex("rowtide_key", table.entry().id(), key));
-    }
-  }
-
-  public String createIndex(String name, TableId table, List<String> columns) {
-    return "CREATE INDEX %s ON %s (%s)"
-        .formatted(
-            name,
-            database.quote(table),
-            columns.stream().map(database::quote).collect(joining(", ")));
   }
 
   private List<SqlServerCatalogTable> describe(List<SqlServerCatalogTable.Listed> chosen)

@@ -2,9 +2,11 @@ package io.rowtide.source.engine.sqlserver.catalog;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.source.catalog.CatalogIndexes;
-import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.catalog.CatalogTable;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What the catalog holds on one table or view. */
 public record SqlServerCatalogTable(
@@ -12,7 +14,8 @@ public record SqlServerCatalogTable(
     List<SqlServerColumn> columns,
     CatalogIndexes indexes,
     List<Partition> partitions,
-    Rights rights) {
+    Rights rights)
+    implements CatalogTable {
 
   /**
    * A table or view as the list of all objects has it.
@@ -31,17 +34,24 @@ public record SqlServerCatalogTable(
    */
   public record Rights(boolean select, boolean alter, boolean unmask, boolean filtered) {}
 
+  @Override
   public TableId id() {
     return listed.id();
   }
 
-  public List<String> names() {
-    return columns.stream().map(SqlServerColumn::name).toList();
+  @Override
+  public boolean isView() {
+    return listed.isView();
   }
 
+  /** Whether no ALTER has touched it since it was listed. */
+  public boolean isUnaltered(Connection control) throws SQLException {
+    return SqlServerCatalogReader.isUnaltered(control, listed.objectId(), listed.modified());
+  }
+
+  @Override
   public boolean isLarge() {
-    return partitions.stream().mapToLong(Partition::rows).sum()
-        > TableSelection.MOST_UNINDEXED_ROWS;
+    return partitions.stream().mapToLong(Partition::rows).sum() > MOST_UNINDEXED_ROWS;
   }
 
   public boolean isPartitioned() {
@@ -53,17 +63,13 @@ public record SqlServerCatalogTable(
     return indexes.uniqueKeys().anyMatch(key::containsAll);
   }
 
-  List<String> naturalKey() {
-    return indexes
-        .uniqueKeys()
-        .filter(key -> nullableAmong(key).isEmpty())
-        .findFirst()
-        .orElse(List.of());
+  @Override
+  public Stream<List<String>> uniqueKeys() {
+    return indexes.uniqueKeys();
   }
 
-  Optional<SqlServerColumn> nullableAmong(List<String> key) {
-    return columns.stream()
-        .filter(column -> column.nullable() && key.contains(column.name()))
-        .findFirst();
+  @Override
+  public boolean isIndexed(List<String> names) {
+    return indexes.order(names);
   }
 }

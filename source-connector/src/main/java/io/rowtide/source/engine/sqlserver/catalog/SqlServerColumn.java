@@ -4,6 +4,7 @@ import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.source.catalog.CatalogColumn;
 import io.rowtide.source.engine.sqlserver.types.SqlServerDeclaredType;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -30,7 +31,8 @@ public record SqlServerColumn(
     boolean masked,
     boolean encrypted,
     boolean foreignCodePage,
-    boolean identity) {
+    boolean identity)
+    implements CatalogColumn {
 
   /** Ids up to 255 are the server's own types. The others are aliases, or types of an assembly. */
   private static final String OF_TABLES =
@@ -92,7 +94,7 @@ public record SqlServerColumn(
     }
     SQLException failure =
         new SQLException("a view or query has a table that is locked", null, error);
-    if (SqlServerCatalogReader.isLocked(failure)) {
+    if (SqlServerCatalogReader.isLockTimeout(failure)) {
       throw failure;
     }
     return Optional.empty();
@@ -110,6 +112,12 @@ public record SqlServerColumn(
         row.getInt(6),
         row.getInt(7),
         collation);
+  }
+
+  @Override
+  public String setNotNull(String quotedName) {
+    String collation = type.collation().isEmpty() ? "" : " COLLATE " + type.collation();
+    return "ALTER COLUMN %s %s%s NOT NULL".formatted(quotedName, type, collation);
   }
 
   public static Shape shape(TableId table, List<SqlServerColumn> columns, List<String> key) {

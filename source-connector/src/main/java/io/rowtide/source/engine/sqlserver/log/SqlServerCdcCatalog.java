@@ -2,16 +2,19 @@ package io.rowtide.source.engine.sqlserver.log;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.ControlConnection;
+import io.rowtide.source.catalog.CaptureKind;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.SourceDialect;
+import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerCatalogReader;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerTable;
-import io.rowtide.source.engine.sqlserver.catalog.SqlServerTableRequirements;
-import io.rowtide.source.engine.sqlserver.read.Sessions;
+import io.rowtide.source.engine.sqlserver.read.SqlServerSourceDialect;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -21,7 +24,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Whether a database has change data capture, and the user may read it. */
-record SqlServerCdcCatalog(Connection connection, SqlServerTableRequirements rules) {
+record SqlServerCdcCatalog(Connection connection, SqlServerCatalogReader catalog) {
   private static final String STATE =
       """
       SELECT d.name, d.is_cdc_enabled, CAST(SERVERPROPERTY('EngineEdition') AS int),
@@ -41,11 +44,16 @@ record SqlServerCdcCatalog(Connection connection, SqlServerTableRequirements rul
       boolean seesScans,
       boolean seesDefinitions) {}
 
+  static SqlServerCdcCatalog of(SourceSessions sessions, Settings settings) throws SQLException {
+    TableSelection selection = new TableSelection(settings, CaptureKind.LOG);
+    return new SqlServerCdcCatalog(
+        sessions.connection(), new SqlServerCatalogReader(sessions, selection));
+  }
+
   /** After a restore that went unnoticed, the log would be read on from the wrong place. */
-  static DatabaseIdentity identity(ControlConnection control, Problems problems)
-      throws SQLException {
-    DatabaseIdentity identity = Sessions.identity(control);
-    if (identity.equals(Sessions.UNKNOWN)) {
+  DatabaseIdentity identity(SourceDialect dialect, Problems problems) throws SQLException {
+    DatabaseIdentity identity = dialect.identity(connection);
+    if (identity.equals(SqlServerSourceDialect.UNKNOWN)) {
       problems.add(
           Login.USER,
           "The login cannot see its database in sys.database_recovery_status, so a restore would go unnoticed. In master, grant it VIEW ANY DATABASE.");
@@ -53,7 +61,9 @@ record SqlServerCdcCatalog(Connection connection, SqlServerTableRequirements rul
     return identity;
   }
 
-  /** The tables that can be captured. When validating, slips in the settings are problems too. */
+  /**
+   * The tables that can be captured. When validating, names that match nothing are problems too.
+   */
   List<SqlServerTrackedTable> check(Problems problems, boolean validating) throws SQLException {
     State state =
         Sql.one(
@@ -74,8 +84,7 @@ record SqlServerCdcCatalog(Connection connection, SqlServerTableRequirements rul
       return List.of();
     }
     checkRights(state, problems);
-    List<SqlServerTable> tables =
-        new SqlServerCatalogReader(connection, rules).check(problems, validating);
+    List<SqlServerTable> tables = catalog.check(problems, validating);
     if (state.enabled() && !state.readsChanges()) {
       return List.of();
     }
@@ -113,7 +122,8 @@ record SqlServerCdcCatalog(Connection connection, SqlServerTableRequirements rul
   }
 
   private void checkRights(State state, Problems problems) {
-    SqlServerDatabase database = rules.database();
+    Database database = catalog.requirements().database();
+    String user = catalog.requirements().user();
     if (!state.enabled()) {
       problems.add(
           Login.URL,
@@ -122,7 +132,7 @@ record SqlServerCdcCatalog(Connection connection, SqlServerTableRequirements rul
     }
     List<String> missing = new ArrayList<>();
     // The schema does not exist until capture is on, and a db_owner needs no grant on it.
-    if (!state.readsChanges() && !rules.user().equals("dbo")) {
+    if (!state.readsChanges() && !user.equals("dbo")) {
       missing.add("SELECT ON SCHEMA::cdc");
     }
     if (!state.seesScans()) {
@@ -136,7 +146,7 @@ record SqlServerCdcCatalog(Connection connection, SqlServerTableRequirements rul
           Login.USER,
           "The user must read the change tables, the capture job's progress and the security policies. Once capture is on, run: "
               + missing.stream()
-                  .map(right -> "GRANT %s TO %s;".formatted(right, database.quote(rules.user())))
+                  .map(right -> "GRANT %s TO %s;".formatted(right, database.quote(user)))
                   .collect(joining(" ")));
     }
   }

@@ -3,14 +3,16 @@ package io.rowtide.source.engine.sqlserver.log;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.Unchanged;
-import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.source.engine.SourceSessions;
+import io.rowtide.source.engine.TableSql;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerCatalogReader;
-import io.rowtide.source.engine.sqlserver.catalog.SqlServerCatalogTable;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerColumn;
-import io.rowtide.source.engine.sqlserver.read.Described;
+import io.rowtide.source.engine.sqlserver.read.SqlServerTableSql;
 import io.rowtide.source.engine.sqlserver.types.SqlServerDeclaredType;
 import io.rowtide.source.engine.sqlserver.types.SqlServerKeyText;
-import java.sql.Connection;
+import io.rowtide.source.read.ReadableTable;
+import io.rowtide.source.read.Select;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -56,7 +58,7 @@ final class SqlServerChangeTable {
   private final Shape rowShape;
 
   SqlServerChangeTable(
-      SqlServerDatabase database, SqlServerTrackedTable table, SqlServerCaptureInstance instance) {
+      Database database, SqlServerTrackedTable table, SqlServerCaptureInstance instance) {
 
     this.table = table;
     this.instance = instance;
@@ -93,20 +95,17 @@ final class SqlServerChangeTable {
   }
 
   /** A column that the source has dropped reads as NULL here, so both definitions must stand. */
-  Described between(SqlServerLsn after, SqlServerLsn upTo, Connection control) {
-    SqlServerCatalogTable.Listed source = table.table().entry().listed();
-    return new Described(
-        rowShape,
-        selected,
-        List.of(),
-        from,
-        new Described.Filter(
-            "t.[__$start_lsn] > CAST(? AS binary(10)) AND t.[__$start_lsn] <= CAST(? AS binary(10))",
-            List.of(after.bytes(), upTo.bytes())),
-        () ->
-            SqlServerCatalogReader.isUnaltered(control, source.objectId(), source.modified())
+  ReadableTable between(SqlServerLsn after, SqlServerLsn upTo, SourceSessions sessions) {
+    TableSql.Check check =
+        control ->
+            table.table().entry().isUnaltered(control)
                 && SqlServerCatalogReader.isUnaltered(
-                    control, instance.objectId(), instance.modified()));
+                    control, instance.objectId(), instance.modified());
+    return sessions.rows(
+        new SqlServerTableSql(sessions, rowShape, selected, List.of(), from, check),
+        new Select.Filter(
+            "t.[__$start_lsn] > CAST(? AS binary(10)) AND t.[__$start_lsn] <= CAST(? AS binary(10))",
+            List.of(after.bytes(), upTo.bytes())));
   }
 
   static SqlServerLsn commit(Row row) {

@@ -1,9 +1,7 @@
 package io.rowtide.source.engine.sqlserver.log;
 
-import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
-import io.rowtide.source.capture.task.ControlConnection;
-import io.rowtide.source.engine.sqlserver.read.RowReader;
-import io.rowtide.source.engine.sqlserver.read.Sessions;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.sqlserver.read.SqlServerInvalidText;
 import io.rowtide.source.method.log.LogListener;
 import io.rowtide.source.read.Page;
@@ -13,7 +11,6 @@ import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.read.Select;
 import io.rowtide.source.read.TableUnavailable;
 import io.rowtide.source.settings.SourceSettings;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -21,18 +18,15 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the change tables, a page at a time, and knows how far it is. */
 final class SqlServerLogReader {
   private static final int MOST_ROWS = 8192;
 
-  private final SqlServerDatabase database;
-  private final Connection control;
-  private final RowReader reader;
+  private final SourceSessions sessions;
   private final SqlServerCommitHistory timeline;
-  private final LongSupplier clock;
+
   private final long pageBytes;
   private final NavigableMap<Integer, SqlServerTrackedTable> tables = new TreeMap<>();
   private final Map<Integer, PageSize> sizes = new HashMap<>();
@@ -41,17 +35,10 @@ final class SqlServerLogReader {
   /** The window's commits. It is empty until they have been read. */
   private NavigableMap<SqlServerLsn, Long> times = new TreeMap<>();
 
-  SqlServerLogReader(
-      Sessions sessions,
-      ControlConnection control,
-      RowReader reader,
-      SqlServerCommitHistory timeline) {
-    database = sessions.database();
-    this.control = control.connection();
-    this.reader = reader;
+  SqlServerLogReader(SourceSessions sessions, Settings settings, SqlServerCommitHistory timeline) {
+    this.sessions = sessions;
     this.timeline = timeline;
-    clock = control.clock()::micros;
-    pageBytes = sessions.settings().get(SourceSettings.BUFFER_BYTES) / 8;
+    pageBytes = settings.get(SourceSettings.BUFFER_BYTES) / 8;
   }
 
   SqlServerOffset place() {
@@ -80,7 +67,7 @@ final class SqlServerLogReader {
   /** A commit whose time cleanup has taken gets the present. */
   private void keep(NavigableMap<SqlServerLsn, Long> commits) {
     times = commits;
-    times.put(SqlServerLsn.ZERO, clock.getAsLong() / 1000);
+    times.put(SqlServerLsn.ZERO, sessions.control().clock().micros() / 1000);
   }
 
   /** Emits a page of the open window. Returns false, instead, once that has ended. */
@@ -130,10 +117,11 @@ final class SqlServerLogReader {
         instance.equals(table.current()) || !low.isAfter(first)
             ? place.to()
             : place.to().atMost(low.previous());
-    SqlServerChangeTable changes = new SqlServerChangeTable(database, table, instance);
-    Page page = page(table, reader.of(changes.between(place.done(), end, control)), mark);
+    SqlServerChangeTable changes = new SqlServerChangeTable(sessions.database(), table, instance);
+    Page page = page(table, changes.between(place.done(), end, sessions), mark);
     // Only now can we know that cleanup had not been there first.
-    SqlServerLsn kept = instance.lowNow(control).orElseThrow(TableUnavailable::changed);
+    SqlServerLsn kept =
+        instance.lowNow(sessions.connection()).orElseThrow(TableUnavailable::changed);
     if (kept.isAfter(first) && (mark != null || !timeline.wasQuiet(first, kept))) {
       return Optional.of(
           "its capture instance %s begins at LSN 0x%s, and the connector had read only up to 0x%s. Cleanup passed it, or an older instance was dropped too soon, so changes may be missing. Keep changes for longer than the connector can be down, with sys.sp_cdc_change_job @job_type = N'cleanup', @retention = <minutes>"

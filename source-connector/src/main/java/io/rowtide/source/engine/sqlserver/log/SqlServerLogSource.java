@@ -1,109 +1,75 @@
 package io.rowtide.source.engine.sqlserver.log;
 
-import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Retry;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.OffsetOrigin;
 import io.rowtide.source.capture.offset.ResumeFailure;
-import io.rowtide.source.capture.snapshot.Chunk;
 import io.rowtide.source.capture.snapshot.LogPoint;
-import io.rowtide.source.capture.task.ControlConnection;
-import io.rowtide.source.capture.task.JdbcSourceClient;
 import io.rowtide.source.catalog.CapturableTables;
-import io.rowtide.source.catalog.CaptureKind;
-import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.JdbcLogSource;
+import io.rowtide.source.engine.SourceSessions;
+import io.rowtide.source.engine.TableSql;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerCatalogReader;
-import io.rowtide.source.engine.sqlserver.catalog.SqlServerTable;
-import io.rowtide.source.engine.sqlserver.read.Described;
-import io.rowtide.source.engine.sqlserver.read.RowReader;
-import io.rowtide.source.engine.sqlserver.read.Sessions;
 import io.rowtide.source.engine.sqlserver.read.SqlServerReaderLock;
+import io.rowtide.source.engine.sqlserver.read.SqlServerSourceDialect;
+import io.rowtide.source.engine.sqlserver.read.SqlServerTableSql;
 import io.rowtide.source.method.log.LogListener;
-import io.rowtide.source.method.log.LogSource;
-import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.read.TableUnavailable;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /**
  * Presents the change tables as one log, and puts that together with the catalog and the reading of
  * rows.
  */
-final class SqlServerLogSource implements LogSource, JdbcSourceClient {
+final class SqlServerLogSource extends JdbcLogSource<SqlServerTrackedTable> {
   private static final String METHOD = "change-tables";
   private static final long LOOK_MS = 200;
 
-  private final Sessions sessions;
-  private final ControlConnection control;
   private final SqlServerReaderLock lock;
-  private final SqlServerCdcCatalog setup;
-  private final RowReader reader;
+  private final SqlServerCdcCatalog catalog;
+
   private final SqlServerCommitHistory timeline;
   private final SqlServerCaptureJob job;
   private final SqlServerLogReader windows;
   private final OffsetOrigin here;
-  private final Map<TableId, SqlServerTrackedTable> tables = new HashMap<>();
+
   private final long lookMicros;
   private SqlServerLsn captured = SqlServerLsn.ZERO;
   private long nextLook;
-  private boolean catalogStale;
+
   private boolean missedAnObject;
 
-  SqlServerLogSource(Sessions sessions) throws SQLException {
-    this.sessions = sessions;
-    Settings settings = sessions.settings();
+  SqlServerLogSource(SqlServerSourceDialect dialect, SourceSessions sessions) throws SQLException {
+    super(sessions);
+    Settings settings = dialect.settings();
     lookMicros = 1000 * Math.min(LOOK_MS, settings.get(SourceSettings.HEARTBEAT).toMillis());
-    control = sessions.control();
-    Connection connection = control.connection();
-    lock = sessions.lock(connection);
+    Connection connection = sessions.connection();
+    lock = new SqlServerReaderLock(connection, settings);
     lock.acquire();
-    setup =
-        new SqlServerCdcCatalog(
-            connection, sessions.rules(connection, new TableSelection(settings, CaptureKind.LOG)));
-    reader = new RowReader(sessions);
+    catalog = SqlServerCdcCatalog.of(sessions, settings);
     timeline = new SqlServerCommitHistory(connection);
     job =
         new SqlServerCaptureJob(
-            connection, timeline, control.clock()::micros, settings.get(Retry.TIMEOUT));
-    windows = new SqlServerLogReader(sessions, control, reader, timeline);
+            connection, timeline, this::clockMicros, settings.get(Retry.TIMEOUT));
+    windows = new SqlServerLogReader(sessions, settings, timeline);
     Problems problems = new Problems();
-    here =
-        OffsetOrigin.of(
-            METHOD,
-            settings,
-            control.origin(),
-            SqlServerCdcCatalog.identity(control, problems),
-            "");
+    here = OffsetOrigin.of(METHOD, settings, origin(), catalog.identity(dialect, problems), "");
     problems.throwIfAny();
-  }
-
-  @Override
-  public ControlConnection control() {
-    return control;
   }
 
   @Override
   public CapturableTables checkCatalog() throws SQLException {
     Problems problems = new Problems();
-    List<SqlServerTrackedTable> found = setup.check(problems, false);
-    tables.clear();
-    found.forEach(table -> tables.put(table.shape().table(), table));
-    windows.follow(found);
-    catalogStale = false;
-    return new CapturableTables(found, problems);
-  }
+    List<SqlServerTrackedTable> found = catalog.check(problems, false);
 
-  @Override
-  public boolean isCatalogStale() {
-    return catalogStale;
+    windows.follow(found);
+    return follow(found, problems);
   }
 
   @Override
@@ -154,10 +120,10 @@ final class SqlServerLogSource implements LogSource, JdbcSourceClient {
       catalogStale = unavailable.isChanged();
     } catch (SQLException failure) {
       // What a fresh look at the catalog did not explain is an error.
-      catalogStale = SqlServerCatalogReader.isChanged(failure) && !missedAnObject;
+      catalogStale = SqlServerCatalogReader.isMissing(failure) && !missedAnObject;
       missedAnObject |= catalogStale;
       // The job keeps its rows locked for as long as it copies a large transaction.
-      if (!catalogStale && !SqlServerCatalogReader.isLocked(failure)) {
+      if (!catalogStale && !SqlServerCatalogReader.isLockTimeout(failure)) {
         throw failure;
       }
     }
@@ -206,20 +172,9 @@ final class SqlServerLogSource implements LogSource, JdbcSourceClient {
 
   /** A change is captured only after its commit, so a read sees all that was emitted. */
   @Override
-  public Optional<Chunk> read(TableId id, List<String> after, int rows, long bytes)
-      throws SQLException {
-    SqlServerTrackedTable tracked = Objects.requireNonNull(tables.get(id));
-    if (!tracked.current().hasBegun()) {
-      return Optional.empty();
-    }
-    SqlServerTable table = tracked.table();
-    try {
-      ReadableTable source =
-          reader.of(Described.of(sessions.database(), control.connection(), table, ""));
-      return Optional.of(Chunk.read(source, after, rows, bytes, this));
-    } catch (TableUnavailable unavailable) {
-      catalogStale |= unavailable.isChanged();
-      return Optional.empty();
-    }
+  protected Optional<TableSql> snapshotSql(SqlServerTrackedTable tracked) {
+    return tracked.current().hasBegun()
+        ? Optional.of(SqlServerTableSql.of(sessions, tracked.table()))
+        : Optional.empty();
   }
 }

@@ -1,178 +1,123 @@
 package io.rowtide.source.engine.sqlserver.query;
 
-import io.rowtide.core.change.TableId;
+import static java.util.stream.Collectors.toMap;
+
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.settings.Problems;
-import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.ControlConnection;
 import io.rowtide.source.capture.task.SourceEngine;
+import io.rowtide.source.catalog.CatalogColumn;
+import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.TableColumns;
+import io.rowtide.source.engine.CustomQuery;
+import io.rowtide.source.engine.JdbcQuerySource;
+import io.rowtide.source.engine.QueryDialect;
+import io.rowtide.source.engine.SourceSessions;
+import io.rowtide.source.engine.TableSql;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerCatalogReader;
-import io.rowtide.source.engine.sqlserver.catalog.SqlServerCatalogTable;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerColumn;
-import io.rowtide.source.engine.sqlserver.catalog.SqlServerTableRequirements;
-import io.rowtide.source.engine.sqlserver.read.Described;
-import io.rowtide.source.engine.sqlserver.read.RowReader;
-import io.rowtide.source.engine.sqlserver.read.Sessions;
 import io.rowtide.source.engine.sqlserver.read.SqlServerSourceDialect;
-import io.rowtide.source.method.query.QueryEngine;
+import io.rowtide.source.engine.sqlserver.read.SqlServerTableSql;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.QuerySource;
 import io.rowtide.source.method.query.QueryTable;
-import io.rowtide.source.read.Select;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Query capture from SQL Server. It needs only SELECT, and does better with VIEW SERVER STATE. */
-public final class SqlServerQueryDialect implements QuerySource {
-  private static final Logger log = LoggerFactory.getLogger(SqlServerQueryDialect.class);
-
+public final class SqlServerQueryDialect implements QueryDialect<SqlServerColumn> {
   private static final String OPEN_TRANSACTIONS =
       """
       SELECT d.transaction_id FROM sys.dm_tran_database_transactions d
       WHERE d.database_id = DB_ID() AND d.database_transaction_type = 1""";
+
   private static final Set<Integer> DENIED = Set.of(262, 297, 300, 371);
 
-  private final Settings settings;
-  private final SqlServerDatabase database;
-  private final ControlConnection control;
-  private final Connection connection;
-  private final SqlServerTableRequirements rules;
-  private final SqlServerCatalogReader catalogs;
-  private final RowReader reader;
-  private boolean seesTransactions = true;
+  private final SourceSessions sessions;
+  private final Connection control;
+  private final SqlServerCatalogReader catalog;
 
-  public static SourceEngine<QuerySource> engine(SqlServerSourceDialect server) {
-    return new QueryEngine(
-        server.settings(), server.database(), () -> server.open(SqlServerQueryDialect::new));
+  public static SourceEngine<QuerySource> engine(SqlServerSourceDialect source) {
+    return JdbcQuerySource.engine(source, SqlServerQueryDialect::new);
   }
 
-  private SqlServerQueryDialect(Sessions sessions) throws SQLException {
-    settings = sessions.settings();
-    database = sessions.database();
-    control = sessions.control();
-    connection = control.connection();
-    rules = sessions.rules(connection, QuerySettings.selection(settings));
-    catalogs = new SqlServerCatalogReader(connection, rules);
-    reader = new RowReader(sessions);
+  private SqlServerQueryDialect(SqlServerSourceDialect source, SourceSessions sessions)
+      throws SQLException {
+    this.sessions = sessions;
+    control = sessions.connection();
+    catalog = new SqlServerCatalogReader(sessions, QuerySettings.selection(source.settings()));
   }
 
   @Override
-  public ControlConnection control() {
-    return control;
-  }
-
-  @Override
-  public DatabaseIdentity identity() throws SQLException {
-    return Sessions.identity(control);
-  }
-
-  @Override
-  public List<QueryTable> tables(Problems problems, boolean validating) throws SQLException {
-    return catalogs.check(problems, validating).stream()
+  public List<Table> tables(Problems problems, boolean validating) throws SQLException {
+    return catalog.check(problems, validating).stream()
         .map(
             table ->
-                polled(
-                    Described.of(
-                        database,
-                        connection,
-                        table,
-                        settings.get(QuerySettings.WHERE, table.entry().id())),
+                new Table(
+                    SqlServerTableSql.of(sessions, table),
                     table.allColumns(),
-                    table.entry().listed().isView() ? null : new Indexes(catalogs, table.entry())))
+                    table.entry(),
+                    versions(table.columns())))
         .toList();
   }
 
   @Override
-  public Optional<QueryTable> query(TableId id, String sql, Problems problems) throws SQLException {
-    String from = Select.enclose(sql);
+  public List<SqlServerColumn> columns(CustomQuery query) throws SQLException {
     // Describing only says that a query is wrong. Running it says why.
-    Sql.list(connection, "SELECT TOP (0) * FROM " + from + " t", row -> true);
-    List<SqlServerColumn> all = SqlServerColumn.ofQuery(connection, "SELECT * FROM " + from + " t");
+    Sql.list(control, "SELECT TOP (0) * FROM " + query.from() + " t", row -> true);
+    List<SqlServerColumn> all =
+        SqlServerColumn.ofQuery(control, "SELECT * FROM " + query.from() + " t");
     if (all.isEmpty()) {
       throw new SQLException("the server cannot say what columns it has. Put the query in a view");
     }
-    List<String> names = all.stream().map(SqlServerColumn::name).toList();
-    return rules
-        .selection()
-        .judgeQuery(id, names, problems)
-        .flatMap(
-            choice ->
-                rules
-                    .readable(id, all, choice, true, problems)
-                    .map(
-                        columns ->
-                            new Described(
-                                SqlServerColumn.shape(id, columns, choice.key()),
-                                columns,
-                                List.of(),
-                                from,
-                                new Described.Filter(
-                                    settings.get(QuerySettings.WHERE, id), List.of()),
-                                Described.hasColumns(connection, from, all))))
-        .map(query -> polled(query, TableColumns.named(id, names, query.shape().keyNames()), null));
+    return all;
   }
 
-  private QueryTable polled(
-      Described table, TableColumns allColumns, QueryTable.@Nullable Indexes indexes) {
-    return new QueryTable(
-        reader.of(table),
-        allColumns,
-        indexes,
-        table.columns().stream()
-            .filter(column -> column.type().isRowVersion())
-            .collect(Collectors.toMap(SqlServerColumn::name, column -> this::oldestOpenVersion)));
+  @Override
+  public Optional<Table> describe(
+      CustomQuery query, List<SqlServerColumn> all, ColumnChoice choice, Problems problems) {
+    List<SqlServerColumn> kept = choice.keptOf(all);
+    if (!catalog.requirements().areReadable(query.id(), kept, true, problems)) {
+      return Optional.empty();
+    }
+    TableSql sql =
+        new SqlServerTableSql(
+            sessions,
+            SqlServerColumn.shape(query.id(), kept, choice.key()),
+            kept,
+            List.of(),
+            query.from(),
+            SqlServerTableSql.hasColumns(query.from(), all));
+    TableColumns named = TableColumns.named(query.id(), CatalogColumn.names(all), choice.key());
+    return Optional.of(new Table(sql, named, null, versions(kept)));
+  }
+
+  private Map<String, QueryTable.Versions> versions(List<SqlServerColumn> columns) {
+    return columns.stream()
+        .filter(column -> column.type().isRowVersion())
+        .collect(toMap(SqlServerColumn::name, column -> this::oldestOpenVersion));
   }
 
   private long oldestOpenVersion() throws SQLException {
     return Sql.one(
-        connection,
+        control,
         "SELECT MIN_ACTIVE_ROWVERSION()",
         row -> ByteBuffer.wrap(row.getBytes(1)).getLong());
   }
 
   @Override
-  public Set<String> openTransactions() throws SQLException {
-    try {
-      return seesTransactions
-          ? Set.copyOf(Sql.list(connection, OPEN_TRANSACTIONS, row -> row.getString(1)))
-          : Set.of();
-    } catch (SQLException failure) {
-      if (!DENIED.contains(failure.getErrorCode())) {
-        throw failure;
-      }
-      seesTransactions = false;
-      log.info(
-          "Open transactions cannot be seen, so one that outlasts lookback.ms arrives at the next comparison. To have it sooner, use a rowversion as the cursor, or grant the login VIEW SERVER STATE.");
-      return Set.of();
-    }
+  public String openTransactionsQuery() {
+    return OPEN_TRANSACTIONS;
   }
 
-  private record Indexes(SqlServerCatalogReader catalogs, SqlServerCatalogTable table)
-      implements QueryTable.Indexes {
-    @Override
-    public boolean beginWith(String column) {
-      return table.indexes().order(List.of(column));
-    }
-
-    @Override
-    public boolean areNeeded() {
-      return table.isLarge();
-    }
-
-    @Override
-    public String create(List<String> columns) {
-      return catalogs.createIndex("rowtide_cursor", table.id(), columns);
-    }
+  @Override
+  public Optional<String> remedyIfDenied(SQLException failure) {
+    return DENIED.contains(failure.getErrorCode())
+        ? Optional.of("use a rowversion as the cursor, or grant the login VIEW SERVER STATE.")
+        : Optional.empty();
   }
 }

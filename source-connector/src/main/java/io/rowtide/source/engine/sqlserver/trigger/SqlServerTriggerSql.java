@@ -4,29 +4,22 @@ import static io.rowtide.core.jdbc.sqlserver.SqlServerDatabase.literal;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.Digest;
-import io.rowtide.core.change.Row;
-import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.source.engine.JdbcTriggers.Definition;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerColumn;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerTable;
 import io.rowtide.source.engine.sqlserver.types.SqlServerKeyText;
 import io.rowtide.source.method.trigger.ShadowTable;
 import io.rowtide.source.method.trigger.TriggerNames;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The SQL of the shadow table, and of each table's trigger.
  *
  * @param user the connector's
  */
-record SqlServerTriggerSql(
-    SqlServerDatabase database, TriggerNames names, String schema, String user) {
-  /**
-   * A trigger. Its name holds a hash of its definition, so one with that name is as it should be.
-   */
-  record Definition(TableId name, String create) {}
+record SqlServerTriggerSql(Database database, TriggerNames names, String schema, String user) {
 
   private static final String EXACT = " COLLATE Latin1_General_BIN2";
 
@@ -132,15 +125,5 @@ record SqlServerTriggerSql(
   private String text(SqlServerColumn column) {
     String text = SqlServerKeyText.expression(database.quote(column.name()), column.type()) + EXACT;
     return column.type().collation().isEmpty() ? text : ShadowTable.escaped(text);
-  }
-
-  /** A row that has only its key, from the parts that a trigger wrote. */
-  static Row keyRow(Shape shape, List<String> parts) {
-    @Nullable Object[] cells = new Object[shape.columns().size()];
-    for (int part = 0; part < parts.size(); part++) {
-      int column = shape.key().get(part);
-      cells[column] = SqlServerKeyText.cell(parts.get(part), shape.columns().get(column).type());
-    }
-    return new Row(cells);
   }
 }

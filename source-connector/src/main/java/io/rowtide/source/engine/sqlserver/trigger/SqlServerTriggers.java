@@ -6,29 +6,23 @@ import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.ControlConnection;
 import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.catalog.CaptureKind;
-import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.JdbcTriggers;
+import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerCatalogReader;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerColumn;
 import io.rowtide.source.engine.sqlserver.catalog.SqlServerTable;
-import io.rowtide.source.engine.sqlserver.catalog.SqlServerTableRequirements;
-import io.rowtide.source.engine.sqlserver.read.Described;
-import io.rowtide.source.engine.sqlserver.read.RowReader;
-import io.rowtide.source.engine.sqlserver.read.Sessions;
 import io.rowtide.source.engine.sqlserver.read.SqlServerReaderLock;
 import io.rowtide.source.engine.sqlserver.read.SqlServerSourceDialect;
+import io.rowtide.source.engine.sqlserver.read.SqlServerTableSql;
+import io.rowtide.source.engine.sqlserver.types.SqlServerKeyText;
 import io.rowtide.source.method.log.LogSource;
-import io.rowtide.source.method.trigger.TriggerEngine;
 import io.rowtide.source.method.trigger.TriggerNames;
 import io.rowtide.source.method.trigger.TriggerRepair;
 import io.rowtide.source.method.trigger.TriggerSettings;
 import io.rowtide.source.method.trigger.TriggerTable;
-import io.rowtide.source.method.trigger.Triggers;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -43,7 +37,7 @@ import java.util.Optional;
  * Trigger capture from SQL Server. TRUNCATE and bulk loads fire no trigger, so every table is also
  * read now and then.
  */
-public final class SqlServerTriggers implements Triggers {
+public final class SqlServerTriggers extends JdbcTriggers {
   static final Setting<Boolean> ALLOW_OUTPUT_ERRORS =
       Setting.flag("allow.output.errors")
           .orElse(false)
@@ -70,51 +64,33 @@ public final class SqlServerTriggers implements Triggers {
   private static final List<String> USE = List.of("SELECT", "INSERT", "UPDATE", "DELETE");
 
   private final Settings settings;
-  private final SqlServerDatabase database;
-  private final ControlConnection control;
-  private final Connection connection;
-  private final SqlServerCatalogReader catalogs;
-  private final RowReader reader;
-  private final SqlServerReaderLock lock;
+  private final SqlServerCatalogReader catalog;
   private final SqlServerTriggerSql sql;
 
-  public static SourceEngine<LogSource> engine(SqlServerSourceDialect server) {
-    return new TriggerEngine(
-        server.settings(), server.database(), () -> server.open(SqlServerTriggers::new));
+  public static SourceEngine<LogSource> engine(SqlServerSourceDialect dialect) {
+    return engine(dialect, SqlServerTriggers::new);
   }
 
-  private SqlServerTriggers(Sessions sessions) throws SQLException {
-    settings = sessions.settings();
-    database = sessions.database();
-    control = sessions.control();
-    connection = control.connection();
-    SqlServerTableRequirements rules =
-        sessions.rules(connection, new TableSelection(settings, CaptureKind.TRIGGER));
-    catalogs = new SqlServerCatalogReader(connection, rules);
-    reader = new RowReader(sessions);
-    lock = sessions.lock(connection);
-    String chosen = settings.get(TriggerSettings.SHADOW_SCHEMA);
-    String schema =
-        chosen.isEmpty()
-            ? Sql.one(connection, "SELECT COALESCE(SCHEMA_NAME(), 'dbo')", row -> row.getString(1))
-            : ColumnChoice.find(chosen, schemas()).orElse(chosen);
-    sql = new SqlServerTriggerSql(database, TriggerNames.of(settings), schema, rules.user());
+  private SqlServerTriggers(SqlServerSourceDialect dialect, SourceSessions sessions)
+      throws SQLException {
+    super(sessions, new SqlServerReaderLock(sessions.connection(), dialect.settings()));
+    settings = dialect.settings();
+    catalog =
+        new SqlServerCatalogReader(sessions, new TableSelection(settings, CaptureKind.TRIGGER));
+    sql =
+        new SqlServerTriggerSql(
+            database, TriggerNames.of(settings), shadowSchema(), catalog.requirements().user());
   }
 
   @Override
-  public ControlConnection control() {
-    return control;
-  }
-
-  @Override
-  public DatabaseIdentity identity() throws SQLException {
-    return Sessions.identity(control);
+  protected String defaultSchema() throws SQLException {
+    return Sql.text(connection, "SELECT COALESCE(SCHEMA_NAME(), 'dbo')");
   }
 
   @Override
   public Installation inspect(Problems problems, boolean validating) throws SQLException {
     checkSetup(problems);
-    List<SqlServerTable> tables = catalogs.check(problems, validating);
+    List<SqlServerTable> tables = catalog.check(problems, validating);
     Map<TableId, Found> unwanted = new LinkedHashMap<>();
     installed().forEach(found -> unwanted.put(found.name(), found));
     unwanted.remove(new TableId(sql.schema(), sql.sequenceName()));
@@ -140,7 +116,7 @@ public final class SqlServerTriggers implements Triggers {
     }
     List<TriggerTable> watched = new ArrayList<>();
     for (SqlServerTable table : tables) {
-      SqlServerTriggerSql.Definition wanted = sql.trigger(table);
+      Definition wanted = sql.trigger(table);
       Found trigger = unwanted.remove(wanted.name());
       boolean inOrder =
           trigger != null && trigger.enabled() && trigger.table().equals(table.entry().id());
@@ -150,10 +126,13 @@ public final class SqlServerTriggers implements Triggers {
       watched.add(
           new TriggerTable(
               table,
-              reader.of(Described.of(database, connection, table, "")),
+              sessions.rows(SqlServerTableSql.of(sessions, table)),
               inOrder ? Objects.requireNonNull(trigger).modified() : "",
               true,
-              parts -> SqlServerTriggerSql.keyRow(table.shape(), parts)));
+              keyRows(
+                  table.shape(),
+                  (column, text) ->
+                      SqlServerKeyText.cell(text, table.shape().columns().get(column).type()))));
     }
     repairs.addAll(removal(unwanted.values()));
     return new Installation(
@@ -176,10 +155,7 @@ public final class SqlServerTriggers implements Triggers {
 
   /** A trigger of that name can be on another table, after tables were renamed. */
   private TriggerRepair install(
-      SqlServerTable table,
-      SqlServerTriggerSql.Definition trigger,
-      boolean owns,
-      boolean impersonates) {
+      SqlServerTable table, Definition trigger, boolean owns, boolean impersonates) {
     TableId id = table.entry().id();
     List<String> statements =
         new ArrayList<>(
@@ -251,8 +227,9 @@ public final class SqlServerTriggers implements Triggers {
         sql.names().stem());
   }
 
-  private List<String> schemas() throws SQLException {
-    return Sql.list(connection, "SELECT s.name FROM sys.schemas s", row -> row.getString(1));
+  @Override
+  protected List<String> schemas() throws SQLException {
+    return Sql.texts(connection, "SELECT s.name FROM sys.schemas s");
   }
 
   private boolean hasWriter() throws SQLException {
@@ -269,27 +246,11 @@ public final class SqlServerTriggers implements Triggers {
 
   private boolean may(String quoted, String kind, List<String> rights) throws SQLException {
     for (String right : rights) {
-      if (!Sql.one(
-          connection,
-          "SELECT HAS_PERMS_BY_NAME(?, ?, ?)",
-          row -> row.getBoolean(1),
-          quoted,
-          kind,
-          right)) {
+      if (!Sql.isTrue(connection, "SELECT HAS_PERMS_BY_NAME(?, ?, ?)", quoted, kind, right)) {
         return false;
       }
     }
     return true;
-  }
-
-  @Override
-  public void lock() throws SQLException {
-    lock.acquire();
-  }
-
-  @Override
-  public void checkLock(Problems problems) throws SQLException {
-    lock.check(problems);
   }
 
   /** While DDL waits for a table, everything else that uses the table waits behind it. */
@@ -298,22 +259,7 @@ public final class SqlServerTriggers implements Triggers {
     try {
       SqlServerDatabase.execute(connection, "SET LOCK_TIMEOUT 200; " + statement);
     } finally {
-      SqlServerDatabase.execute(connection, Sessions.WAITING);
+      SqlServerDatabase.execute(connection, SqlServerSourceDialect.WAITING);
     }
-  }
-
-  @Override
-  public boolean isLockTimeout(SQLException failure) {
-    return SqlServerCatalogReader.isLocked(failure);
-  }
-
-  @Override
-  public boolean isMissing(SQLException failure) {
-    return SqlServerCatalogReader.isChanged(failure);
-  }
-
-  @Override
-  public String script(List<String> statements) {
-    return String.join(";\n", statements) + ";";
   }
 }

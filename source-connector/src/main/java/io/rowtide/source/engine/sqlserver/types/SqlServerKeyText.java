@@ -5,6 +5,7 @@ import io.rowtide.core.type.Kind;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.UUID;
 
 /**
  * A value as text that is the same in any session: as the server writes it, as a cell, and as a

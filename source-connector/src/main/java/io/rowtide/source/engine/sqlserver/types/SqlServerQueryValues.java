@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
+import io.rowtide.source.engine.ColumnReader;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -11,59 +12,47 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How to select a column and read its cell. The server does the converting, so that the driver's
- * calendars and code pages play no part.
- */
-public record SqlServerQueryValues(String expression, Reader reader) {
-  /** Reads a cell from the row that a result stands on. */
-  public interface Reader {
-    @Nullable Object read(ResultSet row, int index) throws SQLException, CharacterCodingException;
-  }
-
+/** How a query reads a column of each type. */
+public final class SqlServerQueryValues {
   private static final int MOST_UNITS = 4000;
 
-  public static SqlServerQueryValues of(String column, SqlServerDeclaredType type) {
+  private SqlServerQueryValues() {}
+
+  public static ColumnReader reader(String column, SqlServerDeclaredType type) {
     ColumnType event = type.eventType().orElseThrow();
     Kind kind = event.kind();
     return switch (kind) {
       case BOOLEAN ->
-          new SqlServerQueryValues(column, (row, index) -> unlessNull(row.getBoolean(index), row));
-      case INT16 ->
-          new SqlServerQueryValues(column, (row, index) -> unlessNull(row.getShort(index), row));
-      case INT32 ->
-          new SqlServerQueryValues(column, (row, index) -> unlessNull(row.getInt(index), row));
-      case INT64 ->
-          new SqlServerQueryValues(column, (row, index) -> unlessNull(row.getLong(index), row));
+          new ColumnReader(column, (row, index) -> unlessNull(row.getBoolean(index), row));
+      case INT16 -> new ColumnReader(column, (row, index) -> unlessNull(row.getShort(index), row));
+      case INT32 -> new ColumnReader(column, (row, index) -> unlessNull(row.getInt(index), row));
+      case INT64 -> new ColumnReader(column, (row, index) -> unlessNull(row.getLong(index), row));
       case FLOAT32 ->
-          new SqlServerQueryValues(column, (row, index) -> unlessNull(row.getFloat(index), row));
+          new ColumnReader(column, (row, index) -> unlessNull(row.getFloat(index), row));
       case FLOAT64 ->
-          new SqlServerQueryValues(column, (row, index) -> unlessNull(row.getDouble(index), row));
+          new ColumnReader(column, (row, index) -> unlessNull(row.getDouble(index), row));
       case DECIMAL ->
-          new SqlServerQueryValues(
+          new ColumnReader(
               column,
               (row, index) -> {
                 BigDecimal value = row.getBigDecimal(index);
                 return value == null ? null : value.setScale(event.scale());
               });
       case BYTES ->
-          new SqlServerQueryValues(
+          new ColumnReader(
               type.name().contains("binary")
                   ? column
                   : "CAST(%s AS varbinary(%s))"
                       .formatted(column, type.isRowVersion() ? "8" : "max"),
               ResultSet::getBytes);
       case STRING, XML, JSON ->
-          new SqlServerQueryValues(
+          new ColumnReader(
               utf16(column, kind == Kind.STRING ? type.units() : Integer.MAX_VALUE),
               SqlServerQueryValues::text);
       default ->
-          new SqlServerQueryValues(
+          ColumnReader.parsing(
               SqlServerKeyText.expression(column, type),
-              (row, index) -> {
-                String text = row.getString(index);
-                return text == null ? null : SqlServerKeyText.cell(text, event);
-              });
+              text -> SqlServerKeyText.cell(text, event));
     };
   }
 

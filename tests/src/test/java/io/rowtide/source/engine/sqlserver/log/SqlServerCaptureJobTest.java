@@ -29,7 +29,7 @@ class SqlServerCaptureJobTest {
     server.job().setRunning(false);
     Settings settings =
         new Settings(SourceSettings.ALL, Map.of("connection.url", "jdbc:sqlserver://localhost"));
-    Connection connection = server.server(settings).opening().open();
+    Connection connection = server.server(settings).connect();
     job =
         new SqlServerCaptureJob(
             connection, new SqlServerCommitHistory(connection), clock::get, Duration.ofMinutes(15));

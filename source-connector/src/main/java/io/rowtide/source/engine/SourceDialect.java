@@ -1,0 +1,50 @@
+package io.rowtide.source.engine;
+
+import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.offset.DatabaseIdentity;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/**
+ * Describes how a source connects to one configured database; {@link SourceSessions} does the
+ * connecting. A dialect serves one of those at a time, so it may keep what it learns from the
+ * latest control connection.
+ */
+public interface SourceDialect {
+  Settings settings();
+
+  Database database();
+
+  default Connection connect() throws SQLException {
+    return database().connect();
+  }
+
+  /** Sets up the session that reads the catalog and holds the lock. It is opened first. */
+  void prepareControl(Connection control) throws SQLException;
+
+  /** Sets up a session that reads rows. */
+  void prepareReader(Connection reader) throws SQLException;
+
+  /** Ends the connection's transaction, if it has one. */
+  default void rollBack(Connection connection) throws SQLException {
+    Sql.execute(connection, "ROLLBACK");
+  }
+
+  /** The engine and database, as events name them. */
+  SourceInfo origin(Connection control, String topicPrefix) throws SQLException;
+
+  /** A query for the server's clock, in microseconds since 1970. */
+  String clockQuery();
+
+  /** Tells this database from others, as far as the user may know. */
+  DatabaseIdentity identity(Connection control) throws SQLException;
+
+  /** Whether a statement gave up waiting for a lock. */
+  boolean isLockTimeout(SQLException failure);
+
+  /** Whether a statement failed because a table or column that it names is gone or was altered. */
+  boolean isMissing(SQLException failure);
+}
