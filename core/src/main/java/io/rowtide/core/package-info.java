@@ -1,4 +1,7 @@
-/** What sources, transforms and the sink share. They know this module, and not each other. */
+/**
+ * The code that the sources, the transforms and the sink share. Each of them depends on this
+ * module, and none depends on another.
+ */
 @NullMarked
 package io.rowtide.core;
 

@@ -1,4 +1,7 @@
-/** The links that join a table's events, so that the sink can tell a replay from a gap. */
+/**
+ * The numbering of a table's events. Each event carries its own {@link Position} and that of the
+ * event before it, so the sink can drop a duplicate and notice a lost record.
+ */
 @NullMarked
 package io.rowtide.core.chain;
 

@@ -1,4 +1,7 @@
-/** The column types of other producers' records, Debezium's above all, as Rowtide's own. */
+/**
+ * Maps the field types of records that Rowtide did not write, above all Debezium's, to Rowtide's
+ * column types, and converts their values to cells.
+ */
 @NullMarked
 package io.rowtide.core.foreign;
 

@@ -1,4 +1,7 @@
-/** Publishing by JMX. Connect's own plugin metrics need a newer worker than we support. */
+/**
+ * Publishes the connectors' metrics by JMX. Connect's own plugin metrics need a newer worker than
+ * the oldest that Rowtide supports.
+ */
 @NullMarked
 package io.rowtide.core.metrics;
 

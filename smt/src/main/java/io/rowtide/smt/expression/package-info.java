@@ -1,4 +1,4 @@
-/** Expressions over a row's columns, in CEL, and the transforms that use them. */
+/** Compiles CEL expressions against a table's columns, and evaluates them on rows, for {@code ComputeColumns} and {@code FilterRows}. */
 @NullMarked
 package io.rowtide.smt.expression;
 
