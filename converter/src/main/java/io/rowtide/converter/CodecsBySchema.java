@@ -1,21 +1,20 @@
 package io.rowtide.converter;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
+import org.apache.kafka.common.cache.Cache;
+import org.apache.kafka.common.cache.LRUCache;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** The most recently used codecs for writing. */
 final class CodecsBySchema {
-  private final int capacity;
 
   /** ConnectSchema caches its hash, so finding the very instance of a key compares nothing else. */
-  private final Map<Schema, RecordCodec> codecs = new LinkedHashMap<>(16, 0.75f, true);
+  private final Cache<Schema, RecordCodec> codecs;
 
   private @Nullable RecordCodec last;
 
   CodecsBySchema(int capacity) {
-    this.capacity = capacity;
+    codecs = new LRUCache<>(capacity);
   }
 
   @Nullable RecordCodec find(Schema schema) {
@@ -35,8 +34,5 @@ final class CodecsBySchema {
 
   void add(RecordCodec codec) {
     codecs.put(codec.schema(), codec);
-    if (codecs.size() > capacity) {
-      codecs.remove(codecs.keySet().iterator().next());
-    }
   }
 }

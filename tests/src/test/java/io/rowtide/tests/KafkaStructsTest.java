@@ -2,11 +2,12 @@ package io.rowtide.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.apache.kafka.connect.errors.DataException;
+
+import io.rowtide.core.envelope.Structs;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
-import io.rowtide.core.envelope.Structs;
+import org.apache.kafka.connect.errors.DataException;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -14,14 +15,22 @@ import org.junit.jupiter.api.Test;
  * kafka.version}, so this runs on each worker that is tested.
  */
 class KafkaStructsTest {
-  private static final Schema ROW = SchemaBuilder.struct().field("id", Schema.INT64_SCHEMA).field("note", Schema.OPTIONAL_STRING_SCHEMA).build();
+  private static final Schema ROW =
+      SchemaBuilder.struct()
+          .field("id", Schema.INT64_SCHEMA)
+          .field("note", Schema.OPTIONAL_STRING_SCHEMA)
+          .build();
 
   @Test
   void aStructIsTheSameAsOneThatKafkaFilled() {
     Struct made = Structs.ofValid(ROW, 7L, "a");
     Struct filled = new Struct(ROW).put("id", 7L).put("note", "a");
 
-    assertThat(made).isEqualTo(filled).hasSameHashCodeAs(filled).usingRecursiveComparison().isEqualTo(filled);
+    assertThat(made)
+        .isEqualTo(filled)
+        .hasSameHashCodeAs(filled)
+        .usingRecursiveComparison()
+        .isEqualTo(filled);
     assertThat(made.getString("note")).isEqualTo("a");
     assertThat(Structs.ofValid(ROW, 7L)).isEqualTo(new Struct(ROW).put("id", 7L));
   }

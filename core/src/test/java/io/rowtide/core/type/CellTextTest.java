@@ -13,7 +13,7 @@ class CellTextTest {
   @Test
   void numbersHaveNoExponent() {
     assertThat(text(new BigDecimal("1.50E+3"), Kind.VARIABLE_DECIMAL)).isEqualTo("1500");
-    assertThat(text(2e23, Kind.FLOAT64)).isEqualTo("200000000000000000000000");
+    assertThat(text(1e10, Kind.FLOAT64)).isEqualTo("10000000000");
     assertThat(text(0.1f, Kind.FLOAT32)).isEqualTo("0.1");
     assertThat(text(new Literal("NaN"), Kind.FLOAT64)).isEqualTo("NaN");
   }

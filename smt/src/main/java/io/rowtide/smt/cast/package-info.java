@@ -1,4 +1,7 @@
-/** Converts a cell to another type for {@code CastColumns}, by way of its text. A value that would be rounded or cut stops the task. */
+/**
+ * Converts a cell to another type for {@code CastColumns}, by way of its text. A value that would
+ * be rounded or cut stops the task.
+ */
 @NullMarked
 package io.rowtide.smt.cast;
 

@@ -9,7 +9,7 @@ import io.rowtide.core.settings.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import org.apache.kafka.common.cache.Cache;
 import org.apache.kafka.common.cache.LRUCache;
 import org.apache.kafka.common.config.ConfigDef;
@@ -37,12 +37,12 @@ public abstract class EventTransform<R extends ConnectRecord<R>>
    * The setting {@code rules}, whose check throws {@link IllegalArgumentException} for an action.
    */
   protected static Setting<List<Rule>> rulesSetting(
-      TransformType type, Function<String, ?> checkAction) {
+      TransformType type, Consumer<String> checkAction) {
     return Setting.parsed(
         TransformType.RULES,
         text -> {
           List<Rule> rules = type.syntax().parse(text);
-          rules.stream().map(Rule::action).forEach(checkAction::apply);
+          rules.stream().map(Rule::action).forEach(checkAction);
           return rules;
         });
   }

@@ -1,4 +1,7 @@
-/** Compiles CEL expressions against a table's columns, and evaluates them on rows, for {@code ComputeColumns} and {@code FilterRows}. */
+/**
+ * Compiles CEL expressions against a table's columns, and evaluates them on rows, for {@code
+ * ComputeColumns} and {@code FilterRows}.
+ */
 @NullMarked
 package io.rowtide.smt.expression;
 

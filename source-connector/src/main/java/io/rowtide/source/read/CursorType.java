@@ -1,6 +1,7 @@
 package io.rowtide.source.read;
 
 import io.rowtide.core.change.Literal;
+import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.NanoTimestamps;
@@ -8,7 +9,6 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
@@ -78,8 +78,7 @@ public enum CursorType {
     return switch (this) {
       case NUMBER -> Long.toString(ticks);
       case DATE -> LocalDate.ofEpochDay(ticks).toString();
-      case TIMESTAMP ->
-          DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(instant(ticks).atOffset(ZoneOffset.UTC));
+      case TIMESTAMP -> CellText.of(ticks, ColumnType.of(Kind.TIMESTAMP));
       case INSTANT -> instant(ticks).toString();
     };
   }

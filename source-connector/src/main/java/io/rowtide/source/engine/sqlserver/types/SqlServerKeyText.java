@@ -1,8 +1,11 @@
 package io.rowtide.source.engine.sqlserver.types;
 
+import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
+import io.rowtide.core.type.NanoTimestamps;
 import java.math.BigDecimal;
+import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.UUID;
@@ -52,10 +55,13 @@ public final class SqlServerKeyText {
     return switch (kind) {
       case BOOLEAN -> cell.equals(true) ? "1" : "0";
       case FLOAT32 -> Double.toString(((Float) cell).doubleValue());
-      case DECIMAL -> ((BigDecimal) cell).toPlainString();
+
       case BYTES -> "0x" + HexFormat.of().formatHex((byte[]) cell);
-      case INT16, INT32, INT64, FLOAT64, UUID, STRING, XML, JSON -> cell.toString();
-      default -> SqlServerTimes.text(cell, kind);
+      case FLOAT64 -> cell.toString();
+      // Its literals too must be in ISO 8601.
+      case NANO_TIMESTAMP ->
+          DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(NanoTimestamps.timeOf(cell));
+      default -> CellText.of(cell, ColumnType.of(kind));
     };
   }
 

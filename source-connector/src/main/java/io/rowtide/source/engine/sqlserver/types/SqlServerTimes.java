@@ -1,7 +1,5 @@
 package io.rowtide.source.engine.sqlserver.types;
 
-import static java.time.format.DateTimeFormatter.ISO_LOCAL_DATE_TIME;
-import static java.time.format.DateTimeFormatter.ISO_LOCAL_TIME;
 import static java.time.format.DateTimeFormatter.ISO_OFFSET_DATE_TIME;
 
 import io.rowtide.core.type.Kind;
@@ -13,7 +11,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 
-/** Dates and times between cells and ISO 8601, which no language or date format affects. */
+/** Reads dates and times from ISO 8601, which no language or date format affects. */
 final class SqlServerTimes {
   private SqlServerTimes() {}
 
@@ -25,18 +23,6 @@ final class SqlServerTimes {
       case TIMESTAMP -> CursorType.ticks(LocalDateTime.parse(text).toInstant(ZoneOffset.UTC));
       case NANO_TIMESTAMP -> NanoTimestamps.cellOf(LocalDateTime.parse(text));
       case ZONED_TIMESTAMP -> ISO_OFFSET_DATE_TIME.format(OffsetDateTime.parse(text));
-      default -> throw new IllegalArgumentException(kind + " is no time");
-    };
-  }
-
-  static String text(Object cell, Kind kind) {
-    return switch (kind) {
-      case DATE -> LocalDate.ofEpochDay((Integer) cell).toString();
-      case TIME -> ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay((Long) cell * 1000));
-      case NANO_TIME -> ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay((Long) cell));
-      case TIMESTAMP -> CursorType.TIMESTAMP.text((Long) cell);
-      case NANO_TIMESTAMP -> ISO_LOCAL_DATE_TIME.format(NanoTimestamps.timeOf(cell));
-      case ZONED_TIMESTAMP -> (String) cell;
       default -> throw new IllegalArgumentException(kind + " is no time");
     };
   }
