@@ -8,9 +8,9 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.RecordQueue;
+import io.rowtide.source.capture.loop.CaptureStarter;
+import io.rowtide.source.capture.loop.CaptureThread;
 import io.rowtide.source.capture.offset.StoredOffsets;
-import io.rowtide.source.capture.task.Capture;
-import io.rowtide.source.capture.task.CaptureThread;
 import io.rowtide.source.capture.task.SourceClient;
 import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.engine.mysql.log.MySqlLogEngine;
@@ -23,11 +23,11 @@ import io.rowtide.source.engine.sqlserver.log.SqlServerLogEngine;
 import io.rowtide.source.engine.sqlserver.query.SqlServerQueryDialect;
 import io.rowtide.source.engine.sqlserver.read.SqlServerSourceDialect;
 import io.rowtide.source.engine.sqlserver.trigger.SqlServerTriggers;
-import io.rowtide.source.method.log.CaptureStarter;
+import io.rowtide.source.method.log.LogCaptureStarter;
 import io.rowtide.source.method.log.LogSource;
-import io.rowtide.source.method.query.QueryCapture;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.QuerySource;
+import io.rowtide.source.method.query.polling.QueryCaptureStarter;
 import io.rowtide.source.method.trigger.TriggerSettings;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.List;
@@ -39,7 +39,7 @@ import java.util.stream.Stream;
 record CaptureMethod<S extends SourceClient>(
     List<Setting<?>> own, Starter<S> starter, List<Entry<S>> engines) {
   interface Starter<S extends SourceClient> {
-    Capture<S> start(Settings settings, StoredOffsets stored, RecordQueue queue);
+    CaptureStarter<S> start(Settings settings, StoredOffsets stored, RecordQueue queue);
   }
 
   record Entry<S extends SourceClient>(
@@ -53,7 +53,7 @@ record CaptureMethod<S extends SourceClient>(
   static final CaptureMethod<LogSource> LOG =
       new CaptureMethod<>(
           List.of(SourceSettings.CHUNK_ROWS),
-          CaptureStarter::new,
+          LogCaptureStarter::new,
           List.of(
               new Entry<>(POSTGRES, PostgresLogEngine.SETTINGS, PostgresLogEngine::new),
               new Entry<>(MySqlDatabase.SCHEMES, MySqlLogEngine.SETTINGS, MySqlLogEngine::new),
@@ -65,7 +65,7 @@ record CaptureMethod<S extends SourceClient>(
   static final CaptureMethod<QuerySource> QUERY =
       new CaptureMethod<>(
           QuerySettings.ALL,
-          QueryCapture::new,
+          QueryCaptureStarter::new,
           List.of(
               new Entry<>(POSTGRES, List.of(), PostgresQueryDialect::engine),
               new Entry<>(MySqlDatabase.SCHEMES, List.of(), MySqlQueryDialect::engine),
@@ -77,7 +77,7 @@ record CaptureMethod<S extends SourceClient>(
   static final CaptureMethod<LogSource> TRIGGER =
       new CaptureMethod<>(
           TriggerSettings.ALL,
-          CaptureStarter::new,
+          LogCaptureStarter::new,
           List.of(
               new Entry<>(POSTGRES, List.of(), PostgresTriggers::engine),
               new Entry<>(MySqlDatabase.SCHEMES, List.of(), MySqlTriggers::engine),

@@ -1,4 +1,7 @@
-/** The source connectors as Connect sees them, and the list of engines. */
+/**
+ * The source connectors and tasks as Connect sees them. {@code CaptureMethod} is the one place that
+ * names the engines of each capture method.
+ */
 @NullMarked
 package io.rowtide.source;
 

@@ -127,7 +127,7 @@ public final class InspectedTable {
   }
 
   private Rows kept(List<String> after, Page page) {
-    return new Rows(after, page.rows().stream().filter(row -> !plan.isFlagged(row)).toList());
+    return new Rows(after, page.rows().stream().filter(row -> !plan.isSoftDeleted(row)).toList());
   }
 
   private ConnectException inUse() {

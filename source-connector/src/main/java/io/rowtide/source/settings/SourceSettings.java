@@ -1,5 +1,6 @@
 package io.rowtide.source.settings;
 
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.LossyConverters;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Retry;
@@ -149,6 +150,16 @@ public final class SourceSettings {
     return chosen.isZero()
         ? Math.max(HOUR_MICROS, SCAN_SHARE * scanMicros)
         : chosen.toMillis() * 1000;
+  }
+
+  /** The most that one chunk of a scan may hold, and that all chunks which wait may. */
+  public static long chunkBytes(Settings settings) {
+    return settings.get(BUFFER_BYTES) / 4;
+  }
+
+  /** Whether a table's events go to one partition, and so form a chain. */
+  public static boolean isSinglePartition(Settings settings, TableId table) {
+    return settings.get(PARTITIONING, table) == Partitioning.SINGLE;
   }
 
   /** Whether Connect's exactly-once mode keeps a stale task from writing. */

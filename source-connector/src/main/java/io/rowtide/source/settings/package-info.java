@@ -1,4 +1,4 @@
-/** The settings that every source has. */
+/** The settings that every source connector has, whatever its capture method and engine. */
 @NullMarked
 package io.rowtide.source.settings;
 

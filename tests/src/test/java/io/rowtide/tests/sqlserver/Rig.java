@@ -14,19 +14,20 @@ import io.rowtide.sink.apply.admit.AdmissionResult;
 import io.rowtide.sink.ledger.StreamProgress;
 import io.rowtide.source.capture.emit.EventRecord;
 import io.rowtide.source.capture.emit.RecordQueue;
+import io.rowtide.source.capture.loop.CaptureLoop;
+import io.rowtide.source.capture.loop.CaptureStarter;
 import io.rowtide.source.capture.offset.StoredOffsets;
-import io.rowtide.source.capture.task.Capture;
 import io.rowtide.source.capture.task.SourceClient;
 import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.engine.sqlserver.log.SqlServerLogEngine;
 import io.rowtide.source.engine.sqlserver.query.SqlServerQueryDialect;
 import io.rowtide.source.engine.sqlserver.read.SqlServerSourceDialect;
 import io.rowtide.source.engine.sqlserver.trigger.SqlServerTriggers;
-import io.rowtide.source.method.log.CaptureStarter;
+import io.rowtide.source.method.log.LogCaptureStarter;
 import io.rowtide.source.method.log.LogSource;
-import io.rowtide.source.method.query.QueryCapture;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.QuerySource;
+import io.rowtide.source.method.query.polling.QueryCaptureStarter;
 import io.rowtide.source.method.trigger.TriggerSettings;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.tests.sqlserver.standin.StandIn;
@@ -55,7 +56,7 @@ import org.apache.kafka.connect.storage.OffsetStorageReader;
  */
 final class Rig<S extends SourceClient> implements OffsetStorageReader, AutoCloseable {
   private interface Starter<S extends SourceClient> {
-    Capture<S> start(Settings settings, StoredOffsets stored, RecordQueue outbox);
+    CaptureStarter<S> start(Settings settings, StoredOffsets stored, RecordQueue outbox);
   }
 
   private record Stored(Row row, long seq) {}
@@ -86,8 +87,8 @@ final class Rig<S extends SourceClient> implements OffsetStorageReader, AutoClos
   private StoredOffsets offsets;
   private RecordQueue outbox;
   private S source;
-  private Capture<S> capture;
-  private Capture.Run run;
+  private CaptureStarter<S> capture;
+  private CaptureLoop<?> run;
 
   private Rig(
       StandIn server,
@@ -102,19 +103,22 @@ final class Rig<S extends SourceClient> implements OffsetStorageReader, AutoClos
 
   static Rig<LogSource> log(StandIn server) {
     return new Rig<>(
-        server, List.of(SourceSettings.CHUNK_ROWS), SqlServerLogEngine::new, CaptureStarter::new);
+        server,
+        List.of(SourceSettings.CHUNK_ROWS),
+        SqlServerLogEngine::new,
+        LogCaptureStarter::new);
   }
 
   static Rig<LogSource> trigger(StandIn server) {
     List<Setting<?>> own =
         Stream.concat(TriggerSettings.ALL.stream(), SqlServerTriggers.SETTINGS.stream()).toList();
-    return new Rig<LogSource>(server, own, SqlServerTriggers::engine, CaptureStarter::new)
+    return new Rig<LogSource>(server, own, SqlServerTriggers::engine, LogCaptureStarter::new)
         .set("poll.interval.ms", 5);
   }
 
   static Rig<QuerySource> query(StandIn server, Path folder) {
     return new Rig<QuerySource>(
-            server, QuerySettings.ALL, SqlServerQueryDialect::engine, QueryCapture::new)
+            server, QuerySettings.ALL, SqlServerQueryDialect::engine, QueryCaptureStarter::new)
         .set("index.dir", folder)
         .set("poll.interval.ms", 5);
   }

@@ -1,4 +1,7 @@
-/** From a change to a record in Connect's hands: chains, topics and the bounded queue. */
+/**
+ * Turns batches of changes into Connect records, and holds those in a queue that is bounded in
+ * bytes until Connect takes them. {@code TableEncoder} alone knows how a batch is encoded.
+ */
 @NullMarked
 package io.rowtide.source.capture.emit;
 

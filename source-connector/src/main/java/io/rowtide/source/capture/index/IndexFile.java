@@ -185,6 +185,7 @@ public final class IndexFile {
             map(store, name + " counts"),
             current && Boolean.parseBoolean(stamp[1]),
             current ? Integer.parseInt(stamp[2]) : 0);
+    index.setLastScanned(last);
     if (!current) {
       index.clear();
     }
@@ -204,16 +205,8 @@ public final class IndexFile {
     return Digest.hex(32, table.schema(), table.name());
   }
 
-  /**
-   * One table's index, and the position of the last event that it has noted.
-   *
-   * @param lastRead that of the last event which a restart would not send again
-   */
-  public record Reached(TableId table, Position last, Position lastRead, TableIndex index) {
-    public Reached(TableId table, Position last, TableIndex index) {
-      this(table, last, last, index);
-    }
-  }
+  /** One table's index, and the position of the last event that it has noted. */
+  public record Reached(TableId table, Position last, TableIndex index) {}
 
   /** Closes the file so that a later task can trust it. It vouches for these tables only. */
   public void close(List<Reached> tables) {
@@ -224,7 +217,10 @@ public final class IndexFile {
           nameOf(table.table()),
           "%s %s %s %s"
               .formatted(
-                  table.last(), table.index().isWhole(), table.index().pass(), table.lastRead()));
+                  table.last(),
+                  table.index().isWhole(),
+                  table.index().pass(),
+                  table.index().lastScanned()));
     }
     try {
       writeAbout(facts);

@@ -25,7 +25,7 @@ public final class StreamIndexes {
   private final Settings settings;
   private final String storedId;
   private final Map<TableId, TableIndex> indexes = new HashMap<>();
-  private final Map<TableId, Position> lastRead = new HashMap<>();
+
   private final Map<TableId, Position> start = new HashMap<>();
   private @Nullable IndexFile file;
   private boolean claimed;
@@ -53,9 +53,7 @@ public final class StreamIndexes {
     for (TableId table : tables) {
       if (!indexes.containsKey(table)) {
         file = file == null ? new IndexFile(settings, storedId) : file;
-        Position last = start.getOrDefault(table, Position.START);
-        indexes.put(table, file.table(table, last));
-        lastRead.put(table, last);
+        indexes.put(table, file.table(table, start.getOrDefault(table, Position.START)));
       }
     }
     // One that gains an index later has had events in between.
@@ -63,12 +61,7 @@ public final class StreamIndexes {
   }
 
   public @Nullable TableIndex of(TableId table) {
-    return indexes.isEmpty() ? null : indexes.get(table);
-  }
-
-  /** Notes an event that came of reading the table, which no replay will bring again. */
-  public void read(TableId table, Position position) {
-    lastRead.put(table, position);
+    return indexes.get(table);
   }
 
   public String id() {
@@ -100,7 +93,6 @@ public final class StreamIndexes {
                       new IndexFile.Reached(
                           table.table(),
                           table.last(),
-                          Objects.requireNonNull(lastRead.get(table.table())),
                           Objects.requireNonNull(indexes.get(table.table()))))
               .toList());
     }

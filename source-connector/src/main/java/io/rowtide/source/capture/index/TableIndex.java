@@ -1,9 +1,11 @@
 package io.rowtide.source.capture.index;
 
+import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableBatch;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -45,6 +47,7 @@ public final class TableIndex {
   private final MVMap<byte[], byte[]> counts;
   private @Nullable CellBytes bytes;
   private @Nullable Shape followed;
+  private Position lastScanned = Position.START;
   private boolean whole;
   private int pass;
   private long unseen;
@@ -69,6 +72,20 @@ public final class TableIndex {
     }
   }
 
+  /** The shape that it last followed. */
+  public Shape shape() {
+    return Objects.requireNonNull(followed);
+  }
+
+  /** Notes an event that came of a scan, which no replay will bring again. */
+  public void setLastScanned(Position position) {
+    lastScanned = position;
+  }
+
+  Position lastScanned() {
+    return lastScanned;
+  }
+
   /** Whether it has every row that the mirror has, or will have once its snapshot ends. */
   public boolean isWhole() {
     return whole;
@@ -89,9 +106,13 @@ public final class TableIndex {
     whole = true;
   }
 
-  /** Notes a change that was sent, and that no comparison found. */
-  public void note(Change change) {
-    follow(change.shape());
+  /** Notes changes that the stream has sent. */
+  public void note(TableBatch batch) {
+    follow(batch.shape());
+    batch.changes().forEach(this::note);
+  }
+
+  private void note(Change change) {
     if (change.op() == Op.TRUNCATE) {
       entries.clear();
       highest = null;

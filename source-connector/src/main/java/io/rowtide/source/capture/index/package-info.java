@@ -1,4 +1,7 @@
-/** A local index of each key's row hash, by which reading a table again sends only what differs. */
+/**
+ * A file on the worker that holds a hash of each row that has been sent, by key. With it, reading a
+ * table again sends only what differs. Losing the file costs a snapshot, and nothing else.
+ */
 @NullMarked
 package io.rowtide.source.capture.index;
 

@@ -1,6 +1,8 @@
 package io.rowtide.source.capture.metrics;
 
+import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
+import io.rowtide.core.change.TableBatch;
 import io.rowtide.source.capture.offset.TableState;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.LongSupplier;
@@ -23,12 +25,15 @@ public final class TableMeter implements SourceTableMXBean {
     beganMicros = clockMicros.getAsLong();
   }
 
-  public void count(Op op, long eventGeneration) {
-    if (eventGeneration != generation) {
-      generation = eventGeneration;
+  public void count(TableBatch batch, long batchGeneration) {
+    if (batchGeneration != generation) {
+      generation = batchGeneration;
       readsBeforeSnapshot = getReadsTotal();
     }
-    events.setRelease(op.ordinal(), events.getPlain(op.ordinal()) + 1);
+    for (Change change : batch.changes()) {
+      int op = change.op().ordinal();
+      events.setRelease(op, events.getPlain(op) + 1);
+    }
   }
 
   public void runsEvery(double seconds) {

@@ -1,4 +1,4 @@
-/** What a source task shows by JMX. */
+/** The metrics that a source task publishes by JMX, for itself and for each table. */
 @NullMarked
 package io.rowtide.source.capture.metrics;
 

@@ -43,6 +43,10 @@ public record OffsetOrigin(
     return String.join(" ", method, url, database.text(), methodState);
   }
 
+  public Optional<ResumeFailure> checkResume(LogOffset stored) {
+    return checkResume(parse(stored.origin()));
+  }
+
   /** Why an offset that was stored there cannot be resumed here, if it cannot. */
   public Optional<ResumeFailure> checkResume(OffsetOrigin stored) {
     if (!method.equals(stored.method)) {

@@ -3,6 +3,7 @@ package io.rowtide.source.capture.snapshot;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
+import io.rowtide.core.change.TableBatch;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,15 +47,20 @@ final class HeldChunk {
   }
 
   /** Returns false if the chunk must be read again: the table changed shape. */
-  boolean apply(Change change) {
-    if (!change.shape().equals(chunk.shape())) {
-      return false;
+  boolean apply(TableBatch batch) {
+    boolean fits = batch.shape().equals(chunk.shape());
+    if (fits) {
+      batch.changes().forEach(this::apply);
     }
+    return fits;
+  }
+
+  private void apply(Change change) {
     Map<Object, @Nullable Row> rows = byKey();
     if (change.op() == Op.TRUNCATE) {
       rows.replaceAll((key, row) -> null);
       others.clear();
-      return true;
+      return;
     }
     Object key = change.row().key(change.shape());
     if (rows.containsKey(key)) {
@@ -65,7 +71,6 @@ final class HeldChunk {
     } else {
       applyToOther(key, change);
     }
-    return true;
   }
 
   private void applyToOther(Object key, Change change) {

@@ -1,39 +1,30 @@
 package io.rowtide.source.capture.snapshot;
 
-import io.rowtide.core.change.Change;
-import io.rowtide.core.change.Op;
-import io.rowtide.source.capture.emit.CapturedTable;
-import io.rowtide.source.read.PageSize;
-import java.util.List;
+import io.rowtide.source.capture.table.CapturedTable;
 
 /** Emits one row again, to show the sinks the new columns of a table that nobody is writing. */
-final class SampleScan extends Scan {
-  SampleScan(CapturedTable table, ScanContext context) {
-    super(table, List.of(), new PageSize(1, Long.MAX_VALUE), context);
+final class SampleScan extends ResendScan {
+  private final Runnable ifEmpty;
+
+  SampleScan(CapturedTable table, ScanSource source, ScanContext context, Runnable ifEmpty) {
+    super(table, source, context);
+    this.ifEmpty = ifEmpty;
   }
 
   @Override
-  boolean hasMoreToRead() {
-    return lastHeld == null;
+  boolean readsOneRow() {
+    return true;
   }
 
   @Override
-  int rows() {
-    return 1;
-  }
-
-  /** An empty table has no row to show, but its snapshot is one event. */
-  @Override
-  Outcome emit(HeldChunk chunk) {
-    if (table.hasShownColumns()) {
-      return Outcome.DONE;
+  boolean emit(HeldChunk chunk) {
+    if (table.columns().areCurrent()) {
+      return true;
     } else if (chunk.chunk().rows().isEmpty()) {
-      return Outcome.NEEDS_SNAPSHOT;
+      ifEmpty.run();
+    } else {
+      super.emit(chunk);
     }
-    sendAndNote(
-        chunk.rows().stream()
-            .map(row -> Change.of(chunk.chunk().shape(), Op.SNAPSHOT, null, row, nowMs()))
-            .toList());
-    return Outcome.DONE;
+    return true;
   }
 }

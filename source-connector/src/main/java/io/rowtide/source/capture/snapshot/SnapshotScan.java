@@ -1,46 +1,33 @@
 package io.rowtide.source.capture.snapshot;
 
 import io.rowtide.core.chain.Position;
-import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
-import io.rowtide.core.change.Shape;
-import io.rowtide.source.capture.emit.CapturedTable;
-import io.rowtide.source.capture.emit.EventRecord;
 import io.rowtide.source.capture.index.TableIndex;
-import io.rowtide.source.read.PageSize;
-import java.util.ArrayList;
+import io.rowtide.source.capture.table.CapturedTable;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Emits every row as a new generation, whose end lets the sink remove all older rows. */
-final class SnapshotScan extends Scan {
+final class SnapshotScan extends TableScan {
   private static final Logger log = LoggerFactory.getLogger(SnapshotScan.class);
 
   /** Set when all rows are out but none was left to flag as the last, so one is read again. */
   private boolean closing;
 
-  private boolean opened;
-  private long rowsEmitted;
+  /** Whether the index has seen this generation from its start. */
+  private boolean buildsIndex;
 
-  SnapshotScan(CapturedTable table, List<String> cursor, PageSize size, ScanContext context) {
-    super(table, cursor, size, context);
+  private long rowsRead;
+
+  SnapshotScan(CapturedTable table, ScanSource source, ScanContext context) {
+    super(table, source, context, table.snapshot().resumeAfter());
   }
 
   @Override
-  boolean hasMoreToRead() {
-    return closing ? lastHeld == null : super.hasMoreToRead();
-  }
-
-  @Override
-  List<String> after() {
-    return closing ? List.of() : super.after();
-  }
-
-  @Override
-  int rows() {
-    return closing ? 1 : super.rows();
+  boolean readsOneRow() {
+    return closing;
   }
 
   /**
@@ -50,59 +37,68 @@ final class SnapshotScan extends Scan {
   @Override
   void open(long beganMicros) {
     table.chain().openGeneration();
-    table.freshness().readingBegins(false);
-    TableIndex index = index();
-    opened = index != null;
+    if (source.isResumable() && !table.snapshot().isPending()) {
+      table.snapshot().restart();
+    }
+    TableIndex index = table.index();
+    buildsIndex = index != null;
     if (index != null) {
       index.clear();
     }
   }
 
   @Override
-  Outcome emit(HeldChunk chunk) {
-    List<String> next = chunk.chunk().next();
-    boolean ends = next == null || closing;
-    List<Change> changes = changes(chunk, ends);
-    if (!changes.isEmpty()) {
-      table.chain().resumeSnapshot(table.state().cursorAt());
+  boolean emit(HeldChunk chunk) {
+    List<String> next = closing ? null : chunk.chunk().next();
+    ScanBatch batch = changes(chunk, next == null);
+    if (batch.size() == 0) {
+      closing = next == null;
+      return false;
     }
-    EventRecord last = sendAndNote(changes);
-    begun = true;
-    rowsEmitted += chunk.rows().size();
-    if (last != null) {
+    table.chain().resumeSnapshot(table.snapshot().cursorAt());
+    send(batch);
+    TableIndex index = table.index();
+    if (buildsIndex && index != null) {
+      index.trust();
+    }
+    if (next == null) {
+      log.info("Snapshot of {} is whole; this task read {} rows.", table.id(), rowsRead);
+      onceDelivered(table.snapshot()::finish);
+      onceDelivered(source::finished);
+    } else if (source.isResumable()) {
       Position reached = table.chain().last();
-      context.receipts().expect(table, last, () -> table.resumeAt(ends ? null : next, reached));
-      TableIndex index = index();
-      if (opened && index != null) {
-        index.trust();
-      }
+      onceDelivered(() -> table.snapshot().advance(next, reached));
     }
-    if (next != null && !closing) {
-      cursor = next;
-    } else if (last == null) {
-      closing = true;
-    } else {
-      table.scanned(readMicros);
-      log.info("Snapshot of {} is whole; this task read {} rows.", table.id(), rowsEmitted);
-      return Outcome.DONE;
-    }
-    return Outcome.UNFINISHED;
+    return next == null;
   }
 
-  private List<Change> changes(HeldChunk chunk, boolean ends) {
-    Shape shape = chunk.chunk().shape();
+  private ScanBatch changes(HeldChunk chunk, boolean ends) {
+    TableIndex index = table.index();
+    ScanBatch batch = newBatch(chunk.chunk().shape(), index);
     List<Row> rows = chunk.rows();
-    long timeMs = nowMs();
-    List<Change> changes = new ArrayList<>(rows.size());
+    rowsRead += rows.size();
+    boolean knowsAllSent = buildsIndex || (index != null && index.isWhole());
     for (int i = 0; i < rows.size(); i++) {
-      changes.add(
-          new Change(
-              shape, Op.SNAPSHOT, null, rows.get(i), timeMs, null, ends && i == rows.size() - 1));
+      Row row = rows.get(i);
+      boolean last = ends && i == rows.size() - 1;
+      boolean deleted = source.isSoftDeleted(row);
+      // The sink's sweep takes a soft-deleted row, unless this generation may have sent it before.
+      boolean mayHaveSent = batch.note(row, deleted) == TableIndex.Known.DIFFERENT || !knowsAllSent;
+      if (!deleted || last || mayHaveSent) {
+        batch.add(deleted ? Op.DELETE : Op.SNAPSHOT, row, last);
+      }
     }
-    boolean wholeTable = chunk.chunk().next() == null && (closing || cursor.isEmpty());
-    if (rows.isEmpty() && wholeTable && chunk.knowsAllOthers()) {
-      changes.add(new Change(shape, Op.TRUNCATE, null, null, timeMs, null, true));
+    if (rows.isEmpty() && provesTableEmpty(chunk)) {
+      batch.add(Op.TRUNCATE, null, true);
+      if (index != null) {
+        index.rebuild();
+      }
     }
-    return changes;
+    return batch;
+  }
+
+  private boolean provesTableEmpty(HeldChunk empty) {
+    boolean fromFirstRow = closing || cursor.isEmpty() || !source.isResumable();
+    return fromFirstRow && empty.chunk().next() == null && empty.knowsAllOthers();
   }
 }

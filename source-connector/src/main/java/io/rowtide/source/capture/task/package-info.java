@@ -1,4 +1,7 @@
-/** What every capture method shares: its thread, its connections and its engine's contract. */
+/**
+ * What every engine provides, whatever the capture method: a way to validate a config and to
+ * connect, and a client with its connections and the database's clock.
+ */
 @NullMarked
 package io.rowtide.source.capture.task;
 

@@ -1,182 +1,196 @@
 package io.rowtide.source.method.log;
 
+import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.emit.CapturedTable;
-import io.rowtide.source.capture.emit.Emitter;
 import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.index.StreamIndexes;
+import io.rowtide.source.capture.loop.CaptureLoop;
+import io.rowtide.source.capture.loop.CapturedTables;
+import io.rowtide.source.capture.metrics.SourceMeter;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
-import io.rowtide.source.capture.offset.OffsetFormat;
 import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.capture.snapshot.LogPoint;
-import io.rowtide.source.capture.snapshot.Snapshots;
-import io.rowtide.source.capture.task.Capture;
+import io.rowtide.source.capture.snapshot.ScanRunner;
+import io.rowtide.source.capture.table.CapturedTable;
 import io.rowtide.source.catalog.CapturableTables;
-import io.rowtide.source.catalog.GracePeriod;
+import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.connect.errors.ConnectException;
-import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
 
-/** The main loop's body: the log, snapshots, catalog checks and heartbeats, on one thread. */
-public final class LogCapture implements Capture.Run, LogListener {
-
+/**
+ * Log and trigger capture on one connection. It emits the log's changes in batches; anything else
+ * that the log shows ends the open batch first, and so takes effect at its own place.
+ */
+final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
   private static final int MESSAGES_PER_STEP = 4096;
-  private static final long SOON_MICROS = 200_000;
 
-  private record Checked(long micros, LogPoint point) {}
+  private record CatalogCheck(long micros, LogPoint point) {}
 
   private final LogSource source;
   private final StoredOffsets stored;
-  private final RecordQueue queue;
-  private final GracePeriod gracePeriod;
-  private final LogOffset first;
-  private final Emitter emitter;
-  private final Snapshots snapshots;
-  private final CapturedTables tables;
-  private final Comparisons comparisons;
+  private final SourceMeter meter;
   private final StreamIndexes indexes;
+
+  private final LogScans logScans;
+  private final SnapshotScheduler snapshots;
+  private final ComparisonScheduler comparisons;
+  private final LogBatcher batcher = new LogBatcher(this::emitLogged);
+  private final LogOffset first;
   private final LogPoint start;
   private final String version;
-  private final long intervalMicros;
-  private final long batchBytes;
+  private final long stepBytes;
 
-  /** The time of the oldest catalog check that the stream has yet to pass, and its point. */
-  private @Nullable Checked awaited;
+  /** The last logged shape of each table that the guard has allowed. */
+  private final Map<CapturedTable, Shape> allowed = new HashMap<>();
+
+  /** The oldest check of the catalog that the stream has yet to pass. */
+  private @Nullable CatalogCheck awaited;
 
   private long asOf;
-  private long nextCheck;
-  private long nextHeartbeat;
-
   private @Nullable String damage;
 
-  /** The source's stream must stand at the checkpoint, and the catalog must have no problem. */
+  /**
+   * The source's stream must stand at the tables' checkpoint, and {@code start} is the log's end.
+   */
   LogCapture(
       Settings settings,
       LogSource source,
-      CapturableTables catalog,
-      Checkpoint from,
       StoredOffsets stored,
       StreamIndexes indexes,
-      RecordQueue queue)
-      throws SQLException {
+      RecordQueue queue,
+      CapturedTables tables,
+      LogPoint start) {
+    super(settings, queue, tables, ScanRunner.besideLog(settings, source, tables.emitter(), start));
     this.source = source;
     this.stored = stored;
-    this.queue = queue;
     this.indexes = indexes;
-    gracePeriod = new GracePeriod(settings);
-    first = from.offset();
+    meter = queue.meter();
+    this.start = start;
+    first = sent().offset();
     version = settings.get(SourceSettings.SNAPSHOT_VERSION);
-    intervalMicros = settings.get(SourceSettings.HEARTBEAT).toMillis() * 1000;
-    batchBytes = settings.get(SourceSettings.BUFFER_BYTES) / 16;
-    start = source.now();
-    emitter = new Emitter(settings, source.origin(), from, source::clockMicros, queue);
-    snapshots = new Snapshots(settings, source, emitter, indexes, start);
-    comparisons = new Comparisons(settings, snapshots, indexes);
-    tables = new CapturedTables(settings, snapshots, comparisons, emitter, queue.meter());
-    follow(catalog);
-    measure();
+    stepBytes = settings.get(SourceSettings.BUFFER_BYTES) / 16;
+    logScans = new LogScans(settings, source, scans);
+    comparisons = new ComparisonScheduler(settings, logScans, indexes);
+    snapshots = new SnapshotScheduler(settings, tables, logScans, comparisons);
+  }
+
+  /** Takes the first check of the catalog, which must have found no problem. */
+  void begin(CapturableTables catalog) throws SQLException {
+    followCatalog(catalog.tables(), false);
+    afterCatalogCheck();
     if (source.hasSkipped()) {
-      tables.startAnew("the stored offset is older than one that was stored before it");
+      // To link across changes that the stream passed over would hide any that Kafka has lost.
+      for (CapturedTable table : tables.all()) {
+        table.chain().startAnew();
+        logScans.restartSnapshot(
+            table, "the stored offset is older than one that was stored before it");
+      }
     }
   }
 
   @Override
-  public boolean step() throws SQLException, InterruptedException {
-    try {
-      return work();
-    } catch (MVStoreException failure) {
-      throw indexes.explain(failure);
-    }
-  }
-
-  private boolean work() throws SQLException, InterruptedException {
+  protected void maintain() throws SQLException {
     stored
         .latest()
         .filter(checkpoint -> checkpoint.lineage() == sent().lineage())
         .ifPresent(checkpoint -> source.release(checkpoint.offset()));
-    long now = source.clockMicros();
-    if (now >= nextCheck || source.isCatalogStale()) {
-      catalogChanged();
-      measure();
+    if (scans.claimDelivered(source, stored)) {
+      heartbeatSoon();
     }
-    if (snapshots.settle(stored)) {
-      nextHeartbeat = Math.min(nextHeartbeat, now + SOON_MICROS);
-    }
-    if (!queue.hasRoom()) {
-      return false;
-    }
-    int messages = readLog();
-    if (awaited != null && awaited.point().isPassed()) {
-      // A task's first is told at once, for those who wait for it to catch up.
-      nextHeartbeat = asOf == 0 ? now : nextHeartbeat;
-      asOf = awaited.micros();
-      awaited = null;
-    }
-    // An idle source's heartbeat waits a moment for the latest check, or its news would be old.
-    if (now >= nextHeartbeat + (awaited == null ? 0 : Math.min(SOON_MICROS, intervalMicros))) {
-      emitter.heartbeat();
-      nextHeartbeat = now + intervalMicros;
-    }
-    send();
-    comparisons.start(stored, now);
-    boolean snapshotted = snapshots.step();
-    send();
-    return messages > 0 || snapshotted;
   }
 
   @Override
-  public boolean isGettingAnywhere() {
-    return hasCaughtUp() || hasMoved();
+  protected boolean isCatalogStale() {
+    return source.isCatalogStale();
   }
 
-  boolean hasMoved() {
-    return sent().offset().isAfter(first);
+  @Override
+  protected List<? extends SourceTable> describeTables(Problems problems) throws SQLException {
+    CapturableTables catalog = source.checkCatalog();
+    problems.addAll(catalog.problems());
+    return catalog.tables();
   }
 
-  private int readLog() throws SQLException, InterruptedException {
+  @Override
+  protected void followTables(Map<CapturedTable, SourceTable> present) {
+    allowed.clear();
+    snapshots.follow(present, source.clockMicros());
+  }
+
+  @Override
+  protected void dropTable(CapturedTable table) {
+    scans.cancel(table);
+  }
+
+  /**
+   * The check finds the changes that the log leaves out, so the tables are current once past it.
+   */
+  @Override
+  protected void afterCatalogCheck() throws SQLException {
+    meter.holds(source.retainedLog());
+    if (awaited == null) {
+      awaited = new CatalogCheck(source.clockMicros(), source.present());
+    }
+  }
+
+  @Override
+  protected boolean readChanges() throws SQLException, InterruptedException {
     int messages = 0;
     try {
       while (messages < MESSAGES_PER_STEP
-          && emitter.batchBytes() < batchBytes
+          && emitter.pendingBytes() + batcher.bytes() < stepBytes
           && source.poll(this)) {
         messages++;
       }
     } catch (LogDamaged damaged) {
       damage = damaged.getMessage();
+      batcher.endBatch();
       emitter.heartbeat();
-      send();
+      flush();
       throw damaged;
     }
-    return messages;
-  }
-
-  /** Why the log could not be read past {@link #sent}, if that is what ended this capture. */
-  Optional<String> damage() {
-    return Optional.ofNullable(damage);
-  }
-
-  private void send() {
-    if (emitter.batchBytes() > 0) {
-      emitter.send(present());
+    batcher.endBatch();
+    if (awaited != null && awaited.point().isPassed()) {
+      asOf = awaited.micros();
+      awaited = null;
     }
+    comparisons.start(stored, source.clockMicros());
+    return messages > 0;
   }
 
-  private Checkpoint present() {
+  @Override
+  protected boolean hasBeenCurrent() {
+    return asOf != 0;
+  }
+
+  @Override
+  protected boolean isAboutToBeCurrent() {
+    return awaited != null;
+  }
+
+  @Override
+  protected Checkpoint checkpoint() {
+    tables.all().forEach(table -> table.caughtUpTo(asOf));
     // A new version is leave to start afresh, and stays so until the log has proved readable.
-    String answered = hasCaughtUp() ? version : sent().version();
-    return new Checkpoint(
-        sent().lineage(),
-        source.offset(),
-        answered,
-        tables.states(asOf),
-        tables.rules(),
-        indexes.id());
+    return tables.checkpoint(
+        source.offset(), hasCaughtUp() ? version : sent().version(), indexes.id());
+  }
+
+  @Override
+  protected boolean isMakingProgress() {
+    return hasCaughtUp() || hasMoved();
   }
 
   /** Where to resume if this capture fails: all before it is in the queue or beyond. */
@@ -184,32 +198,53 @@ public final class LogCapture implements Capture.Run, LogListener {
     return emitter.checkpoint();
   }
 
+  boolean hasMoved() {
+    return sent().offset().isAfter(first);
+  }
+
   /** Whether the stream has passed all that earlier tasks can have emitted. */
   boolean hasCaughtUp() {
     return start.isPassed();
   }
 
-  @Override
-  public void changed(Change change, long logPosition, long ordinal) {
-    CapturedTable table = tables.get(change.shape().table());
-    if (tables.admits(table, change.shape())) {
-      emitter.logged(table, change, logPosition, ordinal);
-      snapshots.observe(table, change);
-    }
+  /** Why the log could not be read past {@link #sent}, if that is what ended this capture. */
+  Optional<String> damage() {
+    return Optional.ofNullable(damage);
   }
 
   @Override
-  public void read(Change change) {
-    CapturedTable table = tables.get(change.shape().table());
-    emitter.read(table, change, source.offset());
-    snapshots.observe(table, change);
+  public void changed(Change change, long log, long ordinal) {
+    batcher.add(change, new Position(sent().lineage(), log, ordinal, 0));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Spares most batches the guard's check.
+  private void emitLogged(TableBatch batch, List<Position> positions) {
+    CapturedTable table = tables.get(batch.shape().table());
+    if (allowed.get(table) != batch.shape()) {
+      if (!tables.guard().allows(batch.shape())) {
+        logScans.restartSnapshot(
+            table, "the log has its rows with columns that may be hidden ones under other names");
+        return;
+      }
+      allowed.put(table, batch.shape());
+    }
+    emitter.emit(table, batch, positions::get);
+    scans.observe(table, batch);
+  }
+
+  @Override
+  public void read(TableBatch batch) {
+    CapturedTable table = endBatchAndGet(batch.shape().table());
+    emitter.emitRead(table, batch, source.offset());
+    scans.observe(table, batch);
   }
 
   @Override
   public void needsSnapshot(TableId table, String reason) {
-    tables.snapshot(tables.get(table), reason);
+    logScans.restartSnapshot(endBatchAndGet(table), reason);
   }
 
+  /** A comparison starts only between reads of the log, so the open batch can go on. */
   @Override
   public void needsComparison(TableId table) {
     comparisons.request(tables.get(table));
@@ -217,39 +252,29 @@ public final class LogCapture implements Capture.Run, LogListener {
 
   @Override
   public void mayHaveChanged(TableId table) {
-    tables.get(table).suspect(true);
+    endBatchAndGet(table).snapshot().markSuspect();
   }
 
   /** Only a snapshot that is still to come can stand in for a change. */
   @Override
   public void cannotCarry(TableId id, String reason) {
-    CapturedTable table = tables.get(id);
-    if (!snapshots.isAhead(table)) {
+    CapturedTable table = endBatchAndGet(id);
+    if (!scans.isSnapshotAhead(table)) {
       throw new ConnectException(
           "Cannot carry a change to %s: %s. Once that is put right, set %s to a new value, or snapshot.version for all tables: a snapshot then takes the place of these changes."
               .formatted(id, reason, Settings.overrideKey(SourceSettings.SNAPSHOT_VERSION, id)));
     }
-    snapshots.restart(table);
+    logScans.restartSnapshot(table);
   }
 
   @Override
   public void catalogChanged() throws SQLException {
-    CapturableTables catalog = source.checkCatalog();
-    gracePeriod.judge(catalog.problems(), source.clockMicros());
-    follow(catalog);
+    batcher.endBatch();
+    checkCatalog();
   }
 
-  /** Follows a check of the catalog, which finds the changes that the log leaves out. */
-  private void measure() throws SQLException {
-    queue.meter().holds(source.retainedLog());
-    if (awaited == null) {
-      awaited = new Checked(source.clockMicros(), source.present());
-    }
-  }
-
-  private void follow(CapturableTables catalog) {
-    tables.follow(catalog, source.clockMicros());
-    OffsetFormat.checkSize(present());
-    nextCheck = source.clockMicros() + intervalMicros;
+  private CapturedTable endBatchAndGet(TableId table) {
+    batcher.endBatch();
+    return tables.get(table);
   }
 }

@@ -1,6 +1,7 @@
 package io.rowtide.source.method.log;
 
 import io.rowtide.core.change.Change;
+import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.change.TableId;
 import java.sql.SQLException;
 
@@ -9,8 +10,8 @@ public interface LogListener {
   /** A change, whose place is the same on every replay and after that of the one before. */
   void changed(Change change, long log, long ordinal);
 
-  /** A change that was learnt by reading the row as it is now. */
-  void read(Change change);
+  /** Changes that were learnt by reading the rows as they are now. */
+  void read(TableBatch batch);
 
   /** The log shows that the table's rows changed in a way that it does not spell out. */
   void needsSnapshot(TableId table, String reason);

@@ -28,7 +28,7 @@ public record QueryEngine(
         plan.checkIndex(problems);
       }
       if (problems.isEmpty()) {
-        RuleValidator.of(settings, plans.stream().map(plan -> plan.table().allColumns()).toList())
+        RuleValidator.of(settings, plans.stream().map(PollingPlan::allColumns).toList())
             .checkHiding(problems);
       }
     }

@@ -1,4 +1,7 @@
-/** Query capture: polls by a cursor, comparisons, full refreshes and backfills, on a schedule. */
+/**
+ * Query capture, which needs only SELECT: its settings, their validation, and what it needs from an
+ * engine.
+ */
 @NullMarked
 package io.rowtide.source.method.query;
 

@@ -4,6 +4,7 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableBatch;
 import io.rowtide.source.method.log.LogListener;
 import io.rowtide.source.read.Page;
 import io.rowtide.source.read.PageReader;
@@ -11,6 +12,7 @@ import io.rowtide.source.read.PageSize;
 import io.rowtide.source.read.Select;
 import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -50,20 +52,22 @@ final class ChangedRowReader {
     Set<Object> present =
         page.rows().stream().map(row -> row.key(shape)).collect(Collectors.toSet());
     Set<Object> inserted = new HashSet<>();
+    List<Change> changes = new ArrayList<>();
     // Deletes go first: keys such as 'a' and 'A' can be equal to a database, and not to Java.
     for (ShadowTable.Entry entry : entries) {
       Row key = table.keyRow().apply(entry.keyParts());
       if (!present.contains(key.key(shape))) {
-        listener.read(Change.of(shape, Op.DELETE, key, null, timeMs));
+        changes.add(Change.of(shape, Op.DELETE, key, null, timeMs));
       } else if (entry.op() == 'I') {
         inserted.add(key.key(shape));
       }
     }
     for (Row row : page.rows()) {
-      listener.read(
+      changes.add(
           Change.of(
               shape, inserted.contains(row.key(shape)) ? Op.INSERT : Op.UPDATE, null, row, timeMs));
     }
+    listener.read(new TableBatch(shape, changes));
     return entries.size();
   }
 }

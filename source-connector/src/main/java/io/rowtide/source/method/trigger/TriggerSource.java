@@ -231,7 +231,7 @@ final class TriggerSource implements LogSource {
 
   @Override
   public LogPoint now() {
-    return () -> true;
+    return LogPoint.PASSED;
   }
 
   @Override

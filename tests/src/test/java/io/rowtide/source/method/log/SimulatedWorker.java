@@ -5,6 +5,7 @@ import io.rowtide.core.envelope.EnvelopeReader;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.EventRecord;
 import io.rowtide.source.capture.emit.RecordQueue;
+import io.rowtide.source.capture.loop.CaptureLoop;
 import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.capture.offset.OffsetFormat;
 import io.rowtide.source.capture.offset.StoredOffsets;
@@ -56,7 +57,7 @@ final class SimulatedWorker implements OffsetStorageReader {
     private final Deque<SourceRecord> unsent = new ArrayDeque<>();
     private final LogSource source;
     private final StoredOffsets offsets;
-    private final LogCapture capture;
+    private final CaptureLoop<?> capture;
     private Map<String, ?> acknowledged;
 
     Task(SimulatedDatabase database, int snapshotVersion) throws Exception {
@@ -75,7 +76,7 @@ final class SimulatedWorker implements OffsetStorageReader {
       queue = new RecordQueue(settings, Long.MAX_VALUE);
       source = database.connect();
       offsets = new StoredOffsets(SimulatedWorker.this, settings);
-      capture = new CaptureStarter(settings, offsets, queue).start(source);
+      capture = new LogCaptureStarter(settings, offsets, queue).start(source);
     }
 
     void step() throws Exception {

@@ -16,6 +16,8 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
+import io.rowtide.source.catalog.SourceTable;
+import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.method.query.QuerySettings.Deletes;
 import io.rowtide.source.method.query.QuerySettings.Mode;
@@ -38,11 +40,13 @@ import org.jspecify.annotations.Nullable;
  * @param flag the column that marks a deleted row, or -1
  */
 public record PollingPlan(
-    Settings settings, QueryTable table, Mode mode, @Nullable CursorBounds cursor, int flag) {
+    Settings settings, QueryTable table, Mode mode, @Nullable CursorBounds cursor, int flag)
+    implements SourceTable {
   public ReadableTable rows() {
     return table.rows();
   }
 
+  @Override
   public Shape shape() {
     return table.rows().shape();
   }
@@ -81,7 +85,7 @@ public record PollingPlan(
   }
 
   /** A zero date, which is a literal, is how some applications say "not deleted". */
-  public boolean isFlagged(Row row) {
+  public boolean isSoftDeleted(Row row) {
     Object cell = flag < 0 ? null : row.cell(flag);
     if (cell instanceof Number number
         && CursorType.of(shape().columns().get(flag).type()).orElse(null) == CursorType.NUMBER) {
@@ -92,8 +96,27 @@ public record PollingPlan(
         && !(cell instanceof Literal literal && literal.text().matches("0000-.*|-?infinity"));
   }
 
+  @Override
+  public TableColumns allColumns() {
+    return table.allColumns();
+  }
+
+  @Override
+  public String fingerprint() {
+    return basis() + "." + content();
+  }
+
+  @Override
+  public Optional<String> carryForward(String earlier) {
+    return Optional.of(earlier).filter(fingerprint()::equals);
+  }
+
+  public boolean hasSameBasis(String earlierFingerprint) {
+    return earlierFingerprint.startsWith(basis() + ".");
+  }
+
   /** Changes when what is stored of the table no longer holds, so that it must start again. */
-  public String basis() {
+  private String basis() {
     List<String> key = shape().key().stream().map(this::describe).toList();
     return Digest.base64(
         8,
@@ -104,7 +127,7 @@ public record PollingPlan(
   }
 
   /** Changes when any row may have, with its cursor standing still. */
-  public String content() {
+  private String content() {
     List<String> columns =
         IntStream.range(0, shape().columns().size()).mapToObj(this::describe).toList();
     return Digest.base64(8, columns, get(WHERE), get(QUERY), flag);

@@ -8,6 +8,7 @@ import static io.rowtide.source.engine.mysql.binlog.Binlog.tableMap;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
@@ -157,7 +158,7 @@ public final class EventsTarget implements Target {
     }
 
     @Override
-    public void read(Change change) {
+    public void read(TableBatch batch) {
       throw new AssertionError();
     }
 

@@ -1,0 +1,142 @@
+package io.rowtide.source.capture.loop;
+
+import io.rowtide.core.jdbc.Retry;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.emit.RecordQueue;
+import io.rowtide.source.capture.task.SourceClient;
+import io.rowtide.source.capture.task.SourceEngine;
+import io.rowtide.source.settings.SourceSettings;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.h2.mvstore.MVStoreException;
+import org.jspecify.annotations.Nullable;
+
+/** Runs capture beside the task's thread, and reconnects it through outages. */
+public final class CaptureThread<S extends SourceClient> implements AutoCloseable {
+  private static final Duration POLL_WAIT = Duration.ofMillis(200);
+  private static final Duration STOP_WAIT = Duration.ofSeconds(3);
+  private static final long NAP_MS = 10;
+
+  /** A step with no work takes a millisecond at most; after this many, it pays to nap. */
+  private static final int IDLE_STEPS = 200;
+
+  /** A connection that fails sooner than this belongs to the same outage as the one before. */
+  private static final Duration HEALTHY_AFTER = Duration.ofSeconds(20);
+
+  private final SourceEngine<S> engine;
+  private final CaptureStarter<S> starter;
+  private final RecordQueue queue;
+  private final Retry retry;
+  private final Thread thread;
+  private volatile boolean stopping;
+  private volatile @Nullable S connected;
+  private volatile @Nullable Throwable failure;
+
+  public CaptureThread(
+      Settings settings, SourceEngine<S> engine, CaptureStarter<S> starter, RecordQueue queue) {
+    this.engine = engine;
+    this.starter = starter;
+    this.queue = queue;
+    retry = new Retry(settings.get(Retry.TIMEOUT));
+    thread = new Thread(this::run, "rowtide-capture-" + settings.get(SourceSettings.TOPIC_PREFIX));
+    thread.setDaemon(true);
+    thread.setUncaughtExceptionHandler((unused, thrown) -> failure = thrown);
+    thread.start();
+  }
+
+  /** The next batch, or none. A failure is thrown once all that came before it has been taken. */
+  public List<SourceRecord> poll() throws InterruptedException {
+    Throwable thrown = failure;
+    List<SourceRecord> batch =
+        queue.take(thrown == null || !queue.isEmpty() ? POLL_WAIT : Duration.ZERO);
+    if (batch.isEmpty() && thrown != null && queue.isEmpty()) {
+      throw thrown instanceof ConnectException known
+          ? new ConnectException(Objects.requireNonNull(known.getMessage()))
+          : new ConnectException(
+              "Capture failed: "
+                  + thrown
+                  + ". Restart the task; nothing is lost. If it fails again, report this trace.",
+              thrown);
+    }
+    return batch;
+  }
+
+  private void run() {
+    boolean orderly = false;
+    try {
+      reconnectUntilStopped();
+      orderly = true;
+    } catch (MVStoreException unusable) {
+      throw starter.explain(unusable);
+    } finally {
+      // An interrupt would close the files that finishing writes.
+      synchronized (this) {
+        Thread.interrupted();
+      }
+      starter.finish(orderly);
+    }
+  }
+
+  private void reconnectUntilStopped() {
+    try {
+      while (!stopping) {
+        try (S source = engine.connect()) {
+          connected = source;
+          queue.meter().connected(source::clockMicros);
+          if (!stopping) {
+            work(starter.start(source));
+          }
+        } catch (SQLException outage) {
+          if (!stopping) {
+            queue.meter().failed();
+            Thread.sleep(
+                retry
+                    .after(
+                        "read the source",
+                        engine.database().describe(outage),
+                        engine.database().isTransient(outage))
+                    .toMillis());
+          }
+        }
+      }
+    } catch (InterruptedException stopped) {
+      failure = stopped;
+    }
+  }
+
+  private void work(CaptureLoop<?> loop) throws SQLException, InterruptedException {
+    queue.meter().running();
+    long healthyAt = System.nanoTime() + HEALTHY_AFTER.toNanos();
+    for (int idle = 0; !stopping; ) {
+      idle = loop.step() ? 0 : Math.min(idle + 1, IDLE_STEPS);
+      if (System.nanoTime() - healthyAt > 0 && loop.isMakingProgress()) {
+        retry.succeeded();
+      }
+      if (idle == IDLE_STEPS || !queue.hasRoom()) {
+        Thread.sleep(NAP_MS);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    queue.meter().close();
+    synchronized (this) {
+      stopping = true;
+      thread.interrupt();
+    }
+    S source = connected;
+    if (source != null) {
+      source.close();
+    }
+    try {
+      thread.join(STOP_WAIT.toMillis());
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

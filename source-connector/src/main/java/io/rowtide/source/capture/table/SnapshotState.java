@@ -1,0 +1,91 @@
+package io.rowtide.source.capture.table;
+
+import io.rowtide.core.chain.Position;
+import io.rowtide.source.capture.offset.TableState;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a table's latest snapshot was taken for, and where a restart would take it up. */
+public final class SnapshotState {
+  private String version;
+  private String fingerprint;
+  private String transforms;
+  private @Nullable List<String> cursor;
+  private Position cursorAt;
+  private boolean suspect;
+
+  SnapshotState(TableState from) {
+    version = from.version();
+    fingerprint = from.fingerprint();
+    transforms = from.digests().transforms();
+    cursor = from.cursor();
+    cursorAt = from.cursorAt();
+  }
+
+  /** Sets what the latest snapshot, whole or not, was taken for. */
+  public void describe(String snapshotVersion, String catalogFingerprint, String transformsDigest) {
+    version = snapshotVersion;
+    fingerprint = catalogFingerprint;
+    transforms = transformsDigest;
+  }
+
+  /** Whether a snapshot is to come, or under way. */
+  public boolean isPending() {
+    return cursor != null;
+  }
+
+  /** Calls for a snapshot from the table's first row. */
+  public void restart() {
+    cursor = List.of();
+    suspect = false;
+  }
+
+  /**
+   * Moves the snapshot on to a key.
+   *
+   * @param reached the position of its last event so far
+   */
+  public void advance(List<String> key, Position reached) {
+    cursor = key;
+    cursorAt = reached;
+  }
+
+  public void finish() {
+    cursor = null;
+  }
+
+  /** The key after which the snapshot goes on; empty if it begins at the first row. */
+  public List<String> resumeAfter() {
+    return cursor == null ? List.of() : cursor;
+  }
+
+  public Position cursorAt() {
+    return cursorAt;
+  }
+
+  /** A suspect table is read again when its next comparison is due, or at the next start. */
+  public void markSuspect() {
+    suspect = true;
+  }
+
+  public boolean isSuspect() {
+    return suspect;
+  }
+
+  /** As {@link TableState#cursor} has it. */
+  @Nullable List<String> storedCursor() {
+    return suspect ? List.of() : cursor;
+  }
+
+  String version() {
+    return version;
+  }
+
+  String fingerprint() {
+    return fingerprint;
+  }
+
+  String transforms() {
+    return transforms;
+  }
+}

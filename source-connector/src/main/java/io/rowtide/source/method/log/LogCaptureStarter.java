@@ -1,0 +1,131 @@
+package io.rowtide.source.method.log;
+
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.emit.Emitter;
+import io.rowtide.source.capture.emit.RecordQueue;
+import io.rowtide.source.capture.index.StreamIndexes;
+import io.rowtide.source.capture.loop.CaptureLoop;
+import io.rowtide.source.capture.loop.CaptureStarter;
+import io.rowtide.source.capture.loop.CapturedTables;
+import io.rowtide.source.capture.offset.Checkpoint;
+import io.rowtide.source.capture.offset.ResumeFailure;
+import io.rowtide.source.capture.offset.RuleState;
+import io.rowtide.source.capture.offset.StoredOffsets;
+import io.rowtide.source.capture.snapshot.LogPoint;
+import io.rowtide.source.catalog.CapturableTables;
+import io.rowtide.source.settings.SourceSettings;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.h2.mvstore.MVStoreException;
+import org.jspecify.annotations.Nullable;
+
+/** Decides where capture starts on each new connection: where it left off, afresh, or nowhere. */
+public final class LogCaptureStarter implements CaptureStarter<LogSource> {
+
+  private final Settings settings;
+  private final StoredOffsets stored;
+  private final RecordQueue queue;
+  private @Nullable LogCapture previous;
+  private @Nullable StreamIndexes indexes;
+
+  public LogCaptureStarter(Settings settings, StoredOffsets stored, RecordQueue queue) {
+    this.settings = settings;
+    this.stored = stored;
+    this.queue = queue;
+  }
+
+  @Override
+  public CaptureLoop<?> start(LogSource source) throws SQLException, InterruptedException {
+    source.checkDatabase(this::lastCheckpoint);
+    CapturableTables catalog = source.checkCatalog();
+    catalog.problems().throwIfAny();
+    Checkpoint from = position(source);
+    if (indexes != null && (previous == null || !from.equals(previous.sent()))) {
+      indexes.abandon();
+      indexes = null;
+    }
+    indexes = indexes == null ? new StreamIndexes(settings, from) : indexes;
+    LogPoint start = source.now();
+    Emitter emitter = new Emitter(settings, source.origin(), from, source::clockMicros, queue);
+    CapturedTables tables = new CapturedTables(settings, emitter, queue.meter());
+    LogCapture capture = new LogCapture(settings, source, stored, indexes, queue, tables, start);
+    capture.begin(catalog);
+    previous = capture;
+
+    return capture;
+  }
+
+  private Optional<Checkpoint> lastCheckpoint() {
+    return previous == null ? stored.read() : Optional.of(previous.sent());
+  }
+
+  @Override
+  public ConnectException explain(MVStoreException failure) {
+    return Objects.requireNonNull(indexes).explain(failure);
+  }
+
+  @Override
+  public void finish(boolean orderly) {
+    if (indexes != null && previous != null && orderly) {
+      indexes.close(previous.sent());
+    } else if (indexes != null) {
+      indexes.abandon();
+    }
+  }
+
+  private Checkpoint position(LogSource source) throws SQLException, InterruptedException {
+    Optional<Checkpoint> known = lastCheckpoint();
+    if (known.isEmpty()) {
+      return afresh(source, 0, RuleState.NONE);
+    }
+    Checkpoint from = known.get();
+    Optional<ResumeFailure> broken = stuck();
+    if (broken.isEmpty()) {
+      broken = source.resume(from.offset(), previous != null && previous.hasCaughtUp());
+    }
+    if (broken.isEmpty() && !source.hasSkipped()) {
+      return from;
+    }
+    // Another task may have stored a later offset and released the log up to it.
+    Optional<Checkpoint> later = stored.read().filter(other -> isLater(other, from));
+    if (later.isPresent()) {
+      Optional<ResumeFailure> alsoBroken = source.resume(later.get().offset(), false);
+      if (alsoBroken.isEmpty()) {
+        return later.get();
+      }
+      broken = broken.or(() -> alsoBroken);
+    }
+    if (broken.isEmpty()) {
+      return from;
+    }
+    broken.get().requireFreshStartAllowed(from, version());
+    return afresh(source, from.lineage(), from.rules());
+  }
+
+  /** Damage is lasting once a connection has met it without getting anywhere. */
+  private Optional<ResumeFailure> stuck() {
+    return previous == null || previous.hasMoved()
+        ? Optional.empty()
+        : previous.damage().map(reason -> new ResumeFailure(reason, false));
+  }
+
+  private static boolean isLater(Checkpoint one, Checkpoint other) {
+    return one.lineage() != other.lineage()
+        ? one.lineage() > other.lineage()
+        : one.offset().isAfter(other.offset());
+  }
+
+  private Checkpoint afresh(LogSource source, long oldLineage, RuleState rules)
+      throws SQLException, InterruptedException {
+    source.startAfresh();
+    long lineage = Math.max(oldLineage + 1, source.clockMicros());
+    return new Checkpoint(lineage, source.offset(), version(), List.of(), rules, "");
+  }
+
+  private String version() {
+    return settings.get(SourceSettings.SNAPSHOT_VERSION);
+  }
+}

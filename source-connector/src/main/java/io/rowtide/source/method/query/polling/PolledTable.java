@@ -1,0 +1,202 @@
+package io.rowtide.source.method.query.polling;
+
+import io.rowtide.core.chain.Scope;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.index.IndexFile;
+import io.rowtide.source.capture.index.RowIds;
+import io.rowtide.source.capture.index.TableIndex;
+import io.rowtide.source.capture.offset.PollingState;
+import io.rowtide.source.capture.offset.TableState;
+import io.rowtide.source.capture.snapshot.ScanRunner;
+import io.rowtide.source.capture.table.CapturedTable;
+import io.rowtide.source.capture.table.SnapshotState;
+import io.rowtide.source.capture.transform.HiddenColumnGuard;
+import io.rowtide.source.method.query.QuerySettings;
+import io.rowtide.source.method.query.plan.PollingPlan;
+import io.rowtide.source.read.PageSize;
+import io.rowtide.source.settings.SourceSettings;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One table's state in query capture, kept in step with its plan. */
+final class PolledTable {
+  private static final Logger log = LoggerFactory.getLogger(PolledTable.class);
+
+  private final CapturedTable captured;
+  private final TableIndex index;
+  private final PageSize pageSize;
+  private PollingPlan plan;
+  private Shape eventShape;
+  private PollScheduler scheduler;
+  private @Nullable Watermark watermark;
+  private List<String> identity;
+
+  PolledTable(PollingPlan plan, CapturedTable captured, IndexFile file, long nowMicros) {
+    this.plan = plan;
+    this.captured = captured;
+    eventShape = plan.shape();
+    index = file.table(plan.id(), captured.chain().last());
+    captured.setIndex(plan.mode() == QuerySettings.Mode.FULL_REFRESH ? null : index);
+    pageSize =
+        new PageSize(
+            plan.get(QuerySettings.BATCH_ROWS).intValue(),
+            SourceSettings.chunkBytes(plan.settings()));
+    PollingState polling =
+        Objects.requireNonNullElse(captured.state().polling(), PollScheduler.unloaded(nowMicros));
+    scheduler = new PollScheduler(plan, polling);
+    identity = polling.identity();
+    startWatermarkAt(polling.watermark());
+  }
+
+  /** Takes the latest plan. Returns whether any scan that is under way must begin again. */
+  boolean follow(PollingPlan latest, HiddenColumnGuard guard, long nowMicros) {
+    plan = latest;
+    TableState was = captured.state();
+    SnapshotState snapshot = captured.snapshot();
+    String version = plan.get(SourceSettings.SNAPSHOT_VERSION);
+    String fingerprint = plan.fingerprint();
+    boolean refreshes = plan.mode() == QuerySettings.Mode.FULL_REFRESH;
+    boolean newVersion = !was.version().isEmpty() && !was.version().equals(version);
+    boolean asked = newVersion || (!was.version().isEmpty() && guard.transformsChanged(was));
+    if (!plan.hasSameBasis(was.fingerprint())) {
+      scheduler.unload(nowMicros);
+      startWatermarkAt(Watermark.BOTTOM);
+      index.clear();
+      if (refreshes) {
+        snapshot.finish();
+      } else {
+        snapshot.restart();
+      }
+    } else if (!was.fingerprint().equals(fingerprint)) {
+      scheduler.outdate();
+      if (snapshot.isPending()) {
+        snapshot.restart();
+      }
+    }
+    if (asked) {
+      log.info("Snapshot of {} is due: snapshot.version or its transforms changed.", plan.id());
+      demandSnapshot();
+    }
+    followColumns(newVersion);
+    captured.columns().follow(eventShape);
+    if (!refreshes) {
+      captured.chain().setScope(plan.keepsDeletedRows() ? Scope.KEEP : Scope.SWEEP);
+    }
+    snapshot.describe(version, fingerprint, guard.transformsOf(plan.id()));
+    return asked || !was.fingerprint().equals(fingerprint);
+  }
+
+  /** A row's id rests on the columns of its first load, so that adding one does not add rows. */
+  private void followColumns(boolean mayStartAfresh) {
+    eventShape = plan.appends() ? RowIds.keyed(plan.shape()) : plan.shape();
+    index.follow(eventShape);
+    List<String> names = plan.shape().columns().stream().map(RowIds::label).toList();
+    if (!plan.appends() || (!identity.isEmpty() && names.containsAll(identity))) {
+      return;
+    } else if (!identity.isEmpty() && !mayStartAfresh) {
+      throw new ConnectException(
+          "%s has no key, so its rows are told apart by the columns %s, and one of them is gone or retyped. Each row would be appended again. Rename or drop its mirror, then set %s to a new value."
+              .formatted(
+                  plan.id(),
+                  identity,
+                  Settings.overrideKey(SourceSettings.SNAPSHOT_VERSION, plan.id())));
+    }
+    identity = names;
+  }
+
+  /** Calls for a snapshot under any schedule. */
+  void demandSnapshot() {
+    captured.snapshot().restart();
+    scheduler.demandScan();
+  }
+
+  /** Starts the scan that reads more than the latest rows, if one is due. */
+  void startDueScan(ScanRunner scans, QueryContext context, long allScansMicros) {
+    if (scans.isScanning(captured)) {
+      return;
+    }
+    captured.meter().runsEvery(scheduler.intervalSeconds(allScansMicros));
+    if (!scheduler.callsForScan(context.now(), allScansMicros)) {
+      if (scheduler.callsForBackfill()) {
+        scans.resend(captured, new BackfillQuery(this, context));
+      }
+    } else if (plan.mode() == QuerySettings.Mode.FULL_REFRESH) {
+      scans.snapshot(captured, new RefreshQuery(this, context));
+    } else if (captured.snapshot().isPending() || !index.isWhole()) {
+      scans.snapshot(captured, new SnapshotQuery(this, context));
+    } else {
+      scans.compare(captured, new ComparisonQuery(this, context));
+    }
+  }
+
+  void startDuePoll(ScanRunner polls, QueryContext context) {
+    if (!polls.isScanning(captured) && scheduler.isPollDue(context.now())) {
+      polls.sendDifferences(
+          captured,
+          plan.versions()
+              .<ScanQuery>map(versions -> new VersionPoll(this, context, versions))
+              .orElseGet(() -> new CursorPoll(this, context)));
+    }
+  }
+
+  /** Puts its schedule and watermark where the next checkpoint will find them. */
+  void saveProgress() {
+    captured.setPolling(
+        scheduler.state(watermark == null ? Watermark.BOTTOM : watermark.stored(), identity));
+  }
+
+  /**
+   * An index that was emptied for a snapshot is left out until an event shows that in the offset.
+   */
+  Optional<IndexFile.Reached> indexToKeep() {
+    return List.of().equals(captured.state().cursor())
+        ? Optional.empty()
+        : Optional.of(new IndexFile.Reached(plan.id(), captured.chain().last(), index));
+  }
+
+  void startWatermarkAt(long cursor) {
+    watermark =
+        plan.mode() == QuerySettings.Mode.INCREMENTAL
+            ? new Watermark(
+                plan.requireCursor().cursorType(), plan.get(QuerySettings.LOOKBACK), cursor)
+            : null;
+  }
+
+  RowIds rowIds() {
+    return index.rowIds(plan.shape(), identity);
+  }
+
+  PollingPlan plan() {
+    return plan;
+  }
+
+  Shape eventShape() {
+    return eventShape;
+  }
+
+  CapturedTable captured() {
+    return captured;
+  }
+
+  TableIndex index() {
+    return index;
+  }
+
+  PageSize pageSize() {
+    return pageSize;
+  }
+
+  PollScheduler scheduler() {
+    return scheduler;
+  }
+
+  Watermark watermark() {
+    return Objects.requireNonNull(watermark, "this mode has no watermark");
+  }
+}

@@ -1,0 +1,158 @@
+package io.rowtide.source.method.query.polling;
+
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.emit.Emitter;
+import io.rowtide.source.capture.emit.RecordQueue;
+import io.rowtide.source.capture.index.IndexFile;
+import io.rowtide.source.capture.loop.CaptureLoop;
+import io.rowtide.source.capture.loop.CaptureStarter;
+import io.rowtide.source.capture.loop.CapturedTables;
+import io.rowtide.source.capture.offset.Checkpoint;
+import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.offset.OffsetOrigin;
+import io.rowtide.source.capture.offset.ResumeFailure;
+import io.rowtide.source.capture.offset.RuleState;
+import io.rowtide.source.capture.offset.StoredOffsets;
+import io.rowtide.source.capture.offset.TableState;
+import io.rowtide.source.capture.table.CapturedTable;
+import io.rowtide.source.method.query.QuerySettings;
+import io.rowtide.source.method.query.QuerySource;
+import io.rowtide.source.settings.SourceSettings;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.h2.mvstore.MVStoreException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts query capture on each connection. Its chains, tables and index outlast them all. */
+public final class QueryCaptureStarter implements CaptureStarter<QuerySource> {
+  private static final Logger log = LoggerFactory.getLogger(QueryCaptureStarter.class);
+  private static final String METHOD = "query";
+
+  /**
+   * What outlasts a connection.
+   *
+   * @param mustClaim whether an offset that names the index file must be stored before any event
+   */
+  record State(
+      IndexFile file,
+      CapturedTables tables,
+      Map<CapturedTable, PolledTable> polled,
+      boolean mustClaim) {
+    Checkpoint sent() {
+      return tables.emitter().checkpoint();
+    }
+  }
+
+  private final Settings settings;
+  private final StoredOffsets stored;
+  private final RecordQueue queue;
+  private @Nullable QuerySource source;
+  private @Nullable State state;
+
+  public QueryCaptureStarter(Settings settings, StoredOffsets stored, RecordQueue queue) {
+    this.settings = settings;
+    this.stored = stored;
+    this.queue = queue;
+  }
+
+  @Override
+  public CaptureLoop<?> start(QuerySource connected) throws SQLException {
+    source = connected;
+    OffsetOrigin here =
+        OffsetOrigin.of(METHOD, settings, connected.origin(), connected.identity(), "");
+    if (state != null && here.checkResume(state.sent().offset()).isPresent()) {
+      State former = state;
+      state = null;
+      former.file().abandon();
+      state = open(here, Optional.of(former.sent()));
+    } else if (state == null) {
+      state = open(here, stored.read());
+    }
+    return new QueryCapture(settings, connected, state, stored, queue);
+  }
+
+  private State open(OffsetOrigin here, Optional<Checkpoint> known) {
+    String version = settings.get(SourceSettings.SNAPSHOT_VERSION);
+    Optional<ResumeFailure> broken = known.flatMap(from -> here.checkResume(from.offset()));
+    broken.ifPresent(found -> found.requireFreshStartAllowed(known.orElseThrow(), version));
+    Optional<Checkpoint> resumed = known.filter(from -> broken.isEmpty());
+    String fileId =
+        resumed.map(from -> OffsetOrigin.parse(from.offset().origin()).methodState()).orElse("");
+    IndexFile file = new IndexFile(settings, fileId);
+    OffsetOrigin place = new OffsetOrigin(METHOD, here.url(), here.database(), file.id());
+    long now = clockMicros();
+    long lineage =
+        resumed
+            .map(Checkpoint::lineage)
+            .orElse(Math.max(now, known.map(Checkpoint::lineage).orElse(0L) + 1));
+    // All this task's events are placed at its start, so a stale task's are older than these.
+    LogOffset epoch =
+        new LogOffset(
+            place.origin(),
+            Math.max(now, resumed.map(from -> from.offset().log()).orElse(0L) + 1),
+            0);
+    List<TableState> tables = resumed.map(Checkpoint::tables).orElse(List.of());
+    // Another worker may hold the file that the offset names. If we sent events and died before an
+    // offset was stored, it would trust that file, though the mirror had moved on.
+    boolean mustClaim =
+        !file.id().equals(fileId)
+            && !SourceSettings.isFenced(settings)
+            && tables.stream()
+                .anyMatch(
+                    table ->
+                        settings.get(QuerySettings.MODE, table.table())
+                            != QuerySettings.Mode.FULL_REFRESH);
+    if (mustClaim) {
+      log.info(
+          "The index is not on this worker. Polls go on once Connect has stored an offset, and each table's next comparison is a snapshot.");
+    }
+    Emitter emitter =
+        new Emitter(
+            settings,
+            Objects.requireNonNull(source).origin(),
+            new Checkpoint(
+                lineage,
+                epoch,
+                version,
+                tables,
+                known.map(Checkpoint::rules).orElse(RuleState.NONE),
+                ""),
+            this::clockMicros,
+            queue);
+    return new State(
+        file,
+        new CapturedTables(settings, emitter, queue.meter()),
+        new LinkedHashMap<>(),
+        mustClaim);
+  }
+
+  private long clockMicros() {
+    return Objects.requireNonNull(source).clockMicros();
+  }
+
+  @Override
+  public ConnectException explain(MVStoreException failure) {
+    return Objects.requireNonNull(state).file().explain(failure);
+  }
+
+  @Override
+  public void finish(boolean orderly) {
+    if (state != null && orderly) {
+      state
+          .file()
+          .close(
+              state.polled().values().stream()
+                  .flatMap(table -> table.indexToKeep().stream())
+                  .toList());
+    } else if (state != null) {
+      state.file().abandon();
+    }
+  }
+}
