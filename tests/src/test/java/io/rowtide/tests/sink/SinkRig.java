@@ -31,6 +31,7 @@ final class SinkRig implements AutoCloseable {
   final Connector sink;
   final Database target;
   private final Producer<byte[], byte[]> producer;
+  private boolean closed;
 
   SinkRig() {
     this(new Pipeline());
@@ -162,9 +163,13 @@ final class SinkRig implements AutoCloseable {
     }
   }
 
+  /** A test that closes its rig to take another, and then is not run, closes the first twice. */
   @Override
   public void close() {
-    producer.close(Duration.ZERO);
-    pipeline.close();
+    if (!closed) {
+      closed = true;
+      producer.close(Duration.ZERO);
+      pipeline.close();
+    }
   }
 }
