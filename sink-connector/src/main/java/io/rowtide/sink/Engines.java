@@ -2,10 +2,10 @@ package io.rowtide.sink;
 
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.sink.store.jdbc.dialect.Engine;
-import io.rowtide.sink.store.jdbc.engine.duckdb.DuckDbEngine;
-import io.rowtide.sink.store.jdbc.engine.mysql.MySqlEngine;
-import io.rowtide.sink.store.jdbc.engine.postgres.PostgresEngine;
-import io.rowtide.sink.store.jdbc.engine.sqlserver.SqlServerEngine;
+import io.rowtide.sink.store.jdbc.engine.duckdb.DuckDbTargetEngine;
+import io.rowtide.sink.store.jdbc.engine.mysql.MySqlTargetEngine;
+import io.rowtide.sink.store.jdbc.engine.postgres.PostgresTargetEngine;
+import io.rowtide.sink.store.jdbc.engine.sqlserver.SqlServerTargetEngine;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -15,16 +15,16 @@ import java.util.function.Function;
 final class Engines {
   private static final Map<String, Function<Login, Engine>> BY_SCHEME =
       Map.of(
-          PostgresEngine.SCHEME,
-          PostgresEngine::new,
-          MySqlEngine.SCHEME,
-          MySqlEngine::new,
-          MySqlEngine.MARIADB_SCHEME,
-          MySqlEngine::new,
-          SqlServerEngine.SCHEME,
-          SqlServerEngine::new,
-          DuckDbEngine.SCHEME,
-          DuckDbEngine::new);
+          PostgresTargetEngine.SCHEME,
+          PostgresTargetEngine::new,
+          MySqlTargetEngine.SCHEME,
+          MySqlTargetEngine::new,
+          MySqlTargetEngine.MARIADB_SCHEME,
+          MySqlTargetEngine::new,
+          SqlServerTargetEngine.SCHEME,
+          SqlServerTargetEngine::new,
+          DuckDbTargetEngine.SCHEME,
+          DuckDbTargetEngine::new);
 
   private Engines() {}
 

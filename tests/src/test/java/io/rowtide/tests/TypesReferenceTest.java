@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.store.TypeRules;
-import io.rowtide.sink.store.jdbc.engine.duckdb.DuckDbTypes;
-import io.rowtide.sink.store.jdbc.engine.mysql.MySqlTypes;
-import io.rowtide.sink.store.jdbc.engine.mysql.ServerTraits;
-import io.rowtide.sink.store.jdbc.engine.postgres.PostgresTypes;
-import io.rowtide.sink.store.jdbc.engine.sqlserver.SqlServerTypes;
+import io.rowtide.sink.store.jdbc.engine.duckdb.DuckDbTypeRules;
+import io.rowtide.sink.store.jdbc.engine.mysql.MySqlTypeRules;
+import io.rowtide.sink.store.jdbc.engine.mysql.MySqlServerTraits;
+import io.rowtide.sink.store.jdbc.engine.postgres.PostgresTypeRules;
+import io.rowtide.sink.store.jdbc.engine.sqlserver.SqlServerTypeRules;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,11 +31,11 @@ class TypesReferenceTest {
       """;
   private static final List<TypeRules> TARGETS =
       List.of(
-          new PostgresTypes(18),
-          new MySqlTypes(new ServerTraits(false, 9_00_00, 0, false)),
-          new MySqlTypes(new ServerTraits(true, 11_08_00, 0, false)),
-          new DuckDbTypes(),
-          new SqlServerTypes());
+          new PostgresTypeRules(18),
+          new MySqlTypeRules(new MySqlServerTraits(false, 9_00_00, 0, false)),
+          new MySqlTypeRules(new MySqlServerTraits(true, 11_08_00, 0, false)),
+          new DuckDbTypeRules(),
+          new SqlServerTypeRules());
 
   @Test
   void pageIsCurrent() throws IOException {

@@ -1,5 +1,8 @@
 package io.rowtide.sink.type;
 
+import static io.rowtide.core.type.CellText.MICROS_PER_SECOND;
+
+import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.NanoTimestamps;
@@ -21,7 +24,7 @@ public final class FineTimes {
   static boolean includes(ColumnType type) {
     return type.kind() == Kind.NANO_TIME
         || type.kind() == Kind.NANO_TIMESTAMP
-        || SourceTypes.hasOwnOffset(type);
+        || type.hasOwnOffset();
   }
 
   /** The kind that is left of one, once it is in whole microseconds and any offset is UTC's. */
@@ -67,7 +70,7 @@ public final class FineTimes {
   /** With seven digits, or nine if it has them, so that texts sort as their times do. */
   private static String clock(LocalTime time) {
     String digits = Integer.toString(1_000_000_000 + time.get(ChronoField.NANO_OF_SECOND));
-    return Times.clock(time.toSecondOfDay() * Times.MICROS_PER_SECOND)
+    return CellText.clock(time.toSecondOfDay() * MICROS_PER_SECOND)
         + '.'
         + digits.substring(1, digits.endsWith("00") ? 8 : 10);
   }

@@ -95,9 +95,7 @@ public record Mapping(ColumnType type) {
     } else if (type.kind() == Kind.STRING) {
       return ValueText.of(cell, from);
     } else if (type.kind() == Kind.BYTES) {
-      return cell instanceof byte[]
-          ? cell
-          : ValueText.requireUnicode(ValueText.of(cell, from)).getBytes(UTF_8);
+      return cell instanceof byte[] ? cell : ValueText.unicode(cell, from).getBytes(UTF_8);
     } else if (cell instanceof Literal) {
       throw Unfit.literal(from);
     }

@@ -1,5 +1,9 @@
 package io.rowtide.sink.type;
 
+import static io.rowtide.core.type.CellText.MICROS_PER_DAY;
+import static io.rowtide.core.type.CellText.MICROS_PER_SECOND;
+
+import io.rowtide.core.type.CellText;
 import io.rowtide.sink.fault.Unfit;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -8,42 +12,56 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 
-/** Times between an event's forms and SQL's text. Nothing here rounds. */
+/** Checks that a time fits a column exactly, and reads an instant. Nothing here rounds. */
 public final class Times {
-  public static final long MICROS_PER_SECOND = 1_000_000;
-  public static final long MICROS_PER_DAY = 86_400 * MICROS_PER_SECOND;
+  // The days of the years 1 to 9999, counted from 1970.
+  public static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
+  public static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
   private static final int SECONDS_END = "2000-01-01T00:00:00".length();
   private static final int MICROS_END = SECONDS_END + ".000000".length();
 
   private Times() {}
 
-  /** Years before 1 are counted through 0, and signed. */
-  public static String date(long epochDay) {
-    String text = LocalDate.ofEpochDay(epochDay).toString();
-    return text.charAt(0) == '+' ? text.substring(1) : text;
-  }
-
-  /** Signed hours, minutes, seconds, and those digits of the fraction that are not zero. */
-  public static String clock(long micros) {
-    long seconds = Math.abs(micros / MICROS_PER_SECOND);
-    long fraction = Math.abs(micros % MICROS_PER_SECOND);
-    StringBuilder text = new StringBuilder(micros < 0 ? "-" : "");
-    twoDigits(seconds / 3600, text).append(':');
-    twoDigits(seconds / 60 % 60, text).append(':');
-    twoDigits(seconds % 60, text);
-    if (fraction > 0) {
-      text.append('.');
-    }
-    for (long unit = MICROS_PER_SECOND / 10; fraction > 0; fraction %= unit, unit /= 10) {
-      text.append(fraction / unit);
-    }
-    return text.toString();
-  }
-
   public static String timestamp(long epochMicros) {
-    return date(Math.floorDiv(epochMicros, MICROS_PER_DAY))
-        + ' '
-        + clock(Math.floorMod(epochMicros, MICROS_PER_DAY));
+    return CellText.sqlTimestamp(epochMicros);
+  }
+
+  /** Returns the day, unless it is before the engine's first or after the year 9999. */
+  public static long requireDay(long epochDay, long firstDay) {
+    if (epochDay < firstDay || epochDay > LAST_DAY) {
+      throw new Unfit("holds a date before the year 1 or after 9999");
+    }
+    return epochDay;
+  }
+
+  public static long requireTimeOfDay(long micros) {
+    if (micros < 0 || micros > MICROS_PER_DAY) {
+      throw new Unfit("holds a time outside 00:00 to 24:00");
+    }
+    return micros;
+  }
+
+  /** Returns ISO 8601 text, unless its seconds have a seventh digit that a server would round. */
+  public static String requireMicros(String iso) {
+    int point = iso.lastIndexOf('.');
+    for (int i = point + 1; point >= 0 && i < iso.length(); i++) {
+      char digit = iso.charAt(i);
+      if (digit < '0' || digit > '9') {
+        break;
+      } else if (i > point + 6 && digit != '0') {
+        throw new Unfit("holds a time finer than a microsecond");
+      }
+    }
+    return iso;
+  }
+
+  /** Whether so many digits after the seconds keep a fraction. */
+  public static boolean fits(long nanos, int digits) {
+    long unit = MICROS_PER_SECOND * 1000;
+    for (int i = 0; i < digits; i++) {
+      unit /= 10;
+    }
+    return nanos % unit == 0;
   }
 
   /** The microseconds since 1970 of a zoned timestamp. */
@@ -87,9 +105,5 @@ public final class Times {
 
   private static int number(String text, int from, int to) {
     return Integer.parseInt(text, from, to, 10);
-  }
-
-  private static StringBuilder twoDigits(long value, StringBuilder text) {
-    return text.append(value < 10 ? "0" : "").append(value);
   }
 }

@@ -1,16 +1,17 @@
 package io.rowtide.sink.type;
 
 import io.rowtide.core.change.Literal;
+import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
+import io.rowtide.core.type.SourceTypeQuirk;
 import io.rowtide.sink.fault.BadValue;
-import java.math.BigDecimal;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.StringJoiner;
-import java.util.UUID;
 
-/** A cell as text that loses nothing, for a column that cannot have a type of its own kind. */
+/**
+ * A cell as a mirror stores it in a text column: its {@link CellText}, but with times, floats and
+ * arrays written as SQL writes them. Mirrors hold these texts, so they must never change.
+ */
 public final class ValueText {
   private ValueText() {}
 
@@ -19,20 +20,23 @@ public final class ValueText {
       return literal.text();
     }
     return switch (type.kind()) {
-      case BOOLEAN, INT16, INT32, INT64, FLOAT32, FLOAT64 -> cell.toString();
-      case STRING, JSON, UUID, XML, ZONED_TIME, INTERVAL -> (String) cell;
-      case DECIMAL, VARIABLE_DECIMAL -> ((BigDecimal) cell).toPlainString();
-      case BYTES -> "\\x" + HexFormat.of().formatHex((byte[]) cell);
-      case DATE -> Times.date((Integer) cell);
-      case TIME -> padded(Times.clock((Long) cell), type);
-      case TIMESTAMP -> padded(Times.timestamp((Long) cell), type);
+      case FLOAT32, FLOAT64 -> cell.toString();
+      case DATE -> CellText.sqlDate((Integer) cell);
+      case TIME -> padded(CellText.clock((Long) cell), type);
+      case TIMESTAMP -> padded(CellText.sqlTimestamp((Long) cell), type);
       case NANO_TIME, NANO_TIMESTAMP -> FineTimes.text(cell, type);
       case ZONED_TIMESTAMP ->
-          SourceTypes.isOfMySql(type)
-              ? padded(Times.timestamp(Times.instant((String) cell)), type)
+          type.has(SourceTypeQuirk.PADS_TIMES)
+              ? padded(CellText.sqlTimestamp(Times.instant((String) cell)), type)
               : (String) cell;
-      case ARRAY -> array((List<?>) cell, type.requireElement());
+      case ARRAY -> CellText.array((List<?>) cell, item -> element(item, type.requireElement()));
+      default -> CellText.of(cell, type);
     };
+  }
+
+  /** The same, for a column that holds only valid Unicode. */
+  public static String unicode(Object cell, ColumnType type) {
+    return requireUnicode(of(cell, type));
   }
 
   /**
@@ -51,30 +55,19 @@ public final class ValueText {
   /** So that a column's values have the form of its literals. */
   private static String padded(String time, ColumnType type) {
     int point = time.indexOf('.');
-    int missing = SourceTypes.fraction(type) - (point < 0 ? 0 : time.length() - point - 1);
-    return missing > 0 && SourceTypes.isOfMySql(type)
+    int missing = type.fractionDigits() - (point < 0 ? 0 : time.length() - point - 1);
+    return missing > 0 && type.has(SourceTypeQuirk.PADS_TIMES)
         ? time + (point < 0 ? "." : "") + "0".repeat(missing)
         : time;
   }
 
-  /** In braces, as the literal of a nested array is. */
-  private static String array(List<?> elements, ColumnType type) {
-    StringJoiner text = new StringJoiner(",", "{", "}");
-    for (Object element : elements) {
-      if (element == null) {
-        text.add("NULL");
-      } else {
-        text.add(type.kind() == Kind.ARRAY ? of(element, type) : quoted(of(element, type)));
-      }
-    }
-    return text.toString();
-  }
-
-  private static String quoted(String element) {
+  /** In quotes only where it must be, as in the literal of a nested array. */
+  private static String element(Object item, ColumnType type) {
+    String text = of(item, type);
     boolean plain =
-        !element.isEmpty()
-            && !element.equalsIgnoreCase("NULL")
-            && element.chars().allMatch(unit -> "{},\"\\ \t\n\r\f\u000b".indexOf(unit) < 0);
-    return plain ? element : '"' + element.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+        !text.isEmpty()
+            && !text.equalsIgnoreCase("NULL")
+            && text.chars().allMatch(unit -> "{},\"\\ \t\n\r\f\u000b".indexOf(unit) < 0);
+    return plain || type.kind() == Kind.ARRAY ? text : CellText.quoted(text);
   }
 }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.core.jdbc.Login;
-import io.rowtide.sink.store.jdbc.engine.duckdb.DuckDbEngine;
+import io.rowtide.sink.store.jdbc.engine.duckdb.DuckDbTargetEngine;
 import io.rowtide.tests.fixture.Session;
 import io.rowtide.tests.fixture.Target;
 import java.math.BigDecimal;
@@ -54,7 +54,7 @@ class SinkDuckDbIT {
   @Test
   void readingTheFileLeavesItsChangeStampAndWritingDoesNot() {
     rig.target.execute("CREATE TABLE t (id int)");
-    DuckDbEngine engine = new DuckDbEngine(new Login(rig.target.login().url(), "", ""));
+    DuckDbTargetEngine engine = new DuckDbTargetEngine(new Login(rig.target.login().url(), "", ""));
     String before = engine.changeStamp().orElseThrow();
 
     rig.rows("SELECT * FROM t");

@@ -11,10 +11,10 @@ import io.rowtide.fuzz.Refusal;
 import io.rowtide.fuzz.Target;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.TypeRules;
-import io.rowtide.sink.store.jdbc.engine.duckdb.DuckDbTypes;
-import io.rowtide.sink.store.jdbc.engine.mysql.MySqlTypes;
-import io.rowtide.sink.store.jdbc.engine.mysql.ServerTraits;
-import io.rowtide.sink.store.jdbc.engine.postgres.PostgresTypes;
+import io.rowtide.sink.store.jdbc.engine.duckdb.DuckDbTypeRules;
+import io.rowtide.sink.store.jdbc.engine.mysql.MySqlTypeRules;
+import io.rowtide.sink.store.jdbc.engine.mysql.MySqlServerTraits;
+import io.rowtide.sink.store.jdbc.engine.postgres.PostgresTypeRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -32,11 +32,11 @@ public final class TypeNameTarget implements Target {
               + "|year|month|day|hour|minute|second|to|unsigned|collate \\w+))*(\\[])?");
   private static final List<TypeRules> TARGETS =
       List.of(
-          new PostgresTypes(14),
-          new PostgresTypes(18),
-          new MySqlTypes(new ServerTraits(false, 9_00_00, 1 << 26, false)),
-          new MySqlTypes(new ServerTraits(true, 10_11_00, 1 << 24, false)),
-          new DuckDbTypes());
+          new PostgresTypeRules(14),
+          new PostgresTypeRules(18),
+          new MySqlTypeRules(new MySqlServerTraits(false, 9_00_00, 1 << 26, false)),
+          new MySqlTypeRules(new MySqlServerTraits(true, 10_11_00, 1 << 24, false)),
+          new DuckDbTypeRules());
 
   @Override
   public List<byte[]> seeds() {

@@ -1,53 +1,121 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.store.TargetTable;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
-/** What exists in the target. */
-public interface Catalog {
-  /** Where a table goes whose name has no schema; empty if the connection has no such place. */
-  Optional<String> currentSchema() throws SQLException;
-
-  boolean hasSchema(String schema) throws SQLException;
-
+/** Reads what exists in the target, by the queries in the engine's {@link SqlSyntax}. */
+public final class Catalog {
   /** A foreign key, and the table that has it. */
-  record ForeignKey(TableId table, String name) {}
+  public record ForeignKey(TableId table, String name) {}
+
+  private final Dialect dialect;
+  private final Connection connection;
+  private final Statements sql;
+
+  Catalog(Dialect dialect) {
+    this.dialect = dialect;
+    connection = dialect.connection;
+    sql = dialect.sql;
+  }
+
+  /** Where a table goes whose name has no schema; empty if the connection has no such place. */
+  public Optional<String> currentSchema() throws SQLException {
+    Optional<String> query = sql.optional(SqlTemplate.CURRENT_SCHEMA, "", Map.of());
+    return query.isEmpty()
+        ? Optional.ofNullable(connection.getSchema())
+        : Sql.one(connection, query.get(), row -> Optional.ofNullable(row.getString(1)));
+  }
+
+  public boolean hasSchema(String schema) throws SQLException {
+    String query = sql.one(SqlTemplate.HAS_SCHEMA, "", Map.of());
+    return Sql.list(connection, query, row -> row.getObject(1) != null, schema).contains(true);
+  }
+
+  public Optional<TargetTable> inspect(TableId table) throws SQLException {
+    return dialect.inspect(table);
+  }
+
+  /** Text that changes when the table's columns or keys do; empty if there is no such table. */
+  public String fingerprint(TableId table) throws SQLException {
+    return dialect.fingerprint(table);
+  }
+
+  /** Whether the fingerprint also changes when the table is truncated or replaced. */
+  public boolean showsTruncates() {
+    return sql.syntax.has(SqlFeature.FINGERPRINT_SHOWS_TRUNCATES);
+  }
 
   /**
    * The foreign keys from or to a table by which a write to one table changes rows of another.
    *
-   * @param thorough false if those to it may be left out, where finding them means opening every
-   *     table
+   * @param thorough false if those may be left out which can be found only by opening every table
    */
-  default List<ForeignKey> cascades(TableId table, boolean thorough) throws SQLException {
-    return List.of();
+  public List<ForeignKey> cascades(TableId table, boolean thorough) throws SQLException {
+    Sql.RowReader<ForeignKey> reader =
+        row -> new ForeignKey(new TableId(row.getString(1), row.getString(2)), row.getString(3));
+    Set<ForeignKey> keys = new LinkedHashSet<>(query(SqlTemplate.CASCADES, table, reader));
+    if (thorough) {
+      keys.addAll(query(SqlTemplate.COSTLY_CASCADES, table, reader));
+    }
+    return List.copyOf(keys);
   }
 
   /** The statement that a table needs before a rollback undoes writes to it, if it needs one. */
-  default Optional<String> makeTransactional(TableId table) throws SQLException {
-    return Optional.empty();
+  public Optional<String> makeTransactional(TableId table) throws SQLException {
+    return sql.syntax.has(SqlTemplate.MAKE_TRANSACTIONAL)
+        ? sql.optional(
+            SqlTemplate.MAKE_TRANSACTIONAL, fingerprint(table), Map.of("table", sql.quote(table)))
+        : Optional.empty();
   }
 
-  /**
-   * The names of the replication slots and triggers through which Rowtide may be capturing a table.
-   */
-  default List<String> captureObjects(TableId table) throws SQLException {
-    return List.of();
+  /** The replication slots and triggers through which Rowtide may be capturing a table. */
+  public List<String> captureObjects(TableId table) throws SQLException {
+    return query(SqlTemplate.CAPTURE_OBJECTS, table, row -> row.getString(1));
   }
 
-  Optional<TargetTable> inspect(TableId table) throws SQLException;
+  /** For an engine: the value of a condition. */
+  public boolean isTrue(String condition, Object... values) throws SQLException {
+    return Sql.one(connection, "SELECT " + condition, row -> row.getBoolean(1), values);
+  }
 
-  /**
-   * Text that changes when the table's columns or keys do, and is empty if there is no such table.
-   * Every transaction asks, so its cost must not grow with the number of tables.
-   */
-  String fingerprint(TableId table) throws SQLException;
+  /** For an engine: the columns that a query lists, with their names under a label. */
+  public Map<String, TargetTable.Column> columns(
+      String query, String label, Sql.RowReader<TargetTable.Column> reader, Object... values)
+      throws SQLException {
+    Map<String, TargetTable.Column> columns = new LinkedHashMap<>();
+    Sql.list(connection, query, row -> Map.entry(row.getString(label), reader.read(row)), values)
+        .forEach(column -> columns.put(column.getKey(), column.getValue()));
+    return columns;
+  }
 
-  /** Whether the fingerprint also changes when the table is truncated or replaced. */
-  default boolean showsTruncates() {
-    return false;
+  /** For an engine: what to throw when a view or the like has a mirror's name. */
+  public static Blocked notATable(TableId table) {
+    return new Blocked(
+        "%s exists, and is not a table. Rename it, or name another mirror with target.table."
+            .formatted(table));
+  }
+
+  /** No rows if the engine has no such query. */
+  <T> List<T> query(SqlTemplate template, TableId table, Sql.RowReader<T> reader)
+      throws SQLException {
+    List<T> rows = new ArrayList<>();
+    for (String query : sql.syntax.texts(template, "")) {
+      rows.addAll(
+          query.indexOf('?') == query.lastIndexOf('?')
+              ? Sql.list(connection, query, reader, sql.quote(table))
+              : Sql.list(connection, query, reader, table.schema(), table.name()));
+    }
+    return rows;
   }
 }

@@ -1,54 +1,116 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TypeRules;
 import io.rowtide.sink.store.jdbc.stage.Field;
 import io.rowtide.sink.store.jdbc.stage.Loader;
+import io.rowtide.sink.store.jdbc.stage.StagedColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
-/** One server, as one connection sees it. */
-public interface Dialect {
-  NamingRules names();
+/**
+ * One server, as one connection sees it. An engine describes its SQL in a {@link SqlSyntax} and its
+ * types in {@link TypeRules}. It overrides here only what no such description can say, and the
+ * final methods derive the rest.
+ */
+public abstract class Dialect {
+  protected final Connection connection;
+  protected final Statements sql;
+  private final TypeRules types;
 
-  TypeRules types();
-
-  Statements statements();
-
-  Catalog catalog();
-
-  Requirements requirements();
-
-  /** The schema that a mirror's name has, or else the connection's current one. */
-  default Optional<String> schemaOf(String named) throws SQLException {
-    return named.isEmpty() ? catalog().currentSchema() : Optional.of(names().fit(named));
+  protected Dialect(Database database, Connection connection, SqlSyntax syntax, TypeRules types) {
+    this.connection = connection;
+    this.types = types;
+    sql = new Statements(database, syntax);
   }
 
-  /** Decides how each field is encoded. An empty replacement leaves a NUL an error. */
-  Loader loader(Statements sql, TableId mirror, List<Field> fields, String nulReplacement);
+  /** A table's columns and unique keys, if it exists. {@link Catalog} has helpers for this. */
+  protected abstract Optional<TargetTable> inspect(TableId table) throws SQLException;
 
   /** Whether a write failed for the values of its rows, so that other rows could succeed. */
-  boolean isFaultOfRows(SQLException failure);
+  public abstract boolean isFaultOfRows(SQLException failure);
 
-  /** What to do about such a failure, if the engine has a cause of its own for it. */
-  default Optional<String> remedy(SQLException failure) {
+  /**
+   * Text that changes when the table's columns or keys do, and is empty if there is no such table.
+   * Every transaction asks, so its cost must not grow with the number of tables.
+   */
+  protected String fingerprint(TableId table) throws SQLException {
+    return inspect(table).map(TargetTable::toString).orElse("");
+  }
+
+  /** The bulk path for some fields of a table. An empty replacement leaves a NUL an error. */
+  public Loader loader(
+      Statements about, TableId mirror, List<Field> fields, String nulReplacement) {
+    return new BatchLoader(
+        connection, about, mirror, fields.stream().map(StagedColumn::plain).toList());
+  }
+
+  /** What is wrong with the server's version or state, each with its fix. */
+  protected List<String> serverProblems() throws SQLException {
+    return List.of();
+  }
+
+  /**
+   * What the user lacks to keep mirrors in a schema, which may not exist yet, each with its fix.
+   */
+  protected List<String> missingPrivileges(String schema) throws SQLException {
+    return List.of();
+  }
+
+  /** The fix for rows that were refused, or a DROP TABLE that was, if the engine knows one. */
+  protected Optional<String> remedy(String schema, SQLException failure) throws SQLException {
     return Optional.empty();
   }
 
+  /** Runs one statement of a user's. */
+  public void runHook(Connection session, String statement) throws SQLException {
+    Sql.execute(session, statement);
+  }
+
+  public final Optional<String> remedy(SQLException failure) throws SQLException {
+    return remedy("", failure);
+  }
+
+  public final NamingRules names() {
+    return sql.syntax.names();
+  }
+
+  public final TypeRules types() {
+    return types;
+  }
+
+  public final Statements statements() {
+    return sql;
+  }
+
+  public final Catalog catalog() {
+    return new Catalog(this);
+  }
+
+  public final Requirements requirements() {
+    return new Requirements(this);
+  }
+
+  /** The schema that a mirror's name has, or else the connection's current one. */
+  public final Optional<String> schemaOf(String named) throws SQLException {
+    return named.isEmpty() ? catalog().currentSchema() : Optional.of(names().fit(named));
+  }
+
   /** The fetch size at which the driver does not hold a whole result. */
-  default int streamingFetchSize() throws SQLException {
-    return 4096;
+  public final int streamingFetchSize() {
+    return sql.syntax.fetchSize();
   }
 
   /** Makes this transaction's joins look each staged row up, where the server would not. */
-  default void preferLookups() throws SQLException {}
-
-  /** Runs one statement of a user's. */
-  default void runHook(Connection connection, String statement) throws SQLException {
-    Sql.execute(connection, statement);
+  public final void preferLookups() throws SQLException {
+    for (String statement : sql.syntax.texts(SqlTemplate.PREFER_LOOKUPS, "")) {
+      Sql.execute(connection, statement);
+    }
   }
 }

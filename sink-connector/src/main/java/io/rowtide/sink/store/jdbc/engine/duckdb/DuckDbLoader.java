@@ -3,14 +3,15 @@ package io.rowtide.sink.store.jdbc.engine.duckdb;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.fault.BadValue;
 import io.rowtide.sink.fault.Unfit;
 import io.rowtide.sink.store.jdbc.dialect.Statements;
 import io.rowtide.sink.store.jdbc.stage.Field;
 import io.rowtide.sink.store.jdbc.stage.Fragment;
 import io.rowtide.sink.store.jdbc.stage.Loader;
+import io.rowtide.sink.store.jdbc.stage.StagedColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.List;
 import java.util.StringJoiner;
 import org.duckdb.DuckDBAppender;
@@ -32,7 +33,7 @@ final class DuckDbLoader implements Loader {
   DuckDbLoader(Connection connection, Statements sql, TableId mirror, List<Field> fields) {
     this.connection = connection;
     this.fields = fields;
-    columns = fields.stream().map(StagedColumn::of).toList();
+    columns = fields.stream().map(DuckDbEncoders::of).toList();
     StringJoiner definitions = new StringJoiner(", ");
     StringJoiner casts = new StringJoiner(", ");
     for (int i = 0; i < fields.size(); i++) {
@@ -79,16 +80,21 @@ final class DuckDbLoader implements Loader {
 
   private void write(Row row, DuckDBAppender out) throws SQLException {
     out.beginRow();
-    for (int i = 0; i < fields.size(); i++) {
-      Object cell = row.cell(fields.get(i).cell());
-      try {
-        if (cell == null) {
-          out.appendNull();
-        } else {
-          columns.get(i).writer().write(cell, out);
-        }
-      } catch (BadValue fault) {
-        throw fault.in(fields.get(i).name());
+    for (StagedColumn column : columns) {
+      Object value = column.value(row);
+      if (value == null) {
+        out.appendNull();
+        continue;
+      }
+      switch (column.jdbcType()) {
+        case Types.BOOLEAN -> out.append((Boolean) value);
+        case Types.BIGINT -> out.append(((Number) value).longValue());
+        case Types.DOUBLE -> out.append(((Number) value).doubleValue());
+        case Types.BLOB -> out.append((byte[]) value);
+        case Types.DATE -> out.appendEpochDays((Integer) value);
+        case Types.TIMESTAMP -> out.appendEpochMicros((Long) value);
+        case Types.ARRAY -> out.append((List<?>) value);
+        default -> out.append((String) value);
       }
     }
     out.endRow();

@@ -2,26 +2,32 @@ package io.rowtide.sink.store.jdbc.engine.mysql;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
-import io.rowtide.sink.store.NamingRules;
-import io.rowtide.sink.store.TypeRules;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.jdbc.dialect.Catalog;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
-import io.rowtide.sink.store.jdbc.dialect.Requirements;
+import io.rowtide.sink.store.jdbc.dialect.SqlSyntax;
 import io.rowtide.sink.store.jdbc.dialect.Statements;
 import io.rowtide.sink.store.jdbc.stage.Field;
 import io.rowtide.sink.store.jdbc.stage.Loader;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.EnumSet;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 
-/** One MySQL or MariaDB server. */
-final class MySqlDialect implements Dialect {
-  private static final int LONGEST_NAME = 64;
-  private static final Set<String> SYSTEM_COLUMNS =
-      Set.of("db_row_id", "db_trx_id", "db_roll_ptr", "fts_doc_id");
-
+/**
+ * One MySQL or MariaDB server: its catalog, and the version, state and privileges that the sink
+ * needs. Tables are read by SHOW, which unlike {@code information_schema} never opens another
+ * table.
+ */
+final class MySqlDialect extends Dialect {
   /**
    * NOT NULL, unique and check constraints; a row too large; a value out of range, too long or
    * malformed. A foreign key is not among them: it fails for the order in which tables are written.
@@ -30,60 +36,167 @@ final class MySqlDialect implements Dialect {
       Set.of(
           1048, 1062, 1586, 3819, 4025, 1118, 1264, 1265, 1292, 1366, 1406, 1416, 3140, 3141, 3157);
 
-  private final Connection connection;
-  private final ServerTraits server;
-  private final Statements statements;
+  /** No such database, and no such table. */
+  private static final Set<Integer> MISSING = Set.of(1049, 1146);
 
-  MySqlDialect(Database database, Connection connection, ServerTraits server, boolean demandsKeys) {
-    this.connection = connection;
+  private static final Pattern COUNTER = Pattern.compile(" AUTO_INCREMENT=\\d+");
+
+  /** Access denied to a database, a table or a column. */
+  private static final Set<Integer> DENIED = Set.of(1044, 1142, 1143);
+
+  /**
+   * Each privilege, and a statement that needs it. Their tables do not exist, so none takes effect,
+   * and the server judges as it will later, with roles and wildcards.
+   */
+  private static final Map<String, String> PROBES =
+      new TreeMap<>(
+          Map.of(
+              "SELECT", "SELECT 1 FROM %1$s",
+              "INSERT", "INSERT INTO %1$s VALUES ()",
+              "UPDATE", "UPDATE %1$s SET c = 1",
+              "DELETE", "DELETE FROM %1$s",
+              "ALTER", "ALTER TABLE %1$s ADD c int",
+              "CREATE", "CREATE TABLE %2$s LIKE %1$s",
+              "CREATE TEMPORARY TABLES", "CREATE TEMPORARY TABLE %2$s LIKE %1$s"));
+
+  private final MySqlServerTraits server;
+
+  MySqlDialect(
+      Database database, Connection connection, SqlSyntax syntax, MySqlServerTraits server) {
+    super(database, connection, syntax, new MySqlTypeRules(server));
     this.server = server;
-    statements = new MySqlStatements(database, server, demandsKeys);
   }
 
   @Override
-  public NamingRules names() {
-    Set<NamingRules.Rule> rules = EnumSet.of(NamingRules.Rule.CASELESS_COLUMNS);
-    if (server.caselessTables()) {
-      rules.add(NamingRules.Rule.CASELESS_TABLES);
+  protected Optional<TargetTable> inspect(TableId table) throws SQLException {
+    String definition = fingerprint(table);
+    if (definition.isEmpty()) {
+      return Optional.empty();
+    } else if (!definition.startsWith("CREATE TABLE")) {
+      throw Catalog.notATable(table);
     }
-    return new NamingRules(LONGEST_NAME, rules, SYSTEM_COLUMNS);
+    String query = "SHOW FULL COLUMNS FROM " + sql.quote(table);
+    return Optional.of(
+        new TargetTable(
+            table, catalog().columns(query, "Field", MySqlDialect::column), keys(table)));
   }
 
   @Override
-  public TypeRules types() {
-    return new MySqlTypes(server);
+  protected String fingerprint(TableId table) throws SQLException {
+    try {
+      String definition =
+          Sql.one(connection, "SHOW CREATE TABLE " + sql.quote(table), row -> row.getString(2));
+      return COUNTER.matcher(definition).replaceAll("");
+    } catch (SQLException failure) {
+      if (MISSING.contains(failure.getErrorCode())) {
+        return "";
+      }
+      throw failure;
+    }
   }
 
   @Override
-  public Statements statements() {
-    return statements;
-  }
-
-  @Override
-  public Catalog catalog() {
-    return new MySqlCatalog(connection, statements);
-  }
-
-  @Override
-  public Requirements requirements() {
-    return new MySqlRequirements(connection, statements, server);
-  }
-
-  @Override
-  public Loader loader(Statements sql, TableId mirror, List<Field> fields, String nulReplacement) {
-    return new MySqlLoader(connection, statements, server, mirror, fields);
-  }
-
-  /** MySQL's own driver streams only at this size, which MariaDB's refuses. */
-  @Override
-  public int streamingFetchSize() throws SQLException {
-    return connection.getMetaData().getDriverName().contains("MariaDB")
-        ? Dialect.super.streamingFetchSize()
-        : Integer.MIN_VALUE;
+  public Loader loader(
+      Statements about, TableId mirror, List<Field> fields, String nulReplacement) {
+    return new MySqlLoader(connection, sql, server, mirror, fields);
   }
 
   @Override
   public boolean isFaultOfRows(SQLException failure) {
     return ROW_FAULTS.contains(failure.getErrorCode());
+  }
+
+  @Override
+  protected List<String> serverProblems() throws SQLException {
+    if (!server.isSupported()) {
+      return List.of("The target is too old. Upgrade it to MySQL 8.0.17, MariaDB 10.11 or later.");
+    }
+    List<String> lacking = new ArrayList<>();
+    if (catalog().isTrue("CONCAT(@@read_only) NOT IN ('0', 'OFF')")) {
+      lacking.add(
+          "The target is read-only. If it is a replica, connect to its primary. If not, run: SET GLOBAL read_only = OFF;");
+    }
+    if (catalog().isTrue("@@log_bin AND @@binlog_format = 'STATEMENT'")) {
+      lacking.add(
+          "The target logs statements, and so refuses writes at READ COMMITTED. Run: SET GLOBAL binlog_format = 'ROW';");
+    }
+    return lacking;
+  }
+
+  @Override
+  protected List<String> missingPrivileges(String schema) throws SQLException {
+    String absent = sql.quote(new TableId(schema, "_rowtide_probe"));
+    String unmade = sql.quote(new TableId(schema, "_rowtide_probe_copy"));
+    List<String> denied = new ArrayList<>();
+    for (Map.Entry<String, String> probe : PROBES.entrySet()) {
+      if (isDenied(probe.getValue().formatted(absent, unmade))) {
+        denied.add(probe.getKey());
+      }
+    }
+    return denied.isEmpty()
+        ? List.of()
+        : List.of(grant("keep mirrors", String.join(", ", denied), schema));
+  }
+
+  @Override
+  protected Optional<String> remedy(String schema, SQLException failure) throws SQLException {
+    return DENIED.contains(failure.getErrorCode())
+        ? Optional.of(grant("stage a full refresh", "DROP", schema))
+        : Optional.empty();
+  }
+
+  private static TargetTable.Column column(ResultSet row) throws SQLException {
+    String collation = row.getString("Collation");
+    String type = row.getString("Type") + (collation == null ? "" : " COLLATE " + collation);
+    boolean required =
+        row.getString("Null").equals("NO")
+            && row.getString("Default") == null
+            && !row.getString("Extra").matches(".*(auto_increment|GENERATED).*");
+    return new TargetTable.Column(type, type, required);
+  }
+
+  /** An index on a prefix or an expression has no columns here: it is in the way, but of no use. */
+  private List<TargetTable.Key> keys(TableId table) throws SQLException {
+    Map<String, List<String>> indexes =
+        Sql.grouped(
+            connection,
+            "SHOW INDEX FROM " + sql.quote(table) + " WHERE Non_unique = 0",
+            row -> row.getString("Key_name"),
+            row ->
+                row.getString("Sub_part") == null
+                    ? Objects.toString(row.getString("Column_name"), "")
+                    : "");
+    List<TargetTable.Key> keys = new ArrayList<>();
+    indexes.forEach(
+        (name, columns) ->
+            keys.add(
+                new TargetTable.Key(
+                    name,
+                    columns.contains("") ? Set.of() : Set.copyOf(columns),
+                    name.equals("PRIMARY"))));
+    return keys;
+  }
+
+  private String grant(String purpose, String privileges, String schema) throws SQLException {
+    return "The user cannot %s in database %s. Run: GRANT %s ON %s.* TO %s;"
+        .formatted(purpose, schema, privileges, sql.quote(schema), account());
+  }
+
+  private boolean isDenied(String statement) throws SQLException {
+    try {
+      Sql.execute(connection, statement);
+      return false;
+    } catch (SQLException failure) {
+      if (String.valueOf(failure.getSQLState()).startsWith("08")) {
+        throw failure;
+      }
+      return DENIED.contains(failure.getErrorCode());
+    }
+  }
+
+  private String account() throws SQLException {
+    String account = Sql.one(connection, "SELECT CURRENT_USER()", row -> row.getString(1));
+    int at = account.lastIndexOf('@');
+    return sql.quote(account.substring(0, at)) + "@" + sql.quote(account.substring(at + 1));
   }
 }

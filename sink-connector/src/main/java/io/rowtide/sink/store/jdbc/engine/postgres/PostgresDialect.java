@@ -1,28 +1,29 @@
 package io.rowtide.sink.store.jdbc.engine.postgres;
 
+import static io.rowtide.sink.store.jdbc.engine.postgres.PostgresSyntax.OID;
+
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.store.NamingRules;
-import io.rowtide.sink.store.TypeRules;
+import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.jdbc.dialect.Catalog;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
-import io.rowtide.sink.store.jdbc.dialect.Requirements;
 import io.rowtide.sink.store.jdbc.dialect.Statements;
 import io.rowtide.sink.store.jdbc.stage.Field;
 import io.rowtide.sink.store.jdbc.stage.Loader;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
-/** One PostgreSQL server. */
-final class PostgresDialect implements Dialect {
-  static final NamingRules NAMES =
-      new NamingRules(
-          63,
-          Set.of(NamingRules.Rule.COUNTS_BYTES),
-          Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"));
+/**
+ * One PostgreSQL server: its catalog, and the version, state and privileges that the sink needs.
+ */
+final class PostgresDialect extends Dialect {
+  private static final int OLDEST_VERSION = 14;
 
   /**
    * Two rows for one key; NOT NULL, unique, check and exclusion constraints; a row or key too
@@ -33,60 +34,129 @@ final class PostgresDialect implements Dialect {
 
   private static final String DATA_EXCEPTION = "22";
 
-  private final Connection connection;
+  private static final String COLUMNS =
+      """
+      SELECT attname, format_type(atttypid, atttypmod), format_type(atttypid, -1),
+        attnotnull AND NOT atthasdef AND attidentity = ''
+      FROM pg_attribute WHERE attrelid = ?::oid AND attnum > 0 AND NOT attisdropped
+      ORDER BY attnum""";
+
+  /** A deferrable primary key is listed with no columns: it is in the way, but of no use. */
+  private static final String KEYS =
+      """
+      SELECT c.relname, i.indisprimary,
+        ARRAY(SELECT attname::text FROM pg_attribute
+              WHERE attrelid = i.indrelid AND i.indimmediate
+                AND attnum = ANY (i.indkey[0:i.indnkeyatts - 1]))
+      FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
+      WHERE i.indrelid = ?::oid AND i.indisunique AND i.indisvalid
+        AND i.indpred IS NULL AND i.indexprs IS NULL""";
+
+  /** Any change to a column writes its catalog row anew. TRUNCATE gives the table a new file. */
+  private static final String FINGERPRINT =
+      """
+      SELECT coalesce((SELECT concat_ws(' ', c.oid, c.relfilenode,
+          (SELECT sum(xmin::text::bigint) FROM pg_attribute WHERE attrelid = c.oid),
+          (SELECT sum(indexrelid::bigint) FROM pg_index WHERE indrelid = c.oid AND indisunique),
+          (SELECT sum(oid::bigint) FROM pg_trigger WHERE tgrelid = c.oid))
+        FROM pg_class c WHERE c.oid = %s), '')"""
+          .formatted(OID);
+
   private final int version;
-  private final Statements statements;
-  private final StagingTables staging;
+  private final PostgresStagingTables staging;
 
   PostgresDialect(Database database, Connection connection, int version) {
-    this.connection = connection;
+    super(database, connection, PostgresSyntax.of(version), new PostgresTypeRules(version));
     this.version = version;
-    statements = new PostgresStatements(database, version);
-    staging = new StagingTables(connection);
+    staging = new PostgresStagingTables(connection);
   }
 
   @Override
-  public NamingRules names() {
-    return NAMES;
+  protected Optional<TargetTable> inspect(TableId table) throws SQLException {
+    record Relation(long oid, boolean isTable) {}
+    List<Relation> found =
+        Sql.list(
+            connection,
+            "SELECT oid, relkind IN ('r', 'p') FROM pg_class WHERE oid = " + OID,
+            row -> new Relation(row.getLong(1), row.getBoolean(2)),
+            table.schema(),
+            table.name());
+    if (found.isEmpty()) {
+      return Optional.empty();
+    } else if (!found.get(0).isTable()) {
+      throw Catalog.notATable(table);
+    }
+    long oid = found.get(0).oid();
+    return Optional.of(
+        new TargetTable(
+            table,
+            catalog().columns(COLUMNS, "attname", PostgresDialect::column, oid),
+            Sql.list(connection, KEYS, PostgresDialect::key, oid)));
   }
 
   @Override
-  public TypeRules types() {
-    return new PostgresTypes(version);
+  protected String fingerprint(TableId table) throws SQLException {
+    return Sql.one(connection, FINGERPRINT, row -> row.getString(1), table.schema(), table.name());
   }
 
   @Override
-  public Statements statements() {
-    return statements;
-  }
-
-  @Override
-  public Catalog catalog() {
-    return new PostgresCatalog(connection);
-  }
-
-  @Override
-  public Requirements requirements() {
-    return new PostgresRequirements(connection, statements, version);
-  }
-
-  @Override
-  public Loader loader(Statements sql, TableId mirror, List<Field> fields, String nulReplacement) {
-    return new PostgresLoader(
-        connection, statements, staging, mirror, fields, new RowText(fields, nulReplacement));
-  }
-
-  /** A staging table has no statistics, and a hash join would read the mirror for each page. */
-  @Override
-  public void preferLookups() throws SQLException {
-    Sql.execute(
-        connection,
-        "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL enable_nestloop = on; SET LOCAL jit = off");
+  public Loader loader(
+      Statements about, TableId mirror, List<Field> fields, String nulReplacement) {
+    return new PostgresLoader(connection, sql, staging, mirror, fields, nulReplacement);
   }
 
   @Override
   public boolean isFaultOfRows(SQLException failure) {
     String state = String.valueOf(failure.getSQLState());
     return state.startsWith(DATA_EXCEPTION) || ROW_FAULTS.contains(state);
+  }
+
+  @Override
+  protected List<String> serverProblems() throws SQLException {
+    List<String> lacking = new ArrayList<>();
+    String database = sql.quote(connection.getCatalog());
+    if (version < OLDEST_VERSION) {
+      lacking.add(
+          "The target is PostgreSQL %s. Upgrade it to %s or later."
+              .formatted(version, OLDEST_VERSION));
+    }
+    if (catalog().isTrue("pg_is_in_recovery()")) {
+      lacking.add("The target is a standby. Connect to its primary.");
+    } else if (catalog().isTrue("current_setting('transaction_read_only')::boolean")) {
+      lacking.add(
+          "The target is read-only. Run: ALTER ROLE %s IN DATABASE %s SET default_transaction_read_only = off;"
+              .formatted(requirements().user(), database));
+    }
+    if (!catalog().isTrue("has_database_privilege(current_database(), 'TEMPORARY')")) {
+      lacking.add(
+          requirements()
+              .grant("stage rows in temporary tables", "TEMPORARY ON DATABASE " + database));
+    }
+    return lacking;
+  }
+
+  @Override
+  protected List<String> missingPrivileges(String schema) throws SQLException {
+    if (!catalog().hasSchema(schema)) {
+      return catalog().isTrue("has_database_privilege(current_database(), 'CREATE')")
+          ? List.of()
+          : List.of(
+              "Schema %s does not exist, and the user cannot create it. Run: CREATE SCHEMA %s AUTHORIZATION %s;"
+                  .formatted(schema, sql.quote(schema), requirements().user()));
+    }
+    String allowed = "has_schema_privilege(?, 'USAGE') AND has_schema_privilege(?, 'CREATE')";
+    String privileges = "USAGE, CREATE ON SCHEMA " + sql.quote(schema);
+    return catalog().isTrue(allowed, schema, schema)
+        ? List.of()
+        : List.of(requirements().grant("create mirrors in schema " + schema, privileges));
+  }
+
+  private static TargetTable.Column column(ResultSet row) throws SQLException {
+    return new TargetTable.Column(row.getString(2), row.getString(3), row.getBoolean(4));
+  }
+
+  private static TargetTable.Key key(ResultSet row) throws SQLException {
+    Set<String> columns = Set.of((String[]) row.getArray(3).getArray());
+    return new TargetTable.Key(row.getString(1), columns, row.getBoolean(2));
   }
 }

@@ -26,13 +26,13 @@ final class PostgresLoader implements Loader {
    */
   private static final String GUARD_PLAN =
       "SELECT set_config('enable_nestloop', (reltuples NOT BETWEEN 0 AND ?)::text, true) FROM pg_class WHERE oid = "
-          + PostgresCatalog.OID;
+          + PostgresSyntax.OID;
 
   private final Connection connection;
-  private final StagingTables staging;
+  private final PostgresStagingTables staging;
   private final TableId mirror;
-  private final RowText text;
-  private final Optional<RowBinary> binary;
+  private final PostgresTextRows text;
+  private final Optional<PostgresBinaryRows> binary;
   private final String appendTo;
   private final String definitions;
   private final String fromArrays;
@@ -40,15 +40,15 @@ final class PostgresLoader implements Loader {
   PostgresLoader(
       Connection connection,
       Statements sql,
-      StagingTables staging,
+      PostgresStagingTables staging,
       TableId mirror,
       List<Field> fields,
-      RowText text) {
+      String nulReplacement) {
     this.connection = connection;
     this.staging = staging;
     this.mirror = mirror;
-    this.text = text;
-    binary = RowBinary.of(fields);
+    text = new PostgresTextRows(fields, nulReplacement);
+    binary = PostgresBinaryRows.of(fields);
     String names = sql.quote(fields.stream().map(Field::name).toList());
     StringJoiner columns = new StringJoiner(", ");
     StringJoiner casts = new StringJoiner(", ");
@@ -88,10 +88,11 @@ final class PostgresLoader implements Loader {
   }
 
   /** Returns how many rows came before the first that has to go as text. */
-  private int copyBinary(String table, List<Row> rows, RowBinary format) throws SQLException {
+  private int copyBinary(String table, List<Row> rows, PostgresBinaryRows format)
+      throws SQLException {
     CopyIn copy = begin(table + " FROM STDIN (FORMAT binary)");
-    CopyBuffer out = new CopyBuffer(CHUNK_BYTES * 2);
-    RowBinary.header(out);
+    PostgresCopyBuffer out = new PostgresCopyBuffer(CHUNK_BYTES * 2);
+    PostgresBinaryRows.header(out);
     int copied = 0;
     try {
       for (; copied < rows.size() && format.row(rows.get(copied), out); copied++) {
@@ -100,7 +101,7 @@ final class PostgresLoader implements Loader {
     } catch (RuntimeException failure) {
       throw cancel(copy, failure);
     }
-    RowBinary.trailer(out);
+    PostgresBinaryRows.trailer(out);
     send(out, copy);
     copy.endCopy();
     return copied;
@@ -108,7 +109,7 @@ final class PostgresLoader implements Loader {
 
   private void copyText(String table, List<Row> rows) throws SQLException {
     CopyIn copy = begin(table + " FROM STDIN");
-    CopyBuffer out = new CopyBuffer(CHUNK_BYTES * 2);
+    PostgresCopyBuffer out = new PostgresCopyBuffer(CHUNK_BYTES * 2);
     try {
       for (Row row : rows) {
         text.line(row, out);
@@ -132,13 +133,13 @@ final class PostgresLoader implements Loader {
     return failure;
   }
 
-  private static void sendIfFull(CopyBuffer out, CopyIn copy) throws SQLException {
+  private static void sendIfFull(PostgresCopyBuffer out, CopyIn copy) throws SQLException {
     if (out.size() >= CHUNK_BYTES) {
       send(out, copy);
     }
   }
 
-  private static void send(CopyBuffer out, CopyIn copy) throws SQLException {
+  private static void send(PostgresCopyBuffer out, CopyIn copy) throws SQLException {
     copy.writeToCopy(out.bytes(), 0, out.size());
     out.clear();
   }

@@ -8,6 +8,8 @@ import io.rowtide.sink.store.jdbc.dialect.Statements;
 import io.rowtide.sink.store.jdbc.stage.Field;
 import io.rowtide.sink.store.jdbc.stage.Fragment;
 import io.rowtide.sink.store.jdbc.stage.Loader;
+import io.rowtide.sink.store.jdbc.stage.StagedColumn;
+import io.rowtide.sink.type.SqlType;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -21,25 +23,27 @@ final class SqlServerLoader implements Loader {
   private static final String STAGE = "#rowtide_stage";
 
   private final Connection connection;
-  private final BulkCopy copy;
-  private final List<Field> fields;
+  private final SqlServerBulkWriter copy;
   private final List<StagedColumn> columns;
   private final String createStage;
   private final Fragment staged;
   private final String insert;
 
   SqlServerLoader(
-      Connection connection, BulkCopy copy, Statements sql, TableId mirror, List<Field> fields) {
+      Connection connection,
+      SqlServerBulkWriter copy,
+      Statements sql,
+      TableId mirror,
+      List<Field> fields) {
     this.connection = connection;
     this.copy = copy;
-    this.fields = fields;
-    columns = fields.stream().map(StagedColumn::of).toList();
+    columns = fields.stream().map(SqlServerEncoders::of).toList();
     StringJoiner definitions = new StringJoiner(", ");
     StringJoiner values = new StringJoiner(", ");
     for (int i = 0; i < fields.size(); i++) {
-      String name = EncodedRows.name(i + 1);
+      String name = SqlServerBulkRows.name(i + 1);
       // Or else text would have tempdb's collation.
-      String collation = TypeName.parse(fields.get(i).stagedAs()).collation();
+      String collation = SqlType.parse(fields.get(i).stagedAs()).collation();
       String collate = collation.isEmpty() ? "" : " COLLATE " + collation;
       definitions.add(name + " " + columns.get(i).type() + collate + " NULL");
       values.add(cast(name, fields.get(i).stagedAs()) + " AS " + sql.quote(fields.get(i).name()));
@@ -59,7 +63,7 @@ final class SqlServerLoader implements Loader {
   /** A temporary table that a prepared statement made would end with that statement. */
   @Override
   public Fragment stage(List<Row> rows) throws SQLException {
-    EncodedRows encoded = new EncodedRows(fields, columns, rows);
+    SqlServerBulkRows encoded = new SqlServerBulkRows(columns, rows);
     SqlServerDatabase.execute(connection, "DROP TABLE IF EXISTS " + STAGE + "; " + createStage);
     if (!rows.isEmpty()) {
       copy.write(connection, STAGE, encoded);
@@ -69,7 +73,7 @@ final class SqlServerLoader implements Loader {
 
   /** Style 1 keeps the white space of a document. */
   private static String cast(String column, String type) {
-    if (TypeName.parse(type).isText()) {
+    if (SqlType.parse(type).isNationalText()) {
       return column;
     }
     return (type.equals("xml") ? "CONVERT(%2$s, %1$s, 1)" : "CAST(%s AS %s)")

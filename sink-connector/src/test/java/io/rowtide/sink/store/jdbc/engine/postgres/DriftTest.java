@@ -37,9 +37,9 @@ import org.junit.jupiter.api.Test;
 /** Plans for a mirror of (id integer, note text), in PostgreSQL's words. */
 class DriftTest {
   private static final TableId ID = new TableId("s", "t");
-  private static final TypeRules TYPES = new PostgresTypes(18);
+  private static final TypeRules TYPES = new PostgresTypeRules(18);
   private static final Statements SQL =
-      new PostgresStatements(new PostgresDatabase(new Login("", "", ""), ""), 18);
+      new Statements(new PostgresDatabase(new Login("", "", ""), ""), PostgresSyntax.of(18));
 
   @Test
   void anAddedColumnFollowsThePolicy() {
@@ -105,7 +105,7 @@ class DriftTest {
         new Shape(ID, columns, List.of(0)),
         WriteMode.MIRROR,
         Map.of(),
-        PostgresDialect.NAMES,
+        PostgresSyntax.NAMES,
         TYPES);
   }
 

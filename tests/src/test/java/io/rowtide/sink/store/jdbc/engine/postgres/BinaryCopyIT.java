@@ -1,5 +1,6 @@
 package io.rowtide.sink.store.jdbc.engine.postgres;
 
+import io.rowtide.sink.store.jdbc.dialect.Dialect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.change.Literal;
@@ -94,9 +95,9 @@ class BinaryCopyIT {
         assertThat(rows.subList(0, 2001))
             .allMatch(
                 row ->
-                    RowBinary.of(fields(each, each.type()))
+                    PostgresBinaryRows.of(fields(each, each.type()))
                         .orElseThrow()
-                        .row(row, new CopyBuffer(16)));
+                        .row(row, new PostgresCopyBuffer(16)));
 
         // A type that the binary format does not know makes all of it go as text.
         assertThat(load(connection, each, each.type(), rows))
@@ -110,17 +111,8 @@ class BinaryCopyIT {
   private List<List<String>> load(Connection connection, Case each, String stagedAs, List<Row> rows)
       throws SQLException {
     database.execute("DROP TABLE IF EXISTS t", "CREATE TABLE t (id int, v " + each.type() + ")");
-    Statements sql =
-        new PostgresStatements(new PostgresEngine(new Login("", "", "")).database(), 18);
-    List<Field> fields = fields(each, stagedAs);
-    new PostgresLoader(
-            connection,
-            sql,
-            new StagingTables(connection),
-            new TableId("public", "t"),
-            fields,
-            new RowText(fields, "~"))
-        .append(rows);
+    Dialect dialect = new PostgresDialect(new PostgresTargetEngine(new Login("", "", "")).database(), connection, 18);
+    dialect.loader(dialect.statements(), new TableId("public", "t"), fields(each, stagedAs), "~").append(rows);
     return database.rows("SELECT v::text FROM t ORDER BY id");
   }
 

@@ -1,5 +1,6 @@
 package io.rowtide.sink.store.jdbc.engine.sqlserver;
 
+import io.rowtide.sink.type.SqlType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -106,13 +107,13 @@ final class Answers {
   }
 
   private static Map<String, Object> column(MatchResult column, List<String> key) {
-    TypeName type =
-        TypeName.parse(
+    SqlType type =
+        SqlType.parse(
             column.group().substring(column.group(1).length() + 1).replace(" IDENTITY", ""));
     Map<String, Object> row = new HashMap<>();
     row.put("name", bare(column.group(1)));
     row.put("base", type.base().replace("rowversion", "timestamp"));
-    row.put("max_length", type.size() == TypeName.MAX ? -1 : type.size() * (type.isText() ? 2 : 1));
+    row.put("max_length", type.size() == SqlType.MAX ? -1 : type.size() * (type.isNationalText() ? 2 : 1));
     row.put("precision", type.size());
     row.put("scale", type.isDecimal() ? type.scale() : type.size());
     row.put("collation_name", type.collation().isEmpty() ? null : type.collation());

@@ -40,7 +40,7 @@ public final class RecordingServer implements Engine, AutoCloseable {
   private final List<Runnable> interruptions = new ArrayList<>();
   private final Set<String> statements = new LinkedHashSet<>();
   private final Answers answers = new Answers();
-  private final Engine real = new SqlServerEngine(new Login("", "", ""), this::copy);
+  private final Engine real = new SqlServerTargetEngine(new Login("", "", ""), this::copy);
 
   public Set<String> statements() {
     return statements;

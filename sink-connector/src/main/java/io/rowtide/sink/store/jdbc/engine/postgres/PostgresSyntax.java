@@ -1,0 +1,84 @@
+package io.rowtide.sink.store.jdbc.engine.postgres;
+
+import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.jdbc.dialect.SqlFeature;
+import io.rowtide.sink.store.jdbc.dialect.SqlSyntax;
+import io.rowtide.sink.store.jdbc.dialect.SqlTemplate;
+import java.util.Set;
+
+/** How PostgreSQL's SQL differs from the usual. */
+final class PostgresSyntax {
+  static final NamingRules NAMES =
+      new NamingRules(
+          63,
+          Set.of(NamingRules.Rule.COUNTS_BYTES),
+          Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"));
+
+  /** The OID of a schema's table, or NULL. */
+  static final String OID = "to_regclass(format('%I.%I', ?::text, ?::text))";
+
+  private static final int FIRST_WITH_MERGE = 15;
+
+  /** Types whose equal values have one text, and which are compared much faster than printed. */
+  private static final String EXACT =
+      "smallint|integer|bigint|boolean|uuid|bytea|date|timestamp[ (].*zone|numeric\\(\\d+,\\d+\\)";
+
+  /** A foreign key has triggers on both of its tables, and only those are indexed by either. */
+  private static final String CASCADING_KEYS =
+      """
+      SELECT DISTINCT n.nspname, c.relname, k.conname
+      FROM pg_trigger t JOIN pg_constraint k ON k.oid = t.tgconstraint
+        JOIN pg_class c ON c.oid = k.conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+      WHERE t.tgrelid = %s AND k.contype = 'f' AND k.conparentid = 0
+        AND (k.confdeltype NOT IN ('a', 'r') OR k.confupdtype NOT IN ('a', 'r'))"""
+          .formatted(OID);
+
+  private static final String UNWRITABLE_TABLE =
+      """
+      SELECT FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace,
+        unnest(ARRAY['SELECT', 'INSERT', 'UPDATE']) AS privilege
+      WHERE n.nspname = ? AND c.relname = ? AND NOT has_table_privilege(c.oid, privilege)""";
+
+  private PostgresSyntax() {}
+
+  static SqlSyntax of(int version) {
+    SqlSyntax syntax =
+        new SqlSyntax(NAMES, SqlFeature.ASSIGNS_KEY, SqlFeature.FINGERPRINT_SHOWS_TRUNCATES)
+            // It has no join, and so no plan that statistics could spoil.
+            .set(SqlTemplate.UPSERT, SqlSyntax.ON_CONFLICT)
+            // A staging table has no statistics, and a hash join would read the mirror for each
+            // page.
+            .set(
+                SqlTemplate.PREFER_LOOKUPS,
+                "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL enable_nestloop = on; SET LOCAL jit = off")
+            // Not every type has an equality, and some take 1.0 for 1.00.
+            .set(
+                SqlTemplate.IDENTICAL,
+                "{left}::text COLLATE \"C\" IS NOT DISTINCT FROM {right}::{type}::text")
+            .when(SqlTemplate.IDENTICAL, EXACT, "{left} IS NOT DISTINCT FROM {right}::{type}")
+            .set(
+                SqlTemplate.MERGE_JSON,
+                "jsonb_strip_nulls(coalesce({left}::jsonb, '{}') || {right}::jsonb)::json")
+            .set(
+                SqlTemplate.CONTAINS_JSON,
+                "coalesce({left}::jsonb, '{}') @> coalesce({right}::jsonb, '{}')")
+            .set(SqlTemplate.INDEX_FLAGGED, "CREATE INDEX ON {table} ({key}) WHERE {column}")
+            .set(SqlTemplate.RETYPE, retyping("{column}::{type}"))
+            // A cast from text to bytes would take backslashes for escapes.
+            .when(SqlTemplate.RETYPE, ".* -> bytea", retyping("convert_to({column}::text, 'UTF8')"))
+            .set(SqlTemplate.HAS_SCHEMA, "SELECT 1 FROM pg_namespace WHERE nspname = ?")
+            .set(SqlTemplate.CASCADES, CASCADING_KEYS)
+            .set(
+                SqlTemplate.CAPTURE_OBJECTS,
+                "SELECT slot_name FROM pg_replication_slots WHERE database = current_database() UNION ALL SELECT tgname FROM pg_trigger WHERE NOT tgisinternal AND tgrelid = "
+                    + OID)
+            .set(SqlTemplate.LACKS_TABLE_PRIVILEGES, UNWRITABLE_TABLE);
+    return version < FIRST_WITH_MERGE
+        ? syntax.set(SqlTemplate.MERGE, SqlSyntax.ON_CONFLICT)
+        : syntax;
+  }
+
+  private static String retyping(String value) {
+    return "ALTER TABLE {table} ALTER COLUMN {column} TYPE {type} USING " + value;
+  }
+}

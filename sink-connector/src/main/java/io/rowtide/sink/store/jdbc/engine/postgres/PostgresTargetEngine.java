@@ -1,0 +1,53 @@
+package io.rowtide.sink.store.jdbc.engine.postgres;
+
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.jdbc.postgres.PostgresDatabase;
+import io.rowtide.sink.store.jdbc.dialect.Dialect;
+import io.rowtide.sink.store.jdbc.dialect.Engine;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+
+/** PostgreSQL 14 and later. */
+public final class PostgresTargetEngine implements Engine {
+  public static final String SCHEME = PostgresDatabase.SCHEME;
+
+  /**
+   * A plan cached while a mirror was small would scan it for ever. A wait for a lock becomes an
+   * outage, and a task that freezes in a transaction loses its locks to its successor.
+   */
+  private static final List<String> SESSION =
+      List.of(
+          "plan_cache_mode = force_custom_plan",
+          "jit = off",
+          "random_page_cost = 1.1",
+          "lock_timeout = '10s'",
+          "idle_in_transaction_session_timeout = '60s'",
+          "client_min_messages = error");
+
+  /** When a silent connection counts as dead, unless the URL sets a socketTimeout. */
+  private static final Duration SILENCE = Duration.ofMinutes(10);
+
+  private final PostgresDatabase database;
+
+  public PostgresTargetEngine(Login login) {
+    database = new PostgresDatabase(login, "rowtide-sink");
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
+  @Override
+  public Dialect attach(Connection connection) throws SQLException {
+    if (connection.getNetworkTimeout() == 0) {
+      connection.setNetworkTimeout(Runnable::run, (int) SILENCE.toMillis());
+    }
+    PostgresDatabase.set(connection, SESSION);
+    return new PostgresDialect(
+        database, connection, connection.getMetaData().getDatabaseMajorVersion());
+  }
+}

@@ -1,0 +1,84 @@
+package io.rowtide.sink.store.jdbc.stage;
+
+import io.rowtide.core.change.Literal;
+import io.rowtide.core.change.Row;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.sink.fault.BadValue;
+import io.rowtide.sink.fault.Unfit;
+import io.rowtide.sink.type.SqlType;
+import io.rowtide.sink.type.ValueText;
+import java.sql.Types;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a field's cells are handed to a driver. A server would round or cut a value without a word,
+ * so the encoder refuses each one that the mirror's column does not hold exactly.
+ *
+ * @param type its type in the staging table
+ * @param jdbcType the same as one of {@link Types}, for a bulk path that must be told
+ * @param encoder turns a cell that is not NULL into what the driver takes
+ */
+public record StagedColumn(Field field, String type, int jdbcType, UnaryOperator<Object> encoder) {
+  /** One that is staged in the mirror's own type, and bound as an object. */
+  public StagedColumn(Field field, UnaryOperator<Object> encoder) {
+    this(field, field.stagedAs(), Types.OTHER, encoder);
+  }
+
+  /**
+   * For any driver: numbers and bytes go as they are, and all else as text for the server to read.
+   */
+  public static StagedColumn plain(Field field) {
+    ColumnType type = field.type();
+    SqlType column = SqlType.parse(field.stagedAs().toLowerCase(Locale.ROOT));
+    UnaryOperator<Object> text = cell -> ValueText.unicode(cell, type);
+    if (column.isText()) {
+      return new StagedColumn(field, text);
+    }
+    UnaryOperator<Object> values =
+        switch (type.kind()) {
+          case BOOLEAN, INT16, INT32, INT64, FLOAT32, FLOAT64, BYTES -> cell -> cell;
+          case DECIMAL, VARIABLE_DECIMAL -> column.limited() ? column.digits()::exact : text;
+          default -> text;
+        };
+    return new StagedColumn(field, refusingLiterals(type, values));
+  }
+
+  /** The encoder of a type for whose literals the engine has no words. */
+  public static UnaryOperator<Object> refusingLiterals(
+      ColumnType type, UnaryOperator<Object> values) {
+    return cell -> {
+      if (cell instanceof Literal) {
+        throw Unfit.literal(type);
+      }
+      return values.apply(cell);
+    };
+  }
+
+  /** A float of either width, or a literal such as NaN. */
+  public static double doubleOf(Object cell) {
+    return cell instanceof Literal literal
+        ? Double.parseDouble(literal.text())
+        : ((Number) cell).doubleValue();
+  }
+
+  public static @Nullable Object[] values(List<StagedColumn> columns, Row row) {
+    @Nullable Object[] values = new Object[columns.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = columns.get(i).value(row);
+    }
+    return values;
+  }
+
+  /** A row's cell, encoded. A refusal names the column. */
+  public @Nullable Object value(Row row) {
+    Object cell = row.cell(field.cell());
+    try {
+      return cell == null ? null : encoder.apply(cell);
+    } catch (BadValue fault) {
+      throw fault.in(field.name());
+    }
+  }
+}
