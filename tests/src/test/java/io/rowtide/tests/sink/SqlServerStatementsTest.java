@@ -28,11 +28,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.MockProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.connect.data.SchemaAndValue;
-import org.apache.kafka.connect.json.JsonConverter;
-import org.apache.kafka.connect.sink.SinkRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -332,23 +328,7 @@ class SqlServerStatementsTest {
 
   /** Runs a new task from the topic's start. */
   private void run() {
-    JsonConverter converter = new JsonConverter();
-    converter.configure(Map.of(), false);
-    List<SinkRecord> records = new ArrayList<>();
-    for (ProducerRecord<byte[], byte[]> sent : topic.history()) {
-      SchemaAndValue key = converter.toConnectData(sent.topic(), sent.key());
-      SchemaAndValue value = converter.toConnectData(sent.topic(), sent.value());
-      records.add(
-          new SinkRecord(
-              sent.topic(),
-              0,
-              key.schema(),
-              key.value(),
-              value.schema(),
-              value.value(),
-              records.size()));
-    }
-    InProcessSink.run(server, config, records);
+    InProcessSink.run(server, config, Script.asConsumed(topic));
   }
 
   /** The message with which a run stops. Its SQL is to be parsed too. */

@@ -89,7 +89,7 @@ class DriftTest {
     Function<AlterationPlan, List<String>> statements = plan -> AlterStatements.of(plan, SQL);
     return statements.apply(
         new DriftPlanner(
-                PostgresDialect.NAMES,
+                PostgresSyntax.NAMES,
                 TYPES,
                 statements,
                 state,

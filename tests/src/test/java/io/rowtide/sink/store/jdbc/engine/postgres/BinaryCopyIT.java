@@ -1,6 +1,5 @@
 package io.rowtide.sink.store.jdbc.engine.postgres;
 
-import io.rowtide.sink.store.jdbc.dialect.Dialect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.change.Literal;
@@ -9,7 +8,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.dialect.Dialect;
 import io.rowtide.sink.store.jdbc.stage.Field;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Servers;
@@ -111,8 +110,12 @@ class BinaryCopyIT {
   private List<List<String>> load(Connection connection, Case each, String stagedAs, List<Row> rows)
       throws SQLException {
     database.execute("DROP TABLE IF EXISTS t", "CREATE TABLE t (id int, v " + each.type() + ")");
-    Dialect dialect = new PostgresDialect(new PostgresTargetEngine(new Login("", "", "")).database(), connection, 18);
-    dialect.loader(dialect.statements(), new TableId("public", "t"), fields(each, stagedAs), "~").append(rows);
+    Dialect dialect =
+        new PostgresDialect(
+            new PostgresTargetEngine(new Login("", "", "")).database(), connection, 18);
+    dialect
+        .loader(dialect.statements(), new TableId("public", "t"), fields(each, stagedAs), "~")
+        .append(rows);
     return database.rows("SELECT v::text FROM t ORDER BY id");
   }
 

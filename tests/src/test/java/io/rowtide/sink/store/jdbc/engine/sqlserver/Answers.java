@@ -113,7 +113,9 @@ final class Answers {
     Map<String, Object> row = new HashMap<>();
     row.put("name", bare(column.group(1)));
     row.put("base", type.base().replace("rowversion", "timestamp"));
-    row.put("max_length", type.size() == SqlType.MAX ? -1 : type.size() * (type.isNationalText() ? 2 : 1));
+    row.put(
+        "max_length",
+        type.size() == SqlType.MAX ? -1 : type.size() * (type.isNationalText() ? 2 : 1));
     row.put("precision", type.size());
     row.put("scale", type.isDecimal() ? type.scale() : type.size());
     row.put("collation_name", type.collation().isEmpty() ? null : type.collation());
