@@ -11,6 +11,7 @@ import io.rowtide.sink.settings.TargetName;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.Remedy;
 import io.rowtide.sink.store.StoreException;
 import java.util.Optional;
 
@@ -57,7 +58,7 @@ public final class MirrorOwnership {
                     owner.topic(),
                     TARGET_TABLE.key(),
                     overrideKey(stream.table()),
-                    store.manualSteps().reassign(state.id(), stream)));
+                    script(store, new Remedy.Reassign(state.id(), stream))));
       }
     }
   }
@@ -78,7 +79,11 @@ public final class MirrorOwnership {
                 mirror,
                 caution,
                 overrideKey(source),
-                store.manualSteps().handOver(mirror)));
+                script(store, new Remedy.HandOver(mirror))));
+  }
+
+  private static String script(MirrorStore store, Remedy remedy) {
+    return String.join(";\n  ", store.statements(remedy));
   }
 
   private static String overrideKey(TableId source) {

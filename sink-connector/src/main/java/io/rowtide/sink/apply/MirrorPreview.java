@@ -39,7 +39,7 @@ public final class MirrorPreview {
     if (table != null) {
       store.check(table, drift.schema(), state.lastShape().isEmpty());
     }
-    return store.manualSteps().alter(drift.plan(List.of()));
+    return store.statements(drift.plan(List.of()));
   }
 
   public MirrorRows rows() {
@@ -55,12 +55,6 @@ public final class MirrorPreview {
 
   private DriftPlanner drift() {
     return new DriftPlanner(
-        store.names(),
-        store.types(),
-        store.manualSteps()::alter,
-        state,
-        state.lastShape(),
-        shape,
-        settings);
+        store.names(), store.types(), store::statements, state, state.lastShape(), shape, settings);
   }
 }

@@ -139,13 +139,7 @@ final class SchemaFitter {
     RenameGuard.check(rules, last, entry.transforms(), shape, hidden);
     DriftPlanner drift =
         new DriftPlanner(
-            store.names(),
-            store.types(),
-            store.manualSteps()::alter,
-            mirror.state(),
-            last,
-            shape,
-            settings);
+            store.names(), store.types(), store::statements, mirror.state(), last, shape, settings);
     TargetTable table = drift.table();
     MirrorSchema schema = drift.schema();
     TransformState transforms =

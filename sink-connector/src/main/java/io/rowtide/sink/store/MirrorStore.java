@@ -20,7 +20,8 @@ public interface MirrorStore extends AutoCloseable {
 
   TypeRules types();
 
-  ManualSteps manualSteps();
+  /** The statements that a message offers for a remedy. */
+  List<String> statements(Remedy remedy);
 
   /** Where a mirror goes whose name has no schema; empty if the store has no such place. */
   Optional<String> currentSchema() throws StoreException;
@@ -36,7 +37,9 @@ public interface MirrorStore extends AutoCloseable {
     return state(mirror);
   }
 
-  boolean exists(TableId mirror) throws StoreException;
+  default boolean exists(TableId mirror) throws StoreException {
+    return state(mirror).table() != null;
+  }
 
   /** Whether a mirror, which must exist, has a row that passes a filter. */
   boolean hasRow(TableId mirror, RowFilter filter) throws StoreException;
@@ -69,5 +72,5 @@ public interface MirrorStore extends AutoCloseable {
   }
 
   @Override
-  void close();
+  default void close() {}
 }

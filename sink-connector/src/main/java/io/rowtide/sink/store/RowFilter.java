@@ -1,6 +1,10 @@
 package io.rowtide.sink.store;
 
-/** A test of one column, by which the sink asks whether a mirror still has unmasked values. */
+/**
+ * A test of one column, by which the sink asks whether a mirror still has unmasked values. A store
+ * that cannot look may say that any row passes, but for {@code EQUALS} that none does. The sink
+ * then takes the values for unmasked.
+ */
 public record RowFilter(Test test, String column, String text) {
   public static final RowFilter ANY = new RowFilter(Test.ANY, "", "");
 

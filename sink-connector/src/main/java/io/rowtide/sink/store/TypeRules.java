@@ -14,7 +14,9 @@ public interface TypeRules {
   }
 
   /** Whether an existing column keeps every value that a new one would. */
-  boolean holds(String existing, MirrorColumn wanted);
+  default boolean holds(String existing, MirrorColumn wanted) {
+    return existing.equals(wanted.declaration());
+  }
 
   /** Whether its type for an instant also keeps the offset. */
   default boolean keepsOffsets() {

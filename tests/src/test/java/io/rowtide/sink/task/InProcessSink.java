@@ -2,43 +2,65 @@ package io.rowtide.sink.task;
 
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.settings.SinkSettings;
-import io.rowtide.sink.store.jdbc.JdbcStoreFactory;
-import io.rowtide.sink.store.jdbc.dialect.Engine;
+import io.rowtide.sink.store.StoreFactory;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTaskContext;
 
-/** A task's whole work without a worker, on an engine of the test's own. */
-public final class InProcessSink {
-  private InProcessSink() {}
+/** A task's whole work without a worker or a broker. What would fail the task is thrown. */
+public final class InProcessSink implements AutoCloseable {
+  private final JsonConverter converter = new JsonConverter();
+  private final SinkLoop loop;
 
-  /** Starts a task, gives it the records, and stops it. Throws what would fail the task. */
-  public static void run(Engine engine, Map<String, String> config, List<SinkRecord> records) {
+  /** The offset of the next record that it is to be given. */
+  private int next;
+
+  public InProcessSink(StoreFactory stores, Map<String, String> config) {
+    converter.configure(Map.of(), false);
     SinkTaskContext context =
-        (SinkTaskContext)
-            Proxy.newProxyInstance(
-                InProcessSink.class.getClassLoader(),
-                new Class<?>[] {SinkTaskContext.class},
-                (self, method, values) -> method.getName().equals("assignment") ? Set.of() : null);
+        fake(
+            SinkTaskContext.class,
+            (self, method, values) -> method.getName().equals("assignment") ? Set.of() : null);
     Consumer<?, ?> noKafka =
-        (Consumer<?, ?>)
-            Proxy.newProxyInstance(
-                InProcessSink.class.getClassLoader(),
-                new Class<?>[] {Consumer.class},
-                (self, method, values) -> {
-                  throw new TimeoutException();
-                });
+        fake(
+            Consumer.class,
+            (self, method, values) -> {
+              throw new TimeoutException();
+            });
     Settings settings = new Settings(SinkSettings.ALL, config);
-    try (SinkLoop task =
-        new SinkLoop(
-            settings, new JdbcStoreFactory(engine, settings), context, new TaskConsumer(noKafka))) {
-      task.put(records);
-      task.put(List.of());
+    loop = new SinkLoop(settings, stores, context, new TaskConsumer(noKafka));
+  }
+
+  /** Has the task write the records of a log that it has not had yet. */
+  public void catchUp(List<ProducerRecord<byte[], byte[]>> log) {
+    List<SinkRecord> records = new ArrayList<>();
+    for (; next < log.size(); next++) {
+      String topic = log.get(next).topic();
+      SchemaAndValue key = converter.toConnectData(topic, log.get(next).key());
+      SchemaAndValue value = converter.toConnectData(topic, log.get(next).value());
+      records.add(
+          new SinkRecord(topic, 0, key.schema(), key.value(), value.schema(), value.value(), next));
     }
+    loop.put(records);
+    loop.put(List.of());
+  }
+
+  @Override
+  public void close() {
+    loop.close();
+  }
+
+  private static <T> T fake(Class<T> type, InvocationHandler answers) {
+    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, answers));
   }
 }

@@ -258,6 +258,18 @@ class SinkQuietTablesIT {
     rig.awaitLedger("notes", "state", "gap");
   }
 
+  @Test
+  void aQuietMirrorThatCannotBeReadAnyMoreIsReported() {
+    rig.table("notes").snapshot(row(1, "a"));
+    rig.start();
+    rig.awaitLedger("notes", "state", "streaming");
+
+    rig.target.execute(
+        "BEGIN; DROP TABLE notes; CREATE VIEW notes AS SELECT 1 AS id WHERE 1 / 0 = 1; COMMIT");
+
+    assertThat(rig.sink.awaitFailure()).contains("notes exists, and is not a table");
+  }
+
   /** Writes a record that is no event in a transaction, which a marker then ends. */
   private void commitAnEmptyKey(Script script) {
     try (Producer<byte[], byte[]> producer =

@@ -10,9 +10,14 @@ import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.settings.SinkSettings;
+import io.rowtide.sink.store.MirrorStore;
+import io.rowtide.sink.store.StoreException;
+import io.rowtide.sink.store.jdbc.JdbcStoreFactory;
 import io.rowtide.sink.store.jdbc.dialect.Requirements;
 import io.rowtide.sink.store.jdbc.dialect.Session;
 import io.rowtide.sink.store.jdbc.engine.sqlserver.RecordingServer;
@@ -284,6 +289,22 @@ class SqlServerStatementsTest {
   }
 
   @Test
+  void theFirstLedgerGainsTheStreamInItsKey() throws StoreException {
+    try (MirrorStore store =
+        new JdbcStoreFactory(server, new Settings(SinkSettings.ALL, config)).connect()) {
+      server.execute(FirstLedger.create("[d]]b'o].[_rowtide_ledger]", store.types()));
+    }
+    script.snapshot(row("a", 1, "x"));
+    run();
+
+    assertSent(
+        "ADD stream nvarchar(128) NOT NULL",
+        "DROP CONSTRAINT",
+        "ADD PRIMARY KEY ([mirror], [stream], [kafka_partition])");
+    assertThat(server.statements()).noneMatch(sql -> sql.contains("ALTER COLUMN [stream]"));
+  }
+
+  @Test
   void aMirrorIsNotShared() {
     config.put("target.table", "one");
     script.snapshot(row("a", 1, "x"));
@@ -328,7 +349,10 @@ class SqlServerStatementsTest {
 
   /** Runs a new task from the topic's start. */
   private void run() {
-    InProcessSink.run(server, config, Script.asConsumed(topic));
+    Settings settings = new Settings(SinkSettings.ALL, config);
+    try (InProcessSink task = new InProcessSink(new JdbcStoreFactory(server, settings), config)) {
+      task.catchUp(topic.history());
+    }
   }
 
   /** The message with which a run stops. Its SQL is to be parsed too. */

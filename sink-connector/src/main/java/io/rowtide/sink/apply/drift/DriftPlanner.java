@@ -17,9 +17,9 @@ import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.Alteration;
 import io.rowtide.sink.store.Alteration.Action;
 import io.rowtide.sink.store.AlterationPlan;
-import io.rowtide.sink.store.ManualSteps;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.MirrorState;
+import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TypeRules;
@@ -47,7 +47,7 @@ public final class DriftPlanner {
   /**
    * Plans for a mirror in a state.
    *
-   * @param statements words a plan for a person, as {@link ManualSteps#alter} does
+   * @param statements words a plan for a person, as {@link MirrorStore#statements} does
    * @param last the shape last applied; empty if there is none
    */
   public DriftPlanner(

@@ -11,12 +11,12 @@ import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.store.AlterationPlan;
 import io.rowtide.sink.store.CellRewrite;
 import io.rowtide.sink.store.InspectableStore;
-import io.rowtide.sink.store.ManualSteps;
 import io.rowtide.sink.store.MirrorRows;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.Outcome;
+import io.rowtide.sink.store.Remedy;
 import io.rowtide.sink.store.RowFilter;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.TargetTable;
@@ -80,8 +80,13 @@ final class JdbcMirrorStore implements InspectableStore {
   }
 
   @Override
-  public ManualSteps manualSteps() {
-    return new JdbcManualSteps(session);
+  public List<String> statements(Remedy remedy) {
+    if (remedy instanceof Remedy.HandOver handOver) {
+      return List.of(new LedgerStatements(session, handOver.mirror()).handOver());
+    } else if (remedy instanceof Remedy.Reassign reassign) {
+      return List.of(new LedgerStatements(session, reassign.mirror()).reassign(reassign.stream()));
+    }
+    return AlterStatements.of((AlterationPlan) remedy, session.dialect().statements());
   }
 
   @Override
@@ -165,7 +170,7 @@ final class JdbcMirrorStore implements InspectableStore {
   @Override
   public Outcome alter(MirrorState expected, LedgerEntry holder, AlterationPlan plan)
       throws StoreException {
-    List<String> statements = manualSteps().alter(plan);
+    List<String> statements = statements(plan);
     return transact(
         () ->
             writer(expected.id()).define(expected, List.of(holder), statements)

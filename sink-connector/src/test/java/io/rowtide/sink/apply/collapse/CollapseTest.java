@@ -14,10 +14,8 @@ import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.ColumnMappings;
-import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.NamingRules;
-import io.rowtide.sink.store.TypeRules;
 import io.rowtide.sink.store.WriteStep;
 import io.rowtide.sink.store.WriteStep.Action;
 import java.util.ArrayList;
@@ -96,20 +94,9 @@ class CollapseTest {
   }
 
   private List<WriteStep.OfRows> plan(WriteMode mode) {
-    TypeRules types =
-        new TypeRules() {
-          @Override
-          public String declare(ColumnType type) {
-            return "any";
-          }
-
-          @Override
-          public boolean holds(String existing, MirrorColumn wanted) {
-            return true;
-          }
-        };
     MirrorSchema schema =
-        MirrorSchema.of(SHAPE, mode, Map.of(), new NamingRules(63, Set.of(), Set.of()), types);
+        MirrorSchema.of(
+            SHAPE, mode, Map.of(), new NamingRules(63, Set.of(), Set.of()), type -> "any");
     long[] zeros = new long[changes.size()];
     RowChanges rows = new RowChanges(new TableBatch(SHAPE, changes), zeros, zeros, "");
     return new WritePlanner(rows, ColumnMappings.none(schema), false)

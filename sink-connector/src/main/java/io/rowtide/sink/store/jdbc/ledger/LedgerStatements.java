@@ -138,6 +138,28 @@ public final class LedgerStatements {
     return matched;
   }
 
+  /** The statement with which a person makes the mirror's rows the sink's. */
+  public String handOver() {
+    return byHand("owned = " + session.dialect().statements().flag(true));
+  }
+
+  /** The statement with which a person gives the mirror to another stream. */
+  public String reassign(StreamPartition stream) {
+    Statements sql = session.dialect().statements();
+    return byHand(
+        "topic = %s, source_schema = %s, source_table = %s, mark = NULL, kafka_offset = -1, needed_generation = 0, revision = revision + 1"
+            .formatted(
+                sql.literal(stream.topic()),
+                sql.literal(stream.table().schema()),
+                sql.literal(stream.table().name())));
+  }
+
+  private String byHand(String assignments) {
+    return "UPDATE %s SET %s WHERE mirror = %s"
+        .formatted(
+            session.quote(ledger), assignments, session.dialect().statements().literal(name));
+  }
+
   private int set(LedgerEntry entry, String assignments, @Nullable Object... values)
       throws SQLException {
     return Sql.update(

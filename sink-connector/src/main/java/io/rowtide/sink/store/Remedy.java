@@ -1,0 +1,13 @@
+package io.rowtide.sink.store;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.sink.ledger.StreamPartition;
+
+/** Something that a person must do on the target. A store words it in the target's own language. */
+public sealed interface Remedy permits AlterationPlan, Remedy.HandOver, Remedy.Reassign {
+  /** Makes a table's rows the sink's. */
+  record HandOver(TableId mirror) implements Remedy {}
+
+  /** Gives a mirror to another source table or topic. */
+  record Reassign(TableId mirror, StreamPartition stream) implements Remedy {}
+}

@@ -1,0 +1,17 @@
+package io.rowtide.sink;
+
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.settings.SinkSettings;
+import io.rowtide.sink.store.jdbc.JdbcStoreFactory;
+import java.util.Map;
+
+/** Gives tests the store that the JDBC sink's task would use. */
+public final class SqlStores {
+  private SqlStores() {}
+
+  public static JdbcStoreFactory of(Map<String, String> config) {
+    Settings settings = new Settings(SinkSettings.ALL, config);
+    return new JdbcStoreFactory(Engines.find(Login.of(settings)).orElseThrow(), settings);
+  }
+}

@@ -1,0 +1,191 @@
+package io.rowtide.sink.store;
+
+import io.rowtide.core.chain.Scope;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.change.Unchanged;
+import io.rowtide.sink.ledger.LedgerEntry;
+import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.settings.WriteMode;
+import io.rowtide.sink.store.WriteStep.Action;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** A store that keeps its mirrors in lists, in every write mode. A row maps names to cells. */
+public final class MemoryStore implements MirrorStore {
+  public final Map<TableId, TargetTable> tables = new HashMap<>();
+  public final Map<TableId, List<Map<String, Object>>> rows = new HashMap<>();
+  private final Map<TableId, List<Map<String, Object>>> staged = new HashMap<>();
+  private final Map<TableId, MirrorState> ledger = new HashMap<>();
+
+  @Override
+  public NamingRules names() {
+    return new NamingRules(64, Set.of(), Set.of());
+  }
+
+  @Override
+  public TypeRules types() {
+    return type -> type.kind().name();
+  }
+
+  @Override
+  public List<String> statements(Remedy remedy) {
+    return List.of(remedy.toString());
+  }
+
+  @Override
+  public Optional<String> currentSchema() {
+    return Optional.of("memory");
+  }
+
+  @Override
+  public List<LedgerEntry> ledger(String schema) {
+    return ledger.values().stream().flatMap(state -> state.entries().stream()).toList();
+  }
+
+  @Override
+  public MirrorState state(TableId id) {
+    var old = ledger.getOrDefault(id, new MirrorState(id, null, "", true, List.of(), Map.of()));
+    boolean empty = rows.getOrDefault(id, List.of()).isEmpty();
+    return new MirrorState(id, tables.get(id), "", empty, old.entries(), old.shapes());
+  }
+
+  @Override
+  public boolean hasRow(TableId id, RowFilter filter) {
+    return !rows.get(id).isEmpty() && filter.test() != RowFilter.Test.EQUALS;
+  }
+
+  @Override
+  public Outcome alter(MirrorState expected, LedgerEntry holder, AlterationPlan plan) {
+    if (!state(expected.id()).entries().contains(holder)) {
+      return new Outcome.Conflict();
+    }
+    var columns = new HashMap<>(plan.table().columns());
+    for (MirrorColumn each : plan.schema().columns()) {
+      columns.putIfAbsent(each.name(), new TargetTable.Column(each.declaration(), "", false));
+    }
+    var key = new TargetTable.Key("key", Set.copyOf(plan.schema().tableKey()), true);
+    tables.put(expected.id(), new TargetTable(expected.id(), columns, List.of(key)));
+    rows.putIfAbsent(expected.id(), List.of());
+    return new Outcome.Committed(state(expected.id()));
+  }
+
+  @Override
+  public Outcome commit(MirrorState expected, Writes writes) {
+    TableId id = expected.id();
+    MirrorState now = state(id);
+    if (!now.entries().equals(expected.entries()) || now.empty() != expected.empty()) {
+      return new Outcome.Conflict();
+    } else if (writes.rows() != null) {
+      List<Map<String, Object>> copy = new ArrayList<>();
+      rows.get(id).forEach(row -> copy.add(new HashMap<>(row)));
+      for (WriteStep step : writes.rows().steps()) {
+        if (!take(step, id, copy, writes.rows().schema())) {
+          return new Outcome.RowMissing();
+        }
+      }
+      rows.put(id, copy);
+    }
+    ledger.put(id, now.after(writes.checksRows() ? writes.withRows(!state(id).empty()) : writes));
+    return new Outcome.Committed(state(id));
+  }
+
+  private boolean take(WriteStep step, TableId id, List<Map<String, Object>> all, MirrorSchema s) {
+    if (step instanceof WriteStep.OfRows each) {
+      return cells(each.rows(), s).stream().allMatch(row -> write(each.action(), row, all, s));
+    } else if (step instanceof WriteStep.Truncate truncate) {
+      live(all, s, row -> true).forEach(row -> remove(row, truncate.at(), all, s));
+    } else if (step instanceof WriteStep.Sweep sweep) {
+      live(all, s, row -> (long) row.getOrDefault("_seen_seq", row.get("_seq")) < sweep.floor())
+          .forEach(row -> remove(row, sweep.at(), all, s));
+    } else if (step instanceof WriteStep.Stage stage) {
+      staged.put(id, new ArrayList<>(stage.earlier() == 0 ? List.of() : staged.get(id)));
+      staged.get(id).addAll(cells(stage.rows(), s));
+    } else if (step instanceof WriteStep.Swap swap) {
+      var read = staged.remove(id);
+      live(all, s, row -> isIn(swap.range(), row) && read.stream().noneMatch(agrees(row, s.key())))
+          .forEach(row -> remove(row, swap.at(), all, s));
+      read.forEach(row -> write(Action.MERGE, row, all, s));
+    }
+    return true;
+  }
+
+  /** Returns false if the row must exist, and does not. */
+  private static boolean write(
+      Action action, Map<String, Object> row, List<Map<String, Object>> all, MirrorSchema s) {
+    Predicate<Map<String, Object>> isOlder = old -> (long) old.get("_seq") < (long) row.get("_seq");
+    var old = live(all.stream().filter(agrees(row, s.key()).and(isOlder)).toList(), s, any -> true);
+    if (row.containsValue(Unchanged.CELL) && action != Action.DELETE && action != Action.CLOSE) {
+      if (old.isEmpty() && s.mode() != WriteMode.APPEND) {
+        return action != Action.PATCH_EXISTING;
+      }
+      var from = old.isEmpty() ? Map.<String, Object>of("_partial", true) : old.get(0);
+      row.replaceAll((name, cell) -> cell == Unchanged.CELL ? from.get(name) : cell);
+      row.replace("_partial", from.get("_partial"));
+    }
+    boolean versions = s.mode() == WriteMode.HISTORY;
+    List<String> sources = s.version().stream().map(SchemaColumn::mirrorName).toList();
+    if (versions && action == Action.MERGE && old.stream().anyMatch(agrees(row, sources))) {
+      old.get(0).put("_seen_seq", row.get("_seen_seq"));
+      return true;
+    } else if (versions && (action == Action.MERGE || action == Action.CLOSE)) {
+      old.forEach(it -> it.putAll(Map.of("_current", false, "_valid_to", row.get("_valid_from"))));
+    } else if (!s.mode().keepsVersions()) {
+      all.removeIf(agrees(row, s.key()));
+    }
+    return action == Action.DELETE || action == Action.CLOSE || all.add(row);
+  }
+
+  private static void remove(
+      Map<String, Object> row, EventStamp at, List<Map<String, Object>> all, MirrorSchema s) {
+    Map<String, Object> delete = new HashMap<>(Map.of("_op", "D", "_seq", at.seq()));
+    s.key().forEach(name -> delete.put(name, row.get(name)));
+    delete.put(
+        s.mode() == WriteMode.APPEND ? "_partial" : "_deleted", s.mode() != WriteMode.APPEND);
+    String end = Instant.ofEpochMilli(at.timeMs()).toString();
+    switch (s.mode()) {
+      case MIRROR -> all.remove(row);
+      case SOFT_DELETE -> row.putAll(delete);
+      case HISTORY -> row.putAll(Map.of("_current", false, "_valid_to", end));
+      case APPEND -> all.add(delete);
+    }
+  }
+
+  /** Each key's last row that is not closed, unless that is a delete. */
+  private static List<Map<String, Object>> live(
+      List<Map<String, Object>> all, MirrorSchema s, Predicate<Map<String, Object>> chosen) {
+    Map<List<?>, Map<String, Object>> last = new HashMap<>();
+    all.stream()
+        .filter(row -> (boolean) row.getOrDefault("_current", true))
+        .sorted(Comparator.comparing(row -> (long) row.get("_seq")))
+        .forEach(row -> last.put(s.key().stream().map(row::get).toList(), row));
+    return last.values().stream().filter(chosen.and(row -> !row.get("_op").equals("D"))).toList();
+  }
+
+  private static Predicate<Map<String, Object>> agrees(Map<String, Object> row, List<String> in) {
+    return other -> in.stream().allMatch(name -> Objects.equals(row.get(name), other.get(name)));
+  }
+
+  private static boolean isIn(Scope.Range range, Map<String, Object> row) {
+    long at = range == null ? 0 : ((Number) row.get(range.column())).longValue();
+    return range == null || (Long.parseLong(range.from()) <= at && at < Long.parseLong(range.to()));
+  }
+
+  private static List<Map<String, Object>> cells(Rows rows, MirrorSchema s) {
+    List<Map<String, Object>> all = new ArrayList<>();
+    for (int row = 0; row < rows.size(); row++) {
+      all.add(new HashMap<>());
+      for (int column = 0; column < s.cells().size(); column++) {
+        all.get(row).put(s.cells().get(column).name(), rows.cell(row, column));
+      }
+    }
+    return all;
+  }
+}
