@@ -9,6 +9,9 @@ import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.settings.SinkSettings;
+import io.rowtide.sink.store.jdbc.JdbcStoreFactory;
 import io.rowtide.sink.store.jdbc.engine.h2.H2TargetEngine;
 import io.rowtide.sink.task.InProcessSink;
 import java.nio.file.Path;
@@ -76,7 +79,10 @@ class NewSqlTargetTest {
 
   private void run() {
     config.put("connection.url", engine().login().url());
-    InProcessSink.run(engine(), config, Script.asConsumed(topic));
+    Settings settings = new Settings(SinkSettings.ALL, config);
+    try (InProcessSink task = new InProcessSink(new JdbcStoreFactory(engine(), settings), config)) {
+      task.catchUp(topic.history());
+    }
   }
 
   private String rows(String columns, String condition) throws SQLException {

@@ -25,14 +25,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.kafka.clients.producer.MockProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.header.ConnectHeaders;
 import org.apache.kafka.connect.json.JsonConverter;
-import org.apache.kafka.connect.sink.SinkRecord;
 
 /** Stands in for a source, so that a test can lose, repeat and spoil one table's events. */
 final class Script {
@@ -63,27 +60,6 @@ final class Script {
 
   static Row row(Object... cells) {
     return new Row(cells);
-  }
-
-  /** All that was sent to a topic of one partition, as a sink task would be given it. */
-  static List<SinkRecord> asConsumed(MockProducer<byte[], byte[]> topic) {
-    JsonConverter converter = new JsonConverter();
-    converter.configure(Map.of(), false);
-    List<SinkRecord> records = new ArrayList<>();
-    for (ProducerRecord<byte[], byte[]> sent : topic.history()) {
-      SchemaAndValue key = converter.toConnectData(sent.topic(), sent.key());
-      SchemaAndValue value = converter.toConnectData(sent.topic(), sent.value());
-      records.add(
-          new SinkRecord(
-              sent.topic(),
-              0,
-              key.schema(),
-              key.value(),
-              value.schema(),
-              value.value(),
-              records.size()));
-    }
-    return records;
   }
 
   String topic() {

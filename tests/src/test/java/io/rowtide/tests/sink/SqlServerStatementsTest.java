@@ -300,7 +300,7 @@ class SqlServerStatementsTest {
     assertSent(
         "ADD stream nvarchar(128) NOT NULL",
         "DROP CONSTRAINT",
-        "ADD PRIMARY KEY ([mirror], [stream], [kafka_partition])");
+        "([mirror], [stream], [kafka_partition])");
     assertThat(server.statements()).noneMatch(sql -> sql.contains("ALTER COLUMN [stream]"));
   }
 

@@ -4,21 +4,27 @@ import static io.rowtide.tests.sink.Script.row;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.SqlStores;
 import io.rowtide.sink.ledger.Counts;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.StreamPartition;
+import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.StoreFactory;
 import io.rowtide.sink.store.Writes;
 import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Session;
 import io.rowtide.tests.fixture.Target;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -29,11 +35,23 @@ class SqlStoreIT extends StoreContract {
   private static final Set<String> FLAGS = Set.of("_deleted", "_current", "_partial");
   private static final AtomicInteger DATABASES = new AtomicInteger();
 
-  @AutoClose private final Database target;
+  private final Database database;
+  private final Session target;
 
-  SqlStoreIT(Target engine) {
-    target = new Database(engine.engine(), "store_" + DATABASES.incrementAndGet());
-    config.putAll(target.connectionConfig());
+  SqlStoreIT(Target engine) throws SQLException {
+    database = new Database(engine.engine(), "store_" + DATABASES.incrementAndGet());
+    config.putAll(database.connectionConfig());
+    // One process can have a DuckDB file open in only one way.
+    target =
+        new Session(
+            SinkInspector.database(Login.of(new Settings(SinkSettings.ALL, config))).connect());
+  }
+
+  @AfterEach
+  void dropDatabase() {
+    stopTasks();
+    target.close();
+    database.close();
   }
 
   @Override

@@ -106,6 +106,8 @@ public final class LedgerDatabase implements AutoCloseable {
   private static String translate(String tsql) {
     return Translation.of(
         tsql.replace("SYSDATETIMEOFFSET()", "CURRENT_TIMESTAMP")
+            .replaceAll("DROP CONSTRAINT .*", "DROP PRIMARY KEY")
+            .replaceAll(" NONCLUSTERED| COLLATE \\w+", "")
             .replace("nvarchar(max)", "nvarchar")
             .replaceAll("datetimeoffset(\\(\\d\\))?", "TIMESTAMP$1 WITH TIME ZONE")
             .replaceAll(" WITH \\(\\w*LOCK[\\w, ]*\\)", ""));

@@ -32,6 +32,7 @@ public record LedgerTables(String schema) {
       """
       CREATE TABLE %s (
         mirror varchar(255) NOT NULL,
+        stream varchar(128) NOT NULL DEFAULT '',
         kafka_partition integer NOT NULL,
         format integer NOT NULL,
         topic text NOT NULL,
@@ -68,7 +69,6 @@ public record LedgerTables(String schema) {
         transforms text,
         stale_seq bigint,
         hidden_columns text,
-        stream varchar(128) NOT NULL DEFAULT '',
         PRIMARY KEY (mirror, stream, kafka_partition))""";
 
   private static final String VERSIONS =

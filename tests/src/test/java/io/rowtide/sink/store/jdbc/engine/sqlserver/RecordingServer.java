@@ -150,6 +150,9 @@ public final class RecordingServer implements Engine, AutoCloseable {
     String markers = sql.replaceAll(Answers.NAME + "|'[^']*+'|[^?]", "");
     assertThat(bound).as("the values of %s", sql).hasSize(markers.length());
     statements.add(sql);
+    if (sql.startsWith("EXEC (N'ALTER TABLE")) {
+      return run(transaction, sql.substring(8, sql.length() - 2).replace("''", "'"), bound);
+    }
     List<Object> values = new ArrayList<>(bound.values());
     Optional<String> table = LedgerDatabase.tableOf(sql);
     if (table.isEmpty()) {
