@@ -26,6 +26,16 @@ public interface Database {
   /** Whether trying again can help. A failure that is not known to pass is not transient. */
   boolean isTransient(SQLException failure);
 
+  /** Whether a statement gave up waiting for a lock. */
+  default boolean isLockTimeout(SQLException failure) {
+    return false;
+  }
+
+  /** Whether a statement failed because a table or column that it names is gone or was altered. */
+  default boolean isMissing(SQLException failure) {
+    return false;
+  }
+
   /**
    * The failure in words that hold no password and no row value. Report this, and never chain the
    * exception itself, whose message would reach logs and task traces.

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One-line JDBC calls, for statements with small results. */
@@ -51,6 +52,20 @@ public final class Sql {
     }
   }
 
+  /** The rows under their keys, for a result in which no two have the same. */
+  public static <K, T> Map<K, T> map(
+      Connection connection,
+      String sql,
+      RowReader<K> key,
+      RowReader<T> reader,
+      @Nullable Object... values)
+      throws SQLException {
+    Map<K, T> rows = new LinkedHashMap<>();
+    grouped(connection, sql, key, reader, values)
+        .forEach((id, group) -> rows.put(id, group.get(0)));
+    return rows;
+  }
+
   /** The rows under their keys, both in the order of the result. */
   public static <K, T> Map<K, List<T>> grouped(
       Connection connection,
@@ -69,6 +84,13 @@ public final class Sql {
                 .add(reader.read(row)),
         values);
     return groups;
+  }
+
+  /** The first row, if there is one. */
+  public static <T> Optional<T> first(
+      Connection connection, String sql, RowReader<T> reader, @Nullable Object... values)
+      throws SQLException {
+    return list(connection, sql, reader, values).stream().findFirst();
   }
 
   /** The first row of a query that always has one. */
@@ -94,6 +116,11 @@ public final class Sql {
   public static boolean isTrue(Connection connection, String sql, @Nullable Object... values)
       throws SQLException {
     return one(connection, sql, row -> row.getBoolean(1), values);
+  }
+
+  public static boolean exists(Connection connection, String sql, @Nullable Object... values)
+      throws SQLException {
+    return first(connection, sql, row -> true, values).isPresent();
   }
 
   public static void bind(PreparedStatement statement, @Nullable Object[] values)

@@ -7,7 +7,7 @@ import java.util.TreeSet;
 
 /**
  * The changes to some table which, through foreign keys, can change another with no sign in the
- * stream.
+ * stream. Its {@code toString}, with the names in it, is part of stored fingerprints.
  *
  * @param columns those whose new values it hands on, in lower case
  */

@@ -24,7 +24,7 @@ public record ColumnChoice(List<String> key, List<String> excluded) {
       Problems problems) {
     List<String> declared = named(settings, KEY_COLUMNS, table, columns, problems);
     List<String> key = declared.isEmpty() ? naturalKey : declared;
-    // For one table, a name that matches nothing may be a renamed column, which must not slip out.
+    // For one table, a name that matches nothing may be a renamed column, which must not be sent.
     String excluding = settings.keyOf(COLUMNS_EXCLUDE, table);
     boolean general = excluding.equals(COLUMNS_EXCLUDE.key());
     List<String> own =

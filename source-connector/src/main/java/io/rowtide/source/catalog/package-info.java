@@ -1,4 +1,9 @@
-/** Which tables a source captures, and how it notices changes that emit no rows. */
+/**
+ * Decides which tables a source captures, and by which key and columns. {@code TableSelection}
+ * applies the connector's settings, and {@code TableRules} checks each {@code CatalogTable} that an
+ * engine describes. A table that passes becomes a {@code SourceTable}, whose fingerprint shows when
+ * its values may have changed with no event.
+ */
 @NullMarked
 package io.rowtide.source.catalog;
 

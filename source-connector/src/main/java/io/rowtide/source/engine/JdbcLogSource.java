@@ -2,6 +2,7 @@ package io.rowtide.source.engine;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.snapshot.Chunk;
 import io.rowtide.source.capture.task.ControlConnection;
 import io.rowtide.source.capture.task.JdbcSourceClient;
@@ -45,6 +46,10 @@ public abstract class JdbcLogSource<T extends SourceTable> implements LogSource,
   public final ControlConnection control() {
     return sessions.control();
   }
+
+  /** Most servers keep their log by its age, whoever reads it. */
+  @Override
+  public void release(LogOffset stored) {}
 
   @Override
   public final boolean isCatalogStale() {

@@ -94,12 +94,12 @@ public abstract class JdbcTriggers implements Triggers {
 
   @Override
   public final boolean isLockTimeout(SQLException failure) {
-    return sessions.dialect().isLockTimeout(failure);
+    return database.isLockTimeout(failure);
   }
 
   @Override
   public final boolean isMissing(SQLException failure) {
-    return sessions.dialect().isMissing(failure);
+    return database.isMissing(failure);
   }
 
   @Override

@@ -41,10 +41,4 @@ public interface SourceDialect {
 
   /** Tells this database from others, as far as the user may know. */
   DatabaseIdentity identity(Connection control) throws SQLException;
-
-  /** Whether a statement gave up waiting for a lock. */
-  boolean isLockTimeout(SQLException failure);
-
-  /** Whether a statement failed because a table or column that it names is gone or was altered. */
-  boolean isMissing(SQLException failure);
 }

@@ -32,7 +32,7 @@ record TableReader(SourceSessions sessions, TableSql sql, Select.Filter filter)
       throw TableUnavailable.changed();
     } catch (SQLException failure) {
       sessions.end(reader);
-      if (sessions.dialect().isLockTimeout(failure)) {
+      if (sessions.database().isLockTimeout(failure)) {
         throw TableUnavailable.busy();
       } else if (sql.isCausedByChange(failure)) {
         throw TableUnavailable.changed();
@@ -53,8 +53,8 @@ record TableReader(SourceSessions sessions, TableSql sql, Select.Filter filter)
         }
       }
     } catch (SQLException failure) {
-      changed = sessions.dialect().isMissing(failure);
-      if (!changed && !sessions.dialect().isLockTimeout(failure)) {
+      changed = sessions.database().isMissing(failure);
+      if (!changed && !sessions.database().isLockTimeout(failure)) {
         sessions.end(reader);
         throw failure;
       }
@@ -82,7 +82,7 @@ record TableReader(SourceSessions sessions, TableSql sql, Select.Filter filter)
         ended = row == null;
         return row;
       } catch (SQLException failure) {
-        if (resumable && sessions.dialect().isLockTimeout(failure)) {
+        if (resumable && sessions.database().isLockTimeout(failure)) {
           throw TableUnavailable.busy();
         }
         throw failure;

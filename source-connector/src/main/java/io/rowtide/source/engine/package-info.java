@@ -3,9 +3,9 @@
  * here execute, and each engine's own packages below describe what differs: SQL text, types and
  * quirks.
  *
- * <p>{@link SourceSessions} opens connections as a {@link SourceDialect} describes them, and reads
- * a table through its {@link TableSql}. The three capture methods meet an engine in {@link
- * JdbcQuerySource}, {@link JdbcTriggers} and {@link JdbcLogSource}.
+ * <p>{@code SourceSessions} opens connections as a {@code SourceDialect} describes them, and reads
+ * a table through its {@code TableSql}. The three capture methods meet an engine in {@code
+ * JdbcQuerySource}, {@code JdbcTriggers} and {@code JdbcLogSource}.
  */
 @NullMarked
 package io.rowtide.source.engine;

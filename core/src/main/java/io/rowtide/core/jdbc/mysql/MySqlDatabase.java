@@ -21,6 +21,7 @@ public final class MySqlDatabase implements Database {
   public static final String MYSQL = "mysql";
   public static final String MARIADB = "mariadb";
   public static final List<String> SCHEMES = List.of("jdbc:mysql:", "jdbc:mariadb:");
+  public static final int LOCK_TIMEOUT = 1205;
 
   /** A server that is silent for this long in the middle of an answer is taken for dead. */
   private static final int PATIENCE_MS = 300_000;
@@ -154,6 +155,16 @@ public final class MySqlDatabase implements Database {
     // An oversized packet is reported as a lost connection, and would be on every attempt.
     return TRANSIENT_CODES.contains(failure.getErrorCode())
         || ((state.startsWith("08") || state.startsWith("40")) && failure.getErrorCode() != 1153);
+  }
+
+  @Override
+  public boolean isLockTimeout(SQLException failure) {
+    return failure.getErrorCode() == LOCK_TIMEOUT;
+  }
+
+  @Override
+  public boolean isMissing(SQLException failure) {
+    return Set.of(1049, 1054, 1146, 1412).contains(failure.getErrorCode());
   }
 
   @Override

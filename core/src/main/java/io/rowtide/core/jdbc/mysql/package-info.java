@@ -1,4 +1,7 @@
-/** What both ends need to know to talk to MySQL and MariaDB. */
+/**
+ * Opens sessions on MySQL and MariaDB for both sources and sinks, and explains their errors without
+ * quoting a row value.
+ */
 @NullMarked
 package io.rowtide.core.jdbc.mysql;
 

@@ -199,6 +199,16 @@ public final class PostgresDatabase implements Database {
   }
 
   @Override
+  public boolean isLockTimeout(SQLException failure) {
+    return state(failure).equals("55P03");
+  }
+
+  @Override
+  public boolean isMissing(SQLException failure) {
+    return Set.of("42P01", "42703", "42704", "3F000").contains(state(failure));
+  }
+
+  @Override
   public String describe(SQLException failure) {
     String state = state(failure);
     ServerErrorMessage server =

@@ -21,6 +21,9 @@ public final class SqlServerDatabase implements Database {
   public static final String SQLSERVER = "sqlserver";
   public static final String SCHEME = "jdbc:sqlserver:";
 
+  /** A statement gave up waiting for a lock, or gave way in a deadlock. */
+  public static final Set<Integer> LOCK_ERRORS = Set.of(1222, 1205);
+
   /**
    * A server's {@code user options} and a login's language can change each of these. Errors are
    * read in English, counts of rows are needed, and any error rolls back the whole transaction. The
@@ -125,6 +128,16 @@ public final class SqlServerDatabase implements Database {
   @Override
   public boolean isTransient(SQLException failure) {
     return SqlServerErrorMessages.isTransient(failure);
+  }
+
+  @Override
+  public boolean isLockTimeout(SQLException failure) {
+    return LOCK_ERRORS.contains(failure.getErrorCode());
+  }
+
+  @Override
+  public boolean isMissing(SQLException failure) {
+    return Set.of(207, 208, 539, 3961, 4413).contains(failure.getErrorCode());
   }
 
   @Override

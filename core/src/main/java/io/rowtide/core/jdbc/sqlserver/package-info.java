@@ -1,4 +1,7 @@
-/** SQL Server, as both the sources and the sink connect to it. */
+/**
+ * Opens sessions on SQL Server for both sources and sinks, and explains its errors without quoting
+ * a row value.
+ */
 @NullMarked
 package io.rowtide.core.jdbc.sqlserver;
 

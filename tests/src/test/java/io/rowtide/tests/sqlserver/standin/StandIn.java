@@ -6,7 +6,7 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.engine.sqlserver.read.SqlServerSourceDialect;
+import io.rowtide.source.engine.sqlserver.SqlServerSourceDialect;
 import io.rowtide.tests.sqlserver.TSql;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;

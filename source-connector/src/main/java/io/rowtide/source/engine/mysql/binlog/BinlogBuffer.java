@@ -65,13 +65,13 @@ public final class BinlogBuffer {
   }
 
   /** The protocol's length-encoded number. */
-  public long packed() {
+  long packed() {
     int first = u8();
     return first < 252 ? first : little(first == 252 ? 2 : first == 253 ? 3 : 8);
   }
 
   /** A length-encoded count of things that each take at least a bit of what remains. */
-  public int count() {
+  int count() {
     long count = packed();
     require(count >= 0 && count <= remaining() * 8L);
     return (int) count;
@@ -96,7 +96,7 @@ public final class BinlogBuffer {
   }
 
   /** Whether the rest of this and of another are the same bytes. */
-  public boolean sameAs(BinlogBuffer other) {
+  boolean sameAs(BinlogBuffer other) {
     return Arrays.equals(array, at, end, other.array, other.at, other.end);
   }
 }

@@ -78,7 +78,7 @@ public final class BinlogEvent {
   public BinlogEventKind kind() {
     BinlogEventKind kind = BinlogEventKind.of(code());
     return kind == BinlogEventKind.UNKNOWN && (bytes[17] & IGNORABLE) != 0
-        ? BinlogEventKind.ASIDE
+        ? BinlogEventKind.IGNORED
         : kind;
   }
 

@@ -19,7 +19,7 @@ public enum BinlogEventKind {
   COMPRESSED_TRANSACTION(40),
   INCIDENT(26),
   /** Heartbeats, a file's bookkeeping, annotations, and the context of a logged statement. */
-  ASIDE(3, 5, 9, 11, 13, 14, 17, 27, 28, 29, 35, 36, 37, 41, 160, 161, 163, 164),
+  IGNORED(3, 5, 9, 11, 13, 14, 17, 27, 28, 29, 35, 36, 37, 41, 160, 161, 163, 164),
   UNKNOWN;
 
   private static final BinlogEventKind[] BY_CODE = new BinlogEventKind[256];

@@ -50,7 +50,7 @@ public final class BinlogStream implements AutoCloseable {
     client.setConnectTimeout(PATIENCE_MS);
     client.setKeepAlive(false);
     client.setHeartbeatInterval(HEARTBEAT_MS);
-    client.setEventDeserializer(new Intake());
+    client.setEventDeserializer(new RawEventReader());
     client.registerLifecycleListener(
         new BinaryLogClient.AbstractLifecycleListener() {
           @Override
@@ -153,11 +153,11 @@ public final class BinlogStream implements AutoCloseable {
   }
 
   /** Takes each event's bytes, and shows the library an event that means nothing to it. */
-  private final class Intake extends EventDeserializer {
+  private final class RawEventReader extends EventDeserializer {
     private final com.github.shyiko.mysql.binlog.event.Event blank;
     private boolean checksums;
 
-    Intake() {
+    RawEventReader() {
       EventHeaderV4 header = new EventHeaderV4();
       header.setEventType(EventType.UNKNOWN);
       blank = new com.github.shyiko.mysql.binlog.event.Event(header, null);
@@ -175,7 +175,7 @@ public final class BinlogStream implements AutoCloseable {
       } else if (event.kind() == BinlogEventKind.ROTATE) {
         // One that the server makes up comes before its file's format is known.
         event = event.endsInItsChecksum() ? event.withoutChecksum() : event;
-      } else if (checksums && event.kind() != BinlogEventKind.ASIDE) {
+      } else if (checksums && event.kind() != BinlogEventKind.IGNORED) {
         if (!event.endsInItsChecksum()) {
           throw new StreamCorruptedException("an event does not match its checksum");
         }

@@ -1,4 +1,7 @@
-/** The binlog's connection and events. The library speaks the protocol; the decoding is ours. */
+/**
+ * Opens the binlog connection and splits its events into their fields. The binlog library only
+ * speaks the protocol, because its decoders skip or alter some values.
+ */
 @NullMarked
 package io.rowtide.source.engine.mysql.binlog;
 

@@ -1,7 +1,6 @@
 package io.rowtide.source.engine.mysql.log;
 
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.source.engine.mysql.binlog.BinlogBuffer;
 import io.rowtide.source.engine.mysql.binlog.BinlogEvent;
 import java.math.BigInteger;
@@ -19,49 +18,29 @@ record MariaDbFlavor() implements MySqlServerFlavor {
   private static final String LASTING = " Put it in the server's option file too.";
 
   @Override
-  public String engine() {
-    return MySqlDatabase.MARIADB;
-  }
-
-  @Override
-  public List<Integer> oldestVersion() {
-    return List.of(10, 11);
-  }
-
-  @Override
-  public List<Variable> variables() {
-    return List.of(
-        new Variable(
-            "log_bin",
-            "ON",
-            "Put log_bin in the server's option file, and restart it. On RDS, turn automated backups on."),
-        new Variable("binlog_format", "ROW", "Run: SET GLOBAL binlog_format = ROW;" + LASTING),
-        new Variable(
-            "binlog_row_image", "FULL", "Run: SET GLOBAL binlog_row_image = FULL;" + LASTING),
-        new Variable(
-            "binlog_row_metadata",
-            "FULL",
-            "Run: SET GLOBAL binlog_row_metadata = FULL;" + LASTING));
-  }
-
-  @Override
-  public String collationsView() {
-    return "COLLATION_CHARACTER_SET_APPLICABILITY";
-  }
-
-  @Override
-  public String identityVariable() {
-    return "server_id";
+  public Traits traits() {
+    return new Traits(
+        List.of(10, 11),
+        "COLLATION_CHARACTER_SET_APPLICABILITY",
+        "server_id",
+        "SELECT 1 FROM DUAL WHERE NOT @@log_slave_updates AND @@gtid_slave_pos <> ''",
+        List.of(
+            new Variable(
+                "log_bin",
+                "ON",
+                "Put log_bin in the server's option file, and restart it. On RDS, turn automated backups on."),
+            new Variable("binlog_format", "ROW", "Run: SET GLOBAL binlog_format = ROW;" + LASTING),
+            new Variable(
+                "binlog_row_image", "FULL", "Run: SET GLOBAL binlog_row_image = FULL;" + LASTING),
+            new Variable(
+                "binlog_row_metadata",
+                "FULL",
+                "Run: SET GLOBAL binlog_row_metadata = FULL;" + LASTING)));
   }
 
   @Override
   public String statusStatement(List<Integer> version) {
     return "SHOW MASTER STATUS";
-  }
-
-  @Override
-  public String unloggedReplicaQuery() {
-    return "SELECT 1 FROM DUAL WHERE NOT @@log_slave_updates AND @@gtid_slave_pos <> ''";
   }
 
   /** A GTID is {@code domain-server-sequence}, and a position has the last of each domain. */
@@ -85,12 +64,12 @@ record MariaDbFlavor() implements MySqlServerFlavor {
   }
 
   @Override
-  public Begun begun(BinlogEvent event) {
+  public TransactionStart begun(BinlogEvent event) {
     BinlogBuffer body = event.body();
     String sequence = Long.toUnsignedString(body.little(8));
     String gtid = body.little(4) + "-" + event.serverId() + "-" + sequence;
     int flags = body.u8();
-    return new Begun(
+    return new TransactionStart(
         gtid, event.seconds() * 1000, (flags & STANDALONE) == 0, (flags & PREPARED_XA) != 0);
   }
 
@@ -124,7 +103,8 @@ record MariaDbFlavor() implements MySqlServerFlavor {
   }
 
   @Override
-  public boolean beginRead(Connection connection, MySqlOffset read, Optional<String> unfinished)
+  public boolean beginRead(
+      Connection connection, MySqlResumePoint read, Optional<String> unfinished)
       throws SQLException {
     return read.lastBegun().isBefore(beginSnapshot(connection));
   }

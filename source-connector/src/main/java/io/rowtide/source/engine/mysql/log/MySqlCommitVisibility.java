@@ -2,7 +2,7 @@ package io.rowtide.source.engine.mysql.log;
 
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.source.engine.SourceSessions;
-import io.rowtide.source.engine.mysql.read.MySqlTableSql;
+import io.rowtide.source.engine.mysql.MySqlTableSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;
@@ -10,7 +10,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** A commit is in the log before queries see it, for as long as it waits for a replica. */
 record MySqlCommitVisibility(
-    SourceSessions sessions, MySqlServerFlavor flavor, MySqlTransactionTracker log)
+    SourceSessions sessions, MySqlServerFlavor flavor, MySqlTransactionTracker tracker)
     implements MySqlTableSql.Transaction {
   private static final int ATTEMPTS = 100;
   private static final long PAUSE_MS = 2;
@@ -27,7 +27,7 @@ record MySqlCommitVisibility(
   @Override
   public boolean begin(Connection reader) throws SQLException {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      if (flavor.beginRead(reader, log.place(), log.unfinished())) {
+      if (flavor.beginRead(reader, tracker.resumePoint(), tracker.unfinished())) {
         return true;
       }
       Sql.execute(reader, "ROLLBACK");

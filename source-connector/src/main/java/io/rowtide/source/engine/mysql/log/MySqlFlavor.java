@@ -5,7 +5,6 @@ import com.github.shyiko.mysql.binlog.event.GtidTaggedEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.GtidTaggedEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.source.engine.mysql.binlog.BinlogBuffer;
 import io.rowtide.source.engine.mysql.binlog.BinlogEvent;
 import java.io.IOException;
@@ -22,43 +21,31 @@ record MySqlFlavor() implements MySqlServerFlavor {
   private static final long TIMESTAMP_BITS = (1L << 55) - 1;
 
   @Override
-  public String engine() {
-    return MySqlDatabase.MYSQL;
-  }
-
-  @Override
-  public List<Integer> oldestVersion() {
-    return List.of(8, 0);
-  }
-
-  @Override
-  public List<Variable> variables() {
-    return List.of(
-        new Variable(
-            "log_bin",
-            "ON",
-            "Start the server without skip-log-bin. On RDS, turn automated backups on; on Cloud SQL, point-in-time recovery."),
-        new Variable("binlog_format", "ROW", "Run: SET PERSIST binlog_format = ROW;"),
-        new Variable("binlog_row_image", "FULL", "Run: SET PERSIST binlog_row_image = FULL;"),
-        new Variable("binlog_row_metadata", "FULL", "Run: SET PERSIST binlog_row_metadata = FULL;"),
-        new Variable(
-            "binlog_row_value_options", "", "Run: SET PERSIST binlog_row_value_options = '';"),
-        new Variable(
-            "enforce_gtid_consistency", "ON", "Run: SET PERSIST enforce_gtid_consistency = ON;"),
-        new Variable(
-            "gtid_mode",
-            "ON",
-            "Run: SET PERSIST gtid_mode = OFF_PERMISSIVE; SET PERSIST gtid_mode = ON_PERMISSIVE; SET PERSIST gtid_mode = ON; taking each step on all replicas too before the next. On RDS and Aurora the parameter is gtid-mode."));
-  }
-
-  @Override
-  public String collationsView() {
-    return "COLLATIONS";
-  }
-
-  @Override
-  public String identityVariable() {
-    return "server_uuid";
+  public Traits traits() {
+    return new Traits(
+        List.of(8, 0),
+        "COLLATIONS",
+        "server_uuid",
+        "SELECT 1 FROM DUAL WHERE NOT @@log_slave_updates AND REPLACE(@@GLOBAL.gtid_executed, @@server_uuid, '') LIKE '%-%-%-%-%-%:%'",
+        List.of(
+            new Variable(
+                "log_bin",
+                "ON",
+                "Start the server without skip-log-bin. On RDS, turn automated backups on; on Cloud SQL, point-in-time recovery."),
+            new Variable("binlog_format", "ROW", "Run: SET PERSIST binlog_format = ROW;"),
+            new Variable("binlog_row_image", "FULL", "Run: SET PERSIST binlog_row_image = FULL;"),
+            new Variable(
+                "binlog_row_metadata", "FULL", "Run: SET PERSIST binlog_row_metadata = FULL;"),
+            new Variable(
+                "binlog_row_value_options", "", "Run: SET PERSIST binlog_row_value_options = '';"),
+            new Variable(
+                "enforce_gtid_consistency",
+                "ON",
+                "Run: SET PERSIST enforce_gtid_consistency = ON;"),
+            new Variable(
+                "gtid_mode",
+                "ON",
+                "Run: SET PERSIST gtid_mode = OFF_PERMISSIVE; SET PERSIST gtid_mode = ON_PERMISSIVE; SET PERSIST gtid_mode = ON; taking each step on all replicas too before the next. On RDS and Aurora the parameter is gtid-mode.")));
   }
 
   @Override
@@ -66,11 +53,6 @@ record MySqlFlavor() implements MySqlServerFlavor {
     return version.get(0) == 8 && version.get(1) < 2
         ? "SHOW MASTER STATUS"
         : "SHOW BINARY LOG STATUS";
-  }
-
-  @Override
-  public String unloggedReplicaQuery() {
-    return "SELECT 1 FROM DUAL WHERE NOT @@log_slave_updates AND REPLACE(@@GLOBAL.gtid_executed, @@server_uuid, '') LIKE '%-%-%-%-%-%:%'";
   }
 
   @Override
@@ -90,13 +72,13 @@ record MySqlFlavor() implements MySqlServerFlavor {
   }
 
   @Override
-  public Begun begun(BinlogEvent event) throws IOException {
+  public TransactionStart begun(BinlogEvent event) throws IOException {
     BinlogBuffer body = event.body();
     if (event.code() == TAGGED_GTID) {
       GtidTaggedEventData tagged =
           new GtidTaggedEventDataDeserializer()
               .deserialize(new ByteArrayInputStream(body.take(body.remaining())));
-      return new Begun(
+      return new TransactionStart(
           tagged.getMySqlGtid().toString(),
           tagged.getImmediateCommitTimestamp() / 1000,
           false,
@@ -105,7 +87,7 @@ record MySqlFlavor() implements MySqlServerFlavor {
     body.skip(1);
     String gtid = new UUID(body.big(8), body.big(8)) + ":" + body.little(8);
     body.skip(FLAGS_AND_CLOCK);
-    return new Begun(gtid, (body.little(7) & TIMESTAMP_BITS) / 1000, false, false);
+    return new TransactionStart(gtid, (body.little(7) & TIMESTAMP_BITS) / 1000, false, false);
   }
 
   @Override
@@ -119,7 +101,8 @@ record MySqlFlavor() implements MySqlServerFlavor {
   }
 
   @Override
-  public boolean beginRead(Connection connection, MySqlOffset read, Optional<String> unfinished)
+  public boolean beginRead(
+      Connection connection, MySqlResumePoint read, Optional<String> unfinished)
       throws SQLException {
     boolean visible = hasHad(connection, read.gtids() + "," + unfinished.orElse(""));
     Sql.execute(connection, SNAPSHOT);

@@ -9,11 +9,11 @@ import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.SourceSessions;
+import io.rowtide.source.engine.mysql.MySqlCatalogReader;
+import io.rowtide.source.engine.mysql.MySqlReaderLock;
+import io.rowtide.source.engine.mysql.MySqlSourceDialect;
+import io.rowtide.source.engine.mysql.MySqlTable;
 import io.rowtide.source.engine.mysql.binlog.BinlogEndpoint;
-import io.rowtide.source.engine.mysql.catalog.MySqlCatalogReader;
-import io.rowtide.source.engine.mysql.catalog.MySqlTable;
-import io.rowtide.source.engine.mysql.read.MySqlReaderLock;
-import io.rowtide.source.engine.mysql.read.MySqlSourceDialect;
 import io.rowtide.source.method.log.LogSource;
 import java.sql.SQLException;
 import java.util.List;
@@ -59,7 +59,7 @@ public final class MySqlLogEngine implements SourceEngine<LogSource> {
       if (access.isEmpty()) {
         checks.checkFilters(server.status(), tables, problems);
       }
-      new MySqlReaderLock(sessions.connection(), settings).validate(problems);
+      new MySqlReaderLock(sessions).validate(problems);
     }
   }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class MySqlLogReader {
   private final MySqlServerFlavor flavor;
   private final MySqlCharsets charsets;
-  private final MySqlTransactionTracker log;
+  private final MySqlTransactionTracker tracker;
   private final MySqlRowChanges rows;
   private final MySqlStatementEffects effects;
   private final MySqlXaTransactions prepared = new MySqlXaTransactions();
@@ -32,12 +32,12 @@ final class MySqlLogReader {
   MySqlLogReader(
       MySqlServerFlavor flavor,
       MySqlCharsets charsets,
-      MySqlTransactionTracker log,
+      MySqlTransactionTracker tracker,
       MySqlRowChanges rows,
       MySqlStatementEffects effects) {
     this.flavor = flavor;
     this.charsets = charsets;
-    this.log = log;
+    this.tracker = tracker;
     this.rows = rows;
     this.effects = effects;
   }
@@ -55,7 +55,7 @@ final class MySqlLogReader {
     try {
       BinlogEvent event = compressed == null ? stream.poll() : compressed.next();
       if (compressed != null && event == null) {
-        log.passed(compressed.envelope());
+        tracker.passed(compressed.envelope());
         compressed.close();
         compressed = null;
       } else if (event == null) {
@@ -65,7 +65,7 @@ final class MySqlLogReader {
         if (!followsFile(event)) {
           accept(event, listener);
           if (compressed == null) {
-            log.passed(event);
+            tracker.passed(event);
           }
         }
       }
@@ -73,7 +73,7 @@ final class MySqlLogReader {
     } catch (IOException | UncheckedIOException | BinlogBuffer.Overrun damaged) {
       effects.cannotCarryAny(
           "an event in %s cannot be decoded, so the binlog may be damaged"
-              .formatted(log.coordinates().file()),
+              .formatted(tracker.binlogPosition().file()),
           listener);
       compressed = null;
       return true;
@@ -83,10 +83,10 @@ final class MySqlLogReader {
   /** A transaction that is open when its file ends, or the next begins, was cut off by a crash. */
   private void noticeCutOff(BinlogEvent event, LogListener listener) {
     if ((event.kind() == BinlogEventKind.ROTATE || event.kind() == BinlogEventKind.GTID)
-        && log.unfinished().isPresent()) {
+        && tracker.unfinished().isPresent()) {
       effects.snapshot(rows.written(), "a transaction in the binlog never committed", listener);
       prepared.discard();
-      log.abandon();
+      tracker.abandon();
     }
   }
 
@@ -94,10 +94,10 @@ final class MySqlLogReader {
     if (event.kind() == BinlogEventKind.ROTATE) {
       BinlogBuffer body = event.body();
       body.skip(Long.BYTES);
-      log.rotated(body.utf8(body.remaining()));
+      tracker.rotated(body.utf8(body.remaining()));
     } else if (event.kind() == BinlogEventKind.FORMAT) {
-      log.fileBegan(event.seconds());
-      log.passed(event);
+      tracker.fileBegan(event.seconds());
+      tracker.passed(event);
     }
     return event.kind() == BinlogEventKind.ROTATE || event.kind() == BinlogEventKind.FORMAT;
   }
@@ -112,19 +112,19 @@ final class MySqlLogReader {
         }
       }
       case QUERY -> statement(BinlogQueryEvent.of(event), listener);
-      case COMMIT -> log.end();
+      case COMMIT -> tracker.end();
       case XA_PREPARE -> {
         String id = prepared.prepare();
         boolean onePhase = event.body().u8() != 0;
         if (onePhase) {
           commit(id, listener);
         }
-        log.end();
+        tracker.end();
       }
       case COMPRESSED_TRANSACTION -> compressed = new BinlogCompressedTransaction(event);
       case INCIDENT -> {
         effects.snapshotAll("the server noted that its binlog lacks changes", listener);
-        log.end();
+        tracker.end();
       }
       case ANONYMOUS_GTID ->
           throw new ConnectException(
@@ -134,12 +134,12 @@ final class MySqlLogReader {
               "the binlog holds an event of type %s, which this Rowtide does not know. Upgrade the plugin"
                   .formatted(event.code()),
               listener);
-      case ASIDE, ROTATE, FORMAT -> {}
+      case IGNORED, ROTATE, FORMAT -> {}
     }
   }
 
-  private void begin(MySqlServerFlavor.Begun begun) {
-    log.begin(begun);
+  private void begin(MySqlServerFlavor.TransactionStart begun) {
+    tracker.begin(begun);
     rows.transactionBegins();
     open = begun.open();
     if (begun.xa()) {
@@ -178,7 +178,7 @@ final class MySqlLogReader {
       default -> effects.apply(statement, listener);
     }
     if (!open) {
-      log.end();
+      tracker.end();
     }
   }
 
@@ -192,7 +192,7 @@ final class MySqlLogReader {
   }
 
   private void commit(String id, LogListener listener) throws SQLException {
-    MySqlXaTransactions.Held held = prepared.take(id).orElse(null);
+    MySqlXaTransactions.HeldTransaction held = prepared.take(id).orElse(null);
     if (held == null) {
       effects.snapshotAll(
           "an XA transaction that was prepared before this task began has committed", listener);

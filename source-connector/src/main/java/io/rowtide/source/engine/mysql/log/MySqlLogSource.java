@@ -13,13 +13,13 @@ import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.JdbcLogSource;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.TableSql;
+import io.rowtide.source.engine.mysql.MySqlCatalogReader;
+import io.rowtide.source.engine.mysql.MySqlReaderLock;
+import io.rowtide.source.engine.mysql.MySqlSourceDialect;
+import io.rowtide.source.engine.mysql.MySqlTable;
+import io.rowtide.source.engine.mysql.MySqlTableSql;
 import io.rowtide.source.engine.mysql.binlog.BinlogEndpoint;
 import io.rowtide.source.engine.mysql.binlog.BinlogStream;
-import io.rowtide.source.engine.mysql.catalog.MySqlCatalogReader;
-import io.rowtide.source.engine.mysql.catalog.MySqlTable;
-import io.rowtide.source.engine.mysql.read.MySqlReaderLock;
-import io.rowtide.source.engine.mysql.read.MySqlSourceDialect;
-import io.rowtide.source.engine.mysql.read.MySqlTableSql;
 import io.rowtide.source.engine.mysql.types.MySqlBinlogValues;
 import io.rowtide.source.engine.mysql.types.MySqlCharsets;
 import io.rowtide.source.method.log.LogDamaged;
@@ -46,13 +46,11 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
   private final BinlogEndpoint endpoint;
   private final MySqlReaderLock lock;
   private final MySqlCatalogReader catalog;
-  private final MySqlTransactionTracker log;
+  private final MySqlTransactionTracker tracker;
   private final MySqlCommitVisibility visibility;
   private final MySqlRowChanges rows;
   private final MySqlLogReader events;
-
   private final long serverId;
-
   private volatile @Nullable BinlogStream stream;
 
   MySqlLogSource(MySqlSourceDialect dialect, SourceSessions sessions, BinlogEndpoint endpoint)
@@ -66,31 +64,30 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
     Problems problems = new Problems();
     checks.checkSetup(problems);
     problems.throwIfAny();
-    lock = new MySqlReaderLock(server.connection(), settings);
+    lock = new MySqlReaderLock(sessions);
     lock.acquire();
 
     MySqlServerFlavor flavor = server.flavor();
-    MySqlCharsets charsets = new MySqlCharsets(server.connection(), flavor.collationsView());
+    MySqlCharsets charsets =
+        new MySqlCharsets(server.connection(), flavor.traits().collationsView());
     catalog = new MySqlCatalogReader(sessions, new TableSelection(settings, CaptureKind.LOG));
-    log = new MySqlTransactionTracker(flavor, server.identity());
-    visibility = new MySqlCommitVisibility(sessions, flavor, log);
-
-    rows = new MySqlRowChanges(new MySqlBinlogValues(flavor.engine(), charsets), log, tables);
+    tracker = new MySqlTransactionTracker(flavor, server.identity());
+    visibility = new MySqlCommitVisibility(sessions, flavor, tracker);
+    rows = new MySqlRowChanges(new MySqlBinlogValues(origin().engine(), charsets), tracker, tables);
     boolean foldsCase = !server.variable("lower_case_table_names").equals("0");
     events =
         new MySqlLogReader(
             flavor,
             charsets,
-            log,
+            tracker,
             rows,
-            new MySqlStatementEffects(tables, catalog, rows.parents(), visibility, log, foldsCase));
+            new MySqlStatementEffects(
+                tables, catalog, rows.parents(), visibility, tracker, foldsCase));
 
     String prefix = settings.get(SourceSettings.TOPIC_PREFIX);
-
     long chosenId = settings.get(MySqlLogEngine.SERVER_ID);
     // Ids that people choose are small.
     serverId = chosenId != 0 ? chosenId : Long.parseLong(Digest.hex(7, prefix), 16) | 1L << 30;
-
     if (!server.variable("sync_binlog").equals("1")) {
       logger.warn(
           "sync_binlog is not 1, so a power cut can leave the binlog and the tables at odds. After one, change snapshot.version.");
@@ -101,7 +98,7 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
   public CapturableTables checkCatalog() throws SQLException {
     Problems problems = new Problems();
     MySqlServerInfo.Status status = server.status();
-    log.catalogRead(status.end());
+    tracker.catalogRead(status.end());
     List<MySqlTable> found = catalog.check(problems, false);
     checks.checkFilters(status, found, problems);
     CapturableTables checked = follow(found, problems);
@@ -117,24 +114,28 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
   @Override
   public Optional<ResumeFailure> resume(LogOffset offset, boolean isFrontier)
       throws SQLException, InterruptedException {
-    MySqlOffset place = MySqlOffset.parse(offset.origin()).orElse(null);
-    if (place == null) {
+    MySqlResumePoint resumePoint = MySqlResumePoint.parse(offset.origin()).orElse(null);
+    if (resumePoint == null) {
       return Optional.of(MySqlResumeCheck.ANOTHER_SERVER);
     }
     Optional<ResumeFailure> broken =
-        new MySqlResumeCheck(server, endpoint).from(place, isFrontier && offset.ordinal() == 0);
+        new MySqlResumeCheck(server, endpoint)
+            .from(resumePoint, isFrontier && offset.ordinal() == 0);
     if (broken.isPresent()) {
       return broken;
     }
     try {
       start(
-          place.gtids(),
-          place.server().equals(server.identity()) ? place.lastBegun() : MySqlBinlogPosition.START,
+          resumePoint.gtids(),
+          resumePoint.server().equals(server.identity())
+              ? resumePoint.lastBegun()
+              : MySqlBinlogPosition.START,
           offset.log(),
           offset.ordinal());
       boolean cutOff =
           offset.ordinal() > 0
-              && new MySqlBinlogPosition(place.file(), Long.MAX_VALUE).isBefore(log.coordinates());
+              && new MySqlBinlogPosition(resumePoint.file(), Long.MAX_VALUE)
+                  .isBefore(tracker.binlogPosition());
       return cutOff
           ? Optional.of(
               new ResumeFailure(
@@ -155,7 +156,7 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
   private void start(String gtids, MySqlBinlogPosition lastBegun, long number, long ordinal)
       throws SQLException, InterruptedException {
     closeStream();
-    log.startAt(gtids, lastBegun, number, ordinal);
+    tracker.startAt(gtids, lastBegun, number, ordinal);
     BinlogStream opened = BinlogStream.after(endpoint, serverId, gtids);
     stream = opened;
     events.open(opened);
@@ -182,12 +183,8 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
 
   @Override
   public LogOffset offset() {
-    return log.offset();
+    return tracker.offset();
   }
-
-  /** The server keeps its binlog by age, whoever reads it. */
-  @Override
-  public void release(LogOffset stored) {}
 
   @Override
   public boolean ownsStream() throws SQLException {
@@ -198,7 +195,7 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
   @Override
   public LogPoint now() throws SQLException {
     MySqlBinlogPosition end = server.status().end();
-    return () -> !log.coordinates().isBefore(end);
+    return () -> !tracker.binlogPosition().isBefore(end);
   }
 
   @Override

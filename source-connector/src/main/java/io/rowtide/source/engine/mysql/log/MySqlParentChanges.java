@@ -4,15 +4,14 @@ import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.change.Unchanged;
-import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.source.catalog.Cascade;
 import io.rowtide.source.catalog.Cascades;
+import io.rowtide.source.engine.mysql.MySqlTable;
 import io.rowtide.source.engine.mysql.binlog.BinlogEvent;
 import io.rowtide.source.engine.mysql.binlog.BinlogEventKind;
 import io.rowtide.source.engine.mysql.binlog.BinlogReadFailure;
 import io.rowtide.source.engine.mysql.binlog.BinlogRowsEvent;
 import io.rowtide.source.engine.mysql.binlog.BinlogTableMap;
-import io.rowtide.source.engine.mysql.catalog.MySqlTable;
 import io.rowtide.source.engine.mysql.types.MySqlBinlogValues;
 import io.rowtide.source.method.log.LogListener;
 import java.sql.SQLException;
@@ -27,7 +26,7 @@ import java.util.WeakHashMap;
 /** Finds the logged rows, of any table, whose change may have cascaded to a captured one. */
 final class MySqlParentChanges {
   private final Cascades cascades = new Cascades();
-  private final Map<BinlogTableMap, MySqlRowDecoder> bindings = new WeakHashMap<>();
+  private final Map<BinlogTableMap, MySqlRowDecoder> decoders = new WeakHashMap<>();
   private final MySqlBinlogValues values;
 
   MySqlParentChanges(MySqlBinlogValues values) {
@@ -36,7 +35,7 @@ final class MySqlParentChanges {
 
   void follow(Collection<MySqlTable> captured) {
     cascades.follow(captured);
-    bindings.clear();
+    decoders.clear();
   }
 
   boolean isParent(TableId table) {
@@ -73,25 +72,20 @@ final class MySqlParentChanges {
       return watched.columns();
     }
     try {
-      MySqlRowDecoder binding = bindings.get(map);
-      if (binding == null) {
-        binding =
-            MySqlRowDecoder.of(
-                map.table(),
-                watched::watches,
-                map.columns(values.engine().equals(MySqlDatabase.MARIADB)),
-                values);
-        bindings.put(map, binding);
+      MySqlRowDecoder decoder = decoders.get(map);
+      if (decoder == null) {
+        decoder = MySqlRowDecoder.of(watched::watches, map, values);
+        decoders.put(map, decoder);
       }
-      List<Column> columns = binding.shape().columns();
+      List<Column> columns = decoder.shape().columns();
       BinlogRowsEvent rows = BinlogRowsEvent.of(event);
       if (columns.size() < watched.columns().size() || rows.first().isEmpty()) {
         return watched.columns();
       }
       Set<String> changed = new HashSet<>();
       while (rows.images().remaining() > 0) {
-        Row before = binding.read(rows.images(), rows.first());
-        Row after = binding.read(rows.images(), rows.second());
+        Row before = decoder.read(rows.images(), rows.first());
+        Row after = decoder.read(rows.images(), rows.second());
         for (int i = 0; i < columns.size(); i++) {
           if (after.cell(i) != Unchanged.CELL
               && !Objects.deepEquals(before.cell(i), after.cell(i))) {

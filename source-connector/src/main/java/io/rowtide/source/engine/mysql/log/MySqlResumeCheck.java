@@ -14,19 +14,19 @@ record MySqlResumeCheck(MySqlServerInfo server, BinlogEndpoint endpoint) {
           false);
 
   /** {@code isFrontier}: the place is between transactions, and nothing past it was emitted. */
-  Optional<ResumeFailure> from(MySqlOffset place, boolean isFrontier)
+  Optional<ResumeFailure> from(MySqlResumePoint resumePoint, boolean isFrontier)
       throws SQLException, InterruptedException {
-    boolean sameServer = place.server().equals(server.identity());
+    boolean sameServer = resumePoint.server().equals(server.identity());
     // MySQL is known by a UUID, and MariaDB by a number.
-    boolean sameFlavor = place.server().contains("-") == server.identity().contains("-");
+    boolean sameFlavor = resumePoint.server().contains("-") == server.identity().contains("-");
     // On the same server a commit that we read may still await a replica, so only the dump can
     // tell.
     boolean related =
         sameServer
-            ? hasSameFile(place)
+            ? hasSameFile(resumePoint)
             : sameFlavor
-                && !place.gtids().isEmpty()
-                && server.flavor().hasHad(server.connection(), place.gtids());
+                && !resumePoint.gtids().isEmpty()
+                && server.flavor().hasHad(server.connection(), resumePoint.gtids());
     if (!related) {
       return Optional.of(ANOTHER_SERVER);
     }
@@ -38,11 +38,12 @@ record MySqlResumeCheck(MySqlServerInfo server, BinlogEndpoint endpoint) {
   }
 
   /** GTIDs alone can match by chance: MariaDB's have only a server id, which is often 1. */
-  private boolean hasSameFile(MySqlOffset place) throws SQLException, InterruptedException {
-    if (server.files().contains(place.file())) {
-      return place.fileCreated() == 0
-          || place.fileCreated() == BinlogStream.creationOf(endpoint, place.file());
+  private boolean hasSameFile(MySqlResumePoint resumePoint)
+      throws SQLException, InterruptedException {
+    if (server.files().contains(resumePoint.file())) {
+      return resumePoint.fileCreated() == 0
+          || resumePoint.fileCreated() == BinlogStream.creationOf(endpoint, resumePoint.file());
     }
-    return new MySqlBinlogPosition(place.file(), 0).isBefore(server.status().end());
+    return new MySqlBinlogPosition(resumePoint.file(), 0).isBefore(server.status().end());
   }
 }

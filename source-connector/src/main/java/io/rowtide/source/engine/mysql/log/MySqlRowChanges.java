@@ -5,14 +5,13 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.jdbc.mysql.MySqlDatabase;
+import io.rowtide.source.engine.mysql.MySqlTable;
 import io.rowtide.source.engine.mysql.binlog.BinlogBuffer;
 import io.rowtide.source.engine.mysql.binlog.BinlogEvent;
 import io.rowtide.source.engine.mysql.binlog.BinlogEventKind;
 import io.rowtide.source.engine.mysql.binlog.BinlogReadFailure;
 import io.rowtide.source.engine.mysql.binlog.BinlogRowsEvent;
 import io.rowtide.source.engine.mysql.binlog.BinlogTableMap;
-import io.rowtide.source.engine.mysql.catalog.MySqlTable;
 import io.rowtide.source.engine.mysql.types.MySqlBinlogValues;
 import io.rowtide.source.method.log.LogListener;
 import java.io.IOException;
@@ -29,27 +28,27 @@ final class MySqlRowChanges {
   private static final int MOST_MAPS = 10_000;
   private static final String FULL_IMAGE = "Make every session use binlog_row_image = FULL";
 
-  private static final class Mapped {
+  private static final class MappedTable {
     final BinlogTableMap map;
-    @Nullable MySqlRowDecoder binding;
+    @Nullable MySqlRowDecoder decoder;
 
-    Mapped(BinlogTableMap map) {
+    MappedTable(BinlogTableMap map) {
       this.map = map;
     }
   }
 
   private final MySqlBinlogValues values;
-  private final MySqlTransactionTracker log;
+  private final MySqlTransactionTracker tracker;
   private final MySqlParentChanges parents;
   private final Map<TableId, MySqlTable> tables;
-  private final Map<Long, Mapped> maps = new HashMap<>();
+  private final Map<Long, MappedTable> maps = new HashMap<>();
   private final Set<TableId> written = new HashSet<>();
 
   /** {@code tables} is the live set of captured tables. */
   MySqlRowChanges(
-      MySqlBinlogValues values, MySqlTransactionTracker log, Map<TableId, MySqlTable> tables) {
+      MySqlBinlogValues values, MySqlTransactionTracker tracker, Map<TableId, MySqlTable> tables) {
     this.values = values;
-    this.log = log;
+    this.tracker = tracker;
     this.tables = tables;
     parents = new MySqlParentChanges(values);
   }
@@ -60,7 +59,7 @@ final class MySqlRowChanges {
 
   void catalogChanged() {
     parents.follow(tables.values());
-    maps.values().forEach(mapped -> mapped.binding = null);
+    maps.values().forEach(mapped -> mapped.decoder = null);
   }
 
   /** Each transaction repeats the maps that it needs. */
@@ -78,9 +77,9 @@ final class MySqlRowChanges {
 
   void map(BinlogEvent event) {
     long id = BinlogTableMap.idOf(event);
-    Mapped mapped = maps.get(id);
+    MappedTable mapped = maps.get(id);
     if (mapped == null || !mapped.map.isRepeatedBy(event)) {
-      mapped = new Mapped(new BinlogTableMap(event));
+      mapped = new MappedTable(new BinlogTableMap(event));
       maps.put(id, mapped);
     }
     written.add(mapped.map.table());
@@ -88,11 +87,11 @@ final class MySqlRowChanges {
 
   void emit(BinlogEvent event, LogListener listener) throws SQLException {
     BinlogRowsEvent rows = BinlogRowsEvent.of(event);
-    long ordinal = log.advance(rows.images().remaining());
+    long ordinal = tracker.advance(rows.images().remaining());
     if (ordinal < 0 || rows.images().remaining() == 0) {
       return;
     }
-    Mapped mapped = maps.get(rows.tableId());
+    MappedTable mapped = maps.get(rows.tableId());
     if (mapped == null) {
       throw new UncheckedIOException(new IOException("rows came with no table map"));
     }
@@ -106,12 +105,10 @@ final class MySqlRowChanges {
         throw new BinlogReadFailure(
             "only the edits to its JSON were logged. Make every session use binlog_row_value_options = ''");
       }
-      if (mapped.binding == null) {
-        mapped.binding =
-            MySqlRowDecoder.of(
-                table, mapped.map.columns(values.engine().equals(MySqlDatabase.MARIADB)), values);
+      if (mapped.decoder == null) {
+        mapped.decoder = MySqlRowDecoder.of(table, mapped.map, values);
       }
-      emit(event.kind(), rows, mapped.binding, ordinal - rows.images().position(), listener);
+      emit(event.kind(), rows, mapped.decoder, ordinal - rows.images().position(), listener);
     } catch (BinlogReadFailure unreadable) {
       listener.cannotCarry(table.shape().table(), String.valueOf(unreadable.getMessage()));
     }
@@ -120,17 +117,17 @@ final class MySqlRowChanges {
   private void emit(
       BinlogEventKind kind,
       BinlogRowsEvent rows,
-      MySqlRowDecoder binding,
+      MySqlRowDecoder decoder,
       long base,
       LogListener listener)
       throws SQLException {
-    Shape shape = binding.shape();
+    Shape shape = decoder.shape();
     BinlogBuffer in = rows.images();
     while (in.remaining() > 0) {
-      Row first = keyed(shape, binding.read(in, rows.first()));
+      Row first = keyed(shape, decoder.read(in, rows.first()));
       Row second =
           kind == BinlogEventKind.UPDATES
-              ? keyed(shape, binding.read(in, rows.second()).over(first))
+              ? keyed(shape, decoder.read(in, rows.second()).over(first))
               : null;
       long ordinal = base + in.position();
       if (second == null) {
@@ -140,7 +137,7 @@ final class MySqlRowChanges {
             listener);
       } else if (first.key(shape).equals(second.key(shape))) {
         emit(
-            Change.of(shape, Op.UPDATE, first.isPartial() ? null : first, second, log.timeMs()),
+            Change.of(shape, Op.UPDATE, first.isPartial() ? null : first, second, tracker.timeMs()),
             ordinal,
             listener);
       } else {
@@ -152,19 +149,19 @@ final class MySqlRowChanges {
   }
 
   private void emit(Change change, long ordinal, LogListener listener) {
-    listener.changed(change, log.number(), ordinal);
+    listener.changed(change, tracker.number(), ordinal);
   }
 
   private Change insert(Shape shape, Row row) {
     if (row.isPartial()) {
       throw new BinlogReadFailure("a new row was logged without all its columns. " + FULL_IMAGE);
     }
-    return Change.of(shape, Op.INSERT, null, row, log.timeMs());
+    return Change.of(shape, Op.INSERT, null, row, tracker.timeMs());
   }
 
   private Change delete(Shape shape, Row row) {
     Row known = row.isPartial() ? row.over(new Row(new Object[row.size()])) : row;
-    return Change.of(shape, Op.DELETE, known, null, log.timeMs());
+    return Change.of(shape, Op.DELETE, known, null, tracker.timeMs());
   }
 
   private static Row keyed(Shape shape, Row row) {

@@ -3,12 +3,13 @@ package io.rowtide.source.engine.mysql.log;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
-import io.rowtide.core.change.TableId;
 import io.rowtide.core.change.Unchanged;
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
+import io.rowtide.source.engine.mysql.MySqlTable;
 import io.rowtide.source.engine.mysql.binlog.BinlogBuffer;
 import io.rowtide.source.engine.mysql.binlog.BinlogColumn;
 import io.rowtide.source.engine.mysql.binlog.BinlogReadFailure;
-import io.rowtide.source.engine.mysql.catalog.MySqlTable;
+import io.rowtide.source.engine.mysql.binlog.BinlogTableMap;
 import io.rowtide.source.engine.mysql.types.MySqlBinlogValues;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -31,7 +32,7 @@ final class MySqlRowDecoder {
   /** For each logged column, its cell in a row, or -1. */
   private final int[] cells;
 
-  static MySqlRowDecoder of(MySqlTable table, List<BinlogColumn> logged, MySqlBinlogValues values)
+  static MySqlRowDecoder of(MySqlTable table, BinlogTableMap map, MySqlBinlogValues values)
       throws SQLException {
     // Where some are excluded, a column that the catalog lacks may be one of them under its old
     // name.
@@ -39,25 +40,24 @@ final class MySqlRowDecoder {
         name ->
             !table.typeOf(name).isEmpty()
                 || (table.excluded().isEmpty() && !HIDDEN.matcher(name).matches());
-    return new MySqlRowDecoder(table.shape(), table::typeOf, wanted, logged, values);
+    return new MySqlRowDecoder(table.shape(), table::typeOf, wanted, map, values);
   }
 
   /** Some columns of a table that need not be captured. */
-  static MySqlRowDecoder of(
-      TableId table, Predicate<String> wanted, List<BinlogColumn> logged, MySqlBinlogValues values)
+  static MySqlRowDecoder of(Predicate<String> wanted, BinlogTableMap map, MySqlBinlogValues values)
       throws SQLException {
     return new MySqlRowDecoder(
-        new Shape(table, List.of(), List.of()), name -> "", wanted, logged, values);
+        new Shape(map.table(), List.of(), List.of()), name -> "", wanted, map, values);
   }
 
   private MySqlRowDecoder(
       Shape catalog,
       UnaryOperator<String> catalogType,
       Predicate<String> wanted,
-      List<BinlogColumn> logged,
+      BinlogTableMap map,
       MySqlBinlogValues values)
       throws SQLException {
-    this.logged = logged;
+    logged = map.columns(values.engine().equals(MySqlDatabase.MARIADB));
     decoders = new MySqlBinlogValues.Decoder[logged.size()];
     cells = new int[logged.size()];
     List<Column> columns = new ArrayList<>();

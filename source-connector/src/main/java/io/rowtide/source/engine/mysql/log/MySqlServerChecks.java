@@ -4,10 +4,10 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.engine.mysql.MySqlCatalogReader;
+import io.rowtide.source.engine.mysql.MySqlTable;
 import io.rowtide.source.engine.mysql.binlog.BinlogEndpoint;
 import io.rowtide.source.engine.mysql.binlog.BinlogStream;
-import io.rowtide.source.engine.mysql.catalog.MySqlCatalogReader;
-import io.rowtide.source.engine.mysql.catalog.MySqlTable;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.util.List;
@@ -18,7 +18,8 @@ record MySqlServerChecks(MySqlServerInfo server, MySqlDatabase database) {
 
   /** Returns whether the server is one whose binlog the other checks can look at. */
   boolean checkSetup(Problems problems) throws SQLException {
-    List<Integer> oldest = server.flavor().oldestVersion();
+    MySqlServerFlavor.Traits traits = server.flavor().traits();
+    List<Integer> oldest = traits.oldestVersion();
     int age = Objects.equals(server.version().get(0), oldest.get(0)) ? 1 : 0;
     if (server.version().get(age) < oldest.get(age)) {
       problems.add(
@@ -27,7 +28,7 @@ record MySqlServerChecks(MySqlServerInfo server, MySqlDatabase database) {
               .formatted(server.variable("version"), oldest.get(0), oldest.get(1)));
       return false;
     }
-    for (MySqlServerFlavor.Variable variable : server.flavor().variables()) {
+    for (MySqlServerFlavor.Variable variable : traits.variables()) {
       String value = server.variable(variable.name());
       if (!value.equalsIgnoreCase(variable.wanted())) {
         problems.add(
@@ -36,8 +37,7 @@ record MySqlServerChecks(MySqlServerInfo server, MySqlDatabase database) {
                 .formatted(variable.name(), value, variable.wanted(), variable.remedy()));
       }
     }
-    if (!Sql.list(server.connection(), server.flavor().unloggedReplicaQuery(), row -> true)
-        .isEmpty()) {
+    if (Sql.exists(server.connection(), traits.unloggedReplicaQuery())) {
       problems.add(
           Login.URL,
           "The server is a replica that does not log what it applies. Put log_slave_updates in its option file and restart it, or connect to its primary.");

@@ -21,43 +21,39 @@ sealed interface MySqlServerFlavor permits MySqlFlavor, MariaDbFlavor {
    * @param open whether statements follow until a commit, with no BEGIN before them
    * @param xa whether it is the first phase of an XA transaction, with no XA START before it
    */
-  record Begun(String gtid, long timeMs, boolean open, boolean xa) {}
+  record TransactionStart(String gtid, long timeMs, boolean open, boolean xa) {}
 
-  /**
-   * A server variable that capture depends on.
-   *
-   * @param wanted a pattern for its value
-   */
+  /** A server variable that capture depends on, and the value that it must have. */
   record Variable(String name, String wanted, String remedy) {}
 
-  static MySqlServerFlavor of(Connection connection) throws SQLException {
-    return MySqlDatabase.engineOf(connection).equals(MySqlDatabase.MARIADB)
-        ? new MariaDbFlavor()
-        : new MySqlFlavor();
+  /**
+   * The facts that differ between the two servers.
+   *
+   * @param oldestVersion the major and minor number of the oldest that is supported
+   * @param collationsView the view of {@code information_schema} that has every collation's id
+   * @param identityVariable tells a server from the others of its cluster
+   * @param unloggedReplicaQuery has a row if the server applies another's changes without logging
+   *     them
+   */
+  record Traits(
+      List<Integer> oldestVersion,
+      String collationsView,
+      String identityVariable,
+      String unloggedReplicaQuery,
+      List<Variable> variables) {}
+
+  static MySqlServerFlavor of(String engine) {
+    return engine.equals(MySqlDatabase.MARIADB) ? new MariaDbFlavor() : new MySqlFlavor();
   }
 
-  String engine();
-
-  /** The oldest supported version, as its major and minor number. */
-  List<Integer> oldestVersion();
-
-  List<Variable> variables();
-
-  /** The view of {@code information_schema} that has every collation's id. */
-  String collationsView();
-
-  /** A variable that tells this server from the others of its cluster. */
-  String identityVariable();
+  Traits traits();
 
   /** The statement that gives the binlog's end and its filters. */
   String statusStatement(List<Integer> version);
 
-  /** A query that has a row if this server applies another's changes without logging them. */
-  String unloggedReplicaQuery();
-
   Gtids gtids(String text);
 
-  Begun begun(BinlogEvent gtidEvent) throws IOException;
+  TransactionStart begun(BinlogEvent gtidEvent) throws IOException;
 
   /** The transactions that queries see now. */
   String visibleGtids(Connection connection) throws SQLException;
@@ -70,7 +66,7 @@ sealed interface MySqlServerFlavor permits MySqlFlavor, MariaDbFlavor {
    *
    * @param unfinished the GTID of a transaction that has been read in part, if any
    */
-  boolean beginRead(Connection connection, MySqlOffset read, Optional<String> unfinished)
+  boolean beginRead(Connection connection, MySqlResumePoint read, Optional<String> unfinished)
       throws SQLException;
 
   String SNAPSHOT = "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY";

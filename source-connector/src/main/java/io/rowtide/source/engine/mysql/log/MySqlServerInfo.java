@@ -2,7 +2,7 @@ package io.rowtide.source.engine.mysql.log;
 
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.source.engine.SourceSessions;
-import io.rowtide.source.engine.mysql.catalog.MySqlCatalogReader;
+import io.rowtide.source.engine.mysql.MySqlCatalogReader;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -29,11 +29,12 @@ record MySqlServerInfo(
   static MySqlServerInfo read(SourceSessions sessions) throws SQLException {
     Connection connection = sessions.connection();
     Map<String, String> variables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    Sql.list(
+    variables.putAll(
+        Sql.map(
             connection,
             "SHOW GLOBAL VARIABLES",
-            row -> Map.entry(row.getString(1), String.valueOf(row.getString(2))))
-        .forEach(variable -> variables.put(variable.getKey(), variable.getValue()));
+            row -> row.getString(1),
+            row -> String.valueOf(row.getString(2))));
     List<Integer> version =
         Stream.of(variables.getOrDefault("version", "0.0").split("\\D+", 3))
             .limit(2)
@@ -41,7 +42,7 @@ record MySqlServerInfo(
             .toList();
     return new MySqlServerInfo(
         connection,
-        MySqlServerFlavor.of(connection),
+        MySqlServerFlavor.of(sessions.control().origin().engine()),
         version,
         MySqlCatalogReader.account(sessions),
         variables);
@@ -52,7 +53,7 @@ record MySqlServerInfo(
   }
 
   String identity() {
-    return variable(flavor.identityVariable());
+    return variable(flavor.traits().identityVariable());
   }
 
   Status status() throws SQLException {

@@ -4,8 +4,8 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
-import io.rowtide.source.engine.mysql.catalog.MySqlCatalogReader;
-import io.rowtide.source.engine.mysql.catalog.MySqlTable;
+import io.rowtide.source.engine.mysql.MySqlCatalogReader;
+import io.rowtide.source.engine.mysql.MySqlTable;
 import io.rowtide.source.engine.mysql.statement.MySqlLoggedStatement;
 import io.rowtide.source.method.log.LogListener;
 import java.sql.SQLException;
@@ -26,7 +26,7 @@ record MySqlStatementEffects(
     MySqlCatalogReader catalog,
     MySqlParentChanges parents,
     MySqlCommitVisibility visibility,
-    MySqlTransactionTracker log,
+    MySqlTransactionTracker tracker,
     boolean foldsCase) {
 
   void apply(MySqlLoggedStatement statement, LogListener listener)
@@ -65,12 +65,14 @@ record MySqlStatementEffects(
   }
 
   private void truncate(List<TableId> named, LogListener listener) {
-    long ordinal = log.advance(1);
+    long ordinal = tracker.advance(1);
     for (TableId id : named) {
       Shape shape = Objects.requireNonNull(tables.get(id)).shape();
       if (ordinal >= 0) {
         listener.changed(
-            Change.of(shape, Op.TRUNCATE, null, null, log.timeMs()), log.number(), ordinal + 1);
+            Change.of(shape, Op.TRUNCATE, null, null, tracker.timeMs()),
+            tracker.number(),
+            ordinal + 1);
       }
     }
   }
@@ -81,7 +83,7 @@ record MySqlStatementEffects(
     boolean isParent = named.stream().anyMatch(parents::isParent);
     Stream.concat(named.stream(), known.stream())
         .forEach(table -> catalog.redefined(table, isParent));
-    if (!log.isInCatalog()
+    if (!tracker.isInCatalog()
         && (isParent || !known.isEmpty() || named.stream().anyMatch(catalog::chooses))) {
       visibility.await();
       listener.catalogChanged();

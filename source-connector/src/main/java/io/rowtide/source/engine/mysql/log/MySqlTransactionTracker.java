@@ -15,7 +15,7 @@ final class MySqlTransactionTracker {
   private final MySqlServerFlavor flavor;
   private final String server;
   private MySqlServerFlavor.Gtids done;
-  private MySqlServerFlavor.@Nullable Begun current;
+  private MySqlServerFlavor.@Nullable TransactionStart current;
   private long number;
   private long counted;
 
@@ -60,10 +60,10 @@ final class MySqlTransactionTracker {
     position = Math.max(position, event.endPosition());
   }
 
-  void begin(MySqlServerFlavor.Begun begun) {
+  void begin(MySqlServerFlavor.TransactionStart begun) {
     current = begun;
     counted = 0;
-    MySqlBinlogPosition here = coordinates();
+    MySqlBinlogPosition here = binlogPosition();
     lastBegun = lastBegun.isBefore(here) ? here : lastBegun;
   }
 
@@ -98,7 +98,7 @@ final class MySqlTransactionTracker {
 
   /** Whether the catalog is newer than this transaction, as it is behind a backlog. */
   boolean isInCatalog() {
-    return coordinates().isBefore(catalogAsOf);
+    return binlogPosition().isBefore(catalogAsOf);
   }
 
   long number() {
@@ -110,18 +110,18 @@ final class MySqlTransactionTracker {
   }
 
   Optional<String> unfinished() {
-    return Optional.ofNullable(current).map(MySqlServerFlavor.Begun::gtid);
+    return Optional.ofNullable(current).map(MySqlServerFlavor.TransactionStart::gtid);
   }
 
-  MySqlBinlogPosition coordinates() {
+  MySqlBinlogPosition binlogPosition() {
     return new MySqlBinlogPosition(file, position);
   }
 
-  MySqlOffset place() {
-    return new MySqlOffset(server, file, fileCreated, lastBegun, done.toString());
+  MySqlResumePoint resumePoint() {
+    return new MySqlResumePoint(server, file, fileCreated, lastBegun, done.toString());
   }
 
   LogOffset offset() {
-    return new LogOffset(place().toString(), number, emitted);
+    return new LogOffset(resumePoint().toString(), number, emitted);
   }
 }

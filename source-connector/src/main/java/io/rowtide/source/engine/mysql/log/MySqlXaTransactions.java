@@ -22,19 +22,19 @@ final class MySqlXaTransactions {
   private static final long MOST_BYTES = 1 << 20;
 
   /** A transaction's events, or if they did not fit, only the tables that it wrote. */
-  static final class Held {
+  static final class HeldTransaction {
     final Set<TableId> tables = new HashSet<>();
     final List<BinlogEvent> events = new ArrayList<>();
     boolean whole = true;
     private long bytes;
   }
 
-  private final Map<String, Held> prepared = new HashMap<>();
-  private @Nullable Held open;
+  private final Map<String, HeldTransaction> prepared = new HashMap<>();
+  private @Nullable HeldTransaction open;
   private String openId = "";
 
   void start() {
-    open = new Held();
+    open = new HeldTransaction();
   }
 
   void discard() {
@@ -78,7 +78,7 @@ final class MySqlXaTransactions {
   }
 
   /** Empty if it was prepared before this stream began. */
-  Optional<Held> take(String id) {
+  Optional<HeldTransaction> take(String id) {
     return Optional.ofNullable(prepared.remove(id));
   }
 }

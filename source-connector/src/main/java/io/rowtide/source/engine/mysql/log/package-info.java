@@ -1,4 +1,7 @@
-/** Log capture from MySQL and MariaDB. */
+/**
+ * Captures changes from the binlog of MySQL and MariaDB. {@code MySqlLogReader} turns its events
+ * into changes, and {@code MySqlLogSource} joins them to the catalog and to snapshots.
+ */
 @NullMarked
 package io.rowtide.source.engine.mysql.log;
 

@@ -65,75 +65,75 @@ public record MySqlLoggedStatement(Effect effect, List<TableId> tables, String d
   };
 
   public static MySqlLoggedStatement of(String sql, String database, boolean strict) {
-    List<MySqlToken> tokens = MySqlToken.split(sql);
-    if (tokens.size() > MOST_WORDS && !tokens.get(0).is("INSERT", "REPLACE", "CREATE")) {
+    List<MySqlToken> all = MySqlToken.split(sql);
+    if (all.size() > MOST_WORDS && !all.get(0).is("INSERT", "REPLACE", "CREATE")) {
       return of(Effect.TOO_LONG);
     }
-    MySqlTokenCursor words = new MySqlTokenCursor(tokens, database);
-    if (words.accept("SET") && words.accept("STATEMENT")) {
-      words.skipPast("FOR");
+    MySqlTokenCursor tokens = new MySqlTokenCursor(all, database);
+    if (tokens.accept("SET") && tokens.accept("STATEMENT")) {
+      tokens.skipPast("FOR");
     } else {
-      words.rewind();
+      tokens.rewind();
     }
-    if (words.accept("BEGIN", "START")) {
+    if (tokens.accept("BEGIN", "START")) {
       return of(Effect.BEGIN);
-    } else if (words.accept("COMMIT")) {
+    } else if (tokens.accept("COMMIT")) {
       return of(Effect.COMMIT);
-    } else if (words.accept("ROLLBACK")) {
-      return of(words.accept("TO") ? Effect.ROLLBACK_TO_SAVEPOINT : Effect.ROLLBACK);
-    } else if (words.accept("XA")) {
-      return xa(words);
-    } else if (words.accept("TRUNCATE")) {
-      words.accept("TABLE");
-      return of(Effect.TRUNCATES, List.of(words.table()));
-    } else if (words.peek().is("CREATE", "ALTER", "DROP", "RENAME", "REPAIR")) {
-      return definition(words, strict);
-    } else if (words.peek().is(HARMLESS)) {
+    } else if (tokens.accept("ROLLBACK")) {
+      return of(tokens.accept("TO") ? Effect.ROLLBACK_TO_SAVEPOINT : Effect.ROLLBACK);
+    } else if (tokens.accept("XA")) {
+      return xa(tokens);
+    } else if (tokens.accept("TRUNCATE")) {
+      tokens.accept("TABLE");
+      return of(Effect.TRUNCATES, List.of(tokens.table()));
+    } else if (tokens.peek().is("CREATE", "ALTER", "DROP", "RENAME", "REPAIR")) {
+      return definition(tokens, strict);
+    } else if (tokens.peek().is(HARMLESS)) {
       return of(Effect.NONE);
-    } else if (words.accept("LOAD")) {
-      words.skipPast("TABLE");
-      return of(Effect.WRITES, List.of(words.table()));
-    } else if (words.accept("INSERT", "REPLACE")) {
-      words.acceptAll("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED", "IGNORE", "INTO");
-      return of(Effect.WRITES, List.of(words.table()));
+    } else if (tokens.accept("LOAD")) {
+      tokens.skipPast("TABLE");
+      return of(Effect.WRITES, List.of(tokens.table()));
+    } else if (tokens.accept("INSERT", "REPLACE")) {
+      tokens.acceptAll("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED", "IGNORE", "INTO");
+      return of(Effect.WRITES, List.of(tokens.table()));
     }
-    return of(Effect.WRITES, words.remainingTables());
+    return of(Effect.WRITES, tokens.remainingTables());
   }
 
-  private static MySqlLoggedStatement xa(MySqlTokenCursor words) {
-    MySqlToken verb = words.next();
+  private static MySqlLoggedStatement xa(MySqlTokenCursor tokens) {
+    MySqlToken verb = tokens.next();
     Effect effect =
         verb.is("START")
             ? Effect.XA_START
             : verb.is("COMMIT")
                 ? Effect.XA_COMMIT
                 : verb.is("ROLLBACK") ? Effect.XA_ROLLBACK : Effect.XA_END;
-    return new MySqlLoggedStatement(effect, List.of(), words.remainingText());
+    return new MySqlLoggedStatement(effect, List.of(), tokens.remainingText());
   }
 
-  private static MySqlLoggedStatement definition(MySqlTokenCursor words, boolean strict) {
-    MySqlToken verb = words.next();
-    List<MySqlToken> modifiers = words.acceptAll(MODIFIERS);
-    MySqlToken object = words.next();
-    words.acceptAll("IF", "NOT", "EXISTS");
+  private static MySqlLoggedStatement definition(MySqlTokenCursor tokens, boolean strict) {
+    MySqlToken verb = tokens.next();
+    List<MySqlToken> modifiers = tokens.acceptAll(MODIFIERS);
+    MySqlToken object = tokens.next();
+    tokens.acceptAll("IF", "NOT", "EXISTS");
     boolean destroys =
         verb.is("DROP") || modifiers.stream().anyMatch(word -> word.is("REPLACE", "IGNORE"));
     if (object.is("DATABASE", "SCHEMA") && destroys) {
-      return new MySqlLoggedStatement(Effect.DROPS_DATABASE, List.of(), words.next().text());
+      return new MySqlLoggedStatement(Effect.DROPS_DATABASE, List.of(), tokens.next().text());
     } else if (object.is("INDEX")) {
-      words.skipPast("ON");
-      return of(Effect.REDEFINES, List.of(words.table()));
+      tokens.skipPast("ON");
+      return of(Effect.REDEFINES, List.of(tokens.table()));
     } else if (!object.is("TABLE", "TABLES")
         || modifiers.stream().anyMatch(word -> word.is("TEMPORARY"))) {
       return of(Effect.NONE);
     } else if (verb.is("CREATE")) {
-      return of(destroys ? Effect.REWRITES : Effect.REDEFINES, List.of(words.table()));
+      return of(destroys ? Effect.REWRITES : Effect.REDEFINES, List.of(tokens.table()));
     } else if (!verb.is("ALTER")) {
-      return of(Effect.REWRITES, words.remainingTables());
+      return of(Effect.REWRITES, tokens.remainingTables());
     }
-    List<TableId> tables = new ArrayList<>(List.of(words.table()));
+    List<TableId> tables = new ArrayList<>(List.of(tokens.table()));
     boolean rewrites = destroys;
-    for (MySqlTokenCursor clause : words.clauses()) {
+    for (MySqlTokenCursor clause : tokens.clauses()) {
       rewrites |= !MySqlAlterClauses.keepsValues(clause, strict);
       tables.addAll(MySqlAlterClauses.otherTables(clause));
     }

@@ -1,7 +1,5 @@
 package io.rowtide.source.engine.mysql.trigger;
 
-import static java.util.stream.Collectors.joining;
-
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import java.sql.Connection;
@@ -29,6 +27,8 @@ record MySqlGrants(List<Grant> grants) {
   private static final String NAME = "(?:\\*|`((?:[^`]|``)+)`)";
   private static final Pattern GRANT =
       Pattern.compile("GRANT (.+?) ON " + NAME + "\\." + NAME + " TO ");
+
+  private static final Pattern LIKE_CHARACTER = Pattern.compile("\\\\?(.)");
 
   static MySqlGrants read(Connection connection) throws SQLException {
     List<Grant> grants = new ArrayList<>();
@@ -61,23 +61,15 @@ record MySqlGrants(List<Grant> grants) {
 
   /** A grant on a whole schema names it by a LIKE pattern. */
   private static String pattern(String like) {
-    return Pattern.compile("\\\\?.")
-        .matcher(like)
-        .results()
-        .map(
-            found ->
-                switch (found.group()) {
-                  case "%" -> ".*";
-                  case "_" -> ".";
-                  default ->
-                      Pattern.quote(
-                          found
-                              .group()
-                              .substring(
-                                  found.group().length() == 2 && found.group().startsWith("\\")
-                                      ? 1
-                                      : 0));
-                })
-        .collect(joining());
+    StringBuilder regex = new StringBuilder();
+    for (Matcher next = LIKE_CHARACTER.matcher(like); next.find(); ) {
+      regex.append(
+          switch (next.group()) {
+            case "%" -> ".*";
+            case "_" -> ".";
+            default -> Pattern.quote(next.group(1));
+          });
+    }
+    return regex.toString();
   }
 }

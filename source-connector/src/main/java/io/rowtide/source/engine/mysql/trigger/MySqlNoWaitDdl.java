@@ -2,7 +2,7 @@ package io.rowtide.source.engine.mysql.trigger;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.source.engine.mysql.catalog.MySqlCatalogReader;
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.locks.LockSupport;
@@ -20,7 +20,7 @@ record MySqlNoWaitDdl(Connection control, boolean hasNoWait) {
       "SELECT 1 FROM "
           + LOCKS
           + " WHERE OBJECT_TYPE = 'TABLE' AND OBJECT_SCHEMA = ? AND OBJECT_NAME = ? LIMIT 1";
-  private static final int LOCK_TIMEOUT = 1205;
+
   private static final int TRIES = 100;
   private static final long PAUSE_NANOS = 3_000_000;
 
@@ -39,7 +39,7 @@ record MySqlNoWaitDdl(Connection control, boolean hasNoWait) {
       }
       LockSupport.parkNanos(PAUSE_NANOS);
     }
-    throw new SQLException("the table is in use", "HY000", LOCK_TIMEOUT);
+    throw new SQLException("the table is in use", "HY000", MySqlDatabase.LOCK_TIMEOUT);
   }
 
   private boolean succeedsAtOnce(String statement) throws SQLException {
@@ -48,7 +48,7 @@ record MySqlNoWaitDdl(Connection control, boolean hasNoWait) {
     try {
       Sql.execute(control, statement);
     } catch (SQLException failure) {
-      if (!MySqlCatalogReader.isLockTimeout(failure)) {
+      if (failure.getErrorCode() != MySqlDatabase.LOCK_TIMEOUT) {
         throw failure;
       }
       succeeded = false;
@@ -58,7 +58,7 @@ record MySqlNoWaitDdl(Connection control, boolean hasNoWait) {
   }
 
   private boolean succeedsIfFree(String statement, TableId table) throws SQLException {
-    boolean free = Sql.list(control, HOLDERS, row -> true, table.schema(), table.name()).isEmpty();
+    boolean free = !Sql.exists(control, HOLDERS, table.schema(), table.name());
     if (free) {
       Sql.execute(control, statement);
     }

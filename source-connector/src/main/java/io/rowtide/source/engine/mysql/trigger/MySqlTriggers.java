@@ -11,12 +11,12 @@ import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.JdbcTriggers;
 import io.rowtide.source.engine.SourceSessions;
-import io.rowtide.source.engine.mysql.catalog.MySqlCatalogReader;
-import io.rowtide.source.engine.mysql.catalog.MySqlTable;
-import io.rowtide.source.engine.mysql.read.MySqlKeyText;
-import io.rowtide.source.engine.mysql.read.MySqlReaderLock;
-import io.rowtide.source.engine.mysql.read.MySqlSourceDialect;
-import io.rowtide.source.engine.mysql.read.MySqlTableSql;
+import io.rowtide.source.engine.mysql.MySqlCatalogReader;
+import io.rowtide.source.engine.mysql.MySqlKeyText;
+import io.rowtide.source.engine.mysql.MySqlReaderLock;
+import io.rowtide.source.engine.mysql.MySqlSourceDialect;
+import io.rowtide.source.engine.mysql.MySqlTable;
+import io.rowtide.source.engine.mysql.MySqlTableSql;
 import io.rowtide.source.method.log.LogSource;
 import io.rowtide.source.method.trigger.TriggerNames;
 import io.rowtide.source.method.trigger.TriggerRepair;
@@ -29,12 +29,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Trigger capture from MySQL and MariaDB. */
 public final class MySqlTriggers extends JdbcTriggers {
   /** A trigger that the server has. It goes with its table when that is renamed. */
-  private record Found(TableId name, TableId table, String created) {}
+  private record Installed(TableId name, TableId table, String created) {}
 
   private static final String TRIGGERS =
       """
@@ -59,7 +58,7 @@ public final class MySqlTriggers extends JdbcTriggers {
   }
 
   private MySqlTriggers(MySqlSourceDialect dialect, SourceSessions sessions) throws SQLException {
-    super(sessions, new MySqlReaderLock(sessions.connection(), dialect.settings()));
+    super(sessions, new MySqlReaderLock(sessions));
     this.dialect = dialect;
     catalog =
         new MySqlCatalogReader(
@@ -88,7 +87,7 @@ public final class MySqlTriggers extends JdbcTriggers {
     }
     String account = catalog.account();
     MySqlGrants grants = MySqlGrants.read(connection);
-    List<Found> found = triggers();
+    List<Installed> found = triggers();
     MySqlTableStorage storage =
         MySqlTableStorage.read(
             connection,
@@ -114,7 +113,7 @@ public final class MySqlTriggers extends JdbcTriggers {
     boolean trusted =
         grants.allowEverywhere("SUPER")
             || Sql.isTrue(connection, "SELECT NOT @@log_bin OR @@log_bin_trust_function_creators");
-    Map<TableId, Found> unwanted = new LinkedHashMap<>();
+    Map<TableId, Installed> unwanted = new LinkedHashMap<>();
     found.forEach(trigger -> unwanted.put(trigger.name(), trigger));
     List<TriggerTable> watched = new ArrayList<>();
     for (MySqlTable table : tables) {
@@ -122,7 +121,7 @@ public final class MySqlTriggers extends JdbcTriggers {
       List<String> statements = new ArrayList<>();
       StringBuilder stamp = new StringBuilder(storage.stamp(id));
       for (Definition wanted : sql.triggers(table)) {
-        Found trigger = unwanted.remove(wanted.name());
+        Installed trigger = unwanted.remove(wanted.name());
         if (trigger != null && trigger.table().equals(id)) {
           stamp.append(trigger.created());
         } else {
@@ -169,37 +168,32 @@ public final class MySqlTriggers extends JdbcTriggers {
   }
 
   private List<TriggerRepair> removal(
-      Collection<Found> triggers, List<TableId> shadows, MySqlGrants grants) {
-    return Stream.concat(
-            triggers.stream()
-                .map(
-                    trigger ->
-                        TriggerRepair.removal(
-                            "a trigger of " + trigger.table(),
-                            trigger.table(),
-                            List.of(drop(trigger.name())),
-                            ddl.isPossible(grants) && grants.allow(trigger.table(), "TRIGGER"))),
-            shadows.stream()
-                .map(
-                    table ->
-                        TriggerRepair.removal(
-                            "the shadow table " + table,
-                            table,
-                            List.of("DROP TABLE IF EXISTS " + database.quote(table)),
-                            grants.allow(table, "DROP"))))
-        .toList();
+      Collection<Installed> triggers, List<TableId> shadows, MySqlGrants grants) {
+    List<TriggerRepair> repairs = new ArrayList<>();
+    for (Installed trigger : triggers) {
+      TableId table = trigger.table();
+      boolean permitted = ddl.isPossible(grants) && grants.allow(table, "TRIGGER");
+      List<String> drop = List.of(drop(trigger.name()));
+      repairs.add(TriggerRepair.removal("a trigger of " + table, table, drop, permitted));
+    }
+    for (TableId table : shadows) {
+      boolean permitted = grants.allow(table, "DROP");
+      List<String> drop = List.of("DROP TABLE IF EXISTS " + database.quote(table));
+      repairs.add(TriggerRepair.removal("the shadow table " + table, table, drop, permitted));
+    }
+    return repairs;
   }
 
   private String drop(TableId trigger) {
     return "DROP TRIGGER IF EXISTS " + database.quote(trigger);
   }
 
-  private List<Found> triggers() throws SQLException {
+  private List<Installed> triggers() throws SQLException {
     return Sql.list(
         connection,
         TRIGGERS,
         row ->
-            new Found(
+            new Installed(
                 new TableId(row.getString(1), row.getString(2)),
                 new TableId(row.getString(1), row.getString(3)),
                 row.getString(4)),

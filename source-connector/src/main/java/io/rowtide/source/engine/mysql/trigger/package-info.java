@@ -1,4 +1,7 @@
-/** Trigger capture from MySQL and MariaDB. */
+/**
+ * Writes the SQL of MySQL's shadow table and triggers, compares it with what is installed, and
+ * notices truncates, which fire no trigger.
+ */
 @NullMarked
 package io.rowtide.source.engine.mysql.trigger;
 

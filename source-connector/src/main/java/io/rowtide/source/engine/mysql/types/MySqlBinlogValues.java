@@ -37,37 +37,36 @@ public record MySqlBinlogValues(String engine, MySqlCharsets charsets) {
       case INT24 -> integer("mediumint", 3, column);
       case LONG -> integer("int", 4, column);
       case LONGLONG -> integer("bigint", 8, column);
-      case YEAR -> codec(MySqlDeclaredType.of("year", 0), in -> year(in.u8()));
+      case YEAR -> codec("year", 0, in -> year(in.u8()));
       case BIT -> bits(size);
       case FLOAT ->
           codec(
-              MySqlDeclaredType.of("float", 0),
+              "float",
+              0,
               in -> MySqlCells.floating(Kind.FLOAT32, Float.intBitsToFloat((int) in.little(4))));
       case DOUBLE ->
           codec(
-              MySqlDeclaredType.of("double", 0),
+              "double",
+              0,
               in -> MySqlCells.floating(Kind.FLOAT64, Double.longBitsToDouble(in.little(8))));
       case DECIMAL ->
           codec(
               new MySqlDeclaredType("decimal", size, column.scale(), false),
               in -> MySqlPackedValues.decimal(in, size, column.scale()));
-      case DATE -> codec(MySqlDeclaredType.of("date", 0), MySqlPackedValues::date);
-      case TIME ->
-          codec(MySqlDeclaredType.of("time", size), in -> MySqlPackedValues.time(in, size));
-      case DATETIME ->
-          codec(MySqlDeclaredType.of("datetime", size), in -> MySqlPackedValues.dateTime(in, size));
-      case TIMESTAMP ->
-          codec(
-              MySqlDeclaredType.of("timestamp", size), in -> MySqlPackedValues.timestamp(in, size));
-      case JSON ->
-          codec(
-              MySqlDeclaredType.of("json", 0),
-              in -> MySqlBinaryJson.of(in.slice((int) in.little(size))));
-      case GEOMETRY -> codec(MySqlDeclaredType.of("geometry", 0), bytes(size));
-      case VECTOR -> codec(MySqlDeclaredType.of("vector", column.scale()), bytes(size));
+      case DATE -> codec("date", 0, MySqlPackedValues::date);
+      case TIME -> codec("time", size, in -> MySqlPackedValues.time(in, size));
+      case DATETIME -> codec("datetime", size, in -> MySqlPackedValues.dateTime(in, size));
+      case TIMESTAMP -> codec("timestamp", size, in -> MySqlPackedValues.timestamp(in, size));
+      case JSON -> codec("json", 0, in -> MySqlBinaryJson.of(in.slice((int) in.little(size))));
+      case GEOMETRY -> codec("geometry", 0, bytes(size));
+      case VECTOR -> codec("vector", column.scale(), bytes(size));
       case ENUM, SET -> labelled(column);
       case BLOB, VARCHAR, STRING -> string(column, catalogType);
     };
+  }
+
+  private Codec codec(String name, int size, Decoder decoder) {
+    return codec(MySqlDeclaredType.of(name, size), decoder);
   }
 
   private Codec codec(MySqlDeclaredType type, Decoder decoder) {
@@ -110,13 +109,14 @@ public record MySqlBinlogValues(String engine, MySqlCharsets charsets) {
               ? BLOB_SIZES.get(size - 1) + "text"
               : column.type() == BinlogColumnType.VARCHAR ? "varchar" : "char";
       return codec(
-          MySqlDeclaredType.of(name, size / encoding.width()),
+          name,
+          size / encoding.width(),
           in -> {
             int length = (int) in.little(lengthBytes);
             return encoding.decoder().decode(in.array(), in.skip(length), length);
           });
     } else if (blob) {
-      return codec(MySqlDeclaredType.of(BLOB_SIZES.get(size - 1) + "blob", 0), bytes(lengthBytes));
+      return codec(BLOB_SIZES.get(size - 1) + "blob", 0, bytes(lengthBytes));
     } else if (column.type() == BinlogColumnType.VARCHAR) {
       boolean vector = catalogType.equals("vector");
       return codec(
@@ -131,10 +131,8 @@ public record MySqlBinlogValues(String engine, MySqlCharsets charsets) {
             Arrays.copyOf(
                 in.take(Objects.checkIndex((int) in.little(lengthBytes), size + 1)), size);
     return MariaDbAddresses.printer(catalogType, size)
-        .map(
-            printer ->
-                codec(MySqlDeclaredType.of(catalogType, 0), in -> printer.apply(padded.apply(in))))
-        .orElseGet(() -> codec(MySqlDeclaredType.of("binary", size), padded::apply));
+        .map(printer -> codec(catalogType, 0, in -> printer.apply(padded.apply(in))))
+        .orElseGet(() -> codec("binary", size, padded::apply));
   }
 
   private Codec labelled(BinlogColumn column) throws SQLException {
@@ -146,11 +144,11 @@ public record MySqlBinlogValues(String engine, MySqlCharsets charsets) {
     if (column.type() == BinlogColumnType.ENUM) {
       // Number zero is what a lax session stores for a value that is not a label.
       labels.add(0, "");
-      return codec(
-          MySqlDeclaredType.of("enum", 0), in -> labels.get((int) in.little(column.size())));
+      return codec("enum", 0, in -> labels.get((int) in.little(column.size())));
     }
     return codec(
-        MySqlDeclaredType.of("set", 0),
+        "set",
+        0,
         in -> {
           StringBuilder text = new StringBuilder();
           for (long members = in.little(column.size()); members != 0; members &= members - 1) {

@@ -4,8 +4,7 @@ import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.Kind;
 import java.math.BigDecimal;
 import java.time.LocalDate;
-import java.time.Month;
-import java.time.Year;
+import java.time.YearMonth;
 import java.util.Locale;
 import java.util.function.LongFunction;
 
@@ -71,10 +70,7 @@ final class MySqlCells {
 
   /** Zero dates, zero parts, and with ALLOW_INVALID_DATES the 30th of February can be stored. */
   private static boolean exists(int year, int month, int day) {
-    return month >= 1
-        && month <= 12
-        && day >= 1
-        && day <= Month.of(month).length(Year.isLeap(year));
+    return month >= 1 && month <= 12 && YearMonth.of(year, month).isValidDay(day);
   }
 
   static String text(int year, int month, int day) {

@@ -10,11 +10,11 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -51,25 +51,22 @@ public final class MySqlCharsets {
   public Encoding of(int collation) throws SQLException {
     Encoding encoding = known.get(collation);
     if (encoding == null) {
-      List<Encoding> found =
-          Sql.list(
-              connection,
-              "SELECT CHARACTER_SET_NAME, MAXLEN FROM information_schema.%s JOIN information_schema.CHARACTER_SETS USING (CHARACTER_SET_NAME) WHERE ID = ?"
-                  .formatted(collations),
-              row ->
-                  new Encoding(
-                      row.getString(1), row.getInt(2), decoder(row.getString(1), row.getInt(2))),
-              collation);
-      if (found.isEmpty()) {
+      String sql =
+          "SELECT CHARACTER_SET_NAME, MAXLEN FROM information_schema.%s JOIN information_schema.CHARACTER_SETS USING (CHARACTER_SET_NAME) WHERE ID = ?"
+              .formatted(collations);
+      encoding = Sql.first(connection, sql, this::encoding, collation).orElse(null);
+      if (encoding == null) {
         throw new BinlogReadFailure(
-            "it is logged in collation "
-                + collation
-                + ", which the server does not list. Convert the table to utf8mb4");
+            "it is logged in collation %s, which the server does not list. Convert the table to utf8mb4"
+                .formatted(collation));
       }
-      encoding = found.get(0);
       known.put(collation, encoding);
     }
     return encoding;
+  }
+
+  private Encoding encoding(ResultSet row) throws SQLException {
+    return new Encoding(row.getString(1), row.getInt(2), decoder(row.getString(1), row.getInt(2)));
   }
 
   private Decoder decoder(String name, int width) throws SQLException {
@@ -128,18 +125,10 @@ public final class MySqlCharsets {
   /** The name is the server's own. */
   private String convert(String name, byte[] bytes) throws SQLException {
     String sql = "SELECT CONVERT(CONVERT(UNHEX(?) USING %s) USING utf8mb4)".formatted(name);
-    String text =
-        Sql.one(
-                connection,
-                sql,
-                row -> Optional.ofNullable(row.getString(1)),
-                HexFormat.of().formatHex(bytes))
-            .orElseThrow(
-                () ->
-                    new BinlogReadFailure(
-                        "the server cannot convert it from "
-                            + name
-                            + ". Convert the table to utf8mb4"));
-    return text;
+    String hex = HexFormat.of().formatHex(bytes);
+    Optional<String> text =
+        Sql.one(connection, sql, row -> Optional.ofNullable(row.getString(1)), hex);
+    String failure = "the server cannot convert it from %s. Convert the table to utf8mb4";
+    return text.orElseThrow(() -> new BinlogReadFailure(failure.formatted(name)));
   }
 }

@@ -1,7 +1,7 @@
 package io.rowtide.source.engine.postgres.log;
 
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.source.engine.postgres.catalog.PostgresTable;
+import io.rowtide.source.engine.postgres.PostgresTable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;

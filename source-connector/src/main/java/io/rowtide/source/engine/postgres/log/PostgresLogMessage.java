@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.TableId;
-import io.rowtide.source.engine.postgres.read.PostgresTuple;
+import io.rowtide.source.engine.postgres.PostgresTuple;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ sealed interface PostgresLogMessage {
   record Truncate(List<Long> oids) implements PostgresLogMessage {}
 
   /** An origin or a type's name, neither of which we need. */
-  record Aside() implements PostgresLogMessage {}
+  record Ignored() implements PostgresLogMessage {}
 
   static PostgresLogMessage parse(ByteBuffer in) {
     try {
@@ -58,7 +58,7 @@ sealed interface PostgresLogMessage {
       case 'U' -> write(Op.UPDATE, in);
       case 'D' -> write(Op.DELETE, in);
       case 'T' -> truncate(in);
-      case 'O', 'Y' -> new Aside();
+      case 'O', 'Y' -> new Ignored();
       default ->
           throw new ConnectException(
               "The log holds a message of kind '%s', which this Rowtide cannot read. Upgrade the plugin."

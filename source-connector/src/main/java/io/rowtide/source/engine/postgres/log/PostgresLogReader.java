@@ -3,8 +3,8 @@ package io.rowtide.source.engine.postgres.log;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.source.catalog.TableSelection;
-import io.rowtide.source.engine.postgres.catalog.PostgresLogCatalog;
-import io.rowtide.source.engine.postgres.catalog.PostgresTable;
+import io.rowtide.source.engine.postgres.PostgresLogCatalog;
+import io.rowtide.source.engine.postgres.PostgresTable;
 import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import io.rowtide.source.method.log.LogListener;
 import java.sql.SQLException;
@@ -25,7 +25,7 @@ final class PostgresLogReader {
   private final PostgresCommitVisibility visibility;
   private final PostgresRowChanges rows;
   private final Map<Long, PostgresLogMessage.Relation> relations = new HashMap<>();
-  private final Map<Long, PostgresRowDecoder> bindings = new HashMap<>();
+  private final Map<Long, PostgresRowDecoder> decoders = new HashMap<>();
   private final Map<Long, PostgresTable> tables = new HashMap<>();
   private Set<Long> existing = Set.of();
 
@@ -48,8 +48,8 @@ final class PostgresLogReader {
     this.rows = rows;
   }
 
-  void follow(PostgresLogCatalog.Found catalog) {
-    bindings.clear();
+  void follow(PostgresLogCatalog.Checked catalog) {
+    decoders.clear();
     tables.clear();
     catalog.tables().forEach(table -> tables.put(table.oid(), table));
     existing = catalog.existing();
@@ -116,19 +116,19 @@ final class PostgresLogReader {
   private void describe(PostgresLogMessage.Relation relation, LogListener listener)
       throws SQLException, InterruptedException {
     relations.put(relation.oid(), relation);
-    bindings.remove(relation.oid());
-    PostgresRowDecoder binding = binding(relation.oid());
+    decoders.remove(relation.oid());
+    PostgresRowDecoder decoder = decoder(relation.oid());
     boolean news =
-        binding == null
+        decoder == null
             ? !existing.contains(relation.oid()) && selection.chooses(relation.id())
-            : !binding.isCurrent() || !relation.id().equals(binding.shape().table());
+            : !decoder.isCurrent() || !relation.id().equals(decoder.shape().table());
     if (news) {
       recheck(listener);
-      binding = binding(relation.oid());
+      decoder = decoder(relation.oid());
     }
     // A column can come and be renamed between two checks, and leave its name to another.
-    if (binding != null && binding.hasMovedColumn()) {
-      listener.needsSnapshot(binding.shape().table(), "a column was renamed or dropped");
+    if (decoder != null && decoder.hasMovedColumn()) {
+      listener.needsSnapshot(decoder.shape().table(), "a column was renamed or dropped");
     }
   }
 
@@ -137,15 +137,15 @@ final class PostgresLogReader {
     if (justDescribed != 0 && justDescribed != write.oid()) {
       checkPartition(write.oid(), justDescribed, listener);
     }
-    PostgresRowDecoder binding = binding(write.oid());
-    while (binding != null && !rows.emit(binding, write, current(), ordinal, listener)) {
+    PostgresRowDecoder decoder = decoder(write.oid());
+    while (decoder != null && !rows.emit(decoder, write, current(), ordinal, listener)) {
       listener.catalogChanged();
-      binding = binding(write.oid());
+      decoder = decoder(write.oid());
     }
-    if (binding != null && types.hasMetUnknownLabel()) {
+    if (decoder != null && types.hasMetUnknownLabel()) {
       recheck(listener);
       if (types.wasAnyLabelRenamed() && tables.containsKey(write.oid())) {
-        listener.needsSnapshot(binding.shape().table(), "an enum's label was renamed");
+        listener.needsSnapshot(decoder.shape().table(), "an enum's label was renamed");
       }
     }
   }
@@ -179,28 +179,28 @@ final class PostgresLogReader {
   }
 
   private void truncate(long oid, LogListener listener) throws SQLException {
-    PostgresRowDecoder binding = binding(oid);
-    if (binding == null) {
+    PostgresRowDecoder decoder = decoder(oid);
+    if (decoder == null) {
       return;
     }
-    if (binding.shape().key().isEmpty()) {
+    if (decoder.shape().key().isEmpty()) {
       listener.cannotCarry(
-          binding.shape().table(), "its key's columns had other names at the time");
+          decoder.shape().table(), "its key's columns had other names at the time");
     } else {
       listener.changed(
-          Change.of(binding.shape(), Op.TRUNCATE, null, null, current().timeMs()), log, ordinal);
+          Change.of(decoder.shape(), Op.TRUNCATE, null, null, current().timeMs()), log, ordinal);
     }
   }
 
   /** Null for a table that is not captured. If it joins later, its snapshot covers this change. */
-  private @Nullable PostgresRowDecoder binding(long oid) throws SQLException {
-    PostgresRowDecoder binding = bindings.get(oid);
-    PostgresTable table = binding == null ? tables.get(oid) : null;
+  private @Nullable PostgresRowDecoder decoder(long oid) throws SQLException {
+    PostgresRowDecoder decoder = decoders.get(oid);
+    PostgresTable table = decoder == null ? tables.get(oid) : null;
     if (table != null) {
-      binding = PostgresRowDecoder.of(table, Objects.requireNonNull(relations.get(oid)), types);
-      bindings.put(oid, binding);
+      decoder = PostgresRowDecoder.of(table, Objects.requireNonNull(relations.get(oid)), types);
+      decoders.put(oid, decoder);
     }
-    return binding;
+    return decoder;
   }
 
   private PostgresLogMessage.Begin current() {

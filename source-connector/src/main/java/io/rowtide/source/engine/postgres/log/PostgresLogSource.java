@@ -13,10 +13,11 @@ import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.JdbcLogSource;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.TableSql;
-import io.rowtide.source.engine.postgres.catalog.PostgresLogCatalog;
-import io.rowtide.source.engine.postgres.catalog.PostgresTable;
-import io.rowtide.source.engine.postgres.read.PostgresSourceDialect;
-import io.rowtide.source.engine.postgres.read.PostgresTableSql;
+import io.rowtide.source.engine.postgres.PostgresLogCatalog;
+import io.rowtide.source.engine.postgres.PostgresReplicationNames;
+import io.rowtide.source.engine.postgres.PostgresSourceDialect;
+import io.rowtide.source.engine.postgres.PostgresTable;
+import io.rowtide.source.engine.postgres.PostgresTableSql;
 import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import io.rowtide.source.method.log.LogListener;
 import java.nio.ByteBuffer;
@@ -42,14 +43,12 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
   private final PostgresSlot slot;
   private final PostgresLogCatalog catalog;
   private final PostgresCommitVisibility visibility;
-
   private final PostgresLogReader log;
   private final PostgresStaleCacheGuard guard;
 
   private long publication;
   private Set<TableId> unpublished = Set.of();
-  private String history = "";
-
+  private String walOrigin = "";
   private boolean skipped;
   private long confirmedAtStart;
   private @Nullable Connection replication;
@@ -82,14 +81,13 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
   @Override
   public CapturableTables checkCatalog() throws SQLException {
     visibility.beforeCatalog();
-    PostgresLogCatalog.Found found = catalog.check();
+    PostgresLogCatalog.Checked found = catalog.check();
     if (stream != null && (found.publication() != publication || !ownsStream())) {
       throw PostgresWalStream.broken(
           "The server dropped the replication stream or its publication");
     }
     publication = found.publication();
     unpublished = found.unpublished();
-
     visibility.follow(found.tables());
     log.follow(found);
     return follow(found.tables(), found.problems());
@@ -98,7 +96,7 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
   @Override
   public void startAfresh() throws SQLException, InterruptedException {
     Connection connection = reconnect();
-    history = PostgresWalIdentity.read(connection, control, publication).origin();
+    walOrigin = PostgresWalIdentity.read(connection, control, publication).origin();
     confirmedAtStart = slot.recreate();
     skipped = false;
     start(connection, confirmedAtStart, 0);
@@ -110,10 +108,10 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
       throws SQLException, InterruptedException {
     Connection connection = reconnect();
     PostgresWalIdentity server = PostgresWalIdentity.read(connection, control, publication);
-    history = server.origin();
+    walOrigin = server.origin();
     Optional<ResumeFailure> broken = server.otherDatabase(offset);
     if (broken.isEmpty()) {
-      broken = slotBreak(offset);
+      broken = slotFailure(offset);
     }
     if (broken.isEmpty()) {
       broken = server.forkFrom(offset, isFrontier, connection);
@@ -121,7 +119,7 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
     if (broken.isEmpty()) {
       start(connection, offset.log(), offset.ordinal());
       // Only now can nobody else move the slot.
-      broken = slotBreak(offset);
+      broken = slotFailure(offset);
     }
     if (broken.isEmpty()) {
       confirmedAtStart = slot.state().orElseThrow().confirmed();
@@ -139,7 +137,7 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
     return skipped;
   }
 
-  private Optional<ResumeFailure> slotBreak(LogOffset offset) throws SQLException {
+  private Optional<ResumeFailure> slotFailure(LogOffset offset) throws SQLException {
     return slot.whyUnusableFrom(offset.log()).map(reason -> new ResumeFailure(reason, false));
   }
 
@@ -172,7 +170,7 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
 
   @Override
   public LogOffset offset() {
-    return new LogOffset(history, log.log(), log.ordinal());
+    return new LogOffset(walOrigin, log.log(), log.ordinal());
   }
 
   @Override

@@ -5,8 +5,8 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.Unchanged;
-import io.rowtide.source.engine.postgres.catalog.PostgresTable;
-import io.rowtide.source.engine.postgres.read.PostgresTuple;
+import io.rowtide.source.engine.postgres.PostgresTable;
+import io.rowtide.source.engine.postgres.PostgresTuple;
 import io.rowtide.source.method.log.LogListener;
 import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.read.Select;
@@ -27,28 +27,28 @@ record PostgresRowChanges(
    * if the catalog must be checked first.
    */
   boolean emit(
-      PostgresRowDecoder binding,
+      PostgresRowDecoder decoder,
       PostgresLogMessage.Write write,
       PostgresLogMessage.Begin in,
       long ordinal,
       LogListener listener)
       throws SQLException, InterruptedException {
-    Shape shape = binding.shape();
-    Row before = write.old() == null ? null : binding.decode(write.old());
-    Row after = write.now() == null ? null : binding.decode(write.now());
+    Shape shape = decoder.shape();
+    Row before = write.old() == null ? null : decoder.decode(write.old());
+    Row after = write.now() == null ? null : decoder.decode(write.now());
     if (before != null && after != null) {
       after = completed(after, before);
     }
     if (shape.key().isEmpty()
-        || !(write.op() == Op.INSERT || binding.identifiesRows())
+        || !(write.op() == Op.INSERT || decoder.identifiesRows())
         || (before != null && !before.hasKey(shape))
         || (after != null && !after.hasKey(shape))) {
       listener.cannotCarry(
           shape.table(),
           "the log does not give its key %s, since the table's key or replica identity was another at the time"
-              .formatted(binding.table().shape().keyNames()));
+              .formatted(decoder.table().shape().keyNames()));
     } else if (before != null && after != null && !before.key(shape).equals(after.key(shape))) {
-      Row moved = after.isPartial() ? readBack(binding, write, after, listener) : after;
+      Row moved = after.isPartial() ? readBack(decoder, write, after, listener) : after;
       if (moved == null) {
         return false;
       }
@@ -82,24 +82,24 @@ record PostgresRowChanges(
    * that passes, such as a lock, may decide the outcome: a replay would decide otherwise, too late.
    */
   private @Nullable Row readBack(
-      PostgresRowDecoder binding, PostgresLogMessage.Write write, Row after, LogListener listener)
+      PostgresRowDecoder decoder, PostgresLogMessage.Write write, Row after, LogListener listener)
       throws SQLException, InterruptedException {
-    PostgresTuple now = Objects.requireNonNull(write.now()).keeping(binding.kept());
-    PostgresTuple old = Objects.requireNonNull(write.old()).keeping(binding.kept());
+    PostgresTuple now = Objects.requireNonNull(write.now()).keeping(decoder.kept());
+    PostgresTuple old = Objects.requireNonNull(write.old()).keeping(decoder.kept());
     List<String> key = new ArrayList<>();
-    for (int column : binding.shape().key()) {
+    for (int column : decoder.shape().key()) {
       key.add((now.hasText(column) ? now : old).text(column));
     }
-    if (!binding.isCurrent()) {
+    if (!decoder.isCurrent()) {
       listener.needsSnapshot(
-          binding.shape().table(), "a row changed its key, and DDL keeps us from reading it back");
+          decoder.shape().table(), "a row changed its key, and DDL keeps us from reading it back");
       return after;
     }
     visibility.awaitStreamed(Integer.MAX_VALUE);
     while (true) {
       try {
         return reader
-            .apply(binding.table())
+            .apply(decoder.table())
             .first(Select.among(List.of(key)))
             .map(after::over)
             .orElse(after);

@@ -4,7 +4,8 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.engine.SourceSessions;
-import io.rowtide.source.engine.postgres.read.PostgresSourceDialect;
+import io.rowtide.source.engine.postgres.PostgresReplicationNames;
+import io.rowtide.source.engine.postgres.PostgresSourceDialect;
 import java.sql.SQLException;
 import java.util.Optional;
 

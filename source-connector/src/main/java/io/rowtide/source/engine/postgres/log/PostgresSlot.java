@@ -1,7 +1,7 @@
 package io.rowtide.source.engine.postgres.log;
 
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.source.engine.postgres.read.PostgresSourceDialect;
+import io.rowtide.source.engine.postgres.PostgresSourceDialect;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -48,19 +48,17 @@ record PostgresSlot(Connection control, String name) {
   }
 
   Optional<State> state() throws SQLException {
-    return Sql.list(
-            control,
-            STATE,
-            row ->
-                new State(
-                    row.getBoolean(1),
-                    row.getBoolean(2),
-                    row.getLong(3),
-                    row.getInt(4),
-                    row.getString(5)),
-            name)
-        .stream()
-        .findFirst();
+    return Sql.first(
+        control,
+        STATE,
+        row ->
+            new State(
+                row.getBoolean(1),
+                row.getBoolean(2),
+                row.getLong(3),
+                row.getInt(4),
+                row.getString(5)),
+        name);
   }
 
   void drop() throws SQLException {

@@ -1,7 +1,8 @@
 package io.rowtide.source.engine.postgres.log;
 
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.source.engine.postgres.read.PostgresSourceDialect;
+import io.rowtide.source.engine.postgres.PostgresReplicationNames;
+import io.rowtide.source.engine.postgres.PostgresSourceDialect;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;

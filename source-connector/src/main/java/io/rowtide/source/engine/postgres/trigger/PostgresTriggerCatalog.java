@@ -4,12 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.source.engine.postgres.catalog.PostgresTable;
+import io.rowtide.source.engine.postgres.PostgresTable;
 import io.rowtide.source.method.trigger.TriggerNames;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -52,10 +51,11 @@ record PostgresTriggerCatalog(
 
   static PostgresTriggerCatalog read(Connection connection, TriggerNames names)
       throws SQLException {
-    Map<TableId, Routine> functions = new LinkedHashMap<>();
-    Sql.list(
+    Map<TableId, Routine> functions =
+        Sql.map(
             connection,
             FUNCTIONS,
+            PostgresTriggerCatalog::name,
             row ->
                 new Routine(
                     name(row),
@@ -64,8 +64,7 @@ record PostgresTriggerCatalog(
                     row.getBoolean(5),
                     row.getBoolean(6)),
             names.shadow(),
-            names.stem())
-        .forEach(function -> functions.put(function.name(), function));
+            names.stem());
     return new PostgresTriggerCatalog(
         functions,
         Sql.grouped(

@@ -12,13 +12,12 @@ import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.JdbcTriggers;
 import io.rowtide.source.engine.SourceSessions;
-import io.rowtide.source.engine.postgres.catalog.PostgresCatalogReader;
-import io.rowtide.source.engine.postgres.catalog.PostgresTable;
-import io.rowtide.source.engine.postgres.read.PostgresSourceDialect;
-import io.rowtide.source.engine.postgres.read.PostgresTableSql;
+import io.rowtide.source.engine.postgres.PostgresCatalogReader;
+import io.rowtide.source.engine.postgres.PostgresSourceDialect;
+import io.rowtide.source.engine.postgres.PostgresTable;
+import io.rowtide.source.engine.postgres.PostgresTableSql;
 import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import io.rowtide.source.method.log.LogSource;
-import io.rowtide.source.method.trigger.ShadowTable;
 import io.rowtide.source.method.trigger.TriggerNames;
 import io.rowtide.source.method.trigger.TriggerRepair;
 import io.rowtide.source.method.trigger.TriggerSettings;
@@ -29,7 +28,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Trigger capture from PostgreSQL. */
 public final class PostgresTriggers extends JdbcTriggers {
@@ -128,15 +126,9 @@ public final class PostgresTriggers extends JdbcTriggers {
       }
     }
     repairs.addAll(removal(installed, wanted));
-    String name = sql.shadow();
     return new Installation(
         watched,
-        shadow
-            .filter(PostgresTriggerCatalog.Table::usable)
-            .map(
-                table ->
-                    new ShadowTable.Statements(
-                        name, name, "UPDATE " + name, "DELETE FROM " + name, "LIMIT %s")),
+        shadow.filter(PostgresTriggerCatalog.Table::usable).map(table -> sql.statements()),
         repairs);
   }
 
@@ -151,27 +143,21 @@ public final class PostgresTriggers extends JdbcTriggers {
   }
 
   private List<TriggerRepair> removal(PostgresTriggerCatalog installed, Set<TableId> wanted) {
-    return Stream.concat(
-            installed.functions().values().stream()
-                .filter(function -> !wanted.contains(function.name()))
-                .map(
-                    function ->
-                        TriggerRepair.removal(
-                            "the triggers that call " + function.name(),
-                            function.name(),
-                            PostgresTriggerSql.drop(
-                                "FUNCTION %s() CASCADE".formatted(database.quote(function.name()))),
-                            function.ours())),
-            installed.shadows().stream()
-                .filter(table -> !wanted.contains(table.name()))
-                .map(
-                    table ->
-                        TriggerRepair.removal(
-                            "the shadow table " + table.name(),
-                            table.name(),
-                            PostgresTriggerSql.drop("TABLE " + database.quote(table.name())),
-                            table.ours())))
-        .toList();
+    List<TriggerRepair> repairs = new ArrayList<>();
+    for (PostgresTriggerCatalog.Routine function : installed.functions().values()) {
+      TableId name = function.name();
+      List<String> drop =
+          PostgresTriggerSql.drop("FUNCTION " + database.quote(name) + "() CASCADE");
+      repairs.add(
+          TriggerRepair.removal("the triggers that call " + name, name, drop, function.ours()));
+    }
+    for (PostgresTriggerCatalog.Table table : installed.shadows()) {
+      TableId name = table.name();
+      List<String> drop = PostgresTriggerSql.drop("TABLE " + database.quote(name));
+      repairs.add(TriggerRepair.removal("the shadow table " + name, name, drop, table.ours()));
+    }
+    repairs.removeIf(repair -> wanted.contains(repair.table()));
+    return repairs;
   }
 
   @Override

@@ -1,4 +1,6 @@
-/** Trigger capture from PostgreSQL. */
+/**
+ * Writes the SQL of PostgreSQL's shadow table and triggers, and compares it with what is installed.
+ */
 @NullMarked
 package io.rowtide.source.engine.postgres.trigger;
 

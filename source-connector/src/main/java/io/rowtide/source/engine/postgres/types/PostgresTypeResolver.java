@@ -28,7 +28,7 @@ public final class PostgresTypeResolver {
 
   private record Key(long oid, int modifier) {}
 
-  private record Entry(
+  private record TypeRow(
       String name,
       String schema,
       String declared,
@@ -112,12 +112,12 @@ public final class PostgresTypeResolver {
   }
 
   private Resolved lookUp(long oid, int modifier) throws SQLException {
-    List<Entry> found =
+    List<TypeRow> found =
         Sql.list(
             connection,
             LOOKUP,
             row ->
-                new Entry(
+                new TypeRow(
                     row.getString(1),
                     row.getString(2),
                     row.getString(3),
@@ -131,7 +131,7 @@ public final class PostgresTypeResolver {
       // Old log can name a type that has since been dropped. Its text is still exact.
       return new Resolved(declared(PostgresCodecs.text(), "text"), "text", "pg_catalog");
     }
-    Entry type = found.get(0);
+    TypeRow type = found.get(0);
     if (type.base() != 0) {
       return resolve(type.base(), type.baseModifier());
     }

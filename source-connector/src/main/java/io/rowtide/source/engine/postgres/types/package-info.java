@@ -1,4 +1,7 @@
-/** PostgreSQL's types. Log and snapshot both give text, so one codec serves both. */
+/**
+ * Maps PostgreSQL's types to column types, and decodes their text into cells. The log and COPY give
+ * the same text, so one decoder serves both.
+ */
 @NullMarked
 package io.rowtide.source.engine.postgres.types;
 

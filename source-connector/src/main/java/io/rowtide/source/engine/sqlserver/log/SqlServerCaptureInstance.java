@@ -3,10 +3,9 @@ package io.rowtide.source.engine.sqlserver.log;
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.source.engine.sqlserver.catalog.SqlServerColumn;
+import io.rowtide.source.engine.sqlserver.SqlServerColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,16 +32,8 @@ record SqlServerCaptureInstance(
   /** A column of the change table, and its number in the update mask. */
   record Captured(SqlServerColumn column, int ordinal) {}
 
-  private record Filled(String name, int sourceId, int ordinal) {}
-
-  private record Listed(
-      int objectId,
-      int table,
-      String name,
-      String created,
-      String modified,
-      SqlServerLsn low,
-      boolean allowsSwitch) {}
+  /** A row of {@code cdc.captured_columns}. */
+  private record CapturedColumnRow(String name, int sourceId, int ordinal) {}
 
   private static final String ALL =
       """
@@ -57,56 +48,48 @@ record SqlServerCaptureInstance(
   /** Those of some tables, by the tables' object ids, the older first. */
   static Map<Integer, List<SqlServerCaptureInstance>> ofTables(
       Connection connection, Set<Integer> tables) throws SQLException {
-    List<Listed> listed =
-        Sql.list(
-                connection,
-                ALL,
-                row ->
-                    new Listed(
-                        row.getInt(1),
-                        row.getInt(2),
-                        row.getString(3),
-                        row.getString(4),
-                        row.getString(5),
-                        SqlServerLsn.of(row.getBytes(6)),
-                        row.getBoolean(7)))
-            .stream()
-            .filter(found -> tables.contains(found.table()))
-            .toList();
-    Map<Integer, List<Filled>> captured =
+    Map<Integer, List<SqlServerCaptureInstance>> instances =
+        Sql.grouped(
+            connection,
+            ALL,
+            row -> row.getInt(2),
+            row ->
+                new SqlServerCaptureInstance(
+                    row.getInt(1),
+                    row.getString(3),
+                    row.getString(4),
+                    row.getString(5),
+                    SqlServerLsn.of(row.getBytes(6)),
+                    row.getBoolean(7),
+                    Map.of()));
+    instances.keySet().retainAll(tables);
+    Map<Integer, List<CapturedColumnRow>> captured =
         Sql.grouped(
             connection,
             CAPTURED,
             row -> row.getInt(1),
-            row -> new Filled(row.getString(2), row.getInt(3), row.getInt(4)));
-    Map<Integer, List<SqlServerColumn>> stored =
-        SqlServerColumn.ofTables(connection, listed.stream().map(Listed::objectId).toList());
-    Map<Integer, List<SqlServerCaptureInstance>> instances = new HashMap<>();
-    for (Listed found : listed) {
-      Map<String, Filled> filled = new HashMap<>();
-      captured
-          .getOrDefault(found.objectId(), List.of())
-          .forEach(column -> filled.put(column.name(), column));
-      Map<Integer, Captured> columns = new HashMap<>();
-      for (SqlServerColumn column : stored.getOrDefault(found.objectId(), List.of())) {
-        Filled by = filled.get(column.name());
-        if (by != null) {
-          columns.put(by.sourceId(), new Captured(column, by.ordinal()));
-        }
-      }
-      instances
-          .computeIfAbsent(found.table(), table -> new ArrayList<>())
-          .add(
-              new SqlServerCaptureInstance(
-                  found.objectId(),
-                  found.name(),
-                  found.created(),
-                  found.modified(),
-                  found.low(),
-                  found.allowsSwitch(),
-                  columns));
-    }
+            row -> new CapturedColumnRow(row.getString(2), row.getInt(3), row.getInt(4)));
+    List<Integer> changeTables =
+        instances.values().stream().flatMap(List::stream).map(found -> found.objectId).toList();
+    Map<Integer, List<SqlServerColumn>> stored = SqlServerColumn.ofTables(connection, changeTables);
+    instances.values().forEach(all -> all.replaceAll(found -> found.withColumns(captured, stored)));
     return instances;
+  }
+
+  /** Both maps are by the change tables' object ids. */
+  private SqlServerCaptureInstance withColumns(
+      Map<Integer, List<CapturedColumnRow>> captured, Map<Integer, List<SqlServerColumn>> stored) {
+    Map<String, CapturedColumnRow> byName = new HashMap<>();
+    captured.getOrDefault(objectId, List.of()).forEach(row -> byName.put(row.name(), row));
+    Map<Integer, Captured> bySourceId = new HashMap<>();
+    for (SqlServerColumn column : stored.getOrDefault(objectId, List.of())) {
+      CapturedColumnRow row = byName.get(column.name());
+      if (row != null) {
+        bySourceId.put(row.sourceId(), new Captured(column, row.ordinal()));
+      }
+    }
+    return new SqlServerCaptureInstance(
+        objectId, name, created, modified, low, allowsSwitch, bySourceId);
   }
 
   TableId changeTable() {
@@ -138,7 +121,6 @@ record SqlServerCaptureInstance(
 
   /** Its low end as it is now; nothing if it has been dropped. */
   Optional<SqlServerLsn> lowNow(Connection connection) throws SQLException {
-    return Sql.list(connection, LOW, row -> SqlServerLsn.of(row.getBytes(1)), objectId).stream()
-        .findFirst();
+    return Sql.first(connection, LOW, row -> SqlServerLsn.of(row.getBytes(1)), objectId);
   }
 }

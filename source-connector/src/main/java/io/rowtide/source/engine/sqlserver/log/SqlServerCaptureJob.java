@@ -26,7 +26,7 @@ final class SqlServerCaptureJob {
   static final class Moment {
     private final SqlServerLogScans scans;
     private final SqlServerLsn known;
-    private @Nullable SqlServerLsn place;
+    private @Nullable SqlServerLsn lsn;
 
     private Moment(SqlServerLogScans scans, SqlServerLsn known) {
       this.scans = scans;
@@ -34,7 +34,7 @@ final class SqlServerCaptureJob {
     }
 
     boolean isWithin(SqlServerLsn read) {
-      return place != null && !place.isAfter(read);
+      return lsn != null && !lsn.isAfter(read);
     }
   }
 
@@ -48,7 +48,7 @@ final class SqlServerCaptureJob {
       "SELECT CONVERT(varchar(50), COALESCE(MAX(c.create_date), GETDATE()), 126) FROM cdc.change_tables c";
 
   private final Connection connection;
-  private final SqlServerCommitHistory timeline;
+  private final SqlServerCommitHistory commitHistory;
   private final LongSupplier clock;
   private final Duration patience;
   private final List<Moment> open = new ArrayList<>();
@@ -59,11 +59,11 @@ final class SqlServerCaptureJob {
 
   SqlServerCaptureJob(
       Connection connection,
-      SqlServerCommitHistory timeline,
+      SqlServerCommitHistory commitHistory,
       LongSupplier clock,
       Duration patience) {
     this.connection = connection;
-    this.timeline = timeline;
+    this.commitHistory = commitHistory;
     this.clock = clock;
     this.patience = patience;
     movedMicros = clock.getAsLong();
@@ -103,9 +103,9 @@ final class SqlServerCaptureJob {
    * The place up to which the change tables are whole. It stops the task if the job has stopped.
    */
   SqlServerLsn look() throws SQLException {
-    // In this order: what a scan has found is then in the timeline.
+    // In this order: what a scan has found is then in the commit history.
     SqlServerLogScans scans = SqlServerLogScans.read(connection);
-    SqlServerCommitHistory.Commit last = timeline.last();
+    SqlServerCommitHistory.Commit last = commitHistory.last();
     boolean moved =
         last.lsn().isAfter(reached) || (!scans.isFailing() && !scans.last().equals(lastScan));
     lastScan = scans.last();
@@ -116,7 +116,7 @@ final class SqlServerCaptureJob {
       if (scans.caughtUpSince(moment.scans)
           || (last.lsn().isAfter(moment.known) && last.time().isAfter(moment.scans.now()))) {
         reached = reached.atLeast(moment.known);
-        moment.place = reached;
+        moment.lsn = reached;
         moments.remove();
       }
     }

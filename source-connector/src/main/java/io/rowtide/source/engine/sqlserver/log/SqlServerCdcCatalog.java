@@ -12,9 +12,9 @@ import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.SourceDialect;
 import io.rowtide.source.engine.SourceSessions;
-import io.rowtide.source.engine.sqlserver.catalog.SqlServerCatalogReader;
-import io.rowtide.source.engine.sqlserver.catalog.SqlServerTable;
-import io.rowtide.source.engine.sqlserver.read.SqlServerSourceDialect;
+import io.rowtide.source.engine.sqlserver.SqlServerCatalogReader;
+import io.rowtide.source.engine.sqlserver.SqlServerSourceDialect;
+import io.rowtide.source.engine.sqlserver.SqlServerTable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -92,19 +92,15 @@ record SqlServerCdcCatalog(Connection connection, SqlServerCatalogReader catalog
         state.enabled()
             ? SqlServerCaptureInstance.ofTables(
                 connection,
-                tables.stream().map(SqlServerCdcCatalog::objectId).collect(Collectors.toSet()))
+                tables.stream().map(SqlServerTable::objectId).collect(Collectors.toSet()))
             : Map.of();
     return tables.stream()
         .flatMap(
             table ->
                 SqlServerInstanceRequirements.check(
-                    table, instances.getOrDefault(objectId(table), List.of()), problems)
+                    table, instances.getOrDefault(table.objectId(), List.of()), problems)
                     .stream())
         .toList();
-  }
-
-  private static int objectId(SqlServerTable table) {
-    return table.entry().listed().objectId();
   }
 
   private static Optional<String> unfit(State state) {

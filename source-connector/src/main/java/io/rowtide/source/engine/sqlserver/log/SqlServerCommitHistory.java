@@ -6,7 +6,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -43,10 +42,8 @@ record SqlServerCommitHistory(Connection connection) {
       "SELECT s.last_commit_cdc_lsn FROM sys.dm_cdc_log_scan_sessions s WHERE s.session_id = 0";
 
   Commit last() throws SQLException {
-    return Sql.list(
+    return Sql.first(
             connection, LAST, row -> new Commit(SqlServerLsn.of(row.getBytes(1)), time(row)))
-        .stream()
-        .findFirst()
         .orElse(new Commit(SqlServerLsn.ZERO, LocalDateTime.MIN));
   }
 
@@ -56,25 +53,20 @@ record SqlServerCommitHistory(Connection connection) {
    */
   NavigableMap<SqlServerLsn, Long> window(SqlServerLsn after, SqlServerLsn upTo)
       throws SQLException {
-    NavigableMap<SqlServerLsn, Long> times = new TreeMap<>();
-    Sql.list(
+    return new TreeMap<>(
+        Sql.map(
             connection,
             BETWEEN,
+            row -> SqlServerLsn.of(row.getBytes(1)),
             row ->
-                Map.entry(
-                    SqlServerLsn.of(row.getBytes(1)),
-                    time(row)
-                        .toInstant(ZoneOffset.ofTotalSeconds(60 * row.getInt(3)))
-                        .toEpochMilli()),
+                time(row).toInstant(ZoneOffset.ofTotalSeconds(60 * row.getInt(3))).toEpochMilli(),
             after.bytes(),
-            upTo.bytes())
-        .forEach(commit -> times.put(commit.getKey(), commit.getValue()));
-    return times;
+            upTo.bytes()));
   }
 
   /**
    * Whether it can be proved that nothing was captured from one place until before another, now
-   * that the change tables no longer say. Cleanup prunes this timeline too, and a restart of the
+   * that the change tables no longer say. Cleanup prunes this history too, and a restart of the
    * server makes it forget its scans.
    */
   boolean wasQuiet(SqlServerLsn from, SqlServerLsn before) throws SQLException {

@@ -5,8 +5,8 @@ import io.rowtide.core.jdbc.Retry;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.engine.SourceSessions;
-import io.rowtide.source.engine.sqlserver.read.SqlServerReaderLock;
-import io.rowtide.source.engine.sqlserver.read.SqlServerSourceDialect;
+import io.rowtide.source.engine.sqlserver.SqlServerReaderLock;
+import io.rowtide.source.engine.sqlserver.SqlServerSourceDialect;
 import io.rowtide.source.method.log.LogSource;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -26,7 +26,7 @@ public record SqlServerLogEngine(SqlServerSourceDialect dialect)
       SqlServerCdcCatalog catalog = SqlServerCdcCatalog.of(sessions, dialect.settings());
       catalog.check(problems, true);
       catalog.identity(dialect, problems);
-      new SqlServerReaderLock(connection, dialect.settings()).validate(problems);
+      new SqlServerReaderLock(sessions).validate(problems);
       if (problems.isEmpty()) {
         SqlServerCaptureJob.check(connection, dialect.settings().get(Retry.TIMEOUT), problems);
       }

@@ -2,7 +2,7 @@ package io.rowtide.source.engine.sqlserver.log;
 
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.engine.SourceSessions;
-import io.rowtide.source.engine.sqlserver.read.SqlServerInvalidText;
+import io.rowtide.source.engine.sqlserver.SqlServerInvalidText;
 import io.rowtide.source.method.log.LogListener;
 import io.rowtide.source.read.Page;
 import io.rowtide.source.read.PageReader;
@@ -25,42 +25,43 @@ final class SqlServerLogReader {
   private static final int MOST_ROWS = 8192;
 
   private final SourceSessions sessions;
-  private final SqlServerCommitHistory timeline;
-
+  private final SqlServerCommitHistory commitHistory;
   private final long pageBytes;
   private final NavigableMap<Integer, SqlServerTrackedTable> tables = new TreeMap<>();
   private final Map<Integer, PageSize> sizes = new HashMap<>();
-  private SqlServerOffset place = SqlServerOffset.at(SqlServerLsn.ZERO);
+  private SqlServerReadPosition position = SqlServerReadPosition.at(SqlServerLsn.ZERO);
 
   /** The window's commits. It is empty until they have been read. */
   private NavigableMap<SqlServerLsn, Long> times = new TreeMap<>();
 
-  SqlServerLogReader(SourceSessions sessions, Settings settings, SqlServerCommitHistory timeline) {
+  SqlServerLogReader(
+      SourceSessions sessions, Settings settings, SqlServerCommitHistory commitHistory) {
     this.sessions = sessions;
-    this.timeline = timeline;
+    this.commitHistory = commitHistory;
     pageBytes = settings.get(SourceSettings.BUFFER_BYTES) / 8;
   }
 
-  SqlServerOffset place() {
-    return place;
+  SqlServerReadPosition position() {
+    return position;
   }
 
-  void startAt(SqlServerOffset start) {
-    place = start;
+  void startAt(SqlServerReadPosition start) {
+    position = start;
     times = new TreeMap<>();
   }
 
   void follow(List<SqlServerTrackedTable> catalog) {
     tables.clear();
-    catalog.forEach(table -> tables.put(table.objectId(), table));
+    catalog.forEach(table -> tables.put(table.table().objectId(), table));
     sizes.keySet().retainAll(tables.keySet());
   }
 
   /** Begins a window, which ends at this place or sooner. */
   void open(SqlServerLsn upTo) throws SQLException {
-    NavigableMap<SqlServerLsn, Long> commits = timeline.window(place.from(), upTo);
-    place =
-        place.openedTo(commits.size() < SqlServerCommitHistory.WINDOW ? upTo : commits.lastKey());
+    NavigableMap<SqlServerLsn, Long> commits = commitHistory.window(position.from(), upTo);
+    position =
+        position.openedTo(
+            commits.size() < SqlServerCommitHistory.WINDOW ? upTo : commits.lastKey());
     keep(commits);
   }
 
@@ -72,14 +73,14 @@ final class SqlServerLogReader {
 
   /** Emits a page of the open window. Returns false, instead, once that has ended. */
   boolean step(LogListener listener) throws SQLException, TableUnavailable {
-    Map.Entry<Integer, SqlServerTrackedTable> next = tables.ceilingEntry(place.table());
+    Map.Entry<Integer, SqlServerTrackedTable> next = tables.ceilingEntry(position.table());
     if (next == null) {
-      place = SqlServerOffset.at(place.to());
+      position = SqlServerReadPosition.at(position.to());
       return false;
     } else if (times.isEmpty()) {
-      keep(timeline.window(place.from(), place.to()));
+      keep(commitHistory.window(position.from(), position.to()));
     }
-    place = place.inTable(next.getKey());
+    position = position.inTable(next.getKey());
     SqlServerTrackedTable table = next.getValue();
     Optional<String> fault;
     try {
@@ -90,7 +91,7 @@ final class SqlServerLogReader {
     if (fault.isPresent()) {
       // This returns only if a snapshot is to come, which stands in for the table's whole window.
       listener.cannotCarry(table.shape().table(), fault.get());
-      place = place.doneTo(place.to());
+      position = position.doneTo(position.to());
     }
     return true;
   }
@@ -98,14 +99,14 @@ final class SqlServerLogReader {
   /** Returns why the table's changes cannot be carried, if they cannot. */
   private Optional<String> read(SqlServerTrackedTable table, LogListener listener)
       throws SQLException, TableUnavailable {
-    SqlServerOffset.Mark mark = place.mark();
-    SqlServerLsn first = place.firstUnread();
+    SqlServerReadPosition.LastRow lastRow = position.lastRow();
+    SqlServerLsn first = position.firstUnread();
     SqlServerCaptureInstance instance =
-        mark == null
+        lastRow == null
             ? table.instanceAt(first)
             : table
                 .instances()
-                .filter(one -> one.objectId() == mark.instance())
+                .filter(one -> one.objectId() == lastRow.instance())
                 .findAny()
                 .orElse(null);
     if (instance == null) {
@@ -115,26 +116,26 @@ final class SqlServerLogReader {
     SqlServerLsn low = table.current().low();
     SqlServerLsn end =
         instance.equals(table.current()) || !low.isAfter(first)
-            ? place.to()
-            : place.to().atMost(low.previous());
+            ? position.to()
+            : position.to().atMost(low.previous());
     SqlServerChangeTable changes = new SqlServerChangeTable(sessions.database(), table, instance);
-    Page page = page(table, changes.between(place.done(), end, sessions), mark);
+    Page page = page(table, changes.between(position.done(), end, sessions), lastRow);
     // Only now can we know that cleanup had not been there first.
     SqlServerLsn kept =
         instance.lowNow(sessions.connection()).orElseThrow(TableUnavailable::changed);
-    if (kept.isAfter(first) && (mark != null || !timeline.wasQuiet(first, kept))) {
+    if (kept.isAfter(first) && (lastRow != null || !commitHistory.wasQuiet(first, kept))) {
       return Optional.of(
           "its capture instance %s begins at LSN 0x%s, and the connector had read only up to 0x%s. Cleanup passed it, or an older instance was dropped too soon, so changes may be missing. Keep changes for longer than the connector can be down, with sys.sp_cdc_change_job @job_type = N'cleanup', @retention = <minutes>"
               .formatted(instance.name(), kept, first.previous()));
     }
-    SqlServerRowChanges emitted = new SqlServerRowChanges(table, changes, mark, times, listener);
+    SqlServerRowChanges emitted = new SqlServerRowChanges(table, changes, lastRow, times, listener);
     Optional<String> fault = emitted.emit(page.rows());
     if (fault.isEmpty()) {
-      place =
+      position =
           page.next() == null
-              ? place.doneTo(end)
-              : place.marked(
-                  new SqlServerOffset.Mark(
+              ? position.doneTo(end)
+              : position.after(
+                  new SqlServerReadPosition.LastRow(
                       instance.objectId(),
                       changes.key(page.rows().get(page.rows().size() - 1)),
                       emitted.events()));
@@ -144,10 +145,12 @@ final class SqlServerLogReader {
 
   /** A page that does not end between the two rows of an update, unless the second is missing. */
   private Page page(
-      SqlServerTrackedTable table, ReadableTable rows, SqlServerOffset.@Nullable Mark after)
+      SqlServerTrackedTable table,
+      ReadableTable rows,
+      SqlServerReadPosition.@Nullable LastRow after)
       throws SQLException, TableUnavailable {
     PageSize size =
-        sizes.computeIfAbsent(table.objectId(), id -> new PageSize(MOST_ROWS, pageBytes));
+        sizes.computeIfAbsent(table.table().objectId(), id -> new PageSize(MOST_ROWS, pageBytes));
     int most = Math.max(2, size.rows());
     Select select =
         Select.inOrder(rows.shape().key(), null, after == null ? List.of() : after.key(), most + 1);

@@ -11,10 +11,9 @@ import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.engine.JdbcLogSource;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.TableSql;
-import io.rowtide.source.engine.sqlserver.catalog.SqlServerCatalogReader;
-import io.rowtide.source.engine.sqlserver.read.SqlServerReaderLock;
-import io.rowtide.source.engine.sqlserver.read.SqlServerSourceDialect;
-import io.rowtide.source.engine.sqlserver.read.SqlServerTableSql;
+import io.rowtide.source.engine.sqlserver.SqlServerReaderLock;
+import io.rowtide.source.engine.sqlserver.SqlServerSourceDialect;
+import io.rowtide.source.engine.sqlserver.SqlServerTableSql;
 import io.rowtide.source.method.log.LogListener;
 import io.rowtide.source.read.TableUnavailable;
 import io.rowtide.source.settings.SourceSettings;
@@ -33,16 +32,13 @@ final class SqlServerLogSource extends JdbcLogSource<SqlServerTrackedTable> {
 
   private final SqlServerReaderLock lock;
   private final SqlServerCdcCatalog catalog;
-
-  private final SqlServerCommitHistory timeline;
+  private final SqlServerCommitHistory commitHistory;
   private final SqlServerCaptureJob job;
-  private final SqlServerLogReader windows;
+  private final SqlServerLogReader logReader;
   private final OffsetOrigin here;
-
   private final long lookMicros;
   private SqlServerLsn captured = SqlServerLsn.ZERO;
   private long nextLook;
-
   private boolean missedAnObject;
 
   SqlServerLogSource(SqlServerSourceDialect dialect, SourceSessions sessions) throws SQLException {
@@ -50,14 +46,14 @@ final class SqlServerLogSource extends JdbcLogSource<SqlServerTrackedTable> {
     Settings settings = dialect.settings();
     lookMicros = 1000 * Math.min(LOOK_MS, settings.get(SourceSettings.HEARTBEAT).toMillis());
     Connection connection = sessions.connection();
-    lock = new SqlServerReaderLock(connection, settings);
+    lock = new SqlServerReaderLock(sessions);
     lock.acquire();
     catalog = SqlServerCdcCatalog.of(sessions, settings);
-    timeline = new SqlServerCommitHistory(connection);
+    commitHistory = new SqlServerCommitHistory(connection);
     job =
         new SqlServerCaptureJob(
-            connection, timeline, this::clockMicros, settings.get(Retry.TIMEOUT));
-    windows = new SqlServerLogReader(sessions, settings, timeline);
+            connection, commitHistory, this::clockMicros, settings.get(Retry.TIMEOUT));
+    logReader = new SqlServerLogReader(sessions, settings, commitHistory);
     Problems problems = new Problems();
     here = OffsetOrigin.of(METHOD, settings, origin(), catalog.identity(dialect, problems), "");
     problems.throwIfAny();
@@ -68,13 +64,13 @@ final class SqlServerLogSource extends JdbcLogSource<SqlServerTrackedTable> {
     Problems problems = new Problems();
     List<SqlServerTrackedTable> found = catalog.check(problems, false);
 
-    windows.follow(found);
+    logReader.follow(found);
     return follow(found, problems);
   }
 
   @Override
   public void startAfresh() throws SQLException {
-    windows.startAt(SqlServerOffset.at(timeline.last().lsn()));
+    logReader.startAt(SqlServerReadPosition.at(commitHistory.last().lsn()));
   }
 
   @Override
@@ -84,16 +80,16 @@ final class SqlServerLogSource extends JdbcLogSource<SqlServerTrackedTable> {
     if (broken.isPresent()) {
       return broken;
     }
-    SqlServerOffset place =
-        SqlServerOffset.parse(SqlServerLsn.of(offset), stored.methodState()).orElse(null);
-    if (place == null) {
+    SqlServerReadPosition position =
+        SqlServerReadPosition.parse(SqlServerLsn.of(offset), stored.methodState()).orElse(null);
+    if (position == null) {
       return Optional.of(new ResumeFailure("the stored offset is damaged.", false));
-    } else if (place.to().isAfter(timeline.last().lsn().atLeast(beforeInstances()))) {
+    } else if (position.to().isAfter(commitHistory.last().lsn().atLeast(beforeInstances()))) {
       return Optional.of(
           new ResumeFailure(
               "the change tables end before the stored offset, as after a restore.", true));
     }
-    windows.startAt(place);
+    logReader.startAt(position);
     return Optional.empty();
   }
 
@@ -113,17 +109,17 @@ final class SqlServerLogSource extends JdbcLogSource<SqlServerTrackedTable> {
     }
     try {
       boolean more =
-          (!windows.place().isBetweenWindows() || openWindow()) && windows.step(listener);
+          (!logReader.position().isBetweenWindows() || openWindow()) && logReader.step(listener);
       missedAnObject = false;
       return more;
     } catch (TableUnavailable unavailable) {
       catalogStale = unavailable.isChanged();
     } catch (SQLException failure) {
       // What a fresh look at the catalog did not explain is an error.
-      catalogStale = SqlServerCatalogReader.isMissing(failure) && !missedAnObject;
+      catalogStale = database().isMissing(failure) && !missedAnObject;
       missedAnObject |= catalogStale;
       // The job keeps its rows locked for as long as it copies a large transaction.
-      if (!catalogStale && !SqlServerCatalogReader.isLockTimeout(failure)) {
+      if (!catalogStale && !database().isLockTimeout(failure)) {
         throw failure;
       }
     }
@@ -132,7 +128,7 @@ final class SqlServerLogSource extends JdbcLogSource<SqlServerTrackedTable> {
   }
 
   private boolean openWindow() throws SQLException {
-    SqlServerLsn from = windows.place().from();
+    SqlServerLsn from = logReader.position().from();
     if (!captured.isAfter(from)) {
       captured = job.look();
     }
@@ -140,23 +136,19 @@ final class SqlServerLogSource extends JdbcLogSource<SqlServerTrackedTable> {
       nextLook = clockMicros() + lookMicros;
       return false;
     }
-    windows.open(captured);
+    logReader.open(captured);
     return true;
   }
 
   /** Inside a window the tables stand at different places, so the offset stays at its start. */
   @Override
   public LogOffset offset() {
-    SqlServerOffset place = windows.place();
+    SqlServerReadPosition position = logReader.position();
     return new LogOffset(
-        new OffsetOrigin(METHOD, here.url(), here.database(), place.toString()).origin(),
-        place.from().block(),
-        place.from().ordinal(SqlServerLsn.MOST_EVENTS));
+        new OffsetOrigin(METHOD, here.url(), here.database(), position.toString()).origin(),
+        position.from().block(),
+        position.from().ordinal(SqlServerLsn.MOST_EVENTS));
   }
-
-  /** Cleanup goes by age, whoever reads. */
-  @Override
-  public void release(LogOffset stored) {}
 
   @Override
   public boolean ownsStream() throws SQLException {
@@ -167,7 +159,8 @@ final class SqlServerLogSource extends JdbcLogSource<SqlServerTrackedTable> {
   @Override
   public LogPoint now() throws SQLException {
     SqlServerCaptureJob.Moment moment = job.now(beforeInstances());
-    return () -> windows.place().isBetweenWindows() && moment.isWithin(windows.place().from());
+    return () ->
+        logReader.position().isBetweenWindows() && moment.isWithin(logReader.position().from());
   }
 
   /** A change is captured only after its commit, so a read sees all that was emitted. */

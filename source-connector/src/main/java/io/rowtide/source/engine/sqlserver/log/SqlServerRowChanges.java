@@ -24,7 +24,7 @@ final class SqlServerRowChanges {
   SqlServerRowChanges(
       SqlServerTrackedTable table,
       SqlServerChangeTable rows,
-      SqlServerOffset.@Nullable Mark after,
+      SqlServerReadPosition.@Nullable LastRow after,
       NavigableMap<SqlServerLsn, Long> times,
       LogListener listener) {
     this.table = table;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.rowtide.core.change.Shape;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.catalog.TableColumns;
-import io.rowtide.source.engine.sqlserver.catalog.SqlServerTable;
+import io.rowtide.source.engine.sqlserver.SqlServerTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -23,17 +23,13 @@ record SqlServerTrackedTable(
     @Nullable SqlServerCaptureInstance earlier)
     implements SourceTable {
 
-  int objectId() {
-    return table.entry().listed().objectId();
-  }
-
   Stream<SqlServerCaptureInstance> instances() {
     return earlier == null ? Stream.of(current) : Stream.of(earlier, current);
   }
 
   /** The instance from which to read the change at this place. */
-  SqlServerCaptureInstance instanceAt(SqlServerLsn place) {
-    return earlier != null && (!current.hasBegun() || current.low().isAfter(place))
+  SqlServerCaptureInstance instanceAt(SqlServerLsn lsn) {
+    return earlier != null && (!current.hasBegun() || current.low().isAfter(lsn))
         ? earlier
         : current;
   }

@@ -11,12 +11,12 @@ import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.JdbcTriggers;
 import io.rowtide.source.engine.SourceSessions;
-import io.rowtide.source.engine.sqlserver.catalog.SqlServerCatalogReader;
-import io.rowtide.source.engine.sqlserver.catalog.SqlServerColumn;
-import io.rowtide.source.engine.sqlserver.catalog.SqlServerTable;
-import io.rowtide.source.engine.sqlserver.read.SqlServerReaderLock;
-import io.rowtide.source.engine.sqlserver.read.SqlServerSourceDialect;
-import io.rowtide.source.engine.sqlserver.read.SqlServerTableSql;
+import io.rowtide.source.engine.sqlserver.SqlServerCatalogReader;
+import io.rowtide.source.engine.sqlserver.SqlServerColumn;
+import io.rowtide.source.engine.sqlserver.SqlServerReaderLock;
+import io.rowtide.source.engine.sqlserver.SqlServerSourceDialect;
+import io.rowtide.source.engine.sqlserver.SqlServerTable;
+import io.rowtide.source.engine.sqlserver.SqlServerTableSql;
 import io.rowtide.source.engine.sqlserver.types.SqlServerKeyText;
 import io.rowtide.source.method.log.LogSource;
 import io.rowtide.source.method.trigger.TriggerNames;
@@ -46,7 +46,7 @@ public final class SqlServerTriggers extends JdbcTriggers {
   public static final List<Setting<?>> SETTINGS = List.of(ALLOW_OUTPUT_ERRORS);
 
   /** Something that is installed: a trigger (TR), a shadow table (U) or its sequence (SO). */
-  private record Found(
+  private record Installed(
       TableId name, String type, TableId table, String modified, boolean enabled) {}
 
   private static final String INSTALLED =
@@ -73,7 +73,7 @@ public final class SqlServerTriggers extends JdbcTriggers {
 
   private SqlServerTriggers(SqlServerSourceDialect dialect, SourceSessions sessions)
       throws SQLException {
-    super(sessions, new SqlServerReaderLock(sessions.connection(), dialect.settings()));
+    super(sessions, new SqlServerReaderLock(sessions));
     settings = dialect.settings();
     catalog =
         new SqlServerCatalogReader(sessions, new TableSelection(settings, CaptureKind.TRIGGER));
@@ -91,7 +91,7 @@ public final class SqlServerTriggers extends JdbcTriggers {
   public Installation inspect(Problems problems, boolean validating) throws SQLException {
     checkSetup(problems);
     List<SqlServerTable> tables = catalog.check(problems, validating);
-    Map<TableId, Found> unwanted = new LinkedHashMap<>();
+    Map<TableId, Installed> unwanted = new LinkedHashMap<>();
     installed().forEach(found -> unwanted.put(found.name(), found));
     unwanted.remove(new TableId(sql.schema(), sql.sequenceName()));
     boolean hasShadow =
@@ -117,7 +117,7 @@ public final class SqlServerTriggers extends JdbcTriggers {
     List<TriggerTable> watched = new ArrayList<>();
     for (SqlServerTable table : tables) {
       Definition wanted = sql.trigger(table);
-      Found trigger = unwanted.remove(wanted.name());
+      Installed trigger = unwanted.remove(wanted.name());
       boolean inOrder =
           trigger != null && trigger.enabled() && trigger.table().equals(table.entry().id());
       if (!inOrder) {
@@ -193,9 +193,9 @@ public final class SqlServerTriggers extends JdbcTriggers {
     return repairs;
   }
 
-  private List<TriggerRepair> removal(Collection<Found> installed) throws SQLException {
+  private List<TriggerRepair> removal(Collection<Installed> installed) throws SQLException {
     List<TriggerRepair> repairs = new ArrayList<>();
-    for (Found found : installed) {
+    for (Installed found : installed) {
       boolean trigger = found.type().equals("TR");
       String kind = trigger ? "TRIGGER" : found.type().equals("U") ? "TABLE" : "SEQUENCE";
       repairs.add(
@@ -211,13 +211,13 @@ public final class SqlServerTriggers extends JdbcTriggers {
   }
 
   /** In the order in which they can be dropped. */
-  private List<Found> installed() throws SQLException {
+  private List<Installed> installed() throws SQLException {
     return Sql.list(
         connection,
         INSTALLED,
         row -> {
           String schema = row.getString(1);
-          return new Found(
+          return new Installed(
               new TableId(schema, row.getString(2)),
               row.getString(3).strip(),
               new TableId(schema, row.getString(4)),

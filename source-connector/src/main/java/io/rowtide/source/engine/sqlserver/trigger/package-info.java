@@ -1,4 +1,6 @@
-/** Trigger capture from SQL Server. */
+/**
+ * Writes the SQL of SQL Server's shadow table and triggers, and compares it with what is installed.
+ */
 @NullMarked
 package io.rowtide.source.engine.sqlserver.trigger;
 

@@ -55,7 +55,6 @@ public final class SqlServerKeyText {
     return switch (kind) {
       case BOOLEAN -> cell.equals(true) ? "1" : "0";
       case FLOAT32 -> Double.toString(((Float) cell).doubleValue());
-
       case BYTES -> "0x" + HexFormat.of().formatHex((byte[]) cell);
       case FLOAT64 -> cell.toString();
       // Its literals too must be in ISO 8601.

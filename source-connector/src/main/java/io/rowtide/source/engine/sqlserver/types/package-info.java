@@ -1,4 +1,7 @@
-/** SQL Server's column types, and their values as cells and as text. */
+/**
+ * Maps SQL Server's types to column types, and converts values between results, cells and the text
+ * of keys.
+ */
 @NullMarked
 package io.rowtide.source.engine.sqlserver.types;
 

@@ -8,8 +8,8 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class MySqlTransactionTrackerTest {
-  private static final MySqlServerFlavor.Begun BEGUN =
-      new MySqlServerFlavor.Begun("0-1-8", 0, true, false);
+  private static final MySqlServerFlavor.TransactionStart BEGUN =
+      new MySqlServerFlavor.TransactionStart("0-1-8", 0, true, false);
 
   private final MySqlTransactionTracker log = new MySqlTransactionTracker(new MariaDbFlavor(), "1");
 
@@ -23,7 +23,7 @@ class MySqlTransactionTrackerTest {
         .doesNotHaveDuplicates();
 
     assertThat(log.offset().ordinal()).isEqualTo(6L << 30);
-    assertThat(log.place().gtids()).isEqualTo("0-1-7");
+    assertThat(log.resumePoint().gtids()).isEqualTo("0-1-7");
     log.end();
     assertThat(log.offset()).isEqualTo(new LogOffset("1//0//0/0-1-8", 6, 0));
   }
@@ -39,15 +39,15 @@ class MySqlTransactionTrackerTest {
 
   @Test
   void storedOriginReadsBack() {
-    MySqlOffset place =
-        new MySqlOffset(
+    MySqlResumePoint resumePoint =
+        new MySqlResumePoint(
             "1",
             "my bin/x.000002",
             9,
             new MySqlBinlogPosition("my bin/x.000001", 4),
             "0-1-8,2-1-3");
-    assertThat(place).hasToString("1/my+bin%2Fx.000002/9/my+bin%2Fx.000001/4/0-1-8,2-1-3");
-    assertThat(MySqlOffset.parse(place.toString())).contains(place);
-    assertThat(MySqlOffset.parse("7/16384/16390/1")).isEmpty();
+    assertThat(resumePoint).hasToString("1/my+bin%2Fx.000002/9/my+bin%2Fx.000001/4/0-1-8,2-1-3");
+    assertThat(MySqlResumePoint.parse(resumePoint.toString())).contains(resumePoint);
+    assertThat(MySqlResumePoint.parse("7/16384/16390/1")).isEmpty();
   }
 }

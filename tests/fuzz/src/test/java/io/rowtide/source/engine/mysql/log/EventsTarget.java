@@ -10,18 +10,19 @@ import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.fuzz.Cells;
 import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Target;
 import io.rowtide.source.catalog.TableColumns;
+import io.rowtide.source.engine.mysql.MySqlTable;
 import io.rowtide.source.engine.mysql.binlog.Binlog;
 import io.rowtide.source.engine.mysql.binlog.BinlogBuffer;
 import io.rowtide.source.engine.mysql.binlog.BinlogCompressedTransaction;
 import io.rowtide.source.engine.mysql.binlog.BinlogEvent;
 import io.rowtide.source.engine.mysql.binlog.BinlogQueryEvent;
-import io.rowtide.source.engine.mysql.catalog.MySqlTable;
 import io.rowtide.source.method.log.LogListener;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -107,7 +108,7 @@ public final class EventsTarget implements Target {
     Reading(MySqlServerFlavor flavor) {
       this.flavor = flavor;
       MySqlTransactionTracker log = new MySqlTransactionTracker(flavor, "server");
-      log.begin(new MySqlServerFlavor.Begun("0-1-1", 0, true, false));
+      log.begin(new MySqlServerFlavor.TransactionStart("0-1-1", 0, true, false));
       Shape shape =
           new Shape(TABLE, List.of(new Column("k", ColumnType.of(Kind.INT32))), List.of(0));
       MySqlTable table =
@@ -119,7 +120,8 @@ public final class EventsTarget implements Target {
               List.of(),
               Map.of(),
               false);
-      rows = new MySqlRowChanges(Binlog.values(flavor.engine()), log, Map.of(TABLE, table));
+      String engine = flavor instanceof MariaDbFlavor ? MySqlDatabase.MARIADB : MySqlDatabase.MYSQL;
+      rows = new MySqlRowChanges(Binlog.values(engine), log, Map.of(TABLE, table));
     }
 
     Reading read(byte[] events) throws IOException, SQLException {

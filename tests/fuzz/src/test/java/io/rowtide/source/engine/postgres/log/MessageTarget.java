@@ -7,7 +7,7 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.fuzz.Refusal;
 import io.rowtide.fuzz.Target;
-import io.rowtide.source.engine.postgres.read.PostgresTuple;
+import io.rowtide.source.engine.postgres.PostgresTuple;
 import io.rowtide.source.engine.postgres.types.PostgresCodec;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

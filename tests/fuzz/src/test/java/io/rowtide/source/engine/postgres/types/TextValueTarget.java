@@ -13,7 +13,7 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Refusal;
 import io.rowtide.fuzz.Target;
-import io.rowtide.source.engine.postgres.read.PostgresTuple;
+import io.rowtide.source.engine.postgres.PostgresTuple;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

@@ -1,0 +1,55 @@
+package io.rowtide.source.engine.mysql;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.source.catalog.CatalogIndexes;
+import io.rowtide.source.catalog.CatalogTable;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What the catalog holds on one table or view.
+ *
+ * @param kind its {@code TABLE_TYPE}
+ * @param storage its storage engine
+ */
+record MySqlCatalogTable(
+    Connection control,
+    TableId id,
+    String quotedName,
+    String kind,
+    String storage,
+    List<MySqlColumn> columns,
+    CatalogIndexes indexes)
+    implements CatalogTable {
+  @Override
+  public boolean isView() {
+    return kind.equals("VIEW");
+  }
+
+  @Override
+  public Stream<List<String>> uniqueKeys() {
+    return indexes.uniqueKeys();
+  }
+
+  @Override
+  public boolean isIndexed(List<String> names) {
+    return indexes.order(names);
+  }
+
+  /** The catalog's count of rows can be far out. */
+  @Override
+  public boolean isLarge() throws SQLException {
+    String beyond = "SELECT 1 FROM %s LIMIT %s, 1".formatted(quotedName, MOST_UNINDEXED_ROWS);
+    return !isView() && Sql.exists(control, beyond);
+  }
+
+  /** InnoDB ends every index with the primary key. */
+  @Override
+  public String createCursorIndex(Database database, List<String> names) {
+    return CatalogTable.super.createCursorIndex(database, names.subList(0, 1));
+  }
+}

@@ -1,0 +1,151 @@
+package io.rowtide.source.engine.postgres;
+
+import io.rowtide.core.Digest;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.source.catalog.ColumnChoice;
+import io.rowtide.source.catalog.TableRules;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.SourceSessions;
+import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Finds the tables to capture, checks them, and sees that they are published. */
+public final class PostgresLogCatalog {
+
+  /**
+   * The outcome of one check.
+   *
+   * @param publication its OID, or zero if there is none
+   * @param existing the OIDs of all tables, captured or not
+   * @param unpublished the tables that a lock keeps out of the publication for now. They are listed
+   *     so that they show as waiting for a snapshot, but must not be read.
+   */
+  public record Checked(
+      List<PostgresTable> tables,
+      Problems problems,
+      long publication,
+      Set<Long> existing,
+      Set<TableId> unpublished) {}
+
+  /** The system catalogs and the publication, as one transaction saw them. */
+  private record CatalogView(
+      PostgresCatalogState state, Optional<PostgresPublication> publication) {}
+
+  private final Database database;
+  private final Connection connection;
+  private final TableSelection selection;
+  private final PostgresReplicationNames names;
+  private final PostgresTypeResolver types;
+  private final PostgresCatalogReader reader;
+  private final PostgresPublicationManager publications;
+
+  public PostgresLogCatalog(
+      SourceSessions sessions,
+      TableSelection selection,
+      PostgresReplicationNames names,
+      PostgresTypeResolver types)
+      throws SQLException {
+    this.selection = selection;
+    this.names = names;
+    this.types = types;
+    database = sessions.database();
+    connection = sessions.connection();
+    reader = new PostgresCatalogReader(database, connection, selection, types);
+    publications =
+        new PostgresPublicationManager(
+            database, connection, names, connection.getMetaData().getDatabaseMajorVersion());
+  }
+
+  public boolean dropOwnPublication() throws SQLException {
+    return publications.drop();
+  }
+
+  /** Reports what {@link #check} would, and names that match nothing. It changes nothing. */
+  public void validate(Problems problems) throws SQLException {
+    CatalogView view = read();
+    PostgresCatalogState state = view.state();
+    rules(view).validate(state.ids(), state.chosen(), usable(view, problems), problems);
+  }
+
+  public Checked check() throws SQLException {
+    types.refresh();
+    return check(true);
+  }
+
+  private Checked check(boolean mayAlign) throws SQLException {
+    CatalogView view = read();
+    PostgresCatalogState state = view.state();
+    Problems problems = new Problems();
+    Map<PostgresCatalogTable, ColumnChoice> usable = usable(view, problems);
+    if (view.publication().isEmpty()) {
+      if (!problems.isEmpty()) {
+        return new Checked(List.of(), problems, 0, state.all().keySet(), Set.of());
+      }
+      publications.create();
+      return check(true);
+    }
+    PostgresPublication publication = view.publication().get();
+    List<PostgresCatalogTable> entries = List.copyOf(usable.keySet());
+    if (mayAlign
+        && publications.manages(publication)
+        && publications.align(publication, entries, state.all())) {
+      return check(false);
+    }
+    Set<TableId> unpublished =
+        entries.stream()
+            .filter(table -> publication.membership(table.relation()).isEmpty())
+            .map(PostgresCatalogTable::id)
+            .collect(Collectors.toSet());
+    List<PostgresTable> tables =
+        reader.describe(
+            state,
+            usable,
+            (table, choice) ->
+                Digest.base64(
+                    8,
+                    table.relation().oid(),
+                    publication.membership(table.relation()).orElse(0L),
+                    publication.stamp(),
+                    choice.key(),
+                    choice.excluded()));
+    return new Checked(tables, problems, publication.oid(), state.all().keySet(), unpublished);
+  }
+
+  private Map<PostgresCatalogTable, ColumnChoice> usable(CatalogView view, Problems problems)
+      throws SQLException {
+    PostgresCatalogState state = view.state();
+    Map<PostgresCatalogTable, ColumnChoice> sound =
+        rules(view).check(state.ids(), state.chosen(), problems);
+    List<PostgresCatalogTable> publishable =
+        publications.check(view.publication(), List.copyOf(sound.keySet()), state.all(), problems);
+    sound.keySet().retainAll(Set.copyOf(publishable));
+    return sound;
+  }
+
+  private TableRules<PostgresCatalogTable> rules(CatalogView view) {
+    boolean wePublish = view.publication().map(publications::manages).orElse(true);
+    return new TableRules<>(
+        database,
+        selection,
+        new PostgresLogRequirements(
+            database, reader.requirements(view.state()), publications.major(), wePublish));
+  }
+
+  private CatalogView read() throws SQLException {
+    CatalogView view =
+        new CatalogView(
+            PostgresCatalogState.beginReading(connection, selection),
+            PostgresPublication.read(connection, names.publication()));
+    Sql.execute(connection, "COMMIT");
+    return view;
+  }
+}

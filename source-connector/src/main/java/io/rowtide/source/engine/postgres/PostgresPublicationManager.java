@@ -1,0 +1,167 @@
+package io.rowtide.source.engine.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.postgres.PostgresCatalogTable.Relation;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps our own publication to exactly the captured tables. One that somebody else made is only
+ * checked, never altered; ours is known by its comment.
+ */
+record PostgresPublicationManager(
+    Database database, Connection connection, PostgresReplicationNames names, int major) {
+  private static final Logger log = LoggerFactory.getLogger(PostgresPublicationManager.class);
+  private static final String KEY = PostgresReplicationNames.PUBLICATION.key();
+
+  boolean manages(PostgresPublication publication) {
+    return publication.comment().equals(comment());
+  }
+
+  /** The tables that are published or that we can publish. The problems name the others. */
+  List<PostgresCatalogTable> check(
+      Optional<PostgresPublication> found,
+      List<PostgresCatalogTable> tables,
+      Map<Long, Relation> all,
+      Problems problems)
+      throws SQLException {
+    if (found.isEmpty()) {
+      if (tables.isEmpty()
+          || (mayCreate() && tables.stream().allMatch(t -> t.relation().owned()))) {
+        return tables;
+      }
+      problems.add(
+          KEY,
+          "The publication %s does not exist, and making it needs CREATE on the database and ownership of its tables. As a user who has both, run: CREATE PUBLICATION %s FOR TABLE %s WITH (%s);"
+              .formatted(
+                  names.publication(),
+                  quoted(),
+                  tables.stream().map(table -> only(table.relation())).collect(joining(", ")),
+                  options()));
+      return List.of();
+    }
+    PostgresPublication publication = found.get();
+    boolean generated =
+        major >= 18
+            && tables.stream()
+                .flatMap(table -> table.columns().stream())
+                .anyMatch(column -> column.generated().equals("s"));
+    if (!publication.complete() || (generated && !publication.generatedColumns())) {
+      problems.add(
+          KEY,
+          "The publication %s leaves out changes that a mirror needs. Run: ALTER PUBLICATION %s SET (publish = 'insert, update, delete, truncate', %s); If others read it too, name a new one in %s."
+              .formatted(names.publication(), quoted(), options(), KEY));
+      return List.of();
+    }
+    List<PostgresCatalogTable> usable = new ArrayList<>();
+    for (PostgresCatalogTable table : tables) {
+      fault(publication, table.relation(), all)
+          .ifPresentOrElse(
+              fault -> TableSelection.refuse(problems, KEY, table.id(), fault),
+              () -> usable.add(table));
+    }
+    return usable;
+  }
+
+  private Optional<String> fault(
+      PostgresPublication publication, Relation table, Map<Long, Relation> all) {
+    for (Relation up = all.get(table.parent()); up != null; up = all.get(up.parent())) {
+      if (!manages(publication) && publication.membership(up).isPresent()) {
+        return Optional.of(
+            "the publication reports its changes as those of %s. Capture that table instead."
+                .formatted(up.id()));
+      }
+    }
+    if (publication.narrows(table)) {
+      return Optional.of(
+          "the publication filters its rows or columns. Run: %s; %s;"
+              .formatted(alter("DROP", table), alter("ADD", table)));
+    }
+    if (publication.membership(table).isEmpty() && !(manages(publication) && table.owned())) {
+      return Optional.of("it is not in the publication. Run: %s;".formatted(alter("ADD", table)));
+    }
+    return Optional.empty();
+  }
+
+  void create() throws SQLException {
+    Sql.execute(
+        connection,
+        "CREATE PUBLICATION %s WITH (%s); COMMENT ON PUBLICATION %s IS '%s'"
+            .formatted(quoted(), options(), quoted(), comment()));
+  }
+
+  /** Returns whether there was one of our own. */
+  boolean drop() throws SQLException {
+    boolean ours =
+        PostgresPublication.read(connection, names.publication()).filter(this::manages).isPresent();
+    if (ours) {
+      Sql.execute(connection, "DROP PUBLICATION " + quoted());
+    }
+    return ours;
+  }
+
+  /** Makes our own publication list these tables and no others. Returns whether it had to act. */
+  boolean align(
+      PostgresPublication publication, List<PostgresCatalogTable> tables, Map<Long, Relation> all)
+      throws SQLException {
+    Set<Long> wanted = tables.stream().map(t -> t.relation().oid()).collect(Collectors.toSet());
+    List<String> statements = new ArrayList<>();
+    for (Relation table : all.values()) {
+      boolean listed = publication.tables().containsKey(table.oid());
+      if (listed != wanted.contains(table.oid())) {
+        statements.add(alter(listed ? "DROP" : "ADD", table));
+      }
+    }
+    for (String statement : statements) {
+      try {
+        Sql.execute(connection, statement);
+      } catch (SQLException failure) {
+        if (!database.isLockTimeout(failure) && !database.isMissing(failure)) {
+          throw failure;
+        }
+        log.warn("The table is busy with DDL, so this waits for the next check: {}", statement);
+      }
+    }
+    return !statements.isEmpty();
+  }
+
+  private boolean mayCreate() throws SQLException {
+    return Sql.isTrue(connection, "SELECT has_database_privilege(current_database(), 'CREATE')");
+  }
+
+  private String alter(String action, Relation table) {
+    return "ALTER PUBLICATION %s %s TABLE %s".formatted(quoted(), action, only(table));
+  }
+
+  /** Without ONLY, a table's heirs would be published too, with or without an identity. */
+  private String only(Relation table) {
+    return "ONLY " + database.quote(table.id());
+  }
+
+  private String options() {
+    return "publish_via_partition_root = true"
+        + (major >= 18 ? ", publish_generated_columns = stored" : "");
+  }
+
+  private String quoted() {
+    return database.quote(names.publication());
+  }
+
+  /** A prefix holds no quote. */
+  private String comment() {
+    return "Managed by Rowtide for topic.prefix " + names.prefix();
+  }
+}

@@ -1,0 +1,77 @@
+package io.rowtide.source.engine.sqlserver;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.ColumnChoice;
+import io.rowtide.source.catalog.TableRules;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.settings.SourceSettings;
+import java.util.List;
+
+/** What a table needs for any method to capture it exactly, with the SQL that gives it. */
+public record SqlServerTableRequirements(Database database, String user)
+    implements TableRules.Requirements<SqlServerCatalogTable> {
+  @Override
+  public List<String> faults(SqlServerCatalogTable table) {
+    if (!table.rights().select()) {
+      return List.of(
+          "the user may not read all of it. Run: GRANT SELECT ON %s TO %s;"
+              .formatted(database.quote(table.id()), database.quote(user)));
+    } else if (table.columns().isEmpty()) {
+      return List.of("it is a view that no longer works. Define it again.");
+    } else if (table.rights().filtered()) {
+      return List.of(
+          "a security policy filters its rows, so a read may leave some out. Remove the filter, or poll a query that selects what the user may see.");
+    }
+    return List.of();
+  }
+
+  @Override
+  public boolean checkColumns(SqlServerCatalogTable table, ColumnChoice choice, Problems problems) {
+    return areReadable(
+        table.id(), choice.keptOf(table.columns()), table.rights().unmask(), problems);
+  }
+
+  /** Whether each column can be read as it is stored. The problems name any other. */
+  boolean areReadable(
+      TableId table, List<SqlServerColumn> kept, boolean unmasks, Problems problems) {
+    Problems found = new Problems();
+    for (SqlServerColumn column : kept) {
+      if (column.encrypted()) {
+        refuseColumn(
+            found, table, column, "is always encrypted, so the server has only its ciphertext.");
+      } else if (column.type().eventType().isEmpty()) {
+        refuseColumn(
+            found,
+            table,
+            column,
+            "has the type %s, which Rowtide cannot read. Cast it in a query."
+                .formatted(column.type()));
+      } else if (column.masked() && !unmasks) {
+        refuseColumn(
+            found,
+            table,
+            column,
+            "is masked for this user. Run: GRANT UNMASK TO %s;".formatted(database.quote(user)));
+      }
+    }
+    problems.addAll(found);
+    return found.isEmpty();
+  }
+
+  /** A column's problem, with the remedy that every such problem has. */
+  public static void refuseColumn(
+      Problems problems, TableId table, SqlServerColumn column, String reason) {
+    TableSelection.refuse(
+        problems,
+        SourceSettings.TABLES.key(),
+        table,
+        "its column %s %s To leave the column out, name it in %s."
+            .formatted(
+                column.name(),
+                reason,
+                Settings.overrideKey(SourceSettings.COLUMNS_EXCLUDE, table)));
+  }
+}
