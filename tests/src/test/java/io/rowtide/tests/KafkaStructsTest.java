@@ -11,8 +11,8 @@ import org.apache.kafka.connect.errors.DataException;
 import org.junit.jupiter.api.Test;
 
 /**
- * {@link Structs} writes a private field of Kafka's. This module has the Connect API of {@code
- * kafka.version}, so this runs on each worker that is tested.
+ * {@link Structs} writes a private field of Kafka's. Core tests that on the oldest worker's Connect
+ * API, and this on the newest.
  */
 class KafkaStructsTest {
   private static final Schema ROW =

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * Makes structs without validating them. {@link Struct#put} checks a nested struct again at every
  * level above it, and a subclass that skipped the check would not equal a plain struct. So values
  * go straight into the struct's private array, and through {@code put} on a worker that has none.
- * That builds an envelope four to five times as fast. {@code KafkaStructsTest} checks each
- * supported worker.
+ * That builds an envelope four to five times as fast. Tests check the array on the oldest worker
+ * and the newest.
  */
 public final class Structs {
   private static final @Nullable VarHandle VALUES = findValues();
