@@ -22,21 +22,21 @@ import org.apache.kafka.connect.source.SourceRecord;
  * only what is left of those after compression, which can be a fiftieth, so they are bounded here.
  */
 public final class RecordQueue {
-  private record Batch(List<SourceRecord> records, long bytes, Checkpoint checkpoint) {}
+  private record Queued(List<SourceRecord> records, long bytes, Checkpoint checkpoint) {}
 
-  private record Sent(EventRecord last, long bytes, Checkpoint checkpoint) {}
+  private record InFlight(EventRecord last, long bytes, Checkpoint checkpoint) {}
 
   private static final long SMALL_BYTES = 1 << 20;
   private static final long NAP_MS = 2;
 
-  private final BlockingQueue<Batch> batches = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Queued> batches = new LinkedBlockingQueue<>();
   private final AtomicLong bytes = new AtomicLong();
   private final long capacity;
   private final long mostUnacknowledged;
   private final SourceMeter meter;
   private volatile long askedNanos = System.nanoTime();
 
-  private final Deque<Sent> unacknowledged = new ArrayDeque<>();
+  private final Deque<InFlight> unacknowledged = new ArrayDeque<>();
   private long unacknowledgedBytes;
 
   public RecordQueue(Settings settings, long capacity) {
@@ -67,7 +67,7 @@ public final class RecordQueue {
 
   void add(List<SourceRecord> records, long size, Checkpoint checkpoint) {
     bytes.addAndGet(size);
-    batches.add(new Batch(records, size, checkpoint));
+    batches.add(new Queued(records, size, checkpoint));
   }
 
   /**
@@ -85,13 +85,13 @@ public final class RecordQueue {
     askedNanos = System.nanoTime();
     List<SourceRecord> records = new ArrayList<>();
     long taken = 0;
-    for (Batch batch = batches.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
+    for (Queued batch = batches.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
         batch != null;
         batch = taken < SMALL_BYTES ? batches.poll() : null) {
       records.addAll(batch.records());
       taken += batch.bytes();
       EventRecord last = (EventRecord) records.get(records.size() - 1);
-      unacknowledged.add(new Sent(last, batch.bytes(), batch.checkpoint()));
+      unacknowledged.add(new InFlight(last, batch.bytes(), batch.checkpoint()));
     }
     unacknowledgedBytes += taken;
     bytes.addAndGet(-taken);
@@ -100,7 +100,7 @@ public final class RecordQueue {
 
   /** A batch's last record stands for all of it, which is near enough for memory and metrics. */
   private void settle() {
-    Sent latest = null;
+    InFlight latest = null;
     while (!unacknowledged.isEmpty() && unacknowledged.element().last().isAcknowledged()) {
       latest = unacknowledged.remove();
       unacknowledgedBytes -= latest.bytes();

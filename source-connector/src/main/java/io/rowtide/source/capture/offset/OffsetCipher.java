@@ -51,32 +51,33 @@ public final class OffsetCipher {
     return masks;
   }
 
-  String close(String text) {
+  String encrypt(String text) {
     if (secret.isEmpty()) {
       return "";
     }
     byte[] nonce = new byte[NONCE];
     RANDOM.nextBytes(nonce);
     try {
-      byte[] sealed = cipher(Cipher.ENCRYPT_MODE, nonce).doFinal(text.getBytes(UTF_8));
+      byte[] encrypted = cipher(Cipher.ENCRYPT_MODE, nonce).doFinal(text.getBytes(UTF_8));
       return Base64.getUrlEncoder()
           .withoutPadding()
           .encodeToString(
-              ByteBuffer.allocate(NONCE + sealed.length).put(nonce).put(sealed).array());
+              ByteBuffer.allocate(NONCE + encrypted.length).put(nonce).put(encrypted).array());
     } catch (GeneralSecurityException impossible) {
       throw new IllegalStateException(impossible);
     }
   }
 
   /** Empty if it was left out, or the secret has changed. */
-  Optional<String> open(String text) {
-    byte[] sealed = Base64.getUrlDecoder().decode(text);
+  Optional<String> decrypt(String text) {
+    byte[] encrypted = Base64.getUrlDecoder().decode(text);
     try {
-      return sealed.length < NONCE + TAG
+      return encrypted.length < NONCE + TAG
           ? Optional.empty()
           : Optional.of(
               new String(
-                  cipher(Cipher.DECRYPT_MODE, sealed).doFinal(sealed, NONCE, sealed.length - NONCE),
+                  cipher(Cipher.DECRYPT_MODE, encrypted)
+                      .doFinal(encrypted, NONCE, encrypted.length - NONCE),
                   UTF_8));
     } catch (GeneralSecurityException anotherSecret) {
       return Optional.empty();

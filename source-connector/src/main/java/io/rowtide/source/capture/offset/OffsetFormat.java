@@ -122,7 +122,7 @@ public final class OffsetFormat {
       if (table.cursor() == null) {
         words.add(WHOLE);
       } else if (cipher.isNeeded() && !table.cursor().isEmpty()) {
-        words.addAll(List.of(SEALED, cipher.close(join(table.cursor()))));
+        words.addAll(List.of(SEALED, cipher.encrypt(join(table.cursor()))));
       } else {
         words.add(READING);
         words.addAll(table.cursor());
@@ -194,7 +194,7 @@ public final class OffsetFormat {
         switch (words.get(12)) {
           case WHOLE -> null;
           case READING -> words.subList(13, words.size());
-          case SEALED -> cipher.open(words.get(13)).map(OffsetFormat::split).orElse(List.of());
+          case SEALED -> cipher.decrypt(words.get(13)).map(OffsetFormat::split).orElse(List.of());
           default -> throw new IllegalArgumentException();
         },
         words.get(11).isEmpty() ? last : Position.parse(words.get(11)),
@@ -221,7 +221,7 @@ public final class OffsetFormat {
     List<Object> words =
         new ArrayList<>(
             List.of(
-                cipher.isNeeded() ? SEALED + cipher.close(watermark) : watermark,
+                cipher.isNeeded() ? SEALED + cipher.encrypt(watermark) : watermark,
                 state.ranAt(),
                 state.comparedAt(),
                 state.due(),
@@ -236,7 +236,7 @@ public final class OffsetFormat {
     String first = words.get(0);
     Optional<String> watermark =
         first.startsWith(SEALED)
-            ? cipher.open(first.substring(SEALED.length()))
+            ? cipher.decrypt(first.substring(SEALED.length()))
             : Optional.of(first);
     return new PollingState(
         watermark.map(Long::valueOf).orElse(Long.MIN_VALUE),

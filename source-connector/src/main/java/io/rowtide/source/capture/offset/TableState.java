@@ -60,19 +60,6 @@ public record TableState(
       String version,
       String fingerprint,
       @Nullable List<String> cursor) {
-    this(table, last, seq, generation, version, fingerprint, cursor, 0, null);
-  }
-
-  public TableState(
-      TableId table,
-      Position last,
-      long seq,
-      long generation,
-      String version,
-      String fingerprint,
-      @Nullable List<String> cursor,
-      long asOf,
-      @Nullable PollingState polling) {
     this(
         table,
         last,
@@ -82,10 +69,10 @@ public record TableState(
         fingerprint,
         cursor,
         last,
-        asOf,
+        0,
         Digests.NONE,
         Compared.NEVER,
-        polling);
+        null);
   }
 
   /** The same table with a snapshot yet to begin. */

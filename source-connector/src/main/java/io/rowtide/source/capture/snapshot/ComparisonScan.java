@@ -1,7 +1,6 @@
 package io.rowtide.source.capture.snapshot;
 
 import io.rowtide.core.chain.Scope;
-import io.rowtide.core.change.Op;
 import io.rowtide.source.capture.table.CapturedTable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,7 +42,7 @@ final class ComparisonScan extends DifferenceScan {
   @Override
   boolean sweep() {
     ScanBatch deletes = newBatch(index.shape(), index);
-    boolean swept = index.sweep(source.chunkRows(), key -> deletes.add(Op.DELETE, key, false));
+    boolean swept = index.sweep(source.chunkRows(), deletes::delete);
     deletedRows += deletes.size();
     if (!table.chain().scope().equals(Scope.KEEP)) {
       send(deletes);

@@ -8,7 +8,6 @@ import io.rowtide.core.change.TableBatch;
 import io.rowtide.source.capture.index.TableIndex;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the changes that one step of a scan emits, and keeps the table's index in step. */
@@ -17,7 +16,6 @@ final class ScanBatch {
   private final @Nullable TableIndex index;
   private final long timeMs;
   private final List<Change> changes = new ArrayList<>();
-  private final Consumer<Row> deleteKey = key -> add(Op.DELETE, key, false);
 
   ScanBatch(Shape shape, @Nullable TableIndex index, long timeMs) {
     this.shape = shape;
@@ -30,7 +28,7 @@ final class ScanBatch {
 
   /** Notes a row in the index. If its key was sent in another spelling, that is deleted. */
   TableIndex.Known note(Row row, boolean softDeleted) {
-    return index == null ? TableIndex.Known.NOTHING : index.note(row, softDeleted, deleteKey);
+    return index == null ? TableIndex.Known.NOTHING : index.note(row, softDeleted, this::delete);
   }
 
   void add(Op op, @Nullable Row row, boolean endsSnapshot) {
@@ -38,6 +36,10 @@ final class ScanBatch {
     changes.add(
         new Change(
             shape, op, deletes ? row : null, deletes ? null : row, timeMs, null, endsSnapshot));
+  }
+
+  void delete(Row key) {
+    add(Op.DELETE, key, false);
   }
 
   int size() {

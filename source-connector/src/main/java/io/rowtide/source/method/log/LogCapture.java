@@ -183,7 +183,8 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
   @Override
   protected Checkpoint checkpoint() {
     tables.all().forEach(table -> table.caughtUpTo(asOf));
-    // A new version is leave to start afresh, and stays so until the log has proved readable.
+    // A new snapshot.version allows a fresh start, and goes on doing so until the log has proved
+    // readable.
     return tables.checkpoint(
         source.offset(), hasCaughtUp() ? version : sent().version(), indexes.id());
   }

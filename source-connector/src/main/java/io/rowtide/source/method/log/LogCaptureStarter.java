@@ -42,7 +42,7 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
     source.checkDatabase(this::lastCheckpoint);
     CapturableTables catalog = source.checkCatalog();
     catalog.problems().throwIfAny();
-    Checkpoint from = position(source);
+    Checkpoint from = chooseStart(source);
     if (indexes != null && (previous == null || !from.equals(previous.sent()))) {
       indexes.abandon();
       indexes = null;
@@ -76,37 +76,37 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
     }
   }
 
-  private Checkpoint position(LogSource source) throws SQLException, InterruptedException {
+  private Checkpoint chooseStart(LogSource source) throws SQLException, InterruptedException {
     Optional<Checkpoint> known = lastCheckpoint();
     if (known.isEmpty()) {
       return afresh(source, 0, RuleState.NONE);
     }
     Checkpoint from = known.get();
-    Optional<ResumeFailure> broken = stuck();
-    if (broken.isEmpty()) {
-      broken = source.resume(from.offset(), previous != null && previous.hasCaughtUp());
+    Optional<ResumeFailure> failure = lastingDamage();
+    if (failure.isEmpty()) {
+      failure = source.resume(from.offset(), previous != null && previous.hasCaughtUp());
     }
-    if (broken.isEmpty() && !source.hasSkipped()) {
+    if (failure.isEmpty() && !source.hasSkipped()) {
       return from;
     }
     // Another task may have stored a later offset and released the log up to it.
     Optional<Checkpoint> later = stored.read().filter(other -> isLater(other, from));
     if (later.isPresent()) {
-      Optional<ResumeFailure> alsoBroken = source.resume(later.get().offset(), false);
-      if (alsoBroken.isEmpty()) {
+      Optional<ResumeFailure> laterFailure = source.resume(later.get().offset(), false);
+      if (laterFailure.isEmpty()) {
         return later.get();
       }
-      broken = broken.or(() -> alsoBroken);
+      failure = failure.or(() -> laterFailure);
     }
-    if (broken.isEmpty()) {
+    if (failure.isEmpty()) {
       return from;
     }
-    broken.get().requireFreshStartAllowed(from, version());
+    failure.get().requireFreshStartAllowed(from, version());
     return afresh(source, from.lineage(), from.rules());
   }
 
   /** Damage is lasting once a connection has met it without getting anywhere. */
-  private Optional<ResumeFailure> stuck() {
+  private Optional<ResumeFailure> lastingDamage() {
     return previous == null || previous.hasMoved()
         ? Optional.empty()
         : previous.damage().map(reason -> new ResumeFailure(reason, false));

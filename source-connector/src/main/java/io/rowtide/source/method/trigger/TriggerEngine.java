@@ -5,7 +5,6 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.index.StreamIndexes;
 import io.rowtide.source.capture.offset.LogOffset;
-import io.rowtide.source.capture.offset.OffsetOrigin;
 import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.task.SourceConnections;
 import io.rowtide.source.capture.task.SourceEngine;
@@ -42,7 +41,7 @@ public record TriggerEngine(
                 ? ""
                 : new ShadowTable(triggers.control().connection(), shadow.get()).header().id();
         TriggerSource.offsetOrigin(settings, triggers, id)
-            .checkResume(OffsetOrigin.parse(stored.get().origin()))
+            .checkResume(stored.get())
             .ifPresent(ResumeFailure::requireSameDatabase);
       }
       return new TriggerInstaller(triggers, settings).uninstall();

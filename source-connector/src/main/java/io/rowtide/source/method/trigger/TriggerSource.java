@@ -1,7 +1,6 @@
 package io.rowtide.source.method.trigger;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
@@ -12,6 +11,8 @@ import io.rowtide.source.capture.offset.OffsetOrigin;
 import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.Chunk;
 import io.rowtide.source.capture.snapshot.LogPoint;
+import io.rowtide.source.capture.task.ControlConnection;
+import io.rowtide.source.capture.task.JdbcSourceClient;
 import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.catalog.Cascades;
 import io.rowtide.source.method.log.LogListener;
@@ -36,7 +37,7 @@ import org.slf4j.LoggerFactory;
  * the clock at each connection. Every row is read as it is now, on one thread, so each read sees
  * all that was emitted before it, and no chunk need wait.
  */
-final class TriggerSource implements LogSource {
+final class TriggerSource implements LogSource, JdbcSourceClient {
   private static final Logger log = LoggerFactory.getLogger(TriggerSource.class);
   private static final long LARGE_BACKLOG = 1_000_000;
 
@@ -70,14 +71,10 @@ final class TriggerSource implements LogSource {
       return;
     }
     OffsetOrigin here = offsetOrigin();
-    last.get()
-        .ifPresent(
-            from ->
-                here.checkResume(OffsetOrigin.parse(from.offset().origin()))
-                    .ifPresent(
-                        broken ->
-                            broken.requireFreshStartAllowed(
-                                from, settings.get(SourceSettings.SNAPSHOT_VERSION))));
+    Optional<Checkpoint> from = last.get();
+    String version = settings.get(SourceSettings.SNAPSHOT_VERSION);
+    from.flatMap(checkpoint -> here.checkResume(checkpoint.offset()))
+        .ifPresent(failure -> failure.requireFreshStartAllowed(from.orElseThrow(), version));
   }
 
   @Override
@@ -143,16 +140,16 @@ final class TriggerSource implements LogSource {
   public Optional<ResumeFailure> resume(LogOffset from, boolean isFrontier) throws SQLException {
     OffsetOrigin here = offsetOrigin();
     OffsetOrigin stored = OffsetOrigin.parse(from.origin());
-    Optional<ResumeFailure> broken = here.checkResume(stored);
-    if (broken.isEmpty() && shadow != null && found.batch() < from.log()) {
-      broken =
+    Optional<ResumeFailure> failure = here.checkResume(stored);
+    if (failure.isEmpty() && shadow != null && found.batch() < from.log()) {
+      failure =
           Optional.of(
               new ResumeFailure(
                   "the database has gone back to an earlier time, as after a restore or a failover.",
                   here.isSuccessorOf(stored)));
     }
-    if (broken.isPresent() && !installer.isRemoving()) {
-      return broken;
+    if (failure.isPresent() && !installer.isRemoving()) {
+      return failure;
     }
     skipped = found.purged() > from.log();
     startAfter(from.log());
@@ -257,17 +254,7 @@ final class TriggerSource implements LogSource {
   }
 
   @Override
-  public SourceInfo origin() {
-    return triggers.origin();
-  }
-
-  @Override
-  public long clockMicros() {
-    return triggers.clockMicros();
-  }
-
-  @Override
-  public void close() {
-    triggers.close();
+  public ControlConnection control() {
+    return triggers.control();
   }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * most polls are quick ones that do not.
  */
 final class CursorPoll extends ScanQuery {
-  private OpenTransactions.@Nullable Look look;
+  private OpenTransactions.@Nullable Listing listing;
   private long top;
   private long pageBeganNanos;
   private int pageRows;
@@ -31,11 +31,11 @@ final class CursorPoll extends ScanQuery {
   @Override
   Page readPage(List<String> after, boolean oneRow) throws SQLException, TableUnavailable {
     if (pages == null) {
-      look =
-          table.scheduler().isThoroughPollDue(beganMicros) ? context.transactions().look() : null;
+      listing =
+          table.scheduler().isThoroughPollDue(beganMicros) ? context.transactions().list() : null;
       top = sampleCursor();
       long from =
-          look == null ? table.watermark().recent() : table.watermark().thorough(look.open());
+          listing == null ? table.watermark().recent() : table.watermark().thorough(listing.open());
       if (top < from) {
         return NO_ROWS;
       }
@@ -60,10 +60,10 @@ final class CursorPoll extends ScanQuery {
 
   @Override
   public void finished() {
-    if (look == null) {
+    if (listing == null) {
       table.watermark().quickPollEnded(beganMicros);
     } else {
-      table.watermark().thoroughPollEnded(look.micros(), look.open());
+      table.watermark().thoroughPollEnded(listing.micros(), listing.open());
       table.scheduler().restFromThoroughPolls(context.now(), rereadNanos / 1000);
     }
     table.scheduler().polled(beganMicros);

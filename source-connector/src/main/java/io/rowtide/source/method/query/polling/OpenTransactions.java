@@ -8,14 +8,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The source's open transactions. One look serves all the tables that poll at about that time. */
+/**
+ * The source's open transactions. One listing serves all the tables that poll at about that time.
+ */
 final class OpenTransactions {
   /**
-   * What one look found.
+   * What one listing found.
    *
    * @param micros a time just before it
    */
-  record Look(long micros, Set<String> open) {}
+  record Listing(long micros, Set<String> open) {}
 
   /** InnoDB renews its list only when nobody has read it for a tenth of a second. */
   private static final long FRESH_MICROS = 200_000;
@@ -24,25 +26,25 @@ final class OpenTransactions {
 
   private final QuerySource source;
   private final Map<String, Long> firstSeen = new HashMap<>();
-  private Look last = new Look(0, Set.of());
+  private Listing last = new Listing(0, Set.of());
 
   OpenTransactions(QuerySource source) {
     this.source = source;
   }
 
-  Look look() throws SQLException {
+  Listing list() throws SQLException {
     long now = source.clockMicros();
     if (now - last.micros() >= FRESH_MICROS) {
-      last = new Look(now, source.openTransactions());
+      last = new Listing(now, source.openTransactions());
       firstSeen.keySet().retainAll(last.open());
       last.open().forEach(transaction -> firstSeen.putIfAbsent(transaction, now));
     }
     return last;
   }
 
-  /** Those of an earlier look that are still open; nothing while any may be about to end. */
-  Optional<Set<String>> lasting(Look earlier) throws SQLException {
-    Set<String> left = new HashSet<>(look().open());
+  /** Those of an earlier listing that are still open; nothing while any may be about to end. */
+  Optional<Set<String>> lasting(Listing earlier) throws SQLException {
+    Set<String> left = new HashSet<>(list().open());
     left.retainAll(earlier.open());
     boolean young =
         left.stream()

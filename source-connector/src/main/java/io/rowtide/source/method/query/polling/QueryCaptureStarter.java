@@ -80,24 +80,22 @@ public final class QueryCaptureStarter implements CaptureStarter<QuerySource> {
 
   private State open(OffsetOrigin here, Optional<Checkpoint> known) {
     String version = settings.get(SourceSettings.SNAPSHOT_VERSION);
-    Optional<ResumeFailure> broken = known.flatMap(from -> here.checkResume(from.offset()));
-    broken.ifPresent(found -> found.requireFreshStartAllowed(known.orElseThrow(), version));
-    Optional<Checkpoint> resumed = known.filter(from -> broken.isEmpty());
+    Optional<ResumeFailure> failure = known.flatMap(from -> here.checkResume(from.offset()));
+    failure.ifPresent(found -> found.requireFreshStartAllowed(known.orElseThrow(), version));
+    Optional<Checkpoint> resumed = known.filter(from -> failure.isEmpty());
     String fileId =
         resumed.map(from -> OffsetOrigin.parse(from.offset().origin()).methodState()).orElse("");
     IndexFile file = new IndexFile(settings, fileId);
-    OffsetOrigin place = new OffsetOrigin(METHOD, here.url(), here.database(), file.id());
+    String origin = new OffsetOrigin(METHOD, here.url(), here.database(), file.id()).origin();
     long now = clockMicros();
     long lineage =
         resumed
             .map(Checkpoint::lineage)
             .orElse(Math.max(now, known.map(Checkpoint::lineage).orElse(0L) + 1));
     // All this task's events are placed at its start, so a stale task's are older than these.
-    LogOffset epoch =
+    LogOffset offset =
         new LogOffset(
-            place.origin(),
-            Math.max(now, resumed.map(from -> from.offset().log()).orElse(0L) + 1),
-            0);
+            origin, Math.max(now, resumed.map(from -> from.offset().log()).orElse(0L) + 1), 0);
     List<TableState> tables = resumed.map(Checkpoint::tables).orElse(List.of());
     // Another worker may hold the file that the offset names. If we sent events and died before an
     // offset was stored, it would trust that file, though the mirror had moved on.
@@ -119,7 +117,7 @@ public final class QueryCaptureStarter implements CaptureStarter<QuerySource> {
             Objects.requireNonNull(source).origin(),
             new Checkpoint(
                 lineage,
-                epoch,
+                offset,
                 version,
                 tables,
                 known.map(Checkpoint::rules).orElse(RuleState.NONE),

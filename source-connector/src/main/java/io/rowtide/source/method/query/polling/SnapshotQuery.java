@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Every row, for a snapshot. A table's first also sets its watermark. */
 final class SnapshotQuery extends ScanQuery {
-  private OpenTransactions.@Nullable Look look;
+  private OpenTransactions.@Nullable Listing listing;
 
   SnapshotQuery(PolledTable table, QueryContext context) {
     super(table, context);
@@ -39,14 +39,14 @@ final class SnapshotQuery extends ScanQuery {
     if (versions.isPresent()) {
       table.startWatermarkAt(versions.get().oldestOpen());
       return true;
-    } else if (look == null) {
+    } else if (listing == null) {
       table.startWatermarkAt(Watermark.BOTTOM);
       sampleCursor();
-      look = context.transactions().look();
+      listing = context.transactions().list();
     }
-    Optional<Set<String>> lasting = context.transactions().lasting(look);
+    Optional<Set<String>> lasting = context.transactions().lasting(listing);
     if (lasting.isPresent()) {
-      table.watermark().thoroughPollEnded(look.micros(), lasting.get());
+      table.watermark().thoroughPollEnded(listing.micros(), lasting.get());
     }
     return lasting.isPresent();
   }

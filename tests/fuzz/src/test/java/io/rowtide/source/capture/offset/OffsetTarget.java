@@ -82,15 +82,20 @@ public final class OffsetTarget implements Target {
   }
 
   private static TableState table(int number, Choices choices) {
+    TableId table = new TableId(choices.text(4), choices.text(4) + number);
+    Position last = position(choices);
     return new TableState(
-        new TableId(choices.text(4), choices.text(4) + number),
-        position(choices),
+        table,
+        last,
         choices.number(),
         choices.number(),
         choices.text(3),
         choices.text(3),
         choices.flag() ? null : choices.list(2, () -> choices.text(4)),
+        last,
         choices.number(),
+        TableState.Digests.NONE,
+        TableState.Compared.NEVER,
         choices.flag()
             ? null
             : new PollingState(
