@@ -2,7 +2,7 @@ package io.rowtide.source;
 
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.task.SourceEngine;
+import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.inspect.InspectedTable;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.QuerySource;

@@ -2,10 +2,10 @@ package io.rowtide.source.engine;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.capture.client.ControlConnection;
+import io.rowtide.source.capture.client.JdbcSourceClient;
 import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.snapshot.Chunk;
-import io.rowtide.source.capture.task.ControlConnection;
-import io.rowtide.source.capture.task.JdbcSourceClient;
 import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.method.log.LogSource;

@@ -5,14 +5,14 @@ import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.capture.client.ControlConnection;
+import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.ControlConnection;
-import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.method.log.LogSource;
+import io.rowtide.source.method.trigger.TriggerDialect;
 import io.rowtide.source.method.trigger.TriggerEngine;
 import io.rowtide.source.method.trigger.TriggerSettings;
-import io.rowtide.source.method.trigger.Triggers;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * What trigger capture does alike on every engine. An engine adds the SQL of its triggers, and
  * compares what is installed with that.
  */
-public abstract class JdbcTriggers implements Triggers {
+public abstract class JdbcTriggers implements TriggerDialect {
   /** A trigger whose name holds a hash of its definition, so that one of that name is in order. */
   public record Definition(TableId name, String create) {}
 
@@ -41,7 +41,7 @@ public abstract class JdbcTriggers implements Triggers {
   }
 
   protected static <D extends SourceDialect> SourceEngine<LogSource> engine(
-      D dialect, SourceSessions.Client<D, Triggers> triggers) {
+      D dialect, SourceSessions.Client<D, TriggerDialect> triggers) {
     return new TriggerEngine(
         dialect.settings(), dialect.database(), () -> SourceSessions.open(dialect, triggers));
   }

@@ -1,8 +1,8 @@
 package io.rowtide.source.engine;
 
-import io.rowtide.source.capture.task.ControlConnection;
-import io.rowtide.source.capture.task.ServerClock;
-import io.rowtide.source.capture.task.SourceConnections;
+import io.rowtide.source.capture.client.ControlConnection;
+import io.rowtide.source.capture.client.ServerClock;
+import io.rowtide.source.capture.client.SourceConnections;
 import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.read.Select;
 import io.rowtide.source.settings.SourceSettings;

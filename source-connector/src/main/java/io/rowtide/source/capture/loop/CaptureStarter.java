@@ -1,6 +1,6 @@
 package io.rowtide.source.capture.loop;
 
-import io.rowtide.source.capture.task.SourceClient;
+import io.rowtide.source.capture.client.SourceClient;
 import java.sql.SQLException;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.h2.mvstore.MVStoreException;

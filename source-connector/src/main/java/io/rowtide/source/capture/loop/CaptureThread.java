@@ -2,9 +2,9 @@ package io.rowtide.source.capture.loop;
 
 import io.rowtide.core.jdbc.Retry;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.client.SourceClient;
+import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.capture.emit.RecordQueue;
-import io.rowtide.source.capture.task.SourceClient;
-import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package io.rowtide.source.capture.snapshot;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.source.capture.client.SourceClient;
 import io.rowtide.source.capture.offset.LogOffset;
-import io.rowtide.source.capture.task.SourceClient;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.task.SourceEngine;
+import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.TableSelection;

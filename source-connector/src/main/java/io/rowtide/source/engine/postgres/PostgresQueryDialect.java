@@ -2,7 +2,7 @@ package io.rowtide.source.engine.postgres;
 
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.task.SourceEngine;
+import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.TableColumns;

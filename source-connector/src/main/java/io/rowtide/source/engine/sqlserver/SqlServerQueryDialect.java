@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
-import io.rowtide.source.capture.task.SourceEngine;
+import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.catalog.CatalogColumn;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.TableColumns;

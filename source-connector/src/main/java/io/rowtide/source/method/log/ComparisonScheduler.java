@@ -2,7 +2,7 @@ package io.rowtide.source.method.log;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.index.StreamIndexes;
+import io.rowtide.source.capture.index.LogCaptureIndexes;
 import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.capture.table.CapturedTable;
 import io.rowtide.source.capture.table.Freshness;
@@ -19,13 +19,13 @@ import java.util.Set;
 final class ComparisonScheduler {
   private final Settings settings;
   private final LogScans scans;
-  private final StreamIndexes indexes;
+  private final LogCaptureIndexes indexes;
   private final Set<CapturedTable> waiting = new LinkedHashSet<>();
 
   /** Those whose comparisons follow a parent's changes, rather than an interval. */
   private final Set<CapturedTable> resting = new HashSet<>();
 
-  ComparisonScheduler(Settings settings, LogScans scans, StreamIndexes indexes) {
+  ComparisonScheduler(Settings settings, LogScans scans, LogCaptureIndexes indexes) {
     this.settings = settings;
     this.scans = scans;
     this.indexes = indexes;

@@ -8,7 +8,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.RecordQueue;
-import io.rowtide.source.capture.index.StreamIndexes;
+import io.rowtide.source.capture.index.LogCaptureIndexes;
 import io.rowtide.source.capture.loop.CaptureLoop;
 import io.rowtide.source.capture.loop.CapturedTables;
 import io.rowtide.source.capture.metrics.SourceMeter;
@@ -41,7 +41,7 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
   private final LogSource source;
   private final StoredOffsets stored;
   private final SourceMeter meter;
-  private final StreamIndexes indexes;
+  private final LogCaptureIndexes indexes;
 
   private final LogScans logScans;
   private final SnapshotScheduler snapshots;
@@ -68,7 +68,7 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
       Settings settings,
       LogSource source,
       StoredOffsets stored,
-      StreamIndexes indexes,
+      LogCaptureIndexes indexes,
       RecordQueue queue,
       CapturedTables tables,
       LogPoint start) {

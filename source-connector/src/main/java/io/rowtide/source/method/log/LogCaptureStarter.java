@@ -3,7 +3,7 @@ package io.rowtide.source.method.log;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.Emitter;
 import io.rowtide.source.capture.emit.RecordQueue;
-import io.rowtide.source.capture.index.StreamIndexes;
+import io.rowtide.source.capture.index.LogCaptureIndexes;
 import io.rowtide.source.capture.loop.CaptureLoop;
 import io.rowtide.source.capture.loop.CaptureStarter;
 import io.rowtide.source.capture.loop.CapturedTables;
@@ -29,7 +29,7 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
   private final StoredOffsets stored;
   private final RecordQueue queue;
   private @Nullable LogCapture previous;
-  private @Nullable StreamIndexes indexes;
+  private @Nullable LogCaptureIndexes indexes;
 
   public LogCaptureStarter(Settings settings, StoredOffsets stored, RecordQueue queue) {
     this.settings = settings;
@@ -47,7 +47,7 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
       indexes.abandon();
       indexes = null;
     }
-    indexes = indexes == null ? new StreamIndexes(settings, from) : indexes;
+    indexes = indexes == null ? new LogCaptureIndexes(settings, from) : indexes;
     LogPoint start = source.now();
     Emitter emitter = new Emitter(settings, source.origin(), from, source::clockMicros, queue);
     CapturedTables tables = new CapturedTables(settings, emitter, queue.meter());

@@ -2,8 +2,8 @@ package io.rowtide.source.method.query;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.capture.client.JdbcSourceClient;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.JdbcSourceClient;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;

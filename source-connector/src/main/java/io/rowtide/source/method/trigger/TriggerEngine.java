@@ -3,11 +3,11 @@ package io.rowtide.source.method.trigger;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.index.StreamIndexes;
+import io.rowtide.source.capture.client.SourceConnections;
+import io.rowtide.source.capture.client.SourceEngine;
+import io.rowtide.source.capture.index.LogCaptureIndexes;
 import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.ResumeFailure;
-import io.rowtide.source.capture.task.SourceConnections;
-import io.rowtide.source.capture.task.SourceEngine;
 import io.rowtide.source.method.log.LogSource;
 import java.sql.SQLException;
 import java.util.List;
@@ -15,15 +15,15 @@ import java.util.Optional;
 
 /** Trigger capture on any engine: how it connects, and what validation checks. */
 public record TriggerEngine(
-    Settings settings, Database database, SourceConnections.Opening<Triggers> opening)
+    Settings settings, Database database, SourceConnections.Opening<TriggerDialect> opening)
     implements SourceEngine<LogSource> {
   @Override
   public void validate(Problems problems) throws SQLException {
-    try (Triggers triggers = opening.open()) {
+    try (TriggerDialect triggers = opening.open()) {
       triggers.checkLock(problems);
       TriggerInstaller installer = new TriggerInstaller(triggers, settings);
-      Triggers.Installation installation = installer.inspect(problems, true);
-      StreamIndexes.validate(settings, installation.tables(), problems);
+      TriggerDialect.Installation installation = installer.inspect(problems, true);
+      LogCaptureIndexes.validate(settings, installation.tables(), problems);
       if (problems.isEmpty()) {
         installer.ours(installation.repairs(), problems);
       }
@@ -32,7 +32,7 @@ public record TriggerEngine(
 
   @Override
   public List<String> uninstall(Optional<LogOffset> stored) throws SQLException {
-    try (Triggers triggers = opening.open()) {
+    try (TriggerDialect triggers = opening.open()) {
       triggers.lock();
       if (stored.isPresent()) {
         Optional<ShadowTable.Statements> shadow = triggers.inspect(new Problems(), false).shadow();

@@ -17,14 +17,14 @@ import org.slf4j.LoggerFactory;
 final class TriggerInstaller {
   private static final Logger log = LoggerFactory.getLogger(TriggerInstaller.class);
 
-  private final Triggers triggers;
+  private final TriggerDialect triggers;
   private final TriggerSettings.Management management;
   private final long patienceMicros;
 
   /** For each repair that found its table in use, when it first did. */
   private final Map<String, Long> waitingSince = new HashMap<>();
 
-  TriggerInstaller(Triggers triggers, Settings settings) {
+  TriggerInstaller(TriggerDialect triggers, Settings settings) {
     this.triggers = triggers;
     management = settings.get(TriggerSettings.TRIGGERS);
     patienceMicros = settings.get(Retry.TIMEOUT).toMillis() * 1000;
@@ -34,9 +34,9 @@ final class TriggerInstaller {
     return management == TriggerSettings.Management.REMOVE;
   }
 
-  Triggers.Installation inspect(Problems problems, boolean validating) throws SQLException {
+  TriggerDialect.Installation inspect(Problems problems, boolean validating) throws SQLException {
     return isRemoving()
-        ? new Triggers.Installation(List.of(), Optional.empty(), triggers.removal())
+        ? new TriggerDialect.Installation(List.of(), Optional.empty(), triggers.removal())
         : triggers.inspect(problems, validating);
   }
 

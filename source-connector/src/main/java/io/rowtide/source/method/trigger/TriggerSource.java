@@ -4,6 +4,8 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.client.ControlConnection;
+import io.rowtide.source.capture.client.JdbcSourceClient;
 import io.rowtide.source.capture.metrics.RetainedLog;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
@@ -11,8 +13,6 @@ import io.rowtide.source.capture.offset.OffsetOrigin;
 import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.Chunk;
 import io.rowtide.source.capture.snapshot.LogPoint;
-import io.rowtide.source.capture.task.ControlConnection;
-import io.rowtide.source.capture.task.JdbcSourceClient;
 import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.catalog.Cascades;
 import io.rowtide.source.method.log.LogListener;
@@ -42,7 +42,7 @@ final class TriggerSource implements LogSource, JdbcSourceClient {
   private static final long LARGE_BACKLOG = 1_000_000;
 
   private final Settings settings;
-  private final Triggers triggers;
+  private final TriggerDialect triggers;
   private final TriggerInstaller installer;
   private final Map<String, TriggerTable> byTag = new HashMap<>();
   private final Map<TableId, TriggerTable> byName = new HashMap<>();
@@ -58,7 +58,7 @@ final class TriggerSource implements LogSource, JdbcSourceClient {
   private long storedBatch;
   private long backlog;
 
-  TriggerSource(Settings settings, Triggers triggers) {
+  TriggerSource(Settings settings, TriggerDialect triggers) {
     this.settings = settings;
     this.triggers = triggers;
     installer = new TriggerInstaller(triggers, settings);
@@ -84,7 +84,7 @@ final class TriggerSource implements LogSource, JdbcSourceClient {
       locked = true;
     }
     Problems problems = new Problems();
-    Triggers.Installation installation = installer.inspect(problems, false);
+    TriggerDialect.Installation installation = installer.inspect(problems, false);
     List<TriggerRepair> repairs =
         problems.isEmpty() ? installer.ours(installation.repairs(), problems) : List.of();
     problems.advice().stream().filter(advised::add).forEach(log::warn);
@@ -178,7 +178,7 @@ final class TriggerSource implements LogSource, JdbcSourceClient {
     return offsetOrigin(settings, triggers, found.id());
   }
 
-  static OffsetOrigin offsetOrigin(Settings settings, Triggers triggers, String shadowId)
+  static OffsetOrigin offsetOrigin(Settings settings, TriggerDialect triggers, String shadowId)
       throws SQLException {
     return OffsetOrigin.of(
         "trigger", settings, triggers.origin(), triggers.identity().holding(shadowId), "");

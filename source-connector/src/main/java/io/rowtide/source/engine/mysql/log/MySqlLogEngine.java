@@ -4,8 +4,8 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.index.StreamIndexes;
-import io.rowtide.source.capture.task.SourceEngine;
+import io.rowtide.source.capture.client.SourceEngine;
+import io.rowtide.source.capture.index.LogCaptureIndexes;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.SourceSessions;
@@ -55,7 +55,7 @@ public final class MySqlLogEngine implements SourceEngine<LogSource> {
       List<MySqlTable> tables =
           new MySqlCatalogReader(sessions, new TableSelection(settings, CaptureKind.LOG))
               .check(problems, true);
-      StreamIndexes.validate(settings, tables, problems);
+      LogCaptureIndexes.validate(settings, tables, problems);
       if (access.isEmpty()) {
         checks.checkFilters(server.status(), tables, problems);
       }

@@ -7,7 +7,7 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.task.SourceEngine;
+import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.JdbcTriggers;

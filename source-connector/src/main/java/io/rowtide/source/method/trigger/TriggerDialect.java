@@ -2,14 +2,14 @@ package io.rowtide.source.method.trigger;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.capture.client.JdbcSourceClient;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.task.JdbcSourceClient;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
 /** What trigger capture needs from an engine. It describes; {@link TriggerInstaller} acts. */
-public interface Triggers extends JdbcSourceClient {
+public interface TriggerDialect extends JdbcSourceClient {
   /**
    * What is installed, against what should be.
    *

@@ -1,4 +1,4 @@
-package io.rowtide.source.capture.task;
+package io.rowtide.source.capture.client;
 
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Database;

@@ -3,6 +3,6 @@
  * connect, and a client with its connections and the database's clock.
  */
 @NullMarked
-package io.rowtide.source.capture.task;
+package io.rowtide.source.capture.client;
 
 import org.jspecify.annotations.NullMarked;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * The indexes of a log or trigger task. Only tables whose changes the stream can miss have one, and
  * with none there is no file. They outlast the task's connections.
  */
-public final class StreamIndexes {
+public final class LogCaptureIndexes {
   private final Settings settings;
   private final String storedId;
   private final Map<TableId, TableIndex> indexes = new HashMap<>();
@@ -30,7 +30,7 @@ public final class StreamIndexes {
   private @Nullable IndexFile file;
   private boolean claimed;
 
-  public StreamIndexes(Settings settings, Checkpoint from) {
+  public LogCaptureIndexes(Settings settings, Checkpoint from) {
     this.settings = settings;
     storedId = from.index();
     from.tables().forEach(table -> start.put(table.table(), table.last()));
