@@ -5,7 +5,7 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.jdbc.JdbcStoreFactory;
-import io.rowtide.sink.store.jdbc.dialect.Engine;
+import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
 import io.rowtide.sink.task.SinkLoop;
 import java.util.Collection;
 import java.util.Map;
@@ -30,7 +30,7 @@ public final class JdbcSinkTask extends SinkTask {
   public void start(Map<String, String> config) {
     Settings settings = new Settings(SinkSettings.ALL, config);
     SinkValidator.ofSettings(settings).throwIfAny();
-    Engine engine = Engines.find(Login.of(settings)).orElseThrow();
+    TargetEngine engine = TargetEngines.find(Login.of(settings)).orElseThrow();
     loop = new SinkLoop(settings, new JdbcStoreFactory(engine, settings), context);
   }
 

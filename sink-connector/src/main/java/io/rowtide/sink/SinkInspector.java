@@ -21,7 +21,7 @@ import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.Outcome;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.jdbc.JdbcStoreFactory;
-import io.rowtide.sink.store.jdbc.dialect.Engine;
+import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -74,9 +74,9 @@ public final class SinkInspector implements AutoCloseable {
     return engine(login).database();
   }
 
-  private static Engine engine(Login login) {
-    return Engines.find(login)
-        .orElseThrow(() -> new ConnectException("Begin the URL with " + Engines.schemes()));
+  private static TargetEngine engine(Login login) {
+    return TargetEngines.find(login)
+        .orElseThrow(() -> new ConnectException("Begin the URL with " + TargetEngines.schemes()));
   }
 
   public TableId mirrorOf(TableId table, String topic) {

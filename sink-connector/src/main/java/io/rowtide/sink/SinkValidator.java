@@ -15,11 +15,11 @@ final class SinkValidator {
   /** The problems that need no database to tell. */
   static Problems ofSettings(Settings settings) {
     Problems problems = settings.check();
-    if (problems.isEmpty() && Engines.find(Login.of(settings)).isEmpty()) {
+    if (problems.isEmpty() && TargetEngines.find(Login.of(settings)).isEmpty()) {
       problems.add(
           Login.URL,
           "%s names an engine that the sink cannot write to. Begin it with %s"
-              .formatted(Login.URL.key(), Engines.schemes()));
+              .formatted(Login.URL.key(), TargetEngines.schemes()));
     }
     LossyConverters.check(settings, problems);
     for (String converter : List.of("key.converter", "value.converter")) {
@@ -45,7 +45,8 @@ final class SinkValidator {
   static Problems ofSettingsAndTarget(Settings settings) {
     Problems problems = ofSettings(settings);
     if (problems.isEmpty()) {
-      JdbcTargetValidator.check(Engines.find(Login.of(settings)).orElseThrow(), settings, problems);
+      JdbcTargetValidator.check(
+          TargetEngines.find(Login.of(settings)).orElseThrow(), settings, problems);
     }
     return problems;
   }

@@ -12,6 +12,6 @@ public final class SqlStores {
 
   public static JdbcStoreFactory of(Map<String, String> config) {
     Settings settings = new Settings(SinkSettings.ALL, config);
-    return new JdbcStoreFactory(Engines.find(Login.of(settings)).orElseThrow(), settings);
+    return new JdbcStoreFactory(TargetEngines.find(Login.of(settings)).orElseThrow(), settings);
   }
 }

@@ -1,8 +1,8 @@
 package io.rowtide.sink.fault;
 
 import io.rowtide.core.type.ColumnType;
-import io.rowtide.sink.type.Mapping;
-import io.rowtide.sink.type.SourceTypes;
+import io.rowtide.core.type.SourceTypeQuirk;
+import io.rowtide.sink.type.MappedType;
 
 /** A value that its column's type cannot hold, and that another type could. */
 public final class Unfit extends BadValue {
@@ -13,7 +13,7 @@ public final class Unfit extends BadValue {
 
   /** Takes the words that follow a column's name, such as "holds a time finer than...". */
   public Unfit(String cause) {
-    this(cause, Mapping.TEXT);
+    this(cause, MappedType.TEXT);
   }
 
   /** Also takes the mapping that would hold the value. */
@@ -33,7 +33,7 @@ public final class Unfit extends BadValue {
         switch (type.kind()) {
           case FLOAT32, FLOAT64, DECIMAL, VARIABLE_DECIMAL -> "NaN or an infinity";
           case DATE, TIMESTAMP, ZONED_TIMESTAMP ->
-              SourceTypes.isOfMySql(type)
+              type.has(SourceTypeQuirk.ZERO_DATES)
                   ? "a zero or invalid date"
                   : "an infinity or a date out of range";
           case ARRAY -> "an array that is nested, not counted from 1, or has a special value";

@@ -3,7 +3,7 @@ package io.rowtide.sink.settings;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Retry;
 import io.rowtide.core.settings.Setting;
-import io.rowtide.sink.type.Mapping;
+import io.rowtide.sink.type.MappedType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -52,8 +52,8 @@ public final class SinkSettings {
           .orElse(30_000)
           .doc(
               "How long after reaching a topic's end the sink waits for a replay or snapshot to close a gap, before the table is blocked.");
-  public static final Setting<Map<String, Mapping>> COLUMN_TYPES =
-      Setting.parsed("column.types", Mapping::parse)
+  public static final Setting<Map<String, MappedType>> COLUMN_TYPES =
+      Setting.parsed("column.types", MappedType::parse)
           .orElse("")
           .perTable()
           .doc(

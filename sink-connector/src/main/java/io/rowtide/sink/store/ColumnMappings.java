@@ -12,7 +12,7 @@ import io.rowtide.sink.fault.BadValue;
 import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.fault.Unfit;
 import io.rowtide.sink.ledger.SchemaColumn;
-import io.rowtide.sink.type.Mapping;
+import io.rowtide.sink.type.MappedType;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class ColumnMappings {
 
   private final MirrorSchema schema;
   private final String settingKey;
-  private final Map<Integer, Mapping> byCell = new HashMap<>();
+  private final Map<Integer, MappedType> byCell = new HashMap<>();
 
   private ColumnMappings(MirrorSchema schema) {
     this.schema = schema;
@@ -45,9 +45,9 @@ public final class ColumnMappings {
   public static ColumnMappings of(MirrorSchema schema, Settings settings) {
     ColumnMappings mappings = new ColumnMappings(schema);
     Shape shape = schema.shape();
-    Map<String, Mapping> byName = settings.get(COLUMN_TYPES, shape.table());
+    Map<String, MappedType> byName = settings.get(COLUMN_TYPES, shape.table());
     for (int i = 0; i < shape.columns().size(); i++) {
-      Mapping mapping = Mapping.of(shape.columns().get(i), byName);
+      MappedType mapping = MappedType.of(shape.columns().get(i), byName);
       if (mapping != null) {
         mappings.byCell.put(i, mapping);
       }

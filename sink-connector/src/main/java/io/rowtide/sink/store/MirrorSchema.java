@@ -10,7 +10,7 @@ import io.rowtide.core.type.SourceType;
 import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.settings.WriteMode;
-import io.rowtide.sink.type.Mapping;
+import io.rowtide.sink.type.MappedType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +40,7 @@ public record MirrorSchema(
   public static MirrorSchema of(
       Shape shape,
       WriteMode mode,
-      Map<String, Mapping> mappings,
+      Map<String, MappedType> mappings,
       NamingRules names,
       TypeRules types) {
     Set<String> own = MetadataColumns.names(mode);
@@ -54,7 +54,7 @@ public record MirrorSchema(
             "Cannot mirror %s: its columns %s and %s would both be named %s in the target. Rename or leave out one of them."
                 .formatted(shape.table(), rival, column.name(), name));
       }
-      named.add(new Column(name, mappedType(shape, column, Mapping.of(column, mappings))));
+      named.add(new Column(name, mappedType(shape, column, MappedType.of(column, mappings))));
     }
     named.addAll(MetadataColumns.of(mode));
     List<Integer> keyCells = new ArrayList<>(shape.key());
@@ -148,7 +148,7 @@ public record MirrorSchema(
     return MetadataColumns.names(mode).contains(name);
   }
 
-  private static ColumnType mappedType(Shape shape, Column column, @Nullable Mapping mapping) {
+  private static ColumnType mappedType(Shape shape, Column column, @Nullable MappedType mapping) {
     if (mapping != null && !mapping.takes(column.type())) {
       throw new Blocked(
           "Cannot mirror %s: %s maps column %s to %s, but it is %s. Map it to text, or not at all."

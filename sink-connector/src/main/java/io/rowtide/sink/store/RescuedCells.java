@@ -4,7 +4,7 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.type.ValueText;
+import io.rowtide.sink.type.MirrorCellText;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
@@ -58,7 +58,7 @@ public final class RescuedCells {
     if (cell == null || cell instanceof Boolean) {
       return String.valueOf(cell);
     }
-    String text = ValueText.of(cell, type);
+    String text = MirrorCellText.of(cell, type);
     boolean integer =
         cell instanceof Number number
             && INTEGERS.contains(type.kind())

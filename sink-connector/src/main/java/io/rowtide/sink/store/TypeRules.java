@@ -17,9 +17,4 @@ public interface TypeRules {
   default boolean holds(String existing, MirrorColumn wanted) {
     return existing.equals(wanted.declaration());
   }
-
-  /** Whether its type for an instant also keeps the offset. */
-  default boolean keepsOffsets() {
-    return false;
-  }
 }

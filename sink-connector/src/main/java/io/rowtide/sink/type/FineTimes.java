@@ -53,7 +53,9 @@ public final class FineTimes {
     if (inKey && !whole.equals(time)) {
       throw new Unfit("holds a time finer than a microsecond, and is in the key");
     }
-    return type.kind() == Kind.ZONED_TIMESTAMP ? whole.toString() : (Object) Times.micros(whole);
+    return type.kind() == Kind.ZONED_TIMESTAMP
+        ? whole.toString()
+        : (Object) ExactTimes.micros(whole);
   }
 
   static String text(Object cell, ColumnType type) {

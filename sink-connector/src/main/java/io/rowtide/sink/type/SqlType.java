@@ -68,8 +68,8 @@ public record SqlType(
   }
 
   /** Its limits, read as a decimal's. */
-  public Digits digits() {
-    return new Digits(size, scale);
+  public DecimalDigits digits() {
+    return new DecimalDigits(size, scale);
   }
 
   /**

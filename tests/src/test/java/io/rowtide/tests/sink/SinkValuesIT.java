@@ -21,7 +21,7 @@ import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.type.SourceTypes;
+import io.rowtide.core.type.SourceTypeQuirk;
 import io.rowtide.tests.TypeTable;
 import io.rowtide.tests.fixture.Capability;
 import io.rowtide.tests.fixture.Target;
@@ -121,7 +121,7 @@ class SinkValuesIT {
   private Script everyType() {
     List<Column> columns = new ArrayList<>(List.of(new Column("id", ColumnType.of(Kind.INT32))));
     for (TypeTable.Entry entry : TypeTable.ALL) {
-      if (SourceTypes.isOfMySql(entry.type())) {
+      if (entry.type().has(SourceTypeQuirk.ZERO_DATES)) {
         columns.add(new Column("c" + columns.size(), entry.type()));
       }
     }

@@ -18,8 +18,7 @@ import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.jdbc.JdbcStoreFactory;
-import io.rowtide.sink.store.jdbc.dialect.Requirements;
-import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import io.rowtide.sink.store.jdbc.engine.sqlserver.RecordingServer;
 import io.rowtide.sink.task.InProcessSink;
 import io.rowtide.tests.TypeTable;
@@ -335,12 +334,11 @@ class SqlServerStatementsTest {
     server.answer("Updateability", "READ_ONLY");
     server.answer("HAS_PERMS_BY_NAME", false);
     List<String> lacking = new ArrayList<>();
-    try (Session session = Session.open(server)) {
-      Requirements requirements = session.dialect().requirements();
-      lacking.addAll(requirements.ofServer());
-      lacking.addAll(requirements.ofSchema("ne]w"));
+    try (TargetSession session = TargetSession.open(server)) {
+      lacking.addAll(session.dialect().serverProblems());
+      lacking.addAll(session.dialect().missingPrivileges("ne]w"));
       server.answer("SCHEMA_ID", 1);
-      lacking.addAll(requirements.ofSchema("ol]d"));
+      lacking.addAll(session.dialect().missingPrivileges("ol]d"));
     }
 
     lacking.forEach(lack -> server.statements().add(lack.replaceFirst(".*[Rr]un: ", "")));

@@ -10,7 +10,7 @@ import io.rowtide.sink.store.MetadataColumns;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.TargetTable;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ import java.util.TreeSet;
 public final class AlterStatements {
   private final AlterationPlan plan;
   private final MirrorSchema wanted;
-  private final Statements sql;
+  private final SqlStatements sql;
   private final TableId id;
 
   /** The mirror once its columns have their new names. */
@@ -32,7 +32,7 @@ public final class AlterStatements {
 
   private final Map<String, String> renames = new LinkedHashMap<>();
 
-  private AlterStatements(AlterationPlan plan, Statements sql) {
+  private AlterStatements(AlterationPlan plan, SqlStatements sql) {
     this.plan = plan;
     this.sql = sql;
     wanted = plan.schema();
@@ -43,7 +43,7 @@ public final class AlterStatements {
     mirror = plan.table().renamed(renames);
   }
 
-  public static List<String> of(AlterationPlan plan, Statements sql) {
+  public static List<String> of(AlterationPlan plan, SqlStatements sql) {
     AlterStatements statements = new AlterStatements(plan, sql);
     return plan.has(Action.CREATE_TABLE) ? statements.create() : statements.alter();
   }

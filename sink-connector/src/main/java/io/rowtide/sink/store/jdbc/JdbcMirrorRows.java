@@ -19,11 +19,11 @@ import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorRows;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.TargetTable;
-import io.rowtide.sink.store.jdbc.dialect.Session;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
-import io.rowtide.sink.store.jdbc.stage.Field;
-import io.rowtide.sink.store.jdbc.stage.Fragment;
-import io.rowtide.sink.store.jdbc.stage.Loader;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
+import io.rowtide.sink.store.jdbc.stage.BulkLoader;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
+import io.rowtide.sink.store.jdbc.stage.SqlFragment;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -45,20 +45,24 @@ final class JdbcMirrorRows implements MirrorRows {
     void take(ResultSet row) throws SQLException;
   }
 
-  private final Session session;
-  private final Statements sql;
+  private final TargetSession session;
+  private final SqlStatements sql;
   private final TargetTable table;
   private final MirrorSchema schema;
   private final ColumnMappings mapped;
   private final List<Compared> columns = new ArrayList<>();
-  private final Loader loader;
+  private final BulkLoader loader;
 
   /** Whether it is an empty table that the sink has yet to give its own columns. */
   private final boolean untouched;
 
   /** Blocks if the mirror lacks a column. */
   JdbcMirrorRows(
-      Session session, TargetTable table, MirrorSchema schema, Settings settings, boolean empty) {
+      TargetSession session,
+      TargetTable table,
+      MirrorSchema schema,
+      Settings settings,
+      boolean empty) {
     untouched = empty && !table.columns().containsKey(SEQ);
     this.session = session;
     this.table = table;
@@ -66,20 +70,20 @@ final class JdbcMirrorRows implements MirrorRows {
     sql = session.dialect().statements().about(table);
     mapped = ColumnMappings.of(schema, settings);
     int size = schema.shape().columns().size();
-    List<Field> fields = new ArrayList<>();
+    List<LoadField> fields = new ArrayList<>();
     for (int cell = 0; cell < size; cell++) {
       MirrorColumn wanted = schema.cells().get(cell);
       if (!schema.rescued().contains(wanted.name())) {
         TargetTable.Column column = column(wanted.name());
         fields.add(
-            new Field(wanted.name(), cell, wanted.type(), column.stagedAs(), wanted.inKey()));
+            new LoadField(wanted.name(), cell, wanted.type(), column.stagedAs(), wanted.inKey()));
         columns.add(new Compared(cell, wanted.name(), column.type()));
       }
     }
     // A staged row's _seq is its place in the list.
     ColumnType place = ColumnType.of(Kind.INT64);
     fields.add(
-        new Field(
+        new LoadField(
             SEQ,
             size,
             place,
@@ -177,7 +181,7 @@ final class JdbcMirrorRows implements MirrorRows {
       numbered.add(new Row(cells));
     }
     try {
-      Fragment staged = loader.stage(numbered.stream().map(mapped::convert).toList());
+      SqlFragment staged = loader.stage(numbered.stream().map(mapped::convert).toList());
       String query = "SELECT s.%s, %s FROM %s AS s".formatted(SEQ, select, staged.sql());
       if (join != null) {
         session.dialect().preferLookups();
@@ -209,10 +213,10 @@ final class JdbcMirrorRows implements MirrorRows {
 
   private String live() {
     if (untouched) {
-      return Statements.ALWAYS;
+      return SqlStatements.ALWAYS;
     }
     return switch (schema.mode()) {
-      case MIRROR -> Statements.ALWAYS;
+      case MIRROR -> SqlStatements.ALWAYS;
       case SOFT_DELETE -> sql.is("m." + MetadataColumns.DELETED, false);
       case HISTORY -> "m." + MetadataColumns.CURRENT + " = " + sql.flag(true);
       case APPEND ->

@@ -3,7 +3,6 @@ package io.rowtide.sink.store.jdbc;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Database;
-import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
@@ -22,8 +21,8 @@ import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TypeRules;
 import io.rowtide.sink.store.Writes;
-import io.rowtide.sink.store.jdbc.dialect.Session;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import io.rowtide.sink.store.jdbc.ledger.LedgerStatements;
 import io.rowtide.sink.store.jdbc.ledger.LedgerTables;
 import io.rowtide.sink.store.jdbc.ledger.SchemaVersions;
@@ -52,11 +51,11 @@ final class JdbcMirrorStore implements InspectableStore {
     void close() throws SQLException;
   }
 
-  private final Session session;
+  private final TargetSession session;
   private final Settings settings;
   private final Map<TableId, MirrorTransactions> writers = new HashMap<>();
 
-  JdbcMirrorStore(Session session, Settings settings) {
+  JdbcMirrorStore(TargetSession session, Settings settings) {
     this.session = session;
     this.settings = settings;
   }
@@ -147,7 +146,7 @@ final class JdbcMirrorStore implements InspectableStore {
 
   @Override
   public boolean hasRow(TableId mirror, RowFilter filter) throws StoreException {
-    Statements sql = session.dialect().statements();
+    SqlStatements sql = session.dialect().statements();
     String column = filter.column().isEmpty() ? "" : sql.quote(filter.column());
     return transact(
         () ->
@@ -211,12 +210,9 @@ final class JdbcMirrorStore implements InspectableStore {
   @Override
   public Optional<List<String>> captureObjects(TableId table, SourceInfo origin)
       throws StoreException {
-    // Where a database is a schema, as in MySQL, the table's name has already said which it is.
     return transact(
         () ->
-            family(settings.get(Login.URL)).startsWith("jdbc:" + family(origin.engine()))
-                    && (family(origin.engine()).equals("mysql")
-                        || origin.database().equals(session.connection().getCatalog()))
+            session.dialect().catalog().mayBeSource(origin.engine(), origin.database())
                 ? Optional.of(session.dialect().catalog().captureObjects(table))
                 : Optional.empty());
   }
@@ -263,9 +259,5 @@ final class JdbcMirrorStore implements InspectableStore {
     } catch (SQLException failure) {
       throw translate(session.database(), failure);
     }
-  }
-
-  private static String family(String words) {
-    return words.replaceFirst("^(jdbc:)?mariadb", "$1mysql");
   }
 }

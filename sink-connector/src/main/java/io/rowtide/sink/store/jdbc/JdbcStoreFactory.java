@@ -4,18 +4,18 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.store.InspectableStore;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.StoreFactory;
-import io.rowtide.sink.store.jdbc.dialect.Engine;
-import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
 
 /** Connects to the SQL database that a sink's settings name. */
-public record JdbcStoreFactory(Engine engine, Settings settings) implements StoreFactory {
+public record JdbcStoreFactory(TargetEngine engine, Settings settings) implements StoreFactory {
   @Override
   public InspectableStore connect() throws StoreException {
     try {
-      return new JdbcMirrorStore(Session.open(engine), settings);
+      return new JdbcMirrorStore(TargetSession.open(engine), settings);
     } catch (SQLException failure) {
       throw engine.isInUse(failure)
           ? new StoreException(StoreException.Reason.IN_USE, engine.database().describe(failure))

@@ -11,9 +11,8 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.settings.Hook;
 import io.rowtide.sink.settings.TargetName;
-import io.rowtide.sink.store.jdbc.dialect.Engine;
-import io.rowtide.sink.store.jdbc.dialect.Requirements;
-import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import io.rowtide.sink.store.jdbc.ledger.LedgerTables;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -24,9 +23,9 @@ import java.util.Optional;
 public final class JdbcTargetValidator {
   private JdbcTargetValidator() {}
 
-  public static void check(Engine engine, Settings settings, Problems problems) {
-    try (Session session = Session.open(engine)) {
-      session.dialect().requirements().ofServer().forEach(lack -> problems.add(Login.URL, lack));
+  public static void check(TargetEngine engine, Settings settings, Problems problems) {
+    try (TargetSession session = TargetSession.open(engine)) {
+      session.dialect().serverProblems().forEach(lack -> problems.add(Login.URL, lack));
       checkTarget(session, TARGET_TABLE.key(), settings.get(TARGET_TABLE), problems);
       for (Setting<Hook> hook : HOOKS) {
         SqlHooks.refusal(hook.key(), settings.get(hook), session)
@@ -60,8 +59,8 @@ public final class JdbcTargetValidator {
     }
   }
 
-  private static void checkTarget(Session session, String key, TargetName name, Problems problems)
-      throws SQLException {
+  private static void checkTarget(
+      TargetSession session, String key, TargetName name, Problems problems) throws SQLException {
     if (!name.hasFixedSchema()) {
       return;
     }
@@ -70,11 +69,10 @@ public final class JdbcTargetValidator {
       problems.add(key, TargetName.NO_SCHEMA);
       return;
     }
-    Requirements requirements = session.dialect().requirements();
     LedgerTables ledger = new LedgerTables(schema.get());
-    List<String> lacking = new ArrayList<>(requirements.ofSchema(schema.get()));
+    List<String> lacking = new ArrayList<>(session.dialect().missingPrivileges(schema.get()));
     for (TableId table : ledger.all()) {
-      lacking.addAll(requirements.ofLedger(table));
+      lacking.addAll(session.dialect().privileges().missingOnLedger(table));
     }
     lacking.forEach(lack -> problems.add(Login.USER, lack));
     if (lacking.isEmpty() && session.exists(ledger.entries())) {

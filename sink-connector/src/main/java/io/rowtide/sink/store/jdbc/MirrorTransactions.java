@@ -10,7 +10,7 @@ import io.rowtide.sink.store.Outcome;
 import io.rowtide.sink.store.RowWrites;
 import io.rowtide.sink.store.WriteStep;
 import io.rowtide.sink.store.Writes;
-import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import io.rowtide.sink.store.jdbc.ledger.LedgerStatements;
 import io.rowtide.sink.store.jdbc.ledger.SchemaVersions;
 import io.rowtide.sink.store.jdbc.write.RangeCondition;
@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
 final class MirrorTransactions {
   private static final Logger log = LoggerFactory.getLogger(MirrorTransactions.class);
 
-  private final Session session;
+  private final TargetSession session;
   private final TableId mirror;
   private final Settings settings;
   private final LedgerStatements ledger;
@@ -43,7 +43,7 @@ final class MirrorTransactions {
 
   private final Map<TableId, SqlHooks> hooksBySource = new HashMap<>();
 
-  MirrorTransactions(Session session, TableId mirror, Settings settings) {
+  MirrorTransactions(TargetSession session, TableId mirror, Settings settings) {
     this.session = session;
     this.mirror = mirror;
     this.settings = settings;
@@ -188,8 +188,7 @@ final class MirrorTransactions {
     try {
       return define(expected, holders, List.of(refresh.drop()));
     } catch (SQLException failure) {
-      Optional<String> lack =
-          session.dialect().requirements().ofRefusedDrop(mirror.schema(), failure);
+      Optional<String> lack = session.dialect().remedy(mirror.schema(), failure);
       if (lack.isEmpty()) {
         throw failure;
       }

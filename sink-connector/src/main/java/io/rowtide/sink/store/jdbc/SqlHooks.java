@@ -9,8 +9,8 @@ import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.settings.Hook;
-import io.rowtide.sink.store.jdbc.dialect.Session;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -20,13 +20,13 @@ import java.util.stream.Stream;
 final class SqlHooks {
   private record Script(String key, Hook hook) {}
 
-  private final Session session;
+  private final TargetSession session;
   private final TableId mirror;
   private final Script beforeMerge;
   private final Script afterMerge;
   private final Script afterSnapshot;
 
-  SqlHooks(Session session, TableId mirror, TableId source, Settings settings) {
+  SqlHooks(TargetSession session, TableId mirror, TableId source, Settings settings) {
     this.session = session;
     this.mirror = mirror;
     beforeMerge = script(BEFORE_MERGE, source, settings);
@@ -35,7 +35,7 @@ final class SqlHooks {
   }
 
   /** Why the target cannot run a hook within a transaction, if it cannot. */
-  static Optional<String> refusal(String key, Hook hook, Session session) {
+  static Optional<String> refusal(String key, Hook hook, TargetSession session) {
     return hook.firstWords().stream().anyMatch(session.dialect().statements()::mayCommit)
         ? Optional.of(
             "%s has a statement that would commit the sink's transaction on this target. Begin each with INSERT, UPDATE, DELETE, REPLACE, SELECT, WITH, CALL, DO or SET."
@@ -68,7 +68,7 @@ final class SqlHooks {
     if (refusal.isPresent()) {
       throw new Blocked(refusal.get());
     }
-    Statements sql = session.dialect().statements();
+    SqlStatements sql = session.dialect().statements();
     List<String> statements = script.hook().fill(sql.quote(mirror), sql.literal(mirror.name()));
     for (int i = 0; i < statements.size(); i++) {
       try {

@@ -6,9 +6,9 @@ import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.TargetTable;
-import io.rowtide.sink.store.jdbc.dialect.Catalog;
-import io.rowtide.sink.store.jdbc.dialect.Session;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.dialect.TargetCatalog;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -20,9 +20,9 @@ final class TableChecks {
   private TableChecks() {}
 
   /** Takes whether the sink has yet to write to the table. */
-  static void check(Session session, TargetTable table, MirrorSchema schema, boolean isNew)
+  static void check(TargetSession session, TargetTable table, MirrorSchema schema, boolean isNew)
       throws SQLException {
-    Catalog catalog = session.dialect().catalog();
+    TargetCatalog catalog = session.dialect().catalog();
     Optional<String> repair = catalog.makeTransactional(table.id());
     if (repair.isPresent()) {
       throw new Blocked(
@@ -37,7 +37,7 @@ final class TableChecks {
    * The sink deletes rows that the source did not, as in a key change, and never sees a cascade.
    */
   private static void refuseCascades(
-      Statements sql, TargetTable table, List<Catalog.ForeignKey> keys) {
+      SqlStatements sql, TargetTable table, List<TargetCatalog.ForeignKey> keys) {
     if (!keys.isEmpty()) {
       String script =
           keys.stream()
@@ -53,7 +53,7 @@ final class TableChecks {
   }
 
   /** Refuses a column of the source's that the server fills. A counter may be a row's key. */
-  private static void checkWritable(Statements sql, TargetTable table, MirrorSchema schema) {
+  private static void checkWritable(SqlStatements sql, TargetTable table, MirrorSchema schema) {
     for (MirrorColumn wanted : schema.columns()) {
       TargetTable.Column column = table.columns().get(wanted.name());
       boolean neverSet = wanted.inKey() && !schema.mode().keepsVersions();

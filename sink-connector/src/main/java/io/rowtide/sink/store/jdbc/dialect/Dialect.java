@@ -6,8 +6,8 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TypeRules;
-import io.rowtide.sink.store.jdbc.stage.Field;
-import io.rowtide.sink.store.jdbc.stage.Loader;
+import io.rowtide.sink.store.jdbc.stage.BulkLoader;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
 import io.rowtide.sink.store.jdbc.stage.StagedColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,16 +21,18 @@ import java.util.Optional;
  */
 public abstract class Dialect {
   protected final Connection connection;
-  protected final Statements sql;
+  protected final SqlStatements sql;
   private final TypeRules types;
 
   protected Dialect(Database database, Connection connection, SqlSyntax syntax, TypeRules types) {
     this.connection = connection;
     this.types = types;
-    sql = new Statements(database, syntax);
+    sql = new SqlStatements(database, syntax);
   }
 
-  /** A table's columns and unique keys, if it exists. {@link Catalog} has helpers for this. */
+  /**
+   * A table's columns and unique keys, if it exists. {@link TargetCatalog} has helpers for this.
+   */
   protected abstract Optional<TargetTable> inspect(TableId table) throws SQLException;
 
   /** Whether a write failed for the values of its rows, so that other rows could succeed. */
@@ -45,26 +47,26 @@ public abstract class Dialect {
   }
 
   /** The bulk path for some fields of a table. An empty replacement leaves a NUL an error. */
-  public Loader loader(
-      Statements about, TableId mirror, List<Field> fields, String nulReplacement) {
-    return new BatchLoader(
+  public BulkLoader loader(
+      SqlStatements about, TableId mirror, List<LoadField> fields, String nulReplacement) {
+    return new JdbcBatchLoader(
         connection, about, mirror, fields.stream().map(StagedColumn::plain).toList());
   }
 
   /** What is wrong with the server's version or state, each with its fix. */
-  protected List<String> serverProblems() throws SQLException {
+  public List<String> serverProblems() throws SQLException {
     return List.of();
   }
 
   /**
    * What the user lacks to keep mirrors in a schema, which may not exist yet, each with its fix.
    */
-  protected List<String> missingPrivileges(String schema) throws SQLException {
+  public List<String> missingPrivileges(String schema) throws SQLException {
     return List.of();
   }
 
   /** The fix for rows that were refused, or a DROP TABLE that was, if the engine knows one. */
-  protected Optional<String> remedy(String schema, SQLException failure) throws SQLException {
+  public Optional<String> remedy(String schema, SQLException failure) throws SQLException {
     return Optional.empty();
   }
 
@@ -73,8 +75,8 @@ public abstract class Dialect {
     Sql.execute(session, statement);
   }
 
-  public final Optional<String> remedy(SQLException failure) throws SQLException {
-    return remedy("", failure);
+  public final boolean has(SqlFeature feature) {
+    return sql.syntax.has(feature);
   }
 
   public final NamingRules names() {
@@ -85,16 +87,16 @@ public abstract class Dialect {
     return types;
   }
 
-  public final Statements statements() {
+  public final SqlStatements statements() {
     return sql;
   }
 
-  public final Catalog catalog() {
-    return new Catalog(this);
+  public final TargetCatalog catalog() {
+    return new TargetCatalog(this);
   }
 
-  public final Requirements requirements() {
-    return new Requirements(this);
+  public final TargetPrivileges privileges() {
+    return new TargetPrivileges(this);
   }
 
   /** The schema that a mirror's name has, or else the connection's current one. */

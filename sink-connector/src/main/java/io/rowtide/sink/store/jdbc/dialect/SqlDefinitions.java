@@ -14,8 +14,8 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The part of {@link Statements} that defines and alters tables. */
-public abstract sealed class SqlDefinitions extends SqlExpressions permits Statements {
+/** The part of {@link SqlStatements} that defines and alters tables. */
+public abstract sealed class SqlDefinitions extends SqlExpressions permits SqlStatements {
   SqlDefinitions(Database database, SqlSyntax syntax, @Nullable TargetTable mirror) {
     super(database, syntax, mirror);
   }

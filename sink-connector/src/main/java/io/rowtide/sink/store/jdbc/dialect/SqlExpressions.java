@@ -14,7 +14,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The part of {@link Statements} that writes names, values and conditions. */
+/** The part of {@link SqlStatements} that writes names, values and conditions. */
 public abstract sealed class SqlExpressions permits SqlDefinitions {
   /** The condition that every row meets. */
   public static final String ALWAYS = "1 = 1";

@@ -14,6 +14,10 @@ public enum SqlFeature {
   KEY_HINDERS_RETYPE,
   /** The key must go before any column is dropped. */
   KEY_HINDERS_DROP,
+  /** Its type for an instant also keeps the offset. */
+  KEEPS_OFFSETS,
+  /** What it calls a database is a table's schema, so one connection sees all of the server's. */
+  DATABASE_IS_SCHEMA,
   /** A table's fingerprint also changes when the table is truncated or replaced. */
   FINGERPRINT_SHOWS_TRUNCATES
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How one server's SQL differs from the usual, as data. An engine fills it in once for each
- * connection, and {@link Statements} and {@link Catalog} write all their SQL from it.
+ * connection, and {@link SqlStatements} and {@link TargetCatalog} write all their SQL from it.
  */
 public final class SqlSyntax {
   /** The upsert that PostgreSQL brought in, and several engines have taken up. */
@@ -34,6 +34,7 @@ public final class SqlSyntax {
   private final Set<SqlFeature> features = EnumSet.noneOf(SqlFeature.class);
   private final List<Case> escapes = new ArrayList<>(List.of(new Case(Pattern.compile("'"), "''")));
   private Set<String> transactionalWords = Set.of();
+  private Set<String> sourceNames = Set.of();
   private String catalog = "";
   private long keyBytes = Long.MAX_VALUE;
   private int fetchSize = 4096;
@@ -75,6 +76,12 @@ public final class SqlSyntax {
     return this;
   }
 
+  /** What events call this engine where it is their source. */
+  public SqlSyntax sourceNames(String... engines) {
+    sourceNames = Set.of(engines);
+    return this;
+  }
+
   /** Puts a catalog's name before each table's schema. */
   public SqlSyntax catalog(String name) {
     catalog = name;
@@ -103,6 +110,10 @@ public final class SqlSyntax {
 
   int fetchSize() {
     return fetchSize;
+  }
+
+  boolean isNamed(String sourceEngine) {
+    return sourceNames.contains(sourceEngine);
   }
 
   boolean isLongKey(long bytes) {

@@ -32,7 +32,7 @@ public enum SqlTemplate {
   IS_LATEST("({key}, {column}) IN (SELECT {key}, max({column}) FROM {table} AS s GROUP BY {key})"),
   /** Makes this transaction's joins look each staged row up, where the server would not. */
   PREFER_LOOKUPS(),
-  /** The name of the table in which a {@link BatchLoader} stages rows for a mirror. */
+  /** The name of the table in which a {@link JdbcBatchLoader} stages rows for a mirror. */
   STAGING_TABLE("_rowtide_stage_{digest}"),
   /** Makes that table exist and be empty, without committing. It may be several statements. */
   CREATE_STAGING_TABLE(
@@ -77,8 +77,7 @@ public enum SqlTemplate {
   /** What a table needs before a rollback undoes writes to it. It is chosen by the fingerprint. */
   MAKE_TRANSACTIONAL(),
 
-  // Catalog queries. Two question marks take a table's schema and name, and one takes its full
-  // name.
+  // Catalog queries. Two question marks take a table's schema and name; one takes it quoted.
   /** Where a table goes whose name has no schema, if the driver does not know. */
   CURRENT_SCHEMA(),
   /** Gives a value that is not NULL if the schema exists. */

@@ -11,8 +11,8 @@ import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.ledger.StreamProgress;
 import io.rowtide.sink.ledger.TransformState;
-import io.rowtide.sink.store.jdbc.dialect.Session;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -28,16 +28,16 @@ public final class LedgerStatements {
   private static final String IS_ENTRY =
       "mirror = ? AND stream = ? AND kafka_partition = ? AND revision = ? AND format = ?";
 
-  private final Session session;
+  private final TargetSession session;
   private final TableId ledger;
   private final String name;
   private final String update;
 
-  public LedgerStatements(Session session, TableId mirror) {
+  public LedgerStatements(TargetSession session, TableId mirror) {
     this.session = session;
     ledger = new LedgerTables(mirror.schema()).entries();
     name = session.ledgerName(mirror);
-    Statements sql = session.dialect().statements();
+    SqlStatements sql = session.dialect().statements();
     update =
         """
         revision = ?, state = ?, reason = ?, schema_version = ?,
@@ -58,7 +58,8 @@ public final class LedgerStatements {
   }
 
   /** Every entry of one schema's ledger; none if it has no ledger. */
-  public static List<LedgerEntry> readAll(Session session, String schema) throws SQLException {
+  public static List<LedgerEntry> readAll(TargetSession session, String schema)
+      throws SQLException {
     TableId ledger = new LedgerTables(schema).entries();
     return session.exists(ledger) ? read(session, ledger, "") : List.of();
   }
@@ -145,7 +146,7 @@ public final class LedgerStatements {
 
   /** The statement with which a person gives the mirror to another stream. */
   public String reassign(StreamPartition stream) {
-    Statements sql = session.dialect().statements();
+    SqlStatements sql = session.dialect().statements();
     return byHand(
         "topic = %s, source_schema = %s, source_table = %s, mark = NULL, kafka_offset = -1, needed_generation = 0, revision = revision + 1"
             .formatted(
@@ -175,7 +176,8 @@ public final class LedgerStatements {
   }
 
   private static List<LedgerEntry> read(
-      Session session, TableId ledger, String condition, Object... values) throws SQLException {
+      TargetSession session, TableId ledger, String condition, Object... values)
+      throws SQLException {
     String query = "SELECT * FROM " + session.quote(ledger) + condition;
     return Sql.list(session.connection(), query, row -> entry(ledger.schema(), row), values)
         .stream()

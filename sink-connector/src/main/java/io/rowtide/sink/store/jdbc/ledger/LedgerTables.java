@@ -7,8 +7,8 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.TargetTable;
-import io.rowtide.sink.store.jdbc.dialect.Session;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -115,7 +115,7 @@ public record LedgerTables(String schema) {
   }
 
   /** Makes what is missing. IF NOT EXISTS would need the privilege even when nothing is. */
-  public void ensure(Session session) throws SQLException {
+  public void ensure(TargetSession session) throws SQLException {
     if (session.exists(entries())) {
       check(session);
       migrate(session);
@@ -134,7 +134,7 @@ public record LedgerTables(String schema) {
   /**
    * Refuses an existing ledger that has no transactions, or that a later release has written to.
    */
-  public void check(Session session) throws SQLException {
+  public void check(TargetSession session) throws SQLException {
     for (TableId table : all()) {
       Optional<String> repair = session.dialect().catalog().makeTransactional(table);
       if (repair.isPresent()) {
@@ -153,7 +153,7 @@ public record LedgerTables(String schema) {
   }
 
   /** The schemas in which the user can see a ledger. */
-  public static List<String> schemas(Session session) throws SQLException {
+  public static List<String> schemas(TargetSession session) throws SQLException {
     return Sql.list(
         session.connection(),
         "SELECT DISTINCT TABLE_SCHEMA FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_NAME = ?",
@@ -161,7 +161,7 @@ public record LedgerTables(String schema) {
         NamingRules.LEDGER);
   }
 
-  private void migrate(Session session) throws SQLException {
+  private void migrate(TargetSession session) throws SQLException {
     List<String> statements = migration(session);
     if (statements.isEmpty()) {
       return;
@@ -192,9 +192,9 @@ public record LedgerTables(String schema) {
   }
 
   /** The statements that add the columns which the ledger lacks, and put the stream in its key. */
-  private List<String> migration(Session session) throws SQLException {
+  private List<String> migration(TargetSession session) throws SQLException {
     TargetTable table = session.dialect().catalog().inspect(entries()).orElseThrow();
-    Statements sql = session.dialect().statements();
+    SqlStatements sql = session.dialect().statements();
     List<String> statements = new ArrayList<>();
     ADDED.stream()
         .filter(column -> !table.columns().containsKey(column.split(" ", 2)[0]))
@@ -222,7 +222,7 @@ public record LedgerTables(String schema) {
   }
 
   /** Where dropping a key means copying the table, the copy would lack its defaults. */
-  private List<String> rebuild(Session session, TargetTable table) {
+  private List<String> rebuild(TargetSession session, TargetTable table) {
     String ledger = session.quote(entries());
     String copy =
         session.quote(new TableId(schema, NamingRules.REFRESH_PREFIX + NamingRules.LEDGER));
@@ -235,15 +235,15 @@ public record LedgerTables(String schema) {
         "DROP TABLE " + copy);
   }
 
-  private static String spell(String ddl, Statements sql) {
+  private static String spell(String ddl, SqlStatements sql) {
     return TYPE.matcher(ddl)
         .replaceAll(type -> sql.ledgerType(type.group()))
         .replace("FALSE", sql.flag(false));
   }
 
-  private static String create(Session session, String ddl, TableId table) {
+  private static String create(TargetSession session, String ddl, TableId table) {
     String instant = session.dialect().types().declare(ColumnType.of(Kind.ZONED_TIMESTAMP));
-    Statements sql = session.dialect().statements();
+    SqlStatements sql = session.dialect().statements();
 
     return spell(ddl, sql).formatted(session.quote(table), instant) + sql.tableOptions();
   }

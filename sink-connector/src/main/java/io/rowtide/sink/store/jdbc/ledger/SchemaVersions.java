@@ -3,7 +3,7 @@ package io.rowtide.sink.store.jdbc.ledger;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.ledger.SchemaColumn;
-import io.rowtide.sink.store.jdbc.dialect.Session;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
@@ -11,11 +11,11 @@ import java.util.Map;
 
 /** The shapes that one mirror has taken, numbered from 1. Nothing here commits. */
 public final class SchemaVersions {
-  private final Session session;
+  private final TargetSession session;
   private final String mirror;
   private final String table;
 
-  public SchemaVersions(Session session, TableId mirror) {
+  public SchemaVersions(TargetSession session, TableId mirror) {
     this.session = session;
     this.mirror = session.ledgerName(mirror);
     table = session.quote(new LedgerTables(mirror.schema()).versions());

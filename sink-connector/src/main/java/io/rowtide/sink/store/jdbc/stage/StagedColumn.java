@@ -5,8 +5,8 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.sink.fault.BadValue;
 import io.rowtide.sink.fault.Unfit;
+import io.rowtide.sink.type.MirrorCellText;
 import io.rowtide.sink.type.SqlType;
-import io.rowtide.sink.type.ValueText;
 import java.sql.Types;
 import java.util.List;
 import java.util.Locale;
@@ -21,19 +21,20 @@ import org.jspecify.annotations.Nullable;
  * @param jdbcType the same as one of {@link Types}, for a bulk path that must be told
  * @param encoder turns a cell that is not NULL into what the driver takes
  */
-public record StagedColumn(Field field, String type, int jdbcType, UnaryOperator<Object> encoder) {
+public record StagedColumn(
+    LoadField field, String type, int jdbcType, UnaryOperator<Object> encoder) {
   /** One that is staged in the mirror's own type, and bound as an object. */
-  public StagedColumn(Field field, UnaryOperator<Object> encoder) {
+  public StagedColumn(LoadField field, UnaryOperator<Object> encoder) {
     this(field, field.stagedAs(), Types.OTHER, encoder);
   }
 
   /**
    * For any driver: numbers and bytes go as they are, and all else as text for the server to read.
    */
-  public static StagedColumn plain(Field field) {
+  public static StagedColumn plain(LoadField field) {
     ColumnType type = field.type();
     SqlType column = SqlType.parse(field.stagedAs().toLowerCase(Locale.ROOT));
-    UnaryOperator<Object> text = cell -> ValueText.unicode(cell, type);
+    UnaryOperator<Object> text = cell -> MirrorCellText.unicode(cell, type);
     if (column.isText()) {
       return new StagedColumn(field, text);
     }

@@ -8,11 +8,11 @@ import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.Rows;
 import io.rowtide.sink.store.TargetTable;
-import io.rowtide.sink.store.jdbc.dialect.Session;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
-import io.rowtide.sink.store.jdbc.stage.Field;
-import io.rowtide.sink.store.jdbc.stage.Fragment;
-import io.rowtide.sink.store.jdbc.stage.Loader;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
+import io.rowtide.sink.store.jdbc.stage.BulkLoader;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
+import io.rowtide.sink.store.jdbc.stage.SqlFragment;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,16 +23,16 @@ import java.util.stream.IntStream;
 
 /** Brings rows of one shape into the target, by its bulk path. Staged rows last until the next. */
 final class BulkLoads {
-  private final Session session;
-  private final Statements sql;
+  private final TargetSession session;
+  private final SqlStatements sql;
   private final TableId mirror;
   private final String nulReplacement;
-  private final Map<String, Field> fields = new LinkedHashMap<>();
+  private final Map<String, LoadField> fields = new LinkedHashMap<>();
   private final List<String> columns;
-  private final Map<List<String>, Loader> loaders = new HashMap<>();
+  private final Map<List<String>, BulkLoader> loaders = new HashMap<>();
   private final int width;
 
-  BulkLoads(Session session, TargetTable table, MirrorSchema schema, String nulReplacement) {
+  BulkLoads(TargetSession session, TargetTable table, MirrorSchema schema, String nulReplacement) {
     this.session = session;
     this.nulReplacement = nulReplacement;
     sql = session.dialect().statements().about(table);
@@ -43,7 +43,7 @@ final class BulkLoads {
       String name = column.name();
       if (!schema.rescued().contains(name)) {
         String stagedAs = Objects.requireNonNull(table.columns().get(name)).stagedAs();
-        fields.put(name, new Field(name, cell, column.type(), stagedAs, column.inKey()));
+        fields.put(name, new LoadField(name, cell, column.type(), stagedAs, column.inKey()));
       }
     }
     columns = List.copyOf(fields.keySet());
@@ -58,7 +58,7 @@ final class BulkLoads {
   List<String> changedColumns(Rows rows) {
     return fields.values().stream()
         .filter(field -> rows.cell(0, field.cell()) != Unchanged.CELL)
-        .map(Field::name)
+        .map(LoadField::name)
         .toList();
   }
 
@@ -72,17 +72,17 @@ final class BulkLoads {
     loader(table, columns).append(temp(rows));
   }
 
-  Fragment stage(List<String> names, Rows rows) throws SQLException {
+  SqlFragment stage(List<String> names, Rows rows) throws SQLException {
     return kept(names).stage(temp(rows));
   }
 
   /** The same without keeping the loader, as there is no bound to the sets of changed columns. */
-  Fragment stageOnce(List<String> names, Rows rows) throws SQLException {
+  SqlFragment stageOnce(List<String> names, Rows rows) throws SQLException {
     return loader(mirror, names).stage(temp(rows));
   }
 
   /** Runs a statement that mentions staged rows, and returns how many rows it wrote. */
-  int run(String statement, Fragment staged) throws SQLException {
+  int run(String statement, SqlFragment staged) throws SQLException {
     return Sql.update(session.connection(), statement, staged.values().toArray());
   }
 
@@ -92,11 +92,11 @@ final class BulkLoads {
         .toList();
   }
 
-  private Loader kept(List<String> names) {
+  private BulkLoader kept(List<String> names) {
     return loaders.computeIfAbsent(names, unused -> loader(mirror, names));
   }
 
-  private Loader loader(TableId table, List<String> names) {
+  private BulkLoader loader(TableId table, List<String> names) {
     return session
         .dialect()
         .loader(

@@ -9,11 +9,11 @@ import io.rowtide.sink.store.CellRewrite;
 import io.rowtide.sink.store.MetadataColumns;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.TargetTable;
-import io.rowtide.sink.store.jdbc.dialect.Session;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
-import io.rowtide.sink.store.jdbc.stage.Field;
-import io.rowtide.sink.store.jdbc.stage.Fragment;
-import io.rowtide.sink.store.jdbc.stage.Loader;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
+import io.rowtide.sink.store.jdbc.stage.BulkLoader;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
+import io.rowtide.sink.store.jdbc.stage.SqlFragment;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,18 +30,18 @@ public final class CellUpdates {
   private static final int PAGE = 20_000;
   private static final String NEW = "_rowtide_new";
 
-  private final Session session;
-  private final Statements sql;
+  private final TargetSession session;
+  private final SqlStatements sql;
   private final TargetTable table;
 
-  private CellUpdates(Session session, TargetTable table) {
+  private CellUpdates(TargetSession session, TargetTable table) {
     this.session = session;
     this.table = table;
     sql = session.dialect().statements().about(table);
   }
 
   /** Passes over the columns that the mirror lacks. */
-  public static void apply(Session session, TableId mirror, List<CellRewrite> rewrites)
+  public static void apply(TargetSession session, TableId mirror, List<CellRewrite> rewrites)
       throws SQLException {
     Optional<TargetTable> table =
         rewrites.isEmpty() ? Optional.empty() : session.dialect().catalog().inspect(mirror);
@@ -54,7 +54,8 @@ public final class CellUpdates {
       for (String column : table.get().columns().keySet()) {
         if (!names.columnIdentity(column).equals(names.columnIdentity(rewrite.column()))) {
           continue;
-        } else if (rewrite instanceof CellRewrite.Replace replace) {
+        }
+        if (rewrite instanceof CellRewrite.Replace replace) {
           cells.replace(column, replace.kind(), replace.replacement());
         } else if (rewrite instanceof CellRewrite.Erase erase) {
           cells.erase(
@@ -80,16 +81,16 @@ public final class CellUpdates {
       throws SQLException {
     TargetTable.Column stored = Objects.requireNonNull(table.columns().get(column));
     String seqType = Objects.requireNonNull(table.columns().get(MetadataColumns.SEQ)).stagedAs();
-    Loader loader =
+    BulkLoader loader =
         session
             .dialect()
             .loader(
                 sql,
                 table.id(),
                 List.of(
-                    new Field(MetadataColumns.SEQ, 0, ColumnType.of(Kind.INT64), seqType, true),
-                    new Field(column, 1, ColumnType.of(kind), stored.stagedAs(), false),
-                    new Field(NEW, 2, ColumnType.of(kind), stored.stagedAs(), false)),
+                    new LoadField(MetadataColumns.SEQ, 0, ColumnType.of(Kind.INT64), seqType, true),
+                    new LoadField(column, 1, ColumnType.of(kind), stored.stagedAs(), false),
+                    new LoadField(NEW, 2, ColumnType.of(kind), stored.stagedAs(), false)),
                 "");
     String query =
         "SELECT _seq, %1$s, _op FROM %2$s WHERE _seq > ? AND _seq <= ? AND %1$s IS NOT NULL"
@@ -114,7 +115,7 @@ public final class CellUpdates {
           from,
           to);
       if (!changed.isEmpty()) {
-        Fragment staged = loader.stage(List.copyOf(changed));
+        SqlFragment staged = loader.stage(List.copyOf(changed));
         String update =
             sql.update(
                 table.id(),

@@ -2,18 +2,19 @@ package io.rowtide.sink.store.jdbc.write;
 
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Column;
+import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
-import io.rowtide.sink.store.jdbc.stage.Fragment;
+import io.rowtide.sink.store.jdbc.dialect.SqlFeature;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.stage.SqlFragment;
+import io.rowtide.sink.type.ExactTimes;
 import io.rowtide.sink.type.FineTimes;
-import io.rowtide.sink.type.Mapping;
-import io.rowtide.sink.type.SourceTypes;
-import io.rowtide.sink.type.Times;
+import io.rowtide.sink.type.MappedType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DateTimeException;
@@ -27,12 +28,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The condition that picks a range's rows. Its bounds come from a topic, and so are parsed. */
 public final class RangeCondition {
-  static final Fragment ALL = new Fragment(Statements.ALWAYS, List.of());
+  static final SqlFragment ALL = new SqlFragment(SqlStatements.ALWAYS, List.of());
 
   private RangeCondition() {}
 
   /** With no range, every row. Blocks if the range makes no sense for the mirror. */
-  public static Fragment of(Scope.@Nullable Range range, MirrorSchema schema, Dialect dialect) {
+  public static SqlFragment of(Scope.@Nullable Range range, MirrorSchema schema, Dialect dialect) {
     if (range == null) {
       return ALL;
     }
@@ -49,12 +50,12 @@ public final class RangeCondition {
       throw unusable(
           range, schema, "the mirror keeps it in _rescued. Add the column to the mirror");
     }
-    if (SourceTypes.hasOwnOffset(column.type()) && !dialect.types().keepsOffsets()) {
+    if (column.type().hasOwnOffset() && !dialect.has(SqlFeature.KEEPS_OFFSETS)) {
       throw unusable(
           range,
           schema,
           "the mirror keeps it as text, with each value's offset. Map it to %s with column.types"
-              .formatted(Mapping.MICROSECONDS));
+              .formatted(MappedType.MICROSECONDS));
     }
     Kind kind = column.type().kind();
     try {
@@ -63,7 +64,7 @@ public final class RangeCondition {
       // The finest times are text in some targets, and sort as their times do.
       boolean isTime = bounds.get(0) instanceof String && kind != Kind.NANO_TIMESTAMP;
       String bound = isTime ? timeParameter(kind, dialect) : "?";
-      return new Fragment(
+      return new SqlFragment(
           "%1$s >= %2$s AND %1$s < %2$s"
               .formatted(dialect.statements().quote(column.name()), bound),
           bounds);
@@ -106,7 +107,7 @@ public final class RangeCondition {
         || !time.truncatedTo(ChronoUnit.MICROS).equals(time)) {
       throw new IllegalArgumentException();
     }
-    return Times.timestamp(Times.instant(time.toInstant(ZoneOffset.UTC).toString()));
+    return CellText.sqlTimestamp(ExactTimes.instant(time.toInstant(ZoneOffset.UTC).toString()));
   }
 
   private static Blocked unusable(Scope.Range range, MirrorSchema schema, String cause) {

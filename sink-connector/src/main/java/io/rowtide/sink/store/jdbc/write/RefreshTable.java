@@ -7,8 +7,8 @@ import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.TargetTable;
-import io.rowtide.sink.store.jdbc.dialect.Session;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,10 +23,10 @@ import java.util.StringJoiner;
  */
 public final class RefreshTable {
 
-  private final Session session;
+  private final TargetSession session;
   private final TableId id;
 
-  public RefreshTable(Session session, TableId mirror) {
+  public RefreshTable(TargetSession session, TableId mirror) {
     this.session = session;
     id =
         new TableId(
@@ -45,7 +45,7 @@ public final class RefreshTable {
 
   /** The DDL that makes it, with the mirror's types. */
   public String create(TargetTable mirror, MirrorSchema schema) {
-    Statements sql = session.dialect().statements();
+    SqlStatements sql = session.dialect().statements();
     StringJoiner columns = new StringJoiner(", ");
     Map<String, String> types = types(mirror, schema);
     types.forEach((name, type) -> columns.add(sql.quote(name) + " " + type));

@@ -2,15 +2,16 @@ package io.rowtide.sink.store.jdbc.write;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.EventStamp;
 import io.rowtide.sink.store.MetadataColumns;
 import io.rowtide.sink.store.TargetTable;
-import io.rowtide.sink.store.jdbc.dialect.Session;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
-import io.rowtide.sink.store.jdbc.stage.Fragment;
-import io.rowtide.sink.type.Times;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
+import io.rowtide.sink.store.jdbc.stage.SqlFragment;
+import io.rowtide.sink.type.ExactTimes;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,8 +21,8 @@ import java.util.stream.Stream;
  * mirror's key and the sink's own columns. Nothing here commits.
  */
 final class RowRemoval {
-  private final Session session;
-  private final Statements sql;
+  private final TargetSession session;
+  private final SqlStatements sql;
   private final WriteMode mode;
   private final List<String> key;
   private final TableId id;
@@ -30,7 +31,7 @@ final class RowRemoval {
   private final String mirror;
   private final String time;
 
-  RowRemoval(Session session, TargetTable table, WriteMode mode, List<String> key) {
+  RowRemoval(TargetSession session, TargetTable table, WriteMode mode, List<String> key) {
     this.session = session;
     id = table.id();
     this.mode = mode;
@@ -59,19 +60,20 @@ final class RowRemoval {
   }
 
   boolean wouldSweep(long floor) throws SQLException {
-    Fragment below = below(floor);
+    SqlFragment below = below(floor);
     return session.hasRow(id, live(below), below.values().toArray());
   }
 
   /** Removes the rows in a range that a full refresh, which began at a {@code _seq}, lacks. */
-  void makeWayFor(TableId refresh, Fragment range, long floor, EventStamp at) throws SQLException {
+  void makeWayFor(TableId refresh, SqlFragment range, long floor, EventStamp at)
+      throws SQLException {
     if (!key.isEmpty()) {
       // An alias could hide a mirror of that name.
       String absent =
           "%s AND NOT EXISTS (SELECT 1 FROM %s WHERE %s)"
               .formatted(
                   range.sql(), sql.quote(refresh), sql.match(mirror, sql.quote(refresh), key));
-      remove(new Fragment(absent, range.values()), at);
+      remove(new SqlFragment(absent, range.values()), at);
     } else if (!onlyMarks()) {
       remove(range, at);
     } else if (range.equals(RangeCondition.ALL)) {
@@ -94,22 +96,22 @@ final class RowRemoval {
         syncedAt(at));
   }
 
-  private void remove(Fragment rows, EventStamp at) throws SQLException {
-    Fragment action =
+  private void remove(SqlFragment rows, EventStamp at) throws SQLException {
+    SqlFragment action =
         switch (mode) {
-          case MIRROR -> new Fragment("DELETE FROM " + mirror, List.of());
+          case MIRROR -> new SqlFragment("DELETE FROM " + mirror, List.of());
           case SOFT_DELETE ->
-              new Fragment(
+              new SqlFragment(
                   "UPDATE %s SET _deleted = %s, _op = 'D', _seq = ?, _synced_at = %s"
                       .formatted(mirror, sql.flag(true), time),
                   List.of(at.seq(), syncedAt(at)));
           case HISTORY ->
-              new Fragment(
+              new SqlFragment(
                   "UPDATE %s SET _current = %s, _valid_to = %s"
                       .formatted(mirror, sql.flag(false), time),
-                  List.of(Times.timestamp(at.timeMs() * 1000)));
+                  List.of(CellText.sqlTimestamp(at.timeMs() * 1000)));
           case APPEND ->
-              new Fragment(
+              new SqlFragment(
                   "INSERT INTO %1$s (%2$s, _op, _seq, _synced_at, _partial) SELECT %2$s, 'D', ?, %3$s, %4$s FROM %1$s"
                       .formatted(mirror, sql.quote(key), time, sql.flag(false)),
                   List.of(at.seq(), syncedAt(at)));
@@ -121,7 +123,7 @@ final class RowRemoval {
   }
 
   /** Those of some rows that stand for a row of the source's. */
-  private String live(Fragment rows) {
+  private String live(SqlFragment rows) {
     return "("
         + rows.sql()
         + ")"
@@ -137,12 +139,12 @@ final class RowRemoval {
   }
 
   /** A row that someone else wrote has no {@code _seq}. */
-  private Fragment below(long floor) {
+  private SqlFragment below(long floor) {
     String seen = mode == WriteMode.HISTORY ? MetadataColumns.SEEN_SEQ : MetadataColumns.SEQ;
-    return new Fragment("%1$s < ? OR %1$s IS NULL".formatted(seen), List.of(floor));
+    return new SqlFragment("%1$s < ? OR %1$s IS NULL".formatted(seen), List.of(floor));
   }
 
   private static String syncedAt(EventStamp at) {
-    return Times.timestamp(Times.instant(at.syncedAt()));
+    return CellText.sqlTimestamp(ExactTimes.instant(at.syncedAt()));
   }
 }

@@ -15,8 +15,8 @@ import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.Rows;
 import io.rowtide.sink.store.TargetTable;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
-import io.rowtide.sink.store.jdbc.stage.Fragment;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.stage.SqlFragment;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +32,7 @@ final class RowStatements {
   private static final String WITH_PREVIOUS =
       "(SELECT s.*, (SELECT max(p._seq) FROM %2$s AS p WHERE %3$s AND p._seq < s._seq) AS _rowtide_row FROM %1$s AS s) AS s LEFT JOIN %2$s AS m ON %4$s AND m._seq = s._rowtide_row AND m._op <> 'D'";
 
-  private final Statements sql;
+  private final SqlStatements sql;
   private final TargetTable table;
   private final TableId mirror;
   private final MirrorSchema schema;
@@ -45,7 +45,7 @@ final class RowStatements {
   private final String wasCurrent;
 
   RowStatements(
-      Statements sql,
+      SqlStatements sql,
       TargetTable table,
       MirrorSchema schema,
       BulkLoads loads,
@@ -62,7 +62,7 @@ final class RowStatements {
   }
 
   /** Applies whole rows, of which no two have one key. */
-  void merge(Fragment staged) throws SQLException {
+  void merge(SqlFragment staged) throws SQLException {
     List<String> columns = loads.columns();
     if (schema.mode() == WriteMode.HISTORY) {
       mergeVersions(staged);
@@ -84,13 +84,13 @@ final class RowStatements {
   }
 
   void delete(Rows rows) throws SQLException {
-    Fragment staged = loads.stage(key, rows);
+    SqlFragment staged = loads.stage(key, rows);
     loads.run(sql.delete(mirror, key, staged.sql()), staged);
   }
 
   /** Takes whether a patch has just opened versions, which must stay open. */
   void close(Rows rows, boolean afterPatch) throws SQLException {
-    Fragment staged =
+    SqlFragment staged =
         loads.stage(Stream.concat(key.stream(), Stream.of(SEQ, VALID_FROM)).toList(), rows);
     Map<String, String> closing = new LinkedHashMap<>();
     closing.put(CURRENT, sql.flag(false));
@@ -103,7 +103,7 @@ final class RowStatements {
   /** Returns how many rows it wrote. */
   int patch(Rows rows) throws SQLException {
     List<String> given = loads.changedColumns(rows);
-    Fragment staged = loads.stageOnce(given, rows);
+    SqlFragment staged = loads.stageOnce(given, rows);
     Map<String, String> values = sql.staged(given);
     if (schema.hasRescuedColumn()) {
       // It may have members of columns that the shape no longer has.
@@ -115,7 +115,7 @@ final class RowStatements {
       String live =
           schema.mode() == WriteMode.SOFT_DELETE
               ? sql.is("m." + DELETED, false)
-              : Statements.ALWAYS;
+              : SqlStatements.ALWAYS;
       int written = loads.run(sql.update(mirror, values, key, staged.sql(), live), staged);
       rewriteEquals(given.stream().filter(name -> !name.equals(RESCUED)).toList(), staged);
       return written;
@@ -142,7 +142,7 @@ final class RowStatements {
   }
 
   /** Closes the versions that differ, and then opens one wherever none is current. */
-  private void mergeVersions(Fragment staged) throws SQLException {
+  private void mergeVersions(SqlFragment staged) throws SQLException {
     String same = sameValues();
     Map<String, String> comparing = new LinkedHashMap<>();
     comparing.put(CURRENT, sql.flagOf(same));
@@ -157,12 +157,12 @@ final class RowStatements {
             : "");
   }
 
-  private void insert(Fragment staged, String join) throws SQLException {
+  private void insert(SqlFragment staged, String join) throws SQLException {
     loads.run(
         sql.insert(mirror, sql.staged(loads.columns()), staged.sql() + " AS s" + join), staged);
   }
 
-  private void rewriteEquals(List<String> columns, Fragment staged) throws SQLException {
+  private void rewriteEquals(List<String> columns, SqlFragment staged) throws SQLException {
     Optional<String> statement =
         sql.rewriteEquals(table, columns, key, staged.sql(), "m.%1$s = s.%1$s".formatted(SEQ));
     if (statement.isPresent()) {

@@ -14,9 +14,9 @@ import io.rowtide.sink.store.Rows;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.WriteStep;
 import io.rowtide.sink.store.WriteStep.Action;
-import io.rowtide.sink.store.jdbc.dialect.Session;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
-import io.rowtide.sink.store.jdbc.stage.Fragment;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
+import io.rowtide.sink.store.jdbc.stage.SqlFragment;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -26,18 +26,19 @@ import java.util.Optional;
  * here commits.
  */
 public final class RowWriter {
-  private final Session session;
+  private final TargetSession session;
   private final TargetTable table;
   private final MirrorSchema schema;
   private final BulkLoads loads;
   private final RowStatements statements;
   private final RowRemoval removal;
 
-  public RowWriter(Session session, TargetTable table, MirrorSchema schema, Settings settings) {
+  public RowWriter(
+      TargetSession session, TargetTable table, MirrorSchema schema, Settings settings) {
     this.session = session;
     this.table = table;
     this.schema = schema;
-    Statements sql = session.dialect().statements().about(table);
+    SqlStatements sql = session.dialect().statements().about(table);
     TableId source = schema.shape().table();
     loads = new BulkLoads(session, table, schema, settings.get(NUL_REPLACEMENT, source));
     statements =
@@ -73,7 +74,7 @@ public final class RowWriter {
         return Optional.of(new Outcome.Rejected(fault, true));
       } catch (SQLException failure) {
         String reason = faultOfRows(failure);
-        Optional<String> remedy = session.dialect().remedy(failure);
+        Optional<String> remedy = session.dialect().remedy(table.id().schema(), failure);
         BadValue fault = new BadValue(remedy.map(words -> reason + " " + words).orElse(reason));
         return Optional.of(new Outcome.Rejected(fault, remedy.isPresent()));
       }
@@ -108,9 +109,9 @@ public final class RowWriter {
 
   private void swap(WriteStep.Swap swap, RefreshTable refresh) throws SQLException {
     try {
-      Fragment range = RangeCondition.of(swap.range(), schema, session.dialect());
+      SqlFragment range = RangeCondition.of(swap.range(), schema, session.dialect());
       removal.makeWayFor(refresh.id(), range, swap.floor(), swap.at());
-      statements.merge(new Fragment(session.quote(refresh.id()), List.of()));
+      statements.merge(new SqlFragment(session.quote(refresh.id()), List.of()));
     } catch (SQLException failure) {
       // No one record can be blamed any more.
       throw new Blocked(

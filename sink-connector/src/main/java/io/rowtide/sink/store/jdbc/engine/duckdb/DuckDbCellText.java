@@ -5,10 +5,10 @@ import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.sink.fault.Unfit;
 import io.rowtide.sink.store.jdbc.stage.StagedColumn;
-import io.rowtide.sink.type.Digits;
+import io.rowtide.sink.type.DecimalDigits;
+import io.rowtide.sink.type.ExactTimes;
+import io.rowtide.sink.type.MirrorCellText;
 import io.rowtide.sink.type.SqlType;
-import io.rowtide.sink.type.Times;
-import io.rowtide.sink.type.ValueText;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
@@ -29,7 +29,7 @@ final class DuckDbCellText {
   /** For a column of this type, which is no list. */
   static Function<Object, String> of(ColumnType type, String column) {
     if (column.equals(DuckDbTypeRules.TEXT)) {
-      return cell -> ValueText.unicode(cell, type);
+      return cell -> MirrorCellText.unicode(cell, type);
     }
     Function<Object, String> values = values(type, column);
     return cell -> cell instanceof Literal literal ? literal(literal, type) : values.apply(cell);
@@ -57,20 +57,20 @@ final class DuckDbCellText {
       // A float's digits as a double are exact in a column of either width.
       case FLOAT32, FLOAT64 -> cell -> Double.toString(floating(cell));
       case DECIMAL, VARIABLE_DECIMAL -> {
-        Digits digits = SqlType.parse(column).digits();
+        DecimalDigits digits = SqlType.parse(column).digits();
         yield cell -> digits.exact(cell).toPlainString();
       }
       case BYTES -> cell -> HexFormat.of().withPrefix("\\x").formatHex((byte[]) cell);
       case TIME ->
           type.isDuration()
               ? cell -> cell + " microseconds"
-              : cell -> CellText.clock(Times.requireTimeOfDay((Long) cell));
+              : cell -> CellText.clock(ExactTimes.requireTimeOfDay((Long) cell));
       case TIMESTAMP -> cell -> CellText.sqlTimestamp(finite((Long) cell));
       case ZONED_TIMESTAMP ->
-          cell -> CellText.sqlTimestamp(finite(Times.instant((String) cell))) + "+00";
-      case ZONED_TIME -> cell -> Times.requireMicros((String) cell).replace("Z", "+00");
+          cell -> CellText.sqlTimestamp(finite(ExactTimes.instant((String) cell))) + "+00";
+      case ZONED_TIME -> cell -> ExactTimes.requireMicros((String) cell).replace("Z", "+00");
       case INTERVAL -> cell -> interval((String) cell);
-      default -> cell -> ValueText.unicode(cell, type);
+      default -> cell -> MirrorCellText.unicode(cell, type);
     };
   }
 

@@ -5,9 +5,9 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
-import io.rowtide.sink.store.jdbc.stage.Field;
-import io.rowtide.sink.store.jdbc.stage.Loader;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.stage.BulkLoader;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -56,8 +56,8 @@ final class DuckDbDialect extends Dialect {
   }
 
   @Override
-  public Loader loader(
-      Statements about, TableId mirror, List<Field> fields, String nulReplacement) {
+  public BulkLoader loader(
+      SqlStatements about, TableId mirror, List<LoadField> fields, String nulReplacement) {
     return new DuckDbLoader(connection, sql, mirror, fields);
   }
 
@@ -69,7 +69,7 @@ final class DuckDbDialect extends Dialect {
   }
 
   @Override
-  protected List<String> serverProblems() throws SQLException {
+  public List<String> serverProblems() throws SQLException {
     if (isTrueOfFile("path IS NULL")) {
       return List.of(
           "The target is in memory, and would be lost whenever the sink is idle. Name a file, as in jdbc:duckdb:/data/mirror.duckdb.");

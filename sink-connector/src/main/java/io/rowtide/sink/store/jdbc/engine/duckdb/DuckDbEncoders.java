@@ -3,9 +3,9 @@ package io.rowtide.sink.store.jdbc.engine.duckdb;
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.sink.fault.Unfit;
-import io.rowtide.sink.store.jdbc.stage.Field;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
 import io.rowtide.sink.store.jdbc.stage.StagedColumn;
-import io.rowtide.sink.type.Times;
+import io.rowtide.sink.type.ExactTimes;
 import java.sql.Types;
 import java.util.List;
 import java.util.function.Function;
@@ -18,7 +18,7 @@ import java.util.function.UnaryOperator;
 final class DuckDbEncoders {
   private DuckDbEncoders() {}
 
-  static StagedColumn of(Field field) {
+  static StagedColumn of(LoadField field) {
     ColumnType type = field.type();
     String column = field.stagedAs();
     if (column.equals(DuckDbTypeRules.TEXT)) {
@@ -39,12 +39,12 @@ final class DuckDbEncoders {
     };
   }
 
-  private static StagedColumn text(Field field) {
+  private static StagedColumn text(LoadField field) {
     Function<Object, String> text = DuckDbCellText.of(field.type(), field.stagedAs());
     return new StagedColumn(field, DuckDbTypeRules.TEXT, Types.VARCHAR, text::apply);
   }
 
-  private static StagedColumn list(Field field) {
+  private static StagedColumn list(LoadField field) {
     Function<Object, String> text =
         DuckDbCellText.of(field.type().requireElement(), DuckDbTypeRules.element(field.stagedAs()));
     UnaryOperator<Object> texts =
@@ -67,7 +67,8 @@ final class DuckDbEncoders {
     if (cell instanceof Literal literal) {
       return infinity(literal, type) * Long.MAX_VALUE;
     }
-    return DuckDbCellText.finite(cell instanceof String iso ? Times.instant(iso) : (Long) cell);
+    return DuckDbCellText.finite(
+        cell instanceof String iso ? ExactTimes.instant(iso) : (Long) cell);
   }
 
   /** Its sign. */

@@ -4,10 +4,10 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.fault.Unfit;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
-import io.rowtide.sink.store.jdbc.stage.Field;
-import io.rowtide.sink.store.jdbc.stage.Fragment;
-import io.rowtide.sink.store.jdbc.stage.Loader;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.stage.BulkLoader;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
+import io.rowtide.sink.store.jdbc.stage.SqlFragment;
 import io.rowtide.sink.store.jdbc.stage.StagedColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -20,24 +20,24 @@ import org.duckdb.DuckDBConnection;
 /**
  * Loads by the appender, always through a temporary table: it can neither cast nor name columns.
  */
-final class DuckDbLoader implements Loader {
+final class DuckDbLoader implements BulkLoader {
   private static final String STAGE = "_rowtide_stage";
 
   private final Connection connection;
-  private final List<Field> fields;
+  private final List<LoadField> fields;
   private final List<StagedColumn> columns;
   private final String createStage;
   private final String select;
   private final String insert;
 
-  DuckDbLoader(Connection connection, Statements sql, TableId mirror, List<Field> fields) {
+  DuckDbLoader(Connection connection, SqlStatements sql, TableId mirror, List<LoadField> fields) {
     this.connection = connection;
     this.fields = fields;
     columns = fields.stream().map(DuckDbEncoders::of).toList();
     StringJoiner definitions = new StringJoiner(", ");
     StringJoiner casts = new StringJoiner(", ");
     for (int i = 0; i < fields.size(); i++) {
-      Field field = fields.get(i);
+      LoadField field = fields.get(i);
       definitions.add("c" + i + " " + columns.get(i).type());
       casts.add("CAST(s.c%s AS %s) AS %s".formatted(i, field.stagedAs(), sql.quote(field.name())));
     }
@@ -46,7 +46,9 @@ final class DuckDbLoader implements Loader {
     insert =
         "INSERT INTO %s (%s) %s"
             .formatted(
-                sql.quote(mirror), sql.quote(fields.stream().map(Field::name).toList()), select);
+                sql.quote(mirror),
+                sql.quote(fields.stream().map(LoadField::name).toList()),
+                select);
   }
 
   @Override
@@ -56,9 +58,9 @@ final class DuckDbLoader implements Loader {
   }
 
   @Override
-  public Fragment stage(List<Row> rows) throws SQLException {
+  public SqlFragment stage(List<Row> rows) throws SQLException {
     load(rows);
-    return new Fragment("(" + select + ")", List.of());
+    return new SqlFragment("(" + select + ")", List.of());
   }
 
   private void load(List<Row> rows) throws SQLException {

@@ -4,7 +4,7 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
-import io.rowtide.sink.store.jdbc.dialect.Engine;
+import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
 import java.io.File;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** DuckDB, which runs inside the worker. One process at a time can have its file open. */
-public final class DuckDbTargetEngine implements Engine {
+public final class DuckDbTargetEngine implements TargetEngine {
   public static final String SCHEME = "jdbc:duckdb:";
 
   /** Closing writes a checkpoint, which is too dear to follow every batch. */

@@ -3,7 +3,7 @@ package io.rowtide.sink.store.jdbc.engine.duckdb;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.TypeRules;
-import io.rowtide.sink.type.Digits;
+import io.rowtide.sink.type.DecimalDigits;
 import io.rowtide.sink.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.Locale;
 public final class DuckDbTypeRules implements TypeRules {
   static final String TEXT = "VARCHAR";
 
-  private static final Digits WIDEST = new Digits(38, 18);
+  private static final DecimalDigits WIDEST = new DecimalDigits(38, 18);
   private static final List<List<String>> FAMILIES =
       List.of(List.of("SMALLINT", "INTEGER", "BIGINT", "HUGEINT"), List.of("FLOAT", "DOUBLE"));
 
@@ -27,7 +27,7 @@ public final class DuckDbTypeRules implements TypeRules {
       case FLOAT32 -> "FLOAT";
       case FLOAT64 -> "DOUBLE";
       case DECIMAL, VARIABLE_DECIMAL ->
-          Digits.nearest(type, WIDEST).toString().toUpperCase(Locale.ROOT);
+          DecimalDigits.nearest(type, WIDEST).toString().toUpperCase(Locale.ROOT);
       case STRING, XML, NANO_TIME, NANO_TIMESTAMP -> TEXT;
       case BYTES -> "BLOB";
       case JSON -> "JSON";

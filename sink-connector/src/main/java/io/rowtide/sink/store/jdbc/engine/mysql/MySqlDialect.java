@@ -4,12 +4,12 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.TargetTable;
-import io.rowtide.sink.store.jdbc.dialect.Catalog;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.SqlSyntax;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
-import io.rowtide.sink.store.jdbc.stage.Field;
-import io.rowtide.sink.store.jdbc.stage.Loader;
+import io.rowtide.sink.store.jdbc.dialect.TargetCatalog;
+import io.rowtide.sink.store.jdbc.stage.BulkLoader;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -73,7 +73,7 @@ final class MySqlDialect extends Dialect {
     if (definition.isEmpty()) {
       return Optional.empty();
     } else if (!definition.startsWith("CREATE TABLE")) {
-      throw Catalog.notATable(table);
+      throw TargetCatalog.notATable(table);
     }
     String query = "SHOW FULL COLUMNS FROM " + sql.quote(table);
     return Optional.of(
@@ -96,8 +96,8 @@ final class MySqlDialect extends Dialect {
   }
 
   @Override
-  public Loader loader(
-      Statements about, TableId mirror, List<Field> fields, String nulReplacement) {
+  public BulkLoader loader(
+      SqlStatements about, TableId mirror, List<LoadField> fields, String nulReplacement) {
     return new MySqlLoader(connection, sql, server, mirror, fields);
   }
 
@@ -107,7 +107,7 @@ final class MySqlDialect extends Dialect {
   }
 
   @Override
-  protected List<String> serverProblems() throws SQLException {
+  public List<String> serverProblems() throws SQLException {
     if (!server.isSupported()) {
       return List.of("The target is too old. Upgrade it to MySQL 8.0.17, MariaDB 10.11 or later.");
     }
@@ -124,7 +124,7 @@ final class MySqlDialect extends Dialect {
   }
 
   @Override
-  protected List<String> missingPrivileges(String schema) throws SQLException {
+  public List<String> missingPrivileges(String schema) throws SQLException {
     String absent = sql.quote(new TableId(schema, "_rowtide_probe"));
     String unmade = sql.quote(new TableId(schema, "_rowtide_probe_copy"));
     List<String> denied = new ArrayList<>();
@@ -139,7 +139,7 @@ final class MySqlDialect extends Dialect {
   }
 
   @Override
-  protected Optional<String> remedy(String schema, SQLException failure) throws SQLException {
+  public Optional<String> remedy(String schema, SQLException failure) throws SQLException {
     return DENIED.contains(failure.getErrorCode())
         ? Optional.of(grant("stage a full refresh", "DROP", schema))
         : Optional.empty();

@@ -13,11 +13,11 @@ import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceTypeQuirk;
 import io.rowtide.sink.fault.Unfit;
-import io.rowtide.sink.store.jdbc.stage.Field;
-import io.rowtide.sink.type.Mapping;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
+import io.rowtide.sink.type.ExactTimes;
+import io.rowtide.sink.type.MappedType;
+import io.rowtide.sink.type.MirrorCellText;
 import io.rowtide.sink.type.SqlType;
-import io.rowtide.sink.type.Times;
-import io.rowtide.sink.type.ValueText;
 import java.time.LocalDate;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
@@ -32,12 +32,12 @@ final class MySqlEncoders {
 
   private MySqlEncoders() {}
 
-  static UnaryOperator<Object> of(Field field, MySqlServerTraits server) {
+  static UnaryOperator<Object> of(LoadField field, MySqlServerTraits server) {
     SqlType column = parse(field.stagedAs());
     ColumnType type = field.type();
     if (column.isText()) {
       long bytes = isLarge(column) ? capacity(column) : 0;
-      return cell -> text(ValueText.unicode(cell, type), column, bytes, field.inKey());
+      return cell -> text(MirrorCellText.unicode(cell, type), column, bytes, field.inKey());
     }
     UnaryOperator<Object> values = values(type, column, server);
     return cell ->
@@ -50,18 +50,20 @@ final class MySqlEncoders {
       return column.digits()::exact;
     }
     // MySQL has a year 0, but it is not 1 BC: it has no leap day.
-    long firstDay = type.has(SourceTypeQuirk.ZERO_DATES) ? FIRST_DAY_OF_YEAR_ZERO : Times.FIRST_DAY;
+    long firstDay =
+        type.has(SourceTypeQuirk.ZERO_DATES) ? FIRST_DAY_OF_YEAR_ZERO : ExactTimes.FIRST_DAY;
     return switch (type.kind()) {
       case BOOLEAN -> cell -> (Boolean) cell ? 1 : 0;
       case INT16, INT32, INT64, DECIMAL, VARIABLE_DECIMAL -> cell -> cell;
       case FLOAT32, FLOAT64 -> cell -> floating(((Number) cell).doubleValue(), type, server);
       case BYTES -> cell -> bytes((byte[]) cell, column);
-      case DATE -> cell -> CellText.sqlDate(Times.requireDay((Integer) cell, firstDay));
+      case DATE -> cell -> CellText.sqlDate(ExactTimes.requireDay((Integer) cell, firstDay));
       case TIME -> cell -> time((Long) cell, column, server);
       case TIMESTAMP -> cell -> timestamp((Long) cell, firstDay, column);
-      case ZONED_TIMESTAMP -> cell -> timestamp(Times.instant((String) cell), firstDay, column);
+      case ZONED_TIMESTAMP ->
+          cell -> timestamp(ExactTimes.instant((String) cell), firstDay, column);
       case STRING, JSON, UUID, XML, NANO_TIME, NANO_TIMESTAMP, ZONED_TIME, INTERVAL, ARRAY ->
-          cell -> ValueText.unicode(cell, type);
+          cell -> MirrorCellText.unicode(cell, type);
     };
   }
 
@@ -105,7 +107,7 @@ final class MySqlEncoders {
         ? new Unfit(
             "holds more than the %s characters that the mirror's key has room for"
                 .formatted(column.size()),
-            Mapping.BYTES)
+            MappedType.BYTES)
         : new Unfit("holds more text than the mirror's " + column.base() + " has room for");
   }
 
@@ -126,12 +128,12 @@ final class MySqlEncoders {
   }
 
   private static String timestamp(long micros, long firstDay, SqlType column) {
-    Times.requireDay(Math.floorDiv(micros, MICROS_PER_DAY), firstDay);
+    ExactTimes.requireDay(Math.floorDiv(micros, MICROS_PER_DAY), firstDay);
     return CellText.sqlTimestamp(whole(micros, column));
   }
 
   private static long whole(long micros, SqlType column) {
-    if (!Times.fits(micros % MICROS_PER_SECOND * 1000, column.size())) {
+    if (!ExactTimes.fits(micros % MICROS_PER_SECOND * 1000, column.size())) {
       throw new Unfit("holds a finer fraction of a second than the mirror keeps");
     }
     return micros;

@@ -3,7 +3,7 @@ package io.rowtide.sink.store.jdbc.engine.mysql;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.fault.Unfit;
-import io.rowtide.sink.store.jdbc.stage.Field;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -27,7 +27,8 @@ final class MySqlJsonNumbers {
 
   private MySqlJsonNumbers() {}
 
-  static void requireExact(Connection connection, Field field, List<Row> rows) throws SQLException {
+  static void requireExact(Connection connection, LoadField field, List<Row> rows)
+      throws SQLException {
     List<String> doubtful = new ArrayList<>();
     for (Row row : rows) {
       if (row.cell(field.cell()) instanceof String document) {

@@ -4,9 +4,9 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.fault.BadValue;
-import io.rowtide.sink.store.jdbc.dialect.BatchLoader;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
-import io.rowtide.sink.store.jdbc.stage.Field;
+import io.rowtide.sink.store.jdbc.dialect.JdbcBatchLoader;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
 import io.rowtide.sink.store.jdbc.stage.StagedColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Loads by INSERTs of many rows, each within the server's {@code max_allowed_packet}. */
-final class MySqlLoader extends BatchLoader {
+final class MySqlLoader extends JdbcBatchLoader {
   /** A longer statement is no faster. */
   private static final long STATEMENT_BYTES = 1 << 20;
 
@@ -29,14 +29,14 @@ final class MySqlLoader extends BatchLoader {
   private static final int BYTES_OF_A_NUMBER = 70;
 
   private final long packetBytes;
-  private final List<Field> documents;
+  private final List<LoadField> documents;
 
   MySqlLoader(
       Connection connection,
-      Statements sql,
+      SqlStatements sql,
       MySqlServerTraits server,
       TableId mirror,
-      List<Field> fields) {
+      List<LoadField> fields) {
     super(
         connection,
         sql,
@@ -50,7 +50,7 @@ final class MySqlLoader extends BatchLoader {
 
   @Override
   protected void insert(String head, List<Row> rows) throws SQLException {
-    for (Field document : documents) {
+    for (LoadField document : documents) {
       MySqlJsonNumbers.requireExact(connection, document, rows);
     }
     long room = packetBytes - bytes(head);

@@ -1,5 +1,6 @@
 package io.rowtide.sink.store.jdbc.engine.mysql;
 
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.jdbc.dialect.SqlFeature;
 import io.rowtide.sink.store.jdbc.dialect.SqlSyntax;
@@ -38,7 +39,12 @@ final class MySqlSyntax {
     // Transactions, long keys and exact text, whatever the server's defaults are.
     String options = " ENGINE=InnoDB ROW_FORMAT=DYNAMIC COLLATE=" + server.collation();
     SqlSyntax syntax =
-        new SqlSyntax(names(server), SqlFeature.UPSERT_MATCHES_ANY_KEY, SqlFeature.ALTERS_AT_ONCE)
+        new SqlSyntax(
+                names(server),
+                SqlFeature.UPSERT_MATCHES_ANY_KEY,
+                SqlFeature.ALTERS_AT_ONCE,
+                SqlFeature.DATABASE_IS_SCHEMA)
+            .sourceNames(MySqlDatabase.MYSQL, MySqlDatabase.MARIADB)
             .escape("\\\\", "$0$0")
             .transactionalWords(
                 "SELECT", "INSERT", "UPDATE", "DELETE", "REPLACE", "WITH", "CALL", "DO", "SET")
@@ -68,8 +74,7 @@ final class MySqlSyntax {
                 "(bit|(var)?binary|\\w*blob|geom|point|line|poly|multi|vector).*",
                 "HEX({value})")
             .set(SqlTemplate.TABLE_OPTIONS, options)
-            // With the flag first, the server could look up by that alone, once for each staged
-            // row.
+            // With the flag first, the server could look each staged row up by that alone.
             .set(SqlTemplate.INDEX_FLAGGED, "ALTER TABLE {table} ADD INDEX ({key}, {column})")
             .set(SqlTemplate.RETYPE, "ALTER TABLE {table} MODIFY {column} {type}")
             .set(SqlTemplate.ALLOW_NULL, "ALTER TABLE {table} MODIFY {column} {type} NULL")

@@ -5,15 +5,15 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
-import io.rowtide.sink.store.jdbc.dialect.Engine;
 import io.rowtide.sink.store.jdbc.dialect.SqlSyntax;
+import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
 
 /** MySQL 8.0.17 and later, and MariaDB 10.11 and later. */
-public final class MySqlTargetEngine implements Engine {
+public final class MySqlTargetEngine implements TargetEngine {
   public static final String SCHEME = "jdbc:mysql:";
   public static final String MARIADB_SCHEME = "jdbc:mariadb:";
 

@@ -8,14 +8,14 @@ import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.TypeRules;
-import io.rowtide.sink.type.Digits;
+import io.rowtide.sink.type.DecimalDigits;
 import io.rowtide.sink.type.SqlType;
 import java.util.List;
 import java.util.Optional;
 
 /** Picks a column's type: the source's own if this server has it, else one for its kind. */
 public final class MySqlTypeRules implements TypeRules {
-  private static final Digits WIDEST = new Digits(65, 30);
+  private static final DecimalDigits WIDEST = new DecimalDigits(65, 30);
   private static final int LONGEST_VARCHAR = 16_383;
 
   /** For a time with a seventh digit, or an offset. */
@@ -121,7 +121,7 @@ public final class MySqlTypeRules implements TypeRules {
       case INT64 -> "bigint";
       case FLOAT32 -> "float";
       case FLOAT64 -> "double";
-      case DECIMAL, VARIABLE_DECIMAL -> decimal(Digits.nearest(type, WIDEST));
+      case DECIMAL, VARIABLE_DECIMAL -> decimal(DecimalDigits.nearest(type, WIDEST));
       case STRING ->
           type.length()
               .filter(length -> length <= LONGEST_VARCHAR)
@@ -141,8 +141,8 @@ public final class MySqlTypeRules implements TypeRules {
     };
   }
 
-  private static String decimal(Digits digits) {
+  private static String decimal(DecimalDigits digits) {
     int excess = Math.max(0, digits.scale() - WIDEST.scale());
-    return new Digits(digits.precision() - excess, digits.scale() - excess).toString();
+    return new DecimalDigits(digits.precision() - excess, digits.scale() - excess).toString();
   }
 }

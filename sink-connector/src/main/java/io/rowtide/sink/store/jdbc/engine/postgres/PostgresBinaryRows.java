@@ -8,8 +8,8 @@ import io.rowtide.core.change.Literal;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.Unfit;
-import io.rowtide.sink.store.jdbc.stage.Field;
-import io.rowtide.sink.type.Times;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
+import io.rowtide.sink.type.ExactTimes;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
@@ -44,13 +44,13 @@ final class PostgresBinaryRows {
   private final int[] cells;
   private final Encoder[] encoders;
 
-  private PostgresBinaryRows(List<Field> fields, List<Encoder> encoders) {
-    cells = fields.stream().mapToInt(Field::cell).toArray();
+  private PostgresBinaryRows(List<LoadField> fields, List<Encoder> encoders) {
+    cells = fields.stream().mapToInt(LoadField::cell).toArray();
     this.encoders = encoders.toArray(Encoder[]::new);
   }
 
   /** Empty if any field is of a type that only text has. */
-  static Optional<PostgresBinaryRows> of(List<Field> fields) {
+  static Optional<PostgresBinaryRows> of(List<LoadField> fields) {
     List<Encoder> encoders =
         fields.stream().map(PostgresBinaryRows::encoder).flatMap(Optional::stream).toList();
     return encoders.size() == fields.size()
@@ -87,7 +87,7 @@ final class PostgresBinaryRows {
     return true;
   }
 
-  private static Optional<Encoder> encoder(Field field) {
+  private static Optional<Encoder> encoder(LoadField field) {
     Kind kind = field.type().kind();
     boolean whole = kind == Kind.INT16 || kind == Kind.INT32 || kind == Kind.INT64;
     boolean text = kind == Kind.STRING || kind == Kind.JSON;
@@ -210,12 +210,13 @@ final class PostgresBinaryRows {
   private static boolean date(Object value, PostgresCopyBuffer out) {
     int day = (Integer) value;
     out.int32((int) (day - EPOCH_DAY));
-    return day >= Times.FIRST_DAY && day <= Times.LAST_DAY;
+    return day >= ExactTimes.FIRST_DAY && day <= ExactTimes.LAST_DAY;
   }
 
   private static boolean timestamp(long micros, PostgresCopyBuffer out) {
     out.int64(micros - EPOCH_DAY * MICROS_PER_DAY);
-    return micros >= Times.FIRST_DAY * MICROS_PER_DAY && micros <= Times.LAST_DAY * MICROS_PER_DAY;
+    return micros >= ExactTimes.FIRST_DAY * MICROS_PER_DAY
+        && micros <= ExactTimes.LAST_DAY * MICROS_PER_DAY;
   }
 
   /** Keeps the last that it read, since all rows of a batch have one {@code _synced_at}. */
@@ -227,7 +228,7 @@ final class PostgresBinaryRows {
     public boolean write(Object value, PostgresCopyBuffer out) {
       if (!value.equals(last)) {
         try {
-          micros = Times.instant((String) value);
+          micros = ExactTimes.instant((String) value);
         } catch (Unfit unusual) {
           return false;
         }

@@ -2,7 +2,7 @@ package io.rowtide.sink.store.jdbc.engine.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rowtide.sink.type.ValueText;
+import io.rowtide.sink.type.MirrorCellText;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -68,7 +68,7 @@ final class PostgresCopyBuffer {
     // Encoding puts a question mark for half of a surrogate pair.
     for (byte unit : encoded) {
       if (unit == '?') {
-        ValueText.requireUnicode(text);
+        MirrorCellText.requireUnicode(text);
         break;
       }
     }

@@ -6,11 +6,11 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.TargetTable;
-import io.rowtide.sink.store.jdbc.dialect.Catalog;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
-import io.rowtide.sink.store.jdbc.stage.Field;
-import io.rowtide.sink.store.jdbc.stage.Loader;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.dialect.TargetCatalog;
+import io.rowtide.sink.store.jdbc.stage.BulkLoader;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -84,7 +84,7 @@ final class PostgresDialect extends Dialect {
     if (found.isEmpty()) {
       return Optional.empty();
     } else if (!found.get(0).isTable()) {
-      throw Catalog.notATable(table);
+      throw TargetCatalog.notATable(table);
     }
     long oid = found.get(0).oid();
     return Optional.of(
@@ -100,8 +100,8 @@ final class PostgresDialect extends Dialect {
   }
 
   @Override
-  public Loader loader(
-      Statements about, TableId mirror, List<Field> fields, String nulReplacement) {
+  public BulkLoader loader(
+      SqlStatements about, TableId mirror, List<LoadField> fields, String nulReplacement) {
     return new PostgresLoader(connection, sql, staging, mirror, fields, nulReplacement);
   }
 
@@ -112,7 +112,7 @@ final class PostgresDialect extends Dialect {
   }
 
   @Override
-  protected List<String> serverProblems() throws SQLException {
+  public List<String> serverProblems() throws SQLException {
     List<String> lacking = new ArrayList<>();
     String database = sql.quote(connection.getCatalog());
     if (version < OLDEST_VERSION) {
@@ -125,30 +125,30 @@ final class PostgresDialect extends Dialect {
     } else if (catalog().isTrue("current_setting('transaction_read_only')::boolean")) {
       lacking.add(
           "The target is read-only. Run: ALTER ROLE %s IN DATABASE %s SET default_transaction_read_only = off;"
-              .formatted(requirements().user(), database));
+              .formatted(privileges().user(), database));
     }
     if (!catalog().isTrue("has_database_privilege(current_database(), 'TEMPORARY')")) {
       lacking.add(
-          requirements()
+          privileges()
               .grant("stage rows in temporary tables", "TEMPORARY ON DATABASE " + database));
     }
     return lacking;
   }
 
   @Override
-  protected List<String> missingPrivileges(String schema) throws SQLException {
+  public List<String> missingPrivileges(String schema) throws SQLException {
     if (!catalog().hasSchema(schema)) {
       return catalog().isTrue("has_database_privilege(current_database(), 'CREATE')")
           ? List.of()
           : List.of(
               "Schema %s does not exist, and the user cannot create it. Run: CREATE SCHEMA %s AUTHORIZATION %s;"
-                  .formatted(schema, sql.quote(schema), requirements().user()));
+                  .formatted(schema, sql.quote(schema), privileges().user()));
     }
     String allowed = "has_schema_privilege(?, 'USAGE') AND has_schema_privilege(?, 'CREATE')";
     String privileges = "USAGE, CREATE ON SCHEMA " + sql.quote(schema);
     return catalog().isTrue(allowed, schema, schema)
         ? List.of()
-        : List.of(requirements().grant("create mirrors in schema " + schema, privileges));
+        : List.of(privileges().grant("create mirrors in schema " + schema, privileges));
   }
 
   private static TargetTable.Column column(ResultSet row) throws SQLException {

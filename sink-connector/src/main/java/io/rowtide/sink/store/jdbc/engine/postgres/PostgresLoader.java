@@ -3,10 +3,10 @@ package io.rowtide.sink.store.jdbc.engine.postgres;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
-import io.rowtide.sink.store.jdbc.stage.Field;
-import io.rowtide.sink.store.jdbc.stage.Fragment;
-import io.rowtide.sink.store.jdbc.stage.Loader;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.stage.BulkLoader;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
+import io.rowtide.sink.store.jdbc.stage.SqlFragment;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -16,7 +16,7 @@ import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
 /** Loads by COPY. A few rows go as arrays in the statement itself, which takes no round trip. */
-final class PostgresLoader implements Loader {
+final class PostgresLoader implements BulkLoader {
   private static final int FEWEST_TO_COPY = 200;
   private static final int CHUNK_BYTES = 64 << 10;
 
@@ -39,21 +39,21 @@ final class PostgresLoader implements Loader {
 
   PostgresLoader(
       Connection connection,
-      Statements sql,
+      SqlStatements sql,
       PostgresStagingTables staging,
       TableId mirror,
-      List<Field> fields,
+      List<LoadField> fields,
       String nulReplacement) {
     this.connection = connection;
     this.staging = staging;
     this.mirror = mirror;
     text = new PostgresTextRows(fields, nulReplacement);
     binary = PostgresBinaryRows.of(fields);
-    String names = sql.quote(fields.stream().map(Field::name).toList());
+    String names = sql.quote(fields.stream().map(LoadField::name).toList());
     StringJoiner columns = new StringJoiner(", ");
     StringJoiner casts = new StringJoiner(", ");
     StringJoiner arrays = new StringJoiner(", ");
-    for (Field field : fields) {
+    for (LoadField field : fields) {
       String name = sql.quote(field.name());
       columns.add(name + " " + field.stagedAs());
       casts.add(name + "::" + field.stagedAs() + " AS " + name);
@@ -70,14 +70,14 @@ final class PostgresLoader implements Loader {
   }
 
   @Override
-  public Fragment stage(List<Row> rows) throws SQLException {
+  public SqlFragment stage(List<Row> rows) throws SQLException {
     if (rows.size() < FEWEST_TO_COPY) {
-      return new Fragment(fromArrays, text.columns(rows));
+      return new SqlFragment(fromArrays, text.columns(rows));
     }
     String table = staging.empty(definitions);
     copy(table, rows);
     Sql.list(connection, GUARD_PLAN, row -> true, rows.size(), mirror.schema(), mirror.name());
-    return new Fragment(table, List.of());
+    return new SqlFragment(table, List.of());
   }
 
   private void copy(String table, List<Row> rows) throws SQLException {

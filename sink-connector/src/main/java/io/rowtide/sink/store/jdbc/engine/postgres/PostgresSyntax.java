@@ -1,5 +1,6 @@
 package io.rowtide.sink.store.jdbc.engine.postgres;
 
+import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.jdbc.dialect.SqlFeature;
 import io.rowtide.sink.store.jdbc.dialect.SqlSyntax;
@@ -44,10 +45,10 @@ final class PostgresSyntax {
   static SqlSyntax of(int version) {
     SqlSyntax syntax =
         new SqlSyntax(NAMES, SqlFeature.ASSIGNS_KEY, SqlFeature.FINGERPRINT_SHOWS_TRUNCATES)
+            .sourceNames(PostgresDatabase.ENGINE)
             // It has no join, and so no plan that statistics could spoil.
             .set(SqlTemplate.UPSERT, SqlSyntax.ON_CONFLICT)
-            // A staging table has no statistics, and a hash join would read the mirror for each
-            // page.
+            // Staged rows have no statistics, and a hash join would read the mirror for each page.
             .set(
                 SqlTemplate.PREFER_LOOKUPS,
                 "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL enable_nestloop = on; SET LOCAL jit = off")

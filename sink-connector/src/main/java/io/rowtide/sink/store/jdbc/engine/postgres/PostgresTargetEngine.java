@@ -4,14 +4,14 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
-import io.rowtide.sink.store.jdbc.dialect.Engine;
+import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 
 /** PostgreSQL 14 and later. */
-public final class PostgresTargetEngine implements Engine {
+public final class PostgresTargetEngine implements TargetEngine {
   public static final String SCHEME = PostgresDatabase.SCHEME;
 
   /**

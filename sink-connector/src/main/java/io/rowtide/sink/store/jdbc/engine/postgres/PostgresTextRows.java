@@ -11,10 +11,10 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.BadValue;
 import io.rowtide.sink.fault.Unfit;
 import io.rowtide.sink.store.jdbc.engine.postgres.PostgresCopyBuffer.Escapes;
-import io.rowtide.sink.store.jdbc.stage.Field;
-import io.rowtide.sink.type.Mapping;
-import io.rowtide.sink.type.Times;
-import io.rowtide.sink.type.ValueText;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
+import io.rowtide.sink.type.ExactTimes;
+import io.rowtide.sink.type.MappedType;
+import io.rowtide.sink.type.MirrorCellText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -26,12 +26,12 @@ final class PostgresTextRows {
     void write(Object value, PostgresCopyBuffer out);
   }
 
-  private final Field[] fields;
+  private final LoadField[] fields;
   private final Encoder[] encoders;
   private final String nulReplacement;
 
-  PostgresTextRows(List<Field> fields, String nulReplacement) {
-    this.fields = fields.toArray(Field[]::new);
+  PostgresTextRows(List<LoadField> fields, String nulReplacement) {
+    this.fields = fields.toArray(LoadField[]::new);
     this.nulReplacement = nulReplacement;
     encoders = fields.stream().map(field -> encoder(field.type(), field)).toArray(Encoder[]::new);
   }
@@ -83,7 +83,7 @@ final class PostgresTextRows {
   }
 
   /** Engines agree on the words for floats, and on no others. */
-  private void literal(Literal literal, Field field, PostgresCopyBuffer out) {
+  private void literal(Literal literal, LoadField field, PostgresCopyBuffer out) {
     ColumnType type = field.type();
     boolean floating = type.kind() == Kind.FLOAT32 || type.kind() == Kind.FLOAT64;
     if (!floating
@@ -94,7 +94,7 @@ final class PostgresTextRows {
     string(literal.text(), field, out);
   }
 
-  private Encoder encoder(ColumnType type, Field field) {
+  private Encoder encoder(ColumnType type, LoadField field) {
     return switch (type.kind()) {
       case BOOLEAN -> (value, out) -> out.ascii((Boolean) value ? 't' : 'f');
       case INT16, INT32, INT64 -> (value, out) -> out.number(((Number) value).longValue());
@@ -102,7 +102,7 @@ final class PostgresTextRows {
       case FLOAT32, FLOAT64 ->
           (value, out) -> out.text(Double.toString(((Number) value).doubleValue()));
       case DECIMAL, VARIABLE_DECIMAL, NANO_TIME, NANO_TIMESTAMP ->
-          (value, out) -> out.text(ValueText.of(value, type));
+          (value, out) -> out.text(MirrorCellText.of(value, type));
       case STRING, JSON, UUID, XML -> (value, out) -> string((String) value, field, out);
       case BYTES ->
           (value, out) -> {
@@ -119,12 +119,13 @@ final class PostgresTextRows {
           type.hasOwnOffset()
               ? (value, out) -> string((String) value, field, out)
               : (value, out) -> PostgresTimeText.zonedTimestamp((String) value, out);
-      case ZONED_TIME, INTERVAL -> (value, out) -> out.text(Times.requireMicros((String) value));
+      case ZONED_TIME, INTERVAL ->
+          (value, out) -> out.text(ExactTimes.requireMicros((String) value));
       case ARRAY -> array(type.requireElement(), field);
     };
   }
 
-  private Encoder array(ColumnType elementType, Field field) {
+  private Encoder array(ColumnType elementType, LoadField field) {
     Encoder element = encoder(elementType, field);
     boolean nested = elementType.kind() == Kind.ARRAY;
     // The one built-in type whose arrays are not divided by commas.
@@ -152,18 +153,18 @@ final class PostgresTextRows {
     };
   }
 
-  private void string(String text, Field field, PostgresCopyBuffer out) {
+  private void string(String text, LoadField field, PostgresCopyBuffer out) {
     if (text.indexOf('\0') < 0) {
       out.text(text);
     } else if (field.inKey()) {
       throw new Unfit(
           "holds a NUL character, which PostgreSQL cannot store, and replacing it could make two keys one",
-          Mapping.BYTES);
+          MappedType.BYTES);
     } else if (nulReplacement.isEmpty()) {
       throw new Unfit(
           "holds a NUL character, which PostgreSQL cannot store, and %s gives no text to write in its place"
               .formatted(NUL_REPLACEMENT.key()),
-          Mapping.BYTES);
+          MappedType.BYTES);
     } else {
       out.text(text.replace("\0", nulReplacement));
     }

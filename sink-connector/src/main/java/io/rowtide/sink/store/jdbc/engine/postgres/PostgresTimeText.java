@@ -3,7 +3,7 @@ package io.rowtide.sink.store.jdbc.engine.postgres;
 import static io.rowtide.core.type.CellText.MICROS_PER_DAY;
 import static io.rowtide.core.type.CellText.MICROS_PER_SECOND;
 
-import io.rowtide.sink.type.Times;
+import io.rowtide.sink.type.ExactTimes;
 import java.time.LocalDate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,7 +26,7 @@ final class PostgresTimeText {
   }
 
   static void time(long micros, PostgresCopyBuffer out) {
-    long seconds = Times.requireTimeOfDay(micros) / MICROS_PER_SECOND;
+    long seconds = ExactTimes.requireTimeOfDay(micros) / MICROS_PER_SECOND;
     out.digits(seconds / 3600, 2);
     out.ascii(':');
     out.digits(seconds / 60 % 60, 2);
@@ -48,12 +48,12 @@ final class PostgresTimeText {
     boolean oddYear = iso.startsWith("+") || iso.startsWith("-") || iso.startsWith("0000");
     Matcher parts = oddYear ? YEAR_AND_REST.matcher(iso) : null;
     if (parts == null || !parts.matches()) {
-      out.text(Times.requireMicros(iso));
+      out.text(ExactTimes.requireMicros(iso));
       return;
     }
     int year = Integer.parseInt(parts.group(1));
     year(year, out);
-    out.text(Times.requireMicros(parts.group(2).replace('T', ' ')));
+    out.text(ExactTimes.requireMicros(parts.group(2).replace('T', ' ')));
     era(year, out);
   }
 

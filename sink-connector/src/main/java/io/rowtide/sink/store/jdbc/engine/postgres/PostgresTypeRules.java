@@ -5,7 +5,7 @@ import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.TypeRules;
-import io.rowtide.sink.type.Digits;
+import io.rowtide.sink.type.DecimalDigits;
 import io.rowtide.sink.type.SqlType;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +64,7 @@ public final class PostgresTypeRules implements TypeRules {
     if (type.array() != other.array()) {
       return false;
     } else if (type.is("numeric") && digits != null) {
-      return !type.limited() || type.digits().holds(new Digits(digits, 0));
+      return !type.limited() || type.digits().holds(new DecimalDigits(digits, 0));
     } else if (same
         ? type.base().matches("(time|interval).*")
         : type.is("interval") && other.base().startsWith("interval ")) {

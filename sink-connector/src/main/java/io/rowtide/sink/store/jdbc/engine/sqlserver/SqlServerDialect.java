@@ -6,9 +6,9 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
-import io.rowtide.sink.store.jdbc.stage.Field;
-import io.rowtide.sink.store.jdbc.stage.Loader;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.stage.BulkLoader;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -70,8 +70,8 @@ final class SqlServerDialect extends Dialect {
   }
 
   @Override
-  public Loader loader(
-      Statements about, TableId mirror, List<Field> fields, String nulReplacement) {
+  public BulkLoader loader(
+      SqlStatements about, TableId mirror, List<LoadField> fields, String nulReplacement) {
     return new SqlServerLoader(connection, copy, about, mirror, fields);
   }
 
@@ -88,7 +88,7 @@ final class SqlServerDialect extends Dialect {
   }
 
   @Override
-  protected Optional<String> remedy(String schema, SQLException failure) {
+  public Optional<String> remedy(String schema, SQLException failure) {
     if (failure.getErrorCode() == KEY_TOO_LONG) {
       return Optional.of(
           "A key has 900 bytes, or 1,700 if you make it NONCLUSTERED. Text takes half as many if column.types maps it to bytes.");
@@ -117,7 +117,7 @@ final class SqlServerDialect extends Dialect {
   }
 
   @Override
-  protected List<String> serverProblems() throws SQLException {
+  public List<String> serverProblems() throws SQLException {
     if (!server.isSupported()) {
       return List.of(
           "The sink writes to SQL Server 2017 and later, Azure SQL Database and Managed Instance, and the target is none of them.");
@@ -135,7 +135,7 @@ final class SqlServerDialect extends Dialect {
 
   /** Whoever makes a schema owns it, and so needs no permission on it. */
   @Override
-  protected List<String> missingPrivileges(String schema) throws SQLException {
+  public List<String> missingPrivileges(String schema) throws SQLException {
     boolean exists = catalog().hasSchema(schema);
     String user = Sql.one(connection, "SELECT USER_NAME()", row -> sql.quote(row.getString(1)));
     List<String> grants = new ArrayList<>();

@@ -3,12 +3,12 @@ package io.rowtide.sink.store.jdbc.engine.sqlserver;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.Unfit;
-import io.rowtide.sink.store.jdbc.stage.Field;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
 import io.rowtide.sink.store.jdbc.stage.StagedColumn;
-import io.rowtide.sink.type.Digits;
-import io.rowtide.sink.type.Mapping;
+import io.rowtide.sink.type.DecimalDigits;
+import io.rowtide.sink.type.MappedType;
+import io.rowtide.sink.type.MirrorCellText;
 import io.rowtide.sink.type.SqlType;
-import io.rowtide.sink.type.ValueText;
 import java.sql.Types;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
@@ -26,12 +26,12 @@ final class SqlServerEncoders {
 
   private SqlServerEncoders() {}
 
-  static StagedColumn of(Field field) {
+  static StagedColumn of(LoadField field) {
     SqlType column = SqlType.parse(field.stagedAs());
     ColumnType type = field.type();
     if (column.isNationalText()) {
       return asText(
-          field, column.size(), cell -> text(ValueText.of(cell, type), column, field.inKey()));
+          field, column.size(), cell -> text(MirrorCellText.of(cell, type), column, field.inKey()));
     }
     return switch (type.kind()) {
       case BOOLEAN -> asValue(field, "bit", Types.BIT, cell -> cell);
@@ -48,24 +48,24 @@ final class SqlServerEncoders {
       case DATE, TIME, NANO_TIME, TIMESTAMP, NANO_TIMESTAMP, ZONED_TIMESTAMP ->
           asText(field, LONGEST_TIME, cell -> SqlServerTimeText.of(cell, type, column));
       case STRING, JSON, XML, ZONED_TIME, INTERVAL, ARRAY ->
-          asText(field, SqlType.MAX, cell -> ValueText.of(cell, type));
+          asText(field, SqlType.MAX, cell -> MirrorCellText.of(cell, type));
     };
   }
 
   private static StagedColumn asValue(
-      Field field, String type, int jdbcType, UnaryOperator<Object> values) {
+      LoadField field, String type, int jdbcType, UnaryOperator<Object> values) {
     return new StagedColumn(
         field, type, jdbcType, StagedColumn.refusingLiterals(field.type(), values));
   }
 
-  private static StagedColumn asText(Field field, int units, UnaryOperator<Object> encoder) {
+  private static StagedColumn asText(LoadField field, int units, UnaryOperator<Object> encoder) {
     return new StagedColumn(field, SqlServerTypeRules.text(units), Types.NVARCHAR, encoder);
   }
 
   /** A cast that overflows fails, so only digits after the point need a check here. */
-  private static StagedColumn number(Field field, SqlType column) {
+  private static StagedColumn number(LoadField field, SqlType column) {
     if (!SqlServerTypeRules.INTEGERS.contains(column.base())) {
-      Digits digits = SqlServerTypeRules.digits(column).orElseThrow();
+      DecimalDigits digits = SqlServerTypeRules.digits(column).orElseThrow();
       return asValue(field, digits.toString(), Types.DECIMAL, digits::exact);
     }
     return field.type().kind() == Kind.INT64
@@ -91,7 +91,7 @@ final class SqlServerEncoders {
       throw new Unfit(
           "holds more than the %s UTF-16 units that the mirror has room for"
               .formatted(column.size()),
-          inKey ? Mapping.BYTES : Mapping.TEXT);
+          inKey ? MappedType.BYTES : MappedType.TEXT);
     } else if (SqlServerTypeRules.isFixed(column) && text.length() < column.size()) {
       throw new Unfit("holds text that the mirror's nchar would pad");
     }

@@ -4,10 +4,10 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
-import io.rowtide.sink.store.jdbc.stage.Field;
-import io.rowtide.sink.store.jdbc.stage.Fragment;
-import io.rowtide.sink.store.jdbc.stage.Loader;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.stage.BulkLoader;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
+import io.rowtide.sink.store.jdbc.stage.SqlFragment;
 import io.rowtide.sink.store.jdbc.stage.StagedColumn;
 import io.rowtide.sink.type.SqlType;
 import java.sql.Connection;
@@ -19,22 +19,22 @@ import java.util.StringJoiner;
  * Loads by bulk copy into a temporary table, so no statement binds a row's value. A copy straight
  * into the mirror would need other privileges, and options to honour its constraints and triggers.
  */
-final class SqlServerLoader implements Loader {
+final class SqlServerLoader implements BulkLoader {
   private static final String STAGE = "#rowtide_stage";
 
   private final Connection connection;
   private final SqlServerBulkWriter copy;
   private final List<StagedColumn> columns;
   private final String createStage;
-  private final Fragment staged;
+  private final SqlFragment staged;
   private final String insert;
 
   SqlServerLoader(
       Connection connection,
       SqlServerBulkWriter copy,
-      Statements sql,
+      SqlStatements sql,
       TableId mirror,
-      List<Field> fields) {
+      List<LoadField> fields) {
     this.connection = connection;
     this.copy = copy;
     columns = fields.stream().map(SqlServerEncoders::of).toList();
@@ -49,8 +49,8 @@ final class SqlServerLoader implements Loader {
       values.add(cast(name, fields.get(i).stagedAs()) + " AS " + sql.quote(fields.get(i).name()));
     }
     createStage = "CREATE TABLE %s (%s)".formatted(STAGE, definitions);
-    staged = new Fragment("(SELECT %s FROM %s)".formatted(values, STAGE), List.of());
-    List<String> names = fields.stream().map(Field::name).toList();
+    staged = new SqlFragment("(SELECT %s FROM %s)".formatted(values, STAGE), List.of());
+    List<String> names = fields.stream().map(LoadField::name).toList();
     insert = sql.insert(mirror, sql.staged(names), staged.sql() + " AS s");
   }
 
@@ -62,7 +62,7 @@ final class SqlServerLoader implements Loader {
 
   /** A temporary table that a prepared statement made would end with that statement. */
   @Override
-  public Fragment stage(List<Row> rows) throws SQLException {
+  public SqlFragment stage(List<Row> rows) throws SQLException {
     SqlServerBulkRows encoded = new SqlServerBulkRows(columns, rows);
     SqlServerDatabase.execute(connection, "DROP TABLE IF EXISTS " + STAGE + "; " + createStage);
     if (!rows.isEmpty()) {

@@ -3,6 +3,7 @@ package io.rowtide.sink.store.jdbc.engine.sqlserver;
 import static io.rowtide.sink.store.jdbc.engine.sqlserver.SqlServerTypeRules.EXACT;
 
 import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.jdbc.dialect.SqlFeature;
 import io.rowtide.sink.store.jdbc.dialect.SqlSyntax;
@@ -64,7 +65,9 @@ final class SqlServerSyntax {
         new SqlSyntax(
                 new NamingRules(LONGEST_NAME, rules, Set.of()),
                 SqlFeature.NO_BOOLEANS,
+                SqlFeature.KEEPS_OFFSETS,
                 SqlFeature.KEY_HINDERS_RETYPE)
+            .sourceNames(SqlServerDatabase.SQLSERVER)
             .set(SqlTemplate.CURRENT_SCHEMA, "SELECT SCHEMA_NAME()")
             .set(SqlTemplate.HAS_SCHEMA, "SELECT SCHEMA_ID(?)")
             .set(SqlTemplate.CASCADES, CASCADING_KEYS);

@@ -5,8 +5,8 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.fault.Blocked;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TargetTable.Trait;
-import io.rowtide.sink.store.jdbc.dialect.Catalog;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import io.rowtide.sink.store.jdbc.dialect.TargetCatalog;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -47,9 +47,9 @@ final class SqlServerTableReader {
   private record Index(String name, boolean primary, boolean dropsRows, boolean filtered) {}
 
   private final Connection connection;
-  private final Statements sql;
+  private final SqlStatements sql;
 
-  SqlServerTableReader(Connection connection, Statements sql) {
+  SqlServerTableReader(Connection connection, SqlStatements sql) {
     this.connection = connection;
     this.sql = sql;
   }
@@ -59,7 +59,7 @@ final class SqlServerTableReader {
         "", Sql.list(connection, FINGERPRINT, row -> row.getString(1), sql.quote(table)));
   }
 
-  Optional<TargetTable> inspect(TableId table, Catalog catalog) throws SQLException {
+  Optional<TargetTable> inspect(TableId table, TargetCatalog catalog) throws SQLException {
     if (table.name().startsWith("#")) {
       throw new Blocked(
           "%s would be a temporary table, since its name begins with #. Name another mirror with target.table."
@@ -69,7 +69,7 @@ final class SqlServerTableReader {
     if (fingerprint.isEmpty()) {
       return Optional.empty();
     } else if (!fingerprint.startsWith("U ")) {
-      throw Catalog.notATable(table);
+      throw TargetCatalog.notATable(table);
     }
     Map<String, TargetTable.Column> columns =
         catalog.columns(COLUMNS, "name", SqlServerTableReader::column, sql.quote(table));

@@ -4,12 +4,12 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
-import io.rowtide.sink.store.jdbc.dialect.Engine;
+import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
 import java.sql.Connection;
 import java.sql.SQLException;
 
 /** SQL Server 2017 and later, Azure SQL Database and Managed Instance. */
-public final class SqlServerTargetEngine implements Engine {
+public final class SqlServerTargetEngine implements TargetEngine {
   public static final String SCHEME = SqlServerDatabase.SCHEME;
 
   /** A wait for a lock becomes an outage. */

@@ -6,8 +6,8 @@ import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.NanoTimestamps;
 import io.rowtide.sink.fault.Unfit;
+import io.rowtide.sink.type.ExactTimes;
 import io.rowtide.sink.type.SqlType;
-import io.rowtide.sink.type.Times;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -48,13 +48,13 @@ final class SqlServerTimeText {
   }
 
   private static String date(LocalDate date) {
-    Times.requireDay(date.toEpochDay(), Times.FIRST_DAY);
+    ExactTimes.requireDay(date.toEpochDay(), ExactTimes.FIRST_DAY);
     return date.toString();
   }
 
   private static String time(LocalTime time, SqlType column) {
     requireWhole(
-        Times.fits(time.get(ChronoField.NANO_OF_SECOND), SqlServerTypeRules.fraction(column)));
+        ExactTimes.fits(time.get(ChronoField.NANO_OF_SECOND), SqlServerTypeRules.fraction(column)));
     return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
   }
 

@@ -5,7 +5,7 @@ import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.TypeRules;
-import io.rowtide.sink.type.Digits;
+import io.rowtide.sink.type.DecimalDigits;
 import io.rowtide.sink.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ public final class SqlServerTypeRules implements TypeRules {
   static final int CLUSTERED_KEY_BYTES = 900;
 
   private static final int KEY_BYTES = 1700;
-  private static final Digits WIDEST = new Digits(38, 18);
+  private static final DecimalDigits WIDEST = new DecimalDigits(38, 18);
 
   /** Compares by code unit, though like every collation it first pads with spaces. */
   static final String EXACT = "Latin1_General_100_BIN2";
@@ -35,14 +35,14 @@ public final class SqlServerTypeRules implements TypeRules {
           List.of("real", "float"),
           List.of("smallmoney", "money"),
           List.of("smalldatetime", "datetime"));
-  private static final Map<String, Digits> DIGITS =
+  private static final Map<String, DecimalDigits> DIGITS =
       Map.of(
-          "tinyint", new Digits(3, 0),
-          "smallint", new Digits(5, 0),
-          "int", new Digits(10, 0),
-          "bigint", new Digits(19, 0),
-          "smallmoney", new Digits(10, 4),
-          "money", new Digits(19, 4));
+          "tinyint", new DecimalDigits(3, 0),
+          "smallint", new DecimalDigits(5, 0),
+          "int", new DecimalDigits(10, 0),
+          "bigint", new DecimalDigits(19, 0),
+          "smallmoney", new DecimalDigits(10, 4),
+          "money", new DecimalDigits(19, 4));
 
   /** Columns of fixed length cannot leave a row's 8,060 bytes, and the others need room too. */
   private static final int MOST_FIXED_BYTES = 4000;
@@ -80,11 +80,6 @@ public final class SqlServerTypeRules implements TypeRules {
         || holds(actual, SqlType.parse(natural(wanted.type())));
   }
 
-  @Override
-  public boolean keepsOffsets() {
-    return true;
-  }
-
   /** Text of so many units, or of any length if no type has that limit. */
   static String text(long units) {
     return "nvarchar(%s)".formatted(units > 4000 ? "max" : Math.max(1, units));
@@ -100,7 +95,7 @@ public final class SqlServerTypeRules implements TypeRules {
   }
 
   /** Empty if it is no exact number. */
-  static Optional<Digits> digits(SqlType type) {
+  static Optional<DecimalDigits> digits(SqlType type) {
     return type.isDecimal()
         ? Optional.of(type.digits())
         : Optional.ofNullable(DIGITS.get(type.base()));
@@ -176,7 +171,7 @@ public final class SqlServerTypeRules implements TypeRules {
       case INT64 -> "bigint";
       case FLOAT32 -> "real";
       case FLOAT64 -> "float";
-      case DECIMAL, VARIABLE_DECIMAL -> Digits.nearest(type, WIDEST).toString();
+      case DECIMAL, VARIABLE_DECIMAL -> DecimalDigits.nearest(type, WIDEST).toString();
       // Other engines count characters, of which some take two units.
       case STRING -> text(own ? length : 2 * length);
       case BYTES -> bytes(length);

@@ -7,7 +7,7 @@ import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
 import io.rowtide.sink.fault.Unfit;
-import io.rowtide.sink.store.jdbc.stage.Field;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
 import java.math.BigDecimal;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -86,7 +86,7 @@ class MySqlTypeRulesTest {
   }
 
   private static Object encode(Kind kind, String column, Object cell) {
-    return MySqlEncoders.of(new Field("c", 0, ColumnType.of(kind), column, false), SERVER)
+    return MySqlEncoders.of(new LoadField("c", 0, ColumnType.of(kind), column, false), SERVER)
         .apply(cell);
   }
 

@@ -25,7 +25,7 @@ import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TypeRules;
 import io.rowtide.sink.store.jdbc.AlterStatements;
-import io.rowtide.sink.store.jdbc.dialect.Statements;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,8 +38,8 @@ import org.junit.jupiter.api.Test;
 class DriftTest {
   private static final TableId ID = new TableId("s", "t");
   private static final TypeRules TYPES = new PostgresTypeRules(18);
-  private static final Statements SQL =
-      new Statements(new PostgresDatabase(new Login("", "", ""), ""), PostgresSyntax.of(18));
+  private static final SqlStatements SQL =
+      new SqlStatements(new PostgresDatabase(new Login("", "", ""), ""), PostgresSyntax.of(18));
 
   @Test
   void anAddedColumnFollowsThePolicy() {

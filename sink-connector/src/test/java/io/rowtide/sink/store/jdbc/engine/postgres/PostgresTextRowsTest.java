@@ -8,7 +8,7 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.BadValue;
-import io.rowtide.sink.store.jdbc.stage.Field;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -22,9 +22,11 @@ class PostgresTextRowsTest {
     assertThat(copy(Kind.STRING, null)).isEqualTo("\\N");
     assertThat(copy(Kind.BYTES, new byte[] {0, -1})).isEqualTo("\\\\x00ff");
     ColumnType texts = ColumnType.arrayOf(ColumnType.of(Kind.STRING));
-    assertThat(copy(new Field("c", 0, texts, "text[]", false), Arrays.asList("NULL", null, "\"\\")))
+    assertThat(
+            copy(
+                new LoadField("c", 0, texts, "text[]", false), Arrays.asList("NULL", null, "\"\\")))
         .isEqualTo("{\"NULL\",NULL,\"\\\\\"\\\\\\\\\"}");
-    assertThat(copy(new Field("c", 0, texts, "box[]", false), List.of("a", "b")))
+    assertThat(copy(new LoadField("c", 0, texts, "box[]", false), List.of("a", "b")))
         .isEqualTo("{\"a\";\"b\"}");
   }
 
@@ -61,15 +63,15 @@ class PostgresTextRowsTest {
   @Test
   void aNulIsReplacedButNeverInAKey() {
     assertThat(copy(Kind.STRING, "a\0b")).isEqualTo("a_b");
-    Field key = new Field("c", 0, ColumnType.of(Kind.STRING), "text", true);
+    LoadField key = new LoadField("c", 0, ColumnType.of(Kind.STRING), "text", true);
     assertThatThrownBy(() -> copy(key, "a\0b")).hasMessageContaining("two keys");
   }
 
   private static String copy(Kind kind, Object cell) {
-    return copy(new Field("c", 0, ColumnType.of(kind), "any", false), cell);
+    return copy(new LoadField("c", 0, ColumnType.of(kind), "any", false), cell);
   }
 
-  private static String copy(Field field, Object cell) {
+  private static String copy(LoadField field, Object cell) {
     PostgresCopyBuffer out = new PostgresCopyBuffer(1);
     new PostgresTextRows(List.of(field), "_").line(new Row(new Object[] {cell}), out);
     String line = out.take();

@@ -8,7 +8,7 @@ import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.Unfit;
-import io.rowtide.sink.store.jdbc.stage.Field;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
 import io.rowtide.sink.store.jdbc.stage.StagedColumn;
 import java.math.BigDecimal;
 import java.sql.Types;
@@ -115,6 +115,6 @@ class SqlServerEncodersTest {
   }
 
   private static StagedColumn column(Kind kind, String type) {
-    return SqlServerEncoders.of(new Field("c", 0, ColumnType.of(kind), type, false));
+    return SqlServerEncoders.of(new LoadField("c", 0, ColumnType.of(kind), type, false));
   }
 }

@@ -3,7 +3,7 @@ package io.rowtide.sink.store.jdbc.engine.h2;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
-import io.rowtide.sink.store.jdbc.dialect.Engine;
+import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -12,7 +12,7 @@ import java.sql.SQLException;
  * A whole SQL target, to show what a new one takes. H2 is not one of the product's targets, and so
  * is not registered.
  */
-public record H2TargetEngine(Login login) implements Engine, Database {
+public record H2TargetEngine(Login login) implements TargetEngine, Database {
   @Override
   public Database database() {
     return this;

@@ -3,14 +3,14 @@ package io.rowtide.sink.store.jdbc.engine.h2;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.TypeRules;
-import io.rowtide.sink.type.Digits;
+import io.rowtide.sink.type.DecimalDigits;
 import io.rowtide.sink.type.SqlType;
 import java.util.List;
 
 /** Picks a column's type by its kind. */
 final class H2TypeRules implements TypeRules {
   private static final String TEXT = "character varying";
-  private static final Digits WIDEST = new Digits(1000, 500);
+  private static final DecimalDigits WIDEST = new DecimalDigits(1000, 500);
   private static final List<List<String>> FAMILIES =
       List.of(List.of("smallint", "integer", "bigint"), List.of("real", "double precision"));
 
@@ -24,7 +24,7 @@ final class H2TypeRules implements TypeRules {
       case FLOAT32 -> "real";
       case FLOAT64 -> "double precision";
       case DECIMAL, VARIABLE_DECIMAL ->
-          Digits.nearest(type, WIDEST).toString().replace("decimal", "numeric");
+          DecimalDigits.nearest(type, WIDEST).toString().replace("decimal", "numeric");
       case BYTES -> "binary varying";
       case UUID -> "uuid";
       case DATE -> "date";

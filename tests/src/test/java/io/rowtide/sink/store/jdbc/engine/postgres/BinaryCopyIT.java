@@ -9,7 +9,7 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
-import io.rowtide.sink.store.jdbc.stage.Field;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Servers;
 import java.math.BigDecimal;
@@ -119,9 +119,9 @@ class BinaryCopyIT {
     return database.rows("SELECT v::text FROM t ORDER BY id");
   }
 
-  private static List<Field> fields(Case each, String stagedAs) {
+  private static List<LoadField> fields(Case each, String stagedAs) {
     return List.of(
-        new Field("id", 0, ColumnType.of(Kind.INT32), "integer", true),
-        new Field("v", 1, ColumnType.of(each.kind()), stagedAs, false));
+        new LoadField("id", 0, ColumnType.of(Kind.INT32), "integer", true),
+        new LoadField("v", 1, ColumnType.of(each.kind()), stagedAs, false));
   }
 }

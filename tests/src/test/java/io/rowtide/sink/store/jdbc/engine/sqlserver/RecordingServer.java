@@ -6,7 +6,7 @@ import com.microsoft.sqlserver.jdbc.ISQLServerBulkData;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
-import io.rowtide.sink.store.jdbc.dialect.Engine;
+import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
 import io.rowtide.tests.sqlserver.standin.LedgerDatabase;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
@@ -30,7 +30,7 @@ import java.util.TreeMap;
  * {@link LedgerDatabase}. The rest get {@link Answers} that keep the sink going, so for a mirror
  * this shows what is sent, and not what that does.
  */
-public final class RecordingServer implements Engine, AutoCloseable {
+public final class RecordingServer implements TargetEngine, AutoCloseable {
   /** One connection's open transaction: its changes to the ledger, and to the counts of rows. */
   private record Transaction(Connection ledger, List<Runnable> undo) {}
 
@@ -40,7 +40,7 @@ public final class RecordingServer implements Engine, AutoCloseable {
   private final List<Runnable> interruptions = new ArrayList<>();
   private final Set<String> statements = new LinkedHashSet<>();
   private final Answers answers = new Answers();
-  private final Engine real = new SqlServerTargetEngine(new Login("", "", ""), this::copy);
+  private final TargetEngine real = new SqlServerTargetEngine(new Login("", "", ""), this::copy);
 
   public Set<String> statements() {
     return statements;

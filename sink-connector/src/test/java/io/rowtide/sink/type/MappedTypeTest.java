@@ -16,20 +16,20 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class MappingTest {
+class MappedTypeTest {
   @Test
   void entriesAreDividedByCommasOutsideParentheses() {
-    assertThat(Mapping.parse("a:b : TEXT, price:decimal(38, 25),raw:bytes"))
+    assertThat(MappedType.parse("a:b : TEXT, price:decimal(38, 25),raw:bytes"))
         .containsOnly(
-            Map.entry("a:b", new Mapping(ColumnType.of(Kind.STRING))),
-            Map.entry("price", new Mapping(ColumnType.decimal(38, 25))),
-            Map.entry("raw", new Mapping(ColumnType.of(Kind.BYTES))));
+            Map.entry("a:b", new MappedType(ColumnType.of(Kind.STRING))),
+            Map.entry("price", new MappedType(ColumnType.decimal(38, 25))),
+            Map.entry("raw", new MappedType(ColumnType.of(Kind.BYTES))));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"born", "born:date", "a:text b", "a:decimal(0,0)", "a:decimal(2,3)"})
   void anythingElseIsRefused(String text) {
-    assertThatThrownBy(() -> Mapping.parse(text)).hasMessageContaining("column:type");
+    assertThatThrownBy(() -> MappedType.parse(text)).hasMessageContaining("column:type");
   }
 
   @Test
@@ -47,7 +47,7 @@ class MappingTest {
 
   @Test
   void aDecimalIsNeverRounded() {
-    Mapping mapping = new Mapping(ColumnType.decimal(3, 1));
+    MappedType mapping = new MappedType(ColumnType.decimal(3, 1));
     ColumnType from = ColumnType.of(Kind.VARIABLE_DECIMAL);
 
     assertThat(mapping.convert(new BigDecimal("-99.90"), from, false)).hasToString("-99.9");
@@ -57,7 +57,7 @@ class MappingTest {
   }
 
   private static Object text(Object cell, ColumnType from) {
-    return new Mapping(ColumnType.of(Kind.STRING)).convert(cell, from, false);
+    return new MappedType(ColumnType.of(Kind.STRING)).convert(cell, from, false);
   }
 
   private static ColumnType ofMySql(Kind kind, String declaration) {

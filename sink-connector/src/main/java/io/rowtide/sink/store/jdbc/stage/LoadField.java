@@ -9,4 +9,4 @@ import io.rowtide.core.type.ColumnType;
  * @param cell where a row holds its value
  * @param stagedAs see {@link io.rowtide.sink.store.TargetTable.Column}
  */
-public record Field(String name, int cell, ColumnType type, String stagedAs, boolean inKey) {}
+public record LoadField(String name, int cell, ColumnType type, String stagedAs, boolean inKey) {}

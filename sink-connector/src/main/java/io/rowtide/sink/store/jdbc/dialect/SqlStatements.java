@@ -18,18 +18,18 @@ import org.jspecify.annotations.Nullable;
  * rows. Names are passed unquoted. The mirror's alias is {@code m}, and that of staged rows is
  * {@code s}.
  */
-public final class Statements extends SqlDefinitions {
-  public Statements(Database database, SqlSyntax syntax) {
+public final class SqlStatements extends SqlDefinitions {
+  public SqlStatements(Database database, SqlSyntax syntax) {
     super(database, syntax, null);
   }
 
-  private Statements(Statements general, TargetTable mirror) {
+  private SqlStatements(SqlStatements general, TargetTable mirror) {
     super(general.database, general.syntax, mirror);
   }
 
   /** The statements for one mirror. Ask for them before any that joins, writes or alters it. */
-  public Statements about(TargetTable table) {
-    return new Statements(this, table);
+  public SqlStatements about(TargetTable table) {
+    return new SqlStatements(this, table);
   }
 
   /** The engine's best way to insert or replace rows, matching on the key alone. */

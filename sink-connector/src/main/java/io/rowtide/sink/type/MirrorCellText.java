@@ -12,8 +12,8 @@ import java.util.List;
  * A cell as a mirror stores it in a text column: its {@link CellText}, but with times, floats and
  * arrays written as SQL writes them. Mirrors hold these texts, so they must never change.
  */
-public final class ValueText {
-  private ValueText() {}
+public final class MirrorCellText {
+  private MirrorCellText() {}
 
   public static String of(Object cell, ColumnType type) {
     if (cell instanceof Literal literal) {
@@ -27,7 +27,7 @@ public final class ValueText {
       case NANO_TIME, NANO_TIMESTAMP -> FineTimes.text(cell, type);
       case ZONED_TIMESTAMP ->
           type.has(SourceTypeQuirk.PADS_TIMES)
-              ? padded(CellText.sqlTimestamp(Times.instant((String) cell)), type)
+              ? padded(CellText.sqlTimestamp(ExactTimes.instant((String) cell)), type)
               : (String) cell;
       case ARRAY -> CellText.array((List<?>) cell, item -> element(item, type.requireElement()));
       default -> CellText.of(cell, type);

@@ -6,9 +6,9 @@ import io.rowtide.core.Digest;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.store.jdbc.stage.Field;
-import io.rowtide.sink.store.jdbc.stage.Fragment;
-import io.rowtide.sink.store.jdbc.stage.Loader;
+import io.rowtide.sink.store.jdbc.stage.BulkLoader;
+import io.rowtide.sink.store.jdbc.stage.LoadField;
+import io.rowtide.sink.store.jdbc.stage.SqlFragment;
 import io.rowtide.sink.store.jdbc.stage.StagedColumn;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -20,7 +20,7 @@ import java.util.Map;
  * The loader of an engine that has none of its own: plain JDBC batches of INSERTs, into the mirror
  * or into a temporary table. An engine may override just how the rows are inserted.
  */
-public class BatchLoader implements Loader {
+public class JdbcBatchLoader implements BulkLoader {
   protected final Connection connection;
   protected final List<StagedColumn> columns;
 
@@ -32,13 +32,13 @@ public class BatchLoader implements Loader {
   private final String stage;
   private final List<String> createStage;
 
-  protected BatchLoader(
-      Connection connection, Statements sql, TableId mirror, List<StagedColumn> columns) {
+  protected JdbcBatchLoader(
+      Connection connection, SqlStatements sql, TableId mirror, List<StagedColumn> columns) {
     this.connection = connection;
     this.columns = columns;
     this.mirror = sql.quote(mirror);
-    List<Field> fields = columns.stream().map(StagedColumn::field).toList();
-    names = sql.quote(fields.stream().map(Field::name).toList());
+    List<LoadField> fields = columns.stream().map(StagedColumn::field).toList();
+    names = sql.quote(fields.stream().map(LoadField::name).toList());
     tuple = fields.stream().map(field -> "?").collect(joining(",", "(", ")"));
     String definitions =
         columns.stream()
@@ -49,7 +49,7 @@ public class BatchLoader implements Loader {
             SqlTemplate.STAGING_TABLE,
             "",
             Map.of("schema", sql.quote(mirror.schema()), "digest", Digest.hex(24, definitions)));
-    String key = sql.quote(fields.stream().filter(Field::inKey).map(Field::name).toList());
+    String key = sql.quote(fields.stream().filter(LoadField::inKey).map(LoadField::name).toList());
     Map<String, String> parts = Map.of("rows", stage, "definitions", definitions, "key", key);
     createStage = sql.all(SqlTemplate.CREATE_STAGING_TABLE, "", parts::get);
   }
@@ -60,12 +60,12 @@ public class BatchLoader implements Loader {
   }
 
   @Override
-  public final Fragment stage(List<Row> rows) throws SQLException {
+  public final SqlFragment stage(List<Row> rows) throws SQLException {
     for (String statement : createStage) {
       Sql.execute(connection, statement);
     }
     insert(insertInto(stage), rows);
-    return new Fragment(stage, List.of());
+    return new SqlFragment(stage, List.of());
   }
 
   /** Takes an INSERT statement up to where its tuples begin. */

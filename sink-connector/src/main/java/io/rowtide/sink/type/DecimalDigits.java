@@ -6,24 +6,24 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 
 /** A decimal type's limits. */
-public record Digits(int precision, int scale) {
+public record DecimalDigits(int precision, int scale) {
   /**
    * The nearest to a decimal kind that an engine has. Each value must still be checked.
    *
    * @param widest what stands for a type that has no limits, or more digits than the engine
    */
-  public static Digits nearest(ColumnType type, Digits widest) {
+  public static DecimalDigits nearest(ColumnType type, DecimalDigits widest) {
     if (type.precision() <= 0) {
       return widest;
     }
     int scale = Math.max(0, type.scale());
     int precision = scale + Math.max(0, type.precision() - type.scale());
     return precision <= widest.precision
-        ? new Digits(precision, scale)
-        : new Digits(widest.precision, Math.min(scale, widest.scale));
+        ? new DecimalDigits(precision, scale)
+        : new DecimalDigits(widest.precision, Math.min(scale, widest.scale));
   }
 
-  public boolean holds(Digits other) {
+  public boolean holds(DecimalDigits other) {
     return scale >= other.scale && precision - scale >= other.precision - other.scale;
   }
 

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A type that a user has chosen for a column, in place of the one that its events have. */
-public record Mapping(ColumnType type) {
+public record MappedType(ColumnType type) {
   public static final String TEXT = "text";
   public static final String BYTES = "bytes";
 
@@ -25,15 +25,15 @@ public record Mapping(ColumnType type) {
   public static final String EVERY_COLUMN = "*";
 
   /** Its type stands for that of a time, a timestamp or an instant. */
-  private static final Mapping CUT = new Mapping(ColumnType.of(Kind.TIMESTAMP));
+  private static final MappedType CUT = new MappedType(ColumnType.of(Kind.TIMESTAMP));
 
   private static final Pattern ENTRY =
       Pattern.compile(
           "(?i)\\G\\s*([^,]+?)\\s*:\\s*(text|bytes|microseconds|decimal\\(([1-9]\\d{0,2}),\\s*(\\d{1,3})\\))\\s*(?:,|\\z)");
 
   /** By column name. */
-  public static Map<String, Mapping> parse(String text) {
-    Map<String, Mapping> mappings = new HashMap<>();
+  public static Map<String, MappedType> parse(String text) {
+    Map<String, MappedType> mappings = new HashMap<>();
     int end = 0;
     for (Matcher entry = ENTRY.matcher(text); entry.find(); end = entry.end()) {
       if (entry.group(2).equalsIgnoreCase(MICROSECONDS)) {
@@ -48,7 +48,7 @@ public record Mapping(ColumnType type) {
       if (type.scale() > type.precision()) {
         break;
       }
-      mappings.put(entry.group(1), new Mapping(type));
+      mappings.put(entry.group(1), new MappedType(type));
     }
     if (end < text.length()) {
       throw new IllegalArgumentException(
@@ -58,7 +58,7 @@ public record Mapping(ColumnType type) {
   }
 
   /** A column's; null if it has none. */
-  public static @Nullable Mapping of(Column column, Map<String, Mapping> byName) {
+  public static @Nullable MappedType of(Column column, Map<String, MappedType> byName) {
     boolean isCut = CUT.equals(byName.get(EVERY_COLUMN)) && FineTimes.includes(column.type());
     return byName.getOrDefault(column.name(), isCut ? CUT : null);
   }
@@ -93,12 +93,12 @@ public record Mapping(ColumnType type) {
     if (equals(CUT)) {
       return FineTimes.cut(cell, from, inKey);
     } else if (type.kind() == Kind.STRING) {
-      return ValueText.of(cell, from);
+      return MirrorCellText.of(cell, from);
     } else if (type.kind() == Kind.BYTES) {
-      return cell instanceof byte[] ? cell : ValueText.unicode(cell, from).getBytes(UTF_8);
+      return cell instanceof byte[] ? cell : MirrorCellText.unicode(cell, from).getBytes(UTF_8);
     } else if (cell instanceof Literal) {
       throw Unfit.literal(from);
     }
-    return new Digits(type.precision(), type.scale()).exact(cell);
+    return new DecimalDigits(type.precision(), type.scale()).exact(cell);
   }
 }

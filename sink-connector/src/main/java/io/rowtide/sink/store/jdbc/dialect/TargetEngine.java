@@ -6,8 +6,11 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
 
-/** A target, before there is a connection to it. */
-public interface Engine {
+/**
+ * A SQL target before there is a connection to it, and the one public class of an engine's package
+ * that the sink uses.
+ */
+public interface TargetEngine {
   Database database();
 
   /**

@@ -3,7 +3,7 @@ package io.rowtide.sink.store.jdbc.stage;
 import java.util.List;
 
 /** A piece of SQL, and the values to bind to its question marks. */
-public record Fragment(String sql, List<Object> values) {
+public record SqlFragment(String sql, List<Object> values) {
   @Override
   public String toString() {
     return sql;

@@ -9,7 +9,7 @@ import java.util.List;
  * An engine's bulk path for some fields of one mirror. Both methods throw {@link BadValue} rather
  * than change a value.
  */
-public interface Loader {
+public interface BulkLoader {
   /** Adds rows straight to the mirror, and fails if it has one of their keys. */
   void append(List<Row> rows) throws SQLException;
 
@@ -18,5 +18,5 @@ public interface Loader {
    *
    * @return what can stand after FROM and before an alias, with columns named as the fields are
    */
-  Fragment stage(List<Row> rows) throws SQLException;
+  SqlFragment stage(List<Row> rows) throws SQLException;
 }

@@ -11,19 +11,21 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what exists in the target, by the queries in the engine's {@link SqlSyntax}. */
-public final class Catalog {
+public final class TargetCatalog {
   /** A foreign key, and the table that has it. */
   public record ForeignKey(TableId table, String name) {}
 
   private final Dialect dialect;
   private final Connection connection;
-  private final Statements sql;
+  private final SqlStatements sql;
 
-  Catalog(Dialect dialect) {
+  TargetCatalog(Dialect dialect) {
     this.dialect = dialect;
     connection = dialect.connection;
     sql = dialect.sql;
@@ -77,6 +79,13 @@ public final class Catalog {
         ? sql.optional(
             SqlTemplate.MAKE_TRANSACTIONAL, fingerprint(table), Map.of("table", sql.quote(table)))
         : Optional.empty();
+  }
+
+  /** Whether a source's engine and database have this target's names, so that they may be one. */
+  public boolean mayBeSource(String engine, @Nullable String database) throws SQLException {
+    return sql.syntax.isNamed(engine)
+        && (dialect.has(SqlFeature.DATABASE_IS_SCHEMA)
+            || Objects.equals(database, connection.getCatalog()));
   }
 
   /** The replication slots and triggers through which Rowtide may be capturing a table. */

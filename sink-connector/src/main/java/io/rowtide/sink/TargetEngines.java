@@ -1,7 +1,7 @@
 package io.rowtide.sink;
 
 import io.rowtide.core.jdbc.Login;
-import io.rowtide.sink.store.jdbc.dialect.Engine;
+import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
 import io.rowtide.sink.store.jdbc.engine.duckdb.DuckDbTargetEngine;
 import io.rowtide.sink.store.jdbc.engine.mysql.MySqlTargetEngine;
 import io.rowtide.sink.store.jdbc.engine.postgres.PostgresTargetEngine;
@@ -11,24 +11,19 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Function;
 
-/** The targets, by the start of their JDBC URLs. */
-final class Engines {
-  private static final Map<String, Function<Login, Engine>> BY_SCHEME =
-      Map.of(
-          PostgresTargetEngine.SCHEME,
-          PostgresTargetEngine::new,
-          MySqlTargetEngine.SCHEME,
-          MySqlTargetEngine::new,
-          MySqlTargetEngine.MARIADB_SCHEME,
-          MySqlTargetEngine::new,
-          SqlServerTargetEngine.SCHEME,
-          SqlServerTargetEngine::new,
-          DuckDbTargetEngine.SCHEME,
-          DuckDbTargetEngine::new);
+/** The SQL targets, by the start of their JDBC URLs. A new one is registered by a line here. */
+final class TargetEngines {
+  private static final Map<String, Function<Login, TargetEngine>> BY_SCHEME =
+      Map.ofEntries(
+          Map.entry(PostgresTargetEngine.SCHEME, PostgresTargetEngine::new),
+          Map.entry(MySqlTargetEngine.SCHEME, MySqlTargetEngine::new),
+          Map.entry(MySqlTargetEngine.MARIADB_SCHEME, MySqlTargetEngine::new),
+          Map.entry(SqlServerTargetEngine.SCHEME, SqlServerTargetEngine::new),
+          Map.entry(DuckDbTargetEngine.SCHEME, DuckDbTargetEngine::new));
 
-  private Engines() {}
+  private TargetEngines() {}
 
-  static Optional<Engine> find(Login login) {
+  static Optional<TargetEngine> find(Login login) {
     return BY_SCHEME.entrySet().stream()
         .filter(engine -> login.url().startsWith(engine.getKey()))
         .findAny()

@@ -7,16 +7,16 @@ import java.sql.Connection;
 import java.sql.SQLException;
 
 /** A connection to the target, on which nothing takes effect until it is committed. */
-public record Session(Database database, Connection connection, Dialect dialect)
+public record TargetSession(Database database, Connection connection, Dialect dialect)
     implements AutoCloseable {
 
-  public static Session open(Engine engine) throws SQLException {
+  public static TargetSession open(TargetEngine engine) throws SQLException {
     Connection connection = engine.database().connect();
     try {
       Dialect dialect = engine.attach(connection);
 
       connection.setAutoCommit(false);
-      return new Session(engine.database(), connection, dialect);
+      return new TargetSession(engine.database(), connection, dialect);
     } catch (SQLException failure) {
       connection.close();
       throw failure;
@@ -27,7 +27,7 @@ public record Session(Database database, Connection connection, Dialect dialect)
     return dialect.statements().quote(table);
   }
 
-  /** See {@link Catalog#fingerprint}. */
+  /** See {@link TargetCatalog#fingerprint}. */
   public String fingerprint(TableId table) throws SQLException {
     return dialect.catalog().fingerprint(table);
   }
@@ -42,7 +42,7 @@ public record Session(Database database, Connection connection, Dialect dialect)
   }
 
   public boolean hasRow(TableId table) throws SQLException {
-    return hasRow(table, Statements.ALWAYS);
+    return hasRow(table, SqlStatements.ALWAYS);
   }
 
   public boolean hasRow(TableId table, String condition, Object... values) throws SQLException {

@@ -3,7 +3,6 @@ package io.rowtide.sink.type;
 import static io.rowtide.core.type.CellText.MICROS_PER_DAY;
 import static io.rowtide.core.type.CellText.MICROS_PER_SECOND;
 
-import io.rowtide.core.type.CellText;
 import io.rowtide.sink.fault.Unfit;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -13,18 +12,14 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 
 /** Checks that a time fits a column exactly, and reads an instant. Nothing here rounds. */
-public final class Times {
+public final class ExactTimes {
   // The days of the years 1 to 9999, counted from 1970.
   public static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
   public static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
   private static final int SECONDS_END = "2000-01-01T00:00:00".length();
   private static final int MICROS_END = SECONDS_END + ".000000".length();
 
-  private Times() {}
-
-  public static String timestamp(long epochMicros) {
-    return CellText.sqlTimestamp(epochMicros);
-  }
+  private ExactTimes() {}
 
   /** Returns the day, unless it is before the engine's first or after the year 9999. */
   public static long requireDay(long epochDay, long firstDay) {
