@@ -7,12 +7,12 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.MirrorOwnership;
 import io.rowtide.sink.apply.MirrorPreview;
-import io.rowtide.sink.hide.MirrorRewrite;
-import io.rowtide.sink.hide.SinkRules;
 import io.rowtide.sink.ledger.LedgerEntry;
+import io.rowtide.sink.ledger.LedgerStatus;
+import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.sink.ledger.SchemaColumn;
-import io.rowtide.sink.ledger.Status;
-import io.rowtide.sink.ledger.Summary;
+import io.rowtide.sink.masking.MirrorRewrite;
+import io.rowtide.sink.masking.SinkRules;
 import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.settings.TargetName;
 import io.rowtide.sink.store.InspectableStore;
@@ -95,14 +95,14 @@ public final class SinkInspector implements AutoCloseable {
   /**
    * The DDL that the sink would run for events of this shape; none if the mirror fits.
    *
-   * @throws Blocked with what a person must do first
+   * @throws TableBlockedException with what a person must do first
    */
   public List<String> ddl(Shape shape, String topic) {
     return read(() -> new MirrorPreview(store, settings, shape, topic).ddl());
   }
 
   /** The entries of every ledger that holds a mirror of these tables, or of any by default. */
-  public List<Summary> ledger(Collection<TableId> tables) {
+  public List<LedgerSummary> ledger(Collection<TableId> tables) {
     Set<String> schemas = new TreeSet<>();
     TargetName usual = settings.get(SinkSettings.TARGET_TABLE);
     if (usual.hasFixedSchema()) {
@@ -119,7 +119,7 @@ public final class SinkInspector implements AutoCloseable {
           for (String schema : actual) {
             entries.addAll(store.ledger(schema));
           }
-          return Summary.of(entries.stream().filter(this::isOurs).toList());
+          return LedgerSummary.of(entries.stream().filter(this::isOurs).toList());
         });
   }
 
@@ -136,7 +136,7 @@ public final class SinkInspector implements AutoCloseable {
    * The caller knows that its table is gone, which the ledger may not have heard. Returns false,
    * and changes nothing, if the mirror has had an event since its entry was read.
    */
-  public boolean release(Summary entry) {
+  public boolean release(LedgerSummary entry) {
     MirrorState state = recorded(entry.mirror());
     boolean quiet = state.entries().stream().anyMatch(each -> each.progress().seq() == entry.seq());
     if (quiet) {
@@ -150,41 +150,42 @@ public final class SinkInspector implements AutoCloseable {
    * Has the sink stop looking at the mirror of a table that its source no longer chooses. The
    * mirror may then be dropped, and is the sink's again if the table comes back.
    */
-  public void stopWatching(Summary entry) {
-    replaceEntries(recorded(entry.mirror()), each -> each.next().status(Status.released()).build());
+  public void stopWatching(LedgerSummary entry) {
+    replaceEntries(
+        recorded(entry.mirror()), each -> each.next().status(LedgerStatus.released()).build());
   }
 
   /** What a mirror needs, to have no row from other transforms than the present ones. */
-  public MirrorRewrite.Step rewriteStep(Summary entry, boolean canSnapshot) {
+  public MirrorRewrite.Step rewriteStep(LedgerSummary entry, boolean canSnapshot) {
     return rewriteOf(entry).next(canSnapshot);
   }
 
   /** Whether the sink has started with its present transforms, and judged this mirror by them. */
-  public boolean knowsTransforms(Summary entry) {
+  public boolean knowsTransforms(LedgerSummary entry) {
     String present = new SinkRules(settings).describe(entry.source(), entry.topic());
     return recorded(entry.mirror()).entries().stream()
         .allMatch(each -> each.progress().isNone() || present.equals(each.transforms().rules()));
   }
 
   /** Lets the sink retype or drop a mirror's hidden columns. It must be stopped. */
-  public void approveRewrite(Summary entry) {
+  public void approveRewrite(LedgerSummary entry) {
     write(rewriteOf(entry)::approve);
   }
 
   /** Lets a mirror keep old rows that another's transform never saw. The sink must be stopped. */
-  public void keepVersions(Summary entry) {
+  public void keepVersions(LedgerSummary entry) {
     write(rewriteOf(entry)::keepVersions);
   }
 
   /** Masks or erases a mirror's older values, and names their columns. The sink must be stopped. */
-  public List<String> rewrite(Summary entry, MirrorRewrite.Masks masks) {
+  public List<String> rewrite(LedgerSummary entry, MirrorRewrite.Masks masks) {
     MirrorRewrite rewrite = rewriteOf(entry);
     write(() -> rewrite.rewrite(masks));
     return rewrite.columns();
   }
 
   /** A mirror's shapes, from the first on. */
-  public List<List<SchemaColumn>> versions(Summary entry) {
+  public List<List<SchemaColumn>> versions(LedgerSummary entry) {
     return IntStream.rangeClosed(1, entry.schemaVersion())
         .mapToObj(recorded(entry.mirror())::shape)
         .toList();
@@ -193,7 +194,7 @@ public final class SinkInspector implements AutoCloseable {
   /**
    * A mirror, to compare with rows of this shape.
    *
-   * @throws Blocked if it is missing, or lacks a column
+   * @throws TableBlockedException if it is missing, or lacks a column
    */
   public MirrorRows rows(Shape shape, String topic) {
     return read(() -> new MirrorPreview(store, settings, shape, topic).rows());
@@ -214,7 +215,7 @@ public final class SinkInspector implements AutoCloseable {
     return read(() -> store.recorded(mirror));
   }
 
-  private MirrorRewrite rewriteOf(Summary entry) {
+  private MirrorRewrite rewriteOf(LedgerSummary entry) {
     return read(() -> new MirrorRewrite(store, entry.mirror()));
   }
 

@@ -1,5 +1,6 @@
 /**
- * The sink. Records pass through decode, admit, collapse, drift, stage and apply, in that order.
+ * The JDBC sink's Connect classes, and what the command uses to look at a target. A task's records
+ * go through {@code task}, {@code intake} and {@code apply} to a {@code store}.
  */
 @NullMarked
 package io.rowtide.sink;

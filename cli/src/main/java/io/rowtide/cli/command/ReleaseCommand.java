@@ -9,8 +9,8 @@ import io.rowtide.cluster.status.LedgerAccess;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.sink.SinkInspector;
-import io.rowtide.sink.ledger.Status;
-import io.rowtide.sink.ledger.Summary;
+import io.rowtide.sink.ledger.LedgerStatus;
+import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.inspect.InspectedTable;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ import picocli.CommandLine.Mixin;
     description =
         "Lets go of the mirrors whose tables were dropped or renamed in the source. They keep their rows.")
 public final class ReleaseCommand extends FileCommand {
-  private record Orphan(ConnectorPair pair, Summary entry) {}
+  private record Orphan(ConnectorPair pair, LedgerSummary entry) {}
 
   @Mixin private StreamsOption streams = new StreamsOption();
   @Mixin private ConfirmationOption confirmation = new ConfirmationOption();
@@ -61,7 +61,7 @@ public final class ReleaseCommand extends FileCommand {
   private List<Orphan> orphansOf(ConnectorPair pair) {
     try (SourceInspector source = pair.inspectSource();
         SinkInspector target = new SinkInspector(pair.sink().settings())) {
-      for (Summary entry : pair.stopWatchingUnchosen(target)) {
+      for (LedgerSummary entry : pair.stopWatchingUnchosen(target)) {
         out()
             .printf(
                 "The file no longer has %s, so %s is no longer watched.%n",
@@ -72,7 +72,7 @@ public final class ReleaseCommand extends FileCommand {
       return pair.ledger(target, present).stream()
           .filter(
               entry ->
-                  entry.status().is(Status.ORPHANED)
+                  entry.status().is(LedgerStatus.ORPHANED)
                       || (problems.isEmpty() && pair.hasLost(entry, present)))
           .map(entry -> new Orphan(pair, entry))
           .toList();

@@ -10,7 +10,7 @@ import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.status.AgeLimit;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.MirroredTable;
-import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.ledger.ChangeCounts;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -51,7 +51,7 @@ public final class StatusCommand extends ClusterCommand {
       String mode,
       String state,
       @Nullable String currentAsOf,
-      Counts counts,
+      ChangeCounts counts,
       @Nullable String reason) {}
 
   @Option(names = "--json", description = "Print JSON.")

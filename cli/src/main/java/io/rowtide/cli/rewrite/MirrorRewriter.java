@@ -12,9 +12,9 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.SinkInspector;
-import io.rowtide.sink.hide.MirrorRewrite.Step;
 import io.rowtide.sink.ledger.HiddenColumn;
-import io.rowtide.sink.ledger.Summary;
+import io.rowtide.sink.ledger.LedgerSummary;
+import io.rowtide.sink.masking.MirrorRewrite.Step;
 import io.rowtide.smt.mask.TextMasks;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -116,7 +116,7 @@ public final class MirrorRewriter {
     Map<MirroredTable, Step> steps = new LinkedHashMap<>();
     try (SinkInspector target = inspect(sink)) {
       for (MirroredTable mirror : mirrors) {
-        Summary entry = mirror.requireLedger();
+        LedgerSummary entry = mirror.requireLedger();
         Step step =
             entry.snapshotting() || entry.status().reason() != null
                 ? stepOf(mirror, target)
@@ -165,7 +165,7 @@ public final class MirrorRewriter {
     cluster.stop(List.of(sink.name()));
     try (SinkInspector target = inspect(sink)) {
       for (MirroredTable mirror : steps.keySet()) {
-        Summary entry = mirror.requireLedger();
+        LedgerSummary entry = mirror.requireLedger();
         Step step = stepOf(mirror, target);
         if (step == Step.KEEP && request.keepVersions()) {
           target.keepVersions(entry);

@@ -1,8 +1,8 @@
 package io.rowtide.cli.run;
 
 import io.rowtide.cluster.status.MirroredTable;
-import io.rowtide.sink.ledger.Counts;
-import io.rowtide.sink.ledger.Summary;
+import io.rowtide.sink.ledger.ChangeCounts;
+import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.source.capture.offset.TableState;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,15 +23,15 @@ final class CatchUpTracker {
    */
   private final Map<String, TableState> goals = new HashMap<>();
 
-  private final Map<String, Counts> before = new HashMap<>();
-  private final Map<String, Counts> counts = new HashMap<>();
+  private final Map<String, ChangeCounts> before = new HashMap<>();
+  private final Map<String, ChangeCounts> counts = new HashMap<>();
   private final Set<String> captured = new HashSet<>();
   private final int tables;
 
-  CatchUpTracker(List<RunPlan.Table> chosen, long sinceMicros, List<Summary> ledger) {
+  CatchUpTracker(List<RunPlan.Table> chosen, long sinceMicros, List<LedgerSummary> ledger) {
     this.sinceMicros = sinceMicros;
     chosen.forEach(table -> behind.put(table.topic(), table));
-    chosen.forEach(table -> counts.put(table.topic(), Counts.NONE));
+    chosen.forEach(table -> counts.put(table.topic(), ChangeCounts.NONE));
     ledger.forEach(entry -> before.put(entry.topic(), entry.counts()));
     tables = chosen.size();
   }
@@ -53,7 +53,7 @@ final class CatchUpTracker {
       String topic = mirror.topic();
       TableState offset = mirror.offset();
       if (mirror.ledger() != null && counts.containsKey(topic)) {
-        counts.put(topic, mirror.counts().minus(before.getOrDefault(topic, Counts.NONE)));
+        counts.put(topic, mirror.counts().minus(before.getOrDefault(topic, ChangeCounts.NONE)));
       }
       if (offset != null && offset.asOf() >= sinceMicros) {
         goals.putIfAbsent(topic, offset);
@@ -70,12 +70,12 @@ final class CatchUpTracker {
     return behind.isEmpty();
   }
 
-  Counts counts(RunPlan.Table table) {
-    return counts.getOrDefault(table.topic(), Counts.NONE);
+  ChangeCounts counts(RunPlan.Table table) {
+    return counts.getOrDefault(table.topic(), ChangeCounts.NONE);
   }
 
-  Counts total() {
-    return counts.values().stream().reduce(Counts.NONE, Counts::plus);
+  ChangeCounts total() {
+    return counts.values().stream().reduce(ChangeCounts.NONE, ChangeCounts::plus);
   }
 
   String progress() {
@@ -83,7 +83,7 @@ final class CatchUpTracker {
         .formatted(tables - behind.size(), tables, describe(total()));
   }
 
-  static String describe(Counts counts) {
+  static String describe(ChangeCounts counts) {
     return "%,d inserted, %,d updated, %,d deleted"
             .formatted(counts.inserted(), counts.updated(), counts.deleted())
         + (counts.flagged() > 0 ? ", %,d flagged".formatted(counts.flagged()) : "");

@@ -4,7 +4,7 @@ import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.replication.RunHook;
 import io.rowtide.cluster.UserException;
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.ledger.ChangeCounts;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,12 +26,12 @@ final class HookRunner {
     this.out = out;
   }
 
-  void around(List<RunHook> hooks, String status, Counts counts) {
+  void around(List<RunHook> hooks, String status, ChangeCounts counts) {
     hooks.forEach(hook -> run(hook, variables(status, counts)));
   }
 
   /** The run's own failure is the one to end with. */
-  void afterFailure(List<RunHook> hooks, Counts counts) {
+  void afterFailure(List<RunHook> hooks, ChangeCounts counts) {
     try {
       around(hooks, "error", counts);
     } catch (UserException second) {
@@ -39,7 +39,7 @@ final class HookRunner {
     }
   }
 
-  void ofTable(List<RunHook> hooks, RunPlan.Table table, String status, Counts counts) {
+  void ofTable(List<RunHook> hooks, RunPlan.Table table, String status, ChangeCounts counts) {
     HookVariables variables =
         variables(status, counts)
             .with("stream", names("name", table.id().toString(), table.id()))
@@ -51,7 +51,7 @@ final class HookRunner {
     return Map.of(key, fullName, "schema", table.schema(), "table", table.name());
   }
 
-  private HookVariables variables(String status, Counts counts) {
+  private HookVariables variables(String status, ChangeCounts counts) {
     Map<String, Object> run =
         Map.of(
             "status",

@@ -10,8 +10,8 @@ import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.sink.SinkInspector;
-import io.rowtide.sink.ledger.Counts;
-import io.rowtide.sink.ledger.Summary;
+import io.rowtide.sink.ledger.ChangeCounts;
+import io.rowtide.sink.ledger.LedgerSummary;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,7 +46,7 @@ public final class LocalRun {
   private final Options options;
   private final PrintWriter out;
   private final HookRunner hooks;
-  private Counts total = Counts.NONE;
+  private ChangeCounts total = ChangeCounts.NONE;
   private boolean caughtUp;
   private List<String> troubles = List.of();
 
@@ -69,7 +69,8 @@ public final class LocalRun {
       try {
         RunPlan plan = new RunPlan(file, options);
         plan.chosen()
-            .forEach(table -> hooks.ofTable(stream(table).pre(), table, "running", Counts.NONE));
+            .forEach(
+                table -> hooks.ofTable(stream(table).pre(), table, "running", ChangeCounts.NONE));
         replicate(state, plan, first);
       } catch (RuntimeException failure) {
         hooks.afterFailure(file.end(), total);
@@ -191,8 +192,8 @@ public final class LocalRun {
     }
   }
 
-  private List<Summary> ledgers(RunPlan plan) {
-    List<Summary> entries = new ArrayList<>();
+  private List<LedgerSummary> ledgers(RunPlan plan) {
+    List<LedgerSummary> entries = new ArrayList<>();
     for (ConnectorPair pair : file.pairs()) {
       try (SinkInspector sink = new SinkInspector(file.resolve(pair.sink()).settings())) {
         entries.addAll(sink.ledger(plan.chosen().stream().map(RunPlan.Table::id).toList()));

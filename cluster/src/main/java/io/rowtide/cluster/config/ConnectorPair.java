@@ -3,7 +3,7 @@ package io.rowtide.cluster.config;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.sink.SinkInspector;
-import io.rowtide.sink.ledger.Summary;
+import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.capture.emit.Topics;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ public record ConnectorPair(ConnectorConfig source, ConnectorConfig sink) {
   }
 
   /** The ledger's entries for its topics, given the tables that its source has now. */
-  public List<Summary> ledger(SinkInspector target, List<TableId> present) {
+  public List<LedgerSummary> ledger(SinkInspector target, List<TableId> present) {
     List<TableId> names = new ArrayList<>(present);
     // A schema that has lost every table may have a ledger of its own.
     source.patterns(ConnectorConfig.TABLES).forEach(pattern -> names.add(pattern.spelled()));
@@ -61,15 +61,15 @@ public record ConnectorPair(ConnectorConfig source, ConnectorConfig sink) {
   }
 
   /** Whether its source would capture an entry's table, which is not among all that there are. */
-  public boolean hasLost(Summary entry, List<TableId> present) {
+  public boolean hasLost(LedgerSummary entry, List<TableId> present) {
     return source.captures(entry.source()) && !present.contains(entry.source());
   }
 
   /**
    * Lets the user drop the mirrors of tables that its source no longer chooses, and returns those.
    */
-  public List<Summary> stopWatchingUnchosen(SinkInspector target) {
-    List<Summary> unchosen =
+  public List<LedgerSummary> stopWatchingUnchosen(SinkInspector target) {
+    List<LedgerSummary> unchosen =
         ledger(target, List.of()).stream()
             .filter(
                 entry ->

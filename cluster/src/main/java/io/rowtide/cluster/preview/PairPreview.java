@@ -8,7 +8,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.sink.SinkInspector;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.smt.event.FatalTransformError;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.inspect.InspectedTable;
@@ -130,7 +130,7 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
       }
       Shape shape = new LocalTransforms(pair, table, table.eventShape()).shape();
       return new Table(table.id(), mirror, sink.ddl(shape, table.topic()), null);
-    } catch (Blocked | FatalTransformError | UserException obstacle) {
+    } catch (TableBlockedException | FatalTransformError | UserException obstacle) {
       return new Table(table.id(), mirror, List.of(), obstacle.getMessage());
     }
   }

@@ -6,7 +6,7 @@ import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.config.SecretResolver;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.SinkInspector;
-import io.rowtide.sink.ledger.Summary;
+import io.rowtide.sink.ledger.LedgerSummary;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
@@ -20,10 +20,10 @@ public interface LedgerAccess {
    *
    * @throws Refusal or Kafka's exception, if they cannot be read
    */
-  List<Summary> read(ConnectorConfig sink, List<TableId> tables);
+  List<LedgerSummary> read(ConnectorConfig sink, List<TableId> tables);
 
   /** Lets an orphaned mirror go. The sink's secrets must be resolved. */
-  static void release(ConnectorConfig sink, Summary orphan) {
+  static void release(ConnectorConfig sink, LedgerSummary orphan) {
     try (SinkInspector target = new SinkInspector(sink.settings())) {
       if (!target.release(orphan)) {
         throw new UserException(

@@ -5,9 +5,9 @@ import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.config.SourceConnectorType;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.ledger.Counts;
-import io.rowtide.sink.ledger.Status;
-import io.rowtide.sink.ledger.Summary;
+import io.rowtide.sink.ledger.ChangeCounts;
+import io.rowtide.sink.ledger.LedgerStatus;
+import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.source.capture.offset.TableState;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,7 +34,7 @@ public record MirroredTable(
     @Nullable DeployedConnector source,
     @Nullable DeployedConnector sink,
     @Nullable TableState offset,
-    @Nullable Summary ledger,
+    @Nullable LedgerSummary ledger,
     @Nullable RuntimeException ledgerFailure,
     boolean departed) {
 
@@ -70,16 +70,16 @@ public record MirroredTable(
 
   public State state() {
     String recorded = ledger == null ? "" : ledger.status().state();
-    if (recorded.equals(Status.BLOCKED)) {
+    if (recorded.equals(LedgerStatus.BLOCKED)) {
       return State.BLOCKED;
-    } else if (recorded.equals(Status.ORPHANED) || (departed && failure().isEmpty())) {
+    } else if (recorded.equals(LedgerStatus.ORPHANED) || (departed && failure().isEmpty())) {
       return State.ORPHANED;
     } else if (failure().isPresent()) {
       return State.FAILED;
-    } else if (recorded.equals(Status.REWRITE_DUE)) {
+    } else if (recorded.equals(LedgerStatus.REWRITE_DUE)) {
       return State.REWRITE_DUE;
     } else if (ledger != null && ledger.status().reason() != null) {
-      return recorded.equals(Status.GAP) ? State.GAP : State.FLAGGED;
+      return recorded.equals(LedgerStatus.GAP) ? State.GAP : State.FLAGGED;
     } else if (hasLostSnapshot()) {
       return State.GAP;
     } else if (sink == null) {
@@ -131,7 +131,7 @@ public record MirroredTable(
                           "The mirror of %s does not hold the snapshot that its source has finished, as can happen after a worker was suspended. Run resnapshot, or change snapshot.version on the source."
                               .formatted(table)));
       case FAILED -> failure();
-      case ORPHANED -> Optional.ofNullable(Status.orphaned(table).reason());
+      case ORPHANED -> Optional.ofNullable(LedgerStatus.orphaned(table).reason());
       case STALE ->
           Optional.of(
               "Its source has not been known to be current for over %s minutes past its schedule. The workers' logs say if it cannot reach its database."
@@ -229,12 +229,12 @@ public record MirroredTable(
   }
 
   /** Its ledger entry, for a caller that has seen that there is one. */
-  public Summary requireLedger() {
+  public LedgerSummary requireLedger() {
     return Objects.requireNonNull(ledger);
   }
 
-  public Counts counts() {
-    return ledger == null ? Counts.NONE : ledger.counts();
+  public ChangeCounts counts() {
+    return ledger == null ? ChangeCounts.NONE : ledger.counts();
   }
 
   /** In a replication file's words. */

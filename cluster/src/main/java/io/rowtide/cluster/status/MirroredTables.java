@@ -6,7 +6,7 @@ import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.rest.ConnectClient;
 import io.rowtide.cluster.rest.ConnectRestException;
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.ledger.Summary;
+import io.rowtide.sink.ledger.LedgerSummary;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -87,7 +87,7 @@ public record MirroredTables(List<MirroredTable> all, List<String> problems) {
       Map<String, SourceConnectorTables.Table> tables = new LinkedHashMap<>(byTopic);
       tables.keySet().removeIf(reads.negate());
       subscribed.addAll(tables.keySet());
-      Map<String, Summary> entries = new LinkedHashMap<>();
+      Map<String, LedgerSummary> entries = new LinkedHashMap<>();
       RuntimeException failure = null;
       try {
         List<TableId> names = new ArrayList<>();
@@ -103,7 +103,7 @@ public record MirroredTables(List<MirroredTable> all, List<String> problems) {
       recorded.addAll(entries.keySet());
       for (var each : tables.entrySet()) {
         SourceConnectorTables.Table table = each.getValue();
-        Summary entry = entries.remove(each.getKey());
+        LedgerSummary entry = entries.remove(each.getKey());
         // A name that was typed in another letter case than the table's gives way to the ledger's.
         if (entry != null || table.offset() != null || !recorded.contains(each.getKey())) {
           mirrors.add(table.toward(sink, each.getKey(), entry, failure));
@@ -116,7 +116,7 @@ public record MirroredTables(List<MirroredTable> all, List<String> problems) {
     }
 
     /** One that no offset has yet or any more, or one of another producer's. */
-    private void addUnforeseen(Summary entry, DeployedConnector sink) {
+    private void addUnforeseen(LedgerSummary entry, DeployedConnector sink) {
       Optional<SourceConnectorTables> source = producer(entry.topic());
       if (source.isEmpty() || source.get().chooses(entry.source())) {
         mirrors.add(

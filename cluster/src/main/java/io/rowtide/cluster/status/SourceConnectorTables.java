@@ -6,7 +6,7 @@ import io.rowtide.cluster.rest.ConnectorOffset;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
-import io.rowtide.sink.ledger.Summary;
+import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.source.capture.emit.Topics;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.OffsetCipher;
@@ -28,7 +28,7 @@ final class SourceConnectorTables {
     MirroredTable toward(
         @Nullable DeployedConnector sink,
         String topic,
-        @Nullable Summary entry,
+        @Nullable LedgerSummary entry,
         @Nullable RuntimeException failure) {
       return new MirroredTable(id, topic, owner.connector, sink, offset, entry, failure, false);
     }
@@ -103,7 +103,7 @@ final class SourceConnectorTables {
   }
 
   /** Whether a table that the offset lacks has left before it was stored, and not joined since. */
-  boolean hasLost(Summary entry) {
+  boolean hasLost(LedgerSummary entry) {
     return stored.stream().anyMatch(state -> state.asOf() > entry.seq());
   }
 

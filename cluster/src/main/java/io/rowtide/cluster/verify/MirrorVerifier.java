@@ -4,9 +4,9 @@ import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.sink.SinkInspector;
-import io.rowtide.sink.fault.Blocked;
-import io.rowtide.sink.ledger.Status;
-import io.rowtide.sink.ledger.Summary;
+import io.rowtide.sink.fault.TableBlockedException;
+import io.rowtide.sink.ledger.LedgerStatus;
+import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.sink.store.MirrorRows;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.inspect.InspectedTable;
@@ -70,7 +70,7 @@ public final class MirrorVerifier {
         verifications.put(
             table,
             verification(table, Math.max(FEWEST_SUSPECT_BYTES, SUSPECT_BYTES / tables.size())));
-      } catch (Blocked unfit) {
+      } catch (TableBlockedException unfit) {
         TableId mirror = sink.mirrorOf(table.id(), table.topic());
         results.add(
             VerificationResult.unfit(table.id(), mirror, String.valueOf(unfit.getMessage())));
@@ -78,12 +78,12 @@ public final class MirrorVerifier {
     }
     List<InspectedTable> due = List.copyOf(verifications.keySet());
     for (int pass = 0; pass < MOST_PASSES && !due.isEmpty(); pass++) {
-      Map<String, Summary> before = ledger();
+      Map<String, LedgerSummary> before = ledger();
       List<TableVerification> passing = due.stream().map(verifications::get).toList();
       passing.forEach(TableVerification::pass);
       settle(passing, before);
       // What could not be looked at again is in doubt, if the sink has written meanwhile.
-      Map<String, Summary> after = ledger();
+      Map<String, LedgerSummary> after = ledger();
       due =
           due.stream()
               .filter(table -> Objects.requireNonNull(verifications.get(table)).hasOverflowed())
@@ -98,17 +98,17 @@ public final class MirrorVerifier {
   private List<VerificationResult> withLedger(
       List<VerificationResult> compared, Predicate<TableId> chosen) {
     List<VerificationResult> results = new ArrayList<>(compared);
-    for (Summary entry : ledger().values()) {
+    for (LedgerSummary entry : ledger().values()) {
       TableId table = entry.source();
       if (chosen.test(table) && pair.hasLost(entry, all)) {
         results.add(VerificationResult.orphaned(table, entry.mirror()));
-      } else if (entry.status().is(Status.REWRITE_DUE)) {
+      } else if (entry.status().is(LedgerStatus.REWRITE_DUE)) {
         // Its live rows can be equal, and the others still show what is now hidden.
         VerificationResult due =
             VerificationResult.unfit(
                 table, entry.mirror(), String.valueOf(entry.status().reason()));
         results.replaceAll(result -> result.table().equals(table) ? due : result);
-      } else if (entry.status().state().equals(Status.BLOCKED)) {
+      } else if (entry.status().state().equals(LedgerStatus.BLOCKED)) {
         results.replaceAll(
             result ->
                 result.table().equals(table) && result.problem() == null
@@ -127,14 +127,14 @@ public final class MirrorVerifier {
         : new KeyedVerification(expected, mirror, () -> sink.lastSeq(mirror.mirror()), budget);
   }
 
-  private void settle(List<TableVerification> passed, Map<String, Summary> ledgerBefore) {
+  private void settle(List<TableVerification> passed, Map<String, LedgerSummary> ledgerBefore) {
     long endedMs = source.clockMicros() / 1000;
     long began = System.nanoTime();
     long quietSince = began;
-    Map<String, Summary> ledger = ledgerBefore;
+    Map<String, LedgerSummary> ledger = ledgerBefore;
     for (int look = 0; passed.stream().anyMatch(TableVerification::hasSuspects); look++) {
       LockSupport.parkNanos(Math.min(wait.toNanos(), LOOK_INTERVAL.toNanos() << Math.min(look, 2)));
-      Map<String, Summary> earlier = ledger;
+      Map<String, LedgerSummary> earlier = ledger;
       ledger = ledger();
       if (ledger.values().stream()
           .anyMatch(
@@ -165,9 +165,9 @@ public final class MirrorVerifier {
     }
   }
 
-  private Map<String, Summary> ledger() {
+  private Map<String, LedgerSummary> ledger() {
 
-    Map<String, Summary> byTopic = new HashMap<>();
+    Map<String, LedgerSummary> byTopic = new HashMap<>();
     pair.ledger(sink, all).forEach(entry -> byTopic.put(entry.topic(), entry));
     return byTopic;
   }

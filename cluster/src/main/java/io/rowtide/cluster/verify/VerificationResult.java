@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.ledger.Status;
+import io.rowtide.sink.ledger.LedgerStatus;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -102,7 +102,7 @@ public record VerificationResult(
   }
 
   private static String orphanNotice(TableId table) {
-    return String.valueOf(Status.orphaned(table).reason());
+    return String.valueOf(LedgerStatus.orphaned(table).reason());
   }
 
   public boolean isEqual() {

@@ -9,9 +9,9 @@ import io.rowtide.cluster.rest.ConnectorStatus;
 import io.rowtide.cluster.status.MirroredTable.State;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.ledger.Counts;
-import io.rowtide.sink.ledger.Status;
-import io.rowtide.sink.ledger.Summary;
+import io.rowtide.sink.ledger.ChangeCounts;
+import io.rowtide.sink.ledger.LedgerStatus;
+import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.source.LogSourceConnector;
 import io.rowtide.source.QuerySourceConnector;
@@ -35,7 +35,7 @@ class MirroredTableTest {
   private Position applied = SENT;
   private long generation = 1;
   private TableState.Compared compared = TableState.Compared.NEVER;
-  private Status status = new Status("streaming", null);
+  private LedgerStatus status = new LedgerStatus("streaming", null);
 
   private static DeployedConnector connector(
       ConnectorStatus.State state, Map<String, String> settings) {
@@ -53,12 +53,12 @@ class MirroredTableTest {
         sink,
         new TableState(
             ORDERS, SENT, 9, 1, "1", "", null, SENT, asOf, TableState.Digests.NONE, compared, null),
-        new Summary(
+        new LedgerSummary(
             ORDERS,
             "shop.public.orders",
             ORDERS,
             status,
-            Counts.NONE,
+            ChangeCounts.NONE,
             applied,
             9,
             0,
@@ -136,7 +136,7 @@ class MirroredTableTest {
   void pauseExplainsSilenceButHidesNoBlock() {
     sink = connector(PAUSED, Map.of());
     assertThat(silentFor(60).state()).isEqualTo(State.PAUSED);
-    status = Status.blocked("It does not fit.");
+    status = LedgerStatus.blocked("It does not fit.");
     assertThat(silentFor(60).state()).isEqualTo(State.BLOCKED);
     assertThat(silentFor(60).reason()).contains("It does not fit.");
   }

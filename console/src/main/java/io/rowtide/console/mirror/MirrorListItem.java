@@ -6,7 +6,7 @@ import io.rowtide.console.connection.ConnectionRegistry;
 import io.rowtide.console.connection.RegisteredConnection;
 import io.rowtide.console.watch.ClusterWatcher;
 import io.rowtide.console.watch.MirrorHistory;
-import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.ledger.ChangeCounts;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -29,8 +29,8 @@ record MirrorListItem(
     String state,
     boolean trouble,
     long currentAsOfMs,
-    Counts totals,
-    @Nullable Counts last) {
+    ChangeCounts totals,
+    @Nullable ChangeCounts last) {
 
   /** {@code place} names a connector's database. */
   static MirrorListItem of(

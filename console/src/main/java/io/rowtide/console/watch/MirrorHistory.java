@@ -1,7 +1,7 @@
 package io.rowtide.console.watch;
 
 import io.rowtide.cluster.status.MirroredTable;
-import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.ledger.ChangeCounts;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -18,10 +18,10 @@ public final class MirrorHistory {
   public record Sample(long timeMs, double rowsPerSecond, double behindSeconds) {}
 
   /** Events that were applied with no long pause between them. */
-  public record Run(long beganMs, long endedMs, Counts counts) {}
+  public record Run(long beganMs, long endedMs, ChangeCounts counts) {}
 
   /** A line of the tail: events that were applied, or else a new state. */
-  public record Activity(long timeMs, Counts counts, String state) {}
+  public record Activity(long timeMs, ChangeCounts counts, String state) {}
 
   private static final long SAMPLE_MS = 5000;
   private static final long RUN_PAUSE_MS = 4000;
@@ -34,16 +34,16 @@ public final class MirrorHistory {
   private final Deque<Run> runs = new ArrayDeque<>();
   private final Deque<Activity> tail = new ArrayDeque<>();
 
-  private @Nullable Counts totals;
+  private @Nullable ChangeCounts totals;
   private String state = "";
   private long sampledMs;
   private long rowsSinceSample;
   private long insertedBeforeSnapshot;
 
   synchronized void see(MirroredTable mirror, long nowMs) {
-    Counts now = mirror.counts();
+    ChangeCounts now = mirror.counts();
     if (mirror.ledgerProblem() == null) {
-      Counts added = totals == null ? Counts.NONE : now.minus(totals);
+      ChangeCounts added = totals == null ? ChangeCounts.NONE : now.minus(totals);
       totals = now;
       if (rows(added) + added.flagged() > 0) {
         count(added, nowMs);
@@ -57,7 +57,7 @@ public final class MirrorHistory {
     String word = flows ? "running" : mirror.state().word();
     if (!word.equals(state)) {
       state = word;
-      keep(tail, new Activity(nowMs, Counts.NONE, word), MOST_LINES);
+      keep(tail, new Activity(nowMs, ChangeCounts.NONE, word), MOST_LINES);
     }
     if (nowMs - sampledMs >= SAMPLE_MS) {
       double behind =
@@ -96,7 +96,7 @@ public final class MirrorHistory {
     return totals == null ? 0 : totals.inserted() - insertedBeforeSnapshot;
   }
 
-  private void count(Counts added, long nowMs) {
+  private void count(ChangeCounts added, long nowMs) {
     rowsSinceSample += rows(added);
     keep(tail, new Activity(nowMs, added, ""), MOST_LINES);
     Run last = runs.peekFirst();
@@ -110,7 +110,7 @@ public final class MirrorHistory {
     }
   }
 
-  private static long rows(Counts counts) {
+  private static long rows(ChangeCounts counts) {
     return counts.inserted() + counts.updated() + counts.deleted();
   }
 

@@ -4,7 +4,7 @@ import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.status.LedgerAccess;
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.ledger.Summary;
+import io.rowtide.sink.ledger.LedgerSummary;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +21,7 @@ import java.util.concurrent.TimeoutException;
  * Reads each ledger on a thread of its own, so that a database which is silent holds up no other.
  */
 final class TimeLimitedLedgerAccess implements LedgerAccess, AutoCloseable {
-  private record Reading(Future<List<Summary>> entries, long beganNanos) {}
+  private record Reading(Future<List<LedgerSummary>> entries, long beganNanos) {}
 
   private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
@@ -37,7 +37,7 @@ final class TimeLimitedLedgerAccess implements LedgerAccess, AutoCloseable {
   }
 
   @Override
-  public List<Summary> read(ConnectorConfig sink, List<TableId> tables) {
+  public List<LedgerSummary> read(ConnectorConfig sink, List<TableId> tables) {
     Reading last = kept.remove(sink.name());
     Reading reading =
         last != null

@@ -6,7 +6,7 @@ import io.rowtide.core.change.Op;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
 import io.rowtide.sink.apply.collapse.RowChanges;
 import io.rowtide.sink.intake.EventBatch;
-import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.MirrorContents;
 import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.EventStamp;
@@ -29,7 +29,7 @@ record BatchEffect(
     EventStamp last,
     boolean firstLoad,
     boolean sweeps,
-    Counts counts,
+    ChangeCounts counts,
     MirrorContents contents) {
 
   /** How far the source's clock may be ahead of its worker's. */
@@ -90,7 +90,7 @@ record BatchEffect(
         new EventStamp(batch.seq(batch.size() - 1), timeMs, syncedAt),
         oldestSeq >= batch.progress().floor(),
         sweeps,
-        new Counts(
+        new ChangeCounts(
             seqs.length - updated - deleted,
             updated,
             deleted,

@@ -1,14 +1,14 @@
 package io.rowtide.sink.apply;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerEntry;
+import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.MirrorContents;
-import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.ledger.StreamProgress;
 import io.rowtide.sink.ledger.TransformState;
-import io.rowtide.sink.metrics.PartitionMeter;
+import io.rowtide.sink.metrics.PartitionMetrics;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.Outcome;
@@ -25,15 +25,15 @@ import org.jspecify.annotations.Nullable;
 final class MirrorHandle {
   private final MirrorStore store;
   private final StreamPartition stream;
-  private final PartitionMeter meter;
+  private final PartitionMetrics metrics;
   private MirrorState state;
 
   private MirrorHandle(
-      MirrorStore store, MirrorState state, StreamPartition stream, PartitionMeter meter) {
+      MirrorStore store, MirrorState state, StreamPartition stream, PartitionMetrics metrics) {
     this.store = store;
     this.state = state;
     this.stream = stream;
-    this.meter = meter;
+    this.metrics = metrics;
   }
 
   /**
@@ -41,19 +41,19 @@ final class MirrorHandle {
    * Returns null if the state must be read again.
    */
   static @Nullable MirrorHandle open(
-      MirrorStore store, TableId mirror, StreamPartition stream, PartitionMeter meter)
+      MirrorStore store, TableId mirror, StreamPartition stream, PartitionMetrics metrics)
       throws StoreException {
     MirrorState state = store.open(mirror);
     MirrorOwnership.refuseRivals(store, state, stream);
     if (state.entryOf(stream).isEmpty()) {
       return store.commit(state, Writes.of(claim(store, state, stream))).isCommitted()
-          ? open(store, mirror, stream, meter)
+          ? open(store, mirror, stream, metrics)
           : null;
     } else if (hasLostRows(state)) {
       store.commit(state, Writes.of(forgetMarks(state)));
       return null;
     }
-    return new MirrorHandle(store, state, stream, meter);
+    return new MirrorHandle(store, state, stream, metrics);
   }
 
   MirrorStore store() {
@@ -79,11 +79,11 @@ final class MirrorHandle {
   /** See {@link Writes}. */
   Outcome commit(LedgerEntry next, @Nullable RowWrites rows, boolean checksRows)
       throws StoreException {
-    Counts added = next.counts().minus(entry().counts());
+    ChangeCounts added = next.counts().minus(entry().counts());
     Outcome outcome = store.commit(state, new Writes(List.of(next), rows, checksRows));
     if (outcome instanceof Outcome.Committed committed) {
       state = committed.state();
-      meter.committed(next.status(), added);
+      metrics.committed(next.status(), added);
     }
     return outcome;
   }
@@ -116,13 +116,14 @@ final class MirrorHandle {
 
   private static List<LedgerEntry> forgetMarks(MirrorState state) {
     List<LedgerEntry> entries = state.entries();
-    if (entries.stream().anyMatch(entry -> entry.status().is(Status.ORPHANED))) {
+    if (entries.stream().anyMatch(entry -> entry.status().is(LedgerStatus.ORPHANED))) {
       // Whoever drops an orphan has let it go.
       return entries.stream().map(LedgerEntry::released).toList();
     }
     long lastSeq = entries.stream().mapToLong(entry -> entry.progress().seq()).max().orElseThrow();
-    Status status =
-        Status.gap("The mirror was dropped or emptied. Change snapshot.version on the source.");
+    LedgerStatus status =
+        LedgerStatus.gap(
+            "The mirror was dropped or emptied. Change snapshot.version on the source.");
     return entries.stream()
         .map(
             entry ->

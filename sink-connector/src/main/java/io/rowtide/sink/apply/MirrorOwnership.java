@@ -4,7 +4,7 @@ import static io.rowtide.sink.settings.SinkSettings.TARGET_TABLE;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.settings.TargetName;
@@ -26,10 +26,11 @@ public final class MirrorOwnership {
     TableId named = settings.get(TARGET_TABLE, source).resolve(source, routedTopic);
     NamingRules names = store.names();
     String schema =
-        schemaOf(store, named.schema()).orElseThrow(() -> new Blocked(TargetName.NO_SCHEMA));
+        schemaOf(store, named.schema())
+            .orElseThrow(() -> new TableBlockedException(TargetName.NO_SCHEMA));
     TableId mirror = new TableId(schema, names.fit(named.name()));
     if (names.isReserved(mirror.name())) {
-      throw new Blocked(
+      throw new TableBlockedException(
           "Cannot mirror %s into %s, which is a name of the sink's own. Leave the table out, or name another mirror with %s."
               .formatted(source, mirror, overrideKey(source)));
     }
@@ -45,7 +46,7 @@ public final class MirrorOwnership {
     for (LedgerEntry entry : state.entries()) {
       StreamPartition owner = entry.stream();
       if (!owner.in(stream.partition()).equals(stream)) {
-        throw new Blocked(
+        throw new TableBlockedException(
             """
             Cannot mirror %s of topic %s into %s, which mirrors %s of topic %s. Tell them apart with %s, such as {schema}_{table} or {topic}, or with %s. If the one replaces the other, stop reading the old topic, and run this on the target:
               %s;
@@ -63,12 +64,12 @@ public final class MirrorOwnership {
     }
   }
 
-  static Blocked foreign(MirrorStore store, TableId mirror, TableId source) {
+  static TableBlockedException foreign(MirrorStore store, TableId mirror, TableId source) {
     String caution =
         SelfMirrorGuard.hasSameName(mirror, source, store.names())
             ? "It may be the source table itself, so check where connection.url leads."
             : "Something else may be using it.";
-    return new Blocked(
+    return new TableBlockedException(
         """
         Cannot mirror %s into %s: that table has rows, and the ledger does not know it. %s \
         To leave it alone, name another mirror with %s. Only if it is a copy, hand it over, so that rows which the source lacks are deleted, by running this on the target:

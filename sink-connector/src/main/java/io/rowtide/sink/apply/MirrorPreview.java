@@ -3,7 +3,7 @@ package io.rowtide.sink.apply;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.drift.DriftPlanner;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.store.InspectableStore;
 import io.rowtide.sink.store.MirrorRows;
@@ -46,7 +46,7 @@ public final class MirrorPreview {
     DriftPlanner drift = drift();
     TargetTable table = drift.table();
     if (table == null) {
-      throw new Blocked(
+      throw new TableBlockedException(
           "The mirror %s does not exist. Run the sink until it has made it, or correct its name."
               .formatted(state.id()));
     }

@@ -11,19 +11,19 @@ import io.rowtide.core.envelope.TableRemovalNotice;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
 import io.rowtide.sink.apply.collapse.WritePlanner;
-import io.rowtide.sink.fault.BadValue;
-import io.rowtide.sink.hide.SinkRules;
-import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.fault.BadValueException;
+import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerEntry;
+import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.MirrorContents;
-import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.ledger.StreamProgress;
 import io.rowtide.sink.ledger.TransformState;
+import io.rowtide.sink.masking.SinkRules;
 import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.EventStamp;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.Outcome;
-import io.rowtide.sink.store.RowFilter;
+import io.rowtide.sink.store.RowPredicate;
 import io.rowtide.sink.store.RowWrites;
 import io.rowtide.sink.store.Rows;
 import io.rowtide.sink.store.StoreException;
@@ -66,7 +66,7 @@ final class MirrorWriter {
 
   /** Whether the mirror has lost its rows, and is still wanted. */
   boolean isLost() {
-    return entry().progress().isLost() && !entry().status().is(Status.RELEASED);
+    return entry().progress().isLost() && !entry().status().is(LedgerStatus.RELEASED);
   }
 
   boolean lacksEventsBefore(TableRemovalNotice departure) {
@@ -86,7 +86,7 @@ final class MirrorWriter {
         entry()
             .next()
             .progress(entry().progress().withSeq(departure.seq()))
-            .status(Status.orphaned(departure.table()))
+            .status(LedgerStatus.orphaned(departure.table()))
             .build();
     return mirror.commit(mirror.state().isOwned() ? next : next.released());
   }
@@ -94,7 +94,7 @@ final class MirrorWriter {
   /** Records why the table stopped. The remedy may empty the mirror, which must be noticed. */
   Outcome block(String reason) throws StoreException {
     return mirror.commit(
-        entry().next().status(Status.blocked(reason)).build(),
+        entry().next().status(LedgerStatus.blocked(reason)).build(),
         null,
         entry().contents().owned() && !mirror.state().empty() && isAlone());
   }
@@ -107,7 +107,7 @@ final class MirrorWriter {
       return passOver(batch, attempt, entry().status());
     } else if (fitted == null && fitter.mayBeEmptySource(origin)) {
       // The source's first row settles it: if the table then has a row too, it is not the sink's.
-      if (mirror.store().hasRow(mirror.state().id(), RowFilter.ANY)) {
+      if (mirror.store().hasRow(mirror.state().id(), RowPredicate.ANY)) {
         return new Outcome.Conflict();
       } else if (batch.size() == 1 && batch.first().op() == Op.TRUNCATE) {
         return passOver(batch, attempt, attempt.trouble());
@@ -185,7 +185,7 @@ final class MirrorWriter {
             !shared
                 && (effect.sweeps() || (!contents.hasRows() && effect.rows().size() < FEW_CHANGES));
       }
-    } catch (BadValue fault) {
+    } catch (BadValueException fault) {
       return new Outcome.Rejected(fault, true);
     }
     return mirror.commit(
@@ -205,7 +205,7 @@ final class MirrorWriter {
 
   /** Whether these are the last events of a table whose mirror the user has already taken over. */
   private boolean isLetGo(AdmittedBatch batch) {
-    return entry().status().is(Status.RELEASED)
+    return entry().status().is(LedgerStatus.RELEASED)
         && !mirror.state().isOwned()
         && batch.events().changes().changes().stream()
             .map(Change::link)
@@ -215,7 +215,7 @@ final class MirrorWriter {
   }
 
   /** Moves the mark past a batch, and writes no row. */
-  private Outcome passOver(AdmittedBatch batch, WriteAttempt attempt, @Nullable Status shown)
+  private Outcome passOver(AdmittedBatch batch, WriteAttempt attempt, @Nullable LedgerStatus shown)
       throws StoreException {
     return mirror.commit(
         entry()
@@ -233,7 +233,9 @@ final class MirrorWriter {
     boolean closed = batch.closed() != null;
     // With gaps allowed, the reading simply passes one that was recorded earlier.
     boolean passed =
-        gapsAllowed && entry.status().is(Status.GAP) && attempt.readOffset() > entry.nextOffset();
+        gapsAllowed
+            && entry.status().is(LedgerStatus.GAP)
+            && attempt.readOffset() > entry.nextOffset();
     boolean runs =
         closed || passed || (attempt.unreadable() > 0 && entry.status().reason() == null);
     return mirror.commit(
@@ -244,7 +246,7 @@ final class MirrorWriter {
             .status(attempt.trouble() == null && !runs ? entry.status() : attempt.trouble())
             .readTo(
                 closed ? attempt.readOffset() : Math.max(entry.nextOffset(), attempt.readOffset()))
-            .add(new Counts(0, 0, 0, batch.duplicates(), attempt.unreadable()))
+            .add(new ChangeCounts(0, 0, 0, batch.duplicates(), attempt.unreadable()))
             .build(),
         null,
         contents.owned() && !contents.hasRows() && isAlone());

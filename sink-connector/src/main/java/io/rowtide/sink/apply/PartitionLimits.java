@@ -6,7 +6,7 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.apply.admit.Admission;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.store.MirrorState;
 
@@ -44,9 +44,9 @@ final class PartitionLimits {
       boolean truncates = change.op() == Op.TRUNCATE && !change.endsSnapshot();
       // Another partition's task may have truncated before it knew of this one.
       if (batch.swaps()) {
-        throw new Blocked(refusal("a full refresh", ""));
+        throw new TableBlockedException(refusal("a full refresh", ""));
       } else if (truncates || Admission.seqOf(change) < truncatedElsewhere) {
-        throw new Blocked(refusal("a truncate", ""));
+        throw new TableBlockedException(refusal("a truncate", ""));
       }
     }
   }

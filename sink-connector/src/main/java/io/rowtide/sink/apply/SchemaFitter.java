@@ -8,15 +8,15 @@ import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
 import io.rowtide.sink.apply.drift.DriftPlanner;
-import io.rowtide.sink.fault.Blocked;
-import io.rowtide.sink.hide.HiddenColumnTracker;
-import io.rowtide.sink.hide.RenameGuard;
-import io.rowtide.sink.hide.SinkRules;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.ledger.TransformState;
+import io.rowtide.sink.masking.HiddenColumnTracker;
+import io.rowtide.sink.masking.RenameGuard;
+import io.rowtide.sink.masking.SinkRules;
 import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.AlterationPlan;
 import io.rowtide.sink.store.ColumnMappings;
@@ -91,7 +91,7 @@ final class SchemaFitter {
   /** Refuses what the write mode cannot do, and rows that another mode has written. */
   void checkMode(AdmittedBatch batch) {
     if (earlierMode.isPresent()) {
-      throw new Blocked(
+      throw new TableBlockedException(
           "The mirror %1$s was written with %2$s=%3$s, which is now %4$s. Set %5$s=%3$s. Or, to begin anew, rename or drop that table and change snapshot.version on the source. Then restart the task."
               .formatted(
                   mirror.state().id(),
@@ -102,7 +102,7 @@ final class SchemaFitter {
     }
     boolean needsNoKey = mode == WriteMode.APPEND || (mode == WriteMode.MIRROR && batch.swaps());
     if (batch.events().shape().key().isEmpty() && !needsNoKey && !batch.onlyTruncates()) {
-      throw new Blocked(
+      throw new TableBlockedException(
           "Cannot mirror %s with %s=%s: its events have no key. Give the source table a key, or set %s=append, or mirror for a full refresh."
               .formatted(stream.table(), WRITE_MODE.key(), mode.word(), modeKey()));
     }
@@ -208,7 +208,7 @@ final class SchemaFitter {
   private void refuseOldKeys(List<HiddenColumn> pending, MirrorSchema schema) {
     for (HiddenColumn column : pending) {
       if (mode != WriteMode.MIRROR && schema.key().contains(column.mirrorName())) {
-        throw new Blocked(
+        throw new TableBlockedException(
             "A mask now hashes the key column %s of %s, and the mirror %s keeps rows under their clear keys. Run rowtide rewrite, which hashes those too; nothing is lost."
                 .formatted(column.name(), stream.table(), mirror.state().id()));
       }

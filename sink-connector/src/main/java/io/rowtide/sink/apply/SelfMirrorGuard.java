@@ -7,7 +7,7 @@ import io.rowtide.core.Digest;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.MirrorStore;
@@ -69,8 +69,8 @@ final class SelfMirrorGuard {
     }
   }
 
-  private Blocked refusal(String evidence) {
-    return new Blocked(
+  private TableBlockedException refusal(String evidence) {
+    return new TableBlockedException(
         "Cannot mirror %s into itself: %s. Leave the table as it is. Point connection.url at another database, or name another mirror with %s."
             .formatted(mirror, evidence, TARGET_TABLE.key()));
   }

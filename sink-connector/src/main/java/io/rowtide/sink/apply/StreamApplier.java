@@ -6,13 +6,13 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
 import io.rowtide.sink.apply.admit.Gap;
 import io.rowtide.sink.apply.admit.GapCause;
-import io.rowtide.sink.fault.BadValue;
-import io.rowtide.sink.fault.Blocked;
-import io.rowtide.sink.hide.SinkRules;
+import io.rowtide.sink.fault.BadValueException;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.intake.DeadLetters;
 import io.rowtide.sink.ledger.LedgerEntry;
-import io.rowtide.sink.ledger.Status;
+import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.StreamPartition;
+import io.rowtide.sink.masking.SinkRules;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.Outcome;
 import io.rowtide.sink.store.StoreException;
@@ -95,7 +95,7 @@ public final class StreamApplier {
    * Writes all that is waiting.
    *
    * @throws StoreException for an outage, after which the store must not be used again
-   * @throws Blocked if the table cannot go on
+   * @throws TableBlockedException if the table cannot go on
    */
   public void drain(MirrorStore store) throws StoreException {
     readAfresh = false;
@@ -115,7 +115,7 @@ public final class StreamApplier {
   }
 
   private Next writeOrBlock(MirrorStore store, boolean lastTry) throws StoreException {
-    Blocked blocked;
+    TableBlockedException blocked;
     try {
       return writeBatch(store);
     } catch (StoreException failure) {
@@ -125,10 +125,10 @@ public final class StreamApplier {
         return Next.READ_STATE_AGAIN;
       }
       blocked =
-          new Blocked(
+          new TableBlockedException(
               "Cannot write the mirror of %s: %s Fix that, then restart the task; nothing is lost."
                   .formatted(stream.table(), failure.getMessage()));
-    } catch (Blocked obstacle) {
+    } catch (TableBlockedException obstacle) {
       blocked = obstacle;
     }
     if (!readAfresh || !record(blocked)) {
@@ -163,7 +163,7 @@ public final class StreamApplier {
                   batch.size() > 0 && batch.events().offset(0) == deadLetter,
                   buffer.unreadable(),
                   buffer.readOffsetAfter(batch),
-                  gap == null ? null : Status.gap(gap.describe(stream))),
+                  gap == null ? null : LedgerStatus.gap(gap.describe(stream))),
               buffer.origin());
       if (outcome instanceof Outcome.Rejected rejected) {
         return findBadRow(batch, rejected.fault());
@@ -185,7 +185,7 @@ public final class StreamApplier {
       writer = null;
       readAfresh = true;
       TableId mirror = MirrorOwnership.mirrorOf(store, settings, stream.table(), routedTopic);
-      MirrorHandle handle = MirrorHandle.open(store, mirror, stream, buffer.meter());
+      MirrorHandle handle = MirrorHandle.open(store, mirror, stream, buffer.metrics());
       if (handle != null) {
         MirrorWriter opened =
             new MirrorWriter(handle, settings, rules, severalPartitions.getAsBoolean());
@@ -223,7 +223,7 @@ public final class StreamApplier {
   }
 
   /** Halves the batch until it succeeds, as one does whose rows only clash with each other. */
-  private Next findBadRow(AdmittedBatch batch, BadValue fault) {
+  private Next findBadRow(AdmittedBatch batch, BadValueException fault) {
     boolean wasTrusting = waryBatches == 0;
     waryBatches = WARY_BATCHES;
     if (wasTrusting || !readAfresh) {
@@ -238,7 +238,8 @@ public final class StreamApplier {
             .formatted(stream.table(), stream.at(offset), fault.getMessage());
     SinkRecord original = batch.events().original(0);
     if (original == null) {
-      throw new Blocked(reason + " Then restart the task; nothing is lost. " + DeadLetters.ADVICE);
+      throw new TableBlockedException(
+          reason + " Then restart the task; nothing is lost. " + DeadLetters.ADVICE);
     }
     deadLetters.send(original, reason);
     log.warn("Sent a record to the dead-letter queue. {}", reason);
@@ -251,14 +252,14 @@ public final class StreamApplier {
    * Puts a block in the ledger, and returns false if the state that it rests on is out of date. The
    * ledger itself may be what is wrong, and that must not hide the first cause.
    */
-  private boolean record(Blocked blocked) throws StoreException {
+  private boolean record(TableBlockedException blocked) throws StoreException {
     try {
       return writer == null || writer.block(String.valueOf(blocked.getMessage())).isCommitted();
     } catch (StoreException failure) {
       if (failure.isTransient()) {
         throw failure;
       }
-      throw new Blocked(
+      throw new TableBlockedException(
           "%s Nor could the ledger record this: %s"
               .formatted(blocked.getMessage(), failure.getMessage()));
     }

@@ -11,7 +11,7 @@ import io.rowtide.sink.intake.EventQueue;
 import io.rowtide.sink.intake.RecordDecoder;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.ledger.StreamProgress;
-import io.rowtide.sink.metrics.PartitionMeter;
+import io.rowtide.sink.metrics.PartitionMetrics;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ public final class StreamBuffer {
   record Notice(TableRemovalNotice departure, long offset) {}
 
   private final StreamPartition stream;
-  private final PartitionMeter meter;
+  private final PartitionMetrics metrics;
   private final GapTracker gaps;
   private final EventQueue waiting = new EventQueue();
 
@@ -54,10 +54,10 @@ public final class StreamBuffer {
   private boolean entryIsDue;
 
   /** The oldest event that a gap or a block has left out. */
-  private PartitionMeter.@Nullable Waiting leftOut;
+  private PartitionMetrics.@Nullable Waiting leftOut;
 
-  public StreamBuffer(StreamPartition stream, Settings settings, PartitionMeter meter) {
-    this.meter = meter;
+  public StreamBuffer(StreamPartition stream, Settings settings, PartitionMetrics metrics) {
+    this.metrics = metrics;
     this.stream = stream;
     gaps = new GapTracker(stream, settings);
   }
@@ -66,8 +66,8 @@ public final class StreamBuffer {
     return stream;
   }
 
-  public PartitionMeter meter() {
-    return meter;
+  public PartitionMetrics metrics() {
+    return metrics;
   }
 
   public GapTracker gaps() {
@@ -75,10 +75,11 @@ public final class StreamBuffer {
   }
 
   /** The oldest event that is not in the mirror, if there is one. */
-  public PartitionMeter.@Nullable Waiting oldest() {
+  public PartitionMetrics.@Nullable Waiting oldest() {
     return leftOut != null || waiting.isEmpty()
         ? leftOut
-        : new PartitionMeter.Waiting(waiting.head().sourceTimeMs(0), waiting.head().timestampMs(0));
+        : new PartitionMetrics.Waiting(
+            waiting.head().sourceTimeMs(0), waiting.head().timestampMs(0));
   }
 
   /** Adds the change that a decoder has just read. Another thread may be draining meanwhile. */
@@ -174,7 +175,7 @@ public final class StreamBuffer {
   public void stop() {
     stoppedAt = Math.min(firstUnsettled(), readTo);
     leftOut = oldest();
-    meter.blocked();
+    metrics.blocked();
     waiting.clear();
     gaps.close();
   }

@@ -1,6 +1,6 @@
 package io.rowtide.sink.apply;
 
-import io.rowtide.sink.ledger.Status;
+import io.rowtide.sink.ledger.LedgerStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,4 +18,4 @@ record WriteAttempt(
     boolean firstIsDeadLetter,
     int unreadable,
     long readOffset,
-    @Nullable Status trouble) {}
+    @Nullable LedgerStatus trouble) {}

@@ -1,4 +1,4 @@
-/** Why a table or a row cannot be written, in words with a remedy and no value. */
+/** The exceptions that say why a table or a row cannot be written. None holds a row's value. */
 @NullMarked
 package io.rowtide.sink.fault;
 

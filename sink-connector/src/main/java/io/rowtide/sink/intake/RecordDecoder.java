@@ -22,9 +22,9 @@ public final class RecordDecoder {
   private static final Logger log = LoggerFactory.getLogger(RecordDecoder.class);
 
   private final RecordReader reader = new RecordReader();
-  private final Tombstones tombstones = new Tombstones();
+  private final TombstoneTracker tombstones = new TombstoneTracker();
   private final DeadLetters deadLetters;
-  private final NullDefaults defaults;
+  private final NullDefaultGuard defaults;
   private @Nullable RecordFormat form;
   private boolean chained;
   private @Nullable RowLookback lookback;
@@ -36,7 +36,7 @@ public final class RecordDecoder {
 
   public RecordDecoder(Settings settings, DeadLetters deadLetters) {
     this.deadLetters = deadLetters;
-    defaults = new NullDefaults(settings);
+    defaults = new NullDefaultGuard(settings);
   }
 
   /**

@@ -22,9 +22,9 @@ public record LedgerEntry(
     StreamProgress progress,
     MirrorContents contents,
     int schemaVersion,
-    Status status,
+    LedgerStatus status,
     TransformState transforms,
-    Counts counts) {
+    ChangeCounts counts) {
 
   /** A new entry. Its revision begins at the clock, so as not to repeat a deleted entry's. */
   public static LedgerEntry first(TableId mirror, StreamPartition stream) {
@@ -36,9 +36,9 @@ public record LedgerEntry(
         StreamProgress.NONE,
         MirrorContents.UNKNOWN,
         0,
-        Status.WAITING,
+        LedgerStatus.WAITING,
         new TransformState(null, 0, List.of()),
-        Counts.NONE);
+        ChangeCounts.NONE);
   }
 
   /** Begins the entry that is to replace this one. */
@@ -49,14 +49,18 @@ public record LedgerEntry(
   /** The entry that is to replace this one. A gap, a block or an orphan stays what it is. */
   public LedgerEntry next(TransformState state) {
     boolean stays =
-        Stream.of(Status.GAP, Status.BLOCKED, Status.ORPHANED, Status.RELEASED)
+        Stream.of(
+                LedgerStatus.GAP,
+                LedgerStatus.BLOCKED,
+                LedgerStatus.ORPHANED,
+                LedgerStatus.RELEASED)
             .anyMatch(status::is);
     return next().transforms(state).status(stays || progress.isNone() ? status : null).build();
   }
 
   /** The entry that is to replace this one once the table is the user's, to keep or to drop. */
   public LedgerEntry released() {
-    return next().contents(MirrorContents.UNKNOWN).status(Status.released()).build();
+    return next().contents(MirrorContents.UNKNOWN).status(LedgerStatus.released()).build();
   }
 
   /** This revision, with what a store has found of the mirror's rows. */
@@ -82,9 +86,9 @@ public record LedgerEntry(
     private StreamProgress progress;
     private MirrorContents contents;
     private int schemaVersion;
-    private @Nullable Status status;
+    private @Nullable LedgerStatus status;
     private TransformState transforms;
-    private Counts counts;
+    private ChangeCounts counts;
 
     private Builder(LedgerEntry old, long revision) {
       this.old = old;
@@ -119,7 +123,7 @@ public record LedgerEntry(
     }
 
     /** Null stands for the status of a mirror that is taking changes. */
-    public Builder status(@Nullable Status next) {
+    public Builder status(@Nullable LedgerStatus next) {
       status = next;
       return this;
     }
@@ -129,7 +133,7 @@ public record LedgerEntry(
       return this;
     }
 
-    public Builder add(Counts more) {
+    public Builder add(ChangeCounts more) {
       counts = counts.plus(more);
       return this;
     }
@@ -143,7 +147,7 @@ public record LedgerEntry(
           progress,
           contents,
           schemaVersion,
-          status == null ? Status.running(progress, contents, transforms) : status,
+          status == null ? LedgerStatus.running(progress, contents, transforms) : status,
           transforms,
           counts);
     }

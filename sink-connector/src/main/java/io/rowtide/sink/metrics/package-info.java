@@ -1,4 +1,4 @@
-/** What a sink task shows by JMX. */
+/** The metrics that a sink task shows by JMX, with one bean for each Kafka partition. */
 @NullMarked
 package io.rowtide.sink.metrics;
 

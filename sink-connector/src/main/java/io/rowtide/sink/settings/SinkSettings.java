@@ -65,19 +65,19 @@ public final class SinkSettings {
           .perTable()
           .doc(
               "Text to write in place of each NUL character (U+0000) outside the key, where the target cannot store one. If it is empty, such a value is an error.");
-  public static final Setting<Hook> BEFORE_MERGE =
+  public static final Setting<SqlHook> BEFORE_MERGE =
       hook("sql.before.merge")
           .doc(
               "SQL to run before each batch is written, in its transaction. {mirror} stands for the mirror, and {mirror_name} for its name as a string.");
 
-  public static final Setting<Hook> AFTER_MERGE =
+  public static final Setting<SqlHook> AFTER_MERGE =
       hook("sql.after.merge").doc("SQL to run after each batch is written, in its transaction.");
 
-  public static final Setting<Hook> AFTER_SNAPSHOT =
+  public static final Setting<SqlHook> AFTER_SNAPSHOT =
       hook("sql.after.snapshot")
           .doc("SQL to run in the transaction that completes a snapshot or a full refresh.");
 
-  public static final List<Setting<Hook>> HOOKS =
+  public static final List<Setting<SqlHook>> HOOKS =
       List.of(BEFORE_MERGE, AFTER_MERGE, AFTER_SNAPSHOT);
 
   public static final Setting<Long> BUFFER_BYTES =
@@ -107,8 +107,8 @@ public final class SinkSettings {
 
   private SinkSettings() {}
 
-  private static Setting<Hook> hook(String key) {
-    return Setting.parsed(key, Hook::parse).orElse("").perTable();
+  private static Setting<SqlHook> hook(String key) {
+    return Setting.parsed(key, SqlHook::parse).orElse("").perTable();
   }
 
   private static String withoutNul(String text) {

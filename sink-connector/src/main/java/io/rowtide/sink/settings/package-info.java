@@ -1,4 +1,4 @@
-/** What a user can set. */
+/** The sink's settings, and the types that their values are parsed into. */
 @NullMarked
 package io.rowtide.sink.settings;
 

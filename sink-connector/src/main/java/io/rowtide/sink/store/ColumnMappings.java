@@ -8,9 +8,9 @@ import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.fault.BadValue;
-import io.rowtide.sink.fault.Blocked;
-import io.rowtide.sink.fault.Unfit;
+import io.rowtide.sink.fault.BadValueException;
+import io.rowtide.sink.fault.TableBlockedException;
+import io.rowtide.sink.fault.UnsupportedValueException;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.type.MappedType;
 import java.util.Arrays;
@@ -71,7 +71,7 @@ public final class ColumnMappings {
     List<String> names = shape.columns().stream().map(Column::name).toList();
     if (!key.equals(COLUMN_TYPES.key())
         || names.stream().anyMatch(name -> unknown.stream().anyMatch(name::equalsIgnoreCase))) {
-      throw new Blocked(
+      throw new TableBlockedException(
           "Cannot mirror %s: %s names %s, and the table's columns are %s. Correct or remove the entry, then restart the task; nothing is lost."
               .formatted(shape.table(), key, String.join(", ", unknown), String.join(", ", names)));
     }
@@ -84,28 +84,28 @@ public final class ColumnMappings {
   }
 
   /** The fault of rejected rows, with the setting that cures it if it has no remedy yet. */
-  public BadValue explain(Outcome.Rejected rejected) {
-    if (rejected.fault() instanceof Unfit unfit) {
+  public BadValueException explain(Outcome.Rejected rejected) {
+    if (rejected.fault() instanceof UnsupportedValueException unfit) {
       return explain(unfit);
     }
     return rejected.hasRemedy()
         ? rejected.fault()
-        : new BadValue(
+        : new BadValueException(
             "%s Change the mirror's column or constraint so that it takes the value, or map the column to text with %s."
                 .formatted(rejected.fault().getMessage(), settingKey));
   }
 
-  private BadValue explain(Unfit fault) {
+  private BadValueException explain(UnsupportedValueException fault) {
     for (int i = 0; i < schema.version().size(); i++) {
       SchemaColumn column = schema.version().get(i);
       boolean isLastResort = schema.cells().get(i).type().kind() == Kind.BYTES;
       if (schema.cells().get(i).name().equals(fault.column()) && !isLastResort) {
-        return new BadValue(
+        return new BadValueException(
             "%s. To keep it whole, add %s:%s to %s. The next message will have the SQL that retypes the column."
                 .formatted(fault.getMessage(), column.sourceName(), fault.remedy(), settingKey));
       }
     }
-    return new BadValue(
+    return new BadValueException(
         fault.getMessage() + ". No type of the target holds it: change it at the source.");
   }
 
@@ -127,7 +127,7 @@ public final class ColumnMappings {
                       schema.shape().columns().get(index).type(),
                       schema.cells().get(index).inKey());
             }
-          } catch (BadValue fault) {
+          } catch (BadValueException fault) {
             throw fault.in(schema.cells().get(index).name());
           }
         });

@@ -16,7 +16,7 @@ public interface InspectableStore extends MirrorStore {
   /**
    * A mirror's rows, to compare with the source's.
    *
-   * @throws Blocked if the mirror lacks a column
+   * @throws TableBlockedException if the mirror lacks a column
    */
   MirrorRows read(TargetTable table, MirrorSchema schema, boolean empty);
 

@@ -7,7 +7,7 @@ import io.rowtide.core.change.Shape;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.type.MappedType;
@@ -50,7 +50,7 @@ public record MirrorSchema(
       String name = mirrorName(column.name(), own, names);
       String rival = taken.put(names.columnIdentity(name), column.name());
       if (rival != null) {
-        throw new Blocked(
+        throw new TableBlockedException(
             "Cannot mirror %s: its columns %s and %s would both be named %s in the target. Rename or leave out one of them."
                 .formatted(shape.table(), rival, column.name(), name));
       }
@@ -150,7 +150,7 @@ public record MirrorSchema(
 
   private static ColumnType mappedType(Shape shape, Column column, @Nullable MappedType mapping) {
     if (mapping != null && !mapping.takes(column.type())) {
-      throw new Blocked(
+      throw new TableBlockedException(
           "Cannot mirror %s: %s maps column %s to %s, but it is %s. Map it to text, or not at all."
               .formatted(
                   shape.table(),

@@ -2,7 +2,7 @@ package io.rowtide.sink.store;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.LedgerEntry;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +42,7 @@ public interface MirrorStore extends AutoCloseable {
   }
 
   /** Whether a mirror, which must exist, has a row that passes a filter. */
-  boolean hasRow(TableId mirror, RowFilter filter) throws StoreException;
+  boolean hasRow(TableId mirror, RowPredicate filter) throws StoreException;
 
   /**
    * Creates or alters a mirror, provided that a ledger entry is still as given. The caller then
@@ -55,8 +55,8 @@ public interface MirrorStore extends AutoCloseable {
   Outcome commit(MirrorState expected, Writes writes) throws StoreException;
 
   /**
-   * Throws {@link Blocked} if a table could not be a mirror for a reason that only this kind of
-   * store has, such as a foreign key that cascades.
+   * Throws {@link TableBlockedException} if a table could not be a mirror for a reason that only
+   * this kind of store has, such as a foreign key that cascades.
    *
    * @param isNew whether the sink has yet to write to the table
    */

@@ -1,6 +1,6 @@
 package io.rowtide.sink.store;
 
-import io.rowtide.sink.fault.BadValue;
+import io.rowtide.sink.fault.BadValueException;
 
 /** What became of a write. Only a committed one has changed any row. */
 public sealed interface Outcome {
@@ -15,7 +15,7 @@ public sealed interface Outcome {
    *
    * @param hasRemedy false if the fault gives only the target's reason
    */
-  record Rejected(BadValue fault, boolean hasRemedy) implements Outcome {}
+  record Rejected(BadValueException fault, boolean hasRemedy) implements Outcome {}
 
   /** A patch that requires its rows has found one missing. */
   record RowMissing() implements Outcome {}

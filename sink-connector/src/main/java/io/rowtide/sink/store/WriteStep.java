@@ -1,7 +1,7 @@
 package io.rowtide.sink.store;
 
 import io.rowtide.core.chain.Scope;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +43,8 @@ public sealed interface WriteStep {
   /**
    * Removes the live rows that no event has brought since a {@code _seq}.
    *
-   * @param refusal if it is given, and there is such a row, throw {@link Blocked} with it instead
+   * @param refusal if it is given, and there is such a row, throw {@link TableBlockedException}
+   *     with it instead
    */
   record Sweep(long floor, EventStamp at, @Nullable String refusal) implements WriteStep {}
 

@@ -6,7 +6,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.apply.StreamBuffer;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.settings.BlockAction;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +56,7 @@ final class BlockedTables {
   /** Comes after the flush, so that the other tables have had their turn. */
   void throwAnyFailure() {
     if (failTask()) {
-      throw new Blocked(String.join("\n", failures));
+      throw new TableBlockedException(String.join("\n", failures));
     }
   }
 }

@@ -10,7 +10,7 @@ import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.apply.StreamBuffer;
 import io.rowtide.sink.apply.admit.GapCause;
 import io.rowtide.sink.ledger.LedgerEntry;
-import io.rowtide.sink.ledger.Status;
+import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.settings.TargetName;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.NamingRules;
@@ -124,7 +124,8 @@ final class LedgerCheck {
       from = 0;
     } else {
       for (LedgerEntry entry : entries) {
-        boolean behind = entry.nextOffset() < cursor.began() && !entry.status().is(Status.RELEASED);
+        boolean behind =
+            entry.nextOffset() < cursor.began() && !entry.status().is(LedgerStatus.RELEASED);
         from =
             behind && mustCatchUp(entry, cursor, start) ? Math.min(from, entry.nextOffset()) : from;
       }
@@ -148,8 +149,8 @@ final class LedgerCheck {
   /** Gives an entry a buffer, and returns its applier if the mirror is one to watch. */
   private static Optional<StreamApplier> follow(
       PartitionBuffer partition, LedgerEntry entry, boolean first, long start) {
-    if (entry.status().is(Status.RELEASED) || entry.progress().isNone()) {
-      partition.meter().found(entry.status());
+    if (entry.status().is(LedgerStatus.RELEASED) || entry.progress().isNone()) {
+      partition.metrics().found(entry.status());
       return Optional.empty();
     }
     StreamApplier applier = partition.applierOf(entry.stream().table());
@@ -157,7 +158,7 @@ final class LedgerCheck {
     if (buffer.isStopped()) {
       return Optional.empty();
     }
-    partition.meter().found(entry.status());
+    partition.metrics().found(entry.status());
     buffer.standAt(entry.nextOffset());
     PartitionCursor cursor = partition.cursor();
     if (!entry.hasReadOffset()) {

@@ -5,7 +5,7 @@ import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.MirrorContents;
 import io.rowtide.sink.store.MirrorStore;
-import io.rowtide.sink.store.RowFilter;
+import io.rowtide.sink.store.RowPredicate;
 import io.rowtide.sink.store.StoreException;
 import java.util.HashMap;
 import java.util.List;
@@ -68,6 +68,6 @@ final class MirrorProbe {
     // Other partitions may have written the rows of a table that has no chain.
     return !gapsAllowed
         && (contents.hasRows() || entry.progress().mark() != null)
-        && store.hasRow(entry.mirror(), RowFilter.ANY) != contents.hasRows();
+        && store.hasRow(entry.mirror(), RowPredicate.ANY) != contents.hasRows();
   }
 }

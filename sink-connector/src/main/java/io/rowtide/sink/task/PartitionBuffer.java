@@ -8,11 +8,11 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.apply.StreamBuffer;
 import io.rowtide.sink.apply.admit.GapCause;
-import io.rowtide.sink.hide.SinkRules;
 import io.rowtide.sink.intake.DeadLetters;
 import io.rowtide.sink.intake.RecordDecoder;
 import io.rowtide.sink.ledger.StreamPartition;
-import io.rowtide.sink.metrics.PartitionMeter;
+import io.rowtide.sink.masking.SinkRules;
+import io.rowtide.sink.metrics.PartitionMetrics;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -41,7 +41,7 @@ final class PartitionBuffer implements AutoCloseable {
   private final DeadLetters deadLetters;
   private final BooleanSupplier severalPartitions;
   private final PartitionCursor cursor;
-  private final PartitionMeter meter;
+  private final PartitionMetrics metrics;
   private final Map<TableId, StreamApplier> appliers = new LinkedHashMap<>();
   private final Set<TableId> seen = new HashSet<>();
   private RecordDecoder decoder;
@@ -69,7 +69,7 @@ final class PartitionBuffer implements AutoCloseable {
     this.deadLetters = deadLetters;
     this.severalPartitions = severalPartitions;
     decoder = new RecordDecoder(settings, deadLetters);
-    meter = new PartitionMeter(settings, partition);
+    metrics = new PartitionMetrics(settings, partition);
     cursor = new PartitionCursor(partition.topic());
   }
 
@@ -81,8 +81,8 @@ final class PartitionBuffer implements AutoCloseable {
     return cursor;
   }
 
-  PartitionMeter meter() {
-    return meter;
+  PartitionMetrics metrics() {
+    return metrics;
   }
 
   boolean isAudited() {
@@ -227,21 +227,21 @@ final class PartitionBuffer implements AutoCloseable {
 
   /** Shows what waits. A task that is behind has more of whatever it was last given. */
   void measure(boolean behind, boolean targetIsDown, boolean full) {
-    PartitionMeter.Waiting oldest = null;
+    PartitionMetrics.Waiting oldest = null;
     for (StreamApplier applier : appliers.values()) {
-      PartitionMeter.Waiting first = applier.buffer().oldest();
+      PartitionMetrics.Waiting first = applier.buffer().oldest();
       oldest =
           oldest == null || (first != null && first.sourceMs() < oldest.sourceMs())
               ? first
               : oldest;
     }
     hasRecords &= behind;
-    meter.waits(oldest, hasRecords || full, targetIsDown);
+    metrics.waits(oldest, hasRecords || full, targetIsDown);
   }
 
   @Override
   public void close() {
-    meter.close();
+    metrics.close();
   }
 
   private StreamBuffer bufferOf(TableId table, String routedTopic) {
@@ -260,7 +260,7 @@ final class PartitionBuffer implements AutoCloseable {
   private StreamApplier applier(TableId table) {
     StreamPartition stream =
         new StreamPartition(StreamPartition.SOLE, table, partition.topic(), partition.partition());
-    StreamBuffer buffer = new StreamBuffer(stream, settings, meter);
+    StreamBuffer buffer = new StreamBuffer(stream, settings, metrics);
     if (!audited && cursor.origin() == PartitionCursor.Origin.SINK) {
       buffer.standAt(cursor.began());
     }

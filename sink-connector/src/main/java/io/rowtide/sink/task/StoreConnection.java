@@ -2,7 +2,7 @@ package io.rowtide.sink.task;
 
 import io.rowtide.core.jdbc.Retry;
 import io.rowtide.sink.apply.StreamApplier;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.StoreFactory;
@@ -95,7 +95,7 @@ final class StoreConnection implements AutoCloseable {
         if (applier.buffer().hasWork() && !drain(applier)) {
           return false;
         }
-      } catch (Blocked obstacle) {
+      } catch (TableBlockedException obstacle) {
         blocked.stop(applier.buffer(), String.valueOf(obstacle.getMessage()));
       }
     }
@@ -131,7 +131,7 @@ final class StoreConnection implements AutoCloseable {
       unreadable = false;
       return true;
     } catch (StoreException failure) {
-      applier.buffer().meter().failed();
+      applier.buffer().metrics().failed();
       // Even a live connection is given up: one to a read-only server stays read-only.
       close();
       String action = "write the mirror of " + applier.buffer().stream().table();

@@ -2,8 +2,8 @@ package io.rowtide.sink.task;
 
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.StreamApplier;
-import io.rowtide.sink.hide.SinkRules;
 import io.rowtide.sink.intake.DeadLetters;
+import io.rowtide.sink.masking.SinkRules;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package io.rowtide.sink.type;
 
 import io.rowtide.core.type.ColumnType;
-import io.rowtide.sink.fault.Unfit;
+import io.rowtide.sink.fault.UnsupportedValueException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
@@ -39,7 +39,7 @@ public record DecimalDigits(int precision, int scale) {
         return scaled;
       }
     }
-    throw new Unfit("holds a number with more digits than " + this + " keeps");
+    throw new UnsupportedValueException("holds a number with more digits than " + this + " keeps");
   }
 
   @Override

@@ -3,7 +3,7 @@ package io.rowtide.sink.type;
 import static io.rowtide.core.type.CellText.MICROS_PER_DAY;
 import static io.rowtide.core.type.CellText.MICROS_PER_SECOND;
 
-import io.rowtide.sink.fault.Unfit;
+import io.rowtide.sink.fault.UnsupportedValueException;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -24,14 +24,14 @@ public final class ExactTimes {
   /** Returns the day, unless it is before the engine's first or after the year 9999. */
   public static long requireDay(long epochDay, long firstDay) {
     if (epochDay < firstDay || epochDay > LAST_DAY) {
-      throw new Unfit("holds a date before the year 1 or after 9999");
+      throw new UnsupportedValueException("holds a date before the year 1 or after 9999");
     }
     return epochDay;
   }
 
   public static long requireTimeOfDay(long micros) {
     if (micros < 0 || micros > MICROS_PER_DAY) {
-      throw new Unfit("holds a time outside 00:00 to 24:00");
+      throw new UnsupportedValueException("holds a time outside 00:00 to 24:00");
     }
     return micros;
   }
@@ -44,7 +44,7 @@ public final class ExactTimes {
       if (digit < '0' || digit > '9') {
         break;
       } else if (i > point + 6 && digit != '0') {
-        throw new Unfit("holds a time finer than a microsecond");
+        throw new UnsupportedValueException("holds a time finer than a microsecond");
       }
     }
     return iso;
@@ -64,7 +64,7 @@ public final class ExactTimes {
     try {
       return isPlainUtc(iso) ? plainUtc(iso) : micros(OffsetDateTime.parse(iso).toInstant());
     } catch (DateTimeException | NumberFormatException | ArithmeticException beyond) {
-      throw new Unfit("holds a moment that the target has no place for");
+      throw new UnsupportedValueException("holds a moment that the target has no place for");
     }
   }
 
@@ -92,7 +92,7 @@ public final class ExactTimes {
 
   static long micros(Instant instant) {
     if (instant.getNano() % 1000 != 0) {
-      throw new Unfit("holds a time finer than a microsecond");
+      throw new UnsupportedValueException("holds a time finer than a microsecond");
     }
     return Math.addExact(
         Math.multiplyExact(instant.getEpochSecond(), MICROS_PER_SECOND), instant.getNano() / 1000);

@@ -6,7 +6,7 @@ import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.NanoTimestamps;
-import io.rowtide.sink.fault.Unfit;
+import io.rowtide.sink.fault.UnsupportedValueException;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -47,11 +47,12 @@ public final class FineTimes {
             default -> OffsetDateTime.parse((String) cell).toInstant();
           };
     } catch (DateTimeException | ClassCastException malformed) {
-      throw Unfit.literal(type);
+      throw UnsupportedValueException.literal(type);
     }
     Instant whole = time.truncatedTo(ChronoUnit.MICROS);
     if (inKey && !whole.equals(time)) {
-      throw new Unfit("holds a time finer than a microsecond, and is in the key");
+      throw new UnsupportedValueException(
+          "holds a time finer than a microsecond, and is in the key");
     }
     return type.kind() == Kind.ZONED_TIMESTAMP
         ? whole.toString()

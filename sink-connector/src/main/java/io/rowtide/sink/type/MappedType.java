@@ -6,7 +6,7 @@ import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.fault.Unfit;
+import io.rowtide.sink.fault.UnsupportedValueException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -97,7 +97,7 @@ public record MappedType(ColumnType type) {
     } else if (type.kind() == Kind.BYTES) {
       return cell instanceof byte[] ? cell : MirrorCellText.unicode(cell, from).getBytes(UTF_8);
     } else if (cell instanceof Literal) {
-      throw Unfit.literal(from);
+      throw UnsupportedValueException.literal(from);
     }
     return new DecimalDigits(type.precision(), type.scale()).exact(cell);
   }

@@ -5,7 +5,7 @@ import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceTypeQuirk;
-import io.rowtide.sink.fault.BadValue;
+import io.rowtide.sink.fault.BadValueException;
 import java.util.List;
 
 /**
@@ -46,7 +46,8 @@ public final class MirrorCellText {
     for (int i = 0; i < text.length(); i++) {
       if (Character.isSurrogate(text.charAt(i))
           && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
-        throw new BadValue("holds text that is not valid Unicode. Correct it at the source.");
+        throw new BadValueException(
+            "holds text that is not valid Unicode. Correct it at the source.");
       }
     }
     return text;

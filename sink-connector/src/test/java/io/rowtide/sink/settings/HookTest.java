@@ -8,8 +8,8 @@ import org.junit.jupiter.api.Test;
 class HookTest {
   @Test
   void statementsAndPlaceholdersAreFoundOnlyOutsideQuotesAndComments() {
-    Hook hook =
-        Hook.parse(
+    SqlHook hook =
+        SqlHook.parse(
             "\uFEFF-- it's; first\r\ninsert into log values ({mirror_name}, 'a;''{mirror}');; /* ; */ DO $x$ BEGIN a; END $x$; SELECT \"b;\", `c;` FROM {mirror};\r\n");
 
     assertThat(hook.fill("T", "'t'"))
@@ -22,17 +22,19 @@ class HookTest {
 
   @Test
   void whatCannotRunInTheSinksTransactionIsRefused() {
-    assertThatThrownBy(() -> Hook.parse("SELECT 1; /* done */ commit"))
+    assertThatThrownBy(() -> SqlHook.parse("SELECT 1; /* done */ commit"))
         .hasMessageContaining("Leave out");
-    assertThatThrownBy(() -> Hook.parse("SELECT 'it\\'s'")).hasMessageContaining("not closed");
-    assertThatThrownBy(() -> Hook.parse("SET @@AutoCommit = 1")).hasMessageContaining("autocommit");
-    assertThatThrownBy(() -> Hook.parse("DO $$ a")).hasMessageContaining("not closed");
-    assertThatThrownBy(() -> Hook.parse("ANALYZE {table}")).hasMessageContaining("{mirror}");
-    assertThatThrownBy(() -> Hook.parse(" ".repeat(70_000))).hasMessageContaining("at most");
+    assertThatThrownBy(() -> SqlHook.parse("SELECT 'it\\'s'")).hasMessageContaining("not closed");
+    assertThatThrownBy(() -> SqlHook.parse("SET @@AutoCommit = 1"))
+        .hasMessageContaining("autocommit");
+    assertThatThrownBy(() -> SqlHook.parse("DO $$ a")).hasMessageContaining("not closed");
+    assertThatThrownBy(() -> SqlHook.parse("ANALYZE {table}")).hasMessageContaining("{mirror}");
+    assertThatThrownBy(() -> SqlHook.parse(" ".repeat(70_000))).hasMessageContaining("at most");
   }
 
   @Test
   void aLongStringIsOneToken() {
-    assertThat(Hook.parse("DO $$" + "a;".repeat(30_000) + "$$").firstWords()).containsExactly("DO");
+    assertThat(SqlHook.parse("DO $$" + "a;".repeat(30_000) + "$$").firstWords())
+        .containsExactly("DO");
   }
 }

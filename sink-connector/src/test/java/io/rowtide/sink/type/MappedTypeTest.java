@@ -7,7 +7,7 @@ import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
-import io.rowtide.sink.fault.Unfit;
+import io.rowtide.sink.fault.UnsupportedValueException;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -52,7 +52,8 @@ class MappedTypeTest {
 
     assertThat(mapping.convert(new BigDecimal("-99.90"), from, false)).hasToString("-99.9");
     for (Object cell : List.of(new BigDecimal("0.01"), new BigDecimal("100"), new Literal("NaN"))) {
-      assertThatThrownBy(() -> mapping.convert(cell, from, false)).isInstanceOf(Unfit.class);
+      assertThatThrownBy(() -> mapping.convert(cell, from, false))
+          .isInstanceOf(UnsupportedValueException.class);
     }
   }
 

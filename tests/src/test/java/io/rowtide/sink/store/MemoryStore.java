@@ -58,8 +58,8 @@ public final class MemoryStore implements MirrorStore {
   }
 
   @Override
-  public boolean hasRow(TableId id, RowFilter filter) {
-    return !rows.get(id).isEmpty() && filter.test() != RowFilter.Test.EQUALS;
+  public boolean hasRow(TableId id, RowPredicate filter) {
+    return !rows.get(id).isEmpty() && filter.test() != RowPredicate.Test.EQUALS;
   }
 
   @Override

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.sink.SinkInspector;
-import io.rowtide.sink.ledger.Summary;
+import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.tests.fixture.Target;
 import io.rowtide.tests.fixture.Topics;
 import java.util.List;
@@ -187,7 +187,7 @@ class SinkQuietTablesIT {
     assertThat(rig.reason("short")).contains("last events are missing", "gaps.allowed=true");
 
     try (SinkInspector target = new SinkInspector(rig.sink.config())) {
-      Summary orphan =
+      LedgerSummary orphan =
           target.ledger(List.of()).stream()
               .filter(entry -> entry.mirror().name().equals("gone"))
               .findAny()

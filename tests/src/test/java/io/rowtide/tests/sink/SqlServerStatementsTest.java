@@ -13,7 +13,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.StoreException;
@@ -355,7 +355,7 @@ class SqlServerStatementsTest {
 
   /** The message with which a run stops. Its SQL is to be parsed too. */
   private String blocked() {
-    String message = catchThrowableOfType(Blocked.class, this::run).getMessage();
+    String message = catchThrowableOfType(TableBlockedException.class, this::run).getMessage();
     List<String> offered = message.lines().filter(line -> line.startsWith("  ")).toList();
     assertThat(offered).as("SQL in %s", message).isNotEmpty();
     server.statements().addAll(offered);

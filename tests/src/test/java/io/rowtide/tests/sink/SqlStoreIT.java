@@ -8,7 +8,7 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.SqlStores;
-import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.settings.SinkSettings;
@@ -108,7 +108,7 @@ class SqlStoreIT extends StoreContract {
     notes.insert(2, "c", "x");
     catchUp(start());
     assertThat(rows("id note")).containsExactlyInAnyOrder("1 b", "2 c");
-    assertThat(entry().counts()).isEqualTo(new Counts(2, 1, 0, 2, 0));
+    assertThat(entry().counts()).isEqualTo(new ChangeCounts(2, 1, 0, 2, 0));
     try (MirrorStore store = stores().connect()) {
       LedgerEntry north =
           LedgerEntry.first(

@@ -7,7 +7,7 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.change.Unchanged;
-import io.rowtide.sink.fault.BadValue;
+import io.rowtide.sink.fault.BadValueException;
 import io.rowtide.sink.store.EventStamp;
 import io.rowtide.sink.store.MetadataColumns;
 import java.time.Instant;
@@ -44,7 +44,7 @@ public final class RowChanges {
   /**
    * Takes changes of which none is a truncate, with the parts of their {@link EventStamp}s.
    *
-   * @throws BadValue if a row lacks part of its key
+   * @throws BadValueException if a row lacks part of its key
    */
   public RowChanges(TableBatch batch, long[] seqs, long[] timesMs, String syncedAt) {
     this.seqs = seqs;
@@ -147,7 +147,7 @@ public final class RowChanges {
   private Row keyed(Row row) {
     for (int index : shape.key()) {
       if (row.cell(index) == null || row.cell(index) == Unchanged.CELL) {
-        throw new BadValue(
+        throw new BadValueException(
             "key column %s has no value. Check the transforms that the event passed through."
                 .formatted(shape.columns().get(index).name()));
       }

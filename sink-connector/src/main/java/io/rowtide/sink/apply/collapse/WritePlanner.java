@@ -3,7 +3,7 @@ package io.rowtide.sink.apply.collapse;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Unchanged;
-import io.rowtide.sink.fault.BadValue;
+import io.rowtide.sink.fault.BadValueException;
 import io.rowtide.sink.store.ColumnMappings;
 import io.rowtide.sink.store.Rows;
 import io.rowtide.sink.store.WriteStep;
@@ -17,7 +17,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * Plans the steps that write one transaction's changes. A row that cannot be is a {@link BadValue}.
+ * Plans the steps that write one transaction's changes. A row that cannot be is a {@link
+ * BadValueException}.
  */
 public final class WritePlanner {
   private final RowChanges changes;
@@ -63,7 +64,7 @@ public final class WritePlanner {
     int[] read =
         IntStream.range(0, changes.size()).filter(each -> changes.op(each) != Op.DELETE).toArray();
     if (Arrays.stream(read).anyMatch(each -> changes.row(each).isPartial())) {
-      throw new BadValue(
+      throw new BadValueException(
           "it belongs to a full refresh, and has an unchanged cell. Check the transforms that the event passed through.");
     }
     return new SelectedRows(changes, read, mappings, false);

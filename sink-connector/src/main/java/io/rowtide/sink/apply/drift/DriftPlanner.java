@@ -9,7 +9,7 @@ import static java.util.stream.Collectors.toSet;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.settings.DriftPolicy;
@@ -89,7 +89,7 @@ public final class DriftPlanner {
    * The plan for the sink to carry out, which has no alterations if the mirror fits.
    *
    * @param hidden the hidden columns of which the mirror may have older values
-   * @throws Blocked with the statements for a person to run
+   * @throws TableBlockedException with the statements for a person to run
    */
   public AlterationPlan plan(List<HiddenColumn> hidden) {
     TargetTable mirror = table;
@@ -112,7 +112,7 @@ public final class DriftPlanner {
     return planOf(mirror, repair(difference));
   }
 
-  private Blocked refusal(
+  private TableBlockedException refusal(
       TargetTable mirror, SchemaDifference difference, Set<String> hidden, boolean onlyHides) {
     StringBuilder message =
         new StringBuilder(
@@ -134,7 +134,7 @@ public final class DriftPlanner {
       message.append(script(mirror, renaming)).append("If it is not, run this:\n");
     }
     message.append(script(mirror, repair(difference))).append(advice(mirror, difference, hidden));
-    return new Blocked(message.toString());
+    return new TableBlockedException(message.toString());
   }
 
   private List<Alteration> repair(SchemaDifference difference) {
@@ -205,7 +205,7 @@ public final class DriftPlanner {
       if (wanted.mode().keepsVersions()
           && !key.columns().isEmpty()
           && sources.containsAll(key.columns())) {
-        throw new Blocked(
+        throw new TableBlockedException(
             "The mirror %s has %s, but with %s=%s it holds several versions of a row. Drop that, or add _seq to it. Then restart the task; nothing is lost."
                 .formatted(
                     mirror.id(),

@@ -10,6 +10,7 @@ import io.rowtide.sink.store.MetadataColumns;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.SqlFeature;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -71,9 +72,9 @@ public final class AlterStatements {
       statements.add("DELETE FROM " + sql.quote(id));
     }
     boolean keyHinders =
-        (sql.keyHindersRetype()
+        (sql.has(SqlFeature.KEY_HINDERS_RETYPE)
                 && columns(Action.RETYPE_COLUMN).stream().anyMatch(MirrorColumn::inKey))
-            || (sql.keyHindersAlter() && plan.has(Action.DROP_COLUMN));
+            || (sql.has(SqlFeature.KEY_HINDERS_DROP) && plan.has(Action.DROP_COLUMN));
     statements.addAll(
         plan.has(Action.REPLACE_KEY) || keyHinders ? rekey() : alterColumns(Set.of()));
     return statements;

@@ -9,8 +9,8 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.fault.BadValue;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.BadValueException;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.ColumnMappings;
@@ -18,12 +18,13 @@ import io.rowtide.sink.store.MetadataColumns;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorRows;
 import io.rowtide.sink.store.MirrorSchema;
+import io.rowtide.sink.store.Rows;
 import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.BulkLoader;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
+import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
-import io.rowtide.sink.store.jdbc.stage.BulkLoader;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
-import io.rowtide.sink.store.jdbc.stage.SqlFragment;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -67,7 +68,7 @@ final class JdbcMirrorRows implements MirrorRows {
     this.session = session;
     this.table = table;
     this.schema = schema;
-    sql = session.dialect().statements().about(table);
+    sql = session.sql().about(table);
     mapped = ColumnMappings.of(schema, settings);
     int size = schema.shape().columns().size();
     List<LoadField> fields = new ArrayList<>();
@@ -174,14 +175,14 @@ final class JdbcMirrorRows implements MirrorRows {
     if (rows.isEmpty()) {
       return;
     }
-    List<Row> numbered = new ArrayList<>(rows.size());
-    for (Row row : rows) {
-      @Nullable Object[] cells = new Object[row.size() + 1];
-      Arrays.setAll(cells, i -> i < row.size() ? row.cell(i) : (Object) (long) numbered.size());
-      numbered.add(new Row(cells));
-    }
     try {
-      SqlFragment staged = loader.stage(numbered.stream().map(mapped::convert).toList());
+      List<Row> numbered = new ArrayList<>(rows.size());
+      for (Row row : rows) {
+        @Nullable Object[] cells = new Object[row.size() + 1];
+        Arrays.setAll(cells, i -> i < row.size() ? row.cell(i) : (Object) (long) numbered.size());
+        numbered.add(mapped.convert(new Row(cells)));
+      }
+      SqlFragment staged = loader.stage(Rows.of(numbered));
       String query = "SELECT s.%s, %s FROM %s AS s".formatted(SEQ, select, staged.sql());
       if (join != null) {
         session.dialect().preferLookups();
@@ -195,7 +196,7 @@ final class JdbcMirrorRows implements MirrorRows {
       }
     } catch (SQLException failure) {
       throw JdbcMirrorStore.translate(session.database(), failure).unchecked();
-    } catch (BadValue fault) {
+    } catch (BadValueException fault) {
       throw new ConnectException(
           "The mirror %s cannot hold a row of the source's: %s"
               .formatted(table.id(), fault.getMessage()));
@@ -259,7 +260,7 @@ final class JdbcMirrorRows implements MirrorRows {
   private TargetTable.Column column(String name) {
     TargetTable.Column column = table.columns().get(name);
     if (column == null) {
-      throw new Blocked(
+      throw new TableBlockedException(
           "The mirror %s has no column %s. Run the sink, which adds it or gives the SQL that does."
               .formatted(table.id(), name));
     }

@@ -16,7 +16,7 @@ import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.Outcome;
 import io.rowtide.sink.store.Remedy;
-import io.rowtide.sink.store.RowFilter;
+import io.rowtide.sink.store.RowPredicate;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TypeRules;
@@ -85,7 +85,7 @@ final class JdbcMirrorStore implements InspectableStore {
     } else if (remedy instanceof Remedy.Reassign reassign) {
       return List.of(new LedgerStatements(session, reassign.mirror()).reassign(reassign.stream()));
     }
-    return AlterStatements.of((AlterationPlan) remedy, session.dialect().statements());
+    return AlterStatements.of((AlterationPlan) remedy, session.sql());
   }
 
   @Override
@@ -95,7 +95,7 @@ final class JdbcMirrorStore implements InspectableStore {
 
   @Override
   public Optional<String> currentSchema() throws StoreException {
-    return transact(session.dialect().catalog()::currentSchema);
+    return transact(session.catalog()::currentSchema);
   }
 
   @Override
@@ -145,8 +145,8 @@ final class JdbcMirrorStore implements InspectableStore {
   }
 
   @Override
-  public boolean hasRow(TableId mirror, RowFilter filter) throws StoreException {
-    SqlStatements sql = session.dialect().statements();
+  public boolean hasRow(TableId mirror, RowPredicate filter) throws StoreException {
+    SqlStatements sql = session.sql();
     String column = filter.column().isEmpty() ? "" : sql.quote(filter.column());
     return transact(
         () ->
@@ -212,8 +212,8 @@ final class JdbcMirrorStore implements InspectableStore {
       throws StoreException {
     return transact(
         () ->
-            session.dialect().catalog().mayBeSource(origin.engine(), origin.database())
-                ? Optional.of(session.dialect().catalog().captureObjects(table))
+            session.catalog().mayBeSource(origin.engine(), origin.database())
+                ? Optional.of(session.catalog().captureObjects(table))
                 : Optional.empty());
   }
 
@@ -232,7 +232,7 @@ final class JdbcMirrorStore implements InspectableStore {
     boolean hasLedger = session.exists(new LedgerTables(mirror.schema()).entries());
     List<LedgerEntry> entries = hasLedger ? ledger.read() : List.of();
     String fingerprint = session.fingerprint(mirror);
-    TargetTable table = withTable ? session.dialect().catalog().inspect(mirror).orElse(null) : null;
+    TargetTable table = withTable ? session.catalog().inspect(mirror).orElse(null) : null;
     MirrorState state =
         new MirrorState(
             mirror,

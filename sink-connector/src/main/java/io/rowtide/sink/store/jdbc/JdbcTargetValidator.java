@@ -8,8 +8,8 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.fault.Blocked;
-import io.rowtide.sink.settings.Hook;
+import io.rowtide.sink.fault.TableBlockedException;
+import io.rowtide.sink.settings.SqlHook;
 import io.rowtide.sink.settings.TargetName;
 import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
@@ -27,7 +27,7 @@ public final class JdbcTargetValidator {
     try (TargetSession session = TargetSession.open(engine)) {
       session.dialect().serverProblems().forEach(lack -> problems.add(Login.URL, lack));
       checkTarget(session, TARGET_TABLE.key(), settings.get(TARGET_TABLE), problems);
-      for (Setting<Hook> hook : HOOKS) {
+      for (Setting<SqlHook> hook : HOOKS) {
         SqlHooks.refusal(hook.key(), settings.get(hook), session)
             .ifPresent(why -> problems.add(hook, why));
       }
@@ -37,7 +37,7 @@ public final class JdbcTargetValidator {
         if (settings.keyOf(TARGET_TABLE, table).equals(override.getKey())) {
           checkTarget(session, override.getKey(), settings.get(TARGET_TABLE, table), problems);
         }
-        for (Setting<Hook> hook : HOOKS) {
+        for (Setting<SqlHook> hook : HOOKS) {
           String key = settings.keyOf(hook, table);
           SqlHooks.refusal(key, settings.get(hook, table), session)
               .ifPresent(why -> problems.add(key, why));
@@ -78,7 +78,7 @@ public final class JdbcTargetValidator {
     if (lacking.isEmpty() && session.exists(ledger.entries())) {
       try {
         ledger.check(session);
-      } catch (Blocked unusable) {
+      } catch (TableBlockedException unusable) {
         problems.add(Login.URL, String.valueOf(unusable.getMessage()));
       }
     }

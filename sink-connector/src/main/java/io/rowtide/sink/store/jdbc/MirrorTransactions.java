@@ -3,13 +3,14 @@ package io.rowtide.sink.store.jdbc;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.Outcome;
 import io.rowtide.sink.store.RowWrites;
 import io.rowtide.sink.store.WriteStep;
 import io.rowtide.sink.store.Writes;
+import io.rowtide.sink.store.jdbc.dialect.SqlFeature;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import io.rowtide.sink.store.jdbc.ledger.LedgerStatements;
 import io.rowtide.sink.store.jdbc.ledger.SchemaVersions;
@@ -59,7 +60,7 @@ final class MirrorTransactions {
     LedgerEntry old = expected.entryOf(writes.entry().stream()).orElseThrow();
     // Someone may have emptied the mirror, where the compare-and-set would not notice.
     if (old.contents().hasRows()
-        && !session.dialect().catalog().showsTruncates()
+        && !session.sql().has(SqlFeature.FINGERPRINT_SHOWS_TRUNCATES)
         && !session.hasRow(mirror)) {
       return new Outcome.Conflict();
     }
@@ -126,7 +127,7 @@ final class MirrorTransactions {
       throws SQLException {
     List<WriteStep> steps = rows.steps();
     if (!steps.isEmpty() && steps.get(0) instanceof WriteStep.Stage stage) {
-      RangeCondition.of(stage.range(), rows.schema(), session.dialect());
+      RangeCondition.of(stage.range(), rows.schema(), session);
       // It is dropped even if it is not there, so that a user who could not drop it is told now.
       if (stage.earlier() == 0
           && !(dropRefresh(expected, List.of(holder))
@@ -192,7 +193,7 @@ final class MirrorTransactions {
       if (lack.isEmpty()) {
         throw failure;
       }
-      throw new Blocked(
+      throw new TableBlockedException(
           "Cannot refresh the mirror %s. %s Then restart the task; nothing is lost."
               .formatted(mirror, lack.get()));
     }

@@ -7,8 +7,8 @@ import static io.rowtide.sink.settings.SinkSettings.BEFORE_MERGE;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.fault.Blocked;
-import io.rowtide.sink.settings.Hook;
+import io.rowtide.sink.fault.TableBlockedException;
+import io.rowtide.sink.settings.SqlHook;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.sql.SQLException;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** Runs the user's SQL for one mirror, in the transaction of the batch that it surrounds. */
 final class SqlHooks {
-  private record Script(String key, Hook hook) {}
+  private record Script(String key, SqlHook hook) {}
 
   private final TargetSession session;
   private final TableId mirror;
@@ -35,8 +35,8 @@ final class SqlHooks {
   }
 
   /** Why the target cannot run a hook within a transaction, if it cannot. */
-  static Optional<String> refusal(String key, Hook hook, TargetSession session) {
-    return hook.firstWords().stream().anyMatch(session.dialect().statements()::mayCommit)
+  static Optional<String> refusal(String key, SqlHook hook, TargetSession session) {
+    return hook.firstWords().stream().anyMatch(session.sql()::mayCommit)
         ? Optional.of(
             "%s has a statement that would commit the sink's transaction on this target. Begin each with INSERT, UPDATE, DELETE, REPLACE, SELECT, WITH, CALL, DO or SET."
                 .formatted(key))
@@ -66,9 +66,9 @@ final class SqlHooks {
     }
     Optional<String> refusal = refusal(script.key(), script.hook(), session);
     if (refusal.isPresent()) {
-      throw new Blocked(refusal.get());
+      throw new TableBlockedException(refusal.get());
     }
-    SqlStatements sql = session.dialect().statements();
+    SqlStatements sql = session.sql();
     List<String> statements = script.hook().fill(sql.quote(mirror), sql.literal(mirror.name()));
     for (int i = 0; i < statements.size(); i++) {
       try {
@@ -77,14 +77,14 @@ final class SqlHooks {
         if (session.database().isTransient(failure)) {
           throw failure;
         }
-        throw new Blocked(
+        throw new TableBlockedException(
             "Statement %s of %s failed for the mirror %s: %s Its batch was rolled back. Fix that, then restart the task; nothing is lost."
                 .formatted(i + 1, script.key(), mirror, session.database().describe(failure)));
       }
     }
   }
 
-  private static Script script(Setting<Hook> setting, TableId source, Settings settings) {
+  private static Script script(Setting<SqlHook> setting, TableId source, Settings settings) {
     return new Script(settings.keyOf(setting, source), settings.get(setting, source));
   }
 }

@@ -2,7 +2,7 @@ package io.rowtide.sink.store.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.TargetTable;
@@ -22,15 +22,15 @@ final class TableChecks {
   /** Takes whether the sink has yet to write to the table. */
   static void check(TargetSession session, TargetTable table, MirrorSchema schema, boolean isNew)
       throws SQLException {
-    TargetCatalog catalog = session.dialect().catalog();
+    TargetCatalog catalog = session.catalog();
     Optional<String> repair = catalog.makeTransactional(table.id());
     if (repair.isPresent()) {
-      throw new Blocked(
+      throw new TableBlockedException(
           "%s has no transactions, so its rows cannot commit with the ledger. Run this on the target:\n  %s;\n%s"
               .formatted(table.id(), repair.get(), THEN));
     }
-    refuseCascades(session.dialect().statements(), table, catalog.cascades(table.id(), isNew));
-    checkWritable(session.dialect().statements(), table, schema);
+    refuseCascades(session.sql(), table, catalog.cascades(table.id(), isNew));
+    checkWritable(session.sql(), table, schema);
   }
 
   /**
@@ -46,7 +46,7 @@ final class TableChecks {
                       "  ALTER TABLE %s DROP CONSTRAINT %s;\n"
                           .formatted(sql.quote(key.table()), sql.quote(key.name())))
               .collect(joining());
-      throw new Blocked(
+      throw new TableBlockedException(
           "The mirror %s has a part in a foreign key with CASCADE, SET NULL or SET DEFAULT, by which writing one table would silently change another. Run this on the target:\n%s%s"
               .formatted(table.id(), script, THEN));
     }
@@ -60,7 +60,7 @@ final class TableChecks {
       if (column != null
           && (column.traits().contains(TargetTable.Trait.COMPUTED)
               || (column.traits().contains(TargetTable.Trait.COUNTER) && !neverSet))) {
-        throw new Blocked(
+        throw new TableBlockedException(
             "The server fills column %s of the mirror %s, so the sink cannot give it the source's values. Leave it out at the source. Or drop any key or index that has it, and run this on the target:\n  ALTER TABLE %s DROP COLUMN %s;\n  %s;\nThen restart the task. If the mirror has rows, also change snapshot.version on the source."
                 .formatted(
                     wanted.name(),

@@ -6,9 +6,6 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TypeRules;
-import io.rowtide.sink.store.jdbc.stage.BulkLoader;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
-import io.rowtide.sink.store.jdbc.stage.StagedColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -75,20 +72,12 @@ public abstract class Dialect {
     Sql.execute(session, statement);
   }
 
-  public final boolean has(SqlFeature feature) {
-    return sql.syntax.has(feature);
-  }
-
   public final NamingRules names() {
     return sql.syntax.names();
   }
 
   public final TypeRules types() {
     return types;
-  }
-
-  public final SqlStatements statements() {
-    return sql;
   }
 
   public final TargetCatalog catalog() {

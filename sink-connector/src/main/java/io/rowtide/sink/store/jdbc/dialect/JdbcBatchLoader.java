@@ -3,13 +3,9 @@ package io.rowtide.sink.store.jdbc.dialect;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.Digest;
-import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.store.jdbc.stage.BulkLoader;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
-import io.rowtide.sink.store.jdbc.stage.SqlFragment;
-import io.rowtide.sink.store.jdbc.stage.StagedColumn;
+import io.rowtide.sink.store.Rows;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -55,12 +51,12 @@ public class JdbcBatchLoader implements BulkLoader {
   }
 
   @Override
-  public final void append(List<Row> rows) throws SQLException {
+  public final void append(Rows rows) throws SQLException {
     insert(insertInto(mirror), rows);
   }
 
   @Override
-  public final SqlFragment stage(List<Row> rows) throws SQLException {
+  public final SqlFragment stage(Rows rows) throws SQLException {
     for (String statement : createStage) {
       Sql.execute(connection, statement);
     }
@@ -69,10 +65,10 @@ public class JdbcBatchLoader implements BulkLoader {
   }
 
   /** Takes an INSERT statement up to where its tuples begin. */
-  protected void insert(String head, List<Row> rows) throws SQLException {
+  protected void insert(String head, Rows rows) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(head + tuple)) {
-      for (Row row : rows) {
-        Sql.bind(statement, StagedColumn.values(columns, row));
+      for (int row = 0; row < rows.size(); row++) {
+        Sql.bind(statement, StagedColumn.values(columns, rows, row));
         statement.addBatch();
       }
       statement.executeBatch();

@@ -98,16 +98,6 @@ public abstract sealed class SqlDefinitions extends SqlExpressions permits SqlSt
         SqlTemplate.DROP_KEY, "", Map.of("table", quote(table), "quotedName", quote(key.name())));
   }
 
-  /** Whether the key must go before any column is dropped. */
-  public boolean keyHindersAlter() {
-    return syntax.has(SqlFeature.KEY_HINDERS_DROP);
-  }
-
-  /** Whether the key must go before one of its columns is retyped. */
-  public boolean keyHindersRetype() {
-    return syntax.has(SqlFeature.KEY_HINDERS_RETYPE);
-  }
-
   /** Several ALTER TABLE statements as one, if the server may refuse what lies between them. */
   public List<String> atOnce(TableId table, List<String> alterations) {
     if (!syntax.has(SqlFeature.ALTERS_AT_ONCE)) {

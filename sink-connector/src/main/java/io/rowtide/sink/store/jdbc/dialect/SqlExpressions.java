@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.store.TargetTable;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +29,10 @@ public abstract sealed class SqlExpressions permits SqlDefinitions {
     this.database = database;
     this.syntax = syntax;
     this.mirror = mirror;
+  }
+
+  public boolean has(SqlFeature feature) {
+    return syntax.has(feature);
   }
 
   public String quote(String identifier) {
@@ -145,7 +149,7 @@ public abstract sealed class SqlExpressions permits SqlDefinitions {
         .map(TargetTable.Column::type)
         .orElseThrow(
             () ->
-                new Blocked(
+                new TableBlockedException(
                     "The mirror %s has lost its key's column %s. Drop it, change snapshot.version on the source, and restart the task."
                         .formatted(Objects.requireNonNull(mirror).id(), name)));
   }

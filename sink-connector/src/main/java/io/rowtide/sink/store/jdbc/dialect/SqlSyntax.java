@@ -1,6 +1,6 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.store.NamingRules;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -140,7 +140,7 @@ public final class SqlSyntax {
   List<String> texts(SqlTemplate template, String type) {
     String refusal = refusals.get(template);
     if (refusal != null) {
-      throw new Blocked(refusal);
+      throw new TableBlockedException(refusal);
     }
     for (Case special : cases.getOrDefault(template, List.of())) {
       if (special.pattern().matcher(type).matches()) {

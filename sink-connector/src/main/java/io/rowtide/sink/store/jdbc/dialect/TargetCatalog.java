@@ -2,7 +2,7 @@ package io.rowtide.sink.store.jdbc.dialect;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.store.TargetTable;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -48,16 +48,6 @@ public final class TargetCatalog {
     return dialect.inspect(table);
   }
 
-  /** Text that changes when the table's columns or keys do; empty if there is no such table. */
-  public String fingerprint(TableId table) throws SQLException {
-    return dialect.fingerprint(table);
-  }
-
-  /** Whether the fingerprint also changes when the table is truncated or replaced. */
-  public boolean showsTruncates() {
-    return sql.syntax.has(SqlFeature.FINGERPRINT_SHOWS_TRUNCATES);
-  }
-
   /**
    * The foreign keys from or to a table by which a write to one table changes rows of another.
    *
@@ -77,14 +67,16 @@ public final class TargetCatalog {
   public Optional<String> makeTransactional(TableId table) throws SQLException {
     return sql.syntax.has(SqlTemplate.MAKE_TRANSACTIONAL)
         ? sql.optional(
-            SqlTemplate.MAKE_TRANSACTIONAL, fingerprint(table), Map.of("table", sql.quote(table)))
+            SqlTemplate.MAKE_TRANSACTIONAL,
+            dialect.fingerprint(table),
+            Map.of("table", sql.quote(table)))
         : Optional.empty();
   }
 
   /** Whether a source's engine and database have this target's names, so that they may be one. */
   public boolean mayBeSource(String engine, @Nullable String database) throws SQLException {
     return sql.syntax.isNamed(engine)
-        && (dialect.has(SqlFeature.DATABASE_IS_SCHEMA)
+        && (sql.has(SqlFeature.DATABASE_IS_SCHEMA)
             || Objects.equals(database, connection.getCatalog()));
   }
 
@@ -109,8 +101,8 @@ public final class TargetCatalog {
   }
 
   /** For an engine: what to throw when a view or the like has a mirror's name. */
-  public static Blocked notATable(TableId table) {
-    return new Blocked(
+  public static TableBlockedException notATable(TableId table) {
+    return new TableBlockedException(
         "%s exists, and is not a table. Rename it, or name another mirror with target.table."
             .formatted(table));
   }

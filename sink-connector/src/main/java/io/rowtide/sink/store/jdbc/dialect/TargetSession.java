@@ -23,13 +23,21 @@ public record TargetSession(Database database, Connection connection, Dialect di
     }
   }
 
-  public String quote(TableId table) {
-    return dialect.statements().quote(table);
+  public SqlStatements sql() {
+    return dialect.sql;
   }
 
-  /** See {@link TargetCatalog#fingerprint}. */
+  public TargetCatalog catalog() {
+    return dialect.catalog();
+  }
+
+  public String quote(TableId table) {
+    return sql().quote(table);
+  }
+
+  /** See {@link Dialect#fingerprint}. */
   public String fingerprint(TableId table) throws SQLException {
-    return dialect.catalog().fingerprint(table);
+    return dialect.fingerprint(table);
   }
 
   /** The value of the ledger's {@code mirror} column. */
@@ -46,7 +54,7 @@ public record TargetSession(Database database, Connection connection, Dialect di
   }
 
   public boolean hasRow(TableId table, String condition, Object... values) throws SQLException {
-    String sql = dialect.statements().firstRow(table, condition);
+    String sql = sql().firstRow(table, condition);
     return !Sql.list(connection, sql, row -> true, values).isEmpty();
   }
 

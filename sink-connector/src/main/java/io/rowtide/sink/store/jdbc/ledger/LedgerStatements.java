@@ -3,11 +3,11 @@ package io.rowtide.sink.store.jdbc.ledger;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.ledger.Counts;
+import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerEntry;
+import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.MirrorContents;
 import io.rowtide.sink.ledger.SnapshotCoverage;
-import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.ledger.StreamProgress;
 import io.rowtide.sink.ledger.TransformState;
@@ -37,7 +37,7 @@ public final class LedgerStatements {
     this.session = session;
     ledger = new LedgerTables(mirror.schema()).entries();
     name = session.ledgerName(mirror);
-    SqlStatements sql = session.dialect().statements();
+    SqlStatements sql = session.sql();
     update =
         """
         revision = ?, state = ?, reason = ?, schema_version = ?,
@@ -88,7 +88,7 @@ public final class LedgerStatements {
   public boolean compareAndSet(LedgerEntry old, LedgerEntry next) throws SQLException {
     StreamProgress progress = next.progress();
     MirrorContents contents = next.contents();
-    Counts added = next.counts().minus(old.counts());
+    ChangeCounts added = next.counts().minus(old.counts());
     Position mark = progress.mark();
     int updated =
         set(
@@ -141,12 +141,12 @@ public final class LedgerStatements {
 
   /** The statement with which a person makes the mirror's rows the sink's. */
   public String handOver() {
-    return byHand("owned = " + session.dialect().statements().flag(true));
+    return byHand("owned = " + session.sql().flag(true));
   }
 
   /** The statement with which a person gives the mirror to another stream. */
   public String reassign(StreamPartition stream) {
-    SqlStatements sql = session.dialect().statements();
+    SqlStatements sql = session.sql();
     return byHand(
         "topic = %s, source_schema = %s, source_table = %s, mark = NULL, kafka_offset = -1, needed_generation = 0, revision = revision + 1"
             .formatted(
@@ -157,8 +157,7 @@ public final class LedgerStatements {
 
   private String byHand(String assignments) {
     return "UPDATE %s SET %s WHERE mirror = %s"
-        .formatted(
-            session.quote(ledger), assignments, session.dialect().statements().literal(name));
+        .formatted(session.quote(ledger), assignments, session.sql().literal(name));
   }
 
   private int set(LedgerEntry entry, String assignments, @Nullable Object... values)
@@ -221,12 +220,12 @@ public final class LedgerStatements {
             row.getLong("source_time_ms"),
             added(row, "incomplete_until_ms", 0)),
         row.getInt("schema_version"),
-        new Status(row.getString("state"), row.getString("reason")),
+        new LedgerStatus(row.getString("state"), row.getString("reason")),
         new TransformState(
             added(row, "transforms"),
             added(row, "stale_seq", 0),
             TransformState.parseHidden(added(row, "hidden_columns"))),
-        new Counts(
+        new ChangeCounts(
             row.getLong("inserted"),
             row.getLong("updated"),
             row.getLong("deleted"),

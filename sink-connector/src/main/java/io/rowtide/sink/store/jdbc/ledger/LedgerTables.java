@@ -4,9 +4,10 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.SqlFeature;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.sql.SQLException;
@@ -120,7 +121,7 @@ public record LedgerTables(String schema) {
       check(session);
       migrate(session);
     } else {
-      if (!session.dialect().catalog().hasSchema(schema)) {
+      if (!session.catalog().hasSchema(schema)) {
         Sql.execute(session.connection(), "CREATE SCHEMA " + session.database().quote(schema));
       }
       Sql.execute(session.connection(), create(session, ENTRIES, entries()));
@@ -136,9 +137,9 @@ public record LedgerTables(String schema) {
    */
   public void check(TargetSession session) throws SQLException {
     for (TableId table : all()) {
-      Optional<String> repair = session.dialect().catalog().makeTransactional(table);
+      Optional<String> repair = session.catalog().makeTransactional(table);
       if (repair.isPresent()) {
-        throw new Blocked(
+        throw new TableBlockedException(
             "The ledger's table %s has no transactions, so it cannot commit with the mirrors. Run this on the target:\n  %s;\nThen restart the task. If the sink has written since the table became so, also change snapshot.version on the source."
                 .formatted(table, repair.get()));
       }
@@ -146,7 +147,7 @@ public record LedgerTables(String schema) {
     String sql = "SELECT max(format) FROM " + session.quote(entries());
     int format = Sql.one(session.connection(), sql, row -> row.getInt(1));
     if (format > FORMAT) {
-      throw new Blocked(
+      throw new TableBlockedException(
           "The ledger %s has format %s, and this release of Rowtide reads up to %s. Upgrade the plugin."
               .formatted(entries(), format, FORMAT));
     }
@@ -182,7 +183,7 @@ public record LedgerTables(String schema) {
         migrate(session);
         return;
       }
-      throw new Blocked(
+      throw new TableBlockedException(
           "Cannot bring the ledger %s up to this release: %s Run this on the target, as the ledger's owner:\n  %s;\nThen restart the task; nothing is lost."
               .formatted(
                   entries(),
@@ -193,8 +194,8 @@ public record LedgerTables(String schema) {
 
   /** The statements that add the columns which the ledger lacks, and put the stream in its key. */
   private List<String> migration(TargetSession session) throws SQLException {
-    TargetTable table = session.dialect().catalog().inspect(entries()).orElseThrow();
-    SqlStatements sql = session.dialect().statements();
+    TargetTable table = session.catalog().inspect(entries()).orElseThrow();
+    SqlStatements sql = session.sql();
     List<String> statements = new ArrayList<>();
     ADDED.stream()
         .filter(column -> !table.columns().containsKey(column.split(" ", 2)[0]))
@@ -205,7 +206,7 @@ public record LedgerTables(String schema) {
             .findAny();
     if (oldKey.isEmpty()) {
       return statements;
-    } else if (sql.keyHindersAlter()) {
+    } else if (sql.has(SqlFeature.KEY_HINDERS_DROP)) {
       return rebuild(session, table);
     }
     Map<String, TargetTable.Column> columns = new HashMap<>(table.columns());
@@ -226,7 +227,7 @@ public record LedgerTables(String schema) {
     String ledger = session.quote(entries());
     String copy =
         session.quote(new TableId(schema, NamingRules.REFRESH_PREFIX + NamingRules.LEDGER));
-    String columns = session.dialect().statements().quote(List.copyOf(table.columns().keySet()));
+    String columns = session.sql().quote(List.copyOf(table.columns().keySet()));
     return List.of(
         "CREATE TABLE %s AS SELECT * FROM %s".formatted(copy, ledger),
         "DROP TABLE " + ledger,
@@ -243,7 +244,7 @@ public record LedgerTables(String schema) {
 
   private static String create(TargetSession session, String ddl, TableId table) {
     String instant = session.dialect().types().declare(ColumnType.of(Kind.ZONED_TIMESTAMP));
-    SqlStatements sql = session.dialect().statements();
+    SqlStatements sql = session.sql();
 
     return spell(ddl, sql).formatted(session.quote(table), instant) + sql.tableOptions();
   }

@@ -44,7 +44,7 @@ public final class SchemaVersions {
         "INSERT INTO "
             + table
             + " (mirror, schema_version, ordinal, source_column, source_type, mirror_column, mirror_type, in_key, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, "
-            + session.dialect().statements().now()
+            + session.sql().now()
             + ")";
     try (PreparedStatement insert = session.connection().prepareStatement(sql)) {
 

@@ -1,6 +1,5 @@
 package io.rowtide.sink.store.jdbc.write;
 
-import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.core.jdbc.Sql;
@@ -8,18 +7,17 @@ import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.Rows;
 import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.BulkLoader;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
+import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
-import io.rowtide.sink.store.jdbc.stage.BulkLoader;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
-import io.rowtide.sink.store.jdbc.stage.SqlFragment;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
 
 /** Brings rows of one shape into the target, by its bulk path. Staged rows last until the next. */
 final class BulkLoads {
@@ -30,14 +28,13 @@ final class BulkLoads {
   private final Map<String, LoadField> fields = new LinkedHashMap<>();
   private final List<String> columns;
   private final Map<List<String>, BulkLoader> loaders = new HashMap<>();
-  private final int width;
 
   BulkLoads(TargetSession session, TargetTable table, MirrorSchema schema, String nulReplacement) {
     this.session = session;
     this.nulReplacement = nulReplacement;
-    sql = session.dialect().statements().about(table);
+    sql = session.sql().about(table);
     mirror = table.id();
-    width = schema.cells().size();
+
     for (int cell = 0; cell < schema.cells().size(); cell++) {
       MirrorColumn column = schema.cells().get(cell);
       String name = column.name();
@@ -64,32 +61,26 @@ final class BulkLoads {
 
   /** Adds whole rows to the mirror. */
   void append(Rows rows) throws SQLException {
-    kept(columns).append(temp(rows));
+    kept(columns).append(rows);
   }
 
   /** Adds whole rows to a table that has the mirror's columns. */
   void append(TableId table, Rows rows) throws SQLException {
-    loader(table, columns).append(temp(rows));
+    loader(table, columns).append(rows);
   }
 
   SqlFragment stage(List<String> names, Rows rows) throws SQLException {
-    return kept(names).stage(temp(rows));
+    return kept(names).stage(rows);
   }
 
   /** The same without keeping the loader, as there is no bound to the sets of changed columns. */
   SqlFragment stageOnce(List<String> names, Rows rows) throws SQLException {
-    return loader(mirror, names).stage(temp(rows));
+    return loader(mirror, names).stage(rows);
   }
 
   /** Runs a statement that mentions staged rows, and returns how many rows it wrote. */
   int run(String statement, SqlFragment staged) throws SQLException {
     return Sql.update(session.connection(), statement, staged.values().toArray());
-  }
-
-  private List<Row> temp(Rows rows) {
-    return IntStream.range(0, rows.size())
-        .mapToObj(r -> new Row(IntStream.range(0, width).mapToObj(c -> rows.cell(r, c)).toArray()))
-        .toList();
   }
 
   private BulkLoader kept(List<String> names) {

@@ -8,12 +8,13 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.sink.store.CellRewrite;
 import io.rowtide.sink.store.MetadataColumns;
 import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.Rows;
 import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.BulkLoader;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
+import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
-import io.rowtide.sink.store.jdbc.stage.BulkLoader;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
-import io.rowtide.sink.store.jdbc.stage.SqlFragment;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,14 +38,14 @@ public final class CellUpdates {
   private CellUpdates(TargetSession session, TargetTable table) {
     this.session = session;
     this.table = table;
-    sql = session.dialect().statements().about(table);
+    sql = session.sql().about(table);
   }
 
   /** Passes over the columns that the mirror lacks. */
   public static void apply(TargetSession session, TableId mirror, List<CellRewrite> rewrites)
       throws SQLException {
     Optional<TargetTable> table =
-        rewrites.isEmpty() ? Optional.empty() : session.dialect().catalog().inspect(mirror);
+        rewrites.isEmpty() ? Optional.empty() : session.catalog().inspect(mirror);
     if (table.isEmpty()) {
       return;
     }
@@ -115,7 +116,7 @@ public final class CellUpdates {
           from,
           to);
       if (!changed.isEmpty()) {
-        SqlFragment staged = loader.stage(List.copyOf(changed));
+        SqlFragment staged = loader.stage(Rows.of(List.copyOf(changed)));
         String update =
             sql.update(
                 table.id(),

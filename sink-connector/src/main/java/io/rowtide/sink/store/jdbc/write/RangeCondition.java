@@ -5,13 +5,13 @@ import io.rowtide.core.change.Column;
 import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorSchema;
-import io.rowtide.sink.store.jdbc.dialect.Dialect;
 import io.rowtide.sink.store.jdbc.dialect.SqlFeature;
+import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
-import io.rowtide.sink.store.jdbc.stage.SqlFragment;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import io.rowtide.sink.type.ExactTimes;
 import io.rowtide.sink.type.FineTimes;
 import io.rowtide.sink.type.MappedType;
@@ -33,7 +33,8 @@ public final class RangeCondition {
   private RangeCondition() {}
 
   /** With no range, every row. Blocks if the range makes no sense for the mirror. */
-  public static SqlFragment of(Scope.@Nullable Range range, MirrorSchema schema, Dialect dialect) {
+  public static SqlFragment of(
+      Scope.@Nullable Range range, MirrorSchema schema, TargetSession session) {
     if (range == null) {
       return ALL;
     }
@@ -50,7 +51,7 @@ public final class RangeCondition {
       throw unusable(
           range, schema, "the mirror keeps it in _rescued. Add the column to the mirror");
     }
-    if (column.type().hasOwnOffset() && !dialect.has(SqlFeature.KEEPS_OFFSETS)) {
+    if (column.type().hasOwnOffset() && !session.sql().has(SqlFeature.KEEPS_OFFSETS)) {
       throw unusable(
           range,
           schema,
@@ -63,10 +64,9 @@ public final class RangeCondition {
 
       // The finest times are text in some targets, and sort as their times do.
       boolean isTime = bounds.get(0) instanceof String && kind != Kind.NANO_TIMESTAMP;
-      String bound = isTime ? timeParameter(kind, dialect) : "?";
+      String bound = isTime ? timeParameter(kind, session) : "?";
       return new SqlFragment(
-          "%1$s >= %2$s AND %1$s < %2$s"
-              .formatted(dialect.statements().quote(column.name()), bound),
+          "%1$s >= %2$s AND %1$s < %2$s".formatted(session.sql().quote(column.name()), bound),
           bounds);
     } catch (DateTimeException | IllegalArgumentException malformed) {
       throw unusable(
@@ -77,8 +77,8 @@ public final class RangeCondition {
   }
 
   /** A time is bound as text in UTC, since drivers move other forms by the worker's zone. */
-  static String timeParameter(Kind kind, Dialect dialect) {
-    return "CAST(? AS %s)".formatted(dialect.types().declare(ColumnType.of(kind)));
+  static String timeParameter(Kind kind, TargetSession session) {
+    return "CAST(? AS %s)".formatted(session.dialect().types().declare(ColumnType.of(kind)));
   }
 
   private static Object parse(String bound, Kind kind) {
@@ -110,8 +110,9 @@ public final class RangeCondition {
     return CellText.sqlTimestamp(ExactTimes.instant(time.toInstant(ZoneOffset.UTC).toString()));
   }
 
-  private static Blocked unusable(Scope.Range range, MirrorSchema schema, String cause) {
-    return new Blocked(
+  private static TableBlockedException unusable(
+      Scope.Range range, MirrorSchema schema, String cause) {
+    return new TableBlockedException(
         "Cannot replace a range of column %s in the mirror of %s: %s, then restart the task. If the events in the topic are at fault, move the sink's offset past them, and change snapshot.version on the source."
             .formatted(range.column(), schema.shape().table(), cause));
   }

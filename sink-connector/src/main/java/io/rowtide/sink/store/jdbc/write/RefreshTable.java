@@ -45,7 +45,7 @@ public final class RefreshTable {
 
   /** The DDL that makes it, with the mirror's types. */
   public String create(TargetTable mirror, MirrorSchema schema) {
-    SqlStatements sql = session.dialect().statements();
+    SqlStatements sql = session.sql();
     StringJoiner columns = new StringJoiner(", ");
     Map<String, String> types = types(mirror, schema);
     types.forEach((name, type) -> columns.add(sql.quote(name) + " " + type));
@@ -60,7 +60,6 @@ public final class RefreshTable {
   public boolean fits(TargetTable mirror, MirrorSchema schema) throws SQLException {
     Map<String, String> found = new HashMap<>();
     session
-        .dialect()
         .catalog()
         .inspect(id)
         .ifPresent(

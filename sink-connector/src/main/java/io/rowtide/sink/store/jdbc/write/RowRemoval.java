@@ -8,9 +8,9 @@ import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.EventStamp;
 import io.rowtide.sink.store.MetadataColumns;
 import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
-import io.rowtide.sink.store.jdbc.stage.SqlFragment;
 import io.rowtide.sink.type.ExactTimes;
 import java.sql.SQLException;
 import java.util.List;
@@ -36,9 +36,9 @@ final class RowRemoval {
     id = table.id();
     this.mode = mode;
     this.key = key;
-    sql = session.dialect().statements().about(table);
+    sql = session.sql().about(table);
     mirror = sql.quote(id);
-    time = RangeCondition.timeParameter(Kind.ZONED_TIMESTAMP, session.dialect());
+    time = RangeCondition.timeParameter(Kind.ZONED_TIMESTAMP, session);
   }
 
   /** TRUNCATE would lock readers out, and not every engine can roll it back. */

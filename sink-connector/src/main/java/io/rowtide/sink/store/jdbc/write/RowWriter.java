@@ -5,8 +5,8 @@ import static io.rowtide.sink.settings.SinkSettings.UPSERT_STRATEGY;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.fault.BadValue;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.BadValueException;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.Outcome;
 import io.rowtide.sink.store.RowWrites;
@@ -14,9 +14,9 @@ import io.rowtide.sink.store.Rows;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.WriteStep;
 import io.rowtide.sink.store.WriteStep.Action;
+import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
-import io.rowtide.sink.store.jdbc.stage.SqlFragment;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +38,7 @@ public final class RowWriter {
     this.session = session;
     this.table = table;
     this.schema = schema;
-    SqlStatements sql = session.dialect().statements().about(table);
+    SqlStatements sql = session.sql().about(table);
     TableId source = schema.shape().table();
     loads = new BulkLoads(session, table, schema, settings.get(NUL_REPLACEMENT, source));
     statements =
@@ -70,12 +70,13 @@ public final class RowWriter {
           }
           afterPatch = each.action() == Action.PATCH || each.action() == Action.PATCH_EXISTING;
         }
-      } catch (BadValue fault) {
+      } catch (BadValueException fault) {
         return Optional.of(new Outcome.Rejected(fault, true));
       } catch (SQLException failure) {
         String reason = faultOfRows(failure);
         Optional<String> remedy = session.dialect().remedy(table.id().schema(), failure);
-        BadValue fault = new BadValue(remedy.map(words -> reason + " " + words).orElse(reason));
+        BadValueException fault =
+            new BadValueException(remedy.map(words -> reason + " " + words).orElse(reason));
         return Optional.of(new Outcome.Rejected(fault, remedy.isPresent()));
       }
     }
@@ -103,18 +104,18 @@ public final class RowWriter {
     if (refusal == null) {
       removal.sweep(sweep.floor(), sweep.at());
     } else if (removal.wouldSweep(sweep.floor())) {
-      throw new Blocked(refusal);
+      throw new TableBlockedException(refusal);
     }
   }
 
   private void swap(WriteStep.Swap swap, RefreshTable refresh) throws SQLException {
     try {
-      SqlFragment range = RangeCondition.of(swap.range(), schema, session.dialect());
+      SqlFragment range = RangeCondition.of(swap.range(), schema, session);
       removal.makeWayFor(refresh.id(), range, swap.floor(), swap.at());
       statements.merge(new SqlFragment(session.quote(refresh.id()), List.of()));
     } catch (SQLException failure) {
       // No one record can be blamed any more.
-      throw new Blocked(
+      throw new TableBlockedException(
           "Cannot swap the full refresh of %s into %s: %s Change that constraint, or set %s=delete_insert if rows only trade unique values. Then restart the task; nothing is lost."
               .formatted(
                   schema.shape().table(), table.id(), faultOfRows(failure), UPSERT_STRATEGY.key()));

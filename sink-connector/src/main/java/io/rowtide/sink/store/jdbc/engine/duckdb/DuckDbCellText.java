@@ -3,8 +3,8 @@ package io.rowtide.sink.store.jdbc.engine.duckdb;
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
-import io.rowtide.sink.fault.Unfit;
-import io.rowtide.sink.store.jdbc.stage.StagedColumn;
+import io.rowtide.sink.fault.UnsupportedValueException;
+import io.rowtide.sink.store.jdbc.dialect.StagedColumn;
 import io.rowtide.sink.type.DecimalDigits;
 import io.rowtide.sink.type.ExactTimes;
 import io.rowtide.sink.type.MirrorCellText;
@@ -38,7 +38,7 @@ final class DuckDbCellText {
   /** The largest count of either sign stands for an infinity. */
   static long finite(long micros) {
     if (micros == Long.MAX_VALUE || micros <= -Long.MAX_VALUE) {
-      throw new Unfit("holds a moment that the target has no place for");
+      throw new UnsupportedValueException("holds a moment that the target has no place for");
     }
     return micros;
   }
@@ -47,7 +47,8 @@ final class DuckDbCellText {
   static double floating(Object cell) {
     double value = StagedColumn.doubleOf(cell);
     if (Double.compare(value, -0.0) == 0) {
-      throw new Unfit("holds a negative zero, whose sign DuckDB would not keep");
+      throw new UnsupportedValueException(
+          "holds a negative zero, whose sign DuckDB would not keep");
     }
     return value;
   }
@@ -84,7 +85,7 @@ final class DuckDbCellText {
           default -> false;
         };
     if (!known) {
-      throw Unfit.literal(type);
+      throw UnsupportedValueException.literal(type);
     }
     return literal.text();
   }
@@ -93,7 +94,8 @@ final class DuckDbCellText {
   private static String interval(String iso) {
     Matcher parts = DURATION.matcher(iso);
     if (!parts.matches()) {
-      throw new Unfit("holds an interval that is not in whole days and microseconds");
+      throw new UnsupportedValueException(
+          "holds an interval that is not in whole days and microseconds");
     }
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < UNITS.size(); i++) {

@@ -2,9 +2,9 @@ package io.rowtide.sink.store.jdbc.engine.duckdb;
 
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
-import io.rowtide.sink.fault.Unfit;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
-import io.rowtide.sink.store.jdbc.stage.StagedColumn;
+import io.rowtide.sink.fault.UnsupportedValueException;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
+import io.rowtide.sink.store.jdbc.dialect.StagedColumn;
 import io.rowtide.sink.type.ExactTimes;
 import java.sql.Types;
 import java.util.List;
@@ -76,7 +76,7 @@ final class DuckDbEncoders {
     return switch (literal.text()) {
       case "infinity" -> 1;
       case "-infinity" -> -1;
-      default -> throw Unfit.literal(type);
+      default -> throw UnsupportedValueException.literal(type);
     };
   }
 }

@@ -1,14 +1,14 @@
 package io.rowtide.sink.store.jdbc.engine.duckdb;
 
-import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.fault.Unfit;
+import io.rowtide.sink.fault.UnsupportedValueException;
+import io.rowtide.sink.store.Rows;
+import io.rowtide.sink.store.jdbc.dialect.BulkLoader;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
+import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
-import io.rowtide.sink.store.jdbc.stage.BulkLoader;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
-import io.rowtide.sink.store.jdbc.stage.SqlFragment;
-import io.rowtide.sink.store.jdbc.stage.StagedColumn;
+import io.rowtide.sink.store.jdbc.dialect.StagedColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -52,23 +52,23 @@ final class DuckDbLoader implements BulkLoader {
   }
 
   @Override
-  public void append(List<Row> rows) throws SQLException {
+  public void append(Rows rows) throws SQLException {
     load(rows);
     Sql.execute(connection, insert);
   }
 
   @Override
-  public SqlFragment stage(List<Row> rows) throws SQLException {
+  public SqlFragment stage(Rows rows) throws SQLException {
     load(rows);
     return new SqlFragment("(" + select + ")", List.of());
   }
 
-  private void load(List<Row> rows) throws SQLException {
+  private void load(Rows rows) throws SQLException {
     Sql.execute(connection, createStage);
     try (DuckDBAppender out =
         connection.unwrap(DuckDBConnection.class).createAppender("temp", "main", STAGE)) {
-      for (Row row : rows) {
-        write(row, out);
+      for (int row = 0; row < rows.size(); row++) {
+        write(rows, row, out);
       }
       // Closing flushes too, but swallows a failure.
       out.flush();
@@ -80,10 +80,10 @@ final class DuckDbLoader implements BulkLoader {
     }
   }
 
-  private void write(Row row, DuckDBAppender out) throws SQLException {
+  private void write(Rows rows, int row, DuckDBAppender out) throws SQLException {
     out.beginRow();
     for (StagedColumn column : columns) {
-      Object value = column.value(row);
+      Object value = column.value(rows, row);
       if (value == null) {
         out.appendNull();
         continue;
@@ -106,7 +106,7 @@ final class DuckDbLoader implements BulkLoader {
   private void requireJson(int index) throws SQLException {
     String query = "SELECT 1 FROM %s WHERE NOT json_valid(c%s) LIMIT 1".formatted(STAGE, index);
     if (!Sql.list(connection, query, row -> true).isEmpty()) {
-      throw new Unfit("holds a document that DuckDB does not take for JSON")
+      throw new UnsupportedValueException("holds a document that DuckDB does not take for JSON")
           .in(fields.get(index).name());
     }
   }

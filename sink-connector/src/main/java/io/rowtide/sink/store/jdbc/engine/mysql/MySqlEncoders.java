@@ -12,8 +12,8 @@ import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceTypeQuirk;
-import io.rowtide.sink.fault.Unfit;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
+import io.rowtide.sink.fault.UnsupportedValueException;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import io.rowtide.sink.type.ExactTimes;
 import io.rowtide.sink.type.MappedType;
 import io.rowtide.sink.type.MirrorCellText;
@@ -78,7 +78,7 @@ final class MySqlEncoders {
           default -> false;
         };
     if (!known) {
-      throw Unfit.literal(type);
+      throw UnsupportedValueException.literal(type);
     }
     return literal.text();
   }
@@ -86,9 +86,9 @@ final class MySqlEncoders {
   /** As text, which a driver leaves alone. A float's digits as a double are exact in either. */
   private static String floating(double value, ColumnType type, MySqlServerTraits server) {
     if (!Double.isFinite(value)) {
-      throw Unfit.literal(type);
+      throw UnsupportedValueException.literal(type);
     } else if (server.isMariaDb() && Double.compare(value, -0.0) == 0) {
-      throw new Unfit("holds a negative zero, whose sign MariaDB would drop");
+      throw new UnsupportedValueException("holds a negative zero, whose sign MariaDB would drop");
     }
     return Double.toString(value);
   }
@@ -104,16 +104,17 @@ final class MySqlEncoders {
       return text;
     }
     throw inKey
-        ? new Unfit(
+        ? new UnsupportedValueException(
             "holds more than the %s characters that the mirror's key has room for"
                 .formatted(column.size()),
             MappedType.BYTES)
-        : new Unfit("holds more text than the mirror's " + column.base() + " has room for");
+        : new UnsupportedValueException(
+            "holds more text than the mirror's " + column.base() + " has room for");
   }
 
   private static byte[] bytes(byte[] bytes, SqlType column) {
     if (bytes.length > capacity(column)) {
-      throw new Unfit(
+      throw new UnsupportedValueException(
           "holds more than the %s bytes that the mirror has room for".formatted(capacity(column)));
     }
     return bytes;
@@ -122,7 +123,7 @@ final class MySqlEncoders {
   private static String time(long micros, SqlType column, MySqlServerTraits server) {
     long longest = LONGEST_TIME + (server.isMariaDb() ? MICROS_PER_SECOND - 1 : 0);
     if (micros < -longest || micros > longest) {
-      throw new Unfit("holds a time beyond 838:59:59");
+      throw new UnsupportedValueException("holds a time beyond 838:59:59");
     }
     return CellText.clock(whole(micros, column));
   }
@@ -134,7 +135,8 @@ final class MySqlEncoders {
 
   private static long whole(long micros, SqlType column) {
     if (!ExactTimes.fits(micros % MICROS_PER_SECOND * 1000, column.size())) {
-      throw new Unfit("holds a finer fraction of a second than the mirror keeps");
+      throw new UnsupportedValueException(
+          "holds a finer fraction of a second than the mirror keeps");
     }
     return micros;
   }

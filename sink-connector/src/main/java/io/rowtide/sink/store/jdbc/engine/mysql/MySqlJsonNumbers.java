@@ -1,9 +1,9 @@
 package io.rowtide.sink.store.jdbc.engine.mysql;
 
-import io.rowtide.core.change.Row;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.fault.Unfit;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
+import io.rowtide.sink.fault.UnsupportedValueException;
+import io.rowtide.sink.store.Rows;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -27,11 +27,10 @@ final class MySqlJsonNumbers {
 
   private MySqlJsonNumbers() {}
 
-  static void requireExact(Connection connection, LoadField field, List<Row> rows)
-      throws SQLException {
+  static void requireExact(Connection connection, LoadField field, Rows rows) throws SQLException {
     List<String> doubtful = new ArrayList<>();
-    for (Row row : rows) {
-      if (row.cell(field.cell()) instanceof String document) {
+    for (int row = 0; row < rows.size(); row++) {
+      if (rows.cell(row, field.cell()) instanceof String document) {
         for (Matcher token = STRING_OR_NUMBER.matcher(document); token.find(); ) {
           String number = token.group(1);
           if (number != null && (number.length() > SAFE_LENGTH || number.matches(".*[eE].*"))) {
@@ -44,7 +43,8 @@ final class MySqlJsonNumbers {
       List<String> numbers =
           doubtful.subList(from, Math.min(doubtful.size(), from + NUMBERS_AT_ONCE));
       if (!survive(connection, numbers)) {
-        throw new Unfit("holds a number whose digits MySQL's JSON type would change")
+        throw new UnsupportedValueException(
+                "holds a number whose digits MySQL's JSON type would change")
             .in(field.name());
       }
     }

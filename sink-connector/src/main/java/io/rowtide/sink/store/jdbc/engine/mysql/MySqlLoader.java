@@ -1,13 +1,13 @@
 package io.rowtide.sink.store.jdbc.engine.mysql;
 
-import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.fault.BadValue;
+import io.rowtide.sink.fault.BadValueException;
+import io.rowtide.sink.store.Rows;
 import io.rowtide.sink.store.jdbc.dialect.JdbcBatchLoader;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
-import io.rowtide.sink.store.jdbc.stage.StagedColumn;
+import io.rowtide.sink.store.jdbc.dialect.StagedColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -49,18 +49,18 @@ final class MySqlLoader extends JdbcBatchLoader {
   }
 
   @Override
-  protected void insert(String head, List<Row> rows) throws SQLException {
+  protected void insert(String head, Rows rows) throws SQLException {
     for (LoadField document : documents) {
       MySqlJsonNumbers.requireExact(connection, document, rows);
     }
     long room = packetBytes - bytes(head);
     List<@Nullable Object> values = new ArrayList<>();
     long bytes = 0;
-    for (Row row : rows) {
-      List<@Nullable Object> encoded = Arrays.asList(StagedColumn.values(columns, row));
+    for (int row = 0; row < rows.size(); row++) {
+      List<@Nullable Object> encoded = Arrays.asList(StagedColumn.values(columns, rows, row));
       long rowBytes = encoded.stream().mapToLong(MySqlLoader::bytes).sum();
       if (rowBytes > room) {
-        throw new BadValue(
+        throw new BadValueException(
             "it is larger than the target's max_allowed_packet. Raise that to at least %s."
                 .formatted(rowBytes + bytes(head)));
       }

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowtide.core.change.Literal;
-import io.rowtide.core.change.Row;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.fault.Unfit;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
+import io.rowtide.sink.fault.UnsupportedValueException;
+import io.rowtide.sink.store.Rows;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import io.rowtide.sink.type.ExactTimes;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes rows in COPY's binary format, which the server reads in half the time that text takes. It
  * has the common types and their ordinary values. All else, and so every refusal, is left to {@link
- * RowText}.
+ * PostgresTextRows}.
  */
 final class PostgresBinaryRows {
   /** Writes a value without its length. Returns false if it has to go as text. */
@@ -69,11 +69,11 @@ final class PostgresBinaryRows {
   }
 
   /** Returns false, with nothing written, if the row has to go as text. */
-  boolean row(Row row, PostgresCopyBuffer out) {
+  boolean row(Rows rows, int row, PostgresCopyBuffer out) {
     int start = out.size();
     out.int16(cells.length);
     for (int i = 0; i < cells.length; i++) {
-      Object cell = row.cell(cells[i]);
+      Object cell = rows.cell(row, cells[i]);
       int lengthAt = out.size();
       out.int32(-1);
       if (cell == null) {
@@ -229,7 +229,7 @@ final class PostgresBinaryRows {
       if (!value.equals(last)) {
         try {
           micros = ExactTimes.instant((String) value);
-        } catch (Unfit unusual) {
+        } catch (UnsupportedValueException unusual) {
           return false;
         }
         last = value;

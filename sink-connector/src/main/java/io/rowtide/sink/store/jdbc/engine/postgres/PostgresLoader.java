@@ -1,12 +1,12 @@
 package io.rowtide.sink.store.jdbc.engine.postgres;
 
-import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.store.Rows;
+import io.rowtide.sink.store.jdbc.dialect.BulkLoader;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
+import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
-import io.rowtide.sink.store.jdbc.stage.BulkLoader;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
-import io.rowtide.sink.store.jdbc.stage.SqlFragment;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -65,12 +65,12 @@ final class PostgresLoader implements BulkLoader {
   }
 
   @Override
-  public void append(List<Row> rows) throws SQLException {
+  public void append(Rows rows) throws SQLException {
     copy(appendTo, rows);
   }
 
   @Override
-  public SqlFragment stage(List<Row> rows) throws SQLException {
+  public SqlFragment stage(Rows rows) throws SQLException {
     if (rows.size() < FEWEST_TO_COPY) {
       return new SqlFragment(fromArrays, text.columns(rows));
     }
@@ -80,22 +80,21 @@ final class PostgresLoader implements BulkLoader {
     return new SqlFragment(table, List.of());
   }
 
-  private void copy(String table, List<Row> rows) throws SQLException {
+  private void copy(String table, Rows rows) throws SQLException {
     int copied = binary.isPresent() ? copyBinary(table, rows, binary.get()) : 0;
     if (copied < rows.size()) {
-      copyText(table, rows.subList(copied, rows.size()));
+      copyText(table, rows, copied);
     }
   }
 
   /** Returns how many rows came before the first that has to go as text. */
-  private int copyBinary(String table, List<Row> rows, PostgresBinaryRows format)
-      throws SQLException {
+  private int copyBinary(String table, Rows rows, PostgresBinaryRows format) throws SQLException {
     CopyIn copy = begin(table + " FROM STDIN (FORMAT binary)");
     PostgresCopyBuffer out = new PostgresCopyBuffer(CHUNK_BYTES * 2);
     PostgresBinaryRows.header(out);
     int copied = 0;
     try {
-      for (; copied < rows.size() && format.row(rows.get(copied), out); copied++) {
+      for (; copied < rows.size() && format.row(rows, copied, out); copied++) {
         sendIfFull(out, copy);
       }
     } catch (RuntimeException failure) {
@@ -107,12 +106,12 @@ final class PostgresLoader implements BulkLoader {
     return copied;
   }
 
-  private void copyText(String table, List<Row> rows) throws SQLException {
+  private void copyText(String table, Rows rows, int first) throws SQLException {
     CopyIn copy = begin(table + " FROM STDIN");
     PostgresCopyBuffer out = new PostgresCopyBuffer(CHUNK_BYTES * 2);
     try {
-      for (Row row : rows) {
-        text.line(row, out);
+      for (int row = first; row < rows.size(); row++) {
+        text.line(rows, row, out);
         sendIfFull(out, copy);
       }
     } catch (RuntimeException failure) {

@@ -3,15 +3,15 @@ package io.rowtide.sink.store.jdbc.engine.postgres;
 import static io.rowtide.sink.settings.SinkSettings.NUL_REPLACEMENT;
 
 import io.rowtide.core.change.Literal;
-import io.rowtide.core.change.Row;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.fault.BadValue;
-import io.rowtide.sink.fault.Unfit;
+import io.rowtide.sink.fault.BadValueException;
+import io.rowtide.sink.fault.UnsupportedValueException;
+import io.rowtide.sink.store.Rows;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import io.rowtide.sink.store.jdbc.engine.postgres.PostgresCopyBuffer.Escapes;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
 import io.rowtide.sink.type.ExactTimes;
 import io.rowtide.sink.type.MappedType;
 import io.rowtide.sink.type.MirrorCellText;
@@ -37,9 +37,9 @@ final class PostgresTextRows {
   }
 
   /** One line of COPY's text format. */
-  void line(Row row, PostgresCopyBuffer out) {
+  void line(Rows rows, int row, PostgresCopyBuffer out) {
     for (int i = 0; i < fields.length; i++) {
-      Object cell = row.cell(fields[i].cell());
+      Object cell = rows.cell(row, fields[i].cell());
       if (cell == null) {
         out.ascii('\\');
         out.ascii('N');
@@ -53,13 +53,13 @@ final class PostgresTextRows {
   }
 
   /** An array of strings for each field. */
-  List<Object> columns(List<Row> rows) {
+  List<Object> columns(Rows rows) {
     PostgresCopyBuffer out = new PostgresCopyBuffer(256);
     List<Object> columns = new ArrayList<>(fields.length);
     for (int i = 0; i < fields.length; i++) {
       @Nullable String[] texts = new String[rows.size()];
       for (int r = 0; r < texts.length; r++) {
-        Object cell = rows.get(r).cell(fields[i].cell());
+        Object cell = rows.cell(r, fields[i].cell());
         if (cell != null) {
           write(i, cell, out);
           texts[r] = out.take();
@@ -77,7 +77,7 @@ final class PostgresTextRows {
       } else {
         encoders[index].write(cell, out);
       }
-    } catch (BadValue fault) {
+    } catch (BadValueException fault) {
       throw fault.in(fields[index].name());
     }
   }
@@ -89,7 +89,7 @@ final class PostgresTextRows {
     if (!floating
         && type.kind() != Kind.NANO_TIMESTAMP
         && type.declarationIn(PostgresDatabase.ENGINE).isEmpty()) {
-      throw Unfit.literal(type);
+      throw UnsupportedValueException.literal(type);
     }
     string(literal.text(), field, out);
   }
@@ -157,11 +157,11 @@ final class PostgresTextRows {
     if (text.indexOf('\0') < 0) {
       out.text(text);
     } else if (field.inKey()) {
-      throw new Unfit(
+      throw new UnsupportedValueException(
           "holds a NUL character, which PostgreSQL cannot store, and replacing it could make two keys one",
           MappedType.BYTES);
     } else if (nulReplacement.isEmpty()) {
-      throw new Unfit(
+      throw new UnsupportedValueException(
           "holds a NUL character, which PostgreSQL cannot store, and %s gives no text to write in its place"
               .formatted(NUL_REPLACEMENT.key()),
           MappedType.BYTES);

@@ -1,8 +1,8 @@
 package io.rowtide.sink.store.jdbc.engine.sqlserver;
 
 import com.microsoft.sqlserver.jdbc.ISQLServerBulkData;
-import io.rowtide.core.change.Row;
-import io.rowtide.sink.store.jdbc.stage.StagedColumn;
+import io.rowtide.sink.store.Rows;
+import io.rowtide.sink.store.jdbc.dialect.StagedColumn;
 import io.rowtide.sink.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,11 +18,13 @@ final class SqlServerBulkRows implements ISQLServerBulkData {
   private final List<@Nullable Object[]> rows;
   private int current = -1;
 
-  SqlServerBulkRows(List<StagedColumn> columns, List<Row> source) {
+  SqlServerBulkRows(List<StagedColumn> columns, Rows source) {
     this.columns = columns;
     types = columns.stream().map(column -> SqlType.parse(column.type())).toList();
     rows = new ArrayList<>(source.size());
-    source.forEach(row -> rows.add(StagedColumn.values(columns, row)));
+    for (int row = 0; row < source.size(); row++) {
+      rows.add(StagedColumn.values(columns, source, row));
+    }
   }
 
   /** That of a column in the staging table, counted from 1. */

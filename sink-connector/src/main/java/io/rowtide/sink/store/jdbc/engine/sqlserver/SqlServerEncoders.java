@@ -2,9 +2,9 @@ package io.rowtide.sink.store.jdbc.engine.sqlserver;
 
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.fault.Unfit;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
-import io.rowtide.sink.store.jdbc.stage.StagedColumn;
+import io.rowtide.sink.fault.UnsupportedValueException;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
+import io.rowtide.sink.store.jdbc.dialect.StagedColumn;
 import io.rowtide.sink.type.DecimalDigits;
 import io.rowtide.sink.type.MappedType;
 import io.rowtide.sink.type.MirrorCellText;
@@ -78,9 +78,9 @@ final class SqlServerEncoders {
     double value = StagedColumn.doubleOf(cell);
     double least = column.is("real") ? Float.MIN_NORMAL : Double.MIN_NORMAL;
     if (!Double.isFinite(value)) {
-      throw Unfit.literal(type);
+      throw UnsupportedValueException.literal(type);
     } else if (Math.abs(value) < least && Double.compare(value, 0.0) != 0) {
-      throw new Unfit(
+      throw new UnsupportedValueException(
           "holds a negative zero, or a number too near zero for SQL Server's " + column.base());
     }
     return value;
@@ -88,29 +88,29 @@ final class SqlServerEncoders {
 
   private static String text(String text, SqlType column, boolean inKey) {
     if (text.length() > column.size()) {
-      throw new Unfit(
+      throw new UnsupportedValueException(
           "holds more than the %s UTF-16 units that the mirror has room for"
               .formatted(column.size()),
           inKey ? MappedType.BYTES : MappedType.TEXT);
     } else if (SqlServerTypeRules.isFixed(column) && text.length() < column.size()) {
-      throw new Unfit("holds text that the mirror's nchar would pad");
+      throw new UnsupportedValueException("holds text that the mirror's nchar would pad");
     }
     return text;
   }
 
   private static byte[] bytes(byte[] bytes, SqlType column) {
     if (column.isBinary() && bytes.length > column.size()) {
-      throw new Unfit(
+      throw new UnsupportedValueException(
           "holds more than the %s bytes that the mirror has room for".formatted(column.size()));
     } else if (SqlServerTypeRules.isFixed(column) && bytes.length < column.size()) {
-      throw new Unfit("holds bytes that the mirror's binary would pad");
+      throw new UnsupportedValueException("holds bytes that the mirror's binary would pad");
     }
     return bytes;
   }
 
   private static String uuid(String text) {
     if (!UUID.matcher(text).matches()) {
-      throw new Unfit("holds text that is no UUID");
+      throw new UnsupportedValueException("holds text that is no UUID");
     }
     return text;
   }

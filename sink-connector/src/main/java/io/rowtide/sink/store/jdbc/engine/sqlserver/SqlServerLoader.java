@@ -1,14 +1,14 @@
 package io.rowtide.sink.store.jdbc.engine.sqlserver;
 
-import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
+import io.rowtide.sink.store.Rows;
+import io.rowtide.sink.store.jdbc.dialect.BulkLoader;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
+import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
-import io.rowtide.sink.store.jdbc.stage.BulkLoader;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
-import io.rowtide.sink.store.jdbc.stage.SqlFragment;
-import io.rowtide.sink.store.jdbc.stage.StagedColumn;
+import io.rowtide.sink.store.jdbc.dialect.StagedColumn;
 import io.rowtide.sink.type.SqlType;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -55,17 +55,17 @@ final class SqlServerLoader implements BulkLoader {
   }
 
   @Override
-  public void append(List<Row> rows) throws SQLException {
+  public void append(Rows rows) throws SQLException {
     stage(rows);
     Sql.update(connection, insert);
   }
 
   /** A temporary table that a prepared statement made would end with that statement. */
   @Override
-  public SqlFragment stage(List<Row> rows) throws SQLException {
+  public SqlFragment stage(Rows rows) throws SQLException {
     SqlServerBulkRows encoded = new SqlServerBulkRows(columns, rows);
     SqlServerDatabase.execute(connection, "DROP TABLE IF EXISTS " + STAGE + "; " + createStage);
-    if (!rows.isEmpty()) {
+    if (rows.size() > 0) {
       copy.write(connection, STAGE, encoded);
     }
     return staged;

@@ -2,7 +2,7 @@ package io.rowtide.sink.store.jdbc.engine.sqlserver;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TargetTable.Trait;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
@@ -61,7 +61,7 @@ final class SqlServerTableReader {
 
   Optional<TargetTable> inspect(TableId table, TargetCatalog catalog) throws SQLException {
     if (table.name().startsWith("#")) {
-      throw new Blocked(
+      throw new TableBlockedException(
           "%s would be a temporary table, since its name begins with #. Name another mirror with target.table."
               .formatted(table));
     }
@@ -127,7 +127,7 @@ final class SqlServerTableReader {
     indexes.forEach(
         (index, columns) -> {
           if (index.dropsRows()) {
-            throw new Blocked(
+            throw new TableBlockedException(
                 "The index %s of %s has IGNORE_DUP_KEY, and would drop rows without a word. Drop it, or make it anew without that option. Then restart the task; nothing is lost."
                     .formatted(index.name(), table));
           }

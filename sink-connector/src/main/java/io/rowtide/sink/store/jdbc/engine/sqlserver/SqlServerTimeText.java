@@ -5,7 +5,7 @@ import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.NanoTimestamps;
-import io.rowtide.sink.fault.Unfit;
+import io.rowtide.sink.fault.UnsupportedValueException;
 import io.rowtide.sink.type.ExactTimes;
 import io.rowtide.sink.type.SqlType;
 import java.time.DateTimeException;
@@ -29,7 +29,7 @@ final class SqlServerTimeText {
 
   static String of(Object cell, ColumnType type, SqlType column) {
     if (cell instanceof Literal && type.kind() != Kind.NANO_TIMESTAMP) {
-      throw Unfit.literal(type);
+      throw UnsupportedValueException.literal(type);
     }
     try {
       return switch (type.kind()) {
@@ -43,7 +43,8 @@ final class SqlServerTimeText {
         default -> zoned(OffsetDateTime.parse((String) cell), column);
       };
     } catch (DateTimeException | ArithmeticException beyond) {
-      throw new Unfit("holds a time that SQL Server's " + column.base() + " has no place for");
+      throw new UnsupportedValueException(
+          "holds a time that SQL Server's " + column.base() + " has no place for");
     }
   }
 
@@ -64,7 +65,8 @@ final class SqlServerTimeText {
       int digit = time.get(ChronoField.MILLI_OF_SECOND) % 10;
       requireWhole(digit == 0 || digit == 3 || digit == 7);
       if (time.getYear() < FIRST_YEAR_OF_DATETIME) {
-        throw new Unfit("holds a date before the year " + FIRST_YEAR_OF_DATETIME);
+        throw new UnsupportedValueException(
+            "holds a date before the year " + FIRST_YEAR_OF_DATETIME);
       }
     } else if (column.is("smalldatetime")) {
       requireWhole(time.getSecond() == 0);
@@ -76,7 +78,8 @@ final class SqlServerTimeText {
   private static String zoned(OffsetDateTime time, SqlType column) {
     int offset = time.getOffset().getTotalSeconds();
     if (offset % 60 != 0 || Math.abs(offset) > FARTHEST_OFFSET_SECONDS) {
-      throw new Unfit("holds an offset that is not whole minutes, or is over 14 hours");
+      throw new UnsupportedValueException(
+          "holds an offset that is not whole minutes, or is over 14 hours");
     }
     date(time.withOffsetSameInstant(ZoneOffset.UTC).toLocalDate());
     return timestamp(time.toLocalDateTime(), column)
@@ -85,7 +88,7 @@ final class SqlServerTimeText {
 
   private static void requireWhole(boolean whole) {
     if (!whole) {
-      throw new Unfit("holds a finer time than the mirror keeps");
+      throw new UnsupportedValueException("holds a finer time than the mirror keeps");
     }
   }
 }

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
-import io.rowtide.sink.fault.Unfit;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
+import io.rowtide.sink.fault.UnsupportedValueException;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import java.math.BigDecimal;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -78,11 +78,13 @@ class MySqlTypeRulesTest {
     assertThat(encode(Kind.VARIABLE_DECIMAL, "decimal(4,2)", new BigDecimal("1.500")))
         .hasToString("1.50");
     assertThatThrownBy(() -> encode(Kind.VARIABLE_DECIMAL, "decimal(4,2)", new BigDecimal("1.501")))
-        .isInstanceOf(Unfit.class);
-    assertThatThrownBy(() -> encode(Kind.TIMESTAMP, "datetime(3)", 1L)).isInstanceOf(Unfit.class);
-    assertThatThrownBy(() -> encode(Kind.STRING, "varchar(2)", "ab ")).isInstanceOf(Unfit.class);
+        .isInstanceOf(UnsupportedValueException.class);
+    assertThatThrownBy(() -> encode(Kind.TIMESTAMP, "datetime(3)", 1L))
+        .isInstanceOf(UnsupportedValueException.class);
+    assertThatThrownBy(() -> encode(Kind.STRING, "varchar(2)", "ab "))
+        .isInstanceOf(UnsupportedValueException.class);
     assertThatThrownBy(() -> encode(Kind.TIME, "time(6)", 3_020_399_000_001L))
-        .isInstanceOf(Unfit.class);
+        .isInstanceOf(UnsupportedValueException.class);
   }
 
   private static Object encode(Kind kind, String column, Object cell) {

@@ -7,8 +7,9 @@ import io.rowtide.core.change.Literal;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.fault.BadValue;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
+import io.rowtide.sink.fault.BadValueException;
+import io.rowtide.sink.store.Rows;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -55,7 +56,7 @@ class PostgresTextRowsTest {
   @Test
   void whatTheServerWouldChangeIsRefusedByColumn() {
     assertThatThrownBy(() -> copy(Kind.STRING, "half \ud83d")).hasMessageContaining("column c");
-    assertThatThrownBy(() -> copy(Kind.TIME, -1L)).isInstanceOf(BadValue.class);
+    assertThatThrownBy(() -> copy(Kind.TIME, -1L)).isInstanceOf(BadValueException.class);
     assertThatThrownBy(() -> copy(Kind.ZONED_TIMESTAMP, "2020-01-01T00:00:00.0000001Z"))
         .hasMessageContaining("finer than a microsecond");
   }
@@ -73,7 +74,8 @@ class PostgresTextRowsTest {
 
   private static String copy(LoadField field, Object cell) {
     PostgresCopyBuffer out = new PostgresCopyBuffer(1);
-    new PostgresTextRows(List.of(field), "_").line(new Row(new Object[] {cell}), out);
+    new PostgresTextRows(List.of(field), "_")
+        .line(Rows.of(List.of(new Row(new Object[] {cell}))), 0, out);
     String line = out.take();
     assertThat(line).endsWith("\n");
     return line.substring(0, line.length() - 1);

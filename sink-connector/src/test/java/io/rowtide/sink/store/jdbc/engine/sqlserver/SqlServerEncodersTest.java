@@ -7,9 +7,9 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.fault.Unfit;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
-import io.rowtide.sink.store.jdbc.stage.StagedColumn;
+import io.rowtide.sink.fault.UnsupportedValueException;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
+import io.rowtide.sink.store.jdbc.dialect.StagedColumn;
 import java.math.BigDecimal;
 import java.sql.Types;
 import java.util.List;
@@ -111,7 +111,8 @@ class SqlServerEncodersTest {
   void aValueThatACastWouldChangeIsRefused(Kind kind, String type, Object cell) {
     StagedColumn column = column(kind, type);
 
-    assertThatThrownBy(() -> column.encoder().apply(cell)).isInstanceOf(Unfit.class);
+    assertThatThrownBy(() -> column.encoder().apply(cell))
+        .isInstanceOf(UnsupportedValueException.class);
   }
 
   private static StagedColumn column(Kind kind, String type) {

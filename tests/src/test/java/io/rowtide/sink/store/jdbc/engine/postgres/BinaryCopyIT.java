@@ -8,8 +8,10 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
+import io.rowtide.sink.store.Rows;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
-import io.rowtide.sink.store.jdbc.stage.LoadField;
+import io.rowtide.sink.store.jdbc.dialect.LoadField;
+import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Servers;
 import java.math.BigDecimal;
@@ -96,7 +98,7 @@ class BinaryCopyIT {
                 row ->
                     PostgresBinaryRows.of(fields(each, each.type()))
                         .orElseThrow()
-                        .row(row, new PostgresCopyBuffer(16)));
+                        .row(Rows.of(List.of(row)), 0, new PostgresCopyBuffer(16)));
 
         // A type that the binary format does not know makes all of it go as text.
         assertThat(load(connection, each, each.type(), rows))
@@ -110,12 +112,15 @@ class BinaryCopyIT {
   private List<List<String>> load(Connection connection, Case each, String stagedAs, List<Row> rows)
       throws SQLException {
     database.execute("DROP TABLE IF EXISTS t", "CREATE TABLE t (id int, v " + each.type() + ")");
-    Dialect dialect =
-        new PostgresDialect(
-            new PostgresTargetEngine(new Login("", "", "")).database(), connection, 18);
+    var server = new PostgresTargetEngine(new Login("", "", "")).database();
+    Dialect dialect = new PostgresDialect(server, connection, 18);
     dialect
-        .loader(dialect.statements(), new TableId("public", "t"), fields(each, stagedAs), "~")
-        .append(rows);
+        .loader(
+            new TargetSession(server, connection, dialect).sql(),
+            new TableId("public", "t"),
+            fields(each, stagedAs),
+            "~")
+        .append(Rows.of(rows));
     return database.rows("SELECT v::text FROM t ORDER BY id");
   }
 

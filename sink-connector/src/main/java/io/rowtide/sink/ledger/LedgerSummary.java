@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param mark null where there is no chain
  * @param sourceTimeMs when the source committed the last event that was applied
  */
-public record Summary(
+public record LedgerSummary(
     TableId mirror,
     String topic,
     TableId source,
-    Status status,
-    Counts counts,
+    LedgerStatus status,
+    ChangeCounts counts,
     @Nullable Position mark,
     long seq,
     long sourceTimeMs,
@@ -27,14 +27,16 @@ public record Summary(
     int schemaVersion) {
 
   /** One for each mirror that has entries. Released mirrors are left out. */
-  public static List<Summary> of(List<LedgerEntry> entries) {
-    Map<TableId, Summary> byMirror = new LinkedHashMap<>();
-    entries.forEach(entry -> byMirror.merge(entry.mirror(), of(entry), Summary::with));
-    return byMirror.values().stream().filter(each -> !each.status.is(Status.RELEASED)).toList();
+  public static List<LedgerSummary> of(List<LedgerEntry> entries) {
+    Map<TableId, LedgerSummary> byMirror = new LinkedHashMap<>();
+    entries.forEach(entry -> byMirror.merge(entry.mirror(), of(entry), LedgerSummary::with));
+    return byMirror.values().stream()
+        .filter(each -> !each.status.is(LedgerStatus.RELEASED))
+        .toList();
   }
 
-  private static Summary of(LedgerEntry entry) {
-    return new Summary(
+  private static LedgerSummary of(LedgerEntry entry) {
+    return new LedgerSummary(
         entry.mirror(),
         entry.stream().topic(),
         entry.stream().table(),
@@ -48,8 +50,8 @@ public record Summary(
         entry.schemaVersion());
   }
 
-  private Summary with(Summary other) {
-    return new Summary(
+  private LedgerSummary with(LedgerSummary other) {
+    return new LedgerSummary(
         mirror,
         topic,
         source,
@@ -64,14 +66,14 @@ public record Summary(
   }
 
   /** One partition hears that the table has gone, and any may hear that it is back. */
-  private boolean outranks(Summary other) {
+  private boolean outranks(LedgerSummary other) {
     if (isOver() || other.isOver()) {
       return seq >= other.seq;
     }
-    return status.reason() != null || other.status.equals(Status.WAITING);
+    return status.reason() != null || other.status.equals(LedgerStatus.WAITING);
   }
 
   private boolean isOver() {
-    return status.is(Status.ORPHANED) || status.is(Status.RELEASED);
+    return status.is(LedgerStatus.ORPHANED) || status.is(LedgerStatus.RELEASED);
   }
 }

@@ -2,8 +2,8 @@ package io.rowtide.sink.metrics;
 
 import io.rowtide.core.metrics.JmxRegistration;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.ledger.Counts;
-import io.rowtide.sink.ledger.Status;
+import io.rowtide.sink.ledger.ChangeCounts;
+import io.rowtide.sink.ledger.LedgerStatus;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -12,19 +12,19 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** One partition's metrics. */
-public final class PartitionMeter implements SinkTableMXBean, AutoCloseable {
+public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
   /** The times of the oldest event that is not in the mirror. */
   public record Waiting(long sourceMs, long kafkaMs) {}
 
   private final JmxRegistration bean;
-  private final AtomicReference<Counts> totals = new AtomicReference<>(Counts.NONE);
+  private final AtomicReference<ChangeCounts> totals = new AtomicReference<>(ChangeCounts.NONE);
   private final AtomicLong errors = new AtomicLong();
 
   private volatile String state = "idle";
   private volatile boolean targetIsDown;
   private volatile @Nullable Waiting waiting;
 
-  public PartitionMeter(Settings settings, TopicPartition partition) {
+  public PartitionMetrics(Settings settings, TopicPartition partition) {
     bean =
         new JmxRegistration(
             this,
@@ -37,13 +37,13 @@ public final class PartitionMeter implements SinkTableMXBean, AutoCloseable {
             Integer.toString(partition.partition()));
   }
 
-  public void committed(Status status, Counts counts) {
+  public void committed(LedgerStatus status, ChangeCounts counts) {
     state = status.state();
-    totals.accumulateAndGet(counts, Counts::plus);
+    totals.accumulateAndGet(counts, ChangeCounts::plus);
   }
 
   /** Shows a state that the ledger had before this task wrote any. */
-  public void found(Status status) {
+  public void found(LedgerStatus status) {
     state = status.state();
   }
 
@@ -52,7 +52,7 @@ public final class PartitionMeter implements SinkTableMXBean, AutoCloseable {
   }
 
   public void blocked() {
-    state = Status.BLOCKED;
+    state = LedgerStatus.BLOCKED;
     failed();
   }
 
@@ -123,7 +123,7 @@ public final class PartitionMeter implements SinkTableMXBean, AutoCloseable {
     return errors.get();
   }
 
-  private Counts totals() {
+  private ChangeCounts totals() {
     return Objects.requireNonNull(totals.get());
   }
 

@@ -1,4 +1,4 @@
-package io.rowtide.sink.hide;
+package io.rowtide.sink.masking;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,10 +1,10 @@
-package io.rowtide.sink.hide;
+package io.rowtide.sink.masking;
 
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.rule.ColumnSelector;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.ledger.TransformState;
@@ -64,7 +64,7 @@ public final class RenameGuard {
           && !labelled.contains(name)
           && !labels.containsKey(name)
           && !rules.keeps(table, name)) {
-        throw new Blocked(
+        throw new TableBlockedException(
             "Column %2$s of %1$s was hidden by this sink's transforms, and the new column %3$s may be that one renamed. No row is written in the meantime. Give %4$s.%3$s a rule of Mask or SelectColumns. If it is no secret, add the Mask rule %4$s.%3$s:keep, or put %4$s.*, %4$s.%3$s in SelectColumns' columns."
                 .formatted(table, replaced.get(), name, table.name()));
       }
@@ -97,7 +97,7 @@ public final class RenameGuard {
             .map(name -> table.name() + "." + name)
             .toList();
     if (!clear.isEmpty()) {
-      throw new Blocked(
+      throw new TableBlockedException(
           "Column %s of %s was hidden by this sink's transforms, and is gone. It may have taken the name of another column. No row is written in the meantime. If it has, give that column a rule of Mask or SelectColumns. If it was dropped, remove its rule or narrow that to other tables; or keep these by name, with Mask's keep or in SelectColumns' columns: %s."
               .formatted(String.join(", ", vanished), table, String.join(", ", clear)));
     }

@@ -1,4 +1,4 @@
-package io.rowtide.sink.hide;
+package io.rowtide.sink.masking;
 
 import io.rowtide.sink.store.RescuedCells;
 import java.util.StringJoiner;

@@ -1,10 +1,10 @@
-package io.rowtide.sink.store.jdbc.stage;
+package io.rowtide.sink.store.jdbc.dialect;
 
 import io.rowtide.core.change.Literal;
-import io.rowtide.core.change.Row;
 import io.rowtide.core.type.ColumnType;
-import io.rowtide.sink.fault.BadValue;
-import io.rowtide.sink.fault.Unfit;
+import io.rowtide.sink.fault.BadValueException;
+import io.rowtide.sink.fault.UnsupportedValueException;
+import io.rowtide.sink.store.Rows;
 import io.rowtide.sink.type.MirrorCellText;
 import io.rowtide.sink.type.SqlType;
 import java.sql.Types;
@@ -52,7 +52,7 @@ public record StagedColumn(
       ColumnType type, UnaryOperator<Object> values) {
     return cell -> {
       if (cell instanceof Literal) {
-        throw Unfit.literal(type);
+        throw UnsupportedValueException.literal(type);
       }
       return values.apply(cell);
     };
@@ -65,20 +65,20 @@ public record StagedColumn(
         : ((Number) cell).doubleValue();
   }
 
-  public static @Nullable Object[] values(List<StagedColumn> columns, Row row) {
+  public static @Nullable Object[] values(List<StagedColumn> columns, Rows rows, int row) {
     @Nullable Object[] values = new Object[columns.size()];
     for (int i = 0; i < values.length; i++) {
-      values[i] = columns.get(i).value(row);
+      values[i] = columns.get(i).value(rows, row);
     }
     return values;
   }
 
   /** A row's cell, encoded. A refusal names the column. */
-  public @Nullable Object value(Row row) {
-    Object cell = row.cell(field.cell());
+  public @Nullable Object value(Rows rows, int row) {
+    Object cell = rows.cell(row, field.cell());
     try {
       return cell == null ? null : encoder.apply(cell);
-    } catch (BadValue fault) {
+    } catch (BadValueException fault) {
       throw fault.in(field.name());
     }
   }

@@ -1,6 +1,6 @@
-package io.rowtide.sink.hide;
+package io.rowtide.sink.masking;
 
-import io.rowtide.sink.store.RowFilter;
+import io.rowtide.sink.store.RowPredicate;
 import java.util.regex.Pattern;
 
 /** What the values of a mask look like, by its label. */
@@ -26,7 +26,7 @@ final class MaskedValues {
     return label.startsWith("last:") ? value.startsWith(STARS) : label.equals("fixed:" + value);
   }
 
-  /** A pattern that all such text fits, as {@link RowFilter.Test#UNLIKE} takes it. */
+  /** A pattern that all such text fits, as {@link RowPredicate.Test#UNLIKE} takes it. */
   static String pattern(String label) {
     if (isHash(label)) {
       return "_".repeat(64);

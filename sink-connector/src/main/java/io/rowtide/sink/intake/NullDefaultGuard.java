@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Unless told not to, converters put a field's default in place of NULL. Debezium's fields have
  * their columns' defaults, so a value that equals one may have been either.
  */
-final class NullDefaults {
+final class NullDefaultGuard {
   private static final String JSON = "value.converter.replace.null.with.default";
   private static final String AVRO = "value.converter.ignore.default.for.nullables";
 
@@ -23,7 +23,7 @@ final class NullDefaults {
   private List<Field> doubtful = List.of();
 
   /** A connector's converter settings count only if it also names the converter. */
-  NullDefaults(Settings settings) {
+  NullDefaultGuard(Settings settings) {
     nullsAreKept =
         !settings.connectSetting("value.converter").isEmpty()
             && (settings.connectSetting(JSON).equalsIgnoreCase("false")

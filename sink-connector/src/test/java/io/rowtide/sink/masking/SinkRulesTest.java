@@ -1,4 +1,4 @@
-package io.rowtide.sink.hide;
+package io.rowtide.sink.masking;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
  *
  * @param statements the tokens of each, from its first word on
  */
-public record Hook(List<List<String>> statements) {
+public record SqlHook(List<List<String>> statements) {
   private static final int LONGEST = 65_536;
   private static final String MIRROR = "{mirror}";
   private static final String NAME = "{mirror_name}";
@@ -28,7 +28,7 @@ public record Hook(List<List<String>> statements) {
   private static final Set<String> TRANSACTION_WORDS =
       Set.of("BEGIN", "START", "COMMIT", "END", "ROLLBACK", "ABORT");
 
-  static Hook parse(String text) {
+  static SqlHook parse(String text) {
     if (text.length() > LONGEST) {
       throw new IllegalArgumentException(
           "Write at most %s characters, or call a procedure.".formatted(LONGEST));
@@ -46,7 +46,7 @@ public record Hook(List<List<String>> statements) {
         statements.add(tokens);
       }
     }
-    Hook hook = new Hook(statements);
+    SqlHook hook = new SqlHook(statements);
     if (hook.firstWords().stream().anyMatch(TRANSACTION_WORDS::contains)) {
       throw new IllegalArgumentException(
           "A hook runs in the sink's transaction. Leave out BEGIN, COMMIT and ROLLBACK.");

@@ -5,8 +5,8 @@ package io.rowtide.sink.store;
  * that cannot look may say that any row passes, but for {@code EQUALS} that none does. The sink
  * then takes the values for unmasked.
  */
-public record RowFilter(Test test, String column, String text) {
-  public static final RowFilter ANY = new RowFilter(Test.ANY, "", "");
+public record RowPredicate(Test test, String column, String text) {
+  public static final RowPredicate ANY = new RowPredicate(Test.ANY, "", "");
 
   /** What a row must meet. */
   public enum Test {

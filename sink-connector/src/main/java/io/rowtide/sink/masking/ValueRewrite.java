@@ -1,4 +1,4 @@
-package io.rowtide.sink.hide;
+package io.rowtide.sink.masking;
 
 import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.sink.ledger.HiddenColumn;

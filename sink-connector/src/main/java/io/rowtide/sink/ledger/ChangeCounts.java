@@ -1,11 +1,12 @@
 package io.rowtide.sink.ledger;
 
 /** Events to add to a mirror's counts. A snapshot's rows count as inserted. */
-public record Counts(long inserted, long updated, long deleted, long duplicates, long flagged) {
-  public static final Counts NONE = new Counts(0, 0, 0, 0, 0);
+public record ChangeCounts(
+    long inserted, long updated, long deleted, long duplicates, long flagged) {
+  public static final ChangeCounts NONE = new ChangeCounts(0, 0, 0, 0, 0);
 
-  public Counts minus(Counts earlier) {
-    return new Counts(
+  public ChangeCounts minus(ChangeCounts earlier) {
+    return new ChangeCounts(
         inserted - earlier.inserted,
         updated - earlier.updated,
         deleted - earlier.deleted,
@@ -13,8 +14,8 @@ public record Counts(long inserted, long updated, long deleted, long duplicates,
         flagged - earlier.flagged);
   }
 
-  public Counts plus(Counts more) {
-    return new Counts(
+  public ChangeCounts plus(ChangeCounts more) {
+    return new ChangeCounts(
         inserted + more.inserted,
         updated + more.updated,
         deleted + more.deleted,

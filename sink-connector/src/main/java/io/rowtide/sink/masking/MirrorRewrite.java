@@ -1,16 +1,16 @@
-package io.rowtide.sink.hide;
+package io.rowtide.sink.masking;
 
 import static java.util.stream.Collectors.toSet;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.type.Kind;
-import io.rowtide.sink.fault.Blocked;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.HiddenColumn.Stage;
 import io.rowtide.sink.ledger.LedgerEntry;
+import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.SchemaColumn;
-import io.rowtide.sink.ledger.Status;
 import io.rowtide.sink.ledger.TransformState;
 import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.CellRewrite;
@@ -141,7 +141,7 @@ public final class MirrorRewrite {
     HiddenColumn column = values.column();
     String name = column.mirrorName();
     if (values.inKey() && values.mask() == null) {
-      throw new Blocked(
+      throw new TableBlockedException(
           "Cannot erase %s in the mirror %s, since it is in the key. Give its mask's secret."
               .formatted(column.name(), state.id()));
     }
@@ -170,7 +170,7 @@ public final class MirrorRewrite {
     for (LedgerEntry entry : entries) {
       TransformState transforms = change.apply(entry);
       next.add(
-          entry.status().is(Status.BLOCKED)
+          entry.status().is(LedgerStatus.BLOCKED)
               ? entry.next().transforms(transforms).status(null).build()
               : entry.next(transforms));
     }

@@ -1,4 +1,4 @@
-package io.rowtide.sink.hide;
+package io.rowtide.sink.masking;
 
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Column;
@@ -13,8 +13,8 @@ import io.rowtide.sink.ledger.TransformState;
 import io.rowtide.sink.store.MetadataColumns;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.MirrorStore;
-import io.rowtide.sink.store.RowFilter;
-import io.rowtide.sink.store.RowFilter.Test;
+import io.rowtide.sink.store.RowPredicate;
+import io.rowtide.sink.store.RowPredicate.Test;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.TargetTable;
 import java.util.ArrayList;
@@ -128,7 +128,9 @@ public record HiddenColumnTracker(
     }
     boolean exposed =
         isNarrow(now.mirrorName())
-            || (isNew ? store.hasRow(table.id(), RowFilter.ANY) : showsOtherValues(table, column));
+            || (isNew
+                ? store.hasRow(table.id(), RowPredicate.ANY)
+                : showsOtherValues(table, column));
     return exposed ? fitted(column) : column.at(Stage.DONE);
   }
 
@@ -179,7 +181,7 @@ public record HiddenColumnTracker(
       Row row = change.after();
       if (row != null && row.cell(index) instanceof String value) {
 
-        return store.hasRow(table.id(), new RowFilter(Test.EQUALS, column.mirrorName(), value));
+        return store.hasRow(table.id(), new RowPredicate(Test.EQUALS, column.mirrorName(), value));
       }
     }
     return false;
@@ -225,8 +227,9 @@ public record HiddenColumnTracker(
     return store.hasRow(
         mirror.id(),
         MaskedValues.givesText(column.label())
-            ? new RowFilter(Test.UNLIKE, column.mirrorName(), MaskedValues.pattern(column.label()))
-            : new RowFilter(Test.NOT_NULL, column.mirrorName(), ""));
+            ? new RowPredicate(
+                Test.UNLIKE, column.mirrorName(), MaskedValues.pattern(column.label()))
+            : new RowPredicate(Test.NOT_NULL, column.mirrorName(), ""));
   }
 
   private boolean holds(String mirrorName, String name) throws StoreException {
@@ -239,7 +242,8 @@ public record HiddenColumnTracker(
   private boolean isRescued(String name) throws StoreException {
     return table != null
         && table.columns().containsKey(MetadataColumns.RESCUED)
-        && store.hasRow(table.id(), new RowFilter(Test.HAS_MEMBER, MetadataColumns.RESCUED, name));
+        && store.hasRow(
+            table.id(), new RowPredicate(Test.HAS_MEMBER, MetadataColumns.RESCUED, name));
   }
 
   private static Optional<SchemaColumn> find(List<SchemaColumn> version, String name) {

@@ -5,30 +5,30 @@ import io.rowtide.core.type.SourceTypeQuirk;
 import io.rowtide.sink.type.MappedType;
 
 /** A value that its column's type cannot hold, and that another type could. */
-public final class Unfit extends BadValue {
+public final class UnsupportedValueException extends BadValueException {
   private static final long serialVersionUID = 1;
 
   private final String column;
   private final String remedy;
 
   /** Takes the words that follow a column's name, such as "holds a time finer than...". */
-  public Unfit(String cause) {
+  public UnsupportedValueException(String cause) {
     this(cause, MappedType.TEXT);
   }
 
   /** Also takes the mapping that would hold the value. */
-  public Unfit(String cause, String remedy) {
+  public UnsupportedValueException(String cause, String remedy) {
     this(cause, remedy, "");
   }
 
-  private Unfit(String message, String remedy, String column) {
+  private UnsupportedValueException(String message, String remedy, String column) {
     super(message);
     this.remedy = remedy;
     this.column = column;
   }
 
   /** For a literal that the target has no word for. */
-  public static Unfit literal(ColumnType type) {
+  public static UnsupportedValueException literal(ColumnType type) {
     String value =
         switch (type.kind()) {
           case FLOAT32, FLOAT64, DECIMAL, VARIABLE_DECIMAL -> "NaN or an infinity";
@@ -39,12 +39,13 @@ public final class Unfit extends BadValue {
           case ARRAY -> "an array that is nested, not counted from 1, or has a special value";
           default -> "a special value";
         };
-    return new Unfit("holds " + value + ", which the mirror's column cannot store");
+    return new UnsupportedValueException(
+        "holds " + value + ", which the mirror's column cannot store");
   }
 
   @Override
-  public Unfit in(String name) {
-    return new Unfit("column " + name + " " + getMessage(), remedy, name);
+  public UnsupportedValueException in(String name) {
+    return new UnsupportedValueException("column " + name + " " + getMessage(), remedy, name);
   }
 
   /** Its name in the mirror. */

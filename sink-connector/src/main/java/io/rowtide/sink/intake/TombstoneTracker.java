@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The tombstones among events that have no chain. Each repeats the delete before it, until
  * compaction removes that. It is then the only sign that the row has gone.
  */
-final class Tombstones {
+final class TombstoneTracker {
   private @Nullable Shape shape;
   private @Nullable Schema keySchema;
   private @Nullable Object deletedKey;

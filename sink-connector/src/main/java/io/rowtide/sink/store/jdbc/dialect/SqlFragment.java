@@ -1,4 +1,4 @@
-package io.rowtide.sink.store.jdbc.stage;
+package io.rowtide.sink.store.jdbc.dialect;
 
 import java.util.List;
 

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A mirror's state, for people and monitors. */
-public record Status(String state, @Nullable String reason) {
+public record LedgerStatus(String state, @Nullable String reason) {
   public static final String BLOCKED = "blocked";
   public static final String GAP = "gap";
 
@@ -19,25 +19,25 @@ public record Status(String state, @Nullable String reason) {
   /** The user has let the mirror go, and the sink no longer watches it. */
   public static final String RELEASED = "released";
 
-  static final Status WAITING = new Status("waiting", null);
+  static final LedgerStatus WAITING = new LedgerStatus("waiting", null);
 
-  public static Status gap(String reason) {
-    return new Status(GAP, reason);
+  public static LedgerStatus gap(String reason) {
+    return new LedgerStatus(GAP, reason);
   }
 
-  public static Status blocked(String reason) {
-    return new Status(BLOCKED, reason);
+  public static LedgerStatus blocked(String reason) {
+    return new LedgerStatus(BLOCKED, reason);
   }
 
-  public static Status released() {
-    return new Status(RELEASED, null);
+  public static LedgerStatus released() {
+    return new LedgerStatus(RELEASED, null);
   }
 
   /** The status of a mirror that is taking changes. */
-  static Status running(
+  static LedgerStatus running(
       StreamProgress progress, MirrorContents contents, TransformState transforms) {
     if (contents.flaggedSeq() != 0) {
-      return new Status(
+      return new LedgerStatus(
           "flagged",
           "Records went to the dead-letter queue, so the mirror may differ from the source. Fix what their headers say, then change snapshot.version on the source.");
     }
@@ -45,20 +45,20 @@ public record Status(String state, @Nullable String reason) {
     // In this mode, the snapshot that is under way replaces every row.
     boolean mending = progress.snapshotting() && WriteMode.MIRROR.word().equals(contents.mode());
     if (!exposed.isEmpty() && !mending) {
-      return new Status(
+      return new LedgerStatus(
           REWRITE_DUE,
           "The mirror may have values of %s from before a mask or an exclusion hid them. Run rowtide rewrite."
               .formatted(String.join(", ", exposed)));
     } else if (transforms.staleSeq() != 0) {
-      return new Status(
+      return new LedgerStatus(
           REWRITE_DUE,
           "The sink's transforms of this table have changed, and the mirror has rows from before that. Run rowtide rewrite.");
     }
-    return new Status(progress.snapshotting() ? "snapshotting" : "streaming", null);
+    return new LedgerStatus(progress.snapshotting() ? "snapshotting" : "streaming", null);
   }
 
-  public static Status orphaned(TableId source) {
-    return new Status(
+  public static LedgerStatus orphaned(TableId source) {
+    return new LedgerStatus(
         ORPHANED,
         "The table %s was dropped or renamed at the source, so its mirror no longer changes. To let the mirror go and keep its rows, run rowtide release. Dropping the mirror also lets it go. To bring it back, give a source table that name again."
             .formatted(source));

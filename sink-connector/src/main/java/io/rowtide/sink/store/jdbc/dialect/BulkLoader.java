@@ -1,0 +1,21 @@
+package io.rowtide.sink.store.jdbc.dialect;
+
+import io.rowtide.sink.fault.BadValueException;
+import io.rowtide.sink.store.Rows;
+import java.sql.SQLException;
+
+/**
+ * An engine's bulk path for some fields of one mirror. Both methods throw {@link BadValueException}
+ * rather than change a value.
+ */
+public interface BulkLoader {
+  /** Adds rows straight to the mirror, and fails if it has one of their keys. */
+  void append(Rows rows) throws SQLException;
+
+  /**
+   * Makes rows readable by SQL, until the next call.
+   *
+   * @return what can stand after FROM and before an alias, with columns named as the fields are
+   */
+  SqlFragment stage(Rows rows) throws SQLException;
+}
