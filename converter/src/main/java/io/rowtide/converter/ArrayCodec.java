@@ -12,7 +12,7 @@ final class ArrayCodec extends JsonCodec {
 
   ArrayCodec(Schema schema, JsonConverterConfig config) {
     super(schema, config);
-    this.elements = JsonCodecs.of(schema.valueSchema(), config);
+    this.elements = JsonCodec.of(schema.valueSchema(), config);
   }
 
   @Override

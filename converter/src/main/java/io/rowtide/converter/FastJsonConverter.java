@@ -1,5 +1,6 @@
 package io.rowtide.converter;
 
+import io.rowtide.core.Version;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -27,8 +28,7 @@ public final class FastJsonConverter implements Converter, HeaderConverter, Vers
 
   @Override
   public String version() {
-    return Objects.requireNonNullElse(
-        getClass().getPackage().getImplementationVersion(), "unknown");
+    return Version.CURRENT;
   }
 
   @Override

@@ -46,8 +46,8 @@ final class JsonRecordReader {
    */
   private void learn(Schema schema, byte[] record) {
     try {
-      byte[] prefix = schemaIsConfigured ? RecordCodec.NO_PREFIX : SchemaPrefix.prefixOf(record);
-      RecordCodec codec = new RecordCodec(schema, JsonCodecs.of(schema, config), prefix);
+      byte[] prefix = schemaIsConfigured ? RecordCodec.NO_PREFIX : RecordCodec.prefixOf(record);
+      RecordCodec codec = new RecordCodec(schema, JsonCodec.of(schema, config), prefix);
       codec.read(record);
       codecs.add(codec);
     } catch (RuntimeException fallback) {

@@ -2,6 +2,8 @@ package io.rowtide.converter;
 
 import java.util.Arrays;
 import java.util.Objects;
+import org.apache.kafka.common.cache.Cache;
+import org.apache.kafka.common.cache.LRUCache;
 import org.apache.kafka.connect.data.ConnectSchema;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.json.JsonConverter;
@@ -12,13 +14,17 @@ import org.jspecify.annotations.Nullable;
 final class JsonRecordWriter {
   private final JsonConverter stock;
   private final JsonConverterConfig config;
-  private final CodecsBySchema codecs;
   private final JsonOutput out = new JsonOutput();
+
+  /** ConnectSchema caches its hash, so finding the very instance of a key compares nothing else. */
+  private final Cache<Schema, RecordCodec> codecs;
+
+  private @Nullable RecordCodec last;
 
   JsonRecordWriter(JsonConverter stock, JsonConverterConfig config) {
     this.stock = stock;
     this.config = config;
-    this.codecs = new CodecsBySchema(config.schemaCacheSize());
+    this.codecs = new LRUCache<>(config.schemaCacheSize());
   }
 
   byte @Nullable [] write(String topic, @Nullable Schema schema, @Nullable Object value) {
@@ -26,7 +32,7 @@ final class JsonRecordWriter {
     if (!(schema instanceof ConnectSchema)) {
       return byStock(topic, schema, value, null);
     }
-    RecordCodec codec = codecs.find(schema);
+    RecordCodec codec = codecOf(schema);
     if (codec == null) {
       byte[] record = byStock(topic, schema, value, null);
       learn(schema, value, Objects.requireNonNull(record));
@@ -39,14 +45,28 @@ final class JsonRecordWriter {
     }
   }
 
+  private @Nullable RecordCodec codecOf(Schema schema) {
+    if (last != null && last.schema() == schema) {
+      return last;
+    }
+    last = codecs.get(schema);
+    if (last != null && last.schema() != schema) {
+      // An equal schema takes over as the key, so that it is compared in full only once.
+      codecs.remove(last.schema());
+      last = new RecordCodec(schema, last.codec(), last.prefix());
+      codecs.put(schema, last);
+    }
+    return last;
+  }
+
   /** A codec is kept only once it has reproduced a record of the stock converter's. */
   private void learn(Schema schema, @Nullable Object value, byte[] record) {
     try {
       byte[] prefix =
-          config.schemasEnabled() ? SchemaPrefix.prefixOf(record) : RecordCodec.NO_PREFIX;
-      RecordCodec codec = new RecordCodec(schema, JsonCodecs.of(schema, config), prefix);
+          config.schemasEnabled() ? RecordCodec.prefixOf(record) : RecordCodec.NO_PREFIX;
+      RecordCodec codec = new RecordCodec(schema, JsonCodec.of(schema, config), prefix);
       if (Arrays.equals(codec.write(out, value), record)) {
-        codecs.add(codec);
+        codecs.put(schema, codec);
       }
     } catch (RuntimeException fallback) {
       // The schema's next record gets another try.

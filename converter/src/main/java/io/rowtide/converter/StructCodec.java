@@ -75,7 +75,7 @@ final class StructCodec extends JsonCodec {
 
     Member(Field field, JsonConverterConfig config) {
       this.field = field;
-      this.codec = JsonCodecs.of(field.schema(), config);
+      this.codec = JsonCodec.of(field.schema(), config);
       this.defaultHidesNull =
           field.schema().defaultValue() != null && !config.replaceNullWithDefault();
       JsonOutput out = new JsonOutput();

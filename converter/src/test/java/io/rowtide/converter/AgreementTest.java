@@ -70,8 +70,8 @@ class AgreementTest {
     RecordCodec plan =
         new RecordCodec(
             schema,
-            JsonCodecs.of(schema, new JsonConverterConfig(settings)),
-            SchemaPrefix.prefixOf(record));
+            JsonCodec.of(schema, new JsonConverterConfig(settings)),
+            RecordCodec.prefixOf(record));
 
     assertThat(plan.write(new JsonOutput(), value)).isEqualTo(record);
     assertThat(plan.read(record).schema()).isSameAs(schema);
@@ -89,7 +89,7 @@ class AgreementTest {
   /** Replaces, inserts or removes one byte. */
   private static byte[] damaged(byte[] record, Random random) {
     StringBuilder text = new StringBuilder(Twins.text(record));
-    int at = random.nextInt(SchemaPrefix.prefixOf(record).length, record.length);
+    int at = random.nextInt(RecordCodec.prefixOf(record).length, record.length);
     char other =
         random.nextInt(4) == 0
             ? (char) random.nextInt(256)

@@ -7,7 +7,7 @@ import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.smt.cast.Cast;
 import io.rowtide.smt.event.EventTransform;
-import io.rowtide.smt.event.InputTable;
+import io.rowtide.smt.event.InputColumn;
 import io.rowtide.smt.event.OutputColumn;
 import io.rowtide.smt.event.TransformPlan;
 import io.rowtide.smt.event.TransformPlanner;
@@ -28,19 +28,13 @@ public final class CastColumns<R extends ConnectRecord<R>> extends EventTransfor
 
   @Override
   protected TransformPlanner planner(TransformRules rules, Settings settings) {
-    return new CastPlanner(rules);
+    return table -> TransformPlan.mapping(table, column -> cast(column, rules));
   }
 
-  private record CastPlanner(TransformRules rules) implements TransformPlanner {
-    @Override
-    public TransformPlan plan(InputTable table) {
-      return TransformPlan.mapping(
-          table,
-          column ->
-              column
-                  .ruleIn(rules)
-                  .map(rule -> Cast.parse(rule.action()).of(column))
-                  .orElseGet(() -> OutputColumn.same(column)));
-    }
+  private static OutputColumn cast(InputColumn column, TransformRules rules) {
+    return column
+        .ruleIn(rules)
+        .map(rule -> Cast.parse(rule.action()).of(column))
+        .orElseGet(() -> OutputColumn.same(column));
   }
 }

@@ -5,7 +5,6 @@ import io.rowtide.core.envelope.FlatColumnNames;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.smt.event.TransformSettings;
-import io.rowtide.smt.flat.Flattener;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -8,7 +8,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.smt.event.EventTransform;
 import io.rowtide.smt.event.TransformPlanner;
 import io.rowtide.smt.expression.Expression;
-import io.rowtide.smt.expression.FilterPlanner;
+import io.rowtide.smt.expression.ExpressionFilter;
 import java.util.List;
 import org.apache.kafka.connect.connector.ConnectRecord;
 
@@ -25,6 +25,6 @@ public final class FilterRows<R extends ConnectRecord<R>> extends EventTransform
 
   @Override
   protected TransformPlanner planner(TransformRules rules, Settings settings) {
-    return new FilterPlanner(rules);
+    return table -> ExpressionFilter.plan(table, rules);
   }
 }

@@ -9,7 +9,6 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.smt.event.EventTransform;
 import io.rowtide.smt.event.FatalTransformError;
 import io.rowtide.smt.event.InputColumn;
-import io.rowtide.smt.event.InputTable;
 import io.rowtide.smt.event.OutputColumn;
 import io.rowtide.smt.event.TransformPlan;
 import io.rowtide.smt.event.TransformPlanner;
@@ -28,23 +27,16 @@ public final class RenameColumns<R extends ConnectRecord<R>> extends EventTransf
 
   @Override
   protected TransformPlanner planner(TransformRules rules, Settings settings) {
-    return new RenamePlanner(rules);
+    return table -> TransformPlan.mapping(table, column -> renamed(column, rules));
   }
 
-  private record RenamePlanner(TransformRules rules) implements TransformPlanner {
-    @Override
-    public TransformPlan plan(InputTable table) {
-      return TransformPlan.mapping(table, this::renamed);
+  private static OutputColumn renamed(InputColumn column, TransformRules rules) {
+    String name = column.ruleIn(rules).map(Rule::action).orElseGet(column::name);
+    if (column.isRowId() && !name.equals(column.name())) {
+      throw new FatalTransformError(
+          "RenameColumns cannot rename %s: Mask knows it by that name. Remove the rule."
+              .formatted(column));
     }
-
-    private OutputColumn renamed(InputColumn column) {
-      String name = column.ruleIn(rules).map(Rule::action).orElseGet(column::name);
-      if (column.isRowId() && !name.equals(column.name())) {
-        throw new FatalTransformError(
-            "RenameColumns cannot rename %s: Mask knows it by that name. Remove the rule."
-                .formatted(column));
-      }
-      return OutputColumn.renamed(column, name);
-    }
+    return OutputColumn.renamed(column, name);
   }
 }

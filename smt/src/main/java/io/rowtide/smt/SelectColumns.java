@@ -39,30 +39,30 @@ public final class SelectColumns<R extends ConnectRecord<R>> extends EventTransf
     if (rules.all().isEmpty()) {
       throw new ConfigException("SelectColumns needs columns or columns.exclude. Set either.");
     }
-    return new SelectPlanner(rules);
+    return table -> select(table, rules);
   }
 
-  private record SelectPlanner(TransformRules rules) implements TransformPlanner {
-    @Override
-    public TransformPlan plan(InputTable table) {
-      List<OutputColumn> columns =
-          table.columns().stream().filter(this::keeps).map(OutputColumn::same).toList();
-      if (columns.isEmpty()) {
-        throw new FatalTransformError(
-            "SelectColumns leaves %s no column. Keep one, or leave the table out at the source."
-                .formatted(table.id()));
-      }
-      return TransformPlan.of(columns);
+  private static TransformPlan select(InputTable table, TransformRules rules) {
+    List<OutputColumn> columns =
+        table.columns().stream()
+            .filter(column -> keeps(column, rules))
+            .map(OutputColumn::same)
+            .toList();
+    if (columns.isEmpty()) {
+      throw new FatalTransformError(
+          "SelectColumns leaves %s no column. Keep one, or leave the table out at the source."
+              .formatted(table.id()));
     }
+    return TransformPlan.of(columns);
+  }
 
-    private boolean keeps(InputColumn column) {
-      boolean dropped = column.isDroppedBy(rules);
-      if (dropped && column.inKey()) {
-        throw new FatalTransformError(
-            "SelectColumns cannot drop %s, which is in the key. Take it out of columns.exclude; to hide it, hash it with Mask."
-                .formatted(column));
-      }
-      return !dropped;
+  private static boolean keeps(InputColumn column, TransformRules rules) {
+    boolean dropped = column.isDroppedBy(rules);
+    if (dropped && column.inKey()) {
+      throw new FatalTransformError(
+          "SelectColumns cannot drop %s, which is in the key. Take it out of columns.exclude; to hide it, hash it with Mask."
+              .formatted(column));
     }
+    return !dropped;
   }
 }

@@ -3,6 +3,7 @@ package io.rowtide.core.envelope;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import java.util.List;
+import org.apache.kafka.connect.data.Schema;
 
 /** How a record holds its change. A transform writes the format that it read. */
 public sealed interface RecordFormat {
@@ -42,7 +43,11 @@ public sealed interface RecordFormat {
     @Override
     public RecordWriter writer(Shape shape, String topic) {
       StructWriter rows = new StructWriter(shape, topic);
-      return new RecordWriter(rows, new PlainWriter(rows));
+      Schema schema = rows.rowSchema().build();
+      return new RecordWriter(
+          rows,
+          (change, nowMs, headers) ->
+              change.after() == null ? null : rows.row(schema, change.row()));
     }
   }
 }

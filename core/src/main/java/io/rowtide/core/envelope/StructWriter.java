@@ -99,7 +99,7 @@ final class StructWriter {
     if (cell instanceof Literal literal) {
       value = WireValues.nearest(literal, type);
       if (value == null && !field.schema().isOptional()) {
-        value = KeyPlaceholders.of(literal, shape, index);
+        value = WireValues.keyPlaceholder(literal, shape, index);
       }
     } else if (cell == Unchanged.CELL) {
       value = UnavailableValues.of(type);

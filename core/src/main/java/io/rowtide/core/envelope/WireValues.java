@@ -1,7 +1,8 @@
 package io.rowtide.core.envelope;
 
 import io.rowtide.core.change.Literal;
-import io.rowtide.core.foreign.Infinities;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.foreign.ForeignTimes;
 import io.rowtide.core.type.ColumnSchemas;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
@@ -9,6 +10,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.Schema;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a struct's field holds for each state of a cell. */
 final class WireValues {
+  /** Finer than any database's decimals. */
+  private static final int IMPOSSIBLE_SCALE = 1 << 16;
+
   private WireValues() {}
 
   static @Nullable Object toWire(@Nullable Object value, ColumnType type, Schema schema) {
@@ -78,9 +83,33 @@ final class WireValues {
       case FLOAT64 -> Double.valueOf(text);
       case DATE -> infinite ? (negative ? Integer.MIN_VALUE : Integer.MAX_VALUE) : null;
       case TIMESTAMP ->
-          infinite ? (negative ? Infinities.FIRST_TIMESTAMP : Infinities.LAST_TIMESTAMP) : null;
+          infinite ? (negative ? ForeignTimes.FIRST_TIMESTAMP : ForeignTimes.LAST_TIMESTAMP) : null;
       case NANO_TIMESTAMP -> text.compareTo("1970") < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
       default -> type.kind().connectType() == Schema.Type.STRING ? text : null;
+    };
+  }
+
+  /**
+   * A key field cannot be null, so a literal in a key needs a value beside its text. It is one that
+   * no real key has, lest another consumer take it for a different row.
+   */
+  static Object keyPlaceholder(Literal literal, Shape shape, int index) {
+    ColumnType type = shape.columns().get(index).type();
+    int tag = literal.text().hashCode() & Integer.MAX_VALUE;
+    return switch (type.kind()) {
+      case DECIMAL ->
+          new BigDecimal(
+              BigInteger.TEN.pow(type.precision()).add(BigInteger.valueOf(tag)), type.scale());
+      case VARIABLE_DECIMAL -> BigDecimal.valueOf(tag, IMPOSSIBLE_SCALE);
+      case DATE -> Integer.MIN_VALUE + 1 + (tag >> 1);
+      case TIME, TIMESTAMP -> Long.MIN_VALUE + tag;
+      // Odd, and a real one is a multiple of 100.
+      case NANO_TIMESTAMP -> Long.MIN_VALUE + 1 + 2L * tag;
+      case ARRAY -> Collections.nCopies(1 + (tag & 0xff), null);
+      default ->
+          throw new DataException(
+              "Key column %s of %s holds a value that an event's key cannot. Key the table on other columns with key.columns."
+                  .formatted(shape.columns().get(index).name(), shape.table()));
     };
   }
 }

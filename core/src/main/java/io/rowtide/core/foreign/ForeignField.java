@@ -4,7 +4,10 @@ import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.SourceType;
+import java.nio.BufferUnderflowException;
+import java.util.function.Function;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 
 /**
@@ -37,6 +40,25 @@ record ForeignField(Schema schema, String engine, String label) {
     if (schema.type() != type) {
       throw malformed();
     }
+  }
+
+  /** Whatever goes wrong in reading the struct, it was not what its name promised. */
+  ForeignType fromStruct(ColumnType type, Function<Struct, ?> read) {
+    require(Schema.Type.STRUCT);
+    return new ForeignType(
+        type,
+        value -> {
+          try {
+            return read.apply((Struct) value);
+          } catch (DataException
+              | ClassCastException
+              | NullPointerException
+              | IllegalArgumentException
+              | IndexOutOfBoundsException
+              | BufferUnderflowException malformed) {
+            throw malformed();
+          }
+        });
   }
 
   DataException malformed() {

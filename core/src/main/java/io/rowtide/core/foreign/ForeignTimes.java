@@ -1,7 +1,5 @@
 package io.rowtide.core.foreign;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
@@ -16,7 +14,15 @@ import org.apache.kafka.connect.data.Timestamp;
 import org.jspecify.annotations.Nullable;
 
 /** Debezium's and Connect's times, in microseconds. */
-final class ForeignTimes {
+public final class ForeignTimes {
+  // What Debezium writes for infinite timestamps and dates. It depends on version and unit.
+  public static final long LAST_TIMESTAMP = 9223372036825200000L;
+  public static final long FIRST_TIMESTAMP = -9223372036832400000L;
+  private static final int LAST_DATE = 2146033979;
+  private static final int FIRST_DATE = -2147472691;
+
+  private static final Literal INFINITY = new Literal("infinity");
+  private static final Literal MINUS_INFINITY = new Literal("-infinity");
   private static final String DEBEZIUM = "io.debezium.time.";
   private static final LongUnaryOperator MICROS = LongUnaryOperator.identity();
 
@@ -60,7 +66,7 @@ final class ForeignTimes {
               value instanceof java.util.Date date
                   ? Date.fromLogical(Date.SCHEMA, date)
                   : (Integer) value;
-          return requireNonNullElse(Infinities.ofDate(day), day);
+          return day >= LAST_DATE ? INFINITY : day <= FIRST_DATE ? MINUS_INFINITY : day;
         });
   }
 
@@ -79,8 +85,12 @@ final class ForeignTimes {
             field.isOfPostgres(), ColumnType.of(Kind.TIMESTAMP), "timestamp without time zone"),
         value -> {
           long count = number(value);
-          Literal infinity = Infinities.ofTimestamp(count);
-          return infinity != null ? infinity : (Object) toMicros.applyAsLong(count);
+          if (count == LAST_TIMESTAMP || count == Long.MAX_VALUE) {
+            return INFINITY;
+          } else if (count == FIRST_TIMESTAMP || count == Long.MIN_VALUE) {
+            return MINUS_INFINITY;
+          }
+          return toMicros.applyAsLong(count);
         });
   }
 
@@ -96,7 +106,12 @@ final class ForeignTimes {
     return new ForeignType(
         field.declaredIf(
             field.isOfPostgres(), ColumnType.of(Kind.ZONED_TIMESTAMP), "timestamp with time zone"),
-        value -> requireNonNullElse(Infinities.ofText((String) value), unpadded((String) value)));
+        value ->
+            switch ((String) value) {
+              case "infinity" -> INFINITY;
+              case "-infinity" -> MINUS_INFINITY;
+              default -> unpadded((String) value);
+            });
   }
 
   /** Debezium's snapshot and log pad a fraction differently, which would make one key two. */

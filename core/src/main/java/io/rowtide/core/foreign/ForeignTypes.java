@@ -1,15 +1,20 @@
 package io.rowtide.core.foreign;
 
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
+
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.ColumnSchemas;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Schema.Type;
+import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the column type for a field that Rowtide did not write. */
@@ -30,7 +35,8 @@ public final class ForeignTypes {
       }
       case "io.debezium.data.Bits" -> BitStrings.of(field);
       case "io.debezium.data.FloatVector", "io.debezium.data.DoubleVector" -> array(field);
-      case "io.debezium.data.SparseDoubleVector" -> SparseVectors.of(field);
+      case "io.debezium.data.SparseDoubleVector" ->
+          field.fromStruct(ColumnType.of(Kind.STRING), ForeignTypes::sparseVector);
       default -> {
         ForeignType time = ForeignTimes.of(field, name);
         ForeignType type = time != null ? time : Geometries.of(field, name);
@@ -77,5 +83,14 @@ public final class ForeignTypes {
           }
           return cells;
         });
+  }
+
+  /** A sparse vector, as pgvector's text. */
+  private static String sparseVector(Struct value) {
+    Map<Number, Double> elements = value.getMap("vector");
+    return elements.entrySet().stream()
+        .sorted(comparingInt(element -> element.getKey().intValue()))
+        .map(element -> element.getKey() + ":" + Geometries.digits(element.getValue()))
+        .collect(joining(",", "{", "}/" + value.get("dimensions")));
   }
 }

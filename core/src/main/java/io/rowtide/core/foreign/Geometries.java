@@ -2,7 +2,6 @@ package io.rowtide.core.foreign;
 
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
-import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -11,9 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import org.apache.kafka.connect.data.Schema.Type;
 import org.apache.kafka.connect.data.Struct;
-import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,41 +43,21 @@ final class Geometries {
                       .formatted(digits(value, "a"), digits(value, "b"), digits(value, "c")));
       case DEBEZIUM + "Geometry", DEBEZIUM + "Geography" ->
           field.isOfPostgres()
-              ? fromStruct(field, ColumnType.of(Kind.STRING), value -> figure(value, field))
+              ? field.fromStruct(ColumnType.of(Kind.STRING), value -> figure(value, field))
               : binary(field);
       default -> null;
     };
   }
 
-  /** Whatever goes wrong in reading the struct, it was not what its name promised. */
-  static ForeignType fromStruct(ForeignField field, ColumnType type, Function<Struct, ?> read) {
-    field.require(Type.STRUCT);
-    return new ForeignType(
-        type,
-        value -> {
-          try {
-            return read.apply((Struct) value);
-          } catch (DataException
-              | ClassCastException
-              | NullPointerException
-              | IllegalArgumentException
-              | IndexOutOfBoundsException
-              | BufferUnderflowException malformed) {
-            throw field.malformed();
-          }
-        });
-  }
-
   private static ForeignType text(
       ForeignField field, String declaration, Function<Struct, String> read) {
     ColumnType type = ColumnType.of(Kind.STRING);
-    return fromStruct(field, field.declaredIf(field.isOfPostgres(), type, declaration), read);
+    return field.fromStruct(field.declaredIf(field.isOfPostgres(), type, declaration), read);
   }
 
   /** A 4-byte SRID, then WKB. */
   private static ForeignType binary(ForeignField field) {
-    return fromStruct(
-        field,
+    return field.fromStruct(
         field.declaredIf(field.isOfMySql(), ColumnType.of(Kind.BYTES), "geometry"),
         value -> {
           byte[] wkb = BitStrings.bytes(value.get("wkb"));

@@ -20,16 +20,12 @@ public final class ColumnSelector {
   private final String schema;
   private final String table;
   private final String column;
-  private final TablePattern tables;
-  private final TablePattern columns;
 
   private ColumnSelector(String text, List<String> parts) {
     this.text = text;
     schema = parts.size() == 3 ? parts.get(0) : "*";
     table = parts.get(parts.size() - 2);
     column = parts.get(parts.size() - 1);
-    tables = TablePattern.parseList(schema + "." + table).get(0);
-    columns = TablePattern.parseList("*." + column).get(0);
   }
 
   static ColumnSelector ofColumns(String text) {
@@ -58,13 +54,11 @@ public final class ColumnSelector {
           "'%s' is not a column's name. Put one that holds spaces or signs in double quotes."
               .formatted(part));
     }
-    return part.startsWith("\"")
-        ? part.substring(1, part.length() - 1).replace("\"\"", "\"")
-        : part;
+    return TablePattern.unquoted(part);
   }
 
   public boolean matches(TableId id) {
-    return tables.matches(id);
+    return TablePattern.matches(schema, id.schema()) && TablePattern.matches(table, id.name());
   }
 
   public boolean matches(TableId id, String columnName) {
@@ -73,7 +67,7 @@ public final class ColumnSelector {
 
   /** Whether it would match a column of that name, if it were in one of its tables. */
   public boolean matchesColumn(String columnName) {
-    return columns.matches(new TableId("", columnName));
+    return TablePattern.matches(column, columnName);
   }
 
   public boolean namesTable() {
@@ -120,7 +114,7 @@ public final class ColumnSelector {
   }
 
   private static int rank(String part) {
-    if (part.startsWith("\"") || (!part.contains("*") && !part.contains("?"))) {
+    if (!TablePattern.isGlob(part)) {
       return 2;
     }
     return part.replace("*", "").isEmpty() ? 0 : 1;

@@ -98,7 +98,8 @@ public final class TablePattern {
     return new TableId(unquoted(schema), unquoted(name));
   }
 
-  private static String unquoted(String part) {
+  /** One part without its quotes. */
+  public static String unquoted(String part) {
     return part.startsWith("\"")
         ? part.substring(1, part.length() - 1).replace("\"\"", "\"")
         : part;
@@ -108,12 +109,14 @@ public final class TablePattern {
     return isGlob(schema) || isGlob(name);
   }
 
-  private static boolean isGlob(String part) {
+  public static boolean isGlob(String part) {
     return !part.startsWith("\"") && (part.contains("*") || part.contains("?"));
   }
 
-  /** Backtracks to the last star only, so no pattern takes more than quadratic time. */
-  private static boolean matches(String part, String text) {
+  /**
+   * Matches one part. It backtracks to the last star only, so none takes more than quadratic time.
+   */
+  public static boolean matches(String part, String text) {
     if (part.startsWith("\"")) {
       return unquoted(part).equals(text);
     }

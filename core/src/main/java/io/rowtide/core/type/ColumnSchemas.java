@@ -80,8 +80,7 @@ public final class ColumnSchemas {
 
   /** The type of a column, which {@code label} names in the error if no kind fits. */
   public static ColumnType fromSchema(Schema schema, String engine, String label) {
-    Map<String, String> parameters = parameters(schema);
-    Kind kind = kindOf(schema, label);
+    Kind kind = kindOf(schema).orElseThrow(() -> unknownType(schema, label));
     ColumnType type =
         switch (kind) {
           case DECIMAL ->
@@ -91,7 +90,7 @@ public final class ColumnSchemas {
           case ARRAY -> ColumnType.arrayOf(fromSchema(schema.valueSchema(), engine, label));
           default -> ColumnType.of(kind);
         };
-    String declared = parameters.get(SOURCE_TYPE);
+    String declared = parameters(schema).get(SOURCE_TYPE);
     return declared == null ? type : type.declaredAs(new SourceType(engine, declared));
   }
 
@@ -134,26 +133,20 @@ public final class ColumnSchemas {
 
   /** Whether it is a schema that some column type has. */
   public static boolean knows(Schema schema) {
-    return find(schema).isPresent()
+    return kindOf(schema).isPresent()
         && (schema.type() != Schema.Type.ARRAY || knows(schema.valueSchema()));
   }
 
-  private static Optional<Kind> find(Schema schema) {
+  private static Optional<Kind> kindOf(Schema schema) {
     return Arrays.stream(Kind.values())
         .filter(kind -> kind.connectType() == schema.type())
         .filter(kind -> Objects.equals(kind.logicalName(), schema.name()))
         .findAny();
   }
 
-  private static Kind kindOf(Schema schema, String label) {
-    return find(schema)
-        .orElseThrow(
-            () ->
-                new DataException(
-                    "Column %s has the Connect type %s%s, which Rowtide does not know. Cast it to a string or drop it with a transform."
-                        .formatted(
-                            label,
-                            schema.type(),
-                            schema.name() == null ? "" : " " + schema.name())));
+  private static DataException unknownType(Schema schema, String label) {
+    return new DataException(
+        "Column %s has the Connect type %s%s, which Rowtide does not know. Cast it to a string or drop it with a transform."
+            .formatted(label, schema.type(), schema.name() == null ? "" : " " + schema.name()));
   }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.kafka.common.cache.Cache;
 import org.apache.kafka.common.cache.LRUCache;
 import org.apache.kafka.common.config.ConfigDef;
@@ -25,8 +26,8 @@ public abstract class EventTransform<R extends ConnectRecord<R>>
 
   private final TransformType type;
   private final List<Setting<?>> declared;
-  private final Cache<String, TopicTransformer> streams = new LRUCache<>(MOST_TOPICS);
-  private @Nullable TransformPlanner planner;
+  private final Cache<String, TopicTransformer> topics = new LRUCache<>(MOST_TOPICS);
+  private @Nullable Function<String, TopicTransformer> newTransformer;
 
   protected EventTransform(TransformType type, List<Setting<?>> declared) {
     this.type = type;
@@ -76,13 +77,15 @@ public abstract class EventTransform<R extends ConnectRecord<R>>
   @Override
   public final void configure(Map<String, ?> config) {
     Settings settings = TransformSettings.read(this, declared, config);
-    planner = planner(TransformRules.parse(type, settings::connectSetting), settings);
+    TransformRules rules = TransformRules.parse(type, settings::connectSetting);
+    TransformPlanner planner = planner(rules, settings);
+    newTransformer = topic -> new TopicTransformer(topic, rules, planner);
   }
 
   @Override
   public final @Nullable R apply(R record) {
     try {
-      return streamOf(record.topic()).apply(record);
+      return transformerOf(record.topic()).apply(record);
     } catch (RuntimeException fault) {
       throw FatalTransformError.of(record.topic(), fault);
     }
@@ -91,13 +94,13 @@ public abstract class EventTransform<R extends ConnectRecord<R>>
   @Override
   public final void close() {}
 
-  private TopicTransformer streamOf(String topic) {
-    TopicTransformer stream = streams.get(topic);
-    if (stream == null) {
-      stream = new TopicTransformer(topic, Objects.requireNonNull(planner, "not configured"));
-      streams.put(topic, stream);
+  private TopicTransformer transformerOf(String topic) {
+    TopicTransformer transformer = topics.get(topic);
+    if (transformer == null) {
+      transformer = Objects.requireNonNull(newTransformer, "not configured").apply(topic);
+      topics.put(topic, transformer);
     }
-    return stream;
+    return transformer;
   }
 
   private static void check(Setting<?> setting, @Nullable Object value) {

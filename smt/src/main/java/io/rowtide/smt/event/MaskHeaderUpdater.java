@@ -13,14 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries a record's {@link MaskHeader} through a plan, and adds what the plan hides. */
 final class MaskHeaderUpdater {
-  private final TransformPlanner planner;
   private final InputTable table;
   private final TransformPlan plan;
   private @Nullable String lastIn;
   private String lastOut = "";
 
-  MaskHeaderUpdater(TransformPlanner planner, InputTable table, TransformPlan plan) {
-    this.planner = planner;
+  MaskHeaderUpdater(InputTable table, TransformPlan plan) {
     this.table = table;
     this.plan = plan;
   }
@@ -56,17 +54,18 @@ final class MaskHeaderUpdater {
   private Optional<String> labelOf(OutputColumn column, Map<String, String> before) {
     InputColumn from = column.from();
     OutputColumn.Formula formula = column.formula();
-    if (formula == null) {
+    if (column.maskLabel() != null) {
+      return Optional.of(column.maskLabel());
+    } else if (formula == null) {
       return Optional.ofNullable(from).map(input -> before.get(input.name()));
     }
-    Optional<String> own = from == null ? Optional.empty() : planner.labelOf(from);
     List<String> read =
         (formula.inputs().isEmpty() ? Stream.ofNullable(from) : formula.inputs().stream())
             .map(input -> before.get(input.name()))
             .filter(Objects::nonNull)
             .toList();
-    return own.isPresent() || read.isEmpty()
-        ? own
+    return read.isEmpty()
+        ? Optional.empty()
         : Optional.of(MaskHeader.DERIVED + Digest.hex(8, read));
   }
 }

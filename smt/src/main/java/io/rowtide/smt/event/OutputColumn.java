@@ -13,9 +13,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param from the column whose place it takes; null for a new one
  * @param formula null if it has the cells of {@code from}
+ * @param maskLabel how the transform masks it, as the record's mask header has it; null if it does
+ *     not
  */
 public record OutputColumn(
-    String name, ColumnType type, @Nullable InputColumn from, @Nullable Formula formula) {
+    String name,
+    ColumnType type,
+    @Nullable InputColumn from,
+    @Nullable Formula formula,
+    @Nullable String maskLabel) {
 
   /** Works a cell out. For a key column it may read no other, and must keep keys distinct. */
   public interface Formula {
@@ -32,24 +38,26 @@ public record OutputColumn(
   }
 
   public static OutputColumn renamed(InputColumn column, String name) {
-    return new OutputColumn(name, column.type(), column, null);
+    return new OutputColumn(name, column.type(), column, null, null);
   }
 
   public static OutputColumn nulled(InputColumn column) {
-    return new OutputColumn(column.name(), column.type(), column, row -> null);
+    return new OutputColumn(column.name(), column.type(), column, row -> null, null);
   }
 
   /** Maps each value and literal. NULL stays NULL, and an unchanged cell unchanged. */
   public static OutputColumn mapped(
       InputColumn column, ColumnType type, UnaryOperator<Object> mapping) {
-    return new OutputColumn(
-        column.name(),
-        type,
-        column,
+    Formula formula =
         row -> {
           Object cell = row.cell(column.index());
           return cell == null || cell == Unchanged.CELL ? cell : mapping.apply(cell);
-        });
+        };
+    return new OutputColumn(column.name(), type, column, formula, null);
+  }
+
+  public OutputColumn labelled(String label) {
+    return new OutputColumn(name, type, from, formula, label);
   }
 
   @Nullable Object cell(Row row) {

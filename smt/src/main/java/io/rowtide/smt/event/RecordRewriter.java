@@ -24,16 +24,15 @@ final class RecordRewriter {
   private final MaskHeaderUpdater labels;
 
   RecordRewriter(
-      TransformPlanner planner, InputTable table, Shape shape, RecordFormat format, String topic) {
+      TransformPlan plan, InputTable table, Shape shape, RecordFormat format, String topic) {
     this.table = table;
     this.shape = shape;
-    RuleChecks.requireColumns(planner.rules(), table);
-    plan = planner.plan(table);
+    this.plan = plan;
     idle = plan.equals(TransformPlan.none(table));
     plain = format instanceof RecordFormat.Plain;
     projection = new Projection(table, shape, plan.columns());
     writer = format.writer(projection.shape(), topic);
-    labels = new MaskHeaderUpdater(planner, table, plan);
+    labels = new MaskHeaderUpdater(table, plan);
   }
 
   <R extends ConnectRecord<R>> @Nullable R rewrite(R record, Change change) {

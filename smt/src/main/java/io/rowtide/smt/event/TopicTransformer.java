@@ -7,6 +7,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.RecordFormat;
 import io.rowtide.core.envelope.RecordReader;
 import io.rowtide.core.rule.ColumnSelector;
+import io.rowtide.core.rule.TransformRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -30,6 +31,7 @@ final class TopicTransformer {
   private record Deleted(Object key, List<@Nullable Object> cells) {}
 
   private final String topic;
+  private final TransformRules rules;
   private final TransformPlanner planner;
   private final RecordReader reader = new RecordReader();
   private final Cache<Version, RecordRewriter> rewriters = new LRUCache<>(MOST_VERSIONS);
@@ -40,8 +42,9 @@ final class TopicTransformer {
   private @Nullable Schema keySchema;
   private @Nullable Deleted deleted;
 
-  TopicTransformer(String topic, TransformPlanner planner) {
+  TopicTransformer(String topic, TransformRules rules, TransformPlanner planner) {
     this.topic = topic;
+    this.rules = rules;
     this.planner = planner;
   }
 
@@ -87,12 +90,17 @@ final class TopicTransformer {
       table = guessTable(record).orElseThrow(this::unnamed);
     }
     InputTable columns = InputTable.of(table, of.shape(), false);
-    RecordRewriter created = new RecordRewriter(planner, columns, of.shape(), of.format(), topic);
+    RecordRewriter created = plan(columns, of.shape(), of.format());
     // Rowtide's sources have held all their rules to the catalog.
     if (!(record instanceof SourceRecord) || change.link() == null) {
-      RuleChecks.refuseNearMisses(planner.rules(), columns);
+      RuleChecks.refuseNearMisses(rules, columns);
     }
     return created;
+  }
+
+  private RecordRewriter plan(InputTable table, Shape shape, RecordFormat format) {
+    RuleChecks.requireColumns(rules, table);
+    return new RecordRewriter(planner.plan(table), table, shape, format, topic);
   }
 
   /** One whose table cannot be told is dropped: it only repeats a delete that has gone by. */
@@ -106,20 +114,13 @@ final class TopicTransformer {
     }
     Shape shape = delete.shape();
     return guessTable(record)
-        .map(
-            id ->
-                new RecordRewriter(
-                    planner,
-                    InputTable.of(id, shape, true),
-                    shape,
-                    new RecordFormat.Plain(),
-                    topic))
+        .map(id -> plan(InputTable.of(id, shape, true), shape, new RecordFormat.Plain()))
         .map(lone -> lone.tombstone(record, keyOf(delete)))
         .orElse(null);
   }
 
   private Optional<TableId> guessTable(ConnectRecord<?> record) {
-    List<ColumnSelector> selectors = planner.rules().selectors();
+    List<ColumnSelector> selectors = rules.selectors();
     return selectors.stream().allMatch(ColumnSelector::fitsTopicName)
         ? PlainRows.table(record, selectors)
         : Optional.empty();

@@ -53,7 +53,7 @@ public record ComputePlanner(TransformRules rules) implements TransformPlanner {
                     new FatalTransformError(
                         "%s gives a %s, which no column holds. Convert it with string(), int() or double()."
                             .formatted(program.purpose(), program.type().name())));
-    return new OutputColumn(name, type, replaced, new Result(program));
+    return new OutputColumn(name, type, replaced, new Result(program), null);
   }
 
   private record Result(BoundExpression program) implements OutputColumn.Formula {

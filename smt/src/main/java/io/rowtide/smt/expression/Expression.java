@@ -70,7 +70,7 @@ public record Expression(String text) {
                   purpose,
                   text,
                   compiled.hasError() ? firstError(compiled) : misfit.getMessage(),
-                  table.columns().stream().map(InputColumn::name).toList()));
+                  table.names()));
     }
   }
 

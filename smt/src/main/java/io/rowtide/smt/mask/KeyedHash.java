@@ -34,4 +34,9 @@ final class KeyedHash {
   String of(String text) {
     return HexFormat.of().formatHex(mac.doFinal(text.getBytes(UTF_8)));
   }
+
+  /** A label that tells secrets apart, and gives away no more of one than any hash does. */
+  String label() {
+    return "hash:" + of("rowtide.hidden").substring(0, 8);
+  }
 }

@@ -11,14 +11,12 @@ import io.rowtide.smt.event.OutputColumn;
 import io.rowtide.smt.event.TransformPlan;
 import io.rowtide.smt.event.TransformPlanner;
 import io.rowtide.smt.mask.MaskAction.Type;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Gives each column its mask. */
 public final class MaskPlanner implements TransformPlanner {
 
   private static final ColumnType TEXT = ColumnType.of(Kind.STRING);
-  private static final String STARS = "****";
   private static final MaskAction KEEP = new MaskAction(Type.KEEP, "");
   private static final MaskAction HASH = new MaskAction(Type.HASH, "");
 
@@ -31,18 +29,8 @@ public final class MaskPlanner implements TransformPlanner {
   }
 
   @Override
-  public TransformRules rules() {
-    return rules;
-  }
-
-  @Override
   public TransformPlan plan(InputTable table) {
     return TransformPlan.mapping(table, column -> masked(column, actionFor(column)));
-  }
-
-  @Override
-  public Optional<String> labelOf(InputColumn column) {
-    return TextMasks.label(actionFor(column), hash);
   }
 
   private MaskAction actionFor(InputColumn column) {
@@ -58,15 +46,14 @@ public final class MaskPlanner implements TransformPlanner {
           "Mask would make the values of %s alike, and it is in the key, so rows would overwrite each other. Add the rule %s:hash, or %s:keep."
               .formatted(column, column, column));
     }
+    String argument = action.argument();
     return switch (action.type()) {
       case KEEP -> OutputColumn.same(column);
-      case NULL -> OutputColumn.nulled(column);
-      case FIXED -> OutputColumn.mapped(column, TEXT, cell -> action.argument());
-      case HASH -> ofText(column, KeyedHash.TYPE, hash::of);
-      case LAST -> {
-        int count = Integer.parseInt(action.argument());
-        yield ofText(column, TEXT, text -> last(text, count));
-      }
+      case NULL -> OutputColumn.nulled(column).labelled("null");
+      case FIXED ->
+          OutputColumn.mapped(column, TEXT, cell -> argument).labelled("fixed:" + argument);
+      case HASH -> ofText(column, KeyedHash.TYPE, hash::of).labelled(hash.label());
+      case LAST -> ofText(column, TEXT, TextMasks.last(argument)).labelled("last:" + argument);
     };
   }
 
@@ -74,13 +61,5 @@ public final class MaskPlanner implements TransformPlanner {
       InputColumn column, ColumnType type, UnaryOperator<String> mask) {
     ColumnType from = column.type();
     return OutputColumn.mapped(column, type, cell -> mask.apply(CellText.of(cell, from)));
-  }
-
-  /** Tells neither a value's length, nor the whole of a short one. */
-  static String last(String padded, int count) {
-    String text = padded.stripTrailing();
-    return text.codePointCount(0, text.length()) <= count
-        ? STARS
-        : STARS + text.substring(text.offsetByCodePoints(text.length(), -count));
   }
 }

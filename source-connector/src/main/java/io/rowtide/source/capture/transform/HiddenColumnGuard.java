@@ -96,7 +96,7 @@ public final class HiddenColumnGuard {
   /** Returns what to remember of the table. */
   private HiddenColumns checkRenames(Checked table, Set<TableId> present, Problems problems) {
     HiddenColumns now = describe(table);
-    List<TracedColumn> columns = List.copyOf(table.trace().sourceColumns().values());
+    List<TracedColumn> columns = table.trace().sourceColumns();
     boolean displaced = false;
     for (HiddenColumns earlier : memory.values()) {
       if (!mayBe(earlier, now, present)) {
@@ -105,22 +105,19 @@ public final class HiddenColumnGuard {
       RenameDetector renames = new RenameDetector(earlier, now);
       displaced |= earlier.everDisplaced() || renames.displaceHidden();
       for (int i = 0; i < columns.size(); i++) {
-        String name = Objects.requireNonNull(columns.get(i).sourceName);
-        if (columns.get(i).isClearWithout(Kept.BY_NAME)) {
-          renames
-              .mayHoldHidden(i)
-              .ifPresent(
-                  hidden ->
-                      hold(
-                          problems,
-                          now.table(),
-                          name,
-                          "%s was hidden, and %s may be that column under a new name"
-                              .formatted(
-                                  hidden.name().isEmpty()
-                                      ? "a column of " + earlier.table()
-                                      : earlier.table() + "." + hidden.name(),
-                                  name)));
+        Known hidden =
+            columns.get(i).isClearWithout(Kept.BY_NAME)
+                ? renames.mayHoldHidden(i).orElse(null)
+                : null;
+        if (hidden != null) {
+          String name = columns.get(i).firstName;
+          String old =
+              hidden.name().isEmpty()
+                  ? "a column of " + earlier.table()
+                  : earlier.table() + "." + hidden.name();
+          String doubt =
+              "%s was hidden, and %s may be that column under a new name".formatted(old, name);
+          hold(problems, now.table(), name, doubt);
         }
       }
     }
@@ -143,25 +140,14 @@ public final class HiddenColumnGuard {
    */
   private void checkJoining(Checked table, Map<String, TableId> hidden, Problems problems) {
     TableId id = table.columns().table();
-    table
-        .trace()
-        .sourceColumns()
-        .forEach(
-            (name, column) -> {
-              TableId other =
-                  Known.spellings(name)
-                      .map(hidden::get)
-                      .filter(Objects::nonNull)
-                      .findFirst()
-                      .orElse(id);
-              if (!other.equals(id) && column.isClearWithout(Kept.WITH_ITS_TABLE)) {
-                hold(
-                    problems,
-                    id,
-                    name,
-                    "the table is new, and %s is hidden in %s".formatted(name, other));
-              }
-            });
+    for (TracedColumn column : table.trace().sourceColumns()) {
+      String name = column.firstName;
+      TableId other =
+          Known.spellings(name).map(hidden::get).filter(Objects::nonNull).findFirst().orElse(id);
+      if (!other.equals(id) && column.isClearWithout(Kept.WITH_ITS_TABLE)) {
+        hold(problems, id, name, "the table is new, and %s is hidden in %s".formatted(name, other));
+      }
+    }
   }
 
   /**
@@ -190,11 +176,11 @@ public final class HiddenColumnGuard {
   }
 
   private static HiddenColumns describe(Checked table) {
-    Map<String, TracedColumn> traced = table.trace().sourceColumns();
+    List<String> hiddenNames = table.trace().hiddenNames();
     List<Known> columns = new ArrayList<>();
     int named = 0;
     for (TableColumns.Entry column : table.columns().columns()) {
-      boolean hidden = Objects.requireNonNull(traced.get(column.name())).hidden;
+      boolean hidden = hiddenNames.contains(column.name());
       named += hidden ? 1 : 0;
       columns.add(
           Known.of(
@@ -249,9 +235,8 @@ public final class HiddenColumnGuard {
         .equals(now.stream().filter(then::contains).toList())) {
       return false;
     }
-    return chain.trace(logged.table(), then, logged.keyNames()).sourceColumns().entrySet().stream()
+    return chain.trace(logged.table(), then, logged.keyNames()).sourceColumns().stream()
         .noneMatch(
-            column ->
-                !now.contains(column.getKey()) && column.getValue().isClearWithout(Kept.BY_NAME));
+            column -> !now.contains(column.firstName) && column.isClearWithout(Kept.BY_NAME));
   }
 }

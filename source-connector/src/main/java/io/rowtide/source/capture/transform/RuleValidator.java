@@ -53,8 +53,7 @@ public final class RuleValidator {
 
   public boolean hidesIn(TableId table) {
     TracedTable trace = traced.get(table);
-    return trace != null
-        && trace.sourceColumns().values().stream().anyMatch(column -> column.hidden);
+    return trace != null && !trace.hiddenNames().isEmpty();
   }
 
   /** Refuses a rule that matches no table, or that names a table and a column which that lacks. */
@@ -111,7 +110,10 @@ public final class RuleValidator {
     }
     List<String> future = settings.get(COLUMNS_FUTURE);
     List<String> all =
-        traced.values().stream().flatMap(trace -> trace.sourceColumns().keySet().stream()).toList();
+        traced.values().stream()
+            .flatMap(trace -> trace.sourceColumns().stream())
+            .map(column -> column.firstName)
+            .toList();
     for (String name : settings.get(COLUMNS_EXCLUDE)) {
       if (Stream.concat(all.stream(), future.stream()).noneMatch(name::equalsIgnoreCase)) {
         problems.add(
@@ -144,14 +146,7 @@ public final class RuleValidator {
         (table, trace) -> {
           if (selector.matches(table)) {
             names.addAll(trace.inputOf(step));
-            trace
-                .sourceColumns()
-                .forEach(
-                    (name, column) -> {
-                      if (column.hidden) {
-                        names.add(name);
-                      }
-                    });
+            names.addAll(trace.hiddenNames());
           }
         });
     return names;

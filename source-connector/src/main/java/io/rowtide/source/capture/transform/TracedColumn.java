@@ -12,8 +12,8 @@ final class TracedColumn {
     BY_NAME
   }
 
-  /** Null for one that a transform adds. */
-  final @Nullable String sourceName;
+  /** Its name in the table, or the one with which a transform adds it. */
+  final String firstName;
 
   /** Its name by now; none once it is dropped, and two after a rename that has a predicate. */
   List<String> names;
@@ -26,9 +26,9 @@ final class TracedColumn {
 
   Kept kept = Kept.NO;
 
-  TracedColumn(@Nullable String sourceName, String name) {
-    this.sourceName = sourceName;
-    names = List.of(name);
+  TracedColumn(String firstName) {
+    this.firstName = firstName;
+    names = List.of(firstName);
   }
 
   void keep(Kept how) {

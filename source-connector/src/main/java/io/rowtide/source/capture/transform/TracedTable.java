@@ -15,15 +15,16 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.transform.TracedColumn.Kept;
 import io.rowtide.source.catalog.TableSelection;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** What a source's exclusions and transforms make of one version of a table. */
 public final class TracedTable {
   private final TableId table;
   private final List<String> key;
+  private final List<TracedColumn> sourceColumns;
+
+  /** The table's own columns, and then those that transforms have added. */
   private final List<TracedColumn> columns;
 
   /** For each step that has been passed, the names that reached it. */
@@ -36,6 +37,7 @@ public final class TracedTable {
     this.table = table;
 
     this.key = key;
+    this.sourceColumns = columns;
     this.columns = new ArrayList<>(columns);
   }
 
@@ -73,7 +75,7 @@ public final class TracedTable {
     if (column.names.isEmpty()) {
       return;
     }
-    boolean inKey = column.sourceName != null && key.contains(column.sourceName);
+    boolean inKey = key.contains(column.firstName) && sourceColumns.contains(column);
     boolean dropped = rules.drops(table, column.names, inKey);
     Rule rule = rules.ruleFor(table, column.names).orElse(null);
     if (rule == null) {
@@ -126,7 +128,7 @@ public final class TracedTable {
         .forEach(rule -> effects.add(List.of(rule.selector().columnName(), rule.action())));
     rules
         .additions(table, input)
-        .forEach(rule -> columns.add(new TracedColumn(null, rule.selector().columnName())));
+        .forEach(rule -> columns.add(new TracedColumn(rule.selector().columnName())));
   }
 
   /** Changes when the transforms would make anything else of the same rows. It is never empty. */
@@ -138,15 +140,17 @@ public final class TracedTable {
     return inputs.get(step);
   }
 
-  /** The table's own columns, by name and in order. */
-  Map<String, TracedColumn> sourceColumns() {
-    Map<String, TracedColumn> own = new LinkedHashMap<>();
-    for (TracedColumn column : columns) {
-      if (column.sourceName != null) {
-        own.put(column.sourceName, column);
-      }
-    }
-    return own;
+  /** The table's own columns, in order. */
+  List<TracedColumn> sourceColumns() {
+    return sourceColumns;
+  }
+
+  /** The names of the table's own columns that are masked or dropped. */
+  List<String> hiddenNames() {
+    return sourceColumns.stream()
+        .filter(column -> column.hidden)
+        .map(column -> column.firstName)
+        .toList();
   }
 
   /**
@@ -154,18 +158,17 @@ public final class TracedTable {
    * table.
    */
   public void refuseNamesakes(Problems problems) {
-    sourceColumns()
-        .forEach(
-            (name, column) -> {
-              if (column.hiddenElsewhereBy != null && column.isClearWithout(Kept.WITH_ITS_TABLE)) {
-                TableSelection.refuse(
-                    problems,
-                    COLUMNS_KEEP.key(),
-                    table,
-                    "its column %s would be sent in the clear, though %s hides that column in another table. %s"
-                        .formatted(name, column.hiddenElsewhereBy, remedy(table, name)));
-              }
-            });
+    for (TracedColumn column : sourceColumns) {
+      String name = column.firstName;
+      if (column.hiddenElsewhereBy != null && column.isClearWithout(Kept.WITH_ITS_TABLE)) {
+        TableSelection.refuse(
+            problems,
+            COLUMNS_KEEP.key(),
+            table,
+            "its column %s would be sent in the clear, though %s hides that column in another table. %s"
+                .formatted(name, column.hiddenElsewhereBy, remedy(table, name)));
+      }
+    }
   }
 
   static String remedy(TableId table, String column) {

@@ -76,7 +76,7 @@ public final class TransformChain {
     Set<String> kept = listed(COLUMNS_KEEP, table);
     List<TracedColumn> columns = new ArrayList<>();
     for (String name : names) {
-      TracedColumn column = new TracedColumn(name, name);
+      TracedColumn column = new TracedColumn(name);
       if (excluded.contains(name)) {
         column.drop();
       }

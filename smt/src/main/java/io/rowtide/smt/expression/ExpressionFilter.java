@@ -1,8 +1,11 @@
 package io.rowtide.smt.expression;
 
+import dev.cel.common.types.SimpleType;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
+import io.rowtide.core.rule.Rule;
+import io.rowtide.core.rule.TransformRules;
 import io.rowtide.core.type.Kind;
 import io.rowtide.smt.event.FatalTransformError;
 import io.rowtide.smt.event.InputColumn;
@@ -15,9 +18,35 @@ import org.jspecify.annotations.Nullable;
  * Turns the change of a row that does not match into a delete of its key. That removes a row which
  * has stopped matching, and keeps the event's place in the chain, where its absence would be a gap.
  */
-record RowFilter(InputTable table, List<BoundExpression> conditions)
-    implements TransformPlan.ChangeFilter {
+public final class ExpressionFilter implements TransformPlan.ChangeFilter {
   private static final String NO_ROW_ID = "00000000-0000-0000-0000-000000000000";
+
+  private final InputTable table;
+  private final List<BoundExpression> conditions;
+
+  private ExpressionFilter(InputTable table, List<Rule> rules) {
+    this.table = table;
+    conditions =
+        rules.stream().map(rule -> condition(table, new Expression(rule.action()))).toList();
+  }
+
+  /** Holds a table to all of the conditions that match it. */
+  public static TransformPlan plan(InputTable table, TransformRules rules) {
+    List<Rule> matching = rules.forTable(table.id());
+    return matching.isEmpty() || table.keyOnly()
+        ? TransformPlan.none(table)
+        : TransformPlan.filtering(table, new ExpressionFilter(table, matching));
+  }
+
+  private static BoundExpression condition(InputTable table, Expression expression) {
+    BoundExpression program = expression.bind(table, "The filter of " + table.id());
+    if (program.type().kind() != SimpleType.BOOL.kind()) {
+      throw new FatalTransformError(
+          "%s gives a %s. Make it a condition, which is true or false."
+              .formatted(program.purpose(), program.type().name()));
+    }
+    return program;
+  }
 
   @Override
   public @Nullable Change apply(Change change) {

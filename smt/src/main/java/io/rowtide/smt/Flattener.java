@@ -1,4 +1,4 @@
-package io.rowtide.smt.flat;
+package io.rowtide.smt;
 
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
@@ -12,8 +12,11 @@ import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
-/** Flattens one topic's records. For one thread. */
-public final class Flattener {
+/**
+ * Flattens one topic's records for {@link ChangeColumns}. What a row leaves out of its event goes
+ * into a header. For one thread.
+ */
+final class Flattener {
   private record Version(Shape shape, RecordFormat format, RecordWriter writer) {}
 
   private record Deleted(Object key, Change change, RecordWriter writer) {}
@@ -23,11 +26,11 @@ public final class Flattener {
   private @Nullable Version version;
   private @Nullable Deleted deleted;
 
-  public Flattener(FlatColumnNames names) {
+  Flattener(FlatColumnNames names) {
     this.names = names;
   }
 
-  public <R extends ConnectRecord<R>> R apply(R record) {
+  <R extends ConnectRecord<R>> R apply(R record) {
     if (reader.isNotice(record)) {
       return record;
     } else if (RecordReader.isTombstone(record)) {
