@@ -199,7 +199,7 @@ class AdmissionTest {
       for (long log = 1, seq = 100, at = 0; at < 30; log++, seq++, at++) {
         log = random.nextInt(25) == 0 ? 1 + random.nextInt(30) : log;
         if (random.nextInt(10) == 0) {
-          generation = seq - random.nextInt(3) / 2 * random.nextInt(20);
+          generation = seq - random.nextInt(3) / 2L * random.nextInt(20);
           scope = scopes.get(random.nextInt(scopes.size()));
         }
         Position prev = log == 1 ? Position.START : at(log - 1);
