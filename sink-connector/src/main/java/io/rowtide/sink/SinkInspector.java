@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -67,6 +68,11 @@ public final class SinkInspector implements AutoCloseable {
         }
       }
     }
+  }
+
+  /** Whether a JDBC URL, in any letter case, is of an engine that the sink knows. */
+  public static boolean hasEngineFor(String url) {
+    return TargetEngines.hasScheme(url.toLowerCase(Locale.ROOT));
   }
 
   /** Any database of an engine that the sink knows. */

@@ -30,6 +30,11 @@ final class TargetEngines {
         .map(engine -> engine.getValue().apply(login));
   }
 
+  static boolean hasScheme(String url) {
+    return BY_SCHEME.keySet().stream()
+        .anyMatch(scheme -> url.startsWith(scheme) && !url.equals(scheme));
+  }
+
   static String schemes() {
     return String.join(" or ", new TreeSet<>(BY_SCHEME.keySet()));
   }

@@ -31,15 +31,15 @@ final class Flattener {
   }
 
   <R extends ConnectRecord<R>> R apply(R record) {
-    if (reader.isNotice(record)) {
-      return record;
-    } else if (RecordReader.isTombstone(record)) {
-      // Debezium's keys change their schema here, and compaction needs the tombstone's to match.
-      return deleted != null && deleted.key().equals(record.key())
-          ? deleted.writer().tombstone(record, deleted.change())
-          : record;
-    }
     try {
+      if (reader.isNotice(record)) {
+        return record;
+      } else if (RecordReader.isTombstone(record)) {
+        // Debezium's keys change their schema here, and compaction needs the tombstone's to match.
+        return deleted != null && deleted.key().equals(record.key())
+            ? deleted.writer().tombstone(record, deleted.change())
+            : record;
+      }
       Change change = reader.read(record);
       RecordWriter writer = writerOf(change.shape(), reader.format(), record.topic());
       Object key = record.key();

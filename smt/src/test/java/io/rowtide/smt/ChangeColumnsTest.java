@@ -167,6 +167,15 @@ class ChangeColumnsTest {
         .hasMessageContaining("Did you mean 'op.column'");
   }
 
+  @Test
+  void aProtobufRecordStopsTheTaskWhateverErrorsAreTolerated() {
+    Schema tagged = SchemaBuilder.int32().parameter("io.confluent.connect.protobuf.Tag", "1");
+    Schema row = SchemaBuilder.struct().field("id", tagged).build();
+    SourceRecord record = new SourceRecord(null, null, "t", row, new Struct(row).put("id", 1));
+
+    assertStops(() -> flatten.apply(record), "Protobuf converter");
+  }
+
   private static SourceRecord through(HeaderConverter converter, SourceRecord record) {
     ConnectHeaders headers = new ConnectHeaders();
     for (Header header : record.headers()) {

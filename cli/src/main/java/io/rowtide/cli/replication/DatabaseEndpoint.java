@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.SecretReferences;
+import io.rowtide.sink.SinkInspector;
 import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -21,9 +22,6 @@ import java.util.regex.Pattern;
  * @param connection a connector's settings for it, with references for their secrets
  */
 public record DatabaseEndpoint(String name, Map<String, String> connection) {
-
-  private static final Pattern SUPPORTED =
-      Pattern.compile("(?is)jdbc:(postgresql|mysql|mariadb|sqlserver|duckdb):.+");
 
   private static final Pattern SLING_URL =
       Pattern.compile(
@@ -86,7 +84,7 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
         throw place.error("name DuckDB's file, as in jdbc:duckdb:warehouse.duckdb.");
       }
       return ConnectorConfig.DUCKDB + Path.of(file.group(1)).toAbsolutePath().normalize();
-    } else if (!SUPPORTED.matcher(url).matches() && !SecretReferences.isReference(url)) {
+    } else if (!SinkInspector.hasEngineFor(url) && !SecretReferences.isReference(url)) {
       Matcher scheme = Pattern.compile("(?i)(?:jdbc:)?([a-z0-9]{1,20}):").matcher(url);
       throw unsupported(place, scheme.lookingAt() ? scheme.group(1) : "file");
     } else if (url.matches("(?s)[^/]*//[^?;]*@.*")) {

@@ -1,13 +1,11 @@
 package io.rowtide.core.change;
 
-
 import java.util.List;
-
 
 /**
  * Consecutive changes of one table, in one shape: the unit of work of sources and sinks. Work that
- * is the same for every row is done once for the batch. The links of its first and last
- * changes give the range of the chain that it covers.
+ * is the same for every row is done once for the batch. The links of its first and last changes
+ * give the range of the chain that it covers.
  *
  * @param changes in order. The batch takes the list over.
  */
