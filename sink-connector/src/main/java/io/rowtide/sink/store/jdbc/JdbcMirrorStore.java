@@ -46,11 +46,6 @@ final class JdbcMirrorStore implements InspectableStore {
     T run() throws SQLException;
   }
 
-  private interface Rollback extends AutoCloseable {
-    @Override
-    void close() throws SQLException;
-  }
-
   private final TargetSession session;
   private final Settings settings;
   private final Map<TableId, MirrorTransactions> writers = new HashMap<>();
@@ -254,10 +249,27 @@ final class JdbcMirrorStore implements InspectableStore {
 
   /** Rolls back whatever the work has not committed. The first failure is the one to report. */
   private <T> T transact(Work<T> work) throws StoreException {
-    try (Rollback unused = session.connection()::rollback) {
-      return work.run();
+    try {
+      T result = work.run();
+      if (!(result instanceof Outcome.Committed)) {
+        session.connection().rollback();
+      }
+      return result;
     } catch (SQLException failure) {
+      abandon();
       throw translate(session.database(), failure);
+    } catch (RuntimeException failure) {
+      abandon();
+      throw failure;
+    }
+  }
+
+  /** A connection that cannot roll back is closed, so that nothing commits its work later. */
+  private void abandon() {
+    try {
+      session.connection().rollback();
+    } catch (SQLException failure) {
+      close();
     }
   }
 }

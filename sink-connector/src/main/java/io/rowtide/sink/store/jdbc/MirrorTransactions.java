@@ -85,6 +85,7 @@ final class MirrorTransactions {
       if (old.contents().stagedRows() > 0
           || rows.steps().stream().anyMatch(WriteStep.Swap.class::isInstance)) {
         dropUnusedRefresh(committed.state());
+        session.connection().rollback();
       }
     }
     return outcome;

@@ -167,8 +167,11 @@ public record LedgerTables(String schema) {
     if (statements.isEmpty()) {
       return;
     }
-    // Two tasks that each kept the lock of their reading would deadlock.
-    session.connection().rollback();
+    // Two tasks that each kept the lock of their reading would deadlock. But a rebuild must stay in
+    // the transaction that planned it, so that it conflicts with another task's.
+    if (!session.sql().has(SqlFeature.KEY_HINDERS_DROP)) {
+      session.connection().rollback();
+    }
     try {
       for (String statement : statements) {
         Sql.execute(session.connection(), statement);
@@ -201,10 +204,8 @@ public record LedgerTables(String schema) {
         .filter(column -> !table.columns().containsKey(column.split(" ", 2)[0]))
         .forEach(column -> statements.add(sql.addColumn(entries(), spell(column, sql))));
     Optional<TargetTable.Key> oldKey =
-        table.keys().stream()
-            .filter(key -> key.primary() && !key.columns().containsAll(KEY))
-            .findAny();
-    if (oldKey.isEmpty()) {
+        table.keys().stream().filter(TargetTable.Key::primary).findAny();
+    if (oldKey.isPresent() && oldKey.get().columns().containsAll(KEY)) {
       return statements;
     } else if (sql.has(SqlFeature.KEY_HINDERS_DROP)) {
       return rebuild(session, table);
@@ -216,7 +217,7 @@ public record LedgerTables(String schema) {
             spell(" varchar(128)", sql).strip(), "", false, Set.of(TargetTable.Trait.NOT_NULL)));
     Map<String, String> key = new LinkedHashMap<>();
     KEY.forEach(name -> key.put(name, Objects.requireNonNull(columns.get(name)).type()));
-    statements.add(sql.dropKey(entries(), oldKey.get()));
+    oldKey.ifPresent(old -> statements.add(sql.dropKey(entries(), old)));
     statements.addAll(
         sql.about(new TargetTable(entries(), columns, List.of())).addKey(entries(), key));
     return sql.atOnce(entries(), statements);
