@@ -152,6 +152,22 @@ class PollingTest {
   }
 
   @Test
+  void identicalRowsWithNoKeyStayApartAcrossTheFirstLoadsPages() throws Exception {
+    server.createTable("dbo", "t", "at | int");
+    server.commit("INSERT INTO dbo.t VALUES (1), (1), (1), (1), (1)");
+    rig =
+        Rig.query(server, folder)
+            .set("cursor.column", "at")
+            .set("keyless", "append")
+            .set("batch.rows", 2);
+    rig.start().until(() -> rig.events(Op.SNAPSHOT).size() == 5);
+
+    assertThat(rig.events(Op.SNAPSHOT))
+        .map(change -> change.row().key(change.shape()))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
   void everyRemedyIsTSql() throws Exception {
     server.createTable("s]'", "nullable?", "k]' | varchar(9)", "at | date");
     server.createTable("s]'", "large--", "k]' | int KEY", "at | date");

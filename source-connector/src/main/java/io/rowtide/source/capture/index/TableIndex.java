@@ -129,8 +129,13 @@ public final class TableIndex {
   }
 
   public void clear() {
-    entries.clear();
+    clearEntries();
     counts.clear();
+  }
+
+  /** Leaves the counts of {@link #rowIds} alone, for a query that has already given some rows. */
+  public void clearEntries() {
+    entries.clear();
     whole = false;
     highest = null;
   }

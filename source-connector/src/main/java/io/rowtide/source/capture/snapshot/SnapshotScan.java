@@ -43,7 +43,7 @@ final class SnapshotScan extends TableScan {
     TableIndex index = table.index();
     buildsIndex = index != null;
     if (index != null) {
-      index.clear();
+      index.clearEntries();
     }
   }
 
