@@ -66,18 +66,14 @@ public abstract class CaptureConnector extends SourceConnector {
   /** Removes what a connector of this config has made in its database, and names it. */
   public List<String> uninstall(Map<String, String> stopped, Optional<Map<String, Object>> offset)
       throws InterruptedException {
-    Problems problems = new Problems();
-    Optional<? extends SourceEngine<?>> engine =
-        method.engine(new Settings(method.settings(), stopped), problems);
-    problems.throwIfAny();
+    SourceEngine<?> engine = method.requireEngine(new Settings(method.settings(), stopped));
     try {
-      return engine
-          .orElseThrow()
-          .uninstall(offset.map(fields -> OffsetFormat.read(fields, OffsetCipher.NONE).offset()));
+      return engine.uninstall(
+          offset.map(fields -> OffsetFormat.read(fields, OffsetCipher.NONE).offset()));
     } catch (SQLException failure) {
       throw new ConnectException(
           "Cannot clean up the source: %s Put that right, and try again."
-              .formatted(engine.orElseThrow().database().describe(failure)));
+              .formatted(engine.database().describe(failure)));
     }
   }
 

@@ -114,12 +114,17 @@ record CaptureMethod<S extends SourceClient>(
     return Optional.empty();
   }
 
-  CaptureThread<S> start(Settings settings, StoredOffsets stored) {
+  /** The same, but it throws the problems. */
+  SourceEngine<S> requireEngine(Settings settings) {
     Problems problems = new Problems();
     Optional<SourceEngine<S>> engine = engine(settings, problems);
     problems.throwIfAny();
+    return engine.orElseThrow();
+  }
+
+  CaptureThread<S> start(Settings settings, StoredOffsets stored) {
+    SourceEngine<S> engine = requireEngine(settings);
     RecordQueue queue = new RecordQueue(settings, settings.get(SourceSettings.BUFFER_BYTES) / 4);
-    return new CaptureThread<>(
-        settings, engine.orElseThrow(), starter.start(settings, stored, queue), queue);
+    return new CaptureThread<>(settings, engine, starter.start(settings, stored, queue), queue);
   }
 }

@@ -11,7 +11,6 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
@@ -35,13 +34,11 @@ public final class SourceInspector implements AutoCloseable {
       reading.put(QuerySettings.MODE.key(), QuerySettings.Mode.FULL_REFRESH.name());
     }
     settings = new Settings(CaptureMethod.QUERY.settings(), reading);
-    Problems problems = new Problems();
-    Optional<SourceEngine<QuerySource>> engine = CaptureMethod.QUERY.engine(settings, problems);
-    problems.throwIfAny();
+    SourceEngine<QuerySource> engine = CaptureMethod.QUERY.requireEngine(settings);
     try {
-      source = engine.orElseThrow().connect();
+      source = engine.connect();
     } catch (SQLException failure) {
-      throw InspectedTable.failed(engine.orElseThrow().database(), failure);
+      throw InspectedTable.failed(engine.database(), failure);
     }
   }
 

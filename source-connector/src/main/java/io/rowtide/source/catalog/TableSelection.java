@@ -4,17 +4,21 @@ import static io.rowtide.source.settings.SourceSettings.KEY_COLUMNS;
 import static io.rowtide.source.settings.SourceSettings.TABLES;
 import static io.rowtide.source.settings.SourceSettings.TABLES_EXCLUDE;
 
+import io.rowtide.core.change.Column;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.source.capture.emit.Topics;
+import io.rowtide.source.capture.offset.OffsetFormat;
+import io.rowtide.source.capture.transform.RuleValidator;
 import io.rowtide.source.capture.transform.TransformChain;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -157,14 +161,49 @@ public final class TableSelection {
    */
   void checkNames(
       Collection<TableId> tables, Map<TableId, List<String>> columns, Problems problems) {
-    new UnmatchedNameCheck(this, settings, !queries.isEmpty()).check(tables, columns, problems);
+    List<TableId> existing = withQueries(tables);
+    List<TableId> chosen = withQueries(columns.keySet());
+
+    RuleValidator rules = new RuleValidator(settings, chosen, withRowIds(columns));
+    OffsetFormat.checkRoom(columns, rules::hidesIn, problems);
+    rules.checkNames(problems);
+    // A query's columns are not known yet.
+    if (queries.isEmpty()) {
+      rules.checkHiding(problems);
+    }
+    reportUnmatched(TABLES, include, existing, problems);
+    reportUnmatched(
+        TABLES_EXCLUDE, exclude.stream().filter(p -> !p.isGlob()).toList(), existing, problems);
+    if (chosen.isEmpty() && existing.stream().anyMatch(this::mentions)) {
+      problems.add(TABLES_EXCLUDE, "tables.exclude leaves no table to capture. Narrow it.");
+    }
+    for (Map.Entry<String, String> override : settings.overriddenTables().entrySet()) {
+      String key = override.getKey();
+      String name = override.getValue();
+      if (chosen.stream().noneMatch(table -> table.toString().equalsIgnoreCase(name))) {
+        problems.add(
+            key,
+            "%s is for %s, which is not a captured table. Correct the name, or remove the setting."
+                .formatted(key, name));
+      }
+    }
   }
 
-  List<TableId> withQueries(Collection<TableId> tables) {
+  /** Query capture may give a table's events an id as well. */
+  private Map<TableId, List<String>> withRowIds(Map<TableId, List<String>> columns) {
+    Map<TableId, List<String>> all = new LinkedHashMap<>(columns);
+    if (captureKind == CaptureKind.QUERY) {
+      all.replaceAll(
+          (table, names) -> Stream.concat(names.stream(), Stream.of(Column.ROW_ID)).toList());
+    }
+    return all;
+  }
+
+  private List<TableId> withQueries(Collection<TableId> tables) {
     return Stream.concat(tables.stream(), queries.stream()).distinct().toList();
   }
 
-  void reportUnmatched(
+  private void reportUnmatched(
       Setting<?> setting,
       List<TablePattern> patterns,
       Collection<TableId> existing,

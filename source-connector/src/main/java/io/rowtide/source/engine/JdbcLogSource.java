@@ -57,17 +57,10 @@ public abstract class JdbcLogSource<T extends SourceTable> implements LogSource,
   }
 
   @Override
-  public final Optional<Chunk> read(TableId id, List<String> after, int rows, long bytes)
-      throws SQLException, InterruptedException {
-    Optional<TableSql> sql = snapshotSql(Objects.requireNonNull(tables.get(id)));
-    if (sql.isEmpty()) {
-      return Optional.empty();
-    }
-    try {
-      return Optional.of(Chunk.read(sessions.rows(sql.get()), after, rows, bytes, this));
-    } catch (TableUnavailable unavailable) {
-      catalogStale |= unavailable.isChanged();
-      return Optional.empty();
-    }
+  public final Chunk read(TableId id, List<String> after, int rows, long bytes)
+      throws SQLException, InterruptedException, TableUnavailable {
+    TableSql sql =
+        snapshotSql(Objects.requireNonNull(tables.get(id))).orElseThrow(TableUnavailable::busy);
+    return Chunk.read(sessions.rows(sql), after, rows, bytes, this);
   }
 }

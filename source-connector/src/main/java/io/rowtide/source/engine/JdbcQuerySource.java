@@ -1,7 +1,6 @@
 package io.rowtide.source.engine;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
@@ -89,7 +88,7 @@ public final class JdbcQuerySource<C extends CatalogColumn> implements QuerySour
     return new QueryTable(
         sessions.rows(table.sql(), new Select.Filter(filter, List.of())),
         table.allColumns(),
-        entry == null || entry.isView() ? null : new CursorIndexes(database(), entry),
+        entry == null || entry.isView() ? null : entry,
         table.versions());
   }
 
@@ -107,24 +106,6 @@ public final class JdbcQuerySource<C extends CatalogColumn> implements QuerySour
           dialect.remedyIfDenied(failure).orElseThrow(() -> failure));
       seesTransactions = false;
       return Set.of();
-    }
-  }
-
-  private record CursorIndexes(Database database, CatalogTable table)
-      implements QueryTable.Indexes {
-    @Override
-    public boolean beginWith(String column) {
-      return table.isIndexed(List.of(column));
-    }
-
-    @Override
-    public boolean areNeeded() throws SQLException {
-      return table.isLarge();
-    }
-
-    @Override
-    public String create(List<String> columns) {
-      return table.createCursorIndex(database, columns);
     }
   }
 }

@@ -2,23 +2,28 @@ package io.rowtide.source.engine;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.source.read.CursorBounds;
 import io.rowtide.source.read.RowStream;
 import io.rowtide.source.read.Select;
+import java.nio.charset.CharacterCodingException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a table with a prepared SELECT, in which the table has the alias {@code t}. An engine gives
@@ -112,7 +117,7 @@ public abstract class JdbcTableSql implements TableSql {
         reader.prepareStatement(statement(selected + " FROM " + from + " t" + clauses, select));
     Sql.bind(statement, values.toArray());
     stream(statement);
-    return new JdbcRowStream(this, columns, select.order(), statement);
+    return new ResultRows(columns, select.order(), statement);
   }
 
   /** The alias keeps a name from meaning an expression that was selected. */
@@ -140,5 +145,58 @@ public abstract class JdbcTableSql implements TableSql {
   /** A cursor must rise, even if it is a key whose index goes downwards. */
   private boolean isDescending(int column, Select select) {
     return !select.isByCursor() && descending.contains(shape.columns().get(column).name());
+  }
+
+  private final class ResultRows implements RowStream {
+    private final List<ColumnReader> columns;
+    private final List<Integer> order;
+    private final PreparedStatement statement;
+    private final ResultSet result;
+    private @Nullable Row last;
+
+    ResultRows(List<ColumnReader> columns, List<Integer> order, PreparedStatement statement)
+        throws SQLException {
+      this.columns = columns;
+      this.order = order;
+      this.statement = statement;
+      result = statement.executeQuery();
+    }
+
+    @Override
+    public @Nullable Row next() throws SQLException {
+      if (!result.next()) {
+        return null;
+      }
+      @Nullable Object[] cells = new Object[columns.size()];
+      for (int i = 0; i < cells.length; i++) {
+        try {
+          cells[i] = columns.get(i).cell().read(result, i + 1);
+        } catch (CharacterCodingException | ConnectException invalid) {
+          throw invalidText(shape.columns().get(i).name(), invalid);
+        }
+      }
+      last = new Row(cells);
+      return last;
+    }
+
+    /** The expressions for a position are selected after the row's own columns. */
+    @Override
+    public List<String> position() throws SQLException {
+      Row row = Objects.requireNonNull(last);
+      List<String> texts = new ArrayList<>();
+      int index = columns.size();
+      for (int column : order) {
+        texts.add(
+            positionExpression(column).isPresent()
+                ? result.getString(++index)
+                : positionText(column, Objects.requireNonNull(row.cell(column))));
+      }
+      return texts;
+    }
+
+    @Override
+    public void close() throws SQLException {
+      statement.close();
+    }
   }
 }

@@ -93,16 +93,6 @@ public abstract class JdbcTriggers implements TriggerDialect {
   }
 
   @Override
-  public final boolean isLockTimeout(SQLException failure) {
-    return database.isLockTimeout(failure);
-  }
-
-  @Override
-  public final boolean isMissing(SQLException failure) {
-    return database.isMissing(failure);
-  }
-
-  @Override
   public String script(List<String> statements) {
     return String.join(";\n", statements) + ";";
   }

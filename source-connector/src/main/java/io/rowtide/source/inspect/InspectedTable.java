@@ -6,7 +6,6 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.source.capture.emit.Topics;
-import io.rowtide.source.capture.index.RowIds;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.QuerySource;
 import io.rowtide.source.method.query.plan.PollingPlan;
@@ -50,7 +49,7 @@ public final class InspectedTable {
 
   /** That of its events, which add an id to rows that are appended. */
   public Shape eventShape() {
-    return plan.appends() ? RowIds.keyed(plan.shape()) : plan.shape();
+    return plan.eventShape();
   }
 
   public SourceInfo origin() {
@@ -70,7 +69,7 @@ public final class InspectedTable {
   public void read(Consumer<Rows> consumer) {
     PageSize size = new PageSize(PAGE_ROWS, PAGE_BYTES);
     List<String> after = List.of();
-    if (!shape().key().isEmpty() && plan.table().indexes() != null) {
+    if (!shape().key().isEmpty() && plan.table().entry() != null) {
       while (after != null) {
         Page page = page(after, size.rows());
         size.learnFrom(page.rows());
@@ -107,8 +106,8 @@ public final class InspectedTable {
   }
 
   private Page page(List<String> after, int rows) {
-    try (PageReader pages = new PageReader(plan.rows(), select(after, rows + 1))) {
-      return pages.next(rows, PAGE_BYTES);
+    try {
+      return plan.rows().page(select(after, rows + 1), rows, PAGE_BYTES);
     } catch (SQLException failure) {
       throw failed(source.database(), failure);
     } catch (TableUnavailable unavailable) {

@@ -16,15 +16,17 @@ public interface ReadableTable {
   /** A page in key order, in one short transaction. */
   default Page page(List<String> after, int rows, long bytes)
       throws SQLException, TableUnavailable {
-    try (PageReader pages =
-        new PageReader(this, Select.inOrder(shape().key(), null, after, rows + 1))) {
+    return page(Select.inOrder(shape().key(), null, after, rows + 1), rows, bytes);
+  }
+
+  /** The first page of a query's result. */
+  default Page page(Select select, int rows, long bytes) throws SQLException, TableUnavailable {
+    try (PageReader pages = new PageReader(this, select)) {
       return pages.next(rows, bytes);
     }
   }
 
   default Optional<Row> first(Select select) throws SQLException, TableUnavailable {
-    try (PageReader pages = new PageReader(this, select)) {
-      return pages.next(1, Long.MAX_VALUE).rows().stream().findFirst();
-    }
+    return page(select, 1, Long.MAX_VALUE).rows().stream().findFirst();
   }
 }

@@ -50,17 +50,14 @@ public final class IndexFile {
 
   /** The file that an offset names by this id, if it is here; else a new one. */
   public IndexFile(Settings settings, String wantedId) {
-    Path folder = folder(settings);
-    String name =
-        Digest.hex(16, settings.connectSetting("name"), settings.get(SourceSettings.TOPIC_PREFIX));
-    Path plain = folder.resolve(name + ".index");
-    Path encrypted = folder.resolve(name + ".encrypted");
+    Path plain = path(settings, false);
+    Path encrypted = path(settings, true);
     key = OffsetCipher.of(settings).fileKey().orElse(null);
     path = key == null ? plain : encrypted;
     long budget = settings.get(SourceSettings.BUFFER_BYTES);
     try {
       Files.createDirectories(
-          folder,
+          folder(settings),
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
       if (key != null && Files.exists(plain)) {
         encrypt(plain, budget);
@@ -76,8 +73,14 @@ public final class IndexFile {
       store = open(path, key, budget);
       writeAbout(Map.of(ID, id));
     } catch (IOException | MVStoreException failure) {
-      throw explain(failure);
+      throw explain(settings, failure);
     }
+  }
+
+  private static Path path(Settings settings, boolean encrypted) {
+    String name =
+        Digest.hex(16, settings.connectSetting("name"), settings.get(SourceSettings.TOPIC_PREFIX));
+    return folder(settings).resolve(name + (encrypted ? ".encrypted" : ".index"));
   }
 
   private static Path folder(Settings settings) {
@@ -238,7 +241,9 @@ public final class IndexFile {
     store.closeImmediately();
   }
 
-  public ConnectException explain(Exception failure) {
+  /** Says what to do about a failure of a connector's file. */
+  public static ConnectException explain(Settings settings, Exception failure) {
+    Path path = path(settings, OffsetCipher.of(settings).fileKey().isPresent());
     return new ConnectException(
         "Cannot use the index file %s: %s. Set index.dir to a folder that the worker can write in, with about 100 bytes free for each row, and restart the task; nothing is lost."
             .formatted(path, Objects.requireNonNullElse(failure.getCause(), failure)));

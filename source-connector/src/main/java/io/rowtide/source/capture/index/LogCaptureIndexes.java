@@ -6,15 +6,15 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.StoredOffsets;
+import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.settings.SourceSettings;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.kafka.connect.errors.ConnectException;
-import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,16 +85,14 @@ public final class LogCaptureIndexes {
   /** Closes the file so that a later task can trust it, given the last checkpoint that was sent. */
   public void close(Checkpoint sent) {
     if (file != null) {
-      file.close(
-          sent.tables().stream()
-              .filter(table -> indexes.containsKey(table.table()))
-              .map(
-                  table ->
-                      new IndexFile.Reached(
-                          table.table(),
-                          table.last(),
-                          Objects.requireNonNull(indexes.get(table.table()))))
-              .toList());
+      List<IndexFile.Reached> reached = new ArrayList<>();
+      for (TableState table : sent.tables()) {
+        TableIndex index = indexes.get(table.table());
+        if (index != null) {
+          reached.add(new IndexFile.Reached(table.table(), table.last(), index));
+        }
+      }
+      file.close(reached);
     }
   }
 
@@ -102,9 +100,5 @@ public final class LogCaptureIndexes {
     if (file != null) {
       file.abandon();
     }
-  }
-
-  public ConnectException explain(MVStoreException failure) {
-    return Objects.requireNonNull(file).explain(failure);
   }
 }

@@ -8,12 +8,13 @@ import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.OffsetFormat;
 import io.rowtide.source.capture.snapshot.ScanRunner;
 import io.rowtide.source.capture.table.CapturedTable;
-import io.rowtide.source.catalog.GracePeriod;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The main loop of every capture method, on one connection and one thread. Each step checks the
@@ -23,7 +24,15 @@ import java.util.Map;
  * @param <T> a table as the method's catalog describes it
  */
 public abstract class CaptureLoop<T extends SourceTable> {
+  private static final Logger log = LoggerFactory.getLogger(CaptureLoop.class);
   private static final long SOON_MICROS = 200_000;
+  private static final long NEVER = Long.MAX_VALUE;
+
+  /**
+   * A table's problem stops the task only after so many heartbeats: a migration may create a table
+   * and give it its key or grants in separate transactions.
+   */
+  private static final int GRACE_INTERVALS = 3;
 
   protected final CapturedTables tables;
   protected final Emitter emitter;
@@ -32,8 +41,8 @@ public abstract class CaptureLoop<T extends SourceTable> {
   protected final ScanRunner scans;
 
   private final RecordQueue queue;
-  private final GracePeriod grace;
   private final long intervalMicros;
+  private long graceEnds = NEVER;
   private long nextCheck;
   private long nextHeartbeat;
   private boolean reportedCurrent;
@@ -44,7 +53,6 @@ public abstract class CaptureLoop<T extends SourceTable> {
     this.tables = tables;
     this.scans = scans;
     emitter = tables.emitter();
-    grace = new GracePeriod(settings);
     intervalMicros = settings.get(SourceSettings.HEARTBEAT).toMillis() * 1000;
   }
 
@@ -109,7 +117,15 @@ public abstract class CaptureLoop<T extends SourceTable> {
   protected final void checkCatalog() throws SQLException {
     Problems problems = new Problems();
     List<? extends T> found = describeTables(problems);
-    grace.judge(problems, emitter.clockMicros());
+    long now = emitter.clockMicros();
+    if (problems.isEmpty()) {
+      graceEnds = NEVER;
+    } else if (now >= graceEnds) {
+      problems.throwIfAny();
+    } else {
+      graceEnds = Math.min(graceEnds, now + GRACE_INTERVALS * intervalMicros);
+      log.warn("The task will stop unless this is put right: {}", problems);
+    }
     followCatalog(found, !problems.isEmpty());
   }
 

@@ -2,15 +2,10 @@ package io.rowtide.source.capture.loop;
 
 import io.rowtide.source.capture.client.SourceClient;
 import java.sql.SQLException;
-import org.apache.kafka.connect.errors.ConnectException;
-import org.h2.mvstore.MVStoreException;
 
 /** Starts a capture method's loop on each new connection, and keeps what must outlast them. */
 public interface CaptureStarter<S extends SourceClient> {
   CaptureLoop<?> start(S source) throws SQLException, InterruptedException;
-
-  /** Says what to do about a failure of the index file. */
-  ConnectException explain(MVStoreException failure);
 
   /** Called last. The end is orderly if the task was stopped, rather than failed. */
   void finish(boolean orderly);

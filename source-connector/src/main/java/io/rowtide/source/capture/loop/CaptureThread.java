@@ -5,6 +5,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.client.SourceClient;
 import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.capture.emit.RecordQueue;
+import io.rowtide.source.capture.index.IndexFile;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -42,7 +43,9 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
     this.starter = starter;
     this.queue = queue;
     retry = new Retry(settings.get(Retry.TIMEOUT));
-    thread = new Thread(this::run, "rowtide-capture-" + settings.get(SourceSettings.TOPIC_PREFIX));
+    thread =
+        new Thread(
+            () -> run(settings), "rowtide-capture-" + settings.get(SourceSettings.TOPIC_PREFIX));
     thread.setDaemon(true);
     thread.setUncaughtExceptionHandler((unused, thrown) -> failure = thrown);
     thread.start();
@@ -65,13 +68,13 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
     return batch;
   }
 
-  private void run() {
+  private void run(Settings settings) {
     boolean orderly = false;
     try {
       reconnectUntilStopped();
       orderly = true;
     } catch (MVStoreException unusable) {
-      throw starter.explain(unusable);
+      throw IndexFile.explain(settings, unusable);
     } finally {
       // An interrupt would close the files that finishing writes.
       synchronized (this) {

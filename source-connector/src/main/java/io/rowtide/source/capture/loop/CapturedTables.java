@@ -2,8 +2,10 @@ package io.rowtide.source.capture.loop;
 
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.Emitter;
+import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.emit.Topics;
 import io.rowtide.source.capture.metrics.SourceMeter;
 import io.rowtide.source.capture.offset.Checkpoint;
@@ -17,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,13 +33,17 @@ public final class CapturedTables {
   private final HiddenColumnGuard guard;
   private final Map<TableId, CapturedTable> tables = new LinkedHashMap<>();
 
-  /** Begins with the tables of the emitter's checkpoint. */
-  public CapturedTables(Settings settings, Emitter emitter, SourceMeter meter) {
+  public CapturedTables(
+      Settings settings,
+      SourceInfo origin,
+      Checkpoint start,
+      LongSupplier clockMicros,
+      RecordQueue queue) {
     this.settings = settings;
-    this.emitter = emitter;
-    this.meter = meter;
-    guard = new HiddenColumnGuard(settings, emitter.checkpoint());
-    emitter.checkpoint().tables().forEach(this::add);
+    emitter = new Emitter(settings, origin, start, clockMicros, queue);
+    meter = queue.meter();
+    guard = new HiddenColumnGuard(settings, start);
+    start.tables().forEach(this::add);
   }
 
   public CapturedTable get(TableId id) {

@@ -3,9 +3,9 @@ package io.rowtide.source.capture.snapshot;
 import io.rowtide.core.change.TableId;
 import io.rowtide.source.capture.client.SourceClient;
 import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 
 /** What snapshots need from an engine. */
 public interface ChunkSource extends SourceClient {
@@ -15,10 +15,9 @@ public interface ChunkSource extends SourceClient {
    *
    * @param after the key to go on from, as in {@link Chunk#next}; empty for the table's start
    * @param bytes the chunk ends early, after at least one row, once it holds this much
-   * @return empty if the table cannot be read just now
    */
-  Optional<Chunk> read(TableId table, List<String> after, int rows, long bytes)
-      throws SQLException, InterruptedException;
+  Chunk read(TableId table, List<String> after, int rows, long bytes)
+      throws SQLException, InterruptedException, TableUnavailable;
 
   LogPoint now() throws SQLException;
 

@@ -13,7 +13,6 @@ final class ComparisonScan extends DifferenceScan {
 
   private long beganMicros;
   private long deletedRows;
-  private boolean sweeping;
 
   ComparisonScan(CapturedTable table, ScanSource source, ScanContext context) {
     super(table, source, context);
@@ -25,21 +24,16 @@ final class ComparisonScan extends DifferenceScan {
     index.beginPass();
   }
 
+  /** What is left is for {@link #sweep}. */
   @Override
   boolean endReading() {
-    sweeping = true;
     return false;
   }
 
-  @Override
-  boolean isSweeping() {
-    return sweeping;
-  }
-
   /**
-   * An entry that neither a chunk nor the stream has touched since the first read has lost its row.
+   * Deletes some of the entries that neither a chunk nor the stream has touched since the first
+   * read, and so have lost their rows. Returns whether none is left.
    */
-  @Override
   boolean sweep() {
     ScanBatch deletes = newBatch(index.shape(), index);
     boolean swept = index.sweep(source.chunkRows(), deletes::delete);

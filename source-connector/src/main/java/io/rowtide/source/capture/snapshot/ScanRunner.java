@@ -13,8 +13,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +45,7 @@ public final class ScanRunner {
   private LogPoint barrier;
 
   /** The scan that has read all its rows, and has yet to send its deletes. */
-  private @Nullable TableScan sweeping;
+  private @Nullable ComparisonScan sweeping;
 
   private boolean lastWasSnapshot;
   private boolean finishedOne;
@@ -175,7 +175,10 @@ public final class ScanRunner {
   /** Reads a chunk or emits one, if either can be done now. Returns whether it did. */
   public boolean step() throws SQLException, InterruptedException {
     if (sweeping != null) {
-      conclude(sweeping, sweeping.sweep());
+      if (sweeping.sweep()) {
+        finish(sweeping);
+        sweeping = null;
+      }
       return true;
     } else if (!held.isEmpty() && held.element().rows().chunk().point().isPassed()) {
       emitFirst();
@@ -196,17 +199,20 @@ public final class ScanRunner {
     }
     boolean done = scan.emit(first.rows());
     scan.begun = true;
-    scan.cursor = Objects.requireNonNullElse(first.rows().chunk().next(), scan.cursor);
-    conclude(scan, done);
+    List<String> next = first.rows().chunk().next();
+    if (done) {
+      finish(scan);
+    } else if (next != null) {
+      scan.cursor = next;
+    } else if (scan instanceof ComparisonScan comparison) {
+      sweeping = comparison;
+    }
   }
 
-  private void conclude(TableScan scan, boolean done) {
-    sweeping = !done && scan.isSweeping() ? scan : null;
-    if (done) {
-      // Its end may have called for another scan of the table.
-      scans.remove(scan.table, scan);
-      finishedOne = true;
-    }
+  private void finish(TableScan scan) {
+    // Its end may have called for another scan of the table.
+    scans.remove(scan.table, scan);
+    finishedOne = true;
   }
 
   private boolean hasRoom() {

@@ -47,16 +47,6 @@ abstract class TableScan {
   /** Takes a chunk that now stands as of the stream's place. Returns whether the scan is done. */
   abstract boolean emit(HeldChunk chunk);
 
-  /** Whether it has read all, and has work left for {@link #sweep}. */
-  boolean isSweeping() {
-    return false;
-  }
-
-  /** Does a bounded part of that work. Returns whether the scan is done. */
-  boolean sweep() {
-    return true;
-  }
-
   /** Empty if there is nothing to read for now. */
   final Optional<Chunk> readNext() throws SQLException, InterruptedException, TableUnavailable {
     if (lastHeld == null) {

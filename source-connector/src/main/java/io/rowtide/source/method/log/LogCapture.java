@@ -113,7 +113,7 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
 
   @Override
   protected boolean isCatalogStale() {
-    return source.isCatalogStale();
+    return scans.takeCatalogStale() || source.isCatalogStale();
   }
 
   @Override

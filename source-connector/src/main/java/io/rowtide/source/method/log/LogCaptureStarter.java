@@ -1,7 +1,6 @@
 package io.rowtide.source.method.log;
 
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.emit.Emitter;
 import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.index.LogCaptureIndexes;
 import io.rowtide.source.capture.loop.CaptureLoop;
@@ -16,10 +15,7 @@ import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import org.apache.kafka.connect.errors.ConnectException;
-import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
 
 /** Decides where capture starts on each new connection: where it left off, afresh, or nowhere. */
@@ -49,8 +45,8 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
     }
     indexes = indexes == null ? new LogCaptureIndexes(settings, from) : indexes;
     LogPoint start = source.now();
-    Emitter emitter = new Emitter(settings, source.origin(), from, source::clockMicros, queue);
-    CapturedTables tables = new CapturedTables(settings, emitter, queue.meter());
+    CapturedTables tables =
+        new CapturedTables(settings, source.origin(), from, source::clockMicros, queue);
     LogCapture capture = new LogCapture(settings, source, stored, indexes, queue, tables, start);
     capture.begin(catalog);
     previous = capture;
@@ -60,11 +56,6 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
 
   private Optional<Checkpoint> lastCheckpoint() {
     return previous == null ? stored.read() : Optional.of(previous.sent());
-  }
-
-  @Override
-  public ConnectException explain(MVStoreException failure) {
-    return Objects.requireNonNull(indexes).explain(failure);
   }
 
   @Override

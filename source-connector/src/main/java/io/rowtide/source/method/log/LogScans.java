@@ -103,14 +103,13 @@ final class LogScans {
         return Optional.empty();
       }
       long began = source.clockMicros();
-      Optional<Chunk> chunk =
-          source.read(table.id(), after, oneRow ? 1 : size.rows(), size.bytes());
-      if (chunk.isEmpty() || !source.ownsStream()) {
+      Chunk chunk = source.read(table.id(), after, oneRow ? 1 : size.rows(), size.bytes());
+      if (!source.ownsStream()) {
         throw TableUnavailable.busy();
       }
       readMicros += source.clockMicros() - began;
-      size.learnFrom(chunk.get().rows());
-      return chunk;
+      size.learnFrom(chunk.rows());
+      return Optional.of(chunk);
     }
 
     @Override

@@ -19,7 +19,7 @@ public interface LogSource extends ChunkSource {
   /** Describes the chosen tables and makes the log carry them. It also notices a dead stream. */
   CapturableTables checkCatalog() throws SQLException;
 
-  /** Whether a read has found the last {@link #checkCatalog} to be out of date. */
+  /** Whether the stream has found the last {@link #checkCatalog} to be out of date. */
   boolean isCatalogStale();
 
   /** Starts the stream at the present, for a new lineage. */

@@ -25,7 +25,7 @@ public record QueryEngine(
       List<PollingPlan> plans = new PollingPlans(settings, source).find(problems, true);
       for (PollingPlan plan : plans) {
         tryFilter(plan, problems);
-        plan.checkIndex(problems);
+        plan.checkIndex(database, problems);
       }
       if (problems.isEmpty()) {
         RuleValidator.of(settings, plans.stream().map(PollingPlan::allColumns).toList())

@@ -7,7 +7,6 @@ import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableBatch;
 import io.rowtide.source.method.log.LogListener;
 import io.rowtide.source.read.Page;
-import io.rowtide.source.read.PageReader;
 import io.rowtide.source.read.PageSize;
 import io.rowtide.source.read.Select;
 import io.rowtide.source.read.TableUnavailable;
@@ -37,13 +36,9 @@ final class ChangedRowReader {
       throws SQLException, TableUnavailable {
     int most = Math.min(size.rows(), MOST_KEY_PARTS / table.shape().key().size());
     List<ShadowTable.Entry> entries = distinct.subList(0, Math.min(distinct.size(), most));
-    Page page;
-    try (PageReader pages =
-        new PageReader(
-            table.rows(),
-            Select.among(entries.stream().map(ShadowTable.Entry::keyParts).toList()))) {
-      page = pages.next(Select.ALL, entries.size() == 1 ? Long.MAX_VALUE : size.bytes());
-    }
+    Select select = Select.among(entries.stream().map(ShadowTable.Entry::keyParts).toList());
+    long bytes = entries.size() == 1 ? Long.MAX_VALUE : size.bytes();
+    Page page = table.rows().page(select, Select.ALL, bytes);
     size.learnFrom(page.rows());
     if (page.next() != null) {
       return 0;

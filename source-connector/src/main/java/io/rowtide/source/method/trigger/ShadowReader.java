@@ -24,7 +24,7 @@ final class ShadowReader {
   private final int batchRows;
   private final long intervalMicros;
   private final long pageBytes;
-  private final Map<String, ChangedRowReader> readBacks = new HashMap<>();
+  private final Map<String, ChangedRowReader> rowReaders = new HashMap<>();
   private final Map<String, Long> busyUntil = new HashMap<>();
   private ShadowTable.Header header;
   private @Nullable ShadowBatch batch;
@@ -33,7 +33,7 @@ final class ShadowReader {
   private long nextPoll;
   private long drainingAt;
   private long drainedAt;
-  private boolean metChange;
+  private boolean catalogStale;
 
   /** Batches are numbered from the header's, which must be past all that any task has used. */
   ShadowReader(Settings settings, ShadowTable shadow, ShadowTable.Header first, LongSupplier clock)
@@ -44,7 +44,7 @@ final class ShadowReader {
     intervalMicros = settings.get(TriggerSettings.POLL_INTERVAL).toMillis() * 1000;
     pageBytes = settings.get(SourceSettings.BUFFER_BYTES) / 8;
     header = first;
-    metChange = !shadow.write(header);
+    catalogStale = !shadow.write(header);
   }
 
   /** The shadow table's id, and the last batch that has been emitted whole. */
@@ -58,10 +58,10 @@ final class ShadowReader {
   }
 
   /** Whether the catalog has been found out of date since this was last asked. */
-  boolean takeMetChange() {
-    boolean met = metChange;
-    metChange = false;
-    return met;
+  boolean takeCatalogStale() {
+    boolean stale = catalogStale;
+    catalogStale = false;
+    return stale;
   }
 
   /** Does a bounded amount of work. Returns false if there is no more to do for now. */
@@ -70,7 +70,7 @@ final class ShadowReader {
       throws SQLException {
     if (storedBatch > header.purged()) {
       header = new ShadowTable.Header(header.id(), header.batch(), storedBatch);
-      metChange |= !shadow.write(header);
+      catalogStale |= !shadow.write(header);
     }
     boolean purging = purgedTo < storedBatch && shadow.purge(storedBatch);
     purgedTo = purging ? purgedTo : storedBatch;
@@ -90,7 +90,7 @@ final class ShadowReader {
     } else {
       emit(batch, byTag, cascades, listener);
     }
-    return !metChange;
+    return !catalogStale;
   }
 
   private @Nullable ShadowBatch take() throws SQLException {
@@ -113,14 +113,14 @@ final class ShadowReader {
     TriggerTable table = byTag.get(part.tag);
     if (table != null && !part.keys.isEmpty()) {
       try {
-        ChangedRowReader readBack =
-            readBacks.computeIfAbsent(part.tag, tag -> new ChangedRowReader(pageBytes));
+        ChangedRowReader rowReader =
+            rowReaders.computeIfAbsent(part.tag, tag -> new ChangedRowReader(pageBytes));
         part.keys
-            .subList(0, readBack.emit(table, part.keys, clock.getAsLong() / 1000, listener))
+            .subList(0, rowReader.emit(table, part.keys, clock.getAsLong() / 1000, listener))
             .clear();
       } catch (TableUnavailable unavailable) {
         drainingAt = 0;
-        metChange |= unavailable.isChanged();
+        catalogStale |= unavailable.isChanged();
         busyUntil.put(part.tag, clock.getAsLong() + (unavailable.isChanged() ? 0 : BUSY_MICROS));
         taken.parts.remove();
       } catch (SQLException failure) {
@@ -161,7 +161,7 @@ final class ShadowReader {
       shadow.mark(ids, next.batch());
       header = next;
     } else {
-      metChange = true;
+      catalogStale = true;
     }
   }
 }

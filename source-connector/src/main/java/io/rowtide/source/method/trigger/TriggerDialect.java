@@ -41,12 +41,6 @@ public interface TriggerDialect extends JdbcSourceClient {
   /** Runs a statement of a repair, in a way that cannot fail the application's use of the table. */
   void execute(String statement, TableId table) throws SQLException;
 
-  /** Whether a statement gave up waiting for a table that the application is using. */
-  boolean isLockTimeout(SQLException failure);
-
-  /** Whether a statement failed because its table is gone. */
-  boolean isMissing(SQLException failure);
-
   /** Statements as the engine's own client takes them. */
   String script(List<String> statements);
 }

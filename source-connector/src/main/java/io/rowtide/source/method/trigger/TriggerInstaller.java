@@ -110,7 +110,7 @@ final class TriggerInstaller {
       log.info("Ran the SQL to {}.", repair.purpose());
       return true;
     } catch (SQLException failure) {
-      if (triggers.isLockTimeout(failure)) {
+      if (triggers.database().isLockTimeout(failure)) {
         triggers.control().all().rollBack(triggers.control().connection());
         long now = triggers.clockMicros();
         if (repair.needed()

@@ -95,7 +95,7 @@ final class TriggerSource implements LogSource, JdbcSourceClient {
     follow(
         installation
             .shadow()
-            .map(sql -> new ShadowTable(triggers.control().connection(), sql))
+            .map(sql -> new ShadowTable(control().connection(), sql))
             .orElse(null));
     List<TriggerTable> tables =
         installation.tables().stream().map(table -> table.under(found.id())).toList();
@@ -192,11 +192,11 @@ final class TriggerSource implements LogSource, JdbcSourceClient {
     try {
       boolean more = reader.step(byTag, cascades, storedBatch, listener);
       offset = new LogOffset(offset.origin(), reader.header().batch(), 0);
-      catalogStale = reader.takeMetChange();
+      catalogStale = reader.takeCatalogStale();
       return more;
     } catch (SQLException failure) {
       // Someone may have dropped the shadow table.
-      catalogStale = triggers.isMissing(failure);
+      catalogStale = database().isMissing(failure);
       if (!catalogStale) {
         throw failure;
       }
@@ -213,17 +213,13 @@ final class TriggerSource implements LogSource, JdbcSourceClient {
   }
 
   @Override
-  public Optional<Chunk> read(TableId id, List<String> after, int rows, long bytes)
-      throws SQLException {
+  public Chunk read(TableId id, List<String> after, int rows, long bytes)
+      throws SQLException, TableUnavailable {
     TriggerTable table = Objects.requireNonNull(byName.get(id));
-    try {
-      return table.isInOrder()
-          ? Optional.of(Chunk.read(table.rows(), after, rows, bytes, this))
-          : Optional.empty();
-    } catch (TableUnavailable unavailable) {
-      catalogStale |= unavailable.isChanged();
-      return Optional.empty();
+    if (!table.isInOrder()) {
+      throw TableUnavailable.busy();
     }
+    return Chunk.read(table.rows(), after, rows, bytes, this);
   }
 
   @Override

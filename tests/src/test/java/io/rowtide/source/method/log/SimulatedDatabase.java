@@ -129,13 +129,13 @@ final class SimulatedDatabase {
     }
 
     @Override
-    public Optional<Chunk> read(TableId table, List<String> after, int limit, long bytes) {
+    public Chunk read(TableId table, List<String> after, int limit, long bytes) {
       Collection<Row> rest =
           rows.tailMap(after.isEmpty() ? -1 : Integer.parseInt(after.get(0)), false).values();
       List<Row> page = rest.stream().limit(limit).toList();
       List<String> next =
           rest.size() > limit ? List.of(page.get(limit - 1).cell(0).toString()) : null;
-      return Optional.of(new Chunk(SHAPE, page, next, now()));
+      return new Chunk(SHAPE, page, next, now());
     }
 
     @Override

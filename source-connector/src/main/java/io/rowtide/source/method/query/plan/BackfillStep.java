@@ -6,7 +6,6 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,18 +21,6 @@ public record BackfillStep(long count, @Nullable ChronoUnit unit) {
   private static final Pattern FORM =
       Pattern.compile(
           "([1-9]\\d{0,17})|([1-9]\\d{0,3}) *(h|d|w|m|y|(?:hour|day|week|month|year)s?)");
-  private static final Map<Character, ChronoUnit> UNITS =
-      Map.of(
-          'h',
-          ChronoUnit.HOURS,
-          'd',
-          ChronoUnit.DAYS,
-          'w',
-          ChronoUnit.WEEKS,
-          'm',
-          ChronoUnit.MONTHS,
-          'y',
-          ChronoUnit.YEARS);
 
   public static Optional<BackfillStep> parse(String text) {
     Matcher form = FORM.matcher(text.toLowerCase(Locale.ROOT));
@@ -46,7 +33,17 @@ public record BackfillStep(long count, @Nullable ChronoUnit unit) {
     return Optional.of(
         form.group(1) != null
             ? new BackfillStep(Long.parseLong(form.group(1)), null)
-            : new BackfillStep(Long.parseLong(form.group(2)), UNITS.get(form.group(3).charAt(0))));
+            : new BackfillStep(Long.parseLong(form.group(2)), unitOf(form.group(3))));
+  }
+
+  private static ChronoUnit unitOf(String word) {
+    return switch (word.charAt(0)) {
+      case 'h' -> ChronoUnit.HOURS;
+      case 'd' -> ChronoUnit.DAYS;
+      case 'w' -> ChronoUnit.WEEKS;
+      case 'm' -> ChronoUnit.MONTHS;
+      default -> ChronoUnit.YEARS;
+    };
   }
 
   /** Throws {@link IllegalArgumentException} if it does not suit the range. */

@@ -12,10 +12,13 @@ import io.rowtide.core.change.Literal;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
+import io.rowtide.source.capture.index.RowIds;
+import io.rowtide.source.catalog.CatalogTable;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.catalog.TableSelection;
@@ -49,6 +52,11 @@ public record PollingPlan(
   @Override
   public Shape shape() {
     return table.rows().shape();
+  }
+
+  /** That of its events, which add an id to rows that are appended. */
+  public Shape eventShape() {
+    return appends() ? RowIds.keyed(shape()) : shape();
   }
 
   public TableId id() {
@@ -142,6 +150,11 @@ public record PollingPlan(
     return shape().columns().get(column).name();
   }
 
+  /** Whether an index is known to begin with a column. */
+  public boolean isIndexed(int column) {
+    return table.entry() != null && table.entry().isIndexed(List.of(name(column)));
+  }
+
   /** The order of a poll. */
   public List<Integer> cursorOrder() {
     return Stream.concat(Stream.of(requireCursor().column()), shape().key().stream())
@@ -152,19 +165,17 @@ public record PollingPlan(
   /**
    * A user with only SELECT cannot add an index, so a small table is not refused for lacking one.
    */
-  public void checkIndex(Problems problems) throws SQLException {
-    QueryTable.Indexes indexes = table.indexes();
-    if (mode != Mode.INCREMENTAL
-        || indexes == null
-        || indexes.beginWith(name(requireCursor().column()))) {
+  public void checkIndex(Database database, Problems problems) throws SQLException {
+    CatalogTable entry = table.entry();
+    if (mode != Mode.INCREMENTAL || entry == null || isIndexed(requireCursor().column())) {
       return;
     }
     String advice =
         "no index begins with its cursor %s, so each poll reads all of it. Run: %s;"
             .formatted(
                 name(requireCursor().column()),
-                indexes.create(cursorOrder().stream().map(this::name).toList()));
-    if (indexes.areNeeded()) {
+                entry.createCursorIndex(database, cursorOrder().stream().map(this::name).toList()));
+    if (entry.isLarge()) {
       TableSelection.refuse(
           problems,
           settings.keyOf(CURSOR, id()),

@@ -181,13 +181,14 @@ final class PollingPlanner {
   }
 
   private void checkRanges(PollingPlan plan, long nowMicros) {
-    Setting<?> checked = mode == Mode.INCREMENTAL ? BACKFILL_RANGE : REFRESH_RANGE;
+    Setting<Optional<CursorRange>> ranged =
+        mode == Mode.INCREMENTAL ? BACKFILL_RANGE : REFRESH_RANGE;
+    Setting<?> checked = ranged;
     try {
-      Optional<CursorBounds> range =
-          plan.range(mode == Mode.INCREMENTAL ? BACKFILL_RANGE : REFRESH_RANGE, nowMicros);
+      Optional<CursorBounds> range = plan.range(ranged, nowMicros);
       checked = BACKFILL_CHUNK;
       if (mode == Mode.INCREMENTAL && range.isPresent()) {
-        plan.get(BACKFILL_CHUNK).ifPresent(stride -> stride.check(range.get()));
+        plan.get(BACKFILL_CHUNK).ifPresent(step -> step.check(range.get()));
       }
     } catch (IllegalArgumentException unfit) {
       refuse(checked, "%s is not valid. %s", checked.key(), String.valueOf(unfit.getMessage()));

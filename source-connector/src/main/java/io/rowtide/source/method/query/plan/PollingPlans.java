@@ -31,6 +31,20 @@ import java.util.stream.Collectors;
 
 /** Finds the plans for a source's tables, views and queries. */
 public final class PollingPlans {
+  /** What a table must have for a setting to apply to it, and how to write that. */
+  private record Prerequisite(Setting<?> setting, String text, Predicate<PollingPlan> isMet) {}
+
+  private static final List<Prerequisite> PREREQUISITES =
+      List.of(
+          new Prerequisite(
+              REFRESH_RANGE, "mode=full_refresh", plan -> plan.mode() == Mode.FULL_REFRESH),
+          new Prerequisite(
+              BACKFILL_RANGE, "mode=incremental", plan -> plan.mode() == Mode.INCREMENTAL),
+          new Prerequisite(
+              DELETES_COLUMN, "deletes=soft", plan -> plan.get(DELETES) == Deletes.SOFT),
+          new Prerequisite(
+              POLL_INTERVAL, "schedule=interval", plan -> plan.get(SCHEDULE).isInterval()));
+
   private final Settings settings;
   private final QuerySource source;
 
@@ -69,30 +83,7 @@ public final class PollingPlans {
       PollingPlanner.plan(settings, table, source.clockMicros(), problems).ifPresent(plans::add);
     }
     if (validating && problems.isEmpty()) {
-      checkUse(
-          REFRESH_RANGE,
-          "mode=full_refresh",
-          plan -> plan.mode() == Mode.FULL_REFRESH,
-          plans,
-          problems);
-      checkUse(
-          BACKFILL_RANGE,
-          "mode=incremental",
-          plan -> plan.mode() == Mode.INCREMENTAL,
-          plans,
-          problems);
-      checkUse(
-          DELETES_COLUMN,
-          "deletes=soft",
-          plan -> plan.get(DELETES) == Deletes.SOFT,
-          plans,
-          problems);
-      checkUse(
-          POLL_INTERVAL,
-          "schedule=interval",
-          plan -> plan.get(SCHEDULE).isInterval(),
-          plans,
-          problems);
+      PREREQUISITES.forEach(prerequisite -> checkUse(prerequisite, plans, problems));
     }
     return plans;
   }
@@ -131,22 +122,19 @@ public final class PollingPlans {
   }
 
   /** A setting that applies to no table would be ignored, and with it whatever the user meant. */
-  private void checkUse(
-      Setting<?> setting,
-      String need,
-      Predicate<PollingPlan> applies,
-      List<PollingPlan> plans,
-      Problems problems) {
+  private void checkUse(Prerequisite needed, List<PollingPlan> plans, Problems problems) {
+    Setting<?> setting = needed.setting();
     Object unset = setting.parser().apply(Objects.requireNonNull(setting.fallback()));
     plans.stream()
         .filter(plan -> !unset.equals(plan.get(setting)))
         .collect(Collectors.groupingBy(plan -> settings.keyOf(setting, plan.id())))
         .forEach(
             (key, reached) -> {
-              if (reached.stream().noneMatch(applies)) {
+              if (reached.stream().noneMatch(needed.isMet())) {
                 problems.add(
                     key,
-                    "%s has no effect without %s. Set that, or remove it.".formatted(key, need));
+                    "%s has no effect without %s. Set that, or remove it."
+                        .formatted(key, needed.text()));
               }
             });
   }

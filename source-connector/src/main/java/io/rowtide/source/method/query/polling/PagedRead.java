@@ -1,7 +1,6 @@
 package io.rowtide.source.method.query.polling;
 
 import io.rowtide.source.capture.index.RowIds;
-import io.rowtide.source.method.query.QueryTable;
 import io.rowtide.source.method.query.plan.PollingPlan;
 import io.rowtide.source.read.CursorBounds;
 import io.rowtide.source.read.Page;
@@ -66,11 +65,7 @@ final class PagedRead {
 
   private boolean isIndexed() {
     PollingPlan plan = table.plan();
-    QueryTable.Indexes indexes = plan.table().indexes();
-    return indexes != null
-        && bounds == null
-        && order.equals(plan.shape().key())
-        && indexes.beginWith(plan.name(order.get(0)));
+    return bounds == null && order.equals(plan.shape().key()) && plan.isIndexed(order.get(0));
   }
 
   private Page streamed(List<String> after, PageSize size) throws SQLException, TableUnavailable {

@@ -94,7 +94,7 @@ final class PolledTable {
 
   /** A row's id rests on the columns of its first load, so that adding one does not add rows. */
   private void followColumns(boolean mayStartAfresh) {
-    eventShape = plan.appends() ? RowIds.keyed(plan.shape()) : plan.shape();
+    eventShape = plan.eventShape();
     index.follow(eventShape);
     List<String> names = plan.shape().columns().stream().map(RowIds::label).toList();
     if (!plan.appends() || (!identity.isEmpty() && names.containsAll(identity))) {

@@ -1,6 +1,7 @@
 package io.rowtide.source.method.query.polling;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.RecordQueue;
@@ -35,6 +36,7 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
   private final Map<CapturedTable, PolledTable> polled;
   private final StoredOffsets stored;
   private final RecordQueue queue;
+  private final Database database;
   private final PollingPlans plans;
   private final QueryContext context;
   private final ScanRunner polls;
@@ -57,6 +59,7 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
     this.queue = queue;
     polled = state.polled();
     claimed = !state.mustClaim();
+    database = source.database();
     plans = new PollingPlans(settings, source);
     context = new QueryContext(source);
     polls = ScanRunner.withoutLog(emitter);
@@ -96,7 +99,7 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
     Problems slow = new Problems();
     for (PollingPlan plan : found) {
       if (indexChecked.add(plan.id())) {
-        plan.checkIndex(slow);
+        plan.checkIndex(database, slow);
       }
     }
     // A table that has grown since it was validated is no reason to stop.

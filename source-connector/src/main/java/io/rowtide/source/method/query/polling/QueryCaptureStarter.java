@@ -1,7 +1,6 @@
 package io.rowtide.source.method.query.polling;
 
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.emit.Emitter;
 import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.index.IndexFile;
 import io.rowtide.source.capture.loop.CaptureLoop;
@@ -24,8 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.kafka.connect.errors.ConnectException;
-import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -111,24 +108,12 @@ public final class QueryCaptureStarter implements CaptureStarter<QuerySource> {
       log.info(
           "The index is not on this worker. Polls go on once Connect has stored an offset, and each table's next comparison is a snapshot.");
     }
-    Emitter emitter =
-        new Emitter(
-            settings,
-            Objects.requireNonNull(source).origin(),
-            new Checkpoint(
-                lineage,
-                offset,
-                version,
-                tables,
-                known.map(Checkpoint::rules).orElse(RuleState.NONE),
-                ""),
-            this::clockMicros,
-            queue);
-    return new State(
-        file,
-        new CapturedTables(settings, emitter, queue.meter()),
-        new LinkedHashMap<>(),
-        mustClaim);
+    RuleState rules = known.map(Checkpoint::rules).orElse(RuleState.NONE);
+    Checkpoint start = new Checkpoint(lineage, offset, version, tables, rules, "");
+    CapturedTables captured =
+        new CapturedTables(
+            settings, Objects.requireNonNull(source).origin(), start, this::clockMicros, queue);
+    return new State(file, captured, new LinkedHashMap<>(), mustClaim);
   }
 
   private long clockMicros() {
@@ -136,19 +121,11 @@ public final class QueryCaptureStarter implements CaptureStarter<QuerySource> {
   }
 
   @Override
-  public ConnectException explain(MVStoreException failure) {
-    return Objects.requireNonNull(state).file().explain(failure);
-  }
-
-  @Override
   public void finish(boolean orderly) {
     if (state != null && orderly) {
-      state
-          .file()
-          .close(
-              state.polled().values().stream()
-                  .flatMap(table -> table.indexToKeep().stream())
-                  .toList());
+      List<IndexFile.Reached> kept =
+          state.polled().values().stream().flatMap(table -> table.indexToKeep().stream()).toList();
+      state.file().close(kept);
     } else if (state != null) {
       state.file().abandon();
     }

@@ -78,7 +78,7 @@ abstract class ScanQuery implements ScanSource {
    */
   final PagedRead inKeyOrder(@Nullable CursorBounds bounds) throws SQLException, TableUnavailable {
     PollingPlan plan = table.plan();
-    if (plan.table().indexes() == null && !plan.shape().key().isEmpty()) {
+    if (plan.table().entry() == null && !plan.shape().key().isEmpty()) {
       plan.rows().first(Select.anyWithoutKey());
     }
     return new PagedRead(table, plan.shape().key(), bounds);
