@@ -12,7 +12,6 @@ import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.console.access.AccessControl;
 import io.rowtide.console.access.AuditLog;
 import io.rowtide.console.access.ConsoleUser;
-import io.rowtide.console.access.JsonMessages;
 import io.rowtide.console.access.SignInTokens;
 import io.rowtide.console.connection.ConnectionRegistry;
 import io.rowtide.console.connection.RegisteredConnection;
@@ -22,6 +21,7 @@ import io.rowtide.console.state.ConsoleStateFolder;
 import io.rowtide.console.watch.ClusterWatcher;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -99,11 +99,8 @@ public final class ConsoleServer implements AutoCloseable {
 
   /** For whoever has started it. */
   public URI ownersLink() {
-    return url()
-        .resolve(
-            "/#/sign-in/"
-                + signIns.invite(
-                    new ConsoleUser(System.getProperty("user.name"), ConsoleUser.Role.EDITOR)));
+    ConsoleUser owner = new ConsoleUser(System.getProperty("user.name"), ConsoleUser.Role.EDITOR);
+    return url().resolve("/#/sign-in/" + signIns.invite(owner));
   }
 
   /** A parser's message could quote the request, and with it a password. */
@@ -130,7 +127,7 @@ public final class ConsoleServer implements AutoCloseable {
    */
   private static void answer(Context context, HttpStatus status, String message) {
     try {
-      JsonMessages.refuse(context, status, message);
+      context.status(status).json(Map.of("error", message));
     } catch (RuntimeException gone) {
       log.debug("A request has gone before its answer: {}", message);
     }

@@ -22,18 +22,13 @@ public record SsoProxy(String header, String secret, List<String> editors) {
 
   Optional<ConsoleUser> userOf(UnaryOperator<@Nullable String> headers) {
     String given = Objects.requireNonNullElse(headers.apply(SECRET_HEADER), "");
-    return Optional.ofNullable(headers.apply(header))
-        .filter(
-            name ->
-                !name.isBlank()
-                    && MessageDigest.isEqual(secret.getBytes(UTF_8), given.getBytes(UTF_8)))
-        .map(
-            name ->
-                new ConsoleUser(
-                    name,
-                    editors.stream().map(String::strip).anyMatch(name::equalsIgnoreCase)
-                        ? ConsoleUser.Role.EDITOR
-                        : ConsoleUser.Role.VIEWER));
+    String name = Objects.requireNonNullElse(headers.apply(header), "");
+    if (name.isBlank() || !MessageDigest.isEqual(secret.getBytes(UTF_8), given.getBytes(UTF_8))) {
+      return Optional.empty();
+    }
+    boolean edits = editors.stream().map(String::strip).anyMatch(name::equalsIgnoreCase);
+    return Optional.of(
+        new ConsoleUser(name, edits ? ConsoleUser.Role.EDITOR : ConsoleUser.Role.VIEWER));
   }
 
   @Override

@@ -53,14 +53,12 @@ public final class ApplyCommand extends FileCommand {
     }
     for (ConnectorConfig config : wanted) {
       Optional<ConnectorConfig> old = DeployedConnector.configOf(config.name(), present);
-      if (!old.equals(Optional.of(config))) {
+      if (old.equals(Optional.of(config))) {
+        out().println(config.name() + ": unchanged");
+      } else {
         cluster.put(config);
+        out().println(config.name() + (old.isEmpty() ? ": created" : ": updated"));
       }
-      out()
-          .printf(
-              "%s: %s%n",
-              config.name(),
-              old.isEmpty() ? "created" : old.get().equals(config) ? "unchanged" : "updated");
     }
     for (ConnectorPair pair : file.pairs()) {
       if (DeployedConnector.configOf(pair.source().name(), present)

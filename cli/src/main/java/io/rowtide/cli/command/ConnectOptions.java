@@ -34,10 +34,8 @@ public final class ConnectOptions {
   Optional<ConnectCluster> find(Terminal terminal) {
     Map<String, String> environment = terminal.environment();
     return url.or(() -> Optional.ofNullable(environment.get(URL)))
-        .map(
-            typed ->
-                new ConnectCluster(
-                    new ConnectClient(address(typed.strip()), authorization(environment))));
+        .map(typed -> new ConnectClient(address(typed.strip()), authorization(environment)))
+        .map(ConnectCluster::new);
   }
 
   public ConnectCluster require(Terminal terminal) {
@@ -49,15 +47,15 @@ public final class ConnectOptions {
   }
 
   private Optional<String> authorization(Map<String, String> environment) {
-    if (user.isPresent() && !environment.containsKey(PASSWORD)) {
+    if (user.isEmpty()) {
+      return Optional.ofNullable(environment.get(TOKEN)).map(token -> "Bearer " + token.strip());
+    }
+    String password = environment.get(PASSWORD);
+    if (password == null) {
       throw new UserException(
           "Put the password of %s in the environment variable %s.".formatted(user.get(), PASSWORD));
     }
-    return user.map(name -> ConnectClient.basic(name, environment.getOrDefault(PASSWORD, "")))
-        .or(
-            () ->
-                Optional.ofNullable(environment.get(TOKEN))
-                    .map(token -> "Bearer " + token.strip()));
+    return Optional.of(ConnectClient.basic(user.get(), password));
   }
 
   private static URI address(String typed) {

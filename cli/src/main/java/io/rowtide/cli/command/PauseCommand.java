@@ -15,7 +15,7 @@ public final class PauseCommand extends ClusterCommand {
   int run(AppliedReplication applied) {
     ConnectCluster cluster = applied.cluster();
     List<DeployedConnector> pausing = applied.only(ConnectCluster::pausesWithItsSink).connectors();
-    pausing.forEach(cluster::pause);
+    pausing.forEach(connector -> cluster.client().pause(connector.name()));
     for (DeployedConnector connector : pausing) {
       cluster.awaitPaused(connector);
       out().println(connector.name() + ": paused");

@@ -41,13 +41,10 @@ public final class ReleaseCommand extends FileCommand {
       out().println("No mirror is orphaned.");
       return OK;
     }
+    String mirrors =
+        orphans.stream().map(each -> each.entry().mirror().toString()).collect(joining(", "));
     confirmation.require(
-        terminal(),
-        "Rowtide will no longer watch or show %s. The rows stay."
-            .formatted(
-                orphans.stream()
-                    .map(each -> each.entry().mirror().toString())
-                    .collect(joining(", "))));
+        terminal(), "Rowtide will no longer watch or show %s. The rows stay.".formatted(mirrors));
     for (Orphan orphan : orphans) {
       LedgerAccess.release(orphan.pair().sink(), orphan.entry());
       out().printf("Released %s.%n", orphan.entry().mirror());

@@ -112,11 +112,7 @@ public final class RewriteCommand extends Subcommand {
               .map(MirroredTable::table)
               .toList());
     }
-    new MirrorRewriter(
-            cluster,
-            resolver,
-            new Request(connectors, selection, written, erase, keepVersions),
-            out())
-        .run();
+    Request request = new Request(connectors, selection, written, erase, keepVersions);
+    new MirrorRewriter(cluster, resolver, request, out()).run();
   }
 }

@@ -134,16 +134,15 @@ public final class StatusCommand extends ClusterCommand {
       }
     }
     List<String> notes = new ArrayList<>();
-    tables.forEach(
-        (reason, names) ->
-            notes.add(
-                String.join(", ", names.subList(0, Math.min(names.size(), MOST_NAMED)))
-                    + (names.size() > MOST_NAMED
-                        ? " and %,d more".formatted(names.size() - MOST_NAMED)
-                        : "")
-                    + ": "
-                    + reason));
+    tables.forEach((reason, names) -> notes.add(abridged(names) + ": " + reason));
     return notes;
+  }
+
+  private static String abridged(List<String> names) {
+    int more = names.size() - MOST_NAMED;
+    return more > 0
+        ? String.join(", ", names.subList(0, MOST_NAMED)) + " and %,d more".formatted(more)
+        : String.join(", ", names);
   }
 
   /** A connector that is missing, or has no offset yet, may stand for tables that no line shows. */

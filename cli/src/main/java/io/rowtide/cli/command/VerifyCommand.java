@@ -64,9 +64,9 @@ public final class VerifyCommand extends FileCommand {
 
   @Override
   int run(ReplicationFile file) {
-    PrintWriter words = json ? terminal().err() : out();
+    PrintWriter words = words();
     Optional<ConnectCluster> cluster = state.unlessGiven(connect.find(terminal()));
-    Map<TableId, VerificationResult> results = verify(file, streams.selection(), cluster, words);
+    Map<TableId, VerificationResult> results = verify(file, streams.selection(), cluster);
     streams.selection().requireAmong(results.keySet());
     List<TableId> differing =
         results.values().stream()
@@ -79,8 +79,8 @@ public final class VerifyCommand extends FileCommand {
       words.printf(
           "Repairing %s with a new snapshot.%n",
           differing.stream().map(TableId::toString).collect(joining(", ")));
-      repair(file, StreamSelection.exactly(differing), cluster, words);
-      results.putAll(verify(file, StreamSelection.exactly(differing), cluster, words));
+      repair(file, StreamSelection.exactly(differing), cluster);
+      results.putAll(verify(file, StreamSelection.exactly(differing), cluster));
     }
     Verdict worst =
         results.values().stream()
@@ -95,6 +95,11 @@ public final class VerifyCommand extends FileCommand {
       words.println(conclusion(worst, cluster.isPresent()));
     }
     return equal ? OK : worst == Verdict.DIFFERENT ? NOT_EQUAL : EXPLAINED;
+  }
+
+  /** With --json, the standard output holds nothing else. */
+  private PrintWriter words() {
+    return json ? terminal().err() : out();
   }
 
   private String conclusion(Verdict worst, boolean knowsCluster) {
@@ -114,48 +119,40 @@ public final class VerifyCommand extends FileCommand {
   }
 
   private Map<TableId, VerificationResult> verify(
-      ReplicationFile file,
-      StreamSelection selection,
-      Optional<ConnectCluster> cluster,
-      PrintWriter words) {
+      ReplicationFile file, StreamSelection selection, Optional<ConnectCluster> cluster) {
     Instant began = Instant.now();
     Map<TableId, VerificationResult> results = new LinkedHashMap<>();
     for (ConnectorPair pair : file.resolvedPairs()) {
       MirrorVerifier.verify(pair, selection, Duration.ofSeconds(Math.max(0, waitSeconds)))
           .forEach(result -> results.put(result.table(), result));
     }
-    for (MirroredTable mirror :
-        cluster.map(found -> mirrors(found, file, words)).orElse(List.of())) {
+    for (MirroredTable mirror : cluster.map(found -> mirrors(found, file)).orElse(List.of())) {
       results.computeIfPresent(mirror.table(), (table, result) -> result.withStatus(mirror, began));
     }
     return results;
   }
 
   /** The comparison itself needs no cluster, so one that is down does not undo it. */
-  private static List<MirroredTable> mirrors(
-      ConnectCluster cluster, ReplicationFile file, PrintWriter words) {
+  private List<MirroredTable> mirrors(ConnectCluster cluster, ReplicationFile file) {
     try {
       return AppliedReplication.require(file, cluster).mirrors();
     } catch (UserException | ConnectRestException | UncheckedIOException unknown) {
-      words.println("Cannot tell whether changes are waiting. " + unknown.getMessage());
+      words().println("Cannot tell whether changes are waiting. " + unknown.getMessage());
       return List.of();
     }
   }
 
   private void repair(
-      ReplicationFile file,
-      StreamSelection tables,
-      Optional<ConnectCluster> found,
-      PrintWriter words) {
+      ReplicationFile file, StreamSelection tables, Optional<ConnectCluster> found) {
     if (found.isEmpty()) {
       Path folder = state.existingFolder(path, file, "repair");
-      new LocalRun(file, new LocalRun.Options(folder, tables, true, true), words).run();
+      new LocalRun(file, new LocalRun.Options(folder, tables, true, true), words()).run();
       return;
     }
     ConnectCluster cluster = found.get();
     List<String> sources =
         AppliedReplication.require(file, cluster).request(SourceRequest.SNAPSHOT, tables);
-    words.printf("Waiting for %s.%n", String.join(", ", sources));
+    words().printf("Waiting for %s.%n", String.join(", ", sources));
     if (!Waiter.until(
         REPAIR_LIMIT,
         Duration.ofSeconds(1),

@@ -7,14 +7,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /** The demo's table, in the source or in the mirror. */
-final class DemoOrders {
+record DemoOrders(Connection connection) {
   private static final String UNDEFINED_TABLE = "42P01";
-
-  private final Connection connection;
-
-  DemoOrders(Connection connection) {
-    this.connection = connection;
-  }
 
   /** The number of rows, and a digest of every value. */
   record Content(long rows, String digest) {}

@@ -25,35 +25,25 @@ import java.util.stream.Stream;
  * wildcard's settings are its pair's own, so that a table which joins later has them too; so one
  * whose settings differ from an earlier wildcard's gets a further pair.
  */
-final class ConnectorCompiler {
+record ConnectorCompiler(ReplicationFile file, Optional<Subset> subset) {
   /** Some of the tables that there are. */
   record Subset(Set<TableId> kept, Set<TableId> leftOut) {}
 
-  private record Group(String prefix, SourceConnectorType capture, List<StreamDefinition> streams) {
-    Optional<StreamDefinition> wildcard() {
-      return streams.stream().filter(stream -> stream.tables().isGlob()).findFirst();
-    }
-  }
+  private record Group(
+      String prefix, SourceConnectorType capture, List<StreamDefinition> streams) {}
 
-  private final ReplicationFile file;
-
-  ConnectorCompiler(ReplicationFile file) {
-    this.file = file;
-  }
-
-  List<ConnectorPair> compile(Optional<Subset> subset) {
+  List<ConnectorPair> compile() {
     List<ConnectorPair> pairs = new ArrayList<>();
     for (Group group : groups()) {
-      List<StreamDefinition> used =
-          group.streams().stream().filter(stream -> isUsed(stream, subset)).toList();
+      List<StreamDefinition> used = group.streams().stream().filter(this::isUsed).toList();
       if (!used.isEmpty()) {
-        pairs.add(pair(group, used, subset));
+        pairs.add(pair(group, used));
       }
     }
     return pairs;
   }
 
-  private boolean isUsed(StreamDefinition stream, Optional<Subset> subset) {
+  private boolean isUsed(StreamDefinition stream) {
     return subset.isEmpty()
         || subset.get().kept().stream()
             .anyMatch(table -> file.streamOf(table).equals(Optional.of(stream)));
@@ -67,7 +57,7 @@ final class ConnectorCompiler {
       }
       String prefix = file.name() + "_" + stream.capture().word();
       Optional<StreamDefinition> first =
-          Optional.ofNullable(groups.get(prefix)).flatMap(Group::wildcard);
+          Optional.ofNullable(groups.get(prefix)).flatMap(group -> firstWildcard(group.streams()));
       if (stream.tables().isGlob()
           && first.filter(other -> !writeAlike(other, stream)).isPresent()) {
         prefix += "-" + Digest.hex(6, stream.tables().toString().toLowerCase(Locale.ROOT));
@@ -80,11 +70,15 @@ final class ConnectorCompiler {
     return groups.values();
   }
 
+  private static Optional<StreamDefinition> firstWildcard(List<StreamDefinition> streams) {
+    return streams.stream().filter(stream -> stream.tables().isGlob()).findFirst();
+  }
+
   private static boolean writeAlike(StreamDefinition one, StreamDefinition other) {
     return one.source().equals(other.source()) && one.sink().equals(other.sink());
   }
 
-  private ConnectorPair pair(Group group, List<StreamDefinition> used, Optional<Subset> subset) {
+  private ConnectorPair pair(Group group, List<StreamDefinition> used) {
     Set<TableId> leftOut = subset.map(Subset::leftOut).orElse(Set.of());
     ConnectorPair tuned = ConnectorPair.of(group.prefix(), group.capture());
     Map<String, String> source = new LinkedHashMap<>(file.source().connection());
@@ -120,12 +114,9 @@ final class ConnectorCompiler {
     Map<String, String> common = Map.copyOf(source);
     source.putAll(spread(used, this::sourceSettings, common));
     // A wildcard's exclusions add to those of the whole file.
-    if (common.containsKey(StreamColumnRules.EXCLUDE)
-        && !common.get(StreamColumnRules.EXCLUDE).equals(source.get(StreamColumnRules.EXCLUDE))) {
-      source.merge(
-          StreamColumnRules.EXCLUDE,
-          common.get(StreamColumnRules.EXCLUDE),
-          (more, all) -> more + "," + all);
+    String ofFile = common.get(StreamColumnRules.EXCLUDE);
+    if (ofFile != null && !ofFile.equals(source.get(StreamColumnRules.EXCLUDE))) {
+      source.merge(StreamColumnRules.EXCLUDE, ofFile, (more, all) -> more + "," + all);
     }
     sink.putAll(spread(used, StreamDefinition::sink, sink));
     new SourceConnectorRules(file, group.capture(), used, subset.map(Subset::kept)).addTo(source);
@@ -182,12 +173,7 @@ final class ConnectorCompiler {
       List<StreamDefinition> streams,
       Function<StreamDefinition, Map<String, String>> side,
       Map<String, String> common) {
-    Map<String, String> base =
-        streams.stream()
-            .filter(stream -> stream.tables().isGlob())
-            .findFirst()
-            .map(side)
-            .orElse(Map.of());
+    Map<String, String> base = firstWildcard(streams).map(side).orElse(Map.of());
     Map<String, String> settings = new LinkedHashMap<>(base);
     for (StreamDefinition stream : streams) {
       if (!stream.tables().isGlob()) {

@@ -49,11 +49,10 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
         SecretReferences.hasSecretOption(jdbc) ? secrets.hide(variable, jdbc) : jdbc);
     if (yaml.isMap()) {
       yaml.get("user").ifPresent(user -> connection.put(ConnectorConfig.USER, user.text()));
-      yaml.get("password")
-          .ifPresent(
-              password ->
-                  connection.put(
-                      ConnectorConfig.PASSWORD, yaml.variables().fill(password.raw(), password)));
+      YamlNode password = yaml.get("password");
+      if (password.isPresent()) {
+        connection.put(ConnectorConfig.PASSWORD, yaml.variables().fill(password.raw(), password));
+      }
     }
     connection.computeIfPresent(
         ConnectorConfig.PASSWORD, (key, password) -> secrets.hide(stem + "PASSWORD", password));

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,16 +24,15 @@ final class FileVariables {
   }
 
   void declare(YamlNode env) {
-    env.entries()
-        .forEach(
-            (name, value) -> {
-              if (name.startsWith("SLING_") && !WITHOUT_EFFECT.contains(name)) {
-                throw value.error(
-                    "Rowtide has no %s. Remove it. Every mirror has _op, _seq and _synced_at."
-                        .formatted(name));
-              }
-              declared.put(name, value.text());
-            });
+    for (YamlNode value : env.entries().values()) {
+      String name = value.key();
+      if (name.startsWith("SLING_") && !WITHOUT_EFFECT.contains(name)) {
+        throw value.error(
+            "Rowtide has no %s. Remove it. Every mirror has _op, _seq and _synced_at."
+                .formatted(name));
+      }
+      declared.put(name, value.text());
+    }
   }
 
   Map<String, String> declared() {
@@ -45,17 +45,16 @@ final class FileVariables {
 
   /** Fills in {@code ${NAME}} from either, and {@code {name}} from the file's. */
   String fill(String text, YamlNode place) {
-    return USE.matcher(text)
-        .replaceAll(
-            use ->
-                Matcher.quoteReplacement(
-                    use.group(1).isEmpty()
-                        ? declared.getOrDefault(use.group(2), use.group())
-                        : find(use.group(2))
-                            .orElseThrow(
-                                () ->
-                                    place.error(
-                                        "the environment has no variable %s. Set it."
-                                            .formatted(use.group(2))))));
+    return USE.matcher(text).replaceAll(use -> Matcher.quoteReplacement(valueOf(use, place)));
+  }
+
+  private String valueOf(MatchResult use, YamlNode place) {
+    String name = use.group(2);
+    if (use.group(1).isEmpty()) {
+      return declared.getOrDefault(name, use.group());
+    }
+    return find(name)
+        .orElseThrow(
+            () -> place.error("the environment has no variable %s. Set it.".formatted(name)));
   }
 }

@@ -82,7 +82,7 @@ public record ReplicationFile(
 
   /** Its connectors. */
   public List<ConnectorPair> pairs() {
-    return new ConnectorCompiler(this).compile(Optional.empty());
+    return new ConnectorCompiler(this, Optional.empty()).compile();
   }
 
   public List<ConnectorConfig> configs() {
@@ -96,8 +96,8 @@ public record ReplicationFile(
 
   /** Those that capture only some of the tables that there are. */
   public List<ConnectorPair> pairsFor(Set<TableId> kept, Set<TableId> leftOut) {
-    return new ConnectorCompiler(this)
-        .compile(Optional.of(new ConnectorCompiler.Subset(kept, leftOut)));
+    return new ConnectorCompiler(this, Optional.of(new ConnectorCompiler.Subset(kept, leftOut)))
+        .compile();
   }
 
   /**
@@ -139,31 +139,22 @@ public record ReplicationFile(
   /** A connector on a cluster is reached as this file says, whatever its own references are. */
   @Override
   public ConnectorConfig resolve(ConnectorConfig config) {
-    ConnectorConfig reached =
-        config
-            .without(key -> key.startsWith("connection."))
-            .with((config.isSink() ? target : source).connection());
-    return secrets.resolve(reached);
+    return secrets.resolve(config.withConnection((config.isSink() ? target : source).connection()));
   }
 
   /** Settings as a connector takes them. */
   static Map<String, String> settings(YamlNode yaml, SecretReferences secrets) {
     Map<String, String> settings = new LinkedHashMap<>();
-    yaml.entries()
-        .forEach(
-            (key, value) -> {
-              if (key.matches(
-                  "name|connector\\.class|connection\\..*|topic\\.prefix|tables(\\.exclude)?|topics(\\.regex)?")) {
-                throw value.error(
-                    "%s comes from the file's other keys. Remove it here.".formatted(key));
-              }
-              String variable = "ROWTIDE_" + key.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
-              settings.put(
-                  key,
-                  SECRET_KEY.matcher(key).find()
-                      ? secrets.hide(variable, value.text())
-                      : value.text());
-            });
+    for (YamlNode value : yaml.entries().values()) {
+      String key = value.key();
+      if (key.matches(
+          "name|connector\\.class|connection\\..*|topic\\.prefix|tables(\\.exclude)?|topics(\\.regex)?")) {
+        throw value.error("%s comes from the file's other keys. Remove it here.".formatted(key));
+      }
+      String variable = "ROWTIDE_" + key.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
+      String text = value.text();
+      settings.put(key, SECRET_KEY.matcher(key).find() ? secrets.hide(variable, text) : text);
+    }
     return settings;
   }
 
@@ -171,7 +162,7 @@ public record ReplicationFile(
     YamlNode name = root.get("name");
     String stem = root.file().getFileName().toString().replaceFirst("\\.[^.]*$", "");
     String word =
-        (name.isPresent() ? name.text() : stem).toLowerCase(Locale.ROOT).replaceAll("[-. ]", "_");
+        name.optionalText().orElse(stem).toLowerCase(Locale.ROOT).replaceAll("[-. ]", "_");
     if (!word.matches("[a-z0-9]\\w{0,39}")) {
       throw name.error(
           "give the replication a name of up to 40 letters a to z, digits and underscores, as in name: shop.");

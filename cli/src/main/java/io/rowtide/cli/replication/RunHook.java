@@ -79,7 +79,7 @@ public record RunHook(
     return new RunHook(
         text(hook, "id", ""),
         hook.file() + ", line " + hook.line(),
-        hook.get("if").ifPresent().map(YamlNode::text),
+        hook.get("if").optionalText(),
         onFailure.isPresent()
             ? OnFailure.valueOf(onFailure.word("abort", "warn", "quiet").toUpperCase(Locale.ROOT))
             : OnFailure.ABORT,
@@ -117,7 +117,7 @@ public record RunHook(
   }
 
   private static String text(YamlNode hook, String key, String otherwise) {
-    return hook.get(key).ifPresent().map(YamlNode::text).orElse(otherwise);
+    return hook.get(key).optionalText().orElse(otherwise);
   }
 
   private static Map<String, String> texts(YamlNode map) {

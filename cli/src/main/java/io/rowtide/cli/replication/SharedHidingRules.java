@@ -23,18 +23,10 @@ import java.util.stream.Stream;
  * connector, so each connector is told that its column may be yet to come, and the file as a whole
  * is checked here. That is done through validation, since only the workers may reach the source.
  */
-final class SharedHidingRules {
+record SharedHidingRules(
+    ReplicationFile file, Function<ConnectorConfig, Map<String, List<String>>> validation) {
   /** Validation that does not refuse this has stopped before it came to the rules. */
   private static final Hiding CONTROL = new Hiding(Step.MASK, "*.*", "\"no such column\"");
-
-  private final ReplicationFile file;
-  private final Function<ConnectorConfig, Map<String, List<String>>> validation;
-
-  SharedHidingRules(
-      ReplicationFile file, Function<ConnectorConfig, Map<String, List<String>>> validation) {
-    this.file = file;
-    this.validation = validation;
-  }
 
   /** Those of one stream. {@code partial} says that only some of the file's tables are captured. */
   static List<Hiding> of(StreamDefinition stream, ReplicationFile file, boolean partial) {

@@ -73,17 +73,12 @@ final class StreamColumnRules {
   private static final String ANY_TABLE = "*.*";
 
   private static final Map<String, String> TYPES =
-      Map.of(
-          "string",
-          "text",
-          "bool",
-          "boolean",
-          "int",
-          "integer",
-          "float",
-          "double",
-          "datetime",
-          "timestamp");
+      Map.ofEntries(
+          Map.entry("string", "text"),
+          Map.entry("bool", "boolean"),
+          Map.entry("int", "integer"),
+          Map.entry("float", "double"),
+          Map.entry("datetime", "timestamp"));
   private static final Map<String, String> FUNCTIONS =
       Map.of("trim_space", "trim", "trim", "trim", "upper", "upper", "lower", "lower");
   private static final Pattern CALL =
@@ -106,7 +101,6 @@ final class StreamColumnRules {
     table = tables.parts().stream().map(StreamColumnRules::quoted).collect(joining("."));
     Function<String, YamlNode> get = key -> own.get(key).or(defaults.get(key));
     get.apply("filter")
-        .ifPresent()
         .ifPresent(filter -> add(Step.FILTER, 0, table + ": " + filter.text(), filter));
     transforms(get.apply("transforms"));
     get.apply("columns").entries().forEach(this::cast);
@@ -174,9 +168,12 @@ final class StreamColumnRules {
   }
 
   private static List<String> excludedBy(YamlNode layer) {
-    return layer.get("source_settings").get(EXCLUDE).ifPresent().stream()
-        .flatMap(names -> SourceSettings.COLUMNS_EXCLUDE.parser().apply(names.text()).stream())
-        .toList();
+    return layer
+        .get("source_settings")
+        .get(EXCLUDE)
+        .optionalText()
+        .map(SourceSettings.COLUMNS_EXCLUDE.parser())
+        .orElse(List.of());
   }
 
   /**
@@ -213,14 +210,11 @@ final class StreamColumnRules {
 
   /** YAML's null is a mask too. */
   private void mask(String of, String column, YamlNode mask) {
-    if (!(mask.isPresent() && mask.text().equalsIgnoreCase("keep"))) {
+    String action = mask.optionalText().orElse("null");
+    if (!action.equalsIgnoreCase("keep")) {
       hidings.add(new Hiding(Step.MASK, of, quoted(column)));
     }
-    add(
-        Step.MASK,
-        0,
-        of + "." + quoted(column) + ":" + (mask.isPresent() ? mask.text() : "null"),
-        mask);
+    add(Step.MASK, 0, of + "." + quoted(column) + ":" + action, mask);
   }
 
   private void cast(String column, YamlNode type) {
@@ -234,14 +228,15 @@ final class StreamColumnRules {
 
   private void select(YamlNode item, String meantFor, boolean wildcard, List<String> unread) {
     String typed = item.text();
-    if (typed.startsWith("-")) {
-      hidings.add(new Hiding(Step.DROP, meantFor, quoted(typed.substring(1).strip())));
-    }
     Matcher rename = RENAME.matcher(typed);
-    if (typed.startsWith("-") && !wildcard && typed.matches("-\\w+")) {
-      unread.add(typed.substring(1));
-    } else if (typed.startsWith("-")) {
-      add(Step.DROP, 0, column(typed.substring(1).strip()), item);
+    if (typed.startsWith("-")) {
+      String dropped = typed.substring(1).strip();
+      hidings.add(new Hiding(Step.DROP, meantFor, quoted(dropped)));
+      if (!wildcard && typed.matches("-\\w+")) {
+        unread.add(dropped);
+      } else {
+        add(Step.DROP, 0, column(dropped), item);
+      }
     } else if (rename.matches()) {
       add(Step.KEEP, 0, column(rename.group(1)), item);
       add(Step.RENAME, 0, column(rename.group(1)) + ":" + quoted(rename.group(2)), item);
@@ -254,33 +249,27 @@ final class StreamColumnRules {
   private void transforms(YamlNode transforms) {
     List<YamlNode> stages = transforms.items();
     for (int stage = 0; stage < stages.size(); stage++) {
-      if (!stages.get(stage).isMap() || stages.get(stage).entries().containsKey("*")) {
-        throw stages
-            .get(stage)
-            .error("a transform needs its column, as in name: [trim_space, upper].");
+      YamlNode columns = stages.get(stage);
+      if (!columns.isMap() || columns.entries().containsKey("*")) {
+        throw columns.error("a transform needs its column, as in name: [trim_space, upper].");
       }
-      for (YamlNode column : stages.get(stage).entries().values()) {
+      for (YamlNode column : columns.entries().values()) {
         String self =
             column.key().matches("[A-Za-z_]\\w*") ? column.key() : "`" + column.key() + "`";
-        String cel = column.isList() ? self + calls(column) : expression(column.text(), self);
+        String cel =
+            column.isList()
+                ? self + column.items().stream().map(StreamColumnRules::call).collect(joining())
+                : expression(column.text(), self);
         add(Step.COMPUTE, stage, column(column.key()) + ": " + cel, column);
       }
     }
   }
 
-  private static String calls(YamlNode functions) {
-    return functions.items().stream()
-        .map(
-            function -> {
-              if (function.text().startsWith("hash")) {
-                throw function.error(
-                    "a plain hash can be guessed. Write the column under masks, with hash.");
-              }
-              return "."
-                  + FUNCTIONS.get(function.word("trim_space", "trim", "upper", "lower"))
-                  + "()";
-            })
-        .collect(joining());
+  private static String call(YamlNode function) {
+    if (function.text().startsWith("hash")) {
+      throw function.error("a plain hash can be guessed. Write the column under masks, with hash.");
+    }
+    return "." + FUNCTIONS.get(function.word("trim_space", "trim", "upper", "lower")) + "()";
   }
 
   /** CEL, but for Sling's {@code value}, {@code record.<column>} and functions of text. */

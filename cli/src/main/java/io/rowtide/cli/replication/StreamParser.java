@@ -2,6 +2,7 @@ package io.rowtide.cli.replication;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.cli.Durations;
 import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.config.SourceConnectorType;
 import io.rowtide.core.change.TableId;
@@ -64,14 +65,14 @@ final class StreamParser {
     source.putAll(ReplicationFile.settings(defaults.get("source_settings"), secrets));
     sink.putAll(ReplicationFile.settings(defaults.get("sink_settings"), secrets));
     String mode = modeWord();
-    SourceConnectorType capture = mode(mode);
-    get("primary_key").ifPresent(key -> source.put("key.columns", list(key)));
+    SourceConnectorType capture = readMode(mode);
+    copy(get("primary_key"), "key.columns");
     if (capture == SourceConnectorType.QUERY) {
       readPollingKeys(tables);
     } else {
       refuseWithoutPolling(
           get("sql"), get("where"), get("source_options", "range"), own.get("schedule"));
-      copy(get("change_capture_options", "snapshot_chunk_size"), source, "snapshot.chunk.rows");
+      copy(get("change_capture_options", "snapshot_chunk_size"), "snapshot.chunk.rows");
     }
     TargetOptionsParser targetOptions = new TargetOptionsParser(own, capture, target, source, sink);
     targetOptions.apply(defaults);
@@ -82,13 +83,11 @@ final class StreamParser {
     source.putAll(ReplicationFile.settings(own.get("source_settings"), secrets));
     sink.putAll(ReplicationFile.settings(own.get("sink_settings"), secrets));
     StreamColumnRules columns = new StreamColumnRules(tables, own, defaults, source);
-    Optional<Duration> limit =
-        get("change_capture_options", "run_max_duration")
-            .ifPresent()
-            .map(
-                yaml ->
-                    yaml.duration()
-                        .orElseThrow(() -> yaml.error("write a time such as 90s, 10m or 1h30m.")));
+    YamlNode longest = get("change_capture_options", "run_max_duration");
+    Optional<Duration> limit = longest.optionalText().flatMap(Durations::parse);
+    if (longest.isPresent() && limit.isEmpty()) {
+      throw longest.error("write a time such as 90s, 10m or 1h30m.");
+    }
     return new StreamDefinition(
         tables,
         get("disabled").flag(),
@@ -96,10 +95,7 @@ final class StreamParser {
         source,
         sink,
         columns,
-        own.get("where")
-            .or(own.get("source_settings").get("where"))
-            .ifPresent()
-            .map(YamlNode::text),
+        own.get("where").or(own.get("source_settings").get("where")).optionalText(),
         RunHook.readAll(get("hooks", "pre"), secrets),
         RunHook.readAll(get("hooks", "post"), secrets),
         limit);
@@ -139,7 +135,7 @@ final class StreamParser {
         : "full-refresh";
   }
 
-  private SourceConnectorType mode(String mode) {
+  private SourceConnectorType readMode(String mode) {
     YamlNode cursor = get("update_key");
     YamlNode range = get("source_options", "range");
     if (mode.equals("backfill") && !(cursor.isPresent() && range.isPresent())) {
@@ -154,11 +150,11 @@ final class StreamParser {
       }
       case "incremental", "backfill" -> {
         source.put("mode", cursor.isPresent() ? "incremental" : "compare");
-        copy(cursor, source, "cursor.column");
-        copy(get("source_options", "keyless"), source, "keyless");
-        copy(range, source, "backfill.range");
+        copy(cursor, "cursor.column");
+        copy(get("source_options", "keyless"), "keyless");
+        copy(range, "backfill.range");
         if (range.isPresent()) {
-          copy(get("source_options", "chunk_size"), source, "backfill.chunk");
+          copy(get("source_options", "chunk_size"), "backfill.chunk");
         }
       }
       case "compare" -> {
@@ -168,8 +164,8 @@ final class StreamParser {
       default -> {
         source.put("mode", "full_refresh");
         if (range.isPresent()) {
-          copy(cursor, source, "cursor.column");
-          copy(range, source, "refresh.range");
+          copy(cursor, "cursor.column");
+          copy(range, "refresh.range");
         }
       }
     }
@@ -177,7 +173,7 @@ final class StreamParser {
   }
 
   private void readPollingKeys(TablePattern tables) {
-    copy(get("where"), source, "where");
+    copy(get("where"), "where");
     YamlNode sql = get("sql");
     if (sql.isPresent() && tables.isGlob()) {
       throw sql.error("a stream with sql needs a name, not a wildcard.");
@@ -186,8 +182,7 @@ final class StreamParser {
     }
     YamlNode schedule = get("schedule");
     if (schedule.isPresent()) {
-      schedule
-          .duration()
+      Durations.parse(schedule.text())
           .ifPresentOrElse(
               interval -> source.put("poll.interval.ms", Long.toString(interval.toMillis())),
               () -> source.put("schedule", schedule.text()));
@@ -229,12 +224,10 @@ final class StreamParser {
     }
   }
 
-  private static void copy(YamlNode from, Map<String, String> to, String setting) {
-    from.ifPresent(value -> to.put(setting, list(value)));
-  }
-
-  private static String list(YamlNode values) {
-    return values.items().stream().map(YamlNode::text).collect(joining(","));
+  private void copy(YamlNode values, String sourceSetting) {
+    if (values.isPresent()) {
+      source.put(sourceSetting, values.items().stream().map(YamlNode::text).collect(joining(",")));
+    }
   }
 
   private YamlNode get(String key) {

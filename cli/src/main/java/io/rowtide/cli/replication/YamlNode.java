@@ -1,6 +1,5 @@
 package io.rowtide.cli.replication;
 
-import io.rowtide.cli.Durations;
 import io.rowtide.cluster.UserException;
 import java.io.IOException;
 import java.io.Reader;
@@ -8,7 +7,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
-import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -85,12 +82,12 @@ record YamlNode(Path file, String key, int line, @Nullable Node node, FileVariab
     return isPresent() ? this : other;
   }
 
-  Optional<YamlNode> ifPresent() {
+  Optional<YamlNode> optional() {
     return Optional.of(this).filter(YamlNode::isPresent);
   }
 
   void ifPresent(Consumer<YamlNode> action) {
-    ifPresent().ifPresent(action);
+    optional().ifPresent(action);
   }
 
   YamlNode get(String name) {
@@ -118,18 +115,14 @@ record YamlNode(Path file, String key, int line, @Nullable Node node, FileVariab
   /** Refuses the keys that a definition of the JSON Schema lacks. */
   YamlNode checked(String definition) {
     List<String> known = ReplicationSchema.keysOf(definition);
-    entries()
-        .forEach(
-            (name, entry) -> {
-              if (!known.contains(name)) {
-                throw entry.error(
-                    "%s is not a key that Rowtide takes here. %s"
-                        .formatted(
-                            name.matches("[\\w. -]{1,60}") ? name : "this",
-                            ReplicationSchema.adviceOn(name)
-                                .orElseGet(() -> suggest(name, known))));
-              }
-            });
+    for (YamlNode entry : entries().values()) {
+      if (!known.contains(entry.key)) {
+        String shown = entry.key.matches("[\\w. -]{1,60}") ? entry.key : "this";
+        String advice =
+            ReplicationSchema.adviceOn(entry.key).orElseGet(() -> suggest(entry.key, known));
+        throw entry.error("%s is not a key that Rowtide takes here. %s".formatted(shown, advice));
+      }
+    }
     return this;
   }
 
@@ -140,7 +133,7 @@ record YamlNode(Path file, String key, int line, @Nullable Node node, FileVariab
             .map(
                 item -> new YamlNode(file, key, item.getStartMark().getLine() + 1, item, variables))
             .toList()
-        : ifPresent().stream().toList();
+        : optional().stream().toList();
   }
 
   /** As it was typed. */
@@ -158,25 +151,23 @@ record YamlNode(Path file, String key, int line, @Nullable Node node, FileVariab
     return variables.fill(raw(), this).strip();
   }
 
+  Optional<String> optionalText() {
+    return optional().map(YamlNode::text);
+  }
+
   /** One of some words, in any letter case, with hyphens or underscores. */
   String word(String... words) {
     String typed = text();
-    return Stream.of(words)
-        .filter(word -> word.replace('_', '-').equalsIgnoreCase(typed.replace('_', '-')))
-        .findAny()
-        .orElseThrow(
-            () ->
-                error(
-                    "%s cannot be '%s'. %s".formatted(key, typed, suggest(typed, List.of(words)))));
+    for (String word : words) {
+      if (word.replace('_', '-').equalsIgnoreCase(typed.replace('_', '-'))) {
+        return word;
+      }
+    }
+    throw error("%s cannot be '%s'. %s".formatted(key, typed, suggest(typed, List.of(words))));
   }
 
   boolean flag() {
     return isPresent() && Set.of("true", "yes").contains(word("true", "false", "yes", "no"));
-  }
-
-  /** Such as 90s, 10m or 1h30m. */
-  Optional<Duration> duration() {
-    return Durations.parse(text());
   }
 
   UserException error(String message) {

@@ -134,14 +134,13 @@ public final class MirrorRewriter {
             sink, mirrors.stream().filter(each -> !each.isOrphaned()).toList(), target);
       }
     }
-    steps.forEach(
-        (mirror, step) -> {
-          if (step == Step.KEEP && !request.keepVersions()) {
-            throw new UserException(
-                "The sink has a new transform that is not Rowtide's, and it cannot be applied to the old rows that %s keeps. If it hides values, build the mirror anew, under another target.table, and drop this one. If it does not, add --keep-versions."
-                    .formatted(mirror.requireLedger().mirror()));
-          }
-        });
+    for (MirroredTable mirror : steps.keySet()) {
+      if (steps.get(mirror) == Step.KEEP && !request.keepVersions()) {
+        throw new UserException(
+            "The sink has a new transform that is not Rowtide's, and it cannot be applied to the old rows that %s keeps. If it hides values, build the mirror anew, under another target.table, and drop this one. If it does not, add --keep-versions."
+                .formatted(mirror.requireLedger().mirror()));
+      }
+    }
     if (steps.containsValue(Step.KEEP)
         || steps.containsValue(Step.APPROVE)
         || steps.containsValue(Step.REWRITE)) {
@@ -223,7 +222,7 @@ public final class MirrorRewriter {
         Stream.concat(
                 mirror.connectors().map(DeployedConnector::config), request.written().stream())
             // A source's database is not needed here, and its password may be unknown.
-            .map(each -> resolver.resolve(each.without(key -> key.startsWith("connection."))))
+            .map(each -> resolver.resolve(each.withConnection(Map.of())))
             .flatMap(
                 config ->
                     TransformConfig.masksOf(new Settings(List.of(), config.settings())).stream()

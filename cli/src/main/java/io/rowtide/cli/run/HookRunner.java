@@ -53,36 +53,25 @@ final class HookRunner {
 
   private HookVariables variables(String status, ChangeCounts counts) {
     Map<String, Object> run =
-        Map.of(
-            "status",
-            status,
-            "total_rows",
-            counts.inserted() + counts.updated() + counts.deleted(),
-            "inserted",
-            counts.inserted(),
-            "updated",
-            counts.updated(),
-            "deleted",
-            counts.deleted(),
-            "start_time",
-            began.toString(),
-            "duration",
-            Duration.between(began, Instant.now()).toSeconds());
+        Map.ofEntries(
+            Map.entry("status", status),
+            Map.entry("total_rows", counts.inserted() + counts.updated() + counts.deleted()),
+            Map.entry("inserted", counts.inserted()),
+            Map.entry("updated", counts.updated()),
+            Map.entry("deleted", counts.deleted()),
+            Map.entry("start_time", began.toString()),
+            Map.entry("duration", Duration.between(began, Instant.now()).toSeconds()));
     String date = began.toString().substring(0, "2000-01-01".length());
+    Map<String, Object> timestamp =
+        Map.of("rfc3339", began.toString(), "date", date, "unix", began.getEpochSecond());
     return new HookVariables(
-        Map.of(
-            "run",
-            run,
-            "timestamp",
-            Map.of("rfc3339", began.toString(), "date", date, "unix", began.getEpochSecond()),
-            "source",
-            Map.of("name", file.source().name()),
-            "target",
-            Map.of("name", file.target().name()),
-            "env",
-            file.variables(),
-            "state",
-            results));
+        Map.ofEntries(
+            Map.entry("run", run),
+            Map.entry("timestamp", timestamp),
+            Map.entry("source", Map.of("name", file.source().name())),
+            Map.entry("target", Map.of("name", file.target().name())),
+            Map.entry("env", file.variables()),
+            Map.entry("state", results)));
   }
 
   private void run(RunHook hook, HookVariables variables) {

@@ -45,7 +45,7 @@ final class RunPlan {
     file.requireValid(
         file.pairs().stream()
             .flatMap(pair -> pair.map(file.secrets()::resolveAll).both().stream())
-            .flatMap(config -> PairPreview.validating(config).problems().stream())
+            .flatMap(config -> PairPreview.problemsOf(config).stream())
             .toList(),
         source -> PairPreview.problemsByKey(file.resolve(source)));
     for (ConnectorPair written : file.pairs()) {
@@ -107,14 +107,9 @@ final class RunPlan {
             source(SourceRequest.carryOver(pair.source(), present), own, chosen, capturedTopics));
         // A table that was only set aside would be waited for in vain.
         ConnectorConfig sink = pair.sink().without(key -> key.endsWith("block.action"));
-        configs.add(
-            options.streams().isAll()
-                ? sink
-                : sink.with(
-                    "topics.regex",
-                    chosen.stream()
-                        .map(table -> Pattern.quote(table.topic()))
-                        .collect(joining("|"))));
+        String topics =
+            chosen.stream().map(table -> Pattern.quote(table.topic())).collect(joining("|"));
+        configs.add(options.streams().isAll() ? sink : sink.with("topics.regex", topics));
       }
     }
     return configs;

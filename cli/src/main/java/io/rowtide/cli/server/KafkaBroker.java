@@ -85,13 +85,9 @@ public final class KafkaBroker extends LocalServer {
     settings.put(
         "listener.security.protocol.map", "PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:SASL_PLAINTEXT");
     settings.put("inter.broker.listener.name", "PLAINTEXT");
-    for (String key :
-        List.of(
-            "sasl.enabled.mechanisms",
-            "sasl.mechanism.inter.broker.protocol",
-            "sasl.mechanism.controller.protocol")) {
-      settings.put(key, "PLAIN");
-    }
+    settings.put("sasl.enabled.mechanisms", "PLAIN");
+    settings.put("sasl.mechanism.inter.broker.protocol", "PLAIN");
+    settings.put("sasl.mechanism.controller.protocol", "PLAIN");
     for (String listener : List.of("plaintext", "controller")) {
       settings.put(
           "listener.name.%s.plain.sasl.jaas.config".formatted(listener),

@@ -115,13 +115,9 @@ public final class KafkaOptions {
     command.add("-Dorg.slf4j.simpleLogger.showDateTime=true");
     command.add("-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS");
     command.addAll(jvmOptions);
-    command.addAll(
-        List.of(
-            "-cp",
-            Installation.kafkaClasspath()
-                + password
-                    .map(unused -> File.pathSeparator + Installation.ownClasses())
-                    .orElse("")));
+    String loginExtension =
+        password.isPresent() ? File.pathSeparator + Installation.ownClasses() : "";
+    command.addAll(List.of("-cp", Installation.kafkaClasspath() + loginExtension));
     command.addAll(List.of(mainClassAndArguments));
     return command;
   }

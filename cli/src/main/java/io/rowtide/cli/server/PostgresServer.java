@@ -90,7 +90,7 @@ public class PostgresServer extends LocalServer {
   @Override
   protected ProcessSpec launch() {
     return new ProcessSpec(
-        binaries.command("postgres", List.of("-D", data.toString())), "INT", "QUIT");
+        binaries.command("postgres", List.of("-D", data.toString())), "INT", "QUIT", Map.of());
   }
 
   @Override

@@ -12,11 +12,8 @@ import java.util.Map;
  */
 public record ProcessSpec(
     List<String> command, String stopSignal, String abortSignal, Map<String, String> environment) {
-  ProcessSpec(List<String> command, String stopSignal, String abortSignal) {
-    this(command, stopSignal, abortSignal, Map.of());
-  }
 
   public static ProcessSpec of(List<String> command) {
-    return new ProcessSpec(command, "TERM", "KILL");
+    return new ProcessSpec(command, "TERM", "KILL", Map.of());
   }
 }

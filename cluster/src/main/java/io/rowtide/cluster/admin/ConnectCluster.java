@@ -14,24 +14,16 @@ import io.rowtide.cluster.status.MirroredTables;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.kafka.common.KafkaException;
 
 /** What can be done to Rowtide's connectors through Connect's REST API. */
-public final class ConnectCluster {
+public record ConnectCluster(ConnectClient client) {
 
   private static final Duration STOP_LIMIT = Duration.ofMinutes(2);
-
-  private final ConnectClient connect;
-
-  public ConnectCluster(ConnectClient connect) {
-    this.connect = connect;
-  }
-
-  public ConnectClient client() {
-    return connect;
-  }
 
   /** All of Rowtide's connectors. */
   public List<DeployedConnector> connectors() {
@@ -39,7 +31,7 @@ public final class ConnectCluster {
   }
 
   public List<DeployedConnector> connectors(Predicate<String> named) {
-    return connect.connectors().stream()
+    return client.connectors().stream()
         .filter(listed -> named.test(listed.name()))
         .map(
             listed ->
@@ -49,47 +41,41 @@ public final class ConnectCluster {
         .toList();
   }
 
+  /** For a command, which must not pass over a connector that cannot be made out. */
   public List<MirroredTable> mirrors(List<DeployedConnector> connectors, SecretResolver resolver) {
-    return MirroredTables.read(connect, connectors, LedgerAccess.through(resolver)).complete();
-  }
-
-  /** Refuses configs that the workers would, before any of them is put. */
-  public void validate(List<ConnectorConfig> configs) {
-    UserException.throwIfAny(problems(configs));
+    MirroredTables mirrors =
+        MirroredTables.read(client, connectors, LedgerAccess.through(resolver));
+    UserException.throwIfAny(mirrors.problems());
+    return mirrors.all();
   }
 
   /** Why the workers would refuse these configs. */
   public List<String> problems(List<ConnectorConfig> configs) {
     List<String> problems = new ArrayList<>();
     for (ConnectorConfig config : configs) {
-      connect
-          .validate(config.settings())
-          .values()
-          .forEach(found -> found.forEach(problem -> problems.add(config.name() + ": " + problem)));
+      for (List<String> ofKey : client.validate(config.settings()).values()) {
+        ofKey.forEach(problem -> problems.add(config.name() + ": " + problem));
+      }
     }
     return problems;
   }
 
   /** Makes a connector, or changes it. Its state stays. */
   public void put(ConnectorConfig config) {
-    connect.update(config.name(), withoutLapsedRequests(config).settings());
+    client.update(config.name(), withoutLapsedRequests(config).settings());
   }
 
   /** What was once asked for a table that has since been dropped would get the config refused. */
   public ConnectorConfig withoutLapsedRequests(ConnectorConfig config) {
     Predicate<String> isOfOneTable = key -> SourceRequest.tableOf(key).isPresent();
     return config.settings().keySet().stream().anyMatch(isOfOneTable)
-        ? config.without(isOfOneTable.and(connect.validate(config.settings())::containsKey))
+        ? config.without(isOfOneTable.and(client.validate(config.settings())::containsKey))
         : config;
   }
 
   /** A source that reads a log or a shadow table goes on, or its database would have to keep it. */
   public static boolean pausesWithItsSink(DeployedConnector connector) {
     return connector.isSink() || connector.config().isPolled();
-  }
-
-  public void pause(DeployedConnector connector) {
-    connect.pause(connector.name());
   }
 
   /** Returns once no task of it works. One that has failed never pauses. */
@@ -101,20 +87,20 @@ public final class ConnectCluster {
   }
 
   public void resume(DeployedConnector connector, boolean hasBlockedTable) {
-    connect.resume(connector.name());
+    client.resume(connector.name());
     retry(connector, hasBlockedTable);
   }
 
   /** Starts again what has failed, and the tables that a sink has set aside. */
   public void retry(DeployedConnector connector, boolean hasBlockedTable) {
     if (connector.failure().isPresent() || (hasBlockedTable && connector.isSink())) {
-      connect.restart(connector.name());
+      client.restart(connector.name());
     }
   }
 
   /** Returns once their tasks have ended. */
   public void stop(List<String> names) {
-    names.forEach(connect::stop);
+    names.forEach(client::stop);
     for (String name : names) {
       if (!reaches(name, status -> status.is(ConnectorStatus.State.STOPPED))) {
         throw new UserException(
@@ -132,12 +118,11 @@ public final class ConnectCluster {
     boolean installs = !config.isSink() && !config.isPolled();
     ConnectorConfig reached = installs ? resolver.resolve(config) : config;
     stop(List.of(config.name()));
-    List<String> removed =
-        installs ? uninstall(reached, connect.offsets(config.name())) : List.of();
+    List<String> removed = installs ? uninstall(reached, client.offsets(config.name())) : List.of();
     if (!config.isSink()) {
-      connect.deleteOffsets(config.name());
+      client.deleteOffsets(config.name());
     }
-    connect.delete(config.name());
+    client.delete(config.name());
     return removed;
   }
 
@@ -145,14 +130,10 @@ public final class ConnectCluster {
    * A source's secrets must be resolved. Its offsets show whether it leads to the right database.
    */
   public static List<String> uninstall(ConnectorConfig source, List<ConnectorOffset> offsets) {
+    Optional<Map<String, Object>> offset =
+        offsets.stream().map(ConnectorOffset::offset).filter(Objects::nonNull).findAny();
     try {
-      return source
-          .capture()
-          .orElseThrow()
-          .connector()
-          .uninstall(
-              source.settings(),
-              offsets.stream().map(ConnectorOffset::offset).filter(Objects::nonNull).findAny());
+      return source.capture().orElseThrow().connector().uninstall(source.settings(), offset);
     } catch (KafkaException failure) {
       throw new UserException(
           "%s is stopped, but not removed. %s".formatted(source.name(), failure.getMessage()));
@@ -163,6 +144,6 @@ public final class ConnectCluster {
   }
 
   private boolean reaches(String name, Predicate<ConnectorStatus> wanted) {
-    return Waiter.until(STOP_LIMIT, () -> connect.status(name).filter(wanted).isPresent());
+    return Waiter.until(STOP_LIMIT, () -> client.status(name).filter(wanted).isPresent());
   }
 }

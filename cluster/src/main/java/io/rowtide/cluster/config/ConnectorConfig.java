@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.sink.JdbcSinkConnector;
@@ -81,6 +82,15 @@ public record ConnectorConfig(String name, Map<String, String> settings) {
     Map<String, String> changed = new LinkedHashMap<>(settings);
     changed.keySet().removeIf(key);
     return new ConnectorConfig(name, changed);
+  }
+
+  /** The same with another database and login, and nothing left of its own. */
+  public ConnectorConfig withConnection(Map<String, String> connection) {
+    return without(key -> key.startsWith("connection.")).with(connection);
+  }
+
+  public List<TransformConfig> transforms() {
+    return TransformConfig.chainOf(new Settings(List.of(), settings));
   }
 
   public static String overrideKey(String key, TableId table) {

@@ -69,14 +69,11 @@ public record ConnectorPair(ConnectorConfig source, ConnectorConfig sink) {
    * Lets the user drop the mirrors of tables that its source no longer chooses, and returns those.
    */
   public List<LedgerSummary> stopWatchingUnchosen(SinkInspector target) {
+    String prefix = source.get(ConnectorConfig.PREFIX);
     List<LedgerSummary> unchosen =
         ledger(target, List.of()).stream()
-            .filter(
-                entry ->
-                    entry
-                            .topic()
-                            .equals(Topics.of(source.get(ConnectorConfig.PREFIX), entry.source()))
-                        && !source.captures(entry.source()))
+            .filter(entry -> entry.topic().equals(Topics.of(prefix, entry.source())))
+            .filter(entry -> !source.captures(entry.source()))
             .toList();
     unchosen.forEach(target::stopWatching);
     return unchosen;

@@ -67,18 +67,17 @@ public final class SecretReferences implements SecretResolver {
   @Override
   public ConnectorConfig resolve(ConnectorConfig config) {
     Map<String, String> clear = new HashMap<>();
-    config
-        .settings()
-        .forEach(
-            (key, value) -> {
-              if (value != null && isReference(value)) {
-                Optional<String> found = lookUp(value).or(() -> standIn(config, key));
-                if (found.isEmpty() && key.startsWith("connection.")) {
-                  throw unknown(config, key);
-                }
-                found.ifPresent(secret -> clear.put(key, secret));
-              }
-            });
+    for (String key : config.settings().keySet()) {
+      String value = config.settings().get(key);
+      if (value != null && isReference(value)) {
+        Optional<String> found =
+            lookUp(value).or(() -> Optional.ofNullable(environment.get(standInName(config, key))));
+        if (found.isEmpty() && key.startsWith("connection.")) {
+          throw unknown(config, key);
+        }
+        found.ifPresent(secret -> clear.put(key, secret));
+      }
+    }
     return config.with(clear);
   }
 
@@ -104,19 +103,12 @@ public final class SecretReferences implements SecretResolver {
                         environment.getOrDefault(found.group(1), found.group())));
     try (FileConfigProvider files = new FileConfigProvider()) {
       files.configure(Map.of());
-      return Optional.ofNullable(
-              new ConfigTransformer(Map.of("file", files))
-                  .transform(Map.of("", filled))
-                  .data()
-                  .get(""))
-          .filter(resolved -> !isReference(resolved));
+      ConfigTransformer transformer = new ConfigTransformer(Map.of("file", files));
+      String resolved = transformer.transform(Map.of("", filled)).data().get("");
+      return Optional.ofNullable(resolved).filter(text -> !isReference(text));
     } catch (ConfigException noSuchFile) {
       return Optional.empty();
     }
-  }
-
-  private Optional<String> standIn(ConnectorConfig config, String key) {
-    return Optional.ofNullable(environment.get(standInName(config, key)));
   }
 
   private static String standInName(ConnectorConfig config, String key) {

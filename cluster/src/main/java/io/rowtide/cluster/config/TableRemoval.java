@@ -8,7 +8,6 @@ import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.rule.TransformRules;
 import io.rowtide.core.rule.TransformType;
-import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.ArrayList;
@@ -39,8 +38,7 @@ public final class TableRemoval {
               ConnectorConfig.EXCLUDE,
               (excluded.isEmpty() ? "" : excluded + ", ") + TablePattern.naming(table));
     }
-    for (TransformConfig transform :
-        TransformConfig.chainOf(new Settings(List.of(), source.settings()))) {
+    for (TransformConfig transform : source.transforms()) {
       if (!transform.type().ruleSettings().isEmpty()) {
         config = withoutRules(config, transform, table);
       }
@@ -52,8 +50,7 @@ public final class TableRemoval {
   public static ConnectorConfig expectingHiddenColumns(ConnectorConfig source) {
     String future = SourceSettings.COLUMNS_FUTURE.key();
     List<ColumnSelector> selectors = new ArrayList<>();
-    for (TransformConfig transform :
-        TransformConfig.chainOf(new Settings(List.of(), source.settings()))) {
+    for (TransformConfig transform : source.transforms()) {
       TransformRules rules = transform.rules();
       rules.all().stream()
           .filter(rule -> rules.type() == TransformType.MASK || rules.hides(rule))

@@ -15,7 +15,6 @@ import io.rowtide.core.envelope.EnvelopeWriter;
 import io.rowtide.core.envelope.RecordReader;
 import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.rule.TransformType;
-import io.rowtide.core.settings.Settings;
 import io.rowtide.smt.CastColumns;
 import io.rowtide.smt.ChangeColumns;
 import io.rowtide.smt.ComputeColumns;
@@ -50,8 +49,7 @@ public final class LocalTransforms {
     this.from = from;
     writer = new EnvelopeWriter(table.origin(), from, table.topic());
     for (ConnectorConfig config : pair.both()) {
-      for (TransformConfig transform :
-          TransformConfig.chainOf(new Settings(List.of(), config.settings()))) {
+      for (TransformConfig transform : config.transforms()) {
         chain.add(create(config, transform));
       }
     }
@@ -111,14 +109,12 @@ public final class LocalTransforms {
       lacksSecret = true;
       own.put(TransformType.SECRET, UUID.randomUUID().toString());
     }
-    Transformation<SourceRecord> created =
-        of(transform.type())
-            .filter(known -> transform.get("predicate").isEmpty())
-            .orElseThrow(
-                () ->
-                    new UserException(
-                        "Cannot tell what %s makes of %s: its transform %s has a predicate, or is not one of Rowtide's."
-                            .formatted(config.name(), table.id(), transform.alias())));
+    Transformation<SourceRecord> created = of(transform.type()).orElse(null);
+    if (created == null || !transform.get("predicate").isEmpty()) {
+      throw new UserException(
+          "Cannot tell what %s makes of %s: its transform %s has a predicate, or is not one of Rowtide's."
+              .formatted(config.name(), table.id(), transform.alias()));
+    }
     created.configure(own);
     return created;
   }

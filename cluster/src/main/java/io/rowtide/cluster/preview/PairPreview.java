@@ -12,8 +12,6 @@ import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.smt.event.FatalTransformError;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.inspect.InspectedTable;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +23,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.kafka.common.config.ConfigValue;
 import org.jspecify.annotations.Nullable;
 
@@ -49,30 +48,18 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
       return find(pair);
     }
     // Connecting would make the file.
+    Path scratch = Uncheck.get(() -> Files.createTempDirectory("rowtide-"));
     try {
-      Path scratch = Files.createTempDirectory("rowtide-");
-      try {
-        String standIn = ConnectorConfig.DUCKDB + scratch.resolve(file.getFileName());
-        return find(
-            new ConnectorPair(pair.source(), pair.sink().with(ConnectorConfig.URL, standIn)));
-      } finally {
-        FileUtils.deleteDirectory(scratch.toFile());
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      String standIn = ConnectorConfig.DUCKDB + scratch.resolve(file.getFileName());
+      return find(new ConnectorPair(pair.source(), pair.sink().with(ConnectorConfig.URL, standIn)));
+    } finally {
+      Uncheck.run(() -> FileUtils.deleteDirectory(scratch.toFile()));
     }
   }
 
-  /** A connector's own validation, with no tables. */
-  public static PairPreview validating(ConnectorConfig config) {
-    List<ConfigValue> values = validate(config);
-    return new PairPreview(
-        values.stream().flatMap(value -> value.errorMessages().stream()).toList(),
-        values.stream()
-            .flatMap(value -> value.recommendedValues().stream())
-            .map(String::valueOf)
-            .toList(),
-        List.of());
+  /** What a connector's own validation refuses. */
+  public static List<String> problemsOf(ConnectorConfig config) {
+    return validate(config).stream().flatMap(value -> value.errorMessages().stream()).toList();
   }
 
   /** What a worker's validation would answer. */
@@ -96,9 +83,14 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
   }
 
   private static PairPreview find(ConnectorPair pair) {
-    List<PairPreview> sides = pair.both().stream().map(PairPreview::validating).toList();
-    List<String> problems = sides.stream().flatMap(side -> side.problems().stream()).toList();
-    List<String> advice = sides.stream().flatMap(side -> side.advice().stream()).toList();
+    List<String> problems = new ArrayList<>();
+    List<String> advice = new ArrayList<>();
+    for (ConnectorConfig config : pair.both()) {
+      for (ConfigValue value : validate(config)) {
+        problems.addAll(value.errorMessages());
+        value.recommendedValues().forEach(each -> advice.add(String.valueOf(each)));
+      }
+    }
     return new PairPreview(
         problems, advice, problems.isEmpty() ? tables(pair, id -> true) : List.of());
   }

@@ -20,6 +20,16 @@ import java.util.TreeMap;
  * time after its call returns; {@link #status} tells when.
  */
 public final class ConnectClient {
+  /** A connector as the cluster lists it. Its config is as it was posted, references and all. */
+  public record Listed(String name, Map<String, String> config, ConnectorStatus status) {
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
+  private static final TypeReference<Map<String, String>> CONFIG = new TypeReference<>() {};
+
   private final RestEndpoint rest;
 
   /** The authorization is that header's value. */
@@ -34,18 +44,16 @@ public final class ConnectClient {
   }
 
   /** In the order of their names. One that is being made or deleted may be missing. */
-  public List<ListedConnector> connectors() {
+  public List<Listed> connectors() {
     return rest.send("GET", "/connectors?expand=info&expand=status")
         .propertyStream()
         .filter(listed -> listed.getValue().has("info") && listed.getValue().has("status"))
         .sorted(Map.Entry.comparingByKey())
         .map(
             listed ->
-                new ListedConnector(
+                new Listed(
                     listed.getKey(),
-                    JSON.convertValue(
-                        listed.getValue().at("/info/config"),
-                        new TypeReference<Map<String, String>>() {}),
+                    JSON.convertValue(listed.getValue().at("/info/config"), CONFIG),
                     JSON.convertValue(listed.getValue().get("status"), ConnectorStatus.class)))
         .toList();
   }

@@ -38,15 +38,14 @@ public record DeployedConnector(ConnectorConfig config, ConnectorStatus status) 
 
   /** The innermost message of a failure, without the stack around it. */
   public Optional<String> failure() {
-    return status
-        .failure()
-        .map(
-            trace -> {
-              String[] causes = trace.split("\nCaused by: ", -1);
-              return causes[causes.length - 1]
-                  .replaceFirst("(?s)\n\\t(at |\\.\\.\\. ).*", "")
-                  .replaceFirst("^(io\\.rowtide|org\\.apache\\.kafka)[\\w.$]+: ", "")
-                  .strip();
-            });
+    return status.failure().map(DeployedConnector::innermostMessage);
+  }
+
+  private static String innermostMessage(String trace) {
+    String[] causes = trace.split("\nCaused by: ", -1);
+    return causes[causes.length - 1]
+        .replaceFirst("(?s)\n\\t(at |\\.\\.\\. ).*", "")
+        .replaceFirst("^(io\\.rowtide|org\\.apache\\.kafka)[\\w.$]+: ", "")
+        .strip();
   }
 }

@@ -18,7 +18,7 @@ public interface LedgerAccess {
   /**
    * The entries of the ledgers that hold these tables' mirrors.
    *
-   * @throws Refusal or Kafka's exception, if they cannot be read
+   * @throws UserException or Kafka's exception, if they cannot be read
    */
   List<LedgerSummary> read(ConnectorConfig sink, List<TableId> tables);
 

@@ -68,6 +68,11 @@ public record MirroredTable(
     }
   }
 
+  MirroredTable toward(
+      DeployedConnector reader, @Nullable LedgerSummary entry, @Nullable RuntimeException failure) {
+    return new MirroredTable(table, topic, source, reader, offset, entry, failure, departed);
+  }
+
   public State state() {
     String recorded = ledger == null ? "" : ledger.status().state();
     if (recorded.equals(LedgerStatus.BLOCKED)) {

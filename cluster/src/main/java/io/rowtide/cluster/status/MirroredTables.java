@@ -22,150 +22,143 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.KafkaException;
 
-/**
- * The mirrors of some connectors, from their offsets and their ledgers.
- *
- * @param all with trouble first
- * @param problems the connectors that could not be made out, and why
- */
-public record MirroredTables(List<MirroredTable> all, List<String> problems) {
+/** The mirrors of some connectors, from their offsets and their ledgers. */
+public final class MirroredTables {
+  private final ConnectClient connect;
+  private final LedgerAccess ledgers;
+  private final List<SourceConnectorTables> sources = new ArrayList<>();
+  private final Map<String, MirroredTable> byTopic = new LinkedHashMap<>();
+  private final Set<String> subscribed = new HashSet<>();
+  private final List<MirroredTable> mirrors = new ArrayList<>();
+  private final List<String> problems = new ArrayList<>();
+
+  private MirroredTables(ConnectClient connect, LedgerAccess ledgers) {
+    this.connect = connect;
+    this.ledgers = ledgers;
+  }
+
   public static MirroredTables read(
       ConnectClient connect, List<DeployedConnector> connectors, LedgerAccess ledgers) {
-    Reading reading = new Reading(connect, ledgers);
+    MirroredTables reading = new MirroredTables(connect, ledgers);
     // Offsets come before ledgers, which so are never the older.
     connectors.stream()
         .filter(DeployedConnector::isSource)
-        .forEach(each -> reading.guarded(each, reading::source));
+        .forEach(each -> reading.guarded(each, reading::readSource));
     connectors.stream()
         .filter(DeployedConnector::isSink)
-        .forEach(each -> reading.guarded(each, reading::sink));
-    return new MirroredTables(reading.finish(), reading.problems);
+        .forEach(each -> reading.guarded(each, reading::readSink));
+    return reading;
   }
 
-  /** For a command, which must not pass over a connector. */
-  public List<MirroredTable> complete() {
-    UserException.throwIfAny(problems);
-    return all;
+  /** The connectors that could not be made out, and why. */
+  public List<String> problems() {
+    return problems;
   }
 
-  private static final class Reading {
-    private final ConnectClient connect;
-    private final LedgerAccess ledgers;
-    private final List<SourceConnectorTables> sources = new ArrayList<>();
-    private final Map<String, SourceConnectorTables.Table> byTopic = new LinkedHashMap<>();
-    private final Set<String> subscribed = new HashSet<>();
-    private final List<MirroredTable> mirrors = new ArrayList<>();
-    private final List<String> problems = new ArrayList<>();
-
-    Reading(ConnectClient connect, LedgerAccess ledgers) {
-      this.connect = connect;
-      this.ledgers = ledgers;
+  private void guarded(DeployedConnector connector, Consumer<DeployedConnector> reading) {
+    try {
+      reading.accept(connector);
+    } catch (ConnectRestException | KafkaException | IllegalArgumentException odd) {
+      problems.add(
+          "Cannot make out the tables of %s: %s".formatted(connector.name(), odd.getMessage()));
     }
+  }
 
-    void guarded(DeployedConnector connector, Consumer<DeployedConnector> reading) {
-      try {
-        reading.accept(connector);
-      } catch (ConnectRestException | KafkaException | IllegalArgumentException odd) {
-        problems.add(
-            "Cannot make out the tables of %s: %s".formatted(connector.name(), odd.getMessage()));
+  private void readSource(DeployedConnector connector) {
+    SourceConnectorTables source =
+        new SourceConnectorTables(connector, connect.offsets(connector.name()));
+    sources.add(source);
+    byTopic.putAll(source.tables());
+  }
+
+  private void readSink(DeployedConnector sink) {
+    ConnectorConfig config = sink.config();
+    Predicate<String> reads =
+        SecretReferences.isReference(config.get("topics") + config.get("topics.regex"))
+            ? Set.copyOf(connect.topics(sink.name()))::contains
+            : config.subscription();
+    Map<String, MirroredTable> tables = new LinkedHashMap<>(byTopic);
+    tables.keySet().removeIf(reads.negate());
+    subscribed.addAll(tables.keySet());
+    Map<String, LedgerSummary> entries = new LinkedHashMap<>();
+    RuntimeException failure = null;
+    try {
+      List<TableId> names = new ArrayList<>();
+      tables.values().forEach(table -> names.add(table.table()));
+      sources.forEach(source -> names.addAll(source.wildcards()));
+      ledgers.read(config, names).stream()
+          .filter(entry -> reads.test(entry.topic()))
+          .forEach(entry -> entries.put(entry.topic(), entry));
+    } catch (UserException | KafkaException unreadable) {
+      failure = unreadable;
+    }
+    Set<String> recorded = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    recorded.addAll(entries.keySet());
+    for (MirroredTable table : tables.values()) {
+      LedgerSummary entry = entries.remove(table.topic());
+      // A name that was typed in another letter case than the table's gives way to the ledger's.
+      if (entry != null || table.offset() != null || !recorded.contains(table.topic())) {
+        mirrors.add(table.toward(sink, entry, failure));
       }
     }
-
-    void source(DeployedConnector connector) {
-      SourceConnectorTables source =
-          new SourceConnectorTables(connector, connect.offsets(connector.name()));
-      sources.add(source);
-      byTopic.putAll(source.tables());
+    entries.values().forEach(entry -> addUnforeseen(entry, sink));
+    if (failure != null) {
+      addForeignTopics(sink, reads, failure);
     }
+  }
 
-    void sink(DeployedConnector sink) {
-      ConnectorConfig config = sink.config();
-      Predicate<String> reads =
-          SecretReferences.isReference(config.get("topics") + config.get("topics.regex"))
-              ? Set.copyOf(connect.topics(sink.name()))::contains
-              : config.subscription();
-      Map<String, SourceConnectorTables.Table> tables = new LinkedHashMap<>(byTopic);
-      tables.keySet().removeIf(reads.negate());
-      subscribed.addAll(tables.keySet());
-      Map<String, LedgerSummary> entries = new LinkedHashMap<>();
-      RuntimeException failure = null;
-      try {
-        List<TableId> names = new ArrayList<>();
-        tables.values().forEach(table -> names.add(table.id()));
-        sources.forEach(source -> names.addAll(source.wildcards()));
-        ledgers.read(config, names).stream()
-            .filter(entry -> reads.test(entry.topic()))
-            .forEach(entry -> entries.put(entry.topic(), entry));
-      } catch (UserException | KafkaException unreadable) {
-        failure = unreadable;
-      }
-      Set<String> recorded = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-      recorded.addAll(entries.keySet());
-      for (var each : tables.entrySet()) {
-        SourceConnectorTables.Table table = each.getValue();
-        LedgerSummary entry = entries.remove(each.getKey());
-        // A name that was typed in another letter case than the table's gives way to the ledger's.
-        if (entry != null || table.offset() != null || !recorded.contains(each.getKey())) {
-          mirrors.add(table.toward(sink, each.getKey(), entry, failure));
-        }
-      }
-      entries.values().forEach(entry -> addUnforeseen(entry, sink));
-      if (failure != null) {
-        addForeignTopics(sink, reads, failure);
+  /** One that no offset has yet or any more, or one of another producer's. */
+  private void addUnforeseen(LedgerSummary entry, DeployedConnector sink) {
+    Optional<SourceConnectorTables> source = producer(entry.topic());
+    if (source.isEmpty() || source.get().chooses(entry.source())) {
+      mirrors.add(
+          new MirroredTable(
+              entry.source(),
+              entry.topic(),
+              source.map(SourceConnectorTables::connector).orElse(null),
+              sink,
+              null,
+              entry,
+              null,
+              source.filter(each -> each.hasLost(entry)).isPresent()));
+    }
+  }
+
+  private void addForeignTopics(
+      DeployedConnector sink, Predicate<String> reads, RuntimeException failure) {
+    for (String topic : connect.topics(sink.name())) {
+      if (reads.test(topic) && producer(topic).isEmpty()) {
+        String[] parts = topic.split("\\.", -1);
+        TableId table =
+            new TableId(parts.length > 1 ? parts[parts.length - 2] : "", parts[parts.length - 1]);
+        mirrors.add(new MirroredTable(table, topic, null, sink, null, null, failure, false));
       }
     }
+  }
 
-    /** One that no offset has yet or any more, or one of another producer's. */
-    private void addUnforeseen(LedgerSummary entry, DeployedConnector sink) {
-      Optional<SourceConnectorTables> source = producer(entry.topic());
-      if (source.isEmpty() || source.get().chooses(entry.source())) {
-        mirrors.add(
-            new MirroredTable(
-                entry.source(),
-                entry.topic(),
-                source.map(SourceConnectorTables::connector).orElse(null),
-                sink,
-                null,
-                entry,
-                null,
-                source.filter(each -> each.hasLost(entry)).isPresent()));
-      }
-    }
+  private Optional<SourceConnectorTables> producer(String topic) {
+    return sources.stream()
+        .filter(source -> topic.startsWith(source.prefix() + "."))
+        .max(Comparator.comparingInt(source -> source.prefix().length()));
+  }
 
-    private void addForeignTopics(
-        DeployedConnector sink, Predicate<String> reads, RuntimeException failure) {
-      for (String topic : connect.topics(sink.name())) {
-        if (reads.test(topic) && producer(topic).isEmpty()) {
-          String[] parts = topic.split("\\.", -1);
-          TableId table =
-              new TableId(parts.length > 1 ? parts[parts.length - 2] : "", parts[parts.length - 1]);
-          mirrors.add(new MirroredTable(table, topic, null, sink, null, null, failure, false));
-        }
-      }
-    }
+  /** With trouble first. */
+  public List<MirroredTable> all() {
+    List<MirroredTable> all = new ArrayList<>(mirrors);
+    byTopic.values().stream().filter(each -> !subscribed.contains(each.topic())).forEach(all::add);
+    all.sort(
+        Comparator.comparing((MirroredTable mirror) -> mirror.table().toString())
+            .thenComparing(MirroredTable::topic));
+    // A state can change with the clock, so each is worked out once.
+    Map<MirroredTable.State, List<MirroredTable>> byTrouble =
+        all.stream()
+            .collect(
+                Collectors.groupingBy(MirroredTables::rank, TreeMap::new, Collectors.toList()));
+    return byTrouble.values().stream().flatMap(List::stream).toList();
+  }
 
-    private Optional<SourceConnectorTables> producer(String topic) {
-      return sources.stream()
-          .filter(source -> topic.startsWith(source.prefix() + "."))
-          .max(Comparator.comparingInt(source -> source.prefix().length()));
-    }
-
-    List<MirroredTable> finish() {
-      byTopic.keySet().removeAll(subscribed);
-      byTopic.forEach((topic, unread) -> mirrors.add(unread.toward(null, topic, null, null)));
-      mirrors.sort(
-          Comparator.comparing((MirroredTable mirror) -> mirror.table().toString())
-              .thenComparing(MirroredTable::topic));
-      // A state can change with the clock, so each is worked out once.
-      Map<MirroredTable.State, List<MirroredTable>> byTrouble =
-          mirrors.stream()
-              .collect(Collectors.groupingBy(Reading::rank, TreeMap::new, Collectors.toList()));
-      return byTrouble.values().stream().flatMap(List::stream).toList();
-    }
-
-    private static MirroredTable.State rank(MirroredTable mirror) {
-      MirroredTable.State state = mirror.state();
-      return state.isTrouble() ? state : MirroredTable.State.CURRENT;
-    }
+  private static MirroredTable.State rank(MirroredTable mirror) {
+    MirroredTable.State state = mirror.state();
+    return state.isTrouble() ? state : MirroredTable.State.CURRENT;
   }
 }

@@ -23,16 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables of one source connector, by its stored offset and its config. */
 final class SourceConnectorTables {
-  /** A table, and its part of the offset if that has it yet. */
-  record Table(TableId id, SourceConnectorTables owner, @Nullable TableState offset) {
-    MirroredTable toward(
-        @Nullable DeployedConnector sink,
-        String topic,
-        @Nullable LedgerSummary entry,
-        @Nullable RuntimeException failure) {
-      return new MirroredTable(id, topic, owner.connector, sink, offset, entry, failure, false);
-    }
-  }
 
   private final DeployedConnector connector;
   private final List<TablePattern> included;
@@ -75,9 +65,12 @@ final class SourceConnectorTables {
     return connector.config().get(ConnectorConfig.PREFIX);
   }
 
-  /** By topic. Until Connect has stored an offset, only those that are named outright are known. */
-  Map<String, Table> tables() {
-    Map<String, Table> tables = new LinkedHashMap<>();
+  /**
+   * By topic, with no sink yet. Until Connect has stored an offset, only those that are named
+   * outright are known.
+   */
+  Map<String, MirroredTable> tables() {
+    Map<String, MirroredTable> tables = new LinkedHashMap<>();
     Set<String> known = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     Set<String> named = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     included.forEach(pattern -> named.add(pattern.spelled().toString()));
@@ -85,17 +78,21 @@ final class SourceConnectorTables {
       known.add(state.table().toString());
       if (named.contains(state.table().toString())
           || TablePattern.anyMatches(included, state.table())) {
-        tables.put(Topics.of(prefix(), state.table()), new Table(state.table(), this, state));
+        add(state.table(), state, tables);
       }
     }
     for (TablePattern pattern : included) {
       if (!pattern.isGlob() && known.add(pattern.spelled().toString())) {
-        tables.put(
-            Topics.of(prefix(), pattern.spelled()), new Table(pattern.spelled(), this, null));
+        add(pattern.spelled(), null, tables);
       }
     }
-    tables.values().removeIf(table -> TablePattern.anyMatches(excluded, table.id()));
+    tables.values().removeIf(each -> TablePattern.anyMatches(excluded, each.table()));
     return tables;
+  }
+
+  private void add(TableId table, @Nullable TableState offset, Map<String, MirroredTable> tables) {
+    String topic = Topics.of(prefix(), table);
+    tables.put(topic, new MirroredTable(table, topic, connector, null, offset, null, null, false));
   }
 
   boolean chooses(TableId table) {

@@ -159,13 +159,7 @@ final class KeyedVerification implements TableVerification {
     if (atSource && !suspects.isEmpty()) {
       suspects.stream()
           .collect(Collectors.groupingBy(suspect -> suspect.after))
-          .forEach(
-              (after, ofPage) -> {
-                Map<Object, Row> now = new HashMap<>();
-                expected.readAgain(after).forEach(row -> now.put(row.key(expected.shape()), row));
-                ofPage.forEach(
-                    suspect -> suspect.seeSource(now.get(suspect.row.key(expected.shape()))));
-              });
+          .forEach(this::lookAtSource);
       lookAtMirror();
     }
     if (!extras.isEmpty()) {
@@ -180,6 +174,12 @@ final class KeyedVerification implements TableVerification {
       extras.keySet().retainAll(still);
     }
     changing += before - suspects.size() - extras.size();
+  }
+
+  private void lookAtSource(List<String> after, List<Suspect> ofPage) {
+    Map<Object, Row> now = new HashMap<>();
+    expected.readAgain(after).forEach(row -> now.put(row.key(expected.shape()), row));
+    ofPage.forEach(suspect -> suspect.seeSource(now.get(suspect.row.key(expected.shape()))));
   }
 
   private void lookAtMirror() {

@@ -67,11 +67,7 @@ public final class AccessControl {
   }
 
   public Optional<ConsoleUser> userOf(Context context) {
-    return proxiedUser
-        .apply(context)
-        .or(
-            () ->
-                Optional.ofNullable(context.cookie(cookieName(context))).flatMap(signIns::userOf));
+    return proxiedUser.apply(context).or(() -> sessionOf(context).flatMap(signIns::userOf));
   }
 
   /** Says what the audit log is to call this request. */
@@ -152,7 +148,7 @@ public final class AccessControl {
   }
 
   private void signOut(Context context) {
-    Optional.ofNullable(context.cookie(cookieName(context))).ifPresent(signIns::signOut);
+    sessionOf(context).ifPresent(signIns::signOut);
     context.removeCookie(cookieName(context)).json(Map.of());
   }
 
@@ -170,6 +166,10 @@ public final class AccessControl {
     auditAs(context, "revoke", name);
     signIns.revoke(name);
     context.json(Map.of());
+  }
+
+  private static Optional<String> sessionOf(Context context) {
+    return Optional.ofNullable(context.cookie(cookieName(context)));
   }
 
   /** A browser shares a host's cookies among its ports. */

@@ -28,19 +28,11 @@ public final class AuditLog {
   }
 
   synchronized void add(ConsoleUser user, String action, String subject, String outcome) {
-    Entry entry =
-        new Entry(
-            Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
-            user.name(),
-            action,
-            subject,
-            outcome);
+    String time = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+    Entry entry = new Entry(time, user.name(), action, subject, outcome);
     try {
-      Files.writeString(
-          file,
-          ConsoleStateFolder.JSON.writeValueAsString(entry) + "\n",
-          StandardOpenOption.CREATE,
-          StandardOpenOption.APPEND);
+      String line = ConsoleStateFolder.JSON.writeValueAsString(entry) + "\n";
+      Files.writeString(file, line, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     } catch (IOException e) {
       throw folder.failed(e);
     }

@@ -1,7 +1,6 @@
 package io.rowtide.console.access;
 
 import io.javalin.http.Context;
-import io.javalin.http.HttpStatus;
 import io.rowtide.console.state.ConsoleStateFolder;
 import java.io.IOException;
 import java.util.Map;
@@ -16,10 +15,6 @@ public final class JsonMessages {
   public static <T> T body(Context context, Class<T> type) throws IOException {
     return Objects.requireNonNull(
         ConsoleStateFolder.JSON.readValue(context.bodyAsBytes(), type), "The request has no body.");
-  }
-
-  public static void refuse(Context context, HttpStatus status, String message) {
-    context.status(status).json(Map.of("error", message));
   }
 
   public static String nameIn(Context context) throws IOException {

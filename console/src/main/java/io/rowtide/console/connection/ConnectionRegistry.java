@@ -64,6 +64,6 @@ public final class ConnectionRegistry implements SecretResolver {
                     new UserException(
                         "The console has no connection to %s. Add one under Connections."
                             .formatted(config.place())));
-    return config.without(key -> key.startsWith("connection.")).with(connection.forConsole());
+    return config.withConnection(connection.forConsole());
   }
 }

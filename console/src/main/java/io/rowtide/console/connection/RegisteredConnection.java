@@ -6,6 +6,7 @@ import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
@@ -82,9 +83,8 @@ public record RegisteredConnection(
   public String test() {
     Database database = database();
     try (Connection connection = database.connect()) {
-      return connection.getMetaData().getDatabaseProductName()
-          + " "
-          + connection.getMetaData().getDatabaseProductVersion();
+      DatabaseMetaData server = connection.getMetaData();
+      return server.getDatabaseProductName() + " " + server.getDatabaseProductVersion();
     } catch (SQLException failure) {
       throw new UserException("Cannot connect: " + database.describe(failure));
     }
@@ -94,16 +94,11 @@ public record RegisteredConnection(
   public long estimateRows(TableId table) {
     long most = 0;
     try (Connection connection = database().connect()) {
-      boolean hasSchemas = connection.getMetaData().supportsSchemasInTableDefinitions();
+      DatabaseMetaData server = connection.getMetaData();
       try (ResultSet indexes =
-          connection
-              .getMetaData()
-              .getIndexInfo(
-                  hasSchemas ? null : table.schema(),
-                  hasSchemas ? table.schema() : null,
-                  table.name(),
-                  true,
-                  true)) {
+          server.supportsSchemasInTableDefinitions()
+              ? server.getIndexInfo(null, table.schema(), table.name(), true, true)
+              : server.getIndexInfo(table.schema(), null, table.name(), true, true)) {
         while (indexes.next()) {
           most = Math.max(most, indexes.getLong("CARDINALITY"));
         }

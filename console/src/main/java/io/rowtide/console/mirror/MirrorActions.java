@@ -7,15 +7,21 @@ import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.admin.SourceRequest;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.config.TableRemoval;
 import io.rowtide.cluster.preview.PairPreview;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.LedgerAccess;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.console.connection.ConnectionRegistry;
+import io.rowtide.console.watch.ClusterWatcher;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 
 /** What an editor can do to one mirror. Each returns what to tell them. */
-record MirrorActions(ConnectCluster cluster, ConnectionRegistry connections) {
+record MirrorActions(
+    ConnectCluster cluster, ConnectionRegistry connections, ClusterWatcher watcher) {
 
   String sync(MirroredTable mirror) {
     ConnectorConfig source = source(mirror);
@@ -33,7 +39,7 @@ record MirrorActions(ConnectCluster cluster, ConnectionRegistry connections) {
     if (pausing.isEmpty()) {
       throw new UserException("No sink reads this table, so there is nothing to pause.");
     }
-    pausing.forEach(cluster::pause);
+    pausing.forEach(connector -> cluster.client().pause(connector.name()));
     return "Paused.";
   }
 
@@ -64,14 +70,12 @@ record MirrorActions(ConnectCluster cluster, ConnectionRegistry connections) {
   }
 
   String checkDrift(MirroredTable mirror) {
-    PairPreview.Table table =
-        PairPreview.tables(pair(mirror), mirror.table()::equals).stream()
-            .findAny()
-            .orElseThrow(
-                () ->
-                    new UserException(
-                        "The source has no table %s that its connection can read."
-                            .formatted(mirror.table())));
+    List<PairPreview.Table> found = PairPreview.tables(pair(mirror), mirror.table()::equals);
+    if (found.isEmpty()) {
+      throw new UserException(
+          "The source has no table %s that its connection can read.".formatted(mirror.table()));
+    }
+    PairPreview.Table table = found.get(0);
     if (table.problem() != null) {
       return table.problem();
     }
@@ -81,8 +85,62 @@ record MirrorActions(ConnectCluster cluster, ConnectionRegistry connections) {
             + table.ddl().stream().map("  %s;"::formatted).collect(joining("\n"));
   }
 
+  /** The mirror's table stays. With the source's last table, the connectors that only it had go. */
+  String delete(MirroredTable mirror, boolean toldItIsLast) {
+    ConnectorConfig source = source(mirror);
+    List<MirroredTable> others = watcher.view().besides(mirror);
+    DeployedConnector sink = mirror.sink();
+    if (watcher.view().outage() != null
+        || ActionImpact.of(mirror, others).isLast() != toldItIsLast
+        || !source.equals(Objects.requireNonNull(mirror.source()).config())) {
+      throw new UserException(
+          "The cluster has changed since this page was drawn. Close this, and look again.");
+    } else if (!toldItIsLast) {
+      return removeTable(mirror, source, others);
+    }
+    List<String> removed = new ArrayList<>(cluster.remove(source, connections));
+    if (sink != null
+        && sink.name().equals(source.get(ConnectorConfig.PREFIX) + ConnectorPair.SINK_ENDING)
+        && others.stream().noneMatch(other -> sink.name().equals(other.sinkName()))) {
+      cluster.remove(sink.config(), connections);
+      removed.add(sink.name());
+    }
+    removed.add(source.name());
+    return "Removed %s. The mirror keeps its rows.".formatted(String.join(", ", removed));
+  }
+
+  /** The events that block it would otherwise go on stopping its sink's other tables. */
+  private String removeTable(
+      MirroredTable mirror, ConnectorConfig source, List<MirroredTable> others) {
+    if (others.stream()
+        .anyMatch(
+            other ->
+                !other.topic().equals(mirror.topic())
+                    && other.topic().equalsIgnoreCase(mirror.topic()))) {
+      throw new UserException(
+          "Another table's name differs only in letter case. Add this one to %s of %s yourself, in double quotes."
+              .formatted(ConnectorConfig.EXCLUDE, source.name()));
+    }
+    ConnectorConfig left = TableRemoval.without(source, mirror.table());
+    cluster.put(
+        cluster.problems(List.of(left)).isEmpty()
+            ? left
+            : TableRemoval.expectingHiddenColumns(left));
+    DeployedConnector sink = mirror.sink();
+    if (sink != null && (mirror.isBlocked() || mirror.state() == MirroredTable.State.GAP)) {
+      cluster.put(TableRemoval.unsubscribed(sink.config(), mirror.topic()));
+    }
+    Optional<String> note =
+        sink == null
+            ? Optional.empty()
+            : LedgerAccess.stopWatchingUnchosen(
+                new ConnectorPair(left, sink.config()), connections);
+    return "%s is no longer mirrored. Its mirror keeps its rows.%s"
+        .formatted(mirror.table(), note.map(" "::concat).orElse(""));
+  }
+
   /** As it is now: someone may have changed it since the last reading. */
-  ConnectorConfig source(MirroredTable mirror) {
+  private ConnectorConfig source(MirroredTable mirror) {
     return cluster.connectors(mirror.sourceName()::equals).stream()
         .map(DeployedConnector::config)
         .findAny()

@@ -67,7 +67,7 @@ public final class MirrorRoutes implements AutoCloseable {
 
   private final ClusterWatcher watcher;
   private final MirrorActions actions;
-  private final MirrorDeletion deletion;
+
   private final BackgroundVerifier verifier;
   private final ConnectionRegistry connections;
   private final AccessControl access;
@@ -81,8 +81,7 @@ public final class MirrorRoutes implements AutoCloseable {
 
     this.connections = connections;
     this.access = access;
-    actions = new MirrorActions(cluster, connections);
-    deletion = new MirrorDeletion(cluster, connections, watcher);
+    actions = new MirrorActions(cluster, connections, watcher);
     verifier = new BackgroundVerifier(watcher);
   }
 
@@ -115,11 +114,11 @@ public final class MirrorRoutes implements AutoCloseable {
       mirror.connectors().forEach(connector -> shown.add(connector.name()));
     }
     // One that has failed before it had any table would be nowhere else.
-    view.connectors().stream()
-        .filter(each -> !shown.contains(each.name()))
-        .forEach(
-            each ->
-                each.failure().ifPresent(failure -> problems.add(each.name() + ": " + failure)));
+    for (DeployedConnector connector : view.connectors()) {
+      if (!shown.contains(connector.name())) {
+        connector.failure().ifPresent(failure -> problems.add(connector.name() + ": " + failure));
+      }
+    }
     return new Listing(
         view.mirrors().values().stream().map(each -> MirrorListItem.of(each, places)).toList(),
         unregistered,
@@ -213,10 +212,7 @@ public final class MirrorRoutes implements AutoCloseable {
           case "verify" -> verifier.start(watched.id(), actions.pair(mirror), mirror.table());
           case "resnapshot" -> actions.resnapshot(mirror);
           case "delete" ->
-              deletion.delete(
-                  mirror,
-                  actions.source(mirror),
-                  JsonMessages.body(context, Confirmation.class).isLast());
+              actions.delete(mirror, JsonMessages.body(context, Confirmation.class).isLast());
           default -> throw new NotFoundResponse("There is no such action.");
         };
     JsonMessages.answer(context, outcome);

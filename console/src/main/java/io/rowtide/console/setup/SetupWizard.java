@@ -16,14 +16,14 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.read.CursorType;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Answers each step from the live databases, by the connectors' own checks. */
-final class SetupWizard {
+record SetupWizard(ConnectCluster cluster, ConnectionRegistry connections) {
   /**
    * A table to pick.
    *
@@ -42,13 +42,8 @@ final class SetupWizard {
   record Preview(
       List<Definition> mirrors, List<String> problems, List<String> advice, boolean sendsSecrets) {}
 
-  private final ConnectCluster cluster;
-  private final ConnectionRegistry connections;
-
-  SetupWizard(ConnectCluster cluster, ConnectionRegistry connections) {
-    this.cluster = cluster;
-    this.connections = connections;
-  }
+  private static final List<String> SECRET_KEYS =
+      List.of(ConnectorConfig.PASSWORD, "transforms.mask.secret");
 
   List<Suggestion> tables(String source) {
     ConnectorConfig all =
@@ -65,17 +60,15 @@ final class SetupWizard {
 
   List<Offer> strategies(WizardForm form) {
     Map<String, String> login = connections.get(form.source()).forConsole();
-    return Stream.of(CaptureStrategy.values())
-        .map(
-            strategy ->
-                new Offer(
-                    strategy,
-                    strategy == CaptureStrategy.INCREMENTAL && form.cursor().isBlank()
-                        ? List.of(
-                            "It needs a cursor column that all of these tables have. Name one below.")
-                        : PairPreview.validating(form.capturing(strategy).source().with(login))
-                            .problems()))
-        .toList();
+    List<Offer> offers = new ArrayList<>();
+    for (CaptureStrategy strategy : CaptureStrategy.values()) {
+      List<String> missing =
+          strategy == CaptureStrategy.INCREMENTAL && form.cursor().isBlank()
+              ? List.of("It needs a cursor column that all of these tables have. Name one below.")
+              : PairPreview.problemsOf(form.capturing(strategy).source().with(login));
+      offers.add(new Offer(strategy, missing));
+    }
+    return offers;
   }
 
   Preview preview(WizardForm form) {
@@ -87,21 +80,15 @@ final class SetupWizard {
     PairPreview preview = PairPreview.of(reached);
     boolean sendsSecrets =
         connected(form, RegisteredConnection::forWorkers).both().stream()
-            .flatMap(
-                config ->
-                    Stream.of(
-                        config.get(ConnectorConfig.PASSWORD), config.get("transforms.mask.secret")))
+            .flatMap(config -> SECRET_KEYS.stream().map(config::get))
             .anyMatch(secret -> !secret.isEmpty() && !SecretReferences.isReference(secret));
-    return new Preview(
+    List<Definition> mirrors =
         preview.tables().stream()
             .map(
-                table ->
-                    new Definition(
-                        table.source().toString(), table.mirror().toString(), table.ddl()))
-            .toList(),
-        preview.allProblems(),
-        preview.advice(),
-        sendsSecrets);
+                each ->
+                    new Definition(each.source().toString(), each.mirror().toString(), each.ddl()))
+            .toList();
+    return new Preview(mirrors, preview.allProblems(), preview.advice(), sendsSecrets);
   }
 
   /** The sink comes first: by itself it holds nothing in any database. */
@@ -118,7 +105,7 @@ final class SetupWizard {
           "The cluster already has a mirror named %s. Choose another name in the first step."
               .formatted(form.name()));
     }
-    cluster.validate(pair.both());
+    UserException.throwIfAny(cluster.problems(pair.both()));
     cluster.client().create(pair.sink().name(), pair.sink().settings());
     try {
       cluster.client().create(pair.source().name(), pair.source().settings());
@@ -136,18 +123,17 @@ final class SetupWizard {
         pair.sink().with(login.apply(connections.get(form.destination()))));
   }
 
-  /** A cursor that misses updates is not suggested, though it may be typed. */
   private static Suggestion suggest(Shape shape) {
     return new Suggestion(
         TablePattern.naming(shape.table()),
         shape.table().toString(),
         shape.columns().stream().map(Column::name).toList(),
-        shape.columns().stream()
-            .filter(
-                column ->
-                    CursorType.of(column.type()).isPresent()
-                        && column.name().matches("(?i).*(updat|modif|chang|version).*"))
-            .map(Column::name)
-            .toList());
+        shape.columns().stream().filter(SetupWizard::isLikelyCursor).map(Column::name).toList());
+  }
+
+  /** A cursor that misses updates is not suggested, though it may be typed. */
+  private static boolean isLikelyCursor(Column column) {
+    return CursorType.of(column.type()).isPresent()
+        && column.name().matches("(?i).*(updat|modif|chang|version).*");
   }
 }

@@ -39,7 +39,11 @@ record WizardForm(
     String keptColumns) {
 
   /** A column, and its mask. */
-  record Masked(String table, String column, String mask) {}
+  record Masked(String table, String column, String mask) {
+    String rule() {
+      return "%s.\"%s\":%s".formatted(table, column.replace("\"", "\"\""), mask);
+    }
+  }
 
   /** The source alone, as one strategy would have it. */
   ConnectorPair capturing(CaptureStrategy chosen) {
@@ -64,8 +68,12 @@ record WizardForm(
   /** With no connections yet. */
   ConnectorPair pair() {
     ConnectorPair pair = capturing(strategy);
+    String rowsKey =
+        strategy.capture == SourceConnectorType.LOG ? "snapshot.chunk.rows" : "batch.rows";
+    ConnectorConfig paced =
+        pair.source().with(rowsKey, Integer.toString(batchRows)).with(schedule());
     return new ConnectorPair(
-        pair.source().with(pacing()).with(masking()).with(exceptions()),
+        paced.with(masking()).with(exceptions()),
         pair.sink()
             .with("target.table", mirrorName)
             .with("write.mode", writeMode)
@@ -73,23 +81,13 @@ record WizardForm(
   }
 
   /** A manual schedule would hold back the first load too. */
-  private Map<String, String> pacing() {
-    String rows = Integer.toString(batchRows);
-    return switch (strategy.capture) {
-      case LOG -> Map.of("snapshot.chunk.rows", rows);
-      case TRIGGER -> Map.of("batch.rows", rows);
-      case QUERY ->
-          everyMinutes == 0
-              ? Map.of(
-                  "batch.rows",
-                  rows,
-                  "schedule",
-                  "manual",
-                  ConnectorConfig.RUN_REQUEST,
-                  "first load")
-              : Map.of(
-                  "batch.rows", rows, "poll.interval.ms", Long.toString(everyMinutes * 60_000L));
-    };
+  private Map<String, String> schedule() {
+    if (strategy.capture != SourceConnectorType.QUERY) {
+      return Map.of();
+    }
+    return everyMinutes == 0
+        ? Map.of("schedule", "manual", ConnectorConfig.RUN_REQUEST, "first load")
+        : Map.of("poll.interval.ms", Long.toString(everyMinutes * 60_000L));
   }
 
   private Map<String, String> exceptions() {
@@ -106,13 +104,7 @@ record WizardForm(
     } else if (maskSecret.isBlank()) {
       throw new UserException("Masks need a secret: a long random text, or a reference to one.");
     }
-    String rules =
-        masks.stream()
-            .map(
-                each ->
-                    "%s.\"%s\":%s"
-                        .formatted(each.table(), each.column().replace("\"", "\"\""), each.mask()))
-            .collect(joining(", "));
+    String rules = masks.stream().map(Masked::rule).collect(joining(", "));
     return Map.ofEntries(
         Map.entry("transforms", "mask"),
         Map.entry("transforms.mask.type", Mask.class.getName()),

@@ -96,13 +96,8 @@ public final class ClusterWatcher implements AutoCloseable {
       }
       view = new View(byId, connectors, mirrors.problems(), nowMs, null);
     } catch (RuntimeException failure) {
-      view =
-          new View(
-              last.mirrors(),
-              last.connectors(),
-              last.problems(),
-              last.readMs(),
-              UserException.describe(failure));
+      String why = UserException.describe(failure);
+      view = new View(last.mirrors(), last.connectors(), last.problems(), last.readMs(), why);
     }
     listeners.forEach(Runnable::run);
   }

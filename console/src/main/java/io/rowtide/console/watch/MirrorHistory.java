@@ -65,10 +65,8 @@ public final class MirrorHistory {
               .currentAsOf()
               .map(time -> Math.max(0, nowMs - time.toEpochMilli()) / 1e3)
               .orElse(-1.0);
-      keep(
-          samples,
-          new Sample(nowMs, rowsSinceSample * 1e3 / (nowMs - sampledMs), behind),
-          MOST_SAMPLES);
+      double rowsPerSecond = rowsSinceSample * 1e3 / (nowMs - sampledMs);
+      keep(samples, new Sample(nowMs, rowsPerSecond, behind), MOST_SAMPLES);
       sampledMs = nowMs;
       rowsSinceSample = 0;
     }
