@@ -17,7 +17,7 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- For the simulation and the settings reference. Workers get the plugins from the zip. -->
+    <!-- For the tests that need no server. Workers get the plugins from the zip. -->
     <dependency>
       <groupId>io.rowtide</groupId>
       <artifactId>rowtide-source-connector</artifactId>
@@ -33,6 +33,12 @@
     <dependency>
       <groupId>io.rowtide</groupId>
       <artifactId>rowtide-sink-connector</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.rowtide</groupId>
+      <artifactId>rowtide-converter</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
@@ -124,6 +130,12 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -9,7 +9,7 @@ import java.util.Optional;
 import picocli.CommandLine.Option;
 
 /** How to reach a cluster. A secret comes from the environment, where other users cannot see it. */
-public final class ConnectOptions {
+final class ConnectOptions {
   private static final String URL = "ROWTIDE_CONNECT";
   private static final String PASSWORD = "ROWTIDE_CONNECT_PASSWORD";
   private static final String TOKEN = "ROWTIDE_CONNECT_TOKEN";
@@ -38,7 +38,7 @@ public final class ConnectOptions {
         .map(ConnectCluster::new);
   }
 
-  public ConnectCluster require(Terminal terminal) {
+  ConnectCluster require(Terminal terminal) {
     return find(terminal)
         .orElseThrow(
             () ->
