@@ -3,6 +3,7 @@ package io.rowtide.source.engine.mysql;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.CatalogIndexes;
@@ -10,6 +11,7 @@ import io.rowtide.source.catalog.CatalogTable;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.TableRules;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
@@ -22,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -44,6 +47,8 @@ public final class MySqlCatalogReader {
   private static final Pattern SCRATCH = Pattern.compile("_.+_(gho|ghc|ghk|del|new|old)");
 
   private static final Set<Integer> DENIED = Set.of(1142, 1143);
+  private static final int TABLE_SKIPPED = 1684;
+  private static final Pattern SKIPPED_NAME = Pattern.compile("'(.*)'\\.'(.*)'", Pattern.DOTALL);
 
   private final Database database;
   private final Connection connection;
@@ -64,7 +69,7 @@ public final class MySqlCatalogReader {
     engine = sessions.control().origin().engine();
     account = account(sessions);
     boolean logged = selection.captureKind() == CaptureKind.LOG;
-    rules = new TableRules<>(database, selection, new MySqlTableRequirements(engine, logged));
+    rules = new TableRules<>(database, selection, table -> table.faults(engine, logged));
   }
 
   /** The user, as GRANT names it. */
@@ -106,17 +111,12 @@ public final class MySqlCatalogReader {
    * The tables that can be captured. When validating, names that match nothing are problems too.
    */
   public List<MySqlTable> check(Problems problems, boolean validating) throws SQLException {
-    Map<TableId, List<String>> kinds =
-        Sql.grouped(
-            connection,
-            TABLES,
-            row -> new TableId(row.getString(1), row.getString(2)),
-            row -> row.getString(3));
-    MySqlCatalogWarnings.afterQuery(connection).requireNoneSkipped(this::chooses);
+    Map<TableId, String> kinds =
+        Sql.map(connection, TABLES, CatalogRows.as(TableId.class), row -> row.getString(3));
+    requireNoneLocked(false);
     kinds
-        .entrySet()
-        .removeIf(
-            table -> table.getValue().contains("VIEW") && !selection.takesView(table.getKey()));
+        .keySet()
+        .removeIf(table -> "VIEW".equals(kinds.get(table)) && !selection.takesView(table));
     List<TableId> chosen = kinds.keySet().stream().filter(this::chooses).toList();
     if (selection.captureKind() == CaptureKind.TRIGGER) {
       foreignKeys.forgetAll();
@@ -136,8 +136,7 @@ public final class MySqlCatalogReader {
       }
     }
     for (TableId table : chosen) {
-      if (!entries.containsKey(table)
-          && Objects.requireNonNull(kinds.get(table)).contains("VIEW")) {
+      if (!entries.containsKey(table) && "VIEW".equals(kinds.get(table))) {
         TableSelection.refuse(
             problems,
             SourceSettings.TABLES.key(),
@@ -146,19 +145,7 @@ public final class MySqlCatalogReader {
       }
     }
     Map<MySqlCatalogTable, ColumnChoice> sound = rules.check(kinds.keySet(), readable, problems);
-    List<MySqlTable> tables = new ArrayList<>();
-    sound.forEach(
-        (entry, choice) ->
-            tables.add(
-                MySqlTable.of(
-                    entry.id(),
-                    engine,
-                    entry.columns(),
-                    choice,
-                    entry.indexes().descending(choice.key()))));
-    if (selection.captureKind() != CaptureKind.QUERY) {
-      addCascades(tables);
-    }
+    List<MySqlTable> tables = describe(sound);
     if (validating) {
       rules.validate(kinds.keySet(), entries.values(), sound, problems);
     }
@@ -166,41 +153,35 @@ public final class MySqlCatalogReader {
   }
 
   private List<MySqlCatalogTable> inSchema(
-      String schema, List<TableId> chosen, Map<TableId, List<String>> kinds) throws SQLException {
+      String schema, List<TableId> chosen, Map<TableId, String> kinds) throws SQLException {
     List<TableId> wanted = chosen.stream().filter(table -> table.schema().equals(schema)).toList();
     Map<TableId, List<MySqlColumn>> columns = MySqlColumn.inSchema(connection, schema);
     requireNoneHidden(wanted, columns::containsKey);
-    Map<String, List<String>> engines =
-        Sql.grouped(connection, ENGINES, row -> row.getString(1), row -> row.getString(2), schema);
-    requireNoneHidden(wanted, table -> !List.of("").equals(engines.get(table.name())));
+    Map<String, String> engines =
+        Sql.map(connection, ENGINES, row -> row.getString(1), row -> row.getString(2), schema);
+    requireNoneHidden(wanted, table -> !"".equals(engines.get(table.name())));
     Map<String, List<CatalogIndexes.Part>> parts =
         Sql.grouped(
             connection,
             INDEXES,
             row -> row.getString(1),
-            row ->
-                new CatalogIndexes.Part(
-                    row.getString(2),
-                    row.getBoolean(3),
-                    row.getString(4),
-                    row.getBoolean(5),
-                    row.getBoolean(6)),
+            CatalogRows.afterKey(CatalogIndexes.Part.class),
             schema);
     requireNoneHidden(wanted, table -> parts.containsKey(table.name()));
     List<MySqlCatalogTable> found = new ArrayList<>();
     for (TableId table : wanted) {
       List<MySqlColumn> own = columns.get(table);
-      List<String> storage = engines.get(table.name());
+      String storage = engines.get(table.name());
       // One that lacks either was dropped or renamed between these queries.
       if (own != null && storage != null) {
-        String kind = Objects.requireNonNull(kinds.get(table)).get(0);
+        String kind = Objects.requireNonNull(kinds.get(table));
         found.add(
             new MySqlCatalogTable(
                 connection,
                 table,
                 database.quote(table),
                 kind,
-                storage.get(0),
+                storage,
                 own,
                 CatalogIndexes.of(parts.getOrDefault(table.name(), List.of()))));
       }
@@ -212,33 +193,54 @@ public final class MySqlCatalogReader {
   private void requireNoneHidden(List<TableId> tables, Predicate<TableId> isShown)
       throws SQLException {
     if (!tables.stream().allMatch(isShown)) {
-      MySqlCatalogWarnings.afterQuery(connection)
-          .requireNoTimeout()
-          .requireNoneSkipped(this::chooses);
+      requireNoneLocked(true);
+    }
+  }
+
+  /**
+   * MariaDB leaves a table that DDL has locked out of a query of its catalog, with only a warning:
+   * at once if the session holds any lock, and else after a wait. Taken for dropped, the table
+   * would leave, and join again with a snapshot. So this counts as an outage.
+   *
+   * @param anyHidden whether a chosen table was left out. The warning of a timeout names no table.
+   */
+  private void requireNoneLocked(boolean anyHidden) throws SQLException {
+    Map<Integer, List<String>> warnings =
+        Sql.grouped(connection, "SHOW WARNINGS", row -> row.getInt(2), row -> row.getString(3));
+    boolean locked = anyHidden && warnings.containsKey(MySqlDatabase.LOCK_TIMEOUT);
+    for (String warning : warnings.getOrDefault(TABLE_SKIPPED, List.of())) {
+      Matcher name = SKIPPED_NAME.matcher(warning);
+      locked |= !name.find() || chooses(new TableId(name.group(1), name.group(2)));
+    }
+    if (locked) {
+      throw new SQLException("DDL has a table locked", "HY000", MySqlDatabase.LOCK_TIMEOUT);
     }
   }
 
   /**
    * A trigger sees a parent only if that is captured, and a binlog may leave other databases out.
    */
-  private void addCascades(List<MySqlTable> tables) throws SQLException {
+  private List<MySqlTable> describe(Map<MySqlCatalogTable, ColumnChoice> sound)
+      throws SQLException {
     Set<TableId> captured =
-        tables.stream().map(table -> table.shape().table()).collect(Collectors.toSet());
+        sound.keySet().stream().map(MySqlCatalogTable::id).collect(Collectors.toSet());
     Set<String> schemas = captured.stream().map(TableId::schema).collect(Collectors.toSet());
     Predicate<TableId> watched =
         selection.captureKind() == CaptureKind.TRIGGER
             ? captured::contains
             : parent -> schemas.contains(parent.schema());
-    for (int i = 0; i < tables.size(); i++) {
-      MySqlForeignKeys.IncomingCascades reach = foreignKeys.reaching(tables.get(i).shape().table());
-      tables.set(
-          i,
-          tables
-              .get(i)
-              .with(
-                  reach.cascades(),
-                  !reach.whole() || !reach.cascades().keySet().stream().allMatch(watched)));
+    List<MySqlTable> tables = new ArrayList<>();
+    for (Map.Entry<MySqlCatalogTable, ColumnChoice> found : sound.entrySet()) {
+      MySqlCatalogTable entry = found.getKey();
+      ColumnChoice choice = found.getValue();
+      List<String> descending = entry.indexes().descending(choice.key());
+      MySqlTable table = MySqlTable.of(entry.id(), engine, entry.columns(), choice, descending);
+      tables.add(
+          selection.captureKind() == CaptureKind.QUERY
+              ? table
+              : table.reachedBy(foreignKeys.reaching(entry.id()), watched));
     }
+    return tables;
   }
 
   /**

@@ -7,6 +7,7 @@ import io.rowtide.source.catalog.CatalogIndexes;
 import io.rowtide.source.catalog.CatalogTable;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -51,5 +52,31 @@ record MySqlCatalogTable(
   @Override
   public String createCursorIndex(Database database, List<String> names) {
     return CatalogTable.super.createCursorIndex(database, names.subList(0, 1));
+  }
+
+  /** What it lacks for its capture to be exact and harmless, with the SQL that gives it. */
+  List<String> faults(String engine, boolean logged) {
+    List<String> faults = new ArrayList<>();
+    if (!isView() && !storage.equalsIgnoreCase("InnoDB")) {
+      faults.add(
+          "its engine is %s, which cannot be read without locking out writers. Run: ALTER TABLE %s ENGINE = InnoDB;"
+              .formatted(storage, quotedName));
+    }
+    if (logged && kind.equals("SYSTEM VERSIONED")) {
+      faults.add("it is system-versioned, and the log mixes its history with its rows.");
+    }
+    for (MySqlColumn column : columns) {
+      if (logged && column.definition().matches("(?s)[^']*(mariadb-5\\.3|5\\.5 binary format).*")) {
+        faults.add(
+            "its column %s is in a format that the log does not describe. Run: ALTER TABLE %s FORCE;"
+                .formatted(column.name(), quotedName));
+      } else if (column.type().eventType(engine).isEmpty()
+          || (logged && column.definition().matches("(?s)[^']*COMPRESSED.*"))) {
+        faults.add(
+            "its column %s has the type %s, which Rowtide cannot read%s. Change that type."
+                .formatted(column.name(), column.definition(), logged ? " from the log" : ""));
+      }
+    }
+    return faults;
   }
 }

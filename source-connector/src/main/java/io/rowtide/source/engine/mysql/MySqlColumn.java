@@ -3,6 +3,7 @@ package io.rowtide.source.engine.mysql;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.source.catalog.CatalogColumn;
+import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.mysql.types.MySqlDeclaredType;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -51,12 +52,7 @@ record MySqlColumn(
 
   private static Map<TableId, List<MySqlColumn>> byTable(
       Connection connection, String sql, Object... values) throws SQLException {
-    return Sql.grouped(
-        connection,
-        sql,
-        row -> new TableId(row.getString(1), row.getString(2)),
-        MySqlColumn::read,
-        values);
+    return Sql.grouped(connection, sql, CatalogRows.as(TableId.class), MySqlColumn::read, values);
   }
 
   private static MySqlColumn read(ResultSet row) throws SQLException {

@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -65,7 +66,10 @@ public record MySqlTable(
         false);
   }
 
-  MySqlTable with(Map<TableId, Cascade> reaching, boolean unwatched) {
+  /** The predicate tells the tables whose changes we see. */
+  MySqlTable reachedBy(MySqlForeignKeys.IncomingCascades incoming, Predicate<TableId> watched) {
+    Map<TableId, Cascade> reaching = incoming.cascades();
+    boolean unwatched = !incoming.whole() || !reaching.keySet().stream().allMatch(watched);
     return new MySqlTable(shape, allColumns, columns, excluded, descending, reaching, unwatched);
   }
 

@@ -82,7 +82,8 @@ public final class MySqlTableSql extends JdbcTableSql {
 
   @Override
   protected ColumnReader reader(int column) {
-    return MySqlQueryValues.reader(name(column), table.columns().get(column).type(), kind(column));
+    return MySqlQueryValues.reader(
+        name(column), table.columns().get(column).type(), table.kind(column));
   }
 
   @Override
@@ -101,7 +102,7 @@ public final class MySqlTableSql extends JdbcTableSql {
   @Override
   protected Optional<String> positionExpression(int column) {
     boolean hasLabels = table.columns().get(column).hasLabels();
-    return hasLabels || TEMPORAL.contains(kind(column))
+    return hasLabels || TEMPORAL.contains(table.kind(column))
         ? Optional.of("CAST(%s AS %s)".formatted(name(column), hasLabels ? "UNSIGNED" : "CHAR"))
         : Optional.empty();
   }
@@ -131,7 +132,7 @@ public final class MySqlTableSql extends JdbcTableSql {
     for (List<String> texts : keys) {
       for (int part = 0; part < texts.size(); part++) {
         int column = key.get(part);
-        values.add(parameter(column, MySqlKeyText.plain(kind(column), texts.get(part))));
+        values.add(parameter(column, MySqlKeyText.plain(table.kind(column), texts.get(part))));
       }
     }
     List<String> names = key.stream().map(this::name).toList();
@@ -144,7 +145,7 @@ public final class MySqlTableSql extends JdbcTableSql {
 
   /** A number bound as text would be compared as a double. */
   private Object parameter(int column, String text) {
-    return switch (kind(column)) {
+    return switch (table.kind(column)) {
       case BYTES -> HexFormat.of().parseHex(text);
       case FLOAT32 -> Double.valueOf(Float.parseFloat(text));
       case FLOAT64 -> Double.valueOf(text);
@@ -163,9 +164,5 @@ public final class MySqlTableSql extends JdbcTableSql {
     return new ConnectException(
         "Cannot read column %s of %s: %s; then restart the task."
             .formatted(column, shape().table(), failure.getMessage()));
-  }
-
-  private Kind kind(int column) {
-    return table.kind(column);
   }
 }

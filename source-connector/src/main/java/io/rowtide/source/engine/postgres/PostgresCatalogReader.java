@@ -7,14 +7,18 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.TableRules;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.SourceSessions;
+import io.rowtide.source.engine.postgres.PostgresCatalogTable.Attribute;
 import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 
 /** Finds the tables to capture, and checks them as every capture method must. */
 public final class PostgresCatalogReader {
@@ -22,21 +26,22 @@ public final class PostgresCatalogReader {
   private final Connection connection;
   private final TableSelection selection;
   private final PostgresTypeResolver types;
-  private final PostgresAttachedPartitions attached;
   private final String role;
 
-  public PostgresCatalogReader(
-      Database database,
-      Connection connection,
-      TableSelection selection,
-      PostgresTypeResolver types)
+  /** Whether a partition had rows at first sight. Rows that come later do come through the log. */
+  private Map<Long, Boolean> hadRows = Map.of();
+
+  public PostgresCatalogReader(SourceSessions sessions, TableSelection selection)
       throws SQLException {
-    this.database = database;
-    this.connection = connection;
     this.selection = selection;
-    this.types = types;
-    attached = new PostgresAttachedPartitions(connection);
+    database = sessions.database();
+    connection = sessions.connection();
+    types = new PostgresTypeResolver(connection);
     role = Sql.text(connection, "SELECT current_user");
+  }
+
+  public PostgresTypeResolver types() {
+    return types;
   }
 
   public String role() {
@@ -75,7 +80,7 @@ public final class PostgresCatalogReader {
       Map<PostgresCatalogTable, ColumnChoice> sound,
       BiFunction<PostgresCatalogTable, ColumnChoice, String> identity)
       throws SQLException {
-    Set<Long> withRows = attached.among(List.copyOf(sound.keySet()));
+    Set<Long> withRows = attachedWithRows(sound.keySet());
     List<PostgresTable> tables = new ArrayList<>();
     for (Map.Entry<PostgresCatalogTable, ColumnChoice> found : sound.entrySet()) {
       PostgresCatalogTable table = found.getKey();
@@ -88,5 +93,32 @@ public final class PostgresCatalogReader {
               !choice.excluded().isEmpty()));
     }
     return tables;
+  }
+
+  /** The partitions that may have been attached with rows, which the log never carried. */
+  private Set<Long> attachedWithRows(Set<PostgresCatalogTable> tables) throws SQLException {
+    Map<Long, Boolean> answers = new HashMap<>();
+    for (PostgresCatalogTable leaf :
+        tables.stream().flatMap(table -> table.leaves().stream()).toList()) {
+      // ATTACH PARTITION rewrites every column's row, so one that is untouched rules it out.
+      if (leaf.columns().stream().noneMatch(Attribute::original)) {
+        long oid = leaf.relation().oid();
+        Boolean known = hadRows.get(oid);
+        answers.put(oid, known != null ? known : mayHaveRows(oid));
+      }
+    }
+    hadRows = answers;
+    return answers.keySet().stream().filter(answers::get).collect(Collectors.toSet());
+  }
+
+  /** Asking for the size would wait behind an exclusive lock. */
+  private boolean mayHaveRows(long oid) throws SQLException {
+    return Sql.isTrue(
+        connection,
+        """
+        SELECT CASE WHEN EXISTS (SELECT FROM pg_locks WHERE relation = ?::oid AND mode = 'AccessExclusiveLock')
+               THEN true ELSE pg_relation_size(?::oid) IS DISTINCT FROM 0 END""",
+        oid,
+        oid);
   }
 }

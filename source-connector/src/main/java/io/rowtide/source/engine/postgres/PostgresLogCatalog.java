@@ -5,6 +5,8 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.TableRules;
 import io.rowtide.source.catalog.TableSelection;
@@ -44,25 +46,27 @@ public final class PostgresLogCatalog {
   private final Connection connection;
   private final TableSelection selection;
   private final PostgresReplicationNames names;
-  private final PostgresTypeResolver types;
+
   private final PostgresCatalogReader reader;
   private final PostgresPublicationManager publications;
 
-  public PostgresLogCatalog(
-      SourceSessions sessions,
-      TableSelection selection,
-      PostgresReplicationNames names,
-      PostgresTypeResolver types)
-      throws SQLException {
-    this.selection = selection;
-    this.names = names;
-    this.types = types;
+  public PostgresLogCatalog(SourceSessions sessions, Settings settings) throws SQLException {
+    selection = new TableSelection(settings, CaptureKind.LOG);
+    names = PostgresReplicationNames.of(settings);
     database = sessions.database();
     connection = sessions.connection();
-    reader = new PostgresCatalogReader(database, connection, selection, types);
+    reader = new PostgresCatalogReader(sessions, selection);
     publications =
         new PostgresPublicationManager(
             database, connection, names, connection.getMetaData().getDatabaseMajorVersion());
+  }
+
+  public PostgresTypeResolver types() {
+    return reader.types();
+  }
+
+  public boolean chooses(TableId table) {
+    return selection.chooses(table);
   }
 
   public boolean dropOwnPublication() throws SQLException {
@@ -77,7 +81,7 @@ public final class PostgresLogCatalog {
   }
 
   public Checked check() throws SQLException {
-    types.refresh();
+    types().refresh();
     return check(true);
   }
 

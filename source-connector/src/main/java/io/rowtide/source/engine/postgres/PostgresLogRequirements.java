@@ -3,6 +3,7 @@ package io.rowtide.source.engine.postgres;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.CatalogColumn;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.TableRules;
 import io.rowtide.source.catalog.TableSelection;
@@ -33,12 +34,9 @@ record PostgresLogRequirements(
   /** Whether the log gives every column that is not excluded. The problems name any other. */
   @Override
   public boolean checkColumns(PostgresCatalogTable table, ColumnChoice choice, Problems problems) {
-    List<String> unlogged =
-        choice.keptOf(table.columns()).stream()
-            .filter(column -> !isLogged(column))
-            .map(Attribute::name)
-            .toList();
-    for (String column : unlogged) {
+    List<Attribute> unlogged =
+        choice.keptOf(table.columns()).stream().filter(column -> !isLogged(column)).toList();
+    for (String column : CatalogColumn.names(unlogged)) {
       TableSelection.refuse(
           problems,
           SourceSettings.COLUMNS_EXCLUDE.key(),
@@ -58,6 +56,7 @@ record PostgresLogRequirements(
   }
 
   private Optional<String> generatedFault(PostgresCatalogTable table, List<String> key) {
+    String setting = Settings.overrideKey(SourceSettings.KEY_COLUMNS, table.id());
     return table
         .columns(key)
         .filter(column -> !isLogged(column))
@@ -65,9 +64,7 @@ record PostgresLogRequirements(
         .map(
             column ->
                 "its key column %s is generated, and the log leaves it out. Name other columns in %s."
-                    .formatted(
-                        column.name(),
-                        Settings.overrideKey(SourceSettings.KEY_COLUMNS, table.id())));
+                    .formatted(column.name(), setting));
   }
 
   private Optional<String> deferredFault(PostgresCatalogTable table, List<String> key) {

@@ -12,7 +12,6 @@ import io.rowtide.source.engine.QueryDialect;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.TableSql;
 import io.rowtide.source.engine.postgres.PostgresCatalogTable.Attribute;
-import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.QuerySource;
 import java.sql.Connection;
@@ -37,7 +36,7 @@ public final class PostgresQueryDialect implements QueryDialect<Attribute> {
 
   private final PostgresSourceDialect source;
   private final Connection control;
-  private final PostgresTypeResolver types;
+
   private final PostgresCatalogReader catalog;
 
   public static SourceEngine<QuerySource> engine(Settings settings) {
@@ -49,10 +48,7 @@ public final class PostgresQueryDialect implements QueryDialect<Attribute> {
       throws SQLException {
     this.source = source;
     control = sessions.connection();
-    types = new PostgresTypeResolver(control);
-    catalog =
-        new PostgresCatalogReader(
-            source.database(), control, QuerySettings.selection(source.settings()), types);
+    catalog = new PostgresCatalogReader(sessions, QuerySettings.selection(source.settings()));
   }
 
   @Override
@@ -83,7 +79,7 @@ public final class PostgresQueryDialect implements QueryDialect<Attribute> {
     TableSql sql =
         new PostgresTableSql(
             source,
-            PostgresColumns.of(query.id(), columns, choice, types),
+            PostgresColumns.of(query.id(), columns, choice, catalog.types()),
             query.from(),
             true,
             reader -> columns.equals(query.columns(reader, PostgresQueryDialect::column)));

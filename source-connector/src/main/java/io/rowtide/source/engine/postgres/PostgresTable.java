@@ -3,6 +3,7 @@ package io.rowtide.source.engine.postgres;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.source.catalog.CatalogColumn;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.catalog.TableColumns;
 import java.sql.Connection;
@@ -12,23 +13,12 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A table that passed every check. */
-public final class PostgresTable implements SourceTable {
-  private final PostgresFingerprint fingerprint;
-  private final PostgresColumns columns;
-  private final boolean hasExclusions;
-
-  PostgresTable(PostgresFingerprint fingerprint, PostgresColumns columns, boolean hasExclusions) {
-    this.fingerprint = fingerprint;
-    this.columns = columns;
-    this.hasExclusions = hasExclusions;
-  }
+public record PostgresTable(
+    PostgresFingerprint definition, PostgresColumns columns, boolean hasExclusions)
+    implements SourceTable {
 
   PostgresCatalogTable entry() {
-    return fingerprint.table();
-  }
-
-  public PostgresColumns columns() {
-    return columns;
+    return definition.table();
   }
 
   @Override
@@ -53,33 +43,25 @@ public final class PostgresTable implements SourceTable {
 
   @Override
   public String fingerprint() {
-    return fingerprint.text();
+    return definition.text();
   }
 
   @Override
   public Optional<String> carryForward(String earlier) {
-    return fingerprint.carryForward(earlier);
+    return definition.carryForward(earlier);
   }
 
   /** Changes when the table is made anew, or leaves the publication and comes back. */
   public String identity() {
-    return fingerprint.identity();
+    return definition.identity();
   }
 
   public long oid() {
     return entry().relation().oid();
   }
 
-  boolean isPartitioned() {
-    return entry().relation().isPartitioned();
-  }
-
   public List<Long> partitionOids() {
     return entry().partitions().stream().map(part -> part.relation().oid()).toList();
-  }
-
-  public boolean hasExclusions() {
-    return hasExclusions;
   }
 
   public boolean isOwned() {
@@ -88,18 +70,14 @@ public final class PostgresTable implements SourceTable {
 
   /** A column's {@code attnum}. */
   public int numberOf(String column) {
-    return 1
-        + entry().attributes().stream()
-            .map(PostgresCatalogTable.Attribute::name)
-            .toList()
-            .indexOf(column);
+    return 1 + CatalogColumn.names(entry().attributes()).indexOf(column);
   }
 
   /**
    * A table that has just gained a child is refused at the next check, and read alone until then.
    */
   public String from(Database database) {
-    return (isPartitioned() ? "" : "ONLY ") + database.quote(shape().table());
+    return (entry().relation().isPartitioned() ? "" : "ONLY ") + database.quote(shape().table());
   }
 
   /** Takes a lock that keeps the answer true until the transaction ends. */
@@ -110,6 +88,6 @@ public final class PostgresTable implements SourceTable {
     return oid() == Sql.one(transaction, "SELECT to_regclass(?)::oid", row -> row.getLong(1), name)
         && entry()
             .attributes()
-            .equals(new PostgresCatalogQueries(transaction).attributes(List.of(oid())).get(oid()));
+            .equals(PostgresCatalogState.attributes(transaction, List.of(oid())).get(oid()));
   }
 }

@@ -3,10 +3,12 @@ package io.rowtide.source.engine.postgres;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.Column;
+import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.source.engine.TableSql;
+import io.rowtide.source.engine.postgres.types.PostgresCodec;
 import io.rowtide.source.read.CursorBounds;
 import io.rowtide.source.read.RowStream;
 import io.rowtide.source.read.Select;
@@ -14,9 +16,12 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyOut;
 
 /**
  * Reads a table through COPY, which streams, and gives the same text as the log. COPY takes no
@@ -88,8 +93,8 @@ public record PostgresTableSql(
                     keyCondition(select),
                     cast(select.order())),
                 select.limitClause());
-    return new PostgresCopyStream(
-        reader.unwrap(PGConnection.class).getCopyAPI().copyOut(copy), columns, select.order());
+    return new CopyStream(
+        reader.unwrap(PGConnection.class).getCopyAPI().copyOut(copy), select.order());
   }
 
   /**
@@ -157,5 +162,35 @@ public record PostgresTableSql(
 
   private String name(String column) {
     return "t." + dialect.database().quote(column);
+  }
+
+  /** The rows of a COPY in text format. */
+  private final class CopyStream implements RowStream {
+    private final List<PostgresCodec.Decoder> decoders =
+        columns.types().stream().map(type -> type.codec().decoder()).toList();
+    private final CopyOut copy;
+    private final List<Integer> order;
+    private @Nullable PostgresTuple last;
+
+    CopyStream(CopyOut copy, List<Integer> order) {
+      this.copy = copy;
+      this.order = order;
+    }
+
+    @Override
+    public @Nullable Row next() throws SQLException {
+      byte[] line = copy.readFromCopy();
+      last = line == null ? null : PostgresTuple.ofCopy(line, decoders.size());
+      return last == null ? null : last.decode(decoders, shape());
+    }
+
+    @Override
+    public List<String> position() {
+      return order.stream().map(Objects.requireNonNull(last)::text).toList();
+    }
+
+    /** A COPY that was read to its end has nothing to release. */
+    @Override
+    public void close() {}
   }
 }

@@ -8,6 +8,7 @@ import io.rowtide.source.catalog.CatalogIndexes;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.TableRules;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.sqlserver.SqlServerCatalogTable.Listed;
 import io.rowtide.source.engine.sqlserver.SqlServerCatalogTable.Partition;
@@ -16,6 +17,8 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -52,6 +55,9 @@ public final class SqlServerCatalogReader {
           WHERE f.target_object_id = o.object_id AND f.predicate_type = 0 AND p.is_enabled = 1)
       FROM (SELECT a.object_id, QUOTENAME(SCHEMA_NAME(a.schema_id)) + '.' + QUOTENAME(a.name) AS quoted
         FROM sys.objects a WHERE a.object_id IN (%s)) o""";
+
+  /** The server may find no plan for a list of many thousands. */
+  private static final int LIST_IDS = 1000;
 
   private final Database database;
   private final Connection connection;
@@ -107,7 +113,7 @@ public final class SqlServerCatalogReader {
     List<Integer> ids = chosen.stream().map(Listed::objectId).toList();
     Map<Integer, List<SqlServerColumn>> columns = SqlServerColumn.ofTables(connection, ids);
     Map<Integer, List<CatalogIndexes.Part>> parts =
-        SqlServerObjectQuery.query(
+        byObject(
             connection,
             INDEXES,
             ids,
@@ -119,16 +125,9 @@ public final class SqlServerCatalogReader {
                     false,
                     row.getBoolean(5)));
     Map<Integer, List<Partition>> partitions =
-        SqlServerObjectQuery.query(
-            connection, PARTITIONS, ids, row -> new Partition(row.getLong(2), row.getLong(3)));
+        byObject(connection, PARTITIONS, ids, CatalogRows.afterKey(Partition.class));
     Map<Integer, List<Rights>> rights =
-        SqlServerObjectQuery.query(
-            connection,
-            RIGHTS,
-            ids,
-            row ->
-                new Rights(
-                    row.getBoolean(2), row.getBoolean(3), row.getBoolean(4), row.getInt(5) > 0));
+        byObject(connection, RIGHTS, ids, CatalogRows.afterKey(Rights.class));
     List<SqlServerCatalogTable> entries = new ArrayList<>();
     for (Listed listed : chosen) {
       List<SqlServerColumn> own = columns.get(listed.objectId());
@@ -149,5 +148,18 @@ public final class SqlServerCatalogReader {
       }
     }
     return entries;
+  }
+
+  /** Asks about many objects at once. The query has %s for their ids, and gives an id first. */
+  static <T> Map<Integer, List<T>> byObject(
+      Connection connection, String sql, Collection<Integer> ids, Sql.RowReader<T> reader)
+      throws SQLException {
+    List<String> all = ids.stream().sorted().map(String::valueOf).toList();
+    Map<Integer, List<T>> found = new HashMap<>();
+    for (int from = 0; from < all.size(); from += LIST_IDS) {
+      String list = String.join(", ", all.subList(from, Math.min(all.size(), from + LIST_IDS)));
+      found.putAll(Sql.grouped(connection, sql.formatted(list), row -> row.getInt(1), reader));
+    }
+    return found;
   }
 }

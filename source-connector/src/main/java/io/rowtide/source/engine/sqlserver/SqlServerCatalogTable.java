@@ -30,9 +30,9 @@ public record SqlServerCatalogTable(
   /**
    * What the connector's user may do with it.
    *
-   * @param filtered whether a security policy, as far as the user can see those, hides rows
+   * @param filters how many security policies hide rows, as far as the user can see those
    */
-  public record Rights(boolean select, boolean alter, boolean unmask, boolean filtered) {}
+  public record Rights(boolean select, boolean alter, boolean unmask, int filters) {}
 
   @Override
   public TableId id() {

@@ -58,7 +58,7 @@ public record SqlServerColumn(
   /** By their tables' object ids. */
   public static Map<Integer, List<SqlServerColumn>> ofTables(
       Connection connection, Collection<Integer> tables) throws SQLException {
-    return SqlServerObjectQuery.query(
+    return SqlServerCatalogReader.byObject(
         connection,
         OF_TABLES,
         tables,

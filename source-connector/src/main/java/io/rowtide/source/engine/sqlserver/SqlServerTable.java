@@ -25,6 +25,10 @@ public record SqlServerTable(
     return entry.listed().objectId();
   }
 
+  public List<SqlServerColumn> keyColumns() {
+    return shape.key().stream().map(columns::get).toList();
+  }
+
   List<String> descending() {
     return entry.indexes().descending(shape.keyNames());
   }

@@ -21,7 +21,7 @@ public record SqlServerTableRequirements(Database database, String user)
               .formatted(database.quote(table.id()), database.quote(user)));
     } else if (table.columns().isEmpty()) {
       return List.of("it is a view that no longer works. Define it again.");
-    } else if (table.rights().filtered()) {
+    } else if (table.rights().filters() > 0) {
       return List.of(
           "a security policy filters its rows, so a read may leave some out. Remove the filter, or poll a query that selects what the user may see.");
     }

@@ -1,6 +1,7 @@
 package io.rowtide.source.engine.mysql.binlog;
 
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
+import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
@@ -154,18 +155,17 @@ public final class BinlogStream implements AutoCloseable {
 
   /** Takes each event's bytes, and shows the library an event that means nothing to it. */
   private final class RawEventReader extends EventDeserializer {
-    private final com.github.shyiko.mysql.binlog.event.Event blank;
+    private final Event blank;
     private boolean checksums;
 
     RawEventReader() {
       EventHeaderV4 header = new EventHeaderV4();
       header.setEventType(EventType.UNKNOWN);
-      blank = new com.github.shyiko.mysql.binlog.event.Event(header, null);
+      blank = new Event(header, null);
     }
 
     @Override
-    public com.github.shyiko.mysql.binlog.event.Event nextEvent(ByteArrayInputStream in)
-        throws IOException {
+    public Event nextEvent(ByteArrayInputStream in) throws IOException {
       BinlogEvent event = BinlogEvent.read(in);
       if (event == null || failure.get() != null) {
         throw new EOFException("the stream ended");

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** MariaDB, where a snapshot knows its place in the binlog, and the GTID variables run ahead. */
 record MariaDbFlavor() implements MySqlServerFlavor {
@@ -47,20 +48,9 @@ record MariaDbFlavor() implements MySqlServerFlavor {
   @Override
   public Gtids gtids(String text) {
     Map<String, String> byDomain = new TreeMap<>();
-    Gtids gtids =
-        new Gtids() {
-          @Override
-          public void add(String gtid) {
-            byDomain.put(gtid.substring(0, gtid.indexOf('-')), gtid);
-          }
-
-          @Override
-          public String toString() {
-            return String.join(",", byDomain.values());
-          }
-        };
-    split(text).forEach(gtids::add);
-    return gtids;
+    Consumer<String> add = gtid -> byDomain.put(gtid.substring(0, gtid.indexOf('-')), gtid);
+    split(text).forEach(add);
+    return new Gtids(add, () -> String.join(",", byDomain.values()));
   }
 
   @Override

@@ -58,17 +58,7 @@ record MySqlFlavor() implements MySqlServerFlavor {
   @Override
   public Gtids gtids(String text) {
     GtidSet set = new GtidSet(text);
-    return new Gtids() {
-      @Override
-      public void add(String gtid) {
-        set.add(gtid);
-      }
-
-      @Override
-      public String toString() {
-        return set.toString();
-      }
-    };
+    return new Gtids(set::add, set::toString);
   }
 
   @Override

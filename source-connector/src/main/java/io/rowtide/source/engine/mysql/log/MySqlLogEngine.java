@@ -45,19 +45,18 @@ public final class MySqlLogEngine implements SourceEngine<LogSource> {
     BinlogEndpoint endpoint = new BinlogEndpoint(dialect.database());
     try (SourceSessions sessions = new SourceSessions(dialect)) {
       MySqlServerInfo server = MySqlServerInfo.read(sessions);
-      MySqlServerChecks checks = new MySqlServerChecks(server, dialect.database());
-      if (!checks.checkSetup(problems)) {
+      if (!server.checkSetup(problems)) {
         return;
       }
       Problems access = new Problems();
-      checks.checkAccess(endpoint, access);
+      server.checkAccess(endpoint, access);
       problems.addAll(access);
       List<MySqlTable> tables =
           new MySqlCatalogReader(sessions, new TableSelection(settings, CaptureKind.LOG))
               .check(problems, true);
       LogCaptureIndexes.validate(settings, tables, problems);
       if (access.isEmpty()) {
-        checks.checkFilters(server.status(), tables, problems);
+        server.checkFilters(server.status(), tables, problems);
       }
       new MySqlReaderLock(sessions).validate(problems);
     }

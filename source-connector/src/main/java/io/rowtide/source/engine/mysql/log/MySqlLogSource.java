@@ -42,7 +42,7 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
 
   private final MySqlDatabase database;
   private final MySqlServerInfo server;
-  private final MySqlServerChecks checks;
+
   private final BinlogEndpoint endpoint;
   private final MySqlReaderLock lock;
   private final MySqlCatalogReader catalog;
@@ -60,9 +60,8 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
     database = dialect.database();
     Settings settings = dialect.settings();
     server = MySqlServerInfo.read(sessions);
-    checks = new MySqlServerChecks(server, database);
     Problems problems = new Problems();
-    checks.checkSetup(problems);
+    server.checkSetup(problems);
     problems.throwIfAny();
     lock = new MySqlReaderLock(sessions);
     lock.acquire();
@@ -100,7 +99,7 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
     MySqlServerInfo.Status status = server.status();
     tracker.catalogRead(status.end());
     List<MySqlTable> found = catalog.check(problems, false);
-    checks.checkFilters(status, found, problems);
+    server.checkFilters(status, found, problems);
     CapturableTables checked = follow(found, problems);
     rows.catalogChanged();
     return checked;
@@ -115,21 +114,22 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
   public Optional<ResumeFailure> resume(LogOffset offset, boolean isFrontier)
       throws SQLException, InterruptedException {
     MySqlResumePoint resumePoint = MySqlResumePoint.parse(offset.origin()).orElse(null);
-    if (resumePoint == null) {
-      return Optional.of(MySqlResumeCheck.ANOTHER_SERVER);
+    if (resumePoint == null || !isOfThisBinlog(resumePoint)) {
+      return Optional.of(
+          new ResumeFailure(
+              "the stored offset is from another server than this, or its binlog was reset or restored.",
+              false));
     }
-    Optional<ResumeFailure> broken =
-        new MySqlResumeCheck(server, endpoint)
-            .from(resumePoint, isFrontier && offset.ordinal() == 0);
-    if (broken.isPresent()) {
-      return broken;
+    boolean sameServer = resumePoint.server().equals(server.identity());
+    // The old primary may have sent changes, to this task or an earlier one, that it alone had.
+    if (!sameServer && !(isFrontier && offset.ordinal() == 0)) {
+      return Optional.of(
+          new ResumeFailure("the server failed over, and may lack changes already sent.", true));
     }
     try {
       start(
           resumePoint.gtids(),
-          resumePoint.server().equals(server.identity())
-              ? resumePoint.lastBegun()
-              : MySqlBinlogPosition.START,
+          sameServer ? resumePoint.lastBegun() : MySqlBinlogPosition.START,
           offset.log(),
           offset.ordinal());
       boolean cutOff =
@@ -151,6 +151,30 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
                   + database.describe(failure),
               false));
     }
+  }
+
+  private boolean isOfThisBinlog(MySqlResumePoint resumePoint)
+      throws SQLException, InterruptedException {
+    // On the same server a commit that we read may still await a replica, so only the dump can
+    // tell.
+    if (resumePoint.server().equals(server.identity())) {
+      return hasSameFile(resumePoint);
+    }
+    // MySQL is known by a UUID, and MariaDB by a number.
+    boolean sameFlavor = resumePoint.server().contains("-") == server.identity().contains("-");
+    return sameFlavor
+        && !resumePoint.gtids().isEmpty()
+        && server.flavor().hasHad(server.connection(), resumePoint.gtids());
+  }
+
+  /** GTIDs alone can match by chance: MariaDB's have only a server id, which is often 1. */
+  private boolean hasSameFile(MySqlResumePoint resumePoint)
+      throws SQLException, InterruptedException {
+    if (server.files().contains(resumePoint.file())) {
+      return resumePoint.fileCreated() == 0
+          || resumePoint.fileCreated() == BinlogStream.creationOf(endpoint, resumePoint.file());
+    }
+    return new MySqlBinlogPosition(resumePoint.file(), 0).isBefore(server.status().end());
   }
 
   private void start(String gtids, MySqlBinlogPosition lastBegun, long number, long ordinal)

@@ -21,27 +21,18 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the row events of captured tables into changes. */
 final class MySqlRowChanges {
   private static final int MOST_MAPS = 10_000;
   private static final String FULL_IMAGE = "Make every session use binlog_row_image = FULL";
 
-  private static final class MappedTable {
-    final BinlogTableMap map;
-    @Nullable MySqlRowDecoder decoder;
-
-    MappedTable(BinlogTableMap map) {
-      this.map = map;
-    }
-  }
-
   private final MySqlBinlogValues values;
   private final MySqlTransactionTracker tracker;
   private final MySqlParentChanges parents;
   private final Map<TableId, MySqlTable> tables;
-  private final Map<Long, MappedTable> maps = new HashMap<>();
+  private final Map<Long, BinlogTableMap> maps = new HashMap<>();
+  private final Map<Long, MySqlRowDecoder> decoders = new HashMap<>();
   private final Set<TableId> written = new HashSet<>();
 
   /** {@code tables} is the live set of captured tables. */
@@ -59,7 +50,7 @@ final class MySqlRowChanges {
 
   void catalogChanged() {
     parents.follow(tables.values());
-    maps.values().forEach(mapped -> mapped.decoder = null);
+    decoders.clear();
   }
 
   /** Each transaction repeats the maps that it needs. */
@@ -67,6 +58,7 @@ final class MySqlRowChanges {
     written.clear();
     if (maps.size() > MOST_MAPS) {
       maps.clear();
+      decoders.clear();
     }
   }
 
@@ -77,12 +69,13 @@ final class MySqlRowChanges {
 
   void map(BinlogEvent event) {
     long id = BinlogTableMap.idOf(event);
-    MappedTable mapped = maps.get(id);
-    if (mapped == null || !mapped.map.isRepeatedBy(event)) {
-      mapped = new MappedTable(new BinlogTableMap(event));
-      maps.put(id, mapped);
+    BinlogTableMap map = maps.get(id);
+    if (map == null || !map.isRepeatedBy(event)) {
+      map = new BinlogTableMap(event);
+      maps.put(id, map);
+      decoders.remove(id);
     }
-    written.add(mapped.map.table());
+    written.add(map.table());
   }
 
   void emit(BinlogEvent event, LogListener listener) throws SQLException {
@@ -91,12 +84,12 @@ final class MySqlRowChanges {
     if (ordinal < 0 || rows.images().remaining() == 0) {
       return;
     }
-    MappedTable mapped = maps.get(rows.tableId());
-    if (mapped == null) {
+    BinlogTableMap map = maps.get(rows.tableId());
+    if (map == null) {
       throw new UncheckedIOException(new IOException("rows came with no table map"));
     }
-    parents.notice(event, mapped.map, listener);
-    MySqlTable table = tables.get(mapped.map.table());
+    parents.notice(event, map, listener);
+    MySqlTable table = tables.get(map.table());
     if (table == null) {
       return;
     }
@@ -105,10 +98,12 @@ final class MySqlRowChanges {
         throw new BinlogReadFailure(
             "only the edits to its JSON were logged. Make every session use binlog_row_value_options = ''");
       }
-      if (mapped.decoder == null) {
-        mapped.decoder = MySqlRowDecoder.of(table, mapped.map, values);
+      MySqlRowDecoder decoder = decoders.get(rows.tableId());
+      if (decoder == null) {
+        decoder = MySqlRowDecoder.of(table, map, values);
+        decoders.put(rows.tableId(), decoder);
       }
-      emit(event.kind(), rows, mapped.decoder, ordinal - rows.images().position(), listener);
+      emit(event.kind(), rows, decoder, ordinal - rows.images().position(), listener);
     } catch (BinlogReadFailure unreadable) {
       listener.cannotCarry(table.shape().table(), String.valueOf(unreadable.getMessage()));
     }
@@ -123,6 +118,7 @@ final class MySqlRowChanges {
       throws SQLException {
     Shape shape = decoder.shape();
     BinlogBuffer in = rows.images();
+    long log = tracker.number();
     while (in.remaining() > 0) {
       Row first = keyed(shape, decoder.read(in, rows.first()));
       Row second =
@@ -131,25 +127,19 @@ final class MySqlRowChanges {
               : null;
       long ordinal = base + in.position();
       if (second == null) {
-        emit(
-            kind == BinlogEventKind.INSERTS ? insert(shape, first) : delete(shape, first),
-            ordinal,
-            listener);
+        Change change =
+            kind == BinlogEventKind.INSERTS ? insert(shape, first) : delete(shape, first);
+        listener.changed(change, log, ordinal);
       } else if (first.key(shape).equals(second.key(shape))) {
-        emit(
-            Change.of(shape, Op.UPDATE, first.isPartial() ? null : first, second, tracker.timeMs()),
-            ordinal,
-            listener);
+        Row before = first.isPartial() ? null : first;
+        listener.changed(
+            Change.of(shape, Op.UPDATE, before, second, tracker.timeMs()), log, ordinal);
       } else {
         Change insert = insert(shape, second);
-        emit(delete(shape, first), ordinal - 1, listener);
-        emit(insert, ordinal, listener);
+        listener.changed(delete(shape, first), log, ordinal - 1);
+        listener.changed(insert, log, ordinal);
       }
     }
-  }
-
-  private void emit(Change change, long ordinal, LogListener listener) {
-    listener.changed(change, tracker.number(), ordinal);
   }
 
   private Change insert(Shape shape, Row row) {

@@ -1,19 +1,18 @@
 package io.rowtide.source.engine.mysql.log;
 
-import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.source.engine.mysql.binlog.BinlogEvent;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Where MySQL and MariaDB differ as sources. */
 sealed interface MySqlServerFlavor permits MySqlFlavor, MariaDbFlavor {
   /** The transactions that have been read. Its text is what the server resumes after. */
-  interface Gtids {
-    void add(String gtid);
-  }
+  record Gtids(Consumer<String> add, Supplier<String> text) {}
 
   /**
    * The start of a transaction.
@@ -41,10 +40,6 @@ sealed interface MySqlServerFlavor permits MySqlFlavor, MariaDbFlavor {
       String identityVariable,
       String unloggedReplicaQuery,
       List<Variable> variables) {}
-
-  static MySqlServerFlavor of(String engine) {
-    return engine.equals(MySqlDatabase.MARIADB) ? new MariaDbFlavor() : new MySqlFlavor();
-  }
 
   Traits traits();
 

@@ -1,22 +1,32 @@
 package io.rowtide.source.engine.mysql.log;
 
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
+import io.rowtide.core.settings.Problems;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.mysql.MySqlCatalogReader;
+import io.rowtide.source.engine.mysql.MySqlTable;
+import io.rowtide.source.engine.mysql.binlog.BinlogEndpoint;
+import io.rowtide.source.engine.mysql.binlog.BinlogStream;
+import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * The server behind a connection.
+ * The server behind a connection, and what it and the user need for the binlog to be read whole.
  *
  * @param version its major and minor number
  * @param account the user, as GRANT names it
  */
 record MySqlServerInfo(
+    Database database,
     Connection connection,
     MySqlServerFlavor flavor,
     List<Integer> version,
@@ -40,9 +50,11 @@ record MySqlServerInfo(
             .limit(2)
             .map(Integer::valueOf)
             .toList();
+    boolean mariaDb = sessions.control().origin().engine().equals(MySqlDatabase.MARIADB);
     return new MySqlServerInfo(
+        sessions.database(),
         connection,
-        MySqlServerFlavor.of(sessions.control().origin().engine()),
+        mariaDb ? new MariaDbFlavor() : new MySqlFlavor(),
         version,
         MySqlCatalogReader.account(sessions),
         variables);
@@ -69,5 +81,64 @@ record MySqlServerInfo(
 
   List<String> files() throws SQLException {
     return Sql.texts(connection, "SHOW BINARY LOGS");
+  }
+
+  /** Returns whether the server is one whose binlog the other checks can look at. */
+  boolean checkSetup(Problems problems) throws SQLException {
+    MySqlServerFlavor.Traits traits = flavor.traits();
+    List<Integer> oldest = traits.oldestVersion();
+    int age = Objects.equals(version.get(0), oldest.get(0)) ? 1 : 0;
+    if (version.get(age) < oldest.get(age)) {
+      problems.add(
+          Login.URL,
+          "The server's version is %s. Upgrade it to %s.%s or later."
+              .formatted(variable("version"), oldest.get(0), oldest.get(1)));
+      return false;
+    }
+    for (MySqlServerFlavor.Variable variable : traits.variables()) {
+      String value = variable(variable.name());
+      if (!value.equalsIgnoreCase(variable.wanted())) {
+        problems.add(
+            Login.URL,
+            "%s is '%s', and must be '%s'. %s On a managed service, set it among the server's parameters or flags."
+                .formatted(variable.name(), value, variable.wanted(), variable.remedy()));
+      }
+    }
+    if (Sql.exists(connection, traits.unloggedReplicaQuery())) {
+      problems.add(
+          Login.URL,
+          "The server is a replica that does not log what it applies. Put log_slave_updates in its option file and restart it, or connect to its primary.");
+    }
+    return variable("log_bin").equals("ON");
+  }
+
+  void checkAccess(BinlogEndpoint endpoint, Problems problems)
+      throws SQLException, InterruptedException {
+    String grant =
+        " Run: GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO %s;".formatted(account);
+    try {
+      BinlogStream.creationOf(endpoint, status().end().file());
+    } catch (SQLException failure) {
+      boolean denied =
+          MySqlCatalogReader.lacksPrivilege(failure)
+              || Login.keyAtFault(failure).equals(Login.PASSWORD);
+      problems.add(
+          denied ? Login.USER : Login.URL,
+          "Cannot read the binlog: " + database.describe(failure) + (denied ? grant : ""));
+    }
+  }
+
+  void checkFilters(Status status, List<MySqlTable> tables, Problems problems) {
+    List<String> only = List.of(status.only().split(",", -1));
+    List<String> except = List.of(status.except().split(",", -1));
+    for (MySqlTable table : tables) {
+      String schema = table.shape().table().schema();
+      if (status.only().isEmpty() ? except.contains(schema) : !only.contains(schema)) {
+        problems.add(
+            SourceSettings.TABLES,
+            "The server does not log the database %s. Take binlog-do-db and binlog-ignore-db out of its option file and restart it, or leave that database out of tables."
+                .formatted(schema));
+      }
+    }
   }
 }

@@ -76,7 +76,7 @@ final class MySqlTransactionTracker {
 
   void end() {
     if (current != null) {
-      done.add(current.gtid());
+      done.add().accept(current.gtid());
       abandon();
     }
   }
@@ -118,7 +118,7 @@ final class MySqlTransactionTracker {
   }
 
   MySqlResumePoint resumePoint() {
-    return new MySqlResumePoint(server, file, fileCreated, lastBegun, done.toString());
+    return new MySqlResumePoint(server, file, fileCreated, lastBegun, done.text().get());
   }
 
   LogOffset offset() {

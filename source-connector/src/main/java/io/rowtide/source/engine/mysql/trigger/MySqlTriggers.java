@@ -9,6 +9,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.JdbcTriggers;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.mysql.MySqlCatalogReader;
@@ -201,11 +202,7 @@ public final class MySqlTriggers extends JdbcTriggers {
   }
 
   private List<TableId> shadows() throws SQLException {
-    return Sql.list(
-        connection,
-        SHADOWS,
-        row -> new TableId(row.getString(1), row.getString(2)),
-        sql.names().shadow());
+    return Sql.list(connection, SHADOWS, CatalogRows.as(TableId.class), sql.names().shadow());
   }
 
   @Override

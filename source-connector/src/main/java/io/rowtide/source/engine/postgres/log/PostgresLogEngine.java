@@ -8,12 +8,10 @@ import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.catalog.CaptureKind;
-import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.postgres.PostgresLogCatalog;
 import io.rowtide.source.engine.postgres.PostgresReplicationNames;
 import io.rowtide.source.engine.postgres.PostgresSourceDialect;
-import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import io.rowtide.source.method.log.LogSource;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -45,7 +43,7 @@ public final class PostgresLogEngine implements SourceEngine<LogSource> {
       PostgresServerChecks server = new PostgresServerChecks(dialect, sessions, names);
       server.checkServer(problems);
       server.checkReplication(problems);
-      catalog(sessions).validate(problems);
+      new PostgresLogCatalog(sessions, dialect.settings()).validate(problems);
     }
   }
 
@@ -66,7 +64,7 @@ public final class PostgresLogEngine implements SourceEngine<LogSource> {
         slot.drop();
         removed.add("the slot " + names.slot());
       }
-      if (catalog(sessions).dropOwnPublication()) {
+      if (new PostgresLogCatalog(sessions, dialect.settings()).dropOwnPublication()) {
         removed.add("the publication " + names.publication());
       }
       return removed;
@@ -76,11 +74,5 @@ public final class PostgresLogEngine implements SourceEngine<LogSource> {
   @Override
   public LogSource connect() throws SQLException {
     return SourceSessions.open(dialect, PostgresLogSource::new);
-  }
-
-  private PostgresLogCatalog catalog(SourceSessions sessions) throws SQLException {
-    TableSelection selection = new TableSelection(dialect.settings(), CaptureKind.LOG);
-    return new PostgresLogCatalog(
-        sessions, selection, names, new PostgresTypeResolver(sessions.connection()));
   }
 }

@@ -2,7 +2,6 @@ package io.rowtide.source.engine.postgres.log;
 
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
-import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.postgres.PostgresLogCatalog;
 import io.rowtide.source.engine.postgres.PostgresTable;
 import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * whether its table is captured or not, so that a replay gives the same places under any config.
  */
 final class PostgresLogReader {
-  private final TableSelection selection;
+  private final PostgresLogCatalog catalog;
   private final PostgresTypeResolver types;
   private final PostgresCommitVisibility visibility;
   private final PostgresRowChanges rows;
@@ -38,21 +37,18 @@ final class PostgresLogReader {
   private long justDescribed;
 
   PostgresLogReader(
-      TableSelection selection,
-      PostgresTypeResolver types,
-      PostgresCommitVisibility visibility,
-      PostgresRowChanges rows) {
-    this.selection = selection;
-    this.types = types;
+      PostgresLogCatalog catalog, PostgresCommitVisibility visibility, PostgresRowChanges rows) {
+    this.catalog = catalog;
+    types = catalog.types();
     this.visibility = visibility;
     this.rows = rows;
   }
 
-  void follow(PostgresLogCatalog.Checked catalog) {
+  void follow(PostgresLogCatalog.Checked found) {
     decoders.clear();
     tables.clear();
-    catalog.tables().forEach(table -> tables.put(table.oid(), table));
-    existing = catalog.existing();
+    found.tables().forEach(table -> tables.put(table.oid(), table));
+    existing = found.existing();
   }
 
   /** The server replays the transaction at this place whole; we pass over what is behind us. */
@@ -120,7 +116,7 @@ final class PostgresLogReader {
     PostgresRowDecoder decoder = decoder(relation.oid());
     boolean news =
         decoder == null
-            ? !existing.contains(relation.oid()) && selection.chooses(relation.id())
+            ? !existing.contains(relation.oid()) && catalog.chooses(relation.id())
             : !decoder.isCurrent() || !relation.id().equals(decoder.shape().table());
     if (news) {
       recheck(listener);

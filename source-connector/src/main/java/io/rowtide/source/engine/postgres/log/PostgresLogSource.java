@@ -8,8 +8,6 @@ import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.catalog.CapturableTables;
-import io.rowtide.source.catalog.CaptureKind;
-import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.JdbcLogSource;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.TableSql;
@@ -18,7 +16,6 @@ import io.rowtide.source.engine.postgres.PostgresReplicationNames;
 import io.rowtide.source.engine.postgres.PostgresSourceDialect;
 import io.rowtide.source.engine.postgres.PostgresTable;
 import io.rowtide.source.engine.postgres.PostgresTableSql;
-import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import io.rowtide.source.method.log.LogListener;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
@@ -67,14 +64,12 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
           "The server is a standby; connection.url must lead to its primary");
     }
     slot = new PostgresSlot(control, names.slot());
-    PostgresTypeResolver types = new PostgresTypeResolver(control);
-    TableSelection selection = new TableSelection(dialect.settings(), CaptureKind.LOG);
-    catalog = new PostgresLogCatalog(sessions, selection, names, types);
+    catalog = new PostgresLogCatalog(sessions, dialect.settings());
     visibility = new PostgresCommitVisibility(control);
     PostgresRowChanges rows =
         new PostgresRowChanges(
             table -> sessions.rows(PostgresTableSql.of(dialect, table)), visibility);
-    log = new PostgresLogReader(selection, types, visibility, rows);
+    log = new PostgresLogReader(catalog, visibility, rows);
     guard = new PostgresStaleCacheGuard(control, visibility);
   }
 

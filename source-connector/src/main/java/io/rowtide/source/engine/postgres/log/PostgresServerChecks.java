@@ -3,6 +3,7 @@ package io.rowtide.source.engine.postgres.log;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.postgres.PostgresReplicationNames;
 import io.rowtide.source.engine.postgres.PostgresSourceDialect;
@@ -20,7 +21,7 @@ record PostgresServerChecks(
       boolean mayReplicate,
       boolean mayMark,
       int slots,
-      int freeSlots,
+      int usedSlots,
       String client) {}
 
   private static final String FACTS =
@@ -43,20 +44,7 @@ record PostgresServerChecks(
   }
 
   void checkReplication(Problems problems) throws SQLException {
-    Facts facts =
-        Sql.one(
-            sessions.connection(),
-            FACTS,
-            row ->
-                new Facts(
-                    row.getString(1),
-                    row.getString(2),
-                    row.getBoolean(3),
-                    row.getBoolean(4),
-                    row.getBoolean(5),
-                    row.getInt(6),
-                    row.getInt(6) - row.getInt(7),
-                    row.getString(8)));
+    Facts facts = Sql.one(sessions.connection(), FACTS, CatalogRows.as(Facts.class));
     if (!facts.walLevel().equals("logical")) {
       problems.add(
           Login.URL,
@@ -98,7 +86,7 @@ record PostgresServerChecks(
     Optional<PostgresSlot.State> slot =
         new PostgresSlot(sessions.connection(), names.slot()).state();
     if (slot.isEmpty()) {
-      if (facts.freeSlots() <= 0) {
+      if (facts.usedSlots() >= facts.slots()) {
         problems.add(
             Login.URL,
             "All replication slots are taken. Drop one that is unused, or run: ALTER SYSTEM SET max_replication_slots = %s; then restart PostgreSQL."

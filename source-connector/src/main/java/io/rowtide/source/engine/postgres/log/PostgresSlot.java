@@ -1,6 +1,7 @@
 package io.rowtide.source.engine.postgres.log;
 
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.postgres.PostgresSourceDialect;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -48,17 +49,7 @@ record PostgresSlot(Connection control, String name) {
   }
 
   Optional<State> state() throws SQLException {
-    return Sql.first(
-        control,
-        STATE,
-        row ->
-            new State(
-                row.getBoolean(1),
-                row.getBoolean(2),
-                row.getLong(3),
-                row.getInt(4),
-                row.getString(5)),
-        name);
+    return Sql.first(control, STATE, CatalogRows.as(State.class), name);
   }
 
   void drop() throws SQLException {

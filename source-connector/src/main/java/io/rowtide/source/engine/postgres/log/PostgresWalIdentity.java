@@ -4,9 +4,7 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.ResumeFailure;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Optional;
 import org.postgresql.replication.LogSequenceNumber;
 
@@ -20,12 +18,12 @@ record PostgresWalIdentity(String system, long database, long publication, int t
             control,
             "SELECT oid FROM pg_database WHERE datname = current_database()",
             row -> row.getLong(1));
-    try (Statement statement = replication.createStatement();
-        ResultSet row = statement.executeQuery("IDENTIFY_SYSTEM")) {
-      row.next();
-      return new PostgresWalIdentity(
-          row.getString(1), database, publication, row.getInt(2), lsn(row.getString(3)));
-    }
+    return Sql.one(
+        replication,
+        "IDENTIFY_SYSTEM",
+        row ->
+            new PostgresWalIdentity(
+                row.getString(1), database, publication, row.getInt(2), lsn(row.getString(3))));
   }
 
   /** An offset's origin. */
@@ -69,17 +67,13 @@ record PostgresWalIdentity(String system, long database, long publication, int t
     if (timeline == 1) {
       return 0;
     }
-    try (Statement statement = replication.createStatement();
-        ResultSet row = statement.executeQuery("TIMELINE_HISTORY " + timeline)) {
-      row.next();
-      return row.getString(2)
-          .lines()
-          .map(line -> line.split("\t", -1))
-          .filter(fields -> fields[0].equals(earlier))
-          .mapToLong(fields -> lsn(fields[1]))
-          .findFirst()
-          .orElse(0);
-    }
+    return Sql.one(replication, "TIMELINE_HISTORY " + timeline, row -> row.getString(2))
+        .lines()
+        .map(line -> line.split("\t", -1))
+        .filter(fields -> fields[0].equals(earlier))
+        .mapToLong(fields -> lsn(fields[1]))
+        .findFirst()
+        .orElse(0);
   }
 
   private static long lsn(String text) {

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.postgres.PostgresTable;
 import io.rowtide.source.method.trigger.TriggerNames;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -51,58 +51,29 @@ record PostgresTriggerCatalog(
 
   static PostgresTriggerCatalog read(Connection connection, TriggerNames names)
       throws SQLException {
-    Map<TableId, Routine> functions =
+    return new PostgresTriggerCatalog(
         Sql.map(
             connection,
             FUNCTIONS,
-            PostgresTriggerCatalog::name,
-            row ->
-                new Routine(
-                    name(row),
-                    row.getLong(3),
-                    row.getString(4),
-                    row.getBoolean(5),
-                    row.getBoolean(6)),
+            CatalogRows.as(TableId.class),
+            CatalogRows.as(Routine.class),
             names.shadow(),
-            names.stem());
-    return new PostgresTriggerCatalog(
-        functions,
+            names.stem()),
         Sql.grouped(
             connection,
             TRIGGERS,
             row -> row.getLong(1),
-            row ->
-                new Trigger(
-                    row.getString(2),
-                    row.getLong(3),
-                    row.getBoolean(4),
-                    row.getString(5),
-                    row.getBoolean(6)),
+            CatalogRows.afterKey(Trigger.class),
             names.stem()),
-        Sql.list(
-            connection,
-            SHADOWS,
-            row -> new Table(name(row), row.getBoolean(3), row.getBoolean(4)),
-            names.shadow()));
-  }
-
-  private static TableId name(ResultSet row) throws SQLException {
-    return new TableId(row.getString(1), row.getString(2));
+        Sql.list(connection, SHADOWS, CatalogRows.as(Table.class), names.shadow()));
   }
 
   /** Empty unless the table's function and triggers are just as they should be. */
   String stamp(PostgresTable table, PostgresTriggerSql sql) {
     Routine function = functions.get(sql.function(table));
     List<String> names = List.of(sql.rowTrigger(table), sql.truncateTrigger(table));
-    List<Trigger> own =
-        triggers.getOrDefault(table.oid(), List.of()).stream()
-            .filter(trigger -> names.contains(trigger.name()))
-            .toList();
-    List<Trigger> clones =
-        table.partitionOids().stream()
-            .flatMap(oid -> triggers.getOrDefault(oid, List.of()).stream())
-            .filter(trigger -> names.contains(trigger.name()))
-            .toList();
+    List<Trigger> own = triggersOf(List.of(table.oid()), names);
+    List<Trigger> clones = triggersOf(table.partitionOids(), names);
     boolean inOrder =
         function != null
             && function.mayWrite()
@@ -116,5 +87,12 @@ record PostgresTriggerCatalog(
             .map(Trigger::version)
             .collect(joining(","))
         : "";
+  }
+
+  private List<Trigger> triggersOf(List<Long> tables, List<String> names) {
+    return tables.stream()
+        .flatMap(oid -> triggers.getOrDefault(oid, List.of()).stream())
+        .filter(trigger -> names.contains(trigger.name()))
+        .toList();
   }
 }

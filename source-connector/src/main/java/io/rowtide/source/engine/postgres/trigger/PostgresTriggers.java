@@ -16,7 +16,6 @@ import io.rowtide.source.engine.postgres.PostgresCatalogReader;
 import io.rowtide.source.engine.postgres.PostgresSourceDialect;
 import io.rowtide.source.engine.postgres.PostgresTable;
 import io.rowtide.source.engine.postgres.PostgresTableSql;
-import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
 import io.rowtide.source.method.log.LogSource;
 import io.rowtide.source.method.trigger.TriggerNames;
 import io.rowtide.source.method.trigger.TriggerRepair;
@@ -45,9 +44,7 @@ public final class PostgresTriggers extends JdbcTriggers {
     super(sessions, new PostgresReaderLock(sessions.connection(), dialect.settings()));
     this.dialect = dialect;
     TableSelection selection = new TableSelection(dialect.settings(), CaptureKind.TRIGGER);
-    catalog =
-        new PostgresCatalogReader(
-            database, connection, selection, new PostgresTypeResolver(connection));
+    catalog = new PostgresCatalogReader(sessions, selection);
     sql = new PostgresTriggerSql(database, TriggerNames.of(dialect.settings()), shadowSchema());
     role = database.quote(catalog.role());
   }
@@ -87,7 +84,8 @@ public final class PostgresTriggers extends JdbcTriggers {
             .filter(table -> table.name().schema().equals(sql.schema()))
             .findFirst();
     List<TriggerRepair> repairs = new ArrayList<>();
-    if (shadow.filter(PostgresTriggerCatalog.Table::usable).isEmpty()) {
+    boolean hasShadow = shadow.isPresent() && shadow.get().usable();
+    if (!hasShadow) {
       List<String> grants =
           List.of(
               "GRANT USAGE ON SCHEMA %s TO %s".formatted(database.quote(sql.schema()), role),
@@ -127,9 +125,7 @@ public final class PostgresTriggers extends JdbcTriggers {
     }
     repairs.addAll(removal(installed, wanted));
     return new Installation(
-        watched,
-        shadow.filter(PostgresTriggerCatalog.Table::usable).map(table -> sql.statements()),
-        repairs);
+        watched, hasShadow ? Optional.of(sql.statements()) : Optional.empty(), repairs);
   }
 
   private static Object cell(PostgresTable table, int column, String text) {

@@ -5,11 +5,11 @@ import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
+import io.rowtide.source.engine.CatalogRows;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -112,26 +112,12 @@ public final class PostgresTypeResolver {
   }
 
   private Resolved lookUp(long oid, int modifier) throws SQLException {
-    List<TypeRow> found =
-        Sql.list(
-            connection,
-            LOOKUP,
-            row ->
-                new TypeRow(
-                    row.getString(1),
-                    row.getString(2),
-                    row.getString(3),
-                    row.getLong(4),
-                    row.getInt(5),
-                    row.getLong(6),
-                    row.getBoolean(7)),
-            modifier,
-            oid);
-    if (found.isEmpty()) {
+    TypeRow type =
+        Sql.first(connection, LOOKUP, CatalogRows.as(TypeRow.class), modifier, oid).orElse(null);
+    if (type == null) {
       // Old log can name a type that has since been dropped. Its text is still exact.
       return new Resolved(declared(PostgresCodecs.text(), "text"), "text", "pg_catalog");
     }
-    TypeRow type = found.get(0);
     if (type.base() != 0) {
       return resolve(type.base(), type.baseModifier());
     }

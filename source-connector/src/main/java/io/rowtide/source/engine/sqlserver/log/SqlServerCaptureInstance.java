@@ -3,6 +3,7 @@ package io.rowtide.source.engine.sqlserver.log;
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.sqlserver.SqlServerColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -68,7 +69,7 @@ record SqlServerCaptureInstance(
             connection,
             CAPTURED,
             row -> row.getInt(1),
-            row -> new CapturedColumnRow(row.getString(2), row.getInt(3), row.getInt(4)));
+            CatalogRows.afterKey(CapturedColumnRow.class));
     List<Integer> changeTables =
         instances.values().stream().flatMap(List::stream).map(found -> found.objectId).toList();
     Map<Integer, List<SqlServerColumn>> stored = SqlServerColumn.ofTables(connection, changeTables);

@@ -10,6 +10,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.SourceDialect;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.sqlserver.SqlServerCatalogReader;
@@ -65,19 +66,7 @@ record SqlServerCdcCatalog(Connection connection, SqlServerCatalogReader catalog
    * The tables that can be captured. When validating, names that match nothing are problems too.
    */
   List<SqlServerTrackedTable> check(Problems problems, boolean validating) throws SQLException {
-    State state =
-        Sql.one(
-            connection,
-            STATE,
-            row ->
-                new State(
-                    row.getString(1),
-                    row.getBoolean(2),
-                    row.getInt(3),
-                    row.getString(4),
-                    row.getBoolean(5),
-                    row.getBoolean(6),
-                    row.getBoolean(7)));
+    State state = Sql.one(connection, STATE, CatalogRows.as(State.class));
     Optional<String> unfit = unfit(state);
     if (unfit.isPresent()) {
       problems.add(Login.URL, unfit.get());

@@ -34,7 +34,9 @@ final class SqlServerInstanceRequirements {
     List<SqlServerColumn> stored =
         table.columns().stream().filter(column -> !column.computed()).toList();
     List<SqlServerCaptureInstance> keyed =
-        instances.stream().filter(instance -> hasKey(instance, table)).toList();
+        instances.stream()
+            .filter(instance -> lacking(instance, table.keyColumns()).isEmpty())
+            .toList();
     SqlServerCaptureInstance current =
         keyed.stream()
             .reduce(
@@ -92,10 +94,6 @@ final class SqlServerInstanceRequirements {
     }
   }
 
-  private static boolean hasKey(SqlServerCaptureInstance instance, SqlServerTable table) {
-    return table.shape().key().stream().map(table.columns()::get).allMatch(instance::has);
-  }
-
   private static List<String> lacking(
       SqlServerCaptureInstance instance, List<SqlServerColumn> columns) {
     return columns.stream()
@@ -113,14 +111,12 @@ final class SqlServerInstanceRequirements {
         "@source_schema = %s, @source_name = %s"
             .formatted(literal(id.schema()), literal(id.name()));
     List<String> statements = new ArrayList<>();
-    instances.stream()
-        .filter(instance -> instances.size() > 1 && !instance.equals(inUse))
-        .limit(1)
-        .forEach(
-            spare ->
-                statements.add(
-                    "EXEC sys.sp_cdc_disable_table %s, @capture_instance = %s;"
-                        .formatted(names, literal(spare.name()))));
+    if (instances.size() > 1) {
+      SqlServerCaptureInstance spare = instances.get(instances.get(0).equals(inUse) ? 1 : 0);
+      statements.add(
+          "EXEC sys.sp_cdc_disable_table %s, @capture_instance = %s;"
+              .formatted(names, literal(spare.name())));
+    }
     statements.add(
         "EXEC sys.sp_cdc_enable_table %s, @role_name = NULL, @capture_instance = %s, @supports_net_changes = 0%s;"
             .formatted(

@@ -90,13 +90,9 @@ record SqlServerTriggerSql(Database database, TriggerNames names, String schema,
         "OFFSET 0 ROWS FETCH NEXT %s ROWS ONLY");
   }
 
-  static List<SqlServerColumn> key(SqlServerTable table) {
-    return table.shape().key().stream().map(table.columns()::get).toList();
-  }
-
   Definition trigger(SqlServerTable table) {
     TableId id = table.shape().table();
-    List<SqlServerColumn> key = key(table);
+    List<SqlServerColumn> key = table.keyColumns();
     String rest =
         BODY.formatted(
             database.quote(id),

@@ -160,7 +160,7 @@ public final class SqlServerTriggers extends JdbcTriggers {
     List<String> statements =
         new ArrayList<>(
             List.of("DROP TRIGGER IF EXISTS " + database.quote(trigger.name()), trigger.create()));
-    boolean masked = SqlServerTriggerSql.key(table).stream().anyMatch(SqlServerColumn::masked);
+    boolean masked = table.keyColumns().stream().anyMatch(SqlServerColumn::masked);
     if (masked) {
       // Or else the trigger would note the mask, and not the key.
       statements.add(0, "GRANT UNMASK TO " + database.quote(sql.writer()));
@@ -205,7 +205,7 @@ public final class SqlServerTriggers extends JdbcTriggers {
               List.of("DROP %s IF EXISTS %s".formatted(kind, database.quote(found.name()))),
               trigger
                   ? may(database.quote(found.table()), "OBJECT", List.of("ALTER"))
-                  : mayAlterSchema(found.name().schema())));
+                  : may(database.quote(found.name().schema()), "SCHEMA", List.of("ALTER"))));
     }
     return repairs;
   }
@@ -238,10 +238,6 @@ public final class SqlServerTriggers extends JdbcTriggers {
 
   private boolean mayInDatabase(String right) throws SQLException {
     return may(database.quote(String.valueOf(origin().database())), "DATABASE", List.of(right));
-  }
-
-  private boolean mayAlterSchema(String schema) throws SQLException {
-    return may(database.quote(schema), "SCHEMA", List.of("ALTER"));
   }
 
   private boolean may(String quoted, String kind, List<String> rights) throws SQLException {

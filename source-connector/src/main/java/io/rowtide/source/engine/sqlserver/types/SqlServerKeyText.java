@@ -1,10 +1,18 @@
 package io.rowtide.source.engine.sqlserver.types;
 
+import static java.time.format.DateTimeFormatter.ISO_OFFSET_DATE_TIME;
+
 import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.NanoTimestamps;
+import io.rowtide.source.read.CursorType;
 import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -46,7 +54,14 @@ public final class SqlServerKeyText {
       case BYTES -> HexFormat.of().parseHex(text, HEX_PREFIX, text.length());
       case UUID -> text.toLowerCase(Locale.ROOT);
       case STRING, XML, JSON -> text;
-      default -> SqlServerTimes.cell(text, type.kind());
+      // Dates and times are in ISO 8601, which no language or date format affects.
+      case DATE -> (int) LocalDate.parse(text).toEpochDay();
+      case TIME -> LocalTime.parse(text).toNanoOfDay() / 1000;
+      case NANO_TIME -> LocalTime.parse(text).toNanoOfDay();
+      case TIMESTAMP -> CursorType.ticks(LocalDateTime.parse(text).toInstant(ZoneOffset.UTC));
+      case NANO_TIMESTAMP -> NanoTimestamps.cellOf(LocalDateTime.parse(text));
+      case ZONED_TIMESTAMP -> ISO_OFFSET_DATE_TIME.format(OffsetDateTime.parse(text));
+      default -> throw new IllegalArgumentException(type.kind() + " is no type of SQL Server's");
     };
   }
 
