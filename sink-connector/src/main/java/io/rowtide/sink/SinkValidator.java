@@ -9,7 +9,7 @@ import io.rowtide.sink.store.jdbc.JdbcTargetValidator;
 import java.util.List;
 
 /** All that can be known to be wrong before a record arrives. */
-final class SinkValidator {
+public final class SinkValidator {
   private SinkValidator() {}
 
   /** The problems that need no database to tell. */
@@ -21,7 +21,13 @@ final class SinkValidator {
           "%s names an engine that the sink cannot write to. Begin it with %s"
               .formatted(Login.URL.key(), TargetEngines.schemes()));
     }
-    LossyConverters.check(settings, problems);
+    checkConnectSettings(settings, problems);
+return problems;
+}
+
+/** Refuses those of Connect's own settings that would lose or leak values, on any store. */
+public static void checkConnectSettings(Settings settings, Problems problems) {
+LossyConverters.check(settings, problems);
     for (String converter : List.of("key.converter", "value.converter")) {
       String key = converter + ".schemas.enable";
       if (settings.connectSetting(key).equalsIgnoreCase("false")) {
@@ -38,8 +44,7 @@ final class SinkValidator {
           deadLetters,
           "Connect writes a dead letter as it lay in the topic, with the values that this sink's Mask hides. Remove %s, or mask on the source."
               .formatted(deadLetters));
-    }
-    return problems;
+}
   }
 
   static Problems ofSettingsAndTarget(Settings settings) {

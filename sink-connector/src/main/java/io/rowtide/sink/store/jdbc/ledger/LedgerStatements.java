@@ -242,7 +242,7 @@ public final class LedgerStatements {
   private static @Nullable String added(ResultSet row, String column) throws SQLException {
     ResultSetMetaData columns = row.getMetaData();
     for (int i = columns.getColumnCount(); i > 0; i--) {
-      if (columns.getColumnLabel(i).equals(column)) {
+      if (columns.getColumnLabel(i).equalsIgnoreCase(column)) {
         return row.getString(column);
       }
     }
