@@ -11,6 +11,13 @@
   <description>Tests of the shipped plugin on real servers, and the benchmark.</description>
 
   <dependencies>
+    <!-- First, so that its Jackson wins over the one of an older Kafka. -->
+    <dependency>
+      <groupId>io.rowtide</groupId>
+      <artifactId>rowtide-cluster</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.rowtide</groupId>
       <artifactId>rowtide-cli</artifactId>

@@ -22,12 +22,12 @@ public final class SinkValidator {
               .formatted(Login.URL.key(), TargetEngines.schemes()));
     }
     checkConnectSettings(settings, problems);
-return problems;
-}
+    return problems;
+  }
 
-/** Refuses those of Connect's own settings that would lose or leak values, on any store. */
-public static void checkConnectSettings(Settings settings, Problems problems) {
-LossyConverters.check(settings, problems);
+  /** Refuses those of Connect's own settings that would lose or leak values, on any store. */
+  public static void checkConnectSettings(Settings settings, Problems problems) {
+    LossyConverters.check(settings, problems);
     for (String converter : List.of("key.converter", "value.converter")) {
       String key = converter + ".schemas.enable";
       if (settings.connectSetting(key).equalsIgnoreCase("false")) {
@@ -44,7 +44,7 @@ LossyConverters.check(settings, problems);
           deadLetters,
           "Connect writes a dead letter as it lay in the topic, with the values that this sink's Mask hides. Remove %s, or mask on the source."
               .formatted(deadLetters));
-}
+    }
   }
 
   static Problems ofSettingsAndTarget(Settings settings) {

@@ -8,6 +8,8 @@ import io.rowtide.core.envelope.RecordFormat;
 import io.rowtide.core.envelope.RecordReader;
 import io.rowtide.core.envelope.RecordWriter;
 import io.rowtide.smt.event.FatalTransformError;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +19,18 @@ import org.jspecify.annotations.Nullable;
  * into a header. For one thread.
  */
 final class Flattener {
+  /**
+   * Rows of one table can alternate between shapes that differ only in where their types came from.
+   */
+  private static final int MOST_VERSIONS = 8;
+
   private record Version(Shape shape, RecordFormat format, RecordWriter writer) {}
 
   private record Deleted(Object key, Change change, RecordWriter writer) {}
 
   private final FlatColumnNames names;
   private final RecordReader reader = new RecordReader();
-  private @Nullable Version version;
+  private final Deque<Version> versions = new ArrayDeque<>();
   private @Nullable Deleted deleted;
 
   Flattener(FlatColumnNames names) {
@@ -55,15 +62,20 @@ final class Flattener {
   }
 
   private RecordWriter writerOf(Shape shape, RecordFormat format, String topic) {
-    if (version == null || !version.shape().equals(shape) || !version.format().equals(format)) {
-      if (!(format instanceof RecordFormat.Envelope envelope)) {
-        throw new DataException(
-            "It is a row already. Remove ChangeColumns, or the transform before it that unwraps events.");
+    for (Version version : versions) {
+      if (version.shape().equals(shape) && version.format().equals(format)) {
+        return version.writer();
       }
-      version =
-          new Version(
-              shape, format, new RecordFormat.Flat(envelope.origin(), names).writer(shape, topic));
     }
-    return version.writer();
+    if (!(format instanceof RecordFormat.Envelope envelope)) {
+      throw new DataException(
+          "It is a row already. Remove ChangeColumns, or the transform before it that unwraps events.");
+    }
+    if (versions.size() == MOST_VERSIONS) {
+      versions.removeLast();
+    }
+    RecordWriter writer = new RecordFormat.Flat(envelope.origin(), names).writer(shape, topic);
+    versions.addFirst(new Version(shape, format, writer));
+    return writer;
   }
 }

@@ -74,7 +74,15 @@ class LayersTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"sink.intake..", "sink.apply..", "sink.store"})
+  @CsvSource({
+    "sink.task..",
+    "sink.intake..",
+    "sink.apply..",
+    "sink.masking..",
+    "sink.ledger..",
+    "sink.type..",
+    "sink.store"
+  })
   void theSinkKnowsNoJdbcAboveItsStores(String layer) {
     noClasses()
         .that()

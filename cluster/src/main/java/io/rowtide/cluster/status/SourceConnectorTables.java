@@ -8,11 +8,11 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.source.capture.emit.Topics;
+import io.rowtide.source.capture.masking.TransformSequence;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.capture.offset.OffsetFormat;
 import io.rowtide.source.capture.offset.TableState;
-import io.rowtide.source.capture.transform.TransformChain;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,7 +54,7 @@ final class SourceConnectorTables {
                 setting ->
                     setting.getKey().matches("(transforms|predicates).*(?<!\\.secret)")
                         && SecretReferences.isReference(setting.getValue()));
-    return legible && TransformChain.hasChanged(checkpoint.rules(), config);
+    return legible && TransformSequence.hasChanged(checkpoint.rules(), config);
   }
 
   DeployedConnector connector() {

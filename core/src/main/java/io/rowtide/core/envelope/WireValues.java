@@ -2,7 +2,7 @@ package io.rowtide.core.envelope;
 
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.change.Shape;
-import io.rowtide.core.foreign.ForeignTimes;
+import io.rowtide.core.thirdparty.ForeignTimes;
 import io.rowtide.core.type.ColumnSchemas;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;

@@ -1,6 +1,6 @@
 /**
  * Holds what the sources and the sink share about JDBC: the login, the {@code Database} that each
- * engine implements, short calls for small results, and the retry of an outage.
+ * engine implements, and short calls for small results.
  */
 @NullMarked
 package io.rowtide.core.jdbc;

@@ -4,7 +4,7 @@ import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
-import io.rowtide.sink.apply.collapse.RowChanges;
+import io.rowtide.sink.apply.collapse.TransactionChanges;
 import io.rowtide.sink.intake.EventBatch;
 import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.MirrorContents;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 record BatchEffect(
     @Nullable EventStamp truncate,
-    RowChanges rows,
+    TransactionChanges rows,
     EventStamp last,
     boolean firstLoad,
     boolean sweeps,
@@ -86,7 +86,7 @@ record BatchEffect(
     boolean madeGood = flaggedSeq < batch.sweepBelow() && batch.scope().range() == null;
     return new BatchEffect(
         truncate,
-        new RowChanges(events.changes().slice(from, batch.size()), seqs, timesMs, syncedAt),
+        new TransactionChanges(events.changes().slice(from, batch.size()), seqs, timesMs, syncedAt),
         new EventStamp(batch.seq(batch.size() - 1), timeMs, syncedAt),
         oldestSeq >= batch.progress().floor(),
         sweeps,

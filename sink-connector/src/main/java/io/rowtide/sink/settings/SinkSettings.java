@@ -1,7 +1,7 @@
 package io.rowtide.sink.settings;
 
 import io.rowtide.core.jdbc.Login;
-import io.rowtide.core.jdbc.Retry;
+import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.sink.type.MappedType;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package io.rowtide.sink.task;
 
 import static io.rowtide.sink.settings.SinkSettings.BUFFER_BYTES;
 
-import io.rowtide.core.jdbc.Retry;
+import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.intake.DeadLetters;

@@ -1,6 +1,6 @@
 package io.rowtide.sink.task;
 
-import io.rowtide.core.jdbc.Retry;
+import io.rowtide.core.retry.Retry;
 import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.store.MirrorStore;

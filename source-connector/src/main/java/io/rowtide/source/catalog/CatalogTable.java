@@ -6,7 +6,9 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What an engine's catalog holds on one table or view, before {@link TableRules} checks it. */
+/**
+ * What an engine's catalog holds on one table or view, before {@link CaptureEligibility} checks it.
+ */
 public interface CatalogTable {
   /** Past this size, sorting the whole table for every chunk is too slow. */
   int MOST_UNINDEXED_ROWS = 500_000;

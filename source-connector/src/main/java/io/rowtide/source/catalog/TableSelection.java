@@ -11,9 +11,9 @@ import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.source.capture.emit.Topics;
+import io.rowtide.source.capture.masking.RuleValidator;
+import io.rowtide.source.capture.masking.TransformSequence;
 import io.rowtide.source.capture.offset.OffsetFormat;
-import io.rowtide.source.capture.transform.RuleValidator;
-import io.rowtide.source.capture.transform.TransformChain;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -34,7 +34,7 @@ public final class TableSelection {
   private final Set<TableId> queries;
   private final List<TablePattern> include;
   private final List<TablePattern> exclude;
-  private final TransformChain transforms;
+  private final TransformSequence transforms;
 
   public TableSelection(Settings settings, CaptureKind captureKind) {
     this(settings, captureKind, Set.of());
@@ -47,7 +47,7 @@ public final class TableSelection {
     this.queries = queries;
     include = settings.get(TABLES);
     exclude = settings.get(TABLES_EXCLUDE);
-    transforms = new TransformChain(settings);
+    transforms = new TransformSequence(settings);
   }
 
   /** Whether a pattern includes it, even if another excludes it. */

@@ -3,7 +3,7 @@ package io.rowtide.source.settings;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.LossyConverters;
 import io.rowtide.core.jdbc.Login;
-import io.rowtide.core.jdbc.Retry;
+import io.rowtide.core.retry.Retry;
 import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.RuleSyntax;
 import io.rowtide.core.settings.Problems;

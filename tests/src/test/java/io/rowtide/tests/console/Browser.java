@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
@@ -110,7 +111,14 @@ final class Browser implements AutoCloseable {
   }
 
   List<String> texts(String selector) {
-    return driver.findElements(By.cssSelector(selector)).stream().map(WebElement::getText).toList();
+    AtomicReference<List<String>> texts = new AtomicReference<>();
+    retry(
+        () ->
+            texts.set(
+                driver.findElements(By.cssSelector(selector)).stream()
+                    .map(WebElement::getText)
+                    .toList()));
+    return texts.get();
   }
 
   int count(String selector) {

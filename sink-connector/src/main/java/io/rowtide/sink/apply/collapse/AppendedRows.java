@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 final class AppendedRows {
   private AppendedRows() {}
 
-  static void plan(RowChanges changes, WritePlanner planner) {
+  static void plan(TransactionChanges changes, WritePlanner planner) {
     boolean keyed = !changes.shape().key().isEmpty();
     if (keyed && IntStream.range(0, changes.size()).anyMatch(at -> changes.row(at).isPartial())) {
       fill(changes);
@@ -31,7 +31,7 @@ final class AppendedRows {
   }
 
   /** Gives each change what earlier ones say of its unchanged cells. */
-  private static void fill(RowChanges changes) {
+  private static void fill(TransactionChanges changes) {
     Map<Object, Integer> lastByKey = new HashMap<>();
     for (int change = 0; change < changes.size(); change++) {
       Object key = changes.key(change);

@@ -22,7 +22,7 @@ final class HistoryRows {
     boolean closes;
   }
 
-  private final RowChanges changes;
+  private final TransactionChanges changes;
   private final Map<Object, KeyState> byKey = new HashMap<>();
 
   /** Versions that open only if they differ from the mirror's current one. */
@@ -36,11 +36,11 @@ final class HistoryRows {
   /** Versions whose unchanged cells are those of the version that is to be closed. */
   private final IntStream.Builder partial = IntStream.builder();
 
-  private HistoryRows(RowChanges changes) {
+  private HistoryRows(TransactionChanges changes) {
     this.changes = changes;
   }
 
-  static void plan(RowChanges changes, WritePlanner planner) {
+  static void plan(TransactionChanges changes, WritePlanner planner) {
     for (int next = 0; next < changes.size(); ) {
       HistoryRows run = new HistoryRows(changes);
       while (next < changes.size() && run.add(next)) {

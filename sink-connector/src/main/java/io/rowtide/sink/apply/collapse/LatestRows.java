@@ -15,7 +15,7 @@ final class LatestRows {
   /** Fewer new rows than this are not worth a step of their own. */
   private static final int FEWEST_TO_INSERT = 200;
 
-  private final RowChanges changes;
+  private final TransactionChanges changes;
   private final boolean soft;
   private final Map<Object, Integer> lastByKey;
 
@@ -25,7 +25,7 @@ final class LatestRows {
   /** For a key's last change: whether the transaction has given every cell. */
   private final boolean[] whole;
 
-  LatestRows(RowChanges changes, boolean soft, boolean firstLoad) {
+  LatestRows(TransactionChanges changes, boolean soft, boolean firstLoad) {
     this.changes = changes;
     this.soft = soft;
     lastByKey = new LinkedHashMap<>(changes.size() * 4 / 3 + 1);

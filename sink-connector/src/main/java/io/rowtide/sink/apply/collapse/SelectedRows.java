@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Some of a transaction's changes, seen as the mirror's rows. */
 final class SelectedRows implements Rows {
-  private final RowChanges changes;
+  private final TransactionChanges changes;
   private final int[] selected;
   private final Row[] rows;
   private final String[] names;
@@ -23,7 +23,7 @@ final class SelectedRows implements Rows {
    *
    * @param patch whether the rows have unchanged cells
    */
-  SelectedRows(RowChanges changes, int[] selected, ColumnMappings mappings, boolean patch) {
+  SelectedRows(TransactionChanges changes, int[] selected, ColumnMappings mappings, boolean patch) {
     this.changes = changes;
     this.selected = selected;
     MirrorSchema schema = mappings.schema();

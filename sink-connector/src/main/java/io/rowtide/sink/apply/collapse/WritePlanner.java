@@ -21,14 +21,14 @@ import java.util.stream.IntStream;
  * BadValueException}.
  */
 public final class WritePlanner {
-  private final RowChanges changes;
+  private final TransactionChanges changes;
   private final ColumnMappings mappings;
   private final Action patch;
   private final List<WriteStep> steps = new ArrayList<>();
   private boolean addsRow;
 
   /** Takes whether the mirror should have each row that the changes update. */
-  public WritePlanner(RowChanges changes, ColumnMappings mappings, boolean hasEveryRow) {
+  public WritePlanner(TransactionChanges changes, ColumnMappings mappings, boolean hasEveryRow) {
     this.changes = changes;
     this.mappings = mappings;
     patch = hasEveryRow ? Action.PATCH_EXISTING : Action.PATCH;

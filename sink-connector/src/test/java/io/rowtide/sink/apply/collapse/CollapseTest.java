@@ -98,7 +98,8 @@ class CollapseTest {
         MirrorSchema.of(
             SHAPE, mode, Map.of(), new NamingRules(63, Set.of(), Set.of()), type -> "any");
     long[] zeros = new long[changes.size()];
-    RowChanges rows = new RowChanges(new TableBatch(SHAPE, changes), zeros, zeros, "");
+    TransactionChanges rows =
+        new TransactionChanges(new TableBatch(SHAPE, changes), zeros, zeros, "");
     return new WritePlanner(rows, ColumnMappings.none(schema), false)
         .plan(false, true).stream().map(WriteStep.OfRows.class::cast).toList();
   }

@@ -1,6 +1,6 @@
 package io.rowtide.source.capture.loop;
 
-import io.rowtide.core.jdbc.Retry;
+import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.client.SourceClient;
 import io.rowtide.source.capture.client.SourceEngine;

@@ -5,11 +5,11 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.catalog.CaptureEligibility;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.CatalogIndexes;
 import io.rowtide.source.catalog.CatalogTable;
 import io.rowtide.source.catalog.ColumnChoice;
-import io.rowtide.source.catalog.TableRules;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.SourceSessions;
@@ -53,7 +53,7 @@ public final class MySqlCatalogReader {
   private final Database database;
   private final Connection connection;
   private final TableSelection selection;
-  private final TableRules<MySqlCatalogTable> rules;
+  private final CaptureEligibility<MySqlCatalogTable> rules;
   private final String engine;
   private final String account;
 
@@ -69,7 +69,7 @@ public final class MySqlCatalogReader {
     engine = sessions.control().origin().engine();
     account = account(sessions);
     boolean logged = selection.captureKind() == CaptureKind.LOG;
-    rules = new TableRules<>(database, selection, table -> table.faults(engine, logged));
+    rules = new CaptureEligibility<>(database, selection, table -> table.faults(engine, logged));
   }
 
   /** The user, as GRANT names it. */

@@ -4,8 +4,8 @@ import io.rowtide.core.Digest;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.catalog.CaptureEligibility;
 import io.rowtide.source.catalog.ColumnChoice;
-import io.rowtide.source.catalog.TableRules;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.postgres.PostgresCatalogTable.Attribute;
@@ -56,8 +56,8 @@ public final class PostgresCatalogReader {
     types.refresh();
     PostgresCatalogState state = PostgresCatalogState.beginReading(connection, selection);
     Sql.execute(connection, "COMMIT");
-    TableRules<PostgresCatalogTable> rules =
-        new TableRules<>(database, selection, requirements(state));
+    CaptureEligibility<PostgresCatalogTable> rules =
+        new CaptureEligibility<>(database, selection, requirements(state));
     Map<PostgresCatalogTable, ColumnChoice> sound =
         rules.check(state.ids(), state.chosen(), problems);
     if (validating) {

@@ -6,9 +6,9 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.CaptureEligibility;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.ColumnChoice;
-import io.rowtide.source.catalog.TableRules;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.postgres.types.PostgresTypeResolver;
@@ -135,9 +135,9 @@ public final class PostgresLogCatalog {
     return sound;
   }
 
-  private TableRules<PostgresCatalogTable> rules(CatalogView view) {
+  private CaptureEligibility<PostgresCatalogTable> rules(CatalogView view) {
     boolean wePublish = view.publication().map(publications::manages).orElse(true);
-    return new TableRules<>(
+    return new CaptureEligibility<>(
         database,
         selection,
         new PostgresLogRequirements(

@@ -3,9 +3,9 @@ package io.rowtide.source.engine.postgres;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.CaptureEligibility;
 import io.rowtide.source.catalog.CatalogColumn;
 import io.rowtide.source.catalog.ColumnChoice;
-import io.rowtide.source.catalog.TableRules;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.postgres.PostgresCatalogTable.Attribute;
 import io.rowtide.source.engine.postgres.PostgresCatalogTable.Index;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  */
 record PostgresLogRequirements(
     Database database, PostgresTableRequirements common, int major, boolean wePublish)
-    implements TableRules.Requirements<PostgresCatalogTable> {
+    implements CaptureEligibility.Requirements<PostgresCatalogTable> {
   @Override
   public List<String> faults(PostgresCatalogTable table) {
     return common.faults(table);

@@ -3,8 +3,8 @@ package io.rowtide.source.engine.postgres;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.CaptureEligibility;
 import io.rowtide.source.catalog.CaptureKind;
-import io.rowtide.source.catalog.TableRules;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.postgres.PostgresCatalogTable.Relation;
 import io.rowtide.source.method.query.QuerySettings;
@@ -15,7 +15,7 @@ import java.util.List;
 /** What a table needs for its capture to be exact and harmless, with the SQL that gives it. */
 record PostgresTableRequirements(
     Database database, TableSelection selection, String role, PostgresCatalogState state)
-    implements TableRules.Requirements<PostgresCatalogTable> {
+    implements CaptureEligibility.Requirements<PostgresCatalogTable> {
   @Override
   public List<String> faults(PostgresCatalogTable table) {
     List<String> faults = new ArrayList<>();

@@ -4,9 +4,9 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.catalog.CaptureEligibility;
 import io.rowtide.source.catalog.CatalogIndexes;
 import io.rowtide.source.catalog.ColumnChoice;
-import io.rowtide.source.catalog.TableRules;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.SourceSessions;
@@ -92,7 +92,8 @@ public final class SqlServerCatalogReader {
     List<TableId> existing = all.stream().map(Listed::id).toList();
     List<SqlServerCatalogTable> entries =
         describe(all.stream().filter(listed -> selection.chooses(listed.id())).toList());
-    TableRules<SqlServerCatalogTable> rules = new TableRules<>(database, selection, requirements);
+    CaptureEligibility<SqlServerCatalogTable> rules =
+        new CaptureEligibility<>(database, selection, requirements);
     Map<SqlServerCatalogTable, ColumnChoice> sound = rules.check(existing, entries, problems);
     if (validating) {
       rules.validate(existing, entries, sound, problems);

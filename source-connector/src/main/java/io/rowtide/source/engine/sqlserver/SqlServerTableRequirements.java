@@ -4,15 +4,15 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.CaptureEligibility;
 import io.rowtide.source.catalog.ColumnChoice;
-import io.rowtide.source.catalog.TableRules;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.List;
 
 /** What a table needs for any method to capture it exactly, with the SQL that gives it. */
 public record SqlServerTableRequirements(Database database, String user)
-    implements TableRules.Requirements<SqlServerCatalogTable> {
+    implements CaptureEligibility.Requirements<SqlServerCatalogTable> {
   @Override
   public List<String> faults(SqlServerCatalogTable table) {
     if (!table.rights().select()) {

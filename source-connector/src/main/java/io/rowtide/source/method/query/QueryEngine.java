@@ -6,7 +6,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.client.SourceConnections;
 import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.capture.index.IndexFile;
-import io.rowtide.source.capture.transform.RuleValidator;
+import io.rowtide.source.capture.masking.RuleValidator;
 import io.rowtide.source.method.query.plan.PollingPlan;
 import io.rowtide.source.method.query.plan.PollingPlans;
 import io.rowtide.source.read.Select;

@@ -1,6 +1,6 @@
 package io.rowtide.source.method.trigger;
 
-import io.rowtide.core.jdbc.Retry;
+import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import java.sql.SQLException;

@@ -1,7 +1,7 @@
 package io.rowtide.source.engine.sqlserver.log;
 
 import io.rowtide.core.jdbc.Database;
-import io.rowtide.core.jdbc.Retry;
+import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.engine.SourceSessions;

@@ -1,6 +1,6 @@
 package io.rowtide.source.engine.sqlserver.log;
 
-import io.rowtide.core.jdbc.Retry;
+import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.LogOffset;

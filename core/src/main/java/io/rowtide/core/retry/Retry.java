@@ -1,4 +1,4 @@
-package io.rowtide.core.jdbc;
+package io.rowtide.core.retry;
 
 import io.rowtide.core.settings.Setting;
 import java.time.Duration;

@@ -1,8 +1,10 @@
-package io.rowtide.core.jdbc;
+package io.rowtide.core.retry;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import java.sql.SQLException;
 import java.time.Duration;

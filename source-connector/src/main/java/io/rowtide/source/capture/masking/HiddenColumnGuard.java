@@ -1,16 +1,16 @@
-package io.rowtide.source.capture.transform;
+package io.rowtide.source.capture.masking;
 
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.masking.TracedColumn.Kept;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.HiddenColumns;
 import io.rowtide.source.capture.offset.HiddenColumns.Known;
 import io.rowtide.source.capture.offset.RuleState;
 import io.rowtide.source.capture.offset.TableState;
-import io.rowtide.source.capture.transform.TracedColumn.Kept;
 import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.settings.SourceSettings;
@@ -34,7 +34,7 @@ public final class HiddenColumnGuard {
   private record Checked(TableColumns columns, TracedTable trace) {}
 
   private final Settings settings;
-  private final TransformChain chain;
+  private final TransformSequence chain;
   private final Map<TableId, HiddenColumns> memory = new LinkedHashMap<>();
   private final Set<TableId> captured = new HashSet<>();
   private Map<TableId, Checked> checked = Map.of();
@@ -43,7 +43,7 @@ public final class HiddenColumnGuard {
 
   public HiddenColumnGuard(Settings settings, Checkpoint from) {
     this.settings = settings;
-    chain = new TransformChain(settings);
+    chain = new TransformSequence(settings);
     state = from.rules();
     state.hidden().forEach(table -> memory.put(table.table(), table));
     from.tables().forEach(table -> captured.add(table.table()));

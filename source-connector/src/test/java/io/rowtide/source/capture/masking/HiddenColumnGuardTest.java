@@ -1,4 +1,4 @@
-package io.rowtide.source.capture.transform;
+package io.rowtide.source.capture.masking;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -149,7 +149,7 @@ class HiddenColumnGuardTest {
   private String refusals(String text) {
     TableColumns table = table(text);
     Problems problems = new Problems();
-    new TransformChain(new Settings(SourceSettings.ALL, config))
+    new TransformSequence(new Settings(SourceSettings.ALL, config))
         .trace(table.table(), table.names(), table.key())
         .refuseNamesakes(problems);
     return problems.toString();

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Decides which of the chosen tables can be captured, on any engine, and by which key. */
-public record TableRules<T extends CatalogTable>(
+public record CaptureEligibility<T extends CatalogTable>(
     Database database, TableSelection selection, Requirements<T> requirements) {
   /** What an engine needs of a table besides. Each fault completes "Cannot capture the table:". */
   public interface Requirements<T> {

@@ -1,4 +1,4 @@
-package io.rowtide.source.capture.transform;
+package io.rowtide.source.capture.masking;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;

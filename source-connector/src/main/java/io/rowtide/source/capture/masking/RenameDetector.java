@@ -1,4 +1,4 @@
-package io.rowtide.source.capture.transform;
+package io.rowtide.source.capture.masking;
 
 import io.rowtide.source.capture.offset.HiddenColumns;
 import io.rowtide.source.capture.offset.HiddenColumns.Known;

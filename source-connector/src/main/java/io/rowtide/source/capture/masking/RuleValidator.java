@@ -1,4 +1,4 @@
-package io.rowtide.source.capture.transform;
+package io.rowtide.source.capture.masking;
 
 import static io.rowtide.source.settings.SourceSettings.COLUMNS_EXCLUDE;
 import static io.rowtide.source.settings.SourceSettings.COLUMNS_FUTURE;
@@ -36,7 +36,7 @@ public final class RuleValidator {
       Settings settings, List<TableId> captured, Map<TableId, List<String>> columns) {
     this.settings = settings;
     this.captured = captured;
-    TransformChain chain = new TransformChain(settings);
+    TransformSequence chain = new TransformSequence(settings);
     steps = chain.steps();
     // Taking every column for a key's lets none be dropped that the real key would keep.
     columns.forEach((table, names) -> traced.put(table, chain.trace(table, names, names)));

@@ -1,4 +1,4 @@
-package io.rowtide.source.capture.transform;
+package io.rowtide.source.capture.masking;
 
 import static io.rowtide.source.settings.SourceSettings.COLUMNS_EXCLUDE;
 import static io.rowtide.source.settings.SourceSettings.COLUMNS_GUARD;
@@ -12,8 +12,8 @@ import io.rowtide.core.rule.TransformType;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.Topics;
+import io.rowtide.source.capture.masking.TracedColumn.Kept;
 import io.rowtide.source.capture.offset.RuleState;
-import io.rowtide.source.capture.transform.TracedColumn.Kept;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** A source's exclusions, and then its transforms in the order in which they run. */
-public final class TransformChain {
+public final class TransformSequence {
 
   private final Settings settings;
   private final List<TransformConfig> steps;
@@ -32,7 +32,7 @@ public final class TransformChain {
   private final Map<String, String> excludedSomewhere =
       new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  public TransformChain(Settings settings) {
+  public TransformSequence(Settings settings) {
     this.settings = settings;
     guarded = settings.get(COLUMNS_GUARD);
     steps = TransformConfig.chainOf(settings);

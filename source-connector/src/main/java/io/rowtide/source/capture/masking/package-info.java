@@ -5,6 +5,6 @@
  * transform cannot do this itself, since it has no catalog and no offset.
  */
 @NullMarked
-package io.rowtide.source.capture.transform;
+package io.rowtide.source.capture.masking;
 
 import org.jspecify.annotations.NullMarked;

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * The changes to rows in one transaction, by their place in it. Collapsing notes what it learns of
  * each change here, and {@link #metadata} makes the sink's own cells from that.
  */
-public final class RowChanges {
+public final class TransactionChanges {
   private final Shape shape;
   private final List<Change> changes;
   private final Row[] rows;
@@ -46,7 +46,7 @@ public final class RowChanges {
    *
    * @throws BadValueException if a row lacks part of its key
    */
-  public RowChanges(TableBatch batch, long[] seqs, long[] timesMs, String syncedAt) {
+  public TransactionChanges(TableBatch batch, long[] seqs, long[] timesMs, String syncedAt) {
     this.seqs = seqs;
     this.timesMs = timesMs;
     this.syncedAt = syncedAt;

@@ -1,4 +1,4 @@
-package io.rowtide.source.capture.transform;
+package io.rowtide.source.capture.masking;
 
 import static io.rowtide.source.settings.SourceSettings.COLUMNS_KEEP;
 
@@ -12,7 +12,7 @@ import io.rowtide.core.rule.TransformRules;
 import io.rowtide.core.rule.TransformType;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.transform.TracedColumn.Kept;
+import io.rowtide.source.capture.masking.TracedColumn.Kept;
 import io.rowtide.source.catalog.TableSelection;
 import java.util.ArrayList;
 import java.util.List;
