@@ -23,6 +23,8 @@ final class SnapshotQuery extends ScanQuery {
     if (pages == null) {
       boolean firstLoad = after.isEmpty() && !table.scheduler().isLoaded();
       if (firstLoad && table.plan().cursor() != null && !setFirstWatermark()) {
+        // Other tables go first meanwhile, and their time must not count as this scan's.
+        beganMicros = 0;
         return null;
       }
       pages = inKeyOrder(null);
