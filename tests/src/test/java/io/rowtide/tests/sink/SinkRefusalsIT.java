@@ -87,7 +87,7 @@ class SinkRefusalsIT {
       rig.awaitNotes("shed", "2 b", "2 b");
 
       rig.target.execute(
-          "ALTER TABLE _rowtide_ledger MODIFY mirror varchar(200) NOT NULL, ENGINE=MyISAM");
+          "ALTER TABLE _rowtide_ledger MODIFY mirror varchar(100) NOT NULL, ENGINE=MyISAM");
       rig.sink.set("sql.after.merge", "TRUNCATE audit");
       Map<String, List<String>> problems = rig.sink.validate();
       assertThat(problems.get("sql.after.merge").get(0)).contains("would commit");
