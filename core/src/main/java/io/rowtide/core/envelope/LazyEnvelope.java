@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * A record's value that is built only when something asks for it. Until then nothing can have
  * changed it, so the next of Rowtide's transforms takes the {@link Change} as it is, and a chain of
  * them reads and writes the envelope once. Any other transform, predicate or converter calls {@code
- * value()} and gets an ordinary struct, which from then on is all that counts. Connect's
- * {@code toString()} reads a private field, and so shows the value as null. For one thread.
+ * value()} and gets an ordinary struct, which from then on is all that counts. Connect's {@code
+ * toString()} reads a private field, and so shows the value as null. For one thread.
  */
 final class LazyEnvelope {
   private final RecordWriter.Envelopes envelopes;
