@@ -18,6 +18,7 @@ import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,11 @@ final class RowStatements {
 
   /** Not one of the versions that the staged row, or a later one of its batch, has opened. */
   private final String wasCurrent;
+
+  // By their staged relation, of which a loader has one or two. Writing a statement costs a lone
+  // change more than loading its row does.
+  private final Map<String, List<String>> upserts = new HashMap<>();
+  private final Map<String, String> deletes = new HashMap<>();
 
   RowStatements(
       SqlStatements sql,
@@ -72,20 +78,22 @@ final class RowStatements {
       loads.run(sql.delete(mirror, key, staged.sql()), staged);
       insert(staged, "");
     } else {
-      List<String> statements =
-          strategy == UpsertStrategy.MERGE
-              ? sql.merge(table, columns, key, staged.sql())
-              : sql.upsert(table, columns, key, staged.sql());
-      for (String statement : statements) {
+      for (String statement : upserts.computeIfAbsent(staged.sql(), this::upsertFrom)) {
         loads.run(statement, staged);
       }
       rewriteEquals(columns, staged);
     }
   }
 
+  private List<String> upsertFrom(String staged) {
+    return strategy == UpsertStrategy.MERGE
+        ? sql.merge(table, loads.columns(), key, staged)
+        : sql.upsert(table, loads.columns(), key, staged);
+  }
+
   void delete(Rows rows) throws SQLException {
     SqlFragment staged = loads.stage(key, rows);
-    loads.run(sql.delete(mirror, key, staged.sql()), staged);
+    loads.run(deletes.computeIfAbsent(staged.sql(), from -> sql.delete(mirror, key, from)), staged);
   }
 
   /** Takes whether a patch has just opened versions, which must stay open. */
