@@ -1,5 +1,6 @@
 package io.rowtide.cluster.rest;
 
+import io.rowtide.core.fault.TablesHeldException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -40,6 +41,12 @@ public record ConnectorStatus(Instance connector, List<Instance> tasks) {
         .filter(instance -> instance.state() == State.FAILED)
         .map(instance -> String.valueOf(instance.trace()))
         .findFirst();
+  }
+
+  /** Whether the connector is failed only to show that its tasks hold, or have held, a table. */
+  public boolean showsHeldTables() {
+    return connector.state() == State.FAILED
+        && TablesHeldException.isTrace(String.valueOf(connector.trace()));
   }
 
   private Stream<Instance> instances() {

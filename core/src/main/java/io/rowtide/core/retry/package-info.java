@@ -1,4 +1,4 @@
-/** Decides how long a connector waits between tries during an outage, and when it gives up. */
+/** Decides how long a connector waits between tries during an outage, and when a person is told. */
 @NullMarked
 package io.rowtide.core.retry;
 

@@ -51,7 +51,11 @@ public final class Settings {
 
   /** The key that a user would write to override a setting for a table. */
   public static String overrideKey(Setting<?> setting, TableId table) {
-    return OVERRIDE + table + "." + setting.key();
+    return overrideKey(setting.key(), table);
+  }
+
+  public static String overrideKey(String key, TableId table) {
+    return OVERRIDE + table + "." + key;
   }
 
   /** One of Connect's own settings, trimmed; empty if it is not set. */

@@ -27,9 +27,14 @@ class RetryTest {
   }
 
   @Test
-  void outageEndsInAFailureThatNamesTheSetting() {
-    assertThatThrownBy(() -> after(new Retry(Duration.ZERO), outage))
-        .hasMessageContainingAll("refused", "retry.timeout.ms");
+  void aLongOutageIsShownAndStillRetried() {
+    Retry retry = new Retry(Duration.ZERO);
+    assertThat(retry.overdue()).isEmpty();
+    after(retry, outage);
+    after(retry, outage);
+    assertThat(retry.overdue().orElseThrow().message()).contains("Cannot ", "goes on trying");
+    retry.succeeded();
+    assertThat(retry.overdue()).isEmpty();
   }
 
   @Test

@@ -11,8 +11,8 @@ import io.rowtide.sink.settings.TargetName;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.NamingRules;
-import io.rowtide.sink.store.Remedy;
 import io.rowtide.sink.store.StoreException;
+import io.rowtide.sink.store.TargetRemedy;
 import java.util.Optional;
 
 /** Which table is a stream's mirror. It is never another stream's, or a user's, by accident. */
@@ -59,7 +59,7 @@ public final class MirrorOwnership {
                     owner.topic(),
                     TARGET_TABLE.key(),
                     overrideKey(stream.table()),
-                    script(store, new Remedy.Reassign(state.id(), stream))));
+                    script(store, new TargetRemedy.Reassign(state.id(), stream))));
       }
     }
   }
@@ -80,10 +80,10 @@ public final class MirrorOwnership {
                 mirror,
                 caution,
                 overrideKey(source),
-                script(store, new Remedy.HandOver(mirror))));
+                script(store, new TargetRemedy.HandOver(mirror))));
   }
 
-  private static String script(MirrorStore store, Remedy remedy) {
+  private static String script(MirrorStore store, TargetRemedy remedy) {
     return String.join(";\n  ", store.statements(remedy));
   }
 

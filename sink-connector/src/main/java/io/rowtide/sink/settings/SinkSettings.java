@@ -1,5 +1,6 @@
 package io.rowtide.sink.settings;
 
+import io.rowtide.core.fault.BlockAction;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Setting;
@@ -35,12 +36,6 @@ public final class SinkSettings {
           .perTable()
           .doc(
               "What a column added to the source does: auto_add adds it to the mirror, block_and_alert blocks the table until you have, and rescue keeps it as JSON in _rescued. A removed or retyped column blocks under all three.");
-  public static final Setting<BlockAction> BLOCK_ACTION =
-      Setting.choice("block.action", BlockAction.class)
-          .orElse("fail")
-          .perTable()
-          .doc(
-              "What a blocked table does: fail fails the task, and pause stops that table alone until the task restarts. Connect's status does not show a paused table; the ledger and the metrics do.");
   public static final Setting<Boolean> GAPS_ALLOWED =
       Setting.flag("gaps.allowed")
           .orElse(false)
@@ -94,7 +89,7 @@ public final class SinkSettings {
           WRITE_MODE,
           UPSERT_STRATEGY,
           DRIFT_POLICY,
-          BLOCK_ACTION,
+          BlockAction.SETTING,
           GAPS_ALLOWED,
           GAP_WAIT,
           COLUMN_TYPES,

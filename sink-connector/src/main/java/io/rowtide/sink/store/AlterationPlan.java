@@ -8,7 +8,7 @@ import java.util.List;
  * @param table the mirror before them; one with no columns if it is to be created
  */
 public record AlterationPlan(TargetTable table, MirrorSchema schema, List<Alteration> alterations)
-    implements Remedy {
+    implements TargetRemedy {
   public boolean has(Alteration.Action action) {
     return !columns(action).isEmpty();
   }

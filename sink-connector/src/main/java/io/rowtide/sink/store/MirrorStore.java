@@ -21,7 +21,7 @@ public interface MirrorStore extends AutoCloseable {
   TypeRules types();
 
   /** The statements that a message offers for a remedy. */
-  List<String> statements(Remedy remedy);
+  List<String> statements(TargetRemedy remedy);
 
   /** Where a mirror goes whose name has no schema; empty if the store has no such place. */
   Optional<String> currentSchema() throws StoreException;

@@ -1,13 +1,11 @@
 package io.rowtide.sink.task;
 
-import static io.rowtide.sink.settings.SinkSettings.BLOCK_ACTION;
-
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.BlockAction;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.apply.StreamBuffer;
 import io.rowtide.sink.fault.TableBlockedException;
-import io.rowtide.sink.settings.BlockAction;
 import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.Logger;
@@ -29,7 +27,7 @@ final class BlockedTables {
   void stop(StreamBuffer buffer, String reason) {
     buffer.stop();
     TableId table = buffer.stream().table();
-    if (settings.get(BLOCK_ACTION, table) == BlockAction.FAIL) {
+    if (settings.get(BlockAction.SETTING, table) == BlockAction.FAIL) {
       failures.add(reason);
     } else {
       log.error("{} is paused until the task restarts. {}", table, reason);

@@ -36,7 +36,7 @@ public final class MemoryStore implements MirrorStore {
   }
 
   @Override
-  public List<String> statements(Remedy remedy) {
+  public List<String> statements(TargetRemedy remedy) {
     return List.of(remedy.toString());
   }
 

@@ -15,9 +15,9 @@ import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.Outcome;
-import io.rowtide.sink.store.Remedy;
 import io.rowtide.sink.store.RowPredicate;
 import io.rowtide.sink.store.StoreException;
+import io.rowtide.sink.store.TargetRemedy;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TypeRules;
 import io.rowtide.sink.store.Writes;
@@ -74,10 +74,10 @@ final class JdbcMirrorStore implements InspectableStore {
   }
 
   @Override
-  public List<String> statements(Remedy remedy) {
-    if (remedy instanceof Remedy.HandOver handOver) {
+  public List<String> statements(TargetRemedy remedy) {
+    if (remedy instanceof TargetRemedy.HandOver handOver) {
       return List.of(new LedgerStatements(session, handOver.mirror()).handOver());
-    } else if (remedy instanceof Remedy.Reassign reassign) {
+    } else if (remedy instanceof TargetRemedy.Reassign reassign) {
       return List.of(new LedgerStatements(session, reassign.mirror()).reassign(reassign.stream()));
     }
     return AlterStatements.of((AlterationPlan) remedy, session.sql());

@@ -4,10 +4,11 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.sink.ledger.StreamPartition;
 
 /** Something that a person must do on the target. A store words it in the target's own language. */
-public sealed interface Remedy permits AlterationPlan, Remedy.HandOver, Remedy.Reassign {
+public sealed interface TargetRemedy
+    permits AlterationPlan, TargetRemedy.HandOver, TargetRemedy.Reassign {
   /** Makes a table's rows the sink's. */
-  record HandOver(TableId mirror) implements Remedy {}
+  record HandOver(TableId mirror) implements TargetRemedy {}
 
   /** Gives a mirror to another source table or topic. */
-  record Reassign(TableId mirror, StreamPartition stream) implements Remedy {}
+  record Reassign(TableId mirror, StreamPartition stream) implements TargetRemedy {}
 }
