@@ -4,6 +4,7 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
+import io.rowtide.core.memory.MemoryBudget;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
@@ -124,7 +125,13 @@ record CaptureMethod<S extends SourceClient>(
 
   CaptureThread<S> start(Settings settings, StoredOffsets stored) {
     SourceEngine<S> engine = requireEngine(settings);
-    RecordQueue queue = new RecordQueue(settings, settings.get(SourceSettings.BUFFER_BYTES) / 4);
-    return new CaptureThread<>(settings, engine, starter.start(settings, stored, queue), queue);
+    long wanted = settings.get(SourceSettings.BUFFER_BYTES);
+    RecordQueue queue = new RecordQueue(settings, MemoryBudget.WORKER.allocate(wanted));
+    try {
+      return new CaptureThread<>(settings, engine, starter.start(settings, stored, queue), queue);
+    } catch (RuntimeException failure) {
+      queue.close();
+      throw failure;
+    }
   }
 }

@@ -78,7 +78,8 @@ public final class SinkSettings {
   public static final Setting<Long> BUFFER_BYTES =
       Setting.number("buffer.bytes", 1 << 10, 1 << 30)
           .orElse(32 << 20)
-          .doc("How much heap each task fills with changes before it must write them.");
+          .doc(
+              "The most heap that a task fills with changes before it must write them. It has less when many tasks share a worker.");
 
   public static final List<Setting<?>> ALL =
       List.of(

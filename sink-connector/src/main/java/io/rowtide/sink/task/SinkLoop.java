@@ -2,6 +2,7 @@ package io.rowtide.sink.task;
 
 import static io.rowtide.sink.settings.SinkSettings.BUFFER_BYTES;
 
+import io.rowtide.core.memory.MemoryBudget;
 import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.StreamApplier;
@@ -28,7 +29,7 @@ public final class SinkLoop implements AutoCloseable {
   private final StoreConnection target;
   private final BlockedTables blocked;
   private final OffsetAudit audit;
-  private final long budget;
+  private final MemoryBudget.Allocation memory;
   private final FlushPolicy policy = new FlushPolicy();
   private final WriterThread writer = new WriterThread();
 
@@ -44,7 +45,7 @@ public final class SinkLoop implements AutoCloseable {
     target = new StoreConnection(stores, settings.get(Retry.TIMEOUT));
     blocked = new BlockedTables(settings);
     audit = new OffsetAudit(settings, consumer, target);
-    budget = settings.get(BUFFER_BYTES);
+    memory = MemoryBudget.WORKER.allocate(settings.get(BUFFER_BYTES));
   }
 
   /** Makes the partitions' buffers now, so that an idle table has its metrics too. */
@@ -83,6 +84,7 @@ public final class SinkLoop implements AutoCloseable {
 
   @Override
   public void close() {
+    memory.close();
     buffer.close();
     writer.await();
     target.close();
@@ -91,6 +93,7 @@ public final class SinkLoop implements AutoCloseable {
   /** Returns how soon the task has more to do, even if no record comes. */
   private long take(Collection<SinkRecord> records) {
     long nowMs = System.currentTimeMillis();
+    long budget = memory.limit();
     if (!writer.isStarted() && target.isDown() && buffer.bytes() >= budget) {
       makeRoom();
     }
@@ -132,7 +135,8 @@ public final class SinkLoop implements AutoCloseable {
     flush().run();
     followLedger();
     blocked.throwAnyFailure();
-    if (buffer.bytes() >= budget) {
+    memory.hold(buffer.bytes());
+    if (buffer.bytes() >= memory.limit()) {
       buffer.partitions().forEach(partition -> partition.measure(true, true, true));
       context.timeout(Math.max(1, target.delayMs()));
       throw new RetriableException("The target is unavailable, and the buffer is full.");
@@ -156,6 +160,7 @@ public final class SinkLoop implements AutoCloseable {
   }
 
   private void measure(boolean behind) {
+    memory.hold(buffer.bytes());
     buffer.partitions().forEach(each -> each.measure(behind, target.isUnavailable(), false));
   }
 

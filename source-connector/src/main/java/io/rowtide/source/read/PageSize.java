@@ -1,6 +1,7 @@
 package io.rowtide.source.read;
 
 import io.rowtide.core.change.Row;
+import io.rowtide.core.memory.MemoryBudget;
 import java.util.List;
 
 /**
@@ -8,6 +9,9 @@ import java.util.List;
  */
 public final class PageSize {
   private static final int FIRST_ROWS = 1024;
+
+  /** However small a row is, its record takes about half of this. */
+  private static final int SHARE_BYTES_PER_ROW = 3000;
 
   private final int mostRows;
   private final long bytes;
@@ -20,11 +24,11 @@ public final class PageSize {
   }
 
   public int rows() {
-    return rows;
+    return (int) Math.min(rows, MemoryBudget.WORKER.share() / SHARE_BYTES_PER_ROW);
   }
 
   public long bytes() {
-    return bytes;
+    return Math.min(bytes, MemoryBudget.WORKER.share() / 4);
   }
 
   public void learnFrom(List<Row> read) {
@@ -33,7 +37,7 @@ public final class PageSize {
       total += row.bytes();
     }
     if (total > 0) {
-      long fitting = bytes / 2 * read.size() / total;
+      long fitting = bytes() / 2 * read.size() / total;
       rows = (int) Math.max(1, Math.min(fitting, Math.min(mostRows, rows * 8L)));
     }
   }

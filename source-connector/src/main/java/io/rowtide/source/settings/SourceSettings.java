@@ -109,7 +109,8 @@ public final class SourceSettings {
   public static final Setting<Long> BUFFER_BYTES =
       Setting.number("buffer.bytes", 1 << 20, 1L << 40)
           .orElse(64 << 20)
-          .doc("About how much heap the task may fill with rows that Connect has yet to take.");
+          .doc(
+              "The most heap that the task fills with rows that Kafka has yet to take. It has less when many tasks share a worker.");
 
   /** Those of every capture method. */
   public static final List<Setting<?>> ALL =

@@ -6,6 +6,7 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.envelope.EnvelopeReader;
+import io.rowtide.core.memory.MemoryBudget;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
@@ -148,7 +149,7 @@ final class Rig<S extends SourceClient> implements OffsetStorageReader, AutoClos
   Rig<S> startOn(StandIn database) throws Exception {
     crash();
     Settings settings = settings();
-    outbox = new RecordQueue(settings, Long.MAX_VALUE);
+    outbox = new RecordQueue(settings, new MemoryBudget(Long.MAX_VALUE).allocate(Long.MAX_VALUE));
     offsets = new StoredOffsets(this, settings);
     capture = starter.start(settings, offsets, outbox);
     source = engine.apply(database.server(settings)).connect();

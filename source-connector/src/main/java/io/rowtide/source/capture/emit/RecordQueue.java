@@ -1,5 +1,6 @@
 package io.rowtide.source.capture.emit;
 
+import io.rowtide.core.memory.MemoryBudget;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.metrics.SourceMeter;
 import io.rowtide.source.capture.offset.Checkpoint;
@@ -21,7 +22,7 @@ import org.apache.kafka.connect.source.SourceRecord;
  * <p>Connect keeps each record, with its bytes, until Kafka acknowledges it. The producer bounds
  * only what is left of those after compression, which can be a fiftieth, so they are bounded here.
  */
-public final class RecordQueue {
+public final class RecordQueue implements AutoCloseable {
   private record Queued(List<SourceRecord> records, long bytes, Checkpoint checkpoint) {}
 
   private record InFlight(EventRecord last, long bytes, Checkpoint checkpoint) {}
@@ -31,20 +32,22 @@ public final class RecordQueue {
 
   private final BlockingQueue<Queued> batches = new LinkedBlockingQueue<>();
   private final AtomicLong bytes = new AtomicLong();
-  private final long capacity;
-  private final long mostUnacknowledged;
+  private final MemoryBudget.Allocation memory;
+
+  /** Connect then acknowledges nothing until the interval ends. */
+  private final boolean commitsByInterval;
+
   private final SourceMeter meter;
   private volatile long askedNanos = System.nanoTime();
 
   private final Deque<InFlight> unacknowledged = new ArrayDeque<>();
   private long unacknowledgedBytes;
 
-  public RecordQueue(Settings settings, long capacity) {
-    this.capacity = capacity;
-    // Connect then acknowledges nothing until the interval ends.
-    boolean byInterval =
+  /** A quarter of the task's memory may wait for Connect, and another quarter for Kafka. */
+  public RecordQueue(Settings settings, MemoryBudget.Allocation memory) {
+    this.memory = memory;
+    commitsByInterval =
         settings.connectSetting("transaction.boundary").equalsIgnoreCase("interval");
-    mostUnacknowledged = byInterval ? Long.MAX_VALUE : capacity;
     meter = new SourceMeter(settings);
   }
 
@@ -53,7 +56,7 @@ public final class RecordQueue {
   }
 
   public boolean hasRoom() {
-    return bytes.get() < capacity;
+    return bytes.get() < capacity();
   }
 
   public boolean isEmpty() {
@@ -76,7 +79,7 @@ public final class RecordQueue {
    */
   public List<SourceRecord> take(Duration wait) throws InterruptedException {
     long began = System.nanoTime();
-    for (settle(); unacknowledgedBytes >= mostUnacknowledged; settle()) {
+    for (settle(); !commitsByInterval && unacknowledgedBytes >= capacity(); settle()) {
       if (System.nanoTime() - began >= wait.toNanos()) {
         return List.of();
       }
@@ -98,6 +101,16 @@ public final class RecordQueue {
     return records;
   }
 
+  @Override
+  public void close() {
+    meter.close();
+    memory.close();
+  }
+
+  private long capacity() {
+    return memory.limit() / 4;
+  }
+
   /** A batch's last record stands for all of it, which is near enough for memory and metrics. */
   private void settle() {
     InFlight latest = null;
@@ -105,6 +118,7 @@ public final class RecordQueue {
       latest = unacknowledged.remove();
       unacknowledgedBytes -= latest.bytes();
     }
+    memory.hold(bytes.get() + (commitsByInterval ? 0 : unacknowledgedBytes));
     if (latest != null) {
       meter.delivered(latest.checkpoint());
     }

@@ -3,6 +3,7 @@ package io.rowtide.source.capture.index;
 import io.rowtide.core.Digest;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.memory.MemoryBudget;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.OffsetCipher;
@@ -54,7 +55,7 @@ public final class IndexFile {
     Path encrypted = path(settings, true);
     key = OffsetCipher.of(settings).fileKey().orElse(null);
     path = key == null ? plain : encrypted;
-    long budget = settings.get(SourceSettings.BUFFER_BYTES);
+    long budget = Math.min(settings.get(SourceSettings.BUFFER_BYTES), MemoryBudget.WORKER.share());
     try {
       Files.createDirectories(
           folder(settings),

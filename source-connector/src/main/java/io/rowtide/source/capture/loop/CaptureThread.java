@@ -127,7 +127,7 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
 
   @Override
   public void close() {
-    queue.meter().close();
+    queue.close();
     synchronized (this) {
       stopping = true;
       thread.interrupt();

@@ -1,6 +1,7 @@
 package io.rowtide.source.capture.snapshot;
 
 import io.rowtide.core.change.TableBatch;
+import io.rowtide.core.memory.MemoryBudget;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.Emitter;
 import io.rowtide.source.capture.index.TableIndex;
@@ -217,7 +218,8 @@ public final class ScanRunner {
 
   private boolean hasRoom() {
     return held.size() < MOST_HELD
-        && held.stream().mapToLong(chunk -> chunk.rows().readBytes()).sum() < mostHeldBytes;
+        && held.stream().mapToLong(chunk -> chunk.rows().readBytes()).sum()
+            < Math.min(mostHeldBytes, MemoryBudget.WORKER.share() / 4);
   }
 
   /** Beside a log, snapshots and the other scans take turns, so that neither holds the other up. */

@@ -5,6 +5,7 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.memory.MemoryBudget;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.RecordQueue;
@@ -148,9 +149,10 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
   @Override
   protected boolean readChanges() throws SQLException, InterruptedException {
     int messages = 0;
+    long mostBytes = Math.min(stepBytes, MemoryBudget.WORKER.share() / 16);
     try {
       while (messages < MESSAGES_PER_STEP
-          && emitter.pendingBytes() + batcher.bytes() < stepBytes
+          && emitter.pendingBytes() + batcher.bytes() < mostBytes
           && source.poll(this)) {
         messages++;
       }

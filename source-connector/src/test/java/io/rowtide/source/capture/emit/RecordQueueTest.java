@@ -2,6 +2,7 @@ package io.rowtide.source.capture.emit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.core.memory.MemoryBudget;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
@@ -14,7 +15,7 @@ class RecordQueueTest {
   private static final long BATCH_BYTES = 2 << 20;
 
   private static RecordQueue withTwoBatches(Map<String, String> config) {
-    RecordQueue queue = new RecordQueue(new Settings(List.of(), config), BATCH_BYTES);
+    RecordQueue queue = new RecordQueue(new Settings(List.of(), config), new MemoryBudget(Long.MAX_VALUE).allocate(4 * BATCH_BYTES));
     for (int i = 0; i < 2; i++) {
       queue.add(
           List.of(new EventRecord(Map.of(), Map.of(), "t", 0, null, null, null, null)),

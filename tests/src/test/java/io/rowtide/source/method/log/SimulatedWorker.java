@@ -2,6 +2,7 @@ package io.rowtide.source.method.log;
 
 import io.rowtide.core.change.Change;
 import io.rowtide.core.envelope.EnvelopeReader;
+import io.rowtide.core.memory.MemoryBudget;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.EventRecord;
 import io.rowtide.source.capture.emit.RecordQueue;
@@ -73,7 +74,7 @@ final class SimulatedWorker implements OffsetStorageReader {
                   "3",
                   "snapshot.version",
                   "v" + snapshotVersion));
-      queue = new RecordQueue(settings, Long.MAX_VALUE);
+      queue = new RecordQueue(settings, new MemoryBudget(Long.MAX_VALUE).allocate(Long.MAX_VALUE));
       source = database.connect();
       offsets = new StoredOffsets(SimulatedWorker.this, settings);
       capture = new LogCaptureStarter(settings, offsets, queue).start(source);
