@@ -5,12 +5,12 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.client.SourceEngine;
+import io.rowtide.source.capture.offset.FaultOffset;
 import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.capture.offset.OffsetFormat;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
@@ -100,9 +100,12 @@ public abstract class CaptureConnector extends SourceConnector {
   @Override
   public boolean alterOffsets(
       Map<String, String> current, Map<Map<String, ?>, Map<String, ?>> offsets) {
-    offsets.values().stream()
-        .filter(Objects::nonNull)
-        .forEach(fields -> OffsetFormat.read(fields, OffsetCipher.NONE));
+    offsets.forEach(
+        (partition, fields) -> {
+          if (fields != null && !FaultOffset.isPartition(partition)) {
+            OffsetFormat.read(fields, OffsetCipher.NONE);
+          }
+        });
     return true;
   }
 

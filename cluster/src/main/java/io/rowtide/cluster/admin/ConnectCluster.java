@@ -11,6 +11,7 @@ import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.LedgerAccess;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.cluster.status.MirroredTables;
+import io.rowtide.source.capture.offset.FaultOffset;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -131,7 +132,11 @@ public record ConnectCluster(ConnectClient client) {
    */
   public static List<String> uninstall(ConnectorConfig source, List<ConnectorOffset> offsets) {
     Optional<Map<String, Object>> offset =
-        offsets.stream().map(ConnectorOffset::offset).filter(Objects::nonNull).findAny();
+        offsets.stream()
+            .filter(each -> !FaultOffset.isPartition(each.partition()))
+            .map(ConnectorOffset::offset)
+            .filter(Objects::nonNull)
+            .findAny();
     try {
       return source.capture().orElseThrow().connector().uninstall(source.settings(), offset);
     } catch (KafkaException failure) {

@@ -2,6 +2,7 @@ package io.rowtide.core.fault;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.core.settings.TablePattern;
 import org.jspecify.annotations.Nullable;
 
 /** Words remedies with the keys of the connectors' JSON configs. */
@@ -12,7 +13,9 @@ public final class ConnectWording implements FaultWording {
       case SOURCE_SETTING -> assignment(step, table) + " on the source";
       case SINK_SETTING -> assignment(step, table) + " on the sink";
       case RESNAPSHOT -> "change %s on the source".formatted(key("snapshot.version", table));
-      case EXCLUDE_TABLE -> "add %s to tables.exclude on the source".formatted(table);
+      case EXCLUDE_TABLE ->
+          "add %s to tables.exclude on the source"
+              .formatted(table == null ? "the table" : TablePattern.naming(table));
       case REWRITE -> "run rowtide rewrite";
       case RELEASE -> "run rowtide release";
       case SOURCE_SQL, TARGET_SQL, MANUAL ->

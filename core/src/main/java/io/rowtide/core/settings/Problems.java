@@ -2,20 +2,27 @@ package io.rowtide.core.settings;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.core.fault.Fault;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigValue;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
 
 /** What stands in a connector's way, each on the key that it concerns, each with its fix. */
 public final class Problems {
-  private final Map<String, Set<String>> byKey = new LinkedHashMap<>();
+  private record Problem(String message, @Nullable Fault fault) {}
+
+  private final Map<String, Set<Problem>> byKey = new LinkedHashMap<>();
   private final Map<String, List<String>> advice = new LinkedHashMap<>();
 
   public void add(Setting<?> setting, String message) {
@@ -23,12 +30,47 @@ public final class Problems {
   }
 
   public void add(String key, String message) {
-    byKey.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(message);
+    add(key, new Problem(message, null));
+  }
+
+  /** A problem that is one table's own. A running source holds that table, and goes on. */
+  public void add(String key, Fault fault) {
+    add(key, new Problem(fault.message(), fault));
+  }
+
+  private void add(String key, Problem problem) {
+    byKey.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(problem);
+  }
+
+  /** The problems that were added as faults. */
+  public List<Fault> faults() {
+    return all().map(Problem::fault).filter(Objects::nonNull).distinct().toList();
+  }
+
+  /** The same problems, except that the faults which pass a test are only advice. */
+  public Problems tolerating(Predicate<Fault> tolerated) {
+    Problems rest = new Problems();
+    advice.forEach((key, messages) -> messages.forEach(message -> rest.advise(key, message)));
+    byKey.forEach(
+        (key, problems) -> {
+          for (Problem problem : problems) {
+            if (problem.fault() != null && tolerated.test(problem.fault())) {
+              rest.advise(key, problem.message());
+            } else {
+              rest.add(key, problem);
+            }
+          }
+        });
+    return rest;
   }
 
   /** Advice that refuses nothing. Validation shows it among the key's recommended values. */
   public void advise(Setting<?> setting, String message) {
-    advice.computeIfAbsent(setting.key(), unused -> new ArrayList<>()).add(message);
+    advise(setting.key(), message);
+  }
+
+  private void advise(String key, String message) {
+    advice.computeIfAbsent(key, unused -> new ArrayList<>()).add(message);
   }
 
   public List<String> advice() {
@@ -36,7 +78,7 @@ public final class Problems {
   }
 
   public void addAll(Problems others) {
-    others.byKey.forEach((key, messages) -> messages.forEach(message -> add(key, message)));
+    others.byKey.forEach((key, problems) -> problems.forEach(problem -> add(key, problem)));
   }
 
   public boolean isEmpty() {
@@ -57,7 +99,7 @@ public final class Problems {
     List<ConfigValue> values = new ArrayList<>();
     for (String key : keys) {
       ConfigValue value = new ConfigValue(key);
-      byKey.getOrDefault(key, Set.of()).forEach(value::addErrorMessage);
+      byKey.getOrDefault(key, Set.of()).forEach(each -> value.addErrorMessage(each.message()));
       value.recommendedValues(new ArrayList<>(advice.getOrDefault(key, List.of())));
       values.add(value);
     }
@@ -66,6 +108,10 @@ public final class Problems {
 
   @Override
   public String toString() {
-    return byKey.values().stream().flatMap(Set::stream).collect(joining("\n"));
+    return all().map(Problem::message).collect(joining("\n"));
+  }
+
+  private Stream<Problem> all() {
+    return byKey.values().stream().flatMap(Set::stream);
   }
 }

@@ -32,7 +32,7 @@ class FaultTest {
               ALTER 2;
             Then change table.public.a,b.snapshot.version on the source.
             Or set table.public.a,b.block.action=fail on the sink. Then wait.
-            Or add public.a,b to tables.exclude on the source.""");
+            Or add public."a,b" to tables.exclude on the source.""");
   }
 
   @Test

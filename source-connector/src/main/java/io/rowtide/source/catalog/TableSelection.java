@@ -82,10 +82,7 @@ public final class TableSelection {
 
   /** A table's problem, with the remedy that every such problem has. */
   public static void refuse(Problems problems, String key, TableId table, String reason) {
-    problems.add(
-        key,
-        "Cannot capture %s: %s Or add %s to %s."
-            .formatted(table, reason, TablePattern.naming(table), TABLES_EXCLUDE.key()));
+    TableRefusal.of(reason).addTo(problems, key, table);
   }
 
   /**
