@@ -9,6 +9,8 @@ import io.rowtide.cluster.rest.ConnectorStatus;
 import io.rowtide.cluster.status.MirroredTable.State;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
 import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.LedgerSummary;
@@ -35,7 +37,7 @@ class MirroredTableTest {
   private Position applied = SENT;
   private long generation = 1;
   private TableState.Compared compared = TableState.Compared.NEVER;
-  private LedgerStatus status = new LedgerStatus("streaming", null);
+  private LedgerStatus status = LedgerStatus.of("streaming");
 
   private static DeployedConnector connector(
       ConnectorStatus.State state, Map<String, String> settings) {
@@ -136,7 +138,7 @@ class MirroredTableTest {
   void pauseExplainsSilenceButHidesNoBlock() {
     sink = connector(PAUSED, Map.of());
     assertThat(silentFor(60).state()).isEqualTo(State.PAUSED);
-    status = LedgerStatus.blocked("It does not fit.");
+    status = LedgerStatus.blocked(Fault.of(FaultKind.DRIFT, null, "It does not fit."));
     assertThat(silentFor(60).state()).isEqualTo(State.BLOCKED);
     assertThat(silentFor(60).reason()).contains("It does not fit.");
   }

@@ -43,7 +43,7 @@ public final class GapTracker {
   /** The reason to block the table, if nothing has come in time to close the gap. */
   public Optional<String> expired(long nowMs, boolean taskIsBehind) {
     return open != null && open.timeout().hasExpired(nowMs, taskIsBehind)
-        ? Optional.of(open.gap().describe(stream))
+        ? Optional.of(open.gap().fault(stream).message())
         : Optional.empty();
   }
 
@@ -75,7 +75,7 @@ public final class GapTracker {
   }
 
   void open(Gap gap) {
-    log.warn("Reading ahead for a replay or snapshot. {}", gap.describe(stream));
+    log.warn("Reading ahead for a replay or snapshot. {}", gap.fault(stream).cause());
     await(gap);
   }
 

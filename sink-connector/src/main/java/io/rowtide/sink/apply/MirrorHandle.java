@@ -1,6 +1,10 @@
 package io.rowtide.sink.apply;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.LedgerStatus;
@@ -121,9 +125,14 @@ final class MirrorHandle {
       return entries.stream().map(LedgerEntry::released).toList();
     }
     long lastSeq = entries.stream().mapToLong(entry -> entry.progress().seq()).max().orElseThrow();
+    TableId source = entries.get(0).stream().table();
     LedgerStatus status =
         LedgerStatus.gap(
-            "The mirror was dropped or emptied. Change snapshot.version on the source.");
+            Fault.of(
+                FaultKind.GAP,
+                source,
+                "The mirror of %s was dropped or emptied.".formatted(source),
+                Remedy.of(RemedyStep.RESNAPSHOT)));
     return entries.stream()
         .map(
             entry ->

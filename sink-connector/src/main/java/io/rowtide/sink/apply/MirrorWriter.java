@@ -8,6 +8,7 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.envelope.TableRemovalNotice;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
 import io.rowtide.sink.apply.collapse.WritePlanner;
@@ -92,9 +93,9 @@ final class MirrorWriter {
   }
 
   /** Records why the table stopped. The remedy may empty the mirror, which must be noticed. */
-  Outcome block(String reason) throws StoreException {
+  Outcome block(Fault fault) throws StoreException {
     return mirror.commit(
-        entry().next().status(LedgerStatus.blocked(reason)).build(),
+        entry().next().status(LedgerStatus.blocked(fault)).build(),
         null,
         entry().contents().owned() && !mirror.state().empty() && isAlone());
   }

@@ -163,7 +163,7 @@ public final class StreamApplier {
                   batch.size() > 0 && batch.events().offset(0) == deadLetter,
                   buffer.unreadable(),
                   buffer.readOffsetAfter(batch),
-                  gap == null ? null : LedgerStatus.gap(gap.describe(stream))),
+                  gap == null ? null : LedgerStatus.gap(gap.fault(stream))),
               buffer.origin());
       if (outcome instanceof Outcome.Rejected rejected) {
         return findBadRow(batch, rejected.fault());
@@ -254,7 +254,7 @@ public final class StreamApplier {
    */
   private boolean record(TableBlockedException blocked) throws StoreException {
     try {
-      return writer == null || writer.block(String.valueOf(blocked.getMessage())).isCommitted();
+      return writer == null || writer.block(blocked.fault()).isCommitted();
     } catch (StoreException failure) {
       if (failure.isTransient()) {
         throw failure;

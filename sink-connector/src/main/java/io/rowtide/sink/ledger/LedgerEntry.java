@@ -147,7 +147,9 @@ public record LedgerEntry(
           progress,
           contents,
           schemaVersion,
-          status == null ? LedgerStatus.running(progress, contents, transforms) : status,
+          status == null
+              ? LedgerStatus.running(old.stream.table(), progress, contents, transforms)
+              : status,
           transforms,
           counts);
     }

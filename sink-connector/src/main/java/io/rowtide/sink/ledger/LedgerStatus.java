@@ -1,14 +1,30 @@
 package io.rowtide.sink.ledger;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultFormat;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.sink.settings.WriteMode;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A mirror's state, for people and monitors. */
-public record LedgerStatus(String state, @Nullable String reason) {
+/**
+ * A mirror's state, for people and monitors.
+ *
+ * @param reason the fault in words; null if there is none
+ * @param fault the same as data
+ * @param hold null unless a running task holds the table for that fault
+ */
+public record LedgerStatus(
+    String state, @Nullable String reason, Optional<Fault> fault, @Nullable Hold hold) {
   public static final String BLOCKED = "blocked";
   public static final String GAP = "gap";
+
+  /** Records went to the dead-letter queue. */
+  public static final String FLAGGED = "flagged";
 
   /** Some rows went through other transforms than the present ones. */
   public static final String REWRITE_DUE = "rewrite_due";
@@ -19,52 +35,115 @@ public record LedgerStatus(String state, @Nullable String reason) {
   /** The user has let the mirror go, and the sink no longer watches it. */
   public static final String RELEASED = "released";
 
-  static final LedgerStatus WAITING = new LedgerStatus("waiting", null);
+  static final LedgerStatus WAITING = of("waiting");
 
-  public static LedgerStatus gap(String reason) {
-    return new LedgerStatus(GAP, reason);
+  /**
+   * Who holds a table.
+   *
+   * @param sink the connector's name
+   * @param confirmedMs when its task last found the fault still there, by that task's clock
+   */
+  public record Hold(String sink, long confirmedMs) {}
+
+  /** A state that is no trouble. */
+  public static LedgerStatus of(String state) {
+    return new LedgerStatus(state, null, Optional.empty(), null);
   }
 
-  public static LedgerStatus blocked(String reason) {
-    return new LedgerStatus(BLOCKED, reason);
+  /** As a store has it. The first release kept only the words, which then stand for the fault. */
+  public static LedgerStatus stored(
+      TableId source, String state, @Nullable String reason, @Nullable String faultText) {
+    if (reason == null || state.equals(RELEASED)) {
+      return of(state);
+    }
+    Fault fault = Fault.of(kindOf(state), source, reason);
+    try {
+      fault = faultText == null ? fault : FaultFormat.read(faultText);
+    } catch (IllegalArgumentException damaged) {
+      // The words say the same.
+    }
+    return new LedgerStatus(state, reason, Optional.of(fault), null);
+  }
+
+  public static LedgerStatus gap(Fault fault) {
+    return of(GAP, fault);
+  }
+
+  public static LedgerStatus blocked(Fault fault) {
+    return of(BLOCKED, fault);
   }
 
   public static LedgerStatus released() {
-    return new LedgerStatus(RELEASED, null);
+    return of(RELEASED);
   }
 
   /** The status of a mirror that is taking changes. */
   static LedgerStatus running(
-      StreamProgress progress, MirrorContents contents, TransformState transforms) {
+      TableId source, StreamProgress progress, MirrorContents contents, TransformState transforms) {
     if (contents.flaggedSeq() != 0) {
-      return new LedgerStatus(
-          "flagged",
-          "Records went to the dead-letter queue, so the mirror may differ from the source. Fix what their headers say, then change snapshot.version on the source.");
+      return of(
+          FLAGGED,
+          Fault.of(
+              FaultKind.REJECTED_ROW,
+              source,
+              "Records of %s went to the dead-letter queue, so the mirror may differ from the source."
+                  .formatted(source),
+              Remedy.of(RemedyStep.manual("fix what their headers say"), RemedyStep.RESNAPSHOT)));
     }
     List<String> exposed = transforms.pending().stream().map(HiddenColumn::name).toList();
     // In this mode, the snapshot that is under way replaces every row.
     boolean mending = progress.snapshotting() && WriteMode.MIRROR.word().equals(contents.mode());
     if (!exposed.isEmpty() && !mending) {
-      return new LedgerStatus(
-          REWRITE_DUE,
-          "The mirror may have values of %s from before a mask or an exclusion hid them. Run rowtide rewrite."
+      return rewriteDue(
+          source,
+          "The mirror may have values of %s from before a mask or an exclusion hid them."
               .formatted(String.join(", ", exposed)));
     } else if (transforms.staleSeq() != 0) {
-      return new LedgerStatus(
-          REWRITE_DUE,
-          "The sink's transforms of this table have changed, and the mirror has rows from before that. Run rowtide rewrite.");
+      return rewriteDue(
+          source,
+          "The sink's transforms of this table have changed, and the mirror has rows from before that.");
     }
-    return new LedgerStatus(progress.snapshotting() ? "snapshotting" : "streaming", null);
+    return of(progress.snapshotting() ? "snapshotting" : "streaming");
   }
 
   public static LedgerStatus orphaned(TableId source) {
-    return new LedgerStatus(
+    return of(
         ORPHANED,
-        "The table %s was dropped or renamed at the source, so its mirror no longer changes. To let the mirror go and keep its rows, run rowtide release. Dropping the mirror also lets it go. To bring it back, give a source table that name again."
-            .formatted(source));
+        Fault.of(
+            FaultKind.ORPHANED,
+            source,
+            "The table %s was dropped or renamed at the source, so its mirror no longer changes."
+                .formatted(source),
+            Remedy.when("To let the mirror go and keep its rows", RemedyStep.RELEASE),
+            Remedy.when("If its rows are not wanted", RemedyStep.manual("drop the mirror")),
+            Remedy.when(
+                "To bring it back", RemedyStep.manual("give a source table that name again"))));
+  }
+
+  public LedgerStatus with(@Nullable Hold next) {
+    return new LedgerStatus(state, reason, fault, next);
   }
 
   public boolean is(String word) {
     return state.equals(word);
+  }
+
+  private static LedgerStatus rewriteDue(TableId source, String cause) {
+    return of(
+        REWRITE_DUE, Fault.of(FaultKind.REWRITE_DUE, source, cause, Remedy.of(RemedyStep.REWRITE)));
+  }
+
+  private static LedgerStatus of(String state, Fault fault) {
+    return new LedgerStatus(state, fault.message(), Optional.of(fault), null);
+  }
+
+  private static FaultKind kindOf(String state) {
+    return switch (state) {
+      case GAP -> FaultKind.GAP;
+      case FLAGGED -> FaultKind.REJECTED_ROW;
+      case REWRITE_DUE -> FaultKind.REWRITE_DUE;
+      case ORPHANED -> FaultKind.ORPHANED;
+      default -> FaultKind.OTHER;
+    };
   }
 }

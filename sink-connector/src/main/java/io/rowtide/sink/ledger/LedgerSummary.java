@@ -2,9 +2,11 @@ package io.rowtide.sink.ledger;
 
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,13 @@ public record LedgerSummary(
     return byMirror.values().stream()
         .filter(each -> !each.status.is(LedgerStatus.RELEASED))
         .toList();
+  }
+
+  /**
+   * What is wrong, if the mirror is blocked, flagged or orphaned, or has a gap or a rewrite due.
+   */
+  public Optional<Fault> fault() {
+    return status.fault();
   }
 
   private static LedgerSummary of(LedgerEntry entry) {

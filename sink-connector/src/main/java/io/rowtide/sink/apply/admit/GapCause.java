@@ -11,7 +11,7 @@ public enum GapCause {
   SNAPSHOT_ROWS_MISSING("it goes on with a snapshot, some of whose earlier rows never arrived"),
   RUN_LOST("the rows that were staged for its full refresh are gone, or no longer fit the mirror"),
   RIVAL_SOURCE(
-      "it is newly written, but of an older history than the mirror. Either two sources share a topic.prefix, or the source's clock was set back, or a suspended worker stored an old offset. Put that right first, in the last case by resetting the source's offsets"),
+      "it is newly written, but of an older history than the mirror. Either two sources share a topic.prefix, or the source's clock was set back, or a suspended worker stored an old offset"),
   TOPIC_RECREATED("it is new, but its offset is not. The topic was deleted and made again"),
   ROW_MISSING(
       "it leaves a large value unchanged, and the mirror lacks the row that held it. Something other than the sink deleted that row"),

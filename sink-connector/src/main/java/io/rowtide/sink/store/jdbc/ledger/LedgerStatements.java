@@ -2,6 +2,7 @@ package io.rowtide.sink.store.jdbc.ledger;
 
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.FaultFormat;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerEntry;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class LedgerStatements {
   private static final String IS_ENTRY =
       "mirror = ? AND stream = ? AND kafka_partition = ? AND revision = ? AND format = ?";
+
+  /** What MySQL's text holds. The reason stands for a fault that is longer. */
+  private static final int LONGEST_FAULT = 65_535;
 
   private final TargetSession session;
   private final TableId ledger;
@@ -126,6 +130,20 @@ public final class LedgerStatements {
     boolean matched =
         updated == 1
             || (next.revision() == old.revision() && session.hasRow(ledger, IS_ENTRY, keyOf(old)));
+    LedgerStatus status = next.status();
+    if (matched && !status.equals(old.status())) {
+      LedgerStatus.Hold hold = status.hold();
+      set(
+          next,
+          "fault = ?, held_by = ?, held_at_ms = ?",
+          status
+              .fault()
+              .map(FaultFormat::write)
+              .filter(text -> text.length() <= LONGEST_FAULT)
+              .orElse(null),
+          hold == null ? null : hold.sink(),
+          hold == null ? 0L : hold.confirmedMs());
+    }
     TransformState transforms = next.transforms();
     if (matched && !transforms.equals(old.transforms())) {
       // These can be long, and seldom change.
@@ -189,11 +207,12 @@ public final class LedgerStatements {
   private static LedgerEntry entry(String schema, ResultSet row) throws SQLException {
     String mark = row.getString("mark");
     String coverage = added(row, "snapshot_coverage");
+    TableId source = new TableId(row.getString("source_schema"), row.getString("source_table"));
     return new LedgerEntry(
         new TableId(schema, row.getString("mirror")),
         new StreamPartition(
             Objects.requireNonNullElse(added(row, "stream"), StreamPartition.SOLE),
-            new TableId(row.getString("source_schema"), row.getString("source_table")),
+            source,
             row.getString("topic"),
             row.getInt("kafka_partition")),
         row.getLong("revision"),
@@ -220,7 +239,7 @@ public final class LedgerStatements {
             row.getLong("source_time_ms"),
             added(row, "incomplete_until_ms", 0)),
         row.getInt("schema_version"),
-        new LedgerStatus(row.getString("state"), row.getString("reason")),
+        status(source, row),
         new TransformState(
             added(row, "transforms"),
             added(row, "stale_seq", 0),
@@ -231,6 +250,13 @@ public final class LedgerStatements {
             row.getLong("deleted"),
             row.getLong("duplicates"),
             row.getLong("flagged")));
+  }
+
+  private static LedgerStatus status(TableId source, ResultSet row) throws SQLException {
+    String sink = added(row, "held_by");
+    return LedgerStatus.stored(
+            source, row.getString("state"), row.getString("reason"), added(row, "fault"))
+        .with(sink == null ? null : new LedgerStatus.Hold(sink, added(row, "held_at_ms", 0)));
   }
 
   private static long added(ResultSet row, String column, long otherwise) throws SQLException {

@@ -70,6 +70,9 @@ public record LedgerTables(String schema) {
         transforms text,
         stale_seq bigint,
         hidden_columns text,
+        fault text,
+        held_by text,
+        held_at_ms bigint,
         PRIMARY KEY (mirror, stream, kafka_partition))""";
 
   private static final String VERSIONS =
@@ -95,6 +98,9 @@ public record LedgerTables(String schema) {
           "transforms text",
           "stale_seq bigint",
           "hidden_columns text",
+          "fault text",
+          "held_by text",
+          "held_at_ms bigint",
           "stream varchar(128) NOT NULL DEFAULT ''");
 
   private static final List<String> KEY = List.of("mirror", "stream", "kafka_partition");
