@@ -12,6 +12,16 @@ public interface Database {
   /** A connection in auto-commit mode, whose session reads and writes values the same anywhere. */
   Connection connect() throws SQLException;
 
+  /** Ends a connection from another thread, while that waits for an answer which will not come. */
+  default void abort(Connection connection) throws SQLException {
+    connection.abort(Runnable::run);
+  }
+
+  /** Whether {@link #abort} is sure to work, so that a connection can do without a timeout. */
+  default boolean canAbort() {
+    return true;
+  }
+
   String quote(String identifier);
 
   default String quote(TableId table) {

@@ -68,6 +68,11 @@ public record Login(String url, String user, String password) {
     return scheme.group().toLowerCase(Locale.ROOT) + url.substring(scheme.end());
   }
 
+  /** Whether the URL gives one of its driver's options a value. */
+  public boolean setsOption(String key) {
+    return Pattern.compile("(?i)[?&;]\\s*" + Pattern.quote(key) + "\\s*=").matcher(url).find();
+  }
+
   /** The properties that give a driver this user and password. */
   public Properties properties() {
     Properties properties = new Properties();

@@ -2,6 +2,7 @@ package io.rowtide.tests.crash;
 
 import static org.apache.commons.io.IOUtils.closeQuietly;
 
+import io.rowtide.tests.fixture.Database;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -9,6 +10,8 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -34,13 +37,26 @@ public final class Proxy implements AutoCloseable {
     Threads.daemon(this::accept);
   }
 
+  /** The settings with which a connector reaches a database through this proxy. */
+  public Map<String, String> connectionConfig(Database database) {
+    Map<String, String> config = new HashMap<>(database.connectionConfig());
+    String port = ":" + database.engine().server().port();
+    config.put("connection.url", database.login().url().replace(port, ":" + port()));
+    return config;
+  }
+
   public int port() {
     return listener.getLocalPort();
   }
 
   /** Nothing passes, not even the news that the other side has gone. */
-  void stall() {
+  public void stall() {
     flowing = new CompletableFuture<>();
+  }
+
+  /** The present connections pass nothing ever again, as when a firewall has forgotten them. */
+  public void silenceAll() {
+    links.forEach(link -> link.silent = true);
   }
 
   /** Cuts each connection halfway through the server's next answer, which may be to a commit. */
@@ -62,7 +78,7 @@ public final class Proxy implements AutoCloseable {
     links.forEach(Link::close);
   }
 
-  void mend() {
+  public void mend() {
     losingAnswers = false;
     delay = Duration.ZERO;
     flowing.complete(null);
@@ -90,6 +106,7 @@ public final class Proxy implements AutoCloseable {
   private final class Link {
     private final Socket client;
     private final Socket server;
+    private volatile boolean silent;
 
     Link(Socket client, Socket server) {
       this.client = client;
@@ -109,6 +126,9 @@ public final class Proxy implements AutoCloseable {
         InputStream in = from.getInputStream();
         for (int size = in.read(buffer); size >= 0; size = in.read(buffer)) {
           flowing.join();
+          if (silent) {
+            continue;
+          }
           if (answers && !delay.isZero()) {
             Patience.linger(delay);
           }
@@ -122,7 +142,9 @@ public final class Proxy implements AutoCloseable {
         // The other side learns of it below.
       }
       flowing.join();
-      close();
+      if (!silent) {
+        close();
+      }
     }
 
     void close() {

@@ -3,7 +3,6 @@ package io.rowtide.tests.crash;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.Servers;
-import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -46,11 +45,7 @@ record Site(String name, Kind kind, Engine engine, Proxy proxy) implements AutoC
   }
 
   Map<String, String> connectionConfig(Database database) {
-    Map<String, String> config = new HashMap<>(database.connectionConfig());
-    config.put(
-        "connection.url",
-        database.login().url().replace(":" + engine.server().port(), ":" + proxy.port()));
-    return config;
+    return proxy.connectionConfig(database);
   }
 
   @Override

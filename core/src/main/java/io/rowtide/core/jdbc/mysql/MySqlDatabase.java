@@ -3,18 +3,23 @@ package io.rowtide.core.jdbc.mysql;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
+import java.io.IOException;
+import java.net.Socket;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
+import java.util.WeakHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A MySQL or MariaDB server. The URL's scheme picks only the driver; the server says which. */
 public final class MySqlDatabase implements Database {
@@ -50,6 +55,7 @@ public final class MySqlDatabase implements Database {
   }
 
   private final Login login;
+  private final Map<Connection, Socket> sockets = Collections.synchronizedMap(new WeakHashMap<>());
 
   public MySqlDatabase(Login login) {
     this.login = login;
@@ -78,11 +84,16 @@ public final class MySqlDatabase implements Database {
   public Connection connect(Map<String, String> options) throws SQLException {
     Properties properties = login.properties();
     properties.setProperty("connectTimeout", "20000");
-    properties.setProperty("socketTimeout", Integer.toString(PATIENCE_MS));
+    if (!login.setsOption("socketTimeout")) {
+      properties.setProperty("socketTimeout", Integer.toString(PATIENCE_MS));
+    }
     properties.setProperty("tinyInt1isBit", "false");
     properties.setProperty("yearIsDateType", "false");
     properties.setProperty("allowLocalInfile", "false");
     properties.setProperty("processEscapeCodesForPrepStmts", "false");
+    if (!usesMySqlDriver() && canAbort()) {
+      properties.setProperty("socketFactory", MariaDbSocketFactory.class.getName());
+    }
     properties.putAll(options);
     Connection connection = open(properties);
     try {
@@ -100,11 +111,38 @@ public final class MySqlDatabase implements Database {
   private Connection open(Properties properties) throws SQLException {
     Driver driver = driver();
     try {
-      return Objects.requireNonNull(driver.connect(login.url(), properties));
+      Connection connection = Objects.requireNonNull(driver.connect(login.url(), properties));
+      MariaDbSocketFactory.takeLatest().ifPresent(socket -> sockets.put(connection, socket));
+      return connection;
     } catch (RuntimeException malformed) {
       throw new SQLException(
           "connection.url is malformed. Write jdbc:mysql://host:port/database or jdbc:mariadb://host:port/database.");
+    } finally {
+      MariaDbSocketFactory.takeLatest();
     }
+  }
+
+  @Override
+  public void abort(Connection connection) throws SQLException {
+    Socket socket = sockets.get(connection);
+    if (socket == null) {
+      Database.super.abort(connection);
+      return;
+    }
+    try {
+      socket.close();
+    } catch (IOException failure) {
+      throw new SQLException(failure);
+    }
+  }
+
+  /** Not where MariaDB's driver has sockets of another kind, or replaces them as it fails over. */
+  @Override
+  public boolean canAbort() {
+    return usesMySqlDriver()
+        || (login.url().startsWith("jdbc:mariadb://")
+            && Stream.of("socketFactory", "localSocket", "pipe", "pool")
+                .noneMatch(login::setsOption));
   }
 
   /**

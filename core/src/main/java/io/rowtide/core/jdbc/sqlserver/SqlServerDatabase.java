@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /**
  * A SQL Server or Azure SQL database. Its driver logs to java.util.logging, and quotes statements
@@ -98,7 +97,7 @@ public final class SqlServerDatabase implements Database {
     Properties properties = login.properties();
     DEFAULTS.forEach(
         (key, value) -> {
-          if (!Pattern.compile("(?i);\\s*" + key + "\\s*=").matcher(login.url()).find()) {
+          if (!login.setsOption(key)) {
             properties.setProperty(key, value);
           }
         });

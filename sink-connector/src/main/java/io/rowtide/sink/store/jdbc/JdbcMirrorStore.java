@@ -47,11 +47,14 @@ final class JdbcMirrorStore implements InspectableStore {
   }
 
   private final TargetSession session;
+  private final Optional<ConnectionWatchdog> watchdog;
   private final Settings settings;
   private final Map<TableId, MirrorTransactions> writers = new HashMap<>();
 
-  JdbcMirrorStore(TargetSession session, Settings settings) {
+  /** An embedded database has no watchdog. */
+  JdbcMirrorStore(TargetSession session, @Nullable ConnectionWatchdog watchdog, Settings settings) {
     this.session = session;
+    this.watchdog = Optional.ofNullable(watchdog);
     this.settings = settings;
   }
 
@@ -214,6 +217,7 @@ final class JdbcMirrorStore implements InspectableStore {
 
   @Override
   public void close() {
+    watchdog.ifPresent(ConnectionWatchdog::close);
     try {
       session.close();
     } catch (SQLException failure) {
@@ -249,6 +253,7 @@ final class JdbcMirrorStore implements InspectableStore {
 
   /** Rolls back whatever the work has not committed. The first failure is the one to report. */
   private <T> T transact(Work<T> work) throws StoreException {
+    watchdog.ifPresent(ConnectionWatchdog::beginCall);
     try {
       T result = work.run();
       if (!(result instanceof Outcome.Committed)) {
@@ -257,10 +262,15 @@ final class JdbcMirrorStore implements InspectableStore {
       return result;
     } catch (SQLException failure) {
       abandon();
-      throw translate(session.database(), failure);
+      throw watchdog
+          .flatMap(ConnectionWatchdog::silence)
+          .map(silence -> new StoreException(StoreException.Reason.OUTAGE, silence))
+          .orElseGet(() -> translate(session.database(), failure));
     } catch (RuntimeException failure) {
       abandon();
       throw failure;
+    } finally {
+      watchdog.ifPresent(ConnectionWatchdog::endCall);
     }
   }
 

@@ -156,7 +156,7 @@ public final class ScanRunner {
       fits &= !chunk.scan().table.equals(table) || chunk.rows().apply(batch);
       grown += chunk.rows().grownBytes();
     }
-    if (!fits || grown > mostHeldBytes) {
+    if (!fits || grown > heldLimit()) {
       dropHeld(table);
     }
   }
@@ -218,8 +218,11 @@ public final class ScanRunner {
 
   private boolean hasRoom() {
     return held.size() < MOST_HELD
-        && held.stream().mapToLong(chunk -> chunk.rows().readBytes()).sum()
-            < Math.min(mostHeldBytes, MemoryBudget.WORKER.share() / 4);
+        && held.stream().mapToLong(chunk -> chunk.rows().readBytes()).sum() < heldLimit();
+  }
+
+  private long heldLimit() {
+    return Math.min(mostHeldBytes, MemoryBudget.WORKER.share() / 4);
   }
 
   /** Beside a log, snapshots and the other scans take turns, so that neither holds the other up. */

@@ -15,7 +15,10 @@ class RecordQueueTest {
   private static final long BATCH_BYTES = 2 << 20;
 
   private static RecordQueue withTwoBatches(Map<String, String> config) {
-    RecordQueue queue = new RecordQueue(new Settings(List.of(), config), new MemoryBudget(Long.MAX_VALUE).allocate(4 * BATCH_BYTES));
+    RecordQueue queue =
+        new RecordQueue(
+            new Settings(List.of(), config),
+            new MemoryBudget(Long.MAX_VALUE).allocate(4 * BATCH_BYTES));
     for (int i = 0; i < 2; i++) {
       queue.add(
           List.of(new EventRecord(Map.of(), Map.of(), "t", 0, null, null, null, null)),

@@ -19,6 +19,16 @@ public interface TargetEngine {
    */
   Dialect attach(Connection connection) throws SQLException;
 
+  /** Whether the database runs inside the worker, so that no connection to it can go silent. */
+  default boolean isEmbedded() {
+    return false;
+  }
+
+  /** The server's side of a connection that is still in auto-commit mode. */
+  default ServerSession sessionOf(Connection connection) throws SQLException {
+    return ServerSession.UNKNOWN;
+  }
+
   /** How long a task keeps a connection that it has no use for; empty for as long as it runs. */
   default Optional<Duration> idleLimit() {
     return Optional.empty();

@@ -11,7 +11,11 @@ public record TargetSession(Database database, Connection connection, Dialect di
     implements AutoCloseable {
 
   public static TargetSession open(TargetEngine engine) throws SQLException {
-    Connection connection = engine.database().connect();
+    return open(engine, engine.database().connect());
+  }
+
+  /** Takes over a new connection, and closes it if it cannot be set up. */
+  public static TargetSession open(TargetEngine engine, Connection connection) throws SQLException {
     try {
       Dialect dialect = engine.attach(connection);
 

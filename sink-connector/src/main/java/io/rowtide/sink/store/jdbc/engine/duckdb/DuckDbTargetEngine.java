@@ -38,6 +38,11 @@ public final class DuckDbTargetEngine implements TargetEngine {
   }
 
   @Override
+  public boolean isEmbedded() {
+    return true;
+  }
+
+  @Override
   public Optional<Duration> idleLimit() {
     return Optional.of(IDLE_LIMIT);
   }

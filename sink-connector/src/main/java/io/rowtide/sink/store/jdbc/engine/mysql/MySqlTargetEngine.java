@@ -5,6 +5,7 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
+import io.rowtide.sink.store.jdbc.dialect.ServerSession;
 import io.rowtide.sink.store.jdbc.dialect.SqlSyntax;
 import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
 import java.sql.Connection;
@@ -58,6 +59,11 @@ public final class MySqlTargetEngine implements TargetEngine {
       syntax.streamingFetchSize(Integer.MIN_VALUE);
     }
     return new MySqlDialect(database, connection, syntax, server);
+  }
+
+  @Override
+  public ServerSession sessionOf(Connection connection) throws SQLException {
+    return MySqlServerSession.of(connection);
   }
 
   @Override

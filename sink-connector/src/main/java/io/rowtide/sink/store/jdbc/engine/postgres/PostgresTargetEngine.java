@@ -4,10 +4,10 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
+import io.rowtide.sink.store.jdbc.dialect.ServerSession;
 import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 
 /** PostgreSQL 14 and later. */
@@ -27,9 +27,6 @@ public final class PostgresTargetEngine implements TargetEngine {
           "idle_in_transaction_session_timeout = '60s'",
           "client_min_messages = error");
 
-  /** When a silent connection counts as dead, unless the URL sets a socketTimeout. */
-  private static final Duration SILENCE = Duration.ofMinutes(10);
-
   private final PostgresDatabase database;
 
   public PostgresTargetEngine(Login login) {
@@ -43,11 +40,16 @@ public final class PostgresTargetEngine implements TargetEngine {
 
   @Override
   public Dialect attach(Connection connection) throws SQLException {
-    if (connection.getNetworkTimeout() == 0) {
-      connection.setNetworkTimeout(Runnable::run, (int) SILENCE.toMillis());
-    }
     PostgresDatabase.set(connection, SESSION);
     return new PostgresDialect(
         database, connection, connection.getMetaData().getDatabaseMajorVersion());
+  }
+
+  /** A pooler may lend each transaction another backend. */
+  @Override
+  public ServerSession sessionOf(Connection connection) throws SQLException {
+    return PostgresDatabase.isPooled(connection)
+        ? ServerSession.UNKNOWN
+        : PostgresServerSession.of(connection);
   }
 }
