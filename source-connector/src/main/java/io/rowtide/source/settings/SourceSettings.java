@@ -73,6 +73,11 @@ public final class SourceSettings {
           .orElse(8192)
           .perTable()
           .doc("The most rows that one snapshot query reads. Large rows make chunks shorter.");
+  public static final Setting<Long> MAX_ROWS_PER_SECOND =
+      Setting.number("snapshot.max.rows.per.second", 0, 1_000_000_000)
+          .orElse(0)
+          .doc(
+              "The most rows a second that snapshots, comparisons, full refreshes and backfills read, for all tables together. Changes are never held back by it. With 0, there is no limit.");
   public static final Setting<Duration> COMPARE_INTERVAL =
       Setting.millis("compare.interval.ms", 0)
           .orElse(0)
@@ -127,6 +132,7 @@ public final class SourceSettings {
           COLUMNS_GUARD,
           COLUMNS_FUTURE,
           SNAPSHOT_VERSION,
+          MAX_ROWS_PER_SECOND,
           COMPARE_INTERVAL,
           RUN_REQUEST,
           INDEX_DIR,

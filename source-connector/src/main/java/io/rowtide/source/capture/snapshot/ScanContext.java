@@ -9,4 +9,5 @@ import java.util.function.Supplier;
  *
  * @param offset the place in the log as of which a row is emitted
  */
-record ScanContext(Emitter emitter, Supplier<LogOffset> offset, PendingAcks acks) {}
+record ScanContext(
+    Emitter emitter, Supplier<LogOffset> offset, PendingAcks acks, ReadThrottle throttle) {}

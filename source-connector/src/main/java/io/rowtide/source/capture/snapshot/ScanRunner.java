@@ -64,16 +64,26 @@ public final class ScanRunner {
       Settings settings, ChunkSource source, Emitter emitter, LogPoint start) {
     PendingAcks acks = new PendingAcks(SourceSettings.isFenced(settings));
     return new ScanRunner(
-        new ScanContext(emitter, source::offset, acks),
+        new ScanContext(emitter, source::offset, acks, ReadThrottle.of(settings)),
         true,
         start,
         SourceSettings.chunkBytes(settings));
   }
 
   /** Under query capture, where all of a task's events have the offset that it started with. */
-  public static ScanRunner withoutLog(Emitter emitter) {
+  public static ScanRunner withoutLog(Settings settings, Emitter emitter) {
+    return withoutLog(emitter, ReadThrottle.of(settings));
+  }
+
+  /** Polls bring the latest changes, and so keep to no limit. */
+  public static ScanRunner ofPolls(Emitter emitter) {
+    return withoutLog(emitter, new ReadThrottle(0));
+  }
+
+  private static ScanRunner withoutLog(Emitter emitter, ReadThrottle throttle) {
     ScanContext context =
-        new ScanContext(emitter, () -> emitter.checkpoint().offset(), new PendingAcks(true));
+        new ScanContext(
+            emitter, () -> emitter.checkpoint().offset(), new PendingAcks(true), throttle);
     return new ScanRunner(context, false, LogPoint.PASSED, Long.MAX_VALUE);
   }
 
@@ -227,7 +237,9 @@ public final class ScanRunner {
 
   /** Beside a log, snapshots and the other scans take turns, so that neither holds the other up. */
   private boolean read() throws SQLException, InterruptedException {
-    if (!hasLog) {
+    if (!context.throttle().allowsRead(context.emitter().clockMicros())) {
+      return false;
+    } else if (!hasLog) {
       return readFirst(scan -> true);
     }
     boolean snapshotsFirst = !lastWasSnapshot;
@@ -256,6 +268,7 @@ public final class ScanRunner {
 
   private void hold(TableScan scan, Chunk chunk, long beganMicros) {
     lastWasSnapshot = scan instanceof SnapshotScan;
+    context.throttle().count(scan.source.rowsRead(chunk), beganMicros);
     if (!scan.begun && scan.lastHeld == null) {
       scan.open(beganMicros);
       scan.source.opened(beganMicros);

@@ -21,6 +21,11 @@ public interface ScanSource {
   /** How many of the table's rows suit one step. */
   int chunkRows();
 
+  /** How many rows were read for the latest chunk, with any that were left out of it. */
+  default int rowsRead(Chunk latest) {
+    return latest.rows().size();
+  }
+
   /** Called when the first chunk has been read, by a query that began at this time. */
   default void opened(long beganMicros) {}
 

@@ -5,6 +5,7 @@ import io.rowtide.source.capture.index.TableIndex;
 import io.rowtide.source.capture.snapshot.Chunk;
 import io.rowtide.source.capture.snapshot.ChunkSource;
 import io.rowtide.source.capture.snapshot.LogPoint;
+import io.rowtide.source.capture.snapshot.ReadThrottle;
 import io.rowtide.source.capture.snapshot.ScanRunner;
 import io.rowtide.source.capture.snapshot.ScanSource;
 import io.rowtide.source.capture.table.CapturedTable;
@@ -92,7 +93,7 @@ final class LogScans {
       this.notBefore = notBefore;
       size =
           new PageSize(
-              settings.get(SourceSettings.CHUNK_ROWS, table.id()).intValue(),
+              ReadThrottle.chunkRows(settings, settings.get(SourceSettings.CHUNK_ROWS, table.id())),
               SourceSettings.chunkBytes(settings));
     }
 

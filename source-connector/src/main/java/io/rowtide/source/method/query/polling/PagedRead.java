@@ -22,6 +22,7 @@ final class PagedRead {
   private static final long SLOW_NANOS = 500_000_000;
 
   private final PolledTable table;
+  private final PageSize size;
   private final List<Integer> order;
   private final @Nullable CursorBounds bounds;
 
@@ -29,8 +30,9 @@ final class PagedRead {
   private @Nullable PageReader stream;
   private @Nullable RowIds ids;
 
-  PagedRead(PolledTable table, List<Integer> order, @Nullable CursorBounds bounds) {
+  PagedRead(PolledTable table, PageSize size, List<Integer> order, @Nullable CursorBounds bounds) {
     this.table = table;
+    this.size = size;
     this.bounds = bounds;
 
     atOnce = table.plan().shape().key().isEmpty();
@@ -39,8 +41,7 @@ final class PagedRead {
 
   /** There is none after a page that has no next. */
   Page next(List<String> after) throws SQLException, TableUnavailable {
-    PageSize size = table.pageSize();
-    Page page = atOnce ? streamed(after, size) : separate(after, size);
+    Page page = atOnce ? streamed(after) : separate(after);
     size.learnFrom(page.rows());
 
     return ids == null
@@ -50,10 +51,10 @@ final class PagedRead {
 
   /** The first row of a table that has a key. */
   Page firstRow() throws SQLException, TableUnavailable {
-    return table.plan().rows().page(List.of(), 1, table.pageSize().bytes());
+    return table.plan().rows().page(List.of(), 1, size.bytes());
   }
 
-  private Page separate(List<String> after, PageSize size) throws SQLException, TableUnavailable {
+  private Page separate(List<String> after) throws SQLException, TableUnavailable {
     long began = System.nanoTime();
     try (PageReader pages =
         new PageReader(
@@ -68,7 +69,7 @@ final class PagedRead {
     return bounds == null && order.equals(plan.shape().key()) && plan.isIndexed(order.get(0));
   }
 
-  private Page streamed(List<String> after, PageSize size) throws SQLException, TableUnavailable {
+  private Page streamed(List<String> after) throws SQLException, TableUnavailable {
     if (stream == null) {
       stream =
           new PageReader(table.plan().rows(), Select.inOrder(order, bounds, after, Select.ALL));

@@ -9,6 +9,7 @@ import io.rowtide.source.capture.index.TableIndex;
 import io.rowtide.source.capture.masking.HiddenColumnGuard;
 import io.rowtide.source.capture.offset.PollingState;
 import io.rowtide.source.capture.offset.TableState;
+import io.rowtide.source.capture.snapshot.ReadThrottle;
 import io.rowtide.source.capture.snapshot.ScanRunner;
 import io.rowtide.source.capture.table.CapturedTable;
 import io.rowtide.source.capture.table.SnapshotState;
@@ -30,7 +31,8 @@ final class PolledTable {
 
   private final CapturedTable captured;
   private final TableIndex index;
-  private final PageSize pageSize;
+  private final PageSize pollPageSize;
+  private final PageSize scanPageSize;
   private PollingPlan plan;
   private Shape eventShape;
   private PollScheduler scheduler;
@@ -43,10 +45,10 @@ final class PolledTable {
     eventShape = plan.shape();
     index = file.table(plan.id(), captured.chain().last());
     captured.setIndex(plan.mode() == QuerySettings.Mode.FULL_REFRESH ? null : index);
-    pageSize =
-        new PageSize(
-            plan.get(QuerySettings.BATCH_ROWS).intValue(),
-            SourceSettings.chunkBytes(plan.settings()));
+    long rows = plan.get(QuerySettings.BATCH_ROWS);
+    long bytes = SourceSettings.chunkBytes(plan.settings());
+    pollPageSize = new PageSize((int) rows, bytes);
+    scanPageSize = new PageSize(ReadThrottle.chunkRows(plan.settings(), rows), bytes);
     PollingState polling =
         Objects.requireNonNullElse(captured.state().polling(), PollScheduler.unloaded(nowMicros));
     scheduler = new PollScheduler(plan, polling);
@@ -188,8 +190,8 @@ final class PolledTable {
     return index;
   }
 
-  PageSize pageSize() {
-    return pageSize;
+  PageSize pageSize(boolean ofPoll) {
+    return ofPoll ? pollPageSize : scanPageSize;
   }
 
   PollScheduler scheduler() {

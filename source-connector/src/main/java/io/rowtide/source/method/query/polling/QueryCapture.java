@@ -53,7 +53,8 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
       StoredOffsets stored,
       RecordQueue queue)
       throws SQLException {
-    super(settings, queue, state.tables(), ScanRunner.withoutLog(state.tables().emitter()));
+    super(
+        settings, queue, state.tables(), ScanRunner.withoutLog(settings, state.tables().emitter()));
     this.state = state;
     this.stored = stored;
     this.queue = queue;
@@ -62,7 +63,7 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
     database = source.database();
     plans = new PollingPlans(settings, source);
     context = new QueryContext(source);
-    polls = ScanRunner.withoutLog(emitter);
+    polls = ScanRunner.ofPolls(emitter);
     Problems problems = new Problems();
     List<PollingPlan> found = describeTables(problems);
     problems.throwIfAny();

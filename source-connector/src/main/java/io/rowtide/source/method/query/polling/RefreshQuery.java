@@ -2,6 +2,7 @@ package io.rowtide.source.method.query.polling;
 
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Row;
+import io.rowtide.source.capture.snapshot.Chunk;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.plan.PollingPlan;
 import io.rowtide.source.read.CursorBounds;
@@ -19,6 +20,8 @@ final class RefreshQuery extends ScanQuery {
   /** The latest row, which is kept back so that the last page has one to flag as the last. */
   private List<Row> keptBack = List.of();
 
+  private int latestPageRows;
+
   RefreshQuery(PolledTable table, QueryContext context) {
     super(table, context);
   }
@@ -27,6 +30,7 @@ final class RefreshQuery extends ScanQuery {
   Page readPage(List<String> after, boolean oneRow) throws SQLException, TableUnavailable {
     pages = pages == null ? begin() : pages;
     Page page = pages.next(after);
+    latestPageRows = page.rows().size();
     List<Row> rows =
         Stream.concat(keptBack.stream(), page.rows().stream().filter(row -> !isSoftDeleted(row)))
             .toList();
@@ -53,6 +57,11 @@ final class RefreshQuery extends ScanQuery {
             table.plan().name(range.column()),
             range.cursorType().text(range.from()),
             range.cursorType().text(range.to())));
+  }
+
+  @Override
+  public int rowsRead(Chunk latest) {
+    return latestPageRows;
   }
 
   @Override

@@ -59,7 +59,7 @@ abstract class ScanQuery implements ScanSource {
 
   @Override
   public final int chunkRows() {
-    return table.pageSize().rows();
+    return table.pageSize(isPoll()).rows();
   }
 
   @Override
@@ -81,12 +81,16 @@ abstract class ScanQuery implements ScanSource {
     if (plan.table().entry() == null && !plan.shape().key().isEmpty()) {
       plan.rows().first(Select.anyWithoutKey());
     }
-    return new PagedRead(table, plan.shape().key(), bounds);
+    return new PagedRead(table, table.pageSize(isPoll()), plan.shape().key(), bounds);
   }
 
   final PagedRead inCursorOrder(long from, long to) {
     PollingPlan plan = table.plan();
-    return new PagedRead(table, plan.cursorOrder(), plan.requireCursor().between(from, to));
+    return new PagedRead(
+        table,
+        table.pageSize(isPoll()),
+        plan.cursorOrder(),
+        plan.requireCursor().between(from, to));
   }
 
   /**
