@@ -2,6 +2,7 @@ package io.rowtide.core.envelope;
 
 import io.rowtide.core.change.Change;
 import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.header.Headers;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,9 @@ public final class RecordWriter {
 
   /** As {@link #write}, but where it can, it leaves the value to a {@link LazyEnvelope}. */
   public <R extends ConnectRecord<R>> R writeLazily(R record, Change change) {
-    return values instanceof Envelopes envelopes && LazyEnvelope.suits(record, change)
+    return values instanceof Envelopes envelopes
+            && absentKey(record) == null
+            && LazyEnvelope.suits(record, change)
         ? new LazyEnvelope(envelopes, change)
             .into(record, rows.key(change), withoutValues(record.headers()))
         : write(record, change);
@@ -53,12 +56,19 @@ public final class RecordWriter {
     return record.newRecord(
         record.topic(),
         record.kafkaPartition(),
-        key == null ? null : key.schema(),
+        key == null ? absentKey(record) : key.schema(),
         key,
         value == null ? null : value.schema(),
         value,
         record.timestamp(),
         headers);
+  }
+
+  /** A null key keeps any schema that it has, as {@link TableRemovalNotice#KEY_SCHEMA} explains. */
+  private static @Nullable Schema absentKey(ConnectRecord<?> record) {
+    return record.key() == null && TableRemovalNotice.KEY_SCHEMA.equals(record.keySchema())
+        ? record.keySchema()
+        : null;
   }
 
   /** Ours has the text of literals, and Debezium's have the other key of a key change. */

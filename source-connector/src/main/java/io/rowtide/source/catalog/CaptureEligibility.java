@@ -70,7 +70,12 @@ public record CaptureEligibility<T extends CatalogTable>(
     for (Map.Entry<T, ColumnChoice> found : sound.entrySet()) {
       T table = found.getKey();
       List<String> key = found.getValue().key();
-      if (!key.isEmpty() && !table.isIndexed(key) && table.isLarge()) {
+      if (key.isEmpty() && selection.captureKind() != CaptureKind.QUERY) {
+        problems.advise(
+            SourceSettings.TABLES,
+            "%s has no primary key, and no unique index on NOT NULL columns. So it is read in full when it has changed, and its mirror's rows are replaced in one transaction. With a key, it would send only its changes, and sooner."
+                .formatted(table.id()));
+      } else if (!key.isEmpty() && !table.isIndexed(key) && table.isLarge()) {
         TableSelection.refuse(
             problems,
             selection.keySetting(table.id()),
@@ -94,11 +99,6 @@ public record CaptureEligibility<T extends CatalogTable>(
 
   private Optional<String> keyFault(T table, List<String> key) {
     String name = database.quote(table.id());
-    if (key.isEmpty() && selection.captureKind() != CaptureKind.QUERY) {
-      return Optional.of(
-          "it has no primary key, and no unique index on NOT NULL columns. Run: ALTER TABLE %s ADD PRIMARY KEY (<columns>); or name columns that identify a row in %s."
-              .formatted(name, keyOverride(table)));
-    }
     // What a catalog says of a view's NULLs is a guess, so reading the view must tell.
     return nullableAmong(table, key)
         .filter(column -> !table.isView())

@@ -11,6 +11,11 @@ public interface SourceTable {
 
   TableColumns allColumns();
 
+  /** Under log and trigger capture, such a table is read in full whenever it has changed. */
+  default boolean isKeyless() {
+    return shape().key().isEmpty();
+  }
+
   /** A short text that stands for the catalog entry, to be stored with a snapshot. */
   String fingerprint();
 
@@ -34,6 +39,6 @@ public interface SourceTable {
   }
 
   default boolean needsIndex() {
-    return missesChanges() || !cascades().isEmpty();
+    return !isKeyless() && (missesChanges() || !cascades().isEmpty());
   }
 }

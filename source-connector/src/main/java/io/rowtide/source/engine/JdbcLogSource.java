@@ -9,6 +9,7 @@ import io.rowtide.source.capture.snapshot.Chunk;
 import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.method.log.LogSource;
+import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
@@ -52,15 +53,20 @@ public abstract class JdbcLogSource<T extends SourceTable> implements LogSource,
   public void release(LogOffset stored) {}
 
   @Override
-  public final boolean isCatalogStale() {
+  public boolean isCatalogStale() throws SQLException {
     return catalogStale;
   }
 
   @Override
   public final Chunk read(TableId id, List<String> after, int rows, long bytes)
       throws SQLException, InterruptedException, TableUnavailable {
-    TableSql sql =
-        snapshotSql(Objects.requireNonNull(tables.get(id))).orElseThrow(TableUnavailable::busy);
-    return Chunk.read(sessions.rows(sql), after, rows, bytes, this);
+    return Chunk.read(rows(id), after, rows, bytes, this);
+  }
+
+  @Override
+  public final ReadableTable rows(TableId id)
+      throws SQLException, InterruptedException, TableUnavailable {
+    return sessions.rows(
+        snapshotSql(Objects.requireNonNull(tables.get(id))).orElseThrow(TableUnavailable::busy));
   }
 }

@@ -125,9 +125,7 @@ class BinlogDdlIT extends BinlogCase {
         "CREATE TABLE t (id int PRIMARY KEY, n int) ENGINE = MyISAM",
         THREE_ROWS,
         "CREATE TABLE keyless (n int)");
-    assertThat(capture.validate().get("tables"))
-        .hasSize(2)
-        .anyMatch(problem -> problem.contains("keyless: it has no primary key"));
+    assertThat(problemOn("tables")).contains("MyISAM");
     String key = "table.%s.keyless.key.columns".formatted(source.name());
     capture.set(key, "n");
     capture.validate().values().forEach(problems -> runSqlOf(problems.get(0)));

@@ -11,15 +11,12 @@ import org.junit.jupiter.api.Test;
 @Tag("long")
 class PgbenchIT extends PostgresCase {
   @Test
-  void keyedTablesEndEqualAndTheKeylessOneIsRefusedByName() throws Exception {
+  void everyTableEndsEqualAndTheKeylessOneStaysWritable() throws Exception {
     assertThat(Pgbench.start(source, "-i", "-s", "10", "-q").waitFor()).isZero();
     Process load = Pgbench.start(source, "-c", "2", "-T", "600", "-R", "300");
     try {
       pipeline.patience(Duration.ofMinutes(3));
       pipeline.await("pgbench to write", () -> history() > 0);
-      assertThat(problemOn("tables")).contains("public.pgbench_history", "no primary key");
-
-      capture.set("tables.exclude", "public.pgbench_history");
       capture
           .set("producer.override.batch.size", 524288)
           .set("producer.override.linger.ms", 5)
@@ -28,7 +25,7 @@ class PgbenchIT extends PostgresCase {
       long before = history();
       pipeline.start();
       pipeline.await(
-          "the snapshots", () -> storedOffset().toString().split(" whole", -1).length == 4);
+          "the snapshots", () -> storedOffset().toString().split(" whole", -1).length == 5);
 
       assertThat(load.isAlive()).isTrue();
       assertThat(history()).isGreaterThan(before);
@@ -44,7 +41,8 @@ class PgbenchIT extends PostgresCase {
         () ->
             target.value("SELECT 1 FROM pgbench_accounts WHERE aid = 1 AND filler = 'last'")
                 != null);
-    pipeline.awaitMirrored("pgbench_branches", "pgbench_tellers", "pgbench_accounts");
+    pipeline.awaitMirrored(
+        "pgbench_history", "pgbench_branches", "pgbench_tellers", "pgbench_accounts");
     assertThat(target.number("SELECT count(*) FROM pgbench_accounts")).isEqualTo(1_000_000);
   }
 

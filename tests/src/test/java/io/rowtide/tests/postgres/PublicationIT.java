@@ -14,13 +14,10 @@ class PublicationIT extends PostgresCase {
   }
 
   @Test
-  void onlyChosenTablesArePublished() {
+  void onlyChosenTablesWithAKeyArePublished() {
     source.execute(
         TABLE, "CREATE TABLE u (LIKE t INCLUDING ALL)", "CREATE TABLE keyless AS SELECT 1 n");
-    assertThat(problemOn("tables")).contains("public.keyless", "no primary key", "tables.exclude");
-
-    capture.set("tables.exclude", "public.keyless");
-    startSettled("t", "u");
+    startSettled("t", "u", "keyless");
     assertThat(published()).containsExactly("t", "u");
     assertThat(source.update("DELETE FROM keyless")).isEqualTo(1);
 
@@ -60,30 +57,36 @@ class PublicationIT extends PostgresCase {
   }
 
   @Test
-  void keylessTableThatAppearsLaterStopsTheTaskAndStaysWritable() {
-    source.execute(TABLE);
-    startSettled("t");
-    source.execute("CREATE TABLE keyless AS SELECT 1 n");
+  void tableThatLosesItsKeyLeavesThePublicationBeforeTheNextCheck() {
+    source.execute(
+        TABLE,
+        THREE_ROWS,
+        "CREATE TABLE parted (id int PRIMARY KEY, n int) PARTITION BY RANGE (id)",
+        "CREATE TABLE part PARTITION OF parted DEFAULT",
+        "INSERT INTO parted TABLE t");
+    capture.set("heartbeat.interval.ms", 600_000);
+    pipeline.start().awaitMirrored("t", "parted");
 
-    assertThat(capture.awaitFailure()).contains("public.keyless", "ADD PRIMARY KEY");
-    assertThat(source.update("UPDATE keyless SET n = 2")).isEqualTo(1);
-
-    source.execute("ALTER TABLE keyless ADD PRIMARY KEY (n)", THREE_ROWS);
-    capture.restart();
-    pipeline.awaitMirrored("t", "keyless");
+    source.execute("ALTER TABLE t DROP CONSTRAINT t_pkey");
+    pipeline.await("t to take a delete", () -> source.update("DELETE FROM t") == 3);
+    source.execute("ALTER TABLE parted DROP CONSTRAINT parted_pkey");
+    pipeline.await("parted to take a delete", () -> source.update("DELETE FROM parted") == 3);
+    assertThat(published()).isEmpty();
   }
 
   @Test
-  void tableThatLosesItsKeyLeavesThePublication() {
-    source.execute(TABLE, THREE_ROWS);
-    startSettled("t");
-    source.execute("ALTER TABLE t DROP CONSTRAINT t_pkey");
+  void keylessTableInADbasPublicationIsMirroredAndItsFailingWritesAreNamed() {
+    source.execute(
+        "CREATE TABLE t (id int, n int) PARTITION BY RANGE (id)",
+        "CREATE TABLE part PARTITION OF t DEFAULT",
+        THREE_ROWS,
+        "CREATE PUBLICATION shared FOR ALL TABLES WITH (publish_via_partition_root = true)");
+    capture.set("publication.name", "shared");
+    capture.advice("publication.name").forEach(this::runSqlOf);
+    pipeline.start().awaitMirrored("t");
 
-    assertThat(capture.awaitFailure()).contains("public.t", "no primary key");
-    assertThat(source.update("DELETE FROM t WHERE id = 1")).isEqualTo(1);
+    source.execute("INSERT INTO t VALUES (1, 1)", "DELETE FROM part WHERE id = 2");
 
-    source.execute("ALTER TABLE t ADD PRIMARY KEY (id)");
-    capture.restart();
     pipeline.awaitMirrored("t");
   }
 

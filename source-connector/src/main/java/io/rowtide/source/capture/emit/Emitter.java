@@ -115,7 +115,8 @@ public final class Emitter {
     int before = pending.size();
     EventRecord last =
         encoders
-            .computeIfAbsent(table, first -> new TableEncoder(settings, origin, first.id()))
+            .computeIfAbsent(
+                table, first -> new TableEncoder(settings, origin, first.id(), noticeKey))
             .encode(linked, now / 1000, offset, pending);
     pendingBytes += (long) RECORD_BYTES * (pending.size() - before);
     for (Change change : batch.changes()) {

@@ -26,8 +26,11 @@ final class TableEncoder {
   private final SourceInfo origin;
   private final Map<String, String> sourcePartition;
   private final String topic;
-  private final @Nullable Integer partition;
+  private final @Nullable Integer keyedPartition;
   private final boolean tombstones;
+
+  /** The schema of the null that is a row's key if its table has none. */
+  private final @Nullable Schema absentKey;
 
   /** The text of each event's {@link MaskHeader}. */
   private final String exclusions;
@@ -35,11 +38,12 @@ final class TableEncoder {
   private @Nullable Shape lastShape;
   private @Nullable EnvelopeWriter writer;
 
-  TableEncoder(Settings settings, SourceInfo origin, TableId table) {
+  TableEncoder(Settings settings, SourceInfo origin, TableId table, @Nullable Schema absentKey) {
     this.origin = origin;
+    this.absentKey = absentKey;
     sourcePartition = OffsetFormat.partition(origin.prefix());
     topic = new Topics(settings).of(table);
-    partition = SourceSettings.isSinglePartition(settings, table) ? 0 : null;
+    keyedPartition = SourceSettings.isSinglePartition(settings, table) ? 0 : null;
     tombstones = settings.get(SourceSettings.TOMBSTONES, table);
     exclusions =
         MaskHeader.format(
@@ -54,10 +58,12 @@ final class TableEncoder {
   EventRecord encode(
       TableBatch batch, long nowMs, Map<String, Object> offset, List<SourceRecord> records) {
     EnvelopeWriter envelope = writerFor(batch.shape());
+    boolean keyless = batch.shape().key().isEmpty();
+    Integer partition = keyless ? Integer.valueOf(0) : keyedPartition;
     EventRecord last = null;
     for (Change change : batch.changes()) {
       Struct key = envelope.key(change);
-      Schema keySchema = key == null ? null : envelope.keySchema();
+      Schema keySchema = key != null ? envelope.keySchema() : keyless ? absentKey : null;
       Struct value = envelope.value(change, nowMs);
       last =
           new EventRecord(

@@ -60,7 +60,7 @@ public abstract class CaptureLoop<T extends SourceTable> {
   protected abstract void maintain() throws SQLException;
 
   /** Whether a read has found the last check of the catalog to be out of date. */
-  protected abstract boolean isCatalogStale();
+  protected abstract boolean isCatalogStale() throws SQLException;
 
   /** The chosen tables that can be captured now. The problems say why the others cannot. */
   protected abstract List<? extends T> describeTables(Problems problems) throws SQLException;

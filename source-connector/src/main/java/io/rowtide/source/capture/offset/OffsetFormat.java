@@ -26,6 +26,7 @@ public final class OffsetFormat {
   private static final long FORMAT = 2;
   private static final String TABLE = "table ";
   private static final String POLL = "poll ";
+  private static final String ROWS = "rows ";
   private static final String HIDDEN = "hidden ";
   private static final String DUE = "due";
   private static final String COMPARED = "compared";
@@ -129,6 +130,11 @@ public final class OffsetFormat {
       }
       String name = join(List.of(table.table().schema(), table.table().name()));
       fields.put(TABLE + name, join(words));
+      if (!table.digests().rows().isEmpty()) {
+        // The checksum of a few rows would give a masked value away to anyone who guessed it.
+        String rows = join(List.of(table.digests().rows(), table.digests().writeCounter()));
+        fields.put(ROWS + name, cipher.isNeeded() ? SEALED + cipher.encrypt(rows) : rows);
+      }
       if (table.polling() != null) {
         fields.put(POLL + name, join(words(table.polling(), cipher)));
       }
@@ -152,7 +158,13 @@ public final class OffsetFormat {
         if (key.startsWith(TABLE)) {
           String name = key.substring(TABLE.length());
           List<String> words = split(text(fields, key));
-          TableState table = table(split(name), format == 1 ? fromFormat1(words) : words, cipher);
+          List<String> rows =
+              Optional.ofNullable(fields.get(ROWS + name))
+                  .flatMap(text -> unsealed(text.toString(), cipher))
+                  .map(OffsetFormat::split)
+                  .orElse(List.of("", ""));
+          TableState table =
+              table(split(name), format == 1 ? fromFormat1(words) : words, rows, cipher);
           tables.add(
               fields.containsKey(POLL + name)
                   ? table.with(polling(split(text(fields, POLL + name)), cipher))
@@ -182,7 +194,8 @@ public final class OffsetFormat {
     return full;
   }
 
-  private static TableState table(List<String> name, List<String> words, OffsetCipher cipher) {
+  private static TableState table(
+      List<String> name, List<String> words, List<String> rows, OffsetCipher cipher) {
     Position last = Position.parse(words.get(0));
     return new TableState(
         new TableId(name.get(0), name.get(1)),
@@ -199,7 +212,7 @@ public final class OffsetFormat {
         },
         words.get(11).isEmpty() ? last : Position.parse(words.get(11)),
         Long.parseLong(words.get(5)),
-        new TableState.Digests(words.get(6), words.get(7)),
+        new TableState.Digests(words.get(6), words.get(7), rows.get(0), rows.get(1)),
         new TableState.Compared(
             !words.get(9).isEmpty(),
             Long.parseLong(words.get(8)),
@@ -232,14 +245,15 @@ public final class OffsetFormat {
     return words;
   }
 
+  private static Optional<String> unsealed(String text, OffsetCipher cipher) {
+    return text.startsWith(SEALED)
+        ? cipher.decrypt(text.substring(SEALED.length()))
+        : Optional.of(text);
+  }
+
   private static PollingState polling(List<String> words, OffsetCipher cipher) {
-    String first = words.get(0);
-    Optional<String> watermark =
-        first.startsWith(SEALED)
-            ? cipher.decrypt(first.substring(SEALED.length()))
-            : Optional.of(first);
     return new PollingState(
-        watermark.map(Long::valueOf).orElse(Long.MIN_VALUE),
+        unsealed(words.get(0), cipher).map(Long::valueOf).orElse(Long.MIN_VALUE),
         Long.parseLong(words.get(1)),
         Long.parseLong(words.get(2)),
         Boolean.parseBoolean(words.get(3)),

@@ -35,9 +35,15 @@ public record TableState(
    *
    * @param columns the names that its sinks have been shown
    * @param transforms what the transforms do to it
+   * @param rows if it has no key, the checksum of its last full refresh
+   * @param writeCounter the database's count of its writes, when it was last found to have those
    */
-  public record Digests(String columns, String transforms) {
+  public record Digests(String columns, String transforms, String rows, String writeCounter) {
     public static final Digests NONE = new Digests("", "");
+
+    public Digests(String columns, String transforms) {
+      this(columns, transforms, "", "");
+    }
   }
 
   /**

@@ -48,7 +48,7 @@ public final class ScanRunner {
   /** The scan that has read all its rows, and has yet to send its deletes. */
   private @Nullable ComparisonScan sweeping;
 
-  private boolean lastWasSnapshot;
+  private TableScan.Turn lastTurn = TableScan.Turn.OTHER;
   private boolean finishedOne;
   private boolean catalogStale;
 
@@ -114,7 +114,7 @@ public final class ScanRunner {
 
   public void cancel(CapturedTable table) {
     sweeping = sweeping != null && sweeping.table.equals(table) ? null : sweeping;
-    scans.remove(table);
+    Optional.ofNullable(scans.remove(table)).ifPresent(scan -> scan.source.cancelled());
     context.acks().cancel(table);
     dropHeld(table);
   }
@@ -235,16 +235,17 @@ public final class ScanRunner {
     return Math.min(mostHeldBytes, MemoryBudget.WORKER.share() / 4);
   }
 
-  /** Beside a log, snapshots and the other scans take turns, so that neither holds the other up. */
+  /** Beside a log, the kinds of scan take turns, so that none holds another up. */
   private boolean read() throws SQLException, InterruptedException {
     if (!context.throttle().allowsRead(context.emitter().clockMicros())) {
       return false;
     } else if (!hasLog) {
       return readFirst(scan -> true);
     }
-    boolean snapshotsFirst = !lastWasSnapshot;
-    return readFirst(scan -> (scan instanceof SnapshotScan) == snapshotsFirst)
-        || readFirst(scan -> (scan instanceof SnapshotScan) != snapshotsFirst);
+    TableScan.Turn last = lastTurn;
+    return readFirst(scan -> scan.turn() == last.next())
+        || readFirst(scan -> scan.turn() == last.next().next())
+        || readFirst(scan -> scan.turn() == last);
   }
 
   private boolean readFirst(Predicate<TableScan> among) throws SQLException, InterruptedException {
@@ -267,7 +268,7 @@ public final class ScanRunner {
   }
 
   private void hold(TableScan scan, Chunk chunk, long beganMicros) {
-    lastWasSnapshot = scan instanceof SnapshotScan;
+    lastTurn = scan.turn();
     context.throttle().count(scan.source.rowsRead(chunk), beganMicros);
     if (!scan.begun && scan.lastHeld == null) {
       scan.open(beganMicros);

@@ -35,6 +35,9 @@ public interface ScanSource {
   /** Called once a checkpoint may say that the scan is done. */
   default void finished() {}
 
+  /** Called if the scan is ended early. */
+  default void cancelled() {}
+
   /** Whether the application has flagged a row as deleted. */
   default boolean isSoftDeleted(Row row) {
     return false;

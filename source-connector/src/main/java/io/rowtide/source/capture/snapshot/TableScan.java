@@ -12,6 +12,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A reading of one table in progress, a chunk at a time. What it emits is up to its kind. */
 abstract class TableScan {
+  /** The kinds of scan that take turns beside a log. */
+  enum Turn {
+    SNAPSHOT,
+    /** It has a statement open, which must not wait for a whole snapshot. */
+    FULL_READ,
+    OTHER;
+
+    Turn next() {
+      return switch (this) {
+        case SNAPSHOT -> FULL_READ;
+        case FULL_READ -> OTHER;
+        case OTHER -> SNAPSHOT;
+      };
+    }
+  }
+
   final CapturedTable table;
   final ScanSource source;
   private final ScanContext context;
@@ -34,6 +50,13 @@ abstract class TableScan {
     this.context = context;
     this.cursor = cursor;
     begun = !cursor.isEmpty();
+  }
+
+  final Turn turn() {
+    if (!source.isResumable()) {
+      return Turn.FULL_READ;
+    }
+    return this instanceof SnapshotScan ? Turn.SNAPSHOT : Turn.OTHER;
   }
 
   /** Whether the scan wants just the table's first row. */

@@ -1,5 +1,6 @@
 package io.rowtide.source.capture.table;
 
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.index.TableIndex;
@@ -16,6 +17,7 @@ public final class CapturedTable {
   private final TableChain chain;
   private final SnapshotState snapshot;
   private final SentColumns columns;
+  private final SentRows rows;
   private final Freshness freshness;
   private @Nullable PollingState polling;
   private @Nullable TableIndex index;
@@ -26,6 +28,7 @@ public final class CapturedTable {
     chain = new TableChain(SourceSettings.isSinglePartition(settings, id), state);
     snapshot = new SnapshotState(state);
     columns = new SentColumns(state.digests().columns());
+    rows = new SentRows(state.digests());
     freshness = new Freshness(state);
     polling = state.polling();
   }
@@ -50,6 +53,10 @@ public final class CapturedTable {
     return columns;
   }
 
+  public SentRows rows() {
+    return rows;
+  }
+
   public Freshness freshness() {
     return freshness;
   }
@@ -72,7 +79,8 @@ public final class CapturedTable {
    */
   public void caughtUpTo(long micros) {
     if (snapshot.storedCursor() == null) {
-      freshness.caughtUpTo(micros, chain.generation());
+      // A full refresh shows the table as it was when its read began, before its generation did.
+      freshness.caughtUpTo(micros, chain.scope().equals(Scope.SWAP) ? 0 : chain.generation());
     }
   }
 
@@ -87,7 +95,8 @@ public final class CapturedTable {
         snapshot.storedCursor(),
         snapshot.cursorAt(),
         freshness.asOf(),
-        new TableState.Digests(columns.digest(), snapshot.transforms()),
+        new TableState.Digests(
+            columns.digest(), snapshot.transforms(), rows.checksum(), rows.writeCounter()),
         freshness.state(),
         polling);
   }

@@ -59,13 +59,15 @@ public final class TableChain {
   /** Links a batch's changes to the chain, given each one's position by its index. */
   public TableBatch link(TableBatch batch, IntFunction<Position> positions, long clockMicros) {
     List<Change> changes = new ArrayList<>(batch.size());
+    // Rows with no key cannot be spread by one.
+    boolean chained = linked || batch.shape().key().isEmpty();
     for (Change change : batch.changes()) {
-      changes.add(change.linked(append(positions.apply(changes.size()), clockMicros)));
+      changes.add(change.linked(append(positions.apply(changes.size()), clockMicros, chained)));
     }
     return new TableBatch(batch.shape(), changes);
   }
 
-  private Link append(Position position, long clockMicros) {
+  private Link append(Position position, long clockMicros, boolean chained) {
     seq = Math.max(seq + 1, clockMicros);
     if (opening) {
       generation = seq;
@@ -74,7 +76,7 @@ public final class TableChain {
     }
     Position prev = last;
     last = position;
-    Link link = new Link(last, linked ? prev : null, seq, generation, scope, resumes);
+    Link link = new Link(last, chained ? prev : null, seq, generation, scope, resumes);
     if (resumes != null && !resumes.equals(Position.START)) {
       resumes = null;
     }

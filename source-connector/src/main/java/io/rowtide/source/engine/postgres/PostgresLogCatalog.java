@@ -78,6 +78,7 @@ public final class PostgresLogCatalog {
     CatalogView view = read();
     PostgresCatalogState state = view.state();
     rules(view).validate(state.ids(), state.chosen(), usable(view, problems), problems);
+    view.publication().ifPresent(found -> publications.adviseOn(found, state.chosen(), problems));
   }
 
   public Checked check() throws SQLException {
@@ -98,7 +99,7 @@ public final class PostgresLogCatalog {
       return check(true);
     }
     PostgresPublication publication = view.publication().get();
-    List<PostgresCatalogTable> entries = List.copyOf(usable.keySet());
+    List<PostgresCatalogTable> entries = keyed(usable);
     if (mayAlign
         && publications.manages(publication)
         && publications.align(publication, entries, state.all())) {
@@ -129,10 +130,21 @@ public final class PostgresLogCatalog {
     PostgresCatalogState state = view.state();
     Map<PostgresCatalogTable, ColumnChoice> sound =
         rules(view).check(state.ids(), state.chosen(), problems);
-    List<PostgresCatalogTable> publishable =
-        publications.check(view.publication(), List.copyOf(sound.keySet()), state.all(), problems);
-    sound.keySet().retainAll(Set.copyOf(publishable));
+    if (sound.isEmpty() && view.publication().isEmpty()) {
+      return sound;
+    }
+    Set<PostgresCatalogTable> publishable =
+        Set.copyOf(publications.check(view.publication(), keyed(sound), state.all(), problems));
+    keyed(sound).stream().filter(table -> !publishable.contains(table)).forEach(sound::remove);
     return sound;
+  }
+
+  /** Only these are published. A table with no key is read in full instead. */
+  private static List<PostgresCatalogTable> keyed(Map<PostgresCatalogTable, ColumnChoice> tables) {
+    return tables.entrySet().stream()
+        .filter(table -> !table.getValue().key().isEmpty())
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   private CaptureEligibility<PostgresCatalogTable> rules(CatalogView view) {

@@ -34,6 +34,9 @@ record PostgresLogRequirements(
   /** Whether the log gives every column that is not excluded. The problems name any other. */
   @Override
   public boolean checkColumns(PostgresCatalogTable table, ColumnChoice choice, Problems problems) {
+    if (choice.key().isEmpty()) {
+      return true;
+    }
     List<Attribute> unlogged =
         choice.keptOf(table.columns()).stream().filter(column -> !isLogged(column)).toList();
     for (String column : CatalogColumn.names(unlogged)) {
@@ -49,6 +52,9 @@ record PostgresLogRequirements(
 
   @Override
   public Optional<String> keyFault(PostgresCatalogTable table, List<String> key) {
+    if (key.isEmpty()) {
+      return Optional.empty();
+    }
     return generatedFault(table, key)
         .or(() -> deferredFault(table, key))
         .or(() -> wePublish ? heritageFault(table, key) : Optional.empty())

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,17 +40,18 @@ record PostgresPublicationManager(
       Problems problems)
       throws SQLException {
     if (found.isEmpty()) {
-      if (tables.isEmpty()
-          || (mayCreate() && tables.stream().allMatch(t -> t.relation().owned()))) {
+      if (mayCreate() && tables.stream().allMatch(t -> t.relation().owned())) {
         return tables;
       }
       problems.add(
           KEY,
-          "The publication %s does not exist, and making it needs CREATE on the database and ownership of its tables. As a user who has both, run: CREATE PUBLICATION %s FOR TABLE %s WITH (%s);"
+          "The publication %s does not exist, and making it needs CREATE on the database and ownership of its tables. As a user who has both, run: CREATE PUBLICATION %s%s WITH (%s);"
               .formatted(
                   names.publication(),
                   quoted(),
-                  tables.stream().map(table -> only(table.relation())).collect(joining(", ")),
+                  tables.stream()
+                      .map(table -> only(table.relation()))
+                      .collect(joining(", ", tables.isEmpty() ? "" : " FOR TABLE ", "")),
                   options()));
       return List.of();
     }
@@ -94,6 +96,28 @@ record PostgresPublicationManager(
       return Optional.of("it is not in the publication. Run: %s;".formatted(alter("ADD", table)));
     }
     return Optional.empty();
+  }
+
+  /**
+   * Names the tables whose updates and deletes already fail, for being in another's publication.
+   */
+  void adviseOn(
+      PostgresPublication publication, List<PostgresCatalogTable> tables, Problems problems) {
+    for (PostgresCatalogTable table : tables) {
+      String fixes =
+          Stream.concat(Stream.of(table), table.leaves().stream())
+              .filter(part -> part.identityColumns().isEmpty())
+              .map(part -> "ALTER TABLE " + database.quote(part.id()) + " REPLICA IDENTITY FULL;")
+              .collect(joining(" "));
+      if (!manages(publication)
+          && publication.membership(table.relation()).isPresent()
+          && !fixes.isEmpty()) {
+        problems.advise(
+            PostgresReplicationNames.PUBLICATION,
+            "%s is in the publication %s and has no replica identity, so PostgreSQL refuses its updates and deletes. Take it out of the publication, or run: %s"
+                .formatted(table.id(), names.publication(), fixes));
+      }
+    }
   }
 
   void create() throws SQLException {

@@ -38,7 +38,7 @@ final class ComparisonScheduler {
     for (var each : catalog.entrySet()) {
       CapturedTable table = each.getKey();
       SourceTable found = each.getValue();
-      table.freshness().setCompared(found.needsIndex());
+      table.freshness().setCompared(found.needsIndex() || found.isKeyless());
       if (found.needsIndex()) {
         indexed.add(table.id());
       }
@@ -50,7 +50,9 @@ final class ComparisonScheduler {
     catalog.keySet().forEach(table -> table.setIndex(indexes.of(table.id())));
     waiting.retainAll(catalog.keySet());
     for (var each : catalog.entrySet()) {
-      schedule(each.getKey(), each.getValue().missesChanges(), scanMicros, nowMicros);
+      if (!each.getValue().isKeyless()) {
+        schedule(each.getKey(), each.getValue().missesChanges(), scanMicros, nowMicros);
+      }
     }
   }
 
@@ -88,7 +90,7 @@ final class ComparisonScheduler {
    * all the time.
    */
   void start(StoredOffsets stored, long nowMicros) throws SQLException {
-    waiting.removeIf(table -> !table.freshness().isDoubted());
+    waiting.removeIf(table -> !table.freshness().isDoubted() || scans.isKeyless(table));
     resting.retainAll(waiting);
     long rest =
         SourceSettings.SCAN_SHARE

@@ -47,6 +47,8 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
   private final LogScans logScans;
   private final SnapshotScheduler snapshots;
   private final ComparisonScheduler comparisons;
+  private final RefreshScheduler refreshes;
+  private final LogListener listener;
   private final LogBatcher batcher = new LogBatcher(this::emitLogged);
   private final LogOffset first;
   private final LogPoint start;
@@ -82,7 +84,9 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
     first = sent().offset();
     version = settings.get(SourceSettings.SNAPSHOT_VERSION);
     stepBytes = settings.get(SourceSettings.BUFFER_BYTES) / 16;
-    logScans = new LogScans(settings, source, scans);
+    refreshes = new RefreshScheduler(settings, source, scans);
+    listener = new KeylessChanges(this, refreshes);
+    logScans = new LogScans(settings, source, scans, refreshes);
     comparisons = new ComparisonScheduler(settings, logScans, indexes);
     snapshots = new SnapshotScheduler(settings, tables, logScans, comparisons);
   }
@@ -110,10 +114,11 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
     if (scans.claimDelivered(source, stored)) {
       heartbeatSoon();
     }
+    refreshes.maintain();
   }
 
   @Override
-  protected boolean isCatalogStale() {
+  protected boolean isCatalogStale() throws SQLException {
     return scans.takeCatalogStale() || source.isCatalogStale();
   }
 
@@ -125,8 +130,9 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
   }
 
   @Override
-  protected void followTables(Map<CapturedTable, SourceTable> present) {
+  protected void followTables(Map<CapturedTable, SourceTable> present) throws SQLException {
     allowed.clear();
+    refreshes.follow(present);
     snapshots.follow(present, source.clockMicros());
   }
 
@@ -153,7 +159,7 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
     try {
       while (messages < MESSAGES_PER_STEP
           && emitter.pendingBytes() + batcher.bytes() < mostBytes
-          && source.poll(this)) {
+          && source.poll(listener)) {
         messages++;
       }
     } catch (LogDamaged damaged) {

@@ -16,7 +16,10 @@ public interface LogListener {
   /** The log shows that the table's rows changed in a way that it does not spell out. */
   void needsSnapshot(TableId table, String reason);
 
-  /** The log shows a change to another table that may have cascaded to this one. */
+  /**
+   * The log shows a change to another table that may have cascaded to this one, or to this one if
+   * it has no key.
+   */
   void needsComparison(TableId table);
 
   /** The log shows something that could have changed the table, though it seldom does. */

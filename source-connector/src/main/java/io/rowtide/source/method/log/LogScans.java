@@ -25,11 +25,13 @@ final class LogScans {
   private final Settings settings;
   private final ChunkSource source;
   private final ScanRunner runner;
+  private final RefreshScheduler refreshes;
 
-  LogScans(Settings settings, ChunkSource source, ScanRunner runner) {
+  LogScans(Settings settings, ChunkSource source, ScanRunner runner, RefreshScheduler refreshes) {
     this.settings = settings;
     this.source = source;
     this.runner = runner;
+    this.refreshes = refreshes;
   }
 
   /** Reads the table from its first row, in place of any scan of it that is under way. */
@@ -48,7 +50,9 @@ final class LogScans {
   }
 
   void resumeSnapshot(CapturedTable table) {
-    runner.snapshot(table, new Chunks(table, Kind.SNAPSHOT, LogPoint.PASSED));
+    if (!refreshes.refresh(table)) {
+      runner.snapshot(table, new Chunks(table, Kind.SNAPSHOT, LogPoint.PASSED));
+    }
   }
 
   /** With no index to go by, a comparison takes a snapshot. The table must have no scan. */
@@ -65,8 +69,14 @@ final class LogScans {
 
   /** An empty table has no row to show its new columns, but its snapshot is one event. */
   void sample(CapturedTable table) {
-    runner.sample(
-        table, new Chunks(table, Kind.SAMPLE, LogPoint.PASSED), () -> restartSnapshot(table));
+    if (!refreshes.refresh(table)) {
+      runner.sample(
+          table, new Chunks(table, Kind.SAMPLE, LogPoint.PASSED), () -> restartSnapshot(table));
+    }
+  }
+
+  boolean isKeyless(CapturedTable table) {
+    return refreshes.isKeyless(table);
   }
 
   boolean isScanning(CapturedTable table) {

@@ -4,7 +4,6 @@ import io.rowtide.source.capture.metrics.RetainedLog;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.ResumeFailure;
-import io.rowtide.source.capture.snapshot.ChunkSource;
 import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.catalog.CapturableTables;
 import java.sql.SQLException;
@@ -12,15 +11,15 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** A database's stream of changes: its log, or a shadow table that triggers fill. */
-public interface LogSource extends ChunkSource {
+public interface LogSource extends KeylessSource {
   /** Throws if the first {@link #checkCatalog} would install something in the wrong database. */
   default void checkDatabase(Supplier<Optional<Checkpoint>> last) throws SQLException {}
 
   /** Describes the chosen tables and makes the log carry them. It also notices a dead stream. */
   CapturableTables checkCatalog() throws SQLException;
 
-  /** Whether the stream has found the last {@link #checkCatalog} to be out of date. */
-  boolean isCatalogStale();
+  /** Whether the last {@link #checkCatalog} has been found out of date. Asked at every step. */
+  boolean isCatalogStale() throws SQLException;
 
   /** Starts the stream at the present, for a new lineage. */
   void startAfresh() throws SQLException, InterruptedException;

@@ -111,7 +111,9 @@ final class ShadowReader {
       throws SQLException {
     ShadowBatch.Part part = taken.parts.element();
     TriggerTable table = byTag.get(part.tag);
-    if (table != null && !part.keys.isEmpty()) {
+    if (table != null && table.isKeyless()) {
+      listener.needsComparison(table.shape().table());
+    } else if (table != null && !part.keys.isEmpty()) {
       try {
         ChangedRowReader rowReader =
             rowReaders.computeIfAbsent(part.tag, tag -> new ChangedRowReader(pageBytes));

@@ -17,6 +17,7 @@ import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.catalog.Cascades;
 import io.rowtide.source.method.log.LogListener;
 import io.rowtide.source.method.log.LogSource;
+import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.read.TableUnavailable;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
@@ -215,11 +216,16 @@ final class TriggerSource implements LogSource, JdbcSourceClient {
   @Override
   public Chunk read(TableId id, List<String> after, int rows, long bytes)
       throws SQLException, TableUnavailable {
+    return Chunk.read(rows(id), after, rows, bytes, this);
+  }
+
+  @Override
+  public ReadableTable rows(TableId id) throws TableUnavailable {
     TriggerTable table = Objects.requireNonNull(byName.get(id));
     if (!table.isInOrder()) {
       throw TableUnavailable.busy();
     }
-    return Chunk.read(table.rows(), after, rows, bytes, this);
+    return table.rows();
   }
 
   @Override

@@ -18,6 +18,7 @@ import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.catalog.TableColumns;
+import io.rowtide.source.read.ReadableTable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -126,6 +127,11 @@ final class SimulatedDatabase {
       }
       at = new LogOffset("", limit, 0);
       return false;
+    }
+
+    @Override
+    public ReadableTable rows(TableId table) {
+      throw new AssertionError("only a table with no key is read so");
     }
 
     @Override

@@ -92,6 +92,9 @@ final class MySqlRowChanges {
     MySqlTable table = tables.get(map.table());
     if (table == null) {
       return;
+    } else if (table.isKeyless()) {
+      listener.needsComparison(map.table());
+      return;
     }
     try {
       if (event.kind() == BinlogEventKind.PARTIAL_JSON_UPDATES) {

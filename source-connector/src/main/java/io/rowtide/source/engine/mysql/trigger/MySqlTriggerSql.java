@@ -76,6 +76,9 @@ record MySqlTriggerSql(Database database, TriggerNames names, String schema) {
   }
 
   private String key(MySqlTable table, String row) {
+    if (table.isKeyless()) {
+      return "''";
+    }
     MySqlKeyText texts = new MySqlKeyText(database, table);
     return table.shape().key().stream()
         .map(column -> ShadowTable.escaped(texts.expression(row, column)))

@@ -47,7 +47,9 @@ final class PostgresLogReader {
   void follow(PostgresLogCatalog.Checked found) {
     decoders.clear();
     tables.clear();
-    found.tables().forEach(table -> tables.put(table.oid(), table));
+    found.tables().stream()
+        .filter(table -> !table.isKeyless())
+        .forEach(table -> tables.put(table.oid(), table));
     existing = found.existing();
   }
 

@@ -20,6 +20,7 @@ import io.rowtide.source.method.log.LogListener;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -43,6 +44,7 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
   private final PostgresLogReader log;
   private final PostgresStaleCacheGuard guard;
 
+  private final PostgresIdentityWatch identities;
   private long publication;
   private Set<TableId> unpublished = Set.of();
   private String walOrigin = "";
@@ -71,6 +73,23 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
             table -> sessions.rows(PostgresTableSql.of(dialect, table)), visibility);
     log = new PostgresLogReader(catalog, visibility, rows);
     guard = new PostgresStaleCacheGuard(control, visibility);
+    identities = new PostgresIdentityWatch(control);
+  }
+
+  @Override
+  public boolean isCatalogStale() throws SQLException {
+    return catalogStale || identities.findsNew(publication);
+  }
+
+  /** Such a table is not published: with no replica identity, its updates would then fail. */
+  @Override
+  public boolean showsKeylessWrites() {
+    return false;
+  }
+
+  @Override
+  public Map<TableId, String> writeCounters() throws SQLException {
+    return PostgresWriteCounters.read(control, tables.values());
   }
 
   @Override
@@ -198,7 +217,9 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
   @Override
   protected Optional<TableSql> snapshotSql(PostgresTable table)
       throws SQLException, InterruptedException {
-    if (unpublished.contains(table.shape().table()) || !visibility.allowsReading(table)) {
+    if (table.isKeyless()) {
+      return Optional.of(PostgresTableSql.of(dialect, table));
+    } else if (unpublished.contains(table.shape().table()) || !visibility.allowsReading(table)) {
       return Optional.empty();
     }
     if (guard.distrusts(table)) {

@@ -105,6 +105,9 @@ record PostgresTriggerSql(Database database, TriggerNames names, String schema) 
   }
 
   private String key(PostgresTable table, String row) {
+    if (table.isKeyless()) {
+      return "''";
+    }
     return keyColumns(table)
         .map(
             column -> {

@@ -9,6 +9,7 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
 import io.rowtide.source.catalog.CaptureKind;
+import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.SourceDialect;
@@ -63,9 +64,10 @@ record SqlServerCdcCatalog(Connection connection, SqlServerCatalogReader catalog
   }
 
   /**
-   * The tables that can be captured. When validating, names that match nothing are problems too.
+   * The tables that can be captured, of which those with a key are tracked by capture instances.
+   * When validating, names that match nothing are problems too.
    */
-  List<SqlServerTrackedTable> check(Problems problems, boolean validating) throws SQLException {
+  List<SourceTable> check(Problems problems, boolean validating) throws SQLException {
     State state = Sql.one(connection, STATE, CatalogRows.as(State.class));
     Optional<String> unfit = unfit(state);
     if (unfit.isPresent()) {
@@ -83,13 +85,17 @@ record SqlServerCdcCatalog(Connection connection, SqlServerCatalogReader catalog
                 connection,
                 tables.stream().map(SqlServerTable::objectId).collect(Collectors.toSet()))
             : Map.of();
-    return tables.stream()
-        .flatMap(
-            table ->
-                SqlServerInstanceRequirements.check(
-                    table, instances.getOrDefault(table.objectId(), List.of()), problems)
-                    .stream())
-        .toList();
+    List<SourceTable> found = new ArrayList<>();
+    for (SqlServerTable table : tables) {
+      if (table.isKeyless()) {
+        found.add(table);
+      } else {
+        SqlServerInstanceRequirements.check(
+                table, instances.getOrDefault(table.objectId(), List.of()), problems)
+            .ifPresent(found::add);
+      }
+    }
+    return found;
   }
 
   private static Optional<String> unfit(State state) {

@@ -8,11 +8,13 @@ import io.rowtide.source.capture.offset.OffsetOrigin;
 import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.catalog.CapturableTables;
+import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.engine.JdbcLogSource;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.TableSql;
 import io.rowtide.source.engine.sqlserver.SqlServerReaderLock;
 import io.rowtide.source.engine.sqlserver.SqlServerSourceDialect;
+import io.rowtide.source.engine.sqlserver.SqlServerTable;
 import io.rowtide.source.engine.sqlserver.SqlServerTableSql;
 import io.rowtide.source.method.log.LogListener;
 import io.rowtide.source.read.TableUnavailable;
@@ -26,7 +28,7 @@ import java.util.Optional;
  * Presents the change tables as one log, and puts that together with the catalog and the reading of
  * rows.
  */
-final class SqlServerLogSource extends JdbcLogSource<SqlServerTrackedTable> {
+final class SqlServerLogSource extends JdbcLogSource<SourceTable> {
   private static final String METHOD = "change-tables";
   private static final long LOOK_MS = 200;
 
@@ -62,10 +64,22 @@ final class SqlServerLogSource extends JdbcLogSource<SqlServerTrackedTable> {
   @Override
   public CapturableTables checkCatalog() throws SQLException {
     Problems problems = new Problems();
-    List<SqlServerTrackedTable> found = catalog.check(problems, false);
+    CapturableTables found = follow(catalog.check(problems, false), problems);
+    logReader.follow(tracked());
+    return found;
+  }
 
-    logReader.follow(found);
-    return follow(found, problems);
+  private List<SqlServerTrackedTable> tracked() {
+    return tables.values().stream()
+        .filter(SqlServerTrackedTable.class::isInstance)
+        .map(SqlServerTrackedTable.class::cast)
+        .toList();
+  }
+
+  /** Such a table needs no capture instance. */
+  @Override
+  public boolean showsKeylessWrites() {
+    return false;
   }
 
   @Override
@@ -95,7 +109,7 @@ final class SqlServerLogSource extends JdbcLogSource<SqlServerTrackedTable> {
 
   /** A new instance can begin past the last commit that the job has captured. */
   private SqlServerLsn beforeInstances() {
-    return tables.values().stream()
+    return tracked().stream()
         .flatMap(SqlServerTrackedTable::instances)
         .map(instance -> instance.low().previous())
         .reduce(SqlServerLsn.ZERO, SqlServerLsn::atLeast);
@@ -165,7 +179,10 @@ final class SqlServerLogSource extends JdbcLogSource<SqlServerTrackedTable> {
 
   /** A change is captured only after its commit, so a read sees all that was emitted. */
   @Override
-  protected Optional<TableSql> snapshotSql(SqlServerTrackedTable tracked) {
+  protected Optional<TableSql> snapshotSql(SourceTable table) {
+    if (!(table instanceof SqlServerTrackedTable tracked)) {
+      return Optional.of(SqlServerTableSql.of(sessions, (SqlServerTable) table));
+    }
     return tracked.current().hasBegun()
         ? Optional.of(SqlServerTableSql.of(sessions, tracked.table()))
         : Optional.empty();

@@ -100,13 +100,8 @@ record SqlServerTriggerSql(Database database, TriggerNames names, String schema,
             literal(shadow()),
             shadow(),
             TriggerNames.tag(table.shape()),
-            key.stream()
-                .map(
-                    column ->
-                        "CAST(NULL AS %s) AS %s"
-                            .formatted(column.type(), database.quote(column.name())))
-                .collect(joining(", ")),
-            key.stream().map(this::text).collect(joining(" + N',' + ")));
+            key.isEmpty() ? "0 AS no_key" : key.stream().map(this::absent).collect(joining(", ")),
+            key.isEmpty() ? "N''" : key.stream().map(this::text).collect(joining(" + N',' + ")));
     TableId name =
         new TableId(
             id.schema(),
@@ -116,6 +111,10 @@ record SqlServerTriggerSql(Database database, TriggerNames names, String schema,
         name,
         "EXEC (%s)"
             .formatted(literal("CREATE TRIGGER %s %s".formatted(database.quote(name), rest))));
+  }
+
+  private String absent(SqlServerColumn column) {
+    return "CAST(NULL AS %s) AS %s".formatted(column.type(), database.quote(column.name()));
   }
 
   private String text(SqlServerColumn column) {

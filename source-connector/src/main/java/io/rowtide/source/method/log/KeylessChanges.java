@@ -1,0 +1,59 @@
+package io.rowtide.source.method.log;
+
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.TableBatch;
+import io.rowtide.core.change.TableId;
+import java.sql.SQLException;
+
+/**
+ * Keeps tables with no key out of the stream. Whatever the log has on one only says that it has
+ * been written, so nothing there can stop the table, or restart a read of it.
+ */
+record KeylessChanges(LogListener keyed, RefreshScheduler refreshes) implements LogListener {
+  @Override
+  public void changed(Change change, long log, long ordinal) {
+    if (change.shape().key().isEmpty()) {
+      refreshes.noteWrite(change.shape().table());
+    } else {
+      keyed.changed(change, log, ordinal);
+    }
+  }
+
+  @Override
+  public void read(TableBatch batch) {
+    keyed.read(batch);
+  }
+
+  @Override
+  public void needsSnapshot(TableId table, String reason) {
+    if (!refreshes.noteWrite(table)) {
+      keyed.needsSnapshot(table, reason);
+    }
+  }
+
+  @Override
+  public void needsComparison(TableId table) {
+    if (!refreshes.noteWrite(table)) {
+      keyed.needsComparison(table);
+    }
+  }
+
+  @Override
+  public void mayHaveChanged(TableId table) {
+    if (!refreshes.noteWrite(table)) {
+      keyed.mayHaveChanged(table);
+    }
+  }
+
+  @Override
+  public void cannotCarry(TableId table, String reason) {
+    if (!refreshes.noteWrite(table)) {
+      keyed.cannotCarry(table, reason);
+    }
+  }
+
+  @Override
+  public void catalogChanged() throws SQLException {
+    keyed.catalogChanged();
+  }
+}
