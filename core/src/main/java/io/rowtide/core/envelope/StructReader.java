@@ -55,7 +55,8 @@ final class StructReader {
       columns.add(
           new Column(
               name,
-              type == null ? ColumnSchemas.fromField(struct, field, engine, label) : type.type()));
+              type == null ? ColumnSchemas.fromField(struct, field, engine, label) : type.type(),
+              ColumnSchemas.idOf(struct, field)));
     }
   }
 

@@ -42,9 +42,13 @@ final class StructWriter {
     return SchemaBuilder.struct().name(namespace + "." + name);
   }
 
-  /** A struct that begins with the columns. */
+  /** A struct that begins with the columns. Their ids stay out of the key, whose bytes matter. */
   SchemaBuilder rowSchema() {
-    return struct("Value", IntStream.range(0, fieldNames.size()).boxed().toList());
+    SchemaBuilder row = struct("Value", IntStream.range(0, fieldNames.size()).boxed().toList());
+    for (int i = 0; i < fieldNames.size(); i++) {
+      ColumnSchemas.addId(row, fieldNames.get(i), shape.columns().get(i));
+    }
+    return row;
   }
 
   private SchemaBuilder struct(String name, List<Integer> indexes) {

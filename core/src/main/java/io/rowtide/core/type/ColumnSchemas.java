@@ -1,5 +1,6 @@
 package io.rowtide.core.type;
 
+import io.rowtide.core.change.ColumnId;
 import io.rowtide.core.change.Column;
 import java.util.Arrays;
 import java.util.Map;
@@ -20,6 +21,7 @@ public final class ColumnSchemas {
   private static final int MOST_NESTING = 8;
 
   private static final String SOURCE_TYPE = "rowtide.type";
+  private static final String ID = "rowtide.id.";
   private static final String PRECISION = "connect.decimal.precision";
 
   /** Debezium's JDBC sink names a column by this, where the field's name is not the column's. */
@@ -40,6 +42,17 @@ public final class ColumnSchemas {
       builder.parameter(COLUMN_NAME, column.name());
     }
     struct.field(field, (optional ? builder.optional() : builder).build());
+  }
+
+  /** Gives a row's schema the id of one of its columns, if that has one. */
+  public static void addId(SchemaBuilder row, String field, Column column) {
+    if (!column.id().isEmpty()) {
+      row.parameter(ID + field, column.id());
+    }
+  }
+
+  public static String idOf(Schema row, Field field) {
+    return parameters(row).getOrDefault(ID + field.name(), ColumnId.NONE);
   }
 
   /** The type of a struct's field, which {@code label} names in the error if no kind fits. */

@@ -14,8 +14,13 @@ public record TableColumns(TableId table, String identity, List<Entry> columns, 
    * One column.
    *
    * @param trait what a rename leaves as it is: the column's number, or else its type, or nothing
+   * @param number the catalog's own, which no other column of the table ever has; zero if none
    */
-  public record Entry(String name, String trait) {}
+  public record Entry(String name, String trait, int number) {
+    public Entry(String name, String trait) {
+      this(name, trait, 0);
+    }
+  }
 
   /** For a table or query of which only the columns' names are known. */
   public static TableColumns named(TableId table, List<String> names, List<String> key) {
@@ -25,5 +30,9 @@ public record TableColumns(TableId table, String identity, List<Entry> columns, 
 
   public List<String> names() {
     return columns.stream().map(Entry::name).toList();
+  }
+
+  public boolean isNumbered() {
+    return columns.stream().anyMatch(column -> column.number() > 0);
   }
 }

@@ -36,7 +36,8 @@ public record PostgresTable(
             .filter(number -> !attributes.get(number).dropped())
             .mapToObj(
                 number ->
-                    new TableColumns.Entry(attributes.get(number).name(), Integer.toString(number)))
+                    new TableColumns.Entry(
+                        attributes.get(number).name(), Integer.toString(number), number + 1))
             .toList(),
         shape().keyNames());
   }

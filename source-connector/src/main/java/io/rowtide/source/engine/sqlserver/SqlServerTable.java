@@ -64,7 +64,13 @@ public record SqlServerTable(
         shape.table(),
         Integer.toString(objectId()),
         entry.columns().stream()
-            .map(column -> new TableColumns.Entry(column.name(), Integer.toString(column.id())))
+            .map(
+                column ->
+                    // ALTER VIEW numbers a view's columns anew.
+                    new TableColumns.Entry(
+                        column.name(),
+                        Integer.toString(column.id()),
+                        entry.isView() ? 0 : column.id()))
             .toList(),
         shape.keyNames());
   }

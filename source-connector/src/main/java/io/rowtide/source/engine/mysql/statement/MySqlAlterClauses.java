@@ -30,7 +30,7 @@ final class MySqlAlterClauses {
     "COALESCE",
     ""
   };
-  private static final String[] NOT_COLUMNS = {
+  static final String[] NOT_COLUMNS = {
     "INDEX", "KEY", "UNIQUE", "FULLTEXT", "SPATIAL", "CONSTRAINT", "FOREIGN", "CHECK"
   };
 
