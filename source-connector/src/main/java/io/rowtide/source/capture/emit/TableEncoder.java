@@ -54,10 +54,14 @@ final class TableEncoder {
                 .collect(Collectors.toMap(name -> name, name -> MaskHeader.EXCLUDED)));
   }
 
-  /** Adds the records of a linked batch to a list. Returns the one that holds its last change. */
+  /**
+   * Adds the records of a linked batch to a list. Returns the one that holds its last change.
+   *
+   * @param shape the batch's, with its columns' ids
+   */
   EventRecord encode(
-      TableBatch batch, long nowMs, Map<String, Object> offset, List<SourceRecord> records) {
-    EnvelopeWriter envelope = writerFor(batch.shape());
+      TableBatch batch, Shape shape, long nowMs, Map<String, Object> offset, List<SourceRecord> records) {
+    EnvelopeWriter envelope = writerFor(shape);
     boolean keyless = batch.shape().key().isEmpty();
     Integer partition = keyless ? Integer.valueOf(0) : keyedPartition;
     EventRecord last = null;

@@ -78,6 +78,7 @@ public final class CapturedTables {
       if (!tables.containsKey(id)) {
         add(new TableState(id, Position.START, 0, 0, "", "", List.of()));
       }
+      get(id).columns().ids().follow(found);
       present.put(get(id), found);
     }
     return present;

@@ -8,16 +8,24 @@ import io.rowtide.core.change.TableBatch;
 import java.util.List;
 
 /**
- * Whether a table's sinks know its columns. They learn of new ones only from a row that has them.
+ * What a table's sinks know of its columns. They learn of new ones only from a row that has them.
  */
 public final class SentColumns {
+  private final ColumnIds ids;
   private String sentDigest;
   private String catalogDigest;
   private List<String> catalogNames = List.of();
 
-  SentColumns(String storedDigest) {
-    sentDigest = storedDigest;
-    catalogDigest = storedDigest;
+  /** Takes what {@link #digest} gave, or nothing. */
+  SentColumns(String stored) {
+    String[] parts = stored.split("\\.", 2);
+    sentDigest = parts[0];
+    catalogDigest = parts[0];
+    ids = new ColumnIds(parts.length == 2 ? parts[1] : "");
+  }
+
+  public ColumnIds ids() {
+    return ids;
   }
 
   /** Takes the table's shape from each check of the catalog. */
@@ -44,8 +52,9 @@ public final class SentColumns {
     }
   }
 
+  /** The digest of the names, and then any ids. */
   String digest() {
-    return sentDigest;
+    return sentDigest.isEmpty() || ids.text().isEmpty() ? sentDigest : sentDigest + "." + ids.text();
   }
 
   private static List<String> namesOf(Shape shape) {
