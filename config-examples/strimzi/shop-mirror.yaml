@@ -7,7 +7,7 @@ metadata:
 spec:
   class: io.rowtide.sink.JdbcSinkConnector
   tasksMax: 4
-  # A blocked table then goes on by itself, once its SQL has been run.
+  # Clears the failed status of a held table or a long outage, once that is over.
   autoRestart:
     enabled: true
   config:

@@ -7,7 +7,7 @@ metadata:
 spec:
   class: io.rowtide.source.LogSourceConnector
   tasksMax: 1
-  # After an outage that outlasts retry.timeout.ms.
+  # Clears the failed status of a held table or a long outage, once that is over.
   autoRestart:
     enabled: true
   config:

@@ -117,7 +117,7 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
 
   private static UserException unsupported(YamlNode place, String kind) {
     return place.error(
-        "Rowtide has no %s endpoint. It mirrors between databases: write a JDBC URL for PostgreSQL, MySQL, MariaDB, SQL Server or, as a target, DuckDB."
+        "Rowtide has no %s endpoint. It mirrors between databases: write a JDBC URL for PostgreSQL, MySQL, MariaDB, SQL Server (experimental) or, as a target, DuckDB."
             .formatted(kind));
   }
 }

@@ -5,6 +5,7 @@ import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.sink.SinkInspector;
@@ -85,6 +86,11 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
   private static PairPreview find(ConnectorPair pair) {
     List<String> problems = new ArrayList<>();
     List<String> advice = new ArrayList<>();
+    if (pair.both().stream()
+        .anyMatch(config -> config.get(ConnectorConfig.URL).startsWith(SqlServerDatabase.SCHEME))) {
+      advice.add(
+          "Rowtide's support for SQL Server is experimental: it has yet to be tested on a real server.");
+    }
     for (ConnectorConfig config : pair.both()) {
       for (ConfigValue value : validate(config)) {
         problems.addAll(value.errorMessages());

@@ -51,7 +51,7 @@ function form({ url = "", user = "" }, saved) {
       "div",
       { class: "columns" },
       field("Name", input("name", { required: true }), "One of the same name is replaced."),
-      field("JDBC URL", input("url", { required: true, value: isReference ? "" : url, placeholder: "jdbc:postgresql://host:5432/shop" })),
+      field("JDBC URL", input("url", { required: true, value: isReference ? "" : url, placeholder: "jdbc:postgresql://host:5432/shop" }), "PostgreSQL, MySQL, MariaDB, DuckDB, or SQL Server (experimental)."),
       field("User", input("user", { value: user })),
       field("Password", input("password", { type: "password", autocomplete: "new-password" }), "Kept for the console's own reading, and never shown."),
       field("Password for workers", input("workerPassword", { placeholder: "${env:SHOP_PASSWORD}" }), "A config provider's reference. With none, new connectors get the password itself."),

@@ -17,15 +17,17 @@ final class SqlServerErrorMessages {
           539, 601, 1204, 1205, 1222, 3941, 3948, 3949, 3950, 3953, 3957, 3958, 3960, 3961, 3966,
           41301, 41302, 41305, 41325, 41839);
 
-  /** No memory, a full file or log, too many connections. */
+  /** No memory or time to plan, a full file or log, too many connections. */
   private static final Set<Integer> SHORTAGE =
-      Set.of(701, 802, 1101, 1105, 8645, 8651, 9002, 17809);
+      Set.of(701, 802, 1101, 1105, 8628, 8645, 8651, 9002, 9020, 17809);
 
   /**
    * A killed session, a shutdown, a database that is starting, offline, read-only or failing over.
    */
   private static final Set<Integer> UNAVAILABLE =
-      Set.of(596, 922, 927, 942, 952, 976, 978, 983, 3906, 4060, 4221, 6005, 17142, 18401);
+      Set.of(
+          596, 921, 922, 927, 941, 942, 952, 976, 978, 982, 983, 988, 3906, 4060, 4221, 6005, 17142,
+          18401);
 
   /**
    * Azure SQL's reconfigurations, throttling and paused databases. Windows' numbers for broken
@@ -33,8 +35,8 @@ final class SqlServerErrorMessages {
    */
   private static final Set<Integer> AZURE =
       Set.of(
-          615, 926, 10928, 10929, 40020, 40143, 40166, 40197, 40501, 40540, 40613, 42108, 42109,
-          49918, 49919, 49920);
+          615, 926, 3947, 10922, 10928, 10929, 10930, 10936, 40020, 40143, 40166, 40197, 40501,
+          40540, 40613, 42108, 42109, 49918, 49919, 49920);
 
   /**
    * Messages that are known to name only accounts, types and objects. Many others quote a value.

@@ -48,7 +48,11 @@ class SqlServerDatabaseTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1205, 1222, 3958, 3960, 9002, 40197, 40501, 40613, 49918})
+  @ValueSource(
+      ints = {
+        921, 941, 982, 988, 1205, 1222, 3947, 3958, 3960, 8628, 9002, 9020, 10922, 10930, 10936,
+        40197, 40501, 40613, 49918
+      })
   void takesContentionAndFailoversForTransient(int code) {
     assertThat(database.isTransient(new SQLException("", "S0001", code))).isTrue();
   }

@@ -25,4 +25,9 @@ public interface SourceEngine<S extends SourceClient> {
       throws SQLException, InterruptedException {
     return List.of();
   }
+
+  /** The log that the server keeps for this connector alone, on an engine that keeps any. */
+  default Optional<LogRetention> retention() throws SQLException {
+    return Optional.empty();
+  }
 }

@@ -77,6 +77,15 @@ public final class Functions {
     return 5;
   }
 
+  public static Integer dbId(String name) {
+    return name.equals(SERVER.get().serviceDatabase) ? 6 : null;
+  }
+
+  /** The stand-in has no server roles. */
+  public static Integer suserId(String name) {
+    return null;
+  }
+
   public static String userName() {
     return "row]tide";
   }
@@ -106,7 +115,8 @@ public final class Functions {
   }
 
   public static String serverproperty(String property) {
-    return Map.of("EngineEdition", "3", "ProductVersion", SERVER.get().version).get(property);
+    return Map.of("EngineEdition", SERVER.get().edition, "ProductVersion", SERVER.get().version)
+        .get(property);
   }
 
   public static String databasepropertyex(String database, String property) {

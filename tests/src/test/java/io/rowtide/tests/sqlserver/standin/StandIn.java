@@ -76,6 +76,8 @@ public final class StandIn implements AutoCloseable {
   final Set<String> denied = new HashSet<>();
   final Map<String, Object> locks = new HashMap<>();
   String version = "16.0.4000.1";
+  String edition = "3";
+  String serviceDatabase;
   Object session;
   Integer describeError;
   long lastVersion = 2000;
@@ -226,6 +228,12 @@ public final class StandIn implements AutoCloseable {
   public void deny(String... rights) {
     denied.clear();
     denied.addAll(List.of(rights));
+  }
+
+  /** The engine's edition, and the database that a managed service keeps for itself, or null. */
+  public void setHost(int edition, String serviceDatabase) {
+    this.edition = Integer.toString(edition);
+    this.serviceDatabase = serviceDatabase;
   }
 
   public void setVersion(String version) {

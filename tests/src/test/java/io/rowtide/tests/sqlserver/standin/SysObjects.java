@@ -42,6 +42,8 @@ final class SysObjects {
       CREATE TABLE sys.security_policies (object_id int, is_enabled int);
       CREATE TABLE sys.security_predicates (object_id int, target_object_id int, predicate_type int);
       CREATE TABLE sys.dm_tran_database_transactions (transaction_id bigint, database_id int, database_transaction_type int);
+      CREATE TABLE sys.configurations (name varchar, value_in_use int);
+      INSERT INTO sys.configurations VALUES ('max text repl size (B)', 65536);
       INSERT INTO sys.schemas VALUES (1, 'dbo'), (2, 'cdc');
       INSERT INTO sys.database_recovery_status VALUES (5, RANDOM_UUID(), RANDOM_UUID())""";
 

@@ -4,6 +4,7 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.client.LogRetention;
 import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.ResumeFailure;
@@ -68,6 +69,13 @@ public final class PostgresLogEngine implements SourceEngine<LogSource> {
         removed.add("the publication " + names.publication());
       }
       return removed;
+    }
+  }
+
+  @Override
+  public Optional<LogRetention> retention() throws SQLException {
+    try (SourceSessions sessions = new SourceSessions(dialect)) {
+      return Optional.of(new PostgresSlot(sessions.connection(), names.slot()).retention());
     }
   }
 

@@ -2,7 +2,6 @@ package io.rowtide.source.engine.postgres.log;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
-import io.rowtide.core.settings.Problems;
 import io.rowtide.source.capture.metrics.RetainedLog;
 import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.ResumeFailure;
@@ -49,7 +48,7 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
   private Set<TableId> unpublished = Set.of();
   private String walOrigin = "";
   private boolean skipped;
-  private long confirmedAtStart;
+  private long confirmed;
   private @Nullable Connection replication;
   private @Nullable PostgresWalStream stream;
 
@@ -58,9 +57,7 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
     this.dialect = dialect;
     names = PostgresReplicationNames.of(dialect.settings());
     control = sessions.connection();
-    Problems problems = new Problems();
-    new PostgresServerChecks(dialect, sessions, names).checkServer(problems);
-    problems.throwIfAny();
+    PostgresServerChecks.requireNamedStandbys(control);
     if (Sql.isTrue(control, "SELECT pg_is_in_recovery()")) {
       throw PostgresWalStream.broken(
           "The server is a standby; connection.url must lead to its primary");
@@ -94,6 +91,7 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
 
   @Override
   public CapturableTables checkCatalog() throws SQLException {
+    PostgresServerChecks.requireNamedStandbys(control);
     visibility.beforeCatalog();
     PostgresLogCatalog.Checked found = catalog.check();
     if (stream != null && (found.publication() != publication || !ownsStream())) {
@@ -111,9 +109,9 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
   public void startAfresh() throws SQLException, InterruptedException {
     Connection connection = reconnect();
     walOrigin = PostgresWalIdentity.read(connection, control, publication).origin();
-    confirmedAtStart = slot.recreate();
+    confirmed = slot.recreate();
     skipped = false;
-    start(connection, confirmedAtStart, 0);
+    start(connection, confirmed, 0);
     guard.trust(tables.values());
   }
 
@@ -136,12 +134,12 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
       broken = slotFailure(offset);
     }
     if (broken.isEmpty()) {
-      confirmedAtStart = slot.state().orElseThrow().confirmed();
-      skipped = confirmedAtStart > offset.log();
+      confirmed = slot.state().orElseThrow().confirmed();
+      skipped = confirmed > offset.log();
     }
     if (broken.isEmpty() && skipped) {
       // The server starts there, whatever it was asked for.
-      log.startAt(confirmedAtStart, 0);
+      log.startAt(confirmed, 0);
     }
     return broken;
   }
@@ -191,14 +189,22 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
   public void release(LogOffset stored) {
     long position = PostgresSlot.signed(stored.log());
     // Some servers would let the slot move back.
-    if (position > confirmedAtStart) {
-      Objects.requireNonNull(stream).release(position);
+    if (position > confirmed) {
+      // A report of it would end the wait of commits that no real standby has.
+      try {
+        PostgresServerChecks.requireNamedStandbys(control);
+        Objects.requireNonNull(stream).release(position);
+        confirmed = position;
+      } catch (SQLException outage) {
+        // The check of the catalog meets it again, and ends the stream.
+        catalogStale = true;
+      }
     }
   }
 
   @Override
   public RetainedLog retainedLog() throws SQLException {
-    return new RetainedLog(slot.heldBytes(), 0);
+    return new RetainedLog(slot.heldBytes().orElse(0L), 0);
   }
 
   @Override

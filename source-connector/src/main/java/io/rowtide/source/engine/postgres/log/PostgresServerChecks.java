@@ -7,6 +7,7 @@ import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.postgres.PostgresReplicationNames;
 import io.rowtide.source.engine.postgres.PostgresSourceDialect;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 
@@ -24,6 +25,7 @@ record PostgresServerChecks(
       int usedSlots,
       String client) {}
 
+  private static final String STANDBYS = "SHOW synchronous_standby_names";
   private static final String FACTS =
       """
       SELECT current_user, current_setting('wal_level'), pg_is_in_recovery(),
@@ -33,12 +35,23 @@ record PostgresServerChecks(
              current_setting('max_replication_slots')::int, (SELECT count(*) FROM pg_replication_slots),
              current_setting('application_name')""";
 
+  /**
+   * Patroni's strict mode sets {@code *} for as long as it has no standby, so to a running task
+   * that is an outage. The stream must end meanwhile, or its reports would pass for a standby's.
+   */
+  static void requireNamedStandbys(Connection control) throws SQLException {
+    if (Sql.text(control, STANDBYS).contains("*")) {
+      throw PostgresWalStream.broken(
+          "synchronous_standby_names has *, so the server would take this connector for its standby. Capture goes on once it names the standbys, as Patroni makes it do after a failover");
+    }
+  }
+
   void checkServer(Problems problems) throws SQLException {
-    String standbys = Sql.text(sessions.connection(), "SHOW synchronous_standby_names");
+    String standbys = Sql.text(sessions.connection(), STANDBYS);
     if (standbys.contains("*")) {
       problems.add(
           Login.URL,
-          "synchronous_standby_names has *, so the server could take this connector for its standby and make every commit wait for Kafka. With the real standbys' names, run: ALTER SYSTEM SET synchronous_standby_names = '%s'; SELECT pg_reload_conf();"
+          "synchronous_standby_names has *, so the server could take this connector for its standby and make every commit wait for Kafka. Under Patroni, wait until it has a synchronous standby again. Otherwise, with the real standbys' names, run: ALTER SYSTEM SET synchronous_standby_names = '%s'; SELECT pg_reload_conf();"
               .formatted(standbys.replace("*", "<names>")));
     }
   }
@@ -56,6 +69,12 @@ record PostgresServerChecks(
     }
     checkRole(facts, problems);
     checkSlot(facts, problems);
+    if (!facts.standby()) {
+      new PostgresSlot(sessions.connection(), names.slot())
+          .retention()
+          .sentences()
+          .forEach(advice -> problems.advise(PostgresReplicationNames.SLOT, advice));
+    }
   }
 
   private void checkRole(Facts facts, Problems problems) {

@@ -1,6 +1,7 @@
 package io.rowtide.source.engine.postgres.log;
 
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.source.capture.client.LogRetention;
 import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.postgres.PostgresSourceDialect;
 import java.sql.Connection;
@@ -35,6 +36,10 @@ record PostgresSlot(Connection control, String name) {
       FROM pg_replication_slots s LEFT JOIN pg_stat_activity a ON a.pid = s.active_pid
       WHERE s.slot_name = ?""";
 
+  private static final String CAP =
+      "SELECT pg_size_bytes(current_setting('max_slot_wal_keep_size'))";
+  private static final long SUGGESTED_CAP_GB = 50;
+
   static String foreignMessage(String name) {
     return "The slot %s belongs to another database or decoding plugin. Give this connector another topic.prefix or slot.name; or if nothing needs that slot, run: SELECT pg_drop_replication_slot('%s');"
         .formatted(name, name);
@@ -56,12 +61,25 @@ record PostgresSlot(Connection control, String name) {
     Sql.one(control, "SELECT true FROM pg_drop_replication_slot(?)", row -> true, name);
   }
 
-  long heldBytes() throws SQLException {
-    return Sql.one(
+  /** Empty if there is no slot, or the server has given its log up. */
+  Optional<Long> heldBytes() throws SQLException {
+    return Sql.first(
         control,
-        "SELECT max(pg_current_wal_lsn() - restart_lsn) FROM pg_replication_slots WHERE slot_name = ?",
+        "SELECT pg_current_wal_lsn() - restart_lsn FROM pg_replication_slots WHERE slot_name = ? AND restart_lsn IS NOT NULL",
         row -> row.getLong(1),
         name);
+  }
+
+  /** The cap that it suggests is well over what the slot holds, which a lower one would lose. */
+  LogRetention retention() throws SQLException {
+    Optional<Long> held = heldBytes();
+    long cap = Sql.one(control, CAP, row -> row.getLong(1));
+    long suggested = Math.max(SUGGESTED_CAP_GB, 2 * (held.orElse(0L) >> 30));
+    String statement =
+        "ALTER SYSTEM SET max_slot_wal_keep_size = '%sGB'; SELECT pg_reload_conf();"
+            .formatted(suggested);
+    return new LogRetention(
+        name, held.orElse(null), cap < 0 ? null : cap, cap < 0 ? statement : null);
   }
 
   /** Gives a reader that has just left a moment to let go. One that stays is an outage. */
@@ -76,7 +94,7 @@ record PostgresSlot(Connection control, String name) {
     State state = state().orElse(null);
     if (state == null || state.foreign()) {
       return Optional.of(
-          "the slot %s is gone, as after a failover, a restore or a change of slot.name."
+          "the slot %s is gone, as after a failover, a restore or a change of slot.name. Patroni drops a slot that is not listed in its slots or ignore_slots."
               .formatted(name));
     } else if (state.lost()) {
       return Optional.of(

@@ -69,7 +69,10 @@ final class SqlServerCaptureJob {
     movedMicros = clock.getAsLong();
   }
 
-  /** A job that was made a moment ago may not have begun. */
+  /**
+   * A job that was made a moment ago may not have begun. Azure SQL Database has no job that anyone
+   * could start, so there only a failing scan is refused.
+   */
   static void check(Connection connection, Duration patience, Problems problems)
       throws SQLException {
     SqlServerLogScans scans = SqlServerLogScans.read(connection);
@@ -77,15 +80,19 @@ final class SqlServerCaptureJob {
         scans.last().isPresent()
             ? Objects.requireNonNullElse(scans.last().get().ended(), scans.now()).plus(patience)
             : Sql.one(connection, NEWEST_INSTANCE, row -> LocalDateTime.parse(row.getString(1)));
-    if (scans.isFailing() || sign.plus(WARN_AFTER).isBefore(scans.now())) {
-      problems.add(Login.URL, trouble(scans));
+    SqlServerHost host = SqlServerHost.of(connection);
+    boolean stopped =
+        host != SqlServerHost.AZURE_DATABASE && sign.plus(WARN_AFTER).isBefore(scans.now());
+    if (scans.isFailing() || stopped) {
+      problems.add(Login.URL, trouble(scans, host));
     }
   }
 
-  private static String trouble(SqlServerLogScans scans) {
+  private static String trouble(SqlServerLogScans scans, SqlServerHost host) {
     return scans.isFailing()
         ? "The database's capture job fails, so no change reaches the change tables. To see why, run: SELECT * FROM sys.dm_cdc_errors;"
-        : "The database's capture job is not running, so no change reaches the change tables. Start SQL Server Agent, and as a db_owner run: EXEC sys.sp_cdc_start_job @job_type = N'capture';";
+        : "The database's capture job is not running, so no change reaches the change tables. To mend that, %s."
+            .formatted(host.startCapture());
   }
 
   /**
@@ -124,15 +131,17 @@ final class SqlServerCaptureJob {
     return reached;
   }
 
-  private void watch(boolean moved, SqlServerLogScans scans) {
+  private void watch(boolean moved, SqlServerLogScans scans) throws SQLException {
     long now = clock.getAsLong();
     movedMicros = moved ? now : movedMicros;
     if (now - movedMicros >= Math.max(patience.toMillis(), LONGEST_PAUSE_MS) * 1000) {
       throw new ConnectException(
-          trouble(scans)
+          trouble(scans, SqlServerHost.of(connection))
               + " It has not moved for all of retry.timeout.ms. Restart the task once it does; nothing is lost.");
     } else if (now - Math.max(movedMicros, warnedMicros) >= WARN_AFTER.toMillis() * 1000) {
-      log.warn("{} The task will stop after retry.timeout.ms.", trouble(scans));
+      log.warn(
+          "{} The task will stop after retry.timeout.ms.",
+          trouble(scans, SqlServerHost.of(connection)));
       warnedMicros = now;
     }
   }

@@ -85,13 +85,17 @@ record SqlServerCdcCatalog(Connection connection, SqlServerCatalogReader catalog
                 connection,
                 tables.stream().map(SqlServerTable::objectId).collect(Collectors.toSet()))
             : Map.of();
+    String textLimit =
+        tables.stream().anyMatch(SqlServerTextLimit::appliesTo)
+            ? SqlServerTextLimit.warning(connection).orElse("")
+            : "";
     List<SourceTable> found = new ArrayList<>();
     for (SqlServerTable table : tables) {
       if (table.isKeyless()) {
         found.add(table);
       } else {
         SqlServerInstanceRequirements.check(
-                table, instances.getOrDefault(table.objectId(), List.of()), problems)
+                table, instances.getOrDefault(table.objectId(), List.of()), textLimit, problems)
             .ifPresent(found::add);
       }
     }
@@ -112,14 +116,14 @@ record SqlServerCdcCatalog(Connection connection, SqlServerCatalogReader catalog
     return Optional.empty();
   }
 
-  private void checkRights(State state, Problems problems) {
+  private void checkRights(State state, Problems problems) throws SQLException {
     Database database = catalog.requirements().database();
     String user = catalog.requirements().user();
     if (!state.enabled()) {
       problems.add(
           Login.URL,
-          "Change data capture is off for this database. As a sysadmin, run: USE %s; EXEC sys.sp_cdc_enable_db;"
-              .formatted(database.quote(state.name())));
+          "Change data capture is off for this database. "
+              + SqlServerHost.of(connection).enableCapture(database, state.name()));
     }
     List<String> missing = new ArrayList<>();
     // The schema does not exist until capture is on, and a db_owner needs no grant on it.

@@ -4,6 +4,7 @@ import static io.rowtide.core.jdbc.sqlserver.SqlServerDatabase.literal;
 
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.TableSelection;
@@ -25,9 +26,14 @@ final class SqlServerInstanceRequirements {
   /**
    * A table whose instance lacks a column is both returned without it and reported, so that its
    * changes go on for as long as the task waits for a DBA.
+   *
+   * @param textLimit the warning of {@link SqlServerTextLimit}, or empty
    */
   static Optional<SqlServerTrackedTable> check(
-      SqlServerTable table, List<SqlServerCaptureInstance> instances, Problems problems) {
+      SqlServerTable table,
+      List<SqlServerCaptureInstance> instances,
+      String textLimit,
+      Problems problems) {
     TableId id = table.entry().id();
     Problems found = new Problems();
     table.columns().forEach(column -> checkColumn(id, column, found));
@@ -50,11 +56,14 @@ final class SqlServerInstanceRequirements {
           "it has no capture instance%s. %s"
               .formatted(
                   instances.isEmpty() ? "" : " that holds its key",
-                  enable(table, instances, null)));
+                  enable(table, instances, null, textLimit)));
     }
     problems.addAll(found);
     if (current == null || !found.isEmpty()) {
       return Optional.empty();
+    }
+    if (!textLimit.isEmpty() && SqlServerTextLimit.appliesTo(table)) {
+      problems.advise(Login.URL, "%s has a column for large values. %s".formatted(id, textLimit));
     }
     List<String> lacking = lacking(current, stored);
     if (!lacking.isEmpty()) {
@@ -65,7 +74,7 @@ final class SqlServerInstanceRequirements {
               .formatted(
                   current.name(),
                   lacking,
-                  enable(table, instances, current),
+                  enable(table, instances, current, textLimit),
                   Settings.overrideKey(SourceSettings.COLUMNS_EXCLUDE, id)));
     }
     return Optional.of(
@@ -105,7 +114,8 @@ final class SqlServerInstanceRequirements {
   private static String enable(
       SqlServerTable table,
       List<SqlServerCaptureInstance> instances,
-      @Nullable SqlServerCaptureInstance inUse) {
+      @Nullable SqlServerCaptureInstance inUse,
+      String textLimit) {
     TableId id = table.entry().id();
     String names =
         "@source_schema = %s, @source_name = %s"
@@ -125,14 +135,11 @@ final class SqlServerInstanceRequirements {
                 table.entry().isPartitioned() && inUse != null && !inUse.allowsSwitch()
                     ? ", @allow_partition_switch = 0"
                     : ""));
-    boolean large = table.entry().columns().stream().anyMatch(column -> column.type().isLarge());
+    boolean limited = !textLimit.isEmpty() && SqlServerTextLimit.appliesTo(table);
     return (instances.size() > 1
             ? "A table can have only two, so check that nothing else reads the one that this drops. "
             : "")
-        + (large
-            ? "First set the server's option 'max text repl size' to -1, or writes of over 64 kB to it will fail. "
-            : "")
-        + "As a db_owner, run: "
+        + (limited ? textLimit + " After that, as a db_owner, run: " : "As a db_owner, run: ")
         + String.join(" ", statements);
   }
 
