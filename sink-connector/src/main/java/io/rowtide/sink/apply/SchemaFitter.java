@@ -1,5 +1,6 @@
 package io.rowtide.sink.apply;
 
+import static io.rowtide.sink.settings.SinkSettings.DRIFT_POLICY;
 import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
 
 import io.rowtide.core.change.Shape;
@@ -8,6 +9,7 @@ import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
 import io.rowtide.sink.apply.drift.DriftPlanner;
+import io.rowtide.sink.apply.drift.KeyTransition;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.LedgerEntry;
@@ -149,6 +151,9 @@ final class SchemaFitter {
     }
     if (table != null) {
       store.check(table, schema, last.isEmpty());
+      if (followKey(new KeyTransition(table, last, schema, store.types()), batch)) {
+        return null;
+      }
     }
     AlterationPlan plan = drift.plan(transforms.pending());
     if (table == null || !plan.alterations().isEmpty()) {
@@ -157,6 +162,22 @@ final class SchemaFitter {
     }
     refuseOldKeys(transforms.pending(), schema);
     return new Fitted(table, ColumnMappings.of(schema, settings), versionOf(schema), hidden);
+  }
+
+  /** Returns whether the mirror was due to gain or lose its key. */
+  private boolean followKey(KeyTransition transition, AdmittedBatch batch) throws StoreException {
+    List<AlterationPlan> plans =
+        transition.plans(settings.get(DRIFT_POLICY, stream.table()), batch.first().link());
+    LedgerEntry entry = mirror.entry();
+    // A plan may empty the mirror, which must not then be taken for one that has lost its rows.
+    if (!plans.isEmpty() && mirror
+            .commit(entry.next().contents(entry.contents().withRows(false)).build())
+            .isCommitted()) {
+      for (AlterationPlan plan : plans) {
+        store.alter(mirror.state(), mirror.entry(), plan);
+      }
+    }
+    return !plans.isEmpty();
   }
 
   /**

@@ -12,6 +12,8 @@ public record Alteration(Action action, String column, String newName) {
     CREATE_TABLE,
     RENAME_COLUMN,
     DELETE_ROWS,
+    /** Those with NULL in the schema's key, and all but one of those that share a key. */
+    DELETE_CLASHING_ROWS,
     DROP_COLUMN,
     ADD_COLUMN,
     RETYPE_COLUMN,

@@ -80,7 +80,7 @@ class SinkRefusalsIT {
           .snapshot(row(2, "b"), row(2, "b"));
       rig.sink.set("block.action", "pause");
       rig.start();
-      rig.awaitBlocked(3).values().forEach(rig::runSqlOf);
+      rig.awaitBlocked(1).values().forEach(rig::runSqlOf);
       rig.start();
       rig.awaitRows("SELECT id, note FROM rekeyed ORDER BY note", "1 a", "null b");
       rig.awaitNotes("gained", "2 b");

@@ -1,6 +1,7 @@
 package io.rowtide.sink.store.jdbc;
 
 import static io.rowtide.sink.store.MetadataColumns.CURRENT;
+import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.settings.WriteMode;
@@ -70,6 +71,8 @@ public final class AlterStatements {
     renames.forEach((from, to) -> statements.add(sql.renameColumn(id, from, to)));
     if (plan.has(Action.DELETE_ROWS)) {
       statements.add("DELETE FROM " + sql.quote(id));
+    } else if (plan.has(Action.DELETE_CLASHING_ROWS)) {
+      statements.addAll(deleteClashingRows());
     }
     boolean keyHinders =
         (sql.has(SqlFeature.KEY_HINDERS_RETYPE)
@@ -78,6 +81,16 @@ public final class AlterStatements {
     statements.addAll(
         plan.has(Action.REPLACE_KEY) || keyHinders ? rekey() : alterColumns(Set.of()));
     return statements;
+  }
+
+  /** MySQL lets a DELETE read its own table only through a derived one. */
+  private List<String> deleteClashingRows() {
+    String nulls =
+        wanted.key().stream().map(name -> sql.quote(name) + " IS NULL").collect(joining(" OR "));
+    return List.of(
+        "DELETE FROM %s WHERE %s".formatted(sql.quote(id), nulls),
+        "DELETE FROM %1$s WHERE _seq IN (SELECT _seq FROM (SELECT _seq, ROW_NUMBER() OVER (PARTITION BY %2$s ORDER BY _seq) AS place FROM %1$s) numbered WHERE place > 1)"
+            .formatted(sql.quote(id), sql.quote(wanted.key())));
   }
 
   /** Alters the columns while the table has no primary key. */
