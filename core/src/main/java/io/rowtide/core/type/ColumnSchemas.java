@@ -1,7 +1,7 @@
 package io.rowtide.core.type;
 
-import io.rowtide.core.change.ColumnId;
 import io.rowtide.core.change.Column;
+import io.rowtide.core.change.ColumnId;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;

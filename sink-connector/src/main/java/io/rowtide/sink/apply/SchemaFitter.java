@@ -170,7 +170,8 @@ final class SchemaFitter {
         transition.plans(settings.get(DRIFT_POLICY, stream.table()), batch.first().link());
     LedgerEntry entry = mirror.entry();
     // A plan may empty the mirror, which must not then be taken for one that has lost its rows.
-    if (!plans.isEmpty() && mirror
+    if (!plans.isEmpty()
+        && mirror
             .commit(entry.next().contents(entry.contents().withRows(false)).build())
             .isCommitted()) {
       for (AlterationPlan plan : plans) {

@@ -152,6 +152,7 @@ public abstract class JdbcTableSql implements TableSql {
     private final List<Integer> order;
     private final PreparedStatement statement;
     private final ResultSet result;
+    private final boolean hasRows;
     private @Nullable Row last;
 
     ResultRows(List<ColumnReader> columns, List<Integer> order, PreparedStatement statement)
@@ -160,11 +161,13 @@ public abstract class JdbcTableSql implements TableSql {
       this.order = order;
       this.statement = statement;
       result = statement.executeQuery();
+      // MySQL says only with the first row that the table was rebuilt after the transaction began.
+      hasRows = result.next();
     }
 
     @Override
     public @Nullable Row next() throws SQLException {
-      if (!result.next()) {
+      if (!(last == null ? hasRows : result.next())) {
         return null;
       }
       @Nullable Object[] cells = new Object[columns.size()];

@@ -60,7 +60,11 @@ final class TableEncoder {
    * @param shape the batch's, with its columns' ids
    */
   EventRecord encode(
-      TableBatch batch, Shape shape, long nowMs, Map<String, Object> offset, List<SourceRecord> records) {
+      TableBatch batch,
+      Shape shape,
+      long nowMs,
+      Map<String, Object> offset,
+      List<SourceRecord> records) {
     EnvelopeWriter envelope = writerFor(shape);
     boolean keyless = batch.shape().key().isEmpty();
     Integer partition = keyless ? Integer.valueOf(0) : keyedPartition;

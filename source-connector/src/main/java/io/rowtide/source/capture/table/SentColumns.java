@@ -54,7 +54,9 @@ public final class SentColumns {
 
   /** The digest of the names, and then any ids. */
   String digest() {
-    return sentDigest.isEmpty() || ids.text().isEmpty() ? sentDigest : sentDigest + "." + ids.text();
+    return sentDigest.isEmpty() || ids.text().isEmpty()
+        ? sentDigest
+        : sentDigest + "." + ids.text();
   }
 
   private static List<String> namesOf(Shape shape) {
