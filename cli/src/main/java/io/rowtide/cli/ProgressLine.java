@@ -30,6 +30,14 @@ public final class ProgressLine implements AutoCloseable {
     }
   }
 
+  /** Prints a text that stays, above the line. */
+  public void print(String text) {
+    out.printf(terminal ? "\r\033[K%s%n" : "%s%n", text);
+    if (terminal) {
+      shown = "";
+    }
+  }
+
   @Override
   public void close() {
     if (terminal) {

@@ -6,6 +6,7 @@ import io.rowtide.cli.command.PauseCommand;
 import io.rowtide.cli.command.PlanCommand;
 import io.rowtide.cli.command.ReleaseCommand;
 import io.rowtide.cli.command.ResnapshotCommand;
+import io.rowtide.cli.command.ResolveCommand;
 import io.rowtide.cli.command.ResumeCommand;
 import io.rowtide.cli.command.RewriteCommand;
 import io.rowtide.cli.command.RunCommand;
@@ -35,6 +36,7 @@ import picocli.CommandLine.ScopeType;
       PauseCommand.class,
       ResumeCommand.class,
       SyncCommand.class,
+      ResolveCommand.class,
       ResnapshotCommand.class,
       ReleaseCommand.class,
       RewriteCommand.class,

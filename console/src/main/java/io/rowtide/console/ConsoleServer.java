@@ -15,6 +15,7 @@ import io.rowtide.console.access.ConsoleUser;
 import io.rowtide.console.access.SignInTokens;
 import io.rowtide.console.connection.ConnectionRegistry;
 import io.rowtide.console.connection.RegisteredConnection;
+import io.rowtide.console.mirror.ConsoleWording;
 import io.rowtide.console.mirror.MirrorRoutes;
 import io.rowtide.console.setup.SetupRoutes;
 import io.rowtide.console.state.ConsoleStateFolder;
@@ -52,7 +53,7 @@ public final class ConsoleServer implements AutoCloseable {
     ConsoleStateFolder folder = new ConsoleStateFolder(options.state());
     connections = new ConnectionRegistry(folder);
     signIns = new SignInTokens(folder);
-    watcher = new ClusterWatcher(cluster, connections);
+    watcher = new ClusterWatcher(cluster, connections, new ConsoleWording());
 
     AccessControl access =
         new AccessControl(

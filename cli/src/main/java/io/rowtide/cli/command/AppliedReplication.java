@@ -7,9 +7,9 @@ import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.admin.SourceRequest;
-import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.cluster.status.MirroredTables;
 import io.rowtide.core.change.TableId;
 import java.io.PrintWriter;
 import java.util.Comparator;
@@ -45,27 +45,36 @@ record AppliedReplication(
     return connectors.stream().map(DeployedConnector::name).collect(joining(", "));
   }
 
+  MirroredTables read() {
+    return cluster.read(connectors, file);
+  }
+
   List<MirroredTable> mirrors() {
-    return cluster.mirrors(connectors, file);
+    return read().all();
   }
 
   /** Makes a request of each source that has a selected table. Returns their names. */
   List<String> request(SourceRequest request, StreamSelection selection) {
-    Map<ConnectorConfig, Set<TableId>> bySource = new LinkedHashMap<>();
+    Map<DeployedConnector, Set<TableId>> bySource = new LinkedHashMap<>();
     List<MirroredTable> mirrors = selection.isAll() ? List.of() : mirrors();
     selection.requireAmong(mirrors.stream().map(MirroredTable::table).toList());
     connectors.stream()
         .filter(each -> selection.isAll() && each.isSource())
-        .forEach(source -> bySource.put(source.config(), Set.of()));
+        .forEach(source -> bySource.put(source, Set.of()));
     for (MirroredTable mirror : mirrors) {
       if (mirror.source() != null && selection.test(mirror.table())) {
-        bySource
-            .computeIfAbsent(mirror.source().config(), unused -> new HashSet<>())
-            .add(mirror.table());
+        bySource.computeIfAbsent(mirror.source(), unused -> new HashSet<>()).add(mirror.table());
       }
     }
-    bySource.forEach((source, tables) -> cluster.put(request.addTo(source, tables)));
-    return bySource.keySet().stream().map(ConnectorConfig::name).toList();
+    bySource.forEach((source, tables) -> cluster.request(request, source, tables));
+    return bySource.keySet().stream().map(DeployedConnector::name).toList();
+  }
+
+  /** Also restarts the sinks that have failed, as at a gap under {@code block.action=fail}. */
+  List<String> resnapshot(StreamSelection selection) {
+    List<String> sources = request(SourceRequest.SNAPSHOT, selection);
+    connectors.stream().filter(DeployedConnector::isSink).forEach(cluster::retry);
+    return sources;
   }
 
   /** Sources come first: if theirs cannot be cleaned up, nothing else has gone. */

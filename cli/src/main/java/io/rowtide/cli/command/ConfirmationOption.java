@@ -1,7 +1,6 @@
 package io.rowtide.cli.command;
 
 import io.rowtide.cluster.UserException;
-import org.apache.commons.io.function.Uncheck;
 import picocli.CommandLine.Option;
 
 /** Asks before something is destroyed. */
@@ -11,14 +10,12 @@ final class ConfirmationOption {
       description = "Do not ask.")
   private boolean given;
 
+  boolean isGiven() {
+    return given;
+  }
+
   void require(Terminal terminal, String consequence) {
-    if (given) {
-      return;
-    }
-    terminal.err().print(consequence + " Go on? [y/N] ");
-    terminal.err().flush();
-    String answer = Uncheck.get(terminal.in()::readLine);
-    if (answer == null || !answer.strip().matches("(?i)y(es)?")) {
+    if (!given && !terminal.confirms(consequence)) {
       throw new UserException("Nothing was changed. Answer y, or add --yes.");
     }
   }

@@ -1,5 +1,6 @@
 package io.rowtide.cli.command;
 
+import io.rowtide.cli.wording.ShellWord;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.rest.ConnectClient;
@@ -39,11 +40,22 @@ final class ConnectOptions {
   }
 
   ConnectCluster require(Terminal terminal) {
-    return find(terminal)
-        .orElseThrow(
-            () ->
-                new UserException(
-                    "Name the cluster with --connect, as in --connect http://localhost:8083."));
+    return find(terminal).orElseThrow(ConnectOptions::unnamed);
+  }
+
+  static UserException unnamed() {
+    return new UserException(
+        "Name the cluster with --connect, as in --connect http://localhost:8083.");
+  }
+
+  static boolean isNamedIn(Map<String, String> environment) {
+    return environment.containsKey(URL);
+  }
+
+  /** As they were given, for another command line. */
+  String typed() {
+    return url.map(each -> " --connect " + ShellWord.of(each.strip())).orElse("")
+        + user.map(each -> " --user " + ShellWord.of(each)).orElse("");
   }
 
   private Optional<String> authorization(Map<String, String> environment) {

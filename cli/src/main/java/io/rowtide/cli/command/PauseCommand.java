@@ -1,5 +1,6 @@
 package io.rowtide.cli.command;
 
+import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.status.DeployedConnector;
 import java.util.List;
@@ -12,7 +13,7 @@ import picocli.CommandLine.Command;
         "Pauses a file's sinks and polling. Log and trigger capture go on into Kafka, so that the source holds nothing back.")
 public final class PauseCommand extends ClusterCommand {
   @Override
-  int run(AppliedReplication applied) {
+  int run(AppliedReplication applied, FileWording wording) {
     ConnectCluster cluster = applied.cluster();
     List<DeployedConnector> pausing = applied.only(ConnectCluster::pausesWithItsSink).connectors();
     pausing.forEach(connector -> cluster.client().pause(connector.name()));

@@ -1,7 +1,8 @@
 package io.rowtide.cli.command;
 
+import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.run.StreamSelection;
-import io.rowtide.cluster.admin.SourceRequest;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -10,22 +11,29 @@ import picocli.CommandLine.Mixin;
     name = "resnapshot",
     description =
         "Reads a file's tables again, and removes from the mirrors what the source lacks.")
-public final class ResnapshotCommand extends ClusterCommand {
+public final class ResnapshotCommand extends FileCommand {
+  @Mixin private PipelineOptions options = new PipelineOptions();
   @Mixin private StreamsOption streams = new StreamsOption();
   @Mixin private ConfirmationOption confirmation = new ConfirmationOption();
 
   @Override
-  int run(AppliedReplication applied) {
+  int run(ReplicationFile file) {
+    FilePipeline pipeline = options.locate(terminal(), path, file);
+    Optional<AppliedReplication> applied = pipeline.cluster().map(unused -> pipeline.applied());
+    if (applied.isEmpty()) {
+      pipeline.requireState("snapshot");
+    }
     StreamSelection selection = streams.selection();
     confirmation.require(
         terminal(),
         "This reads %s again, and overwrites or removes each mirror row that differs."
-            .formatted(
-                selection.isAll()
-                    ? "every table of " + applied.file().name()
-                    : selection.patterns()));
+            .formatted(selection.isAll() ? "every table of " + file.name() : selection.patterns()));
+    if (applied.isEmpty()) {
+      return pipeline.localRun(selection, true, true, out()).run() ? OK : NOT_EQUAL;
+    }
     applied
-        .request(SourceRequest.SNAPSHOT, selection)
+        .get()
+        .resnapshot(selection)
         .forEach(name -> out().println(name + ": asked for a snapshot"));
     return OK;
   }

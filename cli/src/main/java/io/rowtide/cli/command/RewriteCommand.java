@@ -1,23 +1,20 @@
 package io.rowtide.cli.command;
 
 import io.rowtide.cli.replication.ReplicationFile;
-import io.rowtide.cli.rewrite.MirrorRewriter;
-import io.rowtide.cli.rewrite.MirrorRewriter.Request;
-import io.rowtide.cli.run.LocalRun;
 import io.rowtide.cli.run.StreamSelection;
+import io.rowtide.cluster.PipelineWording;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.config.ConnectorConfig;
-import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.config.SecretResolver;
-import io.rowtide.cluster.status.DeployedConnector;
+import io.rowtide.cluster.rewrite.MirrorRewriter;
+import io.rowtide.cluster.rewrite.MirrorRewriter.Request;
 import io.rowtide.cluster.status.MirroredTable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,7 +27,7 @@ import picocli.CommandLine.Parameters;
         "Puts every row of a mirror through the present transforms, old versions and deleted rows included. Run it after adding a mask or an exclusion, or changing a sink's transforms.")
 public final class RewriteCommand extends Subcommand {
 
-  @Mixin private ConnectOptions connect = new ConnectOptions();
+  @Mixin private PipelineOptions options = new PipelineOptions();
   @Mixin private StreamsOption streams = new StreamsOption();
   @Mixin private ConfirmationOption confirmation = new ConfirmationOption();
 
@@ -53,8 +50,6 @@ public final class RewriteCommand extends Subcommand {
       description = "Leave old rows as they are under a new transform that is not Rowtide's.")
   private boolean keepVersions;
 
-  @Mixin private StateOption state = new StateOption();
-
   @Override
   public Integer call() {
 
@@ -68,43 +63,33 @@ public final class RewriteCommand extends Subcommand {
   }
 
   private int rewrite(String name) {
-    ConnectCluster cluster = connect.require(terminal());
-    if (cluster.connectors(name::equals).stream().noneMatch(DeployedConnector::isSink)) {
-      throw new UserException("The cluster has no Rowtide sink named %s.".formatted(name));
-    }
-    Set<String> sources =
-        cluster.connectors().stream()
-            .filter(DeployedConnector::isSource)
-            .map(DeployedConnector::name)
-            .collect(Collectors.toSet());
-    rewrite(
-        cluster,
-        new SecretReferences(terminal().environment()),
-        each -> each.equals(name) || sources.contains(each),
-        List.of());
+    NamedConnector named = NamedConnector.sink(name, options.connect(), terminal());
+    rewrite(named.cluster(), named.resolver(), named.connectors(), List.of(), named.wording());
     return OK;
   }
 
   private int rewrite(Path named) {
     ReplicationFile file = ReplicationFile.read(named, terminal().environment());
     List<ConnectorConfig> written = file.configs();
-    Optional<ConnectCluster> cluster = state.unlessGiven(connect.find(terminal()));
-    if (cluster.isPresent()) {
-      AppliedReplication.require(file, cluster.get());
-      rewrite(cluster.get(), file, file::owns, written);
+    FilePipeline pipeline = options.locate(terminal(), named, file);
+    Consumer<ConnectCluster> rewriting =
+        cluster -> rewrite(cluster, file, file::owns, written, pipeline.wording());
+    if (pipeline.cluster().isPresent()) {
+      rewriting.accept(pipeline.applied().cluster());
       return OK;
     }
-    Path folder = state.existingFolder(named, file, "rewrite");
-    LocalRun run =
-        new LocalRun(file, new LocalRun.Options(folder, streams.selection(), true, false), out());
-    return run.run(local -> rewrite(local, file, file::owns, written)) ? OK : NOT_EQUAL;
+    pipeline.requireState("rewrite");
+    return pipeline.localRun(streams.selection(), true, false, out()).run(rewriting)
+        ? OK
+        : NOT_EQUAL;
   }
 
   private void rewrite(
       ConnectCluster cluster,
       SecretResolver resolver,
       Predicate<String> connectors,
-      List<ConnectorConfig> written) {
+      List<ConnectorConfig> written,
+      PipelineWording wording) {
     StreamSelection selection = streams.selection();
     if (!selection.isAll()) {
       selection.requireAmong(
@@ -113,6 +98,6 @@ public final class RewriteCommand extends Subcommand {
               .toList());
     }
     Request request = new Request(connectors, selection, written, erase, keepVersions);
-    new MirrorRewriter(cluster, resolver, request, out()).run();
+    new MirrorRewriter(cluster, resolver, request, wording, out()).run();
   }
 }

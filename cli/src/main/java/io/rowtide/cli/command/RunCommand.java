@@ -1,7 +1,7 @@
 package io.rowtide.cli.command;
 
 import io.rowtide.cli.replication.ReplicationFile;
-import io.rowtide.cli.run.LocalRun;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -15,7 +15,7 @@ public final class RunCommand extends FileCommand {
   @Option(
       names = "--once",
       description =
-          "Catch up, print the counts and end. The next run resumes. It exits 1 if a mirror has not caught up, or is in trouble.")
+          "Catch up, print the counts and end. The next run resumes. It exits 1 if a mirror has not caught up, or is held or in other trouble.")
   private boolean once;
 
   @Mixin private StateOption state = new StateOption();
@@ -24,8 +24,12 @@ public final class RunCommand extends FileCommand {
 
   @Override
   int run(ReplicationFile file) {
-    LocalRun.Options options =
-        new LocalRun.Options(state.folder(path, file), streams.selection(), once, false);
-    return new LocalRun(file, options, out()).run() ? OK : NOT_EQUAL;
+    FilePipeline pipeline =
+        new FilePipeline(
+            Optional.empty(),
+            state.folder(path, file),
+            state.wording(terminal(), path, file),
+            terminal());
+    return pipeline.localRun(streams.selection(), once, false, out()).run() ? OK : NOT_EQUAL;
   }
 }

@@ -1,8 +1,8 @@
 package io.rowtide.cli.command;
 
 import io.rowtide.cli.replication.ReplicationFile;
-import io.rowtide.cli.run.RunStateFolder;
-import io.rowtide.cluster.UserException;
+import io.rowtide.cli.wording.FileWording;
+import io.rowtide.cli.wording.ShellWord;
 import io.rowtide.cluster.admin.ConnectCluster;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -20,15 +20,11 @@ final class StateOption {
     return given.orElseGet(() -> path.resolveSibling(".rowtide").resolve(file.name()));
   }
 
-  /** The folder of an earlier run, for a task that needs the pipeline and has no cluster. */
-  Path existingFolder(Path path, ReplicationFile file, String task) {
-    Path folder = folder(path, file);
-    if (!RunStateFolder.exists(folder)) {
-      throw new UserException(
-          "A %s goes through the pipeline. Name the cluster with --connect, or the folder of run with --state."
-              .formatted(task));
-    }
-    return folder;
+  /** Words for a run, whose commands must not be led astray by a cluster in the environment. */
+  FileWording wording(Terminal terminal, Path path, ReplicationFile file) {
+    boolean needed = given.isPresent() || ConnectOptions.isNamedIn(terminal.environment());
+    String option = needed ? " --state " + ShellWord.of(folder(path, file)) : "";
+    return new FileWording(file, path, option, FileWording.Stage.RUN);
   }
 
   /** A folder that was named wins over a cluster, which may come from the environment. */

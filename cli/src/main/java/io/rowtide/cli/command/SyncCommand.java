@@ -1,5 +1,6 @@
 package io.rowtide.cli.command;
 
+import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.admin.SourceRequest;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -10,7 +11,7 @@ public final class SyncCommand extends ClusterCommand {
   @Mixin private StreamsOption streams = new StreamsOption();
 
   @Override
-  int run(AppliedReplication applied) {
+  int run(AppliedReplication applied, FileWording wording) {
     AppliedReplication polling = applied.only(each -> each.config().isPolled());
     if (polling.connectors().isEmpty()) {
       out()

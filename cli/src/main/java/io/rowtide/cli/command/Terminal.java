@@ -10,19 +10,47 @@ import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.Uncheck;
 
-/** What a command has of the process around it. */
+/**
+ * What a command has of the process around it.
+ *
+ * @param isInteractive whether a person is there to answer, and not a pipe
+ */
 public record Terminal(
-    Map<String, String> environment, BufferedReader in, PrintWriter out, PrintWriter err) {
+    Map<String, String> environment,
+    BufferedReader in,
+    PrintWriter out,
+    PrintWriter err,
+    boolean isInteractive) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
+  public Terminal(
+      Map<String, String> environment, BufferedReader in, PrintWriter out, PrintWriter err) {
+    this(environment, in, out, err, true);
+  }
+
+  @SuppressWarnings("SystemConsoleNull") // Where there is always a console, a closed input says no.
   public static Terminal system() {
     return new Terminal(
         System.getenv(),
         new BufferedReader(new InputStreamReader(System.in, UTF_8)),
         new PrintWriter(System.out, true, UTF_8),
-        new PrintWriter(System.err, true, UTF_8));
+        new PrintWriter(System.err, true, UTF_8),
+        System.console() != null);
+  }
+
+  /** The answer, which is empty at the end of the input. */
+  String ask(String question) {
+    err.print(question + " ");
+    err.flush();
+    return Objects.requireNonNullElse(Uncheck.get(in::readLine), "").strip();
+  }
+
+  boolean confirms(String consequence) {
+    return ask(consequence + " Go on? [y/N]").matches("(?i)y(es)?");
   }
 
   void printJson(Object value) {

@@ -3,22 +3,18 @@ package io.rowtide.cli.command;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.cli.replication.ReplicationFile;
-import io.rowtide.cli.run.LocalRun;
 import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cluster.UserException;
-import io.rowtide.cluster.Waiter;
-import io.rowtide.cluster.admin.ConnectCluster;
-import io.rowtide.cluster.admin.SourceRequest;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.rest.ConnectRestException;
 import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.cluster.status.StateExplainer;
 import io.rowtide.cluster.verify.MirrorVerifier;
 import io.rowtide.cluster.verify.VerificationResult;
 import io.rowtide.cluster.verify.VerificationResult.Verdict;
 import io.rowtide.core.change.TableId;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -26,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,11 +33,11 @@ import picocli.CommandLine.Option;
     description =
         "Compares each mirror with its source, value for value. It exits 0 if they are equal, 1 if they differ, 2 on an error, and 3 if they are not equal for a known cause, such as a pause.")
 public final class VerifyCommand extends FileCommand {
-  private static final Duration REPAIR_LIMIT = Duration.ofDays(1);
+
   private static final int EXPLAINED = 3;
 
   @Mixin private StreamsOption streams = new StreamsOption();
-  @Mixin private ConnectOptions connect = new ConnectOptions();
+  @Mixin private PipelineOptions options = new PipelineOptions();
 
   @Option(names = "--json", description = "Print JSON.")
   private boolean json;
@@ -60,13 +55,11 @@ public final class VerifyCommand extends FileCommand {
           "Snapshot again each table that differs, on the cluster or else as run does, and verify it again.")
   private boolean repair;
 
-  @Mixin private StateOption state = new StateOption();
-
   @Override
   int run(ReplicationFile file) {
     PrintWriter words = words();
-    Optional<ConnectCluster> cluster = state.unlessGiven(connect.find(terminal()));
-    Map<TableId, VerificationResult> results = verify(file, streams.selection(), cluster);
+    FilePipeline pipeline = options.locate(terminal(), path, file);
+    Map<TableId, VerificationResult> results = verify(pipeline, streams.selection());
     streams.selection().requireAmong(results.keySet());
     List<TableId> differing =
         results.values().stream()
@@ -79,8 +72,8 @@ public final class VerifyCommand extends FileCommand {
       words.printf(
           "Repairing %s with a new snapshot.%n",
           differing.stream().map(TableId::toString).collect(joining(", ")));
-      repair(file, StreamSelection.exactly(differing), cluster);
-      results.putAll(verify(file, StreamSelection.exactly(differing), cluster));
+      new MirrorRepair(pipeline, StreamSelection.exactly(differing), words).run();
+      results.putAll(verify(pipeline, StreamSelection.exactly(differing)));
     }
     Verdict worst =
         results.values().stream()
@@ -92,7 +85,7 @@ public final class VerifyCommand extends FileCommand {
       terminal().printJson(new TreeMap<>(Map.of("equal", equal, "tables", results.values())));
     } else {
       results.values().forEach(result -> VerificationPrinter.print(result, words));
-      words.println(conclusion(worst, cluster.isPresent()));
+      words.println(conclusion(worst, pipeline.cluster().isPresent()));
     }
     return equal ? OK : worst == Verdict.DIFFERENT ? NOT_EQUAL : EXPLAINED;
   }
@@ -119,63 +112,29 @@ public final class VerifyCommand extends FileCommand {
   }
 
   private Map<TableId, VerificationResult> verify(
-      ReplicationFile file, StreamSelection selection, Optional<ConnectCluster> cluster) {
+      FilePipeline pipeline, StreamSelection selection) {
+    StateExplainer explainer = new StateExplainer(pipeline.wording());
     Instant began = Instant.now();
     Map<TableId, VerificationResult> results = new LinkedHashMap<>();
-    for (ConnectorPair pair : file.resolvedPairs()) {
-      MirrorVerifier.verify(pair, selection, Duration.ofSeconds(Math.max(0, waitSeconds)))
+    for (ConnectorPair pair : pipeline.file().resolvedPairs()) {
+      MirrorVerifier.verify(
+              pair, selection, Duration.ofSeconds(Math.max(0, waitSeconds)), pipeline.wording())
           .forEach(result -> results.put(result.table(), result));
     }
-    for (MirroredTable mirror : cluster.map(found -> mirrors(found, file)).orElse(List.of())) {
-      results.computeIfPresent(mirror.table(), (table, result) -> result.withStatus(mirror, began));
+    for (MirroredTable mirror : mirrors(pipeline)) {
+      results.computeIfPresent(
+          mirror.table(), (table, result) -> result.withStatus(mirror, began, explainer));
     }
     return results;
   }
 
   /** The comparison itself needs no cluster, so one that is down does not undo it. */
-  private List<MirroredTable> mirrors(ConnectCluster cluster, ReplicationFile file) {
+  private List<MirroredTable> mirrors(FilePipeline pipeline) {
     try {
-      return AppliedReplication.require(file, cluster).mirrors();
+      return pipeline.cluster().isPresent() ? pipeline.applied().mirrors() : List.of();
     } catch (UserException | ConnectRestException | UncheckedIOException unknown) {
       words().println("Cannot tell whether changes are waiting. " + unknown.getMessage());
       return List.of();
     }
-  }
-
-  private void repair(
-      ReplicationFile file, StreamSelection tables, Optional<ConnectCluster> found) {
-    if (found.isEmpty()) {
-      Path folder = state.existingFolder(path, file, "repair");
-      new LocalRun(file, new LocalRun.Options(folder, tables, true, true), words()).run();
-      return;
-    }
-    ConnectCluster cluster = found.get();
-    List<String> sources =
-        AppliedReplication.require(file, cluster).request(SourceRequest.SNAPSHOT, tables);
-    words().printf("Waiting for %s.%n", String.join(", ", sources));
-    if (!Waiter.until(
-        REPAIR_LIMIT,
-        Duration.ofSeconds(1),
-        () ->
-            AppliedReplication.of(file, cluster).mirrors().stream()
-                .filter(mirror -> tables.test(mirror.table()))
-                .allMatch(VerifyCommand::isRepaired))) {
-      throw new UserException("The snapshots have not ended. See status, and verify again.");
-    }
-  }
-
-  /** Until the snapshot is out, a gap or a block may be just what it is to mend. */
-  private static boolean isRepaired(MirroredTable mirror) {
-    boolean sent = mirror.hasSentLatestSnapshot();
-    if (mirror.state() == MirroredTable.State.PAUSED
-        || mirror.connectors().anyMatch(each -> each.failure().isPresent())) {
-      throw new UserException(
-          "The snapshot of %s has been asked for, but its connectors are not running. Run resume. %s"
-              .formatted(mirror.table(), mirror.reason().orElse(""))
-              .strip());
-    } else if (mirror.ledgerProblem() != null && sent && !mirror.isLedgerBusy()) {
-      throw new UserException(mirror.ledgerProblem());
-    }
-    return sent && mirror.hasApplied(Objects.requireNonNull(mirror.offset()));
   }
 }

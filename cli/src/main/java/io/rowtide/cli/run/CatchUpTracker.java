@@ -26,17 +26,23 @@ final class CatchUpTracker {
   private final Map<String, ChangeCounts> before = new HashMap<>();
   private final Map<String, ChangeCounts> counts = new HashMap<>();
   private final Set<String> captured = new HashSet<>();
-  private final int tables;
+  private final Map<String, RunPlan.Table> tables = new HashMap<>();
+  private final Set<String> arrivedOnce = new HashSet<>();
+
+  /**
+   * Those that have been held. A snapshot may be what ends that, and it is then part of the goal.
+   */
+  private final Set<String> interrupted = new HashSet<>();
 
   CatchUpTracker(List<RunPlan.Table> chosen, long sinceMicros, List<LedgerSummary> ledger) {
     this.sinceMicros = sinceMicros;
     chosen.forEach(table -> behind.put(table.topic(), table));
     chosen.forEach(table -> counts.put(table.topic(), ChangeCounts.NONE));
     ledger.forEach(entry -> before.put(entry.topic(), entry.counts()));
-    tables = chosen.size();
+    tables.putAll(behind);
   }
 
-  /** Returns the tables that have caught up just now. */
+  /** Returns the tables that have caught up just now, for the first time. */
   List<RunPlan.Table> see(List<MirroredTable> mirrors) {
     // A table that has left its source's offset was dropped, and will never arrive.
     Set<String> present =
@@ -55,12 +61,21 @@ final class CatchUpTracker {
       if (mirror.ledger() != null && counts.containsKey(topic)) {
         counts.put(topic, mirror.counts().minus(before.getOrDefault(topic, ChangeCounts.NONE)));
       }
-      if (offset != null && offset.asOf() >= sinceMicros) {
+      if (mirror.isHeld() && tables.containsKey(topic)) {
+        behind.put(topic, tables.get(topic));
+        goals.remove(topic);
+        interrupted.add(topic);
+      } else if (offset != null
+          && offset.asOf() >= sinceMicros
+          && !(interrupted.contains(topic) && mirror.awaitsSnapshot())) {
         goals.putIfAbsent(topic, offset);
       }
       TableState goal = goals.get(topic);
       if (goal != null && behind.containsKey(topic) && mirror.hasApplied(goal)) {
-        arrived.add(behind.remove(topic));
+        RunPlan.Table table = behind.remove(topic);
+        if (arrivedOnce.add(topic)) {
+          arrived.add(table);
+        }
       }
     }
     return arrived;
@@ -68,6 +83,13 @@ final class CatchUpTracker {
 
   boolean isDone() {
     return behind.isEmpty();
+  }
+
+  boolean isDoneBut(List<MirroredTable> held) {
+    return held.stream()
+        .map(MirroredTable::topic)
+        .collect(Collectors.toSet())
+        .containsAll(behind.keySet());
   }
 
   ChangeCounts counts(RunPlan.Table table) {
@@ -78,9 +100,13 @@ final class CatchUpTracker {
     return counts.values().stream().reduce(ChangeCounts.NONE, ChangeCounts::plus);
   }
 
-  String progress() {
-    return "%,d of %,d tables caught up: %s"
-        .formatted(tables - behind.size(), tables, describe(total()));
+  String progress(int held) {
+    return "%,d of %,d tables caught up%s: %s"
+        .formatted(
+            tables.size() - behind.size(),
+            tables.size(),
+            held > 0 ? ", %,d held".formatted(held) : "",
+            describe(total()));
   }
 
   static String describe(ChangeCounts counts) {

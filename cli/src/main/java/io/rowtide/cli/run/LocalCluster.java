@@ -113,6 +113,12 @@ public final class LocalCluster implements AutoCloseable {
     return cluster;
   }
 
+  /** Lets other commands on the same state reach the worker, until this is closed. */
+  void announce() {
+    RunningWorker.announce(
+        state, workspace.resolve("login"), worker.url(), worker.authorization().orElseThrow());
+  }
+
   /** Lets Kafka drop what the sinks have committed. */
   void trim(List<String> sinks) {
     try (Admin admin = Admin.create(broker.clientSettings())) {

@@ -1,12 +1,12 @@
 package io.rowtide.cli.run;
 
-import io.rowtide.cli.ProgressLine;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.replication.StreamDefinition;
-import io.rowtide.cluster.UserException;
+import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.remedy.FaultReader;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.sink.SinkInspector;
@@ -18,11 +18,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** One run of a replication file. */
@@ -35,23 +34,28 @@ public final class LocalRun {
    */
   public record Options(Path state, StreamSelection streams, boolean once, boolean resnapshot) {}
 
-  private static final Duration CATCHING_UP = Duration.ofMillis(400);
-  private static final Duration FOLLOWING = Duration.ofSeconds(2);
   private static final Duration TRIM_INTERVAL = Duration.ofMinutes(1);
 
-  /** A sink keeps the command out of a DuckDB file for as long as it is busy. */
-  private static final Duration LONGEST_UNREADABLE = Duration.ofHours(12);
-
   private final ReplicationFile file;
+  private final FileWording wording;
+  private final Supplier<ReplicationFile> currentFile;
   private final Options options;
   private final PrintWriter out;
   private final HookRunner hooks;
   private ChangeCounts total = ChangeCounts.NONE;
   private boolean caughtUp;
-  private List<String> troubles = List.of();
+  private boolean timedOut;
+  private List<String> troubled = List.of();
 
-  public LocalRun(ReplicationFile file, Options options, PrintWriter out) {
-    this.file = file;
+  /** {@code currentFile} reads the file again, which may be edited while the run goes on. */
+  public LocalRun(
+      FileWording wording,
+      Supplier<ReplicationFile> currentFile,
+      Options options,
+      PrintWriter out) {
+    file = wording.file();
+    this.wording = wording;
+    this.currentFile = currentFile;
     this.options = options;
     this.out = out;
     hooks = new HookRunner(file, out);
@@ -67,7 +71,7 @@ public final class LocalRun {
     try (RunStateFolder state = new RunStateFolder(options.state())) {
       hooks.around(file.start(), "running", total);
       try {
-        RunPlan plan = new RunPlan(file, options);
+        RunPlan plan = new RunPlan(wording, options);
         plan.chosen()
             .forEach(
                 table -> hooks.ofTable(stream(table).pre(), table, "running", ChangeCounts.NONE));
@@ -76,8 +80,9 @@ public final class LocalRun {
         hooks.afterFailure(file.end(), total);
         throw failure;
       }
-      hooks.around(file.end(), caughtUp ? "success" : "stopped", total);
-      return caughtUp && troubles.isEmpty();
+      hooks.around(
+          file.end(), !troubled.isEmpty() ? "error" : caughtUp ? "success" : "stopped", total);
+      return caughtUp && troubled.isEmpty();
     }
   }
 
@@ -87,81 +92,73 @@ public final class LocalRun {
       ConnectCluster cluster = local.start(file);
       removeStale(cluster);
       List<DeployedConnector> present = cluster.connectors();
+      List<MirroredTable> inherited = cluster.mirrors(present, file);
       Set<String> captured =
-          cluster.mirrors(present, file).stream()
+          inherited.stream()
               .filter(mirror -> mirror.offset() != null)
               .map(MirroredTable::topic)
               .collect(Collectors.toSet());
       List<ConnectorConfig> configs = plan.configs(present, captured);
       CatchUpTracker catchUp = new CatchUpTracker(plan.chosen(), plan.markStart(), ledgers(plan));
-      for (ConnectorConfig config : configs) {
-        cluster.put(local.forWorker(config, file.secrets()));
-        cluster.client().resume(config.name());
-      }
-      first.accept(cluster);
       List<String> names = configs.stream().map(ConnectorConfig::name).toList();
       List<String> sinks =
           configs.stream().filter(ConnectorConfig::isSink).map(ConnectorConfig::name).toList();
-      follow(cluster, names, catchUp, limit(plan), () -> local.trim(sinks));
-      local.stopConnectors();
-      local.trim(sinks);
-      List<MirroredTable> mirrors = cluster.mirrors(cluster.connectors(names::contains), file);
-      see(mirrors, catchUp);
-      troubles =
-          mirrors.stream()
-              .filter(mirror -> options.streams().test(mirror.table()))
-              .filter(mirror -> mirror.state().compareTo(MirroredTable.State.ORPHANED) <= 0)
-              .map(mirror -> mirror.table() + ": " + mirror.reason().orElse(""))
-              .toList();
-      caughtUp = catchUp.isDone();
-      for (RunPlan.Table table : plan.chosen()) {
-        String counts = CatchUpTracker.describe(catchUp.counts(table));
-        out.printf("%s -> %s: %s%n", table.id(), table.mirror(), counts);
+      FaultReader reader = new FaultReader(cluster, file, names::contains);
+      try (RunMonitor monitor =
+          new RunMonitor(reader, options, inherited, wording, currentFile, out)) {
+        for (ConnectorConfig config : configs) {
+          cluster.put(local.forWorker(config, file.secrets()));
+          cluster.client().resume(config.name());
+        }
+        local.announce();
+        first.accept(cluster);
+        follow(monitor, catchUp, limit(plan), () -> local.trim(sinks));
+        local.stopConnectors();
+        local.trim(sinks);
+        List<MirroredTable> last =
+            monitor.chosen(cluster.read(cluster.connectors(names::contains), file));
+        see(last, catchUp);
+        troubled = monitor.troubled(last);
       }
-      out.println(
-          catchUp.isDone()
-              ? "Caught up: " + CatchUpTracker.describe(total) + "."
-              : "Stopped at run_max_duration, before catching up. The next run goes on from here.");
-      troubles.forEach(out::println);
+      caughtUp = catchUp.isDone();
+      report(plan, catchUp);
     }
   }
 
   private void follow(
-      ConnectCluster cluster,
-      List<String> names,
-      CatchUpTracker catchUp,
-      Optional<Duration> limit,
-      Runnable trim) {
+      RunMonitor monitor, CatchUpTracker catchUp, Optional<Duration> limit, Runnable trim) {
     long began = System.nanoTime();
     long trimmed = began;
-    long read = began;
-
-    try (ProgressLine progress = new ProgressLine(out)) {
-      while (!(options.once() && catchUp.isDone())
-          && limit.filter(most -> System.nanoTime() - began > most.toNanos()).isEmpty()) {
-        LockSupport.parkNanos((catchUp.isDone() ? FOLLOWING : CATCHING_UP).toNanos());
-        List<DeployedConnector> connectors = cluster.connectors(names::contains);
-        List<MirroredTable> mirrors = cluster.mirrors(connectors, file);
-        requireNoFailure(connectors);
-        see(mirrors, catchUp);
-        Optional<String> unread =
-            mirrors.stream().map(MirroredTable::ledgerProblem).filter(Objects::nonNull).findAny();
-        read = unread.isEmpty() ? System.nanoTime() : read;
-        Duration unreadable = Duration.ofNanos(System.nanoTime() - read);
-        if (options.once() && unreadable.compareTo(LONGEST_UNREADABLE) > 0) {
-          throw new UserException(unread.orElseThrow());
-        }
-        progress.show(
-            catchUp.progress()
-                + unread
-                    .filter(why -> unreadable.compareTo(TRIM_INTERVAL) > 0)
-                    .map(". "::concat)
-                    .orElse(""));
-        if (System.nanoTime() - trimmed > TRIM_INTERVAL.toNanos()) {
-          trim.run();
-          trimmed = System.nanoTime();
-        }
+    while (!monitor.isOver(catchUp)) {
+      if (limit.filter(most -> System.nanoTime() - began > most.toNanos()).isPresent()) {
+        timedOut = true;
+        return;
       }
+      List<MirroredTable> mirrors = monitor.next(catchUp);
+      see(mirrors, catchUp);
+      monitor.showProgress(catchUp, mirrors);
+      if (System.nanoTime() - trimmed > TRIM_INTERVAL.toNanos()) {
+        trim.run();
+        trimmed = System.nanoTime();
+      }
+    }
+  }
+
+  private void report(RunPlan plan, CatchUpTracker catchUp) {
+    for (RunPlan.Table table : plan.chosen()) {
+      String counts = CatchUpTracker.describe(catchUp.counts(table));
+      out.printf("%s -> %s: %s%n", table.id(), table.mirror(), counts);
+    }
+    if (caughtUp) {
+      out.printf("Caught up: %s.%n", CatchUpTracker.describe(total));
+    } else if (timedOut) {
+      out.println(
+          "Stopped at run_max_duration, before catching up. The next run goes on from here.");
+    } else {
+      out.printf("Caught up, except for what is held: %s.%n", CatchUpTracker.describe(total));
+    }
+    if (!troubled.isEmpty()) {
+      out.printf("Held or in trouble, for the causes above: %s.%n", String.join(", ", troubled));
     }
   }
 
@@ -170,15 +167,6 @@ public final class LocalRun {
     total = catchUp.total();
     arrived.forEach(
         table -> hooks.ofTable(stream(table).post(), table, "success", catchUp.counts(table)));
-  }
-
-  private static void requireNoFailure(List<DeployedConnector> connectors) {
-    List<String> failures =
-        connectors.stream().flatMap(connector -> connector.failure().stream()).toList();
-    if (!failures.isEmpty()) {
-      throw new UserException(
-          String.join("\n", failures) + "\nHere, a task restarts when you run the command again.");
-    }
   }
 
   /** A connector that the file no longer has would keep its slot, or its triggers, for ever. */

@@ -3,6 +3,7 @@ package io.rowtide.cli.run;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.admin.SourceRequest;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
@@ -38,8 +39,8 @@ final class RunPlan {
   private final List<Table> tables = new ArrayList<>();
 
   /** Refuses what a worker would, before one is started. */
-  RunPlan(ReplicationFile file, LocalRun.Options options) {
-    this.file = file;
+  RunPlan(FileWording wording, LocalRun.Options options) {
+    file = wording.file();
     this.options = options;
     SelfMirroringCheck.refuse(file.resolvedPairs());
     file.requireValid(
@@ -105,8 +106,7 @@ final class RunPlan {
       if (!chosen.isEmpty()) {
         configs.add(
             source(SourceRequest.carryOver(pair.source(), present), own, chosen, capturedTopics));
-        // A table that was only set aside would be waited for in vain.
-        ConnectorConfig sink = pair.sink().without(key -> key.endsWith("block.action"));
+        ConnectorConfig sink = pair.sink();
         String topics =
             chosen.stream().map(table -> Pattern.quote(table.topic())).collect(joining("|"));
         configs.add(options.streams().isAll() ? sink : sink.with("topics.regex", topics));
@@ -128,7 +128,10 @@ final class RunPlan {
                         || (table.unmirrored() && capturedTopics.contains(table.topic())))
             .map(Table::id)
             .toList();
-    if (!again.isEmpty()) {
+    if (options.resnapshot() && options.streams().isAll()) {
+      // Only a snapshot of the whole source lets it start afresh from a log that it has lost.
+      source = SourceRequest.SNAPSHOT.addTo(source, List.of());
+    } else if (!again.isEmpty()) {
       source = SourceRequest.SNAPSHOT.addTo(source, again);
     }
     if (!source.isPolled()) {

@@ -15,13 +15,15 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 
 /** What a replication keeps between runs: Kafka's data, the query indexes and the last logs. */
 public final class RunStateFolder implements AutoCloseable {
-  private static final List<String> CONTENTS = List.of("kafka", "index", "logs", "servers");
+  private static final List<String> CONTENTS =
+      List.of("kafka", "index", "logs", "servers", RunningWorker.POINTER);
 
   private final Path path;
   private final Path root;
@@ -97,14 +99,10 @@ public final class RunStateFolder implements AutoCloseable {
     }
   }
 
-  /** An id can be given out again, but not with the same time of start. */
   private void endOrphans() throws IOException {
     Path servers = root.resolve("servers");
     for (String line : Files.exists(servers) ? Files.readAllLines(servers) : List.<String>of()) {
-      ProcessHandle.of(Long.parseLong(line.split(" ", 2)[0]))
-          .filter(
-              process ->
-                  process.info().startInstant().isPresent() && identity(process).equals(line))
+      processOf(line)
           .ifPresent(
               orphan -> {
                 orphan.destroyForcibly();
@@ -114,7 +112,15 @@ public final class RunStateFolder implements AutoCloseable {
     Files.deleteIfExists(servers);
   }
 
-  private static String identity(ProcessHandle process) {
+  /** An id can be given out again, but not with the same time of start. */
+  static Optional<ProcessHandle> processOf(String identity) {
+    return ProcessHandle.of(Long.parseLong(identity.split(" ", 2)[0]))
+        .filter(
+            process ->
+                process.info().startInstant().isPresent() && identity(process).equals(identity));
+  }
+
+  static String identity(ProcessHandle process) {
     return process.pid() + " " + process.info().startInstant().orElse(Instant.EPOCH);
   }
 }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.compress.archivers.examples.Expander;
 import org.apache.commons.compress.archivers.zip.ZipFile;
@@ -39,10 +40,12 @@ public final class ConnectWorker extends LocalServer {
     this.broker = broker;
     this.options = options;
     this.cluster = cluster;
-    client =
-        new ConnectClient(
-            url(),
-            options.password().map(password -> ConnectClient.basic(KafkaOptions.USER, password)));
+    client = new ConnectClient(url(), authorization());
+  }
+
+  /** The value of the header that its REST API asks for, if it does. */
+  public Optional<String> authorization() {
+    return options.password().map(password -> ConnectClient.basic(KafkaOptions.USER, password));
   }
 
   /** Another worker of this one's cluster, with the same options; not yet started. */

@@ -11,9 +11,12 @@ import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.LedgerAccess;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.cluster.status.MirroredTables;
+import io.rowtide.cluster.status.SourceFaults;
+import io.rowtide.core.change.TableId;
 import io.rowtide.source.capture.offset.FaultOffset;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,11 +46,15 @@ public record ConnectCluster(ConnectClient client) {
   }
 
   /** For a command, which must not pass over a connector that cannot be made out. */
-  public List<MirroredTable> mirrors(List<DeployedConnector> connectors, SecretResolver resolver) {
+  public MirroredTables read(List<DeployedConnector> connectors, SecretResolver resolver) {
     MirroredTables mirrors =
         MirroredTables.read(client, connectors, LedgerAccess.through(resolver));
     UserException.throwIfAny(mirrors.problems());
-    return mirrors.all();
+    return mirrors;
+  }
+
+  public List<MirroredTable> mirrors(List<DeployedConnector> connectors, SecretResolver resolver) {
+    return read(connectors, resolver).all();
   }
 
   /** Why the workers would refuse these configs. */
@@ -64,6 +71,16 @@ public record ConnectCluster(ConnectClient client) {
   /** Makes a connector, or changes it. Its state stays. */
   public void put(ConnectorConfig config) {
     client.update(config.name(), withoutLapsedRequests(config).settings());
+  }
+
+  /** Asks a source for something, for these tables or else for all. */
+  public void request(SourceRequest request, DeployedConnector source, Collection<TableId> tables) {
+    ConnectorConfig config = request.addTo(source.config(), tables);
+    // Only a running task can vouch for a held table, which validation would else refuse.
+    put(
+        source.status().tasks().isEmpty()
+            ? config.holding(SourceFaults.of(source.config(), client.offsets(source.name())))
+            : config);
   }
 
   /** What was once asked for a table that has since been dropped would get the config refused. */
@@ -87,23 +104,55 @@ public record ConnectCluster(ConnectClient client) {
     }
   }
 
-  public void resume(DeployedConnector connector, boolean hasBlockedTable) {
+  public void resume(DeployedConnector connector) {
     client.resume(connector.name());
-    retry(connector, hasBlockedTable);
+    retry(connector);
   }
 
-  /** Starts again what has failed, and the tables that a sink has set aside. */
-  public void retry(DeployedConnector connector, boolean hasBlockedTable) {
-    if (connector.failure().isPresent() || (hasBlockedTable && connector.isSink())) {
+  /** Starts again what has failed. A held table needs no restart. */
+  public void retry(DeployedConnector connector) {
+    if (connector.failure().isPresent()) {
       client.restart(connector.name());
+    } else if (isFailedWithNoTask(connector.status())) {
+      // Connect asks a failed connector for no tasks.
+      client.restartInstance(connector.name());
     }
+  }
+
+  /**
+   * Has the sources of some mirrors snapshot them again, and restarts a sink that has failed for
+   * want of that.
+   *
+   * @param ofWholeSources whether to snapshot those sources' other tables too
+   */
+  public void resnapshot(List<MirroredTable> mirrors, boolean ofWholeSources) {
+    for (DeployedConnector source :
+        connectors(name -> mirrors.stream().anyMatch(each -> each.sourceName().equals(name)))) {
+      List<TableId> tables =
+          mirrors.stream()
+              .filter(each -> !ofWholeSources && each.sourceName().equals(source.name()))
+              .map(MirroredTable::table)
+              .toList();
+      request(SourceRequest.SNAPSHOT, source, tables);
+    }
+    mirrors.stream()
+        .map(MirroredTable::sink)
+        .filter(Objects::nonNull)
+        .distinct()
+        .forEach(this::retry);
   }
 
   /** Returns once their tasks have ended. */
   public void stop(List<String> names) {
     names.forEach(client::stop);
     for (String name : names) {
-      if (!reaches(name, status -> status.is(ConnectorStatus.State.STOPPED))) {
+      Predicate<ConnectorStatus> stopped = status -> status.is(ConnectorStatus.State.STOPPED);
+      if (reaches(name, stopped.or(ConnectCluster::isFailedWithNoTask))
+          && client.status(name).filter(ConnectCluster::isFailedWithNoTask).isPresent()) {
+        // It may have raised its faults just as it was being stopped.
+        client.restartInstance(name);
+      }
+      if (!reaches(name, stopped)) {
         throw new UserException(
             "%s has not stopped. See the workers' logs, and try again.".formatted(name));
       }
@@ -146,6 +195,10 @@ public record ConnectCluster(ConnectClient client) {
       Thread.currentThread().interrupt();
       throw new IllegalStateException("Interrupted while cleaning up the source.", e);
     }
+  }
+
+  private static boolean isFailedWithNoTask(ConnectorStatus status) {
+    return status.showsHeldTables() && status.tasks().isEmpty();
   }
 
   private boolean reaches(String name, Predicate<ConnectorStatus> wanted) {

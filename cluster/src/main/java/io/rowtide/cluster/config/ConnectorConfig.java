@@ -3,6 +3,8 @@ package io.rowtide.cluster.config;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.BlockAction;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.rule.TransformConfig;
@@ -82,6 +84,19 @@ public record ConnectorConfig(String name, Map<String, String> settings) {
     Map<String, String> changed = new LinkedHashMap<>(settings);
     changed.keySet().removeIf(key);
     return new ConnectorConfig(name, changed);
+  }
+
+  /** A source that is let start with these faults' tables held, unless it is to fail for them. */
+  public ConnectorConfig holding(List<Fault> faults) {
+    String key = BlockAction.SETTING.key();
+    ConnectorConfig config = this;
+    for (Fault fault : faults) {
+      TableId table = fault.table();
+      if (table != null && !get(key, table).equalsIgnoreCase(BlockAction.FAIL.name())) {
+        config = config.with(key, table, "pause");
+      }
+    }
+    return config;
   }
 
   /** The same with another database and login, and nothing left of its own. */

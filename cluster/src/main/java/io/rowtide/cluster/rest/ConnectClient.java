@@ -144,6 +144,11 @@ public final class ConnectClient {
     rest.send("POST", connector(name) + "/restart?includeTasks=true");
   }
 
+  /** Restarts the connector alone, and leaves its tasks at their work. */
+  public void restartInstance(String name) {
+    rest.send("POST", connector(name) + "/restart");
+  }
+
   public List<ConnectorOffset> offsets(String name) {
     JsonNode offsets = rest.send("GET", connector(name) + "/offsets").path("offsets");
     return List.of(JSON.convertValue(offsets, ConnectorOffset[].class));

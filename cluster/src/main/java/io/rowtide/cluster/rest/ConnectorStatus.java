@@ -35,6 +35,18 @@ public record ConnectorStatus(Instance connector, List<Instance> tasks) {
         .allMatch(List.of(State.PAUSED, State.STOPPED, State.FAILED)::contains);
   }
 
+  /**
+   * The status as far as it tells of the tasks' work. A connector that shows held tables stays
+   * failed through a pause and a resume, which its tasks follow, so it takes their state.
+   */
+  public ConnectorStatus apartFromHeldTables() {
+    if (!showsHeldTables()) {
+      return this;
+    }
+    boolean paused = tasks.stream().anyMatch(task -> task.state() == State.PAUSED);
+    return new ConnectorStatus(new Instance(paused ? State.PAUSED : State.RUNNING, null), tasks);
+  }
+
   /** The trace of the connector, or of its first task, that has failed. */
   public Optional<String> failure() {
     return instances()

@@ -3,6 +3,7 @@ package io.rowtide.cluster.status;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
 import org.apache.commons.lang3.time.DurationFormatUtils;
 
@@ -18,13 +19,13 @@ public record AgeLimit(Duration age, boolean pastSchedule) {
   public static final AgeLimit USUAL = new AgeLimit(Duration.ofMinutes(5), true);
 
   /** Why a mirror is not known to be current within this limit; empty if it is. */
-  public Optional<String> whyNotCurrent(MirroredTable mirror, Instant now) {
+  public List<String> whyNotCurrent(MirroredTable mirror, Instant now, StateExplainer explainer) {
     if (mirror.state().isTrouble()) {
-      return mirror.reason();
+      return explainer.reasons(mirror);
     } else if (mirror.ledgerProblem() != null) {
-      return Optional.of("Its ledger cannot be read. " + mirror.ledgerProblem());
+      return List.of("Its ledger cannot be read. " + mirror.ledgerProblem());
     }
-    return mirror.holdUp().or(() -> staleness(mirror, now));
+    return explainer.holdUp(mirror).or(() -> staleness(mirror, now)).stream().toList();
   }
 
   private Optional<String> staleness(MirroredTable mirror, Instant now) {

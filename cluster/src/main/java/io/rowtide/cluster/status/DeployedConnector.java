@@ -28,17 +28,24 @@ public record DeployedConnector(ConnectorConfig config, ConnectorStatus status) 
   }
 
   public boolean isHalted() {
-    ConnectorStatus.State state = status.connector().state();
+    ConnectorStatus.State state = status.apartFromHeldTables().connector().state();
     return state == ConnectorStatus.State.PAUSED || state == ConnectorStatus.State.STOPPED;
   }
 
   public boolean isRunning() {
-    return status.is(ConnectorStatus.State.RUNNING);
+    return status.apartFromHeldTables().is(ConnectorStatus.State.RUNNING);
   }
 
-  /** The innermost message of a failure, without the stack around it. */
+  /** The innermost message of a failure, without the stack around it. A held table is none. */
   public Optional<String> failure() {
-    return status.failure().map(DeployedConnector::innermostMessage);
+    return status.apartFromHeldTables().failure().map(DeployedConnector::innermostMessage);
+  }
+
+  /** What Connect's status says of held tables. It may be out of date. */
+  public Optional<String> heldTablesTrace() {
+    return status.showsHeldTables()
+        ? status.failure().map(trace -> trace.substring(trace.indexOf(':') + 1).strip())
+        : Optional.empty();
   }
 
   private static String innermostMessage(String trace) {

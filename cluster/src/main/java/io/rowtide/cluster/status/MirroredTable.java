@@ -5,13 +5,15 @@ import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.config.SourceConnectorType;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
 import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.source.capture.offset.TableState;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param source null if the topic is not from one of Rowtide's sources
  * @param sink null if none reads the topic
  * @param offset the table's part of the source's stored offset
+ * @param sourceFaults those that the source has stored for this table, or for all of its tables
+ * @param sinkFaults those that hold every table of the sink
  * @param ledgerFailure why the ledger could not be read
  * @param departed whether the source still chooses the table, and yet its offset has lost it
  */
@@ -34,17 +38,17 @@ public record MirroredTable(
     @Nullable DeployedConnector source,
     @Nullable DeployedConnector sink,
     @Nullable TableState offset,
+    List<Fault> sourceFaults,
     @Nullable LedgerSummary ledger,
+    List<Fault> sinkFaults,
     @Nullable RuntimeException ledgerFailure,
     boolean departed) {
-
-  /** Well over the minute for which Connect may hold an offset back. */
-  private static final Duration STALE_AFTER = Duration.ofMinutes(10);
 
   /** The worst comes first. */
   public enum State {
     BLOCKED,
     FAILED,
+    OUTAGE,
     GAP,
     FLAGGED,
     REWRITE_DUE,
@@ -70,28 +74,36 @@ public record MirroredTable(
 
   MirroredTable toward(
       DeployedConnector reader, @Nullable LedgerSummary entry, @Nullable RuntimeException failure) {
-    return new MirroredTable(table, topic, source, reader, offset, entry, failure, departed);
+    return new MirroredTable(
+        table, topic, source, reader, offset, sourceFaults, entry, sinkFaults, failure, departed);
+  }
+
+  MirroredTable withSinkFaults(List<Fault> faults) {
+    return new MirroredTable(
+        table, topic, source, sink, offset, sourceFaults, ledger, faults, ledgerFailure, departed);
   }
 
   public State state() {
     String recorded = ledger == null ? "" : ledger.status().state();
-    if (recorded.equals(LedgerStatus.BLOCKED)) {
+    if (recorded.equals(LedgerStatus.BLOCKED) || isBlockedAtSource() || blocks(sinkFaults)) {
       return State.BLOCKED;
     } else if (recorded.equals(LedgerStatus.ORPHANED) || (departed && failure().isEmpty())) {
       return State.ORPHANED;
     } else if (failure().isPresent()) {
       return State.FAILED;
+    } else if (faults().stream().anyMatch(fault -> fault.kind() == FaultKind.OUTAGE)) {
+      return State.OUTAGE;
     } else if (recorded.equals(LedgerStatus.REWRITE_DUE)) {
       return State.REWRITE_DUE;
     } else if (ledger != null && ledger.status().reason() != null) {
       return recorded.equals(LedgerStatus.GAP) ? State.GAP : State.FLAGGED;
-    } else if (hasLostSnapshot()) {
+    } else if (MirrorFaults.hasLostSnapshot(this)) {
       return State.GAP;
     } else if (sink == null) {
       return State.UNREAD;
     } else if (connectors().anyMatch(DeployedConnector::isHalted)) {
       return State.PAUSED;
-    } else if (isStale()) {
+    } else if (TableSchedule.isStale(this)) {
       return State.STALE;
     } else if (ledgerFailure != null) {
       return State.UNKNOWN;
@@ -111,6 +123,35 @@ public record MirroredTable(
     return state() == State.BLOCKED;
   }
 
+  /**
+   * Whether a fault keeps the source's changes from the mirror, which goes on once that is gone.
+   */
+  public boolean isHeld() {
+    return List.of(State.BLOCKED, State.OUTAGE, State.GAP).contains(state());
+  }
+
+  /** All that is known to be wrong with it, the source's faults first. */
+  public List<Fault> faults() {
+    return Stream.concat(MirrorFaults.atSource(this).stream(), MirrorFaults.atSink(this).stream())
+        .toList();
+  }
+
+  boolean isBlockedAtSource() {
+    return blocks(sourceFaults);
+  }
+
+  private static boolean blocks(List<Fault> faults) {
+    return faults.stream().anyMatch(fault -> fault.kind() != FaultKind.OUTAGE);
+  }
+
+  /** Whether its sink has events to apply, and the ledger gives no reason for that. */
+  public boolean awaitsSink() {
+    return offset != null
+        && !hasApplied(offset)
+        && (ledger == null
+            || !(ledger.status().is(LedgerStatus.BLOCKED) || ledger.status().is(LedgerStatus.GAP)));
+  }
+
   public boolean isOrphaned() {
     return state() == State.ORPHANED;
   }
@@ -124,62 +165,8 @@ public record MirroredTable(
     return ledgerFailure instanceof RetriableException;
   }
 
-  /** Why it is in trouble, with the remedy. */
-  public Optional<String> reason() {
-    return switch (state()) {
-      case BLOCKED, GAP, FLAGGED, REWRITE_DUE ->
-          Optional.ofNullable(ledger)
-              .map(entry -> entry.status().reason())
-              .or(
-                  () ->
-                      Optional.of(
-                          "The mirror of %s does not hold the snapshot that its source has finished, as can happen after a worker was suspended. Run resnapshot, or change snapshot.version on the source."
-                              .formatted(table)));
-      case FAILED -> failure();
-      case ORPHANED -> Optional.ofNullable(LedgerStatus.orphaned(table).reason());
-      case STALE ->
-          Optional.of(
-              "Its source has not been known to be current for over %s minutes past its schedule. The workers' logs say if it cannot reach its database."
-                  .formatted(STALE_AFTER.toMinutes()));
-      case UNREAD -> Optional.of("No Rowtide sink reads the topic %s.".formatted(topic));
-      default -> Optional.empty();
-    };
-  }
-
-  /** Why the source's changes are not reaching the mirror, although none of them is lost. */
-  public Optional<String> holdUp() {
-    return switch (state()) {
-      case BLOCKED, STALE, UNREAD ->
-          reason().map(why -> "It is %s. %s".formatted(state().word(), why));
-      case FAILED -> reason().map("It has failed. "::concat);
-      case PAUSED -> Optional.of("It is paused. Run resume.");
-      case WAITING -> Optional.of("It waits for a task to start, or for its first event.");
-      case SNAPSHOTTING -> Optional.of("Its snapshot has not ended.");
-      case BEHIND ->
-          awaitsSnapshot()
-              ? Optional.of("Its source owes it a snapshot.")
-              : Optional.of(
-                      "Its source has yet to read it again, for changes that the log does not show.")
-                  .filter(unused -> offset != null && offset.compared().due());
-      default -> Optional.empty();
-    };
-  }
-
-  /**
-   * Why a difference that was found from this time on may be only changes that wait. A gap and a
-   * flagged record are losses, whatever else holds the mirror up.
-   */
-  public Optional<String> holdUpSince(Instant began) {
-    if (ledger != null && ledger.status().reason() != null && state() != State.BLOCKED) {
-      return Optional.empty();
-    }
-    boolean lags = state() == State.BEHIND && currentAsOf().filter(began::isBefore).isEmpty();
-    return holdUp()
-        .or(() -> Optional.of("Its sink has events yet to apply.").filter(unused -> lags));
-  }
-
   /** Whether the source has a snapshot to begin or to end, by its offset or by its config. */
-  private boolean awaitsSnapshot() {
+  public boolean awaitsSnapshot() {
     if (offset == null || source == null) {
       return false;
     }
@@ -189,16 +176,15 @@ public record MirroredTable(
         : !hasSentLatestSnapshot();
   }
 
-  /** A full refresh has no cursor to show that it is under way. */
-  private boolean hasLostSnapshot() {
-    return offset != null
-        && ledger != null
-        && sink != null
-        && ledger.mark() != null
-        && hasApplied(offset)
-        && !strategy().equals("full-refresh")
-        && !sink.config().get("gaps.allowed", table).equalsIgnoreCase("true")
-        && offset.isLostTo(ledger.mark(), ledger.generation(), ledger.snapshotting());
+  /** Whether the source's offset shows nothing yet of a snapshot that is due. */
+  public boolean awaitsSnapshotStart() {
+    if (offset == null || source == null) {
+      return source != null;
+    }
+    List<String> cursor = offset.cursor();
+    String version = source.config().snapshotVersion(table);
+    return (cursor != null && cursor.isEmpty())
+        || !(SecretReferences.isReference(version) || offset.version().equals(version));
   }
 
   /** Whether the mirror has every event up to that point of its source's. */
@@ -269,21 +255,7 @@ public record MirroredTable(
     return Stream.of(source, sink).filter(Objects::nonNull);
   }
 
-  /** A source that retries an outage, or has no worker, is not failed. Its offset stands still. */
-  private boolean isStale() {
-    long overdueMs = System.currentTimeMillis() - STALE_AFTER.toMillis();
-    if (offset == null
-        || offset.cursor() != null
-        || offset.asOf() == 0
-        || offset.asOf() / 1000 > overdueMs) {
-      return false;
-    }
-    return source == null
-        || !source.config().isPolled()
-        || TableSchedule.of(this).isDueBefore(overdueMs);
-  }
-
-  private Optional<String> failure() {
+  Optional<String> failure() {
     return connectors().flatMap(connector -> connector.failure().stream()).findFirst();
   }
 }

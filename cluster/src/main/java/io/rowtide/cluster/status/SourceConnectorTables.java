@@ -4,6 +4,7 @@ import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.rest.ConnectorOffset;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.sink.ledger.LedgerSummary;
@@ -28,11 +29,13 @@ final class SourceConnectorTables {
   private final List<TablePattern> included;
   private final List<TablePattern> excluded;
   private final List<TableState> stored = new ArrayList<>();
+  private final List<Fault> faults;
 
   SourceConnectorTables(DeployedConnector connector, List<ConnectorOffset> offsets) {
     this.connector = connector;
     included = patterns(ConnectorConfig.TABLES, "*.*");
     excluded = patterns(ConnectorConfig.EXCLUDE, "");
+    faults = SourceFaults.of(connector.config(), offsets);
     for (ConnectorOffset each : offsets) {
       if (each.offset() != null && each.partition().equals(OffsetFormat.partition(prefix()))) {
         Checkpoint checkpoint = OffsetFormat.read(each.offset(), OffsetCipher.NONE);
@@ -61,6 +64,17 @@ final class SourceConnectorTables {
     return connector;
   }
 
+  List<Fault> faults() {
+    return faults;
+  }
+
+  /** Those that hold this table, alone or with all the others. */
+  List<Fault> faultsOf(TableId table) {
+    return faults.stream()
+        .filter(each -> each.table() == null || table.equals(each.table()))
+        .toList();
+  }
+
   String prefix() {
     return connector.config().get(ConnectorConfig.PREFIX);
   }
@@ -81,6 +95,14 @@ final class SourceConnectorTables {
         add(state.table(), state, tables);
       }
     }
+    // A table that has been held since it joined is in no checkpoint.
+    for (Fault fault : faults) {
+      TableId held = fault.table();
+      if (held != null && !tables.containsKey(Topics.of(prefix(), held)) && chooses(held)) {
+        known.add(held.toString());
+        add(held, null, tables);
+      }
+    }
     for (TablePattern pattern : included) {
       if (!pattern.isGlob() && known.add(pattern.spelled().toString())) {
         add(pattern.spelled(), null, tables);
@@ -92,7 +114,10 @@ final class SourceConnectorTables {
 
   private void add(TableId table, @Nullable TableState offset, Map<String, MirroredTable> tables) {
     String topic = Topics.of(prefix(), table);
-    tables.put(topic, new MirroredTable(table, topic, connector, null, offset, null, null, false));
+    tables.put(
+        topic,
+        new MirroredTable(
+            table, topic, connector, null, offset, faultsOf(table), null, List.of(), null, false));
   }
 
   boolean chooses(TableId table) {

@@ -4,9 +4,11 @@ import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.plan.Schedule;
 import io.rowtide.source.settings.SourceSettings;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.stream.Stream;
 
@@ -17,6 +19,9 @@ import java.util.stream.Stream;
  * @param lastMs zero if it is not known, as is the next
  */
 public record TableSchedule(String words, long intervalSeconds, long lastMs, long nextMs) {
+  /** Well over the minute for which Connect may hold an offset back. */
+  static final Duration STALE_AFTER = Duration.ofMinutes(10);
+
   private static final long USUAL_POLL_MS = 5000;
   private static final String MANUAL = "Manual";
 
@@ -24,8 +29,23 @@ public record TableSchedule(String words, long intervalSeconds, long lastMs, lon
     return words.equals(MANUAL);
   }
 
-  boolean isDueBefore(long timeMs) {
+  private boolean isDueBefore(long timeMs) {
     return nextMs != 0 && nextMs < timeMs;
+  }
+
+  /** A source that retries an outage, or has no worker, is not failed. Its offset stands still. */
+  static boolean isStale(MirroredTable mirror) {
+    TableState offset = mirror.offset();
+    long overdueMs = System.currentTimeMillis() - STALE_AFTER.toMillis();
+    if (offset == null
+        || offset.cursor() != null
+        || offset.asOf() == 0
+        || offset.asOf() / 1000 > overdueMs) {
+      return false;
+    }
+    return mirror.source() == null
+        || !mirror.source().config().isPolled()
+        || of(mirror).isDueBefore(overdueMs);
   }
 
   public static TableSchedule of(MirroredTable mirror) {

@@ -211,6 +211,7 @@ final class KeyedVerification implements TableVerification {
         expected.table().mirrorKeepsMore(),
         notCompared,
         null,
+        false,
         null);
   }
 

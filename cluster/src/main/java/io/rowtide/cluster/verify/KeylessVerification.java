@@ -63,6 +63,7 @@ final class KeylessVerification implements TableVerification {
         expected.table().mirrorKeepsMore(),
         List.copyOf(mirror.rescued()),
         null,
+        false,
         null);
   }
 }

@@ -1,7 +1,12 @@
 package io.rowtide.cluster.verify;
 
+import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.status.MirrorFaults;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.ConnectWording;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultWording;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.fault.TableBlockedException;
@@ -9,9 +14,11 @@ import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.sink.store.MirrorRows;
 import io.rowtide.source.SourceInspector;
+import io.rowtide.source.capture.emit.Topics;
 import io.rowtide.source.inspect.InspectedTable;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Verifies a pair's mirrors. A difference counts once it has outlasted a wait, which goes on for as
@@ -38,33 +46,45 @@ public final class MirrorVerifier {
   private final SinkInspector sink;
   private final ConnectorPair pair;
   private final Duration wait;
+  private final FaultWording wording;
   private final Map<InspectedTable, TableVerification> verifications = new LinkedHashMap<>();
   private final List<TableId> all = new ArrayList<>();
 
   private MirrorVerifier(
-      ConnectorPair pair, SourceInspector source, SinkInspector sink, Duration wait) {
+      ConnectorPair pair,
+      SourceInspector source,
+      SinkInspector sink,
+      Duration wait,
+      FaultWording wording) {
     this.pair = pair;
     this.source = source;
     this.sink = sink;
     this.wait = wait;
+    this.wording = wording;
+  }
+
+  /** The same as the next, in the words of Connect's configs. */
+  public static List<VerificationResult> verify(
+      ConnectorPair pair, Predicate<TableId> chosen, Duration wait) {
+    return verify(pair, chosen, wait, new ConnectWording());
   }
 
   /** The pair's secrets must be resolved. */
   public static List<VerificationResult> verify(
-      ConnectorPair pair, Predicate<TableId> chosen, Duration wait) {
+      ConnectorPair pair, Predicate<TableId> chosen, Duration wait, FaultWording wording) {
     try (SourceInspector source = pair.inspectSource();
         SinkInspector sink = new SinkInspector(pair.sink().settings())) {
-      return new MirrorVerifier(pair, source, sink, wait).run(chosen);
+      return new MirrorVerifier(pair, source, sink, wait, wording).run(chosen);
     }
   }
 
   private List<VerificationResult> run(Predicate<TableId> chosen) {
     Problems problems = new Problems();
     List<InspectedTable> tables = source.tables(problems);
-    problems.throwIfAny();
+    problems.tolerating(fault -> fault.table() != null).throwIfAny();
     tables.forEach(table -> all.add(table.id()));
     tables = tables.stream().filter(table -> chosen.test(table.id())).toList();
-    List<VerificationResult> results = new ArrayList<>();
+    List<VerificationResult> results = new ArrayList<>(refused(problems.faults(), chosen));
     for (InspectedTable table : tables) {
       try {
         verifications.put(
@@ -72,8 +92,7 @@ public final class MirrorVerifier {
             verification(table, Math.max(FEWEST_SUSPECT_BYTES, SUSPECT_BYTES / tables.size())));
       } catch (TableBlockedException unfit) {
         TableId mirror = sink.mirrorOf(table.id(), table.topic());
-        results.add(
-            VerificationResult.unfit(table.id(), mirror, String.valueOf(unfit.getMessage())));
+        results.add(VerificationResult.unfit(table.id(), mirror, wording.message(unfit.fault())));
       }
     }
     List<InspectedTable> due = List.copyOf(verifications.keySet());
@@ -87,11 +106,31 @@ public final class MirrorVerifier {
       due =
           due.stream()
               .filter(table -> Objects.requireNonNull(verifications.get(table)).hasOverflowed())
-              .filter(table -> !Objects.equals(before.get(table.topic()), after.get(table.topic())))
+              .filter(table -> hasMoved(before.get(table.topic()), after.get(table.topic())))
               .toList();
     }
     verifications.values().forEach(verification -> results.add(verification.result()));
     return withLedger(results, chosen);
+  }
+
+  /**
+   * A table that its source holds cannot be compared, and is no reason not to compare the others.
+   */
+  private Collection<VerificationResult> refused(List<Fault> faults, Predicate<TableId> chosen) {
+    Map<TableId, VerificationResult> results = new LinkedHashMap<>();
+    for (Fault fault : faults) {
+      TableId table = Objects.requireNonNull(fault.table());
+      all.add(table);
+      if (chosen.test(table)) {
+        TableId mirror =
+            sink.mirrorOf(table, Topics.of(pair.source().get(ConnectorConfig.PREFIX), table));
+        results.putIfAbsent(
+            table,
+            VerificationResult.unfit(table, mirror, "not compared")
+                .heldUp("It is blocked. " + wording.message(fault)));
+      }
+    }
+    return results.values();
   }
 
   /** Adds what the ledger knows: the mirrors that are blocked, and those whose table is gone. */
@@ -100,19 +139,20 @@ public final class MirrorVerifier {
     List<VerificationResult> results = new ArrayList<>(compared);
     for (LedgerSummary entry : ledger().values()) {
       TableId table = entry.source();
+      String reason = entry.fault().map(wording::message).orElse("");
       if (chosen.test(table) && pair.hasLost(entry, all)) {
-        results.add(VerificationResult.orphaned(table, entry.mirror()));
+        results.add(
+            VerificationResult.orphaned(
+                table, entry.mirror(), wording.message(MirrorFaults.orphaned(table))));
       } else if (entry.status().is(LedgerStatus.REWRITE_DUE)) {
         // Its live rows can be equal, and the others still show what is now hidden.
-        VerificationResult due =
-            VerificationResult.unfit(
-                table, entry.mirror(), String.valueOf(entry.status().reason()));
+        VerificationResult due = VerificationResult.unfit(table, entry.mirror(), reason);
         results.replaceAll(result -> result.table().equals(table) ? due : result);
       } else if (entry.status().state().equals(LedgerStatus.BLOCKED)) {
         results.replaceAll(
             result ->
                 result.table().equals(table) && result.problem() == null
-                    ? result.heldUp("It is blocked. " + entry.status().reason())
+                    ? result.heldUp("It is blocked. " + reason)
                     : result);
       }
     }
@@ -139,7 +179,7 @@ public final class MirrorVerifier {
       if (ledger.values().stream()
           .anyMatch(
               entry ->
-                  !entry.equals(earlier.get(entry.topic()))
+                  hasMoved(earlier.get(entry.topic()), entry)
                       && (entry.snapshotting() || entry.sourceTimeMs() <= endedMs))) {
         quietSince = System.nanoTime();
       }
@@ -156,6 +196,13 @@ public final class MirrorVerifier {
         return;
       }
     }
+  }
+
+  /** A held table's entry is written again and again, with no event applied. */
+  private static boolean hasMoved(@Nullable LedgerSummary before, @Nullable LedgerSummary after) {
+    return before == null || after == null
+        ? !Objects.equals(before, after)
+        : before.seq() != after.seq() || !before.counts().equals(after.counts());
   }
 
   private static void watchChanging(TableVerification verification) {

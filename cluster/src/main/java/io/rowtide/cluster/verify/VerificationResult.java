@@ -1,11 +1,12 @@
 package io.rowtide.cluster.verify;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.cluster.status.StateExplainer;
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.ledger.LedgerStatus;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param keepsExtra whether its settings ask the mirror to keep rows that the source does not give
  * @param notCompared columns whose values could not be judged
  * @param problem why no row could be compared, as that the mirror is missing
+ * @param isOrphaned whether the problem is that its table is gone from the source
  * @param holdUp why changes are not reaching the mirror, if that is known
  */
 public record VerificationResult(
@@ -32,6 +34,7 @@ public record VerificationResult(
     boolean keepsExtra,
     List<String> notCompared,
     @Nullable String problem,
+    @JsonIgnore boolean isOrphaned,
     @Nullable String holdUp) {
 
   /** What the comparison shows. The worst comes last. */
@@ -58,21 +61,24 @@ public record VerificationResult(
 
   static VerificationResult unfit(TableId table, TableId mirror, String problem) {
     return new VerificationResult(
-        table, mirror, 0, 0, Keys.NONE, Keys.NONE, Keys.NONE, false, List.of(), problem, null);
+        table, mirror, 0, 0, Keys.NONE, Keys.NONE, Keys.NONE, false, List.of(), problem, false,
+        null);
   }
 
-  static VerificationResult orphaned(TableId table, TableId mirror) {
-    return unfit(table, mirror, orphanNotice(table));
+  static VerificationResult orphaned(TableId table, TableId mirror, String notice) {
+    return new VerificationResult(
+        table, mirror, 0, 0, Keys.NONE, Keys.NONE, Keys.NONE, false, List.of(), notice, true, null);
   }
 
   /**
    * The same, with what the cluster shows of a mirror that was compared from this time on. A mirror
    * that is blocked for being missing or unfit stays a difference, which a repair may mend.
    */
-  public VerificationResult withStatus(MirroredTable seen, Instant began) {
+  public VerificationResult withStatus(
+      MirroredTable seen, Instant began, StateExplainer explainer) {
     return problem != null && seen.isBlocked()
         ? this
-        : seen.holdUpSince(began).map(this::heldUp).orElse(this);
+        : explainer.holdUpSince(seen, began).map(this::heldUp).orElse(this);
   }
 
   VerificationResult heldUp(String why) {
@@ -87,22 +93,19 @@ public record VerificationResult(
         keepsExtra,
         notCompared,
         problem,
+        isOrphaned,
         why);
   }
 
   @JsonProperty
   public Verdict verdict() {
-    if (orphanNotice(table).equals(problem)) {
+    if (isOrphaned) {
       return Verdict.ORPHANED;
     } else if (problem != null
         || missing.count() + different.count() + (keepsExtra ? 0 : extra.count()) > 0) {
       return holdUp == null ? Verdict.DIFFERENT : Verdict.WAITING;
     }
     return extra.count() == 0 && notCompared.isEmpty() ? Verdict.EQUAL : Verdict.PARTIAL;
-  }
-
-  private static String orphanNotice(TableId table) {
-    return String.valueOf(LedgerStatus.orphaned(table).reason());
   }
 
   public boolean isEqual() {

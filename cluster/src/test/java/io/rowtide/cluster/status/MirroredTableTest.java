@@ -4,13 +4,19 @@ import static io.rowtide.cluster.rest.ConnectorStatus.State.PAUSED;
 import static io.rowtide.cluster.rest.ConnectorStatus.State.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.cluster.PipelineWording;
 import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.remedy.RecordedFault;
 import io.rowtide.cluster.rest.ConnectorStatus;
 import io.rowtide.cluster.status.MirroredTable.State;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
+import io.rowtide.core.fault.TablesHeldException;
+import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.LedgerSummary;
@@ -31,9 +37,24 @@ class MirroredTableTest {
   private static final TableId ORDERS = new TableId("public", "orders");
   private static final Position SENT = new Position(1, 9, 0, 0);
 
+  private static final StateExplainer EXPLAINER =
+      new StateExplainer(
+          new PipelineWording() {
+            @Override
+            public String order(RemedyStep step, TableId table) {
+              return step.action().name();
+            }
+
+            @Override
+            public String resume() {
+              return "Resume.";
+            }
+          });
+
   private DeployedConnector source =
       connector(RUNNING, Map.of(ConnectorConfig.CLASS, LogSourceConnector.class.getName()));
   private DeployedConnector sink = connector(RUNNING, Map.of());
+  private List<Fault> sourceFaults = List.of();
   private Position applied = SENT;
   private long generation = 1;
   private TableState.Compared compared = TableState.Compared.NEVER;
@@ -55,6 +76,7 @@ class MirroredTableTest {
         sink,
         new TableState(
             ORDERS, SENT, 9, 1, "1", "", null, SENT, asOf, TableState.Digests.NONE, compared, null),
+        sourceFaults,
         new LedgerSummary(
             ORDERS,
             "shop.public.orders",
@@ -67,6 +89,7 @@ class MirroredTableTest {
             false,
             generation,
             1),
+        List.of(),
         null,
         false);
   }
@@ -75,7 +98,7 @@ class MirroredTableTest {
   void mirrorThatNeverSawTheSourcesLastSnapshotHasAGap() {
     generation = 0;
     assertThat(silentFor(2).state()).isEqualTo(State.GAP);
-    assertThat(silentFor(2).reason()).get().asString().contains("resnapshot");
+    assertThat(EXPLAINER.reason(silentFor(2))).get().asString().contains("RESNAPSHOT");
   }
 
   @Test
@@ -88,7 +111,7 @@ class MirroredTableTest {
   void sourceThatRunsButStandsStillIsInTrouble() {
     assertThat(silentFor(2).state()).isEqualTo(State.CURRENT);
     assertThat(silentFor(11).state()).isEqualTo(State.STALE).matches(State::isTrouble);
-    assertThat(silentFor(11).reason()).get().asString().contains("10 minutes");
+    assertThat(EXPLAINER.reason(silentFor(11))).get().asString().contains("10 minutes");
   }
 
   @ParameterizedTest
@@ -126,12 +149,12 @@ class MirroredTableTest {
             RUNNING,
             Map.of(ConnectorConfig.CLASS, QuerySourceConnector.class.getName(), key, value));
 
-    assertThat(AgeLimit.USUAL.whyNotCurrent(silentFor(minutes), Instant.now()).isEmpty())
+    assertThat(AgeLimit.USUAL.whyNotCurrent(silentFor(minutes), Instant.now(), EXPLAINER).isEmpty())
         .isEqualTo(current);
     assertThat(
             new AgeLimit(Duration.ofMinutes(1), false)
-                .whyNotCurrent(silentFor(minutes), Instant.now()))
-        .isPresent();
+                .whyNotCurrent(silentFor(minutes), Instant.now(), EXPLAINER))
+        .isNotEmpty();
   }
 
   @Test
@@ -140,7 +163,77 @@ class MirroredTableTest {
     assertThat(silentFor(60).state()).isEqualTo(State.PAUSED);
     status = LedgerStatus.blocked(Fault.of(FaultKind.DRIFT, null, "It does not fit."));
     assertThat(silentFor(60).state()).isEqualTo(State.BLOCKED);
-    assertThat(silentFor(60).reason()).contains("It does not fit.");
+    assertThat(EXPLAINER.reason(silentFor(60))).contains("It does not fit.");
+  }
+
+  @Test
+  void connectorThatShowsHeldTablesIsJudgedByItsTasks() {
+    sink = showingHeldTables(RUNNING, "Another table does not fit.");
+    assertThat(silentFor(0).state()).isEqualTo(State.CURRENT);
+    sink = showingHeldTables(PAUSED, "Another table does not fit.");
+    assertThat(silentFor(0).state()).isEqualTo(State.PAUSED);
+    sink = showingHeldTables(ConnectorStatus.State.FAILED, "Another table does not fit.");
+    assertThat(silentFor(0).state()).isEqualTo(State.FAILED);
+    assertThat(EXPLAINER.reason(silentFor(0))).contains("the task's own");
+  }
+
+  @Test
+  void sourcesOutageShowsOnlyWhileItsTaskTries() {
+    sourceFaults = List.of(Fault.of(FaultKind.OUTAGE, null, "It is away."));
+    assertThat(silentFor(20))
+        .matches(MirroredTable::isHeld)
+        .returns(State.OUTAGE, MirroredTable::state);
+    source = connector(PAUSED, source.config().settings());
+    assertThat(silentFor(20).state()).isEqualTo(State.PAUSED);
+  }
+
+  @Test
+  void sinksOutageIsBelievedOnlyWhileItsMirrorsLackEvents() {
+    sink = showingHeldTables(RUNNING, "Every table waits. It is away.\n\nThe tasks are running.");
+    assertThat(MirrorFaults.ofWholeSink(sink, List.of(silentFor(0)))).isEmpty();
+    applied = new Position(1, 8, 0, 0);
+    assertThat(MirrorFaults.ofWholeSink(sink, List.of(silentFor(0))))
+        .containsExactly(Fault.of(FaultKind.OUTAGE, null, "It is away."));
+  }
+
+  @Test
+  void onlyARemedyThatTakesNoDecisionIsObvious() {
+    Remedy drop = Remedy.of(RemedyStep.targetSql(List.of("DROP")));
+    Remedy rename = Remedy.when("If it was renamed", RemedyStep.targetSql(List.of("RENAME")));
+    Remedy exclude = Remedy.of(RemedyStep.EXCLUDE_TABLE);
+
+    assertThat(blockedWith(drop, exclude).obviousRemedy()).contains(drop);
+    assertThat(blockedWith(drop, rename).obviousRemedy()).isEmpty();
+    assertThat(blockedWith(rename).obviousRemedy()).isEmpty();
+    assertThat(blockedWith(exclude, drop).obviousRemedy()).isEmpty();
+    sourceFaults =
+        List.of(Fault.of(FaultKind.OTHER_DATABASE, null, "", Remedy.of(RemedyStep.RESNAPSHOT)));
+    assertThat(blockedWith().obviousRemedy()).isEmpty();
+  }
+
+  @Test
+  void ledgersSqlIsRunOnlyOnTheTargetAndOnlyIfItCanBeShown() {
+    for (RemedyStep step :
+        List.of(
+            RemedyStep.sourceSql(List.of("GRANT")),
+            RemedyStep.targetSql(List.of("DROP\rSELECT")))) {
+      assertThat(blockedWith(Remedy.of(step)).runnableSteps(Remedy.of(step))).isEmpty();
+    }
+  }
+
+  private RecordedFault blockedWith(Remedy... remedies) {
+    sink = connector(RUNNING, Map.of(ConnectorConfig.CLASS, JdbcSinkConnector.class.getName()));
+    status = LedgerStatus.blocked(Fault.of(FaultKind.DRIFT, ORDERS, "It does not fit.", remedies));
+    return RecordedFault.of(List.of(silentFor(0))).get(0);
+  }
+
+  private static DeployedConnector showingHeldTables(ConnectorStatus.State ofTask, String message) {
+    return new DeployedConnector(
+        new ConnectorConfig("shop", Map.of()),
+        new ConnectorStatus(
+            new ConnectorStatus.Instance(
+                ConnectorStatus.State.FAILED, TablesHeldException.class.getName() + ": " + message),
+            List.of(new ConnectorStatus.Instance(ofTask, "the task's own"))));
   }
 
   @ParameterizedTest
@@ -148,7 +241,17 @@ class MirroredTableTest {
   void aLedgerIsBusyOnlyIfItsTargetIsInUse(StoreException.Reason reason) {
     RuntimeException failure = new StoreException(reason, "another process").unchecked();
     MirroredTable mirror =
-        new MirroredTable(ORDERS, "shop.public.orders", source, sink, null, null, failure, false);
+        new MirroredTable(
+            ORDERS,
+            "shop.public.orders",
+            source,
+            sink,
+            null,
+            List.of(),
+            null,
+            List.of(),
+            failure,
+            false);
 
     assertThat(mirror.isLedgerBusy()).isEqualTo(reason == StoreException.Reason.IN_USE);
     assertThat(mirror.ledgerProblem()).isEqualTo("Cannot read the target: another process");

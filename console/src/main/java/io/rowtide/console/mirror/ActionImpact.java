@@ -4,6 +4,7 @@ import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.core.fault.RemedyStep;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -14,8 +15,16 @@ import java.util.stream.Collectors;
  * @param paused the tables that pause and resume with it
  * @param deleted the other sinks that lose the table with it
  * @param isLast whether deleting it removes its source connector
+ * @param isWhole whether a snapshot of it must be one of every table of its source
  */
-record ActionImpact(List<String> paused, List<String> deleted, boolean isLast) {
+record ActionImpact(List<String> paused, List<String> deleted, boolean isLast, boolean isWhole) {
+  /** A source that has lost its place in the log can only start afresh. */
+  static boolean needsWholeSnapshot(MirroredTable mirror) {
+    return mirror.sourceFaults().stream()
+        .filter(fault -> fault.table() == null)
+        .flatMap(fault -> fault.remedies().stream())
+        .anyMatch(remedy -> remedy.steps().contains(RemedyStep.RESNAPSHOT));
+  }
 
   static ActionImpact of(MirroredTable mirror, List<MirroredTable> others) {
     Set<String> touched =
@@ -45,6 +54,7 @@ record ActionImpact(List<String> paused, List<String> deleted, boolean isLast) {
                 .noneMatch(
                     other ->
                         other.sourceName().equals(mirror.sourceName())
-                            && !other.topic().equals(mirror.topic())));
+                            && !other.topic().equals(mirror.topic())),
+        needsWholeSnapshot(mirror));
   }
 }

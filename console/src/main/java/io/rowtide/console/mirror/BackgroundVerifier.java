@@ -45,13 +45,18 @@ final class BackgroundVerifier implements AutoCloseable {
   private Verification verified(String id, ConnectorPair pair, TableId table, long beganMs) {
     try {
       VerificationResult result =
-          MirrorVerifier.verify(pair, table::equals, MirrorVerifier.USUAL_WAIT).stream()
+          MirrorVerifier.verify(
+                  pair, table::equals, MirrorVerifier.USUAL_WAIT, new ConsoleWording())
+              .stream()
               .findAny()
               .orElseThrow(() -> new UserException("The source has no table %s.".formatted(table)));
       ClusterWatcher.WatchedMirror now = watcher.view().mirrors().get(id);
       return new Verification(
           beganMs,
-          now == null ? result : result.withStatus(now.mirror(), Instant.ofEpochMilli(beganMs)),
+          now == null
+              ? result
+              : result.withStatus(
+                  now.mirror(), Instant.ofEpochMilli(beganMs), ConsoleWording.EXPLAINER),
           null);
     } catch (RuntimeException | FatalTransformError failure) {
       return new Verification(beganMs, null, UserException.describe(failure));

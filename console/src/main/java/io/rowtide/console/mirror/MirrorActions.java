@@ -44,16 +44,17 @@ record MirrorActions(
   }
 
   String resume(MirroredTable mirror) {
-    mirror.connectors().forEach(connector -> cluster.resume(connector, mirror.isBlocked()));
+    mirror.connectors().forEach(cluster::resume);
     return "Resumed.";
   }
 
-  /** A sink that has stopped at a gap goes on once the snapshot is in its topic. */
-  String resnapshot(MirroredTable mirror) {
-    cluster.put(SourceRequest.SNAPSHOT.addTo(source(mirror), List.of(mirror.table())));
-    if (mirror.sink() != null && mirror.state().isTrouble()) {
-      cluster.retry(mirror.sink(), mirror.isBlocked());
+  /** A table that is held at a gap goes on once the snapshot is in its topic. */
+  String resnapshot(MirroredTable mirror, boolean toldItIsWhole) {
+    source(mirror);
+    if (ActionImpact.needsWholeSnapshot(mirror) != toldItIsWhole) {
+      throw changed();
     }
+    cluster.resnapshot(List.of(mirror), toldItIsWhole);
     return "Asked for a snapshot."
         + (mirror.connectors().anyMatch(DeployedConnector::isHalted)
             ? " It waits until you resume."
@@ -93,8 +94,7 @@ record MirrorActions(
     if (watcher.view().outage() != null
         || ActionImpact.of(mirror, others).isLast() != toldItIsLast
         || !source.equals(Objects.requireNonNull(mirror.source()).config())) {
-      throw new UserException(
-          "The cluster has changed since this page was drawn. Close this, and look again.");
+      throw changed();
     } else if (!toldItIsLast) {
       return removeTable(mirror, source, others);
     }
@@ -109,7 +109,12 @@ record MirrorActions(
     return "Removed %s. The mirror keeps its rows.".formatted(String.join(", ", removed));
   }
 
-  /** The events that block it would otherwise go on stopping its sink's other tables. */
+  private static UserException changed() {
+    return new UserException(
+        "The cluster has changed since this page was drawn. Close this, and look again.");
+  }
+
+  /** Its sink would otherwise go on holding it for the events that are in its topic. */
   private String removeTable(
       MirroredTable mirror, ConnectorConfig source, List<MirroredTable> others) {
     if (others.stream()
@@ -127,7 +132,10 @@ record MirrorActions(
             ? left
             : TableRemoval.expectingHiddenColumns(left));
     DeployedConnector sink = mirror.sink();
-    if (sink != null && (mirror.isBlocked() || mirror.state() == MirroredTable.State.GAP)) {
+    if (sink != null
+        && mirror.isHeld()
+        && mirror.ledger() != null
+        && mirror.ledger().fault().isPresent()) {
       cluster.put(TableRemoval.unsubscribed(sink.config(), mirror.topic()));
     }
     Optional<String> note =

@@ -51,6 +51,7 @@ public final class MirrorRoutes implements AutoCloseable {
       TableSchedule schedule,
       boolean polled,
       boolean halted,
+      boolean held,
       int schemaVersion,
       long snapshotRows,
       List<String> connectors,
@@ -111,13 +112,6 @@ public final class MirrorRoutes implements AutoCloseable {
           && connections.of(mirror.sink().config()).isPresent()) {
         problems.add(places.apply(mirror.sink().config()) + ": " + mirror.ledgerProblem());
       }
-      mirror.connectors().forEach(connector -> shown.add(connector.name()));
-    }
-    // One that has failed before it had any table would be nowhere else.
-    for (DeployedConnector connector : view.connectors()) {
-      if (!shown.contains(connector.name())) {
-        connector.failure().ifPresent(failure -> problems.add(connector.name() + ": " + failure));
-      }
     }
     return new Listing(
         view.mirrors().values().stream().map(each -> MirrorListItem.of(each, places)).toList(),
@@ -133,13 +127,13 @@ public final class MirrorRoutes implements AutoCloseable {
     MirrorHistory history = watched.history();
     return new Detail(
         MirrorListItem.of(watched, MirrorListItem.places(connections)),
-        mirror.reason().orElse(null),
+        ConsoleWording.EXPLAINER.reason(mirror).orElse(null),
         mirror.ledgerProblem(),
         unregistered(mirror.connectors()),
         TableSchedule.of(mirror),
         mirror.source() != null && mirror.source().config().isPolled(),
-        mirror.connectors().anyMatch(each -> each.isHalted() || each.failure().isPresent())
-            || mirror.isBlocked(),
+        mirror.connectors().anyMatch(each -> each.isHalted() || each.failure().isPresent()),
+        mirror.isHeld(),
         mirror.ledger() == null ? 0 : mirror.ledger().schemaVersion(),
         history.snapshotRows(),
         mirror.connectors().map(DeployedConnector::name).toList(),
@@ -210,7 +204,8 @@ public final class MirrorRoutes implements AutoCloseable {
           case "release" -> actions.release(mirror);
           case "drift" -> actions.checkDrift(mirror);
           case "verify" -> verifier.start(watched.id(), actions.pair(mirror), mirror.table());
-          case "resnapshot" -> actions.resnapshot(mirror);
+          case "resnapshot" ->
+              actions.resnapshot(mirror, "true".equals(context.queryParam("whole")));
           case "delete" ->
               actions.delete(mirror, JsonMessages.body(context, Confirmation.class).isLast());
           default -> throw new NotFoundResponse("There is no such action.");

@@ -2,13 +2,16 @@ package io.rowtide.console.watch;
 
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.admin.HeldStatusRefresher;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.LedgerAccess;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.cluster.status.MirroredTables;
 import io.rowtide.console.connection.ConnectionRegistry;
 import io.rowtide.core.Digest;
+import io.rowtide.core.fault.FaultWording;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,13 +59,18 @@ public final class ClusterWatcher implements AutoCloseable {
   private static final long OLD_MS = 15_000;
 
   private final ConnectCluster cluster;
+  private final FaultWording wording;
+  private final HeldStatusRefresher refresher;
   private final TimeLimitedLedgerAccess ledgers;
   private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
   private volatile View view = new View(Map.of(), List.of(), List.of(), 0, null);
 
-  public ClusterWatcher(ConnectCluster cluster, ConnectionRegistry connections) {
+  public ClusterWatcher(
+      ConnectCluster cluster, ConnectionRegistry connections, FaultWording wording) {
+    this.wording = wording;
     this.cluster = cluster;
+    refresher = new HeldStatusRefresher(cluster);
     ledgers = new TimeLimitedLedgerAccess(LedgerAccess.through(connections));
   }
 
@@ -94,7 +102,16 @@ public final class ClusterWatcher implements AutoCloseable {
         history.see(mirror, nowMs);
         byId.put(id, new WatchedMirror(id, mirror, history));
       }
-      view = new View(byId, connectors, mirrors.problems(), nowMs, null);
+      List<String> problems = new ArrayList<>(mirrors.problems());
+      for (DeployedConnector connector : connectors) {
+        mirrors
+            .unshownTrouble(connector, wording)
+            .ifPresent(why -> problems.add(connector.name() + ": " + why));
+      }
+      // A console that may only read cannot clear Connect's status, and is right all the same.
+      refresher.refresh(mirrors);
+      problems.addAll(refresher.unrecordedFaults(HeldStatusRefresher.LONG_STALL));
+      view = new View(byId, connectors, problems, nowMs, null);
     } catch (RuntimeException failure) {
       String why = UserException.describe(failure);
       view = new View(last.mirrors(), last.connectors(), last.problems(), last.readMs(), why);

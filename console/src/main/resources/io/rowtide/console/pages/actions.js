@@ -39,7 +39,10 @@ export function actions(id, table, outcome, polled, halted, impact, orphaned) {
     impact.paused.length
       ? ask(title, action, [`Connect does this to whole connectors, so it also touches ${named(impact.paused)}.`])
       : act(action);
-  const resnapshot = ["The source is read again, and each row of the mirror that differs is overwritten or removed. The mirror stays readable meanwhile."];
+  const resnapshot = [
+    "The source is read again, and each row of the mirror that differs is overwritten or removed. The mirror stays readable meanwhile.",
+    impact.isWhole && "Its source can only start afresh, so this is done to every one of its tables. Check first that it is the right database.",
+  ];
   const deletion = [
     "Its changes are no longer captured. The mirror table stays, with the rows that it has.",
     impact.deleted.length > 0 && `These sinks lose the table too: ${named(impact.deleted)}.`,
@@ -54,7 +57,7 @@ export function actions(id, table, outcome, polled, halted, impact, orphaned) {
     polled && button("Sync now", () => act("sync")),
     button("Check drift", () => act("drift")),
     button("Verify", () => act("verify")),
-    button("Re-snapshot", () => ask("Re-snapshot", "resnapshot", resnapshot, true)),
+    button("Re-snapshot", () => ask("Re-snapshot", `resnapshot?whole=${impact.isWhole}`, resnapshot, true)),
     button("Delete", () => ask("Delete", "delete", deletion, true), "warning"),
   ];
 }

@@ -48,7 +48,7 @@ export async function detail(root, id, signal) {
     }
     toolbar.update(now.polled, now.halted, now.impact, now.item.state === "orphaned");
     route.update(now.item, now.connectors);
-    notices.update(now.outage, now.reason, now.ledgerProblem, now.unregistered);
+    notices.update(now.outage, now.reason, now.held, now.item.state, now.ledgerProblem, now.unregistered);
     facts.update(now.item, now.schedule, now.nowMs);
     progress.update(snapshotting, now.snapshotRows, estimate);
     verified.update(now.verification);
@@ -87,9 +87,15 @@ const drawRoute = (item, connectors) => [
   h("span", { class: "quiet" }, `${STRATEGIES[item.strategy]} · ${connectors.join(", ")}`),
 ];
 
-const drawNotices = (outage, reason, ledgerProblem, unregistered) => [
+const drawNotices = (outage, reason, held, state, ledgerProblem, unregistered) => [
   outage && notice("bad", `${outage} This is what was last seen.`),
-  reason && notice("bad", reason, /restart th/i.test(reason) && empty("Resume restarts the task.")),
+  reason &&
+    notice(
+      "bad",
+      reason,
+      held && empty("The table is held. It goes on by itself once the cause is gone."),
+      state === "failed" && empty("Resume restarts the task."),
+    ),
   ledgerProblem && !unregistered.length && notice("bad", ledgerProblem),
   offers(unregistered, "It needs one to each side for counts, drift and verifying."),
 ];

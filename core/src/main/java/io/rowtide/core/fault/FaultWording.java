@@ -16,6 +16,11 @@ public interface FaultWording {
    */
   String order(RemedyStep step, @Nullable TableId table);
 
+  /** Whether a step's order ends in a command to paste, which a full stop would spoil. */
+  default boolean endsInCommand(RemedyStep step) {
+    return false;
+  }
+
   /** The cause, and then each remedy on a line of its own. */
   default String message(Fault fault) {
     StringBuilder message = new StringBuilder(fault.cause());
@@ -25,6 +30,15 @@ public interface FaultWording {
     return message.toString();
   }
 
+  /** A text from a connector, with these faults' messages in it put into this reader's words. */
+  default String reword(String text, List<Fault> faults) {
+    String worded = text;
+    for (Fault fault : faults) {
+      worded = worded.replace(fault.message(), message(fault));
+    }
+    return worded;
+  }
+
   default String remedy(Remedy remedy, @Nullable TableId table, boolean isAlternative) {
     String condition = remedy.condition();
     String lead = !condition.isEmpty() ? condition + ", " : isAlternative ? "Or " : "";
@@ -32,7 +46,7 @@ public interface FaultWording {
     for (RemedyStep step : remedy.steps()) {
       String sentence = lead + sentence(step, table);
       text.append(sentence.substring(0, 1).toUpperCase(Locale.ROOT)).append(sentence.substring(1));
-      lead = sentence.endsWith(";") ? "\nThen " : " Then ";
+      lead = sentence.endsWith(".") ? " Then " : "\nThen ";
     }
     return text.toString();
   }
@@ -42,7 +56,7 @@ public interface FaultWording {
       case SOURCE_SQL -> script("source", step.arguments());
       case TARGET_SQL -> script("target", step.arguments());
       case MANUAL -> String.join(" ", step.arguments()) + ".";
-      default -> order(step, table) + ".";
+      default -> order(step, table) + (endsInCommand(step) ? "" : ".");
     };
   }
 

@@ -1,5 +1,6 @@
-package io.rowtide.cli.rewrite;
+package io.rowtide.cluster.rewrite;
 
+import io.rowtide.cluster.PipelineWording;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.Waiter;
 import io.rowtide.cluster.admin.ConnectCluster;
@@ -8,6 +9,8 @@ import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.SecretResolver;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.cluster.status.MirroredTable.State;
+import io.rowtide.cluster.status.StateExplainer;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.settings.Settings;
@@ -56,6 +59,7 @@ public final class MirrorRewriter {
   private final ConnectCluster cluster;
   private final SecretResolver resolver;
   private final Request request;
+  private final StateExplainer explainer;
   private final PrintWriter out;
   private final RewriteProgress progress = new RewriteProgress();
 
@@ -64,11 +68,19 @@ public final class MirrorRewriter {
 
   private final Set<String> orphans = new TreeSet<>();
 
+  /** Why each table that is blocked for some other cause cannot be seen to need no rewrite. */
+  private final List<String> blocked = new ArrayList<>();
+
   public MirrorRewriter(
-      ConnectCluster cluster, SecretResolver resolver, Request request, PrintWriter out) {
+      ConnectCluster cluster,
+      SecretResolver resolver,
+      Request request,
+      PipelineWording wording,
+      PrintWriter out) {
     this.cluster = cluster;
     this.resolver = resolver;
     this.request = request;
+    explainer = new StateExplainer(wording);
     this.out = out;
   }
 
@@ -85,6 +97,7 @@ public final class MirrorRewriter {
           "These mirrors are orphaned, so nothing can send their rows through the present transforms, and they may show what is now hidden: %s. Drop them, or run rowtide release to keep them as they are. No other mirror needs a rewrite."
               .formatted(String.join(", ", orphans)));
     }
+    UserException.throwIfAny(blocked);
     out.println(
         progress.hadSteps()
             ? "Every live row has now been through the present transforms, and every older one through the masks and exclusions."
@@ -94,6 +107,7 @@ public final class MirrorRewriter {
   private boolean advance() {
     Map<DeployedConnector, List<MirroredTable>> bySink = new LinkedHashMap<>();
     orphans.clear();
+    blocked.clear();
     for (MirroredTable mirror : cluster.mirrors(connectors(), resolver)) {
       if (mirror.isLedgerBusy()) {
         return false;
@@ -127,17 +141,21 @@ public final class MirrorRewriter {
         if (step != Step.NONE) {
           steps.put(mirror, step);
           progress.noteStep(mirror);
+        } else if (mirror.isBlocked()) {
+          blocked.add(obstacle(mirror));
         }
       }
       if (steps.isEmpty()) {
-        return progress.isSettled(
-            sink, mirrors.stream().filter(each -> !each.isOrphaned()).toList(), target);
+        List<MirroredTable> flowing =
+            mirrors.stream().filter(each -> !each.isOrphaned() && !each.isBlocked()).toList();
+        flowing.forEach(this::requireRunning);
+        return progress.isSettled(sink, flowing, target);
       }
     }
     for (MirroredTable mirror : steps.keySet()) {
       if (steps.get(mirror) == Step.KEEP && !request.keepVersions()) {
         throw new UserException(
-            "The sink has a new transform that is not Rowtide's, and it cannot be applied to the old rows that %s keeps. If it hides values, build the mirror anew, under another target.table, and drop this one. If it does not, add --keep-versions."
+            "The sink has a new transform that is not Rowtide's, and it cannot be applied to the old rows that %s keeps. If it hides values, build the mirror anew, under another name, and drop this one. If it does not, add --keep-versions."
                 .formatted(mirror.requireLedger().mirror()));
       }
     }
@@ -146,11 +164,29 @@ public final class MirrorRewriter {
         || steps.containsValue(Step.REWRITE)) {
       changeWhileStopped(sink, steps);
     } else {
-      steps.keySet().forEach(RewriteProgress::requireRunning);
+      List<MirroredTable> flowing =
+          steps.keySet().stream().filter(each -> !each.isBlocked()).toList();
+      // A blocked table ends the command only once the others are done.
+      (flowing.isEmpty() ? steps.keySet() : flowing).forEach(this::requireRunning);
       askForSnapshots(
-          steps.keySet().stream().filter(mirror -> steps.get(mirror) == Step.SNAPSHOT).toList());
+          flowing.stream().filter(mirror -> steps.get(mirror) == Step.SNAPSHOT).toList());
     }
     return false;
+  }
+
+  private void requireRunning(MirroredTable mirror) {
+    if (List.of(State.BLOCKED, State.FAILED, State.OUTAGE).contains(mirror.state())) {
+      throw new UserException(obstacle(mirror));
+    } else if (mirror.source() != null && mirror.source().isHalted()) {
+      throw new UserException(
+          "The source of %s is paused. Resume it, and run rewrite again."
+              .formatted(mirror.table()));
+    }
+  }
+
+  private String obstacle(MirroredTable mirror) {
+    return "%s cannot go on. Put this right, and run rewrite again. %s"
+        .formatted(mirror.table(), explainer.reason(mirror).orElse(""));
   }
 
   /** Of an orphan, only the values that the ledger knows to be exposed can be rewritten. */
@@ -189,7 +225,7 @@ public final class MirrorRewriter {
       DeployedConnector source = mirror.source();
       if (source == null) {
         throw new UserException(
-            "%s does not come from a Rowtide source that this command can see, so nothing can send its rows again. Build its mirror anew, under another target.table."
+            "%s does not come from a Rowtide source that this command can see, so nothing can send its rows again. Build its mirror anew, under another name."
                 .formatted(mirror.table()));
       } else if (RewriteProgress.isSnapshotting(mirror)) {
         continue;
@@ -201,7 +237,7 @@ public final class MirrorRewriter {
           && mirror.offset().version().equals(version)
           && mirror.hasApplied(mirror.offset())) {
         throw new UserException(
-            "A snapshot of %s does not replace all of its rows, as that of a range does not. Build its mirror anew, under another target.table."
+            "A snapshot of %s does not replace all of its rows, as that of a range does not. Build its mirror anew, under another name."
                 .formatted(mirror.table()));
       }
     }

@@ -1,4 +1,4 @@
-package io.rowtide.cli.rewrite;
+package io.rowtide.cluster.rewrite;
 
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.status.DeployedConnector;
@@ -46,7 +46,7 @@ final class RewriteProgress {
   }
 
   boolean isSettled(DeployedConnector sink, List<MirroredTable> mirrors, SinkInspector target) {
-    mirrors.forEach(RewriteProgress::requireRunning);
+
     List<MirroredTable> behind = mirrors.stream().filter(mirror -> !hasCaughtUp(mirror)).toList();
     if (!behind.isEmpty()) {
       refuseStall(sink, mirrors, behind);
@@ -98,18 +98,5 @@ final class RewriteProgress {
   static boolean isSnapshotting(MirroredTable mirror) {
     return mirror.requireLedger().snapshotting()
         || (mirror.offset() != null && mirror.offset().cursor() != null);
-  }
-
-  static void requireRunning(MirroredTable mirror) {
-    MirroredTable.State state = mirror.state();
-    if (state == MirroredTable.State.BLOCKED || state == MirroredTable.State.FAILED) {
-      throw new UserException(
-          "%s cannot go on. Put this right, and run rewrite again. %s"
-              .formatted(mirror.table(), mirror.reason().orElse("")));
-    } else if (mirror.source() != null && mirror.source().isHalted()) {
-      throw new UserException(
-          "The source of %s is paused. Resume it, and run rewrite again."
-              .formatted(mirror.table()));
-    }
   }
 }

@@ -3,6 +3,6 @@
  * stops the sink, rewrites the stored values, and asks the source for a snapshot.
  */
 @NullMarked
-package io.rowtide.cli.rewrite;
+package io.rowtide.cluster.rewrite;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,46 @@
+package io.rowtide.cli.command;
+
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.run.LocalRun;
+import io.rowtide.cli.run.RunStateFolder;
+import io.rowtide.cli.run.StreamSelection;
+import io.rowtide.cli.wording.FileWording;
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.admin.ConnectCluster;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * Where a file's connectors are.
+ *
+ * @param cluster empty if none was named, and no run is going on
+ * @param folder where {@code run} keeps its state
+ */
+record FilePipeline(
+    Optional<ConnectCluster> cluster, Path folder, FileWording wording, Terminal terminal) {
+  ReplicationFile file() {
+    return wording.file();
+  }
+
+  AppliedReplication applied() {
+    return AppliedReplication.require(file(), cluster.orElseThrow(ConnectOptions::unnamed));
+  }
+
+  /** For a task that needs the pipeline, and has no cluster. */
+  void requireState(String task) {
+    if (!RunStateFolder.exists(folder)) {
+      throw new UserException(
+          "A %s goes through the pipeline. Name the cluster with --connect, or the folder of run with --state."
+              .formatted(task));
+    }
+  }
+
+  LocalRun localRun(StreamSelection streams, boolean once, boolean resnapshot, PrintWriter out) {
+    return new LocalRun(
+        wording,
+        () -> ReplicationFile.read(wording.path(), terminal.environment()),
+        new LocalRun.Options(folder, streams, once, resnapshot),
+        out);
+  }
+}

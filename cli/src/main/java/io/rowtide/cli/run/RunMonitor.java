@@ -1,0 +1,188 @@
+package io.rowtide.cli.run;
+
+import io.rowtide.cli.ProgressLine;
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.wording.CommandWording;
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.admin.HeldStatusRefresher;
+import io.rowtide.cluster.remedy.FaultReader;
+import io.rowtide.cluster.remedy.RecordedFault;
+import io.rowtide.cluster.status.DeployedConnector;
+import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.cluster.status.MirroredTables;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.retry.Retry;
+import io.rowtide.core.settings.Settings;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Watches a run's connectors from their start until the run is to end. */
+final class RunMonitor implements AutoCloseable {
+  private static final Duration CATCHING_UP = Duration.ofMillis(400);
+  private static final Duration FOLLOWING = Duration.ofSeconds(2);
+
+  /** How long a ledger may be unreadable before that is news. */
+  private static final Duration QUIET = Duration.ofMinutes(1);
+
+  /** A sink keeps the command out of a DuckDB file for as long as it is busy. */
+  private static final Duration LONGEST_BUSY = Duration.ofHours(12);
+
+  private final FaultReader reader;
+  private final LocalRun.Options options;
+  private final CommandWording wording;
+  private final ProgressLine progress;
+  private final FaultNotices notices;
+  private final LossMender mender;
+  private final HeldStatusRefresher refresher;
+  private final Set<String> toldTrouble = new HashSet<>();
+  private final Set<String> tracesLookedInto = new HashSet<>();
+  private List<MirroredTable> held = List.of();
+  private Instant lastRead = Instant.now();
+
+  /** It must be made before the connectors are resumed, and given the mirrors as they are then. */
+  RunMonitor(
+      FaultReader reader,
+      LocalRun.Options options,
+      List<MirroredTable> inherited,
+      CommandWording wording,
+      Supplier<ReplicationFile> currentFile,
+      PrintWriter out) {
+    this.reader = reader;
+    this.options = options;
+    this.wording = wording;
+    progress = new ProgressLine(out);
+    notices = new FaultNotices(wording, progress::print, inherited, Instant.now());
+    mender = new LossMender(reader.cluster(), currentFile, progress::print);
+    refresher = new HeldStatusRefresher(reader.cluster());
+  }
+
+  /** Whether the run is to end, with each table caught up or waiting for a person. */
+  boolean isOver(CatchUpTracker catchUp) {
+    return options.once() && catchUp.isDoneBut(held);
+  }
+
+  /** Waits a moment, reads the mirrors, and deals with their faults. */
+  List<MirroredTable> next(CatchUpTracker catchUp) {
+    LockSupport.parkNanos((catchUp.isDoneBut(held) ? FOLLOWING : CATCHING_UP).toNanos());
+    List<DeployedConnector> connectors = reader.cluster().connectors(reader.connectors());
+    MirroredTables reading = reader.cluster().read(connectors, reader.resolver());
+    requireNoFailure(reading);
+    refresher.refresh(reading);
+    tellUnshownTrouble(reading);
+    List<MirroredTable> mirrors = chosen(reading);
+    if (hidesHeldTables(mirrors)) {
+      // Connect shows only faults that a task has found, so there is nothing to wait for.
+      RecordedFault.of(chosen(reader.read())).forEach(this::needsPerson);
+    }
+    mender.see(mirrors);
+    held =
+        notices.confirmed(mirrors).stream()
+            .filter(this::needsPerson)
+            .flatMap(fault -> fault.mirrors().stream())
+            .filter(MirroredTable::isHeld)
+            .distinct()
+            .toList();
+    return mirrors;
+  }
+
+  void showProgress(CatchUpTracker catchUp, List<MirroredTable> mirrors) {
+    Optional<MirroredTable> unread =
+        mirrors.stream().filter(each -> each.ledgerProblem() != null).findAny();
+    lastRead = unread.isEmpty() ? Instant.now() : lastRead;
+    Duration unreadable = Duration.between(lastRead, Instant.now());
+    if (options.once() && unread.isPresent() && unreadable.compareTo(patience(unread.get())) > 0) {
+      throw new UserException(String.valueOf(unread.get().ledgerProblem()));
+    }
+    progress.show(
+        catchUp.progress(held.size())
+            + unread
+                .filter(unused -> unreadable.compareTo(QUIET) > 0)
+                .map(mirror -> ". " + mirror.ledgerProblem())
+                .orElse(""));
+  }
+
+  /**
+   * Tells of the faults that are left once the connectors have stopped, and returns the tables that
+   * have any. A connector that has stopped no longer shows an outage.
+   */
+  List<String> troubled(List<MirroredTable> last) {
+    List<RecordedFault> faults = RecordedFault.of(last);
+    faults.forEach(notices::tell);
+    return Stream.concat(held.stream(), faults.stream().flatMap(fault -> fault.mirrors().stream()))
+        .map(mirror -> mirror.table().toString())
+        .distinct()
+        .toList();
+  }
+
+  List<MirroredTable> chosen(MirroredTables reading) {
+    return reading.all().stream().filter(each -> options.streams().test(each.table())).toList();
+  }
+
+  private boolean needsPerson(RecordedFault fault) {
+    if (mender.mends(fault)) {
+      notices.tellMending(fault);
+      return false;
+    }
+    notices.tell(fault);
+    return true;
+  }
+
+  /** Trouble that no table shows would be waited for without end. */
+  private void tellUnshownTrouble(MirroredTables reading) {
+    List<String> trouble =
+        new ArrayList<>(refresher.unrecordedFaults(HeldStatusRefresher.LONG_STALL));
+    reading.connectors().stream()
+        .filter(DeployedConnector::isSource)
+        .forEach(source -> reading.unshownTrouble(source, wording).ifPresent(trouble::add));
+    if (options.once()) {
+      UserException.throwIfAny(trouble);
+    }
+    trouble.stream().filter(toldTrouble::add).forEach(progress::print);
+  }
+
+  /** Whether a sink shows new trouble, and is too busy to let its ledger be read. */
+  private boolean hidesHeldTables(List<MirroredTable> mirrors) {
+    return mirrors.stream()
+        .filter(mirror -> mirror.isLedgerBusy() && !mirror.isHeld())
+        .flatMap(mirror -> Objects.requireNonNull(mirror.sink()).heldTablesTrace().stream())
+        .anyMatch(tracesLookedInto::add);
+  }
+
+  private static Duration patience(MirroredTable unread) {
+    Map<String, String> sink = Objects.requireNonNull(unread.sink()).config().settings();
+    return unread.isLedgerBusy()
+        ? LONGEST_BUSY
+        : new Settings(List.of(Retry.TIMEOUT), sink).get(Retry.TIMEOUT).plus(QUIET);
+  }
+
+  /**
+   * Under {@code block.action=fail}, the fault that has stopped a task may be in the ledger too.
+   */
+  private void requireNoFailure(MirroredTables reading) {
+    List<String> failures = new ArrayList<>();
+    for (DeployedConnector connector : reading.connectors()) {
+      List<Fault> faults = reading.faultsOf(connector).orElse(List.of());
+      connector.failure().ifPresent(failure -> failures.add(wording.reword(failure, faults)));
+    }
+    if (!failures.isEmpty()) {
+      throw new UserException(
+          String.join("\n", failures) + "\nHere, a task restarts when you run the command again.");
+    }
+  }
+
+  @Override
+  public void close() {
+    progress.close();
+  }
+}

@@ -1,0 +1,109 @@
+package io.rowtide.cli.status;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.rowtide.cluster.status.AgeLimit;
+import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.cluster.status.StateExplainer;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultWording;
+import io.rowtide.sink.ledger.ChangeCounts;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table as {@code status} shows it. Its fields are those of {@code --json}.
+ *
+ * @param held whether a fault keeps its changes from the mirror
+ * @param reasons why it is not known to be current
+ */
+public record TableStatus(
+    String table,
+    String mirror,
+    String mode,
+    String state,
+    @Nullable String currentAsOf,
+    ChangeCounts counts,
+    boolean held,
+    List<WordedFault> faults,
+    @JsonIgnore List<String> reasons) {
+
+  public static final List<String> HEADER =
+      List.of(
+          "TABLE", "MIRROR", "MODE", "STATE", "CURRENT AS OF", "INSERTED", "UPDATED", "DELETED");
+
+  private static final int MOST_NAMED = 5;
+
+  /** A fault, with its remedies in the order in which {@code resolve} numbers them. */
+  public record WordedFault(String kind, String cause, List<String> remedies) {
+    static WordedFault of(Fault fault, FaultWording wording) {
+      return new WordedFault(
+          fault.kind().name().toLowerCase(Locale.ROOT),
+          fault.cause(),
+          fault.remedies().stream()
+              .map(remedy -> wording.remedy(remedy, fault.table(), false))
+              .toList());
+    }
+  }
+
+  public static TableStatus of(MirroredTable mirror, AgeLimit limit, StateExplainer explainer) {
+    return new TableStatus(
+        mirror.table().toString(),
+        mirror.ledger() == null ? "" : mirror.ledger().mirror().toString(),
+        mirror.strategy(),
+        mirror.state().word(),
+        mirror
+            .currentAsOf()
+            .map(time -> time.truncatedTo(ChronoUnit.SECONDS).toString())
+            .orElse(null),
+        mirror.counts(),
+        mirror.isHeld(),
+        mirror.faults().stream().map(fault -> WordedFault.of(fault, explainer.wording())).toList(),
+        limit.whyNotCurrent(mirror, Instant.now(), explainer));
+  }
+
+  @JsonProperty
+  public @Nullable String reason() {
+    return reasons.isEmpty() ? null : String.join("\n", reasons);
+  }
+
+  /** Its line under {@link #HEADER}. */
+  public List<String> cells() {
+    return List.of(
+        table,
+        mirror,
+        mode,
+        state,
+        Objects.requireNonNullElse(currentAsOf, ""),
+        "%,d".formatted(counts.inserted()),
+        "%,d".formatted(counts.updated()),
+        "%,d".formatted(counts.deleted()));
+  }
+
+  /** Each reason once, after the tables that have it. */
+  public static List<String> groupByReason(List<TableStatus> statuses) {
+    Map<String, List<String>> tables = new LinkedHashMap<>();
+    for (TableStatus status : statuses) {
+      for (String reason : status.reasons) {
+        tables.computeIfAbsent(reason, unused -> new ArrayList<>()).add(status.table);
+      }
+    }
+    List<String> notes = new ArrayList<>();
+    tables.forEach((reason, names) -> notes.add(abridged(names) + ": " + reason));
+    return notes;
+  }
+
+  public static String abridged(List<String> names) {
+    int more = names.size() - MOST_NAMED;
+    return more > 0
+        ? String.join(", ", names.subList(0, MOST_NAMED)) + " and %,d more".formatted(more)
+        : String.join(", ", names);
+  }
+}

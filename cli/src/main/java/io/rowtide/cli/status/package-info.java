@@ -1,0 +1,5 @@
+/** What {@code rowtide status} prints of each table and connector, as text or as JSON. */
+@NullMarked
+package io.rowtide.cli.status;
+
+import org.jspecify.annotations.NullMarked;

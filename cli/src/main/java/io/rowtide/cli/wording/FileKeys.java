@@ -1,0 +1,74 @@
+package io.rowtide.cli.wording;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.RemedyStep;
+import io.rowtide.core.settings.TablePattern;
+import io.rowtide.source.settings.SourceSettings;
+import java.util.Optional;
+
+/** Writes a connector's setting as the YAML that would give it in a replication file. */
+final class FileKeys {
+  private FileKeys() {}
+
+  /** Empty if no key of a stream stands for the setting. */
+  static Optional<String> ofStream(RemedyStep step) {
+    String value = step.value();
+    return Optional.ofNullable(
+        switch (step.setting()) {
+          case "key.columns" -> "primary_key: " + list("", value);
+          case "columns.exclude" -> "select: " + list("-", value);
+          case "columns.keep" -> "keep_columns: " + list("", value);
+          case "columns.future" -> "future_columns: " + list("", value);
+          case "cursor.column" -> "update_key: " + scalar(value);
+          case "mode" -> "mode: " + scalar(value.replace('_', '-'));
+          case "query" -> "sql: " + scalar(value);
+          case "where", "schedule" -> step.setting() + ": " + scalar(value);
+          case "keyless" -> nested("source_options", "keyless", value);
+          case "backfill.range", "refresh.range" -> nested("source_options", "range", value);
+          case "deletes" ->
+              nested("target_options", "delete_missing", value.equals("ignore") ? "none" : "hard");
+          case "target.table" ->
+              "object: "
+                  + scalar(
+                      value
+                          .replace("{table}", "{stream_table}")
+                          .replace("{schema}", "{stream_schema}"));
+          case "write.mode" -> nested("target_options", "write_mode", value);
+          case "drift.policy" -> nested("target_options", "drift_policy", value);
+          case "upsert.strategy" ->
+              nested("target_options", "merge_strategy", value.replace("auto", "update_insert"));
+          default -> null;
+        });
+  }
+
+  static String ofConnector(RemedyStep step) {
+    if (step.setting().equals(ConnectorConfig.PREFIX)) {
+      return "name: " + scalar(step.value());
+    }
+    String side =
+        step.action() == RemedyStep.Action.SINK_SETTING ? "sink_settings" : "source_settings";
+    return nested(side, step.setting(), step.value());
+  }
+
+  static String streamName(TableId table) {
+    return scalar(TablePattern.naming(table));
+  }
+
+  private static String nested(String outer, String key, String value) {
+    return "%s: {%s: %s}".formatted(outer, key, scalar(value));
+  }
+
+  private static String list(String mark, String names) {
+    return SourceSettings.COLUMNS_EXCLUDE.parser().apply(names).stream()
+        .map(name -> scalar(mark + name))
+        .collect(joining(", ", "[", "]"));
+  }
+
+  /** A placeholder in angle brackets stays bare, since the reader replaces it. */
+  private static String scalar(String text) {
+    return text.matches("-?(\\w[\\w.-]*|<[\\w ']+>)") ? text : "'" + text.replace("'", "''") + "'";
+  }
+}

@@ -1,0 +1,107 @@
+package io.rowtide.cluster.remedy;
+
+import io.rowtide.cluster.PipelineWording;
+import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.rewrite.MirrorRewriter;
+import io.rowtide.cluster.status.DeployedConnector;
+import io.rowtide.cluster.status.LedgerAccess;
+import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
+import io.rowtide.core.fault.RemedyStep.Action;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Takes those steps of a remedy that need no person.
+ *
+ * @param written configs whose masks' secrets a rewrite tries too
+ */
+public record RemedyRunner(
+    FaultReader reader, List<ConnectorConfig> written, PipelineWording wording, PrintWriter out) {
+
+  /** Returns false, and does nothing, if the fault that was shown is gone or has changed. */
+  public boolean carryOut(RecordedFault shown, Remedy remedy) {
+    List<RemedyStep> steps = shown.runnableSteps(remedy);
+    // SQL needs the target as the check had it. A snapshot or a rewrite needs the sink at work.
+    int direct = (int) steps.stream().takeWhile(RemedyRunner::isDirect).count();
+    Optional<RecordedFault> found =
+        reader.withLedgers(
+            reading -> {
+              Optional<RecordedFault> same = find(shown, reading.all());
+              same.ifPresent(fault -> steps.subList(0, direct).forEach(step -> take(step, fault)));
+              return same;
+            });
+    found.ifPresent(
+        fault -> {
+          steps.subList(direct, steps.size()).forEach(step -> take(step, fault));
+          // With block.action=fail, the fault has stopped a task.
+          reader
+              .cluster()
+              .connectors(fault.connector().name()::equals)
+              .forEach(reader.cluster()::retry);
+        });
+    return found.isPresent();
+  }
+
+  private static boolean isDirect(RemedyStep step) {
+    return step.action() != Action.RESNAPSHOT && step.action() != Action.REWRITE;
+  }
+
+  private static Optional<RecordedFault> find(RecordedFault shown, List<MirroredTable> mirrors) {
+    List<MirroredTable> own = shown.mirrorsAmong(mirrors);
+    if (shown.connector().isSink()) {
+      UserException.throwIfAny(
+          own.stream()
+              .map(MirroredTable::ledgerProblem)
+              .filter(Objects::nonNull)
+              .distinct()
+              .toList());
+    }
+    return RecordedFault.of(own).stream().filter(shown::isSameAs).findAny();
+  }
+
+  private void take(RemedyStep step, RecordedFault fault) {
+    switch (step.action()) {
+      case SOURCE_SQL, TARGET_SQL -> {
+        ConnectorConfig config = reader.resolver().resolve(fault.connector().config());
+        new RemedyScript(config, step.arguments()).run();
+        out.printf("Ran the SQL for %s on %s.%n", fault.subject(), config.place());
+      }
+      case RESNAPSHOT -> {
+        reader.cluster().resnapshot(fault.mirrors(), fault.fault().table() == null);
+        out.printf("Asked for a snapshot of %s.%n", fault.subject());
+      }
+      case REWRITE -> rewrite(fault);
+      case RELEASE -> fault.mirrors().forEach(this::release);
+      case SOURCE_SETTING, SINK_SETTING, EXCLUDE_TABLE, MANUAL ->
+          throw new IllegalArgumentException(step.action() + " is for a person to do");
+    }
+  }
+
+  private void rewrite(RecordedFault fault) {
+    Set<String> connectors =
+        fault.mirrors().stream()
+            .flatMap(MirroredTable::connectors)
+            .map(DeployedConnector::name)
+            .collect(Collectors.toSet());
+    Set<TableId> tables =
+        fault.mirrors().stream().map(MirroredTable::table).collect(Collectors.toSet());
+    MirrorRewriter.Request request =
+        new MirrorRewriter.Request(connectors::contains, tables::contains, written, false, false);
+    new MirrorRewriter(reader.cluster(), reader.resolver(), request, wording, out).run();
+  }
+
+  private void release(MirroredTable mirror) {
+    ConnectorConfig sink =
+        reader.resolver().resolve(Objects.requireNonNull(mirror.sink()).config());
+    LedgerAccess.release(sink, mirror.requireLedger());
+    out.printf("Released %s. It keeps its rows.%n", mirror.requireLedger().mirror());
+  }
+}
