@@ -5,6 +5,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.apply.FaultEntries;
 import io.rowtide.sink.apply.MirrorOwnership;
 import io.rowtide.sink.apply.MirrorPreview;
 import io.rowtide.sink.ledger.LedgerEntry;
@@ -125,7 +126,10 @@ public final class SinkInspector implements AutoCloseable {
           for (String schema : actual) {
             entries.addAll(store.ledger(schema));
           }
-          return LedgerSummary.of(entries.stream().filter(this::isOurs).toList());
+          FaultEntries faults = new FaultEntries(settings);
+          return LedgerSummary.of(
+              entries.stream().filter(this::isOurs).toList(),
+              entries.stream().filter(faults::isOnlyFault).toList());
         });
   }
 
@@ -210,7 +214,8 @@ public final class SinkInspector implements AutoCloseable {
   private boolean isOurs(LedgerEntry entry) {
     TableId named = named(entry.stream().table(), entry.stream().topic());
     boolean mayBeRouted = !named.equals(named(entry.stream().table(), ""));
-    return mayBeRouted || store.names().isOf(entry, named.name());
+    return !store.names().isReserved(entry.mirror().name())
+        && (mayBeRouted || store.names().isOf(entry, named.name()));
   }
 
   private TableId named(TableId table, String topic) {

@@ -3,6 +3,7 @@ package io.rowtide.sink.apply;
 import static io.rowtide.sink.settings.SinkSettings.GAPS_ALLOWED;
 import static io.rowtide.sink.settings.SinkSettings.GAP_WAIT;
 
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
 import io.rowtide.sink.apply.admit.Gap;
@@ -24,6 +25,7 @@ public final class GapTracker {
   private final boolean allowed;
   private final Duration wait;
   private @Nullable Open open;
+  private boolean overdue;
 
   GapTracker(StreamPartition stream, Settings settings) {
     this.stream = stream;
@@ -40,11 +42,19 @@ public final class GapTracker {
     return open != null;
   }
 
-  /** The reason to block the table, if nothing has come in time to close the gap. */
-  public Optional<String> expired(long nowMs, boolean taskIsBehind) {
-    return open != null && open.timeout().hasExpired(nowMs, taskIsBehind)
-        ? Optional.of(open.gap().fault(stream).message())
-        : Optional.empty();
+  /** Notes if nothing has come in time to close the gap. The reading ahead goes on regardless. */
+  public void check(long nowMs, boolean taskIsBehind) {
+    overdue |= open != null && open.timeout().hasExpired(nowMs, taskIsBehind);
+  }
+
+  /** Whether a gap is open, and a replay may yet close it before anyone need be told. */
+  public boolean isInGrace() {
+    return open != null && !overdue;
+  }
+
+  /** The gap, once it has been open for long enough that a person must be told. */
+  public Optional<Fault> overdue() {
+    return open != null && overdue ? Optional.of(open.gap().fault(stream)) : Optional.empty();
   }
 
   /** Begins the wait again, after a time in which the task did not read. */
@@ -75,18 +85,21 @@ public final class GapTracker {
   }
 
   void open(Gap gap) {
+    overdue &= gap.offset() == offset();
     log.warn("Reading ahead for a replay or snapshot. {}", gap.fault(stream).cause());
     await(gap);
   }
 
   void close() {
     open = null;
+    overdue = false;
   }
 
   /** Takes on what a committed batch has found. */
   void follow(AdmittedBatch batch) {
     Gap closed = batch.closed();
     if (closed != null) {
+      close();
       log.warn(
           "Later events have closed the gap in {}. It was at {}, because {}.",
           stream.table(),

@@ -2,6 +2,7 @@ package io.rowtide.sink.apply;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.TableRemovalNotice;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
 import io.rowtide.sink.apply.admit.Gap;
@@ -13,9 +14,11 @@ import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.masking.SinkRules;
+import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.Outcome;
 import io.rowtide.sink.store.StoreException;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +58,12 @@ public final class StreamApplier {
   private int waryBatches;
   private long deadLetter = -1;
 
+  /** The offset of the first event of the last batch. Those before it need no writing. */
+  private long firstAdmitted;
+
+  /** Whether the next drain is another try at what has failed before. */
+  private boolean triesAgain;
+
   /** Takes the topic's name after transforms, of which the mirror's name may be made. */
   public StreamApplier(
       StreamBuffer buffer,
@@ -91,15 +100,30 @@ public final class StreamApplier {
     buffer.requireEntry();
   }
 
+  /** Holds the stream up, and frees most of its buffer. */
+  public void block(Fault fault) {
+    buffer.events().block(new StreamBlock(fault, null));
+    buffer.metrics().failed();
+  }
+
+  /** Has the next drain try a blocked stream again. Returns what puts the block back. */
+  public Runnable unblock() {
+    StreamBlock block = buffer.events().unblock();
+    triesAgain = true;
+    firstAdmitted = 0;
+    recheck();
+    return () -> buffer.events().block(block);
+  }
+
   /**
-   * Writes all that is waiting.
+   * Writes all that is waiting, or else blocks the stream.
    *
-   * @throws StoreException for an outage, after which the store must not be used again
-   * @throws TableBlockedException if the table cannot go on
+   * @throws StoreException for an outage
    */
   public void drain(MirrorStore store) throws StoreException {
     readAfresh = false;
-    int setbacks = 0;
+    int setbacks = triesAgain ? MOST_SETBACKS : 0;
+    triesAgain = false;
     while (buffer.hasWork()) {
       if (writeOrBlock(store, setbacks >= MOST_SETBACKS) == Next.GO_ON) {
         setbacks = 0;
@@ -115,7 +139,7 @@ public final class StreamApplier {
   }
 
   private Next writeOrBlock(MirrorStore store, boolean lastTry) throws StoreException {
-    TableBlockedException blocked;
+    Fault fault;
     try {
       return writeBatch(store);
     } catch (StoreException failure) {
@@ -124,17 +148,11 @@ public final class StreamApplier {
       } else if (!lastTry) {
         return Next.READ_STATE_AGAIN;
       }
-      blocked =
-          new TableBlockedException(
-              "Cannot write the mirror of %s: %s Fix that, then restart the task; nothing is lost."
-                  .formatted(stream.table(), failure.getMessage()));
+      fault = ApplyFaults.refused(stream.table(), failure);
     } catch (TableBlockedException obstacle) {
-      blocked = obstacle;
+      fault = obstacle.faultOf(stream.table());
     }
-    if (!readAfresh || !record(blocked)) {
-      return Next.READ_STATE_AGAIN;
-    }
-    throw blocked;
+    return block(new StreamBlock(fault, null));
   }
 
   private Next writeBatch(MirrorStore store) throws StoreException {
@@ -153,6 +171,7 @@ public final class StreamApplier {
       buffer.loseMirror();
     }
     AdmittedBatch batch = buffer.admit(limit, current.entry().progress());
+    firstAdmitted = batch.size() > 0 ? batch.events().offset(0) : 0;
     if (buffer.isNews(batch)) {
       Gap gap = batch.gap();
       Outcome outcome =
@@ -223,7 +242,7 @@ public final class StreamApplier {
   }
 
   /** Halves the batch until it succeeds, as one does whose rows only clash with each other. */
-  private Next findBadRow(AdmittedBatch batch, BadValueException fault) {
+  private Next findBadRow(AdmittedBatch batch, BadValueException fault) throws StoreException {
     boolean wasTrusting = waryBatches == 0;
     waryBatches = WARY_BATCHES;
     if (wasTrusting || !readAfresh) {
@@ -233,14 +252,13 @@ public final class StreamApplier {
       return Next.GO_ON;
     }
     long offset = batch.events().offset(0);
-    String reason =
-        "Cannot write the row of %s at %s: %s"
-            .formatted(stream.table(), stream.at(offset), fault.getMessage());
     SinkRecord original = batch.events().original(0);
     if (original == null) {
-      throw new TableBlockedException(
-          reason + " Then restart the task; nothing is lost. " + DeadLetters.ADVICE);
+      return block(
+          ApplyFaults.rejected(
+              stream, batch, fault, settings.get(SinkSettings.WRITE_MODE, stream.table())));
     }
+    String reason = ApplyFaults.deadLetter(stream, offset, fault);
     deadLetters.send(original, reason);
     log.warn("Sent a record to the dead-letter queue. {}", reason);
     deadLetter = offset;
@@ -248,20 +266,28 @@ public final class StreamApplier {
     return Next.GO_ON;
   }
 
-  /**
-   * Puts a block in the ledger, and returns false if the state that it rests on is out of date. The
-   * ledger itself may be what is wrong, and that must not hide the first cause.
-   */
-  private boolean record(TableBlockedException blocked) throws StoreException {
+  /** Blocks the stream, unless the state that the fault rests on is out of date. */
+  private Next block(StreamBlock block) throws StoreException {
+    if (!readAfresh || !record(block.fault())) {
+      return Next.READ_STATE_AGAIN;
+    }
+    buffer.events().queue().dropBelow(firstAdmitted);
+    buffer.events().block(block);
+    buffer.metrics().failed();
+    return Next.GO_ON;
+  }
+
+  /** Returns false for a conflict. If the ledger refuses, the task finds that out again. */
+  private boolean record(Fault fault) throws StoreException {
     try {
-      return writer == null || writer.block(blocked.fault()).isCommitted();
+      return writer == null
+          || writer.entry().status().fault().equals(Optional.of(fault))
+          || writer.block(fault).isCommitted();
     } catch (StoreException failure) {
       if (failure.isTransient()) {
         throw failure;
       }
-      throw new TableBlockedException(
-          "%s Nor could the ledger record this: %s"
-              .formatted(blocked.getMessage(), failure.getMessage()));
+      return true;
     }
   }
 }

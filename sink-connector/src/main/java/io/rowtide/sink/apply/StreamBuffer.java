@@ -3,6 +3,7 @@ package io.rowtide.sink.apply;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.envelope.TableRemovalNotice;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
 import io.rowtide.sink.apply.admit.Gap;
@@ -12,6 +13,7 @@ import io.rowtide.sink.intake.RecordDecoder;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.ledger.StreamProgress;
 import io.rowtide.sink.metrics.PartitionMetrics;
+import java.util.Optional;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +31,8 @@ public final class StreamBuffer {
   private final StreamPartition stream;
   private final PartitionMetrics metrics;
   private final GapTracker gaps;
-  private final EventQueue waiting = new EventQueue();
+  private final WaitingEvents events = new WaitingEvents();
+  private final EventQueue waiting = events.queue();
 
   // What has arrived while another thread may be draining the rest.
   private final EventQueue arrived = new EventQueue();
@@ -38,12 +41,9 @@ public final class StreamBuffer {
 
   private int unreadable;
   private long firstUnreadable = SETTLED;
-  private long stoppedAt = SETTLED;
+
   private @Nullable SourceInfo origin;
   private @Nullable Notice notice;
-
-  /** The buffer has been given each of its records below this offset. */
-  private long readTo;
 
   /** The entry's next offset, as last read or written. A ledger that is below it has gone back. */
   private long recorded;
@@ -99,14 +99,13 @@ public final class StreamBuffer {
 
   /** Lets the events that were added wait their turn. Until then nothing else counts them. */
   public void receive(long nowMs, long partitionReadTo) {
-    if (!isStopped()) {
-      readTo = partitionReadTo;
+    events.add(arrived, partitionReadTo);
+    if (!events.isTrimmed()) {
       origin = arrivedFrom;
       notice = arrivedNotice == null ? notice : arrivedNotice;
-      waiting.addAll(arrived);
-      if (!arrived.isEmpty()) {
-        gaps.arrived(arrived.newestMs(), nowMs);
-      }
+    }
+    if (!arrived.isEmpty()) {
+      gaps.arrived(arrived.newestMs(), nowMs);
     }
     arrived.clear();
     arrivedNotice = null;
@@ -119,17 +118,28 @@ public final class StreamBuffer {
   }
 
   public long bytes() {
-    return waiting.bytes();
+    return isBlocked() ? 0 : waiting.bytes();
   }
 
   public boolean hasWork() {
-    return !isStopped()
+    return !isBlocked()
         && rewindTo == SETTLED
-        && (!waiting.isEmpty() || unreadable > 0 || notice != null || entryIsDue);
+        && (!waiting.isEmpty() || unreadable > 0 || notice() != null || entryIsDue);
   }
 
-  public boolean isStopped() {
-    return stoppedAt != SETTLED;
+  public boolean isBlocked() {
+    return events.block() != null;
+  }
+
+  /** What blocks the stream, if anything does. */
+  public Optional<Fault> fault() {
+    return Optional.ofNullable(events.block()).map(StreamBlock::fault);
+  }
+
+  /** Whether a block has left it with no use for the partition's next records. */
+  public boolean isFull() {
+    StreamBlock block = events.block();
+    return block != null && events.isTrimmed() && block.skippable() == null;
   }
 
   public long recorded() {
@@ -148,36 +158,34 @@ public final class StreamBuffer {
 
   /** Where the partition must be read from again, or else {@link #SETTLED}. */
   public long rewindTo() {
-    return rewindTo;
+    return events.isTrimmed() && !isBlocked() ? Math.min(rewindTo, events.readTo()) : rewindTo;
   }
 
   /** Has the ledger pass records that were no events, whose removal is then known to be no loss. */
   public void recordReading() {
-    entryIsDue |= !gaps.isOpen() && readTo > recorded;
+    entryIsDue |= !gaps.isOpen() && events.readTo() > recorded;
   }
 
-  /** Opens a gap that no event shows, unless one is open or the user expects gaps. */
+  /**
+   * Opens a gap that no event shows, unless one is open, expected, or to be met on reading again.
+   */
   public void suspect(long offset, GapCause cause) {
-    if (!gaps.isOpen() && !gaps.areAllowed() && !isStopped()) {
+    if (!gaps.isOpen() && !gaps.areAllowed() && !events.isTrimmed()) {
       open(offset, cause);
     }
   }
 
   public long firstUnsettled() {
-    long first = Math.min(Math.min(stoppedAt, rewindTo), Math.min(firstUnreadable, gaps.offset()));
+    long trimmedAt = events.isTrimmed() ? events.readTo() : SETTLED;
+    long first = Math.min(Math.min(trimmedAt, rewindTo), Math.min(firstUnreadable, gaps.offset()));
     if (notice != null) {
       first = Math.min(first, notice.offset());
     }
     return waiting.isEmpty() ? first : Math.min(first, waiting.head().offset(0));
   }
 
-  /** Takes no more events. A restarted task reads them again. */
-  public void stop() {
-    stoppedAt = Math.min(firstUnsettled(), readTo);
-    leftOut = oldest();
-    metrics.blocked();
-    waiting.clear();
-    gaps.close();
+  WaitingEvents events() {
+    return events;
   }
 
   @Nullable SourceInfo origin() {
@@ -203,7 +211,7 @@ public final class StreamBuffer {
 
   /** How far the partition is settled once a batch is. */
   long readOffsetAfter(AdmittedBatch batch) {
-    long offset = batch.judged() < waiting.size() ? 0 : readTo;
+    long offset = batch.judged() < waiting.size() ? 0 : events.readTo();
     Gap gap = batch.gap();
     if (gap != null) {
       offset = Math.min(offset, gap.offset());
@@ -218,16 +226,14 @@ public final class StreamBuffer {
   /** Opens a gap for a mirror that has lost its rows, if no event is there to show it. */
   void loseMirror() {
     if (!gaps.isOpen() && waiting.isEmpty()) {
-      open(readTo, GapCause.MIRROR_GONE);
+      open(events.readTo(), GapCause.MIRROR_GONE);
     }
   }
 
   /** Makes a gap of an event that was admitted, and cannot be applied. */
   void reject(long offset, GapCause cause) {
     leftOut = oldest();
-    while (!waiting.isEmpty() && waiting.head().offset(0) <= offset) {
-      waiting.drop(1);
-    }
+    waiting.dropBelow(offset + 1);
     if (gaps.offset() > offset) {
       open(offset, cause);
     }
@@ -235,7 +241,7 @@ public final class StreamBuffer {
 
   /** The notice whose turn it is, if any. */
   @Nullable Notice notice() {
-    return waiting.isEmpty() ? notice : null;
+    return waiting.isEmpty() && !events.isTrimmed() ? notice : null;
   }
 
   /** Lets go of a notice that is not news. */

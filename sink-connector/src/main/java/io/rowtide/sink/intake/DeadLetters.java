@@ -1,6 +1,9 @@
 package io.rowtide.sink.intake;
 
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.Settings;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -15,8 +18,11 @@ public final class DeadLetters {
   private static final String TOPIC = "errors.deadletterqueue.topic.name";
 
   /** The remedy to offer where there is no queue. */
-  public static final String ADVICE =
-      "To set such records aside instead, set %s=all and %s.".formatted(TOLERANCE, TOPIC);
+  public static final Remedy REMEDY =
+      Remedy.when(
+          "To set such records aside instead",
+          new RemedyStep(RemedyStep.Action.SINK_SETTING, List.of(TOLERANCE, "all", "false")),
+          new RemedyStep(RemedyStep.Action.SINK_SETTING, List.of(TOPIC, "<topic>", "false")));
 
   private final @Nullable ErrantRecordReporter reporter;
 

@@ -4,7 +4,9 @@ import io.rowtide.core.change.Change;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +61,39 @@ public final class EventQueue implements Iterable<EventBatch> {
       if (head.size() == 0) {
         batches.remove();
       }
+    }
+  }
+
+  /**
+   * Keeps the first event, and those after it that fit in so many bytes. Returns the offset of the
+   * first that it has removed, if any.
+   */
+  public OptionalLong trimTo(long mostBytes) {
+    if (bytes <= mostBytes) {
+      return OptionalLong.empty();
+    }
+    List<EventBatch> all = List.copyOf(batches);
+    clear();
+    for (EventBatch batch : all) {
+      for (int i = 0; i < batch.size(); i++) {
+        if (size > 0 && bytes + batch.bytes(i) > mostBytes) {
+          return OptionalLong.of(batch.offset(i));
+        }
+        add(
+            batch.change(i),
+            batch.hidden(),
+            batch.offset(i),
+            batch.timestampMs(i),
+            batch.original(i));
+      }
+    }
+    return OptionalLong.empty();
+  }
+
+  /** Removes the events that lie before an offset. */
+  public void dropBelow(long offset) {
+    while (!isEmpty() && head().offset(0) < offset) {
+      drop(1);
     }
   }
 

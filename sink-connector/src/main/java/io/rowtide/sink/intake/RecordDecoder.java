@@ -7,7 +7,12 @@ import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.envelope.RecordFormat;
 import io.rowtide.core.envelope.RecordReader;
 import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.fault.TableBlockedException;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.apache.kafka.connect.data.Struct;
@@ -160,10 +165,17 @@ public final class RecordDecoder {
     if (step == RowLookback.Step.RESUME) {
       lookback = null;
       if (form instanceof RecordFormat.Plain && record.originalKafkaOffset() > search.start()) {
-        throw new DataException(
-            "Tombstones of topic %s, partition %s, from offset %s, were removed from Kafka while they waited for a row. The mirror may still have their rows. Delete those or mirror the topic anew, and restart the task."
-                .formatted(
-                    record.originalTopic(), record.originalKafkaPartition(), search.start()));
+        throw new TableBlockedException(
+            Fault.of(
+                FaultKind.GAP,
+                null,
+                "Tombstones of topic %s, partition %s, from offset %s, were removed from Kafka while they waited for a row. The mirror may still have their rows."
+                    .formatted(
+                        record.originalTopic(), record.originalKafkaPartition(), search.start()),
+                Remedy.of(
+                    RemedyStep.manual("delete those rows"),
+                    RemedyStep.manual("move the sink's offset to " + record.originalKafkaOffset())),
+                Remedy.of(RemedyStep.manual("mirror the topic anew"))));
       }
     } else if (step == RowLookback.Step.PEEK) {
       peek(search, record);
@@ -204,9 +216,10 @@ public final class RecordDecoder {
                 record.originalKafkaPartition(),
                 fault.getMessage());
     if (fault instanceof ConverterFault) {
-      throw new DataException(reason);
+      throw new TableBlockedException(Fault.of(FaultKind.UNREADABLE_RECORD, null, reason));
     } else if (!deadLetters.isEnabled()) {
-      throw new DataException(reason + " " + DeadLetters.ADVICE);
+      throw new TableBlockedException(
+          Fault.of(FaultKind.UNREADABLE_RECORD, null, reason, DeadLetters.REMEDY));
     }
     return reason;
   }

@@ -58,6 +58,11 @@ public record LedgerEntry(
     return next().transforms(state).status(stays || progress.isNone() ? status : null).build();
   }
 
+  /** The entry that is to replace this one once its block is over. */
+  public LedgerEntry unblocked() {
+    return next().status(progress.isNone() ? LedgerStatus.WAITING : null).build();
+  }
+
   /** The entry that is to replace this one once the table is the user's, to keep or to drop. */
   public LedgerEntry released() {
     return next().contents(MirrorContents.UNKNOWN).status(LedgerStatus.released()).build();

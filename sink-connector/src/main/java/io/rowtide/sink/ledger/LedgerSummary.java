@@ -3,6 +3,7 @@ package io.rowtide.sink.ledger;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,18 @@ public record LedgerSummary(
         .toList();
   }
 
+  /** The same, with faults that have entries of their own. Each stands for its table's state. */
+  public static List<LedgerSummary> of(List<LedgerEntry> entries, List<LedgerEntry> faults) {
+    List<LedgerSummary> all = new ArrayList<>(of(entries));
+    for (LedgerSummary fault : of(faults)) {
+      if (all.stream().noneMatch(fault::isOfSameTable)) {
+        all.add(fault);
+      }
+      all.replaceAll(each -> fault.isOfSameTable(each) ? each.in(fault.status) : each);
+    }
+    return List.copyOf(all);
+  }
+
   /**
    * What is wrong, if the mirror is blocked, flagged or orphaned, or has a gap or a rewrite due.
    */
@@ -57,6 +70,25 @@ public record LedgerSummary(
         entry.progress().snapshotting(),
         entry.progress().generation(),
         entry.schemaVersion());
+  }
+
+  private boolean isOfSameTable(LedgerSummary other) {
+    return topic.equals(other.topic) && source.equals(other.source);
+  }
+
+  private LedgerSummary in(LedgerStatus other) {
+    return new LedgerSummary(
+        mirror,
+        topic,
+        source,
+        other,
+        counts,
+        mark,
+        seq,
+        sourceTimeMs,
+        snapshotting,
+        generation,
+        schemaVersion);
   }
 
   private LedgerSummary with(LedgerSummary other) {

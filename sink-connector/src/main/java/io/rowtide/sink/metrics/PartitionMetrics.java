@@ -21,6 +21,7 @@ public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
   private final AtomicLong errors = new AtomicLong();
 
   private volatile String state = "idle";
+  private volatile boolean blocked;
   private volatile boolean targetIsDown;
   private volatile @Nullable Waiting waiting;
 
@@ -51,9 +52,9 @@ public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
     errors.incrementAndGet();
   }
 
-  public void blocked() {
-    state = LedgerStatus.BLOCKED;
-    failed();
+  /** Says whether the task has blocked a table of the partition, whatever the ledger has. */
+  public void blocked(boolean now) {
+    blocked = now;
   }
 
   /**
@@ -73,7 +74,7 @@ public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
 
   @Override
   public String getState() {
-    return targetIsDown ? "target_down" : state;
+    return targetIsDown ? "target_down" : blocked ? LedgerStatus.BLOCKED : state;
   }
 
   @Override

@@ -6,8 +6,6 @@ import java.util.List;
 
 /** A store that the command can also work on: for status, verify, release and rewrite. */
 public interface InspectableStore extends MirrorStore {
-  /** A mirror's ledger entries and shapes. The table is not looked at, and is given as absent. */
-  MirrorState recorded(TableId mirror) throws StoreException;
 
   /** Changes cells of old rows, and commits them with ledger entries. */
   Outcome rewrite(MirrorState recorded, List<CellRewrite> cells, List<LedgerEntry> entries)

@@ -32,7 +32,15 @@ public interface MirrorStore extends AutoCloseable {
   /** Reads a mirror's columns and ledger entries, and changes nothing. */
   MirrorState state(TableId mirror) throws StoreException;
 
-  /** The same, before writing. A store makes or migrates its ledger here. */
+  /** The same for a caller that needs only the ledger, so that the table may be left unread. */
+  default MirrorState recorded(TableId mirror) throws StoreException {
+    return state(mirror);
+  }
+
+  /** Throws if the target as a whole takes no writes now, as a replica does not. */
+  default void checkWritable() throws StoreException {}
+
+  /** Reads a mirror's state before writing. A store makes or migrates its ledger here. */
   default MirrorState open(TableId mirror) throws StoreException {
     return state(mirror);
   }

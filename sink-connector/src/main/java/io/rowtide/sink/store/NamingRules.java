@@ -26,6 +26,9 @@ public record NamingRules(int longest, Set<Rule> rules, Set<String> systemColumn
   public static final String LEDGER_SCHEMAS = "_rowtide_ledger_schemas";
   public static final String REFRESH_PREFIX = "_rowtide_refresh_";
 
+  /** What stands for a mirror's name in an entry that only records a fault. */
+  public static final String FAULT_PREFIX = "_rowtide_fault_";
+
   private static final int HASH_LENGTH = 8;
 
   /** The name if it fits. If not, its start and a hash of the whole, so that it stays distinct. */
@@ -62,7 +65,10 @@ public record NamingRules(int longest, Set<Rule> rules, Set<String> systemColumn
 
   public boolean isReserved(String table) {
     String name = tableIdentity(table);
-    return name.equals(LEDGER) || name.equals(LEDGER_SCHEMAS) || name.startsWith(REFRESH_PREFIX);
+    return name.equals(LEDGER)
+        || name.equals(LEDGER_SCHEMAS)
+        || name.startsWith(REFRESH_PREFIX)
+        || name.startsWith(FAULT_PREFIX);
   }
 
   private int length(String name) {

@@ -7,6 +7,11 @@ import java.util.Optional;
 public interface StoreFactory {
   MirrorStore connect() throws StoreException;
 
+  /** Whether the store runs inside the worker, so that no other worker can read its ledger. */
+  default boolean isEmbedded() {
+    return false;
+  }
+
   /** How long a task keeps a connection that it has no use for; empty for as long as it runs. */
   default Optional<Duration> idleLimit() {
     return Optional.empty();

@@ -5,12 +5,15 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.apply.FaultEntries;
 import io.rowtide.sink.apply.MirrorOwnership;
 import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.apply.StreamBuffer;
 import io.rowtide.sink.apply.admit.GapCause;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.LedgerStatus;
+import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.settings.TargetName;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.NamingRules;
@@ -30,11 +33,22 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Brings a task's partitions into line with the ledger, and has their quiet mirrors looked at. */
 final class LedgerCheck {
+  /** A task that has read a partition for so long would have met again whatever blocked it. */
+  private static final long BLOCK_OUTLIVED_MS = 5_000;
+
   private final Settings settings;
+  private final FaultEntries faults;
+  private boolean doubtsBlock;
   private final MirrorProbe probe = new MirrorProbe();
 
   LedgerCheck(Settings settings) {
     this.settings = settings;
+    faults = new FaultEntries(settings);
+  }
+
+  /** Whether the ledger has a block that the task has not met, and may have to clear. */
+  boolean doubtsBlock() {
+    return doubtsBlock;
   }
 
   /** Whether some mirrors have yet to have their turn. */
@@ -47,27 +61,66 @@ final class LedgerCheck {
       MirrorStore store, Collection<PartitionBuffer> partitions, Map<TopicPartition, Long> starts)
       throws StoreException {
     Map<TopicPartition, List<LedgerEntry>> ledger =
-        readLedgers(store).stream().collect(groupingBy(entry -> entry.stream().topicPartition()));
+        readLedgers(store, settings).stream()
+            .collect(groupingBy(entry -> entry.stream().topicPartition()));
     Optional<String> currentSchema = store.currentSchema();
     Map<LedgerEntry, StreamApplier> watched = new LinkedHashMap<>();
+    doubtsBlock = false;
     for (PartitionBuffer partition : partitions) {
+      List<LedgerEntry> all = ledger.getOrDefault(partition.id(), List.of());
       List<LedgerEntry> ours =
-          ledger.getOrDefault(partition.id(), List.of()).stream()
+          all.stream()
               .filter(entry -> isOurs(entry, partition, store.names(), currentSchema))
               .toList();
       long start = starts.getOrDefault(partition.id(), -1L);
       boolean first = !partition.isAudited();
       rewindToLedger(partition, ours, start);
-      partition.audited();
+      forgetReleased(partition, ours);
+      partition.audited(System.currentTimeMillis());
       for (LedgerEntry entry : ours) {
         follow(partition, entry, first, start).ifPresent(applier -> watched.put(entry, applier));
+      }
+      for (LedgerEntry entry : all) {
+        if (faults.isBlock(entry) && (faults.isOnlyFault(entry) || ours.contains(entry))) {
+          clearIfOver(store, partition, entry);
+        }
       }
     }
     probe.next(store, watched);
   }
 
+  /** Clears a block that was put right while no task ran, or by a change of the config. */
+  private void clearIfOver(MirrorStore store, PartitionBuffer partition, LedgerEntry entry)
+      throws StoreException {
+    if (partition.faults().stream().noneMatch(fault -> fault.stream().equals(entry.stream()))) {
+      doubtsBlock = true;
+      try {
+        if (System.currentTimeMillis() - partition.auditedAtMs() >= BLOCK_OUTLIVED_MS) {
+          faults.clear(store, entry);
+        }
+      } catch (StoreException | TableBlockedException failure) {
+        // If only the mirror is at fault, the probe finds that out.
+        store.checkWritable();
+      }
+    }
+  }
+
+  /** Ends the trouble of a quiet mirror that the user has let go. */
+  private static void forgetReleased(PartitionBuffer partition, List<LedgerEntry> entries) {
+    Set<StreamPartition> released = new HashSet<>();
+    entries.stream()
+        .filter(entry -> entry.status().is(LedgerStatus.RELEASED))
+        .forEach(entry -> released.add(entry.stream()));
+    if (partition.appliers().stream()
+        .map(StreamApplier::buffer)
+        .filter(buffer -> released.contains(buffer.stream()) && buffer.oldest() == null)
+        .anyMatch(buffer -> buffer.isBlocked() || buffer.gaps().isOpen())) {
+      partition.rewind(partition.cursor().readTo());
+    }
+  }
+
   /** Reads every ledger that the sink's config can lead to. */
-  private Set<LedgerEntry> readLedgers(MirrorStore store) throws StoreException {
+  static Set<LedgerEntry> readLedgers(MirrorStore store, Settings settings) throws StoreException {
     Set<TargetName> names = new HashSet<>(List.of(settings.get(TARGET_TABLE)));
     for (String table : settings.overriddenTables().values()) {
       String[] parts = table.split("\\.", 2);
@@ -155,7 +208,7 @@ final class LedgerCheck {
     }
     StreamApplier applier = partition.applierOf(entry.stream().table());
     StreamBuffer buffer = applier.buffer();
-    if (buffer.isStopped()) {
+    if (buffer.isBlocked()) {
       return Optional.empty();
     }
     partition.metrics().found(entry.status());

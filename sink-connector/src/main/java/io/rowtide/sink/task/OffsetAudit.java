@@ -18,6 +18,7 @@ final class OffsetAudit {
   private static final long INTERVAL_MS = 10_000;
 
   private final TaskConsumer consumer;
+  private final PausedPartitions paused;
   private final StoreConnection target;
   private final LedgerCheck ledger;
   private long dueMs = System.currentTimeMillis() + INTERVAL_MS;
@@ -31,7 +32,9 @@ final class OffsetAudit {
   /** The target's change stamp from before its mirrors last began to take their turns. */
   private Optional<String> stampSeen = Optional.empty();
 
-  OffsetAudit(Settings settings, TaskConsumer consumer, StoreConnection target) {
+  OffsetAudit(
+      Settings settings, TaskConsumer consumer, PausedPartitions paused, StoreConnection target) {
+    this.paused = paused;
     ledger = new LedgerCheck(settings);
     this.consumer = consumer;
     this.target = target;
@@ -60,8 +63,10 @@ final class OffsetAudit {
     if (due) {
       urgent = false;
       // A paused task could not read the snapshot that closes a gap.
-      putOff = consumer.isPaused() || (!partitions.isEmpty() && !round(partitions));
-      dueMs = System.currentTimeMillis() + INTERVAL_MS;
+      boolean rests = paused.isTaskPaused();
+      putOff = rests || !round(partitions);
+      long delayMs = rests ? INTERVAL_MS : target.inspectionDelayMs().orElse(INTERVAL_MS);
+      dueMs = System.currentTimeMillis() + Math.max(delayMs, target.delayMs());
     } else {
       List<PartitionBuffer> skipping =
           partitions.stream()
@@ -75,11 +80,18 @@ final class OffsetAudit {
 
   /** Returns whether the ledger has been read for every partition. */
   private boolean round(Collection<PartitionBuffer> partitions) {
+    if (partitions.isEmpty()) {
+      // With no topic yet, there is nothing to audit, but an outage must still begin and end.
+      target.ping();
+      return true;
+    }
     Map<TopicPartition, Long> starts = consumer.starts(partitionsOf(partitions));
     Optional<String> stamp = target.changeStamp();
     if (stamp.isEmpty()
         || !stamp.equals(stampSeen)
         || ledger.hasMore()
+        || ledger.doubtsBlock()
+        || target.isUnavailable()
         || !partitions.stream().allMatch(PartitionBuffer::isAudited)) {
       boolean anew = !ledger.hasMore();
       if (target.inspect(store -> ledger.run(store, partitions, starts)) && anew) {

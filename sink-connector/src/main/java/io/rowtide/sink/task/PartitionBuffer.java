@@ -8,14 +8,17 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.apply.StreamBuffer;
 import io.rowtide.sink.apply.admit.GapCause;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.intake.DeadLetters;
 import io.rowtide.sink.intake.RecordDecoder;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.masking.SinkRules;
 import io.rowtide.sink.metrics.PartitionMetrics;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -47,10 +50,12 @@ final class PartitionBuffer implements AutoCloseable {
   private RecordDecoder decoder;
   private @Nullable StreamBuffer current;
 
-  /** Whether the ledger has been compared with where the reading began. */
-  private boolean audited;
+  /** When the ledger was compared with where the reading began; zero if it has not been. */
+  private long auditedAtMs;
 
   private boolean hasRecords;
+
+  private @Nullable UnreadableRecord obstacle;
 
   // A record that cannot be read names no table. It flags that of its neighbours, once there is
   // one.
@@ -86,11 +91,36 @@ final class PartitionBuffer implements AutoCloseable {
   }
 
   boolean isAudited() {
-    return audited;
+    return auditedAtMs > 0;
   }
 
-  void audited() {
-    audited = true;
+  void audited(long nowMs) {
+    auditedAtMs = isAudited() ? auditedAtMs : nowMs;
+  }
+
+  long auditedAtMs() {
+    return auditedAtMs;
+  }
+
+  /** What holds its tables up. */
+  List<StreamFault> faults() {
+    if (obstacle != null) {
+      return obstacle.faults(partition, cursor.routedTopic(), appliers.values());
+    }
+    List<StreamFault> faults = new ArrayList<>(0);
+    appliers.values().forEach(applier -> StreamFault.of(applier).ifPresent(faults::add));
+    return faults;
+  }
+
+  /**
+   * Whether no more records are of use. A topic that is not named for its table may have others.
+   */
+  boolean isFull() {
+    return obstacle != null
+        || (current != null
+            && current.isFull()
+            && appliers.size() == 1
+            && partition.topic().endsWith(current.stream().table().name()));
   }
 
   boolean carries(SinkRecord record) {
@@ -100,10 +130,19 @@ final class PartitionBuffer implements AutoCloseable {
 
   void add(SinkRecord record) {
     hasRecords = true;
-    if (cursor.isSeeking()) {
-      return;
+    if (!cursor.isSeeking() && obstacle == null) {
+      long undecoded = Math.min(record.originalKafkaOffset(), decoder.firstDeferred());
+      cursor.read(record.originalKafkaOffset());
+      try {
+        decode(record);
+      } catch (TableBlockedException refusal) {
+        obstacle = UnreadableRecord.of(record, undecoded, refusal);
+        metrics.failed();
+      }
     }
-    cursor.read(record.originalKafkaOffset());
+  }
+
+  private void decode(SinkRecord record) {
     Optional<TableRemovalNotice> departure = TableRemovalNotice.of(record);
     if (departure.isPresent()) {
       bufferOf(departure.get().table(), record.topic())
@@ -142,7 +181,7 @@ final class PartitionBuffer implements AutoCloseable {
     if (decoder.isLookingBack()) {
       cursor.forgetSkip();
     }
-    long readTo = Math.min(cursor.readTo(), Math.min(firstUnreadable, decoder.firstDeferred()));
+    long readTo = Math.min(cursor.readTo(), firstUndecoded());
     appliers.values().forEach(applier -> applier.buffer().receive(nowMs, readTo));
     if (current != null) {
       current.recordReading();
@@ -151,6 +190,11 @@ final class PartitionBuffer implements AutoCloseable {
 
   /** Opens a gap for each table that may have had records below the partition's start. */
   void checkStart(long start) {
+    if (obstacle != null && obstacle.offset() < start) {
+      // Retention has removed it, and reading on will show whether events went with it.
+      rewind(obstacle.offset());
+      return;
+    }
     // A search for a row reads from below where the partition stands.
     long readTo = decoder.isLookingBack() ? cursor.began() : cursor.readTo();
     for (StreamApplier applier : appliers.values()) {
@@ -163,7 +207,10 @@ final class PartitionBuffer implements AutoCloseable {
     cursor.startAt(start);
   }
 
-  /** Rewinds if a buffer has found that its ledger went back. Returns whether it did. */
+  /**
+   * Rewinds if a ledger has gone back, or a block is over that left events out. Returns whether it
+   * did.
+   */
   boolean followLedger() {
     long offset = StreamBuffer.SETTLED;
     for (StreamApplier applier : appliers.values()) {
@@ -178,17 +225,15 @@ final class PartitionBuffer implements AutoCloseable {
   /** Forgets all that is not in a mirror, and reads again from an offset, or from before it. */
   void rewind(long offset) {
     long from = Math.min(offset, firstUnsettled());
-    log.info(
-        "The ledger is behind what was read from {}. Reading again from offset {}.",
-        partition,
-        from);
+    log.info("Reading {} again from offset {}, for what the target lacks.", partition, from);
     appliers.clear();
     seen.clear();
     current = null;
     decoder = new RecordDecoder(settings, deadLetters);
     unreadable = 0;
     firstUnreadable = StreamBuffer.SETTLED;
-    audited = false;
+    obstacle = null;
+    auditedAtMs = 0;
     cursor.rewind(from);
   }
 
@@ -222,12 +267,17 @@ final class PartitionBuffer implements AutoCloseable {
   private long firstUnsettled() {
     return appliers.values().stream()
         .mapToLong(applier -> applier.buffer().firstUnsettled())
-        .reduce(Math.min(firstUnreadable, decoder.firstDeferred()), Math::min);
+        .reduce(firstUndecoded(), Math::min);
+  }
+
+  private long firstUndecoded() {
+    long first = Math.min(firstUnreadable, decoder.firstDeferred());
+    return obstacle == null ? first : Math.min(first, obstacle.offset());
   }
 
   /** Shows what waits. A task that is behind has more of whatever it was last given. */
   void measure(boolean behind, boolean targetIsDown, boolean full) {
-    PartitionMetrics.Waiting oldest = null;
+    PartitionMetrics.Waiting oldest = obstacle == null ? null : obstacle.since();
     for (StreamApplier applier : appliers.values()) {
       PartitionMetrics.Waiting first = applier.buffer().oldest();
       oldest =
@@ -261,7 +311,7 @@ final class PartitionBuffer implements AutoCloseable {
     StreamPartition stream =
         new StreamPartition(StreamPartition.SOLE, table, partition.topic(), partition.partition());
     StreamBuffer buffer = new StreamBuffer(stream, settings, metrics);
-    if (!audited && cursor.origin() == PartitionCursor.Origin.SINK) {
+    if (!isAudited() && cursor.origin() == PartitionCursor.Origin.SINK) {
       buffer.standAt(cursor.began());
     }
     return new StreamApplier(

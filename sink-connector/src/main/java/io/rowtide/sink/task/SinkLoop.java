@@ -3,7 +3,6 @@ package io.rowtide.sink.task;
 import static io.rowtide.sink.settings.SinkSettings.BUFFER_BYTES;
 
 import io.rowtide.core.memory.MemoryBudget;
-import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.intake.DeadLetters;
@@ -27,7 +26,8 @@ public final class SinkLoop implements AutoCloseable {
   private final DeadLetters deadLetters;
   private final TaskBuffer buffer;
   private final StoreConnection target;
-  private final BlockedTables blocked;
+  private final PausedPartitions paused;
+  private final HeldTables held;
   private final OffsetAudit audit;
   private final MemoryBudget.Allocation memory;
   private final FlushPolicy policy = new FlushPolicy();
@@ -42,9 +42,10 @@ public final class SinkLoop implements AutoCloseable {
     this.consumer = consumer;
     deadLetters = new DeadLetters(settings, context.errantRecordReporter());
     buffer = new TaskBuffer(settings, deadLetters);
-    target = new StoreConnection(stores, settings.get(Retry.TIMEOUT));
-    blocked = new BlockedTables(settings);
-    audit = new OffsetAudit(settings, consumer, target);
+    target = new StoreConnection(stores, settings);
+    paused = new PausedPartitions(context, consumer);
+    held = new HeldTables(settings, target, paused, stores.isEmbedded());
+    audit = new OffsetAudit(settings, consumer, paused, target);
     memory = MemoryBudget.WORKER.allocate(settings.get(BUFFER_BYTES));
   }
 
@@ -85,6 +86,7 @@ public final class SinkLoop implements AutoCloseable {
   @Override
   public void close() {
     memory.close();
+    held.close();
     buffer.close();
     writer.await();
     target.close();
@@ -105,6 +107,12 @@ public final class SinkLoop implements AutoCloseable {
     writer.throwAnyFailure();
     followLedger();
     audit.run(buffer.partitions(), nowMs, records.isEmpty());
+    followHolds(nowMs, behind);
+    if (held.retry(nowMs)) {
+      audit.request();
+      followLedger();
+      followHolds(nowMs, behind);
+    }
     measure(behind);
     boolean gathering = policy.gathers(behind && buffer.bytes() < budget / 2, nowMs);
     if (!gathering && behind && isUntroubled()) {
@@ -114,27 +122,43 @@ public final class SinkLoop implements AutoCloseable {
     } else if (!gathering) {
       flush().run();
       followLedger();
+      followHolds(nowMs, behind);
     }
-    boolean gapIsOpen = !target.isDown() && blocked.checkGaps(buffer.appliers(), nowMs, behind);
     measure(behind);
-    blocked.throwAnyFailure();
+    held.throwAnyFailure();
     if (gathering) {
       return FlushPolicy.LINGER_MS;
     }
     long idleMs = target.releaseIfIdle();
     if (target.isDown()) {
       return Math.max(1, target.delayMs());
-    } else if (gapIsOpen) {
-      return GAP_CHECK_MS;
     }
-    return idleMs > 0 ? idleMs : Long.MAX_VALUE;
+    long wakeMs =
+        Math.min(held.delayMs(System.currentTimeMillis()), idleMs > 0 ? idleMs : Long.MAX_VALUE);
+    return awaitsReplay() ? Math.min(wakeMs, GAP_CHECK_MS) : wakeMs;
+  }
+
+  /** Holds the tables that cannot go on, among them those whose gaps nothing has closed in time. */
+  private void followHolds(long nowMs, boolean behind) {
+    for (StreamApplier applier : buffer.appliers()) {
+      if (!target.isDown() && !applier.buffer().hasWork()) {
+        applier.buffer().gaps().check(nowMs, behind);
+      }
+    }
+    held.follow(buffer.partitions());
+    paused.follow(buffer.partitions());
+  }
+
+  private boolean awaitsReplay() {
+    return buffer.appliers().stream().anyMatch(applier -> applier.buffer().gaps().isInGrace());
   }
 
   /** Tries to write a full buffer during an outage. Failing that, Connect keeps the new records. */
   private void makeRoom() {
     flush().run();
     followLedger();
-    blocked.throwAnyFailure();
+    held.follow(buffer.partitions());
+    held.throwAnyFailure();
     memory.hold(buffer.bytes());
     if (buffer.bytes() >= memory.limit()) {
       buffer.partitions().forEach(partition -> partition.measure(true, true, true));
@@ -164,12 +188,9 @@ public final class SinkLoop implements AutoCloseable {
     buffer.partitions().forEach(each -> each.measure(behind, target.isUnavailable(), false));
   }
 
-  /** Outages, gaps, blocks and dead letters are all handled on the task's thread. */
+  /** Outages, new gaps and dead letters are all handled on the task's thread. */
   private boolean isUntroubled() {
-    return !target.isDown()
-        && !blocked.failTask()
-        && !deadLetters.isEnabled()
-        && buffer.appliers().stream().noneMatch(applier -> applier.buffer().gaps().isOpen());
+    return !target.isDown() && !held.failTask() && !deadLetters.isEnabled() && !awaitsReplay();
   }
 
   /** The work of writing what waits now, which either thread may do. */
@@ -177,7 +198,7 @@ public final class SinkLoop implements AutoCloseable {
     buffer.assign(context.assignment());
     List<StreamApplier> appliers = buffer.appliers();
     return () -> {
-      if (target.drain(appliers, blocked)) {
+      if (target.drain(appliers)) {
         // Only the task's thread drains during an outage, and so ends one.
         appliers.forEach(applier -> applier.buffer().gaps().renew());
         audit.request();

@@ -1,108 +1,160 @@
 package io.rowtide.sink.task;
 
-import io.rowtide.core.retry.Retry;
+import io.rowtide.core.fault.BlockAction;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
+import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.StreamApplier;
-import io.rowtide.sink.fault.TableBlockedException;
+import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.StoreFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A task's connection to its store, through outages. */
 final class StoreConnection implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(StoreConnection.class);
+  /** Many locked mirrors must not keep the task from its next poll. */
+  private static final Duration LONGEST_STALL = Duration.ofSeconds(30);
 
-  /** Reads the store. */
+  /** Uses the store for something other than a stream's events. */
   interface Inspection {
     void run(MirrorStore store) throws StoreException;
   }
 
   private final StoreFactory stores;
-  private final Retry retry;
+  private final boolean refusalFailsTask;
+
+  // Either can go on without the other, as when one of several ledgers cannot be read.
+  private final TargetOutage writes;
+  private final TargetOutage reads;
+
   private @Nullable MirrorStore store;
-  private boolean down;
-  private boolean unreadable;
-  private long retryAtNanos;
+
+  /** The stream whose write failed last, unless it has been written since. */
+  private @Nullable StreamPartition suspect;
+
   private long usedAtNanos;
 
-  StoreConnection(StoreFactory stores, Duration retryTimeout) {
+  StoreConnection(StoreFactory stores, Settings settings) {
     this.stores = stores;
-    retry = new Retry(retryTimeout);
+    refusalFailsTask = settings.get(BlockAction.SETTING) == BlockAction.FAIL;
+    writes = new TargetOutage(settings);
+    reads = new TargetOutage(settings);
   }
 
   boolean isDown() {
-    return down;
+    return writes.isOpen();
   }
 
   /** Whether the last attempt to write to the store, or to inspect it, failed. */
   boolean isUnavailable() {
-    return down || unreadable;
+    return writes.isOpen() || reads.isOpen();
+  }
+
+  /** The outage, once a person must be told of it. */
+  Optional<ConfirmedFault> fault() {
+    return writes.fault().or(reads::fault);
   }
 
   Optional<String> changeStamp() {
     return stores.changeStamp();
   }
 
-  /**
-   * Returns whether the inspection ran. An outage with nothing to write loses nothing, and so never
-   * fails the task. A connection that was idle may have been closed for that, and gets a second
-   * try.
-   */
+  /** How long until it is worth trying to write again; zero if it is now. */
+  long delayMs() {
+    return writes.delayMs();
+  }
+
+  /** How long until an inspection that failed is worth another try; empty if the last did not. */
+  OptionalLong inspectionDelayMs() {
+    return reads.isOpen() ? OptionalLong.of(reads.delayMs()) : OptionalLong.empty();
+  }
+
+  /** Returns whether the inspection ran, on a target that would take writes. */
   boolean inspect(Inspection inspection) {
-    boolean wasOpen = store != null;
     if (delayMs() > 0) {
       return false;
     }
     try {
-      inspection.run(connected());
-      unreadable = false;
+      use(
+          open -> {
+            inspection.run(open);
+            open.checkWritable();
+          });
+      reads.end();
+      return true;
+    } catch (StoreException failure) {
+      if (failure.isInUse()) {
+        reads.end();
+      } else {
+        reads.failed("use the target", failure);
+      }
+      return false;
+    }
+  }
+
+  /** Looks only whether the target is there. An embedded one is not opened, or made, for that. */
+  void ping() {
+    if (stores.isEmbedded()) {
+      reads.end();
+    } else {
+      inspect(unused -> {});
+      close();
+    }
+  }
+
+  /** A connection that was idle may have been closed for that, and gets a second try. */
+  void use(Inspection work) throws StoreException {
+    boolean wasOpen = store != null;
+    try {
+      work.run(connected());
       if (!wasOpen && stores.idleLimit().isPresent()) {
         close();
       }
-      return true;
     } catch (StoreException failure) {
       close();
-      if (wasOpen) {
-        return inspect(inspection);
-      } else if (!unreadable && !failure.isInUse()) {
-        unreadable = true;
-        log.warn("Cannot read the ledger: {}", failure.getMessage());
+      if (!wasOpen) {
+        throw failure;
       }
-      return false;
+      use(work);
     }
   }
 
-  /** How long until it is worth trying again; zero if it is now. */
-  long delayMs() {
-    return down ? Math.max(0, Duration.ofNanos(retryAtNanos - System.nanoTime()).toMillis()) : 0;
-  }
-
-  /**
-   * Writes what waits, up to any outage. Returns whether that has ended an outage, and throws once
-   * one has lasted too long.
-   */
-  boolean drain(List<StreamApplier> appliers, BlockedTables blocked) {
+  /** Writes what waits, up to any outage. Returns whether that has ended an outage. */
+  boolean drain(List<StreamApplier> appliers) {
     if (delayMs() > 0) {
       return false;
     }
+    long beganNanos = System.nanoTime();
     for (StreamApplier applier : appliers) {
-      try {
-        if (applier.buffer().hasWork() && !drain(applier)) {
-          return false;
-        }
-      } catch (TableBlockedException obstacle) {
-        blocked.stop(applier.buffer(), String.valueOf(obstacle.getMessage()));
+      if (!applier.buffer().hasWork()) {
+        continue;
+      } else if (!drain(applier)) {
+        return false;
+      } else if (applier.buffer().isBlocked()
+          && System.nanoTime() - beganNanos > LONGEST_STALL.toNanos()) {
+        break;
       }
     }
-    boolean wasDown = down;
-    down = false;
-    retry.succeeded();
+    boolean wasDown = isDown();
+    writes.end();
     return wasDown;
+  }
+
+  /** Tries a blocked stream again. It stays blocked unless what its buffer has kept is written. */
+  void retry(StreamApplier applier) {
+    suspect = applier.buffer().stream();
+    Runnable blockAgain = applier.unblock();
+    if (!drain(applier)) {
+      blockAgain.run();
+    }
   }
 
   /** Gives up an idle connection. Returns how long until that is next due, or zero for never. */
@@ -125,22 +177,51 @@ final class StoreConnection implements AutoCloseable {
     store = null;
   }
 
+  /** Returns false for an outage of the whole target. */
   private boolean drain(StreamApplier applier) {
+    StreamPartition stream = applier.buffer().stream();
     try {
       applier.drain(connected());
-      unreadable = false;
+      suspect = stream.equals(suspect) ? null : suspect;
       return true;
     } catch (StoreException failure) {
-      applier.buffer().metrics().failed();
+      String action = "write the mirror of " + stream.table();
+      boolean isOfMirror = stream.equals(suspect) && takesWrites();
+      suspect = stream;
       // Even a live connection is given up: one to a read-only server stays read-only.
       close();
-      String action = "write the mirror of " + applier.buffer().stream().table();
-      Duration delay = retry.after(action, failure.getMessage(), failure.isTransient());
-      down = true;
-      retryAtNanos = System.nanoTime() + delay.toNanos();
+      if (isOfMirror) {
+        applier.block(
+            Fault.of(
+                FaultKind.OUTAGE,
+                stream.table(),
+                "Cannot %s: %s".formatted(action, failure.getMessage()),
+                Remedy.of(
+                    RemedyStep.manual(
+                        "end whatever holds that write up, such as a lock on the mirror"))));
+        return true;
+      } else if (refusalFailsTask && !failure.isTransient()) {
+        throw new ConnectException(
+            "Cannot %s: %s Fix that, then restart the task; nothing is lost."
+                .formatted(action, failure.getMessage()));
+      }
+      applier.buffer().metrics().failed();
+      writes.failed(action, failure);
       return false;
     } finally {
       usedAtNanos = System.nanoTime();
+    }
+  }
+
+  /** Whether the connection on which a write has just failed is sound. */
+  private boolean takesWrites() {
+    try {
+      if (store != null) {
+        store.checkWritable();
+      }
+      return store != null;
+    } catch (StoreException failure) {
+      return false;
     }
   }
 

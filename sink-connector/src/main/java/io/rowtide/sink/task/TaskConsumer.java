@@ -66,8 +66,8 @@ final class TaskConsumer {
     return ask(() -> consumer.endOffsets(partitions, PATIENCE)).orElse(Map.of());
   }
 
-  boolean isPaused() {
-    return ask(() -> !consumer.paused().isEmpty()).orElse(false);
+  Set<TopicPartition> paused() {
+    return ask(() -> Set.copyOf(consumer.paused())).orElse(Set.of());
   }
 
   private <T> Optional<T> ask(Supplier<T> question) {

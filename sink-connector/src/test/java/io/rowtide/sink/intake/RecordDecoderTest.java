@@ -130,7 +130,7 @@ class RecordDecoderTest {
     decoder = decoder(Map.of(keep, "false"));
     assertThatThrownBy(() -> consume(0, 1))
         .hasMessageContainingAll("s.t.qty", keep + "=false")
-        .hasMessageNotContaining(DeadLetters.ADVICE);
+        .hasMessageNotContaining("errors.tolerance");
 
     decoder = decoder(Map.of(keep, " False ", "value.converter", "any"));
     assertThat(consume(0, 1)).map(event -> event.change().after()).containsExactly(new Row(1, 9));

@@ -6,6 +6,7 @@ import io.rowtide.sink.store.StoreFactory;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,7 +18,10 @@ import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTaskContext;
 
-/** A task's whole work without a worker or a broker. What would fail the task is thrown. */
+/**
+ * A task's whole work without a worker or a broker. Unless its config says to hold a table that
+ * cannot go on, that is thrown.
+ */
 public final class InProcessSink implements AutoCloseable {
   private final JsonConverter converter = new JsonConverter();
   private final SinkLoop loop;
@@ -37,7 +41,9 @@ public final class InProcessSink implements AutoCloseable {
             (self, method, values) -> {
               throw new TimeoutException();
             });
-    Settings settings = new Settings(SinkSettings.ALL, config);
+    Map<String, String> failing = new HashMap<>(config);
+    failing.putIfAbsent("block.action", "fail");
+    Settings settings = new Settings(SinkSettings.ALL, failing);
     loop = new SinkLoop(settings, stores, context, new TaskConsumer(noKafka));
   }
 

@@ -23,7 +23,7 @@ class QuietTablesContractIT {
           source.execute("INSERT INTO %s (id) VALUES (1), (2)".formatted(table));
         }
       }
-      pipeline.sinkConnector().set("block.action", "pause");
+      pipeline.sinkConnector().expectHeldTables();
       pipeline.start().awaitMirrored(tables.toArray(String[]::new));
 
       source.execute("ALTER TABLE filled ADD added int", "ALTER TABLE empty_one ADD added int");

@@ -73,7 +73,7 @@ class TypesContractIT {
     tables.forEach(table -> table.create(source));
     tables.forEach(table -> table.insert(source, 1));
 
-    pipeline.sinkConnector().set("block.action", "pause");
+    pipeline.sinkConnector().expectHeldTables();
     if (route.method() == Method.FULL_REFRESH) {
       // So many tables, refreshed more often, would outrun the sink.
       pipeline.sourceConnector().set("compare.interval.ms", 5000);

@@ -73,7 +73,7 @@ class SinkBadRecordsIT {
   }
 
   @Test
-  void recordsWithoutSchemasStopTheTaskRatherThanDrainIntoTheQueue() {
+  void recordsWithoutSchemasAreHeldRatherThanDrainIntoTheQueue() {
     Script notes = rig.table("notes");
     rig.pipeline.topics().send(notes.topic(), null, "{\"schema\":null,\"payload\":{\"op\":\"c\"}}");
     String queue = rig.askForDeadLetters();

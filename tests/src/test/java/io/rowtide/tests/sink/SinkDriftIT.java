@@ -80,9 +80,7 @@ class SinkDriftIT {
         .columns("id bigint", "note text")
         .insert(1L << 40, "b");
     Script healthy = rig.table("healthy").snapshot(row(1, "a"));
-    rig.sink
-        .set("block.action", "pause")
-        .set("table.public.strict.drift.policy", "block_and_alert");
+    rig.sink.expectHeldTables().set("table.public.strict.drift.policy", "block_and_alert");
     rig.start();
     Map<String, String> reasons = rig.awaitBlocked(6);
     healthy.insert(2, "b");
@@ -108,7 +106,7 @@ class SinkDriftIT {
     narrowed.snapshot(row(1, new BigDecimal("1.00000")));
     Script emptied = rig.table("emptied").snapshot(row(1, "a"));
     Script cut = rig.table("cut").snapshot(row(1, "a"));
-    rig.sink.set("block.action", "pause");
+    rig.sink.expectHeldTables();
     rig.start();
     rig.awaitNotes("narrowed", "1 1.00000");
     rig.awaitNotes("cut", "1 a");

@@ -77,9 +77,7 @@ class SinkDuckDbIT {
         .snapshot(row("P1D", "a", 7))
         .update("P1D", "b", 8);
     rig.table("far").snapshot(row(1, "a"));
-    rig.sink
-        .set("block.action", "pause")
-        .set("table.public.far.target.table", rig.target.name() + ".far");
+    rig.sink.expectHeldTables().set("table.public.far.target.table", rig.target.name() + ".far");
     rig.start();
 
     Map<String, String> reasons = rig.awaitBlocked(3);

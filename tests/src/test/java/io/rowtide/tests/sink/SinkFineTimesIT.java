@@ -75,7 +75,7 @@ class SinkFineTimesIT {
           .columns("id int", "d datetime2(7)", "t time(7)", "z datetimeoffset(7)")
           .snapshot(row(1, stamp(USUAL), LAST_TIME, ZONED), row(2, stamp(LAST), null, null));
       everyType(rig.table("every_type").from(SQLSERVER));
-      rig.sink.set("block.action", "pause");
+      rig.sink.expectHeldTables();
       rig.start();
 
       rig.awaitRows(

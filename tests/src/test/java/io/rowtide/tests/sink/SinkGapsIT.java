@@ -47,22 +47,21 @@ class SinkGapsIT {
   }
 
   @Test
-  void anOpenGapFailsTheTaskAndANewSnapshotClosesIt() {
+  void anOpenGapIsShownAndANewSnapshotClosesItWithNoRestart() {
     Script notes = rig.table("notes").snapshot(row(1, "a"), row(2, "b"));
     notes.losingNext().update(1, "lost").insert(3, "c");
     rig.sink.set("gap.wait.ms", 500);
     rig.start();
-    assertThat(rig.sink.awaitFailure())
+    assertThat(rig.sink.awaitHeldTables())
         .contains("public.notes", "offset 2", "snapshot.version", "gaps.allowed=true");
 
     notes.snapshot(row(1, "lost"), row(3, "c"));
-    rig.start();
-
     rig.awaitNotes("notes", "1 lost", "3 c");
+    rig.awaitLedger("notes", "state, reason, fault, held_by", "streaming null null null");
   }
 
   @Test
-  void aBusyTableFailsForItsGapToo() {
+  void aBusyTablesGapIsShownToo() {
     Script notes = rig.table("notes").snapshot(row(1, "a")).losingNext().update(1, "lost");
     rig.sink.set("gap.wait.ms", 1500);
     rig.start();

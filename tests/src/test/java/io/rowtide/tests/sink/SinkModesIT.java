@@ -211,7 +211,7 @@ class SinkModesIT {
         .snapshot(same);
     rig.table("keyed", "write.mode", "history").snapshot(row(1, "a"));
     rig.table("keyless", "write.mode", "append").key().snapshot(row(1, "a"));
-    rig.sink.set("block.action", "pause");
+    rig.sink.expectHeldTables();
     rig.start();
     Map<String, String> reasons = rig.awaitBlocked(2);
     assertThat(reasons.get("keyless")).contains("primary key", "several versions");

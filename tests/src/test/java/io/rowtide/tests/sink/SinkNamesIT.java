@@ -74,7 +74,7 @@ class SinkNamesIT {
         "CREATE TABLE prepared (id bigint PRIMARY KEY, note text DEFAULT 'not null')",
         "CREATE TABLE unfit (id smallint, note text, extra int NOT NULL)");
     List.of("filled", "prepared", "unfit").forEach(name -> rig.table(name).snapshot(row(1, null)));
-    rig.sink.set("block.action", "pause");
+    rig.sink.expectHeldTables();
     rig.start();
     rig.awaitRows(
         "SELECT state FROM _rowtide_ledger ORDER BY mirror", "blocked", "streaming", "blocked");

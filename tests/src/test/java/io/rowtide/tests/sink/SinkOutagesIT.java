@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.tests.fixture.Session;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SinkOutagesIT {
   private static final String SINK_SESSIONS =
@@ -34,7 +37,7 @@ class SinkOutagesIT {
   }
 
   @Test
-  void anOutageThatLastsFailsTheTaskAndLosesNothing() {
+  void anOutageThatLastsIsShownAndEndsUnaided() {
     Script notes = rig.table("notes").snapshot(row(1, "a"));
     rig.sink.set("retry.timeout.ms", 300);
     rig.start();
@@ -42,10 +45,29 @@ class SinkOutagesIT {
 
     readOnly("on");
     notes.insert(2, "b");
-    assertThat(rig.sink.awaitFailure()).contains("public.notes", "retry.timeout.ms=300");
-    readOnly("off");
-    rig.start();
+    assertThat(rig.sink.awaitHeldTables()).contains("public.notes", "read-only", "goes on trying");
 
+    readOnly("off");
+    rig.awaitNotes("notes", "1 a", "2 b");
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aSinkWithNothingToWriteShowsAnOutageToo(boolean readable) {
+    Script notes = rig.table("notes").snapshot(row(1, "a"));
+    rig.sink.set("retry.timeout.ms", 300);
+    rig.start();
+    rig.awaitNotes("notes", "1 a");
+    String allow = "ALTER DATABASE " + rig.target.name() + " ALLOW_CONNECTIONS ";
+
+    rig.pipeline.source().execute(allow + readable);
+    readOnly("on");
+    assertThat(rig.sink.awaitHeldTables()).contains("Cannot use the target");
+
+    rig.pipeline.source().execute(allow + true);
+    readOnly("off");
+    notes.insert(2, "b");
     rig.awaitNotes("notes", "1 a", "2 b");
   }
 

@@ -75,7 +75,7 @@ class SinkPoliciesIT {
         table(rig, "renamed", policy).columns("id integer", "m integer").insert(2, 20);
         table(rig, "retyped", policy).columns("id integer", "n bigint").insert(2, 1L << 40);
       }
-      rig.sink.set("block.action", "pause").set("write.mode", mode);
+      rig.sink.expectHeldTables().set("write.mode", mode);
       rig.start();
 
       Map<String, String> reasons = rig.awaitBlocked(10);

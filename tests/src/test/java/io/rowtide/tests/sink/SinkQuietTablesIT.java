@@ -81,7 +81,7 @@ class SinkQuietTablesIT {
     rig.pipeline.source().execute(allow + "false");
     rig.sink.resume();
     rig.pipeline.await(
-        "the outage", () -> rig.workerLog().indexOf("Cannot read the ledger", logged) > 0);
+        "the outage", () -> rig.workerLog().indexOf("Cannot use the target", logged) > 0);
     rig.pipeline.source().execute(allow + "true");
 
     rig.awaitLedger("notes", "state", "gap");

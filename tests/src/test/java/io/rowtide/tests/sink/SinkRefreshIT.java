@@ -75,7 +75,7 @@ class SinkRefreshIT {
     Script holed = refreshed("holed").snapshot(row(1, "a")).reading(range("id", "2", "3"));
     holed.losingNext().snapshot(row(2, "b")).reading(range("id", "3", "4")).snapshot(row(3, "c"));
     refreshed("astray").reading(range("day", "1", "2")).snapshot(row(1, "a"));
-    rig.sink.set("block.action", "pause");
+    rig.sink.expectHeldTables();
     rig.start();
 
     rig.awaitLedger("notes", "state, staged_rows, inserted", "snapshotting 2 5");

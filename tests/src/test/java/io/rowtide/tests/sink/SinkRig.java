@@ -69,6 +69,11 @@ final class SinkRig implements AutoCloseable {
     return new Script(producer, topic, table);
   }
 
+  /** Another table in a script's topic. */
+  Script tableBeside(Script neighbour, String name) {
+    return new Script(producer, neighbour.topic(), new TableId("public", name));
+  }
+
   /** Starts or restarts the sink, once all that was scripted so far is in Kafka. */
   void start() {
     producer.flush();
@@ -107,6 +112,7 @@ final class SinkRig implements AutoCloseable {
 
   /** Waits until so many tables are blocked, and returns the reason for each. */
   Map<String, String> awaitBlocked(int tables) {
+    sink.expectHeldTables();
     String blocked = "FROM _rowtide_ledger WHERE state = 'blocked'";
     awaitRows("SELECT count(*) " + blocked, String.valueOf(tables));
     return target.rows("SELECT mirror, reason " + blocked).stream()

@@ -60,7 +60,7 @@ class SinkSqlServerIT {
         .update(7, "b");
     rig.table("computed").snapshot(row(1, "a"));
     rig.table("hooked", "sql.after.merge", "SELECT 1 ROLLBACK").snapshot(row(1, "a"));
-    rig.sink.set("block.action", "pause");
+    rig.sink.expectHeldTables();
     rig.start();
 
     rig.awaitRows("SELECT id, note, twice FROM notes ORDER BY id", "3 null 6", "7 b 14");

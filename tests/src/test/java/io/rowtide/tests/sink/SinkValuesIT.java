@@ -89,9 +89,7 @@ class SinkValuesIT {
     rig.table("divided")
         .columns("id integer", "note numeric")
         .snapshot(row(1, new BigDecimal("1E-25")));
-    rig.sink
-        .set("block.action", "pause")
-        .set("table.public.divided.column.types", "note:decimal(30,25)");
+    rig.sink.expectHeldTables().set("table.public.divided.column.types", "note:decimal(30,25)");
     rig.start();
 
     held.forEach(name -> rig.awaitRows("SELECT id FROM " + name + " WHERE note IS NOT NULL", "2"));

@@ -140,7 +140,7 @@ class SinkWritesIT {
     Script swept = rig.table(new TableId("public", "swept"), rig.pipeline.topic("swept"), 2);
     notes.spreadTo(0).snapshot(row(1, "a")).spreadTo(1).insert(2, "b").update(2, "c");
     swept.spreadTo(1).snapshot(row(1, "ghost"));
-    rig.sink.set("table.public.swept.block.action", "pause").set("tasks.max", 2);
+    rig.sink.expectHeldTables().set("tasks.max", 2).set("gap.wait.ms", 500);
     rig.start();
     rig.awaitNotes("notes", "1 a", "2 c");
     rig.awaitNotes("swept", "1 ghost");
@@ -149,7 +149,7 @@ class SinkWritesIT {
     rig.awaitRows("SELECT mirror FROM _rowtide_ledger WHERE state = 'blocked'", "swept");
     notes.spreadTo(0).truncate();
 
-    assertThat(rig.sink.awaitFailure())
+    assertThat(rig.awaitBlocked(2).get("notes"))
         .contains("a truncate of public.notes", "several partitions");
     assertThat(rig.rows("SELECT count(*) FROM notes")).containsExactly("2");
   }

@@ -126,6 +126,14 @@ final class JdbcMirrorStore implements InspectableStore {
   }
 
   @Override
+  public void checkWritable() throws StoreException {
+    List<String> problems = transact(session.dialect()::serverProblems);
+    if (!problems.isEmpty()) {
+      throw new StoreException(StoreException.Reason.OUTAGE, String.join(" ", problems));
+    }
+  }
+
+  @Override
   public MirrorState open(TableId mirror) throws StoreException {
     writers.remove(mirror);
     return transact(

@@ -49,6 +49,11 @@ public final class JdbcStoreFactory implements StoreFactory {
   }
 
   @Override
+  public boolean isEmbedded() {
+    return engine.isEmbedded();
+  }
+
+  @Override
   public Optional<Duration> idleLimit() {
     return engine.idleLimit();
   }

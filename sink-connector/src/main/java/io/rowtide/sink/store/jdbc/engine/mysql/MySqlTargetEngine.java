@@ -19,12 +19,12 @@ public final class MySqlTargetEngine implements TargetEngine {
   public static final String MARIADB_SCHEME = "jdbc:mariadb:";
 
   /**
-   * A wait for a lock becomes an outage, and a task that freezes in a transaction loses its locks
-   * to its successor. Without explicit defaults, a timestamp column would set itself.
+   * A wait for a lock holds only its own table, and a task that freezes in a transaction loses its
+   * locks to its successor. Without explicit defaults, a timestamp column would set itself.
    */
   private static final String SESSION =
       """
-      SET innodb_lock_wait_timeout = 10, lock_wait_timeout = 10, wait_timeout = 120,
+      SET innodb_lock_wait_timeout = 2, lock_wait_timeout = 2, wait_timeout = 120,
         explicit_defaults_for_timestamp = ON, sql_safe_updates = OFF, sql_quote_show_create = ON""";
 
   private static final String DEMANDS_KEYS =

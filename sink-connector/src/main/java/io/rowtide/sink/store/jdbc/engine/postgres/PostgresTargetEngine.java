@@ -15,15 +15,15 @@ public final class PostgresTargetEngine implements TargetEngine {
   public static final String SCHEME = PostgresDatabase.SCHEME;
 
   /**
-   * A plan cached while a mirror was small would scan it for ever. A wait for a lock becomes an
-   * outage, and a task that freezes in a transaction loses its locks to its successor.
+   * A plan cached while a mirror was small would scan it for ever. A wait for a lock holds only its
+   * own table, and a task that freezes in a transaction loses its locks to its successor.
    */
   private static final List<String> SESSION =
       List.of(
           "plan_cache_mode = force_custom_plan",
           "jit = off",
           "random_page_cost = 1.1",
-          "lock_timeout = '10s'",
+          "lock_timeout = '2s'",
           "idle_in_transaction_session_timeout = '60s'",
           "client_min_messages = error");
 

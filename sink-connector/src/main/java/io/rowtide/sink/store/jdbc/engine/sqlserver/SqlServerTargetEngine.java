@@ -12,8 +12,8 @@ import java.sql.SQLException;
 public final class SqlServerTargetEngine implements TargetEngine {
   public static final String SCHEME = SqlServerDatabase.SCHEME;
 
-  /** A wait for a lock becomes an outage. */
-  private static final String SESSION = "SET LOCK_TIMEOUT 10000";
+  /** A wait for a lock holds only its own table. */
+  private static final String SESSION = "SET LOCK_TIMEOUT 2000";
 
   private final SqlServerDatabase database;
   private final SqlServerBulkWriter copy;

@@ -1,0 +1,79 @@
+package io.rowtide.sink.task;
+
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.settings.Settings;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * A task's present faults, for a connector instance in the same worker. That needs no ledger, so it
+ * also serves when the ledger is what is wrong.
+ */
+final class TaskFaults implements AutoCloseable {
+  /** Time enough for a connector instance to restart. */
+  private static final Duration UNHEARD_LIMIT = Duration.ofSeconds(30);
+
+  private static final Set<TaskFaults> RUNNING = ConcurrentHashMap.newKeySet();
+
+  /** The connectors whose instance runs in this worker, or has failed in it to show a fault. */
+  private static final Set<String> HOSTED = ConcurrentHashMap.newKeySet();
+
+  private final String connector;
+  private final Map<String, String> config;
+  private volatile List<ConfirmedFault> faults = List.of();
+  private long heardAtNanos = System.nanoTime();
+
+  TaskFaults(Settings settings) {
+    connector = settings.connectSetting("name");
+    config = configOf(settings);
+    RUNNING.add(this);
+  }
+
+  /** The tasks in this worker that have just this config, and not an earlier one. */
+  static List<TaskFaults> of(Settings connector) {
+    Map<String, String> config = configOf(connector);
+    return RUNNING.stream().filter(task -> task.config.equals(config)).toList();
+  }
+
+  static void setHosted(String connector, boolean hosted) {
+    if (hosted) {
+      HOSTED.add(connector);
+    } else {
+      HOSTED.remove(connector);
+    }
+  }
+
+  void set(List<ConfirmedFault> present) {
+    faults = present;
+  }
+
+  Stream<Fault> confirmedSince(long nanos) {
+    return faults.stream().filter(each -> each.atNanos() - nanos > 0).map(ConfirmedFault::fault);
+  }
+
+  /**
+   * Whether a fault that only this worker can show has long had no connector instance to show it.
+   */
+  boolean isUnheard(boolean hasSuchFault) {
+    if (!hasSuchFault || HOSTED.contains(connector)) {
+      heardAtNanos = System.nanoTime();
+    }
+    return System.nanoTime() - heardAtNanos > UNHEARD_LIMIT.toNanos();
+  }
+
+  @Override
+  public void close() {
+    RUNNING.remove(this);
+  }
+
+  private static Map<String, String> configOf(Settings settings) {
+    Map<String, String> all = new HashMap<>(settings.withPrefix(""));
+    all.remove("task.class");
+    return all;
+  }
+}
