@@ -40,10 +40,13 @@ public final class ColumnId {
   }
 
   /**
-   * Whether the id is that of the column which had this name and no id. A database that ignores the
-   * case of names has hashed it in lower case.
+   * Whether an id is that of an earlier column, which may have had none. A database that ignores
+   * the case of names has hashed that column's in lower case.
    */
-  public static boolean wasNamed(String id, String name) {
+  public static boolean isOf(String id, String name, String earlierId) {
+    if (!earlierId.isEmpty()) {
+      return id.equals(earlierId);
+    }
     return id.startsWith(RENAMED)
         && (id.equals(renamedFrom(hashOf(name)))
             || id.equals(renamedFrom(hashOf(name.toLowerCase(Locale.ROOT)))));
