@@ -10,6 +10,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.StreamPartition;
+import io.rowtide.sink.settings.TargetName;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.StoreException;
@@ -18,7 +19,6 @@ import java.util.Optional;
 
 /** Which table is a stream's mirror. It is never another stream's, or a user's, by accident. */
 public final class MirrorOwnership {
-  static final RemedyStep ANOTHER_NAME = RemedyStep.sinkSetting(TARGET_TABLE, "<another name>");
 
   private MirrorOwnership() {}
 
@@ -33,7 +33,7 @@ public final class MirrorOwnership {
           source,
           "Cannot mirror %s into %s, which is a name of the sink's own.".formatted(source, mirror),
           Remedy.of(RemedyStep.EXCLUDE_TABLE),
-          Remedy.of(ANOTHER_NAME));
+          Remedy.of(TargetName.another()));
     }
     return mirror;
   }
@@ -96,7 +96,7 @@ public final class MirrorOwnership {
         source,
         "Cannot mirror %s into %s: that table has rows, and the ledger does not know it. %s"
             .formatted(source, mirror, caution),
-        Remedy.when("To leave it alone", ANOTHER_NAME),
+        Remedy.when("To leave it alone", TargetName.another()),
         Remedy.when(
             "Only if it is a copy, whose rows may be deleted where the source lacks them",
             RemedyStep.targetSql(store.statements(new TargetRemedy.HandOver(mirror)))));

@@ -1,6 +1,9 @@
 package io.rowtide.sink.apply;
 
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.drift.DriftPlanner;
 import io.rowtide.sink.fault.TableBlockedException;
@@ -47,8 +50,10 @@ public final class MirrorPreview {
     TargetTable table = drift.table();
     if (table == null) {
       throw new TableBlockedException(
-          "The mirror %s does not exist. Run the sink until it has made it, or correct its name."
-              .formatted(state.id()));
+          FaultKind.UNUSABLE_MIRROR,
+          shape.table(),
+          "The mirror %s does not exist.".formatted(state.id()),
+          Remedy.of(RemedyStep.manual("run the sink until it has made it, or correct its name")));
     }
     return store.read(table, drift.schema(), state.empty());
   }

@@ -1,14 +1,17 @@
 package io.rowtide.sink.apply;
 
-import static io.rowtide.sink.settings.SinkSettings.TARGET_TABLE;
 import static io.rowtide.sink.store.MetadataColumns.SEQ;
 
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.settings.TargetName;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.NamingRules;
@@ -71,7 +74,10 @@ final class SelfMirrorGuard {
 
   private TableBlockedException refusal(String evidence) {
     return new TableBlockedException(
-        "Cannot mirror %s into itself: %s. Leave the table as it is. Point connection.url at another database, or name another mirror with %s."
-            .formatted(mirror, evidence, TARGET_TABLE.key()));
+        FaultKind.UNUSABLE_MIRROR,
+        null,
+        "Cannot mirror %s into itself: %s. Leave the table as it is.".formatted(mirror, evidence),
+        Remedy.of(RemedyStep.manual("point the sink at another database")),
+        Remedy.of(TargetName.another()));
   }
 }

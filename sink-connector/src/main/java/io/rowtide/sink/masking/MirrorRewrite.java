@@ -4,6 +4,9 @@ import static java.util.stream.Collectors.toSet;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.MaskHeader;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.HiddenColumn;
@@ -142,8 +145,11 @@ public final class MirrorRewrite {
     String name = column.mirrorName();
     if (values.inKey() && values.mask() == null) {
       throw new TableBlockedException(
-          "Cannot erase %s in the mirror %s, since it is in the key. Give its mask's secret."
-              .formatted(column.name(), state.id()));
+          FaultKind.REWRITE_DUE,
+          null,
+          "Cannot erase %s in the mirror %s, since it is in the key."
+              .formatted(column.name(), state.id()),
+          Remedy.of(RemedyStep.manual("give its mask's secret")));
     }
     Predicate<String> named =
         column.isExcluded() ? column.name()::equalsIgnoreCase : column.name()::equals;

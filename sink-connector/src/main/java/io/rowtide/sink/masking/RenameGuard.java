@@ -3,6 +3,9 @@ package io.rowtide.sink.masking;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.HiddenColumn;
@@ -65,8 +68,18 @@ public final class RenameGuard {
           && !labels.containsKey(name)
           && !rules.keeps(table, name)) {
         throw new TableBlockedException(
-            "Column %2$s of %1$s was hidden by this sink's transforms, and the new column %3$s may be that one renamed. No row is written in the meantime. Give %4$s.%3$s a rule of Mask or SelectColumns. If it is no secret, add the Mask rule %4$s.%3$s:keep, or put %4$s.*, %4$s.%3$s in SelectColumns' columns."
-                .formatted(table, replaced.get(), name, table.name()));
+            FaultKind.HIDDEN_COLUMN,
+            table,
+            "Column %s of %s was hidden by this sink's transforms, and the new column %s may be that one renamed. No row is written in the meantime."
+                .formatted(replaced.get(), table, name),
+            Remedy.of(
+                RemedyStep.manual(
+                    "give %s.%s a rule of Mask or SelectColumns".formatted(table.name(), name))),
+            Remedy.when(
+                "If it is no secret",
+                RemedyStep.manual(
+                    "add the Mask rule %1$s.%2$s:keep, or put %1$s.*, %1$s.%2$s in SelectColumns' columns"
+                        .formatted(table.name(), name))));
       }
     }
     // The ledger drops a label once an event has passed here without its column.
@@ -98,8 +111,19 @@ public final class RenameGuard {
             .toList();
     if (!clear.isEmpty()) {
       throw new TableBlockedException(
-          "Column %s of %s was hidden by this sink's transforms, and is gone. It may have taken the name of another column. No row is written in the meantime. If it has, give that column a rule of Mask or SelectColumns. If it was dropped, remove its rule or narrow that to other tables; or keep these by name, with Mask's keep or in SelectColumns' columns: %s."
-              .formatted(String.join(", ", vanished), table, String.join(", ", clear)));
+          FaultKind.HIDDEN_COLUMN,
+          table,
+          "Column %s of %s was hidden by this sink's transforms, and is gone. It may have taken the name of another column. No row is written in the meantime."
+              .formatted(String.join(", ", vanished), table),
+          Remedy.when(
+              "If it has", RemedyStep.manual("give that column a rule of Mask or SelectColumns")),
+          Remedy.when(
+              "If it was dropped",
+              RemedyStep.manual("remove its rule or narrow that to other tables")),
+          Remedy.of(
+              RemedyStep.manual(
+                  "keep these by name, with Mask's keep or in SelectColumns' columns: "
+                      + String.join(", ", clear))));
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.rowtide.sink.settings;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.RemedyStep;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -26,6 +27,11 @@ public record TargetName(String schema, String name) {
           "Write name or schema.name, without quotes, such as mirror.{schema}_{table}. The placeholders are {table}, {schema} and {topic}.");
     }
     return new TargetName(parts.group(1) == null ? "" : parts.group(1), parts.group(2));
+  }
+
+  /** The remedy for a name that a mirror cannot have. */
+  public static RemedyStep another() {
+    return RemedyStep.sinkSetting(SinkSettings.TARGET_TABLE, "<another name>");
   }
 
   /** Whether the schema is the same for every table. */

@@ -152,7 +152,7 @@ final class LedgerCheck {
       Optional<String> currentSchema) {
     TableId table = entry.stream().table();
     TableId named =
-        settings.get(TARGET_TABLE, table).resolve(table, partition.routedTopicOf(table));
+        settings.get(TARGET_TABLE, table).resolve(table, partition.streams().routedTopicOf(table));
     Optional<String> schema =
         named.schema().isEmpty() ? currentSchema : Optional.of(names.fit(named.schema()));
     return names.isOf(entry, named.name())
@@ -206,7 +206,7 @@ final class LedgerCheck {
       partition.metrics().found(entry.status());
       return Optional.empty();
     }
-    StreamApplier applier = partition.applierOf(entry.stream().table());
+    StreamApplier applier = partition.streams().applierOf(entry.stream().table());
     StreamBuffer buffer = applier.buffer();
     if (buffer.isBlocked()) {
       return Optional.empty();

@@ -2,7 +2,6 @@ package io.rowtide.sink.task;
 
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.change.Change;
-import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.TableRemovalNotice;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.StreamApplier;
@@ -14,15 +13,10 @@ import io.rowtide.sink.intake.RecordDecoder;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.masking.SinkRules;
 import io.rowtide.sink.metrics.PartitionMetrics;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -32,9 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * One partition's records, sorted into a buffer for each table. There is nearly always just one.
- */
+/** One partition's records, sorted into a buffer for each table. */
 final class PartitionBuffer implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(PartitionBuffer.class);
 
@@ -45,10 +37,8 @@ final class PartitionBuffer implements AutoCloseable {
   private final BooleanSupplier severalPartitions;
   private final PartitionCursor cursor;
   private final PartitionMetrics metrics;
-  private final Map<TableId, StreamApplier> appliers = new LinkedHashMap<>();
-  private final Set<TableId> seen = new HashSet<>();
+  private final PartitionStreams streams;
   private RecordDecoder decoder;
-  private @Nullable StreamBuffer current;
 
   /** When the ledger was compared with where the reading began; zero if it has not been. */
   private long auditedAtMs;
@@ -76,6 +66,7 @@ final class PartitionBuffer implements AutoCloseable {
     decoder = new RecordDecoder(settings, deadLetters);
     metrics = new PartitionMetrics(settings, partition);
     cursor = new PartitionCursor(partition.topic());
+    streams = new PartitionStreams(partition, cursor, this::applier);
   }
 
   TopicPartition id() {
@@ -104,23 +95,14 @@ final class PartitionBuffer implements AutoCloseable {
 
   /** What holds its tables up. */
   List<StreamFault> faults() {
-    if (obstacle != null) {
-      return obstacle.faults(partition, cursor.routedTopic(), appliers.values());
-    }
-    List<StreamFault> faults = new ArrayList<>(0);
-    appliers.values().forEach(applier -> StreamFault.of(applier).ifPresent(faults::add));
-    return faults;
+    return obstacle == null
+        ? streams.faults()
+        : obstacle.faults(partition, cursor.routedTopic(), streams.all());
   }
 
-  /**
-   * Whether no more records are of use. A topic that is not named for its table may have others.
-   */
+  /** Whether its held tables have no use for more records. */
   boolean isFull() {
-    return obstacle != null
-        || (current != null
-            && current.isFull()
-            && appliers.size() == 1
-            && partition.topic().endsWith(current.stream().table().name()));
+    return obstacle != null || streams.isFull();
   }
 
   boolean carries(SinkRecord record) {
@@ -145,7 +127,8 @@ final class PartitionBuffer implements AutoCloseable {
   private void decode(SinkRecord record) {
     Optional<TableRemovalNotice> departure = TableRemovalNotice.of(record);
     if (departure.isPresent()) {
-      bufferOf(departure.get().table(), record.topic())
+      streams
+          .bufferOf(departure.get().table(), record.topic())
           .add(departure.get(), record.originalKafkaOffset());
       return;
     } else if (!decoder.wants(record)) {
@@ -156,13 +139,14 @@ final class PartitionBuffer implements AutoCloseable {
       unreadable++;
       firstUnreadable = Math.min(firstUnreadable, record.originalKafkaOffset());
     } else {
-      bufferOf(change.shape().table(), record.topic()).add(change, record, decoder);
+      streams.bufferOf(change.shape().table(), record.topic()).add(change, record, decoder);
       Link link = change.link();
-      if (cursor.hasSkipped() && link != null && link.prev() != null && appliers.size() == 1) {
+      if (cursor.hasSkipped() && link != null && link.prev() != null && streams.all().size() == 1) {
         // The chain will tell, at no cost.
         cursor.forgetSkip();
       }
     }
+    StreamBuffer current = streams.current();
     if (unreadable > 0 && current != null) {
       current.flag(unreadable, firstUnreadable);
       unreadable = 0;
@@ -182,7 +166,8 @@ final class PartitionBuffer implements AutoCloseable {
       cursor.forgetSkip();
     }
     long readTo = Math.min(cursor.readTo(), firstUndecoded());
-    appliers.values().forEach(applier -> applier.buffer().receive(nowMs, readTo));
+    streams.all().forEach(applier -> applier.buffer().receive(nowMs, readTo));
+    StreamBuffer current = streams.current();
     if (current != null) {
       current.recordReading();
     }
@@ -197,7 +182,7 @@ final class PartitionBuffer implements AutoCloseable {
     }
     // A search for a row reads from below where the partition stands.
     long readTo = decoder.isLookingBack() ? cursor.began() : cursor.readTo();
-    for (StreamApplier applier : appliers.values()) {
+    for (StreamApplier applier : streams.all()) {
       StreamBuffer buffer = applier.buffer();
       long needed = Math.max(readTo, buffer.recorded());
       if (needed < start && buffer.recorded() > 0) {
@@ -213,7 +198,7 @@ final class PartitionBuffer implements AutoCloseable {
    */
   boolean followLedger() {
     long offset = StreamBuffer.SETTLED;
-    for (StreamApplier applier : appliers.values()) {
+    for (StreamApplier applier : streams.all()) {
       offset = Math.min(offset, applier.buffer().rewindTo());
     }
     if (offset != StreamBuffer.SETTLED) {
@@ -226,9 +211,7 @@ final class PartitionBuffer implements AutoCloseable {
   void rewind(long offset) {
     long from = Math.min(offset, firstUnsettled());
     log.info("Reading {} again from offset {}, for what the target lacks.", partition, from);
-    appliers.clear();
-    seen.clear();
-    current = null;
+    streams.clear();
     decoder = new RecordDecoder(settings, deadLetters);
     unreadable = 0;
     firstUnreadable = StreamBuffer.SETTLED;
@@ -237,22 +220,15 @@ final class PartitionBuffer implements AutoCloseable {
     cursor.rewind(from);
   }
 
-  /** The applier of a table that the ledger knows, which may never have another record. */
-  StreamApplier applierOf(TableId table) {
-    return appliers.computeIfAbsent(table, this::applier);
-  }
-
-  /** The topic's name after transforms, as far as a table's records or the offset have told. */
-  String routedTopicOf(TableId table) {
-    StreamApplier known = appliers.get(table);
-    return known == null ? cursor.routedTopic() : known.routedTopic();
+  PartitionStreams streams() {
+    return streams;
   }
 
   /** The offset to commit, given the one after the last record that was read. */
   OffsetAndMetadata committable(long read) {
     // Never past a ledger: whoever removes records up to the committed offset then removes no loss.
     OptionalLong recorded =
-        appliers.values().stream()
+        streams.all().stream()
             .mapToLong(applier -> applier.buffer().recorded())
             .filter(offset -> offset > 0)
             .min();
@@ -261,11 +237,11 @@ final class PartitionBuffer implements AutoCloseable {
   }
 
   Collection<StreamApplier> appliers() {
-    return appliers.values();
+    return streams.all();
   }
 
   private long firstUnsettled() {
-    return appliers.values().stream()
+    return streams.all().stream()
         .mapToLong(applier -> applier.buffer().firstUnsettled())
         .reduce(firstUndecoded(), Math::min);
   }
@@ -278,7 +254,7 @@ final class PartitionBuffer implements AutoCloseable {
   /** Shows what waits. A task that is behind has more of whatever it was last given. */
   void measure(boolean behind, boolean targetIsDown, boolean full) {
     PartitionMetrics.Waiting oldest = obstacle == null ? null : obstacle.since();
-    for (StreamApplier applier : appliers.values()) {
+    for (StreamApplier applier : streams.all()) {
       PartitionMetrics.Waiting first = applier.buffer().oldest();
       oldest =
           oldest == null || (first != null && first.sourceMs() < oldest.sourceMs())
@@ -294,22 +270,7 @@ final class PartitionBuffer implements AutoCloseable {
     metrics.close();
   }
 
-  private StreamBuffer bufferOf(TableId table, String routedTopic) {
-    if (current == null || !current.stream().table().equals(table)) {
-      cursor.route(routedTopic);
-      StreamApplier known = appliers.get(table);
-      if (seen.add(table) && known != null && !known.routedTopic().equals(routedTopic)) {
-        // It was made from the ledger, for a name that the transforms no longer give.
-        appliers.remove(table);
-      }
-      current = applierOf(table).buffer();
-    }
-    return current;
-  }
-
-  private StreamApplier applier(TableId table) {
-    StreamPartition stream =
-        new StreamPartition(StreamPartition.SOLE, table, partition.topic(), partition.partition());
+  private StreamApplier applier(StreamPartition stream) {
     StreamBuffer buffer = new StreamBuffer(stream, settings, metrics);
     if (!isAudited() && cursor.origin() == PartitionCursor.Origin.SINK) {
       buffer.standAt(cursor.began());

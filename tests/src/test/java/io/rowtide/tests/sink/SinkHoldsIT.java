@@ -118,6 +118,7 @@ class SinkHoldsIT {
     assertThat(rig.sink.failure()).isEmpty();
   }
 
+  @Tag("long")
   @Test
   void aLockOnOneMirrorLetsTheOthersGoOn() {
     Script locked = rig.table("locked").snapshot(row(1, "a"));

@@ -5,6 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
@@ -261,8 +264,10 @@ final class JdbcMirrorRows implements MirrorRows {
     TargetTable.Column column = table.columns().get(name);
     if (column == null) {
       throw new TableBlockedException(
-          "The mirror %s has no column %s. Run the sink, which adds it or gives the SQL that does."
-              .formatted(table.id(), name));
+          FaultKind.DRIFT,
+          null,
+          "The mirror %s has no column %s.".formatted(table.id(), name),
+          Remedy.of(RemedyStep.manual("run the sink, which adds it or gives the SQL that does")));
     }
     return column;
   }

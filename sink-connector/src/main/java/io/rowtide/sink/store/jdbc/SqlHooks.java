@@ -5,6 +5,9 @@ import static io.rowtide.sink.settings.SinkSettings.AFTER_SNAPSHOT;
 import static io.rowtide.sink.settings.SinkSettings.BEFORE_MERGE;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.fault.TableBlockedException;
@@ -66,7 +69,7 @@ final class SqlHooks {
     }
     Optional<String> refusal = refusal(script.key(), script.hook(), session);
     if (refusal.isPresent()) {
-      throw new TableBlockedException(refusal.get());
+      throw new TableBlockedException(FaultKind.UNUSABLE_MIRROR, null, refusal.get());
     }
     SqlStatements sql = session.sql();
     List<String> statements = script.hook().fill(sql.quote(mirror), sql.literal(mirror.name()));
@@ -78,8 +81,12 @@ final class SqlHooks {
           throw failure;
         }
         throw new TableBlockedException(
-            "Statement %s of %s failed for the mirror %s: %s Its batch was rolled back. Fix that, then restart the task; nothing is lost."
-                .formatted(i + 1, script.key(), mirror, session.database().describe(failure)));
+            FaultKind.UNUSABLE_MIRROR,
+            null,
+            "Statement %s of %s failed for the mirror %s: %s Its batch was rolled back."
+                .formatted(i + 1, script.key(), mirror, session.database().describe(failure)),
+            Remedy.of(RemedyStep.manual("give the target what the statement needs")),
+            Remedy.of(RemedyStep.manual("correct the statement")));
       }
     }
   }

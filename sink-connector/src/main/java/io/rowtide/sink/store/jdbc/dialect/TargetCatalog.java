@@ -1,8 +1,12 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.fault.TableBlockedException;
+import io.rowtide.sink.settings.TargetName;
 import io.rowtide.sink.store.TargetTable;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -103,8 +107,11 @@ public final class TargetCatalog {
   /** For an engine: what to throw when a view or the like has a mirror's name. */
   public static TableBlockedException notATable(TableId table) {
     return new TableBlockedException(
-        "%s exists, and is not a table. Rename it, or name another mirror with target.table."
-            .formatted(table));
+        FaultKind.UNUSABLE_MIRROR,
+        null,
+        "%s exists, and is not a table.".formatted(table),
+        Remedy.of(RemedyStep.manual("rename it")),
+        Remedy.of(TargetName.another()));
   }
 
   /** No rows if the engine has no such query. */

@@ -1,6 +1,9 @@
 package io.rowtide.sink.store.jdbc.ledger;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
@@ -146,16 +149,26 @@ public record LedgerTables(String schema) {
       Optional<String> repair = session.catalog().makeTransactional(table);
       if (repair.isPresent()) {
         throw new TableBlockedException(
-            "The ledger's table %s has no transactions, so it cannot commit with the mirrors. Run this on the target:\n  %s;\nThen restart the task. If the sink has written since the table became so, also change snapshot.version on the source."
-                .formatted(table, repair.get()));
+            FaultKind.UNUSABLE_MIRROR,
+            null,
+            "The ledger's table %s has no transactions, so it cannot commit with the mirrors."
+                .formatted(table),
+            Remedy.of(RemedyStep.targetSql(List.of(repair.get()))),
+            Remedy.when(
+                "If the sink has written since the table became so",
+                RemedyStep.targetSql(List.of(repair.get())),
+                RemedyStep.RESNAPSHOT));
       }
     }
     String sql = "SELECT max(format) FROM " + session.quote(entries());
     int format = Sql.one(session.connection(), sql, row -> row.getInt(1));
     if (format > FORMAT) {
       throw new TableBlockedException(
-          "The ledger %s has format %s, and this release of Rowtide reads up to %s. Upgrade the plugin."
-              .formatted(entries(), format, FORMAT));
+          FaultKind.UNUSABLE_MIRROR,
+          null,
+          "The ledger %s has format %s, and this release of Rowtide reads up to %s."
+              .formatted(entries(), format, FORMAT),
+          Remedy.of(RemedyStep.manual("upgrade the plugin")));
     }
   }
 
@@ -193,11 +206,11 @@ public record LedgerTables(String schema) {
         return;
       }
       throw new TableBlockedException(
-          "Cannot bring the ledger %s up to this release: %s Run this on the target, as the ledger's owner:\n  %s;\nThen restart the task; nothing is lost."
-              .formatted(
-                  entries(),
-                  session.database().describe(failure),
-                  String.join(";\n  ", statements)));
+          FaultKind.UNUSABLE_MIRROR,
+          null,
+          "Cannot bring the ledger %s up to this release: %s"
+              .formatted(entries(), session.database().describe(failure)),
+          Remedy.when("As the ledger's owner", RemedyStep.targetSql(statements)));
     }
   }
 

@@ -1,8 +1,12 @@
 package io.rowtide.sink.store.jdbc.engine.sqlserver;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.fault.TableBlockedException;
+import io.rowtide.sink.settings.TargetName;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TargetTable.Trait;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
@@ -62,8 +66,10 @@ final class SqlServerTableReader {
   Optional<TargetTable> inspect(TableId table, TargetCatalog catalog) throws SQLException {
     if (table.name().startsWith("#")) {
       throw new TableBlockedException(
-          "%s would be a temporary table, since its name begins with #. Name another mirror with target.table."
-              .formatted(table));
+          FaultKind.UNUSABLE_MIRROR,
+          null,
+          "%s would be a temporary table, since its name begins with #.".formatted(table),
+          Remedy.of(TargetName.another()));
     }
     String fingerprint = fingerprint(table);
     if (fingerprint.isEmpty()) {
@@ -128,8 +134,11 @@ final class SqlServerTableReader {
         (index, columns) -> {
           if (index.dropsRows()) {
             throw new TableBlockedException(
-                "The index %s of %s has IGNORE_DUP_KEY, and would drop rows without a word. Drop it, or make it anew without that option. Then restart the task; nothing is lost."
-                    .formatted(index.name(), table));
+                FaultKind.UNUSABLE_MIRROR,
+                null,
+                "The index %s of %s has IGNORE_DUP_KEY, and would drop rows without a word."
+                    .formatted(index.name(), table),
+                Remedy.of(RemedyStep.manual("drop it, or make it anew without that option")));
           }
           keys.add(
               new TargetTable.Key(
