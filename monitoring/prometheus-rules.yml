@@ -2,11 +2,12 @@
 groups:
   - name: rowtide
     rules:
-      # Connect calls a connector running even if it has no task.
+      # Connect calls a connector running even if it has no task, and failed if it only shows a held table.
       - record: rowtide:connector_halted
         expr: >
           max by (connector, status) (
-            rowtide_task_status{status!="running"} or rowtide_connector_status{status!="running"}
+            rowtide_task_status{status!="running"} or rowtide_connector_status{status!~"running|failed"}
+            or (rowtide_connector_status{status="failed"} unless on (connector) rowtide_task_status)
             or label_replace(rowtide_connector_status{status="running"} unless on (connector) rowtide_task_status,
               "status", "taskless", "status", ".*"))
           and on (connector) rowtide_connector
@@ -41,13 +42,23 @@ groups:
           summary: "{{ $labels.connector }} has failed. Its trace has the cause and the remedy."
           runbook: a-task-has-failed
 
+      - alert: RowtideConnectorShowsFault
+        expr: >
+          max by (connector) (rowtide_connector_status{status="failed"})
+          and on (connector) rowtide_task_status{status="running"} and on (connector) rowtide_connector
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.connector }} holds a table, or has held one. Its trace has the cause and the remedy."
+          runbook: a-table-is-held
+
       - alert: RowtideTableBlocked
         expr: rowtide_sink_table_state{state=~"blocked|gap"}
         for: 2m
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.topic }} is not being applied ({{ $labels.state }}). The ledger has the reason."
-          runbook: a-task-has-failed
+          runbook: a-table-is-held
 
       - alert: RowtideTargetDown
         expr: max by (connector) (rowtide_sink_table_state{state="target_down"})
