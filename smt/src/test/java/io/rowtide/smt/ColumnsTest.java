@@ -208,6 +208,18 @@ class ColumnsTest {
   }
 
   @Test
+  void aSweptRangeFollowsItsColumnOrLosesItsBounds() {
+    SourceRecord record =
+        users
+            .ending(Scope.parse("sweep 7 * 9 name"))
+            .record(Op.SNAPSHOT, null, new Row(1, "2", ""));
+
+    assertThat(read(rename("users.name:day", record)).link().scope().text())
+        .isEqualTo("sweep 7 * 9 day");
+    assertThat(read(cast("users.name:integer", record)).link().scope().text()).isEqualTo("sweep 7");
+  }
+
+  @Test
   void followsTheColumnOfARefreshedRangeOrRefuses() {
     SourceRecord record =
         users.ending(Scope.parse("swap 1 9 name")).record(Op.SNAPSHOT, null, new Row(1, "2", ""));

@@ -1,5 +1,6 @@
 package io.rowtide.source;
 
+import io.rowtide.core.chain.PartitionSnapshot;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
@@ -53,7 +54,7 @@ record CaptureMethod<S extends SourceClient>(
 
   static final CaptureMethod<LogSource> LOG =
       new CaptureMethod<>(
-          List.of(SourceSettings.CHUNK_ROWS),
+          List.of(SourceSettings.CHUNK_ROWS, PartitionSnapshot.SETTING),
           LogCaptureStarter::new,
           List.of(
               new Entry<>(POSTGRES, PostgresLogEngine.SETTINGS, PostgresLogEngine::new),

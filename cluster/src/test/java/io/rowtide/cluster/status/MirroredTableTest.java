@@ -24,6 +24,7 @@ import io.rowtide.sink.store.StoreException;
 import io.rowtide.source.LogSourceConnector;
 import io.rowtide.source.QuerySourceConnector;
 import io.rowtide.source.capture.offset.TableState;
+import io.rowtide.source.partition.StoredPartitions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -75,7 +76,19 @@ class MirroredTableTest {
         source,
         sink,
         new TableState(
-            ORDERS, SENT, 9, 1, "1", "", null, SENT, asOf, TableState.Digests.NONE, compared, null),
+            ORDERS,
+            SENT,
+            9,
+            1,
+            "1",
+            "",
+            null,
+            SENT,
+            asOf,
+            TableState.Digests.NONE,
+            compared,
+            null,
+            StoredPartitions.NONE),
         sourceFaults,
         new LedgerSummary(
             ORDERS,

@@ -59,7 +59,9 @@ record BatchEffect(
             ? new EventStamp(batch.seq(0), timeMs, syncedAt)
             : null;
 
-    int from = deadLetter || opensWithTruncate ? 1 : 0;
+    Scope.RangeSweep rangeSweep = batch.scope().rangeSweep();
+    // The row of a range's sweep is only there to carry it.
+    int from = rangeSweep != null ? batch.size() : deadLetter || opensWithTruncate ? 1 : 0;
     long[] seqs = new long[batch.size() - from];
     long[] timesMs = new long[seqs.length];
     long updated = 0;
@@ -82,7 +84,9 @@ record BatchEffect(
     long flaggedSeq = deadLetter ? batch.seq(0) : before.flaggedSeq();
     long sweepBelow = sweeping ? batch.sweepBelow() : 0;
     boolean sweeps = sweepBelow > (shared ? 0 : oldestSeq);
-    boolean removes = mode == WriteMode.MIRROR && (sweeps || truncate != null || deleted > 0);
+    boolean removes =
+        mode == WriteMode.MIRROR
+            && (sweeps || rangeSweep != null || truncate != null || deleted > 0);
     boolean madeGood = flaggedSeq < batch.sweepBelow() && batch.scope().range() == null;
     return new BatchEffect(
         truncate,

@@ -181,6 +181,10 @@ final class MirrorWriter {
           String refusal = shared ? partitions.sweepRefusal() : null;
           steps.add(new WriteStep.Sweep(batch.sweepBelow(), effect.last(), refusal));
         }
+        Scope.RangeSweep rangeSweep = batch.scope().rangeSweep();
+        if (rangeSweep != null) {
+          steps.add(new WriteStep.SweepRange(rangeSweep, effect.last()));
+        }
         contents = contents.withRows(planner.addsRow() || contents.hasRows());
         checksRows =
             !shared

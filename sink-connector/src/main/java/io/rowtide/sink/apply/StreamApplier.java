@@ -187,7 +187,9 @@ public final class StreamApplier {
       if (outcome instanceof Outcome.Rejected rejected) {
         return findBadRow(batch, rejected.fault());
       } else if (outcome instanceof Outcome.RowMissing) {
-        return findMissingRow(batch);
+        return findGap(batch, GapCause.ROW_MISSING);
+      } else if (outcome instanceof Outcome.RangeUnknown) {
+        return findGap(batch, GapCause.RANGE_UNKNOWN);
       } else if (!outcome.isCommitted()) {
         return Next.READ_STATE_AGAIN;
       }
@@ -229,14 +231,14 @@ public final class StreamApplier {
     return Next.GO_ON;
   }
 
-  /** Halves the batch down to the update whose row is missing, and opens a gap there. */
-  private Next findMissingRow(AdmittedBatch batch) {
+  /** Halves the batch down to the event that cannot take effect, and opens a gap there. */
+  private Next findGap(AdmittedBatch batch, GapCause cause) {
     if (!readAfresh) {
       return Next.READ_STATE_AGAIN;
     } else if (batch.size() > 1) {
       limit = batch.size() / 2;
     } else {
-      buffer.reject(batch.events().offset(0), GapCause.ROW_MISSING);
+      buffer.reject(batch.events().offset(0), cause);
     }
     return Next.GO_ON;
   }

@@ -20,6 +20,9 @@ public sealed interface Outcome {
   /** A patch that requires its rows has found one missing. */
   record RowMissing() implements Outcome {}
 
+  /** The mirror's column does not show which rows the source has in a range. */
+  record RangeUnknown() implements Outcome {}
+
   /** The rows that a full refresh had staged are gone, or no longer fit the mirror. */
   record StagedRowsLost() implements Outcome {}
 

@@ -49,6 +49,12 @@ public sealed interface WriteStep {
   record Sweep(long floor, EventStamp at, @Nullable String refusal) implements WriteStep {}
 
   /**
+   * Removes the live rows of a range that no event has brought since a {@code _seq}. If the store
+   * cannot select just those, the outcome is {@link Outcome.RangeUnknown}.
+   */
+  record SweepRange(Scope.RangeSweep sweep, EventStamp at) implements WriteStep {}
+
+  /**
    * Keeps rows of a full refresh beside the mirror.
    *
    * @param earlier how many it should have already. At zero, the rows of any other refresh go.

@@ -99,22 +99,29 @@ final class Projection {
     }
   }
 
-  /** A full refresh may name the column by which it chooses the rows that it replaces. */
+  /** A scope may name the column by which it chooses the rows that it replaces or sweeps. */
   private Link follow(Link link) {
-    Scope.Range range = link.scope().range();
+    Scope.RangeSweep sweep = link.scope().rangeSweep();
+    Scope.Range range = sweep == null ? link.scope().range() : sweep.range();
     if (range == null) {
       return link;
     }
-    for (OutputColumn column : columns) {
-      if (column.copies(range.column())) {
-        Scope.Range renamed = new Scope.Range(column.name(), range.from(), range.to());
-        Scope scope = new Scope(link.scope().ending(), renamed);
-        return new Link(
-            link.position(), link.prev(), link.seq(), link.generation(), scope, link.resumes());
-      }
+    Scope.Range renamed =
+        columns.stream()
+            .filter(column -> column.copies(range.column()))
+            .map(column -> new Scope.Range(column.name(), range.from(), range.to()))
+            .findFirst()
+            .orElse(null);
+    if (renamed == null && sweep == null) {
+      throw new FatalTransformError(
+          "A full refresh of %s replaces a range of its column %s, which a transform drops or changes, so the sink could not tell which rows to replace. Leave that column as it is, or refresh the whole table."
+              .formatted(table.id(), range.column()));
     }
-    throw new FatalTransformError(
-        "A full refresh of %s replaces a range of its column %s, which a transform drops or changes, so the sink could not tell which rows to replace. Leave that column as it is, or refresh the whole table."
-            .formatted(table.id(), range.column()));
+    Scope scope =
+        sweep == null
+            ? new Scope(link.scope().ending(), renamed)
+            : Scope.sweeping(sweep.floor(), renamed);
+    return new Link(
+        link.position(), link.prev(), link.seq(), link.generation(), scope, link.resumes());
   }
 }

@@ -2,6 +2,9 @@ package io.rowtide.source.catalog;
 
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.source.partition.PartitionChanges;
+import io.rowtide.source.partition.PartitionLayout;
+import io.rowtide.source.partition.PartitionMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -24,6 +27,24 @@ public interface SourceTable {
    * changed since then with no rows in the log, so that the table must be read again.
    */
   Optional<String> carryForward(String earlier);
+
+  /** A fingerprint to store, and the rows to read again for it to hold. */
+  record Carried(String fingerprint, PartitionChanges changes) {}
+
+  /**
+   * As {@link #carryForward}, but it also gives a fingerprint if rows have only come or gone
+   * unlogged, as they do with partitions. A snapshot under way can then go on.
+   *
+   * @param map the one that was stored with the earlier fingerprint, if any
+   */
+  default Optional<Carried> carryForward(String earlier, Optional<PartitionMap> map) {
+    return carryForward(earlier).map(text -> new Carried(text, PartitionChanges.NONE));
+  }
+
+  /** Empty unless the catalog shows what changes its partitions, and ranges stand for those. */
+  default Optional<PartitionLayout> partitions() {
+    return Optional.empty();
+  }
 
   /** Whether its rows can change with no sign in the log, so that it must be read now and then. */
   default boolean missesChanges() {

@@ -87,7 +87,9 @@ public final class MemoryStore implements MirrorStore {
       List<Map<String, Object>> copy = new ArrayList<>();
       rows.get(id).forEach(row -> copy.add(new HashMap<>(row)));
       for (WriteStep step : writes.rows().steps()) {
-        if (!take(step, id, copy, writes.rows().schema())) {
+        if (step instanceof WriteStep.SweepRange sweep && sweep.sweep().range() == null) {
+          return new Outcome.RangeUnknown();
+        } else if (!take(step, id, copy, writes.rows().schema())) {
           return new Outcome.RowMissing();
         }
       }
@@ -103,8 +105,10 @@ public final class MemoryStore implements MirrorStore {
     } else if (step instanceof WriteStep.Truncate truncate) {
       live(all, s, row -> true).forEach(row -> remove(row, truncate.at(), all, s));
     } else if (step instanceof WriteStep.Sweep sweep) {
-      live(all, s, row -> (long) row.getOrDefault("_seen_seq", row.get("_seq")) < sweep.floor())
-          .forEach(row -> remove(row, sweep.at(), all, s));
+      live(all, s, below(sweep.floor())).forEach(row -> remove(row, sweep.at(), all, s));
+    } else if (step instanceof WriteStep.SweepRange part) {
+      live(all, s, below(part.sweep().floor()).and(row -> isIn(part.sweep().range(), row)))
+          .forEach(row -> remove(row, part.at(), all, s));
     } else if (step instanceof WriteStep.Stage stage) {
       staged.put(id, new ArrayList<>(stage.earlier() == 0 ? List.of() : staged.get(id)));
       staged.get(id).addAll(cells(stage.rows(), s));
@@ -173,9 +177,15 @@ public final class MemoryStore implements MirrorStore {
     return other -> in.stream().allMatch(name -> Objects.equals(row.get(name), other.get(name)));
   }
 
+  private static Predicate<Map<String, Object>> below(long floor) {
+    return row -> (long) row.getOrDefault("_seen_seq", row.get("_seq")) < floor;
+  }
+
   private static boolean isIn(Scope.Range range, Map<String, Object> row) {
     long at = range == null ? 0 : ((Number) row.get(range.column())).longValue();
-    return range == null || (Long.parseLong(range.from()) <= at && at < Long.parseLong(range.to()));
+    return range == null
+        || ((range.from().equals(Scope.Range.OPEN) || Long.parseLong(range.from()) <= at)
+            && (range.to().equals(Scope.Range.OPEN) || at < Long.parseLong(range.to())));
   }
 
   private static List<Map<String, Object>> cells(Rows rows, MirrorSchema s) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.tests.fixture.Writers;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -53,6 +54,9 @@ class BinlogDdlIT extends BinlogCase {
                   + COLUMNS
                   + "; ALTER TABLE @ EXCHANGE PARTITION low WITH TABLE _@_new"));
 
+  /** Those of the changes that cost a reading of one range, in place of a snapshot. */
+  private static final Set<String> IN_A_RANGE = Set.of("p_dropped", "p_truncated", "p_exchanged");
+
   private static final Map<String, String> KEEP_VALUES =
       Map.ofEntries(
           Map.entry(
@@ -93,7 +97,9 @@ class BinlogDdlIT extends BinlogCase {
     awaitSettled();
     pipeline.awaitMirrored(tables);
     assertThat(KEEP_VALUES.keySet()).filteredOn(table -> snapshotsOf(table) != 1).isEmpty();
-    assertThat(CHANGE_VALUES.keySet()).filteredOn(table -> snapshotsOf(table) < 2).isEmpty();
+    assertThat(CHANGE_VALUES.keySet())
+        .filteredOn(table -> snapshotsOf(table) < 2)
+        .containsExactlyInAnyOrderElementsOf(IN_A_RANGE);
     assertThat(pipeline.topics().names())
         .noneMatch(topic -> topic.contains("_gho") || topic.contains("_del"));
   }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -70,6 +71,10 @@ class UnloggedChangesIT extends PostgresCase {
               "p_new_truncated",
               NEW_PARTITION + "INSERT INTO @ VALUES (21, 4); COMMIT; TRUNCATE @_new"));
 
+  /** Those of the changes that cost a reading of one range, in place of a snapshot. */
+  private static final Set<String> IN_A_RANGE =
+      Set.of("p_detached", "p_dropped", "p_truncated", "p_attached", "p_new_truncated");
+
   private static final Map<String, String> KEEP_VALUES =
       Map.ofEntries(
           Map.entry("nullable_added", "ALTER TABLE @ ADD z int; UPDATE @ SET z = 1 WHERE id = 1"),
@@ -113,7 +118,9 @@ class UnloggedChangesIT extends PostgresCase {
     awaitSettled();
     pipeline.awaitMirrored(tables);
     assertThat(KEEP_VALUES.keySet()).filteredOn(table -> snapshotsOf(table) != 1).isEmpty();
-    assertThat(CHANGE_VALUES.keySet()).filteredOn(table -> snapshotsOf(table) < 2).isEmpty();
+    assertThat(CHANGE_VALUES.keySet())
+        .filteredOn(table -> snapshotsOf(table) < 2)
+        .containsExactlyInAnyOrderElementsOf(IN_A_RANGE);
   }
 
   @Test

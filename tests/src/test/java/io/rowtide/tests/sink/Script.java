@@ -140,6 +140,16 @@ final class Script {
     return this;
   }
 
+  /** Reads the rows of a range again, and sweeps it with an event that repeats another row. */
+  Script sweep(Scope.Range range, Row repeated, Row... rows) {
+    long floor = seq + 1;
+    Arrays.stream(rows).forEach(row -> emit(Op.SNAPSHOT, row, false));
+    scope = Scope.sweeping(floor, range);
+    emit(Op.SNAPSHOT, repeated, false);
+    scope = Scope.SWEEP;
+    return this;
+  }
+
   Script insert(Object... cells) {
     return emit(Op.INSERT, row(cells), false);
   }

@@ -89,6 +89,9 @@ abstract class StoreContract {
       if (round % 8 == 3) {
         rebuild(round / 8, random, source);
       }
+      if (round % 8 == 6) {
+        replacePartition(round, source);
+      }
       if (random.nextInt(8) == 0) {
         // A new task reads the topic from its start.
         task = start();
@@ -122,6 +125,21 @@ abstract class StoreContract {
 
     assertThat(entry().status().state()).isEqualTo("streaming");
     assertThat(rows("id")).containsExactlyInAnyOrder("1", "2", "3");
+  }
+
+  @Test
+  void aRangeThatCannotBeToldIsAGapUntilASnapshotComes() {
+    InProcessSink task = start();
+    notes.snapshot(row(1, "a", "x"), row(2, "b", "x")).sweep(null, row(2, "b", "x"));
+    catchUp(task);
+    assertThat(entry().status().state()).isEqualTo("gap");
+    assertThat(rows("id")).containsExactlyInAnyOrder("1", "2");
+
+    notes.snapshot(row(2, "b", "x"));
+    catchUp(task);
+
+    assertThat(entry().status().state()).isEqualTo("streaming");
+    assertThat(rows("id")).containsExactly("2");
   }
 
   @Test
@@ -295,6 +313,20 @@ abstract class StoreContract {
       notes.update(id, note, body);
     }
     source.put(id, List.of(note, body));
+  }
+
+  /** One row takes the place of a range's, and the row that carries the sweep lies outside it. */
+  private void replacePartition(int round, Map<Integer, List<String>> source) {
+    boolean lowest = round % 16 == 6;
+    source.keySet().removeIf(id -> id < 6 && (lowest || id >= 2));
+    source.put(4, List.of("attached", "b" + round));
+    if (source.putIfAbsent(6, List.of("kept", "b")) == null) {
+      notes.insert(6, "kept", "b");
+    }
+    notes.sweep(
+        new Scope.Range("id", lowest ? Scope.Range.OPEN : "2", "6"),
+        row(6, source.get(6).get(0), source.get(6).get(1)),
+        row(4, "attached", "b" + round));
   }
 
   /** Changes the source behind its log's back, and then has each way of making that good a turn. */

@@ -124,6 +124,9 @@ public final class Admission {
       return GapCause.EVENTS_MISSING;
     } else if (state.coverage().lacksRowsBefore(link, mark)) {
       return GapCause.SNAPSHOT_ROWS_MISSING;
+    } else if (link.scope().rangeSweep() != null && link.seq() <= state.seq()) {
+      // The mirror's numbers run ahead of the source's, so an old row could be above the floor.
+      return GapCause.RANGE_UNKNOWN;
     }
     boolean abandons =
         link.generation() < state.neededGeneration()

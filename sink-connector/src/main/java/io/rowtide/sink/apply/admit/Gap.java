@@ -2,6 +2,7 @@ package io.rowtide.sink.apply.admit;
 
 import static io.rowtide.sink.settings.SinkSettings.GAPS_ALLOWED;
 
+import io.rowtide.core.chain.PartitionSnapshot;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
@@ -26,6 +27,13 @@ public record Gap(long offset, GapCause cause) {
     RemedyStep allow = RemedyStep.sinkSetting(GAPS_ALLOWED, "true");
     return switch (cause) {
       case MIRROR_LOST, RUN_LOST, ROW_MISSING, OFFSET_MOVED -> List.of(snapshot);
+      case RANGE_UNKNOWN ->
+          List.of(
+              snapshot,
+              Remedy.when(
+                  "To have later changes of its partitions read the whole table too",
+                  RemedyStep.sourceSetting(PartitionSnapshot.SETTING, "table"),
+                  RemedyStep.RESNAPSHOT));
       case RIVAL_SOURCE ->
           List.of(
               Remedy.of(

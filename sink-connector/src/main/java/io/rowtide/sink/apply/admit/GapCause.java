@@ -16,6 +16,8 @@ public enum GapCause {
   ROW_MISSING(
       "it leaves a large value unchanged, and the mirror lacks the row that held it. Something other than the sink deleted that row"),
 
+  RANGE_UNKNOWN(
+      "it removes the rows of a partition, and the sink cannot tell which those are. A transform or column.types changes the partition column, or that column has invalid dates, or the source's clock was set back"),
   // The rest are found with no event to judge.
   RECORDS_REMOVED(
       "Kafka no longer has the records from there on. Retention removed them before the sink read them"),

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.partition.StoredPartitions;
 import io.rowtide.source.settings.SourceSettings;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -26,6 +27,7 @@ public final class OffsetFormat {
   private static final long FORMAT = 2;
   private static final String TABLE = "table ";
   private static final String POLL = "poll ";
+  private static final String PARTITIONS = "partitions ";
   private static final String ROWS = "rows ";
   private static final String HIDDEN = "hidden ";
   private static final String DUE = "due";
@@ -135,6 +137,9 @@ public final class OffsetFormat {
         String rows = join(List.of(table.digests().rows(), table.digests().writeCounter()));
         fields.put(ROWS + name, cipher.isNeeded() ? SEALED + cipher.encrypt(rows) : rows);
       }
+      if (!table.partitions().equals(StoredPartitions.NONE)) {
+        fields.put(PARTITIONS + name, join(table.partitions().words()));
+      }
       if (table.polling() != null) {
         fields.put(POLL + name, join(words(table.polling(), cipher)));
       }
@@ -163,8 +168,13 @@ public final class OffsetFormat {
                   .flatMap(text -> unsealed(text.toString(), cipher))
                   .map(OffsetFormat::split)
                   .orElse(List.of("", ""));
+          StoredPartitions partitions =
+              fields.containsKey(PARTITIONS + name)
+                  ? StoredPartitions.parse(split(text(fields, PARTITIONS + name)))
+                  : StoredPartitions.NONE;
           TableState table =
-              table(split(name), format == 1 ? fromFormat1(words) : words, rows, cipher);
+              table(
+                  split(name), format == 1 ? fromFormat1(words) : words, rows, partitions, cipher);
           tables.add(
               fields.containsKey(POLL + name)
                   ? table.with(polling(split(text(fields, POLL + name)), cipher))
@@ -195,7 +205,11 @@ public final class OffsetFormat {
   }
 
   private static TableState table(
-      List<String> name, List<String> words, List<String> rows, OffsetCipher cipher) {
+      List<String> name,
+      List<String> words,
+      List<String> rows,
+      StoredPartitions partitions,
+      OffsetCipher cipher) {
     Position last = Position.parse(words.get(0));
     return new TableState(
         new TableId(name.get(0), name.get(1)),
@@ -218,7 +232,8 @@ public final class OffsetFormat {
             Long.parseLong(words.get(8)),
             words.get(9).equals(DUE),
             words.get(10)),
-        null);
+        null,
+        partitions);
   }
 
   private static HiddenColumns hidden(List<String> name, List<String> words) {

@@ -2,6 +2,7 @@ package io.rowtide.source.capture.offset;
 
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
+import io.rowtide.source.partition.StoredPartitions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,8 @@ public record TableState(
     long asOf,
     Digests digests,
     Compared compared,
-    @Nullable PollingState polling) {
+    @Nullable PollingState polling,
+    StoredPartitions partitions) {
 
   /**
    * What its events are made of. Each is empty if none has been stored.
@@ -78,7 +80,8 @@ public record TableState(
         0,
         Digests.NONE,
         Compared.NEVER,
-        null);
+        null,
+        StoredPartitions.NONE);
   }
 
   /** The same table with a snapshot yet to begin. */
@@ -95,7 +98,8 @@ public record TableState(
         asOf,
         digests,
         compared,
-        polling);
+        polling,
+        partitions);
   }
 
   public TableState with(PollingState state) {
@@ -111,7 +115,8 @@ public record TableState(
         asOf,
         digests,
         compared,
-        state);
+        state,
+        partitions);
   }
 
   /**

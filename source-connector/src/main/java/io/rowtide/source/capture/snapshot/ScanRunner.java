@@ -1,5 +1,6 @@
 package io.rowtide.source.capture.snapshot;
 
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.memory.MemoryBudget;
 import io.rowtide.core.settings.Settings;
@@ -110,6 +111,11 @@ public final class ScanRunner {
   /** Sends one row with the catalog's columns, or runs an action if the table has no row. */
   public void sample(CapturedTable table, ScanSource source, Runnable ifEmpty) {
     scans.put(table, new SampleScan(table, source, context, ifEmpty));
+  }
+
+  /** Sends the rows of a range and has it swept, or runs an action if the table has no row. */
+  public void sweep(CapturedTable table, ScanSource source, Scope.Range range, Runnable ifEmpty) {
+    scans.put(table, new RangeScan(table, source, context, range, ifEmpty));
   }
 
   public void cancel(CapturedTable table) {

@@ -19,6 +19,7 @@ public final class CapturedTable {
   private final SentColumns columns;
   private final SentRows rows;
   private final Freshness freshness;
+  private final PartitionState partitions;
   private @Nullable PollingState polling;
   private @Nullable TableIndex index;
 
@@ -30,6 +31,7 @@ public final class CapturedTable {
     columns = new SentColumns(state.digests().columns());
     rows = new SentRows(state.digests());
     freshness = new Freshness(state);
+    partitions = new PartitionState(state.partitions());
     polling = state.polling();
   }
 
@@ -57,6 +59,10 @@ public final class CapturedTable {
     return rows;
   }
 
+  public PartitionState partitions() {
+    return partitions;
+  }
+
   public Freshness freshness() {
     return freshness;
   }
@@ -78,7 +84,7 @@ public final class CapturedTable {
    * Notes that all changes from before this time are out, which holds only with no snapshot due.
    */
   public void caughtUpTo(long micros) {
-    if (snapshot.storedCursor() == null) {
+    if (snapshot.storedCursor() == null && !partitions.owesAny()) {
       // A full refresh shows the table as it was when its read began, before its generation did.
       freshness.caughtUpTo(micros, chain.scope().equals(Scope.SWAP) ? 0 : chain.generation());
     }
@@ -98,6 +104,7 @@ public final class CapturedTable {
         new TableState.Digests(
             columns.digest(), snapshot.transforms(), rows.checksum(), rows.writeCounter()),
         freshness.state(),
-        polling);
+        polling,
+        partitions.state());
   }
 }

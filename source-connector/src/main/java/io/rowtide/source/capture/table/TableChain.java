@@ -47,6 +47,12 @@ public final class TableChain {
     opening = true;
   }
 
+  /** Returns a {@code seq} that no later event is below, and every earlier one is. */
+  public long raiseSeq(long clockMicros) {
+    seq = Math.max(seq, clockMicros - 1);
+    return seq + 1;
+  }
+
   /** Sets what the events from now on say of their generation. */
   public void setScope(Scope scope) {
     this.scope = scope;

@@ -88,7 +88,11 @@ public final class PostgresCatalogReader {
       tables.add(
           new PostgresTable(
               new PostgresFingerprint(
-                  identity.apply(table, choice), table, state.typeParts(), withRows),
+                  identity.apply(table, choice),
+                  table,
+                  state.typeParts(),
+                  withRows,
+                  state.partitions()),
               PostgresColumns.of(table.id(), table.columns(), choice, types),
               !choice.excluded().isEmpty()));
     }

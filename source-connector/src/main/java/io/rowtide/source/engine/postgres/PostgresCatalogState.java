@@ -26,12 +26,14 @@ import java.util.stream.Stream;
  * @param typeParts for each type, the enum labels and composite fields inside it, on which its text
  *     depends
  * @param children for each table's OID, the tables that inherit from it and are not partitions
+ * @param partitions for each partitioned table's OID, those directly below it
  */
 record PostgresCatalogState(
     Map<Long, Relation> all,
     List<PostgresCatalogTable> chosen,
     Map<Long, List<PostgresFingerprint.Part>> typeParts,
-    Map<Long, List<TableId>> children) {
+    Map<Long, List<TableId>> children,
+    Map<Long, List<PostgresPartitions.Child>> partitions) {
   private static final String RELATIONS =
       """
       SELECT c.oid, n.nspname, c.relname, n.oid, c.relkind, coalesce(i.inhparent, 0),
@@ -112,11 +114,20 @@ record PostgresCatalogState(
             .distinct()
             .toList();
     List<Long> oids = chosen.stream().map(table -> table.relation().oid()).toList();
+    List<Long> partitioned =
+        chosen.stream()
+            .flatMap(table -> Stream.concat(Stream.of(table), table.partitions().stream()))
+            .map(PostgresCatalogTable::relation)
+            .filter(Relation::isPartitioned)
+            .map(Relation::oid)
+            .toList();
     return new PostgresCatalogState(
         all,
         chosen,
         grouped(connection, TYPE_PARTS, userTypes, PostgresFingerprint.Part.class),
-        grouped(connection, CHILDREN, oids, TableId.class));
+        grouped(connection, CHILDREN, oids, TableId.class),
+        grouped(
+            connection, PostgresPartitions.CHILDREN, partitioned, PostgresPartitions.Child.class));
   }
 
   /** A partition goes with its parent, whether that is captured or excluded. */

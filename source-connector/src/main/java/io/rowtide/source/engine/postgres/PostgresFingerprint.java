@@ -1,7 +1,11 @@
 package io.rowtide.source.engine.postgres;
 
 import io.rowtide.core.Digest;
+import io.rowtide.core.change.Shape;
+import io.rowtide.source.catalog.SourceTable.Carried;
 import io.rowtide.source.engine.postgres.PostgresCatalogTable.Attribute;
+import io.rowtide.source.partition.PartitionChanges;
+import io.rowtide.source.partition.PartitionMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,12 +21,14 @@ import java.util.stream.Stream;
  *
  * @param identity covers what makes this the same table, under the same key, published throughout
  * @param filled the partitions that came with rows
+ * @param children the partitions directly below each partitioned table
  */
 record PostgresFingerprint(
     String identity,
     PostgresCatalogTable table,
     Map<Long, List<Part>> typeParts,
-    Set<Long> filled) {
+    Set<Long> filled,
+    Map<Long, List<PostgresPartitions.Child>> children) {
 
   /** An enum's label, or with an OID of zero, a composite's field. */
   record Part(long oid, String text) {}
@@ -60,6 +66,42 @@ record PostgresFingerprint(
   }
 
   Optional<String> carryForward(String earlier) {
+    return carryDefinition(earlier).filter(text -> hasSamePartitions(earlier));
+  }
+
+  /** With no map of the same column, the hash can only say that some partition has changed. */
+  Optional<Carried> carryForward(String earlier, Optional<PartitionMap> map, Shape shape) {
+    Optional<PartitionChanges> mapped =
+        map.flatMap(
+            old ->
+                partitionsOf(shape)
+                    .filter(now -> now.column().equals(old.column()))
+                    .map(now -> now.since(old, filled)));
+    return carryDefinition(earlier)
+        .map(
+            text ->
+                new Carried(
+                    text,
+                    mapped.orElseGet(
+                        () ->
+                            hasSamePartitions(earlier)
+                                ? PartitionChanges.NONE
+                                : PartitionChanges.WHOLE)));
+  }
+
+  Optional<PostgresPartitions> partitionsOf(Shape shape) {
+    return PostgresPartitions.of(table.relation().oid(), shape, children);
+  }
+
+  /** Takes a fingerprint that is known to be well formed. */
+  private boolean hasSamePartitions(String earlier) {
+    String[] parts = earlier.split("\\.", -1);
+    long horizon = Long.parseLong(parts[3]);
+    return parts[4].equals(partitions(horizon)) && newPartitionsCameEmpty(horizon);
+  }
+
+  /** Goes by all but the partitions. */
+  private Optional<String> carryDefinition(String earlier) {
     String[] parts = earlier.split("\\.", -1);
     if (parts.length != 6 || !parts[0].equals(identity) || !parts[3].matches("\\d{1,10}")) {
       return Optional.empty();
@@ -75,8 +117,6 @@ record PostgresFingerprint(
         count <= table.attributes().size()
             && !rewritten
             && !mayBeRecomputed(parts[2], count)
-            && parts[4].equals(partitions(horizon))
-            && newPartitionsCameEmpty(horizon)
             && columnsAgree(columns, horizon);
     return same ? Optional.of(text(columns)) : Optional.empty();
   }

@@ -6,6 +6,8 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.source.catalog.CatalogColumn;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.catalog.TableColumns;
+import io.rowtide.source.partition.PartitionLayout;
+import io.rowtide.source.partition.PartitionMap;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -50,6 +52,16 @@ public record PostgresTable(
   @Override
   public Optional<String> carryForward(String earlier) {
     return definition.carryForward(earlier);
+  }
+
+  @Override
+  public Optional<Carried> carryForward(String earlier, Optional<PartitionMap> map) {
+    return definition.carryForward(earlier, map, shape());
+  }
+
+  @Override
+  public Optional<PartitionLayout> partitions() {
+    return definition.partitionsOf(shape()).map(PostgresPartitions::layout);
   }
 
   /** Changes when the table is made anew, or leaves the publication and comes back. */

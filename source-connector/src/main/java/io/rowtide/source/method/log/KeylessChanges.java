@@ -3,6 +3,7 @@ package io.rowtide.source.method.log;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.change.TableId;
+import io.rowtide.source.partition.PartitionDdl;
 import java.sql.SQLException;
 
 /**
@@ -28,6 +29,20 @@ record KeylessChanges(LogListener keyed, RefreshScheduler refreshes) implements 
   public void needsSnapshot(TableId table, String reason) {
     if (!refreshes.noteWrite(table)) {
       keyed.needsSnapshot(table, reason);
+    }
+  }
+
+  @Override
+  public void partitionsAltered(TableId table, PartitionDdl ddl) {
+    if (!refreshes.noteWrite(table)) {
+      keyed.partitionsAltered(table, ddl);
+    }
+  }
+
+  @Override
+  public void partitionLost(TableId table, long partition) {
+    if (!refreshes.noteWrite(table)) {
+      keyed.partitionLost(table, partition);
     }
   }
 

@@ -21,6 +21,7 @@ import io.rowtide.source.capture.snapshot.ScanRunner;
 import io.rowtide.source.capture.table.CapturedTable;
 import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.catalog.SourceTable;
+import io.rowtide.source.partition.PartitionDdl;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -47,6 +48,7 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
   private final LogScans logScans;
   private final SnapshotScheduler snapshots;
   private final ComparisonScheduler comparisons;
+  private final PartitionScheduler partitions;
   private final RefreshScheduler refreshes;
   private final LogListener listener;
   private final LogBatcher batcher = new LogBatcher(this::emitLogged);
@@ -88,6 +90,7 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
     listener = new KeylessChanges(this, refreshes);
     logScans = new LogScans(settings, source, scans, refreshes);
     comparisons = new ComparisonScheduler(settings, logScans, indexes);
+    partitions = new PartitionScheduler(settings, source, logScans);
     snapshots = new SnapshotScheduler(settings, tables, logScans, comparisons);
   }
 
@@ -134,6 +137,7 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
     allowed.clear();
     refreshes.follow(present);
     snapshots.follow(present, source.clockMicros());
+    partitions.follow(present);
   }
 
   @Override
@@ -173,6 +177,9 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
     if (awaited != null && awaited.point().isPassed()) {
       asOf = awaited.micros();
       awaited = null;
+    }
+    if (partitions.start(stored)) {
+      heartbeatSoon();
     }
     comparisons.start(stored, source.clockMicros());
     return messages > 0;
@@ -238,6 +245,7 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
       allowed.put(table, batch.shape());
     }
     emitter.emit(table, batch, positions::get);
+    partitions.observe(table, batch);
     scans.observe(table, batch);
   }
 
@@ -251,6 +259,16 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
   @Override
   public void needsSnapshot(TableId table, String reason) {
     logScans.restartSnapshot(endBatchAndGet(table), reason);
+  }
+
+  @Override
+  public void partitionsAltered(TableId table, PartitionDdl ddl) {
+    partitions.follow(endBatchAndGet(table), ddl);
+  }
+
+  @Override
+  public void partitionLost(TableId table, long partition) {
+    partitions.lost(endBatchAndGet(table), partition);
   }
 
   /** A comparison starts only between reads of the log, so the open batch can go on. */

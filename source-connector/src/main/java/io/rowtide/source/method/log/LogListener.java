@@ -3,6 +3,7 @@ package io.rowtide.source.method.log;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.change.TableId;
+import io.rowtide.source.partition.PartitionDdl;
 import java.sql.SQLException;
 
 /** Takes what an engine finds in its log, for tables of the last catalog. */
@@ -15,6 +16,12 @@ public interface LogListener {
 
   /** The log shows that the table's rows changed in a way that it does not spell out. */
   void needsSnapshot(TableId table, String reason);
+
+  /** The log has a statement on the table's partitions. */
+  void partitionsAltered(TableId table, PartitionDdl ddl);
+
+  /** The log has rows of a partition that the table no longer has. */
+  void partitionLost(TableId table, long partition);
 
   /**
    * The log shows a change to another table that may have cascaded to this one, or to this one if

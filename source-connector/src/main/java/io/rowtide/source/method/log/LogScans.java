@@ -1,15 +1,20 @@
 package io.rowtide.source.method.log;
 
+import io.rowtide.core.change.Shape;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.index.TableIndex;
 import io.rowtide.source.capture.snapshot.Chunk;
-import io.rowtide.source.capture.snapshot.ChunkSource;
 import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.capture.snapshot.ReadThrottle;
 import io.rowtide.source.capture.snapshot.ScanRunner;
 import io.rowtide.source.capture.snapshot.ScanSource;
 import io.rowtide.source.capture.table.CapturedTable;
+import io.rowtide.source.partition.PartitionColumn;
+import io.rowtide.source.partition.TickRanges;
+import io.rowtide.source.read.Page;
 import io.rowtide.source.read.PageSize;
+import io.rowtide.source.read.ReadableTable;
+import io.rowtide.source.read.Select;
 import io.rowtide.source.read.TableUnavailable;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
@@ -23,11 +28,11 @@ final class LogScans {
   private static final Logger log = LoggerFactory.getLogger(LogScans.class);
 
   private final Settings settings;
-  private final ChunkSource source;
+  private final KeylessSource source;
   private final ScanRunner runner;
   private final RefreshScheduler refreshes;
 
-  LogScans(Settings settings, ChunkSource source, ScanRunner runner, RefreshScheduler refreshes) {
+  LogScans(Settings settings, KeylessSource source, ScanRunner runner, RefreshScheduler refreshes) {
     this.settings = settings;
     this.source = source;
     this.runner = runner;
@@ -36,6 +41,18 @@ final class LogScans {
 
   /** Reads the table from its first row, in place of any scan of it that is under way. */
   void restartSnapshot(CapturedTable table) {
+    // Whatever calls for it may have changed its partitions too.
+    table.partitions().forgetMap();
+    startSnapshot(table);
+  }
+
+  /** The same for a table that has no snapshot under way, and whose partitions are known. */
+  void snapshotForPartitions(CapturedTable table) {
+    log.info("Snapshot of {} is due: rows came or went unlogged, in no known range.", table.id());
+    startSnapshot(table);
+  }
+
+  private void startSnapshot(CapturedTable table) {
     runner.cancel(table);
     table.snapshot().restart();
     resumeSnapshot(table);
@@ -47,6 +64,17 @@ final class LogScans {
       log.info("Snapshot of {} is due: {}.", table.id(), reason);
     }
     restartSnapshot(table);
+  }
+
+  /**
+   * The same for a change that the catalog shows. The stream may have yet to bring older changes,
+   * and would apply those on top of the rows that were read.
+   */
+  void restartSnapshotOnceCaughtUp(CapturedTable table, String reason) throws SQLException {
+    restartSnapshot(table, reason);
+    if (!isKeyless(table)) {
+      runner.snapshot(table, new Chunks(table, Kind.SNAPSHOT, source.now()));
+    }
   }
 
   void resumeSnapshot(CapturedTable table) {
@@ -75,6 +103,38 @@ final class LogScans {
     }
   }
 
+  /** Reads a range and has it swept, and then runs an action. The table must have no scan. */
+  void sweep(
+      CapturedTable table, PartitionColumn column, TickRanges.Span span, Runnable delivered) {
+    log.info("Reading a range of {} by {}, whose partitions changed.", table.id(), column.name());
+    Chunks chunks =
+        new Chunks(table, Kind.RANGE, LogPoint.PASSED) {
+          @Override
+          Chunk chunk(List<String> after, int rows, long bytes, boolean oneRow)
+              throws SQLException, InterruptedException, TableUnavailable {
+            if (oneRow) {
+              return super.chunk(after, rows, bytes, true);
+            }
+            ReadableTable all = source.rows(table.id());
+            Shape shape = all.shape();
+            Select range = Select.inOrder(shape.key(), column.bounds(span, shape), after, rows + 1);
+            Page page = all.page(range, rows, bytes);
+            return new Chunk(shape, page.rows(), page.next(), source.now());
+          }
+
+          @Override
+          public void finished() {
+            delivered.run();
+          }
+        };
+    runner.sweep(table, chunks, column.range(span), () -> startSnapshot(table));
+  }
+
+  /** Has a table read again if it has no key. Returns whether it has none. */
+  boolean noteKeylessWrite(CapturedTable table) {
+    return refreshes.noteWrite(table.id());
+  }
+
   boolean isKeyless(CapturedTable table) {
     return refreshes.isKeyless(table);
   }
@@ -86,10 +146,11 @@ final class LogScans {
   private enum Kind {
     SNAPSHOT,
     COMPARISON,
-    SAMPLE
+    SAMPLE,
+    RANGE
   }
 
-  private final class Chunks implements ScanSource {
+  private class Chunks implements ScanSource {
     private final CapturedTable table;
     private final Kind kind;
     private final LogPoint notBefore;
@@ -114,13 +175,18 @@ final class LogScans {
         return Optional.empty();
       }
       long began = source.clockMicros();
-      Chunk chunk = source.read(table.id(), after, oneRow ? 1 : size.rows(), size.bytes());
+      Chunk chunk = chunk(after, oneRow ? 1 : size.rows(), size.bytes(), oneRow);
       if (!source.ownsStream()) {
         throw TableUnavailable.busy();
       }
       readMicros += source.clockMicros() - began;
       size.learnFrom(chunk.rows());
       return Optional.of(chunk);
+    }
+
+    Chunk chunk(List<String> after, int rows, long bytes, boolean oneRow)
+        throws SQLException, InterruptedException, TableUnavailable {
+      return source.read(table.id(), after, rows, bytes);
     }
 
     @Override
@@ -131,8 +197,11 @@ final class LogScans {
     @Override
     public void opened(long began) {
       beganMicros = began;
-      if (kind != Kind.SAMPLE) {
+      if (kind == Kind.SNAPSHOT || kind == Kind.COMPARISON) {
         table.freshness().scanBegins(kind == Kind.COMPARISON);
+      }
+      if (kind == Kind.SNAPSHOT) {
+        table.partitions().snapshotBegins();
       }
     }
 

@@ -6,6 +6,8 @@ import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.catalog.CapturableTables;
+import io.rowtide.source.catalog.SourceTable;
+import io.rowtide.source.partition.PartitionLayout;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -39,6 +41,18 @@ public interface LogSource extends KeylessSource {
    */
   default boolean hasSkipped() {
     return false;
+  }
+
+  /**
+   * Whether the stream has the statements that change partitions. If not, the catalog shows those.
+   */
+  default boolean logsPartitionDdl() {
+    return false;
+  }
+
+  /** The partitions of a table of the last {@link #checkCatalog}, if ranges stand for them. */
+  default Optional<PartitionLayout> partitionsOf(SourceTable table) throws SQLException {
+    return table.partitions();
   }
 
   /** Reads one message of the log. Returns false, at once, if none is waiting. */

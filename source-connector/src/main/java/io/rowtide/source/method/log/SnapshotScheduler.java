@@ -8,6 +8,7 @@ import io.rowtide.source.capture.table.CapturedTable;
 import io.rowtide.source.catalog.Cascades;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.settings.SourceSettings;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 
@@ -30,9 +31,11 @@ final class SnapshotScheduler {
         .forEach(scans::resumeSnapshot);
   }
 
-  void follow(Map<CapturedTable, SourceTable> present, long nowMicros) {
+  void follow(Map<CapturedTable, SourceTable> present, long nowMicros) throws SQLException {
     cascades.follow(present.values());
-    present.forEach(this::follow);
+    for (var each : present.entrySet()) {
+      follow(each.getKey(), each.getValue());
+    }
     comparisons.follow(present, nowMicros);
     for (CapturedTable table : present.keySet()) {
       if (!table.columns().areCurrent() && !scans.isScanning(table)) {
@@ -41,11 +44,12 @@ final class SnapshotScheduler {
     }
   }
 
-  private void follow(CapturedTable table, SourceTable found) {
+  private void follow(CapturedTable table, SourceTable found) throws SQLException {
     TableId id = table.id();
     String version = settings.get(SourceSettings.SNAPSHOT_VERSION, id);
     TableState was = table.state();
     Optional<String> carried = Optional.empty();
+    boolean redefined = false;
     String reason;
     if (was.fingerprint().isEmpty()) {
       reason = "it is new to this connector, or is back";
@@ -54,11 +58,16 @@ final class SnapshotScheduler {
     } else if (tables.guard().transformsChanged(was)) {
       reason = "the transforms now make something else of its rows";
     } else {
-      carried = found.carryForward(was.fingerprint());
+      Optional<SourceTable.Carried> forward =
+          found.carryForward(was.fingerprint(), table.partitions().map());
+      forward.ifPresent(it -> table.partitions().owe(it.changes()));
+      carried = forward.map(SourceTable.Carried::fingerprint);
+      redefined = carried.isEmpty();
       reason = "its definition changed in a way that can change rows unlogged";
     }
     // While a parent's own changes may have been missed, so may what they set off.
-    if (carried.isEmpty() && found.carryForward(was.fingerprint()).isEmpty()) {
+    if ((carried.isEmpty() || table.partitions().owesAny())
+        && found.carryForward(was.fingerprint()).isEmpty()) {
       cascades.from(id).keySet().stream().map(tables::get).forEach(comparisons::request);
     }
     // An offset of format 1 does not say whether a parent has changed since the table was read.
@@ -69,7 +78,9 @@ final class SnapshotScheduler {
         .snapshot()
         .describe(version, carried.orElseGet(found::fingerprint), tables.guard().transformsOf(id));
     table.columns().follow(found.shape());
-    if (carried.isEmpty()) {
+    if (redefined) {
+      scans.restartSnapshotOnceCaughtUp(table, reason);
+    } else if (carried.isEmpty()) {
       scans.restartSnapshot(table, reason);
     }
   }

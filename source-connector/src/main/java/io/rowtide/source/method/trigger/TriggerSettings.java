@@ -1,5 +1,6 @@
 package io.rowtide.source.method.trigger;
 
+import io.rowtide.core.chain.PartitionSnapshot;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.source.settings.SourceSettings;
 import java.time.Duration;
@@ -33,7 +34,13 @@ public final class TriggerSettings {
           .doc("The most changes that are taken from the shadow table at once.");
 
   public static final List<Setting<?>> ALL =
-      List.of(TRIGGERS, SHADOW_SCHEMA, POLL_INTERVAL, BATCH_ROWS, SourceSettings.CHUNK_ROWS);
+      List.of(
+          TRIGGERS,
+          SHADOW_SCHEMA,
+          POLL_INTERVAL,
+          BATCH_ROWS,
+          SourceSettings.CHUNK_ROWS,
+          PartitionSnapshot.SETTING);
 
   private TriggerSettings() {}
 }

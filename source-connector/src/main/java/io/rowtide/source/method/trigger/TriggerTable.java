@@ -7,6 +7,9 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.source.catalog.Cascade;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.catalog.TableColumns;
+import io.rowtide.source.partition.PartitionChanges;
+import io.rowtide.source.partition.PartitionLayout;
+import io.rowtide.source.partition.PartitionMap;
 import io.rowtide.source.read.ReadableTable;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +65,24 @@ public record TriggerTable(
     return earlier.startsWith(start)
         ? table.carryForward(earlier.substring(start.length())).map(start::concat)
         : Optional.empty();
+  }
+
+  /** On MySQL, any change of a partition changes the stamp, which says no more than that. */
+  @Override
+  public Optional<Carried> carryForward(String earlier, Optional<PartitionMap> map) {
+    String start = stamp + "~";
+    return table
+        .carryForward(earlier.substring(earlier.indexOf('~') + 1), map)
+        .map(
+            carried ->
+                new Carried(
+                    start + carried.fingerprint(),
+                    earlier.startsWith(start) ? carried.changes() : PartitionChanges.WHOLE));
+  }
+
+  @Override
+  public Optional<PartitionLayout> partitions() {
+    return table.partitions();
   }
 
   @Override

@@ -17,6 +17,7 @@ import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.capture.offset.OffsetFormat;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.catalog.TableColumns;
+import io.rowtide.source.partition.StoredPartitions;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.HashMap;
 import java.util.List;
@@ -238,7 +239,8 @@ class HiddenColumnGuardTest {
                         0,
                         new TableState.Digests("", guard.transformsOf(table.table())),
                         TableState.Compared.NEVER,
-                        null))
+                        null,
+                        StoredPartitions.NONE))
             .toList();
     stored =
         OffsetFormat.read(

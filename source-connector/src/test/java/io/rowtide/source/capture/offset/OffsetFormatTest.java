@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.partition.StoredPartitions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,7 +96,8 @@ class OffsetFormatTest {
                     7,
                     new TableState.Digests("c", "t"),
                     new TableState.Compared(true, 6, true, "r"),
-                    null)),
+                    null,
+                    StoredPartitions.NONE)),
             new RuleState(
                 "d",
                 List.of(

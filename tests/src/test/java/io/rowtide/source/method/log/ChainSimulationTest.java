@@ -42,7 +42,9 @@ class ChainSimulationTest {
     /** Kafka removes records that the sink has yet to read, of which the source knows nothing. */
     RETENTION,
     /** A new snapshot.version is sometimes taken back before it is done. */
-    REVERTED_VERSIONS
+    REVERTED_VERSIONS,
+    /** A partition's rows are removed or replaced, which only the catalog shows. */
+    PARTITIONS
   }
 
   private enum Action {
@@ -74,6 +76,7 @@ class ChainSimulationTest {
   @Test
   void crashesReplaysAndResnapshotsAloneNeverRaiseAnAlarm() {
     assertThat(outcomes(SEEDS, Set.of())).containsOnlyKeys(Outcome.CURRENT);
+    assertThat(outcomes(SEEDS, Set.of(Fault.PARTITIONS))).containsOnlyKeys(Outcome.CURRENT);
   }
 
   @Test
@@ -215,7 +218,10 @@ class ChainSimulationTest {
       database.passTime(random.nextInt(100_000));
       switch (actions.get(random.nextInt(actions.size()))) {
         case WRITE -> {
-          if (writes) {
+          if (writes && faults.contains(Fault.PARTITIONS) && random.nextInt(6) == 0) {
+            database.partitions.replaceOne(random, keys);
+            database.passTime(random.nextInt(12_000_000));
+          } else if (writes) {
             database.transact(random, keys);
           }
         }

@@ -16,11 +16,10 @@ import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.Chunk;
 import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.catalog.CapturableTables;
-import io.rowtide.source.catalog.SourceTable;
-import io.rowtide.source.catalog.TableColumns;
+import io.rowtide.source.read.Page;
 import io.rowtide.source.read.ReadableTable;
+import io.rowtide.source.read.Select;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -41,6 +40,7 @@ final class SimulatedDatabase {
   private record Logged(Change change, long commit, long ordinal) {}
 
   final TreeMap<Integer, Row> rows = new TreeMap<>();
+  final SimulatedPartitions partitions = new SimulatedPartitions(SHAPE, rows);
   private final List<Logged> log = new ArrayList<>();
   private long end = 1;
   private long slot;
@@ -131,17 +131,13 @@ final class SimulatedDatabase {
 
     @Override
     public ReadableTable rows(TableId table) {
-      throw new AssertionError("only a table with no key is read so");
+      return partitions;
     }
 
     @Override
     public Chunk read(TableId table, List<String> after, int limit, long bytes) {
-      Collection<Row> rest =
-          rows.tailMap(after.isEmpty() ? -1 : Integer.parseInt(after.get(0)), false).values();
-      List<Row> page = rest.stream().limit(limit).toList();
-      List<String> next =
-          rest.size() > limit ? List.of(page.get(limit - 1).cell(0).toString()) : null;
-      return new Chunk(SHAPE, page, next, now());
+      Page page = partitions.page(Select.inOrder(SHAPE.key(), null, after, limit), limit, bytes);
+      return new Chunk(SHAPE, page.rows(), page.next(), now());
     }
 
     @Override
@@ -159,7 +155,7 @@ final class SimulatedDatabase {
 
     @Override
     public CapturableTables checkCatalog() {
-      return new CapturableTables(List.of(new Steady(SHAPE, "same")), new Problems());
+      return new CapturableTables(List.of(partitions.describe()), new Problems());
     }
 
     @Override
@@ -189,17 +185,5 @@ final class SimulatedDatabase {
 
     @Override
     public void close() {}
-  }
-
-  private record Steady(Shape shape, String fingerprint) implements SourceTable {
-    @Override
-    public TableColumns allColumns() {
-      return TableColumns.named(ID, List.of("id", "n", "big"), List.of("id"));
-    }
-
-    @Override
-    public Optional<String> carryForward(String earlier) {
-      return Optional.of(fingerprint);
-    }
   }
 }

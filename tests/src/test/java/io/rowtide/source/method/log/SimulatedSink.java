@@ -1,5 +1,6 @@
 package io.rowtide.source.method.log;
 
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
@@ -79,9 +80,20 @@ final class SimulatedSink {
     }
   }
 
+  private static boolean isIn(Scope.Range range, int key) {
+    return (range.from().equals(Scope.Range.OPEN) || Integer.parseInt(range.from()) <= key)
+        && (range.to().equals(Scope.Range.OPEN) || key < Integer.parseInt(range.to()));
+  }
+
   private void apply(Change change, AdmissionResult.Apply verdict) {
     long seq = verdict.next().seq();
-    if (change.op() == Op.TRUNCATE) {
+    Scope.RangeSweep sweep = change.link().scope().rangeSweep();
+    if (sweep != null) {
+      mirror
+          .entrySet()
+          .removeIf(
+              row -> row.getValue().seq() < sweep.floor() && isIn(sweep.range(), row.getKey()));
+    } else if (change.op() == Op.TRUNCATE) {
       mirror.clear();
     } else if (change.op() == Op.DELETE) {
       mirror.remove((Integer) change.row().cell(0));

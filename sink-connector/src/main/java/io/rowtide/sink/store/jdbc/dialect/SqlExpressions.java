@@ -86,6 +86,11 @@ public abstract sealed class SqlExpressions permits SqlDefinitions {
     return pair(SqlTemplate.CONTAINS_JSON, "", object, part);
   }
 
+  /** The condition that a column has a date such as 2024-05-00; empty if none can. */
+  public Optional<String> isInvalidDate(String column) {
+    return optional(SqlTemplate.INVALID_DATE, "", Map.of("value", quote(column)));
+  }
+
   /** A boolean as a value. It is no condition. */
   public String flag(boolean value) {
     if (syntax.has(SqlFeature.NO_BOOLEANS)) {

@@ -50,6 +50,10 @@ public enum SqlTemplate {
   MERGE_JSON("json_merge_patch(coalesce({left}, '{}'), {right})"),
   /** The condition that one flat JSON object has every member of another. Either may be NULL. */
   CONTAINS_JSON("json_contains(coalesce({left}, '{}'), coalesce({right}, '{}'))"),
+  /**
+   * The condition that a date is of no calendar, if the engine can store one. Zero is not meant.
+   */
+  INVALID_DATE(),
   LITERAL("'{value}'"),
   NOW("CURRENT_TIMESTAMP"),
 

@@ -2,6 +2,7 @@ package io.rowtide.sink.store.jdbc.write;
 
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Column;
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
@@ -17,13 +18,18 @@ import io.rowtide.sink.type.FineTimes;
 import io.rowtide.sink.type.MappedType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The condition that picks a range's rows. Its bounds come from a topic, and so are parsed. */
@@ -38,8 +44,7 @@ public final class RangeCondition {
     if (range == null) {
       return ALL;
     }
-    int index =
-        schema.shape().columns().stream().map(Column::name).toList().indexOf(range.column());
+    int index = indexOf(range, schema);
     if (index < 0) {
       throw unusable(
           range,
@@ -60,20 +65,58 @@ public final class RangeCondition {
     }
     Kind kind = column.type().kind();
     try {
-      List<Object> bounds = List.of(parse(range.from(), kind), parse(range.to(), kind));
-
-      // The finest times are text in some targets, and sort as their times do.
-      boolean isTime = bounds.get(0) instanceof String && kind != Kind.NANO_TIMESTAMP;
-      String bound = isTime ? timeParameter(kind, session) : "?";
-      return new SqlFragment(
-          "%1$s >= %2$s AND %1$s < %2$s".formatted(session.sql().quote(column.name()), bound),
-          bounds);
+      return between(session.sql().quote(column.name()), kind, range, session);
     } catch (DateTimeException | IllegalArgumentException malformed) {
       throw unusable(
           range,
           schema,
           "the bounds are not whole numbers, dates or timestamps of that column's type. Keep transforms and column.types from changing its type");
     }
+  }
+
+  /** The rows that a source's partition held; empty if the mirror's column does not show them. */
+  static Optional<SqlFragment> ofPartition(
+      Scope.Range range, MirrorSchema schema, TableId mirror, TargetSession session)
+      throws SQLException {
+    SqlFragment rows;
+    try {
+      rows = of(range, schema, session);
+    } catch (TableBlockedException unusable) {
+      return Optional.empty();
+    }
+    MirrorColumn column = schema.cells().get(indexOf(range, schema));
+    Kind kind = column.type().kind();
+    // MySQL files a date such as 2024-05-00 in another partition than that of its neighbours.
+    Optional<String> invalid =
+        kind == Kind.DATE || kind == Kind.TIMESTAMP
+            ? session.sql().isInvalidDate(column.name())
+            : Optional.empty();
+    return invalid.isPresent() && session.hasRow(mirror, invalid.get())
+        ? Optional.empty()
+        : Optional.of(rows);
+  }
+
+  private static int indexOf(Scope.Range range, MirrorSchema schema) {
+    return schema.shape().columns().stream().map(Column::name).toList().indexOf(range.column());
+  }
+
+  private static SqlFragment between(
+      String column, Kind kind, Scope.Range range, TargetSession session) {
+    StringJoiner sql = new StringJoiner(" AND ");
+    List<Object> values = new ArrayList<>();
+    for (var bound : List.of(Map.entry(" >= ", range.from()), Map.entry(" < ", range.to()))) {
+      if (!bound.getValue().equals(Scope.Range.OPEN)) {
+        Object value = parse(bound.getValue(), kind);
+        // The finest times are text in some targets, and sort as their times do.
+        boolean isTime = value instanceof String && kind != Kind.NANO_TIMESTAMP;
+        sql.add(column + bound.getKey() + (isTime ? timeParameter(kind, session) : "?"));
+        values.add(value);
+      }
+    }
+    if (values.isEmpty()) {
+      throw new IllegalArgumentException();
+    }
+    return new SqlFragment(sql.toString(), values);
   }
 
   /** A time is bound as text in UTC, since drivers move other forms by the worker's zone. */

@@ -59,6 +59,16 @@ final class RowRemoval {
     }
   }
 
+  /** The same within a range, for a mirror that has a key. */
+  void sweep(SqlFragment range, long floor, EventStamp at) throws SQLException {
+    SqlFragment below = below(floor);
+    remove(
+        new SqlFragment(
+            "%s AND (%s)".formatted(range.sql(), below.sql()),
+            Stream.concat(range.values().stream(), below.values().stream()).toList()),
+        at);
+  }
+
   boolean wouldSweep(long floor) throws SQLException {
     SqlFragment below = below(floor);
     return session.hasRow(id, live(below), below.values().toArray());

@@ -3,6 +3,7 @@ package io.rowtide.sink.store.jdbc.write;
 import static io.rowtide.sink.settings.SinkSettings.NUL_REPLACEMENT;
 import static io.rowtide.sink.settings.SinkSettings.UPSERT_STRATEGY;
 
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.fault.BadValueException;
@@ -58,6 +59,8 @@ public final class RowWriter {
         removal.truncate(truncate.at());
       } else if (step instanceof WriteStep.Sweep sweep) {
         sweep(sweep);
+      } else if (step instanceof WriteStep.SweepRange range && !sweep(range)) {
+        return Optional.of(new Outcome.RangeUnknown());
       } else if (step instanceof WriteStep.Swap swap) {
         swap(swap, refresh);
       }
@@ -106,6 +109,19 @@ public final class RowWriter {
     } else if (removal.wouldSweep(sweep.floor())) {
       throw new TableBlockedException(refusal);
     }
+  }
+
+  /** Returns false if the mirror does not show which rows are in the range. */
+  private boolean sweep(WriteStep.SweepRange step) throws SQLException {
+    Scope.Range range = step.sweep().range();
+    Optional<SqlFragment> rows =
+        range == null || schema.key().isEmpty()
+            ? Optional.empty()
+            : RangeCondition.ofPartition(range, schema, table.id(), session);
+    if (rows.isPresent()) {
+      removal.sweep(rows.get(), step.sweep().floor(), step.at());
+    }
+    return rows.isPresent();
   }
 
   private void swap(WriteStep.Swap swap, RefreshTable refresh) throws SQLException {

@@ -9,11 +9,13 @@ import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.catalog.CaptureKind;
+import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.JdbcLogSource;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.TableSql;
 import io.rowtide.source.engine.mysql.MySqlCatalogReader;
+import io.rowtide.source.engine.mysql.MySqlPartitions;
 import io.rowtide.source.engine.mysql.MySqlReaderLock;
 import io.rowtide.source.engine.mysql.MySqlSourceDialect;
 import io.rowtide.source.engine.mysql.MySqlTable;
@@ -24,6 +26,7 @@ import io.rowtide.source.engine.mysql.types.MySqlBinlogValues;
 import io.rowtide.source.engine.mysql.types.MySqlCharsets;
 import io.rowtide.source.method.log.LogDamaged;
 import io.rowtide.source.method.log.LogListener;
+import io.rowtide.source.partition.PartitionLayout;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.util.List;
@@ -46,6 +49,7 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
   private final BinlogEndpoint endpoint;
   private final MySqlReaderLock lock;
   private final MySqlCatalogReader catalog;
+  private final MySqlPartitions partitions;
   private final MySqlTransactionTracker tracker;
   private final MySqlCommitVisibility visibility;
   private final MySqlRowChanges rows;
@@ -70,6 +74,7 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
     MySqlCharsets charsets =
         new MySqlCharsets(server.connection(), flavor.traits().collationsView());
     catalog = new MySqlCatalogReader(sessions, new TableSelection(settings, CaptureKind.LOG));
+    partitions = new MySqlPartitions(server.connection());
     tracker = new MySqlTransactionTracker(flavor, server.identity());
     visibility = new MySqlCommitVisibility(sessions, flavor, tracker);
     rows = new MySqlRowChanges(new MySqlBinlogValues(origin().engine(), charsets), tracker, tables);
@@ -81,7 +86,7 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
             tracker,
             rows,
             new MySqlStatementEffects(
-                tables, catalog, rows.parents(), visibility, tracker, foldsCase));
+                tables, catalog, partitions, rows.parents(), visibility, tracker, foldsCase));
 
     String prefix = settings.get(SourceSettings.TOPIC_PREFIX);
     long chosenId = settings.get(MySqlLogEngine.SERVER_ID);
@@ -102,7 +107,18 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
     server.checkFilters(status, found, problems);
     CapturableTables checked = follow(found, problems);
     rows.catalogChanged();
+    partitions.keepOnly(tables.keySet());
     return checked;
+  }
+
+  @Override
+  public boolean logsPartitionDdl() {
+    return true;
+  }
+
+  @Override
+  public Optional<PartitionLayout> partitionsOf(SourceTable table) throws SQLException {
+    return partitions.layoutOf((MySqlTable) table);
   }
 
   @Override

@@ -5,9 +5,11 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.source.engine.mysql.MySqlCatalogReader;
+import io.rowtide.source.engine.mysql.MySqlPartitions;
 import io.rowtide.source.engine.mysql.MySqlTable;
 import io.rowtide.source.engine.mysql.statement.MySqlLoggedStatement;
 import io.rowtide.source.method.log.LogListener;
+import io.rowtide.source.partition.PartitionDdl;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
@@ -24,6 +26,7 @@ import java.util.stream.Stream;
 record MySqlStatementEffects(
     Map<TableId, MySqlTable> tables,
     MySqlCatalogReader catalog,
+    MySqlPartitions partitions,
     MySqlParentChanges parents,
     MySqlCommitVisibility visibility,
     MySqlTransactionTracker tracker,
@@ -39,6 +42,7 @@ record MySqlStatementEffects(
         recheck(statement.tables(), listener);
         snapshot(statement.tables(), "DDL may have changed its rows", listener);
       }
+      case ALTERS_PARTITIONS -> alterPartitions(statement, listener);
       case DROPS_DATABASE -> {
         List<TableId> dropped = inSchemas(List.of(statement.detail()));
         recheck(dropped, listener);
@@ -77,12 +81,27 @@ record MySqlStatementEffects(
     }
   }
 
+  /**
+   * The names in it mean what they did at this place, so it is followed before the catalog is read.
+   * A table that takes a partition's rows, or gives them, has all of its own replaced.
+   */
+  private void alterPartitions(MySqlLoggedStatement statement, LogListener listener)
+      throws SQLException, InterruptedException {
+    List<TableId> named = statement.tables();
+    captured(named.subList(0, 1))
+        .forEach(table -> listener.partitionsAltered(table, statement.partitions()));
+    recheck(named, listener);
+    captured(named.subList(1, named.size()))
+        .forEach(table -> listener.partitionsAltered(table, PartitionDdl.UNBOUNDED));
+  }
+
   private void recheck(List<TableId> named, LogListener listener)
       throws SQLException, InterruptedException {
     List<TableId> known = captured(named);
     boolean isParent = named.stream().anyMatch(parents::isParent);
     Stream.concat(named.stream(), known.stream())
         .forEach(table -> catalog.redefined(table, isParent));
+    Stream.concat(named.stream(), known.stream()).forEach(partitions::forget);
     if (!tracker.isInCatalog()
         && (isParent || !known.isEmpty() || named.stream().anyMatch(catalog::chooses))) {
       visibility.await();
@@ -96,11 +115,13 @@ record MySqlStatementEffects(
   }
 
   void snapshotAll(String reason, LogListener listener) {
+    partitions.forgetAll();
     tables.keySet().forEach(table -> listener.needsSnapshot(table, reason));
   }
 
   /** For a change to tables that we cannot tell. */
   void cannotCarryAny(String reason, LogListener listener) {
+    partitions.forgetAll();
     tables.keySet().forEach(table -> listener.cannotCarry(table, reason));
   }
 

@@ -1,16 +1,20 @@
 package io.rowtide.source.engine.mysql.statement;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.source.partition.PartitionDdl;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What a statement in the log does. Where its words leave doubt, it is taken to do more.
  *
  * @param tables those that it may act on, as it spells them
  * @param detail an XA transaction's id, or a dropped database's name
+ * @param partitions what it does to those of its first table, if it alters partitions
  */
-public record MySqlLoggedStatement(Effect effect, List<TableId> tables, String detail) {
+public record MySqlLoggedStatement(
+    Effect effect, List<TableId> tables, String detail, PartitionDdl partitions) {
   /** The kinds of statement that matter to capture. */
   public enum Effect {
     BEGIN,
@@ -26,6 +30,8 @@ public record MySqlLoggedStatement(Effect effect, List<TableId> tables, String d
     REWRITES,
     /** DDL that leaves every stored value as it was. */
     REDEFINES,
+    /** DDL that drops, empties, exchanges or reorganizes some partitions, and does nothing else. */
+    ALTERS_PARTITIONS,
     DROPS_DATABASE,
     /** A write that was logged as SQL instead of rows. */
     WRITES,
@@ -63,6 +69,10 @@ public record MySqlLoggedStatement(Effect effect, List<TableId> tables, String d
     "UNINSTALL",
     ""
   };
+
+  private MySqlLoggedStatement(Effect effect, List<TableId> tables, String detail) {
+    this(effect, tables, detail, PartitionDdl.UNBOUNDED);
+  }
 
   public static MySqlLoggedStatement of(String sql, String database, boolean strict) {
     List<MySqlToken> all = MySqlToken.split(sql);
@@ -132,10 +142,14 @@ public record MySqlLoggedStatement(Effect effect, List<TableId> tables, String d
       return of(Effect.REWRITES, tokens.remainingTables());
     }
     List<TableId> tables = new ArrayList<>(List.of(tokens.table()));
-    boolean rewrites = destroys;
+    Optional<PartitionDdl> partitions = MySqlPartitionClauses.parse(tokens.rest());
+    boolean rewrites = destroys || MySqlPartitionClauses.repartitions(tokens.rest());
     for (MySqlTokenCursor clause : tokens.clauses()) {
       rewrites |= !MySqlAlterClauses.keepsValues(clause, strict);
       tables.addAll(MySqlAlterClauses.otherTables(clause));
+    }
+    if (partitions.isPresent() && !destroys) {
+      return new MySqlLoggedStatement(Effect.ALTERS_PARTITIONS, tables, "", partitions.get());
     }
     return of(rewrites ? Effect.REWRITES : Effect.REDEFINES, tables);
   }

@@ -79,6 +79,12 @@ final class MySqlTokenCursor {
     return List.copyOf(tables);
   }
 
+  /** Another cursor, over what follows. */
+  MySqlTokenCursor rest() {
+    return new MySqlTokenCursor(
+        tokens.subList(Math.min(at, tokens.size()), tokens.size()), database);
+  }
+
   String remainingText() {
     return tokens.stream().skip(at).map(MySqlToken::text).collect(joining(" "));
   }

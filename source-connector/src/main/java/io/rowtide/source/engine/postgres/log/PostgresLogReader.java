@@ -159,7 +159,7 @@ final class PostgresLogReader {
     }
     PostgresTable table = tables.get(root);
     if (table != null && lacks(root, partition)) {
-      listener.needsSnapshot(table.shape().table(), "it had a partition that it no longer has");
+      listener.partitionLost(table.shape().table(), partition);
     }
   }
 

@@ -9,6 +9,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Refusal;
 import io.rowtide.fuzz.Target;
+import io.rowtide.source.partition.StoredPartitions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -106,7 +107,8 @@ public final class OffsetTarget implements Target {
                 choices.text(3),
                 "",
                 3,
-                choices.list(2, () -> choices.text(3))));
+                choices.list(2, () -> choices.text(3))),
+        StoredPartitions.NONE);
   }
 
   private static Position position(Choices choices) {

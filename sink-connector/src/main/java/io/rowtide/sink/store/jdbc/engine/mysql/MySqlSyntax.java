@@ -73,6 +73,9 @@ final class MySqlSyntax {
                 SqlTemplate.AS_TEXT,
                 "(bit|(var)?binary|\\w*blob|geom|point|line|poly|multi|vector).*",
                 "HEX({value})")
+            .set(
+                SqlTemplate.INVALID_DATE,
+                "YEAR({value}) > 0 AND DAYOFMONTH({value}) NOT BETWEEN 1 AND COALESCE(DAYOFMONTH(LAST_DAY({value})), 0)")
             .set(SqlTemplate.TABLE_OPTIONS, options)
             // With the flag first, the server could look each staged row up by that alone.
             .set(SqlTemplate.INDEX_FLAGGED, "ALTER TABLE {table} ADD INDEX ({key}, {column})")

@@ -24,6 +24,7 @@ import io.rowtide.source.engine.mysql.binlog.BinlogCompressedTransaction;
 import io.rowtide.source.engine.mysql.binlog.BinlogEvent;
 import io.rowtide.source.engine.mysql.binlog.BinlogQueryEvent;
 import io.rowtide.source.method.log.LogListener;
+import io.rowtide.source.partition.PartitionDdl;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -166,6 +167,16 @@ public final class EventsTarget implements Target {
 
     @Override
     public void needsSnapshot(TableId table, String reason) {
+      throw new AssertionError();
+    }
+
+    @Override
+    public void partitionsAltered(TableId table, PartitionDdl ddl) {
+      throw new AssertionError();
+    }
+
+    @Override
+    public void partitionLost(TableId table, long partition) {
       throw new AssertionError();
     }
 
