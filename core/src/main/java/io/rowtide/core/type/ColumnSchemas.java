@@ -22,6 +22,7 @@ public final class ColumnSchemas {
 
   private static final String SOURCE_TYPE = "rowtide.type";
   private static final String ID = "rowtide.id.";
+  private static final String DETAIL = "rowtide.detail";
   private static final String PRECISION = "connect.decimal.precision";
 
   /** Debezium's JDBC sink names a column by this, where the field's name is not the column's. */
@@ -88,6 +89,9 @@ public final class ColumnSchemas {
     if (type.sourceType() != null && type.kind() != Kind.VARIABLE_DECIMAL) {
       builder.parameter(SOURCE_TYPE, type.sourceType().declaration());
     }
+    if (!type.detail().isEmpty()) {
+      builder.parameter(DETAIL, type.detail());
+    }
     return builder;
   }
 
@@ -104,7 +108,8 @@ public final class ColumnSchemas {
           default -> ColumnType.of(kind);
         };
     String declared = parameters(schema).get(SOURCE_TYPE);
-    return declared == null ? type : type.declaredAs(new SourceType(engine, declared));
+    String detail = parameters(schema).getOrDefault(DETAIL, "");
+    return declared == null ? type : type.declaredAs(new SourceType(engine, declared, detail));
   }
 
   /** Returns a precision or scale, unless its number would take too long to write out. */

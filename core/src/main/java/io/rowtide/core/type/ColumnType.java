@@ -43,6 +43,17 @@ public record ColumnType(
     return new ColumnType(kind, declared, precision, scale, element);
   }
 
+  /** The same type, which must be declared, with a {@link SourceType#detail}. */
+  public ColumnType detailed(String detail) {
+    SourceType declared = Objects.requireNonNull(sourceType, "not declared");
+    return declaredAs(new SourceType(declared.engine(), declared.declaration(), detail));
+  }
+
+  /** See {@link SourceType#detail}. */
+  public String detail() {
+    return sourceType == null ? "" : sourceType.detail();
+  }
+
   public ColumnType requireElement() {
     return Objects.requireNonNull(element, "not an array");
   }

@@ -1,8 +1,10 @@
 package io.rowtide.sink.fault;
 
+import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.SourceTypeQuirk;
 import io.rowtide.sink.type.MappedType;
+import java.util.List;
 
 /** A value that its column's type cannot hold, and that another type could. */
 public final class UnsupportedValueException extends BadValueException {
@@ -10,6 +12,7 @@ public final class UnsupportedValueException extends BadValueException {
 
   private final String column;
   private final String remedy;
+  private final boolean literal;
 
   /** Takes the words that follow a column's name, such as "holds a time finer than...". */
   public UnsupportedValueException(String cause) {
@@ -18,11 +21,18 @@ public final class UnsupportedValueException extends BadValueException {
 
   /** Also takes the mapping that would hold the value. */
   public UnsupportedValueException(String cause, String remedy) {
-    this(cause, remedy, "");
+    this(cause, remedy, List.of());
   }
 
-  private UnsupportedValueException(String message, String remedy, String column) {
-    super(message);
+  /** Also takes the remedies that are no mapping. */
+  public UnsupportedValueException(String cause, String remedy, List<Remedy> others) {
+    this(cause, remedy, others, "", false);
+  }
+
+  private UnsupportedValueException(
+      String message, String remedy, List<Remedy> others, String column, boolean literal) {
+    super(message, others);
+    this.literal = literal;
     this.remedy = remedy;
     this.column = column;
   }
@@ -40,17 +50,27 @@ public final class UnsupportedValueException extends BadValueException {
           default -> "a special value";
         };
     return new UnsupportedValueException(
-        "holds " + value + ", which the mirror's column cannot store");
+        "holds " + value + ", which the mirror's column cannot store",
+        MappedType.TEXT,
+        List.of(),
+        "",
+        true);
   }
 
   @Override
   public UnsupportedValueException in(String name) {
-    return new UnsupportedValueException("column " + name + " " + getMessage(), remedy, name);
+    return new UnsupportedValueException(
+        "column " + name + " " + getMessage(), remedy, remedies(), name, literal);
   }
 
   /** Its name in the mirror. */
   public String column() {
     return column;
+  }
+
+  /** Whether the value is one that its event carries as the source's own text. */
+  public boolean isLiteral() {
+    return literal;
   }
 
   public String remedy() {

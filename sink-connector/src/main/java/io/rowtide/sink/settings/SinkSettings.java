@@ -52,7 +52,28 @@ public final class SinkSettings {
           .orElse("")
           .perTable()
           .doc(
-              "Other types for columns whose values the target cannot hold, such as born:text, price:decimal(38,25). The types are text, bytes, decimal(p,s) and microseconds, and the names are the source's. *:microseconds cuts all of SQL Server's finest times to the target's own types.");
+              "Other types for columns whose values the target cannot hold, such as born:text, price:decimal(38,25). The types are text, bytes, boolean, decimal(p,s) and microseconds, and the names are the source's. as_is exempts a column from the settings that map many. *:microseconds cuts all of SQL Server's finest times to the target's own types.");
+
+  public static final Setting<Boolean> TINYINT1_AS_BOOLEAN =
+      Setting.flag("tinyint1.as.boolean")
+          .orElse(false)
+          .perTable()
+          .doc(
+              "Set to true to mirror the tinyint(1) columns of MySQL and MariaDB as booleans. A value other than 0 or 1 then holds its table.");
+
+  public static final Setting<Boolean> ZERO_DATES_AS_NULL =
+      Setting.flag("zero.dates.as.null")
+          .orElse(false)
+          .perTable()
+          .doc(
+              "Set to true to write NULL for the 0000-00-00 of MySQL and MariaDB, in dates and timestamps outside the key.");
+
+  public static final Setting<Boolean> INVALID_DATES_AS_NULL =
+      Setting.flag("invalid.dates.as.null")
+          .orElse(false)
+          .perTable()
+          .doc(
+              "Set to true to write NULL for every date of MySQL and MariaDB that no calendar has, such as 2023-00-09, 2023-02-30 and 0000-00-00, outside the key.");
 
   public static final Setting<String> NUL_REPLACEMENT =
       Setting.parsed("nul.replacement", SinkSettings::withoutNul)
@@ -94,6 +115,9 @@ public final class SinkSettings {
           GAPS_ALLOWED,
           GAP_WAIT,
           COLUMN_TYPES,
+          TINYINT1_AS_BOOLEAN,
+          ZERO_DATES_AS_NULL,
+          INVALID_DATES_AS_NULL,
           NUL_REPLACEMENT,
           BEFORE_MERGE,
           AFTER_MERGE,

@@ -1,86 +1,71 @@
 package io.rowtide.sink.store;
 
-import static io.rowtide.sink.settings.SinkSettings.COLUMN_TYPES;
-
-import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.Unchanged;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.BadValueException;
-import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.fault.UnsupportedValueException;
-import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.type.MappedType;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Gives cells the types that the user has chosen, and tells the user when to choose one. */
 public final class ColumnMappings {
-  private static final Logger log = LoggerFactory.getLogger(ColumnMappings.class);
-
   private final MirrorSchema schema;
-  private final String settingKey;
+  private final String entries;
+  private final NulledDates nulled;
   private final Map<Integer, MappedType> byCell = new HashMap<>();
+  private final int[] dateCells;
 
-  private ColumnMappings(MirrorSchema schema) {
+  private ColumnMappings(MirrorSchema schema, String entries, NulledDates nulled) {
     this.schema = schema;
-    settingKey = Settings.overrideKey(COLUMN_TYPES, schema.shape().table());
+    this.entries = entries;
+    this.nulled = nulled;
+    dateCells =
+        IntStream.range(0, nulled.equals(NulledDates.NONE) ? 0 : schema.version().size())
+            .filter(this::mayBeNulled)
+            .toArray();
   }
 
   public static ColumnMappings none(MirrorSchema schema) {
-    return new ColumnMappings(schema);
+    return new ColumnMappings(schema, "", NulledDates.NONE);
   }
 
   /** Blocks if the settings name a column that the table lacks. */
   public static ColumnMappings of(MirrorSchema schema, Settings settings) {
-    ColumnMappings mappings = new ColumnMappings(schema);
     Shape shape = schema.shape();
-    Map<String, MappedType> byName = settings.get(COLUMN_TYPES, shape.table());
+    ChosenTypes.requireColumns(shape, settings);
+    ColumnMappings mappings =
+        new ColumnMappings(
+            schema,
+            ChosenTypes.entries(settings, shape.table()),
+            NulledDates.of(settings, shape.table()));
+    Map<String, MappedType> byName =
+        ChosenTypes.of(
+            shape,
+            settings,
+            column ->
+                schema.cells().get(shape.columns().indexOf(column)).type().kind() == Kind.BOOLEAN);
     for (int i = 0; i < shape.columns().size(); i++) {
       MappedType mapping = MappedType.of(shape.columns().get(i), byName);
       if (mapping != null) {
         mappings.byCell.put(i, mapping);
       }
     }
-    Set<String> unknown = new TreeSet<>(byName.keySet());
-    shape.columns().forEach(column -> unknown.remove(column.name()));
-    unknown.removeIf(name -> Objects.requireNonNull(byName.get(name)).coversAll(name));
-    if (!unknown.isEmpty()) {
-      mappings.report(unknown, settings.keyOf(COLUMN_TYPES, shape.table()));
-    }
     return mappings;
   }
 
   public MirrorSchema schema() {
     return schema;
-  }
-
-  /** An entry for all tables may be meant for another, unless only its letter case is off. */
-  private void report(Set<String> unknown, String key) {
-    Shape shape = schema.shape();
-    List<String> names = shape.columns().stream().map(Column::name).toList();
-    if (!key.equals(COLUMN_TYPES.key())
-        || names.stream().anyMatch(name -> unknown.stream().anyMatch(name::equalsIgnoreCase))) {
-      throw new TableBlockedException(
-          "Cannot mirror %s: %s names %s, and the table's columns are %s. Correct or remove the entry, then restart the task; nothing is lost."
-              .formatted(shape.table(), key, String.join(", ", unknown), String.join(", ", names)));
-    }
-    log.warn(
-        "{} has no column {}, which {} names. To map one table's columns, use {}.",
-        shape.table(),
-        String.join(" or ", unknown),
-        key,
-        settingKey);
   }
 
   /** The fault of rejected rows, with the setting that cures it if it has no remedy yet. */
@@ -91,31 +76,56 @@ public final class ColumnMappings {
     return rejected.hasRemedy()
         ? rejected.fault()
         : new BadValueException(
-            "%s Change the mirror's column or constraint so that it takes the value, or map the column to text with %s."
-                .formatted(rejected.fault().getMessage(), settingKey));
+            String.valueOf(rejected.fault().getMessage()),
+            List.of(
+                Remedy.of(
+                    RemedyStep.manual(
+                        "change the mirror's column or constraint so that it takes the value")),
+                Remedy.when(
+                    "If the column's type cannot hold it",
+                    ChosenTypes.choose(entries, "<column>", MappedType.TEXT))));
   }
 
   private BadValueException explain(UnsupportedValueException fault) {
+    List<Remedy> remedies = new ArrayList<>();
+    String cause = fault.getMessage() + ".";
     for (int i = 0; i < schema.version().size(); i++) {
-      SchemaColumn column = schema.version().get(i);
-      boolean isLastResort = schema.cells().get(i).type().kind() == Kind.BYTES;
-      if (schema.cells().get(i).name().equals(fault.column()) && !isLastResort) {
-        return new BadValueException(
-            "%s. To keep it whole, add %s:%s to %s. The next message will have the SQL that retypes the column."
-                .formatted(fault.getMessage(), column.sourceName(), fault.remedy(), settingKey));
+      MirrorColumn column = schema.cells().get(i);
+      if (!column.name().equals(fault.column())) {
+        continue;
+      } else if (column.type().kind() == Kind.BYTES) {
+        cause += " No type of the target holds it.";
+        remedies.add(Remedy.of(RemedyStep.manual("change it at the source")));
+        continue;
+      } else if (fault.isLiteral() && mayBeNulled(i)) {
+        remedies.addAll(nulled.remedies());
       }
+      remedies.add(
+          Remedy.when(
+              "To keep it whole",
+              ChosenTypes.choose(entries, schema.version().get(i).sourceName(), fault.remedy()),
+              RemedyStep.manual("retype the column, if the next message gives SQL for that")));
     }
-    return new BadValueException(
-        fault.getMessage() + ". No type of the target holds it: change it at the source.");
+    remedies.addAll(fault.remedies());
+    return new BadValueException(cause, remedies);
+  }
+
+  /** A column that has an entry of its own is left to that. */
+  private boolean mayBeNulled(int cell) {
+    return NulledDates.concern(schema.cells().get(cell))
+        && !MappedType.parse(entries).containsKey(schema.version().get(cell).sourceName());
   }
 
   /** The row itself, unless one of its columns is mapped. */
   public Row convert(Row row) {
-    if (byCell.isEmpty()) {
+    if (byCell.isEmpty() && dateCells.length == 0) {
       return row;
     }
     @Nullable Object[] cells = new Object[row.size()];
     Arrays.setAll(cells, row::cell);
+    for (int index : dateCells) {
+      cells[index] = nulled.include(cells[index]) ? null : cells[index];
+    }
     byCell.forEach(
         (index, mapping) -> {
           Object cell = cells[index];

@@ -1,14 +1,18 @@
 package io.rowtide.sink.store;
 
-import static io.rowtide.sink.settings.SinkSettings.COLUMN_TYPES;
-
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
+import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.type.MappedType;
 import java.util.ArrayList;
@@ -17,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +41,37 @@ public record MirrorSchema(
     List<String> key,
     List<SchemaColumn> version) {
 
-  /** Takes the types that the user has chosen, by the source's column names. */
+  /**
+   * The mirror that the settings ask for.
+   *
+   * @param existing null if it is yet to be made
+   */
+  public static MirrorSchema of(
+      Shape shape,
+      Settings settings,
+      NamingRules names,
+      TypeRules types,
+      @Nullable TargetTable existing) {
+    ChosenTypes.requireConvertible(shape, settings);
+    WriteMode mode = settings.get(SinkSettings.WRITE_MODE, shape.table());
+    Map<String, String> present = new HashMap<>();
+    if (existing != null) {
+      existing
+          .columns()
+          .forEach((name, its) -> present.put(names.columnIdentity(name), its.type()));
+    }
+    Set<String> own = MetadataColumns.names(mode);
+    String flag = types.declare(ColumnType.of(Kind.BOOLEAN));
+    Predicate<Column> isBoolean =
+        column ->
+            flag.equals(present.get(names.columnIdentity(mirrorName(column.name(), own, names))));
+    MirrorSchema fresh = of(shape, mode, ChosenTypes.of(shape, settings, isBoolean), names, types);
+    return existing == null
+        ? fresh
+        : fresh.declaring(types.declareIn(fresh.respell(existing, names), fresh.cells));
+  }
+
+  /** A new mirror. Takes the types that the user has chosen, by the source's column names. */
   public static MirrorSchema of(
       Shape shape,
       WriteMode mode,
@@ -51,10 +86,15 @@ public record MirrorSchema(
       String rival = taken.put(names.columnIdentity(name), column.name());
       if (rival != null) {
         throw new TableBlockedException(
-            "Cannot mirror %s: its columns %s and %s would both be named %s in the target. Rename or leave out one of them."
-                .formatted(shape.table(), rival, column.name(), name));
+            Fault.of(
+                FaultKind.UNUSABLE_MIRROR,
+                shape.table(),
+                "Cannot mirror %s: its columns %s and %s would both be named %s in the target."
+                    .formatted(shape.table(), rival, column.name(), name),
+                Remedy.of(RemedyStep.manual("rename or leave out one of them"))));
       }
-      named.add(new Column(name, mappedType(shape, column, MappedType.of(column, mappings))));
+      MappedType mapping = MappedType.of(column, mappings);
+      named.add(new Column(name, mapping == null ? column.type() : mapping.typeFor(column.type())));
     }
     named.addAll(MetadataColumns.of(mode));
     List<Integer> keyCells = new ArrayList<>(shape.key());
@@ -148,18 +188,17 @@ public record MirrorSchema(
     return MetadataColumns.names(mode).contains(name);
   }
 
-  private static ColumnType mappedType(Shape shape, Column column, @Nullable MappedType mapping) {
-    if (mapping != null && !mapping.takes(column.type())) {
-      throw new TableBlockedException(
-          "Cannot mirror %s: %s maps column %s to %s, but it is %s. Map it to text, or not at all."
-              .formatted(
-                  shape.table(),
-                  COLUMN_TYPES.key(),
-                  column.name(),
-                  mapping.target(),
-                  describe(column.type())));
+  private MirrorSchema declaring(List<String> declared) {
+    List<MirrorColumn> columns = new ArrayList<>();
+    List<SchemaColumn> recorded = new ArrayList<>();
+    for (int i = 0; i < cells.size(); i++) {
+      MirrorColumn cell = cells.get(i);
+      columns.add(new MirrorColumn(cell.name(), cell.type(), declared.get(i), cell.inKey()));
+      if (i < version.size()) {
+        recorded.add(version.get(i).withMirrorType(declared.get(i)));
+      }
     }
-    return mapping == null ? column.type() : mapping.typeFor(column.type());
+    return new MirrorSchema(shape, mode, columns, rescued, key, recorded);
   }
 
   private static String mirrorName(String name, Set<String> own, NamingRules names) {
@@ -168,7 +207,7 @@ public record MirrorSchema(
     return names.fit(reserved ? "_source" + (name.startsWith("_") ? "" : "_") + name : name);
   }
 
-  private static String describe(ColumnType type) {
+  static String describe(ColumnType type) {
     SourceType declared = type.sourceType();
     return declared == null ? type.kind().name().toLowerCase(Locale.ROOT) : declared.declaration();
   }

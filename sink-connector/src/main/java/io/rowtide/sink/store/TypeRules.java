@@ -13,6 +13,11 @@ public interface TypeRules {
     return types.stream().map(this::declare).toList();
   }
 
+  /** The types for those columns in a table that exists, where its own columns bear on them. */
+  default List<String> declareIn(TargetTable table, List<MirrorColumn> wanted) {
+    return wanted.stream().map(MirrorColumn::declaration).toList();
+  }
+
   /** Whether an existing column keeps every value that a new one would. */
   default boolean holds(String existing, MirrorColumn wanted) {
     return existing.equals(wanted.declaration());

@@ -28,6 +28,10 @@ public final class CondaPackage {
     home = cache.resolve(name + "-" + version);
   }
 
+  public Path home() {
+    return home;
+  }
+
   public Path program(String program) {
     return home.resolve("bin").resolve(program);
   }

@@ -4,12 +4,20 @@ import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.chain.Scope;
+import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Literal;
+import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.core.type.SourceType;
 import io.rowtide.tests.TypeTable;
+import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Session;
 import io.rowtide.tests.fixture.Target;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,15 +57,17 @@ class SinkMySqlIT {
         .snapshot(row("k", 1), row("k ", 2));
     rig.table("twins").columns("id integer", "note text", "Note text").snapshot(row(1, "a", "b"));
     rig.table("long_key").columns("id text", "note text").snapshot(row("k".repeat(769), "a"));
-    rig.table("too_wide").columns(columns(500, "text")).snapshot(row(cells(500, null)));
+    rig.table("too_wide").columns(columns(500, "text")).snapshot(row(cells(500, "x".repeat(30))));
+    rig.table("too_many").columns(columns(1020, "integer")).snapshot(row(cells(1020, 1)));
     rig.sink.set("block.action", "pause");
     rig.start();
 
-    Map<String, String> reasons = rig.awaitBlocked(5);
+    Map<String, String> reasons = rig.awaitBlocked(6);
     assertThat(reasons.get("second")).contains("by_note", "offset 1");
     assertThat(reasons.get("twins")).contains("note and Note");
     assertThat(reasons.get("long_key")).contains("768 characters", "id:bytes");
-    assertThat(reasons.get("too_wide")).contains("Row size too large");
+    assertThat(reasons.get("too_wide")).contains("Row size too large", "leave them out");
+    assertThat(reasons.get("too_many")).contains("wider than the target allows", "leave them out");
     assertThat(reasons + rig.workerLog()).doesNotContain(MARKER);
     rig.awaitNotes("second", "1 " + MARKER);
 
@@ -128,6 +138,42 @@ class SinkMySqlIT {
   }
 
   @Test
+  void aWideTableFitsAsItGrowsOrSaysWhatWouldMakeItFit() {
+    String user = rig.pipeline.prefix() + "_writer";
+    rig.target.execute(
+        "CREATE USER " + user + " IDENTIFIED BY 'writer-passw0rd'",
+        "GRANT ALL ON `%s`.* TO %s".formatted(rig.target.name(), user),
+        "CREATE TABLE brim (id int PRIMARY KEY, c0 varchar(16370)) CHARACTER SET utf8mb4");
+    rig.sink.set("connection.user", user).set("connection.password", "writer-passw0rd");
+    String full = "😀".repeat(60);
+    Script page = rig.table("page").columns(columns(100, "character varying(60)"));
+    page.snapshot(row(cells(100, full)));
+    page.columns(columns(130, "character varying(60)")).update(cells(130, full));
+    Script wide = rig.table("long_row").columns(columns(20, "character varying(815)"));
+    wide.snapshot(row(cells(20, full)));
+    wide.columns(columns(50, "character varying(815)")).update(cells(50, full));
+    rig.table("latin")
+        .from(TypeTable.MYSQL)
+        .shape(latin1(220))
+        .reading(Scope.SWAP)
+        .snapshot(row(cells(220, "é".repeat(30))));
+    rig.table("brim").columns(columns(5, "character varying(9000)")).snapshot(row(cells(5, "a")));
+    rig.table("sparse").columns(columns(400, "text")).snapshot(row(cells(400, "a")));
+    rig.start();
+
+    rig.awaitRows("SELECT length(c0), length(c129) FROM page", "240 240");
+    rig.awaitRows("SELECT length(c0), length(c49) FROM long_row", "240 240");
+    rig.awaitRows("SELECT char_length(c219) FROM latin", "30");
+    boolean needsGrant = rig.target.engine().equals(Servers.mysql());
+    Map<String, String> reasons = rig.awaitBlocked(needsGrant ? 2 : 1);
+    assertThat(reasons.get("brim")).contains("make room");
+    reasons.values().forEach(rig::runSqlOf);
+    rig.start();
+    rig.awaitRows("SELECT c0, c4 FROM brim", "a a");
+    rig.awaitRows("SELECT c399 FROM sparse", "a");
+  }
+
+  @Test
   void theGrantsThatValidationNamesAreEnoughThroughADeadlockAndAReadOnlySpell() {
     String user = rig.pipeline.prefix() + "_writer";
     rig.target.execute("CREATE USER " + user + " IDENTIFIED BY 'writer-passw0rd'");
@@ -193,6 +239,15 @@ class SinkMySqlIT {
     rig.target.execute(reason.substring(reason.indexOf("GRANT"), reason.indexOf(';')));
     rig.start();
     rig.awaitNotes("notes", "2 b");
+  }
+
+  private static Shape latin1(int count) {
+    ColumnType type =
+        ColumnType.of(Kind.STRING)
+            .declaredAs(new SourceType(TypeTable.MYSQL, "varchar(30)", "latin1"));
+    List<Column> columns = new ArrayList<>(List.of(new Column("id", ColumnType.of(Kind.INT32))));
+    IntStream.range(0, count).forEach(i -> columns.add(new Column("c" + i, type)));
+    return new Shape(new TableId("public", "latin"), columns, List.of(0));
   }
 
   /** A key, and so many columns of a type. */

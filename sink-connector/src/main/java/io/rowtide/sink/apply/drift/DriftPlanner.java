@@ -1,6 +1,5 @@
 package io.rowtide.sink.apply.drift;
 
-import static io.rowtide.sink.settings.SinkSettings.COLUMN_TYPES;
 import static io.rowtide.sink.settings.SinkSettings.DRIFT_POLICY;
 import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
 import static java.util.stream.Collectors.joining;
@@ -63,13 +62,7 @@ public final class DriftPlanner {
     this.last = last;
     id = state.id();
     policy = settings.get(DRIFT_POLICY, shape.table());
-    MirrorSchema plain =
-        MirrorSchema.of(
-            shape,
-            settings.get(WRITE_MODE, shape.table()),
-            settings.get(COLUMN_TYPES, shape.table()),
-            names,
-            types);
+    MirrorSchema plain = MirrorSchema.of(shape, settings, names, types, state.table());
     TargetTable found = state.table();
     table = found == null ? null : plain.respell(found, names);
     wanted = RescuePlanner.plan(plain, table, last, policy, types);

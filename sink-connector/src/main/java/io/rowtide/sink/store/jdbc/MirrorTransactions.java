@@ -105,7 +105,12 @@ final class MirrorTransactions {
     }
     for (String statement : statements) {
       log.info("Running {}", statement);
-      Sql.execute(session.connection(), statement);
+      try {
+        Sql.execute(session.connection(), statement);
+      } catch (SQLException failure) {
+        TableChecks.refuseIfTooWide(session, mirror, holders.get(0).stream().table(), failure);
+        throw failure;
+      }
     }
     session.connection().commit();
     return true;

@@ -2,6 +2,10 @@ package io.rowtide.sink.store.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorSchema;
@@ -31,6 +35,20 @@ final class TableChecks {
     }
     refuseCascades(session.sql(), table, catalog.cascades(table.id(), isNew));
     checkWritable(session.sql(), table, schema);
+  }
+
+  /** Blocks if that is why some DDL has failed. */
+  static void refuseIfTooWide(
+      TargetSession session, TableId mirror, TableId source, SQLException failure)
+      throws SQLException {
+    List<Remedy> remedies = session.dialect().remediesIfTooWide(mirror, failure);
+    if (!remedies.isEmpty()) {
+      String cause =
+          "The mirror %s would be wider than the target allows: %s"
+              .formatted(mirror, session.database().describe(failure));
+      throw new TableBlockedException(
+          new Fault(FaultKind.UNUSABLE_MIRROR, source, cause, remedies));
+    }
   }
 
   /**

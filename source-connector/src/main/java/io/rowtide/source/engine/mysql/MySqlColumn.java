@@ -1,7 +1,9 @@
 package io.rowtide.source.engine.mysql;
 
+import io.rowtide.core.change.Column;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.type.SourceType;
 import io.rowtide.source.catalog.CatalogColumn;
 import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.mysql.types.MySqlDeclaredType;
@@ -61,6 +63,7 @@ record MySqlColumn(
         row.getString(4).replaceFirst("(multi)?(point|linestring|polygon)|geom.*", "geometry");
     Matcher vector = VECTOR.matcher(definition);
     int size = vector.matches() ? Integer.parseInt(vector.group(1)) : row.getInt(6);
+    size = definition.startsWith(SourceType.TINYINT_1) ? 1 : size;
     boolean nullable = row.getBoolean(9);
     return new MySqlColumn(
         row.getString(3),
@@ -79,6 +82,10 @@ record MySqlColumn(
   @Override
   public String setNotNull(String quotedName) {
     return "MODIFY %s %s NOT NULL".formatted(quotedName, definition);
+  }
+
+  Column inEvents(String engine) {
+    return new Column(name, type.eventType(engine, charset).orElseThrow());
   }
 
   public boolean hasLabels() {

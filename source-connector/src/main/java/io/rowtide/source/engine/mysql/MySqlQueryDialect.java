@@ -129,7 +129,7 @@ public final class MySqlQueryDialect implements QueryDialect<MySqlColumn> {
       case "time", "datetime", "timestamp" -> MySqlDeclaredType.of(name, 6);
       case "decimal" ->
           new MySqlDeclaredType(name, Math.min(65, Math.max(size, scale)), scale, false);
-      case "boolean" -> MySqlDeclaredType.of("tinyint", 0);
+      case "boolean" -> MySqlDeclaredType.of("tinyint", 1);
       // The result's width says little of an expression's range.
       case "int", "integer" -> MySqlDeclaredType.of("bigint", 0);
       default -> new MySqlDeclaredType(name, size, 0, type.endsWith(" unsigned"));

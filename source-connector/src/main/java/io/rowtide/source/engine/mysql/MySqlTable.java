@@ -46,10 +46,7 @@ public record MySqlTable(
       ColumnChoice choice,
       List<String> descending) {
     List<MySqlColumn> kept = choice.keptOf(all);
-    List<Column> columns =
-        kept.stream()
-            .map(column -> new Column(column.name(), column.type().eventType(engine).orElseThrow()))
-            .toList();
+    List<Column> columns = kept.stream().map(column -> column.inEvents(engine)).toList();
     return new MySqlTable(
         Shape.keyedBy(id, columns, choice.key()),
         new TableColumns(

@@ -1,6 +1,7 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.NamingRules;
@@ -65,6 +66,11 @@ public abstract class Dialect {
   /** The fix for rows that were refused, or a DROP TABLE that was, if the engine knows one. */
   public Optional<String> remedy(String schema, SQLException failure) throws SQLException {
     return Optional.empty();
+  }
+
+  /** What would help, if DDL or a write failed because the table is too wide for the engine. */
+  public List<Remedy> remediesIfTooWide(TableId mirror, SQLException failure) throws SQLException {
+    return List.of();
   }
 
   /** Runs one statement of a user's. */

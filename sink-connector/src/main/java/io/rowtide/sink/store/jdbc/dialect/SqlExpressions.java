@@ -146,10 +146,12 @@ public abstract sealed class SqlExpressions permits SqlDefinitions {
   }
 
   private String pair(SqlTemplate template, String type, String left, String right) {
-    return one(template, type, Map.of("left", left, "right", right, "type", type));
+    String schema = type.substring(0, Math.max(0, type.lastIndexOf('.')));
+    return one(
+        template, type, Map.of("left", left, "right", right, "type", type, "typeSchema", schema));
   }
 
-  private String typeInKey(String name) {
+  String typeInKey(String name) {
     return column(name)
         .map(TargetTable.Column::type)
         .orElseThrow(

@@ -1,5 +1,7 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
+import static java.util.stream.Collectors.joining;
+
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.sink.store.TargetTable;
@@ -98,7 +100,15 @@ public final class SqlStatements extends SqlDefinitions {
 
   /** The condition that a row of a table with no alias is its key's last, by a column. */
   public String isLatest(TableId table, List<String> key, String order) {
-    return write(SqlTemplate.IS_LATEST, table, Map.of(), key, Map.of("column", order)).get(0);
+    String types =
+        syntax.hasCases(SqlTemplate.IS_LATEST)
+            ? key.stream().map(this::typeInKey).collect(joining(", "))
+            : "";
+    return all(
+            SqlTemplate.IS_LATEST,
+            types,
+            name -> name.equals("column") ? order : derive(name, table, Map.of(), key))
+        .get(0);
   }
 
   /** Whether a statement that begins with this word may commit the transaction that it is in. */

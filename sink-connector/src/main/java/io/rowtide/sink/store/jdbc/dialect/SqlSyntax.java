@@ -22,6 +22,10 @@ public final class SqlSyntax {
   public static final String ON_CONFLICT =
       "INSERT INTO {table} AS m ({columns}) SELECT {columns} FROM {rows} AS s ON CONFLICT ({key}) DO UPDATE SET {set excluded}";
 
+  /** An {@link SqlTemplate#IS_LATEST} that compares keys as a join does. */
+  public static final String NONE_LATER =
+      "NOT EXISTS (SELECT 1 FROM {table} AS _rowtide_later WHERE {match _rowtide_later} AND _rowtide_later.{column} > {table}.{column})";
+
   private static final Pattern PLACEHOLDER_OR_QUOTE = Pattern.compile("\\{(\\w+(?: \\w+)?)}|'");
 
   /** A text, and the pattern that calls for it. */

@@ -5,6 +5,7 @@ import static io.rowtide.sink.settings.SinkSettings.UPSERT_STRATEGY;
 
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.fault.BadValueException;
 import io.rowtide.sink.fault.TableBlockedException;
@@ -78,9 +79,10 @@ public final class RowWriter {
       } catch (SQLException failure) {
         String reason = faultOfRows(failure);
         Optional<String> remedy = session.dialect().remedy(table.id().schema(), failure);
+        List<Remedy> cures = session.dialect().remediesIfTooWide(table.id(), failure);
         BadValueException fault =
-            new BadValueException(remedy.map(words -> reason + " " + words).orElse(reason));
-        return Optional.of(new Outcome.Rejected(fault, remedy.isPresent()));
+            new BadValueException(remedy.map(words -> reason + " " + words).orElse(reason), cures);
+        return Optional.of(new Outcome.Rejected(fault, remedy.isPresent() || !cures.isEmpty()));
       }
     }
     return Optional.empty();

@@ -5,6 +5,8 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.SourceType;
 import io.rowtide.source.engine.mysql.MySqlTable;
 import io.rowtide.source.engine.mysql.binlog.BinlogBuffer;
 import io.rowtide.source.engine.mysql.binlog.BinlogColumn;
@@ -67,7 +69,7 @@ final class MySqlRowDecoder {
       decoders[i] = codec.decoder();
       cells[i] = wanted.test(name) ? columns.size() : -1;
       if (cells[i] >= 0) {
-        columns.add(new Column(name, codec.type()));
+        columns.add(withWidth(new Column(name, codec.type()), catalog));
       }
     }
     List<String> key = catalog.keyNames();
@@ -76,6 +78,15 @@ final class MySqlRowDecoder {
     }
     Shape logShape = Shape.keyedBy(catalog.table(), columns, key);
     shape = logShape.equals(catalog) ? catalog : logShape;
+  }
+
+  /** The log has no display widths, so only the catalog tells a tinyint(1). */
+  private static Column withWidth(Column logged, Shape catalog) {
+    ColumnType flag = logged.type().detailed(SourceType.TINYINT_1);
+    boolean isFlag =
+        catalog.columns().stream()
+            .anyMatch(column -> column.name().equals(logged.name()) && column.type().equals(flag));
+    return isFlag ? new Column(logged.name(), flag) : logged;
   }
 
   Shape shape() {

@@ -108,9 +108,9 @@ public record MySqlBinlogValues(String engine, MySqlCharsets charsets) {
           blob
               ? BLOB_SIZES.get(size - 1) + "text"
               : column.type() == BinlogColumnType.VARCHAR ? "varchar" : "char";
-      return codec(
-          name,
-          size / encoding.width(),
+      MySqlDeclaredType type = MySqlDeclaredType.of(name, size / encoding.width());
+      return new Codec(
+          type.eventType(engine, encoding.name()).orElseThrow(),
           in -> {
             int length = (int) in.little(lengthBytes);
             return encoding.decoder().decode(in.array(), in.skip(length), length);

@@ -9,7 +9,8 @@ import java.util.Set;
 /**
  * A column's type, in as much detail as both the catalog and the binlog give.
  *
- * @param size a length in characters, bytes or bits, a precision, or a time's fractional digits
+ * @param size a length in characters, bytes or bits, a precision, or a time's fractional digits. It
+ *     is 1 for a tinyint(1).
  */
 public record MySqlDeclaredType(String name, int size, int scale, boolean unsigned) {
   private static final Set<String> INTEGERS =
@@ -33,6 +34,11 @@ public record MySqlDeclaredType(String name, int size, int scale, boolean unsign
 
   /** The type in events; empty if there is none. */
   public Optional<ColumnType> eventType(String engine) {
+    return eventType(engine, "");
+  }
+
+  /** The same for a column whose character set is known. */
+  public Optional<ColumnType> eventType(String engine, String charset) {
     ColumnType type =
         switch (name) {
           case "tinyint" -> ColumnType.of(Kind.INT16);
@@ -74,7 +80,14 @@ public record MySqlDeclaredType(String name, int size, int scale, boolean unsign
           default -> null;
         };
     return Optional.ofNullable(type)
-        .map(known -> known.declaredAs(new SourceType(engine, toString())));
+        .map(known -> known.declaredAs(new SourceType(engine, toString(), detail(charset))));
+  }
+
+  private String detail(String charset) {
+    if (name.equals("tinyint") && size == 1) {
+      return SourceType.TINYINT_1;
+    }
+    return name.endsWith("char") && !charset.equals("utf8mb4") ? charset : "";
   }
 
   @Override

@@ -35,7 +35,8 @@ public final class PostgresTypeResolver {
       long base,
       int baseModifier,
       long element,
-      boolean isEnum) {}
+      boolean isEnum,
+      String ofExtension) {}
 
   private record Label(long type, String text) {}
 
@@ -44,7 +45,13 @@ public final class PostgresTypeResolver {
       SELECT t.typname, CASE t.typtype WHEN 'b' THEN n.nspname ELSE 'pg_catalog' END,
              format_type(t.oid, ?), t.typbasetype, t.typtypmod,
              CASE WHEN t.typinput = 'array_in'::regproc AND t.typdelim = ',' THEN t.typelem ELSE 0 END,
-             t.typtype = 'e'
+             t.typtype = 'e',
+             coalesce((SELECT e.typname || coalesce(substring(format_type(e.oid, ?) FROM '[(][^()]*[)]$'), '')
+                              || CASE WHEN e.oid = t.oid THEN '' ELSE '[]' END
+                       FROM pg_type e JOIN pg_depend d ON d.classid = 'pg_type'::regclass AND d.objid = e.oid
+                       WHERE d.deptype = 'e' AND e.typtype = 'b'
+                         AND e.oid = CASE WHEN t.typinput = 'array_in'::regproc THEN t.typelem ELSE t.oid END
+                       LIMIT 1), '')
       FROM pg_type t JOIN pg_namespace n ON n.oid = t.typnamespace WHERE t.oid = ?::oid""";
 
   private final Connection connection;
@@ -113,7 +120,8 @@ public final class PostgresTypeResolver {
 
   private Resolved lookUp(long oid, int modifier) throws SQLException {
     TypeRow type =
-        Sql.first(connection, LOOKUP, CatalogRows.as(TypeRow.class), modifier, oid).orElse(null);
+        Sql.first(connection, LOOKUP, CatalogRows.as(TypeRow.class), modifier, modifier, oid)
+            .orElse(null);
     if (type == null) {
       // Old log can name a type that has since been dropped. Its text is still exact.
       return new Resolved(declared(PostgresCodecs.text(), "text"), "text", "pg_catalog");
@@ -122,15 +130,21 @@ public final class PostgresTypeResolver {
       return resolve(type.base(), type.baseModifier());
     }
     if (type.element() != 0) {
-      return new Resolved(
-          array(resolve(type.element(), modifier).codec()), type.declared(), type.schema());
+      return resolved(array(resolve(type.element(), modifier).codec()), type);
     }
-    // An event names only built-in types: others mean nothing to a target, and can be renamed.
+    // An event declares only built-in types: a target may lack others, and they can be renamed.
     PostgresCodec codec =
         oid < FIRST_USER_OID
             ? declared(PostgresCodecs.builtIn(type.name(), modifier), type.declared())
             : declared(type.isEnum() ? enumeration(oid) : PostgresCodecs.text(), "text");
-    return new Resolved(codec, type.declared(), type.schema());
+    return resolved(codec, type);
+  }
+
+  private static Resolved resolved(PostgresCodec codec, TypeRow type) {
+    return new Resolved(
+        new PostgresCodec(codec.type().detailed(type.ofExtension()), codec.decoder()),
+        type.declared(),
+        type.schema());
   }
 
   private static PostgresCodec array(PostgresCodec element) {

@@ -31,6 +31,8 @@ final class DuckDbSyntax {
         .set(SqlTemplate.RETYPE, retyping("{column}::{type}"))
         // A cast from text to bytes would take backslashes for escapes.
         .when(SqlTemplate.RETYPE, ".* -> BLOB", retyping("encode({column}::VARCHAR)"))
+        // Only text refuses to take 5 for true.
+        .when(SqlTemplate.RETYPE, ".* -> BOOLEAN", retyping("{column}::VARCHAR::BOOLEAN"))
         // No statement drops a constraint, but a copy has none.
         .set(SqlTemplate.DROP_KEY, "CREATE OR REPLACE TABLE {table} AS FROM {table}")
         .set(

@@ -1,6 +1,7 @@
 package io.rowtide.sink.store.jdbc.engine.mysql;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.TargetTable;
@@ -60,11 +61,14 @@ final class MySqlDialect extends Dialect {
               "CREATE TEMPORARY TABLES", "CREATE TEMPORARY TABLE %2$s LIKE %1$s"));
 
   private final MySqlServerTraits server;
+  private final MySqlWideTables wideTables;
 
-  MySqlDialect(
-      Database database, Connection connection, SqlSyntax syntax, MySqlServerTraits server) {
+  MySqlDialect(Database database, Connection connection, SqlSyntax syntax, MySqlServerTraits server)
+      throws SQLException {
     super(database, connection, syntax, new MySqlTypeRules(server));
     this.server = server;
+    wideTables = new MySqlWideTables(connection, sql, server);
+    wideTables.leaveStrictMode();
   }
 
   @Override
@@ -143,6 +147,13 @@ final class MySqlDialect extends Dialect {
     return DENIED.contains(failure.getErrorCode())
         ? Optional.of(grant("stage a full refresh", "DROP", schema))
         : Optional.empty();
+  }
+
+  @Override
+  public List<Remedy> remediesIfTooWide(TableId mirror, SQLException failure) throws SQLException {
+    return MySqlWideTables.isCause(failure)
+        ? wideTables.remedies(inspect(mirror), account(), failure)
+        : List.of();
   }
 
   private static TargetTable.Column column(ResultSet row) throws SQLException {

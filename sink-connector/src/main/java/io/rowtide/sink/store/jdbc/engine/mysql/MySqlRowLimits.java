@@ -9,10 +9,14 @@ import io.rowtide.sink.type.SqlType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 
 /**
- * Fits a table's strings into InnoDB's limits, where each character counts as four bytes. Those in
- * the key share its bytes, and the others become large objects once the row is full.
+ * Fits a table's strings into InnoDB's limits, where a character of utf8mb4 counts as four bytes.
+ * Those in the key share its bytes, and the others become large objects once the row is full. If
+ * that would not be enough, short strings keep the source's smaller character set.
  */
 final class MySqlRowLimits {
   private static final long KEY_BYTES = 3072;
@@ -28,36 +32,76 @@ final class MySqlRowLimits {
   /** A column that cannot be longer than this never leaves its page. */
   private static final long ALWAYS_IN_PAGE = 255;
 
+  /** Room is left for so many columns to be added. */
+  private static final long SPARE_COLUMNS = 32;
+
   private MySqlRowLimits() {}
 
-  static List<String> fit(List<String> declarations, List<Integer> key) {
+  /** For a new table. Takes each column's collation in the source's character set, or nothing. */
+  static List<String> fit(List<String> declarations, List<String> collations, List<Integer> key) {
     List<String> fitted = new ArrayList<>(declarations);
     shareKey(fitted, key);
-    List<SqlType> types = fitted.stream().map(MySqlTypeLimits::parse).toList();
-    long rowLeft = ROW_BYTES;
-    long pageLeft = PAGE_BYTES;
-    List<Integer> movable = new ArrayList<>();
-    for (int i = 0; i < types.size(); i++) {
-      SqlType type = types.get(i);
-      boolean moves = isString(type) && !isLarge(type) && !key.contains(i);
-      rowLeft -= moves ? Math.min(inRow(type), POINTER_IN_ROW) : inRow(type);
-      pageLeft -= moves ? Math.min(inPage(type), POINTER_IN_PAGE) : inPage(type);
-      if (moves) {
-        movable.add(i);
+    List<Integer> others =
+        IntStream.range(0, fitted.size()).filter(i -> !key.contains(i)).boxed().toList();
+    return fitSome(fitted, collations, others);
+  }
+
+  /** The same where only the columns at some places may change. */
+  static List<String> fitSome(List<String> all, List<String> collations, List<Integer> places) {
+    List<String> fitted = new ArrayList<>(all);
+    List<Integer> movable =
+        places.stream()
+            .filter(i -> isString(parse(all.get(i))) && !isLarge(parse(all.get(i))))
+            .toList();
+    if (left(PAGE_BYTES, POINTER_IN_PAGE, MySqlRowLimits::inPage, fitted, movable) < 0) {
+      for (int i : movable) {
+        String compact = all.get(i) + " COLLATE " + collations.get(i);
+        if (!collations.get(i).isEmpty() && inPage(parse(compact)) < POINTER_IN_PAGE) {
+          fitted.set(i, compact);
+        }
       }
     }
+    long rowLeft = left(ROW_BYTES, POINTER_IN_ROW, MySqlRowLimits::inRow, fitted, movable);
+    long pageLeft = left(PAGE_BYTES, POINTER_IN_PAGE, MySqlRowLimits::inPage, fitted, movable);
     // In order, so that a column which is added last leaves the others as they were.
     for (int i : movable) {
-      long rowMore = Math.max(0, inRow(types.get(i)) - POINTER_IN_ROW);
-      long pageMore = Math.max(0, inPage(types.get(i)) - POINTER_IN_PAGE);
+      SqlType type = parse(fitted.get(i));
+      long rowMore = Math.max(0, inRow(type) - POINTER_IN_ROW);
+      long pageMore = Math.max(0, inPage(type) - POINTER_IN_PAGE);
       if (rowMore <= Math.max(0, rowLeft) && pageMore <= Math.max(0, pageLeft)) {
         rowLeft -= rowMore;
         pageLeft -= pageMore;
-      } else {
-        fitted.set(i, types.get(i).isText() ? "text" : "blob");
+      } else if (inPage(type) >= POINTER_IN_PAGE) {
+        fitted.set(i, large(type));
       }
     }
     return fitted;
+  }
+
+  /** The large type that a column could have to leave more room for others, if there is one. */
+  static Optional<String> roomier(SqlType type) {
+    return isString(type) && !isLarge(type) && inPage(type) >= POINTER_IN_PAGE
+        ? Optional.of(large(type))
+        : Optional.empty();
+  }
+
+  private static String large(SqlType type) {
+    return type.isText() ? "text" : "blob";
+  }
+
+  /** What is left of a limit if each string that can move takes no more than a pointer. */
+  private static long left(
+      long limit,
+      long pointer,
+      ToLongFunction<SqlType> size,
+      List<String> declarations,
+      List<Integer> movable) {
+    long left = limit - SPARE_COLUMNS * pointer;
+    for (int i = 0; i < declarations.size(); i++) {
+      long bytes = size.applyAsLong(parse(declarations.get(i)));
+      left -= movable.contains(i) ? Math.min(bytes, pointer) : bytes;
+    }
+    return left;
   }
 
   /** The shortest first, so that what one does not need goes to the rest. */

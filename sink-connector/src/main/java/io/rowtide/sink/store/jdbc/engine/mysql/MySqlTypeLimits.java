@@ -2,8 +2,10 @@ package io.rowtide.sink.store.jdbc.engine.mysql;
 
 import io.rowtide.sink.type.SqlType;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What each of MySQL's column types has room for. */
 final class MySqlTypeLimits {
@@ -14,6 +16,15 @@ final class MySqlTypeLimits {
   private static final String UNSIGNED = " unsigned";
 
   private static final int BYTES_PER_CHARACTER = 4;
+
+  /** The character sets that both engines have, by the most bytes of one character: 1, 2 and 3. */
+  private static final List<Pattern> SMALLER_CHARSETS =
+      Stream.of(
+              "ascii|latin[1257]|cp(85[02]|866|125[0167])|koi8[ru]|greek|hebrew|tis620|mac(ce|roman)|dec8|hp8|swe7|armscii8|keybcs2|geostd8",
+              "ucs2|big5|gbk|gb2312|euckr|sjis|cp932",
+              "utf8(mb3)?|ujis|eucjpms")
+          .map(Pattern::compile)
+          .toList();
 
   /** A type's first word, limits and sign; what the catalog adds to them; and its collation. */
   private static final Pattern PARTS =
@@ -36,10 +47,30 @@ final class MySqlTypeLimits {
     return type.base().matches(".*(text|blob)|json|geometry|vector");
   }
 
+  /** That of a collation, or of its own name. MySQL before 8.0.30 calls utf8mb3 utf8. */
+  static String charset(String collation) {
+    String name = collation.split("_", 2)[0];
+    return name.equals("utf8") ? "utf8mb3" : name;
+  }
+
+  /** Whether it is a character set that takes fewer bytes than utf8mb4. */
+  static boolean isSmaller(String charset) {
+    return characterBytes(charset) < BYTES_PER_CHARACTER;
+  }
+
+  private static int characterBytes(String charset) {
+    for (int i = 0; i < SMALLER_CHARSETS.size(); i++) {
+      if (SMALLER_CHARSETS.get(i).matcher(charset).matches()) {
+        return i + 1;
+      }
+    }
+    return BYTES_PER_CHARACTER;
+  }
+
   /** The most bytes of text or binary data that it holds. */
   static long capacity(SqlType type) {
     return switch (type.base()) {
-      case "char", "varchar" -> (long) BYTES_PER_CHARACTER * type.size();
+      case "char", "varchar" -> (long) characterBytes(charset(type.collation())) * type.size();
       case "binary", "varbinary" -> type.size();
       case "tinytext", "tinyblob" -> (1 << 8) - 1;
       case "text", "blob" -> (1 << 16) - 1;
@@ -78,7 +109,7 @@ final class MySqlTypeLimits {
   }
 
   /** CHAR drops trailing spaces, and BINARY adds trailing zeros. */
-  private static boolean holdsStrings(SqlType type, SqlType other) {
+  static boolean holdsStrings(SqlType type, SqlType other) {
     return switch (type.base()) {
       case "char" -> other.is("char") && type.size() >= other.size();
       case "binary" -> other.is("binary") && type.size() == other.size();

@@ -7,11 +7,17 @@ import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.store.MirrorColumn;
+import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TypeRules;
 import io.rowtide.sink.type.DecimalDigits;
 import io.rowtide.sink.type.SqlType;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Picks a column's type: the source's own if this server has it, else one for its kind. */
 public final class MySqlTypeRules implements TypeRules {
@@ -20,6 +26,9 @@ public final class MySqlTypeRules implements TypeRules {
 
   /** For a time with a seventh digit, or an offset. */
   private static final String FINE_TIME = "varchar(40)";
+
+  /** Ends the name of a collation that every character set has. */
+  private static final String BINARY = "_bin";
 
   /** A pattern that nothing matches. */
   private static final String NONE = "(?!)";
@@ -37,8 +46,37 @@ public final class MySqlTypeRules implements TypeRules {
 
   @Override
   public List<String> declare(List<ColumnType> types, List<Integer> key) {
-    return MySqlRowLimits.fit(types.stream().map(this::natural).toList(), key).stream()
-        .map(this::collated)
+    List<String> natural = types.stream().map(this::natural).toList();
+    List<String> collations = types.stream().map(MySqlTypeRules::compactCollation).toList();
+    return MySqlRowLimits.fit(natural, collations, key).stream().map(this::collated).toList();
+  }
+
+  /** A column that is to be added or retyped gets what room the table's other columns leave. */
+  @Override
+  public List<String> declareIn(TargetTable table, List<MirrorColumn> wanted) {
+    Map<String, TargetTable.Column> staying = new HashMap<>(table.columns());
+    List<MirrorColumn> changing = new ArrayList<>();
+    for (MirrorColumn column : wanted) {
+      TargetTable.Column existing = staying.get(column.name());
+      if (!column.inKey() && (existing == null || !holds(existing.type(), column))) {
+        staying.remove(column.name());
+        changing.add(column);
+      }
+    }
+    List<String> fitted =
+        MySqlRowLimits.fitSome(
+            Stream.concat(
+                    changing.stream().map(column -> natural(column.type())),
+                    staying.values().stream().map(TargetTable.Column::type))
+                .toList(),
+            changing.stream().map(column -> compactCollation(column.type())).toList(),
+            IntStream.range(0, changing.size()).boxed().toList());
+    return wanted.stream()
+        .map(
+            column ->
+                changing.contains(column)
+                    ? collated(fitted.get(changing.indexOf(column)))
+                    : column.declaration())
         .toList();
   }
 
@@ -52,7 +90,12 @@ public final class MySqlTypeRules implements TypeRules {
     }
     // Where the key's bytes had to be shared out, the user may share them otherwise.
     boolean shared = wanted.inKey() && !declared.equals(natural) && actual.is(declared.base());
+    boolean inOwnCharset =
+        actual.isText()
+            && compactCollation(wanted.type())
+                .equals(MySqlTypeLimits.charset(actual.collation()) + BINARY);
     return shared
+        || (inOwnCharset && MySqlTypeLimits.holdsStrings(actual, natural))
         || MySqlTypeLimits.holds(actual, natural)
         || MySqlTypeLimits.holds(actual, declared);
   }
@@ -63,8 +106,16 @@ public final class MySqlTypeRules implements TypeRules {
         .or(() -> type.declarationIn(MySqlDatabase.MARIADB));
   }
 
+  /** One in the source's character set, if that takes fewer bytes than utf8mb4; else empty. */
+  private static String compactCollation(ColumnType type) {
+    return declaration(type).isPresent() && MySqlTypeLimits.isSmaller(type.detail())
+        ? MySqlTypeLimits.charset(type.detail()) + BINARY
+        : "";
+  }
+
   private String collated(String declaration) {
-    return parse(declaration).isText()
+    SqlType type = parse(declaration);
+    return type.isText() && type.collation().isEmpty()
         ? declaration + " COLLATE " + server.collation()
         : declaration;
   }

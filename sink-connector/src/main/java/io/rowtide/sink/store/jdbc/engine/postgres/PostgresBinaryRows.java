@@ -91,7 +91,7 @@ final class PostgresBinaryRows {
     Kind kind = field.type().kind();
     boolean whole = kind == Kind.INT16 || kind == Kind.INT32 || kind == Kind.INT64;
     boolean text = kind == Kind.STRING || kind == Kind.JSON;
-    return switch (field.stagedAs()) {
+    return switch (PostgresExtensionTypes.unqualified(field.stagedAs())) {
       case "boolean" -> when(kind == Kind.BOOLEAN, PostgresBinaryRows::flag);
       case "smallint" -> when(kind == Kind.INT16, PostgresBinaryRows::int16);
       case "integer" -> when(whole && kind != Kind.INT64, PostgresBinaryRows::int32);
@@ -100,7 +100,8 @@ final class PostgresBinaryRows {
       case "double precision" -> when(kind == Kind.FLOAT64, PostgresBinaryRows::float64);
       case "numeric" ->
           when(kind == Kind.DECIMAL || kind == Kind.VARIABLE_DECIMAL, PostgresBinaryRows::numeric);
-      case "text", "character varying", "bpchar", "json" -> when(text, PostgresBinaryRows::text);
+      case "text", "character varying", "bpchar", "citext", "json" ->
+          when(text, PostgresBinaryRows::text);
       case "jsonb" -> when(text, PostgresBinaryRows::jsonb);
       case "uuid" -> when(kind == Kind.UUID, PostgresBinaryRows::uuid);
       case "bytea" -> when(kind == Kind.BYTES, PostgresBinaryRows::bytes);

@@ -64,15 +64,29 @@ final class PostgresDialect extends Dialect {
 
   private final int version;
   private final PostgresStagingTables staging;
+  private final PostgresExtensionTypes extensions;
 
   PostgresDialect(Database database, Connection connection, int version) {
-    super(database, connection, PostgresSyntax.of(version), new PostgresTypeRules(version));
+    this(database, connection, version, new PostgresExtensionTypes());
+  }
+
+  private PostgresDialect(
+      Database database, Connection connection, int version, PostgresExtensionTypes extensions) {
+    super(
+        database,
+        connection,
+        PostgresSyntax.of(version),
+        new PostgresTypeRules(version, extensions));
+    this.extensions = extensions;
     this.version = version;
     staging = new PostgresStagingTables(connection);
   }
 
   @Override
   protected Optional<TargetTable> inspect(TableId table) throws SQLException {
+    // Types are chosen only after this, and an extension may have been installed since the last
+    // time.
+    extensions.refresh(connection);
     record Relation(long oid, boolean isTable) {}
     List<Relation> found =
         Sql.list(

@@ -24,6 +24,9 @@ final class PostgresSyntax {
   private static final String EXACT =
       "smallint|integer|bigint|boolean|uuid|bytea|date|timestamp[ (].*zone|numeric\\(\\d+,\\d+\\)";
 
+  /** A type that has its schema before it, and is no array. */
+  private static final String QUALIFIED = ".+\\.[^\\[]+";
+
   /** A foreign key has triggers on both of its tables, and only those are indexed by either. */
   private static final String CASCADING_KEYS =
       """
@@ -63,10 +66,16 @@ final class PostgresSyntax {
             .set(
                 SqlTemplate.CONTAINS_JSON,
                 "coalesce({left}::jsonb, '{}') @> coalesce({right}::jsonb, '{}')")
+            // An extension's operators lie beside its types, where the search path may not lead.
+            .when(SqlTemplate.KEY_EQUALS, QUALIFIED, "{left} OPERATOR({typeSchema}.=) {right}")
+            .when(SqlTemplate.IS_LATEST, QUALIFIED, SqlSyntax.NONE_LATER)
             .set(SqlTemplate.INDEX_FLAGGED, "CREATE INDEX ON {table} ({key}) WHERE {column}")
             .set(SqlTemplate.RETYPE, retyping("{column}::{type}"))
             // A cast from text to bytes would take backslashes for escapes.
             .when(SqlTemplate.RETYPE, ".* -> bytea", retyping("convert_to({column}::text, 'UTF8')"))
+            // Only text refuses to take 5 for true, and only integer has a cast from boolean.
+            .when(SqlTemplate.RETYPE, ".* -> boolean", retyping("{column}::text::boolean"))
+            .when(SqlTemplate.RETYPE, "boolean -> (small|big)int", retyping("{column}::integer"))
             .set(SqlTemplate.HAS_SCHEMA, "SELECT 1 FROM pg_namespace WHERE nspname = ?")
             .set(SqlTemplate.CASCADES, CASCADING_KEYS)
             .set(

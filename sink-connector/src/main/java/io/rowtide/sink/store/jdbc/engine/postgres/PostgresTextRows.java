@@ -3,6 +3,8 @@ package io.rowtide.sink.store.jdbc.engine.postgres;
 import static io.rowtide.sink.settings.SinkSettings.NUL_REPLACEMENT;
 
 import io.rowtide.core.change.Literal;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
@@ -162,9 +164,12 @@ final class PostgresTextRows {
           MappedType.BYTES);
     } else if (nulReplacement.isEmpty()) {
       throw new UnsupportedValueException(
-          "holds a NUL character, which PostgreSQL cannot store, and %s gives no text to write in its place"
-              .formatted(NUL_REPLACEMENT.key()),
-          MappedType.BYTES);
+          "holds a NUL character, which PostgreSQL cannot store",
+          MappedType.BYTES,
+          List.of(
+              Remedy.when(
+                  "To write other text in its place",
+                  RemedyStep.sinkSetting(NUL_REPLACEMENT, "<text>"))));
     } else {
       out.text(text.replace("\0", nulReplacement));
     }

@@ -4,14 +4,17 @@ import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.store.MirrorColumn;
+import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TypeRules;
 import io.rowtide.sink.type.DecimalDigits;
 import io.rowtide.sink.type.SqlType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
-/** Picks a column's type: the source's own if it is built in, else one for its kind. */
+/** Picks a column's type: the source's own if this database has it, else one for its kind. */
 public final class PostgresTypeRules implements TypeRules {
   private static final int FIRST_WITH_ANY_SCALE = 15;
   private static final int MOST_DIGITS = 1000;
@@ -38,13 +41,46 @@ public final class PostgresTypeRules implements TypeRules {
               "oid|xid8?|cid|tid|pg_lsn|pg_snapshot|txid_snapshot"));
 
   private final int version;
+  private final PostgresExtensionTypes extensions;
 
   public PostgresTypeRules(int version) {
+    this(version, new PostgresExtensionTypes());
+  }
+
+  PostgresTypeRules(int version, PostgresExtensionTypes extensions) {
     this.version = version;
+    this.extensions = extensions;
   }
 
   @Override
   public String declare(ColumnType type) {
+    return extensions.declare(type).orElseGet(() -> builtIn(type));
+  }
+
+  @Override
+  public List<String> declare(List<ColumnType> types, List<Integer> key) {
+    return IntStream.range(0, types.size())
+        .mapToObj(
+            i ->
+                key.contains(i) && PostgresExtensionTypes.isLoose(types.get(i))
+                    ? builtIn(types.get(i))
+                    : declare(types.get(i)))
+        .toList();
+  }
+
+  /** A column that was made before the database had its extension stays as it is. */
+  @Override
+  public List<String> declareIn(TargetTable table, List<MirrorColumn> wanted) {
+    List<String> declared = new ArrayList<>();
+    for (MirrorColumn column : wanted) {
+      TargetTable.Column existing = table.columns().get(column.name());
+      boolean stays = existing != null && holdsAsText(existing.type(), column.type());
+      declared.add(stays ? builtIn(column.type()) : column.declaration());
+    }
+    return declared;
+  }
+
+  private String builtIn(ColumnType type) {
     return type.declarationIn(PostgresDatabase.ENGINE)
         .filter(declared -> BUILT_IN.matcher(declared.replaceFirst("\\[]\\z", "")).matches())
         .filter(declared -> type.kind() != Kind.ARRAY || declared.endsWith("[]"))
@@ -54,7 +90,16 @@ public final class PostgresTypeRules implements TypeRules {
 
   @Override
   public boolean holds(String existing, MirrorColumn wanted) {
-    return holds(parse(existing), parse(wanted.declaration()));
+    if (PostgresExtensionTypes.holds(existing, wanted.type())) {
+      return !(wanted.inKey() && PostgresExtensionTypes.isLoose(wanted.type()));
+    }
+    return holdsAsText(existing, wanted.type())
+        || holds(parse(existing), parse(wanted.declaration()));
+  }
+
+  /** Whether the type is an extension's, and the column keeps its text. */
+  private boolean holdsAsText(String existing, ColumnType type) {
+    return !type.detail().isEmpty() && holds(parse(existing), parse(builtIn(type)));
   }
 
   /** A type with no limits is the widest of its base. */

@@ -96,9 +96,7 @@ final class SqlServerSyntax {
         // The option ends with the prepared statement that sets it, even if that fails.
         .set(SqlTemplate.WITH_IDENTITIES, "SET IDENTITY_INSERT {table} ON; {statement}")
         .set(SqlTemplate.FIRST_ROW, "SELECT TOP (1) 1 FROM {table} WHERE {condition}")
-        .set(
-            SqlTemplate.IS_LATEST,
-            "NOT EXISTS (SELECT 1 FROM {table} AS _rowtide_later WHERE {match _rowtide_later} AND _rowtide_later.{column} > {table}.{column})");
+        .set(SqlTemplate.IS_LATEST, SqlSyntax.NONE_LATER);
   }
 
   private static void describeValues(SqlSyntax syntax) {

@@ -9,6 +9,7 @@ import io.rowtide.core.type.SourceType;
 import io.rowtide.sink.fault.UnsupportedValueException;
 import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,7 +70,7 @@ class MySqlTypeRulesTest {
   void aKeysStringsShareWhatItsOtherColumnsLeave() {
     List<String> wanted = List.of("longtext", "int", "varchar(10)", "longblob", "longtext");
 
-    assertThat(MySqlRowLimits.fit(wanted, List.of(0, 1, 2, 3)))
+    assertThat(MySqlRowLimits.fit(wanted, Collections.nCopies(5, ""), List.of(0, 1, 2, 3)))
         .containsExactly("varchar(378)", "int", "varchar(10)", "varbinary(1516)", "longtext");
   }
 
