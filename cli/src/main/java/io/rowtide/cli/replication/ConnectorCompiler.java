@@ -6,6 +6,7 @@ import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.config.SourceConnectorType;
+import io.rowtide.cluster.config.TableRemoval;
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.TablePattern;
@@ -120,7 +121,19 @@ record ConnectorCompiler(ReplicationFile file, Optional<Subset> subset) {
     }
     sink.putAll(spread(used, StreamDefinition::sink, sink));
     new SourceConnectorRules(file, group.capture(), used, subset.map(Subset::kept)).addTo(source);
-    return new ConnectorPair(tuned.source().with(source), tuned.sink().with(sink));
+    return new ConnectorPair(
+        tuned.source().with(source), withoutDisabled(tuned.sink().with(sink), group));
+  }
+
+  /** A sink would go on holding a disabled table for the events that are in its topic already. */
+  private ConnectorConfig withoutDisabled(ConnectorConfig sink, Group group) {
+    ConnectorConfig reading = sink;
+    for (StreamDefinition stream : file.streams()) {
+      if (stream.disabled() && !stream.tables().isGlob()) {
+        reading = TableRemoval.unsubscribed(reading, group.prefix(), stream.tables());
+      }
+    }
+    return reading;
   }
 
   /** Whether a stream that is not of this pair takes tables from its wildcards. */

@@ -56,7 +56,7 @@ public record TableStatus(
   public static TableStatus of(MirroredTable mirror, AgeLimit limit, StateExplainer explainer) {
     return new TableStatus(
         mirror.table().toString(),
-        mirror.ledger() == null ? "" : mirror.ledger().mirror().toString(),
+        mirror.mirrorName(),
         mirror.strategy(),
         mirror.state().word(),
         mirror

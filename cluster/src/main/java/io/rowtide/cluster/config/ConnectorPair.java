@@ -53,11 +53,15 @@ public record ConnectorPair(ConnectorConfig source, ConnectorConfig sink) {
 
   /** The ledger's entries for its topics, given the tables that its source has now. */
   public List<LedgerSummary> ledger(SinkInspector target, List<TableId> present) {
+    Predicate<String> reads = sink.subscription();
+    return entries(target, present).stream().filter(entry -> reads.test(entry.topic())).toList();
+  }
+
+  private List<LedgerSummary> entries(SinkInspector target, List<TableId> present) {
     List<TableId> names = new ArrayList<>(present);
     // A schema that has lost every table may have a ledger of its own.
     source.patterns(ConnectorConfig.TABLES).forEach(pattern -> names.add(pattern.spelled()));
-    Predicate<String> reads = sink.subscription();
-    return target.ledger(names).stream().filter(entry -> reads.test(entry.topic())).toList();
+    return target.ledger(names);
   }
 
   /** Whether its source would capture an entry's table, which is not among all that there are. */
@@ -71,7 +75,7 @@ public record ConnectorPair(ConnectorConfig source, ConnectorConfig sink) {
   public List<LedgerSummary> stopWatchingUnchosen(SinkInspector target) {
     String prefix = source.get(ConnectorConfig.PREFIX);
     List<LedgerSummary> unchosen =
-        ledger(target, List.of()).stream()
+        entries(target, List.of()).stream()
             .filter(entry -> entry.topic().equals(Topics.of(prefix, entry.source())))
             .filter(entry -> !source.captures(entry.source()))
             .toList();

@@ -9,6 +9,7 @@ import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.rule.TransformRules;
 import io.rowtide.core.rule.TransformType;
 import io.rowtide.core.settings.TablePattern;
+import io.rowtide.source.capture.emit.Topics;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,9 +77,20 @@ public final class TableRemoval {
             Stream.of(sink.get("topics").split("\\s*,\\s*", -1))
                 .filter(other -> !other.equals(topic))
                 .collect(joining(",")))
-        : sink.with(
-            "topics.regex",
-            "(?!%s$)(?:%s)".formatted(Pattern.quote(topic), sink.get("topics.regex")));
+        : unsubscribedFrom(sink, Pattern.quote(topic));
+  }
+
+  /**
+   * A sink with {@code topics.regex} that no longer reads the topic of a table, as that was typed.
+   */
+  public static ConnectorConfig unsubscribed(
+      ConnectorConfig sink, String prefix, TablePattern table) {
+    String topic = Pattern.quote(Topics.of(prefix, table.spelled()));
+    return unsubscribedFrom(sink, table.toString().contains("\"") ? topic : "(?i:" + topic + ")");
+  }
+
+  private static ConnectorConfig unsubscribedFrom(ConnectorConfig sink, String regex) {
+    return sink.with("topics.regex", "(?!%s$)(?:%s)".formatted(regex, sink.get("topics.regex")));
   }
 
   private static ConnectorConfig withoutRules(

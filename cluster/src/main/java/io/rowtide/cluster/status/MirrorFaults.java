@@ -42,8 +42,10 @@ public final class MirrorFaults {
     if (isSent && mirror.departed() && !ledger.status().is(LedgerStatus.BLOCKED)) {
       return Optional.of(orphaned(mirror.table()));
     }
+    // The sink cannot name the table of a record that it cannot read.
     return ledger
         .fault()
+        .map(fault -> new Fault(fault.kind(), mirror.table(), fault.cause(), fault.remedies()))
         .or(
             () ->
                 isSent && hasLostSnapshot(mirror)

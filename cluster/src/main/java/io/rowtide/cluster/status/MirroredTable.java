@@ -10,6 +10,7 @@ import io.rowtide.core.fault.FaultKind;
 import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.LedgerSummary;
+import io.rowtide.sink.store.NamingRules;
 import io.rowtide.source.capture.offset.TableState;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -222,6 +223,13 @@ public record MirroredTable(
   /** Its ledger entry, for a caller that has seen that there is one. */
   public LedgerSummary requireLedger() {
     return Objects.requireNonNull(ledger);
+  }
+
+  /** Empty until it has a mirror. A fault that comes before that has a ledger entry of its own. */
+  public String mirrorName() {
+    return ledger == null || ledger.mirror().name().startsWith(NamingRules.FAULT_PREFIX)
+        ? ""
+        : ledger.mirror().toString();
   }
 
   public ChangeCounts counts() {

@@ -10,6 +10,7 @@ import io.rowtide.cluster.rest.ConnectRestException;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultWording;
+import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.LedgerSummary;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -167,7 +168,10 @@ public final class MirroredTables {
   /** One that no offset has yet or any more, or one of another producer's. */
   private void addUnforeseen(LedgerSummary entry, DeployedConnector sink) {
     Optional<SourceConnectorTables> source = producer(entry.topic());
-    if (source.isEmpty() || source.get().chooses(entry.source())) {
+    // A sink goes on holding the events of a table that its source has since given up.
+    if (source.isEmpty()
+        || source.get().chooses(entry.source())
+        || entry.status().is(LedgerStatus.BLOCKED)) {
       mirrors.add(
           new MirroredTable(
               entry.source(),

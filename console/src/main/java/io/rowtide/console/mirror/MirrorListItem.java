@@ -41,7 +41,7 @@ record MirrorListItem(
         mirror.table().toString(),
         mirror.source() == null ? mirror.topic() : place.apply(mirror.source().config()),
         mirror.sink() == null ? "" : place.apply(mirror.sink().config()),
-        mirror.ledger() == null ? "" : mirror.ledger().mirror().toString(),
+        mirror.mirrorName(),
         mirror.strategy(),
         mirror.state().word(),
         mirror.state().isTrouble(),

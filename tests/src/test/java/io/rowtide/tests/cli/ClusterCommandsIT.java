@@ -45,7 +45,6 @@ class ClusterCommandsIT extends FileCase {
     rowtide(0, "resume");
     awaitMatch(1, "(?s).*blocked.*ALTER TABLE \"public\".\"logged\" DROP COLUMN \"email\";.*");
     target.execute("ALTER TABLE logged DROP COLUMN email");
-    rowtide(0, "resume");
     databases.awaitMirrored("logged");
 
     target.execute("UPDATE logged SET b = 9 WHERE a = 1", "UPDATE polled SET email = 'x'");

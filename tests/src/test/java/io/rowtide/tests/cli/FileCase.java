@@ -2,6 +2,8 @@ package io.rowtide.tests.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Wait;
@@ -10,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -60,6 +63,29 @@ abstract class FileCase {
             Stream.concat(Stream.of(command, file()), Stream.of(options)).toArray());
     printed.append(outcome.output());
     return outcome.expect(code);
+  }
+
+  /** The state of each table that {@code status} shows, by its name without the schema. */
+  Map<String, String> states() throws IOException {
+    Map<String, String> states = new TreeMap<>();
+    String json = Outcome.of(environment(), "", "status", file(), "--json").output();
+    for (JsonNode table : new ObjectMapper().readTree(json).path("tables")) {
+      states.put(table.get("table").asText().replace("public.", ""), table.get("state").asText());
+    }
+    return states;
+  }
+
+  void awaitStates(Map<String, String> wanted) {
+    Wait.atMost(Duration.ofSeconds(45)).untilAsserted(() -> assertThat(states()).isEqualTo(wanted));
+  }
+
+  /** Makes tables {@code (id, n, note)} of one row. */
+  void create(String... tables) {
+    for (String table : tables) {
+      source.execute(
+          "CREATE TABLE %1$s (id int PRIMARY KEY, n int, note text); INSERT INTO %1$s VALUES (1, 1, 'one')"
+              .formatted(table));
+    }
   }
 
   void awaitStatus(int code, String... texts) {

@@ -14,12 +14,26 @@ import java.util.stream.Stream;
 public record Outcome(int code, String output) {
   /** Runs it in this JVM, with some input. */
   public static Outcome of(Map<String, String> environment, String input, Object... arguments) {
+    return run(environment, input, true, arguments);
+  }
+
+  /** The same with no terminal, so that the input comes from another program. */
+  static Outcome piped(Map<String, String> environment, String input, Object... arguments) {
+    return run(environment, input, false, arguments);
+  }
+
+  private static Outcome run(
+      Map<String, String> environment, String input, boolean interactive, Object[] arguments) {
     StringWriter output = new StringWriter();
     PrintWriter writer = new PrintWriter(output, true);
     int code =
         RowtideCommand.execute(
             new Terminal(
-                environment, new BufferedReader(new java.io.StringReader(input)), writer, writer),
+                environment,
+                new BufferedReader(new java.io.StringReader(input)),
+                writer,
+                writer,
+                interactive),
             Stream.of(arguments).map(Object::toString).toArray(String[]::new));
     return new Outcome(code, output.toString());
   }

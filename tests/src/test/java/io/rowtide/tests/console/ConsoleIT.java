@@ -206,18 +206,28 @@ class ConsoleIT {
     browser.awaitText("column note is gone from the source");
     source.execute("UPDATE orders SET status = 'sent' WHERE id = 1");
     browser.awaitText(By.className("route"), "Blocked");
+    browser.awaitText("The table is held.");
+    pipeline.await("Connect to show it", this::showsHeldTables);
     browser.shoot("blocked");
     String sql = browser.texts(".bad pre").get(0);
     browser.click("Tables");
     browser.awaitText(By.cssSelector("tbody tr"), "public.orders");
+    browser.awaitText("1 in trouble");
     browser.shoot("list");
     browser.click("public.orders");
     target.execute(sql);
-    browser.click("Resume");
-    browser.awaitText("also touches");
-    browser.click("Resume");
     pipeline.awaitMirrored("orders");
     browser.awaitText("Version 2");
+    pipeline.await("the console to clear Connect's status", () -> !showsHeldTables());
+  }
+
+  private boolean showsHeldTables() {
+    return pipeline
+        .worker()
+        .client()
+        .status(pipeline.prefix() + "_log-sink")
+        .orElseThrow()
+        .showsHeldTables();
   }
 
   private void verifyAndResnapshot() throws IOException {

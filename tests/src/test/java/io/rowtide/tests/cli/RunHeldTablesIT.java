@@ -1,0 +1,117 @@
+package io.rowtide.tests.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.cli.Installation;
+import io.rowtide.cli.RowtideCommand;
+import io.rowtide.tests.fixture.Table;
+import io.rowtide.tests.fixture.Wait;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** A run with no cluster goes on past a held table, and mends what needs no decision. */
+@Tag("long")
+class RunHeldTablesIT extends FileCase {
+  private static final String FILE =
+      """
+      streams: {public.*: {mode: change-capture}}
+      hooks:
+        end: [{type: query, connection: target, query: "INSERT INTO runs VALUES ('{run.status}')"}]
+      """;
+
+  @Override
+  Map<String, String> environment() {
+    return Map.of("SHOP", Outcome.urlOf(source), "WAREHOUSE", Outcome.urlOf(target));
+  }
+
+  @Test
+  void onceFinishesTheOtherTablesAndNamesTheHeldOnes() throws IOException {
+    start("kept", "narrowed");
+    rowtide(0, "run", "--once");
+
+    source.execute(
+        "ALTER TABLE narrowed DROP note; INSERT INTO narrowed VALUES (2, 2); INSERT INTO kept VALUES (2, 2)",
+        "CREATE UNLOGGED TABLE scratch (id int PRIMARY KEY)");
+    assertThat(rowtide(1, "run", "--once"))
+        .containsOnlyOnce("Holding public.narrowed.")
+        .contains("public.scratch: {disabled: true}")
+        .endsWith("public.narrowed, public.scratch.\n");
+    assertThat(databases.differences(Table.named("kept"))).isEmpty();
+
+    assertThat(rowtide(0, "resolve", "--yes"))
+        .contains("public.narrowed: it has gone on", "public.scratch: it has gone on");
+    assertThat(databases.differences(Table.named("narrowed"))).isEmpty();
+
+    source.execute(
+        "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE database = current_database()",
+        "DELETE FROM kept WHERE id = 1");
+    assertThat(rowtide(0, "run", "--once"))
+        .containsOnlyOnce("Mending that with a new snapshot of every table");
+    assertThat(databases.differences(Table.named("kept"))).isEmpty();
+    assertThat(target.column("SELECT status FROM runs"))
+        .containsExactly("success", "error", "success", "success");
+  }
+
+  @Test
+  void runThatGoesOnTellsOfEachHoldAndMendsALossOnce() throws Exception {
+    start("kept", "narrowed");
+    Path output = folder.resolve("output");
+    ProcessBuilder command =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-Drowtide.home=" + Installation.home(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                RowtideCommand.class.getName(),
+                "run",
+                file().toString())
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile());
+    command.environment().remove("ROWTIDE_CONNECT");
+    command.environment().putAll(environment());
+    Process run = command.start();
+    try {
+      awaitIn(output, "2 of 2 tables caught up");
+      source.execute("ALTER TABLE narrowed DROP note; INSERT INTO narrowed VALUES (2, 2)");
+      target.execute("DROP TABLE kept");
+      source.execute("INSERT INTO kept VALUES (2, 2)");
+      awaitIn(
+          output,
+          "rowtide resolve %s --streams public.narrowed".formatted(file()),
+          "Resumed public.kept.");
+      databases.awaitMirrored("kept");
+      rowtide(0, "resolve", "--streams=narrowed", "--yes");
+      awaitIn(output, "Resumed public.narrowed.");
+
+      target.execute("DROP TABLE kept");
+      source.execute("INSERT INTO kept VALUES (3, 3)");
+      awaitIn(output, "Holding public.kept.");
+      rowtide(0, "resnapshot", "--streams=kept", "--yes");
+      databases.awaitMirrored("kept", "narrowed");
+      assertThat(Files.readString(output))
+          .containsOnlyOnce("Holding public.narrowed.")
+          .containsOnlyOnce("Mending that");
+      assertThat(run.isAlive()).isTrue();
+    } finally {
+      run.destroy();
+      run.waitFor();
+    }
+  }
+
+  private void start(String... tables) throws IOException {
+    create(tables);
+    target.execute("CREATE TABLE runs (status text)");
+    write(FILE);
+  }
+
+  private static void awaitIn(Path output, String... texts) {
+    Wait.atMost(Duration.ofSeconds(60))
+        .untilAsserted(() -> assertThat(Files.readString(output)).contains(texts));
+  }
+}
