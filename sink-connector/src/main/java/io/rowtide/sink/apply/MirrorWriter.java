@@ -178,7 +178,7 @@ final class MirrorWriter {
         }
         steps.addAll(planner.plan(effect.firstLoad(), attempt.trusting()));
         if (effect.sweeps()) {
-          String refusal = shared ? partitions.sweepRefusal() : null;
+          Fault refusal = shared ? partitions.sweepRefusal() : null;
           steps.add(new WriteStep.Sweep(batch.sweepBelow(), effect.last(), refusal));
         }
         Scope.RangeSweep rangeSweep = batch.scope().rangeSweep();

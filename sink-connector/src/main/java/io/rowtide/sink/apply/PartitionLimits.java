@@ -4,6 +4,10 @@ import io.rowtide.core.chain.Link;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.sink.apply.admit.Admission;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
 import io.rowtide.sink.fault.TableBlockedException;
@@ -44,21 +48,26 @@ final class PartitionLimits {
       boolean truncates = change.op() == Op.TRUNCATE && !change.endsSnapshot();
       // Another partition's task may have truncated before it knew of this one.
       if (batch.swaps()) {
-        throw new TableBlockedException(refusal("a full refresh", ""));
+        throw new TableBlockedException(refusal(FaultKind.UNUSABLE_MIRROR, "a full refresh"));
       } else if (truncates || Admission.seqOf(change) < truncatedElsewhere) {
-        throw new TableBlockedException(refusal("a truncate", ""));
+        throw new TableBlockedException(refusal(FaultKind.UNUSABLE_MIRROR, "a truncate"));
       }
     }
   }
 
-  String sweepRefusal() {
-    return refusal(
-        "the end of a snapshot",
-        "If the other partitions were only behind, restart the task. If not: ");
+  /**
+   * This passes by itself if the other partitions were only behind, as a gap does with a replay.
+   */
+  Fault sweepRefusal() {
+    return refusal(FaultKind.GAP, "the end of a snapshot");
   }
 
-  private String refusal(String what, String firstRemedy) {
-    return "Cannot apply %s of %s: topic %s spreads the table over several partitions, so the sink cannot tell which rows came before it. %sDrop the mirror %s, change snapshot.version on the source, and restart the task. A table that is kept to one partition has no such limit."
-        .formatted(what, stream.table(), stream.topic(), firstRemedy, mirror);
+  private Fault refusal(FaultKind kind, String what) {
+    return Fault.of(
+        kind,
+        stream.table(),
+        "Cannot apply %s of %s: topic %s spreads the table over several partitions, so the sink cannot tell which rows came before it. A table that is kept to one partition has no such limit."
+            .formatted(what, stream.table(), stream.topic()),
+        Remedy.of(RemedyStep.manual("drop the mirror " + mirror), RemedyStep.RESNAPSHOT));
   }
 }

@@ -1,6 +1,7 @@
 package io.rowtide.sink.store;
 
 import io.rowtide.core.chain.Scope;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.sink.fault.TableBlockedException;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,7 @@ public sealed interface WriteStep {
    * @param refusal if it is given, and there is such a row, throw {@link TableBlockedException}
    *     with it instead
    */
-  record Sweep(long floor, EventStamp at, @Nullable String refusal) implements WriteStep {}
+  record Sweep(long floor, EventStamp at, @Nullable Fault refusal) implements WriteStep {}
 
   /**
    * Removes the live rows of a range that no event has brought since a {@code _seq}. If the store

@@ -1,6 +1,7 @@
 package io.rowtide.sink.store.jdbc;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.fault.TableBlockedException;
@@ -200,8 +201,9 @@ final class MirrorTransactions {
         throw failure;
       }
       throw new TableBlockedException(
-          "Cannot refresh the mirror %s. %s Then restart the task; nothing is lost."
-              .formatted(mirror, lack.get()));
+          FaultKind.UNUSABLE_MIRROR,
+          null,
+          "Cannot refresh the mirror %s. %s".formatted(mirror, lack.get()));
     }
   }
 }

@@ -1,11 +1,10 @@
 package io.rowtide.sink.store.jdbc;
 
-import static java.util.stream.Collectors.joining;
-
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorSchema;
@@ -19,7 +18,6 @@ import java.util.Optional;
 
 /** What makes a table unsafe as a mirror, though its columns may fit. */
 final class TableChecks {
-  private static final String THEN = "Then restart the task; nothing is lost.";
 
   private TableChecks() {}
 
@@ -30,8 +28,11 @@ final class TableChecks {
     Optional<String> repair = catalog.makeTransactional(table.id());
     if (repair.isPresent()) {
       throw new TableBlockedException(
-          "%s has no transactions, so its rows cannot commit with the ledger. Run this on the target:\n  %s;\n%s"
-              .formatted(table.id(), repair.get(), THEN));
+          FaultKind.UNUSABLE_MIRROR,
+          null,
+          "%s has no transactions, so its rows cannot commit with the ledger."
+              .formatted(table.id()),
+          Remedy.of(RemedyStep.targetSql(List.of(repair.get()))));
     }
     refuseCascades(session.sql(), table, catalog.cascades(table.id(), isNew));
     checkWritable(session.sql(), table, schema);
@@ -57,16 +58,19 @@ final class TableChecks {
   private static void refuseCascades(
       SqlStatements sql, TargetTable table, List<TargetCatalog.ForeignKey> keys) {
     if (!keys.isEmpty()) {
-      String script =
+      List<String> drops =
           keys.stream()
               .map(
                   key ->
-                      "  ALTER TABLE %s DROP CONSTRAINT %s;\n"
+                      "ALTER TABLE %s DROP CONSTRAINT %s"
                           .formatted(sql.quote(key.table()), sql.quote(key.name())))
-              .collect(joining());
+              .toList();
       throw new TableBlockedException(
-          "The mirror %s has a part in a foreign key with CASCADE, SET NULL or SET DEFAULT, by which writing one table would silently change another. Run this on the target:\n%s%s"
-              .formatted(table.id(), script, THEN));
+          FaultKind.UNUSABLE_MIRROR,
+          null,
+          "The mirror %s has a part in a foreign key with CASCADE, SET NULL or SET DEFAULT, by which writing one table would silently change another."
+              .formatted(table.id()),
+          Remedy.of(RemedyStep.targetSql(drops)));
     }
   }
 
@@ -78,15 +82,21 @@ final class TableChecks {
       if (column != null
           && (column.traits().contains(TargetTable.Trait.COMPUTED)
               || (column.traits().contains(TargetTable.Trait.COUNTER) && !neverSet))) {
+        String name = sql.quote(wanted.name());
+        List<String> replace =
+            List.of(
+                "ALTER TABLE %s DROP COLUMN %s".formatted(sql.quote(table.id()), name),
+                sql.addColumn(table.id(), name + " " + wanted.declaration()));
         throw new TableBlockedException(
-            "The server fills column %s of the mirror %s, so the sink cannot give it the source's values. Leave it out at the source. Or drop any key or index that has it, and run this on the target:\n  ALTER TABLE %s DROP COLUMN %s;\n  %s;\nThen restart the task. If the mirror has rows, also change snapshot.version on the source."
-                .formatted(
-                    wanted.name(),
-                    table.id(),
-                    sql.quote(table.id()),
-                    sql.quote(wanted.name()),
-                    sql.addColumn(
-                        table.id(), sql.quote(wanted.name()) + " " + wanted.declaration())));
+            FaultKind.UNUSABLE_MIRROR,
+            null,
+            "The server fills column %s of the mirror %s, so the sink cannot give it the source's values."
+                .formatted(wanted.name(), table.id()),
+            Remedy.of(RemedyStep.manual("leave it out at the source")),
+            Remedy.of(
+                RemedyStep.manual("drop any key or index that has it"),
+                RemedyStep.targetSql(replace),
+                RemedyStep.RESNAPSHOT));
       }
     }
   }

@@ -3,6 +3,9 @@ package io.rowtide.sink.store.jdbc.dialect;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.store.TargetTable;
@@ -157,7 +160,10 @@ public abstract sealed class SqlExpressions permits SqlDefinitions {
         .orElseThrow(
             () ->
                 new TableBlockedException(
-                    "The mirror %s has lost its key's column %s. Drop it, change snapshot.version on the source, and restart the task."
-                        .formatted(Objects.requireNonNull(mirror).id(), name)));
+                    FaultKind.DRIFT,
+                    null,
+                    "The mirror %s has lost its key's column %s."
+                        .formatted(Objects.requireNonNull(mirror).id(), name),
+                    Remedy.of(RemedyStep.manual("drop the mirror"), RemedyStep.RESNAPSHOT)));
   }
 }

@@ -1,5 +1,6 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
+import io.rowtide.core.fault.Fault;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.store.NamingRules;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ public final class SqlSyntax {
   private final NamingRules names;
   private final Map<SqlTemplate, List<String>> texts = new EnumMap<>(SqlTemplate.class);
   private final Map<SqlTemplate, List<Case>> cases = new EnumMap<>(SqlTemplate.class);
-  private final Map<SqlTemplate, String> refusals = new EnumMap<>(SqlTemplate.class);
+  private final Map<SqlTemplate, Fault> refusals = new EnumMap<>(SqlTemplate.class);
   private final Set<SqlFeature> features = EnumSet.noneOf(SqlFeature.class);
   private final List<Case> escapes = new ArrayList<>(List.of(new Case(Pattern.compile("'"), "''")));
   private Set<String> transactionalWords = Set.of();
@@ -62,9 +63,9 @@ public final class SqlSyntax {
     return this;
   }
 
-  /** Blocks, with a message, each table that needs a template which this server cannot run. */
-  public SqlSyntax refuse(SqlTemplate template, String message) {
-    refusals.put(template, message);
+  /** Blocks, with a fault, each table that needs a template which this server cannot run. */
+  public SqlSyntax refuse(SqlTemplate template, Fault fault) {
+    refusals.put(template, fault);
     return this;
   }
 
@@ -142,7 +143,7 @@ public final class SqlSyntax {
 
   /** A template's statements for a type, with their placeholders still in them. */
   List<String> texts(SqlTemplate template, String type) {
-    String refusal = refusals.get(template);
+    Fault refusal = refusals.get(template);
     if (refusal != null) {
       throw new TableBlockedException(refusal);
     }

@@ -3,6 +3,9 @@ package io.rowtide.sink.store.jdbc.write;
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
@@ -49,19 +52,20 @@ public final class RangeCondition {
       throw unusable(
           range,
           schema,
-          "its events have no such column. Keep transforms from renaming or dropping it");
+          "its events have no such column",
+          "keep transforms from renaming or dropping it");
     }
     MirrorColumn column = schema.cells().get(index);
     if (schema.rescued().contains(column.name())) {
       throw unusable(
-          range, schema, "the mirror keeps it in _rescued. Add the column to the mirror");
+          range, schema, "the mirror keeps it in _rescued", "add the column to the mirror");
     }
     if (column.type().hasOwnOffset() && !session.sql().has(SqlFeature.KEEPS_OFFSETS)) {
       throw unusable(
           range,
           schema,
-          "the mirror keeps it as text, with each value's offset. Map it to %s with column.types"
-              .formatted(MappedType.MICROSECONDS));
+          "the mirror keeps it as text, with each value's offset",
+          "map it to %s with column.types".formatted(MappedType.MICROSECONDS));
     }
     Kind kind = column.type().kind();
     try {
@@ -70,7 +74,8 @@ public final class RangeCondition {
       throw unusable(
           range,
           schema,
-          "the bounds are not whole numbers, dates or timestamps of that column's type. Keep transforms and column.types from changing its type");
+          "the bounds are not whole numbers, dates or timestamps of that column's type",
+          "keep transforms and column.types from changing its type");
     }
   }
 
@@ -154,9 +159,16 @@ public final class RangeCondition {
   }
 
   private static TableBlockedException unusable(
-      Scope.Range range, MirrorSchema schema, String cause) {
+      Scope.Range range, MirrorSchema schema, String cause, String order) {
     return new TableBlockedException(
-        "Cannot replace a range of column %s in the mirror of %s: %s, then restart the task. If the events in the topic are at fault, move the sink's offset past them, and change snapshot.version on the source."
-            .formatted(range.column(), schema.shape().table(), cause));
+        FaultKind.UNUSABLE_MIRROR,
+        schema.shape().table(),
+        "Cannot replace a range of column %s in the mirror of %s: %s."
+            .formatted(range.column(), schema.shape().table(), cause),
+        Remedy.of(RemedyStep.manual(order)),
+        Remedy.when(
+            "If the events in the topic are at fault",
+            RemedyStep.manual("move the sink's offset past them"),
+            RemedyStep.RESNAPSHOT));
   }
 }

@@ -5,7 +5,10 @@ import static io.rowtide.sink.settings.SinkSettings.UPSERT_STRATEGY;
 
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.fault.BadValueException;
 import io.rowtide.sink.fault.TableBlockedException;
@@ -105,7 +108,7 @@ public final class RowWriter {
   }
 
   private void sweep(WriteStep.Sweep sweep) throws SQLException {
-    String refusal = sweep.refusal();
+    Fault refusal = sweep.refusal();
     if (refusal == null) {
       removal.sweep(sweep.floor(), sweep.at());
     } else if (removal.wouldSweep(sweep.floor())) {
@@ -134,9 +137,14 @@ public final class RowWriter {
     } catch (SQLException failure) {
       // No one record can be blamed any more.
       throw new TableBlockedException(
-          "Cannot swap the full refresh of %s into %s: %s Change that constraint, or set %s=delete_insert if rows only trade unique values. Then restart the task; nothing is lost."
-              .formatted(
-                  schema.shape().table(), table.id(), faultOfRows(failure), UPSERT_STRATEGY.key()));
+          FaultKind.REJECTED_ROW,
+          schema.shape().table(),
+          "Cannot swap the full refresh of %s into %s: %s"
+              .formatted(schema.shape().table(), table.id(), faultOfRows(failure)),
+          Remedy.of(RemedyStep.manual("change that constraint")),
+          Remedy.when(
+              "If rows only trade unique values",
+              RemedyStep.sinkSetting(UPSERT_STRATEGY, "delete_insert")));
     }
   }
 

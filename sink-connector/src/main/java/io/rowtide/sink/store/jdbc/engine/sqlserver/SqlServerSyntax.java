@@ -2,12 +2,17 @@ package io.rowtide.sink.store.jdbc.engine.sqlserver;
 
 import static io.rowtide.sink.store.jdbc.engine.sqlserver.SqlServerTypeRules.EXACT;
 
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.jdbc.dialect.SqlFeature;
 import io.rowtide.sink.store.jdbc.dialect.SqlSyntax;
 import io.rowtide.sink.store.jdbc.dialect.SqlTemplate;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -75,10 +80,16 @@ final class SqlServerSyntax {
     describeValues(syntax);
     describeTables(syntax, server);
     if (server.level() < FIRST_WITH_JSON) {
-      String message =
-          "Cannot read the column _rescued, since the database's compatibility level has no OPENJSON. Run this on the target:\n  ALTER DATABASE %s SET COMPATIBILITY_LEVEL = %s;\nThen restart the task; nothing is lost."
+      String raise =
+          "ALTER DATABASE %s SET COMPATIBILITY_LEVEL = %s"
               .formatted(database.quote(server.database()), FIRST_WITH_JSON);
-      syntax.refuse(SqlTemplate.MERGE_JSON, message).refuse(SqlTemplate.CONTAINS_JSON, message);
+      Fault fault =
+          Fault.of(
+              FaultKind.UNUSABLE_MIRROR,
+              null,
+              "Cannot read the column _rescued, since the database's compatibility level has no OPENJSON.",
+              Remedy.of(RemedyStep.targetSql(List.of(raise))));
+      syntax.refuse(SqlTemplate.MERGE_JSON, fault).refuse(SqlTemplate.CONTAINS_JSON, fault);
     }
     return syntax;
   }

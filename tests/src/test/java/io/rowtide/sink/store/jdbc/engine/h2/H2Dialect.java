@@ -1,6 +1,8 @@
 package io.rowtide.sink.store.jdbc.engine.h2;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.NamingRules;
@@ -18,7 +20,9 @@ import java.util.Set;
 
 /** H2's SQL and catalog. It has no JSON functions, and so cannot rescue columns. */
 final class H2Dialect extends Dialect {
-  private static final String NO_JSON = "H2 cannot merge JSON. Choose another drift.policy.";
+  private static final Fault NO_JSON =
+      Fault.of(
+          FaultKind.UNUSABLE_MIRROR, null, "H2 cannot merge JSON. Choose another drift.policy.");
   private static final String JOINED = "MERGE INTO {table} AS m USING {rows} AS s ON {match}";
 
   private static final String COLUMNS =
