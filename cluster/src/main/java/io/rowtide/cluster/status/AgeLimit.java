@@ -24,8 +24,20 @@ public record AgeLimit(Duration age, boolean pastSchedule) {
       return explainer.reasons(mirror);
     } else if (mirror.ledgerProblem() != null) {
       return List.of("Its ledger cannot be read. " + mirror.ledgerProblem());
+    } else if (isBetweenReads(mirror)) {
+      return staleness(mirror, now).stream().toList();
     }
     return explainer.holdUp(mirror).or(() -> staleness(mirror, now)).stream().toList();
+  }
+
+  /**
+   * A table with no key that is always written always has a read to come, so only its age counts.
+   */
+  private static boolean isBetweenReads(MirroredTable mirror) {
+    MirroredTable.State state = mirror.state();
+    return mirror.offset() != null
+        && mirror.offset().isKeyless()
+        && (state == MirroredTable.State.BEHIND || state == MirroredTable.State.SNAPSHOTTING);
   }
 
   private Optional<String> staleness(MirroredTable mirror, Instant now) {
@@ -42,7 +54,9 @@ public record AgeLimit(Duration age, boolean pastSchedule) {
             ? "It is not known to be current."
             : "It was last known to be current at %s, which is not within %s."
                 .formatted(asOf.truncatedTo(ChronoUnit.SECONDS), words());
-    if (mirror.state() == MirroredTable.State.BEHIND) {
+    if (isBetweenReads(mirror)) {
+      return Optional.of(known + " " + StateExplainer.KEYLESS);
+    } else if (mirror.state() == MirroredTable.State.BEHIND) {
       return Optional.of(
           known
               + " Its sink has not applied all that its source has sent. If that lasts, the workers' logs say whether the sink can write to the target.");

@@ -7,6 +7,9 @@ import java.util.Optional;
 
 /** Says why a table is in its state, in one reader's words. */
 public record StateExplainer(PipelineWording wording) {
+  static final String KEYLESS =
+      "It has no key, so it is read in full, with a rest after each read that grows with its size. Give it a key to have its changes at once.";
+
   /** Each cause of its trouble, with the remedies; none if it is in no trouble. */
   public List<String> reasons(MirroredTable mirror) {
     return switch (mirror.state()) {
@@ -15,8 +18,10 @@ public record StateExplainer(PipelineWording wording) {
       case FAILED -> mirror.failure().stream().toList();
       case STALE ->
           List.of(
-              "Its source has not been known to be current for over %s minutes past its schedule. The workers' logs say if it cannot reach its database."
-                  .formatted(TableSchedule.STALE_AFTER.toMinutes()));
+              "Its source has not been known to be current for over %s minutes past its schedule. The workers' logs say if it cannot reach its database.%s"
+                  .formatted(
+                      TableSchedule.STALE_AFTER.toMinutes(),
+                      mirror.offset() != null && mirror.offset().isKeyless() ? " " + KEYLESS : ""));
       case UNREAD -> List.of("No Rowtide sink reads the topic %s.".formatted(mirror.topic()));
       default -> List.of();
     };

@@ -59,6 +59,7 @@ class MirroredTableTest {
   private Position applied = SENT;
   private long generation = 1;
   private TableState.Compared compared = TableState.Compared.NEVER;
+  private TableState.Digests digests = TableState.Digests.NONE;
   private LedgerStatus status = LedgerStatus.of("streaming");
 
   private static DeployedConnector connector(
@@ -85,7 +86,7 @@ class MirroredTableTest {
             null,
             SENT,
             asOf,
-            TableState.Digests.NONE,
+            digests,
             compared,
             null,
             StoredPartitions.NONE),
@@ -112,6 +113,18 @@ class MirroredTableTest {
     generation = 0;
     assertThat(silentFor(2).state()).isEqualTo(State.GAP);
     assertThat(EXPLAINER.reason(silentFor(2))).get().asString().contains("RESNAPSHOT");
+  }
+
+  @Test
+  void busyTableWithNoKeyIsJudgedByItsAge() {
+    digests = new TableState.Digests("", "", "checksum", "");
+    compared = new TableState.Compared(true, 0, true, "");
+    assertThat(silentFor(2).state()).isEqualTo(State.BEHIND);
+    assertThat(AgeLimit.USUAL.whyNotCurrent(silentFor(2), Instant.now(), EXPLAINER)).isEmpty();
+    assertThat(AgeLimit.USUAL.whyNotCurrent(silentFor(6), Instant.now(), EXPLAINER))
+        .singleElement()
+        .asString()
+        .contains("no key");
   }
 
   @Test

@@ -5,6 +5,10 @@ import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
 
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
@@ -27,6 +31,7 @@ import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.TargetTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -104,10 +109,28 @@ final class SchemaFitter {
     }
     boolean needsNoKey = mode == WriteMode.APPEND || (mode == WriteMode.MIRROR && batch.swaps());
     if (batch.events().shape().key().isEmpty() && !needsNoKey && !batch.onlyTruncates()) {
-      throw new TableBlockedException(
-          "Cannot mirror %s with %s=%s: its events have no key. Give the source table a key, or set %s=append, or mirror for a full refresh."
-              .formatted(stream.table(), WRITE_MODE.key(), mode.word(), modeKey()));
+      throw new TableBlockedException(lacksKey(batch.swaps()));
     }
+  }
+
+  /** A later snapshot can take the place of a full refresh, but of no other events. */
+  private Fault lacksKey(boolean isRefresh) {
+    List<Remedy> remedies = new ArrayList<>();
+    if (isRefresh) {
+      remedies.add(Remedy.of(RemedyStep.manual("give the source table a key")));
+      remedies.add(
+          Remedy.when(
+              "To keep only its present rows",
+              RemedyStep.sinkSetting(WRITE_MODE, WriteMode.MIRROR.word())));
+    }
+    remedies.add(
+        Remedy.when(
+            "To add a row for every event",
+            RemedyStep.sinkSetting(WRITE_MODE, WriteMode.APPEND.word())));
+    String cause =
+        "The events of %s have no key, which the write mode %s needs to tell rows apart."
+            .formatted(stream.table(), mode.word());
+    return new Fault(FaultKind.UNUSABLE_MIRROR, stream.table(), cause, remedies);
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.rowtide.sink.apply;
 
+import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.TableRemovalNotice;
 import io.rowtide.core.fault.Fault;
@@ -60,6 +61,9 @@ public final class StreamApplier {
 
   /** The offset of the first event of the last batch. Those before it need no writing. */
   private long firstAdmitted;
+
+  /** If that batch is refused, what a later snapshot may take the place of. */
+  private @Nullable Position skippable;
 
   /** Whether the next drain is another try at what has failed before. */
   private boolean triesAgain;
@@ -140,6 +144,7 @@ public final class StreamApplier {
 
   private Next writeOrBlock(MirrorStore store, boolean lastTry) throws StoreException {
     Fault fault;
+    skippable = null;
     try {
       return writeBatch(store);
     } catch (StoreException failure) {
@@ -152,7 +157,7 @@ public final class StreamApplier {
     } catch (TableBlockedException obstacle) {
       fault = obstacle.faultOf(stream.table());
     }
-    return block(new StreamBlock(fault, null));
+    return block(new StreamBlock(fault, skippable));
   }
 
   private Next writeBatch(MirrorStore store) throws StoreException {
@@ -172,6 +177,7 @@ public final class StreamApplier {
     }
     AdmittedBatch batch = buffer.admit(limit, current.entry().progress());
     firstAdmitted = batch.size() > 0 ? batch.events().offset(0) : 0;
+    skippable = StreamBlock.skippable(batch, settings.get(SinkSettings.WRITE_MODE, stream.table()));
     if (buffer.isNews(batch)) {
       Gap gap = batch.gap();
       Outcome outcome =

@@ -5,6 +5,7 @@ import io.rowtide.core.chain.Position;
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.fault.Fault;
+import io.rowtide.sink.apply.admit.AdmittedBatch;
 import io.rowtide.sink.intake.EventBatch;
 import io.rowtide.sink.intake.EventQueue;
 import io.rowtide.sink.settings.WriteMode;
@@ -25,6 +26,17 @@ record StreamBlock(Fault fault, @Nullable Position skippable) {
   static @Nullable Position skippable(Change refused, WriteMode mode) {
     Link link = refused.link();
     return mode == WriteMode.MIRROR && link != null && replacesEveryRow(link)
+        ? link.position()
+        : null;
+  }
+
+  /** The same for a full refresh with no key, which these modes can never take. */
+  static @Nullable Position skippable(AdmittedBatch batch, WriteMode mode) {
+    Link link = batch.size() > 0 && batch.swaps() ? batch.first().link() : null;
+    return (mode == WriteMode.HISTORY || mode == WriteMode.SOFT_DELETE)
+            && link != null
+            && replacesEveryRow(link)
+            && batch.events().shape().key().isEmpty()
         ? link.position()
         : null;
   }

@@ -81,8 +81,7 @@ final class WaitingEvents {
     OptionalLong snapshot = block.snapshotIn(events);
     if (snapshot.isPresent()) {
       events.dropBelow(snapshot.getAsLong());
-      log.info(
-          "A new snapshot takes the place of the row that was refused. {}", block.fault().cause());
+      log.info("A new snapshot takes the place of what was refused. {}", block.fault().cause());
     }
     return snapshot.isPresent();
   }

@@ -28,7 +28,10 @@ final class PlainRows {
    */
   static Optional<TableId> table(ConnectRecord<?> record, List<ColumnSelector> selectors) {
     String name = record instanceof SinkRecord sunk ? sunk.originalTopic() : record.topic();
-    Schema schema = record.keySchema() != null ? record.keySchema() : record.valueSchema();
+    Schema schema =
+        record.key() != null && record.keySchema() != null
+            ? record.keySchema()
+            : record.valueSchema();
     Matcher named = OF_TABLE.matcher(schema == null ? "" : String.valueOf(schema.name()));
     if (named.matches() && !letters(named.group(1)).equals(letters(name))) {
       requireAgreement(name, RecordFormat.Plain.tableOf(named.group(1)), selectors);

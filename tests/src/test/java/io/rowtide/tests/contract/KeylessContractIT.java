@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -92,6 +93,51 @@ class KeylessContractIT {
     source.execute("DELETE FROM t WHERE id = 4", "DELETE FROM bag WHERE id = 1");
     pipeline.awaitMirrored("t", "bag");
     assertThat(pipeline.records("t")).last().matches(record -> record.isTombstone());
+  }
+
+  @Test
+  void historyHoldsATableAloneWhileItHasNoKey() {
+    try (Pipeline pipeline = new Pipeline()) {
+      Database source = pipeline.source();
+      Database target = pipeline.target();
+      Rows.create(source, 2);
+      source.execute("CREATE TABLE late AS SELECT * FROM t");
+      pipeline.sinkConnector().set("write.mode", "history").expectHeldTables();
+      pipeline.start();
+      String reason = "SELECT reason FROM _rowtide_ledger WHERE mirror = 'late'";
+      pipeline.awaitAsserted(() -> assertThat(target.value(reason)).contains("no key"));
+      source.execute("UPDATE t SET n = 0");
+      pipeline.await("t to go on", () -> target.number("SELECT count(*) FROM t") == 4);
+
+      source.execute("ALTER TABLE late ADD PRIMARY KEY (id)");
+
+      pipeline.await("late", () -> target.rows("SELECT id FROM late WHERE _current").size() == 2);
+    }
+  }
+
+  @Test
+  void maskedRowsReachACompactedTopicThatIsSpreadByKey() {
+    try (Pipeline pipeline = new Pipeline()) {
+      pipeline
+          .source()
+          .execute(
+              "CREATE TABLE bag AS SELECT 1 n, 'secret'::text email, 'secret'::text note FROM generate_series(1, 3)");
+      pipeline
+          .sourceConnector()
+          .set("topic.creation.default.partitions", 3)
+          .set("topic.creation.default.replication.factor", 1)
+          .set("topic.creation.default.cleanup.policy", "compact")
+          .set("topic.partitioning", "key")
+          .set("columns.exclude", "note")
+          .set("transforms", "mask")
+          .set("transforms.mask.type", "io.rowtide.smt.Mask")
+          .set("transforms.mask.rules", "bag.email:hash")
+          .set("transforms.mask.secret", "sixteen characters or more");
+      pipeline.start();
+
+      pipeline.await("the rows", () -> pipeline.target().rows("SELECT * FROM bag").size() == 3);
+      assertThat(pipeline.target().rows("SELECT * FROM bag").toString()).doesNotContain("secret");
+    }
   }
 
   static List<Route> logs() {

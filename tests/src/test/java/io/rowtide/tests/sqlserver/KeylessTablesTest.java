@@ -19,6 +19,7 @@ class KeylessTablesTest {
             byLog ? Rig.log(server) : Rig.trigger(server).set("allow.output.errors", true)) {
       server.createTable("dbo", "bag", "n | int");
       server.commit("INSERT INTO dbo.bag VALUES (1), (1)");
+      server.administer("EXEC sys.sp_cdc_enable_db;");
       assertThat(rig.validate()).isEmpty();
       rig.start().until(() -> refreshes(rig) == 1);
 

@@ -24,6 +24,7 @@ import javax.crypto.spec.SecretKeySpec;
 public final class OffsetCipher {
   public static final OffsetCipher NONE = new OffsetCipher(false, "");
 
+  static final String SEALED = "sealed";
   private static final int NONCE = 12;
   private static final int TAG = 16;
   private static final SecureRandom RANDOM = new SecureRandom();
@@ -49,6 +50,15 @@ public final class OffsetCipher {
 
   boolean isNeeded() {
     return masks;
+  }
+
+  /** The text as it is, or if the source masks, encrypted and marked so. */
+  String seal(String text) {
+    return masks ? SEALED + encrypt(text) : text;
+  }
+
+  Optional<String> unseal(String text) {
+    return text.startsWith(SEALED) ? decrypt(text.substring(SEALED.length())) : Optional.of(text);
   }
 
   String encrypt(String text) {

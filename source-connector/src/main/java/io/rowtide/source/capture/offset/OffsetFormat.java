@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -34,7 +33,7 @@ public final class OffsetFormat {
   private static final String COMPARED = "compared";
   private static final String WHOLE = "whole";
   private static final String READING = "reading";
-  private static final String SEALED = "sealed";
+  private static final String SEALED = OffsetCipher.SEALED;
 
   /** An offset is one Kafka record, and a broker takes 1 MiB by default. */
   private static final int MOST_BYTES = 900_000;
@@ -132,10 +131,10 @@ public final class OffsetFormat {
       }
       String name = join(List.of(table.table().schema(), table.table().name()));
       fields.put(TABLE + name, join(words));
-      if (!table.digests().rows().isEmpty()) {
+      if (table.isKeyless()) {
         // The checksum of a few rows would give a masked value away to anyone who guessed it.
         String rows = join(List.of(table.digests().rows(), table.digests().writeCounter()));
-        fields.put(ROWS + name, cipher.isNeeded() ? SEALED + cipher.encrypt(rows) : rows);
+        fields.put(ROWS + name, cipher.seal(rows));
       }
       if (!table.partitions().equals(StoredPartitions.NONE)) {
         fields.put(PARTITIONS + name, join(table.partitions().words()));
@@ -164,10 +163,12 @@ public final class OffsetFormat {
           String name = key.substring(TABLE.length());
           List<String> words = split(text(fields, key));
           List<String> rows =
-              Optional.ofNullable(fields.get(ROWS + name))
-                  .flatMap(text -> unsealed(text.toString(), cipher))
-                  .map(OffsetFormat::split)
-                  .orElse(List.of("", ""));
+              fields.containsKey(ROWS + name)
+                  ? cipher
+                      .unseal(text(fields, ROWS + name))
+                      .map(OffsetFormat::split)
+                      .orElse(List.of(TableState.Digests.UNKNOWN_ROWS, ""))
+                  : List.of("", "");
           StoredPartitions partitions =
               fields.containsKey(PARTITIONS + name)
                   ? StoredPartitions.parse(split(text(fields, PARTITIONS + name)))
@@ -249,7 +250,7 @@ public final class OffsetFormat {
     List<Object> words =
         new ArrayList<>(
             List.of(
-                cipher.isNeeded() ? SEALED + cipher.encrypt(watermark) : watermark,
+                cipher.seal(watermark),
                 state.ranAt(),
                 state.comparedAt(),
                 state.due(),
@@ -260,15 +261,9 @@ public final class OffsetFormat {
     return words;
   }
 
-  private static Optional<String> unsealed(String text, OffsetCipher cipher) {
-    return text.startsWith(SEALED)
-        ? cipher.decrypt(text.substring(SEALED.length()))
-        : Optional.of(text);
-  }
-
   private static PollingState polling(List<String> words, OffsetCipher cipher) {
     return new PollingState(
-        unsealed(words.get(0), cipher).map(Long::valueOf).orElse(Long.MIN_VALUE),
+        cipher.unseal(words.get(0)).map(Long::valueOf).orElse(Long.MIN_VALUE),
         Long.parseLong(words.get(1)),
         Long.parseLong(words.get(2)),
         Boolean.parseBoolean(words.get(3)),

@@ -37,11 +37,12 @@ public record TableState(
    *
    * @param columns the names that its sinks have been shown
    * @param transforms what the transforms do to it
-   * @param rows if it has no key, the checksum of its last full refresh
+   * @param rows if it has no key, the checksum of its last full refresh, or {@link #UNKNOWN_ROWS}
    * @param writeCounter the database's count of its writes, when it was last found to have those
    */
   public record Digests(String columns, String transforms, String rows, String writeCounter) {
     public static final Digests NONE = new Digests("", "");
+    public static final String UNKNOWN_ROWS = "?";
 
     public Digests(String columns, String transforms) {
       this(columns, transforms, "", "");
@@ -82,6 +83,11 @@ public record TableState(
         Compared.NEVER,
         null,
         StoredPartitions.NONE);
+  }
+
+  /** Whether log or trigger capture reads it in full, for lack of a key. */
+  public boolean isKeyless() {
+    return !digests.rows().isEmpty();
   }
 
   /** The same table with a snapshot yet to begin. */

@@ -18,9 +18,14 @@ public final class SentRows {
     writeCounter = stored.writeCounter();
   }
 
-  /** Empty if it is not known what the sinks have. */
+  /** As {@link TableState.Digests#rows} has it. */
   public String checksum() {
     return checksum;
+  }
+
+  /** Whether it is known which rows the sinks have. */
+  public boolean areKnown() {
+    return !checksum.isEmpty() && !checksum.equals(TableState.Digests.UNKNOWN_ROWS);
   }
 
   /** What the database's count of the table's writes was before those rows were last read. */
@@ -46,6 +51,11 @@ public final class SentRows {
   }
 
   public void forget() {
+    checksum = TableState.Digests.UNKNOWN_ROWS;
+  }
+
+  /** For a table that now has a key. */
+  public void clear() {
     checksum = "";
   }
 }

@@ -58,7 +58,7 @@ final class RefreshScans {
   /** Refreshes the table, unless its rows prove to be those that were last sent. */
   void check(KeylessTable table) {
     CapturedTable captured = table.captured();
-    if (captured.rows().checksum().isEmpty()) {
+    if (!captured.rows().areKnown()) {
       refresh(table);
     } else {
       runner.cancel(captured);

@@ -50,8 +50,7 @@ final class RefreshScheduler {
             String counter = counters.getOrDefault(id, "");
             table.follow(signalOf(found, counter), counter, now);
             keyless.put(id, table);
-          } else if (captured.chain().scope().equals(Scope.SWAP)
-              || !captured.rows().checksum().isEmpty()) {
+          } else if (!captured.rows().checksum().isEmpty()) {
             gainKey(captured);
           }
         });
@@ -63,7 +62,7 @@ final class RefreshScheduler {
     KeylessTable table = new KeylessTable(captured, settings);
     table.postpone(now, started ? GRACE_HEARTBEATS : 0);
     captured.chain().setScope(Scope.SWAP);
-    if (captured.snapshot().isPending()) {
+    if (captured.snapshot().isPending() || !captured.rows().areKnown()) {
       scans.refresh(table);
     }
     return table;
@@ -71,7 +70,7 @@ final class RefreshScheduler {
 
   /** Its snapshot is to come. Any change before that must tell the sink so. */
   private void gainKey(CapturedTable captured) {
-    captured.rows().forget();
+    captured.rows().clear();
     captured.chain().setScope(Scope.SWEEP);
     captured.chain().openGeneration();
   }

@@ -161,6 +161,33 @@ class OffsetFormatTest {
   }
 
   @Test
+  void checksumOfATableWithNoKeyIsKeptAndSealedLikeARowValue() {
+    TableState table =
+        new TableState(
+            new TableId("s", "t"),
+            LAST,
+            9,
+            8,
+            "1",
+            "f",
+            null,
+            LAST,
+            7,
+            new TableState.Digests("c", "t", "0ddba11", "counted"),
+            TableState.Compared.NEVER,
+            null,
+            StoredPartitions.NONE);
+    for (OffsetCipher cipher : List.of(OffsetCipher.NONE, masking("a secret"))) {
+      Map<String, Object> stored = OffsetFormat.write(checkpoint(List.of(table)), cipher);
+      assertThat(OffsetFormat.read(stored, cipher).tables()).containsExactly(table);
+    }
+    Map<String, Object> sealed = OffsetFormat.write(checkpoint(List.of(table)), masking("one"));
+    assertThat(sealed.toString()).doesNotContain("0ddba11");
+    assertThat(OffsetFormat.read(sealed, masking("another")).tables().get(0).digests().rows())
+        .isEqualTo(TableState.Digests.UNKNOWN_ROWS);
+  }
+
+  @Test
   void anotherConnectorsOffsetIsRefusedWithTheRemedy() {
     assertThatThrownBy(() -> OffsetFormat.read(Map.of("lsn", 7L), OffsetCipher.NONE))
         .hasMessageContaining("reset its offsets");
