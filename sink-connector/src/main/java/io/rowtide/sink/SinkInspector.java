@@ -8,6 +8,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.FaultEntries;
 import io.rowtide.sink.apply.MirrorOwnership;
 import io.rowtide.sink.apply.MirrorPreview;
+import io.rowtide.sink.apply.index.DeclaredIndexes;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.LedgerSummary;
@@ -131,6 +132,19 @@ public final class SinkInspector implements AutoCloseable {
               entries.stream().filter(this::isOurs).toList(),
               entries.stream().filter(faults::isOnlyFault).toList());
         });
+  }
+
+  /**
+   * Gives a mirror the indexes that the config asks for, or waits for the session that is doing so.
+   * The inspector is then fit only for more of the same.
+   */
+  public void buildIndexes(LedgerSummary entry) {
+    try {
+      DeclaredIndexes.build(store, settings, entry.source(), entry.mirror());
+    } catch (StoreException failure) {
+      throw new ConnectException(
+          "Cannot build the indexes of %s: %s".formatted(entry.mirror(), failure.getMessage()));
+    }
   }
 
   /** The {@code _seq} of the last event that a mirror was given; zero if it has had none. */

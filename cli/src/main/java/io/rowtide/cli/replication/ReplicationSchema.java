@@ -21,8 +21,13 @@ final class ReplicationSchema {
       Map.ofEntries(
           Map.entry("pre_sql", "Write it as a query under hooks: pre."),
           Map.entry("post_sql", "Write it as a query under hooks: post."),
+          Map.entry("table_keys", "Put it under target_options."),
           Map.entry(
-              "table_keys", "Add indexes to the mirror yourself; the sink leaves them alone."),
+              "partition",
+              "To partition a mirror, make it yourself; the sink uses a table that fits."),
+          Map.entry(
+              "cluster", "No target of Rowtide's has such a key. List its columns under index."),
+          Map.entry("sort", "No target of Rowtide's has such a key. List its columns under index."),
           Map.entry("table_ddl", "Make the mirror yourself; the sink uses a table that fits."),
           Map.entry("limit", "A mirror has every row. Choose some with where."),
           Map.entry(

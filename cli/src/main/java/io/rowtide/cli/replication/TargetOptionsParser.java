@@ -43,11 +43,24 @@ record TargetOptionsParser(
         .get("add_new_columns")
         .ifPresent(adds -> sink.put("drift.policy", adds.flag() ? "auto_add" : "block_and_alert"));
     choose(options.get("drift_policy"), "drift.policy", "auto_add", "block_and_alert", "rescue");
+    options
+        .get("table_keys")
+        .ifPresent(keys -> sink.put("indexes", TableKeysParser.indexes(keys, primaryKey())));
+    for (String flag :
+        List.of("tinyint1_as_boolean", "zero_dates_as_null", "invalid_dates_as_null")) {
+      options
+          .get(flag)
+          .ifPresent(on -> sink.put(flag.replace('_', '.'), String.valueOf(on.flag())));
+    }
     options.get("column_casing").ifPresent(casing -> casing.word("source"));
     RunHook.sinkSql(layer.get("hooks").get("pre_merge"), target)
         .ifPresent(sql -> sink.put("sql.before.merge", sql));
     RunHook.sinkSql(layer.get("hooks").get("post_merge"), target)
         .ifPresent(sql -> sink.put("sql.after.merge", sql));
+  }
+
+  private String primaryKey() {
+    return source.getOrDefault("key.columns", "");
   }
 
   private void deleteMissing(YamlNode deletes, boolean isOwn) {

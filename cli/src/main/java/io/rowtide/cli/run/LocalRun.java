@@ -115,6 +115,9 @@ public final class LocalRun {
         follow(monitor, catchUp, limit(plan), () -> local.trim(sinks));
         local.stopConnectors();
         local.trim(sinks);
+        if (catchUp.isDone()) {
+          FinalIndexes.build(file, plan);
+        }
         List<MirroredTable> last =
             monitor.chosen(cluster.read(cluster.connectors(names::contains), file));
         see(last, catchUp);

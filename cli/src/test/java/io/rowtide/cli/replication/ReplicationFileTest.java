@@ -48,6 +48,52 @@ class ReplicationFileTest {
   }
 
   @Test
+  void tableKeysAndTheOptInsBecomeSinkSettings() throws IOException {
+    String streams =
+        """
+        defaults:
+          target_options: {tinyint1_as_boolean: Yes, zero_dates_as_null: true, table_keys: {index: seen}}
+        streams:
+          shop.*:
+          shop.bare: {target_options: {table_keys: {index: []}, tinyint1_as_boolean: false}}
+          shop.orders:
+            primary_key: [id]
+            target_options:
+              table_keys: {primary: [id], index: [a, [b, Order Date]], unique: [code, a]}
+        """;
+
+    assertThat(compile(streams).get(0).sink().settings())
+        .contains(
+            entry("tinyint1.as.boolean", "true"),
+            entry("zero.dates.as.null", "true"),
+            entry("indexes", "seen"),
+            entry("table.shop.bare.indexes", ""),
+            entry("table.shop.bare.tinyint1.as.boolean", "false"),
+            entry("table.shop.orders.indexes", "a, (b, \"Order Date\"), code"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          index: [lower(email)]    | no expression
+          index: [created_at DESC] | no order
+          index: [{by_a: [a]}]     | names its indexes
+          index: "a, b"            | as an item of a list
+          index: [[a, a]]          | each of them once
+          primary: [a]             | primary_key: [a]
+          partition: [a]           | make it yourself
+          indx: [a]                | Did you mean index?
+          """)
+  void tableKeysThatNoMirrorCanHaveAreRefused(String keys, String advice) {
+    assertThatThrownBy(
+            () ->
+                compile("streams: {shop.t: {target_options: {table_keys: {%s}}}}".formatted(keys)))
+        .hasMessageContaining(advice);
+  }
+
+  @Test
   void eachWayOfCapturingGetsAPairAndANamedStreamLeavesTheWildcard() throws IOException {
     List<ConnectorPair> pairs = read(example()).pairs();
 

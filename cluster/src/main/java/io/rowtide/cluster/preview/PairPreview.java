@@ -97,8 +97,11 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
         value.recommendedValues().forEach(each -> advice.add(String.valueOf(each)));
       }
     }
-    return new PairPreview(
-        problems, advice, problems.isEmpty() ? tables(pair, id -> true) : List.of());
+    List<Table> tables = problems.isEmpty() ? tables(pair, id -> true) : List.of();
+    if (!tables.isEmpty() && tables.stream().allMatch(table -> table.problem() == null)) {
+      advice.addAll(IndexAdvice.on(pair));
+    }
+    return new PairPreview(problems, advice, tables);
   }
 
   /** Holds the source's present definitions against their mirrors. */

@@ -6,13 +6,16 @@ import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.drift.DriftPlanner;
+import io.rowtide.sink.apply.index.DeclaredIndexes;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.StreamPartition;
+import io.rowtide.sink.store.IndexPlan;
 import io.rowtide.sink.store.InspectableStore;
 import io.rowtide.sink.store.MirrorRows;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.TargetTable;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What the sink would make of a mirror, found without claiming or changing it. */
@@ -42,7 +45,12 @@ public final class MirrorPreview {
     if (table != null) {
       store.check(table, drift.schema(), state.lastShape().isEmpty());
     }
-    return store.statements(drift.plan(List.of()));
+    List<String> statements = new ArrayList<>(store.statements(drift.plan(List.of())));
+    IndexPlan wanted = DeclaredIndexes.of(store, settings, state, drift.schema()).require();
+    if (store.indexes().isPresent()) {
+      statements.addAll(store.indexes().get().statements(wanted));
+    }
+    return statements.stream().distinct().toList();
   }
 
   public MirrorRows rows() {

@@ -12,6 +12,7 @@ import io.rowtide.core.fault.Fault;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
 import io.rowtide.sink.apply.collapse.WritePlanner;
+import io.rowtide.sink.apply.index.DeclaredIndexes;
 import io.rowtide.sink.fault.BadValueException;
 import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerEntry;
@@ -41,11 +42,13 @@ final class MirrorWriter {
   private final MirrorHandle mirror;
   private final PartitionLimits partitions;
   private final SchemaFitter fitter;
+  private final Settings settings;
   private final boolean gapsAllowed;
   private SchemaFitter.@Nullable Fitted fitted;
 
   MirrorWriter(MirrorHandle mirror, Settings settings, SinkRules rules, boolean severalPartitions) {
     this.mirror = mirror;
+    this.settings = settings;
     partitions = new PartitionLimits(mirror.stream(), mirror.state(), severalPartitions);
     fitter = new SchemaFitter(mirror, settings, rules);
     gapsAllowed = settings.get(GAPS_ALLOWED, mirror.stream().table());
@@ -125,6 +128,9 @@ final class MirrorWriter {
     }
     if (fit == null) {
       return new Outcome.Conflict();
+    } else if (entry().schemaVersion() == 0 && fit.takes(batch)) {
+      DeclaredIndexes.of(mirror.store(), settings, mirror.state(), fit.mappings().schema())
+          .require();
     }
     Outcome outcome = writeRows(batch, attempt, fit, shared);
     if (outcome.isCommitted() && fit.takes(batch)) {

@@ -81,6 +81,13 @@ public final class SinkSettings {
           .perTable()
           .doc(
               "Text to write in place of each NUL character (U+0000) outside the key, where the target cannot store one. If it is empty, such a value is an error.");
+  public static final Setting<List<IndexColumns>> INDEXES =
+      Setting.parsed("indexes", IndexColumns::parse)
+          .orElse("")
+          .perTable()
+          .doc(
+              "The indexes that the mirror is to have, such as customer_id, (status, created_at). They are built once its first snapshot has ended, and dropped when they leave this list. An entry for all tables is for those that have its columns.");
+
   public static final Setting<SqlHook> BEFORE_MERGE =
       hook("sql.before.merge")
           .doc(
@@ -119,6 +126,7 @@ public final class SinkSettings {
           ZERO_DATES_AS_NULL,
           INVALID_DATES_AS_NULL,
           NUL_REPLACEMENT,
+          INDEXES,
           BEFORE_MERGE,
           AFTER_MERGE,
           AFTER_SNAPSHOT,

@@ -9,24 +9,34 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.BadValueException;
 import io.rowtide.sink.fault.UnsupportedValueException;
+import io.rowtide.sink.settings.IndexColumns;
+import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.type.MappedType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives cells the types that the user has chosen, and tells the user when to choose one. */
 public final class ColumnMappings {
+  /** In the words of PostgreSQL and of SQL Server. */
+  private static final Pattern TOO_LONG_TO_INDEX =
+      Pattern.compile("index row |" + IndexPlan.PREFIX);
+
   private final MirrorSchema schema;
+  private final List<IndexColumns> indexes;
   private final String entries;
   private final NulledDates nulled;
   private final Map<Integer, MappedType> byCell = new HashMap<>();
   private final int[] dateCells;
 
-  private ColumnMappings(MirrorSchema schema, String entries, NulledDates nulled) {
+  private ColumnMappings(
+      MirrorSchema schema, String entries, NulledDates nulled, List<IndexColumns> indexes) {
+    this.indexes = indexes;
     this.schema = schema;
     this.entries = entries;
     this.nulled = nulled;
@@ -37,7 +47,7 @@ public final class ColumnMappings {
   }
 
   public static ColumnMappings none(MirrorSchema schema) {
-    return new ColumnMappings(schema, "", NulledDates.NONE);
+    return new ColumnMappings(schema, "", NulledDates.NONE, List.of());
   }
 
   /** Blocks if the settings name a column that the table lacks. */
@@ -48,7 +58,8 @@ public final class ColumnMappings {
         new ColumnMappings(
             schema,
             ChosenTypes.entries(settings, shape.table()),
-            NulledDates.of(settings, shape.table()));
+            NulledDates.of(settings, shape.table()),
+            settings.get(SinkSettings.INDEXES, shape.table()));
     Map<String, MappedType> byName =
         ChosenTypes.of(
             shape,
@@ -70,13 +81,16 @@ public final class ColumnMappings {
 
   /** The fault of rejected rows, with the setting that cures it if it has no remedy yet. */
   public BadValueException explain(Outcome.Rejected rejected) {
+    String message = String.valueOf(rejected.fault().getMessage());
     if (rejected.fault() instanceof UnsupportedValueException unfit) {
       return explain(unfit);
+    } else if (!indexes.isEmpty() && TOO_LONG_TO_INDEX.matcher(message).find()) {
+      return new BadValueException(message, List.of(withoutIndex(message)));
     }
     return rejected.hasRemedy()
         ? rejected.fault()
         : new BadValueException(
-            String.valueOf(rejected.fault().getMessage()),
+            message,
             List.of(
                 Remedy.of(
                     RemedyStep.manual(
@@ -108,6 +122,16 @@ public final class ColumnMappings {
     }
     remedies.addAll(fault.remedies());
     return new BadValueException(cause, remedies);
+  }
+
+  /** The target does not always say which index it is. */
+  private Remedy withoutIndex(String message) {
+    List<IndexColumns> rest =
+        indexes.stream().filter(index -> !message.contains(IndexPlan.PREFIX + index.id())).toList();
+    String value = rest.equals(indexes) ? "<the other indexes>" : IndexColumns.format(rest);
+    return Remedy.when(
+        "To have the sink drop the index that the value is too long for",
+        RemedyStep.sinkSetting(SinkSettings.INDEXES, value));
   }
 
   /** A column that has an entry of its own is left to that. */

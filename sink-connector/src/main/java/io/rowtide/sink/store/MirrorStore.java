@@ -70,6 +70,11 @@ public interface MirrorStore extends AutoCloseable {
    */
   default void check(TargetTable table, MirrorSchema schema, boolean isNew) throws StoreException {}
 
+  /** Empty if the sink can make no indexes in this store. */
+  default Optional<IndexStore> indexes() {
+    return Optional.empty();
+  }
+
   /**
    * The names of the slots and triggers through which Rowtide may be capturing a table; empty if
    * this store cannot be the database that events of that origin come from.

@@ -39,9 +39,11 @@ final class LedgerCheck {
   private final Settings settings;
   private final FaultEntries faults;
   private boolean doubtsBlock;
+  private final IndexBuilder indexes;
   private final MirrorProbe probe = new MirrorProbe();
 
-  LedgerCheck(Settings settings) {
+  LedgerCheck(Settings settings, IndexBuilder indexes) {
+    this.indexes = indexes;
     this.settings = settings;
     faults = new FaultEntries(settings);
   }
@@ -79,6 +81,7 @@ final class LedgerCheck {
       partition.audited(System.currentTimeMillis());
       for (LedgerEntry entry : ours) {
         follow(partition, entry, first, start).ifPresent(applier -> watched.put(entry, applier));
+        indexes.follow(store, entry);
       }
       for (LedgerEntry entry : all) {
         if (faults.isBlock(entry) && (faults.isOnlyFault(entry) || ours.contains(entry))) {

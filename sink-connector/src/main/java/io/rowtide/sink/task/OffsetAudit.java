@@ -33,9 +33,13 @@ final class OffsetAudit {
   private Optional<String> stampSeen = Optional.empty();
 
   OffsetAudit(
-      Settings settings, TaskConsumer consumer, PausedPartitions paused, StoreConnection target) {
+      Settings settings,
+      TaskConsumer consumer,
+      PausedPartitions paused,
+      StoreConnection target,
+      IndexBuilder indexes) {
     this.paused = paused;
-    ledger = new LedgerCheck(settings);
+    ledger = new LedgerCheck(settings, indexes);
     this.consumer = consumer;
     this.target = target;
   }

@@ -28,6 +28,7 @@ public final class SinkLoop implements AutoCloseable {
   private final StoreConnection target;
   private final PausedPartitions paused;
   private final HeldTables held;
+  private final IndexBuilder indexes;
   private final OffsetAudit audit;
   private final MemoryBudget.Allocation memory;
   private final FlushPolicy policy = new FlushPolicy();
@@ -45,7 +46,8 @@ public final class SinkLoop implements AutoCloseable {
     target = new StoreConnection(stores, settings);
     paused = new PausedPartitions(context, consumer);
     held = new HeldTables(settings, target, paused, stores.isEmbedded());
-    audit = new OffsetAudit(settings, consumer, paused, target);
+    indexes = new IndexBuilder(settings, stores);
+    audit = new OffsetAudit(settings, consumer, paused, target, indexes);
     memory = MemoryBudget.WORKER.allocate(settings.get(BUFFER_BYTES));
   }
 
@@ -87,6 +89,7 @@ public final class SinkLoop implements AutoCloseable {
   public void close() {
     memory.close();
     held.close();
+    indexes.close();
     buffer.close();
     writer.await();
     target.close();

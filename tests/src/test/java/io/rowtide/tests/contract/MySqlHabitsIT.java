@@ -81,6 +81,7 @@ class MySqlHabitsIT {
           .hasSize(3)
           .allMatch(VerificationResult::isEqual);
 
+      pipeline.sinkConnector().expectHeldTables();
       source.execute("UPDATE t SET flag = 5 WHERE id = 2");
       String reason = "SELECT reason FROM _rowtide_ledger WHERE state = 'blocked'";
       pipeline.awaitAsserted(

@@ -4,11 +4,10 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.core.type.ColumnType;
-import io.rowtide.core.type.Kind;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.store.AlterationPlan;
 import io.rowtide.sink.store.CellRewrite;
+import io.rowtide.sink.store.IndexStore;
 import io.rowtide.sink.store.InspectableStore;
 import io.rowtide.sink.store.MirrorRows;
 import io.rowtide.sink.store.MirrorSchema;
@@ -21,7 +20,6 @@ import io.rowtide.sink.store.TargetRemedy;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TypeRules;
 import io.rowtide.sink.store.Writes;
-import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import io.rowtide.sink.store.jdbc.ledger.LedgerStatements;
 import io.rowtide.sink.store.jdbc.ledger.LedgerTables;
@@ -31,7 +29,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +39,7 @@ import org.slf4j.LoggerFactory;
 final class JdbcMirrorStore implements InspectableStore {
   private static final Logger log = LoggerFactory.getLogger(JdbcMirrorStore.class);
 
-  private interface Work<T> {
+  interface Work<T> {
     T run() throws SQLException;
   }
 
@@ -83,7 +80,21 @@ final class JdbcMirrorStore implements InspectableStore {
     } else if (remedy instanceof TargetRemedy.Reassign reassign) {
       return List.of(new LedgerStatements(session, reassign.mirror()).reassign(reassign.stream()));
     }
-    return AlterStatements.of((AlterationPlan) remedy, session.sql());
+    AlterationPlan plan = (AlterationPlan) remedy;
+    List<String> statements = new ArrayList<>();
+    try {
+      statements.addAll(transact(() -> IndexStatements.clearingWayFor(plan, session)));
+    } catch (StoreException failure) {
+      // The next try at the table words its remedy again.
+      log.debug("Cannot list the mirror's indexes: {}", failure.getMessage());
+    }
+    statements.addAll(AlterStatements.of(plan, session.sql()));
+    return statements;
+  }
+
+  @Override
+  public Optional<IndexStore> indexes() {
+    return session.dialect().indexes().map(dialect -> new JdbcIndexStore(this, session, dialect));
   }
 
   @Override
@@ -152,35 +163,23 @@ final class JdbcMirrorStore implements InspectableStore {
 
   @Override
   public boolean hasRow(TableId mirror, RowPredicate filter) throws StoreException {
-    SqlStatements sql = session.sql();
-    String column = filter.column().isEmpty() ? "" : sql.quote(filter.column());
-    return transact(
-        () ->
-            switch (filter.test()) {
-              case ANY -> session.hasRow(mirror);
-              case NOT_NULL -> session.hasRow(mirror, column + " IS NOT NULL");
-              case EQUALS -> session.hasRow(mirror, column + " = ?", filter.text());
-              case UNLIKE -> session.hasRow(mirror, column + " NOT LIKE ?", filter.text());
-              case HAS_MEMBER -> {
-                String json = types().declare(ColumnType.of(Kind.JSON));
-                String name = filter.text().toLowerCase(Locale.ROOT).replaceAll("\\P{Alnum}", "%");
-                yield session.hasRow(
-                    mirror,
-                    "lower(%s) LIKE ?".formatted(sql.text(column, json)),
-                    "%\"" + name + "\":%");
-              }
-            });
+    return transact(() -> RowFilters.hasRow(session, mirror, filter));
   }
 
   @Override
   public Outcome alter(MirrorState expected, LedgerEntry holder, AlterationPlan plan)
       throws StoreException {
-    List<String> statements = statements(plan);
+    List<String> statements = AlterStatements.of(plan, session.sql());
+    MirrorTransactions writer = writer(expected.id());
     return transact(
-        () ->
-            writer(expected.id()).define(expected, List.of(holder), statements)
-                ? new Outcome.Committed(expected)
-                : new Outcome.Conflict());
+        () -> {
+          // DuckDB takes an index for gone only once that is committed.
+          List<String> drops = IndexStatements.clearingWayFor(plan, session);
+          return (drops.isEmpty() || writer.define(expected, List.of(holder), drops))
+                  && writer.define(expected, List.of(holder), statements)
+              ? new Outcome.Committed(expected)
+              : new Outcome.Conflict();
+        });
   }
 
   @Override
@@ -260,7 +259,7 @@ final class JdbcMirrorStore implements InspectableStore {
   }
 
   /** Rolls back whatever the work has not committed. The first failure is the one to report. */
-  private <T> T transact(Work<T> work) throws StoreException {
+  <T> T transact(Work<T> work) throws StoreException {
     watchdog.ifPresent(ConnectionWatchdog::beginCall);
     try {
       T result = work.run();

@@ -73,6 +73,11 @@ public abstract class Dialect {
     return List.of();
   }
 
+  /** Empty if the sink makes no indexes on this engine. */
+  public Optional<IndexDialect> indexes() {
+    return Optional.empty();
+  }
+
   /** Runs one statement of a user's. */
   public void runHook(Connection session, String statement) throws SQLException {
     Sql.execute(session, statement);

@@ -6,6 +6,7 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.jdbc.dialect.BulkLoader;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
+import io.rowtide.sink.store.jdbc.dialect.IndexDialect;
 import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import java.sql.Connection;
@@ -53,6 +54,11 @@ final class DuckDbDialect extends Dialect {
   protected String fingerprint(TableId table) throws SQLException {
     List<Described> columns = describe(table);
     return columns.isEmpty() ? "" : columns.toString();
+  }
+
+  @Override
+  public Optional<IndexDialect> indexes() {
+    return Optional.of(new DuckDbIndexes(connection, sql));
   }
 
   @Override

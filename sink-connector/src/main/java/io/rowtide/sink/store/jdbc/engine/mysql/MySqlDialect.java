@@ -7,6 +7,7 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.jdbc.dialect.BulkLoader;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
+import io.rowtide.sink.store.jdbc.dialect.IndexDialect;
 import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.SqlSyntax;
@@ -38,7 +39,7 @@ final class MySqlDialect extends Dialect {
           1048, 1062, 1586, 3819, 4025, 1118, 1264, 1265, 1292, 1366, 1406, 1416, 3140, 3141, 3157);
 
   /** No such database, and no such table. */
-  private static final Set<Integer> MISSING = Set.of(1049, 1146);
+  static final Set<Integer> MISSING = Set.of(1049, 1146);
 
   private static final Pattern COUNTER = Pattern.compile(" AUTO_INCREMENT=\\d+");
 
@@ -97,6 +98,11 @@ final class MySqlDialect extends Dialect {
       }
       throw failure;
     }
+  }
+
+  @Override
+  public Optional<IndexDialect> indexes() {
+    return Optional.of(new MySqlIndexes(connection, sql));
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.jdbc.dialect.BulkLoader;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
+import io.rowtide.sink.store.jdbc.dialect.IndexDialect;
 import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetCatalog;
@@ -111,6 +112,11 @@ final class PostgresDialect extends Dialect {
   @Override
   protected String fingerprint(TableId table) throws SQLException {
     return Sql.one(connection, FINGERPRINT, row -> row.getString(1), table.schema(), table.name());
+  }
+
+  @Override
+  public Optional<IndexDialect> indexes() {
+    return Optional.of(new PostgresIndexes(connection, sql));
   }
 
   @Override

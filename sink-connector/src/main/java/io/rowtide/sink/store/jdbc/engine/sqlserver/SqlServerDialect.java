@@ -7,6 +7,7 @@ import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.jdbc.dialect.BulkLoader;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
+import io.rowtide.sink.store.jdbc.dialect.IndexDialect;
 import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import java.sql.Connection;
@@ -67,6 +68,11 @@ final class SqlServerDialect extends Dialect {
   @Override
   protected String fingerprint(TableId table) throws SQLException {
     return tables.fingerprint(table);
+  }
+
+  @Override
+  public Optional<IndexDialect> indexes() {
+    return Optional.of(new SqlServerIndexes(connection, sql));
   }
 
   @Override

@@ -1,0 +1,142 @@
+package io.rowtide.sink.apply.index;
+
+import static io.rowtide.sink.settings.SinkSettings.INDEXES;
+import static java.util.stream.Collectors.toMap;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.fault.TableBlockedException;
+import io.rowtide.sink.settings.IndexColumns;
+import io.rowtide.sink.store.IndexPlan;
+import io.rowtide.sink.store.IndexStore;
+import io.rowtide.sink.store.MirrorSchema;
+import io.rowtide.sink.store.MirrorState;
+import io.rowtide.sink.store.MirrorStore;
+import io.rowtide.sink.store.StoreException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The indexes that a table's settings ask for, held against the columns of its mirror. */
+public final class DeclaredIndexes {
+  private static final Logger log = LoggerFactory.getLogger(DeclaredIndexes.class);
+
+  private static final Duration LONGEST_LOCK_WAIT = Duration.ofHours(1);
+  private static final Duration POLL = Duration.ofMillis(500);
+
+  /** An index that cannot be built, and why. */
+  private record Obstacle(IndexColumns index, String cause) {}
+
+  private final TableId source;
+  private final List<IndexColumns> declared;
+  private final boolean forAllTables;
+  private final IndexPlan plan;
+  private final List<Obstacle> obstacles = new ArrayList<>();
+
+  private DeclaredIndexes(
+      MirrorStore store, Settings settings, TableId source, IndexedColumns columns) {
+    this.source = source;
+    declared = settings.get(INDEXES, source);
+    forAllTables = settings.keyOf(INDEXES, source).equals(INDEXES.key());
+    Map<String, Map<String, String>> indexes = new LinkedHashMap<>();
+    declared.forEach(index -> indexes.put(index.id(), resolve(index, store, columns)));
+    plan = new IndexPlan(columns.mirror(), indexes);
+  }
+
+  /** For a mirror as it will be once it fits a schema. */
+  public static DeclaredIndexes of(
+      MirrorStore store, Settings settings, MirrorState state, MirrorSchema schema) {
+    IndexedColumns columns = IndexedColumns.fitting(state, schema, store);
+    return new DeclaredIndexes(store, settings, schema.shape().table(), columns);
+  }
+
+  /**
+   * For a mirror as it is now. A column that it lacks may be yet to arrive, and the mirror is right
+   * without an index, so an obstacle is only logged.
+   *
+   * @param builds false to leave out all but the dropping of indexes that are no longer wanted
+   */
+  public static IndexPlan planFor(
+      MirrorStore store, Settings settings, TableId source, TableId mirror, boolean builds)
+      throws StoreException {
+    List<IndexColumns> declared = settings.get(INDEXES, source);
+    if (declared.isEmpty() || !builds) {
+      return new IndexPlan(
+          mirror, declared.stream().collect(toMap(IndexColumns::id, index -> Map.of())));
+    }
+    IndexedColumns columns = IndexedColumns.present(store.state(mirror), store.names());
+    DeclaredIndexes indexes = new DeclaredIndexes(store, settings, source, columns);
+    indexes.obstacles.forEach(obstacle -> log.warn("{}", indexes.fault(obstacle).message()));
+    return indexes.plan;
+  }
+
+  /** Builds them on the caller's thread, or waits for the session that is doing so. */
+  public static void build(MirrorStore store, Settings settings, TableId source, TableId mirror)
+      throws StoreException {
+    IndexPlan plan = planFor(store, settings, source, mirror, true);
+    Optional<IndexStore> indexes = store.indexes();
+    while (indexes.isPresent() && !indexes.get().apply(plan, LONGEST_LOCK_WAIT)) {
+      LockSupport.parkNanos(POLL.toNanos());
+    }
+  }
+
+  /**
+   * The plan.
+   *
+   * @throws TableBlockedException if it leaves out an index that cannot be built
+   */
+  public IndexPlan require() {
+    if (!obstacles.isEmpty()) {
+      throw new TableBlockedException(fault(obstacles.get(0)));
+    }
+    return plan;
+  }
+
+  /** The columns with their types; none if the index is not to be built. */
+  private Map<String, String> resolve(
+      IndexColumns index, MirrorStore store, IndexedColumns columns) {
+    Map<String, String> types = new LinkedHashMap<>();
+    for (String name : index.names()) {
+      Optional<String> found = columns.find(name);
+      if (found.isEmpty()) {
+        if (!forAllTables && !columns.onceHad(name)) {
+          String cause = "it has no column %s. Its columns are %s.";
+          obstacles.add(new Obstacle(index, cause.formatted(name, columns.listed())));
+        }
+        return Map.of();
+      }
+      types.put(found.get(), columns.typeOf(found.get()));
+    }
+    if (types.size() == 1 && columns.key().equals(types.keySet())) {
+      return Map.of();
+    } else if (store.indexes().filter(its -> its.canIndex(List.copyOf(types.values()))).isEmpty()) {
+      String cause = "the target has no index for " + String.join(" with ", types.values()) + ".";
+      obstacles.add(new Obstacle(index, cause));
+      return Map.of();
+    }
+    return types;
+  }
+
+  private Fault fault(Obstacle obstacle) {
+    List<IndexColumns> rest =
+        declared.stream().filter(index -> !index.equals(obstacle.index())).toList();
+    return Fault.of(
+        FaultKind.UNUSABLE_MIRROR,
+        source,
+        "Cannot index the mirror of %s on %s: %s"
+            .formatted(source, obstacle.index(), obstacle.cause()),
+        Remedy.of(RemedyStep.manual("correct that index in the config")),
+        Remedy.when(
+            "To do without it", RemedyStep.sinkSetting(INDEXES, IndexColumns.format(rest))));
+  }
+}
