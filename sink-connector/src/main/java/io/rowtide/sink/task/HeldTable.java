@@ -5,6 +5,7 @@ import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.settings.SinkSettings;
 import java.time.Duration;
 import java.util.Optional;
@@ -96,9 +97,10 @@ final class HeldTable {
   }
 
   String name() {
-    return present.fault().table() == null
-        ? "Topic " + present.stream().topic()
-        : present.stream().table().toString();
+    StreamPartition stream = present.stream();
+    return stream.table().name().equals(stream.topic())
+        ? "Topic " + stream.topic()
+        : stream.table().toString();
   }
 
   /** A lock is given up in time, and a table's other partitions catch up. */

@@ -28,7 +28,7 @@ record UnreadableRecord(
       StreamPartition stream =
           new StreamPartition(
               StreamPartition.SOLE, unknown, partition.topic(), partition.partition());
-      return List.of(new StreamFault(stream, routedTopic, refusal.fault(), false, null));
+      return List.of(new StreamFault(stream, routedTopic, refusal.faultOf(unknown), false, null));
     }
     return appliers.stream().map(this::faultOf).toList();
   }

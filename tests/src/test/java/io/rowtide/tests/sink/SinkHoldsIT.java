@@ -7,9 +7,15 @@ import io.rowtide.cluster.rest.ConnectorStatus.State;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.SinkInspector;
+import io.rowtide.sink.SqlStores;
+import io.rowtide.sink.settings.SinkSettings;
+import io.rowtide.sink.task.SinkFaults;
 import io.rowtide.tests.fixture.Session;
 import io.rowtide.tests.fixture.Target;
+import io.rowtide.tests.fixture.Wait;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -171,6 +177,48 @@ class SinkHoldsIT {
 
     rig.awaitNotes("later", "1 a");
     rig.awaitLedger("held", "state, inserted", "streaming " + (MANY + 1));
+  }
+
+  /** This JVM stands for a worker that has the connector and none of its tasks. */
+  @Tag("long")
+  @Test
+  void aConnectorOnAnotherWorkerLearnsOfAHeldTableFromTheLedger() {
+    rig.table("held").snapshot(row(0, "a")).columns("id integer").insert(1);
+    rig.start();
+    Map<String, String> config = rig.sink.config();
+
+    try (SinkFaults elsewhere =
+        new SinkFaults(new Settings(SinkSettings.ALL, config), SqlStores.of(config))) {
+      List<Fault> found =
+          Wait.atMost(Duration.ofSeconds(30)).until(elsewhere::find, faults -> !faults.isEmpty());
+
+      assertThat(found).map(Fault::table).containsExactly(new TableId("public", "held"));
+    }
+  }
+
+  @Tag("long")
+  @Test
+  void aRevokedGrantHoldsOneMirrorUntilItIsGivenAgain() {
+    String role = rig.pipeline.prefix() + "_writer";
+    rig.target.execute(
+        "CREATE ROLE %s LOGIN PASSWORD 'writer-secret'".formatted(role),
+        "GRANT ALL ON SCHEMA public TO " + role);
+    Script revoked = rig.table("revoked").snapshot(row(1, "a"));
+    Script other = rig.table("other").snapshot(row(1, "a"));
+    rig.sink.set("connection.user", role).set("connection.password", "writer-secret");
+    rig.start();
+    rig.awaitRows("SELECT sum(inserted) FROM _rowtide_ledger", "2");
+
+    rig.target.execute("REVOKE ALL ON revoked FROM " + role);
+    revoked.insert(2, "b");
+    assertThat(rig.sink.awaitHeldTables()).contains("public.revoked", "permission denied");
+    assertThat(rig.awaitBlocked(1)).containsOnlyKeys("revoked");
+    other.insert(2, "b");
+    rig.awaitNotes("other", "1 a", "2 b");
+
+    rig.target.execute("GRANT ALL ON revoked TO " + role);
+    rig.awaitNotes("revoked", "1 a", "2 b");
+    rig.awaitRows(TROUBLED);
   }
 
   @Test
