@@ -5,6 +5,7 @@ import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.remedy.RecordedFault;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -38,24 +39,32 @@ record RemedyChooser(
               .formatted(again));
     }
     int place = remedies.indexOf(chosen.get()) + 1;
-    int runnable = recorded.runnableSteps(chosen.get()).size();
-    if (runnable == 0) {
+    List<RemedyStep> runnable = recorded.runnableSteps(chosen.get());
+    if (runnable.isEmpty()) {
       return decline(
           "Remedy %s begins with a step that is yours to take, so nothing was changed."
               .formatted(place));
     }
+    boolean isPart = runnable.size() < chosen.get().steps().size();
     String consequence =
-        "This carries out remedy %s%s."
+        "This carries out remedy %s%s.%s"
             .formatted(
-                place,
-                runnable < chosen.get().steps().size()
-                    ? ", up to the step that is yours to take"
-                    : "");
+                place, isPart ? ", up to the step that is yours to take" : "", warning(runnable));
     return confirmed || (terminal.isInteractive() && terminal.confirms(consequence))
         ? chosen
         : decline(
             "Nothing was changed. To carry it out, run %s --yes --remedy %s"
                 .formatted(again, place));
+  }
+
+  /** SQL speaks for itself. */
+  private static String warning(List<RemedyStep> steps) {
+    if (steps.contains(RemedyStep.REWRITE)) {
+      return " It masks the older values of hidden columns for good, and drops excluded columns.";
+    }
+    return steps.contains(RemedyStep.RESNAPSHOT)
+        ? " The snapshot overwrites or removes each mirror row that differs."
+        : "";
   }
 
   private void show(RecordedFault recorded) {

@@ -11,7 +11,6 @@ import io.rowtide.cluster.remedy.RemedyRunner;
 import io.rowtide.cluster.rest.ConnectRestException;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.MirroredTable;
-import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
 import java.io.PrintWriter;
@@ -104,7 +103,9 @@ final class Resolution {
           fault.subject());
       awaited.add(fault);
     } else if (left.isEmpty()) {
-      awaited.add(fault);
+      if (!steps.contains(RemedyStep.RELEASE)) {
+        awaited.add(fault);
+      }
     } else {
       out.printf(
           "The rest is for you to do. %s%n",
@@ -115,8 +116,7 @@ final class Resolution {
 
   /** Whether anything is left that needs the connectors at work. A release does not. */
   boolean needsPipeline() {
-    return !chosen.isEmpty()
-        || awaited.stream().anyMatch(each -> each.fault().kind() != FaultKind.ORPHANED);
+    return !chosen.isEmpty() || !awaited.isEmpty();
   }
 
   void await(FaultReader reader, Duration limit) {
@@ -125,7 +125,7 @@ final class Resolution {
       if (obstacle.isPresent()) {
         out.printf("%s: it has not gone on. %s%n", fault.subject(), obstacle.get());
         unresolved.add(fault.subject());
-      } else if (fault.fault().kind() != FaultKind.ORPHANED) {
+      } else {
         out.printf("%s: it has gone on.%n", fault.subject());
       }
     }

@@ -131,21 +131,18 @@ public final class ResolveCommand extends Subcommand {
     List<MirroredTable> chosen =
         own.stream().filter(mirror -> selection.test(mirror.table())).toList();
     resolution.choose(chosen);
-    chosen.stream()
-        .filter(mirror -> mirror.state() == MirroredTable.State.FAILED)
-        .flatMap(MirroredTable::connectors)
-        .distinct()
-        .forEach(
-            each ->
-                each.failure()
-                    .ifPresent(why -> resolution.note(each, why + "\n" + wording.resume())));
-    for (DeployedConnector connector : reader.cluster().connectors(named)) {
-      if (own.stream()
-          .flatMap(MirroredTable::connectors)
-          .noneMatch(each -> each.name().equals(connector.name()))) {
+    for (DeployedConnector connector : reading.connectors()) {
+      List<MirroredTable> served =
+          chosen.stream().filter(each -> each.connectors().anyMatch(connector::equals)).toList();
+      if (served.isEmpty() && selection.isAll() && named.test(connector.name())) {
         reading
             .unshownTrouble(connector, wording)
             .ifPresent(why -> resolution.note(connector, why));
+      } else if (!served.isEmpty() && served.stream().noneMatch(MirroredTable::isBlocked)) {
+        // A task that a table's fault has failed is restarted after the remedy.
+        connector
+            .failure()
+            .ifPresent(why -> resolution.note(connector, why + "\n" + wording.resume()));
       }
     }
   }

@@ -47,10 +47,11 @@ public final class StatusCommand extends ClusterCommand {
   @Override
   int run(AppliedReplication applied, FileWording wording) {
     AgeLimit limit = limit();
-    StateExplainer explainer = new StateExplainer(wording);
+
     HeldStatusRefresher refresher = new HeldStatusRefresher(applied.cluster());
-    MirroredTables reading = settled(applied, limit, explainer, refresher);
+    MirroredTables reading = settled(applied, limit, new StateExplainer(wording), refresher);
     List<MirroredTable> all = reading.all();
+    StateExplainer explainer = StateExplainer.of(wording, all);
     streams.selection().requireAmong(all.stream().map(MirroredTable::table).toList());
     refresher.refusals().forEach(terminal().err()::println);
     List<TableStatus> statuses =

@@ -98,8 +98,8 @@ final class FaultNotices {
 
   void tellMending(RecordedFault fault) {
     Key key = Key.of(fault);
-    if (told.put(key, fault) == null) {
-      mending.add(key);
+    told.put(key, fault);
+    if (mending.add(key)) {
       out.accept(
           "%s%nMending that with a new snapshot of %s."
               .formatted(fault.fault().cause(), fault.subject()));

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Asks for the snapshot that mends a gap or a lost log, in a run that nobody may be watching. A
@@ -79,7 +80,10 @@ final class LossMender {
         atSink && fault.mirrors().stream().anyMatch(MirroredTable::awaitsSnapshot);
     Attempt attempt = attempts.get(fault.subject());
     if (attempt == null) {
-      return snapshotting || (isStillWanted(fault) && ask(fault));
+      // Connectors that are starting may yet find the loss mended.
+      return snapshotting
+          || !connectorsOf(fault).allMatch(DeployedConnector::isRunning)
+          || (isStillWanted(fault) && ask(fault));
     } else if (snapshotting) {
       attempt.busy = Instant.now();
       return true;
@@ -93,9 +97,7 @@ final class LossMender {
         each -> each.kind() == FaultKind.GAP || each.kind() == FaultKind.LOG_LOST;
     return ofLoss.test(fault.fault())
         && fault.isMendedBySnapshot()
-        && fault.mirrors().stream()
-            .flatMap(MirroredTable::connectors)
-            .allMatch(DeployedConnector::isRunning)
+        && connectorsOf(fault).noneMatch(DeployedConnector::isHalted)
         && fault.mirrors().stream()
             .flatMap(mirror -> mirror.sourceFaults().stream())
             .filter(other -> other.table() == null || fault.connector().isSink())
@@ -113,6 +115,10 @@ final class LossMender {
     } catch (UserException | UncheckedIOException beingEdited) {
       return false;
     }
+  }
+
+  private static Stream<DeployedConnector> connectorsOf(RecordedFault fault) {
+    return fault.mirrors().stream().flatMap(MirroredTable::connectors);
   }
 
   private boolean ask(RecordedFault fault) {

@@ -24,6 +24,9 @@ public final class RecoveryWait {
   /** The events that waited may hold the table again, so it gets this long to pass them. */
   private static final Duration CATCHING_UP = Duration.ofSeconds(10);
 
+  /** A sink that tried between two statements of the remedy has recorded a fault that is over. */
+  private static final Duration NEXT_TRY = Duration.ofSeconds(15);
+
   private final FaultReader reader;
   private final RecordedFault mended;
   private final StateExplainer explainer;
@@ -31,6 +34,7 @@ public final class RecoveryWait {
   private final Map<String, TableState> goals = new HashMap<>();
   private List<Object> progress = List.of();
   private Instant progressed = Instant.now();
+  private Instant withoutNewFault = Instant.now();
   private Instant hindered = Instant.now();
   private Optional<String> obstacle = Optional.empty();
 
@@ -64,7 +68,10 @@ public final class RecoveryWait {
       progress = latest;
       progressed = now;
     }
-    return mirrors.stream().anyMatch(this::needsPerson) || !progressed.plus(limit).isAfter(now);
+    withoutNewFault = mirrors.stream().anyMatch(this::hasNewFault) ? withoutNewFault : now;
+    return mirrors.stream().flatMap(MirroredTable::connectors).anyMatch(DeployedConnector::isHalted)
+        || withoutNewFault.plus(NEXT_TRY).isBefore(now)
+        || !progressed.plus(limit).isAfter(now);
   }
 
   /**
@@ -76,7 +83,7 @@ public final class RecoveryWait {
       return Optional.of("It is paused. " + explainer.wording().resume());
     } else if (mirror.state().isTrouble()
         && mirror.state() != State.UNREAD
-        && !hasOnlyOlderFaults(mirror)) {
+        && !isBystander(mirror)) {
       return explainer.reason(mirror);
     } else if (mirror.ledgerProblem() != null) {
       return Optional.of("Its ledger cannot be read. " + mirror.ledgerProblem());
@@ -86,7 +93,7 @@ public final class RecoveryWait {
   }
 
   /** A flagged or orphaned mirror beside the held ones is no sign that the remedy has failed. */
-  private boolean hasOnlyOlderFaults(MirroredTable mirror) {
+  private boolean isBystander(MirroredTable mirror) {
     return !mirror.isHeld()
         && mirror.state() != State.FAILED
         && mirror.state() != State.STALE
@@ -94,12 +101,11 @@ public final class RecoveryWait {
   }
 
   /** A gap can come of the remedy itself, as when it empties the mirror before a snapshot. */
-  private boolean needsPerson(MirroredTable mirror) {
+  private boolean hasNewFault(MirroredTable mirror) {
     List<Fault> before = mended.mirrors().stream().flatMap(each -> each.faults().stream()).toList();
-    return mirror.connectors().anyMatch(DeployedConnector::isHalted)
-        || (mirror.isBlocked()
-            && mirror.faults().stream()
-                .anyMatch(fault -> fault.kind() != FaultKind.GAP && !before.contains(fault)));
+    return mirror.isBlocked()
+        && mirror.faults().stream()
+            .anyMatch(fault -> fault.kind() != FaultKind.GAP && !before.contains(fault));
   }
 
   private boolean hasCaughtUp(MirroredTable mirror) {

@@ -1,12 +1,27 @@
 package io.rowtide.cluster.status;
 
 import io.rowtide.cluster.PipelineWording;
+import io.rowtide.core.fault.Fault;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Says why a table is in its state, in one reader's words. */
-public record StateExplainer(PipelineWording wording) {
+/**
+ * Says why a table is in its state, in one reader's words.
+ *
+ * @param known the faults that a failed task's trace may quote
+ */
+public record StateExplainer(PipelineWording wording, List<Fault> known) {
+  public StateExplainer(PipelineWording wording) {
+    this(wording, List.of());
+  }
+
+  /** For the tables of one reading. */
+  public static StateExplainer of(PipelineWording wording, List<MirroredTable> mirrors) {
+    return new StateExplainer(
+        wording, mirrors.stream().flatMap(each -> each.faults().stream()).distinct().toList());
+  }
+
   static final String KEYLESS =
       "It has no key, so it is read in full, with a rest after each read that grows with its size. Give it a key to have its changes at once.";
 
@@ -15,7 +30,7 @@ public record StateExplainer(PipelineWording wording) {
     return switch (mirror.state()) {
       case BLOCKED, OUTAGE, GAP, FLAGGED, REWRITE_DUE, ORPHANED ->
           mirror.faults().stream().map(wording::message).toList();
-      case FAILED -> mirror.failure().stream().toList();
+      case FAILED -> mirror.failure().stream().map(why -> wording.reword(why, known)).toList();
       case STALE ->
           List.of(
               "Its source has not been known to be current for over %s minutes past its schedule. The workers' logs say if it cannot reach its database.%s"
