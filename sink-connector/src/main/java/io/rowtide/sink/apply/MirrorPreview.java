@@ -1,5 +1,6 @@
 package io.rowtide.sink.apply;
 
+import io.rowtide.sink.apply.drift.DriftContext;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
@@ -37,15 +38,8 @@ public final class MirrorPreview {
 
   public List<String> ddl() throws StoreException {
     MirrorOwnership.refuseRivals(store, state, stream);
-    if (state.isForeign()) {
-      throw MirrorOwnership.foreign(store, state.id(), shape.table());
-    }
-    DriftPlanner drift = drift();
-    TargetTable table = drift.table();
-    if (table != null) {
-      store.check(table, drift.schema(), state.lastShape().isEmpty());
-    }
-    List<String> statements = new ArrayList<>(store.statements(drift.plan(List.of())));
+    DriftPlanner drift = drift().forWriting();
+    List<String> statements = new ArrayList<>(drift.preview());
     IndexPlan wanted = DeclaredIndexes.of(store, settings, state, drift.schema()).require();
     if (store.indexes().isPresent()) {
       statements.addAll(store.indexes().get().statements(wanted));
@@ -54,7 +48,7 @@ public final class MirrorPreview {
   }
 
   public MirrorRows rows() {
-    DriftPlanner drift = drift();
+    DriftPlanner drift = drift().forReading();
     TargetTable table = drift.table();
     if (table == null) {
       throw new TableBlockedException(
@@ -66,8 +60,7 @@ public final class MirrorPreview {
     return store.read(table, drift.schema(), state.empty());
   }
 
-  private DriftPlanner drift() {
-    return new DriftPlanner(
-        store.names(), store.types(), store::statements, state, state.lastShape(), shape, settings);
+  private MirrorDrift drift() {
+    return new MirrorDrift(store, state, DriftContext.at(state.lastVersion()), shape, settings);
   }
 }

@@ -1,5 +1,8 @@
 package io.rowtide.sink.apply;
 
+import io.rowtide.core.envelope.MaskHeader;
+import io.rowtide.sink.store.RowWrites;
+import io.rowtide.sink.apply.drift.DriftContext;
 import static io.rowtide.sink.settings.SinkSettings.DRIFT_POLICY;
 import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
 
@@ -36,7 +39,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -153,38 +155,43 @@ final class SchemaFitter {
 
   /** Null if the state must be read again, as it must after the mirror has been altered. */
   @Nullable Fitted fit(AdmittedBatch batch, boolean shared) throws StoreException {
-    if (mirror.state().isForeign()) {
-      throw MirrorOwnership.foreign(store, mirror.state().id(), stream.table());
-    }
     Shape shape = batch.events().shape();
     Map<String, String> hidden = batch.events().hidden();
     LedgerEntry entry = mirror.entry();
     List<SchemaColumn> last = mirror.state().shape(entry.schemaVersion());
     suspicion.ifPresent(self -> self.refuseIfEchoed(last, shape));
     RenameGuard.check(rules, last, entry.transforms(), shape, hidden);
-    DriftPlanner drift =
-        new DriftPlanner(
-            store.names(), store.types(), store::statements, mirror.state(), last, shape, settings);
+    DriftContext context =
+        new DriftContext(
+            entry.schemaVersion(),
+            entry.progress().seq(),
+            entry.transforms(),
+            hidden,
+            batch.first().link() != null,
+            shared);
+    DriftPlanner drift = new MirrorDrift(store, mirror.state(), context, shape, settings).forWriting();
+    if (followRenames(drift)) {
+      return null;
+    }
     TargetTable table = drift.table();
     MirrorSchema schema = drift.schema();
     TransformState transforms =
-        new HiddenColumnTracker(store, rules, batch, table, entry, last, schema, shared).after();
+        new HiddenColumnTracker(store, rules, batch, table, entry, withExcluded(hidden), schema, shared).after();
     if (!mirror.record(transforms).isCommitted()) {
       return null;
     }
     if (table != null) {
-      store.check(table, schema, last.isEmpty());
       if (followKey(new KeyTransition(table, last, schema, store.types()), batch)) {
         return null;
       }
     }
-    AlterationPlan plan = drift.plan(transforms.pending());
+    AlterationPlan plan = drift.plan(transforms);
     if (table == null || !plan.alterations().isEmpty()) {
       store.alter(mirror.state(), mirror.entry(), plan);
       return null;
     }
     refuseOldKeys(transforms.pending(), schema);
-    return new Fitted(table, ColumnMappings.of(schema, settings), versionOf(schema), hidden);
+    return new Fitted(table, ColumnMappings.of(schema, settings), drift.version(), hidden);
   }
 
   /** Returns whether the mirror was due to gain or lose its key. */
@@ -239,14 +246,36 @@ final class SchemaFitter {
     return rules.describe(stream.table(), stream.topic());
   }
 
-  /** The entry's version, or a later one. A partition that is ahead may have made that already. */
-  private int versionOf(MirrorSchema schema) {
-    MirrorState state = mirror.state();
-    int latest = state.shapes().keySet().stream().max(Integer::compare).orElse(0);
-    return IntStream.rangeClosed(mirror.entry().schemaVersion(), latest)
-        .filter(version -> state.shape(version).equals(schema.version()))
-        .findFirst()
-        .orElse(latest + 1);
+  /** Takes the next step towards the columns' new names. Returns false if they have them. */
+  private boolean followRenames(DriftPlanner drift) throws StoreException {
+    Optional<List<SchemaColumn>> moved = drift.toRecord();
+    TargetTable table = drift.table();
+    if (table != null && moved.isPresent()) {
+      mirror.commit(
+          mirror.entry().next().schemaVersion(mirror.state().nextVersion()).build(),
+          new RowWrites(table, drift.schema().onlyVersion(moved.get()), List.of(), false),
+          false);
+      return true;
+    }
+    Optional<AlterationPlan> renames = drift.renames();
+    if (renames.isPresent()) {
+      store.alter(mirror.state(), mirror.entry(), renames.get());
+    }
+    return renames.isPresent();
+  }
+
+  /** The last shape's columns, and the dropped ones that are kept under a name now excluded. */
+  private List<SchemaColumn> withExcluded(Map<String, String> hidden) {
+    return mirror.state().recorded(mirror.entry().schemaVersion()).stream()
+        .filter(
+            column ->
+                !column.dropped()
+                    || hidden.entrySet().stream()
+                        .anyMatch(
+                            label ->
+                                label.getKey().equalsIgnoreCase(column.sourceName())
+                                    && label.getValue().equals(MaskHeader.EXCLUDED)))
+        .toList();
   }
 
   /** The snapshot would make each row a new one, and its past could then not be told from it. */

@@ -1,5 +1,7 @@
 package io.rowtide.sink.masking;
 
+import io.rowtide.core.change.ColumnId;
+import java.util.HashMap;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
@@ -20,7 +22,7 @@ import java.util.stream.Stream;
 
 /**
  * Keeps a column that the sink's transforms hid from coming back in the clear under another name.
- * Events do not say that a column was renamed, so any column that arrives as a hidden one goes, or
+ * Not every rename is proved, so any column that arrives as a hidden one goes, or
  * in its place, is taken for it. If none arrives, it may have taken the name of any other.
  */
 public final class RenameGuard {
@@ -60,13 +62,12 @@ public final class RenameGuard {
                         .map(ColumnSelector::columnText));
     for (int i = 0; i < now.size() && !before.isEmpty(); i++) {
       String name = now.get(i);
-      Optional<String> replaced =
+      Optional<String> suspected =
           i < before.size() && hidden.contains(before.get(i)) ? Optional.of(before.get(i)) : gone;
-      if (replaced.isPresent()
-          && !before.contains(name)
-          && !labelled.contains(name)
-          && !labels.containsKey(name)
-          && !rules.keeps(table, name)) {
+      Optional<String> replaced =
+          formerName(shape.columns().get(i), last, hidden)
+              .or(() -> suspected.filter(old -> !before.contains(name) && !labelled.contains(name)));
+      if (replaced.isPresent() && !labels.containsKey(name) && !rules.keeps(table, name)) {
         throw new TableBlockedException(
             FaultKind.HIDDEN_COLUMN,
             table,
@@ -97,6 +98,23 @@ public final class RenameGuard {
     if (!before.isEmpty() && unsettled.size() > successors) {
       refuseClearColumns(rules, shape, labels, unsettled);
     }
+  }
+
+  /** The hidden column that an id proves a column to be, even if it has taken a clear one's name. */
+  private static Optional<String> formerName(
+      Column column, List<SchemaColumn> last, List<String> hidden) {
+    Map<String, String> ids = new HashMap<>();
+    for (SchemaColumn old : last) {
+      if (old.sourceName().equals(column.name())
+          && (old.id() == null || old.knownId().equals(column.id()))) {
+        return Optional.empty();
+      }
+      ids.put(old.sourceName(), old.knownId());
+    }
+    return hidden.stream()
+        .filter(name -> !name.equals(column.name()))
+        .filter(name -> ColumnId.isOf(column.id(), name, ids.getOrDefault(name, ColumnId.NONE)))
+        .findFirst();
   }
 
   private static void refuseClearColumns(

@@ -1,8 +1,9 @@
 package io.rowtide.sink.settings;
 
-/** What a column added to the source does. */
+/** What the sink does when a source table's columns change. */
 public enum DriftPolicy {
   AUTO_ADD,
   BLOCK_AND_ALERT,
-  RESCUE
+  RESCUE,
+  EVOLVE
 }

@@ -29,13 +29,13 @@ public final class SinkSettings {
           .orElse("auto")
           .perTable()
           .doc(
-              "How a row replaces its earlier version: auto (the engine's own upsert), merge (a join on the key), or delete_insert, which resets columns that only the mirror has.");
+              "How a row replaces its earlier version: auto (the engine's own upsert), merge (a join on the key), or delete_insert, which resets columns that only the mirror has. A mirror that keeps a dropped column takes auto in place of delete_insert.");
   public static final Setting<DriftPolicy> DRIFT_POLICY =
       Setting.choice("drift.policy", DriftPolicy.class)
           .orElse("auto_add")
           .perTable()
           .doc(
-              "What a column added to the source does: auto_add adds it to the mirror, block_and_alert blocks the table until you have, and rescue keeps it as JSON in _rescued. A removed or retyped column blocks under all three.");
+              "What a change to a source table's columns does. With evolve, the sink adds, widens and renames the mirror's columns, and keeps a dropped one. The others follow only an added column: auto_add adds it, block_and_alert holds the table until you have, and rescue keeps it as JSON in _rescued. A removed or retyped column holds the table under those three.");
   public static final Setting<Boolean> GAPS_ALLOWED =
       Setting.flag("gaps.allowed")
           .orElse(false)

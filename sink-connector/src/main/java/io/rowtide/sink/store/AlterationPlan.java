@@ -15,9 +15,17 @@ public record AlterationPlan(TargetTable table, MirrorSchema schema, List<Altera
 
   /** The columns that an action is applied to. */
   public List<String> columns(Alteration.Action action) {
-    return alterations.stream()
-        .filter(alteration -> alteration.action() == action)
-        .map(Alteration::column)
-        .toList();
+    return all(action).stream().map(Alteration::column).toList();
+  }
+
+  public List<Alteration> all(Alteration.Action action) {
+    return alterations.stream().filter(alteration -> alteration.action() == action).toList();
+  }
+
+  /** Whether it changes a column that stays, with its values and what the user has added to it. */
+  public boolean altersInPlace() {
+    return has(Alteration.Action.RENAME_COLUMN)
+        || has(Alteration.Action.WIDEN_COLUMN)
+        || has(Alteration.Action.ALLOW_NULL);
   }
 }

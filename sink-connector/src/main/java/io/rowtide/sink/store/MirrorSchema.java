@@ -1,5 +1,6 @@
 package io.rowtide.sink.store;
 
+import java.util.function.UnaryOperator;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.fault.Fault;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param rescued those of the shape's that have no column, and go into {@code _rescued}
  * @param key the source's, by its names in the mirror
  * @param version the shape as the ledger records it
+ * @param kept the columns that the source has dropped, which no write may touch
  */
 public record MirrorSchema(
     Shape shape,
@@ -39,7 +41,8 @@ public record MirrorSchema(
     List<MirrorColumn> cells,
     Set<String> rescued,
     List<String> key,
-    List<SchemaColumn> version) {
+    List<SchemaColumn> version,
+    List<SchemaColumn> kept) {
 
   /**
    * The mirror that the settings ask for.
@@ -111,18 +114,47 @@ public record MirrorSchema(
       if (i < shape.columns().size()) {
         Column source = shape.columns().get(i);
         version.add(
-            new SchemaColumn(source.name(), describe(source.type()), name, declared.get(i), inKey));
+            new SchemaColumn(source.name(), describe(source.type()), name, declared.get(i), inKey, source.id(), false));
       }
     }
     List<String> key = shape.key().stream().map(index -> columns.get(index).name()).toList();
-    return new MirrorSchema(shape, mode, columns, Set.of(), key, version);
+    return new MirrorSchema(shape, mode, columns, Set.of(), key, version, List.of());
   }
 
   /** All that a truncate needs of a mirror: the key of the shape that was last applied. */
   public static MirrorSchema ofKey(Shape shape, WriteMode mode, List<SchemaColumn> last) {
     List<String> key =
         last.stream().filter(SchemaColumn::inKey).map(SchemaColumn::mirrorName).toList();
-    return new MirrorSchema(shape, mode, List.of(), Set.of(), key, List.of());
+    return new MirrorSchema(shape, mode, List.of(), Set.of(), key, List.of(), List.of());
+  }
+
+  /** A schema version for the ledger, by which no row is to be written. */
+  public MirrorSchema onlyVersion(List<SchemaColumn> columns) {
+    return new MirrorSchema(shape, mode, List.of(), Set.of(), key, columns, List.of());
+  }
+
+  public MirrorSchema keeping(List<SchemaColumn> dropped) {
+    return new MirrorSchema(shape, mode, cells, rescued, key, version, List.copyOf(dropped));
+  }
+
+  /** The same shape, in a mirror where some of its columns have other names. */
+  public MirrorSchema renamed(Map<String, String> newNames) {
+    UnaryOperator<String> rename = name -> newNames.getOrDefault(name, name);
+    return new MirrorSchema(
+        shape,
+        mode,
+        cells.stream()
+            .map(it -> new MirrorColumn(rename.apply(it.name()), it.type(), it.declaration(), it.inKey()))
+            .toList(),
+        rescued,
+        key.stream().map(rename).toList(),
+        version.stream().map(column -> column.named(rename.apply(column.mirrorName()))).toList(),
+        kept);
+  }
+
+  /** All that the ledger has of this schema version. */
+  public List<SchemaColumn> recorded() {
+    return Stream.concat(version.stream(), kept.stream()).toList();
   }
 
   public MirrorColumn column(String name) {
@@ -155,16 +187,11 @@ public record MirrorSchema(
             .map(
                 column ->
                     names.contains(column.mirrorName())
-                        ? new SchemaColumn(
-                            column.sourceName(),
-                            column.sourceType(),
-                            home.name(),
-                            home.declaration(),
-                            false)
+                        ? column.named(home.name()).withMirrorType(home.declaration())
                         : column)
             .toList();
     return new MirrorSchema(
-        shape, mode, Stream.concat(cells.stream(), Stream.of(home)).toList(), names, key, recorded);
+        shape, mode, Stream.concat(cells.stream(), Stream.of(home)).toList(), names, key, recorded, kept);
   }
 
   /** The table, with its columns spelled as here where the engine ignores the difference. */
@@ -198,7 +225,7 @@ public record MirrorSchema(
         recorded.add(version.get(i).withMirrorType(declared.get(i)));
       }
     }
-    return new MirrorSchema(shape, mode, columns, rescued, key, recorded);
+    return new MirrorSchema(shape, mode, columns, rescued, key, recorded, kept);
   }
 
   private static String mirrorName(String name, Set<String> own, NamingRules names) {

@@ -33,14 +33,29 @@ public record MirrorState(
     return entries.stream().filter(entry -> entry.stream().equals(stream)).findAny();
   }
 
-  /** A schema version's columns; none for version zero. */
+  /** The columns that the source had in a schema version; none for version zero. */
   public List<SchemaColumn> shape(int version) {
+    return recorded(version).stream().filter(column -> !column.dropped()).toList();
+  }
+
+  /** The same, followed by the dropped columns that the mirror kept. */
+  public List<SchemaColumn> recorded(int version) {
     return shapes.getOrDefault(version, List.of());
+  }
+
+  /** The latest schema version that any entry has applied. */
+  public int lastVersion() {
+    return entries.stream().mapToInt(LedgerEntry::schemaVersion).max().orElse(0);
+  }
+
+  /** The number that a new schema version takes. */
+  public int nextVersion() {
+    return 1 + shapes.keySet().stream().max(Integer::compare).orElse(0);
   }
 
   /** The columns of the latest version that any entry has applied. */
   public List<SchemaColumn> lastShape() {
-    return shape(entries.stream().mapToInt(LedgerEntry::schemaVersion).max().orElse(0));
+    return shape(lastVersion());
   }
 
   /** Whether the rows are the sink's to replace and remove. */
@@ -62,7 +77,7 @@ public record MirrorState(
     Map<Integer, List<SchemaColumn>> all = shapes;
     if (rows != null && addsShape(writes)) {
       all = new HashMap<>(shapes);
-      all.put(writes.entry().schemaVersion(), rows.schema().version());
+      all.put(writes.entry().schemaVersion(), rows.schema().recorded());
     }
     return new MirrorState(
         id, table, fingerprint, empty && rows == null, List.copyOf(byStream.values()), all);

@@ -16,4 +16,9 @@ public record RowWrites(
   public boolean onlyStages() {
     return steps.size() == 1 && steps.get(0) instanceof WriteStep.Stage;
   }
+
+  /** Whether the commit only gives the ledger a schema version. */
+  public boolean onlyRecords() {
+    return steps.isEmpty() && schema.cells().isEmpty() && !schema.version().isEmpty();
+  }
 }

@@ -25,8 +25,15 @@ public record TargetTable(TableId id, Map<String, Column> columns, List<Key> key
    *     would silently cut them, or the loader checks them against it.
    * @param required whether an insert must give it a value
    * @param traits only those that its engine's SQL must heed
+   * @param clauses the rest of its definition, as far as a change of type would drop it unless it is
+   *     said again; empty, or with a leading space
    */
-  public record Column(String type, String stagedAs, boolean required, Set<Trait> traits) {
+  public record Column(
+      String type, String stagedAs, boolean required, Set<Trait> traits, String clauses) {
+    public Column(String type, String stagedAs, boolean required, Set<Trait> traits) {
+      this(type, stagedAs, required, traits, "");
+    }
+
     public Column(String type, String stagedAs, boolean required) {
       this(type, stagedAs, required, Set.of());
     }

@@ -1,5 +1,8 @@
 package io.rowtide.sink.store;
 
+import java.util.stream.Stream;
+import java.util.Optional;
+import io.rowtide.sink.type.SqlType;
 import io.rowtide.core.type.ColumnType;
 import java.util.List;
 
@@ -16,6 +19,27 @@ public interface TypeRules {
   /** The types for those columns in a table that exists, where its own columns bear on them. */
   default List<String> declareIn(TargetTable table, List<MirrorColumn> wanted) {
     return wanted.stream().map(MirrorColumn::declaration).toList();
+  }
+
+  /** Whether a declared type keeps every value of an existing one, once a column is altered. */
+  default boolean widens(String declaration, String existing) {
+    return false;
+  }
+
+  /**
+   * The type to which a column can be altered, so that it holds new values and loses no old one. It
+   * keeps a collation that the user chose, if that is good for the new values too.
+   */
+  default Optional<String> wider(String existing, MirrorColumn wanted) {
+    String declared = wanted.declaration();
+    String collation = SqlType.parse(existing).collation();
+    String collated =
+        collation.isEmpty() || SqlType.parse(declared).collation().isEmpty()
+            ? declared
+            : SqlType.uncollated(declared) + " COLLATE " + collation;
+    return Stream.of(collated, declared)
+        .filter(type -> widens(type, existing) && holds(type, wanted))
+        .findFirst();
   }
 
   /** Whether an existing column keeps every value that a new one would. */

@@ -1,18 +1,14 @@
 package io.rowtide.sink.apply.drift;
 
 import static io.rowtide.sink.settings.SinkSettings.DRIFT_POLICY;
-import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import io.rowtide.core.change.Shape;
-import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.ledger.TransformState;
 import io.rowtide.sink.settings.DriftPolicy;
-import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.Alteration;
 import io.rowtide.sink.store.Alteration.Action;
 import io.rowtide.sink.store.AlterationPlan;
@@ -23,54 +19,62 @@ import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TypeRules;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans the alterations that make a mirror fit a shape. The sink carries them out only if they just
- * add, or a rewrite has approved them.
+ * Plans the alterations that make a mirror fit a shape, where the policy or a rewrite allows them.
+ * The sink takes one step, reads the mirror again, and plans anew: first {@link #toRecord}, then
+ * {@link #renames}, and then the {@link #plan}.
  */
 public final class DriftPlanner {
-  private final TypeRules types;
+  private final ShapeTransition.Inputs inputs;
   private final Function<AlterationPlan, List<String>> statements;
-  private final TableId id;
-  private final @Nullable TargetTable table;
-  private final List<SchemaColumn> last;
   private final DriftPolicy policy;
   private final MirrorSchema wanted;
+
+  /** Null if the mirror is yet to be made. */
+  private final @Nullable ShapeTransition transition;
+
+  /** The mirror as it is. One that is yet to be made has no columns. */
+  private final TargetTable found;
 
   /**
    * Plans for a mirror in a state.
    *
    * @param statements words a plan for a person, as {@link MirrorStore#statements} does
-   * @param last the shape last applied; empty if there is none
    */
   public DriftPlanner(
       NamingRules names,
       TypeRules types,
       Function<AlterationPlan, List<String>> statements,
       MirrorState state,
-      List<SchemaColumn> last,
+      DriftContext context,
       Shape shape,
       Settings settings) {
-    this.types = types;
+    inputs = new ShapeTransition.Inputs(names, types, state, context, shape, settings);
     this.statements = statements;
-    this.last = last;
-    id = state.id();
     policy = settings.get(DRIFT_POLICY, shape.table());
-    MirrorSchema plain = MirrorSchema.of(shape, settings, names, types, state.table());
-    TargetTable found = state.table();
-    table = found == null ? null : plain.respell(found, names);
-    wanted = RescuePlanner.plan(plain, table, last, policy, types);
+    TargetTable table = state.table();
+    if (table == null) {
+      transition = null;
+      MirrorSchema plain = MirrorSchema.of(shape, settings, names, types, null);
+      wanted = RescuePlanner.plan(plain, null, List.of(), policy, types);
+      found = new TargetTable(state.id(), Map.of(), List.of());
+    } else {
+      transition = ShapeTransition.of(inputs, table, policy);
+      wanted = transition.wanted();
+      found = wanted.respell(table, names);
+    }
   }
 
   /** The mirror, with its columns spelled as in the schema; null if it is yet to be made. */
   public @Nullable TargetTable table() {
-    return table;
+    return transition == null ? null : found;
   }
 
   /** The mirror that the shape calls for. */
@@ -78,152 +82,114 @@ public final class DriftPlanner {
     return wanted;
   }
 
+  /** The shape's number in the ledger. A partition that is ahead may have given it one already. */
+  public int version() {
+    if (transition != null && transition.pastVersion().isPresent()) {
+      return transition.pastVersion().getAsInt();
+    }
+    MirrorState state = inputs.state();
+    return IntStream.range(inputs.context().version(), state.nextVersion())
+        .filter(version -> state.recorded(version).equals(wanted.recorded()))
+        .findFirst()
+        .orElse(state.nextVersion());
+  }
+
+  /** A schema version that the ledger must have before the mirror is altered any further. */
+  public Optional<List<SchemaColumn>> toRecord() {
+    return transition == null ? Optional.empty() : transition.moves().toRecord();
+  }
+
+  /**
+   * The renames that are to run next, if any.
+   *
+   * @throws TableBlockedException if a name is taken
+   */
+  public Optional<AlterationPlan> renames() {
+    if (transition == null) {
+      return Optional.empty();
+    } else if (transition.obstacle().isPresent()) {
+      throw new DriftFaults(found, wanted, statements).nameTaken(transition.obstacle().get());
+    }
+    return Optional.of(transition.moves().next()).filter(next -> !next.isEmpty()).map(this::planOf);
+  }
+
   /**
    * The plan for the sink to carry out, which has no alterations if the mirror fits.
    *
-   * @param hidden the hidden columns of which the mirror may have older values
+   * @param transforms what the ledger knows of hidden columns, now that these events have come
    * @throws TableBlockedException with the statements for a person to run
    */
-  public AlterationPlan plan(List<HiddenColumn> hidden) {
-    TargetTable mirror = table;
-    if (mirror == null) {
-      return planOf(
-          new TargetTable(id, Map.of(), List.of()), List.of(new Alteration(Action.CREATE_TABLE)));
+  public AlterationPlan plan(TransformState transforms) {
+    if (transition == null) {
+      return planOf(List.of(new Alteration(Action.CREATE_TABLE)));
     }
-
-    SchemaDifference difference = SchemaDifference.between(mirror, last, wanted, types);
-    Set<String> hiddenNames = hidden.stream().map(HiddenColumn::mirrorName).collect(toSet());
-    boolean onlyHides = difference.onlyAlters() && hiddenNames.containsAll(difference.altered());
+    DriftContext context = inputs.context().with(transforms);
+    boolean evolves = policy == DriftPolicy.EVOLVE;
+    DriftRepair repair = new DriftRepair(inputs, transition, context, evolves);
+    SchemaDifference difference = repair.difference();
     boolean onlyOwn = difference.added().stream().allMatch(added -> wanted.isOwn(added.name()));
-    boolean adds = difference.onlyAdds() && (policy == DriftPolicy.AUTO_ADD || onlyOwn);
-    if (!adds
-        && !(onlyHides
-            && hidden.stream().noneMatch(column -> column.stage() == HiddenColumn.Stage.UNFIT))) {
-      throw refusal(mirror, difference, hiddenNames, onlyHides);
-    }
-    refuseUniqueIndexes(mirror);
-    return planOf(mirror, repair(difference));
-  }
-
-  private TableBlockedException refusal(
-      TargetTable mirror, SchemaDifference difference, Set<String> hidden, boolean onlyHides) {
-    StringBuilder message =
-        new StringBuilder(
-            "The mirror %s does not fit %s: %s.\n"
-                .formatted(mirror.id(), wanted.shape().table(), difference.causes(mirror, wanted)));
-    if (onlyHides) {
-      message.append(
-          "A mask or an exclusion is the cause. Run rowtide rewrite, which alters the mirror and leaves no old value in it. Or, by hand:\n");
-    }
-    Map<String, String> renames = guessRenames(difference);
-    if (renames.isEmpty()) {
-      message.append("Run this on the target:\n");
+    boolean approved =
+        repair.onlyHides()
+            && transforms.pending().stream()
+                .noneMatch(column -> column.stage() == HiddenColumn.Stage.UNFIT);
+    List<Alteration> plan = new ArrayList<>(transition.moves().all());
+    if (evolves && repair.isLossless() && !repair.withoutHiding().isEmpty()) {
+      plan.addAll(repair.withoutHiding());
+    } else if (approved || (difference.onlyAdds() && (policy == DriftPolicy.AUTO_ADD || onlyOwn))) {
+      plan.addAll(repair.alterations());
     } else {
-      List<Alteration> renaming = new ArrayList<>();
-      renames.forEach((from, to) -> renaming.add(new Alteration(Action.RENAME_COLUMN, from, to)));
-      renaming.addAll(
-          repair(SchemaDifference.between(mirror.renamed(renames), last, wanted, types)));
-      message.append("If that is a rename, run this on the target:\n");
-      message.append(script(mirror, renaming)).append("If it is not, run this:\n");
+      throw refusal(repair, context);
     }
-    message.append(script(mirror, repair(difference))).append(advice(mirror, difference, hidden));
-    return new TableBlockedException(message.toString());
+    new DriftFaults(found, wanted, statements).refuseUniqueIndexes(transition.table());
+    return planOf(plan);
   }
 
-  private List<Alteration> repair(SchemaDifference difference) {
-    List<Alteration> plan = new ArrayList<>();
-    if (lacksKeyColumn(difference)) {
-      plan.add(new Alteration(Action.DELETE_ROWS));
-    }
-    difference.removed().forEach(name -> plan.add(new Alteration(Action.DROP_COLUMN, name)));
-    difference.missing().forEach(each -> plan.add(new Alteration(Action.ADD_COLUMN, each.name())));
-    difference
-        .narrow()
-        .forEach(each -> plan.add(new Alteration(Action.RETYPE_COLUMN, each.name())));
-    difference.unfilled().forEach(name -> plan.add(new Alteration(Action.ALLOW_NULL, name)));
-    if (difference.keyDiffers()) {
-      plan.add(new Alteration(Action.REPLACE_KEY));
-    }
-    return plan;
-  }
-
-  /** A column looks renamed if it went, and another of its type came in its place. */
-  private Map<String, String> guessRenames(SchemaDifference difference) {
-    Map<String, String> newNames = new LinkedHashMap<>();
-    List<SchemaColumn> now = wanted.version();
-    for (int i = 0; i < Math.min(last.size(), now.size()); i++) {
-      SchemaColumn went = last.get(i);
-      SchemaColumn came = now.get(i);
-      if (went.sourceType().equals(came.sourceType())
-          && difference.removed().contains(went.mirrorName())
-          && difference.added().stream()
-              .anyMatch(added -> added.name().equals(came.mirrorName()))) {
-        newNames.put(went.mirrorName(), came.mirrorName());
+  /**
+   * The statements that the sink would run for a shape from the source's catalog. Only events can
+   * prove a rename, so under evolve this takes a likely one for proved, and says so.
+   */
+  public List<String> preview() {
+    DriftContext context = inputs.context();
+    if (renames().isEmpty() && transition != null && policy == DriftPolicy.EVOLVE) {
+      DriftRepair repair = new DriftRepair(inputs, transition, context, true);
+      Map<String, String> likely = repair.possibleRenames();
+      DriftRepair renamed = repair.assuming(likely);
+      if (!likely.isEmpty() && renamed.isLossless()) {
+        List<Alteration> plan = new ArrayList<>();
+        likely.forEach((from, to) -> plan.add(new Alteration(Action.RENAME_COLUMN, from, to)));
+        plan.addAll(renamed.alterations());
+        List<String> script = new ArrayList<>(List.of("-- if the source proves the rename"));
+        script.addAll(statements.apply(planOf(plan)));
+        return script;
       }
     }
-    return newNames;
+    return statements.apply(plan(context.transforms()));
   }
 
-  private String advice(TargetTable mirror, SchemaDifference difference, Set<String> hidden) {
-    String advice = "Then restart the task; nothing is lost.";
-    if (!hidden.containsAll(difference.removed())) {
-      advice += " To keep a column's old values, give it another name rather than drop it.";
-    }
-    if (difference.narrow().stream().anyMatch(wanted::isMapped)) {
-      advice +=
-          " The target converts old values in its own way, so also change snapshot.version on the source, to write them anew.";
-    } else if (!difference.narrow().isEmpty()) {
-      advice += " If old values do not convert, convert them as the source did.";
-    }
-    if (!difference.lost().isEmpty() || lacksKeyColumn(difference)) {
-      advice += " To fill the column that you add, change snapshot.version on the source.";
-    }
-    if (difference.keyDiffers() && !wanted.tableKey().isEmpty() && !lacksKeyColumn(difference)) {
-      AlterationPlan emptying = planOf(mirror, List.of(new Alteration(Action.DELETE_ROWS)));
-      advice +=
-          " If adding the key fails on old rows, empty the mirror first with %s, since the source is reading the table again. If the sink then reports a gap, change snapshot.version on the source."
-              .formatted(String.join("; ", statements.apply(emptying)));
-    }
-    if (difference.keyDiffers() && wanted.mode() != WriteMode.MIRROR) {
-      advice +=
-          " No snapshot brings back deleted rows or old versions, so copy the mirror before you empty it.";
-    }
-    return advice;
-  }
-
-  /** Where a key has several versions, such an index would make good records pass for bad ones. */
-  private void refuseUniqueIndexes(TargetTable mirror) {
-    Set<String> sources = wanted.version().stream().map(SchemaColumn::mirrorName).collect(toSet());
-    for (TargetTable.Key key : mirror.keys()) {
-      if (wanted.mode().keepsVersions()
-          && !key.columns().isEmpty()
-          && sources.containsAll(key.columns())) {
-        throw new TableBlockedException(
-            "The mirror %s has %s, but with %s=%s it holds several versions of a row. Drop that, or add _seq to it. Then restart the task; nothing is lost."
-                .formatted(
-                    mirror.id(),
-                    key.primary()
-                        ? "a primary key of the source's columns"
-                        : "the unique index " + key.name(),
-                    WRITE_MODE.key(),
-                    wanted.mode().word()));
+  /** A script follows the renames that the source has proved, whatever the policy is. */
+  private TableBlockedException refusal(DriftRepair own, DriftContext context) {
+    boolean evolves = policy == DriftPolicy.EVOLVE;
+    DriftRepair repair = own;
+    if (own.transition().renamed().isEmpty() && own.transition().pastVersion().isEmpty()) {
+      ShapeTransition proved = ShapeTransition.proved(inputs, found, policy);
+      if (!proved.renamed().isEmpty() && !proved.moves().all().isEmpty()) {
+        repair = new DriftRepair(inputs, proved, context, evolves);
       }
     }
+    boolean wouldEvolve = !evolves && !own.difference().onlyAdds() && wouldEvolve(context);
+    return new DriftFaults(found, repair.transition().wanted(), statements)
+        .misfit(repair, evolves, wouldEvolve);
   }
 
-  /** The mirror's rows then have no key, and only a snapshot can bring them back. */
-  private boolean lacksKeyColumn(SchemaDifference difference) {
-    return difference.missing().stream()
-        .anyMatch(column -> wanted.tableKey().contains(column.name()));
+  private boolean wouldEvolve(DriftContext context) {
+    ShapeTransition evolved = ShapeTransition.of(inputs, found, DriftPolicy.EVOLVE);
+    DriftRepair repair = new DriftRepair(inputs, evolved, context, true);
+    return evolved.obstacle().isEmpty()
+        && repair.isLossless()
+        && repair.alterations().equals(repair.withoutHiding());
   }
 
-  private AlterationPlan planOf(TargetTable mirror, List<Alteration> alterations) {
-    return new AlterationPlan(mirror, wanted, alterations);
-  }
-
-  private String script(TargetTable mirror, List<Alteration> alterations) {
-    return statements.apply(planOf(mirror, alterations)).stream()
-        .map(statement -> "  " + statement + ";\n")
-        .collect(joining());
+  private AlterationPlan planOf(List<Alteration> alterations) {
+    return new AlterationPlan(found, wanted, alterations);
   }
 }

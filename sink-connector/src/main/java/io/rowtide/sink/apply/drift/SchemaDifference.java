@@ -1,5 +1,6 @@
 package io.rowtide.sink.apply.drift;
 
+import java.util.function.Predicate;
 import static java.util.stream.Collectors.toSet;
 
 import io.rowtide.sink.ledger.SchemaColumn;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
  * @param lost in the source all along, but no longer in the mirror
  * @param narrow of a type in the mirror that cannot hold the source's
  * @param removed no longer in the source, but still in the mirror
+ * @param kept the same, where the column is to stay
  * @param unfilled the mirror's own, NOT NULL and with no default
  */
 record SchemaDifference(
@@ -28,6 +30,7 @@ record SchemaDifference(
     List<MirrorColumn> lost,
     List<MirrorColumn> narrow,
     List<String> removed,
+    List<String> kept,
     List<String> unfilled,
     boolean keyDiffers) {
 
@@ -65,13 +68,26 @@ record SchemaDifference(
                 && mirror.keys().stream()
                     .anyMatch(unique -> unique.primary() && before.containsAll(unique.columns()))
             : mirror.keys().stream().noneMatch(unique -> unique.columns().equals(key));
-    return new SchemaDifference(added, lost, narrow, removed, unfilled, keyDiffers);
+    return new SchemaDifference(added, lost, narrow, removed, List.of(), unfilled, keyDiffers);
+  }
+
+  /** The difference if some of the removed columns stay. */
+  SchemaDifference keeping(Predicate<String> stays) {
+    return new SchemaDifference(
+        added,
+        lost,
+        narrow,
+        removed.stream().filter(stays.negate()).toList(),
+        removed.stream().filter(stays).toList(),
+        unfilled,
+        keyDiffers);
   }
 
   boolean onlyAdds() {
     return lost.isEmpty()
         && narrow.isEmpty()
         && removed.isEmpty()
+        && (kept.isEmpty() || added.isEmpty())
         && unfilled.isEmpty()
         && !keyDiffers;
   }
@@ -92,9 +108,9 @@ record SchemaDifference(
   }
 
   /** The differences in words. */
-  String causes(TargetTable mirror, MirrorSchema wanted) {
+  List<String> causes(TargetTable mirror, MirrorSchema wanted) {
     List<String> causes = new ArrayList<>();
-    removed.forEach(name -> causes.add("column %s is gone from the source".formatted(name)));
+    Stream.concat(removed.stream(), kept.stream()).forEach(name -> causes.add("column %s is gone from the source".formatted(name)));
     added.stream()
         .filter(column -> !wanted.isOwn(column.name()))
         .forEach(column -> causes.add("column %s is new in the source".formatted(column.name())));
@@ -114,6 +130,6 @@ record SchemaDifference(
               ? "the source no longer has a key"
               : "its key is not (%s)".formatted(String.join(", ", wanted.tableKey())));
     }
-    return String.join("; ", causes);
+    return causes;
   }
 }

@@ -1,5 +1,7 @@
 package io.rowtide.sink.store.jdbc;
 
+import io.rowtide.sink.store.Alteration;
+import java.util.Objects;
 import static io.rowtide.sink.store.MetadataColumns.CURRENT;
 import static java.util.stream.Collectors.joining;
 
@@ -32,17 +34,24 @@ public final class AlterStatements {
   /** The mirror once its columns have their new names. */
   private final TargetTable mirror;
 
-  private final Map<String, String> renames = new LinkedHashMap<>();
+  private final List<Alteration> renames;
+
+  /** The new type of each column that is widened or retyped. */
+  private final Map<String, String> newTypes = new LinkedHashMap<>();
 
   private AlterStatements(AlterationPlan plan, SqlStatements sql) {
     this.plan = plan;
     this.sql = sql;
     wanted = plan.schema();
     id = plan.table().id();
-    plan.alterations().stream()
-        .filter(alteration -> alteration.action() == Action.RENAME_COLUMN)
-        .forEach(rename -> renames.put(rename.column(), rename.newName()));
-    mirror = plan.table().renamed(renames);
+    renames = plan.all(Action.RENAME_COLUMN);
+    TargetTable renamed = plan.table();
+    for (Alteration rename : renames) {
+      renamed = renamed.renamed(Map.of(rename.column(), rename.argument()));
+    }
+    mirror = renamed;
+    plan.all(Action.WIDEN_COLUMN).forEach(each -> newTypes.put(each.column(), each.argument()));
+    columns(Action.RETYPE_COLUMN).forEach(each -> newTypes.put(each.name(), each.declaration()));
   }
 
   public static List<String> of(AlterationPlan plan, SqlStatements sql) {
@@ -68,7 +77,7 @@ public final class AlterStatements {
 
   private List<String> alter() {
     List<String> statements = new ArrayList<>();
-    renames.forEach((from, to) -> statements.add(sql.renameColumn(id, from, to)));
+    renames.forEach(each -> statements.add(sql.renameColumn(id, each.column(), each.argument())));
     if (plan.has(Action.DELETE_ROWS)) {
       statements.add("DELETE FROM " + sql.quote(id));
     } else if (plan.has(Action.DELETE_CLASHING_ROWS)) {
@@ -76,10 +85,16 @@ public final class AlterStatements {
     }
     boolean keyHinders =
         (sql.has(SqlFeature.KEY_HINDERS_RETYPE)
-                && columns(Action.RETYPE_COLUMN).stream().anyMatch(MirrorColumn::inKey))
+                && newTypes.keySet().stream().map(wanted::column).anyMatch(MirrorColumn::inKey))
             || (sql.has(SqlFeature.KEY_HINDERS_DROP) && plan.has(Action.DROP_COLUMN));
-    statements.addAll(
-        plan.has(Action.REPLACE_KEY) || keyHinders ? rekey() : alterColumns(Set.of()));
+    if (plan.has(Action.REPLACE_KEY) || keyHinders) {
+      statements.addAll(rekey());
+    } else if (plan.has(Action.WIDEN_COLUMN)) {
+      // Each statement may copy the whole table.
+      statements.addAll(sql.atOnce(id, alterColumns(Set.of())));
+    } else {
+      statements.addAll(alterColumns(Set.of()));
+    }
     return statements;
   }
 
@@ -119,9 +134,9 @@ public final class AlterStatements {
     }
     List<String> statements = new ArrayList<>(sql.atOnce(id, rekeying));
     // One statement cannot change a column twice.
-    columns(Action.RETYPE_COLUMN).stream()
-        .filter(column -> leaving.contains(column.name()))
-        .forEach(column -> statements.add(retype(mirror.allowingNull(column.name()), column)));
+    newTypes.keySet().stream()
+        .filter(leaving::contains)
+        .forEach(name -> statements.add(retype(mirror.allowingNull(name), name)));
     return statements;
   }
 
@@ -129,9 +144,9 @@ public final class AlterStatements {
     List<String> statements = new ArrayList<>();
     plan.columns(Action.DROP_COLUMN).forEach(name -> statements.add(drop(name)));
     columns(Action.ADD_COLUMN).forEach(column -> statements.add(sql.addColumn(id, define(column))));
-    columns(Action.RETYPE_COLUMN).stream()
-        .filter(column -> !leavingKey.contains(column.name()))
-        .forEach(column -> statements.add(retype(mirror, column)));
+    newTypes.keySet().stream()
+        .filter(name -> !leavingKey.contains(name))
+        .forEach(name -> statements.add(retype(mirror, name)));
     plan.columns(Action.ALLOW_NULL).stream()
         .filter(name -> !leavingKey.contains(name))
         .forEach(name -> statements.add(sql.allowNull(mirror, name)));
@@ -143,8 +158,8 @@ public final class AlterStatements {
     Map<String, String> key = new LinkedHashMap<>();
     for (String name : wanted.tableKey()) {
       TargetTable.Column existing = mirror.columns().get(name);
-      boolean kept = !plan.columns(Action.RETYPE_COLUMN).contains(name);
-      key.put(name, existing != null && kept ? existing.type() : wanted.column(name).declaration());
+      String type = existing == null ? wanted.column(name).declaration() : existing.type();
+      key.put(name, newTypes.getOrDefault(name, type));
     }
     return key;
   }
@@ -153,8 +168,11 @@ public final class AlterStatements {
     return plan.columns(action).stream().map(wanted::column).toList();
   }
 
-  private String retype(TargetTable table, MirrorColumn column) {
-    return sql.about(table).retype(id, column.name(), column.declaration());
+  private String retype(TargetTable table, String column) {
+    String type = Objects.requireNonNull(newTypes.get(column));
+    return plan.columns(Action.WIDEN_COLUMN).contains(column)
+        ? sql.about(table).widen(id, column, type)
+        : sql.about(table).retype(id, column, type);
   }
 
   private Optional<String> standInKey() {

@@ -133,6 +133,9 @@ final class IndexStatements {
       plan.columns(Alteration.Action.RETYPE_COLUMN).stream()
           .filter(retyped -> identity(retyped).equals(identity(name)))
           .forEach(retyped -> after.put(column, plan.schema().column(retyped).declaration()));
+      plan.all(Alteration.Action.WIDEN_COLUMN).stream()
+          .filter(widened -> identity(widened.column()).equals(identity(name)))
+          .forEach(widened -> after.put(column, widened.argument()));
     }
     return !after.equals(before)
         && (dialect.hindrance() == Hindrance.EVERY_RETYPE
@@ -144,7 +147,7 @@ final class IndexStatements {
     return plan.alterations().stream()
         .filter(each -> each.action() == Alteration.Action.RENAME_COLUMN)
         .filter(rename -> identity(rename.column()).equals(identity(column)))
-        .map(Alteration::newName)
+        .map(Alteration::argument)
         .findFirst()
         .orElse(column);
   }

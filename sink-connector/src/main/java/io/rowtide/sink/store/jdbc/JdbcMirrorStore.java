@@ -169,17 +169,7 @@ final class JdbcMirrorStore implements InspectableStore {
   @Override
   public Outcome alter(MirrorState expected, LedgerEntry holder, AlterationPlan plan)
       throws StoreException {
-    List<String> statements = AlterStatements.of(plan, session.sql());
-    MirrorTransactions writer = writer(expected.id());
-    return transact(
-        () -> {
-          // DuckDB takes an index for gone only once that is committed.
-          List<String> drops = IndexStatements.clearingWayFor(plan, session);
-          return (drops.isEmpty() || writer.define(expected, List.of(holder), drops))
-                  && writer.define(expected, List.of(holder), statements)
-              ? new Outcome.Committed(expected)
-              : new Outcome.Conflict();
-        });
+    return transact(() -> new PlanRunner(session, writer(expected.id()), plan).run(expected, holder));
   }
 
   @Override

@@ -57,6 +57,9 @@ final class MirrorTransactions {
     RowWrites rows = writes.rows();
     if (rows == null) {
       return record(expected, writes, null);
+    } else if (rows.onlyRecords()) {
+      addVersion(writes.entry(), rows);
+      return record(expected, writes, null);
     }
     LedgerEntry old = expected.entryOf(writes.entry().stream()).orElseThrow();
     // Someone may have emptied the mirror, where the compare-and-set would not notice.
@@ -77,8 +80,7 @@ final class MirrorTransactions {
     if (failure.isPresent()) {
       return failure.get();
     } else if (expected.addsShape(writes)) {
-      new SchemaVersions(session, mirror)
-          .add(writes.entry().schemaVersion(), rows.schema().version());
+      addVersion(writes.entry(), rows);
     }
     Outcome outcome = record(expected, writes, rows.onlyStages() ? null : hooks);
     if (outcome instanceof Outcome.Committed committed) {
@@ -190,6 +192,10 @@ final class MirrorTransactions {
     }
     session.connection().commit();
     return new Outcome.Committed(expected.after(writes));
+  }
+
+  private void addVersion(LedgerEntry entry, RowWrites rows) throws SQLException {
+    new SchemaVersions(session, mirror).add(entry.schemaVersion(), rows.schema().recorded());
   }
 
   private boolean dropRefresh(MirrorState expected, List<LedgerEntry> holders) throws SQLException {

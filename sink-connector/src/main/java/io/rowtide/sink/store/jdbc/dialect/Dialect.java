@@ -1,5 +1,6 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
+import io.rowtide.sink.store.AlterationPlan;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.jdbc.Database;
@@ -76,6 +77,16 @@ public abstract class Dialect {
   /** Empty if the sink makes no indexes on this engine. */
   public Optional<IndexDialect> indexes() {
     return Optional.empty();
+  }
+
+  /** The user's objects that a plan would fail on, break or lose, in words. */
+  public List<String> obstacles(AlterationPlan plan) throws SQLException {
+    return catalog().objects(SqlTemplate.OBSTACLES, plan);
+  }
+
+  /** A plan's statements, among any that keep what the user has added to the table. */
+  public List<String> preserving(AlterationPlan plan, List<String> statements) throws SQLException {
+    return statements;
   }
 
   /** Runs one statement of a user's. */

@@ -72,9 +72,18 @@ public abstract sealed class SqlDefinitions extends SqlExpressions permits SqlSt
     return one(SqlTemplate.RETYPE, old + " -> " + type, values);
   }
 
+  /** The same for a type that holds every old value. */
+  public String widen(TableId table, String column, String type) {
+    Map<String, String> values = typed(table, column, type);
+    values.put("clauses", column(column).map(TargetTable.Column::clauses).orElse(""));
+    return optional(SqlTemplate.WIDEN, "", values).orElseGet(() -> retype(table, column, type));
+  }
+
   public String allowNull(TargetTable table, String column) {
-    String type = Objects.requireNonNull(table.columns().get(column)).type();
-    return one(SqlTemplate.ALLOW_NULL, "", typed(table.id(), column, type));
+    TargetTable.Column old = Objects.requireNonNull(table.columns().get(column));
+    Map<String, String> values = typed(table.id(), column, old.type());
+    values.put("clauses", old.required() ? old.clauses().replaceFirst("^ NOT NULL", "") : "");
+    return one(SqlTemplate.ALLOW_NULL, "", values);
   }
 
   public List<String> addKey(TableId table, Map<String, String> types) {

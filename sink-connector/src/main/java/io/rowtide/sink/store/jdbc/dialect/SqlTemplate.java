@@ -73,6 +73,8 @@ public enum SqlTemplate {
   RENAME_COLUMN("ALTER TABLE {table} RENAME COLUMN {column} TO {quotedName}"),
   /** It may be chosen by both types, written as {@code old -> new}. */
   RETYPE("ALTER TABLE {table} ALTER COLUMN {column} SET DATA TYPE {type}"),
+  /** A better way than {@link #RETYPE} to a wider type. It may have the column's {@code {clauses}}. */
+  WIDEN(),
   ALLOW_NULL("ALTER TABLE {table} ALTER COLUMN {column} DROP NOT NULL"),
   /** What a column needs before {@link #ADD_KEY}, if that does not see to it. */
   FORBID_NULL(),
@@ -90,6 +92,13 @@ public enum SqlTemplate {
   CASCADES(),
   /** More of those, which are too slow to look for each time. */
   COSTLY_CASCADES(),
+  /**
+   * Names each object of the user's that an alteration of a column is sure to fail on, or would
+   * break unnoticed. It is chosen by the action, and a third question mark takes the column.
+   */
+  OBSTACLES(),
+  /** The same for any object that may be why such an alteration has failed. */
+  DEPENDENTS(),
   /** The replication slots and triggers through which Rowtide may be capturing a table. */
   CAPTURE_OBJECTS(),
   /** Gives a row if a table exists, and the user may not select, insert and update in it. */

@@ -1,5 +1,8 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
+import java.util.TreeSet;
+import io.rowtide.sink.store.Alteration.Action;
+import io.rowtide.sink.store.AlterationPlan;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
@@ -87,6 +90,26 @@ public final class TargetCatalog {
   /** The replication slots and triggers through which Rowtide may be capturing a table. */
   public List<String> captureObjects(TableId table) throws SQLException {
     return query(SqlTemplate.CAPTURE_OBJECTS, table, row -> row.getString(1));
+  }
+
+  /** The user's objects that rest on the columns which a plan renames or widens, in words. */
+  public List<String> dependents(AlterationPlan plan) throws SQLException {
+    return objects(SqlTemplate.DEPENDENTS, plan);
+  }
+
+  List<String> objects(SqlTemplate template, AlterationPlan plan) throws SQLException {
+    TableId table = plan.table().id();
+    Set<String> objects = new TreeSet<>();
+    for (Action action : List.of(Action.RENAME_COLUMN, Action.WIDEN_COLUMN)) {
+      for (String column : plan.columns(action)) {
+        for (String query : sql.syntax.texts(template, action.name())) {
+          objects.addAll(
+              Sql.list(
+                  connection, query, row -> row.getString(1), table.schema(), table.name(), column));
+        }
+      }
+    }
+    return List.copyOf(objects);
   }
 
   /** For an engine: the value of a condition. */

@@ -90,6 +90,8 @@ public record LedgerTables(String schema) {
         mirror_type text NOT NULL,
         in_key boolean NOT NULL,
         created_at %s NOT NULL,
+        dropped boolean,
+        column_id text,
         PRIMARY KEY (mirror, schema_version, ordinal))""";
 
   /** The entries' columns that an older ledger lacks. */
@@ -105,6 +107,10 @@ public record LedgerTables(String schema) {
           "held_by text",
           "held_at_ms bigint",
           "stream varchar(128) NOT NULL DEFAULT ''");
+
+  /** The same for the versions. Readers look for the last. */
+  private static final List<String> ADDED_TO_VERSIONS =
+      List.of("dropped boolean", "column_id text");
 
   private static final List<String> KEY = List.of("mirror", "stream", "kafka_partition");
 
@@ -214,14 +220,27 @@ public record LedgerTables(String schema) {
     }
   }
 
-  /** The statements that add the columns which the ledger lacks, and put the stream in its key. */
   private List<String> migration(TargetSession session) throws SQLException {
+    List<String> statements = new ArrayList<>(migrationOfEntries(session));
+    session
+        .catalog()
+        .inspect(versions())
+        .ifPresent(table -> statements.addAll(add(table, ADDED_TO_VERSIONS, session.sql())));
+    return statements;
+  }
+
+  private static List<String> add(TargetTable table, List<String> columns, SqlStatements sql) {
+    return columns.stream()
+        .filter(column -> !table.columns().containsKey(column.split(" ", 2)[0]))
+        .map(column -> sql.addColumn(table.id(), spell(column, sql)))
+        .toList();
+  }
+
+  /** The statements that add the columns which the ledger lacks, and put the stream in its key. */
+  private List<String> migrationOfEntries(TargetSession session) throws SQLException {
     TargetTable table = session.catalog().inspect(entries()).orElseThrow();
     SqlStatements sql = session.sql();
-    List<String> statements = new ArrayList<>();
-    ADDED.stream()
-        .filter(column -> !table.columns().containsKey(column.split(" ", 2)[0]))
-        .forEach(column -> statements.add(sql.addColumn(entries(), spell(column, sql))));
+    List<String> statements = new ArrayList<>(add(table, ADDED, sql));
     Optional<TargetTable.Key> oldKey =
         table.keys().stream().filter(TargetTable.Key::primary).findAny();
     if (oldKey.isPresent() && oldKey.get().columns().containsAll(KEY)) {

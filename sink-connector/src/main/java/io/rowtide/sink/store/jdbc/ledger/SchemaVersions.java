@@ -1,5 +1,7 @@
 package io.rowtide.sink.store.jdbc.ledger;
 
+import java.sql.ResultSetMetaData;
+import java.sql.ResultSet;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.ledger.SchemaColumn;
@@ -25,25 +27,36 @@ public final class SchemaVersions {
   public Map<Integer, List<SchemaColumn>> read() throws SQLException {
     return Sql.grouped(
         session.connection(),
-        "SELECT schema_version, source_column, source_type, mirror_column, mirror_type, in_key FROM "
+        "SELECT * FROM "
             + table
             + " WHERE mirror = ? ORDER BY schema_version, ordinal",
-        row -> row.getInt(1),
-        row ->
-            new SchemaColumn(
-                row.getString(2),
-                row.getString(3),
-                row.getString(4),
-                row.getString(5),
-                row.getBoolean(6)),
+        row -> row.getInt("schema_version"),
+        SchemaVersions::column,
         mirror);
+  }
+
+  /** The command reads a ledger that no sink of this release has migrated yet. */
+  private static SchemaColumn column(ResultSet row) throws SQLException {
+    ResultSetMetaData columns = row.getMetaData();
+    boolean hasIds = false;
+    for (int i = 1; i <= columns.getColumnCount(); i++) {
+      hasIds |= columns.getColumnLabel(i).equalsIgnoreCase("column_id");
+    }
+    return new SchemaColumn(
+        row.getString("source_column"),
+        row.getString("source_type"),
+        row.getString("mirror_column"),
+        row.getString("mirror_type"),
+        row.getBoolean("in_key"),
+        hasIds ? row.getString("column_id") : null,
+        hasIds && row.getBoolean("dropped"));
   }
 
   public void add(int version, List<SchemaColumn> columns) throws SQLException {
     String sql =
         "INSERT INTO "
             + table
-            + " (mirror, schema_version, ordinal, source_column, source_type, mirror_column, mirror_type, in_key, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, "
+            + " (mirror, schema_version, ordinal, source_column, source_type, mirror_column, mirror_type, in_key, column_id, dropped, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
             + session.sql().now()
             + ")";
     try (PreparedStatement insert = session.connection().prepareStatement(sql)) {
@@ -58,6 +71,8 @@ public final class SchemaVersions {
         insert.setString(6, column.mirrorName());
         insert.setString(7, column.mirrorType());
         insert.setBoolean(8, column.inKey());
+        insert.setString(9, column.id());
+        insert.setBoolean(10, column.dropped());
         insert.addBatch();
       }
       insert.executeBatch();

@@ -74,7 +74,8 @@ final class RowStatements {
       mergeVersions(staged);
     } else if (schema.mode() == WriteMode.APPEND || key.isEmpty()) {
       insert(staged, "");
-    } else if (strategy == UpsertStrategy.DELETE_INSERT) {
+    } else if (strategy == UpsertStrategy.DELETE_INSERT && schema.kept().isEmpty()) {
+      // A kept column's values would go with the old rows.
       loads.run(sql.delete(mirror, key, staged.sql()), staged);
       insert(staged, "");
     } else {

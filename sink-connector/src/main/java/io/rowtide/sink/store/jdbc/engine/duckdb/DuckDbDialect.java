@@ -1,5 +1,7 @@
 package io.rowtide.sink.store.jdbc.engine.duckdb;
 
+import java.util.ArrayList;
+import io.rowtide.sink.store.AlterationPlan;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
@@ -65,6 +67,18 @@ final class DuckDbDialect extends Dialect {
   public BulkLoader loader(
       SqlStatements about, TableId mirror, List<LoadField> fields, String nulReplacement) {
     return new DuckDbLoader(connection, sql, mirror, fields);
+  }
+
+  @Override
+  public List<String> obstacles(AlterationPlan plan) throws SQLException {
+    List<String> obstacles = new ArrayList<>(super.obstacles(plan));
+    obstacles.addAll(new DuckDbAlterations(connection, sql, plan).lostInCopy());
+    return obstacles;
+  }
+
+  @Override
+  public List<String> preserving(AlterationPlan plan, List<String> statements) throws SQLException {
+    return new DuckDbAlterations(connection, sql, plan).around(statements);
   }
 
   /** A foreign key fails for the order in which tables are written. */

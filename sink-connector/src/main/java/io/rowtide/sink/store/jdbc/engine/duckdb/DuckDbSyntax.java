@@ -15,6 +15,23 @@ final class DuckDbSyntax {
           Set.of(NamingRules.Rule.CASELESS_COLUMNS, NamingRules.Rule.CASELESS_TABLES),
           Set.of("rowid"));
 
+  /** A view goes by names. One of {@code SELECT *} follows a rename, and has no such name. */
+  private static final String VIEWS =
+      """
+      SELECT 'the view ' || schema_name || '.' || view_name FROM duckdb_views()
+      WHERE NOT internal AND database_name = current_database()
+        AND (lower(schema_name) = lower(?) OR contains(sql, '.'))
+        AND regexp_matches(sql, '\\W' || regexp_escape(?) || '\\W', 'i')
+        AND regexp_matches(sql, '\\W' || regexp_escape(?) || '\\W', 'i')""";
+
+  private static final String CONSTRAINTS =
+      """
+      SELECT 'the constraint ' || constraint_text || ' of ' || table_name
+      FROM duckdb_constraints(), (SELECT lower(?) AS s, lower(?) AS t, ? AS c)
+      WHERE database_name = current_database() AND lower(schema_name) = s
+        AND (lower(referenced_table) = t OR lower(table_name) = t
+          AND constraint_type NOT IN ('PRIMARY KEY', 'NOT NULL') AND c IN constraint_column_names)""";
+
   private DuckDbSyntax() {}
 
   static SqlSyntax of(String catalog) {
@@ -33,6 +50,8 @@ final class DuckDbSyntax {
         .when(SqlTemplate.RETYPE, ".* -> BLOB", retyping("encode({column}::VARCHAR)"))
         // Only text refuses to take 5 for true.
         .when(SqlTemplate.RETYPE, ".* -> BOOLEAN", retyping("{column}::VARCHAR::BOOLEAN"))
+        .when(SqlTemplate.OBSTACLES, "RENAME_COLUMN", VIEWS)
+        .set(SqlTemplate.DEPENDENTS, CONSTRAINTS)
         // No statement drops a constraint, but a copy has none.
         .set(SqlTemplate.DROP_KEY, "CREATE OR REPLACE TABLE {table} AS FROM {table}")
         .set(

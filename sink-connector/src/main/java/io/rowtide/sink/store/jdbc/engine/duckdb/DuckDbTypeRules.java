@@ -1,5 +1,6 @@
 package io.rowtide.sink.store.jdbc.engine.duckdb;
 
+import java.util.Map;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.TypeRules;
@@ -16,6 +17,8 @@ public final class DuckDbTypeRules implements TypeRules {
   private static final DecimalDigits WIDEST = new DecimalDigits(38, 18);
   private static final List<List<String>> FAMILIES =
       List.of(List.of("SMALLINT", "INTEGER", "BIGINT", "HUGEINT"), List.of("FLOAT", "DOUBLE"));
+  private static final Map<String, Integer> INTEGER_DIGITS =
+      Map.of("SMALLINT", 5, "INTEGER", 10, "BIGINT", 19);
 
   @Override
   public String declare(ColumnType type) {
@@ -52,6 +55,16 @@ public final class DuckDbTypeRules implements TypeRules {
       }
     }
     return declared;
+  }
+
+  @Override
+  public boolean widens(String declaration, String existing) {
+    SqlType type = SqlType.parse(declaration);
+    SqlType old = SqlType.parse(existing);
+    Integer digits = INTEGER_DIGITS.get(old.base());
+    return digits != null && type.isDecimal() && type.array() == old.array()
+        ? type.digits().holds(new DecimalDigits(digits, 0))
+        : type.holds(old, FAMILIES);
   }
 
   @Override

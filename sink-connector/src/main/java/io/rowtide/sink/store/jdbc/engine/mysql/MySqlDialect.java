@@ -1,5 +1,6 @@
 package io.rowtide.sink.store.jdbc.engine.mysql;
 
+import java.util.regex.Matcher;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.jdbc.Database;
@@ -40,6 +41,9 @@ final class MySqlDialect extends Dialect {
 
   /** No such database, and no such table. */
   static final Set<Integer> MISSING = Set.of(1049, 1146);
+
+  private static final Pattern CLAUSES =
+      Pattern.compile("(?: CHARACTER SET \\w+)?(?: COLLATE \\w+)?([^\n]*?),?\n");
 
   private static final Pattern COUNTER = Pattern.compile(" AUTO_INCREMENT=\\d+");
 
@@ -83,7 +87,7 @@ final class MySqlDialect extends Dialect {
     String query = "SHOW FULL COLUMNS FROM " + sql.quote(table);
     return Optional.of(
         new TargetTable(
-            table, catalog().columns(query, "Field", MySqlDialect::column), keys(table)));
+            table, catalog().columns(query, "Field", row -> column(row, definition)), keys(table)));
   }
 
   @Override
@@ -162,14 +166,19 @@ final class MySqlDialect extends Dialect {
         : List.of();
   }
 
-  private static TargetTable.Column column(ResultSet row) throws SQLException {
+  private TargetTable.Column column(ResultSet row, String definition) throws SQLException {
     String collation = row.getString("Collation");
     String type = row.getString("Type") + (collation == null ? "" : " COLLATE " + collation);
     boolean required =
         row.getString("Null").equals("NO")
             && row.getString("Default") == null
             && !row.getString("Extra").matches(".*(auto_increment|GENERATED).*");
-    return new TargetTable.Column(type, type, required);
+    // Only SHOW CREATE TABLE has a default and a comment as MODIFY takes them, on the column's line.
+    String start = "\n  " + sql.quote(row.getString("Field")) + " " + row.getString("Type");
+    int at = definition.indexOf(start);
+    Matcher clauses = CLAUSES.matcher(definition);
+    boolean found = at >= 0 && clauses.region(at + start.length(), definition.length()).lookingAt();
+    return new TargetTable.Column(type, type, required, Set.of(), found ? clauses.group(1) : "");
   }
 
   /** An index on a prefix or an expression has no columns here: it is in the way, but of no use. */

@@ -32,6 +32,31 @@ final class MySqlSyntax {
       FROM information_schema.referential_constraints WHERE %s = ? AND %s = ?
         AND (delete_rule NOT IN ('RESTRICT', 'NO ACTION') OR update_rule NOT IN ('RESTRICT', 'NO ACTION'))""";
 
+  /** A view goes by names, and its definition has each of them in full. */
+  private static final String VIEWS =
+      """
+      SELECT CONCAT('the view ', table_schema, '.', table_name) FROM information_schema.views
+      WHERE LOCATE(CONCAT('`', ?, '`.`', ?, '`'), view_definition) > 0
+        AND LOCATE(CONCAT('.`', ?, '`'), view_definition) > 0""";
+
+  private static final String FOREIGN_KEYS =
+      """
+      SELECT CONCAT('the foreign key ', constraint_name, ' of ', table_schema, '.', table_name)
+      FROM information_schema.key_column_usage WHERE referenced_table_name IS NOT NULL
+        AND %1$stable_schema = ? AND %1$stable_name = ? AND %1$scolumn_name = ?""";
+
+  private static final String GENERATED_COLUMNS =
+      """
+      SELECT CONCAT('the generated column ', column_name) FROM information_schema.columns
+      WHERE table_schema = ? AND table_name = ?
+        AND LOCATE(CONCAT('`', ?, '`'), generation_expression) > 0""";
+
+  private static final String CHECKS =
+      """
+      SELECT CONCAT('the check ', t.constraint_name) FROM information_schema.table_constraints t
+        JOIN information_schema.check_constraints c USING (constraint_schema, constraint_name)
+      WHERE t.table_schema = ? AND t.table_name = ? AND LOCATE(CONCAT('`', ?, '`'), check_clause) > 0""";
+
   private MySqlSyntax() {}
 
   /** Takes whether the server refuses a table that has no primary key. */
@@ -80,7 +105,15 @@ final class MySqlSyntax {
             // With the flag first, the server could look each staged row up by that alone.
             .set(SqlTemplate.INDEX_FLAGGED, "ALTER TABLE {table} ADD INDEX ({key}, {column})")
             .set(SqlTemplate.RETYPE, "ALTER TABLE {table} MODIFY {column} {type}")
-            .set(SqlTemplate.ALLOW_NULL, "ALTER TABLE {table} MODIFY {column} {type} NULL")
+            .set(SqlTemplate.ALLOW_NULL, "ALTER TABLE {table} MODIFY {column} {type} NULL{clauses}")
+            .set(SqlTemplate.WIDEN, "ALTER TABLE {table} MODIFY {column} {type}{clauses}")
+            .when(SqlTemplate.OBSTACLES, "RENAME_COLUMN", VIEWS)
+            .set(
+                SqlTemplate.DEPENDENTS,
+                FOREIGN_KEYS.formatted(""),
+                FOREIGN_KEYS.formatted("referenced_"),
+                GENERATED_COLUMNS,
+                CHECKS)
             .set(SqlTemplate.DROP_KEY, "ALTER TABLE {table} DROP PRIMARY KEY")
             .when(
                 SqlTemplate.MAKE_TRANSACTIONAL,

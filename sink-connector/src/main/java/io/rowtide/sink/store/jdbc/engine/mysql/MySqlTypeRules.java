@@ -81,6 +81,18 @@ public final class MySqlTypeRules implements TypeRules {
   }
 
   @Override
+  public boolean widens(String declaration, String existing) {
+    SqlType type = parse(declaration);
+    SqlType old = parse(existing);
+    boolean inOneCharset =
+        type.isText()
+            && old.isText()
+            && MySqlTypeLimits.charset(type.collation())
+                .equals(MySqlTypeLimits.charset(old.collation()));
+    return inOneCharset ? MySqlTypeLimits.holdsStrings(type, old) : MySqlTypeLimits.holds(type, old);
+  }
+
+  @Override
   public boolean holds(String existing, MirrorColumn wanted) {
     SqlType actual = parse(existing);
     SqlType natural = parse(declare(wanted.type()));

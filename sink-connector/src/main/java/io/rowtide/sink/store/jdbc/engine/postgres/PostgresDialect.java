@@ -35,10 +35,12 @@ final class PostgresDialect extends Dialect {
 
   private static final String DATA_EXCEPTION = "22";
 
+  /** 100 is the default collation, which a change of type would put in place of any other. */
   private static final String COLUMNS =
       """
       SELECT attname, format_type(atttypid, atttypmod), format_type(atttypid, -1),
-        attnotnull AND NOT atthasdef AND attidentity = ''
+        attnotnull AND NOT atthasdef AND attidentity = '',
+        CASE WHEN attcollation IN (0, 100) THEN '' ELSE ' COLLATE ' || attcollation::regcollation END
       FROM pg_attribute WHERE attrelid = ?::oid AND attnum > 0 AND NOT attisdropped
       ORDER BY attnum""";
 
@@ -172,7 +174,7 @@ final class PostgresDialect extends Dialect {
   }
 
   private static TargetTable.Column column(ResultSet row) throws SQLException {
-    return new TargetTable.Column(row.getString(2), row.getString(3), row.getBoolean(4));
+    return new TargetTable.Column(row.getString(2), row.getString(3), row.getBoolean(4), Set.of(), row.getString(5));
   }
 
   private static TargetTable.Key key(ResultSet row) throws SQLException {

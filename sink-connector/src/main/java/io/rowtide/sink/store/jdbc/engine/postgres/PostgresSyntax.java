@@ -37,6 +37,21 @@ final class PostgresSyntax {
         AND (k.confdeltype NOT IN ('a', 'r') OR k.confupdtype NOT IN ('a', 'r'))"""
           .formatted(OID);
 
+  /** Indexes and constraints are rebuilt. A view is a rule, and is better known by its own name. */
+  private static final String FIXING_A_TYPE =
+      """
+      SELECT 'the ' || CASE WHEN r.rulename = '_RETURN'
+          THEN pg_describe_object('pg_class'::regclass, r.ev_class, 0)
+        WHEN g.adnum IS NOT NULL
+          THEN 'generated ' || pg_describe_object('pg_class'::regclass, g.adrelid, g.adnum)
+        ELSE pg_describe_object(d.classid, d.objid, d.objsubid) END
+      FROM pg_depend d JOIN pg_attribute a ON a.attrelid = d.refobjid AND a.attnum = d.refobjsubid
+        LEFT JOIN pg_rewrite r ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid
+        LEFT JOIN pg_attrdef g ON d.classid = 'pg_attrdef'::regclass AND g.oid = d.objid
+      WHERE d.refclassid = 'pg_class'::regclass AND d.refobjid = %s AND a.attname = ?
+        AND (d.objsubid <> 0 OR d.deptype = 'n' AND d.classid <> 'pg_constraint'::regclass)"""
+          .formatted(OID);
+
   private static final String UNWRITABLE_TABLE =
       """
       SELECT FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace,
@@ -76,6 +91,8 @@ final class PostgresSyntax {
             // Only text refuses to take 5 for true, and only integer has a cast from boolean.
             .when(SqlTemplate.RETYPE, ".* -> boolean", retyping("{column}::text::boolean"))
             .when(SqlTemplate.RETYPE, "boolean -> (small|big)int", retyping("{column}::integer"))
+            .set(SqlTemplate.WIDEN, "ALTER TABLE {table} ALTER COLUMN {column} TYPE {type}{clauses}")
+            .when(SqlTemplate.OBSTACLES, "WIDEN_COLUMN", FIXING_A_TYPE)
             .set(SqlTemplate.HAS_SCHEMA, "SELECT 1 FROM pg_namespace WHERE nspname = ?")
             .set(SqlTemplate.CASCADES, CASCADING_KEYS)
             .set(

@@ -88,6 +88,16 @@ public final class PostgresTypeRules implements TypeRules {
         .orElseGet(() -> byKind(type));
   }
 
+  /** The cast from {@code character} pads or trims as it did at the source. */
+  @Override
+  public boolean widens(String declaration, String existing) {
+    SqlType type = parse(declaration);
+    SqlType old = parse(existing);
+    boolean fromPadded =
+        old.is("character") && type.base().startsWith("character") && type.array() == old.array();
+    return fromPadded ? limit(type) >= limit(old) : holds(type, old);
+  }
+
   @Override
   public boolean holds(String existing, MirrorColumn wanted) {
     if (PostgresExtensionTypes.holds(existing, wanted.type())) {

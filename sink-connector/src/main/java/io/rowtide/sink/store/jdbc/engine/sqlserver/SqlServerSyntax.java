@@ -59,6 +59,29 @@ final class SqlServerSyntax {
       WHERE OBJECT_ID(?) IN (parent_object_id, referenced_object_id) AND is_disabled = 0
         AND (delete_referential_action <> 0 OR update_referential_action <> 0)""";
 
+  /** A view or a procedure goes by names, and only a schema-bound one stops a rename. */
+  private static final String VIEWS =
+      """
+      SELECT DISTINCT CONCAT(N'the view ', OBJECT_SCHEMA_NAME(v.object_id), N'.', v.name)
+      FROM sys.sql_expression_dependencies AS d JOIN sys.views AS v ON v.object_id = d.referencing_id
+      WHERE d.referenced_id = OBJECT_ID(CONCAT(QUOTENAME(?), N'.', QUOTENAME(?)))
+        AND CHARINDEX(?, OBJECT_DEFINITION(v.object_id)) > 0""";
+
+  /** Indexes, foreign keys and defaults, which let a column's length change but not its type. */
+  private static final String DEPENDENTS =
+      """
+      SELECT found.words FROM sys.columns AS c CROSS APPLY (
+        SELECT CONCAT(N'the index ', i.name) AS words FROM sys.index_columns AS k
+          JOIN sys.indexes AS i ON i.object_id = k.object_id AND i.index_id = k.index_id
+        WHERE k.object_id = c.object_id AND k.column_id = c.column_id AND i.is_primary_key = 0
+        UNION SELECT CONCAT(N'the foreign key ', OBJECT_NAME(f.constraint_object_id))
+        FROM sys.foreign_key_columns AS f
+        WHERE (f.parent_object_id = c.object_id AND f.parent_column_id = c.column_id)
+          OR (f.referenced_object_id = c.object_id AND f.referenced_column_id = c.column_id)
+        UNION SELECT CONCAT(N'the default ', OBJECT_NAME(c.default_object_id))
+        WHERE c.default_object_id <> 0) AS found
+      WHERE c.object_id = OBJECT_ID(CONCAT(QUOTENAME(?), N'.', QUOTENAME(?))) AND c.name = ?""";
+
   private SqlServerSyntax() {}
 
   static SqlSyntax of(Database database, SqlServerTraits server) {
@@ -155,6 +178,8 @@ final class SqlServerSyntax {
         .set(
             SqlTemplate.RENAME_COLUMN,
             "EXEC sys.sp_rename N'{table}.{column}', N'{name}', 'COLUMN'")
+        .when(SqlTemplate.OBSTACLES, "RENAME_COLUMN", VIEWS)
+        .set(SqlTemplate.DEPENDENTS, DEPENDENTS)
         .set(SqlTemplate.ALLOW_NULL, ALTER_COLUMN + "NULL")
         .set(SqlTemplate.FORBID_NULL, ALTER_COLUMN + "NOT NULL")
         // A batch is compiled whole, at which time the columns would still allow NULL.

@@ -69,6 +69,14 @@ public final class SqlServerTypeRules implements TypeRules {
     return declared.stream().map(SqlServerTypeRules::collated).toList();
   }
 
+  /** A longer {@code nchar} pads as it did at the source. */
+  @Override
+  public boolean widens(String declaration, String existing) {
+    SqlType type = SqlType.parse(declaration);
+    SqlType old = SqlType.parse(existing);
+    return holds(type, old) || (type.is("nchar") && old.is("nchar") && type.size() >= old.size());
+  }
+
   @Override
   public boolean holds(String existing, MirrorColumn wanted) {
     SqlType actual = SqlType.parse(existing);

@@ -1,5 +1,6 @@
 package io.rowtide.sink.store.jdbc.engine.postgres;
 
+import io.rowtide.sink.apply.drift.DriftContext;
 import static io.rowtide.sink.settings.DriftPolicy.AUTO_ADD;
 import static io.rowtide.sink.settings.DriftPolicy.BLOCK_AND_ALERT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -67,7 +68,7 @@ class DriftTest {
   @Test
   void aKeyThatOldRowsMayNotTakeComesWithAWayOut() {
     assertThatThrownBy(() -> plan(AUTO_ADD, "note text", "id integer"))
-        .hasMessageContainingAll("ADD PRIMARY KEY (\"note\")", "empty the mirror first");
+        .hasMessageContainingAll("ADD PRIMARY KEY (\"note\")", "fails on old rows", "DELETE FROM");
   }
 
   @Test
@@ -85,7 +86,7 @@ class DriftTest {
     TargetTable mirror =
         new TargetTable(ID, existing, List.of(new TargetTable.Key("t_pkey", Set.of("id"), true)));
     Settings settings = new Settings(SinkSettings.ALL, Map.of("drift.policy", policy.name()));
-    MirrorState state = new MirrorState(ID, mirror, "", false, List.of(), Map.of());
+    MirrorState state = new MirrorState(ID, mirror, "", false, List.of(), Map.of(1, last.version()));
     Function<AlterationPlan, List<String>> statements = plan -> AlterStatements.of(plan, SQL);
     return statements.apply(
         new DriftPlanner(
@@ -93,10 +94,10 @@ class DriftTest {
                 TYPES,
                 statements,
                 state,
-                last.version(),
+                DriftContext.at(1),
                 schema(columns).shape(),
                 settings)
-            .plan(List.of()));
+            .plan(DriftContext.at(1).transforms()));
   }
 
   private static MirrorSchema schema(String... definitions) {

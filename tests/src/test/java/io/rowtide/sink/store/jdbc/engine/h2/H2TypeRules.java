@@ -36,6 +36,11 @@ final class H2TypeRules implements TypeRules {
   }
 
   @Override
+  public boolean widens(String declaration, String existing) {
+    return SqlType.parse(declaration).holds(SqlType.parse(existing), FAMILIES);
+  }
+
+  @Override
   public boolean holds(String existing, MirrorColumn wanted) {
     return SqlType.parse(existing).holds(SqlType.parse(wanted.declaration()), FAMILIES);
   }

@@ -1,0 +1,33 @@
+package io.rowtide.sink.apply;
+
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.apply.drift.DriftContext;
+import io.rowtide.sink.apply.drift.DriftPlanner;
+import io.rowtide.sink.store.MirrorState;
+import io.rowtide.sink.store.MirrorStore;
+import io.rowtide.sink.store.StoreException;
+import io.rowtide.sink.store.TargetTable;
+
+/** How a mirror differs from a shape. The sink and its previews both plan from here. */
+record MirrorDrift(
+    MirrorStore store, MirrorState state, DriftContext context, Shape shape, Settings settings) {
+
+  /** Blocks if the sink may not write the mirror, whatever its columns are. */
+  DriftPlanner forWriting() throws StoreException {
+    if (state.isForeign()) {
+      throw MirrorOwnership.foreign(store, state.id(), shape.table());
+    }
+    DriftPlanner planner = forReading();
+    TargetTable table = planner.table();
+    if (table != null) {
+      store.check(table, planner.schema(), state.shape(context.version()).isEmpty());
+    }
+    return planner;
+  }
+
+  DriftPlanner forReading() {
+    return new DriftPlanner(
+        store.names(), store.types(), store::statements, state, context, shape, settings);
+  }
+}
