@@ -72,7 +72,8 @@ final class DemoStack {
         MIRROR,
         Map.of(
             "connector.class", "io.rowtide.sink.JdbcSinkConnector",
-            "topics.regex", "shop\\..*"));
+            "topics.regex", "shop\\..*",
+            "drift.policy", "evolve"));
   }
 
   void requireNoFailure() {

@@ -184,7 +184,7 @@ function mirrorTable(draft, known) {
   );
   const preview = () => previewed(post("wizard/preview", draft));
   const modes = [["mirror", "Mirror: the rows as they are now"], ["soft_delete", "Soft delete: deleted rows too, flagged"], ["history", "History: every version of each row"], ["append", "Append: every event"]];
-  const policies = [["auto_add", "Add it to the mirror"], ["block_and_alert", "Stop until someone adds it"], ["rescue", "Keep it as JSON in _rescued"]];
+  const policies = [["evolve", "Follow: add, widen, rename, and keep dropped ones"], ["auto_add", "Add new ones, and hold for other changes"], ["block_and_alert", "Hold for every change"], ["rescue", "Keep new ones as JSON in _rescued"]];
 
   function drawMasks() {
     const label = (table) => described(draft, known).find((each) => each.name === table)?.label ?? table;
@@ -225,7 +225,7 @@ function mirrorTable(draft, known) {
   const columns = [...new Set(described(draft, known).flatMap((table) => table.columns))];
   return {
     content: [
-      h("div", { class: "columns" }, field("Write mode", select(modes, draft.writeMode, bound(draft, "writeMode", preview))), field("When the source gains a column", select(policies, draft.driftPolicy, bound(draft, "driftPolicy", preview)))),
+      h("div", { class: "columns" }, field("Write mode", select(modes, draft.writeMode, bound(draft, "writeMode", preview))), field("When the source's columns change", select(policies, draft.driftPolicy, bound(draft, "driftPolicy", preview)))),
       [masks, h("datalist", { id: "columns" }, columns.map((value) => h("option", { value }))), button("Mask a column", addMask)],
       [h("h3", {}, `${titleOf(draft.strategy)} from ${draft.source}. In ${draft.destination}, the sink will run:`), ddl],
     ],

@@ -20,7 +20,7 @@ export async function wizard(root) {
     batchRows: 8192,
     everyMinutes: 5,
     writeMode: "mirror",
-    driftPolicy: "auto_add",
+    driftPolicy: "evolve",
     masks: [],
     maskSecret: "",
     futureColumns: "",
