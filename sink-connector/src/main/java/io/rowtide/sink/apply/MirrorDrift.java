@@ -1,5 +1,8 @@
 package io.rowtide.sink.apply;
 
+import java.util.List;
+import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.drift.DriftContext;
@@ -29,5 +32,18 @@ record MirrorDrift(
   DriftPlanner forReading() {
     return new DriftPlanner(
         store.names(), store.types(), store::statements, state, context, shape, settings);
+  }
+
+  /** The last shape's columns, and the dropped ones that are kept under a name now excluded. */
+  List<SchemaColumn> mayBeHidden() {
+    return state.recorded(context.version()).stream()
+        .filter(column -> !column.dropped() || isExcluded(column.sourceName()))
+        .toList();
+  }
+
+  private boolean isExcluded(String name) {
+    return context.labels().entrySet().stream()
+        .filter(label -> label.getValue().equals(MaskHeader.EXCLUDED))
+        .anyMatch(label -> label.getKey().equalsIgnoreCase(name));
   }
 }

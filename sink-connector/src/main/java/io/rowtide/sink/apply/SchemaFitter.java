@@ -1,6 +1,5 @@
 package io.rowtide.sink.apply;
 
-import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.sink.store.RowWrites;
 import io.rowtide.sink.apply.drift.DriftContext;
 import static io.rowtide.sink.settings.SinkSettings.DRIFT_POLICY;
@@ -169,14 +168,15 @@ final class SchemaFitter {
             hidden,
             batch.first().link() != null,
             shared);
-    DriftPlanner drift = new MirrorDrift(store, mirror.state(), context, shape, settings).forWriting();
+    MirrorDrift difference = new MirrorDrift(store, mirror.state(), context, shape, settings);
+    DriftPlanner drift = difference.forWriting();
     if (followRenames(drift)) {
       return null;
     }
     TargetTable table = drift.table();
     MirrorSchema schema = drift.schema();
     TransformState transforms =
-        new HiddenColumnTracker(store, rules, batch, table, entry, withExcluded(hidden), schema, shared).after();
+        new HiddenColumnTracker(store, rules, batch, table, entry, difference.mayBeHidden(), schema, shared).after();
     if (!mirror.record(transforms).isCommitted()) {
       return null;
     }
@@ -262,20 +262,6 @@ final class SchemaFitter {
       store.alter(mirror.state(), mirror.entry(), renames.get());
     }
     return renames.isPresent();
-  }
-
-  /** The last shape's columns, and the dropped ones that are kept under a name now excluded. */
-  private List<SchemaColumn> withExcluded(Map<String, String> hidden) {
-    return mirror.state().recorded(mirror.entry().schemaVersion()).stream()
-        .filter(
-            column ->
-                !column.dropped()
-                    || hidden.entrySet().stream()
-                        .anyMatch(
-                            label ->
-                                label.getKey().equalsIgnoreCase(column.sourceName())
-                                    && label.getValue().equals(MaskHeader.EXCLUDED)))
-        .toList();
   }
 
   /** The snapshot would make each row a new one, and its past could then not be told from it. */

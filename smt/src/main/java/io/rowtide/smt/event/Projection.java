@@ -1,5 +1,6 @@
 package io.rowtide.smt.event;
 
+import io.rowtide.core.change.ColumnId;
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
@@ -37,8 +38,18 @@ final class Projection {
     shape =
         new Shape(
             from.table(),
-            columns.stream().map(column -> new Column(column.name(), column.type())).toList(),
+            columns.stream().map(column -> new Column(column.name(), column.type(), idOf(column, from))).toList(),
             from.key().stream().map(places::get).toList());
+  }
+
+  /** A column is the one whose place it takes, under whatever name. */
+  private static String idOf(OutputColumn column, Shape from) {
+    InputColumn input = column.from();
+    if (input == null) {
+      return ColumnId.NONE;
+    }
+    Column source = from.columns().get(input.index());
+    return source.name().equals(column.name()) ? source.id() : source.idOnceRenamed();
   }
 
   Shape shape() {

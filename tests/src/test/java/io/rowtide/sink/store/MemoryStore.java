@@ -67,9 +67,16 @@ public final class MemoryStore implements MirrorStore {
     if (!state(expected.id()).entries().contains(holder)) {
       return new Outcome.Conflict();
     }
-    var columns = new HashMap<>(plan.table().columns());
+    TargetTable table = plan.table();
+    for (Alteration each : plan.all(Alteration.Action.RENAME_COLUMN)) {
+      table = table.renamed(Map.of(each.column(), each.argument()));
+      rows.get(expected.id()).forEach(row -> row.put(each.argument(), row.remove(each.column())));
+    }
+    var columns = new HashMap<>(table.columns());
     for (MirrorColumn each : plan.schema().columns()) {
-      columns.putIfAbsent(each.name(), new TargetTable.Column(each.declaration(), "", false));
+      if (!plan.has(Alteration.Action.RENAME_COLUMN)) {
+        columns.putIfAbsent(each.name(), new TargetTable.Column(each.declaration(), "", false));
+      }
     }
     var key = new TargetTable.Key("key", Set.copyOf(plan.schema().tableKey()), true);
     tables.put(expected.id(), new TargetTable(expected.id(), columns, List.of(key)));
@@ -142,6 +149,9 @@ public final class MemoryStore implements MirrorStore {
     } else if (versions && (action == Action.MERGE || action == Action.CLOSE)) {
       old.forEach(it -> it.putAll(Map.of("_current", false, "_valid_to", row.get("_valid_from"))));
     } else if (!s.mode().keepsVersions()) {
+      for (SchemaColumn kept : s.kept()) {
+        old.forEach(it -> row.put(kept.mirrorName(), it.get(kept.mirrorName())));
+      }
       all.removeIf(agrees(row, s.key()));
     }
     return action == Action.DELETE || action == Action.CLOSE || all.add(row);

@@ -46,7 +46,7 @@ record Route(Source source, Target target, Method method) {
                 : route.method != Method.FULL_REFRESH && route.isSourcesTurn());
   }
 
-  private static Stream<Route> every() {
+  static Stream<Route> every() {
     return Stream.of(Method.values())
         .flatMap(
             method ->

@@ -1,5 +1,6 @@
 package io.rowtide.tests.sink;
 
+import io.rowtide.core.change.ColumnId;
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.chain.Scope;
@@ -84,6 +85,25 @@ final class Script {
 
   Script key(String... names) {
     return shape(Shape.keyedBy(table, writer.shape().columns(), List.of(names)));
+  }
+
+  /** Gives a column the id by which its source proves that it once had another name. */
+  Script renamed(String first, String name) {
+    return id(name, ColumnId.renamedFrom(ColumnId.hashOf(first)));
+  }
+
+  /** Gives a column the id by which its source proves that it is new. */
+  Script added(String name) {
+    return id(name, ColumnId.added(name));
+  }
+
+  private Script id(String name, String id) {
+    Shape old = writer.shape();
+    List<Column> columns =
+        old.columns().stream()
+            .map(column -> column.name().equals(name) ? new Column(name, column.type(), id) : column)
+            .toList();
+    return shape(new Shape(table, columns, old.key()));
   }
 
   /** Sends the next events to a partition, without a chain. */

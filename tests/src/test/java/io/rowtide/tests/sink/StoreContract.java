@@ -188,6 +188,17 @@ abstract class StoreContract {
   }
 
   @Test
+  void evolveFollowsARenameAndKeepsADroppedColumn() {
+    config.put("drift.policy", "evolve");
+    notes.snapshot(row(1, "a", "x"), row(2, "b", "y"));
+    notes.columns("id integer", "memo text").renamed("note", "memo").update(1, "c").insert(3, "d");
+
+    catchUp(start());
+
+    assertThat(rows("id memo body")).containsExactlyInAnyOrder("1 c x", "2 b y", "3 d null");
+  }
+
+  @Test
   void aRowThatCannotBeWrittenBlocksAfterTheRowsBeforeIt() {
     config.put("column.types", "note:decimal(2,0)");
     notes.columns("id integer", "note integer").snapshot(row(1, 1));

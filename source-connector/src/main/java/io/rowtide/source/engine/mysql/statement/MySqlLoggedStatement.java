@@ -1,5 +1,6 @@
 package io.rowtide.source.engine.mysql.statement;
 
+import io.rowtide.source.catalog.ColumnEdit;
 import io.rowtide.core.change.TableId;
 import io.rowtide.source.partition.PartitionDdl;
 import java.util.ArrayList;
@@ -12,9 +13,14 @@ import java.util.Optional;
  * @param tables those that it may act on, as it spells them
  * @param detail an XA transaction's id, or a dropped database's name
  * @param partitions what it does to those of its first table, if it alters partitions
+ * @param columns those that it is sure to add, rename or drop in its first table
  */
 public record MySqlLoggedStatement(
-    Effect effect, List<TableId> tables, String detail, PartitionDdl partitions) {
+    Effect effect,
+    List<TableId> tables,
+    String detail,
+    PartitionDdl partitions,
+    List<ColumnEdit> columns) {
   /** The kinds of statement that matter to capture. */
   public enum Effect {
     BEGIN,
@@ -71,7 +77,7 @@ public record MySqlLoggedStatement(
   };
 
   private MySqlLoggedStatement(Effect effect, List<TableId> tables, String detail) {
-    this(effect, tables, detail, PartitionDdl.UNBOUNDED);
+    this(effect, tables, detail, PartitionDdl.UNBOUNDED, List.of());
   }
 
   public static MySqlLoggedStatement of(String sql, String database, boolean strict) {
@@ -144,14 +150,17 @@ public record MySqlLoggedStatement(
     List<TableId> tables = new ArrayList<>(List.of(tokens.table()));
     Optional<PartitionDdl> partitions = MySqlPartitionClauses.parse(tokens.rest());
     boolean rewrites = destroys || MySqlPartitionClauses.repartitions(tokens.rest());
+    List<ColumnEdit> columns = new ArrayList<>();
     for (MySqlTokenCursor clause : tokens.clauses()) {
       rewrites |= !MySqlAlterClauses.keepsValues(clause, strict);
       tables.addAll(MySqlAlterClauses.otherTables(clause));
+      columns.addAll(MySqlColumnEdits.of(clause));
     }
     if (partitions.isPresent() && !destroys) {
-      return new MySqlLoggedStatement(Effect.ALTERS_PARTITIONS, tables, "", partitions.get());
+      return new MySqlLoggedStatement(Effect.ALTERS_PARTITIONS, tables, "", partitions.get(), List.of());
     }
-    return of(rewrites ? Effect.REWRITES : Effect.REDEFINES, tables);
+    Effect effect = rewrites ? Effect.REWRITES : Effect.REDEFINES;
+    return new MySqlLoggedStatement(effect, tables, "", PartitionDdl.UNBOUNDED, columns);
   }
 
   private static MySqlLoggedStatement of(Effect effect) {
