@@ -13,9 +13,9 @@ import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.JdbcTriggers;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.postgres.PostgresCatalogReader;
+import io.rowtide.source.engine.postgres.PostgresPartitionedRows;
 import io.rowtide.source.engine.postgres.PostgresSourceDialect;
 import io.rowtide.source.engine.postgres.PostgresTable;
-import io.rowtide.source.engine.postgres.PostgresTableSql;
 import io.rowtide.source.method.log.LogSource;
 import io.rowtide.source.method.trigger.TriggerNames;
 import io.rowtide.source.method.trigger.TriggerRepair;
@@ -106,7 +106,7 @@ public final class PostgresTriggers extends JdbcTriggers {
       watched.add(
           new TriggerTable(
               table,
-              sessions.rows(PostgresTableSql.of(dialect, table)),
+              PostgresPartitionedRows.of(sessions, dialect, table),
               stamp,
               false,
               keyRows(table.shape(), (column, text) -> cell(table, column, text))));
