@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -36,10 +37,7 @@ class PartitionsContractIT {
   static List<Route> captures() {
     return Matrix.of(
         routes().filter(route -> route.target() == Target.POSTGRES).toList(),
-        route ->
-            route.source() == Source.POSTGRES
-                ? route.method() == Method.LOG
-                : route.source() == Source.MYSQL);
+        route -> route.source() != Source.MARIADB);
   }
 
   private static Stream<Route> routes() {
@@ -139,6 +137,74 @@ class PartitionsContractIT {
                   .distinct())
           .hasSize(1);
       pipeline.awaitMirrored("t");
+    }
+  }
+
+  @Test
+  void anAttachedRowThatIsUpdatedBeforeItIsReadKeepsItsLargeValue() {
+    try (Pipeline pipeline = new Pipeline()) {
+      run(
+          pipeline.source(),
+          """
+          CREATE TABLE @ (id int PRIMARY KEY, n int, body text) PARTITION BY RANGE (id);
+          ALTER TABLE @ ALTER body SET STORAGE EXTERNAL;
+          CREATE TABLE @_a PARTITION OF @ FOR VALUES FROM (0) TO (10);
+          INSERT INTO @ VALUES (1, 0, 'small')""",
+          "t");
+      pipeline.sourceConnector().set("tables", "public.t");
+      pipeline.start().awaitMirrored("t");
+      StoredOffset.awaitCurrent(pipeline, "t");
+
+      pipeline.sourceConnector().stop();
+      run(
+          pipeline.source(),
+          """
+          CREATE TABLE @_b (LIKE @ INCLUDING STORAGE);
+          INSERT INTO @_b VALUES (11, 0, repeat('x', 10000));
+          ALTER TABLE @ ATTACH PARTITION @_b FOR VALUES FROM (10) TO (20);
+          UPDATE @ SET n = 1""",
+          "t");
+      pipeline.sourceConnector().resume();
+
+      pipeline.awaitMirrored("t");
+    }
+  }
+
+  /** TO_DAYS gives NULL for such a date, which puts its row in the lowest partition. */
+  @Test
+  void anInvalidDateIsAGapUntilTheSourceReadsWholeTables() {
+    try (Pipeline pipeline = new Route(Source.MYSQL, Target.MYSQL).pipeline()) {
+      run(
+          pipeline.source(),
+          """
+          SET SESSION sql_mode = '';
+          CREATE TABLE @ (k date PRIMARY KEY) PARTITION BY RANGE (TO_DAYS(k)) (
+            PARTITION a VALUES LESS THAN (TO_DAYS('2024-02-01')),
+            PARTITION b VALUES LESS THAN (TO_DAYS('2024-03-01')),
+            PARTITION c VALUES LESS THAN MAXVALUE);
+          INSERT INTO @ VALUES ('2024-05-00'), ('2024-02-01'), ('2024-03-01')""",
+          "t");
+      pipeline.start().awaitMirrored("t");
+      StoredOffset.awaitCurrent(pipeline, "t");
+
+      pipeline.source().execute("ALTER TABLE t DROP PARTITION a");
+      pipeline.await(
+          "a gap",
+          () ->
+              !pipeline
+                  .target()
+                  .rows("SELECT 1 FROM _rowtide_ledger WHERE state = 'gap'")
+                  .isEmpty());
+
+      pipeline
+          .sourceConnector()
+          .set("snapshot.partitions", "table")
+          .set("snapshot.version", 2)
+          .start();
+      pipeline.awaitMirrored("t");
+      pipeline.source().execute("ALTER TABLE t DROP PARTITION b");
+      pipeline.awaitMirrored("t");
+      assertThat(snapshots(pipeline, "t")).isEqualTo(3);
     }
   }
 

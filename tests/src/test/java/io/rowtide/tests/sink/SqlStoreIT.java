@@ -4,6 +4,7 @@ import static io.rowtide.tests.sink.Script.row;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.SinkInspector;
@@ -80,6 +81,18 @@ class SqlStoreIT extends StoreContract {
   @Override
   void dropMirror() {
     target.execute("DROP TABLE notes");
+  }
+
+  @Test
+  void aRangeOfAColumnThatIsMappedToTextIsAGap() {
+    config.put("table.public.notes.column.types", "id:text");
+    notes.snapshot(row(9, "a", "x"), row(10, "b", "x"));
+    notes.sweep(new Scope.Range("id", Scope.Range.OPEN, "10"), row(10, "b", "x"));
+
+    catchUp(start());
+
+    assertThat(entry().status().state()).isEqualTo("gap");
+    assertThat(rows("id")).containsExactlyInAnyOrder("9", "10");
   }
 
   @Test
