@@ -17,9 +17,9 @@ public interface Database {
     connection.abort(Runnable::run);
   }
 
-  /** Whether {@link #abort} is sure to work, so that a connection can do without a timeout. */
-  default boolean canAbort() {
-    return true;
+  /** Whether {@link #abort} is sure to work, and the URL asks for no timeout of its own. */
+  default boolean mayLiftTimeout() {
+    return false;
   }
 
   String quote(String identifier);

@@ -136,9 +136,13 @@ public final class MySqlDatabase implements Database {
     }
   }
 
-  /** Not where MariaDB's driver has sockets of another kind, or replaces them as it fails over. */
   @Override
-  public boolean canAbort() {
+  public boolean mayLiftTimeout() {
+    return canAbort() && !login.setsOption("socketTimeout");
+  }
+
+  /** Not where MariaDB's driver has sockets of another kind, or replaces them as it fails over. */
+  private boolean canAbort() {
     return usesMySqlDriver()
         || (login.url().startsWith("jdbc:mariadb://")
             && Stream.of("socketFactory", "localSocket", "pipe", "pool")

@@ -186,6 +186,11 @@ public final class PostgresDatabase implements Database {
   }
 
   @Override
+  public boolean mayLiftTimeout() {
+    return !login.setsOption("socketTimeout");
+  }
+
+  @Override
   public String quote(String identifier) {
     return '"' + identifier.replace("\"", "\"\"") + '"';
   }

@@ -120,6 +120,11 @@ public final class SqlServerDatabase implements Database {
   }
 
   @Override
+  public boolean mayLiftTimeout() {
+    return !login.setsOption("socketTimeout");
+  }
+
+  @Override
   public String quote(String identifier) {
     return '[' + identifier.replace("]", "]]") + ']';
   }

@@ -49,13 +49,12 @@ final class ConnectionWatchdog implements AutoCloseable {
       Database database,
       Connection connection,
       ServerSession session,
-      SilentConnections silences,
-      boolean setsTimeouts) {
+      SilentConnections silences) {
     this.database = database;
     this.connection = connection;
     this.session = session;
     this.silences = silences;
-    this.setsTimeouts = setsTimeouts;
+    setsTimeouts = database.mayLiftTimeout();
     thread = daemon("watchdog", this::watch);
   }
 

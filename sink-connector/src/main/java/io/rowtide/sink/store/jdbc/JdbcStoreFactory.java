@@ -1,6 +1,5 @@
 package io.rowtide.sink.store.jdbc;
 
-import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.store.InspectableStore;
 import io.rowtide.sink.store.StoreException;
@@ -74,11 +73,9 @@ public final class JdbcStoreFactory implements StoreFactory {
       throw failure;
     }
     TargetSession session = TargetSession.open(engine, connection);
-    boolean setsTimeouts =
-        engine.database().canAbort() && !Login.of(settings).setsOption("socketTimeout");
     return new JdbcMirrorStore(
         session,
-        new ConnectionWatchdog(engine.database(), connection, own, silences, setsTimeouts),
+        new ConnectionWatchdog(engine.database(), connection, own, silences),
         settings);
   }
 }
