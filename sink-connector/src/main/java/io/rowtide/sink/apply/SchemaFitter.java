@@ -1,7 +1,5 @@
 package io.rowtide.sink.apply;
 
-import io.rowtide.sink.store.RowWrites;
-import io.rowtide.sink.apply.drift.DriftContext;
 import static io.rowtide.sink.settings.SinkSettings.DRIFT_POLICY;
 import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
 
@@ -14,6 +12,7 @@ import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
+import io.rowtide.sink.apply.drift.DriftContext;
 import io.rowtide.sink.apply.drift.DriftPlanner;
 import io.rowtide.sink.apply.drift.KeyTransition;
 import io.rowtide.sink.fault.TableBlockedException;
@@ -31,6 +30,7 @@ import io.rowtide.sink.store.ColumnMappings;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.MirrorStore;
+import io.rowtide.sink.store.RowWrites;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.TargetTable;
 import java.util.ArrayList;
@@ -100,13 +100,15 @@ final class SchemaFitter {
   void checkMode(AdmittedBatch batch) {
     if (earlierMode.isPresent()) {
       throw new TableBlockedException(
-          "The mirror %1$s was written with %2$s=%3$s, which is now %4$s. Set %5$s=%3$s. Or, to begin anew, rename or drop that table and change snapshot.version on the source. Then restart the task."
-              .formatted(
-                  mirror.state().id(),
-                  WRITE_MODE.key(),
-                  earlierMode.get(),
-                  mode.word(),
-                  modeKey()));
+          FaultKind.UNUSABLE_MIRROR,
+          stream.table(),
+          "The mirror %s was written with %s=%s, which is now %s."
+              .formatted(mirror.state().id(), WRITE_MODE.key(), earlierMode.get(), mode.word()),
+          Remedy.of(RemedyStep.sinkSetting(WRITE_MODE, earlierMode.get())),
+          Remedy.when(
+              "To begin anew",
+              RemedyStep.manual("rename or drop that table"),
+              RemedyStep.RESNAPSHOT));
     }
     boolean needsNoKey = mode == WriteMode.APPEND || (mode == WriteMode.MIRROR && batch.swaps());
     if (batch.events().shape().key().isEmpty() && !needsNoKey && !batch.onlyTruncates()) {
@@ -176,7 +178,9 @@ final class SchemaFitter {
     TargetTable table = drift.table();
     MirrorSchema schema = drift.schema();
     TransformState transforms =
-        new HiddenColumnTracker(store, rules, batch, table, entry, difference.mayBeHidden(), schema, shared).after();
+        new HiddenColumnTracker(
+                store, rules, batch, table, entry, difference.mayBeHidden(), schema, shared)
+            .after();
     if (!mirror.record(transforms).isCommitted()) {
       return null;
     }
@@ -269,13 +273,12 @@ final class SchemaFitter {
     for (HiddenColumn column : pending) {
       if (mode != WriteMode.MIRROR && schema.key().contains(column.mirrorName())) {
         throw new TableBlockedException(
-            "A mask now hashes the key column %s of %s, and the mirror %s keeps rows under their clear keys. Run rowtide rewrite, which hashes those too; nothing is lost."
-                .formatted(column.name(), stream.table(), mirror.state().id()));
+            FaultKind.REWRITE_DUE,
+            stream.table(),
+            "A mask now hashes the key column %s of %s, and the mirror %s keeps rows under their clear keys. A rewrite hashes those too."
+                .formatted(column.name(), stream.table(), mirror.state().id()),
+            Remedy.of(RemedyStep.REWRITE));
       }
     }
-  }
-
-  private String modeKey() {
-    return Settings.overrideKey(WRITE_MODE, stream.table());
   }
 }

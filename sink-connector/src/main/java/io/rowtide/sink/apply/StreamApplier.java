@@ -9,7 +9,6 @@ import io.rowtide.sink.apply.admit.AdmittedBatch;
 import io.rowtide.sink.apply.admit.Gap;
 import io.rowtide.sink.apply.admit.GapCause;
 import io.rowtide.sink.fault.BadValueException;
-import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.intake.DeadLetters;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.LedgerStatus;
@@ -19,7 +18,6 @@ import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.Outcome;
 import io.rowtide.sink.store.StoreException;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
@@ -154,8 +152,8 @@ public final class StreamApplier {
         return Next.READ_STATE_AGAIN;
       }
       fault = ApplyFaults.refused(stream.table(), failure);
-    } catch (TableBlockedException obstacle) {
-      fault = obstacle.faultOf(stream.table());
+    } catch (RuntimeException obstacle) {
+      fault = ApplyFaults.of(stream.table(), obstacle);
     }
     return block(new StreamBlock(fault, skippable));
   }
@@ -276,26 +274,12 @@ public final class StreamApplier {
 
   /** Blocks the stream, unless the state that the fault rests on is out of date. */
   private Next block(StreamBlock block) throws StoreException {
-    if (!readAfresh || !record(block.fault())) {
+    if (!readAfresh || (writer != null && !ApplyFaults.record(writer, block.fault()))) {
       return Next.READ_STATE_AGAIN;
     }
     buffer.events().queue().dropBelow(firstAdmitted);
     buffer.events().block(block);
     buffer.metrics().failed();
     return Next.GO_ON;
-  }
-
-  /** Returns false for a conflict. If the ledger refuses, the task finds that out again. */
-  private boolean record(Fault fault) throws StoreException {
-    try {
-      return writer == null
-          || writer.entry().status().fault().equals(Optional.of(fault))
-          || writer.block(fault).isCommitted();
-    } catch (StoreException failure) {
-      if (failure.isTransient()) {
-        throw failure;
-      }
-      return true;
-    }
   }
 }

@@ -29,10 +29,6 @@ public final class TableBlockedException extends ConnectException {
     fault = faults.get(0);
   }
 
-  public TableBlockedException(String message) {
-    this(Fault.of(FaultKind.OTHER, null, message));
-  }
-
   public TableBlockedException(
       FaultKind kind, @Nullable TableId table, String cause, Remedy... remedies) {
     this(Fault.of(kind, table, cause, remedies));

@@ -44,7 +44,7 @@ public final class DeadLetters {
       Objects.requireNonNull(reporter).report(record, new DataException(reason)).get();
     } catch (ExecutionException failure) {
       throw new ConnectException(
-          "Cannot write to the topic in %s. Fix that, then restart the task. The record's fault: %s"
+          "Cannot write to the topic in %s, so the record cannot be set aside. Its fault: %s"
               .formatted(TOPIC, reason),
           failure);
     } catch (InterruptedException interrupted) {

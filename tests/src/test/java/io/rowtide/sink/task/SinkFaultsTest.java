@@ -14,10 +14,11 @@ import io.rowtide.sink.store.MemoryStore;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.StoreFactory;
 import io.rowtide.tests.fixture.Wait;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** What a connector instance learns from the target, when its tasks run on other workers. */
+/** What a connector instance learns of its tasks' faults, wherever they run. */
 class SinkFaultsTest {
   private static final TableId TABLE = new TableId("public", "notes");
   private static final StreamPartition STREAM =
@@ -52,6 +53,23 @@ class SinkFaultsTest {
             new SinkFaults(new Settings(SinkSettings.ALL, Map.of("retry.timeout.ms", "0")), down)) {
       assertThat(patient.readTarget()).isEmpty();
       assertThat(hasty.readTarget()).map(Fault::kind).containsExactly(FaultKind.OUTAGE);
+    }
+  }
+
+  @Test
+  void aTaskInTheSameWorkerIsAskedOnlyIfItHasThePresentConfig() {
+    Settings changed =
+        new Settings(SinkSettings.ALL, Map.of("name", "ours", "gaps.allowed", "true"));
+    try (TaskFaults task = new TaskFaults(settings("ours"));
+        SinkFaults same = new SinkFaults(settings("ours"), () -> store);
+        SinkFaults other = new SinkFaults(changed, () -> store)) {
+      task.set(List.of(ConfirmedFault.now(FAULT)));
+
+      assertThat(same.find()).containsExactly(FAULT);
+      assertThat(other.find()).isEmpty();
+      try (SinkFaults restarted = new SinkFaults(settings("ours"), () -> store)) {
+        assertThat(restarted.find()).isEmpty();
+      }
     }
   }
 
