@@ -73,7 +73,11 @@ public final class TypeTable {
           entry(POSTGRES, "numeric", VARIABLE_DECIMAL, "Literals: `NaN`, infinities"),
           entry(POSTGRES, "character(20)", STRING, ""),
           entry(POSTGRES, "character varying(20)", STRING, ""),
-          entry(POSTGRES, "text", STRING, "Also enums, composites and the types of extensions that the target lacks"),
+          entry(
+              POSTGRES,
+              "text",
+              STRING,
+              "Also enums, composites and the types of extensions that the target lacks"),
           entry(POSTGRES, "bytea", BYTES, ""),
           entry(POSTGRES, "json", JSON, ""),
           entry(POSTGRES, "jsonb", JSON, ""),

@@ -6,6 +6,7 @@ import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.TablePattern;
+import io.rowtide.sink.settings.IndexColumns;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.Optional;
 
@@ -40,6 +41,9 @@ final class FileKeys {
           case "drift.policy" -> nested("target_options", "drift_policy", value);
           case "upsert.strategy" ->
               nested("target_options", "merge_strategy", value.replace("auto", "update_insert"));
+          case "tinyint1.as.boolean", "zero.dates.as.null", "invalid.dates.as.null" ->
+              nested("target_options", step.setting().replace('.', '_'), value);
+          case "indexes" -> "target_options: {table_keys: {index: [%s]}}".formatted(indexes(value));
           default -> null;
         });
   }
@@ -65,6 +69,15 @@ final class FileKeys {
     return SourceSettings.COLUMNS_EXCLUDE.parser().apply(names).stream()
         .map(name -> scalar(mark + name))
         .collect(joining(", ", "[", "]"));
+  }
+
+  private static String indexes(String value) {
+    if (value.startsWith("<")) {
+      return value;
+    }
+    return IndexColumns.parse(value).stream()
+        .map(index -> index.names().stream().map(FileKeys::scalar).collect(joining(", ", "[", "]")))
+        .collect(joining(", "));
   }
 
   /** A placeholder in angle brackets stays bare, since the reader replaces it. */

@@ -10,7 +10,6 @@ import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.settings.SinkSettings;
@@ -39,7 +38,8 @@ final class ChosenTypes {
     if (settings.get(SinkSettings.TINYINT1_AS_BOOLEAN, shape.table())) {
       for (Column column : shape.columns()) {
         if (column.type().detail().equals(SourceType.TINYINT_1)
-            || (column.type().kind() == Kind.INT16 && isBoolean.test(column))) {
+            || (MirrorSchema.describe(column.type()).startsWith("tinyint")
+                && isBoolean.test(column))) {
           chosen.putIfAbsent(column.name(), MappedType.BOOLEAN);
         }
       }

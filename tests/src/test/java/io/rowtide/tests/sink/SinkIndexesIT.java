@@ -5,7 +5,15 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.chain.Scope;
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.ColumnId;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.core.type.SourceType;
 import io.rowtide.sink.settings.IndexColumns;
+import io.rowtide.tests.TypeTable;
 import io.rowtide.tests.fixture.Session;
 import io.rowtide.tests.fixture.Target;
 import java.util.List;
@@ -72,6 +80,39 @@ class SinkIndexesIT {
         // There, so long a string has no index.
         awaitIndexes(rig, target, "notes", "_note", "__synced_at");
       }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theyStayThroughRenamesAndWideningsUnderTheirOldNames(Target target) {
+    try (SinkRig rig = new SinkRig(target)) {
+      rig.sink.set("drift.policy", "evolve");
+      Script notes =
+          rig.table("notes", "indexes", "note, (n, note)")
+              .columns("id integer", "gone integer", NOTE, "n integer")
+              .snapshot(row(1, 1, "a", 1));
+      rig.start();
+      rig.awaitNotes("notes", "1 a");
+      rig.start();
+      awaitIndexes(rig, target, "notes", "_notes_note", "_n_note");
+
+      // MySQL then needs a prefix. SQL Server has no index for so long a string.
+      String wide = "character varying(%s)".formatted(target == Target.SQLSERVER ? 100 : 3000);
+      ColumnType text =
+          ColumnType.of(Kind.STRING).declaredAs(new SourceType(TypeTable.POSTGRES, wide));
+      List<Column> columns =
+          List.of(
+              new Column("id", ColumnType.of(Kind.INT64)),
+              new Column("remark", text, ColumnId.renamedFrom(ColumnId.hashOf("note"))),
+              new Column("n", ColumnType.of(Kind.INT64)));
+      notes
+          .shape(new Shape(new TableId("public", "notes"), columns, List.of(0)))
+          .insert(2L, "b", 2L);
+      rig.awaitRows("SELECT remark FROM notes ORDER BY id", "a", "b");
+      rig.start();
+      String column = target == Target.POSTGRES ? "note" : "remark";
+      awaitIndexes(rig, target, "notes", "_notes_" + column, "_n_" + column);
     }
   }
 

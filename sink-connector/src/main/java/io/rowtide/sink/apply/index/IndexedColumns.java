@@ -3,6 +3,7 @@ package io.rowtide.sink.apply.index;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import io.rowtide.core.change.ColumnId;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.store.MetadataColumns;
@@ -20,8 +21,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Finds the mirror's column that a name in the config stands for, also once it has been renamed.
@@ -39,7 +40,10 @@ record IndexedColumns(
       table.columns().forEach((name, column) -> types.put(name, column.type()));
     }
     return new IndexedColumns(
-        state.id(), types, List.copyOf(new TreeMap<>(state.shapes()).values()), names);
+        state.id(),
+        types,
+        state.shapes().keySet().stream().sorted().map(state::shape).toList(),
+        names);
   }
 
   static IndexedColumns fitting(MirrorState state, MirrorSchema schema, MirrorStore store) {
@@ -98,18 +102,29 @@ record IndexedColumns(
         .findFirst();
   }
 
-  /** A renamed column keeps its place among those that stay, and goes on under a new name. */
   private String laterName(String name) {
     for (int i = 1; i < shapes.size(); i++) {
-      List<SchemaColumn> before = shapes.get(i - 1);
-      List<SchemaColumn> after = shapes.get(i);
-      int place = place(before, name);
-      if (place >= 0 && place < after.size() && place(after, name) < 0) {
-        String successor = after.get(place).sourceName();
-        name = place(before, successor) < 0 ? successor : name;
+      int place = place(shapes.get(i - 1), name);
+      if (place >= 0 && place(shapes.get(i), name) < 0) {
+        name = successor(shapes.get(i - 1), place, shapes.get(i)).orElse(name);
       }
     }
     return name;
+  }
+
+  /** A column that a person renamed in the mirror has no id to show for it, but keeps its place. */
+  private static Optional<String> successor(
+      List<SchemaColumn> before, int place, List<SchemaColumn> after) {
+    SchemaColumn old = before.get(place);
+    return Stream.concat(
+            after.stream()
+                .filter(now -> ColumnId.isOf(now.knownId(), old.sourceName(), old.knownId())),
+            after.stream()
+                .skip(place)
+                .limit(1)
+                .filter(now -> now.knownId().isEmpty() && place(before, now.sourceName()) < 0))
+        .map(SchemaColumn::sourceName)
+        .findFirst();
   }
 
   private List<SchemaColumn> last() {
