@@ -33,7 +33,7 @@ class TableKeysIT extends FileCase {
         .doesNotContain("UNIQUE");
 
     write(STREAM.formatted("stauts"));
-    assertThat(rowtide(1, "plan")).contains("no column stauts", "id, status, code");
+    assertThat(rowtide(2, "plan")).contains("no column stauts", "id, status, code");
 
     write(STREAM.formatted("stauts").replace("orders", "*"));
     assertThat(rowtide(0, "plan")).contains("No table has the columns of the index stauts");

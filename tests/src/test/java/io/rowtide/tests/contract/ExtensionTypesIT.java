@@ -30,8 +30,7 @@ class ExtensionTypesIT {
       FROM generate_series(%s, %s) AS n""";
 
   static List<Method> methods() {
-    return Matrix.of(
-        List.of(Method.values()), method -> method == Method.LOG || method == Method.COMPARE);
+    return Matrix.of(List.of(Method.values()), Method.LOG::equals);
   }
 
   @ParameterizedTest

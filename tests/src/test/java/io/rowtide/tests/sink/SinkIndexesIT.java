@@ -14,6 +14,7 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
 import io.rowtide.sink.settings.IndexColumns;
 import io.rowtide.tests.TypeTable;
+import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Session;
 import io.rowtide.tests.fixture.Target;
 import java.util.List;
@@ -23,11 +24,17 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The indexes that a config asks for. A restart has the sink look at them at once. */
 class SinkIndexesIT {
   private static final String LONG_NAME = "n".repeat(62);
   private static final String NOTE = "note character varying(20)";
+
+  static List<Target> hinderedByIndexes() {
+    return Matrix.of(
+        List.of(Target.values()), target -> target != Target.POSTGRES && target != Target.MARIADB);
+  }
 
   @ParameterizedTest
   @EnumSource
@@ -84,7 +91,7 @@ class SinkIndexesIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("hinderedByIndexes")
   void theyStayThroughRenamesAndWideningsUnderTheirOldNames(Target target) {
     try (SinkRig rig = new SinkRig(target)) {
       rig.sink.set("drift.policy", "evolve");

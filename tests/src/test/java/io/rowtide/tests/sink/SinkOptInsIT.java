@@ -11,6 +11,7 @@ import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
 import io.rowtide.tests.TypeTable;
+import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Target;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,7 @@ class SinkOptInsIT {
   private static final Literal ZERO = new Literal("0000-00-00");
 
   static List<Target> withBooleans() {
-    return List.of(Target.POSTGRES, Target.DUCKDB);
+    return Matrix.of(List.of(Target.POSTGRES, Target.DUCKDB), Target.POSTGRES::equals);
   }
 
   @ParameterizedTest

@@ -136,7 +136,7 @@ class SinkRefusalsIT {
       Map<String, String> reasons = rig.awaitBlocked(expected.size());
       assertThat(reasons).containsOnlyKeys(expected);
       assertThat(reasons.get("traded")).contains("Cannot swap");
-      assertThat(reasons.get("typo")).contains("names nots", "id, note");
+      assertThat(reasons.get("typo")).contains("chosen for nots", "id, note");
       assertThat(reasons.get("hooked"))
           .contains("Statement 1 of table.public.hooked.sql.after.merge");
       assertThat(reasons.get("keyless")).contains("no key");

@@ -98,7 +98,7 @@ class SinkValuesIT {
             (name, reason) -> {
               String setting = "table.public." + name + ".column.types";
               assertThat(reason)
-                  .contains("public." + name, "column note", "add note:text to " + setting)
+                  .contains("public." + name, "column note", setting + "=note:text")
                   .doesNotContain(misfits.get(name).text());
               rig.sink.set(setting, "note:text");
             });
