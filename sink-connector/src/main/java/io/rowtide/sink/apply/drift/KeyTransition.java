@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +47,9 @@ public record KeyTransition(
     Set<String> oldKey =
         last.stream().filter(SchemaColumn::inKey).map(SchemaColumn::mirrorName).collect(toSet());
     if (wanted.key().isEmpty() && !oldKey.isEmpty() && primaryKey().equals(oldKey)) {
-      return List.of(planOf(List.of(new Alteration(Action.REPLACE_KEY))));
+      return hasOtherColumns()
+          ? List.of()
+          : List.of(planOf(List.of(new Alteration(Action.REPLACE_KEY))));
     }
     return !wanted.key().isEmpty() && oldKey.isEmpty() && hasNoKey() ? gainKey(policy) : List.of();
   }
@@ -73,7 +76,10 @@ public record KeyTransition(
       } else if (!types.holds(existing.type(), column)) {
         // Some targets want another type for a column once it is in a key.
         if (isRetypedAtSource(name)) {
-          return List.of();
+          if (policy != DriftPolicy.EVOLVE) {
+            return List.of();
+          }
+          keepsRows = false;
         }
         plan.add(new Alteration(Action.RETYPE_COLUMN, name));
       }
@@ -86,6 +92,16 @@ public record KeyTransition(
 
   private AlterationPlan planOf(List<Alteration> alterations) {
     return new AlterationPlan(mirror, wanted, alterations);
+  }
+
+  /** A full refresh would erase the values of a column that was kept, or that a person added. */
+  private boolean hasOtherColumns() {
+    Set<String> known =
+        Stream.concat(
+                last.stream().map(SchemaColumn::mirrorName),
+                wanted.columns().stream().map(MirrorColumn::name))
+            .collect(toSet());
+    return !wanted.kept().isEmpty() || !known.containsAll(mirror.columns().keySet());
   }
 
   private boolean isRetypedAtSource(String name) {
