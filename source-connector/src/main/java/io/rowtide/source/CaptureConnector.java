@@ -1,10 +1,13 @@
 package io.rowtide.source;
 
 import io.rowtide.core.Version;
+import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.client.SourceEngine;
+import io.rowtide.source.capture.hold.KnownProblems;
+import io.rowtide.source.capture.hold.StoredFaultWatch;
 import io.rowtide.source.capture.offset.FaultOffset;
 import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.capture.offset.OffsetFormat;
@@ -18,12 +21,14 @@ import org.apache.kafka.connect.connector.Task;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.ExactlyOnceSupport;
 import org.apache.kafka.connect.source.SourceConnector;
+import org.jspecify.annotations.Nullable;
 
 /** What the source connectors share. Each has one task, since its tables have one offset. */
 public abstract class CaptureConnector extends SourceConnector {
   private final CaptureMethod<?> method;
   private final Class<? extends Task> taskClass;
   private Map<String, String> config = Map.of();
+  private volatile @Nullable StoredFaultWatch watch;
 
   CaptureConnector(CaptureMethod<?> method, Class<? extends Task> taskClass) {
     this.method = method;
@@ -42,25 +47,29 @@ public abstract class CaptureConnector extends SourceConnector {
 
   @Override
   public Config validate(Map<String, String> candidate) {
+    Settings settings = new Settings(method.settings(), candidate);
     Problems problems = new Problems();
-    method
-        .engine(new Settings(method.settings(), candidate), problems)
-        .ifPresent(engine -> validate(engine, problems));
-    return problems.toConfig(config());
+    return method
+        .engine(settings, problems)
+        .map(engine -> validate(method.knownProblems(settings), engine.database()))
+        .orElse(problems)
+        .toConfig(config());
   }
 
-  private static void validate(SourceEngine<?> engine, Problems problems) {
+  private static Problems validate(KnownProblems candidate, Database database) {
+    Problems problems = new Problems();
     try {
-      engine.validate(problems);
+      return candidate.validate();
     } catch (SQLException failure) {
       problems.add(
           Login.keyAtFault(failure),
           "Cannot use the database: %s Check connection.url, connection.user and connection.password."
-              .formatted(engine.database().describe(failure)));
+              .formatted(database.describe(failure)));
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
       problems.add(Login.URL, "The check of the database was interrupted. Post the config again.");
     }
+    return problems;
   }
 
   /** Removes what a connector of this config has made in its database, and names it. */
@@ -80,6 +89,7 @@ public abstract class CaptureConnector extends SourceConnector {
   @Override
   public void start(Map<String, String> started) {
     config = started;
+    watch = new StoredFaultWatch(new Settings(method.settings(), started), context());
   }
 
   @Override
@@ -110,5 +120,7 @@ public abstract class CaptureConnector extends SourceConnector {
   }
 
   @Override
-  public void stop() {}
+  public void stop() {
+    Optional.ofNullable(watch).ifPresent(StoredFaultWatch::close);
+  }
 }

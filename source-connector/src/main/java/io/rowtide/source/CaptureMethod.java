@@ -12,16 +12,22 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.client.SourceClient;
 import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.capture.emit.RecordQueue;
+import io.rowtide.source.capture.hold.KnownProblems;
+import io.rowtide.source.capture.hold.SessionLocks;
+import io.rowtide.source.capture.hold.TaskFaults;
 import io.rowtide.source.capture.loop.CaptureStarter;
 import io.rowtide.source.capture.loop.CaptureThread;
 import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.engine.mysql.MySqlQueryDialect;
+import io.rowtide.source.engine.mysql.MySqlSessionLocks;
 import io.rowtide.source.engine.mysql.log.MySqlLogEngine;
 import io.rowtide.source.engine.mysql.trigger.MySqlTriggers;
 import io.rowtide.source.engine.postgres.PostgresQueryDialect;
+import io.rowtide.source.engine.postgres.PostgresSessionLocks;
 import io.rowtide.source.engine.postgres.log.PostgresLogEngine;
 import io.rowtide.source.engine.postgres.trigger.PostgresTriggers;
 import io.rowtide.source.engine.sqlserver.SqlServerQueryDialect;
+import io.rowtide.source.engine.sqlserver.SqlServerSessionLocks;
 import io.rowtide.source.engine.sqlserver.SqlServerSourceDialect;
 import io.rowtide.source.engine.sqlserver.log.SqlServerLogEngine;
 import io.rowtide.source.engine.sqlserver.trigger.SqlServerTriggers;
@@ -44,13 +50,17 @@ record CaptureMethod<S extends SourceClient>(
     CaptureStarter<S> start(Settings settings, StoredOffsets stored, RecordQueue queue);
   }
 
-  record Entry<S extends SourceClient>(
-      List<String> schemes,
-      List<Setting<?>> settings,
-      Function<Settings, SourceEngine<S>> create) {}
+  /** What an engine has for every capture method. */
+  record Family(List<String> schemes, SessionLocks locks) {}
 
-  private static final List<String> POSTGRES = List.of(PostgresDatabase.SCHEME);
-  private static final List<String> SQLSERVER = List.of(SqlServerDatabase.SCHEME);
+  record Entry<S extends SourceClient>(
+      Family family, List<Setting<?>> settings, Function<Settings, SourceEngine<S>> create) {}
+
+  private static final Family POSTGRES =
+      new Family(List.of(PostgresDatabase.SCHEME), new PostgresSessionLocks());
+  private static final Family MYSQL = new Family(MySqlDatabase.SCHEMES, new MySqlSessionLocks());
+  private static final Family SQLSERVER =
+      new Family(List.of(SqlServerDatabase.SCHEME), new SqlServerSessionLocks());
 
   static final CaptureMethod<LogSource> LOG =
       new CaptureMethod<>(
@@ -58,7 +68,7 @@ record CaptureMethod<S extends SourceClient>(
           LogCaptureStarter::new,
           List.of(
               new Entry<>(POSTGRES, PostgresLogEngine.SETTINGS, PostgresLogEngine::new),
-              new Entry<>(MySqlDatabase.SCHEMES, MySqlLogEngine.SETTINGS, MySqlLogEngine::new),
+              new Entry<>(MYSQL, MySqlLogEngine.SETTINGS, MySqlLogEngine::new),
               new Entry<>(
                   SQLSERVER,
                   List.of(),
@@ -70,7 +80,7 @@ record CaptureMethod<S extends SourceClient>(
           QueryCaptureStarter::new,
           List.of(
               new Entry<>(POSTGRES, List.of(), PostgresQueryDialect::engine),
-              new Entry<>(MySqlDatabase.SCHEMES, List.of(), MySqlQueryDialect::engine),
+              new Entry<>(MYSQL, List.of(), MySqlQueryDialect::engine),
               new Entry<>(
                   SQLSERVER,
                   List.of(),
@@ -82,7 +92,7 @@ record CaptureMethod<S extends SourceClient>(
           LogCaptureStarter::new,
           List.of(
               new Entry<>(POSTGRES, List.of(), PostgresTriggers::engine),
-              new Entry<>(MySqlDatabase.SCHEMES, List.of(), MySqlTriggers::engine),
+              new Entry<>(MYSQL, List.of(), MySqlTriggers::engine),
               new Entry<>(
                   SQLSERVER,
                   SqlServerTriggers.SETTINGS,
@@ -103,17 +113,28 @@ record CaptureMethod<S extends SourceClient>(
     if (!problems.isEmpty()) {
       return Optional.empty();
     }
-    String url = settings.get(Login.URL);
-    for (Entry<S> engine : engines) {
-      if (engine.schemes().stream().anyMatch(url::startsWith)) {
-        return Optional.of(engine.create().apply(settings));
-      }
+    Optional<Entry<S>> entry = entry(settings);
+    if (entry.isEmpty()) {
+      problems.add(
+          Login.URL,
+          "connection.url is for a database that this connector cannot read. It must begin with one of: %s"
+              .formatted(
+                  engines.stream().flatMap(engine -> engine.family().schemes().stream()).toList()));
     }
-    problems.add(
-        Login.URL,
-        "connection.url is for a database that this connector cannot read. It must begin with one of: %s"
-            .formatted(engines.stream().flatMap(engine -> engine.schemes().stream()).toList()));
-    return Optional.empty();
+    return entry.map(found -> found.create().apply(settings));
+  }
+
+  private Optional<Entry<S>> entry(Settings settings) {
+    String url = settings.get(Login.URL);
+    return engines.stream()
+        .filter(engine -> engine.family().schemes().stream().anyMatch(url::startsWith))
+        .findFirst();
+  }
+
+  /** The config must have an engine. This makes another, since each serves one thread. */
+  KnownProblems knownProblems(Settings settings) {
+    Entry<S> entry = entry(settings).orElseThrow();
+    return new KnownProblems(settings, entry.create().apply(settings), entry.family().locks());
   }
 
   /** The same, but it throws the problems. */
@@ -129,7 +150,10 @@ record CaptureMethod<S extends SourceClient>(
     long wanted = settings.get(SourceSettings.BUFFER_BYTES);
     RecordQueue queue = new RecordQueue(settings, MemoryBudget.WORKER.allocate(wanted));
     try {
-      return new CaptureThread<>(settings, engine, starter.start(settings, stored, queue), queue);
+      CaptureStarter<S> capture = starter.start(settings, stored, queue);
+      TaskFaults faults =
+          new TaskFaults(settings, stored, capture.holds(), knownProblems(settings));
+      return new CaptureThread<>(settings, engine, capture, queue, faults);
     } catch (RuntimeException failure) {
       queue.close();
       throw failure;

@@ -81,7 +81,7 @@ public final class MirrorVerifier {
   private List<VerificationResult> run(Predicate<TableId> chosen) {
     Problems problems = new Problems();
     List<InspectedTable> tables = source.tables(problems);
-    problems.tolerating(fault -> fault.table() != null).throwIfAny();
+    problems.withoutFaults().throwIfAny();
     tables.forEach(table -> all.add(table.id()));
     tables = tables.stream().filter(table -> chosen.test(table.id())).toList();
     List<VerificationResult> results = new ArrayList<>(refused(problems.faults(), chosen));

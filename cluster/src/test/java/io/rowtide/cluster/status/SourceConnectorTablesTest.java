@@ -18,6 +18,7 @@ import io.rowtide.source.settings.SourceSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class SourceConnectorTablesTest {
@@ -43,7 +44,7 @@ class SourceConnectorTablesTest {
     Checkpoint before = new Checkpoint(1, new LogOffset("", 0, 0), "1", List.of(whole));
     HiddenColumnGuard guard =
         new HiddenColumnGuard(new Settings(SourceSettings.ALL, config), before);
-    guard.check(List.of(), false);
+    guard.check(List.of(), Set.of());
     Checkpoint stored = new Checkpoint(1, before.offset(), "1", before.tables(), guard.state(), "");
 
     config.put("transforms.m.secret", "${env:SECRET}");

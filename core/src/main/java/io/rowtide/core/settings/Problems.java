@@ -15,31 +15,49 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigValue;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /** What stands in a connector's way, each on the key that it concerns, each with its fix. */
 public final class Problems {
-  private record Problem(String message, @Nullable Fault fault) {}
+  /**
+   * One of them.
+   *
+   * @param fault null unless it is one table's own
+   */
+  public record Problem(String key, String message, @Nullable Fault fault) {}
 
   private final Map<String, Set<Problem>> byKey = new LinkedHashMap<>();
   private final Map<String, List<String>> advice = new LinkedHashMap<>();
+  private final Predicate<Problem> tolerated;
+
+  public Problems() {
+    this(problem -> false);
+  }
+
+  /** A problem that is tolerated becomes advice. */
+  public Problems(Predicate<Problem> tolerated) {
+    this.tolerated = tolerated;
+  }
 
   public void add(Setting<?> setting, String message) {
     add(setting.key(), message);
   }
 
   public void add(String key, String message) {
-    add(key, new Problem(message, null));
+    add(new Problem(key, message, null));
   }
 
   /** A problem that is one table's own. A running source holds that table, and goes on. */
   public void add(String key, Fault fault) {
-    add(key, new Problem(fault.message(), fault));
+    add(new Problem(key, fault.message(), fault));
   }
 
-  private void add(String key, Problem problem) {
-    byKey.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(problem);
+  private void add(Problem problem) {
+    if (tolerated.test(problem)) {
+      advise(problem.key(), problem.message());
+    } else {
+      byKey.computeIfAbsent(problem.key(), unused -> new LinkedHashSet<>()).add(problem);
+    }
   }
 
   /** The problems that were added as faults. */
@@ -47,20 +65,10 @@ public final class Problems {
     return all().map(Problem::fault).filter(Objects::nonNull).distinct().toList();
   }
 
-  /** The same problems, except that the faults which pass a test are only advice. */
-  public Problems tolerating(Predicate<Fault> tolerated) {
-    Problems rest = new Problems();
-    advice.forEach((key, messages) -> messages.forEach(message -> rest.advise(key, message)));
-    byKey.forEach(
-        (key, problems) -> {
-          for (Problem problem : problems) {
-            if (problem.fault() != null && tolerated.test(problem.fault())) {
-              rest.advise(key, problem.message());
-            } else {
-              rest.add(key, problem);
-            }
-          }
-        });
+  /** The problems that are no one table's own. */
+  public Problems withoutFaults() {
+    Problems rest = new Problems(problem -> problem.fault() != null);
+    rest.addAll(this);
     return rest;
   }
 
@@ -78,7 +86,7 @@ public final class Problems {
   }
 
   public void addAll(Problems others) {
-    others.byKey.forEach((key, problems) -> problems.forEach(problem -> add(key, problem)));
+    others.all().forEach(this::add);
   }
 
   public boolean isEmpty() {
@@ -88,7 +96,7 @@ public final class Problems {
   /** Stops a task for what validation would have reported. */
   public void throwIfAny() {
     if (!isEmpty()) {
-      throw new ConnectException(toString());
+      throw new ProblemsException(this);
     }
   }
 

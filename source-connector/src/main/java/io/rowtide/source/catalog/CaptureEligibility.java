@@ -3,7 +3,6 @@ package io.rowtide.source.catalog;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
-import io.rowtide.core.settings.Settings;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -16,12 +15,12 @@ import java.util.Set;
 /** Decides which of the chosen tables can be captured, on any engine, and by which key. */
 public record CaptureEligibility<T extends CatalogTable>(
     Database database, TableSelection selection, Requirements<T> requirements) {
-  /** What an engine needs of a table besides. Each fault completes "Cannot capture the table:". */
+  /** What an engine needs of a table besides. */
   public interface Requirements<T> {
-    List<String> faults(T table);
+    List<TableRefusal> faults(T table);
 
     /** This is asked only of a key that is sound on any engine. */
-    default Optional<String> keyFault(T table, List<String> key) {
+    default Optional<TableRefusal> keyFault(T table, List<String> key) {
       return Optional.empty();
     }
 
@@ -76,12 +75,11 @@ public record CaptureEligibility<T extends CatalogTable>(
             "%s has no primary key, and no unique index on NOT NULL columns. So it is read in full when it has changed, and its mirror's rows are replaced in one transaction. With a key, it would send only its changes, and sooner."
                 .formatted(table.id()));
       } else if (!key.isEmpty() && !table.isIndexed(key) && table.isLarge()) {
-        TableSelection.refuse(
-            problems,
-            selection.keySetting(table.id()),
-            table.id(),
-            "it is large, and no index holds the whole columns of its key in order, which a snapshot needs. Run: %s; or name other columns in %s."
-                .formatted(table.createKeyIndex(database, key), keyOverride(table)));
+        TableRefusal.mendedBy(
+                "it is large, and no index holds the whole columns of its key in order, which a snapshot needs.",
+                table.createKeyIndex(database, key))
+            .or(SourceSettings.KEY_COLUMNS, "<other columns>")
+            .addTo(problems, selection.keySetting(table.id()), table.id());
       }
     }
     Map<TableId, List<String>> columns = new LinkedHashMap<>();
@@ -97,25 +95,22 @@ public record CaptureEligibility<T extends CatalogTable>(
         .orElse(List.of());
   }
 
-  private Optional<String> keyFault(T table, List<String> key) {
+  private Optional<TableRefusal> keyFault(T table, List<String> key) {
     String name = database.quote(table.id());
     // What a catalog says of a view's NULLs is a guess, so reading the view must tell.
     return nullableAmong(table, key)
         .filter(column -> !table.isView())
         .map(
             column ->
-                "its key column %s allows NULL. Run: ALTER TABLE %s %s;"
-                    .formatted(
-                        column.name(), name, column.setNotNull(database.quote(column.name()))));
+                TableRefusal.mendedBy(
+                    "its key column %s allows NULL.".formatted(column.name()),
+                    "ALTER TABLE %s %s"
+                        .formatted(name, column.setNotNull(database.quote(column.name())))));
   }
 
   private Optional<? extends CatalogColumn> nullableAmong(T table, List<String> key) {
     return table.columns().stream()
         .filter(column -> column.nullable() && key.contains(column.name()))
         .findFirst();
-  }
-
-  private String keyOverride(T table) {
-    return Settings.overrideKey(SourceSettings.KEY_COLUMNS, table.id());
   }
 }

@@ -5,12 +5,16 @@ import static io.rowtide.source.settings.SourceSettings.COLUMNS_FUTURE;
 import static io.rowtide.source.settings.SourceSettings.KEY_COLUMNS;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Which of a table's columns identify a row, and which are never read, in their own letter case.
@@ -39,14 +43,33 @@ public record ColumnChoice(List<String> key, List<String> excluded) {
             .toList();
     if (excluded.stream().anyMatch(key::contains)
         || (!columns.isEmpty() && excluded.equals(columns))) {
-      TableSelection.refuse(
-          problems,
-          excluding,
-          table,
-          "%s names part of its key, or all its columns. Mask such a column instead."
-              .formatted(excluding));
+      TableRefusal.manual(
+              "part of its key, or every column, is excluded.", "mask such a column instead")
+          .addTo(problems, excluding, table);
     }
     return new ColumnChoice(key, excluded);
+  }
+
+  /** The step that adds a column to a table's own list, and keeps those that are in it. */
+  public static RemedyStep adding(
+      Settings settings, Setting<List<String>> list, TableId table, String column) {
+    boolean hasOwn = !settings.keyOf(list, table).equals(list.key());
+    List<String> names = new ArrayList<>(hasOwn ? settings.get(list, table) : List.of());
+    names.add(column);
+    return RemedyStep.sourceSetting(list, String.join(",", names));
+  }
+
+  /** The remedy that excludes these columns too. */
+  public Remedy leavingOut(List<String> columns) {
+    String all = String.join(",", Stream.concat(excluded.stream(), columns.stream()).toList());
+    return Remedy.when("To do without the column", RemedyStep.sourceSetting(COLUMNS_EXCLUDE, all));
+  }
+
+  /** For code that does not know which columns are excluded already, and so cannot list them. */
+  public static Remedy leavingOut(String column) {
+    return Remedy.when(
+        "To do without the column",
+        RemedyStep.sourceSetting(COLUMNS_EXCLUDE, "<any that it has>," + column));
   }
 
   /** The columns that are not excluded. */
@@ -59,6 +82,16 @@ public record ColumnChoice(List<String> key, List<String> excluded) {
     return columns.contains(typed)
         ? Optional.of(typed)
         : columns.stream().filter(typed::equalsIgnoreCase).findFirst();
+  }
+
+  private static TableRefusal misnamed(Setting<?> setting, String typed, List<String> columns) {
+    boolean excluded = setting.equals(COLUMNS_EXCLUDE);
+    String reason =
+        "its %s column '%s' is not among its columns %s."
+            .formatted(excluded ? "excluded" : "key", typed, columns);
+    return new TableRefusal(
+            excluded ? FaultKind.HIDDEN_COLUMN : FaultKind.NOT_CAPTURABLE, reason, List.of())
+        .or(setting, "<the columns' present names>");
   }
 
   private static List<String> named(
@@ -77,14 +110,7 @@ public record ColumnChoice(List<String> key, List<String> excluded) {
       }
       find(typed, columns)
           .ifPresentOrElse(
-              names::add,
-              () ->
-                  TableSelection.refuse(
-                      problems,
-                      key,
-                      table,
-                      "%s names '%s', which is not among its columns %s. Correct it."
-                          .formatted(key, typed, columns)));
+              names::add, () -> misnamed(setting, typed, columns).addTo(problems, key, table));
     }
     return names.stream().distinct().toList();
   }

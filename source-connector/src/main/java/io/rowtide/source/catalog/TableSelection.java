@@ -6,6 +6,10 @@ import static io.rowtide.source.settings.SourceSettings.TABLES_EXCLUDE;
 
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
@@ -96,17 +100,17 @@ public final class TableSelection {
       TableId table,
       List<String> columns,
       List<String> naturalKey,
-      Function<List<String>, Optional<String>> keyFault,
-      List<String> faults,
+      Function<List<String>, Optional<TableRefusal>> keyFault,
+      List<TableRefusal> faults,
       Problems problems) {
     Problems found = new Problems();
     ColumnChoice choice = ColumnChoice.of(settings, table, columns, naturalKey, found);
     if (found.isEmpty()) {
       String setting =
           settings.get(KEY_COLUMNS, table).isEmpty() ? TABLES.key() : keySetting(table);
-      keyFault.apply(choice.key()).ifPresent(fault -> refuse(found, setting, table, fault));
-      faults.forEach(fault -> refuse(found, TABLES.key(), table, fault));
-      transforms.trace(table, columns, choice.key()).refuseNamesakes(found);
+      keyFault.apply(choice.key()).ifPresent(fault -> fault.addTo(found, setting, table));
+      faults.forEach(fault -> fault.addTo(found, TABLES.key(), table));
+      transforms.trace(table, columns, choice.key()).refuseNamesakes(settings, found);
     }
     problems.addAll(found);
     return found.isEmpty() ? Optional.of(choice) : Optional.empty();
@@ -115,11 +119,12 @@ public final class TableSelection {
   /** The same for the result of a user's SQL, of which the catalog knows nothing. */
   public Optional<ColumnChoice> chooseQueryColumns(
       TableId table, List<String> columns, Problems problems) {
-    List<String> faults =
+    List<TableRefusal> faults =
         columns.stream()
             .distinct()
             .filter(name -> Collections.frequency(columns, name) > 1)
-            .map("its query gives two columns the name %s. Rename one with AS."::formatted)
+            .map("its query gives two columns the name %s."::formatted)
+            .map(reason -> TableRefusal.manual(reason, "rename one with AS"))
             .toList();
     return chooseColumns(table, columns, List.of(), key -> Optional.empty(), faults, problems);
   }
@@ -129,8 +134,8 @@ public final class TableSelection {
   }
 
   /**
-   * Reports what stops a running connector: a named table that is gone, or two tables on one topic.
-   * Returns the tables that it refuses.
+   * Reports what holds a table of a running connector: a named table that is gone, or two tables on
+   * one topic. Returns the tables that it refuses.
    */
   Set<TableId> check(Collection<TableId> tables, Collection<TableId> chosen, Problems problems) {
     List<TableId> existing = withQueries(tables);
@@ -142,10 +147,10 @@ public final class TableSelection {
     for (TableId table : withQueries(chosen)) {
       TableId other = byTopic.putIfAbsent(topics.of(table).replace('.', '_'), table);
       if (other != null) {
-        String reason =
-            "Kafka cannot tell its topic from that of %s. Capture it with another connector and prefix."
-                .formatted(other);
-        refuse(problems, TABLES.key(), table, reason);
+        TableRefusal.manual(
+                "Kafka cannot tell its topic from that of %s.".formatted(other),
+                "capture it with another connector and prefix")
+            .addTo(problems, TABLES.key(), table);
         refused.add(table);
       }
     }
@@ -170,7 +175,10 @@ public final class TableSelection {
     }
     reportUnmatched(TABLES, include, existing, problems);
     reportUnmatched(
-        TABLES_EXCLUDE, exclude.stream().filter(p -> !p.isGlob()).toList(), existing, problems);
+        TABLES_EXCLUDE,
+        exclude.stream().filter(p -> !p.isGlob() && !namesOutright(p.spelled())).toList(),
+        existing,
+        problems);
     if (chosen.isEmpty() && existing.stream().anyMatch(this::mentions)) {
       problems.add(TABLES_EXCLUDE, "tables.exclude leaves no table to capture. Narrow it.");
     }
@@ -206,18 +214,27 @@ public final class TableSelection {
       Collection<TableId> existing,
       Problems problems) {
     for (TablePattern pattern : patterns) {
-      if (existing.stream().noneMatch(pattern::matches)) {
+      boolean leftOut = setting.equals(TABLES) && !pattern.isGlob() && excludes(pattern.spelled());
+      if (!leftOut && existing.stream().noneMatch(pattern::matches)) {
         List<String> examples = existing.stream().limit(5).map(TablePattern::naming).toList();
-        problems.add(
-            setting,
-            "'%s' in %s matches no table (%s) that the user can see. Correct or remove it, or grant SELECT on the table. %s"
+        String cause =
+            "'%s' in %s matches no table (%s) that the user can see. %s"
                 .formatted(
                     pattern,
                     setting.key(),
                     captureKind == CaptureKind.QUERY ? "a glob takes no view" : "a view is not one",
                     examples.isEmpty()
                         ? "The user sees no table at all."
-                        : "There are, for example: " + String.join(", ", examples) + "."));
+                        : "There are, for example: " + String.join(", ", examples) + ".");
+        Remedy remedy =
+            Remedy.of(RemedyStep.manual("correct or remove it, or grant SELECT on the table"));
+        TableId table = pattern.isGlob() ? null : pattern.spelled();
+        Fault fault = Fault.of(FaultKind.NOT_CAPTURABLE, table, cause, remedy);
+        if (table == null) {
+          problems.add(setting, fault.message());
+        } else {
+          problems.add(setting.key(), fault);
+        }
       }
     }
   }

@@ -1,12 +1,15 @@
 package io.rowtide.source.engine;
 
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
+import io.rowtide.source.catalog.TableRefusal;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /**
  * Describes how a source connects to one configured database; {@link SourceSessions} does the
@@ -38,6 +41,12 @@ public interface SourceDialect {
 
   /** A query for the server's clock, in microseconds since 1970. */
   String clockQuery();
+
+  /** For a table that the catalog no longer shows: why not, unless it is gone. */
+  default Optional<TableRefusal> whyInvisible(SourceSessions sessions, TableId table)
+      throws SQLException {
+    return Optional.empty();
+  }
 
   /** Tells this database from others, as far as the user may know. */
   DatabaseIdentity identity(Connection control) throws SQLException;

@@ -1,5 +1,7 @@
 package io.rowtide.source.engine;
 
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.source.capture.client.ControlConnection;
 import io.rowtide.source.capture.client.ServerClock;
 import io.rowtide.source.capture.client.SourceConnections;
@@ -8,6 +10,7 @@ import io.rowtide.source.read.Select;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** A source's sessions on any engine: one control connection, and readers as they are needed. */
 public final class SourceSessions extends SourceConnections {
@@ -64,6 +67,11 @@ public final class SourceSessions extends SourceConnections {
   @Override
   public void rollBack(Connection connection) throws SQLException {
     dialect.rollBack(connection);
+  }
+
+  @Override
+  protected Optional<Fault> whyInvisible(TableId table) throws SQLException {
+    return dialect.whyInvisible(this, table).map(refusal -> refusal.faultOf(table));
   }
 
   SourceDialect dialect() {

@@ -5,6 +5,7 @@ import io.rowtide.core.change.Shape;
 import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.read.RowStream;
 import io.rowtide.source.read.Select;
+import io.rowtide.source.read.TableFaultException;
 import io.rowtide.source.read.TableUnavailable;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -37,8 +38,16 @@ record TableReader(SourceSessions sessions, TableSql sql, Select.Filter filter)
       } else if (sql.isCausedByChange(failure)) {
         throw TableUnavailable.changed();
       }
-      throw failure;
+      throw asOutage(failure);
     }
+  }
+
+  /** Returns a failure that passes. Any other is the table's own, and is thrown as that. */
+  private SQLException asOutage(SQLException failure) {
+    if (!sessions.database().isTransient(failure)) {
+      throw TableFaultException.of(shape().table(), sessions.database(), failure);
+    }
+    return failure;
   }
 
   /** A connection whose transaction has begun, and has found the table as it was described. */
@@ -56,7 +65,7 @@ record TableReader(SourceSessions sessions, TableSql sql, Select.Filter filter)
       changed = sessions.database().isMissing(failure);
       if (!changed && !sessions.database().isLockTimeout(failure)) {
         sessions.end(reader);
-        throw failure;
+        throw asOutage(failure);
       }
     }
     sessions.returnReader(reader);
@@ -85,7 +94,7 @@ record TableReader(SourceSessions sessions, TableSql sql, Select.Filter filter)
         if (resumable && sessions.database().isLockTimeout(failure)) {
           throw TableUnavailable.busy();
         }
-        throw failure;
+        throw asOutage(failure);
       }
     }
 

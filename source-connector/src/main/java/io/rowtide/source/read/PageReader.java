@@ -2,10 +2,12 @@ package io.rowtide.source.read;
 
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
+import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts one query's result into pages. It looks a row ahead, to know which page is the last. */
@@ -23,7 +25,7 @@ public final class PageReader implements AutoCloseable {
     stream = table.open(select);
     try {
       advance();
-    } catch (SQLException | TableUnavailable failure) {
+    } catch (SQLException | TableUnavailable | TableFaultException failure) {
       stream.close();
       throw failure;
     }
@@ -52,17 +54,23 @@ public final class PageReader implements AutoCloseable {
     if (row == null || shape.key().isEmpty()) {
       return;
     } else if (!row.hasKey(shape)) {
-      throw new ConnectException(
-          "A row of %s has NULL in its key %s. Name columns that are never NULL in key.columns."
-              .formatted(shape.table(), shape.keyNames()));
+      throw unfitKey("a row has NULL in its key %s.", "never NULL");
     }
     Object key = row.key(shape);
     if (key.equals(lastKey)) {
-      throw new ConnectException(
-          "Two rows of %s have the same key %s. Name columns that are unique in key.columns."
-              .formatted(shape.table(), shape.keyNames()));
+      throw unfitKey("two rows have the same key %s.", "unique");
     }
     lastKey = key;
+  }
+
+  private TableFaultException unfitKey(String reason, String wanted) {
+    return TableFaultException.of(
+        shape.table(),
+        reason.formatted(shape.keyNames()),
+        Remedy.of(
+            RemedyStep.sourceSetting(
+                SourceSettings.KEY_COLUMNS, "<columns that are %s>".formatted(wanted))),
+        Remedy.of(RemedyStep.manual("correct the rows")));
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.rowtide.source.settings;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.LossyConverters;
+import io.rowtide.core.fault.BlockAction;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.retry.Retry;
 import io.rowtide.core.rule.ColumnSelector;
@@ -140,6 +141,7 @@ public final class SourceSettings {
           TOMBSTONES,
           PARTITIONING,
           BUFFER_BYTES,
+          BlockAction.SETTING,
           Retry.TIMEOUT);
 
   /** By default, reading rows again takes at most one part in this many of the time. */

@@ -48,7 +48,7 @@ class ExcludedColumnsContractIT {
       // SQL Server refuses to rename a column that a change table has.
       if (!route.readsChangeTables()) {
         source.execute(route.source().renameColumn("t", "ssn", "tax_id"), "UPDATE t SET n = 9");
-        assertThat(pipeline.awaitFailure()).contains(setting, "SSN");
+        assertThat(capture.awaitHeldTables()).contains(setting, "SSN");
       }
       assertThat(pipeline.records("t"))
           .noneMatch(

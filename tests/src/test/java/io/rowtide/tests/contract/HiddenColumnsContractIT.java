@@ -70,16 +70,16 @@ class HiddenColumnsContractIT {
     source.execute(
         "CREATE TABLE backup (id int PRIMARY KEY, email varchar(80), n int)",
         "INSERT INTO backup SELECT * FROM users");
-    assertThat(capture.awaitFailure()).contains(".backup", "email", "columns.keep");
+    assertThat(capture.awaitHeldTables()).contains(".backup", "email", "columns.keep");
     mask("*.email:hash").start();
     awaitHashed("backup", "email");
     awaitStored("backup");
 
     source.execute(
         route.source().renameColumn("users", "email", "contact"), "UPDATE users SET n = 9");
-    assertThat(capture.awaitFailure()).contains("users.email was hidden", "contact");
+    assertThat(capture.awaitHeldTables()).contains("users.email was hidden", "contact");
     capture.restart();
-    assertThat(capture.awaitFailure()).contains("users.email was hidden");
+    assertThat(capture.awaitHeldTables()).contains("users.email was hidden");
 
     pipeline.sinkConnector().stop();
     mask("*.email:hash, *.contact:hash").start();
@@ -110,7 +110,9 @@ class HiddenColumnsContractIT {
         engine.renameColumn("people", "email", "contact"),
         "UPDATE people SET n = 10");
     capture.resume();
-    assertThat(capture.awaitFailure()).contains(".people", "users.email was hidden");
+    assertThat(capture.awaitHeldTables()).contains(".people", "users.email was hidden");
+    capture.restart();
+    assertThat(capture.awaitHeldTables()).contains(".people", "email was hidden");
     assertNowhere();
   }
 

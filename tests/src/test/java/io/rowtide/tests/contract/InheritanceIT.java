@@ -26,7 +26,9 @@ class InheritanceIT extends PollingCase {
         "CREATE TABLE chunks.first (PRIMARY KEY (id)) INHERITS (t)",
         "INSERT INTO chunks.first VALUES (4, 4)");
 
-    assertThat(capture.awaitFailure()).contains("Cannot capture public.t", "chunks.first inherits");
+    assertThat(capture.awaitHeldTables())
+        .contains("Cannot capture public.t", "chunks.first inherits");
+    capture.stop();
     assertThat(problemOn("tables"))
         .contains("chunks.first", "table.public.t.query", "table.public.t.key.columns");
     assertThat(source.update("UPDATE t SET n = 0")).isEqualTo(4);

@@ -28,13 +28,13 @@ class KeylessPollingIT extends PollingCase {
   }
 
   @Test
-  void tableThatLosesItsKeyStopsTheTask() {
+  void tableThatLosesItsKeyIsHeld() {
     source.execute(TABLE, THREE_ROWS);
     pipeline.start().awaitMirrored("t");
 
     source.execute("ALTER TABLE t DROP CONSTRAINT t_pkey");
 
-    assertThat(capture.awaitFailure()).contains("public.t", "keyless=append");
+    assertThat(capture.awaitHeldTables()).contains("public.t", "keyless=append");
     assertThat(events("t")).hasSize(3);
   }
 }

@@ -51,7 +51,7 @@ class OtherDatabaseIT {
           (pipeline, stranger) -> {
             Connector capture = pipeline.sourceConnector();
             capture.set("connection.password", stranger.login().password()).start();
-            assertThat(capture.awaitFailure()).contains("another database", "snapshot.version");
+            assertThat(capture.awaitHeldTables()).contains("another database", "snapshot.version");
             assertThat(pipeline.differences(Table.named("t"))).isEmpty();
             assertThat(
                     stranger.column(

@@ -3,6 +3,7 @@ package io.rowtide.tests.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.StoredOffset;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
@@ -73,17 +74,21 @@ class QueryRunsIT extends PollingCase {
   }
 
   @Test
-  void viewWhoseKeyIsNullOrRepeatedStopsTheTask() {
+  void viewWhoseKeyIsNullOrRepeatedIsHeldUntilItsRowsAreCorrected() {
     source.execute(
         TABLE,
         "INSERT INTO t VALUES (1, 1), (2, 2), (3, NULL)",
         "CREATE VIEW v AS SELECT * FROM t");
     capture.set("tables", "public.v").set("key.columns", "n").set("batch.rows", 1);
     pipeline.start();
-    assertThat(pipeline.awaitFailure()).contains("public.v", "NULL in its key");
+    assertThat(capture.awaitHeldTables()).contains("public.v", "NULL in its key");
     source.execute("UPDATE t SET n = 2 WHERE id = 3");
-    capture.restart();
-    assertThat(pipeline.awaitFailure()).contains("Two rows of public.v");
+    pipeline.await(
+        "the next fault",
+        () -> StoredOffset.faults(pipeline).toString().contains("two rows have the same key"));
+    source.execute("UPDATE t SET n = 3 WHERE id = 3");
+    awaitIds("v", 1, 2, 3);
+    pipeline.await("the fault to go", () -> StoredOffset.faults(pipeline).isEmpty());
   }
 
   @Test
@@ -101,12 +106,12 @@ class QueryRunsIT extends PollingCase {
   }
 
   @Test
-  void keylessTableWhoseColumnIsRetypedStopsRatherThanAppendAgain() {
+  void keylessTableWhoseColumnIsRetypedIsHeldRatherThanAppendedAgain() {
     source.execute("CREATE TABLE t (id int, amount numeric(8,2)); INSERT INTO t VALUES (1, 1)");
     capture.set("keyless", "append");
     pipeline.start().awaitMirrored("t");
     source.execute("ALTER TABLE t ALTER amount TYPE numeric(12,4)");
-    assertThat(pipeline.awaitFailure()).contains("public.t has no key", "retyped");
+    assertThat(capture.awaitHeldTables()).contains("public.t: it has no key", "retyped");
     assertThat(events("t")).hasSize(1);
   }
 
@@ -132,13 +137,13 @@ class QueryRunsIT extends PollingCase {
   }
 
   @Test
-  void offsetsOfAnotherDatabaseStopTheTaskUntilItIsAllowed() {
+  void offsetsOfAnotherDatabaseHoldEveryTableUntilItIsAllowed() {
     Rows.create(source, 3);
     startSettled("t");
     try (Database other = new Database(source.engine(), pipeline.prefix() + "_other")) {
       Rows.create(other, 1);
       capture.set(other.connectionConfig()).start();
-      assertThat(pipeline.awaitFailure()).contains("another database", "snapshot.version");
+      assertThat(capture.awaitHeldTables()).contains("another database", "snapshot.version");
       assertThat(mirroredIds("t")).hasSize(3);
       capture.set("snapshot.version", 2).start();
       awaitIds("t", 1);

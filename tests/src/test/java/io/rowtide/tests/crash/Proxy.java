@@ -24,6 +24,7 @@ public final class Proxy implements AutoCloseable {
   private final ServerSocket listener;
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
   private volatile CompletableFuture<Void> flowing = CompletableFuture.completedFuture(null);
+  private volatile boolean hangingUp;
   private volatile boolean losingAnswers;
   private volatile Duration delay = Duration.ZERO;
 
@@ -74,6 +75,12 @@ public final class Proxy implements AutoCloseable {
     cutAll();
   }
 
+  /** Ends every connection at once, as a server that is down does, or stops doing so. */
+  public void hangUp(boolean down) {
+    hangingUp = down;
+    cutAll();
+  }
+
   void cutAll() {
     links.forEach(Link::close);
   }
@@ -96,7 +103,11 @@ public final class Proxy implements AutoCloseable {
       Socket client = null;
       try {
         client = listener.accept();
-        new Link(client, new Socket(LOOPBACK, serverPort)).open();
+        if (hangingUp) {
+          client.close();
+        } else {
+          new Link(client, new Socket(LOOPBACK, serverPort)).open();
+        }
       } catch (IOException serverIsDown) {
         closeQuietly(client);
       }

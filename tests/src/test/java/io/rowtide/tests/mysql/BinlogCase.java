@@ -56,6 +56,18 @@ abstract class BinlogCase extends SourceCase {
     return user;
   }
 
+  /** Repeats a write that cannot be carried until Connect shows that, and returns the trace. */
+  String recur(String... statements) {
+    capture.expectHeldTables();
+    pipeline.await(
+        "the fault to recur",
+        () -> {
+          inSession(statements);
+          return capture.failure().isPresent();
+        });
+    return capture.awaitHeldTables();
+  }
+
   /** What a stop's message ends in: a snapshot makes the mirror whole. */
   void recoverBySnapshot(String... tables) {
     capture.set("snapshot.version", 2).start();

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Session;
+import io.rowtide.tests.fixture.StoredOffset;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -57,12 +59,18 @@ class BinlogIT extends BinlogCase {
 
     inSession("SET binlog_row_image = MINIMAL", "INSERT INTO t (id) VALUES (3)");
 
-    assertThat(capture.awaitFailure()).contains(source.name() + ".t", "binlog_row_image = FULL");
-    recoverBySnapshot("t");
+    pipeline.awaitMirrored("t");
+    awaitSettled();
+    assertThat(StoredOffset.faults(pipeline)).as("after a first time").isEmpty();
+
+    assertThat(recur("SET binlog_row_image = MINIMAL", "REPLACE INTO t (id) VALUES (4)"))
+        .contains(source.name() + ".t", "binlog_row_image = FULL");
+    pipeline.awaitMirrored("t");
+    pipeline.await("the fault to go", () -> StoredOffset.faults(pipeline).isEmpty());
   }
 
   @Test
-  void writeThatIsLoggedAsSqlStopsTheTaskOrHasItsNeighboursReadAgain() {
+  void writeThatIsLoggedAsSqlHasItsTableOrItsNeighboursReadAgain() {
     source.execute(
         TABLE,
         THREE_ROWS,
@@ -76,10 +84,11 @@ class BinlogIT extends BinlogCase {
 
     inSession("SET binlog_format = STATEMENT", "UPDATE t SET n = 424242");
 
-    assertThat(capture.awaitFailure())
+    pipeline.awaitMirrored("t");
+    assertThat(recur("SET binlog_format = STATEMENT", "UPDATE t SET n = n + 424242 DIV 424242"))
         .contains(source.name() + ".t", "binlog_format = ROW")
         .doesNotContain("424242");
-    recoverBySnapshot("t");
+    pipeline.awaitMirrored("t");
   }
 
   @Test
@@ -87,7 +96,7 @@ class BinlogIT extends BinlogCase {
     source.execute(
         "CREATE TABLE t (id int PRIMARY KEY, j json)",
         "INSERT INTO t VALUES (1, '{\"a\": \"a long enough value\", \"b\": 2, \"c\": [3]}')");
-    capture.start();
+    capture.set("block.action", "fail").start();
     awaitSettled();
     source.execute("UPDATE t SET j = JSON_REMOVE(j, '$.b')");
     assertThat(pipeline.awaitRecords("t", 2).get(1).value().at("/after/j").asText())
@@ -96,8 +105,29 @@ class BinlogIT extends BinlogCase {
     if (flavor == Flavor.MYSQL) {
       inSession(
           "SET binlog_row_value_options = PARTIAL_JSON", "UPDATE t SET j = JSON_REMOVE(j, '$.c')");
-      assertThat(capture.awaitFailure()).contains(source.name() + ".t", "binlog_row_value_options");
+      assertThat(capture.awaitFailure())
+          .contains(source.name() + ".t", "binlog_row_value_options", "snapshot.version");
+      assertThat(capture.status().orElseThrow().showsHeldTables()).isFalse();
     }
+  }
+
+  @Test
+  void revokedGrantHoldsItsTableAndADroppedOneLeaves() {
+    source.execute(TABLE, THREE_ROWS, "CREATE TABLE other LIKE t", "CREATE TABLE gone LIKE t");
+    String user = loginAsNewUser("");
+    source.execute("GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + user);
+    Stream.of("t", "other", "gone")
+        .forEach(table -> source.execute("GRANT SELECT ON %s TO %s".formatted(table, user)));
+    startSettled("t", "other", "gone");
+
+    source.execute("DROP TABLE gone", "REVOKE SELECT ON t FROM " + user);
+    String trace = capture.awaitHeldTables();
+    assertThat(trace).contains(source.name() + ".t").doesNotContain(".gone");
+    source.execute("DELETE FROM t WHERE id = 1", "INSERT INTO other VALUES (1, 1)");
+    pipeline.awaitMirrored("other");
+
+    runSqlOf(trace);
+    pipeline.awaitMirrored("t");
   }
 
   @Test

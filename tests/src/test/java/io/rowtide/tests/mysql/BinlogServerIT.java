@@ -2,8 +2,11 @@ package io.rowtide.tests.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Engine;
+import io.rowtide.tests.fixture.StoredOffset;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -60,7 +63,7 @@ class BinlogServerIT extends BinlogCase {
   }
 
   @Test
-  void rowsLoggedWithoutTheirNamesStopTheTask() {
+  void rowsLoggedWithoutTheirNamesAreReadFromTheTable() {
     source.execute(TABLE);
     startSettled("t");
     source.execute(
@@ -68,8 +71,8 @@ class BinlogServerIT extends BinlogCase {
         THREE_ROWS,
         "SET GLOBAL binlog_row_metadata = FULL");
 
-    assertThat(capture.awaitFailure()).contains(source.name() + ".t", "binlog_row_metadata = FULL");
-    recoverBySnapshot("t");
+    pipeline.awaitMirrored("t");
+    assertThat(events("t")).noneMatch(event -> event.path("op").asText().equals("c"));
   }
 
   @Test
@@ -109,7 +112,10 @@ class BinlogServerIT extends BinlogCase {
     purge();
     capture.resume();
 
-    assertThat(capture.awaitFailure()).contains("purged", "snapshot.version");
+    assertThat(capture.awaitHeldTables()).contains("purged", "snapshot.version");
+    assertThat(StoredOffset.faults(pipeline))
+        .map(Fault::kind)
+        .containsExactly(flavor == Flavor.MYSQL ? FaultKind.LOG_LOST : FaultKind.OTHER_DATABASE);
     recoverBySnapshot("t");
   }
 
@@ -124,7 +130,7 @@ class BinlogServerIT extends BinlogCase {
           .forEach(i -> elsewhere.execute("INSERT INTO t VALUES (%d, 0)".formatted(i)));
       capture.set(elsewhere.connectionConfig()).start();
 
-      assertThat(capture.awaitFailure()).contains("another server", "snapshot.version");
+      assertThat(capture.awaitHeldTables()).contains("another server", "snapshot.version");
       assertThat(target.number("SELECT count(*) FROM t")).isEqualTo(3);
     }
   }
@@ -225,7 +231,7 @@ class BinlogServerIT extends BinlogCase {
     source.execute("INSERT INTO t VALUES (4, 'later')");
 
     if (flavor == Flavor.MYSQL) {
-      assertThat(capture.awaitFailure()).contains("Cannot resume capture");
+      assertThat(capture.awaitHeldTables()).contains("Cannot resume capture");
       recoverBySnapshot("t");
     }
     pipeline.awaitMirrored("t");

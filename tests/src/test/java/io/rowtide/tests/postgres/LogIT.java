@@ -164,7 +164,7 @@ class LogIT extends PostgresCase {
     // From version 18 such a column is virtual, and before that it must be stored.
     source.execute(
         "ALTER TABLE t ADD late int GENERATED ALWAYS AS (n + 1)" + (logged ? "" : " STORED"));
-    assertThat(capture.awaitFailure()).contains("public.t", "column late is generated");
+    assertThat(capture.awaitHeldTables()).contains("public.t", "column late is generated");
     assertThat(source.update("UPDATE t SET n = 11")).isEqualTo(3);
     capture.set("table.public.t.columns.exclude", "late").start();
     pipeline.awaitMirrored(Table.named("t").without("late"));
@@ -196,12 +196,10 @@ class LogIT extends PostgresCase {
         "ALTER TABLE t REPLICA IDENTITY USING INDEX other",
         "UPDATE t SET id = 10 WHERE id = 1",
         "ALTER TABLE t REPLICA IDENTITY DEFAULT");
-    capture.resume();
-
+    capture.set("block.action", "fail").start();
     assertThat(capture.awaitFailure())
         .contains("public.t", "replica identity", "table.public.t.snapshot.version");
-
-    capture.set("table.public.t.snapshot.version", 2).start();
+    capture.unset("block.action").start();
     pipeline.awaitMirrored("t");
   }
 

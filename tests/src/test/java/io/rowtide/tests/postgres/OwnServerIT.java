@@ -152,7 +152,7 @@ class OwnServerIT extends PostgresCase {
     source.execute("ALTER SYSTEM RESET max_slot_wal_keep_size", "SELECT pg_reload_conf()");
     capture.resume();
 
-    assertThat(capture.awaitFailure()).contains("max_slot_wal_keep_size", "snapshot.version");
+    assertThat(capture.awaitHeldTables()).contains("max_slot_wal_keep_size", "snapshot.version");
 
     capture.set("snapshot.version", 2).start();
     pipeline.awaitMirrored("t");

@@ -126,7 +126,7 @@ class PoolerIT extends PostgresCase {
       pooler.route("shop", "dbname=" + other.name());
       pooler.reload();
 
-      assertThat(capture.awaitFailure()).contains("another database", "snapshot.version");
+      assertThat(capture.awaitHeldTables()).contains("another database", "snapshot.version");
       assertThat(pipeline.differences(Table.named("t"))).isEmpty();
     }
   }

@@ -1,6 +1,7 @@
 package io.rowtide.tests.postgres;
 
 import io.rowtide.cluster.rest.ConnectorOffset;
+import io.rowtide.source.capture.offset.FaultOffset;
 import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.SourceCase;
@@ -33,6 +34,7 @@ abstract class PostgresCase extends SourceCase {
 
   Map<String, ?> storedOffset() {
     return capture.offsets().stream()
+        .filter(stored -> !FaultOffset.isPartition(stored.partition()))
         .findFirst()
         .<Map<String, ?>>map(ConnectorOffset::offset)
         .orElse(Map.of());

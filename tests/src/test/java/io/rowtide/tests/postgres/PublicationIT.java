@@ -3,6 +3,7 @@ package io.rowtide.tests.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Session;
+import io.rowtide.tests.fixture.StoredOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -91,12 +92,18 @@ class PublicationIT extends PostgresCase {
   }
 
   @Test
-  void namedTableThatIsDroppedStopsTheTask() {
-    source.execute(TABLE);
-    capture.set("tables", "public.t");
+  void namedTableThatIsDroppedIsHeldUntilItIsLeftOut() {
+    source.execute(TABLE, "CREATE TABLE u (id int PRIMARY KEY)");
+    capture.set("tables", "public.T, public.u");
     startSettled("t");
     source.execute("DROP TABLE t");
-    assertThat(capture.awaitFailure()).contains("'public.t' in tables matches no table");
+    assertThat(capture.awaitHeldTables()).contains("'public.T' in tables matches no table");
+
+    capture.patch("tables.exclude", "public.t");
+    pipeline.await(
+        "the table to leave",
+        () -> StoredOffset.of(pipeline, "t").isEmpty() && capture.offsets().size() == 1);
+    assertThat(capture.failure()).isEmpty();
   }
 
   @Test
@@ -114,8 +121,7 @@ class PublicationIT extends PostgresCase {
     source.execute(
         "UPDATE t SET n = 0",
         "CREATE TABLE late (id int PRIMARY KEY); INSERT INTO late VALUES (1)");
-    runSqlOf(capture.awaitFailure());
-    capture.restart();
+    runSqlOf(capture.awaitHeldTables());
 
     pipeline.awaitMirrored("t", "late");
   }

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowtide.cluster.rest.ConnectorOffset;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.StoredOffset;
 import io.rowtide.tests.fixture.Writers;
 import java.util.HashMap;
 import java.util.List;
@@ -64,16 +67,18 @@ class SlotIT extends PostgresCase {
         "past the stored offset | SELECT pg_replication_slot_advance('%s', pg_current_wal_lsn())",
         "publication was dropped | DROP PUBLICATION %s"
       })
-  void lostLogStopsTheTaskUntilTheUserAsksForASnapshot(String cause, String harm) {
+  void lostLogHoldsEveryTableUntilTheUserAsksForASnapshot(String cause, String harm) {
     stopCapture();
     source.execute("DELETE FROM t WHERE id = 1; INSERT INTO t VALUES (4, 4)");
     source.execute(harm.formatted(slot));
     capture.resume();
 
-    assertThat(capture.awaitFailure()).contains(cause, "change snapshot.version from '1'");
-
-    capture.set("snapshot.version", "2").start();
+    assertThat(capture.awaitHeldTables()).contains(cause, "change snapshot.version");
+    assertThat(StoredOffset.faults(pipeline)).map(Fault::kind).containsExactly(FaultKind.LOG_LOST);
+    capture.patch("snapshot.version", "2");
     pipeline.awaitMirrored("t");
+    pipeline.await("the fault to go", () -> capture.offsets().size() == 1);
+    assertThat(capture.failure()).isEmpty();
   }
 
   @Test
@@ -86,7 +91,10 @@ class SlotIT extends PostgresCase {
       assertThat(problemOn("slot.name")).contains("another database");
 
       capture.set("slot.name", slot + "_2").start();
-      assertThat(capture.awaitFailure()).contains("another server or database");
+      assertThat(capture.awaitHeldTables()).contains("another server or database");
+      assertThat(StoredOffset.faults(pipeline))
+          .map(Fault::kind)
+          .containsExactly(FaultKind.OTHER_DATABASE);
       assertThat(target.number("SELECT count(*) FROM t")).isEqualTo(3);
 
       capture.set("snapshot.version", "moved").start();

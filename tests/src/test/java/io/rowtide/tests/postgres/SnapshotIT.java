@@ -92,27 +92,31 @@ class SnapshotIT extends PostgresCase {
     startSettled("t");
     source.execute("ALTER TABLE t ENABLE ROW LEVEL SECURITY");
 
-    String trace = capture.awaitFailure();
+    String trace = capture.awaitHeldTables();
     assertThat(trace).contains("row-level security");
-    assertThat(problemOn("tables")).contains("row-level security");
+    pipeline.awaitAsserted(
+        () ->
+            assertThat(capture.advice("tables"))
+                .singleElement()
+                .asString()
+                .contains("row-level security"));
     assertThat(target.number("SELECT count(*) FROM t")).isEqualTo(3);
 
     runSqlOf(trace);
-    capture.set("snapshot.version", 2).start();
     pipeline.await("a second snapshot", () -> snapshotsOf("t") == 2);
     pipeline.awaitMirrored("t");
   }
 
   @Test
-  void declaredKeyThatIsNotUniqueStopsTheSnapshot() {
+  void declaredKeyThatIsNotUniqueHoldsItsTable() {
     source.execute(
         "CREATE TABLE t (email text NOT NULL)",
         "ALTER TABLE t REPLICA IDENTITY FULL",
         "INSERT INTO t VALUES ('a'), ('marker'), ('marker')");
     capture.set("table.public.t.key.columns", "EMAIL").set("snapshot.chunk.rows", 2).start();
 
-    assertThat(capture.awaitFailure())
-        .contains("Two rows of public.t", "key.columns")
+    assertThat(capture.awaitHeldTables())
+        .contains("public.t: two rows have the same key", "key.columns")
         .doesNotContain("marker");
   }
 }

@@ -9,7 +9,6 @@ import io.rowtide.core.change.Op;
 import io.rowtide.source.method.log.LogSource;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.tests.sqlserver.standin.StandIn;
-import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -162,7 +161,7 @@ class ChangeTablesTest {
   }
 
   @Test
-  void cleanupPastUnreadChangesStopsTheTaskUntilASnapshotIsAskedFor() throws Exception {
+  void cleanupPastUnreadChangesIsMendedByASnapshotUnlessTheTaskIsToFail() throws Exception {
     createTable("t", 3);
     rig.start().awaitMirrored("t");
     rig.stop();
@@ -171,14 +170,15 @@ class ChangeTablesTest {
     server.job().scan();
     server.job().cleanUp(true);
 
-    assertThat(rig.start().awaitFailure())
+    assertThat(rig.set("block.action", "fail").start().awaitFailure())
         .contains("dbo.t", "Cleanup passed it", "@retention", "table.dbo.t.snapshot.version");
     assertThat(logged()).isEmpty();
-    rig.set("table.dbo.t.snapshot.version", 2).start().awaitMirrored("t");
+    rig.set("block.action", "pause").start().awaitMirrored("t");
   }
 
   @Test
   void cleanupInTheMiddleOfAReadIsNoticed() throws Exception {
+    rig.set("block.action", "fail");
     createTable("t", 3);
     rig.start().awaitMirrored("t");
     server.watch(
@@ -209,7 +209,8 @@ class ChangeTablesTest {
   @Test
   void cleanupThatLeavesNoProofOfQuietStopsTheTask() throws Exception {
     stopAndCleanUpWhileIdle(true, true);
-    assertThat(rig.start().awaitFailure()).contains("changes may be missing");
+    assertThat(rig.set("block.action", "fail").start().awaitFailure())
+        .contains("changes may be missing");
   }
 
   private void stopAndCleanUpWhileIdle(boolean prunesTimes, boolean serverRestarts)
@@ -247,6 +248,7 @@ class ChangeTablesTest {
 
   @Test
   void anAddedColumnIsReportedAndTheSecondInstanceTakesOverAtItsStart() throws Exception {
+    rig.set("block.action", "fail");
     createTable("t", 2);
     rig.start().awaitMirrored("t");
     rig.stop();
@@ -267,6 +269,17 @@ class ChangeTablesTest {
     server.commit("DELETE FROM dbo.t WHERE id = 1");
     rig.start().awaitMirrored("t");
     assertThat(rig.events(Op.SNAPSHOT)).hasSize(read);
+  }
+
+  @Test
+  void anAddedColumnHoldsItsTableUntilThereIsASecondInstance() throws Exception {
+    createTable("t", 2);
+    rig.start().awaitMirrored("t");
+    server.addColumn("t", "tier | int");
+    String problem = rig.awaitHeld();
+    server.commit("UPDATE dbo.t SET n = 10, tier = 1 WHERE id = 1");
+    administer(problem);
+    rig.awaitResumed("t");
   }
 
   @Test
@@ -373,25 +386,25 @@ class ChangeTablesTest {
   }
 
   @Test
-  void halfASurrogatePairStopsTheTaskByName() throws Exception {
+  void halfASurrogatePairHoldsItsTableUntilItIsCorrected() throws Exception {
     createTable("t", 1);
     rig.start().awaitMirrored("t");
     rig.stop();
     server.commit("UPDATE dbo.t SET note = LEFT('secret😀', 7)");
-    assertThat(rig.start().awaitFailure())
+    assertThat(rig.start().awaitHeld())
         .contains("dbo.t", "column note", "surrogate")
         .doesNotContain("secret");
     server.commit("UPDATE dbo.t SET note = 'whole'");
-    rig.set("snapshot.version", 2).start().awaitMirrored("t");
+    rig.awaitResumed("t");
   }
 
   @Test
   void aChangeTableThatCannotBeReadIsAnErrorAndNotAWait() throws Exception {
     createTable("t", 1);
-    rig.start().awaitMirrored("t");
+    rig.set("block.action", "fail").start().awaitMirrored("t");
     server.unlogged("ALTER TABLE cdc.t_v1_CT DROP COLUMN [__$seqval]");
     server.job().noteIdleness();
-    assertThatThrownBy(() -> rig.until(() -> false)).isInstanceOf(SQLException.class);
+    assertThat(rig.awaitFailure()).contains("Cannot capture dbo.t");
   }
 
   @Test

@@ -113,7 +113,7 @@ class PollingTest {
     rig.until(() -> rig.events(Op.DELETE).size() == 2);
     assertThat(rig.mirror("v")).isEqualTo(rig.mirror("q")).containsExactly(List.of(3, "c"));
     assertThat(rig.set("where", "missing = 1").validate())
-        .contains("the SQL in where fails", "error 207");
+        .contains("SQL that it is given fails", "error 207", "dbo.v.where");
   }
 
   @Test
@@ -180,7 +180,7 @@ class PollingTest {
     problems += rig.validate();
 
     assertThat(
-            Pattern.compile("Run: ([^;]*;)")
+            Pattern.compile("(?m)^  ([^;]*;)")
                 .matcher(problems)
                 .results()
                 .map(found -> found.group(1)))
@@ -262,7 +262,7 @@ class PollingTest {
     server.createTable("s]'", "t--", "k' | nvarchar(9) KEY MASKED");
     server.deny("DATABASE CONTROL");
     rig = Rig.trigger(server).set("allow.output.errors", true);
-    String script = rig.validate().replaceFirst("(?s).*have a DBA run:\n(.*)\n Then post.*", "$1");
+    String script = rig.validate().replaceFirst("(?s).*have a DBA run:\n(.*)\n", "$1");
     assertThat(script)
         .contains("CREATE SEQUENCE", "CREATE TRIGGER", "GRANT SELECT, INSERT, UPDATE, DELETE ON");
     String writer = script.replaceFirst("(?s).*CREATE USER \\[(\\w+)] WITHOUT LOGIN.*", "$1");

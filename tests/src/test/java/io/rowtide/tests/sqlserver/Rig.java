@@ -19,6 +19,7 @@ import io.rowtide.source.capture.emit.EventRecord;
 import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.loop.CaptureLoop;
 import io.rowtide.source.capture.loop.CaptureStarter;
+import io.rowtide.source.capture.offset.FaultOffset;
 import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.engine.sqlserver.SqlServerQueryDialect;
 import io.rowtide.source.engine.sqlserver.SqlServerSourceDialect;
@@ -219,6 +220,22 @@ final class Rig<S extends SourceClient> implements OffsetStorageReader, AutoClos
     }
   }
 
+  /** The message of the first table that is shown as held. */
+  String awaitHeld() throws Exception {
+    until(() -> !capture.holds().shown().isEmpty());
+    return capture.holds().shown().get(0).message();
+  }
+
+  /** Mirrors a table that has been held, whose hold must first be in a stored offset. */
+  void awaitResumed(String table) throws Exception {
+    Set<List<Object>> rows = Set.copyOf(server.rows("SELECT * FROM dbo.[%s]".formatted(table)));
+    until(
+        () -> {
+          storeOffset();
+          return capture.holds().shown().isEmpty() && Set.copyOf(mirror(table)).equals(rows);
+        });
+  }
+
   /** The message with which the task stops. */
   String awaitFailure() {
     return org.assertj.core.api.Assertions.catchThrowableOfType(
@@ -281,7 +298,11 @@ final class Rig<S extends SourceClient> implements OffsetStorageReader, AutoClos
   @Override
   public <T> Map<Map<String, T>, Map<String, Object>> offsets(
       Collection<Map<String, T>> partitions) {
-    throw new UnsupportedOperationException();
+    Map<Map<String, T>, Map<String, Object>> found = new HashMap<>();
+    partitions.stream()
+        .filter(partition -> !FaultOffset.isPartition(partition))
+        .forEach(partition -> found.put(partition, offset(partition)));
+    return found;
   }
 
   @Override

@@ -1,7 +1,11 @@
 package io.rowtide.source.capture.client;
 
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.jdbc.Database;
+import java.sql.SQLException;
+import java.util.Optional;
 
 /** A source that is nothing more than its connections. */
 public interface JdbcSourceClient extends SourceClient {
@@ -19,6 +23,11 @@ public interface JdbcSourceClient extends SourceClient {
   @Override
   default long clockMicros() {
     return control().clock().micros();
+  }
+
+  @Override
+  default Optional<Fault> whyInvisible(TableId table) throws SQLException {
+    return control().all().whyInvisible(table);
   }
 
   @Override

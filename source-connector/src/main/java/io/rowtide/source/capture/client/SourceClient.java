@@ -1,6 +1,10 @@
 package io.rowtide.source.capture.client;
 
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.fault.Fault;
+import java.sql.SQLException;
+import java.util.Optional;
 
 /**
  * A set of connections to one database. After any failure it is closed, and a new one takes its
@@ -11,6 +15,11 @@ public interface SourceClient extends AutoCloseable {
 
   /** The database's clock. All tasks that ever read the source share it; workers' clocks differ. */
   long clockMicros();
+
+  /** Tells a table that the catalog hides, for lack of a grant, from one that is gone. */
+  default Optional<Fault> whyInvisible(TableId table) throws SQLException {
+    return Optional.empty();
+  }
 
   @Override
   void close();

@@ -1,10 +1,13 @@
 package io.rowtide.source.capture.client;
 
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +40,9 @@ public abstract class SourceConnections implements AutoCloseable {
   }
 
   protected abstract Connection newReader() throws SQLException;
+
+  /** As {@link SourceClient#whyInvisible}. */
+  protected abstract Optional<Fault> whyInvisible(TableId table) throws SQLException;
 
   /** A connection for rows, which is the caller's alone until it is returned or ended. */
   public final Connection takeReader() throws SQLException {

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A record that knows whether Kafka has it, and whose offset is settled when its batch is. */
 public final class EventRecord extends SourceRecord {
-  private Map<String, ?> offset;
+  private @Nullable Map<String, ?> offset;
   private volatile boolean acknowledged;
 
   EventRecord(
       Map<String, ?> partition,
-      Map<String, ?> offset,
+      @Nullable Map<String, ?> offset,
       String topic,
       @Nullable Integer kafkaPartition,
       @Nullable Schema keySchema,
@@ -37,7 +37,7 @@ public final class EventRecord extends SourceRecord {
   }
 
   @Override
-  public Map<String, ?> sourceOffset() {
+  public @Nullable Map<String, ?> sourceOffset() {
     return offset;
   }
 

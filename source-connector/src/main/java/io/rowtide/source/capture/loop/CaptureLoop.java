@@ -1,7 +1,9 @@
 package io.rowtide.source.capture.loop;
 
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.client.SourceClient;
 import io.rowtide.source.capture.emit.Emitter;
 import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.offset.Checkpoint;
@@ -9,12 +11,12 @@ import io.rowtide.source.capture.offset.OffsetFormat;
 import io.rowtide.source.capture.snapshot.ScanRunner;
 import io.rowtide.source.capture.table.CapturedTable;
 import io.rowtide.source.catalog.SourceTable;
+import io.rowtide.source.read.TableFaultException;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.Objects;
 
 /**
  * The main loop of every capture method, on one connection and one thread. Each step checks the
@@ -24,15 +26,8 @@ import org.slf4j.LoggerFactory;
  * @param <T> a table as the method's catalog describes it
  */
 public abstract class CaptureLoop<T extends SourceTable> {
-  private static final Logger log = LoggerFactory.getLogger(CaptureLoop.class);
-  private static final long SOON_MICROS = 200_000;
-  private static final long NEVER = Long.MAX_VALUE;
 
-  /**
-   * A table's problem stops the task only after so many heartbeats: a migration may create a table
-   * and give it its key or grants in separate transactions.
-   */
-  private static final int GRACE_INTERVALS = 3;
+  private static final long SOON_MICROS = 200_000;
 
   protected final CapturedTables tables;
   protected final Emitter emitter;
@@ -42,13 +37,18 @@ public abstract class CaptureLoop<T extends SourceTable> {
 
   private final RecordQueue queue;
   private final long intervalMicros;
-  private long graceEnds = NEVER;
+  private final SourceClient source;
   private long nextCheck;
   private long nextHeartbeat;
   private boolean reportedCurrent;
 
   protected CaptureLoop(
-      Settings settings, RecordQueue queue, CapturedTables tables, ScanRunner scans) {
+      Settings settings,
+      SourceClient source,
+      RecordQueue queue,
+      CapturedTables tables,
+      ScanRunner scans) {
+    this.source = source;
     this.queue = queue;
     this.tables = tables;
     this.scans = scans;
@@ -68,8 +68,13 @@ public abstract class CaptureLoop<T extends SourceTable> {
   /** Takes the tables of a check of the catalog, and calls for the scans that they need. */
   protected abstract void followTables(Map<CapturedTable, T> present) throws SQLException;
 
-  /** Forgets a table that the catalog lacks. */
+  /** Ends the scans of a table that is held, or is no longer captured. */
   protected abstract void dropTable(CapturedTable table) throws SQLException;
+
+  /** Readies a table whose hold is over. Returns false if it must wait a little longer. */
+  protected boolean resumeTable(CapturedTable table) {
+    return true;
+  }
 
   /** Follows each check of the catalog that the loop itself has called for. */
   protected void afterCatalogCheck() throws SQLException {}
@@ -91,12 +96,27 @@ public abstract class CaptureLoop<T extends SourceTable> {
   /** Time alone proves nothing: a server can fail at the same place after every long try. */
   protected abstract boolean isMakingProgress();
 
+  /** Whether what stopped the last connection is over, as far as a person need know. */
+  protected boolean hasRecovered() {
+    return isMakingProgress();
+  }
+
   protected boolean mayRead() {
     return queue.hasRoom();
   }
 
   /** Does a bounded amount of work. Returns false if there was none to do. */
   public final boolean step() throws SQLException, InterruptedException {
+    try {
+      return work();
+    } catch (TableFaultException unreadable) {
+      hold(unreadable.fault());
+      flush();
+      return true;
+    }
+  }
+
+  private boolean work() throws SQLException, InterruptedException {
     maintain();
     long now = emitter.clockMicros();
     if (isCatalogStale() || now >= nextCheck) {
@@ -116,31 +136,36 @@ public abstract class CaptureLoop<T extends SourceTable> {
 
   protected final void checkCatalog() throws SQLException {
     Problems problems = new Problems();
-    List<? extends T> found = describeTables(problems);
-    long now = emitter.clockMicros();
-    if (problems.isEmpty()) {
-      graceEnds = NEVER;
-    } else if (now >= graceEnds) {
-      problems.throwIfAny();
-    } else {
-      graceEnds = Math.min(graceEnds, now + GRACE_INTERVALS * intervalMicros);
-      log.warn("The task will stop unless this is put right: {}", problems);
-    }
-    followCatalog(found, !problems.isEmpty());
+    followCatalog(describeTables(problems), problems);
   }
 
-  /** A catalog is partial if some table is refused, and so may be back. */
-  protected final void followCatalog(List<? extends T> found, boolean partial) throws SQLException {
-    Map<CapturedTable, T> present = tables.match(found, partial);
+  /** Takes a check of the catalog, and holds the tables that it has faults of. */
+  protected final void followCatalog(List<? extends T> found, Problems problems)
+      throws SQLException {
+    long now = emitter.clockMicros();
+    CatalogMatch<T> match = new CatalogMatch<>(tables, source, found, problems, now);
+    Map<CapturedTable, T> present = match.capturable();
+    present.keySet().removeIf(table -> table.snapshot().isHeld() && !resumeTable(table));
     for (CapturedTable table : List.copyOf(tables.all())) {
-      if (!present.containsKey(table)) {
+      if (!match.lists(table.id())) {
         dropTable(table);
-        tables.remove(table, partial);
+        tables.remove(table);
+      } else if (!present.containsKey(table)) {
+        dropTable(table);
+        tables.hold(table);
       }
     }
+    present.forEach((table, described) -> table.columns().ids().follow(described));
     followTables(present);
+    tables.holds().followTables(tables.all(), now);
     OffsetFormat.checkSize(checkpoint());
     nextCheck = emitter.clockMicros() + intervalMicros;
+  }
+
+  /** Holds a table whose rows or changes cannot be read, until it is time to try a snapshot. */
+  protected final void hold(Fault fault) throws SQLException {
+    dropTable(tables.get(Objects.requireNonNull(fault.table())));
+    tables.backOff(fault);
   }
 
   /** Brings the next heartbeat forward, for news that no event may carry, such as a scan's end. */

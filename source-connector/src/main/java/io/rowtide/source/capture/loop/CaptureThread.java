@@ -1,22 +1,29 @@
 package io.rowtide.source.capture.loop;
 
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.retry.Retry;
+import io.rowtide.core.settings.ProblemsException;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.client.SourceClient;
 import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.capture.emit.RecordQueue;
+import io.rowtide.source.capture.hold.CaptureBlockedException;
+import io.rowtide.source.capture.hold.TaskFaults;
 import io.rowtide.source.capture.index.IndexFile;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
 
-/** Runs capture beside the task's thread, and reconnects it through outages. */
+/** Runs capture beside the task's thread, and reconnects it through outages and other faults. */
 public final class CaptureThread<S extends SourceClient> implements AutoCloseable {
   private static final Duration POLL_WAIT = Duration.ofMillis(200);
   private static final Duration STOP_WAIT = Duration.ofSeconds(3);
@@ -28,9 +35,14 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
   /** A connection that fails sooner than this belongs to the same outage as the one before. */
   private static final Duration HEALTHY_AFTER = Duration.ofSeconds(20);
 
+  /** How long to wait, at most, before looking again at what holds every table up. */
+  private static final long LONGEST_BLOCKED_MS = 10_000;
+
   private final SourceEngine<S> engine;
   private final CaptureStarter<S> starter;
   private final RecordQueue queue;
+  private final TaskFaults faults;
+  private final long blockedMs;
   private final Retry retry;
   private final Thread thread;
   private volatile boolean stopping;
@@ -38,7 +50,13 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
   private volatile @Nullable Throwable failure;
 
   public CaptureThread(
-      Settings settings, SourceEngine<S> engine, CaptureStarter<S> starter, RecordQueue queue) {
+      Settings settings,
+      SourceEngine<S> engine,
+      CaptureStarter<S> starter,
+      RecordQueue queue,
+      TaskFaults faults) {
+    this.faults = faults;
+    blockedMs = Math.min(LONGEST_BLOCKED_MS, 3 * settings.get(SourceSettings.HEARTBEAT).toMillis());
     this.engine = engine;
     this.starter = starter;
     this.queue = queue;
@@ -65,7 +83,10 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
                   + ". Restart the task; nothing is lost. If it fails again, report this trace.",
               thrown);
     }
-    return batch;
+    return faults
+        .nextRecord()
+        .map(record -> Stream.concat(Stream.of(record), batch.stream()).toList())
+        .orElse(batch);
   }
 
   private void run(Settings settings) {
@@ -95,15 +116,12 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
           }
         } catch (SQLException outage) {
           if (!stopping) {
-            queue.meter().failed();
-            Thread.sleep(
-                retry
-                    .after(
-                        "read the source",
-                        engine.database().describe(outage),
-                        engine.database().isTransient(outage))
-                    .toMillis());
+            awaitRetry(outage);
           }
+        } catch (CaptureBlockedException blocked) {
+          awaitRemedy(blocked.fault());
+        } catch (ProblemsException unmet) {
+          awaitRemedy(Fault.of(FaultKind.NOT_CAPTURABLE, null, String.valueOf(unmet.getMessage())));
         }
       }
     } catch (InterruptedException stopped) {
@@ -111,11 +129,32 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
     }
   }
 
+  private void awaitRetry(SQLException outage) throws InterruptedException {
+    queue.meter().failed();
+    Database database = engine.database();
+    Duration delay =
+        retry.after("read the source", database.describe(outage), database.isTransient(outage));
+    retry.overdue().ifPresent(faults::block);
+    Thread.sleep(delay.toMillis());
+  }
+
+  private void awaitRemedy(Fault fault) throws InterruptedException {
+    retry.succeeded();
+    faults.block(fault);
+    queue.meter().blocked();
+    Thread.sleep(blockedMs);
+  }
+
   private void work(CaptureLoop<?> loop) throws SQLException, InterruptedException {
     queue.meter().running();
     long healthyAt = System.nanoTime() + HEALTHY_AFTER.toNanos();
+    boolean recovered = false;
     for (int idle = 0; !stopping; ) {
       idle = loop.step() ? 0 : Math.min(idle + 1, IDLE_STEPS);
+      if (!recovered && loop.hasRecovered()) {
+        recovered = true;
+        faults.unblock();
+      }
       if (System.nanoTime() - healthyAt > 0 && loop.isMakingProgress()) {
         retry.succeeded();
       }
@@ -128,6 +167,7 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
   @Override
   public void close() {
     queue.close();
+    faults.close();
     synchronized (this) {
       stopping = true;
       thread.interrupt();

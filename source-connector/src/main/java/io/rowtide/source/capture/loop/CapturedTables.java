@@ -3,17 +3,20 @@ package io.rowtide.source.capture.loop;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.Emitter;
 import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.emit.Topics;
+import io.rowtide.source.capture.hold.TableHolds;
 import io.rowtide.source.capture.masking.HiddenColumnGuard;
 import io.rowtide.source.capture.metrics.SourceMeter;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.capture.table.CapturedTable;
-import io.rowtide.source.catalog.SourceTable;
+import io.rowtide.source.catalog.CaptureKind;
+import io.rowtide.source.catalog.TableSelection;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,6 +34,8 @@ public final class CapturedTables {
   private final Emitter emitter;
   private final SourceMeter meter;
   private final HiddenColumnGuard guard;
+  private final TableHolds holds;
+  private final TableSelection selection;
   private final Map<TableId, CapturedTable> tables = new LinkedHashMap<>();
 
   public CapturedTables(
@@ -38,8 +43,11 @@ public final class CapturedTables {
       SourceInfo origin,
       Checkpoint start,
       LongSupplier clockMicros,
-      RecordQueue queue) {
+      RecordQueue queue,
+      TableHolds holds) {
     this.settings = settings;
+    this.holds = holds;
+    selection = new TableSelection(settings, CaptureKind.LOG);
     emitter = new Emitter(settings, origin, start, clockMicros, queue);
     meter = queue.meter();
     guard = new HiddenColumnGuard(settings, start);
@@ -58,6 +66,10 @@ public final class CapturedTables {
     return guard;
   }
 
+  public TableHolds holds() {
+    return holds;
+  }
+
   public Emitter emitter() {
     return emitter;
   }
@@ -69,32 +81,40 @@ public final class CapturedTables {
         emitter.checkpoint().lineage(), offset, snapshotVersion, states, guard.state(), indexId);
   }
 
-  /** Pairs each table of the catalog with its state. A new one joins with a snapshot to come. */
-  <T extends SourceTable> Map<CapturedTable, T> match(List<? extends T> catalog, boolean partial) {
-    guard.check(catalog.stream().map(SourceTable::allColumns).toList(), partial);
-    Map<CapturedTable, T> present = new LinkedHashMap<>();
-    for (T found : catalog) {
-      TableId id = found.shape().table();
-      if (!tables.containsKey(id)) {
-        add(new TableState(id, Position.START, 0, 0, "", "", List.of()));
-      }
-      get(id).columns().ids().follow(found);
-      present.put(get(id), found);
-    }
-    return present;
+  boolean has(TableId id) {
+    return tables.containsKey(id);
   }
 
-  /**
-   * Takes a table that the catalog lacks. One that may only be refused for the moment keeps its
-   * chain but not its fingerprint, so it is read again if it comes back.
-   */
-  void remove(CapturedTable table, boolean mayReturn) {
-    table.setIndex(null);
-    if (mayReturn) {
-      table.snapshot().describe("", "", "");
-      table.snapshot().restart();
-      return;
+  /** Whether the config would still have a table captured. */
+  boolean isChosen(CapturedTable table) {
+    return selection.chooses(table.id());
+  }
+
+  /** A table that is new joins with a snapshot to come, and is held until it is described. */
+  void join(TableId id) {
+    if (!has(id)) {
+      add(new TableState(id, Position.START, 0, 0, "", "", List.of()));
     }
+  }
+
+  /** Holds a table that has no scan, until a check of the catalog lets it go on. */
+  void hold(CapturedTable table) {
+    if (!table.snapshot().isHeld()) {
+      table.meter().countSkip();
+    }
+    table.meter().setHeld(true);
+    table.setIndex(null);
+    table.snapshot().hold();
+  }
+
+  /** The same for one whose rows or changes cannot be read, until it is time to try a snapshot. */
+  public void backOff(Fault fault) {
+    holds.backOff(fault, emitter.clockMicros());
+    hold(get(Objects.requireNonNull(fault.table())));
+  }
+
+  void remove(CapturedTable table) {
+    table.setIndex(null);
     tables.remove(table.id());
     meter.forget(table.id());
     log.info(

@@ -3,8 +3,12 @@ package io.rowtide.source.capture.masking;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.hold.CaptureBlockedException;
+import io.rowtide.source.capture.masking.HiddenColumnMemory.Doubt;
 import io.rowtide.source.capture.masking.TracedColumn.Kept;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.HiddenColumns;
@@ -12,32 +16,33 @@ import io.rowtide.source.capture.offset.HiddenColumns.Known;
 import io.rowtide.source.capture.offset.RuleState;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.catalog.TableColumns;
-import io.rowtide.source.catalog.TableSelection;
-import io.rowtide.source.settings.SourceSettings;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
- * Remembers which columns were hidden, and stops the task before any table's rows leave with a
- * column that may hold their values in the clear. For one thread.
+ * Finds the tables whose rows must not leave, since they have a column that may hold the values of
+ * a hidden one in the clear. For one thread.
  */
 public final class HiddenColumnGuard {
-  /** Of the tables that are no longer captured, so many are remembered in case they come back. */
-  private static final int MOST_ABSENT = 200;
-
-  private record Checked(TableColumns columns, TracedTable trace) {}
+  private record Checked(TableColumns columns, TracedTable trace, HiddenColumns described) {
+    TableId id() {
+      return columns.table();
+    }
+  }
 
   private final Settings settings;
   private final TransformSequence chain;
-  private final Map<TableId, HiddenColumns> memory = new LinkedHashMap<>();
-  private final Set<TableId> captured = new HashSet<>();
+  private final HiddenColumnMemory memory;
+
+  /** The tables that passed the last check. */
   private Map<TableId, Checked> checked = Map.of();
+
   private RuleState state;
   private boolean rulesChanged;
 
@@ -45,8 +50,7 @@ public final class HiddenColumnGuard {
     this.settings = settings;
     chain = new TransformSequence(settings);
     state = from.rules();
-    state.hidden().forEach(table -> memory.put(table.table(), table));
-    from.tables().forEach(table -> captured.add(table.table()));
+    memory = new HiddenColumnMemory(from);
   }
 
   public RuleState state() {
@@ -54,154 +58,146 @@ public final class HiddenColumnGuard {
   }
 
   /**
-   * Takes each check of the catalog, before any row of it is sent.
+   * Takes each check of the catalog, before any row of it is sent. Returns the faults of the tables
+   * that must be held. Every later check finds those again until they are settled, in any task.
    *
-   * @param partial whether tables are missing that may be back shortly
+   * @param listed its tables, and those that it lacks which may be back
    */
-  public void check(List<TableColumns> catalog, boolean partial) {
-    Problems problems = new Problems();
-    // With no memory, a rule that has come to match nothing is the only sign of a rename.
-    if (state.digest().isEmpty() && !partial) {
-      RuleValidator.of(settings, catalog).checkHiding(problems);
+  public List<Fault> check(List<TableColumns> catalog, Set<TableId> listed) {
+    if (state.digest().isEmpty()) {
+      requireNoIdleRule(catalog);
+      if (catalog.isEmpty() && !listed.isEmpty()) {
+        return List.of();
+      }
     }
     Map<TableId, Checked> latest = new LinkedHashMap<>();
     List<Checked> changed = new ArrayList<>();
     for (TableColumns table : catalog) {
       Checked known = checked.get(table.table());
       if (known == null || !known.columns().equals(table)) {
-        known = new Checked(table, chain.trace(table.table(), table.names(), table.key()));
+        known = trace(table);
         changed.add(known);
       }
       latest.put(table.table(), known);
     }
+
+    Map<Checked, List<Doubt>> doubts = doubts(changed, latest.keySet());
+    List<Fault> faults = new ArrayList<>();
     List<HiddenColumns> notes = new ArrayList<>();
-    changed.forEach(table -> notes.add(checkRenames(table, latest.keySet(), problems)));
-    List<Checked> joining =
-        changed.stream()
-            .filter(table -> !captured.isEmpty() && !captured.contains(table.columns().table()))
-            .toList();
+    doubts.forEach((table, own) -> own.forEach(doubt -> faults.add(fault(table, doubt))));
+    changed.removeIf(doubts::containsKey);
+    changed.forEach(table -> notes.add(memory.note(table.described(), latest.keySet())));
+    List<Checked> joining = changed.stream().filter(table -> memory.isNew(table.id())).toList();
     if (!joining.isEmpty()) {
-      Map<String, TableId> hidden = hiddenNames(notes);
-      joining.forEach(table -> checkJoining(table, hidden, problems));
+      Map<String, TableId> hidden = memory.hiddenNames(notes);
+      joining.forEach(table -> checkJoining(table, hidden, faults));
     }
-    problems.throwIfAny();
+    faults.forEach(fault -> latest.remove(fault.table()));
+    notes.removeIf(note -> !latest.containsKey(note.table()));
+    doubts.forEach(
+        (table, own) ->
+            HiddenColumnMemory.noteOfDoubts(table.described(), own).ifPresent(notes::add));
     checked = latest;
-    if (!partial) {
-      captured.clear();
-    }
-    captured.addAll(latest.keySet());
-    remember(notes);
+    String digest = chain.digest();
+    rulesChanged = !state.digest().isEmpty() && !state.digest().equals(digest);
+    state = new RuleState(digest, memory.remember(notes, latest.keySet(), listed));
+    return faults.stream().distinct().toList();
   }
 
-  /** Returns what to remember of the table. */
-  private HiddenColumns checkRenames(Checked table, Set<TableId> present, Problems problems) {
-    HiddenColumns now = describe(table);
-    List<TracedColumn> columns = table.trace().sourceColumns();
-    boolean displaced = false;
-    for (HiddenColumns earlier : memory.values()) {
-      if (!mayBe(earlier, now, present)) {
-        continue;
-      }
-      RenameDetector renames = new RenameDetector(earlier, now);
-      displaced |= earlier.everDisplaced() || renames.displaceHidden();
-      for (int i = 0; i < columns.size(); i++) {
-        Known hidden =
-            columns.get(i).isClearWithout(Kept.BY_NAME)
-                ? renames.mayHoldHidden(i).orElse(null)
-                : null;
-        if (hidden != null) {
-          String name = columns.get(i).firstName;
-          String old =
-              hidden.name().isEmpty()
-                  ? "a column of " + earlier.table()
-                  : earlier.table() + "." + hidden.name();
-          String doubt =
-              "%s was hidden, and %s may be that column under a new name".formatted(old, name);
-          hold(problems, now.table(), name, doubt);
+  /** With no memory, a rule that matches nothing is the only sign of a rename, in any table. */
+  private void requireNoIdleRule(List<TableColumns> catalog) {
+    Problems problems = new Problems();
+    RuleValidator.of(settings, catalog).checkHiding(problems);
+    if (!problems.isEmpty()) {
+      throw new CaptureBlockedException(
+          Fault.of(FaultKind.HIDDEN_COLUMN, null, problems.toString()));
+    }
+  }
+
+  /** A new table may be a copy of one that is in doubt, or of some of its columns. */
+  private Map<Checked, List<Doubt>> doubts(List<Checked> changed, Set<TableId> catalog) {
+    Set<TableId> present = new HashSet<>(catalog);
+    Map<Checked, List<Doubt>> found = new LinkedHashMap<>();
+    Map<String, Doubt> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    do {
+      for (Checked table : changed) {
+        List<TracedColumn> columns = table.trace().sourceColumns();
+        List<Doubt> own = memory.doubts(table.described(), columns, present);
+        if (own.isEmpty() && memory.isNew(table.id())) {
+          own = namesakes(columns, byName);
+        }
+        if (!own.isEmpty()) {
+          found.put(table, own);
+          own.forEach(doubt -> byName.putIfAbsent(columns.get(doubt.place()).firstName, doubt));
         }
       }
-    }
-    return new HiddenColumns(now.table(), now.identity(), displaced, now.columns());
+    } while (present.removeAll(found.keySet().stream().map(Checked::id).toList()));
+    return found;
   }
 
-  /** By name, by id, or by its likeness to a table that went as it came. */
-  private boolean mayBe(HiddenColumns earlier, HiddenColumns now, Set<TableId> present) {
-    return earlier.table().equals(now.table())
-        || (!now.identity().isEmpty() && earlier.identity().equals(now.identity()))
-        || (!captured.contains(now.table())
-            && captured.contains(earlier.table())
-            && !present.contains(earlier.table())
-            && new RenameDetector(earlier, now).resemble());
+  private static List<Doubt> namesakes(List<TracedColumn> columns, Map<String, Doubt> doubted) {
+    List<Doubt> doubts = new ArrayList<>();
+    for (int place = 0; place < columns.size(); place++) {
+      Doubt other = doubted.get(columns.get(place).firstName);
+      if (other != null && columns.get(place).isClearWithout(Kept.BY_NAME)) {
+        doubts.add(new Doubt(other.earlier(), other.hidden(), place));
+      }
+    }
+    return doubts;
   }
 
   /**
    * A rule that names its column is known from the config. This also finds those that an allow-list
    * hides.
    */
-  private void checkJoining(Checked table, Map<String, TableId> hidden, Problems problems) {
-    TableId id = table.columns().table();
+  private void checkJoining(Checked table, Map<String, TableId> hidden, List<Fault> faults) {
+    TableId id = table.id();
     for (TracedColumn column : table.trace().sourceColumns()) {
       String name = column.firstName;
       TableId other =
           Known.spellings(name).map(hidden::get).filter(Objects::nonNull).findFirst().orElse(id);
       if (!other.equals(id) && column.isClearWithout(Kept.WITH_ITS_TABLE)) {
-        hold(problems, id, name, "the table is new, and %s is hidden in %s".formatted(name, other));
+        faults.add(
+            fault(id, name, "the table is new, and %s is hidden in %s".formatted(name, other)));
       }
     }
   }
 
-  /**
-   * For the hash of each name that is hidden in a table which has been captured, one such table.
-   */
-  private Map<String, TableId> hiddenNames(List<HiddenColumns> notes) {
-    Map<TableId, HiddenColumns> tables = new LinkedHashMap<>(memory);
-    notes.stream()
-        .filter(note -> captured.contains(note.table()))
-        .forEach(note -> tables.put(note.table(), note));
-    Map<String, TableId> hidden = new HashMap<>();
-    for (HiddenColumns table : tables.values()) {
-      table.columns().stream()
-          .filter(Known::hidden)
-          .forEach(column -> hidden.putIfAbsent(column.nameHash(), table.table()));
-    }
-    return hidden;
+  private Fault fault(Checked table, Doubt doubt) {
+    String name = table.columns().names().get(doubt.place());
+    TableId earlier = doubt.earlier().table();
+    String old =
+        doubt.hidden().name().isEmpty()
+            ? "a column of " + earlier
+            : earlier + "." + doubt.hidden().name();
+    return fault(
+        table.id(),
+        name,
+        "%s was hidden, and %s may be that column under a new name".formatted(old, name));
   }
 
-  private static void hold(Problems problems, TableId table, String column, String doubt) {
-    TableSelection.refuse(
-        problems,
-        SourceSettings.TABLES.key(),
-        table,
-        "%s. No row with it has been sent. %s".formatted(doubt, TracedTable.remedy(table, column)));
+  private Fault fault(TableId table, String column, String doubt) {
+    return TracedTable.fault(settings, table, column, doubt + ". No row with it has been sent.");
   }
 
-  private static HiddenColumns describe(Checked table) {
-    List<String> hiddenNames = table.trace().hiddenNames();
+  private Checked trace(TableColumns table) {
+    TracedTable trace = chain.trace(table.table(), table.names(), table.key());
+    List<String> hiddenNames = trace.hiddenNames();
     List<Known> columns = new ArrayList<>();
     int named = 0;
-    for (TableColumns.Entry column : table.columns().columns()) {
+    for (TableColumns.Entry column : table.columns()) {
       boolean hidden = hiddenNames.contains(column.name());
       named += hidden ? 1 : 0;
       columns.add(
           Known.of(
               column.name(), column.trait(), hidden, hidden && named <= HiddenColumns.MOST_NAMED));
     }
-    return new HiddenColumns(table.columns().table(), table.columns().identity(), false, columns);
+    return new Checked(
+        table, trace, new HiddenColumns(table.table(), table.identity(), false, columns));
   }
 
-  private void remember(List<HiddenColumns> notes) {
-    for (HiddenColumns note : notes) {
-      memory.remove(note.table());
-      if (note.everDisplaced() || note.columns().stream().anyMatch(Known::hidden)) {
-        memory.put(note.table(), note);
-      }
-    }
-    List<TableId> absent =
-        memory.keySet().stream().filter(table -> !captured.contains(table)).toList();
-    absent.subList(0, Math.max(0, absent.size() - MOST_ABSENT)).forEach(memory::remove);
-    String digest = chain.digest();
-    rulesChanged = !state.digest().isEmpty() && !state.digest().equals(digest);
-    state = new RuleState(digest, List.copyOf(memory.values()));
+  public boolean hasPassed(TableId table) {
+    return checked.containsKey(table);
   }
 
   /** What the transforms do to a table of the last check. */
@@ -224,7 +220,7 @@ public final class HiddenColumnGuard {
   public boolean allows(Shape logged) {
 
     Checked table = checked.get(logged.table());
-    if (table == null || !memory.containsKey(logged.table())) {
+    if (table == null || !memory.has(logged.table())) {
       return true;
     }
     List<String> now = table.columns().names();

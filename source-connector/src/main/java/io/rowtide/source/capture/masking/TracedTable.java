@@ -4,6 +4,10 @@ import static io.rowtide.source.settings.SourceSettings.COLUMNS_KEEP;
 
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.rule.Rule;
 import io.rowtide.core.rule.TransformConfig;
@@ -13,7 +17,8 @@ import io.rowtide.core.rule.TransformType;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.masking.TracedColumn.Kept;
-import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.catalog.ColumnChoice;
+import io.rowtide.source.catalog.TableRefusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -157,22 +162,27 @@ public final class TracedTable {
    * Refuses the table for each column that is in the clear here, and hidden by name in another
    * table.
    */
-  public void refuseNamesakes(Problems problems) {
+  public void refuseNamesakes(Settings settings, Problems problems) {
     for (TracedColumn column : sourceColumns) {
       String name = column.firstName;
       if (column.hiddenElsewhereBy != null && column.isClearWithout(Kept.WITH_ITS_TABLE)) {
-        TableSelection.refuse(
-            problems,
-            COLUMNS_KEEP.key(),
-            table,
-            "its column %s would be sent in the clear, though %s hides that column in another table. %s"
-                .formatted(name, column.hiddenElsewhereBy, remedy(table, name)));
+        String reason =
+            "its column %s would be sent in the clear, though %s hides that column in another table."
+                .formatted(name, column.hiddenElsewhereBy);
+        problems.add(COLUMNS_KEEP.key(), fault(settings, table, name, reason));
       }
     }
   }
 
-  static String remedy(TableId table, String column) {
-    return "Write a mask or an exclusion for %s in this table. If it is no secret, add it to %s."
-        .formatted(column, Settings.overrideKey(COLUMNS_KEEP, table));
+  /** The fault of a table with a column that a person must either hide or let pass. */
+  static Fault fault(Settings settings, TableId table, String column, String reason) {
+    Remedy hide =
+        Remedy.of(
+            RemedyStep.manual(
+                "write a mask or an exclusion for %s in this table".formatted(column)));
+    Remedy keep =
+        Remedy.when(
+            "If it is no secret", ColumnChoice.adding(settings, COLUMNS_KEEP, table, column));
+    return new TableRefusal(FaultKind.HIDDEN_COLUMN, reason, List.of(hide, keep)).faultOf(table);
   }
 }

@@ -2,7 +2,7 @@ package io.rowtide.source.capture.metrics;
 
 /** A source task. */
 public interface SourceMXBean {
-  /** One of connecting, running and source_down. */
+  /** One of connecting, running, source_down and blocked. */
   String getState();
 
   /** Failures of the database that were retried, or ended the task. */
@@ -15,6 +15,8 @@ public interface SourceMXBean {
   long getHeldShadowRows();
 
   int getTables();
+
+  int getTablesHeld();
 
   int getTablesAwaitingSnapshot();
 }

@@ -39,6 +39,11 @@ public final class SourceMeter implements SourceMXBean, AutoCloseable {
     state = "running";
   }
 
+  /** A fault holds every table up. */
+  public void blocked() {
+    state = "blocked";
+  }
+
   public void failed() {
     state = "source_down";
     errors.incrementAndGet();
@@ -103,6 +108,11 @@ public final class SourceMeter implements SourceMXBean, AutoCloseable {
   @Override
   public int getTables() {
     return tables.size();
+  }
+
+  @Override
+  public int getTablesHeld() {
+    return (int) tables.values().stream().filter(table -> table.meter().isHeld()).count();
   }
 
   @Override

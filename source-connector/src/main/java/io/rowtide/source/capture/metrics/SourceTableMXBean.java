@@ -2,8 +2,11 @@ package io.rowtide.source.capture.metrics;
 
 /** A captured table. Totals count from the task's start. */
 public interface SourceTableMXBean {
-  /** Either snapshotting or streaming. */
+  /** One of held, snapshotting and streaming. */
   String getState();
+
+  /** How often a fault has let changes pass, whose place a snapshot takes. */
+  long getSkipsTotal();
 
   /** How long ago Kafka last had all of the table's changes, as far as is known. */
   double getLagSeconds();

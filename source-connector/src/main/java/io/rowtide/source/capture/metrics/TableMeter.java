@@ -4,6 +4,7 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.TableBatch;
 import io.rowtide.source.capture.offset.TableState;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,8 @@ public final class TableMeter implements SourceTableMXBean {
 
   private volatile @Nullable TableState delivered;
   private volatile double intervalSeconds;
+  private final AtomicLong skips = new AtomicLong();
+  private volatile boolean held;
   private volatile long readsBeforeSnapshot;
   private long generation;
 
@@ -40,6 +43,19 @@ public final class TableMeter implements SourceTableMXBean {
     intervalSeconds = seconds;
   }
 
+  public void setHeld(boolean value) {
+    held = value;
+  }
+
+  /** Notes that some of the table's changes will pass, and a snapshot take their place. */
+  public void countSkip() {
+    skips.incrementAndGet();
+  }
+
+  boolean isHeld() {
+    return held;
+  }
+
   void delivered(TableState state) {
     delivered = state;
   }
@@ -51,7 +67,12 @@ public final class TableMeter implements SourceTableMXBean {
 
   @Override
   public String getState() {
-    return awaitsSnapshot() ? "snapshotting" : "streaming";
+    return held ? "held" : awaitsSnapshot() ? "snapshotting" : "streaming";
+  }
+
+  @Override
+  public long getSkipsTotal() {
+    return skips.get();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.rowtide.source.capture.offset;
 
+import io.rowtide.core.chain.Position;
 import java.util.List;
 
 /**
@@ -18,5 +19,18 @@ public record Checkpoint(
     String index) {
   public Checkpoint(long lineage, LogOffset offset, String version, List<TableState> tables) {
     this(lineage, offset, version, tables, RuleState.NONE, "");
+  }
+
+  /**
+   * Its tables at the start of a new lineage. They keep only a sign of whether they have had an
+   * event, by which the guard of hidden columns tells them from tables that are new.
+   */
+  public List<TableState> tablesAfresh() {
+    return tables.stream()
+        .map(
+            old ->
+                new TableState(
+                    old.table(), Position.START, Long.signum(old.seq()), 0, "", "", List.of()))
+        .toList();
   }
 }

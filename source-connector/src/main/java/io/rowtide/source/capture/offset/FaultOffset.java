@@ -4,6 +4,7 @@ import io.rowtide.core.Digest;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultFormat;
 import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Settings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,6 +34,9 @@ public record FaultOffset(String config, long stamp, List<Fault> faults) {
   private static final Pattern UNDIGESTED =
       Pattern.compile("(?is)name|task\\.class|connection\\..*|.*(override\\.|password|secret).*");
 
+  private static final Pattern URL_SECRET =
+      Pattern.compile("(?is)//[^/?;]*@|(password|pwd|secret|token)\\w*\\s*=.*");
+
   public static Map<String, String> partition(String prefix) {
     return Map.of(PARTITION, prefix);
   }
@@ -48,13 +52,20 @@ public record FaultOffset(String config, long stamp, List<Fault> faults) {
     return digested;
   }
 
+  /** Its second part is of the URL and user, which a reader outside a worker may not know. */
   public static String digest(Settings settings) {
+    String url = URL_SECRET.matcher(settings.connectSetting(Login.URL.key())).replaceAll("");
+    return digestBesidesLogin(settings)
+        + Digest.base64(6, url, settings.connectSetting(Login.USER.key()));
+  }
+
+  private static String digestBesidesLogin(Settings settings) {
     return Digest.base64(12, digested(settings));
   }
 
-  /** Whether they were found under these settings, and not under others that may have had them. */
+  /** Whether they were found under these settings, whatever the login. */
   public boolean isFor(Settings settings) {
-    return config.equals(digest(settings));
+    return config.startsWith(digestBesidesLogin(settings));
   }
 
   public Map<String, Object> write() {

@@ -1,5 +1,10 @@
 package io.rowtide.source.capture.offset;
 
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
+import io.rowtide.source.capture.hold.CaptureBlockedException;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -8,9 +13,19 @@ import org.slf4j.LoggerFactory;
  * Why capture cannot go on from an offset.
  *
  * @param heals whether it is safe to start afresh unasked, since this is surely the same database
+ * @param isSameDatabase whether it is proven to be the offset's, so that only its log is lost
  */
-public record ResumeFailure(String reason, boolean heals) {
+public record ResumeFailure(String reason, boolean heals, boolean isSameDatabase) {
   private static final Logger log = LoggerFactory.getLogger(ResumeFailure.class);
+
+  public ResumeFailure(String reason, boolean heals) {
+    this(reason, heals, heals);
+  }
+
+  /** The log lacks the offset's place. A snapshot of every table then waits to be asked for. */
+  public static ResumeFailure ofLog(String reason, boolean isSameDatabase) {
+    return new ResumeFailure(reason, false, isSameDatabase);
+  }
 
   /** Returns only if what a connector has made here may be removed. */
   public void requireSameDatabase() {
@@ -24,10 +39,26 @@ public record ResumeFailure(String reason, boolean heals) {
   /** Returns only if capture may start afresh: a wrong URL must not cost a mirror its rows. */
   public void requireFreshStartAllowed(Checkpoint from, String version) {
     if (!heals && from.version().equals(version)) {
-      throw new ConnectException(
-          "Cannot resume capture: %s Changes may be missing. To start afresh from this database, which snapshots every table and makes the mirrors equal to it, change snapshot.version from '%s' to anything else."
-              .formatted(reason, version));
+      throw new CaptureBlockedException(fault());
     }
     log.warn("Starting afresh, with a snapshot of every table: {}", reason);
+  }
+
+  private Fault fault() {
+    String cause = "Cannot resume capture: %s Changes may be missing.".formatted(reason);
+    Remedy afresh =
+        Remedy.when(
+            "To start afresh from this database, which snapshots every table and makes the mirrors equal to it",
+            RemedyStep.RESNAPSHOT);
+    return isSameDatabase
+        ? Fault.of(FaultKind.LOG_LOST, null, cause, afresh)
+        : Fault.of(
+            FaultKind.OTHER_DATABASE,
+            null,
+            cause,
+            Remedy.when(
+                "If this is the wrong database",
+                RemedyStep.manual("connect the source to the one that it captured")),
+            afresh);
   }
 }

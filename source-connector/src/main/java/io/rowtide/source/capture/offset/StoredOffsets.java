@@ -2,6 +2,7 @@ package io.rowtide.source.capture.offset;
 
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.settings.SourceSettings;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -31,16 +32,19 @@ public final class StoredOffsets implements AutoCloseable {
   private final OffsetStorageReader reader;
   private final OffsetCipher cipher;
   private final Map<String, String> partition;
+  private final Map<String, String> faultPartition;
   private final ScheduledThreadPoolExecutor refresher =
       new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
   private final AtomicBoolean scheduled = new AtomicBoolean();
   private final ReadWriteLock reading = new ReentrantReadWriteLock();
   private volatile @Nullable Checkpoint latest;
   private volatile boolean dropped;
+  private volatile boolean hasFaults;
 
   public StoredOffsets(OffsetStorageReader reader, Settings settings) {
     this.reader = reader;
     this.partition = OffsetFormat.partition(settings.get(SourceSettings.TOPIC_PREFIX));
+    faultPartition = FaultOffset.partition(settings.get(SourceSettings.TOPIC_PREFIX));
     cipher = OffsetCipher.of(settings);
     refresher.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
   }
@@ -48,18 +52,31 @@ public final class StoredOffsets implements AutoCloseable {
   /** Asks Connect, and waits for the answer. */
   public Optional<Checkpoint> read() {
     Optional<Checkpoint> found =
-        Optional.ofNullable(fetch()).map(fields -> OffsetFormat.read(fields, cipher));
+        Optional.ofNullable(fetch().get(partition))
+            .map(fields -> OffsetFormat.read(fields, cipher));
     latest = found.orElse(null);
     return found;
   }
 
-  private @Nullable Map<String, Object> fetch() {
+  /** Asks Connect, and waits for the answer. */
+  public Optional<FaultOffset> readFaults() {
+    return Optional.ofNullable(fetch().get(faultPartition)).map(FaultOffset::read);
+  }
+
+  /** Whether the last answer held any faults. */
+  public boolean hasFaults() {
+    return hasFaults;
+  }
+
+  private Map<Map<String, String>, Map<String, Object>> fetch() {
     reading.readLock().lock();
     try {
       if (refresher.isShutdown()) {
         throw new ConnectException("The task is stopping.");
       }
-      return reader.offset(partition);
+      var found = reader.offsets(List.of(partition, faultPartition));
+      hasFaults = found.get(faultPartition) != null;
+      return found;
     } finally {
       reading.readLock().unlock();
     }

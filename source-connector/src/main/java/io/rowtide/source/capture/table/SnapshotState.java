@@ -34,6 +34,20 @@ public final class SnapshotState {
     return cursor != null;
   }
 
+  /**
+   * Holds the table. No fingerprint matches an empty one, so it is read again when it is captured
+   * again, by this task or another.
+   */
+  public void hold() {
+    fingerprint = "";
+    restart();
+  }
+
+  /** Whether nothing of the table may be sent. That lasts until it is described again. */
+  public boolean isHeld() {
+    return fingerprint.isEmpty();
+  }
+
   /** Calls for a snapshot from the table's first row. */
   public void restart() {
     cursor = List.of();

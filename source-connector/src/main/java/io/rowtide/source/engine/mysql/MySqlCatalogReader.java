@@ -10,6 +10,7 @@ import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.CatalogIndexes;
 import io.rowtide.source.catalog.CatalogTable;
 import io.rowtide.source.catalog.ColumnChoice;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.SourceSessions;
@@ -46,7 +47,7 @@ public final class MySqlCatalogReader {
   /** The working copies of gh-ost and pt-online-schema-change. */
   private static final Pattern SCRATCH = Pattern.compile("_.+_(gho|ghc|ghk|del|new|old)");
 
-  private static final Set<Integer> DENIED = Set.of(1142, 1143);
+  private static final Set<Integer> DENIED = Set.of(1044, 1142, 1143);
   private static final int TABLE_SKIPPED = 1684;
   private static final Pattern SKIPPED_NAME = Pattern.compile("'(.*)'\\.'(.*)'", Pattern.DOTALL);
 
@@ -137,11 +138,8 @@ public final class MySqlCatalogReader {
     }
     for (TableId table : chosen) {
       if (!entries.containsKey(table) && "VIEW".equals(kinds.get(table))) {
-        TableSelection.refuse(
-            problems,
-            SourceSettings.TABLES.key(),
-            table,
-            "it is a view that no longer works. Define it again.");
+        TableRefusal.manual("it is a view that no longer works.", "define it again")
+            .addTo(problems, SourceSettings.TABLES.key(), table);
       }
     }
     Map<MySqlCatalogTable, ColumnChoice> sound = rules.check(kinds.keySet(), readable, problems);
@@ -254,13 +252,19 @@ public final class MySqlCatalogReader {
       // It has been dropped or renamed just now.
       return false;
     }
-    TableSelection.refuse(
-        problems,
-        SourceSettings.TABLES.key(),
-        table.id(),
-        "the user may not read all of it. Run: GRANT SELECT ON %s TO %s;"
-            .formatted(table.quotedName(), account));
+    unreadable(table.quotedName(), account)
+        .addTo(problems, SourceSettings.TABLES.key(), table.id());
     return false;
+  }
+
+  static TableRefusal unreadable(String quotedTable, String account) {
+    return TableRefusal.mendedBy(
+        "the user may not read all of it.",
+        "GRANT SELECT ON %s TO %s".formatted(quotedTable, account));
+  }
+
+  static boolean isDenied(SQLException failure) {
+    return DENIED.contains(failure.getErrorCode());
   }
 
   /** MariaDB's views of constraints are empty for a user who has only SELECT, so we read this. */
@@ -270,7 +274,7 @@ public final class MySqlCatalogReader {
           Sql.one(
               connection, "SHOW CREATE TABLE " + database.quote(table), row -> row.getString(2)));
     } catch (SQLException failure) {
-      if (!database.isMissing(failure) && !DENIED.contains(failure.getErrorCode())) {
+      if (!database.isMissing(failure) && !isDenied(failure)) {
         throw failure;
       }
       return Optional.empty();

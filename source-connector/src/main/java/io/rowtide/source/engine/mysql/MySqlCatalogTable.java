@@ -5,6 +5,7 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.source.catalog.CatalogIndexes;
 import io.rowtide.source.catalog.CatalogTable;
+import io.rowtide.source.catalog.TableRefusal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -55,26 +56,33 @@ record MySqlCatalogTable(
   }
 
   /** What it lacks for its capture to be exact and harmless, with the SQL that gives it. */
-  List<String> faults(String engine, boolean logged) {
-    List<String> faults = new ArrayList<>();
+  List<TableRefusal> faults(String engine, boolean logged) {
+    List<TableRefusal> faults = new ArrayList<>();
     if (!isView() && !storage.equalsIgnoreCase("InnoDB")) {
       faults.add(
-          "its engine is %s, which cannot be read without locking out writers. Run: ALTER TABLE %s ENGINE = InnoDB;"
-              .formatted(storage, quotedName));
+          TableRefusal.mendedBy(
+              "its engine is %s, which cannot be read without locking out writers."
+                  .formatted(storage),
+              "ALTER TABLE %s ENGINE = InnoDB".formatted(quotedName)));
     }
     if (logged && kind.equals("SYSTEM VERSIONED")) {
-      faults.add("it is system-versioned, and the log mixes its history with its rows.");
+      faults.add(
+          TableRefusal.of("it is system-versioned, and the log mixes its history with its rows."));
     }
     for (MySqlColumn column : columns) {
       if (logged && column.definition().matches("(?s)[^']*(mariadb-5\\.3|5\\.5 binary format).*")) {
         faults.add(
-            "its column %s is in a format that the log does not describe. Run: ALTER TABLE %s FORCE;"
-                .formatted(column.name(), quotedName));
+            TableRefusal.mendedBy(
+                "its column %s is in a format that the log does not describe."
+                    .formatted(column.name()),
+                "ALTER TABLE %s FORCE".formatted(quotedName)));
       } else if (column.type().eventType(engine).isEmpty()
           || (logged && column.definition().matches("(?s)[^']*COMPRESSED.*"))) {
         faults.add(
-            "its column %s has the type %s, which Rowtide cannot read%s. Change that type."
-                .formatted(column.name(), column.definition(), logged ? " from the log" : ""));
+            TableRefusal.manual(
+                "its column %s has the type %s, which Rowtide cannot read%s."
+                    .formatted(column.name(), column.definition(), logged ? " from the log" : ""),
+                "change that type"));
       }
     }
     return faults;

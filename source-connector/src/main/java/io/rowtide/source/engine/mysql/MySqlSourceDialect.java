@@ -1,5 +1,6 @@
 package io.rowtide.source.engine.mysql;
 
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
@@ -7,11 +8,14 @@ import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
 import io.rowtide.source.catalog.CaptureKind;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.engine.SourceDialect;
+import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -91,5 +95,24 @@ public record MySqlSourceDialect(Settings settings, MySqlDatabase database, Capt
           writers.remove(row.getString(2));
           return DatabaseIdentity.of(row.getString(1), row.getString(2), writers);
         });
+  }
+
+  /** A grant outlives its table, so a table that was only dropped is missing, and not denied. */
+  @Override
+  public Optional<TableRefusal> whyInvisible(SourceSessions sessions, TableId table)
+      throws SQLException {
+    try {
+      Sql.execute(
+          sessions.connection(), "SELECT 1 FROM %s LIMIT 0".formatted(database().quote(table)));
+    } catch (SQLException failure) {
+      if (MySqlCatalogReader.isDenied(failure)) {
+        return Optional.of(
+            MySqlCatalogReader.unreadable(
+                database().quote(table), MySqlCatalogReader.account(sessions)));
+      } else if (database().isTransient(failure)) {
+        throw failure;
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -6,11 +6,13 @@ import io.rowtide.core.change.Literal;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.type.Kind;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.engine.ColumnReader;
 import io.rowtide.source.engine.JdbcTableSql;
 import io.rowtide.source.engine.TableSql;
 import io.rowtide.source.engine.mysql.types.MySqlQueryValues;
 import io.rowtide.source.read.Select;
+import io.rowtide.source.read.TableFaultException;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -161,8 +163,8 @@ public final class MySqlTableSql extends JdbcTableSql {
 
   @Override
   protected ConnectException invalidText(String column, Exception failure) {
-    return new ConnectException(
-        "Cannot read column %s of %s: %s; then restart the task."
-            .formatted(column, shape().table(), failure.getMessage()));
+    return TableFaultException.of(
+        shape().table(),
+        TableRefusal.unreadable("in column %s, %s".formatted(column, failure.getMessage())));
   }
 }

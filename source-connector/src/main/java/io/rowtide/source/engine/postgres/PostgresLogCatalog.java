@@ -92,7 +92,7 @@ public final class PostgresLogCatalog {
     Problems problems = new Problems();
     Map<PostgresCatalogTable, ColumnChoice> usable = usable(view, problems);
     if (view.publication().isEmpty()) {
-      if (!problems.isEmpty()) {
+      if (!problems.withoutFaults().isEmpty()) {
         return new Checked(List.of(), problems, 0, state.all().keySet(), Set.of());
       }
       publications.create();

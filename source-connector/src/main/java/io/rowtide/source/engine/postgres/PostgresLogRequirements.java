@@ -1,12 +1,13 @@
 package io.rowtide.source.engine.postgres;
 
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
-import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.CaptureEligibility;
 import io.rowtide.source.catalog.CatalogColumn;
 import io.rowtide.source.catalog.ColumnChoice;
-import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.engine.postgres.PostgresCatalogTable.Attribute;
 import io.rowtide.source.engine.postgres.PostgresCatalogTable.Index;
 import io.rowtide.source.settings.SourceSettings;
@@ -22,7 +23,7 @@ record PostgresLogRequirements(
     Database database, PostgresTableRequirements common, int major, boolean wePublish)
     implements CaptureEligibility.Requirements<PostgresCatalogTable> {
   @Override
-  public List<String> faults(PostgresCatalogTable table) {
+  public List<TableRefusal> faults(PostgresCatalogTable table) {
     return common.faults(table);
   }
 
@@ -39,19 +40,20 @@ record PostgresLogRequirements(
     }
     List<Attribute> unlogged =
         choice.keptOf(table.columns()).stream().filter(column -> !isLogged(column)).toList();
-    for (String column : CatalogColumn.names(unlogged)) {
-      TableSelection.refuse(
-          problems,
-          SourceSettings.COLUMNS_EXCLUDE.key(),
-          table.id(),
-          "its column %s is generated, and this server leaves it out of the log. Add it to %s, or use query or trigger capture, which can read it."
-              .formatted(column, Settings.overrideKey(SourceSettings.COLUMNS_EXCLUDE, table.id())));
+    List<String> names = CatalogColumn.names(unlogged);
+    for (String column : names) {
+      TableRefusal.of(
+              "its column %s is generated, and this server leaves it out of the log."
+                  .formatted(column),
+              choice.leavingOut(names),
+              Remedy.of(RemedyStep.manual("use query or trigger capture, which can read it")))
+          .addTo(problems, SourceSettings.COLUMNS_EXCLUDE.key(), table.id());
     }
     return unlogged.isEmpty();
   }
 
   @Override
-  public Optional<String> keyFault(PostgresCatalogTable table, List<String> key) {
+  public Optional<TableRefusal> keyFault(PostgresCatalogTable table, List<String> key) {
     if (key.isEmpty()) {
       return Optional.empty();
     }
@@ -61,60 +63,69 @@ record PostgresLogRequirements(
         .or(() -> identityFault(table, key));
   }
 
-  private Optional<String> generatedFault(PostgresCatalogTable table, List<String> key) {
-    String setting = Settings.overrideKey(SourceSettings.KEY_COLUMNS, table.id());
+  private Optional<TableRefusal> generatedFault(PostgresCatalogTable table, List<String> key) {
+
     return table
         .columns(key)
         .filter(column -> !isLogged(column))
         .findFirst()
         .map(
             column ->
-                "its key column %s is generated, and the log leaves it out. Name other columns in %s."
-                    .formatted(column.name(), setting));
+                TableRefusal.of(
+                        "its key column %s is generated, and the log leaves it out."
+                            .formatted(column.name()))
+                    .or(SourceSettings.KEY_COLUMNS, "<other columns>"));
   }
 
-  private Optional<String> deferredFault(PostgresCatalogTable table, List<String> key) {
+  private Optional<TableRefusal> deferredFault(PostgresCatalogTable table, List<String> key) {
     List<Index> unique =
         table.indexes().stream().filter(i -> i.unique() && key.containsAll(i.columns())).toList();
     if (unique.isEmpty() || unique.stream().anyMatch(Index::immediate)) {
       return Optional.empty();
     }
     return Optional.of(
-        "its key is deferrable, so two rows can share it within a transaction. Run: ALTER TABLE %s DROP CONSTRAINT %s, ADD %s (%s);"
-            .formatted(
-                name(table),
-                database.quote(unique.get(0).name()),
-                unique.get(0).primary() ? "PRIMARY KEY" : "UNIQUE",
-                database.quoteAll(unique.get(0).columns())));
+        TableRefusal.mendedBy(
+            "its key is deferrable, so two rows can share it within a transaction.",
+            "ALTER TABLE %s DROP CONSTRAINT %s, ADD %s (%s)"
+                .formatted(
+                    name(table),
+                    database.quote(unique.get(0).name()),
+                    unique.get(0).primary() ? "PRIMARY KEY" : "UNIQUE",
+                    database.quoteAll(unique.get(0).columns()))));
   }
 
   /** A new partition inherits a primary key, and no other replica identity. */
-  private Optional<String> heritageFault(PostgresCatalogTable table, List<String> key) {
+  private Optional<TableRefusal> heritageFault(PostgresCatalogTable table, List<String> key) {
     boolean inherited =
         table.indexes().stream()
             .anyMatch(index -> index.primary() && index.columns().containsAll(key));
     return inherited || !table.relation().isPartitioned()
         ? Optional.empty()
         : Optional.of(
-            "it is partitioned and its key is not in a primary key, so once it was published, updates to each new partition would fail. Run: ALTER TABLE %s ADD PRIMARY KEY (%s); or use a publication of your own."
-                .formatted(name(table), database.quoteAll(key)));
+            TableRefusal.mendedBy(
+                    "it is partitioned and its key is not in a primary key, so once it was published, updates to each new partition would fail.",
+                    "ALTER TABLE %s ADD PRIMARY KEY (%s)"
+                        .formatted(name(table), database.quoteAll(key)))
+                .or(Remedy.of(RemedyStep.manual("use a publication of your own"))));
   }
 
   /** Publishing a table with no replica identity would make the application's updates fail. */
-  private Optional<String> identityFault(PostgresCatalogTable table, List<String> key) {
+  private Optional<TableRefusal> identityFault(PostgresCatalogTable table, List<String> key) {
     List<String> fixes =
         Stream.concat(Stream.of(table), table.leaves().stream())
             .filter(part -> !part.relation().isForeign() && !hasIdentity(part, key))
             .map(
                 part ->
-                    "ALTER TABLE %s REPLICA IDENTITY %s;"
+                    "ALTER TABLE %s REPLICA IDENTITY %s"
                         .formatted(name(part), identityFor(part, key)))
             .toList();
     return fixes.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            "its replica identity does not let the log name a row by its key %s. Run: %s"
-                .formatted(key, String.join(" ", fixes)));
+            TableRefusal.mendedBy(
+                "its replica identity does not let the log name a row by its key %s."
+                    .formatted(key),
+                fixes.toArray(String[]::new)));
   }
 
   /** Version 18 refuses updates if the identity has a generated column that is not published. */

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
-import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.engine.postgres.PostgresCatalogTable.Relation;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -72,28 +72,31 @@ record PostgresPublicationManager(
     for (PostgresCatalogTable table : tables) {
       fault(publication, table.relation(), all)
           .ifPresentOrElse(
-              fault -> TableSelection.refuse(problems, KEY, table.id(), fault),
-              () -> usable.add(table));
+              fault -> fault.addTo(problems, KEY, table.id()), () -> usable.add(table));
     }
     return usable;
   }
 
-  private Optional<String> fault(
+  private Optional<TableRefusal> fault(
       PostgresPublication publication, Relation table, Map<Long, Relation> all) {
     for (Relation up = all.get(table.parent()); up != null; up = all.get(up.parent())) {
       if (!manages(publication) && publication.membership(up).isPresent()) {
         return Optional.of(
-            "the publication reports its changes as those of %s. Capture that table instead."
-                .formatted(up.id()));
+            TableRefusal.manual(
+                "the publication reports its changes as those of %s.".formatted(up.id()),
+                "capture that table instead"));
       }
     }
     if (publication.narrows(table)) {
       return Optional.of(
-          "the publication filters its rows or columns. Run: %s; %s;"
-              .formatted(alter("DROP", table), alter("ADD", table)));
+          TableRefusal.mendedBy(
+              "the publication filters its rows or columns.",
+              alter("DROP", table),
+              alter("ADD", table)));
     }
     if (publication.membership(table).isEmpty() && !(manages(publication) && table.owned())) {
-      return Optional.of("it is not in the publication. Run: %s;".formatted(alter("ADD", table)));
+      return Optional.of(
+          TableRefusal.mendedBy("it is not in the publication.", alter("ADD", table)));
     }
     return Optional.empty();
   }

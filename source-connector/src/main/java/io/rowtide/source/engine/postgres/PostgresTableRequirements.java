@@ -1,10 +1,12 @@
 package io.rowtide.source.engine.postgres;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.jdbc.Database;
-import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.CaptureEligibility;
 import io.rowtide.source.catalog.CaptureKind;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.engine.postgres.PostgresCatalogTable.Relation;
 import io.rowtide.source.method.query.QuerySettings;
@@ -17,8 +19,8 @@ record PostgresTableRequirements(
     Database database, TableSelection selection, String role, PostgresCatalogState state)
     implements CaptureEligibility.Requirements<PostgresCatalogTable> {
   @Override
-  public List<String> faults(PostgresCatalogTable table) {
-    List<String> faults = new ArrayList<>();
+  public List<TableRefusal> faults(PostgresCatalogTable table) {
+    List<TableRefusal> faults = new ArrayList<>();
     if (selection.captureKind() != CaptureKind.QUERY) {
       checkStorage(table.relation(), faults);
       table.leaves().forEach(leaf -> checkStorage(leaf.relation(), faults));
@@ -27,8 +29,10 @@ record PostgresTableRequirements(
     for (PostgresCatalogTable partition : table.partitions()) {
       if (selection.excludes(partition.id())) {
         faults.add(
-            "its partition %s is in tables.exclude, but a table is captured with all its partitions. Take that out."
-                .formatted(partition.id()));
+            TableRefusal.manual(
+                "its partition %s is excluded, but a table is captured with all its partitions."
+                    .formatted(partition.id()),
+                "stop excluding the partition"));
       }
     }
     List<TableId> children = state.children().get(table.relation().oid());
@@ -39,45 +43,54 @@ record PostgresTableRequirements(
   }
 
   /** A crash empties an unlogged table, and fires no trigger. */
-  private void checkStorage(Relation part, List<String> faults) {
+  private void checkStorage(Relation part, List<TableRefusal> faults) {
     if (part.isForeign()) {
       faults.add(
-          "%s is a foreign table, whose changes are in another server's log. Capture it there."
-              .formatted(part.id()));
+          TableRefusal.manual(
+              "%s is a foreign table, whose changes are in another server's log."
+                  .formatted(part.id()),
+              "capture it there"));
     } else if (!part.logged()) {
       faults.add(
-          "%s is unlogged. Run: ALTER TABLE %s SET LOGGED;"
-              .formatted(part.id(), database.quote(part.id())));
+          TableRefusal.mendedBy(
+              "%s is unlogged.".formatted(part.id()),
+              "ALTER TABLE %s SET LOGGED".formatted(database.quote(part.id()))));
     }
   }
 
-  private void checkAccess(Relation table, List<String> faults) {
+  private void checkAccess(Relation table, List<TableRefusal> faults) {
     String quotedRole = database.quote(role);
     if (!table.readable()) {
       String schema = database.quote(table.id().schema());
       faults.add(
-          "%s may not read it. Run: GRANT USAGE ON SCHEMA %s TO %s; GRANT SELECT ON %s TO %s;"
-              .formatted(role, schema, quotedRole, database.quote(table.id()), quotedRole));
+          TableRefusal.mendedBy(
+              "%s may not read it.".formatted(role),
+              "GRANT USAGE ON SCHEMA %s TO %s".formatted(schema, quotedRole),
+              "GRANT SELECT ON %s TO %s".formatted(database.quote(table.id()), quotedRole)));
     }
     if (table.filtered()) {
       faults.add(
-          "row-level security would hide rows from its snapshot. Run: ALTER ROLE %s BYPASSRLS;"
-              .formatted(quotedRole));
+          TableRefusal.mendedBy(
+              "row-level security would hide rows from its snapshot.",
+              "ALTER ROLE %s BYPASSRLS".formatted(quotedRole)));
     }
   }
 
   /**
    * A query of a parent shows its children's rows, which its log, triggers and key do not cover.
    */
-  private String inheritanceFault(TableId table, List<TableId> children) {
-    return "%s%s from it, and its mirror would lack those rows. To mirror it with its children, use query capture with %s set to SELECT * FROM %s, and name its key in %s."
-        .formatted(
-            children.get(0),
-            children.size() == 1
-                ? " inherits"
-                : " and %s more inherit".formatted(children.size() - 1),
-            Settings.overrideKey(QuerySettings.QUERY, table),
-            database.quote(table),
-            Settings.overrideKey(SourceSettings.KEY_COLUMNS, table));
+  private TableRefusal inheritanceFault(TableId table, List<TableId> children) {
+    return TableRefusal.of(
+        "%s%s from it, and its mirror would lack those rows."
+            .formatted(
+                children.get(0),
+                children.size() == 1
+                    ? " inherits"
+                    : " and %s more inherit".formatted(children.size() - 1)),
+        Remedy.when(
+            "To mirror it with its children",
+            RemedyStep.manual("use query capture"),
+            RemedyStep.sourceSetting(QuerySettings.QUERY, "SELECT * FROM " + database.quote(table)),
+            RemedyStep.sourceSetting(SourceSettings.KEY_COLUMNS, "<its key>")));
   }
 }

@@ -5,7 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.Unchanged;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
+import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.engine.postgres.types.PostgresCodec;
+import io.rowtide.source.read.TableFaultException;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.util.List;
@@ -122,9 +126,15 @@ public final class PostgresTuple {
             | ArithmeticException
             | DateTimeException malformed) {
           // The cause is left out: its message can quote the value.
-          throw new ConnectException(
-              "A value of column %s.%s is not in the form in which PostgreSQL prints its type. Check that no pooler or proxy changes the session's DateStyle, TimeZone or bytea_output, or name the column in columns.exclude."
-                  .formatted(shape.table(), shape.columns().get(i).name()));
+          String column = shape.columns().get(i).name();
+          throw TableFaultException.of(
+              shape.table(),
+              "a value of column %s is not in the form in which PostgreSQL prints its type."
+                  .formatted(column),
+              Remedy.of(
+                  RemedyStep.manual(
+                      "check that no pooler or proxy changes the session's DateStyle, TimeZone or bytea_output")),
+              ColumnChoice.leavingOut(column));
         }
       } else if (from == UNCHANGED) {
         cells[i] = Unchanged.CELL;

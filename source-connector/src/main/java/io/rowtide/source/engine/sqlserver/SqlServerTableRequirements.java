@@ -1,12 +1,13 @@
 package io.rowtide.source.engine.sqlserver;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
-import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.CaptureEligibility;
 import io.rowtide.source.catalog.ColumnChoice;
-import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.List;
 
@@ -14,16 +15,20 @@ import java.util.List;
 public record SqlServerTableRequirements(Database database, String user)
     implements CaptureEligibility.Requirements<SqlServerCatalogTable> {
   @Override
-  public List<String> faults(SqlServerCatalogTable table) {
+  public List<TableRefusal> faults(SqlServerCatalogTable table) {
     if (!table.rights().select()) {
       return List.of(
-          "the user may not read all of it. Run: GRANT SELECT ON %s TO %s;"
-              .formatted(database.quote(table.id()), database.quote(user)));
+          TableRefusal.mendedBy(
+              "the user may not read all of it.",
+              "GRANT SELECT ON %s TO %s"
+                  .formatted(database.quote(table.id()), database.quote(user))));
     } else if (table.columns().isEmpty()) {
-      return List.of("it is a view that no longer works. Define it again.");
+      return List.of(TableRefusal.manual("it is a view that no longer works.", "define it again"));
     } else if (table.rights().filters() > 0) {
       return List.of(
-          "a security policy filters its rows, so a read may leave some out. Remove the filter, or poll a query that selects what the user may see.");
+          TableRefusal.manual(
+              "a security policy filters its rows, so a read may leave some out.",
+              "remove the filter, or poll a query that selects what the user may see"));
     }
     return List.of();
   }
@@ -47,14 +52,15 @@ public record SqlServerTableRequirements(Database database, String user)
             found,
             table,
             column,
-            "has the type %s, which Rowtide cannot read. Cast it in a query."
-                .formatted(column.type()));
+            "has the type %s, which Rowtide cannot read.".formatted(column.type()),
+            Remedy.of(RemedyStep.manual("cast it in a query")));
       } else if (column.masked() && !unmasks) {
         refuseColumn(
             found,
             table,
             column,
-            "is masked for this user. Run: GRANT UNMASK TO %s;".formatted(database.quote(user)));
+            "is masked for this user.",
+            Remedy.of(RemedyStep.sourceSql(List.of("GRANT UNMASK TO " + database.quote(user)))));
       }
     }
     problems.addAll(found);
@@ -63,15 +69,9 @@ public record SqlServerTableRequirements(Database database, String user)
 
   /** A column's problem, with the remedy that every such problem has. */
   public static void refuseColumn(
-      Problems problems, TableId table, SqlServerColumn column, String reason) {
-    TableSelection.refuse(
-        problems,
-        SourceSettings.TABLES.key(),
-        table,
-        "its column %s %s To leave the column out, name it in %s."
-            .formatted(
-                column.name(),
-                reason,
-                Settings.overrideKey(SourceSettings.COLUMNS_EXCLUDE, table)));
+      Problems problems, TableId table, SqlServerColumn column, String reason, Remedy... remedies) {
+    TableRefusal.of("its column %s %s".formatted(column.name(), reason), remedies)
+        .or(ColumnChoice.leavingOut(column.name()))
+        .addTo(problems, SourceSettings.TABLES.key(), table);
   }
 }

@@ -3,6 +3,9 @@ package io.rowtide.source.engine.sqlserver;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
+import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.engine.ColumnReader;
 import io.rowtide.source.engine.JdbcTableSql;
 import io.rowtide.source.engine.SourceSessions;
@@ -13,6 +16,7 @@ import io.rowtide.source.engine.sqlserver.types.SqlServerQueryValues;
 import io.rowtide.source.read.CursorBounds;
 import io.rowtide.source.read.CursorType;
 import io.rowtide.source.read.Select;
+import io.rowtide.source.read.TableFaultException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -148,7 +152,12 @@ public final class SqlServerTableSql extends JdbcTableSql {
 
   @Override
   protected ConnectException invalidText(String column, Exception failure) {
-    return new SqlServerInvalidText(shape().table(), column);
+    return TableFaultException.of(
+        shape().table(),
+        "column %s holds half of a surrogate pair, as LEFT or SUBSTRING leaves when it cuts an emoji."
+            .formatted(column),
+        Remedy.of(RemedyStep.manual("correct the value")),
+        ColumnChoice.leavingOut(column));
   }
 
   private SqlServerDeclaredType type(int column) {

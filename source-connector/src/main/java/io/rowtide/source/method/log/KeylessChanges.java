@@ -3,6 +3,7 @@ package io.rowtide.source.method.log;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.change.TableId;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.partition.PartitionDdl;
 import java.sql.SQLException;
 
@@ -61,10 +62,15 @@ record KeylessChanges(LogListener keyed, RefreshScheduler refreshes) implements 
   }
 
   @Override
-  public void cannotCarry(TableId table, String reason) {
+  public void cannotCarry(TableId table, TableRefusal refusal) {
     if (!refreshes.noteWrite(table)) {
-      keyed.cannotCarry(table, reason);
+      keyed.cannotCarry(table, refusal);
     }
+  }
+
+  @Override
+  public boolean isHeld(TableId table) {
+    return keyed.isHeld(table);
   }
 
   @Override

@@ -1,10 +1,6 @@
 package io.rowtide.source.method.log;
 
 import io.rowtide.core.chain.Position;
-import io.rowtide.core.change.Change;
-import io.rowtide.core.change.Shape;
-import io.rowtide.core.change.TableBatch;
-import io.rowtide.core.change.TableId;
 import io.rowtide.core.memory.MemoryBudget;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
@@ -19,23 +15,18 @@ import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.capture.snapshot.ScanRunner;
 import io.rowtide.source.capture.table.CapturedTable;
+import io.rowtide.source.capture.table.TableChain;
 import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.catalog.SourceTable;
-import io.rowtide.source.partition.PartitionDdl;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Log and trigger capture on one connection. It emits the log's changes in batches; anything else
- * that the log shows ends the open batch first, and so takes effect at its own place.
- */
-final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
+/** Log and trigger capture on one connection. */
+final class LogCapture extends CaptureLoop<SourceTable> {
   private static final int MESSAGES_PER_STEP = 4096;
 
   private record CatalogCheck(long micros, LogPoint point) {}
@@ -51,19 +42,16 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
   private final PartitionScheduler partitions;
   private final RefreshScheduler refreshes;
   private final LogListener listener;
-  private final LogBatcher batcher = new LogBatcher(this::emitLogged);
+  private final LogChangeEmitter changes;
+  private final boolean fenced;
   private final LogOffset first;
   private final LogPoint start;
   private final String version;
   private final long stepBytes;
 
-  /** The last logged shape of each table that the guard has allowed. */
-  private final Map<CapturedTable, Shape> allowed = new HashMap<>();
-
   /** The oldest check of the catalog that the stream has yet to pass. */
   private @Nullable CatalogCheck awaited;
 
-  private long asOf;
   private @Nullable String damage;
 
   /**
@@ -77,7 +65,12 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
       RecordQueue queue,
       CapturedTables tables,
       LogPoint start) {
-    super(settings, queue, tables, ScanRunner.besideLog(settings, source, tables.emitter(), start));
+    super(
+        settings,
+        source,
+        queue,
+        tables,
+        ScanRunner.besideLog(settings, source, tables.emitter(), start));
     this.source = source;
     this.stored = stored;
     this.indexes = indexes;
@@ -87,23 +80,28 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
     version = settings.get(SourceSettings.SNAPSHOT_VERSION);
     stepBytes = settings.get(SourceSettings.BUFFER_BYTES) / 16;
     refreshes = new RefreshScheduler(settings, source, scans);
-    listener = new KeylessChanges(this, refreshes);
+
     logScans = new LogScans(settings, source, scans, refreshes);
     comparisons = new ComparisonScheduler(settings, logScans, indexes);
     partitions = new PartitionScheduler(settings, source, logScans);
     snapshots = new SnapshotScheduler(settings, tables, logScans, comparisons);
+    changes =
+        new LogChangeEmitter(
+            source, tables, scans, logScans, comparisons, partitions, this::checkCatalog);
+    listener = new KeylessChanges(changes, refreshes);
+    fenced = SourceSettings.isFenced(settings);
   }
 
-  /** Takes the first check of the catalog, which must have found no problem. */
+  /** Takes the first check of the catalog. */
   void begin(CapturableTables catalog) throws SQLException {
-    followCatalog(catalog.tables(), false);
+    followCatalog(catalog.tables(), catalog.problems());
     afterCatalogCheck();
     if (source.hasSkipped()) {
       // To link across changes that the stream passed over would hide any that Kafka has lost.
       for (CapturedTable table : tables.all()) {
         table.chain().startAnew();
-        logScans.restartSnapshot(
-            table, "the stored offset is older than one that was stored before it");
+        changes.needsSnapshot(
+            table.id(), "the stored offset is older than one that was stored before it");
       }
     }
   }
@@ -134,7 +132,7 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
 
   @Override
   protected void followTables(Map<CapturedTable, SourceTable> present) throws SQLException {
-    allowed.clear();
+    changes.forgetShapes();
     refreshes.follow(present);
     snapshots.follow(present, source.clockMicros());
     partitions.follow(present);
@@ -142,7 +140,33 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
 
   @Override
   protected void dropTable(CapturedTable table) {
+    changes.endBatch();
     scans.cancel(table);
+  }
+
+  /**
+   * A task that started from before the hold would replay the changes that passed, and a sink that
+   * had seen later ones would take them for duplicates. So the table waits until a stored offset
+   * calls for its snapshot. A stale task can still store an older one, so it also begins a new
+   * chain, by which the sink knows that a snapshot is owed.
+   */
+  @Override
+  protected boolean resumeTable(CapturedTable table) {
+    TableChain chain = table.chain();
+    boolean safe =
+        fenced
+            || chain.last().equals(Position.START)
+            || stored.latest().stream()
+                .flatMap(checkpoint -> checkpoint.tables().stream())
+                .anyMatch(
+                    state ->
+                        state.table().equals(table.id())
+                            && state.fingerprint().isEmpty()
+                            && state.seq() == chain.seq());
+    if (safe) {
+      chain.startAnew();
+    }
+    return safe;
   }
 
   /**
@@ -162,20 +186,20 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
     long mostBytes = Math.min(stepBytes, MemoryBudget.WORKER.share() / 16);
     try {
       while (messages < MESSAGES_PER_STEP
-          && emitter.pendingBytes() + batcher.bytes() < mostBytes
+          && changes.pendingBytes() < mostBytes
           && source.poll(listener)) {
         messages++;
       }
     } catch (LogDamaged damaged) {
       damage = damaged.getMessage();
-      batcher.endBatch();
+      changes.endBatch();
       emitter.heartbeat();
       flush();
       throw damaged;
     }
-    batcher.endBatch();
+    changes.endBatch();
     if (awaited != null && awaited.point().isPassed()) {
-      asOf = awaited.micros();
+      changes.setReadUpTo(awaited.micros());
       awaited = null;
     }
     if (partitions.start(stored)) {
@@ -187,7 +211,7 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
 
   @Override
   protected boolean hasBeenCurrent() {
-    return asOf != 0;
+    return changes.readUpTo() != 0;
   }
 
   @Override
@@ -197,7 +221,7 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
 
   @Override
   protected Checkpoint checkpoint() {
-    tables.all().forEach(table -> table.caughtUpTo(asOf));
+    tables.all().forEach(table -> table.caughtUpTo(changes.readUpTo()));
     // A new snapshot.version allows a fresh start, and goes on doing so until the log has proved
     // readable.
     return tables.checkpoint(
@@ -226,82 +250,5 @@ final class LogCapture extends CaptureLoop<SourceTable> implements LogListener {
   /** Why the log could not be read past {@link #sent}, if that is what ended this capture. */
   Optional<String> damage() {
     return Optional.ofNullable(damage);
-  }
-
-  @Override
-  public void changed(Change change, long log, long ordinal) {
-    batcher.add(change, new Position(sent().lineage(), log, ordinal, 0));
-  }
-
-  @SuppressWarnings("ReferenceEquality") // Spares most batches the guard's check.
-  private void emitLogged(TableBatch batch, List<Position> positions) {
-    CapturedTable table = tables.get(batch.shape().table());
-    if (allowed.get(table) != batch.shape()) {
-      if (!tables.guard().allows(batch.shape())) {
-        logScans.restartSnapshot(
-            table, "the log has its rows with columns that may be hidden ones under other names");
-        return;
-      }
-      allowed.put(table, batch.shape());
-    }
-    emitter.emit(table, batch, positions::get);
-    partitions.observe(table, batch);
-    scans.observe(table, batch);
-  }
-
-  @Override
-  public void read(TableBatch batch) {
-    CapturedTable table = endBatchAndGet(batch.shape().table());
-    emitter.emitRead(table, batch, source.offset());
-    scans.observe(table, batch);
-  }
-
-  @Override
-  public void needsSnapshot(TableId table, String reason) {
-    logScans.restartSnapshot(endBatchAndGet(table), reason);
-  }
-
-  @Override
-  public void partitionsAltered(TableId table, PartitionDdl ddl) {
-    partitions.follow(endBatchAndGet(table), ddl);
-  }
-
-  @Override
-  public void partitionLost(TableId table, long partition) {
-    partitions.lost(endBatchAndGet(table), partition);
-  }
-
-  /** A comparison starts only between reads of the log, so the open batch can go on. */
-  @Override
-  public void needsComparison(TableId table) {
-    comparisons.request(tables.get(table));
-  }
-
-  @Override
-  public void mayHaveChanged(TableId table) {
-    endBatchAndGet(table).snapshot().markSuspect();
-  }
-
-  /** Only a snapshot that is still to come can stand in for a change. */
-  @Override
-  public void cannotCarry(TableId id, String reason) {
-    CapturedTable table = endBatchAndGet(id);
-    if (!scans.isSnapshotAhead(table)) {
-      throw new ConnectException(
-          "Cannot carry a change to %s: %s. Once that is put right, set %s to a new value, or snapshot.version for all tables: a snapshot then takes the place of these changes."
-              .formatted(id, reason, Settings.overrideKey(SourceSettings.SNAPSHOT_VERSION, id)));
-    }
-    logScans.restartSnapshot(table);
-  }
-
-  @Override
-  public void catalogChanged() throws SQLException {
-    batcher.endBatch();
-    checkCatalog();
-  }
-
-  private CapturedTable endBatchAndGet(TableId table) {
-    batcher.endBatch();
-    return tables.get(table);
   }
 }

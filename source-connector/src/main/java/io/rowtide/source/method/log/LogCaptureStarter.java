@@ -2,13 +2,14 @@ package io.rowtide.source.method.log;
 
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.RecordQueue;
+import io.rowtide.source.capture.hold.TableHolds;
 import io.rowtide.source.capture.index.LogCaptureIndexes;
 import io.rowtide.source.capture.loop.CaptureLoop;
 import io.rowtide.source.capture.loop.CaptureStarter;
 import io.rowtide.source.capture.loop.CapturedTables;
 import io.rowtide.source.capture.offset.Checkpoint;
+import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.ResumeFailure;
-import io.rowtide.source.capture.offset.RuleState;
 import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.catalog.CapturableTables;
@@ -24,6 +25,7 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
   private final Settings settings;
   private final StoredOffsets stored;
   private final RecordQueue queue;
+  private final TableHolds holds;
   private @Nullable LogCapture previous;
   private @Nullable LogCaptureIndexes indexes;
 
@@ -31,13 +33,19 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
     this.settings = settings;
     this.stored = stored;
     this.queue = queue;
+    holds = new TableHolds(settings);
+  }
+
+  @Override
+  public TableHolds holds() {
+    return holds;
   }
 
   @Override
   public CaptureLoop<?> start(LogSource source) throws SQLException, InterruptedException {
     source.checkDatabase(this::lastCheckpoint);
     CapturableTables catalog = source.checkCatalog();
-    catalog.problems().throwIfAny();
+    holds.requireHoldable(catalog.problems());
     Checkpoint from = chooseStart(source);
     if (indexes != null && (previous == null || !from.equals(previous.sent()))) {
       indexes.abandon();
@@ -46,7 +54,7 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
     indexes = indexes == null ? new LogCaptureIndexes(settings, from) : indexes;
     LogPoint start = source.now();
     CapturedTables tables =
-        new CapturedTables(settings, source.origin(), from, source::clockMicros, queue);
+        new CapturedTables(settings, source.origin(), from, source::clockMicros, queue, holds);
     LogCapture capture = new LogCapture(settings, source, stored, indexes, queue, tables, start);
     capture.begin(catalog);
     previous = capture;
@@ -70,13 +78,13 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
   private Checkpoint chooseStart(LogSource source) throws SQLException, InterruptedException {
     Optional<Checkpoint> known = lastCheckpoint();
     if (known.isEmpty()) {
-      return afresh(source, 0, RuleState.NONE);
+      return afresh(source, new Checkpoint(0, new LogOffset("", 0, 0), "", List.of()));
     }
     Checkpoint from = known.get();
-    Optional<ResumeFailure> failure = lastingDamage();
-    if (failure.isEmpty()) {
-      failure = source.resume(from.offset(), previous != null && previous.hasCaughtUp());
-    }
+    Optional<ResumeFailure> failure =
+        source
+            .resume(from.offset(), previous != null && previous.hasCaughtUp())
+            .or(this::lastingDamage);
     if (failure.isEmpty() && !source.hasSkipped()) {
       return from;
     }
@@ -93,14 +101,14 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
       return from;
     }
     failure.get().requireFreshStartAllowed(from, version());
-    return afresh(source, from.lineage(), from.rules());
+    return afresh(source, from);
   }
 
   /** Damage is lasting once a connection has met it without getting anywhere. */
   private Optional<ResumeFailure> lastingDamage() {
     return previous == null || previous.hasMoved()
         ? Optional.empty()
-        : previous.damage().map(reason -> new ResumeFailure(reason, false));
+        : previous.damage().map(reason -> ResumeFailure.ofLog(reason, true));
   }
 
   private static boolean isLater(Checkpoint one, Checkpoint other) {
@@ -109,11 +117,11 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
         : one.offset().isAfter(other.offset());
   }
 
-  private Checkpoint afresh(LogSource source, long oldLineage, RuleState rules)
+  private Checkpoint afresh(LogSource source, Checkpoint old)
       throws SQLException, InterruptedException {
     source.startAfresh();
-    long lineage = Math.max(oldLineage + 1, source.clockMicros());
-    return new Checkpoint(lineage, source.offset(), version(), List.of(), rules, "");
+    long lineage = Math.max(old.lineage() + 1, source.clockMicros());
+    return new Checkpoint(lineage, source.offset(), version(), old.tablesAfresh(), old.rules(), "");
   }
 
   private String version() {

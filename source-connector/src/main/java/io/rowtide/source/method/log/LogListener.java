@@ -3,6 +3,7 @@ package io.rowtide.source.method.log;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.change.TableId;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.partition.PartitionDdl;
 import java.sql.SQLException;
 
@@ -32,8 +33,22 @@ public interface LogListener {
   /** The log shows something that could have changed the table, though it seldom does. */
   void mayHaveChanged(TableId table);
 
-  /** The log holds a change that cannot be carried exactly. */
-  void cannotCarry(TableId table, String reason);
+  /** The log holds a change that cannot be carried exactly. A snapshot takes its place. */
+  void cannotCarry(TableId table, TableRefusal refusal);
+
+  /** The same, given a text as {@link TableRefusal#unreadable} takes it. */
+  default void cannotCarry(TableId table, String reason) {
+    cannotCarry(table, uncarried(reason));
+  }
+
+  static TableRefusal uncarried(String reason) {
+    return TableRefusal.unreadable("a change cannot be carried: " + reason);
+  }
+
+  /** Whether the table's changes only pass, so that there is no use in reading its rows. */
+  default boolean isHeld(TableId table) {
+    return false;
+  }
 
   /** The log shows a definition that the last catalog lacks. Returns once that is checked anew. */
   void catalogChanged() throws SQLException;

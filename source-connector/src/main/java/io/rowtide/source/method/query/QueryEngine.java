@@ -10,6 +10,7 @@ import io.rowtide.source.capture.masking.RuleValidator;
 import io.rowtide.source.method.query.plan.PollingPlan;
 import io.rowtide.source.method.query.plan.PollingPlans;
 import io.rowtide.source.read.Select;
+import io.rowtide.source.read.TableFaultException;
 import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.List;
@@ -40,6 +41,9 @@ public record QueryEngine(
         plan.rows().first(Select.inOrder(List.of(), null, List.of(), 0));
       }
     } catch (SQLException failure) {
+      PollingPlans.refuseSql(settings, QuerySettings.WHERE, plan.id(), database, failure, problems);
+    } catch (TableFaultException unreadable) {
+      SQLException failure = unreadable.sqlFailure().orElseThrow(() -> unreadable);
       PollingPlans.refuseSql(settings, QuerySettings.WHERE, plan.id(), database, failure, problems);
     } catch (TableUnavailable unavailable) {
       problems.add(

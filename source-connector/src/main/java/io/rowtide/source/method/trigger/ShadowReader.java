@@ -3,6 +3,7 @@ package io.rowtide.source.method.trigger;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.Cascades;
 import io.rowtide.source.method.log.LogListener;
+import io.rowtide.source.read.TableFaultException;
 import io.rowtide.source.read.TableUnavailable;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
@@ -105,7 +106,10 @@ final class ShadowReader {
     return entries.isEmpty() ? null : new ShadowBatch(entries);
   }
 
-  /** A table that is not captured gets a snapshot if it joins, so its entries are just dropped. */
+  /**
+   * A table that is held or not captured gets a snapshot if it joins, so its entries are just
+   * dropped.
+   */
   private void emit(
       ShadowBatch taken, Map<String, TriggerTable> byTag, Cascades cascades, LogListener listener)
       throws SQLException {
@@ -113,7 +117,7 @@ final class ShadowReader {
     TriggerTable table = byTag.get(part.tag);
     if (table != null && table.isKeyless()) {
       listener.needsComparison(table.shape().table());
-    } else if (table != null && !part.keys.isEmpty()) {
+    } else if (table != null && !part.keys.isEmpty() && !listener.isHeld(table.shape().table())) {
       try {
         ChangedRowReader rowReader =
             rowReaders.computeIfAbsent(part.tag, tag -> new ChangedRowReader(pageBytes));
@@ -125,11 +129,14 @@ final class ShadowReader {
         catalogStale |= unavailable.isChanged();
         busyUntil.put(part.tag, clock.getAsLong() + (unavailable.isChanged() ? 0 : BUSY_MICROS));
         taken.parts.remove();
-      } catch (SQLException failure) {
+      } catch (TableFaultException unreadable) {
         // Class 22 is bad data: a key's text that its type no longer takes, such as an enum's old
         // label.
-        if (!String.valueOf(failure.getSQLState()).startsWith("22")) {
-          throw failure;
+        if (unreadable
+            .sqlFailure()
+            .filter(failure -> String.valueOf(failure.getSQLState()).startsWith("22"))
+            .isEmpty()) {
+          listener.cannotCarry(table.shape().table(), unreadable.refusal());
         }
         part.keys.clear();
         part.hasUnknown = true;

@@ -25,7 +25,7 @@ public record TriggerEngine(
       TriggerDialect.Installation installation = installer.inspect(problems, true);
       LogCaptureIndexes.validate(settings, installation.tables(), problems);
       if (problems.isEmpty()) {
-        installer.ours(installation.repairs(), problems);
+        installer.ours(installation, problems);
       }
     }
   }

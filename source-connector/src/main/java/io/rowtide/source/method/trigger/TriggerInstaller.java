@@ -1,13 +1,22 @@
 package io.rowtide.source.method.trigger;
 
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.TableRefusal;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.slf4j.Logger;
@@ -40,25 +49,66 @@ final class TriggerInstaller {
         : triggers.inspect(problems, validating);
   }
 
-  /** The repairs that are ours to run. If any that is needed is not, the problems have them all. */
-  List<TriggerRepair> ours(List<TriggerRepair> repairs, Problems problems) {
+  /**
+   * The repairs that are ours to run. The problems have those that are needed and are not: all in
+   * one if the shadow table is among them, and else as each table's fault.
+   */
+  List<TriggerRepair> ours(TriggerDialect.Installation installation, Problems problems) {
     boolean manual = management == TriggerSettings.Management.MANUAL;
+    String why =
+        manual
+            ? "With triggers=manual, the connector runs no DDL."
+            : "The connector's user may not do this itself.";
+    Set<TableId> tables = tablesOf(installation);
+    // A held table keeps its triggers, which this user may be able to remove and not to put back.
+    boolean anyHeld = !problems.faults().isEmpty();
+    List<TriggerRepair> repairs =
+        installation.repairs().stream()
+            .filter(repair -> repair.needed() || !anyHeld || tables.contains(repair.table()))
+            .toList();
     List<TriggerRepair> others =
         repairs.stream().filter(repair -> manual || !repair.permitted()).toList();
-    if (others.stream().anyMatch(repair -> repair.needed() || isRemoving())) {
-      problems.add(
-          TriggerSettings.TRIGGERS,
-          "%s %s Then post the config, or restart the task."
-              .formatted(
-                  manual
-                      ? "With triggers=manual, the connector runs no DDL."
-                      : "The connector's user may not do this itself.",
-                  request(repairs)));
+    if (others.stream()
+        .anyMatch(
+            repair -> isRemoving() || (repair.needed() && !tables.contains(repair.table())))) {
+      problems.add(TriggerSettings.TRIGGERS, why + " " + request(repairs));
       return List.of();
-    } else if (!others.isEmpty()) {
-      problems.advise(TriggerSettings.TRIGGERS, request(others));
+    }
+    others.stream().filter(TriggerRepair::needed).forEach(repair -> refuse(repair, why, problems));
+    List<TriggerRepair> tidying = others.stream().filter(repair -> !repair.needed()).toList();
+    if (!tidying.isEmpty()) {
+      problems.advise(TriggerSettings.TRIGGERS, request(tidying));
     }
     return repairs.stream().filter(repair -> !manual && repair.permitted()).toList();
+  }
+
+  private static Set<TableId> tablesOf(TriggerDialect.Installation installation) {
+    return installation.tables().stream()
+        .map(table -> table.shape().table())
+        .collect(Collectors.toSet());
+  }
+
+  /** A trigger's body can hold what ends a statement in the engine's own client. */
+  private void refuse(TriggerRepair repair, String why, Problems problems) {
+    List<String> statements = statementsOf(List.of(repair));
+    String script = triggers.script(statements);
+    boolean plain = script.equals(String.join(";\n", statements) + ";");
+    List<Remedy> remedies =
+        new ArrayList<>(List.of(Remedy.when("As a DBA", RemedyStep.sourceSql(statements))));
+    if (!plain) {
+      remedies.add(
+          Remedy.when(
+              "In the database's own client",
+              RemedyStep.manual("run it in this form:\n" + script + "\nThat is all")));
+    }
+    new TableRefusal(FaultKind.NOT_CAPTURABLE, "its triggers are not installed. " + why, remedies)
+        .addTo(problems, TriggerSettings.TRIGGERS.key(), repair.table());
+  }
+
+  private static List<String> statementsOf(List<TriggerRepair> repairs) {
+    return repairs.stream()
+        .flatMap(repair -> Stream.concat(repair.statements().stream(), repair.grants().stream()))
+        .toList();
   }
 
   private String request(List<TriggerRepair> repairs) {
@@ -66,12 +116,7 @@ final class TriggerInstaller {
         .formatted(
             repairs.get(0).purpose(),
             repairs.size() > 1 ? ", and for what goes with that" : "",
-            triggers.script(
-                repairs.stream()
-                    .flatMap(
-                        repair ->
-                            Stream.concat(repair.statements().stream(), repair.grants().stream()))
-                    .toList()));
+            triggers.script(statementsOf(repairs)));
   }
 
   /** Removes everything now, or fails with the SQL for what is left. */
@@ -79,7 +124,9 @@ final class TriggerInstaller {
     List<TriggerRepair> removal = triggers.removal();
     if (management != TriggerSettings.Management.MANUAL
         && removal.stream().allMatch(TriggerRepair::permitted)) {
-      run(removal);
+      Problems refused = new Problems();
+      run(removal, Set.of(), refused);
+      refused.throwIfAny();
     }
     List<TriggerRepair> left = triggers.removal();
     if (!left.isEmpty()) {
@@ -91,17 +138,35 @@ final class TriggerInstaller {
   }
 
   /** A table that is in use is tried again at the next check, and not waited for. */
-  void run(List<TriggerRepair> repairs) throws SQLException {
+  void run(List<TriggerRepair> repairs, TriggerDialect.Installation of, Problems problems)
+      throws SQLException {
+    run(repairs, tablesOf(of), problems);
+  }
+
+  private void run(List<TriggerRepair> repairs, Set<TableId> tables, Problems problems)
+      throws SQLException {
     boolean behind = false;
     for (TriggerRepair repair : repairs) {
       // Removals go in order, since a trigger may still need what comes later.
       if (repair.needed() || !behind) {
-        behind |= !run(repair);
+        behind |=
+            !run(
+                repair,
+                why -> {
+                  if (repair.needed() && tables.contains(repair.table())) {
+                    refuse(repair, why, problems);
+                  } else if (repair.needed() || tables.isEmpty()) {
+                    problems.add(TriggerSettings.TRIGGERS, why + " " + request(List.of(repair)));
+                  } else {
+                    problems.advise(TriggerSettings.TRIGGERS, why + " " + request(List.of(repair)));
+                  }
+                });
       }
     }
   }
 
-  private boolean run(TriggerRepair repair) throws SQLException {
+  /** The consumer is told why a repair needs a person. */
+  private boolean run(TriggerRepair repair, Consumer<String> refusal) throws SQLException {
     try {
       for (String statement : repair.statements()) {
         triggers.execute(statement, repair.table());
@@ -116,9 +181,9 @@ final class TriggerInstaller {
         if (repair.needed()
             && now - waitingSince.computeIfAbsent(repair.purpose(), purpose -> now)
                 > patienceMicros) {
-          throw new ConnectException(
-              "%s has been in use by open transactions for all of retry.timeout.ms. End those, and restart the task. Or pick a quiet moment: %s"
-                  .formatted(repair.table(), request(List.of(repair))));
+          refusal.accept(
+              "%s has been in use by open transactions for all of retry.timeout.ms, which must end first."
+                  .formatted(repair.table()));
         }
         log.warn(
             "Cannot {} yet: an open transaction is using it. Trying again at the next heartbeat.",
@@ -127,9 +192,9 @@ final class TriggerInstaller {
       } else if (triggers.database().isTransient(failure)) {
         throw failure;
       }
-      throw new ConnectException(
-          "The server refused: %s %s Then restart the task."
-              .formatted(triggers.database().describe(failure), request(List.of(repair))));
+      triggers.control().all().rollBack(triggers.control().connection());
+      refusal.accept("The server refused: " + triggers.database().describe(failure));
+      return false;
     }
   }
 }

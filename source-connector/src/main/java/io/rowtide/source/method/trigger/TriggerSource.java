@@ -87,12 +87,12 @@ final class TriggerSource implements LogSource, JdbcSourceClient {
     Problems problems = new Problems();
     TriggerDialect.Installation installation = installer.inspect(problems, false);
     List<TriggerRepair> repairs =
-        problems.isEmpty() ? installer.ours(installation.repairs(), problems) : List.of();
-    problems.advice().stream().filter(advised::add).forEach(log::warn);
+        problems.withoutFaults().isEmpty() ? installer.ours(installation, problems) : List.of();
     if (!repairs.isEmpty()) {
-      installer.run(repairs);
+      installer.run(repairs, installation, problems);
       installation = installer.inspect(problems, false);
     }
+    problems.advice().stream().filter(advised::add).forEach(log::warn);
     follow(
         installation
             .shadow()

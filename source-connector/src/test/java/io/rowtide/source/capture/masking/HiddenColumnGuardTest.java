@@ -7,6 +7,7 @@ import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
@@ -20,8 +21,11 @@ import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.partition.StoredPartitions;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,6 +55,7 @@ class HiddenColumnGuardTest {
               "*.email:hash"));
   private Checkpoint stored = new Checkpoint(1, new LogOffset("", 0, 0), "1", List.of());
   private HiddenColumnGuard guard;
+  private Set<TableId> refused = Set.of();
 
   @ParameterizedTest
   @CsvSource({
@@ -66,9 +71,8 @@ class HiddenColumnGuardTest {
     start(USERS);
 
     config.put("transforms.m.rules", "*.email:hash, *.*:keep");
-    assertThatThrownBy(() -> start(after))
-        .hasMessageContainingAll("s.users.email was hidden", column, "columns.keep");
-
+    assertThat(faults(after)).contains("s.users.email was hidden", column, "columns.keep");
+    assertThat(faults(after)).as("for the next task").contains("email was hidden", column);
     config.put("transforms.m.rules", "*.email:hash, *.notes:keep, *.%s:null".formatted(column));
     start(after);
   }
@@ -100,9 +104,34 @@ class HiddenColumnGuardTest {
   }
 
   @Test
+  void holdsTheCopiesOfATableInDoubtEvenOnceThatIsGone() {
+    String renamed = "users id:int contact:text notes:text";
+    String copy = "copy id:int contact:text notes:text";
+    String part = "part a:int b:int c:int contact:text";
+    String other = "other a:int b:text";
+    start(USERS);
+
+    assertThat(held(part, copy, renamed, other)).containsExactlyInAnyOrder("users", "copy", "part");
+    assertThat(held(copy, part, other)).containsExactlyInAnyOrder("copy", "part");
+    assertThat(faults(part, other)).contains("contact may be").doesNotContain("and a may be");
+
+    config.put("transforms.m.rules", "*.contact:hash");
+    start(copy, part, other);
+  }
+
+  @Test
+  void holdsWhatMayBeACopyOfATableWhoseColumnsAreUnknown() {
+    start(USERS);
+    refused = Set.of(new TableId("s", "users"));
+    start("other a:int b:text");
+    assertThat(held("copy id:int contact:text notes:text", "other a:int b:text"))
+        .containsExactly("copy");
+  }
+
+  @Test
   void numberedColumnsTellADropFromARename() {
     start("users=7 id:1 email:2 notes:3");
-    assertThatThrownBy(() -> start("users=7 id:1 notes:2")).hasMessageContaining("was hidden");
+    assertThat(faults("users=7 id:1 notes:2")).contains("was hidden");
     start("users=7 id:1 notes:3");
   }
 
@@ -110,8 +139,8 @@ class HiddenColumnGuardTest {
   void followsATableByItsIdThroughAbsence() {
     start("users=7 id:1 email:2", "other=8 a:1");
     start("other=8 a:1");
-    assertThatThrownBy(() -> start("people=7 n:1 contact:2", "other=8 a:1"))
-        .hasMessageContaining("s.users.email was hidden");
+    assertThat(faults("people=7 n:1 contact:2", "other=8 a:1"))
+        .contains("s.users.email was hidden");
 
     config.put("table.s.people.columns.keep", "N, Contact");
     start("people=7 n:1 contact:2", "other=8 a:1");
@@ -123,8 +152,14 @@ class HiddenColumnGuardTest {
     start(USERS, "orders id:int notes:text");
     start(USERS, "orders id:int notes:text");
 
-    assertThatThrownBy(() -> start(USERS, "copy id:int email:text"))
-        .hasMessageContainingAll("s.copy", "email is hidden in s.users");
+    for (int task = 0; task < 2; task++) {
+      assertThat(faults(USERS, "copy id:int email:text"))
+          .contains("s.copy", "email is hidden in s.users");
+    }
+    stored = new Checkpoint(2, stored.offset(), "2", stored.tablesAfresh(), stored.rules(), "");
+    assertThat(held(USERS, "copy id:int email:text"))
+        .as("in a new lineage")
+        .containsExactly("copy");
     config.put("table.s.copy.columns.keep", "*");
     start(USERS, "copy id:int email:text");
   }
@@ -152,7 +187,7 @@ class HiddenColumnGuardTest {
     Problems problems = new Problems();
     new TransformSequence(new Settings(SourceSettings.ALL, config))
         .trace(table.table(), table.names(), table.key())
-        .refuseNamesakes(problems);
+        .refuseNamesakes(new Settings(SourceSettings.ALL, config), problems);
     return problems.toString();
   }
 
@@ -219,28 +254,32 @@ class HiddenColumnGuardTest {
   }
 
   /** A table is its name, with any id after an equals sign, then each column with its trait. */
-  private void start(String... tables) {
+  private List<Fault> check(String... tables) {
     List<TableColumns> catalog = Stream.of(tables).map(HiddenColumnGuardTest::table).toList();
     guard = new HiddenColumnGuard(new Settings(SourceSettings.ALL, config), stored);
-    guard.check(catalog, false);
+    Set<TableId> listed = new HashSet<>(refused);
+    catalog.forEach(table -> listed.add(table.table()));
+    List<Fault> faults = guard.check(catalog, listed);
     List<TableState> states =
-        catalog.stream()
+        listed.stream()
             .map(
                 table ->
-                    new TableState(
-                        table.table(),
-                        Position.START,
-                        0,
-                        0,
-                        "1",
-                        "",
-                        null,
-                        Position.START,
-                        0,
-                        new TableState.Digests("", guard.transformsOf(table.table())),
-                        TableState.Compared.NEVER,
-                        null,
-                        StoredPartitions.NONE))
+                    !guard.hasPassed(table)
+                        ? held(table)
+                        : new TableState(
+                            table,
+                            Position.START,
+                            1,
+                            0,
+                            "1",
+                            "",
+                            null,
+                            Position.START,
+                            0,
+                            new TableState.Digests("", guard.transformsOf(table)),
+                            TableState.Compared.NEVER,
+                            null,
+                            StoredPartitions.NONE))
             .toList();
     stored =
         OffsetFormat.read(
@@ -248,6 +287,29 @@ class HiddenColumnGuardTest {
                 new Checkpoint(1, stored.offset(), "1", states, guard.state(), ""),
                 OffsetCipher.NONE),
             OffsetCipher.NONE);
+    return faults;
+  }
+
+  private TableState held(TableId table) {
+    long seq =
+        stored.tables().stream()
+            .filter(old -> old.table().equals(table))
+            .mapToLong(TableState::seq)
+            .sum();
+    return new TableState(table, Position.START, seq, 0, "", "", List.of());
+  }
+
+  /** Starts a task that must hold no table. */
+  private void start(String... tables) {
+    assertThat(check(tables)).isEmpty();
+  }
+
+  private String faults(String... tables) {
+    return check(tables).stream().map(Fault::message).collect(Collectors.joining("\n"));
+  }
+
+  private List<String> held(String... tables) {
+    return check(tables).stream().map(fault -> fault.table().name()).distinct().toList();
   }
 
   private static TableColumns table(String text) {

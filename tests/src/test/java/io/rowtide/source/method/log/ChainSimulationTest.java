@@ -44,7 +44,9 @@ class ChainSimulationTest {
     /** A new snapshot.version is sometimes taken back before it is done. */
     REVERTED_VERSIONS,
     /** A partition's rows are removed or replaced, which only the catalog shows. */
-    PARTITIONS
+    PARTITIONS,
+    /** The catalog refuses the table for a while, or its log has changes that cannot be carried. */
+    HOLDS
   }
 
   private enum Action {
@@ -77,6 +79,17 @@ class ChainSimulationTest {
   void crashesReplaysAndResnapshotsAloneNeverRaiseAnAlarm() {
     assertThat(outcomes(SEEDS, Set.of())).containsOnlyKeys(Outcome.CURRENT);
     assertThat(outcomes(SEEDS, Set.of(Fault.PARTITIONS))).containsOnlyKeys(Outcome.CURRENT);
+  }
+
+  @Test
+  void heldTableCatchesUpUnaidedThroughCrashes() {
+    assertThat(outcomes(4 * SEEDS, Set.of(Fault.HOLDS))).containsOnlyKeys(Outcome.CURRENT);
+  }
+
+  @Test
+  void staleOffsetCannotForgetAHoldUnnoticed() {
+    assertThat(outcomes(4 * SEEDS, Set.of(Fault.HOLDS, Fault.STALE_TASKS, Fault.STALE_OFFSETS)))
+        .doesNotContainKeys(Outcome.GAP, Outcome.BEHIND);
   }
 
   @Test
@@ -218,7 +231,9 @@ class ChainSimulationTest {
       database.passTime(random.nextInt(100_000));
       switch (actions.get(random.nextInt(actions.size()))) {
         case WRITE -> {
-          if (writes && faults.contains(Fault.PARTITIONS) && random.nextInt(6) == 0) {
+          if (writes && faults.contains(Fault.HOLDS) && random.nextInt(4) == 0) {
+            disturb();
+          } else if (writes && faults.contains(Fault.PARTITIONS) && random.nextInt(6) == 0) {
             database.partitions.replaceOne(random, keys);
             database.passTime(random.nextInt(12_000_000));
           } else if (writes) {
@@ -236,6 +251,16 @@ class ChainSimulationTest {
           restart();
         }
       }
+    }
+
+    /** Enough time may pass for a check of the catalog. */
+    private void disturb() {
+      if (random.nextInt(4) == 0) {
+        database.transact(random, keys, false);
+      } else {
+        database.refused = !database.refused && random.nextBoolean();
+      }
+      database.passTime(random.nextInt(25_000_000));
     }
 
     private void lose(SimulatedWorker.Task task) {
@@ -271,6 +296,7 @@ class ChainSimulationTest {
 
     /** Lets the live tasks finish, and judges the mirror as the sink and the command would. */
     private Outcome settle() throws Exception {
+      database.refused = false;
       long since = database.passTime(1);
       for (int i = 0;
           i == 0
@@ -279,7 +305,8 @@ class ChainSimulationTest {
               || worker.table().asOf() < since;
           i++) {
         assertThat(i).as("rounds until the source is idle, with seed %d", seed).isLessThan(200);
-        database.passTime(4_000_000);
+        // A table whose fault has recurred may rest for many minutes.
+        database.passTime(i < 100 ? 4_000_000 : 60_000_000);
         live.work(4);
         live.storeOffset();
       }

@@ -16,6 +16,7 @@ import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.Chunk;
 import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.catalog.CapturableTables;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.read.Page;
 import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.read.Select;
@@ -37,7 +38,7 @@ final class SimulatedDatabase {
               .toList(),
           List.of("id"));
 
-  private record Logged(Change change, long commit, long ordinal) {}
+  private record Logged(Change change, long commit, long ordinal, boolean whole) {}
 
   final TreeMap<Integer, Row> rows = new TreeMap<>();
   final SimulatedPartitions partitions = new SimulatedPartitions(SHAPE, rows);
@@ -48,11 +49,19 @@ final class SimulatedDatabase {
   private int values;
   private Session owner;
 
+  /** Whether the catalog refuses the table. That leaves no trace once it is over, like a grant. */
+  boolean refused;
+
   void transact(Random random, int keys) {
+    transact(random, keys, true);
+  }
+
+  /** Changes that are not whole cannot be carried. */
+  void transact(Random random, int keys, boolean whole) {
     long ordinal = 0;
     for (int writes = 1 + random.nextInt(3); writes > 0; writes--) {
       Change change = write(random, random.nextInt(keys));
-      log.add(new Logged(change, end, ++ordinal));
+      log.add(new Logged(change, end, ++ordinal, whole));
     }
     end++;
   }
@@ -85,6 +94,7 @@ final class SimulatedDatabase {
   private final class Session implements LogSource {
     private LogOffset at;
     private boolean skipped;
+    private boolean listed;
     private long sentUpTo = Long.MAX_VALUE;
 
     private void take(LogOffset from) {
@@ -120,7 +130,11 @@ final class SimulatedDatabase {
         LogOffset place = new LogOffset("", next.commit(), next.ordinal());
         if (place.isAfter(at) && next.commit() < limit) {
           at = place;
-          listener.changed(next.change(), next.commit(), next.ordinal());
+          if (listed && next.whole()) {
+            listener.changed(next.change(), next.commit(), next.ordinal());
+          } else if (listed) {
+            listener.cannotCarry(ID, "it is not whole");
+          }
           // Sometimes the rest has yet to arrive, so that batches end anywhere.
           return (next.commit() + next.ordinal() + clock) % 3 != 0;
         }
@@ -155,7 +169,12 @@ final class SimulatedDatabase {
 
     @Override
     public CapturableTables checkCatalog() {
-      return new CapturableTables(List.of(partitions.describe()), new Problems());
+      Problems problems = new Problems();
+      listed = !refused;
+      if (refused) {
+        TableRefusal.of("it is refused.").addTo(problems, "tables", ID);
+      }
+      return new CapturableTables(listed ? List.of(partitions.describe()) : List.of(), problems);
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.EventRecord;
 import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.loop.CaptureLoop;
+import io.rowtide.source.capture.offset.FaultOffset;
 import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.capture.offset.OffsetFormat;
 import io.rowtide.source.capture.offset.StoredOffsets;
@@ -37,7 +38,11 @@ final class SimulatedWorker implements OffsetStorageReader {
   @Override
   public <T> Map<Map<String, T>, Map<String, Object>> offsets(
       Collection<Map<String, T>> partitions) {
-    throw new UnsupportedOperationException();
+    Map<Map<String, T>, Map<String, Object>> found = new HashMap<>();
+    partitions.stream()
+        .filter(partition -> !FaultOffset.isPartition(partition))
+        .forEach(partition -> found.put(partition, offset(partition)));
+    return found;
   }
 
   boolean hasOffset() {

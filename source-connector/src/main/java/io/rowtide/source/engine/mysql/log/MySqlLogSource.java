@@ -104,8 +104,7 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
     MySqlServerInfo.Status status = server.status();
     tracker.catalogRead(status.end());
     List<MySqlTable> found = catalog.check(problems, false);
-    server.checkFilters(status, found, problems);
-    CapturableTables checked = follow(found, problems);
+    CapturableTables checked = follow(server.checkFilters(status, found, problems), problems);
     rows.catalogChanged();
     partitions.keepOnly(tables.keySet());
     return checked;
@@ -162,11 +161,17 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
         throw failure;
       }
       return Optional.of(
-          new ResumeFailure(
+          ResumeFailure.ofLog(
               "the server's binlog does not go on from the stored GTIDs. If it was purged, raise binlog_expire_logs_seconds, or on RDS 'binlog retention hours'. The server says: "
                   + database.describe(failure),
-              false));
+              hasAllOf(resumePoint)));
     }
+  }
+
+  /** MariaDB names a server by a number that many share, so there this is never sure. */
+  private boolean hasAllOf(MySqlResumePoint resumePoint) throws SQLException {
+    return server.identity().contains("-")
+        && server.flavor().hasHad(server.connection(), resumePoint.gtids());
   }
 
   private boolean isOfThisBinlog(MySqlResumePoint resumePoint)

@@ -5,6 +5,7 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.mysql.MySqlCatalogReader;
 import io.rowtide.source.engine.mysql.MySqlTable;
@@ -13,6 +14,7 @@ import io.rowtide.source.engine.mysql.binlog.BinlogStream;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -128,17 +130,22 @@ record MySqlServerInfo(
     }
   }
 
-  void checkFilters(Status status, List<MySqlTable> tables, Problems problems) {
+  /** The tables whose changes the server logs. The problems name the others. */
+  List<MySqlTable> checkFilters(Status status, List<MySqlTable> tables, Problems problems) {
     List<String> only = List.of(status.only().split(",", -1));
     List<String> except = List.of(status.except().split(",", -1));
+    List<MySqlTable> logged = new ArrayList<>();
     for (MySqlTable table : tables) {
       String schema = table.shape().table().schema();
       if (status.only().isEmpty() ? except.contains(schema) : !only.contains(schema)) {
-        problems.add(
-            SourceSettings.TABLES,
-            "The server does not log the database %s. Take binlog-do-db and binlog-ignore-db out of its option file and restart it, or leave that database out of tables."
-                .formatted(schema));
+        TableRefusal.manual(
+                "the server does not log the database %s.".formatted(schema),
+                "take binlog-do-db and binlog-ignore-db out of its option file, and restart it")
+            .addTo(problems, SourceSettings.TABLES.key(), table.shape().table());
+      } else {
+        logged.add(table);
       }
     }
+    return logged;
   }
 }

@@ -122,8 +122,9 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
     PostgresWalIdentity server = PostgresWalIdentity.read(connection, control, publication);
     walOrigin = server.origin();
     Optional<ResumeFailure> broken = server.otherDatabase(offset);
+    boolean sameHistory = broken.isEmpty() && server.goesOnFrom(offset, connection);
     if (broken.isEmpty()) {
-      broken = slotFailure(offset);
+      broken = slotFailure(offset, sameHistory);
     }
     if (broken.isEmpty()) {
       broken = server.forkFrom(offset, isFrontier, connection);
@@ -131,7 +132,7 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
     if (broken.isEmpty()) {
       start(connection, offset.log(), offset.ordinal());
       // Only now can nobody else move the slot.
-      broken = slotFailure(offset);
+      broken = slotFailure(offset, sameHistory);
     }
     if (broken.isEmpty()) {
       confirmed = slot.state().orElseThrow().confirmed();
@@ -149,8 +150,10 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
     return skipped;
   }
 
-  private Optional<ResumeFailure> slotFailure(LogOffset offset) throws SQLException {
-    return slot.whyUnusableFrom(offset.log()).map(reason -> new ResumeFailure(reason, false));
+  private Optional<ResumeFailure> slotFailure(LogOffset offset, boolean sameHistory)
+      throws SQLException {
+    return slot.whyUnusableFrom(offset.log())
+        .map(reason -> ResumeFailure.ofLog(reason, sameHistory));
   }
 
   private Connection reconnect() throws SQLException, InterruptedException {

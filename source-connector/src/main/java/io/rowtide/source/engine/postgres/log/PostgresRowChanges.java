@@ -10,6 +10,7 @@ import io.rowtide.source.engine.postgres.PostgresTuple;
 import io.rowtide.source.method.log.LogListener;
 import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.read.Select;
+import io.rowtide.source.read.TableFaultException;
 import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -27,6 +28,21 @@ record PostgresRowChanges(
    * if the catalog must be checked first.
    */
   boolean emit(
+      PostgresRowDecoder decoder,
+      PostgresLogMessage.Write write,
+      PostgresLogMessage.Begin in,
+      long ordinal,
+      LogListener listener)
+      throws SQLException, InterruptedException {
+    try {
+      return decodeAndEmit(decoder, write, in, ordinal, listener);
+    } catch (TableFaultException unreadable) {
+      listener.cannotCarry(decoder.shape().table(), unreadable.refusal());
+      return true;
+    }
+  }
+
+  private boolean decodeAndEmit(
       PostgresRowDecoder decoder,
       PostgresLogMessage.Write write,
       PostgresLogMessage.Begin in,

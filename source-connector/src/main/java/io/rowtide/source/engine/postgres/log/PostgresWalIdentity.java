@@ -45,7 +45,8 @@ record PostgresWalIdentity(String system, long database, long publication, int t
     String ours = system + "/" + database + "/" + publication + "/";
     if (!offset.origin().startsWith(ours)) {
       return Optional.of(
-          new ResumeFailure("the publication was dropped, or is another one.", false));
+          ResumeFailure.ofLog(
+              "the publication was dropped, or is another one.", goesOnFrom(offset, replication)));
     }
     String earlier = offset.origin().substring(ours.length());
     if (earlier.equals(Integer.toString(timeline))) {
@@ -60,6 +61,16 @@ record PostgresWalIdentity(String system, long database, long publication, int t
         ? Optional.empty()
         : Optional.of(
             new ResumeFailure("the server failed over, and may lack changes already sent.", true));
+  }
+
+  /**
+   * Whether this database has had every change up to an offset of its own. A restored copy has the
+   * same identifiers, and may not have.
+   */
+  boolean goesOnFrom(LogOffset offset, Connection replication) throws SQLException {
+    String earlier = offset.origin().substring(offset.origin().lastIndexOf('/') + 1);
+    return offset.log()
+        <= (earlier.equals(Integer.toString(timeline)) ? end : fork(earlier, replication));
   }
 
   /** Where this timeline left an earlier one, or zero if it does not descend from it. */

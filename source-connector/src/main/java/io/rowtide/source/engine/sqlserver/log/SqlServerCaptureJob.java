@@ -1,8 +1,11 @@
 package io.rowtide.source.engine.sqlserver.log;
 
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.source.capture.hold.CaptureBlockedException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -13,7 +16,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongSupplier;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -135,12 +137,13 @@ final class SqlServerCaptureJob {
     long now = clock.getAsLong();
     movedMicros = moved ? now : movedMicros;
     if (now - movedMicros >= Math.max(patience.toMillis(), LONGEST_PAUSE_MS) * 1000) {
-      throw new ConnectException(
-          trouble(scans, SqlServerHost.of(connection))
-              + " It has not moved for all of retry.timeout.ms. Restart the task once it does; nothing is lost.");
+      String cause = trouble(scans, SqlServerHost.of(connection));
+      throw new CaptureBlockedException(
+          Fault.of(
+              FaultKind.OUTAGE, null, cause + " Capture goes on once it moves; nothing is lost."));
     } else if (now - Math.max(movedMicros, warnedMicros) >= WARN_AFTER.toMillis() * 1000) {
       log.warn(
-          "{} The task will stop after retry.timeout.ms.",
+          "{} Connect's status will show that after retry.timeout.ms.",
           trouble(scans, SqlServerHost.of(connection)));
       warnedMicros = now;
     }

@@ -4,10 +4,12 @@ import static io.rowtide.core.jdbc.sqlserver.SqlServerDatabase.literal;
 
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Problems;
-import io.rowtide.core.settings.Settings;
-import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.catalog.ColumnChoice;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.engine.sqlserver.SqlServerColumn;
 import io.rowtide.source.engine.sqlserver.SqlServerTable;
 import io.rowtide.source.engine.sqlserver.SqlServerTableRequirements;
@@ -25,7 +27,7 @@ final class SqlServerInstanceRequirements {
 
   /**
    * A table whose instance lacks a column is both returned without it and reported, so that its
-   * changes go on for as long as the task waits for a DBA.
+   * changes go on during the grace that a migration has.
    *
    * @param textLimit the warning of {@link SqlServerTextLimit}, or empty
    */
@@ -50,13 +52,11 @@ final class SqlServerInstanceRequirements {
                     lacking(newer, stored).size() > lacking(older, stored).size() ? older : newer)
             .orElse(null);
     if (current == null) {
-      refuse(
-          found,
-          id,
-          "it has no capture instance%s. %s"
-              .formatted(
-                  instances.isEmpty() ? "" : " that holds its key",
-                  enable(table, instances, null, textLimit)));
+      TableRefusal.of(
+              "it has no capture instance%s."
+                  .formatted(instances.isEmpty() ? "" : " that holds its key"),
+              enable(table, instances, null, textLimit))
+          .addTo(found, SourceSettings.TABLES.key(), id);
     }
     problems.addAll(found);
     if (current == null || !found.isEmpty()) {
@@ -67,15 +67,12 @@ final class SqlServerInstanceRequirements {
     }
     List<String> lacking = lacking(current, stored);
     if (!lacking.isEmpty()) {
-      refuse(
-          problems,
-          id,
-          "its capture instance %s lacks the columns %s, since an instance keeps the columns that it began with. %s The connector moves to the new instance by itself. To leave the columns out, name them in %s."
-              .formatted(
-                  current.name(),
-                  lacking,
-                  enable(table, instances, current, textLimit),
-                  Settings.overrideKey(SourceSettings.COLUMNS_EXCLUDE, id)));
+      TableRefusal.of(
+              "its capture instance %s lacks the columns %s, since an instance keeps the columns that it began with. The connector moves to a new instance by itself."
+                  .formatted(current.name(), lacking),
+              enable(table, instances, current, textLimit),
+              ColumnChoice.leavingOut(String.join(",", lacking)))
+          .addTo(problems, SourceSettings.TABLES.key(), id);
     }
     return Optional.of(
         new SqlServerTrackedTable(
@@ -93,13 +90,15 @@ final class SqlServerInstanceRequirements {
           problems,
           id,
           column,
-          "is computed, and a change table holds NULL in its place. Query and trigger capture can read it.");
+          "is computed, and a change table holds NULL in its place.",
+          Remedy.of(RemedyStep.manual("use query or trigger capture, which can read it")));
     } else if (column.type().hasCodePage() && column.foreignCodePage()) {
       SqlServerTableRequirements.refuseColumn(
           problems,
           id,
           column,
-          "has another code page than the database, through which the capture job passes its text. Make it an nvarchar.");
+          "has another code page than the database, through which the capture job passes its text.",
+          Remedy.of(RemedyStep.manual("make it an nvarchar")));
     }
   }
 
@@ -111,7 +110,7 @@ final class SqlServerInstanceRequirements {
         .toList();
   }
 
-  private static String enable(
+  private static Remedy enable(
       SqlServerTable table,
       List<SqlServerCaptureInstance> instances,
       @Nullable SqlServerCaptureInstance inUse,
@@ -124,23 +123,28 @@ final class SqlServerInstanceRequirements {
     if (instances.size() > 1) {
       SqlServerCaptureInstance spare = instances.get(instances.get(0).equals(inUse) ? 1 : 0);
       statements.add(
-          "EXEC sys.sp_cdc_disable_table %s, @capture_instance = %s;"
+          "EXEC sys.sp_cdc_disable_table %s, @capture_instance = %s"
               .formatted(names, literal(spare.name())));
     }
     statements.add(
-        "EXEC sys.sp_cdc_enable_table %s, @role_name = NULL, @capture_instance = %s, @supports_net_changes = 0%s;"
+        "EXEC sys.sp_cdc_enable_table %s, @role_name = NULL, @capture_instance = %s, @supports_net_changes = 0%s"
             .formatted(
                 names,
                 literal(newName(table, instances)),
                 table.entry().isPartitioned() && inUse != null && !inUse.allowsSwitch()
                     ? ", @allow_partition_switch = 0"
                     : ""));
-    boolean limited = !textLimit.isEmpty() && SqlServerTextLimit.appliesTo(table);
-    return (instances.size() > 1
-            ? "A table can have only two, so check that nothing else reads the one that this drops. "
-            : "")
-        + (limited ? textLimit + " After that, as a db_owner, run: " : "As a db_owner, run: ")
-        + String.join(" ", statements);
+    List<RemedyStep> steps = new ArrayList<>();
+    if (instances.size() > 1) {
+      steps.add(
+          RemedyStep.manual(
+              "check that nothing else reads the instance that is dropped below, since a table can have only two"));
+    }
+    if (!textLimit.isEmpty() && SqlServerTextLimit.appliesTo(table)) {
+      steps.add(RemedyStep.manual("mind this: " + textLimit.replaceFirst("\\.$", "")));
+    }
+    steps.add(RemedyStep.sourceSql(statements));
+    return new Remedy("As a db_owner", steps);
   }
 
   /** The server's own choice of name can be too long, or be taken. */
@@ -151,9 +155,5 @@ final class SqlServerInstanceRequirements {
         + "_"
         + Digest.hex(
             6, table.definition(), instances.stream().map(SqlServerCaptureInstance::tag).toList());
-  }
-
-  private static void refuse(Problems problems, TableId id, String reason) {
-    TableSelection.refuse(problems, SourceSettings.TABLES.key(), id, reason);
   }
 }

@@ -1,14 +1,15 @@
 package io.rowtide.source.engine.sqlserver.log;
 
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.engine.SourceSessions;
-import io.rowtide.source.engine.sqlserver.SqlServerInvalidText;
 import io.rowtide.source.method.log.LogListener;
 import io.rowtide.source.read.Page;
 import io.rowtide.source.read.PageReader;
 import io.rowtide.source.read.PageSize;
 import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.read.Select;
+import io.rowtide.source.read.TableFaultException;
 import io.rowtide.source.read.TableUnavailable;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
@@ -29,6 +30,7 @@ final class SqlServerLogReader {
   private final long pageBytes;
   private final NavigableMap<Integer, SqlServerTrackedTable> tables = new TreeMap<>();
   private final Map<Integer, PageSize> sizes = new HashMap<>();
+  private boolean missedAnObject;
   private SqlServerReadPosition position = SqlServerReadPosition.at(SqlServerLsn.ZERO);
 
   /** The window's commits. It is empty until they have been read. */
@@ -82,14 +84,21 @@ final class SqlServerLogReader {
     }
     position = position.inTable(next.getKey());
     SqlServerTrackedTable table = next.getValue();
-    Optional<String> fault;
+    Optional<TableRefusal> fault;
     try {
-      fault = read(table, listener);
-    } catch (SqlServerInvalidText broken) {
-      fault = Optional.of(broken.reason());
+      fault = read(table, listener).map(LogListener::uncarried);
+    } catch (TableFaultException unreadable) {
+      // An instance may just have been dropped, which a fresh look at the catalog would show.
+      if (!missedAnObject
+          && unreadable.sqlFailure().filter(sessions.database()::isMissing).isPresent()) {
+        missedAnObject = true;
+        throw TableUnavailable.changed();
+      }
+      fault = Optional.of(unreadable.refusal());
     }
-    if (fault.isPresent()) {
-      // This returns only if a snapshot is to come, which stands in for the table's whole window.
+    missedAnObject = false;
+    if (fault.isPresent()) { // This returns only if a snapshot is to come, which stands in for the
+      // table's whole window.
       listener.cannotCarry(table.shape().table(), fault.get());
       position = position.doneTo(position.to());
     }

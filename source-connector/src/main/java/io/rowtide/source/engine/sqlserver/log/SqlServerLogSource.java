@@ -97,7 +97,7 @@ final class SqlServerLogSource extends JdbcLogSource<SourceTable> {
     SqlServerReadPosition position =
         SqlServerReadPosition.parse(SqlServerLsn.of(offset), stored.methodState()).orElse(null);
     if (position == null) {
-      return Optional.of(new ResumeFailure("the stored offset is damaged.", false));
+      return Optional.of(ResumeFailure.ofLog("the stored offset is damaged.", true));
     } else if (position.to().isAfter(commitHistory.last().lsn().atLeast(beforeInstances()))) {
       return Optional.of(
           new ResumeFailure(

@@ -21,7 +21,7 @@ import io.rowtide.source.capture.index.RowIds;
 import io.rowtide.source.catalog.CatalogTable;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.catalog.TableColumns;
-import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.method.query.QuerySettings.Deletes;
 import io.rowtide.source.method.query.QuerySettings.Mode;
 import io.rowtide.source.method.query.QueryTable;
@@ -170,20 +170,17 @@ public record PollingPlan(
     if (mode != Mode.INCREMENTAL || entry == null || isIndexed(requireCursor().column())) {
       return;
     }
-    String advice =
-        "no index begins with its cursor %s, so each poll reads all of it. Run: %s;"
-            .formatted(
-                name(requireCursor().column()),
-                entry.createCursorIndex(database, cursorOrder().stream().map(this::name).toList()));
+    String reason =
+        "no index begins with its cursor %s, so each poll reads all of it."
+            .formatted(name(requireCursor().column()));
+    String create =
+        entry.createCursorIndex(database, cursorOrder().stream().map(this::name).toList());
     if (entry.isLarge()) {
-      TableSelection.refuse(
-          problems,
-          settings.keyOf(CURSOR, id()),
-          id(),
-          "it is large, and %s or set %s=compare."
-              .formatted(advice, Settings.overrideKey(MODE, id())));
+      TableRefusal.mendedBy("it is large, and " + reason, create)
+          .or(MODE, "compare")
+          .addTo(problems, settings.keyOf(CURSOR, id()), id());
     } else {
-      problems.advise(CURSOR, "%s: %s".formatted(id(), advice));
+      problems.advise(CURSOR, "%s: %s Run: %s;".formatted(id(), reason, create));
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.rowtide.source.method.query.plan;
 
+import static io.rowtide.core.fault.RemedyStep.sourceSetting;
 import static io.rowtide.source.method.query.QuerySettings.BACKFILL_CHUNK;
 import static io.rowtide.source.method.query.QuerySettings.BACKFILL_RANGE;
 import static io.rowtide.source.method.query.QuerySettings.CURSOR;
@@ -13,13 +14,14 @@ import static io.rowtide.source.method.query.QuerySettings.WHERE;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.source.catalog.ColumnChoice;
-import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.method.query.QuerySettings.Deletes;
 import io.rowtide.source.method.query.QuerySettings.Keyless;
 import io.rowtide.source.method.query.QuerySettings.Mode;
@@ -35,6 +37,10 @@ import org.jspecify.annotations.Nullable;
 /** Checks one table's settings against each other, and against its columns. */
 final class PollingPlanner {
   private static final Set<Kind> UNCOMPARABLE = Set.of(Kind.INTERVAL, Kind.JSON);
+
+  private static final Remedy NAME_KEY =
+      Remedy.of(sourceSetting(SourceSettings.KEY_COLUMNS, "<columns that identify a row>"));
+  private static final Remedy REFRESH = Remedy.of(sourceSetting(MODE, "full_refresh"));
 
   private final Settings settings;
   private final QueryTable table;
@@ -65,24 +71,22 @@ final class PollingPlanner {
         new PollingPlan(
             settings, table, mode, mode == Mode.INCREMENTAL || ranged ? cursor() : null, flag());
     if (mode == Mode.COMPARE && shape.key().isEmpty()) {
-      refuse(
-          MODE,
-          "it has no key by which to compare rows. Name its columns in %s, or set %s=full_refresh.",
-          own(SourceSettings.KEY_COLUMNS),
-          own(MODE));
+      refuse(MODE, TableRefusal.of("it has no key by which to compare rows.", NAME_KEY, REFRESH));
     } else if (plan.appends() && settings.get(KEYLESS, id) != Keyless.APPEND) {
       refuse(
           KEYLESS,
-          "it has no key, so its mirror would keep every row that is later changed or deleted. Name columns that identify a row in %s, or set %s=full_refresh. If rows are only ever added, set %s=append.",
-          own(SourceSettings.KEY_COLUMNS),
-          own(MODE),
-          own(KEYLESS));
+          TableRefusal.of(
+              "it has no key, so its mirror would keep every row that is later changed or deleted.",
+              NAME_KEY,
+              REFRESH,
+              Remedy.when("If rows are only ever added", sourceSetting(KEYLESS, "append"))));
     } else if (plan.appends() && names().stream().anyMatch(Column.ROW_ID::equalsIgnoreCase)) {
       refuse(
           MODE,
-          "it has no key, and has a column named %s, which it would be given. Name its key in %s.",
-          Column.ROW_ID,
-          own(SourceSettings.KEY_COLUMNS));
+          TableRefusal.of(
+              "it has no key, and has a column named %s, which it would be given."
+                  .formatted(Column.ROW_ID),
+              NAME_KEY));
     }
     if (mode != Mode.FULL_REFRESH
         && shape.key().stream()
@@ -90,22 +94,23 @@ final class PollingPlanner {
             .anyMatch(UNCOMPARABLE::contains)) {
       refuse(
           MODE,
-          "its key holds an interval or JSON, of which two texts can be one key. Name other columns in %s, or set %s=full_refresh.",
-          own(SourceSettings.KEY_COLUMNS),
-          own(MODE));
+          TableRefusal.of(
+              "its key holds an interval or JSON, of which two texts can be one key.",
+              NAME_KEY,
+              REFRESH));
     }
     if (mode == Mode.FULL_REFRESH && settings.get(DELETES, id) == Deletes.IGNORE) {
       refuse(
           DELETES,
-          "a full refresh replaces every row, so it cannot ignore deletes. Set %s=compare.",
-          own(DELETES));
+          TableRefusal.of("a full refresh replaces every row, so it cannot ignore deletes.")
+              .or(DELETES, "compare"));
     }
     if (mode == Mode.FULL_REFRESH
         && settings.get(SourceSettings.PARTITIONING, id) != SourceSettings.Partitioning.SINGLE) {
       refuse(
           SourceSettings.PARTITIONING,
-          "a full refresh must be in one partition to be swapped in. Set %s=single.",
-          own(SourceSettings.PARTITIONING));
+          TableRefusal.of("a full refresh must be in one partition to be swapped in.")
+              .or(SourceSettings.PARTITIONING, "single"));
     }
     if (plan.cursor() != null) {
       checkRanges(plan, nowMicros);
@@ -114,11 +119,10 @@ final class PollingPlanner {
   }
 
   private @Nullable CursorBounds cursor() {
-    String otherwise =
+    List<Remedy> otherwise =
         mode == Mode.INCREMENTAL
-            ? "If it has none, set %s=%s."
-                .formatted(own(MODE), shape.key().isEmpty() ? "full_refresh" : "compare")
-            : "";
+            ? ifNone(MODE, shape.key().isEmpty() ? "full_refresh" : "compare")
+            : List.of();
     int column = column(CURSOR, otherwise);
     if (column < 0) {
       return null;
@@ -128,12 +132,10 @@ final class PollingPlanner {
             ? Optional.of(CursorType.NUMBER)
             : CursorType.of(shape.columns().get(column).type());
     if (cursorType.isEmpty()) {
-      refuse(
+      refuseColumn(
           CURSOR,
-          "its cursor %s has the type %s, and must be a timestamp, a date, an integer or a rowversion. Name another column in %s. %s",
-          names().get(column),
-          declared(column),
-          own(CURSOR),
+          "its cursor %s has the type %s, and must be a timestamp, a date, an integer or a rowversion."
+              .formatted(names().get(column), declared(column)),
           otherwise);
     }
     return cursorType
@@ -145,36 +147,30 @@ final class PollingPlanner {
     if (settings.get(DELETES, id) != Deletes.SOFT) {
       return -1;
     } else if (mode == Mode.INCREMENTAL && shape.key().isEmpty()) {
-      refuse(
-          DELETES,
-          "it has no key by which to delete a row. Name its columns in %s.",
-          own(SourceSettings.KEY_COLUMNS));
+      refuse(DELETES, TableRefusal.of("it has no key by which to delete a row.", NAME_KEY));
     }
-    int column = column(DELETES_COLUMN, "If it has none, set %s=compare.".formatted(own(DELETES)));
+    int column = column(DELETES_COLUMN, ifNone(DELETES, "compare"));
     ColumnType type = column < 0 ? null : shape.columns().get(column).type();
     if (type != null && type.kind() != Kind.BOOLEAN && CursorType.of(type).isEmpty()) {
       refuse(
           DELETES_COLUMN,
-          "its flag %s has the type %s, and must be a boolean, an integer or a time. For any other, write a condition in %s.",
-          names().get(column),
-          declared(column),
-          own(WHERE));
+          TableRefusal.of(
+                  "its flag %s has the type %s, and must be a boolean, an integer or a time."
+                      .formatted(names().get(column), declared(column)))
+              .or(WHERE, "<a condition on the flag>"));
     }
     return column;
   }
 
-  private int column(Setting<String> setting, String otherwise) {
+  private int column(Setting<String> setting, List<Remedy> otherwise) {
     String typed = settings.get(setting, id);
     Optional<String> name = ColumnChoice.find(typed, names());
     if (name.isEmpty()) {
-      refuse(
+      refuseColumn(
           setting,
-          "%s. Name one of %s in %s. %s",
           typed.isEmpty()
-              ? setting.key() + " is not set"
-              : "it has no column '%s'".formatted(typed),
-          names(),
-          own(setting),
+              ? setting.key() + " is not set."
+              : "it has no column '%s'.".formatted(typed),
           otherwise);
     }
     return name.map(names()::indexOf).orElse(-1);
@@ -191,7 +187,9 @@ final class PollingPlanner {
         plan.get(BACKFILL_CHUNK).ifPresent(step -> step.check(range.get()));
       }
     } catch (IllegalArgumentException unfit) {
-      refuse(checked, "%s is not valid. %s", checked.key(), String.valueOf(unfit.getMessage()));
+      refuse(
+          checked,
+          TableRefusal.of("%s is not valid. %s".formatted(checked.key(), unfit.getMessage())));
     }
   }
 
@@ -204,13 +202,20 @@ final class PollingPlanner {
     return type.sourceType() == null ? type.kind().name() : type.sourceType().declaration();
   }
 
-  private String own(Setting<?> setting) {
-    return Settings.overrideKey(setting, id);
+  private static List<Remedy> ifNone(Setting<?> setting, String value) {
+    return List.of(Remedy.when("If it has none", sourceSetting(setting, value)));
   }
 
-  @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency of its own.
-  private void refuse(Setting<?> setting, String reason, Object... values) {
-    TableSelection.refuse(
-        problems, settings.keyOf(setting, id), id, reason.formatted(values).strip());
+  /** For a setting that must name a column, and names none that will do. */
+  private void refuseColumn(Setting<?> setting, String reason, List<Remedy> otherwise) {
+    TableRefusal refusal = TableRefusal.of(reason).or(setting, "<one of %s>".formatted(names()));
+    for (Remedy remedy : otherwise) {
+      refusal = refusal.or(remedy);
+    }
+    refuse(setting, refusal);
+  }
+
+  private void refuse(Setting<?> setting, TableRefusal refusal) {
+    refusal.addTo(problems, settings.keyOf(setting, id), id);
   }
 }

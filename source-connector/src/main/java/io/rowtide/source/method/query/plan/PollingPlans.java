@@ -13,6 +13,7 @@ import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.catalog.TableSelection;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.QuerySettings.Deletes;
@@ -114,11 +115,9 @@ public final class PollingPlans {
       throw failure;
     }
     String key = settings.keyOf(sql, table);
-    TableSelection.refuse(
-        problems,
-        key,
-        table,
-        "the SQL in %s fails: %s Correct it.".formatted(key, database.describe(failure)));
+    TableRefusal.of("the SQL that it is given fails: " + database.describe(failure))
+        .or(sql, "<corrected SQL>")
+        .addTo(problems, key, table);
   }
 
   /** A setting that applies to no table would be ignored, and with it whatever the user meant. */

@@ -2,7 +2,8 @@ package io.rowtide.source.method.query.polling;
 
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Shape;
-import io.rowtide.core.settings.Settings;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.source.capture.index.IndexFile;
 import io.rowtide.source.capture.index.RowIds;
 import io.rowtide.source.capture.index.TableIndex;
@@ -16,11 +17,11 @@ import io.rowtide.source.capture.table.SnapshotState;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.plan.PollingPlan;
 import io.rowtide.source.read.PageSize;
+import io.rowtide.source.read.TableFaultException;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -102,12 +103,11 @@ final class PolledTable {
     if (!plan.appends() || (!identity.isEmpty() && names.containsAll(identity))) {
       return;
     } else if (!identity.isEmpty() && !mayStartAfresh) {
-      throw new ConnectException(
-          "%s has no key, so its rows are told apart by the columns %s, and one of them is gone or retyped. Each row would be appended again. Rename or drop its mirror, then set %s to a new value."
-              .formatted(
-                  plan.id(),
-                  identity,
-                  Settings.overrideKey(SourceSettings.SNAPSHOT_VERSION, plan.id())));
+      throw TableFaultException.of(
+          plan.id(),
+          "it has no key, so its rows are told apart by the columns %s, and one of them is gone or retyped. Each row would be appended again."
+              .formatted(identity),
+          Remedy.of(RemedyStep.manual("rename or drop its mirror"), RemedyStep.RESNAPSHOT));
     }
     identity = names;
   }

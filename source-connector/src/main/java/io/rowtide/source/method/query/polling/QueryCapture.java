@@ -13,6 +13,7 @@ import io.rowtide.source.capture.table.CapturedTable;
 import io.rowtide.source.method.query.QuerySource;
 import io.rowtide.source.method.query.plan.PollingPlan;
 import io.rowtide.source.method.query.plan.PollingPlans;
+import io.rowtide.source.read.TableFaultException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -54,7 +55,11 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
       RecordQueue queue)
       throws SQLException {
     super(
-        settings, queue, state.tables(), ScanRunner.withoutLog(settings, state.tables().emitter()));
+        settings,
+        source,
+        queue,
+        state.tables(),
+        ScanRunner.withoutLog(settings, state.tables().emitter()));
     this.state = state;
     this.stored = stored;
     this.queue = queue;
@@ -66,8 +71,8 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
     polls = ScanRunner.ofPolls(emitter);
     Problems problems = new Problems();
     List<PollingPlan> found = describeTables(problems);
-    problems.throwIfAny();
-    followCatalog(found, false);
+    tables.holds().requireHoldable(problems);
+    followCatalog(found, problems);
   }
 
   @Override
@@ -119,8 +124,12 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
       PolledTable table =
           polled.computeIfAbsent(
               found.getKey(), joined -> new PolledTable(plan, joined, state.file(), now));
-      if (table.follow(plan, tables.guard(), now)) {
-        cancelScans(table.captured());
+      try {
+        if (table.follow(plan, tables.guard(), now)) {
+          cancelScans(table.captured());
+        }
+      } catch (TableFaultException unfit) {
+        hold(unfit.fault());
       }
     }
   }
@@ -130,6 +139,10 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
     cancelScans(table);
     PolledTable gone = polled.remove(table);
     if (gone != null) {
+      // If it comes back, it does not wait for its schedule.
+      if (gone.scheduler().isLoaded()) {
+        gone.scheduler().demandScan();
+      }
       gone.saveProgress();
       gone.index().clear();
     }
@@ -182,6 +195,11 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
     }
     Checkpoint last = emitter.checkpoint();
     return tables.checkpoint(last.offset(), last.version(), "");
+  }
+
+  @Override
+  protected boolean hasRecovered() {
+    return true;
   }
 
   /** A lost connection begins its scans again, so only finishing one shows that it is sound. */

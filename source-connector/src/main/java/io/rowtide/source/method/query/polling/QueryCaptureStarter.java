@@ -2,6 +2,7 @@ package io.rowtide.source.method.query.polling;
 
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.RecordQueue;
+import io.rowtide.source.capture.hold.TableHolds;
 import io.rowtide.source.capture.index.IndexFile;
 import io.rowtide.source.capture.loop.CaptureLoop;
 import io.rowtide.source.capture.loop.CaptureStarter;
@@ -50,6 +51,7 @@ public final class QueryCaptureStarter implements CaptureStarter<QuerySource> {
   private final Settings settings;
   private final StoredOffsets stored;
   private final RecordQueue queue;
+  private final TableHolds holds;
   private @Nullable QuerySource source;
   private @Nullable State state;
 
@@ -57,6 +59,12 @@ public final class QueryCaptureStarter implements CaptureStarter<QuerySource> {
     this.settings = settings;
     this.stored = stored;
     this.queue = queue;
+    holds = new TableHolds(settings);
+  }
+
+  @Override
+  public TableHolds holds() {
+    return holds;
   }
 
   @Override
@@ -66,19 +74,29 @@ public final class QueryCaptureStarter implements CaptureStarter<QuerySource> {
         OffsetOrigin.of(METHOD, settings, connected.origin(), connected.identity(), "");
     if (state != null && here.checkResume(state.sent().offset()).isPresent()) {
       State former = state;
+      // The state must outlast a wait for the right database.
+      requireFreshStartAllowed(here, former.sent());
       state = null;
       former.file().abandon();
       state = open(here, Optional.of(former.sent()));
     } else if (state == null) {
-      state = open(here, stored.read());
+      Optional<Checkpoint> known = stored.read();
+      known.ifPresent(from -> requireFreshStartAllowed(here, from));
+      state = open(here, known);
     }
     return new QueryCapture(settings, connected, state, stored, queue);
+  }
+
+  private void requireFreshStartAllowed(OffsetOrigin here, Checkpoint from) {
+    String version = settings.get(SourceSettings.SNAPSHOT_VERSION);
+    here.checkResume(from.offset())
+        .ifPresent(found -> found.requireFreshStartAllowed(from, version));
   }
 
   private State open(OffsetOrigin here, Optional<Checkpoint> known) {
     String version = settings.get(SourceSettings.SNAPSHOT_VERSION);
     Optional<ResumeFailure> failure = known.flatMap(from -> here.checkResume(from.offset()));
-    failure.ifPresent(found -> found.requireFreshStartAllowed(known.orElseThrow(), version));
+
     Optional<Checkpoint> resumed = known.filter(from -> failure.isEmpty());
     String fileId =
         resumed.map(from -> OffsetOrigin.parse(from.offset().origin()).methodState()).orElse("");
@@ -109,10 +127,17 @@ public final class QueryCaptureStarter implements CaptureStarter<QuerySource> {
           "The index is not on this worker. Polls go on once Connect has stored an offset, and each table's next comparison is a snapshot.");
     }
     RuleState rules = known.map(Checkpoint::rules).orElse(RuleState.NONE);
-    Checkpoint start = new Checkpoint(lineage, offset, version, tables, rules, "");
+    List<TableState> first =
+        resumed.isPresent() ? tables : known.map(Checkpoint::tablesAfresh).orElse(tables);
+    Checkpoint start = new Checkpoint(lineage, offset, version, first, rules, "");
     CapturedTables captured =
         new CapturedTables(
-            settings, Objects.requireNonNull(source).origin(), start, this::clockMicros, queue);
+            settings,
+            Objects.requireNonNull(source).origin(),
+            start,
+            this::clockMicros,
+            queue,
+            holds);
     return new State(file, captured, new LinkedHashMap<>(), mustClaim);
   }
 

@@ -51,8 +51,12 @@ abstract class ScanQuery implements ScanSource {
       return Optional.empty();
     }
     beganMicros = beganMicros == 0 ? context.now() : beganMicros;
-    Page page = readPage(after, oneRow);
-    context.setStreaming(this, pages != null && pages.isStreaming());
+    Page page;
+    try {
+      page = readPage(after, oneRow);
+    } finally {
+      context.setStreaming(this, pages != null && pages.isStreaming());
+    }
     return Optional.ofNullable(page)
         .map(read -> new Chunk(table.eventShape(), read.rows(), read.next(), LogPoint.PASSED));
   }

@@ -17,6 +17,7 @@ import io.rowtide.fuzz.Cells;
 import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Target;
 import io.rowtide.source.catalog.TableColumns;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.engine.mysql.MySqlTable;
 import io.rowtide.source.engine.mysql.binlog.Binlog;
 import io.rowtide.source.engine.mysql.binlog.BinlogBuffer;
@@ -156,8 +157,8 @@ public final class EventsTarget implements Target {
     }
 
     @Override
-    public void cannotCarry(TableId table, String reason) {
-      refusals.add(reason);
+    public void cannotCarry(TableId table, TableRefusal refusal) {
+      refusals.add(refusal.faultOf(table).message());
     }
 
     @Override
