@@ -60,6 +60,21 @@ groups:
           summary: "{{ $labels.topic }} is not being applied ({{ $labels.state }}). The ledger has the reason."
           runbook: a-table-is-held
 
+      - alert: RowtideTableHeld
+        expr: rowtide_source_table_state{state="held"}
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.connector }} holds the table of {{ $labels.topic }}, so its mirror does not change."
+          runbook: a-table-is-held
+
+      - alert: RowtideChangesSkipped
+        expr: increase(rowtide_source_table_skips_total[1h]) > 0
+        labels: { severity: info }
+        annotations:
+          summary: "A snapshot stands in for changes of {{ $labels.topic }}, so a history or append mirror lacks some versions."
+          runbook: a-table-is-held
+
       - alert: RowtideTargetDown
         expr: max by (connector) (rowtide_sink_table_state{state="target_down"})
         for: 1m

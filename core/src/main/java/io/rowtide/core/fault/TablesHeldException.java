@@ -55,6 +55,6 @@ public final class TablesHeldException extends ConnectException {
         + (unshown > 0
             ? "\n\nThere are %s more, which rowtide status lists.".formatted(unshown)
             : "")
-        + "\n\nThe tasks are running, and nothing is lost. What is held goes on by itself once the cause is gone. This status stays until the connector is restarted, as rowtide status then does.";
+        + "\n\nThe tasks are running. What is held goes on by itself once the cause is gone. This status stays until the connector is restarted, as rowtide status then does.";
   }
 }
