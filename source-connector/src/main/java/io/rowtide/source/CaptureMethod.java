@@ -12,9 +12,9 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.client.SourceClient;
 import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.capture.emit.RecordQueue;
+import io.rowtide.source.capture.hold.CaptureFaults;
 import io.rowtide.source.capture.hold.KnownProblems;
 import io.rowtide.source.capture.hold.SessionLocks;
-import io.rowtide.source.capture.hold.TaskFaults;
 import io.rowtide.source.capture.loop.CaptureStarter;
 import io.rowtide.source.capture.loop.CaptureThread;
 import io.rowtide.source.capture.offset.StoredOffsets;
@@ -151,8 +151,8 @@ record CaptureMethod<S extends SourceClient>(
     RecordQueue queue = new RecordQueue(settings, MemoryBudget.WORKER.allocate(wanted));
     try {
       CaptureStarter<S> capture = starter.start(settings, stored, queue);
-      TaskFaults faults =
-          new TaskFaults(settings, stored, capture.holds(), knownProblems(settings));
+      CaptureFaults faults =
+          new CaptureFaults(settings, stored, capture.holds(), knownProblems(settings));
       return new CaptureThread<>(settings, engine, capture, queue, faults);
     } catch (RuntimeException failure) {
       queue.close();

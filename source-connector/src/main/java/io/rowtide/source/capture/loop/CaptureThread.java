@@ -2,6 +2,8 @@ package io.rowtide.source.capture.loop;
 
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.ProblemsException;
@@ -10,7 +12,7 @@ import io.rowtide.source.capture.client.SourceClient;
 import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.hold.CaptureBlockedException;
-import io.rowtide.source.capture.hold.TaskFaults;
+import io.rowtide.source.capture.hold.CaptureFaults;
 import io.rowtide.source.capture.index.IndexFile;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
@@ -41,7 +43,7 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
   private final SourceEngine<S> engine;
   private final CaptureStarter<S> starter;
   private final RecordQueue queue;
-  private final TaskFaults faults;
+  private final CaptureFaults faults;
   private final long blockedMs;
   private final Retry retry;
   private final Thread thread;
@@ -54,7 +56,7 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
       SourceEngine<S> engine,
       CaptureStarter<S> starter,
       RecordQueue queue,
-      TaskFaults faults) {
+      CaptureFaults faults) {
     this.faults = faults;
     blockedMs = Math.min(LONGEST_BLOCKED_MS, 3 * settings.get(SourceSettings.HEARTBEAT).toMillis());
     this.engine = engine;
@@ -132,8 +134,14 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
   private void awaitRetry(SQLException outage) throws InterruptedException {
     queue.meter().failed();
     Database database = engine.database();
-    Duration delay =
-        retry.after("read the source", database.describe(outage), database.isTransient(outage));
+    String cause = database.describe(outage);
+    if (!database.isTransient(outage)) {
+      Remedy remedy =
+          Remedy.of(RemedyStep.manual("put that right in the database, or in the source's config"));
+      awaitRemedy(Fault.of(FaultKind.OTHER, null, "Cannot read the source: " + cause, remedy));
+      return;
+    }
+    Duration delay = retry.after("read the source", cause, true);
     retry.overdue().ifPresent(faults::block);
     Thread.sleep(delay.toMillis());
   }

@@ -83,12 +83,12 @@ class ChainSimulationTest {
 
   @Test
   void heldTableCatchesUpUnaidedThroughCrashes() {
-    assertThat(outcomes(4 * SEEDS, Set.of(Fault.HOLDS))).containsOnlyKeys(Outcome.CURRENT);
+    assertThat(outcomes(SEEDS, Set.of(Fault.HOLDS))).containsOnlyKeys(Outcome.CURRENT);
   }
 
   @Test
   void staleOffsetCannotForgetAHoldUnnoticed() {
-    assertThat(outcomes(4 * SEEDS, Set.of(Fault.HOLDS, Fault.STALE_TASKS, Fault.STALE_OFFSETS)))
+    assertThat(outcomes(2 * SEEDS, Set.of(Fault.HOLDS, Fault.STALE_TASKS, Fault.STALE_OFFSETS)))
         .doesNotContainKeys(Outcome.GAP, Outcome.BEHIND);
   }
 

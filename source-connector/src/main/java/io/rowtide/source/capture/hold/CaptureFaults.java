@@ -18,8 +18,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A task's present faults: those of its tables, and any that holds them all up. */
-public final class TaskFaults implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(TaskFaults.class);
+public final class CaptureFaults implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(CaptureFaults.class);
 
   private final StoredOffsets stored;
   private final TableHolds holds;
@@ -28,7 +28,7 @@ public final class TaskFaults implements AutoCloseable {
   private final boolean pauses;
   private volatile @Nullable Fault ofAll;
 
-  public TaskFaults(
+  public CaptureFaults(
       Settings settings, StoredOffsets stored, TableHolds holds, KnownProblems problems) {
     this.stored = stored;
     this.holds = holds;
@@ -40,7 +40,7 @@ public final class TaskFaults implements AutoCloseable {
   /** Takes a fault that holds every table up, or throws it if the task is to fail for that. */
   public void block(Fault fault) {
     if (!pauses && fault.kind() != FaultKind.OUTAGE) {
-      throw new ConnectException(fault.message());
+      throw new ConnectException(fault.message() + "\nAfter that, restart the task.");
     } else if (!fault.equals(ofAll)) {
       log.warn("No table is captured until this is put right. {}", fault.message());
     }
