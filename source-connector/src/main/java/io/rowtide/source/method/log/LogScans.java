@@ -19,7 +19,9 @@ import io.rowtide.source.read.TableUnavailable;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,6 +33,9 @@ final class LogScans {
   private final KeylessSource source;
   private final ScanRunner runner;
   private final RefreshScheduler refreshes;
+
+  /** What a table's snapshot waits for, even if something on the way there begins it anew. */
+  private final Map<CapturedTable, LogPoint> caughtUpAt = new WeakHashMap<>();
 
   LogScans(Settings settings, KeylessSource source, ScanRunner runner, RefreshScheduler refreshes) {
     this.settings = settings;
@@ -71,15 +76,14 @@ final class LogScans {
    * and would apply those on top of the rows that were read.
    */
   void restartSnapshotOnceCaughtUp(CapturedTable table, String reason) throws SQLException {
+    caughtUpAt.put(table, source.now());
     restartSnapshot(table, reason);
-    if (!isKeyless(table)) {
-      runner.snapshot(table, new Chunks(table, Kind.SNAPSHOT, source.now()));
-    }
   }
 
   void resumeSnapshot(CapturedTable table) {
     if (!refreshes.refresh(table)) {
-      runner.snapshot(table, new Chunks(table, Kind.SNAPSHOT, LogPoint.PASSED));
+      runner.snapshot(
+          table, new Chunks(table, Kind.SNAPSHOT, caughtUpAt.getOrDefault(table, LogPoint.PASSED)));
     }
   }
 
