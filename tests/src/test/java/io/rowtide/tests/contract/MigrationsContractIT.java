@@ -115,6 +115,7 @@ class MigrationsContractIT {
           "INSERT INTO swapped VALUES (1, 'secret', 'Oslo')");
       pipeline
           .sinkConnector()
+          .expectHeldTables()
           .set("drift.policy", "evolve")
           .set("transforms", "mask")
           .set("transforms.mask.type", "io.rowtide.smt.Mask")
