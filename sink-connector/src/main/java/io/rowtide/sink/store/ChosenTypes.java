@@ -48,10 +48,11 @@ final class ChosenTypes {
   }
 
   /**
-   * Blocks if the settings name a column that the table lacks. An entry for all tables may be meant
-   * for another, unless only its letter case is off.
+   * Blocks if the settings name a column that the table lacks, and the mirror does not keep. An
+   * entry for all tables may be meant for another, unless only its letter case is off.
    */
-  static void requireColumns(Shape shape, Settings settings) {
+  static void requireColumns(MirrorSchema schema, Settings settings) {
+    Shape shape = schema.shape();
     Map<String, MappedType> byName = settings.get(COLUMN_TYPES, shape.table());
     List<String> names = shape.columns().stream().map(Column::name).toList();
     List<String> unknown =
@@ -59,6 +60,7 @@ final class ChosenTypes {
             .filter(entry -> !entry.getValue().coversAll(entry.getKey()))
             .map(Map.Entry::getKey)
             .filter(name -> !names.contains(name))
+            .filter(name -> schema.kept().stream().noneMatch(old -> old.sourceName().equals(name)))
             .sorted()
             .toList();
     if (unknown.isEmpty()) {

@@ -53,7 +53,7 @@ public final class ColumnMappings {
   /** Blocks if the settings name a column that the table lacks. */
   public static ColumnMappings of(MirrorSchema schema, Settings settings) {
     Shape shape = schema.shape();
-    ChosenTypes.requireColumns(shape, settings);
+    ChosenTypes.requireColumns(schema, settings);
     ColumnMappings mappings =
         new ColumnMappings(
             schema,

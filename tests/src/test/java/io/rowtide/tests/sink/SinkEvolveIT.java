@@ -97,6 +97,16 @@ class SinkEvolveIT {
   }
 
   @Test
+  void aColumnWhoseTypeWasChosenCanBeDropped() {
+    sink.config.put("table.public.notes.column.types", "b:text");
+    notes.snapshot(row(1, 10, 20));
+    notes.columns("id integer", "a integer").update(1, 11);
+    sink.catchUp();
+
+    assertThat(sink.rows("SELECT a, b FROM notes")).containsExactly("11 20");
+  }
+
+  @Test
   void aColumnThatWasLeftOutOnItsWayToANewNameIsStillFollowed() {
     notes.snapshot(row(1, 10, 20));
     notes.columns("id integer", "a integer").insert(2, 11);
