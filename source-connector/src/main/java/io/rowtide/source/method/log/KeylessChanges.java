@@ -1,5 +1,7 @@
 package io.rowtide.source.method.log;
 
+import java.util.List;
+import io.rowtide.source.catalog.ColumnEdit;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.change.TableId;
@@ -52,6 +54,11 @@ record KeylessChanges(LogListener keyed, RefreshScheduler refreshes) implements 
     if (!refreshes.noteWrite(table)) {
       keyed.needsComparison(table);
     }
+  }
+
+  @Override
+  public void columnsEdited(TableId table, List<ColumnEdit> edits, long log) {
+    keyed.columnsEdited(table, edits, log);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.rowtide.source.method.log;
 
+import io.rowtide.source.catalog.ColumnEdit;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Shape;
@@ -140,6 +141,11 @@ final class LogChangeEmitter implements LogListener {
   @Override
   public void needsComparison(TableId table) {
     comparisons.request(tables.get(table));
+  }
+
+  @Override
+  public void columnsEdited(TableId table, List<ColumnEdit> edits, long log) {
+    unlessHeld(table, captured -> captured.columns().ids().edit(edits, log));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.rowtide.source.method.log;
 
+import java.util.List;
+import io.rowtide.source.catalog.ColumnEdit;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.change.TableId;
@@ -32,6 +34,9 @@ public interface LogListener {
 
   /** The log shows something that could have changed the table, though it seldom does. */
   void mayHaveChanged(TableId table);
+
+  /** The log shows a statement that edits columns, at a place that is the same on every replay. */
+  void columnsEdited(TableId table, List<ColumnEdit> edits, long log);
 
   /** The log holds a change that cannot be carried exactly. A snapshot takes its place. */
   void cannotCarry(TableId table, TableRefusal refusal);

@@ -35,6 +35,10 @@ record MySqlStatementEffects(
   void apply(MySqlLoggedStatement statement, LogListener listener)
       throws SQLException, InterruptedException {
     List<TableId> named = captured(statement.tables());
+    if (!statement.columns().isEmpty()) {
+      captured(statement.tables().subList(0, 1))
+          .forEach(table -> listener.columnsEdited(table, statement.columns(), tracker.number()));
+    }
     switch (statement.effect()) {
       case TRUNCATES -> truncate(named, listener);
       case REDEFINES -> recheck(statement.tables(), listener);

@@ -1,5 +1,6 @@
 package io.rowtide.source.engine.mysql.log;
 
+import io.rowtide.source.catalog.ColumnEdit;
 import static io.rowtide.source.engine.mysql.binlog.Binlog.event;
 import static io.rowtide.source.engine.mysql.binlog.Binlog.hex;
 import static io.rowtide.source.engine.mysql.binlog.Binlog.join;
@@ -185,6 +186,9 @@ public final class EventsTarget implements Target {
     public void needsComparison(TableId table) {
       throw new AssertionError();
     }
+
+    @Override
+    public void columnsEdited(TableId table, List<ColumnEdit> edits, long log) {}
 
     @Override
     public void mayHaveChanged(TableId table) {
