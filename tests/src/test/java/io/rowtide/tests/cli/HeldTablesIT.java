@@ -3,8 +3,15 @@ package io.rowtide.tests.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import io.rowtide.cli.wording.JsonWording;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.config.SecretReferences;
+import io.rowtide.cluster.remedy.FaultReader;
+import io.rowtide.cluster.remedy.RecordedFault;
+import io.rowtide.cluster.remedy.RemedyRunner;
 import io.rowtide.tests.fixture.Wait;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -20,7 +27,7 @@ class HeldTablesIT extends FileCase {
   void tablesThatTheSinkHoldsAreShownAloneAndResolved() throws IOException {
     start("kept", "narrowed", "renamed", "unwanted");
     source.execute(
-        "ALTER TABLE narrowed DROP note; INSERT INTO narrowed VALUES (2, 2)",
+        "ALTER TABLE narrowed DROP n, DROP note; INSERT INTO narrowed VALUES (2)",
         "ALTER TABLE unwanted DROP note; INSERT INTO unwanted VALUES (2, 2)",
         "ALTER TABLE renamed RENAME note TO remark; INSERT INTO renamed VALUES (2, 2, 'two')");
     awaitStates(
@@ -41,6 +48,9 @@ class HeldTablesIT extends FileCase {
     write(STREAMS + "  public.unwanted: {disabled: true}\n");
     rowtide(0, "apply", "--inline-secrets");
     resolveNothingUnconfirmed();
+    FaultReader reader =
+        new FaultReader(new ConnectCluster(databases.worker().client()), new SecretReferences(Map.of()), name -> name.startsWith(databases.prefix()));
+    List<RecordedFault> shown = RecordedFault.of(reader.read().all());
     assertThat(rowtide(1, "resolve", "--yes"))
         .contains("public.narrowed: it has gone on", "Not resolved: public.renamed.");
     assertThat(target.column("SELECT note FROM renamed")).containsExactly("one");
@@ -50,6 +60,9 @@ class HeldTablesIT extends FileCase {
     awaitStatus(0, "Every table is current");
     assertThat(showsHeldTables("sink")).isFalse();
     assertThat(rowtide(0, "resolve")).contains("No table is held");
+
+    RemedyRunner late = new RemedyRunner(reader, List.of(), new JsonWording("", ""), new PrintWriter(new java.io.StringWriter()));
+    assertThat(shown).hasSize(2).noneMatch(gone -> late.carryOut(gone, gone.fault().remedies().get(0)));
 
     snapshotEndsAGapAndStatusClearsIt();
     assertThat(printed)
@@ -69,7 +82,7 @@ class HeldTablesIT extends FileCase {
     target.execute("CREATE VIEW notes AS SELECT note FROM narrowed");
     assertThat(rowtide(2, "resolve", "--yes", "--streams=narrowed"))
         .contains("The target refused the SQL", "Nothing was changed");
-    assertThat(target.column("SELECT note FROM notes")).containsExactly("one");
+    assertThat(target.rows("SELECT n, note FROM narrowed")).containsExactly(List.of("1", "one"));
     target.execute("DROP VIEW notes");
   }
 

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
@@ -125,6 +126,30 @@ class ConsoleIT {
             Thread.getAllStackTraces().values().stream()
                 .flatMap(Arrays::stream)
                 .noneMatch(frame -> frame.getClassName().startsWith("io.javalin.")));
+  }
+
+  @Tag("long")
+  @Test
+  void sourceThatHasLostItsLogIsSnapshottedWhole() throws IOException {
+    source.execute("CREATE TABLE one (id int PRIMARY KEY)", "CREATE TABLE two (id int PRIMARY KEY)");
+    pipeline.sourceConnector().expectHeldTables();
+    pipeline.start().awaitMirrored("one", "two");
+    pipeline.await("an offset", () -> !pipeline.sourceConnector().offsets().isEmpty());
+    pipeline.sourceConnector().stop();
+    source.execute(
+        "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE database = current_database()",
+        "INSERT INTO two VALUES (1)");
+    pipeline.sourceConnector().resume();
+    try (ConsoleServer unused = open(pipeline.worker().client())) {
+      browser.awaitText("2 in trouble");
+      browser.click("public.one");
+      browser.awaitText("ress Re-snapshot");
+      assertThat(browser.text()).doesNotContain("snapshot.version");
+      browser.click("Re-snapshot");
+      browser.awaitText("every one of its tables");
+      browser.fill("typed", "one" + Keys.ENTER);
+      pipeline.awaitMirrored("two");
+    }
   }
 
   private ConsoleServer open(ConnectClient connect) {
