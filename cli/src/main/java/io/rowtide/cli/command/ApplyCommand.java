@@ -1,14 +1,17 @@
 package io.rowtide.cli.command;
 
 import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.admin.SourceRequest;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.preview.LocalValidation;
 import io.rowtide.cluster.preview.SelfMirroringCheck;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.LedgerAccess;
+import io.rowtide.core.fault.Fault;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -39,7 +42,7 @@ public final class ApplyCommand extends FileCommand {
             .map(cluster::withoutLapsedRequests)
             .toList();
     file.requireValid(
-        cluster.problems(wanted),
+        reworded(cluster.problems(wanted), file),
         source -> cluster.client().validate(forWorkers(file, source).settings()));
     reached(file).ifPresent(SelfMirroringCheck::refuse);
     AppliedReplication stale =
@@ -68,6 +71,20 @@ public final class ApplyCommand extends FileCommand {
       }
     }
     return OK;
+  }
+
+  /** The workers answer in Connect's words. The same checks, made here, give the faults behind those. */
+  private List<String> reworded(List<String> problems, ReplicationFile file) {
+    if (problems.isEmpty()) {
+      return problems;
+    }
+    List<Fault> faults =
+        reached(file).orElse(List.of()).stream()
+            .flatMap(pair -> pair.both().stream())
+            .flatMap(config -> LocalValidation.of(config).faults().stream())
+            .toList();
+    FileWording wording = new FileWording(file, path, connect.typed(), FileWording.Stage.CHECK);
+    return problems.stream().map(problem -> wording.reword(problem, faults)).toList();
   }
 
   private static boolean choosesAlike(ConnectorConfig one, ConnectorConfig other) {

@@ -1,8 +1,10 @@
 package io.rowtide.cli.command;
 
 import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.preview.LocalValidation;
 import io.rowtide.cluster.preview.PairPreview;
 import io.rowtide.cluster.preview.SelfMirroringCheck;
 import io.rowtide.core.change.TableId;
@@ -28,12 +30,13 @@ public final class PlanCommand extends FileCommand {
 
   @Override
   int run(ReplicationFile file) {
+    FileWording wording = new FileWording(file, path, "", FileWording.Stage.CHECK);
     SelfMirroringCheck.refuse(file.resolvedPairs());
     List<String> problems = new ArrayList<>();
     List<Map<String, Object>> bodies = new ArrayList<>();
     Map<TableId, TableId> owners = new HashMap<>();
     for (ConnectorPair pair : file.pairs()) {
-      PairPreview preview = PairPreview.of(pair.map(file::resolve));
+      PairPreview preview = PairPreview.of(pair.map(file::resolve), wording);
       problems.addAll(preview.allProblems());
       pair.both().forEach(config -> bodies.add(body(config)));
       if (!json) {
@@ -51,7 +54,7 @@ public final class PlanCommand extends FileCommand {
       }
       owners.putAll(own);
     }
-    file.requireValid(problems, source -> PairPreview.problemsByKey(file.resolve(source)));
+    file.requireValid(problems, source -> LocalValidation.of(file.resolve(source)).problemsByKey());
     if (json) {
       terminal().printJson(bodies);
     }

@@ -7,17 +7,20 @@ import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.admin.SourceRequest;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
-import io.rowtide.cluster.preview.PairPreview;
+import io.rowtide.cluster.preview.LocalValidation;
 import io.rowtide.cluster.preview.SelfMirroringCheck;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.source.SourceInspector;
-import io.rowtide.source.inspect.InspectedTable;
+import io.rowtide.source.capture.emit.Topics;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -38,37 +41,56 @@ final class RunPlan {
   private final LocalRun.Options options;
   private final List<Table> tables = new ArrayList<>();
 
-  /** Refuses what a worker would, before one is started. */
+  /** The faults of tables that their sources are to hold from the start. */
+  private final List<Fault> held = new ArrayList<>();
+
+  /**
+   * Refuses what a worker would, before one is started. After the first run, a table that cannot be
+   * captured is held instead, as it would be by a run that had never stopped.
+   */
   RunPlan(FileWording wording, LocalRun.Options options) {
     file = wording.file();
     this.options = options;
     SelfMirroringCheck.refuse(file.resolvedPairs());
-    file.requireValid(
-        file.pairs().stream()
-            .flatMap(pair -> pair.map(file.secrets()::resolveAll).both().stream())
-            .flatMap(config -> PairPreview.problemsOf(config).stream())
-            .toList(),
-        source -> PairPreview.problemsByKey(file.resolve(source)));
+    List<String> problems = new ArrayList<>();
+    file.configs().forEach(config -> problems.addAll(validate(config).problems(wording.checking())));
+    file.requireValid(problems, source -> LocalValidation.of(file.resolve(holding(source))).problemsByKey());
     for (ConnectorPair written : file.pairs()) {
       ConnectorPair pair = written.map(file.secrets()::resolveAll);
 
       try (SourceInspector source = pair.inspectSource();
           SinkInspector sink = new SinkInspector(pair.sink().settings())) {
         pair.stopWatchingUnchosen(sink);
-        for (InspectedTable table : source.tables(new Problems())) {
-          TableId mirror = sink.mirrorOf(table.id(), table.topic());
-          tables.add(
-              new Table(
-                  table.id(),
-                  mirror,
-                  sink.quote(mirror),
-                  table.topic(),
-                  written.source(),
-                  !sink.exists(mirror) || sink.lastSeq(mirror) == 0));
+        Set<TableId> found = new LinkedHashSet<>();
+        source.tables(new Problems()).forEach(table -> found.add(table.id()));
+        heldBy(written.source()).forEach(fault -> found.add(Objects.requireNonNull(fault.table())));
+        for (TableId table : found) {
+          String topic = Topics.of(written.source().get(ConnectorConfig.PREFIX), table);
+          TableId mirror = sink.mirrorOf(table, topic);
+          boolean unmirrored = !sink.exists(mirror) || sink.lastSeq(mirror) == 0;
+          tables.add(new Table(table, mirror, sink.quote(mirror), topic, written.source(), unmirrored));
         }
       }
     }
     options.streams().requireAmong(tables.stream().map(Table::id).toList());
+  }
+
+  private LocalValidation validate(ConnectorConfig written) {
+    ConnectorConfig config = file.secrets().resolveAll(written);
+    LocalValidation validation = LocalValidation.of(config);
+    if (config.isSink() || validation.faults().isEmpty() || !RunStateFolder.exists(options.state())) {
+      return validation;
+    }
+    held.addAll(validation.faults());
+    return LocalValidation.of(holding(config));
+  }
+
+  private List<Fault> heldBy(ConnectorConfig source) {
+    return held.stream().filter(fault -> fault.table() != null && source.captures(fault.table())).toList();
+  }
+
+  private ConnectorConfig holding(ConnectorConfig source) {
+    return source.holding(heldBy(source));
   }
 
   List<Table> chosen() {
@@ -117,7 +139,7 @@ final class RunPlan {
 
   private ConnectorConfig source(
       ConnectorConfig written, List<Table> own, List<Table> chosen, Set<String> capturedTopics) {
-    ConnectorConfig source = written;
+    ConnectorConfig source = holding(written);
     List<TableId> ids = chosen.stream().map(Table::id).toList();
     // An idle table would send nothing by which the sink could notice that its mirror is gone.
     List<TableId> again =

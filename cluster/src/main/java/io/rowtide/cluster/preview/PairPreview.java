@@ -5,9 +5,9 @@ import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.FaultWording;
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.settings.Problems;
-import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.smt.event.FatalTransformError;
@@ -21,11 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.Uncheck;
-import org.apache.kafka.common.config.ConfigValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,38 +41,22 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
   public record Table(TableId source, TableId mirror, List<String> ddl, @Nullable String problem) {}
 
   /** The pair's secrets must be resolved. */
-  public static PairPreview of(ConnectorPair pair) {
+  public static PairPreview of(ConnectorPair pair, FaultWording wording) {
     Path file = pair.sink().file().orElse(null);
     if (file == null || Files.exists(file) || !Files.isDirectory(file.resolveSibling("."))) {
-      return find(pair);
+      return find(pair, wording);
     }
     // Connecting would make the file.
     Path scratch = Uncheck.get(() -> Files.createTempDirectory("rowtide-"));
     try {
       String standIn = ConnectorConfig.DUCKDB + scratch.resolve(file.getFileName());
-      return find(new ConnectorPair(pair.source(), pair.sink().with(ConnectorConfig.URL, standIn)));
+      return find(new ConnectorPair(pair.source(), pair.sink().with(ConnectorConfig.URL, standIn)), wording);
     } finally {
       Uncheck.run(() -> FileUtils.deleteDirectory(scratch.toFile()));
     }
   }
 
-  /** What a connector's own validation refuses. */
-  public static List<String> problemsOf(ConnectorConfig config) {
-    return validate(config).stream().flatMap(value -> value.errorMessages().stream()).toList();
-  }
-
-  /** What a worker's validation would answer. */
-  public static Map<String, List<String>> problemsByKey(ConnectorConfig config) {
-    return validate(config).stream()
-        .filter(value -> !value.errorMessages().isEmpty())
-        .collect(Collectors.toMap(ConfigValue::name, ConfigValue::errorMessages));
-  }
-
-  private static List<ConfigValue> validate(ConnectorConfig config) {
-    return (config.isSink() ? new JdbcSinkConnector() : config.capture().orElseThrow().connector())
-        .validate(config.settings())
-        .configValues();
-  }
+  
 
   /** Those of the pair and of its tables. */
   public List<String> allProblems() {
@@ -83,7 +65,7 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
         .toList();
   }
 
-  private static PairPreview find(ConnectorPair pair) {
+  private static PairPreview find(ConnectorPair pair, FaultWording wording) {
     List<String> problems = new ArrayList<>();
     List<String> advice = new ArrayList<>();
     if (pair.both().stream()
@@ -92,12 +74,11 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
           "Rowtide's support for SQL Server is experimental: it has yet to be tested on a real server.");
     }
     for (ConnectorConfig config : pair.both()) {
-      for (ConfigValue value : validate(config)) {
-        problems.addAll(value.errorMessages());
-        value.recommendedValues().forEach(each -> advice.add(String.valueOf(each)));
-      }
+      LocalValidation validation = LocalValidation.of(config);
+      problems.addAll(validation.problems(wording));
+      advice.addAll(validation.advice(wording));
     }
-    List<Table> tables = problems.isEmpty() ? tables(pair, id -> true) : List.of();
+    List<Table> tables = problems.isEmpty() ? tables(pair, id -> true, wording) : List.of();
     if (!tables.isEmpty() && tables.stream().allMatch(table -> table.problem() == null)) {
       advice.addAll(IndexAdvice.on(pair));
     }
@@ -105,14 +86,14 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
   }
 
   /** Holds the source's present definitions against their mirrors. */
-  public static List<Table> tables(ConnectorPair pair, Predicate<TableId> chosen) {
+  public static List<Table> tables(ConnectorPair pair, Predicate<TableId> chosen, FaultWording wording) {
     try (SourceInspector source = pair.inspectSource();
         SinkInspector sink = new SinkInspector(pair.sink().settings())) {
       List<Table> tables = new ArrayList<>();
       Map<TableId, TableId> owners = new HashMap<>();
       for (InspectedTable table : source.tables(new Problems())) {
         if (chosen.test(table.id())) {
-          tables.add(table(pair, table, sink, owners));
+          tables.add(table(pair, table, sink, owners, wording));
         }
       }
       return tables;
@@ -120,7 +101,7 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
   }
 
   private static Table table(
-      ConnectorPair pair, InspectedTable table, SinkInspector sink, Map<TableId, TableId> owners) {
+      ConnectorPair pair, InspectedTable table, SinkInspector sink, Map<TableId, TableId> owners, FaultWording wording) {
     TableId mirror = sink.mirrorOf(table.id(), table.topic());
     TableId rival = owners.putIfAbsent(mirror, table.id());
     try {
@@ -131,7 +112,9 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
       }
       Shape shape = new LocalTransforms(pair, table, table.eventShape()).shape();
       return new Table(table.id(), mirror, sink.ddl(shape, table.topic()), null);
-    } catch (TableBlockedException | FatalTransformError | UserException obstacle) {
+    } catch (TableBlockedException blocked) {
+      return new Table(table.id(), mirror, List.of(), wording.message(blocked.faultOf(table.id())));
+    } catch (FatalTransformError | UserException obstacle) {
       return new Table(table.id(), mirror, List.of(), obstacle.getMessage());
     }
   }

@@ -5,6 +5,7 @@ import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.config.SecretReferences;
+import io.rowtide.cluster.preview.LocalValidation;
 import io.rowtide.cluster.preview.PairPreview;
 import io.rowtide.cluster.preview.SelfMirroringCheck;
 import io.rowtide.cluster.rest.ConnectRestException;
@@ -65,7 +66,7 @@ record SetupWizard(ConnectCluster cluster, ConnectionRegistry connections) {
       List<String> missing =
           strategy == CaptureStrategy.INCREMENTAL && form.cursor().isBlank()
               ? List.of("It needs a cursor column that all of these tables have. Name one below.")
-              : PairPreview.problemsOf(form.capturing(strategy).source().with(login));
+              : LocalValidation.of(form.capturing(strategy).source().with(login)).problems(new WizardWording());
       offers.add(new Offer(strategy, missing));
     }
     return offers;
@@ -77,7 +78,7 @@ record SetupWizard(ConnectCluster cluster, ConnectionRegistry connections) {
     if (!ownMirrors.isEmpty()) {
       return new Preview(List.of(), ownMirrors, List.of(), false);
     }
-    PairPreview preview = PairPreview.of(reached);
+    PairPreview preview = PairPreview.of(reached, new WizardWording());
     boolean sendsSecrets =
         connected(form, RegisteredConnection::forWorkers).both().stream()
             .flatMap(config -> SECRET_KEYS.stream().map(config::get))
