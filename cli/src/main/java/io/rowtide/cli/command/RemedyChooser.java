@@ -50,11 +50,11 @@ record RemedyChooser(
         "This carries out remedy %s%s.%s"
             .formatted(
                 place, isPart ? ", up to the step that is yours to take" : "", warning(runnable));
-    return confirmed || (terminal.isInteractive() && terminal.confirms(consequence))
-        ? chosen
-        : decline(
-            "Nothing was changed. To carry it out, run %s --yes --remedy %s"
-                .formatted(again, place));
+    if (confirmed || (terminal.isInteractive() && terminal.confirms(consequence))) {
+      terminal.out().printf("Taking remedy %s.%n%n", place);
+      return chosen;
+    }
+    return decline("Nothing was changed. To carry it out, run %s --yes --remedy %s".formatted(again, place));
   }
 
   /** SQL speaks for itself. */

@@ -23,9 +23,13 @@ import org.junit.jupiter.api.Test;
 class HeldTablesIT extends FileCase {
   private static final String STREAMS = "streams:\n  public.*: {mode: change-capture}\n";
 
+  /** A query's columns prove no rename. */
+  private static final String WITH_QUERY =
+      STREAMS + "  public.renamed: {mode: compare, sql: SELECT * FROM renamed, primary_key: id, schedule: 1s}\n";
+
   @Test
   void tablesThatTheSinkHoldsAreShownAloneAndResolved() throws IOException {
-    start("kept", "narrowed", "renamed", "unwanted");
+    start(WITH_QUERY, "kept", "narrowed", "renamed", "unwanted");
     source.execute(
         "ALTER TABLE narrowed DROP n, DROP note; INSERT INTO narrowed VALUES (2)",
         "ALTER TABLE unwanted DROP note; INSERT INTO unwanted VALUES (2, 2)",
@@ -45,7 +49,7 @@ class HeldTablesIT extends FileCase {
     assertThat(rowtide(3, "verify", "--wait=0", "--streams=kept,narrowed"))
         .contains("equal, 2 rows", "It is blocked");
 
-    write(STREAMS + "  public.unwanted: {disabled: true}\n");
+    write(WITH_QUERY + "  public.unwanted: {disabled: true}\n");
     rowtide(0, "apply", "--inline-secrets");
     resolveNothingUnconfirmed();
     FaultReader reader =
@@ -109,7 +113,7 @@ class HeldTablesIT extends FileCase {
 
   @Test
   void tableThatTheSourceHoldsHoldsUpNoCommand() throws IOException {
-    start("kept");
+    start(STREAMS, "kept");
     source.execute(
         "CREATE UNLOGGED TABLE scratch (id int PRIMARY KEY); INSERT INTO scratch VALUES (1)");
     awaitStates(Map.of("kept", "current", "scratch", "blocked"));
@@ -163,9 +167,9 @@ class HeldTablesIT extends FileCase {
             .formatted(target.name()));
   }
 
-  private void start(String... tables) throws IOException {
-    create(tables);
-    write(STREAMS);
+  private void start(String streams, String... tables) throws IOException {
+ create(tables);
+ write(streams);
     rowtide(0, "apply", "--inline-secrets");
     awaitStatus(0, tables);
   }
