@@ -73,7 +73,10 @@ public final class ApplyCommand extends FileCommand {
     return OK;
   }
 
-  /** The workers answer in Connect's words. The same checks, made here, give the faults behind those. */
+  /**
+   * The workers answer in Connect's words. The same checks, made here, give the faults behind
+   * those.
+   */
   private List<String> reworded(List<String> problems, ReplicationFile file) {
     if (problems.isEmpty()) {
       return problems;

@@ -54,7 +54,8 @@ record RemedyChooser(
       terminal.out().printf("Taking remedy %s.%n%n", place);
       return chosen;
     }
-    return decline("Nothing was changed. To carry it out, run %s --yes --remedy %s".formatted(again, place));
+    return decline(
+        "Nothing was changed. To carry it out, run %s --yes --remedy %s".formatted(again, place));
   }
 
   /** SQL speaks for itself. */

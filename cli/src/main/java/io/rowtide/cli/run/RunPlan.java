@@ -53,8 +53,10 @@ final class RunPlan {
     this.options = options;
     SelfMirroringCheck.refuse(file.resolvedPairs());
     List<String> problems = new ArrayList<>();
-    file.configs().forEach(config -> problems.addAll(validate(config).problems(wording.checking())));
-    file.requireValid(problems, source -> LocalValidation.of(file.resolve(holding(source))).problemsByKey());
+    file.configs()
+        .forEach(config -> problems.addAll(validate(config).problems(wording.checking())));
+    file.requireValid(
+        problems, source -> LocalValidation.of(file.resolve(holding(source))).problemsByKey());
     for (ConnectorPair written : file.pairs()) {
       ConnectorPair pair = written.map(file.secrets()::resolveAll);
 
@@ -68,7 +70,8 @@ final class RunPlan {
           String topic = Topics.of(written.source().get(ConnectorConfig.PREFIX), table);
           TableId mirror = sink.mirrorOf(table, topic);
           boolean unmirrored = !sink.exists(mirror) || sink.lastSeq(mirror) == 0;
-          tables.add(new Table(table, mirror, sink.quote(mirror), topic, written.source(), unmirrored));
+          tables.add(
+              new Table(table, mirror, sink.quote(mirror), topic, written.source(), unmirrored));
         }
       }
     }
@@ -78,7 +81,9 @@ final class RunPlan {
   private LocalValidation validate(ConnectorConfig written) {
     ConnectorConfig config = file.secrets().resolveAll(written);
     LocalValidation validation = LocalValidation.of(config);
-    if (config.isSink() || validation.faults().isEmpty() || !RunStateFolder.exists(options.state())) {
+    if (config.isSink()
+        || validation.faults().isEmpty()
+        || !RunStateFolder.exists(options.state())) {
       return validation;
     }
     held.addAll(validation.faults());
@@ -86,7 +91,9 @@ final class RunPlan {
   }
 
   private List<Fault> heldBy(ConnectorConfig source) {
-    return held.stream().filter(fault -> fault.table() != null && source.captures(fault.table())).toList();
+    return held.stream()
+        .filter(fault -> fault.table() != null && source.captures(fault.table()))
+        .toList();
   }
 
   private ConnectorConfig holding(ConnectorConfig source) {

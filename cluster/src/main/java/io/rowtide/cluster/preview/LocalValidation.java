@@ -23,7 +23,10 @@ public record LocalValidation(List<ConfigValue> values, List<Fault> faults) {
   }
 
   public List<String> problems(FaultWording wording) {
-    return values.stream().flatMap(value -> value.errorMessages().stream()).map(text -> wording.reword(text, faults)).toList();
+    return values.stream()
+        .flatMap(value -> value.errorMessages().stream())
+        .map(text -> wording.reword(text, faults))
+        .toList();
   }
 
   public List<String> advice(FaultWording wording) {

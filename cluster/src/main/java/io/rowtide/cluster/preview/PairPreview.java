@@ -50,13 +50,13 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
     Path scratch = Uncheck.get(() -> Files.createTempDirectory("rowtide-"));
     try {
       String standIn = ConnectorConfig.DUCKDB + scratch.resolve(file.getFileName());
-      return find(new ConnectorPair(pair.source(), pair.sink().with(ConnectorConfig.URL, standIn)), wording);
+      return find(
+          new ConnectorPair(pair.source(), pair.sink().with(ConnectorConfig.URL, standIn)),
+          wording);
     } finally {
       Uncheck.run(() -> FileUtils.deleteDirectory(scratch.toFile()));
     }
   }
-
-  
 
   /** Those of the pair and of its tables. */
   public List<String> allProblems() {
@@ -86,7 +86,8 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
   }
 
   /** Holds the source's present definitions against their mirrors. */
-  public static List<Table> tables(ConnectorPair pair, Predicate<TableId> chosen, FaultWording wording) {
+  public static List<Table> tables(
+      ConnectorPair pair, Predicate<TableId> chosen, FaultWording wording) {
     try (SourceInspector source = pair.inspectSource();
         SinkInspector sink = new SinkInspector(pair.sink().settings())) {
       List<Table> tables = new ArrayList<>();
@@ -101,7 +102,11 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
   }
 
   private static Table table(
-      ConnectorPair pair, InspectedTable table, SinkInspector sink, Map<TableId, TableId> owners, FaultWording wording) {
+      ConnectorPair pair,
+      InspectedTable table,
+      SinkInspector sink,
+      Map<TableId, TableId> owners,
+      FaultWording wording) {
     TableId mirror = sink.mirrorOf(table.id(), table.topic());
     TableId rival = owners.putIfAbsent(mirror, table.id());
     try {

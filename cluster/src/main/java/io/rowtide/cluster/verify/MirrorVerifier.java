@@ -92,7 +92,9 @@ public final class MirrorVerifier {
             verification(table, Math.max(FEWEST_SUSPECT_BYTES, SUSPECT_BYTES / tables.size())));
       } catch (TableBlockedException unfit) {
         TableId mirror = sink.mirrorOf(table.id(), table.topic());
-        results.add(VerificationResult.unfit(table.id(), mirror, wording.message(unfit.fault())));
+        results.add(
+            VerificationResult.unfit(
+                table.id(), mirror, wording.message(unfit.faultOf(table.id()))));
       }
     }
     List<InspectedTable> due = List.copyOf(verifications.keySet());

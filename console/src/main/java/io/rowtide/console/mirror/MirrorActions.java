@@ -71,7 +71,8 @@ record MirrorActions(
   }
 
   String checkDrift(MirroredTable mirror) {
-    List<PairPreview.Table> found = PairPreview.tables(pair(mirror), mirror.table()::equals, new ConsoleWording());
+    List<PairPreview.Table> found =
+        PairPreview.tables(pair(mirror), mirror.table()::equals, new ConsoleWording());
     if (found.isEmpty()) {
       throw new UserException(
           "The source has no table %s that its connection can read.".formatted(mirror.table()));

@@ -66,7 +66,8 @@ record SetupWizard(ConnectCluster cluster, ConnectionRegistry connections) {
       List<String> missing =
           strategy == CaptureStrategy.INCREMENTAL && form.cursor().isBlank()
               ? List.of("It needs a cursor column that all of these tables have. Name one below.")
-              : LocalValidation.of(form.capturing(strategy).source().with(login)).problems(new WizardWording());
+              : LocalValidation.of(form.capturing(strategy).source().with(login))
+                  .problems(new WizardWording());
       offers.add(new Offer(strategy, missing));
     }
     return offers;

@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -28,6 +29,7 @@ public final class Problems {
 
   private final Map<String, Set<Problem>> byKey = new LinkedHashMap<>();
   private final Map<String, List<String>> advice = new LinkedHashMap<>();
+  private final List<Fault> advisedFaults = new ArrayList<>();
   private final Predicate<Problem> tolerated;
 
   public Problems() {
@@ -55,6 +57,7 @@ public final class Problems {
   private void add(Problem problem) {
     if (tolerated.test(problem)) {
       advise(problem.key(), problem.message());
+      Optional.ofNullable(problem.fault()).ifPresent(advisedFaults::add);
     } else {
       byKey.computeIfAbsent(problem.key(), unused -> new LinkedHashSet<>()).add(problem);
     }
@@ -111,7 +114,8 @@ public final class Problems {
       value.recommendedValues(new ArrayList<>(advice.getOrDefault(key, List.of())));
       values.add(value);
     }
-    return new Config(values);
+    return new ValidatedConfig(
+        values, Stream.concat(faults().stream(), advisedFaults.stream()).toList());
   }
 
   @Override

@@ -44,8 +44,12 @@ class FileHidingIT extends FileCase {
     source.execute(
         "CREATE TABLE backup (id int PRIMARY KEY, email text); INSERT INTO backup VALUES (1, '%s')"
             .formatted(marker));
-    assertThat(rowtide(2, "plan")).contains("public.backup", "email", "keep_columns");
-    awaitStatus(1, "public.backup", "in the clear");
+    awaitStatus(1, "public.backup is held", "in the clear", "keep_columns: [email]");
+    // The running connector vouches for a table that it holds, so its file can still be changed.
+    databases.awaitAsserted(
+        () ->
+            assertThat(rowtide(0, "plan"))
+                .contains("Advice:", "public.backup", "keep_columns: [email]"));
     assertMarkerIsNowhere();
 
     source.execute("UPDATE backup SET email = 'sales@example.com'");
@@ -54,7 +58,7 @@ class FileHidingIT extends FileCase {
         Files.readString(file())
             + "  public.backup: {mode: change-capture, keep_columns: email}\n");
     rowtide(0, "apply", "--inline-secrets");
-    rowtide(0, "resume");
+
     awaitStatus(0, "public.backup");
     assertThat(target.column("SELECT email FROM backup")).containsExactly("sales@example.com");
     assertMarkerIsNowhere();

@@ -25,7 +25,8 @@ class HeldTablesIT extends FileCase {
 
   /** A query's columns prove no rename. */
   private static final String WITH_QUERY =
-      STREAMS + "  public.renamed: {mode: compare, sql: SELECT * FROM renamed, primary_key: id, schedule: 1s}\n";
+      STREAMS
+          + "  public.renamed: {mode: compare, sql: SELECT * FROM renamed, primary_key: id, schedule: 1s}\n";
 
   @Test
   void tablesThatTheSinkHoldsAreShownAloneAndResolved() throws IOException {
@@ -53,7 +54,10 @@ class HeldTablesIT extends FileCase {
     rowtide(0, "apply", "--inline-secrets");
     resolveNothingUnconfirmed();
     FaultReader reader =
-        new FaultReader(new ConnectCluster(databases.worker().client()), new SecretReferences(Map.of()), name -> name.startsWith(databases.prefix()));
+        new FaultReader(
+            new ConnectCluster(databases.worker().client()),
+            new SecretReferences(Map.of()),
+            name -> name.startsWith(databases.prefix()));
     List<RecordedFault> shown = RecordedFault.of(reader.read().all());
     assertThat(rowtide(1, "resolve", "--yes"))
         .contains("public.narrowed: it has gone on", "Not resolved: public.renamed.");
@@ -65,8 +69,15 @@ class HeldTablesIT extends FileCase {
     assertThat(showsHeldTables("sink")).isFalse();
     assertThat(rowtide(0, "resolve")).contains("No table is held");
 
-    RemedyRunner late = new RemedyRunner(reader, List.of(), new JsonWording("", ""), new PrintWriter(new java.io.StringWriter()));
-    assertThat(shown).hasSize(2).noneMatch(gone -> late.carryOut(gone, gone.fault().remedies().get(0)));
+    RemedyRunner late =
+        new RemedyRunner(
+            reader,
+            List.of(),
+            new JsonWording("", ""),
+            new PrintWriter(new java.io.StringWriter()));
+    assertThat(shown)
+        .hasSize(2)
+        .noneMatch(gone -> late.carryOut(gone, gone.fault().remedies().get(0)));
 
     snapshotEndsAGapAndStatusClearsIt();
     assertThat(printed)
@@ -111,6 +122,7 @@ class HeldTablesIT extends FileCase {
     Wait.until("the status to clear", () -> !showsHeldTables("sink"));
   }
 
+  @Tag("long")
   @Test
   void tableThatTheSourceHoldsHoldsUpNoCommand() throws IOException {
     start(STREAMS, "kept");
@@ -168,8 +180,8 @@ class HeldTablesIT extends FileCase {
   }
 
   private void start(String streams, String... tables) throws IOException {
- create(tables);
- write(streams);
+    create(tables);
+    write(streams);
     rowtide(0, "apply", "--inline-secrets");
     awaitStatus(0, tables);
   }

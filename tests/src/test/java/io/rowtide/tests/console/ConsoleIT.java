@@ -131,7 +131,8 @@ class ConsoleIT {
   @Tag("long")
   @Test
   void sourceThatHasLostItsLogIsSnapshottedWhole() throws IOException {
-    source.execute("CREATE TABLE one (id int PRIMARY KEY)", "CREATE TABLE two (id int PRIMARY KEY)");
+    source.execute(
+        "CREATE TABLE one (id int PRIMARY KEY)", "CREATE TABLE two (id int PRIMARY KEY)");
     pipeline.sourceConnector().expectHeldTables();
     pipeline.start().awaitMirrored("one", "two");
     pipeline.await("an offset", () -> !pipeline.sourceConnector().offsets().isEmpty());
