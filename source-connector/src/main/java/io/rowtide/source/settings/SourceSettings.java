@@ -84,13 +84,13 @@ public final class SourceSettings {
           .orElse(0)
           .perTable()
           .doc(
-              "How often a table whose changes can be missed is compared in full: any that is polled, one whose TRUNCATE a trigger cannot see, or in MySQL one with a cascading foreign key to a table that cannot be watched. With 0, hourly, or less often if such reads would take over 5% of the time.");
+              "How often a table whose changes can be missed is compared in full: any that is polled, one whose TRUNCATE a trigger cannot see, or in MySQL one with a cascading foreign key to a table that cannot be watched. With 0, hourly, or less often if such reads would take over 5% of the time. It also applies to a table with no key under log capture from PostgreSQL, where 0 means a thousandth of the time.");
   public static final Setting<String> RUN_REQUEST =
       Setting.text("run.request")
           .orElse("")
           .perTable()
           .doc(
-              "Change it to anything else to read every row now, under any schedule. Log and trigger capture do so only for a table that compare.interval.ms applies to.");
+              "Change it to anything else to read every row now, under any schedule. Log and trigger capture do so only for a table whose changes they can miss.");
   public static final Setting<String> INDEX_DIR =
       Setting.text("index.dir")
           .orElse("")

@@ -194,7 +194,7 @@ final class Rig<S extends SourceClient> implements OffsetStorageReader, AutoClos
         batch = outbox.take(Duration.ZERO)) {
       for (SourceRecord record : batch) {
         if (record.value() != null && record.topic().startsWith("p.")) {
-          apply(reader.read(record.keySchema(), record.value()));
+          apply(reader.read(record.key() == null ? null : record.keySchema(), record.value()));
         }
         ((EventRecord) record).acknowledge();
         acknowledged = record.sourceOffset();

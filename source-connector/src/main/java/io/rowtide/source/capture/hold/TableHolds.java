@@ -154,6 +154,11 @@ public final class TableHolds {
     publish(now);
   }
 
+  /** Forgets the failures to read a table, which the catalog has since explained. */
+  public void forgetFailures(TableId table) {
+    backoffs.remove(table);
+  }
+
   private HoldBackoff backoffOf(Fault fault) {
     return backoffs.computeIfAbsent(
         tableOf(fault), table -> new HoldBackoff(fault, intervalMicros));

@@ -79,7 +79,7 @@ final class LogCapture extends CaptureLoop<SourceTable> {
     first = sent().offset();
     version = settings.get(SourceSettings.SNAPSHOT_VERSION);
     stepBytes = settings.get(SourceSettings.BUFFER_BYTES) / 16;
-    refreshes = new RefreshScheduler(settings, source, scans);
+    refreshes = new RefreshScheduler(settings, source, scans, tables.holds());
 
     logScans = new LogScans(settings, source, scans, refreshes);
     comparisons = new ComparisonScheduler(settings, logScans, indexes);

@@ -3,6 +3,7 @@ package io.rowtide.source.method.log;
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.hold.TableHolds;
 import io.rowtide.source.capture.snapshot.ScanRunner;
 import io.rowtide.source.capture.table.CapturedTable;
 import io.rowtide.source.catalog.SourceTable;
@@ -24,15 +25,17 @@ final class RefreshScheduler {
   private final Settings settings;
   private final KeylessSource source;
   private final ScanRunner runner;
+  private final TableHolds holds;
   private final RefreshScans scans;
   private Map<TableId, KeylessTable> tables = Map.of();
   private boolean started;
   private long nextLook;
 
-  RefreshScheduler(Settings settings, KeylessSource source, ScanRunner runner) {
+  RefreshScheduler(Settings settings, KeylessSource source, ScanRunner runner, TableHolds holds) {
     this.settings = settings;
     this.source = source;
     this.runner = runner;
+    this.holds = holds;
     scans = new RefreshScans(settings, source, runner);
   }
 
@@ -59,6 +62,10 @@ final class RefreshScheduler {
   }
 
   private KeylessTable join(CapturedTable captured, long now) {
+    if (!captured.state().isKeyless()) {
+      // A read by its old key may have met duplicates before the catalog was checked.
+      holds.forgetFailures(captured.id());
+    }
     KeylessTable table = new KeylessTable(captured, settings);
     table.postpone(now, started ? GRACE_HEARTBEATS : 0);
     captured.chain().setScope(Scope.SWAP);
