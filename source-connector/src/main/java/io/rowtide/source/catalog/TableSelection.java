@@ -84,11 +84,6 @@ public final class TableSelection {
     return include.stream().anyMatch(pattern -> !pattern.isGlob() && pattern.matches(table));
   }
 
-  /** A table's problem, with the remedy that every such problem has. */
-  public static void refuse(Problems problems, String key, TableId table, String reason) {
-    TableRefusal.of(reason).addTo(problems, key, table);
-  }
-
   /**
    * The table's key and excluded columns if it can be captured; else nothing, and the problems say
    * why.

@@ -350,7 +350,7 @@ class ChangeTablesTest {
     server.job().disable("t_v1");
     server.commit("DELETE FROM dbo.t WHERE id = 1");
     server.enableCapture("t", "t_v1");
-    rig.awaitMirrored("t");
+    rig.awaitResumed("t");
 
     server.unlogged("DELETE FROM dbo.t WHERE id = 2");
     server.unlogged("UPDATE sys.partitions SET hobt_id = -hobt_id");

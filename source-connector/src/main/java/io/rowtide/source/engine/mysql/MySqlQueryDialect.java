@@ -8,7 +8,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.ColumnChoice;
-import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.engine.CustomQuery;
 import io.rowtide.source.engine.JdbcQuerySource;
 import io.rowtide.source.engine.QueryDialect;
@@ -76,12 +76,11 @@ public final class MySqlQueryDialect implements QueryDialect<MySqlColumn> {
       CustomQuery query, List<MySqlColumn> columns, ColumnChoice choice, Problems problems) {
     for (MySqlColumn column : choice.keptOf(columns)) {
       if (column.type().eventType(engine).isEmpty()) {
-        TableSelection.refuse(
-            problems,
-            Settings.overrideKey(QuerySettings.QUERY, query.id()),
-            query.id(),
-            "its column %s has the type %s, which Rowtide cannot read. Cast it in the query."
-                .formatted(column.name(), column.definition()));
+        TableRefusal.manual(
+                "its column %s has the type %s, which Rowtide cannot read."
+                    .formatted(column.name(), column.definition()),
+                "cast it in the query")
+            .addTo(problems, Settings.overrideKey(QuerySettings.QUERY, query.id()), query.id());
         return Optional.empty();
       }
     }
