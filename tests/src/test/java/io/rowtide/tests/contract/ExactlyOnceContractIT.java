@@ -1,11 +1,14 @@
 package io.rowtide.tests.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -39,6 +42,22 @@ class ExactlyOnceContractIT {
       pipeline.sourceConnector().resume();
 
       pipeline.awaitMirrored("t");
+    }
+  }
+
+  @Test
+  void faultIsShownAndRemoved() {
+    try (Pipeline pipeline = new Pipeline(WORKER)) {
+      Rows.create(pipeline.source(), 5);
+      pipeline.sourceConnector().set("exactly.once.support", "required");
+      pipeline.start().awaitMirrored("t");
+
+      pipeline.source().execute("CREATE TABLE child () INHERITS (t)");
+      assertThat(pipeline.sourceConnector().awaitHeldTables()).contains("public.child inherits");
+      pipeline.source().execute("DELETE FROM t WHERE id = 1", "DROP TABLE child");
+
+      pipeline.awaitMirrored("t");
+      pipeline.await("the fault to go", () -> pipeline.sourceConnector().offsets().size() == 1);
     }
   }
 }
