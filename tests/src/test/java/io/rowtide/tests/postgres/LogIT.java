@@ -187,7 +187,7 @@ class LogIT extends PostgresCase {
   }
 
   @Test
-  void changeLoggedWithoutItsKeyStopsTheTaskUntilASnapshotReplacesIt() {
+  void changeLoggedWithoutItsKeyIsReplacedByASnapshotUnlessTheTaskIsToFail() {
     source.execute(
         "CREATE TABLE t (id int PRIMARY KEY, n int NOT NULL CONSTRAINT other UNIQUE)", THREE_ROWS);
     startSettled("t");
