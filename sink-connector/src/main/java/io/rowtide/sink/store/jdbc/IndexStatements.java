@@ -68,19 +68,23 @@ final class IndexStatements {
   /** The drops come first, since an index may be what makes writes fail. */
   List<String> of(IndexPlan plan) throws SQLException {
     Set<Existing> kept = new HashSet<>();
-    List<String> creations = new ArrayList<>();
-    for (Map.Entry<String, Map<String, String>> wanted : plan.indexes().entrySet()) {
-      List<String> columns = List.copyOf(wanted.getValue().keySet());
-      List<Existing> serving =
-          existing.stream().filter(index -> serves(index, wanted.getKey(), columns)).toList();
-      kept.addAll(serving);
-      if (serving.isEmpty() && !columns.isEmpty()) {
-        creations.add(
-            dialect.create(mirror, freeName(wanted.getKey(), columns), wanted.getValue()));
-      }
-    }
+    Map<String, Map<String, String>> missing = new LinkedHashMap<>();
+    plan.indexes()
+        .forEach(
+            (id, types) -> {
+              List<String> columns = List.copyOf(types.keySet());
+              List<Existing> serving =
+                  existing.stream().filter(index -> serves(index, id, columns)).toList();
+              kept.addAll(serving);
+              if (serving.isEmpty() && !columns.isEmpty()) {
+                missing.put(id, types);
+              }
+            });
     List<String> statements = new ArrayList<>(dropping(index -> !kept.contains(index)));
-    statements.addAll(creations);
+    for (Map.Entry<String, Map<String, String>> index : missing.entrySet()) {
+      String name = freeName(index.getKey(), index.getValue().keySet(), kept);
+      statements.add(dialect.create(mirror, name, index.getValue()));
+    }
     return statements;
   }
 
@@ -153,7 +157,7 @@ final class IndexStatements {
   }
 
   /** A mirror that was renamed keeps its indexes' names, which in PostgreSQL are the schema's. */
-  private String freeName(String id, List<String> columns) throws SQLException {
+  private String freeName(String id, Set<String> columns, Set<Existing> kept) throws SQLException {
     String table = session.ledgerName(mirror);
     String readable = table + "_" + String.join("_", columns);
     String plain = readable.replaceAll("\\W", "_");
@@ -164,8 +168,11 @@ final class IndexStatements {
               .dialect()
               .names()
               .fit(IndexPlan.PREFIX + id + "_" + stem + (n == 1 ? "" : "_" + n));
-      if (existing.stream().anyMatch(index -> index.name().equals(name))
-          || !session.exists(new TableId(mirror.schema(), name))) {
+      Optional<Existing> holder =
+          existing.stream().filter(index -> index.name().equals(name)).findAny();
+      if (holder.isPresent()
+          ? !kept.contains(holder.get())
+          : !session.exists(new TableId(mirror.schema(), name))) {
         return name;
       }
     }
