@@ -43,7 +43,7 @@ record NulledDates(boolean zero, boolean invalid) {
   List<Remedy> remedies() {
     Remedy all =
         Remedy.when(
-            "To write NULL for every date that no calendar has, such as 2023-00-09",
+            "To write NULL for every date that no calendar has",
             RemedyStep.sinkSetting(SinkSettings.INVALID_DATES_AS_NULL, "true"));
     Remedy zeros =
         Remedy.when(

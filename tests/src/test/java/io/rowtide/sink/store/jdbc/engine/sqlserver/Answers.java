@@ -98,6 +98,8 @@ final class Answers {
   private static List<Map<String, Object>> catalog(String sql, Stored table) {
     if (sql.contains("fingerprint")) {
       return List.of(row("U " + table.columns().size()));
+    } else if (sql.contains("COL_NAME(k.object_id, k.column_id), i.is_disabled")) {
+      return table.key().stream().map(name -> row("p]k", name, false, false)).toList();
     } else if (sql.contains("sys.indexes")) {
       return table.key().stream().map(name -> row("p]k", true, false, false, name)).toList();
     }
