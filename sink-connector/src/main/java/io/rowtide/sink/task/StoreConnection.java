@@ -134,11 +134,11 @@ final class StoreConnection implements AutoCloseable {
     }
     long beganNanos = System.nanoTime();
     for (StreamApplier applier : appliers) {
-      if (!applier.buffer().hasWork()) {
-        continue;
-      } else if (!drain(applier)) {
+      boolean hadWork = applier.buffer().hasWork();
+      if (hadWork && !drain(applier)) {
         return false;
-      } else if (applier.buffer().isBlocked()
+      } else if (hadWork
+          && applier.buffer().isBlocked()
           && System.nanoTime() - beganNanos > LONGEST_STALL.toNanos()) {
         break;
       }
