@@ -44,7 +44,7 @@ public record PartitionMap(
       return all;
     }
     int exact = most / 2;
-    long rest = all.size() - exact;
+    long rest = (long) all.size() - exact;
     return IntStream.range(0, most)
         .map(i -> i < exact ? i : exact - 1 + (int) ((i - exact + 1) * rest / (most - exact)))
         .mapToObj(all::get)
