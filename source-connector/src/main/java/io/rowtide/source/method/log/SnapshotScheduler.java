@@ -20,6 +20,9 @@ final class SnapshotScheduler {
   private final ComparisonScheduler comparisons;
   private final Cascades cascades = new Cascades();
 
+  /** False during a task's first check, after which nothing is read until the stream catches up. */
+  private boolean started;
+
   SnapshotScheduler(
       Settings settings, CapturedTables tables, LogScans scans, ComparisonScheduler comparisons) {
     this.settings = settings;
@@ -36,6 +39,7 @@ final class SnapshotScheduler {
     for (var each : present.entrySet()) {
       follow(each.getKey(), each.getValue());
     }
+    started = true;
     comparisons.follow(present, nowMicros);
     for (CapturedTable table : present.keySet()) {
       if (!table.columns().areCurrent() && !scans.isScanning(table)) {
@@ -49,7 +53,6 @@ final class SnapshotScheduler {
     String version = settings.get(SourceSettings.SNAPSHOT_VERSION, id);
     TableState was = table.state();
     Optional<String> carried = Optional.empty();
-    boolean redefined = false;
     String reason;
     if (was.fingerprint().isEmpty()) {
       reason = "it is new to this connector, or is back";
@@ -62,7 +65,6 @@ final class SnapshotScheduler {
           found.carryForward(was.fingerprint(), table.partitions().map());
       forward.ifPresent(it -> table.partitions().owe(it.changes()));
       carried = forward.map(SourceTable.Carried::fingerprint);
-      redefined = carried.isEmpty();
       reason = "its definition changed in a way that can change rows unlogged";
     }
     // While a parent's own changes may have been missed, so may what they set off.
@@ -78,7 +80,7 @@ final class SnapshotScheduler {
         .snapshot()
         .describe(version, carried.orElseGet(found::fingerprint), tables.guard().transformsOf(id));
     table.columns().follow(found.shape());
-    if (redefined) {
+    if (carried.isEmpty() && started) {
       scans.restartSnapshotOnceCaughtUp(table, reason);
     } else if (carried.isEmpty()) {
       scans.restartSnapshot(table, reason);
