@@ -34,6 +34,15 @@ groups:
               < rowtide:sink_as_of:seconds
             or rowtide:sink_as_of:seconds)
 
+      # Until the mirror has its snapshot: the source's estimate, and the sink's rows and rate. It is 0 when not known.
+      - record: rowtide:snapshot_left:seconds
+        expr: >
+          clamp_min(
+            (max by (topic) (rowtide_source_table_snapshot_estimated_rows)
+              - on (topic) group_right () max by (connector, topic) (rowtide_sink_table_snapshot_rows))
+            / (max by (connector, topic) (rowtide_sink_table_snapshot_rows_per_second) > 0), 0)
+          or 0 * max by (connector, topic) (rowtide_sink_table_snapshot_rows)
+
       - alert: RowtideTaskFailed
         expr: rowtide:connector_halted{status="failed"}
         for: 1m

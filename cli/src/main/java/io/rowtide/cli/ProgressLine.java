@@ -25,7 +25,8 @@ public final class ProgressLine implements AutoCloseable {
             || shown.isEmpty()
             || System.nanoTime() - shownNanos > LINE_INTERVAL.toNanos())) {
       shownNanos = System.nanoTime();
-      out.printf(terminal ? "\r%s\033[K" : "%s%n", text);
+      // With wrapping off, a line that is wider than the terminal can still be drawn over.
+      out.printf(terminal ? "\r\033[?7l%s\033[K\033[?7h" : "%s%n", text);
       shown = text;
     }
   }

@@ -3,6 +3,7 @@ package io.rowtide.cli.command;
 import io.rowtide.cli.Durations;
 import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cli.status.ConnectorNotes;
+import io.rowtide.cli.status.SlotReport;
 import io.rowtide.cli.status.TableStatus;
 import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.UserException;
@@ -61,22 +62,38 @@ public final class StatusCommand extends ClusterCommand {
       notes.addAll(ConnectorNotes.of(wording, reading));
       notes.addAll(refresher.unrecordedFaults(Duration.ZERO));
     }
+    SlotReport slots = SlotReport.of(applied.file(), reading.connectors());
     if (json) {
       terminal()
           .printJson(
               new TreeMap<>(
-                  Map.of("current", notes.isEmpty(), "tables", statuses, "problems", notes)));
+                  Map.of(
+                      "current",
+                      notes.isEmpty(),
+                      "tables",
+                      statuses,
+                      "problems",
+                      notes,
+                      "slots",
+                      slots.slots())));
     } else {
-      print(statuses, notes, limit, wording);
+      print(statuses, slots, notes, limit, wording);
     }
     return notes.isEmpty() ? OK : NOT_EQUAL;
   }
 
   private void print(
-      List<TableStatus> statuses, List<String> notes, AgeLimit limit, FileWording wording) {
+      List<TableStatus> statuses,
+      SlotReport slots,
+      List<String> notes,
+      AgeLimit limit,
+      FileWording wording) {
     List<List<String>> rows = new ArrayList<>(List.of(TableStatus.HEADER));
     statuses.forEach(status -> rows.add(status.cells()));
     terminal().printTable(rows);
+    Stream.of(TableStatus.snapshotLines(statuses), slots.lines())
+        .filter(lines -> !lines.isEmpty())
+        .forEach(lines -> out().printf("%n%s%n", String.join(System.lineSeparator(), lines)));
     notes.forEach(note -> out().printf("%n%s%n", note));
     List<String> held =
         statuses.stream().filter(TableStatus::held).map(TableStatus::table).toList();

@@ -8,9 +8,11 @@ import io.rowtide.cluster.admin.HeldStatusRefresher;
 import io.rowtide.cluster.remedy.FaultReader;
 import io.rowtide.cluster.remedy.RecordedFault;
 import io.rowtide.cluster.status.DeployedConnector;
+import io.rowtide.cluster.status.MirrorSnapshot;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.cluster.status.MirroredTables;
 import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Settings;
 import java.io.PrintWriter;
@@ -104,8 +106,12 @@ final class RunMonitor implements AutoCloseable {
     if (options.once() && unread.isPresent() && unreadable.compareTo(patience(unread.get())) > 0) {
       throw new UserException(String.valueOf(unread.get().ledgerProblem()));
     }
+    List<MirrorSnapshot> snapshots =
+        mirrors.stream().flatMap(each -> MirrorSnapshot.of(each).stream()).toList();
     progress.show(
-        catchUp.progress(held.size())
+        (snapshots.stream().anyMatch(each -> each.rowsPerSecond() != null)
+                ? "Snapshot: " + MirrorSnapshot.words(snapshots)
+                : catchUp.progress(held.size()))
             + unread
                 .filter(unused -> unreadable.compareTo(QUIET) > 0)
                 .map(mirror -> ". " + mirror.ledgerProblem())
@@ -145,7 +151,13 @@ final class RunMonitor implements AutoCloseable {
     reading.connectors().stream()
         .filter(DeployedConnector::isSource)
         .forEach(source -> reading.unshownTrouble(source, wording).ifPresent(trouble::add));
-    if (options.once()) {
+    List<Fault> faults =
+        reading.connectors().stream()
+            .flatMap(each -> reading.faultsOf(each).orElse(List.of()).stream())
+            .toList();
+    boolean onlyWaits =
+        !faults.isEmpty() && faults.stream().allMatch(fault -> fault.kind() == FaultKind.WAIT);
+    if (options.once() && !onlyWaits) {
       UserException.throwIfAny(trouble);
     }
     trouble.stream().filter(toldTrouble::add).forEach(progress::print);

@@ -3,6 +3,7 @@ package io.rowtide.cli.status;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.rowtide.cluster.status.AgeLimit;
+import io.rowtide.cluster.status.MirrorSnapshot;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.cluster.status.StateExplainer;
 import io.rowtide.core.fault.Fault;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One table as {@code status} shows it. Its fields are those of {@code --json}.
  *
+ * @param snapshot null unless the mirror awaits one
  * @param held whether a fault keeps its changes from the mirror
  * @param reasons why it is not known to be current
  */
@@ -31,6 +33,7 @@ public record TableStatus(
     String state,
     @Nullable String currentAsOf,
     ChangeCounts counts,
+    @Nullable MirrorSnapshot snapshot,
     boolean held,
     List<WordedFault> faults,
     @JsonIgnore List<String> reasons) {
@@ -64,6 +67,7 @@ public record TableStatus(
             .map(time -> time.truncatedTo(ChronoUnit.SECONDS).toString())
             .orElse(null),
         mirror.counts(),
+        MirrorSnapshot.of(mirror).orElse(null),
         mirror.isHeld(),
         mirror.faults().stream().map(fault -> WordedFault.of(fault, explainer.wording())).toList(),
         limit.whyNotCurrent(mirror, Instant.now(), explainer));
@@ -85,6 +89,24 @@ public record TableStatus(
         "%,d".formatted(counts.inserted()),
         "%,d".formatted(counts.updated()),
         "%,d".formatted(counts.deleted()));
+  }
+
+  /** A line for each snapshot that has begun, and one for all if there are several. */
+  public static List<String> snapshotLines(List<TableStatus> statuses) {
+    List<String> lines = new ArrayList<>();
+    List<MirrorSnapshot> all = new ArrayList<>();
+    for (TableStatus status : statuses) {
+      if (status.snapshot != null) {
+        all.add(status.snapshot);
+        if (status.snapshot.rows() > 0) {
+          lines.add("Snapshot of %s: %s.".formatted(status.table, status.snapshot.words()));
+        }
+      }
+    }
+    if (all.size() > Math.min(1, lines.size())) {
+      lines.add("All snapshots: %s.".formatted(MirrorSnapshot.words(all)));
+    }
+    return lines;
   }
 
   /** Each reason once, after the tables that have it. */

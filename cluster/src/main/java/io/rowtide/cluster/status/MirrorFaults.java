@@ -11,20 +11,24 @@ import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.source.capture.offset.TableState;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
  * A table's faults: those that its connectors have stored, and those that show only from outside.
  */
 public final class MirrorFaults {
+  private static final Set<FaultKind> PASSING =
+      Set.of(FaultKind.OUTAGE, FaultKind.WAIT, FaultKind.LONG_WAIT);
+
   private MirrorFaults() {}
 
-  /** A task that does not run cannot say that its outage is over. */
+  /** A task that does not run cannot say that its outage or its wait is over. */
   public static List<Fault> atSource(MirroredTable mirror) {
     DeployedConnector source = mirror.source();
     boolean tries = source != null && !source.isHalted() && source.failure().isEmpty();
     return mirror.sourceFaults().stream()
-        .filter(fault -> tries || fault.kind() != FaultKind.OUTAGE)
+        .filter(fault -> tries || !PASSING.contains(fault.kind()))
         .toList();
   }
 

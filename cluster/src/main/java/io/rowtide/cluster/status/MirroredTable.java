@@ -104,6 +104,8 @@ public record MirroredTable(
       return State.UNREAD;
     } else if (connectors().anyMatch(DeployedConnector::isHalted)) {
       return State.PAUSED;
+    } else if (faults().stream().anyMatch(fault -> fault.kind() == FaultKind.WAIT)) {
+      return State.WAITING;
     } else if (TableSchedule.isStale(this)) {
       return State.STALE;
     } else if (ledgerFailure != null) {
@@ -142,7 +144,8 @@ public record MirroredTable(
   }
 
   private static boolean blocks(List<Fault> faults) {
-    return faults.stream().anyMatch(fault -> fault.kind() != FaultKind.OUTAGE);
+    return faults.stream()
+        .anyMatch(fault -> fault.kind() != FaultKind.OUTAGE && fault.kind() != FaultKind.WAIT);
   }
 
   /** Whether its sink has events to apply, and the ledger gives no reason for that. */

@@ -25,10 +25,10 @@ public record StateExplainer(PipelineWording wording, List<Fault> known) {
   static final String KEYLESS =
       "It has no key, so it is read in full, with a rest after each read that grows with its size. Give it a key to have its changes at once.";
 
-  /** Each cause of its trouble, with the remedies; none if it is in no trouble. */
+  /** Each cause of its trouble or of a wait, with the remedies; none if it has neither. */
   public List<String> reasons(MirroredTable mirror) {
     return switch (mirror.state()) {
-      case BLOCKED, OUTAGE, GAP, FLAGGED, REWRITE_DUE, ORPHANED ->
+      case BLOCKED, OUTAGE, GAP, FLAGGED, REWRITE_DUE, ORPHANED, WAITING ->
           mirror.faults().stream().map(wording::message).toList();
       case FAILED -> mirror.failure().stream().map(why -> wording.reword(why, known)).toList();
       case STALE ->
@@ -56,7 +56,9 @@ public record StateExplainer(PipelineWording wording, List<Fault> known) {
       case OUTAGE -> reason(mirror);
       case FAILED -> reason(mirror).map("It has failed. "::concat);
       case PAUSED -> Optional.of("It is paused. " + wording.resume());
-      case WAITING -> Optional.of("It waits for a task to start, or for its first event.");
+      case WAITING ->
+          reason(mirror)
+              .or(() -> Optional.of("It waits for a task to start, or for its first event."));
       case SNAPSHOTTING -> Optional.of("Its snapshot has not ended.");
       case BEHIND -> owedBySource(mirror);
       default -> Optional.empty();

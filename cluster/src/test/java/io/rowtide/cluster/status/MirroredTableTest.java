@@ -16,6 +16,7 @@ import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.fault.TablesHeldException;
+import io.rowtide.core.metrics.RowProgress;
 import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerStatus;
@@ -23,6 +24,7 @@ import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.source.LogSourceConnector;
 import io.rowtide.source.QuerySourceConnector;
+import io.rowtide.source.capture.offset.SnapshotProgress;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.partition.StoredPartitions;
 import java.time.Duration;
@@ -89,7 +91,8 @@ class MirroredTableTest {
             digests,
             compared,
             null,
-            StoredPartitions.NONE),
+            StoredPartitions.NONE,
+            SnapshotProgress.NONE),
         sourceFaults,
         new LedgerSummary(
             ORDERS,
@@ -102,7 +105,8 @@ class MirroredTableTest {
             0,
             false,
             generation,
-            1),
+            1,
+            RowProgress.NONE),
         List.of(),
         null,
         false);

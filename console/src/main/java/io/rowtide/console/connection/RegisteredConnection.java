@@ -3,11 +3,9 @@ package io.rowtide.console.connection;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.SecretReferences;
-import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -87,25 +85,6 @@ public record RegisteredConnection(
       return server.getDatabaseProductName() + " " + server.getDatabaseProductVersion();
     } catch (SQLException failure) {
       throw new UserException("Cannot connect: " + database.describe(failure));
-    }
-  }
-
-  /** About how many rows a table has, by its indexes' statistics; zero if they do not say. */
-  public long estimateRows(TableId table) {
-    long most = 0;
-    try (Connection connection = database().connect()) {
-      DatabaseMetaData server = connection.getMetaData();
-      try (ResultSet indexes =
-          server.supportsSchemasInTableDefinitions()
-              ? server.getIndexInfo(null, table.schema(), table.name(), true, true)
-              : server.getIndexInfo(table.schema(), null, table.name(), true, true)) {
-        while (indexes.next()) {
-          most = Math.max(most, indexes.getLong("CARDINALITY"));
-        }
-      }
-      return most;
-    } catch (SQLException onlyAnEstimate) {
-      return 0;
     }
   }
 

@@ -1,6 +1,7 @@
 package io.rowtide.console.mirror;
 
 import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.status.MirrorSnapshot;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.console.connection.ConnectionRegistry;
 import io.rowtide.console.connection.RegisteredConnection;
@@ -10,6 +11,7 @@ import io.rowtide.sink.ledger.ChangeCounts;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +32,15 @@ record MirrorListItem(
     boolean trouble,
     long currentAsOfMs,
     ChangeCounts totals,
-    @Nullable ChangeCounts last) {
+    @Nullable ChangeCounts last,
+    @Nullable MirrorSnapshot snapshot,
+    @Nullable String snapshotWords) {
 
   /** {@code place} names a connector's database. */
   static MirrorListItem of(
       ClusterWatcher.WatchedMirror watched, Function<ConnectorConfig, String> place) {
     MirroredTable mirror = watched.mirror();
+    Optional<MirrorSnapshot> snapshot = MirrorSnapshot.of(mirror);
     return new MirrorListItem(
         watched.id(),
         mirror.table().toString(),
@@ -47,7 +52,9 @@ record MirrorListItem(
         mirror.state().isTrouble(),
         mirror.currentAsOf().map(Instant::toEpochMilli).orElse(0L),
         mirror.counts(),
-        watched.history().lastRun().map(MirrorHistory.Run::counts).orElse(null));
+        watched.history().lastRun().map(MirrorHistory.Run::counts).orElse(null),
+        snapshot.orElse(null),
+        snapshot.map(each -> each.words()).orElse(null));
   }
 
   /** Names each database as its connection is named, and asks once for each connector. */

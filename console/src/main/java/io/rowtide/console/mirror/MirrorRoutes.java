@@ -53,7 +53,6 @@ public final class MirrorRoutes implements AutoCloseable {
       boolean halted,
       boolean held,
       int schemaVersion,
-      long snapshotRows,
       List<String> connectors,
       ActionImpact impact,
       List<MirrorHistory.Sample> samples,
@@ -92,8 +91,6 @@ public final class MirrorRoutes implements AutoCloseable {
     routes.sse("/api/mirrors/{id}/tail", this::tail);
     routes.get(
         "/api/mirrors/{id}/versions", context -> context.json(versions(watched(context).mirror())));
-    routes.get(
-        "/api/mirrors/{id}/estimate", context -> context.json(estimate(watched(context).mirror())));
     routes.post("/api/mirrors/{id}/{action}", this::act);
   }
 
@@ -135,7 +132,6 @@ public final class MirrorRoutes implements AutoCloseable {
         mirror.connectors().anyMatch(each -> each.isHalted() || each.failure().isPresent()),
         mirror.isHeld(),
         mirror.ledger() == null ? 0 : mirror.ledger().schemaVersion(),
-        history.snapshotRows(),
         mirror.connectors().map(DeployedConnector::name).toList(),
         ActionImpact.of(mirror, watcher.view().besides(mirror)),
         history.samples(),
@@ -175,13 +171,6 @@ public final class MirrorRoutes implements AutoCloseable {
         new SinkInspector(connections.resolve(mirror.sink().config()).settings())) {
       return target.versions(mirror.ledger());
     }
-  }
-
-  private long estimate(MirroredTable mirror) {
-    return Optional.ofNullable(mirror.source())
-        .flatMap(source -> connections.of(source.config()))
-        .map(source -> source.estimateRows(mirror.table()))
-        .orElse(0L);
   }
 
   private void act(Context context) throws IOException {

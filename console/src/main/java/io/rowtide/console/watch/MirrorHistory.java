@@ -38,7 +38,6 @@ public final class MirrorHistory {
   private String state = "";
   private long sampledMs;
   private long rowsSinceSample;
-  private long insertedBeforeSnapshot;
 
   synchronized void see(MirroredTable mirror, long nowMs) {
     ChangeCounts now = mirror.counts();
@@ -47,9 +46,6 @@ public final class MirrorHistory {
       totals = now;
       if (rows(added) + added.flagged() > 0) {
         count(added, nowMs);
-      }
-      if (mirror.ledger() != null && !mirror.ledger().snapshotting()) {
-        insertedBeforeSnapshot = now.inserted();
       }
     }
     // A busy table is behind and current by turns, which is no news.
@@ -87,11 +83,6 @@ public final class MirrorHistory {
 
   public synchronized Optional<Run> lastRun() {
     return Optional.ofNullable(runs.peekFirst());
-  }
-
-  /** The rows of the snapshot that is under way, as far as can be told. */
-  public synchronized long snapshotRows() {
-    return totals == null ? 0 : totals.inserted() - insertedBeforeSnapshot;
   }
 
   private void count(ChangeCounts added, long nowMs) {

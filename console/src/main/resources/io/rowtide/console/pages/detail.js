@@ -29,16 +29,11 @@ export async function detail(root, id, signal) {
     card("Schema versions", versions),
   );
 
-  let last, version, estimate;
+  let last, version;
   function draw(now) {
     // What an action said is out of date once the table stops.
     if (now.reason && !last?.reason) set(outcome);
     last = now;
-    const snapshotting = now.item.state === "snapshotting";
-    if (snapshotting && estimate === undefined) {
-      estimate = 0;
-      get(`mirrors/${id}/estimate`).then((rows) => (estimate = rows), () => {});
-    }
     if (now.schemaVersion !== version) {
       version = now.schemaVersion;
       get(`mirrors/${id}/versions`).then(
@@ -50,7 +45,7 @@ export async function detail(root, id, signal) {
     route.update(now.item, now.connectors);
     notices.update(now.outage, now.reason, now.held, now.item.state, now.ledgerProblem, now.unregistered);
     facts.update(now.item, now.schedule, now.nowMs);
-    progress.update(snapshotting, now.snapshotRows, estimate);
+    progress.update(now.item.snapshot, now.item.snapshotWords);
     verified.update(now.verification);
     charts.update(now.samples);
     runs.update(now.runs);
@@ -111,16 +106,11 @@ function drawFacts(item, { words, intervalSeconds, lastMs, nextMs }, nowMs) {
   }).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value)));
 }
 
-function drawProgress(snapshotting, rows, estimate) {
-  const known = estimate > rows;
-  return (
-    snapshotting &&
-    card(
-      "Snapshot",
-      h("progress", known ? { value: rows, max: estimate } : {}),
-      empty(known ? `${number(rows)} of about ${plural(estimate, "row")}` : `${plural(rows, "row")} so far`),
-    )
-  );
+function drawProgress(snapshot, words) {
+  if (!snapshot) return null;
+  const { rows, total, totalIsEstimate } = snapshot;
+  const known = total > rows || !totalIsEstimate;
+  return card("Snapshot", h("progress", known ? { value: rows, max: total } : {}), empty(words));
 }
 
 const drawCharts = (samples) => [

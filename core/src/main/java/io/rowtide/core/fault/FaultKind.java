@@ -4,6 +4,10 @@ package io.rowtide.core.fault;
 public enum FaultKind {
   /** A database has been out of reach for longer than {@code retry.timeout.ms}. */
   OUTAGE,
+  /** Capture waits for another session of the source. It is no trouble yet, and holds no table. */
+  WAIT,
+  /** Such a wait has lasted for longer than {@code retry.timeout.ms}. */
+  LONG_WAIT,
   /** The source's log no longer has the connector's place, and the database is the same one. */
   LOG_LOST,
   /** The source is, or may be, another database than the one that the offset was stored for. */

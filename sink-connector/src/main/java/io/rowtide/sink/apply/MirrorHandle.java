@@ -87,7 +87,7 @@ final class MirrorHandle {
     Outcome outcome = store.commit(state, new Writes(List.of(next), rows, checksRows));
     if (outcome instanceof Outcome.Committed committed) {
       state = committed.state();
-      metrics.committed(next.status(), added);
+      metrics.committed(next, added);
     }
     return outcome;
   }

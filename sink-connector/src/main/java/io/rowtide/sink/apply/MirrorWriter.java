@@ -209,6 +209,7 @@ final class MirrorWriter {
             .transforms(transformsAfter(batch, shared))
             .status(attempt.trouble())
             .add(effect.counts())
+            .countSnapshotRows(batch.events().changes().changes())
             .build(),
         new RowWrites(fit.table(), fit.mappings().schema(), steps, batch.endsSnapshot()),
         checksRows);

@@ -1,6 +1,10 @@
 package io.rowtide.sink.ledger;
 
+import io.rowtide.core.chain.Link;
+import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.metrics.RowProgress;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param readOffset the partition has nothing below it that the mirror still needs. It passes
  *     tombstones, duplicates and transaction markers. It is -1 until a sink has recorded it.
  * @param schemaVersion the shape last applied, or zero
+ * @param snapshotRows those that the mirror has had of the snapshot whose end it awaits
  */
 public record LedgerEntry(
     TableId mirror,
@@ -24,7 +29,8 @@ public record LedgerEntry(
     int schemaVersion,
     LedgerStatus status,
     TransformState transforms,
-    ChangeCounts counts) {
+    ChangeCounts counts,
+    RowProgress snapshotRows) {
 
   /** A new entry. Its revision begins at the clock, so as not to repeat a deleted entry's. */
   public static LedgerEntry first(TableId mirror, StreamPartition stream) {
@@ -38,7 +44,8 @@ public record LedgerEntry(
         0,
         LedgerStatus.WAITING,
         new TransformState(null, 0, List.of()),
-        ChangeCounts.NONE);
+        ChangeCounts.NONE,
+        RowProgress.NONE);
   }
 
   /** Begins the entry that is to replace this one. */
@@ -94,6 +101,7 @@ public record LedgerEntry(
     private @Nullable LedgerStatus status;
     private TransformState transforms;
     private ChangeCounts counts;
+    private RowProgress snapshotRows;
 
     private Builder(LedgerEntry old, long revision) {
       this.old = old;
@@ -105,6 +113,7 @@ public record LedgerEntry(
       status = old.status;
       transforms = old.transforms;
       counts = old.counts;
+      snapshotRows = old.snapshotRows;
     }
 
     public Builder readTo(long offset) {
@@ -143,6 +152,23 @@ public record LedgerEntry(
       return this;
     }
 
+    /** Counts the rows of a snapshot among a batch's changes, which have made the progress. */
+    public Builder countSnapshotRows(List<Change> applied) {
+      if (progress.snapshotting()) {
+        long rows = 0;
+        for (Change change : applied) {
+          Link link = change.link();
+          if (link != null && link.opensGeneration()) {
+            snapshotRows = RowProgress.NONE;
+            rows = 0;
+          }
+          rows += change.op() == Op.SNAPSHOT ? 1 : 0;
+        }
+        snapshotRows = snapshotRows.plus(rows, System.currentTimeMillis());
+      }
+      return this;
+    }
+
     public LedgerEntry build() {
       return new LedgerEntry(
           old.mirror,
@@ -156,7 +182,8 @@ public record LedgerEntry(
               ? LedgerStatus.running(old.stream.table(), progress, contents, transforms)
               : status,
           transforms,
-          counts);
+          counts,
+          progress.snapshotting() ? snapshotRows : RowProgress.NONE);
     }
   }
 }

@@ -3,6 +3,7 @@ package io.rowtide.sink.ledger;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
+import io.rowtide.core.metrics.RowProgress;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +28,8 @@ public record LedgerSummary(
     long sourceTimeMs,
     boolean snapshotting,
     long generation,
-    int schemaVersion) {
+    int schemaVersion,
+    RowProgress snapshotRows) {
 
   /** One for each mirror that has entries. Released mirrors are left out. */
   public static List<LedgerSummary> of(List<LedgerEntry> entries) {
@@ -69,7 +71,8 @@ public record LedgerSummary(
         entry.contents().sourceTimeMs(),
         entry.progress().snapshotting(),
         entry.progress().generation(),
-        entry.schemaVersion());
+        entry.schemaVersion(),
+        entry.snapshotRows());
   }
 
   private boolean isOfSameTable(LedgerSummary other) {
@@ -88,7 +91,8 @@ public record LedgerSummary(
         sourceTimeMs,
         snapshotting,
         generation,
-        schemaVersion);
+        schemaVersion,
+        snapshotRows);
   }
 
   private LedgerSummary with(LedgerSummary other) {
@@ -103,7 +107,8 @@ public record LedgerSummary(
         Math.max(sourceTimeMs, other.sourceTimeMs),
         snapshotting || other.snapshotting,
         Math.max(generation, other.generation),
-        Math.max(schemaVersion, other.schemaVersion));
+        Math.max(schemaVersion, other.schemaVersion),
+        snapshotRows);
   }
 
   /** One partition hears that the table has gone, and any may hear that it is back. */

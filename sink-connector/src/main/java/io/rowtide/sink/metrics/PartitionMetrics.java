@@ -1,8 +1,10 @@
 package io.rowtide.sink.metrics;
 
 import io.rowtide.core.metrics.JmxRegistration;
+import io.rowtide.core.metrics.RowProgress;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.ledger.ChangeCounts;
+import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.LedgerStatus;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,6 +25,7 @@ public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
   private volatile String state = "idle";
   private volatile boolean blocked;
   private volatile boolean targetIsDown;
+  private volatile RowProgress snapshot = RowProgress.NONE;
   private volatile @Nullable Waiting waiting;
 
   public PartitionMetrics(Settings settings, TopicPartition partition) {
@@ -38,8 +41,9 @@ public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
             Integer.toString(partition.partition()));
   }
 
-  public void committed(LedgerStatus status, ChangeCounts counts) {
-    state = status.state();
+  public void committed(LedgerEntry entry, ChangeCounts counts) {
+    state = entry.status().state();
+    snapshot = entry.snapshotRows();
     totals.accumulateAndGet(counts, ChangeCounts::plus);
   }
 
@@ -92,6 +96,16 @@ public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
     return oldest == null
         ? 0
         : Math.max(0, System.currentTimeMillis() - time.applyAsLong(oldest)) / 1e3;
+  }
+
+  @Override
+  public long getSnapshotRows() {
+    return snapshot.rows();
+  }
+
+  @Override
+  public double getSnapshotRowsPerSecond() {
+    return snapshot.rowsPerSecond(System.currentTimeMillis());
   }
 
   @Override

@@ -11,6 +11,11 @@ public interface SinkTableMXBean {
   /** How long ago that event was committed in the source; zero with none. */
   double getFreshnessSeconds();
 
+  /** The rows that the mirror has had of the snapshot whose end it awaits; zero with none. */
+  long getSnapshotRows();
+
+  double getSnapshotRowsPerSecond();
+
   long getInsertsTotal();
 
   long getUpdatesTotal();

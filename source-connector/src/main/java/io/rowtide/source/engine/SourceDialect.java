@@ -5,6 +5,8 @@ import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.client.BlockerSearch;
+import io.rowtide.source.capture.client.Wait;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
 import io.rowtide.source.catalog.TableRefusal;
 import java.sql.Connection;
@@ -50,4 +52,16 @@ public interface SourceDialect {
 
   /** Tells this database from others, as far as the user may know. */
   DatabaseIdentity identity(Connection control) throws SQLException;
+
+  /** About how many rows a table has, from statistics and never from a count; zero if unknown. */
+  default long estimateRows(Connection control, TableId table) throws SQLException {
+    return 0;
+  }
+
+  /**
+   * The sessions that a wait is for. It is called on another thread, with a connection of its own.
+   */
+  default BlockerSearch blockers(Connection reader, Wait wait) throws SQLException {
+    return BlockerSearch.NOTHING;
+  }
 }

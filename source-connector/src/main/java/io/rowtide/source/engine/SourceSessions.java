@@ -2,9 +2,11 @@ package io.rowtide.source.engine;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
+import io.rowtide.source.capture.client.BlockerSearch;
 import io.rowtide.source.capture.client.ControlConnection;
 import io.rowtide.source.capture.client.ServerClock;
 import io.rowtide.source.capture.client.SourceConnections;
+import io.rowtide.source.capture.client.Wait;
 import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.read.Select;
 import io.rowtide.source.settings.SourceSettings;
@@ -72,6 +74,16 @@ public final class SourceSessions extends SourceConnections {
   @Override
   protected Optional<Fault> whyInvisible(TableId table) throws SQLException {
     return dialect.whyInvisible(this, table).map(refusal -> refusal.faultOf(table));
+  }
+
+  @Override
+  protected long estimateRows(TableId table) throws SQLException {
+    return dialect.estimateRows(connection(), table);
+  }
+
+  @Override
+  protected BlockerSearch blockers(Connection reader, Wait wait) throws SQLException {
+    return dialect.blockers(reader, wait);
   }
 
   SourceDialect dialect() {

@@ -50,14 +50,7 @@ class ConsoleAccessIT {
           "mirrors/ID/resnapshot",
           "mirrors/ID/delete");
   private static final List<String> READING =
-      List.of(
-          "me",
-          "team",
-          "connections",
-          "mirrors",
-          "mirrors/ID",
-          "mirrors/ID/versions",
-          "mirrors/ID/estimate");
+      List.of("me", "team", "connections", "mirrors", "mirrors/ID", "mirrors/ID/versions");
 
   private final HttpClient http = HttpClient.newHttpClient();
   private final ObjectMapper json = new ObjectMapper();

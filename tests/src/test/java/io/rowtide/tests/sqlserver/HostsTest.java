@@ -2,12 +2,18 @@ package io.rowtide.tests.sqlserver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.client.Blocker;
+import io.rowtide.source.capture.client.Wait;
+import io.rowtide.source.engine.sqlserver.SqlServerSourceDialect;
 import io.rowtide.source.engine.sqlserver.log.SqlServerLogEngine;
 import io.rowtide.source.settings.SourceSettings;
 import io.rowtide.tests.sqlserver.standin.StandIn;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -83,5 +89,33 @@ class HostsTest {
     assertThat(validate().toString()).isEmpty();
     server.job().failScan();
     assertThat(validate().toString()).contains("sys.dm_cdc_errors").doesNotContain("Agent");
+  }
+
+  @Test
+  void theCatalogGivesAnEstimateAndTheSessionsThatAreWaitedFor() throws SQLException {
+    server.createTable("dbo", "t", "id | int KEY");
+    server.unlogged("UPDATE sys.partitions SET rows = 40");
+    server.unlogged("INSERT INTO sys.dm_exec_sessions VALUES (61, 'app'), (62, 'report')");
+    server.unlogged("INSERT INTO sys.dm_tran_database_transactions VALUES (9, 5, 1)");
+    server.unlogged("INSERT INTO sys.dm_tran_session_transactions VALUES (9, 61)");
+    server.unlogged(
+        "INSERT INTO sys.dm_tran_locks SELECT 'OBJECT', 5, object_id, 'IX', 'GRANT', 61, 9 FROM sys.objects");
+    server.unlogged(
+        "INSERT INTO sys.dm_tran_locks SELECT 'OBJECT', 5, object_id, 'IS', 'GRANT', 62, 8 FROM sys.objects");
+    TableId table = new TableId("dbo", "t");
+    SqlServerSourceDialect dialect =
+        server.server(
+            new Settings(
+                SourceSettings.ALL, Map.of("connection.url", "jdbc:sqlserver://localhost")));
+
+    try (Connection connection = dialect.connect()) {
+      assertThat(dialect.estimateRows(connection, table)).isEqualTo(40);
+      for (Wait wait : List.of(Wait.forTable(table), Wait.forWriters("Polls wait."))) {
+        assertThat(dialect.blockers(connection, wait).blockers())
+            .containsExactly(
+                new Blocker(
+                    "9", "session 61 of the user app in the database sh'op", "run KILL 61"));
+      }
+    }
   }
 }

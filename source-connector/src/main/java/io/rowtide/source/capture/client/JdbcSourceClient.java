@@ -31,6 +31,16 @@ public interface JdbcSourceClient extends SourceClient {
   }
 
   @Override
+  default long estimateRows(TableId table) throws SQLException {
+    return control().all().estimateRows(table);
+  }
+
+  @Override
+  default Waits waits() {
+    return control().all().waits();
+  }
+
+  @Override
   default void close() {
     control().all().close();
   }

@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /**
  * A set of connections to one database. After any failure it is closed, and a new one takes its
- * place. Only {@link #close} may be called from another thread.
+ * place. Only {@link #close} and {@link #waits} may be called from another thread.
  */
 public interface SourceClient extends AutoCloseable {
   SourceInfo origin();
@@ -19,6 +19,16 @@ public interface SourceClient extends AutoCloseable {
   /** Tells a table that the catalog hides, for lack of a grant, from one that is gone. */
   default Optional<Fault> whyInvisible(TableId table) throws SQLException {
     return Optional.empty();
+  }
+
+  /** About how many rows a table has, by the catalog's statistics; zero if it has none. */
+  default long estimateRows(TableId table) throws SQLException {
+    return 0;
+  }
+
+  /** What capture waits for on these connections. Any thread may ask. */
+  default Waits waits() {
+    return Waits.UNWATCHED;
   }
 
   @Override

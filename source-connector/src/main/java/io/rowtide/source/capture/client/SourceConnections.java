@@ -28,6 +28,7 @@ public abstract class SourceConnections implements AutoCloseable {
 
   private final Database database;
   private final Set<Connection> open = ConcurrentHashMap.newKeySet();
+  private final Waits waits = new Waits(new SessionSearcher(this));
   private volatile boolean closed;
   private @Nullable Connection idleReader;
 
@@ -39,7 +40,18 @@ public abstract class SourceConnections implements AutoCloseable {
     return database;
   }
 
+  public final Waits waits() {
+    return waits;
+  }
+
+  /** Any thread may open one. */
   protected abstract Connection newReader() throws SQLException;
+
+  /** As {@link SourceClient#estimateRows}. */
+  protected abstract long estimateRows(TableId table) throws SQLException;
+
+  /** The sessions that a wait is for, as a reader's connection sees them. */
+  protected abstract BlockerSearch blockers(Connection reader, Wait wait) throws SQLException;
 
   /** As {@link SourceClient#whyInvisible}. */
   protected abstract Optional<Fault> whyInvisible(TableId table) throws SQLException;
@@ -97,6 +109,7 @@ public abstract class SourceConnections implements AutoCloseable {
   @Override
   public final void close() {
     closed = true;
+    waits.close();
     open.forEach(this::end);
   }
 }

@@ -110,7 +110,7 @@ public final class Emitter {
   public EventRecord emit(CapturedTable table, TableBatch batch, IntFunction<Position> positions) {
     long now = clockMicros();
     TableBatch linked = table.chain().link(batch, positions, now);
-    table.meter().count(linked, table.chain().generation());
+    table.meter().count(linked);
     table.columns().noteSent(linked);
     int before = pending.size();
     EventRecord last =

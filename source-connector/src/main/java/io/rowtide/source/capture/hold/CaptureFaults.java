@@ -4,10 +4,14 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.BlockAction;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.client.Waits;
 import io.rowtide.source.capture.emit.FaultRecords;
 import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.settings.SourceSettings;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -26,6 +30,7 @@ public final class CaptureFaults implements AutoCloseable {
   private final FaultRecords records;
   private final ProblemLocks locks;
   private final boolean pauses;
+  private final Duration patience;
   private volatile @Nullable Fault ofAll;
 
   public CaptureFaults(
@@ -33,6 +38,7 @@ public final class CaptureFaults implements AutoCloseable {
     this.stored = stored;
     this.holds = holds;
     records = new FaultRecords(settings);
+    patience = settings.get(Retry.TIMEOUT);
     pauses = settings.get(BlockAction.SETTING) == BlockAction.PAUSE;
     locks = new ProblemLocks(settings.get(SourceSettings.TOPIC_PREFIX), problems, this::troubled);
   }
@@ -56,14 +62,16 @@ public final class CaptureFaults implements AutoCloseable {
   }
 
   /** The record that has Connect store the faults, if one is due. For the task's thread. */
-  public Optional<SourceRecord> nextRecord() {
+  public Optional<SourceRecord> nextRecord(Waits waits) {
     Fault blocking = ofAll;
     if (blocking != null) {
       return records.next(
           Stream.concat(Stream.of(blocking), holds.shown().stream()).toList(), true);
     }
     // What an earlier task stored stands until this one has looked for itself.
-    return records.next(holds.shown(), holds.isKnown() && stored.hasFaults());
+    List<Fault> faults =
+        Stream.concat(holds.shown().stream(), waits.faults(patience).stream()).toList();
+    return records.next(faults, holds.isKnown() && stored.hasFaults());
   }
 
   private Optional<Set<TableId>> troubled() {

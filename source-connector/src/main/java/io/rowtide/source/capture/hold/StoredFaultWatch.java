@@ -1,6 +1,7 @@
 package io.rowtide.source.capture.hold;
 
 import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.FaultReporter;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.FaultOffset;
@@ -44,7 +45,10 @@ public final class StoredFaultWatch implements AutoCloseable {
     return latest
         .filter(offset -> offset.stamp() != first && offset.config().equals(config))
         .map(FaultOffset::faults)
-        .orElse(List.of());
+        .orElse(List.of())
+        .stream()
+        .filter(fault -> fault.kind() != FaultKind.WAIT)
+        .toList();
   }
 
   @Override

@@ -10,6 +10,7 @@ import io.rowtide.core.settings.ProblemsException;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.client.SourceClient;
 import io.rowtide.source.capture.client.SourceEngine;
+import io.rowtide.source.capture.client.Waits;
 import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.hold.CaptureBlockedException;
 import io.rowtide.source.capture.hold.CaptureFaults;
@@ -85,8 +86,9 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
                   + ". Restart the task; nothing is lost. If it fails again, report this trace.",
               thrown);
     }
+    S source = connected;
     return faults
-        .nextRecord()
+        .nextRecord(source == null ? Waits.UNWATCHED : source.waits())
         .map(record -> Stream.concat(Stream.of(record), batch.stream()).toList())
         .orElse(batch);
   }

@@ -14,8 +14,16 @@ public interface SourceTableMXBean {
   /** How much lag the table's schedule allows. It is infinite under a manual one. */
   double getIntervalSeconds();
 
-  /** The rows that this task has read for the latest snapshot. */
+  /** The rows of the latest snapshot that Kafka has, whichever task read them. */
   long getSnapshotRows();
+
+  /** The catalog's estimate of its total, or zero if there is none. Once it is whole, the count. */
+  long getSnapshotEstimatedRows();
+
+  double getSnapshotRowsPerSecond();
+
+  /** Until Kafka has every row. It is NaN with no rate or estimate, and past the estimate. */
+  double getSnapshotSecondsLeft();
 
   long getReadsTotal();
 

@@ -3,7 +3,9 @@ package io.rowtide.source.capture.metrics;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.TableBatch;
+import io.rowtide.source.capture.offset.SnapshotProgress;
 import io.rowtide.source.capture.offset.TableState;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.LongSupplier;
@@ -20,19 +22,13 @@ public final class TableMeter implements SourceTableMXBean {
   private volatile double intervalSeconds;
   private final AtomicLong skips = new AtomicLong();
   private volatile boolean held;
-  private volatile long readsBeforeSnapshot;
-  private long generation;
 
   TableMeter(LongSupplier clockMicros) {
     this.clockMicros = clockMicros;
     beganMicros = clockMicros.getAsLong();
   }
 
-  public void count(TableBatch batch, long batchGeneration) {
-    if (batchGeneration != generation) {
-      generation = batchGeneration;
-      readsBeforeSnapshot = getReadsTotal();
-    }
+  public void count(TableBatch batch) {
     for (Change change : batch.changes()) {
       int op = change.op().ordinal();
       events.setRelease(op, events.getPlain(op) + 1);
@@ -89,7 +85,30 @@ public final class TableMeter implements SourceTableMXBean {
 
   @Override
   public long getSnapshotRows() {
-    return getReadsTotal() - readsBeforeSnapshot;
+    return progress().rows();
+  }
+
+  @Override
+  public long getSnapshotEstimatedRows() {
+    return progress().total();
+  }
+
+  @Override
+  public double getSnapshotRowsPerSecond() {
+    return progress().sent().rowsPerSecond(clockMicros.getAsLong() / 1000);
+  }
+
+  @Override
+  public double getSnapshotSecondsLeft() {
+    SnapshotProgress progress = progress();
+    OptionalLong left =
+        progress.sent().secondsLeft(progress.total(), clockMicros.getAsLong() / 1000);
+    return left.isPresent() ? (double) left.getAsLong() : progress.underWay() ? Double.NaN : 0;
+  }
+
+  private SnapshotProgress progress() {
+    TableState state = delivered;
+    return state == null ? SnapshotProgress.NONE : state.progress();
   }
 
   @Override

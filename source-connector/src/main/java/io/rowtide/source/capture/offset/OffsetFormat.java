@@ -76,7 +76,7 @@ public final class OffsetFormat {
     long bytes = 0;
     for (var table : columns.entrySet()) {
       long size = table.getKey().toString().length() + 10L * table.getValue().size();
-      bytes += 200 + size + (hasHidden.test(table.getKey()) ? 70 + size : 0);
+      bytes += 210 + size + (hasHidden.test(table.getKey()) ? 70 + size : 0);
     }
     if (bytes > MOST_BYTES) {
       problems.add(SourceSettings.TABLES, tooLarge(columns.size(), bytes));
@@ -120,7 +120,8 @@ public final class OffsetFormat {
                   table.compared().request(),
                   table.cursor() == null || table.cursorAt().equals(table.last())
                       ? ""
-                      : table.cursorAt()));
+                      : table.cursorAt(),
+                  table.progress().text()));
       if (table.cursor() == null) {
         words.add(WHOLE);
       } else if (cipher.isNeeded() && !table.cursor().isEmpty()) {
@@ -201,7 +202,7 @@ public final class OffsetFormat {
   /** Format 1 has nothing between a table's time and its cursor. */
   private static List<String> fromFormat1(List<String> words) {
     List<String> full = new ArrayList<>(words);
-    full.addAll(6, List.of("", "", "0", "", "", ""));
+    full.addAll(6, List.of("", "", "0", "", "", "", ""));
     return full;
   }
 
@@ -219,10 +220,10 @@ public final class OffsetFormat {
         Long.parseLong(words.get(2)),
         words.get(3),
         words.get(4),
-        switch (words.get(12)) {
+        switch (words.get(13)) {
           case WHOLE -> null;
-          case READING -> words.subList(13, words.size());
-          case SEALED -> cipher.decrypt(words.get(13)).map(OffsetFormat::split).orElse(List.of());
+          case READING -> words.subList(14, words.size());
+          case SEALED -> cipher.decrypt(words.get(14)).map(OffsetFormat::split).orElse(List.of());
           default -> throw new IllegalArgumentException();
         },
         words.get(11).isEmpty() ? last : Position.parse(words.get(11)),
@@ -234,7 +235,8 @@ public final class OffsetFormat {
             words.get(9).equals(DUE),
             words.get(10)),
         null,
-        partitions);
+        partitions,
+        SnapshotProgress.parse(words.get(12)));
   }
 
   private static HiddenColumns hidden(List<String> name, List<String> words) {

@@ -30,7 +30,8 @@ public record TableState(
     Digests digests,
     Compared compared,
     @Nullable PollingState polling,
-    StoredPartitions partitions) {
+    StoredPartitions partitions,
+    SnapshotProgress progress) {
 
   /**
    * What its events are made of. Each is empty if none has been stored.
@@ -82,7 +83,8 @@ public record TableState(
         Digests.NONE,
         Compared.NEVER,
         null,
-        StoredPartitions.NONE);
+        StoredPartitions.NONE,
+        SnapshotProgress.NONE);
   }
 
   /** Whether log or trigger capture reads it in full, for lack of a key. */
@@ -105,7 +107,8 @@ public record TableState(
         digests,
         compared,
         polling,
-        partitions);
+        partitions,
+        progress.restarted());
   }
 
   public TableState with(PollingState state) {
@@ -122,7 +125,8 @@ public record TableState(
         digests,
         compared,
         state,
-        partitions);
+        partitions,
+        progress);
   }
 
   /**

@@ -4,6 +4,7 @@ import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.memory.MemoryBudget;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.client.SourceClient;
 import io.rowtide.source.capture.emit.Emitter;
 import io.rowtide.source.capture.index.TableIndex;
 import io.rowtide.source.capture.offset.StoredOffsets;
@@ -63,28 +64,22 @@ public final class ScanRunner {
   /** Under log and trigger capture. Nothing is read until the log has passed the start. */
   public static ScanRunner besideLog(
       Settings settings, ChunkSource source, Emitter emitter, LogPoint start) {
-    PendingAcks acks = new PendingAcks(SourceSettings.isFenced(settings));
     return new ScanRunner(
-        new ScanContext(emitter, source::offset, acks, ReadThrottle.of(settings)),
+        ScanContext.besideLog(settings, source, emitter),
         true,
         start,
         SourceSettings.chunkBytes(settings));
   }
 
-  /** Under query capture, where all of a task's events have the offset that it started with. */
-  public static ScanRunner withoutLog(Settings settings, Emitter emitter) {
-    return withoutLog(emitter, ReadThrottle.of(settings));
+  /** Under query capture. */
+  public static ScanRunner withoutLog(Settings settings, SourceClient source, Emitter emitter) {
+    ScanContext context = ScanContext.withoutLog(source, emitter, ReadThrottle.of(settings));
+    return new ScanRunner(context, false, LogPoint.PASSED, Long.MAX_VALUE);
   }
 
   /** Polls bring the latest changes, and so keep to no limit. */
-  public static ScanRunner ofPolls(Emitter emitter) {
-    return withoutLog(emitter, new ReadThrottle(0));
-  }
-
-  private static ScanRunner withoutLog(Emitter emitter, ReadThrottle throttle) {
-    ScanContext context =
-        new ScanContext(
-            emitter, () -> emitter.checkpoint().offset(), new PendingAcks(true), throttle);
+  public static ScanRunner ofPolls(SourceClient source, Emitter emitter) {
+    ScanContext context = ScanContext.withoutLog(source, emitter, new ReadThrottle(0));
     return new ScanRunner(context, false, LogPoint.PASSED, Long.MAX_VALUE);
   }
 

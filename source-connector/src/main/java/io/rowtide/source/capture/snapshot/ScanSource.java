@@ -38,6 +38,11 @@ public interface ScanSource {
   /** Called if the scan is ended early. */
   default void cancelled() {}
 
+  /** Whether it reads a table with no condition, so that the catalog's estimate is its total. */
+  default boolean readsEveryRow() {
+    return true;
+  }
+
   /** Whether the application has flagged a row as deleted. */
   default boolean isSoftDeleted(Row row) {
     return false;

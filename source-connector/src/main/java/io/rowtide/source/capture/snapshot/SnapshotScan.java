@@ -23,6 +23,12 @@ final class SnapshotScan extends TableScan {
 
   SnapshotScan(CapturedTable table, ScanSource source, ScanContext context) {
     super(table, source, context, table.snapshot().resumeAfter());
+    if (cursor.isEmpty()) {
+      table.snapshot().restartProgress();
+    }
+    if (source.readsEveryRow()) {
+      context.estimates().request(table);
+    }
   }
 
   @Override
@@ -57,6 +63,7 @@ final class SnapshotScan extends TableScan {
     }
     table.chain().resumeSnapshot(table.snapshot().cursorAt());
     send(batch);
+    count(closing ? 0 : chunk.rows().size());
     TableIndex index = table.index();
     if (buildsIndex && index != null) {
       index.trust();
@@ -70,6 +77,16 @@ final class SnapshotScan extends TableScan {
       onceDelivered(() -> table.snapshot().advance(next, reached));
     }
     return next == null;
+  }
+
+  /** The count moves with the cursor, so that a restart counts no row twice. */
+  private void count(int rows) {
+    long timeMs = clockMicros() / 1000;
+    if (source.isResumable()) {
+      onceDelivered(() -> table.snapshot().count(rows, timeMs));
+    } else {
+      table.snapshot().count(rows, timeMs);
+    }
   }
 
   private ScanBatch changes(HeldChunk chunk, boolean ends) {

@@ -1,6 +1,7 @@
 package io.rowtide.source.capture.snapshot;
 
 import io.rowtide.core.change.Shape;
+import io.rowtide.source.capture.client.Wait;
 import io.rowtide.source.capture.emit.EventRecord;
 import io.rowtide.source.capture.index.TableIndex;
 import io.rowtide.source.capture.table.CapturedTable;
@@ -72,6 +73,22 @@ abstract class TableScan {
 
   /** Empty if there is nothing to read for now. */
   final Optional<Chunk> readNext() throws SQLException, InterruptedException, TableUnavailable {
+    try {
+      Optional<Chunk> chunk = readChunk();
+      if (chunk.isPresent()) {
+        context.waits().end(Wait.Subject.TABLE, table.id());
+        context.estimates().fetchSome();
+      }
+      return chunk;
+    } catch (TableUnavailable unavailable) {
+      if (!unavailable.isChanged()) {
+        context.waits().note(Wait.forTable(table.id()));
+      }
+      throw unavailable;
+    }
+  }
+
+  private Optional<Chunk> readChunk() throws SQLException, InterruptedException, TableUnavailable {
     if (lastHeld == null) {
       return source.read(readsOneRow() ? List.of() : cursor, readsOneRow());
     }

@@ -105,6 +105,7 @@ public final class CapturedTable {
             columns.digest(), snapshot.transforms(), rows.checksum(), rows.writeCounter()),
         freshness.state(),
         polling,
-        partitions.state());
+        partitions.state(),
+        snapshot.progress());
   }
 }

@@ -1,6 +1,7 @@
 package io.rowtide.source.capture.table;
 
 import io.rowtide.core.chain.Position;
+import io.rowtide.source.capture.offset.SnapshotProgress;
 import io.rowtide.source.capture.offset.TableState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ public final class SnapshotState {
   private @Nullable List<String> cursor;
   private Position cursorAt;
   private boolean suspect;
+  private SnapshotProgress progress;
 
   SnapshotState(TableState from) {
     version = from.version();
@@ -20,6 +22,7 @@ public final class SnapshotState {
     transforms = from.digests().transforms();
     cursor = from.cursor();
     cursorAt = from.cursorAt();
+    progress = from.progress();
   }
 
   /** Sets what the latest snapshot, whole or not, was taken for. */
@@ -52,6 +55,21 @@ public final class SnapshotState {
   public void restart() {
     cursor = List.of();
     suspect = false;
+    restartProgress();
+  }
+
+  /** Counts from the first row again. A full refresh does that with no cursor. */
+  public void restartProgress() {
+    progress = progress.restarted();
+  }
+
+  public void estimate(long rows) {
+    progress = progress.estimated(rows);
+  }
+
+  /** Counts rows that Kafka has, which were emitted at this time. */
+  public void count(int rows, long timeMs) {
+    progress = progress.plus(rows, timeMs);
   }
 
   /**
@@ -66,6 +84,7 @@ public final class SnapshotState {
 
   public void finish() {
     cursor = null;
+    progress = progress.finished();
   }
 
   /** The key after which the snapshot goes on; empty if it begins at the first row. */
@@ -89,6 +108,10 @@ public final class SnapshotState {
   /** As {@link TableState#cursor} has it. */
   @Nullable List<String> storedCursor() {
     return suspect ? List.of() : cursor;
+  }
+
+  SnapshotProgress progress() {
+    return progress;
   }
 
   String version() {

@@ -6,6 +6,8 @@ import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.client.BlockerSearch;
+import io.rowtide.source.capture.client.Wait;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableRefusal;
@@ -39,6 +41,11 @@ public record MySqlSourceDialect(Settings settings, MySqlDatabase database, Capt
   private static final Pattern MYSQL_WRITER = Pattern.compile("([\\p{XDigit}-]{36}):");
 
   private static final Pattern MARIADB_WRITER = Pattern.compile("\\d+-(\\d+)-\\d+");
+
+  /** InnoDB's estimate comes from a sample of pages, and can be out by half. */
+  private static final String ROW_ESTIMATE =
+      """
+      SELECT MAX(TABLE_ROWS) FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?""";
 
   public MySqlSourceDialect(Settings settings, CaptureKind captureKind) {
     this(settings, new MySqlDatabase(Login.of(settings)), captureKind);
@@ -114,5 +121,19 @@ public record MySqlSourceDialect(Settings settings, MySqlDatabase database, Capt
       }
     }
     return Optional.empty();
+  }
+
+  @Override
+  public long estimateRows(Connection control, TableId table) throws SQLException {
+    if (MySqlDatabase.engineOf(control).equals(MySqlDatabase.MYSQL)) {
+      // By default it would answer from a cache that is up to a day old.
+      Sql.execute(control, "SET SESSION information_schema_stats_expiry = 0");
+    }
+    return Sql.one(control, ROW_ESTIMATE, row -> row.getLong(1), table.schema(), table.name());
+  }
+
+  @Override
+  public BlockerSearch blockers(Connection reader, Wait wait) throws SQLException {
+    return new MySqlBlockers(reader, database).search(wait);
   }
 }

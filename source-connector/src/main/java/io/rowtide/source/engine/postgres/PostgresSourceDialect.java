@@ -1,10 +1,13 @@
 package io.rowtide.source.engine.postgres;
 
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.client.BlockerSearch;
+import io.rowtide.source.capture.client.Wait;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.engine.SourceDialect;
@@ -37,6 +40,16 @@ public final class PostgresSourceDialect implements SourceDialect {
       """
       SELECT concat_ws(' ', oid, datname, CASE WHEN has_function_privilege('pg_control_system()', 'EXECUTE') THEN 'known' END)
       FROM pg_database WHERE datname = current_database()""";
+
+  /** Until a first ANALYZE, only the server's count of writes says anything. */
+  private static final String ROW_ESTIMATE =
+      """
+      WITH RECURSIVE tree AS (
+        SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+        WHERE n.nspname = ? AND c.relname = ?
+        UNION SELECT i.inhrelid FROM pg_inherits i JOIN tree ON i.inhparent = tree.oid)
+      SELECT sum(CASE WHEN reltuples > 0 THEN reltuples::bigint ELSE pg_stat_get_live_tuples(oid) END)
+      FROM pg_class JOIN tree USING (oid) WHERE relkind <> 'p'""";
 
   private final Settings settings;
   private final PostgresDatabase database;
@@ -141,5 +154,15 @@ public final class PostgresSourceDialect implements SourceDialect {
       name += Sql.text(connection, "SELECT system_identifier FROM pg_control_system()");
     }
     return DatabaseIdentity.of(name, name, List.of());
+  }
+
+  @Override
+  public long estimateRows(Connection control, TableId table) throws SQLException {
+    return Sql.one(control, ROW_ESTIMATE, row -> row.getLong(1), table.schema(), table.name());
+  }
+
+  @Override
+  public BlockerSearch blockers(Connection reader, Wait wait) throws SQLException {
+    return PostgresBlockers.search(reader, wait);
   }
 }

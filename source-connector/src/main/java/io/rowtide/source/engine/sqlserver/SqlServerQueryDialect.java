@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.source.capture.client.SourceEngine;
+import io.rowtide.source.capture.client.Wait;
 import io.rowtide.source.catalog.CatalogColumn;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.catalog.TableColumns;
@@ -36,6 +37,7 @@ public final class SqlServerQueryDialect implements QueryDialect<SqlServerColumn
   private final SourceSessions sessions;
   private final Connection control;
   private final SqlServerCatalogReader catalog;
+  private long lastOldestVersion;
 
   public static SourceEngine<QuerySource> engine(SqlServerSourceDialect source) {
     return JdbcQuerySource.engine(source, SqlServerQueryDialect::new);
@@ -98,11 +100,28 @@ public final class SqlServerQueryDialect implements QueryDialect<SqlServerColumn
         .collect(toMap(SqlServerColumn::name, column -> this::oldestOpenVersion));
   }
 
+  /** Polls stop at this version, so the later ones wait for the transaction that has it. */
   private long oldestOpenVersion() throws SQLException {
-    return Sql.one(
-        control,
-        "SELECT MIN_ACTIVE_ROWVERSION()",
-        row -> ByteBuffer.wrap(row.getBytes(1)).getLong());
+    List<Long> versions =
+        Sql.one(
+            control,
+            "SELECT MIN_ACTIVE_ROWVERSION(), @@DBTS",
+            row ->
+                List.of(
+                    ByteBuffer.wrap(row.getBytes(1)).getLong(),
+                    ByteBuffer.wrap(row.getBytes(2)).getLong()));
+    long oldest = versions.get(0);
+    if (oldest == lastOldestVersion && oldest < versions.get(1)) {
+      sessions
+          .waits()
+          .note(
+              Wait.forWriters(
+                  "Polls wait for an open transaction that has written a rowversion, and read no later version until it ends."));
+    } else {
+      sessions.waits().end(Wait.Subject.WRITERS, null);
+    }
+    lastOldestVersion = oldest;
+    return oldest;
   }
 
   @Override

@@ -1,11 +1,14 @@
 package io.rowtide.source.engine.sqlserver;
 
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.client.BlockerSearch;
 import io.rowtide.source.capture.client.SourceConnections;
+import io.rowtide.source.capture.client.Wait;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
 import io.rowtide.source.engine.SourceDialect;
 import java.sql.Connection;
@@ -32,6 +35,12 @@ public final class SqlServerSourceDialect implements SourceDialect {
 
   private static final int LAST_BOXED_EDITION = 4;
   private static final int VERSION_2016 = 13;
+
+  /** Of the heap or the clustered index. */
+  private static final String ROW_ESTIMATE =
+      """
+      SELECT SUM(p.rows) FROM sys.partitions p JOIN sys.objects o ON o.object_id = p.object_id
+      WHERE p.index_id IN (0, 1) AND SCHEMA_NAME(o.schema_id) = ? AND o.name = ?""";
 
   private final Settings settings;
   private final SqlServerDatabase database;
@@ -127,5 +136,15 @@ public final class SqlServerSourceDialect implements SourceDialect {
     }
     String family = text.split(" ", 2)[0];
     return text.isEmpty() ? UNKNOWN : DatabaseIdentity.of(text, family, List.of(family));
+  }
+
+  @Override
+  public long estimateRows(Connection control, TableId table) throws SQLException {
+    return Sql.one(control, ROW_ESTIMATE, row -> row.getLong(1), table.schema(), table.name());
+  }
+
+  @Override
+  public BlockerSearch blockers(Connection reader, Wait wait) throws SQLException {
+    return SqlServerBlockers.search(reader, wait);
   }
 }

@@ -1,6 +1,8 @@
 package io.rowtide.source.method.trigger;
 
 import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.client.Wait;
+import io.rowtide.source.capture.client.Waits;
 import io.rowtide.source.catalog.Cascades;
 import io.rowtide.source.method.log.LogListener;
 import io.rowtide.source.read.TableFaultException;
@@ -22,6 +24,7 @@ final class ShadowReader {
 
   private final ShadowTable shadow;
   private final LongSupplier clock;
+  private final Waits waits;
   private final int batchRows;
   private final long intervalMicros;
   private final long pageBytes;
@@ -37,10 +40,16 @@ final class ShadowReader {
   private boolean catalogStale;
 
   /** Batches are numbered from the header's, which must be past all that any task has used. */
-  ShadowReader(Settings settings, ShadowTable shadow, ShadowTable.Header first, LongSupplier clock)
+  ShadowReader(
+      Settings settings,
+      ShadowTable shadow,
+      ShadowTable.Header first,
+      LongSupplier clock,
+      Waits waits)
       throws SQLException {
     this.shadow = shadow;
     this.clock = clock;
+    this.waits = waits;
     batchRows = settings.get(TriggerSettings.BATCH_ROWS).intValue();
     intervalMicros = settings.get(TriggerSettings.POLL_INTERVAL).toMillis() * 1000;
     pageBytes = settings.get(SourceSettings.BUFFER_BYTES) / 8;
@@ -124,7 +133,9 @@ final class ShadowReader {
         part.keys
             .subList(0, rowReader.emit(table, part.keys, clock.getAsLong() / 1000, listener))
             .clear();
+        waits.end(Wait.Subject.TABLE, table.shape().table());
       } catch (TableUnavailable unavailable) {
+        waits.note(Wait.forTable(table.shape().table()));
         drainingAt = 0;
         catalogStale |= unavailable.isChanged();
         busyUntil.put(part.tag, clock.getAsLong() + (unavailable.isChanged() ? 0 : BUSY_MICROS));

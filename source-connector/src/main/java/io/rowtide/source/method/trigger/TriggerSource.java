@@ -171,7 +171,8 @@ final class TriggerSource implements LogSource, JdbcSourceClient {
                 settings,
                 shadow,
                 new ShadowTable.Header(found.id(), first, found.purged()),
-                this::clockMicros);
+                this::clockMicros,
+                waits());
     offset = new LogOffset(offsetOrigin().origin(), first, 0);
   }
 

@@ -16,6 +16,7 @@ import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.capture.offset.OffsetFormat;
+import io.rowtide.source.capture.offset.SnapshotProgress;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.partition.StoredPartitions;
@@ -279,7 +280,8 @@ class HiddenColumnGuardTest {
                             new TableState.Digests("", guard.transformsOf(table)),
                             TableState.Compared.NEVER,
                             null,
-                            StoredPartitions.NONE))
+                            StoredPartitions.NONE,
+                            SnapshotProgress.NONE))
             .toList();
     stored =
         OffsetFormat.read(

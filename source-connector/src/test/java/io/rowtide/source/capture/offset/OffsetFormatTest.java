@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.metrics.RowProgress;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.partition.StoredPartitions;
 import java.util.HashMap;
@@ -97,7 +98,8 @@ class OffsetFormatTest {
                     new TableState.Digests("c", "t"),
                     new TableState.Compared(true, 6, true, "r"),
                     null,
-                    StoredPartitions.NONE)),
+                    StoredPartitions.NONE,
+                    new SnapshotProgress(true, 500, new RowProgress(20, 2.5f, 9)))),
             new RuleState(
                 "d",
                 List.of(
@@ -131,7 +133,7 @@ class OffsetFormatTest {
             "42 true sfHh75PY GDs54555*e+mail",
             "table s t",
             LAST
-                + " 9 8 1 f 7 c t 6 due r 00000000000005-0000000000000004-000000000000-00000000000003 reading k");
+                + " 9 8 1 f 7 c t 6 due r 00000000000005-0000000000000004-000000000000-00000000000003 500-20_2.5_9 reading k");
 
     assertThat(new HashMap<>(OffsetFormat.write(checkpoint, OffsetCipher.NONE))).isEqualTo(stored);
     assertThat(OffsetFormat.read(stored, OffsetCipher.NONE)).isEqualTo(checkpoint);
@@ -176,7 +178,8 @@ class OffsetFormatTest {
             new TableState.Digests("c", "t", "0ddba11", "counted"),
             TableState.Compared.NEVER,
             null,
-            StoredPartitions.NONE);
+            StoredPartitions.NONE,
+            SnapshotProgress.NONE);
     for (OffsetCipher cipher : List.of(OffsetCipher.NONE, masking("a secret"))) {
       Map<String, Object> stored = OffsetFormat.write(checkpoint(List.of(table)), cipher);
       assertThat(OffsetFormat.read(stored, cipher).tables()).containsExactly(table);

@@ -155,6 +155,10 @@ public final class Functions {
     return ByteBuffer.allocate(8).putLong(++SERVER.get().lastVersion).array();
   }
 
+  public static byte[] lastRowversion() {
+    return ByteBuffer.allocate(8).putLong(SERVER.get().lastVersion).array();
+  }
+
   public static byte[] minActiveRowversion() {
     return ByteBuffer.allocate(8)
         .putLong(Math.min(SERVER.get().activeVersion, SERVER.get().lastVersion + 1))

@@ -42,6 +42,10 @@ final class SysObjects {
       CREATE TABLE sys.security_policies (object_id int, is_enabled int);
       CREATE TABLE sys.security_predicates (object_id int, target_object_id int, predicate_type int);
       CREATE TABLE sys.dm_tran_database_transactions (transaction_id bigint, database_id int, database_transaction_type int);
+      CREATE TABLE sys.dm_tran_session_transactions (transaction_id bigint, session_id int);
+      CREATE TABLE sys.dm_exec_sessions (session_id int, login_name varchar);
+      CREATE TABLE sys.dm_tran_locks (resource_type varchar, resource_database_id int, resource_associated_entity_id bigint,
+        request_mode varchar, request_status varchar, request_session_id int, request_owner_id bigint);
       CREATE TABLE sys.configurations (name varchar, value_in_use int);
       INSERT INTO sys.configurations VALUES ('max text repl size (B)', 65536);
       INSERT INTO sys.schemas VALUES (1, 'dbo'), (2, 'cdc');

@@ -19,6 +19,7 @@ final class Translation {
           "CONVERT\\(n?varchar\\(\\w+\\), ", "AS_TEXT(",
           "DATEDIFF_BIG\\(", "DATEDIFF(",
           "DATEPART\\(tzoffset, SYSDATETIMEOFFSET\\(\\)\\)", "120",
+          "@@DBTS", "LAST_ROWVERSION()",
           "DATALENGTH\\(", "LENGTH(",
           "GETDATE\\(\\)", "LOCAL_NOW()",
           "TOP \\(0\\) (?s)(.*)", "$1 FETCH FIRST 0 ROWS ONLY",

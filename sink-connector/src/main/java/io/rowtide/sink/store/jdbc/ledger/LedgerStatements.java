@@ -4,6 +4,7 @@ import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.FaultFormat;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.metrics.RowProgress;
 import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.LedgerStatus;
@@ -46,7 +47,7 @@ public final class LedgerStatements {
         """
         revision = ?, state = ?, reason = ?, schema_version = ?,
           mark = ?, kafka_offset = ?, last_seq = ?, generation = ?, generation_floor = ?,
-          needed_generation = ?, snapshotting = ?, snapshot_coverage = ?,
+          needed_generation = ?, snapshotting = ?, snapshot_coverage = ?, snapshot_progress = ?,
           owned = ?, has_rows = ?, oldest_seq = ?, truncated_seq = ?, flagged_seq = ?,
           staged_rows = ?, source_time_ms = ?, write_mode = ?,
           read_offset = ?, incomplete_until_ms = ?,
@@ -110,6 +111,7 @@ public final class LedgerStatements {
             progress.neededGeneration(),
             progress.snapshotting(),
             progress.coverage().text(),
+            next.snapshotRows().text(),
             contents.owned(),
             contents.hasRows(),
             contents.oldestSeq(),
@@ -249,7 +251,8 @@ public final class LedgerStatements {
             row.getLong("updated"),
             row.getLong("deleted"),
             row.getLong("duplicates"),
-            row.getLong("flagged")));
+            row.getLong("flagged")),
+        RowProgress.parse(added(row, "snapshot_progress")));
   }
 
   private static LedgerStatus status(TableId source, ResultSet row) throws SQLException {

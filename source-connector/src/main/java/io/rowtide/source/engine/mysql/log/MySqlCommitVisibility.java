@@ -1,10 +1,12 @@
 package io.rowtide.source.engine.mysql.log;
 
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.source.capture.client.Wait;
 import io.rowtide.source.engine.SourceSessions;
 import io.rowtide.source.engine.mysql.MySqlTableSql;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -28,11 +30,13 @@ record MySqlCommitVisibility(
   public boolean begin(Connection reader) throws SQLException {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       if (flavor.beginRead(reader, tracker.resumePoint(), tracker.unfinished())) {
+        sessions.waits().end(Wait.Subject.COMMITS, null);
         return true;
       }
       Sql.execute(reader, "ROLLBACK");
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PAUSE_MS));
     }
+    sessions.waits().note(Wait.forCommits(Set.of()));
     return false;
   }
 }

@@ -1,6 +1,8 @@
 package io.rowtide.source.engine.postgres.log;
 
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.source.capture.client.Wait;
+import io.rowtide.source.capture.client.Waits;
 import io.rowtide.source.engine.postgres.PostgresTable;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,16 +15,14 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Knows which transactions a read must see. A commit is in the log before queries see it, for as
  * long as it waits for a synchronous standby.
  */
 final class PostgresCommitVisibility {
-  private static final Logger log = LoggerFactory.getLogger(PostgresCommitVisibility.class);
   private static final int MOST_TRACKED = 50_000;
+  private static final int ATTEMPTS = 100;
   private static final long PAUSE_MS = 2;
 
   /** A transaction keeps its locks until it is visible; one with no xid has written nothing. */
@@ -35,17 +35,17 @@ final class PostgresCommitVisibility {
         AND x.locktype = 'transactionid' AND x.mode = 'ExclusiveLock'""";
 
   private final Connection control;
+  private final Waits waits;
   private final Set<Integer> streamed = new HashSet<>();
 
   /** By a table's identity, the transactions that were writing to it when we first saw it. */
   private Map<String, Set<Integer>> earlyWriters = Map.of();
 
-  private final Set<String> announced = new HashSet<>();
-
   private Predicate<Integer> seenByCatalog = xid -> false;
 
-  PostgresCommitVisibility(Connection control) {
+  PostgresCommitVisibility(Connection control, Waits waits) {
     this.control = control;
+    this.waits = waits;
   }
 
   /** To be called just before the catalog is read. */
@@ -105,13 +105,7 @@ final class PostgresCommitVisibility {
     if (!writers.isEmpty()) {
       refresh();
     }
-    if (!writers.isEmpty() && announced.add(table.identity())) {
-      log.info(
-          "Snapshot of {} waits for the open transactions {} to end.",
-          table.shape().table(),
-          writers.stream().map(Integer::toUnsignedString).toList());
-    }
-    return writers.isEmpty() && awaitStreamed(100);
+    return writers.isEmpty() && awaitStreamed(ATTEMPTS);
   }
 
   /** Waits, without reading further, until queries see every transaction streamed so far. */
@@ -119,6 +113,14 @@ final class PostgresCommitVisibility {
     for (int attempt = 0; attempt < attempts && !streamed.isEmpty(); attempt++) {
       Thread.sleep(attempt == 0 ? 0 : PAUSE_MS);
       refresh();
+      if (attempt % ATTEMPTS == ATTEMPTS - 1 && !streamed.isEmpty()) {
+        waits.note(
+            Wait.forCommits(
+                streamed.stream().map(Integer::toUnsignedString).collect(Collectors.toSet())));
+      }
+    }
+    if (streamed.isEmpty()) {
+      waits.end(Wait.Subject.COMMITS, null);
     }
     return streamed.isEmpty();
   }

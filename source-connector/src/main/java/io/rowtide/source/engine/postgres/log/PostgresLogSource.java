@@ -64,7 +64,7 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
     }
     slot = new PostgresSlot(control, names.slot());
     catalog = new PostgresLogCatalog(sessions, dialect.settings());
-    visibility = new PostgresCommitVisibility(control);
+    visibility = new PostgresCommitVisibility(control, sessions.waits());
     PostgresRowChanges rows =
         new PostgresRowChanges(
             table -> sessions.rows(PostgresTableSql.of(dialect, table)), visibility);
@@ -109,7 +109,7 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
   public void startAfresh() throws SQLException, InterruptedException {
     Connection connection = reconnect();
     walOrigin = PostgresWalIdentity.read(connection, control, publication).origin();
-    confirmed = slot.recreate();
+    confirmed = slot.recreate(sessions.waits());
     skipped = false;
     start(connection, confirmed, 0);
     guard.trust(tables.values());

@@ -2,6 +2,8 @@ package io.rowtide.source.engine.postgres.log;
 
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.source.capture.client.LogRetention;
+import io.rowtide.source.capture.client.Wait;
+import io.rowtide.source.capture.client.Waits;
 import io.rowtide.source.engine.CatalogRows;
 import io.rowtide.source.engine.postgres.PostgresSourceDialect;
 import java.sql.Connection;
@@ -113,25 +115,27 @@ record PostgresSlot(Connection control, String name) {
    * Makes the slot anew, and returns where it begins. An older one could predate the publication,
    * and then cannot be decoded.
    */
-  long recreate() throws SQLException {
+  long recreate(Waits waits) throws SQLException {
     Optional<State> old = state();
     if (old.isPresent() && old.get().foreign()) {
       throw new ConnectException(foreignMessage(name));
     } else if (old.isPresent()) {
       drop();
     }
-    log.info("Making the slot {}, which waits for the server's open transactions to end.", name);
+    log.info("Making the slot {}.", name);
     String failover =
         control.getMetaData().getDatabaseMajorVersion() >= 17 ? ", failover => true" : "";
+    String create =
+        "SELECT lsn - '0/0' FROM pg_create_logical_replication_slot(?, 'pgoutput'%s)"
+            .formatted(failover);
     control.setNetworkTimeout(Runnable::run, 0);
     Sql.execute(control, "BEGIN; SET LOCAL lock_timeout = 0");
     long start =
-        Sql.one(
-            control,
-            "SELECT lsn - '0/0' FROM pg_create_logical_replication_slot(?, 'pgoutput'%s)"
-                .formatted(failover),
-            row -> row.getLong(1),
-            name);
+        waits.during(
+            Wait.forWriters(
+                "Making the slot %s waits until every transaction that has written anything, in any database of the server, has ended."
+                    .formatted(name)),
+            () -> Sql.one(control, create, row -> row.getLong(1), name));
     Sql.execute(control, "COMMIT");
     control.setNetworkTimeout(Runnable::run, (int) PostgresSourceDialect.PATIENCE.toMillis());
     return start;

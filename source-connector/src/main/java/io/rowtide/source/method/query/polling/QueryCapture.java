@@ -59,7 +59,7 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
         source,
         queue,
         state.tables(),
-        ScanRunner.withoutLog(settings, state.tables().emitter()));
+        ScanRunner.withoutLog(settings, source, state.tables().emitter()));
     this.state = state;
     this.stored = stored;
     this.queue = queue;
@@ -68,7 +68,7 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
     database = source.database();
     plans = new PollingPlans(settings, source);
     context = new QueryContext(source);
-    polls = ScanRunner.ofPolls(emitter);
+    polls = ScanRunner.ofPolls(source, emitter);
     Problems problems = new Problems();
     List<PollingPlan> found = describeTables(problems);
     tables.holds().requireHoldable(problems);

@@ -65,6 +65,13 @@ final class RefreshQuery extends ScanQuery {
   }
 
   @Override
+  public boolean readsEveryRow() {
+    return super.readsEveryRow()
+        && (table.captured().snapshot().isPending()
+            || table.plan().get(QuerySettings.REFRESH_RANGE).isEmpty());
+  }
+
+  @Override
   public boolean isResumable() {
     return false;
   }

@@ -5,6 +5,7 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.source.capture.snapshot.Chunk;
 import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.capture.snapshot.ScanSource;
+import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.plan.PollingPlan;
 import io.rowtide.source.read.CursorBounds;
 import io.rowtide.source.read.CursorType;
@@ -69,6 +70,12 @@ abstract class ScanQuery implements ScanSource {
   @Override
   public final boolean isSoftDeleted(Row row) {
     return table.plan().isSoftDeleted(row);
+  }
+
+  @Override
+  public boolean readsEveryRow() {
+    PollingPlan plan = table.plan();
+    return plan.table().entry() != null && plan.get(QuerySettings.WHERE).isEmpty();
   }
 
   @Override

@@ -108,7 +108,8 @@ public final class OffsetTarget implements Target {
                 "",
                 3,
                 choices.list(2, () -> choices.text(3))),
-        StoredPartitions.NONE);
+        StoredPartitions.NONE,
+        SnapshotProgress.NONE);
   }
 
   private static Position position(Choices choices) {
