@@ -188,6 +188,7 @@ final class LogScans {
       return Optional.of(chunk);
     }
 
+    @SuppressWarnings("UnusedVariable") // The reading of a range needs the last.
     Chunk chunk(List<String> after, int rows, long bytes, boolean oneRow)
         throws SQLException, InterruptedException, TableUnavailable {
       return source.read(table.id(), after, rows, bytes);
