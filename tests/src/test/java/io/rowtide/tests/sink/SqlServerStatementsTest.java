@@ -203,15 +203,27 @@ class SqlServerStatementsTest {
   }
 
   @Test
-  void evolveWidensAKeyAndNamesAViewThatARenameWouldBreak() {
+  void evolveWidensAKeyWhileItIsDropped() {
     config.put("drift.policy", "evolve");
     script.columns("id integer", "a integer").snapshot(row(1, 1));
     script.columns("id bigint", "a bigint").insert(2L, 2L);
     run();
-    assertSent("ALTER COLUMN [id] bigint NOT NULL", "ALTER COLUMN [a] bigint NULL");
 
+    assertThat(String.join("\n", server.statements()))
+        .containsSubsequence(
+            "DROP CONSTRAINT [p]]k]",
+            "ALTER COLUMN [id] bigint NOT NULL",
+            "ALTER COLUMN [a] bigint NULL",
+            "ADD PRIMARY KEY ([id])");
+  }
+
+  @Test
+  void evolveNamesAViewThatARenameWouldBreak() {
+    config.put("drift.policy", "evolve");
+    script.columns("id bigint", "a bigint").snapshot(row(1L, 1L));
     server.answer("sys.sql_expression_dependencies", "the view dbo.report");
     script.columns("id bigint", "b bigint").renamed("a", "b").insert(3L, 3L);
+
     assertThat(blocked()).contains("the view dbo.report is in the way", "sp_rename");
   }
 
