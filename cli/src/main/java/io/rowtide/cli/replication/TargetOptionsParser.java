@@ -42,7 +42,13 @@ record TargetOptionsParser(
     options
         .get("add_new_columns")
         .ifPresent(adds -> sink.put("drift.policy", adds.flag() ? "auto_add" : "block_and_alert"));
-    choose(options.get("drift_policy"), "drift.policy", "auto_add", "evolve", "block_and_alert", "rescue");
+    choose(
+        options.get("drift_policy"),
+        "drift.policy",
+        "auto_add",
+        "evolve",
+        "block_and_alert",
+        "rescue");
     options
         .get("table_keys")
         .ifPresent(keys -> sink.put("indexes", TableKeysParser.indexes(keys, primaryKey())));

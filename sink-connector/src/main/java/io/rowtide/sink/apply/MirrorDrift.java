@@ -1,16 +1,16 @@
 package io.rowtide.sink.apply;
 
-import java.util.List;
-import io.rowtide.sink.ledger.SchemaColumn;
-import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.drift.DriftContext;
 import io.rowtide.sink.apply.drift.DriftPlanner;
+import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.TargetTable;
+import java.util.List;
 
 /** How a mirror differs from a shape. The sink and its previews both plan from here. */
 record MirrorDrift(

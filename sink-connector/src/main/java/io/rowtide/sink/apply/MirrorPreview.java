@@ -1,11 +1,11 @@
 package io.rowtide.sink.apply;
 
-import io.rowtide.sink.apply.drift.DriftContext;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.apply.drift.DriftContext;
 import io.rowtide.sink.apply.drift.DriftPlanner;
 import io.rowtide.sink.apply.index.DeclaredIndexes;
 import io.rowtide.sink.fault.TableBlockedException;

@@ -1,8 +1,7 @@
 package io.rowtide.sink.masking;
 
-import io.rowtide.core.change.ColumnId;
-import java.util.HashMap;
 import io.rowtide.core.change.Column;
+import io.rowtide.core.change.ColumnId;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.FaultKind;
@@ -13,6 +12,7 @@ import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.ledger.TransformState;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 
 /**
  * Keeps a column that the sink's transforms hid from coming back in the clear under another name.
- * Not every rename is proved, so any column that arrives as a hidden one goes, or
- * in its place, is taken for it. If none arrives, it may have taken the name of any other.
+ * Not every rename is proved, so any column that arrives as a hidden one goes, or in its place, is
+ * taken for it. If none arrives, it may have taken the name of any other.
  */
 public final class RenameGuard {
   private RenameGuard() {}
@@ -66,7 +66,9 @@ public final class RenameGuard {
           i < before.size() && hidden.contains(before.get(i)) ? Optional.of(before.get(i)) : gone;
       Optional<String> replaced =
           formerName(shape.columns().get(i), last, hidden)
-              .or(() -> suspected.filter(old -> !before.contains(name) && !labelled.contains(name)));
+              .or(
+                  () ->
+                      suspected.filter(old -> !before.contains(name) && !labelled.contains(name)));
       if (replaced.isPresent() && !labels.containsKey(name) && !rules.keeps(table, name)) {
         throw new TableBlockedException(
             FaultKind.HIDDEN_COLUMN,
@@ -100,7 +102,9 @@ public final class RenameGuard {
     }
   }
 
-  /** The hidden column that an id proves a column to be, even if it has taken a clear one's name. */
+  /**
+   * The hidden column that an id proves a column to be, even if it has taken a clear one's name.
+   */
   private static Optional<String> formerName(
       Column column, List<SchemaColumn> last, List<String> hidden) {
     Map<String, String> ids = new HashMap<>();

@@ -1,6 +1,5 @@
 package io.rowtide.sink.store;
 
-import java.util.function.UnaryOperator;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.fault.Fault;
@@ -23,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -114,7 +114,14 @@ public record MirrorSchema(
       if (i < shape.columns().size()) {
         Column source = shape.columns().get(i);
         version.add(
-            new SchemaColumn(source.name(), describe(source.type()), name, declared.get(i), inKey, source.id(), false));
+            new SchemaColumn(
+                source.name(),
+                describe(source.type()),
+                name,
+                declared.get(i),
+                inKey,
+                source.id(),
+                false));
       }
     }
     List<String> key = shape.key().stream().map(index -> columns.get(index).name()).toList();
@@ -144,7 +151,10 @@ public record MirrorSchema(
         shape,
         mode,
         cells.stream()
-            .map(it -> new MirrorColumn(rename.apply(it.name()), it.type(), it.declaration(), it.inKey()))
+            .map(
+                it ->
+                    new MirrorColumn(
+                        rename.apply(it.name()), it.type(), it.declaration(), it.inKey()))
             .toList(),
         rescued,
         key.stream().map(rename).toList(),
@@ -191,7 +201,13 @@ public record MirrorSchema(
                         : column)
             .toList();
     return new MirrorSchema(
-        shape, mode, Stream.concat(cells.stream(), Stream.of(home)).toList(), names, key, recorded, kept);
+        shape,
+        mode,
+        Stream.concat(cells.stream(), Stream.of(home)).toList(),
+        names,
+        key,
+        recorded,
+        kept);
   }
 
   /** The table, with its columns spelled as here where the engine ignores the difference. */

@@ -25,8 +25,8 @@ public record TargetTable(TableId id, Map<String, Column> columns, List<Key> key
    *     would silently cut them, or the loader checks them against it.
    * @param required whether an insert must give it a value
    * @param traits only those that its engine's SQL must heed
-   * @param clauses the rest of its definition, as far as a change of type would drop it unless it is
-   *     said again; empty, or with a leading space
+   * @param clauses the rest of its definition, as far as a change of type would drop it unless it
+   *     is said again; empty, or with a leading space
    */
   public record Column(
       String type, String stagedAs, boolean required, Set<Trait> traits, String clauses) {

@@ -1,10 +1,10 @@
 package io.rowtide.sink.store;
 
-import java.util.stream.Stream;
-import java.util.Optional;
-import io.rowtide.sink.type.SqlType;
 import io.rowtide.core.type.ColumnType;
+import io.rowtide.sink.type.SqlType;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** An engine's column types, written as its catalog reports them. */
 public interface TypeRules {

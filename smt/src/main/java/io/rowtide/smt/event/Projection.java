@@ -1,10 +1,10 @@
 package io.rowtide.smt.event;
 
-import io.rowtide.core.change.ColumnId;
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Column;
+import io.rowtide.core.change.ColumnId;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import java.util.HashMap;
@@ -38,7 +38,9 @@ final class Projection {
     shape =
         new Shape(
             from.table(),
-            columns.stream().map(column -> new Column(column.name(), column.type(), idOf(column, from))).toList(),
+            columns.stream()
+                .map(column -> new Column(column.name(), column.type(), idOf(column, from)))
+                .toList(),
             from.key().stream().map(places::get).toList());
   }
 

@@ -55,7 +55,14 @@ public final class InProcessSink implements AutoCloseable {
       SchemaAndValue key = converter.toConnectData(topic, log.get(next).key());
       SchemaAndValue value = converter.toConnectData(topic, log.get(next).value());
       records.add(
-          new SinkRecord(topic, log.get(next).partition(), key.schema(), key.value(), value.schema(), value.value(), next));
+          new SinkRecord(
+              topic,
+              log.get(next).partition(),
+              key.schema(),
+              key.value(),
+              value.schema(),
+              value.value(),
+              next));
     }
     loop.put(records);
     loop.put(List.of());

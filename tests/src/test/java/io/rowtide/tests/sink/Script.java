@@ -1,11 +1,11 @@
 package io.rowtide.tests.sink;
 
-import io.rowtide.core.change.ColumnId;
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Column;
+import io.rowtide.core.change.ColumnId;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
@@ -101,7 +101,8 @@ final class Script {
     Shape old = writer.shape();
     List<Column> columns =
         old.columns().stream()
-            .map(column -> column.name().equals(name) ? new Column(name, column.type(), id) : column)
+            .map(
+                column -> column.name().equals(name) ? new Column(name, column.type(), id) : column)
             .toList();
     return shape(new Shape(table, columns, old.key()));
   }

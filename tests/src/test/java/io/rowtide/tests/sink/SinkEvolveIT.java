@@ -93,7 +93,10 @@ class SinkEvolveIT {
     assertThat(aside).containsExactly("a_dropped_4", "b_dropped_2");
     assertThat(sink.rows("SELECT id, a, b, a_dropped_4, b_dropped_2 FROM notes ORDER BY id"))
         .containsExactly(
-            "1 null null 10 20", "2 null null 11 null", "3 null null 12 null", "4 new null null null");
+            "1 null null 10 20",
+            "2 null null 11 null",
+            "3 null null 12 null",
+            "4 new null null null");
   }
 
   @Test

@@ -77,7 +77,8 @@ class SinkEvolveObjectsIT {
   void aViewInTheWayIsNamedAndStaysWhole(Target target) throws SQLException {
     mirror(target);
     sink.target.execute(
-        "CREATE VIEW report AS SELECT n.a FROM notes n", "CREATE VIEW other AS SELECT b FROM notes");
+        "CREATE VIEW report AS SELECT n.a FROM notes n",
+        "CREATE VIEW other AS SELECT b FROM notes");
     notes.columns("id integer", "c bigint", "b integer").renamed("a", "c").insert(2, LARGE, 21);
 
     Fault fault = sink.fault();

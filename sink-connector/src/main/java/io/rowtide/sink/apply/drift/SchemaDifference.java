@@ -1,6 +1,5 @@
 package io.rowtide.sink.apply.drift;
 
-import java.util.function.Predicate;
 import static java.util.stream.Collectors.toSet;
 
 import io.rowtide.sink.ledger.SchemaColumn;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -110,7 +110,8 @@ record SchemaDifference(
   /** The differences in words. */
   List<String> causes(TargetTable mirror, MirrorSchema wanted) {
     List<String> causes = new ArrayList<>();
-    Stream.concat(removed.stream(), kept.stream()).forEach(name -> causes.add("column %s is gone from the source".formatted(name)));
+    Stream.concat(removed.stream(), kept.stream())
+        .forEach(name -> causes.add("column %s is gone from the source".formatted(name)));
     added.stream()
         .filter(column -> !wanted.isOwn(column.name()))
         .forEach(column -> causes.add("column %s is new in the source".formatted(column.name())));

@@ -1,12 +1,11 @@
 package io.rowtide.sink.store.jdbc;
 
-import io.rowtide.sink.store.Alteration;
-import java.util.Objects;
 import static io.rowtide.sink.store.MetadataColumns.CURRENT;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.settings.WriteMode;
+import io.rowtide.sink.store.Alteration;
 import io.rowtide.sink.store.Alteration.Action;
 import io.rowtide.sink.store.AlterationPlan;
 import io.rowtide.sink.store.MetadataColumns;
@@ -19,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;

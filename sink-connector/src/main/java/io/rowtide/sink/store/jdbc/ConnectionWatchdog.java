@@ -46,10 +46,7 @@ final class ConnectionWatchdog implements AutoCloseable {
   }
 
   ConnectionWatchdog(
-      Database database,
-      Connection connection,
-      ServerSession session,
-      SilentConnections silences) {
+      Database database, Connection connection, ServerSession session, SilentConnections silences) {
     this.database = database;
     this.connection = connection;
     this.session = session;

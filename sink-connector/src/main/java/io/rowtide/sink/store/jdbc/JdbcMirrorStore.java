@@ -169,7 +169,8 @@ final class JdbcMirrorStore implements InspectableStore {
   @Override
   public Outcome alter(MirrorState expected, LedgerEntry holder, AlterationPlan plan)
       throws StoreException {
-    return transact(() -> new PlanRunner(session, writer(expected.id()), plan).run(expected, holder));
+    return transact(
+        () -> new PlanRunner(session, writer(expected.id()), plan).run(expected, holder));
   }
 
   @Override

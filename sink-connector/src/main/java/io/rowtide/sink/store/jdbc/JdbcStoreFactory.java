@@ -74,8 +74,6 @@ public final class JdbcStoreFactory implements StoreFactory {
     }
     TargetSession session = TargetSession.open(engine, connection);
     return new JdbcMirrorStore(
-        session,
-        new ConnectionWatchdog(engine.database(), connection, own, silences),
-        settings);
+        session, new ConnectionWatchdog(engine.database(), connection, own, silences), settings);
   }
 }

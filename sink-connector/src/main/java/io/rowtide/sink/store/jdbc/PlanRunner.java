@@ -84,8 +84,7 @@ record PlanRunner(TargetSession session, MirrorTransactions transactions, Altera
             RemedyStep.targetSql(statements),
             RemedyStep.manual("make %s again".formatted(them))));
     return fault(
-        "%s %s in the way.".formatted(names, objects.size() == 1 ? "is" : "are"),
-        remedies);
+        "%s %s in the way.".formatted(names, objects.size() == 1 ? "is" : "are"), remedies);
   }
 
   private TableBlockedException fault(String reason, List<Remedy> remedies) {
@@ -99,7 +98,8 @@ record PlanRunner(TargetSession session, MirrorTransactions transactions, Altera
                       case WIDEN_COLUMN ->
                           "widen %s to %s".formatted(each.column(), each.argument());
                       case ADD_COLUMN -> "add " + each.column();
-                      default -> each.column().isEmpty() ? "alter the key" : "alter " + each.column();
+                      default ->
+                          each.column().isEmpty() ? "alter the key" : "alter " + each.column();
                     })
             .distinct()
             .collect(Collectors.joining(" and "));

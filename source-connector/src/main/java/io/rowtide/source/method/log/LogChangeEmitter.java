@@ -1,6 +1,5 @@
 package io.rowtide.source.method.log;
 
-import io.rowtide.source.catalog.ColumnEdit;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Shape;
@@ -14,6 +13,7 @@ import io.rowtide.source.capture.hold.TableHolds;
 import io.rowtide.source.capture.loop.CapturedTables;
 import io.rowtide.source.capture.snapshot.ScanRunner;
 import io.rowtide.source.capture.table.CapturedTable;
+import io.rowtide.source.catalog.ColumnEdit;
 import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.partition.PartitionDdl;
 import java.sql.SQLException;

@@ -1,13 +1,13 @@
 package io.rowtide.source.method.log;
 
-import java.util.List;
-import io.rowtide.source.catalog.ColumnEdit;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.change.TableId;
+import io.rowtide.source.catalog.ColumnEdit;
 import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.partition.PartitionDdl;
 import java.sql.SQLException;
+import java.util.List;
 
 /** Takes what an engine finds in its log, for tables of the last catalog. */
 public interface LogListener {

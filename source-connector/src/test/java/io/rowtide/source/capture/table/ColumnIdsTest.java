@@ -110,7 +110,8 @@ class ColumnIdsTest {
     ids.edit(List.of(new ColumnEdit("A", "b"), new ColumnEdit("b", "a")), 7);
     assertThat(emit("k b a")).isEqualTo("k b<a a<b");
 
-    ids.edit(List.of(new ColumnEdit("b", "c"), new ColumnEdit("a", ""), new ColumnEdit("", "a")), 8);
+    ids.edit(
+        List.of(new ColumnEdit("b", "c"), new ColumnEdit("a", ""), new ColumnEdit("", "a")), 8);
     catalog("k c a");
     assertThat(emit("k c a")).isEqualTo("k c<a a+");
   }

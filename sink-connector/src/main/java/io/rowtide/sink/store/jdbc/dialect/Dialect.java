@@ -1,10 +1,10 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
-import io.rowtide.sink.store.AlterationPlan;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.store.AlterationPlan;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TypeRules;

@@ -73,7 +73,9 @@ public enum SqlTemplate {
   RENAME_COLUMN("ALTER TABLE {table} RENAME COLUMN {column} TO {quotedName}"),
   /** It may be chosen by both types, written as {@code old -> new}. */
   RETYPE("ALTER TABLE {table} ALTER COLUMN {column} SET DATA TYPE {type}"),
-  /** A better way than {@link #RETYPE} to a wider type. It may have the column's {@code {clauses}}. */
+  /**
+   * A better way than {@link #RETYPE} to a wider type. It may have the column's {@code {clauses}}.
+   */
   WIDEN(),
   ALLOW_NULL("ALTER TABLE {table} ALTER COLUMN {column} DROP NOT NULL"),
   /** What a column needs before {@link #ADD_KEY}, if that does not see to it. */

@@ -1,8 +1,5 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
-import java.util.TreeSet;
-import io.rowtide.sink.store.Alteration.Action;
-import io.rowtide.sink.store.AlterationPlan;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
@@ -10,6 +7,8 @@ import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.settings.TargetName;
+import io.rowtide.sink.store.Alteration.Action;
+import io.rowtide.sink.store.AlterationPlan;
 import io.rowtide.sink.store.TargetTable;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what exists in the target, by the queries in the engine's {@link SqlSyntax}. */
@@ -105,7 +105,12 @@ public final class TargetCatalog {
         for (String query : sql.syntax.texts(template, action.name())) {
           objects.addAll(
               Sql.list(
-                  connection, query, row -> row.getString(1), table.schema(), table.name(), column));
+                  connection,
+                  query,
+                  row -> row.getString(1),
+                  table.schema(),
+                  table.name(),
+                  column));
         }
       }
     }

@@ -1,12 +1,12 @@
 package io.rowtide.sink.store.jdbc.ledger;
 
-import java.sql.ResultSetMetaData;
-import java.sql.ResultSet;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +27,7 @@ public final class SchemaVersions {
   public Map<Integer, List<SchemaColumn>> read() throws SQLException {
     return Sql.grouped(
         session.connection(),
-        "SELECT * FROM "
-            + table
-            + " WHERE mirror = ? ORDER BY schema_version, ordinal",
+        "SELECT * FROM " + table + " WHERE mirror = ? ORDER BY schema_version, ordinal",
         row -> row.getInt("schema_version"),
         SchemaVersions::column,
         mirror);

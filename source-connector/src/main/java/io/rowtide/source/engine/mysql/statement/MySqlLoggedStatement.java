@@ -1,7 +1,7 @@
 package io.rowtide.source.engine.mysql.statement;
 
-import io.rowtide.source.catalog.ColumnEdit;
 import io.rowtide.core.change.TableId;
+import io.rowtide.source.catalog.ColumnEdit;
 import io.rowtide.source.partition.PartitionDdl;
 import java.util.ArrayList;
 import java.util.List;
@@ -157,7 +157,8 @@ public record MySqlLoggedStatement(
       columns.addAll(MySqlColumnEdits.of(clause));
     }
     if (partitions.isPresent() && !destroys) {
-      return new MySqlLoggedStatement(Effect.ALTERS_PARTITIONS, tables, "", partitions.get(), List.of());
+      return new MySqlLoggedStatement(
+          Effect.ALTERS_PARTITIONS, tables, "", partitions.get(), List.of());
     }
     Effect effect = rewrites ? Effect.REWRITES : Effect.REDEFINES;
     return new MySqlLoggedStatement(effect, tables, "", PartitionDdl.UNBOUNDED, columns);

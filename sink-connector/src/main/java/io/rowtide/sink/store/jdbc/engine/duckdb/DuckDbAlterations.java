@@ -1,14 +1,14 @@
 package io.rowtide.sink.store.jdbc.engine.duckdb;
 
-import io.rowtide.sink.store.IndexPlan;
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.Alteration;
 import io.rowtide.sink.store.Alteration.Action;
 import io.rowtide.sink.store.AlterationPlan;
+import io.rowtide.sink.store.IndexPlan;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
-import io.rowtide.core.change.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,8 +19,8 @@ import java.util.regex.Pattern;
 
 /**
  * Keeps what a user has added to a table through an alteration. DuckDB alters no table that has an
- * index, and retypes no column of a key. Only a copy can be altered so, and that has nothing but the
- * rows. All of this is one transaction.
+ * index, and retypes no column of a key. Only a copy can be altered so, and that has nothing but
+ * the rows. All of this is one transaction.
  */
 final class DuckDbAlterations {
   private static final String OF_TABLE =
@@ -69,7 +69,8 @@ final class DuckDbAlterations {
     // The catalog shows a generated column's expression as its default.
     String definition = String.join("", texts("SELECT sql FROM duckdb_tables()" + OF_TABLE));
     for (List<String> column : columns("column_default")) {
-      if (Pattern.compile(Pattern.quote(column.get(0)) + "\"? \\w+(\\([\\d,]+\\))? GENERATED ALWAYS")
+      if (Pattern.compile(
+              Pattern.quote(column.get(0)) + "\"? \\w+(\\([\\d,]+\\))? GENERATED ALWAYS")
           .matcher(definition)
           .find()) {
         lost.add("the generated column " + column.get(0));
@@ -128,7 +129,8 @@ final class DuckDbAlterations {
     }
     texts("SELECT comment FROM duckdb_tables()" + OF_TABLE + " AND comment IS NOT NULL")
         .forEach(
-            text -> statements.add("COMMENT ON TABLE %s IS %s".formatted(table, sql.literal(text))));
+            text ->
+                statements.add("COMMENT ON TABLE %s IS %s".formatted(table, sql.literal(text))));
     return statements;
   }
 

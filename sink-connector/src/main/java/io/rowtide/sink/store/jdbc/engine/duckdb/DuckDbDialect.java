@@ -1,10 +1,9 @@
 package io.rowtide.sink.store.jdbc.engine.duckdb;
 
-import java.util.ArrayList;
-import io.rowtide.sink.store.AlterationPlan;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.store.AlterationPlan;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.jdbc.dialect.BulkLoader;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
@@ -13,6 +12,7 @@ import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

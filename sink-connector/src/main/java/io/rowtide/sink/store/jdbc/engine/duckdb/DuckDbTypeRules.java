@@ -1,6 +1,5 @@
 package io.rowtide.sink.store.jdbc.engine.duckdb;
 
-import java.util.Map;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.TypeRules;
@@ -9,6 +8,7 @@ import io.rowtide.sink.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** Picks a column's type by its kind. */
 public final class DuckDbTypeRules implements TypeRules {

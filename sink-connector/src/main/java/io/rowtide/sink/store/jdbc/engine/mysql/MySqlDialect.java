@@ -1,6 +1,5 @@
 package io.rowtide.sink.store.jdbc.engine.mysql;
 
-import java.util.regex.Matcher;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.jdbc.Database;
@@ -23,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -173,7 +173,8 @@ final class MySqlDialect extends Dialect {
         row.getString("Null").equals("NO")
             && row.getString("Default") == null
             && !row.getString("Extra").matches(".*(auto_increment|GENERATED).*");
-    // Only SHOW CREATE TABLE has a default and a comment as MODIFY takes them, on the column's line.
+    // Only SHOW CREATE TABLE has a default and a comment as MODIFY takes them, on the column's
+    // line.
     String start = "\n  " + sql.quote(row.getString("Field")) + " " + row.getString("Type");
     int at = definition.indexOf(start);
     Matcher clauses = CLAUSES.matcher(definition);

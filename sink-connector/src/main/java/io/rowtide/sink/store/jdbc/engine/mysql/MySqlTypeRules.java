@@ -89,7 +89,9 @@ public final class MySqlTypeRules implements TypeRules {
             && old.isText()
             && MySqlTypeLimits.charset(type.collation())
                 .equals(MySqlTypeLimits.charset(old.collation()));
-    return inOneCharset ? MySqlTypeLimits.holdsStrings(type, old) : MySqlTypeLimits.holds(type, old);
+    return inOneCharset
+        ? MySqlTypeLimits.holdsStrings(type, old)
+        : MySqlTypeLimits.holds(type, old);
   }
 
   @Override

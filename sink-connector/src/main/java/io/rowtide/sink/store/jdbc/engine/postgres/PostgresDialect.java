@@ -174,7 +174,8 @@ final class PostgresDialect extends Dialect {
   }
 
   private static TargetTable.Column column(ResultSet row) throws SQLException {
-    return new TargetTable.Column(row.getString(2), row.getString(3), row.getBoolean(4), Set.of(), row.getString(5));
+    return new TargetTable.Column(
+        row.getString(2), row.getString(3), row.getBoolean(4), Set.of(), row.getString(5));
   }
 
   private static TargetTable.Key key(ResultSet row) throws SQLException {

@@ -91,7 +91,8 @@ final class PostgresSyntax {
             // Only text refuses to take 5 for true, and only integer has a cast from boolean.
             .when(SqlTemplate.RETYPE, ".* -> boolean", retyping("{column}::text::boolean"))
             .when(SqlTemplate.RETYPE, "boolean -> (small|big)int", retyping("{column}::integer"))
-            .set(SqlTemplate.WIDEN, "ALTER TABLE {table} ALTER COLUMN {column} TYPE {type}{clauses}")
+            .set(
+                SqlTemplate.WIDEN, "ALTER TABLE {table} ALTER COLUMN {column} TYPE {type}{clauses}")
             .when(SqlTemplate.OBSTACLES, "WIDEN_COLUMN", FIXING_A_TYPE)
             .set(SqlTemplate.HAS_SCHEMA, "SELECT 1 FROM pg_namespace WHERE nspname = ?")
             .set(SqlTemplate.CASCADES, CASCADING_KEYS)

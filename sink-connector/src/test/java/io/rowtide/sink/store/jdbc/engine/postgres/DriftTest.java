@@ -1,6 +1,5 @@
 package io.rowtide.sink.store.jdbc.engine.postgres;
 
-import io.rowtide.sink.apply.drift.DriftContext;
 import static io.rowtide.sink.settings.DriftPolicy.AUTO_ADD;
 import static io.rowtide.sink.settings.DriftPolicy.BLOCK_AND_ALERT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +14,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
+import io.rowtide.sink.apply.drift.DriftContext;
 import io.rowtide.sink.apply.drift.DriftPlanner;
 import io.rowtide.sink.settings.DriftPolicy;
 import io.rowtide.sink.settings.SinkSettings;
@@ -86,7 +86,8 @@ class DriftTest {
     TargetTable mirror =
         new TargetTable(ID, existing, List.of(new TargetTable.Key("t_pkey", Set.of("id"), true)));
     Settings settings = new Settings(SinkSettings.ALL, Map.of("drift.policy", policy.name()));
-    MirrorState state = new MirrorState(ID, mirror, "", false, List.of(), Map.of(1, last.version()));
+    MirrorState state =
+        new MirrorState(ID, mirror, "", false, List.of(), Map.of(1, last.version()));
     Function<AlterationPlan, List<String>> statements = plan -> AlterStatements.of(plan, SQL);
     return statements.apply(
         new DriftPlanner(

@@ -1,6 +1,5 @@
 package io.rowtide.source.engine.mysql.log;
 
-import io.rowtide.source.catalog.ColumnEdit;
 import static io.rowtide.source.engine.mysql.binlog.Binlog.event;
 import static io.rowtide.source.engine.mysql.binlog.Binlog.hex;
 import static io.rowtide.source.engine.mysql.binlog.Binlog.join;
@@ -17,6 +16,7 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.fuzz.Cells;
 import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Target;
+import io.rowtide.source.catalog.ColumnEdit;
 import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.engine.mysql.MySqlTable;
