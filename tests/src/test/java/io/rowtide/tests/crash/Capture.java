@@ -2,11 +2,14 @@ package io.rowtide.tests.crash;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -14,7 +17,7 @@ import java.util.stream.IntStream;
 
 /**
  * A source database and its connector. Nothing ever reads the steady table anew, so no loss in it
- * can be covered up. The shifting one is truncated, widened, compared and snapshotted.
+ * can be covered up. The shifting one is truncated, migrated, held, compared and snapshotted.
  */
 final class Capture {
   enum Method {
@@ -26,16 +29,21 @@ final class Capture {
   static final int STEADY_ROWS = 2000;
   static final int SHIFTING_ROWS = 200;
 
+  /** The shifting table's excluded column, and the name under which it would be in the clear. */
+  static final String SECRET = "secret";
+
+  static final String EXPOSED = "exposed";
+
   final Site site;
   final Method method;
   final String name;
   final String steady;
   final String shifting;
   final Database database;
+  final Migrations migrations = new Migrations(this);
 
   private final Cluster cluster;
   private final AtomicLong stamps = new AtomicLong();
-  private final List<String> addedColumns = new CopyOnWriteArrayList<>();
   private final AtomicInteger version = new AtomicInteger();
 
   Capture(Cluster cluster, Site site, Method method) {
@@ -56,6 +64,9 @@ final class Capture {
           "CREATE INDEX %1$s_touched ON %1$s (touched)".formatted(table),
           fill(table));
     }
+    database.execute(
+        "ALTER TABLE %s ADD label varchar(%d), ADD %s int DEFAULT 1"
+            .formatted(shifting, Migrations.FIRST_LABEL_LENGTH, SECRET));
   }
 
   List<String> tables() {
@@ -88,20 +99,16 @@ final class Capture {
     return method != Method.QUERY || table.equals(shifting);
   }
 
-  void addColumn(boolean withDefault) {
-    String column = "added_" + stamp();
-    database.execute(
-        "ALTER TABLE %s ADD %s int%s".formatted(shifting, column, withDefault ? " DEFAULT 7" : ""));
-    addedColumns.add(column);
+  /** Can be repeated, since a server may be killed before it has answered. */
+  void rename(String column, String name) {
+    if (database.engine().columns(database, shifting).stream().anyMatch(c -> c.name().equals(column))) {
+      database.execute("ALTER TABLE %s RENAME COLUMN %s TO %s".formatted(shifting, column, name));
+    }
   }
 
   /** Fails if a writer takes one of the keys in between. */
   void truncateAndFill() {
     database.execute("TRUNCATE " + shifting, fill(shifting));
-  }
-
-  List<String> addedColumns(String table) {
-    return table.equals(shifting) ? addedColumns : List.of();
   }
 
   Map<String, String> config() {
@@ -115,6 +122,7 @@ final class Capture {
     String chunkRows = method == Method.QUERY ? "batch.rows" : "snapshot.chunk.rows";
     config.put(setting(steady, chunkRows), method == Method.LOG ? "8" : "100");
     config.put(setting(shifting, chunkRows), "40");
+    config.put(setting(shifting, "columns.exclude"), SECRET);
     config.put(setting(shifting, "snapshot.version"), versionName());
     config.putAll(
         switch (method) {
@@ -150,19 +158,29 @@ final class Capture {
     cluster.patch(name, Map.of(setting(shifting, "snapshot.version"), versionName()));
   }
 
-  /** What the stored offset says of a table; empty if there is none. */
-  String storedState(String table) {
-    return cluster.stored(name, String.join(" ", "table", database.schema(), table));
+  /** What the stored offset says of a table. */
+  Optional<TableState> storedState(String table) {
+    return cluster.checkpoint(name).stream()
+        .flatMap(checkpoint -> checkpoint.tables().stream())
+        .filter(state -> state.table().name().equals(table))
+        .findFirst();
   }
 
   /** Whether a task has taken up the last snapshot that was asked for. */
   boolean hasAnswered() {
-    return storedState(shifting).contains(" " + versionName() + " ");
+    return storedState(shifting).filter(state -> state.version().equals(versionName())).isPresent();
   }
 
-  boolean isSettled() {
+  /** Whether no snapshot is due, and the source has called each table current since a time. */
+  boolean isSettledSince(Instant time) {
     return hasAnswered()
-        && tables().stream().allMatch(table -> storedState(table).endsWith(" whole"));
+        && tables().stream()
+            .allMatch(
+                table ->
+                    storedState(table)
+                        .filter(state -> state.cursor() == null)
+                        .filter(state -> state.asOf() / 1000 >= time.toEpochMilli())
+                        .isPresent());
   }
 
   private String versionName() {

@@ -1,15 +1,24 @@
 package io.rowtide.tests.crash;
 
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.KafkaBroker;
 import io.rowtide.cluster.rest.ConnectClient;
 import io.rowtide.cluster.rest.ConnectorOffset;
 import io.rowtide.cluster.rest.ConnectorStatus;
+import io.rowtide.source.capture.offset.Checkpoint;
+import io.rowtide.source.capture.offset.FaultOffset;
+import io.rowtide.source.capture.offset.OffsetCipher;
+import io.rowtide.source.capture.offset.OffsetFormat;
 import io.rowtide.tests.fixture.Servers;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,12 +28,16 @@ import java.util.function.Function;
 
 /** Two distributed workers, and an operator who asks whichever of them answers. */
 final class Cluster implements AutoCloseable {
+  private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.USE_LONG_FOR_INTS);
+
   final String name;
   final boolean exactlyOnce;
   final List<ConnectWorker> workers;
   final StatusLog statuses;
 
   private final Map<String, JsonNode> stored = new ConcurrentHashMap<>();
+  private final Map<String, JsonNode> faults = new ConcurrentHashMap<>();
+  private final Map<ConnectWorker, WorkerLog> logs = new ConcurrentHashMap<>();
   private final Set<String> stopped = ConcurrentHashMap.newKeySet();
   private final FaultLog log;
   private final List<TopicTail> tails;
@@ -33,7 +46,10 @@ final class Cluster implements AutoCloseable {
   Cluster(KafkaBroker broker, boolean exactlyOnce, FaultLog log) {
     this.log = log;
     statuses =
-        new StatusLog(exactlyOnce, (source, why) -> Threads.daemon(() -> attend(source, why)));
+        new StatusLog(
+            exactlyOnce,
+            (source, why) -> Threads.daemon(() -> attend(source, why)),
+            (connector, trace) -> Threads.daemon(() -> clearStatus(connector, trace)));
     this.exactlyOnce = exactlyOnce;
     name = exactlyOnce ? "once" : "plain";
     String statusTopic = name + "-statuses";
@@ -60,9 +76,19 @@ final class Cluster implements AutoCloseable {
     tails =
         List.of(
             new TopicTail(broker, statusTopic, statuses::note),
-            // A key is a JSON array that begins with the connector's name.
-            new TopicTail(
-                broker, offsetTopic, (key, offset) -> stored.put(key.split("\"", -1)[1], offset)));
+            new TopicTail(broker, offsetTopic, this::noteOffset));
+  }
+
+  /** A key is a JSON array of the connector's name and the partition. */
+  private void noteOffset(String key, JsonNode offset) {
+    (key.contains("\"faults\"") ? faults : stored).put(key.split("\"", -1)[1], offset);
+  }
+
+  /** Does what rowtide status or Strimzi would. It touches no task, and so mends nothing. */
+  private void clearStatus(String connector, String trace) {
+    log.note("  Connect shows %s as failed: %s".formatted(connector, trace.lines().findFirst().get()));
+    Patience.linger(Duration.ofSeconds(5));
+    tell("clear the status of " + connector, client -> client.restartInstance(connector));
   }
 
   private void attend(String source, ConnectFailure why) {
@@ -113,14 +139,41 @@ final class Cluster implements AutoCloseable {
     connectors.forEach(stopped::remove);
   }
 
-  /** A stopped connector's task has no successor, so its last status may stand. */
-  boolean hasReplaced(ConnectWorker worker) {
-    return stopped.containsAll(statuses.runningOn(worker));
+  /** The connectors whose first task this worker runs, or ran when it was suspended. */
+  List<String> runningOn(ConnectWorker worker) {
+    return logs.computeIfAbsent(worker, WorkerLog::new).running();
   }
 
-  /** A field of a source's stored offset; empty if there is none. */
-  String stored(String connector, String field) {
-    return stored.containsKey(connector) ? stored.get(connector).path(field).asText() : "";
+  /** A stopped connector's task has no successor. */
+  boolean hasReplaced(ConnectWorker worker) {
+    List<String> successors = runningOn(peerOf(worker));
+    return runningOn(worker).stream()
+        .allMatch(each -> successors.contains(each) || stopped.contains(each));
+  }
+
+  boolean runsNothingTwice() {
+    return Collections.disjoint(runningOn(workers.get(0)), runningOn(workers.get(1)));
+  }
+
+  private ConnectWorker peerOf(ConnectWorker worker) {
+    return workers.get(1 - workers.indexOf(worker));
+  }
+
+  Optional<Checkpoint> checkpoint(String source) {
+    return fields(stored.get(source)).map(fields -> OffsetFormat.read(fields, OffsetCipher.NONE));
+  }
+
+  /** Whether a source has stored a fault of this table. */
+  boolean holds(String source, String table) {
+    return fields(faults.get(source)).stream()
+        .flatMap(fields -> FaultOffset.read(fields).faults().stream())
+        .anyMatch(fault -> fault.table() != null && fault.table().name().equals(table));
+  }
+
+  private static Optional<Map<String, Object>> fields(JsonNode offset) {
+    return Optional.ofNullable(offset)
+        .filter(JsonNode::isObject)
+        .map(object -> JSON.convertValue(object, new TypeReference<Map<String, Object>>() {}));
   }
 
   List<ConnectorOffset> offsets(String connector) {

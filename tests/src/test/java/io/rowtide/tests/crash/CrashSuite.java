@@ -71,8 +71,8 @@ final class CrashSuite {
     try (Workload workload = new Workload(stage.captures, seeds)) {
       // These come first, so that the snapshots they cause meet the faults and hide none.
       Map<Capture, Integer> dice = new HashMap<>();
-      stage.captures.forEach(capture -> dice.put(capture, seeds.nextInt(10)));
-      Threads.forEach(stage.captures, capture -> alter(capture, dice.get(capture)));
+      stage.captures.forEach(capture -> dice.put(capture, seeds.nextInt(Migrations.DICE)));
+      Threads.forEach(stage.captures, capture -> capture.migrations.run(dice.get(capture), log));
       List<CompletableFuture<Void>> jobs = new ArrayList<>();
       for (Fault fault : faults) {
         Random random = new Random(seeds.nextLong());
@@ -86,16 +86,6 @@ final class CrashSuite {
       Threads.join(jobs);
       workload.awaitMore();
       return workload.commits();
-    }
-  }
-
-  private void alter(Capture capture, int dice) {
-    if (dice < 2) {
-      log.note("  (a column is added to " + capture.shifting + ")");
-      Patience.insist("add a column", () -> capture.addColumn(dice == 0));
-    } else if (dice < 4) {
-      log.note("  (" + capture.shifting + " is truncated)");
-      Patience.insist("truncate", capture::truncateAndFill);
     }
   }
 }

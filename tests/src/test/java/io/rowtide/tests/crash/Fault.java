@@ -18,6 +18,12 @@ enum Fault {
   REBALANCE,
   RESET_SINK_OFFSETS,
   RESNAPSHOT,
+  HOLD_AT_SOURCE,
+  HOLD_AT_SINK,
+  SOURCE_FAILOVER,
+  LOSSY_SOURCE_FAILOVER,
+  TARGET_FAILOVER,
+  LOSSY_TARGET_FAILOVER,
   /** What a suspended worker can do when it wakes, and exactly-once mode rules out. */
   STALE_SOURCE_OFFSET;
 

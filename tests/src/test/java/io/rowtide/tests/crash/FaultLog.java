@@ -13,6 +13,7 @@ final class FaultLog {
   private final Consumer<String> listener;
   private final List<String> lines = new ArrayList<>();
   private final Map<Fault, Integer> counts = new EnumMap<>(Fault.class);
+  private final Map<String, Integer> migrations = new TreeMap<>();
   private final Map<String, Integer> connectFailures = new TreeMap<>();
 
   FaultLog(Consumer<String> listener) {
@@ -30,6 +31,11 @@ final class FaultLog {
     note("  " + fault + ": " + victim);
   }
 
+  synchronized void migrate(String table, String kind) {
+    migrations.merge(kind, 1, Integer::sum);
+    note("  (a migration of %s %s)".formatted(table, kind));
+  }
+
   synchronized void connectFailed(String source, String outcome) {
     connectFailures.merge(outcome, 1, Integer::sum);
     note("  Connect itself failed the task of " + source + ": " + outcome);
@@ -38,6 +44,8 @@ final class FaultLog {
   synchronized String summary() {
     StringJoiner text = new StringJoiner("\n");
     counts.forEach((fault, count) -> text.add("%6d  %s".formatted(count, fault)));
+    text.add("Beside those faults, a migration:");
+    migrations.forEach((kind, count) -> text.add("%6d  %s".formatted(count, kind)));
     text.add(
         connectFailures.isEmpty() ? "No task failed." : "Connect itself failed a task, since:");
     connectFailures.forEach((outcome, count) -> text.add("%6d  %s".formatted(count, outcome)));

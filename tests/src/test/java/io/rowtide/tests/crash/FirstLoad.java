@@ -3,10 +3,13 @@ package io.rowtide.tests.crash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.cli.server.ConnectWorker;
+import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.tests.fixture.TopicRecord;
 import io.rowtide.tests.fixture.Topics;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,7 +20,7 @@ final class FirstLoad {
   /** Makes a snapshot last for over a minute, at no cost in CPU. */
   private static final Duration DELAY = Duration.ofMillis(30);
 
-  private static final Pattern CURSOR = Pattern.compile(" reading -?\\d+$");
+
 
   private final Stage stage;
   private final Cluster cluster;
@@ -39,7 +42,7 @@ final class FirstLoad {
       polling.forEach(
           capture ->
               cluster.await(
-                  "an offset of " + capture, () -> !capture.storedState(capture.steady).isEmpty()));
+                  "an offset of " + capture, () -> capture.storedState(capture.steady).isPresent()));
       refresh.awaitMirrored();
       stage.stack.sources.forEach(site -> site.proxy().delayAnswers(DELAY));
       refresh.begin();
@@ -64,7 +67,7 @@ final class FirstLoad {
         workload.awaitMore();
       }
       for (Capture capture : resumable) {
-        cluster.await("the first load of " + capture, capture::isSettled);
+        cluster.await("the first load of " + capture, () -> capture.isSettledSince(Instant.EPOCH));
         requireOneGeneration(topics, capture);
       }
     }
@@ -102,17 +105,17 @@ final class FirstLoad {
     Threads.forEach(
         resumable,
         capture -> {
-          String before = cursor(capture);
+          List<String> before = cursor(capture);
           cluster.await(
               "the snapshot of " + capture + " to go on", () -> !cursor(capture).equals(before));
         });
   }
 
-  private static String cursor(Capture capture) {
-    String state = capture.storedState(capture.steady);
-    assertThat(state).as("the slowed snapshot of " + capture).doesNotEndWith(" whole");
-    Matcher cursor = CURSOR.matcher(state);
-    return cursor.find() ? cursor.group() : "";
+  private static List<String> cursor(Capture capture) {
+    Optional<TableState> state = capture.storedState(capture.steady);
+    List<String> cursor = state.isEmpty() ? List.of() : state.get().cursor();
+    assertThat(cursor).as("the cursor of the slowed snapshot of " + capture).isNotNull();
+    return cursor;
   }
 
   private static List<TopicRecord> events(Topics topics, Capture capture, String text) {

@@ -17,7 +17,12 @@ final class HistoryRules {
 
   private HistoryRules() {}
 
-  static void check(Sql target, Capture capture, String table) {
+  /**
+   * Versions may repeat or be missing up to a {@code _seq}: a source that loses commits takes rows
+   * back to versions that they have had.
+   */
+  static void check(Sink sink, Capture capture, String table, long lostUpTo) {
+    Sql target = sink.database;
     Map<String, String> breaches = new LinkedHashMap<>();
     String where = "SELECT id FROM (" + VERSIONS.formatted(table) + ") v WHERE ";
     breaches.put(
@@ -27,14 +32,18 @@ final class HistoryRules {
         where + "_current <> (_valid_to IS NULL) OR (_current AND next_from IS NOT NULL)");
     breaches.put(
         "the same version twice",
-        "SELECT id FROM %s GROUP BY id, stamp%s HAVING count(*) > 1"
+        "SELECT id FROM %s WHERE _seq > %d GROUP BY id, stamp%s HAVING count(*) > 1"
             .formatted(
                 table,
-                capture.addedColumns(table).stream().map(name -> ", " + name).collect(joining())));
+                lostUpTo,
+                sink.columns(table).stream()
+                    .filter(name -> name.startsWith("added_"))
+                    .map(name -> ", " + name)
+                    .collect(joining())));
     if (capture.method == Capture.Method.LOG && table.equals(capture.steady)) {
       // Each update adds one to n, and the log has them all.
       breaches.put(
-          "a missing version", where + "_op = 'U' AND last_to = _valid_from AND n <> last_n + 1");
+          "a missing version", where + "_op = 'U' AND last_to = _valid_from AND n <> last_n + 1 AND _seq > " + lostUpTo);
     }
     breaches.forEach(
         (what, query) -> {

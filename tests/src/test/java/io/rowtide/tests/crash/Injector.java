@@ -19,6 +19,7 @@ final class Injector {
   private final Cluster cluster;
   private final FaultLog log;
   private final Oracle oracle;
+  private final DatabaseFaults databases;
   private final Map<Sink, Integer> tasks = new ConcurrentHashMap<>();
 
   Injector(Stage stage, Oracle oracle) {
@@ -26,6 +27,7 @@ final class Injector {
     this.oracle = oracle;
     cluster = stage.cluster;
     log = stage.log;
+    databases = new DatabaseFaults(stage, oracle);
   }
 
   /** Any number may run at once. Those that have one victim take turns, by its lock. */
@@ -41,6 +43,15 @@ final class Injector {
       case REBALANCE -> rebalance(random);
       case RESET_SINK_OFFSETS -> resetOffsets(pick(stage.sinks, random));
       case RESNAPSHOT -> resnapshot(pick(stage.stack.sources, random));
+      case HOLD_AT_SOURCE -> databases.holdAtSource(pick(stage.captures, random), random);
+      case HOLD_AT_SINK -> {
+        Sink sink = pick(stage.sinks, random);
+        databases.holdAtSink(sink, pick(sink.captures, random), random);
+      }
+      case SOURCE_FAILOVER, LOSSY_SOURCE_FAILOVER ->
+          databases.failOver(fault, pick(stage.stack.sources, random));
+      case TARGET_FAILOVER, LOSSY_TARGET_FAILOVER ->
+          databases.failOver(fault, pick(stage.stack.targets, random));
       case STALE_SOURCE_OFFSET -> storeStaleOffsets(random);
     }
   }
@@ -83,21 +94,20 @@ final class Injector {
     }
   }
 
-  /**
-   * Only exactly-once mode fences a stale query or trigger task, so without it they sit this out.
-   */
+  /** Without exactly-once mode it can wake and store a stale offset, which costs a snapshot. */
   private void suspendWorker(Random random) {
     synchronized (cluster) {
-      if (cluster.exactlyOnce) {
-        suspendUntilReplaced(random);
-      } else {
-        stage.captures(Capture.Method.LOG).stream()
-            .filter(capture -> capture.site.kind() == Site.Kind.POSTGRES)
-            .forEach(oracle::allowSnapshot);
-        cluster.whileStopped(
-            names(stage.captures(Capture.Method.QUERY, Capture.Method.TRIGGER)),
-            () -> suspendUntilReplaced(random));
+      if (!cluster.exactlyOnce) {
+        stage.captures.forEach(this::allowStaleOffset);
       }
+      suspendUntilReplaced(random);
+    }
+  }
+
+  /** A slot and a shadow table are released as offsets are stored, and a binlog is not. */
+  private void allowStaleOffset(Capture capture) {
+    if (capture.method == Capture.Method.TRIGGER || capture.site.kind() == Site.Kind.POSTGRES) {
+      oracle.allowSnapshot(capture);
     }
   }
 
@@ -118,7 +128,7 @@ final class Injector {
     }
     // It is healthy before it knows that it was replaced. Were its successor killed then, it would
     // keep its fenced tasks, and Connect would go on calling them running.
-    cluster.await("the worker to rejoin", () -> !cluster.hasReplaced(victim));
+    cluster.await("the worker to rejoin", cluster::runsNothingTwice);
   }
 
   private void rebalance(Random random) {
@@ -147,8 +157,7 @@ final class Injector {
 
   /** A snapshot that did not wait for the unseen commit would take its rows back for good. */
   private void resnapshot(Site site) {
-    List<Capture> captures =
-        stage.captures.stream().filter(each -> each.site.equals(site)).toList();
+    List<Capture> captures = stage.capturesOf(site);
     Capture logged = captures.get(0);
     synchronized (site.engine().server()) {
       log.inject(Fault.RESNAPSHOT, site + ", by each method, across an unseen commit");
@@ -185,27 +194,14 @@ final class Injector {
       captures.forEach(capture -> stale.put(capture.name, cluster.offsets(capture.name)));
       Patience.linger(random, 6000);
       log.inject(Fault.STALE_SOURCE_OFFSET, captures);
-      captures.stream()
-          .filter(
-              each -> method == Capture.Method.TRIGGER || each.site.kind() == Site.Kind.POSTGRES)
-          .forEach(oracle::allowSnapshot);
-      Map<String, Long> reached = new HashMap<>();
+      captures.forEach(this::allowStaleOffset);
       cluster.whileStopped(
           names(captures),
           () ->
               stale.forEach(
-                  (name, offsets) -> {
-                    reached.put(name, storedLog(name));
-                    cluster.tell("rewind " + name, client -> client.patchOffsets(name, offsets));
-                  }));
-      // Until then, the offsets would not show the snapshots that are to come.
-      reached.forEach(
-          (name, place) -> cluster.await("a new offset of " + name, () -> storedLog(name) > place));
+                  (name, offsets) ->
+                      cluster.tell("rewind " + name, client -> client.patchOffsets(name, offsets))));
     }
-  }
-
-  private long storedLog(String source) {
-    return Long.parseLong(cluster.stored(source, "log"));
   }
 
   private ConnectWorker busyWorker(Random random) {
@@ -213,14 +209,14 @@ final class Injector {
     cluster.await(
         "a running task",
         () ->
-            cluster.workers.stream().anyMatch(each -> !cluster.statuses.runningOn(each).isEmpty()));
-    boolean idle = cluster.statuses.runningOn(cluster.workers.get(first)).isEmpty();
+            cluster.workers.stream().anyMatch(each -> !cluster.runningOn(each).isEmpty()));
+    boolean idle = cluster.runningOn(cluster.workers.get(first)).isEmpty();
     return cluster.workers.get(idle ? 1 - first : first);
   }
 
   private String describe(ConnectWorker worker) {
     return "%s, which runs %s"
-        .formatted(worker.log().getFileName(), cluster.statuses.runningOn(worker))
+        .formatted(worker.log().getFileName(), cluster.runningOn(worker))
         .replace(".log", "")
         .replace(cluster.name + "_", "");
   }

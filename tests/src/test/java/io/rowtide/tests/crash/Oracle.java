@@ -2,8 +2,12 @@ package io.rowtide.tests.crash;
 
 import io.rowtide.cluster.Waiter;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -14,6 +18,10 @@ final class Oracle {
 
   private final Stage stage;
   private final Map<Capture, Long> lastSnapshotRows = new ConcurrentHashMap<>();
+  private final Set<Capture> losing = ConcurrentHashMap.newKeySet();
+
+  /** For each history, the last version that a lossy failover of its source may have caused. */
+  private final Map<String, Long> lostUpTo = new ConcurrentHashMap<>();
 
   Oracle(Stage stage) {
     this.stage = stage;
@@ -24,15 +32,22 @@ final class Oracle {
     lastSnapshotRows.remove(capture);
   }
 
+  /** For a fault that takes rows back, and whose snapshot stands in for some changes. */
+  void allowLostVersions(Capture capture) {
+    losing.add(capture);
+  }
+
   void check() {
-    Threads.forEach(stage.captures, this::writeLast);
+    Instant now = Instant.now();
+    Threads.forEach(stage.captures, capture -> writeLast(capture, now));
     Threads.forEach(stage.sinks, sink -> sink.captures.forEach(capture -> check(sink, capture)));
+    losing.clear();
     stage.cluster.statuses.requireNoFailure();
   }
 
   /** A copy that has this write has also had every replay and snapshot before it. */
-  private void writeLast(Capture capture) {
-    stage.cluster.await("the snapshots of " + capture + " to end", capture::isSettled);
+  private void writeLast(Capture capture, Instant since) {
+    stage.cluster.await("the snapshots of " + capture + " to end", () -> capture.isSettledSince(since));
     for (String table : capture.tables()) {
       capture.database.execute(
           "INSERT INTO %1$s (id, n, stamp, touched) VALUES (-%2$d, 0, %2$d, CURRENT_TIMESTAMP(6))"
@@ -43,8 +58,14 @@ final class Oracle {
   private void check(Sink sink, Capture capture) {
     for (String table : capture.tables()) {
       awaitEqual(sink, capture, table);
+      if (!Collections.disjoint(sink.columns(table), List.of(Capture.SECRET, Capture.EXPOSED))) {
+        throw new AssertionError("%s has the excluded column of %s.".formatted(sink, table));
+      }
+      if (sink.history && losing.contains(capture)) {
+        lostUpTo.put(table, sink.database.number("SELECT max(_seq) FROM " + table));
+      }
       if (sink.history) {
-        HistoryRules.check(sink.database, capture, table);
+        HistoryRules.check(sink, capture, table, lostUpTo.getOrDefault(table, 0L));
       }
     }
     if (!sink.history && capture.method != Capture.Method.QUERY) {

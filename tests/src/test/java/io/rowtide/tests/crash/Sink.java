@@ -6,6 +6,7 @@ import io.rowtide.tests.fixture.Comparison;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.SqlFailure;
+import io.rowtide.tests.fixture.StoredColumn;
 import io.rowtide.tests.fixture.Table;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +20,7 @@ final class Sink {
   final List<Capture> captures;
   final Database database;
 
-  private final Site site;
+  final Site site;
 
   Sink(Cluster cluster, Site site, boolean history, List<Capture> captures) {
     this.site = site;
@@ -39,6 +40,7 @@ final class Sink {
         "topics.regex",
         captures.stream().map(Capture::toString).collect(joining("|", "(", ")\\..*")));
     config.put("write.mode", mode());
+    config.put("drift.policy", "evolve");
     config.put(
         "consumer.override.partition.assignment.strategy",
         "org.apache.kafka.clients.consumer.RoundRobinAssignor");
@@ -47,17 +49,33 @@ final class Sink {
 
   /** How the table's copy differs from it now. A history's current rows are its copy. */
   Optional<String> differences(Capture capture, String table) {
+    // A view would stand in the way of the sink's next ALTER, so the rows are copied.
     String copy = history ? table + "_now" : table;
     try {
       if (history) {
         database.execute(
-            "CREATE OR REPLACE VIEW %s AS SELECT * FROM %s WHERE _current".formatted(copy, table));
+            "DROP TABLE IF EXISTS " + copy,
+            "CREATE TABLE %s AS SELECT * FROM %s WHERE _current".formatted(copy, table));
       }
       return Comparison.differences(
-          capture.database, database, Table.named(table).mirroredAs(copy));
+          capture.database, database, Table.named(table).mirroredAs(copy).without(Capture.SECRET));
     } catch (SqlFailure notYet) {
       return Optional.of(table + ": " + notYet.getMessage());
     }
+  }
+
+  List<String> columns(String table) {
+    return database.engine().columns(database, table).stream().map(StoredColumn::name).toList();
+  }
+
+  boolean holds(String table) {
+    String blocked = "SELECT count(*) FROM _rowtide_ledger WHERE state = 'blocked' AND mirror = '%s'";
+    return Patience.answer("read " + this, () -> database.number(blocked.formatted(table))) > 0;
+  }
+
+  /** A number that rises with each commit. */
+  long commits() {
+    return database.number("SELECT sum(revision) FROM _rowtide_ledger");
   }
 
   private String mode() {

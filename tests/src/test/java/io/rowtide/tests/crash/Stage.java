@@ -32,6 +32,11 @@ final class Stage {
     }
   }
 
+  /** The first is by log. A target has none. */
+  List<Capture> capturesOf(Site site) {
+    return captures.stream().filter(each -> each.site.equals(site)).toList();
+  }
+
   List<Capture> captures(Capture.Method... methods) {
     return captures.stream().filter(each -> List.of(methods).contains(each.method)).toList();
   }

@@ -2,6 +2,7 @@ package io.rowtide.tests.crash;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowtide.cli.server.ConnectWorker;
+import io.rowtide.core.fault.TablesHeldException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.function.BiConsumer;
  */
 final class StatusLog {
   private static final String TASK = "status-task-";
+  private static final String CONNECTOR = "status-connector-";
 
   private record Status(String state, String worker, int generation) {}
 
@@ -21,8 +23,13 @@ final class StatusLog {
   private final List<String> failures = new ArrayList<>();
   private final boolean exactlyOnce;
   private final BiConsumer<String, ConnectFailure> onConnectFailure;
+  private final BiConsumer<String, String> onHold;
 
-  StatusLog(boolean exactlyOnce, BiConsumer<String, ConnectFailure> onConnectFailure) {
+  StatusLog(
+      boolean exactlyOnce,
+      BiConsumer<String, ConnectFailure> onConnectFailure,
+      BiConsumer<String, String> onHold) {
+    this.onHold = onHold;
     this.exactlyOnce = exactlyOnce;
     this.onConnectFailure = onConnectFailure;
   }
@@ -31,18 +38,6 @@ final class StatusLog {
     if (!failures.isEmpty()) {
       throw new AssertionError(String.join("\n", failures));
     }
-  }
-
-  /** The connectors whose first task was last seen running on this worker. */
-  synchronized List<String> runningOn(ConnectWorker worker) {
-    requireNoFailure();
-    return newest.entrySet().stream()
-        .filter(entry -> entry.getKey().startsWith(TASK) && entry.getKey().endsWith("-0"))
-        .filter(entry -> entry.getValue().state().equals("RUNNING"))
-        .filter(entry -> entry.getValue().worker().equals(worker.url().getAuthority()))
-        .map(entry -> connectorOf(entry.getKey()))
-        .sorted()
-        .toList();
   }
 
   synchronized void note(String key, JsonNode value) {
@@ -57,6 +52,8 @@ final class StatusLog {
       Optional<ConnectFailure> known = ConnectFailure.of(trace, exactlyOnce);
       if (known.isPresent() && key.startsWith(TASK)) {
         onConnectFailure.accept(connectorOf(key), known.get());
+      } else if (TablesHeldException.isTrace(trace) && key.startsWith(CONNECTOR)) {
+        onHold.accept(key.substring(CONNECTOR.length()), trace);
       } else {
         failures.add("%s is FAILED on %s: %s".formatted(key, status.worker(), trace));
       }

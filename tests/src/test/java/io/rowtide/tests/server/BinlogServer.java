@@ -6,6 +6,7 @@ import io.rowtide.cli.server.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -65,6 +66,18 @@ public abstract class BinlogServer extends LocalServer {
 
   public final String url(String database) {
     return "jdbc:%s://%s:%d/%s".formatted(scheme, HOST, port(), database);
+  }
+
+  /** The folder of its databases and binlogs. */
+  public final Path data() {
+    return data;
+  }
+
+  /** Has a stopped server start with another UUID and server id, as a replica of it would have. */
+  public final void takeNewIdentity() throws IOException {
+    Files.deleteIfExists(data.resolve("auto.cnf"));
+    String id = settings.merge("server_id", "", (old, none) -> "" + (Long.parseLong(old) + 65_536));
+    Files.write(config, List.of("server_id = " + id), StandardOpenOption.APPEND);
   }
 
   public final String password() {
