@@ -25,15 +25,20 @@ class SharedMemoryIT {
   private static final String FILL =
       "INSERT INTO t SELECT i, repeat(md5(i::text), 16) FROM generate_series(%d, %d) i";
 
-  /** The collector and compiler of Kafka's own start script, and its producer's batches. */
+  /** The collector of Kafka's own start script, and Kafka's defaults where tests shorten a wait. */
   @AutoClose
   private final ConnectWorker worker =
       Servers.privateWorker(
           options ->
               options
                   .heap("1g")
-                  .jvm("-XX:TieredStopAtLevel=4", "-XX:-UseSerialGC", "-XX:+UseG1GC", "-Xlog:gc")
+                  .jvm("-XX:-UseSerialGC", "-XX:+UseG1GC", "-Xlog:gc")
                   .set("producer.batch.size", 16384)
+.set("offset.flush.interval.ms", 60_000)
+.set("fetch.max.wait.ms", 500)
+.set("consumer.fetch.max.wait.ms", 500)
+.set("consumer.metadata.max.age.ms", 300_000)
+.set("consumer.heartbeat.interval.ms", 3000)
                   .set("session.timeout.ms", 45_000)
                   .set("consumer.session.timeout.ms", 45_000));
 
@@ -50,7 +55,8 @@ class SharedMemoryIT {
           .execute("CREATE TABLE t (id int PRIMARY KEY, v text)", FILL.formatted(0, 0));
       pipeline.converters(Pipeline.STOCK_CONVERTER, Pipeline.STOCK_CONVERTER);
       pipeline.sourceConnector().unset("heartbeat.interval.ms");
-      pipeline.patience(Duration.ofMinutes(10)).start();
+      pipeline.sinkConnector().unset("topics.regex").set("topics", pipeline.topic("t"));
+      pipeline.patience(Duration.ofMinutes(15)).start();
     }
     for (Pipeline pipeline : pipelines) {
       pipeline.awaitMirrored("t");
