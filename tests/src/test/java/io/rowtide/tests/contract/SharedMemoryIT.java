@@ -34,11 +34,11 @@ class SharedMemoryIT {
                   .heap("1g")
                   .jvm("-XX:-UseSerialGC", "-XX:+UseG1GC", "-Xlog:gc")
                   .set("producer.batch.size", 16384)
-.set("offset.flush.interval.ms", 60_000)
-.set("fetch.max.wait.ms", 500)
-.set("consumer.fetch.max.wait.ms", 500)
-.set("consumer.metadata.max.age.ms", 300_000)
-.set("consumer.heartbeat.interval.ms", 3000)
+                  .set("offset.flush.interval.ms", 60_000)
+                  .set("fetch.max.wait.ms", 500)
+                  .set("consumer.fetch.max.wait.ms", 500)
+                  .set("consumer.metadata.max.age.ms", 300_000)
+                  .set("consumer.heartbeat.interval.ms", 3000)
                   .set("session.timeout.ms", 45_000)
                   .set("consumer.session.timeout.ms", 45_000));
 

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -101,7 +100,8 @@ final class Capture {
 
   /** Can be repeated, since a server may be killed before it has answered. */
   void rename(String column, String name) {
-    if (database.engine().columns(database, shifting).stream().anyMatch(c -> c.name().equals(column))) {
+    if (database.engine().columns(database, shifting).stream()
+        .anyMatch(c -> c.name().equals(column))) {
       database.execute("ALTER TABLE %s RENAME COLUMN %s TO %s".formatted(shifting, column, name));
     }
   }

@@ -28,7 +28,8 @@ import java.util.function.Function;
 
 /** Two distributed workers, and an operator who asks whichever of them answers. */
 final class Cluster implements AutoCloseable {
-  private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.USE_LONG_FOR_INTS);
+  private static final ObjectMapper JSON =
+      new ObjectMapper().enable(DeserializationFeature.USE_LONG_FOR_INTS);
 
   final String name;
   final boolean exactlyOnce;
@@ -86,7 +87,8 @@ final class Cluster implements AutoCloseable {
 
   /** Does what rowtide status or Strimzi would. It touches no task, and so mends nothing. */
   private void clearStatus(String connector, String trace) {
-    log.note("  Connect shows %s as failed: %s".formatted(connector, trace.lines().findFirst().get()));
+    log.note(
+        "  Connect shows %s as failed: %s".formatted(connector, trace.lines().findFirst().get()));
     Patience.linger(Duration.ofSeconds(5));
     tell("clear the status of " + connector, client -> client.restartInstance(connector));
   }

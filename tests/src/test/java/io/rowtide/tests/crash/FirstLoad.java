@@ -11,16 +11,12 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.TransactionListing;
 
 /** Starts the connectors, and kills the sources and the workers in the first snapshots. */
 final class FirstLoad {
   /** Makes a snapshot last for over a minute, at no cost in CPU. */
   private static final Duration DELAY = Duration.ofMillis(30);
-
-
 
   private final Stage stage;
   private final Cluster cluster;
@@ -42,7 +38,8 @@ final class FirstLoad {
       polling.forEach(
           capture ->
               cluster.await(
-                  "an offset of " + capture, () -> capture.storedState(capture.steady).isPresent()));
+                  "an offset of " + capture,
+                  () -> capture.storedState(capture.steady).isPresent()));
       refresh.awaitMirrored();
       stage.stack.sources.forEach(site -> site.proxy().delayAnswers(DELAY));
       refresh.begin();

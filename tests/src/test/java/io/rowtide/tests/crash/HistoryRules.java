@@ -43,7 +43,8 @@ final class HistoryRules {
     if (capture.method == Capture.Method.LOG && table.equals(capture.steady)) {
       // Each update adds one to n, and the log has them all.
       breaches.put(
-          "a missing version", where + "_op = 'U' AND last_to = _valid_from AND n <> last_n + 1 AND _seq > " + lostUpTo);
+          "a missing version",
+          where + "_op = 'U' AND last_to = _valid_from AND n <> last_n + 1 AND _seq > " + lostUpTo);
     }
     breaches.forEach(
         (what, query) -> {

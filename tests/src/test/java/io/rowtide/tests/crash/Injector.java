@@ -200,7 +200,8 @@ final class Injector {
           () ->
               stale.forEach(
                   (name, offsets) ->
-                      cluster.tell("rewind " + name, client -> client.patchOffsets(name, offsets))));
+                      cluster.tell(
+                          "rewind " + name, client -> client.patchOffsets(name, offsets))));
     }
   }
 
@@ -208,8 +209,7 @@ final class Injector {
     int first = random.nextInt(2);
     cluster.await(
         "a running task",
-        () ->
-            cluster.workers.stream().anyMatch(each -> !cluster.runningOn(each).isEmpty()));
+        () -> cluster.workers.stream().anyMatch(each -> !cluster.runningOn(each).isEmpty()));
     boolean idle = cluster.runningOn(cluster.workers.get(first)).isEmpty();
     return cluster.workers.get(idle ? 1 - first : first);
   }

@@ -47,7 +47,8 @@ final class Oracle {
 
   /** A copy that has this write has also had every replay and snapshot before it. */
   private void writeLast(Capture capture, Instant since) {
-    stage.cluster.await("the snapshots of " + capture + " to end", () -> capture.isSettledSince(since));
+    stage.cluster.await(
+        "the snapshots of " + capture + " to end", () -> capture.isSettledSince(since));
     for (String table : capture.tables()) {
       capture.database.execute(
           "INSERT INTO %1$s (id, n, stamp, touched) VALUES (-%2$d, 0, %2$d, CURRENT_TIMESTAMP(6))"

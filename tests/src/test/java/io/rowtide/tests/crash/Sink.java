@@ -69,7 +69,8 @@ final class Sink {
   }
 
   boolean holds(String table) {
-    String blocked = "SELECT count(*) FROM _rowtide_ledger WHERE state = 'blocked' AND mirror = '%s'";
+    String blocked =
+        "SELECT count(*) FROM _rowtide_ledger WHERE state = 'blocked' AND mirror = '%s'";
     return Patience.answer("read " + this, () -> database.number(blocked.formatted(table))) > 0;
   }
 

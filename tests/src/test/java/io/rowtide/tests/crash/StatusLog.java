@@ -1,7 +1,6 @@
 package io.rowtide.tests.crash;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.core.fault.TablesHeldException;
 import java.util.ArrayList;
 import java.util.HashMap;

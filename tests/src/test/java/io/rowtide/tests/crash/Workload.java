@@ -21,7 +21,10 @@ final class Workload implements AutoCloseable {
   /** Twice the lookback of query capture. */
   private static final int LONGEST_MS = 4000;
 
-  /** A lost connection, a taken key, a standby, a deadlock, a shutdown, and MySQL's lock waits and reloads. */
+  /**
+   * A lost connection, a taken key, a standby, a deadlock, a shutdown, and MySQL's lock waits and
+   * reloads.
+   */
   private static final Pattern EXCUSABLE = Pattern.compile("(08|23|25|40|57|70|HY)...");
 
   private final List<CompletableFuture<Void>> writers = new ArrayList<>();

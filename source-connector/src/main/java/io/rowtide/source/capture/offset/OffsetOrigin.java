@@ -23,12 +23,13 @@ public record OffsetOrigin(
       SourceInfo origin,
       DatabaseIdentity identity,
       String methodState) {
-    return new OffsetOrigin(
-        method,
-        Digest.hex(
-            12, settings.get(Login.URL).split("[?;]", 2)[0], String.valueOf(origin.database())),
-        identity,
-        methodState);
+    return new OffsetOrigin(method, urlDigest(settings, origin), identity, methodState);
+  }
+
+  /** Where connection.url leads, whatever its other options are. */
+  public static String urlDigest(Settings settings, SourceInfo origin) {
+    return Digest.hex(
+        12, settings.get(Login.URL).split("[?;]", 2)[0], String.valueOf(origin.database()));
   }
 
   /** An origin of any other form gives a method that matches none. */

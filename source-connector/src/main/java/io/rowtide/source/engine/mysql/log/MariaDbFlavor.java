@@ -84,6 +84,14 @@ record MariaDbFlavor() implements MySqlServerFlavor {
         .allMatch(ours -> state.stream().anyMatch(theirs -> covers(theirs, ours)));
   }
 
+  @Override
+  public Map<String, String> firstOfEachWriter(String gtids) {
+    Map<String, String> first = new TreeMap<>();
+    split(gtids)
+        .forEach(gtid -> first.put(gtid.split("-", -1)[1], gtid.replaceFirst("\\d+$", "1")));
+    return first;
+  }
+
   private static boolean covers(String later, String earlier) {
     int sequence = earlier.lastIndexOf('-') + 1;
     return later.regionMatches(0, earlier, 0, sequence)

@@ -10,7 +10,9 @@ import io.rowtide.source.engine.mysql.binlog.BinlogEvent;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -88,6 +90,15 @@ record MySqlFlavor() implements MySqlServerFlavor {
   @Override
   public boolean hasHad(Connection connection, String gtids) throws SQLException {
     return Sql.isTrue(connection, "SELECT GTID_SUBSET(?, @@GLOBAL.gtid_executed)", gtids);
+  }
+
+  @Override
+  public Map<String, String> firstOfEachWriter(String gtids) {
+    Map<String, String> first = new HashMap<>();
+    for (GtidSet.UUIDSet writer : new GtidSet(gtids).getUUIDSets()) {
+      first.put(writer.getServerId().toString(), writer.getServerId() + ":1");
+    }
+    return first;
   }
 
   @Override

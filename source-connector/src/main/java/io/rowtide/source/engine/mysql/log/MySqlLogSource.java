@@ -5,6 +5,7 @@ import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.offset.OffsetOrigin;
 import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.catalog.CapturableTables;
@@ -55,6 +56,7 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
   private final MySqlRowChanges rows;
   private final MySqlLogReader events;
   private final long serverId;
+  private final MySqlBinlogIdentity binlog;
   private volatile @Nullable BinlogStream stream;
 
   MySqlLogSource(MySqlSourceDialect dialect, SourceSessions sessions, BinlogEndpoint endpoint)
@@ -75,7 +77,10 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
         new MySqlCharsets(server.connection(), flavor.traits().collationsView());
     catalog = new MySqlCatalogReader(sessions, new TableSelection(settings, CaptureKind.LOG));
     partitions = new MySqlPartitions(server.connection());
-    tracker = new MySqlTransactionTracker(flavor, server.identity());
+    String url = OffsetOrigin.urlDigest(settings, origin());
+    binlog = new MySqlBinlogIdentity(server, endpoint, url);
+    tracker =
+        new MySqlTransactionTracker(flavor, MySqlResumePoint.serverAt(server.identity(), url));
     visibility = new MySqlCommitVisibility(sessions, flavor, tracker);
     rows = new MySqlRowChanges(new MySqlBinlogValues(origin().engine(), charsets), tracker, tables);
     boolean foldsCase = !server.variable("lower_case_table_names").equals("0");
@@ -129,13 +134,17 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
   public Optional<ResumeFailure> resume(LogOffset offset, boolean isFrontier)
       throws SQLException, InterruptedException {
     MySqlResumePoint resumePoint = MySqlResumePoint.parse(offset.origin()).orElse(null);
-    if (resumePoint == null || !isOfThisBinlog(resumePoint)) {
+    boolean isOurs = resumePoint != null && binlog.isOfThisBinlog(resumePoint);
+    if (resumePoint != null && !isOurs && binlog.isPromotedReplica(resumePoint)) {
+      return Optional.of(
+          new ResumeFailure("the server failed over, and lacks changes already sent.", true));
+    } else if (resumePoint == null || !isOurs) {
       return Optional.of(
           new ResumeFailure(
               "the stored offset is from another server than this, or its binlog was reset or restored.",
               false));
     }
-    boolean sameServer = resumePoint.server().equals(server.identity());
+    boolean sameServer = resumePoint.identity().equals(server.identity());
     // The old primary may have sent changes, to this task or an earlier one, that it alone had.
     if (!sameServer && !(isFrontier && offset.ordinal() == 0)) {
       return Optional.of(
@@ -164,38 +173,8 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
           ResumeFailure.ofLog(
               "the server's binlog does not go on from the stored GTIDs. If it was purged, raise binlog_expire_logs_seconds, or on RDS 'binlog retention hours'. The server says: "
                   + database.describe(failure),
-              hasAllOf(resumePoint)));
+              binlog.hasAllOf(resumePoint)));
     }
-  }
-
-  /** MariaDB names a server by a number that many share, so there this is never sure. */
-  private boolean hasAllOf(MySqlResumePoint resumePoint) throws SQLException {
-    return server.identity().contains("-")
-        && server.flavor().hasHad(server.connection(), resumePoint.gtids());
-  }
-
-  private boolean isOfThisBinlog(MySqlResumePoint resumePoint)
-      throws SQLException, InterruptedException {
-    // On the same server a commit that we read may still await a replica, so only the dump can
-    // tell.
-    if (resumePoint.server().equals(server.identity())) {
-      return hasSameFile(resumePoint);
-    }
-    // MySQL is known by a UUID, and MariaDB by a number.
-    boolean sameFlavor = resumePoint.server().contains("-") == server.identity().contains("-");
-    return sameFlavor
-        && !resumePoint.gtids().isEmpty()
-        && server.flavor().hasHad(server.connection(), resumePoint.gtids());
-  }
-
-  /** GTIDs alone can match by chance: MariaDB's have only a server id, which is often 1. */
-  private boolean hasSameFile(MySqlResumePoint resumePoint)
-      throws SQLException, InterruptedException {
-    if (server.files().contains(resumePoint.file())) {
-      return resumePoint.fileCreated() == 0
-          || resumePoint.fileCreated() == BinlogStream.creationOf(endpoint, resumePoint.file());
-    }
-    return new MySqlBinlogPosition(resumePoint.file(), 0).isBefore(server.status().end());
   }
 
   private void start(String gtids, MySqlBinlogPosition lastBegun, long number, long ordinal)

@@ -11,6 +11,8 @@ import java.util.stream.Stream;
 /**
  * An offset's origin: what resumes the binlog, and what tells that it is the same binlog.
  *
+ * @param server its identity and then, unless the first release stored it, {@code @} and a digest
+ *     of the URL that led to it
  * @param file the file being read
  * @param fileCreated when that was begun, which tells it from another server's of the same name
  * @param lastBegun where the latest transaction that was read, even in part, begins
@@ -31,6 +33,18 @@ record MySqlResumePoint(
     return Optional.of(
         new MySqlResumePoint(
             parts.get(0), parts.get(1), Long.parseLong(parts.get(2)), lastBegun, parts.get(5)));
+  }
+
+  static String serverAt(String identity, String url) {
+    return identity + "@" + url;
+  }
+
+  String identity() {
+    return server.split("@", -1)[0];
+  }
+
+  boolean wasReachedAt(String url) {
+    return server.equals(serverAt(identity(), url));
   }
 
   @Override

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -55,6 +56,9 @@ sealed interface MySqlServerFlavor permits MySqlFlavor, MariaDbFlavor {
 
   /** Whether this server has had all these transactions. */
   boolean hasHad(Connection connection, String gtids) throws SQLException;
+
+  /** For each server that wrote some of these transactions, by its identity, its earliest GTID. */
+  Map<String, String> firstOfEachWriter(String gtids);
 
   /**
    * Starts a transaction, and returns whether it sees all that has been read from the log.

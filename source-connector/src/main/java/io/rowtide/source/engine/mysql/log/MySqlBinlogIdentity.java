@@ -1,0 +1,65 @@
+package io.rowtide.source.engine.mysql.log;
+
+import io.rowtide.source.engine.mysql.binlog.BinlogEndpoint;
+import io.rowtide.source.engine.mysql.binlog.BinlogStream;
+import java.sql.SQLException;
+import java.util.Map;
+
+/**
+ * Tells whether a stored offset is of this server's binlog, or of one that it descends from.
+ *
+ * @param url a digest of the URL that leads to the server
+ */
+record MySqlBinlogIdentity(MySqlServerInfo server, BinlogEndpoint endpoint, String url) {
+  /** MariaDB names a server by a number that many share, so there this is never sure. */
+  boolean hasAllOf(MySqlResumePoint resumePoint) throws SQLException {
+    return server.identity().contains("-")
+        && server.flavor().hasHad(server.connection(), resumePoint.gtids());
+  }
+
+  boolean isOfThisBinlog(MySqlResumePoint resumePoint) throws SQLException, InterruptedException {
+    // On the same server a commit that we read may still await a replica, so only the dump can
+    // tell.
+    if (resumePoint.identity().equals(server.identity())) {
+      return hasSameFile(resumePoint);
+    }
+    return isSameFlavor(resumePoint)
+        && !resumePoint.gtids().isEmpty()
+        && server.flavor().hasHad(server.connection(), resumePoint.gtids());
+  }
+
+  /**
+   * Whether this is another server behind the same URL, which has replicated some of what was read.
+   * At any other URL, it could as well be a copy that was restored for staging.
+   */
+  boolean isPromotedReplica(MySqlResumePoint resumePoint) throws SQLException {
+    if (!resumePoint.wasReachedAt(url)
+        || resumePoint.identity().equals(server.identity())
+        || !isSameFlavor(resumePoint)) {
+      return false;
+    }
+    Map<String, String> writers = server.flavor().firstOfEachWriter(resumePoint.gtids());
+    writers.remove(server.identity());
+    for (String gtid : writers.values()) {
+      if (server.flavor().hasHad(server.connection(), gtid)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** MySQL is known by a UUID, and MariaDB by a number. */
+  private boolean isSameFlavor(MySqlResumePoint resumePoint) {
+    return resumePoint.identity().contains("-") == server.identity().contains("-");
+  }
+
+  /** GTIDs alone can match by chance: MariaDB's have only a server id, which is often 1. */
+  private boolean hasSameFile(MySqlResumePoint resumePoint)
+      throws SQLException, InterruptedException {
+    if (server.files().contains(resumePoint.file())) {
+      return resumePoint.fileCreated() == 0
+          || resumePoint.fileCreated() == BinlogStream.creationOf(endpoint, resumePoint.file());
+    }
+    return new MySqlBinlogPosition(resumePoint.file(), 0).isBefore(server.status().end());
+  }
+}

@@ -1,0 +1,53 @@
+package io.rowtide.tests.crash;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.tests.fixture.Engine;
+import io.rowtide.tests.fixture.Matrix;
+import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.fixture.Servers;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** A binlog source whose server is replaced by a replica that lacks its last commits. */
+class LossyFailoverIT {
+  static List<Site.Kind> kinds() {
+    return Matrix.of(List.of(Site.Kind.MYSQL, Site.Kind.MARIADB), Site.Kind.MARIADB::equals);
+  }
+
+  @ParameterizedTest
+  @MethodSource("kinds")
+  void aReplicaIsFollowedBehindTheSameUrlAndAtNoOther(Site.Kind kind) {
+    try (Engine engine =
+            kind == Site.Kind.MYSQL
+                ? Servers.privateMysql(Map.of())
+                : Servers.privateMariadb(Map.of());
+        Proxy elsewhere = new Proxy(engine.server().port());
+        Pipeline pipeline = new Pipeline(engine, Servers.postgres())) {
+      pipeline.source().execute("CREATE TABLE t (id int PRIMARY KEY)", "INSERT INTO t VALUES (1)");
+      pipeline.start().awaitMirrored("t");
+
+      Failover.losing(engine.server(), () -> mirrorRow(pipeline, 2));
+      mirrorRow(pipeline, 3);
+      assertThat(pipeline.target().column("SELECT id FROM t ORDER BY id"))
+          .containsExactly("1", "3");
+
+      Failover.losing(
+          engine.server(),
+          () -> {
+            mirrorRow(pipeline, 4);
+            pipeline.sourceConnector().stop();
+          });
+      pipeline.sourceConnector().set(elsewhere.connectionConfig(pipeline.source())).start();
+      assertThat(pipeline.sourceConnector().awaitFailure()).contains("another server");
+      assertThat(pipeline.target().number("SELECT count(*) FROM t")).isEqualTo(3);
+    }
+  }
+
+  private static void mirrorRow(Pipeline pipeline, int id) {
+    pipeline.source().execute("INSERT INTO t VALUES (" + id + ")");
+    pipeline.awaitMirrored("t");
+  }
+}
