@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * Each part is a hash.
  *
  * @param name equal only for the same database, with the same history
- * @param alias what its descendants know it by
+ * @param alias what its descendants know it by; on PostgreSQL, its name and its timeline
  * @param ancestors the aliases of the databases whose writes it holds
  */
 public record DatabaseIdentity(String name, String alias, List<String> ancestors) {
@@ -41,6 +41,17 @@ public record DatabaseIdentity(String name, String alias, List<String> ancestors
   /** Whether one of the two descends from the other, or both from a third. */
   boolean isRelatedTo(DatabaseIdentity stored) {
     return stored.ancestors.contains(name) || stored.parts().anyMatch(ancestors::contains);
+  }
+
+  /**
+   * Whether this is the same database on another branch of its history, as a promoted replica
+   * is. An identity whose alias is just its name tells of no branch.
+   */
+  boolean hasBranchedFrom(DatabaseIdentity stored) {
+    return name.equals(stored.name)
+        && !alias.equals(stored.alias)
+        && !alias.equals(name)
+        && !stored.alias.equals(name);
   }
 
   String text() {

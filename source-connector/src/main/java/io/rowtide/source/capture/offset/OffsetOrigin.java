@@ -53,6 +53,12 @@ public record OffsetOrigin(
     if (!method.equals(stored.method)) {
       return Optional.of(
           new ResumeFailure("the stored offset is another capture method's.", false));
+    } else if (database.hasBranchedFrom(stored.database)) {
+      // Neither a cursor nor a shadow table shows the commits that a promoted replica lacks.
+      return Optional.of(
+          new ResumeFailure(
+              "the server failed over or is a restored copy, and may lack changes already sent.",
+              url.equals(stored.url)));
     } else if (database.name().equals(stored.database.name())) {
       return Optional.empty();
     }

@@ -41,6 +41,17 @@ public final class PostgresSourceDialect implements SourceDialect {
       SELECT concat_ws(' ', oid, datname, CASE WHEN has_function_privilege('pg_control_system()', 'EXECUTE') THEN 'known' END)
       FROM pg_database WHERE datname = current_database()""";
 
+  private static final String SEES_TIMELINE =
+      """
+      SELECT has_function_privilege('pg_control_checkpoint()', 'EXECUTE')
+        AND has_function_privilege('pg_control_recovery()', 'EXECUTE')""";
+
+  /** After a promotion, only the second has the new timeline until a checkpoint has ended. */
+  private static final String TIMELINE =
+      """
+      SELECT greatest(timeline_id, min_recovery_end_timeline)
+      FROM pg_control_checkpoint(), pg_control_recovery()""";
+
   /** Until a first ANALYZE, only the server's count of writes says anything. */
   private static final String ROW_ESTIMATE =
       """
@@ -153,7 +164,9 @@ public final class PostgresSourceDialect implements SourceDialect {
     if (name.endsWith(" known")) {
       name += Sql.text(connection, "SELECT system_identifier FROM pg_control_system()");
     }
-    return DatabaseIdentity.of(name, name, List.of());
+    String timeline =
+        Sql.isTrue(connection, SEES_TIMELINE) ? " on " + Sql.text(connection, TIMELINE) : "";
+    return DatabaseIdentity.of(name, name + timeline, List.of());
   }
 
   @Override
