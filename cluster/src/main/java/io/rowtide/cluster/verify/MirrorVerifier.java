@@ -202,9 +202,10 @@ public final class MirrorVerifier {
 
   /** A held table's entry is written again and again, with no event applied. */
   private static boolean hasMoved(@Nullable LedgerSummary before, @Nullable LedgerSummary after) {
-    return before == null || after == null
-        ? !Objects.equals(before, after)
-        : before.seq() != after.seq() || !before.counts().equals(after.counts());
+    if (before == null || after == null) {
+      return !Objects.equals(before, after);
+    }
+    return before.seq() != after.seq() || !before.counts().equals(after.counts());
   }
 
   private static void watchChanging(TableVerification verification) {

@@ -45,9 +45,10 @@ final class SinkRig implements AutoCloseable {
     this.pipeline = pipeline.patience(Duration.ofSeconds(30));
     sink = pipeline.sinkConnector();
     target = pipeline.target();
+    // A new topic can refuse the first request and take the second, if both are in flight.
     producer =
         new KafkaProducer<>(
-            Map.of("bootstrap.servers", pipeline.worker().broker().bootstrapServers()),
+            Map.of("bootstrap.servers", pipeline.worker().broker().bootstrapServers(), "max.in.flight.requests.per.connection", 1),
             new ByteArraySerializer(),
             new ByteArraySerializer());
   }

@@ -109,7 +109,7 @@ final class IndexStatements {
     } else if (!isOwn(index)) {
       return index.state() == State.ORDINARY && Collections.indexOfSubList(has, wanted) == 0;
     }
-    return has.isEmpty() || wanted.isEmpty()
+    return (has.isEmpty() || wanted.isEmpty())
         ? index.name().startsWith(IndexPlan.PREFIX + id)
         : has.equals(wanted);
   }

@@ -17,6 +17,7 @@ import io.rowtide.source.read.RowStream;
 import io.rowtide.source.read.Select;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
@@ -27,11 +28,11 @@ final class SimulatedPartitions implements ReadableTable {
   private static final int COUNT = 4;
 
   private final Shape shape;
-  private final TreeMap<Integer, Row> rows;
+  private final NavigableMap<Integer, Row> rows;
   private final List<Partition> partitions = new ArrayList<>();
   private int changes;
 
-  SimulatedPartitions(Shape shape, TreeMap<Integer, Row> rows) {
+  SimulatedPartitions(Shape shape, NavigableMap<Integer, Row> rows) {
     this.shape = shape;
     this.rows = rows;
     for (int from = 0; from < COUNT * WIDTH; from += WIDTH) {

@@ -28,7 +28,7 @@ class EditedOffsetTest {
 
   @Test
   void aSealedKeyThatWasCutShortCostsOnlyANewReading() {
-    fields.put("table s t", Position.START + " 1 1 1 f 0 c t 0    sealed " + "A".repeat(20));
+    fields.put("table s t", Position.START + " 1 1 1 f 0 c t 0     sealed " + "A".repeat(20));
 
     assertThat(OffsetFormat.read(fields, OffsetCipher.NONE).tables().get(0).cursor()).isEmpty();
   }

@@ -62,7 +62,7 @@ public final class DuckDbTypeRules implements TypeRules {
     SqlType type = SqlType.parse(declaration);
     SqlType old = SqlType.parse(existing);
     Integer digits = INTEGER_DIGITS.get(old.base());
-    return digits != null && type.isDecimal() && type.array() == old.array()
+    return (digits != null && type.isDecimal() && type.array() == old.array())
         ? type.digits().holds(new DecimalDigits(digits, 0))
         : type.holds(old, FAMILIES);
   }

@@ -14,6 +14,7 @@ import io.rowtide.fuzz.Choices;
 import io.rowtide.fuzz.Refusal;
 import io.rowtide.fuzz.Target;
 import io.rowtide.source.engine.postgres.PostgresTuple;
+import io.rowtide.source.read.TableFaultException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -34,7 +35,6 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.kafka.connect.errors.ConnectException;
 
 /**
  * PostgreSQL's text of a value or an array, against the JDK's parsers. What the server can print
@@ -199,7 +199,7 @@ public final class TextValueTarget implements Target {
         .put("1-01-01 00:00:00\"}".getBytes(UTF_8));
     return Refusal.or(
         () -> PostgresTuple.ofLog(tuple.flip()).decode(List.of(decoder), SHAPE).cell(0),
-        ConnectException.class);
+        TableFaultException.class);
   }
 
   private static Optional<Object> reference(Type type, String text) {
