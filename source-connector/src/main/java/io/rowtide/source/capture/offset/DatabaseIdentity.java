@@ -44,8 +44,8 @@ public record DatabaseIdentity(String name, String alias, List<String> ancestors
   }
 
   /**
-   * Whether this is the same database on another branch of its history, as a promoted replica
-   * is. An identity whose alias is just its name tells of no branch.
+   * Whether this is the same database on another branch of its history, as a promoted replica is.
+   * An identity whose alias is just its name tells of no branch.
    */
   boolean hasBranchedFrom(DatabaseIdentity stored) {
     return name.equals(stored.name)
