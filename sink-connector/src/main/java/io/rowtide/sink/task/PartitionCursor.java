@@ -34,6 +34,9 @@ final class PartitionCursor {
 
   private boolean seekIsDue;
 
+  /** Where Connect has been asked to seek to. It may commit what was read before it does so. */
+  private long sought = NONE;
+
   PartitionCursor(String topic) {
     routedTopic = topic;
   }
@@ -69,8 +72,13 @@ final class PartitionCursor {
 
   OffsetAndMetadata commit(long offset, boolean hasEntry) {
     return new OffsetAndMetadata(
-        seekIsDue ? Math.min(offset, next) : offset,
+        Math.min(offset, seekIsDue ? next : sought),
         hasEntry || origin == Origin.SINK ? VOUCHED + routedTopic : "");
+  }
+
+  /** By now Connect has made any seek that it was asked for. */
+  void beginPoll() {
+    sought = NONE;
   }
 
   /** Takes a record's offset. */
@@ -128,6 +136,7 @@ final class PartitionCursor {
   /** Returns where to seek to, if anywhere. */
   OptionalLong endPoll() {
     OptionalLong seek = seekIsDue ? OptionalLong.of(next) : OptionalLong.empty();
+    sought = seek.orElse(NONE);
     inPoll = false;
     seekIsDue = false;
     return seek;

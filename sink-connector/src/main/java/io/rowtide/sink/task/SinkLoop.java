@@ -67,6 +67,7 @@ public final class SinkLoop implements AutoCloseable {
 
   /** Takes all of the records or none. Connect also calls it with none, when a poll times out. */
   public void put(Collection<SinkRecord> records) {
+    buffer.partitions().forEach(partition -> partition.cursor().beginPoll());
     long wakeMs = take(records);
     buffer.partitions().forEach(partition -> partition.seekIfDue(context));
     context.timeout(Math.min(wakeMs, audit.delayMs(System.currentTimeMillis())));
