@@ -85,7 +85,11 @@ final class PartitionStreams {
     return current != null
         && current.isFull()
         && appliers.size() == 1
-        && partition.topic().endsWith(current.stream().table().name());
+        && isNamedFor(partition.topic(), current.stream().table());
+  }
+
+  static boolean isNamedFor(String topic, TableId table) {
+    return topic.endsWith("." + table);
   }
 
   void clear() {
