@@ -2,6 +2,7 @@ package io.rowtide.sink.store;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.LedgerEntry;
 import java.util.List;
@@ -39,6 +40,11 @@ public interface MirrorStore extends AutoCloseable {
 
   /** Throws if the target as a whole takes no writes now, as a replica does not. */
   default void checkWritable() throws StoreException {}
+
+  /** The call that is under way, if it has lasted too long. Any thread may ask. */
+  default Optional<Fault> overdue() {
+    return Optional.empty();
+  }
 
   /** Reads a mirror's state before writing. A store makes or migrates its ledger here. */
   default MirrorState open(TableId mirror) throws StoreException {

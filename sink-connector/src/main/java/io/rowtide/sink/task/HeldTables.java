@@ -50,7 +50,7 @@ final class HeldTables implements AutoCloseable {
     this.paused = paused;
     this.embedded = embedded;
     ledger = new FaultEntries(settings);
-    published = new TaskFaults(settings);
+    published = new TaskFaults(settings, target::overdue);
   }
 
   /** How long until a table is due to be tried again. */

@@ -35,7 +35,7 @@ final class StoreConnection implements AutoCloseable {
   private final TargetOutage writes;
   private final TargetOutage reads;
 
-  private @Nullable MirrorStore store;
+  private volatile @Nullable MirrorStore store;
 
   /** The stream whose write failed last, unless it has been written since. */
   private @Nullable StreamPartition suspect;
@@ -61,6 +61,11 @@ final class StoreConnection implements AutoCloseable {
   /** The outage, once a person must be told of it. */
   Optional<ConfirmedFault> fault() {
     return writes.fault().or(reads::fault);
+  }
+
+  /** For any thread: the call that has long kept the task waiting, if one has. */
+  Optional<Fault> overdue() {
+    return Optional.ofNullable(store).flatMap(MirrorStore::overdue);
   }
 
   Optional<String> changeStamp() {

@@ -6,8 +6,10 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -25,10 +27,13 @@ final class TaskFaults implements AutoCloseable {
 
   private final String connector;
   private final Map<String, String> config;
+  private final Supplier<Optional<Fault>> overdue;
   private volatile List<ConfirmedFault> faults = List.of();
   private long heardAtNanos = System.nanoTime();
 
-  TaskFaults(Settings settings) {
+  /** Takes what the task is stuck in, which its own thread cannot tell. */
+  TaskFaults(Settings settings, Supplier<Optional<Fault>> overdue) {
+    this.overdue = overdue;
     connector = settings.connectSetting("name");
     config = configOf(settings);
     RUNNING.add(this);
@@ -53,7 +58,9 @@ final class TaskFaults implements AutoCloseable {
   }
 
   Stream<Fault> confirmedSince(long nanos) {
-    return faults.stream().filter(each -> each.atNanos() - nanos > 0).map(ConfirmedFault::fault);
+    return Stream.concat(
+        overdue.get().stream(),
+        faults.stream().filter(each -> each.atNanos() - nanos > 0).map(ConfirmedFault::fault));
   }
 
   /**

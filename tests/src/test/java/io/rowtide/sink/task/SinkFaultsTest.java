@@ -16,6 +16,7 @@ import io.rowtide.sink.store.StoreFactory;
 import io.rowtide.tests.fixture.Wait;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** What a connector instance learns of its tasks' faults, wherever they run. */
@@ -60,7 +61,7 @@ class SinkFaultsTest {
   void aTaskInTheSameWorkerIsAskedOnlyIfItHasThePresentConfig() {
     Settings changed =
         new Settings(SinkSettings.ALL, Map.of("name", "ours", "gaps.allowed", "true"));
-    try (TaskFaults task = new TaskFaults(settings("ours"));
+    try (TaskFaults task = new TaskFaults(settings("ours"), Optional::empty);
         SinkFaults same = new SinkFaults(settings("ours"), () -> store);
         SinkFaults other = new SinkFaults(changed, () -> store)) {
       task.set(List.of(ConfirmedFault.now(FAULT)));

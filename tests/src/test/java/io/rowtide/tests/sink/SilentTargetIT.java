@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.SqlStores;
+import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.StoreFactory;
 import io.rowtide.sink.task.InProcessSink;
+import io.rowtide.sink.task.SinkFaults;
 import io.rowtide.tests.crash.Proxy;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Matrix;
@@ -76,6 +80,28 @@ class SilentTargetIT {
 
     assertThat(database.column("SELECT note FROM notes")).containsExactly("a");
     assertThat(connections).hasValue(1);
+  }
+
+  @Test
+  @Tag("long")
+  void aStatementThatOutlastsTheRetryTimeoutShowsAsAnOutageAndRunsOn() {
+    config.put("name", "overdue_" + target);
+    config.put("retry.timeout.ms", "2000");
+    config.put("block.action", "pause");
+    config.put("sql.after.merge", target == Target.POSTGRES ? "SELECT pg_sleep(4)" : "DO SLEEP(4)");
+    notes.snapshot(row(1, "a"));
+    StoreFactory stores = SqlStores.of(config, PATIENCE);
+    try (InProcessSink task = new InProcessSink(stores, config);
+        SinkFaults faults = new SinkFaults(new Settings(SinkSettings.ALL, config), stores)) {
+      CompletableFuture<Void> writing =
+          CompletableFuture.runAsync(() -> task.catchUp(topic.history()));
+      Wait.until(
+          "the statement to show",
+          () -> faults.find().stream().anyMatch(fault -> fault.kind() == FaultKind.OUTAGE));
+      writing.join();
+      assertThat(faults.find()).isEmpty();
+    }
+    assertThat(database.column("SELECT note FROM notes")).containsExactly("a");
   }
 
   @Test

@@ -1,5 +1,9 @@
 package io.rowtide.sink.store.jdbc;
 
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.sink.store.jdbc.dialect.ServerSession;
 import io.rowtide.sink.store.jdbc.dialect.ServerSession.Activity;
@@ -29,6 +33,9 @@ final class ConnectionWatchdog implements AutoCloseable {
   private final ServerSession session;
   private final SilentConnections silences;
 
+  /** How long a call may last before a person is told of it. */
+  private final Duration outageLimit;
+
   /** False if the URL has a socketTimeout of its own, or if only a timeout can end a call. */
   private final boolean setsTimeouts;
 
@@ -46,11 +53,16 @@ final class ConnectionWatchdog implements AutoCloseable {
   }
 
   ConnectionWatchdog(
-      Database database, Connection connection, ServerSession session, SilentConnections silences) {
+      Database database,
+      Connection connection,
+      ServerSession session,
+      SilentConnections silences,
+      Duration outageLimit) {
     this.database = database;
     this.connection = connection;
     this.session = session;
     this.silences = silences;
+    this.outageLimit = outageLimit;
     setsTimeouts = database.mayLiftTimeout();
     thread = daemon("watchdog", this::watch);
   }
@@ -70,6 +82,26 @@ final class ConnectionWatchdog implements AutoCloseable {
   void endCall() {
     call = null;
     limitAnswers(UNWATCHED_MS);
+  }
+
+  /** For any thread: the call that is under way, once it has lasted as long as an outage may. */
+  Optional<Fault> overdue() {
+    Call slow = call;
+    Duration patience = silences.patience();
+    Duration limit = patience.compareTo(outageLimit) > 0 ? patience : outageLimit;
+    if (slow == null || slow.age().compareTo(limit) < 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Fault.of(
+            FaultKind.OUTAGE,
+            null,
+            "A statement on the target has not ended in over %s seconds, and Rowtide goes on waiting for it."
+                .formatted(limit.toSeconds()),
+            Remedy.when(
+                "Unless it is only slow",
+                RemedyStep.manual(
+                    "end what it waits for, such as a synchronous standby that is down or a full disk"))));
   }
 
   /** Why the connection was cut off, if it was. */
@@ -93,12 +125,18 @@ final class ConnectionWatchdog implements AutoCloseable {
   }
 
   private void watch() {
+    Call logged = null;
     try {
       while (silence == null) {
         Duration patience = silences.patience();
         Thread.sleep(patience.toMillis() / 4);
         Call slow = call;
         if (slow != null && slow.age().compareTo(patience) >= 0) {
+          Optional<Fault> overdue = overdue();
+          if (overdue.isPresent() && !slow.equals(logged)) {
+            logged = slow;
+            log.warn("{}", overdue.get().message());
+          }
           // The first answer may have crossed the statement's own.
           if (doubt(slow, patience).isEmpty()) {
             Thread.sleep(patience.toMillis() / 2);

@@ -2,6 +2,7 @@ package io.rowtide.sink.store.jdbc;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.ledger.LedgerEntry;
@@ -242,6 +243,11 @@ final class JdbcMirrorStore implements InspectableStore {
     return hasLedger && state.isForeign() && !ledger.read().equals(entries)
         ? read(mirror, withTable)
         : state;
+  }
+
+  @Override
+  public Optional<Fault> overdue() {
+    return watchdog.flatMap(ConnectionWatchdog::overdue);
   }
 
   private MirrorTransactions writer(TableId mirror) {

@@ -1,5 +1,6 @@
 package io.rowtide.sink.store.jdbc;
 
+import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.store.InspectableStore;
 import io.rowtide.sink.store.StoreException;
@@ -73,7 +74,9 @@ public final class JdbcStoreFactory implements StoreFactory {
       throw failure;
     }
     TargetSession session = TargetSession.open(engine, connection);
-    return new JdbcMirrorStore(
-        session, new ConnectionWatchdog(engine.database(), connection, own, silences), settings);
+    ConnectionWatchdog watchdog =
+        new ConnectionWatchdog(
+            engine.database(), connection, own, silences, settings.get(Retry.TIMEOUT));
+    return new JdbcMirrorStore(session, watchdog, settings);
   }
 }
