@@ -198,6 +198,21 @@ abstract class StoreContract {
     assertThat(rows("id memo body")).containsExactlyInAnyOrder("1 c x", "2 b y", "3 d null");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"mirror", "soft_delete"})
+  void aKeptValueDoesNotPassToAnotherRowWithItsKey(String mode) {
+    config.put("drift.policy", "evolve");
+    config.put("write.mode", mode);
+    InProcessSink task = start();
+    notes.snapshot(row(1, "a", "x"), row(2, "b", "y"), row(3, "c", "z"));
+    notes.columns("id integer", "note text").delete(1);
+    catchUp(task);
+    notes.insert(1, "new").delete(2).insert(2, "new").update(2, "newer").update(3, "same");
+    catchUp(task);
+    assertThat(rows("id note body"))
+        .containsExactlyInAnyOrder("1 new null", "2 newer null", "3 same z");
+  }
+
   @Test
   void aRowThatCannotBeWrittenBlocksAfterTheRowsBeforeIt() {
     config.put("column.types", "note:decimal(2,0)");

@@ -25,12 +25,16 @@ final class LatestRows {
   /** For a key's last change: whether the transaction has given every cell. */
   private final boolean[] whole;
 
+  /** For a key's last change: whether a row that the mirror has under the key is another row. */
+  private final boolean[] replaces;
+
   LatestRows(TransactionChanges changes, boolean soft, boolean firstLoad) {
     this.changes = changes;
     this.soft = soft;
     lastByKey = new LinkedHashMap<>(changes.size() * 4 / 3 + 1);
     isNew = new boolean[changes.size()];
     whole = new boolean[changes.size()];
+    replaces = new boolean[changes.size()];
     for (int change = 0; change < changes.size(); change++) {
       Op op = changes.op(change);
       if (soft && op == Op.DELETE) {
@@ -38,6 +42,7 @@ final class LatestRows {
       }
       isNew[change] = op == Op.INSERT || (op == Op.SNAPSHOT && firstLoad);
       whole[change] = op != Op.DELETE && !changes.row(change).isPartial();
+      replaces[change] = soft && op == Op.INSERT && !changes.mayRepeat(change);
       lastByKey.merge(changes.key(change), change, this::fold);
     }
   }
@@ -47,6 +52,7 @@ final class LatestRows {
    */
   void plan(WritePlanner planner, boolean trusting) {
     IntStream.Builder deletes = IntStream.builder();
+    IntStream.Builder replaced = IntStream.builder();
     IntStream.Builder patches = IntStream.builder();
     IntStream.Builder upserts = IntStream.builder();
     IntStream.Builder inserts = IntStream.builder();
@@ -56,8 +62,13 @@ final class LatestRows {
         deletes.add(last);
       } else {
         (!whole[last] ? patches : isNew[last] ? inserts : upserts).add(last);
+        if (whole[last] && replaces[last] && planner.keepsColumns()) {
+          replaced.add(last);
+        }
       }
     }
+    // An upsert would leave the new row with the old one's values in dropped columns.
+    planner.add(Action.DELETE, replaced.build().toArray());
     if (soft) {
       planner.patch(deletes.build().toArray(), false);
     } else {
@@ -82,6 +93,8 @@ final class LatestRows {
     }
     changes.fill(later, earlier);
     isNew[later] = isNew[earlier];
+    replaces[later] |=
+        replaces[earlier] || (changes.op(earlier) == Op.DELETE && changes.op(later) != Op.DELETE);
     whole[later] =
         changes.op(later) == Op.DELETE ? whole[earlier] : !changes.row(later).isPartial();
     return later;

@@ -70,6 +70,11 @@ public final class WritePlanner {
     return new SelectedRows(changes, read, mappings, false);
   }
 
+  /** Whether the mirror has columns that the source has dropped. */
+  boolean keepsColumns() {
+    return !mappings.schema().kept().isEmpty();
+  }
+
   void add(Action action, int[] selected) {
     if (selected.length > 0) {
       boolean patches = action == Action.PATCH || action == Action.PATCH_EXISTING;
