@@ -2,6 +2,7 @@ package io.rowtide.core.envelope;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rowtide.core.change.ColumnId;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Map;
@@ -13,6 +14,9 @@ import org.apache.kafka.connect.header.Header;
  * The header that says which of an event's columns were hidden, and how. From it a sink learns that
  * its older rows hold what is now hidden. Each column has a label: {@code null}, {@code
  * fixed:<text>}, {@code last:<n>}, {@code hash:<the secret's mark>}, or one of the two below.
+ *
+ * <p>A name does not show that a column was renamed into an exclusion. So each excluded column that
+ * the table has is also labelled by its {@link ColumnId}, under a key that no name can be.
  */
 public final class MaskHeader {
   /** The column was left out. */
@@ -23,6 +27,8 @@ public final class MaskHeader {
 
   private static final String NAME = "rowtide.hidden";
   private static final String COLUMN = "column.";
+  private static final String ID = "id.";
+  private static final String ID_KEY = "\0";
 
   private MaskHeader() {}
 
@@ -30,6 +36,21 @@ public final class MaskHeader {
   public static String textOf(ConnectRecord<?> record) {
     Header header = record.headers().lastWithName(NAME);
     return header == null ? "" : ChangeHeader.textOf(header.value());
+  }
+
+  /** The key under which labels have a column's id. */
+  public static String keyOf(String id) {
+    return ID_KEY + id;
+  }
+
+  public static boolean isId(String key) {
+    return key.startsWith(ID_KEY);
+  }
+
+  /** Whether labels exclude an earlier column, given its name and its id, under any name. */
+  public static boolean excludesById(Map<String, String> labels, String name, String id) {
+    return labels.keySet().stream()
+        .anyMatch(key -> isId(key) && ColumnId.isOf(key.substring(ID_KEY.length()), name, id));
   }
 
   /** The labels by column. */
@@ -44,6 +65,8 @@ public final class MaskHeader {
             (key, label) -> {
               if (key.startsWith(COLUMN)) {
                 labels.put(URLDecoder.decode(key.substring(COLUMN.length()), UTF_8), label);
+              } else if (key.startsWith(ID)) {
+                labels.put(keyOf(URLDecoder.decode(key.substring(ID.length()), UTF_8)), label);
               }
             });
     return labels;
@@ -52,10 +75,14 @@ public final class MaskHeader {
   public static String format(Map<String, String> labels) {
     StringBuilder text = new StringBuilder();
     new TreeMap<>(labels)
-        .forEach(
-            (column, label) ->
-                ChangeHeader.append(text, COLUMN + URLEncoder.encode(column, UTF_8), label));
+        .forEach((column, label) -> ChangeHeader.append(text, entryOf(column), label));
     return text.toString();
+  }
+
+  private static String entryOf(String key) {
+    return isId(key)
+        ? ID + URLEncoder.encode(key.substring(ID_KEY.length()), UTF_8)
+        : COLUMN + URLEncoder.encode(key, UTF_8);
   }
 
   /** Gives a record that has no such header this text, unless it is empty. */

@@ -22,6 +22,7 @@ import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.ledger.TransformState;
 import io.rowtide.sink.masking.HiddenColumnTracker;
+import io.rowtide.sink.masking.KeptColumnGuard;
 import io.rowtide.sink.masking.RenameGuard;
 import io.rowtide.sink.masking.SinkRules;
 import io.rowtide.sink.settings.WriteMode;
@@ -195,6 +196,7 @@ final class SchemaFitter {
       return null;
     }
     refuseOldKeys(transforms.pending(), schema);
+    KeptColumnGuard.check(store, rules, table, schema, hidden);
     return new Fitted(table, ColumnMappings.of(schema, settings), drift.version(), hidden);
   }
 
@@ -228,7 +230,8 @@ final class SchemaFitter {
     }
     List<String> columns =
         Stream.concat(
-                mirror.state().shape(entry.schemaVersion()).stream().map(SchemaColumn::sourceName),
+                mirror.state().recorded(entry.schemaVersion()).stream()
+                    .map(SchemaColumn::sourceName),
                 state.columns().stream().map(HiddenColumn::name))
             .toList();
     // With no labels yet, the table may have had columns that were excluded.

@@ -45,7 +45,7 @@ public record HiddenColumnTracker(
     boolean shared) {
 
   public TransformState after() throws StoreException {
-    Map<String, String> labels = batch.events().hidden();
+    Map<String, String> labels = labels();
     TransformState state = entry.transforms();
     Map<String, HiddenColumn> known = new TreeMap<>();
     state.columns().forEach(column -> known.put(column.name(), column));
@@ -70,6 +70,21 @@ public record HiddenColumnTracker(
       }
     }
     return state.with(columns);
+  }
+
+  /** The events' own, and one for each column that has left them for an excluded name. */
+  private Map<String, String> labels() {
+    Map<String, String> given = batch.events().hidden();
+    Map<String, String> labels = new TreeMap<>(given);
+    for (SchemaColumn column : last) {
+      String name = column.sourceName();
+      if (MaskHeader.excludesById(given, name, column.knownId())
+          && find(schema.version(), name).isEmpty()
+          && given.keySet().stream().noneMatch(name::equalsIgnoreCase)) {
+        labels.put(name, MaskHeader.EXCLUDED);
+      }
+    }
+    return labels;
   }
 
   /** A new column is judged once the mirror has it, since that may be an old one renamed. */

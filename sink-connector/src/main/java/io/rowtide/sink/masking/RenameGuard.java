@@ -4,6 +4,7 @@ import io.rowtide.core.change.Column;
 import io.rowtide.core.change.ColumnId;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
@@ -34,13 +35,15 @@ public final class RenameGuard {
       List<SchemaColumn> last,
       TransformState state,
       Shape shape,
-      Map<String, String> labels) {
+      Map<String, String> given) {
     TableId table = shape.table();
+    Map<String, String> labels = new HashMap<>(given);
+    labels.keySet().removeIf(MaskHeader::isId);
     List<String> before = last.stream().map(SchemaColumn::sourceName).toList();
     List<String> now = shape.columns().stream().map(Column::name).toList();
     Set<String> labelled =
         state.columns().stream()
-            .filter(column -> !column.label().isEmpty())
+            .filter(column -> !column.label().isEmpty() && !MaskHeader.isId(column.name()))
             .map(HiddenColumn::name)
             .collect(Collectors.toSet());
     List<String> hidden =

@@ -89,6 +89,24 @@ public final class SinkRules {
                     : rules.ruleFor(table, List.of(column)).filter(rules::hides).isPresent());
   }
 
+  /** Whether a column outside the key, which came out under this name, would now be hidden. */
+  boolean wouldHide(TableId table, String column) {
+    List<String> names = new ArrayList<>(List.of(column));
+    for (int step = steps.size() - 1; step >= 0; step--) {
+      TransformRules rules = steps.get(step).rules();
+      if (rules.drops(table, names, false)
+          || rules.ruleFor(table, names).filter(rules::hides).isPresent()) {
+        return true;
+      }
+      for (Rule rule : rules.forTable(table)) {
+        if (rules.type() == TransformType.RENAME && names.contains(rule.action())) {
+          names.add(rule.selector().columnName());
+        }
+      }
+    }
+    return false;
+  }
+
   /** Whether the user has said, by its name, that a column is no secret. */
   boolean keeps(TableId table, String column) {
     return allRules()

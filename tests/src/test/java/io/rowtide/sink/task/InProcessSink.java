@@ -14,6 +14,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.header.Headers;
 import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTaskContext;
@@ -63,6 +64,8 @@ public final class InProcessSink implements AutoCloseable {
               value.schema(),
               value.value(),
               next));
+      Headers headers = records.get(records.size() - 1).headers();
+      log.get(next).headers().forEach(header -> headers.addBytes(header.key(), header.value()));
     }
     loop.put(records);
     loop.put(List.of());

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -141,6 +142,34 @@ class MigrationsContractIT {
           "SELECT mirror FROM _rowtide_ledger WHERE state = 'blocked' AND reason LIKE '%was hidden%'",
           "swapped");
       awaitRows(pipeline, "SELECT city FROM swapped", "Oslo");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRES", "MYSQL"})
+  @Tag("long")
+  void aColumnThatIsRenamedIntoAnExclusionIsNotKept(Source engine) {
+    try (Pipeline pipeline = new Route(engine, Target.POSTGRES).pipeline()) {
+      Database source = pipeline.source();
+      source.execute(
+          "CREATE TABLE staff (id int PRIMARY KEY, ssn int, fax int)",
+          "CREATE TABLE people (id int PRIMARY KEY, national_id int)",
+          "INSERT INTO staff VALUES (1, 5, 6)",
+          "INSERT INTO people VALUES (1, 7)");
+      pipeline.sourceConnector().set("columns.exclude", "ssn");
+      pipeline.sinkConnector().expectHeldTables().set("drift.policy", "evolve");
+      pipeline.start().awaitMirrored("people");
+      awaitRows(pipeline, "SELECT fax FROM staff", "6");
+      source.execute(
+          engine.renameColumn("people", "national_id", "ssn"),
+          "INSERT INTO people VALUES (2, 8)",
+          "ALTER TABLE staff DROP COLUMN fax",
+          "INSERT INTO staff VALUES (2, 9)");
+      awaitRows(pipeline, "SELECT count(*) FROM staff", "2");
+      awaitRows(
+          pipeline,
+          "SELECT mirror FROM _rowtide_ledger WHERE state = 'blocked' AND reason LIKE '%DROP COLUMN \"national_id\"%'",
+          "people");
     }
   }
 

@@ -11,6 +11,7 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.EnvelopeWriter;
+import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.envelope.TableRemovalNotice;
 import io.rowtide.core.type.ColumnType;
@@ -47,6 +48,7 @@ final class Script {
   private Position last = Position.START;
   private Integer spreadTo;
   private boolean losing;
+  private String hidden = "";
   private Scope scope = Scope.SWEEP;
   private boolean reading;
   private long timeMs = 1_700_000_000_000L;
@@ -105,6 +107,12 @@ final class Script {
                 column -> column.name().equals(name) ? new Column(name, column.type(), id) : column)
             .toList();
     return shape(new Shape(table, columns, old.key()));
+  }
+
+  /** The labels of the next events' hidden columns. */
+  Script hiding(Map<String, String> labels) {
+    hidden = MaskHeader.format(labels);
+    return this;
   }
 
   /** Sends the next events to a partition, without a chain. */
@@ -244,6 +252,9 @@ final class Script {
             partition(),
             key == null ? null : converter.fromConnectData(topic, key.schema(), key),
             converter.fromConnectData(topic, writer.valueSchema(), writer.value(change, 0)));
+    if (!hidden.isEmpty()) {
+      record.headers().add("rowtide.hidden", hidden.getBytes(StandardCharsets.UTF_8));
+    }
     history.add(record);
     if (!losing) {
       send(record);

@@ -117,7 +117,7 @@ public final class Emitter {
         encoders
             .computeIfAbsent(
                 table, first -> new TableEncoder(settings, origin, first.id(), noticeKey))
-            .encode(linked, table.columns().ids().identify(linked), now / 1000, offset, pending);
+            .encode(linked, table.columns().ids(), now / 1000, offset, pending);
     pendingBytes += (long) RECORD_BYTES * (pending.size() - before);
     for (Change change : batch.changes()) {
       pendingBytes += change.bytes();

@@ -10,6 +10,7 @@ import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.OffsetFormat;
+import io.rowtide.source.capture.table.ColumnIds;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +33,12 @@ final class TableEncoder {
   /** The schema of the null that is a row's key if its table has none. */
   private final @Nullable Schema absentKey;
 
+  private final List<String> exclusions;
+
   /** The text of each event's {@link MaskHeader}. */
-  private final String exclusions;
+  private String header = "";
+
+  private @Nullable List<String> lastExcluded;
 
   private @Nullable Shape lastShape;
   private @Nullable EnvelopeWriter writer;
@@ -46,26 +51,21 @@ final class TableEncoder {
     keyedPartition = SourceSettings.isSinglePartition(settings, table) ? 0 : null;
     tombstones = settings.get(SourceSettings.TOMBSTONES, table);
     exclusions =
-        MaskHeader.format(
-            Stream.concat(
-                    settings.get(SourceSettings.COLUMNS_EXCLUDE).stream(),
-                    settings.get(SourceSettings.COLUMNS_EXCLUDE, table).stream())
-                .distinct()
-                .collect(Collectors.toMap(name -> name, name -> MaskHeader.EXCLUDED)));
+        Stream.concat(
+                settings.get(SourceSettings.COLUMNS_EXCLUDE).stream(),
+                settings.get(SourceSettings.COLUMNS_EXCLUDE, table).stream())
+            .toList();
   }
 
-  /**
-   * Adds the records of a linked batch to a list. Returns the one that holds its last change.
-   *
-   * @param shape the batch's, with its columns' ids
-   */
+  /** Adds the records of a linked batch to a list. Returns the one that holds its last change. */
   EventRecord encode(
       TableBatch batch,
-      Shape shape,
+      ColumnIds ids,
       long nowMs,
       Map<String, Object> offset,
       List<SourceRecord> records) {
-    EnvelopeWriter envelope = writerFor(shape);
+    EnvelopeWriter envelope = writerFor(ids.identify(batch));
+    String hidden = headerFor(ids.excluded());
     boolean keyless = batch.shape().key().isEmpty();
     Integer partition = keyless ? Integer.valueOf(0) : keyedPartition;
     EventRecord last = null;
@@ -76,7 +76,7 @@ final class TableEncoder {
       last =
           new EventRecord(
               sourcePartition, offset, topic, partition, keySchema, key, value.schema(), value);
-      MaskHeader.add(last, exclusions);
+      MaskHeader.add(last, hidden);
       records.add(last);
       if (change.op() == Op.DELETE && tombstones) {
         records.add(
@@ -84,6 +84,19 @@ final class TableEncoder {
       }
     }
     return Objects.requireNonNull(last);
+  }
+
+  /** Takes the ids of the columns that are left out. */
+  private String headerFor(List<String> excluded) {
+    if (!exclusions.isEmpty() && !excluded.equals(lastExcluded)) {
+      header =
+          MaskHeader.format(
+              Stream.concat(exclusions.stream(), excluded.stream().map(MaskHeader::keyOf))
+                  .distinct()
+                  .collect(Collectors.toMap(key -> key, key -> MaskHeader.EXCLUDED)));
+      lastExcluded = excluded;
+    }
+    return header;
   }
 
   /** The same writer, and so the same schemas, for as long as the shape is equal. */

@@ -33,6 +33,7 @@ public final class ColumnIds {
   private String text;
   private @Nullable TableColumns catalog;
   private List<String> captured = List.of();
+  private List<String> excluded = List.of();
   private @Nullable Shape last;
   private @Nullable Shape identified;
 
@@ -98,6 +99,11 @@ public final class ColumnIds {
     return known;
   }
 
+  /** An id for each column that is not captured, by which a sink knows it if it once was. */
+  public List<String> excluded() {
+    return excluded;
+  }
+
   /** As a checkpoint stores it. */
   String text() {
     return text;
@@ -135,10 +141,7 @@ public final class ColumnIds {
   }
 
   private void forgetDropped(TableColumns all) {
-    Set<String> present =
-        all.columns().stream()
-            .map(each -> numbers.isEmpty() ? keyOf(each.name()) : Integer.toString(each.number()))
-            .collect(Collectors.toSet());
+    Set<String> present = all.columns().stream().map(this::keyIn).collect(Collectors.toSet());
     ids.keySet().retainAll(present);
     numbers.forgetDropped(all);
   }
@@ -148,6 +151,23 @@ public final class ColumnIds {
     StringBuilder stored = new StringBuilder(numbers.text());
     ids.forEach((key, id) -> stored.append('.').append(key).append('.').append(id));
     text = stored.toString();
+    if (catalog != null) {
+      excluded =
+          catalog.columns().stream()
+              .filter(column -> !captured.contains(column.name()))
+              .map(column -> ids.getOrDefault(keyIn(column), nextId(column)))
+              .toList();
+    }
+  }
+
+  private String nextId(TableColumns.Entry column) {
+    return numbers.isEmpty()
+        ? ColumnId.renamedFrom(ColumnId.hashOf(column.name().toLowerCase(Locale.ROOT)))
+        : numbers.nextId(column.number());
+  }
+
+  private String keyIn(TableColumns.Entry column) {
+    return numbers.isEmpty() ? keyOf(column.name()) : Integer.toString(column.number());
   }
 
   /** Without the row's id, which comes last if there is one, and is in no catalog. */

@@ -95,15 +95,20 @@ final class ColumnNumbers {
 
   /** Notes the name that a column is emitted under. If that is news, returns an id for it. */
   Optional<String> note(int number, String name) {
-    String earlier = number < hashes.size() ? hashes.get(number) : UNSEEN;
-    if (number == 0 || earlier.equals(ColumnId.hashOf(name))) {
+    if (number == 0 || hashOf(number).equals(ColumnId.hashOf(name))) {
       return Optional.empty();
     }
+    String id = nextId(number);
     put(number, name);
-    return Optional.of(
-        earlier.equals(UNSEEN) || earlier.equals(DROPPED)
-            ? ColumnId.added(hashes.get(0), number)
-            : ColumnId.renamedFrom(earlier));
+    return Optional.of(id);
+  }
+
+  /** The id that a column with none would get under another name. */
+  String nextId(int number) {
+    String earlier = hashOf(number);
+    return earlier.equals(UNSEEN) || earlier.equals(DROPPED)
+        ? ColumnId.added(hashes.get(0), number)
+        : ColumnId.renamedFrom(earlier);
   }
 
   void forgetDropped(TableColumns catalog) {
@@ -114,6 +119,10 @@ final class ColumnNumbers {
         hashes.set(number, DROPPED);
       }
     }
+  }
+
+  private String hashOf(int number) {
+    return number < hashes.size() ? hashes.get(number) : UNSEEN;
   }
 
   private int numberAfter(int number) {

@@ -116,6 +116,28 @@ class ColumnIdsTest {
     assertThat(emit("k c a")).isEqualTo("k c<a a+");
   }
 
+  @Test
+  void aColumnThatIsRenamedIntoAnExclusionKeepsItsId() {
+    catalog("k a b");
+    emit("k a b");
+    assertThat(ids.excluded()).isEmpty();
+    catalog("k *s c");
+    emit("k c");
+    assertThat(ids.excluded()).map(ColumnIdsTest::describe).containsExactly("<a");
+    catalog("k *s *t *u");
+    assertThat(ids.excluded()).map(ColumnIdsTest::describe).containsExactly("<a", "<b", "+");
+  }
+
+  @Test
+  void withoutNumbersAnExcludedColumnIsNewsUntilTheLogSaysWhichItWas() {
+    identity = "";
+    catalog("k a");
+    catalog("k *s");
+    assertThat(ids.excluded()).hasSize(1).map(ColumnIdsTest::describe).doesNotContain("<a");
+    ids.edit(List.of(new ColumnEdit("a", "*s")), 7);
+    assertThat(ids.excluded()).map(ColumnIdsTest::describe).containsExactly("<a");
+  }
+
   /** Each check follows a restart, so that only what is stored counts. */
   private void catalog(String names) {
     List<TableColumns.Entry> entries = new ArrayList<>();

@@ -1,0 +1,60 @@
+package io.rowtide.sink.masking;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.envelope.MaskHeader;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
+import io.rowtide.sink.fault.TableBlockedException;
+import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.store.Alteration;
+import io.rowtide.sink.store.AlterationPlan;
+import io.rowtide.sink.store.MirrorSchema;
+import io.rowtide.sink.store.MirrorStore;
+import io.rowtide.sink.store.TargetTable;
+import java.util.List;
+import java.util.Map;
+
+/** No event replaces the values of a dropped column, so one that is to be hidden must go. */
+public final class KeptColumnGuard {
+  private KeptColumnGuard() {}
+
+  /** Blocks while the mirror has a kept column that the events' labels or the sink's rules hide. */
+  public static void check(
+      MirrorStore store,
+      SinkRules rules,
+      TargetTable mirror,
+      MirrorSchema schema,
+      Map<String, String> labels) {
+    TableId table = schema.shape().table();
+    List<Alteration> drops =
+        schema.kept().stream()
+            .filter(column -> mirror.columns().containsKey(column.mirrorName()))
+            .filter(
+                column -> isLabelled(column, labels) || rules.wouldHide(table, column.sourceName()))
+            .map(column -> new Alteration(Alteration.Action.DROP_COLUMN, column.mirrorName()))
+            .toList();
+    if (!drops.isEmpty()) {
+      throw new TableBlockedException(
+          FaultKind.HIDDEN_COLUMN,
+          table,
+          "The mirror %s keeps old values in %s, which the events of %s no longer have. A mask or an exclusion covers that, and cannot reach those values."
+              .formatted(
+                  mirror.id(),
+                  drops.stream().map(Alteration::column).collect(joining(", ")),
+                  table),
+          Remedy.of(
+              RemedyStep.targetSql(store.statements(new AlterationPlan(mirror, schema, drops)))),
+          Remedy.when(
+              "If they are no secret",
+              RemedyStep.manual("give each such column another name in the mirror")));
+    }
+  }
+
+  private static boolean isLabelled(SchemaColumn column, Map<String, String> labels) {
+    return labels.keySet().stream().anyMatch(column.sourceName()::equalsIgnoreCase)
+        || MaskHeader.excludesById(labels, column.sourceName(), column.knownId());
+  }
+}
