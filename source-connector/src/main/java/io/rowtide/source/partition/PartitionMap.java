@@ -3,9 +3,12 @@ package io.rowtide.source.partition;
 import io.rowtide.core.Digest;
 import io.rowtide.source.partition.PartitionLayout.Partition;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -14,9 +17,16 @@ import java.util.stream.Stream;
  * the partitions that reach into it. Its size has a limit, past which neighbours share a segment.
  *
  * @param bounds where each segment but the first begins
+ * @param straddled whether some partition has a segment to itself and also shares one, as a list
+ *     can. No partition's own segments can then be taken for all of its values.
  */
 public record PartitionMap(
-    PartitionColumn column, List<Long> bounds, List<String> hashes, long horizon, List<Long> ids) {
+    PartitionColumn column,
+    List<Long> bounds,
+    List<String> hashes,
+    boolean straddled,
+    long horizon,
+    List<Long> ids) {
   static final int HASH = 6;
   private static final String NO_PARTITION = hash(List.of());
 
@@ -30,10 +40,12 @@ public record PartitionMap(
             .sorted()
             .toList();
     List<Long> bounds = thin(all, most - 1);
+    List<Set<String>> stamps = stamps(bounds, layout.partitions());
     return new PartitionMap(
         layout.column(),
         bounds,
-        hashes(bounds, layout.partitions()),
+        hashes(stamps),
+        anyStraddles(stamps),
         layout.horizon(),
         layout.ids().stream().sorted().limit(most).toList());
   }
@@ -53,16 +65,16 @@ public record PartitionMap(
 
   /** The segments in which these are not the partitions that the map was made of. */
   public TickRanges differences(List<Partition> partitions) {
-    List<String> now = hashes(bounds, partitions);
+    List<String> now = hashes(stamps(bounds, partitions));
     return values(IntStream.range(0, now.size()).filter(i -> !now.get(i).equals(hashes.get(i))));
   }
 
-  /** Empty unless a partition with this stamp has its segments to itself. */
+  /** Empty unless a partition with this stamp is sure to have all its segments to itself. */
   public Optional<TickRanges> valuesOf(String stamp) {
     String hash = hash(List.of(stamp));
     TickRanges values =
         values(IntStream.range(0, hashes.size()).filter(i -> hashes.get(i).equals(hash)));
-    return values.isEmpty() ? Optional.empty() : Optional.of(values);
+    return straddled || values.isEmpty() ? Optional.empty() : Optional.of(values);
   }
 
   /** The map once a partition has gone, and the next one up may have taken over its values. */
@@ -78,7 +90,7 @@ public record PartitionMap(
     }
     String last = hashes.get(bounds.size());
     kept.add(last.equals(hash) ? NO_PARTITION : last);
-    return new PartitionMap(column, keptBounds, kept, horizon, ids);
+    return new PartitionMap(column, keptBounds, kept, straddled, horizon, ids);
   }
 
   private TickRanges values(IntStream segments) {
@@ -92,9 +104,21 @@ public record PartitionMap(
             .toList());
   }
 
-  private static List<String> hashes(List<Long> bounds, List<Partition> partitions) {
-    List<List<String>> stamps =
-        Stream.<List<String>>generate(ArrayList::new).limit(bounds.size() + 1L).toList();
+  private static boolean anyStraddles(List<Set<String>> segments) {
+    Set<String> alone = new HashSet<>();
+    Set<String> sharing = new HashSet<>();
+    segments.forEach(stamps -> (stamps.size() == 1 ? alone : sharing).addAll(stamps));
+    return !Collections.disjoint(alone, sharing);
+  }
+
+  private static List<String> hashes(List<Set<String>> segments) {
+    return segments.stream().map(PartitionMap::hash).toList();
+  }
+
+  /** For each segment, the partitions that reach into it. */
+  private static List<Set<String>> stamps(List<Long> bounds, List<Partition> partitions) {
+    List<Set<String>> stamps =
+        Stream.<Set<String>>generate(HashSet::new).limit(bounds.size() + 1L).toList();
     for (Partition partition : partitions) {
       for (TickRanges.Span span : partition.values().spans()) {
         int last = segmentOf(span.to() - 1, bounds);
@@ -103,7 +127,7 @@ public record PartitionMap(
         }
       }
     }
-    return stamps.stream().map(PartitionMap::hash).toList();
+    return stamps;
   }
 
   private static int segmentOf(long value, List<Long> bounds) {
@@ -111,8 +135,8 @@ public record PartitionMap(
     return at < 0 ? -at - 1 : at + 1;
   }
 
-  private static String hash(List<String> stamps) {
-    return Digest.base64(HASH, stamps.stream().distinct().sorted().toArray());
+  private static String hash(Collection<String> stamps) {
+    return Digest.base64(HASH, stamps.stream().sorted().toArray());
   }
 
   /** Holds no bound, so that a value cannot reach a log by accident. */

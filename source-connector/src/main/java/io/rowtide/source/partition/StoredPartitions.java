@@ -16,6 +16,7 @@ public record StoredPartitions(@Nullable PartitionMap map, PartitionChanges owed
   public static final StoredPartitions NONE = new StoredPartitions(null, PartitionChanges.NONE);
 
   private static final String WHOLE = "whole";
+  private static final String STRADDLED = "straddled";
 
   /** Reads what {@link #words} wrote, or throws an unchecked exception. */
   public static StoredPartitions parse(List<String> words) {
@@ -36,7 +37,12 @@ public record StoredPartitions(@Nullable PartitionMap map, PartitionChanges owed
     PartitionColumn column = new PartitionColumn(words.get(2), CursorType.valueOf(words.get(3)));
     return new StoredPartitions(
         new PartitionMap(
-            column, bounds, hashes, Long.parseLong(words.get(6)), numbers(words.get(7))),
+            column,
+            bounds,
+            hashes,
+            words.size() > 8,
+            Long.parseLong(words.get(6)),
+            numbers(words.get(7))),
         owed);
   }
 
@@ -53,6 +59,9 @@ public record StoredPartitions(@Nullable PartitionMap map, PartitionChanges owed
               String.join("", map.hashes()),
               Long.toString(map.horizon()),
               text(map.ids())));
+      if (map.straddled()) {
+        words.add(STRADDLED);
+      }
     }
     return words;
   }

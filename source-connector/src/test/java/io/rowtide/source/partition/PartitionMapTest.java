@@ -41,6 +41,27 @@ class PartitionMapTest {
     assertThat(read.from()).isBetween(2980 * DAY, 3000 * DAY);
     assertThat(read.to()).isBetween(3001 * DAY, 3020 * DAY);
     assertThat(map.valuesOf("p3000")).isEmpty();
+    assertThat(map.valuesOf("p1")).contains(TickRanges.of(DAY, 2 * DAY));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"400, true", "600, false"})
+  void aListStandsForAllOfItsValuesOrForNone(int ids, boolean exact) {
+    List<Partition> lists = new ArrayList<>();
+    for (int first = 0; first < 4; first++) {
+      List<TickRanges> values =
+          LongStream.iterate(first, id -> id < ids, id -> id + 4)
+              .mapToObj(id -> TickRanges.of(id, id + 1))
+              .toList();
+      lists.add(new Partition("p" + first, TickRanges.union(values)));
+    }
+    StoredPartitions stored = new StoredPartitions(map(lists), PartitionChanges.NONE);
+
+    PartitionMap map = StoredPartitions.parse(stored.words()).map().without("p0");
+
+    assertThat(stored.map().valuesOf("p1").orElse(null))
+        .isEqualTo(exact ? lists.get(1).values() : null);
+    assertThat(map.valuesOf("p1").isPresent()).isEqualTo(exact);
   }
 
   @Test
