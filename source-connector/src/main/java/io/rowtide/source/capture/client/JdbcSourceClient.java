@@ -4,7 +4,11 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.jdbc.Database;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** A source that is nothing more than its connections. */
@@ -28,6 +32,24 @@ public interface JdbcSourceClient extends SourceClient {
   @Override
   default Optional<Fault> whyInvisible(TableId table) throws SQLException {
     return control().all().whyInvisible(table);
+  }
+
+  /** The driver takes the names for patterns, so the rows of other tables are passed over. */
+  @Override
+  default List<String> columnNames(TableId table) throws SQLException {
+    DatabaseMetaData catalog = control().connection().getMetaData();
+    boolean hasSchemas = catalog.supportsSchemasInTableDefinitions();
+    List<String> names = new ArrayList<>();
+    try (ResultSet rows =
+        catalog.getColumns(hasSchemas ? null : table.schema(), table.schema(), table.name(), "%")) {
+      while (rows.next()) {
+        if (table.schema().equals(rows.getString(hasSchemas ? "TABLE_SCHEM" : "TABLE_CAT"))
+            && table.name().equals(rows.getString("TABLE_NAME"))) {
+          names.add(rows.getString("COLUMN_NAME"));
+        }
+      }
+    }
+    return names;
   }
 
   @Override

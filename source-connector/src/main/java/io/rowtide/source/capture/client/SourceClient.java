@@ -4,6 +4,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.fault.Fault;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -19,6 +20,11 @@ public interface SourceClient extends AutoCloseable {
   /** Tells a table that the catalog hides, for lack of a grant, from one that is gone. */
   default Optional<Fault> whyInvisible(TableId table) throws SQLException {
     return Optional.empty();
+  }
+
+  /** The columns that the catalog shows of any table, even one that cannot be captured. */
+  default List<String> columnNames(TableId table) throws SQLException {
+    return List.of();
   }
 
   /** About how many rows a table has, by the catalog's statistics; zero if it has none. */

@@ -7,6 +7,7 @@ import io.rowtide.source.capture.client.SourceClient;
 import io.rowtide.source.capture.hold.TableHolds;
 import io.rowtide.source.capture.table.CapturedTable;
 import io.rowtide.source.catalog.SourceTable;
+import io.rowtide.source.catalog.TableColumns;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -49,8 +50,9 @@ final class CatalogMatch<T extends SourceTable> {
         denied.ifPresent(fault -> listed.add(table.id()));
       }
     }
-    List<Fault> doubts =
-        tables.guard().check(found.stream().map(SourceTable::allColumns).toList(), listed);
+    List<TableColumns> catalog = found.stream().map(SourceTable::allColumns).toList();
+    tables.guard().requireNoIdleRule(catalog, faults, source::columnNames);
+    List<Fault> doubts = tables.guard().check(catalog, listed);
     holds.failIfChosen(doubts);
     faults.addAll(doubts);
     holds.followFaults(faults, now);

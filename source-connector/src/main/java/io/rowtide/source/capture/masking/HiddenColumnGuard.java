@@ -4,10 +4,7 @@ import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
-import io.rowtide.core.fault.FaultKind;
-import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.hold.CaptureBlockedException;
 import io.rowtide.source.capture.masking.HiddenColumnMemory.Doubt;
 import io.rowtide.source.capture.masking.TracedColumn.Kept;
 import io.rowtide.source.capture.offset.Checkpoint;
@@ -16,6 +13,7 @@ import io.rowtide.source.capture.offset.HiddenColumns.Known;
 import io.rowtide.source.capture.offset.RuleState;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.catalog.TableColumns;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -57,6 +55,15 @@ public final class HiddenColumnGuard {
     return state;
   }
 
+  /** Comes before each {@link #check}, with the faults of the tables that the catalog refuses. */
+  public void requireNoIdleRule(
+      List<TableColumns> catalog, List<Fault> holds, IdleRuleCheck.ColumnLookup lookup)
+      throws SQLException {
+    if (state.digest().isEmpty()) {
+      IdleRuleCheck.run(settings, catalog, holds, lookup);
+    }
+  }
+
   /**
    * Takes each check of the catalog, before any row of it is sent. Returns the faults of the tables
    * that must be held. Every later check finds those again until they are settled, in any task.
@@ -64,11 +71,8 @@ public final class HiddenColumnGuard {
    * @param listed its tables, and those that it lacks which may be back
    */
   public List<Fault> check(List<TableColumns> catalog, Set<TableId> listed) {
-    if (state.digest().isEmpty()) {
-      requireNoIdleRule(catalog);
-      if (catalog.isEmpty() && !listed.isEmpty()) {
-        return List.of();
-      }
+    if (state.digest().isEmpty() && catalog.isEmpty() && !listed.isEmpty()) {
+      return List.of();
     }
     Map<TableId, Checked> latest = new LinkedHashMap<>();
     List<Checked> changed = new ArrayList<>();
@@ -102,16 +106,6 @@ public final class HiddenColumnGuard {
     rulesChanged = !state.digest().isEmpty() && !state.digest().equals(digest);
     state = new RuleState(digest, memory.remember(notes, latest.keySet(), listed));
     return faults.stream().distinct().toList();
-  }
-
-  /** With no memory, a rule that matches nothing is the only sign of a rename, in any table. */
-  private void requireNoIdleRule(List<TableColumns> catalog) {
-    Problems problems = new Problems();
-    RuleValidator.of(settings, catalog).checkHiding(problems);
-    if (!problems.isEmpty()) {
-      throw new CaptureBlockedException(
-          Fault.of(FaultKind.HIDDEN_COLUMN, null, problems.toString()));
-    }
   }
 
   /** A new table may be a copy of one that is in doubt, or of some of its columns. */

@@ -105,6 +105,10 @@ public final class RuleValidator {
 
   /** Refuses a rule for many tables that hides nothing in any. All their columns must be known. */
   public void checkHiding(Problems problems) {
+    checkHiding(problems, "Correct or remove it.");
+  }
+
+  void checkHiding(Problems problems, String remedy) {
     if (traced.isEmpty()) {
       return;
     }
@@ -119,7 +123,7 @@ public final class RuleValidator {
         problems.add(
             COLUMNS_EXCLUDE,
             "columns.exclude names '%s', which no captured table has. %s"
-                .formatted(name, advice(name, all)));
+                .formatted(name, advice(name, all, remedy)));
       }
     }
     for (int i = 0; i < steps.size(); i++) {
@@ -132,7 +136,8 @@ public final class RuleValidator {
             problems.add(
                 step.keyOf(rule),
                 "%s names %s, which matches no column, and so would hide nothing. %s"
-                    .formatted(step.className(), selector, advice(selector.columnText(), names)));
+                    .formatted(
+                        step.className(), selector, advice(selector.columnText(), names, remedy)));
           }
         }
       }
@@ -152,9 +157,8 @@ public final class RuleValidator {
     return names;
   }
 
-  private static String advice(String typed, List<String> names) {
+  private static String advice(String typed, List<String> names, String remedy) {
     return Typos.nearest(typed, names).map("The nearest column is %s. "::formatted).orElse("")
-        + "Correct or remove it. If the column is yet to come, name it in %s."
-            .formatted(COLUMNS_FUTURE.key());
+        + "%s If the column is yet to come, name it in %s.".formatted(remedy, COLUMNS_FUTURE.key());
   }
 }

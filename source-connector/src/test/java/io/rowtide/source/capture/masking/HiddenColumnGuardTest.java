@@ -8,6 +8,7 @@ import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.type.ColumnType;
@@ -21,6 +22,7 @@ import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.partition.StoredPartitions;
 import io.rowtide.source.settings.SourceSettings;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -195,8 +197,26 @@ class HiddenColumnGuardTest {
   @Test
   void aRuleThatMatchesNothingStopsATaskThatHasNoMemory() {
     config.remove("columns.future");
-    assertThatThrownBy(() -> start("users id:int contact:text"))
-        .hasMessageContaining("would hide nothing");
+    assertThatThrownBy(() -> requireNoIdleRule(List.of(), List.of()))
+        .hasMessageContainingAll("would hide nothing", "Correct or remove it");
+  }
+
+  @Test
+  void aRuleForAHeldTableStopsNoOtherAndIsNeverToBeRemoved() throws SQLException {
+    config.remove("columns.future");
+    List<Fault> holds =
+        List.of(Fault.of(FaultKind.NOT_CAPTURABLE, new TableId("s", "users"), "It is denied."));
+
+    requireNoIdleRule(holds, List.of("id", "email"));
+
+    assertThatThrownBy(() -> requireNoIdleRule(holds, List.of()))
+        .hasMessageContainingAll("Keep it if it is for a held table", "It is denied.")
+        .hasMessageNotContaining("remove");
+  }
+
+  private void requireNoIdleRule(List<Fault> holds, List<String> heldColumns) throws SQLException {
+    new HiddenColumnGuard(new Settings(SourceSettings.ALL, config), stored)
+        .requireNoIdleRule(List.of(table("orders id:int contact:text")), holds, id -> heldColumns);
   }
 
   @Test
