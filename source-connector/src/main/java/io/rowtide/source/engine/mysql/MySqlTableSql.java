@@ -67,9 +67,10 @@ public final class MySqlTableSql extends JdbcTableSql {
     return new MySqlTableSql(database, table, name, transaction, check);
   }
 
+  /** A read of no rows only asks whether the table is locked, so it waits for no commit. */
   @Override
   public boolean begin(Connection reader, Select select) throws SQLException {
-    return transaction.begin(reader);
+    return (select.limit() == 0 ? READ_ONLY : transaction).begin(reader);
   }
 
   @Override

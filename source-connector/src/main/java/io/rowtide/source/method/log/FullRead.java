@@ -48,7 +48,8 @@ final class FullRead implements AutoCloseable {
 
   /**
    * Whether DDL waits for this read's lock. Every later statement then waits behind that DDL, the
-   * application's writes included, so a second read finds out.
+   * application's writes included, so a second read finds out. It asks for no rows, and so can be
+   * put off by nothing but DDL.
    */
   boolean blocksOthers() throws SQLException {
     try {
