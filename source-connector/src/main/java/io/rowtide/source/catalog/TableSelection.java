@@ -17,7 +17,7 @@ import io.rowtide.core.settings.TablePattern;
 import io.rowtide.source.capture.emit.Topics;
 import io.rowtide.source.capture.masking.RuleValidator;
 import io.rowtide.source.capture.masking.TransformSequence;
-import io.rowtide.source.capture.offset.OffsetFormat;
+import io.rowtide.source.capture.offset.OffsetSize;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -162,7 +162,7 @@ public final class TableSelection {
     List<TableId> chosen = withQueries(columns.keySet());
 
     RuleValidator rules = new RuleValidator(settings, chosen, withRowIds(columns));
-    OffsetFormat.checkRoom(columns, rules::hidesIn, problems);
+    OffsetSize.checkRoom(columns, rules::hidesIn, problems);
     rules.checkNames(problems);
     // A query's columns are not known yet.
     if (queries.isEmpty()) {

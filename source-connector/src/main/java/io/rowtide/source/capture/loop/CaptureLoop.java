@@ -7,7 +7,7 @@ import io.rowtide.source.capture.client.SourceClient;
 import io.rowtide.source.capture.emit.Emitter;
 import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.offset.Checkpoint;
-import io.rowtide.source.capture.offset.OffsetFormat;
+import io.rowtide.source.capture.offset.OffsetSize;
 import io.rowtide.source.capture.snapshot.ScanRunner;
 import io.rowtide.source.capture.table.CapturedTable;
 import io.rowtide.source.catalog.SourceTable;
@@ -158,7 +158,7 @@ public abstract class CaptureLoop<T extends SourceTable> {
     present.forEach((table, described) -> table.columns().ids().follow(described));
     followTables(present);
     tables.holds().followTables(tables.all(), now);
-    OffsetFormat.checkSize(checkpoint());
+    OffsetSize.check(checkpoint());
     nextCheck = emitter.clockMicros() + intervalMicros;
   }
 

@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.settings.Problems;
 import io.rowtide.source.partition.StoredPartitions;
-import io.rowtide.source.settings.SourceSettings;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.AbstractMap;
@@ -15,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -34,9 +31,6 @@ public final class OffsetFormat {
   private static final String WHOLE = "whole";
   private static final String READING = "reading";
   private static final String SEALED = OffsetCipher.SEALED;
-
-  /** An offset is one Kafka record, and a broker takes 1 MiB by default. */
-  private static final int MOST_BYTES = 900_000;
 
   private OffsetFormat() {}
 
@@ -59,36 +53,7 @@ public final class OffsetFormat {
     };
   }
 
-  /** Connect would only log that it cannot store an offset, and the source would hold its log. */
-  public static void checkSize(Checkpoint checkpoint) {
-    long bytes =
-        fields(checkpoint, OffsetCipher.NONE).entrySet().stream()
-            .mapToLong(e -> e.toString().length() + 5L)
-            .sum();
-    if (bytes > MOST_BYTES) {
-      throw new ConnectException(tooLarge(checkpoint.tables().size(), bytes));
-    }
-  }
-
-  /** The same check before there is a checkpoint, from each table's columns. */
-  public static void checkRoom(
-      Map<TableId, List<String>> columns, Predicate<TableId> hasHidden, Problems problems) {
-    long bytes = 0;
-    for (var table : columns.entrySet()) {
-      long size = table.getKey().toString().length() + 10L * table.getValue().size();
-      bytes += 210 + size + (hasHidden.test(table.getKey()) ? 70 + size : 0);
-    }
-    if (bytes > MOST_BYTES) {
-      problems.add(SourceSettings.TABLES, tooLarge(columns.size(), bytes));
-    }
-  }
-
-  private static String tooLarge(int tables, long bytes) {
-    return "The offset for %s tables takes %s bytes, past the limit of %s. Split the tables between two connectors."
-        .formatted(tables, bytes, MOST_BYTES);
-  }
-
-  private static Map<String, Object> fields(Checkpoint checkpoint, OffsetCipher cipher) {
+  static Map<String, Object> fields(Checkpoint checkpoint, OffsetCipher cipher) {
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("format", FORMAT);
     fields.put("lineage", checkpoint.lineage());

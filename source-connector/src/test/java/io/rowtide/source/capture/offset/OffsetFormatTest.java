@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.metrics.RowProgress;
+import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.partition.StoredPartitions;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -205,8 +207,26 @@ class OffsetFormatTest {
                     new TableState(
                         new TableId("s", "t" + i), LAST, 9, 8, "1", "f".repeat(100), null))
             .toList();
-    OffsetFormat.checkSize(checkpoint(many.subList(0, 4_000)));
-    assertThatThrownBy(() -> OffsetFormat.checkSize(checkpoint(many)))
+    OffsetSize.check(checkpoint(many.subList(0, 4_000)));
+    assertThatThrownBy(() -> OffsetSize.check(checkpoint(many)))
         .hasMessageContaining("Split the tables");
+  }
+
+  @Test
+  void validationCountsTheColumnsNumbers() {
+    assertThat(roomFor(1_750, false)).isEmpty();
+    assertThat(roomFor(1_850, false)).contains("Split the tables");
+    assertThat(roomFor(1_100, true)).isEmpty();
+    assertThat(roomFor(1_200, true)).contains("Split the tables");
+  }
+
+  private static String roomFor(int tables, boolean hiding) {
+    Map<TableId, List<String>> columns = new HashMap<>();
+    for (int i = 0; i < tables; i++) {
+      columns.put(new TableId("public", "t" + i), Collections.nCopies(20, "c"));
+    }
+    Problems problems = new Problems();
+    OffsetSize.checkRoom(columns, table -> hiding, problems);
+    return problems.toString();
   }
 }
