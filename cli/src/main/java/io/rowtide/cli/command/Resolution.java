@@ -77,32 +77,53 @@ final class Resolution {
     unresolved.add(connector.name());
   }
 
+  /** Notes the tables that a run has left with a fault, which may be new. It has told of each. */
+  void noteTroubled(List<String> tables) {
+    unresolved.addAll(tables);
+  }
+
   /** Carries out what was chosen. With connectors that are stopped, a rewrite is left for later. */
   void carryOut(FaultReader reader, boolean isRunning) {
     RemedyRunner runner = new RemedyRunner(reader, written, wording, out);
-    for (Choice choice : List.copyOf(chosen)) {
-      if (isRunning || !choice.needsRunningSink()) {
-        chosen.remove(choice);
-        try {
-          carryOut(choice, runner);
-        } catch (UserException | ConnectRestException failure) {
-          errors.add(choice.fault().subject() + ": " + failure.getMessage());
-        }
-      }
+    List<Choice> due =
+        chosen.stream().filter(choice -> isRunning || !choice.needsRunningSink()).toList();
+    chosen.removeAll(due);
+    List<Runnable> rests = new ArrayList<>();
+    for (Choice choice : due) {
+      attempt(
+          choice,
+          () ->
+              runner
+                  .begin(choice.fault(), choice.remedy())
+                  .ifPresentOrElse(
+                      rest -> rests.add(() -> attempt(choice, () -> finish(choice, rest))),
+                      () -> passOver(choice.fault())));
+    }
+    rests.forEach(Runnable::run);
+  }
+
+  private void attempt(Choice choice, Runnable steps) {
+    try {
+      steps.run();
+    } catch (UserException | ConnectRestException failure) {
+      errors.add(choice.fault().subject() + ": " + failure.getMessage());
     }
   }
 
-  private void carryOut(Choice choice, RemedyRunner runner) {
+  private void passOver(RecordedFault fault) {
+    out.printf(
+        "The fault of %s is no longer the one that was shown, so nothing was done.%n",
+        fault.subject());
+    awaited.add(fault);
+  }
+
+  private void finish(Choice choice, Runnable rest) {
+    rest.run();
     RecordedFault fault = choice.fault();
     List<RemedyStep> steps = choice.remedy().steps();
     List<RemedyStep> left =
         steps.subList(fault.runnableSteps(choice.remedy()).size(), steps.size());
-    if (!runner.carryOut(fault, choice.remedy())) {
-      out.printf(
-          "The fault of %s is no longer the one that was shown, so nothing was done.%n",
-          fault.subject());
-      awaited.add(fault);
-    } else if (left.isEmpty()) {
+    if (left.isEmpty()) {
       if (!steps.contains(RemedyStep.RELEASE)) {
         awaited.add(fault);
       }

@@ -2,6 +2,7 @@ package io.rowtide.cli.command;
 
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.run.LocalCluster;
+import io.rowtide.cli.run.LocalRun;
 import io.rowtide.cli.run.RunStateFolder;
 import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cli.wording.CommandWording;
@@ -107,9 +108,9 @@ public final class ResolveCommand extends Subcommand {
       resolution.carryOut(reader, false);
     }
     if (resolution.needsPipeline()) {
-      pipeline
-          .localRun(streams.selection(), true, false, out())
-          .run(cluster -> finish(resolution, readerOf.apply(cluster)));
+      LocalRun run = pipeline.remedyRun(streams.selection(), out());
+      run.run(cluster -> finish(resolution, readerOf.apply(cluster)));
+      resolution.noteTroubled(run.troubled());
     }
     return resolution;
   }

@@ -31,8 +31,10 @@ public final class LocalRun {
    *
    * @param once ends when every mirror has what its source had at the start
    * @param resnapshot reads the chosen tables again
+   * @param mendsLosses asks for the snapshot that a gap or a lost log needs
    */
-  public record Options(Path state, StreamSelection streams, boolean once, boolean resnapshot) {}
+  public record Options(
+      Path state, StreamSelection streams, boolean once, boolean resnapshot, boolean mendsLosses) {}
 
   private static final Duration TRIM_INTERVAL = Duration.ofMinutes(1);
 
@@ -84,6 +86,11 @@ public final class LocalRun {
           file.end(), !troubled.isEmpty() ? "error" : caughtUp ? "success" : "stopped", total);
       return caughtUp && troubled.isEmpty();
     }
+  }
+
+  /** The tables that had a fault when the run ended. */
+  public List<String> troubled() {
+    return troubled;
   }
 
   private void replicate(RunStateFolder state, RunPlan plan, Consumer<ConnectCluster> first) {

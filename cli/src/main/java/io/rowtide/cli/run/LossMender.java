@@ -46,12 +46,19 @@ final class LossMender {
   }
 
   private final ConnectCluster cluster;
+  private final boolean asks;
   private final Supplier<ReplicationFile> currentFile;
   private final Consumer<String> out;
   private final Map<String, Attempt> attempts = new HashMap<>();
 
-  LossMender(ConnectCluster cluster, Supplier<ReplicationFile> currentFile, Consumer<String> out) {
+  /** Unless it {@code asks}, it only waits for the snapshots that someone else has asked for. */
+  LossMender(
+      ConnectCluster cluster,
+      boolean asks,
+      Supplier<ReplicationFile> currentFile,
+      Consumer<String> out) {
     this.cluster = cluster;
+    this.asks = asks;
     this.currentFile = currentFile;
     this.out = out;
   }
@@ -79,7 +86,9 @@ final class LossMender {
     boolean snapshotting =
         atSink && fault.mirrors().stream().anyMatch(MirroredTable::awaitsSnapshot);
     Attempt attempt = attempts.get(fault.subject());
-    if (attempt == null) {
+    if (!asks) {
+      return snapshotting;
+    } else if (attempt == null) {
       // Connectors that are starting may yet find the loss mended.
       return snapshotting
           || !connectorsOf(fault).allMatch(DeployedConnector::isRunning)

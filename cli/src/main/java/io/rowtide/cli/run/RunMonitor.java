@@ -65,7 +65,7 @@ final class RunMonitor implements AutoCloseable {
     this.wording = wording;
     progress = new ProgressLine(out);
     notices = new FaultNotices(wording, progress::print, inherited, Instant.now());
-    mender = new LossMender(reader.cluster(), currentFile, progress::print);
+    mender = new LossMender(reader.cluster(), options.mendsLosses(), currentFile, progress::print);
     refresher = new HeldStatusRefresher(reader.cluster());
   }
 

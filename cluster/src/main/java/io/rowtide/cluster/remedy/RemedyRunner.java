@@ -26,8 +26,12 @@ import java.util.stream.Collectors;
 public record RemedyRunner(
     FaultReader reader, List<ConnectorConfig> written, PipelineWording wording, PrintWriter out) {
 
-  /** Returns false, and does nothing, if the fault that was shown is gone or has changed. */
-  public boolean carryOut(RecordedFault shown, Remedy remedy) {
+  /**
+   * Takes the steps that change no connector, and returns the rest. A new config hides a source's
+   * faults, so every remedy must begin before the rest of any is run. Empty, with nothing done, if
+   * the fault that was shown is gone or has changed.
+   */
+  public Optional<Runnable> begin(RecordedFault shown, Remedy remedy) {
     List<RemedyStep> steps = shown.runnableSteps(remedy);
     // SQL needs the target as the check had it. A snapshot or a rewrite needs the sink at work.
     int direct = (int) steps.stream().takeWhile(RemedyRunner::isDirect).count();
@@ -38,16 +42,13 @@ public record RemedyRunner(
               same.ifPresent(fault -> steps.subList(0, direct).forEach(step -> take(step, fault)));
               return same;
             });
-    found.ifPresent(
-        fault -> {
-          steps.subList(direct, steps.size()).forEach(step -> take(step, fault));
-          // With block.action=fail, the fault has stopped a task.
-          reader
-              .cluster()
-              .connectors(fault.connector().name()::equals)
-              .forEach(reader.cluster()::retry);
-        });
-    return found.isPresent();
+    return found.map(fault -> () -> finish(fault, steps.subList(direct, steps.size())));
+  }
+
+  private void finish(RecordedFault fault, List<RemedyStep> rest) {
+    rest.forEach(step -> take(step, fault));
+    // With block.action=fail, the fault has stopped a task.
+    reader.cluster().connectors(fault.connector().name()::equals).forEach(reader.cluster()::retry);
   }
 
   private static boolean isDirect(RemedyStep step) {

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -77,11 +78,28 @@ class HeldTablesIT extends FileCase {
             new PrintWriter(new java.io.StringWriter()));
     assertThat(shown)
         .hasSize(2)
-        .noneMatch(gone -> late.carryOut(gone, gone.fault().remedies().get(0)));
+        .noneMatch(gone -> late.begin(gone, gone.fault().remedies().get(0)).isPresent());
 
     snapshotEndsAGapAndStatusClearsIt();
     assertThat(printed)
         .doesNotContain("snapshot.version", "tables.exclude", source.login().password());
+  }
+
+  @Tag("long")
+  @Test
+  void aSnapshotForOneTableDoesNotCancelTheSqlForAnother() throws IOException {
+    start(STREAMS, "dropped");
+    target.execute("DROP TABLE dropped");
+    source.execute(
+        "INSERT INTO dropped VALUES (2, 2)", "CREATE UNLOGGED TABLE scratch (id int PRIMARY KEY)");
+    Wait.atMost(Duration.ofSeconds(45))
+        .untilAsserted(
+            () -> assertThat(rowtide(1, "resolve")).contains("public.dropped:", "SET LOGGED"));
+
+    assertThat(rowtide(0, "resolve", "--yes"))
+        .contains("Ran the SQL for public.scratch", "Asked for a snapshot of public.dropped")
+        .doesNotContain("no longer the one");
+    databases.awaitMirrored("dropped");
   }
 
   private void resolveNothingUnconfirmed() {

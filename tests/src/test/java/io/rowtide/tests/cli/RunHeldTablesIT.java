@@ -58,6 +58,20 @@ class RunHeldTablesIT extends FileCase {
   }
 
   @Test
+  void resolveTakesNoSnapshotUnaskedAndTellsOfATableThatItsRunHolds() throws IOException {
+    start("dropped", "narrowed");
+    rowtide(0, "run", "--once");
+    source.execute("ALTER TABLE narrowed DROP note; INSERT INTO narrowed VALUES (2, 2)");
+    rowtide(1, "run", "--once");
+    target.execute("DROP TABLE dropped");
+    source.execute("INSERT INTO dropped VALUES (2, 2)");
+
+    assertThat(rowtide(1, "resolve", "--yes"))
+        .contains("public.narrowed: it has gone on", "Not resolved: public.dropped.")
+        .doesNotContain("Mending that");
+  }
+
+  @Test
   void runThatGoesOnTellsOfEachHoldAndMendsALossOnce() throws Exception {
     start("kept", "narrowed");
     Path output = folder.resolve("output");
