@@ -3,6 +3,7 @@ package io.rowtide.source.capture.emit;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.FaultOffset;
+import io.rowtide.source.capture.offset.RestoreLatch;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +20,8 @@ public final class FaultRecords {
   private final long intervalNanos;
   private List<Fault> sent = List.of();
   private long sentNanos;
+  private long sentLatch;
+  private boolean sentLatchNeeded;
 
   public FaultRecords(Settings settings) {
     prefix = settings.get(SourceSettings.TOPIC_PREFIX);
@@ -48,5 +51,23 @@ public final class FaultRecords {
             topic,
             prefix + " faults",
             nowMs));
+  }
+
+  /** A record that stores the latch, or removes it, if this task has not sent that yet. */
+  public Optional<SourceRecord> next(RestoreLatch latch) {
+    long lineage = latch.lineage();
+    boolean needed = latch.isNeeded();
+    if (lineage == 0 || (lineage == sentLatch && needed == sentLatchNeeded)) {
+      return Optional.empty();
+    }
+    sentLatch = lineage;
+    sentLatchNeeded = needed;
+    return Optional.of(
+        Heartbeats.record(
+            RestoreLatch.partition(prefix),
+            needed ? RestoreLatch.write(lineage) : null,
+            topic,
+            prefix + " faults",
+            System.currentTimeMillis()));
   }
 }

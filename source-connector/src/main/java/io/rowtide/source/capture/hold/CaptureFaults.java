@@ -61,6 +61,11 @@ public final class CaptureFaults implements AutoCloseable {
     }
   }
 
+  /** The record that has Connect store the restore latch, if one is due. For the task's thread. */
+  public Optional<SourceRecord> nextLatchRecord() {
+    return records.next(stored.restoreLatch());
+  }
+
   /** The record that has Connect store the faults, if one is due. For the task's thread. */
   public Optional<SourceRecord> nextRecord(Waits waits) {
     Fault blocking = ofAll;

@@ -20,6 +20,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -75,6 +76,11 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
   /** The next batch, or none. A failure is thrown once all that came before it has been taken. */
   public List<SourceRecord> poll() throws InterruptedException {
     Throwable thrown = failure;
+    // It must go out even if the task is about to fail for the restore.
+    Optional<SourceRecord> latch = faults.nextLatchRecord();
+    if (latch.isPresent()) {
+      return List.of(latch.get());
+    }
     List<SourceRecord> batch =
         queue.take(thrown == null || !queue.isEmpty() ? POLL_WAIT : Duration.ZERO);
     if (batch.isEmpty() && thrown != null && queue.isEmpty()) {

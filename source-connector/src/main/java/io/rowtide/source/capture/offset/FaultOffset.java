@@ -41,8 +41,9 @@ public record FaultOffset(String config, long stamp, List<Fault> faults) {
     return Map.of(PARTITION, prefix);
   }
 
+  /** Whether it is that of the faults or of a {@link RestoreLatch}, and so has no checkpoint. */
   public static boolean isPartition(Map<String, ?> partition) {
-    return partition.containsKey(PARTITION);
+    return partition.containsKey(PARTITION) || partition.containsKey(RestoreLatch.PARTITION);
   }
 
   /** The settings that the digest covers: those that hold no secret. */

@@ -18,6 +18,12 @@ import org.slf4j.LoggerFactory;
 public record ResumeFailure(String reason, boolean heals, boolean isSameDatabase) {
   private static final Logger log = LoggerFactory.getLogger(ResumeFailure.class);
 
+  /** The database has the offset's identity, and lacks its place. See {@link RestoreLatch}. */
+  public static final ResumeFailure RESTORED =
+      new ResumeFailure(
+          "the log was found to lack changes already read, so the database was reset or restored, or this is a copy of it on another server.",
+          false);
+
   public ResumeFailure(String reason, boolean heals) {
     this(reason, heals, heals);
   }
@@ -50,15 +56,17 @@ public record ResumeFailure(String reason, boolean heals, boolean isSameDatabase
         Remedy.when(
             "To start afresh from this database, which snapshots every table and makes the mirrors equal to it",
             RemedyStep.RESNAPSHOT);
+    RemedyStep reconnect = RemedyStep.manual("connect the source to the one that it captured");
+    String wrong = "If this is the wrong database";
     return isSameDatabase
         ? Fault.of(FaultKind.LOG_LOST, null, cause, afresh)
         : Fault.of(
             FaultKind.OTHER_DATABASE,
             null,
             cause,
-            Remedy.when(
-                "If this is the wrong database",
-                RemedyStep.manual("connect the source to the one that it captured")),
+            equals(RESTORED)
+                ? Remedy.when(wrong, reconnect, RemedyStep.RESNAPSHOT)
+                : Remedy.when(wrong, reconnect),
             afresh);
   }
 }

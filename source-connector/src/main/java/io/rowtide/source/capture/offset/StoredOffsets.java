@@ -33,6 +33,8 @@ public final class StoredOffsets implements AutoCloseable {
   private final OffsetCipher cipher;
   private final Map<String, String> partition;
   private final Map<String, String> faultPartition;
+  private final Map<String, String> latchPartition;
+  private final RestoreLatch latch = new RestoreLatch();
   private final ScheduledThreadPoolExecutor refresher =
       new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
   private final AtomicBoolean scheduled = new AtomicBoolean();
@@ -45,22 +47,29 @@ public final class StoredOffsets implements AutoCloseable {
     this.reader = reader;
     this.partition = OffsetFormat.partition(settings.get(SourceSettings.TOPIC_PREFIX));
     faultPartition = FaultOffset.partition(settings.get(SourceSettings.TOPIC_PREFIX));
+    latchPartition = RestoreLatch.partition(settings.get(SourceSettings.TOPIC_PREFIX));
     cipher = OffsetCipher.of(settings);
     refresher.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
   }
 
   /** Asks Connect, and waits for the answer. */
   public Optional<Checkpoint> read() {
+    var answer = fetch();
     Optional<Checkpoint> found =
-        Optional.ofNullable(fetch().get(partition))
-            .map(fields -> OffsetFormat.read(fields, cipher));
+        Optional.ofNullable(answer.get(partition)).map(fields -> OffsetFormat.read(fields, cipher));
     latest = found.orElse(null);
+    latch.follow(answer.get(latchPartition), found.orElse(null));
     return found;
   }
 
   /** Asks Connect, and waits for the answer. */
   public Optional<FaultOffset> readFaults() {
     return Optional.ofNullable(fetch().get(faultPartition)).map(FaultOffset::read);
+  }
+
+  /** It knows of what earlier tasks found once {@link #read} has been called. */
+  public RestoreLatch restoreLatch() {
+    return latch;
   }
 
   /** Whether the last answer held any faults. */
@@ -74,7 +83,7 @@ public final class StoredOffsets implements AutoCloseable {
       if (refresher.isShutdown()) {
         throw new ConnectException("The task is stopping.");
       }
-      var found = reader.offsets(List.of(partition, faultPartition));
+      var found = reader.offsets(List.of(partition, faultPartition, latchPartition));
       hasFaults = found.get(faultPartition) != null;
       return found;
     } finally {

@@ -82,26 +82,39 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
     }
     Checkpoint from = known.get();
     Optional<ResumeFailure> failure =
-        source
-            .resume(from.offset(), previous != null && previous.hasCaughtUp())
-            .or(this::lastingDamage);
+        resume(source, from, previous != null && previous.hasCaughtUp()).or(this::lastingDamage);
     if (failure.isEmpty() && !source.hasSkipped()) {
       return from;
     }
     // Another task may have stored a later offset and released the log up to it.
     Optional<Checkpoint> later = stored.read().filter(other -> isLater(other, from));
     if (later.isPresent()) {
-      Optional<ResumeFailure> laterFailure = source.resume(later.get().offset(), false);
+      Optional<ResumeFailure> laterFailure = resume(source, later.get(), false);
       if (laterFailure.isEmpty()) {
         return later.get();
       }
+      latchIfRestored(laterFailure.get(), later.get());
       failure = failure.or(() -> laterFailure);
     }
     if (failure.isEmpty()) {
       return from;
     }
+    latchIfRestored(failure.get(), from);
     failure.get().requireFreshStartAllowed(from, version());
     return afresh(source, from);
+  }
+
+  private Optional<ResumeFailure> resume(LogSource source, Checkpoint from, boolean isFrontier)
+      throws SQLException, InterruptedException {
+    return stored.restoreLatch().forbids(from)
+        ? Optional.of(ResumeFailure.RESTORED)
+        : source.resume(from.offset(), isFrontier);
+  }
+
+  private void latchIfRestored(ResumeFailure failure, Checkpoint checkpoint) {
+    if (failure.equals(ResumeFailure.RESTORED)) {
+      stored.restoreLatch().set(checkpoint);
+    }
   }
 
   /** Damage is lasting once a connection has met it without getting anywhere. */
@@ -120,7 +133,8 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
   private Checkpoint afresh(LogSource source, Checkpoint old)
       throws SQLException, InterruptedException {
     source.startAfresh();
-    long lineage = Math.max(old.lineage() + 1, source.clockMicros());
+    long last = Math.max(old.lineage(), stored.restoreLatch().lineage());
+    long lineage = Math.max(last + 1, source.clockMicros());
     return new Checkpoint(lineage, source.offset(), version(), old.tablesAfresh(), old.rules(), "");
   }
 

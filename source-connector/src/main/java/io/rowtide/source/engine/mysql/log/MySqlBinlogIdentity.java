@@ -17,6 +17,20 @@ record MySqlBinlogIdentity(MySqlServerInfo server, BinlogEndpoint endpoint, Stri
         && server.flavor().hasHad(server.connection(), resumePoint.gtids());
   }
 
+  boolean hasUuidOf(MySqlResumePoint resumePoint) {
+    return server.identity().contains("-") && resumePoint.identity().equals(server.identity());
+  }
+
+  /**
+   * Whether the server that wrote the stored GTIDs lacks some, and so will give them out again. The
+   * stored file, which has been checked, is what tells one MariaDB from another.
+   */
+  boolean isBehind(MySqlResumePoint resumePoint) throws SQLException {
+    return resumePoint.identity().equals(server.identity())
+        && (hasUuidOf(resumePoint) || server.files().contains(resumePoint.file()))
+        && !server.flavor().hasHad(server.connection(), resumePoint.gtids());
+  }
+
   boolean isOfThisBinlog(MySqlResumePoint resumePoint) throws SQLException, InterruptedException {
     // On the same server a commit that we read may still await a replica, so only the dump can
     // tell.

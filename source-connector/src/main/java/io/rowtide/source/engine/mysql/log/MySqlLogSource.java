@@ -140,9 +140,11 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
           new ResumeFailure("the server failed over, and lacks changes already sent.", true));
     } else if (resumePoint == null || !isOurs) {
       return Optional.of(
-          new ResumeFailure(
-              "the stored offset is from another server than this, or its binlog was reset or restored.",
-              false));
+          resumePoint != null && binlog.hasUuidOf(resumePoint)
+              ? ResumeFailure.RESTORED
+              : new ResumeFailure(
+                  "the stored offset is from another server than this, or its binlog was reset or restored.",
+                  false));
     }
     boolean sameServer = resumePoint.identity().equals(server.identity());
     // The old primary may have sent changes, to this task or an earlier one, that it alone had.
@@ -168,6 +170,8 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
     } catch (SQLException failure) {
       if (failure.getErrorCode() != CANNOT_SEND_BINLOG) {
         throw failure;
+      } else if (binlog.isBehind(resumePoint)) {
+        return Optional.of(ResumeFailure.RESTORED);
       }
       return Optional.of(
           ResumeFailure.ofLog(

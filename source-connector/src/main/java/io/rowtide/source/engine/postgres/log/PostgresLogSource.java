@@ -121,7 +121,7 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
     Connection connection = reconnect();
     PostgresWalIdentity server = PostgresWalIdentity.read(connection, control, publication);
     walOrigin = server.origin();
-    Optional<ResumeFailure> broken = server.otherDatabase(offset);
+    Optional<ResumeFailure> broken = server.otherDatabase(offset).or(() -> server.behind(offset));
     boolean sameHistory = broken.isEmpty() && server.goesOnFrom(offset, connection);
     if (broken.isEmpty()) {
       broken = slotFailure(offset, sameHistory);

@@ -39,7 +39,14 @@ record PostgresWalIdentity(String system, long database, long publication, int t
                 "the stored offset is from another server or database than this.", false));
   }
 
-  /** Why this database's log does not go on from an offset, if it does not. */
+  /** Only on the offset's own timeline can a restored database come to reuse its place. */
+  Optional<ResumeFailure> behind(LogOffset offset) {
+    return offset.origin().endsWith("/" + timeline) && offset.log() > end
+        ? Optional.of(ResumeFailure.RESTORED)
+        : Optional.empty();
+  }
+
+  /** Why this database's log does not go on from an offset that it is not {@link #behind}. */
   Optional<ResumeFailure> forkFrom(LogOffset offset, boolean isFrontier, Connection replication)
       throws SQLException {
     String ours = system + "/" + database + "/" + publication + "/";
@@ -50,11 +57,7 @@ record PostgresWalIdentity(String system, long database, long publication, int t
     }
     String earlier = offset.origin().substring(ours.length());
     if (earlier.equals(Integer.toString(timeline))) {
-      return offset.log() <= end
-          ? Optional.empty()
-          : Optional.of(
-              new ResumeFailure(
-                  "the log ends before the stored offset, as after a restore.", false));
+      return Optional.empty();
     }
     // The old primary may have sent changes, to this task or an earlier one, that it alone had.
     return isFrontier && offset.log() + Long.signum(offset.ordinal()) <= fork(earlier, replication)
