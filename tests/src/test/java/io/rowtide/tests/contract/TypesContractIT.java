@@ -33,7 +33,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class TypesContractIT {
   private static final String FITTING = "fitting";
   private static final Pattern ADVICE =
-      Pattern.compile("column (\\w+) .* add (\\1:\\S+) to (table\\.\\S+\\.column\\.types)\\.");
+      Pattern.compile(
+          "(?s)column (\\w+) .* set (table\\.\\S+\\.column\\.types)=(\\1:\\S+) on the sink");
 
   @AutoClose private final Pipeline pipeline;
   private final Route route;
@@ -137,8 +138,8 @@ class TypesContractIT {
     if (advice.find()) {
       assertThat(pipeline.sinkConnector().config())
           .as("%s", message)
-          .doesNotContainKey(advice.group(3));
-      pipeline.sinkConnector().set(advice.group(3), advice.group(2));
+          .doesNotContainKey(advice.group(2));
+      pipeline.sinkConnector().set(advice.group(2), advice.group(3));
       return;
     }
     String[] statements =

@@ -63,7 +63,11 @@ class BinlogIT extends BinlogCase {
     awaitSettled();
     assertThat(StoredOffset.faults(pipeline)).as("after a first time").isEmpty();
 
-    assertThat(recur("SET binlog_row_image = MINIMAL", "REPLACE INTO t (id) VALUES (4)"))
+    assertThat(
+            recur(
+                "SET binlog_row_image = MINIMAL",
+                "DELETE FROM t WHERE id = 4",
+                "INSERT INTO t (id) VALUES (4)"))
         .contains(source.name() + ".t", "binlog_row_image = FULL");
     pipeline.awaitMirrored("t");
     pipeline.await("the fault to go", () -> StoredOffset.faults(pipeline).isEmpty());

@@ -48,7 +48,11 @@ final class SinkRig implements AutoCloseable {
     // A new topic can refuse the first request and take the second, if both are in flight.
     producer =
         new KafkaProducer<>(
-            Map.of("bootstrap.servers", pipeline.worker().broker().bootstrapServers(), "max.in.flight.requests.per.connection", 1),
+            Map.of(
+                "bootstrap.servers",
+                pipeline.worker().broker().bootstrapServers(),
+                "max.in.flight.requests.per.connection",
+                1),
             new ByteArraySerializer(),
             new ByteArraySerializer());
   }

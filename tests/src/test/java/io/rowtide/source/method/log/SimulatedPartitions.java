@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Random;
-import java.util.TreeMap;
 
 /** The simulated table as queries and the catalog show it: in partitions by ranges of its key. */
 final class SimulatedPartitions implements ReadableTable {

@@ -21,7 +21,8 @@ public final class StatementTarget implements Target {
           Map.entry("DROP TABLE IF EXISTS other , @", Effect.REWRITES),
           Map.entry("RENAME TABLE other TO @", Effect.REWRITES),
           Map.entry("ALTER TABLE @ COMMENT 'a,''b' , DROP COLUMN c", Effect.REWRITES),
-          Map.entry("ALTER TABLE other EXCHANGE PARTITION p WITH TABLE @", Effect.ALTERS_PARTITIONS),
+          Map.entry(
+              "ALTER TABLE other EXCHANGE PARTITION p WITH TABLE @", Effect.ALTERS_PARTITIONS),
           Map.entry("ALTER TABLE @ ADD c decimal(5,2) , ADD INDEX (c,d)", Effect.REDEFINES),
           Map.entry("SET STATEMENT a=1 FOR INSERT IGNORE INTO @ VALUES (1)", Effect.WRITES),
           Map.entry("UPDATE other JOIN @ SET a = 1", Effect.WRITES));
