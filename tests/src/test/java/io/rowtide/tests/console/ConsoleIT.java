@@ -227,9 +227,10 @@ class ConsoleIT {
   }
 
   private void resolveABlock() throws IOException {
-    source.execute("ALTER TABLE orders DROP COLUMN note");
+    // The wizard chooses evolve, which follows a dropped column but not a change of kind.
+    source.execute("ALTER TABLE orders ALTER amount TYPE text");
     browser.click("Check drift");
-    browser.awaitText("column note is gone from the source");
+    browser.awaitText("column amount is numeric(12,2), and must hold text");
     source.execute("UPDATE orders SET status = 'sent' WHERE id = 1");
     browser.awaitText(By.className("route"), "Blocked");
     browser.awaitText("The table is held.");
