@@ -32,7 +32,8 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 final class EvolvingSink implements AutoCloseable {
   private static final AtomicInteger DATABASES = new AtomicInteger();
 
-  private static final class Death extends RuntimeException {
+  /** An error, since the sink would take an exception for the table's fault and live on. */
+  private static final class Death extends Error {
     private static final long serialVersionUID = 1;
   }
 
