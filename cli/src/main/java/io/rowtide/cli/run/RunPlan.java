@@ -154,7 +154,9 @@ final class RunPlan {
             .filter(
                 table ->
                     options.resnapshot()
-                        || (table.unmirrored() && capturedTopics.contains(table.topic())))
+                        || (options.mendsLosses()
+                            && table.unmirrored()
+                            && capturedTopics.contains(table.topic())))
             .map(Table::id)
             .toList();
     if (options.resnapshot() && options.streams().isAll()) {

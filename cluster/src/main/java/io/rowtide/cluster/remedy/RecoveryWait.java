@@ -32,6 +32,7 @@ public final class RecoveryWait {
   private final StateExplainer explainer;
   private final Duration limit;
   private final Map<String, TableState> goals = new HashMap<>();
+  private final Instant began = Instant.now();
   private List<Object> progress = List.of();
   private Instant progressed = Instant.now();
   private Instant withoutNewFault = Instant.now();
@@ -69,7 +70,10 @@ public final class RecoveryWait {
       progressed = now;
     }
     withoutNewFault = mirrors.stream().anyMatch(this::hasNewFault) ? withoutNewFault : now;
-    return mirrors.stream().flatMap(MirroredTable::connectors).anyMatch(DeployedConnector::isHalted)
+    // A worker that has just started still shows the state in which its connectors were left.
+    boolean halted =
+        mirrors.stream().flatMap(MirroredTable::connectors).anyMatch(DeployedConnector::isHalted);
+    return (halted && began.plus(NEXT_TRY).isBefore(now))
         || withoutNewFault.plus(NEXT_TRY).isBefore(now)
         || !progressed.plus(limit).isAfter(now);
   }
