@@ -23,7 +23,6 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** Exits 0 only if no chosen table is left with a fault. */
 @Command(
@@ -34,15 +33,7 @@ public final class ResolveCommand extends Subcommand {
   @Mixin private PipelineOptions options = new PipelineOptions();
   @Mixin private StreamsOption streams = new StreamsOption();
   @Mixin private ConfirmationOption confirmation = new ConfirmationOption();
-
-  @Parameters(paramLabel = "FILE", arity = "0..1", description = "The replication file.")
-  private Optional<Path> path = Optional.empty();
-
-  @Option(
-      names = "--sink",
-      paramLabel = "NAME",
-      description = "A sink connector that no file made, in place of FILE.")
-  private Optional<String> sink = Optional.empty();
+  @Mixin private FileOrSinkOption subject = new FileOrSinkOption();
 
   @Option(
       names = "--source",
@@ -66,7 +57,8 @@ public final class ResolveCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    if (Stream.of(path, sink, source).filter(Optional::isPresent).count() != 1) {
+    Optional<Path> path = subject.path();
+    if (Stream.of(path, subject.sink(), source).filter(Optional::isPresent).count() != 1) {
       throw new UserException(
           "Name a replication file, or else one connector with --sink or --source.");
     }
@@ -75,9 +67,9 @@ public final class ResolveCommand extends Subcommand {
   }
 
   private Resolution resolveConnector() {
-    String name = sink.or(() -> source).orElseThrow();
+    String name = subject.sink().or(() -> source).orElseThrow();
     NamedConnector named =
-        sink.isPresent()
+        subject.sink().isPresent()
             ? NamedConnector.sink(name, options.connect(), terminal())
             : NamedConnector.source(name, options.connect(), terminal());
     Resolution resolution = resolution(named.wording(), List.of());

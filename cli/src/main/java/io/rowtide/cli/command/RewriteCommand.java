@@ -18,7 +18,6 @@ import java.util.function.Predicate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** Brings mirrors' older rows into line with masks and other transforms that have changed. */
 @Command(
@@ -30,15 +29,7 @@ public final class RewriteCommand extends Subcommand {
   @Mixin private PipelineOptions options = new PipelineOptions();
   @Mixin private StreamsOption streams = new StreamsOption();
   @Mixin private ConfirmationOption confirmation = new ConfirmationOption();
-
-  @Parameters(paramLabel = "FILE", arity = "0..1", description = "The replication file.")
-  private Optional<Path> path = Optional.empty();
-
-  @Option(
-      names = "--sink",
-      paramLabel = "NAME",
-      description = "A sink connector that no file made, in place of FILE.")
-  private Optional<String> sink = Optional.empty();
+  @Mixin private FileOrSinkOption subject = new FileOrSinkOption();
 
   @Option(
       names = "--erase",
@@ -52,14 +43,15 @@ public final class RewriteCommand extends Subcommand {
 
   @Override
   public Integer call() {
+    Optional<Path> path = subject.path();
 
-    if (path.isPresent() == sink.isPresent()) {
+    if (path.isPresent() == subject.sink().isPresent()) {
       throw new UserException("Name either a replication file, or a sink connector with --sink.");
     }
     confirmation.require(
         terminal(),
         "Where transforms have changed, this reads tables again, masks the older values of hidden columns for good, and drops excluded columns. It stops the sink for part of that, and leaves it running.");
-    return path.isPresent() ? rewrite(path.get()) : rewrite(sink.orElseThrow());
+    return path.isPresent() ? rewrite(path.get()) : rewrite(subject.sink().orElseThrow());
   }
 
   private int rewrite(String name) {

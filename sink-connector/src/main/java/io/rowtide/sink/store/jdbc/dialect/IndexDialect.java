@@ -50,7 +50,10 @@ public abstract class IndexDialect {
   public abstract boolean takes(List<String> types);
 
   /** Takes the columns in order, each with its type. */
-  public abstract String create(TableId table, String name, Map<String, String> columns);
+  public String create(TableId table, String name, Map<String, String> columns) {
+    return "CREATE INDEX %s ON %s (%s)"
+        .formatted(sql.quote(name), sql.quote(table), quote(columns));
+  }
 
   public abstract String drop(TableId table, String name);
 

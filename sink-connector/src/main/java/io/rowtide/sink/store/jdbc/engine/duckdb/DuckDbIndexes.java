@@ -7,7 +7,6 @@ import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 
 /** DuckDB's catalog gives an index's columns only as SQL, so they are not read. */
@@ -36,12 +35,6 @@ final class DuckDbIndexes extends IndexDialect {
   @Override
   public boolean takes(List<String> types) {
     return types.stream().noneMatch(type -> NONE.matcher(type).matches());
-  }
-
-  @Override
-  public String create(TableId table, String name, Map<String, String> columns) {
-    return "CREATE INDEX %s ON %s (%s)"
-        .formatted(sql.quote(name), sql.quote(table), quote(columns));
   }
 
   @Override

@@ -9,7 +9,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Builds indexes online in the editions that can. In the others, writes wait for the build. */
@@ -48,12 +47,6 @@ final class SqlServerIndexes extends IndexDialect {
   @Override
   public boolean takes(List<String> types) {
     return types.stream().noneMatch(type -> NONE.matcher(type).matches());
-  }
-
-  @Override
-  public String create(TableId table, String name, Map<String, String> columns) {
-    return "CREATE INDEX %s ON %s (%s)"
-        .formatted(sql.quote(name), sql.quote(table), quote(columns));
   }
 
   @Override
