@@ -1,5 +1,6 @@
 package io.rowtide.tests.benchmark;
 
+import io.rowtide.tests.benchmark.commands.CommandTimes;
 import io.rowtide.tests.benchmark.contender.Contender;
 import io.rowtide.tests.benchmark.costs.CaptureCosts;
 import io.rowtide.tests.benchmark.costs.ModeCosts;
@@ -23,10 +24,9 @@ import io.rowtide.tests.benchmark.workload.Size;
 import io.rowtide.tests.benchmark.workload.Workload;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,9 +41,15 @@ import picocli.CommandLine.Option;
     name = "rowtide benchmark",
     description = {
       "Measures Rowtide, Debezium and PostgreSQL's logical replication side by side.",
-      "Lists take commas. The whole matrix takes hours, and can be run in parts."
+      "Lists take commas. Results add up in a file, so the whole can be run in parts."
     },
-    subcommands = {Report.class, Scale.class, CaptureCosts.class, ModeCosts.class},
+    subcommands = {
+      Report.class,
+      CommandTimes.class,
+      Scale.class,
+      CaptureCosts.class,
+      ModeCosts.class
+    },
     sortOptions = false)
 public final class Benchmark implements Callable<Integer> {
   @Option(
@@ -51,9 +57,9 @@ public final class Benchmark implements Callable<Integer> {
       split = ",",
       paramLabel = "NAME",
       description =
-          "rowtide, rowtide_stock, rowtide_defaults, debezium, debezium_fast, debezium_defaults,"
-              + " logical. By default, all.")
-  List<Contender> contenders = List.of(Contender.values());
+          "rowtide, rowtide_event, rowtide_event_defaults, debezium, logical, bulk_load. By"
+              + " default, rowtide and debezium.")
+  List<Contender> contenders = List.of();
 
   @Option(
       names = {"--workloads", "--workload"},
@@ -76,13 +82,17 @@ public final class Benchmark implements Callable<Integer> {
       description = "postgres (the default), mysql.")
   List<Source.Kind> sources = List.of(Source.Kind.POSTGRES);
 
-  @Option(names = "--all", description = "Every workload, from every source.")
+  @Option(
+      names = "--all",
+      description =
+          "Every workload from every source, the limits, the event format and the other targets."
+              + " --contenders and --phases narrow it.")
   boolean all;
 
   @Option(
       names = "--target",
       description =
-          "postgres (the default), mysql, mariadb or duckdb. The others are for Rowtide alone, and"
+          "postgres (the default), mysql, mariadb or duckdb. The others are not for Debezium, and"
               + " have no latency phase. DuckDB's times last until the sink lets go of the file.")
   Target target = Target.POSTGRES;
 
@@ -124,11 +134,8 @@ public final class Benchmark implements Callable<Integer> {
       return CommandLine.ExitCode.USAGE;
     }
     Runtime.getRuntime().addShutdownHook(new Thread(() -> interrupted = true));
-    for (Source.Kind source : all ? List.of(Source.Kind.values()) : sources) {
-      for (Workload workload : all ? List.of(Workload.values()) : workloads) {
-        compare(source, workload);
-      }
-    }
+    file.requireUsable();
+    (all ? Series.ofPage() : chosen()).forEach(this::compare);
     if (results.isEmpty()) {
       System.err.println("None of these contenders has any of these phases on this route.");
       return CommandLine.ExitCode.USAGE;
@@ -139,40 +146,64 @@ public final class Benchmark implements Callable<Integer> {
         : CommandLine.ExitCode.OK;
   }
 
+  private List<Series> chosen() {
+    List<Contender> entered = contenders.isEmpty() ? Series.RIVALS : contenders;
+    return sources.stream()
+        .flatMap(
+            source ->
+                workloads.stream()
+                    .map(workload -> new Series(source, target, workload, phases, entered)))
+        .toList();
+  }
+
   /** Each run starts with another contender, so that no place in the order favours one. */
-  private void compare(Source.Kind source, Workload workload) {
+  private void compare(Series series) {
+    Workload workload = series.workload();
     Size size = rows.map(workload.defaultSize()::withRows).orElse(workload.defaultSize());
-    List<Contender> order =
-        new ArrayList<>(contenders.stream().filter(each -> each.runs(source, target)).toList());
     List<Course> courses =
         workload.phases().stream()
-            .filter(phases::contains)
+            .filter(phase -> phases.contains(phase) && series.phases().contains(phase))
             // Only PostgreSQL keeps its commit times.
-            .filter(phase -> phase != Phase.LATENCY || target == Target.POSTGRES)
+            .filter(phase -> phase != Phase.LATENCY || series.target() == Target.POSTGRES)
             .map(
                 phase ->
-                    new Course(source, target, workload, size.rows(), conditions.describe(), phase))
+                    new Course(
+                        series.source(),
+                        series.target(),
+                        workload,
+                        size.rows(),
+                        conditions.describe(),
+                        phase))
             .toList();
-    if (order.isEmpty() || courses.isEmpty()) {
+    List<Contender> order = new ArrayList<>(series.contenders());
+    order.removeIf(each -> !contenders.isEmpty() && !contenders.contains(each));
+    order.removeIf(each -> courses.stream().noneMatch(each::runs));
+    if (order.isEmpty()) {
       return;
     }
-    String name = Result.word(source) + "-" + Result.word(workload);
-    try (Stack stack = Stack.start(name, source.source(), target, conditions.profile())) {
+    try (Stack stack =
+        Stack.start(
+            series.name(), series.source().source(), series.target(), conditions.profile())) {
       for (int run = 1; run <= runs; run++) {
         for (Contender contender : order) {
           System.out.printf("  %s, run %d of %d%n", contender.title(), run, runs);
-          measure(stack, contender, workload, size, courses);
+          measure(stack, contender, size, courses.stream().filter(contender::runs).toList(), run);
+        }
+        if (all) {
+          // It is the slowest by far, and no ratio rests on it.
+          order.remove(Contender.ROWTIDE_EVENT_DEFAULTS);
         }
         Collections.rotate(order, -1);
       }
     }
   }
 
-  /** A failure is a result too, for each phase that it kept from ending. */
+  /** A failure is a result too, for each phase. The first run ends by comparing every value. */
   private void measure(
-      Stack stack, Contender contender, Workload workload, Size size, List<Course> courses) {
+      Stack stack, Contender contender, Size size, List<Course> courses, int number) {
+    Workload workload = courses.get(0).workload();
     List<Phase> chosen = courses.stream().map(Course::phase).toList();
-    Deque<Course> left = new ArrayDeque<>(courses);
+    Map<Phase, Map<Measure, Double>> measured = new EnumMap<>(Phase.class);
     try (Trial trial = new Trial(stack, contender, conditions, Worker.DEFAULT_HEAP)) {
       trial.warmUp(workload, size, chosen);
       try (Run run = trial.open(workload, size)) {
@@ -181,12 +212,19 @@ public final class Benchmark implements Callable<Integer> {
             Duration.ofSeconds(latencySeconds),
             (phase, figures) -> {
               System.out.printf("    %s: %s%n", phase.title(), Measure.describe(figures));
-              keep(new Result(Instant.now(), left.remove(), contender, figures));
+              measured.put(phase, figures);
             });
+        if (number == 1) {
+          run.requireEqual();
+        }
       }
     } catch (RuntimeException | AssertionError failure) {
       System.out.println("    FAILED: " + failure);
-      left.forEach(course -> keep(new Result(Instant.now(), course, contender, Map.of())));
+      measured.clear();
+    }
+    for (Course course : courses) {
+      Map<Measure, Double> figures = measured.getOrDefault(course.phase(), Map.of());
+      keep(new Result(Instant.now(), course, contender, figures));
     }
   }
 

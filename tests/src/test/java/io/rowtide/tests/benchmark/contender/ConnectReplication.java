@@ -5,6 +5,8 @@ import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Topics;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -12,6 +14,8 @@ import org.apache.kafka.common.TopicPartition;
 
 /** A source connector and a sink. */
 public record ConnectReplication(Pipeline pipeline) implements Replication {
+  private static final int BROKER_ID = 1;
+
   @Override
   public Database source() {
     return pipeline.source();
@@ -46,9 +50,25 @@ public record ConnectReplication(Pipeline pipeline) implements Replication {
             .all());
   }
 
+  /** Neither connector waits for the other to be running. */
   @Override
   public void start() {
-    pipeline.start();
+    CompletableFuture<Void> source = CompletableFuture.runAsync(pipeline.sourceConnector()::start);
+    pipeline.sinkConnector().start();
+    source.join();
+  }
+
+  @Override
+  public OptionalLong kafkaBytes() {
+    return OptionalLong.of(
+        Topics.join(pipeline.topics().admin().describeLogDirs(List.of(BROKER_ID)).allDescriptions())
+            .get(BROKER_ID)
+            .values()
+            .stream()
+            .flatMap(folder -> folder.replicaInfos().entrySet().stream())
+            .filter(log -> log.getKey().topic().startsWith(pipeline.prefix() + "."))
+            .mapToLong(log -> log.getValue().size())
+            .sum());
   }
 
   @Override

@@ -1,23 +1,22 @@
 package io.rowtide.tests.benchmark.contender;
 
+import io.rowtide.tests.benchmark.report.Result.Course;
 import io.rowtide.tests.benchmark.stack.Source;
 import io.rowtide.tests.benchmark.stack.Target;
 import io.rowtide.tests.benchmark.stack.Worker;
+import io.rowtide.tests.benchmark.workload.Phase;
 import io.rowtide.tests.benchmark.workload.Workload;
-import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Pipeline;
-import java.util.List;
 import java.util.Map;
 
 /** Who is measured, and with which settings. */
 public enum Contender {
   ROWTIDE("Rowtide"),
-  ROWTIDE_STOCK("Rowtide, stock converter"),
-  ROWTIDE_DEFAULTS("Rowtide, defaults"),
+  ROWTIDE_EVENT("Rowtide, events, tuned"),
+  ROWTIDE_EVENT_DEFAULTS("Rowtide, events, defaults"),
   DEBEZIUM("Debezium"),
-  DEBEZIUM_FAST("Debezium, FastJsonConverter"),
-  DEBEZIUM_DEFAULTS("Debezium, defaults"),
-  LOGICAL("Logical replication");
+  LOGICAL("Logical replication"),
+  BULK_LOAD("Bulk load from a file");
 
   private final String title;
 
@@ -30,13 +29,22 @@ public enum Contender {
   }
 
   public boolean isRowtide() {
-    return this == ROWTIDE || this == ROWTIDE_STOCK || this == ROWTIDE_DEFAULTS;
+    return this == ROWTIDE || this == ROWTIDE_EVENT || this == ROWTIDE_EVENT_DEFAULTS;
+  }
+
+  public boolean needsWorker() {
+    return isRowtide() || this == DEBEZIUM;
   }
 
   /** Debezium's sink is tuned, and so measured, only for PostgreSQL. */
-  public boolean runs(Source.Kind source, Target target) {
-    return isRowtide()
-        || (target == Target.POSTGRES && (this != LOGICAL || source == Source.Kind.POSTGRES));
+  public boolean runs(Course course) {
+    boolean fromPostgres = course.source() == Source.Kind.POSTGRES;
+    return switch (this) {
+      case ROWTIDE, ROWTIDE_EVENT, ROWTIDE_EVENT_DEFAULTS -> true;
+      case DEBEZIUM -> course.target() == Target.POSTGRES;
+      case LOGICAL -> fromPostgres && course.target() == Target.POSTGRES;
+      case BULK_LOAD -> fromPostgres && course.phase() == Phase.SNAPSHOT;
+    };
   }
 
   public Map<String, String> workerSettings() {
@@ -45,15 +53,12 @@ public enum Contender {
 
   /** Sets up both connectors to mirror every table of the source. */
   public void configure(Pipeline pipeline, Source source, Workload workload) {
-    if (isRowtide()) {
-      pipeline.sourceConnector().unset("heartbeat.interval.ms");
-    } else {
+    if (this == DEBEZIUM) {
       Debezium.require(pipeline, source);
+    } else if (this != ROWTIDE) {
+      pipeline.sourceConnector().set(Worker.RECORD_FORMAT, "event");
     }
-    for (Connector connector : List.of(pipeline.sourceConnector(), pipeline.sinkConnector())) {
-      connector.unset("key.converter").unset("value.converter");
-    }
-    if (this == ROWTIDE || this == DEBEZIUM_FAST) {
+    if (this == ROWTIDE_EVENT) {
       pipeline.converters(Pipeline.FAST_CONVERTER, Pipeline.FAST_CONVERTER);
     }
     if (isTuned()) {
@@ -61,13 +66,13 @@ public enum Contender {
           workload == Workload.TABLES ? Math.min(4, Runtime.getRuntime().availableProcessors()) : 1;
       pipeline.sourceConnector().set("tombstones.on.delete", false);
       pipeline.sinkConnector().set("tasks.max", threads);
-      if (!isRowtide()) {
+      if (this == DEBEZIUM) {
         Debezium.tune(pipeline, workload, threads);
       }
     }
   }
 
   private boolean isTuned() {
-    return this != ROWTIDE_DEFAULTS && this != DEBEZIUM_DEFAULTS;
+    return this == ROWTIDE_EVENT || this == DEBEZIUM;
   }
 }

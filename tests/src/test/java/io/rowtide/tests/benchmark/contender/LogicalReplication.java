@@ -7,6 +7,7 @@ import io.rowtide.tests.benchmark.stack.Stack;
 import io.rowtide.tests.benchmark.workload.Orders;
 import io.rowtide.tests.fixture.Database;
 import java.time.Duration;
+import java.util.function.UnaryOperator;
 
 /** PostgreSQL's own publication and subscription, at their defaults: the limit, with no Kafka. */
 public record LogicalReplication(Database source, Database target) implements Replication {
@@ -16,7 +17,7 @@ public record LogicalReplication(Database source, Database target) implements Re
 
   @Override
   public void prepare(Orders orders) {
-    orders.createIn(target);
+    orders.createIn(target, UnaryOperator.identity());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.rowtide.tests.benchmark.costs;
 
 import io.rowtide.tests.benchmark.contender.ConnectReplication;
+import io.rowtide.tests.benchmark.contender.Replication;
 import io.rowtide.tests.benchmark.report.Figures;
 import io.rowtide.tests.benchmark.report.Result;
 import io.rowtide.tests.benchmark.stack.Source;
@@ -8,6 +9,7 @@ import io.rowtide.tests.benchmark.stack.Stack;
 import io.rowtide.tests.benchmark.stack.Target;
 import io.rowtide.tests.benchmark.stack.Worker;
 import io.rowtide.tests.benchmark.trial.FinishLine;
+import io.rowtide.tests.benchmark.trial.Rest;
 import io.rowtide.tests.benchmark.workload.Orders;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Pipeline;
@@ -18,6 +20,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.awaitility.Awaitility;
 import picocli.CommandLine.Command;
@@ -66,7 +69,7 @@ public final class CaptureCosts implements Runnable {
       String name = "capture-" + Result.word(part);
       String heap = part == Part.COMPARE ? "512m" : Worker.DEFAULT_HEAP;
       try (Stack stack = Stack.start(name, source, Target.POSTGRES, false);
-          Worker worker = Worker.start(stack, "worker", heap, Worker.TUNED_CLIENTS, List.of())) {
+          Worker worker = Worker.start(stack, "worker", heap, Map.of(), List.of())) {
         switch (part) {
           case LOAD -> load(worker);
           case COMPARE -> compare(worker);
@@ -90,8 +93,11 @@ public final class CaptureCosts implements Runnable {
                 .set("cursor.column", "updated_at")
                 .set("mode", method.equals("Query") ? "incremental" : "full_refresh");
           }
-          Duration time =
-              new FinishLine(new ConnectReplication(pipeline), orders).timeFrom(pipeline::start);
+          Replication replication = new ConnectReplication(pipeline);
+          replication.prepare(orders);
+          FinishLine finish = new FinishLine(replication, orders);
+          Rest.await(worker.stack(), Optional.of(worker), Duration.ofSeconds(5));
+          Duration time = finish.timeFrom(replication::start);
           if (run == runs) {
             pipeline.awaitMirrored("orders");
           }
@@ -114,9 +120,10 @@ public final class CaptureCosts implements Runnable {
         source.settle(pipeline.source(), List.of("orders"));
         Connector capture = pipeline.sourceConnector().set("mode", "compare");
         capture.start();
-        awaitEvents(pipeline, size);
+        awaitSent(worker, pipeline, 0);
         for (int run = 0; run <= runs; run++) {
           int before = comparisons(worker).size();
+          long records = pipeline.topics().size(pipeline.topic("orders"));
           pipeline
               .source()
               .execute(
@@ -124,7 +131,7 @@ public final class CaptureCosts implements Runnable {
                   "DELETE FROM orders WHERE order_id > " + (size - 100L * (run + 1)));
           capture.patch("run.request", "run " + run);
           pipeline.await("a comparison", () -> comparisons(worker).size() > before);
-          awaitEvents(pipeline, size + 200L * (run + 1));
+          awaitSent(worker, pipeline, records);
           if (run > 0) {
             times
                 .computeIfAbsent("%,d rows".formatted(size), unused -> new Figures())
@@ -136,11 +143,17 @@ public final class CaptureCosts implements Runnable {
     Figures.print("A comparison in a 512 MB heap, in seconds", times);
   }
 
-  private static void awaitEvents(Pipeline pipeline, long count) {
+  /** A record holds many rows, so the end is when the topic has grown, and then stays as it is. */
+  private static void awaitSent(Worker worker, Pipeline pipeline, long recordsBefore) {
     String topic = pipeline.topic("orders");
     pipeline.await(
-        count + " events",
-        () -> pipeline.topics().names().contains(topic) && pipeline.topics().size(topic) == count);
+        "the last record",
+        () -> {
+          long records =
+              pipeline.topics().names().contains(topic) ? pipeline.topics().size(topic) : 0;
+          Rest.await(worker.stack(), Optional.of(worker), Duration.ofSeconds(5));
+          return records > recordsBefore && records == pipeline.topics().size(topic);
+        });
   }
 
   private static List<Duration> comparisons(Worker worker) {
@@ -166,7 +179,7 @@ public final class CaptureCosts implements Runnable {
           pipeline.sourceConnector().set("cursor.column", "updated_at").set("lookback.ms", 1);
         }
         pipeline.sourceConnector().start();
-        awaitEvents(pipeline, orders.lastId("orders"));
+        awaitSent(worker, pipeline, 0);
         for (int run = 0; run <= runs; run++) {
           Duration before = processorTime(worker);
           Awaitility.await().pollDelay(IDLE_RUN).atMost(IDLE_RUN.multipliedBy(2)).until(() -> true);

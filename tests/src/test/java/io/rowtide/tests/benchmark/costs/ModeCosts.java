@@ -1,18 +1,21 @@
 package io.rowtide.tests.benchmark.costs;
 
 import io.rowtide.tests.benchmark.contender.ConnectReplication;
+import io.rowtide.tests.benchmark.contender.Replication;
 import io.rowtide.tests.benchmark.report.Figures;
 import io.rowtide.tests.benchmark.stack.Source;
 import io.rowtide.tests.benchmark.stack.Stack;
 import io.rowtide.tests.benchmark.stack.Target;
 import io.rowtide.tests.benchmark.stack.Worker;
 import io.rowtide.tests.benchmark.trial.FinishLine;
+import io.rowtide.tests.benchmark.trial.Rest;
 import io.rowtide.tests.benchmark.workload.Orders;
 import io.rowtide.tests.fixture.Pipeline;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -69,8 +72,7 @@ public final class ModeCosts implements Runnable {
   @Override
   public void run() {
     try (Stack stack = Stack.start("modes", source, Target.POSTGRES, false);
-        Worker worker =
-            Worker.start(stack, "worker", Worker.DEFAULT_HEAP, Worker.TUNED_CLIENTS, List.of())) {
+        Worker worker = Worker.start(stack, "worker", Worker.DEFAULT_HEAP, Map.of(), List.of())) {
       VARIANTS.forEach(variant -> measure(worker, variant, WARM_UP_ROWS));
       snapshots.clear();
       backlogs.clear();
@@ -87,24 +89,27 @@ public final class ModeCosts implements Runnable {
         Orders orders = new Orders(source, pipeline.source())) {
       pipeline.sourceConnector().set(variant.source());
       pipeline.sinkConnector().set("write.mode", variant.mode());
+      Replication replication = new ConnectReplication(pipeline);
       orders.insert(count);
+      replication.prepare(orders);
       snapshots
           .computeIfAbsent(variant.name(), unused -> new Figures())
-          .add(catchUp(pipeline, orders, variant, pipeline::start));
+          .add(catchUp(worker, replication, orders, variant, replication::start));
       pipeline.sourceConnector().stop();
       orders.change(count);
       backlogs
           .computeIfAbsent(variant.name(), unused -> new Figures())
-          .add(catchUp(pipeline, orders, variant, pipeline.sourceConnector()::resume));
+          .add(catchUp(worker, replication, orders, variant, replication::resume));
     }
   }
 
-  private Duration catchUp(Pipeline pipeline, Orders orders, Variant variant, Runnable start) {
-    source.settle(pipeline.source(), List.of("orders"));
-    Duration time =
-        new FinishLine(new ConnectReplication(pipeline), orders, table -> variant.current())
-            .timeFrom(start);
-    Target.POSTGRES.settle(pipeline.target(), orders.tables());
+  private Duration catchUp(
+      Worker worker, Replication replication, Orders orders, Variant variant, Runnable start) {
+    source.settle(replication.source(), orders.tables());
+    FinishLine finish = new FinishLine(replication, orders, table -> variant.current());
+    Rest.await(worker.stack(), Optional.of(worker), Duration.ofSeconds(5));
+    Duration time = finish.timeFrom(start);
+    Target.POSTGRES.settle(replication.target(), orders.tables());
     return time;
   }
 }

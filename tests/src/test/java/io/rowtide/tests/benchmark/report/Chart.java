@@ -110,10 +110,9 @@ final class Chart {
   private static String colour(Contender contender) {
     return switch (contender) {
       case ROWTIDE -> "#0b62c4";
-      case ROWTIDE_STOCK, ROWTIDE_DEFAULTS -> "#7db1ea";
+      case ROWTIDE_EVENT, ROWTIDE_EVENT_DEFAULTS -> "#7db1ea";
       case DEBEZIUM -> "#c2570c";
-      case DEBEZIUM_FAST, DEBEZIUM_DEFAULTS -> "#eeab77";
-      case LOGICAL -> "#8c959f";
+      case LOGICAL, BULK_LOAD -> "#8c959f";
     };
   }
 }

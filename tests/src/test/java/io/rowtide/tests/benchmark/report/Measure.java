@@ -19,7 +19,9 @@ public enum Measure {
   RESIDENT_MB("resident %.0f MB"),
   /** The most that a collection left in the worker's heap. */
   HEAP_MB("heap %.0f MB"),
-  GC_SECONDS("GC %.1f s");
+  GC_SECONDS("GC %.1f s"),
+  /** What the phase added to the broker's disk, for each row or change. */
+  KAFKA_BYTES("in Kafka %.0f B a row");
 
   private final String format;
 

@@ -9,13 +9,26 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import picocli.CommandLine.Option;
 
-/** The file of tab-separated values to which each phase is added as it ends. */
+/** The file of tab-separated values to which each run is added as it ends. */
 public final class ResultsFile {
   @Option(
       names = "--results",
       paramLabel = "FILE",
       description = "The results file (.benchmark/results.tsv).")
   Path path = Stack.FOLDER.resolve("results.tsv");
+
+  /** A file with other columns is from another version, whose contenders are not these. */
+  public void requireUsable() {
+    try {
+      if (Files.exists(path) && !Files.readAllLines(path).contains(Result.HEADER)) {
+        throw new IllegalStateException(
+            path
+                + " is from another version of the benchmark. Move it, or name another with --results.");
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   public void append(Result result) {
     try {
@@ -31,6 +44,7 @@ public final class ResultsFile {
   }
 
   List<Result> read() throws IOException {
+    requireUsable();
     return Files.readAllLines(path).stream()
         .filter(line -> !line.isBlank() && !line.equals(Result.HEADER))
         .map(Result::parse)

@@ -2,6 +2,7 @@ package io.rowtide.tests.benchmark.report;
 
 import io.rowtide.tests.benchmark.contender.Contender;
 import io.rowtide.tests.benchmark.workload.Phase;
+import io.rowtide.tests.benchmark.workload.Workload;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -34,6 +35,7 @@ public final class Tables {
                       contenders.stream().map(each -> brief(standing, each, time)).toList());
                 }
               }
+              standings.forEach(standing -> storage(text, standing, contenders));
               text.append('\n');
             });
     return text.toString();
@@ -58,7 +60,9 @@ public final class Tables {
                       "Source",
                       "Target",
                       "Resident MB",
-                      "Heap MB"));
+                      "Heap MB",
+                      "GC s",
+                      "Kafka bytes a row"));
               standings.forEach(standing -> details(text, standing));
               text.append('\n');
             });
@@ -72,6 +76,19 @@ public final class Tables {
 
   static String number(double value) {
     return String.format(Locale.ROOT, value < 100 ? "%.1f" : "%,.0f", value);
+  }
+
+  private static void storage(StringBuilder text, Standing standing, Set<Contender> contenders) {
+    if (standing.course().workload() == Workload.ORDERS
+        && standing.course().phase() != Phase.LATENCY) {
+      row(
+          text,
+          standing.title(Measure.SECONDS) + ": a row in Kafka",
+          contenders.stream()
+              .map(each -> standing.figures(each, Measure.KAFKA_BYTES))
+              .map(bytes -> bytes.map(figures -> number(figures.median()) + " B").orElse(""))
+              .toList());
+    }
   }
 
   private static void details(StringBuilder text, Standing standing) {
@@ -98,7 +115,7 @@ public final class Tables {
                   perTime(
                       standing,
                       time -> standing.speed(contender, time).map(speed -> number(speed) + "×")));
-              for (Measure measure : EnumSet.range(Measure.CPU, Measure.HEAP_MB)) {
+              for (Measure measure : EnumSet.range(Measure.CPU, Measure.KAFKA_BYTES)) {
                 cells.add(
                     standing
                         .figures(contender, measure)

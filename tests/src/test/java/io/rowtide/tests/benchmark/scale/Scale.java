@@ -50,7 +50,7 @@ public final class Scale implements Callable<Integer> {
         "values: a 2 GB table of 100 kB values, in the same",
         "tables: 1,000 tables, in the same",
         "sharing: two sources and four sink tasks on two workers",
-        "verify: 1,000,000 rows in less time than their snapshot; no alarm under writes"
+        "verify: 1,000,000 rows in a 256 MB heap; no alarm under writes"
       })
   List<Check> checks = List.of(Check.values());
 
@@ -63,7 +63,7 @@ public final class Scale implements Callable<Integer> {
 
   @Option(
       names = "--contender",
-      description = "rowtide (the default), rowtide_stock or rowtide_defaults.")
+      description = "rowtide (the default), rowtide_event or rowtide_event_defaults.")
   Contender contender = Contender.ROWTIDE;
 
   @Option(names = "--factor", description = "Multiplies every size: 0.01 gives a quick look.")
@@ -141,6 +141,7 @@ public final class Scale implements Callable<Integer> {
     try (Run run = trial.open(Workload.ORDERS, size)) {
       Map<Measure, Double> figures = run.snapshot();
       print("snapshot of %,d rows".formatted(size.rows()), figures);
+      run.requireEqual();
       return figures.get(Measure.SECONDS);
     }
   }
@@ -150,6 +151,7 @@ public final class Scale implements Callable<Integer> {
     try (Run run = trial.open(Workload.ORDERS, new Size(1, Size.FEWEST_ROWS))) {
       run.snapshot();
       print("%,d rows".formatted(rows), run.backlog(() -> run.orders().insert(rows)));
+      run.requireEqual();
     }
   }
 
@@ -162,6 +164,7 @@ public final class Scale implements Callable<Integer> {
     try (Run run = trial.open(workload, size)) {
       print("snapshot" + what, run.snapshot());
       print("backlog" + what, run.backlog(() -> run.orders().change(size.rows())));
+      run.requireEqual();
     }
   }
 

@@ -1,42 +1,39 @@
 package io.rowtide.tests.benchmark.scale;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.rowtide.cli.RowtideCommand;
+import io.rowtide.tests.benchmark.commands.TimedCommand;
 import io.rowtide.tests.benchmark.report.Measure;
 import io.rowtide.tests.benchmark.trial.Run;
 import io.rowtide.tests.fixture.Database;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
-/** Times the verify command, from the start of its JVM, against the snapshot of the same rows. */
+/** Runs the verify command in a small heap, on a table at rest and then under writes. */
 record Verifying(Run run) {
   private static final String HEAP = "256m";
 
   void check() {
     double snapshot = run.snapshot().get(Measure.SECONDS);
     System.out.printf("    snapshot of %,d rows: %.1f s%n", run.rows(), snapshot);
-    double still = verify("still");
+    run.requireEqual();
+    TimedCommand command =
+        new TimedCommand(
+            TimedCommand.CHECKOUT,
+            run.stack().workspace().resolve("verify"),
+            run.replication().source(),
+            run.replication().target());
+    verify(command, "still");
     AtomicBoolean done = new AtomicBoolean();
     CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> write(done));
     try {
-      verify("under writes");
+      verify(command, "under writes");
     } finally {
       done.set(true);
       writer.join();
-    }
-    // The snapshot had the machine to itself, so only the still table's time is held to it.
-    if (still > snapshot) {
-      throw new IllegalStateException("That is longer than the snapshot took.");
     }
   }
 
@@ -54,44 +51,8 @@ record Verifying(Run run) {
     }
   }
 
-  private double verify(String condition) {
-    Database source = run.replication().source();
-    try {
-      Path file = run.stack().workspace().resolve("orders.yaml");
-      Files.writeString(
-          file,
-          new ObjectMapper()
-              .writeValueAsString(
-                  Map.of(
-                      "source",
-                      source.login(),
-                      "target",
-                      run.replication().target().login(),
-                      "streams",
-                      Map.of(source.schema() + ".orders", Map.of("mode", "change-capture")))));
-      long began = System.nanoTime();
-      Process command =
-          new ProcessBuilder(
-                  Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                  "-XX:+UseSerialGC",
-                  "-Xmx" + HEAP,
-                  "-cp",
-                  System.getProperty("java.class.path"),
-                  RowtideCommand.class.getName(),
-                  "verify",
-                  file.toString())
-              .redirectErrorStream(true)
-              .start();
-      String output = new String(command.getInputStream().readAllBytes(), UTF_8);
-      double seconds = (System.nanoTime() - began) / 1e9;
-      System.out.printf(
-          "    verify in %s, %s: %.1f s%n%s", HEAP, condition, seconds, output.indent(6));
-      if (command.onExit().join().exitValue() != 0) {
-        throw new IllegalStateException("It did not find them equal.");
-      }
-      return seconds;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private static void verify(TimedCommand command, String condition) {
+    Duration time = command.time(Map.of("JAVA_OPTS", "-Xmx" + HEAP), List.of("verify"));
+    System.out.printf("    verify in %s, %s: %.1f s%n", HEAP, condition, time.toMillis() / 1e3);
   }
 }

@@ -23,6 +23,23 @@ public record Stack(
 
   /** With {@code statistics}, PostgreSQL times each statement. */
   public static Stack start(String name, Source source, Target target, boolean statistics) {
+    Stack stack = open(name, source, target, statistics);
+    try {
+      stack.broker().start();
+      BrokerWarmUp.run(stack.broker());
+      return stack;
+    } catch (RuntimeException failure) {
+      stack.close();
+      throw failure;
+    }
+  }
+
+  /** Starts the databases alone. */
+  public static Stack withIdleBroker(String name, Source source, Target target) {
+    return open(name, source, target, false);
+  }
+
+  private static Stack open(String name, Source source, Target target, boolean statistics) {
     Path logs = FOLDER.resolve("logs").resolve(name);
     System.out.printf("%s (logs in %s)%n", name, logs);
     Map<String, String> postgres =
@@ -34,7 +51,6 @@ public record Stack(
       // A trial's topics are gone before the next one's clock starts.
       KafkaOptions options = new KafkaOptions().set("log.segment.delete.delay.ms", 1000);
       KafkaBroker broker = new KafkaBroker(workspace, "broker", options);
-      broker.start();
       return new Stack(workspace, logs, source, target, from, to, broker);
     } catch (RuntimeException failure) {
       workspace.close();

@@ -10,6 +10,7 @@ import io.rowtide.tests.fixture.MySqlEngine;
 import io.rowtide.tests.fixture.PostgresEngine;
 import io.rowtide.tests.server.MariaDbServer;
 import io.rowtide.tests.server.MySqlServer;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,13 +38,32 @@ public enum Target {
     postgres.put("track_commit_timestamp", "on");
     // Or a subscription that is enabled again waits up to five seconds for its worker.
     postgres.put("wal_retrieve_retry_interval", "20ms");
-    Map<String, String> noBinlog = Map.of("log_bin", "OFF");
+    Map<String, String> mysql =
+        Map.of("log_bin", "OFF", "secure_file_priv", workspace.resolve("").toString());
     return switch (this) {
       case POSTGRES ->
           new PostgresEngine(started(new PostgresServer(workspace, "target", postgres)));
-      case MYSQL -> new MySqlEngine(started(new MySqlServer(workspace, "target", noBinlog)));
-      case MARIADB -> new MySqlEngine(started(new MariaDbServer(workspace, "target", noBinlog)));
+      case MYSQL -> new MySqlEngine(started(new MySqlServer(workspace, "target", mysql)));
+      case MARIADB -> new MySqlEngine(started(new MariaDbServer(workspace, "target", mysql)));
       case DUCKDB -> new DuckDbEngine(workspace.resolve("target"));
+    };
+  }
+
+  /** Its type for one of PostgreSQL's. */
+  public String columnType(String type) {
+    return this == MYSQL || this == MARIADB
+        ? type.replace("timestamptz", "datetime(6)").replace("text", "mediumtext")
+        : type;
+  }
+
+  /** Loads a file of tab-separated values. The fixtures' DuckDB sessions have one thread. */
+  public String bulkLoad(String table, Path file) {
+    return switch (this) {
+      case POSTGRES -> "COPY %s FROM '%s'".formatted(table, file);
+      case MYSQL, MARIADB -> "LOAD DATA INFILE '%s' INTO TABLE %s".formatted(file, table);
+      case DUCKDB ->
+          "SET threads = %s; COPY %s FROM '%s' (DELIMITER '\t', NULLSTR '\\N', HEADER false)"
+              .formatted(Runtime.getRuntime().availableProcessors(), table, file);
     };
   }
 

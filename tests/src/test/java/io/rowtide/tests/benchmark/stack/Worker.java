@@ -3,6 +3,7 @@ package io.rowtide.tests.benchmark.stack;
 import io.rowtide.cli.Installation;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.KafkaOptions;
+import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Pipeline;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import java.util.Map;
 /** A fresh worker, in a cluster of its own. Its JVM is the same for every contender. */
 public record Worker(Stack stack, ConnectWorker server, Path gcLog) implements AutoCloseable {
   public static final String DEFAULT_HEAP = "2g";
+  public static final String RECORD_FORMAT = "record.format";
 
   /** The settings of Kafka's clients that every tuned contender gets. */
   public static final Map<String, String> TUNED_CLIENTS =
@@ -44,18 +46,22 @@ public record Worker(Stack stack, ConnectWorker server, Path gcLog) implements A
     return new Worker(stack, server, gcLog);
   }
 
+  /** Log capture with batch records, the worker's stock converter, and no other setting. */
   public Pipeline pipeline() {
-    return new Pipeline(server, stack.from(), stack.to()).patience(Duration.ofMinutes(30));
+    Pipeline pipeline = new Pipeline(server, stack.from(), stack.to());
+    pipeline.sourceConnector().unset("heartbeat.interval.ms").set(RECORD_FORMAT, "batch");
+    for (Connector connector : List.of(pipeline.sourceConnector(), pipeline.sinkConnector())) {
+      connector.unset("key.converter").unset("value.converter");
+    }
+    return pipeline.patience(Duration.ofMinutes(30));
   }
 
-  /** A pipeline with Rowtide's defaults, which captures by Log, Query or Trigger. */
+  /** The same, capturing by Log, Query or Trigger. */
   public Pipeline pipeline(String method) {
     Pipeline pipeline = pipeline();
     pipeline
         .sourceConnector()
-        .set("connector.class", "io.rowtide.source." + method + "SourceConnector")
-        .unset("heartbeat.interval.ms")
-        .set("tombstones.on.delete", false);
+        .set("connector.class", "io.rowtide.source." + method + "SourceConnector");
     return pipeline;
   }
 

@@ -21,12 +21,6 @@ import java.util.function.UnaryOperator;
  * is still on its way.
  */
 public final class FinishLine {
-  private static final String TALLY =
-      "SELECT count(*), count(CASE WHEN status = 'shipped' THEN 1 END), sum(amount) FROM ";
-  private static final Duration LOOKUP_INTERVAL = Duration.ofMillis(25);
-
-  /** Looking into a file keeps the sink out of it. */
-  private static final Duration FILE_INTERVAL = Duration.ofMillis(500);
 
   private static final Duration STATUS_INTERVAL = Duration.ofSeconds(5);
   private static final Duration LIMIT = Duration.ofMinutes(30);
@@ -51,7 +45,7 @@ public final class FinishLine {
     this.current = current;
     mirror = replication.target();
     behind = new ArrayDeque<>(orders.tables());
-    behind.forEach(table -> tallies.put(table, replication.source().rows(TALLY + table)));
+    behind.forEach(table -> tallies.put(table, Orders.tally(replication.source(), table)));
   }
 
   /** The time from calling {@code start} until the mirror has caught up. */
@@ -64,20 +58,26 @@ public final class FinishLine {
   /** Waits, and returns what {@code reading} gave at the moment when the mirror had caught up. */
   <T> T cross(Supplier<T> reading) {
     long began = System.nanoTime();
+    Duration interval = replication.pollInterval();
     while (true) {
       await()
           .pollInSameThread()
-          .pollInterval(mirror.engine().isExclusive() ? FILE_INTERVAL : LOOKUP_INTERVAL)
+          .pollInterval(interval)
           .atMost(LIMIT.minusNanos(System.nanoTime() - began))
           .until(this::holdsLastRows);
       T read = reading.get();
+      long counting = System.nanoTime();
       tallies
           .entrySet()
           .removeIf(
-              tally -> mirror.rows(TALLY + current.apply(tally.getKey())).equals(tally.getValue()));
+              tally ->
+                  Orders.tally(mirror, current.apply(tally.getKey())).equals(tally.getValue()));
       if (tallies.isEmpty()) {
         return read;
       }
+      // Counting without a break would take a core from the contender.
+      interval = replication.pollInterval().plusNanos(2 * (System.nanoTime() - counting));
+      System.out.println("    (the last row came before others, so the harness counts again)");
     }
   }
 

@@ -14,19 +14,22 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
-/** One pair of databases, taken through the phases. A phase counts only if the mirror is equal. */
+/** One pair of databases, taken through the phases. A phase ends when counts and sums agree. */
 public record Run(
     Stack stack,
     Optional<Worker> worker,
     Replication replication,
     Orders orders,
     int rows,
+    boolean timed,
     Optional<Path> profiles)
     implements AutoCloseable {
+  private static final Duration LONGEST_REST = Duration.ofSeconds(5);
 
   /** There is a snapshot whether or not it is among the phases to report. */
   public void measure(
@@ -44,8 +47,8 @@ public record Run(
   }
 
   public Map<Measure, Double> snapshot() {
-    replication.prepare(orders);
     orders.fill(rows);
+    replication.prepare(orders);
     return catchUp(Phase.SNAPSHOT, replication::start);
   }
 
@@ -54,6 +57,17 @@ public record Run(
     stack.target().settle(replication.target(), orders.tables());
     writes.run();
     return catchUp(Phase.BACKLOG, replication::resume);
+  }
+
+  /** Compares every value. */
+  public void requireEqual() {
+    for (String table : orders.tables()) {
+      Comparison.differences(replication.source(), replication.target(), Table.named(table))
+          .ifPresent(
+              differences -> {
+                throw new IllegalStateException(differences);
+              });
+    }
   }
 
   @Override
@@ -84,25 +98,29 @@ public record Run(
   private Map<Measure, Double> catchUp(Phase phase, Runnable start) {
     stack.source().settle(replication.source(), orders.tables());
     FinishLine finish = new FinishLine(replication, orders);
-    return metered(
-        phase,
-        meter -> {
-          start.run();
-          return finish.cross(meter::read);
-        });
+    OptionalLong stored = replication.kafkaBytes();
+    Map<Measure, Double> measured =
+        metered(
+            phase,
+            meter -> {
+              start.run();
+              return finish.cross(meter::read);
+            });
+    stored.ifPresent(
+        before ->
+            measured.put(
+                Measure.KAFKA_BYTES,
+                (replication.kafkaBytes().orElseThrow() - before) / (double) rows));
+    return measured;
   }
 
   private Map<Measure, Double> metered(Phase phase, Function<Meter, Map<Measure, Double>> work) {
     Optional<Profiler> profiler = profiles.map(folder -> new Profiler(folder, worker, replication));
+    if (timed) {
+      Rest.await(stack, worker, LONGEST_REST);
+    }
     Map<Measure, Double> measured = work.apply(new Meter(stack, worker));
     profiler.ifPresent(recording -> recording.save(phase));
-    for (String table : orders.tables()) {
-      Optional<String> differences =
-          Comparison.differences(replication.source(), replication.target(), Table.named(table));
-      if (differences.isPresent()) {
-        throw new IllegalStateException("After the " + phase.title() + ", " + differences.get());
-      }
-    }
     return measured;
   }
 }

@@ -1,5 +1,6 @@
 package io.rowtide.tests.benchmark.trial;
 
+import io.rowtide.tests.benchmark.contender.BulkLoad;
 import io.rowtide.tests.benchmark.contender.ConnectReplication;
 import io.rowtide.tests.benchmark.contender.Contender;
 import io.rowtide.tests.benchmark.contender.LogicalReplication;
@@ -38,14 +39,17 @@ public final class Trial implements AutoCloseable {
     this.conditions = conditions;
     String name = "worker-" + NUMBER.incrementAndGet() + "-" + Result.word(contender);
     worker =
-        contender == Contender.LOGICAL
+        !contender.needsWorker()
             ? Optional.empty()
             : Optional.of(conditions.startWorker(stack, name, contender, heap));
   }
 
   /** Takes a twentieth of the workload through the same phases, for the JVMs' compilers. */
   public void warmUp(Workload workload, Size size, List<Phase> phases) {
-    try (Run run = open(workload, size.times(WARM_UP_SHARE), Optional.empty())) {
+    if (worker.isEmpty()) {
+      return;
+    }
+    try (Run run = open(workload, size.times(WARM_UP_SHARE), false, Optional.empty())) {
       run.measure(phases, WARM_UP_LATENCY, (phase, unused) -> {});
     }
   }
@@ -60,6 +64,7 @@ public final class Trial implements AutoCloseable {
     return open(
         workload,
         size,
+        true,
         Optional.of(Stack.FOLDER.resolve("profiles").resolve(name))
             .filter(unused -> conditions.profile()));
   }
@@ -69,10 +74,11 @@ public final class Trial implements AutoCloseable {
     worker.ifPresent(Worker::close);
   }
 
-  private Run open(Workload workload, Size size, Optional<Path> profiles) {
+  private Run open(Workload workload, Size size, boolean timed, Optional<Path> profiles) {
     Replication replication;
     if (worker.isEmpty()) {
-      replication = new LogicalReplication(stack);
+      replication =
+          contender == Contender.LOGICAL ? new LogicalReplication(stack) : new BulkLoad(stack);
     } else {
       Pipeline pipeline = worker.get().pipeline();
       contender.configure(pipeline, stack.source(), workload);
@@ -80,6 +86,6 @@ public final class Trial implements AutoCloseable {
       replication = new ConnectReplication(pipeline);
     }
     Orders orders = new Orders(stack.source(), replication.source(), workload, size.tables());
-    return new Run(stack, worker, replication, orders, size.rows(), profiles);
+    return new Run(stack, worker, replication, orders, size.rows(), timed, profiles);
   }
 }

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * Writes the source's tables. The last write to each inserts a new highest id, so a mirror that
@@ -20,6 +21,8 @@ public final class Orders implements AutoCloseable {
   private static final int UPDATES = 40;
   private static final int DELETES = 10;
   private static final int HOT_KEYS = 100;
+  private static final String TALLY =
+      "SELECT count(*), count(CASE WHEN status = 'shipped' THEN 1 END), sum(amount) FROM ";
 
   private final Source source;
   private final Workload workload;
@@ -47,14 +50,40 @@ public final class Orders implements AutoCloseable {
       lastIds.put(tables == 1 ? "orders" : "orders_" + number, 0L);
     }
     session = database.open();
-    source.hurried(session, () -> createIn(session));
+    source.hurried(session, () -> createIn(session, UnaryOperator.identity()));
   }
 
-  /** Creates the tables, empty. */
-  public void createIn(Sql database) {
+  /** Creates the tables, empty. {@code types} gives the type for each of the source's. */
+  public void createIn(Sql database, UnaryOperator<String> types) {
     String definitions =
-        columns.stream().map(column -> column.name() + " " + column.type()).collect(joining(", "));
+        columns.stream()
+            .map(column -> column.name() + " " + types.apply(column.type()))
+            .collect(joining(", "));
     tables().forEach(table -> database.execute("CREATE TABLE " + table + " (" + definitions + ")"));
+  }
+
+  /** The columns, each cast if {@code types} gives it another type. */
+  public String selectList(UnaryOperator<String> types) {
+    return columns.stream()
+        .map(
+            column ->
+                types.apply(column.type()).equals(column.type())
+                    ? column.name()
+                    : "CAST(%s AS %s)".formatted(column.name(), types.apply(column.type())))
+        .collect(joining(", "));
+  }
+
+  /** Counts and a sum, which a missed insert, update or delete would each change. */
+  public static List<List<String>> tally(Sql database, String rows) {
+    return database.rows(TALLY + rows);
+  }
+
+  public void requireSameTallies(Sql mirror) {
+    for (String table : tables()) {
+      if (!tally(session, table).equals(tally(mirror, table))) {
+        throw new IllegalStateException("The mirror of " + table + " has other counts or sums.");
+      }
+    }
   }
 
   public List<String> tables() {
@@ -68,13 +97,12 @@ public final class Orders implements AutoCloseable {
   /** Shares rows out among the tables, in one transaction for each. */
   public void fill(int rows) {
     int each = workload == Workload.HOT ? HOT_KEYS : Math.max(1, rows / lastIds.size());
-    source.hurried(session, () -> tables().forEach(table -> append(table, each)));
+    source.hurried(session, () -> tables().forEach(table -> session.execute(append(table, each))));
   }
 
   /** Inserts into {@code orders} durably, and returns the time at which the commit was sent. */
   public Instant insert(int rows) {
-    session.execute("BEGIN");
-    append("orders", rows);
+    session.execute("BEGIN", append("orders", rows));
     Instant committing = Instant.now();
     session.execute("COMMIT");
     return committing;
@@ -89,13 +117,13 @@ public final class Orders implements AutoCloseable {
           for (int number = 0; number < changes / Size.FEWEST_ROWS; number++) {
             String table = tables.get(number % tables.size());
             if (workload == Workload.HOT) {
-              update(table, 0, HOT_KEYS);
+              session.execute(update(table, 0, HOT_KEYS));
             } else {
               changeOnce(table, (long) (number / tables.size()) * (UPDATES + DELETES));
             }
           }
           if (workload == Workload.HOT) {
-            append(tables.get(0), 1);
+            session.execute(append(tables.get(0), 1));
           }
         });
   }
@@ -107,21 +135,26 @@ public final class Orders implements AutoCloseable {
 
   /** Touches no key that an earlier transaction did, so that no sink gains by collapsing. */
   private void changeOnce(String table, long after) {
-    session.execute("BEGIN");
-    update(table, after, UPDATES);
-    session.execute("DELETE FROM " + table + where(after + UPDATES, DELETES));
-    append(table, INSERTS);
-    session.execute("COMMIT");
+    String delete = "DELETE FROM " + table + where(after + UPDATES, DELETES);
+    session.execute(
+        String.join(
+            "; ",
+            "BEGIN",
+            update(table, after, UPDATES),
+            delete,
+            append(table, INSERTS),
+            "COMMIT"));
   }
 
-  private void update(String table, long after, int rows) {
-    session.execute("UPDATE " + table + " SET " + assignments + where(after, rows));
+  private String update(String table, long after, int rows) {
+    return "UPDATE " + table + " SET " + assignments + where(after, rows);
   }
 
-  private void append(String table, int rows) {
+  /** Takes the next ids, and returns the statement that inserts them. */
+  private String append(String table, int rows) {
     long last = lastId(table);
-    session.execute("INSERT INTO " + table + " " + source.series(values, last + 1, last + rows));
     lastIds.put(table, last + rows);
+    return "INSERT INTO " + table + " " + source.series(values, last + 1, last + rows);
   }
 
   private static String where(long after, int rows) {
