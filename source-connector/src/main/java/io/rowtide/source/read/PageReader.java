@@ -64,7 +64,7 @@ public final class PageReader implements AutoCloseable {
   }
 
   private TableFaultException unfitKey(String reason, String wanted) {
-    return TableFaultException.of(
+    return TableFaultException.ofUnfitKey(
         shape.table(),
         reason.formatted(shape.keyNames()),
         Remedy.of(

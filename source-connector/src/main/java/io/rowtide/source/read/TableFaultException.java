@@ -26,12 +26,15 @@ public final class TableFaultException extends ConnectException {
   /** It is not the cause, since its message can quote a row's values and must reach no trace. */
   private final @Nullable SQLException sqlFailure;
 
+  private final boolean unfitKey;
+
   private TableFaultException(
-      TableId table, TableRefusal refusal, @Nullable SQLException sqlFailure) {
+      TableId table, TableRefusal refusal, @Nullable SQLException sqlFailure, boolean unfitKey) {
     super(refusal.faultOf(table).message());
     this.table = table;
     this.refusal = refusal;
     this.sqlFailure = sqlFailure;
+    this.unfitKey = unfitKey;
   }
 
   /** The reason completes "Cannot capture the table:", and ends with a full stop. */
@@ -40,13 +43,18 @@ public final class TableFaultException extends ConnectException {
   }
 
   public static TableFaultException of(TableId table, TableRefusal refusal) {
-    return new TableFaultException(table, refusal, null);
+    return new TableFaultException(table, refusal, null, false);
   }
 
   /** For a query of the table that failed, and not for an outage. */
   public static TableFaultException of(TableId table, Database database, SQLException failure) {
     Remedy remedy = Remedy.of(RemedyStep.manual("put that right in the source"));
-    return new TableFaultException(table, refusal(database.describe(failure), remedy), failure);
+    return new TableFaultException(
+        table, refusal(database.describe(failure), remedy), failure, false);
+  }
+
+  static TableFaultException ofUnfitKey(TableId table, String reason, Remedy... remedies) {
+    return new TableFaultException(table, refusal(reason, remedies), null, true);
   }
 
   private static TableRefusal refusal(String reason, Remedy... remedies) {
@@ -56,6 +64,14 @@ public final class TableFaultException extends ConnectException {
   /** The server's own error, if there was one. */
   public Optional<SQLException> sqlFailure() {
     return Optional.ofNullable(sqlFailure);
+  }
+
+  /**
+   * Whether rows repeat the key, or lack it. That is no fault if the key has been dropped since the
+   * table was described, which only a check of the catalog can tell.
+   */
+  public boolean isUnfitKey() {
+    return unfitKey;
   }
 
   public TableRefusal refusal() {

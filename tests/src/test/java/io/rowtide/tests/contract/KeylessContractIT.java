@@ -90,9 +90,32 @@ class KeylessContractIT {
         "ALTER TABLE bag ADD id serial PRIMARY KEY",
         "UPDATE t SET n = 1 WHERE id = 3");
     pipeline.awaitMirrored("t", "bag");
+    // A snapshot that was still under way would take the place of the delete.
+    StoredOffset.awaitCurrent(pipeline, "t");
     source.execute("DELETE FROM t WHERE id = 4", "DELETE FROM bag WHERE id = 1");
     pipeline.awaitMirrored("t", "bag");
-    assertThat(pipeline.records("t")).last().matches(record -> record.isTombstone());
+    pipeline.awaitAsserted(
+        () -> assertThat(pipeline.records("t")).last().matches(record -> record.isTombstone()));
+  }
+
+  /** No heartbeat comes in time to check the catalog, so the row is read by the old key. */
+  @Test
+  void duplicatesOfADroppedKeyAreNoFault() {
+    try (Pipeline pipeline =
+        new Route(Source.POSTGRES, Target.POSTGRES, Method.TRIGGER).pipeline()) {
+      Rows.create(pipeline.source(), 2);
+      pipeline.sourceConnector().set("heartbeat.interval.ms", 120_000).set("block.action", "fail");
+      pipeline.sinkConnector().expectHeldTables();
+      pipeline.start().awaitMirrored("t");
+
+      pipeline
+          .source()
+          .execute(
+              "ALTER TABLE t DROP CONSTRAINT t_pkey, ADD PRIMARY KEY (n)",
+              "INSERT INTO t VALUES (2, 3)");
+
+      pipeline.awaitRecords("t", 2 + 3);
+    }
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.rowtide.source.capture.loop;
 
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
@@ -14,9 +15,11 @@ import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.read.TableFaultException;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The main loop of every capture method, on one connection and one thread. Each step checks the
@@ -38,6 +41,13 @@ public abstract class CaptureLoop<T extends SourceTable> {
   private final RecordQueue queue;
   private final long intervalMicros;
   private final SourceClient source;
+
+  /** The keys of the tables that are captured, as of the last check of the catalog. */
+  private Map<TableId, List<String>> keys = Map.of();
+
+  /** What a read holds against a table's key, until the catalog has been checked. */
+  private @Nullable Fault unfitKey;
+
   private long nextCheck;
   private long nextHeartbeat;
   private boolean reportedCurrent;
@@ -110,7 +120,11 @@ public abstract class CaptureLoop<T extends SourceTable> {
     try {
       return work();
     } catch (TableFaultException unreadable) {
-      hold(unreadable.fault());
+      if (unreadable.isUnfitKey()) {
+        unfitKey = unreadable.fault();
+      } else {
+        hold(unreadable.fault());
+      }
       flush();
       return true;
     }
@@ -119,7 +133,7 @@ public abstract class CaptureLoop<T extends SourceTable> {
   private boolean work() throws SQLException, InterruptedException {
     maintain();
     long now = emitter.clockMicros();
-    if (isCatalogStale() || now >= nextCheck) {
+    if (isCatalogStale() || unfitKey != null || now >= nextCheck) {
       checkCatalog();
       afterCatalogCheck();
     }
@@ -146,6 +160,7 @@ public abstract class CaptureLoop<T extends SourceTable> {
     CatalogMatch<T> match = new CatalogMatch<>(tables, source, found, problems, now);
     Map<CapturedTable, T> present = match.capturable();
     present.keySet().removeIf(table -> table.snapshot().isHeld() && !resumeTable(table));
+    followKeys(present);
     for (CapturedTable table : List.copyOf(tables.all())) {
       if (!match.lists(table.id())) {
         dropTable(table);
@@ -160,6 +175,24 @@ public abstract class CaptureLoop<T extends SourceTable> {
     tables.holds().followTables(tables.all(), now);
     OffsetSize.check(checkpoint());
     nextCheck = emitter.clockMicros() + intervalMicros;
+  }
+
+  /**
+   * Holds a table whose rows did not fit its key, if it still has the key that they were read by.
+   */
+  private void followKeys(Map<CapturedTable, T> present) throws SQLException {
+    Map<TableId, List<String>> earlier = keys;
+    keys = new HashMap<>();
+    present.forEach((table, described) -> keys.put(table.id(), described.shape().keyNames()));
+    Fault fault = unfitKey;
+    unfitKey = null;
+    if (fault != null) {
+      TableId id = Objects.requireNonNull(fault.table());
+      if (keys.containsKey(id) && keys.get(id).equals(earlier.get(id))) {
+        hold(fault);
+        present.remove(tables.get(id));
+      }
+    }
   }
 
   /** Holds a table whose rows or changes cannot be read, until it is time to try a snapshot. */

@@ -63,7 +63,7 @@ final class RefreshScheduler {
 
   private KeylessTable join(CapturedTable captured, long now) {
     if (!captured.state().isKeyless()) {
-      // A read by its old key may have met duplicates before the catalog was checked.
+      // The log may have had changes without its old key before the catalog was checked.
       holds.forgetFailures(captured.id());
     }
     KeylessTable table = new KeylessTable(captured, settings);

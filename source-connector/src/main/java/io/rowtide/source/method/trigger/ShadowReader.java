@@ -141,6 +141,10 @@ final class ShadowReader {
         busyUntil.put(part.tag, clock.getAsLong() + (unavailable.isChanged() ? 0 : BUSY_MICROS));
         taken.parts.remove();
       } catch (TableFaultException unreadable) {
+        if (unreadable.isUnfitKey()) {
+          // The table will be held, or will have another key. Either makes these entries void.
+          throw unreadable;
+        }
         // Class 22 is bad data: a key's text that its type no longer takes, such as an enum's old
         // label.
         if (unreadable

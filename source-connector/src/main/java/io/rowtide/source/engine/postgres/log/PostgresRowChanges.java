@@ -37,7 +37,11 @@ record PostgresRowChanges(
     try {
       return decodeAndEmit(decoder, write, in, ordinal, listener);
     } catch (TableFaultException unreadable) {
-      listener.cannotCarry(decoder.shape().table(), unreadable.refusal());
+      if (unreadable.isUnfitKey()) {
+        listener.needsSnapshot(decoder.shape().table(), "its key no longer tells its rows apart");
+      } else {
+        listener.cannotCarry(decoder.shape().table(), unreadable.refusal());
+      }
       return true;
     }
   }
