@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * in the mode mirror, one that is not marked deleted in soft_delete, the current version in
  * history, and a key's last row in append, unless that is a delete. To <em>remove</em> a live row
  * is to delete it, to mark it deleted, to close it, or to append a delete, in the same four modes.
- * A row that is replaced keeps its cells in the columns of {@link MirrorSchema#kept}.
+ * A live row that is replaced keeps its cells in the columns of {@link MirrorSchema#kept}. One that
+ * is marked deleted does not.
  */
 public sealed interface WriteStep {
   /** What to do with rows. Only in append can two rows of a step have the same key. */

@@ -214,6 +214,21 @@ abstract class StoreContract {
   }
 
   @Test
+  void aDeletedRowLendsNoKeptValueToOneThatIsReadUnderItsKey() {
+    config.put("drift.policy", "evolve");
+    config.put("write.mode", "soft_delete");
+    InProcessSink task = start();
+    notes.snapshot(row(1, "a", "w"), row(2, "b", "x"), row(3, "c", "y"), row(4, "d", "z"));
+    notes.columns("id integer", "note text").delete(1).delete(2).delete(3);
+    catchUp(task);
+    notes.snapshot(row(1, "new"), row(4, "same"));
+    notes.reading(Scope.SWAP).snapshot(row(1, "new"), row(2, "new"), row(4, "same"));
+    catchUp(task);
+    assertThat(rows("id note body _deleted"))
+        .containsExactlyInAnyOrder("1 new null 0", "2 new null 0", "3 c y 1", "4 same z 0");
+  }
+
+  @Test
   void aRowThatCannotBeWrittenBlocksAfterTheRowsBeforeIt() {
     config.put("column.types", "note:decimal(2,0)");
     notes.columns("id integer", "note integer").snapshot(row(1, 1));

@@ -79,10 +79,24 @@ final class RowStatements {
       loads.run(sql.delete(mirror, key, staged.sql()), staged);
       insert(staged, "");
     } else {
+      clearKeptCellsOfDeleted(staged);
       for (String statement : upserts.computeIfAbsent(staged.sql(), this::upsertFrom)) {
         loads.run(statement, staged);
       }
       rewriteEquals(columns, staged);
+    }
+  }
+
+  /** A row that comes under the key of a deleted one is another row. */
+  private void clearKeptCellsOfDeleted(SqlFragment staged) throws SQLException {
+    if (schema.mode() != WriteMode.SOFT_DELETE) {
+      return;
+    }
+    Map<String, String> nulls = new LinkedHashMap<>();
+    schema.kept().forEach(column -> nulls.put(column.mirrorName(), "NULL"));
+    nulls.keySet().retainAll(table.columns().keySet());
+    if (!nulls.isEmpty()) {
+      loads.run(sql.update(mirror, nulls, key, staged.sql(), sql.is("m." + DELETED, true)), staged);
     }
   }
 
