@@ -28,8 +28,11 @@ final class DatabaseFaults {
       synchronized (server) {
         stage.log.inject(fault, site);
         captures.forEach(oracle::allowSnapshot);
-        if (fault == Fault.LOSSY_SOURCE_FAILOVER) {
+        // A binlog's positions are one server's, so a snapshot stands in for what was unread.
+        if (fault == Fault.LOSSY_SOURCE_FAILOVER || site.kind() != Site.Kind.POSTGRES) {
           captures.forEach(oracle::allowLostVersions);
+        }
+        if (fault == Fault.LOSSY_SOURCE_FAILOVER) {
           Failover.losing(server, () -> awaitMirroredWrite(captures.get(0)));
         } else if (fault == Fault.LOSSY_TARGET_FAILOVER) {
           Sink sink = stage.sinks.stream().filter(each -> each.site.equals(site)).findFirst().get();
