@@ -124,7 +124,10 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
     Optional<ResumeFailure> broken = server.otherDatabase(offset).or(() -> server.behind(offset));
     boolean sameHistory = broken.isEmpty() && server.goesOnFrom(offset, connection);
     if (broken.isEmpty()) {
-      broken = slotFailure(offset, sameHistory);
+      // A task that met the failover may have made the slot anew, and stored no offset since.
+      boolean remade = !server.isTimelineOf(offset) && slot.isPast(offset.log());
+      broken =
+          remade ? server.forkFrom(offset, false, connection) : slotFailure(offset, sameHistory);
     }
     if (broken.isEmpty()) {
       broken = server.forkFrom(offset, isFrontier, connection);

@@ -91,6 +91,11 @@ record PostgresSlot(Connection control, String name) {
     }
   }
 
+  /** Whether it is there, sound, and would start after a position. */
+  boolean isPast(long position) throws SQLException {
+    return state().filter(s -> !s.foreign() && !s.lost() && s.confirmed() > position).isPresent();
+  }
+
   /** Why the slot cannot deliver everything after a position, if it cannot. */
   Optional<String> whyUnusableFrom(long position) throws SQLException {
     State state = state().orElse(null);

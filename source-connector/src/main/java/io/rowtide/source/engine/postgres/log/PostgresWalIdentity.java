@@ -39,9 +39,13 @@ record PostgresWalIdentity(String system, long database, long publication, int t
                 "the stored offset is from another server or database than this.", false));
   }
 
+  boolean isTimelineOf(LogOffset offset) {
+    return offset.origin().endsWith("/" + timeline);
+  }
+
   /** Only on the offset's own timeline can a restored database come to reuse its place. */
   Optional<ResumeFailure> behind(LogOffset offset) {
-    return offset.origin().endsWith("/" + timeline) && offset.log() > end
+    return isTimelineOf(offset) && offset.log() > end
         ? Optional.of(ResumeFailure.RESTORED)
         : Optional.empty();
   }
