@@ -45,6 +45,7 @@
     <mssql.driver.version>13.4.0.jre11</mssql.driver.version>
     <duckdb.version>1.5.6.0</duckdb.version>
     <binlog.version>0.41.5</binlog.version>
+    <jackson.version>2.21.7</jackson.version>
     <cel.version>0.15.0</cel.version>
     <mvstore.version>2.5.252</mvstore.version>
     <hash4j.version>0.31.0</hash4j.version>

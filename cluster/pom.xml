@@ -51,7 +51,7 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>2.21.7</version>
+      <version>${jackson.version}</version>
     </dependency>
     <dependency>
       <groupId>commons-io</groupId>

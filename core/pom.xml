@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>rowtide-core</artifactId>
-  <description>The change, its envelope, column types, settings, connections and retry.</description>
+  <description>The change, its envelope and batch record, column types, settings, connections and retry.</description>
 
   <dependencies>
     <dependency>
@@ -51,8 +51,27 @@
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
-      <version>1.12.1</version>
-      <scope>test</scope>
+      <version>1.12.2</version>
+      <!-- It needs commons-compress only for other codecs. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- For Avro's schemas. A worker has its own, so the zip leaves it out. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson.version}</version>
+    </dependency>
+    <!-- Kafka's client brings it. -->
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.6-4</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

@@ -1,9 +1,13 @@
 package io.rowtide.smt;
 
 import io.rowtide.core.Version;
+import io.rowtide.core.batch.BatchEnvelope;
+import io.rowtide.core.batch.BatchRecord;
+import io.rowtide.core.batch.BatchTransform;
 import io.rowtide.core.envelope.FlatColumnNames;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.smt.event.DeferredBatches;
 import io.rowtide.smt.event.TransformSettings;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Flattens each event to its row and three columns, for sinks that know no envelope. */
 public final class ChangeColumns<R extends ConnectRecord<R>>
-    implements Transformation<R>, Versioned {
+    implements Transformation<R>, BatchTransform, Versioned {
   private static final int MOST_TOPICS = 1024;
 
   private static final Setting<String> OP =
@@ -62,12 +66,21 @@ public final class ChangeColumns<R extends ConnectRecord<R>>
 
   @Override
   public R apply(R record) {
+    if (BatchRecord.isBatch(record)) {
+      return DeferredBatches.defer(record, this);
+    }
     Flattener flattener = topics.get(record.topic());
     if (flattener == null) {
       flattener = new Flattener(Objects.requireNonNull(names, "not configured"));
       topics.put(record.topic(), flattener);
     }
     return flattener.apply(record);
+  }
+
+  @Override
+  public BatchEnvelope transform(BatchEnvelope batch, String topic, boolean checked) {
+    Objects.requireNonNull(names, "not configured").requireAbsentFrom(batch.shape());
+    return new BatchEnvelope(batch.origin(), batch.batch(), batch.hidden(), names);
   }
 
   @Override

@@ -30,7 +30,7 @@ abstract class CaptureTask extends SourceTask {
 
   @Override
   public void start(Map<String, String> config) {
-    Settings settings = new Settings(method.settings(), config);
+    Settings settings = new Settings(method.settings(), config, WorkerConfigs.of(context));
 
     StoredOffsets offsets = new StoredOffsets(context.offsetStorageReader(), settings);
     stored = offsets;

@@ -18,4 +18,14 @@ public enum Op {
   public String code() {
     return code;
   }
+
+  /** What a flat row's {@code _op} has. */
+  public String letter() {
+    return switch (this) {
+      case SNAPSHOT -> "S";
+      case INSERT -> "I";
+      case UPDATE -> "U";
+      case DELETE, TRUNCATE -> "D";
+    };
+  }
 }

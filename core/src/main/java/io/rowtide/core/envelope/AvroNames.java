@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
  * Names that Avro takes. A field's name depends on its column's alone, and gives it back: so two
  * columns never collide, and adding one renames no other.
  */
-final class AvroNames {
+public final class AvroNames {
   /** A parameter of a struct that has an escaped field, for readers that cannot tell it is ours. */
   static final String ESCAPED = "rowtide.escaped";
 
@@ -18,7 +18,7 @@ final class AvroNames {
   private AvroNames() {}
 
   /** The name with {@code _u} and four hexadecimal digits for each character that cannot stay. */
-  static String of(String column) {
+  public static String of(String column) {
     return ILLEGAL
         .matcher(column)
         .replaceAll(

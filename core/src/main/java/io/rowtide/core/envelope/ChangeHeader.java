@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What a flat record's row leaves out of its event, as a query string. It is not JSON, because
  * Connect's default header converter reads back as a map or a number whatever looks like one.
  */
-final class ChangeHeader {
+public final class ChangeHeader {
   static final String NAME = "rowtide.change";
 
   static final String OP_COLUMN = "op.column";
@@ -27,7 +27,7 @@ final class ChangeHeader {
 
   private final Map<String, String> entries = new HashMap<>();
 
-  ChangeHeader(String text) {
+  public ChangeHeader(String text) {
     for (String entry : text.split("&", -1)) {
       int equals = entry.indexOf('=');
       if (equals < 0) {
@@ -50,7 +50,7 @@ final class ChangeHeader {
     }
   }
 
-  static String textOf(@Nullable Object value) {
+  public static String textOf(@Nullable Object value) {
     if (value instanceof byte[] bytes) {
       return new String(bytes, UTF_8);
     } else if (value instanceof String text) {
@@ -67,7 +67,7 @@ final class ChangeHeader {
     return entries.get(key);
   }
 
-  String text(String key) {
+  public String text(String key) {
     String value = entries.get(key);
     if (value == null) {
       throw damaged();
@@ -75,7 +75,7 @@ final class ChangeHeader {
     return value;
   }
 
-  long number(String key) {
+  public long number(String key) {
     try {
       return Long.parseLong(text(key));
     } catch (NumberFormatException malformed) {

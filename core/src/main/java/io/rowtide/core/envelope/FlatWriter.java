@@ -17,7 +17,6 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.data.Timestamp;
-import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.header.Headers;
 
 /** Writes a change as a row and a {@link ChangeHeader}. A truncate has no row, and stays whole. */
@@ -39,13 +38,7 @@ final class FlatWriter implements RecordWriter.Values {
     truncates = new EnvelopeWriter(format.origin(), shape, topic);
     FlatColumnNames names = format.names();
     SchemaBuilder row = rows.rowSchema().parameter(FLAT, "true");
-    for (String name : names.all()) {
-      if (row.field(AvroNames.of(name)) != null) {
-        throw new DataException(
-            "%s has a column named %s, as one that ChangeColumns adds is. Choose another name with that transform's op.column, seq.column or synced.at.column."
-                .formatted(shape.table(), name));
-      }
-    }
+    names.requireAbsentFrom(shape);
     schema =
         row.field(AvroNames.of(names.op()), Schema.STRING_SCHEMA)
             .field(AvroNames.of(names.seq()), Schema.INT64_SCHEMA)
@@ -73,7 +66,7 @@ final class FlatWriter implements RecordWriter.Values {
     }
     Link link = change.link();
     Struct value = rows.row(schema, change.row());
-    value.put(added.get(0), letter(change.op()));
+    value.put(added.get(0), change.op().letter());
     value.put(added.get(1), link == null ? change.sourceTimeMs() * 1000 : link.seq());
     value.put(added.get(2), Date.from(Instant.ofEpochMilli(nowMs)));
     headers.addString(ChangeHeader.NAME, header(change, StructWriter.isPlain(change.row())));
@@ -105,14 +98,5 @@ final class FlatWriter implements RecordWriter.Values {
       literals.forEach((key, text) -> append(header, key, text));
     }
     return header.toString();
-  }
-
-  private static String letter(Op op) {
-    return switch (op) {
-      case SNAPSHOT -> "S";
-      case INSERT -> "I";
-      case UPDATE -> "U";
-      case DELETE, TRUNCATE -> "D";
-    };
   }
 }

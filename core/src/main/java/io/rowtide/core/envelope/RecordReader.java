@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * share their shape and format. For one thread. No message holds a record's values.
  */
 public final class RecordReader {
+  /** Marks a heartbeat whose value is bytes. */
+  public static final String HEARTBEAT_HEADER = "rowtide.heartbeat";
+
   private static final RecordFormat PLAIN = new RecordFormat.Plain();
   private static final Schema NO_COLUMNS = SchemaBuilder.struct().build();
   private static final Pattern NOTICES =
@@ -45,8 +48,9 @@ public final class RecordReader {
    */
   public boolean isNotice(ConnectRecord<?> record) {
     return LazyEnvelope.unbuiltIn(record) == null
-        && record.value() instanceof Struct value
-        && contentOf(value.schema()) == Content.NOTICE;
+        && (record.value() instanceof Struct value
+            ? contentOf(value.schema()) == Content.NOTICE
+            : record.headers().lastWithName(HEARTBEAT_HEADER) != null);
   }
 
   /** Whether the record has no value. Unlike {@code value()}, this builds no lazy one. */

@@ -8,6 +8,9 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
+import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.transforms.Transformation;
 import org.jspecify.annotations.Nullable;
 
 /** One of a connector's transforms, as the connector's config describes it. */
@@ -99,6 +102,25 @@ public final class TransformConfig {
     all.remove("predicate");
     all.putAll(condition());
     return all;
+  }
+
+  /** A new instance, configured as Connect would. It must be one of Rowtide's. */
+  @SuppressWarnings("unchecked") // Each takes the records of both sides.
+  public <R extends ConnectRecord<R>> Transformation<R> create() {
+    Map<String, String> own = settings.withPrefix(key(""));
+    own.replaceAll((setting, trimmed) -> settings.untrimmed(key(setting)));
+    try {
+      Transformation<R> created =
+          Class.forName(type().className())
+              .asSubclass(Transformation.class)
+              .getConstructor()
+              .newInstance();
+      created.configure(own);
+      return created;
+    } catch (ReflectiveOperationException missing) {
+      throw new ConnectException(
+          "The plugin lacks %s. Unpack its zip again.".formatted(type().className()), missing);
+    }
   }
 
   /** What decides which records it takes; empty if it takes all. */

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.kafka.common.config.ConfigDef;
@@ -17,10 +18,18 @@ public final class Settings {
 
   private final List<Setting<?>> declared;
   private final Map<String, @Nullable String> config;
+  private final Map<String, String> worker;
   private final Map<String, String> overrideKeys = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   public Settings(List<Setting<?>> declared, Map<String, String> config) {
+    this(declared, config, Map.of());
+  }
+
+  /** With the config of the worker that runs the connector. */
+  public Settings(
+      List<Setting<?>> declared, Map<String, String> config, Map<String, String> worker) {
     this.declared = declared;
+    this.worker = worker;
     this.config = new HashMap<>(config);
     config.keySet().stream()
         .filter(key -> key.startsWith(OVERRIDE))
@@ -62,6 +71,20 @@ public final class Settings {
   public String connectSetting(String key) {
     String value = config.get(key);
     return value == null ? "" : value.strip();
+  }
+
+  public boolean knowsWorker() {
+    return !worker.isEmpty();
+  }
+
+  /** One of the worker's settings, trimmed; empty if it is not set, or not known. */
+  public String workerSetting(String key) {
+    return worker.getOrDefault(key, "").strip();
+  }
+
+  /** A value as it was typed, which matters for a secret. */
+  public String untrimmed(String key) {
+    return Objects.requireNonNullElse(config.get(key), "");
   }
 
   /** The keys that begin with a prefix, without it, and their trimmed values. */

@@ -126,11 +126,16 @@ public final class ColumnSchemas {
   public static void checkNesting(Schema schema, String label) {
     Schema inner = schema;
     for (int depth = 1; inner.type() == Schema.Type.ARRAY; depth++, inner = inner.valueSchema()) {
-      if (depth > MOST_NESTING) {
-        throw new DataException(
-            "Column %s nests arrays past the limit of %s levels. Drop it with a transform."
-                .formatted(label, MOST_NESTING));
-      }
+      checkNesting(depth, label);
+    }
+  }
+
+  /** The same, for how many arrays deep a type is. */
+  public static void checkNesting(int depth, String label) {
+    if (depth > MOST_NESTING) {
+      throw new DataException(
+          "Column %s nests arrays past the limit of %s levels. Drop it with a transform."
+              .formatted(label, MOST_NESTING));
     }
   }
 

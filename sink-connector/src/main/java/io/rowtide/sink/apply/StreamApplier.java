@@ -1,6 +1,7 @@
 package io.rowtide.sink.apply;
 
 import io.rowtide.core.chain.Position;
+import io.rowtide.core.change.Change;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.TableRemovalNotice;
 import io.rowtide.core.fault.Fault;
@@ -10,6 +11,7 @@ import io.rowtide.sink.apply.admit.Gap;
 import io.rowtide.sink.apply.admit.GapCause;
 import io.rowtide.sink.fault.BadValueException;
 import io.rowtide.sink.intake.DeadLetters;
+import io.rowtide.sink.intake.RecordPlace;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.StreamPartition;
@@ -18,8 +20,8 @@ import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.Outcome;
 import io.rowtide.sink.store.StoreException;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -55,10 +57,10 @@ public final class StreamApplier {
   private boolean readAfresh;
   private int limit = Integer.MAX_VALUE;
   private int waryBatches;
-  private long deadLetter = -1;
+  private @Nullable Change deadLetter;
 
-  /** The offset of the first event of the last batch. Those before it need no writing. */
-  private long firstAdmitted;
+  /** The first event of the last batch. Those before it need no writing. */
+  private @Nullable Change firstAdmitted;
 
   /** If that batch is refused, what a later snapshot may take the place of. */
   private @Nullable Position skippable;
@@ -112,7 +114,6 @@ public final class StreamApplier {
   public Runnable unblock() {
     StreamBlock block = buffer.events().unblock();
     triesAgain = true;
-    firstAdmitted = 0;
     recheck();
     return () -> buffer.events().block(block);
   }
@@ -143,6 +144,7 @@ public final class StreamApplier {
   private Next writeOrBlock(MirrorStore store, boolean lastTry) throws StoreException {
     Fault fault;
     skippable = null;
+    firstAdmitted = null;
     try {
       return writeBatch(store);
     } catch (StoreException failure) {
@@ -174,7 +176,7 @@ public final class StreamApplier {
       buffer.loseMirror();
     }
     AdmittedBatch batch = buffer.admit(limit, current.entry().progress());
-    firstAdmitted = batch.size() > 0 ? batch.events().offset(0) : 0;
+    firstAdmitted = batch.size() > 0 ? batch.first() : null;
     skippable = StreamBlock.skippable(batch, settings.get(SinkSettings.WRITE_MODE, stream.table()));
     if (buffer.isNews(batch)) {
       Gap gap = batch.gap();
@@ -183,7 +185,7 @@ public final class StreamApplier {
               batch,
               new WriteAttempt(
                   waryBatches == 0,
-                  batch.size() > 0 && batch.events().offset(0) == deadLetter,
+                  firstAdmitted != null && firstAdmitted.equals(deadLetter),
                   buffer.unreadable(),
                   buffer.readOffsetAfter(batch),
                   gap == null ? null : LedgerStatus.gap(gap.fault(stream))),
@@ -199,6 +201,7 @@ public final class StreamApplier {
       }
     }
     buffer.settle(batch, current.entry().nextOffset());
+    deadLetter = null;
     limit = (int) Math.min(Integer.MAX_VALUE, 2L * limit);
     waryBatches = Math.max(0, waryBatches - 1);
     return Next.GO_ON;
@@ -242,7 +245,7 @@ public final class StreamApplier {
     } else if (batch.size() > 1) {
       limit = batch.size() / 2;
     } else {
-      buffer.reject(batch.events().offset(0), cause);
+      buffer.reject(batch.events(), cause);
     }
     return Next.GO_ON;
   }
@@ -258,16 +261,16 @@ public final class StreamApplier {
       return Next.GO_ON;
     }
     long offset = batch.events().offset(0);
-    SinkRecord original = batch.events().original(0);
-    if (original == null) {
+    RecordPlace.Letter letter = batch.events().place(0).letter();
+    if (letter == null) {
       return block(
           ApplyFaults.rejected(
               stream, batch, fault, settings.get(SinkSettings.WRITE_MODE, stream.table())));
     }
     String reason = ApplyFaults.deadLetter(stream, offset, fault);
-    deadLetters.send(original, reason);
+    deadLetters.send(letter.of(batch.first()), reason);
     log.warn("Sent a record to the dead-letter queue. {}", reason);
-    deadLetter = offset;
+    deadLetter = batch.first();
     limit = 1;
     return Next.GO_ON;
   }
@@ -277,7 +280,7 @@ public final class StreamApplier {
     if (!readAfresh || (writer != null && !ApplyFaults.record(writer, block.fault()))) {
       return Next.READ_STATE_AGAIN;
     }
-    buffer.events().queue().dropBelow(firstAdmitted);
+    Optional.ofNullable(firstAdmitted).ifPresent(buffer.events().queue()::dropBefore);
     buffer.events().block(block);
     buffer.metrics().failed();
     return Next.GO_ON;

@@ -9,7 +9,7 @@ import io.rowtide.sink.apply.admit.AdmittedBatch;
 import io.rowtide.sink.intake.EventBatch;
 import io.rowtide.sink.intake.EventQueue;
 import io.rowtide.sink.settings.WriteMode;
-import java.util.OptionalLong;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +41,8 @@ record StreamBlock(Fault fault, @Nullable Position skippable) {
         : null;
   }
 
-  /** The offset of the first event that begins such a snapshot. */
-  OptionalLong snapshotIn(EventQueue events) {
+  /** The first event that begins such a snapshot. */
+  Optional<Change> snapshotIn(EventQueue events) {
     if (skippable != null) {
       for (EventBatch batch : events) {
         for (int i = 0; i < batch.size(); i++) {
@@ -51,12 +51,12 @@ record StreamBlock(Fault fault, @Nullable Position skippable) {
               && link.opensGeneration()
               && replacesEveryRow(link)
               && link.position().isAfter(skippable)) {
-            return OptionalLong.of(batch.offset(i));
+            return Optional.of(batch.change(i));
           }
         }
       }
     }
-    return OptionalLong.empty();
+    return Optional.empty();
   }
 
   private static boolean replacesEveryRow(Link link) {

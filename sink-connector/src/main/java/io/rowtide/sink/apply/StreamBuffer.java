@@ -8,11 +8,13 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
 import io.rowtide.sink.apply.admit.Gap;
 import io.rowtide.sink.apply.admit.GapCause;
+import io.rowtide.sink.intake.EventBatch;
 import io.rowtide.sink.intake.EventQueue;
 import io.rowtide.sink.intake.RecordDecoder;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.ledger.StreamProgress;
 import io.rowtide.sink.metrics.PartitionMetrics;
+import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
@@ -82,10 +84,10 @@ public final class StreamBuffer {
             waiting.head().sourceTimeMs(0), waiting.head().timestampMs(0));
   }
 
-  /** Adds the change that a decoder has just read. Another thread may be draining meanwhile. */
-  public void add(Change change, SinkRecord record, RecordDecoder decoder) {
+  /** Adds the changes that a decoder has just read. Another thread may be draining meanwhile. */
+  public void add(List<Change> changes, SinkRecord record, RecordDecoder decoder) {
     arrivedFrom = decoder.origin();
-    decoder.enqueue(change, record, arrived);
+    decoder.enqueue(changes, record, arrived);
   }
 
   /** The same for a notice. Only a table's last one counts, and only if no event follows it. */
@@ -230,10 +232,12 @@ public final class StreamBuffer {
     }
   }
 
-  /** Makes a gap of an event that was admitted, and cannot be applied. */
-  void reject(long offset, GapCause cause) {
+  /** Makes a gap of the first event that was admitted, which cannot be applied. */
+  void reject(EventBatch admitted, GapCause cause) {
     leftOut = oldest();
-    waiting.dropBelow(offset + 1);
+    long offset = admitted.offset(0);
+    waiting.dropBefore(admitted.change(0));
+    waiting.drop(1);
     if (gaps.offset() > offset) {
       open(offset, cause);
     }

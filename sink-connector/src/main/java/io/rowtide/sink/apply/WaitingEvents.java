@@ -1,8 +1,9 @@
 package io.rowtide.sink.apply;
 
+import io.rowtide.core.change.Change;
 import io.rowtide.sink.intake.EventQueue;
 import java.util.Objects;
-import java.util.OptionalLong;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -78,9 +79,9 @@ final class WaitingEvents {
   }
 
   private static boolean skipToSnapshot(StreamBlock block, EventQueue events) {
-    OptionalLong snapshot = block.snapshotIn(events);
+    Optional<Change> snapshot = block.snapshotIn(events);
     if (snapshot.isPresent()) {
-      events.dropBelow(snapshot.getAsLong());
+      events.dropBefore(snapshot.get());
       log.info("A new snapshot takes the place of what was refused. {}", block.fault().cause());
     }
     return snapshot.isPresent();

@@ -39,9 +39,11 @@ public final class DeadLetters {
   }
 
   /** Returns once Kafka has the letter, so that no mark passes a record that is nowhere. */
-  public void send(SinkRecord record, String reason) {
+  public void send(List<SinkRecord> letter, String reason) {
     try {
-      Objects.requireNonNull(reporter).report(record, new DataException(reason)).get();
+      for (SinkRecord record : letter) {
+        Objects.requireNonNull(reporter).report(record, new DataException(reason)).get();
+      }
     } catch (ExecutionException failure) {
       throw new ConnectException(
           "Cannot write to the topic in %s, so the record cannot be set aside. Its fault: %s"

@@ -4,23 +4,18 @@ import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableBatch;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.connect.sink.SinkRecord;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link TableBatch}, with what Kafka says of each change. An event is a change and those facts,
- * which lie in arrays so that no object wraps a row.
+ * A {@link TableBatch}, with what Kafka says of each change. An event is a change and its place.
  */
 public final class EventBatch {
   private final Shape shape;
   private final Map<String, String> hidden;
   private final List<Change> changes = new ArrayList<>();
-  private final List<SinkRecord> originals = new ArrayList<>();
-  private long[] offsets = new long[4];
-  private long[] sentMs = new long[4];
+  private final List<RecordPlace> places = new ArrayList<>();
 
   /** How many events have been dropped from the start. */
   private int first;
@@ -36,19 +31,15 @@ public final class EventBatch {
     return shape.equals(otherShape) && hidden.equals(otherHidden);
   }
 
-  /** The record is kept, for every event or for none, where it may be needed as a dead letter. */
-  public void add(Change change, long offset, long timestampMs, @Nullable SinkRecord original) {
-    int at = changes.size();
-    if (at == offsets.length) {
-      offsets = Arrays.copyOf(offsets, 2 * at);
-      sentMs = Arrays.copyOf(sentMs, 2 * at);
-    }
-    changes.add(change);
-    offsets[at] = offset;
-    sentMs[at] = timestampMs;
-    if (original != null) {
-      originals.add(original);
-    }
+  void addAll(List<Change> more, RecordPlace place) {
+    changes.addAll(more);
+    places.addAll(Collections.nCopies(more.size(), place));
+  }
+
+  /** Adds another batch's events, from one index up to another. */
+  public void addAll(EventBatch other, int from, int to) {
+    changes.addAll(other.changes.subList(other.first + from, other.first + to));
+    places.addAll(other.places.subList(other.first + from, other.first + to));
   }
 
   public Shape shape() {
@@ -72,13 +63,17 @@ public final class EventBatch {
     return changes.get(first + event);
   }
 
+  public RecordPlace place(int event) {
+    return places.get(first + event);
+  }
+
   public long offset(int event) {
-    return offsets[first + event];
+    return place(event).offset();
   }
 
   /** When an event was sent to Kafka. */
   public long timestampMs(int event) {
-    return sentMs[first + event];
+    return place(event).timestampMs();
   }
 
   /** When the source committed an event, or failing that, when it was sent. */
@@ -87,13 +82,8 @@ public final class EventBatch {
     return committed > 0 ? committed : timestampMs(event);
   }
 
-  public @Nullable SinkRecord original(int event) {
-    return originals.isEmpty() ? null : originals.get(first + event);
-  }
-
-  /** A record holds its row again as structs and as Kafka's bytes, which may include the schema. */
   long bytes(int event) {
-    return originals.isEmpty() ? change(event).bytes() : 4096 + 3 * change(event).bytes();
+    return place(event).bytesOf(change(event));
   }
 
   void dropFirst() {

@@ -1,14 +1,13 @@
 package io.rowtide.sink.intake;
 
 import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Shape;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import org.apache.kafka.connect.sink.SinkRecord;
-import org.jspecify.annotations.Nullable;
 
 /** One stream's events in order, gathered into batches, and the heap that they hold. */
 public final class EventQueue implements Iterable<EventBatch> {
@@ -17,22 +16,20 @@ public final class EventQueue implements Iterable<EventBatch> {
   private long bytes;
   private long newestMs;
 
-  /** See {@link EventBatch#add}. */
-  public void add(
-      Change change,
-      Map<String, String> hidden,
-      long offset,
-      long timestampMs,
-      @Nullable SinkRecord original) {
+  /** Adds changes of one shape, of which there must be some, with their columns' labels. */
+  public void add(List<Change> changes, Map<String, String> hidden, RecordPlace place) {
+    Shape shape = changes.get(0).shape();
     EventBatch last = batches.peekLast();
-    if (last == null || !last.takes(change.shape(), hidden)) {
-      last = new EventBatch(change.shape(), hidden);
+    if (last == null || !last.takes(shape, hidden)) {
+      last = new EventBatch(shape, hidden);
       batches.add(last);
     }
-    last.add(change, offset, timestampMs, original);
-    size++;
-    bytes += last.bytes(last.size() - 1);
-    newestMs = Math.max(newestMs, timestampMs);
+    last.addAll(changes, place);
+    size += changes.size();
+    for (Change change : changes) {
+      bytes += place.bytesOf(change);
+    }
+    newestMs = Math.max(newestMs, place.timestampMs());
   }
 
   /** Appends the events of another queue, which the caller must then clear. */
@@ -79,20 +76,16 @@ public final class EventQueue implements Iterable<EventBatch> {
         if (size > 0 && bytes + batch.bytes(i) > mostBytes) {
           return OptionalLong.of(batch.offset(i));
         }
-        add(
-            batch.change(i),
-            batch.hidden(),
-            batch.offset(i),
-            batch.timestampMs(i),
-            batch.original(i));
+        add(List.of(batch.change(i)), batch.hidden(), batch.place(i));
       }
     }
     return OptionalLong.empty();
   }
 
-  /** Removes the events that lie before an offset. */
-  public void dropBelow(long offset) {
-    while (!isEmpty() && head().offset(0) < offset) {
+  /** Removes the events before one that it has. */
+  @SuppressWarnings("ReferenceEquality") // A replay brings equal changes.
+  public void dropBefore(Change event) {
+    while (head().change(0) != event) {
       drop(1);
     }
   }

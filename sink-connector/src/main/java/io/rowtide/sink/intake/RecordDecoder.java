@@ -1,5 +1,7 @@
 package io.rowtide.sink.intake;
 
+import io.rowtide.core.batch.BatchEnvelope;
+import io.rowtide.core.batch.BatchRecord;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.envelope.ConverterFault;
@@ -13,7 +15,9 @@ import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.fault.TableBlockedException;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
@@ -26,11 +30,20 @@ import org.slf4j.LoggerFactory;
 public final class RecordDecoder {
   private static final Logger log = LoggerFactory.getLogger(RecordDecoder.class);
 
+  /** Stands for a partition's form until one of its batches has been read. */
+  private static final RecordFormat BATCHES =
+      new RecordFormat.Envelope(new SourceInfo("", "", null));
+
   private final RecordReader reader = new RecordReader();
   private final TombstoneTracker tombstones = new TombstoneTracker();
   private final DeadLetters deadLetters;
   private final NullDefaultGuard defaults;
+  private final BatchDecoder batches;
   private @Nullable RecordFormat form;
+
+  /** What the last record held, if it was a batch, without its changes. */
+  private @Nullable BatchEnvelope batch;
+
   private boolean chained;
   private @Nullable RowLookback lookback;
   private boolean warned;
@@ -41,6 +54,7 @@ public final class RecordDecoder {
 
   public RecordDecoder(Settings settings, DeadLetters deadLetters) {
     this.deadLetters = deadLetters;
+    batches = new BatchDecoder(settings);
     defaults = new NullDefaultGuard(settings);
   }
 
@@ -63,25 +77,44 @@ public final class RecordDecoder {
         || (!chained && tombstones.hasLostItsDelete(record));
   }
 
-  /** The change in a record; null if it went to the dead-letter queue. */
-  public @Nullable Change decode(SinkRecord record) {
+  /**
+   * The changes in a record. There are none in a part that completes no batch. Null if the record
+   * went to the dead-letter queue.
+   */
+  public @Nullable List<Change> decode(SinkRecord record) {
+    batch = null;
     try {
-      return record.value() == null ? readTombstone(record) : read(record);
+      if (BatchRecord.isBatch(record)) {
+        return readBatch(record);
+      }
+      return List.of(record.value() == null ? readTombstone(record) : read(record));
     } catch (DataException fault) {
-      deadLetters.send(record, reasonToSetAside(record, fault));
+      deadLetters.send(List.of(record), reasonToSetAside(record, fault));
       return null;
     }
   }
 
-  /** Puts the change that was last decoded in a queue, with what its record says of it. */
-  public void enqueue(Change change, SinkRecord record, EventQueue queue) {
-    Long sentMs = record.timestamp();
+  /** Puts the changes that were last decoded in a queue, with what their record says of them. */
+  public void enqueue(List<Change> changes, SinkRecord record, EventQueue queue) {
+    int last = changes.size() - 1;
+    long sentMs = Objects.requireNonNullElse(record.timestamp(), changes.get(last).sourceTimeMs());
+    long own = record.originalKafkaOffset();
+    long offset = batch == null ? Math.min(own, batches.firstUnfinished()) : batches.firstOffset();
+    batches.pass(changes.get(last));
+    RecordPlace.Letter letter = deadLetters.isEnabled() ? letterOf(record, sentMs) : null;
+    if (last > 0) {
+      RecordPlace shared = new RecordPlace(offset, offset - 1, sentMs, letter);
+      queue.add(changes.subList(0, last), hidden, shared);
+    }
+    long settled = Math.min(own, batches.firstUnfinished() - 1);
     queue.add(
-        change,
-        hidden,
-        record.originalKafkaOffset(),
-        sentMs == null ? change.sourceTimeMs() : sentMs,
-        deadLetters.isEnabled() ? record : null);
+        changes.subList(last, last + 1), hidden, new RecordPlace(offset, settled, sentMs, letter));
+  }
+
+  private RecordPlace.Letter letterOf(SinkRecord record, long sentMs) {
+    return batch == null
+        ? new RecordPlace.Original(record)
+        : BatchDecoder.letterOf(record, batch, sentMs);
   }
 
   /** Where the partition must be read from after this batch, if not from its end. */
@@ -104,12 +137,36 @@ public final class RecordDecoder {
 
   /** The first offset that was passed over and will come again, or else the greatest there is. */
   public long firstDeferred() {
-    return lookback == null ? Long.MAX_VALUE : lookback.start();
+    return lookback == null ? batches.firstUnfinished() : lookback.start();
   }
 
   private Change readTombstone(SinkRecord record) {
     Change delete = reader.readTombstone(record);
     return form instanceof RecordFormat.Plain ? delete : tombstones.widen(delete);
+  }
+
+  private List<Change> readBatch(SinkRecord record) {
+    noteBatches();
+    BatchEnvelope whole = batches.decode(record).orElse(null);
+    if (whole == null) {
+      return List.of();
+    }
+    follow(whole.hidden());
+    form = new RecordFormat.Envelope(whole.origin());
+    batch = whole.with(List.of());
+    return whole.changes();
+  }
+
+  private void noteBatches() {
+    form = form instanceof RecordFormat.Envelope ? form : BATCHES;
+    chained = true;
+  }
+
+  private void follow(String maskHeader) {
+    if (!maskHeader.equals(hiddenText)) {
+      hidden = MaskHeader.parse(maskHeader);
+      hiddenText = maskHeader;
+    }
   }
 
   private Change read(SinkRecord record) {
@@ -118,11 +175,7 @@ public final class RecordDecoder {
       throw new DataException(
           "The record is a plain row, among a table's change events. Give its producer another topic.");
     }
-    String text = MaskHeader.textOf(record);
-    if (!text.equals(hiddenText)) {
-      hidden = MaskHeader.parse(text);
-      hiddenText = text;
-    }
+    follow(MaskHeader.textOf(record));
     form = reader.format();
     chained = change.link() != null;
     if (!chained) {
@@ -187,7 +240,11 @@ public final class RecordDecoder {
     boolean later = record.originalKafkaOffset() >= search.start();
     if (record.value() != null && !isBareTruncate(record)) {
       try {
-        read(record);
+        if (BatchRecord.isBatch(record)) {
+          noteBatches();
+        } else {
+          read(record);
+        }
       } catch (DataException fault) {
         if (later) {
           log.warn("Will set a record aside. {}", reasonToSetAside(record, fault));

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * How far a stream has come in its mirror: all that admission remembers.
  *
  * @param mark the position of the last event applied; null before any, and where there is no chain
- * @param offset that event's Kafka offset, or -1
+ * @param offset the last Kafka offset whose events have all been applied, or -1
  * @param seq that event's {@code _seq}
  * @param generation the last generation whose opening event was applied
  * @param floor the {@code _seq} of that opening event
@@ -33,14 +33,19 @@ public record StreamProgress(
     return new StreamProgress(null, -1, seq, 0, 0, seq + 1, false, SnapshotCoverage.NONE);
   }
 
+  /** A mark with no offset lies within the partition's first batch. */
+  public boolean hasHadEvent() {
+    return offset >= 0 || mark != null;
+  }
+
   /** Whether the mirror has lost its rows, and has had no event since. */
   public boolean isLost() {
-    return offset < 0 && neededGeneration > 0;
+    return !hasHadEvent() && neededGeneration > 0;
   }
 
   /** Whether the mirror has never had an event from this partition. */
   public boolean isNone() {
-    return offset < 0 && neededGeneration == 0;
+    return !hasHadEvent() && neededGeneration == 0;
   }
 
   /** The progress in another topic that has the same chain. */

@@ -1,13 +1,9 @@
 package io.rowtide.sink.task;
 
-import io.rowtide.core.chain.Link;
-import io.rowtide.core.change.Change;
-import io.rowtide.core.envelope.TableRemovalNotice;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.apply.StreamBuffer;
 import io.rowtide.sink.apply.admit.GapCause;
-import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.intake.DeadLetters;
 import io.rowtide.sink.intake.RecordDecoder;
 import io.rowtide.sink.ledger.StreamPartition;
@@ -15,14 +11,12 @@ import io.rowtide.sink.masking.SinkRules;
 import io.rowtide.sink.metrics.PartitionMetrics;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTaskContext;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,19 +32,12 @@ final class PartitionBuffer implements AutoCloseable {
   private final PartitionCursor cursor;
   private final PartitionMetrics metrics;
   private final PartitionStreams streams;
-  private RecordDecoder decoder;
+  private PartitionIntake intake;
 
   /** When the ledger was compared with where the reading began; zero if it has not been. */
   private long auditedAtMs;
 
   private boolean hasRecords;
-
-  private @Nullable UnreadableRecord obstacle;
-
-  // A record that cannot be read names no table. It flags that of its neighbours, once there is
-  // one.
-  private int unreadable;
-  private long firstUnreadable = StreamBuffer.SETTLED;
 
   PartitionBuffer(
       TopicPartition partition,
@@ -63,10 +50,11 @@ final class PartitionBuffer implements AutoCloseable {
     this.settings = settings;
     this.deadLetters = deadLetters;
     this.severalPartitions = severalPartitions;
-    decoder = new RecordDecoder(settings, deadLetters);
     metrics = new PartitionMetrics(settings, partition);
     cursor = new PartitionCursor(partition.topic());
     streams = new PartitionStreams(partition, cursor, this::applier);
+    intake =
+        new PartitionIntake(streams, cursor, metrics, new RecordDecoder(settings, deadLetters));
   }
 
   TopicPartition id() {
@@ -95,6 +83,7 @@ final class PartitionBuffer implements AutoCloseable {
 
   /** What holds its tables up. */
   List<StreamFault> faults() {
+    UnreadableRecord obstacle = intake.obstacle();
     return obstacle == null
         ? streams.faults()
         : obstacle.faults(partition, cursor.routedTopic(), streams.all());
@@ -102,7 +91,7 @@ final class PartitionBuffer implements AutoCloseable {
 
   /** Whether its held tables have no use for more records. */
   boolean isFull() {
-    return obstacle != null || streams.isFull();
+    return intake.obstacle() != null || streams.isFull();
   }
 
   boolean carries(SinkRecord record) {
@@ -112,60 +101,25 @@ final class PartitionBuffer implements AutoCloseable {
 
   void add(SinkRecord record) {
     hasRecords = true;
-    if (!cursor.isSeeking() && obstacle == null) {
-      long undecoded = Math.min(record.originalKafkaOffset(), decoder.firstDeferred());
-      cursor.read(record.originalKafkaOffset());
-      try {
-        decode(record);
-      } catch (TableBlockedException refusal) {
-        obstacle = UnreadableRecord.of(record, undecoded, refusal);
-        metrics.failed();
-      }
-    }
+    intake.add(record);
   }
 
-  private void decode(SinkRecord record) {
-    Optional<TableRemovalNotice> departure = TableRemovalNotice.of(record);
-    if (departure.isPresent()) {
-      streams
-          .bufferOf(departure.get().table(), record.topic())
-          .add(departure.get(), record.originalKafkaOffset());
-      return;
-    } else if (!decoder.wants(record)) {
-      return;
-    }
-    Change change = decoder.decode(record);
-    if (change == null) {
-      unreadable++;
-      firstUnreadable = Math.min(firstUnreadable, record.originalKafkaOffset());
-    } else {
-      streams.bufferOf(change.shape().table(), record.topic()).add(change, record, decoder);
-      Link link = change.link();
-      if (cursor.hasSkipped() && link != null && link.prev() != null && streams.all().size() == 1) {
-        // The chain will tell, at no cost.
-        cursor.forgetSkip();
-      }
-    }
-    StreamBuffer current = streams.current();
-    if (unreadable > 0 && current != null) {
-      current.flag(unreadable, firstUnreadable);
-      unreadable = 0;
-      firstUnreadable = StreamBuffer.SETTLED;
-    }
+  PartitionIntake intake() {
+    return intake;
   }
 
   /** Follows each batch of records that Connect will not give again. */
   void seekIfDue(SinkTaskContext context) {
-    decoder.takeSeek().ifPresent(offset -> context.offset(partition, offset));
+    intake.decoder().takeSeek().ifPresent(offset -> context.offset(partition, offset));
     cursor.endPoll().ifPresent(offset -> context.offset(partition, offset));
   }
 
   /** Gives the buffers what has arrived. No other thread may be draining them. */
   void receive(long nowMs) {
-    if (decoder.isLookingBack()) {
+    if (intake.decoder().isLookingBack()) {
       cursor.forgetSkip();
     }
-    long readTo = Math.min(cursor.readTo(), firstUndecoded());
+    long readTo = Math.min(cursor.readTo(), intake.firstUndecoded());
     streams.all().forEach(applier -> applier.buffer().receive(nowMs, readTo));
     StreamBuffer current = streams.current();
     if (current != null) {
@@ -175,13 +129,14 @@ final class PartitionBuffer implements AutoCloseable {
 
   /** Opens a gap for each table that may have had records below the partition's start. */
   void checkStart(long start) {
+    UnreadableRecord obstacle = intake.obstacle();
     if (obstacle != null && obstacle.offset() < start) {
       // Retention has removed it, and reading on will show whether events went with it.
       rewind(obstacle.offset());
       return;
     }
     // A search for a row reads from below where the partition stands.
-    long readTo = decoder.isLookingBack() ? cursor.began() : cursor.readTo();
+    long readTo = intake.decoder().isLookingBack() ? cursor.began() : cursor.readTo();
     for (StreamApplier applier : streams.all()) {
       StreamBuffer buffer = applier.buffer();
       long needed = Math.max(readTo, buffer.recorded());
@@ -212,10 +167,8 @@ final class PartitionBuffer implements AutoCloseable {
     long from = Math.min(offset, firstUnsettled());
     log.info("Reading {} again from offset {}, for what the target lacks.", partition, from);
     streams.clear();
-    decoder = new RecordDecoder(settings, deadLetters);
-    unreadable = 0;
-    firstUnreadable = StreamBuffer.SETTLED;
-    obstacle = null;
+    intake =
+        new PartitionIntake(streams, cursor, metrics, new RecordDecoder(settings, deadLetters));
     auditedAtMs = 0;
     cursor.rewind(from);
   }
@@ -243,16 +196,12 @@ final class PartitionBuffer implements AutoCloseable {
   private long firstUnsettled() {
     return streams.all().stream()
         .mapToLong(applier -> applier.buffer().firstUnsettled())
-        .reduce(firstUndecoded(), Math::min);
-  }
-
-  private long firstUndecoded() {
-    long first = Math.min(firstUnreadable, decoder.firstDeferred());
-    return obstacle == null ? first : Math.min(first, obstacle.offset());
+        .reduce(intake.firstUndecoded(), Math::min);
   }
 
   /** Shows what waits. A task that is behind has more of whatever it was last given. */
   void measure(boolean behind, boolean targetIsDown, boolean full) {
+    UnreadableRecord obstacle = intake.obstacle();
     PartitionMetrics.Waiting oldest = obstacle == null ? null : obstacle.since();
     for (StreamApplier applier : streams.all()) {
       PartitionMetrics.Waiting first = applier.buffer().oldest();
@@ -262,7 +211,7 @@ final class PartitionBuffer implements AutoCloseable {
               : oldest;
     }
     hasRecords &= behind;
-    metrics.waits(oldest, hasRecords || full, targetIsDown);
+    metrics.waits(oldest, hasRecords || full || intake.hasWaiting(), targetIsDown);
   }
 
   @Override

@@ -21,10 +21,14 @@ final class PausedPartitions {
     this.consumer = consumer;
   }
 
-  /** Pauses those that have no use for more records, and resumes the others. */
+  /**
+   * Pauses those that have no use for more records, and resumes the others. While any record is yet
+   * to be decoded, all are paused: a task holds no more than one poll's.
+   */
   void follow(Collection<PartitionBuffer> partitions) {
+    boolean waiting = partitions.stream().anyMatch(partition -> partition.intake().hasWaiting());
     for (PartitionBuffer partition : partitions) {
-      boolean full = partition.isFull();
+      boolean full = waiting || partition.isFull();
       if (full && paused.add(partition.id())) {
         context.pause(partition.id());
       } else if (!full && paused.remove(partition.id())) {

@@ -34,6 +34,9 @@ public final class SinkLoop implements AutoCloseable {
   private final FlushPolicy policy = new FlushPolicy();
   private final WriterThread writer = new WriterThread();
 
+  /** The latest timestamp in the last poll that had records. */
+  private long newestMs;
+
   public SinkLoop(Settings settings, StoreFactory stores, SinkTaskContext context) {
     this(settings, stores, context, TaskConsumer.of(context));
   }
@@ -70,6 +73,8 @@ public final class SinkLoop implements AutoCloseable {
     buffer.partitions().forEach(partition -> partition.cursor().beginPoll());
     long wakeMs = take(records);
     buffer.partitions().forEach(partition -> partition.seekIfDue(context));
+    paused.follow(buffer.partitions());
+    wakeMs = buffer.hasWaiting() && !target.isDown() ? 1 : wakeMs;
     context.timeout(Math.min(wakeMs, audit.delayMs(System.currentTimeMillis())));
   }
 
@@ -103,14 +108,16 @@ public final class SinkLoop implements AutoCloseable {
     if (!writer.isStarted() && target.isDown() && buffer.bytes() >= budget) {
       makeRoom();
     }
-    boolean behind = FlushPolicy.isBehind(records.size(), nowMs - buffer.add(records));
+    newestMs = records.isEmpty() ? newestMs : buffer.add(records);
+    int taken = Math.max(records.size(), buffer.hasWaiting() ? buffer.decode(room(budget)) : 0);
+    boolean behind = buffer.hasWaiting() || FlushPolicy.isBehind(taken, nowMs - newestMs);
     if (behind && writer.isRunning() && buffer.arrivedBytes() < budget / 2) {
       return FlushPolicy.LINGER_MS;
     }
     takeOver();
     writer.throwAnyFailure();
     followLedger();
-    audit.run(buffer.partitions(), nowMs, records.isEmpty());
+    audit.run(buffer.partitions(), nowMs, taken == 0);
     followHolds(nowMs, behind);
     if (held.retry(nowMs)) {
       audit.request();
@@ -142,6 +149,11 @@ public final class SinkLoop implements AutoCloseable {
     return awaitsReplay() ? Math.min(wakeMs, GAP_CHECK_MS) : wakeMs;
   }
 
+  /** How much more may be decoded: the half of the buffer that is not being written. */
+  private long room(long budget) {
+    return budget / 2 - buffer.arrivedBytes() - (writer.isStarted() ? 0 : buffer.bytes());
+  }
+
   /** Holds the tables that cannot go on, among them those whose gaps nothing has closed in time. */
   private void followHolds(long nowMs, boolean behind) {
     for (StreamApplier applier : buffer.appliers()) {
@@ -150,7 +162,6 @@ public final class SinkLoop implements AutoCloseable {
       }
     }
     held.follow(buffer.partitions());
-    paused.follow(buffer.partitions());
   }
 
   private boolean awaitsReplay() {

@@ -1,5 +1,6 @@
 package io.rowtide.sink.task;
 
+import io.rowtide.core.change.Change;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.intake.DeadLetters;
@@ -67,6 +68,30 @@ final class TaskBuffer implements AutoCloseable {
       newestMs = sentMs == null ? newestMs : Math.max(newestMs, sentMs);
     }
     return newestMs;
+  }
+
+  /** Whether any record is yet to be decoded. */
+  boolean hasWaiting() {
+    return partitions().stream().anyMatch(partition -> partition.intake().hasWaiting());
+  }
+
+  /**
+   * Decodes records that wait, at least one, until their changes fill so many bytes. A partition's
+   * stay together, so that few tables are written at a time. Returns how many changes they had.
+   */
+  int decode(long room) {
+    int decoded = 0;
+    long left = Math.max(1, room);
+    for (PartitionBuffer partition : partitions()) {
+      while (left > 0 && partition.intake().hasWaiting()) {
+        List<Change> changes = partition.intake().decodeNext();
+        decoded += changes.size();
+        for (Change change : changes) {
+          left -= change.bytes();
+        }
+      }
+    }
+    return decoded;
   }
 
   /** The heap of the events that have come since the writer last rested. */

@@ -146,7 +146,7 @@ class RecordDecoderTest {
           partition.tailMap(next).values().stream().limit(batchSize).toList()) {
         next = record.kafkaOffset() + 1;
         if (decoder.wants(record)) {
-          events.add(new Event(decoder.decode(record), record.originalKafkaOffset()));
+          events.add(new Event(decoder.decode(record).get(0), record.originalKafkaOffset()));
         }
       }
       next = decoder.takeSeek().orElse(next);

@@ -1,6 +1,9 @@
 package io.rowtide.smt.event;
 
 import io.rowtide.core.Version;
+import io.rowtide.core.batch.BatchEnvelope;
+import io.rowtide.core.batch.BatchRecord;
+import io.rowtide.core.batch.BatchTransform;
 import io.rowtide.core.rule.Rule;
 import io.rowtide.core.rule.TransformRules;
 import io.rowtide.core.rule.TransformType;
@@ -16,12 +19,13 @@ import org.apache.kafka.common.cache.LRUCache;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.components.Versioned;
 import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.transforms.Transformation;
 import org.jspecify.annotations.Nullable;
 
 /** Connect's handle on a {@link TransformPlanner}. */
 public abstract class EventTransform<R extends ConnectRecord<R>>
-    implements Transformation<R>, Versioned {
+    implements Transformation<R>, BatchTransform, Versioned {
   private static final int MOST_TOPICS = 1024;
 
   private final TransformType type;
@@ -85,9 +89,22 @@ public abstract class EventTransform<R extends ConnectRecord<R>>
   @Override
   public final @Nullable R apply(R record) {
     try {
-      return transformerOf(record.topic()).apply(record);
+      return BatchRecord.isBatch(record)
+          ? DeferredBatches.defer(record, this)
+          : transformerOf(record.topic()).apply(record);
     } catch (RuntimeException fault) {
       throw FatalTransformError.of(record.topic(), fault);
+    }
+  }
+
+  @Override
+  public final BatchEnvelope transform(BatchEnvelope batch, String topic, boolean checked) {
+    try {
+      return transformerOf(topic).transform(batch, checked);
+    } catch (FatalTransformError refusal) {
+      throw new DataException(refusal.getMessage());
+    } catch (RuntimeException fault) {
+      throw new DataException(FatalTransformError.of(topic, fault).getMessage());
     }
   }
 

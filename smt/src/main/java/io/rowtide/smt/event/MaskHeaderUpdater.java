@@ -26,14 +26,20 @@ final class MaskHeaderUpdater {
   /** Takes a record whose headers are its own to change. */
   void relabel(ConnectRecord<?> record) {
     String in = MaskHeader.textOf(record);
+    String out = relabel(in);
+    if (!out.equals(in)) {
+      MaskHeader.remove(record);
+      MaskHeader.add(record, out);
+    }
+  }
+
+  /** The same for the header's text. */
+  String relabel(String in) {
     if (!in.equals(lastIn)) {
       lastOut = MaskHeader.format(after(MaskHeader.parse(in)));
       lastIn = in;
     }
-    if (!lastOut.equals(in)) {
-      MaskHeader.remove(record);
-      MaskHeader.add(record, lastOut);
-    }
+    return lastOut;
   }
 
   private Map<String, String> after(Map<String, String> before) {

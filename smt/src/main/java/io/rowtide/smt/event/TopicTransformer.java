@@ -1,5 +1,6 @@
 package io.rowtide.smt.event;
 
+import io.rowtide.core.batch.BatchEnvelope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Shape;
@@ -42,6 +43,8 @@ final class TopicTransformer {
   private @Nullable Schema keySchema;
   private @Nullable Deleted deleted;
 
+  private @Nullable ChangeRewriter batchRewriter;
+
   TopicTransformer(String topic, TransformRules rules, TransformPlanner planner) {
     this.topic = topic;
     this.rules = rules;
@@ -64,6 +67,19 @@ final class TopicTransformer {
     keySchema = record.keySchema();
     deleted = key != null && change.op() == Op.DELETE ? new Deleted(key, keyOf(change)) : null;
     return current.rewrite(record, change);
+  }
+
+  /** Takes whether a source has held the rules to its catalog. */
+  BatchEnvelope transform(BatchEnvelope batch, boolean checked) {
+    if (batchRewriter == null || !batchRewriter.takes(batch.shape())) {
+      InputTable table = InputTable.of(batch.shape().table(), batch.shape(), false);
+      ChangeRewriter created = plan(table, batch.shape());
+      if (!checked) {
+        RuleChecks.refuseNearMisses(rules, table);
+      }
+      batchRewriter = created;
+    }
+    return batchRewriter.rewrite(batch);
   }
 
   private RecordRewriter rewriterOf(ConnectRecord<?> record, Change change) {
@@ -99,8 +115,12 @@ final class TopicTransformer {
   }
 
   private RecordRewriter plan(InputTable table, Shape shape, RecordFormat format) {
+    return new RecordRewriter(plan(table, shape), format, topic);
+  }
+
+  private ChangeRewriter plan(InputTable table, Shape shape) {
     RuleChecks.requireColumns(rules, table);
-    return new RecordRewriter(planner.plan(table), table, shape, format, topic);
+    return new ChangeRewriter(planner.plan(table), table, shape);
   }
 
   /** One whose table cannot be told is dropped: it only repeats a delete that has gone by. */

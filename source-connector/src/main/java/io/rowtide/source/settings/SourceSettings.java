@@ -1,5 +1,6 @@
 package io.rowtide.source.settings;
 
+import io.rowtide.core.batch.SourceRecordFormat;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.LossyConverters;
 import io.rowtide.core.fault.BlockAction;
@@ -138,6 +139,7 @@ public final class SourceSettings {
           RUN_REQUEST,
           INDEX_DIR,
           HEARTBEAT,
+          SourceRecordFormat.SETTING,
           TOMBSTONES,
           PARTITIONING,
           BUFFER_BYTES,
@@ -183,7 +185,7 @@ public final class SourceSettings {
     if (settings.connectSetting("errors.tolerance").equalsIgnoreCase("all")) {
       problems.add(
           "errors.tolerance",
-          "errors.tolerance=all makes Connect skip a change that it cannot send, such as an oversized row, and a source has no dead-letter queue. Remove the setting. For large rows, raise producer.override.max.request.size.");
+          "errors.tolerance=all makes Connect skip a change that it cannot send, such as an oversized row, and a source has no dead-letter queue. Remove the setting. For large rows, set record.format=batch, or raise producer.override.max.request.size.");
     }
     return problems;
   }

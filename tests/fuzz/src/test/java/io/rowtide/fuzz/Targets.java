@@ -2,6 +2,7 @@ package io.rowtide.fuzz;
 
 import com.sun.management.ThreadMXBean;
 import io.rowtide.converter.ConverterTarget;
+import io.rowtide.core.batch.BatchTarget;
 import io.rowtide.core.envelope.RecordTarget;
 import io.rowtide.core.settings.PatternTarget;
 import io.rowtide.core.thirdparty.ForeignValueTarget;
@@ -43,6 +44,7 @@ public final class Targets {
     ALL.put("converter", ConverterTarget::new);
     ALL.put("offsets", OffsetTarget::new);
     ALL.put("records", RecordTarget::new);
+    ALL.put("batches", BatchTarget::new);
     ALL.put("foreign-values", ForeignValueTarget::new);
     ALL.put("type-names", TypeNameTarget::new);
     ALL.put("patterns", PatternTarget::new);

@@ -1,5 +1,8 @@
 package io.rowtide.tests.contract;
 
+import java.util.Locale;
+import io.rowtide.core.batch.SourceRecordFormat;
+
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
@@ -8,8 +11,8 @@ import io.rowtide.tests.fixture.Target;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A source, a way to capture it, and a target. What concerns them all runs on every route. */
-record Route(Source source, Target target, Method method) {
+/** A source, a way to capture it, a format and a target. What concerns them all runs on every route. */
+record Route(Source source, Target target, Method method, SourceRecordFormat format) {
   /** From each source's log to each target. */
   static final String ALL = "io.rowtide.tests.contract.Route#all";
 
@@ -21,6 +24,15 @@ record Route(Source source, Target target, Method method) {
 
   Route(Source source, Target target) {
     this(source, target, Method.LOG);
+  }
+
+  /** The formats take turns. */
+  Route(Source source, Target target, Method method) {
+    this(source, target, method, formatInTurn(place(source) + place(target) + place(method) / 2));
+  }
+
+  private static SourceRecordFormat formatInTurn(int turn) {
+    return Matrix.FORMAT.orElse(turn % 2 == 0 ? SourceRecordFormat.BATCH : SourceRecordFormat.EVENT);
   }
 
   static List<Route> all() {
@@ -92,11 +104,11 @@ record Route(Source source, Target target, Method method) {
   }
 
   Pipeline pipeline(ConnectWorker worker) {
-    return method.configure(new Pipeline(worker, source.shared(), target.engine()));
+    return method.configure(new Pipeline(worker, source.shared(), target.engine()).format(format));
   }
 
   @Override
   public String toString() {
-    return source + " by " + method + " to " + target;
+    return source + " by " + method + " to " + target + " as " + format;
   }
 }

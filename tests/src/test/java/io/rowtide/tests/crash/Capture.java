@@ -119,6 +119,7 @@ final class Capture {
     config.put("topic.prefix", name);
     config.put("tables", database.schema() + ".*");
     config.put("heartbeat.interval.ms", "2000");
+    config.put("record.format", format());
     String chunkRows = method == Method.QUERY ? "batch.rows" : "snapshot.chunk.rows";
     config.put(setting(steady, chunkRows), method == Method.LOG ? "8" : "100");
     config.put(setting(shifting, chunkRows), "40");
@@ -155,7 +156,15 @@ final class Capture {
 
   void snapshotAgain() {
     version.incrementAndGet();
-    cluster.patch(name, Map.of(setting(shifting, "snapshot.version"), versionName()));
+    cluster.patch(
+        name,
+        Map.of(setting(shifting, "snapshot.version"), versionName(), "record.format", format()));
+  }
+
+  /** Some captures begin in each format, and each changes its format with each new snapshot. */
+  private String format() {
+    boolean even = (site.kind() == Site.Kind.MYSQL) == (method == Method.TRIGGER);
+    return even == (version.get() % 2 == 0) ? "batch" : "event";
   }
 
   /** What the stored offset says of a table. */

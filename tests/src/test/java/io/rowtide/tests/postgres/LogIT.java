@@ -204,13 +204,13 @@ class LogIT extends PostgresCase {
   }
 
   @Test
-  void oversizedRowStopsTheTaskAndArrivesOnceThereIsRoom() {
+  void oversizedRowHoldsItsTableAndArrivesOnceThereIsRoom() {
     source.execute("CREATE TABLE t (id int PRIMARY KEY, big text)");
     startSettled("t");
     source.execute(
         "INSERT INTO t VALUES (1, 'before'), (2, repeat('marker', 500000)), (3, 'after')");
 
-    assertThat(capture.awaitFailure()).contains("max.request.size").doesNotContain("markermarker");
+    assertThat(capture.awaitHeldTables()).contains("max.request.size").doesNotContain("markermarker");
 
     capture
         .set("producer.override.max.request.size", 8 << 20)

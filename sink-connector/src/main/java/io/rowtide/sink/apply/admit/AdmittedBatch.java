@@ -138,16 +138,19 @@ public final class AdmittedBatch {
       boolean precedes =
           gap != null && gap.cause() == GapCause.RECORDS_REMOVED && offset < gap.offset();
       Gap open = precedes ? null : gap;
-      AdmissionResult result = judge(change, offset, open == null ? null : open.cause());
+      AdmissionResult result =
+          judge(change, next.place(i).settled(), open == null ? null : open.cause());
       if (result instanceof AdmissionResult.Apply apply) {
         if (admitted > 0 && !(events().takes(next.shape(), next.hidden()) && joins(change))) {
           return false;
         }
         progress = apply.next();
         sweepBelow = apply.sweepBelow();
-        add(next, i, progress.seq());
+        seqs[admitted++] = progress.seq();
         close(open);
-        i += gap == null ? addFollowers(next, i) : 0;
+        int followers = gap == null ? admitFollowers(next, i) : 0;
+        add(next, i, i + followers + 1);
+        i += followers;
       } else if (result instanceof AdmissionResult.AfterGap found) {
         gap =
             gap == null
@@ -164,30 +167,29 @@ public final class AdmittedBatch {
     return true;
   }
 
-  /** Adds the unbroken run after an event that was applied, which needs no further judging. */
-  private int addFollowers(EventBatch next, int leader) {
+  /** Admits the unbroken run after an event that was applied, which needs no further judging. */
+  private int admitFollowers(EventBatch next, int leader) {
     int last = leader;
     while (last + 1 < next.size()
         && admitted < seqs.length
         && Admission.onlyMovesMark(next.change(last), next.change(last + 1))) {
       last++;
-      add(next, last, Admission.seqAfter(seqs[admitted - 1], next.change(last)));
+      seqs[admitted] = Admission.seqAfter(seqs[admitted - 1], next.change(last));
+      admitted++;
     }
     Link link = next.change(last).link();
     if (last > leader && link != null) {
-      progress = progress.movedTo(link.position(), next.offset(last), seqs[admitted - 1]);
+      progress = progress.movedTo(link.position(), next.place(last).settled(), seqs[admitted - 1]);
     }
     judged += last - leader;
     return last - leader;
   }
 
-  private void add(EventBatch from, int event, long seq) {
+  private void add(EventBatch next, int from, int to) {
     if (events == null) {
-      events = new EventBatch(from.shape(), from.hidden());
+      events = new EventBatch(next.shape(), next.hidden());
     }
-    events.add(
-        from.change(event), from.offset(event), from.timestampMs(event), from.original(event));
-    seqs[admitted++] = seq;
+    events.addAll(next, from, to);
   }
 
   private void close(@Nullable Gap open) {

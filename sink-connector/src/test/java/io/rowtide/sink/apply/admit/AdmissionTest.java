@@ -10,6 +10,7 @@ import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.intake.EventQueue;
+import io.rowtide.sink.intake.RecordPlace;
 import io.rowtide.sink.ledger.SnapshotCoverage;
 import io.rowtide.sink.ledger.StreamProgress;
 import java.util.ArrayList;
@@ -207,7 +208,7 @@ class AdmissionTest {
         Link link = new Link(at(log), prev, seq, generation, scope, resumes);
         Op op = random.nextInt(20) == 0 ? Op.TRUNCATE : Op.INSERT;
         Change change = new Change(SHAPE, op, null, null, 0, link, random.nextInt(12) == 0);
-        queue.add(change, Map.of(), at, 0, null);
+        queue.add(List.of(change), Map.of(), RecordPlace.at(at));
         if (Admission.admit(singly, change, at, allowed) instanceof AdmissionResult.Apply apply) {
           singly = apply.next();
           seqs.add(singly.seq());
@@ -232,7 +233,7 @@ class AdmissionTest {
   private AdmittedBatch batch(Event... events) {
     EventQueue queue = new EventQueue();
     for (Event event : events) {
-      queue.add(event.change(), Map.of(), event.offset(), 0, null);
+      queue.add(List.of(event.change()), Map.of(), RecordPlace.at(event.offset()));
     }
     return AdmittedBatch.admit(queue, events.length, state, null, gapsAllowed);
   }

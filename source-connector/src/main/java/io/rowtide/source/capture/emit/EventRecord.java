@@ -2,6 +2,7 @@ package io.rowtide.source.capture.emit;
 
 import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.header.Header;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +17,17 @@ public final class EventRecord extends SourceRecord {
       @Nullable Map<String, ?> offset,
       String topic,
       @Nullable Integer kafkaPartition,
-      @Nullable Schema keySchema,
-      @Nullable Object key,
-      @Nullable Schema valueSchema,
-      @Nullable Object value) {
-    super(partition, null, topic, kafkaPartition, keySchema, key, valueSchema, value);
+      SchemaAndValue key,
+      SchemaAndValue value) {
+    super(
+        partition,
+        null,
+        topic,
+        kafkaPartition,
+        key.schema(),
+        key.value(),
+        value.schema(),
+        value.value());
     this.offset = offset;
   }
 

@@ -15,7 +15,7 @@ import org.apache.kafka.connect.source.SourceRecord;
  */
 public final class FaultRecords {
   private final String prefix;
-  private final String topic;
+  private final Heartbeats heartbeats;
   private final String config;
   private final long intervalNanos;
   private List<Fault> sent = List.of();
@@ -25,7 +25,7 @@ public final class FaultRecords {
 
   public FaultRecords(Settings settings) {
     prefix = settings.get(SourceSettings.TOPIC_PREFIX);
-    topic = new Topics(settings).heartbeat();
+    heartbeats = new Heartbeats(settings);
     config = FaultOffset.digest(settings);
     intervalNanos = settings.get(SourceSettings.HEARTBEAT).toNanos();
     sentNanos = System.nanoTime() - intervalNanos;
@@ -45,11 +45,10 @@ public final class FaultRecords {
     sentNanos = System.nanoTime();
     long nowMs = System.currentTimeMillis();
     return Optional.of(
-        Heartbeats.record(
+        heartbeats.record(
             FaultOffset.partition(prefix),
             faults.isEmpty() ? null : new FaultOffset(config, nowMs, faults).write(),
-            topic,
-            prefix + " faults",
+            " faults",
             nowMs));
   }
 
@@ -63,11 +62,10 @@ public final class FaultRecords {
     sentLatch = lineage;
     sentLatchNeeded = needed;
     return Optional.of(
-        Heartbeats.record(
+        heartbeats.record(
             RestoreLatch.partition(prefix),
             needed ? RestoreLatch.write(lineage) : null,
-            topic,
-            prefix + " faults",
+            " faults",
             System.currentTimeMillis()));
   }
 }

@@ -1,55 +1,44 @@
 package io.rowtide.source.capture.emit;
 
-import io.rowtide.core.change.Change;
-import io.rowtide.core.change.Op;
-import io.rowtide.core.change.Shape;
+import io.rowtide.core.batch.BatchEnvelope;
+import io.rowtide.core.batch.BatchRecord;
+import io.rowtide.core.batch.SourceRecordFormat;
 import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.envelope.EnvelopeWriter;
 import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.envelope.TableRemovalNotice;
+import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.offset.OffsetFormat;
 import io.rowtide.source.capture.table.ColumnIds;
+import io.rowtide.source.read.TableFaultException;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.Struct;
-import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Turns one table's batches into records for its topic: an envelope for each change. */
+/** Gives one table's batches what all their records say, and has them encoded for its topic. */
 final class TableEncoder {
   private final SourceInfo origin;
-  private final Map<String, String> sourcePartition;
-  private final String topic;
-  private final @Nullable Integer keyedPartition;
-  private final boolean tombstones;
-
-  /** The schema of the null that is a row's key if its table has none. */
-  private final @Nullable Schema absentKey;
-
+  private final RecordEncoder records;
   private final List<String> exclusions;
 
-  /** The text of each event's {@link MaskHeader}. */
+  /** The text of each record's {@link MaskHeader}. */
   private String header = "";
 
   private @Nullable List<String> lastExcluded;
 
-  private @Nullable Shape lastShape;
-  private @Nullable EnvelopeWriter writer;
-
-  TableEncoder(Settings settings, SourceInfo origin, TableId table, @Nullable Schema absentKey) {
+  /** Throws {@link TableFaultException} if the table's settings do not suit its format. */
+  TableEncoder(Settings settings, SourceInfo origin, TableId table, PendingRecords pending) {
     this.origin = origin;
-    this.absentKey = absentKey;
-    sourcePartition = OffsetFormat.partition(origin.prefix());
-    topic = new Topics(settings).of(table);
-    keyedPartition = SourceSettings.isSinglePartition(settings, table) ? 0 : null;
-    tombstones = settings.get(SourceSettings.TOMBSTONES, table);
+    String topic = new Topics(settings).of(table);
+    records =
+        switch (settings.get(SourceRecordFormat.SETTING, table)) {
+          case EVENT -> new EventEncoder(settings, table, topic, pending);
+          case BATCH -> new BatchEncoder(settings, table, topic, pending);
+        };
     exclusions =
         Stream.concat(
                 settings.get(SourceSettings.COLUMNS_EXCLUDE).stream(),
@@ -57,33 +46,28 @@ final class TableEncoder {
             .toList();
   }
 
-  /** Adds the records of a linked batch to a list. Returns the one that holds its last change. */
-  EventRecord encode(
-      TableBatch batch,
-      ColumnIds ids,
-      long nowMs,
-      Map<String, Object> offset,
-      List<SourceRecord> records) {
-    EnvelopeWriter envelope = writerFor(ids.identify(batch));
-    String hidden = headerFor(ids.excluded());
-    boolean keyless = batch.shape().key().isEmpty();
-    Integer partition = keyless ? Integer.valueOf(0) : keyedPartition;
-    EventRecord last = null;
-    for (Change change : batch.changes()) {
-      Struct key = envelope.key(change);
-      Schema keySchema = key != null ? envelope.keySchema() : keyless ? absentKey : null;
-      Struct value = envelope.value(change, nowMs);
-      last =
-          new EventRecord(
-              sourcePartition, offset, topic, partition, keySchema, key, value.schema(), value);
-      MaskHeader.add(last, hidden);
-      records.add(last);
-      if (change.op() == Op.DELETE && tombstones) {
-        records.add(
-            new EventRecord(sourcePartition, offset, topic, partition, keySchema, key, null, null));
-      }
+  /** The schema of a null key, as of a row that has none, or of a table's removal notice. */
+  static @Nullable Schema absentKey(Settings settings, TableId table) {
+    if (settings.get(SourceRecordFormat.SETTING, table) == SourceRecordFormat.BATCH) {
+      return BatchRecord.KEY_SCHEMA;
     }
-    return Objects.requireNonNull(last);
+    // Kafka's transforms of a key take one with no schema, but fail on any that is no struct.
+    boolean reshapesKeys =
+        TransformConfig.chainOf(settings).stream()
+            .anyMatch(transform -> transform.className().endsWith("$Key"));
+    return reshapesKeys ? null : TableRemovalNotice.KEY_SCHEMA;
+  }
+
+  /** See {@link RecordEncoder#add}. */
+  long add(TableBatch linked, ColumnIds ids, long nowMs) {
+    TableBatch identified = new TableBatch(ids.identify(linked), linked.changes());
+    String hidden = headerFor(ids.excluded());
+    return records.add(new BatchEnvelope(origin, identified, hidden, null), nowMs);
+  }
+
+  /** See {@link RecordEncoder#seal}. */
+  EventRecord seal(long nowMs) {
+    return records.seal(nowMs);
   }
 
   /** Takes the ids of the columns that are left out. */
@@ -97,15 +81,5 @@ final class TableEncoder {
       lastExcluded = excluded;
     }
     return header;
-  }
-
-  /** The same writer, and so the same schemas, for as long as the shape is equal. */
-  @SuppressWarnings("ReferenceEquality") // Spares most batches a deep comparison.
-  private EnvelopeWriter writerFor(Shape shape) {
-    if (writer == null || (shape != lastShape && !shape.equals(lastShape))) {
-      writer = new EnvelopeWriter(origin, shape, topic);
-    }
-    lastShape = shape;
-    return writer;
   }
 }

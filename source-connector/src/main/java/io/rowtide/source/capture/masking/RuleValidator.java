@@ -3,6 +3,7 @@ package io.rowtide.source.capture.masking;
 import static io.rowtide.source.settings.SourceSettings.COLUMNS_EXCLUDE;
 import static io.rowtide.source.settings.SourceSettings.COLUMNS_FUTURE;
 
+import io.rowtide.core.batch.SourceRecordFormat;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.rule.ColumnSelector;
@@ -12,6 +13,7 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
 import io.rowtide.core.settings.Typos;
+import io.rowtide.source.capture.emit.BatchRequirements;
 import io.rowtide.source.catalog.TableColumns;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -66,6 +68,10 @@ public final class RuleValidator {
       if (columnsKnown) {
         checkColumns(i, problems);
       }
+    }
+    for (TableId table : captured) {
+      String key = settings.keyOf(SourceRecordFormat.SETTING, table);
+      BatchRequirements.refusal(settings, table).ifPresent(why -> why.addTo(problems, key, table));
     }
     if (!TransformConfig.masksOf(settings).isEmpty()
         && settings.connectSetting("errors.log.enable").equalsIgnoreCase("true")

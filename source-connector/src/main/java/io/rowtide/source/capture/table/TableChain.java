@@ -62,6 +62,22 @@ public final class TableChain {
     return scope;
   }
 
+  /** Returns what takes back all that is linked from now on. */
+  public Runnable savepoint() {
+    Position savedLast = last;
+    long savedSeq = seq;
+    long savedGeneration = generation;
+    boolean wasOpening = opening;
+    Position savedResumes = resumes;
+    return () -> {
+      last = savedLast;
+      seq = savedSeq;
+      generation = savedGeneration;
+      opening = wasOpening;
+      resumes = savedResumes;
+    };
+  }
+
   /** Links a batch's changes to the chain, given each one's position by its index. */
   public TableBatch link(TableBatch batch, IntFunction<Position> positions, long clockMicros) {
     List<Change> changes = new ArrayList<>(batch.size());

@@ -10,13 +10,15 @@ import java.util.function.BiConsumer;
 
 /** Gathers the log's consecutive changes of one table and shape, so that order is kept. */
 final class LogBatcher {
+  private final Emitter emitter;
   private final BiConsumer<TableBatch, List<Position>> consumer;
   private List<Change> changes = new ArrayList<>();
   private final List<Position> positions = new ArrayList<>();
   private long bytes;
 
   /** The consumer takes each batch, with its changes' positions, which it must not keep. */
-  LogBatcher(BiConsumer<TableBatch, List<Position>> consumer) {
+  LogBatcher(Emitter emitter, BiConsumer<TableBatch, List<Position>> consumer) {
+    this.emitter = emitter;
     this.consumer = consumer;
   }
 
@@ -27,7 +29,7 @@ final class LogBatcher {
     }
     changes.add(change);
     positions.add(position);
-    bytes += Emitter.RECORD_BYTES + change.bytes();
+    bytes += emitter.bytesOf(change);
   }
 
   /** About how much the open batch will add to {@link Emitter#pendingBytes}. */

@@ -16,6 +16,7 @@ import io.rowtide.source.capture.table.CapturedTable;
 import io.rowtide.source.catalog.ColumnEdit;
 import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.partition.PartitionDdl;
+import io.rowtide.source.read.TableFaultException;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -41,7 +42,7 @@ final class LogChangeEmitter implements LogListener {
   private final ComparisonScheduler comparisons;
   private final PartitionScheduler partitions;
   private final CatalogRecheck recheck;
-  private final LogBatcher batcher = new LogBatcher(this::emitLogged);
+  private final LogBatcher batcher;
 
   /** The last logged shape of each table that the guard has allowed. */
   private final Map<CapturedTable, Shape> allowed = new HashMap<>();
@@ -59,6 +60,7 @@ final class LogChangeEmitter implements LogListener {
     this.source = source;
     this.tables = tables;
     emitter = tables.emitter();
+    batcher = new LogBatcher(emitter, this::emitLogged);
     this.scans = scans;
     this.logScans = logScans;
     this.comparisons = comparisons;
@@ -107,9 +109,13 @@ final class LogChangeEmitter implements LogListener {
       }
       allowed.put(table, batch.shape());
     }
-    emitter.emit(table, batch, positions::get);
-    partitions.observe(table, batch);
-    scans.observe(table, batch);
+    try {
+      emitter.emit(table, batch, positions::get);
+      partitions.observe(table, batch);
+      scans.observe(table, batch);
+    } catch (TableFaultException unsendable) {
+      replaceBySnapshot(table, unsendable.refusal());
+    }
   }
 
   @Override
@@ -117,8 +123,12 @@ final class LogChangeEmitter implements LogListener {
     unlessHeld(
         batch.shape().table(),
         table -> {
-          emitter.emitRead(table, batch, source.offset());
-          scans.observe(table, batch);
+          try {
+            emitter.emitRead(table, batch, source.offset());
+            scans.observe(table, batch);
+          } catch (TableFaultException unsendable) {
+            replaceBySnapshot(table, unsendable.refusal());
+          }
         });
   }
 

@@ -9,6 +9,7 @@ import io.rowtide.source.capture.offset.LogOffset;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.connect.data.SchemaAndValue;
 import org.junit.jupiter.api.Test;
 
 class RecordQueueTest {
@@ -21,7 +22,9 @@ class RecordQueueTest {
             new MemoryBudget(Long.MAX_VALUE).allocate(4 * BATCH_BYTES));
     for (int i = 0; i < 2; i++) {
       queue.add(
-          List.of(new EventRecord(Map.of(), Map.of(), "t", 0, null, null, null, null)),
+          List.of(
+              new EventRecord(
+                  Map.of(), Map.of(), "t", 0, SchemaAndValue.NULL, SchemaAndValue.NULL)),
           BATCH_BYTES,
           new Checkpoint(1, new LogOffset("", i, 0), "1", List.of()));
     }

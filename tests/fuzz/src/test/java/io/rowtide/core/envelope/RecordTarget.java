@@ -156,7 +156,7 @@ public final class RecordTarget implements Target {
     node.forEach(child -> collect(child, objects));
   }
 
-  private static Change change(Choices choices) {
+  public static Change change(Choices choices) {
     Shape shape =
         new Shape(
             new TableId("s" + choices.text(4), "t" + choices.text(4)),

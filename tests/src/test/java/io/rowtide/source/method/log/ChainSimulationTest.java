@@ -1,5 +1,7 @@
 package io.rowtide.source.method.log;
 
+import org.apache.kafka.connect.sink.SinkTask;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
@@ -292,6 +294,7 @@ class ChainSimulationTest {
       if (live != null && faults.contains(Fault.STALE_TASKS) && possible && random.nextBoolean()) {
         stale.add(live);
       }
+      worker.format = seed % 4 == 3 && random.nextInt(4) > 0 ? "batch" : "event";
       live = worker.new Task(database, version);
     }
 

@@ -1,5 +1,7 @@
 package io.rowtide.source.method.log;
 
+import io.rowtide.core.batch.BatchReader;
+
 import io.rowtide.core.change.Change;
 import io.rowtide.core.envelope.EnvelopeReader;
 import io.rowtide.core.memory.MemoryBudget;
@@ -28,7 +30,11 @@ import org.apache.kafka.connect.storage.OffsetStorageReader;
 final class SimulatedWorker implements OffsetStorageReader {
   final List<Change> topic = new ArrayList<>();
   private final EnvelopeReader reader = new EnvelopeReader();
+  private final BatchReader batches = new BatchReader();
   private Map<String, Object> stored;
+
+  /** That of the tasks which start from now on. */
+  String format = "event";
 
   @Override
   public <T> Map<String, Object> offset(Map<String, T> partition) {
@@ -75,6 +81,8 @@ final class SimulatedWorker implements OffsetStorageReader {
                   "p",
                   "tables",
                   "s.*",
+                  "record.format",
+                  format,
                   "snapshot.chunk.rows",
                   "3",
                   "snapshot.version",
@@ -99,6 +107,8 @@ final class SimulatedWorker implements OffsetStorageReader {
         boolean isEvent = record.topic().equals("p.s.t") && record.value() != null;
         if (isEvent && lose) {
           offsets.noteDroppedRecord();
+        } else if (isEvent && record.value() instanceof byte[] batch) {
+          topic.addAll(batches.read(batch, "").changes());
         } else if (isEvent) {
           topic.add(reader.read(record.keySchema(), record.value()));
         }

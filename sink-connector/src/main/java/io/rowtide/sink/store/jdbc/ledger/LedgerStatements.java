@@ -127,7 +127,7 @@ public final class LedgerStatements {
             added.deleted(),
             added.duplicates(),
             added.flagged(),
-            progress.seq() > old.progress().seq() && progress.offset() >= 0);
+            progress.seq() > old.progress().seq() && progress.hasHadEvent());
     // A driver can be set to count only the rows that changed.
     boolean matched =
         updated == 1

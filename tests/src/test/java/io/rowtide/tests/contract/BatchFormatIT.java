@@ -1,0 +1,182 @@
+package io.rowtide.tests.contract;
+
+import org.junit.jupiter.api.AutoClose;
+import java.io.ByteArrayInputStream;
+import io.rowtide.cli.server.ConnectWorker;
+import io.rowtide.tests.fixture.Connector;
+import io.rowtide.tests.fixture.Database;
+import java.time.Duration;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.fixture.Servers;
+import io.rowtide.core.batch.SourceRecordFormat;
+import io.rowtide.tests.fixture.StoredOffset;
+import io.rowtide.tests.fixture.Table;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericRecord;
+/** What is particular to {@code record.format=batch}. The other contracts run over both formats. */
+class BatchFormatIT {
+  private static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
+  private static final String MASK_FIELD = "org.apache.kafka.connect.transforms.MaskField$Value";
+
+  /** So many times 32 characters, which no compression takes below half. */
+  private static final String NOISE =
+      "(SELECT string_agg(md5(random()::text), '') FROM generate_series(1, %d))";
+
+  @AutoClose
+  private final Pipeline pipeline =
+      new Pipeline()
+          .converters(Pipeline.STOCK_CONVERTER, Pipeline.STOCK_CONVERTER)
+          .format(SourceRecordFormat.BATCH);
+
+  private final Database source = pipeline.source();
+  private final Database target = pipeline.target();
+
+  @Test
+  void formatsMixInOneTopicWithNoSnapshot() throws IOException {
+    Rows.create(source, 5000);
+    pipeline.sinkConnector().set("buffer.bytes", 1 << 20);
+    pipeline.start().awaitMirrored("t");
+    assertThat(pipeline.topics().size(pipeline.topic("t"))).isLessThan(10);
+    assertThat(firstRowByAvroAlone()).hasToString("{\"id\": 1, \"n\": 1}");
+
+    for (SourceRecordFormat format : SourceRecordFormat.values()) {
+      StoredOffset.awaitCurrent(pipeline, "t");
+      pipeline.format(format).sourceConnector().start();
+      source.execute(
+          "UPDATE t SET n = n + 1 WHERE id < 100", "DELETE FROM t WHERE id = (SELECT max(id) FROM t)");
+      pipeline.awaitMirrored("t");
+    }
+    assertThat(pipeline.records("t")).filteredOn(event -> event.op().equals("r")).hasSize(5000);
+    assertThat(target.number("SELECT schema_version FROM _rowtide_ledger")).isEqualTo(1);
+  }
+
+  private Object firstRowByAvroAlone() throws IOException {
+    byte[] value = pipeline.topics().readRaw(pipeline.topic("t")).get(0).value().binaryValue();
+    try (DataFileStream<GenericRecord> changes =
+        new DataFileStream<>(new ByteArrayInputStream(value), new GenericDatumReader<>())) {
+      return changes.next().get("after");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void largeRowsPassATransformOnEitherSideAtKafkasDefaults(boolean atSource) {
+    source.execute(
+        "CREATE TABLE t (id int PRIMARY KEY, big text, ssn text)",
+        "ALTER TABLE t REPLICA IDENTITY FULL",
+        "INSERT INTO t VALUES (1, 'a', 's'), (2, %s, 's'), (3, 'c', 's')"
+            .formatted(NOISE.formatted(100_000)));
+    if (atSource) {
+      pipeline.converters(BYTES, BYTES);
+    }
+    (atSource ? pipeline.sourceConnector() : pipeline.sinkConnector())
+        .set("transforms", "mask,route")
+        .set("transforms.mask.type", "io.rowtide.smt.Mask")
+        .set("transforms.mask.rules", "t.ssn:fixed(x)")
+        .set("transforms.mask.secret", "sixteen characters or more")
+        .set("transforms.route.type", "org.apache.kafka.connect.transforms.RegexRouter")
+        .set("transforms.route.regex", "(.*)")
+        .set("transforms.route.replacement", "$1");
+    Table unmasked = Table.named("t").without("ssn");
+    pipeline.start().awaitMirrored(unmasked);
+    source.execute("UPDATE t SET big = big || '!'", "INSERT INTO t VALUES (4, 'd', 's')");
+
+    pipeline.awaitMirrored(unmasked);
+    assertThat(target.column("SELECT DISTINCT ssn FROM t")).containsExactly("x");
+  }
+
+  @Test
+  @Tag("long")
+  void aRowAtTheLimitArrivesAndOnePastItHoldsItsTableAlone() {
+    try (ConnectWorker worker = Servers.privateWorker(options -> options.heap("3g"));
+        Pipeline large = new Pipeline(worker).format(SourceRecordFormat.BATCH)) {
+      large.converters(Pipeline.STOCK_CONVERTER, Pipeline.STOCK_CONVERTER);
+      large.patience(Duration.ofMinutes(3)).sourceConnector().expectHeldTables();
+      Rows.create(large.source(), 1);
+      String megabytes = "repeat(%s, %%d)".formatted(NOISE.formatted(32_768));
+      large
+          .source()
+          .execute(
+              "CREATE TABLE big (id int PRIMARY KEY, v text)",
+              "INSERT INTO big VALUES (1, %s)".formatted(megabytes.formatted(256)));
+      String digest = "SELECT md5(v) FROM big";
+      List<String> expected = large.source().column(digest);
+      large.start().await("the row", () -> large.target().column(digest).equals(expected));
+
+      large.source().execute("INSERT INTO big VALUES (2, repeat('x', 260 << 20))");
+      large.await("the hold", () -> StoredOffset.faults(large).toString().contains("256 MiB"));
+      large.source().execute("UPDATE t SET n = 2");
+      large.awaitMirrored("t");
+    }
+  }
+
+  @Test
+  void aRefusedRowHoldsItsPlaceInItsBatchOrIsSetAsideAlone() {
+    Rows.create(source, 1000);
+    target.execute("CREATE TABLE t (id int PRIMARY KEY, n int CONSTRAINT a CHECK (n <> 400))");
+    Connector sink = pipeline.sinkConnector().expectHeldTables();
+    pipeline.start().await("the rows before it", () -> target.number("SELECT count(*) FROM t") == 399);
+    assertThat(sink.awaitHeldTables()).contains("public.t");
+    sink.stop();
+    target.execute("ALTER TABLE t DROP CONSTRAINT a, ADD CHECK (n NOT IN (600, 601))");
+
+    String queue = "dead-" + pipeline.prefix();
+    sink.set("errors.tolerance", "all")
+        .set("errors.deadletterqueue.topic.name", queue)
+        .set("errors.deadletterqueue.topic.replication.factor", 1)
+        .start();
+
+    pipeline.await("all others", () -> target.number("SELECT count(*) FROM t") == 998);
+    assertThat(pipeline.topics().read(queue))
+        .map(letter -> letter.value().at("/after/id").asInt())
+        .containsExactly(600, 601);
+  }
+
+  @Test
+  void aTransformThatWouldNotSeeTheRowsIsRefusedOnEitherSide() {
+    Rows.create(source, 1);
+    Connector capture = pipeline.sourceConnector().set("transforms", "m");
+    capture.set("transforms.m.type", MASK_FIELD).set("transforms.m.fields", "n");
+    assertThat(capture.validate().get("record.format"))
+        .singleElement()
+        .asString()
+        .contains("MaskField", "cannot see the rows", "record.format=event");
+
+    capture.unset("transforms").unset("transforms.m.type").unset("transforms.m.fields");
+    pipeline
+        .sinkConnector()
+        .set("transforms", "k")
+        .set("transforms.k.type", "org.apache.kafka.connect.transforms.HoistField$Key")
+        .set("transforms.k.field", "k");
+    pipeline.start();
+    assertThat(pipeline.sinkConnector().awaitHeldTables()).contains("cannot see the rows");
+    assertThat(target.number("SELECT count(*) FROM pg_tables WHERE tablename = 't'")).isZero();
+  }
+
+  @Test
+  void anOversizedEventHoldsItsTableAloneUntilItIsSentInBatches() {
+    Rows.create(source, 1);
+    source.execute("CREATE TABLE big (id int PRIMARY KEY, v text)");
+    Connector capture = pipeline.format(SourceRecordFormat.EVENT).sourceConnector();
+    pipeline.start().awaitMirrored("t", "big");
+    source.execute("INSERT INTO big VALUES (1, 'a'), (2, repeat('marker', 500000)), (3, 'c')");
+
+    assertThat(capture.awaitHeldTables())
+        .contains("public.big", pipeline.topic("big"), "record.format=batch", "max.request.size")
+        .doesNotContain("markermarker");
+    source.execute("UPDATE t SET n = 2");
+    pipeline.awaitMirrored("t");
+
+    capture.set("table.public.big.record.format", "batch").start();
+    pipeline.awaitMirrored("big");
+  }
+}
