@@ -1,5 +1,7 @@
 package io.rowtide.tests.crash;
 
+import io.rowtide.tests.fixture.Topics;
+
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -25,6 +27,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
+import org.apache.kafka.clients.admin.TransactionState;
 
 /** Two distributed workers, and an operator who asks whichever of them answers. */
 final class Cluster implements AutoCloseable {
@@ -139,6 +143,25 @@ final class Cluster implements AutoCloseable {
     job.run();
     Threads.forEach(connectors, each -> tell("resume " + each, client -> client.resume(each)));
     connectors.forEach(stopped::remove);
+  }
+
+  /** Runs a job while the workers are suspended, once the broker has finished their commits. */
+  void betweenCommits(Runnable job) {
+    workers.forEach(ConnectWorker::suspend);
+    try (Topics topics = new Topics(workers.get(0).broker())) {
+      ListTransactionsOptions ending =
+          new ListTransactionsOptions()
+              .filterStates(List.of(TransactionState.PREPARE_COMMIT, TransactionState.PREPARE_ABORT));
+      // A request may have been on its way at the first look.
+      for (int look = 0; look < 2; look++) {
+        await(
+            "the commits to end",
+            () -> Topics.join(topics.admin().listTransactions(ending).all()).isEmpty());
+      }
+      job.run();
+    } finally {
+      workers.forEach(ConnectWorker::wake);
+    }
   }
 
   /** The connectors whose first task this worker runs, or ran when it was suspended. */

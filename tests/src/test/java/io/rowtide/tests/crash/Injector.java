@@ -1,5 +1,7 @@
 package io.rowtide.tests.crash;
 
+import io.rowtide.cli.server.KafkaBroker;
+
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.LocalServer;
 import io.rowtide.cluster.Waiter;
@@ -34,7 +36,7 @@ final class Injector {
   void inject(Fault fault, Random random) {
     switch (fault) {
       case KILL_WORKER -> killWorker(random);
-      case KILL_BROKER -> kill(fault, stage.stack.broker, "broker", random);
+      case KILL_BROKER -> killBroker(random);
       case KILL_SOURCE -> kill(fault, pick(stage.stack.sources, random), random);
       case KILL_TARGET -> kill(fault, pick(stage.stack.targets, random), random);
       case CUT_CONNECTIONS, STALL_CONNECTIONS ->
@@ -66,6 +68,22 @@ final class Injector {
       server.kill();
       Patience.linger(random, 2000);
       server.start();
+    }
+  }
+
+  /**
+   * A lone broker that dies between a commit and its markers can skip them when it restarts, and
+   * that transaction then hangs for good. So it is killed between commits, in open transactions.
+   */
+  private void killBroker(Random random) {
+    KafkaBroker broker = stage.stack.broker;
+    if (cluster.exactlyOnce) {
+      synchronized (cluster) {
+        cluster.betweenCommits(broker::kill);
+        kill(Fault.KILL_BROKER, broker, "broker", random);
+      }
+    } else {
+      kill(Fault.KILL_BROKER, broker, "broker", random);
     }
   }
 
