@@ -130,7 +130,9 @@ public final class SinkInspector implements AutoCloseable {
           FaultEntries faults = new FaultEntries(settings);
           return LedgerSummary.of(
               entries.stream().filter(this::isOurs).toList(),
-              entries.stream().filter(faults::isOnlyFault).toList());
+              entries.stream()
+                  .filter(entry -> faults.isOnlyFault(entry) || faults.isWarning(entry))
+                  .toList());
         });
   }
 

@@ -94,6 +94,9 @@ public final class StatusCommand extends ClusterCommand {
     Stream.of(TableStatus.snapshotLines(statuses), slots.lines())
         .filter(lines -> !lines.isEmpty())
         .forEach(lines -> out().printf("%n%s%n", String.join(System.lineSeparator(), lines)));
+    statuses.stream()
+        .flatMap(status -> Stream.ofNullable(status.warning()))
+        .forEach(warning -> out().printf("%nWarning: %s%n", warning));
     notes.forEach(note -> out().printf("%n%s%n", note));
     List<String> held =
         statuses.stream().filter(TableStatus::held).map(TableStatus::table).toList();

@@ -4,6 +4,7 @@ import io.rowtide.cli.wording.CommandWording;
 import io.rowtide.cluster.remedy.RecordedFault;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.sink.ledger.LedgerStatus;
@@ -43,6 +44,7 @@ final class FaultNotices {
   private final Map<Key, Instant> firstSeen = new HashMap<>();
   private final Map<Key, RecordedFault> told = new LinkedHashMap<>();
   private final Set<Key> mending = new HashSet<>();
+  private final Set<Fault> warned = new HashSet<>();
 
   /** {@code inherited} has the mirrors as they were before the connectors began to run. */
   FaultNotices(
@@ -61,7 +63,14 @@ final class FaultNotices {
       firstSeen.keySet().retainAll(present);
     }
     tellResumed(mirrors, present);
+    mirrors.forEach(mirror -> mirror.warning().ifPresent(this::warn));
     return faults.stream().filter(this::isConfirmed).toList();
+  }
+
+  private void warn(Fault warning) {
+    if (began.plus(REJUDGING).isBefore(Instant.now()) && warned.add(warning)) {
+      out.accept("Warning: " + wording.message(warning));
+    }
   }
 
   private boolean isConfirmed(RecordedFault fault) {

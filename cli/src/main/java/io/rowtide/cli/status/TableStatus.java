@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param snapshot null unless the mirror awaits one
  * @param held whether a fault keeps its changes from the mirror
+ * @param warning what is wrong although its rows are right
  * @param reasons why it is not known to be current
  */
 public record TableStatus(
@@ -36,6 +37,7 @@ public record TableStatus(
     @Nullable MirrorSnapshot snapshot,
     boolean held,
     List<WordedFault> faults,
+    @Nullable String warning,
     @JsonIgnore List<String> reasons) {
 
   public static final List<String> HEADER =
@@ -70,6 +72,7 @@ public record TableStatus(
         MirrorSnapshot.of(mirror).orElse(null),
         mirror.isHeld(),
         mirror.faults().stream().map(fault -> WordedFault.of(fault, explainer.wording())).toList(),
+        explainer.warning(mirror).orElse(null),
         limit.whyNotCurrent(mirror, Instant.now(), explainer));
   }
 

@@ -139,6 +139,11 @@ public record MirroredTable(
         .toList();
   }
 
+  /** A fault that leaves its rows right and flowing, and so has no bearing on its state. */
+  public Optional<Fault> warning() {
+    return ledger == null ? Optional.empty() : ledger.warning();
+  }
+
   boolean isBlockedAtSource() {
     return blocks(sourceFaults);
   }

@@ -47,6 +47,10 @@ public record StateExplainer(PipelineWording wording, List<Fault> known) {
     return Optional.of(String.join("\n", reasons(mirror))).filter(text -> !text.isEmpty());
   }
 
+  public Optional<String> warning(MirroredTable mirror) {
+    return mirror.warning().map(wording::message);
+  }
+
   /** Why the source's changes are not reaching the mirror, although none of them is lost. */
   public Optional<String> holdUp(MirroredTable mirror) {
     MirroredTable.State state = mirror.state();

@@ -12,6 +12,7 @@ import io.rowtide.source.capture.offset.SnapshotProgress;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.partition.StoredPartitions;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class MirrorSnapshotTest {
@@ -51,7 +52,8 @@ class MirrorSnapshotTest {
         rows > 0,
         generation,
         1,
-        rows > 0 ? new RowProgress(rows, 10, NOW) : RowProgress.NONE);
+        rows > 0 ? new RowProgress(rows, 10, NOW) : RowProgress.NONE,
+        Optional.empty());
   }
 
   private static MirrorSnapshot of(TableState source, LedgerSummary sink) {

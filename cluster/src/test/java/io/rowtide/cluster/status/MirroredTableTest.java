@@ -31,6 +31,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -106,7 +107,8 @@ class MirroredTableTest {
             false,
             generation,
             1,
-            RowProgress.NONE),
+            RowProgress.NONE,
+            Optional.empty()),
         List.of(),
         null,
         false);

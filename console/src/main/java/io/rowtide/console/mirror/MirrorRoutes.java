@@ -46,6 +46,7 @@ public final class MirrorRoutes implements AutoCloseable {
   record Detail(
       MirrorListItem item,
       @Nullable String reason,
+      @Nullable String warning,
       @Nullable String ledgerProblem,
       List<Unregistered> unregistered,
       TableSchedule schedule,
@@ -125,6 +126,7 @@ public final class MirrorRoutes implements AutoCloseable {
     return new Detail(
         MirrorListItem.of(watched, MirrorListItem.places(connections)),
         ConsoleWording.EXPLAINER.reason(mirror).orElse(null),
+        ConsoleWording.EXPLAINER.warning(mirror).orElse(null),
         mirror.ledgerProblem(),
         unregistered(mirror.connectors()),
         TableSchedule.of(mirror),

@@ -43,7 +43,7 @@ export async function detail(root, id, signal) {
     }
     toolbar.update(now.polled, now.halted, now.impact, now.item.state === "orphaned");
     route.update(now.item, now.connectors);
-    notices.update(now.outage, now.reason, now.held, now.item.state, now.ledgerProblem, now.unregistered);
+    notices.update(now.outage, now.reason, now.warning, now.held, now.item.state, now.ledgerProblem, now.unregistered);
     facts.update(now.item, now.schedule, now.nowMs);
     progress.update(now.item.snapshot, now.item.snapshotWords);
     verified.update(now.verification);
@@ -82,7 +82,7 @@ const drawRoute = (item, connectors) => [
   h("span", { class: "quiet" }, `${STRATEGIES[item.strategy]} · ${connectors.join(", ")}`),
 ];
 
-const drawNotices = (outage, reason, held, state, ledgerProblem, unregistered) => [
+const drawNotices = (outage, reason, warning, held, state, ledgerProblem, unregistered) => [
   outage && notice("bad", `${outage} This is what was last seen.`),
   reason &&
     notice(
@@ -91,6 +91,7 @@ const drawNotices = (outage, reason, held, state, ledgerProblem, unregistered) =
       held && empty("The table is held. It goes on by itself once the cause is gone."),
       state === "failed" && empty("Resume restarts the task."),
     ),
+  warning && notice("info", warning, empty("The mirror's rows are not affected.")),
   ledgerProblem && !unregistered.length && notice("bad", ledgerProblem),
   offers(unregistered, "It needs one to each side for counts, drift and verifying."),
 ];

@@ -58,7 +58,7 @@ export async function list(root, _, signal) {
 function cells(mirror, nowMs) {
   return [
     h("a", { href: `#/mirror/${mirror.id}`, class: "name" }, mirror.table),
-    [state(mirror), mirror.snapshotWords && h("small", {}, mirror.snapshotWords)],
+    [state(mirror), mirror.snapshotWords && h("small", {}, mirror.snapshotWords), mirror.warned && h("small", { class: "flagged" }, "Has a warning")],
     mirror.source,
     [mirror.destination || "–", h("small", {}, mirror.mirror)],
     STRATEGIES[mirror.strategy],

@@ -2,6 +2,7 @@ package io.rowtide.sink.apply;
 
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.LedgerEntry;
@@ -19,7 +20,7 @@ import java.util.function.UnaryOperator;
 /**
  * Records in the ledger that a sink holds a table. The fault goes in the mirror's own entry. Where
  * there is none, or it cannot be written, the fault has an entry of its own, which stands for no
- * mirror and is released once the fault is over.
+ * mirror and is released once the fault is over. So has a warning, which holds nothing.
  */
 public final class FaultEntries {
   private final Settings settings;
@@ -37,22 +38,42 @@ public final class FaultEntries {
         && entry.status().fault().isPresent();
   }
 
+  /** Whether an entry is that of a warning of this sink's, and has not been released. */
+  public boolean isWarning(LedgerEntry entry) {
+    return entry.status().is(LedgerStatus.UNINDEXED)
+        && entry.mirror().name().equals(warningNameFor(entry.stream()));
+  }
+
+  /** Says what is wrong with the indexes of an entry's mirror, or that nothing is any more. */
+  public void warn(MirrorStore store, LedgerEntry about, Optional<Fault> warning)
+      throws StoreException {
+    recordAlone(
+        store,
+        new TableId(about.mirror().schema(), warningNameFor(about.stream())),
+        about.stream(),
+        warning.map(LedgerStatus::unindexed).orElseGet(LedgerStatus::released));
+  }
+
   /** Says that the fault is there now. After a conflict it does nothing, and the next call will. */
   public void record(
       MirrorStore store, StreamPartition stream, String routedTopic, LedgerStatus status)
       throws StoreException {
     LedgerStatus held = status.with(new LedgerStatus.Hold(sink, System.currentTimeMillis()));
     TableId mirror = mirrorOf(store, stream, routedTopic);
-    if (recordWithMirror(store, mirror, stream, held)) {
-      return;
+    if (!recordWithMirror(store, mirror, stream, held)) {
+      recordAlone(store, new TableId(mirror.schema(), nameFor(stream)), stream, held);
     }
-    TableId own = new TableId(mirror.schema(), nameFor(stream));
+  }
+
+  private static void recordAlone(
+      MirrorStore store, TableId own, StreamPartition stream, LedgerStatus status)
+      throws StoreException {
     MirrorState state = store.open(own);
     if (state.entryOf(stream).isEmpty()) {
       store.commit(state, Writes.of(List.of(LedgerEntry.first(own, stream))));
       state = store.recorded(own);
     }
-    replace(store, state, stream, entry -> entry.next().status(held).build());
+    replace(store, state, stream, entry -> entry.next().status(status).build());
   }
 
   /** Says that a stream is no longer blocked. */
@@ -112,6 +133,10 @@ public final class FaultEntries {
   private TableId mirrorOf(MirrorStore store, StreamPartition stream, String routedTopic)
       throws StoreException {
     return MirrorOwnership.named(store, settings, stream.table(), routedTopic);
+  }
+
+  private String warningNameFor(StreamPartition stream) {
+    return nameFor(stream) + "_indexes";
   }
 
   private String nameFor(StreamPartition stream) {

@@ -35,6 +35,9 @@ public record LedgerStatus(
   /** The user has let the mirror go, and the sink no longer watches it. */
   public static final String RELEASED = "released";
 
+  /** The mirror's indexes are not as the config asks. Only an entry of its own has this state. */
+  public static final String UNINDEXED = "unindexed";
+
   static final LedgerStatus WAITING = of("waiting");
 
   /**
@@ -71,6 +74,10 @@ public record LedgerStatus(
 
   public static LedgerStatus blocked(Fault fault) {
     return of(BLOCKED, fault);
+  }
+
+  public static LedgerStatus unindexed(Fault fault) {
+    return of(UNINDEXED, fault);
   }
 
   public static LedgerStatus released() {

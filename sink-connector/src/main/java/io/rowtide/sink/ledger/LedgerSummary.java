@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mark null where there is no chain
  * @param sourceTimeMs when the source committed the last event that was applied
+ * @param warning a fault that leaves its rows right and flowing, such as an index that it lacks
  */
 public record LedgerSummary(
     TableId mirror,
@@ -29,7 +30,8 @@ public record LedgerSummary(
     boolean snapshotting,
     long generation,
     int schemaVersion,
-    RowProgress snapshotRows) {
+    RowProgress snapshotRows,
+    Optional<Fault> warning) {
 
   /** One for each mirror that has entries. Released mirrors are left out. */
   public static List<LedgerSummary> of(List<LedgerEntry> entries) {
@@ -40,14 +42,22 @@ public record LedgerSummary(
         .toList();
   }
 
-  /** The same, with faults that have entries of their own. Each stands for its table's state. */
+  /**
+   * The same, with faults that have entries of their own. Each stands for its table's state, unless
+   * it is only a warning.
+   */
   public static List<LedgerSummary> of(List<LedgerEntry> entries, List<LedgerEntry> faults) {
     List<LedgerSummary> all = new ArrayList<>(of(entries));
     for (LedgerSummary fault : of(faults)) {
+      if (fault.status.is(LedgerStatus.UNINDEXED)) {
+        all.replaceAll(
+            each -> fault.isOfSameTable(each) ? each.in(each.status, fault.fault()) : each);
+        continue;
+      }
       if (all.stream().noneMatch(fault::isOfSameTable)) {
         all.add(fault);
       }
-      all.replaceAll(each -> fault.isOfSameTable(each) ? each.in(fault.status) : each);
+      all.replaceAll(each -> fault.isOfSameTable(each) ? each.in(fault.status, each.warning) : each);
     }
     return List.copyOf(all);
   }
@@ -72,14 +82,15 @@ public record LedgerSummary(
         entry.progress().snapshotting(),
         entry.progress().generation(),
         entry.schemaVersion(),
-        entry.snapshotRows());
+        entry.snapshotRows(),
+        Optional.empty());
   }
 
   private boolean isOfSameTable(LedgerSummary other) {
     return topic.equals(other.topic) && source.equals(other.source);
   }
 
-  private LedgerSummary in(LedgerStatus other) {
+  private LedgerSummary in(LedgerStatus other, Optional<Fault> otherWarning) {
     return new LedgerSummary(
         mirror,
         topic,
@@ -92,7 +103,8 @@ public record LedgerSummary(
         snapshotting,
         generation,
         schemaVersion,
-        snapshotRows);
+        snapshotRows,
+        otherWarning);
   }
 
   private LedgerSummary with(LedgerSummary other) {
@@ -108,7 +120,8 @@ public record LedgerSummary(
         snapshotting || other.snapshotting,
         Math.max(generation, other.generation),
         Math.max(schemaVersion, other.schemaVersion),
-        snapshotRows);
+        snapshotRows,
+        warning);
   }
 
   /** One partition hears that the table has gone, and any may hear that it is back. */

@@ -1,18 +1,27 @@
 package io.rowtide.sink.task;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.apply.FaultEntries;
 import io.rowtide.sink.apply.index.DeclaredIndexes;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.IndexPlan;
+import io.rowtide.sink.store.IndexStore;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.StoreFactory;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -24,7 +33,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Keeps the indexes of a task's mirrors as the config asks. They are built one at a time, on a
  * thread and a connection of their own, so that no table waits for a build. An embedded store has
- * them built between its writes.
+ * them built between its writes. A mirror is right without an index, so one that cannot be built
+ * holds nothing, and is a warning in the ledger.
  */
 final class IndexBuilder implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(IndexBuilder.class);
@@ -37,14 +47,18 @@ final class IndexBuilder implements AutoCloseable {
   private static final Duration LONGEST_REST = Duration.ofDays(1);
   private static final int MOST_DOUBLINGS = 14;
 
+  /** So many builds in a row can meet a lock or an outage before a person is told. */
+  private static final int QUIET_FAILURES = 2;
+
   /** What a mirror was like when it was looked at. Its indexes may be due if this changes. */
   private record Stage(int schemaVersion, long generation, boolean builds) {}
 
   /** How the last look at a mirror ended. */
-  private record Look(Stage stage, long nextMs, int failures) {}
+  private record Look(Stage stage, long nextMs, int failures, Optional<Fault> warning) {}
 
   private final Settings settings;
   private final StoreFactory stores;
+  private final FaultEntries faults;
   private final Map<TableId, Look> looks = new ConcurrentHashMap<>();
   private final Set<TableId> underWay = ConcurrentHashMap.newKeySet();
   private final ThreadPoolExecutor thread;
@@ -52,6 +66,7 @@ final class IndexBuilder implements AutoCloseable {
   IndexBuilder(Settings settings, StoreFactory stores) {
     this.settings = settings;
     this.stores = stores;
+    faults = new FaultEntries(settings);
     String name = Thread.currentThread().getName() + "-indexes";
     thread =
         new ThreadPoolExecutor(
@@ -67,23 +82,34 @@ final class IndexBuilder implements AutoCloseable {
             });
   }
 
-  /** Starts what is due. Of a mirror's several partitions, the first one's task has the job. */
-  void follow(MirrorStore store, LedgerEntry entry) {
-    TableId mirror = entry.mirror();
-    if (store.indexes().isEmpty()
-        || entry.stream().partition() != 0
-        || !entry.contents().owned()
-        || entry.status().is(LedgerStatus.RELEASED)
-        || underWay.contains(mirror)) {
+  /**
+   * Starts what is due, and has the ledger tell of what cannot be done. Of a mirror's several
+   * partitions, the first one's task has the job.
+   *
+   * @param ledger every entry of that partition
+   */
+  void follow(MirrorStore store, LedgerEntry entry, List<LedgerEntry> ledger) {
+    if (store.indexes().isEmpty() || entry.stream().partition() != 0) {
       return;
     }
-    Stage stage = new Stage(entry.schemaVersion(), entry.progress().generation(), mayBuild(entry));
-    Look last = looks.get(mirror);
-    boolean declares = !settings.get(SinkSettings.INDEXES, entry.stream().table()).isEmpty();
-    if (last == null
-        || System.currentTimeMillis() >= last.nextMs()
-        || (declares && last.failures() == 0 && !last.stage().equals(stage))) {
-      look(store, entry, stage, last == null ? 0 : last.failures(), declares);
+    Optional<Fault> recorded =
+        ledger.stream()
+            .filter(each -> faults.isWarning(each) && each.stream().equals(entry.stream()))
+            .findAny()
+            .flatMap(each -> each.status().fault());
+    Optional<Fault> warning = Optional.empty();
+    if (entry.contents().owned() && !entry.status().is(LedgerStatus.RELEASED)) {
+      lookIfDue(store, entry, recorded);
+      warning = Objects.requireNonNull(looks.get(entry.mirror())).warning();
+    }
+    try {
+      if (!warning.map(Fault::message).equals(recorded.map(Fault::message))) {
+        warning.ifPresent(fault -> log.warn("{}", fault.message()));
+        faults.warn(store, entry, warning);
+      }
+    } catch (StoreException | TableBlockedException failure) {
+      // Whatever is wrong with the ledger is shown when it holds a table up.
+      log.warn("The ledger cannot record the state of an index: {}", failure.getMessage());
     }
   }
 
@@ -104,53 +130,92 @@ final class IndexBuilder implements AutoCloseable {
         && !entry.status().is(LedgerStatus.BLOCKED);
   }
 
-  private void look(
-      MirrorStore store, LedgerEntry entry, Stage stage, int failures, boolean declares) {
-    TableId mirror = entry.mirror();
+  private void lookIfDue(MirrorStore store, LedgerEntry entry, Optional<Fault> recorded) {
+    if (underWay.contains(entry.mirror())) {
+      return;
+    }
+    Stage stage = new Stage(entry.schemaVersion(), entry.progress().generation(), mayBuild(entry));
+    Look last = looks.getOrDefault(entry.mirror(), new Look(stage, 0, 0, recorded));
+    boolean declares = !settings.get(SinkSettings.INDEXES, entry.stream().table()).isEmpty();
     long nowMs = System.currentTimeMillis();
-    try {
-      IndexPlan plan =
-          DeclaredIndexes.planFor(store, settings, entry.stream().table(), mirror, stage.builds());
-      looks.put(
-          mirror, new Look(stage, declares ? nowMs + LOOK_AGAIN.toMillis() : Long.MAX_VALUE, 0));
-      if (store.indexes().orElseThrow().isDone(plan)) {
-        return;
-      } else if (stores.isEmbedded()) {
-        store.indexes().orElseThrow().apply(plan, FIRST_WAIT);
-        return;
-      }
-      underWay.add(mirror);
-      thread.execute(() -> build(plan, stage, failures));
-    } catch (StoreException | TableBlockedException failure) {
-      rest(mirror, stage, failures, nowMs, failure);
+    if (nowMs >= last.nextMs()
+        || (declares && last.failures() == 0 && !last.stage().equals(stage))) {
+      long nextMs = declares ? nowMs + LOOK_AGAIN.toMillis() : Long.MAX_VALUE;
+      look(store, entry, new Look(stage, nextMs, last.failures(), last.warning()), declares);
     }
   }
 
-  private void build(IndexPlan plan, Stage stage, int failures) {
+  private void look(MirrorStore store, LedgerEntry entry, Look begun, boolean declares) {
+    TableId mirror = entry.mirror();
+    TableId source = entry.stream().table();
+    long beganMs = System.currentTimeMillis();
+    try {
+      Optional<DeclaredIndexes> declared =
+          declares && begun.stage().builds()
+              ? Optional.of(DeclaredIndexes.of(store, settings, source, mirror))
+              : Optional.empty();
+      IndexPlan plan =
+          declared
+              .map(DeclaredIndexes::plan)
+              .orElseGet(() -> DeclaredIndexes.onlyDrops(settings, source, mirror));
+      Look done =
+          new Look(begun.stage(), begun.nextMs(), 0, declared.flatMap(DeclaredIndexes::obstacle));
+      IndexStore indexes = store.indexes().orElseThrow();
+      if (indexes.isDone(plan)) {
+        looks.put(mirror, done);
+      } else if (stores.isEmbedded()) {
+        indexes.apply(plan, FIRST_WAIT);
+        looks.put(mirror, done);
+      } else {
+        // An earlier failure stands until the build has ended.
+        looks.put(
+            mirror,
+            new Look(begun.stage(), 0, begun.failures(), done.warning().or(begun::warning)));
+        underWay.add(mirror);
+        thread.execute(() -> build(entry, plan, done));
+      }
+    } catch (StoreException | TableBlockedException failure) {
+      rest(entry, begun, beganMs, failure);
+    }
+  }
+
+  private void build(LedgerEntry entry, IndexPlan plan, Look done) {
+    Look begun = Objects.requireNonNull(looks.get(entry.mirror()));
     long beganMs = System.currentTimeMillis();
     try (MirrorStore own = stores.connect()) {
       // A reader that holds its lock for long would otherwise undo every build at its end.
-      Duration lockWait = doubled(FIRST_WAIT, failures, LONGEST_LOCK_WAIT);
-      if (!own.indexes().orElseThrow().apply(plan, lockWait)) {
-        looks.put(plan.mirror(), new Look(stage, 0, failures));
+      Duration lockWait = doubled(FIRST_WAIT, begun.failures(), LONGEST_LOCK_WAIT);
+      if (own.indexes().orElseThrow().apply(plan, lockWait)) {
+        looks.put(entry.mirror(), done);
       }
     } catch (StoreException | RuntimeException failure) {
-      rest(plan.mirror(), stage, failures, beganMs, failure);
+      rest(entry, begun, beganMs, failure);
     } finally {
-      underWay.remove(plan.mirror());
+      underWay.remove(entry.mirror());
     }
   }
 
   /** The longer a build has run in vain, and the more often, the later it is tried again. */
-  private void rest(TableId mirror, Stage stage, int failures, long beganMs, Exception failure) {
+  private void rest(LedgerEntry entry, Look begun, long beganMs, Exception failure) {
     long nowMs = System.currentTimeMillis();
-    Duration rest = doubled(FIRST_WAIT.plusMillis(nowMs - beganMs), failures, LONGEST_REST);
-    looks.put(mirror, new Look(stage, nowMs + rest.toMillis(), failures + 1));
-    log.warn(
-        "Cannot bring the indexes of {} into line with the config, and will try again in {} seconds: {}",
-        mirror,
-        rest.toSeconds(),
-        failure.getMessage());
+    int failures = begun.failures() + 1;
+    Duration rest = doubled(FIRST_WAIT.plusMillis(nowMs - beganMs), failures - 1, LONGEST_REST);
+    Fault fault =
+        Fault.of(
+            FaultKind.UNUSABLE_MIRROR,
+            entry.stream().table(),
+            "Cannot bring the indexes of %s, the mirror of %s, into line with the config: %s"
+                .formatted(entry.mirror(), entry.stream().table(), failure.getMessage()),
+            Remedy.of(
+                RemedyStep.manual(
+                    "put that right, and restart the sink if you would not wait for its next try")));
+    boolean mayPass =
+        failure instanceof StoreException ofStore
+            && ofStore.isTransient()
+            && failures <= QUIET_FAILURES;
+    Optional<Fault> warning = mayPass ? begun.warning() : Optional.of(fault);
+    looks.put(entry.mirror(), new Look(begun.stage(), nowMs + rest.toMillis(), failures, warning));
+    log.warn("{} Trying again in {} seconds.", fault.cause(), rest.toSeconds());
   }
 
   private static Duration doubled(Duration first, int times, Duration longest) {

@@ -81,7 +81,7 @@ final class LedgerCheck {
       partition.audited(System.currentTimeMillis());
       for (LedgerEntry entry : ours) {
         follow(partition, entry, first, start).ifPresent(applier -> watched.put(entry, applier));
-        indexes.follow(store, entry);
+        indexes.follow(store, entry, all);
       }
       for (LedgerEntry entry : all) {
         if (faults.isBlock(entry) && (faults.isOnlyFault(entry) || ours.contains(entry))) {

@@ -13,6 +13,7 @@ import java.util.Set;
 public final class MemoryStore implements MirrorStore {
   public final Map<TableId, TargetTable> tables = new HashMap<>();
   public final Map<TableId, List<Map<String, Object>>> rows = new HashMap<>();
+  public Optional<IndexStore> indexes = Optional.empty();
   private final MemoryRows writer = new MemoryRows();
   private final Map<TableId, MirrorState> ledger = new HashMap<>();
 
@@ -29,6 +30,11 @@ public final class MemoryStore implements MirrorStore {
   @Override
   public List<String> statements(TargetRemedy remedy) {
     return List.of(remedy.toString());
+  }
+
+  @Override
+  public Optional<IndexStore> indexes() {
+    return indexes;
   }
 
   @Override

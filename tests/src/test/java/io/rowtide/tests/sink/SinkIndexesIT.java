@@ -9,9 +9,11 @@ import io.rowtide.core.change.Column;
 import io.rowtide.core.change.ColumnId;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceType;
+import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.settings.IndexColumns;
 import io.rowtide.tests.TypeTable;
 import io.rowtide.tests.fixture.Matrix;
@@ -172,11 +174,13 @@ class SinkIndexesIT {
               .formatted(new IndexColumns(List.of("note")).id()));
       rig.sink.set("indexes", "note");
       Stream.of("parts", "own", "anew").forEach(name -> rig.table(name).snapshot(row(1, "a")));
+      Script slip = rig.table("slip", "indexes", "id").snapshot(row(1, "a"));
       rig.table("documents").columns("id integer", "note jsonb").snapshot(row(1, "{}"));
       rig.table("texts").columns("id integer", "note json").snapshot(row(1, "{}"));
       rig.start();
       assertThat(rig.awaitBlocked(1).get("texts")).contains("no index for json");
-      rig.awaitRows("SELECT count(*) FROM _rowtide_ledger WHERE inserted > 0", "4");
+      rig.awaitRows("SELECT count(*) FROM _rowtide_ledger WHERE inserted > 0", "5");
+      rig.sink.set("table.public.slip.indexes", "ntoe");
       rig.start();
 
       awaitIndexes(rig, Target.POSTGRES, "parts", "_note");
@@ -186,6 +190,18 @@ class SinkIndexesIT {
           "1");
       awaitIndexes(rig, Target.POSTGRES, "own", "mine");
       awaitIndexes(rig, Target.POSTGRES, "old", "_note");
+
+      try (SinkInspector inspector = new SinkInspector(rig.sink.config())) {
+        rig.pipeline.awaitAsserted(
+            () ->
+                assertThat(inspector.ledger(List.of(new TableId("public", "slip"))))
+                    .flatMap(mirror -> mirror.warning().map(Fault::cause).stream().toList())
+                    .singleElement()
+                    .asString()
+                    .contains("public.slip", "no column ntoe"));
+      }
+      slip.insert(2, "b");
+      rig.awaitNotes("slip", "1 a", "2 b");
     }
   }
 

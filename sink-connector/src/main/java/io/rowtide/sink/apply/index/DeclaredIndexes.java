@@ -24,13 +24,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The indexes that a table's settings ask for, held against the columns of its mirror. */
 public final class DeclaredIndexes {
-  private static final Logger log = LoggerFactory.getLogger(DeclaredIndexes.class);
-
   private static final Duration LONGEST_LOCK_WAIT = Duration.ofHours(1);
   private static final Duration POLL = Duration.ofMillis(500);
 
@@ -60,34 +56,43 @@ public final class DeclaredIndexes {
     return new DeclaredIndexes(store, settings, schema.shape().table(), columns);
   }
 
-  /**
-   * For a mirror as it is now. A column that it lacks may be yet to arrive, and the mirror is right
-   * without an index, so an obstacle is only logged.
-   *
-   * @param builds false to leave out all but the dropping of indexes that are no longer wanted
-   */
-  public static IndexPlan planFor(
-      MirrorStore store, Settings settings, TableId source, TableId mirror, boolean builds)
-      throws StoreException {
-    List<IndexColumns> declared = settings.get(INDEXES, source);
-    if (declared.isEmpty() || !builds) {
-      return new IndexPlan(
-          mirror, declared.stream().collect(toMap(IndexColumns::id, index -> Map.of())));
-    }
+  /** For a mirror as it is now. */
+  public static DeclaredIndexes of(
+      MirrorStore store, Settings settings, TableId source, TableId mirror) throws StoreException {
     IndexedColumns columns = IndexedColumns.present(store.state(mirror), store.names());
-    DeclaredIndexes indexes = new DeclaredIndexes(store, settings, source, columns);
-    indexes.obstacles.forEach(obstacle -> log.warn("{}", indexes.fault(obstacle).message()));
-    return indexes.plan;
+    return new DeclaredIndexes(store, settings, source, columns);
   }
 
-  /** Builds them on the caller's thread, or waits for the session that is doing so. */
+  /** The plan that builds nothing, and drops the indexes that are no longer wanted. */
+  public static IndexPlan onlyDrops(Settings settings, TableId source, TableId mirror) {
+    return new IndexPlan(
+        mirror,
+        settings.get(INDEXES, source).stream().collect(toMap(IndexColumns::id, index -> Map.of())));
+  }
+
+  /**
+   * Builds them on the caller's thread, or waits for the session that is doing so.
+   *
+   * @throws TableBlockedException once the others are there, if one cannot be built
+   */
   public static void build(MirrorStore store, Settings settings, TableId source, TableId mirror)
       throws StoreException {
-    IndexPlan plan = planFor(store, settings, source, mirror, true);
+    DeclaredIndexes declared = of(store, settings, source, mirror);
     Optional<IndexStore> indexes = store.indexes();
-    while (indexes.isPresent() && !indexes.get().apply(plan, LONGEST_LOCK_WAIT)) {
+    while (indexes.isPresent() && !indexes.get().apply(declared.plan, LONGEST_LOCK_WAIT)) {
       LockSupport.parkNanos(POLL.toNanos());
     }
+    declared.require();
+  }
+
+  /** It leaves out the indexes that cannot be built. */
+  public IndexPlan plan() {
+    return plan;
+  }
+
+  /** Why the plan leaves one out, if it does. */
+  public Optional<Fault> obstacle() {
+    return obstacles.stream().findFirst().map(this::fault);
   }
 
   /**
