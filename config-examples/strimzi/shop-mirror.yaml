@@ -16,6 +16,4 @@ spec:
     connection.password: ${env:WAREHOUSE_PASSWORD}
     topics.regex: shop\..*
     consumer.override.metadata.max.age.ms: 5000
-    consumer.override.max.poll.records: 10000
-    consumer.override.max.partition.fetch.bytes: 8388608
     consumer.override.partition.assignment.strategy: org.apache.kafka.clients.consumer.RoundRobinAssignor

@@ -16,6 +16,4 @@ spec:
     connection.password: ${env:SHOP_PASSWORD}
     topic.prefix: shop
     tables: public.*
-    producer.override.batch.size: 524288
-    producer.override.linger.ms: 5
-    producer.override.compression.type: lz4
+    record.format: batch

@@ -128,7 +128,7 @@ class ExamplesIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"postgres-log-source-tuned.json", "postgres-sink-tuned.json"})
+  @ValueSource(strings = {"postgres-log-source.json", "postgres-sink.json"})
   void readmeShows(String example) throws IOException {
     assertThat(Installation.home().resolve("README.md"))
         .content()

@@ -1,5 +1,11 @@
 package io.rowtide.tests.contract;
 
+import java.nio.file.Files;
+import io.rowtide.cli.Installation;
+import java.nio.file.Path;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.api.io.TempDir;
+
 import org.junit.jupiter.api.AutoClose;
 import java.io.ByteArrayInputStream;
 import io.rowtide.cli.server.ConnectWorker;
@@ -41,12 +47,11 @@ class BatchFormatIT {
   private final Database target = pipeline.target();
 
   @Test
-  void formatsMixInOneTopicWithNoSnapshot() throws IOException {
+  void formatsMixInOneTopicWithNoSnapshot() {
     Rows.create(source, 5000);
     pipeline.sinkConnector().set("buffer.bytes", 1 << 20);
     pipeline.start().awaitMirrored("t");
     assertThat(pipeline.topics().size(pipeline.topic("t"))).isLessThan(10);
-    assertThat(firstRowByAvroAlone()).hasToString("{\"id\": 1, \"n\": 1}");
 
     for (SourceRecordFormat format : SourceRecordFormat.values()) {
       StoredOffset.awaitCurrent(pipeline, "t");
@@ -59,17 +64,9 @@ class BatchFormatIT {
     assertThat(target.number("SELECT schema_version FROM _rowtide_ledger")).isEqualTo(1);
   }
 
-  private Object firstRowByAvroAlone() throws IOException {
-    byte[] value = pipeline.topics().readRaw(pipeline.topic("t")).get(0).value().binaryValue();
-    try (DataFileStream<GenericRecord> changes =
-        new DataFileStream<>(new ByteArrayInputStream(value), new GenericDatumReader<>())) {
-      return changes.next().get("after");
-    }
-  }
-
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void largeRowsPassATransformOnEitherSideAtKafkasDefaults(boolean atSource) {
+  void largeRowsPassATransformOnEitherSideAtKafkasDefaults(boolean atSource, @TempDir Path folder) throws IOException {
     source.execute(
         "CREATE TABLE t (id int PRIMARY KEY, big text, ssn text)",
         "ALTER TABLE t REPLICA IDENTITY FULL",
@@ -92,6 +89,39 @@ class BatchFormatIT {
 
     pipeline.awaitMirrored(unmasked);
     assertThat(target.column("SELECT DISTINCT ssn FROM t")).containsExactly("x");
+    if (atSource) {
+      runConsumerOfTheDocs(folder);
+    }
+  }
+
+  private void runConsumerOfTheDocs(Path folder) throws IOException {
+    String page = Files.readString(Installation.home().resolve("docs/batch.md"));
+    Path program = folder.resolve("PrintChanges.java");
+    Files.writeString(program, page.split("```java|```\n", -1)[2]);
+    Path output = folder.resolve("output");
+    Process consumer =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                program.toString(),
+                pipeline.worker().broker().bootstrapServers(),
+                pipeline.topic("t"))
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile())
+            .start();
+    try {
+      pipeline.await(
+          "its last line",
+          () -> !consumer.isAlive() || Files.readString(output).contains("c {\"id\": 4"));
+      assertThat(Files.readAllLines(output))
+          .map(line -> StringUtils.left(line, 200))
+          .anyMatch(line -> line.startsWith("u {\"id\": 2"))
+          .contains("c {\"id\": 4, \"big\": \"d\", \"ssn\": \"x\"}");
+    } finally {
+      consumer.destroyForcibly();
+    }
   }
 
   @Test
