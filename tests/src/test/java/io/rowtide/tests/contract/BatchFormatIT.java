@@ -1,33 +1,29 @@
 package io.rowtide.tests.contract;
 
-import java.nio.file.Files;
-import io.rowtide.cli.Installation;
-import java.nio.file.Path;
-import org.apache.commons.lang3.StringUtils;
-import org.junit.jupiter.api.io.TempDir;
-
-import org.junit.jupiter.api.AutoClose;
-import java.io.ByteArrayInputStream;
-import io.rowtide.cli.server.ConnectWorker;
-import io.rowtide.tests.fixture.Connector;
-import io.rowtide.tests.fixture.Database;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.rowtide.tests.fixture.Pipeline;
-import io.rowtide.tests.fixture.Servers;
-import io.rowtide.core.batch.SourceRecordFormat;
-import io.rowtide.tests.fixture.StoredOffset;
-import io.rowtide.tests.fixture.Table;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.apache.avro.file.DataFileStream;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.generic.GenericRecord;
+import io.rowtide.cli.Installation;
+import io.rowtide.cli.server.ConnectWorker;
+import io.rowtide.core.batch.SourceRecordFormat;
+import io.rowtide.tests.fixture.Connector;
+import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.fixture.Servers;
+import io.rowtide.tests.fixture.StoredOffset;
+import io.rowtide.tests.fixture.Table;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** What is particular to {@code record.format=batch}. The other contracts run over both formats. */
 class BatchFormatIT {
   private static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
@@ -57,7 +53,8 @@ class BatchFormatIT {
       StoredOffset.awaitCurrent(pipeline, "t");
       pipeline.format(format).sourceConnector().start();
       source.execute(
-          "UPDATE t SET n = n + 1 WHERE id < 100", "DELETE FROM t WHERE id = (SELECT max(id) FROM t)");
+          "UPDATE t SET n = n + 1 WHERE id < 100",
+          "DELETE FROM t WHERE id = (SELECT max(id) FROM t)");
       pipeline.awaitMirrored("t");
     }
     assertThat(pipeline.records("t")).filteredOn(event -> event.op().equals("r")).hasSize(5000);
@@ -66,7 +63,8 @@ class BatchFormatIT {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void largeRowsPassATransformOnEitherSideAtKafkasDefaults(boolean atSource, @TempDir Path folder) throws IOException {
+  void largeRowsPassATransformOnEitherSideAtKafkasDefaults(boolean atSource, @TempDir Path folder)
+      throws IOException {
     source.execute(
         "CREATE TABLE t (id int PRIMARY KEY, big text, ssn text)",
         "ALTER TABLE t REPLICA IDENTITY FULL",
@@ -154,7 +152,9 @@ class BatchFormatIT {
     Rows.create(source, 1000);
     target.execute("CREATE TABLE t (id int PRIMARY KEY, n int CONSTRAINT a CHECK (n <> 400))");
     Connector sink = pipeline.sinkConnector().expectHeldTables();
-    pipeline.start().await("the rows before it", () -> target.number("SELECT count(*) FROM t") == 399);
+    pipeline
+        .start()
+        .await("the rows before it", () -> target.number("SELECT count(*) FROM t") == 399);
     assertThat(sink.awaitHeldTables()).contains("public.t");
     sink.stop();
     target.execute("ALTER TABLE t DROP CONSTRAINT a, ADD CHECK (n NOT IN (600, 601))");

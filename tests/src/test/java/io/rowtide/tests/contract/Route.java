@@ -1,9 +1,7 @@
 package io.rowtide.tests.contract;
 
-import java.util.Locale;
-import io.rowtide.core.batch.SourceRecordFormat;
-
 import io.rowtide.cli.server.ConnectWorker;
+import io.rowtide.core.batch.SourceRecordFormat;
 import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
@@ -11,7 +9,9 @@ import io.rowtide.tests.fixture.Target;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A source, a way to capture it, a format and a target. What concerns them all runs on every route. */
+/**
+ * A source, a way to capture it, a format and a target. What concerns them all runs on every route.
+ */
 record Route(Source source, Target target, Method method, SourceRecordFormat format) {
   /** From each source's log to each target. */
   static final String ALL = "io.rowtide.tests.contract.Route#all";
@@ -32,7 +32,8 @@ record Route(Source source, Target target, Method method, SourceRecordFormat for
   }
 
   private static SourceRecordFormat formatInTurn(int turn) {
-    return Matrix.FORMAT.orElse(turn % 2 == 0 ? SourceRecordFormat.BATCH : SourceRecordFormat.EVENT);
+    return Matrix.FORMAT.orElse(
+        turn % 2 == 0 ? SourceRecordFormat.BATCH : SourceRecordFormat.EVENT);
   }
 
   static List<Route> all() {

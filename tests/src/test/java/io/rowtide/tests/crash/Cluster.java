@@ -1,7 +1,5 @@
 package io.rowtide.tests.crash;
 
-import io.rowtide.tests.fixture.Topics;
-
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,6 +14,7 @@ import io.rowtide.source.capture.offset.FaultOffset;
 import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.capture.offset.OffsetFormat;
 import io.rowtide.tests.fixture.Servers;
+import io.rowtide.tests.fixture.Topics;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -151,7 +150,8 @@ final class Cluster implements AutoCloseable {
     try (Topics topics = new Topics(workers.get(0).broker())) {
       ListTransactionsOptions ending =
           new ListTransactionsOptions()
-              .filterStates(List.of(TransactionState.PREPARE_COMMIT, TransactionState.PREPARE_ABORT));
+              .filterStates(
+                  List.of(TransactionState.PREPARE_COMMIT, TransactionState.PREPARE_ABORT));
       // A request may have been on its way at the first look.
       for (int look = 0; look < 2; look++) {
         await(

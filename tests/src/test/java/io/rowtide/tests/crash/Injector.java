@@ -1,8 +1,7 @@
 package io.rowtide.tests.crash;
 
-import io.rowtide.cli.server.KafkaBroker;
-
 import io.rowtide.cli.server.ConnectWorker;
+import io.rowtide.cli.server.KafkaBroker;
 import io.rowtide.cli.server.LocalServer;
 import io.rowtide.cluster.Waiter;
 import io.rowtide.cluster.rest.ConnectorOffset;

@@ -210,7 +210,9 @@ class LogIT extends PostgresCase {
     source.execute(
         "INSERT INTO t VALUES (1, 'before'), (2, repeat('marker', 500000)), (3, 'after')");
 
-    assertThat(capture.awaitHeldTables()).contains("max.request.size").doesNotContain("markermarker");
+    assertThat(capture.awaitHeldTables())
+        .contains("max.request.size")
+        .doesNotContain("markermarker");
 
     capture
         .set("producer.override.max.request.size", 8 << 20)

@@ -1,7 +1,5 @@
 package io.rowtide.source.method.log;
 
-import org.apache.kafka.connect.sink.SinkTask;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
@@ -20,6 +18,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.connect.connector.Task;
+import org.apache.kafka.connect.sink.SinkTask;
 import org.junit.jupiter.api.Test;
 
 /**

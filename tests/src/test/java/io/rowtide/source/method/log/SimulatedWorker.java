@@ -1,7 +1,6 @@
 package io.rowtide.source.method.log;
 
 import io.rowtide.core.batch.BatchReader;
-
 import io.rowtide.core.change.Change;
 import io.rowtide.core.envelope.EnvelopeReader;
 import io.rowtide.core.memory.MemoryBudget;
