@@ -57,7 +57,8 @@ public record LedgerSummary(
       if (all.stream().noneMatch(fault::isOfSameTable)) {
         all.add(fault);
       }
-      all.replaceAll(each -> fault.isOfSameTable(each) ? each.in(fault.status, each.warning) : each);
+      all.replaceAll(
+          each -> fault.isOfSameTable(each) ? each.in(fault.status, each.warning) : each);
     }
     return List.copyOf(all);
   }

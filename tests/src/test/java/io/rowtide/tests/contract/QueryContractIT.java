@@ -2,6 +2,7 @@ package io.rowtide.tests.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.cluster.rest.ConnectorOffset;
 import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Table;
 import java.nio.file.Path;
@@ -101,6 +102,25 @@ class QueryContractIT extends PollingCase {
     capture.stop();
     source.execute("DELETE FROM t WHERE id = 6");
     capture.set("index.dir", folder.resolve("one")).start();
+    pipeline.awaitMirrored("t");
+  }
+
+  @Test
+  void anOffsetThatAStaleTaskStoredVouchesForNoIndex(@TempDir Path folder) {
+    Rows.create(source, 5);
+    capture.set("index.dir", folder.resolve("stale"));
+    startSettled("t");
+    capture.stop();
+    ConnectorOffset stale = capture.offsets().get(0);
+    source.execute("INSERT INTO t VALUES (6, 6)");
+    capture.set("index.dir", folder.resolve("successor")).start();
+    pipeline.awaitMirrored("t");
+    capture.stop();
+
+    capture.patchOffsets(stale);
+    source.execute("DELETE FROM t WHERE id = 6");
+    capture.set("index.dir", folder.resolve("stale")).start();
+
     pipeline.awaitMirrored("t");
   }
 

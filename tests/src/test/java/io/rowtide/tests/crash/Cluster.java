@@ -85,7 +85,12 @@ final class Cluster implements AutoCloseable {
 
   /** A key is a JSON array of the connector's name and the partition. */
   private void noteOffset(String key, JsonNode offset) {
-    (key.contains("\"faults\"") ? faults : stored).put(key.split("\"", -1)[1], offset);
+    String connector = key.split("\"", -1)[1];
+    if (key.contains("\"faults\"")) {
+      faults.put(connector, offset);
+    } else if (key.contains("\"prefix\"")) {
+      stored.put(connector, offset);
+    }
   }
 
   /** Does what rowtide status or Strimzi would. It touches no task, and so mends nothing. */

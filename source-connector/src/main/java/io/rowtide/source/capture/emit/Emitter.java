@@ -9,6 +9,7 @@ import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.envelope.TableRemovalNotice;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.Checkpoint;
+import io.rowtide.source.capture.offset.IndexClaim;
 import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.capture.offset.OffsetFormat;
@@ -143,6 +144,18 @@ public final class Emitter {
   /** Connect stores an offset only from a record that it sent, so an idle source sends this. */
   public void heartbeat() {
     pending.addHeartbeat(heartbeats, clockMicros() / 1000);
+  }
+
+  /** Has an {@link IndexClaim} stored. The heartbeat after it takes any checkpoint. */
+  public void claimIndex(String fileId) {
+    EventRecord claim =
+        heartbeats.record(
+            IndexClaim.partition(origin.prefix()),
+            IndexClaim.write(fileId),
+            "",
+            clockMicros() / 1000);
+    pending.add(claim, EventEncoder.RECORD_BYTES);
+    heartbeat();
   }
 
   /** The heap of what has been emitted since the last flush. */

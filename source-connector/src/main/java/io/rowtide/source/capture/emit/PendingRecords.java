@@ -33,7 +33,7 @@ final class PendingRecords {
     add(heartbeats.record(sourcePartition, offset, "", nowMs), EventEncoder.RECORD_BYTES);
   }
 
-  private EventRecord add(EventRecord record, long heapBytes) {
+  EventRecord add(EventRecord record, long heapBytes) {
     records.add(record);
     bytes += heapBytes;
     return record;

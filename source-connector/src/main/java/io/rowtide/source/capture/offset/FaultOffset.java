@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A task's present faults, as a Connect offset of their own. That is stored apart from the
@@ -41,9 +42,10 @@ public record FaultOffset(String config, long stamp, List<Fault> faults) {
     return Map.of(PARTITION, prefix);
   }
 
-  /** Whether it is that of the faults or of a {@link RestoreLatch}, and so has no checkpoint. */
+  /** Whether it is that of the faults, a latch or a claim, and so has no checkpoint. */
   public static boolean isPartition(Map<String, ?> partition) {
-    return partition.containsKey(PARTITION) || partition.containsKey(RestoreLatch.PARTITION);
+    return Stream.of(PARTITION, RestoreLatch.PARTITION, IndexClaim.PARTITION)
+        .anyMatch(partition::containsKey);
   }
 
   /** The settings that the digest covers: those that hold no secret. */

@@ -34,12 +34,14 @@ public final class StoredOffsets implements AutoCloseable {
   private final Map<String, String> partition;
   private final Map<String, String> faultPartition;
   private final Map<String, String> latchPartition;
+  private final Map<String, String> claimPartition;
   private final RestoreLatch latch = new RestoreLatch();
   private final ScheduledThreadPoolExecutor refresher =
       new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
   private final AtomicBoolean scheduled = new AtomicBoolean();
   private final ReadWriteLock reading = new ReentrantReadWriteLock();
   private volatile @Nullable Checkpoint latest;
+  private volatile @Nullable String claim;
   private volatile boolean dropped;
   private volatile boolean hasFaults;
 
@@ -48,6 +50,7 @@ public final class StoredOffsets implements AutoCloseable {
     this.partition = OffsetFormat.partition(settings.get(SourceSettings.TOPIC_PREFIX));
     faultPartition = FaultOffset.partition(settings.get(SourceSettings.TOPIC_PREFIX));
     latchPartition = RestoreLatch.partition(settings.get(SourceSettings.TOPIC_PREFIX));
+    claimPartition = IndexClaim.partition(settings.get(SourceSettings.TOPIC_PREFIX));
     cipher = OffsetCipher.of(settings);
     refresher.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
   }
@@ -57,6 +60,7 @@ public final class StoredOffsets implements AutoCloseable {
     var answer = fetch();
     Optional<Checkpoint> found =
         Optional.ofNullable(answer.get(partition)).map(fields -> OffsetFormat.read(fields, cipher));
+    claim = IndexClaim.read(answer.get(claimPartition));
     latest = found.orElse(null);
     latch.follow(answer.get(latchPartition), found.orElse(null));
     return found;
@@ -72,6 +76,11 @@ public final class StoredOffsets implements AutoCloseable {
     return latch;
   }
 
+  /** The file that the last answer's {@link IndexClaim} names. */
+  public Optional<String> indexClaim() {
+    return Optional.ofNullable(claim);
+  }
+
   /** Whether the last answer held any faults. */
   public boolean hasFaults() {
     return hasFaults;
@@ -83,7 +92,8 @@ public final class StoredOffsets implements AutoCloseable {
       if (refresher.isShutdown()) {
         throw new ConnectException("The task is stopping.");
       }
-      var found = reader.offsets(List.of(partition, faultPartition, latchPartition));
+      var found =
+          reader.offsets(List.of(partition, faultPartition, latchPartition, claimPartition));
       hasFaults = found.get(faultPartition) != null;
       return found;
     } finally {

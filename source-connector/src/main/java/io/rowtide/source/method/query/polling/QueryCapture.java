@@ -178,7 +178,11 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
     String origin = emitter.checkpoint().offset().origin();
     claimed =
         claimed
-            || stored.latest().filter(last -> last.offset().origin().equals(origin)).isPresent();
+            || (stored.indexClaim().filter(state.file().id()::equals).isPresent()
+                && stored
+                    .latest()
+                    .filter(last -> last.offset().origin().equals(origin))
+                    .isPresent());
     return claimed;
   }
 

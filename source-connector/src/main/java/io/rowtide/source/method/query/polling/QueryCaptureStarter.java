@@ -97,9 +97,8 @@ public final class QueryCaptureStarter implements CaptureStarter<QuerySource> {
     String version = settings.get(SourceSettings.SNAPSHOT_VERSION);
     Optional<ResumeFailure> failure = known.flatMap(from -> here.checkResume(from.offset()));
 
-    Optional<Checkpoint> resumed = known.filter(from -> failure.isEmpty());
-    String fileId =
-        resumed.map(from -> OffsetOrigin.parse(from.offset().origin()).methodState()).orElse("");
+    Optional<Checkpoint> resumed = known.filter(from -> failure.isEmpty() && !isStale(from));
+    String fileId = resumed.map(QueryCaptureStarter::fileOf).orElse("");
     IndexFile file = new IndexFile(settings, fileId);
     String origin = new OffsetOrigin(METHOD, here.url(), here.database(), file.id()).origin();
     long now = clockMicros();
@@ -138,7 +137,26 @@ public final class QueryCaptureStarter implements CaptureStarter<QuerySource> {
             this::clockMicros,
             queue,
             holds);
+    if (!file.id().equals(fileId) && (mustClaim || stored.indexClaim().isPresent())) {
+      captured.emitter().claimIndex(file.id());
+    }
     return new State(file, captured, new LinkedHashMap<>(), mustClaim);
+  }
+
+  /**
+   * Whether a task stored it after it had been replaced. The sinks have dropped what that task sent
+   * since, so neither its index nor its watermarks say what they have.
+   */
+  private boolean isStale(Checkpoint from) {
+    boolean stale = stored.indexClaim().filter(file -> !file.equals(fileOf(from))).isPresent();
+    if (stale) {
+      log.warn("Starting afresh, with a snapshot of every table: a stale task stored the offset.");
+    }
+    return stale;
+  }
+
+  private static String fileOf(Checkpoint from) {
+    return OffsetOrigin.parse(from.offset().origin()).methodState();
   }
 
   private long clockMicros() {
