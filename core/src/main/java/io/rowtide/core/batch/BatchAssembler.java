@@ -71,6 +71,15 @@ public final class BatchAssembler {
     }
   }
 
+  /** About how much it holds. */
+  public long bytes() {
+    long parts = 0;
+    for (Unfinished container : unfinished) {
+      parts += container.parts().size();
+    }
+    return parts * BatchLimits.PART_BYTES;
+  }
+
   /** The offset of the first part that is still needed, or else the greatest there is. */
   public long firstOffset() {
     return unfinished.isEmpty() ? Long.MAX_VALUE : unfinished.get(0).offset();

@@ -44,8 +44,7 @@ public final class BatchLimits {
     return row != null && row.bytes() > ROW_BYTES / 2 && sizeOf(row) > ROW_BYTES + SLACK_BYTES;
   }
 
-  /** The bytes of a row's values, which no encoding without compression gets below by much. */
-  public static long sizeOf(Row row) {
+  private static long sizeOf(Row row) {
     long bytes = 0;
     for (int i = 0; i < row.size(); i++) {
       bytes += sizeOfCell(row.cell(i));

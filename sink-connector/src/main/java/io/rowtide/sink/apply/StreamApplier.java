@@ -165,7 +165,7 @@ public final class StreamApplier {
     if (current == null) {
       return Next.READ_STATE_AGAIN;
     }
-    buffer.standAt(current.entry().nextOffset());
+    buffer.standAt(current.entry());
     StreamBuffer.Notice notice = buffer.notice();
     if (!buffer.hasWork()) {
       // The ledger has gone back, and the partition must be read again.
@@ -200,7 +200,7 @@ public final class StreamApplier {
         return Next.READ_STATE_AGAIN;
       }
     }
-    buffer.settle(batch, current.entry().nextOffset());
+    buffer.settle(batch, current.entry());
     deadLetter = null;
     limit = (int) Math.min(Integer.MAX_VALUE, 2L * limit);
     waryBatches = Math.max(0, waryBatches - 1);

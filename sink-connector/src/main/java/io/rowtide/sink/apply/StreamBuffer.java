@@ -1,5 +1,7 @@
 package io.rowtide.sink.apply;
 
+import io.rowtide.sink.ledger.LedgerEntry;
+
 import io.rowtide.core.change.Change;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.envelope.TableRemovalNotice;
@@ -49,6 +51,9 @@ public final class StreamBuffer {
 
   /** The entry's next offset, as last read or written. A ledger that is below it has gone back. */
   private long recorded;
+
+  /** The same for its {@code _seq}, which also moves within a batch's record. */
+  private long recordedSeq;
 
   private long rewindTo = SETTLED;
 
@@ -151,11 +156,25 @@ public final class StreamBuffer {
   /**
    * Takes the ledger's word for where the stream stands, and asks for a rewind if it is earlier.
    */
+  public void standAt(LedgerEntry entry) {
+    if (entry.progress().seq() < recordedSeq) {
+      rewindTo = Math.min(rewindTo, entry.nextOffset());
+    }
+    standAt(entry.nextOffset());
+    recordedSeq = entry.progress().seq();
+  }
+
+  /** The same, where only the offset is known. */
   public void standAt(long nextOffset) {
     if (nextOffset < recorded) {
       rewindTo = Math.min(rewindTo, nextOffset);
     }
     recorded = nextOffset;
+  }
+
+  /** Whether the ledger has had anything of the stream. */
+  public boolean isRecorded() {
+    return recorded > 0 || recordedSeq > 0;
   }
 
   /** Where the partition must be read from again, or else {@link #SETTLED}. */
@@ -265,8 +284,9 @@ public final class StreamBuffer {
   }
 
   /** Lets go of a batch whose outcome is committed. */
-  void settle(AdmittedBatch batch, long nextOffset) {
-    recorded = nextOffset;
+  void settle(AdmittedBatch batch, LedgerEntry entry) {
+    recorded = entry.nextOffset();
+    recordedSeq = entry.progress().seq();
     entryIsDue = false;
     leftOut = batch.gap() == null ? null : oldest();
     waiting.drop(batch.judged());

@@ -106,6 +106,10 @@ final class BatchDecoder {
     return assembler.firstOffset();
   }
 
+  long unfinishedBytes() {
+    return assembler.bytes();
+  }
+
   /** A row that the target refuses is set aside as a batch of its own. */
   static RecordPlace.Letter letterOf(SinkRecord record, BatchEnvelope facts, long timestampMs) {
     // The letter outlives the record's bytes.

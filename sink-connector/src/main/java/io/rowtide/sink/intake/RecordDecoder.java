@@ -130,6 +130,11 @@ public final class RecordDecoder {
     return form instanceof RecordFormat.Flat flat ? flat.origin() : null;
   }
 
+  /** The bytes of the parts whose batches are unfinished. */
+  public long unfinishedBytes() {
+    return batches.unfinishedBytes();
+  }
+
   /** Whether the partition is being searched for a row, and so is not read in order. */
   public boolean isLookingBack() {
     return lookback != null;

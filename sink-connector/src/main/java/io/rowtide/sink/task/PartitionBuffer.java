@@ -140,7 +140,7 @@ final class PartitionBuffer implements AutoCloseable {
     for (StreamApplier applier : streams.all()) {
       StreamBuffer buffer = applier.buffer();
       long needed = Math.max(readTo, buffer.recorded());
-      if (needed < start && buffer.recorded() > 0) {
+      if (needed < start && buffer.isRecorded()) {
         buffer.suspect(needed, GapCause.RECORDS_REMOVED);
       }
     }

@@ -26,6 +26,7 @@ final class PartitionIntake {
   private final RecordDecoder decoder;
   private final Deque<SinkRecord> waiting = new ArrayDeque<>();
   private @Nullable UnreadableRecord obstacle;
+  private long decodedAtMs;
 
   // A record that cannot be read names no table. It flags that of its neighbours, once there is
   // one.
@@ -70,7 +71,13 @@ final class PartitionIntake {
 
   /** Decodes the first record that waits. Returns its changes. */
   List<Change> decodeNext() {
+    decodedAtMs = System.currentTimeMillis();
     return decodeOrBlock(waiting.remove());
+  }
+
+  /** When a record that had waited was last decoded. */
+  long decodedAtMs() {
+    return decodedAtMs;
   }
 
   /** The first offset whose events are in no buffer, or else the greatest there is. */

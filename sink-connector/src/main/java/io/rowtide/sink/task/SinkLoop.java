@@ -65,6 +65,7 @@ public final class SinkLoop implements AutoCloseable {
               consumer.position(partition),
               committed.map(offsets -> offsets.get(partition)).orElse(null));
     }
+    paused.open(partitions);
     audit.request();
   }
 
@@ -73,7 +74,7 @@ public final class SinkLoop implements AutoCloseable {
     buffer.partitions().forEach(partition -> partition.cursor().beginPoll());
     long wakeMs = take(records);
     buffer.partitions().forEach(partition -> partition.seekIfDue(context));
-    paused.follow(buffer.partitions());
+    paused.follow(buffer.partitions(), memory.limit());
     wakeMs = buffer.hasWaiting() && !target.isDown() ? 1 : wakeMs;
     context.timeout(Math.min(wakeMs, audit.delayMs(System.currentTimeMillis())));
   }

@@ -31,7 +31,6 @@ final class BatchEncoder implements RecordEncoder {
   private final SourceTransforms transforms;
   private final BatchWriter writer = new BatchWriter();
   private @Nullable BatchEnvelope open;
-  private @Nullable EventRecord last;
 
   BatchEncoder(Settings settings, TableId table, String topic, PendingRecords pending) {
     Optional<TableRefusal> refusal = BatchRequirements.refusal(settings, table);
@@ -54,7 +53,7 @@ final class BatchEncoder implements RecordEncoder {
     if (open != null && open.isLike(next)) {
       open.changes().addAll(next.changes());
     } else {
-      write(nowMs);
+      seal(nowMs);
       open = next.with(new ArrayList<>(next.changes()));
     }
     return bytes;
@@ -79,27 +78,22 @@ final class BatchEncoder implements RecordEncoder {
   }
 
   @Override
-  public EventRecord seal(long nowMs) {
-    write(nowMs);
-    return Objects.requireNonNull(last, "nothing was added");
-  }
-
-  private void write(long nowMs) {
+  public void seal(long nowMs) {
     BatchEnvelope changes = open;
     if (changes == null) {
       return;
     }
     open = null;
     for (BatchRecord batch : writer.write(changes, nowMs)) {
-      last =
+      EventRecord record =
           pending.add(
               topic,
               0,
               new SchemaAndValue(BatchRecord.KEY_SCHEMA, batch.key()),
               new SchemaAndValue(BatchRecord.SCHEMA, batch.value()),
               (long) COPIES * batch.value().length);
-      batch.addTo(last.headers());
-      MaskHeader.add(last, changes.hidden());
+      batch.addTo(record.headers());
+      MaskHeader.add(record, changes.hidden());
     }
   }
 }

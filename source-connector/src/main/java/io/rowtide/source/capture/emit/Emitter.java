@@ -88,7 +88,8 @@ public final class Emitter {
   public EventRecord emitRead(CapturedTable table, TableBatch batch, LogOffset asOf) {
     long lineage = checkpoint.lineage();
     emit(table, batch, next -> new Position(lineage, asOf.log(), asOf.ordinal(), ++rowsRead));
-    return encoderOf(table).seal(clockMicros() / 1000);
+    encoderOf(table).seal(clockMicros() / 1000);
+    return pending.last();
   }
 
   /**

@@ -26,7 +26,6 @@ final class EventEncoder implements RecordEncoder {
   private final @Nullable Schema absentKey;
   private final EventSizeLimit limit;
   private @Nullable EnvelopeWriter writer;
-  private @Nullable EventRecord last;
 
   EventEncoder(Settings settings, TableId table, String topic, PendingRecords pending) {
     this.topic = topic;
@@ -51,17 +50,12 @@ final class EventEncoder implements RecordEncoder {
       SchemaAndValue key =
           new SchemaAndValue(cells != null ? cells.schema() : keyless ? absentKey : null, cells);
       SchemaAndValue value = new SchemaAndValue(writer.valueSchema(), writer.value(change, nowMs));
-      last = pending.add(topic, partition, key, value, RECORD_BYTES + change.bytes());
-      MaskHeader.add(last, changes.hidden());
+      MaskHeader.add(
+          pending.add(topic, partition, key, value, RECORD_BYTES + change.bytes()), changes.hidden());
       if (change.op() == Op.DELETE && tombstones) {
         pending.add(topic, partition, key, SchemaAndValue.NULL, RECORD_BYTES);
       }
     }
     return 0;
-  }
-
-  @Override
-  public EventRecord seal(long nowMs) {
-    return Objects.requireNonNull(last, "nothing was added");
   }
 }

@@ -1,5 +1,8 @@
 package io.rowtide.source.capture.emit;
 
+import java.math.BigDecimal;
+import java.util.stream.IntStream;
+
 import io.rowtide.core.batch.BatchEnvelope;
 import io.rowtide.core.batch.BatchLimits;
 import io.rowtide.core.batch.SourceRecordFormat;
@@ -17,6 +20,7 @@ import io.rowtide.source.settings.SourceSettings;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,20 +95,20 @@ final class EventSizeLimit {
   }
 
   private long sizeOf(Row row) {
-    long size = BatchLimits.sizeOf(row);
-    for (int i = 0; json && i < row.size(); i++) {
-      size += growthInJson(row.cell(i));
-    }
-    return size;
+    return IntStream.range(0, row.size()).mapToLong(index -> sizeOfCell(row.cell(index))).sum();
   }
 
-  private static long growthInJson(@Nullable Object cell) {
+  /** Where it is not exact, it is the least that the cell can take. */
+  private long sizeOfCell(@Nullable Object cell) {
     if (cell instanceof byte[] binary) {
-      return binary.length / 3;
+      return json ? binary.length * 4L / 3 : binary.length;
     } else if (cell instanceof List<?> elements) {
-      return elements.stream().mapToLong(EventSizeLimit::growthInJson).sum();
+      return elements.size() + elements.stream().mapToLong(this::sizeOfCell).sum();
+    } else if (cell instanceof String text) {
+      long escapes = json ? 2 + text.chars().mapToLong(EventSizeLimit::escape).sum() : 0;
+      return Utils.utf8Length(text) + escapes;
     }
-    return cell instanceof String text ? text.chars().mapToLong(EventSizeLimit::escape).sum() : 0;
+    return json && !(cell instanceof BigDecimal) ? String.valueOf(cell).length() : 1;
   }
 
   /** How many bytes JSON's escape adds to a character's in UTF-8. */

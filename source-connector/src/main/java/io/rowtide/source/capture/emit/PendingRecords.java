@@ -1,5 +1,7 @@
 package io.rowtide.source.capture.emit;
 
+import java.util.Objects;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +15,7 @@ final class PendingRecords {
   private Map<String, Object> offset;
   private List<SourceRecord> records = new ArrayList<>();
   private long bytes;
+  private @Nullable EventRecord lastWithValue;
 
   PendingRecords(Map<String, String> sourcePartition, Map<String, Object> offset) {
     this.sourcePartition = sourcePartition;
@@ -36,7 +39,13 @@ final class PendingRecords {
   EventRecord add(EventRecord record, long heapBytes) {
     records.add(record);
     bytes += heapBytes;
+    lastWithValue = record.value() == null ? lastWithValue : record;
     return record;
+  }
+
+  /** The last record that is no tombstone, which a filter may drop. There must be one. */
+  EventRecord last() {
+    return Objects.requireNonNull(lastWithValue);
   }
 
   long bytes() {
@@ -50,6 +59,7 @@ final class PendingRecords {
     offset = reached;
     records = new ArrayList<>();
     bytes = 0;
+    lastWithValue = null;
     return taken;
   }
 }

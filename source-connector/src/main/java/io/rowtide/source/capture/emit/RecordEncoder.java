@@ -13,6 +13,6 @@ interface RecordEncoder {
    */
   long add(BatchEnvelope changes, long nowMs);
 
-  /** Makes records of what it has kept. Returns the one that holds the latest change. */
-  EventRecord seal(long nowMs);
+  /** Makes records of what it has kept. */
+  default void seal(long nowMs) {}
 }

@@ -66,8 +66,8 @@ final class TableEncoder {
   }
 
   /** See {@link RecordEncoder#seal}. */
-  EventRecord seal(long nowMs) {
-    return records.seal(nowMs);
+  void seal(long nowMs) {
+    records.seal(nowMs);
   }
 
   /** Takes the ids of the columns that are left out. */

@@ -114,7 +114,14 @@ final class LogChangeEmitter implements LogListener {
       partitions.observe(table, batch);
       scans.observe(table, batch);
     } catch (TableFaultException unsendable) {
-      replaceBySnapshot(table, unsendable.refusal());
+      if (batch.size() == 1) {
+        replaceBySnapshot(table, unsendable.refusal());
+      } else {
+        // A history then lacks no version from before the one that cannot be sent.
+        for (int i = 0; i < batch.size(); i++) {
+          emitLogged(batch.slice(i, i + 1), positions.subList(i, i + 1));
+        }
+      }
     }
   }
 
