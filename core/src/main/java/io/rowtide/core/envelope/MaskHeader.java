@@ -6,6 +6,7 @@ import io.rowtide.core.change.ColumnId;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.header.Header;
@@ -16,7 +17,8 @@ import org.apache.kafka.connect.header.Header;
  * fixed:<text>}, {@code last:<n>}, {@code hash:<the secret's mark>}, or one of the two below.
  *
  * <p>A name does not show that a column was renamed into an exclusion. So each excluded column that
- * the table has is also labelled by its {@link ColumnId}, under a key that no name can be.
+ * the table has is also labelled by its {@link ColumnId}, under a key that no name can be. Such a
+ * key also has a source's rules for columns that the table lacks, which a mirror may have kept.
  */
 public final class MaskHeader {
   /** The column was left out. */
@@ -29,6 +31,7 @@ public final class MaskHeader {
   private static final String COLUMN = "column.";
   private static final String ID = "id.";
   private static final String ID_KEY = "\0";
+  private static final String MASKS_KEY = ID_KEY + "masks:";
 
   private MaskHeader() {}
 
@@ -41,6 +44,18 @@ public final class MaskHeader {
   /** The key under which labels have a column's id. */
   public static String keyOf(String id) {
     return ID_KEY + id;
+  }
+
+  /** The key that has rules for absent columns, in the syntax of a mask's. */
+  public static String keyOfMasks(String rules) {
+    return MASKS_KEY + rules;
+  }
+
+  /** The reverse of {@link #keyOfMasks}; empty for any other key. */
+  public static Optional<String> masksIn(String key) {
+    return key.startsWith(MASKS_KEY)
+        ? Optional.of(key.substring(MASKS_KEY.length()))
+        : Optional.empty();
   }
 
   public static boolean isId(String key) {

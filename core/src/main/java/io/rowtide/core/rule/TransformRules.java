@@ -109,6 +109,11 @@ public record TransformRules(TransformType type, List<Rule> all) {
             .orElseGet(() -> !inKey && forTable(table).stream().anyMatch(this::keeps));
   }
 
+  /** Whether a column outside the key is masked or dropped, under any of its names. */
+  public boolean wouldHide(TableId table, List<String> names) {
+    return drops(table, names, false) || ruleFor(table, names).filter(this::hides).isPresent();
+  }
+
   /** The rules that add a column to a table that has these, since they replace none of them. */
   public List<Rule> additions(TableId table, List<String> names) {
     return type == TransformType.COMPUTE ? matchingNone(table, names) : List.of();

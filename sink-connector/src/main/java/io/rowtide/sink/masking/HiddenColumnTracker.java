@@ -76,6 +76,7 @@ public record HiddenColumnTracker(
   private Map<String, String> labels() {
     Map<String, String> given = batch.events().hidden();
     Map<String, String> labels = new TreeMap<>(given);
+    labels.keySet().removeIf(key -> MaskHeader.masksIn(key).isPresent());
     for (SchemaColumn column : last) {
       String name = column.sourceName();
       if (MaskHeader.excludesById(given, name, column.knownId())

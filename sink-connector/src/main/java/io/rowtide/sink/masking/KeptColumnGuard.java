@@ -13,7 +13,9 @@ import io.rowtide.sink.store.Alteration;
 import io.rowtide.sink.store.AlterationPlan;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.MirrorStore;
+import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.TargetTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -27,15 +29,19 @@ public final class KeptColumnGuard {
       SinkRules rules,
       TargetTable mirror,
       MirrorSchema schema,
-      Map<String, String> labels) {
+      Map<String, String> labels)
+      throws StoreException {
     TableId table = schema.shape().table();
-    List<Alteration> drops =
-        schema.kept().stream()
-            .filter(column -> mirror.columns().containsKey(column.mirrorName()))
-            .filter(
-                column -> isLabelled(column, labels) || rules.wouldHide(table, column.sourceName()))
-            .map(column -> new Alteration(Alteration.Action.DROP_COLUMN, column.mirrorName()))
-            .toList();
+    SourceMasks masks = new SourceMasks(store, mirror.id(), schema.shape(), labels);
+    List<Alteration> drops = new ArrayList<>();
+    for (SchemaColumn column : schema.kept()) {
+      if (mirror.columns().containsKey(column.mirrorName())
+          && (isLabelled(column, labels)
+              || rules.wouldHide(table, column.sourceName())
+              || masks.miss(column, rules.namesFrom(0, table, column.sourceName())))) {
+        drops.add(new Alteration(Alteration.Action.DROP_COLUMN, column.mirrorName()));
+      }
+    }
     if (!drops.isEmpty()) {
       throw new TableBlockedException(
           FaultKind.HIDDEN_COLUMN,

@@ -91,20 +91,23 @@ public final class SinkRules {
 
   /** Whether a column outside the key, which came out under this name, would now be hidden. */
   boolean wouldHide(TableId table, String column) {
+    return IntStream.range(0, steps.size())
+        .anyMatch(
+            step -> steps.get(step).rules().wouldHide(table, namesFrom(step + 1, table, column)));
+  }
+
+  /** The names that a column which came out under this one may have had before a step. */
+  List<String> namesFrom(int first, TableId table, String column) {
     List<String> names = new ArrayList<>(List.of(column));
-    for (int step = steps.size() - 1; step >= 0; step--) {
+    for (int step = steps.size() - 1; step >= first; step--) {
       TransformRules rules = steps.get(step).rules();
-      if (rules.drops(table, names, false)
-          || rules.ruleFor(table, names).filter(rules::hides).isPresent()) {
-        return true;
-      }
       for (Rule rule : rules.forTable(table)) {
         if (rules.type() == TransformType.RENAME && names.contains(rule.action())) {
           names.add(rule.selector().columnName());
         }
       }
     }
-    return false;
+    return names;
   }
 
   /** Whether the user has said, by its name, that a column is no secret. */

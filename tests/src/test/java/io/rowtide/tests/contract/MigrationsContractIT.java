@@ -2,6 +2,7 @@ package io.rowtide.tests.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
@@ -10,6 +11,7 @@ import io.rowtide.tests.fixture.Writers;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -17,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Under {@code evolve}, a mirror follows its source's migrations and keeps its old values. */
 class MigrationsContractIT {
@@ -170,6 +173,57 @@ class MigrationsContractIT {
           pipeline,
           "SELECT mirror FROM _rowtide_ledger WHERE state = 'blocked' AND reason LIKE '%DROP COLUMN \"national_id\"%'",
           "people");
+    }
+  }
+
+  /** Nobody writes after the rules are added. */
+  @ParameterizedTest
+  @ValueSource(strings = {"event", "batch"})
+  @Tag("long")
+  void aNewRuleOfTheSourcesReachesAKeptColumn(String format) {
+    try (Pipeline pipeline = new Pipeline()) {
+      Database source = pipeline.source();
+      Map<String, String> dropped =
+          Map.of(
+              "masked", "fax", "listed", "pin", "excluded", "ssn", "hashed", "email", "clear", "x");
+      dropped.forEach(
+          (table, column) ->
+              source.execute(
+                  "CREATE TABLE %s (id int PRIMARY KEY, %s text)".formatted(table, column),
+                  "INSERT INTO %s VALUES (1, 'secret')".formatted(table)));
+      pipeline.sinkConnector().expectHeldTables().set("drift.policy", "evolve");
+      Connector capture = pipeline.sourceConnector().set("record.format", format);
+      capture
+          .set("columns.future", "fax, ssn, email")
+          .set("transforms", "mask")
+          .set("transforms.mask.type", "io.rowtide.smt.Mask")
+          .set("transforms.mask.secret", "sixteen or more characters")
+          .set("transforms.mask.rules", "*.email:hash");
+      pipeline.start();
+      for (String table : dropped.keySet()) {
+        awaitRows(pipeline, "SELECT id FROM " + table, "1");
+        source.execute(
+            "ALTER TABLE %s DROP %s".formatted(table, dropped.get(table)),
+            "INSERT INTO %s VALUES (2)".formatted(table));
+        awaitRows(pipeline, "SELECT id FROM %s ORDER BY id".formatted(table), "1", "2");
+      }
+
+      capture
+          .set("columns.exclude", "ssn")
+          .set("transforms", "mask,select")
+          .set("transforms.mask.rules", "*.email:hash, *.fax:last(2)")
+          .set("transforms.select.type", "io.rowtide.smt.SelectColumns")
+          .set("transforms.select.columns", "listed.id")
+          .start();
+
+      String held =
+          "SELECT mirror FROM _rowtide_ledger WHERE state = 'blocked' AND reason LIKE '%DROP COLUMN%' ORDER BY 1";
+      awaitRows(pipeline, held, "excluded", "listed", "masked");
+      pipeline.target().execute("ALTER TABLE masked DROP fax");
+      for (String table : List.of("masked", "hashed", "clear")) {
+        source.execute("INSERT INTO %s VALUES (3)".formatted(table));
+        awaitRows(pipeline, "SELECT max(id) FROM " + table, "3");
+      }
     }
   }
 

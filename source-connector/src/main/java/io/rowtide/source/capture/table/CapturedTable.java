@@ -28,7 +28,7 @@ public final class CapturedTable {
     this.meter = meter;
     chain = new TableChain(SourceSettings.isSinglePartition(settings, id), state);
     snapshot = new SnapshotState(state);
-    columns = new SentColumns(state.digests().columns());
+    columns = new SentColumns(state.digests().columns(), new AbsentColumnRules(settings, id));
     rows = new SentRows(state.digests());
     freshness = new Freshness(state);
     partitions = new PartitionState(state.partitions());

@@ -8,16 +8,21 @@ import io.rowtide.core.change.TableBatch;
 import java.util.List;
 
 /**
- * What a table's sinks know of its columns. They learn of new ones only from a row that has them.
+ * What a table's sinks know of its columns. They learn of new ones only from a row that has them,
+ * and so too of a new rule for a column that is gone.
  */
 public final class SentColumns {
+  private static final int NAMES_LENGTH = 6;
+
   private final ColumnIds ids;
+  private final AbsentColumnRules rules;
   private String sentDigest;
   private String catalogDigest;
   private List<String> catalogNames = List.of();
 
   /** Takes what {@link #digest} gave, or nothing. */
-  SentColumns(String stored) {
+  SentColumns(String stored, AbsentColumnRules rules) {
+    this.rules = rules;
     String[] parts = stored.split("\\.", 2);
     sentDigest = parts[0];
     catalogDigest = parts[0];
@@ -31,10 +36,20 @@ public final class SentColumns {
   /** Takes the table's shape from each check of the catalog. */
   public void follow(Shape catalog) {
     catalogNames = namesOf(catalog);
-    catalogDigest = Digest.base64(6, catalogNames);
+    String ofNames = Digest.base64(NAMES_LENGTH, catalogNames);
+    // Only a table whose columns have ever changed can have left one in a mirror.
+    boolean everChanged = !sentDigest.isEmpty() && !sentDigest.equals(ofNames);
+    catalogDigest = everChanged ? ofNames + digestOfRules(catalog) : ofNames;
     if (sentDigest.isEmpty()) {
       sentDigest = catalogDigest;
     }
+  }
+
+  /** With no key a row costs a full refresh, and a mirror keeps no dropped column. */
+  private String digestOfRules(Shape catalog) {
+    return catalog.key().isEmpty()
+        ? "-"
+        : Digest.base64(4, rules.exclusions(), rules.masksBesides(catalogNames));
   }
 
   /** Whether an event has had the catalog's columns. */
@@ -52,7 +67,7 @@ public final class SentColumns {
     }
   }
 
-  /** The digest of the names, and then any ids. */
+  /** The digest of the names and of any rules, and then any ids. */
   String digest() {
     return sentDigest.isEmpty() || ids.text().isEmpty()
         ? sentDigest
