@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
+import io.rowtide.tests.fixture.Binlogs;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Engine;
@@ -17,31 +18,42 @@ import java.util.Map;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A server goes back to a copy of its disk, and then writes past the stored offset again. */
 @Tag("long")
 class SourceRestoreIT {
   private static final String BEHIND = "lack changes already read";
 
+  /** What a MySQL or MariaDB server does between its restore and the first look at it. */
+  enum Meanwhile {
+    NOTHING,
+    /** The backup was taken in the stored file, so that is the same one. */
+    WRITES,
+    PURGES_AND_WRITES
+  }
+
   @Test
   void postgres() throws Exception {
-    staysBlockedUntilASnapshot(Servers.privatePostgres(Map.of()), "SHOW data_directory", BEHIND);
-  }
-
-  /** It has no UUID, and what gives it away is that it has begun the stored file anew. */
-  @Test
-  void mariadb() throws Exception {
     staysBlockedUntilASnapshot(
-        Servers.privateMariadb(Map.of()), "SELECT @@datadir", "binlog was reset or restored");
+        Servers.privatePostgres(Map.of()), "SHOW data_directory", Meanwhile.NOTHING);
   }
 
-  @Test
-  void mysql() throws Exception {
-    staysBlockedUntilASnapshot(Servers.privateMysql(Map.of()), "SELECT @@datadir", BEHIND);
+  @ParameterizedTest
+  @EnumSource
+  void mariadb(Meanwhile meanwhile) throws Exception {
+    staysBlockedUntilASnapshot(Servers.privateMariadb(Map.of()), "SELECT @@datadir", meanwhile);
   }
 
-  private static void staysBlockedUntilASnapshot(Engine engine, String dataQuery, String reason)
-      throws Exception {
+  @ParameterizedTest
+  @EnumSource
+  void mysql(Meanwhile meanwhile) throws Exception {
+    staysBlockedUntilASnapshot(Servers.privateMysql(Map.of()), "SELECT @@datadir", meanwhile);
+  }
+
+  private static void staysBlockedUntilASnapshot(
+      Engine engine, String dataQuery, Meanwhile meanwhile) throws Exception {
     try (engine;
         Pipeline pipeline = new Pipeline(engine, Servers.postgres())) {
       Database source = pipeline.source();
@@ -53,9 +65,15 @@ class SourceRestoreIT {
       Path data = Path.of(source.value(dataQuery));
       Path backup = data.resolveSibling("backup");
       capture.stop();
-      engine.server().stop();
-      copy(data, backup);
-      engine.server().start();
+      if (meanwhile == Meanwhile.WRITES) {
+        engine.server().suspend();
+        copy(data, backup);
+        engine.server().wake();
+      } else {
+        engine.server().stop();
+        copy(data, backup);
+        engine.server().start();
+      }
       capture.resume();
       write(source, 100, 160);
       pipeline.awaitMirrored("t");
@@ -66,13 +84,20 @@ class SourceRestoreIT {
       FileUtils.deleteDirectory(data.toFile());
       Files.move(backup, data);
       engine.server().start();
+      if (meanwhile == Meanwhile.PURGES_AND_WRITES) {
+        Binlogs.purge(pipeline);
+      }
+      if (meanwhile != Meanwhile.NOTHING) {
+        write(source, 400, 500);
+      }
       capture.resume();
-      awaitBlocked(pipeline, reason);
+      awaitBlocked(pipeline);
+      pipeline.await("the latch", () -> capture.offsets().toString().contains("restored="));
       write(source, 200, 400);
       // A new config hides the stored faults until a new task has found its own.
       capture.set("heartbeat.interval.ms", 301).start();
 
-      awaitBlocked(pipeline, reason);
+      awaitBlocked(pipeline);
       assertThat(pipeline.target().number("SELECT max(id) FROM t")).isEqualTo(159);
       capture.set("snapshot.version", 2).start();
       pipeline.awaitMirrored("t");
@@ -80,11 +105,11 @@ class SourceRestoreIT {
     }
   }
 
-  private static void awaitBlocked(Pipeline pipeline, String reason) {
+  private static void awaitBlocked(Pipeline pipeline) {
     pipeline.awaitAsserted(
         () ->
             assertThat(StoredOffset.faults(pipeline))
-                .filteredOn(fault -> fault.cause().contains(reason))
+                .filteredOn(fault -> fault.cause().contains(BEHIND))
                 .map(Fault::kind)
                 .containsExactly(FaultKind.OTHER_DATABASE));
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
+import io.rowtide.tests.fixture.Binlogs;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.StoredOffset;
@@ -101,7 +102,7 @@ class BinlogServerIT extends BinlogCase {
     source.execute(TABLE, THREE_ROWS);
     startSettled("t");
     capture.stop();
-    purge();
+    Binlogs.purge(pipeline);
     capture.resume();
     source.execute("DELETE FROM t WHERE id = 1");
     pipeline.awaitMirrored("t");
@@ -109,7 +110,7 @@ class BinlogServerIT extends BinlogCase {
 
     capture.stop();
     source.execute("DELETE FROM t WHERE id = 2");
-    purge();
+    Binlogs.purge(pipeline);
     capture.resume();
 
     assertThat(capture.awaitHeldTables()).contains("purged", "snapshot.version");
@@ -239,18 +240,5 @@ class BinlogServerIT extends BinlogCase {
 
   private Object storedOrigin() {
     return capture.offsets().get(0).offset().get("origin");
-  }
-
-  /** A server keeps a file for as long as it or a departed reader still needs it. */
-  private void purge() {
-    pipeline.await(
-        "the log to be purged",
-        () -> {
-          source.execute("FLUSH LOCAL BINARY LOGS");
-          List<String> files = source.column("SHOW BINARY LOGS");
-          source.execute(
-              "DO SLEEP(0.1)", "PURGE BINARY LOGS TO '%s'".formatted(files.get(files.size() - 1)));
-          return source.column("SHOW BINARY LOGS").size() == 1;
-        });
   }
 }

@@ -84,6 +84,19 @@ record MariaDbFlavor() implements MySqlServerFlavor {
         .allMatch(ours -> state.stream().anyMatch(theirs -> covers(theirs, ours)));
   }
 
+  /** A file's first event is at byte 4. */
+  @Override
+  public boolean retainsAnyOf(Connection connection, String gtids, String oldestFile)
+      throws SQLException {
+    String purged =
+        Sql.one(
+            connection,
+            "SELECT COALESCE(BINLOG_GTID_POS(?, 4), '')",
+            row -> row.getString(1),
+            oldestFile);
+    return !split(gtids).containsAll(split(purged));
+  }
+
   @Override
   public Map<String, String> firstOfEachWriter(String gtids) {
     Map<String, String> first = new TreeMap<>();

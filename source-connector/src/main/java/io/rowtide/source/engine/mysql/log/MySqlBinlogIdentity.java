@@ -3,6 +3,7 @@ package io.rowtide.source.engine.mysql.log;
 import io.rowtide.source.engine.mysql.binlog.BinlogEndpoint;
 import io.rowtide.source.engine.mysql.binlog.BinlogStream;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -17,8 +18,35 @@ record MySqlBinlogIdentity(MySqlServerInfo server, BinlogEndpoint endpoint, Stri
         && server.flavor().hasHad(server.connection(), resumePoint.gtids());
   }
 
-  boolean hasUuidOf(MySqlResumePoint resumePoint) {
+  /**
+   * Whether this is the server that the offset was stored from, whatever its binlog holds now. A
+   * MariaDB's number proves that only at the same URL.
+   */
+  boolean isServerOf(MySqlResumePoint resumePoint) {
+    return hasUuidOf(resumePoint)
+        || (resumePoint.identity().equals(server.identity()) && resumePoint.wasReachedAt(url));
+  }
+
+  private boolean hasUuidOf(MySqlResumePoint resumePoint) {
     return server.identity().contains("-") && resumePoint.identity().equals(server.identity());
+  }
+
+  /**
+   * Whether the server, which can go on from the stored GTIDs, has given them out anew since a
+   * restore. It begins a file whenever it starts, so they are then in a later file than they were.
+   *
+   * @param isBetweenTransactions if not, the last one that was begun may have been cut off
+   */
+  boolean hasReusedGtids(MySqlResumePoint resumePoint, boolean isBetweenTransactions)
+      throws SQLException {
+    List<String> files = server.files();
+    if (!files.contains(resumePoint.file())) {
+      return server.flavor().retainsAnyOf(server.connection(), resumePoint.gtids(), files.get(0));
+    }
+    MySqlBinlogPosition begun = resumePoint.lastBegun();
+    long leastSize = begun.position() + (isBetweenTransactions ? 1 : 0);
+    return begun.file().equals(resumePoint.file())
+        && server.closedSize(begun.file()).filter(size -> size < leastSize).isPresent();
   }
 
   /**

@@ -93,6 +93,12 @@ record MySqlFlavor() implements MySqlServerFlavor {
   }
 
   @Override
+  public boolean retainsAnyOf(Connection connection, String gtids, String oldestFile)
+      throws SQLException {
+    return !Sql.isTrue(connection, "SELECT GTID_SUBSET(?, @@GLOBAL.gtid_purged)", gtids);
+  }
+
+  @Override
   public Map<String, String> firstOfEachWriter(String gtids) {
     Map<String, String> first = new HashMap<>();
     for (GtidSet.UUIDSet writer : new GtidSet(gtids).getUUIDSets()) {

@@ -140,7 +140,7 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
           new ResumeFailure("the server failed over, and lacks changes already sent.", true));
     } else if (resumePoint == null || !isOurs) {
       return Optional.of(
-          resumePoint != null && binlog.hasUuidOf(resumePoint)
+          resumePoint != null && binlog.isServerOf(resumePoint)
               ? ResumeFailure.RESTORED
               : new ResumeFailure(
                   "the stored offset is from another server than this, or its binlog was reset or restored.",
@@ -158,6 +158,9 @@ final class MySqlLogSource extends JdbcLogSource<MySqlTable> {
           sameServer ? resumePoint.lastBegun() : MySqlBinlogPosition.START,
           offset.log(),
           offset.ordinal());
+      if (sameServer && binlog.hasReusedGtids(resumePoint, offset.ordinal() == 0)) {
+        return Optional.of(ResumeFailure.RESTORED);
+      }
       boolean cutOff =
           offset.ordinal() > 0
               && new MySqlBinlogPosition(resumePoint.file(), Long.MAX_VALUE)

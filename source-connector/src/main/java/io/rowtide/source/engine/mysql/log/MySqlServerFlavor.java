@@ -57,6 +57,9 @@ sealed interface MySqlServerFlavor permits MySqlFlavor, MariaDbFlavor {
   /** Whether this server has had all these transactions. */
   boolean hasHad(Connection connection, String gtids) throws SQLException;
 
+  /** Given GTIDs that the server can go on from, whether its files still hold any of them. */
+  boolean retainsAnyOf(Connection connection, String gtids, String oldestFile) throws SQLException;
+
   /** For each server that wrote some of these transactions, by its identity, its earliest GTID. */
   Map<String, String> firstOfEachWriter(String gtids);
 

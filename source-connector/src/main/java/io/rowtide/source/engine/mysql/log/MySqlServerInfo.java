@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -83,6 +84,20 @@ record MySqlServerInfo(
 
   List<String> files() throws SQLException {
     return Sql.texts(connection, "SHOW BINARY LOGS");
+  }
+
+  /** The size of a file that the server has finished with; empty for any other. */
+  Optional<Long> closedSize(String file) throws SQLException {
+    List<MySqlBinlogPosition> ends =
+        Sql.list(
+            connection,
+            "SHOW BINARY LOGS",
+            row -> new MySqlBinlogPosition(row.getString(1), row.getLong(2)));
+    return ends.stream()
+        .limit(Math.max(0, ends.size() - 1))
+        .filter(end -> end.file().equals(file))
+        .map(MySqlBinlogPosition::position)
+        .findAny();
   }
 
   /** Returns whether the server is one whose binlog the other checks can look at. */
