@@ -7,8 +7,10 @@ import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Session;
 import io.rowtide.tests.fixture.StoredOffset;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -132,6 +134,32 @@ class BinlogIT extends BinlogCase {
 
     runSqlOf(trace);
     pipeline.awaitMirrored("t");
+  }
+
+  @Test
+  @Tag("long")
+  void revokedTableWithTheOnlyExcludedColumnIsHeldAloneByATaskWithNoOffset() {
+    source.execute(TABLE, "CREATE TABLE users (id int PRIMARY KEY, ssn text)");
+    source.execute("INSERT INTO users VALUES (1, 'marker')");
+    String user = loginAsNewUser("");
+    source.execute("GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + user);
+    source.execute("GRANT SELECT ON t TO " + user, "GRANT SELECT ON users TO " + user);
+    capture.set("tables", "%1$s.t, %1$s.users".formatted(source.name()));
+    capture.set("columns.exclude", "ssn").expectHeldTables();
+    startSettled("t");
+    capture.stop();
+    capture.deleteOffsets();
+
+    source.execute("REVOKE SELECT ON users FROM " + user, THREE_ROWS);
+    capture.resume();
+    pipeline.awaitMirrored("t");
+
+    source.execute(
+        "ALTER TABLE users RENAME COLUMN ssn TO tax", "GRANT SELECT ON users TO " + user);
+    pipeline.await("a doubt", () -> StoredOffset.faults(pipeline).toString().contains("renamed"));
+    source.execute("ALTER TABLE users RENAME COLUMN tax TO ssn", "UPDATE users SET id = 2");
+    pipeline.await("the table", () -> target.column("SELECT id FROM users").equals(List.of("2")));
+    assertThat(pipeline.records("users").toString()).doesNotContain("marker");
   }
 
   @Test

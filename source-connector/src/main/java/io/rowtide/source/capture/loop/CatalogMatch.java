@@ -51,7 +51,7 @@ final class CatalogMatch<T extends SourceTable> {
       }
     }
     List<TableColumns> catalog = found.stream().map(SourceTable::allColumns).toList();
-    tables.guard().requireNoIdleRule(catalog, faults, source::columnNames);
+    tables.guard().requireNoIdleRule(catalog, faults, table -> columnsOf(source, table));
     List<Fault> doubts = tables.guard().check(catalog, listed);
     holds.failIfChosen(doubts);
     faults.addAll(doubts);
@@ -63,6 +63,13 @@ final class CatalogMatch<T extends SourceTable> {
         capturable.put(tables.get(id), table);
       }
     }
+  }
+
+  private static Optional<List<String>> columnsOf(SourceClient source, TableId held)
+      throws SQLException {
+    return source.whyInvisible(held).isPresent()
+        ? Optional.empty()
+        : Optional.of(source.columnNames(held));
   }
 
   /** A table that is gone is named as the config has it, which may be in another letter case. */

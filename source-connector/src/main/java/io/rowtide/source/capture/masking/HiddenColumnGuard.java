@@ -60,7 +60,7 @@ public final class HiddenColumnGuard {
       List<TableColumns> catalog, List<Fault> holds, IdleRuleCheck.ColumnLookup lookup)
       throws SQLException {
     if (state.digest().isEmpty()) {
-      IdleRuleCheck.run(settings, catalog, holds, lookup);
+      IdleRuleCheck.run(settings, catalog, holds, lookup).forEach(memory::noteUnseen);
     }
   }
 
@@ -96,6 +96,10 @@ public final class HiddenColumnGuard {
       Map<String, TableId> hidden = memory.hiddenNames(notes);
       joining.forEach(table -> checkJoining(table, hidden, faults));
     }
+    changed.stream()
+        .map(Checked::id)
+        .filter(memory::isUnseen)
+        .forEach(id -> IdleRuleCheck.recheck(settings, catalog, id).ifPresent(faults::add));
     faults.forEach(fault -> latest.remove(fault.table()));
     notes.removeIf(note -> !latest.containsKey(note.table()));
     doubts.forEach(

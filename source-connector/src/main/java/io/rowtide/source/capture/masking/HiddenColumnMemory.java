@@ -43,6 +43,17 @@ final class HiddenColumnMemory {
     return memory.containsKey(table);
   }
 
+  /** Notes a table that is taken to have a hidden column, though its columns cannot be seen. */
+  void noteUnseen(TableId table) {
+    memory.put(table, new HiddenColumns(table, "", false, List.of()));
+  }
+
+  /** Whether a table has yet to pass since {@link #noteUnseen}. */
+  boolean isUnseen(TableId table) {
+    HiddenColumns known = memory.get(table);
+    return known != null && known.columns().isEmpty();
+  }
+
   boolean isNew(TableId table) {
     return !captured.contains(table);
   }

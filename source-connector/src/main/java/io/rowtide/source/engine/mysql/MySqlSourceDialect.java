@@ -110,7 +110,7 @@ public record MySqlSourceDialect(Settings settings, MySqlDatabase database, Capt
       throws SQLException {
     try {
       Sql.execute(
-          sessions.connection(), "SELECT 1 FROM %s LIMIT 0".formatted(database().quote(table)));
+          sessions.connection(), "SELECT * FROM %s LIMIT 0".formatted(database().quote(table)));
     } catch (SQLException failure) {
       if (MySqlCatalogReader.isDenied(failure)) {
         return Optional.of(

@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -214,9 +215,30 @@ class HiddenColumnGuardTest {
         .hasMessageNotContaining("remove");
   }
 
+  @Test
+  void aRuleIsTakenForATableThatCannotBeSeenUntilThatShowsOtherwise() throws SQLException {
+    config.remove("columns.future");
+    TableId users = new TableId("s", "users");
+    List<TableColumns> others = List.of(table("orders id:int n:int"));
+    guard = new HiddenColumnGuard(new Settings(SourceSettings.ALL, config), stored);
+
+    guard.requireNoIdleRule(
+        others,
+        List.of(Fault.of(FaultKind.NOT_CAPTURABLE, users, "It is denied.")),
+        id -> Optional.empty());
+    assertThat(guard.check(others, Set.of(users, others.get(0).table()))).isEmpty();
+    stored = new Checkpoint(1, stored.offset(), "1", List.of(), guard.state(), "");
+
+    for (int task = 0; task < 2; task++) {
+      assertThat(held("orders id:int n:int", "users id:int contact:text")).containsExactly("users");
+    }
+    start("orders id:int n:int", USERS);
+  }
+
   private void requireNoIdleRule(List<Fault> holds, List<String> heldColumns) throws SQLException {
     new HiddenColumnGuard(new Settings(SourceSettings.ALL, config), stored)
-        .requireNoIdleRule(List.of(table("orders id:int contact:text")), holds, id -> heldColumns);
+        .requireNoIdleRule(
+            List.of(table("orders id:int contact:text")), holds, id -> Optional.of(heldColumns));
   }
 
   @Test
