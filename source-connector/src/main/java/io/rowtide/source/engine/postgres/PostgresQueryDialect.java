@@ -25,12 +25,18 @@ import org.postgresql.jdbc.PgResultSet;
 
 /** Query capture from PostgreSQL. It needs only SELECT. */
 public final class PostgresQueryDialect implements QueryDialect<Attribute> {
-  /** Any role may read the locks, though not when others' transactions began. */
+  /**
+   * Any role may read the locks, though not when others' transactions began. A prepared one has no
+   * session.
+   */
   private static final String OPEN_TRANSACTIONS =
       """
       SELECT l.virtualxid FROM pg_locks l JOIN pg_stat_activity a USING (pid)
       WHERE l.locktype = 'virtualxid' AND l.granted AND a.datname = current_database()
-        AND a.usesysid IS NOT NULL AND a.application_name NOT LIKE 'rowtide %'""";
+        AND a.usesysid IS NOT NULL AND a.application_name NOT LIKE 'rowtide %%'
+      UNION ALL
+      SELECT '%s' || transaction FROM pg_prepared_xacts WHERE database = current_database()"""
+          .formatted(QuerySource.PREPARED);
 
   private static final int MODIFIER_HEADER = 4;
 

@@ -97,11 +97,11 @@ public final class SqlServerQueryDialect implements QueryDialect<SqlServerColumn
   private Map<String, QueryTable.Versions> versions(List<SqlServerColumn> columns) {
     return columns.stream()
         .filter(column -> column.type().isRowVersion())
-        .collect(toMap(SqlServerColumn::name, column -> this::oldestOpenVersion));
+        .collect(toMap(SqlServerColumn::name, column -> this::versionBounds));
   }
 
   /** Polls stop at this version, so the later ones wait for the transaction that has it. */
-  private long oldestOpenVersion() throws SQLException {
+  private QueryTable.VersionBounds versionBounds() throws SQLException {
     List<Long> versions =
         Sql.one(
             control,
@@ -121,7 +121,7 @@ public final class SqlServerQueryDialect implements QueryDialect<SqlServerColumn
       sessions.waits().end(Wait.Subject.WRITERS, null);
     }
     lastOldestVersion = oldest;
-    return oldest;
+    return new QueryTable.VersionBounds(oldest, versions.get(1));
   }
 
   @Override

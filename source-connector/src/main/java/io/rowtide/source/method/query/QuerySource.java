@@ -21,6 +21,9 @@ public interface QuerySource extends JdbcSourceClient {
   /** Describes a user's SELECT. It is empty, and the problems say why, if it cannot be captured. */
   Optional<QueryTable> query(TableId name, String sql, Problems problems) throws SQLException;
 
+  /** Begins the name of a prepared transaction that had another name until it was prepared. */
+  String PREPARED = "prepared ";
+
   /** Names for the transactions that are open and may yet write. Empty if they cannot be seen. */
   Set<String> openTransactions() throws SQLException;
 }

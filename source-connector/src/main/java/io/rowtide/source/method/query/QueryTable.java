@@ -21,7 +21,14 @@ public record QueryTable(
 
   /** The counter behind a column of versions, whose cells are eight bytes, big-endian. */
   public interface Versions {
-    /** Every version below this has been committed or rolled back. */
-    long oldestOpen() throws SQLException;
+    VersionBounds bounds() throws SQLException;
   }
+
+  /**
+   * Where a counter of versions stands.
+   *
+   * @param oldestOpen every version below this has been committed or rolled back
+   * @param latest the last version that was given out
+   */
+  public record VersionBounds(long oldestOpen, long latest) {}
 }

@@ -66,6 +66,6 @@ final class CursorPoll extends ScanQuery {
       table.watermark().thoroughPollEnded(listing.micros(), listing.open());
       table.scheduler().restFromThoroughPolls(context.now(), rereadNanos / 1000);
     }
-    table.scheduler().polled(beganMicros);
+    table.scheduler().polled(beganMicros, beganMicros);
   }
 }

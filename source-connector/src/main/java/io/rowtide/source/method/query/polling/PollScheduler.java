@@ -113,8 +113,9 @@ final class PollScheduler {
     nextThoroughPoll = now + SourceSettings.SCAN_SHARE * rereadMicros;
   }
 
-  void polled(long began) {
-    readAt = Math.max(readAt, began);
+  /** Takes a finished poll, and the time before which it has left no commit unread. */
+  void polled(long began, long currentAsOf) {
+    readAt = Math.max(readAt, currentAsOf);
     ran(began);
   }
 

@@ -34,6 +34,7 @@ final class PolledTable {
   private final TableIndex index;
   private final PageSize pollPageSize;
   private final PageSize scanPageSize;
+  private final VersionLag versionLag = new VersionLag();
   private PollingPlan plan;
   private Shape eventShape;
   private PollScheduler scheduler;
@@ -196,6 +197,10 @@ final class PolledTable {
 
   PollScheduler scheduler() {
     return scheduler;
+  }
+
+  VersionLag versionLag() {
+    return versionLag;
   }
 
   Watermark watermark() {

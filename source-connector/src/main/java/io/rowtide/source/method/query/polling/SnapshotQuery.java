@@ -39,7 +39,7 @@ final class SnapshotQuery extends ScanQuery {
   private boolean setFirstWatermark() throws SQLException, TableUnavailable {
     Optional<QueryTable.Versions> versions = table.plan().versions();
     if (versions.isPresent()) {
-      table.startWatermarkAt(versions.get().oldestOpen());
+      table.startWatermarkAt(versions.get().bounds().oldestOpen());
       return true;
     } else if (listing == null) {
       table.startWatermarkAt(Watermark.BOTTOM);

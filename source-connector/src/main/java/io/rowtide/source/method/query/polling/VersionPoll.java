@@ -12,7 +12,7 @@ import java.util.List;
  */
 final class VersionPoll extends ScanQuery {
   private final QueryTable.Versions versions;
-  private long end;
+  private QueryTable.VersionBounds bounds = new QueryTable.VersionBounds(0, 0);
 
   VersionPoll(PolledTable table, QueryContext context, QueryTable.Versions versions) {
     super(table, context);
@@ -27,7 +27,8 @@ final class VersionPoll extends ScanQuery {
   @Override
   Page readPage(List<String> after, boolean oneRow) throws SQLException, TableUnavailable {
     if (pages == null) {
-      end = versions.oldestOpen();
+      bounds = versions.bounds();
+      long end = bounds.oldestOpen();
       if (end == table.watermark().stored()) {
         return NO_ROWS;
       }
@@ -38,7 +39,7 @@ final class VersionPoll extends ScanQuery {
 
   @Override
   public void finished() {
-    table.startWatermarkAt(end);
-    table.scheduler().polled(beganMicros);
+    table.startWatermarkAt(bounds.oldestOpen());
+    table.scheduler().polled(beganMicros, table.versionLag().currentAsOf(beganMicros, bounds));
   }
 }

@@ -1,8 +1,10 @@
 package io.rowtide.source.method.query.polling;
 
+import io.rowtide.source.method.query.QuerySource;
 import io.rowtide.source.read.CursorType;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -84,8 +86,14 @@ final class Watermark {
   }
 
   void thoroughPollEnded(long beganMicros, Set<String> open) {
+    // One that is newly prepared may be any that has just seemed to end.
+    Set<String> others = new HashSet<>(open);
+    floors.keySet().stream().filter(Watermark::isPrepared).forEach(others::add);
+    long inherited = thorough(others);
     floors.keySet().retainAll(open);
-    open.forEach(transaction -> floors.putIfAbsent(transaction, settled));
+    open.forEach(
+        transaction ->
+            floors.putIfAbsent(transaction, isPrepared(transaction) ? inherited : settled));
     long settledAt = beganMicros - lookbackMicros;
     settled = Math.max(settled, above(settledAt));
     Long oldestNeeded = highs.floorKey(settledAt);
@@ -93,6 +101,10 @@ final class Watermark {
       highs.headMap(oldestNeeded).clear();
     }
     quickPollEnded(beganMicros);
+  }
+
+  private static boolean isPrepared(String transaction) {
+    return transaction.startsWith(QuerySource.PREPARED);
   }
 
   /** Where a restarted task must begin. */

@@ -2,6 +2,7 @@ package io.rowtide.source.method.query.polling;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.source.method.query.QuerySource;
 import io.rowtide.source.read.CursorType;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -71,6 +72,20 @@ class WatermarkTest {
     assertThat(watermark.thorough(Set.of("long"))).isEqualTo(501);
     assertThat(watermark.thorough(Set.of())).isZero();
     assertThat(watermark.stored()).isZero();
+  }
+
+  @Test
+  void transactionKeepsItsWatermarkWhenItIsPreparedAndPassesItToNoOther() {
+    Watermark watermark = watermark(0);
+    watermark.sample(0, 500);
+    watermark.thoroughPollEnded(0, Set.of("long"));
+    watermark.thoroughPollEnded(LOOKBACK, Set.of("long"));
+
+    watermark.thoroughPollEnded(2 * LOOKBACK, Set.of(QuerySource.PREPARED + 1));
+    assertThat(watermark.thorough(Set.of())).isZero();
+
+    watermark.thoroughPollEnded(3 * LOOKBACK, Set.of(QuerySource.PREPARED + 2));
+    assertThat(watermark.thorough(Set.of())).isEqualTo(501);
   }
 
   @Test
