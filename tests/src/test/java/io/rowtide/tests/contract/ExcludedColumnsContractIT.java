@@ -14,12 +14,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** A column that is excluded at the source is in no event. */
 class ExcludedColumnsContractIT {
   static List<Route> routes() {
-    return Matrix.of(
-        Route.captures(),
-        route ->
-            route.method() == Method.LOG
-                ? route.source() != Source.MARIADB
-                : route.isSourcesTurn());
+    return Matrix.of(Route.captures(), Route::isCapturesTurn);
   }
 
   @ParameterizedTest

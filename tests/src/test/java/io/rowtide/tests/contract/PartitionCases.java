@@ -13,7 +13,11 @@ final class PartitionCases {
    *
    * @param unread the rows that must not be sent again; none if it calls for a whole snapshot
    */
-  record Case(String name, String create, String change, List<Integer> unread) {}
+  record Case(String name, String create, String change, List<Integer> unread) {
+    Case(String name, String create, String change, Integer... unread) {
+      this(name, create, change, List.of(unread));
+    }
+  }
 
   private static final String NUMBERS = "9, 10, 20";
   private static final String DATES = "'2024-01-31', '2024-02-01', '2024-03-01'";
@@ -44,29 +48,26 @@ final class PartitionCases {
             + rows(NUMBERS);
     String tomorrow = "CREATE TABLE parts.@_d PARTITION OF @ FOR VALUES FROM (30) TO (40);";
     return List.of(
-        new Case(
-            "dropped",
-            numbers,
-            "UPDATE @ SET n = 1 WHERE id = 1; DROP TABLE parts.@_a",
-            List.of(2, 3)),
-        new Case(
-            "created", numbers, tomorrow + "INSERT INTO @ VALUES (4, 30, 0)", List.of(1, 2, 3)),
-        new Case(
-            "zoned", zoned, "ALTER TABLE @ DETACH PARTITION parts.@_b CONCURRENTLY", List.of(1, 3)),
+        new Case("dropped", numbers, "UPDATE @ SET n = 1 WHERE id = 1; DROP TABLE parts.@_a", 2, 3),
+        new Case("created", numbers, tomorrow + "INSERT INTO @ VALUES (4, 30, 0)", 1, 2, 3),
+        new Case("zoned", zoned, "ALTER TABLE @ DETACH PARTITION parts.@_b CONCURRENTLY", 1, 3),
         new Case(
             "refilled",
             ranges("date", "('2024-01-01')", "('2024-02-01')", "('2024-03-01')", "('2024-04-01')")
                 + rows(DATES),
             "TRUNCATE parts.@_b; INSERT INTO @ VALUES (4, '2024-02-29', 0)",
-            List.of(1, 3)),
+            1,
+            3),
         new Case(
             "attached",
             numbers,
             "CREATE TABLE parts.@_d (LIKE @); INSERT INTO parts.@_d VALUES (4, 30, 0), (5, 39, 0);"
                 + "ALTER TABLE @ ATTACH PARTITION parts.@_d FOR VALUES FROM (30) TO (40)",
-            List.of(1, 2, 3)),
-        new Case("listed", lists, "DROP TABLE parts.@_a", List.of(2, 3)),
-        new Case("defaulted", lists, "TRUNCATE parts.@_c", List.of(1, 2)),
+            1,
+            2,
+            3),
+        new Case("listed", lists, "DROP TABLE parts.@_a", 2, 3),
+        new Case("defaulted", lists, "TRUNCATE parts.@_c", 1, 2),
         new Case(
             "nested",
             partitioned(
@@ -78,7 +79,7 @@ final class PartitionCases {
                 + "CREATE TABLE parts.@_a0 PARTITION OF parts.@_a FOR VALUES WITH (MODULUS 1, REMAINDER 0);"
                 + rows(TIMES),
             "TRUNCATE parts.@_a0",
-            List.of(3)),
+            3),
         new Case(
             "worded",
             partitioned(
@@ -88,9 +89,8 @@ final class PartitionCases {
                     "FOR VALUES FROM ('b') TO ('c')",
                     "DEFAULT")
                 + rows("'az', 'b', 'c'"),
-            "DROP TABLE parts.@_a",
-            List.of()),
-        new Case("masked", numbers, "DROP TABLE parts.@_a", List.of()));
+            "DROP TABLE parts.@_a"),
+        new Case("masked", numbers, "DROP TABLE parts.@_a"));
   }
 
   private static String ranges(String type, String... bounds) {
@@ -126,14 +126,16 @@ final class PartitionCases {
             "dropped",
             numbers,
             "ALTER TABLE @ DROP PARTITION A; INSERT INTO @ VALUES (4, -5, 0); ALTER TABLE @ DROP PARTITION b; INSERT INTO @ VALUES (5, 15, 0)",
-            List.of(3)),
+            3),
         new Case(
             "created",
             numbers,
             "ALTER TABLE @ ADD PARTITION (PARTITION d VALUES LESS THAN MAXVALUE);"
                 + "ALTER TABLE @ REORGANIZE PARTITION d INTO (PARTITION d VALUES LESS THAN (40), PARTITION e VALUES LESS THAN MAXVALUE);"
                 + "INSERT INTO @ VALUES (4, 30, 0)",
-            List.of(1, 2, 3)),
+            1,
+            2,
+            3),
         new Case(
             "zoned",
             lessThan(
@@ -145,13 +147,15 @@ final class PartitionCases {
                 + rows(
                     "FROM_UNIXTIME(1706745599), FROM_UNIXTIME(1706745600), FROM_UNIXTIME(1709251200)"),
             "ALTER TABLE @ DROP PARTITION b",
-            List.of(1, 3)),
+            1,
+            3),
         new Case(
             "refilled",
             lessThan("date", "RANGE COLUMNS (k)", "('2024-02-01')", "('2024-03-01')", "(MAXVALUE)")
                 + rows(DATES),
             "ALTER TABLE @ TRUNCATE PARTITION b; INSERT INTO @ VALUES (4, '2024-02-29', 0)",
-            List.of(1, 3)),
+            1,
+            3),
         new Case(
             "nested",
             lessThan(
@@ -162,27 +166,30 @@ final class PartitionCases {
                     "MAXVALUE")
                 + rows(TIMES),
             "ALTER TABLE @ DROP PARTITION a",
-            List.of(2, 3)),
+            2,
+            3),
         new Case(
             "yearly",
             lessThan("date", "RANGE (YEAR(k))", "(2023)", "(2024)", "MAXVALUE")
                 + rows("'2022-12-31', '2023-01-01', '2024-01-01'"),
             "ALTER TABLE @ TRUNCATE PARTITION a, c",
-            List.of(2)),
+            2),
         new Case(
             "attached",
             numbers
                 + TABLE.formatted("int").replace("@", "_@_new")
                 + "; INSERT INTO _@_new VALUES (4, 19, 0)",
             "ALTER TABLE @ EXCHANGE PARTITION b WITH TABLE _@_new",
-            List.of(1, 3)),
+            1,
+            3),
         new Case(
             "listed",
             lists,
             mariaDb
                 ? "ALTER TABLE @ DROP PARTITION a"
                 : "ALTER TABLE @ REORGANIZE PARTITION a INTO (PARTITION a VALUES IN (-9))",
-            List.of(2, 3)),
+            2,
+            3),
         new Case(
             "defaulted",
             lists,
@@ -191,9 +198,8 @@ final class PartitionCases {
         new Case(
             "hashed",
             TABLE.formatted("int") + " PARTITION BY HASH (k) PARTITIONS 2;" + rows(NUMBERS),
-            "ALTER TABLE @ TRUNCATE PARTITION p1",
-            List.of()),
-        new Case("masked", numbers, "ALTER TABLE @ DROP PARTITION a", List.of()));
+            "ALTER TABLE @ TRUNCATE PARTITION p1"),
+        new Case("masked", numbers, "ALTER TABLE @ DROP PARTITION a"));
   }
 
   private static String lessThan(String type, String by, String a, String b, String c) {

@@ -187,6 +187,7 @@ class PartitionsContractIT {
       pipeline.start().awaitMirrored("t");
       StoredOffset.awaitCurrent(pipeline, "t");
 
+      pipeline.sinkConnector().expectHeldTables();
       pipeline.source().execute("ALTER TABLE t DROP PARTITION a");
       pipeline.await(
           "a gap",

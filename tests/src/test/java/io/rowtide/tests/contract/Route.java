@@ -53,10 +53,7 @@ record Route(Source source, Target target, Method method, SourceRecordFormat for
   static List<Route> altering() {
     return Matrix.of(
         captures().stream().filter(route -> !route.readsChangeTables()).toList(),
-        route ->
-            route.method == Method.LOG
-                ? route.source != Source.MARIADB
-                : route.method != Method.FULL_REFRESH && route.isSourcesTurn());
+        route -> route.method != Method.FULL_REFRESH && route.isCapturesTurn());
   }
 
   static Stream<Route> every() {
@@ -83,6 +80,11 @@ record Route(Source source, Target target, Method method, SourceRecordFormat for
   /** Picks one source for each method, and SQL Server besides. */
   boolean isSourcesTurn() {
     return source == Source.SQLSERVER || place(method) % Source.local().size() == place(source);
+  }
+
+  /** The same, but with each kind of log. MariaDB's is much like MySQL's. */
+  boolean isCapturesTurn() {
+    return method == Method.LOG ? source != Source.MARIADB : isSourcesTurn();
   }
 
   /** SQL Server's log comes late, keeps a table's first columns, and forbids some DDL. */

@@ -13,6 +13,7 @@ import io.rowtide.tests.fixture.StoredOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -36,13 +37,17 @@ class SnapshotProgressContractIT {
       long began = System.nanoTime();
       pipeline.start();
 
+      AtomicReference<MirrorSnapshot> seen = new AtomicReference<>();
       pipeline.await(
           "a time left",
-          () ->
-              shown(pipeline)
-                  .filter(s -> s.secondsLeft() != null && s.rows() > 2 * LIMIT)
-                  .isPresent());
-      MirrorSnapshot early = shown(pipeline).orElseThrow();
+          () -> {
+            shown(pipeline)
+                .filter(s -> s.secondsLeft() != null && s.rows() > 2 * LIMIT)
+                .ifPresent(seen::set);
+            return seen.get() != null;
+          });
+
+      MirrorSnapshot early = seen.get();
       assertThat(early.rows())
           .isLessThan(LIMIT * (1 + (System.nanoTime() - began) / 1_000_000_000 + 1));
       assertThat(early.total()).isBetween(ROWS * 3L / 4, ROWS * 5L / 4);

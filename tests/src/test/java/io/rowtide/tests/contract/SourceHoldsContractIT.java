@@ -21,11 +21,8 @@ class SourceHoldsContractIT {
     return Matrix.of(
         Route.captures().stream().filter(route -> !route.readsChangeTables()).toList(),
         route ->
-            switch (route.method()) {
-              case LOG -> route.source() != Source.MARIADB;
-              case TRIGGER, INCREMENTAL -> route.isSourcesTurn();
-              default -> false;
-            });
+            route.isCapturesTurn()
+                && (!route.method().isQuery() || route.method() == Method.INCREMENTAL));
   }
 
   @ParameterizedTest
