@@ -34,7 +34,7 @@ class WaitsIT extends PostgresCase {
     source.execute(
         "ALTER TABLE t OWNER TO " + role,
         "GRANT CREATE ON DATABASE %s TO %s".formatted(source.name(), role));
-    capture.set("snapshot.max.rows.per.second", 10).set("retry.timeout.ms", 7000);
+    capture.set("snapshot.max.rows.per.second", 10).set("retry.timeout.ms", 10_000);
     pipeline.start().awaitRecords("t", 1);
     try (Session locker = source.open()) {
       String process = locker.value("SELECT pg_backend_pid()");
