@@ -43,6 +43,8 @@ final class Cluster implements AutoCloseable {
   private final Map<String, JsonNode> faults = new ConcurrentHashMap<>();
   private final Map<ConnectWorker, WorkerLog> logs = new ConcurrentHashMap<>();
   private final Set<String> stopped = ConcurrentHashMap.newKeySet();
+  private final Set<String> clearing = ConcurrentHashMap.newKeySet();
+  private final Object restarting = new Object();
   private final FaultLog log;
   private final List<TopicTail> tails;
   private final AtomicInteger turn = new AtomicInteger();
@@ -95,10 +97,17 @@ final class Cluster implements AutoCloseable {
 
   /** Does what rowtide status or Strimzi would. It touches no task, and so mends nothing. */
   private void clearStatus(String connector, String trace) {
+    // Connect reports a failure twice, and two restarts that overlap can cancel each other for good.
+    if (!clearing.add(connector)) {
+      return;
+    }
     log.note(
         "  Connect shows %s as failed: %s".formatted(connector, trace.lines().findFirst().get()));
     Patience.linger(Duration.ofSeconds(5));
-    tell("clear the status of " + connector, client -> client.restartInstance(connector));
+    synchronized (restarting) {
+      clearing.remove(connector);
+      tell("clear the status of " + connector, client -> client.restartInstance(connector));
+    }
   }
 
   private void attend(String source, ConnectFailure why) {
