@@ -1,5 +1,7 @@
 package io.rowtide.tests.crash;
 
+import io.rowtide.cluster.Waiter;
+
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -144,18 +146,22 @@ final class Cluster implements AutoCloseable {
   /** Stops connectors, and resumes them after a job. */
   void whileStopped(List<String> connectors, Runnable job) {
     stopped.addAll(connectors);
-    Threads.forEach(connectors, each -> tell("stop " + each, client -> client.stop(each)));
-    for (String each : connectors) {
-      await(
-          each + " to stop",
-          () ->
-              ask("see " + each, client -> client.status(each))
-                  .filter(status -> status.is(ConnectorStatus.State.STOPPED))
-                  .isPresent());
-    }
+    // A leader that is suspended halfway through a stop can leave the connector with its tasks.
+    Threads.forEach(connectors, each -> await(each + " to stop", () -> stop(each)));
     job.run();
     Threads.forEach(connectors, each -> tell("resume " + each, client -> client.resume(each)));
     connectors.forEach(stopped::remove);
+  }
+
+  private boolean stop(String connector) {
+    tell("stop " + connector, client -> client.stop(connector));
+    return Waiter.until(
+        Duration.ofSeconds(15),
+        Duration.ofMillis(250),
+        () ->
+            ask("see " + connector, client -> client.status(connector))
+                .filter(status -> status.is(ConnectorStatus.State.STOPPED))
+                .isPresent());
   }
 
   /** Runs a job while the workers are suspended, once the broker has finished their commits. */
