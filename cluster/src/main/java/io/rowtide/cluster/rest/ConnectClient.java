@@ -1,6 +1,6 @@
 package io.rowtide.cluster.rest;
 
-import static io.rowtide.cluster.rest.RestEndpoint.JSON;
+import static io.rowtide.cluster.rest.ConnectEndpoint.JSON;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -30,11 +30,15 @@ public final class ConnectClient {
 
   private static final TypeReference<Map<String, String>> CONFIG = new TypeReference<>() {};
 
-  private final RestEndpoint rest;
+  private final ConnectEndpoint rest;
 
   /** The authorization is that header's value. */
   public ConnectClient(URI worker, Optional<String> authorization) {
-    rest = new RestEndpoint(worker, authorization);
+    this(new RestEndpoint(worker, authorization));
+  }
+
+  public ConnectClient(ConnectEndpoint worker) {
+    rest = worker;
   }
 
   public static String basic(String user, String password) {

@@ -6,7 +6,7 @@ public final class ConnectRestException extends RuntimeException {
 
   private final int status;
 
-  ConnectRestException(int status, String message) {
+  public ConnectRestException(int status, String message) {
     super(message);
     this.status = status;
   }

@@ -1,28 +1,23 @@
 package io.rowtide.cluster.rest;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** JSON over HTTP to one worker. */
-final class RestEndpoint {
-  static final ObjectMapper JSON =
-      new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
-
+final class RestEndpoint implements ConnectEndpoint {
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
   private static final Duration REBALANCE_PAUSE = Duration.ofMillis(100);
   private static final int REBALANCE_RETRIES = 300;
@@ -40,31 +35,14 @@ final class RestEndpoint {
     this.worker = worker;
   }
 
-  JsonNode send(String method, String path) {
-    return exchange(method, path, BodyPublishers.noBody());
-  }
-
-  JsonNode send(String method, String path, Object body) {
-    return exchange(method, path, BodyPublishers.ofString(JSON.valueToTree(body).toString()));
-  }
-
-  /** Empty if the worker refuses with this status. */
-  Optional<JsonNode> getUnless(int status, String path) {
-    try {
-      return Optional.of(send("GET", path));
-    } catch (ConnectRestException refused) {
-      if (refused.status() == status) {
-        return Optional.empty();
-      }
-      throw refused;
-    }
-  }
-
-  private JsonNode exchange(String method, String path, BodyPublisher body) {
+  @Override
+  public JsonNode exchange(String method, String path, @Nullable JsonNode body) {
     // The API may lie under a path, behind a proxy.
     HttpRequest.Builder builder =
         HttpRequest.newBuilder(URI.create(worker.toString().replaceFirst("/+$", "") + path))
-            .method(method, body)
+            .method(
+                method,
+                body == null ? BodyPublishers.noBody() : BodyPublishers.ofString(body.toString()))
             .header("Content-Type", "application/json")
             .header("Accept", "application/json")
             .timeout(TIMEOUT);

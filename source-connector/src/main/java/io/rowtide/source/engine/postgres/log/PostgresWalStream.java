@@ -21,7 +21,7 @@ final class PostgresWalStream {
 
   private final PGReplicationStream stream;
   private final int sender;
-  private volatile long released;
+  private long released;
   private volatile @Nullable SQLException failure;
 
   PostgresWalStream(Connection connection, PostgresReplicationNames names, long from)
@@ -78,8 +78,12 @@ final class PostgresWalStream {
     return stream.getLastReceiveLSN().asLong();
   }
 
-  void release(long position) {
+  /** Tells the server at once, since a task may not live until the next report. */
+  synchronized void release(long position) throws SQLException {
     released = Math.max(released, position);
+    stream.setFlushedLSN(LogSequenceNumber.valueOf(released));
+    stream.setAppliedLSN(LogSequenceNumber.valueOf(released));
+    stream.forceUpdateStatus();
   }
 
   /** Ends when the connection does. */
@@ -87,11 +91,7 @@ final class PostgresWalStream {
     try {
       while (true) {
         Thread.sleep(STATUS_MS);
-        synchronized (this) {
-          stream.setFlushedLSN(LogSequenceNumber.valueOf(released));
-          stream.setAppliedLSN(LogSequenceNumber.valueOf(released));
-          stream.forceUpdateStatus();
-        }
+        release(0);
       }
     } catch (SQLException ended) {
       failure = ended;
