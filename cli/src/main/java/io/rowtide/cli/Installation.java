@@ -36,11 +36,6 @@ public final class Installation {
         .toList();
   }
 
-  /** The command's own jar, or folder of classes. */
-  public static Path ownClasses() {
-    return origin(Installation.class.getName()).orElseThrow();
-  }
-
   /** Kafka's jars and a logger, and nothing else. */
   public static String kafkaClasspath() {
     if (!isCheckout()) {

@@ -1,5 +1,7 @@
 package io.rowtide.cli;
 
+import java.util.logging.LogManager;
+
 import io.rowtide.cli.command.ApplyCommand;
 import io.rowtide.cli.command.ConsoleCommand;
 import io.rowtide.cli.command.PauseCommand;
@@ -56,6 +58,8 @@ public final class RowtideCommand {
   }
 
   public static void main(String[] arguments) {
+    // Only a run keeps a log, and in a file.
+    LogManager.getLogManager().reset();
     System.exit(execute(Terminal.system(), arguments));
   }
 
@@ -84,7 +88,7 @@ public final class RowtideCommand {
     return ERROR;
   }
 
-  /** Ctrl-C also ends the servers, and the failures that follow from that are not news. */
+  /** Ctrl-C also ends the tasks and servers, and the failures that follow from that are not news. */
   private static boolean isShuttingDown() {
     try {
       Runtime.getRuntime().removeShutdownHook(Thread.currentThread());

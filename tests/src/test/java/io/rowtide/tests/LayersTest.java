@@ -39,7 +39,7 @@ class LayersTest {
     "sink, core",
     "cluster, core source smt sink",
     "console, core source smt sink cluster",
-    "cli, core source smt sink cluster console"
+    "cli, core source smt converter sink cluster console"
   })
   void aModuleUsesOnlyThoseBeneathIt(String module, String beneath) {
     var foreign = resideInAPackage(ROOT + ".").and(not(resideInAPackage(ROOT + module + "..")));

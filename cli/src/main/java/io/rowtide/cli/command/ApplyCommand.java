@@ -37,7 +37,7 @@ public final class ApplyCommand extends FileCommand {
     AppliedReplication applied = AppliedReplication.of(file, cluster);
     List<DeployedConnector> present = applied.connectors();
     List<ConnectorConfig> wanted =
-        file.configs().stream()
+        file.configsAfter(present).stream()
             .map(config -> SourceRequest.carryOver(forWorkers(file, config), present))
             .map(cluster::withoutLapsedRequests)
             .toList();

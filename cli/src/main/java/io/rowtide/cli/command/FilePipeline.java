@@ -2,7 +2,7 @@ package io.rowtide.cli.command;
 
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.run.LocalRun;
-import io.rowtide.cli.run.RunStateFolder;
+import io.rowtide.cli.worker.RunStateFolder;
 import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.UserException;

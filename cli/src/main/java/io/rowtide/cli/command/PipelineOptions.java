@@ -1,7 +1,8 @@
 package io.rowtide.cli.command;
 
+import io.rowtide.cli.worker.WorkerListener;
+
 import io.rowtide.cli.replication.ReplicationFile;
-import io.rowtide.cli.run.RunningWorker;
 import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.admin.ConnectCluster;
 import java.nio.file.Path;
@@ -30,6 +31,6 @@ final class PipelineOptions {
             new FileWording(file, path, connect.typed(), FileWording.Stage.CLUSTER),
             terminal)
         : new FilePipeline(
-            RunningWorker.find(folder), folder, state.wording(terminal, path, file), terminal);
+            WorkerListener.find(folder), folder, state.wording(terminal, path, file), terminal);
   }
 }

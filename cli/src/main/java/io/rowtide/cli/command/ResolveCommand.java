@@ -1,9 +1,10 @@
 package io.rowtide.cli.command;
 
+import io.rowtide.cli.worker.LocalWorker;
+import io.rowtide.cli.worker.RunStateFolder;
+
 import io.rowtide.cli.replication.ReplicationFile;
-import io.rowtide.cli.run.LocalCluster;
 import io.rowtide.cli.run.LocalRun;
-import io.rowtide.cli.run.RunStateFolder;
 import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cli.wording.CommandWording;
 import io.rowtide.cluster.UserException;
@@ -94,8 +95,8 @@ public final class ResolveCommand extends Subcommand {
     pipeline.requireState("remedy");
     // No connector and no hook runs until the user has agreed to something.
     try (RunStateFolder state = new RunStateFolder(pipeline.folder());
-        LocalCluster local = new LocalCluster(state)) {
-      FaultReader reader = readerOf.apply(local.start(file));
+        LocalWorker worker = new LocalWorker(state, file)) {
+      FaultReader reader = readerOf.apply(worker.cluster());
       choose(resolution, reader, file::owns, pipeline.wording());
       resolution.carryOut(reader, false);
     }

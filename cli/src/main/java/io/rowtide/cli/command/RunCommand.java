@@ -9,7 +9,7 @@ import picocli.CommandLine.Option;
 /** Runs a file with no cluster. */
 @Command(
     name = "run",
-    description = "Mirrors a file's tables, on a Kafka and a worker of its own, until Ctrl-C.")
+    description = "Mirrors a file's tables, in this process and with no Kafka, until Ctrl-C.")
 public final class RunCommand extends FileCommand {
 
   @Option(

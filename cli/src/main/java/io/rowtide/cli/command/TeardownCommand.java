@@ -1,8 +1,9 @@
 package io.rowtide.cli.command;
 
+import io.rowtide.cli.worker.LocalWorker;
+import io.rowtide.cli.worker.RunStateFolder;
+
 import io.rowtide.cli.replication.ReplicationFile;
-import io.rowtide.cli.run.LocalCluster;
-import io.rowtide.cli.run.RunStateFolder;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.config.ConnectorPair;
@@ -61,8 +62,8 @@ public final class TeardownCommand extends FileCommand {
   /** Only the state knows of a connector that the file has lost since its last run. */
   private void removeLocal(ReplicationFile file, Path folder) {
     try (RunStateFolder stored = new RunStateFolder(folder)) {
-      try (LocalCluster local = new LocalCluster(stored)) {
-        AppliedReplication.of(file, local.start(file)).remove(out());
+      try (LocalWorker worker = new LocalWorker(stored, file)) {
+        AppliedReplication.of(file, worker.cluster()).remove(out());
       }
       stored.delete();
       out().printf("Removed %s.%n", folder);

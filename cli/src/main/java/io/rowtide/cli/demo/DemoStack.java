@@ -21,7 +21,6 @@ import java.util.Optional;
 final class DemoStack {
   private static final String SOURCE = "shop";
   private static final String MIRROR = "mirror";
-  private static final String CONVERTER = "io.rowtide.converter.FastJsonConverter";
 
   private final PostgresServer postgres;
   private final KafkaBroker broker;
@@ -34,12 +33,6 @@ final class DemoStack {
         new KafkaOptions()
             .quickStart()
             .set("offset.flush.interval.ms", 1000)
-            .set("key.converter", CONVERTER)
-            .set("value.converter", CONVERTER)
-            .set("producer.batch.size", 524288)
-            .set("producer.linger.ms", 5)
-            .set("producer.compression.type", "lz4")
-            .set("consumer.max.poll.records", 10000)
             // By default a sink takes five minutes to notice a new table's topic.
             .set("consumer.metadata.max.age.ms", 500);
     worker = new ConnectWorker(workspace, "worker", broker, options);
@@ -67,7 +60,8 @@ final class DemoStack {
         Map.of(
             "connector.class", "io.rowtide.source.LogSourceConnector",
             "topic.prefix", "shop",
-            "tables", "public.*"));
+            "tables", "public.*",
+            "record.format", "batch"));
     create(
         MIRROR,
         Map.of(

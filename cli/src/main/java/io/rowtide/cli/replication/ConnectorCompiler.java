@@ -1,5 +1,7 @@
 package io.rowtide.cli.replication;
 
+import io.rowtide.cluster.status.DeployedConnector;
+
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.cluster.UserException;
@@ -26,7 +28,7 @@ import java.util.stream.Stream;
  * wildcard's settings are its pair's own, so that a table which joins later has them too; so one
  * whose settings differ from an earlier wildcard's gets a further pair.
  */
-record ConnectorCompiler(ReplicationFile file, Optional<Subset> subset) {
+record ConnectorCompiler(ReplicationFile file, Optional<Subset> subset, List<DeployedConnector> present) {
   /** Some of the tables that there are. */
   record Subset(Set<TableId> kept, Set<TableId> leftOut) {}
 
@@ -81,7 +83,6 @@ record ConnectorCompiler(ReplicationFile file, Optional<Subset> subset) {
 
   private ConnectorPair pair(Group group, List<StreamDefinition> used) {
     Set<TableId> leftOut = subset.map(Subset::leftOut).orElse(Set.of());
-    ConnectorPair tuned = ConnectorPair.of(group.prefix(), group.capture());
     Map<String, String> source = new LinkedHashMap<>(file.source().connection());
     source.put(
         ConnectorConfig.TABLES,
@@ -121,6 +122,14 @@ record ConnectorCompiler(ReplicationFile file, Optional<Subset> subset) {
     }
     sink.putAll(spread(used, StreamDefinition::sink, sink));
     new SourceConnectorRules(file, group.capture(), used, subset.map(Subset::kept)).addTo(source);
+    ConnectorPair tuned =
+        ConnectorPair.of(
+            group.prefix(),
+            group.capture(),
+            FormatChoice.of(
+                source,
+                sink,
+                DeployedConnector.configOf(group.prefix() + ConnectorPair.SOURCE_ENDING, present)));
     return new ConnectorPair(
         tuned.source().with(source), withoutDisabled(tuned.sink().with(sink), group));
   }

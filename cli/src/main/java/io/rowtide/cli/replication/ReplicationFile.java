@@ -1,5 +1,7 @@
 package io.rowtide.cli.replication;
 
+import io.rowtide.cluster.status.DeployedConnector;
+
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
@@ -82,11 +84,17 @@ public record ReplicationFile(
 
   /** Its connectors. */
   public List<ConnectorPair> pairs() {
-    return new ConnectorCompiler(this, Optional.empty()).compile();
+    return new ConnectorCompiler(this, Optional.empty(), List.of()).compile();
+  }
+
+  /** Its connectors for a cluster that has these, which keep their record format. */
+  public List<ConnectorConfig> configsAfter(List<DeployedConnector> present) {
+    return new ConnectorCompiler(this, Optional.empty(), present)
+        .compile().stream().flatMap(pair -> pair.both().stream()).toList();
   }
 
   public List<ConnectorConfig> configs() {
-    return pairs().stream().flatMap(pair -> pair.both().stream()).toList();
+    return configsAfter(List.of());
   }
 
   /** Its connectors with their secrets in the clear, to reach their databases from here. */
@@ -96,7 +104,7 @@ public record ReplicationFile(
 
   /** Those that capture only some of the tables that there are. */
   public List<ConnectorPair> pairsFor(Set<TableId> kept, Set<TableId> leftOut) {
-    return new ConnectorCompiler(this, Optional.of(new ConnectorCompiler.Subset(kept, leftOut)))
+    return new ConnectorCompiler(this, Optional.of(new ConnectorCompiler.Subset(kept, leftOut)), List.of())
         .compile();
   }
 

@@ -1,5 +1,8 @@
 package io.rowtide.cli.run;
 
+import io.rowtide.cli.worker.LocalWorker;
+import io.rowtide.cli.worker.RunStateFolder;
+
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.replication.StreamDefinition;
 import io.rowtide.cli.wording.FileWording;
@@ -35,8 +38,6 @@ public final class LocalRun {
    */
   public record Options(
       Path state, StreamSelection streams, boolean once, boolean resnapshot, boolean mendsLosses) {}
-
-  private static final Duration TRIM_INTERVAL = Duration.ofMinutes(1);
 
   private final ReplicationFile file;
   private final FileWording wording;
@@ -94,9 +95,9 @@ public final class LocalRun {
   }
 
   private void replicate(RunStateFolder state, RunPlan plan, Consumer<ConnectCluster> first) {
-    out.printf("Starting Kafka and a worker. Their logs are in %s.%n", state.logs());
-    try (LocalCluster local = new LocalCluster(state)) {
-      ConnectCluster cluster = local.start(file);
+    try (LocalWorker worker = new LocalWorker(state, file)) {
+      out.printf("Starting. The log is in %s.%n", state.logs());
+      ConnectCluster cluster = worker.cluster();
       removeStale(cluster);
       List<DeployedConnector> present = cluster.connectors();
       List<MirroredTable> inherited = cluster.mirrors(present, file);
@@ -108,20 +109,17 @@ public final class LocalRun {
       List<ConnectorConfig> configs = plan.configs(present, captured);
       CatchUpTracker catchUp = new CatchUpTracker(plan.chosen(), plan.markStart(), ledgers(plan));
       List<String> names = configs.stream().map(ConnectorConfig::name).toList();
-      List<String> sinks =
-          configs.stream().filter(ConnectorConfig::isSink).map(ConnectorConfig::name).toList();
       FaultReader reader = new FaultReader(cluster, file, names::contains);
       try (RunMonitor monitor =
           new RunMonitor(reader, options, inherited, wording, currentFile, out)) {
         for (ConnectorConfig config : configs) {
-          cluster.put(local.forWorker(config, file.secrets()));
+          cluster.put(config);
           cluster.client().resume(config.name());
         }
-        local.announce();
+        worker.listen();
         first.accept(cluster);
-        follow(monitor, catchUp, limit(plan), () -> local.trim(sinks));
-        local.stopConnectors();
-        local.trim(sinks);
+        follow(worker, monitor, catchUp, limit(plan));
+        worker.stop();
         if (catchUp.isDone()) {
           FinalIndexes.build(file, plan);
         }
@@ -136,21 +134,16 @@ public final class LocalRun {
   }
 
   private void follow(
-      RunMonitor monitor, CatchUpTracker catchUp, Optional<Duration> limit, Runnable trim) {
+      LocalWorker worker, RunMonitor monitor, CatchUpTracker catchUp, Optional<Duration> limit) {
     long began = System.nanoTime();
-    long trimmed = began;
     while (!monitor.isOver(catchUp)) {
       if (limit.filter(most -> System.nanoTime() - began > most.toNanos()).isPresent()) {
         timedOut = true;
         return;
       }
-      List<MirroredTable> mirrors = monitor.next(catchUp);
+      List<MirroredTable> mirrors = monitor.next(catchUp, worker);
       see(mirrors, catchUp);
       monitor.showProgress(catchUp, mirrors);
-      if (System.nanoTime() - trimmed > TRIM_INTERVAL.toNanos()) {
-        trim.run();
-        trimmed = System.nanoTime();
-      }
     }
   }
 

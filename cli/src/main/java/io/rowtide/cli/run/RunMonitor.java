@@ -1,5 +1,7 @@
 package io.rowtide.cli.run;
 
+import io.rowtide.cli.worker.LocalWorker;
+
 import io.rowtide.cli.ProgressLine;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.wording.CommandWording;
@@ -75,8 +77,12 @@ final class RunMonitor implements AutoCloseable {
   }
 
   /** Waits a moment, reads the mirrors, and deals with their faults. */
-  List<MirroredTable> next(CatchUpTracker catchUp) {
-    LockSupport.parkNanos((catchUp.isDoneBut(held) ? FOLLOWING : CATCHING_UP).toNanos());
+  List<MirroredTable> next(CatchUpTracker catchUp, LocalWorker worker) {
+    if (catchUp.isDoneBut(held)) {
+      LockSupport.parkNanos(FOLLOWING.toNanos());
+    } else {
+      worker.awaitProgress(CATCHING_UP);
+    }
     List<DeployedConnector> connectors = reader.cluster().connectors(reader.connectors());
     MirroredTables reading = reader.cluster().read(connectors, reader.resolver());
     requireNoFailure(reading);

@@ -1,5 +1,7 @@
 package io.rowtide.cli.run;
 
+import io.rowtide.cli.worker.RunStateFolder;
+
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.cli.replication.ReplicationFile;
@@ -113,7 +115,7 @@ final class RunPlan {
 
   /**
    * A table that was not chosen stays in its source if it has been there, or it would need a new
-   * snapshot. Its changes then wait in Kafka, or it is not polled.
+   * snapshot. Its changes then wait in the state folder, or it is not polled.
    */
   List<ConnectorConfig> configs(List<DeployedConnector> present, Set<String> capturedTopics) {
     Set<TableId> kept = new HashSet<>();

@@ -1,6 +1,6 @@
 /**
- * Runs a replication file with no cluster. It starts a broker and a worker of its own, follows the
- * mirrors until they have caught up, and runs the file's hooks.
+ * Runs a replication file with no cluster. It gives the file's connectors to a worker in this
+ * process, follows the mirrors until they have caught up, and runs the file's hooks.
  */
 @NullMarked
 package io.rowtide.cli.run;

@@ -40,12 +40,7 @@ public final class ConnectWorker extends LocalServer {
     this.broker = broker;
     this.options = options;
     this.cluster = cluster;
-    client = new ConnectClient(url(), authorization());
-  }
-
-  /** The value of the header that its REST API asks for, if it does. */
-  public Optional<String> authorization() {
-    return options.password().map(password -> ConnectClient.basic(KafkaOptions.USER, password));
+    client = new ConnectClient(url(), Optional.empty());
   }
 
   /** Another worker of this one's cluster, with the same options; not yet started. */
@@ -88,7 +83,6 @@ public final class ConnectWorker extends LocalServer {
                 entry("status.storage.replication.factor", "1"),
                 entry("status.storage.partitions", "1"),
                 entry("scheduled.rebalance.max.delay.ms", "0")));
-    options.password().ifPresent(password -> useLogin(password, settings));
     options.writeProperties(config, settings);
   }
 
@@ -103,15 +97,6 @@ public final class ConnectWorker extends LocalServer {
         Files.createSymbolicLink(lib.resolve(driver.getFileName()), driver);
       }
     }
-  }
-
-  private void useLogin(String password, Map<String, String> settings) {
-    for (String client : List.of("", "producer.", "consumer.", "admin.")) {
-      broker.clientSettings().forEach((key, value) -> settings.put(client + key, value.toString()));
-    }
-    options.environment(
-        RestLoginExtension.VARIABLE, ConnectClient.basic(KafkaOptions.USER, password));
-    settings.put("rest.extension.classes", RestLoginExtension.class.getName());
   }
 
   @Override

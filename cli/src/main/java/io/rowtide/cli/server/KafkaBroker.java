@@ -30,13 +30,7 @@ public final class KafkaBroker extends LocalServer {
 
   /** All that a client needs to reach it. */
   public Map<String, Object> clientSettings() {
-    Map<String, Object> settings = new HashMap<>(Map.of("bootstrap.servers", bootstrapServers()));
-    if (options.password().isPresent()) {
-      settings.put("security.protocol", "SASL_PLAINTEXT");
-      settings.put("sasl.mechanism", "PLAIN");
-      settings.put("sasl.jaas.config", login(options.password().get()) + ";");
-    }
-    return settings;
+    return new HashMap<>(Map.of("bootstrap.servers", bootstrapServers()));
   }
 
   @Override
@@ -59,14 +53,7 @@ public final class KafkaBroker extends LocalServer {
                 entry("transaction.state.log.num.partitions", "1"),
                 entry("transaction.state.log.replication.factor", "1"),
                 entry("transaction.state.log.min.isr", "1")));
-    options.password().ifPresent(password -> askForLogin(password, settings));
     options.writeProperties(config, settings);
-    if (options
-        .property("log.dirs")
-        .filter(kept -> Files.exists(Path.of(kept, "meta.properties")))
-        .isPresent()) {
-      return;
-    }
     run(
         options.command(
             folder,
@@ -79,25 +66,6 @@ public final class KafkaBroker extends LocalServer {
   @Override
   protected ProcessSpec launch() {
     return options.launch(folder, "kafka.Kafka", config.toString());
-  }
-
-  private static void askForLogin(String password, Map<String, String> settings) {
-    settings.put(
-        "listener.security.protocol.map", "PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:SASL_PLAINTEXT");
-    settings.put("inter.broker.listener.name", "PLAINTEXT");
-    settings.put("sasl.enabled.mechanisms", "PLAIN");
-    settings.put("sasl.mechanism.inter.broker.protocol", "PLAIN");
-    settings.put("sasl.mechanism.controller.protocol", "PLAIN");
-    for (String listener : List.of("plaintext", "controller")) {
-      settings.put(
-          "listener.name.%s.plain.sasl.jaas.config".formatted(listener),
-          "%s user_%s=\"%s\";".formatted(login(password), KafkaOptions.USER, password));
-    }
-  }
-
-  private static String login(String password) {
-    return "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"%s\" password=\"%s\""
-        .formatted(KafkaOptions.USER, password);
   }
 
   @Override

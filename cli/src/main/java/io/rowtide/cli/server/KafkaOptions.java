@@ -17,15 +17,10 @@ import java.util.Properties;
 
 /** A caller's choices for a broker or a worker. Of two values for one option, the later wins. */
 public final class KafkaOptions {
-  /** The one user of servers that have a password. */
-  static final String USER = "rowtide";
-
   private final List<String> jvmOptions = new ArrayList<>();
   private final Map<String, String> properties = new HashMap<>();
   private final Map<String, String> environment = new HashMap<>();
   private String heap = "1g";
-  private Optional<String> password = Optional.empty();
-  private boolean ignoresInterrupts;
   private boolean extraDrivers = true;
 
   /** Takes a size as {@code -Xmx} does, such as {@code 256m}. */
@@ -61,34 +56,8 @@ public final class KafkaOptions {
     return this;
   }
 
-  /**
-   * Makes a broker ask for a login, and a worker give it and ask for it. It must be a plain word.
-   */
-  public KafkaOptions password(String word) {
-    password = Optional.of(word);
-    return this;
-  }
-
-  /** Ctrl-C goes to a terminal's every process. This one then waits to be stopped in its turn. */
-  public KafkaOptions ignoreInterrupts() {
-    ignoresInterrupts = true;
-    return this;
-  }
-
-  Optional<String> password() {
-    return password;
-  }
-
-  Optional<String> property(String key) {
-    return Optional.ofNullable(properties.get(key));
-  }
-
   ProcessSpec launch(Path temporaryFolder, String... mainClassAndArguments) {
-    List<String> command =
-        new ArrayList<>(
-            ignoresInterrupts ? List.of("sh", "-c", "trap '' INT; exec \"$@\"", "sh") : List.of());
-    command.addAll(command(temporaryFolder, mainClassAndArguments));
-    return new ProcessSpec(command, "TERM", "KILL", environment);
+    return new ProcessSpec(command(temporaryFolder, mainClassAndArguments), "TERM", "KILL", environment);
   }
 
   boolean hasExtraDrivers() {
@@ -115,9 +84,7 @@ public final class KafkaOptions {
     command.add("-Dorg.slf4j.simpleLogger.showDateTime=true");
     command.add("-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS");
     command.addAll(jvmOptions);
-    String loginExtension =
-        password.isPresent() ? File.pathSeparator + Installation.ownClasses() : "";
-    command.addAll(List.of("-cp", Installation.kafkaClasspath() + loginExtension));
+    command.addAll(List.of("-cp", Installation.kafkaClasspath()));
     command.addAll(List.of(mainClassAndArguments));
     return command;
   }

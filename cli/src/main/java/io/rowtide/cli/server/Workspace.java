@@ -19,7 +19,6 @@ public final class Workspace implements AutoCloseable {
   private final Path logs;
   private final Deque<ChildProcess> children = new ArrayDeque<>();
   private boolean closed;
-  private volatile Runnable orderly = () -> {};
 
   /** Empties {@code logs}, and writes a log there for each server. */
   public Workspace(Path logs) {
@@ -33,11 +32,6 @@ public final class Workspace implements AutoCloseable {
       throw new UncheckedIOException(e);
     }
     Runtime.getRuntime().addShutdownHook(new Thread(this::close, "workspace-cleanup"));
-  }
-
-  /** Lets servers whose data outlasts them stop in good order, also at Ctrl-C. */
-  public void beforeClosing(Runnable stop) {
-    orderly = stop;
   }
 
   /** A path for data; nothing is created. */
@@ -65,15 +59,7 @@ public final class Workspace implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    try {
-      orderly.run();
-    } finally {
-      abort();
-    }
-  }
-
-  private synchronized void abort() {
+  public synchronized void close() {
     closed = true;
     while (!children.isEmpty()) {
       children.pop().abort();

@@ -1,5 +1,8 @@
 package io.rowtide.cli.replication;
 
+import io.rowtide.cluster.status.DeployedConnector;
+import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
@@ -265,6 +268,40 @@ class ReplicationFileTest {
         .contains(
             entry("table.s.t.write.mode", "soft_delete"),
             entry("table.s.t.drift.policy", "block_and_alert"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {}                                                |       | batch
+          {}                                                | batch | batch
+          {}                                                | ''    | ''
+          {record.format: Event}                            | batch | Event
+          {record.format: batch}                            | ''    | batch
+          {topic.partitioning: key}                         |       | ''
+          {transforms: m, transforms.m.type: MaskField$Key} |       | ''
+          {transforms: m, transforms.m.type: MaskField$Key} | batch | batch
+          """)
+  void onlyTheFileChangesTheFormatOfARunningSource(String settings, String running, String format)
+      throws IOException {
+    ReplicationFile file =
+        read(
+            """
+            source: jdbc:postgresql://a/b
+            target: jdbc:postgresql://c/d
+            source_settings: %s
+            streams: {s.t: {mode: change-capture}}
+            """
+                .formatted(settings));
+    List<DeployedConnector> present =
+        Stream.ofNullable(running)
+            .map(old -> file.configs().get(0).with("record.format", old))
+            .map(config -> new DeployedConnector(config, null))
+            .toList();
+
+    assertThat(file.configsAfter(present).get(0).get("record.format")).isEqualTo(format);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package io.rowtide.cluster.config;
 
+import io.rowtide.core.batch.SourceRecordFormat;
+
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.sink.SinkInspector;
@@ -19,28 +21,34 @@ public record ConnectorPair(ConnectorConfig source, ConnectorConfig sink) {
 
   private static final String CONVERTER = "io.rowtide.converter.FastJsonConverter";
 
-  /** A pair that is tuned for speed, and has yet to be given its databases and tables. */
-  public static ConnectorPair of(String prefix, SourceConnectorType capture) {
-    return new ConnectorPair(
+  /** A pair that is fast in a record format, and has yet to be given its databases and tables. */
+  public static ConnectorPair of(
+      String prefix, SourceConnectorType capture, SourceRecordFormat format) {
+    ConnectorConfig source =
         new ConnectorConfig(prefix + SOURCE_ENDING, Map.of())
             .with(ConnectorConfig.CLASS, capture.connector().getClass().getName())
             .with(ConnectorConfig.PREFIX, prefix)
             .with("key.converter", CONVERTER)
-            .with("value.converter", CONVERTER)
-            .with("producer.override.batch.size", "524288")
-            .with("producer.override.linger.ms", "5")
-            .with("producer.override.compression.type", "lz4"),
+            .with("value.converter", CONVERTER);
+    ConnectorConfig sink =
         new ConnectorConfig(prefix + SINK_ENDING, Map.of())
             .with(ConnectorConfig.CLASS, JdbcSinkConnector.class.getName())
             .with("topics.regex", prefix + "\\..*")
             .with("key.converter", CONVERTER)
             .with("value.converter", CONVERTER)
-            .with("consumer.override.max.poll.records", "10000")
-            .with("consumer.override.max.partition.fetch.bytes", "8388608")
             .with("consumer.override.metadata.max.age.ms", "1000")
             .with(
                 "consumer.override.partition.assignment.strategy",
-                "org.apache.kafka.clients.consumer.RoundRobinAssignor"));
+                "org.apache.kafka.clients.consumer.RoundRobinAssignor");
+    return format == SourceRecordFormat.BATCH
+        ? new ConnectorPair(source.with(SourceRecordFormat.SETTING.key(), "batch"), sink)
+        : new ConnectorPair(
+            source
+                .with("producer.override.batch.size", "524288")
+                .with("producer.override.linger.ms", "5")
+                .with("producer.override.compression.type", "lz4"),
+            sink.with("consumer.override.max.poll.records", "10000")
+                .with("consumer.override.max.partition.fetch.bytes", "8388608"));
   }
 
   public List<ConnectorConfig> both() {

@@ -1,5 +1,7 @@
 package io.rowtide.console.setup;
 
+import io.rowtide.core.batch.SourceRecordFormat;
+
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.cluster.UserException;
@@ -52,7 +54,7 @@ record WizardForm(
       throw new UserException(
           "Give the mirror a name of up to 40 letters, digits and underscores.");
     }
-    ConnectorPair pair = ConnectorPair.of(word + "_" + chosen.capture.word(), chosen.capture);
+    ConnectorPair pair = ConnectorPair.of(word + "_" + chosen.capture.word(), chosen.capture, SourceRecordFormat.BATCH);
     ConnectorConfig config = pair.source().with(ConnectorConfig.TABLES, String.join(", ", tables));
     if (chosen.capture == SourceConnectorType.QUERY) {
       config = config.with("mode", chosen.name().toLowerCase(Locale.ROOT));

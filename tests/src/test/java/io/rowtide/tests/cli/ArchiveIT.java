@@ -42,9 +42,6 @@ class ArchiveIT {
 
   @BeforeAll
   static void unpack() throws Exception {
-    if (Installation.kafkaClasspath().contains("connect-api-3.")) {
-      throw NotRun.because("The command's own worker needs Kafka 4. Leave out -Dkafka.version.");
-    }
     new Expander()
         .expand(
             Installation.home().resolve("cli/target/rowtide-" + Version.CURRENT + ".zip"),
@@ -183,13 +180,13 @@ class ArchiveIT {
       assertThat(rowtide(2, "run", "--once")).contains("Another rowtide command is using");
       String rest =
           Pattern.compile("http://127[\\d.:]+")
-              .matcher(Files.readString(folder.resolve(".rowtide/shop/logs/worker.log")))
+              .matcher(Files.readString(folder.resolve(".rowtide/shop/worker")))
               .results()
               .findFirst()
               .orElseThrow()
               .group();
       assertThat(rowtide(2, "status", "--connect=" + rest)).contains("refused the login (401)");
-      List<ProcessHandle> servers = run.descendants().toList();
+      assertThat(run.descendants()).isEmpty();
       if (!kills) {
         run.destroy();
         run.waitFor();
@@ -198,7 +195,6 @@ class ArchiveIT {
         shop.execute("DELETE FROM shop.orders WHERE id = 1");
         rowtide(0, "run", "--once");
       }
-      assertThat(servers).hasSize(2).noneMatch(server -> server.info().command().isPresent());
     }
     rowtide(0, "verify");
   }

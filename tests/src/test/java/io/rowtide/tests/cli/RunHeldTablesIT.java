@@ -16,18 +16,13 @@ import org.junit.jupiter.api.Test;
 
 /** A run with no cluster goes on past a held table, and mends what needs no decision. */
 @Tag("long")
-class RunHeldTablesIT extends FileCase {
+class RunHeldTablesIT extends RunCase {
   private static final String FILE =
       """
       streams: {public.*: {mode: change-capture}}
       hooks:
         end: [{type: query, connection: target, query: "INSERT INTO runs VALUES ('{run.status}')"}]
       """;
-
-  @Override
-  Map<String, String> environment() {
-    return Map.of("SHOP", Outcome.urlOf(source), "WAREHOUSE", Outcome.urlOf(target));
-  }
 
   @Test
   void onceFinishesTheOtherTablesAndNamesTheHeldOnes() throws IOException {
@@ -74,41 +69,24 @@ class RunHeldTablesIT extends FileCase {
   @Test
   void runThatGoesOnTellsOfEachHoldAndMendsALossOnce() throws Exception {
     start("kept", "narrowed");
-    Path output = folder.resolve("output");
-    ProcessBuilder command =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-Drowtide.home=" + Installation.home(),
-                "-cp",
-                System.getProperty("java.class.path"),
-                RowtideCommand.class.getName(),
-                "run",
-                file().toString())
-            .redirectErrorStream(true)
-            .redirectOutput(output.toFile());
-    command.environment().remove("ROWTIDE_CONNECT");
-    command.environment().putAll(environment());
-    Process run = command.start();
+    Process run = startRun();
     try {
-      awaitIn(output, "2 of 2 tables caught up");
+      awaitOutput("2 of 2 tables caught up");
       source.execute("ALTER TABLE narrowed DROP note; INSERT INTO narrowed VALUES (2, 2)");
       target.execute("DROP TABLE kept");
       source.execute("INSERT INTO kept VALUES (2, 2)");
-      awaitIn(
-          output,
-          "rowtide resolve %s --streams public.narrowed".formatted(file()),
+      awaitOutput("rowtide resolve %s --streams public.narrowed".formatted(file()),
           "Resumed public.kept.");
       databases.awaitMirrored("kept");
       rowtide(0, "resolve", "--streams=narrowed", "--yes");
-      awaitIn(output, "Resumed public.narrowed.");
+      awaitOutput("Resumed public.narrowed.");
 
       target.execute("DROP TABLE kept");
       source.execute("INSERT INTO kept VALUES (3, 3)");
-      awaitIn(output, "Holding public.kept.");
+      awaitOutput("Holding public.kept.");
       rowtide(0, "resnapshot", "--streams=kept", "--yes");
       databases.awaitMirrored("kept", "narrowed");
-      assertThat(Files.readString(output))
+      assertThat(output())
           .containsOnlyOnce("Holding public.narrowed.")
           .containsOnlyOnce("Mending that");
       assertThat(run.isAlive()).isTrue();
@@ -122,10 +100,5 @@ class RunHeldTablesIT extends FileCase {
     create(tables);
     target.execute("CREATE TABLE runs (status text)");
     write(FILE);
-  }
-
-  private static void awaitIn(Path output, String... texts) {
-    Wait.atMost(Duration.ofSeconds(60))
-        .untilAsserted(() -> assertThat(Files.readString(output)).contains(texts));
   }
 }

@@ -161,7 +161,7 @@ public final class RecordRelease {
         state.postgres().toFile(),
         file -> !file.getName().matches(".*\\.conf|postmaster\\.opts|pg_internal\\.init"));
     FileUtils.deleteDirectory(state.run().resolve("logs").toFile());
-    Files.delete(state.run().resolve("servers"));
+    Files.deleteIfExists(state.run().resolve("servers"));
     state.pack(archive);
   }
 

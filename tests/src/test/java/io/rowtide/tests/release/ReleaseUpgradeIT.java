@@ -76,6 +76,7 @@ class ReleaseUpgradeIT {
       assertThat(Outcome.of(environment, "", "run", state.file(), "--once").expect(0))
           .as("two rounds of changes to seven tables, and an earlier one that two have yet to read")
           .contains("Caught up: 16 inserted, 16 updated, 16 deleted.");
+      assertThat(state.run().resolve("kafka")).doesNotExist();
       for (int run = 1; run < runs; run++) {
         RecordRelease.change(postgres, 3 + run);
         assertThat(Outcome.of(environment, "", "run", state.file(), "--once").expect(0))

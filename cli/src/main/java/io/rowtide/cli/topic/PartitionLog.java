@@ -1,0 +1,211 @@
+package io.rowtide.cli.topic;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import java.util.Optional;
+import java.nio.file.Path;
+import org.apache.kafka.common.TopicPartition;
+import java.util.TreeMap;
+
+/**
+ * The records of one partition that its sink has yet to commit. The older ones may be in files, and
+ * the rest are in memory. Offsets rise, and may skip.
+ */
+public final class PartitionLog {
+  private static final Logger log = LoggerFactory.getLogger(PartitionLog.class);
+
+  /** How long a record may wait in memory, and so keep its source's offset from being stored. */
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+  /** How far a source may run ahead of a sink that is at work, but slower. */
+  private static final long MOST_LEAD_BYTES = 64 << 20;
+
+  /** A sink that has read nothing for so long is held, paused or down, and is not waited for. */
+  private static final Duration STALL = Duration.ofSeconds(10);
+
+  /** Some records, and the offset to read on from. */
+  public record Fetched(List<LocalRecord> records, long next) {}
+
+  private record Waiting(LocalRecord record, long sinceNanos) {}
+
+  private final TopicPartition id;
+  private final Path folder;
+  private final Deque<SegmentFile> segments = new ArrayDeque<>();
+  private final NavigableMap<Long, Waiting> memory = new TreeMap<>();
+  private long memoryBytes;
+  private long start;
+  private long end;
+  private StoredPartition.@Nullable Commit committed;
+  private long leadBytes;
+  private long readNanos = System.nanoTime() - STALL.toNanos();
+
+  /** No record will have an offset below {@code floor}. */
+  PartitionLog(Path topics, StoredPartition stored, long floor) {
+    id = new TopicPartition(stored.topic(), stored.partition());
+    folder = topics.resolve(id.toString());
+    start = stored.start();
+    end = Math.max(stored.end(), floor);
+    committed = stored.committed();
+    stored.segments().forEach(segment -> segments.add(new SegmentFile(folder, segment)));
+  }
+
+  public TopicPartition id() {
+    return id;
+  }
+
+  public synchronized long start() {
+    return start;
+  }
+
+  public synchronized long end() {
+    return end;
+  }
+
+  public synchronized Optional<OffsetAndMetadata> committed() {
+    return Optional.ofNullable(committed)
+        .map(commit -> new OffsetAndMetadata(commit.offset(), commit.metadata()));
+  }
+
+  synchronized long memoryBytes() {
+    return memoryBytes;
+  }
+
+  /** Gives a record the next offset, or its own if that is higher. Returns the offset. */
+  public synchronized long append(LocalRecord record) {
+    long offset = Math.max(end, record.offset());
+    memory.put(offset, new Waiting(record.at(offset), System.nanoTime()));
+    memoryBytes += record.bytes();
+    leadBytes = isStalled() ? 0 : leadBytes + record.bytes();
+    end = offset + 1;
+    return offset;
+  }
+
+  /** Whether its source should wait, so that a slow target does not fill the disk. */
+  public synchronized boolean isTooFarAhead() {
+    return leadBytes > MOST_LEAD_BYTES && !isStalled();
+  }
+
+  /** The records from an offset, or from the start if that is later. */
+  public synchronized Fetched read(long from, long mostBytes) throws IOException {
+    List<LocalRecord> records = readFiles(from, mostBytes);
+    if (records.isEmpty()) {
+      long bytes = 0;
+      for (Waiting waiting : memory.tailMap(from, true).values()) {
+        records.add(waiting.record());
+        bytes += waiting.record().bytes();
+        if (bytes >= mostBytes) {
+          break;
+        }
+      }
+    }
+    if (records.isEmpty()) {
+      leadBytes = 0;
+      return new Fetched(records, end);
+    }
+    leadBytes = Math.max(0, leadBytes - records.stream().mapToLong(LocalRecord::bytes).sum());
+    readNanos = System.nanoTime();
+    return new Fetched(records, records.get(records.size() - 1).offset() + 1);
+  }
+
+  /** Lets go of the records below a sink's offset. Returns whether that offset is news. */
+  public synchronized boolean commit(OffsetAndMetadata offset) {
+    StoredPartition.Commit before = committed;
+    committed = new StoredPartition.Commit(offset.offset(), offset.metadata());
+    start = Math.max(start, offset.offset());
+    forgetBelow(start);
+    return !committed.equals(before);
+  }
+
+  /** Whether each record below an offset is in the target or on the disk. */
+  public synchronized boolean isSafeBelow(long offset) {
+    return memory.isEmpty() || memory.firstKey() >= offset;
+  }
+
+  /** Whether its records are to go to the disk: they have waited long, or the sink has a backlog. */
+  public synchronized boolean isBehind() {
+    return !memory.isEmpty()
+        && ((!segments.isEmpty() && segments.getLast().end() > start)
+            || System.nanoTime() - memory.firstEntry().getValue().sinceNanos()
+                > PATIENCE.toNanos());
+  }
+
+  /** Moves what is in memory to the disk. */
+  public synchronized void spill() throws IOException {
+    if (!memory.isEmpty()) {
+      SegmentFile last = segments.peekLast();
+      SegmentFile file =
+          last == null || last.isFull() || last.end() <= start
+              ? new SegmentFile(folder, memory.firstKey())
+              : last;
+      file.append(memory.values().stream().map(Waiting::record).toList());
+      if (!file.equals(last)) {
+        segments.add(file);
+      }
+      forgetBelow(end);
+    }
+  }
+
+  public synchronized StoredPartition stored() {
+    return new StoredPartition(
+        id.topic(),
+        id.partition(),
+        start,
+        end,
+        committed,
+        segments.stream().filter(file -> file.end() > start).map(SegmentFile::stored).toList());
+  }
+
+  /**
+   * Deletes the files below a start that has been stored.
+   *
+   * @param exactly whether to write anew a file that has records on both sides of it
+   */
+  synchronized void trim(long storedStart, boolean exactly) throws IOException {
+    while (!segments.isEmpty() && segments.element().end() <= storedStart) {
+      Files.deleteIfExists(segments.remove().path());
+    }
+    if (exactly && !segments.isEmpty()) {
+      segments.element().dropBelow(storedStart);
+    }
+  }
+
+  synchronized List<Path> files() {
+    return segments.stream().map(SegmentFile::path).toList();
+  }
+
+  /** The start passes a damaged file, by which the sink knows that it has a gap. */
+  private List<LocalRecord> readFiles(long from, long mostBytes) throws IOException {
+    for (SegmentFile file : segments) {
+      if (file.end() > Math.max(from, start)) {
+        List<LocalRecord> records = file.read(Math.max(from, start), mostBytes);
+        if (!records.isEmpty()) {
+          return records;
+        }
+        log.warn("{} is damaged or gone, so its table needs a snapshot.", file.path());
+        start = file.end();
+      }
+    }
+    return new ArrayList<>();
+  }
+
+  private void forgetBelow(long offset) {
+    Map<Long, Waiting> below = memory.headMap(offset);
+    memoryBytes -= below.values().stream().mapToLong(waiting -> waiting.record().bytes()).sum();
+    below.clear();
+  }
+
+  private boolean isStalled() {
+    return System.nanoTime() - readNanos >= STALL.toNanos();
+  }
+}

@@ -1,0 +1,82 @@
+package io.rowtide.cli.worker;
+
+import io.rowtide.cli.topic.LocalCodec;
+
+import com.fasterxml.jackson.databind.node.BinaryNode;
+import java.util.concurrent.CompletableFuture;
+import io.rowtide.cluster.rest.ConnectEndpoint;
+import org.apache.kafka.connect.errors.ConnectException;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cli.topic.DurableFiles;
+import org.apache.kafka.connect.sink.ErrantRecordReporter;
+import java.util.concurrent.Future;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import org.apache.kafka.connect.sink.SinkRecord;
+import java.nio.charset.StandardCharsets;
+import io.rowtide.cli.topic.LocalRecord;
+
+/** A sink's dead-letter queue: a file that is named for the topic, with a line of JSON to a record. */
+final class DeadLetterFile implements ErrantRecordReporter {
+  private final RunStateFolder folder;
+  private final String topic;
+  private final boolean tolerant;
+  private final LocalCodec codec = new LocalCodec();
+
+  DeadLetterFile(RunStateFolder folder, ConnectorConfig sink) {
+    this.folder = folder;
+    topic = sink.get("errors.deadletterqueue.topic.name");
+    tolerant = sink.get("errors.tolerance").equalsIgnoreCase("all");
+  }
+
+  boolean isAskedFor() {
+    return tolerant && !topic.isEmpty();
+  }
+
+  @Override
+  public Future<Void> report(SinkRecord record, Throwable reason) {
+    write(record, reason);
+    return CompletableFuture.completedFuture(null);
+  }
+
+  /** Returns once the letter is on the disk. Several sinks may share the file. */
+  void write(SinkRecord record, Throwable reason) {
+    synchronized (DeadLetterFile.class) {
+      LocalRecord encoded = codec.encode(record);
+      try {
+        ObjectNode letter =
+            ConnectEndpoint.JSON
+                .createObjectNode()
+                .put("topic", record.originalTopic())
+                .put("offset", record.originalKafkaOffset())
+                .put("reason", reason.getMessage());
+        ObjectNode headers = letter.putObject("headers");
+        for (LocalRecord.HeaderBytes header : encoded.headers()) {
+          byte[] value = header.value();
+          headers.put(
+              header.name(), value == null ? null : new String(value, StandardCharsets.UTF_8));
+        }
+        letter.set("key", json(encoded.key(), encoded.isJson()));
+        letter.set("value", json(encoded.value(), encoded.isJson()));
+        Path file = folder.deadLetters().resolve(topic.replaceAll("[^\\w.-]", "_") + ".jsonl");
+        DurableFiles.write(
+            file, file.toFile().length(), (letter + "\n").getBytes(StandardCharsets.UTF_8));
+      } catch (IOException e) {
+        throw new ConnectException(folder.unusable(e).getMessage());
+      }
+    }
+  }
+
+  private static JsonNode json(byte @Nullable [] bytes, boolean isJson) throws IOException {
+    if (bytes == null) {
+      return NullNode.getInstance();
+    }
+    return isJson
+        ? ConnectEndpoint.JSON.readTree(bytes).path("payload")
+        : BinaryNode.valueOf(bytes);
+  }
+}
