@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "pause",
     description =
-        "Pauses a file's sinks and polling. Log and trigger capture go on into Kafka, so that the source holds nothing back.")
+        "Pauses a file's sinks and polling. Log and trigger capture go on, so that the source holds nothing back.")
 public final class PauseCommand extends ClusterCommand {
   @Override
   int run(AppliedReplication applied, FileWording wording) {

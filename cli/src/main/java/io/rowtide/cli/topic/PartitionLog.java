@@ -100,14 +100,7 @@ public final class PartitionLog {
   public synchronized Fetched read(long from, long mostBytes) throws IOException {
     List<LocalRecord> records = readFiles(from, mostBytes);
     if (records.isEmpty()) {
-      long bytes = 0;
-      for (Waiting waiting : memory.tailMap(from, true).values()) {
-        records.add(waiting.record());
-        bytes += waiting.record().bytes();
-        if (bytes >= mostBytes) {
-          break;
-        }
-      }
+      records = readMemory(from, mostBytes);
     }
     if (records.isEmpty()) {
       leadBytes = 0;
@@ -142,17 +135,17 @@ public final class PartitionLog {
 
   /** Moves what is in memory to the disk. */
   public synchronized void spill() throws IOException {
-    if (!memory.isEmpty()) {
+    while (!memory.isEmpty()) {
       SegmentFile last = segments.peekLast();
       SegmentFile file =
           last == null || last.isFull() || last.end() <= start
               ? new SegmentFile(folder, memory.firstKey())
               : last;
-      file.append(memory.values().stream().map(Waiting::record).toList());
+      file.append(readMemory(0, SegmentFile.FULL_BYTES));
       if (!file.equals(last)) {
         segments.add(file);
       }
-      forgetBelow(end);
+      forgetBelow(file.end());
     }
   }
 
@@ -196,7 +189,20 @@ public final class PartitionLog {
         start = file.end();
       }
     }
-    return new ArrayList<>();
+    return List.of();
+  }
+
+  private List<LocalRecord> readMemory(long from, long mostBytes) {
+    List<LocalRecord> records = new ArrayList<>();
+    long bytes = 0;
+    for (Waiting waiting : memory.tailMap(from, true).values()) {
+      records.add(waiting.record());
+      bytes += waiting.record().bytes();
+      if (bytes >= mostBytes) {
+        break;
+      }
+    }
+    return records;
   }
 
   private void forgetBelow(long offset) {

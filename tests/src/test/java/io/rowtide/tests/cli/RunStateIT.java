@@ -30,8 +30,7 @@ class RunStateIT extends RunCase {
           public.versions: {mode: change-capture, target_options: {write_mode: history}}
         """);
     Process run = startRun();
-    databases.awaitMirrored("kept");
-    Wait.until("the history", () -> target.number("SELECT count(*) FROM pg_tables WHERE tablename = 'versions'") == 1);
+    awaitStatus(0, "public.kept", "public.versions");
     source.execute(
         "ALTER TABLE versions DROP note", "UPDATE versions SET n = 2", "UPDATE versions SET n = 3");
     Wait.until("the held rows to be written", () -> !recordFiles().isEmpty());
@@ -40,6 +39,7 @@ class RunStateIT extends RunCase {
 
     assertThat(run.descendants()).isEmpty();
     run.destroyForcibly().waitFor();
+    String written = source.value("SELECT pg_current_wal_lsn()");
     source.execute("UPDATE versions SET n = 5; INSERT INTO kept VALUES (3, 3)");
     Wait.until(
         "the slot to have no reader",
@@ -47,12 +47,13 @@ class RunStateIT extends RunCase {
     assertThat(target.number("SELECT count(*) FROM kept")).isEqualTo(2);
 
     target.execute("ALTER TABLE versions DROP note");
-    String written = source.value("SELECT pg_current_wal_lsn()");
     assertThat(rowtide(0, "run", "--once")).doesNotContain("snapshot of");
     assertThat(target.column("SELECT n FROM versions ORDER BY _seq"))
         .containsExactly("1", "2", "3", "4", "5");
     assertThat(databases.differences(Table.named("kept"))).isEmpty();
     assertThat(recordFiles()).as("applied rows").isEmpty();
+
+    assertThat(rowtide(0, "run", "--once")).contains("Caught up: 0 inserted, 0 updated");
     Wait.until(
         "the log to be released",
         () -> source.number(ofSlot("max(confirmed_flush_lsn) - '%s'".formatted(written))) >= 0);
