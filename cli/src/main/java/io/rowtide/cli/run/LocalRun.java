@@ -1,6 +1,7 @@
 package io.rowtide.cli.run;
 
 import io.rowtide.cli.worker.LocalWorker;
+import io.rowtide.cli.worker.WorkerPreload;
 import io.rowtide.cli.worker.RunStateFolder;
 
 import io.rowtide.cli.replication.ReplicationFile;
@@ -71,6 +72,7 @@ public final class LocalRun {
 
   /** The same, with something to do on the cluster as soon as it has the file's connectors. */
   public boolean run(Consumer<ConnectCluster> first) {
+    WorkerPreload.start();
     try (RunStateFolder state = new RunStateFolder(options.state())) {
       hooks.around(file.start(), "running", total);
       try {
