@@ -1,7 +1,5 @@
 package io.rowtide.cli;
 
-import java.util.logging.LogManager;
-
 import io.rowtide.cli.command.ApplyCommand;
 import io.rowtide.cli.command.ConsoleCommand;
 import io.rowtide.cli.command.PauseCommand;
@@ -21,6 +19,7 @@ import io.rowtide.cli.demo.DemoCommand;
 import io.rowtide.cluster.UserException;
 import io.rowtide.core.Version;
 import io.rowtide.smt.event.FatalTransformError;
+import java.util.logging.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -88,7 +87,9 @@ public final class RowtideCommand {
     return ERROR;
   }
 
-  /** Ctrl-C also ends the tasks and servers, and the failures that follow from that are not news. */
+  /**
+   * Ctrl-C also ends the tasks and servers, and the failures that follow from that are not news.
+   */
   private static boolean isShuttingDown() {
     try {
       Runtime.getRuntime().removeShutdownHook(Thread.currentThread());

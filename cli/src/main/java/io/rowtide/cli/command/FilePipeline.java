@@ -2,9 +2,9 @@ package io.rowtide.cli.command;
 
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.run.LocalRun;
-import io.rowtide.cli.worker.RunStateFolder;
 import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cli.wording.FileWording;
+import io.rowtide.cli.worker.RunStateFolder;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
 import java.io.PrintWriter;

@@ -1,9 +1,8 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.worker.WorkerListener;
-
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.wording.FileWording;
+import io.rowtide.cli.worker.WorkerListener;
 import io.rowtide.cluster.admin.ConnectCluster;
 import java.nio.file.Path;
 import java.util.Optional;

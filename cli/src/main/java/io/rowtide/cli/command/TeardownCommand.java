@@ -1,9 +1,8 @@
 package io.rowtide.cli.command;
 
+import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.worker.LocalWorker;
 import io.rowtide.cli.worker.RunStateFolder;
-
-import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.config.ConnectorPair;

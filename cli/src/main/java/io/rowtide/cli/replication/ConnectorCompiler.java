@@ -1,7 +1,5 @@
 package io.rowtide.cli.replication;
 
-import io.rowtide.cluster.status.DeployedConnector;
-
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.cluster.UserException;
@@ -9,6 +7,7 @@ import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.config.SourceConnectorType;
 import io.rowtide.cluster.config.TableRemoval;
+import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.TablePattern;
@@ -28,7 +27,8 @@ import java.util.stream.Stream;
  * wildcard's settings are its pair's own, so that a table which joins later has them too; so one
  * whose settings differ from an earlier wildcard's gets a further pair.
  */
-record ConnectorCompiler(ReplicationFile file, Optional<Subset> subset, List<DeployedConnector> present) {
+record ConnectorCompiler(
+    ReplicationFile file, Optional<Subset> subset, List<DeployedConnector> present) {
   /** Some of the tables that there are. */
   record Subset(Set<TableId> kept, Set<TableId> leftOut) {}
 

@@ -1,11 +1,11 @@
 package io.rowtide.cli.replication;
 
 import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.core.batch.SourceRecordFormat;
+import io.rowtide.core.rule.TransformType;
+import io.rowtide.source.settings.SourceSettings;
 import java.util.Map;
 import java.util.Optional;
-import io.rowtide.core.batch.SourceRecordFormat;
-import io.rowtide.source.settings.SourceSettings;
-import io.rowtide.core.rule.TransformType;
 
 /** Chooses the record format of a file's source. */
 final class FormatChoice {

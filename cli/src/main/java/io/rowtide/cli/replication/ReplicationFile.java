@@ -1,12 +1,11 @@
 package io.rowtide.cli.replication;
 
-import io.rowtide.cluster.status.DeployedConnector;
-
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.config.SecretResolver;
+import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.core.change.TableId;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -104,7 +103,8 @@ public record ReplicationFile(
 
   /** Those that capture only some of the tables that there are. */
   public List<ConnectorPair> pairsFor(Set<TableId> kept, Set<TableId> leftOut) {
-    return new ConnectorCompiler(this, Optional.of(new ConnectorCompiler.Subset(kept, leftOut)), List.of())
+    return new ConnectorCompiler(
+            this, Optional.of(new ConnectorCompiler.Subset(kept, leftOut)), List.of())
         .compile();
   }
 

@@ -1,12 +1,11 @@
 package io.rowtide.cli.run;
 
-import io.rowtide.cli.worker.LocalWorker;
-import io.rowtide.cli.worker.WorkerPreload;
-import io.rowtide.cli.worker.RunStateFolder;
-
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.replication.StreamDefinition;
 import io.rowtide.cli.wording.FileWording;
+import io.rowtide.cli.worker.LocalWorker;
+import io.rowtide.cli.worker.RunStateFolder;
+import io.rowtide.cli.worker.WorkerPreload;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;

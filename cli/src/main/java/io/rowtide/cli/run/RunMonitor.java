@@ -1,10 +1,9 @@
 package io.rowtide.cli.run;
 
-import io.rowtide.cli.worker.LocalWorker;
-
 import io.rowtide.cli.ProgressLine;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.wording.CommandWording;
+import io.rowtide.cli.worker.LocalWorker;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.HeldStatusRefresher;
 import io.rowtide.cluster.remedy.FaultReader;

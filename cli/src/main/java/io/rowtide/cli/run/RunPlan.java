@@ -1,11 +1,10 @@
 package io.rowtide.cli.run;
 
-import io.rowtide.cli.worker.RunStateFolder;
-
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.wording.FileWording;
+import io.rowtide.cli.worker.RunStateFolder;
 import io.rowtide.cluster.admin.SourceRequest;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;

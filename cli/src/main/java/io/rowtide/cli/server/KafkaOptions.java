@@ -1,7 +1,6 @@
 package io.rowtide.cli.server;
 
 import io.rowtide.cli.Installation;
-import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -12,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Properties;
 
 /** A caller's choices for a broker or a worker. Of two values for one option, the later wins. */
@@ -57,7 +55,8 @@ public final class KafkaOptions {
   }
 
   ProcessSpec launch(Path temporaryFolder, String... mainClassAndArguments) {
-    return new ProcessSpec(command(temporaryFolder, mainClassAndArguments), "TERM", "KILL", environment);
+    return new ProcessSpec(
+        command(temporaryFolder, mainClassAndArguments), "TERM", "KILL", environment);
   }
 
   boolean hasExtraDrivers() {

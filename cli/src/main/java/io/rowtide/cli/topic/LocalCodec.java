@@ -1,24 +1,24 @@
 package io.rowtide.cli.topic;
 
-import java.util.ArrayList;
-import org.apache.kafka.connect.header.ConnectHeaders;
-import org.apache.kafka.connect.connector.ConnectRecord;
-import org.apache.kafka.connect.storage.Converter;
-import org.apache.kafka.connect.data.Decimal;
 import io.rowtide.converter.FastJsonConverter;
-import org.apache.kafka.connect.header.Header;
-import org.apache.kafka.connect.storage.HeaderConverter;
-import org.apache.kafka.connect.header.Headers;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.record.TimestampType;
+import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
-import org.apache.kafka.connect.storage.SimpleHeaderConverter;
+import org.apache.kafka.connect.header.ConnectHeaders;
+import org.apache.kafka.connect.header.Header;
+import org.apache.kafka.connect.header.Headers;
 import org.apache.kafka.connect.sink.SinkRecord;
-import org.apache.kafka.common.record.TimestampType;
-import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.storage.Converter;
+import org.apache.kafka.connect.storage.HeaderConverter;
+import org.apache.kafka.connect.storage.SimpleHeaderConverter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a source's records to a sink's. One of bytes, as a batch is, passes as it is. Any other

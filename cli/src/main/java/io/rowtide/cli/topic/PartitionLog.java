@@ -1,22 +1,22 @@
 package io.rowtide.cli.topic;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import java.util.Optional;
-import java.nio.file.Path;
-import org.apache.kafka.common.TopicPartition;
 import java.util.TreeMap;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The records of one partition that its sink has yet to commit. The older ones may be in files, and
@@ -125,7 +125,9 @@ public final class PartitionLog {
     return memory.isEmpty() || memory.firstKey() >= offset;
   }
 
-  /** Whether its records are to go to the disk: they have waited long, or the sink has a backlog. */
+  /**
+   * Whether its records are to go to the disk: they have waited long, or the sink has a backlog.
+   */
   public synchronized boolean isBehind() {
     return !memory.isEmpty()
         && ((!segments.isEmpty() && segments.getLast().end() > start)

@@ -1,18 +1,18 @@
 package io.rowtide.cli.topic;
 
-import java.util.zip.CRC32C;
-import java.util.ArrayList;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
-import java.nio.channels.Channels;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.nio.channels.FileChannel;
 import java.io.IOException;
-import java.util.List;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file of a partition's records, each behind its length and its checksum. The stored state says

@@ -1,8 +1,8 @@
 package io.rowtide.cli.worker;
 
-import java.util.function.BooleanSupplier;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /** Wakes the threads that wait for something to change, so that none has to poll. */
 final class ChangeSignal {

@@ -1,15 +1,15 @@
 package io.rowtide.cli.worker;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.kafka.connect.connector.Connector;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.rest.ConnectorStatus;
 import io.rowtide.sink.JdbcSinkConnector;
-import org.jspecify.annotations.Nullable;
-import org.apache.kafka.connect.storage.OffsetStorageReader;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.connect.connector.Connector;
 import org.apache.kafka.connect.sink.SinkConnectorContext;
 import org.apache.kafka.connect.source.SourceConnectorContext;
+import org.apache.kafka.connect.storage.OffsetStorageReader;
+import org.jspecify.annotations.Nullable;
 
 /** One start of a connector's own class. As in Connect, an error that it raises stops it alone. */
 final class ConnectorInstance extends PluginContext

@@ -1,26 +1,27 @@
 package io.rowtide.cli.worker;
 
-import io.rowtide.cli.topic.LocalCodec;
-
-import com.fasterxml.jackson.databind.node.BinaryNode;
-import java.util.concurrent.CompletableFuture;
-import io.rowtide.cluster.rest.ConnectEndpoint;
-import org.apache.kafka.connect.errors.ConnectException;
-import io.rowtide.cluster.config.ConnectorConfig;
-import io.rowtide.cli.topic.DurableFiles;
-import org.apache.kafka.connect.sink.ErrantRecordReporter;
-import java.util.concurrent.Future;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BinaryNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import org.apache.kafka.connect.sink.SinkRecord;
-import java.nio.charset.StandardCharsets;
+import io.rowtide.cli.topic.DurableFiles;
+import io.rowtide.cli.topic.LocalCodec;
 import io.rowtide.cli.topic.LocalRecord;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.rest.ConnectEndpoint;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.sink.ErrantRecordReporter;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
 
-/** A sink's dead-letter queue: a file that is named for the topic, with a line of JSON to a record. */
+/**
+ * A sink's dead-letter queue: a file that is named for the topic, with a line of JSON to a record.
+ */
 final class DeadLetterFile implements ErrantRecordReporter {
   private final RunStateFolder folder;
   private final String topic;

@@ -1,24 +1,24 @@
 package io.rowtide.cli.worker;
 
-import java.util.function.BinaryOperator;
-import java.nio.ByteBuffer;
-import java.util.Comparator;
-import org.apache.kafka.common.errors.CorruptRecordException;
-import org.apache.kafka.common.record.internal.FileRecords;
-import java.nio.file.Files;
-import java.util.HashMap;
-import org.apache.commons.io.function.IOConsumer;
+import io.rowtide.cli.topic.LocalRecord;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Objects;
-import java.nio.file.Path;
+import java.util.function.BinaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.kafka.common.record.internal.RecordBatch;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.kafka.common.TopicPartition;
-import io.rowtide.cli.topic.LocalRecord;
+import org.apache.kafka.common.errors.CorruptRecordException;
+import org.apache.kafka.common.record.internal.FileRecords;
+import org.apache.kafka.common.record.internal.RecordBatch;
 import org.apache.kafka.common.utils.Utils;
 
 /** Reads the folder of a broker that is not running. */
@@ -39,7 +39,8 @@ record KafkaLogReader(Path folder) {
   long start(TopicPartition id) throws IOException {
     long start =
         segments(id).stream()
-            .mapToLong(file -> Long.parseLong(String.valueOf(file.getFileName()).split("\\.", 2)[0]))
+            .mapToLong(
+                file -> Long.parseLong(String.valueOf(file.getFileName()).split("\\.", 2)[0]))
             .min()
             .orElse(0);
     Path checkpoint = folder.resolve("log-start-offset-checkpoint");

@@ -1,28 +1,28 @@
 package io.rowtide.cli.worker;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import org.apache.kafka.common.utils.internals.ByteUtils;
-import io.rowtide.cluster.rest.ConnectorOffset;
-import java.time.Duration;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import io.rowtide.cli.topic.LocalTopics;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.rowtide.cli.topic.PartitionLog;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
 import io.rowtide.cli.topic.StoredPartition;
-import org.apache.kafka.common.TopicPartition;
-import java.util.TreeMap;
-import org.apache.kafka.common.utils.Utils;
 import io.rowtide.cluster.Waiter;
+import io.rowtide.cluster.rest.ConnectorOffset;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.commons.io.FileUtils;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.common.utils.internals.ByteUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes over a state folder from when a run started a broker: the connectors' configs, both sides'

@@ -1,22 +1,22 @@
 package io.rowtide.cli.worker;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
+import io.rowtide.cli.topic.PartitionLog;
+import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.rest.ConnectorStatus;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.commons.lang3.math.NumberUtils;
 import java.util.Optional;
-import io.rowtide.cli.topic.PartitionLog;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
-import io.rowtide.cluster.config.SecretReferences;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.connect.connector.Task;
 import org.apache.kafka.connect.sink.SinkTask;
 import org.apache.kafka.connect.source.SourceTask;
-import org.apache.kafka.connect.connector.Task;
-import io.rowtide.cluster.UserException;
-import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /** A connector and its tasks. Unlike Connect's, each change has been made when its call returns. */
 final class LocalConnector {

@@ -1,26 +1,25 @@
 package io.rowtide.cli.worker;
 
 import io.rowtide.cli.topic.LocalCodec;
-
+import io.rowtide.cli.topic.LocalRecord;
+import io.rowtide.cli.topic.PartitionLog;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import org.apache.kafka.connect.errors.ConnectException;
 import java.util.Deque;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.MockConsumer;
 import java.util.Objects;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import io.rowtide.cli.topic.PartitionLog;
 import java.util.Set;
-import org.apache.kafka.connect.sink.SinkRecord;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.MockConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
-import io.rowtide.cli.topic.LocalRecord;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.sink.SinkRecord;
 
 /**
  * A sink task's place in its partitions. It is a Kafka consumer as far as the task asks one for

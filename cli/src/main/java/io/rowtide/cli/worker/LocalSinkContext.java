@@ -1,13 +1,13 @@
 package io.rowtide.cli.worker;
 
 import java.time.Duration;
-import org.apache.kafka.connect.sink.ErrantRecordReporter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.kafka.connect.sink.SinkTaskContext;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.sink.ErrantRecordReporter;
+import org.apache.kafka.connect.sink.SinkTaskContext;
 
 /** What a sink task asks of its worker. */
 final class LocalSinkContext extends PluginContext implements SinkTaskContext {

@@ -1,17 +1,17 @@
 package io.rowtide.cli.worker;
 
-import java.util.concurrent.ConcurrentSkipListMap;
-import io.rowtide.cluster.rest.ConnectClient;
+import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.rest.ConnectClient;
 import io.rowtide.cluster.rest.ConnectorStatus;
 import java.time.Duration;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
-import io.rowtide.cli.replication.ReplicationFile;
-import io.rowtide.cluster.UserException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a file's connectors in this process, so that nothing outlives it. Those that an earlier run
@@ -33,7 +33,8 @@ public final class LocalWorker implements AutoCloseable {
     this.file = file;
     state = new StateKeeper(folder);
     state.configs().forEach((name, settings) -> add(new ConnectorConfig(name, settings)));
-    Optional<String> foreign = connectors.keySet().stream().filter(name -> !file.owns(name)).findAny();
+    Optional<String> foreign =
+        connectors.keySet().stream().filter(name -> !file.owns(name)).findAny();
     if (foreign.isPresent()) {
       throw new UserException(
           "%s holds the state of another replication, which has the connector %s. Give this one a --state of its own, or its old name."

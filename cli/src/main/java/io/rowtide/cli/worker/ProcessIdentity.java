@@ -1,8 +1,8 @@
 package io.rowtide.cli.worker;
 
 import java.time.Instant;
-import org.apache.commons.lang3.math.NumberUtils;
 import java.util.Optional;
+import org.apache.commons.lang3.math.NumberUtils;
 
 /** Names a process in a file. An id can be given out again, but not with the same time of start. */
 final class ProcessIdentity {

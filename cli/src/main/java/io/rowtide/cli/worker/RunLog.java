@@ -1,15 +1,15 @@
 package io.rowtide.cli.worker;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.time.temporal.ChronoUnit;
 import java.util.logging.ErrorManager;
 import java.util.logging.FileHandler;
-import java.nio.file.Files;
 import java.util.logging.Formatter;
-import java.io.IOException;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
-import java.nio.charset.StandardCharsets;
 import org.apache.kafka.common.utils.Utils;
 
 /** Sends what the connectors log to the state folder, where it never takes more than two files. */

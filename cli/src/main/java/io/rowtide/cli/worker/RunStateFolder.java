@@ -1,15 +1,15 @@
 package io.rowtide.cli.worker;
 
-import org.apache.commons.io.IOUtils;
-import java.nio.channels.FileChannel;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
 import io.rowtide.cluster.UserException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
 
 /**
  * What a replication keeps between runs: its configs and offsets, the records that are not yet

@@ -1,20 +1,20 @@
 package io.rowtide.cli.worker;
 
-import java.util.ArrayList;
+import io.rowtide.cli.topic.PartitionLog;
 import io.rowtide.cluster.config.ConnectorConfig;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import java.util.Optional;
-import io.rowtide.cli.topic.PartitionLog;
-import java.util.function.Predicate;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.RetriableException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTask;
-import org.apache.kafka.common.TopicPartition;
 
 /** Drives a sink task as Connect's loop does: commit, seek, poll, put. */
 final class SinkRunner extends TaskRunner {

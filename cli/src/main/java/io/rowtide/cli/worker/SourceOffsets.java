@@ -1,21 +1,21 @@
 package io.rowtide.cli.worker;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowtide.cli.topic.PartitionLog;
 import io.rowtide.cluster.rest.ConnectEndpoint;
 import io.rowtide.cluster.rest.ConnectorOffset;
-import java.util.HashMap;
 import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.kafka.connect.storage.OffsetStorageReader;
-import io.rowtide.cli.topic.PartitionLog;
 import java.util.Queue;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.kafka.connect.storage.OffsetStorageReader;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sources' offsets. One waits until each record before it is in the target or on the disk, and

@@ -1,23 +1,22 @@
 package io.rowtide.cli.worker;
 
 import io.rowtide.cli.topic.LocalCodec;
-
+import io.rowtide.cli.topic.LocalRecord;
+import io.rowtide.cli.topic.PartitionLog;
 import io.rowtide.cluster.config.ConnectorConfig;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.kafka.connect.storage.OffsetStorageReader;
-import io.rowtide.cli.topic.PartitionLog;
-import org.apache.kafka.clients.producer.RecordMetadata;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTask;
 import org.apache.kafka.connect.source.SourceTaskContext;
-import org.apache.kafka.common.TopicPartition;
-import io.rowtide.cli.topic.LocalRecord;
+import org.apache.kafka.connect.storage.OffsetStorageReader;
+import org.jspecify.annotations.Nullable;
 
 /** Drives a source task: its records go to their partitions, and its offsets wait behind them. */
 final class SourceRunner extends TaskRunner {
@@ -97,7 +96,8 @@ final class SourceRunner extends TaskRunner {
    * A record is acknowledged before it is safe. What the task makes of that is in a later offset,
    * which is stored only when the record is. Returns the partitions that have had records.
    */
-  private Set<PartitionLog> send(List<SourceRecord> records, TransformChain<SourceRecord> transforms)
+  private Set<PartitionLog> send(
+      List<SourceRecord> records, TransformChain<SourceRecord> transforms)
       throws InterruptedException {
     Map<Map<String, ?>, @Nullable Map<String, ?>> offsets = new HashMap<>();
     Map<PartitionLog, Long> ends = new HashMap<>();

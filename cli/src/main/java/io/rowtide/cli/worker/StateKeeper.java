@@ -1,16 +1,16 @@
 package io.rowtide.cli.worker;
 
-import io.rowtide.cluster.rest.ConnectorOffset;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
 import io.rowtide.cli.topic.LocalTopics;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.rowtide.cli.topic.PartitionLog;
-import java.util.TreeMap;
 import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.rest.ConnectorOffset;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the state folder up to date, on a thread of its own. It writes the records that a sink is

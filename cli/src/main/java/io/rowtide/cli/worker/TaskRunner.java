@@ -3,9 +3,9 @@ package io.rowtide.cli.worker;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.rest.ConnectorStatus;
 import java.time.Duration;
+import org.apache.kafka.common.utils.Utils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.apache.kafka.common.utils.Utils;
 
 /** One task on a thread of its own, with the state that Connect would show for it. */
 abstract class TaskRunner {

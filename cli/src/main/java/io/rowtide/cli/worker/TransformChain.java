@@ -1,20 +1,20 @@
 package io.rowtide.cli.worker;
 
-import java.util.ArrayList;
-import org.apache.kafka.common.Configurable;
-import org.apache.kafka.connect.errors.ConnectException;
-import org.apache.kafka.connect.connector.ConnectRecord;
 import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.core.rule.TransformConfig;
+import io.rowtide.core.rule.TransformType;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.apache.kafka.connect.transforms.predicates.Predicate;
-import io.rowtide.core.rule.TransformConfig;
-import io.rowtide.core.rule.TransformType;
-import org.apache.kafka.connect.transforms.Transformation;
+import org.apache.kafka.common.Configurable;
 import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.transforms.Transformation;
+import org.apache.kafka.connect.transforms.predicates.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A connector's transforms with their predicates, as Connect would apply them. */
 final class TransformChain<R extends ConnectRecord<R>> implements AutoCloseable {

@@ -1,23 +1,23 @@
 package io.rowtide.cli.worker;
 
-import java.util.ArrayList;
-import org.apache.kafka.common.config.ConfigValue;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.preview.LocalValidation;
 import io.rowtide.cluster.rest.ConnectEndpoint;
 import io.rowtide.cluster.rest.ConnectRestException;
-import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.rest.ConnectorStatus;
 import java.net.HttpURLConnection;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import io.rowtide.cluster.preview.LocalValidation;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
 import java.util.TreeMap;
-import java.net.URLDecoder;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.config.ConfigValue;
+import org.jspecify.annotations.Nullable;
 
 /** The part of Connect's REST API that the commands use, answered by a {@link LocalWorker}. */
 final class WorkerApi implements ConnectEndpoint {

@@ -1,34 +1,35 @@
 package io.rowtide.cli.worker;
 
-import java.net.URI;
-import java.util.UUID;
-import io.rowtide.cluster.rest.ConnectClient;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.rowtide.cli.server.LocalServer;
+import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.rest.ConnectClient;
 import io.rowtide.cluster.rest.ConnectEndpoint;
 import io.rowtide.cluster.rest.ConnectRestException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
-import java.net.HttpURLConnection;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.util.List;
-import io.rowtide.cli.server.LocalServer;
-import java.util.Map;
-import java.security.MessageDigest;
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
-import io.rowtide.cluster.UserException;
 
 /**
  * Lets the owner's other commands reach a run that is going on. It listens on loopback, and asks
- * for a token that is made for this run and lies in the state folder, which only the owner can read.
+ * for a token that is made for this run and lies in the state folder, which only the owner can
+ * read.
  */
 public final class WorkerListener implements AutoCloseable {
   private final ConnectEndpoint api;

@@ -1,19 +1,19 @@
 package io.rowtide.cli.worker;
 
-import io.rowtide.cluster.rest.ConnectEndpoint;
-import io.rowtide.cluster.rest.ConnectorOffset;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import io.rowtide.cli.topic.DurableFiles;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.List;
-import java.util.Map;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
-import java.nio.file.Path;
+import io.rowtide.cli.topic.DurableFiles;
 import io.rowtide.cli.topic.StoredPartition;
 import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.rest.ConnectEndpoint;
+import io.rowtide.cluster.rest.ConnectorOffset;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 
 /**
  * All that a run stores, apart from records and indexes. It is one file, which is replaced whole,
@@ -32,7 +32,8 @@ record WorkerState(
     Map<String, List<ConnectorOffset>> offsets,
     List<StoredPartition> partitions) {
   static final int VERSION = 1;
-  static final WorkerState EMPTY = new WorkerState(VERSION, false, 0, Map.of(), Map.of(), List.of());
+  static final WorkerState EMPTY =
+      new WorkerState(VERSION, false, 0, Map.of(), Map.of(), List.of());
 
   /** Connect gives a task each whole number of an offset back as a long. */
   static final ObjectReader READER =
@@ -66,7 +67,9 @@ record WorkerState(
     DurableFiles.replace(file, ConnectEndpoint.JSON.writeValueAsBytes(this));
   }
 
-  /** A ledger's offsets never go back, so after a crash, records go on from past all that it has. */
+  /**
+   * A ledger's offsets never go back, so after a crash, records go on from past all that it has.
+   */
   long nextFloor() {
     return running
         ? partitions.stream().mapToLong(StoredPartition::end).reduce(floor, Math::max) + CRASH_LEAP

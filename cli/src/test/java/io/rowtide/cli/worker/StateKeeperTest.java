@@ -1,24 +1,25 @@
 package io.rowtide.cli.worker;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.rowtide.cli.topic.LocalRecord;
-import java.util.Map;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import io.rowtide.cli.topic.PartitionLog;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rowtide.cli.topic.LocalRecord;
+import io.rowtide.cli.topic.PartitionLog;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A keeper that is not closed stands for a process that was killed. */
 class StateKeeperTest {
@@ -171,7 +172,9 @@ class StateKeeperTest {
     for (PartitionLog.Fetched fetched = orders().read(from, 1);
         !fetched.records().isEmpty();
         fetched = orders().read(fetched.next(), 1)) {
-      fetched.records().forEach(each -> all.add(each.offset() + " " + new String(each.value(), UTF_8)));
+      fetched
+          .records()
+          .forEach(each -> all.add(each.offset() + " " + new String(each.value(), UTF_8)));
     }
     return all;
   }

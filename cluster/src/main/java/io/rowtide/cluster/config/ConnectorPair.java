@@ -1,7 +1,6 @@
 package io.rowtide.cluster.config;
 
 import io.rowtide.core.batch.SourceRecordFormat;
-
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.sink.SinkInspector;

@@ -1,13 +1,12 @@
 package io.rowtide.console.setup;
 
-import io.rowtide.core.batch.SourceRecordFormat;
-
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.config.SourceConnectorType;
+import io.rowtide.core.batch.SourceRecordFormat;
 import io.rowtide.smt.Mask;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.LinkedHashMap;
@@ -54,7 +53,9 @@ record WizardForm(
       throw new UserException(
           "Give the mirror a name of up to 40 letters, digits and underscores.");
     }
-    ConnectorPair pair = ConnectorPair.of(word + "_" + chosen.capture.word(), chosen.capture, SourceRecordFormat.BATCH);
+    ConnectorPair pair =
+        ConnectorPair.of(
+            word + "_" + chosen.capture.word(), chosen.capture, SourceRecordFormat.BATCH);
     ConnectorConfig config = pair.source().with(ConnectorConfig.TABLES, String.join(", ", tables));
     if (chosen.capture == SourceConnectorType.QUERY) {
       config = config.with("mode", chosen.name().toLowerCase(Locale.ROOT));

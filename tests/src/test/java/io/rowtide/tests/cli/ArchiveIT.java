@@ -8,7 +8,6 @@ import com.sun.net.httpserver.HttpServer;
 import io.rowtide.cli.Installation;
 import io.rowtide.core.Version;
 import io.rowtide.tests.fixture.Database;
-import io.rowtide.tests.fixture.NotRun;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Wait;
 import java.io.IOException;

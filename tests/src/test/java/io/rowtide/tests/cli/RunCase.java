@@ -1,17 +1,18 @@
 package io.rowtide.tests.cli;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.time.Duration;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.cli.RowtideCommand;
+import io.rowtide.tests.fixture.Wait;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import io.rowtide.cli.RowtideCommand;
 import java.util.stream.Stream;
-import io.rowtide.tests.fixture.Wait;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.AfterEach;
 
 /** A replication file that is run with no cluster. */
 abstract class RunCase extends FileCase {

@@ -2,15 +2,8 @@ package io.rowtide.tests.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowtide.cli.Installation;
-import io.rowtide.cli.RowtideCommand;
 import io.rowtide.tests.fixture.Table;
-import io.rowtide.tests.fixture.Wait;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -75,8 +68,8 @@ class RunHeldTablesIT extends RunCase {
       source.execute("ALTER TABLE narrowed DROP note; INSERT INTO narrowed VALUES (2, 2)");
       target.execute("DROP TABLE kept");
       source.execute("INSERT INTO kept VALUES (2, 2)");
-      awaitOutput("rowtide resolve %s --streams public.narrowed".formatted(file()),
-          "Resumed public.kept.");
+      awaitOutput(
+          "rowtide resolve %s --streams public.narrowed".formatted(file()), "Resumed public.kept.");
       databases.awaitMirrored("kept");
       rowtide(0, "resolve", "--streams=narrowed", "--yes");
       awaitOutput("Resumed public.narrowed.");

@@ -1,20 +1,21 @@
 package io.rowtide.tests.cli;
 
-import java.nio.file.FileAlreadyExistsException;
-import java.util.concurrent.CompletableFuture;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.rowtide.tests.fixture.NotRun;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import io.rowtide.tests.fixture.Table;
+import io.rowtide.tests.fixture.Wait;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import io.rowtide.tests.fixture.Wait;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What a run keeps in its state folder, and what becomes of it when that is not enough. */
 class RunStateIT extends RunCase {
@@ -88,14 +89,17 @@ class RunStateIT extends RunCase {
     create("kept");
     write(ALL + "sink_settings: {gap.wait.ms: 0}");
     rowtide(0, "run", "--once");
-    List<String> tables = target.column("SELECT tablename FROM pg_tables WHERE schemaname = 'public'");
+    List<String> tables =
+        target.column("SELECT tablename FROM pg_tables WHERE schemaname = 'public'");
     target.execute("CREATE SCHEMA backup");
-    tables.forEach(name -> target.execute("CREATE TABLE backup.%1$s AS TABLE %1$s".formatted(name)));
+    tables.forEach(
+        name -> target.execute("CREATE TABLE backup.%1$s AS TABLE %1$s".formatted(name)));
     source.execute("INSERT INTO kept VALUES (2, 2); DELETE FROM kept WHERE id = 1");
     rowtide(0, "run", "--once");
 
     tables.forEach(
-        name -> target.execute("TRUNCATE %1$s; INSERT INTO %1$s TABLE backup.%1$s".formatted(name)));
+        name ->
+            target.execute("TRUNCATE %1$s; INSERT INTO %1$s TABLE backup.%1$s".formatted(name)));
     target.execute("DROP SCHEMA backup CASCADE");
     assertThat(rowtide(0, "run", "--once")).contains("Mending that with a new snapshot");
     assertThat(databases.differences(Table.named("kept"))).isEmpty();
@@ -153,7 +157,8 @@ class RunStateIT extends RunCase {
   }
 
   private static String ofSlot(String value) {
-    return "SELECT %s FROM pg_replication_slots WHERE database = current_database()".formatted(value);
+    return "SELECT %s FROM pg_replication_slots WHERE database = current_database()"
+        .formatted(value);
   }
 
   /** The run has a file of that name for a moment at each writing. */
