@@ -114,9 +114,7 @@ class BinlogServerIT extends BinlogCase {
     capture.resume();
 
     assertThat(capture.awaitHeldTables()).contains("purged", "snapshot.version");
-    assertThat(StoredOffset.faults(pipeline))
-        .map(Fault::kind)
-        .containsExactly(flavor == Flavor.MYSQL ? FaultKind.LOG_LOST : FaultKind.OTHER_DATABASE);
+    assertThat(StoredOffset.faults(pipeline)).map(Fault::kind).containsExactly(FaultKind.LOG_LOST);
     recoverBySnapshot("t");
   }
 

@@ -12,9 +12,9 @@ import java.util.Map;
  * @param url a digest of the URL that leads to the server
  */
 record MySqlBinlogIdentity(MySqlServerInfo server, BinlogEndpoint endpoint, String url) {
-  /** MariaDB names a server by a number that many share, so there this is never sure. */
+  /** MariaDB's GTIDs can match by chance, so there only the same server's count. */
   boolean hasAllOf(MySqlResumePoint resumePoint) throws SQLException {
-    return server.identity().contains("-")
+    return (server.identity().contains("-") || isServerOf(resumePoint))
         && server.flavor().hasHad(server.connection(), resumePoint.gtids());
   }
 
