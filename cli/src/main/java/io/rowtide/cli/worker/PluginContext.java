@@ -4,7 +4,7 @@ import org.apache.kafka.common.metrics.PluginMetrics;
 
 /** What all of Connect's contexts have in common. */
 abstract class PluginContext {
-  public final PluginMetrics pluginMetrics() {
+  public PluginMetrics pluginMetrics() {
     throw new UnsupportedOperationException("Rowtide's plugins register their metrics themselves.");
   }
 }

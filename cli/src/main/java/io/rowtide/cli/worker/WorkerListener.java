@@ -38,6 +38,7 @@ public final class WorkerListener implements AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server;
 
+  @SuppressWarnings("AddressSelection") // The host is an address, and no name.
   WorkerListener(ConnectEndpoint api, RunStateFolder folder) {
     this.api = api;
     pointer = RunStateFolder.pointer(folder.path());
