@@ -1,7 +1,5 @@
 package io.rowtide.sink.apply;
 
-import io.rowtide.sink.ledger.LedgerEntry;
-
 import io.rowtide.core.change.Change;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.envelope.TableRemovalNotice;
@@ -13,6 +11,7 @@ import io.rowtide.sink.apply.admit.GapCause;
 import io.rowtide.sink.intake.EventBatch;
 import io.rowtide.sink.intake.EventQueue;
 import io.rowtide.sink.intake.RecordDecoder;
+import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.ledger.StreamProgress;
 import io.rowtide.sink.metrics.PartitionMetrics;

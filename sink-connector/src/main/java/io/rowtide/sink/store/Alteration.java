@@ -10,6 +10,8 @@ public record Alteration(Action action, String column, String argument) {
   /** A plan has its alterations in this order. */
   public enum Action {
     CREATE_TABLE,
+    /** Advice that a new table's column is not worth compressing, which a store may ignore. */
+    STORE_UNCOMPRESSED,
     RENAME_COLUMN,
     DELETE_ROWS,
     /** Those with NULL in the schema's key, and all but one of those that share a key. */

@@ -13,6 +13,16 @@ public interface Rows {
 
   @Nullable Object cell(int row, int column);
 
+  /** Whether they are worth a statement or two more, to be loaded by a store's bulk path. */
+  default boolean isBulk() {
+    return isBulk(size(), 0);
+  }
+
+  /** The same for so many rows, given the sum of their {@link Row#bytes}. */
+  static boolean isBulk(int rows, long bytes) {
+    return rows >= 200 || (rows > 1 && bytes >= 1 << 20);
+  }
+
   static Rows of(List<Row> rows) {
     return new Rows() {
       @Override

@@ -1,12 +1,11 @@
 package io.rowtide.sink.task;
 
-import java.util.Comparator;
-import java.util.Optional;
-
 import static java.util.stream.Collectors.toCollection;
 
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import org.apache.kafka.common.TopicPartition;
@@ -51,7 +50,9 @@ final class PausedPartitions {
     }
   }
 
-  /** Large rows that would outgrow the budget take turns, for as long as one's parts keep coming. */
+  /**
+   * Large rows that would outgrow the budget take turns, for as long as one's parts keep coming.
+   */
   private static Set<PartitionBuffer> outOfTurn(Collection<PartitionBuffer> all, long budget) {
     ToLongFunction<PartitionBuffer> bytes = each -> each.intake().decoder().unfinishedBytes();
     if (all.stream().mapToLong(bytes).sum() <= budget) {
@@ -59,7 +60,9 @@ final class PausedPartitions {
     }
     long since = System.currentTimeMillis() - PART_WAIT_MS;
     Set<PartitionBuffer> joining =
-        all.stream().filter(each -> bytes.applyAsLong(each) > 0).collect(toCollection(HashSet::new));
+        all.stream()
+            .filter(each -> bytes.applyAsLong(each) > 0)
+            .collect(toCollection(HashSet::new));
     Optional<PartitionBuffer> chosen =
         joining.stream()
             .filter(each -> each.intake().decodedAtMs() > since)

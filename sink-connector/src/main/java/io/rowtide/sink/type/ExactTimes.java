@@ -7,9 +7,8 @@ import io.rowtide.sink.fault.UnsupportedValueException;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 
 /** Checks that a time fits a column exactly, and reads an instant. Nothing here rounds. */
 public final class ExactTimes {
@@ -75,19 +74,16 @@ public final class ExactTimes {
   }
 
   private static long plainUtc(String iso) {
-    long micros =
-        LocalDateTime.of(
-                number(iso, 0, 4),
-                number(iso, 5, 7),
-                number(iso, 8, 10),
-                number(iso, 11, 13),
-                number(iso, 14, 16),
-                number(iso, 17, SECONDS_END))
-            .toEpochSecond(ZoneOffset.UTC);
-    for (int i = SECONDS_END + 1; i < MICROS_END; i++) {
-      micros = micros * 10 + (i < iso.length() - 1 ? number(iso, i, i + 1) : 0);
+    long day = LocalDate.of(number(iso, 0, 4), number(iso, 5, 7), number(iso, 8, 10)).toEpochDay();
+    int second =
+        LocalTime.of(number(iso, 11, 13), number(iso, 14, 16), number(iso, 17, SECONDS_END))
+            .toSecondOfDay();
+    int end = iso.length() - 1;
+    long fraction = number(iso, SECONDS_END + 1, end);
+    for (int i = Math.max(end, SECONDS_END + 1); i < MICROS_END; i++) {
+      fraction *= 10;
     }
-    return micros;
+    return day * MICROS_PER_DAY + second * MICROS_PER_SECOND + fraction;
   }
 
   static long micros(Instant instant) {
@@ -99,6 +95,14 @@ public final class ExactTimes {
   }
 
   private static int number(String text, int from, int to) {
-    return Integer.parseInt(text, from, to, 10);
+    int number = 0;
+    for (int i = from; i < to; i++) {
+      int digit = text.charAt(i) - '0';
+      if (digit < 0 || digit > 9) {
+        throw new NumberFormatException();
+      }
+      number = number * 10 + digit;
+    }
+    return number;
   }
 }

@@ -5,19 +5,18 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Unchanged;
 import io.rowtide.sink.store.WriteStep.Action;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The modes mirror and soft_delete, in which each key's changes fold into one write. */
 final class LatestRows {
-  /** Fewer new rows than this are not worth a step of their own. */
-  private static final int FEWEST_TO_INSERT = 200;
-
   private final TransactionChanges changes;
   private final boolean soft;
-  private final Map<Object, Integer> lastByKey;
+
+  /** The last change of each key. */
+  private final int[] lasts;
 
   /** For a key's last change: whether the mirror should lack the key before this transaction. */
   private final boolean[] isNew;
@@ -31,7 +30,6 @@ final class LatestRows {
   LatestRows(TransactionChanges changes, boolean soft, boolean firstLoad) {
     this.changes = changes;
     this.soft = soft;
-    lastByKey = new LinkedHashMap<>(changes.size() * 4 / 3 + 1);
     isNew = new boolean[changes.size()];
     whole = new boolean[changes.size()];
     replaces = new boolean[changes.size()];
@@ -43,8 +41,8 @@ final class LatestRows {
       isNew[change] = op == Op.INSERT || (op == Op.SNAPSHOT && firstLoad);
       whole[change] = op != Op.DELETE && !changes.row(change).isPartial();
       replaces[change] = soft && op == Op.INSERT && !changes.mayRepeat(change);
-      lastByKey.merge(changes.key(change), change, this::fold);
     }
+    lasts = foldByKey();
   }
 
   /**
@@ -56,7 +54,7 @@ final class LatestRows {
     IntStream.Builder patches = IntStream.builder();
     IntStream.Builder upserts = IntStream.builder();
     IntStream.Builder inserts = IntStream.builder();
-    for (int last : lastByKey.values()) {
+    for (int last : lasts) {
       // Where deleted rows are kept, one that is whole is written like any other.
       if (changes.op(last) == Op.DELETE && !(soft && whole[last])) {
         deletes.add(last);
@@ -75,7 +73,7 @@ final class LatestRows {
       planner.add(Action.DELETE, deletes.build().toArray());
     }
     int[] absent = inserts.build().toArray();
-    if (trusting && absent.length >= FEWEST_TO_INSERT) {
+    if (trusting && changes.isBulk(absent)) {
       planner.add(Action.MERGE, upserts.build().toArray());
       planner.add(Action.INSERT, absent);
     } else {
@@ -83,6 +81,26 @@ final class LatestRows {
       planner.add(Action.MERGE, upserts.build().toArray());
     }
     planner.patch(patches.build().toArray(), true);
+  }
+
+  /** Returns the change that stands for each key, in the order in which the keys first came. */
+  private int[] foldByKey() {
+    int[] kept = new int[changes.size()];
+    if (changes.hasRisingKeys()) {
+      Arrays.setAll(kept, change -> change);
+      return kept;
+    }
+    Map<Object, Integer> places = new HashMap<>(changes.size() * 4 / 3 + 1);
+    for (int change = 0; change < changes.size(); change++) {
+      int next = places.size();
+      Integer place = places.putIfAbsent(changes.key(change), next);
+      if (place == null) {
+        kept[next] = change;
+      } else {
+        kept[place] = fold(kept[place], change);
+      }
+    }
+    return Arrays.copyOf(kept, places.size());
   }
 
   /** Returns the change that stands for both. */

@@ -39,6 +39,11 @@ final class SelectedRows implements Rows {
   }
 
   @Override
+  public boolean isBulk() {
+    return changes.isBulk(selected);
+  }
+
+  @Override
   public int size() {
     return rows.length;
   }

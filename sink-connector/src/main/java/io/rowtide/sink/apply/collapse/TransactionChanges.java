@@ -10,6 +10,7 @@ import io.rowtide.core.change.Unchanged;
 import io.rowtide.sink.fault.BadValueException;
 import io.rowtide.sink.store.EventStamp;
 import io.rowtide.sink.store.MetadataColumns;
+import io.rowtide.sink.store.Rows;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -75,6 +76,32 @@ public final class TransactionChanges {
 
   Object key(int change) {
     return rows[change].key(shape);
+  }
+
+  /** Whether the keys are whole numbers that rise, as in most snapshots, so that none repeats. */
+  boolean hasRisingKeys() {
+    if (shape.key().size() != 1) {
+      return false;
+    }
+    int column = shape.key().get(0);
+    long last = Long.MIN_VALUE;
+    for (Row row : rows) {
+      // A fraction is cut off, which can only make two keys seem equal.
+      if (!(row.cell(column) instanceof Number key) || key.longValue() <= last) {
+        return false;
+      }
+      last = key.longValue();
+    }
+    return true;
+  }
+
+  /** See {@link Rows#isBulk}. */
+  boolean isBulk(int[] selected) {
+    long bytes = 0;
+    for (int i = 0; i < selected.length && !Rows.isBulk(selected.length, bytes); i++) {
+      bytes += rows[selected[i]].bytes();
+    }
+    return Rows.isBulk(selected.length, bytes);
   }
 
   void replace(int change, Row row) {

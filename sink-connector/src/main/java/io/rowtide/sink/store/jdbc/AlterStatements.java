@@ -69,6 +69,9 @@ public final class AlterStatements {
     }
     List<String> statements = new ArrayList<>();
     statements.add("CREATE TABLE %s (%s)%s".formatted(sql.quote(id), parts, sql.tableOptions()));
+    for (MirrorColumn column : columns(Action.STORE_UNCOMPRESSED)) {
+      sql.storeUncompressed(id, column.name(), column.declaration()).ifPresent(statements::add);
+    }
     if (wanted.mode() == WriteMode.HISTORY) {
       sql.indexFlagged(id, wanted.key(), CURRENT).ifPresent(statements::add);
     }

@@ -29,9 +29,11 @@ import io.rowtide.sink.store.jdbc.write.CellUpdates;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,6 +50,7 @@ final class JdbcMirrorStore implements InspectableStore {
   private final Optional<ConnectionWatchdog> watchdog;
   private final Settings settings;
   private final Map<TableId, MirrorTransactions> writers = new HashMap<>();
+  private final Set<List<String>> currentLedgers = new HashSet<>();
 
   /** An embedded database has no watchdog. */
   JdbcMirrorStore(TargetSession session, @Nullable ConnectionWatchdog watchdog, Settings settings) {
@@ -150,7 +153,7 @@ final class JdbcMirrorStore implements InspectableStore {
     writers.remove(mirror);
     return transact(
         () -> {
-          new LedgerTables(mirror.schema()).ensure(session);
+          new LedgerTables(mirror.schema()).ensure(session, currentLedgers);
           MirrorState state = read(mirror, true);
           writer(mirror).dropUnusedRefresh(state);
           return state;
@@ -184,7 +187,7 @@ final class JdbcMirrorStore implements InspectableStore {
       throws StoreException {
     return transact(
         () -> {
-          new LedgerTables(recorded.id().schema()).ensure(session);
+          new LedgerTables(recorded.id().schema()).ensure(session, currentLedgers);
           CellUpdates.apply(session, recorded.id(), cells);
           return writer(recorded.id()).commit(recorded, Writes.of(entries));
         });

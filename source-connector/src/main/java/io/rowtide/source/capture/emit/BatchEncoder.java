@@ -16,7 +16,6 @@ import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.read.TableFaultException;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.ArrayList;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.jspecify.annotations.Nullable;

@@ -8,7 +8,6 @@ import io.rowtide.core.envelope.EnvelopeWriter;
 import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.settings.SourceSettings;
-import java.util.Objects;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.Struct;
@@ -51,7 +50,8 @@ final class EventEncoder implements RecordEncoder {
           new SchemaAndValue(cells != null ? cells.schema() : keyless ? absentKey : null, cells);
       SchemaAndValue value = new SchemaAndValue(writer.valueSchema(), writer.value(change, nowMs));
       MaskHeader.add(
-          pending.add(topic, partition, key, value, RECORD_BYTES + change.bytes()), changes.hidden());
+          pending.add(topic, partition, key, value, RECORD_BYTES + change.bytes()),
+          changes.hidden());
       if (change.op() == Op.DELETE && tombstones) {
         pending.add(topic, partition, key, SchemaAndValue.NULL, RECORD_BYTES);
       }

@@ -1,10 +1,6 @@
 package io.rowtide.source.capture.emit;
 
-import java.math.BigDecimal;
-import java.util.stream.IntStream;
-
 import io.rowtide.core.batch.BatchEnvelope;
-import io.rowtide.core.batch.BatchLimits;
 import io.rowtide.core.batch.SourceRecordFormat;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Row;
@@ -17,7 +13,9 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.read.TableFaultException;
 import io.rowtide.source.settings.SourceSettings;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.kafka.common.utils.Utils;

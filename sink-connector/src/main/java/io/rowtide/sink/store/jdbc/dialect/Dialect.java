@@ -52,6 +52,14 @@ public abstract class Dialect {
         connection, about, mirror, fields.stream().map(StagedColumn::plain).toList());
   }
 
+  /**
+   * Whether so many rows of a table are now replaced faster by deleting and loading them than by an
+   * upsert, with nothing in the database to tell the two apart.
+   */
+  public boolean prefersReloading(TableId table, int rows) throws SQLException {
+    return false;
+  }
+
   /** What is wrong with the server's version or state, each with its fix. */
   public List<String> serverProblems() throws SQLException {
     return List.of();

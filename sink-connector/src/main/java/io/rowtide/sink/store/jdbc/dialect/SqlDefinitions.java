@@ -47,6 +47,11 @@ public abstract sealed class SqlDefinitions extends SqlExpressions permits SqlSt
         Map.of("table", quote(table), "key", quote(key), "column", quote(flag)));
   }
 
+  /** Empty if the engine would not compress a column of that type anyway. */
+  public Optional<String> storeUncompressed(TableId table, String column, String type) {
+    return optional(SqlTemplate.STORE_UNCOMPRESSED, type, typed(table, column, type));
+  }
+
   /** The engine's word for text, varchar(n) or boolean in the ledger. */
   public String ledgerType(String standard) {
     return one(SqlTemplate.LEDGER_TYPE, standard, Map.of("type", standard));

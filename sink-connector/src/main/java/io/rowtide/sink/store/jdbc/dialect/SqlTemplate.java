@@ -67,6 +67,8 @@ public enum SqlTemplate {
   STAND_IN_KEY(),
   /** An index that finds the one row of a key in which {@code {column}} is true. */
   INDEX_FLAGGED(),
+  /** Spares a column's values compression. It is chosen by the column's type. */
+  STORE_UNCOMPRESSED(),
   /** The engine's word for a ledger column's type. It may be chosen by the standard's word. */
   LEDGER_TYPE("{type}"),
   ADD_COLUMN("ALTER TABLE {table} ADD COLUMN {definition}"),

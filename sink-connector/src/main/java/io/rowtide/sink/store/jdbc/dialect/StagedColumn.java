@@ -58,6 +58,20 @@ public record StagedColumn(
     };
   }
 
+  /**
+   * An encoder that keeps its last result, since all rows of a batch have one {@code _synced_at}.
+   */
+  public static UnaryOperator<Object> remembering(UnaryOperator<Object> encoder) {
+    Object[] last = {new Object(), new Object()};
+    return cell -> {
+      if (!cell.equals(last[0])) {
+        last[1] = encoder.apply(cell);
+        last[0] = cell;
+      }
+      return last[1];
+    };
+  }
+
   /** A float of either width, or a literal such as NaN. */
   public static double doubleOf(Object cell) {
     return cell instanceof Literal literal

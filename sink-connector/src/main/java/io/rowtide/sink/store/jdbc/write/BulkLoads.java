@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Brings rows of one shape into the target, by its bulk path. Staged rows last until the next. */
 final class BulkLoads {
@@ -73,7 +74,18 @@ final class BulkLoads {
     return kept(names).stage(rows);
   }
 
-  /** The same without keeping the loader, as there is no bound to the sets of changed columns. */
+  /** See {@link BulkLoader#among}. */
+  Optional<SqlFragment> among(List<String> names, Rows rows) {
+    return kept(names).among(rows);
+  }
+
+  LoadField field(String name) {
+    return Objects.requireNonNull(fields.get(name));
+  }
+
+  /**
+   * Stages rows without keeping the loader, as there is no bound to the sets of changed columns.
+   */
   SqlFragment stageOnce(List<String> names, Rows rows) throws SQLException {
     return loader(mirror, names).stage(rows);
   }
@@ -90,10 +102,6 @@ final class BulkLoads {
   private BulkLoader loader(TableId table, List<String> names) {
     return session
         .dialect()
-        .loader(
-            sql,
-            table,
-            names.stream().map(name -> Objects.requireNonNull(fields.get(name))).toList(),
-            nulReplacement);
+        .loader(sql, table, names.stream().map(this::field).toList(), nulReplacement);
   }
 }

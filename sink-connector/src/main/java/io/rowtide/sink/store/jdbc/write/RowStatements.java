@@ -73,11 +73,11 @@ final class RowStatements {
     if (schema.mode() == WriteMode.HISTORY) {
       mergeVersions(staged);
     } else if (schema.mode() == WriteMode.APPEND || key.isEmpty()) {
-      insert(staged, "");
+      insert(staged);
     } else if (strategy == UpsertStrategy.DELETE_INSERT && schema.kept().isEmpty()) {
       // A kept column's values would go with the old rows.
       loads.run(sql.delete(mirror, key, staged.sql()), staged);
-      insert(staged, "");
+      insert(staged);
     } else {
       clearKeptCellsOfDeleted(staged);
       for (String statement : upserts.computeIfAbsent(staged.sql(), this::upsertFrom)) {
@@ -107,6 +107,11 @@ final class RowStatements {
   }
 
   void delete(Rows rows) throws SQLException {
+    Optional<SqlFragment> listed = loads.among(key, rows);
+    if (listed.isPresent()) {
+      loads.run("DELETE FROM " + sql.quote(mirror) + " WHERE " + listed.get().sql(), listed.get());
+      return;
+    }
     SqlFragment staged = loads.stage(key, rows);
     loads.run(deletes.computeIfAbsent(staged.sql(), from -> sql.delete(mirror, key, from)), staged);
   }
@@ -178,6 +183,11 @@ final class RowStatements {
             ? " LEFT JOIN %s AS m ON %s AND %s WHERE m.%s IS NULL"
                 .formatted(sql.quote(mirror), sql.match("m", key), isCurrent, SEQ)
             : "");
+  }
+
+  /** Adds whole rows, whose keys the mirror lacks. */
+  void insert(SqlFragment staged) throws SQLException {
+    insert(staged, "");
   }
 
   private void insert(SqlFragment staged, String join) throws SQLException {

@@ -12,6 +12,8 @@ import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.fault.BadValueException;
 import io.rowtide.sink.fault.TableBlockedException;
+import io.rowtide.sink.settings.UpsertStrategy;
+import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.Outcome;
 import io.rowtide.sink.store.RowWrites;
@@ -38,6 +40,9 @@ public final class RowWriter {
   private final RowStatements statements;
   private final RowRemoval removal;
 
+  /** Whether a row that is deleted and written again would be just what an upsert makes it. */
+  private final boolean reloadable;
+
   public RowWriter(
       TargetSession session, TargetTable table, MirrorSchema schema, Settings settings) {
     this.session = session;
@@ -46,8 +51,13 @@ public final class RowWriter {
     SqlStatements sql = session.sql().about(table);
     TableId source = schema.shape().table();
     loads = new BulkLoads(session, table, schema, settings.get(NUL_REPLACEMENT, source));
-    statements =
-        new RowStatements(sql, table, schema, loads, settings.get(UPSERT_STRATEGY, source));
+    UpsertStrategy strategy = settings.get(UPSERT_STRATEGY, source);
+    statements = new RowStatements(sql, table, schema, loads, strategy);
+    reloadable =
+        strategy != UpsertStrategy.MERGE
+            && !schema.mode().keepsVersions()
+            && !schema.key().isEmpty()
+            && loads.columns().size() == table.columns().size();
     removal = new RowRemoval(session, table, schema.mode(), schema.key());
   }
 
@@ -95,7 +105,7 @@ public final class RowWriter {
   private boolean write(Action action, Rows rows, boolean afterPatch) throws SQLException {
     switch (action) {
       case INSERT -> loads.append(rows);
-      case MERGE -> statements.merge(loads.stage(loads.columns(), rows));
+      case MERGE -> merge(rows);
       case DELETE -> statements.delete(rows);
       case CLOSE -> statements.close(rows, afterPatch);
       case PATCH, PATCH_EXISTING -> {
@@ -105,6 +115,24 @@ public final class RowWriter {
       }
     }
     return true;
+  }
+
+  /** Many rows go straight into the mirror if they can, and so are written once. */
+  private void merge(Rows rows) throws SQLException {
+    if (rows.isBulk() && prefersReloading(rows.size())) {
+      statements.delete(rows);
+      loads.append(rows);
+    } else if (rows.isBulk()
+        && schema.mode() == WriteMode.HISTORY
+        && KeyRanges.isVacant(session, table.id(), loads.field(schema.key().get(0)), rows)) {
+      loads.append(rows);
+    } else {
+      statements.merge(loads.stage(loads.columns(), rows));
+    }
+  }
+
+  private boolean prefersReloading(int rows) throws SQLException {
+    return reloadable && session.dialect().prefersReloading(table.id(), rows);
   }
 
   private void sweep(WriteStep.Sweep sweep) throws SQLException {
@@ -132,8 +160,17 @@ public final class RowWriter {
   private void swap(WriteStep.Swap swap, RefreshTable refresh) throws SQLException {
     try {
       SqlFragment range = RangeCondition.of(swap.range(), schema, session);
-      removal.makeWayFor(refresh.id(), range, swap.floor(), swap.at());
-      statements.merge(new SqlFragment(session.quote(refresh.id()), List.of()));
+      SqlFragment staged = new SqlFragment(session.quote(refresh.id()), List.of());
+      if (!session.hasRow(table.id())) {
+        statements.insert(staged);
+      } else if (swap.range() == null && schema.mode() == WriteMode.MIRROR && prefersReloading(0)) {
+        // It leaves as many dead rows as an upsert of them all would.
+        removal.truncate(swap.at());
+        statements.insert(staged);
+      } else {
+        removal.makeWayFor(refresh.id(), range, swap.floor(), swap.at());
+        statements.merge(staged);
+      }
     } catch (SQLException failure) {
       // No one record can be blamed any more.
       throw new TableBlockedException(

@@ -33,7 +33,8 @@ final class DuckDbEncoders {
       case BYTES -> new StagedColumn(field, "BLOB", Types.BLOB, asStored);
       case DATE -> new StagedColumn(field, column, Types.DATE, cell -> days(cell, type));
       case TIMESTAMP, ZONED_TIMESTAMP ->
-          new StagedColumn(field, column, Types.TIMESTAMP, cell -> micros(cell, type));
+          new StagedColumn(
+              field, column, Types.TIMESTAMP, StagedColumn.remembering(cell -> micros(cell, type)));
       case ARRAY -> list(field);
       default -> text(field);
     };

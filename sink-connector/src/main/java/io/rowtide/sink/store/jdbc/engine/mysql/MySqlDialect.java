@@ -68,10 +68,15 @@ final class MySqlDialect extends Dialect {
   private final MySqlServerTraits server;
   private final MySqlWideTables wideTables;
 
+  /** MariaDB's driver sends MariaDB a batch in binary, which it reads in half the time of SQL. */
+  private final boolean sendsBatches;
+
   MySqlDialect(Database database, Connection connection, SqlSyntax syntax, MySqlServerTraits server)
       throws SQLException {
     super(database, connection, syntax, new MySqlTypeRules(server));
     this.server = server;
+    sendsBatches =
+        server.isMariaDb() && connection.getMetaData().getDriverName().contains("MariaDB");
     wideTables = new MySqlWideTables(connection, sql, server);
     wideTables.leaveStrictMode();
   }
@@ -112,7 +117,7 @@ final class MySqlDialect extends Dialect {
   @Override
   public BulkLoader loader(
       SqlStatements about, TableId mirror, List<LoadField> fields, String nulReplacement) {
-    return new MySqlLoader(connection, sql, server, mirror, fields);
+    return new MySqlLoader(connection, sql, server, sendsBatches, mirror, fields);
   }
 
   @Override

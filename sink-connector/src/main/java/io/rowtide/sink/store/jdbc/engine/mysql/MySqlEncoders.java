@@ -14,6 +14,7 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.SourceTypeQuirk;
 import io.rowtide.sink.fault.UnsupportedValueException;
 import io.rowtide.sink.store.jdbc.dialect.LoadField;
+import io.rowtide.sink.store.jdbc.dialect.StagedColumn;
 import io.rowtide.sink.type.ExactTimes;
 import io.rowtide.sink.type.MappedType;
 import io.rowtide.sink.type.MirrorCellText;
@@ -61,7 +62,8 @@ final class MySqlEncoders {
       case TIME -> cell -> time((Long) cell, column, server);
       case TIMESTAMP -> cell -> timestamp((Long) cell, firstDay, column);
       case ZONED_TIMESTAMP ->
-          cell -> timestamp(ExactTimes.instant((String) cell), firstDay, column);
+          StagedColumn.remembering(
+              cell -> timestamp(ExactTimes.instant((String) cell), firstDay, column));
       case STRING, JSON, UUID, XML, NANO_TIME, NANO_TIMESTAMP, ZONED_TIME, INTERVAL, ARRAY ->
           cell -> MirrorCellText.unicode(cell, type);
     };

@@ -1,7 +1,6 @@
 package io.rowtide.sink.store.jdbc.engine.mysql;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.fault.BadValueException;
 import io.rowtide.sink.store.Rows;
 import io.rowtide.sink.store.jdbc.dialect.JdbcBatchLoader;
@@ -9,13 +8,16 @@ import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.StagedColumn;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Loads by INSERTs of many rows, each within the server's {@code max_allowed_packet}. */
+/**
+ * Loads by INSERTs of many rows, or by MariaDB's batches, each within {@code max_allowed_packet}.
+ */
 final class MySqlLoader extends JdbcBatchLoader {
   /** A longer statement is no faster. */
   private static final long STATEMENT_BYTES = 1 << 20;
@@ -28,6 +30,13 @@ final class MySqlLoader extends JdbcBatchLoader {
 
   private static final int BYTES_OF_A_NUMBER = 70;
 
+  /** Text this short is taken to have the longest characters. */
+  private static final int LONGEST_UNREAD = 40;
+
+  /** Fewer rows are not worth a statement that the server prepares. */
+  private static final int FEWEST_TO_BATCH = 100;
+
+  private final boolean sendsBatches;
   private final long packetBytes;
   private final List<LoadField> documents;
 
@@ -35,6 +44,7 @@ final class MySqlLoader extends JdbcBatchLoader {
       Connection connection,
       SqlStatements sql,
       MySqlServerTraits server,
+      boolean sendsBatches,
       TableId mirror,
       List<LoadField> fields) {
     super(
@@ -44,6 +54,7 @@ final class MySqlLoader extends JdbcBatchLoader {
         fields.stream()
             .map(field -> new StagedColumn(field, MySqlEncoders.of(field, server)))
             .toList());
+    this.sendsBatches = sendsBatches;
     packetBytes = server.packetBytes();
     documents = fields.stream().filter(field -> field.stagedAs().equals("json")).toList();
   }
@@ -57,35 +68,49 @@ final class MySqlLoader extends JdbcBatchLoader {
     List<@Nullable Object> values = new ArrayList<>();
     long bytes = 0;
     for (int row = 0; row < rows.size(); row++) {
-      List<@Nullable Object> encoded = Arrays.asList(StagedColumn.values(columns, rows, row));
-      long rowBytes = encoded.stream().mapToLong(MySqlLoader::bytes).sum();
+      @Nullable Object[] encoded = StagedColumn.values(columns, rows, row);
+      long rowBytes = 0;
+      for (Object value : encoded) {
+        rowBytes += bytes(value);
+      }
       if (rowBytes > room) {
         throw new BadValueException(
             "it is larger than the target's max_allowed_packet. Raise that to at least %s."
                 .formatted(rowBytes + bytes(head)));
       }
       if (bytes + rowBytes > Math.min(room, STATEMENT_BYTES)
-          || values.size() + encoded.size() > MOST_PARAMETERS) {
+          || values.size() + encoded.length > MOST_PARAMETERS) {
         send(head, values);
         bytes = 0;
       }
-      values.addAll(encoded);
+      Collections.addAll(values, encoded);
       bytes += rowBytes;
     }
     send(head, values);
   }
 
   private void send(String head, List<@Nullable Object> values) throws SQLException {
-    if (!values.isEmpty()) {
-      String tuples = (tuple + ",").repeat(values.size() / columns.size() - 1) + tuple;
-      Sql.update(connection, head + tuples, values.toArray());
-      values.clear();
+    int rows = values.size() / columns.size();
+    if (sendsBatches && rows >= FEWEST_TO_BATCH) {
+      try (PreparedStatement statement = connection.prepareStatement(head + tuple)) {
+        MySqlParameters.bindBatch(statement, values, columns.size());
+        statement.executeBatch();
+      }
+    } else if (rows > 0) {
+      String tuples = (tuple + ",").repeat(rows - 1) + tuple;
+      try (PreparedStatement statement = connection.prepareStatement(head + tuples)) {
+        MySqlParameters.bind(statement, values);
+        statement.executeUpdate();
+      }
     }
+    values.clear();
   }
 
   /** At most, once a driver has escaped it or written it in hexadecimal. */
   private static long bytes(@Nullable Object value) {
-    if (value instanceof String text) {
+    if (value instanceof String text && text.length() <= LONGEST_UNREAD) {
+      return BYTES_AROUND_A_VALUE + 3L * text.length();
+    } else if (value instanceof String text) {
       long bytes = BYTES_AROUND_A_VALUE;
       for (int i = 0; i < text.length(); i++) {
         char unit = text.charAt(i);

@@ -10,6 +10,7 @@ import io.rowtide.sink.fault.UnsupportedValueException;
 import io.rowtide.sink.store.Rows;
 import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import io.rowtide.sink.type.ExactTimes;
+import io.rowtide.sink.type.MirrorCellText;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
@@ -176,15 +177,8 @@ final class PostgresBinaryRows {
 
   private static boolean text(Object value, PostgresCopyBuffer out) {
     String text = (String) value;
-    byte[] encoded = text.getBytes(UTF_8);
-    out.raw(encoded);
-    // Encoding puts a question mark for half of a surrogate pair.
-    for (byte unit : encoded) {
-      if (unit == 0 || unit == '?') {
-        return text.indexOf('\0') < 0 && text.equals(new String(encoded, UTF_8));
-      }
-    }
-    return true;
+    out.raw(text.getBytes(UTF_8));
+    return text.indexOf('\0') < 0 && MirrorCellText.isUnicode(text);
   }
 
   /** A version, and then text. */

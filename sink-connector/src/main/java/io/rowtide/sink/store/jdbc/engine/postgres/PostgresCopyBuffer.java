@@ -3,9 +3,6 @@ package io.rowtide.sink.store.jdbc.engine.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowtide.sink.type.MirrorCellText;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** UTF-8 text and big-endian numbers, built without making strings. */
@@ -24,9 +21,6 @@ final class PostgresCopyBuffer {
       }
     }
   }
-
-  private static final VarHandle INT32 =
-      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
 
   private byte[] bytes;
   private int size;
@@ -64,15 +58,7 @@ final class PostgresCopyBuffer {
   }
 
   void text(String text) {
-    byte[] encoded = text.getBytes(UTF_8);
-    // Encoding puts a question mark for half of a surrogate pair.
-    for (byte unit : encoded) {
-      if (unit == '?') {
-        MirrorCellText.requireUnicode(text);
-        break;
-      }
-    }
-    raw(encoded);
+    raw(MirrorCellText.requireUnicode(text).getBytes(UTF_8));
   }
 
   void raw(byte[] more) {
@@ -99,7 +85,10 @@ final class PostgresCopyBuffer {
   }
 
   void setInt32(int at, int value) {
-    INT32.set(bytes, at, value);
+    bytes[at] = (byte) (value >> 24);
+    bytes[at + 1] = (byte) (value >> 16);
+    bytes[at + 2] = (byte) (value >> 8);
+    bytes[at + 3] = (byte) value;
   }
 
   void number(long value) {

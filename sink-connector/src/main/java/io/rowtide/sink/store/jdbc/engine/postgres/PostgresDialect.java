@@ -57,13 +57,37 @@ final class PostgresDialect extends Dialect {
 
   /** Any change to a column writes its catalog row anew. TRUNCATE gives the table a new file. */
   private static final String FINGERPRINT =
-      """
+      PostgresCatalogQueries.keepingPlan(
+          """
       SELECT coalesce((SELECT concat_ws(' ', c.oid, c.relfilenode,
           (SELECT sum(xmin::text::bigint) FROM pg_attribute WHERE attrelid = c.oid),
           (SELECT sum(indexrelid::bigint) FROM pg_index WHERE indrelid = c.oid AND indisunique),
           (SELECT sum(oid::bigint) FROM pg_trigger WHERE tgrelid = c.oid))
         FROM pg_class c WHERE c.oid = %s), '')"""
-          .formatted(OID);
+              .formatted(OID));
+
+  /**
+   * A delete and a COPY cost half as much as an update. They would show to a trigger, foreign key,
+   * rule, policy or subscriber, and to a role that may lock rows. An update can spare further
+   * indexes, and reuses space without a vacuum, so it takes over once half of the rows are dead.
+   */
+  private static final String PREFERS_RELOADING =
+      PostgresCatalogQueries.keepingPlan(
+          """
+      SELECT EXISTS (SELECT FROM pg_class c WHERE c.oid = %s AND relkind = 'r'
+        AND NOT (relhastriggers OR relhasrules OR relrowsecurity OR relhassubclass)
+        AND NOT EXISTS (SELECT FROM pg_publication)
+        AND NOT EXISTS (SELECT FROM pg_replication_slots WHERE database = current_database())
+        AND NOT EXISTS (SELECT FROM aclexplode(relacl)
+                        WHERE privilege_type = 'UPDATE' AND grantee <> relowner)
+        AND NOT EXISTS (SELECT FROM pg_attribute, aclexplode(attacl)
+                        WHERE attrelid = c.oid AND privilege_type = 'UPDATE')
+        AND pg_get_userbyid(relowner) = current_user
+        AND (SELECT count(*) FROM pg_index WHERE indrelid = c.oid) = 1
+        AND pg_stat_get_dead_tuples(c.oid) + pg_stat_get_xact_tuples_deleted(c.oid) + ?
+          <= pg_stat_get_live_tuples(c.oid) + pg_stat_get_xact_tuples_inserted(c.oid)
+            - pg_stat_get_xact_tuples_deleted(c.oid))"""
+              .formatted(OID));
 
   private final int version;
   private final PostgresStagingTables staging;
@@ -113,7 +137,19 @@ final class PostgresDialect extends Dialect {
 
   @Override
   protected String fingerprint(TableId table) throws SQLException {
-    return Sql.one(connection, FINGERPRINT, row -> row.getString(1), table.schema(), table.name());
+    return PostgresCatalogQueries.one(
+        connection, FINGERPRINT, row -> row.getString(1), table.schema(), table.name());
+  }
+
+  @Override
+  public boolean prefersReloading(TableId table, int rows) throws SQLException {
+    return PostgresCatalogQueries.one(
+        connection,
+        PREFERS_RELOADING,
+        row -> row.getBoolean(1),
+        table.schema(),
+        table.name(),
+        rows);
   }
 
   @Override

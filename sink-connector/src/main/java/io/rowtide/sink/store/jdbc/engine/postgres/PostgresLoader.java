@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
@@ -28,6 +29,10 @@ final class PostgresLoader implements BulkLoader {
       "SELECT set_config('enable_nestloop', (reltuples NOT BETWEEN 0 AND ?)::text, true) FROM pg_class WHERE oid = "
           + PostgresSyntax.OID;
 
+  /** Those whose arrays the planner reads from text, and then probes the index with in one pass. */
+  private static final Set<String> LISTED_TYPES =
+      Set.of("smallint", "integer", "bigint", "uuid", "text", "character varying");
+
   private final Connection connection;
   private final PostgresStagingTables staging;
   private final TableId mirror;
@@ -36,6 +41,7 @@ final class PostgresLoader implements BulkLoader {
   private final String appendTo;
   private final String definitions;
   private final String fromArrays;
+  private final Optional<String> inArray;
 
   PostgresLoader(
       Connection connection,
@@ -62,6 +68,11 @@ final class PostgresLoader implements BulkLoader {
     appendTo = "%s (%s)".formatted(sql.quote(mirror), names);
     definitions = columns.toString();
     fromArrays = "(SELECT %s FROM ROWS FROM (%s) AS u (%s))".formatted(casts, arrays, names);
+    String type = fields.get(0).stagedAs();
+    inArray =
+        fields.size() == 1 && LISTED_TYPES.contains(type)
+            ? Optional.of("%s = ANY (?::text[]::%s[])".formatted(names, type))
+            : Optional.empty();
   }
 
   @Override
@@ -78,6 +89,11 @@ final class PostgresLoader implements BulkLoader {
     copy(table, rows);
     Sql.list(connection, GUARD_PLAN, row -> true, rows.size(), mirror.schema(), mirror.name());
     return new SqlFragment(table, List.of());
+  }
+
+  @Override
+  public Optional<SqlFragment> among(Rows rows) {
+    return inArray.map(condition -> new SqlFragment(condition, text.columns(rows)));
   }
 
   private void copy(String table, Rows rows) throws SQLException {

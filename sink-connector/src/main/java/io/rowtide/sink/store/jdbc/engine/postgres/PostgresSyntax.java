@@ -85,6 +85,10 @@ final class PostgresSyntax {
             .when(SqlTemplate.KEY_EQUALS, QUALIFIED, "{left} OPERATOR({typeSchema}.=) {right}")
             .when(SqlTemplate.IS_LATEST, QUALIFIED, SqlSyntax.NONE_LATER)
             .set(SqlTemplate.INDEX_FLAGGED, "CREATE INDEX ON {table} ({key}) WHERE {column}")
+            .when(
+                SqlTemplate.STORE_UNCOMPRESSED,
+                "text|character varying.*",
+                "ALTER TABLE {table} ALTER COLUMN {column} SET STORAGE EXTERNAL")
             .set(SqlTemplate.RETYPE, retyping("{column}::{type}"))
             // A cast from text to bytes would take backslashes for escapes.
             .when(SqlTemplate.RETYPE, ".* -> bytea", retyping("convert_to({column}::text, 'UTF8')"))

@@ -2,6 +2,7 @@ package io.rowtide.sink.store.jdbc.engine.postgres;
 
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;
 import io.rowtide.sink.store.jdbc.dialect.ServerSession;
@@ -20,12 +21,16 @@ public final class PostgresTargetEngine implements TargetEngine {
    */
   private static final List<String> SESSION =
       List.of(
-          "plan_cache_mode = force_custom_plan",
+          PostgresCatalogQueries.PLANS_EACH_TIME,
           "jit = off",
           "random_page_cost = 1.1",
           "lock_timeout = '2s'",
           "idle_in_transaction_session_timeout = '60s'",
           "client_min_messages = error");
+
+  /** Only a server's own default is overridden. LZ4 is several times as fast as that. */
+  private static final String MAY_USE_LZ4 =
+      "SELECT FROM pg_settings WHERE name = 'default_toast_compression' AND source = 'default' AND 'lz4' = ANY (enumvals)";
 
   private final PostgresDatabase database;
 
@@ -41,6 +46,9 @@ public final class PostgresTargetEngine implements TargetEngine {
   @Override
   public Dialect attach(Connection connection) throws SQLException {
     PostgresDatabase.set(connection, SESSION);
+    if (Sql.exists(connection, MAY_USE_LZ4)) {
+      PostgresDatabase.set(connection, List.of("default_toast_compression = lz4"));
+    }
     return new PostgresDialect(
         database, connection, connection.getMetaData().getDatabaseMajorVersion());
   }
