@@ -9,6 +9,7 @@ import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.rest.ConnectRestException;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.cluster.status.StateExplainer;
+import io.rowtide.cluster.verify.DifferenceJudge;
 import io.rowtide.cluster.verify.MirrorVerifier;
 import io.rowtide.cluster.verify.VerificationResult;
 import io.rowtide.cluster.verify.VerificationResult.Verdict;
@@ -22,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -121,11 +123,17 @@ public final class VerifyCommand extends FileCommand {
               pair, selection, Duration.ofSeconds(Math.max(0, waitSeconds)), pipeline.wording())
           .forEach(result -> results.put(result.table(), result));
     }
+    DifferenceJudge judge = new DifferenceJudge(began, Instant.now(), explainer);
     for (MirroredTable mirror : mirrors(pipeline)) {
       results.computeIfPresent(
-          mirror.table(), (table, result) -> result.withStatus(mirror, began, explainer));
+          mirror.table(),
+          (table, result) -> judge.judge(result, mirror, () -> statusOf(table, pipeline)));
     }
     return results;
+  }
+
+  private Optional<MirroredTable> statusOf(TableId table, FilePipeline pipeline) {
+    return mirrors(pipeline).stream().filter(mirror -> mirror.table().equals(table)).findAny();
   }
 
   /** The comparison itself needs no cluster, so one that is down does not undo it. */

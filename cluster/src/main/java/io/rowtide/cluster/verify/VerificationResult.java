@@ -74,8 +74,7 @@ public record VerificationResult(
    * The same, with what the cluster shows of a mirror that was compared from this time on. A mirror
    * that is blocked for being missing or unfit stays a difference, which a repair may mend.
    */
-  public VerificationResult withStatus(
-      MirroredTable seen, Instant began, StateExplainer explainer) {
+  VerificationResult withStatus(MirroredTable seen, Instant began, StateExplainer explainer) {
     return problem != null && seen.isBlocked()
         ? this
         : explainer.holdUpSince(seen, began).map(this::heldUp).orElse(this);

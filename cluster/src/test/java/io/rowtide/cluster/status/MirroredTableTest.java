@@ -9,6 +9,10 @@ import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.remedy.RecordedFault;
 import io.rowtide.cluster.rest.ConnectorStatus;
 import io.rowtide.cluster.status.MirroredTable.State;
+import io.rowtide.cluster.verify.DifferenceJudge;
+import io.rowtide.cluster.verify.VerificationResult;
+import io.rowtide.cluster.verify.VerificationResult.Keys;
+import io.rowtide.cluster.verify.VerificationResult.Verdict;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
@@ -131,6 +135,42 @@ class MirroredTableTest {
         .singleElement()
         .asString()
         .contains("no key");
+  }
+
+  @Test
+  void tableWithNoKeyDiffersOnlyOnceItsSourceHasLookedForWrites() {
+    digests = new TableState.Digests("", "", "checksum", "");
+    Keys none = new Keys(0, List.of());
+    VerificationResult differs =
+        new VerificationResult(
+            ORDERS,
+            ORDERS,
+            1,
+            0,
+            new Keys(1, List.of()),
+            none,
+            none,
+            false,
+            List.of(),
+            null,
+            false,
+            null);
+    Instant ended = Instant.now().minus(Duration.ofMinutes(1));
+    DifferenceJudge judge = new DifferenceJudge(ended, ended, EXPLAINER);
+    MirroredTable unaware = silentFor(2);
+    assertThat(judge.judge(differs, unaware, () -> Optional.of(silentFor(0))).verdict())
+        .isEqualTo(Verdict.DIFFERENT);
+
+    Instant longAgo = Instant.now().minus(Duration.ofMinutes(4));
+    assertThat(
+            new DifferenceJudge(longAgo, longAgo, EXPLAINER)
+                .judge(differs, silentFor(5), Optional::empty)
+                .holdUp())
+        .contains("has yet to look");
+
+    compared = new TableState.Compared(true, 0, true, "");
+    assertThat(judge.judge(differs, unaware, () -> Optional.of(silentFor(2))).verdict())
+        .isEqualTo(Verdict.WAITING);
   }
 
   @Test

@@ -2,6 +2,8 @@ package io.rowtide.console.mirror;
 
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.cluster.verify.DifferenceJudge;
 import io.rowtide.cluster.verify.MirrorVerifier;
 import io.rowtide.cluster.verify.VerificationResult;
 import io.rowtide.console.watch.ClusterWatcher;
@@ -9,6 +11,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.smt.event.FatalTransformError;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -50,17 +53,21 @@ final class BackgroundVerifier implements AutoCloseable {
               .stream()
               .findAny()
               .orElseThrow(() -> new UserException("The source has no table %s.".formatted(table)));
-      ClusterWatcher.WatchedMirror now = watcher.view().mirrors().get(id);
+      DifferenceJudge judge =
+          new DifferenceJudge(
+              Instant.ofEpochMilli(beganMs), Instant.now(), ConsoleWording.EXPLAINER);
       return new Verification(
           beganMs,
-          now == null
-              ? result
-              : result.withStatus(
-                  now.mirror(), Instant.ofEpochMilli(beganMs), ConsoleWording.EXPLAINER),
+          status(id).map(now -> judge.judge(result, now, () -> status(id))).orElse(result),
           null);
     } catch (RuntimeException | FatalTransformError failure) {
       return new Verification(beganMs, null, UserException.describe(failure));
     }
+  }
+
+  private Optional<MirroredTable> status(String id) {
+    return Optional.ofNullable(watcher.view().mirrors().get(id))
+        .map(ClusterWatcher.WatchedMirror::mirror);
   }
 
   @Override
