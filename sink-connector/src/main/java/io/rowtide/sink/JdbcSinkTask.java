@@ -6,6 +6,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.jdbc.JdbcStoreFactory;
 import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
+import io.rowtide.sink.task.FaultRelay;
 import io.rowtide.sink.task.SinkLoop;
 import java.util.Collection;
 import java.util.Map;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Connect's handle on a {@link SinkLoop}. */
 public final class JdbcSinkTask extends SinkTask {
   private @Nullable SinkLoop loop;
+  private @Nullable FaultRelay relay;
 
   @Override
   public String version() {
@@ -32,6 +34,7 @@ public final class JdbcSinkTask extends SinkTask {
     SinkValidator.ofSettings(settings).throwIfAny();
     TargetEngine engine = TargetEngines.find(Login.of(settings)).orElseThrow();
     loop = new SinkLoop(settings, new JdbcStoreFactory(engine, settings), context);
+    relay = FaultRelay.start(settings, context);
   }
 
   @Override
@@ -59,7 +62,8 @@ public final class JdbcSinkTask extends SinkTask {
 
   @Override
   public void stop() {
-    if (loop != null) {
+    if (loop != null && relay != null) {
+      relay.close();
       loop.close();
     }
   }

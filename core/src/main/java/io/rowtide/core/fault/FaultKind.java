@@ -6,7 +6,7 @@ public enum FaultKind {
   OUTAGE,
   /** Capture waits for another session of the source. It is no trouble yet, and holds no table. */
   WAIT,
-  /** Such a wait has lasted for longer than {@code retry.timeout.ms}. */
+  /** Such a wait, or a sink's for a widening, has outlasted {@code retry.timeout.ms}. */
   LONG_WAIT,
   /** The source's log no longer has the connector's place, and the database is the same one. */
   LOG_LOST,

@@ -13,7 +13,7 @@ public final class TablesHeldException extends ConnectException {
   private static final String ALL_WAIT = "Every table waits. ";
   private static final String ALL_HELD = "Every table is held. ";
 
-  TablesHeldException(List<Fault> faults) {
+  public TablesHeldException(List<Fault> faults) {
     super(message(faults));
     setStackTrace(new StackTraceElement[0]);
   }

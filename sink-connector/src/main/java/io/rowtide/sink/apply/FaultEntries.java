@@ -3,6 +3,7 @@ package io.rowtide.sink.apply;
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.LedgerEntry;
@@ -29,6 +30,11 @@ public final class FaultEntries {
   public FaultEntries(Settings settings) {
     this.settings = settings;
     sink = settings.connectSetting("name");
+  }
+
+  /** Whether the fault is a wait for a statement that has locked the mirror and its entry. */
+  public static boolean locksMirror(Fault fault) {
+    return fault.kind() == FaultKind.LONG_WAIT;
   }
 
   /** Whether this sink has made an entry for a fault alone, and not released it. */
@@ -60,7 +66,8 @@ public final class FaultEntries {
       throws StoreException {
     LedgerStatus held = status.with(new LedgerStatus.Hold(sink, System.currentTimeMillis()));
     TableId mirror = mirrorOf(store, stream, routedTopic);
-    if (!recordWithMirror(store, mirror, stream, held)) {
+    if (status.fault().filter(FaultEntries::locksMirror).isPresent()
+        || !recordWithMirror(store, mirror, stream, held)) {
       recordAlone(store, new TableId(mirror.schema(), nameFor(stream)), stream, held);
     }
   }

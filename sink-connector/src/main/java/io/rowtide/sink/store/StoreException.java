@@ -4,7 +4,7 @@ import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.RetriableException;
 
 /** A store has failed. The message is a sentence that holds no password and no row value. */
-public final class StoreException extends Exception {
+public class StoreException extends Exception {
   private static final long serialVersionUID = 1;
 
   /** What trying again can do. */

@@ -31,6 +31,8 @@ final class HeldTable {
   /** Why the ledger has refused the fault, if it has. */
   private Optional<String> unrecorded = Optional.empty();
 
+  private boolean inLedger;
+
   HeldTable(StreamFault fault, Settings settings) {
     present = fault;
     this.settings = settings;
@@ -56,9 +58,14 @@ final class HeldTable {
     return unrecorded;
   }
 
-  /** An outage never does. */
+  /** Whether the ledger took the fault when that was last confirmed. */
+  boolean isInLedger() {
+    return inLedger;
+  }
+
+  /** An outage or a wait never does. */
   boolean failsTask() {
-    return present.fault().kind() != FaultKind.OUTAGE
+    return !passesByItself()
         && settings.get(BlockAction.SETTING, present.stream().table()) == BlockAction.FAIL;
   }
 
@@ -81,6 +88,7 @@ final class HeldTable {
       log.error("{} is held, and the other tables go on. {}", name(), fault.message());
     }
     shown = Optional.of(ConfirmedFault.now(fault));
+    inLedger = false;
     return true;
   }
 
@@ -89,6 +97,7 @@ final class HeldTable {
       log.warn("The ledger cannot record that {} is held: {}", name(), refusal.get());
     }
     unrecorded = refusal;
+    inLedger = refusal.isEmpty();
   }
 
   void postpone() {
@@ -103,9 +112,14 @@ final class HeldTable {
         : stream.table().toString();
   }
 
+  private boolean passesByItself() {
+    FaultKind kind = present.fault().kind();
+    return kind == FaultKind.OUTAGE || kind == FaultKind.LONG_WAIT;
+  }
+
   /** A lock is given up in time, and a table's other partitions catch up. */
   private Duration patience() {
-    if (present.fault().kind() == FaultKind.OUTAGE) {
+    if (passesByItself()) {
       return settings.get(Retry.TIMEOUT);
     }
     boolean awaitsOthers = present.fault().kind() == FaultKind.GAP && present.blocked() != null;

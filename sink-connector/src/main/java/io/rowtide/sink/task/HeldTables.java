@@ -206,10 +206,14 @@ final class HeldTables implements AutoCloseable {
   private void publish() {
     List<ConfirmedFault> shown = new ArrayList<>();
     target.fault().ifPresent(shown::add);
-    held.values().stream()
-        .filter(table -> !table.failsTask())
-        .forEach(table -> table.shown().ifPresent(shown::add));
-    published.set(shown);
+    List<ConfirmedFault> notInLedger = new ArrayList<>(shown);
+    for (HeldTable table : held.values()) {
+      if (!table.failsTask()) {
+        table.shown().ifPresent(shown::add);
+        table.shown().filter(fault -> embedded || !table.isInLedger()).ifPresent(notInLedger::add);
+      }
+    }
+    published.set(shown, notInLedger);
   }
 
   private static TableBlockedException failure(List<Fault> faults, String why) {

@@ -81,7 +81,9 @@ final class LedgerCheck {
       partition.audited(System.currentTimeMillis());
       for (LedgerEntry entry : ours) {
         follow(partition, entry, first, start).ifPresent(applier -> watched.put(entry, applier));
-        indexes.follow(store, entry, all);
+        if (partition.faults().stream().noneMatch(it -> FaultEntries.locksMirror(it.fault()))) {
+          indexes.follow(store, entry, all);
+        }
       }
       for (LedgerEntry entry : all) {
         if (faults.isBlock(entry) && (faults.isOnlyFault(entry) || ours.contains(entry))) {

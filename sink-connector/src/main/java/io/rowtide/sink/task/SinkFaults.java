@@ -48,7 +48,7 @@ public final class SinkFaults implements AutoCloseable {
     String most = settings.connectSetting("tasks.max");
     tasks = most.isEmpty() ? 1 : Integer.parseInt(most);
     outage = new TargetOutage(settings);
-    TaskFaults.setHosted(name, true);
+    TaskFaults.instanceStarted(name);
   }
 
   public List<Fault> find() {
@@ -69,7 +69,7 @@ public final class SinkFaults implements AutoCloseable {
   /** Connect stops an instance that has raised a fault, and goes on showing that fault. */
   @Override
   public void close() {
-    TaskFaults.setHosted(name, found);
+    TaskFaults.instanceStopped(name, found);
   }
 
   /** No task can record an outage, so the instance must meet it too. */

@@ -29,6 +29,7 @@ final class StoreConnection implements AutoCloseable {
   }
 
   private final StoreFactory stores;
+  private final Widenings widenings;
   private final boolean refusalFailsTask;
 
   // Either can go on without the other, as when one of several ledgers cannot be read.
@@ -44,6 +45,7 @@ final class StoreConnection implements AutoCloseable {
 
   StoreConnection(StoreFactory stores, Settings settings) {
     this.stores = stores;
+    widenings = new Widenings(stores);
     refusalFailsTask = settings.get(BlockAction.SETTING) == BlockAction.FAIL;
     writes = new TargetOutage(settings);
     reads = new TargetOutage(settings);
@@ -186,7 +188,7 @@ final class StoreConnection implements AutoCloseable {
   private boolean drain(StreamApplier applier) {
     StreamPartition stream = applier.buffer().stream();
     try {
-      applier.drain(connected());
+      widenings.drain(applier, connected());
       suspect = stream.equals(suspect) ? null : suspect;
       return true;
     } catch (StoreException failure) {

@@ -25,11 +25,15 @@ final class TaskFaults implements AutoCloseable {
   /** The connectors whose instance runs in this worker, or has failed in it to show a fault. */
   private static final Set<String> HOSTED = ConcurrentHashMap.newKeySet();
 
+  /** Those of them whose instance still runs, and so can raise another. */
+  private static final Set<String> WATCHED = ConcurrentHashMap.newKeySet();
+
   private final String connector;
   private final Map<String, String> config;
   private final Supplier<Optional<Fault>> overdue;
   private volatile List<ConfirmedFault> faults = List.of();
-  private long heardAtNanos = System.nanoTime();
+  private volatile List<ConfirmedFault> unrecorded = List.of();
+  private volatile long heardAtNanos = System.nanoTime();
 
   /** Takes what the task is stuck in, which its own thread cannot tell. */
   TaskFaults(Settings settings, Supplier<Optional<Fault>> overdue) {
@@ -45,16 +49,32 @@ final class TaskFaults implements AutoCloseable {
     return RUNNING.stream().filter(task -> task.config.equals(config)).toList();
   }
 
-  static void setHosted(String connector, boolean hosted) {
-    if (hosted) {
-      HOSTED.add(connector);
-    } else {
+  static void instanceStarted(String connector) {
+    HOSTED.add(connector);
+    WATCHED.add(connector);
+  }
+
+  static void instanceStopped(String connector, boolean showsFault) {
+    WATCHED.remove(connector);
+    if (!showsFault) {
       HOSTED.remove(connector);
     }
   }
 
-  void set(List<ConfirmedFault> present) {
+  static boolean isWatched(String connector) {
+    return WATCHED.contains(connector);
+  }
+
+  /** Takes the present faults, and those of them that the ledger does not have. */
+  void set(List<ConfirmedFault> present, List<ConfirmedFault> notInLedger) {
     faults = present;
+    unrecorded = notInLedger;
+  }
+
+  /** The faults that only this worker knows of, for a caller that will show them. */
+  Stream<ConfirmedFault> relay() {
+    heardAtNanos = System.nanoTime();
+    return Stream.concat(overdue.get().map(ConfirmedFault::now).stream(), unrecorded.stream());
   }
 
   Stream<Fault> confirmedSince(long nanos) {
@@ -63,9 +83,7 @@ final class TaskFaults implements AutoCloseable {
         faults.stream().filter(each -> each.atNanos() - nanos > 0).map(ConfirmedFault::fault));
   }
 
-  /**
-   * Whether a fault that only this worker can show has long had no connector instance to show it.
-   */
+  /** Whether a fault that only this worker can show has long had nothing to show it. */
   boolean isUnheard(boolean hasSuchFault) {
     if (!hasSuchFault || HOSTED.contains(connector)) {
       heardAtNanos = System.nanoTime();

@@ -14,6 +14,7 @@ import io.rowtide.sink.store.MemoryStore;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.StoreFactory;
 import io.rowtide.tests.fixture.Wait;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,13 +65,50 @@ class SinkFaultsTest {
     try (TaskFaults task = new TaskFaults(settings("ours"), Optional::empty);
         SinkFaults same = new SinkFaults(settings("ours"), () -> store);
         SinkFaults other = new SinkFaults(changed, () -> store)) {
-      task.set(List.of(ConfirmedFault.now(FAULT)));
+      task.set(List.of(ConfirmedFault.now(FAULT)), List.of());
 
       assertThat(same.find()).containsExactly(FAULT);
       assertThat(other.find()).isEmpty();
       try (SinkFaults restarted = new SinkFaults(settings("ours"), () -> store)) {
         assertThat(restarted.find()).isEmpty();
       }
+    }
+  }
+
+  @Test
+  void aStuckStatementIsRelayedOnlyFromAWorkerThatHasNoInstance() {
+    List<Fault> raised = new ArrayList<>();
+    try (TaskFaults task = new TaskFaults(settings("stuck"), () -> Optional.of(FAULT));
+        FaultRelay relay = new FaultRelay(settings("stuck"), raised::addAll)) {
+      try (SinkFaults instance = new SinkFaults(settings("stuck"), () -> store)) {
+        relay.look();
+        assertThat(raised).isEmpty();
+        assertThat(instance.find()).containsExactly(FAULT);
+      }
+      Wait.until(
+          "the fault to be relayed",
+          () -> {
+            relay.look();
+            return !raised.isEmpty();
+          });
+      relay.look();
+      assertThat(raised).containsExactly(FAULT);
+      assertThat(task.isUnheard(true)).isFalse();
+    }
+  }
+
+  @Test
+  void aFaultThatTheLedgerHasIsLeftToTheInstance() {
+    List<Fault> raised = new ArrayList<>();
+    List<ConfirmedFault> faults = List.of(ConfirmedFault.now(FAULT));
+    try (TaskFaults task = new TaskFaults(settings("remote"), Optional::empty);
+        FaultRelay relay = new FaultRelay(settings("remote"), raised::addAll)) {
+      task.set(faults, List.of());
+      relay.look();
+      assertThat(raised).isEmpty();
+      task.set(faults, faults);
+      relay.look();
+      assertThat(raised).containsExactly(FAULT);
     }
   }
 

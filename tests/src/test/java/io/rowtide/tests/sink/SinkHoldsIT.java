@@ -70,6 +70,29 @@ class SinkHoldsIT {
   }
 
   @Test
+  void aMirrorThatIsRewrittenForAWiderColumnLetsTheOthersGoOn() {
+    rig.target.execute(
+        "CREATE TABLE gate (open boolean)",
+        "CREATE FUNCTION linger() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN WHILE NOT EXISTS (SELECT FROM gate) LOOP PERFORM pg_sleep(0.05); END LOOP; END'",
+        "CREATE EVENT TRIGGER linger ON table_rewrite EXECUTE FUNCTION linger()");
+    Script large = rig.table("large").snapshot(row(0, "a"));
+    IntStream.range(1, MANY).forEach(id -> large.insert(id, "a"));
+    large.columns("id bigint", "note text").insert(1L << 40, "b");
+    Script other = rig.table("other").snapshot(row(1, "a"));
+    rig.sink.set("drift.policy", "evolve").set("block.action", "fail").set("retry.timeout.ms", 0);
+    rig.start();
+
+    assertThat(rig.sink.awaitHeldTables()).contains("widening a column", "public.large");
+    assertThat(rig.awaitBlocked(1).values()).singleElement().asString().contains("widening");
+    other.insert(2, "b");
+    rig.awaitNotes("other", "1 a", "2 b");
+
+    rig.target.execute("INSERT INTO gate VALUES (true)");
+    rig.awaitRows("SELECT count(*), max(id) FROM large", (MANY + 1) + " " + (1L << 40));
+    rig.awaitRows(TROUBLED);
+  }
+
+  @Test
   void aSnapshotTakesThePlaceOfARefusedRowOnlyWhereNothingIsLostByThat() {
     rig.target.execute("CREATE TABLE notes (id int PRIMARY KEY, note text CHECK (note <> 'bad'))");
     Script notes = rig.table("notes").snapshot(row(0, "a"), row(1, "b")).update(1, "bad");
