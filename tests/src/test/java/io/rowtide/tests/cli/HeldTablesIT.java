@@ -26,7 +26,8 @@ class HeldTablesIT extends FileCase {
 
   /** A query's columns prove no rename. */
   private static final String WITH_QUERY =
-      STREAMS
+      "sink_settings: {gap.wait.ms: 1000}\n"
+          + STREAMS
           + "  public.renamed: {mode: compare, sql: SELECT * FROM renamed, primary_key: id, schedule: 1s}\n";
 
   @Test
@@ -67,7 +68,7 @@ class HeldTablesIT extends FileCase {
         .contains("RENAME COLUMN", "public.renamed: it has gone on");
     databases.awaitMirrored("narrowed", "renamed");
     awaitStatus(0, "Every table is current");
-    assertThat(showsHeldTables("sink")).isFalse();
+    awaitClearedByStatus();
     assertThat(rowtide(0, "resolve")).contains("No table is held");
 
     RemedyRunner late =
@@ -136,8 +137,16 @@ class HeldTablesIT extends FileCase {
       proxy.stop(0);
     }
     assertThat(showsHeldTables("sink")).isTrue();
-    rowtide(0, "status");
-    Wait.until("the status to clear", () -> !showsHeldTables("sink"));
+    awaitClearedByStatus();
+  }
+
+  /** Connect shows a restart a moment after it has answered for it. */
+  private void awaitClearedByStatus() {
+    databases.awaitAsserted(
+        () -> {
+          rowtide(0, "status");
+          assertThat(showsHeldTables("sink")).isFalse();
+        });
   }
 
   @Tag("long")

@@ -69,10 +69,11 @@ class CascadesContractIT {
   /** Once the source calls a table current, Kafka must have the cascade. */
   private static void assertEvents(
       Pipeline pipeline, String child, String grandchild, String byCode) {
+    long nowMs = System.currentTimeMillis();
     Map.of("child", child, "grandchild", grandchild, "by_code", byCode)
         .forEach(
             (table, ops) -> {
-              StoredOffset.awaitCurrent(pipeline, table);
+              StoredOffset.awaitCurrent(pipeline, table, nowMs);
               assertThat(ops(pipeline, table)).as(table).isEqualTo(ops);
               pipeline.awaitMirrored(table);
             });

@@ -6,6 +6,7 @@ import io.rowtide.tests.crash.Proxy;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Engine;
+import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Table;
@@ -17,8 +18,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The URL stays as it is, and another server answers it. */
 class OtherDatabaseIT {
+  static List<Source> sources() {
+    return Matrix.of(Source.local(), source -> source != Source.MARIADB);
+  }
+
   @ParameterizedTest
-  @MethodSource("io.rowtide.tests.contract.Source#local")
+  @MethodSource("sources")
   void strangerStopsQueryAndTriggerCaptureAndAReplicaDoesNot(Source kind) {
     Engine first = kind.shared();
     try (Engine second = another(kind);

@@ -3,6 +3,7 @@ package io.rowtide.tests.sink;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
@@ -10,8 +11,8 @@ import io.rowtide.tests.fixture.Session;
 import io.rowtide.tests.fixture.SqlFailure;
 import io.rowtide.tests.fixture.Target;
 import java.sql.SQLException;
+import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -114,7 +115,6 @@ class SinkEvolveObjectsIT {
   }
 
   /** Readers queue behind an ALTER for as long as it waits. */
-  @Timeout(9)
   @ParameterizedTest
   @EnumSource(names = {"POSTGRES", "MYSQL", "MARIADB"})
   void anAlterGivesWayToAnOpenTransaction(Target target) throws SQLException {
@@ -122,7 +122,7 @@ class SinkEvolveObjectsIT {
     notes.columns("id integer", "a bigint", "b integer").insert(2, LARGE, 21);
     try (Session analyst = sink.database.open()) {
       analyst.execute("START TRANSACTION", "SELECT * FROM notes");
-      sink.attempt();
+      assertTimeout(Duration.ofSeconds(9), sink::attempt);
       assertThat(sink.rows("SELECT a FROM notes")).containsExactly("10");
       analyst.execute("COMMIT");
     }

@@ -159,6 +159,7 @@ class SinkMySqlIT {
         .snapshot(row(cells(220, "é".repeat(30))));
     rig.table("brim").columns(columns(5, "character varying(9000)")).snapshot(row(cells(5, "a")));
     rig.table("sparse").columns(columns(400, "text")).snapshot(row(cells(400, "a")));
+    rig.sink.expectHeldTables();
     rig.start();
 
     rig.awaitRows("SELECT length(c0), length(c129) FROM page", "240 240");

@@ -45,7 +45,12 @@ class SinkOutagesIT {
 
     readOnly("on");
     notes.insert(2, "b");
-    assertThat(rig.sink.awaitHeldTables()).contains("public.notes", "read-only", "goes on trying");
+    rig.sink.awaitHeldTables();
+    // An audit of the ledger may have met the outage before the write did.
+    rig.pipeline.awaitAsserted(
+        () ->
+            assertThat(rig.sink.failure().orElseThrow())
+                .contains("public.notes", "read-only", "goes on trying"));
 
     readOnly("off");
     rig.awaitNotes("notes", "1 a", "2 b");

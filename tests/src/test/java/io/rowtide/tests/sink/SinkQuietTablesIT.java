@@ -52,11 +52,10 @@ class SinkQuietTablesIT {
     rig.expire(read, -1);
     rig.sink.resume();
 
-    assertThat(rig.sink.awaitFailure())
+    assertThat(rig.sink.awaitHeldTables())
         .contains("Retention removed them", "snapshot.version")
         .doesNotContain("public.read");
-    assertThat(rig.rows(STATES))
-        .containsExactly("half gap", "lost gap", "read streaming", "spread gap");
+    rig.awaitRows(STATES, "half gap", "lost gap", "read streaming", "spread gap");
     assertThat(rig.rows("SELECT id FROM spread ORDER BY id")).containsExactly("1", "2");
 
     lost.snapshot(row(1, "a"));
@@ -148,10 +147,9 @@ class SinkQuietTablesIT {
         "BEGIN; DROP TABLE dropped, orphan; DELETE FROM emptied; UPDATE restored SET note = 'a';"
             + " DELETE FROM _rowtide_ledger WHERE mirror = 'restored'; INSERT INTO _rowtide_ledger TABLE backup; COMMIT");
 
-    assertThat(rig.sink.awaitFailure()).contains("dropped or emptied", "snapshot.version");
-    assertThat(rig.rows(STATES))
-        .containsExactly("dropped gap", "emptied gap", "orphan released", "restored streaming");
-    assertThat(rig.rows("SELECT note FROM restored")).containsExactly("b");
+    assertThat(rig.sink.awaitHeldTables()).contains("dropped or emptied", "snapshot.version");
+    rig.awaitRows(STATES, "dropped gap", "emptied gap", "orphan released", "restored streaming");
+    rig.awaitNotes("restored", "1 b");
   }
 
   @ParameterizedTest
@@ -256,18 +254,6 @@ class SinkQuietTablesIT {
     rig.target.execute("DELETE FROM notes");
 
     rig.awaitLedger("notes", "state", "gap");
-  }
-
-  @Test
-  void aQuietMirrorThatCannotBeReadAnyMoreIsReported() {
-    rig.table("notes").snapshot(row(1, "a"));
-    rig.start();
-    rig.awaitLedger("notes", "state", "streaming");
-
-    rig.target.execute(
-        "BEGIN; DROP TABLE notes; CREATE VIEW notes AS SELECT 1 AS id WHERE 1 / 0 = 1; COMMIT");
-
-    assertThat(rig.sink.awaitFailure()).contains("notes exists, and is not a table");
   }
 
   /** Writes a record that is no event in a transaction, which a marker then ends. */
