@@ -66,7 +66,8 @@ final class WorkerStatus {
   private static Optional<Method> method(Object owner, String name, Class<?>... parameters) {
     return classesOf(owner)
         .flatMap(type -> Stream.of(type.getDeclaredMethods()))
-        .filter(it -> it.getName().equals(name) && Arrays.equals(it.getParameterTypes(), parameters))
+        .filter(
+            it -> it.getName().equals(name) && Arrays.equals(it.getParameterTypes(), parameters))
         .findFirst()
         .filter(Method::trySetAccessible);
   }
