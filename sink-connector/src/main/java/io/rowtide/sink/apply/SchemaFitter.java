@@ -193,7 +193,7 @@ final class SchemaFitter {
     AlterationPlan plan = drift.plan(transforms);
     if (table == null || !plan.alterations().isEmpty()) {
       WideningDueException.throwIfSlow(mirror.state(), mirror.entry(), plan);
-      store.alter(mirror.state(), mirror.entry(), plan);
+      store.alter(mirror.state(), mirror.entry(), IncompressibleColumns.addTo(plan, batch));
       return null;
     }
     refuseOldKeys(transforms.pending(), schema);

@@ -10,6 +10,7 @@ import io.rowtide.sink.task.InProcessSink;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Target;
 import java.math.BigDecimal;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -101,6 +102,21 @@ class BulkWritesIT {
       })
   void aMirrorInWhichADeleteWouldShowIsUpdatedInPlace(String addition) {
     assertThat(reloadedAfter(addition)).isZero();
+  }
+
+  @Test
+  void onlyLongTextThatDoesNotShrinkIsStoredUncompressed() {
+    start(Target.POSTGRES, "mirror");
+    byte[] noise = new byte[30_000];
+    new Random(1).nextBytes(noise);
+    notes.columns("id integer", "brief text", "prose text", "secret text");
+    notes.snapshot(row(1, "a", "word ".repeat(8000), Base64.getEncoder().encodeToString(noise)));
+    catchUp();
+
+    assertThat(
+            database.rows(
+                "SELECT attname FROM pg_attribute WHERE attrelid = 'notes'::regclass AND attstorage = 'e'"))
+        .containsExactly(List.of("secret"));
   }
 
   /** Updates many rows, and counts those that lack the lock which an upsert leaves on a row. */
