@@ -18,6 +18,9 @@ public record LogicalReplication(Database source, Database target) implements Re
   @Override
   public void prepare(Orders orders) {
     orders.createIn(target, UnaryOperator.identity());
+    // With commit times kept, PostgreSQL 18 takes the first change to each row that it has copied
+    // for a conflict, and logs the whole row.
+    reconfigure("SET track_commit_timestamp = off");
   }
 
   @Override
@@ -69,7 +72,13 @@ public record LogicalReplication(Database source, Database target) implements Re
     try (source;
         target) {
       target.execute("DROP SUBSCRIPTION IF EXISTS mirror");
+      reconfigure("RESET track_commit_timestamp");
     }
+  }
+
+  private void reconfigure(String change) {
+    target.execute("ALTER SYSTEM " + change);
+    target.engine().server().restart();
   }
 
   private static void awaitNone(Database database, String rows) {
