@@ -1,5 +1,7 @@
 package io.rowtide.cluster.verify;
 
+import java.util.function.Predicate;
+
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.preview.LocalTransforms;
@@ -52,17 +54,28 @@ final class ExpectedRows {
     return Set.copyOf(hashed);
   }
 
-  /** The consumer runs on another thread, one page behind the reading. */
   void read(Consumer<Page> consumer) {
+    readWhile(
+        page -> {
+          consumer.accept(page);
+          return true;
+        });
+  }
+
+  /** The consumer runs on another thread, one page behind the reading, until it returns false. */
+  void readWhile(Predicate<Page> consumer) {
     ExecutorService beside = Executors.newSingleThreadExecutor();
-    AtomicReference<CompletableFuture<Void>> last =
-        new AtomicReference<>(CompletableFuture.completedFuture(null));
+    AtomicReference<CompletableFuture<Boolean>> last =
+        new AtomicReference<>(CompletableFuture.completedFuture(true));
     try {
-      table.read(
+      table.readWhile(
           read -> {
             Page page = new Page(read.after(), transform(read.rows()));
-            Objects.requireNonNull(last.get()).join();
-            last.set(CompletableFuture.runAsync(() -> consumer.accept(page), beside));
+            boolean wanted = Objects.requireNonNull(last.get()).join();
+            if (wanted) {
+              last.set(CompletableFuture.supplyAsync(() -> consumer.test(page), beside));
+            }
+            return wanted;
           });
       Objects.requireNonNull(last.get()).join();
     } catch (CompletionException failed) {

@@ -82,20 +82,34 @@ final class KeyedVerification implements TableVerification {
     suspects.clear();
     extras.clear();
     bytes = rows = changing = moreMissing = moreDifferent = moreExtra = 0;
+    if (!expected.table().mirrorKeepsMore() && !Boolean.getBoolean("NAMED") && isEqualByTally()) {
+      return;
+    }
     long before = lastSeq.getAsLong();
-    try (RowCounter matched = new RowCounter()) {
+    try (MatchedKeys matched = new MatchedKeys()) {
       expected.read(page -> compare(page, matched));
       findExtras(matched, before);
     }
   }
 
-  private void compare(ExpectedRows.Page page, RowCounter matched) {
+  /** The usual case, in which no row has to be named. */
+  private boolean isEqualByTally() {
+    long before = lastSeq.getAsLong();
+    TallyComparison tallies =
+        new TallyComparison(mirror, expected::skipped, () -> lastSeq.getAsLong() == before);
+    expected.readWhile(page -> tallies.add(page.rows()));
+    boolean equal = tallies.provesEqual();
+    rows = equal ? tallies.rows() : 0;
+    return equal;
+  }
+
+  private void compare(ExpectedRows.Page page, MatchedKeys matched) {
     rows += page.rows().size();
     @Nullable Found[] found = mirror.find(page.rows(), expected.skipped());
     for (int i = 0; i < found.length; i++) {
       Found row = found[i];
       if (row != null) {
-        matched.add(row.name(), 1);
+        matched.add(row.name());
       }
       if (row == null || !row.same()) {
         keep(new Suspect(page.rows().get(i), row, page.after()));
@@ -115,13 +129,13 @@ final class KeyedVerification implements TableVerification {
   }
 
   /** A row that the sink wrote during the pass may have come after its page was read. */
-  private void findExtras(RowCounter matched, long seqBefore) {
+  private void findExtras(MatchedKeys matched, long seqBefore) {
     long seqAfter = lastSeq.getAsLong();
     long[] kept = {0};
     mirror.scan(
         Set.of(),
         (name, seq) -> {
-          if (matched.count(name) > 0) {
+          if (matched.contains(name)) {
             return;
           } else if (seq > seqBefore && seq <= seqAfter) {
             changing++;

@@ -1,5 +1,7 @@
 package io.rowtide.sink.store;
 
+import java.math.BigInteger;
+
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import java.util.List;
@@ -19,6 +21,15 @@ public interface MirrorRows {
   /** A row's name, and the columns in which the mirror differs. */
   record Described(List<String> name, List<String> columns) {}
 
+  /** A number of rows, and the sum of their {@code _seq}. */
+  record Tally(long rows, BigInteger seqs) {
+    public static final Tally NONE = new Tally(0, BigInteger.ZERO);
+
+    public Tally plus(Tally other) {
+      return new Tally(rows + other.rows, seqs.add(other.seqs));
+    }
+  }
+
   TableId mirror();
 
   /** The columns that are only in {@code _rescued}, and are not compared. */
@@ -26,6 +37,12 @@ public interface MirrorRows {
 
   /** For each row, the mirror's row of its key, or null. */
   @Nullable Found[] find(List<Row> rows, Set<Integer> skipped);
+
+  /** How many of these rows the mirror has alike, with the sum over its rows of their keys. */
+  Tally tallyEqual(List<Row> rows, Set<Integer> skipped);
+
+  /** All of the mirror's rows. */
+  Tally tally();
 
   /** The same rows in words. With no key, nothing is said of columns. */
   List<Described> describe(List<Row> rows, Set<Integer> skipped);

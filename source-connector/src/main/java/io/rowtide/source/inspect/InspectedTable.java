@@ -1,5 +1,7 @@
 package io.rowtide.source.inspect;
 
+import java.util.function.Predicate;
+
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
@@ -60,29 +62,27 @@ public final class InspectedTable {
     return new Topics(plan.settings()).of(id());
   }
 
-  /** Whether its mirror is meant to keep rows that {@link #read} does not give. */
+  /** Whether its mirror is meant to keep rows that {@link #readWhile} does not give. */
   public boolean mirrorKeepsMore() {
     return plan.keepsDeletedRows() || bounds() != null;
   }
 
-  /** Gives every row, in short transactions where an index allows that. */
-  public void read(Consumer<Rows> consumer) {
+  /** Gives rows until the consumer returns false, in short transactions if an index allows that. */
+  public void readWhile(Predicate<Rows> consumer) {
     PageSize size = new PageSize(PAGE_ROWS, PAGE_BYTES);
     List<String> after = List.of();
     if (!shape().key().isEmpty() && plan.table().entry() != null) {
       while (after != null) {
         Page page = page(after, size.rows());
         size.learnFrom(page.rows());
-        consumer.accept(kept(after, page));
-        after = page.next();
+        after = consumer.test(kept(after, page)) ? page.next() : null;
       }
       return;
     }
     try (PageReader pages = new PageReader(plan.rows(), select(after, Select.ALL))) {
       while (after != null) {
         Page page = pages.next(PAGE_ROWS, PAGE_BYTES);
-        consumer.accept(kept(after, page));
-        after = page.next();
+        after = consumer.test(kept(after, page)) ? page.next() : null;
       }
     } catch (SQLException failure) {
       throw failed(source.database(), failure);

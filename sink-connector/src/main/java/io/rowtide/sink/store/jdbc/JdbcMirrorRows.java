@@ -1,9 +1,12 @@
 package io.rowtide.sink.store.jdbc;
 
+import java.math.BigDecimal;
+
 import static io.rowtide.sink.store.MetadataColumns.SEQ;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.Row;
+import io.rowtide.sink.store.jdbc.ComparisonSql.Compared;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
@@ -43,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Stages rows as the sink would, and has the database compare them with the mirror's. */
 final class JdbcMirrorRows implements MirrorRows {
-  private record Compared(int cell, String column, String type) {}
+  
 
   private interface Taker {
     void take(ResultSet row) throws SQLException;
@@ -54,7 +57,7 @@ final class JdbcMirrorRows implements MirrorRows {
   private final TargetTable table;
   private final MirrorSchema schema;
   private final ColumnMappings mapped;
-  private final List<Compared> columns = new ArrayList<>();
+  private final ComparisonSql comparison;
   private final BulkLoader loader;
 
   /** Whether it is an empty table that the sink has yet to give its own columns. */
@@ -75,6 +78,7 @@ final class JdbcMirrorRows implements MirrorRows {
     mapped = ColumnMappings.of(schema, settings);
     int size = schema.shape().columns().size();
     List<LoadField> fields = new ArrayList<>();
+    List<Compared> columns = new ArrayList<>();
     for (int cell = 0; cell < size; cell++) {
       MirrorColumn wanted = schema.cells().get(cell);
       if (!schema.rescued().contains(wanted.name())) {
@@ -84,6 +88,7 @@ final class JdbcMirrorRows implements MirrorRows {
         columns.add(new Compared(cell, wanted.name(), column.type()));
       }
     }
+    comparison = new ComparisonSql(sql, table.id(), schema, columns);
     // A staged row's _seq is its place in the list.
     ColumnType place = ColumnType.of(Kind.INT64);
     fields.add(
@@ -113,14 +118,9 @@ final class JdbcMirrorRows implements MirrorRows {
     if (untouched) {
       return found;
     }
-    String same =
-        compared(skipped).stream().map(this::identical).collect(joining(" AND ", "(", ")"));
-    if (schema.mode() == WriteMode.APPEND) {
-      // Such a row lacks the cells that the log left out.
-      same += " OR " + sql.is("m." + MetadataColumns.PARTIAL, true);
-    }
     String select =
-        "m.%s, CASE WHEN %s THEN 1 ELSE 0 END, %s".formatted(SEQ, same, name("m", skipped));
+        "s.%1$s, m.%1$s, CASE WHEN %2$s THEN 1 ELSE 0 END, %3$s"
+            .formatted(SEQ, comparison.same(skipped), comparison.name("m", skipped));
     staged(
         rows,
         select,
@@ -134,16 +134,36 @@ final class JdbcMirrorRows implements MirrorRows {
   }
 
   @Override
+  public Tally tallyEqual(List<Row> rows, Set<Integer> skipped) {
+    Tally[] tally = {Tally.NONE};
+    if (!untouched) {
+      // A mirror with no unique key may have a row twice, which must not make up for another.
+      String select =
+          "count(DISTINCT CASE WHEN %s THEN s.%s END), %s"
+              .formatted(comparison.same(skipped), SEQ, ComparisonSql.SUM_OF_SEQS);
+      staged(rows, select, "JOIN", row -> tally[0] = tallyIn(row));
+    }
+    return tally[0];
+  }
+
+  @Override
+  public Tally tally() {
+    Tally[] tally = {Tally.NONE};
+    selectLive("count(*), " + ComparisonSql.SUM_OF_SEQS, row -> tally[0] = tallyIn(row));
+    return tally[0];
+  }
+
+  @Override
   public List<Described> describe(List<Row> rows, Set<Integer> skipped) {
     Described[] described = new Described[rows.size()];
-    List<Compared> flagged = schema.key().isEmpty() ? List.of() : compared(skipped);
+    List<Compared> flagged = schema.key().isEmpty() ? List.of() : comparison.compared(skipped);
     String flags =
         flagged.stream()
-            .map(column -> "CASE WHEN %s THEN 1 ELSE 0 END, ".formatted(identical(column)))
+            .map(column -> "CASE WHEN %s THEN 1 ELSE 0 END, ".formatted(comparison.identical(column)))
             .collect(joining());
     staged(
         rows,
-        flags + name("s", skipped),
+        "s." + SEQ + ", " + flags + comparison.name("s", skipped),
         flagged.isEmpty() ? null : "LEFT JOIN",
         row -> {
           List<String> differing = new ArrayList<>();
@@ -159,34 +179,33 @@ final class JdbcMirrorRows implements MirrorRows {
 
   @Override
   public void scan(Set<Integer> skipped, ObjLongConsumer<List<String>> consumer) {
+    selectLive(
+        "m." + SEQ + ", " + comparison.name("m", skipped),
+        row -> consumer.accept(texts(row, 2), row.getLong(1)));
+  }
+
+  private void selectLive(String select, Taker taker) {
     if (untouched) {
       return;
     }
     String query =
-        "SELECT m.%s, %s FROM %s AS m WHERE %s"
-            .formatted(SEQ, name("m", skipped), sql.quote(table.id()), live());
+        "SELECT %s FROM %s AS m WHERE %s".formatted(select, sql.quote(table.id()), live());
     try (PreparedStatement statement = session.connection().prepareStatement(query)) {
       statement.setFetchSize(session.dialect().streamingFetchSize());
-      take(statement, row -> consumer.accept(texts(row, 2), row.getLong(1)));
+      take(statement, taker);
     } catch (SQLException failure) {
       throw JdbcMirrorStore.translate(session.database(), failure).unchecked();
     }
   }
 
-  /** Selects each staged row's place, and then more. */
+  
   private void staged(List<Row> rows, String select, @Nullable String join, Taker taker) {
     if (rows.isEmpty()) {
       return;
     }
     try {
-      List<Row> numbered = new ArrayList<>(rows.size());
-      for (Row row : rows) {
-        @Nullable Object[] cells = new Object[row.size() + 1];
-        Arrays.setAll(cells, i -> i < row.size() ? row.cell(i) : (Object) (long) numbered.size());
-        numbered.add(mapped.convert(new Row(cells)));
-      }
-      SqlFragment staged = loader.stage(Rows.of(numbered));
-      String query = "SELECT s.%s, %s FROM %s AS s".formatted(SEQ, select, staged.sql());
+      SqlFragment staged = loader.stage(numbered(rows.stream().map(mapped::convert).toList()));
+      String query = "SELECT %s FROM %s AS s".formatted(select, staged.sql());
       if (join != null) {
         session.dialect().preferLookups();
         query +=
@@ -216,39 +235,28 @@ final class JdbcMirrorRows implements MirrorRows {
   }
 
   private String live() {
-    if (untouched) {
-      return SqlStatements.ALWAYS;
-    }
-    return switch (schema.mode()) {
-      case MIRROR -> SqlStatements.ALWAYS;
-      case SOFT_DELETE -> sql.is("m." + MetadataColumns.DELETED, false);
-      case HISTORY -> "m." + MetadataColumns.CURRENT + " = " + sql.flag(true);
-      case APPEND ->
-          schema.key().isEmpty()
-              ? "m._op NOT IN ('D', 'T') AND m._seq >= (SELECT coalesce(max(_seq), 0) FROM %s WHERE _op = 'T')"
-                  .formatted(sql.quote(table.id()))
-              : "m._op <> 'D' AND NOT EXISTS (SELECT 1 FROM %s AS later WHERE %s AND later._seq > m._seq)"
-                  .formatted(sql.quote(table.id()), sql.match("m", "later", schema.key()));
+    return untouched ? SqlStatements.ALWAYS : comparison.live();
+  }
+
+  /** The rows, with each one's place in the list as a last cell. */
+  private static Rows numbered(List<Row> rows) {
+    return new Rows() {
+      @Override
+      public int size() {
+        return rows.size();
+      }
+
+      @Override
+      public @Nullable Object cell(int place, int column) {
+        Row row = rows.get(place);
+        return column < row.size() ? row.cell(column) : (Object) (long) place;
+      }
     };
   }
 
-  private String name(String alias, Set<Integer> skipped) {
-    Stream<Compared> naming =
-        schema.key().isEmpty()
-            ? compared(skipped).stream()
-            : schema.key().stream()
-                .flatMap(key -> columns.stream().filter(column -> column.column().equals(key)));
-    return naming
-        .map(column -> sql.text(alias + "." + sql.quote(column.column()), column.type()))
-        .collect(joining(", "));
-  }
-
-  private List<Compared> compared(Set<Integer> skipped) {
-    return columns.stream().filter(column -> !skipped.contains(column.cell())).toList();
-  }
-
-  private String identical(Compared column) {
-    return sql.identical(column.column(), column.type());
+  private static Tally tallyIn(ResultSet row) throws SQLException {
+    BigDecimal seqs = Objects.requireNonNullElse(row.getBigDecimal(2), BigDecimal.ZERO);
+    return new Tally(row.getLong(1), seqs.toBigInteger());
   }
 
   /** NULL is the one name that ends in a NUL. */
