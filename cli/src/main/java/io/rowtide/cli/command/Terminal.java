@@ -25,7 +25,7 @@ public record Terminal(
     PrintWriter out,
     PrintWriter err,
     boolean isInteractive) {
-  private static final ObjectMapper JSON = new ObjectMapper();
+  
 
   public Terminal(
       Map<String, String> environment, BufferedReader in, PrintWriter out, PrintWriter err) {
@@ -54,7 +54,7 @@ public record Terminal(
   }
 
   void printJson(Object value) {
-    out.println(JSON.valueToTree(value).toPrettyString());
+    out.println(new ObjectMapper().valueToTree(value).toPrettyString());
   }
 
   /** Prints rows with their columns lined up. */

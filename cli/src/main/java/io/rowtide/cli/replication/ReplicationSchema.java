@@ -4,17 +4,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.yaml.snakeyaml.Yaml;
 import java.util.Optional;
 import org.apache.commons.io.function.Uncheck;
 
 /** The file's JSON Schema. Editors and the parser take their keys from this one place. */
 final class ReplicationSchema {
-  private static final JsonNode ROOT =
-      Uncheck.get(
-          () ->
-              new ObjectMapper()
-                  .readTree(
-                      ReplicationSchema.class.getResourceAsStream("replication.schema.json")));
+  /** JSON is YAML, and starting a second parser would add a fifth to every command's start. */
+  private static final Map<?, ?> ROOT =
+      new Yaml().load(ReplicationSchema.class.getResourceAsStream("replication.schema.json"));
 
   /** Sling's keys that have no counterpart, or one of another name. */
   private static final Map<String, String> ADVICE =
@@ -41,8 +40,12 @@ final class ReplicationSchema {
 
   /** The definition of the whole file has no name. */
   static List<String> keysOf(String definition) {
-    JsonNode object = definition.isEmpty() ? ROOT : ROOT.path("definitions").path(definition);
-    return object.required("properties").propertyStream().map(Map.Entry::getKey).toList();
+    Map<?, ?> object = definition.isEmpty() ? ROOT : member(member(ROOT, "definitions"), definition);
+    return member(object, "properties").keySet().stream().map(Object::toString).toList();
+  }
+
+  private static Map<?, ?> member(Map<?, ?> object, String name) {
+    return (Map<?, ?>) Objects.requireNonNull(object.get(name), name);
   }
 
   static Optional<String> adviceOn(String key) {

@@ -18,6 +18,9 @@ final class MySqlSyntax {
   private static final Set<String> SYSTEM_COLUMNS =
       Set.of("db_row_id", "db_trx_id", "db_roll_ptr", "fts_doc_id");
 
+  private static final String NUMBER_OR_TIME =
+      "((tiny|small|medium|big)?int|decimal|float|double|date|time)";
+
   /** Until a new table has statistics, MySQL would rather scan it than look up part of its key. */
   private static final String JOINED_UPDATE =
       "UPDATE /*+ INDEX(m) */ {rows} AS s STRAIGHT_JOIN {table} AS m ON {match} SET {set} WHERE ";
@@ -92,7 +95,7 @@ final class MySqlSyntax {
                 "CREATE TEMPORARY TABLE {rows} ({definitions}, PRIMARY KEY ({key}))" + options)
             // Bytes, whatever the collation. A float's text has only some of its digits.
             .set(SqlTemplate.IDENTICAL, "CAST({left} AS BINARY) <=> CAST({right} AS BINARY)")
-            .when(SqlTemplate.IDENTICAL, "(float|double).*", "{left} <=> {right}")
+            .when(SqlTemplate.IDENTICAL, NUMBER_OR_TIME + ".*", "{left} <=> {right}")
             .set(SqlTemplate.AS_TEXT, "CAST({value} AS CHAR)")
             .when(
                 SqlTemplate.AS_TEXT,
