@@ -67,6 +67,29 @@ class VerifyIT {
   }
 
   @Test
+  void findsDamageThatLeavesEverySourceRowOrTheCountAsItWas() {
+    String copy =
+        "CREATE TABLE spare AS SELECT * FROM %1$s WHERE id = 1; UPDATE spare SET %2$s;"
+            + " INSERT INTO %1$s SELECT * FROM spare; DROP TABLE spare";
+    try (Pipeline pipeline = new Pipeline()) {
+      pipeline.source().execute(ROWS.formatted("added", 300), ROWS.formatted("doubled", 300));
+      pipeline.sinkConnector().set("table.public.doubled.write.mode", "history");
+      pipeline.start();
+      awaitEqual(pipeline);
+      pipeline
+          .target()
+          .execute(
+              copy.formatted("added", "id = 900, _seq = 0"),
+              copy.formatted("doubled", "_seq = 0"),
+              "DELETE FROM doubled WHERE id = 2");
+
+      assertThat(pipeline.verify(Duration.ZERO))
+          .map(each -> List.of(each.table().name(), each.missing().count(), each.extra().count()))
+          .containsExactlyInAnyOrder(List.of("added", 0L, 1L), List.of("doubled", 1L, 0L));
+    }
+  }
+
+  @Test
   void constantWritesRaiseNoAlarmAndHideNoFault() {
     try (Pipeline pipeline = new Pipeline()) {
       pipeline.source().execute(ROWS.formatted("t", 30_000));

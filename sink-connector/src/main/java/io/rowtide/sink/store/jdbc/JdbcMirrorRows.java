@@ -139,8 +139,12 @@ final class JdbcMirrorRows implements MirrorRows {
     if (!untouched) {
       // A mirror with no unique key may have a row twice, which must not make up for another.
       String select =
-          "count(DISTINCT CASE WHEN %s THEN s.%s END), %s"
-              .formatted(comparison.same(skipped), SEQ, ComparisonSql.SUM_OF_SEQS);
+          "count(%sCASE WHEN %s THEN s.%s END), %s"
+              .formatted(
+                  hasUniqueKey() ? "" : "DISTINCT ",
+                  comparison.same(skipped),
+                  SEQ,
+                  ComparisonSql.SUM_OF_SEQS);
       staged(rows, select, "JOIN", row -> tally[0] = tallyIn(row));
     }
     return tally[0];
@@ -232,6 +236,10 @@ final class JdbcMirrorRows implements MirrorRows {
       }
     }
     session.connection().commit();
+  }
+
+  private boolean hasUniqueKey() {
+    return table.keys().stream().anyMatch(key -> key.columns().equals(Set.copyOf(schema.key())));
   }
 
   private String live() {
