@@ -25,7 +25,6 @@ public record Terminal(
     PrintWriter out,
     PrintWriter err,
     boolean isInteractive) {
-  
 
   public Terminal(
       Map<String, String> environment, BufferedReader in, PrintWriter out, PrintWriter err) {

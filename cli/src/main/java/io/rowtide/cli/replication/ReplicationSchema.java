@@ -1,13 +1,10 @@
 package io.rowtide.cli.replication;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.yaml.snakeyaml.Yaml;
 import java.util.Optional;
-import org.apache.commons.io.function.Uncheck;
+import org.yaml.snakeyaml.Yaml;
 
 /** The file's JSON Schema. Editors and the parser take their keys from this one place. */
 final class ReplicationSchema {
@@ -40,7 +37,8 @@ final class ReplicationSchema {
 
   /** The definition of the whole file has no name. */
   static List<String> keysOf(String definition) {
-    Map<?, ?> object = definition.isEmpty() ? ROOT : member(member(ROOT, "definitions"), definition);
+    Map<?, ?> object =
+        definition.isEmpty() ? ROOT : member(member(ROOT, "definitions"), definition);
     return member(object, "properties").keySet().stream().map(Object::toString).toList();
   }
 

@@ -1,7 +1,5 @@
 package io.rowtide.cluster.verify;
 
-import java.util.function.Predicate;
-
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.preview.LocalTransforms;
@@ -18,6 +16,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that a mirror should have: the source's, after the transforms. */

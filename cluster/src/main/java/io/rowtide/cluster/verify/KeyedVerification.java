@@ -82,7 +82,7 @@ final class KeyedVerification implements TableVerification {
     suspects.clear();
     extras.clear();
     bytes = rows = changing = moreMissing = moreDifferent = moreExtra = 0;
-    if (!expected.table().mirrorKeepsMore()  && isEqualByTally()) {
+    if (!expected.table().mirrorKeepsMore() && isEqualByTally()) {
       return;
     }
     long before = lastSeq.getAsLong();

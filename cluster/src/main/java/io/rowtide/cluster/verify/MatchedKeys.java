@@ -1,11 +1,10 @@
 package io.rowtide.cluster.verify;
 
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-
-import java.util.BitSet;
 
 /**
  * The keys of the mirror's rows that the source also has. Most keys are integers that lie close

@@ -1,13 +1,12 @@
 package io.rowtide.cluster.verify;
 
-import java.util.function.BooleanSupplier;
-import java.util.List;
-import io.rowtide.sink.store.MirrorRows;
 import io.rowtide.core.change.Row;
-import java.util.Set;
-import java.util.function.Supplier;
-
+import io.rowtide.sink.store.MirrorRows;
 import io.rowtide.sink.store.MirrorRows.Tally;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /**
  * Shows a keyed mirror to be equal without fetching a key. The target compares every value, and

@@ -1,16 +1,29 @@
 package io.rowtide.cluster.verify;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class MatchedKeysTest {
   @Test
   void tellsEverySpellingOfANumberApart() {
     List<List<String>> names =
-        Stream.of("7", "007", "+7", "-7", "7.0", "7 ", "", "0", "4103", "9".repeat(18), "9".repeat(19), "7,1")
+        Stream.of(
+                "7",
+                "007",
+                "+7",
+                "-7",
+                "7.0",
+                "7 ",
+                "",
+                "0",
+                "4103",
+                "9".repeat(18),
+                "9".repeat(19),
+                "7,1")
             .map(name -> List.of(name.split(",", -1)))
             .toList();
     for (List<String> added : names) {

@@ -1,9 +1,8 @@
 package io.rowtide.sink.store;
 
-import java.math.BigInteger;
-
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ObjLongConsumer;

@@ -1,7 +1,5 @@
 package io.rowtide.source.inspect;
 
-import java.util.function.Predicate;
-
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
@@ -20,7 +18,7 @@ import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 

@@ -1,43 +1,44 @@
 package io.rowtide.sink.task;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.rowtide.core.batch.BatchEnvelope;
 import io.rowtide.core.batch.BatchRecord;
 import io.rowtide.core.batch.BatchWriter;
+import io.rowtide.core.chain.Link;
+import io.rowtide.core.chain.Position;
+import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.Column;
-import io.rowtide.core.type.ColumnType;
-import java.util.stream.IntStream;
-import io.rowtide.core.type.Kind;
-import io.rowtide.sink.ledger.LedgerEntry;
-import io.rowtide.core.chain.Link;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
 import io.rowtide.core.change.Op;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.rowtide.core.chain.Position;
-import java.util.Random;
 import io.rowtide.core.change.Row;
-import io.rowtide.core.chain.Scope;
-import java.util.Set;
-import io.rowtide.core.settings.Settings;
 import io.rowtide.core.change.Shape;
-import io.rowtide.sink.settings.SinkSettings;
-import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.change.TableBatch;
 import io.rowtide.core.change.TableId;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.sink.ledger.LedgerEntry;
+import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.MemoryStore;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.MockConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetResetStrategy;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTaskContext;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /**
  * A task with a small buffer reads batches whose rows span records, and whose records span commits.
  * It dies at random, and its successor starts from the offset that it last committed.
@@ -140,7 +141,8 @@ class BatchIntakeTest {
       loop.open(List.of(PARTITION));
       for (int polls = 1 + random.nextInt(12); polls > 0; polls--) {
         int from = (int) consumer.position(PARTITION);
-        int to = consumer.paused().isEmpty() ? Math.min(log.size(), from + random.nextInt(9)) : from;
+        int to =
+            consumer.paused().isEmpty() ? Math.min(log.size(), from + random.nextInt(9)) : from;
         consumer.seek(PARTITION, to);
         loop.put(log.subList(from, to));
         if (random.nextBoolean()) {

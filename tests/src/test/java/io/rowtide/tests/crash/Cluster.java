@@ -1,13 +1,12 @@
 package io.rowtide.tests.crash;
 
-import io.rowtide.cluster.Waiter;
-
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.KafkaBroker;
+import io.rowtide.cluster.Waiter;
 import io.rowtide.cluster.rest.ConnectClient;
 import io.rowtide.cluster.rest.ConnectorOffset;
 import io.rowtide.cluster.rest.ConnectorStatus;
@@ -99,7 +98,8 @@ final class Cluster implements AutoCloseable {
 
   /** Does what rowtide status or Strimzi would. It touches no task, and so mends nothing. */
   private void clearStatus(String connector, String trace) {
-    // Connect reports a failure twice, and two restarts that overlap can cancel each other for good.
+    // Connect reports a failure twice, and two restarts that overlap can cancel each other for
+    // good.
     if (!clearing.add(connector)) {
       return;
     }

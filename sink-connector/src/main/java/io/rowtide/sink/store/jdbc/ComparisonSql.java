@@ -1,19 +1,20 @@
 package io.rowtide.sink.store.jdbc;
 
-import java.util.List;
-import io.rowtide.sink.store.MetadataColumns;
-import io.rowtide.sink.store.MirrorSchema;
-import java.util.Set;
-import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
-import java.util.stream.Stream;
-import io.rowtide.core.change.TableId;
-import io.rowtide.sink.settings.WriteMode;
+import static io.rowtide.sink.store.MetadataColumns.SEQ;
 import static java.util.stream.Collectors.joining;
 
-import static io.rowtide.sink.store.MetadataColumns.SEQ;
+import io.rowtide.core.change.TableId;
+import io.rowtide.sink.settings.WriteMode;
+import io.rowtide.sink.store.MetadataColumns;
+import io.rowtide.sink.store.MirrorSchema;
+import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** The expressions that compare staged rows, {@code s}, with a mirror's, {@code m}. */
-record ComparisonSql(SqlStatements sql, TableId mirror, MirrorSchema schema, List<Compared> columns) {
+record ComparisonSql(
+    SqlStatements sql, TableId mirror, MirrorSchema schema, List<Compared> columns) {
   record Compared(int cell, String column, String type) {}
 
   /** Some engines' sum of integers overflows. */

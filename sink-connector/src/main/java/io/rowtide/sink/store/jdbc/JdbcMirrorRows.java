@@ -1,12 +1,9 @@
 package io.rowtide.sink.store.jdbc;
 
-import java.math.BigDecimal;
-
 import static io.rowtide.sink.store.MetadataColumns.SEQ;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.Row;
-import io.rowtide.sink.store.jdbc.ComparisonSql.Compared;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
@@ -18,35 +15,32 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.BadValueException;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.settings.SinkSettings;
-import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.ColumnMappings;
-import io.rowtide.sink.store.MetadataColumns;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorRows;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.Rows;
 import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.jdbc.ComparisonSql.Compared;
 import io.rowtide.sink.store.jdbc.dialect.BulkLoader;
 import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
+import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.ObjLongConsumer;
-import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /** Stages rows as the sink would, and has the database compare them with the mirror's. */
 final class JdbcMirrorRows implements MirrorRows {
-  
 
   private interface Taker {
     void take(ResultSet row) throws SQLException;
@@ -163,7 +157,9 @@ final class JdbcMirrorRows implements MirrorRows {
     List<Compared> flagged = schema.key().isEmpty() ? List.of() : comparison.compared(skipped);
     String flags =
         flagged.stream()
-            .map(column -> "CASE WHEN %s THEN 1 ELSE 0 END, ".formatted(comparison.identical(column)))
+            .map(
+                column ->
+                    "CASE WHEN %s THEN 1 ELSE 0 END, ".formatted(comparison.identical(column)))
             .collect(joining());
     staged(
         rows,
@@ -202,7 +198,6 @@ final class JdbcMirrorRows implements MirrorRows {
     }
   }
 
-  
   private void staged(List<Row> rows, String select, @Nullable String join, Taker taker) {
     if (rows.isEmpty()) {
       return;
