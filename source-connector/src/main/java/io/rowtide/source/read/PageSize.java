@@ -8,7 +8,7 @@ import java.util.List;
  * How many rows to ask for. It aims at half of a page's bytes, as ending a read early is costly.
  */
 public final class PageSize {
-  private static final int FIRST_ROWS = 1024;
+  private static final int FIRST_ROWS = 4096;
 
   /** However small a row is, its record takes about half of this. */
   private static final int SHARE_BYTES_PER_ROW = 3000;

@@ -95,7 +95,11 @@ public final class PostgresSourceDialect implements SourceDialect {
   }
 
   public Connection connectForReplication(SourceSessions sessions) throws SQLException {
-    Map<String, String> options = Map.of("replication", "database", "preferQueryMode", "simple");
+    Map<String, String> options =
+        Map.of(
+            "replication", "database",
+            "preferQueryMode", "simple",
+            "socketFactory", PostgresPacedSocketFactory.class.getName());
     return sessions.connect(
         () -> database.connectDedicated(options), PostgresSourceDialect::prepare);
   }

@@ -65,8 +65,9 @@ public final class PostgresTuple {
         bounds[i] = NULL;
         read += 2;
       } else {
+        bounds[i] = read;
+        read = plainEnd(line, read);
         int write = read;
-        bounds[i] = write;
         for (byte next; (next = line[read]) != '\t' && next != '\n'; read++) {
           line[write++] = next == '\\' ? unescape(line[++read]) : next;
         }
@@ -77,6 +78,15 @@ public final class PostgresTuple {
       }
     }
     return new PostgresTuple(line, bounds);
+  }
+
+  /** Most values have no escape, and need no copying. The line ends in a newline. */
+  private static int plainEnd(byte[] line, int from) {
+    int at = from;
+    while (at < line.length && (line[at] & 0xff) > '\n' && line[at] != '\\') {
+      at++;
+    }
+    return at;
   }
 
   private static ConnectException notOfCopy() {

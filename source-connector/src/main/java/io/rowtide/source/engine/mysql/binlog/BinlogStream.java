@@ -40,6 +40,7 @@ public final class BinlogStream implements AutoCloseable {
   private final Semaphore room = new Semaphore(QUEUE_BYTES);
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private final Thread reader;
+  private int freed;
 
   private BinlogStream(BinaryLogClient client) throws SQLException {
     try {
@@ -99,11 +100,20 @@ public final class BinlogStream implements AutoCloseable {
     Throwable cause = failure.get();
     BinlogEvent event = events.poll(1, TimeUnit.MILLISECONDS);
     if (event != null) {
-      room.release(weight(event));
+      makeRoom(event);
     } else if (cause != null) {
       throw asSql(cause);
     }
     return event;
+  }
+
+  /** Room is given back in large pieces, or a full queue would wake the reader for each event. */
+  private void makeRoom(BinlogEvent taken) {
+    freed += weight(taken);
+    if (freed >= QUEUE_BYTES / 2 || events.isEmpty()) {
+      room.release(freed);
+      freed = 0;
+    }
   }
 
   /** The next event, which a live server sends within a heartbeat. */

@@ -1,17 +1,25 @@
 package io.rowtide.source.engine.mysql.types;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.Kind;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.YearMonth;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.LongFunction;
 
 /** Makes cells from values' parts, for the log and for queries alike. */
 final class MySqlCells {
   private static final long MICROS = 1_000_000;
-  private static final long SECONDS_PER_DAY = 86_400;
+  private static final long MICROS_PER_DAY = 86_400 * MICROS;
+  private static final byte[] ZERO = "0000-00-00 00:00:00.000000".getBytes(ISO_8859_1);
+  private static final int DATE_LENGTH = 10;
+
+  /** Where that text has its decimal point. */
+  private static final int POINT = 19;
 
   private MySqlCells() {}
 
@@ -45,23 +53,32 @@ final class MySqlCells {
   /** {@code time} is in microseconds, of which the column shows so many digits. */
   static Object dateTime(int year, int month, int day, long time, int digits) {
     if (exists(year, month, day)) {
-      return LocalDate.of(year, month, day).toEpochDay() * SECONDS_PER_DAY * MICROS + time;
+      return LocalDate.of(year, month, day).toEpochDay() * MICROS_PER_DAY + time;
     }
-    StringBuilder text = new StringBuilder(text(year, month, day)).append(' ');
-    appendTime(text, time);
-    return new Literal(text.substring(0, text.length() - (digits == 0 ? 7 : 6 - digits)));
+    byte[] text = printed(year, month, day, time);
+    return new Literal(new String(text, 0, POINT + (digits == 0 ? 0 : 1 + digits), ISO_8859_1));
   }
 
-  static Object instant(long epochMicros) {
-    StringBuilder text = new StringBuilder(27);
-    text.append(LocalDate.ofEpochDay(epochMicros / MICROS / SECONDS_PER_DAY)).append('T');
-    appendTime(text, epochMicros % (MICROS * SECONDS_PER_DAY));
-    int end = text.length();
-    while (text.charAt(end - 1) == '0') {
+  static String instant(long epochMicros) {
+    LocalDate date = LocalDate.ofEpochDay(epochMicros / MICROS_PER_DAY);
+    return instant(
+        printed(
+            date.getYear(),
+            date.getMonthValue(),
+            date.getDayOfMonth(),
+            epochMicros % MICROS_PER_DAY));
+  }
+
+  /** The same from the server's text of a time in UTC. */
+  static String instant(byte[] printed) {
+    int end = printed.length;
+    while (end > POINT && (printed[end - 1] == '0' || end == POINT + 1)) {
       end--;
     }
-    text.setLength(text.charAt(end - 1) == '.' ? end - 1 : end);
-    return text.append('Z').toString();
+    byte[] iso = Arrays.copyOf(printed, end + 1);
+    iso[DATE_LENGTH] = 'T';
+    iso[end] = 'Z';
+    return new String(iso, ISO_8859_1);
   }
 
   static long micros(long hours, long minutes, long seconds, long fraction) {
@@ -77,18 +94,24 @@ final class MySqlCells {
     return String.format(Locale.ROOT, "%04d-%02d-%02d", year, month, day);
   }
 
-  private static void appendTime(StringBuilder text, long micros) {
-    long seconds = micros / MICROS;
-    appendDigits(text, seconds / 3600, 10).append(':');
-    appendDigits(text, seconds / 60 % 60, 10).append(':');
-    appendDigits(text, seconds % 60, 10).append('.');
-    appendDigits(text, micros % MICROS, 100_000);
+  /** As the server prints a {@code datetime(6)}. */
+  private static byte[] printed(int year, int month, int day, long micros) {
+    byte[] text = ZERO.clone();
+    int seconds = (int) (micros / MICROS);
+    print(year, text, 4);
+    print(month, text, 7);
+    print(day, text, DATE_LENGTH);
+    print(seconds / 3600, text, 13);
+    print(seconds / 60 % 60, text, 16);
+    print(seconds % 60, text, POINT);
+    print((int) (micros % MICROS), text, text.length);
+    return text;
   }
 
-  private static StringBuilder appendDigits(StringBuilder text, long value, long firstPlace) {
-    for (long place = firstPlace; place > 0; place /= 10) {
-      text.append((char) ('0' + value / place % 10));
+  /** Writes a number over the zeros that stand before an index. */
+  private static void print(int number, byte[] text, int end) {
+    for (int left = number, at = end - 1; left > 0; left /= 10, at--) {
+      text[at] = (byte) ('0' + left % 10);
     }
-    return text;
   }
 }

@@ -1,5 +1,7 @@
 package io.rowtide.source.engine.mysql.types;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.rowtide.core.type.Kind;
 import io.rowtide.source.engine.ColumnReader;
 import java.math.BigDecimal;
@@ -22,8 +24,14 @@ public final class MySqlQueryValues {
       case DECIMAL -> new ColumnReader(number(column, declared), ResultSet::getBigDecimal);
       // A FLOAT's own text has only six digits.
       case FLOAT32, FLOAT64 -> ColumnReader.parsing(column + " * 1e0", parser(declared, kind));
-      case DATE, TIME, TIMESTAMP, ZONED_TIMESTAMP ->
-          ColumnReader.parsing(text, parser(declared, kind));
+      case DATE, TIME, TIMESTAMP -> ColumnReader.parsing(text, parser(declared, kind));
+      case ZONED_TIMESTAMP ->
+          new ColumnReader(
+              text,
+              (row, index) -> {
+                byte[] printed = row.getBytes(index);
+                return printed == null ? null : instant(printed, declared.size());
+              });
       case BYTES ->
           new ColumnReader(
               declared.name().matches("geometry|vector")
@@ -47,11 +55,7 @@ public final class MySqlQueryValues {
           value -> MySqlCells.date(part(value, 0, 4), part(value, 5, 7), part(value, 8, 10));
       case TIME -> value -> value.startsWith("-") ? -clock(value, 1) : clock(value, 0);
       case TIMESTAMP -> value -> dateTime(value, declared.size());
-      case ZONED_TIMESTAMP ->
-          value -> {
-            Object cell = dateTime(value, declared.size());
-            return cell instanceof Long micros ? MySqlCells.instant(micros) : cell;
-          };
+      case ZONED_TIMESTAMP -> value -> instant(value.getBytes(ISO_8859_1), declared.size());
       case BYTES -> HexFormat.of()::parseHex;
       default -> value -> value;
     };
@@ -72,6 +76,13 @@ public final class MySqlQueryValues {
   private static @Nullable String string(ResultSet row, int index) throws SQLException {
     byte[] bytes = row.getBytes(index);
     return bytes == null ? null : MySqlCharsets.UTF8.decode(bytes, 0, bytes.length);
+  }
+
+  /** A timestamp is a real time, unless it is all zeros. */
+  private static Object instant(byte[] printed, int digits) {
+    return printed[0] == '0'
+        ? MySqlCells.dateTime(0, 0, 0, 0, digits)
+        : MySqlCells.instant(printed);
   }
 
   private static Object dateTime(String text, int digits) {
