@@ -71,10 +71,10 @@ public final class SourceSettings {
           .doc(
               "Change it to anything else to snapshot again. Changed for the whole connector, it also lets a source whose log was lost start afresh.");
   public static final Setting<Long> CHUNK_ROWS =
-      Setting.number("snapshot.chunk.rows", 1, 1_000_000)
-          .orElse(8192)
+      Setting.number("snapshot.chunk.rows", 0, 1_000_000)
+          .orElse(0)
           .perTable()
-          .doc("The most rows that one snapshot query reads. Large rows make chunks shorter.");
+          .doc("The most rows that one snapshot query reads. With 0, that is 8,192, or 32,768 under record.format=batch. Large rows make chunks shorter.");
   public static final Setting<Long> MAX_ROWS_PER_SECOND =
       Setting.number("snapshot.max.rows.per.second", 0, 1_000_000_000)
           .orElse(0)
@@ -161,6 +161,13 @@ public final class SourceSettings {
     return chosen.isZero()
         ? Math.max(HOUR_MICROS, SCAN_SHARE * scanMicros)
         : chosen.toMillis() * 1000;
+  }
+
+  /** What {@link #CHUNK_ROWS} comes to. A row's own record takes far more heap than the row. */
+  public static long chunkRows(Settings settings, TableId table) {
+    long chosen = settings.get(CHUNK_ROWS, table);
+    boolean batches = settings.get(SourceRecordFormat.SETTING, table) == SourceRecordFormat.BATCH;
+    return chosen != 0 ? chosen : batches ? 32_768 : 8192;
   }
 
   /** The most that one chunk of a scan may hold, and that all chunks which wait may. */

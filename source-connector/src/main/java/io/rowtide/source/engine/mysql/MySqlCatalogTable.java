@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -27,6 +28,10 @@ record MySqlCatalogTable(
     List<MySqlColumn> columns,
     CatalogIndexes indexes)
     implements CatalogTable {
+  private static final Pattern OLD_FORMAT =
+      Pattern.compile("(?s)[^']*(mariadb-5\\.3|5\\.5 binary format).*");
+  private static final Pattern COMPRESSED = Pattern.compile("(?s)[^']*COMPRESSED.*");
+
   @Override
   public boolean isView() {
     return kind.equals("VIEW");
@@ -70,14 +75,14 @@ record MySqlCatalogTable(
           TableRefusal.of("it is system-versioned, and the log mixes its history with its rows."));
     }
     for (MySqlColumn column : columns) {
-      if (logged && column.definition().matches("(?s)[^']*(mariadb-5\\.3|5\\.5 binary format).*")) {
+      if (logged && OLD_FORMAT.matcher(column.definition()).matches()) {
         faults.add(
             TableRefusal.mendedBy(
                 "its column %s is in a format that the log does not describe."
                     .formatted(column.name()),
                 "ALTER TABLE %s FORCE".formatted(quotedName)));
       } else if (column.type().eventType(engine).isEmpty()
-          || (logged && column.definition().matches("(?s)[^']*COMPRESSED.*"))) {
+          || (logged && COMPRESSED.matcher(column.definition()).matches())) {
         faults.add(
             TableRefusal.manual(
                 "its column %s has the type %s, which Rowtide cannot read%s."

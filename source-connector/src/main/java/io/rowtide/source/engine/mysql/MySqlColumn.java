@@ -12,6 +12,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -39,6 +40,9 @@ record MySqlColumn(
              COALESCE(CHARACTER_SET_NAME, ''), IS_NULLABLE = 'YES',
              COALESCE(COLUMN_DEFAULT, 'NULL') = 'NULL' AND EXTRA NOT LIKE '%%GENERATED%%', PRIVILEGES LIKE '%%select%%'
       FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ?%s ORDER BY ORDINAL_POSITION""";
+  private static final Set<String> LABELLED = Set.of("enum", "set");
+  private static final Pattern GEOMETRY =
+      Pattern.compile("(multi)?(point|linestring|polygon)|geom.*");
   private static final Pattern VECTOR = Pattern.compile("vector\\((\\d+)\\).*");
 
   static Map<TableId, List<MySqlColumn>> inSchema(Connection connection, String schema)
@@ -59,8 +63,7 @@ record MySqlColumn(
 
   private static MySqlColumn read(ResultSet row) throws SQLException {
     String definition = row.getString(5);
-    String name =
-        row.getString(4).replaceFirst("(multi)?(point|linestring|polygon)|geom.*", "geometry");
+    String name = GEOMETRY.matcher(row.getString(4)).replaceFirst("geometry");
     Matcher vector = VECTOR.matcher(definition);
     int size = vector.matches() ? Integer.parseInt(vector.group(1)) : row.getInt(6);
     size = definition.startsWith(SourceType.TINYINT_1) ? 1 : size;
@@ -71,7 +74,7 @@ record MySqlColumn(
             name,
             size,
             row.getInt(7),
-            !name.matches("enum|set") && definition.contains(" unsigned")),
+            !LABELLED.contains(name) && definition.contains(" unsigned")),
         definition,
         row.getString(8),
         nullable,
@@ -89,6 +92,6 @@ record MySqlColumn(
   }
 
   public boolean hasLabels() {
-    return type.name().matches("enum|set");
+    return LABELLED.contains(type.name());
   }
 }

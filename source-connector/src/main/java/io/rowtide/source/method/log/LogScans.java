@@ -168,7 +168,7 @@ final class LogScans {
       this.notBefore = notBefore;
       size =
           new PageSize(
-              ReadThrottle.chunkRows(settings, settings.get(SourceSettings.CHUNK_ROWS, table.id())),
+              ReadThrottle.chunkRows(settings, SourceSettings.chunkRows(settings, table.id())),
               SourceSettings.chunkBytes(settings));
     }
 

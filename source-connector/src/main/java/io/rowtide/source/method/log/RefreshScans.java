@@ -112,7 +112,7 @@ final class RefreshScans {
     Scan(KeylessTable table, boolean sends) {
       this.table = table;
       this.sends = sends;
-      long mostRows = settings.get(SourceSettings.CHUNK_ROWS, table.captured().id());
+      long mostRows = SourceSettings.chunkRows(settings, table.captured().id());
       size =
           new PageSize(
               ReadThrottle.chunkRows(settings, mostRows), SourceSettings.chunkBytes(settings));

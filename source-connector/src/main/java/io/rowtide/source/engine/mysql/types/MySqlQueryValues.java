@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HexFormat;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -34,13 +35,13 @@ public final class MySqlQueryValues {
               });
       case BYTES ->
           new ColumnReader(
-              declared.name().matches("geometry|vector")
+              Set.of("geometry", "vector").contains(declared.name())
                   ? "CAST(" + column + " AS BINARY)"
                   : column,
               ResultSet::getBytes);
       default ->
           new ColumnReader(
-              declared.name().matches("uuid|inet.") ? text : column, MySqlQueryValues::string);
+              Set.of("uuid", "inet4", "inet6").contains(declared.name()) ? text : column, MySqlQueryValues::string);
     };
   }
 
@@ -62,7 +63,7 @@ public final class MySqlQueryValues {
   }
 
   private static String number(String column, MySqlDeclaredType declared) {
-    return declared.name().matches("bit|year") ? "CAST(" + column + " AS UNSIGNED)" : column;
+    return Set.of("bit", "year").contains(declared.name()) ? "CAST(" + column + " AS UNSIGNED)" : column;
   }
 
   private static ColumnReader.CellReader integer(Kind kind) {
