@@ -74,7 +74,8 @@ public final class SourceSettings {
       Setting.number("snapshot.chunk.rows", 0, 1_000_000)
           .orElse(0)
           .perTable()
-          .doc("The most rows that one snapshot query reads. With 0, that is 8,192, or 32,768 under record.format=batch. Large rows make chunks shorter.");
+          .doc(
+              "The most rows that one snapshot query reads. With 0, that is 8,192, or 32,768 under record.format=batch. Large rows make chunks shorter.");
   public static final Setting<Long> MAX_ROWS_PER_SECOND =
       Setting.number("snapshot.max.rows.per.second", 0, 1_000_000_000)
           .orElse(0)

@@ -41,7 +41,8 @@ public final class MySqlQueryValues {
               ResultSet::getBytes);
       default ->
           new ColumnReader(
-              Set.of("uuid", "inet4", "inet6").contains(declared.name()) ? text : column, MySqlQueryValues::string);
+              Set.of("uuid", "inet4", "inet6").contains(declared.name()) ? text : column,
+              MySqlQueryValues::string);
     };
   }
 
@@ -63,7 +64,9 @@ public final class MySqlQueryValues {
   }
 
   private static String number(String column, MySqlDeclaredType declared) {
-    return Set.of("bit", "year").contains(declared.name()) ? "CAST(" + column + " AS UNSIGNED)" : column;
+    return Set.of("bit", "year").contains(declared.name())
+        ? "CAST(" + column + " AS UNSIGNED)"
+        : column;
   }
 
   private static ColumnReader.CellReader integer(Kind kind) {
