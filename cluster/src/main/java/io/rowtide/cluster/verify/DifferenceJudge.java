@@ -6,6 +6,7 @@ import io.rowtide.cluster.status.StateExplainer;
 import io.rowtide.cluster.verify.VerificationResult.Verdict;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -32,9 +33,12 @@ public record DifferenceJudge(Instant began, Instant ended, StateExplainer expla
       Waiter.until(
           Duration.between(Instant.now(), ended.plus(LONGEST_WAIT)),
           INTERVAL,
-          () -> !mayHaveUnnoticedWrite(latest.updateAndGet(last -> again.get().orElse(last))));
+          () -> {
+            again.get().ifPresent(latest::set);
+            return !mayHaveUnnoticedWrite(Objects.requireNonNull(latest.get()));
+          });
     }
-    MirroredTable last = latest.get();
+    MirroredTable last = Objects.requireNonNull(latest.get());
     if (mayHaveUnnoticedWrite(last)) {
       return result.heldUp("It has no key, and its source has yet to look for the latest writes.");
     } else if (last.state() == MirroredTable.State.CURRENT

@@ -60,7 +60,7 @@ public final class BatchLimits {
     } else if (cell instanceof Literal literal) {
       return sizeOfCell(literal.text());
     } else if (cell instanceof BigDecimal decimal) {
-      return CELL_BYTES + decimal.precision() / 2;
+      return CELL_BYTES + decimal.precision() / 2L;
     } else if (cell instanceof List<?> elements) {
       return CELL_BYTES + elements.stream().mapToLong(BatchLimits::sizeOfCell).sum();
     }

@@ -212,7 +212,7 @@ class BatchRecordTest {
   }
 
   private static ColumnType randomType(Random random) {
-    Kind kind = Kind.values()[random.nextInt(Kind.values().length)];
+    Kind kind = List.of(Kind.values()).get(random.nextInt(Kind.values().length));
     return switch (kind) {
       case ARRAY -> ColumnType.arrayOf(randomType(random));
       case DECIMAL -> ColumnType.decimal(random.nextInt(40), random.nextInt(12) - 3);

@@ -217,7 +217,7 @@ final class LedgerCheck {
       return Optional.empty();
     }
     partition.metrics().found(entry.status());
-    buffer.standAt(entry.nextOffset());
+    buffer.standAt(entry);
     PartitionCursor cursor = partition.cursor();
     if (!entry.hasReadOffset()) {
       applier.recheck();
