@@ -106,10 +106,13 @@
   </files>
 
   <dependencySets>
-    <!-- What the worker supplies (Kafka, SLF4J, Jackson) has provided scope, and so stays out. -->
+    <!-- What the worker supplies stays out: Kafka, SLF4J, and Jackson, whose second copy would clash. -->
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>com.fasterxml.jackson.core:*</exclude>
+      </excludes>
     </dependencySet>
     <!-- Each library's licences and notices, as its own jar carries them. -->
     <dependencySet>
@@ -117,6 +120,7 @@
       <useProjectArtifact>false</useProjectArtifact>
       <excludes>
         <exclude>io.rowtide:*</exclude>
+        <exclude>com.fasterxml.jackson.core:*</exclude>
       </excludes>
       <unpack>true</unpack>
       <unpackOptions>

@@ -37,13 +37,6 @@
       <artifactId>mariadb-java-client</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <!-- A second copy would clash with the worker's. -->
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>${jackson.version}</version>
-      <scope>provided</scope>
-    </dependency>
     <!-- In the second zip alone. -->
     <dependency>
       <groupId>org.duckdb</groupId>

@@ -95,7 +95,7 @@ final class RunMonitor implements AutoCloseable {
     mender.see(mirrors);
     held =
         notices.confirmed(mirrors).stream()
-            .filter(this::needsPerson)
+            .filter(fault -> needsPerson(fault) && !isWidening(fault))
             .flatMap(fault -> fault.mirrors().stream())
             .filter(MirroredTable::isHeld)
             .distinct()
@@ -138,6 +138,11 @@ final class RunMonitor implements AutoCloseable {
 
   List<MirroredTable> chosen(MirroredTables reading) {
     return reading.all().stream().filter(each -> options.streams().test(each.table())).toList();
+  }
+
+  /** To end the run would roll that work back, and the next run would begin it again. */
+  private static boolean isWidening(RecordedFault fault) {
+    return fault.connector().isSink() && fault.fault().kind() == FaultKind.LONG_WAIT;
   }
 
   private boolean needsPerson(RecordedFault fault) {

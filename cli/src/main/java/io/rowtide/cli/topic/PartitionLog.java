@@ -1,5 +1,6 @@
 package io.rowtide.cli.topic;
 
+import io.rowtide.core.Digest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -24,9 +26,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class PartitionLog {
   private static final Logger log = LoggerFactory.getLogger(PartitionLog.class);
-
-  /** How long a record may wait in memory, and so keep its source's offset from being stored. */
-  private static final Duration PATIENCE = Duration.ofSeconds(2);
 
   /** How far a source may run ahead of a sink that is at work, but slower. */
   private static final long MOST_LEAD_BYTES = 64 << 20;
@@ -48,12 +47,14 @@ public final class PartitionLog {
   private long end;
   private StoredPartition.@Nullable Commit committed;
   private long leadBytes;
+  private boolean attended;
   private long readNanos = System.nanoTime() - STALL.toNanos();
 
   /** No record will have an offset below {@code floor}. */
   PartitionLog(Path topics, StoredPartition stored, long floor) {
     id = new TopicPartition(stored.topic(), stored.partition());
-    folder = topics.resolve(id.toString());
+    // Names that differ only in case are one folder on some disks.
+    folder = topics.resolve(StringUtils.left(id.toString(), 200) + "." + Digest.hex(8, id));
     start = stored.start();
     end = Math.max(stored.end(), floor);
     committed = stored.committed();
@@ -96,6 +97,16 @@ public final class PartitionLog {
     return leadBytes > MOST_LEAD_BYTES && !isStalled();
   }
 
+  /** Says that its sink is at work, and so has not stalled, however long that work takes. */
+  public synchronized void beginWork() {
+    attended = true;
+  }
+
+  public synchronized void endWork(boolean succeeded) {
+    attended = false;
+    readNanos = succeeded ? System.nanoTime() : readNanos;
+  }
+
   /** The records from an offset, or from the start if that is later. */
   public synchronized Fetched read(long from, long mostBytes) throws IOException {
     List<LocalRecord> records = readFiles(from, mostBytes);
@@ -128,11 +139,11 @@ public final class PartitionLog {
   /**
    * Whether its records are to go to the disk: they have waited long, or the sink has a backlog.
    */
-  public synchronized boolean isBehind() {
+  public synchronized boolean isBehind(Duration patience) {
     return !memory.isEmpty()
         && ((!segments.isEmpty() && segments.getLast().end() > start)
             || System.nanoTime() - memory.firstEntry().getValue().sinceNanos()
-                > PATIENCE.toNanos());
+                > patience.toNanos());
   }
 
   /** Moves what is in memory to the disk. */
@@ -214,6 +225,6 @@ public final class PartitionLog {
   }
 
   private boolean isStalled() {
-    return System.nanoTime() - readNanos >= STALL.toNanos();
+    return !attended && System.nanoTime() - readNanos >= STALL.toNanos();
   }
 }

@@ -10,6 +10,7 @@ import io.rowtide.cli.topic.LocalRecord;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.rest.ConnectEndpoint;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -64,11 +65,22 @@ final class DeadLetterFile implements ErrantRecordReporter {
         letter.set("key", json(encoded.key(), encoded.isJson()));
         letter.set("value", json(encoded.value(), encoded.isJson()));
         Path file = folder.deadLetters().resolve(topic.replaceAll("[^\\w.-]", "_") + ".jsonl");
-        DurableFiles.write(
-            file, file.toFile().length(), (letter + "\n").getBytes(StandardCharsets.UTF_8));
+        String line = (endsInMidLine(file) ? "\n" : "") + letter + "\n";
+        DurableFiles.write(file, file.toFile().length(), line.getBytes(StandardCharsets.UTF_8));
       } catch (IOException e) {
         throw new ConnectException(folder.unusable(e).getMessage());
       }
+    }
+  }
+
+  /** A full disk or a crash can cut a letter short, which is then sent again. */
+  private static boolean endsInMidLine(Path file) throws IOException {
+    if (file.toFile().length() == 0) {
+      return false;
+    }
+    try (RandomAccessFile letters = new RandomAccessFile(file.toFile(), "r")) {
+      letters.seek(letters.length() - 1);
+      return letters.read() != '\n';
     }
   }
 

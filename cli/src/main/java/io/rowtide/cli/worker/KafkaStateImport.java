@@ -48,7 +48,14 @@ final class KafkaStateImport {
     if (Files.isDirectory(folder.kafka())) {
       endOrphans(folder.kafka().resolveSibling("servers"));
       if (Files.notExists(folder.state())) {
-        new KafkaStateImport(new KafkaLogReader(folder.kafka())).into(folder);
+        try {
+          new KafkaStateImport(new KafkaLogReader(folder.kafka())).into(folder);
+        } finally {
+          if (Files.notExists(folder.state())) {
+            // If the copy has filled the disk, it must not go on filling it.
+            FileUtils.deleteDirectory(folder.topics().toFile());
+          }
+        }
       }
       FileUtils.deleteDirectory(folder.logs().toFile());
       FileUtils.deleteDirectory(folder.kafka().toFile());

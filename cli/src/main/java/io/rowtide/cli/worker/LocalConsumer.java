@@ -39,6 +39,9 @@ final class LocalConsumer extends MockConsumer<byte[], byte[]> {
   private final LocalCodec codec = new LocalCodec();
   private boolean allPaused;
 
+  /** Those that the task has paused for a reason of their own. */
+  private Set<TopicPartition> held = Set.of();
+
   @SuppressWarnings("deprecation") // Kafka 3 has no other constructor.
   LocalConsumer() {
     super(org.apache.kafka.clients.consumer.OffsetResetStrategy.EARLIEST);
@@ -72,6 +75,23 @@ final class LocalConsumer extends MockConsumer<byte[], byte[]> {
       }
     }
     return !records.isEmpty();
+  }
+
+  /**
+   * Makes a call of the task that may wait for a slow target. A busy task pauses all its partitions
+   * while it works through what it has, and those are not held.
+   */
+  void work(boolean busy, Runnable call) {
+    held = busy && pausedByTask.size() == assigned.size() ? held : Set.copyOf(pausedByTask);
+    List<PartitionLog> wanted =
+        turns.stream().filter(partition -> !allPaused && !held.contains(partition.id())).toList();
+    wanted.forEach(PartitionLog::beginWork);
+    try {
+      call.run();
+      wanted.forEach(partition -> partition.endWork(true));
+    } finally {
+      wanted.forEach(partition -> partition.endWork(false));
+    }
   }
 
   /** Returns whether any of the offsets is news. */

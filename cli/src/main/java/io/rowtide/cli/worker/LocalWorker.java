@@ -104,10 +104,12 @@ public final class LocalWorker implements AutoCloseable {
 
   /** A new connector runs at once. Any other stays in its state. */
   synchronized void put(ConnectorConfig posted) {
+    // A task would rely on transactions that there are none of.
+    ConnectorConfig unfenced = posted.without("exactly.once.support"::equals);
     ConnectorConfig config =
         !posted.isSink() && posted.get("index.dir").isEmpty()
-            ? posted.with("index.dir", folder.index().toString())
-            : posted;
+            ? unfenced.with("index.dir", folder.index().toString())
+            : unfenced;
     LocalConnector known = connectors.get(config.name());
     if (known != null) {
       known.reconfigure(config);

@@ -77,8 +77,8 @@ final class SinkRunner extends TaskRunner {
   private List<SinkRecord> poll() {
     consumer.setAllPaused(followPause());
     Duration timeout = ObjectUtils.min(context.timeout(), LONGEST_POLL);
-    if (timeout.compareTo(BUSY) > 0 || isPast(committedNanos, COMMIT_INTERVAL)) {
-      commit();
+    if (!isBusy() || isPast(committedNanos, COMMIT_INTERVAL)) {
+      consumer.work(isBusy(), this::commit);
     }
     context.takeSeeks().forEach(this::seek);
     if (hasNewPartitions()) {
@@ -102,7 +102,7 @@ final class SinkRunner extends TaskRunner {
     }
     while (!isStopping()) {
       try {
-        task.put(transformed);
+        consumer.work(isBusy(), () -> task.put(transformed));
         records.forEach(
             record ->
                 take(
@@ -128,6 +128,10 @@ final class SinkRunner extends TaskRunner {
       deadLetters.write(record, refused);
       return Optional.empty();
     }
+  }
+
+  private boolean isBusy() {
+    return context.timeout().compareTo(BUSY) <= 0;
   }
 
   private boolean hasNewPartitions() {

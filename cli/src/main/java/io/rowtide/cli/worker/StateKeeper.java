@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * slow to commit, then the offsets that are safe, and then deletes the records that were applied.
  */
 final class StateKeeper implements AutoCloseable {
+  /** How long a record may wait in memory, and so keep its source's offset from being stored. */
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
   private static final Duration SHORTEST_REST = Duration.ofMillis(20);
   private static final Duration LONGEST_REST = Duration.ofMillis(500);
   private static final Duration EXACT_TRIM_INTERVAL = Duration.ofMinutes(1);
@@ -25,6 +28,7 @@ final class StateKeeper implements AutoCloseable {
   private static final int RESTS_PER_AGE = 50;
 
   private final RunStateFolder folder;
+  private final Duration patience;
   private final ChangeSignal signal = new ChangeSignal();
   private final ChangeSignal settled = new ChangeSignal();
   private final long floor;
@@ -41,6 +45,11 @@ final class StateKeeper implements AutoCloseable {
   private volatile @Nullable RuntimeException failure;
 
   StateKeeper(RunStateFolder folder) {
+    this(folder, PATIENCE);
+  }
+
+  StateKeeper(RunStateFolder folder, Duration patience) {
+    this.patience = patience;
     this.folder = folder;
     try {
       KafkaStateImport.run(folder);
@@ -105,7 +114,7 @@ final class StateKeeper implements AutoCloseable {
   synchronized void save(boolean everything) {
     try {
       for (PartitionLog partition : topics.partitions()) {
-        if (everything || partition.isBehind()) {
+        if (everything || partition.isBehind(patience)) {
           partition.spill();
         }
       }

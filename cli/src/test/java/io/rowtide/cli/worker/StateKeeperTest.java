@@ -10,6 +10,7 @@ import io.rowtide.cli.topic.PartitionLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ class StateKeeperTest {
   @BeforeEach
   void open() {
     folder = new RunStateFolder(root);
-    keeper = new StateKeeper(folder);
+    keeper = new StateKeeper(folder, Duration.ofHours(1));
   }
 
   @Test
@@ -124,6 +125,17 @@ class StateKeeperTest {
     IntStream.range(0, 70).forEach(unused -> orders().append(large));
     assertThat(orders().isTooFarAhead()).isTrue();
     orders().read(1, 10 << 20);
+    assertThat(orders().isTooFarAhead()).isFalse();
+  }
+
+  @Test
+  void sourceWaitsForASinkThatIsAtWorkThoughItReadsNothing() {
+    LocalRecord large = new LocalRecord(0, 0, false, null, new byte[1 << 20], List.of());
+    orders().beginWork();
+    IntStream.range(0, 70).forEach(unused -> orders().append(large));
+    assertThat(orders().isTooFarAhead()).isTrue();
+
+    orders().endWork(false);
     assertThat(orders().isTooFarAhead()).isFalse();
   }
 

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.cli.RowtideCommand;
 import io.rowtide.tests.fixture.Wait;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -68,6 +70,12 @@ abstract class RunCase extends FileCase {
   List<Path> recordFiles() throws IOException {
     try (Stream<Path> files = Files.walk(state())) {
       return files.filter(file -> file.toString().endsWith(".records")).toList();
+    } catch (UncheckedIOException failure) {
+      if (!(failure.getCause() instanceof NoSuchFileException)) {
+        throw failure;
+      }
+      // A run that is going on has just renamed or deleted a file.
+      return recordFiles();
     }
   }
 }

@@ -8,6 +8,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.sink.SqlStores;
 import io.rowtide.sink.task.InProcessSink;
 import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Session;
 import io.rowtide.tests.fixture.Target;
 import java.math.BigDecimal;
 import java.util.Base64;
@@ -102,6 +103,21 @@ class BulkWritesIT {
       })
   void aMirrorInWhichADeleteWouldShowIsUpdatedInPlace(String addition) {
     assertThat(reloadedAfter(addition)).isZero();
+  }
+
+  @Test
+  void aMirrorWithALockedRowIsUpdatedInPlace() {
+    start(Target.POSTGRES, "mirror");
+    notes.snapshot(rows(0, 3 * ROWS));
+    catchUp();
+    try (Session locker = database.open()) {
+      locker.execute("BEGIN", "SELECT FROM notes WHERE id = %d FOR SHARE".formatted(2 * ROWS));
+      IntStream.range(0, ROWS).forEach(id -> notes.update(id, "new"));
+      catchUp();
+    }
+
+    assertThat(database.number("SELECT count(*) FROM notes WHERE note = 'new' AND xmax <> 0"))
+        .isEqualTo(ROWS);
   }
 
   @Test

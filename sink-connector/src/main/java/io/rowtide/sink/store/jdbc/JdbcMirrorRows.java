@@ -28,6 +28,7 @@ import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -147,7 +148,10 @@ final class JdbcMirrorRows implements MirrorRows {
   @Override
   public Tally tally() {
     Tally[] tally = {Tally.NONE};
-    selectLive("count(*), " + ComparisonSql.SUM_OF_SEQS, row -> tally[0] = tallyIn(row));
+    // One sum over a large mirror would be silent for longer than a connection waits.
+    selectLive(
+        "m." + SEQ,
+        row -> tally[0] = tally[0].plus(new Tally(1, BigInteger.valueOf(row.getLong(1)))));
     return tally[0];
   }
 

@@ -15,10 +15,14 @@ import io.rowtide.source.engine.SourceSessions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
+import org.postgresql.PGProperty;
 
 /** How a source connects to PostgreSQL. */
 public final class PostgresSourceDialect implements SourceDialect {
@@ -96,10 +100,12 @@ public final class PostgresSourceDialect implements SourceDialect {
 
   public Connection connectForReplication(SourceSessions sessions) throws SQLException {
     Map<String, String> options =
-        Map.of(
-            "replication", "database",
-            "preferQueryMode", "simple",
-            "socketFactory", PostgresPacedSocketFactory.class.getName());
+        new HashMap<>(Map.of("replication", "database", "preferQueryMode", "simple"));
+    // The URL's own factory, which may come from a service file, can be the only way to the server.
+    Properties chosen = Driver.parseURL(settings.get(Login.URL), null);
+    if (chosen == null || !PGProperty.SOCKET_FACTORY.isPresent(chosen)) {
+      options.put(PGProperty.SOCKET_FACTORY.getName(), PostgresPacedSocketFactory.class.getName());
+    }
     return sessions.connect(
         () -> database.connectDedicated(options), PostgresSourceDialect::prepare);
   }

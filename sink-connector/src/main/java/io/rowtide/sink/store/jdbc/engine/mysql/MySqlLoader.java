@@ -36,6 +36,8 @@ final class MySqlLoader extends JdbcBatchLoader {
   /** Fewer rows are not worth a statement that the server prepares. */
   private static final int FEWEST_TO_BATCH = 100;
 
+  private static final int TOO_MANY_PREPARED = 1461;
+
   private final boolean sendsBatches;
   private final long packetBytes;
   private final List<LoadField> documents;
@@ -91,12 +93,7 @@ final class MySqlLoader extends JdbcBatchLoader {
 
   private void send(String head, List<@Nullable Object> values) throws SQLException {
     int rows = values.size() / columns.size();
-    if (sendsBatches && rows >= FEWEST_TO_BATCH) {
-      try (PreparedStatement statement = connection.prepareStatement(head + tuple)) {
-        MySqlParameters.bindBatch(statement, values, columns.size());
-        statement.executeBatch();
-      }
-    } else if (rows > 0) {
+    if (rows > 0 && !(sendsBatches && rows >= FEWEST_TO_BATCH && sendBatch(head, values))) {
       String tuples = (tuple + ",").repeat(rows - 1) + tuple;
       try (PreparedStatement statement = connection.prepareStatement(head + tuples)) {
         MySqlParameters.bind(statement, values);
@@ -104,6 +101,20 @@ final class MySqlLoader extends JdbcBatchLoader {
       }
     }
     values.clear();
+  }
+
+  /** Returns false if the server may prepare no more statements. */
+  private boolean sendBatch(String head, List<@Nullable Object> values) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(head + tuple)) {
+      MySqlParameters.bindBatch(statement, values, columns.size());
+      statement.executeBatch();
+      return true;
+    } catch (SQLException failure) {
+      if (failure.getErrorCode() != TOO_MANY_PREPARED) {
+        throw failure;
+      }
+      return false;
+    }
   }
 
   /** At most, once a driver has escaped it or written it in hexadecimal. */

@@ -82,12 +82,14 @@ final class PostgresDialect extends Dialect {
                         WHERE privilege_type = 'UPDATE' AND grantee <> relowner)
         AND NOT EXISTS (SELECT FROM pg_attribute, aclexplode(attacl)
                         WHERE attrelid = c.oid AND privilege_type = 'UPDATE')
-        AND pg_get_userbyid(relowner) = current_user
+        AND pg_get_userbyid(relowner) = current_user AND has_table_privilege(c.oid, 'DELETE')
         AND (SELECT count(*) FROM pg_index WHERE indrelid = c.oid) = 1
         AND pg_stat_get_dead_tuples(c.oid) + pg_stat_get_xact_tuples_deleted(c.oid) + ?
           <= pg_stat_get_live_tuples(c.oid) + pg_stat_get_xact_tuples_inserted(c.oid)
             - pg_stat_get_xact_tuples_deleted(c.oid))"""
               .formatted(OID));
+
+  private static final String LOCK_NOT_AVAILABLE = "55P03";
 
   private final int version;
   private final PostgresStagingTables staging;
@@ -144,12 +146,33 @@ final class PostgresDialect extends Dialect {
   @Override
   public boolean prefersReloading(TableId table, int rows) throws SQLException {
     return PostgresCatalogQueries.one(
-        connection,
-        PREFERS_RELOADING,
-        row -> row.getBoolean(1),
-        table.schema(),
-        table.name(),
-        rows);
+            connection,
+            PREFERS_RELOADING,
+            row -> row.getBoolean(1),
+            table.schema(),
+            table.name(),
+            rows)
+        && keepsRowLockersOut(table);
+  }
+
+  /**
+   * A session that waited to lock a deleted row would find none. So it must wait for the table
+   * instead, which plain queries do not. Returns false if one of them or a vacuum is at work.
+   */
+  private boolean keepsRowLockersOut(TableId table) throws SQLException {
+    try {
+      Sql.execute(
+          connection,
+          "SAVEPOINT reload; LOCK TABLE %s IN EXCLUSIVE MODE NOWAIT; RELEASE reload"
+              .formatted(sql.quote(table)));
+      return true;
+    } catch (SQLException failure) {
+      if (!LOCK_NOT_AVAILABLE.equals(failure.getSQLState())) {
+        throw failure;
+      }
+      Sql.execute(connection, "ROLLBACK TO reload; RELEASE reload");
+      return false;
+    }
   }
 
   @Override
