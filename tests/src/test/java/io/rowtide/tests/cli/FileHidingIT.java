@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a file hides stays hidden, in whichever of its connectors a table is. */
@@ -64,6 +65,7 @@ class FileHidingIT extends FileCase {
     assertMarkerIsNowhere();
   }
 
+  @Tag("long")
   @Test
   void defaultsRuleMustMatchInSomeConnector() throws IOException {
     String two = "streams: {public.orders: {mode: change-capture}, public.users: {mode: compare}}";

@@ -56,6 +56,7 @@ class SlowStartIT {
     }
   }
 
+  @Tag("long")
   @Test
   void statusNamesTheWaitAndThenShowsProgress() throws IOException {
     write(20);

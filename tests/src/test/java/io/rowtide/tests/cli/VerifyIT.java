@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -89,6 +90,7 @@ class VerifyIT {
     }
   }
 
+  @Tag("long")
   @Test
   void constantWritesRaiseNoAlarmAndHideNoFault() {
     try (Pipeline pipeline = new Pipeline()) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Session;
 import io.rowtide.tests.fixture.TopicRecord;
@@ -67,9 +68,11 @@ class KeysContractIT {
       """;
 
   static List<Route> routes() {
-    return Route.captures().stream()
-        .filter(route -> route.method() == Method.TRIGGER || route.method() == Method.COMPARE)
-        .toList();
+    return Matrix.of(
+        Route.captures().stream()
+            .filter(route -> route.method() == Method.TRIGGER || route.method() == Method.COMPARE)
+            .toList(),
+        route -> route.source() != Source.MARIADB);
   }
 
   @ParameterizedTest

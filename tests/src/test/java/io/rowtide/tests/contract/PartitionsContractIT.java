@@ -31,13 +31,16 @@ class PartitionsContractIT {
         routes()
             .filter(route -> route.method() == Method.LOG || route.source() == Source.POSTGRES)
             .toList(),
-        Route::isTargetsTurn);
+        route ->
+            route.isTargetsTurn()
+                && route.method() == Method.LOG
+                && route.source() != Source.MARIADB);
   }
 
   static List<Route> captures() {
     return Matrix.of(
         routes().filter(route -> route.target() == Target.POSTGRES).toList(),
-        route -> route.source() != Source.MARIADB);
+        route -> route.source() != Source.MARIADB && route.method() == Method.LOG);
   }
 
   private static Stream<Route> routes() {

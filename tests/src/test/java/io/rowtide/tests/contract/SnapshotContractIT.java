@@ -31,7 +31,10 @@ class SnapshotContractIT {
   static List<Route> routes() {
     return Matrix.of(
         Route.captures().stream().filter(route -> route.method() != Method.FULL_REFRESH).toList(),
-        route -> route.method() == Method.LOG || route.isSourcesTurn());
+        route ->
+            route.method() == Method.LOG
+                ? route.source() != Source.MARIADB
+                : route.method() == Method.COMPARE && route.isSourcesTurn());
   }
 
   SnapshotContractIT(Route route) {

@@ -24,7 +24,10 @@ class SnapshotProgressContractIT {
 
   static List<Route> routes() {
     return Matrix.of(
-        Route.captures(), route -> route.isSourcesTurn() && route.method() != Method.COMPARE);
+        Route.captures(),
+        route ->
+            route.isSourcesTurn()
+                && (route.method() == Method.LOG || route.method() == Method.INCREMENTAL));
   }
 
   @ParameterizedTest

@@ -8,6 +8,7 @@ import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -17,6 +18,7 @@ class LossyFailoverIT {
     return Matrix.of(List.of(Site.Kind.MYSQL, Site.Kind.MARIADB), Site.Kind.MARIADB::equals);
   }
 
+  @Tag("long")
   @ParameterizedTest
   @MethodSource("kinds")
   void aReplicaIsFollowedBehindTheSameUrlAndAtNoOther(Site.Kind kind) {

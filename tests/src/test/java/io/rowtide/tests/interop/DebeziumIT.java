@@ -101,6 +101,7 @@ class DebeziumIT {
     }
   }
 
+  @Tag("long")
   @Test
   void itsSinkGoesOnWhenOneOfOurTablesIsDropped() {
     try (Pipeline pipeline = new Pipeline(worker)) {
@@ -127,6 +128,7 @@ class DebeziumIT {
     }
   }
 
+  @Tag("long")
   @Test
   void itsTransformUnwrapsOurEventsIntoRowsThatOurSinkMirrors() {
     try (Pipeline pipeline = new Pipeline(worker)) {

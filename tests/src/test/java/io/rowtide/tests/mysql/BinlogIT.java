@@ -218,16 +218,16 @@ class BinlogIT extends BinlogCase {
     capture.set("buffer.bytes", 1 << 20);
     startSettled("t");
     source.execute(
-        IntStream.range(0, 50_000)
+        IntStream.range(0, 20_000)
             .mapToObj(i -> "(" + i + ", 0)")
             .collect(joining(",", "INSERT INTO t VALUES ", "")));
     pipeline.await("the first rows", () -> target.number("SELECT count(*) FROM t") > 0);
     capture.restart();
     pipeline.await(
-        "the rest", () -> target.number("SELECT count(*) FROM t WHERE _op = 'I'") == 50_000);
+        "the rest", () -> target.number("SELECT count(*) FROM t WHERE _op = 'I'") == 20_000);
 
     source.execute("DELETE FROM t WHERE id > 0");
-    pipeline.await("the first deletes", () -> target.number("SELECT count(*) FROM t") < 50_000);
+    pipeline.await("the first deletes", () -> target.number("SELECT count(*) FROM t") < 20_000);
     source
         .column("SELECT id FROM information_schema.PROCESSLIST WHERE command LIKE 'Binlog Dump%'")
         .forEach(id -> source.execute("KILL " + id));

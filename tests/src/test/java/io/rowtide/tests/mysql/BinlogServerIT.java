@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -134,6 +135,7 @@ class BinlogServerIT extends BinlogCase {
     }
   }
 
+  @Tag("long")
   @Test
   void connectionThatTheServerGivesUpOnIsMadeAgain() {
     source.execute(

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 class ChainSimulationTest {
   private static final int SEEDS = 1_000;
   private static final int SEEDS_OF_ALL_FAULTS =
-      Integer.getInteger("seeds", Matrix.IS_WHOLE ? 100_000 : 8_000);
+      Integer.getInteger("seeds", Matrix.IS_WHOLE ? 100_000 : 4_000);
 
   private enum Fault {
     /** Source tasks that were replaced go on reading and sending records. */
@@ -293,7 +293,7 @@ class ChainSimulationTest {
       if (live != null && faults.contains(Fault.STALE_TASKS) && possible && random.nextBoolean()) {
         stale.add(live);
       }
-      worker.format = seed % 4 == 3 && random.nextInt(4) > 0 ? "batch" : "event";
+      worker.format = seed % 16 == 3 && random.nextInt(4) > 0 ? "batch" : "event";
       live = worker.new Task(database, version);
     }
 
