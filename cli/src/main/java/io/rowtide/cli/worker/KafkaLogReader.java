@@ -1,6 +1,7 @@
 package io.rowtide.cli.worker;
 
 import io.rowtide.cli.topic.LocalRecord;
+import io.rowtide.cluster.UserException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -52,15 +53,27 @@ record KafkaLogReader(Path folder) {
             .reduce(start, Math::max);
   }
 
-  /** A file ends before a batch that a crash has torn, as it would for the broker. */
+  /**
+   * A partition ends before a batch that a crash has torn, as it would for the broker. Damage that
+   * has good records after it is no tear, and is refused.
+   */
   void read(TopicPartition id, IOConsumer<LocalRecord> reader) throws IOException {
+    Path torn = null;
     for (Path segment : segments(id)) {
       FileRecords records = FileRecords.open(segment.toFile(), false);
+      long unread = records.sizeInBytes();
       try {
         for (RecordBatch batch : records.batches()) {
           if (!batch.isValid()) {
-            break;
-          } else if (!batch.isControlBatch()) {
+            torn = segment;
+            continue;
+          } else if (torn != null) {
+            throw new UserException(
+                "The state folder's file %s is damaged, and so cannot be converted. Nothing has been changed. Restore the folder from a backup, or move it away to start with a new snapshot."
+                    .formatted(torn));
+          }
+          unread -= batch.sizeInBytes();
+          if (!batch.isControlBatch()) {
             for (var record : batch) {
               reader.accept(
                   new LocalRecord(
@@ -75,11 +88,12 @@ record KafkaLogReader(Path folder) {
             }
           }
         }
-      } catch (CorruptRecordException torn) {
-        // Had it held an event that counts, the chain will show the gap.
+      } catch (CorruptRecordException malformed) {
+        // The bytes that are left unread tell of it.
       } finally {
         records.channel().close();
       }
+      torn = unread > 0 ? segment : torn;
     }
   }
 
