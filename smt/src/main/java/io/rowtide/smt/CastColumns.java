@@ -19,7 +19,7 @@ public final class CastColumns<R extends ConnectRecord<R>> extends EventTransfor
   private static final Setting<List<Rule>> RULES =
       rulesSetting(TransformType.CAST, Cast::parse)
           .doc(
-              "Columns and their new types, such as *.id:bigint, orders.total:decimal(12,2). The types are %s. A value that would change stops the task."
+              "Columns and their new types, such as *.id:bigint, orders.total:decimal(12,2). The types are %s. A value that would change holds its table."
                   .formatted(Cast.NAMES));
 
   public CastColumns() {

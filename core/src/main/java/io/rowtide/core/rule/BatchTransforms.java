@@ -58,6 +58,17 @@ public final class BatchTransforms {
     return reaching().filter(step -> step.type() != TransformType.UNKNOWN).toList();
   }
 
+  /** Those of {@link #own} that come before any transform whose effect cannot be told. */
+  public List<TransformConfig> leading() {
+    return IntStream.range(0, chain.size())
+        .filter(index -> coverage.get(index) != TransformConfig.Coverage.NONE)
+        .takeWhile(
+            index ->
+                coverage.get(index) == TransformConfig.Coverage.ALL && !chain.get(index).isOpaque())
+        .mapToObj(chain::get)
+        .toList();
+  }
+
   /** Why a transform is refused, in a sentence. */
   public static String explain(TransformConfig blind) {
     return "The transform %s (%s) or its predicate cannot see the rows inside a batch, and so would leave them as they are."

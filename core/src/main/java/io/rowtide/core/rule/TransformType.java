@@ -71,6 +71,11 @@ public enum TransformType {
     return this == MASK || this == SELECT;
   }
 
+  /** Whether it can refuse a row for its values, which no check of the catalog foresees. */
+  public boolean judgesValues() {
+    return this == CAST || hasExpressions();
+  }
+
   /** Whether its rules are CEL expressions, which may read any column. */
   public boolean hasExpressions() {
     return this == COMPUTE || this == FILTER;

@@ -9,6 +9,7 @@ import io.rowtide.core.batch.SourceRecordFormat;
 import io.rowtide.core.batch.TransformedBatch;
 import io.rowtide.core.chain.Link;
 import io.rowtide.core.change.Change;
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one partition's batch records into changes, and takes them through the transforms. */
 final class BatchDecoder {
@@ -78,14 +80,18 @@ final class BatchDecoder {
     try {
       return TransformedBatch.apply(record.value(), batch);
     } catch (DataException refusal) {
-      throw new TableBlockedException(
-          Fault.of(
-              FaultKind.UNREADABLE_RECORD,
-              batch.shape().table(),
-              "A transform refuses offset %s of topic %s. %s"
-                  .formatted(
-                      record.originalKafkaOffset(), record.originalTopic(), refusal.getMessage())));
+      throw refusal(record, batch.shape().table(), String.valueOf(refusal.getMessage()));
     }
+  }
+
+  /** For a record of either format that a transform refuses. */
+  static TableBlockedException refusal(SinkRecord record, @Nullable TableId table, String reason) {
+    return new TableBlockedException(
+        Fault.of(
+            FaultKind.UNREADABLE_RECORD,
+            table,
+            "A transform refuses offset %s of topic %s. %s"
+                .formatted(record.originalKafkaOffset(), record.originalTopic(), reason)));
   }
 
   /** Takes each record's last change, of either format, once it is decoded. */

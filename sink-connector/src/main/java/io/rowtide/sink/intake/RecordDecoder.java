@@ -13,11 +13,13 @@ import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
+import io.rowtide.core.rule.RefusedEvents;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.fault.TableBlockedException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
@@ -63,7 +65,10 @@ public final class RecordDecoder {
    * delete before it. Must see each record, in order.
    */
   public boolean wants(SinkRecord record) {
-    if (reader.isNotice(record)) {
+    Optional<String> refusal = RefusedEvents.reasonIn(record);
+    if (refusal.isPresent()) {
+      throw BatchDecoder.refusal(record, null, refusal.get());
+    } else if (reader.isNotice(record)) {
       return false;
     }
     if (lookback == null && form == null && needsRow(record)) {

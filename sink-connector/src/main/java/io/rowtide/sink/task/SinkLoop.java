@@ -3,6 +3,7 @@ package io.rowtide.sink.task;
 import static io.rowtide.sink.settings.SinkSettings.BUFFER_BYTES;
 
 import io.rowtide.core.memory.MemoryBudget;
+import io.rowtide.core.rule.RefusedEvents;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.intake.DeadLetters;
@@ -31,6 +32,7 @@ public final class SinkLoop implements AutoCloseable {
   private final IndexBuilder indexes;
   private final OffsetAudit audit;
   private final MemoryBudget.Allocation memory;
+  private final RefusedEvents refused = new RefusedEvents();
   private final FlushPolicy policy = new FlushPolicy();
   private final WriterThread writer = new WriterThread();
 
@@ -72,7 +74,8 @@ public final class SinkLoop implements AutoCloseable {
   /** Takes all of the records or none. Connect also calls it with none, when a poll times out. */
   public void put(Collection<SinkRecord> records) {
     buffer.partitions().forEach(partition -> partition.cursor().beginPoll());
-    long wakeMs = take(records);
+    long wakeMs = take(refused.among(records));
+    refused.clear();
     buffer.partitions().forEach(partition -> partition.seekIfDue(context));
     paused.follow(buffer.partitions(), memory.limit());
     wakeMs = buffer.hasWaiting() && !target.isDown() ? 1 : wakeMs;
@@ -90,10 +93,12 @@ public final class SinkLoop implements AutoCloseable {
   public void release(Collection<TopicPartition> partitions) {
     takeOver();
     buffer.remove(partitions);
+    refused.forget(partitions);
   }
 
   @Override
   public void close() {
+    refused.close();
     memory.close();
     held.close();
     indexes.close();

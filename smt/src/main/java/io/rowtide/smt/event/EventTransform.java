@@ -4,6 +4,7 @@ import io.rowtide.core.Version;
 import io.rowtide.core.batch.BatchEnvelope;
 import io.rowtide.core.batch.BatchRecord;
 import io.rowtide.core.batch.BatchTransform;
+import io.rowtide.core.rule.RefusedEvents;
 import io.rowtide.core.rule.Rule;
 import io.rowtide.core.rule.TransformRules;
 import io.rowtide.core.rule.TransformType;
@@ -92,9 +93,18 @@ public abstract class EventTransform<R extends ConnectRecord<R>>
       return BatchRecord.isBatch(record)
           ? DeferredBatches.defer(record, this)
           : transformerOf(record.topic()).apply(record);
+    } catch (FatalTransformError refusal) {
+      return refuse(record, refusal);
     } catch (RuntimeException fault) {
-      throw FatalTransformError.of(record.topic(), fault);
+      return refuse(record, FatalTransformError.of(record.topic(), fault));
     }
+  }
+
+  private @Nullable R refuse(R record, FatalTransformError refusal) {
+    if (!RefusedEvents.report(record, String.valueOf(refusal.getMessage()))) {
+      throw refusal;
+    }
+    return null;
   }
 
   @Override

@@ -4,9 +4,9 @@ import io.rowtide.core.change.TableId;
 import org.apache.kafka.connect.errors.DataException;
 
 /**
- * Ends the task. Under {@code errors.tolerance=all} Connect would survive any exception: it would
- * skip the record, and copy it to the dead-letter queue as it was before any transform. It lets
- * only an error through.
+ * Ends a task that cannot hold the table. Under {@code errors.tolerance=all} Connect would survive
+ * any exception: it would skip the record, and copy it to the dead-letter queue as it was before
+ * any transform. It lets only an error through.
  */
 public final class FatalTransformError extends Error {
   private static final long serialVersionUID = 1;
@@ -19,7 +19,7 @@ public final class FatalTransformError extends Error {
   /** For what cannot do without a value that the log left out. */
   public static FatalTransformError unchanged(String what, TableId table) {
     return new FatalTransformError(
-        "%s needs a value that a change to %s left out of the log, since it did not change. Give the source table REPLICA IDENTITY FULL (in MySQL, keep binlog_row_image=FULL in every session). This change stays as it was logged, so pass over it: on a source, delete the connector's offsets; on a sink, move its offset to the topic's end and change the source's snapshot.version."
+        "%s needs a value that a change to %s left out of the log, since it did not change. Give the source table REPLICA IDENTITY FULL (in MySQL, keep binlog_row_image=FULL in every session). A source mends the table by a snapshot. A sink must pass over this change: move its offset to the topic's end, and change the source's snapshot.version."
             .formatted(what, table));
   }
 

@@ -167,8 +167,16 @@ public final class SourceSettings {
   /** What {@link #CHUNK_ROWS} comes to. A row's own record takes far more heap than the row. */
   public static long chunkRows(Settings settings, TableId table) {
     long chosen = settings.get(CHUNK_ROWS, table);
-    boolean batches = settings.get(SourceRecordFormat.SETTING, table) == SourceRecordFormat.BATCH;
-    return chosen != 0 ? chosen : batches ? 32_768 : 8192;
+    return chosen != 0 ? chosen : sendsBatches(settings, table) ? 32_768 : 8192;
+  }
+
+  /** Whether the tables that have no setting of their own are sent in batches. */
+  public static boolean sendsBatches(Settings settings) {
+    return settings.get(SourceRecordFormat.SETTING) == SourceRecordFormat.BATCH;
+  }
+
+  public static boolean sendsBatches(Settings settings, TableId table) {
+    return settings.get(SourceRecordFormat.SETTING, table) == SourceRecordFormat.BATCH;
   }
 
   /** The most that one chunk of a scan may hold, and that all chunks which wait may. */

@@ -103,7 +103,7 @@ class TransformsIT {
 
   @ParameterizedTest
   @EnumSource
-  void renamingAMaskedColumnStopsTheTaskWhateverItTolerates(Side side) throws IOException {
+  void renamingAMaskedColumnHoldsItsTableWhateverIsTolerated(Side side) throws IOException {
     run("CREATE TABLE t (id int PRIMARY KEY, ssn text)", "INSERT INTO t VALUES (1, '$')");
     side.mask(pipeline, "t.ssn:null");
     side.of(pipeline).set("errors.log.enable", true);
@@ -114,7 +114,7 @@ class TransformsIT {
 
     run("ALTER TABLE t RENAME ssn TO tax", "INSERT INTO t VALUES (2, '$')");
 
-    assertThat(side.of(pipeline).awaitFailure())
+    assertThat(side.of(pipeline).awaitHeldTables())
         .contains(side == Side.SOURCE ? "t.ssn was hidden" : "Mask names t.ssn", "tax");
     Oracle.assertNowhere(pipeline, side, marker);
 
@@ -122,6 +122,33 @@ class TransformsIT {
     side.mask(pipeline, side == Side.SOURCE ? "t.tax:null" : "*.ssn:null, *.tax:null");
     side.of(pipeline).start();
     awaitEqual(pipeline, "SELECT id, NULL FROM t", "SELECT id, tax FROM t");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aValueThatACastRefusesHoldsOnlyItsTable(Side side) {
+    run(
+        "CREATE TABLE t (id int PRIMARY KEY, n text)",
+        "CREATE TABLE other (id int PRIMARY KEY)",
+        "INSERT INTO t VALUES (1, '1')");
+    side.transform(pipeline, "CastColumns", "rules", "t.n:integer");
+    pipeline.start();
+    awaitEqual(pipeline, "SELECT id, n FROM t", "SELECT id, n::text FROM t");
+
+    run("INSERT INTO t VALUES (2, 'two'), (3, '3')");
+    assertThat(side.of(pipeline).awaitHeldTables()).contains("public.t.n", "cannot hold exactly");
+    run("INSERT INTO other VALUES (1)");
+    awaitEqual(pipeline, "SELECT id FROM other", "SELECT id FROM other");
+    awaitEqual(pipeline, "SELECT 1", "SELECT id FROM t WHERE id <= 2");
+
+    if (side == Side.SOURCE) {
+      run("UPDATE t SET n = '2' WHERE id = 2");
+    } else {
+      pipeline.target().execute("ALTER TABLE t ALTER n TYPE text");
+      side.transform(pipeline, "CastColumns", "rules", "t.n:text");
+      side.of(pipeline).start();
+    }
+    awaitEqual(pipeline, "SELECT id, n FROM t", "SELECT id, n::text FROM t");
   }
 
   @Test
@@ -170,7 +197,7 @@ class TransformsIT {
   @Tag("long")
   @ParameterizedTest
   @EnumSource
-  void aFilterStopsAtAValueLeftOutAndGoesOnAfterTheRemedy(Side side) {
+  void aFilterThatNeedsAValueLeftOutIsMendedByASnapshot(Side side) {
     run(
         "CREATE TABLE t (id int PRIMARY KEY, open boolean, body text)",
         "ALTER TABLE t ALTER body SET STORAGE EXTERNAL",
@@ -181,14 +208,11 @@ class TransformsIT {
         () -> awaitEqual(pipeline, "SELECT id, body FROM t WHERE open", "SELECT id, body FROM t");
     mirrored.run();
 
-    run("UPDATE t SET open = true WHERE id = 2");
-    assertThat(side.of(pipeline).awaitFailure()).contains("REPLICA IDENTITY FULL");
-
-    run("ALTER TABLE t REPLICA IDENTITY FULL");
-    side.of(pipeline).stop();
-    if (side == Side.SOURCE) {
-      pipeline.sourceConnector().deleteOffsets();
-    } else {
+    side.of(pipeline).expectHeldTables();
+    run("UPDATE t SET open = true WHERE id = 2", "ALTER TABLE t REPLICA IDENTITY FULL");
+    if (side == Side.SINK) {
+      assertThat(pipeline.sinkConnector().awaitHeldTables()).contains("REPLICA IDENTITY FULL");
+      pipeline.sinkConnector().stop();
       Map<String, Object> partition =
           Map.of("kafka_topic", pipeline.topic("t"), "kafka_partition", 0);
       pipeline
@@ -196,8 +220,8 @@ class TransformsIT {
           .patchOffsets(
               new ConnectorOffset(partition, Map.of("kafka_offset", pipeline.records("t").size())));
       pipeline.sourceConnector().set("snapshot.version", "2").start();
+      pipeline.sinkConnector().resume();
     }
-    side.of(pipeline).resume();
     mirrored.run();
     run("UPDATE t SET open = NOT open");
     mirrored.run();

@@ -17,7 +17,7 @@ public final class BatchRequirements {
 
   /** Empty if they are, or if the table is sent as events. */
   public static Optional<TableRefusal> refusal(Settings settings, TableId table) {
-    if (settings.get(SourceRecordFormat.SETTING, table) != SourceRecordFormat.BATCH) {
+    if (!SourceSettings.sendsBatches(settings, table)) {
       return Optional.empty();
     }
     BatchTransforms transforms = new BatchTransforms(settings, new Topics(settings).of(table));

@@ -1,6 +1,5 @@
 package io.rowtide.source.capture.emit;
 
-import io.rowtide.core.batch.SourceRecordFormat;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.Change;
 import io.rowtide.core.change.TableBatch;
@@ -70,7 +69,7 @@ public final class Emitter {
     heartbeats = new Heartbeats(settings);
     checkpoint = start;
     selection = new TableSelection(settings, CaptureKind.LOG);
-    boolean batches = settings.get(SourceRecordFormat.SETTING) == SourceRecordFormat.BATCH;
+    boolean batches = SourceSettings.sendsBatches(settings);
     recordBytes = batches ? 0 : EventEncoder.RECORD_BYTES;
     rowsRead = clockMicros.getAsLong();
     cipher = OffsetCipher.of(settings);

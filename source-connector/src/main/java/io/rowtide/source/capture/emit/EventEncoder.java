@@ -24,6 +24,10 @@ final class EventEncoder implements RecordEncoder {
   private final boolean tombstones;
   private final @Nullable Schema absentKey;
   private final EventSizeLimit limit;
+
+  /** Connect applies them later, and would fail the whole task for a row that they refuse. */
+  private final SourceTransforms trial;
+
   private @Nullable EnvelopeWriter writer;
 
   EventEncoder(Settings settings, TableId table, String topic, PendingRecords pending) {
@@ -32,11 +36,13 @@ final class EventEncoder implements RecordEncoder {
     keyedPartition = SourceSettings.isSinglePartition(settings, table) ? 0 : null;
     tombstones = settings.get(SourceSettings.TOMBSTONES, table);
     limit = new EventSizeLimit(settings, topic);
+    trial = SourceTransforms.thatJudgeValues(settings, topic);
     absentKey = TableEncoder.absentKey(settings, table);
   }
 
   @Override
   public long add(BatchEnvelope changes, long nowMs) {
+    trial.apply(changes);
     limit.check(changes);
     // The same writer, and so the same schemas, for as long as the shape is equal.
     if (writer == null || !writer.shape().equals(changes.shape())) {

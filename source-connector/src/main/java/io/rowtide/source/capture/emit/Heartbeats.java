@@ -2,7 +2,6 @@ package io.rowtide.source.capture.emit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rowtide.core.batch.SourceRecordFormat;
 import io.rowtide.core.envelope.RecordReader;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.settings.SourceSettings;
@@ -35,7 +34,7 @@ final class Heartbeats {
   Heartbeats(Settings settings) {
     prefix = settings.get(SourceSettings.TOPIC_PREFIX);
     topic = new Topics(settings).heartbeat();
-    asBytes = settings.get(SourceRecordFormat.SETTING) == SourceRecordFormat.BATCH;
+    asBytes = SourceSettings.sendsBatches(settings);
   }
 
   /**

@@ -3,6 +3,7 @@ package io.rowtide.source.capture.emit;
 import io.rowtide.core.batch.BatchEnvelope;
 import io.rowtide.core.batch.BatchTransform;
 import io.rowtide.core.rule.BatchTransforms;
+import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.read.TableFaultException;
 import java.util.List;
@@ -14,10 +15,22 @@ final class SourceTransforms {
   private final List<BatchTransform> chain;
 
   SourceTransforms(Settings settings, String topic) {
+    this(topic, new BatchTransforms(settings, topic).own());
+  }
+
+  private SourceTransforms(String topic, List<TransformConfig> configs) {
     this.topic = topic;
-    chain =
-        new BatchTransforms(settings, topic)
-            .own().stream().map(transform -> (BatchTransform) transform.create()).toList();
+    chain = configs.stream().map(transform -> (BatchTransform) transform.create()).toList();
+  }
+
+  /** The chain up to its last transform that judges values, as far as its input can be told. */
+  static SourceTransforms thatJudgeValues(Settings settings, String topic) {
+    List<TransformConfig> known = new BatchTransforms(settings, topic).leading();
+    int end = known.size();
+    while (end > 0 && !known.get(end - 1).type().judgesValues()) {
+      end--;
+    }
+    return new SourceTransforms(topic, known.subList(0, end));
   }
 
   /** Throws {@link TableFaultException} if one of them refuses. */

@@ -15,6 +15,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.table.AbsentColumnRules;
 import io.rowtide.source.capture.table.ColumnIds;
 import io.rowtide.source.read.TableFaultException;
+import io.rowtide.source.settings.SourceSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -47,7 +48,7 @@ final class TableEncoder {
 
   /** The schema of a null key, as of a row that has none, or of a table's removal notice. */
   static @Nullable Schema absentKey(Settings settings, TableId table) {
-    if (settings.get(SourceRecordFormat.SETTING, table) == SourceRecordFormat.BATCH) {
+    if (SourceSettings.sendsBatches(settings, table)) {
       return BatchRecord.KEY_SCHEMA;
     }
     // Kafka's transforms of a key take one with no schema, but fail on any that is no struct.
