@@ -175,6 +175,11 @@ final class Capture {
         .findFirst();
   }
 
+  /** That of the stored offset, which only a fresh start changes. */
+  long storedLineage() {
+    return cluster.checkpoint(name).orElseThrow().lineage();
+  }
+
   /** Whether a task has taken up the last snapshot that was asked for. */
   boolean hasAnswered() {
     return storedState(shifting).filter(state -> state.version().equals(versionName())).isPresent();

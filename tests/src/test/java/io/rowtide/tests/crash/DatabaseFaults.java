@@ -31,6 +31,10 @@ final class DatabaseFaults {
         // A binlog's positions are one server's, so a snapshot stands in for what was unread.
         if (fault == Fault.LOSSY_SOURCE_FAILOVER || site.kind() != Site.Kind.POSTGRES) {
           captures.forEach(oracle::allowLostVersions);
+        } else {
+          captures.stream()
+              .filter(capture -> capture.method == Capture.Method.LOG)
+              .forEach(oracle::allowLostVersionsIfAfresh);
         }
         if (fault == Fault.LOSSY_SOURCE_FAILOVER) {
           Failover.losing(server, () -> awaitMirroredWrite(captures.get(0)));

@@ -51,7 +51,7 @@ final class HistoryRules {
           List<String> ids = target.column(query);
           if (!ids.isEmpty()) {
             throw new AssertionError(
-                "The history of %s has %s, %d times. One row's versions, as (id, n, stamp, _op, _seq, _valid_from, _valid_to):%n  %s"
+                "The history of %s has %s, %d times. One row's versions, as (id, n, stamp, md5(body), _op, _seq, _valid_from, _valid_to):%n  %s"
                     .formatted(table, what, ids.size(), versions(target, table, ids.get(0))));
           }
         });
@@ -60,7 +60,7 @@ final class HistoryRules {
   private static String versions(Sql target, String table, String id) {
     return target
         .rows(
-            "SELECT id, n, stamp, _op, _seq, _valid_from, _valid_to FROM %s WHERE id = %s ORDER BY _seq"
+            "SELECT id, n, stamp, md5(body), _op, _seq, _valid_from, _valid_to FROM %s WHERE id = %s ORDER BY _seq"
                 .formatted(table, id))
         .stream()
         .map(List::toString)

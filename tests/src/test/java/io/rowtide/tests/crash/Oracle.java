@@ -23,6 +23,9 @@ final class Oracle {
   /** For each history, the last version that a lossy failover of its source may have caused. */
   private final Map<String, Long> lostUpTo = new ConcurrentHashMap<>();
 
+  /** The lineage that each capture had before its source failed over in this round. */
+  private final Map<Capture, Long> lineages = new ConcurrentHashMap<>();
+
   Oracle(Stage stage) {
     this.stage = stage;
   }
@@ -37,9 +40,18 @@ final class Oracle {
     losing.add(capture);
   }
 
+  /** A task that starts before an offset of the new timeline is stored must begin afresh. */
+  void allowLostVersionsIfAfresh(Capture capture) {
+    lineages.putIfAbsent(capture, capture.storedLineage());
+  }
+
   void check() {
     Instant now = Instant.now();
     Threads.forEach(stage.captures, capture -> writeLast(capture, now));
+    lineages.keySet().stream()
+        .filter(capture -> capture.storedLineage() != lineages.get(capture))
+        .forEach(losing::add);
+    lineages.clear();
     Threads.forEach(stage.sinks, sink -> sink.captures.forEach(capture -> check(sink, capture)));
     losing.clear();
     stage.cluster.statuses.requireNoFailure();
@@ -83,7 +95,14 @@ final class Oracle {
           return found.get().isEmpty();
         };
     if (!Waiter.until(Patience.LIMIT, INTERVAL, isEqual)) {
-      throw new AssertionError(sink + " differs from its source. " + found.get().orElseThrow());
+      throw new AssertionError(
+          "%s differs from its source. %s%nIts columns: %s%nIts ledger row: %s%nThe source's offset: %s"
+              .formatted(
+                  sink,
+                  found.get().orElseThrow(),
+                  sink.columns(table),
+                  sink.ledgerRow(table),
+                  capture.storedState(table)));
     }
   }
 

@@ -74,6 +74,10 @@ final class Sink {
     return Patience.answer("read " + this, () -> database.number(blocked.formatted(table))) > 0;
   }
 
+  List<?> ledgerRow(String table) {
+    return database.rows("SELECT * FROM _rowtide_ledger WHERE mirror = '%s'".formatted(table));
+  }
+
   /** A number that rises with each commit. */
   long commits() {
     return database.number("SELECT sum(revision) FROM _rowtide_ledger");
