@@ -62,8 +62,10 @@ public final class JdbcSinkTask extends SinkTask {
 
   @Override
   public void stop() {
-    if (loop != null && relay != null) {
+    if (relay != null) {
       relay.close();
+    }
+    if (loop != null) {
       loop.close();
     }
   }

@@ -8,6 +8,7 @@ import io.rowtide.core.envelope.FlatColumnNames;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.smt.event.DeferredBatches;
+import io.rowtide.smt.event.FatalTransformError;
 import io.rowtide.smt.event.TransformSettings;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +66,7 @@ public final class ChangeColumns<R extends ConnectRecord<R>>
   }
 
   @Override
-  public R apply(R record) {
+  public @Nullable R apply(R record) {
     if (BatchRecord.isBatch(record)) {
       return DeferredBatches.defer(record, this);
     }
@@ -74,7 +75,12 @@ public final class ChangeColumns<R extends ConnectRecord<R>>
       flattener = new Flattener(Objects.requireNonNull(names, "not configured"));
       topics.put(record.topic(), flattener);
     }
-    return flattener.apply(record);
+    try {
+      return flattener.apply(record);
+    } catch (FatalTransformError refusal) {
+      refusal.reportOrThrow(record);
+      return null;
+    }
   }
 
   @Override

@@ -1,10 +1,9 @@
 package io.rowtide.core.rule;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
@@ -23,8 +22,8 @@ public final class RefusedEvents implements AutoCloseable {
   private static final ThreadLocal<@Nullable RefusedEvents> OF_THREAD = new ThreadLocal<>();
   private static final Schema REASON = SchemaBuilder.string().name("io.rowtide.Refusal").build();
 
-  /** For each partition's first refused event, a record at its offset with only the reason. */
-  private final Map<TopicPartition, SinkRecord> standIns = new HashMap<>();
+  /** For each refused event, a record at its offset with only the reason. */
+  private final List<SinkRecord> standIns = new ArrayList<>();
 
   /** Takes the refusals on this thread, until it is closed. */
   public RefusedEvents() {
@@ -37,8 +36,7 @@ public final class RefusedEvents implements AutoCloseable {
     if (listener == null || !(record instanceof SinkRecord event)) {
       return false;
     }
-    listener.standIns.putIfAbsent(
-        new TopicPartition(event.originalTopic(), event.originalKafkaPartition()),
+    listener.standIns.add(
         event.newRecord(
             event.topic(),
             event.kafkaPartition(),
@@ -51,11 +49,11 @@ public final class RefusedEvents implements AutoCloseable {
     return true;
   }
 
-  /** A poll's records, with a stand-in in the place of each partition's first refused event. */
+  /** A poll's records, with a stand-in in the place of each refused event. */
   public Collection<SinkRecord> among(Collection<SinkRecord> records) {
     return standIns.isEmpty()
         ? records
-        : Stream.concat(records.stream(), standIns.values().stream())
+        : Stream.concat(records.stream(), standIns.stream())
             .sorted(Comparator.comparingLong(SinkRecord::originalKafkaOffset))
             .toList();
   }
@@ -73,7 +71,10 @@ public final class RefusedEvents implements AutoCloseable {
 
   /** For partitions whose records Connect will not give this task again. */
   public void forget(Collection<TopicPartition> revoked) {
-    revoked.forEach(standIns::remove);
+    standIns.removeIf(
+        each ->
+            revoked.contains(
+                new TopicPartition(each.originalTopic(), each.originalKafkaPartition())));
   }
 
   @Override

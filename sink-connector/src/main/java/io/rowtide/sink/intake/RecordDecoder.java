@@ -65,10 +65,7 @@ public final class RecordDecoder {
    * delete before it. Must see each record, in order.
    */
   public boolean wants(SinkRecord record) {
-    Optional<String> refusal = RefusedEvents.reasonIn(record);
-    if (refusal.isPresent()) {
-      throw BatchDecoder.refusal(record, null, refusal.get());
-    } else if (reader.isNotice(record)) {
+    if (reader.isNotice(record)) {
       return false;
     }
     if (lookback == null && form == null && needsRow(record)) {
@@ -77,6 +74,7 @@ public final class RecordDecoder {
     if (lookback != null && !resumes(lookback, record)) {
       return false;
     }
+    requireNotRefused(record);
     return record.value() != null
         || form instanceof RecordFormat.Plain
         || (!chained && tombstones.hasLostItsDelete(record));
@@ -148,6 +146,13 @@ public final class RecordDecoder {
   /** The first offset that was passed over and will come again, or else the greatest there is. */
   public long firstDeferred() {
     return lookback == null ? batches.firstUnfinished() : lookback.start();
+  }
+
+  private static void requireNotRefused(SinkRecord record) {
+    Optional<String> refusal = RefusedEvents.reasonIn(record);
+    if (refusal.isPresent()) {
+      throw BatchDecoder.refusal(record, null, refusal.get());
+    }
   }
 
   private Change readTombstone(SinkRecord record) {
@@ -248,6 +253,9 @@ public final class RecordDecoder {
 
   private void peek(RowLookback search, SinkRecord record) {
     boolean later = record.originalKafkaOffset() >= search.start();
+    if (later) {
+      requireNotRefused(record);
+    }
     if (record.value() != null && !isBareTruncate(record)) {
       try {
         if (BatchRecord.isBatch(record)) {

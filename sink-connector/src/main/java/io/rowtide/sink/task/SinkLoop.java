@@ -32,7 +32,7 @@ public final class SinkLoop implements AutoCloseable {
   private final IndexBuilder indexes;
   private final OffsetAudit audit;
   private final MemoryBudget.Allocation memory;
-  private final RefusedEvents refused = new RefusedEvents();
+  private final RefusedEvents refused;
   private final FlushPolicy policy = new FlushPolicy();
   private final WriterThread writer = new WriterThread();
 
@@ -54,6 +54,8 @@ public final class SinkLoop implements AutoCloseable {
     indexes = new IndexBuilder(settings, stores);
     audit = new OffsetAudit(settings, consumer, paused, target, indexes);
     memory = MemoryBudget.WORKER.allocate(settings.get(BUFFER_BYTES));
+    // Last, since the thread outlives a task that fails to start.
+    refused = new RefusedEvents();
   }
 
   /** Makes the partitions' buffers now, so that an idle table has its metrics too. */

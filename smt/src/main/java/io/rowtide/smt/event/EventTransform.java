@@ -4,7 +4,6 @@ import io.rowtide.core.Version;
 import io.rowtide.core.batch.BatchEnvelope;
 import io.rowtide.core.batch.BatchRecord;
 import io.rowtide.core.batch.BatchTransform;
-import io.rowtide.core.rule.RefusedEvents;
 import io.rowtide.core.rule.Rule;
 import io.rowtide.core.rule.TransformRules;
 import io.rowtide.core.rule.TransformType;
@@ -94,15 +93,9 @@ public abstract class EventTransform<R extends ConnectRecord<R>>
           ? DeferredBatches.defer(record, this)
           : transformerOf(record.topic()).apply(record);
     } catch (FatalTransformError refusal) {
-      return refuse(record, refusal);
+      refusal.reportOrThrow(record);
     } catch (RuntimeException fault) {
-      return refuse(record, FatalTransformError.of(record.topic(), fault));
-    }
-  }
-
-  private @Nullable R refuse(R record, FatalTransformError refusal) {
-    if (!RefusedEvents.report(record, String.valueOf(refusal.getMessage()))) {
-      throw refusal;
+      FatalTransformError.of(record.topic(), fault).reportOrThrow(record);
     }
     return null;
   }

@@ -151,6 +151,23 @@ class TransformsIT {
     awaitEqual(pipeline, "SELECT id, n FROM t", "SELECT id, n::text FROM t");
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aRuleThatNoLongerFitsHoldsOnlyItsTable(Side side) {
+    run(
+        "CREATE TABLE t (id int PRIMARY KEY, name text)",
+        "CREATE TABLE other (id int PRIMARY KEY)",
+        "INSERT INTO t VALUES (1, 'a')");
+    side.transform(pipeline, "RenameColumns", "rules", "t.name:full_name");
+    pipeline.start();
+    awaitEqual(pipeline, "SELECT id, name FROM t", "SELECT id, full_name FROM t");
+
+    run("ALTER TABLE t DROP name", "INSERT INTO t VALUES (2)");
+    assertThat(side.of(pipeline).awaitHeldTables()).contains("RenameColumns names t.name");
+    run("INSERT INTO other VALUES (1)");
+    awaitEqual(pipeline, "SELECT id FROM other", "SELECT id FROM other");
+  }
+
   @Test
   void aRecordThatATransformRefusesIsNoDeadLetter() throws IOException {
     run("CREATE TABLE t (id int PRIMARY KEY, n text)", "INSERT INTO t VALUES (1, '$')");

@@ -25,8 +25,9 @@ final class EventEncoder implements RecordEncoder {
   private final @Nullable Schema absentKey;
   private final EventSizeLimit limit;
 
-  /** Connect applies them later, and would fail the whole task for a row that they refuse. */
-  private final SourceTransforms trial;
+  // Connect applies these later, and would fail the whole task for what they refuse.
+  private final SourceTransforms shapeTrial;
+  private final SourceTransforms valueTrial;
 
   private @Nullable EnvelopeWriter writer;
 
@@ -36,16 +37,18 @@ final class EventEncoder implements RecordEncoder {
     keyedPartition = SourceSettings.isSinglePartition(settings, table) ? 0 : null;
     tombstones = settings.get(SourceSettings.TOMBSTONES, table);
     limit = new EventSizeLimit(settings, topic);
-    trial = SourceTransforms.thatJudgeValues(settings, topic);
+    shapeTrial = SourceTransforms.leading(settings, topic);
+    valueTrial = SourceTransforms.thatJudgeValues(settings, topic);
     absentKey = TableEncoder.absentKey(settings, table);
   }
 
   @Override
   public long add(BatchEnvelope changes, long nowMs) {
-    trial.apply(changes);
+    valueTrial.apply(changes);
     limit.check(changes);
     // The same writer, and so the same schemas, for as long as the shape is equal.
     if (writer == null || !writer.shape().equals(changes.shape())) {
+      shapeTrial.apply(changes);
       writer = new EnvelopeWriter(changes.origin(), changes.shape(), topic);
     }
     boolean keyless = changes.shape().key().isEmpty();

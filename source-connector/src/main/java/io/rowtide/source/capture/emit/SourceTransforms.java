@@ -23,7 +23,12 @@ final class SourceTransforms {
     chain = configs.stream().map(transform -> (BatchTransform) transform.create()).toList();
   }
 
-  /** The chain up to its last transform that judges values, as far as its input can be told. */
+  /** The chain, as far as its input can be told. */
+  static SourceTransforms leading(Settings settings, String topic) {
+    return new SourceTransforms(topic, new BatchTransforms(settings, topic).leading());
+  }
+
+  /** The same, up to its last transform that judges values. */
   static SourceTransforms thatJudgeValues(Settings settings, String topic) {
     List<TransformConfig> known = new BatchTransforms(settings, topic).leading();
     int end = known.size();
