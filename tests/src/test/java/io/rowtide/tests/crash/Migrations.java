@@ -1,5 +1,6 @@
 package io.rowtide.tests.crash;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -39,6 +40,12 @@ final class Migrations {
       set(old, "11");
       alter(log, "renames a column", "RENAME COLUMN " + old + " TO " + column);
       added.add(column);
+      if (capture.site.kind() != Site.Kind.POSTGRES) {
+        // A failover would skip the statement, and the table would rightly be held.
+        set(column, "11");
+        Instant now = Instant.now();
+        Patience.until("the rename to be sent", () -> capture.isSettledSince(now));
+      }
     } else if (dice == 6 || dice == 7) {
       alter(log, "drops a column", "DROP COLUMN " + added.remove(0));
     }

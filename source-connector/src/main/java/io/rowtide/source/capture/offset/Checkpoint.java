@@ -1,6 +1,5 @@
 package io.rowtide.source.capture.offset;
 
-import io.rowtide.core.chain.Position;
 import java.util.List;
 
 /**
@@ -22,15 +21,10 @@ public record Checkpoint(
   }
 
   /**
-   * Its tables at the start of a new lineage. They keep only a sign of whether they have had an
-   * event, by which the guard of hidden columns tells them from tables that are new.
+   * Its tables at the start of a new lineage. In another database, a column's number proves
+   * nothing.
    */
-  public List<TableState> tablesAfresh() {
-    return tables.stream()
-        .map(
-            old ->
-                new TableState(
-                    old.table(), Position.START, Long.signum(old.seq()), 0, "", "", List.of()))
-        .toList();
+  public List<TableState> tablesAfresh(boolean isSameDatabase) {
+    return tables.stream().map(old -> old.afresh(isSameDatabase)).toList();
   }
 }

@@ -92,6 +92,33 @@ public record TableState(
     return !digests.rows().isEmpty();
   }
 
+  /**
+   * At the start of a new lineage. It keeps a sign of whether it has had an event, by which the
+   * guard of hidden columns tells it from a table that is new.
+   */
+  TableState afresh(boolean keepsColumns) {
+    return new TableState(
+        table,
+        Position.START,
+        Long.signum(seq),
+        0,
+        "",
+        "",
+        List.of(),
+        Position.START,
+        0,
+        new Digests(keepsColumns ? digests.columns() : "", ""),
+        Compared.NEVER,
+        null,
+        StoredPartitions.NONE,
+        SnapshotProgress.NONE);
+  }
+
+  /** Whether it has had neither an event nor a snapshot in its lineage. */
+  public boolean isFresh() {
+    return last.equals(Position.START) && generation == 0;
+  }
+
   /** The same table with a snapshot yet to begin. */
   public TableState awaitingSnapshot() {
     return new TableState(

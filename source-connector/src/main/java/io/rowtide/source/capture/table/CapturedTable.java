@@ -29,6 +29,9 @@ public final class CapturedTable {
     chain = new TableChain(SourceSettings.isSinglePartition(settings, id), state);
     snapshot = new SnapshotState(state);
     columns = new SentColumns(state.digests().columns(), new AbsentColumnRules(settings, id));
+    if (state.isFresh()) {
+      columns.ids().forgetStatements();
+    }
     rows = new SentRows(state.digests());
     freshness = new Freshness(state);
     partitions = new PartitionState(state.partitions());

@@ -84,6 +84,14 @@ public final class ColumnIds {
     changed();
   }
 
+  /** After a part of the log that was never read, only the catalog's numbers are still proof. */
+  void forgetStatements() {
+    if (numbers.isEmpty()) {
+      ids.clear();
+      changed();
+    }
+  }
+
   /** The shape in which a batch is to be emitted. */
   @SuppressWarnings("ReferenceEquality") // Spares most batches a deep comparison.
   public Shape identify(TableBatch batch) {

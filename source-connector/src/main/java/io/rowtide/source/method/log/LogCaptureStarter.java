@@ -11,6 +11,7 @@ import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
 import io.rowtide.source.capture.offset.ResumeFailure;
 import io.rowtide.source.capture.offset.StoredOffsets;
+import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.capture.snapshot.LogPoint;
 import io.rowtide.source.catalog.CapturableTables;
 import io.rowtide.source.settings.SourceSettings;
@@ -78,7 +79,7 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
   private Checkpoint chooseStart(LogSource source) throws SQLException, InterruptedException {
     Optional<Checkpoint> known = lastCheckpoint();
     if (known.isEmpty()) {
-      return afresh(source, new Checkpoint(0, new LogOffset("", 0, 0), "", List.of()));
+      return afresh(source, new Checkpoint(0, new LogOffset("", 0, 0), "", List.of()), false);
     }
     Checkpoint from = known.get();
     Optional<ResumeFailure> failure =
@@ -101,7 +102,7 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
     }
     latchIfRestored(failure.get(), from);
     failure.get().requireFreshStartAllowed(from, version());
-    return afresh(source, from);
+    return afresh(source, from, failure.get().isSameDatabase());
   }
 
   private Optional<ResumeFailure> resume(LogSource source, Checkpoint from, boolean isFrontier)
@@ -130,12 +131,13 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
         : one.offset().isAfter(other.offset());
   }
 
-  private Checkpoint afresh(LogSource source, Checkpoint old)
+  private Checkpoint afresh(LogSource source, Checkpoint old, boolean isSameDatabase)
       throws SQLException, InterruptedException {
     source.startAfresh();
     long last = Math.max(old.lineage(), stored.restoreLatch().lineage());
     long lineage = Math.max(last + 1, source.clockMicros());
-    return new Checkpoint(lineage, source.offset(), version(), old.tablesAfresh(), old.rules(), "");
+    List<TableState> tables = old.tablesAfresh(isSameDatabase);
+    return new Checkpoint(lineage, source.offset(), version(), tables, old.rules(), "");
   }
 
   private String version() {

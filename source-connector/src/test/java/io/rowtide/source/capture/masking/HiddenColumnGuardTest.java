@@ -160,7 +160,7 @@ class HiddenColumnGuardTest {
       assertThat(faults(USERS, "copy id:int email:text"))
           .contains("s.copy", "email is hidden in s.users");
     }
-    stored = new Checkpoint(2, stored.offset(), "2", stored.tablesAfresh(), stored.rules(), "");
+    stored = new Checkpoint(2, stored.offset(), "2", stored.tablesAfresh(true), stored.rules(), "");
     assertThat(held(USERS, "copy id:int email:text"))
         .as("in a new lineage")
         .containsExactly("copy");

@@ -6,14 +6,49 @@ import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
+import io.rowtide.tests.fixture.StoredColumn;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A binlog source whose server is replaced by a replica that lacks its last commits. */
-class LossyFailoverIT {
+/** A source whose server is replaced by a replica. */
+class FailoverIT {
+  static List<String> connectors() {
+    return Matrix.of(List.of("Log", "Trigger", "Query"), "Log"::equals);
+  }
+
+  @ParameterizedTest
+  @MethodSource("connectors")
+  void aRenameThatWasUnreadAtAFailoverIsFollowed(String method) {
+    try (Engine engine = Servers.privatePostgres(Map.of());
+        Pipeline pipeline = new Pipeline(engine, Servers.postgres())) {
+      pipeline
+          .source()
+          .execute("CREATE TABLE t (id int PRIMARY KEY, tier int)", "INSERT INTO t VALUES (1, 7)");
+      pipeline
+          .sourceConnector()
+          .set("connector.class", "io.rowtide.source." + method + "SourceConnector");
+      if (method.equals("Query")) {
+        pipeline.sourceConnector().set("mode", "compare");
+      }
+      pipeline.sinkConnector().set("drift.policy", "evolve");
+      pipeline.start().awaitMirrored("t");
+      pipeline.sourceConnector().stop();
+
+      pipeline.source().execute("ALTER TABLE t RENAME tier TO level");
+      Failover.whole(engine.server());
+      pipeline.sourceConnector().resume();
+
+      pipeline.awaitMirrored("t");
+      assertThat(pipeline.target().engine().columns(pipeline.target(), "t"))
+          .extracting(StoredColumn::name)
+          .contains("level")
+          .doesNotContain("tier");
+    }
+  }
+
   static List<Site.Kind> kinds() {
     return Matrix.of(List.of(Site.Kind.MYSQL, Site.Kind.MARIADB), Site.Kind.MARIADB::equals);
   }
