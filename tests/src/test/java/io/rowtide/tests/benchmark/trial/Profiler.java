@@ -17,8 +17,12 @@ import java.util.Optional;
 
 /** Keeps a phase's Flight Recording of the worker, and each database's costliest statements. */
 final class Profiler {
+  /** A JVM's first recording discards its compiled code, so that one precedes the warm-up. */
   static final List<String> JVM_OPTIONS =
-      List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints");
+      List.of(
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:+DebugNonSafepoints",
+          "-XX:StartFlightRecording=settings=profile,maxage=1s");
 
   private static final String POSTGRES_STATEMENTS =
       """
