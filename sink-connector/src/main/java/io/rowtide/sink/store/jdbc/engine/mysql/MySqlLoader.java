@@ -22,8 +22,11 @@ final class MySqlLoader extends JdbcBatchLoader {
   /** A longer statement is no faster. */
   private static final long STATEMENT_BYTES = 1 << 20;
 
-  /** The limit where the URL asks for statements that the server prepares. */
+  /** The limit of a statement that the server prepares. */
   private static final int MOST_PARAMETERS = 65_535;
+
+  /** With more values, both the driver and the server take longer for each. */
+  private static final int STATEMENT_VALUES = 3000;
 
   /** Quotes, commas and the like. */
   private static final int BYTES_AROUND_A_VALUE = 16;
@@ -66,7 +69,13 @@ final class MySqlLoader extends JdbcBatchLoader {
     for (LoadField document : documents) {
       MySqlJsonNumbers.requireExact(connection, document, rows);
     }
-    long room = packetBytes - bytes(head);
+    try (Inserts inserts = new Inserts(head)) {
+      send(rows, packetBytes - bytes(head), inserts);
+    }
+  }
+
+  private void send(Rows rows, long room, Inserts inserts) throws SQLException {
+    int mostValues = sendsBatches ? MOST_PARAMETERS : STATEMENT_VALUES;
     List<@Nullable Object> values = new ArrayList<>();
     long bytes = 0;
     for (int row = 0; row < rows.size(); row++) {
@@ -78,29 +87,50 @@ final class MySqlLoader extends JdbcBatchLoader {
       if (rowBytes > room) {
         throw new BadValueException(
             "it is larger than the target's max_allowed_packet. Raise that to at least %s."
-                .formatted(rowBytes + bytes(head)));
+                .formatted(rowBytes + packetBytes - room));
       }
       if (bytes + rowBytes > Math.min(room, STATEMENT_BYTES)
-          || values.size() + encoded.length > MOST_PARAMETERS) {
-        send(head, values);
+          || values.size() + encoded.length > mostValues) {
+        inserts.send(values);
         bytes = 0;
       }
       Collections.addAll(values, encoded);
       bytes += rowBytes;
     }
-    send(head, values);
+    inserts.send(values);
   }
 
-  private void send(String head, List<@Nullable Object> values) throws SQLException {
-    int rows = values.size() / columns.size();
-    if (rows > 0 && !(sendsBatches && rows >= FEWEST_TO_BATCH && sendBatch(head, values))) {
-      String tuples = (tuple + ",").repeat(rows - 1) + tuple;
-      try (PreparedStatement statement = connection.prepareStatement(head + tuples)) {
+  /** Keeps a statement while the number of rows stays, since a driver parses each one anew. */
+  private final class Inserts implements AutoCloseable {
+    private final String head;
+    private @Nullable PreparedStatement statement;
+    private int preparedRows;
+
+    Inserts(String head) {
+      this.head = head;
+    }
+
+    /** Takes the values out of the list. */
+    void send(List<@Nullable Object> values) throws SQLException {
+      int rows = values.size() / columns.size();
+      if (rows > 0 && !(sendsBatches && rows >= FEWEST_TO_BATCH && sendBatch(head, values))) {
+        if (statement == null || rows != preparedRows) {
+          close();
+          statement = connection.prepareStatement(head + (tuple + ",").repeat(rows - 1) + tuple);
+          preparedRows = rows;
+        }
         MySqlParameters.bind(statement, values);
         statement.executeUpdate();
       }
+      values.clear();
     }
-    values.clear();
+
+    @Override
+    public void close() throws SQLException {
+      if (statement != null) {
+        statement.close();
+      }
+    }
   }
 
   /** Returns false if the server may prepare no more statements. */
