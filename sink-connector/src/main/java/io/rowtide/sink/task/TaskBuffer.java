@@ -77,16 +77,15 @@ final class TaskBuffer implements AutoCloseable {
 
   /**
    * Decodes records that wait, at least one, until their changes fill so many bytes. A partition's
-   * stay together, so that few tables are written at a time. Returns how many changes they had.
+   * stay together, so that few tables are written at a time. Returns the weight of their changes.
    */
   int decode(long room) {
     int decoded = 0;
     long left = Math.max(1, room);
     for (PartitionBuffer partition : partitions()) {
       while (left > 0 && partition.intake().hasWaiting()) {
-        List<Change> changes = partition.intake().decodeNext();
-        decoded += changes.size();
-        for (Change change : changes) {
+        for (Change change : partition.intake().decodeNext()) {
+          decoded += FlushPolicy.weightOf(change);
           left -= change.bytes();
         }
       }
