@@ -49,11 +49,17 @@ final class MirrorHandle {
       throws StoreException {
     MirrorState state = store.open(mirror);
     MirrorOwnership.refuseRivals(store, state, stream);
-    if (state.entryOf(stream).isEmpty()) {
-      return store.commit(state, Writes.of(claim(store, state, stream))).isCommitted()
-          ? open(store, mirror, stream, metrics)
-          : null;
-    } else if (hasLostRows(state)) {
+    while (state.entryOf(stream).isEmpty()) {
+      Outcome claimed = store.commit(state, Writes.of(claim(store, state, stream)));
+      if (!(claimed instanceof Outcome.Committed committed)) {
+        return null;
+      }
+      // A mirror that is yet to be made is read again once it has been.
+      boolean isNew = state.table() == null && stream.partition() == 0;
+      state = isNew ? committed.state() : store.open(mirror);
+      MirrorOwnership.refuseRivals(store, state, stream);
+    }
+    if (hasLostRows(state)) {
       store.commit(state, Writes.of(forgetMarks(state)));
       return null;
     }
