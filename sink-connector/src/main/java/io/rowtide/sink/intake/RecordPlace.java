@@ -28,11 +28,6 @@ public record RecordPlace(long offset, long settled, long timestampMs, @Nullable
     }
   }
 
-  /** For an event that has a record to itself, and cannot be set aside. */
-  public static RecordPlace at(long offset) {
-    return new RecordPlace(offset, offset, 0, null);
-  }
-
   /** A record holds its row again as structs and as Kafka's bytes, which may include the schema. */
   long bytesOf(Change change) {
     return letter instanceof Original ? 4096 + 3 * change.bytes() : change.bytes();

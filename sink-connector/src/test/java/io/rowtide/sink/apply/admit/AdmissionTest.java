@@ -208,7 +208,7 @@ class AdmissionTest {
         Link link = new Link(at(log), prev, seq, generation, scope, resumes);
         Op op = random.nextInt(20) == 0 ? Op.TRUNCATE : Op.INSERT;
         Change change = new Change(SHAPE, op, null, null, 0, link, random.nextInt(12) == 0);
-        queue.add(List.of(change), Map.of(), RecordPlace.at(at));
+        queue.add(List.of(change), Map.of(), new RecordPlace(at, at, 0, null));
         if (Admission.admit(singly, change, at, allowed) instanceof AdmissionResult.Apply apply) {
           singly = apply.next();
           seqs.add(singly.seq());
@@ -233,7 +233,10 @@ class AdmissionTest {
   private AdmittedBatch batch(Event... events) {
     EventQueue queue = new EventQueue();
     for (Event event : events) {
-      queue.add(List.of(event.change()), Map.of(), RecordPlace.at(event.offset()));
+      queue.add(
+          List.of(event.change()),
+          Map.of(),
+          new RecordPlace(event.offset(), event.offset(), 0, null));
     }
     return AdmittedBatch.admit(queue, events.length, state, null, gapsAllowed);
   }
