@@ -72,7 +72,10 @@ final class CrashSuite {
       // These come first, so that the snapshots they cause meet the faults and hide none.
       Map<Capture, Integer> dice = new HashMap<>();
       stage.captures.forEach(capture -> dice.put(capture, seeds.nextInt(Migrations.DICE)));
-      Threads.forEach(stage.captures, capture -> capture.migrations.run(dice.get(capture), log));
+      boolean failsOver =
+          faults.contains(Fault.SOURCE_FAILOVER) || faults.contains(Fault.LOSSY_SOURCE_FAILOVER);
+      Threads.forEach(
+          stage.captures, capture -> capture.migrations.run(dice.get(capture), failsOver, log));
       List<CompletableFuture<Void>> jobs = new ArrayList<>();
       for (Fault fault : faults) {
         Random random = new Random(seeds.nextLong());

@@ -10,29 +10,19 @@ import io.rowtide.tests.fixture.StoredColumn;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A source whose server is replaced by a replica. */
 class FailoverIT {
-  static List<String> connectors() {
-    return Matrix.of(List.of("Log", "Trigger", "Query"), "Log"::equals);
-  }
-
-  @ParameterizedTest
-  @MethodSource("connectors")
-  void aRenameThatWasUnreadAtAFailoverIsFollowed(String method) {
+  @Test
+  void aRenameThatWasUnreadAtAFailoverIsFollowed() {
     try (Engine engine = Servers.privatePostgres(Map.of());
         Pipeline pipeline = new Pipeline(engine, Servers.postgres())) {
       pipeline
           .source()
           .execute("CREATE TABLE t (id int PRIMARY KEY, tier int)", "INSERT INTO t VALUES (1, 7)");
-      pipeline
-          .sourceConnector()
-          .set("connector.class", "io.rowtide.source." + method + "SourceConnector");
-      if (method.equals("Query")) {
-        pipeline.sourceConnector().set("mode", "compare");
-      }
       pipeline.sinkConnector().set("drift.policy", "evolve");
       pipeline.start().awaitMirrored("t");
       pipeline.sourceConnector().stop();
@@ -46,6 +36,28 @@ class FailoverIT {
           .extracting(StoredColumn::name)
           .contains("level")
           .doesNotContain("tier");
+    }
+  }
+
+  @Test
+  void aColumnThatAFailoverLostIsNotTakenForTheNextOne() {
+    try (Engine engine = Servers.privatePostgres(Map.of());
+        Pipeline pipeline = new Pipeline(engine, Servers.postgres())) {
+      pipeline.source().execute("CREATE TABLE t (id int PRIMARY KEY)", "INSERT INTO t VALUES (1)");
+      pipeline.sinkConnector().set("drift.policy", "evolve");
+      pipeline.start().awaitMirrored("t");
+      Failover.losing(
+          engine.server(),
+          () -> {
+            pipeline.source().execute("ALTER TABLE t ADD lost int", "UPDATE t SET lost = 7");
+            pipeline.awaitMirrored("t");
+          });
+      mirrorRow(pipeline, 2);
+
+      pipeline.source().execute("ALTER TABLE t ADD later int");
+      mirrorRow(pipeline, 3);
+
+      assertThat(pipeline.target().column("SELECT lost FROM t WHERE id = 1")).containsExactly("7");
     }
   }
 

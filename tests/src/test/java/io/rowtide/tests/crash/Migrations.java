@@ -21,7 +21,7 @@ final class Migrations {
   }
 
   /** Makes the change that a throw of the dice calls for, if any. */
-  void run(int dice, FaultLog log) {
+  void run(int dice, boolean beforeFailover, FaultLog log) {
     if (dice == 0 || dice == 1 || (added.isEmpty() && (dice == 6 || dice == 7))) {
       String column = "added_" + capture.stamp();
       alter(log, "adds a column", "ADD " + column + (dice == 0 ? " int DEFAULT 7" : " int"));
@@ -40,8 +40,8 @@ final class Migrations {
       set(old, "11");
       alter(log, "renames a column", "RENAME COLUMN " + old + " TO " + column);
       added.add(column);
-      if (capture.site.kind() != Site.Kind.POSTGRES) {
-        // A failover would skip the statement, and the table would rightly be held.
+      if (beforeFailover) {
+        // A failover can take the proof with it, and the table would rightly be held.
         set(column, "11");
         Instant now = Instant.now();
         Patience.until("the rename to be sent", () -> capture.isSettledSince(now));

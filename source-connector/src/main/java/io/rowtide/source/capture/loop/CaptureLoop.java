@@ -170,7 +170,8 @@ public abstract class CaptureLoop<T extends SourceTable> {
         tables.hold(table);
       }
     }
-    present.forEach((table, described) -> table.columns().ids().follow(described));
+    long lineage = emitter.checkpoint().lineage();
+    present.forEach((table, described) -> table.columns().ids().follow(described, lineage));
     followTables(present);
     tables.holds().followTables(tables.all(), now);
     OffsetSize.check(checkpoint());

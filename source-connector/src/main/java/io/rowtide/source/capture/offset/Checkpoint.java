@@ -21,10 +21,10 @@ public record Checkpoint(
   }
 
   /**
-   * Its tables at the start of a new lineage. In another database, a column's number proves
-   * nothing.
+   * Its tables at the start of a new lineage. The columns' numbers are proof only if the database
+   * has all the history up to here, since it would give a lost column's number again.
    */
-  public List<TableState> tablesAfresh(boolean isSameDatabase) {
-    return tables.stream().map(old -> old.afresh(isSameDatabase)).toList();
+  public List<TableState> tablesAfresh(boolean hasHistory) {
+    return tables.stream().map(old -> old.afresh(hasHistory)).toList();
   }
 }

@@ -14,8 +14,10 @@ import org.slf4j.LoggerFactory;
  *
  * @param heals whether it is safe to start afresh unasked, since this is surely the same database
  * @param isSameDatabase whether it is proven to be the offset's, so that only its log is lost
+ * @param hasHistory whether it is proven to have every commit up to the offset, DDL included
  */
-public record ResumeFailure(String reason, boolean heals, boolean isSameDatabase) {
+public record ResumeFailure(
+    String reason, boolean heals, boolean isSameDatabase, boolean hasHistory) {
   private static final Logger log = LoggerFactory.getLogger(ResumeFailure.class);
 
   /** The database has the offset's identity, and lacks its place. See {@link RestoreLatch}. */
@@ -25,12 +27,16 @@ public record ResumeFailure(String reason, boolean heals, boolean isSameDatabase
           false);
 
   public ResumeFailure(String reason, boolean heals) {
-    this(reason, heals, heals);
+    this(reason, heals, heals, false);
   }
 
   /** The log lacks the offset's place. A snapshot of every table then waits to be asked for. */
   public static ResumeFailure ofLog(String reason, boolean isSameDatabase) {
-    return new ResumeFailure(reason, false, isSameDatabase);
+    return new ResumeFailure(reason, false, isSameDatabase, false);
+  }
+
+  public ResumeFailure withHistory() {
+    return new ResumeFailure(reason, heals, isSameDatabase, true);
   }
 
   /** Returns only if what a connector has made here may be removed. */

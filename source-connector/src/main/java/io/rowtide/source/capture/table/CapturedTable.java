@@ -30,7 +30,7 @@ public final class CapturedTable {
     snapshot = new SnapshotState(state);
     columns = new SentColumns(state.digests().columns(), new AbsentColumnRules(settings, id));
     if (state.isFresh()) {
-      columns.ids().forgetStatements();
+      columns.ids().beginLineage();
     }
     rows = new SentRows(state.digests());
     freshness = new Freshness(state);

@@ -31,6 +31,8 @@ public final class ColumnIds {
 
   private ColumnNumbers numbers;
   private String text;
+  private long lineage;
+  private boolean isFresh;
   private @Nullable TableColumns catalog;
   private List<String> captured = List.of();
   private List<String> excluded = List.of();
@@ -48,7 +50,8 @@ public final class ColumnIds {
   }
 
   /** Takes the table from each check of the catalog. */
-  public void follow(SourceTable table) {
+  public void follow(SourceTable table, long ofLineage) {
+    lineage = ofLineage;
     TableColumns all = table.allColumns();
     List<String> names = namesOf(table.shape());
     if (all.equals(catalog) && names.equals(captured)) {
@@ -59,7 +62,10 @@ public final class ColumnIds {
     if (!numbers.areOf(all)) {
       numbers = ColumnNumbers.of(all);
       ids.clear();
+    } else if (isFresh) {
+      numbers.noteUnseen(all);
     }
+    isFresh = false;
     changed();
   }
 
@@ -84,12 +90,9 @@ public final class ColumnIds {
     changed();
   }
 
-  /** After a part of the log that was never read, only the catalog's numbers are still proof. */
-  void forgetStatements() {
-    if (numbers.isEmpty()) {
-      ids.clear();
-      changed();
-    }
+  /** The next check's new columns may have had ids in the last lineage, and so now go by name. */
+  void beginLineage() {
+    isFresh = true;
   }
 
   /** The shape in which a batch is to be emitted. */
@@ -131,7 +134,7 @@ public final class ColumnIds {
       for (int i = 0; i < found.length; i++) {
         String key = Integer.toString(found[i]);
         keys.add(key);
-        numbers.note(found[i], names.get(i)).ifPresent(id -> ids.putIfAbsent(key, id));
+        numbers.note(found[i], names.get(i), lineage).ifPresent(id -> ids.putIfAbsent(key, id));
       }
     }
     if (isOfItsTime && names.equals(captured)) {
@@ -171,7 +174,7 @@ public final class ColumnIds {
   private String nextId(TableColumns.Entry column) {
     return numbers.isEmpty()
         ? ColumnId.renamedFrom(ColumnId.hashOf(column.name().toLowerCase(Locale.ROOT)))
-        : numbers.nextId(column.number());
+        : numbers.nextId(column.number(), lineage);
   }
 
   private String keyIn(TableColumns.Entry column) {

@@ -34,7 +34,7 @@ final class ColumnNumbers {
     ColumnNumbers numbers = new ColumnNumbers();
     if (catalog.isNumbered()) {
       numbers.put(0, catalog.identity());
-      catalog.columns().forEach(column -> numbers.put(column.number(), column.name()));
+      numbers.noteUnseen(catalog);
     }
     return numbers;
   }
@@ -93,21 +93,33 @@ final class ColumnNumbers {
     return found;
   }
 
+  /** Takes the catalog's names for the numbers that have none. They get no id. */
+  void noteUnseen(TableColumns catalog) {
+    for (TableColumns.Entry column : catalog.columns()) {
+      if (catalog.isNumbered() && hashOf(column.number()).equals(UNSEEN)) {
+        put(column.number(), column.name());
+      }
+    }
+  }
+
   /** Notes the name that a column is emitted under. If that is news, returns an id for it. */
-  Optional<String> note(int number, String name) {
+  Optional<String> note(int number, String name, long lineage) {
     if (number == 0 || hashOf(number).equals(ColumnId.hashOf(name))) {
       return Optional.empty();
     }
-    String id = nextId(number);
+    String id = nextId(number, lineage);
     put(number, name);
     return Optional.of(id);
   }
 
-  /** The id that a column with none would get under another name. */
-  String nextId(int number) {
+  /**
+   * The id that a column with none would get under another name. After a failover that lost a
+   * column, the next one has its number, but not its lineage.
+   */
+  String nextId(int number, long lineage) {
     String earlier = hashOf(number);
     return earlier.equals(UNSEEN) || earlier.equals(DROPPED)
-        ? ColumnId.added(hashes.get(0), number)
+        ? ColumnId.added(hashes.get(0), number, lineage)
         : ColumnId.renamedFrom(earlier);
   }
 

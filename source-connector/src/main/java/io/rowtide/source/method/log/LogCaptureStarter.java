@@ -102,7 +102,7 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
     }
     latchIfRestored(failure.get(), from);
     failure.get().requireFreshStartAllowed(from, version());
-    return afresh(source, from, failure.get().isSameDatabase());
+    return afresh(source, from, failure.get().hasHistory());
   }
 
   private Optional<ResumeFailure> resume(LogSource source, Checkpoint from, boolean isFrontier)
@@ -131,12 +131,12 @@ public final class LogCaptureStarter implements CaptureStarter<LogSource> {
         : one.offset().isAfter(other.offset());
   }
 
-  private Checkpoint afresh(LogSource source, Checkpoint old, boolean isSameDatabase)
+  private Checkpoint afresh(LogSource source, Checkpoint old, boolean hasHistory)
       throws SQLException, InterruptedException {
     source.startAfresh();
     long last = Math.max(old.lineage(), stored.restoreLatch().lineage());
     long lineage = Math.max(last + 1, source.clockMicros());
-    List<TableState> tables = old.tablesAfresh(isSameDatabase);
+    List<TableState> tables = old.tablesAfresh(hasHistory);
     return new Checkpoint(lineage, source.offset(), version(), tables, old.rules(), "");
   }
 

@@ -40,6 +40,31 @@ class ColumnIdsTest {
 
   private ColumnIds ids = new ColumnIds("");
   private String identity = "16384";
+  private long lineage;
+  private boolean startsAfresh;
+
+  @Test
+  void aNewLineageFollowsARenameAndLeavesAnUnstoredAdditionToItsName() {
+    catalog("k a");
+    emit("k a");
+    startsAfresh = true;
+    catalog("k x c");
+
+    assertThat(emit("k x c")).isEqualTo("k x<a c");
+  }
+
+  @Test
+  void aLostColumnsIdIsNotGivenAgainWithItsNumber() {
+    catalog("k");
+    catalog("k a");
+    String lost = identify("k a").columns().get(1).id();
+    ids = new ColumnIds("");
+    startsAfresh = true;
+    catalog("k");
+    catalog("k b");
+
+    assertThat(identify("k b").columns().get(1).id()).startsWith("new:").isNotEqualTo(lost);
+  }
 
   @Test
   void columnsThatWereNeverRenamedOrAddedHaveNoId() {
@@ -148,10 +173,16 @@ class ColumnIdsTest {
       }
     }
     ids = new ColumnIds(ids.text());
+    if (startsAfresh) {
+      ids.beginLineage();
+      lineage++;
+      startsAfresh = false;
+    }
     ids.follow(
         new Table(
             shape(names.replaceAll(" (-|\\*\\w)", "")),
-            new TableColumns(ID, identity, entries, List.of("k"))));
+            new TableColumns(ID, identity, entries, List.of("k"))),
+        lineage);
   }
 
   /** Shows a renamed column as {@code new<old}, and an added one as {@code name+}. */

@@ -145,7 +145,7 @@ final class PostgresLogSource extends JdbcLogSource<PostgresTable> {
       // The server starts there, whatever it was asked for.
       log.startAt(confirmed, 0);
     }
-    return broken;
+    return sameHistory ? broken.map(ResumeFailure::withHistory) : broken;
   }
 
   @Override

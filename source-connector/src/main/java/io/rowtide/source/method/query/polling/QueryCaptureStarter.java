@@ -126,11 +126,10 @@ public final class QueryCaptureStarter implements CaptureStarter<QuerySource> {
           "The index is not on this worker. Polls go on once Connect has stored an offset, and each table's next comparison is a snapshot.");
     }
     RuleState rules = known.map(Checkpoint::rules).orElse(RuleState.NONE);
-    boolean isSameDatabase = failure.map(ResumeFailure::isSameDatabase).orElse(true);
     List<TableState> first =
         resumed.isPresent()
             ? tables
-            : known.map(old -> old.tablesAfresh(isSameDatabase)).orElse(tables);
+            : known.map(old -> old.tablesAfresh(failure.isEmpty())).orElse(tables);
     Checkpoint start = new Checkpoint(lineage, offset, version, first, rules, "");
     CapturedTables captured =
         new CapturedTables(
