@@ -27,7 +27,7 @@ public final class InspectedTable {
   /** Some of its rows, and the place after which they begin. */
   public record Rows(List<String> after, List<Row> rows) {}
 
-  private static final int PAGE_ROWS = 8192;
+  private static final int PAGE_ROWS = 32_768;
   private static final long PAGE_BYTES = 16 << 20;
 
   private final PollingPlan plan;

@@ -15,6 +15,7 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.BadValueException;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.settings.SinkSettings;
+import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.ColumnMappings;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorRows;
@@ -27,14 +28,17 @@ import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
+import io.rowtide.sink.store.jdbc.write.KeyRange;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.ObjLongConsumer;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -54,6 +58,7 @@ final class JdbcMirrorRows implements MirrorRows {
   private final ColumnMappings mapped;
   private final ComparisonSql comparison;
   private final BulkLoader loader;
+  private final Optional<LoadField> soleKey;
 
   /** Whether it is an empty table that the sink has yet to give its own columns. */
   private final boolean untouched;
@@ -83,6 +88,8 @@ final class JdbcMirrorRows implements MirrorRows {
         columns.add(new Compared(cell, wanted.name(), column.type()));
       }
     }
+    soleKey =
+        fields.stream().filter(field -> schema.key().equals(List.of(field.name()))).findFirst();
     comparison = new ComparisonSql(sql, table.id(), schema, columns);
     // A staged row's _seq is its place in the list.
     ColumnType place = ColumnType.of(Kind.INT64);
@@ -207,16 +214,23 @@ final class JdbcMirrorRows implements MirrorRows {
       return;
     }
     try {
-      SqlFragment staged = loader.stage(numbered(rows.stream().map(mapped::convert).toList()));
+      Rows numbered = numbered(rows.stream().map(mapped::convert).toList());
+      SqlFragment staged = loader.stage(numbered);
+      List<Object> values = new ArrayList<>(staged.values());
       String query = "SELECT %s FROM %s AS s".formatted(select, staged.sql());
       if (join != null) {
-        session.dialect().preferLookups();
+        Optional<KeyRange> range = denseRange(numbered);
+        session.dialect().preferJoins(range.isEmpty());
         query +=
             " %s %s AS m ON %s AND %s"
                 .formatted(join, sql.quote(table.id()), sql.match("m", schema.key()), live());
+        if (range.isPresent()) {
+          query += " AND m.%s BETWEEN ? AND ?".formatted(sql.quote(range.get().column()));
+          Collections.addAll(values, range.get().lowest(), range.get().highest());
+        }
       }
       try (PreparedStatement statement = session.connection().prepareStatement(query)) {
-        Sql.bind(statement, staged.values().toArray());
+        Sql.bind(statement, values.toArray());
         take(statement, taker);
       }
     } catch (SQLException failure) {
@@ -226,6 +240,17 @@ final class JdbcMirrorRows implements MirrorRows {
           "The mirror %s cannot hold a row of the source's: %s"
               .formatted(table.id(), fault.getMessage()));
     }
+  }
+
+  /**
+   * Keys that lie close together are cheaper to read as a range than to look up. In append mode,
+   * each row takes a look-up all the same, to show that it is its key's last.
+   */
+  private Optional<KeyRange> denseRange(Rows rows) {
+    return soleKey
+        .filter(field -> schema.mode() != WriteMode.APPEND)
+        .flatMap(field -> KeyRange.of(field, rows))
+        .filter(range -> range.width() <= 4.0 * rows.size());
   }
 
   private void take(PreparedStatement statement, Taker taker) throws SQLException {

@@ -7,6 +7,7 @@ import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.DuckDbEngine;
 import io.rowtide.tests.fixture.Engine;
 import io.rowtide.tests.fixture.MySqlEngine;
+import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.PostgresEngine;
 import io.rowtide.tests.server.MariaDbServer;
 import io.rowtide.tests.server.MySqlServer;
@@ -47,6 +48,14 @@ public enum Target {
       case MARIADB -> new MySqlEngine(started(new MariaDbServer(workspace, "target", mysql)));
       case DUCKDB -> new DuckDbEngine(workspace.resolve("target"));
     };
+  }
+
+  /** Sets the sink's URL to that of the driver in Rowtide's zip, which for MySQL is MariaDB's. */
+  public void useBundledDriver(Pipeline pipeline) {
+    if (this == MYSQL) {
+      String url = pipeline.target().login().url().replace("jdbc:mysql:", "jdbc:mariadb:");
+      pipeline.sinkConnector().set("connection.url", url + "?sslMode=trust");
+    }
   }
 
   /** Its type for one of PostgreSQL's. */

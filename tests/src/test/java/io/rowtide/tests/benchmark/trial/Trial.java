@@ -82,6 +82,7 @@ public final class Trial implements AutoCloseable {
     } else {
       Pipeline pipeline = worker.get().pipeline();
       contender.configure(pipeline, stack.source(), workload);
+      stack.target().useBundledDriver(pipeline);
       conditions.apply(pipeline);
       replication = new ConnectReplication(pipeline);
     }

@@ -128,9 +128,10 @@ public abstract class Dialect {
     return sql.syntax.fetchSize();
   }
 
-  /** Makes this transaction's joins look each staged row up, where the server would not. */
-  public final void preferLookups() throws SQLException {
-    for (String statement : sql.syntax.texts(SqlTemplate.PREFER_LOOKUPS, "")) {
+  /** Makes this transaction's joins look each staged row up, or else scan the mirror's rows. */
+  public final void preferJoins(boolean byLookup) throws SQLException {
+    SqlTemplate hint = byLookup ? SqlTemplate.PREFER_LOOKUPS : SqlTemplate.PREFER_SCANS;
+    for (String statement : sql.syntax.texts(hint, "")) {
       Sql.execute(connection, statement);
     }
   }

@@ -32,6 +32,8 @@ public enum SqlTemplate {
   IS_LATEST("({key}, {column}) IN (SELECT {key}, max({column}) FROM {table} AS s GROUP BY {key})"),
   /** Makes this transaction's joins look each staged row up, where the server would not. */
   PREFER_LOOKUPS(),
+  /** The reverse, for a join that reads only a short range of the mirror's keys. */
+  PREFER_SCANS(),
   /** The name of the table in which a {@link JdbcBatchLoader} stages rows for a mirror. */
   STAGING_TABLE("_rowtide_stage_{digest}"),
   /** Makes that table exist and be empty, without committing. It may be several statements. */

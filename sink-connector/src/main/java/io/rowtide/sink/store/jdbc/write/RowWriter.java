@@ -122,13 +122,16 @@ public final class RowWriter {
     if (rows.isBulk() && prefersReloading(rows.size())) {
       statements.delete(rows);
       loads.append(rows);
-    } else if (rows.isBulk()
-        && schema.mode() == WriteMode.HISTORY
-        && KeyRanges.isVacant(session, table.id(), loads.field(schema.key().get(0)), rows)) {
+    } else if (rows.isBulk() && schema.mode() == WriteMode.HISTORY && lacksAll(rows)) {
       loads.append(rows);
     } else {
       statements.merge(loads.stage(loads.columns(), rows));
     }
+  }
+
+  private boolean lacksAll(Rows rows) throws SQLException {
+    Optional<KeyRange> range = KeyRange.of(loads.field(schema.key().get(0)), rows);
+    return range.isPresent() && range.get().isVacant(session, table.id());
   }
 
   private boolean prefersReloading(int rows) throws SQLException {

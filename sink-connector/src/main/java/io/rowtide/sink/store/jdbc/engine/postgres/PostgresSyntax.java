@@ -70,6 +70,9 @@ final class PostgresSyntax {
             .set(
                 SqlTemplate.PREFER_LOOKUPS,
                 "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL enable_nestloop = on; SET LOCAL jit = off")
+            .set(
+                SqlTemplate.PREFER_SCANS,
+                "SET LOCAL enable_nestloop = off; SET LOCAL enable_mergejoin = off; SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL jit = off")
             // Not every type has an equality, and some take 1.0 for 1.00.
             .set(
                 SqlTemplate.IDENTICAL,

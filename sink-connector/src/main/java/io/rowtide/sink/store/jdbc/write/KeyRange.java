@@ -7,34 +7,39 @@ import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.util.Optional;
 
-/** Shows by one look-up that a mirror lacks all of some rows, as in a first snapshot it does. */
-final class KeyRanges {
-  private KeyRanges() {}
-
-  /**
-   * Whether the mirror has no row from the lowest to the highest of the rows' values in a column.
-   * False unless those are whole numbers, which alone have one order here and in every database.
-   */
-  static boolean isVacant(TargetSession session, TableId mirror, LoadField field, Rows rows)
-      throws SQLException {
+/** From the lowest to the highest of some rows' values in a column of their key. */
+public record KeyRange(String column, long lowest, long highest) {
+  /** Empty but for whole numbers, which alone have one order here and in every database. */
+  public static Optional<KeyRange> of(LoadField field, Rows rows) {
     if (!field.stagedAs().matches("(?i)(small|big)?int(eger|\\(\\d+\\))?( unsigned)?")) {
-      return false;
+      return Optional.empty();
     }
     long lowest = Long.MAX_VALUE;
     long highest = Long.MIN_VALUE;
     for (int row = 0; row < rows.size(); row++) {
       Object cell = rows.cell(row, field.cell());
       if (!(cell instanceof Long || cell instanceof Integer)) {
-        return false;
+        return Optional.empty();
       }
       lowest = Math.min(lowest, ((Number) cell).longValue());
       highest = Math.max(highest, ((Number) cell).longValue());
     }
+    return Optional.of(new KeyRange(field.name(), lowest, highest));
+  }
+
+  /** How many numbers it spans, roughly. */
+  public double width() {
+    return (double) highest - (double) lowest + 1;
+  }
+
+  /** Shows by one look-up that a mirror has no row in it, as in a first snapshot it has none. */
+  boolean isVacant(TargetSession session, TableId mirror) throws SQLException {
     // Asked for any one row of the range, a server with no statistics would scan the table.
     String query =
         "SELECT min(%1$s) FROM %2$s WHERE %1$s >= ?"
-            .formatted(session.sql().quote(field.name()), session.quote(mirror));
+            .formatted(session.sql().quote(column), session.quote(mirror));
     BigDecimal limit = BigDecimal.valueOf(highest);
     return Sql.one(
         session.connection(),
