@@ -1,5 +1,7 @@
 package io.rowtide.sink;
 
+import io.rowtide.sink.ledger.StreamPartition;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
@@ -91,6 +93,11 @@ public final class SinkInspector implements AutoCloseable {
     return read(() -> MirrorOwnership.mirrorOf(store, settings, table, topic));
   }
 
+  /** A table's value in a shared mirror; empty if its mirror is its own. */
+  public String shardOf(TableId table, String topic) {
+    return Shard.of(settings, table, topic).map(Shard::value).orElse(StreamPartition.SOLE);
+  }
+
   public boolean exists(TableId table) {
     return read(() -> store.exists(table));
   }
@@ -142,16 +149,16 @@ public final class SinkInspector implements AutoCloseable {
    */
   public void buildIndexes(LedgerSummary entry) {
     try {
-      DeclaredIndexes.build(store, settings, entry.source(), entry.mirror());
+      DeclaredIndexes.build(storeOf(entry), settings, entry.source(), entry.mirror());
     } catch (StoreException failure) {
       throw new ConnectException(
           "Cannot build the indexes of %s: %s".formatted(entry.mirror(), failure.getMessage()));
     }
   }
 
-  /** The {@code _seq} of the last event that a mirror was given; zero if it has had none. */
-  public long lastSeq(TableId mirror) {
-    return recorded(mirror).entries().stream()
+  /** The {@code _seq} of the last event that a table's mirror has had of it; zero if none. */
+  public long lastSeq(TableId mirror, TableId table, String topic) {
+    return read(() -> store.forShard(Shard.of(settings, table, topic)).recorded(mirror)).entries().stream()
         .mapToLong(entry -> entry.progress().seq())
         .max()
         .orElse(0);
@@ -163,11 +170,11 @@ public final class SinkInspector implements AutoCloseable {
    * and changes nothing, if the mirror has had an event since its entry was read.
    */
   public boolean release(LedgerSummary entry) {
-    MirrorState state = recorded(entry.mirror());
+    MirrorState state = recorded(entry);
     boolean quiet = state.entries().stream().anyMatch(each -> each.progress().seq() == entry.seq());
     if (quiet) {
       // The entries stay, so that a replay of the topic is still known for one.
-      replaceEntries(state, LedgerEntry::released);
+      replaceEntries(entry, state, LedgerEntry::released);
     }
     return quiet;
   }
@@ -177,8 +184,7 @@ public final class SinkInspector implements AutoCloseable {
    * mirror may then be dropped, and is the sink's again if the table comes back.
    */
   public void stopWatching(LedgerSummary entry) {
-    replaceEntries(
-        recorded(entry.mirror()), each -> each.next().status(LedgerStatus.released()).build());
+    replaceEntries(entry, recorded(entry), each -> each.next().status(LedgerStatus.released()).build());
   }
 
   /** What a mirror needs, to have no row from other transforms than the present ones. */
@@ -189,7 +195,7 @@ public final class SinkInspector implements AutoCloseable {
   /** Whether the sink has started with its present transforms, and judged this mirror by them. */
   public boolean knowsTransforms(LedgerSummary entry) {
     String present = new SinkRules(settings).describe(entry.source(), entry.topic());
-    return recorded(entry.mirror()).entries().stream()
+    return recorded(entry).entries().stream()
         .allMatch(each -> each.progress().isNone() || present.equals(each.transforms().rules()));
   }
 
@@ -213,7 +219,7 @@ public final class SinkInspector implements AutoCloseable {
   /** A mirror's shapes, from the first on. */
   public List<List<SchemaColumn>> versions(LedgerSummary entry) {
     return IntStream.rangeClosed(1, entry.schemaVersion())
-        .mapToObj(recorded(entry.mirror())::shape)
+        .mapToObj(recorded(entry)::shape)
         .toList();
   }
 
@@ -230,7 +236,7 @@ public final class SinkInspector implements AutoCloseable {
   private boolean isOurs(LedgerEntry entry) {
     TableId named = named(entry.stream().table(), entry.stream().topic());
     boolean mayBeRouted = !named.equals(named(entry.stream().table(), ""));
-    return !store.names().isReserved(entry.mirror().name())
+    return !store.names().isReserved(entry.mirror().name()) && Shard.named(settings, entry.stream()).equals(entry.stream())
         && (mayBeRouted || store.names().isOf(entry, named.name()));
   }
 
@@ -238,16 +244,19 @@ public final class SinkInspector implements AutoCloseable {
     return settings.get(SinkSettings.TARGET_TABLE, table).resolve(table, topic);
   }
 
-  private MirrorState recorded(TableId mirror) {
-    return read(() -> store.recorded(mirror));
+  private InspectableStore storeOf(LedgerSummary entry) {
+    return store.forShard(Shard.of(settings, entry.source(), entry.topic()));
+  }
+
+  private MirrorState recorded(LedgerSummary entry) {
+    return read(() -> storeOf(entry).recorded(entry.mirror()));
   }
 
   private MirrorRewrite rewriteOf(LedgerSummary entry) {
-    return read(() -> new MirrorRewrite(store, entry.mirror()));
+    return read(() -> new MirrorRewrite(storeOf(entry), entry.mirror()));
   }
 
-  private void replaceEntries(MirrorState state, UnaryOperator<LedgerEntry> next) {
-    write(() -> store.rewrite(state, List.of(), state.entries().stream().map(next).toList()));
+  private void replaceEntries(LedgerSummary entry, MirrorState state, UnaryOperator<LedgerEntry> next) { write(() -> storeOf(entry).rewrite(state, List.of(), state.entries().stream().map(next).toList()));
   }
 
   private static void write(Call<Outcome> call) {

@@ -1,5 +1,6 @@
 package io.rowtide.sink;
 
+import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.core.envelope.LossyConverters;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.rule.TransformConfig;
@@ -20,6 +21,13 @@ public final class SinkValidator {
           Login.URL,
           "%s names an engine that the sink cannot write to. Begin it with %s"
               .formatted(Login.URL.key(), TargetEngines.schemes()));
+    }
+    String column = SinkSettings.SHARD_COLUMN.key();
+    if (!settings.connectSetting(SinkSettings.SHARD_VALUE.key()).isEmpty()
+        && settings.withPrefix("").keySet().stream().noneMatch(key -> key.endsWith(column))) {
+      problems.add(
+          SinkSettings.SHARD_VALUE,
+          "shard.value has no column to go in. Name one with %s, such as store.".formatted(column));
     }
     checkConnectSettings(settings, problems);
     return problems;

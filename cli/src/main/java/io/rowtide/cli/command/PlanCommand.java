@@ -1,5 +1,7 @@
 package io.rowtide.cli.command;
 
+import java.util.HashSet;
+import java.util.Set;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.config.ConnectorConfig;
@@ -34,7 +36,7 @@ public final class PlanCommand extends FileCommand {
     SelfMirroringCheck.refuse(file.resolvedPairs());
     List<String> problems = new ArrayList<>();
     List<Map<String, Object>> bodies = new ArrayList<>();
-    Map<TableId, TableId> owners = new HashMap<>();
+    Map<String, TableId> owners = new HashMap<>();
     for (ConnectorPair pair : file.pairs()) {
       PairPreview preview = PairPreview.of(pair.map(file::resolve), wording);
       problems.addAll(preview.allProblems());
@@ -43,13 +45,13 @@ public final class PlanCommand extends FileCommand {
         pair.both().forEach(config -> terminal().printJson(body(config)));
         print(preview, out());
       }
-      Map<TableId, TableId> own = new HashMap<>();
+      Map<String, TableId> own = new HashMap<>();
       for (PairPreview.Table table : preview.tables()) {
-        own.put(table.mirror(), table.source());
-        if (owners.containsKey(table.mirror())) {
+        own.put(table.place(), table.source());
+        if (owners.containsKey(table.place())) {
           problems.add(
               "%s and %s would both be mirrored into %s. Give one another object."
-                  .formatted(owners.get(table.mirror()), table.source(), table.mirror()));
+                  .formatted(owners.get(table.place()), table.source(), table.place()));
         }
       }
       owners.putAll(own);
@@ -62,11 +64,14 @@ public final class PlanCommand extends FileCommand {
   }
 
   private static void print(PairPreview preview, PrintWriter out) {
-    for (PairPreview.Table table : preview.tables()) {
-      boolean fits = table.ddl().isEmpty() && table.problem() == null;
+    Set<List<String>> printed = new HashSet<>();
+    for (PairPreview.Table table : preview.tables()) { boolean fits = table.ddl().isEmpty() && table.problem() == null;
       out.printf(
-          "%n-- %s -> %s%s%n", table.source(), table.mirror(), fits ? ", which fits as it is" : "");
-      table.ddl().forEach(statement -> out.println(statement + ";"));
+          "%n-- %s -> %s%s%n", table.source(), table.place(), fits ? ", which fits as it is" : "");
+      // Of the shards that need the same statements, only the first runs them.
+      if (printed.add(table.ddl())) {
+        table.ddl().forEach(statement -> out.println(statement + ";"));
+      }
     }
     preview.advice().forEach(advice -> out.printf("%nAdvice: %s%n", advice));
     out.println();

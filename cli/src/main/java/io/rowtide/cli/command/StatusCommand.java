@@ -1,5 +1,6 @@
 package io.rowtide.cli.command;
 
+import io.rowtide.cli.status.StatusRows;
 import io.rowtide.cli.Durations;
 import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cli.status.ConnectorNotes;
@@ -88,9 +89,7 @@ public final class StatusCommand extends ClusterCommand {
       List<String> notes,
       AgeLimit limit,
       FileWording wording) {
-    List<List<String>> rows = new ArrayList<>(List.of(TableStatus.HEADER));
-    statuses.forEach(status -> rows.add(status.cells()));
-    terminal().printTable(rows);
+    terminal().printTable(StatusRows.of(statuses));
     Stream.of(TableStatus.snapshotLines(statuses), slots.lines())
         .filter(lines -> !lines.isEmpty())
         .forEach(lines -> out().printf("%n%s%n", String.join(System.lineSeparator(), lines)));

@@ -1,5 +1,6 @@
 package io.rowtide.cli.replication;
 
+import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
@@ -77,7 +78,7 @@ public record ReplicationFile(
         variables.declared(),
         maskSecret(root, streams, secrets),
         settings(root.get("source_settings"), secrets),
-        settings(root.get("sink_settings"), secrets),
+        sinkSettings(root, secrets),
         secrets);
   }
 
@@ -163,6 +164,22 @@ public record ReplicationFile(
       String text = value.text();
       settings.put(key, SECRET_KEY.matcher(key).find() ? secrets.hide(variable, text) : text);
     }
+    return settings;
+  }
+
+  private static Map<String, String> sinkSettings(YamlNode root, SecretReferences secrets) {
+    Map<String, String> settings = new LinkedHashMap<>();
+    YamlNode column = root.get("shard_column");
+    YamlNode value = root.get("shard_value");
+    if (column.isPresent()) {
+      settings.put(SinkSettings.SHARD_COLUMN.key(), column.text());
+      settings.put(
+          SinkSettings.SHARD_VALUE.key(),
+          value.optional().map(TargetOptionsParser::template).orElse("{schema}"));
+    } else if (value.isPresent()) {
+      throw value.error("shard_value has no column to go in. Add one, as in shard_column: store.");
+    }
+    settings.putAll(settings(root.get("sink_settings"), secrets));
     return settings;
   }
 

@@ -24,7 +24,7 @@ record TargetOptionsParser(
 
   /** Takes the keys of the defaults, or of the stream, over whatever came before. */
   void apply(YamlNode layer) {
-    layer.get("object").ifPresent(object -> sink.put("target.table", mirrorName(object)));
+    layer.get("object").ifPresent(object -> sink.put("target.table", template(object)));
     YamlNode options = layer.get("target_options");
     options.get("delete_missing").ifPresent(deletes -> deleteMissing(deletes, layer.equals(own)));
     YamlNode soft = layer.get("change_capture_options").get("soft_delete");
@@ -90,7 +90,8 @@ record TargetOptionsParser(
     }
   }
 
-  private static String mirrorName(YamlNode object) {
+  /** A mirror's name or a shard's value, with the sink's placeholders. */
+ static String template(YamlNode object) {
     if (object.isMap()) {
       throw object.error("put a name that begins with { in quotes.");
     }
@@ -104,7 +105,7 @@ record TargetOptionsParser(
     String placeholder = PLACEHOLDERS.get(name);
     if (placeholder == null) {
       List<String> known = PLACEHOLDERS.keySet().stream().sorted().toList();
-      throw object.error("object has no {%s}. %s".formatted(name, YamlNode.suggest(name, known)));
+      throw object.error("%s has no {%s}. %s".formatted(object.key(), name, YamlNode.suggest(name, known)));
     }
     return placeholder;
   }

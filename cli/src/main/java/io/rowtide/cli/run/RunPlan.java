@@ -70,7 +70,7 @@ final class RunPlan {
         for (TableId table : found) {
           String topic = Topics.of(written.source().get(ConnectorConfig.PREFIX), table);
           TableId mirror = sink.mirrorOf(table, topic);
-          boolean unmirrored = !sink.exists(mirror) || sink.lastSeq(mirror) == 0;
+          boolean unmirrored = !sink.exists(mirror) || sink.lastSeq(mirror, table, topic) == 0;
           tables.add(
               new Table(table, mirror, sink.quote(mirror), topic, written.source(), unmirrored));
         }

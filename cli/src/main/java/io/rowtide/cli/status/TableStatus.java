@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One table as {@code status} shows it. Its fields are those of {@code --json}.
  *
+ * @param shard its value in a shared mirror; else null
  * @param snapshot null unless the mirror awaits one
  * @param held whether a fault keeps its changes from the mirror
  * @param warning what is wrong although its rows are right
@@ -29,8 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TableStatus(
     String table,
-    String mirror,
-    String mode,
+    String mirror, @Nullable String shard, String mode,
     String state,
     @Nullable String currentAsOf,
     ChangeCounts counts,
@@ -40,9 +40,6 @@ public record TableStatus(
     @Nullable String warning,
     @JsonIgnore List<String> reasons) {
 
-  public static final List<String> HEADER =
-      List.of(
-          "TABLE", "MIRROR", "MODE", "STATE", "CURRENT AS OF", "INSERTED", "UPDATED", "DELETED");
 
   private static final int MOST_NAMED = 5;
 
@@ -61,7 +58,7 @@ public record TableStatus(
   public static TableStatus of(MirroredTable mirror, AgeLimit limit, StateExplainer explainer) {
     return new TableStatus(
         mirror.table().toString(),
-        mirror.mirrorName(),
+        mirror.mirrorName(), mirror.shard().orElse(null),
         mirror.strategy(),
         mirror.state().word(),
         mirror
@@ -81,18 +78,6 @@ public record TableStatus(
     return reasons.isEmpty() ? null : String.join("\n", reasons);
   }
 
-  /** Its line under {@link #HEADER}. */
-  public List<String> cells() {
-    return List.of(
-        table,
-        mirror,
-        mode,
-        state,
-        Objects.requireNonNullElse(currentAsOf, ""),
-        "%,d".formatted(counts.inserted()),
-        "%,d".formatted(counts.updated()),
-        "%,d".formatted(counts.deleted()));
-  }
 
   /** A line for each snapshot that has begun, and one for all if there are several. */
   public static List<String> snapshotLines(List<TableStatus> statuses) {

@@ -35,10 +35,16 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
   /**
    * One table.
    *
-   * @param ddl what the sink would run; nothing if the mirror fits
+   * @param shard its value in a shared mirror; else empty
+ * @param ddl what the sink would run; nothing if the mirror fits
    * @param problem why the sink would stop at it instead
    */
-  public record Table(TableId source, TableId mirror, List<String> ddl, @Nullable String problem) {}
+  public record Table(TableId source, TableId mirror, String shard, List<String> ddl, @Nullable String problem) {
+    /** Where its rows go, in words. No two tables may have one place. */
+    public String place() {
+      return placeOf(mirror, shard);
+    }
+  }
 
   /** The pair's secrets must be resolved. */
   public static PairPreview of(ConnectorPair pair, FaultWording wording) {
@@ -91,7 +97,7 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
     try (SourceInspector source = pair.inspectSource();
         SinkInspector sink = new SinkInspector(pair.sink().settings())) {
       List<Table> tables = new ArrayList<>();
-      Map<TableId, TableId> owners = new HashMap<>();
+      Map<String, TableId> owners = new HashMap<>();
       for (InspectedTable table : source.tables(new Problems())) {
         if (chosen.test(table.id())) {
           tables.add(table(pair, table, sink, owners, wording));
@@ -101,26 +107,37 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
     }
   }
 
+  private static String placeOf(TableId mirror, String shard) {
+    return shard.isEmpty() ? mirror.toString() : "%s, as the shard %s".formatted(mirror, shard);
+  }
+
   private static Table table(
       ConnectorPair pair,
       InspectedTable table,
       SinkInspector sink,
-      Map<TableId, TableId> owners,
+      Map<String, TableId> owners,
       FaultWording wording) {
     TableId mirror = sink.mirrorOf(table.id(), table.topic());
-    TableId rival = owners.putIfAbsent(mirror, table.id());
+    String shard = sink.shardOf(table.id(), table.topic());
+ TableId rival = owners.putIfAbsent(placeOf(mirror, shard), table.id());
     try {
       if (rival != null) {
         throw new UserException(
-            "%s and %s would both be mirrored into %s. Put the schema in the mirror's name."
-                .formatted(rival, table.id(), mirror));
+            "%s and %s would both be mirrored into %s. %s"
+                .formatted(
+                    rival,
+                    table.id(),
+                    placeOf(mirror, shard),
+                    shard.isEmpty()
+                        ? "Put the schema in the mirror's name, or have them share it with shard.column, which is shard_column in a file."
+                        : "Give each shard a value of its own."));
       }
       Shape shape = new LocalTransforms(pair, table, table.eventShape()).shape();
-      return new Table(table.id(), mirror, sink.ddl(shape, table.topic()), null);
+      return new Table(table.id(), mirror, shard, sink.ddl(shape, table.topic()), null);
     } catch (TableBlockedException blocked) {
-      return new Table(table.id(), mirror, List.of(), wording.message(blocked.faultOf(table.id())));
+      return new Table(table.id(), mirror, shard, List.of(), wording.message(blocked.faultOf(table.id())));
     } catch (FatalTransformError | UserException obstacle) {
-      return new Table(table.id(), mirror, List.of(), obstacle.getMessage());
+      return new Table(table.id(), mirror, shard, List.of(), obstacle.getMessage());
     }
   }
 }

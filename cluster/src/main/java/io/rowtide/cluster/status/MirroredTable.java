@@ -240,6 +240,13 @@ public record MirroredTable(
         : ledger.mirror().toString();
   }
 
+  /** Its value in a shared mirror, once it has a part in one. */
+  public Optional<String> shard() {
+    return Optional.ofNullable(ledger)
+        .map(LedgerSummary::shard)
+        .filter(value -> !value.isEmpty() && !mirrorName().isEmpty());
+  }
+
   public ChangeCounts counts() {
     return ledger == null ? ChangeCounts.NONE : ledger.counts();
   }

@@ -1,5 +1,7 @@
 package io.rowtide.sink.apply;
 
+import io.rowtide.sink.apply.drift.ShardPlanner;
+import io.rowtide.sink.apply.drift.MirrorPlanner;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.settings.Settings;
@@ -17,11 +19,11 @@ record MirrorDrift(
     MirrorStore store, MirrorState state, DriftContext context, Shape shape, Settings settings) {
 
   /** Blocks if the sink may not write the mirror, whatever its columns are. */
-  DriftPlanner forWriting() throws StoreException {
+  MirrorPlanner forWriting() throws StoreException {
     if (state.isForeign()) {
       throw MirrorOwnership.foreign(store, state.id(), shape.table());
     }
-    DriftPlanner planner = forReading();
+    MirrorPlanner planner = forReading();
     TargetTable table = planner.table();
     if (table != null) {
       store.check(table, planner.schema(), state.shape(context.version()).isEmpty());
@@ -29,7 +31,10 @@ record MirrorDrift(
     return planner;
   }
 
-  DriftPlanner forReading() {
+  MirrorPlanner forReading() throws StoreException {
+    if (state.shard().isPresent()) {
+      return new ShardPlanner(store, state, context, shape, settings);
+    }
     return new DriftPlanner(
         store.names(), store.types(), store::statements, state, context, shape, settings);
   }

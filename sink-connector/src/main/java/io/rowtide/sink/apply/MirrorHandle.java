@@ -1,5 +1,7 @@
 package io.rowtide.sink.apply;
 
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
@@ -27,14 +29,14 @@ import org.jspecify.annotations.Nullable;
  * here and expects that state, so none rests on a view that is out of date.
  */
 final class MirrorHandle {
-  private final MirrorStore store;
+  private final MirrorStore whole;
+ private final MirrorStore store;
   private final StreamPartition stream;
   private final PartitionMetrics metrics;
   private MirrorState state;
 
-  private MirrorHandle(
-      MirrorStore store, MirrorState state, StreamPartition stream, PartitionMetrics metrics) {
-    this.store = store;
+  private MirrorHandle(MirrorStore whole, MirrorStore store, MirrorState state, StreamPartition stream, PartitionMetrics metrics) {
+    this.whole = whole; this.store = store;
     this.state = state;
     this.stream = stream;
     this.metrics = metrics;
@@ -45,11 +47,20 @@ final class MirrorHandle {
    * Returns null if the state must be read again.
    */
   static @Nullable MirrorHandle open(
-      MirrorStore store, TableId mirror, StreamPartition stream, PartitionMetrics metrics)
+      MirrorStore whole,
+      Settings settings,
+      TableId mirror,
+      StreamPartition stream,
+      PartitionMetrics metrics)
       throws StoreException {
+    MirrorStore store = whole.forShard(Shard.of(settings, stream));
     MirrorState state = store.open(mirror);
-    MirrorOwnership.refuseRivals(store, state, stream);
-    while (state.entryOf(stream).isEmpty()) {
+    while (true) {
+      new SharedMirrorGuard(whole, settings, stream).check(state);
+      MirrorOwnership.refuseRivals(store, state, stream);
+      if (state.entryOf(stream).isPresent()) {
+        break;
+      }
       Outcome claimed = store.commit(state, Writes.of(claim(store, state, stream)));
       if (!(claimed instanceof Outcome.Committed committed)) {
         return null;
@@ -57,15 +68,19 @@ final class MirrorHandle {
       // A mirror that is yet to be made is read again once it has been.
       boolean isNew = state.table() == null && stream.partition() == 0;
       state = isNew ? committed.state() : store.open(mirror);
-      MirrorOwnership.refuseRivals(store, state, stream);
     }
     if (hasLostRows(state)) {
       store.commit(state, Writes.of(forgetMarks(state)));
       return null;
     }
-    return new MirrorHandle(store, state, stream, metrics);
+    return new MirrorHandle(whole, store, state, stream, metrics);
   }
 
+  boolean uses(MirrorStore connection) {
+    return whole.equals(connection);
+  }
+
+  /** That of the stream's shard, if the mirror is shared. */
   MirrorStore store() {
     return store;
   }
@@ -137,7 +152,10 @@ final class MirrorHandle {
             Fault.of(
                 FaultKind.GAP,
                 source,
-                "The mirror of %s was dropped or emptied.".formatted(source),
+                (state.shard().isEmpty()
+                        ? "The mirror of %s was dropped or emptied."
+                        : "The mirror of %s was dropped, or has lost the rows of this shard.")
+                    .formatted(source),
                 Remedy.of(RemedyStep.RESNAPSHOT)));
     return entries.stream()
         .map(

@@ -1,5 +1,10 @@
 package io.rowtide.sink.apply;
 
+import io.rowtide.core.fault.Fault;
+import java.util.ArrayList;
+import java.util.List;
+import static io.rowtide.sink.settings.SinkSettings.SHARD_VALUE;
+import static io.rowtide.sink.settings.SinkSettings.SHARD_COLUMN;
 import static io.rowtide.sink.settings.SinkSettings.TARGET_TABLE;
 
 import io.rowtide.core.change.TableId;
@@ -63,27 +68,52 @@ public final class MirrorOwnership {
   static void refuseRivals(MirrorStore store, MirrorState state, StreamPartition stream) {
     for (LedgerEntry entry : state.entries()) {
       StreamPartition owner = entry.stream();
-      if (!owner.in(stream.partition()).equals(stream)) {
+      if (owner.isShard() && !stream.isShard()) {
         throw new TableBlockedException(
             FaultKind.UNUSABLE_MIRROR,
             stream.table(),
-            "Cannot mirror %s of topic %s into %s, which mirrors %s of topic %s."
-                .formatted(
-                    stream.table(), stream.topic(), state.id(), owner.table(), owner.topic()),
+            "Cannot mirror %s of topic %s into %s, which several tables share as shards."
+                .formatted(stream.table(), stream.topic(), state.id()),
             Remedy.when(
-                "To tell them apart",
-                RemedyStep.sinkSetting(
-                    TARGET_TABLE,
-                    owner.table().schema().equals(stream.table().schema())
-                        ? "{topic}"
-                        : "{schema}_{table}")),
-            Remedy.when(
-                "If the one replaces the other",
-                RemedyStep.manual("stop reading the old topic"),
-                RemedyStep.targetSql(
-                    store.statements(new TargetRemedy.Reassign(state.id(), stream)))));
+                "To join them", RemedyStep.sinkSetting(SHARD_COLUMN, "<the first column of its key>")),
+            Remedy.of(TargetName.another()));
+      } else if (!owner.in(stream.partition()).equals(stream)) {
+        throw rivalry(store, state.id(), stream, owner);
       }
     }
+  }
+
+  private static TableBlockedException rivalry(
+      MirrorStore store, TableId mirror, StreamPartition stream, StreamPartition owner) {
+    boolean oneSchema = owner.table().schema().equals(stream.table().schema());
+    String value = !oneSchema ? "{schema}" : owner.table().equals(stream.table()) ? "{prefix}" : "{table}";
+    List<Remedy> remedies = new ArrayList<>();
+    remedies.add(
+        Remedy.when(
+            "To tell them apart",
+            stream.isShard()
+                ? RemedyStep.sinkSetting(SHARD_VALUE, value)
+                : RemedyStep.sinkSetting(TARGET_TABLE, oneSchema ? "{topic}" : "{schema}_{table}")));
+    remedies.add(
+        Remedy.when(
+            "If the one replaces the other",
+            RemedyStep.manual("stop reading the old topic"),
+            RemedyStep.targetSql(store.statements(new TargetRemedy.Reassign(mirror, stream)))));
+    if (!stream.isShard()) {
+      remedies.add(
+          Remedy.when(
+              "To have both in one table",
+              RemedyStep.manual(
+                  "set %s for both, and %s to %s, under a new mirror's name"
+                      .formatted(SHARD_COLUMN.key(), SHARD_VALUE.key(), value)),
+              RemedyStep.RESNAPSHOT));
+    }
+    String place = stream.isShard() ? "the shard " + stream.name() + " of " + mirror : mirror.toString();
+    String cause =
+        "Cannot mirror %s of topic %s into %s, which mirrors %s of topic %s."
+            .formatted(stream.table(), stream.topic(), place, owner.table(), owner.topic());
+    return new TableBlockedException(
+        new Fault(FaultKind.UNUSABLE_MIRROR, stream.table(), cause, remedies));
   }
 
   static TableBlockedException foreign(MirrorStore store, TableId mirror, TableId source) {

@@ -1,5 +1,7 @@
 package io.rowtide.sink.apply;
 
+import io.rowtide.sink.apply.drift.MirrorPlanner;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
@@ -21,24 +23,25 @@ import java.util.List;
 
 /** What the sink would make of a mirror, found without claiming or changing it. */
 public final class MirrorPreview {
-  private final InspectableStore store;
+  private final InspectableStore whole;
+ private final InspectableStore store;
   private final MirrorState state;
   private final StreamPartition stream;
   private final Shape shape;
   private final Settings settings;
 
-  public MirrorPreview(InspectableStore store, Settings settings, Shape shape, String topic)
+  public MirrorPreview(InspectableStore whole, Settings settings, Shape shape, String topic)
       throws StoreException {
-    this.store = store;
+    this.whole = whole; store = whole.forShard(Shard.of(settings, shape.table(), topic));
     this.settings = settings;
     this.shape = shape;
-    stream = new StreamPartition(StreamPartition.SOLE, shape.table(), topic, 0);
+    stream = Shard.named(settings, new StreamPartition(StreamPartition.SOLE, shape.table(), topic, 0));
     state = store.state(MirrorOwnership.mirrorOf(store, settings, shape.table(), topic));
   }
 
   public List<String> ddl() throws StoreException {
-    MirrorOwnership.refuseRivals(store, state, stream);
-    DriftPlanner drift = drift().forWriting();
+    new SharedMirrorGuard(whole, settings, stream).check(state);
+ MirrorOwnership.refuseRivals(store, state, stream); MirrorPlanner drift = drift().forWriting();
     List<String> statements = new ArrayList<>(drift.preview());
     IndexPlan wanted = DeclaredIndexes.of(store, settings, state, drift.schema()).require();
     if (store.indexes().isPresent()) {
@@ -47,8 +50,8 @@ public final class MirrorPreview {
     return statements.stream().distinct().toList();
   }
 
-  public MirrorRows rows() {
-    DriftPlanner drift = drift().forReading();
+  public MirrorRows rows() throws StoreException {
+ new SharedMirrorGuard(whole, settings, stream).check(state); MirrorPlanner drift = drift().forReading();
     TargetTable table = drift.table();
     if (table == null) {
       throw new TableBlockedException(

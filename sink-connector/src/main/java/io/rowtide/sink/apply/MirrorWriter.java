@@ -55,7 +55,7 @@ final class MirrorWriter {
   }
 
   boolean uses(MirrorStore store) {
-    return mirror.store().equals(store);
+    return mirror.uses(store);
   }
 
   /** As last committed. */

@@ -1,5 +1,6 @@
 package io.rowtide.sink.apply;
 
+import io.rowtide.sink.apply.drift.MirrorPlanner;
 import static io.rowtide.sink.settings.SinkSettings.DRIFT_POLICY;
 import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
 
@@ -150,7 +151,7 @@ final class SchemaFitter {
     if (table == null || state.isForeign() || !known) {
       return null;
     }
-    MirrorSchema schema = MirrorSchema.ofKey(batch.events().shape(), mode, state.shape(version));
+    MirrorSchema schema = MirrorSchema.ofKey(batch.events().shape(), mode, state.shape(version), state.shard());
     store.check(table, schema, version == 0);
     return new Fitted(table, ColumnMappings.none(schema), version, null);
   }
@@ -172,7 +173,7 @@ final class SchemaFitter {
             batch.first().link() != null,
             shared);
     MirrorDrift difference = new MirrorDrift(store, mirror.state(), context, shape, settings);
-    DriftPlanner drift = difference.forWriting();
+    MirrorPlanner drift = difference.forWriting();
     if (followRenames(drift)) {
       return null;
     }
@@ -185,10 +186,11 @@ final class SchemaFitter {
     if (!mirror.record(transforms).isCommitted()) {
       return null;
     }
-    if (table != null) {
-      if (followKey(new KeyTransition(table, last, schema, store.types()), batch)) {
-        return null;
-      }
+    // One shard's new key is not the others'.
+    if (table != null
+        && schema.shard().isEmpty()
+        && followKey(new KeyTransition(table, last, schema, store.types()), batch)) {
+      return null;
     }
     AlterationPlan plan = drift.plan(transforms);
     if (table == null || !plan.alterations().isEmpty()) {
@@ -255,13 +257,12 @@ final class SchemaFitter {
   }
 
   /** Takes the next step towards the columns' new names. Returns false if they have them. */
-  private boolean followRenames(DriftPlanner drift) throws StoreException {
-    Optional<List<SchemaColumn>> moved = drift.toRecord();
-    TargetTable table = drift.table();
-    if (table != null && moved.isPresent()) {
+  private boolean followRenames(MirrorPlanner drift) throws StoreException {
+    Optional<RowWrites> moved = drift.toRecord();
+ if (moved.isPresent()) {
       mirror.commit(
           mirror.entry().next().schemaVersion(mirror.state().nextVersion()).build(),
-          new RowWrites(table, drift.schema().onlyVersion(moved.get()), List.of(), false),
+          moved.get(),
           false);
       return true;
     }

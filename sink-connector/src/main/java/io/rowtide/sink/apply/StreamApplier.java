@@ -213,7 +213,7 @@ public final class StreamApplier {
       writer = null;
       readAfresh = true;
       TableId mirror = MirrorOwnership.mirrorOf(store, settings, stream.table(), routedTopic);
-      MirrorHandle handle = MirrorHandle.open(store, mirror, stream, buffer.metrics());
+      MirrorHandle handle = MirrorHandle.open(store, settings, mirror, stream, buffer.metrics());
       if (handle != null) {
         MirrorWriter opened =
             new MirrorWriter(handle, settings, rules, severalPartitions.getAsBoolean());

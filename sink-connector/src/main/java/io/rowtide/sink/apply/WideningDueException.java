@@ -32,8 +32,9 @@ public final class WideningDueException extends StoreException {
 
   static void throwIfSlow(MirrorState state, LedgerEntry holder, AlterationPlan plan)
       throws WideningDueException {
-    if (plan.has(Alteration.Action.WIDEN_COLUMN)
-        && state.entries().stream().mapToLong(it -> it.counts().inserted()).sum() >= MANY_ROWS) {
+    long rows = state.entries().stream().mapToLong(it -> it.counts().inserted()).sum();
+    // A shard does not know how many rows the others have.
+    if (plan.has(Alteration.Action.WIDEN_COLUMN) && (rows >= MANY_ROWS || state.shard().isPresent())) {
       throw new WideningDueException(state, holder, plan);
     }
   }
@@ -45,7 +46,7 @@ public final class WideningDueException extends StoreException {
    */
   public Optional<Fault> widen(MirrorStore store) throws StoreException {
     try {
-      store.alter(state, holder, plan);
+      store.forShard(state.shard()).alter(state, holder, plan);
       return Optional.empty();
     } catch (StoreException failure) {
       if (failure.isTransient()) {

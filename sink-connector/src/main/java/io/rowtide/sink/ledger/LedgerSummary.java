@@ -12,15 +12,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A mirror's entries as people read them, with its partitions taken together.
+ * A stream's entries as people read them, with its partitions taken together.
  *
+ * @param shard its value in a shared mirror; else empty
  * @param mark null where there is no chain
  * @param sourceTimeMs when the source committed the last event that was applied
  * @param warning a fault that leaves its rows right and flowing, such as an index that it lacks
  */
 public record LedgerSummary(
-    TableId mirror,
-    String topic,
+    TableId mirror, String shard, String topic,
     TableId source,
     LedgerStatus status,
     ChangeCounts counts,
@@ -33,11 +33,14 @@ public record LedgerSummary(
     RowProgress snapshotRows,
     Optional<Fault> warning) {
 
-  /** One for each mirror that has entries. Released mirrors are left out. */
+  /** One for each mirror, or shard of one, that has entries. Those released are left out. */
   public static List<LedgerSummary> of(List<LedgerEntry> entries) {
-    Map<TableId, LedgerSummary> byMirror = new LinkedHashMap<>();
-    entries.forEach(entry -> byMirror.merge(entry.mirror(), of(entry), LedgerSummary::with));
-    return byMirror.values().stream()
+    Map<Map.Entry<TableId, String>, LedgerSummary> byStream = new LinkedHashMap<>();
+    for (LedgerEntry entry : entries) {
+      byStream.merge(
+          Map.entry(entry.mirror(), entry.stream().name()), of(entry), LedgerSummary::with);
+    }
+    return byStream.values().stream()
         .filter(each -> !each.status.is(LedgerStatus.RELEASED))
         .toList();
   }
@@ -72,8 +75,7 @@ public record LedgerSummary(
 
   private static LedgerSummary of(LedgerEntry entry) {
     return new LedgerSummary(
-        entry.mirror(),
-        entry.stream().topic(),
+        entry.mirror(), entry.stream().name(), entry.stream().topic(),
         entry.stream().table(),
         entry.status(),
         entry.counts(),
@@ -93,7 +95,7 @@ public record LedgerSummary(
 
   private LedgerSummary in(LedgerStatus other, Optional<Fault> otherWarning) {
     return new LedgerSummary(
-        mirror,
+        mirror, shard,
         topic,
         source,
         other,
@@ -110,7 +112,7 @@ public record LedgerSummary(
 
   private LedgerSummary with(LedgerSummary other) {
     return new LedgerSummary(
-        mirror,
+        mirror, shard,
         topic,
         source,
         outranks(other) ? status : other.status,

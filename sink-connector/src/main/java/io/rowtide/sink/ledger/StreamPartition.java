@@ -6,11 +6,15 @@ import org.apache.kafka.common.TopicPartition;
 /**
  * The events of one stream in one Kafka partition. A stream is the changes of one source table.
  *
- * @param name tells the streams of one mirror apart; {@link #SOLE} where the mirror has only one
+ * @param name its shard's value in a shared mirror; {@link #SOLE} where the mirror has only one
  * @param topic the topic in Kafka, which tells tables of the same name apart
  */
 public record StreamPartition(String name, TableId table, String topic, int partition) {
   public static final String SOLE = "";
+
+  public boolean isShard() {
+    return !name.equals(SOLE);
+  }
 
   /** The same stream in another partition. */
   public StreamPartition in(int other) {

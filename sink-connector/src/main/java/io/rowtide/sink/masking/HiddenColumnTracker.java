@@ -119,10 +119,8 @@ public record HiddenColumnTracker(
                 MaskHeader.EXCLUDED,
                 old,
                 true);
-    if (table != null
-        && !column.mirrorName().equals(MetadataColumns.RESCUED)
-        && table.columns().containsKey(column.mirrorName())) {
-      return column.stage() == Stage.APPROVED ? column : column.at(Stage.UNFIT);
+    if (keeps(column.mirrorName())) {
+ return column.stage() == Stage.APPROVED ? column : column.at(Stage.UNFIT);
     }
     return column.at(!column.mirrorName().isEmpty() && isRescued(name) ? Stage.DUE : Stage.DONE);
   }
@@ -249,10 +247,13 @@ public record HiddenColumnTracker(
   }
 
   private boolean holds(String mirrorName, String name) throws StoreException {
-    return (table != null
-            && !mirrorName.equals(MetadataColumns.RESCUED)
-            && table.columns().containsKey(mirrorName))
-        || isRescued(name);
+    return keeps(mirrorName) || isRescued(name);
+  }
+
+  private boolean keeps(String mirrorName) throws StoreException {
+    return table != null
+        && !mirrorName.equals(MetadataColumns.RESCUED)
+        && KeptColumnGuard.keeps(store, table, schema, mirrorName);
   }
 
   private boolean isRescued(String name) throws StoreException {

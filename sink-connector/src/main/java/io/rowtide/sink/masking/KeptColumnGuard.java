@@ -1,5 +1,8 @@
 package io.rowtide.sink.masking;
 
+import io.rowtide.sink.store.CellMove;
+import io.rowtide.sink.store.TargetRemedy;
+import io.rowtide.sink.store.RowPredicate;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
@@ -35,8 +38,7 @@ public final class KeptColumnGuard {
     SourceMasks masks = new SourceMasks(store, mirror.id(), schema.shape(), labels);
     List<Alteration> drops = new ArrayList<>();
     for (SchemaColumn column : schema.kept()) {
-      if (mirror.columns().containsKey(column.mirrorName())
-          && (isLabelled(column, labels)
+      if (keeps(store, mirror, schema, column.mirrorName()) && (isLabelled(column, labels)
               || rules.wouldHide(table, column.sourceName())
               || masks.miss(column, rules.namesFrom(0, table, column.sourceName())))) {
         drops.add(new Alteration(Alteration.Action.DROP_COLUMN, column.mirrorName()));
@@ -51,12 +53,29 @@ public final class KeptColumnGuard {
                   mirror.id(),
                   drops.stream().map(Alteration::column).collect(joining(", ")),
                   table),
-          Remedy.of(
-              RemedyStep.targetSql(store.statements(new AlterationPlan(mirror, schema, drops)))),
+          Remedy.of(RemedyStep.targetSql(store.statements(removal(mirror, schema, drops)))),
           Remedy.when(
-              "If they are no secret",
+              schema.shard().isEmpty() ? "If they are no secret" : "If they are no secret, and no shard has the column any more",
               RemedyStep.manual("give each such column another name in the mirror")));
     }
+  }
+
+  /** A shared mirror has the column for other shards, so only this one's values count. */
+  static boolean keeps(MirrorStore store, TargetTable mirror, MirrorSchema schema, String column)
+      throws StoreException {
+    return mirror.columns().containsKey(column)
+        && (schema.shard().isEmpty()
+            || store.hasRow(mirror.id(), new RowPredicate(RowPredicate.Test.NOT_NULL, column, "")));
+  }
+
+  private static TargetRemedy removal(
+      TargetTable mirror, MirrorSchema schema, List<Alteration> drops) {
+    return schema.shard().isEmpty()
+        ? new AlterationPlan(mirror, schema, drops)
+        : new TargetRemedy.MoveCells(
+            mirror.id(),
+            schema.shard().get(),
+            drops.stream().map(Alteration::column).map(CellMove::clearing).toList());
   }
 
   private static boolean isLabelled(SchemaColumn column, Map<String, String> labels) {

@@ -1,5 +1,7 @@
 package io.rowtide.sink.settings;
 
+import io.rowtide.sink.store.MetadataColumns;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rowtide.core.fault.BlockAction;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.retry.Retry;
@@ -17,6 +19,18 @@ public final class SinkSettings {
           .perTable()
           .doc(
               "The mirror's name, in which {table}, {schema} and {topic} stand for the source's. Write schema.name to put it elsewhere than in the connection's current schema.");
+  public static final Setting<String> SHARD_COLUMN =
+      Setting.parsed("shard.column", SinkSettings::shardColumn)
+          .orElse("")
+          .perTable()
+          .doc(
+              "Lets several tables share a mirror, in which a column of this name tells their rows apart and leads the key. If it is empty, each table needs a mirror of its own.");
+  public static final Setting<ShardValue> SHARD_VALUE =
+      Setting.parsed("shard.value", ShardValue::parse)
+          .orElse("{prefix}")
+          .perTable()
+          .doc(
+              "What a table's rows have in shard.column. It is text, in which {prefix}, {schema} and {table} stand for the source's, and {source} for what follows the prefix's last dot.");
   public static final Setting<WriteMode> WRITE_MODE =
       Setting.choice("write.mode", WriteMode.class)
           .orElse("mirror")
@@ -114,8 +128,7 @@ public final class SinkSettings {
           Login.URL,
           Login.USER,
           Login.PASSWORD,
-          TARGET_TABLE,
-          WRITE_MODE,
+          TARGET_TABLE, SHARD_COLUMN, SHARD_VALUE, WRITE_MODE,
           UPSERT_STRATEGY,
           DRIFT_POLICY,
           BlockAction.SETTING,
@@ -133,10 +146,24 @@ public final class SinkSettings {
           BUFFER_BYTES,
           Retry.TIMEOUT);
 
+  /** PostgreSQL's limit, which is the lowest. */
+  private static final int LONGEST_COLUMN = 63;
+
   private SinkSettings() {}
 
   private static Setting<SqlHook> hook(String key) {
     return Setting.parsed(key, SqlHook::parse).orElse("").perTable();
+  }
+
+  private static String shardColumn(String name) {
+    if (!name.matches("[^\"`{},\\p{Cntrl}]*") || name.getBytes(UTF_8).length > LONGEST_COLUMN) {
+      throw new IllegalArgumentException(
+          "Write one column's name, such as store, with no quotes and up to %s bytes."
+              .formatted(LONGEST_COLUMN));
+    } else if (MetadataColumns.isAny(name)) {
+      throw new IllegalArgumentException("The sink has a column of that name. Choose another.");
+    }
+    return name;
   }
 
   private static String withoutNul(String text) {

@@ -1,11 +1,15 @@
 package io.rowtide.sink.store;
 
+import java.util.Optional;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.ledger.LedgerEntry;
 import java.util.List;
 
 /** A store that the command can also work on: for status, verify, release and rewrite. */
 public interface InspectableStore extends MirrorStore {
+
+  @Override
+  InspectableStore forShard(Optional<Shard> shard);
 
   /** Changes cells of old rows, and commits them with ledger entries. */
   Outcome rewrite(MirrorState recorded, List<CellRewrite> cells, List<LedgerEntry> entries)

@@ -1,5 +1,6 @@
 package io.rowtide.sink.store;
 
+import java.util.stream.Stream;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
@@ -27,6 +28,13 @@ public final class MetadataColumns {
   public static final String STAND_IN_KEY = "_rowtide_row";
 
   private MetadataColumns() {}
+
+  /** Whether some write mode has a column of this name, in any letter case. */
+  public static boolean isAny(String name) {
+    return Stream.of(WriteMode.values())
+        .flatMap(mode -> names(mode).stream())
+        .anyMatch(name::equalsIgnoreCase);
+  }
 
   /** In the order of their cells, which follow the source's. */
   static List<Column> of(WriteMode mode) {

@@ -1,5 +1,6 @@
 package io.rowtide.sink.store;
 
+import java.util.Optional;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.fault.Fault;
@@ -31,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cells the shape's columns under their names in the mirror, then the sink's own
  * @param rescued those of the shape's that have no column, and go into {@code _rescued}
- * @param key the source's, by its names in the mirror
+ * @param key the source's, by its names in the mirror, after any shard column. It is empty if the
+ *     source has none.
  * @param version the shape as the ledger records it
  * @param kept the columns that the source has dropped, which no write may touch
  */
@@ -42,7 +44,7 @@ public record MirrorSchema(
     Set<String> rescued,
     List<String> key,
     List<SchemaColumn> version,
-    List<SchemaColumn> kept) {
+    List<SchemaColumn> kept, Optional<Shard> shard) {
 
   /**
    * The mirror that the settings ask for.
@@ -54,7 +56,7 @@ public record MirrorSchema(
       Settings settings,
       NamingRules names,
       TypeRules types,
-      @Nullable TargetTable existing) {
+      @Nullable TargetTable existing, Optional<Shard> shard) {
     ChosenTypes.requireConvertible(shape, settings);
     WriteMode mode = settings.get(SinkSettings.WRITE_MODE, shape.table());
     Map<String, String> present = new HashMap<>();
@@ -63,12 +65,12 @@ public record MirrorSchema(
           .columns()
           .forEach((name, its) -> present.put(names.columnIdentity(name), its.type()));
     }
-    Set<String> own = MetadataColumns.names(mode);
+    Set<String> own = reserved(mode, shard, names);
     String flag = types.declare(ColumnType.of(Kind.BOOLEAN));
     Predicate<Column> isBoolean =
         column ->
             flag.equals(present.get(names.columnIdentity(mirrorName(column.name(), own, names))));
-    MirrorSchema fresh = of(shape, mode, ChosenTypes.of(shape, settings, isBoolean), names, types);
+    MirrorSchema fresh = of(shape, mode, ChosenTypes.of(shape, settings, isBoolean), names, types, shard);
     return existing == null
         ? fresh
         : fresh.declaring(types.declareIn(fresh.respell(existing, names), fresh.cells));
@@ -80,8 +82,8 @@ public record MirrorSchema(
       WriteMode mode,
       Map<String, MappedType> mappings,
       NamingRules names,
-      TypeRules types) {
-    Set<String> own = MetadataColumns.names(mode);
+      TypeRules types, Optional<Shard> shard) {
+    Set<String> own = reserved(mode, shard, names);
     List<Column> named = new ArrayList<>();
     Map<String, String> taken = new HashMap<>();
     for (Column column : shape.columns()) {
@@ -101,6 +103,11 @@ public record MirrorSchema(
     }
     named.addAll(MetadataColumns.of(mode));
     List<Integer> keyCells = new ArrayList<>(shape.key());
+    shard.ifPresent(each -> named.add(each.asColumn()));
+    if (shard.isPresent() && !keyCells.isEmpty()) {
+      keyCells.add(0, named.size() - 1);
+    }
+    List<String> key = keyCells.stream().map(index -> named.get(index).name()).toList();
     if (mode.keepsVersions() && !keyCells.isEmpty()) {
       keyCells.add(named.stream().map(Column::name).toList().indexOf(MetadataColumns.SEQ));
     }
@@ -124,24 +131,36 @@ public record MirrorSchema(
                 false));
       }
     }
-    List<String> key = shape.key().stream().map(index -> columns.get(index).name()).toList();
-    return new MirrorSchema(shape, mode, columns, Set.of(), key, version, List.of());
+    return new MirrorSchema(shape, mode, columns, Set.of(), key, version, List.of(), shard);
   }
 
   /** All that a truncate needs of a mirror: the key of the shape that was last applied. */
-  public static MirrorSchema ofKey(Shape shape, WriteMode mode, List<SchemaColumn> last) {
-    List<String> key =
-        last.stream().filter(SchemaColumn::inKey).map(SchemaColumn::mirrorName).toList();
-    return new MirrorSchema(shape, mode, List.of(), Set.of(), key, List.of(), List.of());
+  public static MirrorSchema ofKey(Shape shape, WriteMode mode, List<SchemaColumn> last, Optional<Shard> shard) {
+    List<String> key = new ArrayList<>();
+    last.stream().filter(SchemaColumn::inKey).map(SchemaColumn::mirrorName).forEach(key::add);
+    shard.filter(unused -> !key.isEmpty()).ifPresent(each -> key.add(0, each.column()));
+    return new MirrorSchema(shape, mode, List.of(), Set.of(), key, List.of(), List.of(), shard);
   }
 
   /** A schema version for the ledger, by which no row is to be written. */
   public MirrorSchema onlyVersion(List<SchemaColumn> columns) {
-    return new MirrorSchema(shape, mode, List.of(), Set.of(), key, columns, List.of());
+    return new MirrorSchema(shape, mode, List.of(), Set.of(), key, columns, List.of(), shard);
   }
 
   public MirrorSchema keeping(List<SchemaColumn> dropped) {
-    return new MirrorSchema(shape, mode, cells, rescued, key, version, List.copyOf(dropped));
+    return new MirrorSchema(shape, mode, cells, rescued, key, version, List.copyOf(dropped), shard);
+  }
+
+  /** For a plan that adds a column to take old values, and by which no row is to be written. */
+  public MirrorSchema withSpare(String name, String declaration) {
+    MirrorColumn spare = new MirrorColumn(name, ColumnType.of(Kind.STRING), declaration, false);
+    List<MirrorColumn> all = Stream.concat(cells.stream(), Stream.of(spare)).toList();
+    return new MirrorSchema(shape, mode, all, rescued, key, version, kept, shard);
+  }
+
+  /** The key without the shard column. */
+  public List<String> sourceKey() {
+    return shard.isEmpty() || key.isEmpty() ? key : key.subList(1, key.size());
   }
 
   /** The same shape, in a mirror where some of its columns have other names. */
@@ -158,8 +177,7 @@ public record MirrorSchema(
             .toList(),
         rescued,
         key.stream().map(rename).toList(),
-        version.stream().map(column -> column.named(rename.apply(column.mirrorName()))).toList(),
-        kept);
+        version.stream().map(column -> column.named(rename.apply(column.mirrorName()))).toList(), kept, shard);
   }
 
   /** All that the ledger has of this schema version. */
@@ -204,10 +222,7 @@ public record MirrorSchema(
         shape,
         mode,
         Stream.concat(cells.stream(), Stream.of(home)).toList(),
-        names,
-        key,
-        recorded,
-        kept);
+        names, key, recorded, kept, shard);
   }
 
   /** The table, with its columns spelled as here where the engine ignores the difference. */
@@ -228,7 +243,11 @@ public record MirrorSchema(
   }
 
   public boolean isOwn(String name) {
-    return MetadataColumns.names(mode).contains(name);
+    return MetadataColumns.names(mode).contains(name) || isShardColumn(name);
+  }
+
+  public boolean isShardColumn(String name) {
+    return shard.isPresent() && shard.get().column().equals(name);
   }
 
   private MirrorSchema declaring(List<String> declared) {
@@ -241,7 +260,13 @@ public record MirrorSchema(
         recorded.add(version.get(i).withMirrorType(declared.get(i)));
       }
     }
-    return new MirrorSchema(shape, mode, columns, rescued, key, recorded, kept);
+    return new MirrorSchema(shape, mode, columns, rescued, key, recorded, kept, shard);
+  }
+
+  private static Set<String> reserved(WriteMode mode, Optional<Shard> shard, NamingRules names) {
+    Set<String> own = MetadataColumns.names(mode);
+    shard.ifPresent(each -> own.add(names.columnIdentity(each.column())));
+    return own;
   }
 
   private static String mirrorName(String name, Set<String> own, NamingRules names) {

@@ -1,5 +1,6 @@
 package io.rowtide.sink.store;
 
+import java.util.stream.IntStream;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.SchemaColumn;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param empty whether the mirror is known to have no row
  * @param entries one for each stream and partition that has been seen, in that order
  * @param shapes the shapes that the mirror has taken, by schema version
+ * @param shard if there is one, then {@code empty}, the entries and the shapes are its alone
  */
 public record MirrorState(
     TableId id,
@@ -27,7 +29,7 @@ public record MirrorState(
     String fingerprint,
     boolean empty,
     List<LedgerEntry> entries,
-    Map<Integer, List<SchemaColumn>> shapes) {
+    Map<Integer, List<SchemaColumn>> shapes, Optional<Shard> shard) {
 
   public Optional<LedgerEntry> entryOf(StreamPartition stream) {
     return entries.stream().filter(entry -> entry.stream().equals(stream)).findAny();
@@ -51,6 +53,14 @@ public record MirrorState(
   /** The number that a new schema version takes. */
   public int nextVersion() {
     return 1 + shapes.keySet().stream().max(Integer::compare).orElse(0);
+  }
+
+  /** The first version from one on that has these columns, or else a new one. */
+  public int versionOf(List<SchemaColumn> columns, int from) {
+    return IntStream.range(from, nextVersion())
+        .filter(version -> recorded(version).equals(columns))
+        .findFirst()
+        .orElse(nextVersion());
   }
 
   /** The columns of the latest version that any entry has applied. */
@@ -80,7 +90,7 @@ public record MirrorState(
       all.put(writes.entry().schemaVersion(), rows.schema().recorded());
     }
     return new MirrorState(
-        id, table, fingerprint, empty && rows == null, List.copyOf(byStream.values()), all);
+        id, table, fingerprint, empty && rows == null, List.copyOf(byStream.values()), all, shard);
   }
 
   /** Whether writes have rows of a schema version that the ledger does not have yet. */

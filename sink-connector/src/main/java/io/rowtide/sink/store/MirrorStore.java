@@ -21,6 +21,13 @@ public interface MirrorStore extends AutoCloseable {
 
   TypeRules types();
 
+  /**
+   * The same connection, for one shard of each mirror that it is asked about: it reads and writes
+   * only that shard's rows, entries and shapes. Several tasks may each be writing a shard of one
+   * mirror, and altering it. With no shard, it is for whole mirrors.
+   */
+  MirrorStore forShard(Optional<Shard> shard);
+
   /** The statements that a message offers for a remedy. */
   List<String> statements(TargetRemedy remedy);
 

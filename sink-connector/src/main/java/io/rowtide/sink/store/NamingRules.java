@@ -29,6 +29,9 @@ public record NamingRules(int longest, Set<Rule> rules, Set<String> systemColumn
   /** What stands for a mirror's name in an entry that only records a fault. */
   public static final String FAULT_PREFIX = "_rowtide_fault_";
 
+  /** Begins what stands for a mirror's name in the schema versions of one of its shards. */
+  public static final String SHARD_PREFIX = "_rowtide_shard_";
+
   private static final int HASH_LENGTH = 8;
 
   /** The name if it fits. If not, its start and a hash of the whole, so that it stays distinct. */
@@ -68,7 +71,7 @@ public record NamingRules(int longest, Set<Rule> rules, Set<String> systemColumn
     return name.equals(LEDGER)
         || name.equals(LEDGER_SCHEMAS)
         || name.startsWith(REFRESH_PREFIX)
-        || name.startsWith(FAULT_PREFIX);
+        || name.startsWith(FAULT_PREFIX) || name.startsWith(SHARD_PREFIX);
   }
 
   private int length(String name) {

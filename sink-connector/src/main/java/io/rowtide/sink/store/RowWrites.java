@@ -17,8 +17,8 @@ public record RowWrites(
     return steps.size() == 1 && steps.get(0) instanceof WriteStep.Stage;
   }
 
-  /** Whether the commit only gives the ledger a schema version. */
+  /** Whether the commit only gives the ledger a schema version, and any values their new places. */
   public boolean onlyRecords() {
-    return steps.isEmpty() && schema.cells().isEmpty() && !schema.version().isEmpty();
+    return schema.cells().isEmpty() && !schema.version().isEmpty();
   }
 }

@@ -1,5 +1,6 @@
 package io.rowtide.sink.store;
 
+import java.util.List;
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.sink.fault.TableBlockedException;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * history, and a key's last row in append, unless that is a delete. To <em>remove</em> a live row
  * is to delete it, to mark it deleted, to close it, or to append a delete, in the same four modes.
  * A live row that is replaced keeps its cells in the columns of {@link MirrorSchema#kept}. One that
- * is marked deleted does not.
+ * is marked deleted does not. If the schema has a shard, only that shard's rows are meant.
  */
 public sealed interface WriteStep {
   /** What to do with rows. Only in append can two rows of a step have the same key. */
@@ -39,6 +40,9 @@ public sealed interface WriteStep {
 
   /** Rows, and what to do with them. */
   record OfRows(Action action, Rows rows) implements WriteStep {}
+
+  /** Moves a shard's values in all of its rows. Its commit has no other step. */
+  record Move(List<CellMove> moves) implements WriteStep {}
 
   /** Removes every live row. */
   record Truncate(EventStamp at) implements WriteStep {}

@@ -1,5 +1,7 @@
 package io.rowtide.sink.task;
 
+import io.rowtide.sink.ledger.StreamPartition;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
@@ -57,7 +59,7 @@ final class IndexBuilder implements AutoCloseable {
   private final Settings settings;
   private final StoreFactory stores;
   private final FaultEntries faults;
-  private final Map<TableId, Look> looks = new ConcurrentHashMap<>();
+  private final Map<StreamPartition, Look> looks = new ConcurrentHashMap<>();
   private final Set<TableId> underWay = ConcurrentHashMap.newKeySet();
   private final ThreadPoolExecutor thread;
 
@@ -86,7 +88,9 @@ final class IndexBuilder implements AutoCloseable {
     Optional<Fault> warning = Optional.empty();
     if (entry.contents().owned() && !entry.status().is(LedgerStatus.RELEASED)) {
       lookIfDue(store, entry, recorded);
-      warning = Objects.requireNonNull(looks.get(entry.mirror())).warning();
+      // A shard has had no look yet if another's build was under way.
+      Look last = looks.get(entry.stream());
+      warning = last == null ? recorded : last.warning();
     }
     try {
       if (!warning.map(Fault::message).equals(recorded.map(Fault::message))) {
@@ -121,7 +125,7 @@ final class IndexBuilder implements AutoCloseable {
       return;
     }
     Stage stage = new Stage(entry.schemaVersion(), entry.progress().generation(), mayBuild(entry));
-    Look last = looks.getOrDefault(entry.mirror(), new Look(stage, 0, 0, recorded));
+    Look last = looks.getOrDefault(entry.stream(), new Look(stage, 0, 0, recorded));
     boolean declares = !settings.get(SinkSettings.INDEXES, entry.stream().table()).isEmpty();
     long nowMs = System.currentTimeMillis();
     if (nowMs >= last.nextMs()
@@ -138,7 +142,7 @@ final class IndexBuilder implements AutoCloseable {
     try {
       Optional<DeclaredIndexes> declared =
           declares && begun.stage().builds()
-              ? Optional.of(DeclaredIndexes.of(store, settings, source, mirror))
+              ? Optional.of(DeclaredIndexes.of(store.forShard(Shard.of(settings, entry.stream())), settings, source, mirror))
               : Optional.empty();
       IndexPlan plan =
           declared
@@ -148,14 +152,13 @@ final class IndexBuilder implements AutoCloseable {
           new Look(begun.stage(), begun.nextMs(), 0, declared.flatMap(DeclaredIndexes::obstacle));
       IndexStore indexes = store.indexes().orElseThrow();
       if (indexes.isDone(plan)) {
-        looks.put(mirror, done);
+        looks.put(entry.stream(), done);
       } else if (stores.isEmbedded()) {
         indexes.apply(plan, FIRST_WAIT);
-        looks.put(mirror, done);
+        looks.put(entry.stream(), done);
       } else {
         // An earlier failure stands until the build has ended.
-        looks.put(
-            mirror,
+        looks.put(entry.stream(),
             new Look(begun.stage(), 0, begun.failures(), done.warning().or(begun::warning)));
         underWay.add(mirror);
         thread.execute(() -> build(entry, plan, done));
@@ -166,13 +169,13 @@ final class IndexBuilder implements AutoCloseable {
   }
 
   private void build(LedgerEntry entry, IndexPlan plan, Look done) {
-    Look begun = Objects.requireNonNull(looks.get(entry.mirror()));
+    Look begun = Objects.requireNonNull(looks.get(entry.stream()));
     long beganMs = System.currentTimeMillis();
     try (MirrorStore own = stores.connect()) {
       // A reader that holds its lock for long would otherwise undo every build at its end.
       Duration lockWait = doubled(FIRST_WAIT, begun.failures(), LONGEST_LOCK_WAIT);
       if (own.indexes().orElseThrow().apply(plan, lockWait)) {
-        looks.put(entry.mirror(), done);
+        looks.put(entry.stream(), done);
       }
     } catch (StoreException | RuntimeException failure) {
       rest(entry, begun, beganMs, failure);
@@ -200,7 +203,7 @@ final class IndexBuilder implements AutoCloseable {
             && ofStore.isTransient()
             && failures <= QUIET_FAILURES;
     Optional<Fault> warning = mayPass ? begun.warning() : Optional.of(fault);
-    looks.put(entry.mirror(), new Look(begun.stage(), nowMs + rest.toMillis(), failures, warning));
+    looks.put(entry.stream(), new Look(begun.stage(), nowMs + rest.toMillis(), failures, warning));
     log.warn("{} Trying again in {} seconds.", fault.cause(), rest.toSeconds());
   }
 

@@ -1,5 +1,6 @@
 package io.rowtide.sink.task;
 
+import io.rowtide.sink.store.Shard;
 import static io.rowtide.sink.settings.SinkSettings.TARGET_TABLE;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -40,12 +41,12 @@ final class LedgerCheck {
   private final FaultEntries faults;
   private boolean doubtsBlock;
   private final IndexBuilder indexes;
-  private final MirrorProbe probe = new MirrorProbe();
+  private final MirrorProbe probe;
 
   LedgerCheck(Settings settings, IndexBuilder indexes) {
     this.indexes = indexes;
     this.settings = settings;
-    faults = new FaultEntries(settings);
+    faults = new FaultEntries(settings); probe = new MirrorProbe(settings);
   }
 
   /** Whether the ledger has a block that the task has not met, and may have to clear. */
@@ -160,7 +161,7 @@ final class LedgerCheck {
         settings.get(TARGET_TABLE, table).resolve(table, partition.streams().routedTopicOf(table));
     Optional<String> schema =
         named.schema().isEmpty() ? currentSchema : Optional.of(names.fit(named.schema()));
-    return names.isOf(entry, named.name())
+    return names.isOf(entry, named.name()) && Shard.named(settings, entry.stream()).equals(entry.stream())
         && schema
             .map(names::tableIdentity)
             .equals(Optional.of(names.tableIdentity(entry.mirror().schema())));

@@ -1,5 +1,7 @@
 package io.rowtide.sink.task;
 
+import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.LedgerEntry;
@@ -16,7 +18,12 @@ final class MirrorProbe {
 
   private static final int MOST_IN_A_ROUND = 250;
 
+  private final Settings settings;
   private int turn;
+
+  MirrorProbe(Settings settings) {
+    this.settings = settings;
+  }
 
   boolean hasMore() {
     return turn > 0;
@@ -30,7 +37,8 @@ final class MirrorProbe {
     for (LedgerEntry entry : chosen) {
       StreamApplier applier = Objects.requireNonNull(quiet.get(entry));
       try {
-        if (differs(store, entry, applier.buffer().gaps().areAllowed())) {
+        MirrorStore own = store.forShard(Shard.of(settings, entry.stream()));
+ if (differs(own, entry, applier.buffer().gaps().areAllowed())) {
           applier.recheck();
         }
       } catch (TableBlockedException obstacle) {

@@ -1,5 +1,6 @@
 package io.rowtide.sink.task;
 
+import io.rowtide.sink.store.Shard;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.apply.StreamBuffer;
@@ -220,7 +221,7 @@ final class PartitionBuffer implements AutoCloseable {
   }
 
   private StreamApplier applier(StreamPartition stream) {
-    StreamBuffer buffer = new StreamBuffer(stream, settings, metrics);
+    StreamBuffer buffer = new StreamBuffer(Shard.named(settings, stream), settings, metrics);
     if (!isAudited() && cursor.origin() == PartitionCursor.Origin.SINK) {
       buffer.standAt(cursor.began());
     }

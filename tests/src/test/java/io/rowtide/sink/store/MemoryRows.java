@@ -23,6 +23,10 @@ final class MemoryRows {
   boolean take(WriteStep step, TableId id, List<Map<String, Object>> all, MirrorSchema s) {
     if (step instanceof WriteStep.OfRows each) {
       return cells(each.rows(), s).stream().allMatch(row -> write(each.action(), row, all, s));
+    } else if (step instanceof WriteStep.Move move) {
+      for (CellMove each : move.moves()) {
+        all.forEach(row -> row.put(each.to(), row.remove(each.from())));
+      }
     } else if (step instanceof WriteStep.Truncate truncate) {
       live(all, s, row -> true).forEach(row -> remove(row, truncate.at(), all, s));
     } else if (step instanceof WriteStep.Sweep sweep) {
@@ -35,6 +39,7 @@ final class MemoryRows {
       staged.get(id).addAll(cells(stage.rows(), s));
     } else if (step instanceof WriteStep.Swap swap) {
       var read = staged.remove(id);
+      all.removeIf(row -> s.key().isEmpty() && isIn(swap.range(), row));
       live(all, s, row -> isIn(swap.range(), row) && read.stream().noneMatch(agrees(row, s.key())))
           .forEach(row -> remove(row, swap.at(), all, s));
       read.forEach(row -> write(Action.MERGE, row, all, s));
@@ -66,7 +71,7 @@ final class MemoryRows {
       for (SchemaColumn kept : s.kept()) {
         old.forEach(it -> row.put(kept.mirrorName(), it.get(kept.mirrorName())));
       }
-      all.removeIf(agrees(row, s.key()));
+      all.removeIf(agrees(row, s.key()).and(unused -> !s.key().isEmpty()));
     }
     return action == Action.DELETE || action == Action.CLOSE || all.add(row);
   }

@@ -2,8 +2,11 @@ package io.rowtide.sink.store;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.ledger.LedgerEntry;
+import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.ledger.StreamPartition;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,11 +14,37 @@ import java.util.Set;
 
 /** A store that keeps its mirrors in lists, in every write mode. A row maps names to cells. */
 public final class MemoryStore implements MirrorStore {
-  public final Map<TableId, TargetTable> tables = new HashMap<>();
-  public final Map<TableId, List<Map<String, Object>>> rows = new HashMap<>();
+  public final Map<TableId, TargetTable> tables;
+  public final Map<TableId, List<Map<String, Object>>> rows;
   public Optional<IndexStore> indexes = Optional.empty();
-  private final MemoryRows writer = new MemoryRows();
-  private final Map<TableId, MirrorState> ledger = new HashMap<>();
+  private final MemoryRows writer;
+  private final Map<TableId, Map<StreamPartition, LedgerEntry>> ledger;
+  private final Map<TableId, Map<Integer, List<SchemaColumn>>> shapes;
+  private final Optional<Shard> shard;
+
+  public MemoryStore() {
+    tables = new HashMap<>();
+    rows = new HashMap<>();
+    writer = new MemoryRows();
+    ledger = new HashMap<>();
+    shapes = new HashMap<>();
+    shard = Optional.empty();
+  }
+
+  private MemoryStore(MemoryStore other, Optional<Shard> shard) {
+    tables = other.tables;
+    rows = other.rows;
+    indexes = other.indexes;
+    writer = other.writer;
+    ledger = other.ledger;
+    shapes = other.shapes;
+    this.shard = shard;
+  }
+
+  @Override
+  public MirrorStore forShard(Optional<Shard> other) {
+    return other.equals(shard) ? this : new MemoryStore(this, other);
+  }
 
   @Override
   public NamingRules names() {
@@ -44,19 +73,32 @@ public final class MemoryStore implements MirrorStore {
 
   @Override
   public List<LedgerEntry> ledger(String schema) {
-    return ledger.values().stream().flatMap(state -> state.entries().stream()).toList();
+    return ledger.values().stream().flatMap(entries -> entries.values().stream()).toList();
   }
 
   @Override
   public MirrorState state(TableId id) {
-    var old = ledger.getOrDefault(id, new MirrorState(id, null, "", true, List.of(), Map.of()));
-    boolean empty = rows.getOrDefault(id, List.of()).isEmpty();
-    return new MirrorState(id, tables.get(id), "", empty, old.entries(), old.shapes());
+    List<LedgerEntry> entries =
+        ledger.getOrDefault(id, Map.of()).values().stream()
+            .filter(entry -> shard.isEmpty() || shard.get().value().equals(entry.stream().name()))
+            .toList();
+    return new MirrorState(
+        id,
+        tables.get(id),
+        "",
+        own(id).isEmpty(),
+        entries,
+        shapes.getOrDefault(ofShard(id), Map.of()),
+        shard);
   }
 
   @Override
   public boolean hasRow(TableId id, RowPredicate filter) {
-    return !rows.get(id).isEmpty() && filter.test() != RowPredicate.Test.EQUALS;
+    return switch (filter.test()) {
+      case EQUALS -> false;
+      case NOT_NULL -> own(id).stream().anyMatch(row -> row.get(filter.column()) != null);
+      default -> !own(id).isEmpty();
+    };
   }
 
   @Override
@@ -76,7 +118,9 @@ public final class MemoryStore implements MirrorStore {
       }
     }
     var key = new TargetTable.Key("key", Set.copyOf(plan.schema().tableKey()), true);
-    tables.put(expected.id(), new TargetTable(expected.id(), columns, List.of(key)));
+    tables.put(
+        expected.id(),
+        new TargetTable(expected.id(), columns, key.columns().isEmpty() ? List.of() : List.of(key)));
     rows.putIfAbsent(expected.id(), List.of());
     return new Outcome.Committed(state(expected.id()));
   }
@@ -89,17 +133,36 @@ public final class MemoryStore implements MirrorStore {
       return new Outcome.Conflict();
     } else if (writes.rows() != null) {
       List<Map<String, Object>> copy = new ArrayList<>();
-      rows.get(id).forEach(row -> copy.add(new HashMap<>(row)));
+      own(id).forEach(row -> copy.add(new HashMap<>(row)));
       for (WriteStep step : writes.rows().steps()) {
         if (step instanceof WriteStep.SweepRange sweep && sweep.sweep().range() == null) {
           return new Outcome.RangeUnknown();
-        } else if (!writer.take(step, id, copy, writes.rows().schema())) {
+        } else if (!writer.take(step, ofShard(id), copy, writes.rows().schema())) {
           return new Outcome.RowMissing();
         }
       }
+      rows.get(id).stream().filter(row -> !isOwn(row)).forEach(copy::add);
       rows.put(id, copy);
     }
-    ledger.put(id, now.after(writes.checksRows() ? writes.withRows(!state(id).empty()) : writes));
+    MirrorState next =
+        now.after(writes.checksRows() ? writes.withRows(!state(id).empty()) : writes);
+    for (LedgerEntry entry : next.entries()) {
+      ledger.computeIfAbsent(id, unused -> new LinkedHashMap<>()).put(entry.stream(), entry);
+    }
+    shapes.put(ofShard(id), next.shapes());
     return new Outcome.Committed(state(id));
+  }
+
+  private List<Map<String, Object>> own(TableId id) {
+    return rows.getOrDefault(id, List.of()).stream().filter(this::isOwn).toList();
+  }
+
+  private boolean isOwn(Map<String, Object> row) {
+    return shard.isEmpty() || shard.get().value().equals(row.get(shard.get().column()));
+  }
+
+  /** A name for what each shard has for itself. */
+  private TableId ofShard(TableId id) {
+    return new TableId(id.schema(), id.name() + shard.map(each -> "/" + each.value()).orElse(""));
   }
 }

@@ -6,7 +6,7 @@ import io.rowtide.sink.store.StoreFactory;
 import java.util.List;
 
 /** Shows that the sink needs nothing of a store but its interface: no JDBC, and no SQL. */
-class MemoryStoreTest extends StoreContract {
+class MemoryStoreTest extends SharedMirrorContract {
   private static final TableId MIRROR = new TableId("memory", "notes");
 
   private final MemoryStore store = new MemoryStore();

@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
 @EnumSource(Target.class)
-class SqlStoreIT extends StoreContract {
+class SqlStoreIT extends SharedMirrorContract {
   private static final Set<String> FLAGS = Set.of("_deleted", "_current", "_partial");
   private static final AtomicInteger DATABASES = new AtomicInteger();
 

@@ -51,8 +51,7 @@ abstract class StoreContract {
   final Map<String, String> config = new HashMap<>();
   private final MockProducer<byte[], byte[]> topic =
       new MockProducer<>(true, null, new ByteArraySerializer(), new ByteArraySerializer());
-  final Script notes =
-      new Script(topic, "t", SOURCE).columns("id integer", "note text", "body text");
+  final Script notes = script("t");
   private final List<InProcessSink> tasks = new ArrayList<>();
 
   abstract StoreFactory stores();
@@ -84,13 +83,13 @@ abstract class StoreContract {
 
     for (int round = 0; round < 40; round++) {
       for (int change = random.nextInt(12); change >= 0; change--) {
-        change(random, source);
+        change(notes, random, source);
       }
       if (round % 8 == 3) {
-        rebuild(round / 8, random, source);
+        rebuild(notes, round / 8, random, source);
       }
       if (round % 8 == 6) {
-        replacePartition(round, source);
+        replacePartition(notes, round, source);
       }
       if (random.nextInt(8) == 0) {
         // A new task reads the topic from its start.
@@ -100,7 +99,7 @@ abstract class StoreContract {
       catchUp(task);
       catchUp(reference);
 
-      assertThat(liveRows(mode))
+      assertThat(liveRows(mode, "id"))
           .as("round %s", round)
           .containsExactlyInAnyOrderElementsOf(
               source.entrySet().stream()
@@ -312,6 +311,10 @@ abstract class StoreContract {
         .toList();
   }
 
+  final Script script(String name) {
+    return new Script(topic, name, SOURCE).columns("id integer", "note text", "body text");
+  }
+
   InProcessSink start() {
     return start(stores());
   }
@@ -337,7 +340,7 @@ abstract class StoreContract {
     return tasks.get(tasks.size() - 1);
   }
 
-  private void change(Random random, Map<Integer, List<String>> source) {
+  static void change(Script notes, Random random, Map<Integer, List<String>> source) {
     int id = random.nextInt(12);
     String note = "n" + random.nextInt(3);
     String body = "b" + random.nextInt(3);
@@ -357,7 +360,7 @@ abstract class StoreContract {
   }
 
   /** One row takes the place of a range's, and the row that carries the sweep lies outside it. */
-  private void replacePartition(int round, Map<Integer, List<String>> source) {
+  static void replacePartition(Script notes, int round, Map<Integer, List<String>> source) {
     boolean lowest = round % 16 == 6;
     source.keySet().removeIf(id -> id < 6 && (lowest || id >= 2));
     source.put(4, List.of("attached", "b" + round));
@@ -371,7 +374,7 @@ abstract class StoreContract {
   }
 
   /** Changes the source behind its log's back, and then has each way of making that good a turn. */
-  private void rebuild(int turn, Random random, Map<Integer, List<String>> source) {
+  static void rebuild(Script notes, int turn, Random random, Map<Integer, List<String>> source) {
     if (turn == 0) {
       notes.truncate();
       source.clear();
@@ -396,17 +399,20 @@ abstract class StoreContract {
   }
 
   /** Each key's last row, unless that is deleted or closed. */
-  private List<String> liveRows(String mode) {
-    Map<String, List<String>> last = new HashMap<>();
-    rows("id note body _op _seq" + (mode.equals("history") ? " _current" : "")).stream()
+  List<String> liveRows(String mode, String key) {
+    int note = key.split(" ", -1).length;
+    Map<List<String>, List<String>> last = new HashMap<>();
+    rows(key + " note body _op _seq" + (mode.equals("history") ? " _current" : "")).stream()
         .map(row -> List.of(row.split(" ")))
-        .filter(row -> row.size() == 5 || row.get(5).equals("1"))
-        .sorted(Comparator.comparing(row -> Long.parseLong(row.get(4))))
+        .filter(row -> row.size() == note + 4 || row.get(note + 4).equals("1"))
+        .sorted(Comparator.comparing(row -> Long.parseLong(row.get(note + 3))))
         .forEach(
-            row -> assertThat(last.put(row.get(0), row) == null || mode.equals("append")).isTrue());
+            row ->
+                assertThat(last.put(row.subList(0, note), row) == null || mode.equals("append"))
+                    .isTrue());
     return last.values().stream()
-        .filter(row -> !row.get(3).equals("D"))
-        .map(row -> String.join(" ", row.subList(0, 3)))
+        .filter(row -> !row.get(note + 2).equals("D"))
+        .map(row -> String.join(" ", row.subList(0, note + 2)))
         .toList();
   }
 }

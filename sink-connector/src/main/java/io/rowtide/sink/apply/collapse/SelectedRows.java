@@ -1,5 +1,7 @@
 package io.rowtide.sink.apply.collapse;
 
+import java.util.List;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.Row;
 import io.rowtide.sink.store.ColumnMappings;
 import io.rowtide.sink.store.MirrorColumn;
@@ -16,6 +18,8 @@ final class SelectedRows implements Rows {
   private final Row[] rows;
   private final String[] names;
   private final int width;
+ private final int shardCell;
+ private final @Nullable String shard;
   private final @Nullable String[] rescued;
 
   /**
@@ -29,6 +33,8 @@ final class SelectedRows implements Rows {
     MirrorSchema schema = mappings.schema();
     names = schema.cells().stream().map(MirrorColumn::name).toArray(String[]::new);
     width = schema.shape().columns().size();
+    shardCell = schema.shard().map(Shard::column).map(List.of(names)::indexOf).orElse(-1);
+    shard = schema.shard().map(Shard::value).orElse(null);
     rows = new Row[selected.length];
     Arrays.setAll(rows, row -> mappings.convert(changes.row(selected[row])));
     rescued = new String[schema.hasRescuedColumn() ? rows.length : 0];
@@ -52,6 +58,8 @@ final class SelectedRows implements Rows {
   public @Nullable Object cell(int row, int column) {
     if (column < width) {
       return rows[row].cell(column);
+    } else if (column == shardCell) {
+      return shard;
     }
     return rescued.length > 0 && column == names.length - 1
         ? rescued[row]

@@ -1,5 +1,6 @@
 package io.rowtide.sink.apply.drift;
 
+import java.util.Optional;
 import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.TransformState;
@@ -45,8 +46,18 @@ public record DriftContext(
     return transforms.pending().stream().map(HiddenColumn::mirrorName).toList();
   }
 
+  /** Why a column that has left the events may have been hidden, and not dropped. */
+  Optional<String> doubtOfDrop() {
+    if (!chained) {
+      return Optional.of("Another producer's records do not say if it was dropped or hidden.");
+    }
+    return transforms.staleSeq() != 0 || excludesNewName()
+        ? Optional.of("What is hidden has changed too, so it may not have been dropped.")
+        : Optional.empty();
+  }
+
   /** Whether these are the first events to exclude some name that the mirror never had. */
-  boolean excludesNewName() {
+  private boolean excludesNewName() {
     return transforms.columns().stream()
         .anyMatch(
             column -> column.isExcluded() && column.mirrorName().isEmpty() && column.since() > seq);

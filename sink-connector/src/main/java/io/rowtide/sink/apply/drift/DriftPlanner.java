@@ -1,5 +1,6 @@
 package io.rowtide.sink.apply.drift;
 
+import io.rowtide.sink.store.RowWrites;
 import static io.rowtide.sink.settings.SinkSettings.DRIFT_POLICY;
 
 import io.rowtide.core.change.Shape;
@@ -26,12 +27,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Plans the alterations that make a mirror fit a shape, where the policy or a rewrite allows them.
- * The sink takes one step, reads the mirror again, and plans anew: first {@link #toRecord}, then
- * {@link #renames}, and then the {@link #plan}.
- */
-public final class DriftPlanner {
+/** The planner of a mirror that is one table's alone, and so can follow that table's columns. */
+public final class DriftPlanner implements MirrorPlanner {
   private final ShapeTransition.Inputs inputs;
   private final Function<AlterationPlan, List<String>> statements;
   private final DriftPolicy policy;
@@ -62,7 +59,7 @@ public final class DriftPlanner {
     TargetTable table = state.table();
     if (table == null) {
       transition = null;
-      MirrorSchema plain = MirrorSchema.of(shape, settings, names, types, null);
+      MirrorSchema plain = MirrorSchema.of(shape, settings, names, types, null, Optional.empty());
       wanted = RescuePlanner.plan(plain, null, List.of(), policy, types);
       found = new TargetTable(state.id(), Map.of(), List.of());
     } else {
@@ -72,38 +69,32 @@ public final class DriftPlanner {
     }
   }
 
-  /** The mirror, with its columns spelled as in the schema; null if it is yet to be made. */
+  @Override
   public @Nullable TargetTable table() {
     return transition == null ? null : found;
   }
 
-  /** The mirror that the shape calls for. */
+  @Override
   public MirrorSchema schema() {
     return wanted;
   }
 
-  /** The shape's number in the ledger. A partition that is ahead may have given it one already. */
+  @Override
   public int version() {
     if (transition != null && transition.pastVersion().isPresent()) {
       return transition.pastVersion().getAsInt();
     }
-    MirrorState state = inputs.state();
-    return IntStream.range(inputs.context().version(), state.nextVersion())
-        .filter(version -> state.recorded(version).equals(wanted.recorded()))
-        .findFirst()
-        .orElse(state.nextVersion());
+    return inputs.state().versionOf(wanted.recorded(), inputs.context().version());
   }
 
-  /** A schema version that the ledger must have before the mirror is altered any further. */
-  public Optional<List<SchemaColumn>> toRecord() {
-    return transition == null ? Optional.empty() : transition.moves().toRecord();
+  @Override
+  public Optional<RowWrites> toRecord() {
+    return Optional.ofNullable(transition)
+        .flatMap(it -> it.moves().toRecord())
+        .map(moved -> new RowWrites(found, wanted.onlyVersion(moved), List.of(), false));
   }
 
-  /**
-   * The renames that are to run next, if any.
-   *
-   * @throws TableBlockedException if a name is taken
-   */
+  @Override
   public Optional<AlterationPlan> renames() {
     if (transition == null) {
       return Optional.empty();
@@ -113,12 +104,7 @@ public final class DriftPlanner {
     return Optional.of(transition.moves().next()).filter(next -> !next.isEmpty()).map(this::planOf);
   }
 
-  /**
-   * The plan for the sink to carry out, which has no alterations if the mirror fits.
-   *
-   * @param transforms what the ledger knows of hidden columns, now that these events have come
-   * @throws TableBlockedException with the statements for a person to run
-   */
+  @Override
   public AlterationPlan plan(TransformState transforms) {
     if (transition == null) {
       return planOf(List.of(new Alteration(Action.CREATE_TABLE)));
@@ -145,10 +131,10 @@ public final class DriftPlanner {
   }
 
   /**
-   * The statements that the sink would run for a shape from the source's catalog. Only events can
-   * prove a rename, so under evolve this takes a likely one for proved, and says so.
+   * Only events can prove a rename, so under evolve this takes a likely one for proved, and says so.
    */
-  public List<String> preview() {
+  @Override
+ public List<String> preview() {
     DriftContext context = inputs.context();
     if (renames().isEmpty() && transition != null && policy == DriftPolicy.EVOLVE) {
       DriftRepair repair = new DriftRepair(inputs, transition, context, true);

@@ -127,10 +127,8 @@ final class DriftRepair {
   /** Why a column that has left the events cannot simply stay in the mirror. */
   Optional<String> whyNotKept() {
     boolean hasNoKey = wanted.key().isEmpty() || wanted.key().equals(List.of(Column.ROW_ID));
-    if (!context.chained()) {
-      return Optional.of("Another producer's records do not say if it was dropped or hidden.");
-    } else if (context.transforms().staleSeq() != 0 || context.excludesNewName()) {
-      return Optional.of("What is hidden has changed too, so it may not have been dropped.");
+    if (context.doubtOfDrop().isPresent()) {
+      return context.doubtOfDrop();
     } else if (hasNoKey && wanted.mode() == WriteMode.MIRROR && !inputs.state().empty()) {
       return Optional.of("The table has no key, so its rows are replaced and would lose it.");
     }
@@ -182,12 +180,15 @@ final class DriftRepair {
 
   /** Whether it is the mirror that has changed, which may have cut or rounded its values. */
   boolean wasNarrowed(MirrorColumn column) {
+    return wasNarrowed(column, transition.last(), wanted);
+  }
+
+  static boolean wasNarrowed(MirrorColumn column, List<SchemaColumn> last, MirrorSchema wanted) {
     return wanted.version().stream()
         .filter(now -> now.mirrorName().equals(column.name()))
         .anyMatch(
             now ->
-                transition.last().stream()
-                    .anyMatch(
+                last.stream().anyMatch(
                         old ->
                             old.mirrorName().equals(now.mirrorName())
                                 && old.sourceType().equals(now.sourceType())

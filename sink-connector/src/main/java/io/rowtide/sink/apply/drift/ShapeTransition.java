@@ -49,7 +49,7 @@ record ShapeTransition(
       Settings settings) {
 
     MirrorSchema schemaFor(TargetTable table) {
-      return MirrorSchema.of(shape, settings, names, types, table);
+      return MirrorSchema.of(shape, settings, names, types, table, Optional.empty());
     }
   }
 
@@ -177,7 +177,7 @@ record ShapeTransition(
   }
 
   /** The ledger knows what is masked by name, so values must not move between such names. */
-  private static boolean reusesHiddenName(
+  static boolean reusesHiddenName(
       List<SchemaColumn> recorded,
       List<SchemaColumn> now,
       Map<SchemaColumn, SchemaColumn> successors,

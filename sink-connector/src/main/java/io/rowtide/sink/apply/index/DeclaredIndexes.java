@@ -1,5 +1,6 @@
 package io.rowtide.sink.apply.index;
 
+import io.rowtide.sink.settings.SinkSettings;
 import static io.rowtide.sink.settings.SinkSettings.INDEXES;
 import static java.util.stream.Collectors.toMap;
 
@@ -36,7 +37,8 @@ public final class DeclaredIndexes {
   private final TableId source;
   private final List<IndexColumns> declared;
   private final boolean forAllTables;
-  private final IndexPlan plan;
+  private final boolean shared;
+ private final IndexPlan plan;
   private final List<Obstacle> obstacles = new ArrayList<>();
 
   private DeclaredIndexes(
@@ -44,7 +46,8 @@ public final class DeclaredIndexes {
     this.source = source;
     declared = settings.get(INDEXES, source);
     forAllTables = settings.keyOf(INDEXES, source).equals(INDEXES.key());
-    Map<String, Map<String, String>> indexes = new LinkedHashMap<>();
+    shared = !settings.get(SinkSettings.SHARD_COLUMN, source).isEmpty();
+ Map<String, Map<String, String>> indexes = new LinkedHashMap<>();
     declared.forEach(index -> indexes.put(index.id(), resolve(index, store, columns)));
     plan = new IndexPlan(columns.mirror(), indexes);
   }
@@ -122,7 +125,7 @@ public final class DeclaredIndexes {
       }
       types.put(found.get(), columns.typeOf(found.get()));
     }
-    if (types.size() == 1 && columns.key().equals(types.keySet())) {
+    if (!shared && types.size() == 1 && columns.key().equals(types.keySet())) {
       return Map.of();
     } else if (store.indexes().filter(its -> its.canIndex(List.copyOf(types.values()))).isEmpty()) {
       String cause = "the target has no index for " + String.join(" with ", types.values()) + ".";

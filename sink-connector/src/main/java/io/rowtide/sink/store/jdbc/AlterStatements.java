@@ -1,5 +1,6 @@
 package io.rowtide.sink.store.jdbc;
 
+import java.util.Comparator;
 import static io.rowtide.sink.store.MetadataColumns.CURRENT;
 import static java.util.stream.Collectors.joining;
 
@@ -61,7 +62,9 @@ public final class AlterStatements {
 
   private List<String> create() {
     StringJoiner parts = new StringJoiner(", ");
-    wanted.columns().forEach(column -> parts.add(define(column)));
+    wanted.columns().stream()
+        .sorted(Comparator.comparing(column -> !wanted.isShardColumn(column.name())))
+        .forEach(column -> parts.add(define(column)));
     if (wanted.tableKey().isEmpty()) {
       standInKey().ifPresent(parts::add);
     } else {
@@ -72,6 +75,11 @@ public final class AlterStatements {
     for (MirrorColumn column : columns(Action.STORE_UNCOMPRESSED)) {
       sql.storeUncompressed(id, column.name(), column.declaration()).ifPresent(statements::add);
     }
+    wanted
+        .shard()
+        .filter(unused -> wanted.key().isEmpty())
+        .flatMap(shard -> sql.indexShards(id, shard.column()))
+        .ifPresent(statements::add);
     if (wanted.mode() == WriteMode.HISTORY) {
       sql.indexFlagged(id, wanted.key(), CURRENT).ifPresent(statements::add);
     }

@@ -1,5 +1,6 @@
 package io.rowtide.sink.store.jdbc;
 
+import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import static io.rowtide.sink.store.MetadataColumns.SEQ;
 import static java.util.stream.Collectors.joining;
 
@@ -37,25 +38,31 @@ record ComparisonSql(
         : same;
   }
 
-  String live() {
-    return switch (schema.mode()) {
-      case MIRROR -> SqlStatements.ALWAYS;
-      case SOFT_DELETE -> sql.is("m." + MetadataColumns.DELETED, false);
-      case HISTORY -> "m." + MetadataColumns.CURRENT + " = " + sql.flag(true);
-      case APPEND ->
-          schema.key().isEmpty()
-              ? "m._op NOT IN ('D', 'T') AND m._seq >= (SELECT coalesce(max(_seq), 0) FROM %s WHERE _op = 'T')"
-                  .formatted(sql.quote(mirror))
-              : "m._op <> 'D' AND NOT EXISTS (SELECT 1 FROM %s AS later WHERE %s AND later._seq > m._seq)"
-                  .formatted(sql.quote(mirror), sql.match("m", "later", schema.key()));
-    };
+  /** The rows that stand for the source's. */
+  SqlFragment live() {
+    SqlFragment truncates = sql.within(schema.shard(), new SqlFragment("_op = 'T'", List.of()));
+    String live =
+        switch (schema.mode()) {
+          case MIRROR -> SqlStatements.ALWAYS;
+          case SOFT_DELETE -> sql.is("m." + MetadataColumns.DELETED, false);
+          case HISTORY -> "m." + MetadataColumns.CURRENT + " = " + sql.flag(true);
+          case APPEND ->
+              schema.key().isEmpty()
+                  ? "m._op NOT IN ('D', 'T') AND m._seq >= (SELECT coalesce(max(_seq), 0) FROM %s WHERE %s)"
+                      .formatted(sql.quote(mirror), truncates)
+                  : "m._op <> 'D' AND NOT EXISTS (SELECT 1 FROM %s AS later WHERE %s AND later._seq > m._seq)"
+                      .formatted(sql.quote(mirror), sql.match("m", "later", schema.key()));
+        };
+    boolean marked = schema.mode() == WriteMode.APPEND && schema.key().isEmpty();
+    return sql.within(
+        schema.shard(), "m.", new SqlFragment(live, marked ? truncates.values() : List.of()));
   }
 
   String name(String alias, Set<Integer> skipped) {
     Stream<Compared> naming =
         schema.key().isEmpty()
             ? compared(skipped).stream()
-            : schema.key().stream()
+            : schema.sourceKey().stream()
                 .flatMap(key -> columns.stream().filter(column -> column.column().equals(key)));
     return naming
         .map(column -> sql.text(alias + "." + sql.quote(column.column()), column.type()))

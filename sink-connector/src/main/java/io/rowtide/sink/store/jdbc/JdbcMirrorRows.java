@@ -89,7 +89,7 @@ final class JdbcMirrorRows implements MirrorRows {
       }
     }
     soleKey =
-        fields.stream().filter(field -> schema.key().equals(List.of(field.name()))).findFirst();
+        fields.stream().filter(field -> schema.sourceKey().equals(List.of(field.name()))).findFirst();
     comparison = new ComparisonSql(sql, table.id(), schema, columns);
     // A staged row's _seq is its place in the list.
     ColumnType place = ColumnType.of(Kind.INT64);
@@ -199,10 +199,11 @@ final class JdbcMirrorRows implements MirrorRows {
     if (untouched) {
       return;
     }
-    String query =
-        "SELECT %s FROM %s AS m WHERE %s".formatted(select, sql.quote(table.id()), live());
+    SqlFragment live = live();
+    String query = "SELECT %s FROM %s AS m WHERE %s".formatted(select, sql.quote(table.id()), live);
     try (PreparedStatement statement = session.connection().prepareStatement(query)) {
-      statement.setFetchSize(session.dialect().streamingFetchSize());
+      Sql.bind(statement, live.values().toArray());
+ statement.setFetchSize(session.dialect().streamingFetchSize());
       take(statement, taker);
     } catch (SQLException failure) {
       throw JdbcMirrorStore.translate(session.database(), failure).unchecked();
@@ -219,11 +220,13 @@ final class JdbcMirrorRows implements MirrorRows {
       List<Object> values = new ArrayList<>(staged.values());
       String query = "SELECT %s FROM %s AS s".formatted(select, staged.sql());
       if (join != null) {
-        Optional<KeyRange> range = denseRange(numbered);
+        SqlFragment live = live();
+ values.addAll(live.values());
+ Optional<KeyRange> range = denseRange(numbered);
         session.dialect().preferJoins(range.isEmpty());
         query +=
             " %s %s AS m ON %s AND %s"
-                .formatted(join, sql.quote(table.id()), sql.match("m", schema.key()), live());
+                .formatted(join, sql.quote(table.id()), sql.match("m", schema.sourceKey()), live);
         if (range.isPresent()) {
           query += " AND m.%s BETWEEN ? AND ?".formatted(sql.quote(range.get().column()));
           Collections.addAll(values, range.get().lowest(), range.get().highest());
@@ -266,8 +269,7 @@ final class JdbcMirrorRows implements MirrorRows {
     return table.keys().stream().anyMatch(key -> key.columns().equals(Set.copyOf(schema.key())));
   }
 
-  private String live() {
-    return untouched ? SqlStatements.ALWAYS : comparison.live();
+  private SqlFragment live() { return untouched ? new SqlFragment(SqlStatements.ALWAYS, List.of()) : comparison.live();
   }
 
   /** The rows, with each one's place in the list as a last cell. */

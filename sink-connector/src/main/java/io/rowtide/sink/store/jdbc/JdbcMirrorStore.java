@@ -1,5 +1,7 @@
 package io.rowtide.sink.store.jdbc;
 
+import io.rowtide.sink.store.jdbc.write.CellMoves;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.fault.Fault;
@@ -50,13 +52,24 @@ final class JdbcMirrorStore implements InspectableStore {
   private final Optional<ConnectionWatchdog> watchdog;
   private final Settings settings;
   private final Map<TableId, MirrorTransactions> writers = new HashMap<>();
-  private final Set<List<String>> currentLedgers = new HashSet<>();
+  private final Set<List<String>> currentLedgers;
+ private final Optional<Shard> shard;
 
   /** An embedded database has no watchdog. */
   JdbcMirrorStore(TargetSession session, @Nullable ConnectionWatchdog watchdog, Settings settings) {
     this.session = session;
     this.watchdog = Optional.ofNullable(watchdog);
     this.settings = settings;
+    currentLedgers = new HashSet<>();
+    shard = Optional.empty();
+  }
+
+  private JdbcMirrorStore(JdbcMirrorStore other, Optional<Shard> shard) {
+    session = other.session;
+    watchdog = other.watchdog;
+    settings = other.settings;
+    currentLedgers = other.currentLedgers;
+    this.shard = shard;
   }
 
   static StoreException translate(Database database, SQLException failure) {
@@ -78,11 +91,17 @@ final class JdbcMirrorStore implements InspectableStore {
   }
 
   @Override
-  public List<String> statements(TargetRemedy remedy) {
+  public InspectableStore forShard(Optional<Shard> other) {
+    return other.equals(shard) ? this : new JdbcMirrorStore(this, other);
+  }
+
+  @Override public List<String> statements(TargetRemedy remedy) {
     if (remedy instanceof TargetRemedy.HandOver handOver) {
-      return List.of(new LedgerStatements(session, handOver.mirror()).handOver());
+      return List.of(new LedgerStatements(session, handOver.mirror(), shard).handOver());
     } else if (remedy instanceof TargetRemedy.Reassign reassign) {
-      return List.of(new LedgerStatements(session, reassign.mirror()).reassign(reassign.stream()));
+      return List.of(new LedgerStatements(session, reassign.mirror(), shard).reassign(reassign.stream()));
+    } else if (remedy instanceof TargetRemedy.MoveCells cells) {
+      return List.of(new CellMoves(cells.mirror(), cells.shard(), cells.moves()).script(session.sql()));
     }
     AlterationPlan plan = (AlterationPlan) remedy;
     List<String> statements = new ArrayList<>();
@@ -167,7 +186,7 @@ final class JdbcMirrorStore implements InspectableStore {
 
   @Override
   public boolean hasRow(TableId mirror, RowPredicate filter) throws StoreException {
-    return transact(() -> RowFilters.hasRow(session, mirror, filter));
+    return transact(() -> RowFilters.hasRow(session, mirror, shard, filter));
   }
 
   @Override
@@ -188,7 +207,7 @@ final class JdbcMirrorStore implements InspectableStore {
     return transact(
         () -> {
           new LedgerTables(recorded.id().schema()).ensure(session, currentLedgers);
-          CellUpdates.apply(session, recorded.id(), cells);
+          CellUpdates.apply(session, recorded.id(), shard, cells);
           return writer(recorded.id()).commit(recorded, Writes.of(entries));
         });
   }
@@ -229,7 +248,7 @@ final class JdbcMirrorStore implements InspectableStore {
 
   /** In this order, whatever changes in between fails the next compare-and-set. */
   private MirrorState read(TableId mirror, boolean withTable) throws SQLException {
-    LedgerStatements ledger = new LedgerStatements(session, mirror);
+    LedgerStatements ledger = new LedgerStatements(session, mirror, shard);
     boolean hasLedger = session.exists(new LedgerTables(mirror.schema()).entries());
     List<LedgerEntry> entries = hasLedger ? ledger.read() : List.of();
     String fingerprint = session.fingerprint(mirror);
@@ -239,9 +258,9 @@ final class JdbcMirrorStore implements InspectableStore {
             mirror,
             table,
             fingerprint,
-            table == null || !session.hasRow(mirror),
+            table == null || !session.hasRow(mirror, shard.filter(it -> it.isColumnOf(table, names()))),
             entries,
-            entries.isEmpty() ? Map.of() : new SchemaVersions(session, mirror).read());
+            entries.isEmpty() ? Map.of() : new SchemaVersions(session, mirror, shard).read(), shard);
     // The rows may be another partition's, written just now.
     return hasLedger && state.isForeign() && !ledger.read().equals(entries)
         ? read(mirror, withTable)
@@ -255,7 +274,7 @@ final class JdbcMirrorStore implements InspectableStore {
 
   private MirrorTransactions writer(TableId mirror) {
     return writers.computeIfAbsent(
-        mirror, unused -> new MirrorTransactions(session, mirror, settings));
+        mirror, unused -> new MirrorTransactions(session, mirror, shard, settings));
   }
 
   /** Rolls back whatever the work has not committed. The first failure is the one to report. */

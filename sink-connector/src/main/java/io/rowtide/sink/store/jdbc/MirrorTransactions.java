@@ -1,5 +1,7 @@
 package io.rowtide.sink.store.jdbc;
 
+import io.rowtide.sink.store.jdbc.write.CellMoves;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.jdbc.Sql;
@@ -28,15 +30,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs the transactions that change one mirror. Each has a compare-and-set of the ledger. The
- * caller rolls back any that is not committed.
+ * Runs the transactions that change one mirror, or one shard of it. Each has a compare-and-set of
+ * the ledger. The caller rolls back any that is not committed.
  */
 final class MirrorTransactions {
   private static final Logger log = LoggerFactory.getLogger(MirrorTransactions.class);
 
   private final TargetSession session;
   private final TableId mirror;
-  private final Settings settings;
+  private final Optional<Shard> shard;
+ private final Settings settings;
   private final LedgerStatements ledger;
   private final RefreshTable refresh;
 
@@ -45,12 +48,12 @@ final class MirrorTransactions {
 
   private final Map<TableId, SqlHooks> hooksBySource = new HashMap<>();
 
-  MirrorTransactions(TargetSession session, TableId mirror, Settings settings) {
+  MirrorTransactions(TargetSession session, TableId mirror, Optional<Shard> shard, Settings settings) { this.shard = shard;
     this.session = session;
     this.mirror = mirror;
     this.settings = settings;
-    ledger = new LedgerStatements(session, mirror);
-    refresh = new RefreshTable(session, mirror);
+    ledger = new LedgerStatements(session, mirror, shard);
+    refresh = new RefreshTable(session, mirror, shard);
   }
 
   Outcome commit(MirrorState expected, Writes writes) throws SQLException {
@@ -58,6 +61,9 @@ final class MirrorTransactions {
     if (rows == null) {
       return record(expected, writes, null);
     } else if (rows.onlyRecords()) {
+      for (WriteStep step : rows.steps()) {
+        new CellMoves(mirror, shard.orElseThrow(), ((WriteStep.Move) step).moves()).run(session);
+      }
       addVersion(writes.entry(), rows);
       return record(expected, writes, null);
     }
@@ -65,7 +71,7 @@ final class MirrorTransactions {
     // Someone may have emptied the mirror, where the compare-and-set would not notice.
     if (old.contents().hasRows()
         && !session.sql().has(SqlFeature.FINGERPRINT_SHOWS_TRUNCATES)
-        && !session.hasRow(mirror)) {
+        && !session.hasRow(mirror, shard)) {
       return new Outcome.Conflict();
     }
     RowWriter writer =
@@ -94,8 +100,27 @@ final class MirrorTransactions {
     return outcome;
   }
 
+  /**
+   * Runs DDL on the mirror itself. A shard's entry does not keep the other shards' tasks out, and a
+   * plan that is carried out after another's could narrow the column which that one has widened.
+   */
+  boolean alter(MirrorState expected, LedgerEntry holder, List<String> statements)
+      throws SQLException {
+    if (shard.isEmpty() || expected.table() == null) {
+      return define(expected, List.of(holder), statements);
+    } else if (session.sql().has(SqlFeature.OPTIMISTIC)) {
+      ledger.touchOtherShards();
+    }
+    session.dialect().lockDefinition(mirror);
+    try {
+      return define(expected, List.of(holder), statements);
+    } finally {
+      session.dialect().unlockDefinition(mirror);
+    }
+  }
+
   /** Runs DDL, which commits by itself as some engines demand. Returns false for a conflict. */
-  boolean define(MirrorState expected, List<LedgerEntry> holders, List<String> statements)
+  private boolean define(MirrorState expected, List<LedgerEntry> holders, List<String> statements)
       throws SQLException {
     // The entries stay as they are, since some engines commit this even if the DDL then fails.
     for (LedgerEntry holder : holders) {
@@ -145,8 +170,6 @@ final class MirrorTransactions {
                   List.of(holder),
                   List.of(refresh.create(rows.table(), rows.schema()))))) {
         return Optional.of(new Outcome.Conflict());
-      } else if (stage.earlier() > 0 && !refresh.fits(rows.table(), rows.schema())) {
-        return Optional.of(new Outcome.StagedRowsLost());
       }
       Optional<Outcome> failure = writer.write(steps.subList(0, 1), refresh);
       if (failure.isPresent() || rows.onlyStages()) {
@@ -166,7 +189,7 @@ final class MirrorTransactions {
    */
   private Outcome record(MirrorState expected, Writes given, @Nullable SqlHooks hooks)
       throws SQLException {
-    Writes writes = given.checksRows() ? given.withRows(session.hasRow(mirror)) : given;
+    Writes writes = given.checksRows() ? given.withRows(session.hasRow(mirror, shard)) : given;
     for (LedgerEntry next : writes.entries()) {
       Optional<LedgerEntry> old = expected.entryOf(next.stream());
       if (old.isEmpty()) {
@@ -181,7 +204,7 @@ final class MirrorTransactions {
     RowWrites rows = writes.rows();
     if (hooks != null && rows != null) {
       hooks.afterMerge(rows.endsSnapshot());
-      if (hooks.exist() && writes.entry().contents().hasRows() && !session.hasRow(mirror)) {
+      if (hooks.exist() && writes.entry().contents().hasRows() && !session.hasRow(mirror, shard)) {
         // Rows that a hook has removed are not lost.
         LedgerEntry emptied = writes.entry().next().build().withRows(false);
         if (!ledger.compareAndSet(writes.entry(), emptied)) {
@@ -195,7 +218,7 @@ final class MirrorTransactions {
   }
 
   private void addVersion(LedgerEntry entry, RowWrites rows) throws SQLException {
-    new SchemaVersions(session, mirror).add(entry.schemaVersion(), rows.schema().recorded());
+    new SchemaVersions(session, mirror, shard).add(entry.schemaVersion(), rows.schema().recorded());
   }
 
   private boolean dropRefresh(MirrorState expected, List<LedgerEntry> holders) throws SQLException {

@@ -52,7 +52,7 @@ record PlanRunner(TargetSession session, MirrorTransactions transactions, Altera
 
   private Outcome define(MirrorState expected, LedgerEntry holder, List<String> statements)
       throws SQLException {
-    return transactions.define(expected, List.of(holder), statements)
+    return transactions.alter(expected, holder, statements)
         ? new Outcome.Committed(expected)
         : new Outcome.Conflict();
   }

@@ -1,5 +1,9 @@
 package io.rowtide.sink.store.jdbc;
 
+import java.util.List;
+import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
+import java.util.Optional;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
@@ -13,20 +17,27 @@ import java.util.Locale;
 final class RowFilters {
   private RowFilters() {}
 
-  static boolean hasRow(TargetSession session, TableId mirror, RowPredicate filter)
+  static boolean hasRow(
+      TargetSession session, TableId mirror, Optional<Shard> shard, RowPredicate filter)
       throws SQLException {
+    return filter.test() == RowPredicate.Test.ANY
+        ? session.hasRow(mirror, shard)
+        : session.hasRow(mirror, session.sql().within(shard, condition(session, filter)));
+  }
+
+  private static SqlFragment condition(TargetSession session, RowPredicate filter) {
     SqlStatements sql = session.sql();
-    String column = filter.column().isEmpty() ? "" : sql.quote(filter.column());
+    String column = sql.quote(filter.column());
     return switch (filter.test()) {
-      case ANY -> session.hasRow(mirror);
-      case NOT_NULL -> session.hasRow(mirror, column + " IS NOT NULL");
-      case EQUALS -> session.hasRow(mirror, column + " = ?", filter.text());
-      case UNLIKE -> session.hasRow(mirror, column + " NOT LIKE ?", filter.text());
+      case ANY -> new SqlFragment(SqlStatements.ALWAYS, List.of());
+      case NOT_NULL -> new SqlFragment(column + " IS NOT NULL", List.of());
+      case EQUALS -> new SqlFragment(column + " = ?", List.of(filter.text()));
+      case UNLIKE -> new SqlFragment(column + " NOT LIKE ?", List.of(filter.text()));
       case HAS_MEMBER -> {
         String json = session.dialect().types().declare(ColumnType.of(Kind.JSON));
         String name = filter.text().toLowerCase(Locale.ROOT).replaceAll("\\P{Alnum}", "%");
-        yield session.hasRow(
-            mirror, "lower(%s) LIKE ?".formatted(sql.text(column, json)), "%\"" + name + "\":%");
+        yield new SqlFragment(
+            "lower(%s) LIKE ?".formatted(sql.text(column, json)), List.of("%\"" + name + "\":%"));
       }
     };
   }

@@ -1,5 +1,6 @@
 package io.rowtide.sink.apply.collapse;
 
+import java.util.Optional;
 import static io.rowtide.core.change.Unchanged.CELL;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -96,7 +97,7 @@ class CollapseTest {
   private List<WriteStep.OfRows> plan(WriteMode mode) {
     MirrorSchema schema =
         MirrorSchema.of(
-            SHAPE, mode, Map.of(), new NamingRules(63, Set.of(), Set.of()), type -> "any");
+            SHAPE, mode, Map.of(), new NamingRules(63, Set.of(), Set.of()), type -> "any", Optional.empty());
     long[] zeros = new long[changes.size()];
     TransactionChanges rows =
         new TransactionChanges(new TableBatch(SHAPE, changes), zeros, zeros, "");

@@ -1,5 +1,6 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
+import java.util.Map;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.jdbc.Database;
@@ -96,6 +97,17 @@ public abstract class Dialect {
   public List<String> preserving(AlterationPlan plan, List<String> statements) throws SQLException {
     return statements;
   }
+
+  /** Waits until no other task is altering a table, and keeps them from it until it is unlocked. */
+  public void lockDefinition(TableId table) throws SQLException {
+    Map<String, String> parts = Map.of("table", sql.quote(table));
+    for (String statement : sql.all(SqlTemplate.LOCK_DEFINITION, "", parts::get)) {
+      Sql.execute(connection, statement);
+    }
+  }
+
+  /** For an engine whose lock must outlast the transaction, since its DDL commits. */
+  public void unlockDefinition(TableId table) throws SQLException {}
 
   /** Runs one statement of a user's. */
   public void runHook(Connection session, String statement) throws SQLException {

@@ -1,5 +1,7 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
+import io.rowtide.sink.store.NamingRules;
+import io.rowtide.core.Digest;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
@@ -45,6 +47,15 @@ public abstract sealed class SqlDefinitions extends SqlExpressions permits SqlSt
         SqlTemplate.INDEX_FLAGGED,
         "",
         Map.of("table", quote(table), "key", quote(key), "column", quote(flag)));
+  }
+
+  /** Empty if the engine finds a shard's rows as well without one. */
+  public Optional<String> indexShards(TableId table, String column) {
+    String name = NamingRules.SHARD_PREFIX + Digest.hex(12, table.name());
+    return optional(
+        SqlTemplate.INDEX_SHARDS,
+        "",
+        Map.of("table", quote(table), "column", quote(column), "quotedName", quote(name)));
   }
 
   /** Empty if the engine would not compress a column of that type anyway. */

@@ -1,5 +1,6 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
+import io.rowtide.sink.store.Shard;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
@@ -54,6 +55,20 @@ public abstract sealed class SqlExpressions permits SqlDefinitions {
   /** For SQL that a message offers. What the sink runs itself binds its values. */
   public String literal(String text) {
     return one(SqlTemplate.LITERAL, "", Map.of("value", text));
+  }
+
+  /** A condition, kept to a shard's rows if there is a shard. */
+  public SqlFragment within(Optional<Shard> shard, SqlFragment condition) {
+    return within(shard, "", condition);
+  }
+
+  /** The same, with what comes before a column of the mirror, such as {@code m.}. */
+  public SqlFragment within(Optional<Shard> shard, String qualifier, SqlFragment condition) {
+    if (shard.isEmpty()) {
+      return condition;
+    }
+    String column = qualifier + quote(shard.get().column());
+    return new SqlFragment(column + " = ?", List.of(shard.get().value())).and(condition);
   }
 
   /** The condition that joins a mirror to the staged rows. */

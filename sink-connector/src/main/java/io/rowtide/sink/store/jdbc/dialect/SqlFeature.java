@@ -14,6 +14,8 @@ public enum SqlFeature {
   KEY_HINDERS_RETYPE,
   /** The key must go before any column is dropped. */
   KEY_HINDERS_DROP,
+  /** Transactions wait for no lock. Of two that write one row, the second fails. */
+  OPTIMISTIC,
   /** Its type for an instant also keeps the offset. */
   KEEPS_OFFSETS,
   /** What it calls a database is a table's schema, so one connection sees all of the server's. */

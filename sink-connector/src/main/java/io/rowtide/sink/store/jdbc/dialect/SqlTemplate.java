@@ -69,6 +69,10 @@ public enum SqlTemplate {
   STAND_IN_KEY(),
   /** An index that finds the one row of a key in which {@code {column}} is true. */
   INDEX_FLAGGED(),
+  /** An index on the shard column of a mirror that has no key to begin with it. */
+  INDEX_SHARDS("CREATE INDEX {quotedName} ON {table} ({column})"),
+  /** Keeps other sessions from altering a table until this transaction ends. */
+  LOCK_DEFINITION(),
   /** Spares a column's values compression. It is chosen by the column's type. */
   STORE_UNCOMPRESSED(),
   /** The engine's word for a ledger column's type. It may be chosen by the standard's word. */

@@ -1,5 +1,7 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
+import java.util.Optional;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
@@ -55,6 +57,22 @@ public record TargetSession(Database database, Connection connection, Dialect di
 
   public boolean hasRow(TableId table) throws SQLException {
     return hasRow(table, SqlStatements.ALWAYS);
+  }
+
+  /** Asked for any one row of a shard, a server may scan the table up to the first. */
+  public boolean hasRow(TableId table, Optional<Shard> shard) throws SQLException {
+    if (shard.isEmpty()) {
+      return hasRow(table);
+    }
+    String query =
+        "SELECT min(%1$s) FROM %2$s WHERE %1$s >= ?"
+            .formatted(sql().quote(shard.get().column()), quote(table));
+    String value = shard.get().value();
+    return Sql.one(connection, query, row -> value.equals(row.getString(1)), value);
+  }
+
+  public boolean hasRow(TableId table, SqlFragment condition) throws SQLException {
+    return hasRow(table, condition.sql(), condition.values().toArray());
   }
 
   public boolean hasRow(TableId table, String condition, Object... values) throws SQLException {

@@ -1,5 +1,8 @@
 package io.rowtide.sink.store.jdbc.ledger;
 
+import java.sql.PreparedStatement;
+import java.util.Optional;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.FaultFormat;
@@ -25,7 +28,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes one mirror's ledger entries. Nothing here commits. */
+/** Reads and writes the ledger entries of one mirror, or of one of its shards. Nothing here commits. */
 public final class LedgerStatements {
   private static final String IS_ENTRY =
       "mirror = ? AND stream = ? AND kafka_partition = ? AND revision = ? AND format = ?";
@@ -36,10 +39,10 @@ public final class LedgerStatements {
   private final TargetSession session;
   private final TableId ledger;
   private final String name;
-  private final String update;
+  private final Optional<Shard> shard;
+ private final String update;
 
-  public LedgerStatements(TargetSession session, TableId mirror) {
-    this.session = session;
+  public LedgerStatements(TargetSession session, TableId mirror, Optional<Shard> shard) { this.session = session; this.shard = shard;
     ledger = new LedgerTables(mirror.schema()).entries();
     name = session.ledgerName(mirror);
     SqlStatements sql = session.sql();
@@ -59,7 +62,23 @@ public final class LedgerStatements {
 
   /** The entries, in the order of their streams and partitions. */
   public List<LedgerEntry> read() throws SQLException {
-    return read(session, ledger, " WHERE mirror = ?", name);
+    if (shard.isEmpty()) {
+      return read(session, ledger, " WHERE mirror = ?", name);
+    }
+    // The command can meet a ledger that no sink has given the column yet.
+    return hasStreams()
+        ? read(session, ledger, " WHERE mirror = ? AND stream = ?", name, shard.get().value())
+        : List.of();
+  }
+
+  /** Makes the transactions of the mirror's other shards conflict with this one. */
+  public void touchOtherShards() throws SQLException {
+    Sql.update(
+        session.connection(),
+        "UPDATE %s SET revision = revision + 1 WHERE mirror = ? AND stream <> ?"
+            .formatted(session.quote(ledger)),
+        name,
+        shard.orElseThrow().value());
   }
 
   /** Every entry of one schema's ledger; none if it has no ledger. */
@@ -176,8 +195,21 @@ public final class LedgerStatements {
   }
 
   private String byHand(String assignments) {
-    return "UPDATE %s SET %s WHERE mirror = %s"
-        .formatted(session.quote(ledger), assignments, session.sql().literal(name));
+    SqlStatements sql = session.sql();
+    return "UPDATE %s SET %s WHERE mirror = %s%s"
+        .formatted(
+            session.quote(ledger),
+            assignments,
+            sql.literal(name),
+            shard.map(each -> " AND stream = " + sql.literal(each.value())).orElse(""));
+  }
+
+  private boolean hasStreams() throws SQLException {
+    String query = "SELECT * FROM " + session.quote(ledger) + " WHERE 1 = 0";
+    try (PreparedStatement statement = session.connection().prepareStatement(query);
+        ResultSet none = statement.executeQuery()) {
+      return has(none, "stream");
+    }
   }
 
   private int set(LedgerEntry entry, String assignments, @Nullable Object... values)
@@ -269,12 +301,16 @@ public final class LedgerStatements {
 
   /** A column that the ledger lacks until a sink of this release has migrated it. */
   private static @Nullable String added(ResultSet row, String column) throws SQLException {
-    ResultSetMetaData columns = row.getMetaData();
+    return has(row, column) ? row.getString(column) : null;
+  }
+
+  private static boolean has(ResultSet rows, String column) throws SQLException {
+    ResultSetMetaData columns = rows.getMetaData();
     for (int i = columns.getColumnCount(); i > 0; i--) {
       if (columns.getColumnLabel(i).equalsIgnoreCase(column)) {
-        return row.getString(column);
+        return true;
       }
     }
-    return null;
+    return false;
   }
 }

@@ -1,5 +1,9 @@
 package io.rowtide.sink.store.jdbc.ledger;
 
+import io.rowtide.sink.store.NamingRules;
+import io.rowtide.core.Digest;
+import java.util.Optional;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.ledger.SchemaColumn;
@@ -11,15 +15,17 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 
-/** The shapes that one mirror has taken, numbered from 1. Nothing here commits. */
+/** The shapes that one mirror or shard has taken, numbered from 1. Nothing here commits. */
 public final class SchemaVersions {
   private final TargetSession session;
   private final String mirror;
   private final String table;
 
-  public SchemaVersions(TargetSession session, TableId mirror) {
+  public SchemaVersions(TargetSession session, TableId mirror, Optional<Shard> shard) {
     this.session = session;
-    this.mirror = session.ledgerName(mirror);
+    String name = session.ledgerName(mirror);
+    this.mirror =
+        shard.map(each -> NamingRules.SHARD_PREFIX + Digest.hex(24, name, each.value())).orElse(name);
     table = session.quote(new LedgerTables(mirror.schema()).versions());
   }
 

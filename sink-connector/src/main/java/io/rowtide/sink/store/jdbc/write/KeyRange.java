@@ -1,5 +1,8 @@
 package io.rowtide.sink.store.jdbc.write;
 
+import java.util.List;
+import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.Rows;
@@ -35,11 +38,11 @@ public record KeyRange(String column, long lowest, long highest) {
   }
 
   /** Shows by one look-up that a mirror has no row in it, as in a first snapshot it has none. */
-  boolean isVacant(TargetSession session, TableId mirror) throws SQLException {
+  boolean isVacant(TargetSession session, TableId mirror, Optional<Shard> shard) throws SQLException {
     // Asked for any one row of the range, a server with no statistics would scan the table.
-    String query =
-        "SELECT min(%1$s) FROM %2$s WHERE %1$s >= ?"
-            .formatted(session.sql().quote(column), session.quote(mirror));
+    String name = session.sql().quote(column);
+    SqlFragment from = session.sql().within(shard, new SqlFragment(name + " >= ?", List.of(lowest)));
+    String query = "SELECT min(%s) FROM %s WHERE %s".formatted(name, session.quote(mirror), from);
     BigDecimal limit = BigDecimal.valueOf(highest);
     return Sql.one(
         session.connection(),
@@ -47,7 +50,6 @@ public record KeyRange(String column, long lowest, long highest) {
         row -> {
           BigDecimal next = row.getBigDecimal(1);
           return next == null || next.compareTo(limit) > 0;
-        },
-        lowest);
+        }, from.values().toArray());
   }
 }

@@ -1,5 +1,9 @@
 package io.rowtide.sink.store.jdbc.write;
 
+import io.rowtide.sink.store.TypeRules;
+import io.rowtide.core.Digest;
+import java.util.Optional;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.MetadataColumns;
@@ -18,20 +22,20 @@ import java.util.Objects;
 import java.util.StringJoiner;
 
 /**
- * The table beside a mirror in which a full refresh gathers its rows. The ledger counts them, so
- * that a loss is noticed.
+ * The table beside a mirror in which a full refresh gathers its rows. Each shard has its own. The
+ * ledger counts the rows, so that a loss is noticed.
  */
 public final class RefreshTable {
 
   private final TargetSession session;
   private final TableId id;
 
-  public RefreshTable(TargetSession session, TableId mirror) {
+  public RefreshTable(TargetSession session, TableId mirror, Optional<Shard> shard) {
     this.session = session;
-    id =
-        new TableId(
-            mirror.schema(),
-            session.dialect().names().fit(NamingRules.REFRESH_PREFIX + session.ledgerName(mirror)));
+    String name =
+        session.ledgerName(mirror)
+            + shard.map(each -> "_" + Digest.hex(12, each.value())).orElse("");
+    id = new TableId(mirror.schema(), session.dialect().names().fit(NamingRules.REFRESH_PREFIX + name));
   }
 
   public TableId id() {
@@ -56,15 +60,27 @@ public final class RefreshTable {
         .formatted(sql.quote(id), columns, sql.primaryKey(keyTypes), sql.tableOptions());
   }
 
-  /** Whether it is there, with the columns that it would be given now. */
-  public boolean fits(TargetTable mirror, MirrorSchema schema) throws SQLException {
-    Map<String, String> found = new HashMap<>();
-    session
+  /**
+   * The table, if it is there and can take more rows. It must have the columns that it would be
+   * given now, but for those that another shard has since widened in the mirror.
+   */
+  public Optional<TargetTable> find(TargetTable mirror, MirrorSchema schema) throws SQLException {
+    Map<String, String> types = types(mirror, schema);
+    TypeRules rules = session.dialect().types();
+    return session
         .catalog()
         .inspect(id)
-        .ifPresent(
-            table -> table.columns().forEach((name, column) -> found.put(name, column.type())));
-    return found.equals(types(mirror, schema));
+        .filter(table -> table.columns().keySet().equals(types.keySet()))
+        .filter(
+            table ->
+                schema.columns().stream()
+                    .allMatch(
+                        column -> {
+                          String type =
+                              Objects.requireNonNull(table.columns().get(column.name())).type();
+                          return type.equals(types.get(column.name()))
+                              || (schema.shard().isPresent() && rules.holds(type, column));
+                        }));
   }
 
   public long count() throws SQLException {

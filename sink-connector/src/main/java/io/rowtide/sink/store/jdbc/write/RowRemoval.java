@@ -1,5 +1,9 @@
 package io.rowtide.sink.store.jdbc.write;
 
+import io.rowtide.sink.store.MirrorSchema;
+import java.util.ArrayList;
+import java.util.Optional;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.type.CellText;
@@ -25,17 +29,17 @@ final class RowRemoval {
   private final SqlStatements sql;
   private final WriteMode mode;
   private final List<String> key;
-  private final TableId id;
+  private final Optional<Shard> shard;
+ private final TableId id;
 
   // It has no alias, which MariaDB does not take in a DELETE.
   private final String mirror;
   private final String time;
 
-  RowRemoval(TargetSession session, TargetTable table, WriteMode mode, List<String> key) {
+  RowRemoval(TargetSession session, TargetTable table, MirrorSchema schema) {
     this.session = session;
     id = table.id();
-    this.mode = mode;
-    this.key = key;
+    mode = schema.mode(); key = schema.key(); shard = schema.shard();
     sql = session.sql().about(table);
     mirror = sql.quote(id);
     time = RangeCondition.timeParameter(Kind.ZONED_TIMESTAMP, session);
@@ -61,17 +65,11 @@ final class RowRemoval {
 
   /** The same within a range, for a mirror that has a key. */
   void sweep(SqlFragment range, long floor, EventStamp at) throws SQLException {
-    SqlFragment below = below(floor);
-    remove(
-        new SqlFragment(
-            "%s AND (%s)".formatted(range.sql(), below.sql()),
-            Stream.concat(range.values().stream(), below.values().stream()).toList()),
-        at);
+    remove(range.and(below(floor)), at);
   }
 
   boolean wouldSweep(long floor) throws SQLException {
-    SqlFragment below = below(floor);
-    return session.hasRow(id, live(below), below.values().toArray());
+    return session.hasRow(id, live(below(floor)));
   }
 
   /** Removes the rows in a range that a full refresh, which began at a {@code _seq}, lacks. */
@@ -98,12 +96,18 @@ final class RowRemoval {
 
   /** Appends a row which says that all below a {@code _seq} are gone. */
   private void mark(long seq, EventStamp at) throws SQLException {
+    List<Object> values = new ArrayList<>(List.of(seq, syncedAt(at)));
+    shard.ifPresent(each -> values.add(each.value()));
     Sql.update(
         session.connection(),
-        "INSERT INTO %s (_op, _seq, _synced_at, _partial) VALUES ('T', ?, %s, %s)"
-            .formatted(mirror, time, sql.flag(false)),
-        seq,
-        syncedAt(at));
+        "INSERT INTO %s (_op, _seq, _synced_at, _partial%s) VALUES ('T', ?, %s, %s%s)"
+            .formatted(
+                mirror,
+                shard.map(each -> ", " + sql.quote(each.column())).orElse(""),
+                time,
+                sql.flag(false),
+                shard.isPresent() ? ", ?" : ""),
+        values.toArray());
   }
 
   private void remove(SqlFragment rows, EventStamp at) throws SQLException {
@@ -126,26 +130,21 @@ final class RowRemoval {
                       .formatted(mirror, sql.quote(key), time, sql.flag(false)),
                   List.of(at.seq(), syncedAt(at)));
         };
-    Sql.update(
-        session.connection(),
-        action.sql() + " WHERE " + live(rows),
-        Stream.concat(action.values().stream(), rows.values().stream()).toArray());
+    SqlFragment live = live(rows);
+    Sql.update(session.connection(), action.sql() + " WHERE " + live.sql(), Stream.concat(action.values().stream(), live.values().stream()).toArray());
   }
 
   /** Those of some rows that stand for a row of the source's. */
-  private String live(SqlFragment rows) {
-    return "("
-        + rows.sql()
-        + ")"
-        + switch (mode) {
+  private SqlFragment live(SqlFragment rows) {
+ String live = "(" + rows.sql() + ")" + switch (mode) {
           case MIRROR -> "";
           case SOFT_DELETE -> " AND " + sql.is(MetadataColumns.DELETED, false);
           case HISTORY -> " AND _current = " + sql.flag(true);
           case APPEND ->
               key.isEmpty()
                   ? ""
-                  : " AND _op <> 'D' AND " + sql.isLatest(id, key, MetadataColumns.SEQ);
-        };
+                  : " AND _op <> 'D' AND " + sql.isLatest(id, key, MetadataColumns.SEQ); };
+    return sql.within(shard, new SqlFragment(live, rows.values()));
   }
 
   /** A row that someone else wrote has no {@code _seq}. */

@@ -107,7 +107,8 @@ final class RowStatements {
   }
 
   void delete(Rows rows) throws SQLException {
-    Optional<SqlFragment> listed = loads.among(key, rows);
+    Optional<SqlFragment> listed =
+        loads.among(schema.sourceKey(), rows).map(keys -> sql.within(schema.shard(), keys));
     if (listed.isPresent()) {
       loads.run("DELETE FROM " + sql.quote(mirror) + " WHERE " + listed.get().sql(), listed.get());
       return;

@@ -36,7 +36,8 @@ public final class RowWriter {
   private final TargetSession session;
   private final TargetTable table;
   private final MirrorSchema schema;
-  private final BulkLoads loads;
+  private final String nulReplacement;
+ private final BulkLoads loads;
   private final RowStatements statements;
   private final RowRemoval removal;
 
@@ -50,7 +51,8 @@ public final class RowWriter {
     this.schema = schema;
     SqlStatements sql = session.sql().about(table);
     TableId source = schema.shape().table();
-    loads = new BulkLoads(session, table, schema, settings.get(NUL_REPLACEMENT, source));
+    nulReplacement = settings.get(NUL_REPLACEMENT, source);
+ loads = new BulkLoads(session, table, schema, nulReplacement);
     UpsertStrategy strategy = settings.get(UPSERT_STRATEGY, source);
     statements = new RowStatements(sql, table, schema, loads, strategy);
     reloadable =
@@ -58,7 +60,7 @@ public final class RowWriter {
             && !schema.mode().keepsVersions()
             && !schema.key().isEmpty()
             && loads.columns().size() == table.columns().size();
-    removal = new RowRemoval(session, table, schema.mode(), schema.key());
+    removal = new RowRemoval(session, table, schema);
   }
 
   public boolean takes(RowWrites rows) {
@@ -80,7 +82,13 @@ public final class RowWriter {
       }
       try {
         if (step instanceof WriteStep.Stage stage) {
-          loads.append(refresh.id(), stage.rows());
+          Optional<TargetTable> found =
+              stage.earlier() == 0 ? Optional.of(table) : refresh.find(table, schema);
+          if (found.isEmpty()) {
+            return Optional.of(new Outcome.StagedRowsLost());
+          }
+          new BulkLoads(session, found.get(), schema, nulReplacement)
+              .append(refresh.id(), stage.rows());
         } else if (step instanceof WriteStep.OfRows each) {
           if (!write(each.action(), each.rows(), afterPatch)) {
             return Optional.of(new Outcome.RowMissing());
@@ -130,8 +138,8 @@ public final class RowWriter {
   }
 
   private boolean lacksAll(Rows rows) throws SQLException {
-    Optional<KeyRange> range = KeyRange.of(loads.field(schema.key().get(0)), rows);
-    return range.isPresent() && range.get().isVacant(session, table.id());
+    Optional<KeyRange> range = KeyRange.of(loads.field(schema.sourceKey().get(0)), rows);
+    return range.isPresent() && range.get().isVacant(session, table.id(), schema.shard());
   }
 
   private boolean prefersReloading(int rows) throws SQLException {
@@ -164,10 +172,10 @@ public final class RowWriter {
     try {
       SqlFragment range = RangeCondition.of(swap.range(), schema, session);
       SqlFragment staged = new SqlFragment(session.quote(refresh.id()), List.of());
-      if (!session.hasRow(table.id())) {
+      if (!session.hasRow(table.id(), schema.shard())) {
         statements.insert(staged);
-      } else if (swap.range() == null && schema.mode() == WriteMode.MIRROR && prefersReloading(0)) {
-        // It leaves as many dead rows as an upsert of them all would.
+      } else if (swap.range() == null && schema.mode() == WriteMode.MIRROR && schema.shard().isEmpty() && prefersReloading(0)) {
+ // It leaves as many dead rows as an upsert of them all would, but locks other shards out.
         removal.truncate(swap.at());
         statements.insert(staged);
       } else {

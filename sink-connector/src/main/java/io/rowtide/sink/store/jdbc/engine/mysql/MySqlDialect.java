@@ -1,5 +1,7 @@
 package io.rowtide.sink.store.jdbc.engine.mysql;
 
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
+import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.jdbc.Database;
@@ -107,6 +109,23 @@ final class MySqlDialect extends Dialect {
       }
       throw failure;
     }
+  }
+
+  @Override
+  public void lockDefinition(TableId table) throws SQLException {
+    if (!Sql.isTrue(connection, "SELECT GET_LOCK(?, @@lock_wait_timeout)", lockOf(table))) {
+      throw new SQLException(
+          "Another task is altering the table", "HY000", MySqlDatabase.LOCK_TIMEOUT);
+    }
+  }
+
+  @Override
+  public void unlockDefinition(TableId table) throws SQLException {
+    Sql.isTrue(connection, "SELECT RELEASE_LOCK(?)", lockOf(table));
+  }
+
+  private String lockOf(TableId table) {
+    return "rowtide alter " + Digest.hex(24, names().tableIdentity(table.toString()));
   }
 
   @Override

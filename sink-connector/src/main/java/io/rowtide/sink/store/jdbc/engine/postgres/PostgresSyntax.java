@@ -87,7 +87,8 @@ final class PostgresSyntax {
             // An extension's operators lie beside its types, where the search path may not lead.
             .when(SqlTemplate.KEY_EQUALS, QUALIFIED, "{left} OPERATOR({typeSchema}.=) {right}")
             .when(SqlTemplate.IS_LATEST, QUALIFIED, SqlSyntax.NONE_LATER)
-            .set(SqlTemplate.INDEX_FLAGGED, "CREATE INDEX ON {table} ({key}) WHERE {column}")
+            .set(SqlTemplate.LOCK_DEFINITION, "LOCK TABLE {table} IN SHARE UPDATE EXCLUSIVE MODE")
+.set(SqlTemplate.INDEX_FLAGGED, "CREATE INDEX ON {table} ({key}) WHERE {column}")
             .when(
                 SqlTemplate.STORE_UNCOMPRESSED,
                 "text|character varying.*",

@@ -1,5 +1,6 @@
 package io.rowtide.sink.store.jdbc.engine.postgres;
 
+import java.util.Optional;
 import static io.rowtide.sink.settings.DriftPolicy.AUTO_ADD;
 import static io.rowtide.sink.settings.DriftPolicy.BLOCK_AND_ALERT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -87,7 +88,7 @@ class DriftTest {
         new TargetTable(ID, existing, List.of(new TargetTable.Key("t_pkey", Set.of("id"), true)));
     Settings settings = new Settings(SinkSettings.ALL, Map.of("drift.policy", policy.name()));
     MirrorState state =
-        new MirrorState(ID, mirror, "", false, List.of(), Map.of(1, last.version()));
+        new MirrorState(ID, mirror, "", false, List.of(), Map.of(1, last.version()), Optional.empty());
     Function<AlterationPlan, List<String>> statements = plan -> AlterStatements.of(plan, SQL);
     return statements.apply(
         new DriftPlanner(
@@ -107,8 +108,7 @@ class DriftTest {
         new Shape(ID, columns, List.of(0)),
         WriteMode.MIRROR,
         Map.of(),
-        PostgresSyntax.NAMES,
-        TYPES);
+        PostgresSyntax.NAMES, TYPES, Optional.empty());
   }
 
   private static Column column(String definition) {
