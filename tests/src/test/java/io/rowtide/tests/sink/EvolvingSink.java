@@ -141,7 +141,7 @@ final class EvolvingSink implements AutoCloseable {
               if (method.getName().equals("alter")) {
                 throw new Death();
               }
-              return result;
+              return method.getName().equals("forShard") ? dying((MirrorStore) result) : result;
             });
   }
 }
