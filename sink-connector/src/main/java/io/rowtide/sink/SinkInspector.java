@@ -1,5 +1,6 @@
 package io.rowtide.sink;
 
+import java.util.Optional;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.Shape;
@@ -185,6 +186,24 @@ public final class SinkInspector implements AutoCloseable {
    */
   public void stopWatching(LedgerSummary entry) {
     replaceEntries(entry, recorded(entry), each -> each.next().status(LedgerStatus.released()).build());
+  }
+
+  /** The values of the released shards that still have rows in an entry's mirror. */
+  public List<String> releasedShards(LedgerSummary entry) {
+    Shard own = Shard.of(settings, entry.source(), entry.topic()).orElse(null);
+    return own == null ? List.of() : read(() -> releasedBeside(own, entry.mirror()));
+  }
+
+  private List<String> releasedBeside(Shard own, TableId mirror) throws StoreException {
+    List<String> values = new ArrayList<>();
+    for (LedgerEntry each : store.recorded(mirror).entries()) {
+      Shard shard = new Shard(own.column(), each.stream().name());
+      if (each.status().is(LedgerStatus.RELEASED)
+          && !store.forShard(Optional.of(shard)).state(mirror).empty()) {
+        values.add(shard.value());
+      }
+    }
+    return values.stream().distinct().toList();
   }
 
   /** What a mirror needs, to have no row from other transforms than the present ones. */

@@ -42,12 +42,12 @@ public final class ReleaseCommand extends FileCommand {
       return OK;
     }
     String mirrors =
-        orphans.stream().map(each -> each.entry().mirror().toString()).collect(joining(", "));
+        orphans.stream().map(each -> each.entry().place()).collect(joining(", "));
     confirmation.require(
         terminal(), "Rowtide will no longer watch or show %s. The rows stay.".formatted(mirrors));
     for (Orphan orphan : orphans) {
       LedgerAccess.release(orphan.pair().sink(), orphan.entry());
-      out().printf("Released %s.%n", orphan.entry().mirror());
+      out().printf("Released %s.%n", orphan.entry().place());
     }
     return OK;
   }
@@ -62,7 +62,7 @@ public final class ReleaseCommand extends FileCommand {
         out()
             .printf(
                 "The file no longer has %s, so %s is no longer watched.%n",
-                entry.source(), entry.mirror());
+                entry.source(), entry.place());
       }
       Problems problems = new Problems();
       List<TableId> present = source.tables(problems).stream().map(InspectedTable::id).toList();

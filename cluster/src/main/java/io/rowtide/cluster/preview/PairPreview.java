@@ -1,5 +1,6 @@
 package io.rowtide.cluster.preview;
 
+import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
@@ -42,7 +43,7 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
   public record Table(TableId source, TableId mirror, String shard, List<String> ddl, @Nullable String problem) {
     /** Where its rows go, in words. No two tables may have one place. */
     public String place() {
-      return placeOf(mirror, shard);
+      return StreamPartition.placeOf(shard, mirror);
     }
   }
 
@@ -107,9 +108,6 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
     }
   }
 
-  private static String placeOf(TableId mirror, String shard) {
-    return shard.isEmpty() ? mirror.toString() : "%s, as the shard %s".formatted(mirror, shard);
-  }
 
   private static Table table(
       ConnectorPair pair,
@@ -119,7 +117,7 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
       FaultWording wording) {
     TableId mirror = sink.mirrorOf(table.id(), table.topic());
     String shard = sink.shardOf(table.id(), table.topic());
- TableId rival = owners.putIfAbsent(placeOf(mirror, shard), table.id());
+ TableId rival = owners.putIfAbsent(StreamPartition.placeOf(shard, mirror), table.id());
     try {
       if (rival != null) {
         throw new UserException(
@@ -127,7 +125,7 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
                 .formatted(
                     rival,
                     table.id(),
-                    placeOf(mirror, shard),
+                    StreamPartition.placeOf(shard, mirror),
                     shard.isEmpty()
                         ? "Put the schema in the mirror's name, or have them share it with shard.column, which is shard_column in a file."
                         : "Give each shard a value of its own."));

@@ -103,6 +103,6 @@ public record RemedyRunner(
     ConnectorConfig sink =
         reader.resolver().resolve(Objects.requireNonNull(mirror.sink()).config());
     LedgerAccess.release(sink, mirror.requireLedger());
-    out.printf("Released %s. It keeps its rows.%n", mirror.requireLedger().mirror());
+    out.printf("Released %s. It keeps its rows.%n", mirror.requireLedger().place());
   }
 }

@@ -1,5 +1,6 @@
 package io.rowtide.cluster.rewrite;
 
+import java.util.stream.Collectors;
 import io.rowtide.cluster.PipelineWording;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.Waiter;
@@ -68,6 +69,9 @@ public final class MirrorRewriter {
 
   private final Set<String> orphans = new TreeSet<>();
 
+  /** The released shards of each shared mirror that has needed a rewrite. */
+  private final Map<TableId, List<String>> released = new LinkedHashMap<>();
+
   /** Why each table that is blocked for some other cause cannot be seen to need no rewrite. */
   private final List<String> blocked = new ArrayList<>();
 
@@ -94,10 +98,19 @@ public final class MirrorRewriter {
       throw new UserException("The snapshots have not ended. See status, and run rewrite again.");
     } else if (!orphans.isEmpty()) {
       throw new UserException(
-          "These mirrors are orphaned, so nothing can send their rows through the present transforms, and they may show what is now hidden: %s. Drop them, or run rowtide release to keep them as they are. No other mirror needs a rewrite."
+          "These mirrors are orphaned, so nothing can send their rows through the present transforms, and they may show what is now hidden: %s. Drop them, or delete the rows of one that is a shard, or run rowtide release to keep them as they are. No other mirror needs a rewrite."
               .formatted(String.join(", ", orphans)));
     }
     UserException.throwIfAny(blocked);
+    released.values().removeIf(List::isEmpty);
+    if (!released.isEmpty()) {
+      throw new UserException(
+          "The rewrite is done, but for released shards, which nothing can send again. They may show what is now hidden, until you delete their rows: %s."
+              .formatted(
+                  released.entrySet().stream()
+                      .map(each -> String.join(", ", each.getValue()) + " of " + each.getKey())
+                      .collect(Collectors.joining("; "))));
+    }
     out.println(
         progress.hadSteps()
             ? "Every live row has now been through the present transforms, and every older one through the masks and exclusions."
@@ -136,11 +149,12 @@ public final class MirrorRewriter {
                 ? stepOf(mirror, target)
                 : Step.NONE;
         if (mirror.isOrphaned()) {
-          orphans.add(entry.mirror().toString());
+          orphans.add(entry.place());
         }
         if (step != Step.NONE) {
           steps.put(mirror, step);
           progress.noteStep(mirror);
+          released.computeIfAbsent(entry.mirror(), unused -> target.releasedShards(entry));
         } else if (mirror.isBlocked()) {
           blocked.add(obstacle(mirror));
         }
@@ -206,12 +220,12 @@ public final class MirrorRewriter {
           target.keepVersions(entry);
         } else if (step == Step.APPROVE) {
           target.approveRewrite(entry);
-          out.printf("%s: the sink will alter its hidden columns.%n", entry.mirror());
+          out.printf("%s: the sink will alter its hidden columns.%n", entry.place());
         } else if (step == Step.REWRITE) {
           List<String> columns = target.rewrite(entry, column -> maskOf(column, mirror));
           asked.remove(mirror.topic());
           out.printf(
-              "%s: rewrote the older values of %s.%n", entry.mirror(), String.join(", ", columns));
+              "%s: rewrote the older values of %s.%n", entry.place(), String.join(", ", columns));
         }
       }
     } finally {
@@ -248,7 +262,7 @@ public final class MirrorRewriter {
           cluster.put(asking);
           for (MirroredTable mirror : due) {
             asked.put(mirror.topic(), asking.snapshotVersion(mirror.table()));
-            out.printf("%s: asked for a snapshot.%n", mirror.requireLedger().mirror());
+            out.printf("%s: asked for a snapshot.%n", mirror.requireLedger().place());
           }
         });
   }

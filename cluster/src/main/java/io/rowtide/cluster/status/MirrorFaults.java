@@ -44,7 +44,7 @@ public final class MirrorFaults {
     // A table that its source holds may be missing from the offset, or be owed a snapshot.
     boolean isSent = !mirror.isBlockedAtSource();
     if (isSent && mirror.departed() && !ledger.status().is(LedgerStatus.BLOCKED)) {
-      return Optional.of(orphaned(mirror.table()));
+      return Optional.of(orphaned(ledger));
     }
     // The sink cannot name the table of a record that it cannot read.
     return ledger
@@ -57,8 +57,7 @@ public final class MirrorFaults {
                     : Optional.empty());
   }
 
-  public static Fault orphaned(TableId table) {
-    return LedgerStatus.orphaned(table).fault().orElseThrow();
+  public static Fault orphaned(LedgerSummary entry) { return LedgerStatus.orphaned(entry.source(), entry.shard()).fault().orElseThrow();
   }
 
   /**

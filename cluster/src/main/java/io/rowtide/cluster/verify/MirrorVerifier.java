@@ -145,7 +145,7 @@ public final class MirrorVerifier {
       if (chosen.test(table) && pair.hasLost(entry, all)) {
         results.add(
             VerificationResult.orphaned(
-                table, entry.mirror(), wording.message(MirrorFaults.orphaned(table))));
+                table, entry.mirror(), wording.message(MirrorFaults.orphaned(entry))));
       } else if (entry.status().is(LedgerStatus.REWRITE_DUE)) {
         // Its live rows can be equal, and the others still show what is now hidden.
         VerificationResult due = VerificationResult.unfit(table, entry.mirror(), reason);

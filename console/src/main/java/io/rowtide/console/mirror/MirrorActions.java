@@ -67,7 +67,7 @@ record MirrorActions(
           "%s is not orphaned. To stop mirroring it, delete it.".formatted(mirror.table()));
     }
     LedgerAccess.release(connections.resolve(mirror.sink().config()), mirror.ledger());
-    return "Released %s. It keeps its rows.".formatted(mirror.ledger().mirror());
+    return "Released %s. It keeps its rows.".formatted(mirror.ledger().place());
   }
 
   String checkDrift(MirroredTable mirror) {

@@ -108,7 +108,7 @@ public final class MirrorOwnership {
                       .formatted(SHARD_COLUMN.key(), SHARD_VALUE.key(), value)),
               RemedyStep.RESNAPSHOT));
     }
-    String place = stream.isShard() ? "the shard " + stream.name() + " of " + mirror : mirror.toString();
+    String place = StreamPartition.placeOf(stream.name(), mirror);
     String cause =
         "Cannot mirror %s of topic %s into %s, which mirrors %s of topic %s."
             .formatted(stream.table(), stream.topic(), place, owner.table(), owner.topic());

@@ -90,7 +90,7 @@ final class MirrorWriter {
         entry()
             .next()
             .progress(entry().progress().withSeq(departure.seq()))
-            .status(LedgerStatus.orphaned(departure.table()))
+            .status(LedgerStatus.orphaned(departure.table(), mirror.stream().name()))
             .build();
     return mirror.commit(mirror.state().isOwned() ? next : next.released());
   }
@@ -192,9 +192,9 @@ final class MirrorWriter {
           steps.add(new WriteStep.SweepRange(rangeSweep, effect.last()));
         }
         contents = contents.withRows(planner.addsRow() || contents.hasRows());
-        checksRows =
-            !shared
-                && (effect.sweeps() || (!contents.hasRows() && effect.rows().size() < FEW_CHANGES));
+        // Another shard may make a dropped mirror again, and only this shows that rows went with it.
+        boolean asks = effect.rows().size() < FEW_CHANGES || mirror.stream().isShard();
+        checksRows = !shared && (effect.sweeps() || (!contents.hasRows() && asks));
       }
     } catch (BadValueException fault) {
       return new Outcome.Rejected(fault, true);

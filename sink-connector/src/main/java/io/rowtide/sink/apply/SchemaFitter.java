@@ -109,7 +109,7 @@ final class SchemaFitter {
           Remedy.of(RemedyStep.sinkSetting(WRITE_MODE, earlierMode.get())),
           Remedy.when(
               "To begin anew",
-              RemedyStep.manual("rename or drop that table"),
+              RemedyStep.manual(stream.isShard() ? "rename that table, and change the mode of all its shards" : "rename or drop that table"),
               RemedyStep.RESNAPSHOT));
     }
     boolean needsNoKey = mode == WriteMode.APPEND || (mode == WriteMode.MIRROR && batch.swaps());

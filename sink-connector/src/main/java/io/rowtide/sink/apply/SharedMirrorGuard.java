@@ -49,7 +49,8 @@ record SharedMirrorGuard(MirrorStore store, Settings settings, StreamPartition s
               RemedyStep.manual("rename or drop that table"),
               RemedyStep.RESNAPSHOT));
     }
-    if (!state.isOwned()) {
+    String mode = settings.get(WRITE_MODE, stream.table()).word();
+    if (state.entries().stream().noneMatch(entry -> mode.equals(entry.contents().mode()))) {
       checkOthers(state, store.state(state.id()));
     }
   }
@@ -82,8 +83,7 @@ record SharedMirrorGuard(MirrorStore store, Settings settings, StreamPartition s
             "its rows are there already, as the shard %s.".formatted(other.name()),
             Remedy.of(RemedyStep.sinkSetting(SHARD_VALUE, other.name())),
             Remedy.when("To begin anew", TargetName.another(), RemedyStep.RESNAPSHOT));
-      } else if (mode != null
-          && !whole.empty()
+      } else if (mode != null && !other.name().equals(stream.name()) && !whole.empty()
           && !mode.equals(settings.get(WRITE_MODE, stream.table()).word())) {
         throw refusal(
             own,

@@ -93,6 +93,11 @@ public final class StreamApplier {
     return routedTopic;
   }
 
+  /** The name that the settings give its mirror. */
+  public TableId mirror(MirrorStore store) throws StoreException {
+    return MirrorOwnership.named(store, settings, stream.table(), routedTopic);
+  }
+
   /** Whether an entry has this sink's present transforms. */
   public boolean hasRulesOf(LedgerEntry entry) {
     return rules.describe(stream.table(), stream.topic()).equals(entry.transforms().rules());

@@ -1,5 +1,6 @@
 package io.rowtide.sink.apply;
 
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.store.Alteration;
@@ -37,6 +38,10 @@ public final class WideningDueException extends StoreException {
     if (plan.has(Alteration.Action.WIDEN_COLUMN) && (rows >= MANY_ROWS || state.shard().isPresent())) {
       throw new WideningDueException(state, holder, plan);
     }
+  }
+
+  public TableId mirror() {
+    return state.id();
   }
 
   /**

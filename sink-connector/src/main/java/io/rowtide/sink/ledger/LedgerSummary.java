@@ -73,6 +73,11 @@ public record LedgerSummary(
     return status.fault();
   }
 
+  /** Its mirror's name, with its shard if it has one. */
+  public String place() {
+    return StreamPartition.placeOf(shard, mirror);
+  }
+
   private static LedgerSummary of(LedgerEntry entry) {
     return new LedgerSummary(
         entry.mirror(), entry.stream().name(), entry.stream().topic(),

@@ -1,5 +1,6 @@
 package io.rowtide.sink.ledger;
 
+import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.change.TableId;
 import org.apache.kafka.common.TopicPartition;
 
@@ -14,6 +15,19 @@ public record StreamPartition(String name, TableId table, String topic, int part
 
   public boolean isShard() {
     return !name.equals(SOLE);
+  }
+
+  /** Words for the rows of a stream, given its name, in a mirror. */
+  public static String placeOf(String name, TableId mirror) {
+    return name.equals(SOLE) ? mirror.toString() : "the shard %s of %s".formatted(name, mirror);
+  }
+
+  /** The step that removes a stream's rows, given its name, and no other stream's. */
+  public static RemedyStep removal(String name, String ofWholeMirror) {
+    return RemedyStep.manual(
+        name.equals(SOLE)
+            ? ofWholeMirror
+            : "delete the rows of the shard %s from the mirror".formatted(name));
   }
 
   /** The same stream in another partition. */

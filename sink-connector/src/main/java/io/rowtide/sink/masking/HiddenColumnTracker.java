@@ -65,8 +65,10 @@ public record HiddenColumnTracker(
       } else if (now.isPresent() && (old != null || hasPlace(now.get()))) {
         columns.add(relabelled(now.get(), label, old));
       } else if (old != null && old.isPending() && holds(old.mirrorName(), name)) {
-        // The source has dropped or renamed it, and the mirror has not.
-        columns.add(old);
+        // The source has dropped or renamed it, and the mirror has not. A shard's values can only
+        // be cleared, which someone must approve.
+        boolean awaits = schema.shard().isPresent() && old.stage() == Stage.DUE && keeps(old.mirrorName());
+        columns.add(awaits ? old.at(Stage.UNFIT) : old);
       }
     }
     return state.with(columns);

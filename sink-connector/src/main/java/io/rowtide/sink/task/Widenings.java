@@ -51,6 +51,10 @@ final class Widenings {
   /** Drains an applier as far as its mirror is wide enough, or is soon made so. */
   void drain(StreamApplier applier, MirrorStore store) throws StoreException {
     StreamPartition stream = applier.buffer().stream();
+    if (isWidenedByAnother(applier, store)) {
+      applier.block(waiting(stream));
+      return;
+    }
     for (int turn = 0; turn < MOST_IN_A_ROW; turn++) {
       Job job = jobs.get(stream);
       if (job != null) {
@@ -71,6 +75,20 @@ final class Widenings {
       }
     }
     applier.block(waiting(stream));
+  }
+
+  /** Each of a mirror's other shards would else keep the task waiting for the lock. */
+  private boolean isWidenedByAnother(StreamApplier applier, MirrorStore store)
+      throws StoreException {
+    StreamPartition stream = applier.buffer().stream();
+    if (stream.isShard() && !jobs.containsKey(stream)) {
+      for (Job job : jobs.values()) {
+        if (!job.result().isDone() && job.due().mirror().equals(applier.mirror(store))) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private Result widen(WideningDueException due) throws StoreException {

@@ -1,5 +1,7 @@
 package io.rowtide.tests.sink;
 
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
+import java.util.Objects;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -148,7 +150,51 @@ abstract class SharedMirrorContract extends StoreContract {
   }
 
   @Test
-  void aNewColumnDoesNotInheritTheValuesOfADroppedOne() {
+  void aRenameBesideAMaskedColumnIsFollowed() {
+    config.putAll(
+        Map.of(
+            "transforms", "mask",
+            "transforms.mask.type", "io.rowtide.smt.Mask",
+            "transforms.mask.rules", "notes.body:null"));
+    north.hiding(Map.of("body", "null")).snapshot(row(1, "n", null));
+    north.columns("id integer", "memo text", "body text").renamed("note", "memo");
+    north.insert(2, "n2", null);
+
+    catchUp(share());
+
+    assertThat(rows("id memo")).containsExactlyInAnyOrder("1 n", "2 n2");
+  }
+
+  @Test
+  void renamesThatAScriptCouldRunTwiceAreNotLeftToOne() {
+    config.put("drift.policy", "block_and_alert");
+    north.snapshot(row(1, "n", "nb"));
+    north
+        .columns("id integer", "body text", "memo text")
+        .renamed("note", "body")
+        .renamed("body", "memo")
+        .insert(2, "n2", "nb2");
+
+    assertThatThrownBy(() -> catchUp(share())).hasMessageContaining("No script can move them");
+
+    assertThat(rows("note body")).containsExactly("n nb");
+  }
+
+  @Test
+  void anOrphanedShardIsNotToldToDropTheMirror() {
+    north.snapshot(row(1, "n", "x")).depart();
+    south.snapshot(row(1, "s", "x"));
+
+    catchUp(share());
+
+    assertThat(states()).isEqualTo(Map.of("north", "orphaned", "south", "streaming"));
+    assertThat(entries().stream().map(entry -> entry.status().reason()).filter(Objects::nonNull))
+        .singleElement(STRING)
+        .contains("delete the rows of the shard north")
+        .doesNotContain("drop the mirror");
+  }
+
+  @Test void aNewColumnDoesNotInheritTheValuesOfADroppedOne() {
     north.snapshot(row(1, "n", "old"));
     south.snapshot(row(1, "s", "sb"));
     north.columns("id integer", "note text").insert(2, "n");
@@ -243,13 +289,7 @@ abstract class SharedMirrorContract extends StoreContract {
   /** Each shard's state. */
   Map<String, String> states() {
     Map<String, String> states = new TreeMap<>();
-    try (MirrorStore store = stores().connect()) {
-      store
-          .ledger(store.currentSchema().orElseThrow())
-          .forEach(entry -> states.put(entry.stream().name(), entry.status().state()));
-    } catch (StoreException failure) {
-      throw failure.unchecked();
-    }
+    entries().forEach(entry -> states.put(entry.stream().name(), entry.status().state()));
     return states;
   }
 

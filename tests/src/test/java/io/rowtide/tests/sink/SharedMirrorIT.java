@@ -1,5 +1,6 @@
 package io.rowtide.tests.sink;
 
+import java.time.Duration;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -138,7 +139,22 @@ class SharedMirrorIT {
   }
 
   @Test
-  void aRenameThatIsNotProvedIsDecidedForItsShardAlone() {
+  void noShardsTypeHoldsAnotherUp() {
+    config.put("block.action", "pause");
+    for (Store store : List.of(north, south)) {
+      store.script.columns("id integer", "code character(5)").snapshot(row(1, "abcde"));
+      store.apply();
+    }
+    north.script.columns("id integer", "code character(10)").insert(2, "abcdefghij");
+    north.apply();
+
+    south.script.insert(2, "fghij");
+    south.apply();
+
+    assertThat(rows("store, code")).contains("south abcde", "south fghij");
+  }
+
+  @Test void aRenameThatIsNotProvedIsDecidedForItsShardAlone() {
     for (Store store : List.of(north, south)) {
       store.script.snapshot(row(1, store.name));
       store.apply();
@@ -218,9 +234,8 @@ class SharedMirrorIT {
     holding.putAll(Map.of("name", store.name, "block.action", "pause"));
     try (InProcessSink task = new InProcessSink(SqlStores.of(holding), holding);
         SinkInspector sink = new SinkInspector(holding)) {
-      Wait.until(
-          store.name + " to be written",
-          () -> {
+      // The ledger cannot be read while another task is making it.
+      Wait.atMost(Duration.ofMinutes(1)).ignoreExceptionsMatching(e -> String.valueOf(e.getMessage()).startsWith("Cannot read the target")).until(() -> {
             task.catchUp(store.topic.history());
             return sink.ledger(List.of()).stream()
                 .anyMatch(it -> it.shard().equals(store.name) && it.counts().inserted() == rows);

@@ -324,10 +324,14 @@ abstract class StoreContract {
   }
 
   LedgerEntry entry() {
+    List<LedgerEntry> entries = entries();
+    assertThat(entries).hasSize(1);
+    return entries.get(0);
+  }
+
+  List<LedgerEntry> entries() {
     try (MirrorStore store = stores().connect()) {
-      List<LedgerEntry> entries = store.ledger(store.currentSchema().orElseThrow());
-      assertThat(entries).hasSize(1);
-      return entries.get(0);
+      return store.ledger(store.currentSchema().orElseThrow());
     } catch (StoreException failure) {
       throw failure.unchecked();
     }

@@ -1,5 +1,7 @@
 package io.rowtide.sink.apply.drift;
 
+import java.util.stream.Stream;
+import java.util.Comparator;
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.ColumnId;
 import io.rowtide.core.envelope.MaskHeader;
@@ -40,7 +42,8 @@ final class ShardColumns {
   final List<SchemaColumn> unproved = new ArrayList<>();
 
   private final TargetTable table;
-  private final DriftContext context;
+  private final List<SchemaColumn> recorded;
+ private final DriftContext context;
   private final NamingRules names;
   private final List<SchemaColumn> now;
   private final Map<String, String> spellings = new HashMap<>();
@@ -54,7 +57,7 @@ final class ShardColumns {
       DriftContext context)
       throws StoreException {
     this.table = table;
-    this.context = context;
+    this.recorded = recorded; this.context = context;
     names = store.names();
     now = plain.version();
     table.columns().keySet().forEach(name -> spellings.put(names.columnIdentity(name), name));
@@ -92,6 +95,30 @@ final class ShardColumns {
         .toList();
   }
 
+  /** Pairs each of those with a new column, and with one of its own type first. */
+  List<CellMove> likelyRenames() {
+    List<SchemaColumn> free = new ArrayList<>(unproved);
+    List<CellMove> moves = new ArrayList<>();
+    for (SchemaColumn old : possiblyRenamed()) {
+      if (!free.isEmpty()) {
+        free.sort(Comparator.comparing(it -> !it.sourceType().equals(old.sourceType())));
+        moves.add(new CellMove(old.mirrorName(), free.remove(0).mirrorName()));
+      }
+    }
+    return moves;
+  }
+
+  /**
+   * Whether a person can make these moves. A script records nothing, so it must fill only empty
+   * columns of the new shape, and it is known to have run by the columns that it leaves empty.
+   */
+  boolean canBeScripted(List<CellMove> moves) {
+    List<String> free = new ArrayList<>(now.stream().map(SchemaColumn::mirrorName).toList());
+    Stream.concat(renamed.keySet().stream(), departed.stream())
+        .forEach(column -> free.remove(column.mirrorName()));
+    return moves.stream().allMatch(move -> move.clears() || free.contains(move.to()));
+  }
+
   /** The moves that the shape calls for, in no order. */
   List<CellMove> moves() {
     List<CellMove> moves = new ArrayList<>();
@@ -122,18 +149,17 @@ final class ShardColumns {
     return Optional.of(order);
   }
 
-  /** The columns as they lie once the moves have run. */
+  /** The recorded columns, in their order, as they lie once the moves have run. */
   List<SchemaColumn> after(List<CellMove> moves) {
-    List<SchemaColumn> all = new ArrayList<>(staying);
-    List<SchemaColumn> others = new ArrayList<>(renamed.keySet());
-    others.addAll(departed);
-    for (SchemaColumn column : others) {
-      all.add(
-          moves.stream()
-              .filter(move -> move.from().equals(column.mirrorName()) && !move.clears())
-              .findAny()
-              .map(move -> column.named(move.to()))
-              .orElse(column));
+    List<SchemaColumn> all = new ArrayList<>();
+    for (SchemaColumn column : recorded) {
+      String name = column.mirrorName();
+      Optional<CellMove> own =
+          moves.stream().filter(move -> !move.clears() && isSame(move.from(), name)).findAny();
+      // A column with no values gives way to one that takes its place.
+      if (own.isPresent() || moves.stream().noneMatch(move -> isSame(move.to(), name))) {
+        all.add(column.named(own.map(CellMove::to).orElse(name)));
+      }
     }
     return all;
   }

@@ -56,28 +56,15 @@ record ShardFaults(MirrorStore store, TargetTable table, MirrorSchema wanted) {
         remedies);
   }
 
-  /** Each column that left is paired with one that came, and with one of its own type first. */
-  TableBlockedException possibleRename(List<SchemaColumn> left, List<SchemaColumn> came) {
-    List<SchemaColumn> free = new ArrayList<>(came);
-    List<CellMove> moves = new ArrayList<>();
-    List<Alteration> room = new ArrayList<>();
-    for (SchemaColumn old : left) {
-      Optional<SchemaColumn> next =
-          free.stream().min(Comparator.comparing(it -> !it.sourceType().equals(old.sourceType())));
-      if (next.isPresent()) {
-        String name = next.get().mirrorName();
-        free.remove(next.get());
-        moves.add(new CellMove(old.mirrorName(), name));
-        if (!table.columns().containsKey(name)) {
-          room.add(new Alteration(Action.ADD_COLUMN, name));
-        }
-      }
-    }
-    List<String> gone = left.stream().map(SchemaColumn::mirrorName).toList();
+  TableBlockedException possibleRename(ShardColumns columns) {
+    List<SchemaColumn> came = columns.unproved;
+    List<String> gone = columns.possiblyRenamed().stream().map(SchemaColumn::mirrorName).toList();
+    List<CellMove> likely = columns.likelyRenames();
     List<Remedy> remedies = new ArrayList<>();
-    ShardColumns.ordered(moves)
-        .map(order -> sql(new AlterationPlan(table, wanted, room), order))
-        .ifPresent(script -> remedies.add(Remedy.when("If " + renames(moves), script)));
+    remedies.add(
+        columns.canBeScripted(likely)
+            ? Remedy.when("If " + renames(likely), RemedyStep.targetSql(renaming(likely)))
+            : Remedy.when("If " + renames(likely), clearing(gone), RemedyStep.RESNAPSHOT));
     remedies.add(Remedy.when("If not, and the old values may go", clearing(gone)));
     return fault(
         "%s gone from the source, and %s new. The source has not proved whether that is a rename."
@@ -86,11 +73,21 @@ record ShardFaults(MirrorStore store, TargetTable table, MirrorSchema wanted) {
         remedies);
   }
 
-  /** For moves that no one statement can make. */
+  /** The statements that move values to the new shape's columns, and add those that are missing. */
+  List<String> renaming(List<CellMove> moves) {
+    List<Alteration> room =
+        moves.stream()
+            .filter(move -> !table.columns().containsKey(move.to()))
+            .map(move -> new Alteration(Action.ADD_COLUMN, move.to()))
+            .toList();
+    return script(new AlterationPlan(table, wanted, room), moves);
+  }
+
+  /** For moves that no statement can make, or that could not be told to have run. */
   TableBlockedException unmovable(List<CellMove> moves) {
     List<String> origins = moves.stream().map(CellMove::from).toList();
     return fault(
-        "%s, and the sink cannot move the old values so.".formatted(renames(moves)),
+        belonging(moves) + " No script can move them safely.",
         List.of(Remedy.of(clearing(origins), RemedyStep.RESNAPSHOT)));
   }
 
@@ -99,13 +96,9 @@ record ShardFaults(MirrorStore store, TargetTable table, MirrorSchema wanted) {
     Remedy script =
         Remedy.when(
             partitioned ? "Once every partition of its topic has reached this change" : "",
-            sql(room, moves));
+            RemedyStep.targetSql(script(room, moves)));
     return fault(
-        "the values of %s.".formatted(
-            moves.stream()
-                .filter(move -> !move.clears())
-                .map(move -> move.from() + " belong in " + move.to())
-                .collect(joining(", and those of "))),
+        belonging(moves),
         partitioned ? List.of(script) : List.of(script, following()));
   }
 
@@ -150,7 +143,7 @@ record ShardFaults(MirrorStore store, TargetTable table, MirrorSchema wanted) {
 
   TableBlockedException otherType(MirrorColumn column) {
     return fault(
-        "column %s is %s, and must hold %s. Neither type holds all values of the other."
+        "column %s is %s, and must hold %s. No type is known to suit every shard."
             .formatted(
                 column.name(),
                 Objects.requireNonNull(table.columns().get(column.name())).type(),
@@ -158,7 +151,7 @@ record ShardFaults(MirrorStore store, TargetTable table, MirrorSchema wanted) {
         List.of(
             Remedy.when(
                 "To keep the mirror's type",
-                RemedyStep.manual("cast this table's column to it, with CastColumns")),
+                RemedyStep.manual("give this table's column that type, with column.types or CastColumns")),
             Remedy.when(
                 "To change it for every shard",
                 RemedyStep.manual(
@@ -179,6 +172,13 @@ record ShardFaults(MirrorStore store, TargetTable table, MirrorSchema wanted) {
         .collect(joining(" and "));
   }
 
+  private static String belonging(List<CellMove> moves) {
+    return moves.stream()
+        .filter(move -> !move.clears())
+        .map(move -> move.from() + " belong in " + move.to())
+        .collect(joining(", and those of ", "the values of ", "."));
+  }
+
   private static String columnsAre(List<String> names) {
     return (names.size() == 1 ? "column %s is" : "columns %s are")
         .formatted(String.join(", ", names));
@@ -192,11 +192,10 @@ record ShardFaults(MirrorStore store, TargetTable table, MirrorSchema wanted) {
     return RemedyStep.targetSql(store.statements(new AlterationPlan(table, wanted, alterations)));
   }
 
-  private RemedyStep sql(AlterationPlan room, List<CellMove> moves) {
+  private List<String> script(AlterationPlan room, List<CellMove> moves) {
     List<String> script = new ArrayList<>(store.statements(room));
     script.addAll(moving(moves));
-    return RemedyStep.targetSql(script);
-  }
+    return script; }
 
   private List<String> moving(List<CellMove> moves) {
     return store.statements(new TargetRemedy.MoveCells(table.id(), shard(), moves));

@@ -1,5 +1,7 @@
 package io.rowtide.sink.apply.drift;
 
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
 import static io.rowtide.sink.settings.SinkSettings.DRIFT_POLICY;
 
 import io.rowtide.core.change.Shape;
@@ -111,7 +113,7 @@ public final class ShardPlanner implements MirrorPlanner {
     } else if (keyDiffers()) {
       throw faults.otherKey(columns.renamed);
     } else if (!columns.possiblyRenamed().isEmpty()) {
-      throw faults.possibleRename(columns.possiblyRenamed(), columns.unproved);
+      throw faults.possibleRename(columns);
     }
     List<CellMove> moves = columns.moves();
     Optional<List<CellMove>> order = ShardColumns.ordered(moves);
@@ -129,7 +131,9 @@ public final class ShardPlanner implements MirrorPlanner {
     AlterationPlan plan = new AlterationPlan(table, roomy, room);
     // Partitions reach the change each in its own time, and the values can move only once.
     if ((context.shared() || !follows()) && !moves.stream().allMatch(CellMove::clears)) {
-      throw faults.toMove(plan, order.get(), context.shared());
+      throw columns.canBeScripted(moves)
+          ? faults.toMove(plan, order.get(), context.shared())
+          : faults.unmovable(moves);
     }
     return Optional.of(plan).filter(unused -> !room.isEmpty());
   }
@@ -169,8 +173,15 @@ public final class ShardPlanner implements MirrorPlanner {
     return planOf(plan);
   }
 
+  /** Only events can prove a rename, so this takes a likely one for proved, and says so. */
   @Override
   public List<String> preview() {
+    List<CellMove> likely = columns.likelyRenames();
+    if (follows() && !likely.isEmpty() && !keyDiffers()) {
+      List<String> script = new ArrayList<>(List.of("-- if the source proves the rename"));
+      script.addAll(faults.renaming(likely));
+      return script;
+    }
     return store.statements(renames().orElseGet(() -> plan(context.transforms())));
   }
 
@@ -239,7 +250,7 @@ public final class ShardPlanner implements MirrorPlanner {
   private Alteration widening(MirrorColumn column) {
     String wider =
         types
-            .wider(columns.typeOf(column.name()), column)
+            .wider(columns.typeOf(column.name()), column).filter(type -> suitsOthers(type, column))
             .orElseThrow(() -> faults.otherType(column));
     Alteration widening = new Alteration(Action.WIDEN_COLUMN, column.name(), wider);
     if (DriftRepair.wasNarrowed(column, columns.staying, wanted)) {
@@ -248,6 +259,14 @@ public final class ShardPlanner implements MirrorPlanner {
       throw faults.toAlter(planOf(List.of(widening)), difference);
     }
     return widening;
+  }
+
+  /** A wider type can pad old values otherwise, and so not fit the shards that have the old. */
+  private boolean suitsOthers(String wider, MirrorColumn column) {
+    Kind kind = column.type().kind();
+    ColumnType old = kind == Kind.STRING || kind == Kind.BYTES ? ColumnType.of(kind) : column.type();
+    return types.holds(
+        wider, new MirrorColumn(column.name(), old, columns.typeOf(column.name()), false));
   }
 
   private AlterationPlan planOf(List<Alteration> alterations) {

@@ -14,6 +14,8 @@ public enum SqlFeature {
   KEY_HINDERS_RETYPE,
   /** The key must go before any column is dropped. */
   KEY_HINDERS_DROP,
+  /** Asked for any one row with a common value, it may pass over an index and scan the table. */
+  SCANS_FOR_FIRST_ROW,
   /** Transactions wait for no lock. Of two that write one row, the second fails. */
   OPTIMISTIC,
   /** Its type for an instant also keeps the offset. */

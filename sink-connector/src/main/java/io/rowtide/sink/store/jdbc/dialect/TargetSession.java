@@ -59,10 +59,11 @@ public record TargetSession(Database database, Connection connection, Dialect di
     return hasRow(table, SqlStatements.ALWAYS);
   }
 
-  /** Asked for any one row of a shard, a server may scan the table up to the first. */
   public boolean hasRow(TableId table, Optional<Shard> shard) throws SQLException {
     if (shard.isEmpty()) {
       return hasRow(table);
+    } else if (!sql().has(SqlFeature.SCANS_FOR_FIRST_ROW)) {
+      return hasRow(table, sql().quote(shard.get().column()) + " = ?", shard.get().value());
     }
     String query =
         "SELECT min(%1$s) FROM %2$s WHERE %1$s >= ?"

@@ -41,7 +41,10 @@ public final class RowWriter {
   private final RowStatements statements;
   private final RowRemoval removal;
 
-  /** Whether a row that is deleted and written again would be just what an upsert makes it. */
+  /**
+   * Whether a row that is deleted and written again would be just what an upsert makes it. Doing so
+   * locks the table, for which other shards must not wait.
+   */
   private final boolean reloadable;
 
   public RowWriter(
@@ -56,7 +59,7 @@ public final class RowWriter {
     UpsertStrategy strategy = settings.get(UPSERT_STRATEGY, source);
     statements = new RowStatements(sql, table, schema, loads, strategy);
     reloadable =
-        strategy != UpsertStrategy.MERGE
+        strategy != UpsertStrategy.MERGE && schema.shard().isEmpty()
             && !schema.mode().keepsVersions()
             && !schema.key().isEmpty()
             && loads.columns().size() == table.columns().size();
@@ -174,8 +177,8 @@ public final class RowWriter {
       SqlFragment staged = new SqlFragment(session.quote(refresh.id()), List.of());
       if (!session.hasRow(table.id(), schema.shard())) {
         statements.insert(staged);
-      } else if (swap.range() == null && schema.mode() == WriteMode.MIRROR && schema.shard().isEmpty() && prefersReloading(0)) {
- // It leaves as many dead rows as an upsert of them all would, but locks other shards out.
+      } else if (swap.range() == null && schema.mode() == WriteMode.MIRROR && prefersReloading(0)) {
+ // It leaves as many dead rows as an upsert of them all would.
         removal.truncate(swap.at());
         statements.insert(staged);
       } else {
