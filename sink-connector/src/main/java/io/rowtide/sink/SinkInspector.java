@@ -1,8 +1,5 @@
 package io.rowtide.sink;
 
-import java.util.Optional;
-import io.rowtide.sink.ledger.StreamPartition;
-import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
@@ -16,6 +13,7 @@ import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.masking.MirrorRewrite;
 import io.rowtide.sink.masking.SinkRules;
 import io.rowtide.sink.settings.SinkSettings;
@@ -24,6 +22,7 @@ import io.rowtide.sink.store.InspectableStore;
 import io.rowtide.sink.store.MirrorRows;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.Outcome;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.jdbc.JdbcStoreFactory;
 import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
@@ -33,6 +32,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
@@ -159,7 +159,9 @@ public final class SinkInspector implements AutoCloseable {
 
   /** The {@code _seq} of the last event that a table's mirror has had of it; zero if none. */
   public long lastSeq(TableId mirror, TableId table, String topic) {
-    return read(() -> store.forShard(Shard.of(settings, table, topic)).recorded(mirror)).entries().stream()
+    return read(() -> store.forShard(Shard.of(settings, table, topic)).recorded(mirror))
+        .entries()
+        .stream()
         .mapToLong(entry -> entry.progress().seq())
         .max()
         .orElse(0);
@@ -185,7 +187,8 @@ public final class SinkInspector implements AutoCloseable {
    * mirror may then be dropped, and is the sink's again if the table comes back.
    */
   public void stopWatching(LedgerSummary entry) {
-    replaceEntries(entry, recorded(entry), each -> each.next().status(LedgerStatus.released()).build());
+    replaceEntries(
+        entry, recorded(entry), each -> each.next().status(LedgerStatus.released()).build());
   }
 
   /** The values of the released shards that still have rows in an entry's mirror. */
@@ -255,7 +258,8 @@ public final class SinkInspector implements AutoCloseable {
   private boolean isOurs(LedgerEntry entry) {
     TableId named = named(entry.stream().table(), entry.stream().topic());
     boolean mayBeRouted = !named.equals(named(entry.stream().table(), ""));
-    return !store.names().isReserved(entry.mirror().name()) && Shard.named(settings, entry.stream()).equals(entry.stream())
+    return !store.names().isReserved(entry.mirror().name())
+        && Shard.named(settings, entry.stream()).equals(entry.stream())
         && (mayBeRouted || store.names().isOf(entry, named.name()));
   }
 
@@ -275,7 +279,11 @@ public final class SinkInspector implements AutoCloseable {
     return read(() -> new MirrorRewrite(storeOf(entry), entry.mirror()));
   }
 
-  private void replaceEntries(LedgerSummary entry, MirrorState state, UnaryOperator<LedgerEntry> next) { write(() -> storeOf(entry).rewrite(state, List.of(), state.entries().stream().map(next).toList()));
+  private void replaceEntries(
+      LedgerSummary entry, MirrorState state, UnaryOperator<LedgerEntry> next) {
+    write(
+        () ->
+            storeOf(entry).rewrite(state, List.of(), state.entries().stream().map(next).toList()));
   }
 
   private static void write(Call<Outcome> call) {

@@ -1,11 +1,11 @@
 package io.rowtide.sink;
 
-import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.core.envelope.LossyConverters;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.jdbc.JdbcTargetValidator;
 import java.util.List;
 

@@ -1,7 +1,5 @@
 package io.rowtide.cli.command;
 
-import java.util.HashSet;
-import java.util.Set;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.config.ConnectorConfig;
@@ -13,9 +11,11 @@ import io.rowtide.core.change.TableId;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -65,7 +65,8 @@ public final class PlanCommand extends FileCommand {
 
   private static void print(PairPreview preview, PrintWriter out) {
     Set<List<String>> printed = new HashSet<>();
-    for (PairPreview.Table table : preview.tables()) { boolean fits = table.ddl().isEmpty() && table.problem() == null;
+    for (PairPreview.Table table : preview.tables()) {
+      boolean fits = table.ddl().isEmpty() && table.problem() == null;
       out.printf(
           "%n-- %s -> %s%s%n", table.source(), table.place(), fits ? ", which fits as it is" : "");
       // Of the shards that need the same statements, only the first runs them.

@@ -41,8 +41,7 @@ public final class ReleaseCommand extends FileCommand {
       out().println("No mirror is orphaned.");
       return OK;
     }
-    String mirrors =
-        orphans.stream().map(each -> each.entry().place()).collect(joining(", "));
+    String mirrors = orphans.stream().map(each -> each.entry().place()).collect(joining(", "));
     confirmation.require(
         terminal(), "Rowtide will no longer watch or show %s. The rows stay.".formatted(mirrors));
     for (Orphan orphan : orphans) {

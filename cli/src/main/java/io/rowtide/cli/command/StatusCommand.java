@@ -1,10 +1,10 @@
 package io.rowtide.cli.command;
 
-import io.rowtide.cli.status.StatusRows;
 import io.rowtide.cli.Durations;
 import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cli.status.ConnectorNotes;
 import io.rowtide.cli.status.SlotReport;
+import io.rowtide.cli.status.StatusRows;
 import io.rowtide.cli.status.TableStatus;
 import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.UserException;

@@ -1,6 +1,5 @@
 package io.rowtide.cli.replication;
 
-import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
@@ -8,6 +7,7 @@ import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.config.SecretResolver;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.core.change.TableId;
+import io.rowtide.sink.settings.SinkSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

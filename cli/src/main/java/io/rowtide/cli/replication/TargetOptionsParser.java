@@ -91,7 +91,7 @@ record TargetOptionsParser(
   }
 
   /** A mirror's name or a shard's value, with the sink's placeholders. */
- static String template(YamlNode object) {
+  static String template(YamlNode object) {
     if (object.isMap()) {
       throw object.error("put a name that begins with { in quotes.");
     }
@@ -105,7 +105,8 @@ record TargetOptionsParser(
     String placeholder = PLACEHOLDERS.get(name);
     if (placeholder == null) {
       List<String> known = PLACEHOLDERS.keySet().stream().sorted().toList();
-      throw object.error("%s has no {%s}. %s".formatted(object.key(), name, YamlNode.suggest(name, known)));
+      throw object.error(
+          "%s has no {%s}. %s".formatted(object.key(), name, YamlNode.suggest(name, known)));
     }
     return placeholder;
   }

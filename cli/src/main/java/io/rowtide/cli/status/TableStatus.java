@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +29,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record TableStatus(
     String table,
-    String mirror, @Nullable String shard, String mode,
+    String mirror,
+    @Nullable String shard,
+    String mode,
     String state,
     @Nullable String currentAsOf,
     ChangeCounts counts,
@@ -39,7 +40,6 @@ public record TableStatus(
     List<WordedFault> faults,
     @Nullable String warning,
     @JsonIgnore List<String> reasons) {
-
 
   private static final int MOST_NAMED = 5;
 
@@ -58,7 +58,8 @@ public record TableStatus(
   public static TableStatus of(MirroredTable mirror, AgeLimit limit, StateExplainer explainer) {
     return new TableStatus(
         mirror.table().toString(),
-        mirror.mirrorName(), mirror.shard().orElse(null),
+        mirror.mirrorName(),
+        mirror.shard().orElse(null),
         mirror.strategy(),
         mirror.state().word(),
         mirror
@@ -77,7 +78,6 @@ public record TableStatus(
   public @Nullable String reason() {
     return reasons.isEmpty() ? null : String.join("\n", reasons);
   }
-
 
   /** A line for each snapshot that has begun, and one for all if there are several. */
   public static List<String> snapshotLines(List<TableStatus> statuses) {

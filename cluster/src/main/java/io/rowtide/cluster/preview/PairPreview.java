@@ -1,6 +1,5 @@
 package io.rowtide.cluster.preview;
 
-import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
@@ -11,6 +10,7 @@ import io.rowtide.core.jdbc.sqlserver.SqlServerDatabase;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.fault.TableBlockedException;
+import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.smt.event.FatalTransformError;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.inspect.InspectedTable;
@@ -37,10 +37,11 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
    * One table.
    *
    * @param shard its value in a shared mirror; else empty
- * @param ddl what the sink would run; nothing if the mirror fits
+   * @param ddl what the sink would run; nothing if the mirror fits
    * @param problem why the sink would stop at it instead
    */
-  public record Table(TableId source, TableId mirror, String shard, List<String> ddl, @Nullable String problem) {
+  public record Table(
+      TableId source, TableId mirror, String shard, List<String> ddl, @Nullable String problem) {
     /** Where its rows go, in words. No two tables may have one place. */
     public String place() {
       return StreamPartition.placeOf(shard, mirror);
@@ -108,7 +109,6 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
     }
   }
 
-
   private static Table table(
       ConnectorPair pair,
       InspectedTable table,
@@ -117,7 +117,7 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
       FaultWording wording) {
     TableId mirror = sink.mirrorOf(table.id(), table.topic());
     String shard = sink.shardOf(table.id(), table.topic());
- TableId rival = owners.putIfAbsent(StreamPartition.placeOf(shard, mirror), table.id());
+    TableId rival = owners.putIfAbsent(StreamPartition.placeOf(shard, mirror), table.id());
     try {
       if (rival != null) {
         throw new UserException(
@@ -133,7 +133,8 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
       Shape shape = new LocalTransforms(pair, table, table.eventShape()).shape();
       return new Table(table.id(), mirror, shard, sink.ddl(shape, table.topic()), null);
     } catch (TableBlockedException blocked) {
-      return new Table(table.id(), mirror, shard, List.of(), wording.message(blocked.faultOf(table.id())));
+      return new Table(
+          table.id(), mirror, shard, List.of(), wording.message(blocked.faultOf(table.id())));
     } catch (FatalTransformError | UserException obstacle) {
       return new Table(table.id(), mirror, shard, List.of(), obstacle.getMessage());
     }

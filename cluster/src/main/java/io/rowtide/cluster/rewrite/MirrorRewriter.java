@@ -1,6 +1,5 @@
 package io.rowtide.cluster.rewrite;
 
-import java.util.stream.Collectors;
 import io.rowtide.cluster.PipelineWording;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.Waiter;
@@ -32,6 +31,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**

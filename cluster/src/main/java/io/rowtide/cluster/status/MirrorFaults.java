@@ -57,7 +57,8 @@ public final class MirrorFaults {
                     : Optional.empty());
   }
 
-  public static Fault orphaned(LedgerSummary entry) { return LedgerStatus.orphaned(entry.source(), entry.shard()).fault().orElseThrow();
+  public static Fault orphaned(LedgerSummary entry) {
+    return LedgerStatus.orphaned(entry.source(), entry.shard()).fault().orElseThrow();
   }
 
   /**

@@ -166,7 +166,11 @@ public final class MirrorVerifier {
     MirrorRows mirror = sink.rows(expected.shape(), table.topic());
     return expected.shape().key().isEmpty()
         ? new KeylessVerification(expected, mirror)
-        : new KeyedVerification(expected, mirror, () -> sink.lastSeq(mirror.mirror(), table.id(), table.topic()), budget);
+        : new KeyedVerification(
+            expected,
+            mirror,
+            () -> sink.lastSeq(mirror.mirror(), table.id(), table.topic()),
+            budget);
   }
 
   private void settle(List<TableVerification> passed, Map<String, LedgerSummary> ledgerBefore) {

@@ -40,7 +40,9 @@ class MirrorSnapshotTest {
 
   /** With no rows, its snapshot has ended. */
   private static LedgerSummary sink(long generation, long rows) {
-    return new LedgerSummary( TABLE, "",
+    return new LedgerSummary(
+        TABLE,
+        "",
         "p.s.t",
         TABLE,
         LedgerStatus.of("running"),

@@ -99,7 +99,9 @@ class MirroredTableTest {
             StoredPartitions.NONE,
             SnapshotProgress.NONE),
         sourceFaults,
-        new LedgerSummary( ORDERS, "",
+        new LedgerSummary(
+            ORDERS,
+            "",
             "shop.public.orders",
             ORDERS,
             status,

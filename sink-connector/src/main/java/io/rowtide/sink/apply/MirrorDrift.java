@@ -1,12 +1,12 @@
 package io.rowtide.sink.apply;
 
-import io.rowtide.sink.apply.drift.ShardPlanner;
-import io.rowtide.sink.apply.drift.MirrorPlanner;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.drift.DriftContext;
 import io.rowtide.sink.apply.drift.DriftPlanner;
+import io.rowtide.sink.apply.drift.MirrorPlanner;
+import io.rowtide.sink.apply.drift.ShardPlanner;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.MirrorStore;

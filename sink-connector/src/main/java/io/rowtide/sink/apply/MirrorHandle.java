@@ -1,12 +1,11 @@
 package io.rowtide.sink.apply;
 
-import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
+import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.LedgerStatus;
@@ -19,6 +18,7 @@ import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.Outcome;
 import io.rowtide.sink.store.RowWrites;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.Writes;
 import java.util.List;
@@ -30,13 +30,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class MirrorHandle {
   private final MirrorStore whole;
- private final MirrorStore store;
+  private final MirrorStore store;
   private final StreamPartition stream;
   private final PartitionMetrics metrics;
   private MirrorState state;
 
-  private MirrorHandle(MirrorStore whole, MirrorStore store, MirrorState state, StreamPartition stream, PartitionMetrics metrics) {
-    this.whole = whole; this.store = store;
+  private MirrorHandle(
+      MirrorStore whole,
+      MirrorStore store,
+      MirrorState state,
+      StreamPartition stream,
+      PartitionMetrics metrics) {
+    this.whole = whole;
+    this.store = store;
     this.state = state;
     this.stream = stream;
     this.metrics = metrics;

@@ -1,13 +1,11 @@
 package io.rowtide.sink.apply;
 
-import io.rowtide.core.fault.Fault;
-import java.util.ArrayList;
-import java.util.List;
-import static io.rowtide.sink.settings.SinkSettings.SHARD_VALUE;
 import static io.rowtide.sink.settings.SinkSettings.SHARD_COLUMN;
+import static io.rowtide.sink.settings.SinkSettings.SHARD_VALUE;
 import static io.rowtide.sink.settings.SinkSettings.TARGET_TABLE;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
@@ -20,6 +18,8 @@ import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.TargetRemedy;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** Which table is a stream's mirror. It is never another stream's, or a user's, by accident. */
@@ -75,7 +75,8 @@ public final class MirrorOwnership {
             "Cannot mirror %s of topic %s into %s, which several tables share as shards."
                 .formatted(stream.table(), stream.topic(), state.id()),
             Remedy.when(
-                "To join them", RemedyStep.sinkSetting(SHARD_COLUMN, "<the first column of its key>")),
+                "To join them",
+                RemedyStep.sinkSetting(SHARD_COLUMN, "<the first column of its key>")),
             Remedy.of(TargetName.another()));
       } else if (!owner.in(stream.partition()).equals(stream)) {
         throw rivalry(store, state.id(), stream, owner);
@@ -86,14 +87,16 @@ public final class MirrorOwnership {
   private static TableBlockedException rivalry(
       MirrorStore store, TableId mirror, StreamPartition stream, StreamPartition owner) {
     boolean oneSchema = owner.table().schema().equals(stream.table().schema());
-    String value = !oneSchema ? "{schema}" : owner.table().equals(stream.table()) ? "{prefix}" : "{table}";
+    String value =
+        !oneSchema ? "{schema}" : owner.table().equals(stream.table()) ? "{prefix}" : "{table}";
     List<Remedy> remedies = new ArrayList<>();
     remedies.add(
         Remedy.when(
             "To tell them apart",
             stream.isShard()
                 ? RemedyStep.sinkSetting(SHARD_VALUE, value)
-                : RemedyStep.sinkSetting(TARGET_TABLE, oneSchema ? "{topic}" : "{schema}_{table}")));
+                : RemedyStep.sinkSetting(
+                    TARGET_TABLE, oneSchema ? "{topic}" : "{schema}_{table}")));
     remedies.add(
         Remedy.when(
             "If the one replaces the other",

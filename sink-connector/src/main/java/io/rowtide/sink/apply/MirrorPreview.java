@@ -1,14 +1,12 @@
 package io.rowtide.sink.apply;
 
-import io.rowtide.sink.apply.drift.MirrorPlanner;
-import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.drift.DriftContext;
-import io.rowtide.sink.apply.drift.DriftPlanner;
+import io.rowtide.sink.apply.drift.MirrorPlanner;
 import io.rowtide.sink.apply.index.DeclaredIndexes;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.StreamPartition;
@@ -16,6 +14,7 @@ import io.rowtide.sink.store.IndexPlan;
 import io.rowtide.sink.store.InspectableStore;
 import io.rowtide.sink.store.MirrorRows;
 import io.rowtide.sink.store.MirrorState;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.TargetTable;
 import java.util.ArrayList;
@@ -24,7 +23,7 @@ import java.util.List;
 /** What the sink would make of a mirror, found without claiming or changing it. */
 public final class MirrorPreview {
   private final InspectableStore whole;
- private final InspectableStore store;
+  private final InspectableStore store;
   private final MirrorState state;
   private final StreamPartition stream;
   private final Shape shape;
@@ -32,16 +31,19 @@ public final class MirrorPreview {
 
   public MirrorPreview(InspectableStore whole, Settings settings, Shape shape, String topic)
       throws StoreException {
-    this.whole = whole; store = whole.forShard(Shard.of(settings, shape.table(), topic));
+    this.whole = whole;
+    store = whole.forShard(Shard.of(settings, shape.table(), topic));
     this.settings = settings;
     this.shape = shape;
-    stream = Shard.named(settings, new StreamPartition(StreamPartition.SOLE, shape.table(), topic, 0));
+    stream =
+        Shard.named(settings, new StreamPartition(StreamPartition.SOLE, shape.table(), topic, 0));
     state = store.state(MirrorOwnership.mirrorOf(store, settings, shape.table(), topic));
   }
 
   public List<String> ddl() throws StoreException {
     new SharedMirrorGuard(whole, settings, stream).check(state);
- MirrorOwnership.refuseRivals(store, state, stream); MirrorPlanner drift = drift().forWriting();
+    MirrorOwnership.refuseRivals(store, state, stream);
+    MirrorPlanner drift = drift().forWriting();
     List<String> statements = new ArrayList<>(drift.preview());
     IndexPlan wanted = DeclaredIndexes.of(store, settings, state, drift.schema()).require();
     if (store.indexes().isPresent()) {
@@ -51,7 +53,8 @@ public final class MirrorPreview {
   }
 
   public MirrorRows rows() throws StoreException {
- new SharedMirrorGuard(whole, settings, stream).check(state); MirrorPlanner drift = drift().forReading();
+    new SharedMirrorGuard(whole, settings, stream).check(state);
+    MirrorPlanner drift = drift().forReading();
     TargetTable table = drift.table();
     if (table == null) {
       throw new TableBlockedException(

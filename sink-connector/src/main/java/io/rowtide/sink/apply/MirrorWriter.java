@@ -192,7 +192,8 @@ final class MirrorWriter {
           steps.add(new WriteStep.SweepRange(rangeSweep, effect.last()));
         }
         contents = contents.withRows(planner.addsRow() || contents.hasRows());
-        // Another shard may make a dropped mirror again, and only this shows that rows went with it.
+        // Another shard may make a dropped mirror again, and only this shows that rows went with
+        // it.
         boolean asks = effect.rows().size() < FEW_CHANGES || mirror.stream().isShard();
         checksRows = !shared && (effect.sweeps() || (!contents.hasRows() && asks));
       }

@@ -68,6 +68,8 @@ final class PartitionLimits {
         stream.table(),
         "Cannot apply %s of %s: topic %s spreads the table over several partitions, so the sink cannot tell which rows came before it. A table that is kept to one partition has no such limit."
             .formatted(what, stream.table(), stream.topic()),
-        Remedy.of(StreamPartition.removal(stream.name(), "drop the mirror " + mirror), RemedyStep.RESNAPSHOT));
+        Remedy.of(
+            StreamPartition.removal(stream.name(), "drop the mirror " + mirror),
+            RemedyStep.RESNAPSHOT));
   }
 }

@@ -1,6 +1,5 @@
 package io.rowtide.sink.apply;
 
-import io.rowtide.sink.apply.drift.MirrorPlanner;
 import static io.rowtide.sink.settings.SinkSettings.DRIFT_POLICY;
 import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
 
@@ -14,8 +13,8 @@ import io.rowtide.core.rule.ColumnSelector;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.admit.AdmittedBatch;
 import io.rowtide.sink.apply.drift.DriftContext;
-import io.rowtide.sink.apply.drift.DriftPlanner;
 import io.rowtide.sink.apply.drift.KeyTransition;
+import io.rowtide.sink.apply.drift.MirrorPlanner;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.LedgerEntry;
@@ -109,7 +108,10 @@ final class SchemaFitter {
           Remedy.of(RemedyStep.sinkSetting(WRITE_MODE, earlierMode.get())),
           Remedy.when(
               "To begin anew",
-              RemedyStep.manual(stream.isShard() ? "rename that table, and change the mode of all its shards" : "rename or drop that table"),
+              RemedyStep.manual(
+                  stream.isShard()
+                      ? "rename that table, and change the mode of all its shards"
+                      : "rename or drop that table"),
               RemedyStep.RESNAPSHOT));
     }
     boolean needsNoKey = mode == WriteMode.APPEND || (mode == WriteMode.MIRROR && batch.swaps());
@@ -151,7 +153,8 @@ final class SchemaFitter {
     if (table == null || state.isForeign() || !known) {
       return null;
     }
-    MirrorSchema schema = MirrorSchema.ofKey(batch.events().shape(), mode, state.shape(version), state.shard());
+    MirrorSchema schema =
+        MirrorSchema.ofKey(batch.events().shape(), mode, state.shape(version), state.shard());
     store.check(table, schema, version == 0);
     return new Fitted(table, ColumnMappings.none(schema), version, null);
   }
@@ -259,7 +262,7 @@ final class SchemaFitter {
   /** Takes the next step towards the columns' new names. Returns false if they have them. */
   private boolean followRenames(MirrorPlanner drift) throws StoreException {
     Optional<RowWrites> moved = drift.toRecord();
- if (moved.isPresent()) {
+    if (moved.isPresent()) {
       mirror.commit(
           mirror.entry().next().schemaVersion(mirror.state().nextVersion()).build(),
           moved.get(),

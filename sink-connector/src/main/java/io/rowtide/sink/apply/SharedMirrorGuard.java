@@ -83,7 +83,9 @@ record SharedMirrorGuard(MirrorStore store, Settings settings, StreamPartition s
             "its rows are there already, as the shard %s.".formatted(other.name()),
             Remedy.of(RemedyStep.sinkSetting(SHARD_VALUE, other.name())),
             Remedy.when("To begin anew", TargetName.another(), RemedyStep.RESNAPSHOT));
-      } else if (mode != null && !other.name().equals(stream.name()) && !whole.empty()
+      } else if (mode != null
+          && !other.name().equals(stream.name())
+          && !whole.empty()
           && !mode.equals(settings.get(WRITE_MODE, stream.table()).word())) {
         throw refusal(
             own,

@@ -35,7 +35,8 @@ public final class WideningDueException extends StoreException {
       throws WideningDueException {
     long rows = state.entries().stream().mapToLong(it -> it.counts().inserted()).sum();
     // A shard does not know how many rows the others have.
-    if (plan.has(Alteration.Action.WIDEN_COLUMN) && (rows >= MANY_ROWS || state.shard().isPresent())) {
+    if (plan.has(Alteration.Action.WIDEN_COLUMN)
+        && (rows >= MANY_ROWS || state.shard().isPresent())) {
       throw new WideningDueException(state, holder, plan);
     }
   }

@@ -114,7 +114,7 @@ public record LedgerStatus(
   }
 
   /** Takes the stream's name. */
- public static LedgerStatus orphaned(TableId source, String stream) {
+  public static LedgerStatus orphaned(TableId source, String stream) {
     return of(
         ORPHANED,
         Fault.of(
@@ -123,7 +123,8 @@ public record LedgerStatus(
             "The table %s was dropped or renamed at the source, so its mirror no longer changes."
                 .formatted(source),
             Remedy.when("To let the mirror go and keep its rows", RemedyStep.RELEASE),
-            Remedy.when("If its rows are not wanted", StreamPartition.removal(stream, "drop the mirror")),
+            Remedy.when(
+                "If its rows are not wanted", StreamPartition.removal(stream, "drop the mirror")),
             Remedy.when(
                 "To bring it back", RemedyStep.manual("give a source table that name again"))));
   }

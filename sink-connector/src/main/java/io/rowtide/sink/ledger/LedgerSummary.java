@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param warning a fault that leaves its rows right and flowing, such as an index that it lacks
  */
 public record LedgerSummary(
-    TableId mirror, String shard, String topic,
+    TableId mirror,
+    String shard,
+    String topic,
     TableId source,
     LedgerStatus status,
     ChangeCounts counts,
@@ -80,7 +82,9 @@ public record LedgerSummary(
 
   private static LedgerSummary of(LedgerEntry entry) {
     return new LedgerSummary(
-        entry.mirror(), entry.stream().name(), entry.stream().topic(),
+        entry.mirror(),
+        entry.stream().name(),
+        entry.stream().topic(),
         entry.stream().table(),
         entry.status(),
         entry.counts(),
@@ -100,7 +104,8 @@ public record LedgerSummary(
 
   private LedgerSummary in(LedgerStatus other, Optional<Fault> otherWarning) {
     return new LedgerSummary(
-        mirror, shard,
+        mirror,
+        shard,
         topic,
         source,
         other,
@@ -117,7 +122,8 @@ public record LedgerSummary(
 
   private LedgerSummary with(LedgerSummary other) {
     return new LedgerSummary(
-        mirror, shard,
+        mirror,
+        shard,
         topic,
         source,
         outranks(other) ? status : other.status,

@@ -1,7 +1,7 @@
 package io.rowtide.sink.ledger;
 
-import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.RemedyStep;
 import org.apache.kafka.common.TopicPartition;
 
 /**

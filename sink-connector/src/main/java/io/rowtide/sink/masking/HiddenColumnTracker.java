@@ -67,7 +67,8 @@ public record HiddenColumnTracker(
       } else if (old != null && old.isPending() && holds(old.mirrorName(), name)) {
         // The source has dropped or renamed it, and the mirror has not. A shard's values can only
         // be cleared, which someone must approve.
-        boolean awaits = schema.shard().isPresent() && old.stage() == Stage.DUE && keeps(old.mirrorName());
+        boolean awaits =
+            schema.shard().isPresent() && old.stage() == Stage.DUE && keeps(old.mirrorName());
         columns.add(awaits ? old.at(Stage.UNFIT) : old);
       }
     }
@@ -122,7 +123,7 @@ public record HiddenColumnTracker(
                 old,
                 true);
     if (keeps(column.mirrorName())) {
- return column.stage() == Stage.APPROVED ? column : column.at(Stage.UNFIT);
+      return column.stage() == Stage.APPROVED ? column : column.at(Stage.UNFIT);
     }
     return column.at(!column.mirrorName().isEmpty() && isRescued(name) ? Stage.DUE : Stage.DONE);
   }

@@ -1,8 +1,5 @@
 package io.rowtide.sink.masking;
 
-import io.rowtide.sink.store.CellMove;
-import io.rowtide.sink.store.TargetRemedy;
-import io.rowtide.sink.store.RowPredicate;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
@@ -14,9 +11,12 @@ import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.store.Alteration;
 import io.rowtide.sink.store.AlterationPlan;
+import io.rowtide.sink.store.CellMove;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.MirrorStore;
+import io.rowtide.sink.store.RowPredicate;
 import io.rowtide.sink.store.StoreException;
+import io.rowtide.sink.store.TargetRemedy;
 import io.rowtide.sink.store.TargetTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,8 @@ public final class KeptColumnGuard {
     SourceMasks masks = new SourceMasks(store, mirror.id(), schema.shape(), labels);
     List<Alteration> drops = new ArrayList<>();
     for (SchemaColumn column : schema.kept()) {
-      if (keeps(store, mirror, schema, column.mirrorName()) && (isLabelled(column, labels)
+      if (keeps(store, mirror, schema, column.mirrorName())
+          && (isLabelled(column, labels)
               || rules.wouldHide(table, column.sourceName())
               || masks.miss(column, rules.namesFrom(0, table, column.sourceName())))) {
         drops.add(new Alteration(Alteration.Action.DROP_COLUMN, column.mirrorName()));
@@ -55,7 +56,9 @@ public final class KeptColumnGuard {
                   table),
           Remedy.of(RemedyStep.targetSql(store.statements(removal(mirror, schema, drops)))),
           Remedy.when(
-              schema.shard().isEmpty() ? "If they are no secret" : "If they are no secret, and no shard has the column any more",
+              schema.shard().isEmpty()
+                  ? "If they are no secret"
+                  : "If they are no secret, and no shard has the column any more",
               RemedyStep.manual("give each such column another name in the mirror")));
     }
   }

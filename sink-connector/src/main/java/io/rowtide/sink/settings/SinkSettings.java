@@ -1,11 +1,12 @@
 package io.rowtide.sink.settings;
 
-import io.rowtide.sink.store.MetadataColumns;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.rowtide.core.fault.BlockAction;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Setting;
+import io.rowtide.sink.store.MetadataColumns;
 import io.rowtide.sink.type.MappedType;
 import java.time.Duration;
 import java.util.List;
@@ -128,7 +129,10 @@ public final class SinkSettings {
           Login.URL,
           Login.USER,
           Login.PASSWORD,
-          TARGET_TABLE, SHARD_COLUMN, SHARD_VALUE, WRITE_MODE,
+          TARGET_TABLE,
+          SHARD_COLUMN,
+          SHARD_VALUE,
+          WRITE_MODE,
           UPSERT_STRATEGY,
           DRIFT_POLICY,
           BlockAction.SETTING,

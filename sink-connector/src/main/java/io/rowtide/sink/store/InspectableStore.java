@@ -1,9 +1,9 @@
 package io.rowtide.sink.store;
 
-import java.util.Optional;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.ledger.LedgerEntry;
 import java.util.List;
+import java.util.Optional;
 
 /** A store that the command can also work on: for status, verify, release and rewrite. */
 public interface InspectableStore extends MirrorStore {

@@ -1,6 +1,5 @@
 package io.rowtide.sink.store;
 
-import java.util.stream.Stream;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
@@ -10,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The columns that the sink adds to the source's. */
 public final class MetadataColumns {

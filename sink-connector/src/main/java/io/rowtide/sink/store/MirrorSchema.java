@@ -1,6 +1,5 @@
 package io.rowtide.sink.store;
 
-import java.util.Optional;
 import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.fault.Fault;
@@ -21,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -44,7 +44,8 @@ public record MirrorSchema(
     Set<String> rescued,
     List<String> key,
     List<SchemaColumn> version,
-    List<SchemaColumn> kept, Optional<Shard> shard) {
+    List<SchemaColumn> kept,
+    Optional<Shard> shard) {
 
   /**
    * The mirror that the settings ask for.
@@ -56,7 +57,8 @@ public record MirrorSchema(
       Settings settings,
       NamingRules names,
       TypeRules types,
-      @Nullable TargetTable existing, Optional<Shard> shard) {
+      @Nullable TargetTable existing,
+      Optional<Shard> shard) {
     ChosenTypes.requireConvertible(shape, settings);
     WriteMode mode = settings.get(SinkSettings.WRITE_MODE, shape.table());
     Map<String, String> present = new HashMap<>();
@@ -70,7 +72,8 @@ public record MirrorSchema(
     Predicate<Column> isBoolean =
         column ->
             flag.equals(present.get(names.columnIdentity(mirrorName(column.name(), own, names))));
-    MirrorSchema fresh = of(shape, mode, ChosenTypes.of(shape, settings, isBoolean), names, types, shard);
+    MirrorSchema fresh =
+        of(shape, mode, ChosenTypes.of(shape, settings, isBoolean), names, types, shard);
     return existing == null
         ? fresh
         : fresh.declaring(types.declareIn(fresh.respell(existing, names), fresh.cells));
@@ -82,7 +85,8 @@ public record MirrorSchema(
       WriteMode mode,
       Map<String, MappedType> mappings,
       NamingRules names,
-      TypeRules types, Optional<Shard> shard) {
+      TypeRules types,
+      Optional<Shard> shard) {
     Set<String> own = reserved(mode, shard, names);
     List<Column> named = new ArrayList<>();
     Map<String, String> taken = new HashMap<>();
@@ -135,7 +139,8 @@ public record MirrorSchema(
   }
 
   /** All that a truncate needs of a mirror: the key of the shape that was last applied. */
-  public static MirrorSchema ofKey(Shape shape, WriteMode mode, List<SchemaColumn> last, Optional<Shard> shard) {
+  public static MirrorSchema ofKey(
+      Shape shape, WriteMode mode, List<SchemaColumn> last, Optional<Shard> shard) {
     List<String> key = new ArrayList<>();
     last.stream().filter(SchemaColumn::inKey).map(SchemaColumn::mirrorName).forEach(key::add);
     shard.filter(unused -> !key.isEmpty()).ifPresent(each -> key.add(0, each.column()));
@@ -177,7 +182,9 @@ public record MirrorSchema(
             .toList(),
         rescued,
         key.stream().map(rename).toList(),
-        version.stream().map(column -> column.named(rename.apply(column.mirrorName()))).toList(), kept, shard);
+        version.stream().map(column -> column.named(rename.apply(column.mirrorName()))).toList(),
+        kept,
+        shard);
   }
 
   /** All that the ledger has of this schema version. */
@@ -222,7 +229,11 @@ public record MirrorSchema(
         shape,
         mode,
         Stream.concat(cells.stream(), Stream.of(home)).toList(),
-        names, key, recorded, kept, shard);
+        names,
+        key,
+        recorded,
+        kept,
+        shard);
   }
 
   /** The table, with its columns spelled as here where the engine ignores the difference. */

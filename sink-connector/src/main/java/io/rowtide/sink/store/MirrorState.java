@@ -1,6 +1,5 @@
 package io.rowtide.sink.store;
 
-import java.util.stream.IntStream;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.SchemaColumn;
@@ -10,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,8 @@ public record MirrorState(
     String fingerprint,
     boolean empty,
     List<LedgerEntry> entries,
-    Map<Integer, List<SchemaColumn>> shapes, Optional<Shard> shard) {
+    Map<Integer, List<SchemaColumn>> shapes,
+    Optional<Shard> shard) {
 
   public Optional<LedgerEntry> entryOf(StreamPartition stream) {
     return entries.stream().filter(entry -> entry.stream().equals(stream)).findAny();

@@ -71,7 +71,8 @@ public record NamingRules(int longest, Set<Rule> rules, Set<String> systemColumn
     return name.equals(LEDGER)
         || name.equals(LEDGER_SCHEMAS)
         || name.startsWith(REFRESH_PREFIX)
-        || name.startsWith(FAULT_PREFIX) || name.startsWith(SHARD_PREFIX);
+        || name.startsWith(FAULT_PREFIX)
+        || name.startsWith(SHARD_PREFIX);
   }
 
   private int length(String name) {

@@ -1,8 +1,8 @@
 package io.rowtide.sink.store;
 
-import java.util.List;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.ledger.StreamPartition;
+import java.util.List;
 
 /** Something that a person must do on the target. A store words it in the target's own language. */
 public sealed interface TargetRemedy

@@ -1,9 +1,9 @@
 package io.rowtide.sink.store;
 
-import java.util.List;
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.sink.fault.TableBlockedException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,5 @@
 package io.rowtide.sink.task;
 
-import io.rowtide.sink.ledger.StreamPartition;
-import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
@@ -13,10 +11,12 @@ import io.rowtide.sink.apply.index.DeclaredIndexes;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.LedgerStatus;
+import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.IndexPlan;
 import io.rowtide.sink.store.IndexStore;
 import io.rowtide.sink.store.MirrorStore;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.StoreFactory;
 import java.time.Duration;
@@ -142,7 +142,9 @@ final class IndexBuilder implements AutoCloseable {
     try {
       Optional<DeclaredIndexes> declared =
           declares && begun.stage().builds()
-              ? Optional.of(DeclaredIndexes.of(store.forShard(Shard.of(settings, entry.stream())), settings, source, mirror))
+              ? Optional.of(
+                  DeclaredIndexes.of(
+                      store.forShard(Shard.of(settings, entry.stream())), settings, source, mirror))
               : Optional.empty();
       IndexPlan plan =
           declared
@@ -158,7 +160,8 @@ final class IndexBuilder implements AutoCloseable {
         looks.put(entry.stream(), done);
       } else {
         // An earlier failure stands until the build has ended.
-        looks.put(entry.stream(),
+        looks.put(
+            entry.stream(),
             new Look(begun.stage(), 0, begun.failures(), done.warning().or(begun::warning)));
         underWay.add(mirror);
         thread.execute(() -> build(entry, plan, done));

@@ -1,6 +1,5 @@
 package io.rowtide.sink.task;
 
-import io.rowtide.sink.store.Shard;
 import static io.rowtide.sink.settings.SinkSettings.TARGET_TABLE;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -18,6 +17,7 @@ import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.settings.TargetName;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.task.PartitionCursor.Origin;
 import java.util.Collection;
@@ -46,7 +46,8 @@ final class LedgerCheck {
   LedgerCheck(Settings settings, IndexBuilder indexes) {
     this.indexes = indexes;
     this.settings = settings;
-    faults = new FaultEntries(settings); probe = new MirrorProbe(settings);
+    faults = new FaultEntries(settings);
+    probe = new MirrorProbe(settings);
   }
 
   /** Whether the ledger has a block that the task has not met, and may have to clear. */
@@ -161,7 +162,8 @@ final class LedgerCheck {
         settings.get(TARGET_TABLE, table).resolve(table, partition.streams().routedTopicOf(table));
     Optional<String> schema =
         named.schema().isEmpty() ? currentSchema : Optional.of(names.fit(named.schema()));
-    return names.isOf(entry, named.name()) && Shard.named(settings, entry.stream()).equals(entry.stream())
+    return names.isOf(entry, named.name())
+        && Shard.named(settings, entry.stream()).equals(entry.stream())
         && schema
             .map(names::tableIdentity)
             .equals(Optional.of(names.tableIdentity(entry.mirror().schema())));

@@ -1,13 +1,13 @@
 package io.rowtide.sink.task;
 
 import io.rowtide.core.settings.Settings;
-import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.MirrorContents;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.RowPredicate;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.StoreException;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ final class MirrorProbe {
       StreamApplier applier = Objects.requireNonNull(quiet.get(entry));
       try {
         MirrorStore own = store.forShard(Shard.of(settings, entry.stream()));
- if (differs(own, entry, applier.buffer().gaps().areAllowed())) {
+        if (differs(own, entry, applier.buffer().gaps().areAllowed())) {
           applier.recheck();
         }
       } catch (TableBlockedException obstacle) {

@@ -1,6 +1,5 @@
 package io.rowtide.sink.task;
 
-import io.rowtide.sink.store.Shard;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.apply.StreamBuffer;
@@ -10,6 +9,7 @@ import io.rowtide.sink.intake.RecordDecoder;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.masking.SinkRules;
 import io.rowtide.sink.metrics.PartitionMetrics;
+import io.rowtide.sink.store.Shard;
 import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;

@@ -120,7 +120,8 @@ public final class MemoryStore implements MirrorStore {
     var key = new TargetTable.Key("key", Set.copyOf(plan.schema().tableKey()), true);
     tables.put(
         expected.id(),
-        new TargetTable(expected.id(), columns, key.columns().isEmpty() ? List.of() : List.of(key)));
+        new TargetTable(
+            expected.id(), columns, key.columns().isEmpty() ? List.of() : List.of(key)));
     rows.putIfAbsent(expected.id(), List.of());
     return new Outcome.Committed(state(expected.id()));
   }

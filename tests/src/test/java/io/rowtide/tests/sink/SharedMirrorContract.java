@@ -1,19 +1,17 @@
 package io.rowtide.tests.sink;
 
-import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
-import java.util.Objects;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import io.rowtide.core.chain.Scope;
 import io.rowtide.core.change.Row;
-import io.rowtide.sink.store.MirrorStore;
-import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.task.InProcessSink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
@@ -143,10 +141,7 @@ abstract class SharedMirrorContract extends StoreContract {
 
     assertThat(rows("store id note body memo"))
         .containsExactlyInAnyOrder(
-            "north 1 null n nb",
-            "north 2 null n2 nb2",
-            "south 1 s sb null",
-            "south 2 s2 sb2 null");
+            "north 1 null n nb", "north 2 null n2 nb2", "south 1 s sb null", "south 2 s2 sb2 null");
   }
 
   @Test
@@ -194,7 +189,8 @@ abstract class SharedMirrorContract extends StoreContract {
         .doesNotContain("drop the mirror");
   }
 
-  @Test void aNewColumnDoesNotInheritTheValuesOfADroppedOne() {
+  @Test
+  void aNewColumnDoesNotInheritTheValuesOfADroppedOne() {
     north.snapshot(row(1, "n", "old"));
     south.snapshot(row(1, "s", "sb"));
     north.columns("id integer", "note text").insert(2, "n");

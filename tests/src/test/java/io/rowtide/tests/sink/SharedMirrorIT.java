@@ -1,6 +1,5 @@
 package io.rowtide.tests.sink;
 
-import java.time.Duration;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -24,6 +23,7 @@ import io.rowtide.tests.fixture.Target;
 import io.rowtide.tests.fixture.Wait;
 import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -154,7 +154,8 @@ class SharedMirrorIT {
     assertThat(rows("store, code")).contains("south abcde", "south fghij");
   }
 
-  @Test void aRenameThatIsNotProvedIsDecidedForItsShardAlone() {
+  @Test
+  void aRenameThatIsNotProvedIsDecidedForItsShardAlone() {
     for (Store store : List.of(north, south)) {
       store.script.snapshot(row(1, store.name));
       store.apply();
@@ -235,11 +236,16 @@ class SharedMirrorIT {
     try (InProcessSink task = new InProcessSink(SqlStores.of(holding), holding);
         SinkInspector sink = new SinkInspector(holding)) {
       // The ledger cannot be read while another task is making it.
-      Wait.atMost(Duration.ofMinutes(1)).ignoreExceptionsMatching(e -> String.valueOf(e.getMessage()).startsWith("Cannot read the target")).until(() -> {
-            task.catchUp(store.topic.history());
-            return sink.ledger(List.of()).stream()
-                .anyMatch(it -> it.shard().equals(store.name) && it.counts().inserted() == rows);
-          });
+      Wait.atMost(Duration.ofMinutes(1))
+          .ignoreExceptionsMatching(
+              e -> String.valueOf(e.getMessage()).startsWith("Cannot read the target"))
+          .until(
+              () -> {
+                task.catchUp(store.topic.history());
+                return sink.ledger(List.of()).stream()
+                    .anyMatch(
+                        it -> it.shard().equals(store.name) && it.counts().inserted() == rows);
+              });
     }
   }
 

@@ -1,14 +1,14 @@
 package io.rowtide.sink.apply.collapse;
 
-import java.util.List;
-import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.Row;
 import io.rowtide.sink.store.ColumnMappings;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.RescuedCells;
 import io.rowtide.sink.store.Rows;
+import io.rowtide.sink.store.Shard;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Some of a transaction's changes, seen as the mirror's rows. */
@@ -18,8 +18,8 @@ final class SelectedRows implements Rows {
   private final Row[] rows;
   private final String[] names;
   private final int width;
- private final int shardCell;
- private final @Nullable String shard;
+  private final int shardCell;
+  private final @Nullable String shard;
   private final @Nullable String[] rescued;
 
   /**

@@ -1,11 +1,11 @@
 package io.rowtide.sink.apply.drift;
 
-import java.util.Optional;
 import io.rowtide.core.envelope.MaskHeader;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.TransformState;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What bears on a plan, besides the events' shape and the mirror.

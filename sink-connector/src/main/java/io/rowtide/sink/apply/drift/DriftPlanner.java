@@ -1,13 +1,11 @@
 package io.rowtide.sink.apply.drift;
 
-import io.rowtide.sink.store.RowWrites;
 import static io.rowtide.sink.settings.SinkSettings.DRIFT_POLICY;
 
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.HiddenColumn;
-import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.sink.ledger.TransformState;
 import io.rowtide.sink.settings.DriftPolicy;
 import io.rowtide.sink.store.Alteration;
@@ -17,6 +15,7 @@ import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.RowWrites;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TypeRules;
 import java.util.ArrayList;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The planner of a mirror that is one table's alone, and so can follow that table's columns. */
@@ -131,10 +129,11 @@ public final class DriftPlanner implements MirrorPlanner {
   }
 
   /**
-   * Only events can prove a rename, so under evolve this takes a likely one for proved, and says so.
+   * Only events can prove a rename, so under evolve this takes a likely one for proved, and says
+   * so.
    */
   @Override
- public List<String> preview() {
+  public List<String> preview() {
     DriftContext context = inputs.context();
     if (renames().isEmpty() && transition != null && policy == DriftPolicy.EVOLVE) {
       DriftRepair repair = new DriftRepair(inputs, transition, context, true);

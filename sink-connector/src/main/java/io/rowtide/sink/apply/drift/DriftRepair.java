@@ -188,7 +188,8 @@ final class DriftRepair {
         .filter(now -> now.mirrorName().equals(column.name()))
         .anyMatch(
             now ->
-                last.stream().anyMatch(
+                last.stream()
+                    .anyMatch(
                         old ->
                             old.mirrorName().equals(now.mirrorName())
                                 && old.sourceType().equals(now.sourceType())

@@ -1,7 +1,5 @@
 package io.rowtide.sink.apply.drift;
 
-import java.util.stream.Stream;
-import java.util.Comparator;
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.ColumnId;
 import io.rowtide.core.envelope.MaskHeader;
@@ -16,12 +14,14 @@ import io.rowtide.sink.store.RowPredicate;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.TargetTable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What has become of the columns that a shard last had, and where their values must go. A column in
@@ -43,7 +43,7 @@ final class ShardColumns {
 
   private final TargetTable table;
   private final List<SchemaColumn> recorded;
- private final DriftContext context;
+  private final DriftContext context;
   private final NamingRules names;
   private final List<SchemaColumn> now;
   private final Map<String, String> spellings = new HashMap<>();
@@ -57,13 +57,15 @@ final class ShardColumns {
       DriftContext context)
       throws StoreException {
     this.table = table;
-    this.recorded = recorded; this.context = context;
+    this.recorded = recorded;
+    this.context = context;
     names = store.names();
     now = plain.version();
     table.columns().keySet().forEach(name -> spellings.put(names.columnIdentity(name), name));
     List<SchemaColumn> placed = new ArrayList<>();
     recorded.forEach(
-        column -> (column.mirrorName().equals(MetadataColumns.RESCUED) ? staying : placed).add(column));
+        column ->
+            (column.mirrorName().equals(MetadataColumns.RESCUED) ? staying : placed).add(column));
     Map<SchemaColumn, SchemaColumn> successors = successors(placed);
     for (SchemaColumn column : now) {
       if (!successors.containsValue(column)

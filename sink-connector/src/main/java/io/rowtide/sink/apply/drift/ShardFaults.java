@@ -21,7 +21,6 @@ import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.TargetRemedy;
 import io.rowtide.sink.store.TargetTable;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -97,9 +96,7 @@ record ShardFaults(MirrorStore store, TargetTable table, MirrorSchema wanted) {
         Remedy.when(
             partitioned ? "Once every partition of its topic has reached this change" : "",
             RemedyStep.targetSql(script(room, moves)));
-    return fault(
-        belonging(moves),
-        partitioned ? List.of(script) : List.of(script, following()));
+    return fault(belonging(moves), partitioned ? List.of(script) : List.of(script, following()));
   }
 
   TableBlockedException toAlter(AlterationPlan plan, SchemaDifference difference) {
@@ -119,7 +116,8 @@ record ShardFaults(MirrorStore store, TargetTable table, MirrorSchema wanted) {
   TableBlockedException departed(List<String> names, Optional<String> doubt) {
     Remedy clear = Remedy.when("If the shard's old values may go", clearing(names));
     return fault(
-        "%s gone from the source.%s".formatted(columnsAre(names), doubt.map(" "::concat).orElse("")),
+        "%s gone from the source.%s"
+            .formatted(columnsAre(names), doubt.map(" "::concat).orElse("")),
         doubt.isPresent() ? List.of(clear) : List.of(clear, following()));
   }
 
@@ -151,7 +149,8 @@ record ShardFaults(MirrorStore store, TargetTable table, MirrorSchema wanted) {
         List.of(
             Remedy.when(
                 "To keep the mirror's type",
-                RemedyStep.manual("give this table's column that type, with column.types or CastColumns")),
+                RemedyStep.manual(
+                    "give this table's column that type, with column.types or CastColumns")),
             Remedy.when(
                 "To change it for every shard",
                 RemedyStep.manual(
@@ -195,7 +194,8 @@ record ShardFaults(MirrorStore store, TargetTable table, MirrorSchema wanted) {
   private List<String> script(AlterationPlan room, List<CellMove> moves) {
     List<String> script = new ArrayList<>(store.statements(room));
     script.addAll(moving(moves));
-    return script; }
+    return script;
+  }
 
   private List<String> moving(List<CellMove> moves) {
     return store.statements(new TargetRemedy.MoveCells(table.id(), shard(), moves));

@@ -1,11 +1,11 @@
 package io.rowtide.sink.apply.drift;
 
-import io.rowtide.core.type.ColumnType;
-import io.rowtide.core.type.Kind;
 import static io.rowtide.sink.settings.SinkSettings.DRIFT_POLICY;
 
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.HiddenColumn;
 import io.rowtide.sink.ledger.SchemaColumn;
@@ -250,7 +250,8 @@ public final class ShardPlanner implements MirrorPlanner {
   private Alteration widening(MirrorColumn column) {
     String wider =
         types
-            .wider(columns.typeOf(column.name()), column).filter(type -> suitsOthers(type, column))
+            .wider(columns.typeOf(column.name()), column)
+            .filter(type -> suitsOthers(type, column))
             .orElseThrow(() -> faults.otherType(column));
     Alteration widening = new Alteration(Action.WIDEN_COLUMN, column.name(), wider);
     if (DriftRepair.wasNarrowed(column, columns.staying, wanted)) {
@@ -264,7 +265,8 @@ public final class ShardPlanner implements MirrorPlanner {
   /** A wider type can pad old values otherwise, and so not fit the shards that have the old. */
   private boolean suitsOthers(String wider, MirrorColumn column) {
     Kind kind = column.type().kind();
-    ColumnType old = kind == Kind.STRING || kind == Kind.BYTES ? ColumnType.of(kind) : column.type();
+    ColumnType old =
+        kind == Kind.STRING || kind == Kind.BYTES ? ColumnType.of(kind) : column.type();
     return types.holds(
         wider, new MirrorColumn(column.name(), old, columns.typeOf(column.name()), false));
   }

@@ -1,6 +1,5 @@
 package io.rowtide.sink.apply.index;
 
-import io.rowtide.sink.settings.SinkSettings;
 import static io.rowtide.sink.settings.SinkSettings.INDEXES;
 import static java.util.stream.Collectors.toMap;
 
@@ -12,6 +11,7 @@ import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.settings.IndexColumns;
+import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.IndexPlan;
 import io.rowtide.sink.store.IndexStore;
 import io.rowtide.sink.store.MirrorSchema;
@@ -38,7 +38,7 @@ public final class DeclaredIndexes {
   private final List<IndexColumns> declared;
   private final boolean forAllTables;
   private final boolean shared;
- private final IndexPlan plan;
+  private final IndexPlan plan;
   private final List<Obstacle> obstacles = new ArrayList<>();
 
   private DeclaredIndexes(
@@ -47,7 +47,7 @@ public final class DeclaredIndexes {
     declared = settings.get(INDEXES, source);
     forAllTables = settings.keyOf(INDEXES, source).equals(INDEXES.key());
     shared = !settings.get(SinkSettings.SHARD_COLUMN, source).isEmpty();
- Map<String, Map<String, String>> indexes = new LinkedHashMap<>();
+    Map<String, Map<String, String>> indexes = new LinkedHashMap<>();
     declared.forEach(index -> indexes.put(index.id(), resolve(index, store, columns)));
     plan = new IndexPlan(columns.mirror(), indexes);
   }

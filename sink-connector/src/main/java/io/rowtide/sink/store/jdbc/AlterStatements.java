@@ -1,6 +1,5 @@
 package io.rowtide.sink.store.jdbc;
 
-import java.util.Comparator;
 import static io.rowtide.sink.store.MetadataColumns.CURRENT;
 import static java.util.stream.Collectors.joining;
 
@@ -16,6 +15,7 @@ import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.jdbc.dialect.SqlFeature;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package io.rowtide.sink.store.jdbc;
 
-import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import static io.rowtide.sink.store.MetadataColumns.SEQ;
 import static java.util.stream.Collectors.joining;
 
@@ -8,6 +7,7 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.MetadataColumns;
 import io.rowtide.sink.store.MirrorSchema;
+import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import java.util.List;
 import java.util.Set;

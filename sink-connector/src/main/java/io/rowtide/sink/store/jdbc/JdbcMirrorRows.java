@@ -89,7 +89,9 @@ final class JdbcMirrorRows implements MirrorRows {
       }
     }
     soleKey =
-        fields.stream().filter(field -> schema.sourceKey().equals(List.of(field.name()))).findFirst();
+        fields.stream()
+            .filter(field -> schema.sourceKey().equals(List.of(field.name())))
+            .findFirst();
     comparison = new ComparisonSql(sql, table.id(), schema, columns);
     // A staged row's _seq is its place in the list.
     ColumnType place = ColumnType.of(Kind.INT64);
@@ -203,7 +205,7 @@ final class JdbcMirrorRows implements MirrorRows {
     String query = "SELECT %s FROM %s AS m WHERE %s".formatted(select, sql.quote(table.id()), live);
     try (PreparedStatement statement = session.connection().prepareStatement(query)) {
       Sql.bind(statement, live.values().toArray());
- statement.setFetchSize(session.dialect().streamingFetchSize());
+      statement.setFetchSize(session.dialect().streamingFetchSize());
       take(statement, taker);
     } catch (SQLException failure) {
       throw JdbcMirrorStore.translate(session.database(), failure).unchecked();
@@ -221,8 +223,8 @@ final class JdbcMirrorRows implements MirrorRows {
       String query = "SELECT %s FROM %s AS s".formatted(select, staged.sql());
       if (join != null) {
         SqlFragment live = live();
- values.addAll(live.values());
- Optional<KeyRange> range = denseRange(numbered);
+        values.addAll(live.values());
+        Optional<KeyRange> range = denseRange(numbered);
         session.dialect().preferJoins(range.isEmpty());
         query +=
             " %s %s AS m ON %s AND %s"
@@ -269,7 +271,8 @@ final class JdbcMirrorRows implements MirrorRows {
     return table.keys().stream().anyMatch(key -> key.columns().equals(Set.copyOf(schema.key())));
   }
 
-  private SqlFragment live() { return untouched ? new SqlFragment(SqlStatements.ALWAYS, List.of()) : comparison.live();
+  private SqlFragment live() {
+    return untouched ? new SqlFragment(SqlStatements.ALWAYS, List.of()) : comparison.live();
   }
 
   /** The rows, with each one's place in the list as a last cell. */

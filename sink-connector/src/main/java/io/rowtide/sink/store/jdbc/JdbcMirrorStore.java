@@ -1,7 +1,5 @@
 package io.rowtide.sink.store.jdbc;
 
-import io.rowtide.sink.store.jdbc.write.CellMoves;
-import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.fault.Fault;
@@ -18,6 +16,7 @@ import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.Outcome;
 import io.rowtide.sink.store.RowPredicate;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.TargetRemedy;
 import io.rowtide.sink.store.TargetTable;
@@ -27,6 +26,7 @@ import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import io.rowtide.sink.store.jdbc.ledger.LedgerStatements;
 import io.rowtide.sink.store.jdbc.ledger.LedgerTables;
 import io.rowtide.sink.store.jdbc.ledger.SchemaVersions;
+import io.rowtide.sink.store.jdbc.write.CellMoves;
 import io.rowtide.sink.store.jdbc.write.CellUpdates;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -53,7 +53,7 @@ final class JdbcMirrorStore implements InspectableStore {
   private final Settings settings;
   private final Map<TableId, MirrorTransactions> writers = new HashMap<>();
   private final Set<List<String>> currentLedgers;
- private final Optional<Shard> shard;
+  private final Optional<Shard> shard;
 
   /** An embedded database has no watchdog. */
   JdbcMirrorStore(TargetSession session, @Nullable ConnectionWatchdog watchdog, Settings settings) {
@@ -95,13 +95,16 @@ final class JdbcMirrorStore implements InspectableStore {
     return other.equals(shard) ? this : new JdbcMirrorStore(this, other);
   }
 
-  @Override public List<String> statements(TargetRemedy remedy) {
+  @Override
+  public List<String> statements(TargetRemedy remedy) {
     if (remedy instanceof TargetRemedy.HandOver handOver) {
       return List.of(new LedgerStatements(session, handOver.mirror(), shard).handOver());
     } else if (remedy instanceof TargetRemedy.Reassign reassign) {
-      return List.of(new LedgerStatements(session, reassign.mirror(), shard).reassign(reassign.stream()));
+      return List.of(
+          new LedgerStatements(session, reassign.mirror(), shard).reassign(reassign.stream()));
     } else if (remedy instanceof TargetRemedy.MoveCells cells) {
-      return List.of(new CellMoves(cells.mirror(), cells.shard(), cells.moves()).script(session.sql()));
+      return List.of(
+          new CellMoves(cells.mirror(), cells.shard(), cells.moves()).script(session.sql()));
     }
     AlterationPlan plan = (AlterationPlan) remedy;
     List<String> statements = new ArrayList<>();
@@ -258,9 +261,11 @@ final class JdbcMirrorStore implements InspectableStore {
             mirror,
             table,
             fingerprint,
-            table == null || !session.hasRow(mirror, shard.filter(it -> it.isColumnOf(table, names()))),
+            table == null
+                || !session.hasRow(mirror, shard.filter(it -> it.isColumnOf(table, names()))),
             entries,
-            entries.isEmpty() ? Map.of() : new SchemaVersions(session, mirror, shard).read(), shard);
+            entries.isEmpty() ? Map.of() : new SchemaVersions(session, mirror, shard).read(),
+            shard);
     // The rows may be another partition's, written just now.
     return hasLedger && state.isForeign() && !ledger.read().equals(entries)
         ? read(mirror, withTable)

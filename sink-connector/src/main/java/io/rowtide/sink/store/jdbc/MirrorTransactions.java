@@ -1,7 +1,5 @@
 package io.rowtide.sink.store.jdbc;
 
-import io.rowtide.sink.store.jdbc.write.CellMoves;
-import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.jdbc.Sql;
@@ -11,12 +9,14 @@ import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.Outcome;
 import io.rowtide.sink.store.RowWrites;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.WriteStep;
 import io.rowtide.sink.store.Writes;
 import io.rowtide.sink.store.jdbc.dialect.SqlFeature;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import io.rowtide.sink.store.jdbc.ledger.LedgerStatements;
 import io.rowtide.sink.store.jdbc.ledger.SchemaVersions;
+import io.rowtide.sink.store.jdbc.write.CellMoves;
 import io.rowtide.sink.store.jdbc.write.RangeCondition;
 import io.rowtide.sink.store.jdbc.write.RefreshTable;
 import io.rowtide.sink.store.jdbc.write.RowWriter;
@@ -39,7 +39,7 @@ final class MirrorTransactions {
   private final TargetSession session;
   private final TableId mirror;
   private final Optional<Shard> shard;
- private final Settings settings;
+  private final Settings settings;
   private final LedgerStatements ledger;
   private final RefreshTable refresh;
 
@@ -48,7 +48,9 @@ final class MirrorTransactions {
 
   private final Map<TableId, SqlHooks> hooksBySource = new HashMap<>();
 
-  MirrorTransactions(TargetSession session, TableId mirror, Optional<Shard> shard, Settings settings) { this.shard = shard;
+  MirrorTransactions(
+      TargetSession session, TableId mirror, Optional<Shard> shard, Settings settings) {
+    this.shard = shard;
     this.session = session;
     this.mirror = mirror;
     this.settings = settings;

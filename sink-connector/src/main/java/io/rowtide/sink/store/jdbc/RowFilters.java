@@ -1,17 +1,17 @@
 package io.rowtide.sink.store.jdbc;
 
-import java.util.List;
-import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
-import java.util.Optional;
-import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.store.RowPredicate;
+import io.rowtide.sink.store.Shard;
+import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Puts a {@link RowPredicate} to a mirror. */
 final class RowFilters {

@@ -1,6 +1,5 @@
 package io.rowtide.sink.apply.collapse;
 
-import java.util.Optional;
 import static io.rowtide.core.change.Unchanged.CELL;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,6 +21,7 @@ import io.rowtide.sink.store.WriteStep.Action;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -97,7 +97,12 @@ class CollapseTest {
   private List<WriteStep.OfRows> plan(WriteMode mode) {
     MirrorSchema schema =
         MirrorSchema.of(
-            SHAPE, mode, Map.of(), new NamingRules(63, Set.of(), Set.of()), type -> "any", Optional.empty());
+            SHAPE,
+            mode,
+            Map.of(),
+            new NamingRules(63, Set.of(), Set.of()),
+            type -> "any",
+            Optional.empty());
     long[] zeros = new long[changes.size()];
     TransactionChanges rows =
         new TransactionChanges(new TableBatch(SHAPE, changes), zeros, zeros, "");

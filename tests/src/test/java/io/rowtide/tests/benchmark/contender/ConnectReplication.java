@@ -4,7 +4,10 @@ import io.rowtide.tests.benchmark.workload.Orders;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Topics;
+import io.rowtide.tests.fixture.Wait;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -36,18 +39,15 @@ public record ConnectReplication(Pipeline pipeline) implements Replication {
             .map(table -> new NewTopic(pipeline.topic(table), 1, (short) 1))
             .toList();
     Topics.join(pipeline.topics().admin().createTopics(topics).all());
-    // This returns only when the broker has made every log.
-    Topics.join(
-        pipeline
-            .topics()
-            .admin()
-            .listOffsets(
-                topics.stream()
-                    .collect(
-                        Collectors.toMap(
-                            topic -> new TopicPartition(topic.name(), 0),
-                            topic -> OffsetSpec.latest())))
-            .all());
+    Map<TopicPartition, OffsetSpec> ends =
+        topics.stream()
+            .collect(
+                Collectors.toMap(
+                    topic -> new TopicPartition(topic.name(), 0), topic -> OffsetSpec.latest()));
+    // The broker answers only once it has made every log, and at first may not know the topics.
+    Wait.atMost(Duration.ofMinutes(1))
+        .ignoreException(IllegalStateException.class)
+        .until(() -> Topics.join(pipeline.topics().admin().listOffsets(ends).all()) != null);
   }
 
   /** Neither connector waits for the other to be running. */

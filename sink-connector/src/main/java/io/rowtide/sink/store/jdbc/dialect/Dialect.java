@@ -1,6 +1,5 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
-import java.util.Map;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.jdbc.Database;
@@ -12,6 +11,7 @@ import io.rowtide.sink.store.TypeRules;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**

@@ -1,11 +1,11 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
-import io.rowtide.sink.store.NamingRules;
-import io.rowtide.core.Digest;
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
+import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.type.SqlType;
 import java.util.ArrayList;

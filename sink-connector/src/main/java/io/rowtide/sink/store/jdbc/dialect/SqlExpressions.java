@@ -1,6 +1,5 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
-import io.rowtide.sink.store.Shard;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
@@ -9,6 +8,7 @@ import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.sink.fault.TableBlockedException;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.TargetTable;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
-import java.util.stream.Stream;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A piece of SQL, and the values to bind to its question marks. */
 public record SqlFragment(String sql, List<Object> values) {

@@ -1,12 +1,12 @@
 package io.rowtide.sink.store.jdbc.dialect;
 
-import java.util.Optional;
-import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.sink.store.Shard;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** A connection to the target, on which nothing takes effect until it is committed. */
 public record TargetSession(Database database, Connection connection, Dialect dialect)

@@ -1,8 +1,5 @@
 package io.rowtide.sink.store.jdbc.ledger;
 
-import java.sql.PreparedStatement;
-import java.util.Optional;
-import io.rowtide.sink.store.Shard;
 import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.FaultFormat;
@@ -16,8 +13,10 @@ import io.rowtide.sink.ledger.SnapshotCoverage;
 import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.ledger.StreamProgress;
 import io.rowtide.sink.ledger.TransformState;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -25,10 +24,13 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes the ledger entries of one mirror, or of one of its shards. Nothing here commits. */
+/**
+ * Reads and writes the ledger entries of one mirror, or of one of its shards. Nothing here commits.
+ */
 public final class LedgerStatements {
   private static final String IS_ENTRY =
       "mirror = ? AND stream = ? AND kafka_partition = ? AND revision = ? AND format = ?";
@@ -40,9 +42,11 @@ public final class LedgerStatements {
   private final TableId ledger;
   private final String name;
   private final Optional<Shard> shard;
- private final String update;
+  private final String update;
 
-  public LedgerStatements(TargetSession session, TableId mirror, Optional<Shard> shard) { this.session = session; this.shard = shard;
+  public LedgerStatements(TargetSession session, TableId mirror, Optional<Shard> shard) {
+    this.session = session;
+    this.shard = shard;
     ledger = new LedgerTables(mirror.schema()).entries();
     name = session.ledgerName(mirror);
     SqlStatements sql = session.sql();

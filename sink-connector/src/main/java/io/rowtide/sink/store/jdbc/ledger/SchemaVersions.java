@@ -1,12 +1,11 @@
 package io.rowtide.sink.store.jdbc.ledger;
 
-import io.rowtide.sink.store.NamingRules;
 import io.rowtide.core.Digest;
-import java.util.Optional;
-import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.ledger.SchemaColumn;
+import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -14,6 +13,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The shapes that one mirror or shard has taken, numbered from 1. Nothing here commits. */
 public final class SchemaVersions {
@@ -25,7 +25,9 @@ public final class SchemaVersions {
     this.session = session;
     String name = session.ledgerName(mirror);
     this.mirror =
-        shard.map(each -> NamingRules.SHARD_PREFIX + Digest.hex(24, name, each.value())).orElse(name);
+        shard
+            .map(each -> NamingRules.SHARD_PREFIX + Digest.hex(24, name, each.value()))
+            .orElse(name);
     table = session.quote(new LedgerTables(mirror.schema()).versions());
   }
 

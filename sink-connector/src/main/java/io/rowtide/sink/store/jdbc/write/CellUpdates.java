@@ -1,6 +1,5 @@
 package io.rowtide.sink.store.jdbc.write;
 
-import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
@@ -10,6 +9,7 @@ import io.rowtide.sink.store.CellRewrite;
 import io.rowtide.sink.store.MetadataColumns;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.Rows;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.jdbc.dialect.BulkLoader;
 import io.rowtide.sink.store.jdbc.dialect.LoadField;
@@ -35,15 +35,18 @@ public final class CellUpdates {
   private final TargetSession session;
   private final SqlStatements sql;
   private final TargetTable table;
- private final Optional<Shard> shard;
+  private final Optional<Shard> shard;
 
-  private CellUpdates(TargetSession session, TargetTable table, Optional<Shard> shard) { this.session = session; this.shard = shard;
+  private CellUpdates(TargetSession session, TargetTable table, Optional<Shard> shard) {
+    this.session = session;
+    this.shard = shard;
     this.table = table;
     sql = session.sql().about(table);
   }
 
   /** Passes over the columns that the mirror lacks. */
-  public static void apply(TargetSession session, TableId mirror, Optional<Shard> shard, List<CellRewrite> rewrites)
+  public static void apply(
+      TargetSession session, TableId mirror, Optional<Shard> shard, List<CellRewrite> rewrites)
       throws SQLException {
     Optional<TargetTable> table =
         rewrites.isEmpty() ? Optional.empty() : session.catalog().inspect(mirror);
@@ -106,24 +109,30 @@ public final class CellUpdates {
       // The rows that one sweep marked share their _seq, so the old text is part of the match.
       Set<Row> changed = new LinkedHashSet<>();
       SqlFragment page = within("_seq > ? AND _seq <= ?", from, to);
- Sql.list( session.connection(), query + page,
+      Sql.list(
+          session.connection(),
+          query + page,
           row -> {
             String text = row.getString(2);
             String next =
                 change.apply(text, row.getLong(1), softDeletes && "D".equals(row.getString(3)));
             return !text.equals(next)
                 && changed.add(new Row(new Object[] {row.getLong(1), text, next}));
-          }, page.values().toArray());
+          },
+          page.values().toArray());
       if (!changed.isEmpty()) {
         SqlFragment staged = loader.stage(Rows.of(List.copyOf(changed)));
         SqlFragment same =
-            sql.within(shard, "m.", new SqlFragment(sql.identical(column, stored.type()), List.of()));
-        String update = sql.update(
+            sql.within(
+                shard, "m.", new SqlFragment(sql.identical(column, stored.type()), List.of()));
+        String update =
+            sql.update(
                 table.id(),
                 Map.of(column, "s." + sql.quote(NEW)),
                 List.of(MetadataColumns.SEQ),
-                staged.sql(), same.sql());
- Sql.update(session.connection(), update, staged.and(same).values().toArray());
+                staged.sql(),
+                same.sql());
+        Sql.update(session.connection(), update, staged.and(same).values().toArray());
       }
     }
   }

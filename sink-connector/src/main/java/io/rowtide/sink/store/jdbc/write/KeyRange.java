@@ -1,15 +1,15 @@
 package io.rowtide.sink.store.jdbc.write;
 
-import java.util.List;
-import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
-import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.Rows;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.jdbc.dialect.LoadField;
+import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 
 /** From the lowest to the highest of some rows' values in a column of their key. */
@@ -38,10 +38,12 @@ public record KeyRange(String column, long lowest, long highest) {
   }
 
   /** Shows by one look-up that a mirror has no row in it, as in a first snapshot it has none. */
-  boolean isVacant(TargetSession session, TableId mirror, Optional<Shard> shard) throws SQLException {
+  boolean isVacant(TargetSession session, TableId mirror, Optional<Shard> shard)
+      throws SQLException {
     // Asked for any one row of the range, a server with no statistics would scan the table.
     String name = session.sql().quote(column);
-    SqlFragment from = session.sql().within(shard, new SqlFragment(name + " >= ?", List.of(lowest)));
+    SqlFragment from =
+        session.sql().within(shard, new SqlFragment(name + " >= ?", List.of(lowest)));
     String query = "SELECT min(%s) FROM %s WHERE %s".formatted(name, session.quote(mirror), from);
     BigDecimal limit = BigDecimal.valueOf(highest);
     return Sql.one(
@@ -50,6 +52,7 @@ public record KeyRange(String column, long lowest, long highest) {
         row -> {
           BigDecimal next = row.getBigDecimal(1);
           return next == null || next.compareTo(limit) > 0;
-        }, from.values().toArray());
+        },
+        from.values().toArray());
   }
 }

@@ -96,7 +96,10 @@ public final class RangeCondition {
         kind == Kind.DATE || kind == Kind.TIMESTAMP
             ? session.sql().isInvalidDate(column.name())
             : Optional.empty();
-    return invalid.isPresent() && session.hasRow(mirror, session.sql().within(schema.shard(), new SqlFragment(invalid.get(), List.of())))
+    return invalid.isPresent()
+            && session.hasRow(
+                mirror,
+                session.sql().within(schema.shard(), new SqlFragment(invalid.get(), List.of())))
         ? Optional.empty()
         : Optional.of(rows);
   }

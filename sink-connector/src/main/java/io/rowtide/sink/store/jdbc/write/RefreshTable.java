@@ -1,24 +1,23 @@
 package io.rowtide.sink.store.jdbc.write;
 
-import io.rowtide.sink.store.TypeRules;
 import io.rowtide.core.Digest;
-import java.util.Optional;
-import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.sink.store.MetadataColumns;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.TargetTable;
+import io.rowtide.sink.store.TypeRules;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.StringJoiner;
 
 /**
@@ -35,7 +34,9 @@ public final class RefreshTable {
     String name =
         session.ledgerName(mirror)
             + shard.map(each -> "_" + Digest.hex(12, each.value())).orElse("");
-    id = new TableId(mirror.schema(), session.dialect().names().fit(NamingRules.REFRESH_PREFIX + name));
+    id =
+        new TableId(
+            mirror.schema(), session.dialect().names().fit(NamingRules.REFRESH_PREFIX + name));
   }
 
   public TableId id() {

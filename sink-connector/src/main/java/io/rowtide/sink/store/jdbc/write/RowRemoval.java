@@ -1,9 +1,5 @@
 package io.rowtide.sink.store.jdbc.write;
 
-import io.rowtide.sink.store.MirrorSchema;
-import java.util.ArrayList;
-import java.util.Optional;
-import io.rowtide.sink.store.Shard;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.type.CellText;
@@ -11,13 +7,17 @@ import io.rowtide.core.type.Kind;
 import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.EventStamp;
 import io.rowtide.sink.store.MetadataColumns;
+import io.rowtide.sink.store.MirrorSchema;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import io.rowtide.sink.type.ExactTimes;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -30,7 +30,7 @@ final class RowRemoval {
   private final WriteMode mode;
   private final List<String> key;
   private final Optional<Shard> shard;
- private final TableId id;
+  private final TableId id;
 
   // It has no alias, which MariaDB does not take in a DELETE.
   private final String mirror;
@@ -39,7 +39,9 @@ final class RowRemoval {
   RowRemoval(TargetSession session, TargetTable table, MirrorSchema schema) {
     this.session = session;
     id = table.id();
-    mode = schema.mode(); key = schema.key(); shard = schema.shard();
+    mode = schema.mode();
+    key = schema.key();
+    shard = schema.shard();
     sql = session.sql().about(table);
     mirror = sql.quote(id);
     time = RangeCondition.timeParameter(Kind.ZONED_TIMESTAMP, session);
@@ -131,19 +133,27 @@ final class RowRemoval {
                   List.of(at.seq(), syncedAt(at)));
         };
     SqlFragment live = live(rows);
-    Sql.update(session.connection(), action.sql() + " WHERE " + live.sql(), Stream.concat(action.values().stream(), live.values().stream()).toArray());
+    Sql.update(
+        session.connection(),
+        action.sql() + " WHERE " + live.sql(),
+        Stream.concat(action.values().stream(), live.values().stream()).toArray());
   }
 
   /** Those of some rows that stand for a row of the source's. */
   private SqlFragment live(SqlFragment rows) {
- String live = "(" + rows.sql() + ")" + switch (mode) {
-          case MIRROR -> "";
-          case SOFT_DELETE -> " AND " + sql.is(MetadataColumns.DELETED, false);
-          case HISTORY -> " AND _current = " + sql.flag(true);
-          case APPEND ->
-              key.isEmpty()
-                  ? ""
-                  : " AND _op <> 'D' AND " + sql.isLatest(id, key, MetadataColumns.SEQ); };
+    String live =
+        "("
+            + rows.sql()
+            + ")"
+            + switch (mode) {
+              case MIRROR -> "";
+              case SOFT_DELETE -> " AND " + sql.is(MetadataColumns.DELETED, false);
+              case HISTORY -> " AND _current = " + sql.flag(true);
+              case APPEND ->
+                  key.isEmpty()
+                      ? ""
+                      : " AND _op <> 'D' AND " + sql.isLatest(id, key, MetadataColumns.SEQ);
+            };
     return sql.within(shard, new SqlFragment(live, rows.values()));
   }
 

@@ -37,7 +37,7 @@ public final class RowWriter {
   private final TargetTable table;
   private final MirrorSchema schema;
   private final String nulReplacement;
- private final BulkLoads loads;
+  private final BulkLoads loads;
   private final RowStatements statements;
   private final RowRemoval removal;
 
@@ -55,11 +55,12 @@ public final class RowWriter {
     SqlStatements sql = session.sql().about(table);
     TableId source = schema.shape().table();
     nulReplacement = settings.get(NUL_REPLACEMENT, source);
- loads = new BulkLoads(session, table, schema, nulReplacement);
+    loads = new BulkLoads(session, table, schema, nulReplacement);
     UpsertStrategy strategy = settings.get(UPSERT_STRATEGY, source);
     statements = new RowStatements(sql, table, schema, loads, strategy);
     reloadable =
-        strategy != UpsertStrategy.MERGE && schema.shard().isEmpty()
+        strategy != UpsertStrategy.MERGE
+            && schema.shard().isEmpty()
             && !schema.mode().keepsVersions()
             && !schema.key().isEmpty()
             && loads.columns().size() == table.columns().size();
@@ -178,7 +179,7 @@ public final class RowWriter {
       if (!session.hasRow(table.id(), schema.shard())) {
         statements.insert(staged);
       } else if (swap.range() == null && schema.mode() == WriteMode.MIRROR && prefersReloading(0)) {
- // It leaves as many dead rows as an upsert of them all would.
+        // It leaves as many dead rows as an upsert of them all would.
         removal.truncate(swap.at());
         statements.insert(staged);
       } else {

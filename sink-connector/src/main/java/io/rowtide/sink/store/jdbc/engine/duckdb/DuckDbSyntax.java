@@ -35,11 +35,15 @@ final class DuckDbSyntax {
   private DuckDbSyntax() {}
 
   static SqlSyntax of(String catalog) {
-    return new SqlSyntax(NAMES, SqlFeature.KEY_HINDERS_RETYPE, SqlFeature.KEY_HINDERS_DROP, SqlFeature.OPTIMISTIC)
+    return new SqlSyntax(
+            NAMES,
+            SqlFeature.KEY_HINDERS_RETYPE,
+            SqlFeature.KEY_HINDERS_DROP,
+            SqlFeature.OPTIMISTIC)
         // A name of two parts is ambiguous where a schema is named like the file.
         .catalog(catalog)
         .set(SqlTemplate.UPSERT, SqlSyntax.ON_CONFLICT)
-.set(SqlTemplate.INDEX_SHARDS)
+        .set(SqlTemplate.INDEX_SHARDS)
         // An update leaves 1 day where it is given 24 hours.
         .when(SqlTemplate.EQUAL_BUT_CHANGED, "INTERVAL", "{left}::VARCHAR <> {right}::VARCHAR")
         // As bytes, since those two are equal, and text may have a collation.

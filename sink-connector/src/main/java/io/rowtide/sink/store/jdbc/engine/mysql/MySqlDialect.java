@@ -1,11 +1,11 @@
 package io.rowtide.sink.store.jdbc.engine.mysql;
 
-import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.jdbc.mysql.MySqlDatabase;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.jdbc.dialect.BulkLoader;
 import io.rowtide.sink.store.jdbc.dialect.Dialect;

@@ -62,7 +62,11 @@ final class PostgresSyntax {
 
   static SqlSyntax of(int version) {
     SqlSyntax syntax =
-        new SqlSyntax(NAMES, SqlFeature.ASSIGNS_KEY, SqlFeature.FINGERPRINT_SHOWS_TRUNCATES, SqlFeature.SCANS_FOR_FIRST_ROW)
+        new SqlSyntax(
+                NAMES,
+                SqlFeature.ASSIGNS_KEY,
+                SqlFeature.FINGERPRINT_SHOWS_TRUNCATES,
+                SqlFeature.SCANS_FOR_FIRST_ROW)
             .sourceNames(PostgresDatabase.ENGINE)
             // It has no join, and so no plan that statistics could spoil.
             .set(SqlTemplate.UPSERT, SqlSyntax.ON_CONFLICT)
@@ -88,9 +92,9 @@ final class PostgresSyntax {
             .when(SqlTemplate.KEY_EQUALS, QUALIFIED, "{left} OPERATOR({typeSchema}.=) {right}")
             .when(SqlTemplate.IS_LATEST, QUALIFIED, SqlSyntax.NONE_LATER)
             .set(SqlTemplate.LOCK_DEFINITION, "LOCK TABLE {table} IN SHARE UPDATE EXCLUSIVE MODE")
-// A name would be the schema's, and stay taken by a mirror that has been renamed.
- .set(SqlTemplate.INDEX_SHARDS, "CREATE INDEX ON {table} ({column})")
- .set(SqlTemplate.INDEX_FLAGGED, "CREATE INDEX ON {table} ({key}) WHERE {column}")
+            // A name would be the schema's, and stay taken by a mirror that has been renamed.
+            .set(SqlTemplate.INDEX_SHARDS, "CREATE INDEX ON {table} ({column})")
+            .set(SqlTemplate.INDEX_FLAGGED, "CREATE INDEX ON {table} ({key}) WHERE {column}")
             .when(
                 SqlTemplate.STORE_UNCOMPRESSED,
                 "text|character varying.*",

@@ -173,7 +173,7 @@ final class SqlServerSyntax {
         .when(SqlTemplate.LEDGER_TYPE, "boolean", "bit")
         .when(SqlTemplate.LEDGER_TYPE, "text", "nvarchar(max)")
         .set(SqlTemplate.LEDGER_TYPE, "n{type}")
-.set(SqlTemplate.LOCK_DEFINITION, "SELECT TOP (1) 1 FROM {table} WITH (TABLOCKX, HOLDLOCK)")
+        .set(SqlTemplate.LOCK_DEFINITION, "SELECT TOP (1) 1 FROM {table} WITH (TABLOCKX, HOLDLOCK)")
         .set(SqlTemplate.ADD_COLUMN, "ALTER TABLE {table} ADD {definition}")
         // The new name is taken as it is, brackets and all.
         .set(

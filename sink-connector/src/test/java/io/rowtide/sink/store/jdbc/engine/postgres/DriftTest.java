@@ -1,6 +1,5 @@
 package io.rowtide.sink.store.jdbc.engine.postgres;
 
-import java.util.Optional;
 import static io.rowtide.sink.settings.DriftPolicy.AUTO_ADD;
 import static io.rowtide.sink.settings.DriftPolicy.BLOCK_AND_ALERT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -32,6 +31,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -88,7 +88,8 @@ class DriftTest {
         new TargetTable(ID, existing, List.of(new TargetTable.Key("t_pkey", Set.of("id"), true)));
     Settings settings = new Settings(SinkSettings.ALL, Map.of("drift.policy", policy.name()));
     MirrorState state =
-        new MirrorState(ID, mirror, "", false, List.of(), Map.of(1, last.version()), Optional.empty());
+        new MirrorState(
+            ID, mirror, "", false, List.of(), Map.of(1, last.version()), Optional.empty());
     Function<AlterationPlan, List<String>> statements = plan -> AlterStatements.of(plan, SQL);
     return statements.apply(
         new DriftPlanner(
@@ -108,7 +109,9 @@ class DriftTest {
         new Shape(ID, columns, List.of(0)),
         WriteMode.MIRROR,
         Map.of(),
-        PostgresSyntax.NAMES, TYPES, Optional.empty());
+        PostgresSyntax.NAMES,
+        TYPES,
+        Optional.empty());
   }
 
   private static Column column(String definition) {
