@@ -8,6 +8,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.FaultEntries;
 import io.rowtide.sink.apply.MirrorOwnership;
 import io.rowtide.sink.apply.MirrorPreview;
+import io.rowtide.sink.apply.ShardRemoval;
 import io.rowtide.sink.apply.index.DeclaredIndexes;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.LedgerStatus;
@@ -32,7 +33,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
@@ -194,19 +194,15 @@ public final class SinkInspector implements AutoCloseable {
   /** The values of the released shards that still have rows in an entry's mirror. */
   public List<String> releasedShards(LedgerSummary entry) {
     Shard own = Shard.of(settings, entry.source(), entry.topic()).orElse(null);
-    return own == null ? List.of() : read(() -> releasedBeside(own, entry.mirror()));
+    return own == null
+        ? List.of()
+        : read(() -> ShardRemoval.releasedBeside(store, entry.mirror(), own));
   }
 
-  private List<String> releasedBeside(Shard own, TableId mirror) throws StoreException {
-    List<String> values = new ArrayList<>();
-    for (LedgerEntry each : store.recorded(mirror).entries()) {
-      Shard shard = new Shard(own.column(), each.stream().name());
-      if (each.status().is(LedgerStatus.RELEASED)
-          && !store.forShard(Optional.of(shard)).state(mirror).empty()) {
-        values.add(shard.value());
-      }
-    }
-    return values.stream().distinct().toList();
+  /** Deletes a shard's rows, and releases it. No sink may be reading its topic any more. */
+  public void deleteShard(LedgerSummary entry) {
+    Shard shard = Shard.of(settings, entry.source(), entry.topic()).orElseThrow();
+    write(() -> ShardRemoval.delete(store, entry.mirror(), shard));
   }
 
   /** What a mirror needs, to have no row from other transforms than the present ones. */

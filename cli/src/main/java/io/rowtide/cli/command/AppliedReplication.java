@@ -2,6 +2,7 @@ package io.rowtide.cli.command;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.cli.replication.FileSources;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cluster.UserException;
@@ -12,6 +13,7 @@ import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.cluster.status.MirroredTables;
 import io.rowtide.core.change.TableId;
 import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -56,13 +58,14 @@ record AppliedReplication(
   /** Makes a request of each source that has a selected table. Returns their names. */
   List<String> request(SourceRequest request, StreamSelection selection) {
     Map<DeployedConnector, Set<TableId>> bySource = new LinkedHashMap<>();
-    List<MirroredTable> mirrors = selection.isAll() ? List.of() : mirrors();
+    List<MirroredTable> mirrors = selection.within(file).hasEveryTable() ? List.of() : mirrors();
     selection.requireAmong(mirrors.stream().map(MirroredTable::table).toList());
     connectors.stream()
-        .filter(each -> selection.isAll() && each.isSource())
+        .filter(each -> selection.hasEveryTable() && each.isSource())
+        .filter(each -> selection.hasSource(FileSources.nameOf(each.config())))
         .forEach(source -> bySource.put(source, Set.of()));
     for (MirroredTable mirror : mirrors) {
-      if (mirror.source() != null && selection.test(mirror.table())) {
+      if (mirror.source() != null && selection.test(mirror)) {
         bySource.computeIfAbsent(mirror.source(), unused -> new HashSet<>()).add(mirror.table());
       }
     }
@@ -77,12 +80,31 @@ record AppliedReplication(
     return sources;
   }
 
-  /** Sources come first: if theirs cannot be cleaned up, nothing else has gone. */
-  void remove(PrintWriter out) {
+  /**
+   * Sources come first: if theirs cannot be cleaned up, nothing else has gone. One of several
+   * sources holds up no other, and what is returned says why it is still there.
+   */
+  List<String> remove(boolean forgetsUnreachable, PrintWriter out) {
+    List<String> failures = new ArrayList<>();
     for (DeployedConnector connector :
         connectors.stream().sorted(Comparator.comparing(DeployedConnector::isSink)).toList()) {
-      cluster.remove(connector.config(), file).forEach(name -> out.printf("Removed %s.%n", name));
+      try {
+        cluster.remove(connector.config(), file).forEach(name -> out.printf("Removed %s.%n", name));
+      } catch (UserException failure) {
+        if (FileSources.nameOf(connector.config()).isEmpty()) {
+          throw failure;
+        } else if (!forgetsUnreachable) {
+          failures.add(
+              failure.getMessage()
+                  + " If its database is gone for good, run apply with --forget-unreachable.");
+          continue;
+        }
+        cluster.forget(connector.config());
+        out.printf(
+            "Left what %s has made in its database, if that is still there.%n", connector.name());
+      }
       out.printf("Removed the connector %s.%n", connector.name());
     }
+    return failures;
   }
 }

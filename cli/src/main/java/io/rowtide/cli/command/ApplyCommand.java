@@ -1,5 +1,6 @@
 package io.rowtide.cli.command;
 
+import io.rowtide.cli.replication.RemovedShards;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.UserException;
@@ -15,6 +16,7 @@ import io.rowtide.core.fault.Fault;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,6 +33,14 @@ public final class ApplyCommand extends FileCommand {
           "Send passwords as they are. Connect stores them, and shows them to its API's users.")
   private boolean inline;
 
+  @Mixin private RemovedRowsOption removedRows = new RemovedRowsOption();
+
+  @Option(
+      names = "--forget-unreachable",
+      description =
+          "Remove a source's connector even if its slot or triggers cannot be removed, as when its database is gone.")
+  private boolean forgetsUnreachable;
+
   @Override
   int run(ReplicationFile file) {
     ConnectCluster cluster = connect.require(terminal());
@@ -41,10 +51,14 @@ public final class ApplyCommand extends FileCommand {
             .map(config -> SourceRequest.carryOver(forWorkers(file, config), present))
             .map(cluster::withoutLapsedRequests)
             .toList();
-    file.requireValid(
-        reworded(cluster.problems(wanted), file),
+    ApplyChecks checks = ApplyChecks.of(cluster, wanted, present);
+    ReplicationFile checked = file.skipping(name -> !checks.passed().contains(name));
+    checked.requireValid(
+        reworded(checks.ofFile(), checked),
         source -> cluster.client().validate(forWorkers(file, source).settings()));
-    reached(file).ifPresent(SelfMirroringCheck::refuse);
+    reached(checked).ifPresent(SelfMirroringCheck::refuse);
+    RemovedShards removed = removedShards(file);
+    boolean deletesRows = !removed.isEmpty() && removedRows.deletes(terminal(), removed);
     AppliedReplication stale =
         applied.only(old -> wanted.stream().noneMatch(config -> config.name().equals(old.name())));
     if (!stale.connectors().isEmpty()) {
@@ -52,25 +66,58 @@ public final class ApplyCommand extends FileCommand {
           terminal(),
           "The file no longer has %s. This removes them, with their slots and triggers."
               .formatted(stale.names()));
-      stale.remove(out());
+      stale.remove(forgetsUnreachable, out()).forEach(checks.ofSources()::add);
     }
     for (ConnectorConfig config : wanted) {
       Optional<ConnectorConfig> old = DeployedConnector.configOf(config.name(), present);
       if (old.equals(Optional.of(config))) {
         out().println(config.name() + ": unchanged");
+      } else if (checks.refuses(config)) {
+        out().println(config.name() + ": not applied");
       } else {
         cluster.put(config);
         out().println(config.name() + (old.isEmpty() ? ": created" : ": updated"));
       }
     }
-    for (ConnectorPair pair : file.pairs()) {
+    for (ConnectorPair pair : checked.pairs()) {
       if (DeployedConnector.configOf(pair.source().name(), present)
           .filter(old -> !choosesAlike(old, pair.source()))
           .isPresent()) {
         LedgerAccess.stopWatchingUnchosen(pair, file).ifPresent(out()::println);
       }
     }
-    return OK;
+    if (!removed.isEmpty()) {
+      releaseOnceUnread(removed, deletesRows, AppliedReplication.of(file, cluster));
+    }
+    checks.ofSources().forEach(terminal().err()::println);
+    return checks.ofSources().isEmpty() ? OK : NOT_EQUAL;
+  }
+
+  private RemovedShards removedShards(ReplicationFile file) {
+    try {
+      return RemovedShards.of(file);
+    } catch (UserException | KafkaException unreachable) {
+      out()
+          .println(
+              "If you have removed a source, run rowtide release to decide on its rows. "
+                  + unreachable.getMessage());
+      return RemovedShards.NONE;
+    }
+  }
+
+  /** A task with the old config could else write their rows again. */
+  private void releaseOnceUnread(
+      RemovedShards removed, boolean deletesRows, AppliedReplication applied) {
+    List<String> sinks =
+        applied.only(each -> each.isSink() && !each.isHalted()).connectors().stream()
+            .map(DeployedConnector::name)
+            .toList();
+    try {
+      applied.cluster().stop(sinks);
+      removed.release(deletesRows, out());
+    } finally {
+      sinks.forEach(applied.cluster().client()::resume);
+    }
   }
 
   /**

@@ -33,7 +33,7 @@ record MirrorRepair(FilePipeline pipeline, StreamSelection tables, PrintWriter o
         Duration.ofSeconds(1),
         () ->
             pipeline.applied().mirrors().stream()
-                .filter(mirror -> tables.test(mirror.table()))
+                .filter(tables)
                 .allMatch(mirror -> isRepaired(mirror, sent)))) {
       throw new UserException("The snapshots have not ended. See status, and verify again.");
     }

@@ -1,5 +1,7 @@
 package io.rowtide.cli.command;
 
+import io.rowtide.cli.replication.FileSources;
+import io.rowtide.cli.replication.ReachableSources;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.config.ConnectorConfig;
@@ -31,19 +33,26 @@ public final class PlanCommand extends FileCommand {
   private boolean json;
 
   @Override
-  int run(ReplicationFile file) {
+  int run(ReplicationFile whole) {
+    ReachableSources reached = ReachableSources.of(whole, name -> true);
+    ReplicationFile file = reached.file();
     FileWording wording = new FileWording(file, path, "", FileWording.Stage.CHECK);
     SelfMirroringCheck.refuse(file.resolvedPairs());
     List<String> problems = new ArrayList<>();
-    List<Map<String, Object>> bodies = new ArrayList<>();
+    Set<ConnectorConfig> shown = new HashSet<>();
+    Set<List<String>> printed = new HashSet<>();
     Map<String, TableId> owners = new HashMap<>();
     for (ConnectorPair pair : file.pairs()) {
       PairPreview preview = PairPreview.of(pair.map(file::resolve), wording);
-      problems.addAll(preview.allProblems());
-      pair.both().forEach(config -> bodies.add(body(config)));
+      String source = FileSources.nameOf(pair.source());
+      preview
+          .allProblems()
+          .forEach(problem -> problems.add(source.isEmpty() ? problem : source + ": " + problem));
       if (!json) {
-        pair.both().forEach(config -> terminal().printJson(body(config)));
-        print(preview, out());
+        pair.both().stream()
+            .filter(shown::add)
+            .forEach(config -> terminal().printJson(body(config)));
+        print(preview, printed, out());
       }
       Map<String, TableId> own = new HashMap<>();
       for (PairPreview.Table table : preview.tables()) {
@@ -58,13 +67,13 @@ public final class PlanCommand extends FileCommand {
     }
     file.requireValid(problems, source -> LocalValidation.of(file.resolve(source)).problemsByKey());
     if (json) {
-      terminal().printJson(bodies);
+      terminal().printJson(whole.configs().stream().map(PlanCommand::body).toList());
     }
-    return OK;
+    reached.unreachable().values().forEach(terminal().err()::println);
+    return reached.unreachable().isEmpty() ? OK : NOT_EQUAL;
   }
 
-  private static void print(PairPreview preview, PrintWriter out) {
-    Set<List<String>> printed = new HashSet<>();
+  private static void print(PairPreview preview, Set<List<String>> printed, PrintWriter out) {
     for (PairPreview.Table table : preview.tables()) {
       boolean fits = table.ddl().isEmpty() && table.problem() == null;
       out.printf(

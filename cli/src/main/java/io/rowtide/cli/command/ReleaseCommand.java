@@ -2,7 +2,10 @@ package io.rowtide.cli.command;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.cli.replication.ReachableSources;
+import io.rowtide.cli.replication.RemovedShards;
 import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.status.LedgerAccess;
@@ -29,11 +32,20 @@ public final class ReleaseCommand extends FileCommand {
   @Mixin private StreamsOption streams = new StreamsOption();
   @Mixin private ConfirmationOption confirmation = new ConfirmationOption();
 
+  @Mixin private RemovedRowsOption removedRows = new RemovedRowsOption();
+
   @Override
   int run(ReplicationFile file) {
     List<Orphan> orphans = new ArrayList<>();
-    file.resolvedPairs().forEach(pair -> orphans.addAll(orphansOf(pair)));
-    orphans.removeIf(orphan -> !streams.selection().test(orphan.entry().source()));
+    StreamSelection selection = streams.selection().within(file);
+    RemovedShards removed = selection.isAll() ? RemovedShards.of(file) : RemovedShards.NONE;
+    if (!removed.isEmpty()) {
+      removed.release(removedRows.deletes(terminal(), removed), out());
+    }
+    ReachableSources reached = ReachableSources.of(file, selection::hasSource);
+    reached.unreachable().values().forEach(out()::println);
+    reached.file().resolvedPairs().forEach(pair -> orphans.addAll(orphansOf(pair)));
+    orphans.removeIf(orphan -> !selection.test(orphan.entry().topic(), orphan.entry().source()));
     if (orphans.isEmpty() && !streams.selection().isAll()) {
       throw new UserException(
           "--streams matches no orphaned mirror. Name its table in the source.");

@@ -32,7 +32,7 @@ record RemedyChooser(
     if (chosen.isEmpty() && !confirmed && terminal.isInteractive()) {
       chosen = remedies.size() == 1 ? Optional.of(remedies.get(0)) : ask(recorded);
     }
-    String again = wording.command("resolve", recorded.fault().table());
+    String again = wording.about(recorded.topic()).command("resolve", recorded.fault().table());
     if (chosen.isEmpty()) {
       return decline(
           "Nothing was changed, since this takes a decision. Put a remedy's number in %s --yes --remedy N"

@@ -23,11 +23,11 @@ public final class ResnapshotCommand extends FileCommand {
     if (applied.isEmpty()) {
       pipeline.requireState("snapshot");
     }
-    StreamSelection selection = streams.selection();
+    StreamSelection selection = streams.selection().within(file);
     confirmation.require(
         terminal(),
         "This reads %s again, and overwrites or removes each mirror row that differs."
-            .formatted(selection.isAll() ? "every table of " + file.name() : selection.patterns()));
+            .formatted(selection.words(file.name())));
     if (applied.isEmpty()) {
       return pipeline.localRun(selection, true, true, out()).run() ? OK : NOT_EQUAL;
     }

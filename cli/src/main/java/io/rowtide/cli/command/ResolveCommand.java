@@ -81,6 +81,7 @@ public final class ResolveCommand extends Subcommand {
 
   private Resolution resolveFile(Path named) {
     ReplicationFile file = ReplicationFile.read(named, terminal().environment());
+    streams.selection().within(file);
     FilePipeline pipeline = options.locate(terminal(), named, file);
     Resolution resolution = resolution(pipeline.wording(), file.configs());
     Function<ConnectCluster, FaultReader> readerOf =
@@ -121,8 +122,7 @@ public final class ResolveCommand extends Subcommand {
             .toList();
     StreamSelection selection = streams.selection();
     selection.requireAmong(own.stream().map(MirroredTable::table).toList());
-    List<MirroredTable> chosen =
-        own.stream().filter(mirror -> selection.test(mirror.table())).toList();
+    List<MirroredTable> chosen = own.stream().filter(selection).toList();
     resolution.choose(chosen);
     for (DeployedConnector connector : reading.connectors()) {
       List<MirroredTable> served =

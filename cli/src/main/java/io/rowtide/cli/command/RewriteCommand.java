@@ -62,6 +62,7 @@ public final class RewriteCommand extends Subcommand {
 
   private int rewrite(Path named) {
     ReplicationFile file = ReplicationFile.read(named, terminal().environment());
+    streams.selection().within(file);
     List<ConnectorConfig> written = file.configs();
     FilePipeline pipeline = options.locate(terminal(), named, file);
     Consumer<ConnectCluster> rewriting =

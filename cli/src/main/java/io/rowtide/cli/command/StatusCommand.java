@@ -1,7 +1,7 @@
 package io.rowtide.cli.command;
 
 import io.rowtide.cli.Durations;
-import io.rowtide.cli.run.StreamSelection;
+import io.rowtide.cli.replication.FileSources;
 import io.rowtide.cli.status.ConnectorNotes;
 import io.rowtide.cli.status.SlotReport;
 import io.rowtide.cli.status.StatusRows;
@@ -48,6 +48,7 @@ public final class StatusCommand extends ClusterCommand {
 
   @Override
   int run(AppliedReplication applied, FileWording wording) {
+    streams.selection().within(applied.file());
     AgeLimit limit = limit();
 
     HeldStatusRefresher refresher = new HeldStatusRefresher(applied.cluster());
@@ -63,7 +64,15 @@ public final class StatusCommand extends ClusterCommand {
       notes.addAll(ConnectorNotes.of(wording, reading));
       notes.addAll(refresher.unrecordedFaults(Duration.ZERO));
     }
-    SlotReport slots = SlotReport.of(applied.file(), reading.connectors());
+    if (statuses.isEmpty() && !streams.selection().isAll()) {
+      notes.add("No table of those sources has been reported yet.");
+    }
+    SlotReport slots =
+        SlotReport.of(
+            applied.file(),
+            reading.connectors().stream()
+                .filter(each -> streams.selection().hasSource(FileSources.nameOf(each.config())))
+                .toList());
     if (json) {
       terminal()
           .printJson(
@@ -98,7 +107,7 @@ public final class StatusCommand extends ClusterCommand {
         .forEach(warning -> out().printf("%nWarning: %s%n", warning));
     notes.forEach(note -> out().printf("%n%s%n", note));
     List<String> held =
-        statuses.stream().filter(TableStatus::held).map(TableStatus::table).toList();
+        statuses.stream().filter(TableStatus::held).map(TableStatus::label).toList();
     if (notes.isEmpty()) {
       out().printf("%nEvery table is current to within %s.%n", limit.words());
     } else if (!held.isEmpty()) {
@@ -147,7 +156,6 @@ public final class StatusCommand extends ClusterCommand {
   }
 
   private Stream<MirroredTable> chosen(List<MirroredTable> mirrors) {
-    StreamSelection selection = streams.selection();
-    return mirrors.stream().filter(mirror -> selection.test(mirror.table()));
+    return mirrors.stream().filter(streams.selection());
   }
 }

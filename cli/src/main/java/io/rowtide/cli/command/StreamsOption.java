@@ -13,7 +13,14 @@ final class StreamsOption {
       description = "Only these tables, as names or wildcards.")
   private List<String> typed = List.of();
 
+  @Option(
+      names = "--sources",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Only these of the file's sources.")
+  private List<String> sources = List.of();
+
   StreamSelection selection() {
-    return StreamSelection.of(typed);
+    return StreamSelection.of(typed, sources);
   }
 }

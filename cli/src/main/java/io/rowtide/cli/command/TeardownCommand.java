@@ -38,7 +38,7 @@ public final class TeardownCommand extends FileCommand {
           terminal(),
           "This removes %s, with their offsets, slots, publications and triggers."
               .formatted(applied.names()));
-      applied.remove(out());
+      UserException.throwIfAny(applied.remove(false, out()));
     } else if (RunStateFolder.exists(folder)) {
       confirmation.require(
           terminal(),
@@ -62,7 +62,8 @@ public final class TeardownCommand extends FileCommand {
   private void removeLocal(ReplicationFile file, Path folder) {
     try (RunStateFolder stored = new RunStateFolder(folder)) {
       try (LocalWorker worker = new LocalWorker(stored, file)) {
-        AppliedReplication.of(file, worker.cluster()).remove(out());
+        UserException.throwIfAny(
+            AppliedReplication.of(file, worker.cluster()).remove(false, out()));
       }
       stored.delete();
       out().printf("Removed %s.%n", folder);

@@ -2,6 +2,7 @@ package io.rowtide.cli.command;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.cluster.PipelineWording;
 import io.rowtide.cluster.verify.VerificationResult;
 import java.io.PrintWriter;
 
@@ -9,8 +10,8 @@ import java.io.PrintWriter;
 final class VerificationPrinter {
   private VerificationPrinter() {}
 
-  static void print(VerificationResult result, PrintWriter out) {
-    out.printf("%s -> %s: %s%n", result.table(), result.mirror(), outcome(result));
+  static void print(VerificationResult result, PipelineWording wording, PrintWriter out) {
+    out.printf("%s -> %s: %s%n", wording.name(result.table()), result.mirror(), outcome(result));
     if (result.holdUp() != null) {
       out.println("  " + result.holdUp());
     }

@@ -2,9 +2,14 @@ package io.rowtide.cli.command;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowtide.cli.replication.FileSources;
+import io.rowtide.cli.replication.ReachableSources;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.run.StreamSelection;
 import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.rest.ConnectRestException;
 import io.rowtide.cluster.status.MirroredTable;
@@ -14,15 +19,17 @@ import io.rowtide.cluster.verify.MirrorVerifier;
 import io.rowtide.cluster.verify.VerificationResult;
 import io.rowtide.cluster.verify.VerificationResult.Verdict;
 import io.rowtide.core.change.TableId;
+import io.rowtide.source.capture.emit.Topics;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import picocli.CommandLine.Command;
@@ -61,35 +68,64 @@ public final class VerifyCommand extends FileCommand {
   int run(ReplicationFile file) {
     PrintWriter words = words();
     FilePipeline pipeline = options.locate(terminal(), path, file);
-    Map<TableId, VerificationResult> results = verify(pipeline, streams.selection());
-    streams.selection().requireAmong(results.keySet());
-    List<TableId> differing =
-        results.values().stream()
-            .filter(each -> each.verdict() == Verdict.DIFFERENT)
-            .map(VerificationResult::table)
-            .toList();
-    if (repair && !differing.isEmpty()) {
-      differing.forEach(
-          table -> VerificationPrinter.print(Objects.requireNonNull(results.get(table)), words));
+    StreamSelection selection = streams.selection().within(file);
+    ReachableSources reached = ReachableSources.of(file, selection::hasSource);
+    Map<String, VerificationResult> results = verify(pipeline, reached.file(), selection);
+    selection.requireAmong(results.values().stream().map(VerificationResult::table).toList());
+    Map<String, TableId> differing = new LinkedHashMap<>();
+    results.forEach(
+        (topic, result) -> {
+          if (repair && result.verdict() == Verdict.DIFFERENT) {
+            differing.put(topic, result.table());
+            VerificationPrinter.print(result, pipeline.wording().about(topic), words);
+          }
+        });
+    if (!differing.isEmpty()) {
       words.printf(
           "Repairing %s with a new snapshot.%n",
-          differing.stream().map(TableId::toString).collect(joining(", ")));
+          differing.entrySet().stream()
+              .map(each -> pipeline.wording().about(each.getKey()).name(each.getValue()))
+              .collect(joining(", ")));
       new MirrorRepair(pipeline, StreamSelection.exactly(differing), words).run();
-      results.putAll(verify(pipeline, StreamSelection.exactly(differing)));
+      results.putAll(verify(pipeline, reached.file(), StreamSelection.exactly(differing)));
     }
     Verdict worst =
         results.values().stream()
             .map(VerificationResult::verdict)
             .max(Comparator.naturalOrder())
             .orElse(Verdict.EQUAL);
-    boolean equal = worst == Verdict.EQUAL;
+    Collection<String> unreachable = reached.unreachable().values();
+    boolean equal = worst == Verdict.EQUAL && unreachable.isEmpty();
     if (json) {
-      terminal().printJson(new TreeMap<>(Map.of("equal", equal, "tables", results.values())));
+      terminal()
+          .printJson(
+              new TreeMap<>(
+                  Map.of(
+                      "equal", equal, "tables", json(results, file), "unreachable", unreachable)));
     } else {
-      results.values().forEach(result -> VerificationPrinter.print(result, words));
-      words.println(conclusion(worst, pipeline.cluster().isPresent()));
+      results.forEach(
+          (topic, result) ->
+              VerificationPrinter.print(result, pipeline.wording().about(topic), words));
+      unreachable.forEach(words::println);
+      words.println(
+          worst == Verdict.EQUAL && !equal
+              ? "The other sources' shards are equal."
+              : conclusion(worst, pipeline.cluster().isPresent()));
     }
     return equal ? OK : worst == Verdict.DIFFERENT ? NOT_EQUAL : EXPLAINED;
+  }
+
+  private static List<ObjectNode> json(
+      Map<String, VerificationResult> byTopic, ReplicationFile file) {
+    ObjectMapper mapper = new ObjectMapper();
+    List<ObjectNode> tables = new ArrayList<>();
+    byTopic.forEach(
+        (topic, result) -> {
+          ObjectNode table = mapper.valueToTree(result);
+          tables.add(
+              file.sources().areNamed() ? table.put("source", FileSources.nameOf(topic)) : table);
+        });
+    return tables;
   }
 
   /** With --json, the standard output holds nothing else. */
@@ -113,27 +149,32 @@ public final class VerifyCommand extends FileCommand {
     };
   }
 
-  private Map<TableId, VerificationResult> verify(
-      FilePipeline pipeline, StreamSelection selection) {
+  /** The results by topic. */
+  private Map<String, VerificationResult> verify(
+      FilePipeline pipeline, ReplicationFile file, StreamSelection selection) {
     StateExplainer explainer = new StateExplainer(pipeline.wording());
     Instant began = Instant.now();
-    Map<TableId, VerificationResult> results = new LinkedHashMap<>();
-    for (ConnectorPair pair : pipeline.file().resolvedPairs()) {
+    Map<String, VerificationResult> results = new LinkedHashMap<>();
+    for (ConnectorPair pair : file.resolvedPairs()) {
+      String prefix = pair.source().get(ConnectorConfig.PREFIX);
       MirrorVerifier.verify(
-              pair, selection, Duration.ofSeconds(Math.max(0, waitSeconds)), pipeline.wording())
-          .forEach(result -> results.put(result.table(), result));
+              pair,
+              table -> selection.test(Topics.of(prefix, table), table),
+              Duration.ofSeconds(Math.max(0, waitSeconds)),
+              pipeline.wording())
+          .forEach(result -> results.put(Topics.of(prefix, result.table()), result));
     }
     DifferenceJudge judge = new DifferenceJudge(began, Instant.now(), explainer);
     for (MirroredTable mirror : mirrors(pipeline)) {
       results.computeIfPresent(
-          mirror.table(),
-          (table, result) -> judge.judge(result, mirror, () -> statusOf(table, pipeline)));
+          mirror.topic(),
+          (topic, result) -> judge.judge(result, mirror, () -> statusOf(topic, pipeline)));
     }
     return results;
   }
 
-  private Optional<MirroredTable> statusOf(TableId table, FilePipeline pipeline) {
-    return mirrors(pipeline).stream().filter(mirror -> mirror.table().equals(table)).findAny();
+  private Optional<MirroredTable> statusOf(String topic, FilePipeline pipeline) {
+    return mirrors(pipeline).stream().filter(mirror -> mirror.topic().equals(topic)).findAny();
   }
 
   /** The comparison itself needs no cluster, so one that is down does not undo it. */

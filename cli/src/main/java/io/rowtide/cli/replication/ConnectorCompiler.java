@@ -9,6 +9,7 @@ import io.rowtide.cluster.config.SourceConnectorType;
 import io.rowtide.cluster.config.TableRemoval;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.core.Digest;
+import io.rowtide.core.batch.SourceRecordFormat;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.TablePattern;
 import java.util.ArrayList;
@@ -17,8 +18,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -29,6 +32,8 @@ import java.util.stream.Stream;
  */
 record ConnectorCompiler(
     ReplicationFile file, Optional<Subset> subset, List<DeployedConnector> present) {
+  private static final String TOPICS = "topics.regex";
+
   /** Some of the tables that there are. */
   record Subset(Set<TableId> kept, Set<TableId> leftOut) {}
 
@@ -40,7 +45,10 @@ record ConnectorCompiler(
     for (Group group : groups()) {
       List<StreamDefinition> used = group.streams().stream().filter(this::isUsed).toList();
       if (!used.isEmpty()) {
-        pairs.add(pair(group, used));
+        List<ConnectorPair> own =
+            file.sources().names().stream().map(name -> pair(group, used, name)).toList();
+        // A running source keeps its format, for which its own sink might be tuned otherwise.
+        own.forEach(pair -> pairs.add(new ConnectorPair(pair.source(), own.get(0).sink())));
       }
     }
     return pairs;
@@ -81,9 +89,10 @@ record ConnectorCompiler(
     return one.source().equals(other.source()) && one.sink().equals(other.sink());
   }
 
-  private ConnectorPair pair(Group group, List<StreamDefinition> used) {
+  private ConnectorPair pair(Group group, List<StreamDefinition> used, String name) {
     Set<TableId> leftOut = subset.map(Subset::leftOut).orElse(Set.of());
-    Map<String, String> source = new LinkedHashMap<>(file.source().connection());
+    Map<String, String> source =
+        new LinkedHashMap<>(Objects.requireNonNull(file.sources().byName().get(name)).connection());
     source.put(
         ConnectorConfig.TABLES,
         used.stream().map(stream -> stream.tables().toString()).collect(joining(", ")));
@@ -122,24 +131,32 @@ record ConnectorCompiler(
     }
     sink.putAll(spread(used, StreamDefinition::sink, sink));
     new SourceConnectorRules(file, group.capture(), used, subset.map(Subset::kept)).addTo(source);
-    ConnectorPair tuned =
-        ConnectorPair.of(
-            group.prefix(),
-            group.capture(),
-            FormatChoice.of(
-                source,
-                sink,
-                DeployedConnector.configOf(group.prefix() + ConnectorPair.SOURCE_ENDING, present)));
+    String prefix = name.isEmpty() ? group.prefix() : group.prefix() + "." + name;
+    SourceRecordFormat format =
+        FormatChoice.of(
+            source,
+            sink,
+            DeployedConnector.configOf(prefix + ConnectorPair.SOURCE_ENDING, present));
+    ConnectorConfig reader =
+        ConnectorPair.of(group.prefix(), group.capture(), format).sink().with(sink);
     return new ConnectorPair(
-        tuned.source().with(source), withoutDisabled(tuned.sink().with(sink), group));
+        ConnectorPair.of(prefix, group.capture(), format).source().with(source),
+        name.isEmpty() ? withoutDisabled(reader, prefix) : ofEverySource(reader, group.prefix()));
+  }
+
+  /** The sources are listed, so that the sink stops reading one that is removed. */
+  private ConnectorConfig ofEverySource(ConnectorConfig sink, String prefix) {
+    String tables = withoutDisabled(sink.with(TOPICS, "\\..*"), "").get(TOPICS);
+    String names = String.join("|", new TreeSet<>(file.sources().byName().keySet()));
+    return sink.with(TOPICS, "%s\\.(?:%s)%s".formatted(prefix, names, tables));
   }
 
   /** A sink would go on holding a disabled table for the events that are in its topic already. */
-  private ConnectorConfig withoutDisabled(ConnectorConfig sink, Group group) {
+  private ConnectorConfig withoutDisabled(ConnectorConfig sink, String prefix) {
     ConnectorConfig reading = sink;
     for (StreamDefinition stream : file.streams()) {
       if (stream.disabled() && !stream.tables().isGlob()) {
-        reading = TableRemoval.unsubscribed(reading, group.prefix(), stream.tables());
+        reading = TableRemoval.unsubscribed(reading, prefix, stream.tables());
       }
     }
     return reading;

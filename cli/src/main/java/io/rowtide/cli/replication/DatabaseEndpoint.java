@@ -27,8 +27,8 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
       Pattern.compile(
           "(?is)(postgres(?:ql)?|mysql|mariadb|sqlserver)://(?:([^:@/]*)(?::(.*))?@)?([^@?]*)(?:\\?(.*))?");
 
-  static DatabaseEndpoint read(YamlNode yaml, SecretReferences secrets) {
-    String stem = "ROWTIDE_" + yaml.key().toUpperCase(Locale.ROOT) + "_";
+  static DatabaseEndpoint read(YamlNode yaml, boolean isSource, SecretReferences secrets) {
+    String stem = "ROWTIDE_" + yaml.key().toUpperCase(Locale.ROOT).replace('-', '_') + "_";
     YamlNode place = yaml.isMap() ? yaml.checked("connection").get("url") : yaml;
     String url = place.text();
     String name = yaml.key();
@@ -39,7 +39,7 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
     Map<String, String> connection = new LinkedHashMap<>();
     Matcher sling = SLING_URL.matcher(url);
     String jdbc = sling.matches() ? fromSling(sling, connection, place) : checked(url, place);
-    if (yaml.key().equals("source") && jdbc.startsWith(ConnectorConfig.DUCKDB)) {
+    if (isSource && jdbc.startsWith(ConnectorConfig.DUCKDB)) {
       throw place.error("DuckDB can only be a target.");
     }
     String variable = jdbc.equals(url) && !name.equals(yaml.key()) ? name : stem + "URL";

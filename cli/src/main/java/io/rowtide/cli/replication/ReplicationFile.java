@@ -19,7 +19,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * A replication file, read and checked as far as can be with no database.
@@ -30,7 +32,7 @@ import java.util.regex.Pattern;
  */
 public record ReplicationFile(
     String name,
-    DatabaseEndpoint source,
+    FileSources sources,
     DatabaseEndpoint target,
     List<StreamDefinition> streams,
     List<RunHook> start,
@@ -50,8 +52,8 @@ public record ReplicationFile(
     SecretReferences secrets = new SecretReferences(environment);
     YamlNode root = YamlNode.read(file, variables).checked("");
     variables.declare(root.get("env"));
-    DatabaseEndpoint source = DatabaseEndpoint.read(root.get("source"), secrets);
-    DatabaseEndpoint target = DatabaseEndpoint.read(root.get("target"), secrets);
+    FileSources sources = FileSources.read(root, secrets);
+    DatabaseEndpoint target = DatabaseEndpoint.read(root.get("target"), false, secrets);
     YamlNode defaults = root.get("defaults");
     StreamParser.check(defaults);
     List<StreamDefinition> streams = new ArrayList<>();
@@ -70,7 +72,7 @@ public record ReplicationFile(
     YamlNode hooks = root.get("hooks").checked("run_hooks");
     return new ReplicationFile(
         name(root),
-        source,
+        sources,
         target,
         streams,
         RunHook.readAll(hooks.get("start"), secrets),
@@ -82,7 +84,30 @@ public record ReplicationFile(
         secrets);
   }
 
-  /** Its connectors. */
+  /** The same file, for a command that passes over some of its sources. */
+  public ReplicationFile skipping(Predicate<String> named) {
+    Set<String> skipped =
+        sources.byName().keySet().stream().filter(named).collect(Collectors.toSet());
+    return new ReplicationFile(
+        name,
+        new FileSources(sources.byName(), skipped),
+        target,
+        streams,
+        start,
+        end,
+        variables,
+        maskSecret,
+        sourceSettings,
+        sinkSettings,
+        secrets);
+  }
+
+  /** Empty if it has several, under {@code sources}. */
+  public Optional<DatabaseEndpoint> soleSource() {
+    return Optional.ofNullable(sources.byName().get(FileSources.SOLE));
+  }
+
+  /** Its connectors. The pairs of several sources share their sink. */
   public List<ConnectorPair> pairs() {
     return new ConnectorCompiler(this, Optional.empty(), List.of()).compile();
   }
@@ -90,7 +115,11 @@ public record ReplicationFile(
   /** Its connectors for a cluster that has these, which keep their record format. */
   public List<ConnectorConfig> configsAfter(List<DeployedConnector> present) {
     return new ConnectorCompiler(this, Optional.empty(), present)
-        .compile().stream().flatMap(pair -> pair.both().stream()).toList();
+        .compile().stream()
+            .flatMap(pair -> pair.both().stream())
+            .distinct()
+            .sorted(Comparator.comparing(config -> sources.areNamed() && config.isSink()))
+            .toList();
   }
 
   public List<ConnectorConfig> configs() {
@@ -133,7 +162,7 @@ public record ReplicationFile(
 
   /** Whether a connector is named as one of this file's would be, now or with other streams. */
   public boolean owns(String connector) {
-    return connector.matches(name + "_(log|trigger|query)(-\\w+)?-(source|sink)");
+    return connector.matches(name + "_(log|trigger|query)(-\\w+)?(\\.[\\w-]+)?-(source|sink)");
   }
 
   /** The stream that decides for a table: its own, or else the narrowest wildcard. */
@@ -145,10 +174,16 @@ public record ReplicationFile(
         .max(Comparator.comparing(StreamDefinition::disabled));
   }
 
-  /** A connector on a cluster is reached as this file says, whatever its own references are. */
+  /**
+   * A connector on a cluster is reached as this file says, whatever its own references are, unless
+   * the file no longer has its source.
+   */
   @Override
   public ConnectorConfig resolve(ConnectorConfig config) {
-    return secrets.resolve(config.withConnection((config.isSink() ? target : source).connection()));
+    DatabaseEndpoint endpoint =
+        config.isSink() ? target : sources.byName().get(FileSources.nameOf(config));
+    return secrets.resolve(
+        endpoint == null ? config : config.withConnection(endpoint.connection()));
   }
 
   /** Settings as a connector takes them. */
@@ -175,7 +210,10 @@ public record ReplicationFile(
       settings.put(SinkSettings.SHARD_COLUMN.key(), column.text());
       settings.put(
           SinkSettings.SHARD_VALUE.key(),
-          value.optional().map(TargetOptionsParser::template).orElse("{schema}"));
+          value
+              .optional()
+              .map(TargetOptionsParser::shardValue)
+              .orElse(root.get("sources").isPresent() ? FileSources.NAME.template() : "{schema}"));
     } else if (value.isPresent()) {
       throw value.error("shard_value has no column to go in. Add one, as in shard_column: store.");
     }

@@ -92,7 +92,7 @@ public record RunHook(
     Optional<DatabaseEndpoint> other =
         name.matches("(?i)source|target")
             ? Optional.empty()
-            : Optional.of(DatabaseEndpoint.read(hook.get("connection"), secrets));
+            : Optional.of(DatabaseEndpoint.read(hook.get("connection"), false, secrets));
     return new Query(
         other.map(DatabaseEndpoint::name).orElse(name), other, hook.get("query").text());
   }

@@ -1,6 +1,7 @@
 package io.rowtide.cli.replication;
 
 import io.rowtide.cluster.config.SourceConnectorType;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -24,7 +25,9 @@ record TargetOptionsParser(
 
   /** Takes the keys of the defaults, or of the stream, over whatever came before. */
   void apply(YamlNode layer) {
-    layer.get("object").ifPresent(object -> sink.put("target.table", template(object)));
+    layer
+        .get("object")
+        .ifPresent(object -> sink.put("target.table", template(object, PLACEHOLDERS)));
     YamlNode options = layer.get("target_options");
     options.get("delete_missing").ifPresent(deletes -> deleteMissing(deletes, layer.equals(own)));
     YamlNode soft = layer.get("change_capture_options").get("soft_delete");
@@ -90,21 +93,28 @@ record TargetOptionsParser(
     }
   }
 
+  static String shardValue(YamlNode value) {
+    Map<String, String> placeholders = new HashMap<>(PLACEHOLDERS);
+    placeholders.put("source_name", FileSources.NAME.template());
+    return template(value, placeholders);
+  }
+
   /** A mirror's name or a shard's value, with the sink's placeholders. */
-  static String template(YamlNode object) {
+  private static String template(YamlNode object, Map<String, String> placeholders) {
     if (object.isMap()) {
       throw object.error("put a name that begins with { in quotes.");
     }
     String typed = object.text().replaceFirst("^\\{target_schema}\\.", "").replaceAll("[\"`]", "");
     return Pattern.compile("\\{([^}]*)}")
         .matcher(typed)
-        .replaceAll(found -> placeholder(found.group(1), object));
+        .replaceAll(found -> placeholder(found.group(1), object, placeholders));
   }
 
-  private static String placeholder(String name, YamlNode object) {
-    String placeholder = PLACEHOLDERS.get(name);
+  private static String placeholder(
+      String name, YamlNode object, Map<String, String> placeholders) {
+    String placeholder = placeholders.get(name);
     if (placeholder == null) {
-      List<String> known = PLACEHOLDERS.keySet().stream().sorted().toList();
+      List<String> known = placeholders.keySet().stream().sorted().toList();
       throw object.error(
           "%s has no {%s}. %s".formatted(object.key(), name, YamlNode.suggest(name, known)));
     }

@@ -15,7 +15,9 @@ import java.util.stream.Collectors;
 
 /** Follows some tables until each mirror has all that its source had committed at a given time. */
 final class CatchUpTracker {
-  private final long sinceMicros;
+  /** By the name of each source connector. */
+  private final Map<String, Long> sinceMicros;
+
   private final Map<String, RunPlan.Table> behind = new LinkedHashMap<>();
 
   /**
@@ -34,7 +36,8 @@ final class CatchUpTracker {
    */
   private final Set<String> interrupted = new HashSet<>();
 
-  CatchUpTracker(List<RunPlan.Table> chosen, long sinceMicros, List<LedgerSummary> ledger) {
+  CatchUpTracker(
+      List<RunPlan.Table> chosen, Map<String, Long> sinceMicros, List<LedgerSummary> ledger) {
     this.sinceMicros = sinceMicros;
     chosen.forEach(table -> behind.put(table.topic(), table));
     chosen.forEach(table -> counts.put(table.topic(), ChangeCounts.NONE));
@@ -66,7 +69,7 @@ final class CatchUpTracker {
         goals.remove(topic);
         interrupted.add(topic);
       } else if (offset != null
-          && offset.asOf() >= sinceMicros
+          && offset.asOf() >= sinceMicros.getOrDefault(mirror.sourceName(), Long.MAX_VALUE)
           && !(interrupted.contains(topic) && mirror.awaitsSnapshot())) {
         goals.putIfAbsent(topic, offset);
       }

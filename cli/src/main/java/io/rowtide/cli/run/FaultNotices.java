@@ -31,9 +31,13 @@ final class FaultNotices {
   private static final Duration REJUDGING = Duration.ofSeconds(20);
 
   /** An outage's cause changes from try to try, and is no news. */
-  private record Key(String subject, FaultKind kind, List<Remedy> remedies) {
+  private record Key(String connector, String subject, FaultKind kind, List<Remedy> remedies) {
     static Key of(RecordedFault recorded) {
-      return new Key(recorded.subject(), recorded.fault().kind(), recorded.fault().remedies());
+      return new Key(
+          recorded.connector().name(),
+          recorded.subject(),
+          recorded.fault().kind(),
+          recorded.fault().remedies());
     }
   }
 
@@ -97,10 +101,10 @@ final class FaultNotices {
           fault.fault().remedies().stream().anyMatch(each -> !fault.runnableSteps(each).isEmpty());
       out.accept(
           (isHeld(fault) ? "Holding %s. %s" : "%s: %s")
-                  .formatted(fault.subject(), wording.message(fault.fault()))
+                  .formatted(fault.subject(), wording.about(fault.topic()).message(fault.fault()))
               + (isRunnable && isHeld(fault)
                   ? "\nTo carry out a remedy, run "
-                      + wording.command("resolve", fault.fault().table())
+                      + wording.about(fault.topic()).command("resolve", fault.fault().table())
                   : ""));
     }
   }

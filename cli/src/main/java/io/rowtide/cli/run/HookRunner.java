@@ -1,5 +1,7 @@
 package io.rowtide.cli.run;
 
+import io.rowtide.cli.replication.DatabaseEndpoint;
+import io.rowtide.cli.replication.FileSources;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.replication.RunHook;
 import io.rowtide.cluster.UserException;
@@ -44,7 +46,12 @@ final class HookRunner {
         variables(status, counts)
             .with("stream", names("name", table.id().toString(), table.id()))
             .with("object", names("full_name", table.quotedMirror(), table.mirror()));
-    hooks.forEach(hook -> run(hook, variables));
+    String source = FileSources.nameOf(table.source());
+    hooks.forEach(
+        hook ->
+            run(
+                hook,
+                source.isEmpty() ? variables : variables.with("source", Map.of("name", source))));
   }
 
   private static Map<String, String> names(String key, String fullName, TableId table) {
@@ -68,7 +75,9 @@ final class HookRunner {
         Map.ofEntries(
             Map.entry("run", run),
             Map.entry("timestamp", timestamp),
-            Map.entry("source", Map.of("name", file.source().name())),
+            Map.entry(
+                "source",
+                Map.of("name", file.soleSource().map(DatabaseEndpoint::name).orElse("sources"))),
             Map.entry("target", Map.of("name", file.target().name())),
             Map.entry("env", file.variables()),
             Map.entry("state", results)));

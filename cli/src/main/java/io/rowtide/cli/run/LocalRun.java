@@ -1,14 +1,16 @@
 package io.rowtide.cli.run;
 
+import io.rowtide.cli.replication.FileSources;
+import io.rowtide.cli.replication.RemovedShards;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.replication.StreamDefinition;
 import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cli.worker.LocalWorker;
 import io.rowtide.cli.worker.RunStateFolder;
 import io.rowtide.cli.worker.WorkerPreload;
+import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.config.ConnectorConfig;
-import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.remedy.FaultReader;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.MirroredTable;
@@ -26,6 +28,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One run of a replication file. */
 public final class LocalRun {
@@ -107,7 +110,15 @@ public final class LocalRun {
               .filter(mirror -> mirror.offset() != null)
               .map(MirroredTable::topic)
               .collect(Collectors.toSet());
-      List<ConnectorConfig> configs = plan.configs(present, captured);
+      List<ConnectorConfig> configs = new ArrayList<>(plan.configs(present, captured));
+      configs.addAll(plan.lateConfigs(present));
+      plan.unreachable().values().forEach(out::println);
+      RemovedShards removed = RemovedShards.of(file);
+      if (!removed.isEmpty()) {
+        out.printf(
+            "The file no longer has the source %s. To keep or delete its rows, run %s%n",
+            removed.names(), wording.command("release", null));
+      }
       CatchUpTracker catchUp = new CatchUpTracker(plan.chosen(), plan.markStart(), ledgers(plan));
       List<String> names = configs.stream().map(ConnectorConfig::name).toList();
       FaultReader reader = new FaultReader(cluster, file, names::contains);
@@ -127,7 +138,9 @@ public final class LocalRun {
         List<MirroredTable> last =
             monitor.chosen(cluster.read(cluster.connectors(names::contains), file));
         see(last, catchUp);
-        troubled = monitor.troubled(last);
+        troubled =
+            Stream.concat(monitor.troubled(last).stream(), plan.unreachable().keySet().stream())
+                .toList();
       }
       caughtUp = catchUp.isDone();
       report(plan, catchUp);
@@ -151,7 +164,8 @@ public final class LocalRun {
   private void report(RunPlan plan, CatchUpTracker catchUp) {
     for (RunPlan.Table table : plan.chosen()) {
       String counts = CatchUpTracker.describe(catchUp.counts(table));
-      out.printf("%s -> %s: %s%n", table.id(), table.mirror(), counts);
+      out.printf(
+          "%s -> %s: %s%n", wording.about(table.topic()).name(table.id()), table.mirror(), counts);
     }
     if (caughtUp) {
       out.printf("Caught up: %s.%n", CatchUpTracker.describe(total));
@@ -178,16 +192,26 @@ public final class LocalRun {
     List<String> wanted = file.configs().stream().map(ConnectorConfig::name).toList();
     for (DeployedConnector stale : cluster.connectors(name -> !wanted.contains(name))) {
 
-      cluster
-          .remove(stale.config(), file)
-          .forEach(removed -> out.printf("Removed %s, which no stream uses any more.%n", removed));
+      try {
+        cluster
+            .remove(stale.config(), file)
+            .forEach(
+                removed -> out.printf("Removed %s, which no stream uses any more.%n", removed));
+      } catch (UserException failure) {
+        if (FileSources.nameOf(stale.config()).isEmpty()) {
+          throw failure;
+        }
+        // One of several sources holds up no other, and the next run tries again.
+        out.println(failure.getMessage());
+      }
     }
   }
 
   private List<LedgerSummary> ledgers(RunPlan plan) {
     List<LedgerSummary> entries = new ArrayList<>();
-    for (ConnectorPair pair : file.pairs()) {
-      try (SinkInspector sink = new SinkInspector(file.resolve(pair.sink()).settings())) {
+    for (ConnectorConfig config :
+        file.configs().stream().filter(ConnectorConfig::isSink).toList()) {
+      try (SinkInspector sink = new SinkInspector(file.resolve(config).settings())) {
         entries.addAll(sink.ledger(plan.chosen().stream().map(RunPlan.Table::id).toList()));
       }
     }

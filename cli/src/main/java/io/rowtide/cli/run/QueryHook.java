@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** Runs the SQL of a hook, and returns its first rows for later hooks to use. */
 final class QueryHook {
@@ -29,7 +30,15 @@ final class QueryHook {
     DatabaseEndpoint endpoint =
         query
             .other()
-            .orElse(query.connection().equalsIgnoreCase("source") ? file.source() : file.target());
+            .or(
+                () ->
+                    query.connection().equalsIgnoreCase("source")
+                        ? file.soleSource()
+                        : Optional.of(file.target()))
+            .orElseThrow(
+                () ->
+                    new UserException(
+                        "the file has several sources. Give the hook the connection of one."));
     ConnectorConfig config =
         file.secrets().resolve(new ConnectorConfig("a hook", endpoint.connection()));
     Database database =

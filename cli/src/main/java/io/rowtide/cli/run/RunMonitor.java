@@ -137,7 +137,7 @@ final class RunMonitor implements AutoCloseable {
   }
 
   List<MirroredTable> chosen(MirroredTables reading) {
-    return reading.all().stream().filter(each -> options.streams().test(each.table())).toList();
+    return reading.all().stream().filter(options.streams()).toList();
   }
 
   /** To end the run would roll that work back, and the next run would begin it again. */

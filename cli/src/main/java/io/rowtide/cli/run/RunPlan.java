@@ -2,6 +2,8 @@ package io.rowtide.cli.run;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.cli.replication.FileSources;
+import io.rowtide.cli.replication.ReachableSources;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cli.worker.RunStateFolder;
@@ -18,9 +20,12 @@ import io.rowtide.sink.SinkInspector;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.capture.emit.Topics;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -38,19 +43,28 @@ final class RunPlan {
       ConnectorConfig source,
       boolean unmirrored) {}
 
+  private final ReplicationFile whole;
+  private final Map<String, String> unreachable;
+
+  /** With only the sources that are chosen, and answer. */
   private final ReplicationFile file;
+
   private final LocalRun.Options options;
   private final List<Table> tables = new ArrayList<>();
 
   /** The faults of tables that their sources are to hold from the start. */
-  private final List<Fault> held = new ArrayList<>();
+  private final Map<String, List<Fault>> held = new HashMap<>();
 
   /**
    * Refuses what a worker would, before one is started. After the first run, a table that cannot be
    * captured is held instead, as it would be by a run that had never stopped.
    */
   RunPlan(FileWording wording, LocalRun.Options options) {
-    file = wording.file();
+    whole = wording.file();
+    ReachableSources reached =
+        ReachableSources.of(whole, options.streams().within(whole)::hasSource);
+    file = reached.file();
+    unreachable = reached.unreachable();
     this.options = options;
     SelfMirroringCheck.refuse(file.resolvedPairs());
     List<String> problems = new ArrayList<>();
@@ -87,12 +101,12 @@ final class RunPlan {
         || !RunStateFolder.exists(options.state())) {
       return validation;
     }
-    held.addAll(validation.faults());
+    held.put(config.name(), validation.faults());
     return LocalValidation.of(holding(config));
   }
 
   private List<Fault> heldBy(ConnectorConfig source) {
-    return held.stream()
+    return held.getOrDefault(source.name(), List.of()).stream()
         .filter(fault -> fault.table() != null && source.captures(fault.table()))
         .toList();
   }
@@ -102,12 +116,35 @@ final class RunPlan {
   }
 
   List<Table> chosen() {
-    return tables.stream().filter(table -> options.streams().test(table.id())).toList();
+    return tables.stream().filter(this::isChosen).toList();
   }
 
-  /** The source's clock now. A run has caught up once it has all that was committed by then. */
-  long markStart() {
-    try (SourceInspector source = file.pairs().get(0).map(file::resolve).inspectSource()) {
+  /** Why each source that does not answer is passed over, by its name. */
+  Map<String, String> unreachable() {
+    return unreachable;
+  }
+
+  private boolean isChosen(Table table) {
+    return options.streams().test(table.topic(), table.id());
+  }
+
+  /**
+   * Each source connector's clock now. A run has caught up once it has all that was committed by
+   * then.
+   */
+  Map<String, Long> markStart() {
+    Map<String, Long> bySource = new HashMap<>();
+    Map<String, Long> byConnector = new HashMap<>();
+    for (ConnectorPair pair : file.pairs()) {
+      byConnector.put(
+          pair.source().name(),
+          bySource.computeIfAbsent(FileSources.nameOf(pair.source()), unused -> clockOf(pair)));
+    }
+    return byConnector;
+  }
+
+  private long clockOf(ConnectorPair pair) {
+    try (SourceInspector source = pair.map(file::resolve).inspectSource()) {
       return source.clockMicros();
     }
   }
@@ -120,29 +157,43 @@ final class RunPlan {
     Set<TableId> kept = new HashSet<>();
     Set<TableId> leftOut = new HashSet<>();
     for (Table table : tables) {
-      boolean stays = options.streams().test(table.id()) || capturedTopics.contains(table.topic());
+      boolean stays = isChosen(table) || capturedTopics.contains(table.topic());
       (stays ? kept : leftOut).add(table.id());
     }
+    // Another source's table of that name may stay.
+    leftOut.removeAll(kept);
     List<ConnectorConfig> configs = new ArrayList<>();
+    Map<ConnectorConfig, List<Table>> bySink = new LinkedHashMap<>();
     for (ConnectorPair pair :
-        options.streams().isAll() ? file.pairs() : file.pairsFor(kept, leftOut)) {
+        options.streams().hasEveryTable() ? file.pairs() : file.pairsFor(kept, leftOut)) {
       List<Table> own =
           tables.stream()
               .filter(table -> table.source().name().equals(pair.source().name()))
               .filter(table -> kept.contains(table.id()))
               .toList();
-      List<Table> chosen =
-          own.stream().filter(table -> options.streams().test(table.id())).toList();
+      List<Table> chosen = own.stream().filter(this::isChosen).toList();
       if (!chosen.isEmpty()) {
         configs.add(
             source(SourceRequest.carryOver(pair.source(), present), own, chosen, capturedTopics));
-        ConnectorConfig sink = pair.sink();
-        String topics =
-            chosen.stream().map(table -> Pattern.quote(table.topic())).collect(joining("|"));
-        configs.add(options.streams().isAll() ? sink : sink.with("topics.regex", topics));
+        bySink.computeIfAbsent(pair.sink(), unused -> new ArrayList<>()).addAll(chosen);
       }
     }
+    bySink.forEach(
+        (sink, chosen) -> {
+          String topics =
+              chosen.stream().map(table -> Pattern.quote(table.topic())).collect(joining("|"));
+          configs.add(options.streams().isAll() ? sink : sink.with("topics.regex", topics));
+        });
     return configs;
+  }
+
+  /** The connectors of the sources that do not answer, which a run that goes on starts later. */
+  List<ConnectorConfig> lateConfigs(List<DeployedConnector> present) {
+    return options.once() || !options.streams().isAll()
+        ? List.of()
+        : whole.skipping(name -> !unreachable.containsKey(name)).pairs().stream()
+            .map(pair -> SourceRequest.carryOver(pair.source(), present))
+            .toList();
   }
 
   private ConnectorConfig source(
@@ -160,7 +211,7 @@ final class RunPlan {
                             && capturedTopics.contains(table.topic())))
             .map(Table::id)
             .toList();
-    if (options.resnapshot() && options.streams().isAll()) {
+    if (options.resnapshot() && options.streams().hasEveryTable()) {
       // Only a snapshot of the whole source lets it start afresh from a log that it has lost.
       source = SourceRequest.SNAPSHOT.addTo(source, List.of());
     } else if (!again.isEmpty()) {

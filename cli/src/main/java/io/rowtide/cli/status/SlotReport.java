@@ -1,6 +1,7 @@
 package io.rowtide.cli.status;
 
 import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cluster.Parallel;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.SourceConnectorType;
 import io.rowtide.cluster.status.DeployedConnector;
@@ -22,19 +23,26 @@ public record SlotReport(List<LogRetention> slots, List<String> lines) {
   public static SlotReport of(ReplicationFile file, List<DeployedConnector> connectors) {
     List<LogRetention> slots = new ArrayList<>();
     List<String> lines = new ArrayList<>();
-    for (DeployedConnector connector : connectors) {
-      if (connector.config().capture().equals(Optional.of(SourceConnectorType.LOG))) {
-        try {
-          SlotInspector.retention(file.resolve(connector.config()).settings())
-              .ifPresent(slots::add);
-        } catch (KafkaException | UserException failure) {
-          lines.add(
-              "Cannot ask the source how much log it holds for %s: %s"
-                  .formatted(connector.name(), failure.getMessage()));
-        }
-      }
+    for (SlotReport each : Parallel.map(connectors, connector -> of(file, connector))) {
+      slots.addAll(each.slots);
+      lines.addAll(each.lines);
     }
     slots.forEach(slot -> lines.addAll(slot.sentences()));
     return new SlotReport(slots, lines);
+  }
+
+  private static SlotReport of(ReplicationFile file, DeployedConnector connector) {
+    try {
+      Optional<LogRetention> slot =
+          connector.config().capture().equals(Optional.of(SourceConnectorType.LOG))
+              ? SlotInspector.retention(file.resolve(connector.config()).settings())
+              : Optional.empty();
+      return new SlotReport(slot.stream().toList(), List.of());
+    } catch (KafkaException | UserException failure) {
+      String line =
+          "Cannot ask the source how much log it holds for %s: %s"
+              .formatted(connector.name(), failure.getMessage());
+      return new SlotReport(List.of(), List.of(line));
+    }
   }
 }

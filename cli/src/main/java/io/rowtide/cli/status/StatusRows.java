@@ -37,7 +37,7 @@ public final class StatusRows {
     ChangeCounts counts =
         tables.stream().map(TableStatus::counts).reduce(ChangeCounts.NONE, ChangeCounts::plus);
     return List.of(
-        tables.size() == 1 ? first.table() : "%,d shards".formatted(tables.size()),
+        tables.size() == 1 ? first.label() : "%,d shards".formatted(tables.size()),
         first.mirror(),
         tables.stream().map(TableStatus::mode).distinct().collect(joining(", ")),
         tables.size() == 1 ? first.state() : states(tables),

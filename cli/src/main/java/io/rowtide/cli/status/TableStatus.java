@@ -2,6 +2,7 @@ package io.rowtide.cli.status;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.rowtide.cluster.PipelineWording;
 import io.rowtide.cluster.status.AgeLimit;
 import io.rowtide.cluster.status.MirrorSnapshot;
 import io.rowtide.cluster.status.MirroredTable;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshot null unless the mirror awaits one
  * @param held whether a fault keeps its changes from the mirror
  * @param warning what is wrong although its rows are right
+ * @param label its name, with its source if there are several
  * @param reasons why it is not known to be current
  */
 public record TableStatus(
@@ -39,6 +41,7 @@ public record TableStatus(
     boolean held,
     List<WordedFault> faults,
     @Nullable String warning,
+    @JsonIgnore String label,
     @JsonIgnore List<String> reasons) {
 
   private static final int MOST_NAMED = 5;
@@ -56,6 +59,7 @@ public record TableStatus(
   }
 
   public static TableStatus of(MirroredTable mirror, AgeLimit limit, StateExplainer explainer) {
+    PipelineWording wording = explainer.wording().about(mirror.topic());
     return new TableStatus(
         mirror.table().toString(),
         mirror.mirrorName(),
@@ -69,8 +73,9 @@ public record TableStatus(
         mirror.counts(),
         MirrorSnapshot.of(mirror).orElse(null),
         mirror.isHeld(),
-        mirror.faults().stream().map(fault -> WordedFault.of(fault, explainer.wording())).toList(),
+        mirror.faults().stream().map(fault -> WordedFault.of(fault, wording)).toList(),
         explainer.warning(mirror).orElse(null),
+        wording.name(mirror.table()),
         limit.whyNotCurrent(mirror, Instant.now(), explainer));
   }
 
@@ -87,7 +92,7 @@ public record TableStatus(
       if (status.snapshot != null) {
         all.add(status.snapshot);
         if (status.snapshot.rows() > 0) {
-          lines.add("Snapshot of %s: %s.".formatted(status.table, status.snapshot.words()));
+          lines.add("Snapshot of %s: %s.".formatted(status.label, status.snapshot.words()));
         }
       }
     }
@@ -102,7 +107,7 @@ public record TableStatus(
     Map<String, List<String>> tables = new LinkedHashMap<>();
     for (TableStatus status : statuses) {
       for (String reason : status.reasons) {
-        tables.computeIfAbsent(reason, unused -> new ArrayList<>()).add(status.table);
+        tables.computeIfAbsent(reason, unused -> new ArrayList<>()).add(status.label);
       }
     }
     List<String> notes = new ArrayList<>();

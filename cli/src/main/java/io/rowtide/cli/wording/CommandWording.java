@@ -7,6 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Words for someone who has the {@code rowtide} command at hand. */
 public interface CommandWording extends PipelineWording {
+  @Override
+  default CommandWording about(String topic) {
+    return this;
+  }
+
   /** A command line that is ready to paste, for one table or, with none, for all. */
   String command(String name, @Nullable TableId table);
 

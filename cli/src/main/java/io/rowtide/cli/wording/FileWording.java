@@ -1,5 +1,6 @@
 package io.rowtide.cli.wording;
 
+import io.rowtide.cli.replication.FileSources;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.replication.StreamDefinition;
 import io.rowtide.core.change.TableId;
@@ -14,9 +15,14 @@ import org.jspecify.annotations.Nullable;
  * Words remedies with the keys of a replication file, and with commands on that file.
  *
  * @param options those that lead a command to the file's cluster, or to the state of its run
+ * @param source the one of several that the words are about; else empty
  */
-public record FileWording(ReplicationFile file, Path path, String options, Stage stage)
+public record FileWording(
+    ReplicationFile file, Path path, String options, Stage stage, String source)
     implements CommandWording {
+  public FileWording(ReplicationFile file, Path path, String options, Stage stage) {
+    this(file, path, options, stage, "");
+  }
 
   /** Where the file is in use, which decides how a change to it takes effect. */
   public enum Stage {
@@ -35,6 +41,18 @@ public record FileWording(ReplicationFile file, Path path, String options, Stage
   /** The same, for what is said of the file before it takes effect. */
   public FileWording checking() {
     return new FileWording(file, path, options, Stage.CHECK);
+  }
+
+  @Override
+  public FileWording about(String topic) {
+    return file.sources().areNamed()
+        ? new FileWording(file, path, options, stage, FileSources.nameOf(topic))
+        : this;
+  }
+
+  @Override
+  public String name(TableId table) {
+    return source.isEmpty() ? table.toString() : table + " of " + source;
   }
 
   @Override
@@ -67,7 +85,7 @@ public record FileWording(ReplicationFile file, Path path, String options, Stage
         .formatted(
             name,
             ShellWord.of(path),
-            CommandWording.streamsOption(table),
+            CommandWording.streamsOption(table) + (source.isEmpty() ? "" : " --sources " + source),
             name.equals("release") ? "" : options);
   }
 

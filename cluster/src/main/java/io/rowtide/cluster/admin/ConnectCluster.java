@@ -169,11 +169,17 @@ public record ConnectCluster(ConnectClient client) {
     ConnectorConfig reached = installs ? resolver.resolve(config) : config;
     stop(List.of(config.name()));
     List<String> removed = installs ? uninstall(reached, client.offsets(config.name())) : List.of();
+    forget(config);
+    return removed;
+  }
+
+  /** Removes a connector, and leaves what it has made in its source. */
+  public void forget(ConnectorConfig config) {
+    stop(List.of(config.name()));
     if (!config.isSink()) {
       client.deleteOffsets(config.name());
     }
     client.delete(config.name());
-    return removed;
   }
 
   /**

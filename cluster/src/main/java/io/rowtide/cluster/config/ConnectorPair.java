@@ -61,10 +61,16 @@ public record ConnectorPair(ConnectorConfig source, ConnectorConfig sink) {
   /** The ledger's entries for its topics, given the tables that its source has now. */
   public List<LedgerSummary> ledger(SinkInspector target, List<TableId> present) {
     Predicate<String> reads = sink.subscription();
-    return entries(target, present).stream().filter(entry -> reads.test(entry.topic())).toList();
+    // The sink of a shared mirror may read other sources too.
+    String own = source.get(ConnectorConfig.PREFIX) + ".";
+    return entries(target, present).stream()
+        .filter(entry -> reads.test(entry.topic()))
+        .filter(entry -> entry.shard().isEmpty() || entry.topic().startsWith(own))
+        .toList();
   }
 
-  private List<LedgerSummary> entries(SinkInspector target, List<TableId> present) {
+  /** The same, whatever their topics. */
+  public List<LedgerSummary> entries(SinkInspector target, List<TableId> present) {
     List<TableId> names = new ArrayList<>(present);
     // A schema that has lost every table may have a ledger of its own.
     source.patterns(ConnectorConfig.TABLES).forEach(pattern -> names.add(pattern.spelled()));

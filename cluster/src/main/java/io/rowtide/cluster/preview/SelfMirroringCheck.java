@@ -1,6 +1,8 @@
 package io.rowtide.cluster.preview;
 
+import io.rowtide.cluster.Parallel;
 import io.rowtide.cluster.UserException;
+import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
@@ -11,7 +13,9 @@ import io.rowtide.source.inspect.InspectedTable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.common.KafkaException;
 
 /** Finds the mirrors that would be tables of their own source, where the sink must never write. */
@@ -19,10 +23,22 @@ public final class SelfMirroringCheck {
   private SelfMirroringCheck() {}
 
   /**
-   * The pairs have one source and one target, and their secrets must be resolved. Nothing is found
-   * if a database cannot be reached: other checks report that, and the sink has its own.
+   * The pairs have one target, and their secrets must be resolved. Nothing is found if a database
+   * cannot be reached: other checks report that, and the sink has its own.
    */
   public static List<String> problems(List<ConnectorPair> pairs) {
+    Map<String, List<ConnectorPair>> bySource = new LinkedHashMap<>();
+    for (ConnectorPair pair : pairs) {
+      bySource
+          .computeIfAbsent(pair.source().get(ConnectorConfig.URL), unused -> new ArrayList<>())
+          .add(pair);
+    }
+    return Parallel.map(List.copyOf(bySource.values()), SelfMirroringCheck::ofOneSource).stream()
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static List<String> ofOneSource(List<ConnectorPair> pairs) {
     List<String> problems = new ArrayList<>();
     if (sharesDatabase(pairs.get(0))) {
       pairs.forEach(pair -> check(pair, pairs, problems));

@@ -56,7 +56,18 @@ public record RecordedFault(Fault fault, DeployedConnector connector, List<Mirro
 
   /** What it holds up: "public.orders", or "every table of shop-source". */
   public String subject() {
-    return Objects.toString(fault.table(), "every table of " + connector.name());
+    String shard =
+        mirrors.stream()
+            .flatMap(each -> each.shard().stream())
+            .distinct()
+            .collect(Collectors.joining(", "));
+    return Objects.toString(fault.table(), "every table of " + connector.name())
+        + (shard.isEmpty() || fault.table() == null ? "" : " (" + shard + ")");
+  }
+
+  /** That of its first mirror. */
+  public String topic() {
+    return mirrors.get(0).topic();
   }
 
   public boolean isSameAs(RecordedFault other) {

@@ -7,7 +7,6 @@ import io.rowtide.cluster.rewrite.MirrorRewriter;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.LedgerAccess;
 import io.rowtide.cluster.status.MirroredTable;
-import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.fault.RemedyStep.Action;
@@ -92,10 +91,11 @@ public record RemedyRunner(
             .flatMap(MirroredTable::connectors)
             .map(DeployedConnector::name)
             .collect(Collectors.toSet());
-    Set<TableId> tables =
-        fault.mirrors().stream().map(MirroredTable::table).collect(Collectors.toSet());
+    Set<String> topics =
+        fault.mirrors().stream().map(MirroredTable::topic).collect(Collectors.toSet());
     MirrorRewriter.Request request =
-        new MirrorRewriter.Request(connectors::contains, tables::contains, written, false, false);
+        new MirrorRewriter.Request(
+            connectors::contains, mirror -> topics.contains(mirror.topic()), written, false, false);
     new MirrorRewriter(reader.cluster(), reader.resolver(), request, wording, out).run();
   }
 

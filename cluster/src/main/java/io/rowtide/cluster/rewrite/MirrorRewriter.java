@@ -52,7 +52,7 @@ public final class MirrorRewriter {
    */
   public record Request(
       Predicate<String> connectors,
-      Predicate<TableId> tables,
+      Predicate<MirroredTable> tables,
       List<ConnectorConfig> written,
       boolean erase,
       boolean keepVersions) {}
@@ -128,7 +128,7 @@ public final class MirrorRewriter {
         throw new UserException(mirror.ledgerProblem());
       } else if (mirror.sink() != null
           && mirror.ledger() != null
-          && request.tables().test(mirror.table())) {
+          && request.tables().test(mirror)) {
         bySink.computeIfAbsent(mirror.sink(), unused -> new ArrayList<>()).add(mirror);
       }
     }

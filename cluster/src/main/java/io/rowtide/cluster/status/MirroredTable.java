@@ -10,7 +10,6 @@ import io.rowtide.core.fault.FaultKind;
 import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.LedgerSummary;
-import io.rowtide.sink.store.NamingRules;
 import io.rowtide.source.capture.offset.TableState;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -235,9 +234,7 @@ public record MirroredTable(
 
   /** Empty until it has a mirror. A fault that comes before that has a ledger entry of its own. */
   public String mirrorName() {
-    return ledger == null || ledger.mirror().name().startsWith(NamingRules.FAULT_PREFIX)
-        ? ""
-        : ledger.mirror().toString();
+    return ledger == null || ledger.isOnlyFault() ? "" : ledger.mirror().toString();
   }
 
   /** Its value in a shared mirror, once it has a part in one. */

@@ -29,7 +29,7 @@ public record StateExplainer(PipelineWording wording, List<Fault> known) {
   public List<String> reasons(MirroredTable mirror) {
     return switch (mirror.state()) {
       case BLOCKED, OUTAGE, GAP, FLAGGED, REWRITE_DUE, ORPHANED, WAITING ->
-          mirror.faults().stream().map(wording::message).toList();
+          mirror.faults().stream().map(wording.about(mirror.topic())::message).toList();
       case FAILED -> mirror.failure().stream().map(why -> wording.reword(why, known)).toList();
       case STALE ->
           List.of(

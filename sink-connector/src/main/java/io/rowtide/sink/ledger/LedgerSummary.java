@@ -4,6 +4,7 @@ import io.rowtide.core.chain.Position;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.metrics.RowProgress;
+import io.rowtide.sink.store.NamingRules;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -73,6 +74,11 @@ public record LedgerSummary(
    */
   public Optional<Fault> fault() {
     return status.fault();
+  }
+
+  /** Whether it records a fault that has no mirror's entry to go in. */
+  public boolean isOnlyFault() {
+    return mirror.name().startsWith(NamingRules.FAULT_PREFIX);
   }
 
   /** Its mirror's name, with its shard if it has one. */

@@ -1,0 +1,145 @@
+package io.rowtide.tests.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Servers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** A file with several sources, of two engines, of which one is offline at first. */
+class SourcesIT extends FileCase {
+  /** A wildcard reaches every database of a MySQL server, which other tests share. */
+  private final String table = "stock_" + databases.prefix();
+
+  @AutoClose private final Database south = new Database(Servers.mysql(), table + "_south");
+  @AutoClose private final Database west = new Database(Servers.postgres(), table + "_west");
+  private final Map<String, Database> stores =
+      Map.of("north", source, "south", south, "west", west);
+  private boolean onCluster = true;
+
+  @BeforeEach
+  void fillStores() throws IOException {
+    for (Database store : stores.values()) {
+      store.execute(
+          "CREATE TABLE %s (id int PRIMARY KEY, n int)".formatted(table),
+          "INSERT INTO %s VALUES (1, 10), (2, 20)".formatted(table));
+    }
+    list("north", "south", "west");
+    Files.writeString(
+        file(),
+        """
+        sources: file://stores.yaml
+        shard_column: store
+        target: WAREHOUSE
+        source_settings: {heartbeat.interval.ms: 300}
+        streams:
+          '*.%s': {mode: change-capture, object: stock}
+        """
+            .formatted(table));
+    admitWest(false);
+  }
+
+  @Override
+  Map<String, String> environment() {
+    Map<String, String> environment = new HashMap<>(super.environment());
+    stores.forEach((name, store) -> environment.put("URL_" + name, Outcome.urlOf(store)));
+    environment.keySet().removeIf(key -> !onCluster && key.equals("ROWTIDE_CONNECT"));
+    return environment;
+  }
+
+  @Test
+  void onAClusterEachSourceIsAddedMendedAndRemovedAlone() throws IOException {
+    assertThat(rowtide(1, "plan"))
+        .contains("Cannot reach the source west", "the shard north of", "the shard south of");
+    assertThat(rowtide(1, "apply", "--inline-secrets")).contains("west-source: not applied");
+    awaitUnion("north", "south");
+    assertThat(rowtide(3, "verify")).contains("of south -> public.stock: equal", "source west");
+
+    admitWest(true);
+    assertThat(rowtide(0, "apply", "--inline-secrets"))
+        .contains("north-source: unchanged", "west-source: created", "sink: unchanged");
+    south.execute("DELETE FROM %s WHERE id = 1".formatted(table));
+    awaitUnion("north", "south", "west");
+    awaitStatus(0, "3 shards", "3 current");
+
+    target.execute("UPDATE stock SET n = 0 WHERE store = 'west'");
+    List<List<String>> others = stampsBesideWest();
+    rowtide(0, "verify", "--sources", "north,south");
+    assertThat(rowtide(1, "verify", "--wait", "0")).contains("of west -> public.stock: 0 missing");
+    assertThat(rowtide(0, "resnapshot", "--sources", "west", "--yes")).doesNotContain("north");
+    awaitUnion("north", "south", "west");
+
+    list("north", "south");
+    assertThat(rowtide(2, "apply", "--inline-secrets", "--yes")).contains("Keep or delete");
+    rowtide(0, "apply", "--inline-secrets", "--yes", "--removed-rows", "delete");
+    awaitUnion("north", "south");
+    assertThat(stampsBesideWest()).isEqualTo(others);
+    assertThat(west.rows("SELECT 1 FROM pg_replication_slots WHERE database = current_database()"))
+        .isEmpty();
+    awaitStatus(0, "2 shards", "2 current");
+  }
+
+  @Test
+  void aRunPassesOverASourceThatIsOfflineAndSaysSo() throws IOException {
+    onCluster = false;
+    assertThat(rowtide(1, "run", "--once")).contains("Cannot reach the source west");
+    assertThat(rows()).containsExactlyInAnyOrderElementsOf(union("north", "south"));
+
+    admitWest(true);
+    source.execute("TRUNCATE " + table);
+    rowtide(0, "run", "--once");
+    assertThat(rows()).containsExactlyInAnyOrderElementsOf(union("north", "south", "west"));
+
+    target.execute("UPDATE stock SET n = 0 WHERE store = 'west'");
+    List<List<String>> others = stampsBesideWest();
+    rowtide(0, "verify", "--wait", "0", "--repair");
+    assertThat(stampsBesideWest()).isEqualTo(others);
+
+    list("north", "west");
+    assertThat(rowtide(0, "run", "--once")).contains("no longer has the source south");
+    assertThat(rowtide(0, "release", "--removed-rows", "keep")).contains("the shard south");
+    assertThat(rowtide(0, "run", "--once")).doesNotContain("south");
+    assertThat(rows()).containsExactlyInAnyOrderElementsOf(union("north", "south", "west"));
+  }
+
+  private void list(String... names) throws IOException {
+    Files.writeString(
+        folder.resolve("stores.yaml"),
+        Stream.of(names).map(name -> name + ": URL_" + name + "\n").collect(Collectors.joining()));
+  }
+
+  private void admitWest(boolean admits) {
+    target.execute("ALTER DATABASE %s ALLOW_CONNECTIONS %s".formatted(west.name(), admits));
+  }
+
+  private void awaitUnion(String... names) {
+    databases.awaitAsserted(
+        () -> assertThat(rows()).containsExactlyInAnyOrderElementsOf(union(names)));
+  }
+
+  private List<List<String>> union(String... names) {
+    List<List<String>> rows = new ArrayList<>();
+    for (String name : names) {
+      rows.addAll(stores.get(name).rows("SELECT '%s', id, n FROM %s".formatted(name, table)));
+    }
+    return rows;
+  }
+
+  private List<List<String>> rows() {
+    return target.rows("SELECT store, id, n FROM stock");
+  }
+
+  private List<List<String>> stampsBesideWest() {
+    return target.rows("SELECT _seq FROM stock WHERE store <> 'west' ORDER BY store, id");
+  }
+}
