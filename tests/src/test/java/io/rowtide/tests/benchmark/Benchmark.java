@@ -4,6 +4,7 @@ import io.rowtide.tests.benchmark.commands.CommandTimes;
 import io.rowtide.tests.benchmark.contender.Contender;
 import io.rowtide.tests.benchmark.costs.CaptureCosts;
 import io.rowtide.tests.benchmark.costs.ModeCosts;
+import io.rowtide.tests.benchmark.costs.ShardCosts;
 import io.rowtide.tests.benchmark.report.Measure;
 import io.rowtide.tests.benchmark.report.Report;
 import io.rowtide.tests.benchmark.report.Result;
@@ -48,7 +49,8 @@ import picocli.CommandLine.Option;
       CommandTimes.class,
       Scale.class,
       CaptureCosts.class,
-      ModeCosts.class
+      ModeCosts.class,
+      ShardCosts.class
     },
     sortOptions = false)
 public final class Benchmark implements Callable<Integer> {
