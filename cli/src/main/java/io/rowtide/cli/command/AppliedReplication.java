@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 import io.rowtide.cli.replication.FileSources;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.run.StreamSelection;
+import io.rowtide.cli.status.TableStatus;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.admin.SourceRequest;
+import io.rowtide.cluster.rest.ConnectRestException;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.cluster.status.MirroredTables;
@@ -69,8 +71,31 @@ record AppliedReplication(
         bySource.computeIfAbsent(mirror.source(), unused -> new HashSet<>()).add(mirror.table());
       }
     }
-    bySource.forEach((source, tables) -> cluster.request(request, source, tables));
-    return bySource.keySet().stream().map(DeployedConnector::name).toList();
+    List<String> asked = new ArrayList<>();
+    List<String> failures = new ArrayList<>();
+    bySource.forEach(
+        (source, tables) -> {
+          try {
+            cluster.request(request, source, tables);
+            asked.add(source.name());
+          } catch (ConnectRestException refusal) {
+            if (FileSources.nameOf(source.config()).isEmpty()) {
+              throw refusal;
+            }
+            failures.add("Cannot ask %s: %s".formatted(source.name(), refusal.getMessage()));
+          }
+        });
+    for (String name : selection.sources()) {
+      if (bySource.keySet().stream()
+          .noneMatch(each -> FileSources.nameOf(each.config()).equals(name))) {
+        failures.add("The cluster has no connector of the source %s to ask.".formatted(name));
+      }
+    }
+    if (!failures.isEmpty() && !asked.isEmpty()) {
+      failures.add("These were asked: %s.".formatted(TableStatus.abridged(asked)));
+    }
+    UserException.throwIfAny(failures);
+    return asked;
   }
 
   /** Also restarts the sinks that have failed, as at a gap under {@code block.action=fail}. */
@@ -96,7 +121,7 @@ record AppliedReplication(
         } else if (!forgetsUnreachable) {
           failures.add(
               failure.getMessage()
-                  + " If its database is gone for good, run apply with --forget-unreachable.");
+                  + " If its database is gone for good, add --forget-unreachable.");
           continue;
         }
         cluster.forget(connector.config());

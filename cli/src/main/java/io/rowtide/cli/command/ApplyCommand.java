@@ -1,7 +1,9 @@
 package io.rowtide.cli.command;
 
+import io.rowtide.cli.replication.FileSources;
 import io.rowtide.cli.replication.RemovedShards;
 import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.status.ConnectorNotes;
 import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
@@ -10,9 +12,11 @@ import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.preview.LocalValidation;
 import io.rowtide.cluster.preview.SelfMirroringCheck;
+import io.rowtide.cluster.rest.ConnectorStatus;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.LedgerAccess;
 import io.rowtide.core.fault.Fault;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -35,11 +39,7 @@ public final class ApplyCommand extends FileCommand {
 
   @Mixin private RemovedRowsOption removedRows = new RemovedRowsOption();
 
-  @Option(
-      names = "--forget-unreachable",
-      description =
-          "Remove a source's connector even if its slot or triggers cannot be removed, as when its database is gone.")
-  private boolean forgetsUnreachable;
+  @Mixin private ForgetOption forget = new ForgetOption();
 
   @Override
   int run(ReplicationFile file) {
@@ -60,22 +60,37 @@ public final class ApplyCommand extends FileCommand {
     RemovedShards removed = removedShards(file);
     boolean deletesRows = !removed.isEmpty() && removedRows.deletes(terminal(), removed);
     AppliedReplication stale =
-        applied.only(old -> wanted.stream().noneMatch(config -> config.name().equals(old.name())));
+        applied
+            .only(old -> wanted.stream().noneMatch(config -> config.name().equals(old.name())))
+            // A refused source keeps what it has, until its replacement can be made.
+            .only(
+                old ->
+                    !checks.refuses(old.config())
+                        && !(old.isSink() && !checks.refused().isEmpty()));
+    List<String> unremoved = new ArrayList<>();
     if (!stale.connectors().isEmpty()) {
       confirmation.require(
           terminal(),
           "The file no longer has %s. This removes them, with their slots and triggers."
               .formatted(stale.names()));
-      stale.remove(forgetsUnreachable, out()).forEach(checks.ofSources()::add);
+      unremoved.addAll(stale.remove(forget.isGiven(), out()));
     }
     for (ConnectorConfig config : wanted) {
       Optional<ConnectorConfig> old = DeployedConnector.configOf(config.name(), present);
+      boolean hidesOtherwise = old.isPresent() && !ConnectorNotes.mirrorsAlike(config, old.get());
       if (old.equals(Optional.of(config))) {
         out().println(config.name() + ": unchanged");
       } else if (checks.refuses(config)) {
         out().println(config.name() + ": not applied");
+        if (hidesOtherwise) {
+          cluster.stop(List.of(config.name()));
+          out().println(config.name() + ": stopped, until it has the file's tables and masks");
+        }
       } else {
         cluster.put(config);
+        if (hidesOtherwise && !FileSources.nameOf(config).isEmpty() && isStopped(config, present)) {
+          cluster.client().resume(config.name());
+        }
         out().println(config.name() + (old.isEmpty() ? ": created" : ": updated"));
       }
     }
@@ -86,11 +101,20 @@ public final class ApplyCommand extends FileCommand {
         LedgerAccess.stopWatchingUnchosen(pair, file).ifPresent(out()::println);
       }
     }
-    if (!removed.isEmpty()) {
+    checks.ofSources().addAll(unremoved);
+    if (!removed.isEmpty() && unremoved.isEmpty()) {
       releaseOnceUnread(removed, deletesRows, AppliedReplication.of(file, cluster));
     }
     checks.ofSources().forEach(terminal().err()::println);
     return checks.ofSources().isEmpty() ? OK : NOT_EQUAL;
+  }
+
+  private static boolean isStopped(ConnectorConfig config, List<DeployedConnector> present) {
+    return present.stream()
+        .anyMatch(
+            each ->
+                each.name().equals(config.name())
+                    && each.status().is(ConnectorStatus.State.STOPPED));
   }
 
   private RemovedShards removedShards(ReplicationFile file) {

@@ -37,15 +37,15 @@ record FilePipeline(
   }
 
   LocalRun localRun(StreamSelection streams, boolean once, boolean resnapshot, PrintWriter out) {
-    return localRun(new LocalRun.Options(folder, streams, once, resnapshot, true), out);
+    return localRun(new LocalRun.Options(folder, streams, once, resnapshot, true, false), out);
   }
 
   /** A run to the present that mends nothing by itself, since the user chooses each remedy. */
   LocalRun remedyRun(StreamSelection streams, PrintWriter out) {
-    return localRun(new LocalRun.Options(folder, streams, true, false, false), out);
+    return localRun(new LocalRun.Options(folder, streams, true, false, false, false), out);
   }
 
-  private LocalRun localRun(LocalRun.Options options, PrintWriter out) {
+  LocalRun localRun(LocalRun.Options options, PrintWriter out) {
     return new LocalRun(
         wording, () -> ReplicationFile.read(wording.path(), terminal.environment()), options, out);
   }

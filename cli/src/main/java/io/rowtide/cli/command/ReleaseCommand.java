@@ -32,6 +32,7 @@ public final class ReleaseCommand extends FileCommand {
   @Mixin private StreamsOption streams = new StreamsOption();
   @Mixin private ConfirmationOption confirmation = new ConfirmationOption();
 
+  @Mixin private PipelineOptions options = new PipelineOptions();
   @Mixin private RemovedRowsOption removedRows = new RemovedRowsOption();
 
   @Override
@@ -40,10 +41,12 @@ public final class ReleaseCommand extends FileCommand {
     StreamSelection selection = streams.selection().within(file);
     RemovedShards removed = selection.isAll() ? RemovedShards.of(file) : RemovedShards.NONE;
     if (!removed.isEmpty()) {
+      requireUnread(removed, options.locate(terminal(), path, file));
       removed.release(removedRows.deletes(terminal(), removed), out());
     }
     ReachableSources reached = ReachableSources.of(file, selection::hasSource);
     reached.unreachable().values().forEach(out()::println);
+    int code = reached.unreachable().isEmpty() ? OK : NOT_EQUAL;
     reached.file().resolvedPairs().forEach(pair -> orphans.addAll(orphansOf(pair)));
     orphans.removeIf(orphan -> !selection.test(orphan.entry().topic(), orphan.entry().source()));
     if (orphans.isEmpty() && !streams.selection().isAll()) {
@@ -51,7 +54,7 @@ public final class ReleaseCommand extends FileCommand {
           "--streams matches no orphaned mirror. Name its table in the source.");
     } else if (orphans.isEmpty()) {
       out().println("No mirror is orphaned.");
-      return OK;
+      return code;
     }
     String mirrors = orphans.stream().map(each -> each.entry().place()).collect(joining(", "));
     confirmation.require(
@@ -60,7 +63,19 @@ public final class ReleaseCommand extends FileCommand {
       LedgerAccess.release(orphan.pair().sink(), orphan.entry());
       out().printf("Released %s.%n", orphan.entry().place());
     }
-    return OK;
+    return code;
+  }
+
+  /** A sink that still reads a shard's topic would write some of its rows again. */
+  private static void requireUnread(RemovedShards removed, FilePipeline pipeline) {
+    if (pipeline.cluster().isEmpty()) {
+      pipeline.requireState("source's removal");
+    } else if (pipeline.applied().connectors().stream()
+        .anyMatch(each -> each.isSink() && removed.isReadBy(each.config()))) {
+      throw new UserException(
+          "The sink still reads %s, which the file no longer has. Run apply, or start the run again."
+              .formatted(removed.names()));
+    }
   }
 
   /**

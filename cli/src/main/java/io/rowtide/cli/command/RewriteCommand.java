@@ -2,6 +2,7 @@ package io.rowtide.cli.command;
 
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.run.StreamSelection;
+import io.rowtide.cli.status.ConnectorNotes;
 import io.rowtide.cluster.PipelineWording;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
@@ -68,7 +69,11 @@ public final class RewriteCommand extends Subcommand {
     Consumer<ConnectCluster> rewriting =
         cluster -> rewrite(cluster, file, file::owns, written, pipeline.wording());
     if (pipeline.cluster().isPresent()) {
-      rewriting.accept(pipeline.applied().cluster());
+      AppliedReplication applied = pipeline.applied();
+      // A source that has yet to be given a mask would seem to need no rewrite.
+      UserException.throwIfAny(
+          ConnectorNotes.unapplied(file, streams.selection()::hasSource, applied.connectors()));
+      rewriting.accept(applied.cluster());
       return OK;
     }
     pipeline.requireState("rewrite");

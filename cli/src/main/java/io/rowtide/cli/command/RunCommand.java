@@ -1,6 +1,7 @@
 package io.rowtide.cli.command;
 
 import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.run.LocalRun;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,6 +19,7 @@ public final class RunCommand extends FileCommand {
           "Catch up, print the counts and end. The next run resumes. It exits 1 if a mirror has not caught up, or is held or in other trouble.")
   private boolean once;
 
+  @Mixin private ForgetOption forget = new ForgetOption();
   @Mixin private StateOption state = new StateOption();
 
   @Mixin private StreamsOption streams = new StreamsOption();
@@ -30,6 +32,9 @@ public final class RunCommand extends FileCommand {
             state.folder(path, file),
             state.wording(terminal(), path, file),
             terminal());
-    return pipeline.localRun(streams.selection(), once, false, out()).run() ? OK : NOT_EQUAL;
+    LocalRun.Options options =
+        new LocalRun.Options(
+            pipeline.folder(), streams.selection(), once, false, true, forget.isGiven());
+    return pipeline.localRun(options, out()).run() ? OK : NOT_EQUAL;
   }
 }

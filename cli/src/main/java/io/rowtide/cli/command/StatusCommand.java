@@ -64,8 +64,15 @@ public final class StatusCommand extends ClusterCommand {
       notes.addAll(ConnectorNotes.of(wording, reading));
       notes.addAll(refresher.unrecordedFaults(Duration.ZERO));
     }
-    if (statuses.isEmpty() && !streams.selection().isAll()) {
-      notes.add("No table of those sources has been reported yet.");
+    if (!streams.selection().isAll()) {
+      notes.addAll(
+          ConnectorNotes.unapplied(
+              applied.file(), streams.selection()::hasSource, reading.connectors()));
+      for (String source : streams.selection().sources()) {
+        if (all.stream().noneMatch(mirror -> FileSources.nameOf(mirror.topic()).equals(source))) {
+          notes.add("The source %s has reported no table yet.".formatted(source));
+        }
+      }
     }
     SlotReport slots =
         SlotReport.of(

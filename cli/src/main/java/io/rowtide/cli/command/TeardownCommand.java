@@ -1,5 +1,6 @@
 package io.rowtide.cli.command;
 
+import io.rowtide.cli.replication.ReachableSources;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.worker.LocalWorker;
 import io.rowtide.cli.worker.RunStateFolder;
@@ -21,6 +22,7 @@ public final class TeardownCommand extends FileCommand {
   @Mixin private ConnectOptions connect = new ConnectOptions();
   @Mixin private ConfirmationOption confirmation = new ConfirmationOption();
 
+  @Mixin private ForgetOption forget = new ForgetOption();
   @Mixin private StateOption state = new StateOption();
 
   @Override
@@ -38,7 +40,7 @@ public final class TeardownCommand extends FileCommand {
           terminal(),
           "This removes %s, with their offsets, slots, publications and triggers."
               .formatted(applied.names()));
-      UserException.throwIfAny(applied.remove(false, out()));
+      UserException.throwIfAny(applied.remove(forget.isGiven(), out()));
     } else if (RunStateFolder.exists(folder)) {
       confirmation.require(
           terminal(),
@@ -50,10 +52,12 @@ public final class TeardownCommand extends FileCommand {
           terminal(),
           "%s holds no state of a run, and --connect names no cluster. This removes any slots, publications and triggers of %s from the source, which breaks connectors that still use them."
               .formatted(folder, file.name()));
-      for (ConnectorPair pair : file.pairs()) {
+      ReachableSources reached = ReachableSources.of(file, name -> true);
+      for (ConnectorPair pair : reached.file().pairs()) {
         ConnectCluster.uninstall(file.resolve(pair.source()), List.of())
             .forEach(removed -> out().printf("Removed %s.%n", removed));
       }
+      UserException.throwIfAny(List.copyOf(reached.unreachable().values()));
     }
     return OK;
   }
@@ -63,7 +67,7 @@ public final class TeardownCommand extends FileCommand {
     try (RunStateFolder stored = new RunStateFolder(folder)) {
       try (LocalWorker worker = new LocalWorker(stored, file)) {
         UserException.throwIfAny(
-            AppliedReplication.of(file, worker.cluster()).remove(false, out()));
+            AppliedReplication.of(file, worker.cluster()).remove(forget.isGiven(), out()));
       }
       stored.delete();
       out().printf("Removed %s.%n", folder);

@@ -2,7 +2,6 @@ package io.rowtide.cli.replication;
 
 import io.rowtide.cluster.Parallel;
 import io.rowtide.cluster.UserException;
-import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.core.jdbc.Database;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -38,11 +37,14 @@ public record ReachableSources(ReplicationFile file, Map<String, String> unreach
   }
 
   private static Optional<String> whyUnreachable(ReplicationFile file, String name) {
-    ConnectorConfig config =
-        new ConnectorConfig(
-            "the source " + name,
-            Optional.ofNullable(file.sources().byName().get(name)).orElseThrow().connection());
-    Database database = file.secrets().resolve(config).database();
+    Database database;
+    try {
+      database =
+          file.resolve(file.skipping(other -> !other.equals(name)).pairs().get(0).source())
+              .database();
+    } catch (UserException unknownSecret) {
+      return Optional.of(String.valueOf(unknownSecret.getMessage()));
+    }
     try {
       database.connect().close();
       return Optional.empty();

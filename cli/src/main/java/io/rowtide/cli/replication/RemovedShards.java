@@ -31,6 +31,13 @@ public record RemovedShards(Map<ConnectorConfig, List<LedgerSummary>> bySink) {
     return bySink.isEmpty();
   }
 
+  public boolean isReadBy(ConnectorConfig sink) {
+    return bySink.values().stream()
+        .flatMap(List::stream)
+        .map(LedgerSummary::topic)
+        .anyMatch(sink.subscription());
+  }
+
   /** The sources' names, with commas between. */
   public String names() {
     return bySink.values().stream()

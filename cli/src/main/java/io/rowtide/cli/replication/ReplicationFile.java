@@ -160,6 +160,11 @@ public record ReplicationFile(
     }
   }
 
+  /** Whether it has a mask or an exclusion that only {@link #requireValid} can check. */
+  public boolean hasSharedHidingRules() {
+    return streams.stream().anyMatch(each -> !SharedHidingRules.of(each, this, false).isEmpty());
+  }
+
   /** Whether a connector is named as one of this file's would be, now or with other streams. */
   public boolean owns(String connector) {
     return connector.matches(name + "_(log|trigger|query)(-\\w+)?(\\.[\\w-]+)?-(source|sink)");

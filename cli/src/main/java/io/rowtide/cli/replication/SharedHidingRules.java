@@ -42,12 +42,29 @@ record SharedHidingRules(
         .toList();
   }
 
-  /** A problem for each that matches no column in any connector. */
+  /**
+   * A problem for each that matches no column in any connector of some source. That another source
+   * has the column says nothing of what this one calls it.
+   */
   List<String> idle() {
+    Map<String, List<ConnectorPair>> bySource = new LinkedHashMap<>();
+    for (ConnectorPair pair : file.pairs()) {
+      bySource
+          .computeIfAbsent(FileSources.nameOf(pair.source()), unused -> new ArrayList<>())
+          .add(pair);
+    }
+    List<String> problems = new ArrayList<>();
+    bySource.forEach(
+        (name, pairs) ->
+            idle(pairs).forEach(text -> problems.add(name.isEmpty() ? text : name + ": " + text)));
+    return problems;
+  }
+
+  private List<String> idle(List<ConnectorPair> pairs) {
     List<String> future = userFuture();
     Map<Hiding, List<String>> complaints = new LinkedHashMap<>();
     Set<Hiding> matching = new HashSet<>();
-    for (ConnectorPair pair : file.pairs()) {
+    for (ConnectorPair pair : pairs) {
       List<Hiding> rules = reaching(pair.source());
       if (rules.isEmpty()) {
         continue;

@@ -21,6 +21,7 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -38,9 +39,15 @@ public final class LocalRun {
    * @param once ends when every mirror has what its source had at the start
    * @param resnapshot reads the chosen tables again
    * @param mendsLosses asks for the snapshot that a gap or a lost log needs
+   * @param forgetsUnreachable drops a removed source whose database cannot be cleaned up
    */
   public record Options(
-      Path state, StreamSelection streams, boolean once, boolean resnapshot, boolean mendsLosses) {}
+      Path state,
+      StreamSelection streams,
+      boolean once,
+      boolean resnapshot,
+      boolean mendsLosses,
+      boolean forgetsUnreachable) {}
 
   private final ReplicationFile file;
   private final FileWording wording;
@@ -102,7 +109,7 @@ public final class LocalRun {
     try (LocalWorker worker = new LocalWorker(state, file)) {
       out.printf("Starting. The log is in %s.%n", state.logs());
       ConnectCluster cluster = worker.cluster();
-      removeStale(cluster);
+      List<String> unremoved = removeStale(cluster);
       List<DeployedConnector> present = cluster.connectors();
       List<MirroredTable> inherited = cluster.mirrors(present, file);
       Set<String> captured =
@@ -139,7 +146,8 @@ public final class LocalRun {
             monitor.chosen(cluster.read(cluster.connectors(names::contains), file));
         see(last, catchUp);
         troubled =
-            Stream.concat(monitor.troubled(last).stream(), plan.unreachable().keySet().stream())
+            Stream.of(monitor.troubled(last), plan.unreachable().keySet(), unremoved)
+                .flatMap(Collection::stream)
                 .toList();
       }
       caughtUp = catchUp.isDone();
@@ -187,8 +195,12 @@ public final class LocalRun {
         table -> hooks.ofTable(stream(table).post(), table, "success", catchUp.counts(table)));
   }
 
-  /** A connector that the file no longer has would keep its slot, or its triggers, for ever. */
-  private void removeStale(ConnectCluster cluster) {
+  /**
+   * A connector that the file no longer has would keep its slot, or its triggers, for ever. Returns
+   * those that stay.
+   */
+  private List<String> removeStale(ConnectCluster cluster) {
+    List<String> unremoved = new ArrayList<>();
     List<String> wanted = file.configs().stream().map(ConnectorConfig::name).toList();
     for (DeployedConnector stale : cluster.connectors(name -> !wanted.contains(name))) {
 
@@ -200,11 +212,17 @@ public final class LocalRun {
       } catch (UserException failure) {
         if (FileSources.nameOf(stale.config()).isEmpty()) {
           throw failure;
+        } else if (options.forgetsUnreachable()) {
+          cluster.forget(stale.config());
+        } else {
+          out.println(
+              failure.getMessage()
+                  + " If its database is gone for good, add --forget-unreachable.");
+          unremoved.add(stale.name());
         }
-        // One of several sources holds up no other, and the next run tries again.
-        out.println(failure.getMessage());
       }
     }
+    return unremoved;
   }
 
   private List<LedgerSummary> ledgers(RunPlan plan) {

@@ -187,9 +187,12 @@ final class RunPlan {
     return configs;
   }
 
-  /** The connectors of the sources that do not answer, which a run that goes on starts later. */
+  /**
+   * The connectors of the sources that do not answer, which a run that goes on starts all the same,
+   * unless it would have to check their masks.
+   */
   List<ConnectorConfig> lateConfigs(List<DeployedConnector> present) {
-    return options.once() || !options.streams().isAll()
+    return options.once() || !options.streams().isAll() || whole.hasSharedHidingRules()
         ? List.of()
         : whole.skipping(name -> !unreachable.containsKey(name)).pairs().stream()
             .map(pair -> SourceRequest.carryOver(pair.source(), present))

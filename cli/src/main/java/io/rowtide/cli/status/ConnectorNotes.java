@@ -1,5 +1,7 @@
 package io.rowtide.cli.status;
 
+import io.rowtide.cli.replication.FileSources;
+import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.SecretReferences;
@@ -9,6 +11,7 @@ import io.rowtide.cluster.status.MirroredTables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -24,17 +27,7 @@ public final class ConnectorNotes {
   /** A connector that is missing, or has no offset yet, may stand for tables that no line shows. */
   public static List<String> of(FileWording wording, MirroredTables reading) {
     List<DeployedConnector> connectors = reading.connectors();
-    List<String> notes = new ArrayList<>();
-    for (ConnectorConfig config : wording.file().configs()) {
-      Optional<ConnectorConfig> applied = DeployedConnector.configOf(config.name(), connectors);
-      if (applied.isEmpty()) {
-        notes.add("The cluster lacks the connector %s. Run apply.".formatted(config.name()));
-      } else if (!mirrorsAlike(config, applied.get())) {
-        notes.add(
-            "The file gives %s other tables, columns or transforms than it has. Run apply."
-                .formatted(config.name()));
-      }
-    }
+    List<String> notes = unapplied(wording.file().configs(), connectors);
     List<MirroredTable> mirrors = reading.all();
     for (DeployedConnector connector : connectors) {
       boolean hasNoTable =
@@ -47,8 +40,36 @@ public final class ConnectorNotes {
     return notes;
   }
 
+  /** Where the cluster lacks some chosen sources of a file that has several, or is behind it. */
+  public static List<String> unapplied(
+      ReplicationFile file, Predicate<String> chosen, List<DeployedConnector> connectors) {
+    return unapplied(
+        file.configs().stream()
+            .filter(
+                each ->
+                    !FileSources.nameOf(each).isEmpty() && chosen.test(FileSources.nameOf(each)))
+            .toList(),
+        connectors);
+  }
+
+  private static List<String> unapplied(
+      List<ConnectorConfig> written, List<DeployedConnector> connectors) {
+    List<String> notes = new ArrayList<>();
+    for (ConnectorConfig config : written) {
+      Optional<ConnectorConfig> applied = DeployedConnector.configOf(config.name(), connectors);
+      if (applied.isEmpty()) {
+        notes.add("The cluster lacks the connector %s. Run apply.".formatted(config.name()));
+      } else if (!mirrorsAlike(config, applied.get())) {
+        notes.add(
+            "The file gives %s other tables, columns or transforms than it has. Run apply."
+                .formatted(config.name()));
+      }
+    }
+    return notes;
+  }
+
   /** A secret is left out, since either may hold a reference to it. */
-  private static boolean mirrorsAlike(ConnectorConfig written, ConnectorConfig applied) {
+  public static boolean mirrorsAlike(ConnectorConfig written, ConnectorConfig applied) {
     return Stream.concat(written.settings().keySet().stream(), applied.settings().keySet().stream())
         .filter(OF_CONTENTS.asMatchPredicate())
         .allMatch(

@@ -22,6 +22,9 @@ public final class SecretReferences implements SecretResolver {
   private static final Pattern LITERAL_OPTION =
       Pattern.compile(SECRET_OPTION + "\\s*+[\"']?+(?!\\$\\{)");
 
+  private static final Pattern OF_NAMED_SOURCE =
+      Pattern.compile("\\w+_(?:log|trigger|query)(?:-\\w+)?\\.([\\w-]+)-source");
+
   private final Map<String, String> environment;
   private final Map<String, String> hidden = new HashMap<>();
 
@@ -114,9 +117,15 @@ public final class SecretReferences implements SecretResolver {
   private static String standInName(ConnectorConfig config, String key) {
     String name =
         key.startsWith("connection.")
-            ? key.replace("connection.", config.isSink() ? "target." : "source.")
+            ? key.replace("connection.", config.isSink() ? "target." : sourceOf(config) + ".")
             : key.replaceFirst("^transforms\\.", "");
     return "ROWTIDE_" + name.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
+  }
+
+  /** Each of a file's several sources has its own, so that no password goes to another's server. */
+  private static String sourceOf(ConnectorConfig config) {
+    Matcher named = OF_NAMED_SOURCE.matcher(config.name());
+    return named.matches() ? named.group(1) : "source";
   }
 
   private static UserException unknown(ConnectorConfig config, String key) {

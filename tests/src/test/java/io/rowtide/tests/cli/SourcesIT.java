@@ -65,6 +65,8 @@ class SourcesIT extends FileCase {
     awaitUnion("north", "south");
     assertThat(rowtide(3, "verify")).contains("of south -> public.stock: equal", "source west");
 
+    assertThat(rowtide(1, "status", "--sources", "north,west")).contains("lacks the connector");
+
     admitWest(true);
     assertThat(rowtide(0, "apply", "--inline-secrets"))
         .contains("north-source: unchanged", "west-source: created", "sink: unchanged");
@@ -80,6 +82,7 @@ class SourcesIT extends FileCase {
     awaitUnion("north", "south", "west");
 
     list("north", "south");
+    assertThat(rowtide(2, "release", "--removed-rows", "delete")).contains("still reads west");
     assertThat(rowtide(2, "apply", "--inline-secrets", "--yes")).contains("Keep or delete");
     rowtide(0, "apply", "--inline-secrets", "--yes", "--removed-rows", "delete");
     awaitUnion("north", "south");
@@ -110,6 +113,23 @@ class SourcesIT extends FileCase {
     assertThat(rowtide(0, "release", "--removed-rows", "keep")).contains("the shard south");
     assertThat(rowtide(0, "run", "--once")).doesNotContain("south");
     assertThat(rows()).containsExactlyInAnyOrderElementsOf(union("north", "south", "west"));
+  }
+
+  @Test
+  void aMaskThatMissesOneSourcesColumnIsRefused() throws IOException {
+    list("north", "south");
+    source.execute("ALTER TABLE %s ADD email text".formatted(table));
+    south.execute("ALTER TABLE %s ADD e_mail text".formatted(table));
+    Files.writeString(
+        file(),
+        Files.readString(file())
+            + "  '*.%s_*': {mode: change-capture, object: '{stream_table}_2'}\n".formatted(table)
+            + "mask_secret: hush-hush-hush-hush\ndefaults: {masks: {email: hash}}\n");
+    for (Database store : List.of(source, south)) {
+      store.execute("CREATE TABLE %s_more (id int PRIMARY KEY)".formatted(table));
+    }
+
+    assertThat(rowtide(2, "plan")).containsPattern("south: .*email").doesNotContain("north: ");
   }
 
   private void list(String... names) throws IOException {
