@@ -40,6 +40,11 @@ rules:
     labels: { connector: "$2", topic: "$3", partition: "$4" }
     type: GAUGE
 
+  - pattern: 'io.rowtide<type=sink-shard, connector="(.*)", topic="([^"]*)", mirror="(.*)", shard="(.*)"><>Info:'
+    name: rowtide_sink_shard
+    labels: { connector: "$1", topic: "$2", mirror: "$3", shard: "$4" }
+    type: GAUGE
+
   # Connect's own. Only these show a task that has failed or stopped, since it has no metrics then.
   - pattern: 'kafka.connect<type=connector-metrics, connector="?(.*?)"?><>connector-class: io\.rowtide\.\w+\.(\w+)'
     name: rowtide_connector

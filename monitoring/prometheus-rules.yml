@@ -34,6 +34,12 @@ groups:
               < rowtide:sink_as_of:seconds
             or rowtide:sink_as_of:seconds)
 
+      # The same for each shard of a shared mirror. A halted sink has no labels to show, so the last are taken.
+      - record: rowtide:shard_freshness:seconds
+        expr: >
+          max by (connector, topic, mirror, shard) (last_over_time(rowtide_sink_shard[1h]))
+          * on (connector, topic) group_left () rowtide:freshness:seconds
+
       # Until the mirror has its snapshot: the source's estimate, and the sink's rows and rate. It is 0 when not known.
       - record: rowtide:snapshot_left:seconds
         expr: >

@@ -19,6 +19,7 @@ public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
   public record Waiting(long sourceMs, long kafkaMs) {}
 
   private final JmxRegistration bean;
+  private final ShardLabels shards;
   private final AtomicReference<ChangeCounts> totals = new AtomicReference<>(ChangeCounts.NONE);
   private final AtomicLong errors = new AtomicLong();
 
@@ -29,6 +30,7 @@ public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
   private volatile @Nullable Waiting waiting;
 
   public PartitionMetrics(Settings settings, TopicPartition partition) {
+    shards = new ShardLabels(settings.connectSetting("name"));
     bean =
         new JmxRegistration(
             this,
@@ -42,14 +44,15 @@ public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
   }
 
   public void committed(LedgerEntry entry, ChangeCounts counts) {
-    state = entry.status().state();
+    found(entry);
     snapshot = entry.snapshotRows();
     totals.accumulateAndGet(counts, ChangeCounts::plus);
   }
 
   /** Shows a state that the ledger had before this task wrote any. */
-  public void found(LedgerStatus status) {
-    state = status.state();
+  public void found(LedgerEntry entry) {
+    state = entry.status().state();
+    shards.publish(entry);
   }
 
   public void failed() {
@@ -145,5 +148,6 @@ public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
   @Override
   public void close() {
     bean.close();
+    shards.close();
   }
 }

@@ -211,7 +211,7 @@ final class LedgerCheck {
   private static Optional<StreamApplier> follow(
       PartitionBuffer partition, LedgerEntry entry, boolean first, long start) {
     if (entry.status().is(LedgerStatus.RELEASED) || entry.progress().isNone()) {
-      partition.metrics().found(entry.status());
+      partition.metrics().found(entry);
       return Optional.empty();
     }
     StreamApplier applier = partition.streams().applierOf(entry.stream().table());
@@ -219,7 +219,7 @@ final class LedgerCheck {
     if (buffer.isBlocked()) {
       return Optional.empty();
     }
-    partition.metrics().found(entry.status());
+    partition.metrics().found(entry);
     buffer.standAt(entry);
     PartitionCursor cursor = partition.cursor();
     if (!entry.hasReadOffset()) {

@@ -48,7 +48,8 @@ class MonitoringIT {
           .source()
           .execute(
               "CREATE TABLE idle (id int PRIMARY KEY); CREATE TABLE busy (LIKE idle INCLUDING ALL); INSERT INTO idle VALUES (1), (2)");
-      pipeline.start().awaitMirrored("idle", "busy");
+      pipeline.sinkConnector().set("table.public.idle.shard.column", "store");
+      pipeline.start().awaitMirrored("busy");
       pipeline
           .source()
           .execute("INSERT INTO busy VALUES (1), (2), (3); DELETE FROM busy WHERE id = 1");
@@ -56,6 +57,9 @@ class MonitoringIT {
       await(of("rowtide_source_table_inserts_total", "busy") + " == 3");
       await(of("rowtide_sink_table_deletes_total", "busy") + " == 1");
       await("count(rowtide:freshness:seconds < 3) == 2");
+      await(
+          "count(rowtide:shard_freshness:seconds{mirror='public.idle', shard='%s'} < 3) == 1"
+              .formatted(pipeline.prefix()));
       assertThat(prometheus.query("ALERTS{alertstate='firing'}")).isEmpty();
 
       target.server().stop();
