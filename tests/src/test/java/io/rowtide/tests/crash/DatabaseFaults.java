@@ -61,9 +61,9 @@ final class DatabaseFaults {
     }
   }
 
-  /** Gives a copy a constraint that refuses every later write, and then drops it. */
+  /** Gives a copy a constraint that refuses a capture's later writes, and then drops it. */
   void holdAtSink(Sink sink, Capture capture, Random random) {
-    String alter = "ALTER TABLE " + capture.shifting;
+    String alter = "ALTER TABLE " + sink.mirror(capture, capture.shifting);
     String drop = alter + " DROP CONSTRAINT IF EXISTS refuses";
     synchronized (sink.site) {
       stage.log.inject(Fault.HOLD_AT_SINK, capture.shifting + " in " + sink);
@@ -71,8 +71,10 @@ final class DatabaseFaults {
           "add a constraint",
           () ->
               sink.database.execute(
-                  drop, alter + " ADD CONSTRAINT refuses CHECK (stamp < " + capture.stamp() + ")"));
-      cluster.await(capture.shifting + " to be held", () -> sink.holds(capture.shifting));
+                  drop,
+                  "%s ADD CONSTRAINT refuses CHECK (NOT (%s) OR stamp < %d)"
+                      .formatted(alter, sink.isOf(capture), capture.stamp())));
+      cluster.await(capture.shifting + " to be held", () -> sink.holds(capture, capture.shifting));
       awaitMirroredWrite(sink, capture);
       Patience.linger(random, 2000);
       Patience.insist("drop a constraint", () -> sink.database.execute(drop));
@@ -88,13 +90,12 @@ final class DatabaseFaults {
   /** Waits until the steady table's copy has a write that is made after this call. */
   private void awaitMirroredWrite(Sink sink, Capture capture) {
     long now = capture.stamp();
+    String newest =
+        "SELECT max(stamp) FROM %s WHERE %s"
+            .formatted(sink.mirror(capture, capture.steady), sink.isOf(capture));
     cluster.await(
         capture.steady + " to go on",
-        () ->
-            Patience.answer(
-                    "read " + sink,
-                    () -> sink.database.number("SELECT max(stamp) FROM " + capture.steady))
-                > now);
+        () -> Patience.answer("read " + sink, () -> sink.database.number(newest)) > now);
   }
 
   private void awaitGrowth(String what, LongSupplier count) {

@@ -36,7 +36,7 @@ final class HistoryRules {
             .formatted(
                 table,
                 lostUpTo,
-                sink.columns(table).stream()
+                sink.columns(capture, table).stream()
                     .filter(name -> name.startsWith("added_"))
                     .map(name -> ", " + name)
                     .collect(joining())));

@@ -71,17 +71,18 @@ final class Oracle {
   private void check(Sink sink, Capture capture) {
     for (String table : capture.tables()) {
       awaitEqual(sink, capture, table);
-      if (!Collections.disjoint(sink.columns(table), List.of(Capture.SECRET, Capture.EXPOSED))) {
+      if (!Collections.disjoint(
+          sink.columns(capture, table), List.of(Capture.SECRET, Capture.EXPOSED))) {
         throw new AssertionError("%s has the excluded column of %s.".formatted(sink, table));
       }
-      if (sink.history && losing.contains(capture)) {
+      if (sink.kind == Sink.Kind.HISTORY && losing.contains(capture)) {
         lostUpTo.put(table, sink.database.number("SELECT max(_seq) FROM " + table));
       }
-      if (sink.history) {
+      if (sink.kind == Sink.Kind.HISTORY) {
         HistoryRules.check(sink, capture, table, lostUpTo.getOrDefault(table, 0L));
       }
     }
-    if (!sink.history && capture.method != Capture.Method.QUERY) {
+    if (sink.kind == Sink.Kind.MIRROR && capture.method != Capture.Method.QUERY) {
       requireNoNewSnapshot(sink, capture);
     }
   }
@@ -100,8 +101,8 @@ final class Oracle {
               .formatted(
                   sink,
                   found.get().orElseThrow(),
-                  sink.columns(table),
-                  sink.ledgerRow(table),
+                  sink.columns(capture, table),
+                  sink.ledgerRow(capture, table),
                   capture.storedState(table)));
     }
   }

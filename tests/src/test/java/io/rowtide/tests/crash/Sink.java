@@ -13,21 +13,31 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** A sink connector, which keeps mirrors or histories of some captures' tables in one database. */
+/** A sink connector, which keeps copies of some captures' tables in one database. */
 final class Sink {
+  enum Kind {
+    MIRROR,
+    HISTORY,
+    /** One mirror of all the steady tables, and one of the shifting. Each capture is a shard. */
+    SHARED
+  }
+
+  private static final String SHARD = "store";
+
   final String name;
-  final boolean history;
+  final Kind kind;
   final List<Capture> captures;
   final Database database;
 
   final Site site;
 
-  Sink(Cluster cluster, Site site, boolean history, List<Capture> captures) {
+  Sink(Cluster cluster, Site site, Kind kind, List<Capture> captures) {
     this.site = site;
-    this.history = history;
+    this.kind = kind;
     this.captures = captures;
     name =
-        String.join("_", cluster.name, mode(), "in", site.kind().name()).toLowerCase(Locale.ROOT);
+        String.join("_", cluster.name, kind.name(), "in", site.kind().name())
+            .toLowerCase(Locale.ROOT);
     database = new Database(site.engine(), name);
   }
 
@@ -39,23 +49,36 @@ final class Sink {
     config.put(
         "topics.regex",
         captures.stream().map(Capture::toString).collect(joining("|", "(", ")\\..*")));
-    config.put("write.mode", mode());
+    config.put("write.mode", kind == Kind.HISTORY ? "history" : "mirror");
     config.put("drift.policy", "evolve");
     config.put(
         "consumer.override.partition.assignment.strategy",
         "org.apache.kafka.clients.consumer.RoundRobinAssignor");
+    if (kind == Kind.SHARED) {
+      config.put("shard.column", SHARD);
+      config.put("tasks.max", "3");
+      for (Capture capture : captures) {
+        for (String table : capture.tables()) {
+          config.put(capture.setting(table, "target.table"), mirror(capture, table));
+        }
+      }
+    }
     return config;
   }
 
   /** How the table's copy differs from it now. A history's current rows are its copy. */
   Optional<String> differences(Capture capture, String table) {
     // A view would stand in the way of the sink's next ALTER, so the rows are copied.
-    String copy = history ? table + "_now" : table;
+    String copy = kind == Kind.MIRROR ? table : table + "_now";
     try {
-      if (history) {
+      if (kind != Kind.MIRROR) {
         database.execute(
             "DROP TABLE IF EXISTS " + copy,
-            "CREATE TABLE %s AS SELECT * FROM %s WHERE _current".formatted(copy, table));
+            "CREATE TABLE %s AS SELECT * FROM %s WHERE %s"
+                .formatted(
+                    copy,
+                    mirror(capture, table),
+                    kind == Kind.HISTORY ? "_current" : isOf(capture)));
       }
       return Comparison.differences(
           capture.database, database, Table.named(table).mirroredAs(copy).without(Capture.SECRET));
@@ -64,18 +87,29 @@ final class Sink {
     }
   }
 
-  List<String> columns(String table) {
-    return database.engine().columns(database, table).stream().map(StoredColumn::name).toList();
+  /** The name of the table's copy. */
+  String mirror(Capture capture, String table) {
+    return kind == Kind.SHARED ? table.substring(capture.name.length() + 1) : table;
   }
 
-  boolean holds(String table) {
-    String blocked =
-        "SELECT count(*) FROM _rowtide_ledger WHERE state = 'blocked' AND mirror = '%s'";
-    return Patience.answer("read " + this, () -> database.number(blocked.formatted(table))) > 0;
+  /** The condition that picks a capture's rows in a copy. */
+  String isOf(Capture capture) {
+    return kind == Kind.SHARED ? "%s = '%s'".formatted(SHARD, capture) : "TRUE";
   }
 
-  List<?> ledgerRow(String table) {
-    return database.rows("SELECT * FROM _rowtide_ledger WHERE mirror = '%s'".formatted(table));
+  List<String> columns(Capture capture, String table) {
+    return database.engine().columns(database, mirror(capture, table)).stream()
+        .map(StoredColumn::name)
+        .toList();
+  }
+
+  boolean holds(Capture capture, String table) {
+    String blocked = "SELECT count(*) " + inLedger(capture, table) + " AND state = 'blocked'";
+    return Patience.answer("read " + this, () -> database.number(blocked)) > 0;
+  }
+
+  List<?> ledgerRow(Capture capture, String table) {
+    return database.rows("SELECT * " + inLedger(capture, table));
   }
 
   /** A number that rises with each commit. */
@@ -83,8 +117,9 @@ final class Sink {
     return database.number("SELECT sum(revision) FROM _rowtide_ledger");
   }
 
-  private String mode() {
-    return history ? "history" : "mirror";
+  private String inLedger(Capture capture, String table) {
+    return "FROM _rowtide_ledger WHERE mirror = '%s' AND stream = '%s'"
+        .formatted(mirror(capture, table), kind == Kind.SHARED ? capture.name : "");
   }
 
   @Override

@@ -3,7 +3,7 @@ package io.rowtide.tests.crash;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A cluster that captures every source by every method, into both a mirror and a history. */
+/** A cluster that captures every source by every method, into a mirror, a history and a shard. */
 final class Stage {
   final Stack stack;
   final Cluster cluster;
@@ -27,9 +27,16 @@ final class Stage {
         fed.add(captures.get(i));
       }
       int mirrors = (share + (cluster.exactlyOnce ? 1 : 0)) % targets;
-      sinks.add(new Sink(cluster, stack.targets.get(mirrors), false, fed));
-      sinks.add(new Sink(cluster, stack.targets.get((mirrors + 1) % targets), true, fed));
+      sinks.add(new Sink(cluster, stack.targets.get(mirrors), Sink.Kind.MIRROR, fed));
+      sinks.add(
+          new Sink(cluster, stack.targets.get((mirrors + 1) % targets), Sink.Kind.HISTORY, fed));
     }
+    sinks.add(
+        new Sink(
+            cluster,
+            stack.targets.get(cluster.exactlyOnce ? targets - 1 : 0),
+            Sink.Kind.SHARED,
+            captures));
   }
 
   /** The first is by log. A target has none. */
