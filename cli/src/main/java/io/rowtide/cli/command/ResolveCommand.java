@@ -122,6 +122,7 @@ public final class ResolveCommand extends Subcommand {
             .toList();
     StreamSelection selection = streams.selection();
     selection.requireAmong(own.stream().map(MirroredTable::table).toList());
+    selection.requireEachSourceIn(own);
     List<MirroredTable> chosen = own.stream().filter(selection).toList();
     resolution.choose(chosen);
     for (DeployedConnector connector : reading.connectors()) {

@@ -99,6 +99,16 @@ public record StreamSelection(List<TablePattern> patterns, Set<String> sources, 
     }
   }
 
+  /** Refuses a source that has none of the tables, such as one that was never applied. */
+  public void requireEachSourceIn(Collection<MirroredTable> mirrors) {
+    for (String name : sources) {
+      if (mirrors.stream().noneMatch(mirror -> FileSources.nameOf(mirror.topic()).equals(name))) {
+        throw new UserException(
+            "--sources: %s has no table yet. Run rowtide status to see why.".formatted(name));
+      }
+    }
+  }
+
   /** Such as "every table of shop", given the file's name. */
   public String words(String file) {
     String names = String.join(", ", sources);

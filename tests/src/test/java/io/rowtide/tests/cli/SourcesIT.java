@@ -66,6 +66,7 @@ class SourcesIT extends FileCase {
     assertThat(rowtide(3, "verify")).contains("of south -> public.stock: equal", "source west");
 
     assertThat(rowtide(1, "status", "--sources", "north,west")).contains("lacks the connector");
+    assertThat(rowtide(2, "resolve", "--sources", "west")).contains("west has no table yet");
 
     admitWest(true);
     assertThat(rowtide(0, "apply", "--inline-secrets"))
