@@ -22,6 +22,7 @@
     <module>smt</module>
     <module>converter</module>
     <module>sink-connector</module>
+    <module>lake</module>
     <module>bundle</module>
     <module>cluster</module>
     <module>console</module>
@@ -49,6 +50,10 @@
     <cel.version>0.15.0</cel.version>
     <mvstore.version>2.5.252</mvstore.version>
     <hash4j.version>0.31.0</hash4j.version>
+    <iceberg.version>1.12.0</iceberg.version>
+    <hadoop.version>3.5.0</hadoop.version>
+    <aws.version>2.59.7</aws.version>
+    <sqlite.version>3.54.1.0</sqlite.version>
     <cron.version>9.2.1</cron.version>
     <!-- A zone with daylight saving, so that code which leans on UTC fails its tests. The rest
          leaves the cores to the servers. -->

@@ -57,6 +57,12 @@
     </dependency>
     <dependency>
       <groupId>io.rowtide</groupId>
+      <artifactId>rowtide-lake</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.rowtide</groupId>
       <artifactId>rowtide-converter</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

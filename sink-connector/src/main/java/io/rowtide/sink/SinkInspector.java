@@ -20,13 +20,12 @@ import io.rowtide.sink.masking.SinkRules;
 import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.settings.TargetName;
 import io.rowtide.sink.store.InspectableStore;
+import io.rowtide.sink.store.InspectableStoreFactory;
 import io.rowtide.sink.store.MirrorRows;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.Outcome;
 import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.StoreException;
-import io.rowtide.sink.store.jdbc.JdbcStoreFactory;
-import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -58,11 +57,12 @@ public final class SinkInspector implements AutoCloseable {
 
   /** It waits so long for its turn at a target that one process at a time can use. */
   public SinkInspector(Map<String, String> config, Duration patience) {
-    settings = new Settings(SinkSettings.ALL, config);
-    store = connect(new JdbcStoreFactory(engine(Login.of(settings)), settings), patience);
+    SinkType type = SinkTypes.of(config);
+    settings = new Settings(type.settings(), config);
+    store = connect(type.stores(settings), patience);
   }
 
-  private static InspectableStore connect(JdbcStoreFactory stores, Duration patience) {
+  private static InspectableStore connect(InspectableStoreFactory stores, Duration patience) {
     long began = System.nanoTime();
     while (true) {
       try {
@@ -82,12 +82,7 @@ public final class SinkInspector implements AutoCloseable {
 
   /** Any database of an engine that the sink knows. */
   public static Database database(Login login) {
-    return engine(login).database();
-  }
-
-  private static TargetEngine engine(Login login) {
-    return TargetEngines.find(login)
-        .orElseThrow(() -> new ConnectException("Begin the URL with " + TargetEngines.schemes()));
+    return TargetEngines.of(login).database();
   }
 
   public TableId mirrorOf(TableId table, String topic) {

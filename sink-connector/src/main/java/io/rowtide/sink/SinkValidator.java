@@ -1,26 +1,21 @@
 package io.rowtide.sink;
 
 import io.rowtide.core.envelope.LossyConverters;
-import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.settings.SinkSettings;
-import io.rowtide.sink.store.jdbc.JdbcTargetValidator;
 import java.util.List;
 
 /** All that can be known to be wrong before a record arrives. */
-public final class SinkValidator {
+final class SinkValidator {
   private SinkValidator() {}
 
-  /** The problems that need no database to tell. */
-  static Problems ofSettings(Settings settings) {
+  /** The problems that need no target to tell. */
+  static Problems ofSettings(SinkType type, Settings settings) {
     Problems problems = settings.check();
-    if (problems.isEmpty() && TargetEngines.find(Login.of(settings)).isEmpty()) {
-      problems.add(
-          Login.URL,
-          "%s names an engine that the sink cannot write to. Begin it with %s"
-              .formatted(Login.URL.key(), TargetEngines.schemes()));
+    if (problems.isEmpty()) {
+      type.checkSettings(settings, problems);
     }
     String column = SinkSettings.SHARD_COLUMN.key();
     if (!settings.connectSetting(SinkSettings.SHARD_VALUE.key()).isEmpty()
@@ -34,7 +29,7 @@ public final class SinkValidator {
   }
 
   /** Refuses those of Connect's own settings that would lose or leak values, on any store. */
-  public static void checkConnectSettings(Settings settings, Problems problems) {
+  private static void checkConnectSettings(Settings settings, Problems problems) {
     LossyConverters.check(settings, problems);
     for (String converter : List.of("key.converter", "value.converter")) {
       String key = converter + ".schemas.enable";
@@ -55,11 +50,10 @@ public final class SinkValidator {
     }
   }
 
-  static Problems ofSettingsAndTarget(Settings settings) {
-    Problems problems = ofSettings(settings);
+  static Problems ofSettingsAndTarget(SinkType type, Settings settings) {
+    Problems problems = ofSettings(type, settings);
     if (problems.isEmpty()) {
-      JdbcTargetValidator.check(
-          TargetEngines.find(Login.of(settings)).orElseThrow(), settings, problems);
+      type.checkTarget(settings, problems);
     }
     return problems;
   }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Function;
+import org.apache.kafka.connect.errors.ConnectException;
 
 /** The SQL targets, by the start of their JDBC URLs. A new one is registered by a line here. */
 final class TargetEngines {
@@ -28,6 +29,10 @@ final class TargetEngines {
         .filter(engine -> login.url().startsWith(engine.getKey()))
         .findAny()
         .map(engine -> engine.getValue().apply(login));
+  }
+
+  static TargetEngine of(Login login) {
+    return find(login).orElseThrow(() -> new ConnectException("Begin the URL with " + schemes()));
   }
 
   static boolean hasScheme(String url) {

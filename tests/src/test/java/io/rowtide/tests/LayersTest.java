@@ -37,6 +37,7 @@ class LayersTest {
     "smt, core",
     "converter, core",
     "sink, core",
+    "lake, core sink",
     "cluster, core source smt sink",
     "console, core source smt sink cluster",
     "cli, core source smt converter sink cluster console"

@@ -42,6 +42,7 @@ public final class Settings {
     return definition;
   }
 
+  /** A connector may have declared the setting with a default of its own. */
   public <T> T get(Setting<T> setting) {
     return parse(setting, setting.key());
   }
@@ -146,7 +147,12 @@ public final class Settings {
       text = text.strip();
     }
     if (text == null || text.isEmpty()) {
-      text = setting.fallback();
+      text =
+          declared.stream()
+              .filter(own -> own.key().equals(setting.key()))
+              .findAny()
+              .orElse(setting)
+              .fallback();
     }
     if (text == null) {
       throw new ConfigException("%s is required. %s".formatted(key, setting.doc()));

@@ -133,6 +133,10 @@ public final class StreamBuffer {
         && (!waiting.isEmpty() || unreadable > 0 || notice() != null || entryIsDue);
   }
 
+  public boolean hasSnapshot() {
+    return !isBlocked() && waiting.hasSnapshot();
+  }
+
   public boolean isBlocked() {
     return events.block() != null;
   }

@@ -1,6 +1,7 @@
 package io.rowtide.sink.intake;
 
 import io.rowtide.core.change.Change;
+import io.rowtide.core.change.Op;
 import io.rowtide.core.change.Shape;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -95,6 +96,15 @@ public final class EventQueue implements Iterable<EventBatch> {
     size = 0;
     bytes = 0;
     newestMs = 0;
+  }
+
+  /** Whether it begins or ends with events of a snapshot. */
+  public boolean hasSnapshot() {
+    if (isEmpty()) {
+      return false;
+    }
+    Change last = batches.getLast().change(batches.getLast().size() - 1);
+    return head().change(0).op() == Op.SNAPSHOT || last.op() == Op.SNAPSHOT || last.endsSnapshot();
   }
 
   public boolean isEmpty() {

@@ -83,6 +83,14 @@ public interface MirrorStore extends AutoCloseable {
    */
   default void check(TargetTable table, MirrorSchema schema, boolean isNew) throws StoreException {}
 
+  /**
+   * Tidies the mirrors that this connection has written, for a short while, and changes no row's
+   * values. The sink calls it between commits. A failure is no reason to stop writing.
+   *
+   * @param behind whether changes are waiting, so that only what is urgent should be done
+   */
+  default void maintain(boolean behind) {}
+
   /** Empty if the sink can make no indexes in this store. */
   default Optional<IndexStore> indexes() {
     return Optional.empty();

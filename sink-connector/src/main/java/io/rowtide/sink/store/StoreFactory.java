@@ -17,6 +17,11 @@ public interface StoreFactory {
     return Optional.empty();
   }
 
+  /** How long changes are to gather between two commits. */
+  default Duration commitInterval() {
+    return Duration.ZERO;
+  }
+
   /** Text that changes when the target does, if that can be told without connecting. */
   default Optional<String> changeStamp() {
     return Optional.empty();

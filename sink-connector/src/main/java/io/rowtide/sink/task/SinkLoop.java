@@ -33,6 +33,7 @@ public final class SinkLoop implements AutoCloseable {
   private final OffsetAudit audit;
   private final MemoryBudget.Allocation memory;
   private final RefusedEvents refused;
+  private final CommitInterval interval;
   private final FlushPolicy policy = new FlushPolicy();
   private final WriterThread writer = new WriterThread();
 
@@ -49,6 +50,7 @@ public final class SinkLoop implements AutoCloseable {
     deadLetters = new DeadLetters(settings, context.errantRecordReporter());
     buffer = new TaskBuffer(settings, deadLetters);
     target = new StoreConnection(stores, settings);
+    interval = new CommitInterval(stores.commitInterval());
     paused = new PausedPartitions(context, consumer);
     held = new HeldTables(settings, target, paused, stores.isEmbedded());
     indexes = new IndexBuilder(settings, stores);
@@ -133,20 +135,32 @@ public final class SinkLoop implements AutoCloseable {
       followHolds(nowMs, behind);
     }
     measure(behind);
-    boolean gathering = policy.gathers(behind && buffer.bytes() < budget / 2, nowMs);
+    long bytes = buffer.bytes();
+    boolean full = bytes >= budget / 2;
+    if (taken > 0) {
+      interval.arrived(nowMs);
+    }
+    long turnMs =
+        bytes == 0 || full || target.isDown() ? 0 : interval.delayMs(nowMs, buffer.hasSnapshot());
+    boolean gathering = turnMs > 0 || policy.gathers(behind && !full, nowMs);
+    if (!gathering && bytes > 0) {
+      interval.writing(nowMs, full);
+    }
     if (!gathering && behind && isUntroubled()) {
       // The target works on this half of the buffer while the other half fills.
-      writer.start(flush());
+      writer.start(flush(true));
       return FlushPolicy.LINGER_MS;
     } else if (!gathering) {
-      flush().run();
+      flush(behind).run();
       followLedger();
       followHolds(nowMs, behind);
     }
     measure(behind);
     held.throwAnyFailure();
     if (gathering) {
-      return FlushPolicy.LINGER_MS;
+      return behind || turnMs == 0
+          ? FlushPolicy.LINGER_MS
+          : Math.min(turnMs, Math.max(1, held.delayMs(nowMs)));
     }
     long idleMs = target.releaseIfIdle();
     if (target.isDown()) {
@@ -178,7 +192,7 @@ public final class SinkLoop implements AutoCloseable {
 
   /** Tries to write a full buffer during an outage. Failing that, Connect keeps the new records. */
   private void makeRoom() {
-    flush().run();
+    flush(true).run();
     followLedger();
     held.follow(buffer.partitions());
     held.throwAnyFailure();
@@ -217,7 +231,7 @@ public final class SinkLoop implements AutoCloseable {
   }
 
   /** The work of writing what waits now, which either thread may do. */
-  private Runnable flush() {
+  private Runnable flush(boolean behind) {
     buffer.assign(context.assignment());
     List<StreamApplier> appliers = buffer.appliers();
     return () -> {
@@ -226,6 +240,7 @@ public final class SinkLoop implements AutoCloseable {
         appliers.forEach(applier -> applier.buffer().gaps().renew());
         audit.request();
       }
+      target.maintain(behind);
     };
   }
 }

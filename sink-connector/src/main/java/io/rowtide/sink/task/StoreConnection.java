@@ -164,6 +164,12 @@ final class StoreConnection implements AutoCloseable {
     }
   }
 
+  void maintain(boolean behind) {
+    if (store != null && !isDown()) {
+      store.maintain(behind);
+    }
+  }
+
   /** Gives up an idle connection. Returns how long until that is next due, or zero for never. */
   long releaseIfIdle() {
     if (store == null || stores.idleLimit().isEmpty()) {

@@ -103,6 +103,10 @@ final class TaskBuffer implements AutoCloseable {
     return appliers().stream().mapToLong(applier -> applier.buffer().bytes()).sum();
   }
 
+  boolean hasSnapshot() {
+    return appliers().stream().anyMatch(applier -> applier.buffer().hasSnapshot());
+  }
+
   /** What has been read, held back to the first record that is not in a mirror. */
   Map<TopicPartition, OffsetAndMetadata> committable(Map<TopicPartition, OffsetAndMetadata> read) {
     Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(read);

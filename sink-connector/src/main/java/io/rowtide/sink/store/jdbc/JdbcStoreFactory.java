@@ -3,8 +3,8 @@ package io.rowtide.sink.store.jdbc;
 import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.store.InspectableStore;
+import io.rowtide.sink.store.InspectableStoreFactory;
 import io.rowtide.sink.store.StoreException;
-import io.rowtide.sink.store.StoreFactory;
 import io.rowtide.sink.store.jdbc.dialect.ServerSession;
 import io.rowtide.sink.store.jdbc.dialect.TargetEngine;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
@@ -14,7 +14,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** Connects to the SQL database that a sink's settings name. */
-public final class JdbcStoreFactory implements StoreFactory {
+public final class JdbcStoreFactory implements InspectableStoreFactory {
   private static final Duration PATIENCE = Duration.ofSeconds(16);
 
   /** Long enough for a URL with several hosts to get past two that are dead. */
