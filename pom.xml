@@ -24,6 +24,7 @@
     <module>sink-connector</module>
     <module>lake</module>
     <module>bundle</module>
+    <module>bundle/lake</module>
     <module>cluster</module>
     <module>console</module>
     <module>cli/kafka</module>

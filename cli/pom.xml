@@ -109,6 +109,12 @@
       <version>${postgres.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- Late on the class path, so that a run to a database seldom looks into its many jars. -->
+    <dependency>
+      <groupId>io.rowtide</groupId>
+      <artifactId>rowtide-lake</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- These two are built first and run in child processes; they add nothing to the classpath. -->
     <dependency>
       <groupId>io.rowtide</groupId>

@@ -5,8 +5,12 @@ ARG BASE=confluentinc/cp-kafka-connect:8.0.0
 
 FROM eclipse-temurin:17-jdk AS unpack
 COPY bundle/target/rowtide-connect-[0-9]*.zip /rowtide.zip
+COPY bundle/target/rowtide-connect-lake-*.zip /rowtide-lake.zip
 WORKDIR /plugins
 RUN jar xf /rowtide.zip
+# --build-arg LAKE=true adds the sinks for Iceberg and for files.
+ARG LAKE=false
+RUN if [ "$LAKE" = true ]; then jar xf /rowtide-lake.zip; fi
 
 FROM ${BASE}
 COPY --from=unpack /plugins /usr/share/confluent-hub-components

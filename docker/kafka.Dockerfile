@@ -4,8 +4,12 @@ ARG BASE=apache/kafka:4.1.0
 
 FROM maven:3-eclipse-temurin-17 AS unpack
 COPY bundle/target/rowtide-connect-[0-9]*.zip /rowtide.zip
+COPY bundle/target/rowtide-connect-lake-*.zip /rowtide-lake.zip
 WORKDIR /plugins
 RUN jar xf /rowtide.zip
+# --build-arg LAKE=true adds the sinks for Iceberg and for files.
+ARG LAKE=false
+RUN if [ "$LAKE" = true ]; then jar xf /rowtide-lake.zip; fi
 RUN mvn -q -B dependency:copy -Dartifact=io.prometheus.jmx:jmx_prometheus_javaagent:1.0.1 -DoutputDirectory=/agent -Dmdep.stripVersion
 
 FROM ${BASE}

@@ -61,6 +61,20 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- It is built first, and adds nothing to the classpath. -->
+    <dependency>
+      <groupId>io.rowtide</groupId>
+      <artifactId>rowtide-bundle-lake</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.rowtide</groupId>
       <artifactId>rowtide-converter</artifactId>

@@ -6,6 +6,7 @@ metadata:
     strimzi.io/use-connector-resources: "true"
 spec:
   # Built from docker/strimzi.Dockerfile, and pushed to where the cluster can pull it.
+  # For Iceberg or files, build it with --build-arg LAKE=true.
   image: my-team/rowtide-strimzi:0.1.0
   replicas: 2
   bootstrapServers: my-cluster-kafka-bootstrap:9092

@@ -29,6 +29,11 @@ public final class Installation {
             + ".zip");
   }
 
+  /** The zip that adds the lake's connectors to the plugin. Only a checkout has it. */
+  public static Path lakeBundle() {
+    return existing("bundle/target/rowtide-connect-lake-" + Version.CURRENT + ".zip");
+  }
+
   /** The drivers that the plugin zip lacks, as far as this command has them itself. */
   public static List<Path> extraDrivers() {
     return Stream.of("org.duckdb.DuckDBDriver", "com.mysql.cj.jdbc.Driver")

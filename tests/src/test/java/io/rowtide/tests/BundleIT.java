@@ -9,6 +9,7 @@ import io.rowtide.cli.Installation;
 import io.rowtide.core.Version;
 import io.rowtide.tests.fixture.Servers;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -16,6 +17,8 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class BundleIT {
   private static final String FOLDER = "rowtide-connect-" + Version.CURRENT + "/";
@@ -78,14 +81,36 @@ class BundleIT {
   }
 
   @Test
-  void holdsNoneOfTheWorkersJars() throws IOException {
-    assertThat(jars()).noneMatch(jar -> jar.matches("(kafka|connect|slf4j|jackson)[-_].*"));
+  void holdsNothingOfTheLake() throws IOException {
+    assertThat(jars()).noneMatch(jar -> jar.matches("(rowtide-lake|iceberg|parquet|hadoop|s3)-.*"));
+    assertThat(Files.size(Installation.bundle())).isLessThan(20_000_000);
   }
 
   @Test
-  void holdsTheLicenceOfEveryLibrary() throws IOException {
-    List<String> files = files();
-    for (String jar : jars()) {
+  void lakesZipAddsToTheSameFolderWhatThePluginLacks() throws IOException {
+    Path lake = Installation.lakeBundle();
+    assertThat(files(lake))
+        .allMatch(file -> file.matches(Pattern.quote(FOLDER) + "(lib|doc/third-party)/.+"))
+        .doesNotContainAnyElementsOf(files());
+    assertThat(Stream.concat(jars().stream(), jars(lake).stream()))
+        .map(jar -> jar.replaceFirst("-\\d.*", ""))
+        .doesNotHaveDuplicates()
+        .contains("rowtide-lake", "iceberg-core", "parquet-hadoop", "s3", "glue", "sqlite-jdbc");
+  }
+
+  @ParameterizedTest
+  @MethodSource("zips")
+  void holdsNoneOfTheWorkersJars(Path zip) throws IOException {
+    assertThat(jars(zip))
+        .isNotEmpty()
+        .noneMatch(jar -> jar.matches("(kafka|connect|slf4j|jackson|zstd|snappy|lz4)[-_].*"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("zips")
+  void holdsTheLicenceOfEveryLibrary(Path zip) throws IOException {
+    List<String> files = files(zip);
+    for (String jar : jars(zip)) {
       if (!jar.startsWith("rowtide-")) {
         String folder = FOLDER + "doc/third-party/" + jar + "/";
         assertThat(files)
@@ -115,9 +140,17 @@ class BundleIT {
             "io.rowtide.converter.FastJsonConverter");
   }
 
-  /** The names in {@code lib/}, without their extension. */
+  static List<Path> zips() {
+    return List.of(Installation.bundle(), Installation.lakeBundle());
+  }
+
   private static List<String> jars() throws IOException {
-    return files().stream()
+    return jars(Installation.bundle());
+  }
+
+  /** The names in {@code lib/}, without their extension. */
+  private static List<String> jars(Path zip) throws IOException {
+    return files(zip).stream()
         .filter(file -> file.startsWith(FOLDER + "lib/"))
         .map(file -> file.replaceAll("^.*/|\\.jar$", ""))
         .toList();

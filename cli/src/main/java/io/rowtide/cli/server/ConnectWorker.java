@@ -85,10 +85,12 @@ public final class ConnectWorker extends LocalServer {
     options.writeProperties(config, settings);
   }
 
-  /** Unpacks the zip as a user would, and adds the two drivers that it lacks. */
+  /** Unpacks the zips as a user would, and adds the two drivers that they lack. */
   private void installPlugin(Path plugins) throws IOException {
-    try (ZipFile zip = ZipFile.builder().setPath(Installation.bundle()).get()) {
-      new Expander().expand(zip, plugins);
+    for (Path archive : options.zips()) {
+      try (ZipFile zip = ZipFile.builder().setPath(archive).get()) {
+        new Expander().expand(zip, plugins);
+      }
     }
     if (options.hasExtraDrivers()) {
       Path lib = plugins.resolve("rowtide-connect-" + Version.CURRENT).resolve("lib");

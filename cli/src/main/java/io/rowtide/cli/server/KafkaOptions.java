@@ -20,6 +20,7 @@ public final class KafkaOptions {
   private final Map<String, String> environment = new HashMap<>();
   private String heap = "1g";
   private boolean extraDrivers = true;
+  private boolean lake;
 
   /** Takes a size as {@code -Xmx} does, such as {@code 256m}. */
   public KafkaOptions heap(String size) {
@@ -49,6 +50,12 @@ public final class KafkaOptions {
     return this;
   }
 
+  /** Gives a worker the lake's zip as well. */
+  public KafkaOptions withLake() {
+    lake = true;
+    return this;
+  }
+
   public KafkaOptions environment(String name, String value) {
     environment.put(name, value);
     return this;
@@ -61,6 +68,12 @@ public final class KafkaOptions {
 
   boolean hasExtraDrivers() {
     return extraDrivers;
+  }
+
+  List<Path> zips() {
+    return lake
+        ? List.of(Installation.bundle(), Installation.lakeBundle())
+        : List.of(Installation.bundle());
   }
 
   void writeProperties(Path file, Map<String, String> defaults) throws IOException {
