@@ -47,6 +47,9 @@ public record ReplicationFile(
   private static final Pattern SECRET_KEY =
       Pattern.compile("(?i)password|secret|jaas|token|credential|user\\.info|keystore\\.key");
 
+  private static final String NO_SHARD_COLUMN =
+      "shard_value has no column to go in. Add one, as in shard_column: store.";
+
   public static ReplicationFile read(Path file, Map<String, String> environment) {
     FileVariables variables = new FileVariables(environment);
     SecretReferences secrets = new SecretReferences(environment);
@@ -62,6 +65,10 @@ public record ReplicationFile(
       StreamDefinition stream = new StreamParser(entry, defaults, secrets, target).read();
       if (!names.add(stream.tables().toString())) {
         throw entry.error("%s comes twice. Remove one.".formatted(stream.tables()));
+      }
+      YamlNode shardValue = entry.get("shard_value").or(defaults.get("shard_value"));
+      if (shardValue.isPresent() && !root.get("shard_column").isPresent()) {
+        throw shardValue.error(NO_SHARD_COLUMN);
       }
       streams.add(stream);
     }
@@ -220,7 +227,7 @@ public record ReplicationFile(
               .map(TargetOptionsParser::shardValue)
               .orElse(root.get("sources").isPresent() ? FileSources.NAME.template() : "{schema}"));
     } else if (value.isPresent()) {
-      throw value.error("shard_value has no column to go in. Add one, as in shard_column: store.");
+      throw value.error(NO_SHARD_COLUMN);
     }
     settings.putAll(settings(root.get("sink_settings"), secrets));
     return settings;

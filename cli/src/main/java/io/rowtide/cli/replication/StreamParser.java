@@ -7,6 +7,7 @@ import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.config.SourceConnectorType;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.TablePattern;
+import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.source.settings.SourceSettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -80,6 +81,10 @@ final class StreamParser {
       sink.put("write.mode", "append");
     }
     targetOptions.apply(own);
+    get("shard_value")
+        .ifPresent(
+            value ->
+                sink.put(SinkSettings.SHARD_VALUE.key(), TargetOptionsParser.shardValue(value)));
     source.putAll(ReplicationFile.settings(own.get("source_settings"), secrets));
     sink.putAll(ReplicationFile.settings(own.get("sink_settings"), secrets));
     StreamColumnRules columns = new StreamColumnRules(tables, own, defaults, source);

@@ -2,6 +2,7 @@ package io.rowtide.cli.wording;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.RemedyStep;
@@ -46,6 +47,24 @@ final class FileKeys {
           case "indexes" -> "target_options: {table_keys: {index: [%s]}}".formatted(indexes(value));
           default -> null;
         });
+  }
+
+  /**
+   * The same for {@code shard.value}. A file has no placeholder for the whole prefix, but the
+   * source's name tells two prefixes apart, unless the value has that name already.
+   */
+  static Optional<String> ofShardValue(RemedyStep step, ReplicationFile file) {
+    String present = file.sinkSettings().getOrDefault(step.setting(), "");
+    String value =
+        step.value()
+            .replace("{table}", "{stream_table}")
+            .replace("{schema}", "{stream_schema}")
+            .replace("{source}", "{source_name}")
+            .replace("{prefix}", present.contains("{source}") ? "{prefix}" : "{source_name}");
+    // A file takes quotes for those of a name, and drops them.
+    return value.matches("(?s).*(\\{prefix}|[\"`]).*")
+        ? Optional.empty()
+        : Optional.of("shard_value: " + scalar(value));
   }
 
   static String ofConnector(RemedyStep step) {

@@ -6,6 +6,7 @@ import io.rowtide.cli.replication.StreamDefinition;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.fault.RemedyStep.Action;
+import io.rowtide.sink.settings.SinkSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -110,7 +111,10 @@ public record FileWording(
               path,
               step.value());
     }
-    Optional<String> streamKey = FileKeys.ofStream(step);
+    Optional<String> streamKey =
+        step.setting().equals(SinkSettings.SHARD_VALUE.key())
+            ? FileKeys.ofShardValue(step, file)
+            : FileKeys.ofStream(step);
     String entry = streamKey.orElseGet(() -> FileKeys.ofConnector(step));
     if (streamKey.isEmpty() && (table == null || !step.isPerTable())) {
       return "put %s at the top level of %s".formatted(entry, path);

@@ -1,6 +1,7 @@
 package io.rowtide.cli.wording;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cluster.config.ConnectorPair;
@@ -75,6 +76,23 @@ class FileWordingTest {
     assertThat(wording.order(RemedyStep.sourceSetting(SourceSettings.HEARTBEAT, "500"), ORDERS))
         .isEqualTo(
             "put source_settings: {heartbeat.interval.ms: 500} at the top level of my shop.yaml");
+  }
+
+  @Test
+  void shardValueAsItIsWordedReachesOnlyItsTable() throws IOException {
+    String order =
+        wording.order(RemedyStep.sinkSetting(SinkSettings.SHARD_VALUE, "{table}"), ORDERS);
+    assertThat(order)
+        .isEqualTo("give the stream shop.orders shard_value: '{stream_table}' in my shop.yaml");
+    assertThat(wording.order(RemedyStep.sinkSetting(SinkSettings.SHARD_VALUE, "{prefix}"), ORDERS))
+        .contains("shard_value: '{source_name}'");
+
+    String stream = "shop.orders: {mode: change-capture, shard_value: '{stream_table}'}";
+    assertThat(wordingOf(stream + "\nshard_column: store").file().pairs().get(0).sink().settings())
+        .containsEntry("shard.value", "{schema}")
+        .containsEntry("table.shop.orders.shard.value", "{table}");
+    assertThatThrownBy(() -> wordingOf(stream))
+        .hasMessageContaining("line 5: shard_value has no column");
   }
 
   @Test
