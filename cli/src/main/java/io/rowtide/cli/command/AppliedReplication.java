@@ -2,6 +2,7 @@ package io.rowtide.cli.command;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.cli.replication.ConnectorRemoval;
 import io.rowtide.cli.replication.FileSources;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.run.StreamSelection;
@@ -16,7 +17,6 @@ import io.rowtide.cluster.status.MirroredTables;
 import io.rowtide.core.change.TableId;
 import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -105,31 +105,9 @@ record AppliedReplication(
     return sources;
   }
 
-  /**
-   * Sources come first: if theirs cannot be cleaned up, nothing else has gone. One of several
-   * sources holds up no other, and what is returned says why it is still there.
-   */
+  /** Returns why some of several sources are still there. */
   List<String> remove(boolean forgetsUnreachable, PrintWriter out) {
-    List<String> failures = new ArrayList<>();
-    for (DeployedConnector connector :
-        connectors.stream().sorted(Comparator.comparing(DeployedConnector::isSink)).toList()) {
-      try {
-        cluster.remove(connector.config(), file).forEach(name -> out.printf("Removed %s.%n", name));
-      } catch (UserException failure) {
-        if (FileSources.nameOf(connector.config()).isEmpty()) {
-          throw failure;
-        } else if (!forgetsUnreachable) {
-          failures.add(
-              failure.getMessage()
-                  + " If its database is gone for good, add --forget-unreachable.");
-          continue;
-        }
-        cluster.forget(connector.config());
-        out.printf(
-            "Left what %s has made in its database, if that is still there.%n", connector.name());
-      }
-      out.printf("Removed the connector %s.%n", connector.name());
-    }
-    return failures;
+    return List.copyOf(
+        new ConnectorRemoval(file, cluster, forgetsUnreachable, out).remove(connectors).values());
   }
 }

@@ -31,20 +31,24 @@ record ApplyChecks(
                         || present.stream().noneMatch(old -> old.config().equals(config)))
             .toList();
     List<List<String>> answers = Parallel.map(checked, each -> cluster.problems(List.of(each)));
-    ApplyChecks checks =
-        new ApplyChecks(new ArrayList<>(), new ArrayList<>(), new HashSet<>(), new HashSet<>());
+    List<String> ofFile = new ArrayList<>();
+    List<String> ofSources = new ArrayList<>();
+    Set<String> refused = new HashSet<>();
+    Set<String> passed = new HashSet<>();
     for (int i = 0; i < checked.size(); i++) {
       String source = FileSources.nameOf(checked.get(i));
-      (source.isEmpty() ? checks.ofFile : checks.ofSources).addAll(answers.get(i));
+      (source.isEmpty() ? ofFile : ofSources).addAll(answers.get(i));
       if (!checked.get(i).isSink()) {
-        (answers.get(i).isEmpty() || source.isEmpty() ? checks.passed : checks.refused).add(source);
+        (answers.get(i).isEmpty() || source.isEmpty() ? passed : refused).add(source);
       }
     }
-    checks.passed.removeAll(checks.refused);
-    if (wanted.stream().allMatch(each -> each.isSink() || checks.refuses(each))) {
-      checks.ofFile.addAll(checks.ofSources);
+    passed.removeAll(refused);
+    if (wanted.stream()
+        .allMatch(each -> each.isSink() || refused.contains(FileSources.nameOf(each)))) {
+      ofFile.addAll(ofSources);
     }
-    return checks;
+    return new ApplyChecks(
+        List.copyOf(ofFile), List.copyOf(ofSources), Set.copyOf(refused), Set.copyOf(passed));
   }
 
   boolean refuses(ConnectorConfig config) {

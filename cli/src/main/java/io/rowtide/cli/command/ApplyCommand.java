@@ -19,6 +19,7 @@ import io.rowtide.core.fault.Fault;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import picocli.CommandLine.Command;
@@ -45,20 +46,39 @@ public final class ApplyCommand extends FileCommand {
   int run(ReplicationFile file) {
     ConnectCluster cluster = connect.require(terminal());
     AppliedReplication applied = AppliedReplication.of(file, cluster);
-    List<DeployedConnector> present = applied.connectors();
-    List<ConnectorConfig> wanted =
-        file.configsAfter(present).stream()
-            .map(config -> SourceRequest.carryOver(forWorkers(file, config), present))
-            .map(cluster::withoutLapsedRequests)
-            .toList();
-    ApplyChecks checks = ApplyChecks.of(cluster, wanted, present);
+    List<ConnectorConfig> wanted = wanted(applied);
+    ApplyChecks checks = ApplyChecks.of(cluster, wanted, applied.connectors());
     ReplicationFile checked = file.skipping(name -> !checks.passed().contains(name));
     checked.requireValid(
         reworded(checks.ofFile(), checked),
         source -> cluster.client().validate(forWorkers(file, source).settings()));
     reached(checked).ifPresent(SelfMirroringCheck::refuse);
-    RemovedShards removed = removedShards(file);
+    List<String> undone = new ArrayList<>(checks.ofSources());
+    RemovedShards removed = removedShards(file, undone::add);
     boolean deletesRows = !removed.isEmpty() && removedRows.deletes(terminal(), removed);
+
+    List<String> unremoved = removeStale(applied, wanted, checks);
+    undone.addAll(unremoved);
+    wanted.forEach(config -> put(config, applied, checks));
+    stopWatchingUnchosen(checked, applied);
+    if (!removed.isEmpty() && unremoved.isEmpty()) {
+      releaseOnceUnread(removed, deletesRows, AppliedReplication.of(file, cluster));
+    }
+    undone.forEach(terminal().err()::println);
+    return undone.isEmpty() ? OK : NOT_EQUAL;
+  }
+
+  private List<ConnectorConfig> wanted(AppliedReplication applied) {
+    List<DeployedConnector> present = applied.connectors();
+    return applied.file().configsAfter(present).stream()
+        .map(config -> SourceRequest.carryOver(forWorkers(applied.file(), config), present))
+        .map(applied.cluster()::withoutLapsedRequests)
+        .toList();
+  }
+
+  /** Returns why some of the connectors that the file no longer has are still there. */
+  private List<String> removeStale(
+      AppliedReplication applied, List<ConnectorConfig> wanted, ApplyChecks checks) {
     AppliedReplication stale =
         applied
             .only(old -> wanted.stream().noneMatch(config -> config.name().equals(old.name())))
@@ -67,46 +87,46 @@ public final class ApplyCommand extends FileCommand {
                 old ->
                     !checks.refuses(old.config())
                         && !(old.isSink() && !checks.refused().isEmpty()));
-    List<String> unremoved = new ArrayList<>();
-    if (!stale.connectors().isEmpty()) {
-      confirmation.require(
-          terminal(),
-          "The file no longer has %s. This removes them, with their slots and triggers."
-              .formatted(stale.names()));
-      unremoved.addAll(stale.remove(forget.isGiven(), out()));
+    if (stale.connectors().isEmpty()) {
+      return List.of();
     }
-    for (ConnectorConfig config : wanted) {
-      Optional<ConnectorConfig> old = DeployedConnector.configOf(config.name(), present);
-      boolean hidesOtherwise = old.isPresent() && !ConnectorNotes.mirrorsAlike(config, old.get());
-      if (old.equals(Optional.of(config))) {
-        out().println(config.name() + ": unchanged");
-      } else if (checks.refuses(config)) {
-        out().println(config.name() + ": not applied");
-        if (hidesOtherwise) {
-          cluster.stop(List.of(config.name()));
-          out().println(config.name() + ": stopped, until it has the file's tables and masks");
-        }
-      } else {
-        cluster.put(config);
-        if (hidesOtherwise && !FileSources.nameOf(config).isEmpty() && isStopped(config, present)) {
-          cluster.client().resume(config.name());
-        }
-        out().println(config.name() + (old.isEmpty() ? ": created" : ": updated"));
+    confirmation.require(
+        terminal(),
+        "The file no longer has %s. This removes them, with their slots and triggers."
+            .formatted(stale.names()));
+    return stale.remove(forget.isGiven(), out());
+  }
+
+  private void put(ConnectorConfig config, AppliedReplication applied, ApplyChecks checks) {
+    ConnectCluster cluster = applied.cluster();
+    List<DeployedConnector> present = applied.connectors();
+    Optional<ConnectorConfig> old = DeployedConnector.configOf(config.name(), present);
+    boolean hidesOtherwise = old.isPresent() && !ConnectorNotes.mirrorsAlike(config, old.get());
+    if (old.equals(Optional.of(config))) {
+      out().println(config.name() + ": unchanged");
+    } else if (checks.refuses(config)) {
+      out().println(config.name() + ": not applied");
+      if (hidesOtherwise) {
+        cluster.stop(List.of(config.name()));
+        out().println(config.name() + ": stopped, until it has the file's tables and masks");
       }
+    } else {
+      cluster.put(config);
+      if (hidesOtherwise && !FileSources.nameOf(config).isEmpty() && isStopped(config, present)) {
+        cluster.client().resume(config.name());
+      }
+      out().println(config.name() + (old.isEmpty() ? ": created" : ": updated"));
     }
+  }
+
+  private void stopWatchingUnchosen(ReplicationFile checked, AppliedReplication before) {
     for (ConnectorPair pair : checked.pairs()) {
-      if (DeployedConnector.configOf(pair.source().name(), present)
+      if (DeployedConnector.configOf(pair.source().name(), before.connectors())
           .filter(old -> !choosesAlike(old, pair.source()))
           .isPresent()) {
-        LedgerAccess.stopWatchingUnchosen(pair, file).ifPresent(out()::println);
+        LedgerAccess.stopWatchingUnchosen(pair, before.file()).ifPresent(out()::println);
       }
     }
-    checks.ofSources().addAll(unremoved);
-    if (!removed.isEmpty() && unremoved.isEmpty()) {
-      releaseOnceUnread(removed, deletesRows, AppliedReplication.of(file, cluster));
-    }
-    checks.ofSources().forEach(terminal().err()::println);
-    return checks.ofSources().isEmpty() ? OK : NOT_EQUAL;
   }
 
   private static boolean isStopped(ConnectorConfig config, List<DeployedConnector> present) {
@@ -117,14 +137,14 @@ public final class ApplyCommand extends FileCommand {
                     && each.status().is(ConnectorStatus.State.STOPPED));
   }
 
-  private RemovedShards removedShards(ReplicationFile file) {
+  /** Only the ledger shows them, and the connectors can be applied without it. */
+  private static RemovedShards removedShards(ReplicationFile file, Consumer<String> undone) {
     try {
       return RemovedShards.of(file);
-    } catch (UserException | KafkaException unreachable) {
-      out()
-          .println(
-              "If you have removed a source, run rowtide release to decide on its rows. "
-                  + unreachable.getMessage());
+    } catch (UserException | KafkaException unreadable) {
+      undone.accept(
+          "Cannot tell whether a removed source has left rows, so none were deleted or released. %s%nRun apply again, or rowtide release, once the target can be read from here."
+              .formatted(unreadable.getMessage()));
       return RemovedShards.NONE;
     }
   }
