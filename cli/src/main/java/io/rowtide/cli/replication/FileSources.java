@@ -68,7 +68,7 @@ public record FileSources(Map<String, DatabaseEndpoint> byName, Set<String> skip
   }
 
   /** The names of those that are not skipped. */
-  List<String> names() {
+  public List<String> names() {
     return byName.keySet().stream().filter(name -> !skipped.contains(name)).toList();
   }
 

@@ -88,11 +88,12 @@ final class CatchUpTracker {
     return behind.isEmpty();
   }
 
-  boolean isDoneBut(List<MirroredTable> held) {
-    return held.stream()
-        .map(MirroredTable::topic)
-        .collect(Collectors.toSet())
-        .containsAll(behind.keySet());
+  /** Whether each table has caught up, is held, or is of one of these source connectors. */
+  boolean isDoneBut(List<MirroredTable> held, Set<String> failed) {
+    Set<String> topics = held.stream().map(MirroredTable::topic).collect(Collectors.toSet());
+    return behind.values().stream()
+        .allMatch(
+            table -> topics.contains(table.topic()) || failed.contains(table.source().name()));
   }
 
   ChangeCounts counts(RunPlan.Table table) {

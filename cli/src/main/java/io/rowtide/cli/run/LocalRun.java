@@ -1,9 +1,11 @@
 package io.rowtide.cli.run;
 
+import io.rowtide.cli.replication.ConnectorRemoval;
 import io.rowtide.cli.replication.FileSources;
 import io.rowtide.cli.replication.RemovedShards;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.replication.StreamDefinition;
+import io.rowtide.cli.status.TableStatus;
 import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cli.worker.LocalWorker;
 import io.rowtide.cli.worker.RunStateFolder;
@@ -24,12 +26,14 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
 
 /** One run of a replication file. */
 public final class LocalRun {
@@ -100,7 +104,7 @@ public final class LocalRun {
     }
   }
 
-  /** The tables that had a fault when the run ended. */
+  /** The tables that had a fault when the run ended, and the sources that did not run. */
   public List<String> troubled() {
     return troubled;
   }
@@ -109,7 +113,7 @@ public final class LocalRun {
     try (LocalWorker worker = new LocalWorker(state, file)) {
       out.printf("Starting. The log is in %s.%n", state.logs());
       ConnectCluster cluster = worker.cluster();
-      List<String> unremoved = removeStale(cluster);
+      Set<String> unremoved = removeStale(cluster);
       List<DeployedConnector> present = cluster.connectors();
       List<MirroredTable> inherited = cluster.mirrors(present, file);
       Set<String> captured =
@@ -117,24 +121,20 @@ public final class LocalRun {
               .filter(mirror -> mirror.offset() != null)
               .map(MirroredTable::topic)
               .collect(Collectors.toSet());
-      List<ConnectorConfig> configs = new ArrayList<>(plan.configs(present, captured));
-      configs.addAll(plan.lateConfigs(present));
-      plan.unreachable().values().forEach(out::println);
-      RemovedShards removed = RemovedShards.of(file);
-      if (!removed.isEmpty()) {
-        out.printf(
-            "The file no longer has the source %s. To keep or delete its rows, run %s%n",
-            removed.names(), wording.command("release", null));
-      }
-      CatchUpTracker catchUp = new CatchUpTracker(plan.chosen(), plan.markStart(), ledgers(plan));
-      List<String> names = configs.stream().map(ConnectorConfig::name).toList();
+      Map<String, Long> began = plan.markStart();
+      List<ConnectorConfig> configs = plan.configs(present, captured);
+      List<ConnectorConfig> late = plan.lateConfigs(present);
+      tellOfSources(plan);
+      CatchUpTracker catchUp = new CatchUpTracker(plan.chosen(), began, ledgers(plan));
+      Set<String> names =
+          Stream.concat(configs.stream(), late.stream())
+              .map(ConnectorConfig::name)
+              .collect(Collectors.toSet());
       FaultReader reader = new FaultReader(cluster, file, names::contains);
       try (RunMonitor monitor =
-          new RunMonitor(reader, options, inherited, wording, currentFile, out)) {
-        for (ConnectorConfig config : configs) {
-          cluster.put(config);
-          cluster.client().resume(config.name());
-        }
+          new RunMonitor(reader, options, inherited, plan.refused(), wording, currentFile, out)) {
+        configs.forEach(config -> start(config, cluster));
+        late.forEach(config -> startUnchecked(config, cluster));
         worker.listen();
         first.accept(cluster);
         follow(worker, monitor, catchUp, limit(plan));
@@ -146,12 +146,43 @@ public final class LocalRun {
             monitor.chosen(cluster.read(cluster.connectors(names::contains), file));
         see(last, catchUp);
         troubled =
-            Stream.of(monitor.troubled(last), plan.unreachable().keySet(), unremoved)
+            Stream.of(monitor.troubled(last), plan.passedOver().keySet(), unremoved)
                 .flatMap(Collection::stream)
                 .toList();
       }
       caughtUp = catchUp.isDone();
       report(plan, catchUp);
+    }
+  }
+
+  private void tellOfSources(RunPlan plan) {
+    plan.passedOver().values().forEach(out::println);
+    if (!plan.refused().isEmpty()) {
+      out.printf(
+          "Going on without %s. Once the cause is gone, start the run again.%n",
+          TableStatus.abridged(List.copyOf(plan.refused())));
+    }
+    RemovedShards removed = RemovedShards.of(file);
+    if (!removed.isEmpty()) {
+      out.printf(
+          "The file no longer has the source %s. To keep or delete its rows, run %s%n",
+          removed.names(), wording.command("release", null));
+    }
+  }
+
+  private static void start(ConnectorConfig config, ConnectCluster cluster) {
+    cluster.put(config);
+    cluster.client().resume(config.name());
+  }
+
+  /** A source that has not answered may lack more than its database, such as its password. */
+  private void startUnchecked(ConnectorConfig source, ConnectCluster cluster) {
+    try {
+      start(source, cluster);
+    } catch (UserException | KafkaException refused) {
+      out.printf(
+          "Cannot run the source %s: %s%n",
+          FileSources.nameOf(source), UserException.describe(refused));
     }
   }
 
@@ -199,30 +230,13 @@ public final class LocalRun {
    * A connector that the file no longer has would keep its slot, or its triggers, for ever. Returns
    * those that stay.
    */
-  private List<String> removeStale(ConnectCluster cluster) {
-    List<String> unremoved = new ArrayList<>();
+  private Set<String> removeStale(ConnectCluster cluster) {
     List<String> wanted = file.configs().stream().map(ConnectorConfig::name).toList();
-    for (DeployedConnector stale : cluster.connectors(name -> !wanted.contains(name))) {
-
-      try {
-        cluster
-            .remove(stale.config(), file)
-            .forEach(
-                removed -> out.printf("Removed %s, which no stream uses any more.%n", removed));
-      } catch (UserException failure) {
-        if (FileSources.nameOf(stale.config()).isEmpty()) {
-          throw failure;
-        } else if (options.forgetsUnreachable()) {
-          cluster.forget(stale.config());
-        } else {
-          out.println(
-              failure.getMessage()
-                  + " If its database is gone for good, add --forget-unreachable.");
-          unremoved.add(stale.name());
-        }
-      }
-    }
-    return unremoved;
+    Map<String, String> unremoved =
+        new ConnectorRemoval(file, cluster, options.forgetsUnreachable(), out)
+            .remove(cluster.connectors(name -> !wanted.contains(name)));
+    unremoved.values().forEach(out::println);
+    return unremoved.keySet();
   }
 
   private List<LedgerSummary> ledgers(RunPlan plan) {

@@ -2,6 +2,7 @@ package io.rowtide.cli.run;
 
 import io.rowtide.cli.ProgressLine;
 import io.rowtide.cli.replication.ReplicationFile;
+import io.rowtide.cli.status.TableStatus;
 import io.rowtide.cli.wording.CommandWording;
 import io.rowtide.cli.worker.LocalWorker;
 import io.rowtide.cluster.UserException;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,6 +50,8 @@ final class RunMonitor implements AutoCloseable {
   private final FaultNotices notices;
   private final LossMender mender;
   private final HeldStatusRefresher refresher;
+  private final ConnectorFailures failures;
+  private final Set<String> refusedSources;
   private final Set<String> toldTrouble = new HashSet<>();
   private final Set<String> tracesLookedInto = new HashSet<>();
   private List<MirroredTable> held = List.of();
@@ -58,6 +62,7 @@ final class RunMonitor implements AutoCloseable {
       FaultReader reader,
       LocalRun.Options options,
       List<MirroredTable> inherited,
+      Set<String> refusedSources,
       CommandWording wording,
       Supplier<ReplicationFile> currentFile,
       PrintWriter out) {
@@ -68,33 +73,38 @@ final class RunMonitor implements AutoCloseable {
     notices = new FaultNotices(wording, progress::print, inherited, Instant.now());
     mender = new LossMender(reader.cluster(), options.mendsLosses(), currentFile, progress::print);
     refresher = new HeldStatusRefresher(reader.cluster());
+    failures = new ConnectorFailures(wording, progress::print);
+    this.refusedSources = refusedSources;
   }
 
   /** Whether the run is to end, with each table caught up or waiting for a person. */
   boolean isOver(CatchUpTracker catchUp) {
-    return options.once() && catchUp.isDoneBut(held);
+    return options.once() && catchUp.isDoneBut(held, failures.connectors());
   }
 
   /** Waits a moment, reads the mirrors, and deals with their faults. */
   List<MirroredTable> next(CatchUpTracker catchUp, LocalWorker worker) {
-    if (catchUp.isDoneBut(held)) {
+    if (catchUp.isDoneBut(held, failures.connectors())) {
       LockSupport.parkNanos(FOLLOWING.toNanos());
     } else {
       worker.awaitProgress(CATCHING_UP);
     }
     List<DeployedConnector> connectors = reader.cluster().connectors(reader.connectors());
     MirroredTables reading = reader.cluster().read(connectors, reader.resolver());
-    requireNoFailure(reading);
-    refresher.refresh(reading);
-    tellUnshownTrouble(reading);
+    seeConnectors(reading);
     List<MirroredTable> mirrors = chosen(reading);
     if (hidesHeldTables(mirrors)) {
       // Connect shows only faults that a task has found, so there is nothing to wait for.
       RecordedFault.of(chosen(reader.read())).forEach(this::needsPerson);
     }
-    mender.see(mirrors);
+    // No snapshot mends the table of a task that has failed.
+    List<MirroredTable> served =
+        mirrors.stream()
+            .filter(each -> !failures.connectors().contains(each.sourceName()))
+            .toList();
+    mender.see(served);
     held =
-        notices.confirmed(mirrors).stream()
+        notices.confirmed(served).stream()
             .filter(fault -> needsPerson(fault) && !isWidening(fault))
             .flatMap(fault -> fault.mirrors().stream())
             .filter(MirroredTable::isHeld)
@@ -113,10 +123,13 @@ final class RunMonitor implements AutoCloseable {
     }
     List<MirrorSnapshot> snapshots =
         mirrors.stream().flatMap(each -> MirrorSnapshot.of(each).stream()).toList();
+    List<String> down =
+        Stream.concat(refusedSources.stream(), failures.sources().stream()).toList();
     progress.show(
         (snapshots.stream().anyMatch(each -> each.rowsPerSecond() != null)
                 ? "Snapshot: " + MirrorSnapshot.words(snapshots)
                 : catchUp.progress(held.size()))
+            + (down.isEmpty() ? "" : ". Not running: " + TableStatus.abridged(down))
             + unread
                 .filter(unused -> unreadable.compareTo(QUIET) > 0)
                 .map(mirror -> ". " + mirror.ledgerProblem())
@@ -125,15 +138,16 @@ final class RunMonitor implements AutoCloseable {
 
   /**
    * Tells of the faults that are left once the connectors have stopped, and returns the tables that
-   * have any. A connector that has stopped no longer shows an outage.
+   * have any, and the sources that have failed. A connector that has stopped no longer shows an
+   * outage.
    */
   List<String> troubled(List<MirroredTable> last) {
     List<RecordedFault> faults = RecordedFault.of(last);
     faults.forEach(notices::tell);
-    return Stream.concat(held.stream(), faults.stream().flatMap(fault -> fault.mirrors().stream()))
-        .map(mirror -> mirror.table().toString())
-        .distinct()
-        .toList();
+    Stream<String> tables =
+        Stream.concat(held.stream(), faults.stream().flatMap(fault -> fault.mirrors().stream()))
+            .map(mirror -> wording.about(mirror.topic()).name(mirror.table()));
+    return Stream.concat(tables, failures.sources().stream()).distinct().toList();
   }
 
   List<MirroredTable> chosen(MirroredTables reading) {
@@ -155,22 +169,33 @@ final class RunMonitor implements AutoCloseable {
   }
 
   /** Trouble that no table shows would be waited for without end. */
-  private void tellUnshownTrouble(MirroredTables reading) {
+  private void seeConnectors(MirroredTables reading) {
+    Map<DeployedConnector, String> unshown = new LinkedHashMap<>();
+    for (DeployedConnector source : reading.connectors()) {
+      if (source.isSource() && source.failure().isEmpty()) {
+        reading.unshownTrouble(source, wording).ifPresent(why -> unshown.put(source, why));
+      }
+    }
+    Map<DeployedConnector, String> stuck = new LinkedHashMap<>(unshown);
+    stuck.keySet().removeIf(source -> !options.once() || onlyWaits(reading, List.of(source)));
+    failures.see(reading, stuck);
+    refresher.refresh(reading);
     List<String> trouble =
         new ArrayList<>(refresher.unrecordedFaults(HeldStatusRefresher.LONG_STALL));
-    reading.connectors().stream()
-        .filter(DeployedConnector::isSource)
-        .forEach(source -> reading.unshownTrouble(source, wording).ifPresent(trouble::add));
-    List<Fault> faults =
-        reading.connectors().stream()
-            .flatMap(each -> reading.faultsOf(each).orElse(List.of()).stream())
-            .toList();
-    boolean onlyWaits =
-        !faults.isEmpty() && faults.stream().allMatch(fault -> fault.kind() == FaultKind.WAIT);
-    if (options.once() && !onlyWaits) {
+    if (options.once() && !onlyWaits(reading, reading.connectors())) {
       UserException.throwIfAny(trouble);
     }
+    unshown.keySet().removeAll(stuck.keySet());
+    trouble.addAll(unshown.values());
     trouble.stream().filter(toldTrouble::add).forEach(progress::print);
+  }
+
+  private static boolean onlyWaits(MirroredTables reading, List<DeployedConnector> connectors) {
+    List<Fault> faults =
+        connectors.stream()
+            .flatMap(each -> reading.faultsOf(each).orElse(List.of()).stream())
+            .toList();
+    return !faults.isEmpty() && faults.stream().allMatch(fault -> fault.kind() == FaultKind.WAIT);
   }
 
   /** Whether a sink shows new trouble, and is too busy to let its ledger be read. */
@@ -186,21 +211,6 @@ final class RunMonitor implements AutoCloseable {
     return unread.isLedgerBusy()
         ? LONGEST_BUSY
         : new Settings(List.of(Retry.TIMEOUT), sink).get(Retry.TIMEOUT).plus(QUIET);
-  }
-
-  /**
-   * Under {@code block.action=fail}, the fault that has stopped a task may be in the ledger too.
-   */
-  private void requireNoFailure(MirroredTables reading) {
-    List<String> failures = new ArrayList<>();
-    for (DeployedConnector connector : reading.connectors()) {
-      List<Fault> faults = reading.faultsOf(connector).orElse(List.of());
-      connector.failure().ifPresent(failure -> failures.add(wording.reword(failure, faults)));
-    }
-    if (!failures.isEmpty()) {
-      throw new UserException(
-          String.join("\n", failures) + "\nHere, a task restarts when you run the command again.");
-    }
   }
 
   @Override

@@ -7,6 +7,8 @@ import io.rowtide.cli.replication.ReachableSources;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.wording.FileWording;
 import io.rowtide.cli.worker.RunStateFolder;
+import io.rowtide.cluster.Parallel;
+import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.SourceRequest;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
@@ -15,7 +17,6 @@ import io.rowtide.cluster.preview.SelfMirroringCheck;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.Fault;
-import io.rowtide.core.settings.Problems;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.capture.emit.Topics;
@@ -23,12 +24,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.kafka.common.KafkaException;
 
 /** Works out the connectors of one run, from the file's and from what earlier runs have left. */
 final class RunPlan {
@@ -46,8 +47,8 @@ final class RunPlan {
   private final ReplicationFile whole;
   private final Map<String, String> unreachable;
 
-  /** With only the sources that are chosen, and answer. */
-  private final ReplicationFile file;
+  /** Why each source that has answered cannot be run, by its name. */
+  private final Map<String, String> refused = new LinkedHashMap<>();
 
   private final LocalRun.Options options;
   private final List<Table> tables = new ArrayList<>();
@@ -55,9 +56,12 @@ final class RunPlan {
   /** The faults of tables that their sources are to hold from the start. */
   private final Map<String, List<Fault>> held = new HashMap<>();
 
+  /** With only the sources that are chosen, answer, and are not refused. */
+  private ReplicationFile file;
+
   /**
-   * Refuses what a worker would, before one is started. After the first run, a table that cannot be
-   * captured is held instead, as it would be by a run that had never stopped.
+   * Refuses what a worker would, before one is started. Of several sources, one that is refused is
+   * passed over, unless it is the last.
    */
   RunPlan(FileWording wording, LocalRun.Options options) {
     whole = wording.file();
@@ -67,61 +71,86 @@ final class RunPlan {
     unreachable = reached.unreachable();
     this.options = options;
     SelfMirroringCheck.refuse(file.resolvedPairs());
-    List<String> problems = new ArrayList<>();
-    file.configs()
-        .forEach(config -> problems.addAll(validate(config).problems(wording.checking())));
-    file.requireValid(
-        problems, source -> LocalValidation.of(file.resolve(holding(source))).problemsByKey());
-    for (ConnectorPair written : file.pairs()) {
-      ConnectorPair pair = written.map(file.secrets()::resolveAll);
+    Map<String, Set<TableId>> found = checkSources(wording.checking());
+    for (ConnectorPair pair : file.pairs()) {
+      addTables(pair, Objects.requireNonNull(found.get(pair.source().name())));
+    }
+    // A source that is passed over may have a table that no other has.
+    if (refused.isEmpty()) {
+      options.streams().requireAmong(tables.stream().map(Table::id).toList());
+    }
+  }
 
-      try (SourceInspector source = pair.inspectSource();
-          SinkInspector sink = new SinkInspector(pair.sink().settings())) {
-        pair.stopWatchingUnchosen(sink);
-        Set<TableId> found = new LinkedHashSet<>();
-        source.tables(new Problems()).forEach(table -> found.add(table.id()));
-        heldBy(written.source()).forEach(fault -> found.add(Objects.requireNonNull(fault.table())));
-        for (TableId table : found) {
-          String topic = Topics.of(written.source().get(ConnectorConfig.PREFIX), table);
-          TableId mirror = sink.mirrorOf(table, topic);
-          boolean unmirrored = !sink.exists(mirror) || sink.lastSeq(mirror, table, topic) == 0;
-          tables.add(
-              new Table(table, mirror, sink.quote(mirror), topic, written.source(), unmirrored));
-        }
+  /** Returns the tables of each source connector, by its name. */
+  private Map<String, Set<TableId>> checkSources(FileWording wording) {
+    List<String> ofSinks =
+        file.configs().stream()
+            .filter(ConnectorConfig::isSink)
+            .map(sink -> LocalValidation.of(whole.secrets().resolveAll(sink)))
+            .flatMap(validation -> validation.problems(wording).stream())
+            .toList();
+    if (whole.sources().areNamed()) {
+      UserException.throwIfAny(ofSinks);
+    }
+    boolean hasRunBefore = RunStateFolder.exists(options.state());
+    List<String> names = file.sources().names();
+    List<CheckedSource> checked =
+        Parallel.map(
+            names,
+            name ->
+                CheckedSource.of(
+                    whole.skipping(other -> !other.equals(name)), hasRunBefore, wording, ofSinks));
+    Map<String, Set<TableId>> found = new HashMap<>();
+    for (int i = 0; i < names.size(); i++) {
+      String name = names.get(i);
+      checked.get(i).refusal().ifPresent(cause -> refuse(name, cause));
+      found.putAll(checked.get(i).tables());
+      held.putAll(checked.get(i).held());
+    }
+    return found;
+  }
+
+  private void refuse(String name, String cause) {
+    refused.put(
+        name,
+        "Cannot run the source %s: %s"
+            .formatted(name, cause.replaceAll("(?m)^" + name + ": ", "")));
+    Set<String> skipped = file.sources().skipped();
+    file = whole.skipping(other -> other.equals(name) || skipped.contains(other));
+    tables.removeIf(table -> FileSources.nameOf(table.source()).equals(name));
+    if (file.sources().names().isEmpty()) {
+      UserException.throwIfAny(List.copyOf(passedOver().values()));
+    }
+  }
+
+  private void addTables(ConnectorPair written, Set<TableId> found) {
+    ConnectorPair pair = written.map(whole.secrets()::resolveAll);
+    try (SinkInspector sink = new SinkInspector(pair.sink().settings())) {
+      pair.stopWatchingUnchosen(sink);
+      for (TableId table : found) {
+        String topic = Topics.of(written.source().get(ConnectorConfig.PREFIX), table);
+        TableId mirror = sink.mirrorOf(table, topic);
+        boolean unmirrored = !sink.exists(mirror) || sink.lastSeq(mirror, table, topic) == 0;
+        tables.add(
+            new Table(table, mirror, sink.quote(mirror), topic, written.source(), unmirrored));
       }
     }
-    options.streams().requireAmong(tables.stream().map(Table::id).toList());
-  }
-
-  private LocalValidation validate(ConnectorConfig written) {
-    ConnectorConfig config = file.secrets().resolveAll(written);
-    LocalValidation validation = LocalValidation.of(config);
-    if (config.isSink()
-        || validation.faults().isEmpty()
-        || !RunStateFolder.exists(options.state())) {
-      return validation;
-    }
-    held.put(config.name(), validation.faults());
-    return LocalValidation.of(holding(config));
-  }
-
-  private List<Fault> heldBy(ConnectorConfig source) {
-    return held.getOrDefault(source.name(), List.of()).stream()
-        .filter(fault -> fault.table() != null && source.captures(fault.table()))
-        .toList();
-  }
-
-  private ConnectorConfig holding(ConnectorConfig source) {
-    return source.holding(heldBy(source));
   }
 
   List<Table> chosen() {
     return tables.stream().filter(this::isChosen).toList();
   }
 
-  /** Why each source that does not answer is passed over, by its name. */
-  Map<String, String> unreachable() {
-    return unreachable;
+  /** Why each source that does not answer, or is refused, is passed over, by its name. */
+  Map<String, String> passedOver() {
+    Map<String, String> causes = new LinkedHashMap<>(unreachable);
+    causes.putAll(refused);
+    return causes;
+  }
+
+  /** The names of the sources that this run will not start. */
+  Set<String> refused() {
+    return refused.keySet();
   }
 
   private boolean isChosen(Table table) {
@@ -130,15 +159,22 @@ final class RunPlan {
 
   /**
    * Each source connector's clock now. A run has caught up once it has all that was committed by
-   * then.
+   * then. One of several sources that has dropped out since it was checked is refused.
    */
   Map<String, Long> markStart() {
     Map<String, Long> bySource = new HashMap<>();
     Map<String, Long> byConnector = new HashMap<>();
     for (ConnectorPair pair : file.pairs()) {
-      byConnector.put(
-          pair.source().name(),
-          bySource.computeIfAbsent(FileSources.nameOf(pair.source()), unused -> clockOf(pair)));
+      String name = FileSources.nameOf(pair.source());
+      try {
+        byConnector.put(
+            pair.source().name(), bySource.computeIfAbsent(name, unused -> clockOf(pair)));
+      } catch (KafkaException failure) {
+        if (name.isEmpty()) {
+          throw failure;
+        }
+        refuse(name, UserException.describe(failure));
+      }
     }
     return byConnector;
   }
@@ -201,7 +237,7 @@ final class RunPlan {
 
   private ConnectorConfig source(
       ConnectorConfig written, List<Table> own, List<Table> chosen, Set<String> capturedTopics) {
-    ConnectorConfig source = holding(written);
+    ConnectorConfig source = CheckedSource.holding(written, held);
     List<TableId> ids = chosen.stream().map(Table::id).toList();
     // An idle table would send nothing by which the sink could notice that its mirror is gone.
     List<TableId> again =
