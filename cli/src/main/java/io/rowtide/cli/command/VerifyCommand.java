@@ -4,33 +4,21 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowtide.cli.command.FileVerification.Compared;
 import io.rowtide.cli.replication.FileSources;
 import io.rowtide.cli.replication.ReachableSources;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cli.run.StreamSelection;
-import io.rowtide.cluster.UserException;
-import io.rowtide.cluster.config.ConnectorConfig;
-import io.rowtide.cluster.config.ConnectorPair;
-import io.rowtide.cluster.rest.ConnectRestException;
-import io.rowtide.cluster.status.MirroredTable;
-import io.rowtide.cluster.status.StateExplainer;
-import io.rowtide.cluster.verify.DifferenceJudge;
 import io.rowtide.cluster.verify.MirrorVerifier;
-import io.rowtide.cluster.verify.VerificationResult;
 import io.rowtide.cluster.verify.VerificationResult.Verdict;
 import io.rowtide.core.change.TableId;
-import io.rowtide.source.capture.emit.Topics;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -69,44 +57,38 @@ public final class VerifyCommand extends FileCommand {
     PrintWriter words = words();
     FilePipeline pipeline = options.locate(terminal(), path, file);
     StreamSelection selection = streams.selection().within(file);
-    ReachableSources reached = ReachableSources.of(file, selection::hasSource);
-    Map<String, VerificationResult> results = verify(pipeline, reached.file(), selection);
-    selection.requireAmong(results.values().stream().map(VerificationResult::table).toList());
-    Map<String, TableId> differing = new LinkedHashMap<>();
-    results.forEach(
-        (topic, result) -> {
-          if (repair && result.verdict() == Verdict.DIFFERENT) {
-            differing.put(topic, result.table());
-            VerificationPrinter.print(result, pipeline.wording().about(topic), words);
-          }
-        });
-    if (!differing.isEmpty()) {
-      words.printf(
-          "Repairing %s with a new snapshot.%n",
-          differing.entrySet().stream()
-              .map(each -> pipeline.wording().about(each.getKey()).name(each.getValue()))
-              .collect(joining(", ")));
-      new MirrorRepair(pipeline, StreamSelection.exactly(differing), words).run();
-      results.putAll(verify(pipeline, reached.file(), StreamSelection.exactly(differing)));
+    FileVerification verification =
+        new FileVerification(
+            pipeline,
+            ReachableSources.of(file, selection::hasSource),
+            Duration.ofSeconds(Math.max(0, waitSeconds)),
+            words);
+    verification.compare(selection);
+    selection.requireAmong(
+        verification.tables().stream().map(table -> table.result().table()).toList());
+    VerificationPrinter printer = new VerificationPrinter(pipeline.wording(), words);
+    if (repair) {
+      repair(verification, pipeline, printer);
     }
+    List<Compared> tables = verification.tables();
     Verdict worst =
-        results.values().stream()
-            .map(VerificationResult::verdict)
-            .max(Comparator.naturalOrder())
-            .orElse(Verdict.EQUAL);
-    Collection<String> unreachable = reached.unreachable().values();
-    boolean equal = worst == Verdict.EQUAL && unreachable.isEmpty();
+        tables.stream().map(Compared::verdict).max(Comparator.naturalOrder()).orElse(Verdict.EQUAL);
+    Map<String, String> uncompared = verification.uncompared();
+    boolean equal = worst == Verdict.EQUAL && uncompared.isEmpty();
     if (json) {
       terminal()
           .printJson(
               new TreeMap<>(
                   Map.of(
-                      "equal", equal, "tables", json(results, file), "unreachable", unreachable)));
+                      "equal",
+                      equal,
+                      "tables",
+                      json(tables, file),
+                      "unreachable",
+                      uncompared.values())));
     } else {
-      results.forEach(
-          (topic, result) ->
-              VerificationPrinter.print(result, pipeline.wording().about(topic), words));
-      unreachable.forEach(words::println);
+      printer.printMirrors(tables, List.copyOf(uncompared.keySet()));
+      uncompared.values().forEach(words::println);
       words.println(
           worst == Verdict.EQUAL && !equal
               ? "The other sources' shards are equal."
@@ -115,17 +97,38 @@ public final class VerifyCommand extends FileCommand {
     return equal ? OK : worst == Verdict.DIFFERENT ? NOT_EQUAL : EXPLAINED;
   }
 
-  private static List<ObjectNode> json(
-      Map<String, VerificationResult> byTopic, ReplicationFile file) {
+  private void repair(
+      FileVerification verification, FilePipeline pipeline, VerificationPrinter printer) {
+    Map<String, TableId> differing = new LinkedHashMap<>();
+    for (Compared table : verification.tables()) {
+      if (table.verdict() == Verdict.DIFFERENT) {
+        differing.put(table.topic(), table.result().table());
+        printer.print(table);
+      }
+    }
+    if (!differing.isEmpty()) {
+      words()
+          .printf(
+              "Repairing %s with a new snapshot.%n",
+              differing.entrySet().stream()
+                  .map(each -> pipeline.wording().about(each.getKey()).name(each.getValue()))
+                  .collect(joining(", ")));
+      new MirrorRepair(pipeline, StreamSelection.exactly(differing), words()).run();
+      verification.compare(StreamSelection.exactly(differing));
+    }
+  }
+
+  private static List<ObjectNode> json(List<Compared> tables, ReplicationFile file) {
     ObjectMapper mapper = new ObjectMapper();
-    List<ObjectNode> tables = new ArrayList<>();
-    byTopic.forEach(
-        (topic, result) -> {
-          ObjectNode table = mapper.valueToTree(result);
-          tables.add(
-              file.sources().areNamed() ? table.put("source", FileSources.nameOf(topic)) : table);
-        });
-    return tables;
+    List<ObjectNode> nodes = new ArrayList<>();
+    for (Compared table : tables) {
+      ObjectNode node = mapper.valueToTree(table.result());
+      if (file.sources().areNamed()) {
+        node.put("source", FileSources.nameOf(table.topic()));
+      }
+      nodes.add(table.shard().isEmpty() ? node : node.put("shard", table.shard()));
+    }
+    return nodes;
   }
 
   /** With --json, the standard output holds nothing else. */
@@ -147,43 +150,5 @@ public final class VerifyCommand extends FileCommand {
         yield "A mirror DIFFERS from its source." + (repair ? "" : remedy);
       }
     };
-  }
-
-  /** The results by topic. */
-  private Map<String, VerificationResult> verify(
-      FilePipeline pipeline, ReplicationFile file, StreamSelection selection) {
-    StateExplainer explainer = new StateExplainer(pipeline.wording());
-    Instant began = Instant.now();
-    Map<String, VerificationResult> results = new LinkedHashMap<>();
-    for (ConnectorPair pair : file.resolvedPairs()) {
-      String prefix = pair.source().get(ConnectorConfig.PREFIX);
-      MirrorVerifier.verify(
-              pair,
-              table -> selection.test(Topics.of(prefix, table), table),
-              Duration.ofSeconds(Math.max(0, waitSeconds)),
-              pipeline.wording())
-          .forEach(result -> results.put(Topics.of(prefix, result.table()), result));
-    }
-    DifferenceJudge judge = new DifferenceJudge(began, Instant.now(), explainer);
-    for (MirroredTable mirror : mirrors(pipeline)) {
-      results.computeIfPresent(
-          mirror.topic(),
-          (topic, result) -> judge.judge(result, mirror, () -> statusOf(topic, pipeline)));
-    }
-    return results;
-  }
-
-  private Optional<MirroredTable> statusOf(String topic, FilePipeline pipeline) {
-    return mirrors(pipeline).stream().filter(mirror -> mirror.topic().equals(topic)).findAny();
-  }
-
-  /** The comparison itself needs no cluster, so one that is down does not undo it. */
-  private List<MirroredTable> mirrors(FilePipeline pipeline) {
-    try {
-      return pipeline.cluster().isPresent() ? pipeline.applied().mirrors() : List.of();
-    } catch (UserException | ConnectRestException | UncheckedIOException unknown) {
-      words().println("Cannot tell whether changes are waiting. " + unknown.getMessage());
-      return List.of();
-    }
   }
 }

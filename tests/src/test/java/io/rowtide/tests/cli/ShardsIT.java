@@ -37,11 +37,14 @@ class ShardsIT extends FileCase {
     assertThat(target.rows("SELECT store, sum(stock) FROM inventory WHERE stock > 0 GROUP BY 1"))
         .isEqualTo(source.rows("SELECT 'store_b', sum(stock) FROM store_b.inventory"));
     awaitStatus(0, "3 shards", "3 current");
-    rowtide(0, "verify");
+    assertThat(rowtide(0, "verify"))
+        .startsWith("3 shards -> public.inventory: 3 equal, with 351 rows");
 
     target.execute("DELETE FROM inventory WHERE store = 'store_c' AND id = 7");
     List<List<String>> others = target.rows("SELECT sum(_seq) FROM inventory WHERE stock > 0");
-    assertThat(rowtide(1, "verify", "--wait", "0")).contains("store_c.inventory");
+    assertThat(rowtide(1, "verify", "--wait", "0"))
+        .contains("1 different, 2 equal", "  store_c.inventory: 1 missing")
+        .doesNotContain("store_b");
     rowtide(0, "verify", "--wait", "0", "--repair");
     assertThat(target.rows("SELECT sum(_seq) FROM inventory WHERE stock > 0")).isEqualTo(others);
   }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -63,7 +64,10 @@ class SourcesIT extends FileCase {
         .contains("Cannot reach the source west", "the shard north of", "the shard south of");
     assertThat(rowtide(1, "apply", "--inline-secrets")).contains("west-source: not applied");
     awaitUnion("north", "south");
-    assertThat(rowtide(3, "verify")).contains("of south -> public.stock: equal", "source west");
+    assertThat(rowtide(3, "verify"))
+        .contains(
+            "2 shards -> public.stock: 2 equal, with 4 rows; not compared: west",
+            "Cannot reach the source west");
 
     assertThat(rowtide(1, "status", "--sources", "north,west")).contains("lacks the connector");
     assertThat(rowtide(2, "resolve", "--sources", "west")).contains("west has no table yet");
@@ -78,7 +82,9 @@ class SourcesIT extends FileCase {
     target.execute("UPDATE stock SET n = 0 WHERE store = 'west'");
     List<List<String>> others = stampsBesideWest();
     rowtide(0, "verify", "--sources", "north,south");
-    assertThat(rowtide(1, "verify", "--wait", "0")).contains("of west -> public.stock: 0 missing");
+    assertThat(rowtide(1, "verify", "--wait", "0"))
+        .contains("3 shards -> public.stock: 1 different, 2 equal", "of west: 0 missing")
+        .doesNotContain("north", "south");
     assertThat(rowtide(0, "resnapshot", "--sources", "west", "--yes")).doesNotContain("north");
     awaitUnion("north", "south", "west");
 
@@ -91,6 +97,10 @@ class SourcesIT extends FileCase {
     assertThat(west.rows("SELECT 1 FROM pg_replication_slots WHERE database = current_database()"))
         .isEmpty();
     awaitStatus(0, "2 shards", "2 current");
+
+    target.execute("ALTER TABLE _rowtide_ledger RENAME state TO damaged");
+    assertThat(rowtide(1, "apply", "--inline-secrets", "--removed-rows", "delete"))
+        .contains("none were deleted or released", "Cannot read the target");
   }
 
   @Test
@@ -106,6 +116,7 @@ class SourcesIT extends FileCase {
 
     target.execute("UPDATE stock SET n = 0 WHERE store = 'west'");
     List<List<String>> others = stampsBesideWest();
+    dropWestWhileItIsVerified();
     rowtide(0, "verify", "--wait", "0", "--repair");
     assertThat(stampsBesideWest()).isEqualTo(others);
 
@@ -116,8 +127,52 @@ class SourcesIT extends FileCase {
     assertThat(rows()).containsExactlyInAnyOrderElementsOf(union("north", "south", "west"));
   }
 
+  /** Its rows differ, so its session stays open for the whole wait. */
+  private void dropWestWhileItIsVerified() throws IOException {
+    list("west", "north", "south");
+    String sessions =
+        "FROM pg_stat_activity WHERE datname = '%s' AND backend_start > '%s'"
+            .formatted(west.name(), target.value("SELECT now()::text"));
+    CompletableFuture<String> verify =
+        CompletableFuture.supplyAsync(() -> rowtide(3, "verify", "--wait", "5"));
+    databases.await(
+        "verify to wait for west",
+        () -> !target.rows("SELECT 1 " + sessions + " AND now() - backend_start > '1s'").isEmpty());
+    admitWest(false);
+    target.execute("SELECT pg_terminate_backend(pid) " + sessions);
+
+    assertThat(verify.join()).contains("Cannot verify the source west", "2 equal");
+    admitWest(true);
+  }
+
   @Test
-  void aMaskThatMissesOneSourcesColumnIsRefused() throws IOException {
+  void aRunGoesOnWithoutASourceWhoseTaskFails() throws IOException {
+    onCluster = false;
+    admitWest(true);
+    list("north", "west");
+    Files.writeString(
+        file(), Files.readString(file()).replace("{heartbeat", "{block.action: fail, heartbeat"));
+    rowtide(0, "run", "--once");
+    dropSlotOf(west);
+    source.execute("INSERT INTO %s VALUES (3, 30)".formatted(table));
+
+    assertThat(rowtide(1, "run", "--once"))
+        .contains("The source west has failed", "The other sources go on")
+        .doesNotContain("Mending");
+    assertThat(rows()).containsExactlyInAnyOrderElementsOf(union("north", "west"));
+    assertThat(rowtide(2, "run", "--once", "--sources", "west")).contains("west has failed");
+  }
+
+  private void dropSlotOf(Database store) {
+    String slots = "FROM pg_replication_slots WHERE database = current_database()";
+    databases.await(
+        "the slot to be free", () -> store.rows("SELECT 1 " + slots + " AND active").isEmpty());
+    store.execute("SELECT pg_drop_replication_slot(slot_name) " + slots);
+  }
+
+  @Test
+  void aSourceWhoseColumnAMaskMissesIsRefusedAlone() throws IOException {
+    onCluster = false;
     list("north", "south");
     source.execute("ALTER TABLE %s ADD email text".formatted(table));
     south.execute("ALTER TABLE %s ADD e_mail text".formatted(table));
@@ -131,6 +186,11 @@ class SourcesIT extends FileCase {
     }
 
     assertThat(rowtide(2, "plan")).containsPattern("south: .*email").doesNotContain("north: ");
+    assertThat(rowtide(1, "run", "--once"))
+        .containsPattern("Cannot run the source south: .*email")
+        .contains("Going on without south");
+    assertThat(rows()).containsExactlyInAnyOrderElementsOf(union("north"));
+    assertThat(rowtide(2, "run", "--once", "--sources", "south")).contains("email");
   }
 
   private void list(String... names) throws IOException {
