@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** A program of conda-forge's, fetched once into the user's cache. */
@@ -19,13 +20,16 @@ public final class CondaPackage {
 
   private final String name;
   private final String version;
+  private final List<String> packages;
   private final Path cache = cache();
   private final Path home;
 
-  public CondaPackage(String name, String version) {
+  /** Companions, such as {@code pyarrow=25}, are installed beside it. */
+  public CondaPackage(String name, String version, String... companions) {
     this.name = name;
     this.version = version;
-    home = cache.resolve(name + "-" + version);
+    packages = Stream.concat(Stream.of(name + "=" + version), Stream.of(companions)).toList();
+    home = cache.resolve(String.join("-", packages).replace('=', '-'));
   }
 
   public Path home() {
@@ -70,9 +74,8 @@ public final class CondaPackage {
               "--root-prefix=" + cache.resolve("micromamba"),
               "--prefix=" + home,
               "--override-channels",
-              "--channel=conda-forge",
-              name + "=" + version);
-      if (workspace.run(command, log)) {
+              "--channel=conda-forge");
+      if (workspace.run(Stream.concat(command.stream(), packages.stream()).toList(), log)) {
         return;
       }
       FAILED.add(name + version);
