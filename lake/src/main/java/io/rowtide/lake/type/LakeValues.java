@@ -1,6 +1,7 @@
 package io.rowtide.lake.type;
 
 import io.rowtide.core.change.Literal;
+import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.BadValueException;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.ByteBuffers;
 
 /**
  * Makes values for Iceberg's internal data model, in which a date is a number of days, a timestamp
@@ -55,6 +57,39 @@ public final class LakeValues {
       case LONG -> value -> value instanceof Long ? value : (Object) ((Number) value).longValue();
       case DOUBLE -> value -> ((Number) value).doubleValue();
       default -> value -> value;
+    };
+  }
+
+  /** A stored value as the text that a column mapped to text would have for it. */
+  public static String text(Object value, Type type) {
+    return MirrorCellText.of(cell(value, type), kindOf(type));
+  }
+
+  private static Object cell(Object value, Type type) {
+    if (value instanceof ByteBuffer bytes) {
+      return ByteBuffers.toByteArray(bytes);
+    } else if (type instanceof Types.ListType list) {
+      return each(element -> cell(element, list.elementType())).apply(value);
+    }
+    return switch (kindOf(type).kind()) {
+      case ZONED_TIMESTAMP -> CellText.instant((Long) value).toString();
+      case STRING -> value.toString();
+      default -> value;
+    };
+  }
+
+  private static ColumnType kindOf(Type type) {
+    return switch (type.typeId()) {
+      case LIST -> ColumnType.arrayOf(kindOf(type.asListType().elementType()));
+      case DECIMAL -> ColumnType.of(Kind.VARIABLE_DECIMAL);
+      case BINARY -> ColumnType.of(Kind.BYTES);
+      case DATE -> ColumnType.of(Kind.DATE);
+      case TIMESTAMP ->
+          ColumnType.of(
+              ((Types.TimestampType) type).shouldAdjustToUTC()
+                  ? Kind.ZONED_TIMESTAMP
+                  : Kind.TIMESTAMP);
+      default -> ColumnType.of(Kind.STRING);
     };
   }
 
