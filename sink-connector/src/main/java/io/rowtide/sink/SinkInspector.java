@@ -112,6 +112,15 @@ public final class SinkInspector implements AutoCloseable {
     return read(() -> new MirrorPreview(store, settings, shape, topic).ddl());
   }
 
+  /** See {@link InspectableStore#run}. */
+  public void run(List<String> statements) {
+    try {
+      store.run(statements);
+    } catch (StoreException failure) {
+      throw new ConnectException("The statements have failed: " + failure.getMessage());
+    }
+  }
+
   /** The entries of every ledger that holds a mirror of these tables, or of any by default. */
   public List<LedgerSummary> ledger(Collection<TableId> tables) {
     Set<String> schemas = new TreeSet<>();

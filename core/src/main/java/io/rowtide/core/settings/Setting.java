@@ -98,6 +98,12 @@ public record Setting<T>(
     return new Setting<>(key, type, parser, fallback, isPerTable, text);
   }
 
+  /** A key that ends in {@code .*} stands for all that begin as it does. */
+  boolean covers(String typed) {
+    return key.equals(typed)
+        || (key.endsWith(".*") && typed.startsWith(key.substring(0, key.length() - 1)));
+  }
+
   void defineIn(ConfigDef definition) {
     definition.define(
         key,

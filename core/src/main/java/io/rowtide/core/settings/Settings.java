@@ -119,7 +119,7 @@ public final class Settings {
       Optional<Setting<?>> overridden = overridden(key);
       if (overridden.isPresent()) {
         check(overridden.get(), key, problems);
-      } else if (declared.stream().noneMatch(setting -> setting.key().equals(key))) {
+      } else if (declared.stream().noneMatch(setting -> setting.covers(key))) {
         UnknownKeys.explain(key, declared).ifPresent(message -> problems.add(key, message));
       }
     }

@@ -56,13 +56,17 @@ public final class KeyIndex {
 
   /** Whether it is the index that these arguments would make. */
   public boolean isOf(Schema other, List<String> otherKey, boolean otherCurrentOnly) {
-    return schema.sameSchema(other) && key.equals(otherKey) && currentOnly == otherCurrentOnly;
+    return isOf(other) && key.equals(otherKey) && currentOnly == otherCurrentOnly;
+  }
+
+  public boolean isOf(Schema other) {
+    return schema.sameSchema(other);
   }
 
   /** Looks up the keys of rows that have a schema, but not in rows that have been deleted. */
   public <F extends RowFile> KeyMatches<F> find(
       List<F> files, Schema rowSchema, int count, IntFunction<StructLike> rows) {
-    int[] places = places(rowSchema);
+    int[] places = LakeColumns.positions(rowSchema, key);
     KeyList list = new KeyList();
     KeyBounds bounds = new KeyBounds(rowSchema, places);
     for (int at = 0; at < count; at++) {
@@ -112,7 +116,7 @@ public final class KeyIndex {
 
     private Writer(String location, Schema rowSchema) throws IOException {
       file = new KeyTableFile(pathOf(location));
-      places = places(rowSchema);
+      places = LakeColumns.positions(rowSchema, key);
       seq = LakeColumns.position(rowSchema, MetadataColumns.SEQ);
       current = currentOnly ? LakeColumns.position(rowSchema, MetadataColumns.CURRENT) : -1;
     }
@@ -185,10 +189,6 @@ public final class KeyIndex {
           });
       writer.finish();
     }
-  }
-
-  private int[] places(Schema rowSchema) {
-    return key.stream().mapToInt(name -> LakeColumns.position(rowSchema, name)).toArray();
   }
 
   private Path pathOf(String location) {

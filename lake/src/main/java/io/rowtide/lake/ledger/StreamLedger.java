@@ -2,6 +2,7 @@ package io.rowtide.lake.ledger;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.FaultKind;
@@ -53,7 +54,7 @@ public record StreamLedger(List<LedgerEntry> entries, Map<Integer, List<SchemaCo
   }
 
   public ObjectNode toJson() {
-    ObjectNode json = com.fasterxml.jackson.databind.node.JsonNodeFactory.instance.objectNode();
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
     json.put("format", FORMAT);
     ArrayNode list = json.putArray("entries");
     entries.forEach(entry -> LedgerJson.write(entry, list.addObject()));

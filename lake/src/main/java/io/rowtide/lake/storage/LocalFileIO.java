@@ -14,6 +14,7 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.io.SeekableInputStream;
 
 /**
  * Files in a local folder. A file is on the disk once it is closed, so that no commit can outlast
@@ -64,7 +65,7 @@ public final class LocalFileIO implements FileIO {
     }
 
     @Override
-    public org.apache.iceberg.io.SeekableInputStream newStream() {
+    public SeekableInputStream newStream() {
       return file.newStream();
     }
 

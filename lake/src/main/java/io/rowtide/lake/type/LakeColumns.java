@@ -59,6 +59,10 @@ public final class LakeColumns {
     return -1;
   }
 
+  public static int[] positions(Schema schema, List<String> names) {
+    return names.stream().mapToInt(name -> position(schema, name)).toArray();
+  }
+
   /** Blocks if there is no such column. */
   public static Types.NestedField field(Schema schema, String name) {
     int at = position(schema, name);

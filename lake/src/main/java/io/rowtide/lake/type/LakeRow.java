@@ -1,6 +1,8 @@
 package io.rowtide.lake.type;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.iceberg.StructLike;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,24 @@ public final class LakeRow implements StructLike {
     LakeRow copy = new LakeRow(size);
     Arrays.setAll(copy.values, at -> row.get(at, Object.class));
     return copy;
+  }
+
+  /** An estimate of the heap that a row holds. */
+  public static long bytesOf(StructLike row) {
+    long bytes = 0;
+    for (int at = 0; at < row.size(); at++) {
+      bytes += bytesOfValue(row.get(at, Object.class));
+    }
+    return bytes;
+  }
+
+  private static long bytesOfValue(@Nullable Object value) {
+    if (value instanceof List<?> list) {
+      return 24 + list.stream().mapToLong(LakeRow::bytesOfValue).sum();
+    } else if (value instanceof String text) {
+      return 48L + text.length();
+    }
+    return 24L + (value instanceof ByteBuffer bytes ? bytes.remaining() : 0);
   }
 
   public @Nullable Object get(int position) {

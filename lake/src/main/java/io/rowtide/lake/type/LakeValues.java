@@ -114,7 +114,7 @@ public final class LakeValues {
     };
   }
 
-  private static UnaryOperator<Object> each(UnaryOperator<Object> element) {
+  static UnaryOperator<Object> each(UnaryOperator<Object> element) {
     return list ->
         ((List<?>) list).stream().map(it -> it == null ? null : element.apply(it)).toList();
   }

@@ -108,7 +108,7 @@ public final class ScannedRows implements MirrorRows, AutoCloseable {
                     byKey, lookUp(withKey(List.of(MetadataColumns.OP)), now, encoded), gone.length);
           }
           @Nullable Found[] found = new Found[rows.size()];
-          int[] naming = places(schema, naming(skipped));
+          int[] naming = LakeColumns.positions(schema, naming(skipped));
           for (int at = 0; at < found.length; at++) {
             KeyMatches.Match<RowFile> match = byKey.of(at);
             if (match != null && !gone[at]) {
@@ -140,7 +140,7 @@ public final class ScannedRows implements MirrorRows, AutoCloseable {
   @Override
   public List<Described> describe(List<Row> rows, Set<Integer> skipped) {
     List<LakeRow> encoded = encode(rows);
-    int[] naming = places(schema, naming(skipped));
+    int[] naming = LakeColumns.positions(schema, naming(skipped));
     List<Described> described =
         encoded.stream()
             .map(row -> new Described(name(row, schema, naming), new ArrayList<>()))
@@ -178,7 +178,7 @@ public final class ScannedRows implements MirrorRows, AutoCloseable {
 
   private void scan(List<String> naming, ObjLongConsumer<List<String>> consumer) {
     Schema projection = live.projection(naming);
-    int[] places = places(projection, naming);
+    int[] places = LakeColumns.positions(projection, naming);
     int seq = LakeColumns.position(projection, MetadataColumns.SEQ);
     reading(
         () -> {
@@ -267,10 +267,6 @@ public final class ScannedRows implements MirrorRows, AutoCloseable {
         .shard()
         .ifPresent(shard -> row.set(LakeColumns.position(schema, shard.column()), shard.value()));
     return row;
-  }
-
-  private static int[] places(Schema of, List<String> columns) {
-    return columns.stream().mapToInt(name -> LakeColumns.position(of, name)).toArray();
   }
 
   private static List<String> name(StructLike row, Schema of, int[] places) {

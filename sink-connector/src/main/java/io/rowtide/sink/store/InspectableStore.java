@@ -22,6 +22,11 @@ public interface InspectableStore extends MirrorStore {
    */
   MirrorRows read(TargetTable table, MirrorSchema schema, boolean empty);
 
+  /** Carries out a remedy's statements, on a target that has no SQL connection to run them on. */
+  default void run(List<String> statements) throws StoreException {
+    throw new StoreException(StoreException.Reason.REFUSED, "this target runs no statements.");
+  }
+
   /** A table's name, as a user would write it for this target. */
   String quote(TableId table);
 }

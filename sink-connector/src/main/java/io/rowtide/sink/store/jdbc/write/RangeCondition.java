@@ -1,24 +1,20 @@
 package io.rowtide.sink.store.jdbc.write;
 
 import io.rowtide.core.chain.Scope;
-import io.rowtide.core.change.Column;
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.fault.FaultKind;
-import io.rowtide.core.fault.Remedy;
-import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorSchema;
+import io.rowtide.sink.store.RangeColumn;
 import io.rowtide.sink.store.jdbc.dialect.SqlFeature;
 import io.rowtide.sink.store.jdbc.dialect.SqlFragment;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import io.rowtide.sink.type.ExactTimes;
 import io.rowtide.sink.type.FineTimes;
-import io.rowtide.sink.type.MappedType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.SQLException;
@@ -47,35 +43,13 @@ public final class RangeCondition {
     if (range == null) {
       return ALL;
     }
-    int index = indexOf(range, schema);
-    if (index < 0) {
-      throw unusable(
-          range,
-          schema,
-          "its events have no such column",
-          "keep transforms from renaming or dropping it");
-    }
-    MirrorColumn column = schema.cells().get(index);
-    if (schema.rescued().contains(column.name())) {
-      throw unusable(
-          range, schema, "the mirror keeps it in _rescued", "add the column to the mirror");
-    }
-    if (column.type().hasOwnOffset() && !session.sql().has(SqlFeature.KEEPS_OFFSETS)) {
-      throw unusable(
-          range,
-          schema,
-          "the mirror keeps it as text, with each value's offset",
-          "map it to %s with column.types".formatted(MappedType.MICROSECONDS));
-    }
+    RangeColumn found = new RangeColumn(range, schema);
+    MirrorColumn column = found.find(session.sql().has(SqlFeature.KEEPS_OFFSETS));
     Kind kind = column.type().kind();
     try {
       return between(session.sql().quote(column.name()), kind, range, session);
     } catch (DateTimeException | IllegalArgumentException malformed) {
-      throw unusable(
-          range,
-          schema,
-          "the bounds are not whole numbers, dates or timestamps of that column's type",
-          "keep transforms and column.types from changing its type");
+      throw found.badBounds();
     }
   }
 
@@ -89,7 +63,7 @@ public final class RangeCondition {
     } catch (TableBlockedException unusable) {
       return Optional.empty();
     }
-    MirrorColumn column = schema.cells().get(indexOf(range, schema));
+    MirrorColumn column = new RangeColumn(range, schema).find(true);
     Kind kind = column.type().kind();
     // MySQL files a date such as 2024-05-00 in another partition than that of its neighbours.
     Optional<String> invalid =
@@ -102,10 +76,6 @@ public final class RangeCondition {
                 session.sql().within(schema.shard(), new SqlFragment(invalid.get(), List.of())))
         ? Optional.empty()
         : Optional.of(rows);
-  }
-
-  private static int indexOf(Scope.Range range, MirrorSchema schema) {
-    return schema.shape().columns().stream().map(Column::name).toList().indexOf(range.column());
   }
 
   private static SqlFragment between(
@@ -159,19 +129,5 @@ public final class RangeCondition {
       throw new IllegalArgumentException();
     }
     return CellText.sqlTimestamp(ExactTimes.instant(time.toInstant(ZoneOffset.UTC).toString()));
-  }
-
-  private static TableBlockedException unusable(
-      Scope.Range range, MirrorSchema schema, String cause, String order) {
-    return new TableBlockedException(
-        FaultKind.UNUSABLE_MIRROR,
-        schema.shape().table(),
-        "Cannot replace a range of column %s in the mirror of %s: %s."
-            .formatted(range.column(), schema.shape().table(), cause),
-        Remedy.of(RemedyStep.manual(order)),
-        Remedy.when(
-            "If the events in the topic are at fault",
-            RemedyStep.manual("move the sink's offset past them"),
-            RemedyStep.RESNAPSHOT));
   }
 }

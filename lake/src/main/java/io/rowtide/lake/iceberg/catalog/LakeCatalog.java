@@ -1,0 +1,181 @@
+package io.rowtide.lake.iceberg.catalog;
+
+import io.rowtide.core.Digest;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.sink.fault.TableBlockedException;
+import io.rowtide.sink.settings.TargetName;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.sql.Driver;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.jspecify.annotations.Nullable;
+
+/** A connection to a catalog. A folder's own catalog is made only by the first write. */
+public final class LakeCatalog implements Closeable {
+  private static final Pattern PLAIN_NAME = Pattern.compile("\\w[\\w-]{0,99}");
+
+  private final CatalogConfig config;
+
+  /** These read a table's metadata again only once it has changed. */
+  private final Map<TableId, TableOperations> tables = new HashMap<>();
+
+  private @Nullable Catalog catalog;
+
+  public LakeCatalog(CatalogConfig config) {
+    this.config = config;
+    if (exists()) {
+      open();
+    }
+  }
+
+  public CatalogConfig config() {
+    return config;
+  }
+
+  /** The table as it is now; null if there is none. */
+  public @Nullable TableVersion load(TableId id) {
+    TableOperations known = tables.remove(id);
+    if (known != null) {
+      try {
+        return remember(id, known, known.refresh());
+      } catch (NoSuchTableException | IllegalStateException replaced) {
+        return load(id);
+      }
+    }
+    try {
+      return exists() ? remember(id, open().loadTable(identifier(id))) : null;
+    } catch (NoSuchTableException | NoSuchNamespaceException absent) {
+      return null;
+    }
+  }
+
+  /** Makes a table, and its namespace if need be. Returns false if the table is there already. */
+  public boolean create(TableId id, Schema schema, Map<String, String> properties) {
+    Namespace namespace = Namespace.of(id.schema());
+    try {
+      if (open() instanceof SupportsNamespaces namespaces
+          && !namespaces.namespaceExists(namespace)) {
+        namespaces.createNamespace(namespace);
+      }
+    } catch (RuntimeException failure) {
+      // Another task may have made it, which not every catalog reports as such.
+      if (!((SupportsNamespaces) open()).namespaceExists(namespace)) {
+        throw failure;
+      }
+    }
+    try {
+      remember(
+          id,
+          open()
+              .buildTable(identifier(id), schema)
+              .withLocation(locationOf(id))
+              .withProperties(properties)
+              .create());
+      return true;
+    } catch (AlreadyExistsException | CommitFailedException raced) {
+      return false;
+    }
+  }
+
+  public List<String> namespaces() {
+    return exists() && open() instanceof SupportsNamespaces namespaces
+        ? namespaces.listNamespaces().stream().map(Namespace::toString).toList()
+        : List.of();
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (catalog instanceof Closeable closeable) {
+      closeable.close();
+    }
+  }
+
+  /** Null leaves it to the catalog. No name can lead out of the warehouse. */
+  private @Nullable String locationOf(TableId id) {
+    Optional<String> warehouse = config.ownWarehouse();
+    if (warehouse.isEmpty()
+        && Stream.of(id.schema(), id.name())
+            .anyMatch(name -> name.matches("(?s)\\.+|.*[/\\\\#?].*"))) {
+      throw new TableBlockedException(
+          FaultKind.UNUSABLE_MIRROR,
+          null,
+          "The catalog would make a path of the name %s, in which / \\ # ? and a lone dot have a meaning."
+              .formatted(id),
+          Remedy.of(TargetName.another()));
+    }
+    return warehouse
+        .map(root -> root + "/" + folder(id.schema()) + "/" + folder(id.name()))
+        .orElse(null);
+  }
+
+  private static String folder(String name) {
+    String plain = name.replaceAll("\\W", "_");
+    return PLAIN_NAME.matcher(name).matches()
+        ? name
+        : plain.substring(0, Math.min(plain.length(), 80)) + "." + Digest.hex(8, name);
+  }
+
+  private TableVersion remember(TableId id, Table table) {
+    TableOperations operations = ((HasTableOperations) table).operations();
+    return remember(id, operations, operations.current());
+  }
+
+  private TableVersion remember(TableId id, TableOperations operations, TableMetadata metadata) {
+    tables.put(id, operations);
+    return new TableVersion(id, operations, metadata);
+  }
+
+  private boolean exists() {
+    return catalog != null || config.sqliteFile().map(Files::exists).orElse(true);
+  }
+
+  private Catalog open() {
+    if (catalog == null) {
+      try {
+        if (config.sqliteFile().isPresent()) {
+          Files.createDirectories(config.sqliteFile().get().getParent());
+        }
+      } catch (IOException failure) {
+        throw new UncheckedIOException(failure);
+      }
+      // A worker's DriverManager knows only those of a plugin's drivers that have been loaded.
+      ServiceLoader.load(Driver.class, LakeCatalog.class.getClassLoader()).stream()
+          .filter(
+              driver ->
+                  config.properties().getOrDefault(CatalogProperties.URI, "").startsWith("jdbc:")
+                      && !driver.type().getName().contains("duckdb"))
+          .forEach(ServiceLoader.Provider::get);
+      catalog = CatalogUtil.buildIcebergCatalog(config.name(), config.properties(), null);
+    }
+    return catalog;
+  }
+
+  private static TableIdentifier identifier(TableId id) {
+    return TableIdentifier.of(Namespace.of(id.schema()), id.name());
+  }
+}

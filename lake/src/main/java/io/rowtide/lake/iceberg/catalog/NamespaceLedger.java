@@ -1,0 +1,154 @@
+package io.rowtide.lake.iceberg.catalog;
+
+import io.rowtide.core.change.TableId;
+import io.rowtide.sink.ledger.LedgerStatus;
+import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.Shard;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateProperties;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A namespace's table {@code _rowtide_ledger}, which has no rows. Its properties list the mirrors,
+ * and hold the record of each stream that has yet to write to its mirror. They keep a copy after
+ * that, by which a dropped mirror is told from one that never was. A mirror's own record wins.
+ */
+public final class NamespaceLedger {
+  private static final String PREFIX = "rowtide.mirror.";
+  private static final Schema NO_COLUMNS =
+      new Schema(Types.NestedField.optional(1, "unused", Types.StringType.get()));
+
+  private final LakeCatalog catalog;
+  private final TableId id;
+  private @Nullable TableVersion table;
+  private boolean loaded;
+
+  /** It reads the table once, when that is first needed. */
+  public NamespaceLedger(LakeCatalog catalog, String namespace) {
+    this.catalog = catalog;
+    id = new TableId(namespace, NamingRules.LEDGER);
+  }
+
+  public List<TableId> mirrors() {
+    return keys(PREFIX)
+        .map(key -> new TableId(id.schema(), MirrorProperties.decode(key.split("/", 2)[0])))
+        .distinct()
+        .toList();
+  }
+
+  /** The records of one shard, or of all of a mirror's streams, by their names in order. */
+  public SortedMap<String, StreamRecord> read(
+      TableId mirror, @Nullable TableVersion own, Optional<Shard> shard) {
+    Set<String> streams = new HashSet<>();
+    shard.ifPresent(each -> streams.add(each.value()));
+    if (shard.isEmpty()) {
+      keys(prefixOf(mirror)).map(MirrorProperties::decode).forEach(streams::add);
+      streams.addAll(own == null ? List.of() : MirrorProperties.streams(own));
+    }
+    SortedMap<String, StreamRecord> records = new TreeMap<>();
+    for (String stream : streams) {
+      read(mirror, own, stream).ifPresent(record -> records.put(stream, record));
+    }
+    return records;
+  }
+
+  public Optional<StreamRecord> read(TableId mirror, @Nullable TableVersion own, String stream) {
+    return own == null
+        ? copyOf(mirror, stream)
+        : MirrorProperties.read(own, stream, () -> copyOf(mirror, stream));
+  }
+
+  /** Returns false if the table has changed since it was read. */
+  public boolean write(TableId mirror, Map<String, StreamRecord> records) {
+    Map<String, String> properties = new HashMap<>();
+    records.forEach(
+        (stream, record) ->
+            properties.put(prefixOf(mirror) + MirrorProperties.encode(stream), record.text()));
+    TableVersion version = version();
+    loaded = false;
+    if (version == null) {
+      return create(properties);
+    }
+    Transaction transaction = version.begin();
+    UpdateProperties update = transaction.updateProperties();
+    properties.forEach(update::set);
+    update.commit();
+    return TableVersion.commit(transaction);
+  }
+
+  /** Copies the records whose copies would give the wrong idea of a dropped mirror. */
+  public boolean keepCopies(TableId mirror, Map<String, StreamRecord> records) {
+    Map<String, StreamRecord> due = new HashMap<>();
+    records.forEach(
+        (stream, record) -> {
+          if (!copyOf(mirror, stream)
+              .map(NamespaceLedger::standing)
+              .equals(Optional.of(standing(record)))) {
+            due.put(stream, record.staging(StreamRecord.EMPTY.staged()));
+          }
+        });
+    return due.isEmpty() || write(mirror, due);
+  }
+
+  /** What a record says that matters once its mirror is gone. */
+  public static List<Object> standing(StreamRecord record) {
+    return record.ledger().entries().stream()
+        .<Object>map(
+            entry ->
+                List.of(
+                    entry.stream(),
+                    entry.contents().owned(),
+                    entry.status().is(LedgerStatus.ORPHANED),
+                    entry.status().is(LedgerStatus.RELEASED)))
+        .toList();
+  }
+
+  private boolean create(Map<String, String> records) {
+    Map<String, String> properties = new HashMap<>(records);
+    properties.put("comment", "Rowtide's list of the mirrors in this namespace. It has no rows.");
+    properties.put(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
+    properties.put(TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "20");
+    return catalog.create(id, NO_COLUMNS, properties);
+  }
+
+  private Optional<StreamRecord> copyOf(TableId mirror, String stream) {
+    return Optional.ofNullable(properties().get(prefixOf(mirror) + MirrorProperties.encode(stream)))
+        .map(text -> StreamRecord.parse(mirror, text));
+  }
+
+  /** What follows a prefix in the keys that have it. */
+  private Stream<String> keys(String prefix) {
+    return properties().keySet().stream()
+        .filter(key -> key.startsWith(prefix))
+        .map(key -> key.substring(prefix.length()));
+  }
+
+  private Map<String, String> properties() {
+    TableVersion version = version();
+    return version == null ? Map.of() : version.metadata().properties();
+  }
+
+  private @Nullable TableVersion version() {
+    if (!loaded) {
+      table = catalog.load(id);
+      loaded = true;
+    }
+    return table;
+  }
+
+  private static String prefixOf(TableId mirror) {
+    return PREFIX + MirrorProperties.encode(mirror.name()) + "/";
+  }
+}

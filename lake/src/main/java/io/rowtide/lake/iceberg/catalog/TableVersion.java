@@ -1,0 +1,131 @@
+package io.rowtide.lake.iceberg.catalog;
+
+import io.rowtide.core.change.TableId;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.Transactions;
+import org.apache.iceberg.encryption.EncryptionManager;
+import org.apache.iceberg.exceptions.CleanableFailure;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.metrics.MetricsReporter;
+
+/**
+ * A table as it was when it was loaded. A commit succeeds only if it is still so: Iceberg's own
+ * retries would apply a stale task's changes to whatever had been committed since.
+ */
+public final class TableVersion {
+  private static final MetricsReporter UNREPORTED = report -> {};
+
+  private final TableId id;
+  private final TableOperations operations;
+  private final TableMetadata metadata;
+
+  TableVersion(TableId id, TableOperations operations, TableMetadata metadata) {
+    this.id = id;
+    this.operations = operations;
+    this.metadata = metadata;
+  }
+
+  public TableId id() {
+    return id;
+  }
+
+  public TableMetadata metadata() {
+    return metadata;
+  }
+
+  public Schema schema() {
+    return metadata.schema();
+  }
+
+  /** For reading. */
+  public Table table() {
+    return new BaseTable(new Pinned(), id.toString(), UNREPORTED);
+  }
+
+  /** For work that is right on any version, and that Iceberg may so try again. */
+  public Table latest() {
+    return new BaseTable(operations, id.toString(), UNREPORTED);
+  }
+
+  /** Changes when the table is replaced, or its columns or key change. */
+  public String fingerprint() {
+    return metadata.uuid() + " " + metadata.currentSchemaId();
+  }
+
+  public Transaction begin() {
+    return Transactions.newTransaction(id.toString(), new Pinned(), UNREPORTED);
+  }
+
+  /**
+   * Returns false, with nothing committed, if another commit came first. After an exception the
+   * outcome is unknown.
+   */
+  public static boolean commit(Transaction transaction) {
+    try {
+      transaction.commitTransaction();
+      return true;
+    } catch (OvertakenException overtaken) {
+      return false;
+    }
+  }
+
+  private static final class OvertakenException extends RuntimeException
+      implements CleanableFailure {
+    private static final long serialVersionUID = 1;
+  }
+
+  private final class Pinned implements TableOperations {
+    @Override
+    public TableMetadata current() {
+      return metadata;
+    }
+
+    @Override
+    public TableMetadata refresh() {
+      return metadata;
+    }
+
+    @Override
+    @SuppressWarnings("UnusedException") // It is an outcome, which nobody sees as a failure.
+    public void commit(TableMetadata base, TableMetadata next) {
+      try {
+        operations.commit(base, next);
+      } catch (CommitFailedException | NoSuchTableException refused) {
+        throw new OvertakenException();
+      }
+    }
+
+    @Override
+    public FileIO io() {
+      return operations.io();
+    }
+
+    @Override
+    public EncryptionManager encryption() {
+      return operations.encryption();
+    }
+
+    @Override
+    public String metadataFileLocation(String name) {
+      return operations.temp(metadata).metadataFileLocation(name);
+    }
+
+    @Override
+    public LocationProvider locationProvider() {
+      return operations.temp(metadata).locationProvider();
+    }
+
+    @Override
+    public TableOperations temp(TableMetadata uncommitted) {
+      return operations.temp(uncommitted);
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package io.rowtide.lake.iceberg.upkeep;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import io.rowtide.lake.iceberg.file.FileEdit;
+import io.rowtide.lake.iceberg.file.LiveFile;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.apache.iceberg.Table;
+
+/**
+ * Chooses files to be written anew as one. Small files are merged with others of about their size,
+ * so that a partition has few, and a row is rewritten only a few times as the table grows.
+ */
+public final class CompactionPlanner {
+  private static final double MOST_DELETED = 0.2;
+  private static final int FEWEST_MERGED = 6;
+
+  /** While changes are waiting, it takes this many small files. */
+  private static final int FEWEST_URGENT = 48;
+
+  private static final int MOST_MERGED = 64;
+
+  private CompactionPlanner() {}
+
+  /**
+   * The next group, of one partition; none if the files are as they should be.
+   *
+   * @param isSuspect whether a file's deleted rows must go, however few they are
+   */
+  public static List<LiveFile> next(
+      Table table, List<LiveFile> files, boolean behind, Predicate<LiveFile> isSuspect) {
+    long target = FileEdit.targetBytes(table);
+    Map<String, List<LiveFile>> partitions =
+        files.stream()
+            .sorted(Comparator.comparingLong(CompactionPlanner::liveBytes))
+            .collect(
+                groupingBy(
+                    file ->
+                        file.data().specId()
+                            + " "
+                            + table
+                                .specs()
+                                .get(file.data().specId())
+                                .partitionToPath(file.data().partition())));
+    for (List<LiveFile> partition : partitions.values()) {
+      List<LiveFile> group = new ArrayList<>(smallest(partition, target));
+      if (group.size() < (behind ? FEWEST_URGENT : FEWEST_MERGED)) {
+        group.clear();
+      }
+      for (LiveFile file : partition) {
+        double deleted = 1 - file.liveRows() / (double) file.data().recordCount();
+        if (!behind
+            && !group.contains(file)
+            && (deleted >= MOST_DELETED || (deleted > 0 && isSuspect.test(file)))) {
+          group.add(file);
+        }
+      }
+      if (!group.isEmpty()) {
+        return upTo(target, group);
+      }
+    }
+    return List.of();
+  }
+
+  /** The longest run from the smallest on whose last file is no larger than the others together. */
+  private static List<LiveFile> smallest(List<LiveFile> bySize, long target) {
+    int count = 0;
+    long sum = 0;
+    for (int at = 0; at < bySize.size() && liveBytes(bySize.get(at)) < target / 2; at++) {
+      long bytes = liveBytes(bySize.get(at));
+      count = bytes <= sum ? at + 1 : count;
+      sum += bytes;
+    }
+    return bySize.subList(0, count);
+  }
+
+  private static List<LiveFile> upTo(long target, List<LiveFile> files) {
+    int count = 1;
+    long sum = liveBytes(files.get(0));
+    while (count < Math.min(files.size(), MOST_MERGED)
+        && sum + liveBytes(files.get(count)) <= target) {
+      sum += liveBytes(files.get(count++));
+    }
+    return files.subList(0, count);
+  }
+
+  private static long liveBytes(LiveFile file) {
+    return (long)
+        (file.data().fileSizeInBytes() * (file.liveRows() / (double) file.data().recordCount()));
+  }
+}
