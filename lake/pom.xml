@@ -52,6 +52,16 @@
       <artifactId>parquet-hadoop</artifactId>
       <version>1.17.1</version>
     </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2-mvstore</artifactId>
+      <version>${mvstore.version}</version>
+    </dependency>
     <!-- Parquet's library needs Hadoop's classes, wherever its files lie. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
@@ -91,7 +101,6 @@
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>sts</artifactId>
       <version>${aws.version}</version>
-      <scope>runtime</scope>
       <exclusions>
         <exclusion>
           <groupId>software.amazon.awssdk</groupId>

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.settings.Settings;
+import io.rowtide.lake.FileSinkConnector;
 import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.smt.CastColumns;
 import io.rowtide.smt.ChangeColumns;
@@ -49,6 +50,7 @@ class SettingsReferenceTest {
             + sourceSection(new QuerySourceConnector())
             + sourceSection(new TriggerSourceConnector())
             + section(JdbcSinkConnector.class, new JdbcSinkConnector().config())
+            + section(FileSinkConnector.class, new FileSinkConnector().config())
             + section(ChangeColumns.class, new ChangeColumns<>().config())
             + section(Mask.class, new Mask<>().config())
             + section(SelectColumns.class, new SelectColumns<>().config())

@@ -17,19 +17,23 @@ public final class CellTests {
   /** No row passes if the schema lacks the column. */
   public static Predicate<StructLike> of(RowPredicate predicate, Schema schema) {
     int at = LakeColumns.position(schema, predicate.column());
-    Predicate<String> test =
-        switch (predicate.test()) {
-          case ANY, NOT_NULL -> text -> true;
-          case EQUALS -> predicate.text()::equals;
-          case UNLIKE -> like(predicate.text()).asMatchPredicate().negate();
-          case HAS_MEMBER -> {
-            String member = RescuedCells.quoted(predicate.text()).toLowerCase(Locale.ROOT) + ":";
-            yield text -> text.toLowerCase(Locale.ROOT).contains(member);
-          }
-        };
+    Predicate<String> test = ofText(predicate);
     return row -> {
       Object value = at < 0 ? null : row.get(at, Object.class);
       return value != null && test.test(LakeValues.text(value, schema.columns().get(at).type()));
+    };
+  }
+
+  /** The test of a cell that is not NULL, given its text. */
+  public static Predicate<String> ofText(RowPredicate predicate) {
+    return switch (predicate.test()) {
+      case ANY, NOT_NULL -> text -> true;
+      case EQUALS -> predicate.text()::equals;
+      case UNLIKE -> like(predicate.text()).asMatchPredicate().negate();
+      case HAS_MEMBER -> {
+        String member = RescuedCells.quoted(predicate.text()).toLowerCase(Locale.ROOT) + ":";
+        yield text -> text.toLowerCase(Locale.ROOT).contains(member);
+      }
     };
   }
 

@@ -41,6 +41,14 @@ public final class MirrorPreview {
   }
 
   public List<String> ddl() throws StoreException {
+    try {
+      return statements();
+    } catch (TableBlockedException obstacle) {
+      throw new TableBlockedException(store.reword(obstacle.fault()));
+    }
+  }
+
+  private List<String> statements() throws StoreException {
     new SharedMirrorGuard(whole, settings, stream).check(state);
     MirrorOwnership.refuseRivals(store, state, stream);
     MirrorPlanner drift = drift().forWriting();

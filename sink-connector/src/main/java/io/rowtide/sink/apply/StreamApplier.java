@@ -160,7 +160,7 @@ public final class StreamApplier {
       }
       fault = ApplyFaults.refused(stream.table(), failure);
     } catch (RuntimeException obstacle) {
-      fault = ApplyFaults.of(stream.table(), obstacle);
+      fault = store.reword(ApplyFaults.of(stream.table(), obstacle));
     }
     return block(new StreamBlock(fault, skippable));
   }

@@ -31,6 +31,11 @@ public interface MirrorStore extends AutoCloseable {
   /** The statements that a message offers for a remedy. */
   List<String> statements(TargetRemedy remedy);
 
+  /** A fault, with only remedies that can be carried out on this kind of store. */
+  default Fault reword(Fault fault) {
+    return fault;
+  }
+
   /** Where a mirror goes whose name has no schema; empty if the store has no such place. */
   Optional<String> currentSchema() throws StoreException;
 

@@ -45,7 +45,15 @@ public record TargetTable(TableId id, Map<String, Column> columns, List<Key> key
     /** An insert can be made to give it a value, but no update. */
     COUNTER,
     /** Only the server gives it values. */
-    COMPUTED
+    COMPUTED,
+    /** The next full refresh replaces it along with its values, as it does a file's. */
+    REPLACEABLE
+  }
+
+  /** Whether it can be created again with other columns, and loses nothing by that. */
+  public boolean isReplaceable() {
+    return !columns.isEmpty()
+        && columns.values().stream().allMatch(it -> it.traits().contains(Trait.REPLACEABLE));
   }
 
   /** The table as it is once a column allows NULL. */

@@ -1,5 +1,6 @@
 package io.rowtide.sink.task;
 
+import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.StoreFactory;
@@ -31,6 +32,11 @@ public final class InProcessSink implements AutoCloseable {
   private int next;
 
   public InProcessSink(StoreFactory stores, Map<String, String> config) {
+    this(stores, SinkSettings.ALL, config);
+  }
+
+  /** Takes the settings that its connector declares. */
+  public InProcessSink(StoreFactory stores, List<Setting<?>> declared, Map<String, String> config) {
     converter.configure(Map.of(), false);
     SinkTaskContext context =
         fake(
@@ -44,7 +50,7 @@ public final class InProcessSink implements AutoCloseable {
             });
     Map<String, String> failing = new HashMap<>(config);
     failing.putIfAbsent("block.action", "fail");
-    Settings settings = new Settings(SinkSettings.ALL, failing);
+    Settings settings = new Settings(declared, failing);
     loop = new SinkLoop(settings, stores, context, new TaskConsumer(noKafka));
   }
 

@@ -121,6 +121,8 @@ public final class DriftPlanner implements MirrorPlanner {
       plan.addAll(repair.withoutHiding());
     } else if (approved || (difference.onlyAdds() && (policy == DriftPolicy.AUTO_ADD || onlyOwn))) {
       plan.addAll(repair.alterations());
+    } else if (found.isReplaceable() && transforms.pending().isEmpty()) {
+      return planOf(List.of(new Alteration(Action.CREATE_TABLE)));
     } else {
       throw refusal(repair, context);
     }

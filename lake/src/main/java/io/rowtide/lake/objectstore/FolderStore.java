@@ -1,0 +1,151 @@
+package io.rowtide.lake.objectstore;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/** A folder of the local disk, which need not exist yet. */
+final class FolderStore implements ObjectStore {
+  private final Path root;
+
+  FolderStore(Path root) {
+    this.root = root;
+  }
+
+  @Override
+  public SortedMap<String, String> list(String prefix) throws IOException {
+    SortedMap<String, String> found = new TreeMap<>();
+    String folder = prefix.substring(0, prefix.lastIndexOf('/') + 1);
+    if (Files.isDirectory(root.resolve(folder))) {
+      gather(folder, prefix, found);
+    }
+    return found;
+  }
+
+  private void gather(String folder, String prefix, SortedMap<String, String> found)
+      throws IOException {
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(root.resolve(folder))) {
+      for (Path entry : entries) {
+        String key = folder + entry.getFileName();
+        if (!key.startsWith(prefix)) {
+          continue;
+        }
+        try {
+          BasicFileAttributes file = Files.readAttributes(entry, BasicFileAttributes.class);
+          if (file.isDirectory()) {
+            gather(key + "/", prefix, found);
+          } else {
+            found.put(key, file.size() + " " + file.lastModifiedTime() + " " + file.fileKey());
+          }
+        } catch (NoSuchFileException gone) {
+          // Another task has just moved it.
+        }
+      }
+    }
+  }
+
+  @Override
+  public boolean exists(String key) {
+    return Files.exists(root.resolve(key));
+  }
+
+  @Override
+  public Optional<byte[]> get(String key) throws IOException {
+    try {
+      return Optional.of(Files.readAllBytes(root.resolve(key)));
+    } catch (NoSuchFileException gone) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public void read(String key, FileUser reader) throws IOException {
+    reader.use(root.resolve(key).toRealPath());
+  }
+
+  /** A rename would replace another's file, and a link does not. */
+  @Override
+  public boolean create(String key, byte[] content) throws IOException {
+    Path file = draft(key);
+    Path whole = file.resolveSibling(file.getFileName() + "-" + UUID.randomUUID());
+    try {
+      sync(Files.write(whole, content));
+      Files.createLink(file, whole);
+    } catch (FileAlreadyExistsException taken) {
+      return false;
+    } finally {
+      Files.deleteIfExists(whole);
+    }
+    sync(file.getParent());
+    return true;
+  }
+
+  @Override
+  public Path draft(String key) throws IOException {
+    Path file = root.resolve(key);
+    makeFolder(file.getParent());
+    return file;
+  }
+
+  @Override
+  public void keep(String key, Path draft) throws IOException {
+    sync(draft);
+    sync(draft.getParent());
+  }
+
+  @Override
+  public void move(String from, String to) throws IOException {
+    Path target = draft(to);
+    try {
+      Files.move(root.resolve(from), target, StandardCopyOption.ATOMIC_MOVE);
+    } catch (NoSuchFileException missing) {
+      if (exists(from)) {
+        throw missing;
+      }
+    }
+    sync(target.getParent());
+  }
+
+  @Override
+  public void delete(Collection<String> keys) throws IOException {
+    Set<Path> changed = new HashSet<>();
+    for (String key : keys) {
+      if (Files.deleteIfExists(root.resolve(key))) {
+        changed.add(root.resolve(key).getParent());
+      }
+    }
+    for (Path folder : changed) {
+      sync(folder);
+    }
+  }
+
+  @Override
+  public void close() {}
+
+  private static void makeFolder(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      makeFolder(folder.getParent());
+      Files.createDirectories(folder);
+      sync(folder.getParent());
+    }
+  }
+
+  private static void sync(Path path) throws IOException {
+    try (FileChannel channel = FileChannel.open(path)) {
+      channel.force(true);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package io.rowtide.lake.objectstore;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.SortedMap;
+
+/**
+ * The files beneath a folder, or beneath a prefix of a bucket. A key is a relative path with
+ * slashes. What a call has written is durable when it returns.
+ */
+public interface ObjectStore extends AutoCloseable {
+  /** Work on a file of the local disk. */
+  interface FileUser {
+    void use(Path file) throws IOException;
+  }
+
+  /** The keys that begin with some text, each with a stamp that changes when its file does. */
+  SortedMap<String, String> list(String prefix) throws IOException;
+
+  boolean exists(String key) throws IOException;
+
+  /** Empty if there is no such file. */
+  Optional<byte[]> get(String key) throws IOException;
+
+  /** Lends a file, which must exist, for reading. */
+  void read(String key, FileUser reader) throws IOException;
+
+  /** Makes a whole file appear, unless the key is taken. Returns whether it has. */
+  boolean create(String key, byte[] content) throws IOException;
+
+  /** Where to write a new file, which {@link #keep} then stores. It may show before it is whole. */
+  Path draft(String key) throws IOException;
+
+  void keep(String key, Path draft) throws IOException;
+
+  /**
+   * Has a whole file appear under another key, in place of any that is there, and then removes it.
+   * It does nothing if the file is gone.
+   */
+  void move(String from, String to) throws IOException;
+
+  /** Passes over a key that has no file. */
+  void delete(Collection<String> keys) throws IOException;
+
+  @Override
+  void close();
+}

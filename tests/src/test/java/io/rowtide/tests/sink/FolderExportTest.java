@@ -1,0 +1,8 @@
+package io.rowtide.tests.sink;
+
+class FolderExportTest extends ExportCommitContract {
+  @Override
+  boolean onS3() {
+    return false;
+  }
+}
