@@ -5,7 +5,11 @@ import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.core.fault.RemedyStep;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -40,11 +44,11 @@ record ActionImpact(List<String> paused, List<String> deleted, boolean isLast, b
             && (mirror.offset() != null
                 || !mirror.source().config().get(ConnectorConfig.TABLES).matches("(?s).*[*?$].*"));
     return new ActionImpact(
-        others.stream()
-            .filter(other -> other.connectors().anyMatch(each -> touched.contains(each.name())))
-            .map(other -> other.table().toString())
-            .distinct()
-            .toList(),
+        names(
+            others.stream()
+                .filter(other -> other.connectors().anyMatch(each -> touched.contains(each.name())))
+                .toList(),
+            mirror),
         others.stream()
             .filter(other -> other.topic().equals(mirror.topic()))
             .map(MirroredTable::sinkName)
@@ -56,5 +60,20 @@ record ActionImpact(List<String> paused, List<String> deleted, boolean isLast, b
                         other.sourceName().equals(mirror.sourceName())
                             && !other.topic().equals(mirror.topic())),
         needsWholeSnapshot(mirror));
+  }
+
+  /**
+   * One for each topic. Tables of one name are told apart by their shards, or else their topics.
+   */
+  private static List<String> names(List<MirroredTable> tables, MirroredTable beside) {
+    Map<String, String> byTopic = new LinkedHashMap<>();
+    tables.forEach(table -> byTopic.put(table.topic(), MirrorShard.nameOf(table)));
+    Map<String, Set<String>> topics = new HashMap<>();
+    topics.put(MirrorShard.nameOf(beside), new HashSet<>(Set.of(beside.topic())));
+    byTopic.forEach(
+        (topic, name) -> topics.computeIfAbsent(name, unused -> new HashSet<>()).add(topic));
+    byTopic.replaceAll(
+        (topic, name) -> topics.getOrDefault(name, Set.of()).size() > 1 ? topic : name);
+    return List.copyOf(byTopic.values());
   }
 }

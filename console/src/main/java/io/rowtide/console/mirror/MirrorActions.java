@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What an editor can do to one mirror. Each returns what to tell them. */
 record MirrorActions(
@@ -99,6 +100,7 @@ record MirrorActions(
     } else if (!toldItIsLast) {
       return removeTable(mirror, source, others);
     }
+    List<String> notes = leaveSharedMirrors(source, mirror, others);
     List<String> removed = new ArrayList<>(cluster.remove(source, connections));
     if (sink != null
         && sink.name().equals(source.get(ConnectorConfig.PREFIX) + ConnectorPair.SINK_ENDING)
@@ -107,7 +109,38 @@ record MirrorActions(
       removed.add(sink.name());
     }
     removed.add(source.name());
-    return "Removed %s. The mirror keeps its rows.".formatted(String.join(", ", removed));
+    return "Removed %s. The mirror keeps its rows. %s"
+        .formatted(String.join(", ", removed), String.join(" ", notes))
+        .strip();
+  }
+
+  /**
+   * The sink of a shared mirror outlives a source. It would go on showing that source's shard,
+   * which no action could then reach. Returns what to tell the user.
+   */
+  private List<String> leaveSharedMirrors(
+      ConnectorConfig source, MirroredTable mirror, List<MirroredTable> others) {
+    List<String> sinks =
+        Stream.concat(Stream.of(mirror), others.stream())
+            .filter(each -> each.topic().equals(mirror.topic()))
+            .filter(each -> MirrorShard.valueOf(each).isPresent())
+            .map(MirroredTable::sinkName)
+            .toList();
+    List<String> notes = new ArrayList<>();
+    for (DeployedConnector sink : cluster.connectors(sinks::contains)) {
+      // Nothing may change if the source cannot then be cleaned up.
+      ConnectorConfig reached = source.isPolled() ? source : connections.resolve(source);
+      // An event that is still in the topic would make the shard the sink's again.
+      ConnectorConfig left = TableRemoval.unsubscribed(sink.config(), mirror.topic());
+      if (!(left.get("topics") + left.get("topics.regex")).isEmpty()) {
+        cluster.put(left);
+        notes.add("%s no longer reads %s.".formatted(sink.name(), mirror.topic()));
+      }
+      ConnectorConfig choosingNone = reached.with(ConnectorConfig.EXCLUDE, "*.*");
+      LedgerAccess.stopWatchingUnchosen(new ConnectorPair(choosingNone, left), connections)
+          .ifPresent(notes::add);
+    }
+    return notes;
   }
 
   private static UserException changed() {
@@ -145,7 +178,7 @@ record MirrorActions(
             : LedgerAccess.stopWatchingUnchosen(
                 new ConnectorPair(left, sink.config()), connections);
     return "%s is no longer mirrored. Its mirror keeps its rows.%s"
-        .formatted(mirror.table(), note.map(" "::concat).orElse(""));
+        .formatted(MirrorShard.nameOf(mirror), note.map(" "::concat).orElse(""));
   }
 
   /** As it is now: someone may have changed it since the last reading. */

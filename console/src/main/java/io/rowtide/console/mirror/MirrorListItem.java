@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A mirror in the list. It holds nothing of a config but where its databases are.
  *
+ * @param shard null if the table has its mirror to itself
  * @param currentAsOfMs zero if it is not known
  * @param last the last run's counts, if the console has seen one
  */
@@ -27,6 +28,7 @@ record MirrorListItem(
     String source,
     String destination,
     String mirror,
+    @Nullable MirrorShard shard,
     String strategy,
     String state,
     boolean trouble,
@@ -39,7 +41,9 @@ record MirrorListItem(
 
   /** {@code place} names a connector's database. */
   static MirrorListItem of(
-      ClusterWatcher.WatchedMirror watched, Function<ConnectorConfig, String> place) {
+      ClusterWatcher.WatchedMirror watched,
+      Function<ConnectorConfig, String> place,
+      Function<MirroredTable, Optional<MirrorShard>> shard) {
     MirroredTable mirror = watched.mirror();
     Optional<MirrorSnapshot> snapshot = MirrorSnapshot.of(mirror);
     return new MirrorListItem(
@@ -48,6 +52,7 @@ record MirrorListItem(
         mirror.source() == null ? mirror.topic() : place.apply(mirror.source().config()),
         mirror.sink() == null ? "" : place.apply(mirror.sink().config()),
         mirror.mirrorName(),
+        shard.apply(mirror).orElse(null),
         mirror.strategy(),
         mirror.state().word(),
         mirror.state().isTrouble(),

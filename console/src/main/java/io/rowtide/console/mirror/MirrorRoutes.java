@@ -98,6 +98,7 @@ public final class MirrorRoutes implements AutoCloseable {
   private Listing listing() {
     ClusterWatcher.View view = watcher.view();
     Function<ConnectorConfig, String> places = MirrorListItem.places(connections);
+    Function<MirroredTable, Optional<MirrorShard>> shards = shards(view);
     List<Unregistered> unregistered =
         unregistered(view.connectors().stream().filter(DeployedConnector::isSink));
     Set<String> problems = new LinkedHashSet<>(view.problems());
@@ -112,7 +113,9 @@ public final class MirrorRoutes implements AutoCloseable {
       }
     }
     return new Listing(
-        view.mirrors().values().stream().map(each -> MirrorListItem.of(each, places)).toList(),
+        view.mirrors().values().stream()
+            .map(each -> MirrorListItem.of(each, places, shards))
+            .toList(),
         unregistered,
         List.copyOf(problems),
         view.outage(),
@@ -120,11 +123,16 @@ public final class MirrorRoutes implements AutoCloseable {
         System.currentTimeMillis());
   }
 
+  private static Function<MirroredTable, Optional<MirrorShard>> shards(ClusterWatcher.View view) {
+    return MirrorShard.among(
+        view.mirrors().values().stream().map(ClusterWatcher.WatchedMirror::mirror).toList());
+  }
+
   private Detail detail(ClusterWatcher.WatchedMirror watched) {
     MirroredTable mirror = watched.mirror();
     MirrorHistory history = watched.history();
     return new Detail(
-        MirrorListItem.of(watched, MirrorListItem.places(connections)),
+        MirrorListItem.of(watched, MirrorListItem.places(connections), shards(watcher.view())),
         ConsoleWording.EXPLAINER.reason(mirror).orElse(null),
         ConsoleWording.EXPLAINER.warning(mirror).orElse(null),
         mirror.ledgerProblem(),
@@ -179,13 +187,9 @@ public final class MirrorRoutes implements AutoCloseable {
     ClusterWatcher.WatchedMirror watched = watched(context);
     MirroredTable mirror = watched.mirror();
     String action = context.pathParam("action");
-    AccessControl.auditAs(context, action, mirror.table().toString());
+    AccessControl.auditAs(context, action, MirrorShard.nameOf(mirror));
     if (Set.of("resnapshot", "delete").contains(action)) {
-      String typed = JsonMessages.body(context, Confirmation.class).typed().strip();
-      if (!typed.equals(mirror.table().name().strip())
-          && !typed.equals(mirror.table().toString().strip())) {
-        throw new UserException("Type the table's name, %s, to go on.".formatted(mirror.table()));
-      }
+      requireName(mirror, JsonMessages.body(context, Confirmation.class).typed().strip());
     }
     String outcome =
         switch (action) {
@@ -202,6 +206,18 @@ public final class MirrorRoutes implements AutoCloseable {
           default -> throw new NotFoundResponse("There is no such action.");
         };
     JsonMessages.answer(context, outcome);
+  }
+
+  /** The shards of a mirror may all have one table's name. */
+  private static void requireName(MirroredTable mirror, String typed) {
+    Optional<String> shard = MirrorShard.valueOf(mirror);
+    if (shard.isPresent() && !typed.equals(shard.get().strip())) {
+      throw new UserException("Type the shard's name, %s, to go on.".formatted(shard.get()));
+    } else if (shard.isEmpty()
+        && !typed.equals(mirror.table().name().strip())
+        && !typed.equals(mirror.table().toString().strip())) {
+      throw new UserException("Type the table's name, %s, to go on.".formatted(mirror.table()));
+    }
   }
 
   private List<Unregistered> unregistered(Stream<DeployedConnector> connectors) {

@@ -4,7 +4,7 @@ import { button, field, h, report } from "./dom.js";
 
 const MOST_NAMED = 12;
 
-export function actions(id, table, outcome, polled, halted, impact, orphaned) {
+export function actions(id, name, shard, outcome, polled, halted, impact, orphaned) {
   const send = (action, body) => post(`mirrors/${id}/${action}`, body);
   const act = (action) => report(outcome, () => send(action));
 
@@ -23,9 +23,9 @@ export function actions(id, table, outcome, polled, halted, impact, orphaned) {
     const form = h(
       "form",
       { onsubmit: submit },
-      h("h2", {}, `${title} ${table}?`),
+      h("h2", {}, `${title} ${name}?`),
       sentences.filter(Boolean).map((text) => h("p", {}, text)),
-      mustType && field("Type the table's name to go on", typed),
+      mustType && field(`Type the ${shard ? "shard" : "table"}'s name to go on`, typed),
       problem,
       h("div", { class: "actions" }, button("Cancel", () => dialog.close()), h("button", { class: mustType ? "danger" : "primary" }, title)),
     );
@@ -41,10 +41,12 @@ export function actions(id, table, outcome, polled, halted, impact, orphaned) {
       : act(action);
   const resnapshot = [
     "The source is read again, and each row of the mirror that differs is overwritten or removed. The mirror stays readable meanwhile.",
+    shard && "The rows of the other shards are not touched.",
     impact.isWhole && "Its source can only start afresh, so this is done to every one of its tables. Check first that it is the right database.",
   ];
   const deletion = [
     "Its changes are no longer captured. The mirror table stays, with the rows that it has.",
+    shard && "The other shards go on.",
     impact.deleted.length > 0 && `These sinks lose the table too: ${named(impact.deleted)}.`,
     impact.isLast && "It is its connector's last table, so that goes too, with its slot or triggers.",
   ];

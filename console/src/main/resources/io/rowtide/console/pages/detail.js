@@ -5,13 +5,16 @@ import { chart } from "./chart.js";
 import { offers } from "./connections.js";
 import { card, empty, h, heading, notice, part, set, table } from "./dom.js";
 import { STRATEGIES, ago, clock, counts, number, plural, span, state } from "./format.js";
+import { shardsLink } from "./shards.js";
 
 const RETRY_MS = 3000;
 
 export async function detail(root, id, signal) {
   const first = await get(`mirrors/${id}`);
+  const { table: tableName, shard } = first.item;
+  const name = shard ? `${tableName} (shard ${shard.value})` : tableName;
   const outcome = h("div");
-  const toolbar = part((...known) => actions(id, first.item.table, outcome, ...known), h("div", { class: "actions" }));
+  const toolbar = part((...known) => actions(id, name, shard, outcome, ...known), h("div", { class: "actions" }));
   const route = part(drawRoute, h("p", { class: "route" }));
   const notices = part(drawNotices);
   const facts = part(drawFacts, h("dl", { class: "facts" }));
@@ -23,7 +26,7 @@ export async function detail(root, id, signal) {
   const versions = h("div");
   set(
     root,
-    heading(first.item.table, isEditor() && toolbar),
+    heading(name, isEditor() && toolbar),
     [route, notices, outcome, facts, progress, verified, charts],
     h("div", { class: "columns" }, card("Recent runs", runs), card("Live activity", tail)),
     card("Schema versions", versions),
@@ -78,7 +81,7 @@ function listen(id, signal, draw, fail) {
 
 const drawRoute = (item, connectors) => [
   state(item),
-  h("span", {}, `${item.source} → ${item.destination || "nowhere"}`, item.mirror && `, as ${item.mirror}`),
+  h("span", {}, `${item.source} → ${item.destination || "nowhere"}`, item.shard ? [", as a shard of ", shardsLink(item.shard)] : item.mirror && `, as ${item.mirror}`),
   h("span", { class: "quiet" }, `${STRATEGIES[item.strategy]} · ${connectors.join(", ")}`),
 ];
 

@@ -3,11 +3,11 @@ import { get, post, session } from "./api.js";
 import { button, h, notice } from "./dom.js";
 import { connections } from "./connections.js";
 import { detail } from "./detail.js";
-import { list } from "./list.js";
+import { list, shards } from "./list.js";
 import { team } from "./team.js";
 import { wizard } from "./wizard.js";
 
-const PAGES = { "": list, mirror: detail, new: wizard, connections, team };
+const PAGES = { "": list, shards, mirror: detail, new: wizard, connections, team };
 const LINKS = { "": "Tables", connections: "Connections", team: "Team" };
 
 let leaving = new AbortController();

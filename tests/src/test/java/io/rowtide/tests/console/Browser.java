@@ -3,6 +3,11 @@ package io.rowtide.tests.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.cli.Installation;
+import io.rowtide.cli.server.LocalServer;
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.rest.ConnectClient;
+import io.rowtide.console.ConsoleServer;
+import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.NotRun;
 import io.rowtide.tests.fixture.Wait;
 import io.rowtide.tests.server.Programs;
@@ -14,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
@@ -59,6 +65,29 @@ final class Browser implements AutoCloseable {
 
   void open(URI address) {
     driver.get(address.toString());
+  }
+
+  /** Starts a console, and signs in as its owner. */
+  ConsoleServer openConsole(ConnectClient connect, Path state) {
+    ConsoleServer console =
+        new ConsoleServer(
+            new ConnectCluster(connect),
+            new ConsoleServer.Options(
+                LocalServer.HOST, 0, Optional.empty(), state, Optional.empty()));
+    open(console.ownersLink());
+    return console;
+  }
+
+  /** Adds a connection, on the page that lists them. */
+  void register(String name, Database database) {
+    fill("name", name);
+    fill("url", database.login().url());
+    fill("user", database.login().user());
+    fill("password", database.login().password());
+    script("[...document.querySelectorAll('form button')][0].click()");
+    awaitText("PostgreSQL 1");
+    click("Save");
+    awaitText(By.tagName("table"), name);
   }
 
   String text() {

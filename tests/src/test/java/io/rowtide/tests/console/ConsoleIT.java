@@ -2,7 +2,6 @@ package io.rowtide.tests.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowtide.cli.server.LocalServer;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.rest.ConnectClient;
 import io.rowtide.console.ConsoleServer;
@@ -42,8 +41,8 @@ class ConsoleIT {
     try (ConsoleServer console = open(pipeline.worker().client())) {
       browser.awaitText("No table is mirrored yet.");
       browser.click("Connections");
-      register("shop", source);
-      register("warehouse", target);
+      browser.register("shop", source);
+      browser.register("warehouse", target);
       browser.shoot("connections");
 
       List<String> previewed = createByKeyboard();
@@ -154,24 +153,7 @@ class ConsoleIT {
   }
 
   private ConsoleServer open(ConnectClient connect) {
-    ConsoleServer console =
-        new ConsoleServer(
-            new ConnectCluster(connect),
-            new ConsoleServer.Options(
-                LocalServer.HOST, 0, Optional.empty(), folder, Optional.empty()));
-    browser.open(console.ownersLink());
-    return console;
-  }
-
-  private void register(String name, Database database) {
-    browser.fill("name", name);
-    browser.fill("url", database.login().url());
-    browser.fill("user", database.login().user());
-    browser.fill("password", database.login().password());
-    browser.script("[...document.querySelectorAll('form button')][0].click()");
-    browser.awaitText("PostgreSQL 1");
-    browser.click("Save");
-    browser.awaitText(By.tagName("table"), name);
+    return browser.openConsole(connect, folder);
   }
 
   /** Returns the DDL that the last step shows. */
