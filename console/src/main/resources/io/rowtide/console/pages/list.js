@@ -27,11 +27,14 @@ const EVERY_MIRROR = {
 const shardsOf = (id) => ({
   noun: "shard",
   column: "Shard",
-  rows: (tables) =>
-    tables
-      .filter((each) => each.shard?.mirrorId === id)
-      .sort((one, other) => isCurrent(one) - isCurrent(other))
-      .map((each) => [each]),
+  shown: new Set(),
+  rows(tables) {
+    // A mirror's id comes from its ledger, or from its sink's config while that cannot be read.
+    id = tables.find((each) => this.shown.has(each.id))?.shard?.mirrorId ?? id;
+    const own = tables.filter((each) => each.shard?.mirrorId === id);
+    this.shown = new Set(own.map((each) => each.id));
+    return own.sort((one, other) => isCurrent(one) - isCurrent(other)).map((each) => [each]);
+  },
   heading: (rows) => heading(rows.length ? `Shards of ${rows[0][0].shard.mirror}` : "Shards"),
   count: (rows) => currency(rows.flat()),
   none: "The cluster has no such shared mirror.",
