@@ -1,4 +1,4 @@
-# Every store has the same database. Each table becomes one mirror, with a column for the store.
+# Each of 200 stores has the same database. Each table becomes one mirror, with a column for the store.
 sources: file://stores.yaml
 shard_column: store
 target: WAREHOUSE

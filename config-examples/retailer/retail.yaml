@@ -1,4 +1,4 @@
-# The four configs beside this file, as one replication.
+# The web shop's database.
 source: { url: "jdbc:postgresql://shop-db:5432/shop", user: rowtide, password: "${env:SHOP_PASSWORD}" }
 target: { url: "jdbc:postgresql://warehouse:5432/analytics", user: rowtide, password: "${env:WAREHOUSE_PASSWORD}" }
 source_settings:
@@ -11,10 +11,3 @@ streams:
   # Wanted at once, with every delete.
   public.orders: { mode: change-capture }
   public.order_lines: { mode: change-capture }
-
-  # The tills stamp their own rows and upload them late, so each poll looks two hours back.
-  public.till_sales:
-    mode: incremental
-    update_key: updated_at
-    schedule: 1m
-    source_settings: { lookback.ms: 7200000 }

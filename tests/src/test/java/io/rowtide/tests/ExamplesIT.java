@@ -121,6 +121,7 @@ class ExamplesIT {
               (config.containsKey("tables") ? engine.source() : engine.target())
                   .connectionConfig());
           config.replace("tables", "shop.*", engine.source().schema() + ".*");
+          config.replace("tables", "tills.till_sales", engine.source().schema() + ".till_sales");
           assertThat(pipeline.worker().client().validate(config)).as(example.toString()).isEmpty();
         }
       }

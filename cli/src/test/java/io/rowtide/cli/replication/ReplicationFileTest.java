@@ -13,6 +13,7 @@ import io.rowtide.core.change.TableId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -143,9 +144,21 @@ class ReplicationFileTest {
         .contains(
             entry("connection.password", "${env:SHOP_PASSWORD}"),
             entry("time.zone", "Europe/Berlin"),
-            entry("table.public.prices.schedule", "30 2 * * *"),
-            entry("table.public.till_sales.poll.interval.ms", "60000"),
-            entry("table.public.till_sales.lookback.ms", "7200000"));
+            entry("table.public.prices.schedule", "30 2 * * *"));
+  }
+
+  @Test
+  void retailersChainHasTwoConnectorsForEachStoreAndTwoSinks() {
+    Map<String, String> environment = new HashMap<>();
+    environment.put("WAREHOUSE", "jdbc:postgresql://warehouse/analytics");
+    for (int store = 1; store <= 200; store++) {
+      environment.put(
+          "STORE_%03d_URL".formatted(store), "jdbc:postgresql://s%d/shop".formatted(store));
+    }
+    assertThat(
+            ReplicationFile.read(Path.of("../config-examples/retailer/chain.yaml"), environment)
+                .configs())
+        .hasSize(402);
   }
 
   @Test
