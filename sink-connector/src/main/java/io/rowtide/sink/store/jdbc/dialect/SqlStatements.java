@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
+import io.rowtide.sink.store.Shard;
 import io.rowtide.sink.store.TargetTable;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -98,17 +99,33 @@ public final class SqlStatements extends SqlDefinitions {
     return one(SqlTemplate.FIRST_ROW, "", Map.of("table", quote(table), "condition", condition));
   }
 
-  /** The condition that a row of a table with no alias is its key's last, by a column. */
-  public String isLatest(TableId table, List<String> key, String order) {
+  /**
+   * The condition that a row of a table with no alias is its key's last, by a column. The key
+   * begins with the shard's column, so no other shard's rows need to be grouped.
+   */
+  public SqlFragment isLatest(
+      TableId table, Optional<Shard> shard, List<String> key, String order) {
     String types =
         syntax.hasCases(SqlTemplate.IS_LATEST)
             ? key.stream().map(this::typeInKey).collect(joining(", "))
             : "";
-    return all(
+    SqlFragment rows = within(shard, "s.", new SqlFragment(ALWAYS, List.of()));
+    List<Object> values = new ArrayList<>();
+    List<String> text =
+        all(
             SqlTemplate.IS_LATEST,
             types,
-            name -> name.equals("column") ? order : derive(name, table, Map.of(), key))
-        .get(0);
+            name ->
+                switch (name) {
+                  case "column" -> order;
+                  case "condition" -> {
+                    // An engine that joins on the key has no such placeholder, and nothing to bind.
+                    values.addAll(rows.values());
+                    yield rows.sql();
+                  }
+                  default -> derive(name, table, Map.of(), key);
+                });
+    return new SqlFragment(text.get(0), values);
   }
 
   /** Whether a statement that begins with this word may commit the transaction that it is in. */

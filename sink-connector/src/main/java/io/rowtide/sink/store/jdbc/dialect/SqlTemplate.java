@@ -28,8 +28,12 @@ public enum SqlTemplate {
   /** One item of {@code {set}}. {@code {mirror}} is the table's alias, or else its name. */
   ASSIGNMENT("{column} = {value}"),
   FIRST_ROW("SELECT 1 FROM {table} WHERE {condition} LIMIT 1"),
-  /** The condition that a row of a table with no alias is its key's last, by a column. */
-  IS_LATEST("({key}, {column}) IN (SELECT {key}, max({column}) FROM {table} AS s GROUP BY {key})"),
+  /**
+   * The condition that a row of a table with no alias is its key's last, by a column. It may use a
+   * {@code condition} that all rows of the keys in question meet.
+   */
+  IS_LATEST(
+      "({key}, {column}) IN (SELECT {key}, max({column}) FROM {table} AS s WHERE {condition} GROUP BY {key})"),
   /** Makes this transaction's joins look each staged row up, where the server would not. */
   PREFER_LOOKUPS(),
   /** The reverse, for a join that reads only a short range of the mirror's keys. */

@@ -141,7 +141,7 @@ final class RowRemoval {
 
   /** Those of some rows that stand for a row of the source's. */
   private SqlFragment live(SqlFragment rows) {
-    String live =
+    String condition =
         "("
             + rows.sql()
             + ")"
@@ -149,12 +149,13 @@ final class RowRemoval {
               case MIRROR -> "";
               case SOFT_DELETE -> " AND " + sql.is(MetadataColumns.DELETED, false);
               case HISTORY -> " AND _current = " + sql.flag(true);
-              case APPEND ->
-                  key.isEmpty()
-                      ? ""
-                      : " AND _op <> 'D' AND " + sql.isLatest(id, key, MetadataColumns.SEQ);
+              case APPEND -> key.isEmpty() ? "" : " AND _op <> 'D'";
             };
-    return sql.within(shard, new SqlFragment(live, rows.values()));
+    SqlFragment live = new SqlFragment(condition, rows.values());
+    if (mode == WriteMode.APPEND && !key.isEmpty()) {
+      live = live.and(sql.isLatest(id, shard, key, MetadataColumns.SEQ));
+    }
+    return sql.within(shard, live);
   }
 
   /** A row that someone else wrote has no {@code _seq}. */
