@@ -15,10 +15,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A file with several sources, of two engines, of which one is offline at first. */
-class SourcesIT extends FileCase {
+class SourcesIT extends RunCase {
   /** A wildcard reaches every database of a MySQL server, which other tests share. */
   private final String table = "stock_" + databases.prefix();
 
@@ -54,7 +55,9 @@ class SourcesIT extends FileCase {
   Map<String, String> environment() {
     Map<String, String> environment = new HashMap<>(super.environment());
     stores.forEach((name, store) -> environment.put("URL_" + name, Outcome.urlOf(store)));
-    environment.keySet().removeIf(key -> !onCluster && key.equals("ROWTIDE_CONNECT"));
+    if (onCluster) {
+      environment.put("ROWTIDE_CONNECT", databases.worker().url().toString());
+    }
     return environment;
   }
 
@@ -150,8 +153,7 @@ class SourcesIT extends FileCase {
     onCluster = false;
     admitWest(true);
     list("north", "west");
-    Files.writeString(
-        file(), Files.readString(file()).replace("{heartbeat", "{block.action: fail, heartbeat"));
+    failTasksAtFaults();
     rowtide(0, "run", "--once");
     dropSlotOf(west);
     source.execute("INSERT INTO %s VALUES (3, 30)".formatted(table));
@@ -161,6 +163,31 @@ class SourcesIT extends FileCase {
         .doesNotContain("Mending");
     assertThat(rows()).containsExactlyInAnyOrderElementsOf(union("north", "west"));
     assertThat(rowtide(2, "run", "--once", "--sources", "west")).contains("west has failed");
+  }
+
+  @Tag("long")
+  @Test
+  void aRunThatGoesOnTakesUpALateSourceAndOutlivesAFailedOne() throws Exception {
+    onCluster = false;
+    Process first = startRun();
+    awaitOutput("Cannot reach the source west", "2 of 2 tables caught up");
+    admitWest(true);
+    awaitUnion("north", "south", "west");
+    first.destroy();
+    first.waitFor();
+
+    failTasksAtFaults();
+    dropSlotOf(source);
+    Process second = startRun();
+    awaitOutput("The source north has failed", "Not running: north");
+    south.execute("INSERT INTO %s VALUES (3, 30)".formatted(table));
+    awaitUnion("north", "south", "west");
+    assertThat(second.isAlive()).isTrue();
+  }
+
+  private void failTasksAtFaults() throws IOException {
+    Files.writeString(
+        file(), Files.readString(file()).replace("{heartbeat", "{block.action: fail, heartbeat"));
   }
 
   private void dropSlotOf(Database store) {
