@@ -16,7 +16,12 @@
     <module>postgres</module>
     <module>mysql</module>
     <module>jdbc</module>
+    <module>iceberg</module>
   </modules>
+
+  <properties>
+    <plugins.folder>plugins</plugins.folder>
+  </properties>
 
   <build>
     <plugins>
@@ -32,7 +37,7 @@
               <includeScope>runtime</includeScope>
               <!-- A second copy of the worker's own jars clashes with them. -->
               <excludeGroupIds>org.apache.kafka,org.slf4j,com.fasterxml.jackson.core</excludeGroupIds>
-              <outputDirectory>${project.basedir}/../target/plugins/${project.artifactId}</outputDirectory>
+              <outputDirectory>${project.basedir}/../target/${plugins.folder}/${project.artifactId}</outputDirectory>
               <!-- A new version replaces the old one. -->
               <stripVersion>true</stripVersion>
               <overWriteReleases>true</overWriteReleases>

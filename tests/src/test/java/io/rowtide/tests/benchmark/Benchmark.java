@@ -5,6 +5,8 @@ import io.rowtide.tests.benchmark.contender.Contender;
 import io.rowtide.tests.benchmark.costs.CaptureCosts;
 import io.rowtide.tests.benchmark.costs.ModeCosts;
 import io.rowtide.tests.benchmark.costs.ShardCosts;
+import io.rowtide.tests.benchmark.lake.LakeRace;
+import io.rowtide.tests.benchmark.lake.LakeScale;
 import io.rowtide.tests.benchmark.report.Measure;
 import io.rowtide.tests.benchmark.report.Report;
 import io.rowtide.tests.benchmark.report.Result;
@@ -50,7 +52,9 @@ import picocli.CommandLine.Option;
       Scale.class,
       CaptureCosts.class,
       ModeCosts.class,
-      ShardCosts.class
+      ShardCosts.class,
+      LakeRace.class,
+      LakeScale.class
     },
     sortOptions = false)
 public final class Benchmark implements Callable<Integer> {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** A fresh worker, in a cluster of its own. Its JVM is the same for every contender. */
 public record Worker(Stack stack, ConnectWorker server, Path gcLog) implements AutoCloseable {
@@ -30,6 +31,26 @@ public record Worker(Stack stack, ConnectWorker server, Path gcLog) implements A
 
   public static Worker start(
       Stack stack, String name, String heap, Map<String, String> settings, List<String> jvm) {
+    return start(stack, name, heap, settings, jvm, UnaryOperator.identity());
+  }
+
+  /** The same with more plugins: Rowtide's for lakes, or else Iceberg's own sink. */
+  public static Worker forLake(
+      Stack stack, String name, String heap, boolean isPeer, List<String> jvm) {
+    Path peers = Installation.home().resolve("tests/debezium/target");
+    String paths = peers.resolve("plugins") + "," + peers.resolve("lake-plugins");
+    return isPeer
+        ? start(stack, name, heap, TUNED_CLIENTS, jvm, options -> options.set("plugin.path", paths))
+        : start(stack, name, heap, Map.of(), jvm, KafkaOptions::withLake);
+  }
+
+  private static Worker start(
+      Stack stack,
+      String name,
+      String heap,
+      Map<String, String> settings,
+      List<String> jvm,
+      UnaryOperator<KafkaOptions> more) {
     Path gcLog = stack.logs().resolve(name + "-gc.log");
     Path rowtide = stack.workspace().resolve(name).resolve("plugins");
     Path debezium = Installation.home().resolve("tests/debezium/target/plugins");
@@ -41,7 +62,8 @@ public record Worker(Stack stack, ConnectWorker server, Path gcLog) implements A
             .jvm(jvm.toArray(String[]::new))
             .set("plugin.path", rowtide + "," + debezium);
     settings.forEach(options::set);
-    ConnectWorker server = new ConnectWorker(stack.workspace(), name, stack.broker(), options);
+    ConnectWorker server =
+        new ConnectWorker(stack.workspace(), name, stack.broker(), more.apply(options));
     server.start();
     return new Worker(stack, server, gcLog);
   }
