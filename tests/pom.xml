@@ -166,6 +166,14 @@
       <version>${mvstore.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Iceberg's own REST catalog server. -->
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <version>${iceberg.version}</version>
+      <classifier>tests</classifier>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>

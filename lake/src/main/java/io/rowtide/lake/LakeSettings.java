@@ -13,7 +13,7 @@ public final class LakeSettings {
               "How long changes gather between two commits, each of which writes files. A full buffer, the end of a backlog and the end of a snapshot are committed sooner.");
 
   /** Larger than a database's, since each full buffer becomes a file. */
-  public static final Setting<Long> BUFFER_BYTES = SinkSettings.BUFFER_BYTES.orElse(256 << 20);
+  public static final Setting<Long> BUFFER_BYTES = SinkSettings.BUFFER_BYTES.orElse(128 << 20);
 
   private LakeSettings() {}
 }

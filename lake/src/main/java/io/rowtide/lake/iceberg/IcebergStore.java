@@ -212,7 +212,7 @@ final class IcebergStore implements InspectableStore {
               && version != null
               && (plan.has(Alteration.Action.DROP_COLUMN)
                   || plan.has(Alteration.Action.RETYPE_COLUMN))) {
-            SnapshotExpiry.purge(version);
+            Optional.ofNullable(load(catalog, id)).ifPresent(SnapshotExpiry::purge);
           }
           return done ? new Outcome.Committed(expected) : new Outcome.Conflict();
         });

@@ -13,25 +13,39 @@ final class CommitInterval {
   private final long intervalMs;
   private long dueMs;
   private long arrivedMs;
-  private boolean wasFull;
+
+  /** Until then, a burst of records is taken for more of a backlog that has only stalled. */
+  private long backlogUntilMs;
+
+  private boolean wasBehind;
 
   CommitInterval(Duration interval) {
     intervalMs = interval.toMillis();
   }
 
-  void arrived(long nowMs) {
+  void arrived(long nowMs, boolean behind) {
     arrivedMs = nowMs;
+    wasBehind |= behind && nowMs < backlogUntilMs;
   }
 
   /** How much longer changes are to wait; zero if they are to be written now. */
-  long delayMs(long nowMs, boolean ofSnapshot) {
-    long atMs = wasFull || ofSnapshot ? Math.min(dueMs, arrivedMs + QUIET_MS) : dueMs;
+  long delayMs(TaskBuffer buffer, long nowMs) {
+    if (intervalMs == 0 || buffer.bytes() == 0) {
+      return 0;
+    }
+    long atMs = wasBehind || buffer.hasSnapshot() ? Math.min(dueMs, arrivedMs + QUIET_MS) : dueMs;
     // The clock can be set back.
     return Math.min(intervalMs, Math.max(0, atMs - nowMs));
   }
 
-  void writing(long nowMs, boolean full) {
+  /** Whether more is likely to come at once, though the last poll has not shown it. */
+  boolean isInBacklog(long nowMs) {
+    return wasBehind && nowMs - arrivedMs < QUIET_MS;
+  }
+
+  void writing(long nowMs, boolean behind) {
     dueMs = nowMs + intervalMs;
-    wasFull = full;
+    wasBehind = behind;
+    backlogUntilMs = behind ? dueMs : backlogUntilMs;
   }
 }

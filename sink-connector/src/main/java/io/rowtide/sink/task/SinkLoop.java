@@ -120,7 +120,11 @@ public final class SinkLoop implements AutoCloseable {
     }
     newestMs = records.isEmpty() ? newestMs : buffer.add(records);
     int taken = Math.max(records.size(), buffer.hasWaiting() ? buffer.decode(room(budget)) : 0);
+
     boolean behind = buffer.hasWaiting() || FlushPolicy.isBehind(taken, nowMs - newestMs);
+    if (taken > 0) {
+      interval.arrived(nowMs, behind);
+    }
     if (behind && writer.isRunning() && buffer.arrivedBytes() < budget / 2) {
       return FlushPolicy.LINGER_MS;
     }
@@ -135,23 +139,18 @@ public final class SinkLoop implements AutoCloseable {
       followHolds(nowMs, behind);
     }
     measure(behind);
-    long bytes = buffer.bytes();
-    boolean full = bytes >= budget / 2;
-    if (taken > 0) {
-      interval.arrived(nowMs);
-    }
-    long turnMs =
-        bytes == 0 || full || target.isDown() ? 0 : interval.delayMs(nowMs, buffer.hasSnapshot());
+    boolean full = buffer.bytes() >= budget / 2;
+    long turnMs = full || target.isDown() ? 0 : interval.delayMs(buffer, nowMs);
     boolean gathering = turnMs > 0 || policy.gathers(behind && !full, nowMs);
-    if (!gathering && bytes > 0) {
-      interval.writing(nowMs, full);
+    if (!gathering && buffer.bytes() > 0) {
+      interval.writing(nowMs, full || behind);
     }
-    if (!gathering && behind && isUntroubled()) {
+    if (!gathering && (behind || full) && isUntroubled()) {
       // The target works on this half of the buffer while the other half fills.
       writer.start(flush(true));
       return FlushPolicy.LINGER_MS;
     } else if (!gathering) {
-      flush(behind).run();
+      flush(behind || interval.isInBacklog(nowMs)).run();
       followLedger();
       followHolds(nowMs, behind);
     }

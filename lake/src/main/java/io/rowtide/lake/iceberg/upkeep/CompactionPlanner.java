@@ -19,7 +19,8 @@ public final class CompactionPlanner {
   private static final double MOST_DELETED = 0.2;
   private static final int FEWEST_MERGED = 6;
 
-  /** While changes are waiting, it takes this many small files. */
+  // While changes are waiting, it takes more.
+  private static final double URGENTLY_DELETED = 0.6;
   private static final int FEWEST_URGENT = 48;
 
   private static final int MOST_MERGED = 64;
@@ -53,9 +54,11 @@ public final class CompactionPlanner {
       }
       for (LiveFile file : partition) {
         double deleted = 1 - file.liveRows() / (double) file.data().recordCount();
-        if (!behind
-            && !group.contains(file)
-            && (deleted >= MOST_DELETED || (deleted > 0 && isSuspect.test(file)))) {
+        boolean isDue =
+            behind
+                ? deleted >= URGENTLY_DELETED
+                : deleted >= MOST_DELETED || (deleted > 0 && isSuspect.test(file));
+        if (isDue && !group.contains(file)) {
           group.add(file);
         }
       }

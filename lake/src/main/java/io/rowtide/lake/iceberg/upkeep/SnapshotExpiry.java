@@ -1,5 +1,6 @@
 package io.rowtide.lake.iceberg.upkeep;
 
+import org.apache.iceberg.SnapshotSummary;
 import io.rowtide.lake.iceberg.catalog.TableVersion;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -51,10 +52,23 @@ public final class SnapshotExpiry {
   public static void purge(TableVersion version) {
     if (isAllowed(version)) {
       Table table = version.latest();
-      // Until another commit, a manifest still has the least and greatest values of the old files.
-      table.newAppend().commit();
+      forgetRemovedFiles(version);
       table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).retainLast(1).commit();
     }
+  }
+
+  /**
+   * Follows a snapshot that has removed data files with another, and returns whether it did. Iceberg
+   * deletes such files only once that snapshot has expired, and till then its manifests have their
+   * least and greatest values.
+   */
+  public static boolean forgetRemovedFiles(TableVersion version) {
+    Snapshot current = version.metadata().currentSnapshot();
+    if (current == null || !current.summary().containsKey(SnapshotSummary.DELETED_FILES_PROP)) {
+      return false;
+    }
+    version.latest().rewriteManifests().clusterBy(file -> "").commit();
+    return true;
   }
 
   private static boolean isAllowed(TableVersion version) {

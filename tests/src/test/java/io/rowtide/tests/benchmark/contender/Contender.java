@@ -72,6 +72,13 @@ public enum Contender {
     }
   }
 
+  /** Sets up Debezium's source, tuned, for a sink that the caller then sets up from nothing. */
+  public static void configureDebeziumSource(Pipeline pipeline, Source source, Workload workload) {
+    Debezium.requireSource(pipeline, source);
+    pipeline.sourceConnector().set("tombstones.on.delete", false);
+    Debezium.tune(pipeline, workload, 1);
+  }
+
   private boolean isTuned() {
     return this == ROWTIDE_EVENT || this == DEBEZIUM;
   }

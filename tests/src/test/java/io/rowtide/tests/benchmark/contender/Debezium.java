@@ -14,6 +14,11 @@ final class Debezium {
 
   /** Those without which there is no mirror. */
   static void require(Pipeline pipeline, Source source) {
+    requireSource(pipeline, source);
+    requireSink(pipeline);
+  }
+
+  static void requireSource(Pipeline pipeline, Source source) {
     Login from = pipeline.source().login();
     pipeline
         .sourceConnector()
@@ -24,7 +29,9 @@ final class Debezium {
         .set("database.user", from.user())
         .set("database.password", from.password())
         .set("topic.prefix", pipeline.prefix());
+  }
 
+  private static void requireSink(Pipeline pipeline) {
     Login to = pipeline.target().login();
     pipeline
         .sinkConnector()

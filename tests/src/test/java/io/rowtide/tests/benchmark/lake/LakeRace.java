@@ -45,7 +45,7 @@ public final class LakeRace implements Runnable {
           String title = isPeer ? "Debezium" : "Rowtide";
           try (Worker worker =
               Worker.forLake(stack, title + run, Worker.DEFAULT_HEAP, isPeer, jvm)) {
-            measure(worker, isPeer, rows / WARM_UP_PART / 100 * 100);
+            warmUp(worker, isPeer, rows / WARM_UP_PART / 100 * 100);
             List<Duration> both = measure(worker, isPeer, rows / 100 * 100);
             System.out.printf(
                 "  %s, run %d: snapshot %.1f s, backlog %.1f s%n",
@@ -57,6 +57,17 @@ public final class LakeRace implements Runnable {
       }
     }
     Figures.print("%,d rows and as many changes, in seconds".formatted(rows), times);
+  }
+
+  /** So few changes would wait for Rowtide's next commit. */
+  private static void warmUp(Worker worker, boolean isPeer, int rows) {
+    try (LakeRun run = new LakeRun(worker, isPeer)) {
+      if (!isPeer) {
+        run.pipeline.sinkConnector().set("commit.interval.ms", 0);
+      }
+      run.snapshot(rows);
+      run.backlog(rows);
+    }
   }
 
   private static List<Duration> measure(Worker worker, boolean isPeer, int rows) {

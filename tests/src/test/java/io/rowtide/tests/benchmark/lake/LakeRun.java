@@ -53,8 +53,9 @@ final class LakeRun implements AutoCloseable {
     ours.put("connector.class", IcebergSinkConnector.class.getName());
     ledger = new SinkInspector(ours);
     orders = new Orders(worker.stack().source(), pipeline.source());
-    (isPeer ? Contender.DEBEZIUM : Contender.ROWTIDE)
-        .configure(pipeline, worker.stack().source(), Workload.ORDERS);
+    if (isPeer) {
+      Contender.configureDebeziumSource(pipeline, worker.stack().source(), Workload.ORDERS);
+    }
     Connector sink = pipeline.sinkConnector().clear().set("topics", pipeline.topic("orders"));
     if (isPeer) {
       configurePeer(sink);
