@@ -112,7 +112,8 @@ final class TableUpkeep {
           .noneMatch(
               entry -> entry.contents().owned() && !entry.status().is(LedgerStatus.RELEASED))) {
         return Long.MAX_VALUE;
-      } else if (!compact(part, version, behind, entries) && (behind || !SnapshotExpiry.forgetRemovedFiles(version))) {
+      } else if (!compact(part, version, behind, entries)
+          && (behind || !SnapshotExpiry.forgetRemovedFiles(version))) {
         part.files.pruneIndex(
             version,
             records.stream()

@@ -17,7 +17,7 @@ import org.apache.iceberg.types.Types;
 
 /**
  * Picks a column's type by its kind, among those that every reader has: Spark cannot open a table
- * that has a time, nor Athena one that has a UUID. A type is written as Iceberg prints it.
+ * that has a time, and Athena has no UUID. A type is written as Iceberg prints it.
  */
 public final class LakeTypeRules implements TypeRules {
   private static final String TEXT = "string";

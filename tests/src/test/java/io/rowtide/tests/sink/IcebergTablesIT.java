@@ -1,5 +1,6 @@
 package io.rowtide.tests.sink;
 
+import org.apache.iceberg.data.GenericRecord;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -148,19 +149,17 @@ class IcebergTablesIT extends IcebergRig {
   }
 
   @Test
-  void aTableWithRowsIsLeftAloneUntilItIsHandedOver() {
-    config.put("block.action", "pause");
-    new Script(topic, "old", SOURCE)
-        .columns("id integer", "note text")
-        .snapshot(row(1, "theirs"), row(2, "theirs"));
-    catchUp(start());
-    lake.table(MIRROR).updateProperties().remove("rowtide.ledger.@").commit();
-    lake.catalog().dropTable(TableIdentifier.of("mirror", "_rowtide_ledger"));
-    long theirs = lake.table(MIRROR).currentSnapshot().snapshotId();
-    topic.clear();
-    notes.newLineage(System.currentTimeMillis() * 1000).snapshot(row(1, "ours"));
-    catchUp(start());
-    assertThat(entry().status().reason()).contains("the ledger does not know it");
+  void aTableWithRowsIsLeftAloneUntilItIsHandedOver() throws IOException {
+config.put("block.action", "pause");
+Schema schema = new Schema(List.of(Types.NestedField.required(1, "id", Types.IntegerType.get()), Types.NestedField.optional(2, "note", Types.StringType.get())), Set.of(1));
+Table table = lake.catalog().createTable(TableIdentifier.of("mirror", "notes"), schema);
+DataWriter<StructLike> writer = Parquet.writeData(table.io().newOutputFile(table.location() + "/theirs.parquet")).forTable(table).createWriterFunc((columns, type) -> InternalWriter.createWriter(columns, type)).build();
+try (writer) { for (int id : List.of(1, 1, 2)) { writer.write(GenericRecord.create(schema).copy("id", id, "note", "theirs")); } }
+table.newAppend().appendFile(writer.toDataFile()).commit();
+long theirs = table.currentSnapshot().snapshotId();
+notes.snapshot(row(1, "ours"));
+catchUp(start());
+assertThat(entry().status().reason()).contains("the ledger does not know it");
     assertThat(lake.table(MIRROR).currentSnapshot().snapshotId()).isEqualTo(theirs);
     runRemedy();
     catchUp(start());

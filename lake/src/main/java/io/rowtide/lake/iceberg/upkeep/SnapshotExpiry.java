@@ -1,11 +1,11 @@
 package io.rowtide.lake.iceberg.upkeep;
 
-import org.apache.iceberg.SnapshotSummary;
 import io.rowtide.lake.iceberg.catalog.TableVersion;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.util.SnapshotUtil;
@@ -58,9 +58,9 @@ public final class SnapshotExpiry {
   }
 
   /**
-   * Follows a snapshot that has removed data files with another, and returns whether it did. Iceberg
-   * deletes such files only once that snapshot has expired, and till then its manifests have their
-   * least and greatest values.
+   * Follows a snapshot that has removed data files with another, and returns whether it did.
+   * Iceberg deletes such files only once that snapshot has expired, and till then its manifests
+   * have their least and greatest values.
    */
   public static boolean forgetRemovedFiles(TableVersion version) {
     Snapshot current = version.metadata().currentSnapshot();
