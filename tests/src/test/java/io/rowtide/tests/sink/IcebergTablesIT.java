@@ -1,6 +1,5 @@
 package io.rowtide.tests.sink;
 
-import org.apache.iceberg.data.GenericRecord;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,6 +22,7 @@ import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.GenericRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -150,16 +150,29 @@ class IcebergTablesIT extends IcebergRig {
 
   @Test
   void aTableWithRowsIsLeftAloneUntilItIsHandedOver() throws IOException {
-config.put("block.action", "pause");
-Schema schema = new Schema(List.of(Types.NestedField.required(1, "id", Types.IntegerType.get()), Types.NestedField.optional(2, "note", Types.StringType.get())), Set.of(1));
-Table table = lake.catalog().createTable(TableIdentifier.of("mirror", "notes"), schema);
-DataWriter<StructLike> writer = Parquet.writeData(table.io().newOutputFile(table.location() + "/theirs.parquet")).forTable(table).createWriterFunc((columns, type) -> InternalWriter.createWriter(columns, type)).build();
-try (writer) { for (int id : List.of(1, 1, 2)) { writer.write(GenericRecord.create(schema).copy("id", id, "note", "theirs")); } }
-table.newAppend().appendFile(writer.toDataFile()).commit();
-long theirs = table.currentSnapshot().snapshotId();
-notes.snapshot(row(1, "ours"));
-catchUp(start());
-assertThat(entry().status().reason()).contains("the ledger does not know it");
+    config.put("block.action", "pause");
+    Schema schema =
+        new Schema(
+            List.of(
+                Types.NestedField.required(1, "id", Types.IntegerType.get()),
+                Types.NestedField.optional(2, "note", Types.StringType.get())),
+            Set.of(1));
+    Table table = lake.catalog().createTable(TableIdentifier.of("mirror", "notes"), schema);
+    DataWriter<StructLike> writer =
+        Parquet.writeData(table.io().newOutputFile(table.location() + "/theirs.parquet"))
+            .forTable(table)
+            .createWriterFunc((columns, type) -> InternalWriter.createWriter(columns, type))
+            .build();
+    try (writer) {
+      for (int id : List.of(1, 1, 2)) {
+        writer.write(GenericRecord.create(schema).copy("id", id, "note", "theirs"));
+      }
+    }
+    table.newAppend().appendFile(writer.toDataFile()).commit();
+    long theirs = table.currentSnapshot().snapshotId();
+    notes.snapshot(row(1, "ours"));
+    catchUp(start());
+    assertThat(entry().status().reason()).contains("the ledger does not know it");
     assertThat(lake.table(MIRROR).currentSnapshot().snapshotId()).isEqualTo(theirs);
     runRemedy();
     catchUp(start());
