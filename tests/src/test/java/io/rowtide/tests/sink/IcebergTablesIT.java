@@ -1,5 +1,13 @@
 package io.rowtide.tests.sink;
 
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.data.parquet.InternalWriter;
+import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.Schema;
+import java.util.Set;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.types.Types;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
