@@ -33,6 +33,7 @@ import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.jdbc.UncheckedSQLException;
 import org.jspecify.annotations.Nullable;
 
 /** A connection to a catalog. A folder's own catalog is made only by the first write. */
@@ -170,7 +171,12 @@ public final class LakeCatalog implements Closeable {
                   config.properties().getOrDefault(CatalogProperties.URI, "").startsWith("jdbc:")
                       && !driver.type().getName().contains("duckdb"))
           .forEach(ServiceLoader.Provider::get);
-      catalog = CatalogUtil.buildIcebergCatalog(config.name(), config.properties(), null);
+      try {
+        catalog = CatalogUtil.buildIcebergCatalog(config.name(), config.properties(), null);
+      } catch (UncheckedSQLException raced) {
+        // Of two clients that open a new JDBC catalog at once, one fails to add a column to it.
+        catalog = CatalogUtil.buildIcebergCatalog(config.name(), config.properties(), null);
+      }
     }
     return catalog;
   }
