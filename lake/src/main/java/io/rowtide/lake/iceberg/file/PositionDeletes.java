@@ -30,27 +30,27 @@ final class PositionDeletes {
       Table table, List<LiveFile> files, Function<FileFormat, OutputFile> newFile)
       throws IOException {
     Map<String, DeleteFile> written = new HashMap<>();
-    if (TableUtil.formatVersion(table) < 3) {
-      for (LiveFile file : files) {
-        written.put(file.location(), asParquet(table, file, newFile.apply(FileFormat.PARQUET)));
-      }
-    } else if (!files.isEmpty()) {
-      BaseDVFileWriter vectors =
-          new BaseDVFileWriter(() -> newFile.apply(FileFormat.PUFFIN), location -> null);
-      try (vectors) {
-        for (LiveFile file : files) {
-          PartitionSpec spec = table.specs().get(file.data().specId());
-          for (IntIterator at = file.positions().getIntIterator(); at.hasNext(); ) {
-            vectors.delete(file.location(), at.next(), spec, file.data().partition());
-          }
-        }
-      }
-      vectors
-          .result()
-          .deleteFiles()
-          .forEach(vector -> written.put(vector.referencedDataFile(), vector));
+    for (LiveFile file : files) {
+      written.put(
+          file.location(),
+          TableUtil.formatVersion(table) < 3
+              ? asParquet(table, file, newFile.apply(FileFormat.PARQUET))
+              : asVector(table, file, newFile.apply(FileFormat.PUFFIN)));
     }
     return written;
+  }
+
+  /** Vectors could share a file, but Iceberg's usual expiry deletes that with the first of them. */
+  private static DeleteFile asVector(Table table, LiveFile file, OutputFile out)
+      throws IOException {
+    PartitionSpec spec = table.specs().get(file.data().specId());
+    BaseDVFileWriter writer = new BaseDVFileWriter(() -> out, location -> null);
+    try (writer) {
+      for (IntIterator at = file.positions().getIntIterator(); at.hasNext(); ) {
+        writer.delete(file.location(), at.next(), spec, file.data().partition());
+      }
+    }
+    return writer.result().deleteFiles().get(0);
   }
 
   private static DeleteFile asParquet(Table table, LiveFile file, OutputFile out)

@@ -4,6 +4,7 @@ import io.rowtide.lake.iceberg.catalog.TableVersion;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.iceberg.ExpireSnapshots;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
@@ -39,12 +40,7 @@ public final class SnapshotExpiry {
             .filter(time -> time <= nowMs - retention.toMillis())
             .max(Long::compare)
             .orElseThrow();
-    version
-        .latest()
-        .expireSnapshots()
-        .expireOlderThan(oldestKept)
-        .cleanExpiredMetadata(true)
-        .commit();
+    expiry(version.latest()).expireOlderThan(oldestKept).cleanExpiredMetadata(true).commit();
     return nowMs + Math.max(slackMs, 1000);
   }
 
@@ -53,7 +49,7 @@ public final class SnapshotExpiry {
     if (isAllowed(version)) {
       Table table = version.latest();
       forgetRemovedFiles(version);
-      table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).retainLast(1).commit();
+      expiry(table).expireOlderThan(Long.MAX_VALUE).retainLast(1).commit();
     }
   }
 
@@ -69,6 +65,14 @@ public final class SnapshotExpiry {
     }
     version.latest().rewriteManifests().clusterBy(file -> "").commit();
     return true;
+  }
+
+  /**
+   * Naming a snapshot, even one that there is not, has Iceberg delete only the files that no kept
+   * snapshot has. Else it deletes a file of deletion vectors with the first that was replaced.
+   */
+  private static ExpireSnapshots expiry(Table table) {
+    return table.expireSnapshots().expireSnapshotId(-1);
   }
 
   private static boolean isAllowed(TableVersion version) {
