@@ -109,8 +109,8 @@ public record CatalogConfig(
     return Digest.hex(
         16,
         name,
-        properties.get(CatalogProperties.URI),
-        properties.get(CatalogProperties.WAREHOUSE_LOCATION));
+        properties.getOrDefault(CatalogProperties.URI, ""),
+        properties.getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, ""));
   }
 
   @Override

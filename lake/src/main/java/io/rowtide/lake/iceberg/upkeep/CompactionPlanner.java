@@ -1,5 +1,6 @@
 package io.rowtide.lake.iceberg.upkeep;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.rowtide.lake.iceberg.file.FileEdit;
@@ -43,9 +44,7 @@ public final class CompactionPlanner {
                     file ->
                         file.data().specId()
                             + " "
-                            + table
-                                .specs()
-                                .get(file.data().specId())
+                            + requireNonNull(table.specs().get(file.data().specId()))
                                 .partitionToPath(file.data().partition())));
     for (List<LiveFile> partition : partitions.values()) {
       List<LiveFile> group = new ArrayList<>(smallest(partition, target));

@@ -118,7 +118,6 @@ final class LakeRun implements AutoCloseable {
         .set("iceberg.tables.auto-create-enabled", true)
         .set("iceberg.control.topic", control)
         .set("iceberg.control.commit.interval-ms", 1000)
-        .set("iceberg.control.commit.timeout-ms", 1000)
         .set("iceberg.kafka.bootstrap.servers", worker.stack().broker().bootstrapServers());
   }
 

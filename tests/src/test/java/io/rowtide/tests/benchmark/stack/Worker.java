@@ -39,8 +39,16 @@ public record Worker(Stack stack, ConnectWorker server, Path gcLog) implements A
       Stack stack, String name, String heap, boolean isPeer, List<String> jvm) {
     Path peers = Installation.home().resolve("tests/debezium/target");
     String paths = peers.resolve("plugins") + "," + peers.resolve("lake-plugins");
+    // That sink answers its coordinator only when Connect calls it, which an offset flush brings
+    // about.
     return isPeer
-        ? start(stack, name, heap, TUNED_CLIENTS, jvm, options -> options.set("plugin.path", paths))
+        ? start(
+            stack,
+            name,
+            heap,
+            TUNED_CLIENTS,
+            jvm,
+            options -> options.set("plugin.path", paths).set("offset.flush.interval.ms", 500))
         : start(stack, name, heap, Map.of(), jvm, KafkaOptions::withLake);
   }
 
