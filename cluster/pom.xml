@@ -27,6 +27,13 @@
       <artifactId>rowtide-sink-connector</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- The command brings it, at the end of its class path. -->
+    <dependency>
+      <groupId>io.rowtide</groupId>
+      <artifactId>rowtide-lake</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-api</artifactId>

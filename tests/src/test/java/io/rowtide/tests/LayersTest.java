@@ -38,7 +38,7 @@ class LayersTest {
     "converter, core",
     "sink, core",
     "lake, core sink",
-    "cluster, core source smt sink",
+    "cluster, core source smt sink lake",
     "console, core source smt sink cluster",
     "cli, core source smt converter sink cluster console"
   })

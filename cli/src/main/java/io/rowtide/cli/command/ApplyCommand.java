@@ -199,8 +199,8 @@ public final class ApplyCommand extends FileCommand {
     List<String> hidden = file.secrets().hiddenIn(config);
     if (!hidden.isEmpty() && !inline) {
       throw new UserException(
-          "%s of %s holds a secret, which Connect would store and show. Refer to one that the workers have, as in source: {url: ..., user: ..., password: \"${env:SHOP_PASSWORD}\"}. Or add --inline-secrets."
-              .formatted(hidden.get(0), config.name()));
+          "%s of %s holds a secret, which Connect would store and show. Refer to one that the workers have, as in %s. Or add --inline-secrets."
+              .formatted(hidden.get(0), config.name(), config.isLake() ? "target: {..., secret_access_key: \"${env:LAKE_SECRET}\"}" : "source: {url: ..., user: ..., password: \"${env:SHOP_PASSWORD}\"}"));
     }
     return file.secrets().inline(config);
   }

@@ -27,6 +27,10 @@ record FilePipeline(
     return AppliedReplication.require(file(), cluster.orElseThrow(ConnectOptions::unnamed));
   }
 
+  boolean isBetweenRuns() {
+    return cluster.isEmpty() && RunStateFolder.exists(folder);
+  }
+
   /** For a task that needs the pipeline, and has no cluster. */
   void requireState(String task) {
     if (!RunStateFolder.exists(folder)) {

@@ -95,7 +95,8 @@ final class FileVerification {
     String source = FileSources.nameOf(pair.source());
     try {
       return MirrorVerifier.verify(
-              pair,
+              // Between runs, there is no commit to wait for.
+              pipeline.isBetweenRuns() ? pair.map(ConnectorConfig::committingAtOnce) : pair,
               table -> selection.test(Topics.of(prefix, table), table),
               wait,
               pipeline.wording())

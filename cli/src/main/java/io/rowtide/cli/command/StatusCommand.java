@@ -1,4 +1,10 @@
 package io.rowtide.cli.command;
+import java.util.function.Predicate;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import io.rowtide.cluster.status.CommitWait;
 
 import io.rowtide.cli.Durations;
 import io.rowtide.cli.replication.FileSources;
@@ -52,8 +58,10 @@ public final class StatusCommand extends ClusterCommand {
     AgeLimit limit = limit();
 
     HeldStatusRefresher refresher = new HeldStatusRefresher(applied.cluster());
-    MirroredTables reading = settled(applied, limit, new StateExplainer(wording), refresher);
-    List<MirroredTable> all = reading.all();
+    CommitWait commits = new CommitWait();
+    MirroredTables reading =
+        settled(applied, limit, new StateExplainer(wording), refresher, commits);
+    List<MirroredTable> all = commits.see(reading.all());
     StateExplainer explainer = StateExplainer.of(wording, all);
     streams.selection().requireAmong(all.stream().map(MirroredTable::table).toList());
     refresher.refusals().forEach(terminal().err()::println);
@@ -138,28 +146,49 @@ public final class StatusCommand extends ClusterCommand {
         false);
   }
 
-  /** A healthy sink is behind for a moment after each change, and keeps others out of a file. */
+  /**
+   * A healthy sink is behind for a moment after each change, and keeps others out of a file. A
+   * lake's is behind until its next commit.
+   */
   private MirroredTables settled(
       AppliedReplication applied,
       AgeLimit limit,
       StateExplainer explainer,
-      HeldStatusRefresher refresher) {
-    List<MirroredTables> readings = new ArrayList<>();
+      HeldStatusRefresher refresher,
+      CommitWait commits) {
+    Predicate<MirroredTable> isUnsettled =
+        mirror ->
+            refresher.isInDoubt()
+                || (mirror.state().compareTo(MirroredTable.State.PAUSED) > 0
+                    && !limit.whyNotCurrent(mirror, Instant.now(), explainer).isEmpty());
+    Deque<MirroredTables> readings = new ArrayDeque<>();
+    Supplier<Stream<MirroredTable>> unsettled =
+        () -> chosen(commits.see(readings.getFirst().all())).filter(isUnsettled);
+    BooleanSupplier readAgain =
+        () -> {
+          readings.clear();
+          readings.add(AppliedReplication.of(applied.file(), applied.cluster()).read());
+          return !refresher.refresh(readings.getFirst());
+        };
     Waiter.until(
         SETTLING,
         Duration.ofMillis(500),
-        () -> {
-          MirroredTables reading = AppliedReplication.of(applied.file(), applied.cluster()).read();
-          readings.add(0, reading);
-          boolean restarted = refresher.refresh(reading);
-          return !restarted
-              && !refresher.isInDoubt()
-              && chosen(reading.all())
-                  .filter(mirror -> mirror.state().compareTo(MirroredTable.State.PAUSED) > 0)
-                  .allMatch(
-                      mirror -> limit.whyNotCurrent(mirror, Instant.now(), explainer).isEmpty());
-        });
-    return readings.get(0);
+        () ->
+            readAgain.getAsBoolean()
+                && !refresher.isInDoubt()
+                && unsettled.get().findAny().isEmpty());
+    BooleanSupplier awaitsCommit =
+        () -> unsettled.get().anyMatch(mirror -> commits.mayHelp(mirror, Instant.now()));
+    if (awaitsCommit.getAsBoolean()) {
+      if (!json) {
+        terminal().err().println("Waiting for the sink's next commit.");
+      }
+      Waiter.until(
+          CommitWait.LONGEST_INTERVAL.plus(CommitWait.WRITING),
+          Duration.ofSeconds(2),
+          () -> readAgain.getAsBoolean() && !awaitsCommit.getAsBoolean());
+    }
+    return readings.getFirst();
   }
 
   private Stream<MirroredTable> chosen(List<MirroredTable> mirrors) {

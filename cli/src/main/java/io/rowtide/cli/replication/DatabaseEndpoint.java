@@ -1,4 +1,6 @@
 package io.rowtide.cli.replication;
+import io.rowtide.cluster.config.SinkConnectorType;
+import java.util.stream.Stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,7 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A source or target.
+ * A source or target. A target can also be a lake.
  *
  * @param name that of its variable, by which hooks know it too; else its key in the file
  * @param connection a connector's settings for it, with references for their secrets
@@ -27,12 +29,28 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
       Pattern.compile(
           "(?is)(postgres(?:ql)?|mysql|mariadb|sqlserver)://(?:([^:@/]*)(?::(.*))?@)?([^@?]*)(?:\\?(.*))?");
 
+  static DatabaseEndpoint readTarget(YamlNode yaml, SecretReferences secrets) {
+    return LakeEndpoint.read(yaml, secrets).orElseGet(() -> read(yaml, false, secrets));
+  }
+
+  /** The sink that writes to it. */
+  public SinkConnectorType sinkType() {
+    return Stream.of(SinkConnectorType.values())
+        .filter(type -> type.className().equals(connection.get(ConnectorConfig.CLASS)))
+        .findAny()
+        .orElse(SinkConnectorType.JDBC);
+  }
+
+  static boolean isVariable(String url) {
+    return url.matches("[A-Za-z_]\\w*");
+  }
+
   static DatabaseEndpoint read(YamlNode yaml, boolean isSource, SecretReferences secrets) {
     String stem = "ROWTIDE_" + yaml.key().toUpperCase(Locale.ROOT).replace('-', '_') + "_";
     YamlNode place = yaml.isMap() ? yaml.checked("connection").get("url") : yaml;
     String url = place.text();
     String name = yaml.key();
-    if (url.matches("[A-Za-z_]\\w*")) {
+    if (isVariable(url)) {
       name = url;
       url = lookUp(place, name);
     }
@@ -60,7 +78,7 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
     return new DatabaseEndpoint(name, settings);
   }
 
-  private static String lookUp(YamlNode place, String name) {
+  static String lookUp(YamlNode place, String name) {
     return place
         .variables()
         .find(name)
@@ -68,10 +86,10 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
         .map(String::strip)
         .orElseThrow(
             () ->
-                name.matches("(?i)(.*_)?(local|s3|snowflake|bigquery|gcs|azure)(_.*)?")
+                name.matches("(?i)(.*_)?(snowflake|bigquery|gcs|azure)(_.*)?")
                     ? unsupported(place, name)
                     : place.error(
-                        "the environment has no variable %s. Set it to a JDBC URL, or write the URL here."
+                        "the environment has no variable %s. Set it to a URL, or write the URL here."
                             .formatted(name)));
   }
 
@@ -117,7 +135,7 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
 
   private static UserException unsupported(YamlNode place, String kind) {
     return place.error(
-        "Rowtide has no %s endpoint. It mirrors between databases: write a JDBC URL for PostgreSQL, MySQL, MariaDB, SQL Server (experimental) or, as a target, DuckDB."
+        "Rowtide has no %s endpoint here. Write a JDBC URL for PostgreSQL, MySQL, MariaDB or SQL Server (experimental). A target can also be DuckDB, iceberg:/data/lake, s3://bucket/exports or file:///data/exports."
             .formatted(kind));
   }
 }

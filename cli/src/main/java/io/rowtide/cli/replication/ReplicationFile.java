@@ -56,7 +56,7 @@ public record ReplicationFile(
     YamlNode root = YamlNode.read(file, variables).checked("");
     variables.declare(root.get("env"));
     FileSources sources = FileSources.read(root, secrets);
-    DatabaseEndpoint target = DatabaseEndpoint.read(root.get("target"), false, secrets);
+    DatabaseEndpoint target = DatabaseEndpoint.readTarget(root.get("target"), secrets);
     YamlNode defaults = root.get("defaults");
     StreamParser.check(defaults);
     List<StreamDefinition> streams = new ArrayList<>();
@@ -82,8 +82,8 @@ public record ReplicationFile(
         sources,
         target,
         streams,
-        RunHook.readAll(hooks.get("start"), secrets),
-        RunHook.readAll(hooks.get("end"), secrets),
+        RunHook.readAll(hooks.get("start"), target, secrets),
+        RunHook.readAll(hooks.get("end"), target, secrets),
         variables.declared(),
         maskSecret(root, streams, secrets),
         settings(root.get("source_settings"), secrets),
@@ -194,8 +194,11 @@ public record ReplicationFile(
   public ConnectorConfig resolve(ConnectorConfig config) {
     DatabaseEndpoint endpoint =
         config.isSink() ? target : sources.byName().get(FileSources.nameOf(config));
-    return secrets.resolve(
-        endpoint == null ? config : config.withConnection(endpoint.connection()));
+    ConnectorConfig own =
+        config.isSink()
+            ? config.with(ConnectorConfig.CLASS, target.sinkType().className())
+            : config;
+    return secrets.resolve(endpoint == null ? own : own.withConnection(endpoint.connection()));
   }
 
   /** Settings as a connector takes them. */
@@ -203,11 +206,11 @@ public record ReplicationFile(
     Map<String, String> settings = new LinkedHashMap<>();
     for (YamlNode value : yaml.entries().values()) {
       String key = value.key();
-      if (key.matches(
-          "name|connector\\.class|connection\\..*|topic\\.prefix|tables(\\.exclude)?|topics(\\.regex)?")) {
+      if (ConnectorConfig.isOfConnection(key) || key.matches(
+          "name|connector\\.class|topic\\.prefix|tables(\\.exclude)?|topics(\\.regex)?")) {
         throw value.error("%s comes from the file's other keys. Remove it here.".formatted(key));
       }
-      String variable = "ROWTIDE_" + key.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
+      String variable = SecretReferences.variableOf(key);
       String text = value.text();
       settings.put(key, SECRET_KEY.matcher(key).find() ? secrets.hide(variable, text) : text);
     }

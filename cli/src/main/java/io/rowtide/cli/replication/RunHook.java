@@ -1,4 +1,5 @@
 package io.rowtide.cli.replication;
+import io.rowtide.cluster.config.SinkConnectorType;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rowtide.cluster.config.SecretReferences;
@@ -41,8 +42,8 @@ public record RunHook(
       String method, String url, Map<String, String> headers, String payload, Duration timeout)
       implements Action {}
 
-  static List<RunHook> readAll(YamlNode hooks, SecretReferences secrets) {
-    return hooks.items().stream().map(hook -> read(hook, secrets)).toList();
+  static List<RunHook> readAll(YamlNode hooks, DatabaseEndpoint target, SecretReferences secrets) {
+    return hooks.items().stream().map(hook -> read(hook, target, secrets)).toList();
   }
 
   /** The SQL of hooks that the sink runs in its own transaction. */
@@ -62,12 +63,12 @@ public record RunHook(
     return statements.isEmpty() ? Optional.empty() : Optional.of(String.join("\n;", statements));
   }
 
-  private static RunHook read(YamlNode hook, SecretReferences secrets) {
+  private static RunHook read(YamlNode hook, DatabaseEndpoint target, SecretReferences secrets) {
     String type = hook.get("type").word("query", "check", "http");
     hook.checked(type + "_hook");
     Action action =
         switch (type) {
-          case "query" -> query(hook, secrets);
+          case "query" -> query(hook, target, secrets);
           case "check" ->
               new Check(
                   hook.get("check").text(),
@@ -86,9 +87,14 @@ public record RunHook(
         action);
   }
 
-  private static Query query(YamlNode hook, SecretReferences secrets) {
+  private static Query query(YamlNode hook, DatabaseEndpoint target, SecretReferences secrets) {
     String name =
         text(hook, "connection", "target").replaceFirst("^\\{(source|target)\\.name}$", "$1");
+    if (target.sinkType() != SinkConnectorType.JDBC
+        && Stream.of("target", target.name()).anyMatch(name::equalsIgnoreCase)) {
+      throw hook.error(
+          "a query hook needs a database, and the target is a lake. Give it connection: source, or a variable with another database's URL.");
+    }
     Optional<DatabaseEndpoint> other =
         name.matches("(?i)source|target")
             ? Optional.empty()

@@ -1,4 +1,5 @@
 package io.rowtide.cli.replication;
+import io.rowtide.cluster.config.SinkConnectorType;
 
 import static java.util.stream.Collectors.joining;
 
@@ -81,6 +82,9 @@ final class StreamParser {
       sink.put("write.mode", "append");
     }
     targetOptions.apply(own);
+    if (target.sinkType() == SinkConnectorType.FILES) {
+      new FileTargetOptions(target, sink).partitionBy(get("update_key"), get("object"));
+    }
     get("shard_value")
         .ifPresent(
             value ->
@@ -101,8 +105,8 @@ final class StreamParser {
         sink,
         columns,
         own.get("where").or(own.get("source_settings").get("where")).optionalText(),
-        RunHook.readAll(get("hooks", "pre"), secrets),
-        RunHook.readAll(get("hooks", "post"), secrets),
+        RunHook.readAll(get("hooks", "pre"), target, secrets),
+        RunHook.readAll(get("hooks", "post"), target, secrets),
         limit);
   }
 

@@ -1,4 +1,7 @@
 package io.rowtide.cli.replication;
+import java.util.TreeMap;
+import java.util.Map;
+import io.rowtide.cluster.config.SinkConnectorType;
 
 import static java.util.stream.Collectors.joining;
 
@@ -15,8 +18,8 @@ final class TableKeysParser {
 
   private TableKeysParser() {}
 
-  /** The value of the sink's {@code indexes}. Takes the stream's primary_key, or nothing. */
-  static String indexes(YamlNode keys, String primaryKey) {
+  /** The sink's settings for them. Takes the stream's primary_key, or nothing. */
+  static Map<String, String> settings(YamlNode keys, String primaryKey, SinkConnectorType target) {
     keys.checked("table_keys");
     YamlNode primary = keys.get("primary");
     String named =
@@ -29,6 +32,21 @@ final class TableKeysParser {
           "a mirror has its stream's key. Remove primary; to choose that key, write primary_key: [%s] beside mode."
               .formatted(named));
     }
+    return switch (target) {
+      case JDBC -> Map.of("indexes", indexes(keys));
+      case ICEBERG ->
+          new TreeMap<>(
+              Map.of("partition.by", terms(keys.get("partition")), "sort.by", terms(keys.get("sort"))));
+      case FILES -> Map.of();
+    };
+  }
+
+  /** YAML parts a list at the comma of bucket(16, id) too, which this joins again. */
+  private static String terms(YamlNode list) {
+    return list.items().stream().map(YamlNode::text).collect(joining(", "));
+  }
+
+  private static String indexes(YamlNode keys) {
     return IndexColumns.format(
         Stream.concat(keys.get("index").items().stream(), keys.get("unique").items().stream())
             .map(TableKeysParser::index)

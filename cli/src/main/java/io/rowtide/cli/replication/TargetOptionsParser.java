@@ -1,4 +1,5 @@
 package io.rowtide.cli.replication;
+import io.rowtide.cluster.config.SinkConnectorType;
 
 import io.rowtide.cluster.config.SourceConnectorType;
 import java.util.HashMap;
@@ -25,9 +26,14 @@ record TargetOptionsParser(
 
   /** Takes the keys of the defaults, or of the stream, over whatever came before. */
   void apply(YamlNode layer) {
-    layer
-        .get("object")
-        .ifPresent(object -> sink.put("target.table", template(object, PLACEHOLDERS)));
+    TargetLimits.check(layer, target.sinkType());
+    if (target.sinkType() == SinkConnectorType.FILES) {
+      new FileTargetOptions(target, sink).apply(layer);
+    } else {
+      layer
+          .get("object")
+          .ifPresent(object -> sink.put("target.table", template(object, PLACEHOLDERS)));
+    }
     YamlNode options = layer.get("target_options");
     options.get("delete_missing").ifPresent(deletes -> deleteMissing(deletes, layer.equals(own)));
     YamlNode soft = layer.get("change_capture_options").get("soft_delete");
@@ -54,7 +60,7 @@ record TargetOptionsParser(
         "rescue");
     options
         .get("table_keys")
-        .ifPresent(keys -> sink.put("indexes", TableKeysParser.indexes(keys, primaryKey())));
+        .ifPresent(keys -> sink.putAll(TableKeysParser.settings(keys, primaryKey(), target.sinkType())));
     for (String flag :
         List.of("tinyint1_as_boolean", "zero_dates_as_null", "invalid_dates_as_null")) {
       options

@@ -133,7 +133,7 @@ public final class LocalRun {
       FaultReader reader = new FaultReader(cluster, file, names::contains);
       try (RunMonitor monitor =
           new RunMonitor(reader, options, inherited, plan.refused(), wording, currentFile, out)) {
-        configs.forEach(config -> start(config, cluster));
+        configs.forEach(each -> start(options.once() ? each.committingAtOnce() : each, cluster));
         late.forEach(config -> startUnchecked(config, cluster));
         worker.listen();
         first.accept(cluster);

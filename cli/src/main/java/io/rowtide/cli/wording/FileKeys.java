@@ -45,6 +45,13 @@ final class FileKeys {
           case "tinyint1.as.boolean", "zero.dates.as.null", "invalid.dates.as.null" ->
               nested("target_options", step.setting().replace('.', '_'), value);
           case "indexes" -> "target_options: {table_keys: {index: [%s]}}".formatted(indexes(value));
+          case "partition.by", "sort.by" ->
+              "target_options: {table_keys: {%s: %s}}"
+                  .formatted(step.setting().replace(".by", ""), scalar(value));
+          case "target.path" -> "object: " + scalar(value);
+          case "partition.column" -> "update_key: " + scalar(value);
+          case "file.format", "file.compression", "csv.header", "csv.delimiter" ->
+              nested("target_options", step.setting().replaceFirst(".*\\.", ""), value);
           default -> null;
         });
   }

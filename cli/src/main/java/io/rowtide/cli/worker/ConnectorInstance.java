@@ -22,7 +22,7 @@ final class ConnectorInstance extends PluginContext
   /** The config's secrets must be resolved. */
   ConnectorInstance(ConnectorConfig config, SourceOffsets stored) {
     connector =
-        config.isSink() ? new JdbcSinkConnector() : config.capture().orElseThrow().connector();
+        config.connector();
     offsets = stored.reader(config.name(), () -> {});
     connector.initialize(this);
     connector.start(config.settings());

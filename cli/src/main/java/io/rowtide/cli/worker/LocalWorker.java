@@ -107,7 +107,7 @@ public final class LocalWorker implements AutoCloseable {
     // A task would rely on transactions that there are none of.
     ConnectorConfig unfenced = posted.without("exactly.once.support"::equals);
     ConnectorConfig config =
-        !posted.isSink() && posted.get("index.dir").isEmpty()
+        (!posted.isSink() || posted.takes("index.dir")) && posted.get("index.dir").isEmpty()
             ? unfenced.with("index.dir", folder.index().toString())
             : unfenced;
     LocalConnector known = connectors.get(config.name());

@@ -13,7 +13,7 @@ import org.apache.commons.io.IOUtils;
 
 /**
  * What a replication keeps between runs: its configs and offsets, the records that are not yet
- * applied, the sources' indexes, dead letters and the last logs.
+ * applied, the connectors' indexes, dead letters and the last logs.
  */
 public final class RunStateFolder implements AutoCloseable {
   private static final String LOCK = "rowtide.lock";

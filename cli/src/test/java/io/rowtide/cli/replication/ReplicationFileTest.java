@@ -371,16 +371,14 @@ class ReplicationFileTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "s3://hush@bucket/a",
         "snowflake://u:hush@account/db",
         "jdbc:oracle:thin:u/hush@db",
         "./hush.csv",
-        "LOCAL",
         "MY_SNOWFLAKE"
       })
   void otherEndpointsAreRefusedWithoutBeingQuoted(String endpoint) {
     assertThatThrownBy(() -> read("source: SHOP\ntarget: " + endpoint + "\nstreams: {s.t: }"))
-        .hasMessageContainingAll("line 2", "It mirrors between databases")
+        .hasMessageContainingAll("line 2", "Write a JDBC URL")
         .hasMessageNotContaining("hush");
   }
 

@@ -1,4 +1,5 @@
 package io.rowtide.cluster.admin;
+import io.rowtide.core.Version;
 
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.Waiter;
@@ -61,11 +62,23 @@ public record ConnectCluster(ConnectClient client) {
   public List<String> problems(List<ConnectorConfig> configs) {
     List<String> problems = new ArrayList<>();
     for (ConnectorConfig config : configs) {
-      for (List<String> ofKey : client.validate(config.settings()).values()) {
+      for (List<String> ofKey : validate(config).values()) {
         ofKey.forEach(problem -> problems.add(config.name() + ": " + problem));
       }
     }
     return problems;
+  }
+
+  /** Connect's own answer to a class that it lacks is a list of all that it has. */
+  private Map<String, List<String>> validate(ConnectorConfig config) {
+    if (config.isLake() && !client.plugins().contains(config.connector().getClass().getName())) {
+      return Map.of(
+          ConnectorConfig.CLASS,
+          List.of(
+              "The workers lack the sinks for lakes. On each, unzip rowtide-connect-lake-%s.zip where you unzipped the plugin, and restart it."
+                  .formatted(Version.CURRENT)));
+    }
+    return client.validate(config.settings());
   }
 
   /** Makes a connector, or changes it. Its state stays. */

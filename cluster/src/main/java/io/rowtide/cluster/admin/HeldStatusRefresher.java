@@ -65,7 +65,7 @@ public final class HeldStatusRefresher {
           .forEach(
               mirror ->
                   seqs.put(mirror.topic(), mirror.ledger() == null ? 0 : mirror.ledger().seq()));
-      Stall before = stalls.getOrDefault(trace, new Stall(Map.copyOf(seqs), Instant.now()));
+      Stall before = stalls.getOrDefault(trace, new Stall(Map.copyOf(seqs), nextCommit(trace, mirrors)));
       seqs.entrySet().retainAll(before.seqs().entrySet());
       if (seqs.isEmpty()) {
         any |= restart(trace);
@@ -98,6 +98,15 @@ public final class HeldStatusRefresher {
   /** What to tell the user about the restarts that Connect has refused. */
   public List<String> refusals() {
     return List.copyOf(refusals);
+  }
+
+  /** Until then, a table that stands still may only be waiting its turn. */
+  private static Instant nextCommit(Trace trace, MirroredTables mirrors) {
+    return Instant.now()
+        .plus(
+            DeployedConnector.configOf(trace.connector(), mirrors.connectors())
+                .orElseThrow()
+                .commitInterval());
   }
 
   private boolean restart(Trace trace) {

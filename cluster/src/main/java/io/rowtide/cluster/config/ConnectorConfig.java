@@ -1,4 +1,10 @@
 package io.rowtide.cluster.config;
+import org.apache.kafka.connect.connector.Connector;
+import io.rowtide.core.settings.Setting;
+import io.rowtide.lake.LakeSettings;
+import io.rowtide.sink.SinkTypes;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
 
 import static java.util.stream.Collectors.joining;
 
@@ -43,6 +49,9 @@ public record ConnectorConfig(String name, Map<String, String> settings) {
 
   private static final String PLACING =
       "currentSchema|database(?:Name)?|instanceName|serverName|port(?:Number)?";
+
+  /** The settings of the sink that each value of connector.class names. Finding one is slow. */
+  private static final Map<String, Optional<Set<String>>> SINK_KEYS = new ConcurrentHashMap<>();
 
   public ConnectorConfig {
     Map<String, String> named = new LinkedHashMap<>(Map.of("name", name));
@@ -99,9 +108,14 @@ public record ConnectorConfig(String name, Map<String, String> settings) {
     return config;
   }
 
-  /** The same with another database and login, and nothing left of its own. */
+  /** The same with another database or lake and login, and nothing left of its own. */
   public ConnectorConfig withConnection(Map<String, String> connection) {
-    return without(key -> key.startsWith("connection.")).with(connection);
+    return without(ConnectorConfig::isOfConnection).with(connection);
+  }
+
+  /** Whether a setting says where a database or a lake is, or who signs in to it. */
+  public static boolean isOfConnection(String key) {
+    return key.startsWith("connection.") || LakeConnection.has(key);
   }
 
   public List<TransformConfig> transforms() {
@@ -131,7 +145,40 @@ public record ConnectorConfig(String name, Map<String, String> settings) {
   }
 
   public boolean isSink() {
-    return isOf(new JdbcSinkConnector());
+    return sinkKeys().isPresent();
+  }
+
+  /** Whether it is a sink that has this setting. */
+  public boolean takes(String key) {
+    return sinkKeys().filter(keys -> keys.contains(key)).isPresent();
+  }
+
+  /** Whether it is a sink whose target is no SQL database. */
+  public boolean isLake() {
+    return isSink() && !takes(URL);
+  }
+
+  /** A new instance of its class, which must be one of Rowtide's. */
+  public Connector connector() {
+    return isSink()
+        ? SinkTypes.connector(get(CLASS)).orElseThrow()
+        : capture().orElseThrow().connector();
+  }
+
+  /** How long its changes may wait for a commit; zero unless it is a lake's sink. */
+  public Duration commitInterval() {
+    if (!isLake()) {
+      return Duration.ZERO;
+    }
+    Setting<Duration> interval = LakeSettings.COMMIT_INTERVAL;
+    // Only a worker can look a reference up.
+    boolean known = get(interval.key()).matches("\\d{1,10}");
+    return new Settings(List.of(interval), known ? settings : Map.of()).get(interval);
+  }
+
+  /** The same, if it is a lake's sink, with no wait between its commits. */
+  public ConnectorConfig committingAtOnce() {
+    return isLake() ? with(LakeSettings.COMMIT_INTERVAL.key(), "0") : this;
   }
 
   /** Whether a source's patterns choose a table. */
@@ -151,9 +198,9 @@ public record ConnectorConfig(String name, Map<String, String> settings) {
         : Pattern.compile(get("topics.regex")).asMatchPredicate();
   }
 
-  /** Where its database is: equal for two URLs that lead to the same tables. */
+  /** Where its database or lake is: equal for two URLs that lead to the same tables. */
   public String place() {
-    return urlWith(PLACING).replaceFirst("^jdbc:", "");
+    return isLake() ? LakeConnection.place(this) : urlWith(PLACING).replaceFirst("^jdbc:", "");
   }
 
   /** Its URL, with only those options that are known to hold no secret. */
@@ -172,6 +219,15 @@ public record ConnectorConfig(String name, Map<String, String> settings) {
     return Optional.of(get(URL))
         .filter(url -> url.startsWith(DUCKDB))
         .map(url -> Path.of(url.substring(DUCKDB.length()).split(";", 2)[0]));
+  }
+
+  private Optional<Set<String>> sinkKeys() {
+    return SINK_KEYS.computeIfAbsent(
+        get(CLASS),
+        name ->
+            capture().isPresent()
+                ? Optional.empty()
+                : SinkTypes.connector(name).map(sink -> sink.config().names()));
   }
 
   private String urlWith(String names) {

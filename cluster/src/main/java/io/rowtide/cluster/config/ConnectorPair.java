@@ -31,7 +31,7 @@ public record ConnectorPair(ConnectorConfig source, ConnectorConfig sink) {
             .with("value.converter", CONVERTER);
     ConnectorConfig sink =
         new ConnectorConfig(prefix + SINK_ENDING, Map.of())
-            .with(ConnectorConfig.CLASS, JdbcSinkConnector.class.getName())
+            .with(ConnectorConfig.CLASS, SinkConnectorType.JDBC.className())
             .with("topics.regex", prefix + "\\..*")
             .with("key.converter", CONVERTER)
             .with("value.converter", CONVERTER)

@@ -75,7 +75,7 @@ public final class SecretReferences implements SecretResolver {
       if (value != null && isReference(value)) {
         Optional<String> found =
             lookUp(value).or(() -> Optional.ofNullable(environment.get(standInName(config, key))));
-        if (found.isEmpty() && key.startsWith("connection.")) {
+        if (found.isEmpty() && ConnectorConfig.isOfConnection(key)) {
           throw unknown(config, key);
         }
         found.ifPresent(secret -> clear.put(key, secret));
@@ -119,7 +119,12 @@ public final class SecretReferences implements SecretResolver {
         key.startsWith("connection.")
             ? key.replace("connection.", config.isSink() ? "target." : sourceOf(config) + ".")
             : key.replaceFirst("^transforms\\.", "");
-    return "ROWTIDE_" + name.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
+    return variableOf(name);
+  }
+
+  /** The environment variable that stands for a setting. */
+  public static String variableOf(String key) {
+    return "ROWTIDE_" + key.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
   }
 
   /** Each of a file's several sources has its own, so that no password goes to another's server. */

@@ -16,7 +16,7 @@ public record LocalValidation(List<ConfigValue> values, List<Fault> faults) {
   /** The config's secrets must be resolved. */
   public static LocalValidation of(ConnectorConfig config) {
     Config answer =
-        (config.isSink() ? new JdbcSinkConnector() : config.capture().orElseThrow().connector())
+        config.connector()
             .validate(config.settings());
     return new LocalValidation(
         answer.configValues(), answer instanceof ValidatedConfig own ? own.faults() : List.of());

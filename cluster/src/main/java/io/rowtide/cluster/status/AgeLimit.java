@@ -10,7 +10,8 @@ import org.apache.commons.lang3.time.DurationFormatUtils;
 /**
  * How old a mirror may be, and still count as current.
  *
- * @param pastSchedule whether a polled table's age counts from when its next run was due
+ * @param pastSchedule whether a polled table's age counts from when its next run was due, and a lake's
+ *     from when its next commit was
  */
 public record AgeLimit(Duration age, boolean pastSchedule) {
   /**
@@ -45,7 +46,9 @@ public record AgeLimit(Duration age, boolean pastSchedule) {
     TableSchedule schedule = TableSchedule.of(mirror);
     if (asOf != null) {
       Instant due = Instant.ofEpochMilli(pastSchedule ? schedule.nextMs() : 0);
-      if (!(due.isAfter(asOf) ? due : asOf).plus(age).isBefore(now)) {
+      // The last change that a commit takes can be nearly an interval old by then.
+      Duration allowed = pastSchedule ? age.plus(mirror.commitInterval().multipliedBy(2)) : age;
+      if (!(due.isAfter(asOf) ? due : asOf).plus(mirror.awaitsSink() ? allowed : age).isBefore(now)) {
         return Optional.empty();
       }
     }
@@ -56,6 +59,11 @@ public record AgeLimit(Duration age, boolean pastSchedule) {
                 .formatted(asOf.truncatedTo(ChronoUnit.SECONDS), words());
     if (isBetweenReads(mirror)) {
       return Optional.of(known + " " + StateExplainer.KEYLESS);
+    } else if (mirror.awaitsSink()
+        && mirror.commitInterval().compareTo(CommitWait.LONGEST_INTERVAL) > 0) {
+      return Optional.of(
+          "%s Its sink commits every %s, so its changes may only be waiting for that. Look again after the next commit."
+              .formatted(known, words(mirror.commitInterval())));
     } else if (mirror.state() == MirroredTable.State.BEHIND) {
       return Optional.of(
           known
@@ -69,7 +77,10 @@ public record AgeLimit(Duration age, boolean pastSchedule) {
   }
 
   public String words() {
-    return DurationFormatUtils.formatDurationWords(age.toMillis(), true, true)
-        + (pastSchedule ? " of its schedule" : "");
+    return words(age) + (pastSchedule ? " of its schedule" : "");
+  }
+
+  private static String words(Duration time) {
+    return DurationFormatUtils.formatDurationWords(time.toMillis(), true, true);
   }
 }

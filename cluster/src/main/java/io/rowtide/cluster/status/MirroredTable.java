@@ -1,4 +1,5 @@
 package io.rowtide.cluster.status;
+import java.time.Duration;
 
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.SecretReferences;
@@ -81,6 +82,17 @@ public record MirroredTable(
   MirroredTable withSinkFaults(List<Fault> faults) {
     return new MirroredTable(
         table, topic, source, sink, offset, sourceFaults, ledger, faults, ledgerFailure, departed);
+  }
+
+  /** The same, had its source sent nothing after an earlier offset. */
+  MirroredTable at(TableState earlier) {
+    return new MirroredTable(
+        table, topic, source, sink, earlier, sourceFaults, ledger, sinkFaults, ledgerFailure, departed);
+  }
+
+  /** How long its changes may wait for their commit. */
+  public Duration commitInterval() {
+    return sink == null ? Duration.ZERO : sink.config().commitInterval();
   }
 
   public State state() {

@@ -1,4 +1,6 @@
 package io.rowtide.cluster.verify;
+import org.apache.commons.lang3.ObjectUtils;
+import io.rowtide.cluster.status.CommitWait;
 
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
@@ -49,6 +51,9 @@ public final class MirrorVerifier {
   private final FaultWording wording;
   private final Map<InspectedTable, TableVerification> verifications = new LinkedHashMap<>();
   private final List<TableId> all = new ArrayList<>();
+
+  /** Whether a wait was cut short before the sink's next commit. */
+  private boolean awaitsCommit;
 
   private MirrorVerifier(
       ConnectorPair pair,
@@ -112,6 +117,13 @@ public final class MirrorVerifier {
               .toList();
     }
     verifications.values().forEach(verification -> results.add(verification.result()));
+    if (awaitsCommit) {
+      results.replaceAll(
+          result ->
+              result.verdict() == VerificationResult.Verdict.DIFFERENT && result.problem() == null
+                  ? result.heldUp("Its sink's next commit is yet to come.")
+                  : result);
+    }
     return withLedger(results, chosen);
   }
 
@@ -178,6 +190,7 @@ public final class MirrorVerifier {
     long began = System.nanoTime();
     long quietSince = began;
     Map<String, LedgerSummary> ledger = ledgerBefore;
+    Duration untilCommit = null;
     for (int look = 0; passed.stream().anyMatch(TableVerification::hasSuspects); look++) {
       LockSupport.parkNanos(Math.min(wait.toNanos(), LOOK_INTERVAL.toNanos() << Math.min(look, 2)));
       Map<String, LedgerSummary> earlier = ledger;
@@ -188,9 +201,14 @@ public final class MirrorVerifier {
                   hasMoved(earlier.get(entry.topic()), entry)
                       && (entry.snapshotting() || entry.sourceTimeMs() <= endedMs))) {
         quietSince = System.nanoTime();
+        untilCommit = null;
+      }
+      Duration overdue = Duration.ofNanos(System.nanoTime() - quietSince).minus(wait);
+      if (untilCommit == null && !overdue.isNegative()) {
+        untilCommit = untilCommit();
       }
       boolean last =
-          System.nanoTime() - quietSince >= wait.toNanos()
+          (untilCommit != null && overdue.compareTo(untilCommit) >= 0)
               || System.nanoTime() - began >= wait.plus(LONGEST_BACKLOG).toNanos();
       // Reading the source is dear, and most suspects need only the mirror to move.
       boolean atSource = last || look == 1;
@@ -198,10 +216,28 @@ public final class MirrorVerifier {
           .filter(TableVerification::hasSuspects)
           .forEach(verification -> verification.lookAgain(atSource));
       if (last) {
+        awaitsCommit = untilCommit != null && overdue.compareTo(untilCommit) < 0;
         passed.forEach(MirrorVerifier::watchChanging);
         return;
       }
     }
+  }
+
+  /**
+   * How much longer a change that has reached a lake's sink may wait there. An idle sink commits at
+   * once. The latest change that it has applied is at most one interval older than its last commit.
+   */
+  private Duration untilCommit() {
+    Duration interval = pair.sink().commitInterval();
+    if (interval.isZero()) {
+      return interval;
+    }
+    long latestMs =
+        pair.entries(sink, all).stream().mapToLong(LedgerSummary::sourceTimeMs).max().orElse(0);
+    Duration left = interval.multipliedBy(2).plusMillis(latestMs - source.clockMicros() / 1000);
+    return left.isNegative()
+        ? Duration.ZERO
+        : ObjectUtils.min(left, interval).plus(ObjectUtils.min(CommitWait.WRITING, interval));
   }
 
   /** A held table's entry is written again and again, with no event applied. */

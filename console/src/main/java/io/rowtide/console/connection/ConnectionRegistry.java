@@ -11,25 +11,42 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * The registered databases. Connect's API leaves references unresolved, so all is read by these.
+ * The registered databases and lakes. Connect's API leaves references unresolved, so all is read by
+ * these.
  */
 public final class ConnectionRegistry implements SecretResolver {
-  private static final String FILE = "connections.json";
+  private static final String DATABASES = "connections.json";
+  private static final String LAKES = "lakes.json";
 
   private final ConsoleStateFolder folder;
-  private final Map<String, RegisteredConnection> byName =
+  private final Map<String, ConsoleConnection> byName =
       new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   public ConnectionRegistry(ConsoleStateFolder folder) {
     this.folder = folder;
-    folder.read(FILE, RegisteredConnection.class).forEach(each -> byName.put(each.name(), each));
+    folder.read(DATABASES, RegisteredConnection.class).forEach(each -> byName.put(each.name(), each));
+    folder.read(LAKES, RegisteredLake.class).forEach(each -> byName.put(each.name(), each));
   }
 
-  public synchronized List<RegisteredConnection> all() {
-    return List.copyOf(byName.values());
+  /** The databases. */
+  public List<RegisteredConnection> all() {
+    return allOf(RegisteredConnection.class);
   }
 
-  public synchronized RegisteredConnection get(String name) {
+  public List<RegisteredLake> lakes() {
+    return allOf(RegisteredLake.class);
+  }
+
+  /** A database. */
+  public RegisteredConnection get(String name) {
+    if (named(name) instanceof RegisteredConnection database) {
+      return database;
+    }
+    throw new UserException(
+        "%s is a lake. Make its mirrors with a replication file.".formatted(name));
+  }
+
+  public synchronized ConsoleConnection named(String name) {
     return Optional.ofNullable(byName.get(name))
         .orElseThrow(
             () ->
@@ -38,18 +55,21 @@ public final class ConnectionRegistry implements SecretResolver {
   }
 
   /** One of the same name is replaced whole, so that its password never follows a new URL. */
-  public synchronized void put(RegisteredConnection connection) {
+  public synchronized void put(ConsoleConnection connection) {
     byName.put(connection.name(), connection);
-    folder.write(FILE, byName.values());
+    save();
   }
 
   public synchronized void remove(String name) {
     byName.remove(name);
-    folder.write(FILE, byName.values());
+    save();
   }
 
   /** Of several for its database, one with the connector's own user. */
-  public Optional<RegisteredConnection> of(ConnectorConfig connector) {
+  public Optional<? extends ConsoleConnection> of(ConnectorConfig connector) {
+    if (connector.isLake()) {
+      return lakes().stream().filter(each -> each.serves(connector)).findFirst();
+    }
     return all().stream()
         .filter(each -> each.serves(connector))
         .max(Comparator.comparing(each -> each.user().equals(connector.get(ConnectorConfig.USER))));
@@ -57,7 +77,7 @@ public final class ConnectionRegistry implements SecretResolver {
 
   @Override
   public ConnectorConfig resolve(ConnectorConfig config) {
-    RegisteredConnection connection =
+    ConsoleConnection connection =
         of(config)
             .orElseThrow(
                 () ->
@@ -65,5 +85,14 @@ public final class ConnectionRegistry implements SecretResolver {
                         "The console has no connection to %s. Add one under Connections."
                             .formatted(config.place())));
     return config.withConnection(connection.forConsole());
+  }
+
+  private synchronized <T> List<T> allOf(Class<T> kind) {
+    return byName.values().stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  private void save() {
+    folder.write(DATABASES, all());
+    folder.write(LAKES, lakes());
   }
 }

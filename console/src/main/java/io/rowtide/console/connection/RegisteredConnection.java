@@ -24,7 +24,7 @@ public record RegisteredConnection(
     String user,
     String password,
     String workerUrl,
-    String workerPassword) {
+    String workerPassword) implements ConsoleConnection {
 
   /** All of it that may be shown. */
   public record Shown(
@@ -39,16 +39,13 @@ public record RegisteredConnection(
   public RegisteredConnection checked() {
     RegisteredConnection clean =
         new RegisteredConnection(
-            name.strip(),
+ConsoleConnection.checkedName(name),
             url.strip(),
             user.strip(),
             password,
             workerUrl.strip(),
             workerPassword.strip());
-    if (!clean.name.matches("[\\p{L}\\p{N}][\\p{L}\\p{N} ._-]{0,59}")) {
-      throw new UserException(
-          "Give it a name of up to 60 letters, digits, spaces, dots and hyphens.");
-    } else if (SecretReferences.hasSecretOption(url + workerUrl) || workerUrl.contains("@")) {
+    if (SecretReferences.hasSecretOption(url + workerUrl) || workerUrl.contains("@")) {
       throw new UserException(
           "Take the secret out of the URL, which everyone here can see. A password has a field of its own.");
     } else if (SecretReferences.isReference(url + password)) {
@@ -67,6 +64,7 @@ public record RegisteredConnection(
     return new Shown(name, url, user, !password.isEmpty(), workerUrl, workerPassword);
   }
 
+  @Override
   public Map<String, String> forConsole() {
     return settings(url, password);
   }
@@ -77,7 +75,7 @@ public record RegisteredConnection(
         workerPassword.isEmpty() ? password : workerPassword);
   }
 
-  /** Connects, and says what it has found there. */
+  @Override
   public String test() {
     Database database = database();
     try (Connection connection = database.connect()) {

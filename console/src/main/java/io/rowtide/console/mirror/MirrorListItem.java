@@ -1,4 +1,5 @@
 package io.rowtide.console.mirror;
+import io.rowtide.console.connection.ConsoleConnection;
 
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.status.MirrorSnapshot;
@@ -71,6 +72,6 @@ record MirrorListItem(
         known.computeIfAbsent(
             config.name(),
             unused ->
-                connections.of(config).map(RegisteredConnection::name).orElseGet(config::place));
+                connections.of(config).map(ConsoleConnection::name).orElseGet(config::place));
   }
 }

@@ -1,4 +1,5 @@
 package io.rowtide.console.mirror;
+import io.rowtide.console.connection.RegisteredLake;
 
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -32,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The list, a mirror's page, and its actions. */
 public final class MirrorRoutes implements AutoCloseable {
-  /** A database that some connector has, and the console has not. */
-  record Unregistered(String place, String url, String user) {}
+  /** A database that some connector has, and the console has not. A lake has settings instead. */
+  record Unregistered(String place, String url, String user, String settings) {}
 
   record Listing(
       List<MirrorListItem> mirrors,
@@ -227,7 +228,7 @@ public final class MirrorRoutes implements AutoCloseable {
         .map(
             config ->
                 new Unregistered(
-                    config.place(), config.bareUrl(), config.get(ConnectorConfig.USER)))
+                    config.place(), config.bareUrl(), config.get(ConnectorConfig.USER), RegisteredLake.lines(config.settings())))
         .distinct()
         .toList();
   }

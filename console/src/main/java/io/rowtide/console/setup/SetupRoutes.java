@@ -1,4 +1,6 @@
 package io.rowtide.console.setup;
+import io.rowtide.console.connection.ConsoleConnection;
+import io.rowtide.console.connection.RegisteredLake;
 
 import static io.rowtide.console.access.JsonMessages.answer;
 import static io.rowtide.console.access.JsonMessages.body;
@@ -33,8 +35,18 @@ public final class SetupRoutes {
         context -> answer(context, body(context, RegisteredConnection.class).checked().test()));
     routes.post(
         "/api/connections/test",
-        context -> answer(context, connections.get(nameIn(context)).test()));
-    routes.post("/api/connections/save", this::save);
+        context -> answer(context, connections.named(nameIn(context)).test()));
+    routes.post(
+        "/api/connections/save",
+        context -> save(context, body(context, RegisteredConnection.class).checked()));
+    routes.get(
+        "/api/lakes",
+        context -> context.json(connections.lakes().stream().map(RegisteredLake::shown).toList()));
+    routes.post(
+        "/api/lakes/try",
+        context -> answer(context, body(context, RegisteredLake.class).checked().test()));
+    routes.post(
+        "/api/lakes/save", context -> save(context, body(context, RegisteredLake.class).checked()));
     routes.post("/api/connections/remove", this::remove);
     routes.post("/api/wizard/tables", context -> context.json(wizard.tables(nameIn(context))));
     routes.post(
@@ -46,8 +58,7 @@ public final class SetupRoutes {
     routes.post("/api/wizard/create", this::create);
   }
 
-  private void save(Context context) throws IOException {
-    RegisteredConnection connection = body(context, RegisteredConnection.class).checked();
+  private void save(Context context, ConsoleConnection connection) {
     AccessControl.auditAs(context, "save connection", connection.name());
     connections.put(connection);
     answer(context, "Saved.");
