@@ -137,6 +137,8 @@ class BundleIT {
             "io.rowtide.source.QuerySourceConnector",
             "io.rowtide.source.TriggerSourceConnector",
             "io.rowtide.sink.JdbcSinkConnector",
+            "io.rowtide.lake.IcebergSinkConnector",
+            "io.rowtide.lake.FileSinkConnector",
             "io.rowtide.converter.FastJsonConverter");
   }
 

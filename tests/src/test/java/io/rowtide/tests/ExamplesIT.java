@@ -1,4 +1,7 @@
 package io.rowtide.tests;
+import io.rowtide.cluster.config.ConnectorConfig;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.provider.CsvSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -74,7 +77,7 @@ class ExamplesIT {
     }
   }
 
-  /** SQL Server's are given a closed port. The gateway's have a test of their own. */
+  /** SQL Server's are given a closed port. The gateway's and the lakes' have tests of their own. */
   @Test
   void everyExampleIsAcceptedByAWorker() throws IOException {
     try (Pipeline mysql = new Pipeline(Servers.mysql(), Servers.mysql());
@@ -98,7 +101,8 @@ class ExamplesIT {
               .filter(
                   file ->
                       file.toString().matches(".*(\\.json|strimzi/shop.*)")
-                          && !file.getParent().endsWith("gateway"))
+                          && !file.getParent().endsWith("gateway")
+                          && !file.toString().matches(".*/(iceberg|files)-sink.json"))
               .toList();
       assertThat(examples).hasSizeGreaterThan(25);
       for (Path example : examples) {
@@ -126,6 +130,17 @@ class ExamplesIT {
         }
       }
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"iceberg-sink.json, iceberg.catalog.warehouse, ''", "files-sink.json, target.url, file://"})
+  void lakesExampleIsAcceptedWithAFolderForItsPlace(
+      String example, String key, String scheme, @TempDir Path folder) throws IOException {
+    ConnectorConfig config =
+        new ConnectorConfig("lake", configOf(EXAMPLES.resolve(example)))
+            .withConnection(Map.of(key, scheme + folder));
+
+    assertThat(pipeline.worker().client().validate(config.settings())).isEmpty();
   }
 
   @ParameterizedTest

@@ -200,7 +200,12 @@ public final class ApplyCommand extends FileCommand {
     if (!hidden.isEmpty() && !inline) {
       throw new UserException(
           "%s of %s holds a secret, which Connect would store and show. Refer to one that the workers have, as in %s. Or add --inline-secrets."
-              .formatted(hidden.get(0), config.name(), config.isLake() ? "target: {..., secret_access_key: \"${env:LAKE_SECRET}\"}" : "source: {url: ..., user: ..., password: \"${env:SHOP_PASSWORD}\"}"));
+              .formatted(
+                  hidden.get(0),
+                  config.name(),
+                  config.isLake()
+                      ? "target: {..., secret_access_key: \"${env:LAKE_SECRET}\"}"
+                      : "source: {url: ..., user: ..., password: \"${env:SHOP_PASSWORD}\"}"));
     }
     return file.secrets().inline(config);
   }

@@ -1,12 +1,11 @@
 package io.rowtide.cli.replication;
-import io.rowtide.cluster.config.SinkConnectorType;
-import java.util.stream.Stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.SecretReferences;
+import io.rowtide.cluster.config.SinkConnectorType;
 import io.rowtide.sink.SinkInspector;
 import java.net.URLDecoder;
 import java.nio.file.Path;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A source or target. A target can also be a lake.

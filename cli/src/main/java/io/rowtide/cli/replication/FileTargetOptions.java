@@ -49,7 +49,8 @@ record FileTargetOptions(DatabaseEndpoint target, Map<String, String> sink) {
 
   private static String valueOf(YamlNode option) {
     return switch (option.key()) {
-      case "format" -> option.word("parquet", "csv", "jsonlines", "jsonl").replaceFirst("l$", "lines");
+      case "format" ->
+          option.word("parquet", "csv", "jsonlines", "jsonl").replaceFirst("l$", "lines");
       case "header" -> String.valueOf(option.flag());
       // A setting is trimmed, which would lose a tab.
       case "delimiter" -> option.raw().equals("\t") ? "\\t" : delimiter(option);

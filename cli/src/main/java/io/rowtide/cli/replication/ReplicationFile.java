@@ -206,8 +206,9 @@ public record ReplicationFile(
     Map<String, String> settings = new LinkedHashMap<>();
     for (YamlNode value : yaml.entries().values()) {
       String key = value.key();
-      if (ConnectorConfig.isOfConnection(key) || key.matches(
-          "name|connector\\.class|topic\\.prefix|tables(\\.exclude)?|topics(\\.regex)?")) {
+      if (ConnectorConfig.isOfConnection(key)
+          || key.matches(
+              "name|connector\\.class|topic\\.prefix|tables(\\.exclude)?|topics(\\.regex)?")) {
         throw value.error("%s comes from the file's other keys. Remove it here.".formatted(key));
       }
       String variable = SecretReferences.variableOf(key);

@@ -19,8 +19,7 @@ final class ReplicationSchema {
           Map.entry("post_sql", "Write it as a query under hooks: post."),
           Map.entry("table_keys", "Put it under target_options."),
           Map.entry("partition", "Put it under target_options: table_keys."),
-          Map.entry(
-              "cluster", "List its columns under index, or for Iceberg under sort."),
+          Map.entry("cluster", "List its columns under index, or for Iceberg under sort."),
           Map.entry("sort", "Put it under target_options: table_keys."),
           Map.entry("table_ddl", "Make the mirror yourself; the sink uses a table that fits."),
           Map.entry("limit", "A mirror has every row. Choose some with where."),
@@ -29,7 +28,8 @@ final class ReplicationSchema {
           Map.entry("use_bulk", "Remove it: the sink always loads in bulk."),
           Map.entry("table_tmp", "Remove it: the sink names its own staging tables."),
           Map.entry("run_max_events", "Limit a run with run_max_duration."),
-          Map.entry("format", "Rowtide reads no files. To write some, put it under target_options."),
+          Map.entry(
+              "format", "Rowtide reads no files. To write some, put it under target_options."),
           Map.entry("encoding", "Remove it: files are in UTF-8."),
           Map.entry("datetime_format", "Remove it: files have times as ISO 8601 does."),
           Map.entry("concurrency", "Write tables side by side with sink_settings: {tasks.max: 4}."),

@@ -1,8 +1,8 @@
 package io.rowtide.cli.replication;
-import io.rowtide.cluster.config.SinkConnectorType;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rowtide.cluster.config.SecretReferences;
+import io.rowtide.cluster.config.SinkConnectorType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

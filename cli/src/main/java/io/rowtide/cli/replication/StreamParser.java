@@ -1,10 +1,10 @@
 package io.rowtide.cli.replication;
-import io.rowtide.cluster.config.SinkConnectorType;
 
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.cli.Durations;
 import io.rowtide.cluster.config.SecretReferences;
+import io.rowtide.cluster.config.SinkConnectorType;
 import io.rowtide.cluster.config.SourceConnectorType;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.TablePattern;

@@ -1,12 +1,12 @@
 package io.rowtide.cli.replication;
-import java.util.TreeMap;
-import java.util.Map;
-import io.rowtide.cluster.config.SinkConnectorType;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.cluster.config.SinkConnectorType;
 import io.rowtide.sink.settings.IndexColumns;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -36,7 +36,11 @@ final class TableKeysParser {
       case JDBC -> Map.of("indexes", indexes(keys));
       case ICEBERG ->
           new TreeMap<>(
-              Map.of("partition.by", terms(keys.get("partition")), "sort.by", terms(keys.get("sort"))));
+              Map.of(
+                  "partition.by",
+                  terms(keys.get("partition")),
+                  "sort.by",
+                  terms(keys.get("sort"))));
       case FILES -> Map.of();
     };
   }

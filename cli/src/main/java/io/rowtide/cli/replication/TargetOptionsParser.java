@@ -1,6 +1,6 @@
 package io.rowtide.cli.replication;
-import io.rowtide.cluster.config.SinkConnectorType;
 
+import io.rowtide.cluster.config.SinkConnectorType;
 import io.rowtide.cluster.config.SourceConnectorType;
 import java.util.HashMap;
 import java.util.List;
@@ -60,7 +60,8 @@ record TargetOptionsParser(
         "rescue");
     options
         .get("table_keys")
-        .ifPresent(keys -> sink.putAll(TableKeysParser.settings(keys, primaryKey(), target.sinkType())));
+        .ifPresent(
+            keys -> sink.putAll(TableKeysParser.settings(keys, primaryKey(), target.sinkType())));
     for (String flag :
         List.of("tinyint1_as_boolean", "zero_dates_as_null", "invalid_dates_as_null")) {
       options

@@ -2,7 +2,6 @@ package io.rowtide.cli.worker;
 
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.rest.ConnectorStatus;
-import io.rowtide.sink.JdbcSinkConnector;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.connect.connector.Connector;
@@ -21,8 +20,7 @@ final class ConnectorInstance extends PluginContext
 
   /** The config's secrets must be resolved. */
   ConnectorInstance(ConnectorConfig config, SourceOffsets stored) {
-    connector =
-        config.connector();
+    connector = config.connector();
     offsets = stored.reader(config.name(), () -> {});
     connector.initialize(this);
     connector.start(config.settings());

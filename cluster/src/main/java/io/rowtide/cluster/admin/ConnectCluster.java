@@ -1,5 +1,4 @@
 package io.rowtide.cluster.admin;
-import io.rowtide.core.Version;
 
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.Waiter;
@@ -13,6 +12,7 @@ import io.rowtide.cluster.status.LedgerAccess;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.cluster.status.MirroredTables;
 import io.rowtide.cluster.status.SourceFaults;
+import io.rowtide.core.Version;
 import io.rowtide.core.change.TableId;
 import io.rowtide.source.capture.offset.FaultOffset;
 import java.time.Duration;

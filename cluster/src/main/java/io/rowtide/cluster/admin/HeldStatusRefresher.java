@@ -65,7 +65,8 @@ public final class HeldStatusRefresher {
           .forEach(
               mirror ->
                   seqs.put(mirror.topic(), mirror.ledger() == null ? 0 : mirror.ledger().seq()));
-      Stall before = stalls.getOrDefault(trace, new Stall(Map.copyOf(seqs), nextCommit(trace, mirrors)));
+      Stall before =
+          stalls.getOrDefault(trace, new Stall(Map.copyOf(seqs), nextCommit(trace, mirrors)));
       seqs.entrySet().retainAll(before.seqs().entrySet());
       if (seqs.isEmpty()) {
         any |= restart(trace);

@@ -1,10 +1,4 @@
 package io.rowtide.cluster.config;
-import org.apache.kafka.connect.connector.Connector;
-import io.rowtide.core.settings.Setting;
-import io.rowtide.lake.LakeSettings;
-import io.rowtide.sink.SinkTypes;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
 
 import static java.util.stream.Collectors.joining;
 
@@ -14,12 +8,15 @@ import io.rowtide.core.fault.Fault;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.rule.TransformConfig;
+import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
-import io.rowtide.sink.JdbcSinkConnector;
+import io.rowtide.lake.LakeSettings;
 import io.rowtide.sink.SinkInspector;
+import io.rowtide.sink.SinkTypes;
 import io.rowtide.source.settings.SourceSettings;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,11 +24,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.kafka.connect.connector.Connector;
 
 /** A connector's name and settings. Its secrets may be references, or in the clear. */
 public record ConnectorConfig(String name, Map<String, String> settings) {

@@ -2,7 +2,6 @@ package io.rowtide.cluster.config;
 
 import io.rowtide.core.batch.SourceRecordFormat;
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.source.SourceInspector;

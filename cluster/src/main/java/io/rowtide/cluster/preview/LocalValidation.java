@@ -4,7 +4,6 @@ import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultWording;
 import io.rowtide.core.settings.ValidatedConfig;
-import io.rowtide.sink.JdbcSinkConnector;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -15,9 +14,7 @@ import org.apache.kafka.common.config.ConfigValue;
 public record LocalValidation(List<ConfigValue> values, List<Fault> faults) {
   /** The config's secrets must be resolved. */
   public static LocalValidation of(ConnectorConfig config) {
-    Config answer =
-        config.connector()
-            .validate(config.settings());
+    Config answer = config.connector().validate(config.settings());
     return new LocalValidation(
         answer.configValues(), answer instanceof ValidatedConfig own ? own.faults() : List.of());
   }

@@ -84,7 +84,11 @@ final class RewriteProgress {
     Stall stall = stalls.get(sink.name());
     if (stall == null || !stall.seqs().equals(seqs)) {
       stalls.put(sink.name(), new Stall(seqs, Instant.now()));
-    } else if (stall.since().plus(STALL_LIMIT).plus(sink.config().commitInterval()).isBefore(Instant.now())) {
+    } else if (stall
+        .since()
+        .plus(STALL_LIMIT)
+        .plus(sink.config().commitInterval())
+        .isBefore(Instant.now())) {
       throw new UserException(
           "%s has yet to apply what the source's present config makes of %s, so a rewrite may still be due. See status, and run rewrite again."
               .formatted(sink.name(), behind.get(0).table()));

@@ -10,8 +10,8 @@ import org.apache.commons.lang3.time.DurationFormatUtils;
 /**
  * How old a mirror may be, and still count as current.
  *
- * @param pastSchedule whether a polled table's age counts from when its next run was due, and a lake's
- *     from when its next commit was
+ * @param pastSchedule whether a polled table's age counts from when its next run was due, and a
+ *     lake's from when its next commit was
  */
 public record AgeLimit(Duration age, boolean pastSchedule) {
   /**
@@ -48,7 +48,9 @@ public record AgeLimit(Duration age, boolean pastSchedule) {
       Instant due = Instant.ofEpochMilli(pastSchedule ? schedule.nextMs() : 0);
       // The last change that a commit takes can be nearly an interval old by then.
       Duration allowed = pastSchedule ? age.plus(mirror.commitInterval().multipliedBy(2)) : age;
-      if (!(due.isAfter(asOf) ? due : asOf).plus(mirror.awaitsSink() ? allowed : age).isBefore(now)) {
+      if (!(due.isAfter(asOf) ? due : asOf)
+          .plus(mirror.awaitsSink() ? allowed : age)
+          .isBefore(now)) {
         return Optional.empty();
       }
     }

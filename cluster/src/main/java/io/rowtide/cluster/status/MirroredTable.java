@@ -1,5 +1,4 @@
 package io.rowtide.cluster.status;
-import java.time.Duration;
 
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.SecretReferences;
@@ -12,6 +11,7 @@ import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.source.capture.offset.TableState;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -87,7 +87,16 @@ public record MirroredTable(
   /** The same, had its source sent nothing after an earlier offset. */
   MirroredTable at(TableState earlier) {
     return new MirroredTable(
-        table, topic, source, sink, earlier, sourceFaults, ledger, sinkFaults, ledgerFailure, departed);
+        table,
+        topic,
+        source,
+        sink,
+        earlier,
+        sourceFaults,
+        ledger,
+        sinkFaults,
+        ledgerFailure,
+        departed);
   }
 
   /** How long its changes may wait for their commit. */

@@ -1,9 +1,8 @@
 package io.rowtide.cluster.verify;
-import org.apache.commons.lang3.ObjectUtils;
-import io.rowtide.cluster.status.CommitWait;
 
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.status.CommitWait;
 import io.rowtide.cluster.status.MirrorFaults;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.ConnectWording;
@@ -28,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /**

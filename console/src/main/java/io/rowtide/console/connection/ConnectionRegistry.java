@@ -24,7 +24,9 @@ public final class ConnectionRegistry implements SecretResolver {
 
   public ConnectionRegistry(ConsoleStateFolder folder) {
     this.folder = folder;
-    folder.read(DATABASES, RegisteredConnection.class).forEach(each -> byName.put(each.name(), each));
+    folder
+        .read(DATABASES, RegisteredConnection.class)
+        .forEach(each -> byName.put(each.name(), each));
     folder.read(LAKES, RegisteredLake.class).forEach(each -> byName.put(each.name(), each));
   }
 

@@ -19,12 +19,8 @@ import java.util.Map;
  * @param workerPassword a reference for connectors. With none, they are given the password.
  */
 public record RegisteredConnection(
-    String name,
-    String url,
-    String user,
-    String password,
-    String workerUrl,
-    String workerPassword) implements ConsoleConnection {
+    String name, String url, String user, String password, String workerUrl, String workerPassword)
+    implements ConsoleConnection {
 
   /** All of it that may be shown. */
   public record Shown(
@@ -39,7 +35,7 @@ public record RegisteredConnection(
   public RegisteredConnection checked() {
     RegisteredConnection clean =
         new RegisteredConnection(
-ConsoleConnection.checkedName(name),
+            ConsoleConnection.checkedName(name),
             url.strip(),
             user.strip(),
             password,

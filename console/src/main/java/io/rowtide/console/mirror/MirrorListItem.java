@@ -1,11 +1,10 @@
 package io.rowtide.console.mirror;
-import io.rowtide.console.connection.ConsoleConnection;
 
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.status.MirrorSnapshot;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.console.connection.ConnectionRegistry;
-import io.rowtide.console.connection.RegisteredConnection;
+import io.rowtide.console.connection.ConsoleConnection;
 import io.rowtide.console.watch.ClusterWatcher;
 import io.rowtide.console.watch.MirrorHistory;
 import io.rowtide.sink.ledger.ChangeCounts;
@@ -71,7 +70,6 @@ record MirrorListItem(
     return config ->
         known.computeIfAbsent(
             config.name(),
-            unused ->
-                connections.of(config).map(ConsoleConnection::name).orElseGet(config::place));
+            unused -> connections.of(config).map(ConsoleConnection::name).orElseGet(config::place));
   }
 }

@@ -1,5 +1,4 @@
 package io.rowtide.console.mirror;
-import io.rowtide.console.connection.RegisteredLake;
 
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -14,6 +13,7 @@ import io.rowtide.cluster.status.TableSchedule;
 import io.rowtide.console.access.AccessControl;
 import io.rowtide.console.access.JsonMessages;
 import io.rowtide.console.connection.ConnectionRegistry;
+import io.rowtide.console.connection.RegisteredLake;
 import io.rowtide.console.watch.ClusterWatcher;
 import io.rowtide.console.watch.MirrorHistory;
 import io.rowtide.sink.SinkInspector;
@@ -228,7 +228,10 @@ public final class MirrorRoutes implements AutoCloseable {
         .map(
             config ->
                 new Unregistered(
-                    config.place(), config.bareUrl(), config.get(ConnectorConfig.USER), RegisteredLake.lines(config.settings())))
+                    config.place(),
+                    config.bareUrl(),
+                    config.get(ConnectorConfig.USER),
+                    RegisteredLake.lines(config.settings())))
         .distinct()
         .toList();
   }

@@ -1,6 +1,4 @@
 package io.rowtide.console.setup;
-import io.rowtide.console.connection.ConsoleConnection;
-import io.rowtide.console.connection.RegisteredLake;
 
 import static io.rowtide.console.access.JsonMessages.answer;
 import static io.rowtide.console.access.JsonMessages.body;
@@ -11,7 +9,9 @@ import io.javalin.http.Context;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.console.access.AccessControl;
 import io.rowtide.console.connection.ConnectionRegistry;
+import io.rowtide.console.connection.ConsoleConnection;
 import io.rowtide.console.connection.RegisteredConnection;
+import io.rowtide.console.connection.RegisteredLake;
 import java.io.IOException;
 
 /** Connections, and the wizard. */

@@ -36,6 +36,8 @@ class ConsoleAccessIT {
           "connections/test",
           "connections/save",
           "connections/remove",
+          "lakes/try",
+          "lakes/save",
           "wizard/tables",
           "wizard/strategies",
           "wizard/preview",
@@ -50,7 +52,7 @@ class ConsoleAccessIT {
           "mirrors/ID/resnapshot",
           "mirrors/ID/delete");
   private static final List<String> READING =
-      List.of("me", "team", "connections", "mirrors", "mirrors/ID", "mirrors/ID/versions");
+      List.of("me", "team", "connections", "lakes", "mirrors", "mirrors/ID", "mirrors/ID/versions");
 
   private final HttpClient http = HttpClient.newHttpClient();
   private final ObjectMapper json = new ObjectMapper();

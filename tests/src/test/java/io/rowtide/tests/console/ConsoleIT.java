@@ -1,4 +1,8 @@
 package io.rowtide.tests.console;
+import io.rowtide.tests.fixture.Connector;
+import io.rowtide.cluster.config.SinkConnectorType;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.ParameterizedTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -80,6 +84,51 @@ class ConsoleIT {
       cluster
           .connectors(name -> name.startsWith(pipeline.prefix()))
           .forEach(left -> cluster.client().delete(left.name()));
+    }
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @EnumSource(names = {"ICEBERG", "FILES"})
+  void lakesMirrorIsListedShownAndActedOn(SinkConnectorType type, @TempDir Path lake)
+      throws IOException {
+    source.execute("CREATE TABLE orders (id int PRIMARY KEY); INSERT INTO orders VALUES (1), (2)");
+    Connector sink = pipeline.sinkConnector();
+    target.connectionConfig().keySet().forEach(sink::unset);
+    sink.set("connector.class", type.className());
+    if (type == SinkConnectorType.ICEBERG) {
+      sink.set("iceberg.catalog.warehouse", lake.toString());
+    } else {
+      sink.set("target.url", "file://" + lake);
+    }
+    pipeline.start();
+    try (ConsoleServer console = open(pipeline.worker().client())) {
+      browser.awaitText("public.orders", "The console has no connection to", lake.toString());
+      browser.click("Add it");
+      browser.awaitText("Add a lake");
+      browser.fill("name", "pond");
+      browser.click("Test");
+      browser.awaitText("It can read");
+      browser.shoot("lake-form");
+      browser.click("Save");
+      browser.awaitText(By.tagName("table"), "pond");
+      browser.open(console.url().resolve("/#/connections"));
+      browser.awaitText("Add a source or destination");
+      register("shop", source);
+      browser.shoot("lake-connections");
+
+      browser.click("Tables");
+      browser.awaitText("Current", "pond");
+      browser.click("public.orders");
+      browser.click("Verify");
+      browser.awaitText("2 rows");
+      browser.click("Check drift");
+      browser.awaitText("No drift");
+      browser.shoot("lake-mirror");
+      browser.click("Pause");
+      browser.awaitText("Paused");
+      browser.click("Resume");
+      browser.awaitText("Current");
     }
   }
 
