@@ -63,7 +63,9 @@ class MirroredTableTest {
       connector(RUNNING, Map.of(ConnectorConfig.CLASS, LogSourceConnector.class.getName()));
   private DeployedConnector sink = connector(RUNNING, Map.of());
   private List<Fault> sourceFaults = List.of();
+  private Position sent = SENT;
   private Position applied = SENT;
+  private long appliedMs;
   private long generation = 1;
   private TableState.Compared compared = TableState.Compared.NEVER;
   private TableState.Digests digests = TableState.Digests.NONE;
@@ -85,7 +87,7 @@ class MirroredTableTest {
         sink,
         new TableState(
             ORDERS,
-            SENT,
+            sent,
             9,
             1,
             "1",
@@ -108,7 +110,7 @@ class MirroredTableTest {
             ChangeCounts.NONE,
             applied,
             9,
-            0,
+            appliedMs,
             false,
             generation,
             1,
@@ -124,6 +126,43 @@ class MirroredTableTest {
     generation = 0;
     assertThat(silentFor(2).state()).isEqualTo(State.GAP);
     assertThat(EXPLAINER.reason(silentFor(2))).get().asString().contains("RESNAPSHOT");
+  }
+
+  @Test
+  void lakeIsCurrentAsOfTheOffsetThatItsCommitHasReached() {
+    sink = lakeCommittingEvery(60_000);
+    CommitWait commits = new CommitWait();
+    applied = new Position(1, 8, 0, 0);
+    MirroredTable waiting = commits.see(List.of(silentFor(1))).get(0);
+    assertThat(waiting.state()).isEqualTo(State.BEHIND);
+    assertThat(commits.mayHelp(waiting, Instant.now())).isTrue();
+    assertThat(commits.mayHelp(waiting, Instant.now().plusSeconds(80))).as("stuck").isFalse();
+
+    applied = SENT;
+    sent = new Position(1, 10, 0, 0);
+    assertThat(silentFor(0).state()).isEqualTo(State.BEHIND);
+    MirroredTable committed = commits.see(List.of(silentFor(0))).get(0);
+    assertThat(AgeLimit.USUAL.whyNotCurrent(committed, Instant.now(), EXPLAINER)).isEmpty();
+    assertThat(committed.offset()).isEqualTo(waiting.offset());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"20, true", "40, false"})
+  void lakeThatCommitsSeldomMayBeThatMuchOlder(long minutes, boolean isCurrent) {
+    sink = lakeCommittingEvery(15 * 60_000);
+    applied = new Position(1, 8, 0, 0);
+    appliedMs = Instant.now().minus(Duration.ofMinutes(minutes)).toEpochMilli();
+
+    assertThat(AgeLimit.USUAL.whyNotCurrent(silentFor(1), Instant.now(), EXPLAINER))
+        .hasSize(isCurrent ? 0 : 1)
+        .allMatch(why -> why.contains("commits every 15 minutes"));
+    assertThat(new CommitWait().mayHelp(silentFor(1), Instant.now())).isFalse();
+  }
+
+  private static DeployedConnector lakeCommittingEvery(long ms) {
+    return connector(
+        RUNNING,
+        Map.of(ConnectorConfig.CLASS, "IcebergSink", "commit.interval.ms", Long.toString(ms)));
   }
 
   @Test
