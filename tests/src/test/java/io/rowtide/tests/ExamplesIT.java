@@ -1,13 +1,11 @@
 package io.rowtide.tests;
-import io.rowtide.cluster.config.ConnectorConfig;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.CsvSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rowtide.cli.Installation;
+import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
@@ -25,7 +23,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -133,7 +133,10 @@ class ExamplesIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"iceberg-sink.json, iceberg.catalog.warehouse, ''", "files-sink.json, target.url, file://"})
+  @CsvSource({
+    "iceberg-sink.json, iceberg.catalog.warehouse, ''",
+    "files-sink.json, target.url, file://"
+  })
   void lakesExampleIsAcceptedWithAFolderForItsPlace(
       String example, String key, String scheme, @TempDir Path folder) throws IOException {
     ConnectorConfig config =

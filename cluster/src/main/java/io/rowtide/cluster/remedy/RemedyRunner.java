@@ -10,12 +10,14 @@ import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.core.fault.RemedyStep.Action;
+import io.rowtide.sink.SinkInspector;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.KafkaException;
 
 /**
  * Takes those steps of a remedy that need no person.
@@ -71,7 +73,11 @@ public record RemedyRunner(
     switch (step.action()) {
       case SOURCE_SQL, TARGET_SQL -> {
         ConnectorConfig config = reader.resolver().resolve(fault.connector().config());
-        new RemedyScript(config, step.arguments()).run();
+        if (config.isLake()) {
+          runInLake(config, step.arguments());
+        } else {
+          new RemedyScript(config, step.arguments()).run();
+        }
         out.printf("Ran the SQL for %s on %s.%n", fault.subject(), config.place());
       }
       case RESNAPSHOT -> {
@@ -82,6 +88,16 @@ public record RemedyRunner(
       case RELEASE -> fault.mirrors().forEach(this::release);
       case SOURCE_SETTING, SINK_SETTING, EXCLUDE_TABLE, MANUAL ->
           throw new IllegalArgumentException(step.action() + " is for a person to do");
+    }
+  }
+
+  private static void runInLake(ConnectorConfig sink, List<String> statements) {
+    try (SinkInspector lake = new SinkInspector(sink.settings())) {
+      lake.run(statements);
+    } catch (KafkaException failure) {
+      throw new UserException(
+          failure.getMessage()
+              + " Some may have taken effect. Run resolve again to see what is left.");
     }
   }
 

@@ -101,7 +101,8 @@ class FileCommandsIT extends LakeCase {
     awaitStatus(0, "Every table is current");
 
     rowtide(0, "verify");
-    assertThat(duckDb("SELECT id || '|' || arg_max(n, _seq) FROM '%s/public/a/*.parquet' GROUP BY id"))
+    assertThat(
+            duckDb("SELECT id || '|' || arg_max(n, _seq) FROM '%s/public/a/*.parquet' GROUP BY id"))
         .isEqualTo(sourceRows("a", "id, n"));
   }
 

@@ -1,13 +1,13 @@
 package io.rowtide.tests.cli;
-import io.rowtide.tests.fixture.Wait;
-import java.time.Duration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.LakeTools;
 import io.rowtide.tests.fixture.S3Server;
+import io.rowtide.tests.fixture.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -110,14 +110,17 @@ class IcebergCommandsIT extends LakeCase {
     assertThat(rowtide(0, "plan")).contains("${env:ROWTIDE_ICEBERG_CATALOG_S3_SECRET_ACCESS_KEY}");
     rowtide(0, "run", "--once");
     rowtide(0, "verify");
-    assertMirrored(
-        "a",
-        "mirror.a",
-        COLUMNS,
-        "s3.endpoint=" + s3.endpoint(),
-        "s3.region=" + s3.region(),
-        "s3.access-key-id=" + s3.keyId(),
-        "s3.secret-access-key=" + s3.secret());
+    readersProperties.putAll(
+        Map.of(
+            "s3.endpoint",
+            s3.endpoint(),
+            "s3.region",
+            s3.region(),
+            "s3.access-key-id",
+            s3.keyId(),
+            "s3.secret-access-key",
+            s3.secret()));
+    assertMirrored("a", "mirror.a", COLUMNS);
     assertKeptSecret(s3.secret());
 
     variables.put("LAKE_SECRET", "wrong-and-hushed");

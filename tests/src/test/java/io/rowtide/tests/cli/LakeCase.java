@@ -1,14 +1,15 @@
 package io.rowtide.tests.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.cli.Installation;
-import io.rowtide.tests.fixture.LakeTools;
+import io.rowtide.core.change.TableId;
+import io.rowtide.tests.fixture.PyIceberg;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,17 +17,8 @@ import java.util.stream.Stream;
 
 /** A replication file whose target is a lake, which other people's libraries then read. */
 abstract class LakeCase extends RunCase {
-  private static final String SCAN =
-      """
-      import sys
-      from pyiceberg.catalog.sql import SqlCatalog
-      folder, name, columns, *more = sys.argv[1:]
-      catalog = SqlCatalog("rowtide", uri=f"sqlite:///{folder}/catalog.db", **dict(each.split("=", 1) for each in more))
-      for row in catalog.load_table(name).scan().to_arrow().to_pylist():
-          print("|".join("null" if row[each] is None else str(row[each]) for each in columns.split(", ")))
-      """;
-
   final Map<String, String> variables = new HashMap<>();
+  final Map<String, String> readersProperties = new HashMap<>();
 
   @Override
   Map<String, String> environment() {
@@ -54,10 +46,16 @@ abstract class LakeCase extends RunCase {
   }
 
   /** PyIceberg must read in a mirror what the source has in these columns of a table. */
-  void assertMirrored(String table, String mirror, String columns, String... properties) {
-    List<String> arguments = new ArrayList<>(List.of(lake().toString(), mirror, columns));
-    arguments.addAll(List.of(properties));
-    assertThat(LakeTools.runPython(SCAN, arguments.toArray(String[]::new)).lines())
+  void assertMirrored(String table, String mirror, String columns) {
+    Map<String, String> catalog = new HashMap<>(readersProperties);
+    catalog.put("uri", "sqlite:///" + lake().resolve("catalog.db"));
+    String[] name = mirror.split("\\.", -1);
+    assertThat(PyIceberg.rows(catalog, new TableId(name[0], name[1])))
+        .map(
+            row ->
+                Stream.of(columns.split(", "))
+                    .map(column -> row.required(column).asText())
+                    .collect(joining("|")))
         .containsExactlyInAnyOrderElementsOf(sourceRows(table, columns));
   }
 

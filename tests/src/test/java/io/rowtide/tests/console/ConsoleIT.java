@@ -1,14 +1,12 @@
 package io.rowtide.tests.console;
-import io.rowtide.tests.fixture.Connector;
-import io.rowtide.cluster.config.SinkConnectorType;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.ParameterizedTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.cluster.config.SinkConnectorType;
 import io.rowtide.cluster.rest.ConnectClient;
 import io.rowtide.console.ConsoleServer;
+import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
 import java.io.IOException;
@@ -21,6 +19,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 
