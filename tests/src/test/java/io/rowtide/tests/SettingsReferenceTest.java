@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.settings.Settings;
 import io.rowtide.lake.FileSinkConnector;
+import io.rowtide.lake.IcebergSinkConnector;
 import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.smt.CastColumns;
 import io.rowtide.smt.ChangeColumns;
@@ -50,6 +51,7 @@ class SettingsReferenceTest {
             + sourceSection(new QuerySourceConnector())
             + sourceSection(new TriggerSourceConnector())
             + section(JdbcSinkConnector.class, new JdbcSinkConnector().config())
+            + section(IcebergSinkConnector.class, new IcebergSinkConnector().config())
             + section(FileSinkConnector.class, new FileSinkConnector().config())
             + section(ChangeColumns.class, new ChangeColumns<>().config())
             + section(Mask.class, new Mask<>().config())

@@ -130,6 +130,7 @@ record ConnectorCompiler(
       source.merge(StreamColumnRules.EXCLUDE, ofFile, (more, all) -> more + "," + all);
     }
     sink.putAll(spread(used, StreamDefinition::sink, sink));
+    file.soleSource().ifPresent(sole -> FileTargetOptions.nameSource(sink, sole.name()));
     new SourceConnectorRules(file, group.capture(), used, subset.map(Subset::kept)).addTo(source);
     String prefix = name.isEmpty() ? group.prefix() : group.prefix() + "." + name;
     SourceRecordFormat format =

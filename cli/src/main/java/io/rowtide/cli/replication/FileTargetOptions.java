@@ -1,6 +1,7 @@
 package io.rowtide.cli.replication;
 
 import io.rowtide.cluster.config.LakeConnection;
+import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -36,15 +37,28 @@ record FileTargetOptions(DatabaseEndpoint target, Map<String, String> sink) {
             });
   }
 
-  /** As in Sling, the part tokens of a path stand for the stream's update_key. */
-  void partitionBy(YamlNode updateKey, YamlNode object) {
-    if (sink.getOrDefault(PATH, "").contains("{part_")) {
-      if (!updateKey.isPresent()) {
-        throw object.error(
-            "the part tokens of object need a column with a date or a time. Name it with update_key.");
-      }
+  /** Adds what the stream's path needs of its other keys, once all of them have been applied. */
+  void finish(YamlNode mode, YamlNode updateKey, YamlNode object) {
+    String path = sink.getOrDefault(PATH, "").toLowerCase(Locale.ROOT);
+    if (path.contains("{part_") && !updateKey.isPresent()) {
+      throw object.error(
+          "the part tokens of object need a column with a date or a time. Name it with update_key.");
+    } else if (path.contains("{part_")) {
       sink.put("partition.column", updateKey.text());
     }
+    if (mode.optionalText().filter("snapshot"::equalsIgnoreCase).isPresent()
+        && !path.matches("(?s).*\\{(run_timestamp|yyyy|mm|dd|hh)}.*")) {
+      throw mode.error(
+          "a snapshot would replace the files of the one before. To keep each, put the time in object, as in '{stream_table}/{run_timestamp}/'.");
+    }
+    // Files have one way for each, and the keys that ask for another have been refused.
+    sink.remove("drift.policy", "auto_add");
+  }
+
+  /** Fills in the token that only the file can know, in each path of a sink's settings. */
+  static void nameSource(Map<String, String> sink, String name) {
+    sink.replaceAll(
+        (key, value) -> key.endsWith(PATH) ? value.replace("{source_name}", name) : value);
   }
 
   private static String valueOf(YamlNode option) {
@@ -52,17 +66,11 @@ record FileTargetOptions(DatabaseEndpoint target, Map<String, String> sink) {
       case "format" ->
           option.word("parquet", "csv", "jsonlines", "jsonl").replaceFirst("l$", "lines");
       case "header" -> String.valueOf(option.flag());
-      // A setting is trimmed, which would lose a tab.
-      case "delimiter" -> option.raw().equals("\t") ? "\\t" : delimiter(option);
+      // A setting is trimmed, so white space has to be named.
+      case "delimiter" ->
+          Map.of("\t", "tab", " ", "space").getOrDefault(option.raw(), option.text());
       default -> option.text();
     };
-  }
-
-  private static String delimiter(YamlNode option) {
-    if (option.text().isEmpty()) {
-      throw option.error("write a delimiter such as ',', ';', '|' or '\\t'.");
-    }
-    return option.text();
   }
 
   /** Sling's object can be a whole URL. */

@@ -83,7 +83,7 @@ final class StreamParser {
     }
     targetOptions.apply(own);
     if (target.sinkType() == SinkConnectorType.FILES) {
-      new FileTargetOptions(target, sink).partitionBy(get("update_key"), get("object"));
+      new FileTargetOptions(target, sink).finish(get("mode"), get("update_key"), get("object"));
     }
     get("shard_value")
         .ifPresent(

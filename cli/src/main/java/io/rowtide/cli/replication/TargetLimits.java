@@ -42,6 +42,13 @@ final class TargetLimits {
             keys,
             List.of("partition"),
             "is for Iceberg. To part files by time, put a token such as {part_day} in object, and name its column with update_key.");
+        String appended = "Changes are appended, and a deleted row has d in _op.";
+        allowOnly(options.get("write_mode"), "append", appended);
+        allowOnly(options.get("delete_missing"), "hard|none", appended);
+        allowOnly(layer.get("change_capture_options").get("soft_delete"), "false|no", appended);
+        allowOnly(options.get("drift_policy"), "evolve", "Files follow their table's columns.");
+        allowOnly(
+            options.get("add_new_columns"), "true|yes", "Files follow their table's columns.");
       }
     }
   }
@@ -55,6 +62,14 @@ final class TargetLimits {
         layer.get("hooks"),
         List.of("pre_merge", "post_merge"),
         "needs a database: a lake runs no SQL. Remove it, or start a job from an http hook under post.");
+  }
+
+  private static void allowOnly(YamlNode option, String words, String why) {
+    if (option.isPresent() && !option.text().matches("(?i)" + words)) {
+      throw option.error(
+          "%s: %s is not for files. %s Remove it, or mirror into Iceberg."
+              .formatted(option.key(), option.text(), why));
+    }
   }
 
   private static void refuse(YamlNode map, List<String> keys, String why) {

@@ -106,16 +106,16 @@ class LakeTargetTest {
     assertThat(
             sink(
                 "s3://b/e",
-                "object: 's3://b/e/{stream_table}/{part_day}/', update_key: at, target_options: {format: CSV, compression: gzip, file_max_rows: 5, file_max_bytes: 9000, header: No, delimiter: \"\\t\"}"))
+                "object: 's3://b/e/{source_name}/{stream_table}/{part_day}/', update_key: at, target_options: {format: CSV, compression: gzip, file_max_rows: 5, file_max_bytes: 9000, header: No, delimiter: \"\\t\"}"))
         .contains(
-            entry("target.path", "{stream_table}/{part_day}/"),
+            entry("target.path", "SHOP/{stream_table}/{part_day}/"),
             entry("partition.column", "at"),
             entry("file.format", "csv"),
             entry("file.compression", "gzip"),
             entry("file.max.rows", "5"),
             entry("file.max.bytes", "9000"),
             entry("csv.header", "false"),
-            entry("csv.delimiter", "\\t"));
+            entry("csv.delimiter", "tab"));
   }
 
   @ParameterizedTest
@@ -143,6 +143,9 @@ class LakeTargetTest {
           file:///e                             | object: file:///elsewhere/a                     | outside the target
           file:///e                             | target_options: {format: xlsx}                  | parquet, csv, jsonlines
           file:///e                             | target_options: {encoding: latin1}              | UTF-8
+          file:///e                             | target_options: {write_mode: history}           | history is not for files
+          file:///e                             | target_options: {add_new_columns: no}           | follow their table's columns
+          file:///e                             | mode: snapshot                                  | {run_timestamp}
           jdbc:duckdb:w.duckdb                  | target_options: {table_keys: {sort: [a]}}       | sort is for Iceberg
           """)
   void whatALakeCannotDoIsRefusedWithItsRemedy(String target, String stream, String message) {
