@@ -24,7 +24,14 @@ record FileTargetOptions(DatabaseEndpoint target, Map<String, String> sink) {
 
   /** Takes the keys of the defaults, or of the stream, over whatever came before. */
   void apply(YamlNode layer) {
-    layer.get("object").ifPresent(object -> sink.put(PATH, path(object)));
+    YamlNode object = layer.get("object");
+    if (object.isPresent()) {
+      sink.put(PATH, path(object));
+      // A file's name says what it is, whatever the defaults have.
+      if (path(object).matches("(?s).*\\.\\w+")) {
+        sink.remove("file.format");
+      }
+    }
     layer
         .get("target_options")
         .entries()

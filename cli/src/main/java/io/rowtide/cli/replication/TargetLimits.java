@@ -42,7 +42,7 @@ final class TargetLimits {
             keys,
             List.of("partition"),
             "is for Iceberg. To part files by time, put a token such as {part_day} in object, and name its column with update_key.");
-        String appended = "Changes are appended, and a deleted row has d in _op.";
+        String appended = "Changes are appended, and a deleted row has D in _op.";
         allowOnly(options.get("write_mode"), "append", appended);
         allowOnly(options.get("delete_missing"), "hard|none", appended);
         allowOnly(layer.get("change_capture_options").get("soft_delete"), "false|no", appended);

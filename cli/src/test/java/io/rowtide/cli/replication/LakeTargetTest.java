@@ -102,6 +102,13 @@ class LakeTargetTest {
   }
 
   @Test
+  void streamsFileNameOverrulesTheDefaultsFormat() throws IOException {
+    assertThat(sink("file:///e\ndefaults: {target_options: {format: parquet}}", "object: a.csv"))
+        .containsEntry("target.path", "a.csv")
+        .doesNotContainKey("file.format");
+  }
+
+  @Test
   void slingsOptionsShapeTheFiles() throws IOException {
     assertThat(
             sink(

@@ -43,7 +43,7 @@ public final class LakeConnection {
   /** A warehouse that is no folder is only a name, which another catalog may have too. */
   static String place(ConnectorConfig sink) {
     if (!sink.get(FILES_URL).isEmpty()) {
-      return bare(sink.get(FILES_URL));
+      return bare(sink.get(FILES_URL)).replaceFirst("^(file:)?/+", "file:///");
     }
     String warehouse = bare(sink.get(WAREHOUSE)).replaceFirst("^file:/+", "/");
     String catalog = warehouse.contains("/") ? "" : bare(sink.get(URI));

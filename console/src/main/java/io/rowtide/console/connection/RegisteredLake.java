@@ -1,4 +1,8 @@
 package io.rowtide.console.connection;
+import io.rowtide.core.change.TableId;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import java.io.File;
 
 import static java.util.stream.Collectors.joining;
 
@@ -61,9 +65,16 @@ public record RegisteredLake(String name, String settings) implements ConsoleCon
 
   @Override
   public String test() {
+    String place = config().place();
+    Matcher folder = Pattern.compile("(?s)(?:iceberg:|file://)(/.*)").matcher(place);
+    if (folder.matches() && !new File(folder.group(1)).isDirectory()) {
+      throw new UserException(
+          "The console finds no folder %s. It needs the workers' folder at the same path."
+              .formatted(folder.group(1)));
+    }
     try (SinkInspector lake = new SinkInspector(config().settings())) {
-      lake.ledger(List.of());
-      return "It can read %s.".formatted(config().place());
+      lake.ledger(List.of(new TableId("any", "table")));
+      return "It can read %s.".formatted(place);
     } catch (KafkaException failure) {
       throw new UserException("Cannot connect: " + failure.getMessage());
     }

@@ -102,7 +102,8 @@ class FileCommandsIT extends LakeCase {
 
     rowtide(0, "verify");
     assertThat(
-            duckDb("SELECT id || '|' || arg_max(n, _seq) FROM '%s/public/a/*.parquet' GROUP BY id"))
+            duckDb(
+                "SELECT id || '|' || arg_max(n, _seq) FROM '%s/public/a/*.parquet' WHERE _op <> 'T' GROUP BY id"))
         .isEqualTo(sourceRows("a", "id, n"));
   }
 

@@ -92,7 +92,7 @@ class IcebergCommandsIT extends LakeCase {
     S3Server s3 = S3Server.shared();
     create("a");
     Files.createDirectories(lake());
-    variables.put("LAKE_SECRET", s3.secret());
+    variables.put("LAKE_SECRET", "wrong-and-hushed");
     write(
         """
 
@@ -107,6 +107,8 @@ class IcebergCommandsIT extends LakeCase {
             .formatted(s3.newBucket(), lake(), s3.endpoint(), s3.region(), s3.keyId()),
         ALL);
 
+    assertThat(rowtide(2, "plan")).contains("Cannot write").doesNotContain("wrong-and-hushed");
+    variables.put("LAKE_SECRET", s3.secret());
     assertThat(rowtide(0, "plan")).contains("${env:ROWTIDE_ICEBERG_CATALOG_S3_SECRET_ACCESS_KEY}");
     rowtide(0, "run", "--once");
     rowtide(0, "verify");
@@ -122,9 +124,6 @@ class IcebergCommandsIT extends LakeCase {
             s3.secret()));
     assertMirrored("a", "mirror.a", COLUMNS);
     assertKeptSecret(s3.secret());
-
-    variables.put("LAKE_SECRET", "wrong-and-hushed");
-    assertThat(rowtide(2, "plan")).doesNotContain("wrong-and-hushed");
   }
 
   @Tag("long")
