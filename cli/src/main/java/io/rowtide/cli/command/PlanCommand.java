@@ -80,7 +80,10 @@ public final class PlanCommand extends FileCommand {
           "%n-- %s -> %s%s%n", table.source(), table.place(), fits ? ", which fits as it is" : "");
       // Of the shards that need the same statements, only the first runs them.
       if (printed.add(table.ddl())) {
-        table.ddl().forEach(statement -> out.println(statement.startsWith("--") ? statement : statement + ";"));
+        table
+            .ddl()
+            .forEach(
+                statement -> out.println(statement.startsWith("--") ? statement : statement + ";"));
       }
     }
     preview.advice().forEach(advice -> out.printf("%nAdvice: %s%n", advice));

@@ -1,8 +1,4 @@
 package io.rowtide.console.connection;
-import io.rowtide.core.change.TableId;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.io.File;
 
 import static java.util.stream.Collectors.joining;
 
@@ -11,10 +7,14 @@ import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.LakeConnection;
 import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.config.SinkConnectorType;
+import io.rowtide.core.change.TableId;
 import io.rowtide.sink.SinkInspector;
+import java.io.File;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.kafka.common.KafkaException;
 
 /**
