@@ -1,4 +1,6 @@
 package io.rowtide.tests.cli;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -92,6 +94,17 @@ class ArchiveIT {
                       .as(file.toString())
                       .doesNotContain(password));
     }
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @ValueSource(strings = {"iceberg:lake", "file://lake"})
+  void hasTheLibrariesOfALake(String target) throws Exception {
+    write("source: SHOP\ntarget: %s\nstreams: {shop.orders: }".formatted(target));
+
+    assertThat(rowtide(0, "run", "--once")).contains("Caught up: 1,000 inserted");
+    assertThat(rowtide(0, "verify")).contains("equal, 1,000 rows");
+    assertThat(folder.resolve("lake")).isNotEmptyDirectory();
   }
 
   @Tag("long")
