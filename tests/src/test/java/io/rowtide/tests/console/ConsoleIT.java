@@ -114,7 +114,7 @@ class ConsoleIT {
       browser.awaitText(By.tagName("table"), "pond");
       browser.open(console.url().resolve("/#/connections"));
       browser.awaitText("Add a source or destination");
-      register("shop", source);
+      browser.register("shop", source);
       browser.shoot("lake-connections");
 
       browser.click("Tables");
