@@ -55,6 +55,9 @@ final class ExportCommit {
       manifest.singles.clear();
       manifest.staged.clear();
       manifest.restartAt(manifest.version + 1);
+    } else if (!export.exists()) {
+      // A new file would hide that the others have gone.
+      return Optional.of(new Outcome.Conflict());
     } else if (first != null) {
       try {
         append();

@@ -226,6 +226,10 @@ final class Script {
     return this;
   }
 
+  Shape shape() {
+    return writer.shape();
+  }
+
   Script shape(Shape shape) {
     writer = new EnvelopeWriter(new SourceInfo(engine, "script", "shop"), shape, topic);
     return this;
