@@ -108,7 +108,8 @@ final class JsonLinesCodec extends TextCodec {
   private static boolean isBare(String text, Type type) {
     return switch (type.typeId()) {
       case BOOLEAN -> text.equals("true") || text.equals("false");
-      case INTEGER, LONG, FLOAT, DOUBLE -> isNumber(text);
+      // Readers would take -0 for a whole number, which has no sign at zero.
+      case INTEGER, LONG, FLOAT, DOUBLE -> isNumber(text) && !text.equals("-0");
       default -> false;
     };
   }
