@@ -11,6 +11,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -89,21 +90,21 @@ final class FolderStore implements ObjectStore {
     } finally {
       Files.deleteIfExists(whole);
     }
-    sync(file.getParent());
+    sync(parent(file));
     return true;
   }
 
   @Override
   public Path draft(String key) throws IOException {
     Path file = root.resolve(key);
-    makeFolder(file.getParent());
+    makeFolder(parent(file));
     return file;
   }
 
   @Override
   public void keep(String key, Path draft) throws IOException {
     sync(draft);
-    sync(draft.getParent());
+    sync(parent(draft));
   }
 
   @Override
@@ -116,7 +117,7 @@ final class FolderStore implements ObjectStore {
         throw missing;
       }
     }
-    sync(target.getParent());
+    sync(parent(target));
   }
 
   @Override
@@ -124,7 +125,7 @@ final class FolderStore implements ObjectStore {
     Set<Path> changed = new HashSet<>();
     for (String key : keys) {
       if (Files.deleteIfExists(root.resolve(key))) {
-        changed.add(root.resolve(key).getParent());
+        changed.add(parent(root.resolve(key)));
       }
     }
     for (Path folder : changed) {
@@ -137,10 +138,14 @@ final class FolderStore implements ObjectStore {
 
   private static void makeFolder(Path folder) throws IOException {
     if (!Files.isDirectory(folder)) {
-      makeFolder(folder.getParent());
+      makeFolder(parent(folder));
       Files.createDirectories(folder);
-      sync(folder.getParent());
+      sync(parent(folder));
     }
+  }
+
+  private static Path parent(Path path) {
+    return Objects.requireNonNull(path.getParent());
   }
 
   private static void sync(Path path) throws IOException {

@@ -47,7 +47,7 @@ public record StoreUrl(String bucket, String path) {
   public StoreUrl existing() {
     return !isFolder() || Files.exists(Path.of(path))
         ? this
-        : parse(Path.of(path).getParent().toString()).existing();
+        : parse(path + "..").existing();
   }
 
   public ObjectStore open(Settings settings) {

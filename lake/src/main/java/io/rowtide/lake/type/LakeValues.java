@@ -122,7 +122,7 @@ public final class LakeValues {
   private static double floating(Object cell, ColumnType type) {
     if (cell instanceof Literal literal) {
       return switch (literal.text()) {
-        case "NaN", "Infinity", "-Infinity" -> Double.parseDouble(literal.text());
+        case "NaN", "Infinity", "-Infinity", "-0" -> Double.parseDouble(literal.text());
         default -> throw UnsupportedValueException.literal(type);
       };
     }

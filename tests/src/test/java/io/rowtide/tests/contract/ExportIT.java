@@ -1,16 +1,14 @@
 package io.rowtide.tests.contract;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowtide.cli.server.ConnectWorker;
-import io.rowtide.cli.server.KafkaOptions;
 import io.rowtide.cluster.verify.VerificationResult;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.ExportFolder;
 import io.rowtide.tests.fixture.LakeTools;
 import io.rowtide.tests.fixture.Pipeline;
-import io.rowtide.tests.fixture.Servers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -60,10 +58,7 @@ class ExportIT {
           for file in sorted(glob.glob(sys.argv[1] + '/*')) for row in rows(file)]))
       """;
 
-  @AutoClose
-  private static final ConnectWorker WORKER = Servers.privateWorker(KafkaOptions::withLake);
-
-  @AutoClose private final Pipeline pipeline = new Pipeline(WORKER);
+  @AutoClose private final Pipeline pipeline = new Pipeline();
   private final Database source = pipeline.source();
   @TempDir Path temp;
 
@@ -101,15 +96,10 @@ class ExportIT {
     requireVerified(2);
   }
 
-  @Test
-  void everyTypeIsExactInParquet() {
-    everyTypeIsExact("parquet", "auto");
-  }
-
   /** Text holds even the values that no type of Parquet's does. */
-  @Tag("long")
   @ParameterizedTest
   @CsvSource({
+    "parquet, auto",
     "parquet, zstd",
     "parquet, gzip",
     "csv, none",
@@ -117,11 +107,16 @@ class ExportIT {
     "jsonlines, none",
     "jsonlines, zstd"
   })
+  @Tag("long")
   void everyTypeIsExact(String format, String compression) {
     TypeSamples samples = PostgresSamples.SAMPLES;
-    SampleTable table =
-        new SampleTable(
-            "samples", samples.fitting() + (format.equals("parquet") ? "" : samples.beyond()));
+    String beyond =
+        samples
+            .beyond()
+            .lines()
+            .filter(line -> !format.equals("parquet") || line.matches("(real|double).*"))
+            .collect(joining("\n"));
+    SampleTable table = new SampleTable("samples", samples.fitting() + beyond);
     source.execute(samples.setup());
     table.create(source);
     table.insert(source, 1);
