@@ -141,7 +141,12 @@ final class RebuiltTable implements Closeable {
   }
 
   private static @Nullable Object[] map(@Nullable Object[] values, UnaryOperator<Object> change) {
-    return Arrays.stream(values).map(it -> it == null ? null : change.apply(it)).toArray();
+    @Nullable Object[] changed = new Object[values.length];
+    for (int at = 0; at < changed.length; at++) {
+      Object value = values[at];
+      changed[at] = value == null ? null : change.apply(value);
+    }
+    return changed;
   }
 
   @Override

@@ -45,9 +45,7 @@ public record StoreUrl(String bucket, String path) {
 
   /** The same, or for a folder that is yet to be made, the nearest one above it that is there. */
   public StoreUrl existing() {
-    return !isFolder() || Files.exists(Path.of(path))
-        ? this
-        : parse(path + "..").existing();
+    return !isFolder() || Files.exists(Path.of(path)) ? this : parse(path + "..").existing();
   }
 
   public ObjectStore open(Settings settings) {
