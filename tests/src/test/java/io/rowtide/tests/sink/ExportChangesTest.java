@@ -18,6 +18,7 @@ import io.rowtide.sink.ledger.LedgerSummary;
 import io.rowtide.sink.masking.MirrorRewrite;
 import io.rowtide.sink.store.MirrorRows;
 import io.rowtide.sink.task.InProcessSink;
+import io.rowtide.tests.fixture.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,13 +76,19 @@ class ExportChangesTest {
         .message()
         .doesNotContain("run this");
 
-    deleteFiles();
     rig.config.put("block.action", "pause");
-    rig.run();
-    assertThat(rig.state()).isEqualTo("gap");
+    InProcessSink task = rig.start();
+    rig.catchUp(task);
+    deleteFiles();
+    Wait.until(
+        "the task to try the table again",
+        () -> {
+          rig.catchUp(task);
+          return rig.state().equals("gap");
+        });
 
     notes.snapshot(row(1, "a", "x"), row(2, "b", "x"));
-    rig.run();
+    rig.catchUp(task);
     assertThat(rig.rows()).containsExactlyInAnyOrder("1 a x", "2 b x");
     assertThat(rig.state()).isEqualTo("streaming");
   }
