@@ -103,7 +103,7 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
       return ConnectorConfig.DUCKDB + Path.of(file.group(1)).toAbsolutePath().normalize();
     } else if (!SinkInspector.hasEngineFor(url) && !SecretReferences.isReference(url)) {
       Matcher scheme = Pattern.compile("(?i)(?:jdbc:)?([a-z0-9]{1,20}):").matcher(url);
-      throw unsupported(place, scheme.lookingAt() ? scheme.group(1) : "file");
+      throw unsupported(place, scheme.lookingAt() ? scheme.group(1) : "such");
     } else if (url.matches("(?s)[^/]*//[^?;]*@.*")) {
       throw place.error("a JDBC URL has no user:password@. Write url, user and password as keys.");
     }
