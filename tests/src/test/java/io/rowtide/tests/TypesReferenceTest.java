@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.type.Kind;
+import io.rowtide.lake.type.LakeTypeRules;
 import io.rowtide.sink.store.TypeRules;
 import io.rowtide.sink.store.jdbc.engine.duckdb.DuckDbTypeRules;
 import io.rowtide.sink.store.jdbc.engine.mysql.MySqlServerTraits;
@@ -26,8 +27,8 @@ class TypesReferenceTest {
 
       ## %s
 
-      | Source | In an event | PostgreSQL | MySQL | MariaDB | DuckDB | SQL Server | Notes |
-      |---|---|---|---|---|---|---|---|
+      | Source | In an event | PostgreSQL | MySQL | MariaDB | DuckDB | SQL Server | Iceberg | Notes |
+      |---|---|---|---|---|---|---|---|---|
       """;
   private static final List<TypeRules> TARGETS =
       List.of(
@@ -35,7 +36,8 @@ class TypesReferenceTest {
           new MySqlTypeRules(new MySqlServerTraits(false, 9_00_00, 0, false)),
           new MySqlTypeRules(new MySqlServerTraits(true, 11_08_00, 0, false)),
           new DuckDbTypeRules(),
-          new SqlServerTypeRules());
+          new SqlServerTypeRules(),
+          new LakeTypeRules());
 
   @Test
   void pageIsCurrent() throws IOException {

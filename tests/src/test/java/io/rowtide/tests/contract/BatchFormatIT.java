@@ -1,28 +1,35 @@
 package io.rowtide.tests.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.rowtide.cli.Installation;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.core.batch.SourceRecordFormat;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.LakeTarget;
+import io.rowtide.tests.fixture.MirrorTarget;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.StoredOffset;
 import io.rowtide.tests.fixture.Table;
+import io.rowtide.tests.fixture.Target;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What is particular to {@code record.format=batch}. The other contracts run over both formats. */
 class BatchFormatIT {
@@ -33,17 +40,28 @@ class BatchFormatIT {
   private static final String NOISE =
       "(SELECT string_agg(md5(random()::text), '') FROM generate_series(1, %d))";
 
-  @AutoClose
-  private final Pipeline pipeline =
-      new Pipeline()
-          .converters(Pipeline.STOCK_CONVERTER, Pipeline.STOCK_CONVERTER)
-          .format(SourceRecordFormat.BATCH);
+  @AutoClose private Pipeline pipeline;
+  private Database source;
+  private Database target;
 
-  private final Database source = pipeline.source();
-  private final Database target = pipeline.target();
+  static Stream<Arguments> sidesAndTargets() {
+    return MirrorTarget.postgresAndLakes().stream()
+        .flatMap(into -> Stream.of(arguments(true, into), arguments(false, into)));
+  }
 
-  @Test
-  void formatsMixInOneTopicWithNoSnapshot() {
+  private void prepare(MirrorTarget into) {
+    pipeline =
+        new Pipeline(into)
+            .converters(Pipeline.STOCK_CONVERTER, Pipeline.STOCK_CONVERTER)
+            .format(SourceRecordFormat.BATCH);
+    source = pipeline.source();
+    target = pipeline.target();
+  }
+
+  @ParameterizedTest
+  @MethodSource(MirrorTarget.POSTGRES_AND_LAKES)
+  void formatsMixInOneTopicWithNoSnapshot(MirrorTarget into) {
+    prepare(into);
     Rows.create(source, 5000);
     pipeline.sinkConnector().set("buffer.bytes", 1 << 20);
     pipeline.start().awaitMirrored("t");
@@ -62,9 +80,10 @@ class BatchFormatIT {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void largeRowsPassATransformOnEitherSideAtKafkasDefaults(boolean atSource, @TempDir Path folder)
-      throws IOException {
+  @MethodSource("sidesAndTargets")
+  void largeRowsPassATransformOnEitherSideAtKafkasDefaults(
+      boolean atSource, MirrorTarget into, @TempDir Path folder) throws IOException {
+    prepare(into);
     source.execute(
         "CREATE TABLE t (id int PRIMARY KEY, big text, ssn text)",
         "ALTER TABLE t REPLICA IDENTITY FULL",
@@ -87,7 +106,7 @@ class BatchFormatIT {
 
     pipeline.awaitMirrored(unmasked);
     assertThat(target.column("SELECT DISTINCT ssn FROM t")).containsExactly("x");
-    if (atSource) {
+    if (atSource && into == Target.POSTGRES) {
       runConsumerOfTheDocs(folder);
     }
   }
@@ -149,6 +168,7 @@ class BatchFormatIT {
 
   @Test
   void aRefusedRowHoldsItsPlaceInItsBatchOrIsSetAsideAlone() {
+    prepare(Target.POSTGRES);
     Rows.create(source, 1000);
     target.execute("CREATE TABLE t (id int PRIMARY KEY, n int CONSTRAINT a CHECK (n <> 400))");
     Connector sink = pipeline.sinkConnector().expectHeldTables();
@@ -159,20 +179,44 @@ class BatchFormatIT {
     sink.stop();
     target.execute("ALTER TABLE t DROP CONSTRAINT a, ADD CHECK (n NOT IN (600, 601))");
 
+    assertOnlySetAside(600, 601);
+  }
+
+  /** A lake has no constraints, so what it refuses is a value that its column cannot hold. */
+  @Tag("long")
+  @ParameterizedTest
+  @EnumSource
+  void aRowThatALakeCannotHoldDoesTheSame(LakeTarget into) {
+    prepare(into);
+    source.execute(
+        "CREATE TABLE t (id int PRIMARY KEY, day date)",
+        "INSERT INTO t SELECT id, CASE id WHEN 400 THEN date 'infinity' ELSE '2024-02-29' END FROM generate_series(1, 1000) id");
+    Connector sink = pipeline.sinkConnector().expectHeldTables();
+    pipeline
+        .start()
+        .await("the rows before it", () -> target.number("SELECT count(*) FROM t") == 399);
+    assertThat(sink.awaitHeldTables()).contains("public.t", "column.types=day:text");
+    assertOnlySetAside(400);
+  }
+
+  private void assertOnlySetAside(Integer... ids) {
     String queue = "dead-" + pipeline.prefix();
-    sink.set("errors.tolerance", "all")
+    pipeline
+        .sinkConnector()
+        .set("errors.tolerance", "all")
         .set("errors.deadletterqueue.topic.name", queue)
         .set("errors.deadletterqueue.topic.replication.factor", 1)
         .start();
-
-    pipeline.await("all others", () -> target.number("SELECT count(*) FROM t") == 998);
+    pipeline.await(
+        "all others", () -> target.number("SELECT count(*) FROM t") == 1000 - ids.length);
     assertThat(pipeline.topics().read(queue))
         .map(letter -> letter.value().at("/after/id").asInt())
-        .containsExactly(600, 601);
+        .containsExactly(ids);
   }
 
   @Test
   void aTransformThatWouldNotSeeTheRowsIsRefusedOnEitherSide() {
+    prepare(Target.POSTGRES);
     Rows.create(source, 1);
     Connector capture = pipeline.sourceConnector().set("transforms", "m");
     capture.set("transforms.m.type", MASK_FIELD).set("transforms.m.fields", "n");
@@ -194,6 +238,7 @@ class BatchFormatIT {
 
   @Test
   void anOversizedEventHoldsItsTableAloneUntilItIsSentInBatches() {
+    prepare(Target.POSTGRES);
     Rows.create(source, 1);
     source.execute("CREATE TABLE big (id int PRIMARY KEY, v text)");
     Connector capture = pipeline.format(SourceRecordFormat.EVENT).sourceConnector();

@@ -33,11 +33,11 @@ class HiddenColumnsContractIT {
 
   /** The guard is the same on every route, so a run that is not long shares them out. */
   static List<Route> oneOfEachKind() {
-    return Matrix.of(Route.altering(), HiddenColumnsContractIT::showsHolds);
+    return Route.withLakes(Matrix.of(Route.altering(), HiddenColumnsContractIT::showsHolds));
   }
 
   static List<Route> theOthers() {
-    return Matrix.of(Route.altering(), route -> !showsHolds(route));
+    return Route.withLakes(Matrix.of(Route.altering(), route -> !showsHolds(route)));
   }
 
   private static boolean showsHolds(Route route) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.cluster.verify.VerificationResult;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Matrix;
+import io.rowtide.tests.fixture.MirrorTarget;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Session;
 import io.rowtide.tests.fixture.StoredOffset;
@@ -22,11 +23,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 class KeylessContractIT {
   /** T-SQL has no CREATE TABLE AS, and SQL Server's log forbids dropping a key. */
   static List<Route> routes() {
-    return Matrix.of(
-        Route.methods().stream()
-            .filter(route -> !route.method().isQuery() && route.source() != Source.SQLSERVER)
-            .toList(),
-        route -> route.source() != (route.method() == Method.LOG ? Source.MARIADB : Source.MYSQL));
+    return Route.withLakes(
+        Matrix.of(
+            Route.methods().stream()
+                .filter(route -> !route.method().isQuery() && route.source() != Source.SQLSERVER)
+                .toList(),
+            route ->
+                route.source() != (route.method() == Method.LOG ? Source.MARIADB : Source.MYSQL)));
   }
 
   @ParameterizedTest
@@ -118,9 +121,10 @@ class KeylessContractIT {
     }
   }
 
-  @Test
-  void historyHoldsATableAloneWhileItHasNoKey() {
-    try (Pipeline pipeline = new Pipeline()) {
+  @ParameterizedTest
+  @MethodSource(MirrorTarget.POSTGRES_AND_LAKES)
+  void historyHoldsATableAloneWhileItHasNoKey(MirrorTarget into) {
+    try (Pipeline pipeline = new Pipeline(into)) {
       Database source = pipeline.source();
       Database target = pipeline.target();
       Rows.create(source, 2);
@@ -138,9 +142,10 @@ class KeylessContractIT {
     }
   }
 
-  @Test
-  void maskedRowsReachACompactedTopicThatIsSpreadByKey() {
-    try (Pipeline pipeline = new Pipeline()) {
+  @ParameterizedTest
+  @MethodSource(MirrorTarget.POSTGRES_AND_LAKES)
+  void maskedRowsReachACompactedTopicThatIsSpreadByKey(MirrorTarget into) {
+    try (Pipeline pipeline = new Pipeline(into)) {
       pipeline
           .source()
           .execute(
@@ -164,7 +169,8 @@ class KeylessContractIT {
   }
 
   static List<Route> logs() {
-    return Source.local().stream().map(source -> new Route(source, Target.POSTGRES)).toList();
+    return Route.withLakes(
+        Source.local().stream().map(source -> new Route(source, Target.POSTGRES)).toList());
   }
 
   /** Each write keeps the count and the sum, so any other answer is half of a read. */

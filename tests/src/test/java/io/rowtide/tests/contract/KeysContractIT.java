@@ -1,5 +1,6 @@
 package io.rowtide.tests.contract;
 
+import io.rowtide.tests.fixture.Capability;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -68,11 +69,13 @@ class KeysContractIT {
       """;
 
   static List<Route> routes() {
-    return Matrix.of(
-        Route.captures().stream()
-            .filter(route -> route.method() == Method.TRIGGER || route.method() == Method.COMPARE)
-            .toList(),
-        route -> route.source() != Source.MARIADB);
+    return Route.withLakes(
+        Matrix.of(
+            Route.captures().stream()
+                .filter(
+                    route -> route.method() == Method.TRIGGER || route.method() == Method.COMPARE)
+                .toList(),
+            route -> route.source() != Source.MARIADB));
   }
 
   @ParameterizedTest
@@ -97,6 +100,7 @@ class KeysContractIT {
                       index -> "k" + index % 4,
                       Collectors.mapping(samples::get, Collectors.toList())));
       tables.forEach((name, parts) -> create(pipeline.source(), name, parts));
+tables.forEach((name, parts) -> mapWhatIsBeyond(route, pipeline, name, parts));
       pipeline.sourceConnector().set(route.method().chunkRows(), 1);
       String[] names = tables.keySet().toArray(String[]::new);
       pipeline.start().awaitMirrored(names);
@@ -124,7 +128,16 @@ class KeysContractIT {
     }
   }
 
-  private static void create(Database source, String name, List<List<String>> parts) {
+  /** {@link TypesContractIT} has the refusal that asks for this. */
+private static void mapWhatIsBeyond(Route route, Pipeline pipeline, String name, List<List<String>> parts) {
+Map<String, Capability> needs = Map.of("timestamptz", Capability.INFINITE_TIMESTAMPS, "numeric", Capability.UNBOUNDED_DECIMALS);
+for (int part = 0; part < parts.size(); part++) {
+Capability need = needs.get(parts.get(part).get(0));
+if (need != null && !route.target().has(need)) {
+pipeline.sinkConnector().set("table.public.%s.column.types".formatted(name), "c" + part + ":text");
+}}}
+
+private static void create(Database source, String name, List<List<String>> parts) {
     List<String> columns = IntStream.range(0, parts.size()).mapToObj(part -> "c" + part).toList();
     source.execute(
         "CREATE TABLE %s (%s, n int, PRIMARY KEY (%s))"

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Matrix;
+import io.rowtide.tests.fixture.MirrorTarget;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Target;
 import io.rowtide.tests.fixture.Writers;
@@ -15,7 +16,6 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -28,15 +28,16 @@ class MigrationsContractIT {
 
   /** Of MySQL and MariaDB, only the log can prove a rename. */
   static List<Route> routes() {
-    return Matrix.of(
-        Route.every()
-            .filter(route -> !route.readsChangeTables())
-            .filter(route -> route.method() == Method.LOG || !isMySql(route.source()))
-            .toList(),
-        route ->
-            route.isTargetsTurn()
-                && route.method() != Method.COMPARE
-                && route.method() != Method.FULL_REFRESH);
+    return Route.withLakes(
+        Matrix.of(
+            Route.every()
+                .filter(route -> !route.readsChangeTables())
+                .filter(route -> route.method() == Method.LOG || !isMySql(route.source()))
+                .toList(),
+            route ->
+                route.isTargetsTurn()
+                    && route.method() != Method.COMPARE
+                    && route.method() != Method.FULL_REFRESH));
   }
 
   @ParameterizedTest
@@ -70,9 +71,10 @@ class MigrationsContractIT {
 
   /** The history's closed version shows where each value went, since no snapshot mends that. */
   @ParameterizedTest
-  @EnumSource(names = {"POSTGRES", "MYSQL"})
-  void renamesThatAStoppedSourceMissedAreFollowedThroughTransforms(Source engine) {
-    try (Pipeline pipeline = new Route(engine, Target.POSTGRES).pipeline()) {
+  @MethodSource(Route.LOGS)
+  void renamesThatAStoppedSourceMissedAreFollowedThroughTransforms(Route route) {
+    Source engine = route.source();
+    try (Pipeline pipeline = route.pipeline()) {
       Database source = pipeline.source();
       source.execute(
           "CREATE TABLE t (id int PRIMARY KEY, a int, b int, c int, d int)",
@@ -105,9 +107,10 @@ class MigrationsContractIT {
     }
   }
 
-  @Test
-  void whatIsHiddenIsNeitherKeptNorSwappedIntoTheClear() {
-    try (Pipeline pipeline = new Pipeline()) {
+  @ParameterizedTest
+  @MethodSource(MirrorTarget.POSTGRES_AND_LAKES)
+  void whatIsHiddenIsNeitherKeptNorSwappedIntoTheClear(MirrorTarget into) {
+    try (Pipeline pipeline = new Pipeline(into)) {
       Database source = pipeline.source();
       for (String table : List.of("excluded", "dropped")) {
         source.execute(

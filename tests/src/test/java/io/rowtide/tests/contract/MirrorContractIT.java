@@ -3,7 +3,9 @@ package io.rowtide.tests.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.LakeTarget;
 import io.rowtide.tests.fixture.Pipeline;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -11,8 +13,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** What holds on every route: once writes stop, the mirror equals the source. */
 class MirrorContractIT {
+  static List<Route> routes() {
+    List<Route> routes = new ArrayList<>(Route.withLakes(Route.methods()));
+    // Every run has a lake.
+    routes.add(new Route(Source.POSTGRES, LakeTarget.ICEBERG_3_ON_S3));
+    return routes;
+  }
+
   @ParameterizedTest
-  @MethodSource(Route.METHODS)
+  @MethodSource("routes")
   void followsEveryKindOfChangeAndARestart(Route route) {
     try (Pipeline pipeline = route.pipeline()) {
       Database source = pipeline.source();

@@ -5,14 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.cluster.rest.ConnectorStatus;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
-import io.rowtide.tests.fixture.Target;
 import io.rowtide.tests.fixture.Writers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Under {@code evolve}, the migrations of an ordinary release stop nothing and need nobody. */
 class OrdinaryMigrationsIT {
@@ -21,9 +20,10 @@ class OrdinaryMigrationsIT {
   private static final String PARTITIONED = "t" + TABLES;
 
   @ParameterizedTest
-  @EnumSource(names = {"POSTGRES", "MYSQL"})
-  void fifteenTablesUnderWritesEndEqual(Source engine) {
-    try (Pipeline pipeline = new Route(engine, Target.POSTGRES).pipeline()) {
+  @MethodSource(Route.LOGS)
+  void fifteenTablesUnderWritesEndEqual(Route route) {
+    Source engine = route.source();
+    try (Pipeline pipeline = route.pipeline()) {
       Database source = pipeline.source();
       List<String> tables = new ArrayList<>();
       IntStream.rangeClosed(1, TABLES).forEach(number -> tables.add("t" + number));

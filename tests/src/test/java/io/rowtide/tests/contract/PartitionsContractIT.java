@@ -7,6 +7,7 @@ import io.rowtide.tests.contract.PartitionCases.Case;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Matrix;
+import io.rowtide.tests.fixture.MirrorTarget;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.StoredOffset;
 import io.rowtide.tests.fixture.Target;
@@ -27,20 +28,22 @@ class PartitionsContractIT {
 
   /** MySQL's triggers cannot tell which partition changed. */
   static List<Route> ranged() {
-    return Matrix.of(
-        routes()
-            .filter(route -> route.method() == Method.LOG || route.source() == Source.POSTGRES)
-            .toList(),
-        route ->
-            route.isTargetsTurn()
-                && route.method() == Method.LOG
-                && route.source() != Source.MARIADB);
+    return Route.withLakes(
+        Matrix.of(
+            routes()
+                .filter(route -> route.method() == Method.LOG || route.source() == Source.POSTGRES)
+                .toList(),
+            route ->
+                route.isTargetsTurn()
+                    && route.method() == Method.LOG
+                    && route.source() != Source.MARIADB));
   }
 
   static List<Route> captures() {
-    return Matrix.of(
-        routes().filter(route -> route.target() == Target.POSTGRES).toList(),
-        route -> route.source() != Source.MARIADB && route.method() == Method.LOG);
+    return Route.withLakes(
+        Matrix.of(
+            routes().filter(route -> route.target() == Target.POSTGRES).toList(),
+            route -> route.source() != Source.MARIADB && route.method() == Method.LOG));
   }
 
   private static Stream<Route> routes() {
@@ -143,9 +146,10 @@ class PartitionsContractIT {
     }
   }
 
-  @Test
-  void anAttachedRowThatIsUpdatedBeforeItIsReadKeepsItsLargeValue() {
-    try (Pipeline pipeline = new Pipeline()) {
+  @ParameterizedTest
+  @MethodSource(MirrorTarget.POSTGRES_AND_LAKES)
+  void anAttachedRowThatIsUpdatedBeforeItIsReadKeepsItsLargeValue(MirrorTarget into) {
+    try (Pipeline pipeline = new Pipeline(into)) {
       run(
           pipeline.source(),
           """

@@ -2,7 +2,9 @@ package io.rowtide.tests.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.tests.fixture.MirrorTarget;
 import io.rowtide.tests.fixture.SourceCase;
+import io.rowtide.tests.fixture.Target;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -12,7 +14,11 @@ abstract class PollingCase extends SourceCase {
   final boolean postgres;
 
   PollingCase(Source kind, Method method) {
-    super(kind.shared());
+    this(kind, method, Target.POSTGRES);
+  }
+
+  PollingCase(Source kind, Method method, MirrorTarget into) {
+    super(kind.shared(), into);
     this.kind = kind;
     postgres = kind == Source.POSTGRES;
     method.configure(pipeline);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.cluster.rest.ConnectorOffset;
 import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Table;
+import io.rowtide.tests.fixture.Target;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -14,14 +15,17 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** What query capture can be asked to read, and how it finds deletes, on every source. */
 @ParameterizedClass
-@MethodSource("sources")
+@MethodSource("routes")
 class QueryContractIT extends PollingCase {
-  static List<Source> sources() {
-    return Matrix.of(Source.local(), kind -> kind != Source.MYSQL);
+  static List<Route> routes() {
+    return Route.withLakes(
+        Matrix.of(Source.local(), kind -> kind != Source.MYSQL).stream()
+            .map(kind -> new Route(kind, Target.POSTGRES, Method.INCREMENTAL))
+            .toList());
   }
 
-  QueryContractIT(Source kind) {
-    super(kind, Method.INCREMENTAL);
+  QueryContractIT(Route route) {
+    super(route.source(), route.method(), route.target());
   }
 
   @Test

@@ -2,33 +2,38 @@ package io.rowtide.tests.contract;
 
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.core.batch.SourceRecordFormat;
+import io.rowtide.tests.fixture.LakeTarget;
 import io.rowtide.tests.fixture.Matrix;
+import io.rowtide.tests.fixture.MirrorTarget;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Target;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
  * A source, a way to capture it, a format and a target. What concerns them all runs on every route.
  */
-record Route(Source source, Target target, Method method, SourceRecordFormat format) {
-  /** From each source's log to each target. */
-  static final String ALL = "io.rowtide.tests.contract.Route#all";
+record Route(Source source, MirrorTarget target, Method method, SourceRecordFormat format) {
 
-  /** Each source by each method. The target goes round, unless the run is long. */
-  static final String METHODS = "io.rowtide.tests.contract.Route#methods";
+  /** From each kind of log to PostgreSQL, and in a long run to the lakes. */
+  static final String LOGS = "io.rowtide.tests.contract.Route#logs";
 
   /** For tests that alter a captured table's columns. */
   static final String ALTERING = "io.rowtide.tests.contract.Route#altering";
 
-  Route(Source source, Target target) {
+  Route(Source source, MirrorTarget target) {
     this(source, target, Method.LOG);
   }
 
   /** The formats take turns. */
-  Route(Source source, Target target, Method method) {
-    this(source, target, method, formatInTurn(place(source) + place(target) + place(method) / 2));
+  Route(Source source, MirrorTarget target, Method method) {
+    this(
+        source,
+        target,
+        method,
+        formatInTurn(place(source) + place((Enum<?>) target) + place(method) / 2));
   }
 
   private static SourceRecordFormat formatInTurn(int turn) {
@@ -36,12 +41,47 @@ record Route(Source source, Target target, Method method, SourceRecordFormat for
         turn % 2 == 0 ? SourceRecordFormat.BATCH : SourceRecordFormat.EVENT);
   }
 
+  /** From each source's log to each SQL target. */
   static List<Route> all() {
     return every().filter(route -> route.method == Method.LOG).toList();
   }
 
+  /** Each source by each method. The SQL target goes round, unless the run is long. */
   static List<Route> methods() {
     return Matrix.of(every().toList(), Route::isTargetsTurn);
+  }
+
+  /** Adds a route into each lake, in a long run. */
+  static List<Route> withLakes(List<Route> routes) {
+    return Matrix.withLakes(routes, intoLakes(routes));
+  }
+
+  /** The lakes share out the sources and methods of some routes, which they meet only as events. */
+  static List<Route> intoLakes(List<Route> routes) {
+    List<Route> captures =
+        routes.stream()
+            .filter(route -> route.source != Source.SQLSERVER)
+            .map(route -> new Route(route.source, Target.POSTGRES, route.method))
+            .distinct()
+            .toList();
+    int lakes = LakeTarget.values().length;
+    List<Route> added = new ArrayList<>();
+    for (LakeTarget lake : LakeTarget.values()) {
+      int turn = place(lake);
+      Route capture =
+          captures.get(
+              captures.size() < lakes
+                  ? turn % captures.size()
+                  : turn * (captures.size() - 1) / (lakes - 1));
+      added.add(new Route(capture.source, lake, capture.method, formatInTurn(turn + turn / 2)));
+    }
+    return added;
+  }
+
+  static List<Route> logs() {
+    return withLakes(
+        List.of(
+            new Route(Source.POSTGRES, Target.POSTGRES), new Route(Source.MYSQL, Target.POSTGRES)));
   }
 
   /** Each source by each method, into PostgreSQL. */
@@ -73,7 +113,7 @@ record Route(Source source, Target target, Method method, SourceRecordFormat for
    */
   boolean isTargetsTurn() {
     List<Target> usual = Stream.of(Target.values()).filter(t -> !t.runsOnlyOnRequest()).toList();
-    return target.runsOnlyOnRequest()
+    return (target instanceof Target sql && sql.runsOnlyOnRequest())
         || usual.get((place(source) + place(method)) % usual.size()) == target;
   }
 

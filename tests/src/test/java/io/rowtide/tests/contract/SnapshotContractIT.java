@@ -29,12 +29,15 @@ class SnapshotContractIT {
 
   /** Triggers share the log's snapshots, and the two modes that compare share theirs. */
   static List<Route> routes() {
-    return Matrix.of(
-        Route.captures().stream().filter(route -> route.method() != Method.FULL_REFRESH).toList(),
-        route ->
-            route.method() == Method.LOG
-                ? route.source() != Source.MARIADB
-                : route.method() == Method.COMPARE && route.isSourcesTurn());
+    return Route.withLakes(
+        Matrix.of(
+            Route.captures().stream()
+                .filter(route -> route.method() != Method.FULL_REFRESH)
+                .toList(),
+            route ->
+                route.method() == Method.LOG
+                    ? route.source() != Source.MARIADB
+                    : route.method() == Method.COMPARE && route.isSourcesTurn()));
   }
 
   SnapshotContractIT(Route route) {

@@ -3,7 +3,7 @@ package io.rowtide.tests.contract;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.tests.fixture.Capability;
-import io.rowtide.tests.fixture.Target;
+import io.rowtide.tests.fixture.MirrorTarget;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -25,7 +25,7 @@ record TypeSamples(String setup, String fitting, String beyond) {
           Pattern.compile("^time(\\(\\d\\))? \\|.*'(-|24|\\d{3})"));
 
   /** Moves what a target has opted out of to {@link #beyond}. */
-  TypeSamples into(Target target) {
+  TypeSamples into(MirrorTarget target) {
     Map<Boolean, String> lines =
         fitting
             .lines()
@@ -34,7 +34,7 @@ record TypeSamples(String setup, String fitting, String beyond) {
     return new TypeSamples(setup, lines.get(false), beyond + lines.get(true));
   }
 
-  private static boolean isBeyond(Target target, String line) {
+  private static boolean isBeyond(MirrorTarget target, String line) {
     return NEEDING.entrySet().stream()
         .anyMatch(need -> !target.has(need.getKey()) && need.getValue().matcher(line).find());
   }

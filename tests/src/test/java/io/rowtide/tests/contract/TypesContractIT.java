@@ -45,14 +45,17 @@ class TypesContractIT {
 
   /** Queries and triggers read rows as a snapshot does, so a short run has only the log. */
   static List<Route> routes() {
-    return Matrix.of(
-        Stream.concat(Route.all().stream(), Route.methods().stream().filter(Route::isTargetsTurn))
-            .distinct()
-            .toList(),
-        route ->
-            route.method() == Method.LOG
-                && (route.isTargetsTurn()
-                    || (route.source() == Source.POSTGRES && route.target() == Target.DUCKDB)));
+    return Matrix.withLakes(
+        Matrix.of(
+            Stream.concat(
+                    Route.all().stream(), Route.methods().stream().filter(Route::isTargetsTurn))
+                .distinct()
+                .toList(),
+            route ->
+                route.method() == Method.LOG
+                    && (route.isTargetsTurn()
+                        || (route.source() == Source.POSTGRES && route.target() == Target.DUCKDB))),
+        Route.intoLakes(Route.all()));
   }
 
   TypesContractIT(Route route) {
@@ -107,6 +110,7 @@ class TypesContractIT {
     assertThat(target.column("SELECT DISTINCT _op FROM fitting"))
         .hasSameElementsAs(
             route.method() == Method.FULL_REFRESH ? List.of("S") : List.of("S", "I", "U"));
+    target.engine().requireReadersAgree(target, tables.stream().map(SampleTable::name).toList());
   }
 
   /** Waits until each table is mirrored or newly refused, and returns the refusals by table. */
@@ -142,13 +146,6 @@ class TypesContractIT {
       pipeline.sinkConnector().set(advice.group(2), advice.group(3));
       return;
     }
-    String[] statements =
-        message
-            .lines()
-            .dropWhile(line -> !line.startsWith("  "))
-            .takeWhile(line -> line.startsWith("  "))
-            .toArray(String[]::new);
-    assertThat(statements).as("a column and a setting, or SQL, in: %s", message).isNotEmpty();
-    target.execute(statements);
+    target.runSqlOf(message);
   }
 }

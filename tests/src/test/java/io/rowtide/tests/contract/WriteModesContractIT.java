@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.LakeTarget;
+import io.rowtide.tests.fixture.MirrorTarget;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Table;
 import io.rowtide.tests.fixture.Target;
@@ -13,7 +15,6 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -38,22 +39,31 @@ class WriteModesContractIT {
   private static final String OVERLAPS =
       "SELECT a.id FROM history a JOIN history b ON a.id = b.id AND a._seq < b._seq WHERE a._current = '1' OR a._valid_to IS NULL OR a._valid_to > b._valid_from OR a._valid_to < a._valid_from";
 
+  static List<Route> routes() {
+    return Route.withLakes(Route.all());
+  }
+
+  static List<MirrorTarget> targets() {
+    return List.of(
+        Target.POSTGRES, Target.MYSQL, Target.SQLSERVER, LakeTarget.ICEBERG_2_IN_A_FOLDER);
+  }
+
   @ParameterizedTest
-  @EnumSource(names = {"POSTGRES", "MYSQL", "SQLSERVER"})
-  void everyModeFollowsTheSourceAndIgnoresAReplay(Target target) {
+  @MethodSource("targets")
+  void everyModeFollowsTheSourceAndIgnoresAReplay(MirrorTarget target) {
     follow(new Route(Source.POSTGRES, target));
   }
 
   @Tag("long")
   @ParameterizedTest
-  @MethodSource(Route.ALL)
+  @MethodSource("routes")
   void itDoesSoOnEveryRoute(Route route) {
     follow(route);
   }
 
   @Tag("long")
   @ParameterizedTest
-  @MethodSource(Route.ALL)
+  @MethodSource("routes")
   void aNewSnapshotOpensNoVersionWhateverTheTypes(Route route) {
     try (Pipeline pipeline = route.pipeline()) {
       TypeSamples samples = route.source().samples().into(route.target());
@@ -131,6 +141,7 @@ class WriteModesContractIT {
                   .isGreaterThanOrEqualTo(replayed));
       assertThat(everything(target, modes)).isEqualTo(all);
       awaitLive(pipeline);
+      target.engine().requireReadersAgree(target, modes);
     }
   }
 

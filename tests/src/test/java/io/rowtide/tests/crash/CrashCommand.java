@@ -30,7 +30,10 @@ public final class CrashCommand implements Callable<Integer> {
       description = "Run only with Connect's exactly-once mode on, or off. By default, half each.")
   List<Switch> modes = List.of();
 
-  @Option(names = "--help", usageHelp = true, description = "Show this help.")
+  @Option(names = "--iceberg", description = "Mirror PostgreSQL into Iceberg on S3, in place of the SQL targets.")
+boolean iceberg;
+
+@Option(names = "--help", usageHelp = true, description = "Show this help.")
   boolean help;
 
   public static void main(String[] arguments) {
@@ -50,7 +53,7 @@ public final class CrashCommand implements Callable<Integer> {
         modes.isEmpty() ? List.of(Switch.values()) : modes.stream().distinct().toList();
     FaultLog log = new FaultLog(System.out::println);
     log.note("The seed is " + seed + ".");
-    try (Stack stack = new Stack(true)) {
+    try (Stack stack = new Stack(iceberg ? Stack.Scope.ICEBERG : Stack.Scope.EVERY_ENGINE)) {
       for (int i = 0; i < run.size(); i++) {
         new CrashSuite(stack, seed, log).run(run.get(i) == Switch.ON, (faults + i) / run.size());
       }

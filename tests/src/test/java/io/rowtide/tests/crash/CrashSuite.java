@@ -33,13 +33,13 @@ final class CrashSuite {
   void run(boolean exactlyOnce, int faults) {
     Random random = new Random(2 * seed + (exactlyOnce ? 1 : 0));
     log.note("Exactly-once is " + (exactlyOnce ? "on" : "off") + ". The first load:");
-    try (Cluster cluster = new Cluster(stack.broker, exactlyOnce, log)) {
+    try (Cluster cluster = new Cluster(stack, exactlyOnce, log)) {
       Stage stage = new Stage(stack, cluster, log);
       Oracle oracle = new Oracle(stage);
       Injector injector = new Injector(stage, oracle);
       new FirstLoad(stage).run(random);
       oracle.check();
-      List<Fault> left = Fault.deal(faults, exactlyOnce, random);
+      List<Fault> left = Fault.deal(faults, stack.hasLakes(), exactlyOnce, random);
       for (int round = 1; !left.isEmpty(); round++) {
         int count = Math.min(left.size(), MOST_AT_ONCE - random.nextInt(6));
         log.note("Round %d, with %d faults to go:".formatted(round, left.size()));

@@ -46,7 +46,12 @@ public final class Proxy implements AutoCloseable {
     return config;
   }
 
-  public int port() {
+  /** Puts its own port in place of the server's, in a URL. */
+String leadThrough(String url) {
+return url.replaceFirst(":" + serverPort + "\\b", ":" + port());
+}
+
+public int port() {
     return listener.getLocalPort();
   }
 

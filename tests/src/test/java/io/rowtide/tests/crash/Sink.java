@@ -30,20 +30,20 @@ final class Sink {
   final Database database;
 
   final Site site;
+private final Stack stack;
 
-  Sink(Cluster cluster, Site site, Kind kind, List<Capture> captures) {
-    this.site = site;
+  Sink(Stack stack, Cluster cluster, Site site, Kind kind, List<Capture> captures) {
+    this.stack = stack; this.site = site;
     this.kind = kind;
     this.captures = captures;
     name =
-        String.join("_", cluster.name, kind.name(), "in", site.kind().name())
+        String.join("_", cluster.name, kind.name(), "in", stack.hasLakes() ? "iceberg" : site.kind().name())
             .toLowerCase(Locale.ROOT);
-    database = new Database(site.engine(), name);
+    database = stack.newTarget(site, name, (kind == Kind.MIRROR) == cluster.exactlyOnce ? 3 : 2);
   }
 
   Map<String, String> config() {
-    Map<String, String> config = site.connectionConfig(database);
-    config.put("connector.class", "io.rowtide.sink.JdbcSinkConnector");
+    Map<String, String> config = stack.sinkConfig(site, database);
     config.put("key.converter", Pipeline.FAST_CONVERTER);
     config.put("value.converter", Pipeline.FAST_CONVERTER);
     config.put(

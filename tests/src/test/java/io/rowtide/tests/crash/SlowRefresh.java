@@ -26,7 +26,7 @@ final class SlowRefresh {
     Site from = stage.stack.sources.get(0);
     Site to = stage.stack.targets.get(0);
     source = new Database(from.engine(), name);
-    target = new Database(to.engine(), name);
+    target = stage.stack.newTarget(to, name, cluster.exactlyOnce ? 2 : 3);
     source.execute(
         "CREATE TABLE t (id int PRIMARY KEY, n int)",
         "INSERT INTO t SELECT i, i FROM generate_series(1, %d) i".formatted(ROWS));
@@ -40,8 +40,7 @@ final class SlowRefresh {
             "schedule", "manual",
             "run.request", "1"));
     cluster.create(name, capture);
-    Map<String, String> sink = to.connectionConfig(target);
-    sink.put("connector.class", "io.rowtide.sink.JdbcSinkConnector");
+    Map<String, String> sink = stage.stack.sinkConfig(to, target);
     sink.put("topics", topic());
     cluster.create(name + "_sink", sink);
   }

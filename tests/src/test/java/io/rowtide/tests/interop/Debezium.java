@@ -1,21 +1,19 @@
 package io.rowtide.tests.interop;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.rowtide.cli.Installation;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.LocalServer;
 import io.rowtide.core.Version;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Engine.Login;
-import io.rowtide.tests.fixture.NotRun;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.PostgresEngine;
 import io.rowtide.tests.fixture.Servers;
+import io.rowtide.tests.fixture.SideProject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.commons.compress.archivers.examples.Expander;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 
@@ -25,23 +23,13 @@ final class Debezium {
 
   private Debezium() {}
 
-  /** A worker with the zip and Debezium's plugins, which are fetched only for this. */
-  static ConnectWorker startWorker(Path emptyFolder) throws IOException, InterruptedException {
-    Path project = Installation.home().resolve("tests/debezium").normalize();
-    Process maven;
-    try {
-      maven =
-          new ProcessBuilder("mvn", "-B", "-q", "package")
-              .directory(project.toFile())
-              .redirectErrorStream(true)
-              .start();
-    } catch (IOException missing) {
-      throw NotRun.because("Debezium's plugins come from Maven. Put mvn on the PATH.");
-    }
-    String output = new String(maven.getInputStream().readAllBytes(), UTF_8);
-    assertThat(maven.waitFor()).as(output).isZero();
-    try (ZipFile zip = ZipFile.builder().setPath(Installation.bundle()).get()) {
-      new Expander().expand(zip, emptyFolder);
+  /** A worker with both zips and Debezium's plugins, which are fetched only for this. */
+  static ConnectWorker startWorker(Path emptyFolder) throws IOException {
+    Path project = SideProject.build("tests/debezium", "package");
+    for (Path bundle : List.of(Installation.bundle(), Installation.lakeBundle())) {
+      try (ZipFile zip = ZipFile.builder().setPath(bundle).get()) {
+        new Expander().expand(zip, emptyFolder);
+      }
     }
     Path lib = emptyFolder.resolve("rowtide-connect-" + Version.CURRENT).resolve("lib");
     for (Path driver : Installation.extraDrivers()) {

@@ -11,13 +11,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
-import io.rowtide.tests.fixture.Engine;
+import io.rowtide.tests.fixture.MirrorTarget;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Table;
+import io.rowtide.tests.fixture.Target;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -43,13 +44,14 @@ class DebeziumIT {
   @AutoClose private static ConnectWorker worker;
 
   @BeforeAll
-  static void startWorker(@TempDir Path folder) throws IOException, InterruptedException {
+  static void startWorker(@TempDir Path folder) throws IOException {
     worker = Debezium.startWorker(folder);
   }
 
-  @Test
-  void itsPostgresSourceIsMirroredOrTheSinkSaysWhyNot() {
-    try (Pipeline pipeline = new Pipeline(worker)) {
+  @ParameterizedTest
+  @MethodSource(MirrorTarget.POSTGRES_AND_LAKES)
+  void itsPostgresSourceIsMirroredOrTheSinkSaysWhyNot(MirrorTarget into) {
+    try (Pipeline pipeline = new Pipeline(worker, Servers.postgres(), into.engine())) {
       Database source = pipeline.source();
       source.execute(
           "CREATE EXTENSION hstore",
@@ -172,15 +174,15 @@ class DebeziumIT {
     }
   }
 
-  static Stream<Engine> targets() {
-    return Stream.of(Servers.postgres(), Servers.mysql());
+  static List<MirrorTarget> targets() {
+    return MirrorTarget.besideLakes(Target.POSTGRES, Target.MYSQL);
   }
 
   @Tag("long")
   @ParameterizedTest
   @MethodSource("targets")
-  void itsMySqlSourceIsMirrored(Engine target) {
-    try (Pipeline pipeline = new Pipeline(worker, Servers.mysql(), target)) {
+  void itsMySqlSourceIsMirrored(MirrorTarget target) {
+    try (Pipeline pipeline = new Pipeline(worker, Servers.mysql(), target.engine())) {
       pipeline.source().execute(MYSQL.create(), MYSQL.insert(1));
       keepingNulls(Debezium.asSource(pipeline));
       pipeline.sinkConnector().set("topics.regex", pipeline.prefix() + ".*").set(KEEP_NULLS, false);
@@ -217,9 +219,10 @@ class DebeziumIT {
 
   /** The steps of docs/migrate.md. */
   @Tag("long")
-  @Test
-  void ourSourceTakesOverTheMirrorsOfItsSource() {
-    try (Pipeline pipeline = new Pipeline(worker)) {
+  @ParameterizedTest
+  @MethodSource(MirrorTarget.POSTGRES_AND_LAKES)
+  void ourSourceTakesOverTheMirrorsOfItsSource(MirrorTarget into) {
+    try (Pipeline pipeline = new Pipeline(worker, Servers.postgres(), into.engine())) {
       Database source = pipeline.source();
       source.execute(ORDERS, FILL_ORDERS.formatted(1, 5));
       Connector capture = pipeline.sourceConnector();

@@ -3,6 +3,7 @@ package io.rowtide.tests.sink;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.tests.fixture.MirrorTarget;
 import io.rowtide.tests.fixture.Target;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +26,12 @@ class SinkPoliciesIT {
   @Tag("long")
   @ParameterizedTest
   @MethodSource("targetsAndModes")
-  void nothingIsLostOnAnyTargetInAnyMode(Target target, String mode) {
+  void nothingIsLostOnAnyTargetInAnyMode(MirrorTarget target, String mode) {
     drift(target, mode);
   }
 
   static Stream<Arguments> targetsAndModes() {
-    return Stream.of(Target.values())
+    return MirrorTarget.besideLakes(Target.values()).stream()
         .flatMap(
             target ->
                 Stream.of("mirror", "soft_delete", "history", "append")
@@ -65,7 +66,7 @@ class SinkPoliciesIT {
     }
   }
 
-  private static void drift(Target target, String mode) {
+  private static void drift(MirrorTarget target, String mode) {
     try (SinkRig rig = new SinkRig(target)) {
       for (String policy : POLICIES) {
         table(rig, "added", policy)
@@ -84,7 +85,7 @@ class SinkPoliciesIT {
         assertThat(reasons.get("removed_" + policy)).contains("column n is gone");
         assertThat(reasons.get("renamed_" + policy))
             .contains("column n is gone", "column m is new");
-        assertThat(reasons.get("retyped_" + policy)).containsIgnoringCase("must hold bigint");
+        assertThat(reasons.get("retyped_" + policy)).containsPattern("(?i)must hold (bigint|long)");
       }
       rig.awaitRows("SELECT more FROM added_auto_add ORDER BY id", "null", "7");
       rig.awaitRows(

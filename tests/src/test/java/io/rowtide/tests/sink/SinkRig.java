@@ -5,9 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.core.change.TableId;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.MirrorTarget;
 import io.rowtide.tests.fixture.Pipeline;
-import io.rowtide.tests.fixture.Servers;
-import io.rowtide.tests.fixture.Target;
 import io.rowtide.tests.fixture.Topics;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,8 +36,8 @@ final class SinkRig implements AutoCloseable {
     this(new Pipeline());
   }
 
-  SinkRig(Target target) {
-    this(new Pipeline(Servers.postgres(), target.engine()));
+  SinkRig(MirrorTarget target) {
+    this(new Pipeline(target));
   }
 
   SinkRig(Pipeline pipeline) {
@@ -126,14 +125,7 @@ final class SinkRig implements AutoCloseable {
 
   /** Runs the first block of SQL that a message offers. */
   void runSqlOf(String message) {
-    String[] statements =
-        message
-            .lines()
-            .dropWhile(line -> !line.startsWith("  "))
-            .takeWhile(line -> line.startsWith("  "))
-            .toArray(String[]::new);
-    assertThat(statements).as("SQL in %s", message).isNotEmpty();
-    target.execute(statements);
+    target.runSqlOf(message);
   }
 
   /** The offset that the sink has committed for a script's topic; zero if none. */

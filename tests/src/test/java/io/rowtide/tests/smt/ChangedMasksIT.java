@@ -6,6 +6,7 @@ import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cluster.verify.VerificationResult;
 import io.rowtide.tests.cli.Outcome;
 import io.rowtide.tests.fixture.Engine;
+import io.rowtide.tests.fixture.MirrorTarget;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Target;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Masks and exclusions that are added to mirrors which already have rows. */
@@ -35,6 +37,12 @@ class ChangedMasksIT {
 
   @AutoClose private Pipeline pipeline;
 
+  static List<MirrorTarget> otherTargets() {
+    return MirrorTarget.besideLakes(Target.values()).stream()
+        .filter(target -> target != Target.POSTGRES)
+        .toList();
+  }
+
   @ParameterizedTest
   @EnumSource(Side.class)
   void oneCommandLeavesNoOldValueInAnyMode(Side side) {
@@ -43,8 +51,8 @@ class ChangedMasksIT {
 
   @Tag("long")
   @ParameterizedTest
-  @EnumSource(names = "POSTGRES", mode = EnumSource.Mode.EXCLUDE)
-  void itDoesOnEveryTarget(Target target) {
+  @MethodSource("otherTargets")
+  void itDoesOnEveryTarget(MirrorTarget target) {
     hideInEveryMode(Side.SINK, target.engine());
   }
 
@@ -115,8 +123,8 @@ class ChangedMasksIT {
 
   @Tag("long")
   @ParameterizedTest
-  @EnumSource(names = "POSTGRES", mode = EnumSource.Mode.EXCLUDE)
-  void thoseAreOnOtherTargets(Target target) {
+  @MethodSource("otherTargets")
+  void thoseAreOnOtherTargets(MirrorTarget target) {
     keysAndColumns(target.engine());
   }
 
