@@ -1,9 +1,9 @@
 package io.rowtide.tests.contract;
 
-import io.rowtide.tests.fixture.Capability;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.tests.fixture.Capability;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Matrix;
 import io.rowtide.tests.fixture.Pipeline;
@@ -100,7 +100,7 @@ class KeysContractIT {
                       index -> "k" + index % 4,
                       Collectors.mapping(samples::get, Collectors.toList())));
       tables.forEach((name, parts) -> create(pipeline.source(), name, parts));
-tables.forEach((name, parts) -> mapWhatIsBeyond(route, pipeline, name, parts));
+      tables.forEach((name, parts) -> mapWhatIsBeyond(route, pipeline, name, parts));
       pipeline.sourceConnector().set(route.method().chunkRows(), 1);
       String[] names = tables.keySet().toArray(String[]::new);
       pipeline.start().awaitMirrored(names);
@@ -129,15 +129,25 @@ tables.forEach((name, parts) -> mapWhatIsBeyond(route, pipeline, name, parts));
   }
 
   /** {@link TypesContractIT} has the refusal that asks for this. */
-private static void mapWhatIsBeyond(Route route, Pipeline pipeline, String name, List<List<String>> parts) {
-Map<String, Capability> needs = Map.of("timestamptz", Capability.INFINITE_TIMESTAMPS, "numeric", Capability.UNBOUNDED_DECIMALS);
-for (int part = 0; part < parts.size(); part++) {
-Capability need = needs.get(parts.get(part).get(0));
-if (need != null && !route.target().has(need)) {
-pipeline.sinkConnector().set("table.public.%s.column.types".formatted(name), "c" + part + ":text");
-}}}
+  private static void mapWhatIsBeyond(
+      Route route, Pipeline pipeline, String name, List<List<String>> parts) {
+    Map<String, Capability> needs =
+        Map.of(
+            "timestamptz",
+            Capability.INFINITE_TIMESTAMPS,
+            "numeric",
+            Capability.UNBOUNDED_DECIMALS);
+    for (int part = 0; part < parts.size(); part++) {
+      Capability need = needs.get(parts.get(part).get(0));
+      if (need != null && !route.target().has(need)) {
+        pipeline
+            .sinkConnector()
+            .set("table.public.%s.column.types".formatted(name), "c" + part + ":text");
+      }
+    }
+  }
 
-private static void create(Database source, String name, List<List<String>> parts) {
+  private static void create(Database source, String name, List<List<String>> parts) {
     List<String> columns = IntStream.range(0, parts.size()).mapToObj(part -> "c" + part).toList();
     source.execute(
         "CREATE TABLE %s (%s, n int, PRIMARY KEY (%s))"

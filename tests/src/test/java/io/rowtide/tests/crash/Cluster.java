@@ -50,7 +50,8 @@ final class Cluster implements AutoCloseable {
   private final List<TopicTail> tails;
   private final AtomicInteger turn = new AtomicInteger();
 
-  Cluster(Stack stack, boolean exactlyOnce, FaultLog log) { KafkaBroker broker = stack.broker;
+  Cluster(Stack stack, boolean exactlyOnce, FaultLog log) {
+    KafkaBroker broker = stack.broker;
     this.log = log;
     statuses =
         new StatusLog(
@@ -64,8 +65,9 @@ final class Cluster implements AutoCloseable {
     workers =
         Servers.unstartedPair(
             broker,
-            options -> (stack.hasLakes() ? options.withLake() : options)
- // Preparing fences no task, but keeps a stale leader out of the config topic.
+            options ->
+                (stack.hasLakes() ? options.withLake() : options)
+                    // Preparing fences no task, but keeps a stale leader out of the config topic.
                     .set("exactly.once.source.support", exactlyOnce ? "enabled" : "preparing")
                     .set("status.storage.topic", statusTopic)
                     .set("offset.storage.topic", offsetTopic)

@@ -30,10 +30,12 @@ public final class CrashCommand implements Callable<Integer> {
       description = "Run only with Connect's exactly-once mode on, or off. By default, half each.")
   List<Switch> modes = List.of();
 
-  @Option(names = "--iceberg", description = "Mirror PostgreSQL into Iceberg on S3, in place of the SQL targets.")
-boolean iceberg;
+  @Option(
+      names = "--iceberg",
+      description = "Mirror PostgreSQL into Iceberg on S3, in place of the SQL targets.")
+  boolean iceberg;
 
-@Option(names = "--help", usageHelp = true, description = "Show this help.")
+  @Option(names = "--help", usageHelp = true, description = "Show this help.")
   boolean help;
 
   public static void main(String[] arguments) {

@@ -10,7 +10,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CrashIT {
   private static final long SEED = Long.getLong("seed", 1);
 
-  @AutoClose private static final Stack STACK = new Stack(Matrix.IS_WHOLE ? Stack.Scope.EVERY_ENGINE : Stack.Scope.POSTGRES);
+  @AutoClose
+  private static final Stack STACK =
+      new Stack(Matrix.IS_WHOLE ? Stack.Scope.EVERY_ENGINE : Stack.Scope.POSTGRES);
 
   static List<Boolean> modes() {
     return Matrix.of(List.of(false, true), exactlyOnce -> !exactlyOnce);
@@ -19,6 +21,7 @@ class CrashIT {
   @ParameterizedTest(name = "exactly once: {0}")
   @MethodSource("modes")
   void mirrorsAndHistoriesEqualTheirSourcesAfterFaults(boolean exactlyOnce) {
-    new CrashSuite(STACK, SEED, new FaultLog(line -> {})).run(exactlyOnce, Fault.kinds(false).size());
+    new CrashSuite(STACK, SEED, new FaultLog(line -> {}))
+        .run(exactlyOnce, Fault.kinds(false).size());
   }
 }

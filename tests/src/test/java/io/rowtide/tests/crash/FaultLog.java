@@ -15,7 +15,7 @@ final class FaultLog {
   private final Map<Fault, Integer> counts = new EnumMap<>(Fault.class);
   private final Map<String, Integer> migrations = new TreeMap<>();
   private final Map<String, Integer> compactions = new TreeMap<>();
-private final Map<String, Integer> connectFailures = new TreeMap<>();
+  private final Map<String, Integer> connectFailures = new TreeMap<>();
 
   FaultLog(Consumer<String> listener) {
     this.listener = listener;
@@ -38,11 +38,11 @@ private final Map<String, Integer> connectFailures = new TreeMap<>();
   }
 
   synchronized void compacted(String outcome) {
-compactions.merge(outcome, 1, Integer::sum);
-note("  (Spark: %s)".formatted(outcome));
-}
+    compactions.merge(outcome, 1, Integer::sum);
+    note("  (Spark: %s)".formatted(outcome));
+  }
 
-synchronized void connectFailed(String source, String outcome) {
+  synchronized void connectFailed(String source, String outcome) {
     connectFailures.merge(outcome, 1, Integer::sum);
     note("  Connect itself failed the task of " + source + ": " + outcome);
   }
@@ -51,7 +51,7 @@ synchronized void connectFailed(String source, String outcome) {
     StringJoiner text = new StringJoiner("\n");
     counts.forEach((fault, count) -> text.add("%6d  %s".formatted(count, fault)));
     compactions.forEach((outcome, count) -> text.add("%6d  Spark %s".formatted(count, outcome)));
-text.add("Beside those faults, a migration:");
+    text.add("Beside those faults, a migration:");
     migrations.forEach((kind, count) -> text.add("%6d  %s".formatted(count, kind)));
     text.add(
         connectFailures.isEmpty() ? "No task failed." : "Connect itself failed a task, since:");

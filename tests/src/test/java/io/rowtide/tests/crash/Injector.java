@@ -20,7 +20,8 @@ final class Injector {
   private final Cluster cluster;
   private final FaultLog log;
   private final Oracle oracle;
-  private final DatabaseFaults databases; private final LakeFaults lakes;
+  private final DatabaseFaults databases;
+  private final LakeFaults lakes;
   private final Map<Sink, Integer> tasks = new ConcurrentHashMap<>();
 
   Injector(Stage stage, Oracle oracle) {
@@ -28,7 +29,8 @@ final class Injector {
     this.oracle = oracle;
     cluster = stage.cluster;
     log = stage.log;
-    databases = new DatabaseFaults(stage, oracle); lakes = new LakeFaults(stage);
+    databases = new DatabaseFaults(stage, oracle);
+    lakes = new LakeFaults(stage);
   }
 
   /** Any number may run at once. Those that have one victim take turns, by its lock. */
@@ -54,14 +56,14 @@ final class Injector {
       case TARGET_FAILOVER, LOSSY_TARGET_FAILOVER ->
           databases.failOver(fault, pick(stage.stack.targets, random));
       case STALE_SOURCE_OFFSET -> storeStaleOffsets(random);
-case CUT_STORE -> lakes.cutStore(random);
-case LOSE_LOCAL_MAP -> lakes.loseMap(pick(stage.sinks, random));
-case TEAR_LOCAL_MAP -> tearMaps(random);
-case SPARK_COMPACTION -> {
-Sink sink = pick(stage.sinks, random);
-Capture capture = pick(sink.captures, random);
-lakes.compact(sink, capture, pick(capture.tables(), random));
-}
+      case CUT_STORE -> lakes.cutStore(random);
+      case LOSE_LOCAL_MAP -> lakes.loseMap(pick(stage.sinks, random));
+      case TEAR_LOCAL_MAP -> tearMaps(random);
+      case SPARK_COMPACTION -> {
+        Sink sink = pick(stage.sinks, random);
+        Capture capture = pick(sink.captures, random);
+        lakes.compact(sink, capture, pick(capture.tables(), random));
+      }
     }
   }
 
@@ -102,15 +104,15 @@ lakes.compact(sink, capture, pick(capture.tables(), random));
   }
 
   private void tearMaps(Random random) {
-synchronized (cluster) {
-ConnectWorker victim = busyWorker(random);
-victim.kill();
-lakes.tearMaps(random);
-victim.start();
-}
-}
+    synchronized (cluster) {
+      ConnectWorker victim = busyWorker(random);
+      victim.kill();
+      lakes.tearMaps(random);
+      victim.start();
+    }
+  }
 
-private void disturb(Fault fault, Site site, Random random) {
+  private void disturb(Fault fault, Site site, Random random) {
     Proxy proxy = site.proxy();
     synchronized (proxy) {
       log.inject(fault, site);

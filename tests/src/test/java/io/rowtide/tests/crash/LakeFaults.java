@@ -49,7 +49,8 @@ final class LakeFaults {
   /** As a cleaner of temporary folders would, while the tasks run. */
   void loseMap(Sink sink) {
     List<File> files = walk(lakeOf(sink).lake().indexFolder().toFile());
-    stage.log.inject(Fault.LOSE_LOCAL_MAP, "%d files and folders of %s".formatted(files.size(), sink));
+    stage.log.inject(
+        Fault.LOSE_LOCAL_MAP, "%d files and folders of %s".formatted(files.size(), sink));
     files.forEach(File::delete);
   }
 

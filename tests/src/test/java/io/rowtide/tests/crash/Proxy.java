@@ -47,11 +47,11 @@ public final class Proxy implements AutoCloseable {
   }
 
   /** Puts its own port in place of the server's, in a URL. */
-String leadThrough(String url) {
-return url.replaceFirst(":" + serverPort + "\\b", ":" + port());
-}
+  String leadThrough(String url) {
+    return url.replaceFirst(":" + serverPort + "\\b", ":" + port());
+  }
 
-public int port() {
+  public int port() {
     return listener.getLocalPort();
   }
 

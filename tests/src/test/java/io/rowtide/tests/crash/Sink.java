@@ -30,14 +30,20 @@ final class Sink {
   final Database database;
 
   final Site site;
-private final Stack stack;
+  private final Stack stack;
 
   Sink(Stack stack, Cluster cluster, Site site, Kind kind, List<Capture> captures) {
-    this.stack = stack; this.site = site;
+    this.stack = stack;
+    this.site = site;
     this.kind = kind;
     this.captures = captures;
     name =
-        String.join("_", cluster.name, kind.name(), "in", stack.hasLakes() ? "iceberg" : site.kind().name())
+        String.join(
+                "_",
+                cluster.name,
+                kind.name(),
+                "in",
+                stack.hasLakes() ? "iceberg" : site.kind().name())
             .toLowerCase(Locale.ROOT);
     database = stack.newTarget(site, name, (kind == Kind.MIRROR) == cluster.exactlyOnce ? 3 : 2);
   }

@@ -29,10 +29,13 @@ final class Stage {
       int mirrors = (share + (cluster.exactlyOnce ? 1 : 0)) % targets;
       sinks.add(new Sink(stack, cluster, stack.targets.get(mirrors), Sink.Kind.MIRROR, fed));
       sinks.add(
-          new Sink(stack, cluster, stack.targets.get((mirrors + 1) % targets), Sink.Kind.HISTORY, fed));
+          new Sink(
+              stack, cluster, stack.targets.get((mirrors + 1) % targets), Sink.Kind.HISTORY, fed));
     }
     sinks.add(
-        new Sink(stack, cluster,
+        new Sink(
+            stack,
+            cluster,
             stack.targets.get(cluster.exactlyOnce ? targets - 1 : 0),
             Sink.Kind.SHARED,
             captures));

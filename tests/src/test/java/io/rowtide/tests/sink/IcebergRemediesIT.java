@@ -131,12 +131,13 @@ class IcebergRemediesIT {
 
   /** The statements that {@code rowtide plan} prints. */
   private List<String> plan() {
-    PairPreview preview =
-        PairPreview.of(
+    List<PairPreview.Table> tables =
+        PairPreview.tables(
             new ConnectorPair(configOf(rig.pipeline.sourceConnector()), configOf(rig.sink)),
+            table -> true,
             new ConnectWording());
-    assertThat(preview.allProblems()).isEmpty();
-    return preview.tables().stream().flatMap(table -> table.ddl().stream()).toList();
+    assertThat(tables).map(PairPreview.Table::problem).containsOnlyNulls();
+    return tables.stream().flatMap(table -> table.ddl().stream()).toList();
   }
 
   private static ConnectorConfig configOf(Connector connector) {

@@ -1,29 +1,30 @@
 package io.rowtide.tests.sink;
 
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
-import io.rowtide.tests.fixture.MirrorTarget;
 import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtide.tests.fixture.MirrorTarget;
 import io.rowtide.tests.fixture.Target;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class SinkDriftIT {
-@AutoClose private SinkRig rig;
+  @AutoClose private SinkRig rig;
 
-/** The other tests change a mirror in SQL. IcebergRemediesIT has Spark do that. */
-static List<MirrorTarget> targets() {
-return MirrorTarget.besideLakes(Target.values());
-}
+  /** The other tests change a mirror in SQL. IcebergRemediesIT has Spark do that. */
+  static List<MirrorTarget> targets() {
+    return MirrorTarget.besideLakes(Target.values());
+  }
 
-  @ParameterizedTest @EnumSource void anAddedColumnIsAddedAndTheMirrorsOwnIsLeftAlone(Target target) { rig = new SinkRig(target);
+  @ParameterizedTest
+  @EnumSource
+  void anAddedColumnIsAddedAndTheMirrorsOwnIsLeftAlone(Target target) {
+    rig = new SinkRig(target);
     Script notes = rig.table("notes").snapshot(row(1, "a"));
     Script again = rig.table("again").snapshot(row(1, "a"));
     Script truncated = rig.table("truncated").snapshot(row(1, "a"));
@@ -48,13 +49,17 @@ return MirrorTarget.besideLakes(Target.values());
         "2 3");
   }
 
-  @ParameterizedTest @MethodSource("targets") void aRetypedColumnBlocksRatherThanRounds(MirrorTarget target) { rig = new SinkRig(target);
+  @ParameterizedTest
+  @MethodSource("targets")
+  void aRetypedColumnBlocksRatherThanRounds(MirrorTarget target) {
+    rig = new SinkRig(target);
     Script prices = rig.table("prices").columns("id integer", "note numeric(8,2)");
     prices.snapshot(row(1, new BigDecimal("1.50")));
     prices.columns("id integer", "note numeric(12,5)").insert(2, new BigDecimal("1.23456"));
     rig.start();
     String trace = rig.sink.awaitFailure();
-    assertThat(trace).containsPattern("column note is \\w+\\(8, ?2\\), and must hold \\w+\\(12, ?5\\)");
+    assertThat(trace)
+        .containsPattern("column note is \\w+\\(8, ?2\\), and must hold \\w+\\(12, ?5\\)");
     assertThat(rig.rows("SELECT note FROM prices")).containsExactly("1.50");
 
     rig.runSqlOf(trace);
@@ -63,7 +68,10 @@ return MirrorTarget.besideLakes(Target.values());
     rig.awaitNotes("prices", "1 1.50000", "2 1.23456");
   }
 
-  @ParameterizedTest @MethodSource("targets") void blockedTablesPauseAloneAndTheirMessagesSqlRepairsThem(MirrorTarget target) { rig = new SinkRig(target);
+  @ParameterizedTest
+  @MethodSource("targets")
+  void blockedTablesPauseAloneAndTheirMessagesSqlRepairsThem(MirrorTarget target) {
+    rig = new SinkRig(target);
     rig.table("removed").snapshot(row(1, "a")).columns("id integer").insert(2);
     rig.table("renamed").snapshot(row(1, "a")).columns("no integer", "memo text").insert(2, "b");
     rig.table("rekeyed").snapshot(row(1, "a")).key("note").insert(null, "b");
@@ -98,7 +106,10 @@ return MirrorTarget.besideLakes(Target.values());
     rig.awaitRows("SELECT DISTINCT state FROM _rowtide_ledger", "streaming");
   }
 
-  @ParameterizedTest @EnumSource void aMirrorThatIsChangedUnderARunningTaskIsNoticed(Target target) { rig = new SinkRig(target);
+  @ParameterizedTest
+  @EnumSource
+  void aMirrorThatIsChangedUnderARunningTaskIsNoticed(Target target) {
+    rig = new SinkRig(target);
     Script narrowed = rig.table("narrowed").columns("id integer", "note numeric(12,5)");
     narrowed.snapshot(row(1, new BigDecimal("1.00000")));
     Script emptied = rig.table("emptied").snapshot(row(1, "a"));
