@@ -288,6 +288,9 @@ final class IcebergStore implements InspectableStore {
 
   private MirrorState read(TableId mirror, boolean withTable, boolean opens) {
     TableVersion version = load(catalog, mirror);
+    if (opens && version != null && SchemaEditor.takeKeyOrder(version)) {
+      version = load(catalog, mirror);
+    }
     Map<String, StreamRecord> records =
         new NamespaceLedger(catalog, mirror.schema()).read(mirror, version, shard);
     if (opens && version != null) {

@@ -30,6 +30,10 @@ import org.apache.iceberg.UpdateProperties;
  */
 public final class MirrorProperties {
   private static final String LEDGER = "rowtide.ledger.";
+
+  /** Orders a new key. Spark cannot make a column required, as an identifier field must be. */
+  public static final String KEY = "rowtide.key";
+
   private static final String HAND_OVER = "rowtide.hand-over.";
   private static final String REASSIGN = "rowtide.reassign.";
 
@@ -50,6 +54,16 @@ public final class MirrorProperties {
         Stream.of(to.topic(), to.table().schema(), to.table().name())
             .map(MirrorProperties::encode)
             .collect(joining(" ")));
+  }
+
+  /** The same to give the mirror a key. */
+  public static List<String> rekey(List<String> columns) {
+    return List.of(KEY, columns.stream().map(MirrorProperties::encode).collect(joining(" ")));
+  }
+
+  /** The columns in the value of such an order. */
+  public static List<String> keyOf(String order) {
+    return Stream.of(order.split(" ", -1)).map(MirrorProperties::decode).toList();
   }
 
   /** Writes records in the transaction that has just added a snapshot. */

@@ -3,6 +3,7 @@ package io.rowtide.lake.iceberg.ddl;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
+import io.rowtide.lake.iceberg.catalog.MirrorProperties;
 import io.rowtide.lake.iceberg.catalog.TableVersion;
 import io.rowtide.lake.iceberg.file.FileEdit;
 import io.rowtide.lake.iceberg.file.FileListing;
@@ -65,6 +66,19 @@ public final class SchemaEditor {
     }
   }
 
+  /** Sets the key that a person has ordered, if any. Returns whether the version is now stale. */
+  public static boolean takeKeyOrder(TableVersion version) {
+    String order = version.metadata().properties().get(MirrorProperties.KEY);
+    if (order != null) {
+      commit(
+          version,
+          List.of(
+              new TableChange(
+                  version.id(), TableChange.Verb.SET_PROPERTY, MirrorProperties.KEY, order)));
+    }
+    return order != null;
+  }
+
   private void apply(TableChange change) {
     List<String> names = change.names();
     switch (change.verb()) {
@@ -86,16 +100,15 @@ public final class SchemaEditor {
           alter(update -> update.updateColumn(names.get(0), typeOf(change).asPrimitiveType()));
       case ALLOW_NULL -> alter(update -> update.makeColumnOptional(names.get(0)));
       case DROP_KEY -> alter(update -> update.setIdentifierFields(List.of()));
-      case SET_KEY -> {
-        rewrites = true;
-        List<String> key = names.stream().map(name -> field(name).name()).toList();
-        alter(
-            update ->
-                key.stream()
-                    .reduce(update, UpdateSchema::requireColumn, (a, b) -> a)
-                    .setIdentifierFields(key));
+      case SET_KEY -> setKey(names);
+      case SET_PROPERTY -> {
+        if (names.get(0).equals(MirrorProperties.KEY)) {
+          setKey(MirrorProperties.keyOf(names.get(1)));
+          transaction.updateProperties().remove(MirrorProperties.KEY).commit();
+        } else {
+          transaction.updateProperties().set(names.get(0), names.get(1)).commit();
+        }
       }
-      case SET_PROPERTY -> transaction.updateProperties().set(names.get(0), names.get(1)).commit();
       case COPY_COLUMN -> {
         rewrites = true;
         origins.put(field(names.get(0)).fieldId(), field(names.get(1)).fieldId());
@@ -103,6 +116,16 @@ public final class SchemaEditor {
       case DELETE_ROWS -> empties = true;
       case MOVE_CELLS -> throw new IllegalArgumentException("a move changes no definition");
     }
+  }
+
+  private void setKey(List<String> names) {
+    rewrites = true;
+    List<String> key = names.stream().map(name -> field(name).name()).toList();
+    alter(
+        update ->
+            key.stream()
+                .reduce(update, UpdateSchema::requireColumn, (a, b) -> a)
+                .setIdentifierFields(key));
   }
 
   /** The next commit of rows lays the table out anew, by the columns that it then has. */

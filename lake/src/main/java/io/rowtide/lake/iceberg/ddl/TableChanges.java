@@ -119,7 +119,7 @@ public final class TableChanges {
         .distinct()
         .forEach(name -> add(Verb.ALLOW_NULL, "", name));
     if (rekeys && !newKey.isEmpty()) {
-      add(Verb.SET_KEY, "", newKey.toArray(String[]::new));
+      changes.add(new TableChange(id, Verb.SET_PROPERTY, MirrorProperties.rekey(newKey), ""));
     }
     return changes;
   }
