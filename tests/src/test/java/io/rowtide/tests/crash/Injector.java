@@ -60,9 +60,9 @@ final class Injector {
       case LOSE_LOCAL_MAP -> lakes.loseMap(pick(stage.sinks, random));
       case TEAR_LOCAL_MAP -> tearMaps(random);
       case SPARK_COMPACTION -> {
-        Sink sink = pick(stage.sinks, random);
-        Capture capture = pick(sink.captures, random);
-        lakes.compact(sink, capture, pick(capture.tables(), random));
+        Capture capture = pick(stage.captures, random);
+String table = pick(capture.tables(), random);
+stage.sinks.forEach(sink -> lakes.compact(sink, capture, table));
       }
     }
   }
