@@ -61,8 +61,8 @@ final class Injector {
       case TEAR_LOCAL_MAP -> tearMaps(random);
       case SPARK_COMPACTION -> {
         Capture capture = pick(stage.captures, random);
-String table = pick(capture.tables(), random);
-stage.sinks.forEach(sink -> lakes.compact(sink, capture, table));
+        String table = pick(capture.tables(), random);
+        stage.sinks.forEach(sink -> lakes.compact(sink, capture, table));
       }
     }
   }
