@@ -7,8 +7,8 @@ import io.rowtide.lake.iceberg.catalog.LakeCatalog;
 import io.rowtide.lake.iceberg.catalog.NamespaceLedger;
 import io.rowtide.lake.iceberg.catalog.StreamRecord;
 import io.rowtide.lake.iceberg.catalog.TableVersion;
-import io.rowtide.lake.iceberg.ddl.SchemaEditor;
 import io.rowtide.lake.iceberg.ddl.ScriptRunner;
+import io.rowtide.lake.iceberg.ddl.TableAlteration;
 import io.rowtide.lake.iceberg.ddl.TableChange;
 import io.rowtide.lake.iceberg.ddl.TableChanges;
 import io.rowtide.lake.iceberg.ddl.TableLayout;
@@ -45,6 +45,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
@@ -60,7 +61,6 @@ final class IcebergStore implements InspectableStore {
       new NamingRules(255, Set.of(NamingRules.Rule.CASELESS_COLUMNS), LakeColumns.RESERVED);
   private static final TypeRules TYPES = new LakeTypeRules();
   static final String DEFAULT_NAMESPACE = "mirror";
-  private static final int MOST_TRIES = 20;
 
   /** What the stores of a connection's shards have in common. */
   private record Shared(
@@ -96,13 +96,6 @@ final class IcebergStore implements InspectableStore {
   /** An entry that only records a fault has no table. */
   static @Nullable TableVersion load(LakeCatalog catalog, TableId mirror) {
     return NAMES.isReserved(mirror.name()) ? null : catalog.load(mirror);
-  }
-
-  static void keepCopies(LakeCatalog catalog, TableId mirror, Map<String, StreamRecord> records) {
-    NamespaceLedger ledger = new NamespaceLedger(catalog, mirror.schema());
-    for (int tries = 0; tries < MOST_TRIES && !ledger.keepCopies(mirror, records); tries++) {
-      Thread.yield();
-    }
   }
 
   @Override
@@ -144,22 +137,16 @@ final class IcebergStore implements InspectableStore {
 
   @Override
   public List<LedgerEntry> ledger(@Nullable String schema) throws StoreException {
-    List<LedgerEntry> entries = new ArrayList<>();
-    for (String namespace : schema == null ? call(catalog::namespaces) : List.of(schema)) {
-      try {
-        NamespaceLedger ledger = new NamespaceLedger(catalog, namespace);
-        for (TableId mirror : call(ledger::mirrors)) {
-          entries.addAll(
-              call(() -> entriesOf(ledger.read(mirror, load(catalog, mirror), Optional.empty()))));
-        }
-      } catch (StoreException failure) {
-        // A ledger that the user cannot read is another sink's.
-        if (schema != null || failure.isTransient()) {
-          throw failure;
-        }
-      }
-    }
-    return entries;
+    return call(() -> new LedgerReader(catalog, shared.failures).read(schema));
+  }
+
+  @Override
+  public void checkWritable() throws StoreException {
+    call(
+        () -> {
+          catalog.ping();
+          return true;
+        });
   }
 
   @Override
@@ -191,31 +178,9 @@ final class IcebergStore implements InspectableStore {
   @Override
   public Outcome alter(MirrorState expected, LedgerEntry holder, AlterationPlan plan)
       throws StoreException {
-    return call(
-        () -> {
-          TableId id = expected.id();
-          TableVersion version = load(catalog, id);
-          boolean done =
-              new NamespaceLedger(catalog, id.schema())
-                      .read(id, version, holder.stream().name()).stream()
-                          .flatMap(record -> record.ledger().entries().stream())
-                          .anyMatch(
-                              entry ->
-                                  entry.stream().equals(holder.stream())
-                                      && entry.revision() == holder.revision())
-                  && expected.fingerprint().equals(version == null ? "" : version.fingerprint())
-                  && (version == null
-                      ? TableLayout.ofNew(plan.schema(), shared.settings).create(catalog, id)
-                      : SchemaEditor.commit(version, TableChanges.of(plan, stream())));
-          // The sink drops or retypes a column by itself only to hide its values.
-          if (done
-              && version != null
-              && (plan.has(Alteration.Action.DROP_COLUMN)
-                  || plan.has(Alteration.Action.RETYPE_COLUMN))) {
-            Optional.ofNullable(load(catalog, id)).ifPresent(SnapshotExpiry::purge);
-          }
-          return done ? new Outcome.Committed(expected) : new Outcome.Conflict();
-        });
+    return call(() -> isAltered(expected, holder, plan))
+        ? new Outcome.Committed(expected)
+        : new Outcome.Conflict();
   }
 
   @Override
@@ -243,8 +208,10 @@ final class IcebergStore implements InspectableStore {
                       Writes.of(entries),
                       cells)
                   .run();
-          if (outcome.isCommitted() && !cells.isEmpty()) {
-            Optional.ofNullable(load(catalog, recorded.id())).ifPresent(SnapshotExpiry::purge);
+          if (outcome.isCommitted() && !SnapshotExpiry.purge(catalog, recorded.id())) {
+            throw new ConnectException(
+                "The mirror %s is rewritten, but earlier Iceberg snapshots still have the old values. Remove the tags and branches that keep them, and set gc.enabled to true. The sink then expires them."
+                    .formatted(recorded.id()));
           }
           return outcome;
         });
@@ -286,22 +253,46 @@ final class IcebergStore implements InspectableStore {
     }
   }
 
+  private boolean isAltered(MirrorState expected, LedgerEntry holder, AlterationPlan plan) {
+    TableId id = expected.id();
+    Predicate<@Nullable TableVersion> isExpected =
+        version ->
+            expected.fingerprint().equals(version == null ? "" : version.fingerprint())
+                && new NamespaceLedger(catalog, id.schema())
+                    .read(id, version, holder.stream().name())
+                    .filter(record -> record.ledger().has(holder))
+                    .isPresent();
+    TableVersion version = load(catalog, id);
+    if (version == null) {
+      return isExpected.test(null)
+          && TableLayout.ofNew(plan.schema(), shared.settings).create(catalog, id);
+    }
+    // The sink drops or retypes a column by itself only to hide its values.
+    boolean hides =
+        plan.has(Alteration.Action.DROP_COLUMN) || plan.has(Alteration.Action.RETYPE_COLUMN);
+    boolean done =
+        new TableAlteration(TableChanges.of(plan, stream()), hides)
+            .commit(catalog, version, isExpected::test);
+    SnapshotExpiry.purge(catalog, id);
+    return done;
+  }
+
   private MirrorState read(TableId mirror, boolean withTable, boolean opens) {
     TableVersion version = load(catalog, mirror);
-    if (opens && version != null && SchemaEditor.takeKeyOrder(version)) {
+    if (opens && version != null && TableAlteration.takeKeyOrder(catalog, version)) {
       version = load(catalog, mirror);
     }
-    Map<String, StreamRecord> records =
-        new NamespaceLedger(catalog, mirror.schema()).read(mirror, version, shard);
+    NamespaceLedger ledger = new NamespaceLedger(catalog, mirror.schema());
+    Map<String, StreamRecord> records = ledger.read(mirror, version, shard);
     if (opens && version != null) {
-      keepCopies(catalog, mirror, records);
+      ledger.keepCopies(mirror, records);
     }
     return new MirrorState(
         mirror,
         version == null || !withTable ? null : describe(mirror, version.schema()),
         version == null ? "" : version.fingerprint(),
         !withTable || !hasRow(version, RowPredicate.ANY),
-        entriesOf(records),
+        LedgerReader.entriesOf(records),
         records.getOrDefault(stream(), StreamRecord.EMPTY).ledger().shapes(),
         shard);
   }
@@ -322,10 +313,6 @@ final class IcebergStore implements InspectableStore {
     Set<String> key = schema.identifierFieldNames();
     return new TargetTable(
         id, columns, key.isEmpty() ? List.of() : List.of(new TargetTable.Key("", key, true)));
-  }
-
-  private static List<LedgerEntry> entriesOf(Map<String, StreamRecord> records) {
-    return records.values().stream().flatMap(record -> record.ledger().entries().stream()).toList();
   }
 
   private String stream() {

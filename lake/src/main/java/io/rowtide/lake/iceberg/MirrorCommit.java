@@ -12,6 +12,7 @@ import io.rowtide.lake.iceberg.catalog.TableVersion;
 import io.rowtide.lake.iceberg.ddl.TableLayout;
 import io.rowtide.lake.iceberg.file.FileEdit;
 import io.rowtide.lake.iceberg.file.LiveFile;
+import io.rowtide.lake.iceberg.upkeep.SnapshotExpiry;
 import io.rowtide.lake.iceberg.write.CellEdits;
 import io.rowtide.lake.iceberg.write.StagedRefresh;
 import io.rowtide.lake.iceberg.write.StepWriter;
@@ -28,8 +29,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.apache.iceberg.Transaction;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +42,7 @@ import org.slf4j.LoggerFactory;
  */
 final class MirrorCommit {
   private static final Logger log = LoggerFactory.getLogger(MirrorCommit.class);
-  private static final int MOST_TRIES = 20;
+
   private static final Optional<Outcome> CONFLICT = Optional.of(new Outcome.Conflict());
 
   private final LakeCatalog catalog;
@@ -72,13 +71,12 @@ final class MirrorCommit {
 
   Outcome run() {
     try {
-      for (int tries = 0; tries < MOST_TRIES; tries++) {
+      for (int tries = 0; tries < LakeCatalog.MOST_TRIES; tries++) {
         Optional<Outcome> outcome = attempt();
         if (outcome.isPresent()) {
           return outcome.get();
         }
-        // Rivals that try again at once would keep meeting.
-        LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(1 + tries * 20_000_000L));
+        LakeCatalog.backOff(tries);
       }
       return new Outcome.Conflict();
     } finally {
@@ -173,6 +171,9 @@ final class MirrorCommit {
     Transaction transaction = version.begin();
     open.addSnapshot(transaction);
     MirrorProperties.write(transaction, after);
+    if (!cells.isEmpty()) {
+      SnapshotExpiry.orderPurge(transaction);
+    }
     if (!open.commit(transaction)) {
       return Optional.empty();
     }
@@ -191,7 +192,7 @@ final class MirrorCommit {
                 NamespaceLedger.standing(each.getValue())
                     .equals(NamespaceLedger.standing(requireNonNull(before.get(each.getKey())))));
     try {
-      IcebergStore.keepCopies(catalog, expected.id(), after);
+      new NamespaceLedger(catalog, expected.id().schema()).keepCopies(expected.id(), after);
     } catch (RuntimeException failure) {
       log.debug(
           "The next opening of {} will copy its record: {}",

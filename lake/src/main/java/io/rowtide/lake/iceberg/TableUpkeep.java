@@ -1,7 +1,5 @@
 package io.rowtide.lake.iceberg;
 
-import static java.util.Objects.requireNonNull;
-
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.lake.iceberg.catalog.LakeCatalog;
@@ -22,14 +20,15 @@ import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.MetadataColumns;
 import io.rowtide.sink.store.Shard;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.Transaction;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.slf4j.Logger;
@@ -75,62 +74,73 @@ final class TableUpkeep {
   }
 
   void run(boolean behind) {
-    long beganMs = System.currentTimeMillis();
-    for (Part part : List.copyOf(dueMs.keySet())) {
-      long nowMs = System.currentTimeMillis();
-      if (requireNonNull(dueMs.get(part)) <= nowMs
-          && nowMs - beganMs < LONGEST_MS
-          && (written.remove(part) || !behind)) {
-        dueMs.remove(part);
-        try {
-          dueMs.put(part, tidy(part, behind, beganMs + LONGEST_MS));
-        } catch (RuntimeException failure) {
-          dueMs.put(part, nowMs + AFTER_FAILURE_MS);
-          log.warn(
-              "Cannot compact {} or expire its snapshots, and will try again: {}",
-              part.mirror,
-              failures.translate(failure).getMessage());
-        }
+    long untilMs = System.currentTimeMillis() + LONGEST_MS;
+    for (Optional<Part> part = next(behind);
+        part.isPresent() && System.currentTimeMillis() < untilMs;
+        part = next(behind)) {
+      written.remove(part.get());
+      dueMs.remove(part.get());
+      try {
+        dueMs.put(part.get(), tidy(part.get(), behind, untilMs));
+      } catch (RuntimeException failure) {
+        dueMs.put(part.get(), System.currentTimeMillis() + AFTER_FAILURE_MS);
+        log.warn(
+            "Cannot compact {} or expire its snapshots, and will try again: {}",
+            part.get().mirror,
+            failures.translate(failure).getMessage());
       }
     }
   }
 
-  /** Returns when the mirror is next due. */
+  /** While changes are waiting, a mirror has one turn after each commit. */
+  private Optional<Part> next(boolean behind) {
+    long nowMs = System.currentTimeMillis();
+    return dueMs.entrySet().stream()
+        .filter(due -> due.getValue() <= nowMs && (!behind || written.contains(due.getKey())))
+        .map(Map.Entry::getKey)
+        .findFirst();
+  }
+
+  /**
+   * Returns when the mirror is next due. Expiry comes first, so that no compaction can put it off.
+   */
   private long tidy(Part part, boolean behind, long untilMs) {
-    while (System.currentTimeMillis() < untilMs) {
-      TableVersion version = catalog.load(part.mirror);
-      if (version == null) {
-        return Long.MAX_VALUE;
-      }
-      Collection<StreamRecord> records =
-          new NamespaceLedger(catalog, part.mirror.schema())
-              .read(part.mirror, version, part.shard)
-              .values();
-      List<LedgerEntry> entries =
-          records.stream().flatMap(record -> record.ledger().entries().stream()).toList();
-      if (entries.stream()
-          .noneMatch(
-              entry -> entry.contents().owned() && !entry.status().is(LedgerStatus.RELEASED))) {
-        return Long.MAX_VALUE;
-      } else if (!compact(part, version, behind, entries)
-          && (behind || !SnapshotExpiry.forgetRemovedFiles(version))) {
-        part.files.pruneIndex(
-            version,
-            records.stream()
-                .flatMap(
-                    record ->
-                        new StagedRefresh(version.table(), record.staged()).locations().stream())
-                .toList());
-        long nextMs = SnapshotExpiry.expire(version, retention, System.currentTimeMillis());
-        return behind ? 0 : nextMs;
-      }
+    TableVersion version = catalog.load(part.mirror);
+    if (version == null) {
+      return Long.MAX_VALUE;
     }
-    return 0;
+    Map<String, StreamRecord> records =
+        new NamespaceLedger(catalog, part.mirror.schema()).read(part.mirror, version, part.shard);
+    List<LedgerEntry> entries = LedgerReader.entriesOf(records);
+    if (entries.stream()
+        .noneMatch(
+            entry -> entry.contents().owned() && !entry.status().is(LedgerStatus.RELEASED))) {
+      return Long.MAX_VALUE;
+    }
+    part.files.pruneIndex(
+        version,
+        records.values().stream()
+            .flatMap(
+                record -> new StagedRefresh(version.table(), record.staged()).locations().stream())
+            .toList());
+    long nowMs = System.currentTimeMillis();
+    long nextMs = SnapshotExpiry.expire(version, retention, nowMs);
+    if (SnapshotExpiry.awaitsPurge(version) && !SnapshotExpiry.purge(catalog, part.mirror)) {
+      nextMs = Math.min(nextMs, nowMs + AFTER_FAILURE_MS);
+    }
+    TableVersion expired = Objects.requireNonNullElse(catalog.load(part.mirror), version);
+    return compact(part, expired, behind, entries, untilMs)
+            || behind
+            || SnapshotExpiry.forgetRemovedFiles(expired)
+        ? 0
+        : nextMs;
   }
 
-  /** Returns whether there was a group of files to compact. */
+  /**
+   * Compacts as many groups of files as time allows, in one commit. Returns whether there were any.
+   */
   private boolean compact(
-      Part part, TableVersion version, boolean behind, List<LedgerEntry> entries) {
+      Part part, TableVersion version, boolean behind, List<LedgerEntry> entries, long untilMs) {
     // Rows that a snapshot has swept away may have had values that are now masked.
     long swept =
         entries.stream()
@@ -144,23 +154,26 @@ final class TableUpkeep {
     Expression isSwept =
         swept == 0 ? Expressions.alwaysFalse() : Expressions.lessThan(MetadataColumns.SEQ, swept);
     try (FileEdit edit = part.files.edit(version)) {
-      List<LiveFile> group =
-          CompactionPlanner.next(
+      List<List<LiveFile>> groups =
+          CompactionPlanner.plan(
               edit.table(), edit.files(), behind, file -> file.mayMatch(isSwept));
-      if (group.isEmpty()) {
-        return false;
+      for (int at = 0;
+          at < groups.size() && (at == 0 || System.currentTimeMillis() < untilMs);
+          at++) {
+        Compaction.rewrite(edit, groups.get(at));
       }
-      Compaction.rewrite(edit, group);
-      for (TableVersion now = version;
-          now != null && now.fingerprint().equals(version.fingerprint()) && edit.fits(now);
-          now = catalog.load(part.mirror)) {
-        Transaction transaction = now.begin();
-        edit.addCompaction(transaction);
-        if (edit.commit(transaction)) {
-          break;
-        }
+      if (!groups.isEmpty()
+          && !catalog.commit(
+              version,
+              now -> now.fingerprint().equals(version.fingerprint()) && edit.fits(now),
+              now -> {
+                Transaction transaction = now.begin();
+                edit.addCompaction(transaction);
+                return edit.commit(transaction);
+              })) {
+        throw new CommitFailedException("another writer has changed the same files");
       }
-      return true;
+      return !groups.isEmpty();
     }
   }
 }

@@ -39,6 +39,11 @@ public record StreamLedger(List<LedgerEntry> entries, Map<Integer, List<SchemaCo
         .equals(expected.entryOf(partition).map(LedgerEntry::revision));
   }
 
+  public boolean has(LedgerEntry entry) {
+    return entries.stream()
+        .anyMatch(own -> own.stream().equals(entry.stream()) && own.revision() == entry.revision());
+  }
+
   /** This with an entry in place of any that its partition has. */
   public StreamLedger with(LedgerEntry next) {
     Map<Integer, LedgerEntry> byPartition = new TreeMap<>();

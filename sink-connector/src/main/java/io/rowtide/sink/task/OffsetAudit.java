@@ -21,6 +21,10 @@ final class OffsetAudit {
   private final PausedPartitions paused;
   private final StoreConnection target;
   private final LedgerCheck ledger;
+
+  /** Whether rounds may take only a tenth of the time: a lake is asked about each mirror singly. */
+  private final boolean isPaced;
+
   private long dueMs = System.currentTimeMillis() + INTERVAL_MS;
   private boolean urgent;
 
@@ -37,7 +41,9 @@ final class OffsetAudit {
       TaskConsumer consumer,
       PausedPartitions paused,
       StoreConnection target,
-      IndexBuilder indexes) {
+      IndexBuilder indexes,
+      boolean isPaced) {
+    this.isPaced = isPaced;
     this.paused = paused;
     ledger = new LedgerCheck(settings, indexes);
     this.consumer = consumer;
@@ -69,7 +75,8 @@ final class OffsetAudit {
       // A paused task could not read the snapshot that closes a gap.
       boolean rests = paused.isTaskPaused();
       putOff = rests || !round(partitions);
-      long delayMs = rests ? INTERVAL_MS : target.inspectionDelayMs().orElse(INTERVAL_MS);
+      long usualMs = Math.max(INTERVAL_MS, isPaced ? 9 * (System.currentTimeMillis() - nowMs) : 0);
+      long delayMs = rests ? INTERVAL_MS : target.inspectionDelayMs().orElse(usualMs);
       dueMs = System.currentTimeMillis() + Math.max(delayMs, target.delayMs());
     } else {
       List<PartitionBuffer> skipping =

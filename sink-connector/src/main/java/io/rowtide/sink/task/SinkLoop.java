@@ -54,7 +54,9 @@ public final class SinkLoop implements AutoCloseable {
     paused = new PausedPartitions(context, consumer);
     held = new HeldTables(settings, target, paused, stores.isEmbedded());
     indexes = new IndexBuilder(settings, stores);
-    audit = new OffsetAudit(settings, consumer, paused, target, indexes);
+    audit =
+        new OffsetAudit(
+            settings, consumer, paused, target, indexes, !stores.commitInterval().isZero());
     memory = MemoryBudget.WORKER.allocate(settings.get(BUFFER_BYTES));
     // Last, since the thread outlives a task that fails to start.
     refused = new RefusedEvents();
@@ -153,6 +155,8 @@ public final class SinkLoop implements AutoCloseable {
       flush(behind || interval.isInBacklog(nowMs)).run();
       followLedger();
       followHolds(nowMs, behind);
+    } else if (turnMs > 0 && !behind && !interval.isInBacklog(nowMs) && !buffer.hasSnapshot()) {
+      target.maintain(false);
     }
     measure(behind);
     held.throwAnyFailure();

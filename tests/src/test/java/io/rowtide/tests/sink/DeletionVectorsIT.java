@@ -90,7 +90,10 @@ class DeletionVectorsIT {
     replaceTheFirst();
 
     if (purges) {
-      SnapshotExpiry.purge(catalog.load(ID));
+      Transaction order = catalog.load(ID).begin();
+      SnapshotExpiry.orderPurge(order);
+      order.commitTransaction();
+      assertThat(SnapshotExpiry.purge(catalog, ID)).isTrue();
     } else {
       SnapshotExpiry.expire(catalog.load(ID), Duration.ZERO, System.currentTimeMillis());
     }

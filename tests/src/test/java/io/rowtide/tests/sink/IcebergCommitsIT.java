@@ -13,6 +13,7 @@ import io.rowtide.lake.iceberg.file.FileEdit;
 import io.rowtide.lake.iceberg.file.FileListing;
 import io.rowtide.lake.iceberg.settings.IcebergSettings;
 import io.rowtide.lake.iceberg.upkeep.Compaction;
+import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.store.MirrorState;
 import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.Outcome;
@@ -51,7 +52,7 @@ class IcebergCommitsIT extends IcebergRig {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"ANSWER_LOST", "REQUEST_LOST"})
+  @EnumSource(names = {"ANSWER_LOST", "REQUEST_LOST", "REPEATED"})
   void aCommitWhoseOutcomeIsUnknownLosesAndDoublesNothing(Fate fate) {
     config.put("write.mode", "append");
     notes.snapshot(row(1, "a"));
@@ -131,6 +132,19 @@ class IcebergCommitsIT extends IcebergRig {
     catchUp(task);
     assertThat(rows("store note")).containsExactlyInAnyOrder("notes b", "memos m");
     assertThat(lake.folder().resolve("mirror/notes/data").toFile().list()).hasSize(3);
+  }
+
+  @Test
+  void aColumnIsDroppedWhileTheSinkWrites() {
+    notes.snapshot(row(1, "a"), row(2, "b"));
+    InProcessSink task = catchUp(start());
+    notes.delete(1).insert(3, "c");
+    rest.atNextCommit("notes", () -> catchUp(task), Fate.ANSWERED);
+    try (SinkInspector inspector = new SinkInspector(config)) {
+      inspector.run(List.of("ALTER TABLE `mirror`.`notes` DROP COLUMN `note`"));
+    }
+    assertThat(rows("id")).containsExactlyInAnyOrder("2", "3");
+    assertThat(lake.table(MIRROR).schema().findField("note")).isNull();
   }
 
   @Test

@@ -1,13 +1,19 @@
 package io.rowtide.tests.sink;
 
 import static io.rowtide.tests.sink.Script.row;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import io.rowtide.core.change.Row;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.sink.SinkInspector;
+import io.rowtide.sink.store.CellRewrite;
+import io.rowtide.sink.store.InspectableStore;
+import io.rowtide.sink.store.MirrorState;
+import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.task.InProcessSink;
 import io.rowtide.tests.fixture.Lake;
 import java.io.File;
@@ -19,6 +25,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.iceberg.Schema;
@@ -201,6 +208,44 @@ class IcebergTablesIT extends IcebergRig {
     runRemedy();
     catchUp(start());
     assertThat(rows("id note")).containsExactly("1 new");
+  }
+
+  @Test
+  void aDamagedLedgerIsItsMirrorsOwnTrouble() {
+    config.put("block.action", "pause");
+    notes.snapshot(row(1, "a"));
+    catchUp(start());
+    lake.table(MIRROR).updateProperties().set("rowtide.ledger.@", "{").commit();
+    new Script(topic, "u", new TableId("public", "memos")).columns("id integer").snapshot(row(7));
+    catchUp(start());
+    assertThat(lake.rows(new TableId("mirror", "memos"), "id")).containsExactly("7");
+    try (SinkInspector inspector = new SinkInspector(config)) {
+      assertThat(inspector.ledger(List.of()))
+          .extracting(entry -> entry.source().name() + " " + entry.status().state())
+          .containsExactlyInAnyOrder("notes blocked", "memos streaming");
+    }
+  }
+
+  @Test
+  void aRewriteLeavesNoOldValueInAnyFileOnceNoTagKeepsIt() throws StoreException {
+    config.put("iceberg.table.write.parquet.compression-codec", "uncompressed");
+    notes.snapshot(row(1, "a-secret"));
+    InProcessSink task = catchUp(start());
+    Table table = lake.table(MIRROR);
+    table.manageSnapshots().createTag("audit", table.currentSnapshot().snapshotId()).commit();
+    try (InspectableStore store = (InspectableStore) stores().connect()) {
+      List<CellRewrite> erase = List.of(new CellRewrite.Erase("note", Long.MAX_VALUE, 0));
+      MirrorState state = store.recorded(MIRROR);
+      assertThatThrownBy(() -> store.rewrite(state, erase, state.entries()))
+          .hasMessageContaining("Remove the tags");
+    }
+    Predicate<File> hasSecret = file -> contentOf(file, ISO_8859_1).contains("a-secret");
+    assertThat(FileUtils.listFiles(lake.folder().toFile(), null, true)).anyMatch(hasSecret);
+    lake.table(MIRROR).manageSnapshots().removeTag("audit").commit();
+    notes.insert(2, "b");
+    catchUp(task);
+    assertThat(FileUtils.listFiles(lake.folder().toFile(), null, true)).noneMatch(hasSecret);
+    assertThat(rows("id note")).containsExactlyInAnyOrder("1 null", "2 b");
   }
 
   @Test

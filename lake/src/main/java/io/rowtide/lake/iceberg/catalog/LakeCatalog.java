@@ -6,6 +6,7 @@ import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.settings.TargetName;
+import io.rowtide.sink.store.NamingRules;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,6 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.CatalogProperties;
@@ -38,6 +42,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection to a catalog. A folder's own catalog is made only by the first write. */
 public final class LakeCatalog implements Closeable {
+  /** How often a commit is tried that others keep overtaking. */
+  public static final int MOST_TRIES = 20;
+
   private static final Pattern PLAIN_NAME = Pattern.compile("\\w[\\w-]{0,99}");
 
   private final CatalogConfig config;
@@ -101,6 +108,38 @@ public final class LakeCatalog implements Closeable {
     } catch (AlreadyExistsException | CommitFailedException raced) {
       return false;
     }
+  }
+
+  /** Throws if the catalog or the files' store is down, as far as a ledger that was read shows. */
+  public void ping() {
+    tables.keySet().stream()
+        .filter(id -> id.name().equals(NamingRules.LEDGER))
+        .findAny()
+        .map(this::load)
+        .ifPresent(TableVersion::reachFiles);
+  }
+
+  /**
+   * Commits on the latest version, until no other commit comes first. Returns false if the table
+   * has gone, or is no longer one that the commit is meant for, or if others have kept overtaking
+   * it.
+   */
+  public boolean commit(
+      TableVersion first, Predicate<TableVersion> isMeant, Predicate<TableVersion> attempt) {
+    TableVersion version = first;
+    for (int tries = 0; tries < MOST_TRIES && version != null && isMeant.test(version); tries++) {
+      if (attempt.test(version)) {
+        return true;
+      }
+      backOff(tries);
+      version = load(first.id());
+    }
+    return false;
+  }
+
+  /** Rivals that try again at once would keep meeting. */
+  public static void backOff(int tries) {
+    LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(1 + tries * 20_000_000L));
   }
 
   public List<String> namespaces() {

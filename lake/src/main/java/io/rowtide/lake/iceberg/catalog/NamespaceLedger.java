@@ -1,9 +1,16 @@
 package io.rowtide.lake.iceberg.catalog;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.fault.Fault;
+import io.rowtide.core.fault.FaultKind;
+import io.rowtide.sink.fault.TableBlockedException;
+import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.LedgerStatus;
+import io.rowtide.sink.ledger.StreamProgress;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.Shard;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -70,6 +77,40 @@ public final class NamespaceLedger {
         : MirrorProperties.read(own, stream, () -> copyOf(mirror, stream));
   }
 
+  /**
+   * The entries to show for a mirror whose own cannot be read. They claim no progress, and no
+   * offset that a task would go back to.
+   */
+  public List<LedgerEntry> unreadable(TableId mirror, String cause) {
+    List<LedgerEntry> entries = new ArrayList<>();
+    Collection<StreamRecord> copies;
+    try {
+      copies = read(mirror, null, Optional.empty()).values();
+    } catch (TableBlockedException damaged) {
+      copies = List.of();
+    }
+    for (StreamRecord copy : copies) {
+      for (LedgerEntry entry : copy.ledger().entries()) {
+        Fault fault =
+            Fault.of(
+                FaultKind.UNUSABLE_MIRROR,
+                entry.stream().table(),
+                "Cannot read the mirror %s: %s".formatted(mirror, cause));
+        entries.add(
+            entry
+                .next()
+                .progress(StreamProgress.NONE)
+                .readTo(Long.MAX_VALUE)
+                .status(
+                    entry.status().is(LedgerStatus.RELEASED)
+                        ? entry.status()
+                        : LedgerStatus.blocked(fault))
+                .build());
+      }
+    }
+    return entries;
+  }
+
   /** Returns false if the table has changed since it was read. */
   public boolean write(TableId mirror, Map<String, StreamRecord> records) {
     Map<String, String> properties = new HashMap<>();
@@ -89,7 +130,13 @@ public final class NamespaceLedger {
   }
 
   /** Copies the records whose copies would give the wrong idea of a dropped mirror. */
-  public boolean keepCopies(TableId mirror, Map<String, StreamRecord> records) {
+  public void keepCopies(TableId mirror, Map<String, StreamRecord> records) {
+    for (int tries = 0; tries < LakeCatalog.MOST_TRIES && !copy(mirror, records); tries++) {
+      LakeCatalog.backOff(tries);
+    }
+  }
+
+  private boolean copy(TableId mirror, Map<String, StreamRecord> records) {
     Map<String, StreamRecord> due = new HashMap<>();
     records.forEach(
         (stream, record) -> {

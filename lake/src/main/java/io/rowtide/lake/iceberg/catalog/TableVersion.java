@@ -3,6 +3,7 @@ package io.rowtide.lake.iceberg.catalog;
 import io.rowtide.core.change.TableId;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -11,10 +12,12 @@ import org.apache.iceberg.Transactions;
 import org.apache.iceberg.encryption.EncryptionManager;
 import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.metrics.MetricsReporter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table as it was when it was loaded. A commit succeeds only if it is still so: Iceberg's own
@@ -60,6 +63,11 @@ public final class TableVersion {
     return metadata.uuid() + " " + metadata.currentSchemaId();
   }
 
+  /** Throws if the store of the table's files does not answer. */
+  public void reachFiles() {
+    operations.io().newInputFile(metadata.metadataFileLocation()).exists();
+  }
+
   public Transaction begin() {
     return Transactions.newTransaction(id.toString(), new Pinned(), UNREPORTED);
   }
@@ -99,7 +107,22 @@ public final class TableVersion {
       try {
         operations.commit(base, next);
       } catch (CommitFailedException | NoSuchTableException refused) {
-        throw new OvertakenException();
+        if (!hasLanded(next.currentSnapshot())) {
+          throw new OvertakenException();
+        }
+      }
+    }
+
+    /** A client that has lost an answer may send its commit again, which then loses to itself. */
+    private boolean hasLanded(@Nullable Snapshot added) {
+      try {
+        return added != null
+            && metadata.snapshot(added.snapshotId()) == null
+            && operations.refresh().snapshot(added.snapshotId()) != null;
+      } catch (NoSuchTableException dropped) {
+        return false;
+      } catch (RuntimeException failure) {
+        throw new CommitStateUnknownException(failure);
       }
     }
 

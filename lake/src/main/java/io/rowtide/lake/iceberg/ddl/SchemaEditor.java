@@ -5,10 +5,6 @@ import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
 import io.rowtide.lake.iceberg.catalog.MirrorProperties;
 import io.rowtide.lake.iceberg.catalog.TableVersion;
-import io.rowtide.lake.iceberg.file.FileEdit;
-import io.rowtide.lake.iceberg.file.FileListing;
-import io.rowtide.lake.iceberg.file.LiveFile;
-import io.rowtide.lake.iceberg.write.CellEdits;
 import io.rowtide.lake.type.LakeCasts;
 import io.rowtide.lake.type.LakeColumns;
 import io.rowtide.lake.type.LakeRow;
@@ -18,7 +14,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.Schema;
@@ -29,10 +24,8 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Carries out changes to a table's definition in one commit, and writes its rows anew if it must.
- */
-public final class SchemaEditor {
+/** Makes changes to a table's definition in a transaction, and says what they do to its rows. */
+final class SchemaEditor {
   private final TableVersion version;
   private final Transaction transaction;
 
@@ -42,41 +35,23 @@ public final class SchemaEditor {
   private boolean rewrites;
   private boolean empties;
 
-  private SchemaEditor(TableVersion version) {
+  SchemaEditor(TableVersion version, List<TableChange> changes) {
     this.version = version;
     transaction = version.begin();
+    changes.forEach(this::apply);
   }
 
-  /** Returns false, with nothing changed, if another commit came first. */
-  public static boolean commit(TableVersion version, List<TableChange> changes) {
-    SchemaEditor editor = new SchemaEditor(version);
-    changes.forEach(editor::apply);
-    if (!editor.rewrites && !editor.empties) {
-      return TableVersion.commit(editor.transaction);
-    }
-    try (FileEdit edit =
-        new FileEdit(
-            version, new FileListing(Optional.empty()), editor.transaction.table(), null)) {
-      if (editor.empties) {
-        edit.files().forEach(LiveFile::deleteAll);
-      }
-      CellEdits.rewriteAll(edit, version.schema(), editor.conversion());
-      edit.addSnapshot(editor.transaction);
-      return edit.commit(editor.transaction);
-    }
+  Transaction transaction() {
+    return transaction;
   }
 
-  /** Sets the key that a person has ordered, if any. Returns whether the version is now stale. */
-  public static boolean takeKeyOrder(TableVersion version) {
-    String order = version.metadata().properties().get(MirrorProperties.KEY);
-    if (order != null) {
-      commit(
-          version,
-          List.of(
-              new TableChange(
-                  version.id(), TableChange.Verb.SET_PROPERTY, MirrorProperties.KEY, order)));
-    }
-    return order != null;
+  /** Whether the old files cannot stay. */
+  boolean replacesFiles() {
+    return rewrites || empties;
+  }
+
+  boolean empties() {
+    return empties;
   }
 
   private void apply(TableChange change) {
@@ -146,7 +121,8 @@ public final class SchemaEditor {
     }
   }
 
-  private UnaryOperator<LakeRow> conversion() {
+  /** Makes a row of the new schema from one of the old. */
+  UnaryOperator<LakeRow> conversion() {
     Schema old = version.schema();
     List<Types.NestedField> fields = transaction.table().schema().columns();
     List<Function<LakeRow, @Nullable Object>> values = new ArrayList<>();

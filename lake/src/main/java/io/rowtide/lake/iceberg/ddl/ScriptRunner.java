@@ -10,13 +10,11 @@ import io.rowtide.sink.store.TargetRemedy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.apache.iceberg.Transaction;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /** Carries out the statements of a remedy, which must be as the sink worded them. */
 public record ScriptRunner(LakeCatalog catalog) {
-  private static final int MOST_TRIES = 20;
 
   /**
    * Changes to a table's definition that follow each other take effect together. Returns how many
@@ -41,7 +39,11 @@ public record ScriptRunner(LakeCatalog catalog) {
         alter(run);
       }
       moves.ifPresentOrElse(
-          each -> commit(each.mirror(), version -> move(version, each)), () -> run.add(change));
+          each ->
+              require(
+                  catalog.commit(load(each.mirror()), any -> true, version -> move(version, each)),
+                  each.mirror()),
+          () -> run.add(change));
     }
     alter(run);
     return changes.size();
@@ -49,7 +51,11 @@ public record ScriptRunner(LakeCatalog catalog) {
 
   private void alter(List<TableChange> run) {
     if (!run.isEmpty()) {
-      commit(run.get(0).table(), version -> SchemaEditor.commit(version, run));
+      TableVersion first = load(run.get(0).table());
+      require(
+          new TableAlteration(run, false)
+              .commit(catalog, first, version -> version.fingerprint().equals(first.fingerprint())),
+          first.id());
       run.clear();
     }
   }
@@ -64,16 +70,15 @@ public record ScriptRunner(LakeCatalog catalog) {
     }
   }
 
-  private void commit(TableId table, Predicate<TableVersion> work) {
-    for (int tries = 0; tries < MOST_TRIES; tries++) {
-      TableVersion version = catalog.load(table);
-      if (version == null) {
-        throw new ConnectException("The catalog has no table %s.".formatted(table));
-      } else if (work.test(version)) {
-        return;
-      }
+  private TableVersion load(TableId table) {
+    return Optional.ofNullable(catalog.load(table))
+        .orElseThrow(() -> new ConnectException("The catalog has no table %s.".formatted(table)));
+  }
+
+  private static void require(boolean committed, TableId table) {
+    if (!committed) {
+      throw new ConnectException(
+          "Others keep changing %s. Pause them, and try again.".formatted(table));
     }
-    throw new ConnectException(
-        "Others keep writing to %s. Pause them, and try again.".formatted(table));
   }
 }

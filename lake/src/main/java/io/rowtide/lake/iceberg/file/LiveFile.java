@@ -139,7 +139,7 @@ public final class LiveFile implements RowFile {
   }
 
   /** Equal for two files exactly when they have the same stored rows. */
-  String version() {
+  public String version() {
     return versionOf(location(), deletes);
   }
 

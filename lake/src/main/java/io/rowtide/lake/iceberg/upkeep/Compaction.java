@@ -36,5 +36,6 @@ public final class Compaction {
       throw new UncheckedIOException(failure);
     }
     files.forEach(LiveFile::deleteAll);
+    edit.flush();
   }
 }

@@ -29,11 +29,11 @@ public final class CompactionPlanner {
   private CompactionPlanner() {}
 
   /**
-   * The next group, of one partition; none if the files are as they should be.
+   * A group for each partition whose files are not as they should be.
    *
    * @param isSuspect whether a file's deleted rows must go, however few they are
    */
-  public static List<LiveFile> next(
+  public static List<List<LiveFile>> plan(
       Table table, List<LiveFile> files, boolean behind, Predicate<LiveFile> isSuspect) {
     long target = FileEdit.targetBytes(table);
     Map<String, List<LiveFile>> partitions =
@@ -46,6 +46,7 @@ public final class CompactionPlanner {
                             + " "
                             + requireNonNull(table.specs().get(file.data().specId()))
                                 .partitionToPath(file.data().partition())));
+    List<List<LiveFile>> groups = new ArrayList<>();
     for (List<LiveFile> partition : partitions.values()) {
       List<LiveFile> group = new ArrayList<>(smallest(partition, target));
       if (group.size() < (behind ? FEWEST_URGENT : FEWEST_MERGED)) {
@@ -62,10 +63,10 @@ public final class CompactionPlanner {
         }
       }
       if (!group.isEmpty()) {
-        return upTo(target, group);
+        groups.add(upTo(target, group));
       }
     }
-    return List.of();
+    return groups;
   }
 
   /** The longest run from the smallest on whose last file is no larger than the others together. */
@@ -80,12 +81,13 @@ public final class CompactionPlanner {
     return bySize.subList(0, count);
   }
 
+  /** A merge holds a row group of each file, however few of its rows are live. */
   private static List<LiveFile> upTo(long target, List<LiveFile> files) {
-    int count = 1;
-    long sum = liveBytes(files.get(0));
-    while (count < Math.min(files.size(), MOST_MERGED)
-        && sum + liveBytes(files.get(count)) <= target) {
-      sum += liveBytes(files.get(count++));
+    int count = 0;
+    long sum = 0;
+    for (LiveFile file : files.subList(0, Math.min(files.size(), MOST_MERGED))) {
+      sum += Math.max(liveBytes(file), Math.min(file.data().fileSizeInBytes(), target / 8));
+      count += count == 0 || sum <= target ? 1 : 0;
     }
     return files.subList(0, count);
   }

@@ -1,5 +1,7 @@
 package io.rowtide.lake.iceberg.upkeep;
 
+import io.rowtide.core.change.TableId;
+import io.rowtide.lake.iceberg.catalog.LakeCatalog;
 import io.rowtide.lake.iceberg.catalog.TableVersion;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -9,10 +11,13 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.Transaction;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /** Removes old snapshots, and the files that only they have. Tags and branches keep theirs. */
 public final class SnapshotExpiry {
+  private static final String PURGE_UP_TO = "rowtide.purge-up-to-ms";
+
   private SnapshotExpiry() {}
 
   /**
@@ -44,13 +49,41 @@ public final class SnapshotExpiry {
     return nowMs + Math.max(slackMs, 1000);
   }
 
-  /** Expires all but the present, since the others have values that must be gone. */
-  public static void purge(TableVersion version) {
-    if (isAllowed(version)) {
-      Table table = version.latest();
-      forgetRemovedFiles(version);
-      expiry(table).expireOlderThan(Long.MAX_VALUE).retainLast(1).commit();
+  /** Says in a transaction that has rewritten values that no earlier snapshot may stay. */
+  public static void orderPurge(Transaction transaction) {
+    long upToMs = transaction.table().currentSnapshot().timestampMillis();
+    transaction.updateProperties().set(PURGE_UP_TO, Long.toString(upToMs)).commit();
+  }
+
+  public static boolean awaitsPurge(TableVersion version) {
+    return version.metadata().properties().containsKey(PURGE_UP_TO);
+  }
+
+  /**
+   * Carries out any such order. Returns false if a tag, a branch or gc.enabled keeps a snapshot.
+   */
+  public static boolean purge(LakeCatalog catalog, TableId mirror) {
+    TableVersion first = catalog.load(mirror);
+    if (first == null || !awaitsPurge(first)) {
+      return true;
     }
+    long upToMs = first.metadata().propertyAsLong(PURGE_UP_TO, 0);
+    if (!isAllowed(first)) {
+      return false;
+    }
+    catalog.commit(
+        first,
+        version -> version.metadata().currentSnapshot().timestampMillis() <= upToMs,
+        SnapshotExpiry::rewriteManifests);
+    Table table = first.latest();
+    expiry(table).expireOlderThan(upToMs + 1).retainLast(1).commit();
+    for (Snapshot kept : table.snapshots()) {
+      if (kept.timestampMillis() <= upToMs) {
+        return false;
+      }
+    }
+    table.updateProperties().remove(PURGE_UP_TO).commit();
+    return true;
   }
 
   /**
@@ -63,8 +96,14 @@ public final class SnapshotExpiry {
     if (current == null || !current.summary().containsKey(SnapshotSummary.DELETED_FILES_PROP)) {
       return false;
     }
-    version.latest().rewriteManifests().clusterBy(file -> "").commit();
+    rewriteManifests(version);
     return true;
+  }
+
+  private static boolean rewriteManifests(TableVersion version) {
+    Transaction transaction = version.begin();
+    transaction.rewriteManifests().clusterBy(file -> "").commit();
+    return TableVersion.commit(transaction);
   }
 
   /**

@@ -23,22 +23,17 @@ import org.jspecify.annotations.Nullable;
 public final class CellEdits {
   private CellEdits() {}
 
-  /** Writes the rows that have not been deleted, as a function makes them of those of a schema. */
-  public static void rewriteAll(FileEdit edit, Schema from, UnaryOperator<LakeRow> change) {
-    for (LiveFile file : edit.files()) {
-      if (file.liveRows() > 0) {
-        file.read(
-            from,
-            Expressions.alwaysTrue(),
-            (position, row) -> {
-              if (!file.isDeleted(position)) {
-                edit.add(change.apply(LakeRow.of(row, from.columns().size())));
-              }
-              return true;
-            });
-      }
-      file.deleteAll();
-    }
+  /** Adds a file's live rows to an edit, as a function makes them of those of a schema. */
+  public static void copy(LiveFile file, Schema from, UnaryOperator<LakeRow> change, FileEdit to) {
+    file.read(
+        from,
+        Expressions.alwaysTrue(),
+        (position, row) -> {
+          if (!file.isDeleted(position)) {
+            to.add(change.apply(LakeRow.of(row, from.columns().size())));
+          }
+          return true;
+        });
   }
 
   public static void move(FileEdit edit, Shard shard, List<CellMove> moves) {
@@ -91,14 +86,16 @@ public final class CellEdits {
   private static void apply(FileEdit edit, Optional<Shard> shard, List<Consumer<LakeRow>> changes) {
     Schema schema = edit.table().schema();
     Evaluator isOwn = new Evaluator(schema.asStruct(), LakeColumns.within(schema, shard));
-    rewriteAll(
-        edit,
-        schema,
+    UnaryOperator<LakeRow> changeOwn =
         row -> {
           if (isOwn.eval(row)) {
             changes.forEach(change -> change.accept(row));
           }
           return row;
-        });
+        };
+    for (LiveFile file : edit.files()) {
+      copy(file, schema, changeOwn, edit);
+      file.deleteAll();
+    }
   }
 }

@@ -22,9 +22,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.parquet.ParquetUtil;
 
 /**
  * The data files of a full refresh, which no snapshot has until it is whole. The stream's record
@@ -51,13 +55,15 @@ public final class StagedRefresh {
                         table, (DataFile) ContentFileParser.fromJson(file, table.specs()))));
   }
 
+  /** It leaves the statistics out, which have the rows' values. */
   public JsonNode toJson() {
     ObjectNode json = JSON.createObjectNode().putPOJO("field_ids", fieldIds);
     ArrayNode list = json.putArray("files");
     for (LiveFile file : files) {
       list.addRawValue(
           new RawValue(
-              ContentFileParser.toJson(file.data(), table.specs().get(file.data().specId()))));
+              ContentFileParser.toJson(
+                  file.data().copyWithoutStats(), table.specs().get(file.data().specId()))));
     }
     return json;
   }
@@ -102,19 +108,36 @@ public final class StagedRefresh {
 
   /** Empty if a file is gone: to a cleaner of orphan files, they all look like such. */
   Optional<List<LiveFile>> take(long expectedRows) {
-    if (rows() != expectedRows
-        || !files.stream()
-            .limit(earlierFiles)
-            .allMatch(file -> table.io().newInputFile(file.location()).exists())) {
+    List<LiveFile> all = new ArrayList<>(files);
+    try {
+      for (int at = 0; at < earlierFiles; at++) {
+        all.set(at, withStatistics(all.get(at).data()));
+      }
+    } catch (NotFoundException lost) {
       return Optional.empty();
     }
-    List<LiveFile> all = List.copyOf(files);
+    if (rows() != expectedRows) {
+      return Optional.empty();
+    }
     files.clear();
     return Optional.of(all);
   }
 
   void discardOnCommit(List<LiveFile> some) {
     some.forEach(file -> unused.add(file.location()));
+  }
+
+  private LiveFile withStatistics(DataFile file) {
+    InputFile input = table.io().newInputFile(file.location(), file.fileSizeInBytes());
+    if (!input.exists()) {
+      throw new NotFoundException("%s is gone", file.location());
+    }
+    return LiveFile.of(
+        table,
+        DataFiles.builder(table.specs().get(file.specId()))
+            .copy(file)
+            .withMetrics(ParquetUtil.fileMetrics(input, MetricsConfig.forTable(table)))
+            .build());
   }
 
   private long rows() {
