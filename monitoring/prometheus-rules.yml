@@ -111,6 +111,10 @@ groups:
         expr: >
           rowtide:freshness:seconds > 600
           unless (rowtide:freshness:seconds <= on (topic) group_left () (600 + max by (topic) (rowtide_source_table_interval_seconds)))
+          unless (rowtide:freshness:seconds <= on (connector, topic) (600 + (
+            (max by (connector, topic) (rowtide_sink_table_commit_interval_seconds)
+              + on (topic) group_left () max by (topic) (rowtide_source_table_interval_seconds))
+            or max by (connector, topic) (rowtide_sink_table_commit_interval_seconds))))
           unless on (topic) (rowtide_source_table_state{state="snapshotting"}
             and on (connector) sum by (connector) (rate(rowtide_source_table_reads_total[5m])) > 0)
         for: 5m

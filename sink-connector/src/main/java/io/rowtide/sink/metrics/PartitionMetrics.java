@@ -6,6 +6,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.ledger.ChangeCounts;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.LedgerStatus;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -20,6 +21,7 @@ public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
 
   private final JmxRegistration bean;
   private final ShardLabels shards;
+  private final Duration commitInterval;
   private final AtomicReference<ChangeCounts> totals = new AtomicReference<>(ChangeCounts.NONE);
   private final AtomicLong errors = new AtomicLong();
 
@@ -29,7 +31,8 @@ public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
   private volatile RowProgress snapshot = RowProgress.NONE;
   private volatile @Nullable Waiting waiting;
 
-  public PartitionMetrics(Settings settings, TopicPartition partition) {
+  public PartitionMetrics(Settings settings, TopicPartition partition, Duration commitInterval) {
+    this.commitInterval = commitInterval;
     shards = new ShardLabels(settings.connectSetting("name"));
     bean =
         new JmxRegistration(
@@ -92,6 +95,11 @@ public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
   @Override
   public double getFreshnessSeconds() {
     return age(Waiting::sourceMs);
+  }
+
+  @Override
+  public double getCommitIntervalSeconds() {
+    return commitInterval.toMillis() / 1e3;
   }
 
   private double age(ToLongFunction<Waiting> time) {

@@ -11,6 +11,9 @@ public interface SinkTableMXBean {
   /** How long ago that event was committed in the source; zero with none. */
   double getFreshnessSeconds();
 
+  /** How long an event may wait for its commit; zero unless the target is a lake. */
+  double getCommitIntervalSeconds();
+
   /** The rows that the mirror has had of the snapshot whose end it awaits; zero with none. */
   long getSnapshotRows();
 

@@ -10,6 +10,7 @@ import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.masking.SinkRules;
 import io.rowtide.sink.metrics.PartitionMetrics;
 import io.rowtide.sink.store.Shard;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
@@ -45,13 +46,14 @@ final class PartitionBuffer implements AutoCloseable {
       Settings settings,
       SinkRules rules,
       DeadLetters deadLetters,
+      Duration commitInterval,
       BooleanSupplier severalPartitions) {
     this.rules = rules;
     this.partition = partition;
     this.settings = settings;
     this.deadLetters = deadLetters;
     this.severalPartitions = severalPartitions;
-    metrics = new PartitionMetrics(settings, partition);
+    metrics = new PartitionMetrics(settings, partition, commitInterval);
     cursor = new PartitionCursor(partition.topic());
     streams = new PartitionStreams(partition, cursor, this::applier);
     intake =

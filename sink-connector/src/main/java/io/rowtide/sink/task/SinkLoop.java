@@ -48,7 +48,7 @@ public final class SinkLoop implements AutoCloseable {
     this.context = context;
     this.consumer = consumer;
     deadLetters = new DeadLetters(settings, context.errantRecordReporter());
-    buffer = new TaskBuffer(settings, deadLetters);
+    buffer = new TaskBuffer(settings, deadLetters, stores.commitInterval());
     target = new StoreConnection(stores, settings);
     interval = new CommitInterval(stores.commitInterval());
     paused = new PausedPartitions(context, consumer);

@@ -5,6 +5,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.apply.StreamApplier;
 import io.rowtide.sink.intake.DeadLetters;
 import io.rowtide.sink.masking.SinkRules;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,12 +23,14 @@ final class TaskBuffer implements AutoCloseable {
   private final Settings settings;
   private final SinkRules rules;
   private final DeadLetters deadLetters;
+  private final Duration commitInterval;
   private final Map<TopicPartition, PartitionBuffer> partitions = new LinkedHashMap<>();
 
   /** As of the last flush. Only the task's thread may ask the consumer. */
   private Set<TopicPartition> assignment = Set.of();
 
-  TaskBuffer(Settings settings, DeadLetters deadLetters) {
+  TaskBuffer(Settings settings, DeadLetters deadLetters, Duration commitInterval) {
+    this.commitInterval = commitInterval;
     this.settings = settings;
     this.deadLetters = deadLetters;
     rules = new SinkRules(settings);
@@ -38,7 +41,12 @@ final class TaskBuffer implements AutoCloseable {
         partition,
         unused ->
             new PartitionBuffer(
-                partition, settings, rules, deadLetters, () -> hasSiblings(partition)));
+                partition,
+                settings,
+                rules,
+                deadLetters,
+                commitInterval,
+                () -> hasSiblings(partition)));
   }
 
   Collection<PartitionBuffer> partitions() {
