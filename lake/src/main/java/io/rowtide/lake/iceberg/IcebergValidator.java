@@ -12,16 +12,15 @@ import io.rowtide.lake.storage.LakeFailures;
 import io.rowtide.lake.storage.LocalFileIO;
 import io.rowtide.sink.settings.TargetName;
 import io.rowtide.sink.store.NamingRules;
+import io.rowtide.sink.store.StoreException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.UUID;
-import org.apache.iceberg.CatalogProperties;
-import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.io.FileIO;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Finds what a lake lacks for a sink: a catalog that answers, and a place that it can write to. */
 final class IcebergValidator {
@@ -44,14 +43,15 @@ final class IcebergValidator {
         probe(ledger.table().io(), ledger.metadata().location(), failures, problems);
       } else if (settings.get(IcebergSettings.TYPE) != IcebergSettings.CatalogType.REST) {
         // A REST catalog may lend its keys to the bucket only for a table that exists.
-        Map<String, String> properties = config.properties();
-        try (FileIO files =
-            CatalogUtil.loadFileIO(
-                properties.get(CatalogProperties.FILE_IO_IMPL), properties, null)) {
+        try (FileIO files = config.openFiles()) {
           probe(files, warehouse.replaceFirst("/+$", ""), failures, problems);
         }
       }
     } catch (IOException | RuntimeException failure) {
+      if (failure instanceof S3Exception) {
+        refuseBucket(warehouse, failures.translate(failure), problems);
+        return;
+      }
       problems.add(
           config.sqliteFile().isPresent() ? IcebergSettings.WAREHOUSE : IcebergSettings.URI,
           "Cannot use the catalog: %s Check %s, %s and the login."
@@ -74,11 +74,15 @@ final class IcebergValidator {
       }
       files.deleteFile(location);
     } catch (IOException | RuntimeException failure) {
-      problems.add(
-          IcebergSettings.WAREHOUSE,
-          "Cannot write, read and delete a file in %s: %s Check that the bucket exists, and that the key in iceberg.catalog.s3.access-key-id, or the worker's own, has those rights."
-              .formatted(folder, failures.translate(failure).getMessage()));
+      refuseBucket(folder, failures.translate(failure), problems);
     }
+  }
+
+  private static void refuseBucket(String folder, StoreException failure, Problems problems) {
+    problems.add(
+        IcebergSettings.WAREHOUSE,
+        "Cannot write, read and delete a file in %s: %s Check that the bucket exists, and that the key in iceberg.catalog.s3.access-key-id, or the worker's own, has those rights."
+            .formatted(folder, failure.getMessage()));
   }
 
   /** It makes no folder, since a config that is only checked may never be used. */

@@ -24,7 +24,7 @@ import software.amazon.awssdk.core.exception.SdkServiceException;
 /** Words what a catalog or a file store has thrown, and says whether trying again can help. */
 public final class LakeFailures {
   private static final Pattern SECRET_KEY =
-      Pattern.compile("(?i)secret|password|token|credential|sse\\.key");
+      Pattern.compile("(?i)secret|password|token|credential|authorization|api-?key|sse\\.key");
   private static final Pattern SECRET_IN_URL =
       Pattern.compile(
           "(?i)((?:password|pwd|secret|token|signature)=)[^&;\\s]+|(//[^/@\\s:]+:)[^/@\\s]+(?=@)");

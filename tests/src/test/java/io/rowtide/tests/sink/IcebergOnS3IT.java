@@ -33,6 +33,12 @@ class IcebergOnS3IT extends IcebergRig {
     assertThat(validate().get("iceberg.catalog.warehouse"))
         .contains("Cannot write", "403")
         .doesNotContain(S3Server.shared().secret());
+    config.putAll(lake.sinkConfig());
+    notes.snapshot(row(1, "a"));
+    catchUp(start());
+    config.put("iceberg.catalog.s3.secret-access-key", "a-wrong-one");
+    assertThat(validate().get("iceberg.catalog.warehouse")).contains("403");
+    config.putAll(lake.sinkConfig());
     config.put("iceberg.catalog.uri", "jdbc:nothing://catalog?password=hunter2");
     assertThat(validate().get("iceberg.catalog.uri"))
         .contains("Cannot use the catalog")

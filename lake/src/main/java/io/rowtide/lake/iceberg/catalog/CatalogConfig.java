@@ -17,7 +17,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.aws.s3.S3FileIO;
+import org.apache.iceberg.io.FileIO;
 
 /**
  * Iceberg's catalog properties: those of a sink's settings, over our defaults.
@@ -102,6 +104,11 @@ public record CatalogConfig(
     return Optional.ofNullable(properties.get(CatalogProperties.WAREHOUSE_LOCATION))
         .filter(unused -> "jdbc".equals(properties.get("type")))
         .map(warehouse -> warehouse.replaceFirst("/+$", ""));
+  }
+
+  /** The warehouse's files, with our own keys and without the catalog. */
+  public FileIO openFiles() {
+    return CatalogUtil.loadFileIO(properties.get(CatalogProperties.FILE_IO_IMPL), properties, null);
   }
 
   /** Tells it from other catalogs. */

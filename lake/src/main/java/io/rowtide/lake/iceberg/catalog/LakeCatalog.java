@@ -37,6 +37,7 @@ import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.jdbc.UncheckedSQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -203,6 +204,7 @@ public final class LakeCatalog implements Closeable {
       } catch (IOException failure) {
         throw new UncheckedIOException(failure);
       }
+      reachBucket();
       // A worker's DriverManager knows only those of a plugin's drivers that have been loaded.
       ServiceLoader.load(Driver.class, LakeCatalog.class.getClassLoader()).stream()
           .filter(
@@ -218,6 +220,17 @@ public final class LakeCatalog implements Closeable {
       }
     }
     return catalog;
+  }
+
+  /** Iceberg would try for a minute and a half to read a table's metadata with a wrong key. */
+  private void reachBucket() {
+    Map<String, String> properties = config.properties();
+    String warehouse = properties.getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, "");
+    if (warehouse.startsWith("s3") && !"rest".equals(properties.get("type"))) {
+      try (FileIO files = config.openFiles()) {
+        files.newInputFile(warehouse.replaceFirst("/*$", "/") + NamingRules.LEDGER).exists();
+      }
+    }
   }
 
   private static TableIdentifier identifier(TableId id) {

@@ -1,9 +1,9 @@
 package io.rowtide.lake.iceberg.ddl;
 
-import io.rowtide.lake.iceberg.catalog.MirrorProperties;
 import static java.util.Objects.requireNonNull;
 
 import io.rowtide.lake.iceberg.catalog.LakeCatalog;
+import io.rowtide.lake.iceberg.catalog.MirrorProperties;
 import io.rowtide.lake.iceberg.catalog.TableVersion;
 import io.rowtide.lake.iceberg.file.FileEdit;
 import io.rowtide.lake.iceberg.file.FileListing;
@@ -53,8 +53,10 @@ public final class TableAlteration {
   public static boolean takeKeyOrder(LakeCatalog catalog, TableVersion version) {
     String order = version.metadata().properties().get(MirrorProperties.KEY);
     if (order != null) {
-      TableChange change = new TableChange(version.id(), TableChange.Verb.SET_PROPERTY, MirrorProperties.KEY, order);
-      new TableAlteration(List.of(change), false).commit(catalog, version, now -> now.fingerprint().equals(version.fingerprint()));
+      TableChange change =
+          new TableChange(version.id(), TableChange.Verb.SET_PROPERTY, MirrorProperties.KEY, order);
+      new TableAlteration(List.of(change), false)
+          .commit(catalog, version, now -> now.fingerprint().equals(version.fingerprint()));
     }
     return order != null;
   }
