@@ -272,7 +272,7 @@ final class IcebergStore implements InspectableStore {
         plan.has(Alteration.Action.DROP_COLUMN) || plan.has(Alteration.Action.RETYPE_COLUMN);
     boolean done =
         new TableAlteration(TableChanges.of(plan, stream()), hides)
-            .commit(catalog, version, isExpected::test);
+            .commit(catalog, version, isExpected);
     SnapshotExpiry.purge(catalog, id);
     return done;
   }

@@ -88,7 +88,8 @@ public final class LakeTypeRules implements TypeRules {
             .allMatch(
                 type ->
                     digits(type).filter(it -> it.precision() == WIDEST.precision()).isPresent());
-    return widens(existing, declared) || (bothWidest && wanted.type().precision() <= 0);
+    return widens(/* declaration= */ existing, /* existing= */ declared)
+        || (bothWidest && wanted.type().precision() <= 0);
   }
 
   /** Takes the field id for a list's element. */

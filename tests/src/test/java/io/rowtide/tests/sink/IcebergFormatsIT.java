@@ -7,7 +7,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("long")
 @ParameterizedClass
-@CsvSource({"FOLDER, 3", "S3, 2", "S3, 3"})
+@CsvSource({"FOLDER, 2", "FOLDER, 3", "S3, 2", "S3, 3"})
 class IcebergFormatsIT extends IcebergStoreContract {
   IcebergFormatsIT(Lake.Storage storage, int format) {
     super(storage, format);
