@@ -9,6 +9,7 @@ import static io.rowtide.tests.interop.Samples.TOASTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.cli.server.ConnectWorker;
+import io.rowtide.tests.fixture.Capability;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.MirrorTarget;
@@ -71,6 +72,9 @@ class DebeziumIT {
           .set("skipped.operations", "none");
       Connector sink =
           pipeline.sinkConnector().set("topics.regex", ".*" + pipeline.prefix() + ".*");
+      if (!into.has(Capability.INFINITE_TIMESTAMPS)) {
+        sink.set("table.public.kinds.column.types", POSTGRES.infinitiesAsText());
+      }
       pipeline.start();
       assertThat(pipeline.awaitFailure()).contains("public.kinds.c", KEEP_NULLS + "=false");
 

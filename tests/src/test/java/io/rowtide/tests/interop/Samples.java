@@ -68,6 +68,14 @@ record Samples(String table, List<String> entries) {
         .collect(joining(", ", "ALTER TABLE " + table + " ", ""));
   }
 
+  /** The {@code column.types} for a target that has no infinite dates. */
+  String infinitiesAsText() {
+    return IntStream.range(0, entries.size())
+        .filter(i -> entries.get(i).contains("infinity"))
+        .mapToObj(i -> "c" + i + ":text")
+        .collect(joining(", "));
+  }
+
   String insert(int id) {
     return entries.stream()
         .map(entry -> entry.split("\\|", 2)[1])
