@@ -6,13 +6,18 @@ import io.rowtide.tests.benchmark.stack.Stack;
 import io.rowtide.tests.benchmark.stack.Target;
 import io.rowtide.tests.benchmark.stack.Worker;
 import io.rowtide.tests.fixture.PyIceberg;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.IcebergGenerics;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -116,7 +121,7 @@ public final class LakeScale implements Runnable {
   private static void describe(LakeRun run, int commits) {
     Map<String, String> summary = run.lake.table(LakeRun.MIRROR).currentSnapshot().summary();
     System.out.printf(
-        "  after %d commits: %s data files, %s delete files, %d files in all; PyIceberg's fastest of 5 scans took %.2f s%n",
+        "  after %d commits: %s data files, %s delete files, %d files in all; the fastest of 5 scans took %.2f s in PyIceberg, and %.2f s in Java%n",
         commits,
         summary.get("total-data-files"),
         summary.get("total-delete-files"),
@@ -131,9 +136,21 @@ public final class LakeScale implements Runnable {
                         .list()
                         .length)
             .sum(),
-        DoubleStream.generate(() -> PyIceberg.scanSeconds(run.lake.readerConfig(), LakeRun.MIRROR))
-            .limit(5)
-            .min()
-            .orElseThrow());
+        fastest(() -> PyIceberg.scanSeconds(run.lake.readerConfig(), LakeRun.MIRROR)),
+        fastest(() -> javaScanSeconds(run.lake.table(LakeRun.MIRROR))));
+  }
+
+  private static double fastest(DoubleSupplier seconds) {
+    return DoubleStream.generate(seconds).limit(5).min().orElseThrow();
+  }
+
+  private static double javaScanSeconds(Table table) {
+    long began = System.nanoTime();
+    try (var rows = IcebergGenerics.read(table).build()) {
+      rows.forEach(row -> {});
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return (System.nanoTime() - began) / 1e9;
   }
 }
