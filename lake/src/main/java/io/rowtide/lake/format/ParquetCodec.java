@@ -4,6 +4,9 @@ import io.rowtide.core.type.ColumnType;
 import io.rowtide.lake.type.LakeTypeRules;
 import io.rowtide.lake.type.LakeValues;
 import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
@@ -21,7 +24,9 @@ import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.ColumnIOFactory;
-import org.apache.parquet.io.LocalInputFile;
+import org.apache.parquet.io.DelegatingSeekableInputStream;
+import org.apache.parquet.io.InputFile;
+import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.MessageColumnIO;
 import org.apache.parquet.io.RecordReader;
@@ -162,7 +167,31 @@ final class ParquetCodec implements FileCodec {
 
   private static ParquetFileReader open(Path file) throws IOException {
     return ParquetFileReader.open(
-        new LocalInputFile(file), HadoopReadOptions.builder(new Configuration(false)).build());
+        new ChannelInput(file), HadoopReadOptions.builder(new Configuration(false)).build());
+  }
+
+  /** The library's own LocalInputFile asks the system for one byte at a time. */
+  private record ChannelInput(Path file) implements InputFile {
+    @Override
+    public long getLength() throws IOException {
+      return Files.size(file);
+    }
+
+    @Override
+    public SeekableInputStream newStream() throws IOException {
+      FileChannel channel = FileChannel.open(file);
+      return new DelegatingSeekableInputStream(Channels.newInputStream(channel)) {
+        @Override
+        public long getPos() throws IOException {
+          return channel.position();
+        }
+
+        @Override
+        public void seek(long position) throws IOException {
+          channel.position(position);
+        }
+      };
+    }
   }
 
   private final class RowsBuilder extends ParquetWriter.Builder<@Nullable Object[], RowsBuilder> {
