@@ -101,7 +101,8 @@ final class FileRewrite {
     for (CellRewrite cell : cells) {
       if (value == null || !cell.column().equals(name)) {
         continue;
-      } else if (cell instanceof CellRewrite.Replace replace) {
+      }
+      if (cell instanceof CellRewrite.Replace replace) {
         value =
             value instanceof String text
                 ? replace.replacement().apply(text, row.seq(), false)

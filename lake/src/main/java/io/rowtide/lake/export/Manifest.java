@@ -97,7 +97,7 @@ final class Manifest {
     return first;
   }
 
-  static Manifest parse(String folder, long version, byte[] json) throws IOException {
+  static Manifest parse(String folder, long version, String json) {
     try {
       Manifest read = JSON.readValue(json, Manifest.class);
       if (read.format == FORMAT) {

@@ -1,5 +1,7 @@
 package io.rowtide.lake.export;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.rowtide.core.change.TableId;
 import io.rowtide.lake.objectstore.ObjectStore;
 import java.io.IOException;
@@ -41,7 +43,7 @@ final class ManifestLog {
   /** So that a listing which overlaps a commit finds one. */
   private static final int VERSIONS_KEPT = 3;
 
-  private record Cached(String stamp, byte[] json) {}
+  private record Cached(String stamp, String json) {}
 
   private final ObjectStore objects;
   private final Map<String, Cached> cached = new HashMap<>();
@@ -79,7 +81,7 @@ final class ManifestLog {
         if (json.isEmpty()) {
           return beneath(prefix);
         }
-        known = new Cached(stamp, json.get());
+        known = new Cached(stamp, new String(json.get(), UTF_8));
         cached.put(folder, known);
       }
       found.put(folder, Manifest.parse(folder, last.getValue(), known.json()));
