@@ -45,7 +45,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
@@ -178,7 +177,7 @@ final class IcebergStore implements InspectableStore {
   @Override
   public Outcome alter(MirrorState expected, LedgerEntry holder, AlterationPlan plan)
       throws StoreException {
-    return call(() -> isAltered(expected, holder, plan))
+    return call(() -> new AlterationCommit(catalog, shared.settings).run(expected, holder, plan))
         ? new Outcome.Committed(expected)
         : new Outcome.Conflict();
   }
@@ -251,30 +250,6 @@ final class IcebergStore implements InspectableStore {
       log.debug(
           "The catalog did not close cleanly: {}", shared.failures.translate(failure).getMessage());
     }
-  }
-
-  private boolean isAltered(MirrorState expected, LedgerEntry holder, AlterationPlan plan) {
-    TableId id = expected.id();
-    Predicate<@Nullable TableVersion> isExpected =
-        version ->
-            expected.fingerprint().equals(version == null ? "" : version.fingerprint())
-                && new NamespaceLedger(catalog, id.schema())
-                    .read(id, version, holder.stream().name())
-                    .filter(record -> record.ledger().has(holder))
-                    .isPresent();
-    TableVersion version = load(catalog, id);
-    if (version == null) {
-      return isExpected.test(null)
-          && TableLayout.ofNew(plan.schema(), shared.settings).create(catalog, id);
-    }
-    // The sink drops or retypes a column by itself only to hide its values.
-    boolean hides =
-        plan.has(Alteration.Action.DROP_COLUMN) || plan.has(Alteration.Action.RETYPE_COLUMN);
-    boolean done =
-        new TableAlteration(TableChanges.of(plan, stream()), hides)
-            .commit(catalog, version, isExpected);
-    SnapshotExpiry.purge(catalog, id);
-    return done;
   }
 
   private MirrorState read(TableId mirror, boolean withTable, boolean opens) {

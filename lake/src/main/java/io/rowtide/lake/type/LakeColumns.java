@@ -47,16 +47,20 @@ public final class LakeColumns {
     return stored.equals(IS_DELETED) ? MetadataColumns.DELETED : stored;
   }
 
-  /** A column's place in a row, or -1. Letter case does not count. */
+  /** A column's place in a row, or -1. Letter case counts only if it tells two columns apart. */
   public static int position(Schema schema, String name) {
     List<Types.NestedField> fields = schema.columns();
     String wanted = stored(name);
+    int found = -1;
     for (int at = 0; at < fields.size(); at++) {
-      if (fields.get(at).name().equalsIgnoreCase(wanted)) {
+      String own = fields.get(at).name();
+      if (own.equals(wanted)) {
         return at;
+      } else if (found < 0 && own.equalsIgnoreCase(wanted)) {
+        found = at;
       }
     }
-    return -1;
+    return found;
   }
 
   public static int[] positions(Schema schema, List<String> names) {
