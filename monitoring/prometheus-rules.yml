@@ -1,4 +1,4 @@
-# Each alert's "runbook" names a section of docs/runbook.md.
+# Each alert's "runbook" names a section of docs/operating/runbook.md.
 groups:
   - name: rowtide
     rules:

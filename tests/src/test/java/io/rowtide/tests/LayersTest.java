@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Holds the main sources to the layers that docs/architecture.md describes. */
+/** Holds the main sources to the layers that docs/internals/architecture.md describes. */
 class LayersTest {
   private static final String ROOT = "io.rowtide.";
   private static final String PACKAGE_INFO = "package-info.java";

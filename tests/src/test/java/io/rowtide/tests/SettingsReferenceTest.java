@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 
 /** The settings reference is generated from the connectors' own definitions. */
 class SettingsReferenceTest {
-  private static final Path PAGE = Path.of("../docs/settings.md");
+  private static final Path PAGE = Path.of("../docs/reference/settings.md");
   private static final String INTRO =
       """
       # Settings

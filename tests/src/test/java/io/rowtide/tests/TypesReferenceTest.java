@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** The tables of the types page are generated from the type table and the targets' own choices. */
 class TypesReferenceTest {
-  private static final Path PAGE = Path.of("../docs/types.md");
+  private static final Path PAGE = Path.of("../docs/reference/types.md");
   private static final String MARK =
       "<!-- The rest is generated from TypeTable and the dialects by TypesReferenceTest. -->\n";
   private static final String HEAD =

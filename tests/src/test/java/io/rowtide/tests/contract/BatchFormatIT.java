@@ -112,7 +112,7 @@ class BatchFormatIT {
   }
 
   private void runConsumerOfTheDocs(Path folder) throws IOException {
-    String page = Files.readString(Installation.home().resolve("docs/batch.md"));
+    String page = Files.readString(Installation.home().resolve("docs/reference/batch.md"));
     Path program = folder.resolve("PrintChanges.java");
     Files.writeString(program, page.split("```java|```\n", -1)[2]);
     Path output = folder.resolve("output");

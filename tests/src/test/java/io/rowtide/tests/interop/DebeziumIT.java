@@ -221,7 +221,7 @@ class DebeziumIT {
     }
   }
 
-  /** The steps of docs/migrate.md. */
+  /** The steps of docs/start/migrate.md. */
   @Tag("long")
   @ParameterizedTest
   @MethodSource(MirrorTarget.POSTGRES_AND_LAKES)

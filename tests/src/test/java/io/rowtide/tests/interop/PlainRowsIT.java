@@ -44,7 +44,7 @@ class PlainRowsIT {
         .containsExactly(List.of("4", "2", "0"));
   }
 
-  /** As docs/migrate.md has it, for a producer that has no snapshot.version. */
+  /** As docs/start/migrate.md has it, for a producer that has no snapshot.version. */
   @Tag("long")
   @Test
   void aMirrorThatWasLostIsBegunAgainWithoutItsLedgerEntry() {

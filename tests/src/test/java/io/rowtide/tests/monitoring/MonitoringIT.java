@@ -85,7 +85,7 @@ class MonitoringIT {
   @Test
   void everyAlertNamesASectionOfTheRunbook() throws IOException {
     List<String> anchors =
-        Files.readAllLines(Installation.home().resolve("docs/runbook.md")).stream()
+        Files.readAllLines(Installation.home().resolve("docs/operating/runbook.md")).stream()
             .filter(line -> line.startsWith("#"))
             .map(line -> line.replaceFirst("#+ ", "").toLowerCase(Locale.ROOT).replace(' ', '-'))
             .toList();
@@ -102,7 +102,7 @@ class MonitoringIT {
             "rowtide[_:][\\w:]+",
             dashboard
                 + read("prometheus-rules.yml")
-                + Files.readString(Installation.home().resolve("docs/monitoring.md"))
+                + Files.readString(Installation.home().resolve("docs/operating/monitoring.md"))
                     .replaceAll("`rowtide\\w*_`", ""));
     assertThat(names).hasSizeGreaterThan(25);
     for (String name : names) {

@@ -97,7 +97,7 @@ class ReleaseUpgradeIT {
     if (!stored.equals(Files.readString(postgres.data().resolve("PG_VERSION")).strip())
         || Installation.kafkaClasspath().contains("connect-api-3.")) {
       throw NotRun.because(
-          "The release's state needs PostgreSQL %s and Kafka 4. Use those, or record it anew as docs/contributing.md says."
+          "The release's state needs PostgreSQL %s and Kafka 4. Use those, or record it anew as docs/internals/contributing.md says."
               .formatted(stored));
     }
   }
