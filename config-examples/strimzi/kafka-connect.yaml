@@ -23,7 +23,7 @@ spec:
     config.providers.env.class: org.apache.kafka.common.config.provider.EnvVarConfigProvider
     config.providers.env.param.allowlist.pattern: "(SHOP|WAREHOUSE)_PASSWORD"
     # Strimzi adds providers of its own, which let any connector read every variable and file. These two
-    # lines override their limits. With authentication to Kafka, see docs/operating/deploy.md first.
+    # lines override their limits. With authentication to Kafka, see docs/operating/strimzi.md first.
     config.providers.strimzienv.param.allowlist.pattern: ADVERTISED_HOSTNAME
     config.providers.strimzifile.param.allowed.paths: /opt/kafka
   jvmOptions:
