@@ -1,7 +1,5 @@
 package io.rowtide.lake.export;
 
-import io.rowtide.core.fault.BlockAction;
-import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.lake.LakeSettings;
 import io.rowtide.lake.format.FileCompression;
@@ -90,19 +88,7 @@ public final class ExportSettings {
                   CSV_DELIMITER,
                   PARTITION_COLUMN),
               S3Settings.ALL,
-              List.<Setting<?>>of(
-                  LakeSettings.COMMIT_INTERVAL,
-                  SinkSettings.SHARD_COLUMN,
-                  SinkSettings.SHARD_VALUE,
-                  BlockAction.SETTING,
-                  SinkSettings.GAPS_ALLOWED,
-                  SinkSettings.GAP_WAIT,
-                  SinkSettings.COLUMN_TYPES,
-                  SinkSettings.TINYINT1_AS_BOOLEAN,
-                  SinkSettings.ZERO_DATES_AS_NULL,
-                  SinkSettings.INVALID_DATES_AS_NULL,
-                  LakeSettings.BUFFER_BYTES,
-                  Retry.TIMEOUT),
+              LakeSettings.ALL,
               FIXED)
           .flatMap(List::stream)
           .toList();

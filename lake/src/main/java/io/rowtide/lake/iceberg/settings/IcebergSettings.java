@@ -1,8 +1,6 @@
 package io.rowtide.lake.iceberg.settings;
 
 import io.rowtide.core.Digest;
-import io.rowtide.core.fault.BlockAction;
-import io.rowtide.core.retry.Retry;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.lake.LakeSettings;
@@ -105,22 +103,11 @@ public final class IcebergSettings {
                   FORMAT_VERSION,
                   PARTITION_BY,
                   SORT_BY,
-                  LakeSettings.COMMIT_INTERVAL,
                   SNAPSHOT_RETENTION,
                   INDEX_DIR,
-                  SinkSettings.SHARD_COLUMN,
-                  SinkSettings.SHARD_VALUE,
                   SinkSettings.WRITE_MODE,
-                  SinkSettings.DRIFT_POLICY,
-                  BlockAction.SETTING,
-                  SinkSettings.GAPS_ALLOWED,
-                  SinkSettings.GAP_WAIT,
-                  SinkSettings.COLUMN_TYPES,
-                  SinkSettings.TINYINT1_AS_BOOLEAN,
-                  SinkSettings.ZERO_DATES_AS_NULL,
-                  SinkSettings.INVALID_DATES_AS_NULL,
-                  LakeSettings.BUFFER_BYTES,
-                  Retry.TIMEOUT))
+                  SinkSettings.DRIFT_POLICY),
+              LakeSettings.ALL)
           .<Setting<?>>flatMap(List::stream)
           .toList();
 
