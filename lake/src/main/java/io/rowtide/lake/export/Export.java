@@ -96,7 +96,7 @@ record Export(Settings settings, ObjectStore objects, ExportPath path, Manifest 
             }
             return visitor.visit(new ExportedRow(wide, values));
           };
-      if (!scan(List.of(file), widening)) {
+      if (!scan(List.of(file), fields.equals(narrow.fields()) ? visitor : widening)) {
         return false;
       }
     }

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,7 @@ final class ExportCommit {
       new FileRewrite(export, files).alter(move.moves(), List.of());
     } else if (schema.mode() == WriteMode.MIRROR) {
       // This is how a shard is deleted.
+      manifest.endRefresh();
       export.files().forEach(file -> manifest.remove.add(file.key()));
       manifest.singles.clear();
       manifest.staged.clear();
@@ -109,7 +111,7 @@ final class ExportCommit {
     }
     publishNumbered(written);
     manifest.staged.clear();
-    manifest.onlyRefreshed = false;
+    manifest.endRefresh();
   }
 
   /** Returns false if the files that were staged before are gone, or of no use. */
@@ -135,8 +137,8 @@ final class ExportCommit {
         replaceAll(rows, layout);
       } else {
         replaceRange(swap, rows, layout);
+        manifest.endRefresh();
       }
-      manifest.onlyRefreshed = swap.range() == null;
       parts.clear();
     }
     return true;
@@ -167,12 +169,17 @@ final class ExportCommit {
     }
     // Where a path has the time in it, each refresh is an export of its own.
     Pattern replaced = export.path().lookalikes(stem);
+    Set<String> fresh = Set.copyOf(manifest.publish.values());
     for (String key : old) {
-      if (replaced.matcher(key).matches() && !manifest.publish.containsValue(key)) {
+      if (replaced.matcher(key).matches() && !fresh.contains(key)) {
         manifest.remove.add(key);
         manifest.singles.remove(key);
       }
     }
+    // The list takes its place after all of the new files, and before any old one goes.
+    List<String> listed = manifest.publish.values().stream().map(export::locate).toList();
+    manifest.publish.put(files.lines(listed), manifest.fileList());
+    manifest.onlyRefreshed = true;
   }
 
   /** Rows with no key cannot be named by a delete, and so are taken out of their files. */
@@ -207,32 +214,33 @@ final class ExportCommit {
     if (schema.key().isEmpty()) {
       throw new RowRange.UnknownException("the table has no key");
     }
-    try (RebuiltTable table = rebuild(wholeExport(), brought, layout, bounds)) {
-      table.forEach(
-          row -> {
-            if (row.seq() < floor && range.has(row)) {
-              rows.delete(row, at);
-            }
-            return true;
-          });
-    }
+    forEachLive(
+        wholeExport(),
+        brought,
+        layout,
+        bounds,
+        row -> {
+          if (row.seq() < floor && range.has(row)) {
+            rows.delete(row, at);
+          }
+          return true;
+        });
   }
 
   private void refuseOlderRows(long floor, Fault refusal, List<Staged> brought, FileLayout layout)
       throws IOException {
-    try (RebuiltTable table = rebuild(export.current(), brought, layout, null)) {
-      if (!table.forEach(row -> row.seq() >= floor)) {
-        throw new TableBlockedException(refusal);
-      }
+    if (!forEachLive(export.current(), brought, layout, null, row -> row.seq() >= floor)) {
+      throw new TableBlockedException(refusal);
     }
   }
 
-  /** Its rows have only the key, the {@code _seq} and any range's column. */
-  private RebuiltTable rebuild(
+  /** The rows have only the key, the {@code _seq} and any range's column. */
+  private boolean forEachLive(
       List<Published> published,
       List<Staged> brought,
       FileLayout layout,
-      Scope.@Nullable Range range)
+      Scope.@Nullable Range range,
+      Export.RowVisitor visitor)
       throws IOException {
     Stream<Published> staged = brought.stream().map(it -> new Published(it.key(), it.version()));
     List<String> needed = new ArrayList<>(schema.tableKey());
@@ -240,11 +248,14 @@ final class ExportCommit {
     if (range != null) {
       needed.add(new RowRange(range, schema).column());
     }
-    return new RebuiltTable(
-        export,
-        Stream.concat(published.stream(), staged).toList(),
-        schema.key(),
-        layout.with(layout.fields().stream().filter(it -> needed.contains(it.name())).toList()));
+    FileLayout narrow =
+        layout.with(layout.fields().stream().filter(it -> needed.contains(it.name())).toList());
+    ExportedRow.Columns columns = new ExportedRow.Columns(narrow);
+    try (RebuiltTable table = new RebuiltTable(schema.key(), narrow.names())) {
+      return table
+          .add(export, Stream.concat(published.stream(), staged).toList())
+          .read(narrow.names(), (at, cells) -> visitor.visit(new ExportedRow(columns, cells)));
+    }
   }
 
   /** The current files, which must all be there for a range's rows to be found. */

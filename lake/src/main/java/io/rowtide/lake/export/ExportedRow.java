@@ -67,7 +67,9 @@ final class ExportedRow {
   }
 
   long seq() {
-    return Long.parseLong(Objects.requireNonNullElse(text(MetadataColumns.SEQ), "0"));
+    return get(MetadataColumns.SEQ) instanceof Long seq
+        ? seq
+        : Long.parseLong(Objects.requireNonNullElse(text(MetadataColumns.SEQ), "0"));
   }
 
   boolean is(String operation) {
@@ -75,7 +77,11 @@ final class ExportedRow {
   }
 
   List<String> unchanged() {
-    String names = text(UNCHANGED);
+    return listed(text(UNCHANGED));
+  }
+
+  /** The columns that a cell of {@link #UNCHANGED} names. */
+  static List<String> listed(@Nullable String names) {
     try {
       return names == null ? List.of() : List.of(JSON.readValue(names, String[].class));
     } catch (JsonProcessingException spoilt) {

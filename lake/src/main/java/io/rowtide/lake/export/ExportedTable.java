@@ -1,6 +1,7 @@
 package io.rowtide.lake.export;
 
 import io.rowtide.lake.export.Manifest.Published;
+import io.rowtide.lake.format.FileCodec;
 import io.rowtide.lake.format.FileFormat;
 import io.rowtide.lake.format.FileLayout;
 import io.rowtide.lake.index.RowFile;
@@ -8,6 +9,7 @@ import io.rowtide.lake.type.LakeRow;
 import io.rowtide.lake.type.LakeTypeRules;
 import io.rowtide.lake.verify.ScannedRows;
 import io.rowtide.sink.ledger.StreamPartition;
+import io.rowtide.sink.settings.WriteMode;
 import io.rowtide.sink.store.ColumnMappings;
 import io.rowtide.sink.store.MetadataColumns;
 import io.rowtide.sink.store.MirrorRows;
@@ -17,8 +19,9 @@ import io.rowtide.sink.store.TargetTable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import org.apache.commons.io.IOUtils;
+import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.types.Types;
@@ -32,6 +35,17 @@ final class ExportedTable implements AutoCloseable {
   private final FileLayout layout;
   private final ScannedRows compared;
   private @Nullable Rebuilt last;
+
+  /**
+   * A copy of the export's rows.
+   *
+   * @param basis changes unless files are only added
+   * @param keys those of the files that it has
+   */
+  private record Rebuilt(List<?> basis, RebuiltTable rows, Set<String> keys, List<RowFile> parts) {}
+
+  /** How many files the export had when it was last read. */
+  private long filesSeen;
 
   ExportedTable(Exports exports, StoreCalls calls, TargetTable table, MirrorSchema schema)
       throws IOException {
@@ -56,7 +70,7 @@ final class ExportedTable implements AutoCloseable {
         new ScannedRows(
             table.id(),
             new Schema(columns),
-            ColumnMappings.of(schema, exports.settings()),
+            ColumnMappings.of(asMirror(schema), exports.settings()),
             this::files,
             calls.failures());
   }
@@ -68,25 +82,71 @@ final class ExportedTable implements AutoCloseable {
   @Override
   public void close() {
     compared.close();
-    IOUtils.closeQuietly(last == null ? null : last.rows());
+    forget();
   }
 
-  /** The rows are rebuilt whenever the export has other files. */
+  /** Its rebuilt rows have no versions and no deletes. */
+  private static MirrorSchema asMirror(MirrorSchema it) {
+    return new MirrorSchema(
+        it.shape(),
+        WriteMode.MIRROR,
+        it.cells(),
+        it.rescued(),
+        it.key(),
+        it.version(),
+        it.kept(),
+        it.shard());
+  }
+
+  /** A file can go, or be written again, between its listing and its reading. */
   private List<RowFile> files() {
     try {
-      Export export = latest();
-      String stamp = export.manifest().lastFile + " " + export.manifest().layouts.hashCode();
-      Rebuilt rebuilt = last;
-      if (rebuilt == null || !rebuilt.location().equals(stamp)) {
-        IOUtils.closeQuietly(rebuilt == null ? null : rebuilt.rows());
-        last = null;
-        RebuiltTable rows = new RebuiltTable(export, export.current(), schema.key(), layout);
-        rebuilt = new Rebuilt(stamp, rows, isText());
-        last = rebuilt;
+      while (true) {
+        Export export = latest();
+        try {
+          return catchUp(export);
+        } catch (IOException | RuntimeException failure) {
+          forget();
+          if (basisOf(latest().manifest()).equals(basisOf(export.manifest()))) {
+            throw failure;
+          }
+        }
       }
-      return List.of(rebuilt);
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
+    }
+  }
+
+  /** Reads only the new files if it can, or a large table that is in use would never be done. */
+  private List<RowFile> catchUp(Export export) throws IOException {
+    Manifest manifest = export.manifest();
+    List<?> basis = basisOf(manifest);
+    Rebuilt rebuilt = last;
+    if (rebuilt == null || !rebuilt.basis().equals(basis)) {
+      forget();
+      RebuiltTable rows = new RebuiltTable(schema.key(), layout.names());
+      rebuilt = new Rebuilt(basis, rows, new HashSet<>(), new ArrayList<>());
+      last = rebuilt;
+    }
+    if (rebuilt.parts().isEmpty() || filesSeen != manifest.currentFiles) {
+      Set<String> known = rebuilt.keys();
+      List<Published> added =
+          export.current().stream().filter(it -> !known.contains(it.key())).toList();
+      rebuilt.parts().add(new LiveRowsOf(rebuilt.rows().add(export, added), layout));
+      added.forEach(file -> known.add(file.key()));
+      filesSeen = manifest.currentFiles;
+    }
+    return List.copyOf(rebuilt.parts());
+  }
+
+  private static List<?> basisOf(Manifest manifest) {
+    return List.of(manifest.firstVersion, manifest.rewrittenAt, manifest.columns);
+  }
+
+  private void forget() {
+    if (last != null) {
+      last.rows().close();
+      last = null;
     }
   }
 
@@ -98,26 +158,32 @@ final class ExportedTable implements AutoCloseable {
     return layout.format() != FileFormat.PARQUET;
   }
 
-  private record Rebuilt(String location, RebuiltTable rows, boolean isText) implements RowFile {
+  private record LiveRowsOf(RebuiltTable.Part part, FileLayout layout) implements RowFile {
+    @Override
+    public String location() {
+      return part.location();
+    }
+
     @Override
     public boolean isDeleted(int position) {
-      return false;
+      return !part.isLive(position);
     }
 
     @Override
     public void read(Schema projection, Expression filter, Visitor visitor) {
       List<String> names = projection.columns().stream().map(Types.NestedField::name).toList();
-      int[] position = {0};
+      boolean hasTextLists = layout.format() == FileFormat.JSONLINES;
+      FileCodec codec = layout.codec();
       try {
-        rows.forEach(
-            row -> {
-              LakeRow values = new LakeRow(names.size());
-              for (int at = 0; at < names.size(); at++) {
-                String name = names.get(at);
-                Object value = isText ? row.text(name) : row.get(name);
-                values.set(at, name.equals(MetadataColumns.SEQ) ? (Object) row.seq() : value);
+        part.read(
+            names,
+            (position, cells) -> {
+              for (int at = 0; hasTextLists && at < cells.length; at++) {
+                if (cells[at] instanceof List<?> list) {
+                  cells[at] = codec.text(list, "string");
+                }
               }
-              return visitor.visit(position[0]++, values);
+              return visitor.visit(position, new LakeRow(cells));
             });
       } catch (IOException failure) {
         throw new UncheckedIOException(failure);

@@ -9,9 +9,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an export's old files again under their own names, for the next version to publish. */
@@ -89,14 +91,27 @@ final class FileRewrite {
     for (Published file : export.files()) {
       FileLayout layout = manifest.layoutOf(file.version());
       if (cells.stream().map(CellRewrite::column).anyMatch(layout.names()::contains)) {
-        rewrite(file, layout, row -> true, (row, name) -> masked(row, name, cells));
+        Set<String> texts =
+            layout.fields().stream()
+                .filter(field -> field.type().equals("string"))
+                .map(Field::name)
+                .collect(Collectors.toSet());
+        rewrite(
+            file,
+            layout,
+            row -> true,
+            (row, name) -> masked(row, name, texts.contains(name), cells));
       }
     }
     manifest.staged.clear();
   }
 
-  /** A delete is an event of its own here, whose cells are as old as its {@code _seq}. */
-  private static @Nullable Object masked(ExportedRow row, String name, List<CellRewrite> cells) {
+  /**
+   * A delete is an event of its own here, whose cells are as old as its {@code _seq}. A column that
+   * was no text when its file was written cannot hold a mask, and is erased.
+   */
+  private static @Nullable Object masked(
+      ExportedRow row, String name, boolean isText, List<CellRewrite> cells) {
     Object value = row.get(name);
     for (CellRewrite cell : cells) {
       if (value == null || !cell.column().equals(name)) {
@@ -104,7 +119,7 @@ final class FileRewrite {
       }
       if (cell instanceof CellRewrite.Replace replace) {
         value =
-            value instanceof String text
+            isText && value instanceof String text
                 ? replace.replacement().apply(text, row.seq(), false)
                 : null;
       } else if (cell instanceof CellRewrite.Erase erase && row.seq() < erase.below()) {
@@ -131,6 +146,7 @@ final class FileRewrite {
           return true;
         });
     manifest.publish.put(files.take().get(0).key(), file.key());
+    manifest.rewrittenAt = manifest.version + 1;
   }
 
   /** Empty if the column goes. A move also takes the place of a column that has its destination. */

@@ -68,6 +68,9 @@ final class Manifest {
   /** The <em>current</em> files are those from this version on. Dated exports may be older. */
   long firstVersion;
 
+  /** The last version that wrote an old file again, under its own name. */
+  long rewrittenAt;
+
   long currentFiles;
   @Nullable Published lastFile;
   boolean hasRows;
@@ -84,7 +87,7 @@ final class Manifest {
   /** The files of an unfinished full refresh. */
   List<Staged> staged = new ArrayList<>();
 
-  /** The staged files that this version publishes, with their new keys. */
+  /** The staged files that this version publishes, in order, with their new keys. */
   Map<String, String> publish = new LinkedHashMap<>();
 
   /** The files that are then to go. */
@@ -141,6 +144,19 @@ final class Manifest {
     if (layouts.isEmpty() || !layouts.lastEntry().getValue().equals(layout)) {
       layouts.put(version + 1, layout);
     }
+  }
+
+  /** The key of the list of the current files, which is there while they are one full refresh. */
+  String fileList() {
+    return folder + "_files.txt";
+  }
+
+  /** Says that the current files are no longer just a full refresh, if they were. */
+  void endRefresh() {
+    if (onlyRefreshed) {
+      remove.add(fileList());
+    }
+    onlyRefreshed = false;
   }
 
   /** Has the export begin again at a version, with no file. */

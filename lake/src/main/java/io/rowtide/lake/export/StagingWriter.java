@@ -102,6 +102,13 @@ final class StagingWriter {
     return key;
   }
 
+  /** Writes a file of text, and returns its key. */
+  String lines(List<String> lines) throws IOException {
+    String key = ManifestLog.stagingKey(export.manifest());
+    export.objects().keep(key, Files.writeString(draft(key), String.join("\n", lines) + "\n"));
+    return key;
+  }
+
   /** Takes back all that it has written. No manifest may have been offered that names a file. */
   void discard() {
     try {

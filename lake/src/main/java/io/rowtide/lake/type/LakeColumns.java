@@ -50,7 +50,8 @@ public final class LakeColumns {
   /** A column's place in a row, or -1. Letter case counts only if it tells two columns apart. */
   public static int position(Schema schema, String name) {
     List<Types.NestedField> fields = schema.columns();
-    String wanted = stored(name);
+    // An export, unlike an Iceberg table, can have a source's column that is named _deleted.
+    String wanted = schema.asStruct().field(name) == null ? stored(name) : name;
     int found = -1;
     for (int at = 0; at < fields.size(); at++) {
       String own = fields.get(at).name();

@@ -14,6 +14,11 @@ public final class LakeRow implements StructLike {
     values = new Object[size];
   }
 
+  /** The array becomes the row's own. */
+  public LakeRow(@Nullable Object[] values) {
+    this.values = values;
+  }
+
   /** A copy of a row's first values. */
   public static LakeRow of(StructLike row, int size) {
     LakeRow copy = new LakeRow(size);

@@ -5,6 +5,9 @@ import static io.rowtide.tests.sink.Script.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.chain.Scope;
+import io.rowtide.core.change.Row;
+import io.rowtide.sink.SinkInspector;
+import io.rowtide.sink.store.MirrorRows;
 import io.rowtide.sink.task.InProcessSink;
 import io.rowtide.tests.fixture.Wait;
 import java.io.IOException;
@@ -14,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -42,12 +46,14 @@ abstract class ExportCommitContract {
   @ParameterizedTest
   @ValueSource(strings = {"parquet", "csv", "jsonlines"})
   void aReaderRebuildsTheSourceAfterAnyHistory(String format) {
-    try (ExportRig rig = rig()) {
-      rig.config.put("file.format", format);
+    try (ExportRig rig = rig().with("file.format", format);
+        SinkInspector target = rig.inspector()) {
       Random random = new Random(format.hashCode());
       Map<Integer, List<String>> source = new TreeMap<>();
       InProcessSink task = rig.start();
       rig.notes.snapshot();
+      rig.catchUp(task);
+      MirrorRows compared = target.rows(rig.notes.shape(), "t");
 
       for (int round = 0; round < 40; round++) {
         for (int change = random.nextInt(12); change >= 0; change--) {
@@ -61,6 +67,13 @@ abstract class ExportCommitContract {
         task = random.nextInt(8) == 0 ? rig.start() : task;
         rig.catchUp(task);
 
+        // One verify, which goes on through all of it, must keep up with the files.
+        List<Row> rows = new ArrayList<>();
+        source.forEach((id, cells) -> rows.add(row(id, cells.get(0), cells.get(1))));
+        assertThat(compared.tallyEqual(rows, Set.of()))
+            .as("round %s", round)
+            .isEqualTo(compared.tally())
+            .returns((long) rows.size(), MirrorRows.Tally::rows);
         if (round % 4 >= 2) {
           assertThat(rig.rows())
               .as("round %s", round)
@@ -119,9 +132,11 @@ abstract class ExportCommitContract {
           } else {
             assertThat(seen.containsAll(OLD) || seen.containsAll(NEW)).as("%s", seen).isTrue();
           }
+          assertThat(rig.folder.queryListed("public/notes/", EVENTS)).isIn(OLD, NEW);
 
           rig.run();
           assertThat(rig.folder.query(EVENTS)).isEqualTo(NEW);
+          assertThat(rig.folder.queryListed("public/notes/", EVENTS)).isEqualTo(NEW);
           assertThat(rig.folder.files()).hasSize(maxRows == 0 ? 1 : 3);
         });
   }

@@ -165,6 +165,18 @@ class ExportPathsTest {
   }
 
   @Test
+  void theListOfARefreshGoesOnceChangesAreAdded() {
+    rig.notes.reading(Scope.SWAP).snapshot(row(1, "a", "x"));
+    rig.run();
+    Path list = root.resolve("_rowtide/public/notes/_files.txt");
+    assertThat(list).hasContent(root.resolve("public/notes/data.parquet").toString());
+
+    rig.notes.reading(Scope.SWEEP).snapshot(row(2, "b", "x"));
+    rig.run();
+    assertThat(list).doesNotExist();
+  }
+
+  @Test
   void noNameLeadsOutOfItsFolder() throws IOException {
     List<String> names = List.of("..", "../../x", "/x", "a/b", "a%2Fb", "{YYYY}", "é".repeat(200));
     for (String name : names) {

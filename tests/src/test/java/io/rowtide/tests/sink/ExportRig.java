@@ -40,6 +40,11 @@ final class ExportRig implements AutoCloseable {
     config.put("commit.interval.ms", "0");
   }
 
+  ExportRig with(String key, String value) {
+    config.put(key, value);
+    return this;
+  }
+
   Script script(String name, TableId table) {
     return new Script(topic, name, table).columns("id integer", "note text", "body text");
   }
