@@ -27,17 +27,34 @@ class ExportIT {
       """
       import datetime, glob, json, re, sys, pyarrow as pa, pyarrow.csv as csv, pyarrow.parquet as pq
 
+      def text(file):
+          if not file.endswith('.snappy'):
+              return pa.input_stream(file)
+          # Snappy's framed form: each chunk has a kind, a length, a checksum and a block.
+          framed, plain = open(file, 'rb').read(), b''
+          assert framed.startswith(b'\\xff\\6\\0\\0sNaPpY')
+          while framed:
+              kind, end = framed[0], 4 + int.from_bytes(framed[1:4], 'little')
+              block, framed = framed[8:end], framed[end:]
+              if kind == 0:
+                  digits = 1 + next(at for at, byte in enumerate(block) if byte < 128)
+                  size = sum((block[at] & 127) << 7 * at for at in range(digits))
+                  plain += pa.decompress(block, size, 'snappy', asbytes=True)
+              elif kind == 1:
+                  plain += block
+          return pa.BufferReader(plain)
+
       def rows(file):
           if file.endswith('.parquet'):
               return pq.ParquetFile(file).read().to_pylist()
           if '.jsonl' in file:
-              lines = pa.input_stream(file).read().splitlines()
+              lines = text(file).read().splitlines()
               return [json.loads(line, parse_float=str) for line in lines]
           parse = csv.ParseOptions(newlines_in_values=True)
-          names = csv.read_csv(file, parse_options=parse).column_names
+          names = csv.read_csv(text(file), parse_options=parse).column_names
           convert = csv.ConvertOptions(column_types={name: pa.string() for name in names},
               null_values=[''], strings_can_be_null=True, quoted_strings_can_be_null=False)
-          return csv.read_csv(file, parse_options=parse, convert_options=convert).to_pylist()
+          return csv.read_csv(text(file), parse_options=parse, convert_options=convert).to_pylist()
 
       def literal(value):
           if isinstance(value, list):
@@ -104,7 +121,9 @@ class ExportIT {
     "parquet, gzip",
     "csv, none",
     "csv, gzip",
+    "csv, snappy",
     "jsonlines, none",
+    "jsonlines, snappy",
     "jsonlines, zstd"
   })
   @Tag("long")
