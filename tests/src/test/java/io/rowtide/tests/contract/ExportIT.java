@@ -144,16 +144,17 @@ class ExportIT {
     pipeline.start();
     pipeline.await("the snapshot", () -> !folder.files().isEmpty());
     table.insert(source, 101);
-    List<String> ids = source.column("SELECT id FROM samples");
-    pipeline.awaitAsserted(
-        () ->
-            assertThat(folder.query("SELECT id FROM events"))
-                .containsExactlyInAnyOrderElementsOf(ids));
-
     source.execute("CREATE SCHEMA judge", "CREATE TABLE judge.exported (cells json)");
-    source.update(
-        "INSERT INTO judge.exported SELECT json_array_elements(?::json)",
-        LakeTools.runPython(READ, folder.path().resolve("public/samples").toString()));
+    pipeline.awaitAsserted(
+        () -> {
+          source.execute("TRUNCATE judge.exported");
+          source.update(
+              "INSERT INTO judge.exported SELECT json_array_elements(?::json)",
+              LakeTools.runPython(READ, folder.path().resolve("public/samples").toString()));
+          assertThat(source.column("SELECT cells->>'id' FROM judge.exported"))
+              .containsExactlyInAnyOrderElementsOf(source.column("SELECT id FROM samples"));
+        });
+
     for (List<String> column :
         source.rows(
             "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = 'samples'::regclass AND attnum > 0")) {
