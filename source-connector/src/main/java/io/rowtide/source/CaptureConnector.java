@@ -1,7 +1,6 @@
 package io.rowtide.source;
 
 import io.rowtide.core.Version;
-import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
@@ -51,12 +50,12 @@ public abstract class CaptureConnector extends SourceConnector {
     Problems problems = new Problems();
     return method
         .engine(settings, problems)
-        .map(engine -> validate(method.knownProblems(settings), engine.database()))
+        .map(engine -> validate(method.knownProblems(settings), engine))
         .orElse(problems)
         .toConfig(config());
   }
 
-  private static Problems validate(KnownProblems candidate, Database database) {
+  private static Problems validate(KnownProblems candidate, SourceEngine<?> engine) {
     Problems problems = new Problems();
     try {
       return candidate.validate();
@@ -64,7 +63,7 @@ public abstract class CaptureConnector extends SourceConnector {
       problems.add(
           Login.keyAtFault(failure),
           "Cannot use the database: %s Check connection.url, connection.user and connection.password."
-              .formatted(database.describe(failure)));
+              .formatted(engine.database().describe(failure)));
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
       problems.add(Login.URL, "The check of the database was interrupted. Post the config again.");

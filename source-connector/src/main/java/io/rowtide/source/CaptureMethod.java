@@ -31,8 +31,12 @@ import io.rowtide.source.engine.sqlserver.SqlServerSessionLocks;
 import io.rowtide.source.engine.sqlserver.SqlServerSourceDialect;
 import io.rowtide.source.engine.sqlserver.log.SqlServerLogEngine;
 import io.rowtide.source.engine.sqlserver.trigger.SqlServerTriggers;
+import io.rowtide.source.method.extract.ExtractEngine;
+import io.rowtide.source.method.extract.ExtractSettings;
+import io.rowtide.source.method.extract.ExtractorType;
 import io.rowtide.source.method.log.LogCaptureStarter;
 import io.rowtide.source.method.log.LogSource;
+import io.rowtide.source.method.query.PolledSource;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.QuerySource;
 import io.rowtide.source.method.query.polling.QueryCaptureStarter;
@@ -42,16 +46,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A capture method and the engines that it has. A new engine is a package and a line here. */
 record CaptureMethod<S extends SourceClient>(
-    List<Setting<?>> own, Starter<S> starter, List<Entry<S>> engines) {
+    List<Setting<?>> shared, List<Setting<?>> own, Starter<S> starter, List<Entry<S>> engines) {
   interface Starter<S extends SourceClient> {
-    CaptureStarter<S> start(Settings settings, StoredOffsets stored, RecordQueue queue);
+    CaptureStarter<? super S> start(Settings settings, StoredOffsets stored, RecordQueue queue);
   }
 
   /** What an engine has for every capture method. */
-  record Family(List<String> schemes, SessionLocks locks) {}
+  record Family(List<String> schemes, @Nullable SessionLocks locks) {}
 
   record Entry<S extends SourceClient>(
       Family family, List<Setting<?>> settings, Function<Settings, SourceEngine<S>> create) {}
@@ -64,6 +69,7 @@ record CaptureMethod<S extends SourceClient>(
 
   static final CaptureMethod<LogSource> LOG =
       new CaptureMethod<>(
+          SourceSettings.ALL,
           List.of(SourceSettings.CHUNK_ROWS, PartitionSnapshot.SETTING),
           LogCaptureStarter::new,
           List.of(
@@ -76,6 +82,7 @@ record CaptureMethod<S extends SourceClient>(
 
   static final CaptureMethod<QuerySource> QUERY =
       new CaptureMethod<>(
+          SourceSettings.ALL,
           QuerySettings.ALL,
           QueryCaptureStarter::new,
           List.of(
@@ -88,6 +95,7 @@ record CaptureMethod<S extends SourceClient>(
 
   static final CaptureMethod<LogSource> TRIGGER =
       new CaptureMethod<>(
+          SourceSettings.ALL,
           TriggerSettings.ALL,
           LogCaptureStarter::new,
           List.of(
@@ -98,9 +106,20 @@ record CaptureMethod<S extends SourceClient>(
                   SqlServerTriggers.SETTINGS,
                   settings -> SqlServerTriggers.engine(SqlServerSourceDialect.of(settings)))));
 
+  /** Query capture of a source with no SQL, whose own connection.url says which URLs it takes. */
+  static CaptureMethod<PolledSource> extracting(ExtractorType type) {
+    Entry<PolledSource> only =
+        new Entry<>(
+            new Family(List.of(""), null),
+            List.of(),
+            settings -> new ExtractEngine(settings, type));
+    return new CaptureMethod<>(
+        ExtractSettings.of(type), List.of(), QueryCaptureStarter::new, List.of(only));
+  }
+
   List<Setting<?>> settings() {
     return Stream.of(
-            SourceSettings.ALL.stream(),
+            shared.stream(),
             own.stream(),
             engines.stream().flatMap(engine -> engine.settings().stream()))
         .flatMap(settings -> settings)
@@ -125,7 +144,7 @@ record CaptureMethod<S extends SourceClient>(
   }
 
   private Optional<Entry<S>> entry(Settings settings) {
-    String url = settings.get(Login.URL);
+    String url = Login.urlOf(settings);
     return engines.stream()
         .filter(engine -> engine.family().schemes().stream().anyMatch(url::startsWith))
         .findFirst();
@@ -150,7 +169,7 @@ record CaptureMethod<S extends SourceClient>(
     long wanted = settings.get(SourceSettings.BUFFER_BYTES);
     RecordQueue queue = new RecordQueue(settings, MemoryBudget.WORKER.allocate(wanted));
     try {
-      CaptureStarter<S> capture = starter.start(settings, stored, queue);
+      CaptureStarter<? super S> capture = starter.start(settings, stored, queue);
       CaptureFaults faults =
           new CaptureFaults(settings, stored, capture.holds(), knownProblems(settings));
       return new CaptureThread<>(settings, engine, capture, queue, faults);

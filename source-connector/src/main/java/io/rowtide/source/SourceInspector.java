@@ -1,16 +1,21 @@
 package io.rowtide.source;
 
+import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.client.SourceEngine;
+import io.rowtide.source.capture.offset.PollingState;
 import io.rowtide.source.inspect.InspectedTable;
+import io.rowtide.source.method.query.PolledSource;
 import io.rowtide.source.method.query.QuerySettings;
-import io.rowtide.source.method.query.QuerySource;
-import io.rowtide.source.method.query.plan.PollingPlans;
+import io.rowtide.source.method.query.plan.PollingCatalog;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
@@ -23,32 +28,51 @@ public final class SourceInspector implements AutoCloseable {
       Pattern.compile(
           "connection\\..+|topic\\.prefix|tables(\\.exclude)?|columns\\.(future|guard)|transforms(\\..+)?|(table\\..+\\.)?(key\\.columns|columns\\.(exclude|keep))");
 
-  private final Settings settings;
-  private final QuerySource source;
+  private final PolledSource source;
+  private final PollingCatalog catalog;
 
-  /** The config's secrets must be resolved. {@code polled} says that it is of query capture. */
-  public SourceInspector(Map<String, String> config, boolean polled) {
+  /**
+   * Takes a config whose secrets are resolved.
+   *
+   * @param stored gives what the connector's offset says of a table. Without that, files and APIs
+   *     may seem to have narrower types than they have been sent with.
+   */
+  public SourceInspector(
+      CaptureConnector connector,
+      Map<String, String> config,
+      Function<TableId, Optional<PollingState>> stored) {
+    CaptureMethod<? extends PolledSource> method =
+        connector instanceof ExtractSourceConnector extracting
+            ? CaptureMethod.extracting(extracting.type())
+            : CaptureMethod.QUERY;
     Map<String, String> reading = new HashMap<>(config);
-    if (!polled) {
+    if (connector instanceof LogSourceConnector || connector instanceof TriggerSourceConnector) {
       reading.keySet().removeIf(key -> !OF_ROWS.matcher(key).matches());
       reading.put(QuerySettings.MODE.key(), QuerySettings.Mode.FULL_REFRESH.name());
     }
-    settings = new Settings(CaptureMethod.QUERY.settings(), reading);
-    SourceEngine<QuerySource> engine = CaptureMethod.QUERY.requireEngine(settings);
+    Settings settings = new Settings(method.settings(), reading);
+    SourceEngine<? extends PolledSource> engine = method.requireEngine(settings);
     try {
       source = engine.connect();
     } catch (SQLException failure) {
-      throw InspectedTable.failed(engine.database(), failure);
+      throw InspectedTable.failed(engine.database().describe(failure));
     }
+    catalog = source.catalog(settings, stored);
+  }
+
+  /** Comes before {@link #tables}, if the rows of some are to be read. */
+  public void prepareReading(Predicate<TableId> chosen) {
+    catalog.prepareReading(chosen);
   }
 
   /** The tables that can be read. The problems name the others. */
   public List<InspectedTable> tables(Problems problems) {
     try {
-      return new PollingPlans(settings, source)
-          .find(problems, false).stream().map(plan -> new InspectedTable(plan, source)).toList();
+      return catalog.find(problems, false).stream()
+          .map(plan -> new InspectedTable(plan, source))
+          .toList();
     } catch (SQLException failure) {
-      throw InspectedTable.failed(source.database(), failure);
+      throw InspectedTable.failed(source.describe(failure));
     }
   }
 

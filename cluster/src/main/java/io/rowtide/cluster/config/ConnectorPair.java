@@ -1,5 +1,6 @@
 package io.rowtide.cluster.config;
 
+import java.util.Optional;
 import io.rowtide.core.batch.SourceRecordFormat;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.SinkInspector;
@@ -97,6 +98,6 @@ public record ConnectorPair(ConnectorConfig source, ConnectorConfig sink) {
 
   /** Its secrets must be resolved. */
   public SourceInspector inspectSource() {
-    return new SourceInspector(source.settings(), source.isPolled());
+    return new SourceInspector(source.capture().orElseThrow().connector(), source.settings(), table -> Optional.empty());
   }
 }

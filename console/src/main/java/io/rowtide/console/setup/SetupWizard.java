@@ -1,5 +1,7 @@
 package io.rowtide.console.setup;
 
+import io.rowtide.source.LogSourceConnector;
+import java.util.Optional;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.config.ConnectorConfig;
@@ -51,7 +53,7 @@ record SetupWizard(ConnectCluster cluster, ConnectionRegistry connections) {
         new ConnectorConfig("", connections.get(source).forConsole())
             .with(ConnectorConfig.PREFIX, "console")
             .with(ConnectorConfig.TABLES, "*.*");
-    try (SourceInspector inspector = new SourceInspector(all.settings(), false)) {
+    try (SourceInspector inspector = new SourceInspector(new LogSourceConnector(), all.settings(), table -> Optional.empty())) {
       return inspector.tables(new Problems()).stream()
           .map(table -> suggest(table.shape()))
           .sorted(Comparator.comparing(Suggestion::label))

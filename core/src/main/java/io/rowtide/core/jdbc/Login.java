@@ -41,6 +41,12 @@ public record Login(String url, String user, String password) {
     return new Login(settings.get(URL), settings.get(USER), settings.get(PASSWORD));
   }
 
+  /** Of any source: one that has no database has a connection.url of another kind. */
+  public static String urlOf(Settings settings) {
+    String typed = settings.connectSetting(URL.key());
+    return SCHEME.matcher(typed).lookingAt() ? settings.get(URL) : typed;
+  }
+
   /** The setting that a failure to connect most likely concerns. */
   public static Setting<String> keyAtFault(SQLException failure) {
     // Class 28 is the standard's "invalid authorization".

@@ -15,6 +15,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.UUID;
 import java.util.function.Function;
 
 /**
@@ -88,6 +89,24 @@ public final class CellText {
       text.add(element == null ? "NULL" : elementText.apply(element));
     }
     return text.toString();
+  }
+
+  /** Whether each surrogate is half of a pair. */
+  public static boolean isUnicode(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      // With no other statement in the loop, the compiler drops it for Latin-1 text.
+      if (Character.isSurrogate(text.charAt(i)) && !isPaired(text, i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean isPaired(String text, int at) {
+    return Character.isSupplementaryCodePoint(
+        Character.isHighSurrogate(text.charAt(at))
+            ? text.codePointAt(at)
+            : text.codePointBefore(at + 1));
   }
 
   /** An array's element in double quotes. */

@@ -43,29 +43,11 @@ public final class MirrorCellText {
    * Returns the text, unless encoding it would put a question mark for half of a surrogate pair.
    */
   public static String requireUnicode(String text) {
-    if (!isUnicode(text)) {
+    if (!CellText.isUnicode(text)) {
       throw new BadValueException(
           "holds text that is not valid Unicode. Correct it at the source.");
     }
     return text;
-  }
-
-  /** Whether each surrogate is half of a pair. */
-  public static boolean isUnicode(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      // With no other statement in the loop, the compiler drops it for Latin-1 text.
-      if (Character.isSurrogate(text.charAt(i)) && !isPaired(text, i)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static boolean isPaired(String text, int at) {
-    return Character.isSupplementaryCodePoint(
-        Character.isHighSurrogate(text.charAt(at))
-            ? text.codePointAt(at)
-            : text.codePointBefore(at + 1));
   }
 
   /** So that a column's values have the form of its literals. */

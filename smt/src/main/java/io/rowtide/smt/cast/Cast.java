@@ -1,5 +1,6 @@
 package io.rowtide.smt.cast;
 
+import io.rowtide.core.type.CellParsers;
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
@@ -28,15 +29,15 @@ public record Cast(String name, ColumnType type, Function<String, Object> reader
     String name = typed.toLowerCase(Locale.ROOT).replaceAll("\\s", "");
     return switch (name) {
       case "text", "string" -> to(name, Kind.STRING, text -> text);
-      case "boolean" -> to(name, Kind.BOOLEAN, CastParsers::truth);
-      case "smallint" -> to(name, Kind.INT16, text -> CastParsers.number(text).shortValueExact());
+      case "boolean" -> to(name, Kind.BOOLEAN, CellParsers::truth);
+      case "smallint" -> to(name, Kind.INT16, text -> CellParsers.number(text).shortValueExact());
       case "integer", "int" ->
-          to(name, Kind.INT32, text -> CastParsers.number(text).intValueExact());
-      case "bigint" -> to(name, Kind.INT64, text -> CastParsers.number(text).longValueExact());
-      case "double" -> to(name, Kind.FLOAT64, CastParsers::floating);
-      case "date" -> to(name, Kind.DATE, CastParsers::date);
-      case "timestamp" -> to(name, Kind.TIMESTAMP, CastParsers::timestamp);
-      case "uuid" -> to(name, Kind.UUID, CastParsers::uuid);
+          to(name, Kind.INT32, text -> CellParsers.number(text).intValueExact());
+      case "bigint" -> to(name, Kind.INT64, text -> CellParsers.number(text).longValueExact());
+      case "double" -> to(name, Kind.FLOAT64, CellParsers::floating);
+      case "date" -> to(name, Kind.DATE, CellParsers::date);
+      case "timestamp" -> to(name, Kind.TIMESTAMP, CellParsers::timestamp);
+      case "uuid" -> to(name, Kind.UUID, CellParsers::uuid);
       default -> decimal(typed, name);
     };
   }
@@ -60,7 +61,7 @@ public record Cast(String name, ColumnType type, Function<String, Object> reader
     return new Cast(
         name,
         ColumnType.decimal(precision, scale),
-        text -> CastParsers.decimal(text, precision, scale));
+        text -> CellParsers.decimal(text, precision, scale));
   }
 
   public OutputColumn of(InputColumn column) {

@@ -1,5 +1,7 @@
 package io.rowtide.smt.expression;
 
+import io.rowtide.core.type.CellParsers;
+import java.util.UUID;
 import dev.cel.common.types.CelType;
 import dev.cel.common.types.NullableType;
 import dev.cel.common.types.SimpleType;
@@ -10,7 +12,6 @@ import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
 import io.rowtide.core.type.NanoTimestamps;
-import io.rowtide.smt.cast.CastParsers;
 import io.rowtide.smt.event.FatalTransformError;
 import io.rowtide.smt.event.InputColumn;
 import java.math.BigDecimal;
@@ -61,10 +62,10 @@ final class CelValues {
   private static Object ofValue(Object cell, ColumnType type, InputColumn column) {
     return switch (type.kind()) {
       case INT16, INT32 -> ((Number) cell).longValue();
-      case FLOAT32, VARIABLE_DECIMAL -> CastParsers.floating(CellText.of(cell, type));
+      case FLOAT32, VARIABLE_DECIMAL -> CellParsers.floating(CellText.of(cell, type));
       case DECIMAL ->
           type.scale() > 0
-              ? CastParsers.floating(CellText.of(cell, type))
+              ? CellParsers.floating(CellText.of(cell, type))
               : ((BigDecimal) cell).longValueExact();
       case BYTES -> CelByteString.of((byte[]) cell);
       case DATE -> Instant.ofEpochSecond((Integer) cell * SECONDS_PER_DAY);
@@ -103,7 +104,7 @@ final class CelValues {
 
   static @Nullable Object cellOf(@Nullable Object result) {
     if (result instanceof Double number) {
-      return CastParsers.cellOf(number);
+      return CellParsers.cellOf(number);
     } else if (result instanceof CelByteString bytes) {
       return bytes.toByteArray();
     }

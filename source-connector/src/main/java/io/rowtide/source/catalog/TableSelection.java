@@ -124,6 +124,18 @@ public final class TableSelection {
     return chooseColumns(table, columns, List.of(), key -> Optional.empty(), faults, problems);
   }
 
+  /**
+   * Checks tables that the settings alone name, given the columns of those that are no queries.
+   * Returns the tables that it refuses.
+   */
+  public Set<TableId> checkNamed(
+      Map<TableId, List<String>> columns, boolean validating, Problems problems) {
+    if (validating) {
+      checkNames(include.stream().map(TablePattern::spelled).toList(), columns, problems);
+    }
+    return check(columns.keySet(), columns.keySet(), problems);
+  }
+
   String keySetting(TableId table) {
     return settings.keyOf(KEY_COLUMNS, table);
   }

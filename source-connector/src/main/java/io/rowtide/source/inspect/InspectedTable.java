@@ -4,10 +4,9 @@ import io.rowtide.core.change.Row;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.envelope.SourceInfo;
-import io.rowtide.core.jdbc.Database;
 import io.rowtide.source.capture.emit.Topics;
+import io.rowtide.source.method.query.PolledSource;
 import io.rowtide.source.method.query.QuerySettings;
-import io.rowtide.source.method.query.QuerySource;
 import io.rowtide.source.method.query.plan.PollingPlan;
 import io.rowtide.source.read.CursorBounds;
 import io.rowtide.source.read.Page;
@@ -31,9 +30,9 @@ public final class InspectedTable {
   private static final long PAGE_BYTES = 16 << 20;
 
   private final PollingPlan plan;
-  private final QuerySource source;
+  private final PolledSource source;
 
-  public InspectedTable(PollingPlan plan, QuerySource source) {
+  public InspectedTable(PollingPlan plan, PolledSource source) {
     this.plan = plan;
     this.source = source;
   }
@@ -83,7 +82,7 @@ public final class InspectedTable {
         after = consumer.test(kept(after, page)) ? page.next() : null;
       }
     } catch (SQLException failure) {
-      throw failed(source.database(), failure);
+      throw failed(source.describe(failure));
     } catch (TableUnavailable unavailable) {
       throw inUse();
     }
@@ -99,15 +98,15 @@ public final class InspectedTable {
     return rows;
   }
 
-  public static ConnectException failed(Database database, SQLException failure) {
-    return new ConnectException("Cannot read the source: " + database.describe(failure));
+  public static ConnectException failed(String cause) {
+    return new ConnectException("Cannot read the source: " + cause);
   }
 
   private Page page(List<String> after, int rows) {
     try {
       return plan.rows().page(select(after, rows + 1), rows, PAGE_BYTES);
     } catch (SQLException failure) {
-      throw failed(source.database(), failure);
+      throw failed(source.describe(failure));
     } catch (TableUnavailable unavailable) {
       throw inUse();
     }

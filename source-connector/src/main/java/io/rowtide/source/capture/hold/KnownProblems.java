@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -33,9 +34,10 @@ public final class KnownProblems {
 
   private final Settings settings;
   private final SourceEngine<?> engine;
-  private final SessionLocks locks;
+  private final @Nullable SessionLocks locks;
 
-  public KnownProblems(Settings settings, SourceEngine<?> engine, SessionLocks locks) {
+  /** A source with no locks tolerates only what a table's own setting accepts. */
+  public KnownProblems(Settings settings, SourceEngine<?> engine, @Nullable SessionLocks locks) {
     this.settings = settings;
     this.engine = engine;
     this.locks = locks;
@@ -44,7 +46,7 @@ public final class KnownProblems {
   /** Validates the config as a candidate. */
   public Problems validate() throws SQLException, InterruptedException {
     Problems problems = check(this::isAccepted);
-    if (problems.isEmpty()) {
+    if (problems.isEmpty() || !hasLocks()) {
       return problems;
     }
     try (Connection connection = engine.database().connect()) {
@@ -81,7 +83,7 @@ public final class KnownProblems {
 
   private boolean isTaken(Connection connection, long key) {
     try {
-      return locks.isTaken(connection, key);
+      return locks().isTaken(connection, key);
     } catch (SQLException failure) {
       log.debug("Cannot look for a lock: {}", engine.database().describe(failure));
       return false;
@@ -129,7 +131,11 @@ public final class KnownProblems {
     return engine.database();
   }
 
+  boolean hasLocks() {
+    return locks != null;
+  }
+
   SessionLocks locks() {
-    return locks;
+    return Objects.requireNonNull(locks);
   }
 }

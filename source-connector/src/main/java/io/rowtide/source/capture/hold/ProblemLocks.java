@@ -36,7 +36,9 @@ public final class ProblemLocks implements AutoCloseable {
     this.troubled = troubled;
     thread = new Thread(this::run, "rowtide-problems-" + prefix);
     thread.setDaemon(true);
-    thread.start();
+    if (problems.hasLocks()) {
+      thread.start();
+    }
   }
 
   private void run() {

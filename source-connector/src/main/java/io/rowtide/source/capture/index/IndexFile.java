@@ -9,9 +9,11 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.OffsetCipher;
 import io.rowtide.source.settings.SourceSettings;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.List;
@@ -35,6 +37,7 @@ import org.slf4j.LoggerFactory;
 public final class IndexFile {
   private static final Logger log = LoggerFactory.getLogger(IndexFile.class);
   private static final String ABOUT = "about";
+  private static final String BOOKMARKS = " bookmarks";
   private static final String ID = "id";
   private static final String CLOSED = "closed";
 
@@ -57,9 +60,7 @@ public final class IndexFile {
     path = key == null ? plain : encrypted;
     long budget = Math.min(settings.get(SourceSettings.BUFFER_BYTES), MemoryBudget.WORKER.share());
     try {
-      Files.createDirectories(
-          folder(settings),
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      createFolder(settings);
       if (key != null && Files.exists(plain)) {
         encrypt(plain, budget);
       }
@@ -91,6 +92,21 @@ public final class IndexFile {
             System.getProperty("java.io.tmpdir"),
             "rowtide-" + Digest.hex(8, System.getProperty("user.name")))
         : Path.of(chosen).toAbsolutePath();
+  }
+
+  private static Path createFolder(Settings settings) throws IOException {
+    return Files.createDirectories(
+        folder(settings),
+        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+  }
+
+  /** An empty file in the index's folder, which is gone once it is closed or its process ends. */
+  public static FileChannel scratch(Settings settings) throws IOException {
+    return FileChannel.open(
+        Files.createTempFile(createFolder(settings), "", ".scratch"),
+        StandardOpenOption.READ,
+        StandardOpenOption.WRITE,
+        StandardOpenOption.DELETE_ON_CLOSE);
   }
 
   public static void checkFolder(Settings settings, Problems problems) {
@@ -136,7 +152,7 @@ public final class IndexFile {
     try (MVStore from = open(plain, null, budget);
         MVStore to = open(path, key, budget)) {
       for (String name : from.getMapNames()) {
-        if (name.equals(ABOUT)) {
+        if (name.equals(ABOUT) || name.endsWith(BOOKMARKS)) {
           to.<String, String>openMap(name).putAll(from.<String, String>openMap(name));
         } else {
           map(to, name).putAll(map(from, name));
@@ -187,6 +203,7 @@ public final class IndexFile {
         new TableIndex(
             map(store, name),
             map(store, name + " counts"),
+            store.<String, String>openMap(name + BOOKMARKS),
             current && Boolean.parseBoolean(stamp[1]),
             current ? Integer.parseInt(stamp[2]) : 0);
     index.setLastScanned(last);

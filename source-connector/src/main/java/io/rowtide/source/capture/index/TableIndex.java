@@ -9,6 +9,7 @@ import io.rowtide.core.change.TableBatch;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.h2.mvstore.Cursor;
@@ -45,6 +46,8 @@ public final class TableIndex {
 
   private final MVMap<byte[], byte[]> entries;
   private final MVMap<byte[], byte[]> counts;
+  private final Map<String, String> storedBookmarks;
+  private Map<String, String> bookmarks;
   private @Nullable CellBytes bytes;
   private @Nullable Shape followed;
   private Position lastScanned = Position.START;
@@ -56,7 +59,14 @@ public final class TableIndex {
   /** No key is above this. */
   private byte @Nullable [] highest;
 
-  TableIndex(MVMap<byte[], byte[]> entries, MVMap<byte[], byte[]> counts, boolean whole, int pass) {
+  TableIndex(
+      MVMap<byte[], byte[]> entries,
+      MVMap<byte[], byte[]> counts,
+      Map<String, String> bookmarks,
+      boolean whole,
+      int pass) {
+    storedBookmarks = bookmarks;
+    this.bookmarks = Map.copyOf(bookmarks);
     this.entries = entries;
     this.counts = counts;
     this.whole = whole;
@@ -131,6 +141,27 @@ public final class TableIndex {
   public void clear() {
     clearEntries();
     counts.clear();
+    setBookmarks(Map.of());
+  }
+
+  /**
+   * What an extractor has noted of the records that were sent, such as the files that they were in.
+   */
+  public Map<String, String> bookmarks() {
+    return bookmarks;
+  }
+
+  public void setBookmarks(Map<String, String> next) {
+    bookmarks.keySet().stream()
+        .filter(key -> !next.containsKey(key))
+        .forEach(storedBookmarks::remove);
+    next.forEach(
+        (key, value) -> {
+          if (!value.equals(bookmarks.get(key))) {
+            storedBookmarks.put(key, value);
+          }
+        });
+    bookmarks = Map.copyOf(next);
   }
 
   /** Leaves the counts of {@link #rowIds} alone, for a query that has already given some rows. */

@@ -43,7 +43,7 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
   private static final long LONGEST_BLOCKED_MS = 10_000;
 
   private final SourceEngine<S> engine;
-  private final CaptureStarter<S> starter;
+  private final CaptureStarter<? super S> starter;
   private final RecordQueue queue;
   private final CaptureFaults faults;
   private final long blockedMs;
@@ -56,7 +56,7 @@ public final class CaptureThread<S extends SourceClient> implements AutoCloseabl
   public CaptureThread(
       Settings settings,
       SourceEngine<S> engine,
-      CaptureStarter<S> starter,
+      CaptureStarter<? super S> starter,
       RecordQueue queue,
       CaptureFaults faults) {
     this.faults = faults;

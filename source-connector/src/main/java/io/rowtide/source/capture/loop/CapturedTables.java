@@ -13,6 +13,7 @@ import io.rowtide.source.capture.masking.HiddenColumnGuard;
 import io.rowtide.source.capture.metrics.SourceMeter;
 import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.LogOffset;
+import io.rowtide.source.capture.offset.PollingState;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.capture.table.CapturedTable;
 import io.rowtide.source.catalog.CaptureKind;
@@ -22,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,6 +58,10 @@ public final class CapturedTables {
 
   public CapturedTable get(TableId id) {
     return Objects.requireNonNull(tables.get(id), "an engine reported a table it did not list");
+  }
+
+  public Optional<PollingState> pollingOf(TableId id) {
+    return Optional.ofNullable(tables.get(id)).map(table -> table.state().polling());
   }
 
   public Collection<CapturedTable> all() {

@@ -24,6 +24,7 @@ public final class OffsetFormat {
   private static final String TABLE = "table ";
   private static final String POLL = "poll ";
   private static final String PARTITIONS = "partitions ";
+  private static final String COLUMNS = "columns ";
   private static final String ROWS = "rows ";
   private static final String HIDDEN = "hidden ";
   private static final String DUE = "due";
@@ -107,6 +108,9 @@ public final class OffsetFormat {
       }
       if (table.polling() != null) {
         fields.put(POLL + name, join(words(table.polling(), cipher)));
+        if (!table.polling().columns().isEmpty()) {
+          fields.put(COLUMNS + name, join(table.polling().columns()));
+        }
       }
     }
     return fields;
@@ -142,9 +146,11 @@ public final class OffsetFormat {
           TableState table =
               table(
                   split(name), format == 1 ? fromFormat1(words) : words, rows, partitions, cipher);
+          List<String> columns =
+              fields.containsKey(COLUMNS + name) ? split(text(fields, COLUMNS + name)) : List.of();
           tables.add(
               fields.containsKey(POLL + name)
-                  ? table.with(polling(split(text(fields, POLL + name)), cipher))
+                  ? table.with(polling(split(text(fields, POLL + name)), columns, cipher))
                   : table);
         } else if (key.startsWith(HIDDEN)) {
           hidden.add(hidden(split(key.substring(HIDDEN.length())), split(text(fields, key))));
@@ -228,7 +234,8 @@ public final class OffsetFormat {
     return words;
   }
 
-  private static PollingState polling(List<String> words, OffsetCipher cipher) {
+  private static PollingState polling(
+      List<String> words, List<String> columns, OffsetCipher cipher) {
     return new PollingState(
         cipher.unseal(words.get(0)).map(Long::valueOf).orElse(Long.MIN_VALUE),
         Long.parseLong(words.get(1)),
@@ -237,7 +244,8 @@ public final class OffsetFormat {
         words.get(4),
         words.get(5),
         Long.parseLong(words.get(6)),
-        words.subList(7, words.size()));
+        words.subList(7, words.size()),
+        columns);
   }
 
   private static long number(Map<String, ?> fields, String key) {

@@ -29,7 +29,7 @@ public record OffsetOrigin(
   /** Where connection.url leads, whatever its other options are. */
   public static String urlDigest(Settings settings, SourceInfo origin) {
     return Digest.hex(
-        12, settings.get(Login.URL).split("[?;]", 2)[0], String.valueOf(origin.database()));
+        12, Login.urlOf(settings).split("[?;]", 2)[0], String.valueOf(origin.database()));
   }
 
   /** An origin of any other form gives a method that matches none. */

@@ -13,6 +13,7 @@ import java.util.List;
  * @param backfill a hash of the last backfill's range
  * @param backfilledTo where that goes on, or {@link Long#MAX_VALUE} once it is done
  * @param identity the columns, with their kinds, from which a row with no key gets its id
+ * @param columns those that an extracted table has been sent with, and their types
  */
 public record PollingState(
     long watermark,
@@ -22,4 +23,5 @@ public record PollingState(
     String request,
     String backfill,
     long backfilledTo,
-    List<String> identity) {}
+    List<String> identity,
+    List<String> columns) {}

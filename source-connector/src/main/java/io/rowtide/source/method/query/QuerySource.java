@@ -2,18 +2,29 @@ package io.rowtide.source.method.query;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.client.JdbcSourceClient;
-import io.rowtide.source.capture.offset.DatabaseIdentity;
+import io.rowtide.source.capture.offset.PollingState;
+import io.rowtide.source.method.query.plan.PollingCatalog;
+import io.rowtide.source.method.query.plan.PollingPlans;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Function;
 
 /** What query capture needs from an engine. */
-public interface QuerySource extends JdbcSourceClient {
+public interface QuerySource extends JdbcSourceClient, PolledSource {
 
-  /** Tells this database from others, as far as the user may know. */
-  DatabaseIdentity identity() throws SQLException;
+  @Override
+  default PollingCatalog catalog(
+      Settings settings, Function<TableId, Optional<PollingState>> stored) {
+    return new PollingPlans(settings, this);
+  }
+
+  @Override
+  default String describe(SQLException failure) {
+    return database().describe(failure);
+  }
 
   /** The chosen tables and views. When validating, slips in the settings are problems too. */
   List<QueryTable> tables(Problems problems, boolean validating) throws SQLException;
@@ -23,7 +34,4 @@ public interface QuerySource extends JdbcSourceClient {
 
   /** Begins the name of a prepared transaction that had another name until it was prepared. */
   String PREPARED = "prepared ";
-
-  /** Names for the transactions that are open and may yet write. Empty if they cannot be seen. */
-  Set<String> openTransactions() throws SQLException;
 }

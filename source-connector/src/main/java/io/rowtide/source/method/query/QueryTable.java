@@ -12,12 +12,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param entry null for a view or a query, of whose indexes and NULLs the catalog says nothing
  * @param versions the columns that the database itself numbers at each write, by name
+ * @param extraction what fetches its rows, if no query can
  */
 public record QueryTable(
     ReadableTable rows,
     TableColumns allColumns,
     @Nullable CatalogTable entry,
-    Map<String, Versions> versions) {
+    Map<String, Versions> versions,
+    @Nullable Extraction extraction) {
+  public QueryTable(
+      ReadableTable rows,
+      TableColumns allColumns,
+      @Nullable CatalogTable entry,
+      Map<String, Versions> versions) {
+    this(rows, allColumns, entry, versions, null);
+  }
 
   /** The counter behind a column of versions, whose cells are eight bytes, big-endian. */
   public interface Versions {

@@ -50,7 +50,9 @@ class OffsetFormatTest {
           new TableState(new TableId("s", "done"), LAST, 9, 8, "1", "f", null),
           new TableState(new TableId("a b", "é"), LAST, 9, 8, "1", "f", List.of("x y", "")),
           new TableState(new TableId("s", "polled"), LAST, 9, 8, "1", "f", null)
-              .with(new PollingState(-4, 3, 2, true, "r", "b", 7, List.of("a b", "c"))),
+              .with(
+                  new PollingState(
+                      -4, 3, 2, true, "r", "b", 7, List.of("a b", "c"), List.of("text:a b"))),
           new TableState(new TableId("s", "new"), Position.START, 0, 0, "1", "f", List.of()));
 
   private static Map<String, Object> mapOf(Object... keysAndValues) {
@@ -152,7 +154,7 @@ class OffsetFormatTest {
   void maskingSourceStoresNoKeyOrCursorInTheClear() {
     TableState table =
         new TableState(new TableId("s", "t"), LAST, 9, 8, "1", "f", List.of("marker@example.com"))
-            .with(new PollingState(987654321, 3, 2, true, "", "", 0, List.of()));
+            .with(new PollingState(987654321, 3, 2, true, "", "", 0, List.of(), List.of()));
     for (String secret : List.of("a secret", "")) {
       Map<String, Object> stored = OffsetFormat.write(checkpoint(List.of(table)), masking(secret));
       assertThat(stored.toString()).doesNotContain("marker", "987654321");

@@ -22,6 +22,7 @@ import io.rowtide.source.catalog.CatalogTable;
 import io.rowtide.source.catalog.SourceTable;
 import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.catalog.TableRefusal;
+import io.rowtide.source.method.query.Extraction;
 import io.rowtide.source.method.query.QuerySettings.Deletes;
 import io.rowtide.source.method.query.QuerySettings.Mode;
 import io.rowtide.source.method.query.QueryTable;
@@ -82,7 +83,13 @@ public record PollingPlan(
   }
 
   public boolean keepsDeletedRows() {
-    return appends() || get(DELETES) == Deletes.IGNORE;
+    return appends()
+        || get(DELETES) == Deletes.IGNORE
+        || extraction().filter(Extraction::keepsLoadedRows).isPresent();
+  }
+
+  public Optional<Extraction> extraction() {
+    return Optional.ofNullable(table.extraction());
   }
 
   public Optional<CursorBounds> range(Setting<Optional<CursorRange>> setting, long nowMicros) {
@@ -138,7 +145,8 @@ public record PollingPlan(
   private String content() {
     List<String> columns =
         IntStream.range(0, shape().columns().size()).mapToObj(this::describe).toList();
-    return Digest.base64(8, columns, get(WHERE), get(QUERY), flag);
+    String query = extraction().map(Extraction::options).orElse(get(QUERY));
+    return Digest.base64(8, columns, get(WHERE), query, flag);
   }
 
   private String describe(int column) {

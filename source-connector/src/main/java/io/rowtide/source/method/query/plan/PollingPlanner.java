@@ -35,7 +35,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one table's settings against each other, and against its columns. */
-final class PollingPlanner {
+public final class PollingPlanner {
   private static final Set<Kind> UNCOMPARABLE = Set.of(Kind.INTERVAL, Kind.JSON);
 
   private static final Remedy NAME_KEY =
@@ -49,17 +49,17 @@ final class PollingPlanner {
   private final Mode mode;
   private final Problems problems = new Problems();
 
-  private PollingPlanner(Settings settings, QueryTable table) {
+  private PollingPlanner(Settings settings, QueryTable table, Mode mode) {
     this.settings = settings;
     this.table = table;
     shape = table.rows().shape();
     id = shape.table();
-    mode = settings.get(MODE, id);
+    this.mode = mode;
   }
 
-  static Optional<PollingPlan> plan(
-      Settings settings, QueryTable table, long nowMicros, Problems problems) {
-    PollingPlanner planner = new PollingPlanner(settings, table);
+  public static Optional<PollingPlan> plan(
+      Settings settings, QueryTable table, Mode mode, long nowMicros, Problems problems) {
+    PollingPlanner planner = new PollingPlanner(settings, table, mode);
     PollingPlan plan = planner.plan(nowMicros);
     problems.addAll(planner.problems);
     return planner.problems.isEmpty() ? Optional.of(plan) : Optional.empty();
@@ -67,9 +67,8 @@ final class PollingPlanner {
 
   private PollingPlan plan(long nowMicros) {
     boolean ranged = mode == Mode.FULL_REFRESH && settings.get(REFRESH_RANGE, id).isPresent();
-    PollingPlan plan =
-        new PollingPlan(
-            settings, table, mode, mode == Mode.INCREMENTAL || ranged ? cursor() : null, flag());
+    boolean hasCursor = table.extraction() == null && (mode == Mode.INCREMENTAL || ranged);
+    PollingPlan plan = new PollingPlan(settings, table, mode, hasCursor ? cursor() : null, flag());
     if (mode == Mode.COMPARE && shape.key().isEmpty()) {
       refuse(MODE, TableRefusal.of("it has no key by which to compare rows.", NAME_KEY, REFRESH));
     } else if (plan.appends() && settings.get(KEYLESS, id) != Keyless.APPEND) {

@@ -31,7 +31,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Finds the plans for a source's tables, views and queries. */
-public final class PollingPlans {
+public final class PollingPlans implements PollingCatalog {
   /** What a table must have for a setting to apply to it, and how to write that. */
   private record Prerequisite(Setting<?> setting, String text, Predicate<PollingPlan> isMet) {}
 
@@ -57,11 +57,17 @@ public final class PollingPlans {
     this.source = source;
   }
 
-  public void forgetQueries() {
+  @Override
+  public void outdate() {
     queries.clear();
   }
 
-  /** When validating, slips in the settings are problems too. */
+  @Override
+  public void checkIndex(PollingPlan plan, Problems problems) throws SQLException {
+    plan.checkIndex(source.database(), problems);
+  }
+
+  @Override
   public List<PollingPlan> find(Problems problems, boolean validating) throws SQLException {
     if (!settings.get(QUERY).isEmpty()) {
       problems.add(
@@ -81,7 +87,9 @@ public final class PollingPlans {
     }
     List<PollingPlan> plans = new ArrayList<>();
     for (QueryTable table : tables) {
-      PollingPlanner.plan(settings, table, source.clockMicros(), problems).ifPresent(plans::add);
+      Mode mode = settings.get(QuerySettings.MODE, table.rows().shape().table());
+      PollingPlanner.plan(settings, table, mode, source.clockMicros(), problems)
+          .ifPresent(plans::add);
     }
     if (validating && problems.isEmpty()) {
       PREREQUISITES.forEach(prerequisite -> checkUse(prerequisite, plans, problems));

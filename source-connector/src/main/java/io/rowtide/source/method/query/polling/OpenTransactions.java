@@ -1,6 +1,6 @@
 package io.rowtide.source.method.query.polling;
 
-import io.rowtide.source.method.query.QuerySource;
+import io.rowtide.source.method.query.PolledSource;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,11 +24,11 @@ final class OpenTransactions {
 
   private static final long BRIEF_MICROS = 1_000_000;
 
-  private final QuerySource source;
+  private final PolledSource source;
   private final Map<String, Long> firstSeen = new HashMap<>();
   private Listing last = new Listing(0, Set.of());
 
-  OpenTransactions(QuerySource source) {
+  OpenTransactions(PolledSource source) {
     this.source = source;
   }
 

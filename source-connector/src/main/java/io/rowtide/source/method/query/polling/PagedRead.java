@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a table's rows, or a span of them, a page at a time. Each page is a short transaction, but
- * for two cases that are read in one: rows with no key, and rows that are sorted anew for each
- * page.
+ * for two cases that are read in one: rows with no key or order, and rows that are sorted anew for
+ * each page.
  */
 final class PagedRead {
   /** A page whose first row takes longer than this has no index to walk. */
@@ -35,7 +35,7 @@ final class PagedRead {
     this.size = size;
     this.bounds = bounds;
 
-    atOnce = table.plan().shape().key().isEmpty();
+    atOnce = order.isEmpty() || table.plan().shape().key().isEmpty();
     this.order = atOnce ? List.of() : order;
   }
 

@@ -74,7 +74,8 @@ final class PollScheduler {
 
   /** The state of a table that has had no run. A cron schedule counts from now. */
   static PollingState unloaded(long now) {
-    return new PollingState(Watermark.BOTTOM, now, NOT_LOADED, false, "", "", 0, List.of());
+    return new PollingState(
+        Watermark.BOTTOM, now, NOT_LOADED, false, "", "", 0, List.of(), List.of());
   }
 
   /** Goes back to before the first load. What was asked for and done is not done again. */
@@ -83,9 +84,9 @@ final class PollScheduler {
     ran(now);
   }
 
-  PollingState state(long watermark, List<String> identity) {
+  PollingState state(long watermark, List<String> identity, List<String> columns) {
     return new PollingState(
-        watermark, ranAt, comparedAt, due, answered, backfill, backfilledTo, identity);
+        watermark, ranAt, comparedAt, due, answered, backfill, backfilledTo, identity, columns);
   }
 
   boolean isLoaded() {

@@ -14,12 +14,14 @@ import io.rowtide.source.capture.snapshot.ReadThrottle;
 import io.rowtide.source.capture.snapshot.ScanRunner;
 import io.rowtide.source.capture.table.CapturedTable;
 import io.rowtide.source.capture.table.SnapshotState;
+import io.rowtide.source.method.query.Extraction;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.plan.PollingPlan;
 import io.rowtide.source.read.PageSize;
 import io.rowtide.source.read.TableFaultException;
 import io.rowtide.source.settings.SourceSettings;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +81,7 @@ final class PolledTable {
       }
     } else if (!was.fingerprint().equals(fingerprint)) {
       scheduler.outdate();
+      index.setBookmarks(Map.of());
       if (snapshot.isPending()) {
         snapshot.restart();
       }
@@ -125,7 +128,10 @@ final class PolledTable {
       return;
     }
     captured.meter().runsEvery(scheduler.intervalSeconds(allScansMicros));
-    if (!scheduler.callsForScan(context.now(), allScansMicros)) {
+    Extraction extraction = plan.table().extraction();
+    if (extraction != null) {
+      ExtractRuns.advance(this, extraction, scans, context, allScansMicros);
+    } else if (!scheduler.callsForScan(context.now(), allScansMicros)) {
       if (scheduler.callsForBackfill()) {
         scans.resend(captured, new BackfillQuery(this, context));
       }
@@ -139,7 +145,7 @@ final class PolledTable {
   }
 
   void startDuePoll(ScanRunner polls, QueryContext context) {
-    if (!polls.isScanning(captured) && scheduler.isPollDue(context.now())) {
+    if (watermark != null && !polls.isScanning(captured) && scheduler.isPollDue(context.now())) {
       polls.sendDifferences(
           captured,
           plan.versions()
@@ -151,7 +157,10 @@ final class PolledTable {
   /** Puts its schedule and watermark where the next checkpoint will find them. */
   void saveProgress() {
     captured.setPolling(
-        scheduler.state(watermark == null ? Watermark.BOTTOM : watermark.stored(), identity));
+        scheduler.state(
+            watermark == null ? Watermark.BOTTOM : watermark.stored(),
+            identity,
+            plan.extraction().map(Extraction::storedColumns).orElse(List.of())));
   }
 
   /**
@@ -165,7 +174,7 @@ final class PolledTable {
 
   void startWatermarkAt(long cursor) {
     watermark =
-        plan.mode() == QuerySettings.Mode.INCREMENTAL
+        plan.mode() == QuerySettings.Mode.INCREMENTAL && plan.cursor() != null
             ? new Watermark(
                 plan.requireCursor().cursorType(), plan.get(QuerySettings.LOOKBACK), cursor)
             : null;

@@ -1,7 +1,6 @@
 package io.rowtide.source.method.query.polling;
 
 import io.rowtide.core.change.TableId;
-import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.RecordQueue;
@@ -10,9 +9,9 @@ import io.rowtide.source.capture.offset.Checkpoint;
 import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.capture.snapshot.ScanRunner;
 import io.rowtide.source.capture.table.CapturedTable;
-import io.rowtide.source.method.query.QuerySource;
+import io.rowtide.source.method.query.PolledSource;
+import io.rowtide.source.method.query.plan.PollingCatalog;
 import io.rowtide.source.method.query.plan.PollingPlan;
-import io.rowtide.source.method.query.plan.PollingPlans;
 import io.rowtide.source.read.TableFaultException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -37,8 +36,8 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
   private final Map<CapturedTable, PolledTable> polled;
   private final StoredOffsets stored;
   private final RecordQueue queue;
-  private final Database database;
-  private final PollingPlans plans;
+
+  private final PollingCatalog plans;
   private final QueryContext context;
   private final ScanRunner polls;
   private final Set<TableId> indexChecked = new HashSet<>();
@@ -49,7 +48,7 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
   /** The scans of a lost connection are forgotten. What was due is still due. */
   QueryCapture(
       Settings settings,
-      QuerySource source,
+      PolledSource source,
       QueryCaptureStarter.State state,
       StoredOffsets stored,
       RecordQueue queue)
@@ -65,8 +64,8 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
     this.queue = queue;
     polled = state.polled();
     claimed = !state.mustClaim();
-    database = source.database();
-    plans = new PollingPlans(settings, source);
+
+    plans = source.catalog(settings, tables::pollingOf);
     context = new QueryContext(source);
     polls = ScanRunner.ofPolls(source, emitter);
     Problems problems = new Problems();
@@ -94,9 +93,9 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
     boolean inPolls = polls.takeCatalogStale();
     boolean stale = scans.takeCatalogStale() || inPolls;
     if (stale) {
-      plans.forgetQueries();
+      plans.outdate();
     }
-    return stale;
+    return plans.takeChanged() || stale;
   }
 
   @Override
@@ -105,7 +104,7 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
     Problems slow = new Problems();
     for (PollingPlan plan : found) {
       if (indexChecked.add(plan.id())) {
-        plan.checkIndex(database, slow);
+        plans.checkIndex(plan, slow);
       }
     }
     // A table that has grown since it was validated is no reason to stop.
@@ -137,6 +136,7 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
   @Override
   protected void dropTable(CapturedTable table) throws SQLException {
     cancelScans(table);
+    plans.held(table.id());
     PolledTable gone = polled.remove(table);
     if (gone != null) {
       // If it comes back, it does not wait for its schedule.

@@ -15,8 +15,8 @@ import io.rowtide.source.capture.offset.RuleState;
 import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.capture.offset.TableState;
 import io.rowtide.source.capture.table.CapturedTable;
+import io.rowtide.source.method.query.PolledSource;
 import io.rowtide.source.method.query.QuerySettings;
-import io.rowtide.source.method.query.QuerySource;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
@@ -29,7 +29,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Starts query capture on each connection. Its chains, tables and index outlast them all. */
-public final class QueryCaptureStarter implements CaptureStarter<QuerySource> {
+public final class QueryCaptureStarter implements CaptureStarter<PolledSource> {
   private static final Logger log = LoggerFactory.getLogger(QueryCaptureStarter.class);
   private static final String METHOD = "query";
 
@@ -52,7 +52,7 @@ public final class QueryCaptureStarter implements CaptureStarter<QuerySource> {
   private final StoredOffsets stored;
   private final RecordQueue queue;
   private final TableHolds holds;
-  private @Nullable QuerySource source;
+  private @Nullable PolledSource source;
   private @Nullable State state;
 
   public QueryCaptureStarter(Settings settings, StoredOffsets stored, RecordQueue queue) {
@@ -68,7 +68,7 @@ public final class QueryCaptureStarter implements CaptureStarter<QuerySource> {
   }
 
   @Override
-  public CaptureLoop<?> start(QuerySource connected) throws SQLException {
+  public CaptureLoop<?> start(PolledSource connected) throws SQLException {
     source = connected;
     OffsetOrigin here =
         OffsetOrigin.of(METHOD, settings, connected.origin(), connected.identity(), "");

@@ -1,6 +1,6 @@
 package io.rowtide.source.method.query.polling;
 
-import io.rowtide.source.method.query.QuerySource;
+import io.rowtide.source.method.query.PolledSource;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -10,13 +10,13 @@ import java.util.function.Predicate;
 
 /** What scans share on one connection: the clock, the open transactions, and who is streaming. */
 final class QueryContext {
-  private final QuerySource source;
+  private final PolledSource source;
   private final OpenTransactions transactions;
 
   /** The scans that hold a transaction open between pages: at most one poll, and one other. */
   private final Set<ScanQuery> streaming = new HashSet<>();
 
-  QueryContext(QuerySource source) {
+  QueryContext(PolledSource source) {
     this.source = source;
     transactions = new OpenTransactions(source);
   }

@@ -1,5 +1,6 @@
 package io.rowtide.sink.store.jdbc.engine.postgres;
 
+import io.rowtide.core.type.CellText;
 import static io.rowtide.core.type.CellText.MICROS_PER_DAY;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -178,7 +179,7 @@ final class PostgresBinaryRows {
   private static boolean text(Object value, PostgresCopyBuffer out) {
     String text = (String) value;
     out.raw(text.getBytes(UTF_8));
-    return text.indexOf('\0') < 0 && MirrorCellText.isUnicode(text);
+    return text.indexOf('\0') < 0 && CellText.isUnicode(text);
   }
 
   /** A version, and then text. */

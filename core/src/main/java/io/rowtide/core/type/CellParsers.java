@@ -1,4 +1,4 @@
-package io.rowtide.smt.cast;
+package io.rowtide.core.type;
 
 import io.rowtide.core.change.Literal;
 import java.math.BigDecimal;
@@ -10,14 +10,15 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** Reads text as a value of each kind. Each method throws rather than round or cut. */
-public final class CastParsers {
+public final class CellParsers {
   private static final int MOST_DIGITS = 2000;
   private static final Pattern UUID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
-  private CastParsers() {}
+  private CellParsers() {}
 
   /** A double as a cell. The JSON converter cannot carry some, so those are literals. */
   public static Object cellOf(double value) {
@@ -45,7 +46,7 @@ public final class CastParsers {
     return value;
   }
 
-  static Boolean truth(String text) {
+  public static Boolean truth(String text) {
     return switch (text.strip().toLowerCase(Locale.ROOT)) {
       case "true", "t", "1" -> true;
       case "false", "f", "0" -> false;
@@ -54,7 +55,7 @@ public final class CastParsers {
   }
 
   /** Bounded, since a short text with a large exponent would take all memory. */
-  static BigDecimal number(String text) {
+  public static BigDecimal number(String text) {
     if (text.equals("true") || text.equals("false")) {
       return truth(text) ? BigDecimal.ONE : BigDecimal.ZERO;
     }
@@ -64,19 +65,19 @@ public final class CastParsers {
     return number;
   }
 
-  static BigDecimal decimal(String text, int precision, int scale) {
+  public static BigDecimal decimal(String text, int precision, int scale) {
     BigDecimal number = number(text).setScale(scale, RoundingMode.UNNECESSARY);
     require(number.precision() <= precision);
     return number;
   }
 
-  static Integer date(String text) {
+  public static Integer date(String text) {
     LocalDateTime moment = moment(text);
     require(moment.toLocalTime().equals(LocalTime.MIDNIGHT));
     return Math.toIntExact(moment.toLocalDate().toEpochDay());
   }
 
-  static Long timestamp(String text) {
+  public static Long timestamp(String text) {
     LocalDateTime moment = moment(text);
     require(moment.get(ChronoField.NANO_OF_SECOND) % 1000 == 0);
     return Math.addExact(
@@ -84,7 +85,7 @@ public final class CastParsers {
         moment.get(ChronoField.NANO_OF_SECOND) / 1000);
   }
 
-  static String uuid(String text) {
+  public static String uuid(String text) {
     String uuid = text.strip().toLowerCase(Locale.ROOT);
     require(UUID.matcher(uuid).matches());
     return uuid;
