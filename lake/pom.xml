@@ -8,9 +8,14 @@
   </parent>
 
   <artifactId>rowtide-lake</artifactId>
-  <description>The sinks that write Iceberg tables and files.</description>
+  <description>The sinks that write Iceberg tables and files, and the source that reads files.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>io.rowtide</groupId>
+      <artifactId>rowtide-source-connector</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>io.rowtide</groupId>
       <artifactId>rowtide-sink-connector</artifactId>
@@ -55,7 +60,12 @@
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
-      <version>4.1.0</version>
+      <version>4.4.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>

@@ -37,7 +37,7 @@ class LayersTest {
     "smt, core",
     "converter, core",
     "sink, core",
-    "lake, core sink",
+    "lake, core source sink",
     "cluster, core source smt sink lake",
     "console, core source smt sink cluster",
     "cli, core source smt converter sink cluster console"

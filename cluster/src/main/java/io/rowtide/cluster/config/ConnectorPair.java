@@ -1,6 +1,5 @@
 package io.rowtide.cluster.config;
 
-import java.util.Optional;
 import io.rowtide.core.batch.SourceRecordFormat;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.SinkInspector;
@@ -10,6 +9,7 @@ import io.rowtide.source.capture.emit.Topics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -98,6 +98,7 @@ public record ConnectorPair(ConnectorConfig source, ConnectorConfig sink) {
 
   /** Its secrets must be resolved. */
   public SourceInspector inspectSource() {
-    return new SourceInspector(source.capture().orElseThrow().connector(), source.settings(), table -> Optional.empty());
+    return new SourceInspector(
+        source.capture().orElseThrow().connector(), source.settings(), table -> Optional.empty());
   }
 }

@@ -86,7 +86,7 @@ public final class MirrorVerifier {
   private List<VerificationResult> run(Predicate<TableId> chosen) {
     Problems problems = new Problems();
     source.prepareReading(chosen);
-List<InspectedTable> tables = source.tables(problems);
+    List<InspectedTable> tables = source.tables(problems);
     problems.withoutFaults().throwIfAny();
     tables.forEach(table -> all.add(table.id()));
     tables = tables.stream().filter(table -> chosen.test(table.id())).toList();

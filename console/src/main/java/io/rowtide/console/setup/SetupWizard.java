@@ -1,7 +1,5 @@
 package io.rowtide.console.setup;
 
-import io.rowtide.source.LogSourceConnector;
-import java.util.Optional;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.config.ConnectorConfig;
@@ -17,12 +15,14 @@ import io.rowtide.core.change.Column;
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.TablePattern;
+import io.rowtide.source.LogSourceConnector;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.read.CursorType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Answers each step from the live databases, by the connectors' own checks. */
@@ -53,7 +53,8 @@ record SetupWizard(ConnectCluster cluster, ConnectionRegistry connections) {
         new ConnectorConfig("", connections.get(source).forConsole())
             .with(ConnectorConfig.PREFIX, "console")
             .with(ConnectorConfig.TABLES, "*.*");
-    try (SourceInspector inspector = new SourceInspector(new LogSourceConnector(), all.settings(), table -> Optional.empty())) {
+    try (SourceInspector inspector =
+        new SourceInspector(new LogSourceConnector(), all.settings(), table -> Optional.empty())) {
       return inspector.tables(new Problems()).stream()
           .map(table -> suggest(table.shape()))
           .sorted(Comparator.comparing(Suggestion::label))

@@ -1,14 +1,16 @@
 package io.rowtide.lake.objectstore;
 
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.function.Predicate;
+import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
@@ -32,12 +34,37 @@ final class BucketStore implements ObjectStore {
   }
 
   @Override
-  public SortedMap<String, String> list(String prefix) {
-    SortedMap<String, String> found = new TreeMap<>();
-    s3.listObjectsV2Paginator(request -> request.bucket(bucket).prefix(root + prefix))
+  public List<StoredObject> objects(String prefix, Predicate<String> folders) {
+    return s3
+        .listObjectsV2Paginator(request -> request.bucket(bucket).prefix(root + prefix))
         .contents()
-        .forEach(object -> found.put(object.key().substring(root.length()), object.eTag()));
-    return found;
+        .stream()
+        .map(
+            object ->
+                new StoredObject(
+                    object.key().substring(root.length()),
+                    object.size(),
+                    object.lastModified(),
+                    object.eTag()))
+        .toList();
+  }
+
+  /** Closing the SDK's stream would download the rest of the object. */
+  @Override
+  public InputStream open(String key, long from) {
+    ResponseInputStream<?> object =
+        s3.getObject(
+            request ->
+                request
+                    .bucket(bucket)
+                    .key(root + key)
+                    .range(from == 0 ? null : "bytes=" + from + "-"));
+    return new FilterInputStream(object) {
+      @Override
+      public void close() {
+        object.abort();
+      }
+    };
   }
 
   @Override

@@ -1,6 +1,8 @@
 package io.rowtide.lake.objectstore;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -9,14 +11,15 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Predicate;
 
 /** A folder of the local disk, which need not exist yet. */
 final class FolderStore implements ObjectStore {
@@ -27,16 +30,22 @@ final class FolderStore implements ObjectStore {
   }
 
   @Override
-  public SortedMap<String, String> list(String prefix) throws IOException {
-    SortedMap<String, String> found = new TreeMap<>();
+  public List<StoredObject> objects(String prefix, Predicate<String> folders) throws IOException {
+    List<StoredObject> found = new ArrayList<>();
     String folder = prefix.substring(0, prefix.lastIndexOf('/') + 1);
     if (Files.isDirectory(root.resolve(folder))) {
-      gather(folder, prefix, found);
+      gather(folder, prefix, folders, found);
     }
     return found;
   }
 
-  private void gather(String folder, String prefix, SortedMap<String, String> found)
+  @Override
+  public InputStream open(String key, long from) throws IOException {
+    return Channels.newInputStream(FileChannel.open(root.resolve(key)).position(from));
+  }
+
+  private void gather(
+      String folder, String prefix, Predicate<String> folders, List<StoredObject> found)
       throws IOException {
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(root.resolve(folder))) {
       for (Path entry : entries) {
@@ -46,10 +55,12 @@ final class FolderStore implements ObjectStore {
         }
         try {
           BasicFileAttributes file = Files.readAttributes(entry, BasicFileAttributes.class);
-          if (file.isDirectory()) {
-            gather(key + "/", prefix, found);
-          } else {
-            found.put(key, file.size() + " " + file.lastModifiedTime() + " " + file.fileKey());
+          if (file.isDirectory() && folders.test(key + "/")) {
+            gather(key + "/", prefix, folders, found);
+          } else if (file.isRegularFile()) {
+            String stamp = file.size() + " " + file.lastModifiedTime() + " " + file.fileKey();
+            found.add(
+                new StoredObject(key, file.size(), file.lastModifiedTime().toInstant(), stamp));
           }
         } catch (NoSuchFileException gone) {
           // Another task has just moved it.

@@ -1,10 +1,14 @@
 package io.rowtide.lake.objectstore;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
  * The files beneath a folder, or beneath a prefix of a bucket. A key is a relative path with
@@ -17,7 +21,17 @@ public interface ObjectStore extends AutoCloseable {
   }
 
   /** The keys that begin with some text, each with a stamp that changes when its file does. */
-  SortedMap<String, String> list(String prefix) throws IOException;
+  default SortedMap<String, String> list(String prefix) throws IOException {
+    SortedMap<String, String> stamps = new TreeMap<>();
+    objects(prefix, folder -> true).forEach(object -> stamps.put(object.key(), object.stamp()));
+    return stamps;
+  }
+
+  /** The same files, in no order. Those of a folder whose key fails the test may be left out. */
+  List<StoredObject> objects(String prefix, Predicate<String> folders) throws IOException;
+
+  /** Reads a file, which must exist, from a position. */
+  InputStream open(String key, long from) throws IOException;
 
   boolean exists(String key) throws IOException;
 

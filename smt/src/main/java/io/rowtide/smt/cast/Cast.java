@@ -1,7 +1,7 @@
 package io.rowtide.smt.cast;
 
-import io.rowtide.core.type.CellParsers;
 import io.rowtide.core.change.Literal;
+import io.rowtide.core.type.CellParsers;
 import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;

@@ -1,13 +1,12 @@
 package io.rowtide.smt.expression;
 
-import io.rowtide.core.type.CellParsers;
-import java.util.UUID;
 import dev.cel.common.types.CelType;
 import dev.cel.common.types.NullableType;
 import dev.cel.common.types.SimpleType;
 import dev.cel.common.values.CelByteString;
 import dev.cel.common.values.NullValue;
 import io.rowtide.core.change.Literal;
+import io.rowtide.core.type.CellParsers;
 import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
@@ -21,6 +20,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Cells as CEL's values, and back. */

@@ -42,9 +42,12 @@ class ShardsIT extends FileCase {
 
     target.execute("DELETE FROM inventory WHERE store = 'store_c' AND id = 7");
     List<List<String>> others = target.rows("SELECT sum(_seq) FROM inventory WHERE stock > 0");
-    assertThat(rowtide(1, "verify", "--wait", "0"))
-        .contains("1 different, 2 equal", "  store_c.inventory: 1 missing")
-        .doesNotContain("store_b");
+    // Until Connect stores the offset, store_b's source seems to owe it a snapshot still.
+    databases.awaitAsserted(
+        () ->
+            assertThat(rowtide(1, "verify", "--wait", "0"))
+                .contains("1 different, 2 equal", "  store_c.inventory: 1 missing")
+                .doesNotContain("store_b"));
     rowtide(0, "verify", "--wait", "0", "--repair");
     assertThat(target.rows("SELECT sum(_seq) FROM inventory WHERE stock > 0")).isEqualTo(others);
   }

@@ -16,14 +16,16 @@ import java.util.Objects;
 
 /** Gives a collector the records of JSON. A nested value becomes a JSON column. */
 public final class JsonRecords {
-  /** Takes a value outside the records, such as a page's cursor. */
-  public interface OtherValues {
-    /** The parser is at a value that is no object, and must be left there or at its end. */
-    void accept(List<String> path, JsonParser value) throws IOException;
-  }
-
   /** Follows the records as they are read. */
   public interface Listener {
+    /** Whether a lone object is refused, since it may be an error and not a record. */
+    default boolean needsArray() {
+      return false;
+    }
+
+    /** Takes a plain value outside the records, such as a cursor. Null is the empty text. */
+    default void otherValue(String path, String text) {}
+
     /** Takes a field that is not null. */
     default void field(String name, String text) {}
 
@@ -34,30 +36,34 @@ public final class JsonRecords {
   private final RecordCollector collector;
   private final List<String> path;
   private final Listener listener;
-  private final OtherValues others;
 
   /** The path leads from a document's top to its records. */
-  public JsonRecords(
-      RecordCollector collector, List<String> path, Listener listener, OtherValues others) {
+  public JsonRecords(RecordCollector collector, List<String> path) {
+    this(collector, path, new Listener() {});
+  }
+
+  public JsonRecords(RecordCollector collector, List<String> path, Listener listener) {
     this.collector = collector;
     this.path = path;
     this.listener = listener;
-    this.others = others;
   }
 
   /**
    * Reads the documents of a text: one, or one on each line. Where a document's records should be,
    * an object is a single record.
    *
+   * @return whether there was a document
    * @throws IOException if the text cannot be had, and not if it is malformed
    */
-  public void read(Reader text) throws IOException, ExtractException {
+  public boolean read(Reader text) throws IOException, ExtractException {
+    boolean any = false;
     try (JsonParser in = JsonTexts.FACTORY.createParser(text)) {
       try {
-        while (!collector.isFull() && in.nextToken() != null) {
+        for (; !collector.isFull() && in.nextToken() != null; any = true) {
           if (!find(in, List.of()) && !collector.isFull()) {
             throw collector.refusal(
-                "the JSON has no array or object at %s.".formatted(String.join(".", path)),
+                "the JSON has no array of records at %s."
+                    .formatted(path.isEmpty() ? "its top" : String.join(".", path)),
                 ExtractException.set(RecordSettings.RECORDS, "<where the records are>"));
           }
         }
@@ -75,6 +81,7 @@ public final class JsonRecords {
             collector.correct());
       }
     }
+    return any;
   }
 
   /** Reads the value at a path. Returns whether the records were in it. */
@@ -85,11 +92,16 @@ public final class JsonRecords {
         readRecord(in);
       }
       return true;
-    } else if (at.equals(path) && (token == JsonToken.START_OBJECT || at.isEmpty())) {
+    } else if (at.equals(path)
+        && !listener.needsArray()
+        && (token == JsonToken.START_OBJECT || at.isEmpty())) {
       readRecord(in);
       return true;
     } else if (token != JsonToken.START_OBJECT) {
-      others.accept(at, in);
+      if (token.isScalarValue()) {
+        listener.otherValue(
+            String.join(".", at), token == JsonToken.VALUE_NULL ? "" : in.getText());
+      }
       in.skipChildren();
       return false;
     }

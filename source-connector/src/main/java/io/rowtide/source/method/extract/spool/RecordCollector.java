@@ -17,10 +17,15 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the records of one extraction, checks them, and spools them. For one thread. */
 public final class RecordCollector implements AutoCloseable {
+  /** Of a record, with those that have no column. */
+  public static final int MOST_FIELDS = 10 * RecordColumns.MOST;
+
   private static final int SAMPLE_RECORDS = 10_000;
   private static final int MOST_RECORDS = 1_000_000_000;
 
@@ -38,6 +43,7 @@ public final class RecordCollector implements AutoCloseable {
 
   private @Nullable SpoolFile spool;
   private String part = "";
+  private @Nullable String partColumn;
   private boolean hasHeaders;
   private boolean hasNamedFields;
   private int records;
@@ -56,6 +62,26 @@ public final class RecordCollector implements AutoCloseable {
     this.isSample = isSample;
     this.changesOnly = changesOnly;
     columns = new RecordColumns(settings, table, stored);
+  }
+
+  /** Whether the table has been sent with columns, or some record has named one. */
+  public boolean hasColumns() {
+    return columns.size() > 0;
+  }
+
+  /** The names that the settings or earlier records have given the table's columns. */
+  public List<String> knownColumns() {
+    return Stream.of(
+            columns.declaredNames().stream(),
+            settings.get(SourceSettings.KEY_COLUMNS, table).stream(),
+            IntStream.range(0, columns.size()).mapToObj(column -> columns.get(column).name))
+        .flatMap(names -> names)
+        .toList();
+  }
+
+  /** Adds a column that has the name of each record's part. */
+  public void namePartsIn(String column) {
+    partColumn = column;
   }
 
   /** Names the file or the page that the next records are in, for messages. */
@@ -101,6 +127,9 @@ public final class RecordCollector implements AutoCloseable {
   /** A column that a header lacks would be NULL, though it may only have been renamed. */
   public void endHeader() throws ExtractException {
     hasHeaders = true;
+    if (partColumn != null) {
+      headerColumn(partColumn);
+    }
     List<String> optional = settings.get(RecordSettings.COLUMNS_OPTIONAL, table);
     for (int column = 0; column < columns.size(); column++) {
       RecordColumns.Entry entry = columns.get(column);
@@ -147,6 +176,9 @@ public final class RecordCollector implements AutoCloseable {
   }
 
   public void endRecord() throws ExtractException {
+    if (partColumn != null) {
+      set(headerColumn(partColumn), part, ValueForm.TYPED);
+    }
     if (++records > MOST_RECORDS) {
       throw refusal(
           "there are over %,d records, which is the most that one run loads."
@@ -175,8 +207,8 @@ public final class RecordCollector implements AutoCloseable {
 
   public ExtractException tooLarge() {
     return refusal(
-        "a record has over %,d characters, or is nested over %s deep, which are the most that one can."
-            .formatted(JsonTexts.MOST_CHARS, JsonTexts.MOST_NESTING),
+        "a record has over %,d characters or %,d columns, or is nested over %s deep, which are the most that one can."
+            .formatted(JsonTexts.MOST_CHARS, RecordColumns.MOST, JsonTexts.MOST_NESTING),
         correct());
   }
 

@@ -9,6 +9,7 @@ import io.rowtide.source.read.RowStream;
 import io.rowtide.source.read.Select;
 import io.rowtide.source.read.TableFaultException;
 import java.io.IOException;
+import java.time.DateTimeException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
@@ -99,6 +100,12 @@ final class SpooledRows implements ReadableTable {
         return read();
       } catch (IOException failure) {
         throw TableFaultException.of(shape.table(), Extract.diskFailure(failure).refusal());
+      } catch (IllegalArgumentException | ArithmeticException | DateTimeException unfit) {
+        // Only a file that gives its own types can have a value outside them.
+        throw TableFaultException.of(
+            shape.table(),
+            "record %s has a value outside the range of its column's type.".formatted(next + 1),
+            ExtractException.set(RecordSettings.COLUMNS, "<that column>:text"));
       }
     }
 

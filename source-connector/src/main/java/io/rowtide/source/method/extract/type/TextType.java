@@ -131,7 +131,7 @@ public record TextType(String name, ColumnType type, Function<String, Object> pa
     return WHOLE_NUMBERS.contains(this) || name.matches("decimal[^\\[]*");
   }
 
-  boolean isFloat() {
+  public boolean isFloat() {
     return equals(REAL) || equals(DOUBLE);
   }
 

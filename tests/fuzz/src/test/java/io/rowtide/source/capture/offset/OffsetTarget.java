@@ -107,8 +107,7 @@ public final class OffsetTarget implements Target {
                 choices.text(3),
                 "",
                 3,
-                choices.list(2, () -> choices.text(3))),
-        StoredPartitions.NONE,
+                choices.list(2, () -> choices.text(3)), choices.list(2, () -> choices.text(3))), StoredPartitions.NONE,
         SnapshotProgress.NONE);
   }
 

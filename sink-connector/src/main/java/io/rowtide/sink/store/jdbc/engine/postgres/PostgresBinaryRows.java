@@ -1,17 +1,16 @@
 package io.rowtide.sink.store.jdbc.engine.postgres;
 
-import io.rowtide.core.type.CellText;
 import static io.rowtide.core.type.CellText.MICROS_PER_DAY;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowtide.core.change.Literal;
+import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.Kind;
 import io.rowtide.sink.fault.UnsupportedValueException;
 import io.rowtide.sink.store.Rows;
 import io.rowtide.sink.store.jdbc.dialect.LoadField;
 import io.rowtide.sink.type.ExactTimes;
-import io.rowtide.sink.type.MirrorCellText;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
