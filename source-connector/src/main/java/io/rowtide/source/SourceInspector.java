@@ -3,9 +3,10 @@ package io.rowtide.source;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.core.type.Kind;
 import io.rowtide.source.capture.client.SourceEngine;
-import io.rowtide.source.capture.offset.PollingState;
 import io.rowtide.source.inspect.InspectedTable;
+import io.rowtide.source.method.extract.spool.Extract;
 import io.rowtide.source.method.query.PolledSource;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.method.query.plan.PollingCatalog;
@@ -13,7 +14,6 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -34,13 +34,13 @@ public final class SourceInspector implements AutoCloseable {
   /**
    * Takes a config whose secrets are resolved.
    *
-   * @param stored gives what the connector's offset says of a table. Without that, files and APIs
-   *     may seem to have narrower types than they have been sent with.
+   * @param sentKinds gives the name of the {@link Kind} with which each column of a table has been
+   *     sent, if it has. Files and APIs can seem to have narrower types than that.
    */
   public SourceInspector(
       CaptureConnector connector,
       Map<String, String> config,
-      Function<TableId, Optional<PollingState>> stored) {
+      Function<TableId, Map<String, String>> sentKinds) {
     CaptureMethod<? extends PolledSource> method =
         connector instanceof ExtractSourceConnector extracting
             ? CaptureMethod.extracting(extracting.type())
@@ -57,7 +57,7 @@ public final class SourceInspector implements AutoCloseable {
     } catch (SQLException failure) {
       throw InspectedTable.failed(engine.database().describe(failure));
     }
-    catalog = source.catalog(settings, stored);
+    catalog = source.catalog(settings, table -> Extract.hints(sentKinds.apply(table)));
   }
 
   /** Comes before {@link #tables}, if the rows of some are to be read. */

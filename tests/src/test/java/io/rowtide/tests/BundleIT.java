@@ -139,6 +139,8 @@ class BundleIT {
             "io.rowtide.sink.JdbcSinkConnector",
             "io.rowtide.lake.IcebergSinkConnector",
             "io.rowtide.lake.FileSinkConnector",
+            "io.rowtide.lake.FileSourceConnector",
+            "io.rowtide.source.HttpSourceConnector",
             "io.rowtide.converter.FastJsonConverter");
   }
 

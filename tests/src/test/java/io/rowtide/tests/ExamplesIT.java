@@ -77,7 +77,10 @@ class ExamplesIT {
     }
   }
 
-  /** SQL Server's are given a closed port. The gateway's and the lakes' have tests of their own. */
+  /**
+   * SQL Server's are given a closed port. The gateway's, the lakes' and Stripe's have tests of
+   * their own.
+   */
   @Test
   void everyExampleIsAcceptedByAWorker() throws IOException {
     try (Pipeline mysql = new Pipeline(Servers.mysql(), Servers.mysql());
@@ -102,7 +105,8 @@ class ExamplesIT {
                   file ->
                       file.toString().matches(".*(\\.json|strimzi/shop.*)")
                           && !file.getParent().endsWith("gateway")
-                          && !file.toString().matches(".*/(iceberg|files)-sink.json"))
+                          && !file.toString()
+                              .matches(".*/(iceberg|files|stripe)-(sink|source).json"))
               .toList();
       assertThat(examples).hasSizeGreaterThan(25);
       for (Path example : examples) {
@@ -144,6 +148,16 @@ class ExamplesIT {
             .withConnection(Map.of(key, scheme + folder));
 
     assertThat(pipeline.worker().client().validate(config.settings())).isEmpty();
+  }
+
+  @Test
+  void filesExampleIsAcceptedWithAFolderForItsPlace() throws IOException {
+    Path folder = Servers.inbox().resolve(pipeline.prefix());
+    Files.writeString(
+        Files.createDirectories(folder.resolve("orders")).resolve("1.csv"), "id\n1\n");
+    Map<String, String> config = configOf(EXAMPLES.resolve("files-source.json"));
+    config.put("connection.url", folder.toString());
+    assertThat(pipeline.worker().client().validate(config)).isEmpty();
   }
 
   @ParameterizedTest

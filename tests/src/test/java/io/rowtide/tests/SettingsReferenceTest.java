@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.core.settings.Settings;
 import io.rowtide.lake.FileSinkConnector;
+import io.rowtide.lake.FileSourceConnector;
 import io.rowtide.lake.IcebergSinkConnector;
 import io.rowtide.sink.JdbcSinkConnector;
 import io.rowtide.smt.CastColumns;
@@ -14,6 +15,7 @@ import io.rowtide.smt.FilterRows;
 import io.rowtide.smt.Mask;
 import io.rowtide.smt.RenameColumns;
 import io.rowtide.smt.SelectColumns;
+import io.rowtide.source.HttpSourceConnector;
 import io.rowtide.source.LogSourceConnector;
 import io.rowtide.source.QuerySourceConnector;
 import io.rowtide.source.TriggerSourceConnector;
@@ -50,6 +52,8 @@ class SettingsReferenceTest {
             + sourceSection(new LogSourceConnector())
             + sourceSection(new QuerySourceConnector())
             + sourceSection(new TriggerSourceConnector())
+            + sourceSection(new FileSourceConnector())
+            + sourceSection(new HttpSourceConnector())
             + section(JdbcSinkConnector.class, new JdbcSinkConnector().config())
             + section(IcebergSinkConnector.class, new IcebergSinkConnector().config())
             + section(FileSinkConnector.class, new FileSinkConnector().config())
@@ -68,7 +72,14 @@ class SettingsReferenceTest {
 
   private static String sourceSection(SourceConnector connector) {
     Map<String, ConfigDef.ConfigKey> own = new LinkedHashMap<>(connector.config().configKeys());
-    SourceSettings.ALL.forEach(common -> own.remove(common.key()));
+    Settings.definition(SourceSettings.ALL)
+        .configKeys()
+        .forEach(
+            (key, common) ->
+                own.computeIfPresent(
+                    key,
+                    (same, found) ->
+                        found.documentation.equals(common.documentation) ? null : found));
     return section("`" + connector.getClass().getName() + "`", own.values());
   }
 

@@ -116,6 +116,7 @@ record ConnectorCompiler(
             (key, value) -> {
               if (own.contains(key)
                   || Stream.of(SourceConnectorType.values())
+                      .filter(SourceConnectorType::hasDatabase)
                       .noneMatch(each -> each.connector().config().names().contains(key))) {
                 source.put(key, value);
               }

@@ -2,6 +2,7 @@ package io.rowtide.cli.replication;
 
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.SecretReferences;
+import io.rowtide.cluster.config.SourceConnectorType;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.settings.ShardValue;
 import java.util.LinkedHashMap;
@@ -26,8 +27,7 @@ public record FileSources(Map<String, DatabaseEndpoint> byName, Set<String> skip
   static FileSources read(YamlNode root, SecretReferences secrets) {
     YamlNode listed = root.get("sources");
     if (!listed.isPresent()) {
-      return new FileSources(
-          Map.of(SOLE, DatabaseEndpoint.read(root.get("source"), true, secrets)), Set.of());
+      return new FileSources(Map.of(SOLE, endpoint(root.get("source"), secrets)), Set.of());
     } else if (root.get("source").isPresent()) {
       throw listed.error("a file has source or sources, not both. Remove one.");
     } else if (!root.get("shard_column").isPresent()) {
@@ -47,9 +47,27 @@ public record FileSources(Map<String, DatabaseEndpoint> byName, Set<String> skip
       } else if (!names.add(entry.key())) {
         throw entry.error("%s comes twice. Remove one.".formatted(entry.key()));
       }
-      byName.put(entry.key(), DatabaseEndpoint.read(entry, true, secrets));
+      byName.put(entry.key(), endpoint(entry, secrets));
+      if (byName.values().stream().map(FileSources::typeOf).distinct().count() > 1) {
+        throw entry.error(
+            "the sources of one file are all databases, all files or all APIs. Give this one a file of its own.");
+      }
     }
     return new FileSources(byName, Set.of());
+  }
+
+  private static DatabaseEndpoint endpoint(YamlNode yaml, SecretReferences secrets) {
+    return ExtractEndpoint.read(yaml, secrets)
+        .orElseGet(() -> DatabaseEndpoint.read(yaml, true, secrets));
+  }
+
+  /** The connector that polls them. */
+  SourceConnectorType type() {
+    return typeOf(byName.values().iterator().next());
+  }
+
+  private static SourceConnectorType typeOf(DatabaseEndpoint source) {
+    return new ConnectorConfig("", source.connection()).capture().orElse(SourceConnectorType.QUERY);
   }
 
   /** The name in the prefix of a source connector; empty if it has none. */

@@ -146,8 +146,7 @@ final class LakeEndpoint {
   private String folder(String typed) {
     String path = typed.replaceFirst("^//", "");
     if (path.isEmpty()) {
-      throw place.error(
-          "name the target's folder, as in iceberg:/data/lake or file:///data/exports.");
+      throw place.error("name the folder, as in iceberg:/data/lake or file:///data/exports.");
     }
     try {
       String home = Objects.requireNonNull(System.getProperty("user.home"));

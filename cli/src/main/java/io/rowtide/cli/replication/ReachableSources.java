@@ -37,6 +37,9 @@ public record ReachableSources(ReplicationFile file, Map<String, String> unreach
   }
 
   private static Optional<String> whyUnreachable(ReplicationFile file, String name) {
+    if (!file.sources().type().hasDatabase()) {
+      return Optional.empty();
+    }
     Database database;
     try {
       database =

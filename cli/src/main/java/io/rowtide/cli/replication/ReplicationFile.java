@@ -5,6 +5,7 @@ import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.config.SecretResolver;
+import io.rowtide.cluster.config.SourceConnectorType;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.settings.SinkSettings;
@@ -62,9 +63,16 @@ public record ReplicationFile(
     List<StreamDefinition> streams = new ArrayList<>();
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (YamlNode entry : root.get("streams").entries().values()) {
-      StreamDefinition stream = new StreamParser(entry, defaults, secrets, target).read();
+      StreamDefinition stream =
+          new StreamParser(entry, defaults, secrets, sources.type(), target).read();
       if (!names.add(stream.tables().toString())) {
-        throw entry.error("%s comes twice. Remove one.".formatted(stream.tables()));
+        throw entry.error(
+            "%s comes twice. Remove one%s."
+                .formatted(
+                    stream.tables(),
+                    sources.type() == SourceConnectorType.FILE
+                        ? ", or name it as <schema>.<table> with its path under source_options"
+                        : ""));
       }
       YamlNode shardValue = entry.get("shard_value").or(defaults.get("shard_value"));
       if (shardValue.isPresent() && !root.get("shard_column").isPresent()) {
@@ -174,7 +182,8 @@ public record ReplicationFile(
 
   /** Whether a connector is named as one of this file's would be, now or with other streams. */
   public boolean owns(String connector) {
-    return connector.matches(name + "_(log|trigger|query)(-\\w+)?(\\.[\\w-]+)?-(source|sink)");
+    return connector.matches(
+        name + "_(log|trigger|query|file|http)(-\\w+)?(\\.[\\w-]+)?-(source|sink)");
   }
 
   /** The stream that decides for a table: its own, or else the narrowest wildcard. */

@@ -29,9 +29,15 @@ final class ReplicationSchema {
           Map.entry("table_tmp", "Remove it: the sink names its own staging tables."),
           Map.entry("run_max_events", "Limit a run with run_max_duration."),
           Map.entry(
-              "format", "Rowtide reads no files. To write some, put it under target_options."),
-          Map.entry("encoding", "Remove it: files are in UTF-8."),
-          Map.entry("datetime_format", "Remove it: files have times as ISO 8601 does."),
+              "format",
+              "Put it under source_options to read files, or under target_options to write some."),
+          Map.entry("flatten", "Remove it: a nested value becomes a JSON column."),
+          Map.entry("single", "Remove it: the files of a stream are always one table."),
+          Map.entry("skip_blank_lines", "Remove it: blank lines are always passed over."),
+          Map.entry("encoding", "Put it under source_options. Files are written in UTF-8."),
+          Map.entry(
+              "datetime_format",
+              "Put it under source_options. Files are written with ISO 8601's times."),
           Map.entry("concurrency", "Write tables side by side with sink_settings: {tasks.max: 4}."),
           Map.entry("ignore_existing", "Remove it. To leave a table out, give it disabled: true."));
 

@@ -95,15 +95,24 @@ final class StreamColumnRules {
   private final List<String> kept;
   private final YamlNode select;
 
-  /** A column that need not even be read goes into the source's settings instead. */
+  /**
+   * A column that need not even be read goes into the source's settings instead. So do the types of
+   * a source that has none of its own, and so nothing to cast.
+   */
   StreamColumnRules(
-      TablePattern tables, YamlNode own, YamlNode defaults, Map<String, String> source) {
+      TablePattern tables,
+      YamlNode own,
+      YamlNode defaults,
+      boolean casts,
+      Map<String, String> source) {
     table = tables.parts().stream().map(StreamColumnRules::quoted).collect(joining("."));
     Function<String, YamlNode> get = key -> own.get(key).or(defaults.get(key));
     get.apply("filter")
         .ifPresent(filter -> add(Step.FILTER, 0, table + ": " + filter.text(), filter));
     transforms(get.apply("transforms"));
-    get.apply("columns").entries().forEach(this::cast);
+    if (casts) {
+      get.apply("columns").entries().forEach(this::cast);
+    }
     defaults.get("masks").entries().forEach((column, mask) -> mask(ANY_TABLE, column, mask));
     own.get("masks").entries().forEach((column, mask) -> mask(table, column, mask));
     future = names("future_columns", own, defaults);

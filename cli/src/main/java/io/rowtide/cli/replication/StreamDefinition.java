@@ -26,6 +26,12 @@ public record StreamDefinition(
     List<RunHook> post,
     Optional<Duration> limit) {
 
+  /** As its reader would find it in the file. */
+  public String name() {
+    String path = source.get("source.path");
+    return capture == SourceConnectorType.FILE && path != null ? path : tables.toString();
+  }
+
   /** Whether it is a wildcard that takes in all of another's tables. */
   boolean covers(StreamDefinition other) {
     return tables.isGlob()

@@ -29,11 +29,18 @@ final class StreamParser {
   private final YamlNode own;
   private final YamlNode defaults;
   private final SecretReferences secrets;
+  private final SourceConnectorType polling;
   private final DatabaseEndpoint target;
   private final Map<String, String> source = new LinkedHashMap<>();
   private final Map<String, String> sink = new LinkedHashMap<>();
 
-  StreamParser(YamlNode own, YamlNode defaults, SecretReferences secrets, DatabaseEndpoint target) {
+  StreamParser(
+      YamlNode own,
+      YamlNode defaults,
+      SecretReferences secrets,
+      SourceConnectorType polling,
+      DatabaseEndpoint target) {
+    this.polling = polling;
     this.own = own;
     this.defaults = defaults;
     this.secrets = secrets;
@@ -67,9 +74,14 @@ final class StreamParser {
     source.putAll(ReplicationFile.settings(defaults.get("source_settings"), secrets));
     sink.putAll(ReplicationFile.settings(defaults.get("sink_settings"), secrets));
     String mode = modeWord();
-    SourceConnectorType capture = readMode(mode);
+    SourceConnectorType capture = polling.hasDatabase() ? readMode(mode) : polling;
+    if (polling.hasDatabase()) {
+      List.of(defaults, own).forEach(ExtractOptions::refuseIn);
+    } else {
+      new ExtractOptions(polling, own, defaults).addTo(source, mode);
+    }
     copy(get("primary_key"), "key.columns");
-    if (capture == SourceConnectorType.QUERY) {
+    if (capture.isPolled()) {
       readPollingKeys(tables);
     } else {
       refuseWithoutPolling(
@@ -91,7 +103,8 @@ final class StreamParser {
                 sink.put(SinkSettings.SHARD_VALUE.key(), TargetOptionsParser.shardValue(value)));
     source.putAll(ReplicationFile.settings(own.get("source_settings"), secrets));
     sink.putAll(ReplicationFile.settings(own.get("sink_settings"), secrets));
-    StreamColumnRules columns = new StreamColumnRules(tables, own, defaults, source);
+    StreamColumnRules columns =
+        new StreamColumnRules(tables, own, defaults, polling.hasDatabase(), source);
     YamlNode longest = get("change_capture_options", "run_max_duration");
     Optional<Duration> limit = longest.optionalText().flatMap(Durations::parse);
     if (longest.isPresent() && limit.isEmpty()) {
@@ -111,9 +124,15 @@ final class StreamParser {
   }
 
   private TablePattern tables() {
-    String name = own.variables().fill(own.key(), own).strip().replace('`', '"');
-    if (name.matches("(?i).*(://|/|\\.(csv|jsonl?|parquet|xlsx|gz)$).*") && !name.contains("\"")) {
-      throw own.error("Rowtide reads no files. Name a table, as <schema>.<table>.");
+    String name =
+        polling.hasDatabase()
+            ? own.variables().fill(own.key(), own).strip().replace('`', '"')
+            : new ExtractOptions(polling, own, defaults).tableName();
+    if (polling.hasDatabase()
+        && name.matches("(?i).*(://|/|\\.(csv|jsonl?|parquet|xlsx|gz)$).*")
+        && !name.contains("\"")) {
+      throw own.error(
+          "the source is a database. Name a table, as <schema>.<table>, or read files with a source such as file:///data/inbox.");
     }
     try {
       List<TablePattern> patterns =

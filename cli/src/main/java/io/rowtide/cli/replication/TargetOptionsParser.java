@@ -37,7 +37,7 @@ record TargetOptionsParser(
     YamlNode options = layer.get("target_options");
     options.get("delete_missing").ifPresent(deletes -> deleteMissing(deletes, layer.equals(own)));
     YamlNode soft = layer.get("change_capture_options").get("soft_delete");
-    if (soft.isPresent() && (capture != SourceConnectorType.QUERY || layer.equals(own))) {
+    if (soft.isPresent() && (!capture.isPolled() || layer.equals(own))) {
       keepDeleted(soft.flag());
     }
     choose(options.get("write_mode"), "write.mode", "mirror", "soft_delete", "history", "append");
@@ -82,7 +82,7 @@ record TargetOptionsParser(
   private void deleteMissing(YamlNode deletes, boolean isOwn) {
     String word = deletes.word("hard", "soft", "none");
     boolean overridden = !isOwn && own.get("target_options").get("delete_missing").isPresent();
-    if (word.equals("none") && capture != SourceConnectorType.QUERY && !overridden) {
+    if (word.equals("none") && !capture.isPolled() && !overridden) {
       throw deletes.error(
           "the mode of %s sees every delete. To keep the rows, write soft.".formatted(own.key()));
     }

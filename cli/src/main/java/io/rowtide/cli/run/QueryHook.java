@@ -41,6 +41,10 @@ final class QueryHook {
                         "the file has several sources. Give the hook the connection of one."));
     ConnectorConfig config =
         file.secrets().resolve(new ConnectorConfig("a hook", endpoint.connection()));
+    if (config.isExtracted()) {
+      throw new UserException(
+          "files and APIs take no SQL. Give the hook the connection of a database.");
+    }
     Database database =
         SinkInspector.database(
             new Login(

@@ -2,6 +2,7 @@ package io.rowtide.cli.wording;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.cli.replication.ExtractOptions;
 import io.rowtide.cli.replication.ReplicationFile;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.core.change.TableId;
@@ -18,6 +19,12 @@ final class FileKeys {
   /** Empty if no key of a stream stands for the setting. */
   static Optional<String> ofStream(RemedyStep step) {
     String value = step.value();
+    Optional<String> option =
+        ExtractOptions.keyOf(step.setting())
+            .filter(any -> step.action() == RemedyStep.Action.SOURCE_SETTING);
+    if (option.isPresent()) {
+      return Optional.of(nested("source_options", option.get(), value));
+    }
     return Optional.ofNullable(
         switch (step.setting()) {
           case "key.columns" -> "primary_key: " + list("", value);
@@ -28,7 +35,8 @@ final class FileKeys {
           case "mode" -> "mode: " + scalar(value.replace('_', '-'));
           case "query" -> "sql: " + scalar(value);
           case "where", "schedule" -> step.setting() + ": " + scalar(value);
-          case "keyless" -> nested("source_options", "keyless", value);
+          case "columns" ->
+              "columns: {%s}".formatted(value.replaceAll(":([^:,]+(,\\d+\\))?)(?=, |$)", ": '$1'"));
           case "backfill.range", "refresh.range" -> nested("source_options", "range", value);
           case "deletes" ->
               nested("target_options", "delete_missing", value.equals("ignore") ? "none" : "hard");

@@ -123,7 +123,7 @@ public record FileWording(
     }
     // A table that gets a stream of its own loses the keys of its wildcard.
     return ownStream(table)
-        .map(stream -> "give the stream %s %s in %s".formatted(stream.tables(), entry, path))
+        .map(stream -> "give the stream %s %s in %s".formatted(stream.name(), entry, path))
         .orElseGet(
             () ->
                 "add the stream %s to %s, with %s%s"

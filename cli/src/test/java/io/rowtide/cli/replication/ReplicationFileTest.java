@@ -353,7 +353,7 @@ class ReplicationFileTest {
           streams:;  s.t: {masks: {a: hash}}                   | Add mask_secret
           streams:;  s.t: {object: '{stream_tabel}'}           | Did you mean stream_table?
           streams:;  s.t: {where: '${NOPE}'}                   | the environment has no variable NOPE
-          streams:;  file://data/a.csv:                        | line 4: Rowtide reads no files
+          streams:;  file://data/a.csv:                        | line 4: the source is a database
           streams:;  orders:                                   | Write <schema>.<table>
           streams:;  *.orders:                                 | line 4: this is not YAML
           streams:;  s.a*:;  s.*_tmp: {mode: trigger}          | A table could match both

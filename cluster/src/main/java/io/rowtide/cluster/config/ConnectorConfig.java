@@ -136,11 +136,16 @@ public record ConnectorConfig(String name, Map<String, String> settings) {
 
   /** Empty unless it is one of Rowtide's sources. */
   public Optional<SourceConnectorType> capture() {
-    return Stream.of(SourceConnectorType.values()).filter(each -> isOf(each.connector())).findAny();
+    return Stream.of(SourceConnectorType.values()).filter(each -> isOf(each.className())).findAny();
   }
 
   public boolean isPolled() {
-    return capture().equals(Optional.of(SourceConnectorType.QUERY));
+    return capture().filter(SourceConnectorType::isPolled).isPresent();
+  }
+
+  /** Whether it is a source of files or an API. */
+  public boolean isExtracted() {
+    return capture().filter(type -> !type.hasDatabase()).isPresent();
   }
 
   public boolean isSink() {
@@ -246,10 +251,9 @@ public record ConnectorConfig(String name, Map<String, String> settings) {
   }
 
   /** Connect also finds a connector by its simple name, with or without its last word. */
-  private boolean isOf(Object connector) {
-    String simple = connector.getClass().getSimpleName();
-    return List.of(connector.getClass().getName(), simple, simple.replaceFirst("Connector$", ""))
-        .contains(get(CLASS));
+  private boolean isOf(String className) {
+    String simple = className.substring(className.lastIndexOf('.') + 1);
+    return List.of(className, simple, simple.replaceFirst("Connector$", "")).contains(get(CLASS));
   }
 
   private Optional<String> keyFor(String key, TableId table) {

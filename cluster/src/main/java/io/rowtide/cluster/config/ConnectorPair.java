@@ -1,17 +1,21 @@
 package io.rowtide.cluster.config;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
 import io.rowtide.core.batch.SourceRecordFormat;
 import io.rowtide.core.change.TableId;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.ledger.LedgerSummary;
+import io.rowtide.sink.ledger.SchemaColumn;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.capture.emit.Topics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** A source connector, and a sink that reads its topics. */
 public record ConnectorPair(ConnectorConfig source, ConnectorConfig sink) {
@@ -25,7 +29,7 @@ public record ConnectorPair(ConnectorConfig source, ConnectorConfig sink) {
       String prefix, SourceConnectorType capture, SourceRecordFormat format) {
     ConnectorConfig source =
         new ConnectorConfig(prefix + SOURCE_ENDING, Map.of())
-            .with(ConnectorConfig.CLASS, capture.connector().getClass().getName())
+            .with(ConnectorConfig.CLASS, capture.className())
             .with(ConnectorConfig.PREFIX, prefix)
             .with("key.converter", CONVERTER)
             .with("value.converter", CONVERTER);
@@ -99,6 +103,36 @@ public record ConnectorPair(ConnectorConfig source, ConnectorConfig sink) {
   /** Its secrets must be resolved. */
   public SourceInspector inspectSource() {
     return new SourceInspector(
-        source.capture().orElseThrow().connector(), source.settings(), table -> Optional.empty());
+        source.capture().orElseThrow().connector(), source.settings(), table -> Map.of());
+  }
+
+  /**
+   * The same, where a file's or an API's columns have at least the types that their mirrors have
+   * had.
+   */
+  public SourceInspector inspectSource(SinkInspector target) {
+    return new SourceInspector(
+        source.capture().orElseThrow().connector(),
+        source.settings(),
+        table -> sentKinds(target, table));
+  }
+
+  /** A column that a transform names may have come to its mirror with another type. */
+  private Map<String, String> sentKinds(SinkInspector target, TableId table) {
+    String rules =
+        both().stream()
+            .flatMap(config -> config.settings().entrySet().stream())
+            .filter(setting -> setting.getKey().matches("transforms\\..*(?<!\\.type|\\.secret)"))
+            .map(Map.Entry::getValue)
+            .collect(joining(" "));
+    return ledger(target, List.of(table)).stream()
+        .filter(entry -> entry.source().equals(table) && entry.schemaVersion() > 0)
+        .flatMap(entry -> target.versions(entry).get(entry.schemaVersion() - 1).stream())
+        .filter(
+            column ->
+                !Pattern.compile("(?i)(?<!\\w)" + Pattern.quote(column.sourceName()) + "(?!\\w)")
+                    .matcher(rules)
+                    .find())
+        .collect(toMap(SchemaColumn::sourceName, SchemaColumn::sourceType, (one, other) -> one));
   }
 }

@@ -96,8 +96,8 @@ public record PairPreview(List<String> problems, List<String> advice, List<Table
   /** Holds the source's present definitions against their mirrors. */
   public static List<Table> tables(
       ConnectorPair pair, Predicate<TableId> chosen, FaultWording wording) {
-    try (SourceInspector source = pair.inspectSource();
-        SinkInspector sink = new SinkInspector(pair.sink().settings())) {
+    try (SinkInspector sink = new SinkInspector(pair.sink().settings());
+        SourceInspector source = pair.inspectSource(sink)) {
       List<Table> tables = new ArrayList<>();
       Map<String, TableId> owners = new HashMap<>();
       for (InspectedTable table : source.tables(new Problems())) {

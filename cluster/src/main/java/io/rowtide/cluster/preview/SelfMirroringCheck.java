@@ -40,7 +40,9 @@ public final class SelfMirroringCheck {
 
   private static List<String> ofOneSource(List<ConnectorPair> pairs) {
     List<String> problems = new ArrayList<>();
-    if (!pairs.get(0).sink().isLake() && sharesDatabase(pairs.get(0))) {
+    if (!pairs.get(0).sink().isLake()
+        && !pairs.get(0).source().isExtracted()
+        && sharesDatabase(pairs.get(0))) {
       pairs.forEach(pair -> check(pair, pairs, problems));
     }
     return problems;

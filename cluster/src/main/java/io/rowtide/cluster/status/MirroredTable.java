@@ -280,6 +280,10 @@ public record MirroredTable(
       case LOG -> "change-capture";
       case TRIGGER -> "trigger";
       case QUERY -> mode.isEmpty() ? "incremental" : mode;
+      case FILE, HTTP ->
+          !mode.matches("|compare")
+              ? mode
+              : source.config().get("key.columns", table).isEmpty() ? "full-refresh" : "compare";
     };
   }
 

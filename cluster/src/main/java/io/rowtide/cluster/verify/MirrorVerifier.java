@@ -77,8 +77,8 @@ public final class MirrorVerifier {
   /** The pair's secrets must be resolved. */
   public static List<VerificationResult> verify(
       ConnectorPair pair, Predicate<TableId> chosen, Duration wait, FaultWording wording) {
-    try (SourceInspector source = pair.inspectSource();
-        SinkInspector sink = new SinkInspector(pair.sink().settings())) {
+    try (SinkInspector sink = new SinkInspector(pair.sink().settings());
+        SourceInspector source = pair.inspectSource(sink)) {
       return new MirrorVerifier(pair, source, sink, wait, wording).run(chosen);
     }
   }

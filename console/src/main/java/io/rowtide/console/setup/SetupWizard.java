@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 
 /** Answers each step from the live databases, by the connectors' own checks. */
@@ -54,7 +53,7 @@ record SetupWizard(ConnectCluster cluster, ConnectionRegistry connections) {
             .with(ConnectorConfig.PREFIX, "console")
             .with(ConnectorConfig.TABLES, "*.*");
     try (SourceInspector inspector =
-        new SourceInspector(new LogSourceConnector(), all.settings(), table -> Optional.empty())) {
+        new SourceInspector(new LogSourceConnector(), all.settings(), table -> Map.of())) {
       return inspector.tables(new Problems()).stream()
           .map(table -> suggest(table.shape()))
           .sorted(Comparator.comparing(Suggestion::label))

@@ -58,7 +58,7 @@ import org.apache.kafka.connect.storage.OffsetStorageReader;
  */
 final class Rig<S extends SourceClient> implements OffsetStorageReader, AutoCloseable {
   private interface Starter<S extends SourceClient> {
-    CaptureStarter<S> start(Settings settings, StoredOffsets stored, RecordQueue outbox);
+    CaptureStarter<? super S> start(Settings settings, StoredOffsets stored, RecordQueue outbox);
   }
 
   private record Stored(Row row, long seq) {}
@@ -89,7 +89,7 @@ final class Rig<S extends SourceClient> implements OffsetStorageReader, AutoClos
   private StoredOffsets offsets;
   private RecordQueue outbox;
   private S source;
-  private CaptureStarter<S> capture;
+  private CaptureStarter<? super S> capture;
   private CaptureLoop<?> run;
 
   private Rig(

@@ -4,7 +4,6 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.core.settings.TablePattern;
-import io.rowtide.source.capture.offset.PollingState;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableColumns;
 import io.rowtide.source.catalog.TableSelection;
@@ -31,12 +30,12 @@ final class ExtractCatalog implements PollingCatalog {
   private final Settings settings;
   private final Map<TableId, TableExtraction> tables = new LinkedHashMap<>();
 
-  ExtractCatalog(ExtractSource source, Function<TableId, Optional<PollingState>> stored) {
+  ExtractCatalog(ExtractSource source, Function<TableId, List<String>> stored) {
     this.source = source;
     settings = source.settings();
     for (TableId table : ExtractSettings.tables(settings)) {
-      List<String> columns = stored.apply(table).map(PollingState::columns).orElse(List.of());
-      tables.put(table, new TableExtraction(source, table, columns));
+
+      tables.put(table, new TableExtraction(source, table, stored.apply(table)));
     }
   }
 

@@ -7,7 +7,7 @@ import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.capture.index.IndexFile;
 import io.rowtide.source.method.query.PolledSource;
 import java.sql.SQLException;
-import java.util.Optional;
+import java.util.List;
 
 /** Query capture of a source with no SQL. Validation reads a sample of each table. */
 public record ExtractEngine(Settings settings, ExtractorType type)
@@ -16,7 +16,7 @@ public record ExtractEngine(Settings settings, ExtractorType type)
   public void validate(Problems problems) throws SQLException {
     IndexFile.checkFolder(settings, problems);
     try (PolledSource source = connect()) {
-      source.catalog(settings, table -> Optional.empty()).find(problems, true);
+      source.catalog(settings, table -> List.of()).find(problems, true);
     }
   }
 

@@ -5,7 +5,6 @@ import io.rowtide.core.envelope.SourceInfo;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.offset.PollingState;
 import io.rowtide.source.catalog.CaptureKind;
 import io.rowtide.source.catalog.TableRefusal;
 import io.rowtide.source.catalog.TableSelection;
@@ -72,7 +71,7 @@ final class ExtractSource implements PolledSource {
   }
 
   @Override
-  public PollingCatalog catalog(Settings same, Function<TableId, Optional<PollingState>> stored) {
+  public PollingCatalog catalog(Settings same, Function<TableId, List<String>> stored) {
     ExtractCatalog opened = new ExtractCatalog(this, stored);
     catalog = opened;
     return opened;

@@ -64,7 +64,7 @@ final class TableExtraction implements Extraction {
   Extract describe() throws ExtractException {
     if (latest == null && failure == null) {
       try (RecordCollector collector = new RecordCollector(settings, table, stored, true, false)) {
-        if (stored.isEmpty()) {
+        if (!collector.hasColumns()) {
           source.extractor().extract(table, Extractor.Extent.SAMPLE, Map.of(), collector);
         }
         latest = collector.finish(false);

@@ -4,10 +4,9 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.client.SourceClient;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
-import io.rowtide.source.capture.offset.PollingState;
 import io.rowtide.source.method.query.plan.PollingCatalog;
 import java.sql.SQLException;
-import java.util.Optional;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -19,9 +18,9 @@ public interface PolledSource extends SourceClient {
   /**
    * Its tables, for as long as it is open.
    *
-   * @param stored gives what an offset says of a table, if there is one
+   * @param stored gives the columns that an extracted table has been sent with
    */
-  PollingCatalog catalog(Settings settings, Function<TableId, Optional<PollingState>> stored);
+  PollingCatalog catalog(Settings settings, Function<TableId, List<String>> stored);
 
   /** Names for the transactions that are open and may yet write. Empty if they cannot be seen. */
   default Set<String> openTransactions() throws SQLException {

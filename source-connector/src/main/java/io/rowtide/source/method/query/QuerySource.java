@@ -4,7 +4,6 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.client.JdbcSourceClient;
-import io.rowtide.source.capture.offset.PollingState;
 import io.rowtide.source.method.query.plan.PollingCatalog;
 import io.rowtide.source.method.query.plan.PollingPlans;
 import java.sql.SQLException;
@@ -16,8 +15,7 @@ import java.util.function.Function;
 public interface QuerySource extends JdbcSourceClient, PolledSource {
 
   @Override
-  default PollingCatalog catalog(
-      Settings settings, Function<TableId, Optional<PollingState>> stored) {
+  default PollingCatalog catalog(Settings settings, Function<TableId, List<String>> stored) {
     return new PollingPlans(settings, this);
   }
 

@@ -10,11 +10,13 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.index.KeyHasher;
 import io.rowtide.source.catalog.ColumnChoice;
 import io.rowtide.source.method.extract.type.ColumnTyping;
+import io.rowtide.source.method.extract.type.TextType;
 import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.settings.SourceSettings;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
@@ -90,6 +92,17 @@ public final class Extract implements AutoCloseable {
             "To keep it as it is written",
             RemedyStep.sourceSetting(
                 RecordSettings.COLUMNS, columns.declaring(column.name, "text"))));
+  }
+
+  /** Stored columns that only say which type a column of that name has, should there be one. */
+  public static List<String> hints(Map<String, String> kinds) {
+    return kinds.entrySet().stream()
+        .flatMap(
+            column ->
+                TextType.ofKind(column.getValue())
+                    .map(type -> RecordColumns.HINT + type.name() + ":" + column.getKey())
+                    .stream())
+        .toList();
   }
 
   /** With the excluded ones. */

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordColumns {
   static final int MOST = 1600;
+  static final String HINT = "?";
 
   /** One of them. */
   static final class Entry {
@@ -48,6 +49,7 @@ final class RecordColumns {
   private final Map<String, TextType> declared;
   private final List<String> excluded = new ArrayList<>();
   private final LocalFormats formats;
+  private final Map<String, TextType> hinted = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final int storedCount;
 
   /** Takes the columns that the table has been sent with, as {@link #store} wrote them. */
@@ -61,11 +63,14 @@ final class RecordColumns {
             settings.get(RecordSettings.DECIMAL_SEPARATOR, table));
     for (String column : stored) {
       int colon = column.indexOf(':');
-      add(
-          column.substring(colon + 1),
-          colon == 0 ? null : TextType.parse(column.substring(0, colon)));
+      String name = column.substring(colon + 1);
+      if (column.startsWith(HINT)) {
+        hinted.put(name, TextType.parse(column.substring(HINT.length(), colon)));
+      } else {
+        add(name, colon == 0 ? null : TextType.parse(column.substring(0, colon)));
+      }
     }
-    storedCount = stored.size();
+    storedCount = entries.size();
   }
 
   /** An excluded column has not been read, so it has no type. */
@@ -80,7 +85,7 @@ final class RecordColumns {
       return exact;
     }
     Integer alike = byName.get(name);
-    return alike != null && !taken.test(alike) ? alike : add(name, null);
+    return alike != null && !taken.test(alike) ? alike : add(name, hinted.get(name));
   }
 
   private int add(String name, @Nullable TextType earlier) {

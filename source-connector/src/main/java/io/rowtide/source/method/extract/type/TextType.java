@@ -7,10 +7,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A column's type, with the parser of its values. A parser throws rather than round or cut.
@@ -71,6 +73,28 @@ public record TextType(String name, ColumnType type, Function<String, Object> pa
       default ->
           name.matches("[^\\[]+\\[]") ? parse(name.replace("[]", "")).array() : scaled(typed, name);
     };
+  }
+
+  /** Empty if the name of a kind is not enough to know the type. */
+  public static Optional<TextType> ofKind(String kind) {
+    return Stream.of(
+            TEXT,
+            BOOLEAN,
+            SMALLINT,
+            INTEGER,
+            BIGINT,
+            REAL,
+            DOUBLE,
+            DECIMAL,
+            DATE,
+            TIME,
+            TIMESTAMP,
+            TIMESTAMPTZ,
+            UUID,
+            JSON,
+            BYTES)
+        .filter(each -> each.type.kind().name().equalsIgnoreCase(kind))
+        .findAny();
   }
 
   private static TextType scaled(String typed, String name) {

@@ -6,6 +6,7 @@ import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.emit.RecordQueue;
 import io.rowtide.source.capture.loop.CaptureLoop;
 import io.rowtide.source.capture.offset.Checkpoint;
+import io.rowtide.source.capture.offset.PollingState;
 import io.rowtide.source.capture.offset.StoredOffsets;
 import io.rowtide.source.capture.snapshot.ScanRunner;
 import io.rowtide.source.capture.table.CapturedTable;
@@ -65,7 +66,10 @@ final class QueryCapture extends CaptureLoop<PollingPlan> {
     polled = state.polled();
     claimed = !state.mustClaim();
 
-    plans = source.catalog(settings, tables::pollingOf);
+    plans =
+        source.catalog(
+            settings,
+            table -> tables.pollingOf(table).map(PollingState::columns).orElse(List.of()));
     context = new QueryContext(source);
     polls = ScanRunner.ofPolls(source, emitter);
     Problems problems = new Problems();

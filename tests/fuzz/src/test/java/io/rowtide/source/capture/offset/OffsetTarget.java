@@ -107,7 +107,9 @@ public final class OffsetTarget implements Target {
                 choices.text(3),
                 "",
                 3,
-                choices.list(2, () -> choices.text(3)), choices.list(2, () -> choices.text(3))), StoredPartitions.NONE,
+                choices.list(2, () -> choices.text(3)),
+                choices.list(2, () -> choices.text(3))),
+        StoredPartitions.NONE,
         SnapshotProgress.NONE);
   }
 
