@@ -95,7 +95,7 @@ public record FileWording(
       return "give the table a stream with disabled: true in " + path;
     }
     return ownStream(table)
-        .map(stream -> "give the stream %s disabled: true in %s".formatted(stream.tables(), path))
+        .map(stream -> "give the stream %s disabled: true in %s".formatted(stream.name(), path))
         .orElse(
             "add %s: {disabled: true} to the streams of %s"
                 .formatted(FileKeys.streamName(table), path));

@@ -23,7 +23,7 @@ final class RequestPacer {
 
   /** Waits for this request's turn, unless that is too far off. */
   void await(Duration longest) throws ExtractException, InterruptedException {
-    for (Duration wait; (wait = takeTurn()).compareTo(Duration.ZERO) > 0; ) {
+    for (Duration wait = takeTurn(); !wait.isZero(); wait = takeTurn()) {
       if (wait.compareTo(longest) > 0) {
         throw ExtractException.outage(
             "the API's rate limit allows no request until %s."

@@ -3,6 +3,7 @@ package io.rowtide.tests.benchmark;
 import io.rowtide.tests.benchmark.commands.CommandTimes;
 import io.rowtide.tests.benchmark.contender.Contender;
 import io.rowtide.tests.benchmark.costs.CaptureCosts;
+import io.rowtide.tests.benchmark.costs.FileCosts;
 import io.rowtide.tests.benchmark.costs.ModeCosts;
 import io.rowtide.tests.benchmark.costs.ShardCosts;
 import io.rowtide.tests.benchmark.lake.LakeRace;
@@ -53,6 +54,7 @@ import picocli.CommandLine.Option;
       CaptureCosts.class,
       ModeCosts.class,
       ShardCosts.class,
+      FileCosts.class,
       LakeRace.class,
       LakeScale.class
     },

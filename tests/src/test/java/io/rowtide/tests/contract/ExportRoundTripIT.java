@@ -48,9 +48,7 @@ class ExportRoundTripIT {
         samples
             .beyond()
             .lines()
-            .filter(
-                line ->
-                    line.matches("(real|double).*"))
+            .filter(line -> line.matches("(real|double).*"))
             .collect(joining("\n"));
     SampleTable table = new SampleTable("samples", samples.fitting() + beyond);
     source.execute(samples.setup());

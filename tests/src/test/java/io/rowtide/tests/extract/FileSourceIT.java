@@ -38,8 +38,8 @@ class FileSourceIT {
 
   private void prepare(ConnectWorker worker) throws IOException {
     // Verifying reads the files from this process.
-AllowedFolders.lift();
-pipeline = new Pipeline(worker);
+    AllowedFolders.lift();
+    pipeline = new Pipeline(worker);
     inbox = Files.createDirectories(Servers.inbox().resolve(pipeline.prefix()));
     pipeline
         .source()

@@ -50,9 +50,7 @@ class OffsetFormatTest {
           new TableState(new TableId("s", "done"), LAST, 9, 8, "1", "f", null),
           new TableState(new TableId("a b", "é"), LAST, 9, 8, "1", "f", List.of("x y", "")),
           new TableState(new TableId("s", "polled"), LAST, 9, 8, "1", "f", null)
-              .with(
-                  new PollingState(
-                      -4, 3, 2, true, "r", "b", 7, List.of("a b", "c"), List.of())),
+              .with(new PollingState(-4, 3, 2, true, "r", "b", 7, List.of("a b", "c"), List.of())),
           new TableState(new TableId("s", "new"), Position.START, 0, 0, "1", "f", List.of()));
 
   private static Map<String, Object> mapOf(Object... keysAndValues) {
@@ -143,11 +141,19 @@ class OffsetFormatTest {
     assertThat(OffsetFormat.read(stored, OffsetCipher.NONE)).isEqualTo(checkpoint);
   }
 
-@Test
-void keepsTheColumnsOfAnExtractedTable() {
-Checkpoint checkpoint = checkpoint(List.of(new TableState(new TableId("s", "t"), LAST, 9, 8, "1", "f", null).with(new PollingState(-4, 3, 2, true, "r", "b", 7, List.of(), List.of("text:a b", ":é")))));
-assertThat(OffsetFormat.read(OffsetFormat.write(checkpoint, OffsetCipher.NONE), OffsetCipher.NONE)).isEqualTo(checkpoint);
-}
+  @Test
+  void keepsTheColumnsOfAnExtractedTable() {
+    Checkpoint checkpoint =
+        checkpoint(
+            List.of(
+                new TableState(new TableId("s", "t"), LAST, 9, 8, "1", "f", null)
+                    .with(
+                        new PollingState(
+                            -4, 3, 2, true, "r", "b", 7, List.of(), List.of("text:a b", ":é")))));
+    assertThat(
+            OffsetFormat.read(OffsetFormat.write(checkpoint, OffsetCipher.NONE), OffsetCipher.NONE))
+        .isEqualTo(checkpoint);
+  }
 
   @Test
   void readsFormatOne() {

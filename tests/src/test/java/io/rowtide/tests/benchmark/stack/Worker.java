@@ -3,6 +3,7 @@ package io.rowtide.tests.benchmark.stack;
 import io.rowtide.cli.Installation;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.KafkaOptions;
+import io.rowtide.core.settings.AllowedFolders;
 import io.rowtide.tests.fixture.Connector;
 import io.rowtide.tests.fixture.Pipeline;
 import java.nio.file.Path;
@@ -68,12 +69,18 @@ public record Worker(Stack stack, ConnectWorker server, Path gcLog) implements A
             .jvm("-Xms" + heap, "-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError")
             .jvm("-Xlog:gc:file=\"" + gcLog + "\"::filecount=0")
             .jvm(jvm.toArray(String[]::new))
+            .environment(AllowedFolders.VARIABLE, inbox(stack).toString())
             .set("plugin.path", rowtide + "," + debezium);
     settings.forEach(options::set);
     ConnectWorker server =
         new ConnectWorker(stack.workspace(), name, stack.broker(), more.apply(options));
     server.start();
     return new Worker(stack, server, gcLog);
+  }
+
+  /** The folder whose files a worker may read. */
+  public static Path inbox(Stack stack) {
+    return stack.workspace().resolve("inbox");
   }
 
   /** Log capture with batch records, the worker's stock converter, and no other setting. */

@@ -49,6 +49,7 @@ final class SpoolFile implements AutoCloseable {
   }
 
   /** A record has as many values as the table had columns when it came. */
+  @SuppressWarnings("EnumOrdinal") // The file ends with its process.
   void write(long line, @Nullable String[] texts, ValueForm[] forms, int width) throws IOException {
     out.writeLong(line);
     out.writeInt(width);

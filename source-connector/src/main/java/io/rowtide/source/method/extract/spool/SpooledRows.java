@@ -72,10 +72,11 @@ final class SpooledRows implements ReadableTable {
     }
 
     @Nullable Row read() throws IOException {
-      for (; next < records; next++) {
+      while (next < records) {
         reader = reader == null ? Objects.requireNonNull(spool).read() : reader;
         if (next < from || skipped.get(next)) {
           reader.next(new BitSet(0), (column, text, form) -> {});
+          next++;
           continue;
         }
         @Nullable Object[] cells = new Object[shape.columns().size()];
