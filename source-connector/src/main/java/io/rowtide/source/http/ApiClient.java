@@ -46,7 +46,7 @@ final class ApiClient {
   }
 
   /** The address is the one that has answered, after any redirect. */
-@SuppressWarnings("ArrayRecordComponent") // No two are compared.
+  @SuppressWarnings("ArrayRecordComponent") // No two are compared.
   record Response(URI address, List<String> links, byte[] body) {}
 
   private final HttpClient http;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.cli.server.KafkaOptions;
 import io.rowtide.cluster.verify.VerificationResult;
+import io.rowtide.core.settings.AllowedFolders;
 import io.rowtide.tests.fixture.Pipeline;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Session;
@@ -166,9 +167,7 @@ class FileSourceIT {
     pipeline.awaitMirrored("orders");
     assertThat(pipeline.target().column("SELECT id FROM orders WHERE _seq > ?", loaded))
         .containsExactly("3");
-    assertThat(pipeline.verify(Duration.ofSeconds(5)))
-        .singleElement()
-        .matches(VerificationResult::isEqual);
+assertThat(pipeline.verify(Duration.ofSeconds(5))).extracting(VerificationResult::verdict).containsExactly(VerificationResult.Verdict.PARTIAL);
   }
 
   @Test

@@ -208,7 +208,7 @@ final class TableExtraction implements Extraction {
   }
 
   /** Frees its disk, even if an extraction is about to end. Any thread may call it. */
-@SuppressWarnings("FutureReturnValueIgnored") // Its task has ended, so nobody is left to tell.
+  @SuppressWarnings("FutureReturnValueIgnored") // Its task has ended, so nobody is left to tell.
   void abandon() {
     Optional.ofNullable(latest).ifPresent(Extract::close);
     Optional.ofNullable(running)

@@ -2,7 +2,6 @@ package io.rowtide.tests.benchmark.costs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowtide.tests.fixture.Topics;
 import io.rowtide.tests.benchmark.report.Figures;
 import io.rowtide.tests.benchmark.stack.Source;
 import io.rowtide.tests.benchmark.stack.Stack;
@@ -10,6 +9,7 @@ import io.rowtide.tests.benchmark.stack.Target;
 import io.rowtide.tests.benchmark.stack.Worker;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.fixture.Topics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
