@@ -167,7 +167,9 @@ class FileSourceIT {
     pipeline.awaitMirrored("orders");
     assertThat(pipeline.target().column("SELECT id FROM orders WHERE _seq > ?", loaded))
         .containsExactly("3");
-assertThat(pipeline.verify(Duration.ofSeconds(5))).extracting(VerificationResult::verdict).containsExactly(VerificationResult.Verdict.PARTIAL);
+    assertThat(pipeline.verify(Duration.ofSeconds(5)))
+        .extracting(VerificationResult::verdict)
+        .containsExactly(VerificationResult.Verdict.PARTIAL);
   }
 
   @Test
