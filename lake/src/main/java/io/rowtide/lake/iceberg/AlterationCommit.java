@@ -3,6 +3,7 @@ package io.rowtide.lake.iceberg;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.lake.iceberg.catalog.LakeCatalog;
+import io.rowtide.lake.iceberg.catalog.MirrorProperties;
 import io.rowtide.lake.iceberg.catalog.NamespaceLedger;
 import io.rowtide.lake.iceberg.catalog.TableVersion;
 import io.rowtide.lake.iceberg.ddl.TableAlteration;
@@ -32,6 +33,8 @@ record AlterationCommit(LakeCatalog catalog, Settings settings) {
     if (version == null) {
       return isExpected.test(null)
           && TableLayout.ofNew(plan.schema(), settings).create(catalog, id);
+    } else if (MirrorProperties.recordRollback(version)) {
+      return false;
     }
     // The sink drops or retypes a column by itself only to hide its values.
     boolean hides =

@@ -36,6 +36,7 @@ import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.TargetRemedy;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.TypeRules;
+import io.rowtide.sink.store.UpkeepReport;
 import io.rowtide.sink.store.Writes;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -170,7 +171,6 @@ final class IcebergStore implements InspectableStore {
 
   @Override
   public boolean hasRow(TableId mirror, RowPredicate filter) throws StoreException {
-    shared.upkeep.watch(mirror, shard, filesOf(mirror), false);
     return call(() -> hasRow(load(catalog, mirror), filter));
   }
 
@@ -185,7 +185,7 @@ final class IcebergStore implements InspectableStore {
   @Override
   public Outcome commit(MirrorState expected, Writes writes) throws StoreException {
     if (expected.isOwned() || writes.rows() != null) {
-      shared.upkeep.watch(expected.id(), shard, filesOf(expected.id()), true);
+      shared.upkeep.written(expected.id(), shard, filesOf(expected.id()), writes.rows() != null);
     }
     return call(
         new MirrorCommit(
@@ -208,9 +208,7 @@ final class IcebergStore implements InspectableStore {
                       cells)
                   .run();
           if (outcome.isCommitted() && !SnapshotExpiry.purge(catalog, recorded.id())) {
-            throw new ConnectException(
-                "The mirror %s is rewritten, but earlier Iceberg snapshots still have the old values. Remove the tags and branches that keep them, and set gc.enabled to true. The sink then expires them."
-                    .formatted(recorded.id()));
+            throw new ConnectException(SnapshotExpiry.unpurged(recorded.id()));
           }
           return outcome;
         });
@@ -239,6 +237,11 @@ final class IcebergStore implements InspectableStore {
   @Override
   public void maintain(boolean behind) {
     shared.upkeep.run(behind);
+  }
+
+  @Override
+  public Optional<UpkeepReport> watchUpkeep(TableId mirror) {
+    return shared.upkeep.watch(mirror, shard, filesOf(mirror));
   }
 
   @Override

@@ -4,12 +4,12 @@ import io.rowtide.core.change.TableId;
 import io.rowtide.lake.iceberg.catalog.LakeCatalog;
 import io.rowtide.lake.iceberg.catalog.NamespaceLedger;
 import io.rowtide.lake.iceberg.catalog.StreamRecord;
+import io.rowtide.lake.iceberg.catalog.TableVersion;
 import io.rowtide.lake.storage.LakeFailures;
 import io.rowtide.sink.ledger.LedgerEntry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the entries of all of a namespace's mirrors, of which none can hide the others. */
@@ -36,13 +36,26 @@ record LedgerReader(LakeCatalog catalog, LakeFailures failures) {
   }
 
   private List<LedgerEntry> read(NamespaceLedger ledger, TableId mirror, boolean triesAgain) {
+    TableVersion own;
     try {
-      return entriesOf(ledger.read(mirror, IcebergStore.load(catalog, mirror), Optional.empty()));
+      own = IcebergStore.load(catalog, mirror);
     } catch (RuntimeException failure) {
       catalog.ping();
+      String cause = failures.translate(failure).getMessage();
       return triesAgain
           ? read(ledger, mirror, false)
-          : ledger.unreadable(mirror, failures.translate(failure).getMessage());
+          : ledger.streams(mirror, null).stream()
+              .flatMap(stream -> ledger.unreadable(mirror, stream, cause).stream())
+              .toList();
     }
+    List<LedgerEntry> entries = new ArrayList<>();
+    for (String stream : ledger.streams(mirror, own)) {
+      try {
+        entries.addAll(ledger.read(mirror, own, stream).orElseThrow().ledger().entries());
+      } catch (RuntimeException failure) {
+        entries.addAll(ledger.unreadable(mirror, stream, failures.translate(failure).getMessage()));
+      }
+    }
+    return entries;
   }
 }

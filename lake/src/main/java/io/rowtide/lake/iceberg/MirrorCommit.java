@@ -88,6 +88,9 @@ final class MirrorCommit {
   private Optional<Outcome> attempt() {
     TableId id = expected.id();
     TableVersion version = IcebergStore.load(catalog, id);
+    if (version != null && MirrorProperties.recordRollback(version)) {
+      return Optional.empty();
+    }
     NamespaceLedger ledger = new NamespaceLedger(catalog, id.schema());
     Map<String, StreamRecord> before = new HashMap<>();
     for (LedgerEntry entry : writes.entries()) {

@@ -2,75 +2,95 @@ package io.rowtide.lake.iceberg;
 
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Settings;
+import io.rowtide.lake.LakeSettings;
 import io.rowtide.lake.iceberg.catalog.LakeCatalog;
-import io.rowtide.lake.iceberg.catalog.NamespaceLedger;
-import io.rowtide.lake.iceberg.catalog.StreamRecord;
-import io.rowtide.lake.iceberg.catalog.TableVersion;
-import io.rowtide.lake.iceberg.file.FileEdit;
-import io.rowtide.lake.iceberg.file.LiveFile;
 import io.rowtide.lake.iceberg.settings.IcebergSettings;
-import io.rowtide.lake.iceberg.upkeep.Compaction;
-import io.rowtide.lake.iceberg.upkeep.CompactionPlanner;
+import io.rowtide.lake.iceberg.upkeep.CompactionPlanner.Load;
 import io.rowtide.lake.iceberg.upkeep.SnapshotExpiry;
-import io.rowtide.lake.iceberg.write.StagedRefresh;
 import io.rowtide.lake.storage.LakeFailures;
-import io.rowtide.sink.ledger.LedgerEntry;
-import io.rowtide.sink.ledger.LedgerStatus;
-import io.rowtide.sink.settings.WriteMode;
-import io.rowtide.sink.store.MetadataColumns;
 import io.rowtide.sink.store.Shard;
+import io.rowtide.sink.store.UpkeepReport;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import org.apache.iceberg.Transaction;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.expressions.Expression;
-import org.apache.iceberg.expressions.Expressions;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decides when each mirror that a task writes is compacted, and has its old snapshots expired. */
+/** Decides when each mirror of a task has its turn at upkeep, and remembers how that ended. */
 final class TableUpkeep {
   private static final Logger log = LoggerFactory.getLogger(TableUpkeep.class);
 
   /** No more is begun after so long, so that the task polls in time. */
   private static final long LONGEST_MS = 10_000;
 
-  private static final long AFTER_FAILURE_MS = 60_000;
+  private static final long FIRST_RETRY_MS = 10_000;
+  private static final long LONGEST_RETRY_MS = 60_000;
+
+  /** A mirror is quiet once no row has come for two commit intervals, and at least for so long. */
+  private static final long LEAST_QUIET_MS = 15_000;
+
+  /**
+   * Folding a few deletes in rewrites whole files, so the task then rests from it for so many times
+   * as long as it took. That bounds its cost on a large table that changes now and then.
+   */
+  private static final int REST_AFTER_FOLDING = 20;
+
+  /** A younger orphan does no harm yet, and is likely a file of a commit that is under way. */
+  private static final long LEAST_ORPHAN_AGE_MS = Duration.ofHours(1).toMillis();
+
+  private static final long BETWEEN_ORPHAN_SEARCHES_MS = Duration.ofDays(1).toMillis();
 
   private record Part(TableId mirror, Optional<Shard> shard, MirrorFiles files) {}
+
+  private static final class Schedule {
+    long dueMs;
+    long lastRowsMs = System.currentTimeMillis();
+
+    /** Whether it has had a commit since its last turn. */
+    boolean isWritten;
+
+    Optional<UpkeepReport> report = Optional.empty();
+  }
+
+  /**
+   * When a mirror, which may have many shards, was first seen, and is next searched for orphans.
+   */
+  private record OrphanSearch(long firstMs, long dueMs) {}
 
   private final LakeCatalog catalog;
   private final LakeFailures failures;
   private final Duration retention;
+  private final long quietMs;
+  private final long orphanAgeMs;
 
-  /** When each is next due, in the order of their turns. */
-  private final Map<Part, Long> dueMs = new LinkedHashMap<>();
+  /** In the order of their turns. */
+  private final Map<Part, Schedule> schedules = new LinkedHashMap<>();
 
-  /** Those that have had a commit since their last turn. */
-  private final Set<Part> written = new HashSet<>();
+  private final Map<TableId, OrphanSearch> searches = new HashMap<>();
+  private long mayFoldAtMs;
 
   TableUpkeep(LakeCatalog catalog, Settings settings, LakeFailures failures) {
     this.catalog = catalog;
     this.failures = failures;
     retention = settings.get(IcebergSettings.SNAPSHOT_RETENTION);
+    quietMs = Math.max(LEAST_QUIET_MS, 2 * settings.get(LakeSettings.COMMIT_INTERVAL).toMillis());
+    // By then the snapshots of a file's own time have expired, so the oldest one tells of it.
+    orphanAgeMs = Math.max(LEAST_ORPHAN_AGE_MS, SnapshotExpiry.longestLife(retention).toMillis());
   }
 
-  /**
-   * Takes whether the mirror has just been written. A quiet one may be due from before a restart.
-   */
-  void watch(TableId mirror, Optional<Shard> shard, MirrorFiles files, boolean isWritten) {
-    Part part = new Part(mirror, shard, files);
-    dueMs.putIfAbsent(part, 0L);
-    if (isWritten) {
-      written.add(part);
-      dueMs.put(part, 0L);
-    }
+  /** A mirror that is not written may be due from before a restart. */
+  Optional<UpkeepReport> watch(TableId mirror, Optional<Shard> shard, MirrorFiles files) {
+    return scheduleOf(new Part(mirror, shard, files)).report;
+  }
+
+  void written(TableId mirror, Optional<Shard> shard, MirrorFiles files, boolean withRows) {
+    Schedule schedule = scheduleOf(new Part(mirror, shard, files));
+    schedule.isWritten = true;
+    schedule.dueMs = 0;
+    schedule.lastRowsMs = withRows ? System.currentTimeMillis() : schedule.lastRowsMs;
   }
 
   void run(boolean behind) {
@@ -78,102 +98,78 @@ final class TableUpkeep {
     for (Optional<Part> part = next(behind);
         part.isPresent() && System.currentTimeMillis() < untilMs;
         part = next(behind)) {
-      written.remove(part.get());
-      dueMs.remove(part.get());
-      try {
-        dueMs.put(part.get(), tidy(part.get(), behind, untilMs));
-      } catch (RuntimeException failure) {
-        dueMs.put(part.get(), System.currentTimeMillis() + AFTER_FAILURE_MS);
-        log.warn(
-            "Cannot compact {} or expire its snapshots, and will try again: {}",
-            part.get().mirror,
-            failures.translate(failure).getMessage());
+      Schedule schedule = Objects.requireNonNull(schedules.remove(part.get()));
+      schedules.put(part.get(), schedule);
+      schedule.isWritten = false;
+      UpkeepTurn turn =
+          new UpkeepTurn(catalog, failures, part.get().mirror, part.get().shard, part.get().files);
+      if (turn.begin()) {
+        tidy(turn, part.get().mirror, schedule, behind, untilMs);
       }
+      follow(turn, part.get().mirror, schedule, behind);
     }
+  }
+
+  private Schedule scheduleOf(Part part) {
+    return schedules.computeIfAbsent(part, unused -> new Schedule());
   }
 
   /** While changes are waiting, a mirror has one turn after each commit. */
   private Optional<Part> next(boolean behind) {
     long nowMs = System.currentTimeMillis();
-    return dueMs.entrySet().stream()
-        .filter(due -> due.getValue() <= nowMs && (!behind || written.contains(due.getKey())))
+    return schedules.entrySet().stream()
+        .filter(each -> each.getValue().dueMs <= nowMs && (!behind || each.getValue().isWritten))
         .map(Map.Entry::getKey)
         .findFirst();
   }
 
-  /**
-   * Returns when the mirror is next due. Expiry comes first, so that no compaction can put it off.
-   */
-  private long tidy(Part part, boolean behind, long untilMs) {
-    TableVersion version = catalog.load(part.mirror);
-    if (version == null) {
-      return Long.MAX_VALUE;
+  /** Expiry comes first, so that no compaction can put it off. */
+  private void tidy(
+      UpkeepTurn turn, TableId mirror, Schedule schedule, boolean behind, long untilMs) {
+    turn.expire(retention);
+    if (behind) {
+      turn.compact(Load.BEHIND, untilMs);
+      turn.comeBackAt(0);
+      return;
     }
-    Map<String, StreamRecord> records =
-        new NamespaceLedger(catalog, part.mirror.schema()).read(part.mirror, version, part.shard);
-    List<LedgerEntry> entries = LedgerReader.entriesOf(records);
-    if (entries.stream()
-        .noneMatch(
-            entry -> entry.contents().owned() && !entry.status().is(LedgerStatus.RELEASED))) {
-      return Long.MAX_VALUE;
+    searchIfDue(turn, mirror);
+    long beganMs = System.currentTimeMillis();
+    long foldAtMs = Math.max(mayFoldAtMs, schedule.lastRowsMs + quietMs);
+    if (beganMs < foldAtMs) {
+      turn.compact(Load.BUSY, untilMs);
+      turn.comeBackAt(foldAtMs);
+    } else if (turn.compact(Load.QUIET, untilMs)) {
+      long nowMs = System.currentTimeMillis();
+      mayFoldAtMs = nowMs + REST_AFTER_FOLDING * (nowMs - beganMs);
     }
-    part.files.pruneIndex(
-        version,
-        records.values().stream()
-            .flatMap(
-                record -> new StagedRefresh(version.table(), record.staged()).locations().stream())
-            .toList());
-    long nowMs = System.currentTimeMillis();
-    long nextMs = SnapshotExpiry.expire(version, retention, nowMs);
-    if (SnapshotExpiry.awaitsPurge(version) && !SnapshotExpiry.purge(catalog, part.mirror)) {
-      nextMs = Math.min(nextMs, nowMs + AFTER_FAILURE_MS);
-    }
-    TableVersion expired = Objects.requireNonNullElse(catalog.load(part.mirror), version);
-    return compact(part, expired, behind, entries, untilMs)
-            || behind
-            || SnapshotExpiry.forgetRemovedFiles(expired)
-        ? 0
-        : nextMs;
   }
 
-  /**
-   * Compacts as many groups of files as time allows, in one commit. Returns whether there were any.
-   */
-  private boolean compact(
-      Part part, TableVersion version, boolean behind, List<LedgerEntry> entries, long untilMs) {
-    // Rows that a snapshot has swept away may have had values that are now masked.
-    long swept =
-        entries.stream()
-            .mapToLong(
-                entry ->
-                    WriteMode.MIRROR.word().equals(entry.contents().mode())
-                        ? entry.contents().oldestSeq()
-                        : 0)
-            .min()
-            .orElse(0);
-    Expression isSwept =
-        swept == 0 ? Expressions.alwaysFalse() : Expressions.lessThan(MetadataColumns.SEQ, swept);
-    try (FileEdit edit = part.files.edit(version)) {
-      List<List<LiveFile>> groups =
-          CompactionPlanner.plan(
-              edit.table(), edit.files(), behind, file -> file.mayMatch(isSwept));
-      for (int at = 0;
-          at < groups.size() && (at == 0 || System.currentTimeMillis() < untilMs);
-          at++) {
-        Compaction.rewrite(edit, groups.get(at));
-      }
-      if (!groups.isEmpty()
-          && !catalog.commit(
-              version,
-              now -> now.fingerprint().equals(version.fingerprint()) && edit.fits(now),
-              now -> {
-                Transaction transaction = now.begin();
-                edit.addCompaction(transaction);
-                return edit.commit(transaction);
-              })) {
-        throw new CommitFailedException("another writer has changed the same files");
-      }
-      return !groups.isEmpty();
+  /** The second search is for what an earlier task has left, which was too young for the first. */
+  private void searchIfDue(UpkeepTurn turn, TableId mirror) {
+    long nowMs = System.currentTimeMillis();
+    OrphanSearch search = searches.computeIfAbsent(mirror, unused -> new OrphanSearch(nowMs, 0));
+    if (nowMs >= search.dueMs && turn.deleteOrphans(nowMs - orphanAgeMs)) {
+      long dailyMs = nowMs + BETWEEN_ORPHAN_SEARCHES_MS;
+      long ripeMs = search.firstMs + orphanAgeMs;
+      search =
+          new OrphanSearch(search.firstMs, ripeMs > nowMs ? Math.min(ripeMs, dailyMs) : dailyMs);
+      searches.put(mirror, search);
     }
+    turn.comeBackAt(search.dueMs);
+  }
+
+  /** A turn in a backlog leaves work out, so its success does not show that a failure is over. */
+  private static void follow(UpkeepTurn turn, TableId mirror, Schedule schedule, boolean behind) {
+    if (turn.failure().isEmpty()) {
+      schedule.dueMs = turn.nextMs();
+      schedule.report = behind ? schedule.report : Optional.of(UpkeepReport.DONE);
+      return;
+    }
+    int count = 1 + schedule.report.map(UpkeepReport::failures).orElse(0);
+    schedule.report = Optional.of(new UpkeepReport(count, turn.failure().get()));
+    schedule.dueMs =
+        System.currentTimeMillis() + Math.min(LONGEST_RETRY_MS, count * FIRST_RETRY_MS);
+    log.warn(
+        "The upkeep of {} has failed, and will be tried again. {}", mirror, turn.failure().get());
   }
 }

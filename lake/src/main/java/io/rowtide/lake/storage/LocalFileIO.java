@@ -1,26 +1,33 @@
 package io.rowtide.lake.storage;
 
 import java.io.BufferedOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.io.SeekableInputStream;
+import org.apache.iceberg.io.SupportsPrefixOperations;
 
 /**
  * Files in a local folder. A file is on the disk once it is closed, so that no commit can outlast
  * the files that it names. Iceberg makes an instance by its class's name.
  */
-public final class LocalFileIO implements FileIO {
+public final class LocalFileIO implements SupportsPrefixOperations {
   private static final long serialVersionUID = 1;
   private static final int BUFFER_BYTES = 64 << 10;
 
@@ -49,6 +56,40 @@ public final class LocalFileIO implements FileIO {
       Files.deleteIfExists(pathOf(location));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
+    }
+  }
+
+  /** The prefix must be a folder. Other tasks may add and delete files meanwhile. */
+  @Override
+  public Iterable<FileInfo> listPrefix(String folder) {
+    List<FileInfo> files = new ArrayList<>();
+    try {
+      addFiles(pathOf(folder), files);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+    return files;
+  }
+
+  @Override
+  public void deletePrefix(String folder) {
+    listPrefix(folder).forEach(file -> deleteFile(file.location()));
+  }
+
+  /** Only the first folder may be a link, since another could lead anywhere. */
+  private static void addFiles(Path folder, List<FileInfo> files) throws IOException {
+    try (DirectoryStream<Path> children = Files.newDirectoryStream(folder)) {
+      for (Path child : children) {
+        File file = child.toFile();
+        long modifiedMs = file.lastModified();
+        if (Files.isDirectory(child, LinkOption.NOFOLLOW_LINKS)) {
+          addFiles(child, files);
+        } else if (modifiedMs > 0) {
+          files.add(new FileInfo("file://" + child, file.length(), modifiedMs));
+        }
+      }
+    } catch (NoSuchFileException absent) {
+      // A folder is made with its first file.
     }
   }
 

@@ -46,18 +46,26 @@ public final class FaultEntries {
 
   /** Whether an entry is that of a warning of this sink's, and has not been released. */
   public boolean isWarning(LedgerEntry entry) {
-    return entry.status().is(LedgerStatus.UNINDEXED)
+    return entry.status().isWarning()
         && entry.mirror().name().equals(warningNameFor(entry.stream()));
   }
 
-  /** Says what is wrong with the indexes of an entry's mirror, or that nothing is any more. */
-  public void warn(MirrorStore store, LedgerEntry about, Optional<Fault> warning)
+  /** The warning that some entries have for a stream. */
+  public Optional<Fault> warningOf(StreamPartition stream, List<LedgerEntry> ledger) {
+    return ledger.stream()
+        .filter(each -> isWarning(each) && each.stream().equals(stream))
+        .findAny()
+        .flatMap(each -> each.status().fault());
+  }
+
+  /** Gives an entry's mirror a warning, or takes it back. A store has only one kind of them. */
+  public void warn(MirrorStore store, LedgerEntry about, Optional<LedgerStatus> warning)
       throws StoreException {
     recordAlone(
         store,
         new TableId(about.mirror().schema(), warningNameFor(about.stream())),
         about.stream(),
-        warning.map(LedgerStatus::unindexed).orElseGet(LedgerStatus::released));
+        warning.orElseGet(LedgerStatus::released));
   }
 
   /** Says that the fault is there now. After a conflict it does nothing, and the next call will. */
@@ -143,7 +151,7 @@ public final class FaultEntries {
   }
 
   private String warningNameFor(StreamPartition stream) {
-    return nameFor(stream) + "_indexes";
+    return nameFor(stream) + "_warning";
   }
 
   private String nameFor(StreamPartition stream) {

@@ -38,6 +38,9 @@ public record LedgerStatus(
   /** The mirror's indexes are not as the config asks. Only an entry of its own has this state. */
   public static final String UNINDEXED = "unindexed";
 
+  /** The store keeps failing to tidy the mirror. This too is only in an entry of its own. */
+  public static final String UPKEEP_FAILING = "upkeep_failing";
+
   static final LedgerStatus WAITING = of("waiting");
 
   /**
@@ -78,6 +81,10 @@ public record LedgerStatus(
 
   public static LedgerStatus unindexed(Fault fault) {
     return of(UNINDEXED, fault);
+  }
+
+  public static LedgerStatus upkeepFailing(Fault fault) {
+    return of(UPKEEP_FAILING, fault);
   }
 
   public static LedgerStatus released() {
@@ -135,6 +142,11 @@ public record LedgerStatus(
 
   public boolean is(String word) {
     return state.equals(word);
+  }
+
+  /** Whether its fault leaves the mirror's rows right and flowing. */
+  public boolean isWarning() {
+    return is(UNINDEXED) || is(UPKEEP_FAILING);
   }
 
   private static LedgerStatus rewriteDue(TableId source, String cause) {

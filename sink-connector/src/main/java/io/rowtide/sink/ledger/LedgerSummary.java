@@ -55,7 +55,7 @@ public record LedgerSummary(
   public static List<LedgerSummary> of(List<LedgerEntry> entries, List<LedgerEntry> faults) {
     List<LedgerSummary> all = new ArrayList<>(of(entries));
     for (LedgerSummary fault : of(faults)) {
-      if (fault.status.is(LedgerStatus.UNINDEXED)) {
+      if (fault.status.isWarning()) {
         all.replaceAll(
             each -> fault.isOfSameTable(each) ? each.in(each.status, fault.fault()) : each);
         continue;

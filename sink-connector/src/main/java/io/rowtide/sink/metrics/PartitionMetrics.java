@@ -28,6 +28,7 @@ public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
   private volatile String state = "idle";
   private volatile boolean blocked;
   private volatile boolean targetIsDown;
+  private volatile boolean upkeepFails;
   private volatile RowProgress snapshot = RowProgress.NONE;
   private volatile @Nullable Waiting waiting;
 
@@ -67,6 +68,10 @@ public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
     blocked = now;
   }
 
+  public void upkeepFails(boolean now) {
+    upkeepFails = now;
+  }
+
   /**
    * Says what waits now.
    *
@@ -100,6 +105,11 @@ public final class PartitionMetrics implements SinkTableMXBean, AutoCloseable {
   @Override
   public double getCommitIntervalSeconds() {
     return commitInterval.toMillis() / 1e3;
+  }
+
+  @Override
+  public int getUpkeepFailing() {
+    return upkeepFails ? 1 : 0;
   }
 
   private double age(ToLongFunction<Waiting> time) {

@@ -14,6 +14,9 @@ public interface SinkTableMXBean {
   /** How long an event may wait for its commit; zero unless the target is a lake. */
   double getCommitIntervalSeconds();
 
+  /** One while a lake keeps failing to compact the mirror or to delete its old files; else zero. */
+  int getUpkeepFailing();
+
   /** The rows that the mirror has had of the snapshot whose end it awaits; zero with none. */
   long getSnapshotRows();
 

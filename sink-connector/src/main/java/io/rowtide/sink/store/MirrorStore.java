@@ -96,6 +96,14 @@ public interface MirrorStore extends AutoCloseable {
    */
   default void maintain(boolean behind) {}
 
+  /**
+   * Has {@link #maintain} tidy a mirror even if it is not written, and says how that has gone.
+   * Empty until this connection knows.
+   */
+  default Optional<UpkeepReport> watchUpkeep(TableId mirror) {
+    return Optional.empty();
+  }
+
   /** Empty if the sink can make no indexes in this store. */
   default Optional<IndexStore> indexes() {
     return Optional.empty();

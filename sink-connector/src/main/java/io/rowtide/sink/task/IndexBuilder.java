@@ -80,11 +80,7 @@ final class IndexBuilder implements AutoCloseable {
     if (store.indexes().isEmpty() || entry.stream().partition() != 0) {
       return;
     }
-    Optional<Fault> recorded =
-        ledger.stream()
-            .filter(each -> faults.isWarning(each) && each.stream().equals(entry.stream()))
-            .findAny()
-            .flatMap(each -> each.status().fault());
+    Optional<Fault> recorded = faults.warningOf(entry.stream(), ledger);
     Optional<Fault> warning = Optional.empty();
     if (entry.contents().owned() && !entry.status().is(LedgerStatus.RELEASED)) {
       lookIfDue(store, entry, recorded);
@@ -95,7 +91,7 @@ final class IndexBuilder implements AutoCloseable {
     try {
       if (!warning.map(Fault::message).equals(recorded.map(Fault::message))) {
         warning.ifPresent(fault -> log.warn("{}", fault.message()));
-        faults.warn(store, entry, warning);
+        faults.warn(store, entry, warning.map(LedgerStatus::unindexed));
       }
     } catch (StoreException | TableBlockedException failure) {
       // Whatever is wrong with the ledger is shown when it holds a table up.

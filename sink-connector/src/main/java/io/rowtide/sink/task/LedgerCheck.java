@@ -41,12 +41,14 @@ final class LedgerCheck {
   private final FaultEntries faults;
   private boolean doubtsBlock;
   private final IndexBuilder indexes;
+  private final UpkeepWarnings upkeep;
   private final MirrorProbe probe;
 
   LedgerCheck(Settings settings, IndexBuilder indexes) {
     this.indexes = indexes;
     this.settings = settings;
     faults = new FaultEntries(settings);
+    upkeep = new UpkeepWarnings(settings);
     probe = new MirrorProbe(settings);
   }
 
@@ -81,12 +83,15 @@ final class LedgerCheck {
       rewindToLedger(partition, ours, start);
       forgetReleased(partition, ours);
       partition.audited(System.currentTimeMillis());
+      boolean upkeepFails = false;
       for (LedgerEntry entry : ours) {
         follow(partition, entry, first, start).ifPresent(applier -> watched.put(entry, applier));
         if (partition.faults().stream().noneMatch(it -> FaultEntries.locksMirror(it.fault()))) {
           indexes.follow(store, entry, all);
         }
+        upkeepFails |= upkeep.follow(store, entry, all);
       }
+      partition.metrics().upkeepFails(upkeepFails);
       for (LedgerEntry entry : all) {
         if (faults.isBlock(entry) && (faults.isOnlyFault(entry) || ours.contains(entry))) {
           clearIfOver(store, partition, entry);

@@ -8,6 +8,7 @@ import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
+import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.LedgerEntry;
 import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.MirrorContents;
@@ -15,6 +16,7 @@ import io.rowtide.sink.ledger.StreamPartition;
 import io.rowtide.sink.ledger.StreamProgress;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +25,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.UpdateProperties;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ledger in a mirror's own properties, with one for each stream. A person cannot edit its JSON
@@ -49,11 +52,7 @@ public final class MirrorProperties {
 
   /** The same to give the mirror to another table or topic. */
   public static List<String> reassign(StreamPartition to) {
-    return List.of(
-        REASSIGN + encode(to.name()),
-        Stream.of(to.topic(), to.table().schema(), to.table().name())
-            .map(MirrorProperties::encode)
-            .collect(joining(" ")));
+    return List.of(REASSIGN + encode(to.name()), encodeOrigin(to));
   }
 
   /** The same to give the mirror a key. */
@@ -79,6 +78,36 @@ public final class MirrorProperties {
     update.commit();
   }
 
+  /**
+   * Stores the gap of each stream whose commits someone has rolled back. Only the snapshots show a
+   * rollback, so this must come before any stream adds to them or expires them. Returns whether the
+   * version is now stale.
+   */
+  public static boolean recordRollback(TableVersion table) {
+    Map<String, StreamRecord> lost = new HashMap<>();
+    for (String stream : streams(table)) {
+      try {
+        if (stored(table, stream).orElseThrow().isRolledBack(table.metadata())) {
+          lost.put(stream, read(table, stream, Optional::empty).orElseThrow());
+        }
+      } catch (TableBlockedException damaged) {
+        // That holds its own stream, and no other.
+      }
+    }
+    if (!lost.isEmpty()) {
+      Transaction transaction = table.begin();
+      TableVersion.addEmptySnapshot(transaction);
+      write(transaction, lost);
+      TableVersion.commit(transaction);
+    }
+    return !lost.isEmpty();
+  }
+
+  /** The records that the table itself has. */
+  public static List<StreamRecord> all(TableVersion table) {
+    return streams(table).stream().flatMap(stream -> stored(table, stream).stream()).toList();
+  }
+
   /** Whether a stream's record belongs in this table, even for a commit that has no rows. */
   public static boolean has(TableVersion table, String stream) {
     return Stream.of(LEDGER, HAND_OVER, REASSIGN)
@@ -97,21 +126,44 @@ public final class MirrorProperties {
       TableVersion table, String stream, Supplier<Optional<StreamRecord>> elsewhere) {
     Map<String, String> properties = table.metadata().properties();
     Optional<StreamRecord> record =
-        Optional.ofNullable(properties.get(LEDGER + encode(stream)))
-            .map(text -> StreamRecord.parse(table.id(), text))
+        stored(table, stream)
             .map(
                 own ->
                     own.isRolledBack(table.metadata())
                         ? own.map(MirrorProperties::rolledBack)
                         : own)
             .or(elsewhere);
-    String next = properties.get(REASSIGN + encode(stream));
-    if (next != null && next.split(" ", -1).length == 3) {
-      record = record.map(old -> old.map(entry -> reassigned(entry, next.split(" ", -1))));
+    Optional<StreamPartition> next =
+        decodeOrigin(stream, properties.get(REASSIGN + encode(stream)));
+    if (next.isPresent()) {
+      record = record.map(old -> old.map(entry -> reassigned(entry, next.get())));
     }
     return Boolean.parseBoolean(properties.get(HAND_OVER + encode(stream)))
         ? record.map(old -> old.map(entry -> owned(entry, entry.contents())))
         : record;
+  }
+
+  private static Optional<StreamRecord> stored(TableVersion table, String stream) {
+    return Optional.ofNullable(table.metadata().properties().get(LEDGER + encode(stream)))
+        .map(text -> StreamRecord.parse(table.id(), text));
+  }
+
+  /** A stream's topic and source table, as a property's value. */
+  static String encodeOrigin(StreamPartition stream) {
+    return Stream.of(stream.topic(), stream.table().schema(), stream.table().name())
+        .map(MirrorProperties::encode)
+        .collect(joining(" "));
+  }
+
+  /** The first partition of the stream that such a value names; empty if it is no such value. */
+  static Optional<StreamPartition> decodeOrigin(String stream, @Nullable String text) {
+    return Optional.ofNullable(text)
+        .map(value -> value.split(" ", -1))
+        .filter(parts -> parts.length == 3)
+        .map(
+            parts ->
+                new StreamPartition(
+                    stream, new TableId(decode(parts[1]), decode(parts[2])), decode(parts[0]), 0));
   }
 
   static String encode(String name) {
@@ -153,15 +205,11 @@ public final class MirrorProperties {
             .build();
   }
 
-  private static LedgerEntry reassigned(LedgerEntry entry, String[] to) {
+  private static LedgerEntry reassigned(LedgerEntry entry, StreamPartition to) {
     StreamProgress old = entry.progress();
     return new LedgerEntry(
         entry.mirror(),
-        new StreamPartition(
-            entry.stream().name(),
-            new TableId(decode(to[1]), decode(to[2])),
-            decode(to[0]),
-            entry.stream().partition()),
+        to.in(entry.stream().partition()),
         entry.revision() + 1,
         -1,
         new StreamProgress(

@@ -9,16 +9,14 @@ import io.rowtide.sink.ledger.LedgerStatus;
 import io.rowtide.sink.ledger.StreamProgress;
 import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.Shard;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableProperties;
@@ -34,6 +32,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NamespaceLedger {
   private static final String PREFIX = "rowtide.mirror.";
+
+  /** Says whose a record is, for when it is damaged or a later release has written it. */
+  private static final String ORIGIN = "rowtide.origin.";
+
   private static final Schema NO_COLUMNS =
       new Schema(Types.NestedField.optional(1, "unused", Types.StringType.get()));
 
@@ -55,15 +57,18 @@ public final class NamespaceLedger {
         .toList();
   }
 
+  /** The names of a mirror's streams, in order. */
+  public Set<String> streams(TableId mirror, @Nullable TableVersion own) {
+    Set<String> streams = new TreeSet<>(own == null ? List.of() : MirrorProperties.streams(own));
+    keys(prefixOf(mirror)).map(MirrorProperties::decode).forEach(streams::add);
+    return streams;
+  }
+
   /** The records of one shard, or of all of a mirror's streams, by their names in order. */
   public SortedMap<String, StreamRecord> read(
       TableId mirror, @Nullable TableVersion own, Optional<Shard> shard) {
-    Set<String> streams = new HashSet<>();
-    shard.ifPresent(each -> streams.add(each.value()));
-    if (shard.isEmpty()) {
-      keys(prefixOf(mirror)).map(MirrorProperties::decode).forEach(streams::add);
-      streams.addAll(own == null ? List.of() : MirrorProperties.streams(own));
-    }
+    Set<String> streams =
+        shard.map(each -> Set.of(each.value())).orElseGet(() -> streams(mirror, own));
     SortedMap<String, StreamRecord> records = new TreeMap<>();
     for (String stream : streams) {
       read(mirror, own, stream).ifPresent(record -> records.put(stream, record));
@@ -78,45 +83,59 @@ public final class NamespaceLedger {
   }
 
   /**
-   * The entries to show for a mirror whose own cannot be read. They claim no progress, and no
+   * The entries to show for a stream whose own cannot be read. They claim no progress, and no
    * offset that a task would go back to.
    */
-  public List<LedgerEntry> unreadable(TableId mirror, String cause) {
-    List<LedgerEntry> entries = new ArrayList<>();
-    Collection<StreamRecord> copies;
+  public List<LedgerEntry> unreadable(TableId mirror, String stream, String cause) {
+    String message = "Cannot read the mirror %s: %s".formatted(mirror, cause);
+    List<LedgerEntry> known = lastKnown(mirror, stream);
+    if (known.isEmpty()) {
+      // With no topic to show it under, it would else pass for a mirror that never was.
+      throw new IllegalStateException(message);
+    }
+    return known.stream()
+        .map(
+            entry ->
+                entry
+                    .next()
+                    .progress(StreamProgress.NONE)
+                    .readTo(Long.MAX_VALUE)
+                    .status(
+                        entry.status().is(LedgerStatus.RELEASED)
+                            ? entry.status()
+                            : LedgerStatus.blocked(
+                                Fault.of(
+                                    FaultKind.UNUSABLE_MIRROR, entry.stream().table(), message)))
+                    .build())
+        .toList();
+  }
+
+  private List<LedgerEntry> lastKnown(TableId mirror, String stream) {
     try {
-      copies = read(mirror, null, Optional.empty()).values();
+      return copyOf(mirror, stream).orElse(StreamRecord.EMPTY).ledger().entries();
     } catch (TableBlockedException damaged) {
-      copies = List.of();
+      return MirrorProperties.decodeOrigin(stream, properties().get(originKey(mirror, stream)))
+          .map(origin -> LedgerEntry.first(mirror, origin))
+          .stream()
+          .toList();
     }
-    for (StreamRecord copy : copies) {
-      for (LedgerEntry entry : copy.ledger().entries()) {
-        Fault fault =
-            Fault.of(
-                FaultKind.UNUSABLE_MIRROR,
-                entry.stream().table(),
-                "Cannot read the mirror %s: %s".formatted(mirror, cause));
-        entries.add(
-            entry
-                .next()
-                .progress(StreamProgress.NONE)
-                .readTo(Long.MAX_VALUE)
-                .status(
-                    entry.status().is(LedgerStatus.RELEASED)
-                        ? entry.status()
-                        : LedgerStatus.blocked(fault))
-                .build());
-      }
-    }
-    return entries;
   }
 
   /** Returns false if the table has changed since it was read. */
   public boolean write(TableId mirror, Map<String, StreamRecord> records) {
     Map<String, String> properties = new HashMap<>();
     records.forEach(
-        (stream, record) ->
-            properties.put(prefixOf(mirror) + MirrorProperties.encode(stream), record.text()));
+        (stream, record) -> {
+          properties.put(prefixOf(mirror) + MirrorProperties.encode(stream), record.text());
+          record
+              .ledger()
+              .entries()
+              .forEach(
+                  entry ->
+                      properties.put(
+                          originKey(mirror, stream),
+                          MirrorProperties.encodeOrigin(entry.stream())));
+        });
     TableVersion version = version();
     loaded = false;
     if (version == null) {
@@ -193,6 +212,10 @@ public final class NamespaceLedger {
       loaded = true;
     }
     return table;
+  }
+
+  private static String originKey(TableId mirror, String stream) {
+    return ORIGIN + MirrorProperties.encode(mirror.name()) + "/" + MirrorProperties.encode(stream);
   }
 
   private static String prefixOf(TableId mirror) {

@@ -1,6 +1,8 @@
 package io.rowtide.lake.iceberg.catalog;
 
+import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
+import java.util.UUID;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableVersion {
   private static final MetricsReporter UNREPORTED = report -> {};
+  private static final String FENCE = "rowtide.fence";
 
   private final TableId id;
   private final TableOperations operations;
@@ -58,9 +61,33 @@ public final class TableVersion {
     return new BaseTable(operations, id.toString(), UNREPORTED);
   }
 
-  /** Changes when the table is replaced, or its columns or key change. */
+  /** Changes when the table is replaced or fenced, or its columns or key change. */
   public String fingerprint() {
-    return metadata.uuid() + " " + metadata.currentSchemaId();
+    return metadata.uuid() + " " + metadata.currentSchemaId() + " " + metadata.property(FENCE, "");
+  }
+
+  /**
+   * Makes every commit of the sink's that is under way a conflict, so that none of the files which
+   * it has written can join the table. Returns false if another commit came first.
+   */
+  public boolean fence() {
+    Transaction transaction = begin();
+    addEmptySnapshot(transaction);
+    transaction.updateProperties().set(FENCE, UUID.randomUUID().toString()).commit();
+    return commit(transaction);
+  }
+
+  /**
+   * How the name of each file begins that the sink writes for this table. A table that has been
+   * renamed keeps its folder, which its successor then shares.
+   */
+  public String filePrefix() {
+    return "rowtide-" + Digest.hex(12, metadata.uuid()) + "-";
+  }
+
+  /** A REST catalog lets a commit that adds no snapshot overwrite the properties of a later one. */
+  public static void addEmptySnapshot(Transaction transaction) {
+    transaction.newFastAppend().commit();
   }
 
   /** Throws if the store of the table's files does not answer. */
@@ -138,7 +165,7 @@ public final class TableVersion {
 
     @Override
     public String metadataFileLocation(String name) {
-      return operations.temp(metadata).metadataFileLocation(name);
+      return operations.temp(metadata).metadataFileLocation(filePrefix() + name);
     }
 
     @Override
@@ -148,7 +175,7 @@ public final class TableVersion {
 
     @Override
     public TableOperations temp(TableMetadata uncommitted) {
-      return operations.temp(uncommitted);
+      return new TableVersion(id, operations, uncommitted).new Pinned();
     }
   }
 }

@@ -36,6 +36,7 @@ public final class FileEdit implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(FileEdit.class);
 
   private final Table table;
+  private final String filePrefix;
   private final FileListing listing;
   private final List<LiveFile> stored;
   private final List<LiveFile> added = new ArrayList<>();
@@ -54,6 +55,7 @@ public final class FileEdit implements AutoCloseable {
       TableVersion version, FileListing listing, Table table, @Nullable KeyIndex index) {
     this.table = table;
     this.listing = listing;
+    filePrefix = version.filePrefix();
     stored = listing.of(version);
     rows = new DataFileRoller(table, () -> newFile(FileFormat.PARQUET), index);
   }
@@ -112,14 +114,11 @@ public final class FileEdit implements AutoCloseable {
             .allMatch(now::contains);
   }
 
-  /**
-   * Adds a snapshot, even if no row changes: a REST catalog lets a commit that adds none overwrite
-   * the properties of a later one.
-   */
+  /** Adds a snapshot, even if no row changes. */
   public void addSnapshot(Transaction transaction) {
     Map<String, DeleteFile> next = finish();
     if (files().stream().noneMatch(file -> file.isChanged() || added.contains(file))) {
-      addEmptySnapshot(transaction);
+      TableVersion.addEmptySnapshot(transaction);
       return;
     }
     RowDelta delta = transaction.newRowDelta();
@@ -136,10 +135,6 @@ public final class FileEdit implements AutoCloseable {
     }
     next.values().forEach(delta::addDeletes);
     delta.commit();
-  }
-
-  public static void addEmptySnapshot(Transaction transaction) {
-    transaction.newFastAppend().commit();
   }
 
   /** The same for an edit that only moves rows from some whole files to others. */
@@ -174,7 +169,7 @@ public final class FileEdit implements AutoCloseable {
     return mayBeCommitted;
   }
 
-  /** Deletes files that no snapshot has. One that stays costs only its space. */
+  /** Deletes files that no snapshot has. One that stays is an orphan, for upkeep to delete. */
   public void discard(List<String> locations) {
     try {
       locations.forEach(table.io()::deleteFile);
@@ -216,7 +211,7 @@ public final class FileEdit implements AutoCloseable {
     String location =
         table
             .locationProvider()
-            .newDataLocation(format.addExtension("rowtide-" + UUID.randomUUID()));
+            .newDataLocation(format.addExtension(filePrefix + UUID.randomUUID()));
     written.add(location);
     return table.io().newOutputFile(location);
   }

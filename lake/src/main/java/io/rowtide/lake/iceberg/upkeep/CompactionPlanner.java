@@ -26,6 +26,17 @@ public final class CompactionPlanner {
 
   private static final int MOST_MERGED = 64;
 
+  /** How much time the task has for a table. */
+  public enum Load {
+    /** Changes are waiting. */
+    BEHIND,
+    BUSY,
+    /**
+     * Every delete is to be folded in: a file's first one already slows some readers severalfold.
+     */
+    QUIET
+  }
+
   private CompactionPlanner() {}
 
   /**
@@ -34,7 +45,8 @@ public final class CompactionPlanner {
    * @param isSuspect whether a file's deleted rows must go, however few they are
    */
   public static List<List<LiveFile>> plan(
-      Table table, List<LiveFile> files, boolean behind, Predicate<LiveFile> isSuspect) {
+      Table table, List<LiveFile> files, Load load, Predicate<LiveFile> isSuspect) {
+    boolean behind = load == Load.BEHIND;
     long target = FileEdit.targetBytes(table);
     Map<String, List<LiveFile>> partitions =
         files.stream()
@@ -57,7 +69,8 @@ public final class CompactionPlanner {
         boolean isDue =
             behind
                 ? deleted >= URGENTLY_DELETED
-                : deleted >= MOST_DELETED || (deleted > 0 && isSuspect.test(file));
+                : deleted >= MOST_DELETED
+                    || (deleted > 0 && (load == Load.QUIET || isSuspect.test(file)));
         if (isDue && !group.contains(file)) {
           group.add(file);
         }

@@ -34,8 +34,7 @@ public final class SnapshotExpiry {
     if (times.size() < 2) {
       return Long.MAX_VALUE;
     }
-    // Each expiry reads every snapshot's list of manifests, so it waits for several to be due.
-    long slackMs = retention.toMillis() / 4;
+    long slackMs = longestLife(retention).minus(retention).toMillis();
     long dueMs = times.get(1) + retention.toMillis() + slackMs;
     if (nowMs < dueMs) {
       return dueMs;
@@ -49,6 +48,11 @@ public final class SnapshotExpiry {
     return nowMs + Math.max(slackMs, 1000);
   }
 
+  /** Each expiry reads every snapshot's list of manifests, so it waits for several to be due. */
+  public static Duration longestLife(Duration retention) {
+    return retention.plus(retention.dividedBy(4));
+  }
+
   /** Says in a transaction that has rewritten values that no earlier snapshot may stay. */
   public static void orderPurge(Transaction transaction) {
     long upToMs = transaction.table().currentSnapshot().timestampMillis();
@@ -60,7 +64,8 @@ public final class SnapshotExpiry {
   }
 
   /**
-   * Carries out any such order. Returns false if a tag, a branch or gc.enabled keeps a snapshot.
+   * Carries out any such order, and deletes the orphans, which may have the old values too. Returns
+   * false if a tag, a branch or gc.enabled keeps a snapshot.
    */
   public static boolean purge(LakeCatalog catalog, TableId mirror) {
     TableVersion first = catalog.load(mirror);
@@ -82,8 +87,15 @@ public final class SnapshotExpiry {
         return false;
       }
     }
+    OrphanFiles.delete(catalog, mirror, Long.MAX_VALUE);
     table.updateProperties().remove(PURGE_UP_TO).commit();
     return true;
+  }
+
+  /** What to tell a person when {@link #purge} has returned false. */
+  public static String unpurged(TableId mirror) {
+    return "The mirror %s is rewritten, but earlier Iceberg snapshots still have the old values. Remove the tags and branches that keep them, and set gc.enabled to true. The sink then expires them."
+        .formatted(mirror);
   }
 
   /**
@@ -114,7 +126,7 @@ public final class SnapshotExpiry {
     return table.expireSnapshots().expireSnapshotId(-1);
   }
 
-  private static boolean isAllowed(TableVersion version) {
+  static boolean isAllowed(TableVersion version) {
     return version.metadata().propertyAsBoolean(TableProperties.GC_ENABLED, true);
   }
 }
