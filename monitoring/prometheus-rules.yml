@@ -145,6 +145,14 @@ groups:
           summary: "The table of {{ $labels.topic }} was dropped or renamed, so its mirror no longer changes."
           runbook: a-mirror-is-orphaned
 
+      - alert: RowtideUpkeepFailing
+        expr: max by (connector, topic) (rowtide_sink_table_upkeep_failing) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.connector }} cannot compact the mirror of {{ $labels.topic }}, or delete its old files."
+          runbook: upkeep-keeps-failing
+
       - alert: RowtideSourceHoldsBack
         expr: rowtide_source_held_log_bytes > 10 * 2^30 or rowtide_source_held_shadow_rows > 1e6
         for: 10m

@@ -56,6 +56,12 @@ public final class InProcessSink implements AutoCloseable {
 
   /** Has the task write the records of a log that it has not had yet. */
   public void catchUp(List<ProducerRecord<byte[], byte[]>> log) {
+    give(log);
+    loop.put(List.of());
+  }
+
+  /** The same in a single poll, after which a failed write has had no second try. */
+  public void give(List<ProducerRecord<byte[], byte[]>> log) {
     List<SinkRecord> records = new ArrayList<>();
     for (; next < log.size(); next++) {
       String topic = log.get(next).topic();
@@ -74,7 +80,6 @@ public final class InProcessSink implements AutoCloseable {
       log.get(next).headers().forEach(header -> headers.addBytes(header.key(), header.value()));
     }
     loop.put(records);
-    loop.put(List.of());
   }
 
   @Override

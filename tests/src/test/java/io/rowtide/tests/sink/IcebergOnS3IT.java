@@ -6,14 +6,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.lake.iceberg.catalog.CatalogConfig;
 import io.rowtide.lake.iceberg.settings.IcebergSettings;
+import io.rowtide.sink.store.CellRewrite;
+import io.rowtide.sink.store.InspectableStore;
+import io.rowtide.sink.store.MirrorState;
+import io.rowtide.sink.store.StoreException;
 import io.rowtide.tests.fixture.GlueMock;
 import io.rowtide.tests.fixture.Lake;
 import io.rowtide.tests.fixture.S3Server;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.StaticTableOperations;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.io.FileIO;
 import org.junit.jupiter.api.Tag;
@@ -43,6 +50,30 @@ class IcebergOnS3IT extends IcebergRig {
     assertThat(validate().get("iceberg.catalog.uri"))
         .contains("Cannot use the catalog")
         .doesNotContain("hunter2");
+  }
+
+  @Test
+  void aRewriteDeletesTheSinksOrphansAndNoOtherFile() throws IOException, StoreException {
+    notes.snapshot(row(1, "a"));
+    catchUp(start());
+    Table table = lake.table(MIRROR);
+    String own = table.currentSnapshot().addedDataFiles(table.io()).iterator().next().location();
+    String orphan = own.replace(".parquet", "-2.parquet");
+    String theirs = table.location() + "/data/theirs.parquet";
+    for (String location : List.of(orphan, theirs)) {
+      try (OutputStream out = table.io().newOutputFile(location).create()) {
+        out.write(1);
+      }
+    }
+    try (InspectableStore store = (InspectableStore) stores().connect()) {
+      MirrorState state = store.recorded(MIRROR);
+      store.rewrite(
+          state, List.of(new CellRewrite.Erase("note", Long.MAX_VALUE, 0)), state.entries());
+    }
+    assertThat(List.of(own, orphan, theirs))
+        .filteredOn(location -> table.io().newInputFile(location).exists())
+        .containsExactly(theirs);
+    assertThat(rows("id note")).containsExactly("1 null");
   }
 
   @Test

@@ -6,6 +6,7 @@ import io.rowtide.tests.benchmark.stack.Stack;
 import io.rowtide.tests.benchmark.stack.Target;
 import io.rowtide.tests.benchmark.stack.Worker;
 import io.rowtide.tests.fixture.PyIceberg;
+import io.rowtide.tests.fixture.Wait;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -81,13 +82,21 @@ public final class LakeScale implements Runnable {
     try (LakeRun run = open(worker)) {
       run.pipeline.sinkConnector().set("snapshot.retention.ms", 10_000);
       run.snapshot(rows);
-      describe(run, 0);
+      describe(run, "when new");
+      long lastNanos = 0;
       for (int commit = 1; commit <= COMMITS; commit++) {
         run.update(ROWS_A_COMMIT, scattered(ROWS_A_COMMIT, rows));
+        lastNanos = System.nanoTime();
         if (commit % 50 == 0) {
-          describe(run, commit);
+          describe(run, "after %d commits".formatted(commit));
         }
       }
+      Wait.atMost(Duration.ofMinutes(5))
+          .until(() -> summary(run).get("total-delete-files").equals("0"));
+      describe(
+          run,
+          "once quiet, %d s after the last commit"
+              .formatted((System.nanoTime() - lastNanos) / 1_000_000_000));
       run.requireEqual();
     }
   }
@@ -118,11 +127,15 @@ public final class LakeScale implements Runnable {
         .formatted(1 + random.nextInt(among / count), among / count * count, among / count);
   }
 
-  private static void describe(LakeRun run, int commits) {
-    Map<String, String> summary = run.lake.table(LakeRun.MIRROR).currentSnapshot().summary();
+  private static Map<String, String> summary(LakeRun run) {
+    return run.lake.table(LakeRun.MIRROR).currentSnapshot().summary();
+  }
+
+  private static void describe(LakeRun run, String when) {
+    Map<String, String> summary = summary(run);
     System.out.printf(
-        "  after %d commits: %s data files, %s delete files, %d files in all; the fastest of 5 scans took %.2f s in PyIceberg, and %.2f s in Java%n",
-        commits,
+        "  %s: %s data files, %s delete files, %d files in all; the fastest of 5 scans took %.2f s in PyIceberg, and %.2f s in Java%n",
+        when,
         summary.get("total-data-files"),
         summary.get("total-delete-files"),
         Stream.of("data", "metadata")
