@@ -57,6 +57,11 @@ final class RebuiltTable implements AutoCloseable {
       return live.get(position);
     }
 
+    /** Visits the key and the {@code _seq} of every event. */
+    private void readKeys(RowSpool.CellsVisitor visitor) throws IOException {
+      events.read(places(head.subList(0, key.size() + 1)), any -> true, visitor);
+    }
+
     /** Visits some columns of the live rows. In every format, {@code _seq} is a {@link Long}. */
     boolean read(List<String> columns, RowSpool.CellsVisitor visitor) throws IOException {
       if (columns.stream().noneMatch(everUnchanged::contains)) {
@@ -79,7 +84,7 @@ final class RebuiltTable implements AutoCloseable {
   }
 
   /** A part as the index sees it, to which a delete is a row like any other. */
-  private record Keys(Part part, int[] places) implements RowFile {
+  private record Keys(Part part) implements RowFile {
     @Override
     public String location() {
       return part.location();
@@ -93,7 +98,7 @@ final class RebuiltTable implements AutoCloseable {
     @Override
     public void read(Schema projection, Expression filter, Visitor visitor) {
       try {
-        part.events.read(places, any -> true, (at, cells) -> visitor.visit(at, new LakeRow(cells)));
+        part.readKeys((position, cells) -> visitor.visit(position, new LakeRow(cells)));
       } catch (IOException failure) {
         throw new UncheckedIOException(failure);
       }
@@ -178,12 +183,9 @@ final class RebuiltTable implements AutoCloseable {
 
   /** Of all the events that have one of a new part's keys, only the last can be live. */
   private void dropOutdated(Part part) throws IOException {
-    int[] places = places(head.subList(0, key.size() + 1));
-    List<Keys> all = parts.stream().map(each -> new Keys(each, places)).toList();
+    List<Keys> all = parts.stream().map(Keys::new).toList();
     List<LakeRow> batch = new ArrayList<>();
-    part.events.read(
-        places,
-        any -> true,
+    part.readKeys(
         (position, cells) -> {
           batch.add(new LakeRow(cells));
           if (batch.size() == KEYS_AT_ONCE || position == part.events.size() - 1) {
