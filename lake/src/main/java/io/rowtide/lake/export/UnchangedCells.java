@@ -1,5 +1,7 @@
 package io.rowtide.lake.export;
 
+import java.util.Objects;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
@@ -37,7 +39,7 @@ final class UnchangedCells implements AutoCloseable {
 
   /** The cell must be watched. */
   @Nullable Object get(List<?> key, String column) throws IOException {
-    return RowSpool.valueOf((byte[]) cells.get(nameOf(key, column))[1]);
+    return RowSpool.valueOf((byte[]) Objects.requireNonNull(cells.get(nameOf(key, column)))[1]);
   }
 
   private static String nameOf(List<?> key, String column) throws IOException {

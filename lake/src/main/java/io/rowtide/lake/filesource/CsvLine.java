@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvLine {
   final long number;
   final List<String> fields = new ArrayList<>();
-  final BitSet quoted = new BitSet(0);
+  final BitSet quoted = new BitSet();
 
   private CsvLine(long number) {
     this.number = number;
@@ -24,7 +24,7 @@ final class CsvLine {
 
   /** A spreadsheet saves an empty row as its delimiters. */
   boolean isBlank() {
-    return quoted.isEmpty() && filled() == 0;
+    return quoted.isEmpty() && fields.get(0).isBlank() && filled() == 0;
   }
 
   /** How many fields hold more than spaces. */

@@ -1,5 +1,7 @@
 package io.rowtide.lake.filesource;
 
+import java.time.OffsetDateTime;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -99,6 +101,13 @@ class CsvFilesTest extends FolderCase {
     write("a.csv", "v\n" + lines);
     assertThat(read()).isEqualTo("v:" + kind + "\n" + lines);
   }
+
+@ParameterizedTest
+@ValueSource(strings = {"0001-01-01T00:30+01", "1969-12-31T23:59:59.999999Z", "2025-01-01T00:00:00.5-05:30", "9999-12-31T23:59:01-01"})
+void anInstantIsInUtc(String text) throws IOException {
+write("a.csv", "v\n" + text);
+assertThat(read()).endsWith("\n" + OffsetDateTime.parse(text).toInstant());
+}
 
   @Test
   void aLateValueWidensItsColumn() throws IOException {

@@ -53,7 +53,7 @@ class ExportKillIT extends LakeCase {
                       : "INSERT INTO a SELECT generate_series(%1$d, %1$d + 2) ON CONFLICT (id) DO UPDATE SET n = excluded.n"
                           .formatted(random.nextInt(50)))) {
         Process run = startRun();
-        long wanted = before + 1 + 3 * kill;
+        long wanted = before + 1 + 3L * kill;
         Wait.until("more files", () -> files.fileCount() >= wanted);
         assertThat(run.destroyForcibly().waitFor()).as(output()).isEqualTo(128 + 9);
         writers.awaitMore(1);

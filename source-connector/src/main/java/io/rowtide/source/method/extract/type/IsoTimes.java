@@ -3,8 +3,10 @@ package io.rowtide.source.method.extract.type;
 import io.rowtide.core.change.Literal;
 import io.rowtide.core.type.CellText;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
+import java.time.ZoneOffset;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -58,8 +60,17 @@ final class IsoTimes {
   }
 
   static Object instant(String text) {
-    return read(
-        text, TextType.TIMESTAMPTZ, moment -> CellText.instant(moment.epochMicros()).toString());
+    return read(text, TextType.TIMESTAMPTZ, moment -> utcText(moment.epochMicros()));
+  }
+
+  /** As Instant.toString has it, in a third of the time. LocalDateTime leaves out zero seconds. */
+  private static String utcText(long micros) {
+    LocalDateTime time =
+        LocalDateTime.ofEpochSecond(
+            Math.floorDiv(micros, CellText.MICROS_PER_SECOND),
+            (int) Math.floorMod(micros, CellText.MICROS_PER_SECOND) * 1000,
+            ZoneOffset.UTC);
+    return time + (time.getSecond() == 0 && time.getNano() == 0 ? ":00Z" : "Z");
   }
 
   static Object time(String text) {
