@@ -17,9 +17,6 @@ import picocli.CommandLine.Option;
     description = "Prints the results file as Markdown, or writes it into a page, with a chart.",
     sortOptions = false)
 public final class Report implements Callable<Integer> {
-  private static final String BEGIN = "<!-- Written by ./rowtide benchmark report -->";
-  private static final String END = "<!-- End of the report -->";
-
   @Mixin ResultsFile results = new ResultsFile();
 
   @Option(
@@ -38,35 +35,47 @@ public final class Report implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (!Files.exists(results.path) || runs < 1) {
+    List<Standing> standings =
+        Files.exists(results.path) && runs >= 1 ? Standing.of(results.read(), runs) : List.of();
+    if (standings.isEmpty()) {
       System.err.println("It takes at least one run, in " + results.path);
       return CommandLine.ExitCode.USAGE;
     }
-    List<Standing> standings = Standing.of(results.read(), runs);
-    String tables =
-        "%s<details><summary>Ranges, processor time and memory</summary>\n\n%s</details>\n"
-            .formatted(Tables.summary(standings), Tables.details(standings));
+    // The standings are sorted by route, and a page opens with the first route alone.
+    List<Standing> first = Tables.byRoute(standings).get(standings.get(0).route());
+    String opening = Tables.summary(first);
+    String rest =
+        "%s<details><summary>Ranges, processor time and memory</summary>\n\n%s</details>\n\n"
+            .formatted(
+                Tables.summary(standings.subList(first.size(), standings.size())),
+                Tables.details(standings));
     if (page.isEmpty()) {
-      System.out.print(tables);
+      System.out.print(opening + rest);
     } else {
-      write(page.get(), tables, Chart.of(standings));
+      write(page.get(), Chart.of(first), opening, rest);
     }
     return CommandLine.ExitCode.OK;
   }
 
-  private static void write(Path page, String tables, String chart) throws IOException {
+  private static void write(Path page, String chart, String opening, String rest)
+      throws IOException {
     String picture = page.getFileName().toString().replaceFirst("(\\.md)?$", ".svg");
     Files.writeString(page.resolveSibling(picture), chart);
-    String report =
-        "%s\n\n![Median times, as in the tables below](%s)\n\n%s\n%s"
-            .formatted(BEGIN, picture, tables, END);
+    String image = "![Median times, as in the table below](%s)\n\n".formatted(picture);
     String text = Files.exists(page) ? Files.readString(page) : "";
-    int begin = text.indexOf(BEGIN);
-    int end = text.indexOf(END, begin);
-    Files.writeString(
-        page,
-        begin < 0 || end < 0
-            ? text + "\n" + report + "\n"
-            : text.substring(0, begin) + report + text.substring(end + END.length()));
+    text = withSection(text, "opening", image + opening);
+    Files.writeString(page, withSection(text, "other results", rest));
+  }
+
+  /** Replaces the section of that name, or adds it at the end. */
+  private static String withSection(String text, String name, String content) {
+    String firstLine = "<!-- The %s, written by ./rowtide benchmark report -->".formatted(name);
+    String lastLine = "<!-- End of the %s -->".formatted(name);
+    String section = firstLine + "\n\n" + content + lastLine;
+    int begin = text.indexOf(firstLine);
+    int end = text.indexOf(lastLine, begin);
+    return begin < 0 || end < 0
+        ? text + "\n" + section + "\n"
+        : text.substring(0, begin) + section + text.substring(end + lastLine.length());
   }
 }
