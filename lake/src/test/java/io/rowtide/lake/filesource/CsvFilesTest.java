@@ -1,7 +1,5 @@
 package io.rowtide.lake.filesource;
 
-import java.time.OffsetDateTime;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -15,6 +13,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
+import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -102,12 +101,18 @@ class CsvFilesTest extends FolderCase {
     assertThat(read()).isEqualTo("v:" + kind + "\n" + lines);
   }
 
-@ParameterizedTest
-@ValueSource(strings = {"0001-01-01T00:30+01", "1969-12-31T23:59:59.999999Z", "2025-01-01T00:00:00.5-05:30", "9999-12-31T23:59:01-01"})
-void anInstantIsInUtc(String text) throws IOException {
-write("a.csv", "v\n" + text);
-assertThat(read()).endsWith("\n" + OffsetDateTime.parse(text).toInstant());
-}
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "0001-01-01T00:30+01",
+        "1969-12-31T23:59:59.999999Z",
+        "2025-01-01T00:00:00.5-05:30",
+        "9999-12-31T23:59:01-01"
+      })
+  void anInstantIsInUtc(String text) throws IOException {
+    write("a.csv", "v\n" + text);
+    assertThat(read()).endsWith("\n" + OffsetDateTime.parse(text).toInstant());
+  }
 
   @Test
   void aLateValueWidensItsColumn() throws IOException {
