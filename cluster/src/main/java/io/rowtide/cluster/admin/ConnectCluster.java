@@ -89,9 +89,9 @@ public record ConnectCluster(ConnectClient client) {
   /** Asks a source for something, for these tables or else for all. */
   public void request(SourceRequest request, DeployedConnector source, Collection<TableId> tables) {
     ConnectorConfig config = request.addTo(source.config(), tables);
-    // Only a running task can vouch for a held table, which validation would else refuse.
+    // Validation refuses a held table, unless a running task vouches for it in the database.
     put(
-        source.status().tasks().isEmpty()
+        source.status().tasks().isEmpty() || config.isExtracted()
             ? config.holding(SourceFaults.of(source.config(), client.offsets(source.name())))
             : config);
   }

@@ -23,7 +23,7 @@ public final class SecretReferences implements SecretResolver {
       Pattern.compile(SECRET_OPTION + "\\s*+[\"']?+(?!\\$\\{)");
 
   private static final Pattern OF_NAMED_SOURCE =
-      Pattern.compile("\\w+_(?:log|trigger|query)(?:-\\w+)?\\.([\\w-]+)-source");
+      Pattern.compile("\\w+_(?:log|trigger|query|file|http)(?:-\\w+)?\\.([\\w-]+)-source");
 
   private final Map<String, String> environment;
   private final Map<String, String> hidden = new HashMap<>();

@@ -10,6 +10,8 @@ import io.rowtide.source.method.query.plan.Schedule;
 import io.rowtide.source.settings.SourceSettings;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -48,6 +50,17 @@ public record TableSchedule(String words, long intervalSeconds, long lastMs, lon
         || of(mirror).isDueBefore(overdueMs);
   }
 
+  /** Files and APIs are read in another mode, and at other intervals, than databases are. */
+  private static Map<String, String> withOwnDefaults(ConnectorConfig source) {
+    Map<String, String> settings = new HashMap<>(source.settings());
+    if (source.isExtracted()) {
+      Map<String, Object> defaults = source.connector().config().defaultValues();
+      Stream.of(QuerySettings.MODE.key(), QuerySettings.POLL_INTERVAL.key())
+          .forEach(key -> settings.putIfAbsent(key, String.valueOf(defaults.get(key))));
+    }
+    return settings;
+  }
+
   public static TableSchedule of(MirroredTable mirror) {
     ConnectorConfig source = mirror.source() == null ? null : mirror.source().config();
     if (source == null || !source.isPolled()) {
@@ -59,7 +72,7 @@ public record TableSchedule(String words, long intervalSeconds, long lastMs, lon
         .anyMatch(key -> SecretReferences.isReference(source.get(key, table)))) {
       return new TableSchedule("Set by a reference", 0, 0, 0);
     }
-    Settings settings = new Settings(QuerySettings.ALL, source.settings());
+    Settings settings = new Settings(QuerySettings.ALL, withOwnDefaults(source));
     Schedule schedule = settings.get(QuerySettings.SCHEDULE, table);
     long lastMs = mirror.offset() == null ? 0 : mirror.offset().asOf() / 1000;
     if (schedule.cron() != null) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.cluster.PipelineWording;
 import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.SourceConnectorType;
 import io.rowtide.cluster.remedy.RecordedFault;
 import io.rowtide.cluster.rest.ConnectorStatus;
 import io.rowtide.cluster.status.MirroredTable.State;
@@ -119,6 +120,14 @@ class MirroredTableTest {
         List.of(),
         null,
         false);
+  }
+
+  @Test
+  void apiThatIsListedHourlyIsNotStaleInBetween() {
+    source =
+        connector(RUNNING, Map.of(ConnectorConfig.CLASS, SourceConnectorType.HTTP.className()));
+    assertThat(silentFor(50).state()).isEqualTo(State.CURRENT);
+    assertThat(silentFor(80).state()).isEqualTo(State.STALE);
   }
 
   @Test

@@ -45,6 +45,9 @@ final class CsvColumns {
         header == null
             ? declaredNames(settings.get(RecordSettings.COLUMNS, table).keySet())
             : first.fields;
+    if (header != null) {
+      requireKnownName(names);
+    }
     int named = names.size();
     while (header != null && named > 0 && names.get(named - 1).isBlank()) {
       named--;
@@ -61,6 +64,22 @@ final class CsvColumns {
               : collector.headerColumn(name.isBlank() ? numbered(field) : name.strip());
     }
     collector.endHeader();
+  }
+
+  /** A record that was taken for the header would put its values into messages, as names. */
+  private void requireKnownName(List<String> names) throws ExtractException {
+    List<String> known = collector.knownColumns();
+    if (collector.hasColumns()
+        && names.stream()
+            .map(String::strip)
+            .noneMatch(name -> known.stream().anyMatch(name::equalsIgnoreCase))) {
+      throw collector.refusal(
+          "the first line names none of the table's columns, so the file seems to have no header.",
+          ExtractException.manual("give the file its header"),
+          Remedy.when(
+              "If all the columns have been renamed",
+              RemedyStep.sourceSetting(RecordSettings.COLUMNS, "<name:type, for a new name>")));
+    }
   }
 
   private List<String> declaredNames(Set<String> declared) {

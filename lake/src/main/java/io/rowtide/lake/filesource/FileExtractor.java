@@ -22,7 +22,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -63,13 +62,15 @@ final class FileExtractor implements Extractor {
           ExtractException.manual("put its files there"),
           ExtractException.set(FileSourceSettings.PATH, "<its files>"));
     }
-    if (extent == Extent.CHANGES) {
-      files =
-          files.stream().filter(file -> !file.stamp().equals(bookmarks.get(file.key()))).toList();
+    LoadedFiles loaded = new LoadedFiles(bookmarks);
+    List<StoredObject> listed = files;
+    if (incremental) {
+      // The newest file wins, so one that comes late is followed again by those newer than it.
+      files = files.stream().dropWhile(loaded::has).toList();
     }
     if (extent == Extent.CHANGES
         ? files.isEmpty()
-        : !bookmarks.isEmpty() && stamps(files).equals(bookmarks)) {
+        : !bookmarks.isEmpty() && stamps(listed).equals(bookmarks)) {
       return Optional.empty();
     }
     if (incremental) {
@@ -88,12 +89,8 @@ final class FileExtractor implements Extractor {
       requireAsListed(table, files, incremental);
       throw maybeHalfWritten;
     }
-    Map<String, String> next = requireAsListed(table, files, incremental);
-    // A file that was not read keeps the bookmark that it had, if any, for as long as it is there.
-    Map<String, String> loaded = new HashMap<>(bookmarks);
-    loaded.putAll(stamps(files));
-    loaded.keySet().retainAll(next.keySet());
-    return Optional.of(loaded);
+    requireAsListed(table, files, incremental);
+    return Optional.of(incremental ? loaded.with(files, listed) : stamps(files));
   }
 
   /** Waits until the newest file could be whole. Returns whether it has had to. */
@@ -124,9 +121,9 @@ final class FileExtractor implements Extractor {
     return whole;
   }
 
-  /** Returns the stamps that the table's files have now. A new file may be part of a new export. */
-  private Map<String, String> requireAsListed(
-      TableId table, List<StoredObject> files, boolean incremental) throws ExtractException {
+  /** A new file may be part of a new export. */
+  private void requireAsListed(TableId table, List<StoredObject> files, boolean incremental)
+      throws ExtractException {
     Map<String, String> then = stamps(files);
     Map<String, String> now = stamps(list(table));
     Optional<String> changed =
@@ -139,7 +136,6 @@ final class FileExtractor implements Extractor {
           ExtractException.manual(
               "have each file written under a name that ends in .tmp, and then renamed"));
     }
-    return now;
   }
 
   private void read(TableId table, List<StoredObject> files, RecordCollector collector)

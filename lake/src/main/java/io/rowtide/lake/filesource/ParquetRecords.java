@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.HadoopReadOptions;
@@ -33,6 +34,12 @@ final class ParquetRecords {
   private static final Set<CompressionCodecName> MISSING_CODECS =
       Set.of(CompressionCodecName.LZO, CompressionCodecName.BROTLI, CompressionCodecName.LZ4);
 
+  /** The library keeps a whole row group in the heap, so all readers share a third of that. */
+  private static final int MOST_KILOBYTES =
+      (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 3 / 1024);
+
+  private static final Semaphore FREE_KILOBYTES = new Semaphore(MOST_KILOBYTES, true);
+
   private ParquetRecords() {}
 
   static void read(SourceFile file, RecordCollector collector) throws ExtractException {
@@ -54,16 +61,25 @@ final class ParquetRecords {
       checkRowGroups(parquet.getRowGroups(), collector);
       MessageColumnIO io = new ColumnIOFactory().getColumnIO(schema);
       long number = 0;
-      for (PageReadStore pages;
-          !collector.isFull() && (pages = parquet.readNextRowGroup()) != null; ) {
-        RecordReader<Group> rows = io.getRecordReader(pages, new GroupRecordConverter(schema));
-        for (long left = pages.getRowCount(); left > 0 && !collector.isFull(); left--) {
-          collector.beginRecord(++number);
-          Group row = rows.read();
-          for (int field = 0; field < columns.length; field++) {
-            texts.get(field).collect(row, field, collector, columns[field]);
+      for (BlockMetaData group : parquet.getRowGroups()) {
+        if (collector.isFull() || group.getRowCount() == 0) {
+          continue;
+        }
+        int kilobytes = (int) (group.getCompressedSize() / 1024);
+        FREE_KILOBYTES.acquireUninterruptibly(kilobytes);
+        try {
+          PageReadStore pages = parquet.readNextRowGroup();
+          RecordReader<Group> rows = io.getRecordReader(pages, new GroupRecordConverter(schema));
+          for (long left = pages.getRowCount(); left > 0 && !collector.isFull(); left--) {
+            collector.beginRecord(++number);
+            Group row = rows.read();
+            for (int field = 0; field < columns.length; field++) {
+              texts.get(field).collect(row, field, collector, columns[field]);
+            }
+            collector.endRecord();
           }
-          collector.endRecord();
+        } finally {
+          FREE_KILOBYTES.release(kilobytes);
         }
       }
     } catch (IOException | RuntimeException | StackOverflowError damaged) {
@@ -76,12 +92,11 @@ final class ParquetRecords {
     }
   }
 
-  /** The library keeps a whole row group in the heap. */
   private static void checkRowGroups(List<BlockMetaData> groups, RecordCollector collector)
       throws ExtractException {
-    long most = Runtime.getRuntime().maxMemory() / 3;
+
     for (BlockMetaData group : groups) {
-      if (group.getCompressedSize() > most) {
+      if (group.getCompressedSize() / 1024 > MOST_KILOBYTES) {
         throw collector.refusal(
             "a row group has %,d bytes, which is over a third of the worker's heap."
                 .formatted(group.getCompressedSize()),

@@ -130,10 +130,9 @@ final class SourceFileReader {
     // Unlike Java's own, it fails on an archive that ends between two entries.
     try (ZipArchiveInputStream zip = new ZipArchiveInputStream(bytes)) {
       boolean any = false;
-      for (ZipEntry entry;
-          !collector.isFull() && (entry = zip.getNextEntry()) != null;
-          any = true) {
+      for (ZipEntry entry; !collector.isFull() && (entry = zip.getNextEntry()) != null; ) {
         if (FilePattern.isDataEntry(entry.getName())) {
+          any = true;
           collector.beginPart(key + "/" + entry.getName());
           readText(entry.getName(), CloseShieldInputStream.wrap(zip));
         }

@@ -115,6 +115,22 @@ class CsvFilesTest extends FolderCase {
   }
 
   @Test
+  void aZipOfNoDataIsNoEmptyTable() throws IOException {
+    try (ZipOutputStream zip =
+        new ZipOutputStream(Files.newOutputStream(folder.resolve("a.zip")))) {
+      zip.putNextEntry(new ZipEntry("export/"));
+    }
+    assertThat(read()).contains("a.zip is empty");
+  }
+
+  @Test
+  void aRecordIsNotTakenForAMissingHeader() throws IOException {
+    write("a.csv", "id,ssn,again\n1,a,a\n");
+    write("b.csv", "2,hush,hush\n");
+    assertThat(read()).contains("b.csv, line 1", "no header").doesNotContain("hush");
+  }
+
+  @Test
   void aLateValueWidensItsColumn() throws IOException {
     write("a.csv", "v\n" + "1\n".repeat(20_000) + "n/a\n");
     assertThat(read()).startsWith("v:STRING\n1\n").endsWith("\nn/a");

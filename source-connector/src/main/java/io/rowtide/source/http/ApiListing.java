@@ -43,20 +43,29 @@ record ApiListing(Settings settings, TableId table, ApiClient client, RecordColl
                 : start);
     String highest = bookmarks.getOrDefault(HIGHEST, "");
     long records = 0;
+    ApiPage first = null;
+    boolean hasSeveralPages = false;
     Optional<URI> next = Optional.of(pagination.first());
     for (int number = 1; next.isPresent() && !(isSample && records > 0); number++) {
-      String name =
-          "page %s of %s".formatted(number, start.getPath().isEmpty() ? "/" : start.getPath());
+      String name = pageName(start, number);
       ApiClient.Response response =
           client.get(
               next.get(), name, isSample ? ApiClient.Patience.SAMPLE : ApiClient.Patience.LISTING);
       ApiPage page = parse(response, name);
+      hasSeveralPages = first != null;
+      first = first == null ? page : first;
       records += page.records();
       highest = ApiPage.later(highest, page.highest());
       // A record may change after its page was read, with a lower cursor than a later page has.
       since = number == 1 ? highest : since;
       // A full sample has not been read to its end, where the next page is named.
       next = collector.isFull() ? Optional.empty() : pagination.after(response, page, name);
+    }
+    if (extent == Extractor.Extent.ALL
+        && hasSeveralPages
+        && first != null
+        && !first.lastKey().isEmpty()) {
+      readTopAgain(start, first);
     }
     if (ExtractSettings.mode(settings, table) != QuerySettings.Mode.INCREMENTAL) {
       return Optional.of(Map.of());
@@ -69,6 +78,27 @@ record ApiListing(Settings settings, TableId table, ApiClient client, RecordColl
     return records == 0 && extent == Extractor.Extent.CHANGES
         ? Optional.empty()
         : Optional.of(Map.of(SINCE, since, HIGHEST, highest));
+  }
+
+  /**
+   * Where the latest change comes first, a record that changes during a listing moves to a page
+   * that has been read, and would be taken for deleted. All such records are above the old first
+   * page.
+   */
+  private void readTopAgain(URI start, ApiPage first)
+      throws ExtractException, InterruptedException {
+    Pagination pagination = new Pagination(settings, table, start);
+    Optional<URI> next = Optional.of(pagination.first());
+    for (int number = 1; next.isPresent(); number++) {
+      String name = pageName(start, number);
+      ApiClient.Response response = client.get(next.get(), name, ApiClient.Patience.LISTING);
+      ApiPage page = parse(response, name);
+      next = first.has(page.lastKey()) ? Optional.empty() : pagination.after(response, page, name);
+    }
+  }
+
+  private static String pageName(URI start, int number) {
+    return "page %s of %s".formatted(number, start.getPath().isEmpty() ? "/" : start.getPath());
   }
 
   private ApiPage parse(ApiClient.Response response, String name) throws ExtractException {

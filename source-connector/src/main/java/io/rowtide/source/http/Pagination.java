@@ -70,7 +70,10 @@ final class Pagination {
                   .map(cursor -> ApiAddress.with(first, parameter, cursor));
           case LINK -> follow(response, nextPath.isEmpty() ? link : named, name);
         };
-    if (!morePath.isEmpty() && response.body().length > 0) {
+    if (!morePath.isEmpty() && response.body().length == 0 && !digests.isEmpty()) {
+      throw ExtractException.outage(
+          "%s is empty, though the page before it says that more follow.".formatted(name));
+    } else if (!morePath.isEmpty() && response.body().length > 0) {
       String more = page.value(morePath).orElse("");
       if (!more.matches("true|false")) {
         throw misdescribed(

@@ -92,7 +92,7 @@ class HttpListingTest {
     serve(exchange -> next.next());
   }
 
-  /** The first cell of each row, or else why the table is held. */
+  /** The first cell of each row, sorted, or else why the table is held. */
   private String read() {
     try (SourceInspector source =
         new SourceInspector(new HttpSourceConnector(), config, table -> Map.of())) {
@@ -108,7 +108,7 @@ class HttpListingTest {
                         page.rows().forEach(row -> ids.add(row.cell(0)));
                         return true;
                       }));
-      return problems.isEmpty() ? ids.toString() : problems.toString();
+      return problems.isEmpty() ? ids.stream().sorted().toList().toString() : problems.toString();
     }
   }
 
@@ -146,7 +146,8 @@ class HttpListingTest {
         exchange -> {
           int page = exchange.getRequestURI().getQuery() == null ? 1 : 2;
           return answer(
-              ("Bearer t" + page).equals(exchange.getRequestHeaders().getFirst("Authorization"))
+              ("Bearer t" + (requests.contains("/items?p=2") ? 2 : 1))
+                      .equals(exchange.getRequestHeaders().getFirst("Authorization"))
                   ? 200
                   : 401,
               items(page),
@@ -164,7 +165,8 @@ class HttpListingTest {
             "connection.password",
             "s"));
     assertThat(read()).isEqualTo("[1, 2]");
-    assertThat(requests).containsExactly("/token", "/items", "/items?p=2", "/token", "/items?p=2");
+    assertThat(requests)
+        .containsExactly("/token", "/items", "/items?p=2", "/token", "/items?p=2", "/items");
   }
 
   @ParameterizedTest
@@ -183,7 +185,8 @@ class HttpListingTest {
         answer(200, "{'meta': {'next': 'a b'}, 'data': " + items(1) + "}"),
         answer(307, "", "Location", "/moved"),
         answer(200, "{'data': [], 'meta': {'next': 'c'}}"),
-        answer(200, "{'data': " + items(1, 2) + ", 'meta': {'next': null}}"));
+        answer(200, "{'data': " + items(1, 2) + ", 'meta': {'next': null}}"),
+        answer(200, "{'meta': {'next': 'a b'}, 'data': " + items(1) + "}"));
     config.putAll(
         Map.of(
             "source.path",
@@ -200,7 +203,10 @@ class HttpListingTest {
     assertThat(requests)
         .containsExactly(
             "/items?at%5Bgte%5D=1%202",
-            "/items?at%5Bgte%5D=1%202&c=a%20b", "/moved", "/items?at%5Bgte%5D=1%202&c=c");
+            "/items?at%5Bgte%5D=1%202&c=a%20b",
+            "/moved",
+            "/items?at%5Bgte%5D=1%202&c=c",
+            "/items?at%5Bgte%5D=1%202");
   }
 
   @ParameterizedTest
@@ -259,6 +265,34 @@ class HttpListingTest {
 
     serve(answer(403, "", "X-RateLimit-Remaining", "0", "X-RateLimit-Reset", "4102444800"));
     assertThat(read()).contains("allows no request until 2100-01-01");
+  }
+
+  @Test
+  void recordsThatMoveToTheTopInMidListingAreNotTakenForDeleted() throws IOException {
+    String more = "</items?p=2>; rel=next";
+    serve(
+        answer(200, items(1, 2), "Link", more),
+        answer(200, items(3)),
+        answer(200, items(6, 5), "Link", more),
+        answer(200, items(4, 1), "Link", more));
+    config.put("pagination", "link");
+    assertThat(read()).isEqualTo("[1, 2, 3, 4, 5, 6]");
+  }
+
+  @Test
+  void noContentWhereMoreWasPromisedEndsNoListing() throws IOException {
+    serve(answer(200, "{'data': [{'id': 1}], 'more': true}"), answer(204, ""));
+    config.putAll(
+        Map.of(
+            "records",
+            "data",
+            "pagination",
+            "cursor",
+            "pagination.parameter",
+            "p",
+            "pagination.more",
+            "more"));
+    assertThat(read()).contains("page 2 of /items is empty");
   }
 
   @Test

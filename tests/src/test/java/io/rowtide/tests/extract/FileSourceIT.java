@@ -173,6 +173,77 @@ class FileSourceIT {
   }
 
   @Test
+  void anOldFileNeverUndoesANewerOne() throws Exception {
+    prepare(Servers.worker());
+    pipeline.sourceConnector().set("mode", "incremental").set("index.dir", inbox.resolve("_index"));
+    export("base.csv", "TABLE orders");
+    Files.setLastModifiedTime(inbox.resolve("base.csv"), FileTime.fromMillis(0));
+    byte[] late = csv("SELECT * FROM orders WHERE id = 1");
+    pipeline.start().awaitMirrored("orders");
+    pipeline.source().execute("UPDATE orders SET note = 'new' WHERE id = 1");
+    export("1.csv", "SELECT * FROM orders WHERE id = 1");
+    pipeline.awaitMirrored("orders");
+
+    // A file comes late, with the time at which it was written.
+    Path staged =
+        Files.setLastModifiedTime(
+            Files.write(inbox.resolve("late.tmp"), late), FileTime.fromMillis(1000));
+    Files.move(staged, inbox.resolve("late.csv"));
+    pipeline.source().execute("UPDATE orders SET note = 'new' WHERE id = 2");
+    export("2.csv", "SELECT * FROM orders WHERE id = 2");
+    pipeline.awaitMirrored("orders");
+
+    // The newer files are taken away, the index is lost, and the next file brings a column.
+    pipeline.sourceConnector().stop();
+    FileUtils.deleteDirectory(inbox.resolve("_index").toFile());
+    Files.delete(inbox.resolve("1.csv"));
+    Files.delete(inbox.resolve("2.csv"));
+    pipeline
+        .source()
+        .execute("ALTER TABLE orders ADD paid text", "UPDATE orders SET paid = 'y' WHERE id = 3");
+    export("3.csv", "SELECT * FROM orders WHERE id = 3");
+    pipeline.sourceConnector().resume();
+    pipeline.awaitMirrored("orders");
+
+    // A re-snapshot loads the files that are there.
+    pipeline.target().execute("DELETE FROM orders WHERE id > 90");
+    pipeline.sourceConnector().patch("snapshot.version", "2");
+    pipeline.awaitAsserted(
+        () -> assertThat(pipeline.target().number("SELECT count(*) FROM orders")).isEqualTo(100));
+  }
+
+  @Test
+  void aFileThatLacksAColumnStaysHeldWhenItIsAlone() throws Exception {
+    prepare(Servers.worker());
+    pipeline.sourceConnector().set("mode", "incremental").expectHeldTables();
+    export("1.csv", "TABLE orders");
+    pipeline.start().awaitMirrored("orders");
+    Files.delete(inbox.resolve("1.csv"));
+    export("2.csv", "SELECT id, zip, price, placed FROM orders");
+    // Only the second try, which has no bookmarks, names no line.
+    pipeline.awaitAsserted(
+        () ->
+            assertThat(pipeline.sourceConnector().awaitHeldTables())
+                .contains("in 2.csv, there is no column note"));
+    assertThat(pipeline.differences(Table.named("orders"))).isEmpty();
+  }
+
+  @Test
+  void aKeylessLoadTakesItsTypesFromEveryRecord() throws Exception {
+    prepare(Servers.worker());
+    pipeline
+        .sourceConnector()
+        .set("mode", "incremental")
+        .set("keyless", "append")
+        .unset("key.columns");
+    Files.writeString(inbox.resolve("a.csv"), "v\n" + "1\n".repeat(10_000) + "n/a\n");
+    pipeline.start();
+    pipeline.awaitAsserted(
+        () ->
+            assertThat(pipeline.target().number("SELECT count(*) FROM orders")).isEqualTo(10_001));
+  }
+
+  @Test
   void aFileThatIsStillBeingWrittenIsNotLoadedByHalves() throws Exception {
     prepare(Servers.worker());
     pipeline.sourceConnector().set("file.settle.ms", 2000).unset("key.columns");

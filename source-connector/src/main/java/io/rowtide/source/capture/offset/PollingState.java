@@ -13,7 +13,8 @@ import java.util.List;
  * @param backfill a hash of the last backfill's range
  * @param backfilledTo where that goes on, or {@link Long#MAX_VALUE} once it is done
  * @param identity the columns, with their kinds, from which a row with no key gets its id
- * @param columns those that an extracted table has been sent with, and their types
+ * @param columns those that an extracted table has been sent with, and their types; then any
+ *     bookmark that must outlast its index
  */
 public record PollingState(
     long watermark,

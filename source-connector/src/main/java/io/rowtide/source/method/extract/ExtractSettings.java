@@ -91,7 +91,9 @@ public final class ExtractSettings {
   static String digest(ExtractorType type, Settings settings, TableId table) {
     return Digest.base64(
         8,
-        Stream.concat(RecordSettings.ALL.stream(), type.settings().stream())
+        Stream.<List<Setting<?>>>of(
+                RecordSettings.ALL, type.settings(), List.of(SourceSettings.COLUMNS_EXCLUDE))
+            .flatMap(List::stream)
             .filter(setting -> setting.type() != ConfigDef.Type.PASSWORD)
             .filter(setting -> !setting.key().endsWith(".ms"))
             .map(setting -> settings.keyOf(setting, table))

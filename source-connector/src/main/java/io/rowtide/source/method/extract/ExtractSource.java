@@ -13,11 +13,13 @@ import io.rowtide.source.method.query.PolledSource;
 import io.rowtide.source.method.query.plan.PollingCatalog;
 import io.rowtide.source.settings.SourceSettings;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
@@ -66,8 +68,9 @@ final class ExtractSource implements PolledSource {
     return selection;
   }
 
-  <T> CompletableFuture<T> inBackground(Supplier<T> work) {
-    return CompletableFuture.supplyAsync(work, threads);
+  <T> CompletableFuture<T> inBackground(Supplier<T> work, Duration delay) {
+    return CompletableFuture.supplyAsync(
+        work, CompletableFuture.delayedExecutor(delay.toMillis(), TimeUnit.MILLISECONDS, threads));
   }
 
   @Override

@@ -8,6 +8,12 @@ import java.util.Optional;
 
 /** Reads the records of a source's tables. Several threads call it, each for another table. */
 public interface Extractor extends AutoCloseable {
+  /**
+   * The key of the one bookmark that the offset stores too, so that it outlasts the index. It must
+   * be short. A re-snapshot drops it, and so does a change to how records are read.
+   */
+  String DURABLE = "";
+
   /** Which of a table's records are wanted. */
   enum Extent {
     /** A few, to learn its columns, with no wait and no retry. */
@@ -21,7 +27,8 @@ public interface Extractor extends AutoCloseable {
    * Gives the collector a table's records. It stops once the collector is full, which only a
    * sample's can be. To return is to say that no record is missing.
    *
-   * @param bookmarks what it returned for the last extraction that was sent; none if that is lost
+   * @param bookmarks what it returned for the last extraction that was sent; only the durable one
+   *     if the index is lost
    * @return the next bookmarks; empty if these show that nothing has changed
    */
   Optional<Map<String, String>> extract(

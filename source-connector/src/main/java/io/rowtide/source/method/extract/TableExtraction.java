@@ -12,11 +12,14 @@ import io.rowtide.source.method.query.Extraction;
 import io.rowtide.source.method.query.QuerySettings;
 import io.rowtide.source.settings.SourceSettings;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,6 +32,9 @@ final class TableExtraction implements Extraction {
   private static final Logger log = LoggerFactory.getLogger(TableExtraction.class);
   private static final long LONGEST_REST_MICROS = 60_000_000;
 
+  /** In what an offset stores, this begins the durable bookmark, and no column. */
+  private static final String BOOKMARK = "#";
+
   /** What an extraction came to: a result, or else a failure. */
   private record Outcome(
       @Nullable Result result, @Nullable Extract extract, @Nullable ExtractException failure) {}
@@ -40,6 +46,8 @@ final class TableExtraction implements Extraction {
   private final String options;
 
   private List<String> stored;
+  private String durable;
+  private String durableAtStart;
   private @Nullable CompletableFuture<Outcome> running;
   private @Nullable Result result;
   private @Nullable Extract latest;
@@ -50,10 +58,17 @@ final class TableExtraction implements Extraction {
   TableExtraction(ExtractSource source, TableId table, List<String> stored) {
     this.source = source;
     this.table = table;
-    this.stored = stored;
+    this.stored = stored.stream().filter(entry -> !entry.startsWith(BOOKMARK)).toList();
     settings = source.settings();
     mode = ExtractSettings.mode(settings, table);
     options = ExtractSettings.digest(source.type(), settings, table);
+    durable =
+        stored.stream()
+            .filter(entry -> entry.startsWith(BOOKMARK + options))
+            .map(entry -> entry.substring((BOOKMARK + options).length()))
+            .findAny()
+            .orElse("");
+    durableAtStart = durable;
   }
 
   QuerySettings.Mode mode() {
@@ -85,7 +100,14 @@ final class TableExtraction implements Extraction {
   public void start(boolean changesOnly, Map<String, String> bookmarks) {
     release();
     List<String> columns = stored;
-    running = source.inBackground(() -> extractThroughOutage(changesOnly, bookmarks, columns));
+    durableAtStart = durable;
+    Map<String, String> all = new HashMap<>(bookmarks);
+    all.compute(Extractor.DURABLE, (key, indexed) -> durable.isEmpty() ? null : durable);
+    running =
+        throughOutage(
+            () -> extract(changesOnly, all, columns),
+            new Retry(settings.get(Retry.TIMEOUT)),
+            Duration.ZERO);
   }
 
   /** Extracts every record on this thread, with one try. */
@@ -120,34 +142,33 @@ final class TableExtraction implements Extraction {
     latest = outcome.extract() == null ? latest : outcome.extract();
   }
 
-  private Outcome extractThroughOutage(
-      boolean changesOnly, Map<String, String> bookmarks, List<String> columns) {
-    Retry retry = new Retry(settings.get(Retry.TIMEOUT));
-    try {
-      while (true) {
-        Outcome outcome = extract(changesOnly, bookmarks, columns);
-        ExtractException outage = outcome.failure();
-        if (outage == null || !outage.is(ExtractException.Cause.OUTAGE)) {
-          return outcome;
-        }
-        Duration delay = retry.after("read " + table, outage.refusal().reason(), true);
-        if (retry.overdue().isPresent()) {
-          return outcome;
-        }
-        Thread.sleep(delay.toMillis());
-      }
-    } catch (InterruptedException stopped) {
-      return new Outcome(null, null, interrupted());
-    }
+  /** It holds no thread between two tries, so tables that are out of reach hold up no other. */
+  private CompletableFuture<Outcome> throughOutage(
+      Supplier<Outcome> once, Retry retry, Duration delay) {
+    return source
+        .inBackground(once, delay)
+        .thenCompose(
+            outcome -> {
+              ExtractException outage = outcome.failure();
+              if (outage != null && outage.is(ExtractException.Cause.OUTAGE)) {
+                Duration next = retry.after("read " + table, outage.refusal().reason(), true);
+                if (retry.overdue().isEmpty()) {
+                  return throughOutage(once, retry, next);
+                }
+              }
+              return CompletableFuture.completedFuture(outcome);
+            });
   }
 
   private Outcome extract(
       boolean changesOnly, Map<String, String> bookmarks, List<String> columns) {
     long began = source.clockMicros();
     Extractor.Extent extent = changesOnly ? Extractor.Extent.CHANGES : Extractor.Extent.ALL;
+    boolean onlyNew =
+        changesOnly && !bookmarks.keySet().stream().allMatch(Extractor.DURABLE::equals);
     Extract extract = null;
     try (RecordCollector collector =
-        new RecordCollector(settings, table, columns, false, changesOnly && !bookmarks.isEmpty())) {
+        new RecordCollector(settings, table, columns, false, onlyNew)) {
       Map<String, String> next =
           source.extractor().extract(table, extent, bookmarks, collector).orElse(null);
       if (next != null) {
@@ -185,7 +206,7 @@ final class TableExtraction implements Extraction {
 
   @Override
   public Optional<Result> result() {
-    return Optional.ofNullable(result);
+    return Optional.ofNullable(result).filter(any -> durableAtStart.equals(durable));
   }
 
   @Override
@@ -195,8 +216,20 @@ final class TableExtraction implements Extraction {
   }
 
   @Override
-  public List<String> storedColumns() {
-    return stored;
+  public void noteSent(Map<String, String> bookmarks) {
+    durable = bookmarks.getOrDefault(Extractor.DURABLE, "");
+  }
+
+  @Override
+  public void forgetLoaded() {
+    durable = "";
+  }
+
+  @Override
+  public List<String> stored() {
+    return durable.isEmpty()
+        ? stored
+        : Stream.concat(stored.stream(), Stream.of(BOOKMARK + options + durable)).toList();
   }
 
   @Override

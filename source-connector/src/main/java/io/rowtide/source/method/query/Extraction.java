@@ -28,8 +28,14 @@ public interface Extraction {
   /** Makes the result's columns the table's own, which later results can only widen. */
   void adoptColumns();
 
-  /** Those columns, as an offset stores them. */
-  List<String> storedColumns();
+  /** Takes the bookmarks of a result whose rows Kafka has. */
+  void noteSent(Map<String, String> bookmarks);
+
+  /** Makes the next result have every row, even those that were loaded once and for all. */
+  void forgetLoaded();
+
+  /** What an offset stores: the adopted columns, and any bookmark that outlasts the index. */
+  List<String> stored();
 
   /** Drops the result. */
   void release();

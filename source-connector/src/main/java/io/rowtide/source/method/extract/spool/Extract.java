@@ -14,6 +14,7 @@ import io.rowtide.source.method.extract.type.TextType;
 import io.rowtide.source.read.ReadableTable;
 import io.rowtide.source.settings.SourceSettings;
 import java.io.IOException;
+import java.time.DateTimeException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -158,6 +159,10 @@ public final class Extract implements AutoCloseable {
       }
     } catch (IOException failure) {
       throw diskFailure(failure);
+    } catch (IllegalArgumentException | ArithmeticException | DateTimeException unfit) {
+      throw ExtractException.refused(
+          "a record's key %s is outside the range of its column's type.".formatted(key),
+          ExtractException.set(RecordSettings.COLUMNS, "<that column>:text"));
     }
   }
 

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -130,18 +131,20 @@ public final class RecordCollector implements AutoCloseable {
     if (partColumn != null) {
       headerColumn(partColumn);
     }
+    requireColumns(column -> !named.get(column) && (columns.get(column).present || changesOnly));
+  }
+
+  private void requireColumns(IntPredicate isMissing) throws ExtractException {
     List<String> optional = settings.get(RecordSettings.COLUMNS_OPTIONAL, table);
     for (int column = 0; column < columns.size(); column++) {
-      RecordColumns.Entry entry = columns.get(column);
-      if (!named.get(column)
-          && (entry.present || changesOnly)
-          && ColumnChoice.find(entry.name, optional).isEmpty()) {
+      String name = columns.get(column).name;
+      if (isMissing.test(column) && ColumnChoice.find(name, optional).isEmpty()) {
         throw refusal(
-            "there is no column %s, which an earlier file has.".formatted(entry.name),
+            "there is no column %s, which an earlier file has.".formatted(name),
             correct(),
             Remedy.when(
                 "If it is to be NULL there",
-                ColumnChoice.adding(settings, RecordSettings.COLUMNS_OPTIONAL, table, entry.name)));
+                ColumnChoice.adding(settings, RecordSettings.COLUMNS_OPTIONAL, table, name)));
       }
     }
   }
@@ -243,6 +246,9 @@ public final class RecordCollector implements AutoCloseable {
             .get(SourceSettings.KEY_COLUMNS, table)
             .forEach(key -> columns.find(key, any -> false));
       }
+    } else if (keepsColumns) {
+      line = 0;
+      requireColumns(column -> !columns.get(column).present);
     }
     Extract extract =
         new Extract(

@@ -41,7 +41,7 @@ final class ExtractRuns {
       scan.finished();
       return;
     }
-    extraction.adoptColumns();
+    table.adoptColumns(extraction);
     if (result.changesOnly()) {
       scans.sendDifferences(captured, scan);
       return;

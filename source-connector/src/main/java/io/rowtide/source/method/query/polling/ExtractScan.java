@@ -6,7 +6,7 @@ import io.rowtide.source.read.Page;
 import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 
 /** The rows of one extraction. It ends with its task, so a scan that is cut short begins again. */
 final class ExtractScan extends ScanQuery {
@@ -45,7 +45,13 @@ final class ExtractScan extends ScanQuery {
   @Override
   public void finished() {
     long began = result.beganMicros();
-    Optional.ofNullable(result.bookmarks()).ifPresent(table.index()::setBookmarks);
+    Map<String, String> bookmarks = result.bookmarks();
+    if (bookmarks != null) {
+      table.index().setBookmarks(bookmarks);
+      // A later task may trust the bookmarks only if its offset has every event of this scan.
+      table.index().setLastScanned(table.captured().chain().last());
+      extraction.noteSent(bookmarks);
+    }
     extraction.release();
     if (!result.changesOnly() || (scanDue && extraction.keepsLoadedRows())) {
       table.scheduler().scanned(began, context.now(), began);
@@ -53,9 +59,7 @@ final class ExtractScan extends ScanQuery {
     if (table.plan().mode() == QuerySettings.Mode.INCREMENTAL) {
       table.scheduler().polled(began, began);
     }
-    if (result.bookmarks() != null
-        && !result.changesOnly()
-        && !table.captured().columns().areCurrent()) {
+    if (bookmarks != null && !result.changesOnly() && !table.captured().columns().areCurrent()) {
       // An empty table has no row to show its new columns, but its snapshot is one event.
       table.demandSnapshot();
     }

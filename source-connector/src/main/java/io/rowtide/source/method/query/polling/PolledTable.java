@@ -43,6 +43,11 @@ final class PolledTable {
   private @Nullable Watermark watermark;
   private List<String> identity;
 
+  /**
+   * An extracted table's columns are known only once it is read, so its identity waits for that.
+   */
+  private boolean startsAfresh;
+
   PolledTable(PollingPlan plan, CapturedTable captured, IndexFile file, long nowMicros) {
     this.plan = plan;
     this.captured = captured;
@@ -57,6 +62,7 @@ final class PolledTable {
         Objects.requireNonNullElse(captured.state().polling(), PollScheduler.unloaded(nowMicros));
     scheduler = new PollScheduler(plan, polling);
     identity = polling.identity();
+    startsAfresh = plan.extraction().isPresent() && polling.columns().isEmpty();
     startWatermarkAt(polling.watermark());
   }
 
@@ -90,7 +96,12 @@ final class PolledTable {
       log.info("Snapshot of {} is due: snapshot.version or its transforms changed.", plan.id());
       demandSnapshot();
     }
-    followColumns(newVersion);
+    if (asked || !plan.hasSameBasis(was.fingerprint())) {
+      plan.extraction().ifPresent(Extraction::forgetLoaded);
+      saveProgress();
+    }
+    startsAfresh |= newVersion && plan.extraction().isPresent();
+    followColumns(newVersion || startsAfresh);
     captured.columns().follow(eventShape);
     if (!refreshes) {
       captured.chain().setScope(plan.keepsDeletedRows() ? Scope.KEEP : Scope.SWEEP);
@@ -114,6 +125,12 @@ final class PolledTable {
           Remedy.of(RemedyStep.manual("rename or drop its mirror"), RemedyStep.RESNAPSHOT));
     }
     identity = names;
+  }
+
+  /** Settles the table's columns, before the rows of an extraction are sent. */
+  void adoptColumns(Extraction extraction) {
+    extraction.adoptColumns();
+    startsAfresh = false;
   }
 
   /** Calls for a snapshot under any schedule. */
@@ -160,7 +177,7 @@ final class PolledTable {
         scheduler.state(
             watermark == null ? Watermark.BOTTOM : watermark.stored(),
             identity,
-            plan.extraction().map(Extraction::storedColumns).orElse(List.of())));
+            plan.extraction().map(Extraction::stored).orElse(List.of())));
   }
 
   /**
