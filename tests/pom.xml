@@ -166,6 +166,12 @@
       <version>${mvstore.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.firebirdsql.jdbc</groupId>
+      <artifactId>jaybird</artifactId>
+      <version>6.0.3</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Iceberg's own REST catalog server. -->
     <dependency>
       <groupId>org.apache.iceberg</groupId>

@@ -13,6 +13,9 @@ public record SourceType(String engine, String declaration, String detail) {
   /** How MySQL spells a boolean. */
   public static final String TINYINT_1 = "tinyint(1)";
 
+  /** An instant whose offset is part of the value, from an engine that sinks know nothing of. */
+  public static final String WITH_OFFSET = "timestamp with offset";
+
   public SourceType(String engine, String declaration) {
     this(engine, declaration, "");
   }

@@ -13,6 +13,11 @@ public interface ReadableTable {
 
   RowStream open(Select select) throws SQLException, TableUnavailable;
 
+  /** Whether rows in this order can be read by a query for each page. If not, one must read all. */
+  default boolean suitsPages(List<Integer> order) {
+    return true;
+  }
+
   /** A page in key order, in one short transaction. */
   default Page page(List<String> after, int rows, long bytes)
       throws SQLException, TableUnavailable {

@@ -79,8 +79,11 @@ public final class Waits {
   private @Nullable Thread watcher;
   private volatile boolean closed;
 
-  Waits(Searcher searcher) {
-    this.searcher = searcher;
+  Waits(Searcher searcher) { this.searcher = searcher; }
+
+  /** For a source that cannot see who is in its way. The hint is a sentence, or empty. */
+  public static Waits hinting(Supplier<String> hint) {
+    return new Waits(wait -> new BlockerSearch(List.of(), hint.get()));
   }
 
   /** Notes that a try has failed. Each further try must be noted too. */
@@ -181,7 +184,7 @@ public final class Waits {
     }
   }
 
-  synchronized void close() {
+  public synchronized void close() {
     closed = true;
     if (watcher != null) {
       watcher.interrupt();
