@@ -37,7 +37,7 @@ public final class Installation {
   /** The drivers that the plugin zip lacks, as far as this command has them itself. */
   public static List<Path> extraDrivers() {
     return Stream.of("org.duckdb.DuckDBDriver", "com.mysql.cj.jdbc.Driver")
-        .flatMap(driver -> origin(driver).stream())
+        .flatMap(driver -> jarOf(driver).stream())
         .toList();
   }
 
@@ -58,7 +58,8 @@ public final class Installation {
     return Files.exists(home().resolve("pom.xml"));
   }
 
-  private static Optional<Path> origin(String className) {
+  /** Where this command has a class, if it has it. */
+  public static Optional<Path> jarOf(String className) {
     try {
       Class<?> found = Class.forName(className, false, Installation.class.getClassLoader());
       return Optional.of(

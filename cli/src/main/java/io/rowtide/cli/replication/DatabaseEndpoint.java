@@ -29,7 +29,9 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
       Pattern.compile(
           "(?is)(postgres(?:ql)?|mysql|mariadb|sqlserver)://(?:([^:@/]*)(?::(.*))?@)?([^@?]*)(?:\\?(.*))?");
 
-  static DatabaseEndpoint readTarget(YamlNode yaml, SecretReferences secrets) {
+  private static final Pattern ANY_DRIVER = Pattern.compile("(?i)jdbc:[\\w-]+:|sqlite://");
+
+static DatabaseEndpoint readTarget(YamlNode yaml, SecretReferences secrets) {
     return LakeEndpoint.read(yaml, secrets).orElseGet(() -> read(yaml, false, secrets));
   }
 
@@ -56,10 +58,7 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
     }
     Map<String, String> connection = new LinkedHashMap<>();
     Matcher sling = SLING_URL.matcher(url);
-    String jdbc = sling.matches() ? fromSling(sling, connection, place) : checked(url, place);
-    if (isSource && jdbc.startsWith(ConnectorConfig.DUCKDB)) {
-      throw place.error("DuckDB can only be a target.");
-    }
+    String jdbc = sling.matches() ? fromSling(sling, connection, place) : checked(url, isSource, place);
     String variable = jdbc.equals(url) && !name.equals(yaml.key()) ? name : stem + "URL";
     Map<String, String> settings = new LinkedHashMap<>();
     settings.put(
@@ -94,13 +93,15 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
   }
 
   /** A worker has another working folder than the command. */
-  private static String checked(String url, YamlNode place) {
+  private static String checked(String url, boolean isSource, YamlNode place) {
     Matcher file = Pattern.compile("(?is)(?:jdbc:duckdb:|duckdb://)(.*)").matcher(url);
     if (file.matches()) {
       if (file.group(1).isBlank() || file.group(1).contains(":")) {
         throw place.error("name DuckDB's file, as in jdbc:duckdb:warehouse.duckdb.");
       }
       return ConnectorConfig.DUCKDB + Path.of(file.group(1)).toAbsolutePath().normalize();
+    } else if (isSource && !SinkInspector.hasEngineFor(url) && ANY_DRIVER.matcher(url).lookingAt()) {
+      return ofAnyDriver(url.replaceFirst("(?i)^sqlite://", "jdbc:sqlite:"), place);
     } else if (!SinkInspector.hasEngineFor(url) && !SecretReferences.isReference(url)) {
       Matcher scheme = Pattern.compile("(?i)(?:jdbc:)?([a-z0-9]{1,20}):").matcher(url);
       throw unsupported(place, scheme.lookingAt() ? scheme.group(1) : "such");
@@ -108,6 +109,14 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
       throw place.error("a JDBC URL has no user:password@. Write url, user and password as keys.");
     }
     return url;
+  }
+
+  private static String ofAnyDriver(String url, YamlNode place) {
+    try {
+      return SecretReferences.isReference(url) ? url : GenericDatabase.withAbsolutePath(Login.URL.parser().apply(url));
+    } catch (IllegalArgumentException malformed) {
+      throw place.error("the URL is not valid. " + malformed.getMessage());
+    }
   }
 
   private static String fromSling(Matcher url, Map<String, String> connection, YamlNode place) {
@@ -135,7 +144,7 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
 
   private static UserException unsupported(YamlNode place, String kind) {
     return place.error(
-        "Rowtide has no %s endpoint here. Write a JDBC URL for PostgreSQL, MySQL, MariaDB or SQL Server (experimental). A target can also be DuckDB, iceberg:/data/lake, s3://bucket/exports or file:///data/exports."
+        "Rowtide has no %s endpoint here. Write a JDBC URL for PostgreSQL, MySQL, MariaDB or SQL Server (experimental). A source can also be any database that has a JDBC driver. A target can also be DuckDB, iceberg:/data/lake, s3://bucket/exports or file:///data/exports."
             .formatted(kind));
   }
 }

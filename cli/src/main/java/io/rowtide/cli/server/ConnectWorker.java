@@ -85,19 +85,17 @@ public final class ConnectWorker extends LocalServer {
     options.writeProperties(config, settings);
   }
 
-  /** Unpacks the zips as a user would, and adds the two drivers that they lack. */
+  /** Unpacks the zips as a user would, and adds the drivers that they lack. */
   private void installPlugin(Path plugins) throws IOException {
     for (Path archive : options.zips()) {
       try (ZipFile zip = ZipFile.builder().setPath(archive).get()) {
         new Expander().expand(zip, plugins);
       }
     }
-    if (options.hasExtraDrivers()) {
-      Path lib = plugins.resolve("rowtide-connect-" + Version.CURRENT).resolve("lib");
-      for (Path driver : Installation.extraDrivers()) {
-        Files.createSymbolicLink(lib.resolve(driver.getFileName()), driver);
-      }
-    }
+    Path lib = plugins.resolve("rowtide-connect-" + Version.CURRENT).resolve("lib");
+for (Path driver : options.drivers()) {
+Files.createSymbolicLink(lib.resolve(driver.getFileName()), driver);
+}
   }
 
   @Override

@@ -18,7 +18,8 @@ public final class KafkaOptions {
   private final List<String> jvmOptions = new ArrayList<>();
   private final Map<String, String> properties = new HashMap<>();
   private final Map<String, String> environment = new HashMap<>();
-  private String heap = "1g";
+  private final List<Path> addedDrivers = new ArrayList<>();
+private String heap = "1g";
   private boolean extraDrivers = true;
   private boolean lake;
 
@@ -50,6 +51,12 @@ public final class KafkaOptions {
     return this;
   }
 
+  /** Adds the jars of these drivers, which this process must have, to a worker's plugin. */
+  public KafkaOptions withDrivers(String... classNames) {
+    Stream.of(classNames).forEach(name -> addedDrivers.add(Installation.jarOf(name).orElseThrow()));
+    return this;
+  }
+
   /** Gives a worker the lake's zip as well. */
   public KafkaOptions withLake() {
     lake = true;
@@ -66,8 +73,8 @@ public final class KafkaOptions {
         command(temporaryFolder, mainClassAndArguments), "TERM", "KILL", environment);
   }
 
-  boolean hasExtraDrivers() {
-    return extraDrivers;
+  List<Path> drivers() {
+    return Stream.concat(extraDrivers ? Installation.extraDrivers().stream() : Stream.empty(), addedDrivers.stream()).toList();
   }
 
   List<Path> zips() {

@@ -52,7 +52,13 @@ public record RegisteredConnection(
       throw new UserException(
           "For workers, write a reference such as ${env:SHOP_PASSWORD}, or nothing.");
     }
-    clean.database();
+    try {
+      if (clean.database() instanceof GenericDatabase generic) {
+        generic.requireDriver();
+      }
+    } catch (SQLException missing) {
+      throw new UserException("Cannot connect: " + clean.database().describe(missing));
+    }
     return clean;
   }
 

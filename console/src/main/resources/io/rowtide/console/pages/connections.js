@@ -54,7 +54,7 @@ function databaseFields({ url = "", user = "" }) {
   const isReference = url.includes("${");
   return [
     nameField(),
-    field("JDBC URL", input("url", { required: true, value: isReference ? "" : url, placeholder: "jdbc:postgresql://host:5432/shop" }), "PostgreSQL, MySQL, MariaDB, DuckDB, or SQL Server (experimental)."),
+    field("JDBC URL", input("url", { required: true, value: isReference ? "" : url, placeholder: "jdbc:postgresql://host:5432/shop" }), "PostgreSQL, MySQL, MariaDB, DuckDB, or SQL Server (experimental). A source can also be SQLite, or any database whose driver has been added."),
     field("User", input("user", { value: user })),
     field("Password", input("password", { type: "password", autocomplete: "new-password" }), "Kept for the console's own reading, and never shown."),
     field("Password for workers", input("workerPassword", { placeholder: "${env:SHOP_PASSWORD}" }), "A config provider's reference. With none, new connectors get the password itself."),
