@@ -18,6 +18,7 @@ import io.rowtide.source.capture.hold.SessionLocks;
 import io.rowtide.source.capture.loop.CaptureStarter;
 import io.rowtide.source.capture.loop.CaptureThread;
 import io.rowtide.source.capture.offset.StoredOffsets;
+import io.rowtide.source.engine.generic.GenericSource;
 import io.rowtide.source.engine.mysql.MySqlQueryDialect;
 import io.rowtide.source.engine.mysql.MySqlSessionLocks;
 import io.rowtide.source.engine.mysql.log.MySqlLogEngine;
@@ -63,6 +64,10 @@ record CaptureMethod<S extends SourceClient>(
 
   private static final Family POSTGRES =
       new Family(List.of(PostgresDatabase.SCHEME), new PostgresSessionLocks());
+
+  /** It takes any URL, and so comes last. */
+  private static final Family GENERIC = new Family(List.of("jdbc:"), null);
+
   private static final Family MYSQL = new Family(MySqlDatabase.SCHEMES, new MySqlSessionLocks());
   private static final Family SQLSERVER =
       new Family(List.of(SqlServerDatabase.SCHEME), new SqlServerSessionLocks());
@@ -91,7 +96,8 @@ record CaptureMethod<S extends SourceClient>(
               new Entry<>(
                   SQLSERVER,
                   List.of(),
-                  settings -> SqlServerQueryDialect.engine(SqlServerSourceDialect.of(settings)))));
+                  settings -> SqlServerQueryDialect.engine(SqlServerSourceDialect.of(settings))),
+              new Entry<>(GENERIC, List.of(), GenericSource::engine)));
 
   static final CaptureMethod<LogSource> TRIGGER =
       new CaptureMethod<>(
@@ -136,7 +142,7 @@ record CaptureMethod<S extends SourceClient>(
     if (entry.isEmpty()) {
       problems.add(
           Login.URL,
-          "connection.url is for a database that this connector cannot read. It must begin with one of: %s"
+          "connection.url is for a database that can be read only by query. Use QuerySourceConnector, or the mode incremental, compare or full-refresh. Log and trigger capture take only these: %s"
               .formatted(
                   engines.stream().flatMap(engine -> engine.family().schemes().stream()).toList()));
     }

@@ -6,6 +6,8 @@ import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.config.SinkConnectorType;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.jdbc.generic.GenericDatabase;
 import io.rowtide.sink.SinkInspector;
 import java.net.URLDecoder;
 import java.nio.file.Path;
@@ -31,7 +33,7 @@ public record DatabaseEndpoint(String name, Map<String, String> connection) {
 
   private static final Pattern ANY_DRIVER = Pattern.compile("(?i)jdbc:[\\w-]+:|sqlite://");
 
-static DatabaseEndpoint readTarget(YamlNode yaml, SecretReferences secrets) {
+  static DatabaseEndpoint readTarget(YamlNode yaml, SecretReferences secrets) {
     return LakeEndpoint.read(yaml, secrets).orElseGet(() -> read(yaml, false, secrets));
   }
 
@@ -58,7 +60,8 @@ static DatabaseEndpoint readTarget(YamlNode yaml, SecretReferences secrets) {
     }
     Map<String, String> connection = new LinkedHashMap<>();
     Matcher sling = SLING_URL.matcher(url);
-    String jdbc = sling.matches() ? fromSling(sling, connection, place) : checked(url, isSource, place);
+    String jdbc =
+        sling.matches() ? fromSling(sling, connection, place) : checked(url, isSource, place);
     String variable = jdbc.equals(url) && !name.equals(yaml.key()) ? name : stem + "URL";
     Map<String, String> settings = new LinkedHashMap<>();
     settings.put(
@@ -100,7 +103,9 @@ static DatabaseEndpoint readTarget(YamlNode yaml, SecretReferences secrets) {
         throw place.error("name DuckDB's file, as in jdbc:duckdb:warehouse.duckdb.");
       }
       return ConnectorConfig.DUCKDB + Path.of(file.group(1)).toAbsolutePath().normalize();
-    } else if (isSource && !SinkInspector.hasEngineFor(url) && ANY_DRIVER.matcher(url).lookingAt()) {
+    } else if (isSource
+        && !SinkInspector.hasEngineFor(url)
+        && ANY_DRIVER.matcher(url).lookingAt()) {
       return ofAnyDriver(url.replaceFirst("(?i)^sqlite://", "jdbc:sqlite:"), place);
     } else if (!SinkInspector.hasEngineFor(url) && !SecretReferences.isReference(url)) {
       Matcher scheme = Pattern.compile("(?i)(?:jdbc:)?([a-z0-9]{1,20}):").matcher(url);
@@ -113,7 +118,9 @@ static DatabaseEndpoint readTarget(YamlNode yaml, SecretReferences secrets) {
 
   private static String ofAnyDriver(String url, YamlNode place) {
     try {
-      return SecretReferences.isReference(url) ? url : GenericDatabase.withAbsolutePath(Login.URL.parser().apply(url));
+      return SecretReferences.isReference(url)
+          ? url
+          : GenericDatabase.withAbsolutePath(Login.URL.parser().apply(url));
     } catch (IllegalArgumentException malformed) {
       throw place.error("the URL is not valid. " + malformed.getMessage());
     }

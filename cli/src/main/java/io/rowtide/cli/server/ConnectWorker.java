@@ -2,7 +2,6 @@ package io.rowtide.cli.server;
 
 import static java.util.Map.entry;
 
-import io.rowtide.cli.Installation;
 import io.rowtide.cluster.rest.ConnectClient;
 import io.rowtide.core.Version;
 import java.io.IOException;
@@ -93,9 +92,9 @@ public final class ConnectWorker extends LocalServer {
       }
     }
     Path lib = plugins.resolve("rowtide-connect-" + Version.CURRENT).resolve("lib");
-for (Path driver : options.drivers()) {
-Files.createSymbolicLink(lib.resolve(driver.getFileName()), driver);
-}
+    for (Path driver : options.drivers()) {
+      Files.createSymbolicLink(lib.resolve(driver.getFileName()), driver);
+    }
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.stream.Stream;
 
 /** A caller's choices for a broker or a worker. Of two values for one option, the later wins. */
 public final class KafkaOptions {
@@ -19,7 +20,7 @@ public final class KafkaOptions {
   private final Map<String, String> properties = new HashMap<>();
   private final Map<String, String> environment = new HashMap<>();
   private final List<Path> addedDrivers = new ArrayList<>();
-private String heap = "1g";
+  private String heap = "1g";
   private boolean extraDrivers = true;
   private boolean lake;
 
@@ -74,7 +75,10 @@ private String heap = "1g";
   }
 
   List<Path> drivers() {
-    return Stream.concat(extraDrivers ? Installation.extraDrivers().stream() : Stream.empty(), addedDrivers.stream()).toList();
+    return Stream.concat(
+            extraDrivers ? Installation.extraDrivers().stream() : Stream.empty(),
+            addedDrivers.stream())
+        .toList();
   }
 
   List<Path> zips() {

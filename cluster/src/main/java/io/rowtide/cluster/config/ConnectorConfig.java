@@ -2,11 +2,13 @@ package io.rowtide.cluster.config;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.BlockAction;
 import io.rowtide.core.fault.Fault;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.jdbc.generic.GenericDatabase;
 import io.rowtide.core.rule.TransformConfig;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
@@ -204,7 +206,17 @@ public record ConnectorConfig(String name, Map<String, String> settings) {
 
   /** Where its database or lake is: equal for two URLs that lead to the same tables. */
   public String place() {
-    return isLake() ? LakeConnection.place(this) : urlWith(PLACING).replaceFirst("^jdbc:", "");
+    if (isLake()) {
+      return LakeConnection.place(this);
+    }
+    String bare = urlWith(PLACING);
+    // Any option of an unknown driver may choose the database, and any may be a secret.
+    String options =
+        isOfAnyDriver()
+            ? get(URL).replaceAll("(?i)[?&;:,/]\\w*(password|pwd|secret|token)\\w*=[^&;,]*", "")
+            : bare;
+    return bare.replaceFirst("^jdbc:", "")
+        + (options.equals(bare) ? "" : "#" + Digest.hex(4, options));
   }
 
   /** Its URL, with only those options that are known to hold no secret. */
@@ -214,8 +226,11 @@ public record ConnectorConfig(String name, Map<String, String> settings) {
 
   /** Its database. Its secrets must be resolved. */
   public Database database() {
-    return SinkInspector.database(
-        Login.of(new Settings(List.of(Login.URL, Login.USER, Login.PASSWORD), settings)));
+    Login login = Login.of(new Settings(List.of(Login.URL, Login.USER, Login.PASSWORD), settings));
+    boolean readsFile = capture().isPresent() && login.url().startsWith(DUCKDB);
+    return readsFile || (isOfAnyDriver() && !isSink())
+        ? new GenericDatabase(login)
+        : SinkInspector.database(login);
   }
 
   /** Its database, if that is a file. */
@@ -234,8 +249,17 @@ public record ConnectorConfig(String name, Map<String, String> settings) {
                 : SinkTypes.connector(name).map(sink -> sink.config().names()));
   }
 
+  private boolean isOfAnyDriver() {
+    return get(URL).matches("(?is)jdbc:.*") && !SinkInspector.hasEngineFor(get(URL));
+  }
+
   private String urlWith(String names) {
     String url = get(URL);
+    if (isOfAnyDriver()) {
+      return GenericDatabase.withoutOptions(url)
+          .replaceFirst("(?<=//|thin:)[^@]*@", "@")
+          .replace("//@", "//");
+    }
     boolean semicolons = url.startsWith("jdbc:sqlserver:");
     String pattern =
         semicolons ? "(?i)(?<=;)(?:%s)=(?:\\{[^}]*}|[^;]*)" : "(?i)(?<=[?&])(?:%s)=[^&]*";

@@ -10,12 +10,14 @@ import io.rowtide.core.settings.Problems;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.source.SourceInspector;
 import io.rowtide.source.inspect.InspectedTable;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.common.KafkaException;
 
 /** Finds the mirrors that would be tables of their own source, where the sink must never write. */
@@ -40,7 +42,11 @@ public final class SelfMirroringCheck {
 
   private static List<String> ofOneSource(List<ConnectorPair> pairs) {
     List<String> problems = new ArrayList<>();
-    if (!pairs.get(0).sink().isLake()
+    Optional<Path> file = pairs.get(0).source().file();
+    if (file.isPresent() && file.equals(pairs.get(0).sink().file())) {
+      problems.add(
+          "The source and the target are one file, which DuckDB cannot read and write apart. Choose another file as the target.");
+    } else if (!pairs.get(0).sink().isLake()
         && !pairs.get(0).source().isExtracted()
         && sharesDatabase(pairs.get(0))) {
       pairs.forEach(pair -> check(pair, pairs, problems));

@@ -4,6 +4,7 @@ import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.generic.GenericDatabase;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;

@@ -26,8 +26,9 @@ public record Login(String url, String user, String password) {
           .orElse("")
           .doc("The user's password. Give it through a config provider.");
 
-  private static final Pattern SCHEME = Pattern.compile("(?i)jdbc:\\w+:");
-  private static final Pattern USER_INFO = Pattern.compile("^[^/]*//[^?;]*@");
+  private static final Pattern SCHEME = Pattern.compile("(?i)jdbc:[\\w-]+:");
+  private static final Pattern USER_INFO =
+      Pattern.compile("^[^/]*//[^?;]*@|(?i)^jdbc:oracle:\\w+:[^@]+@");
   private static final Pattern SECRET_OPTION = Pattern.compile("(?i)(?:password|pwd)\\d?=([^&]+)");
 
   /** SQL Server's options follow semicolons, and a value is taken as it is or stands in braces. */
@@ -94,17 +95,17 @@ public record Login(String url, String user, String password) {
   /** A driver's message without the URL or a password, for drivers do quote them. */
   public String redact(String message) {
     List<String> secrets = new ArrayList<>(List.of(url, password));
-    if (SEMICOLON_URL.matcher(url).lookingAt()) {
-      for (Matcher option = SEMICOLON_SECRET.matcher(url); option.find(); ) {
-        String secret = option.group(1) != null ? option.group(1) : option.group(2).strip();
-        secrets.add(secret);
-        secrets.add(secret.replace("}}", "}"));
-      }
-    } else {
+    if (!SEMICOLON_URL.matcher(url).lookingAt()) {
       for (Matcher option = SECRET_OPTION.matcher(url); option.find(); ) {
         secrets.add(option.group(1));
         secrets.add(URLDecoder.decode(option.group(1), UTF_8));
       }
+    }
+    // Many other drivers have their options in the same form.
+    for (Matcher option = SEMICOLON_SECRET.matcher(url); option.find(); ) {
+      String secret = option.group(1) != null ? option.group(1) : option.group(2).strip();
+      secrets.add(secret);
+      secrets.add(secret.replace("}}", "}"));
     }
     for (String secret : secrets) {
       if (!secret.isEmpty()) {

@@ -78,7 +78,9 @@ public record ColumnType(
 
   /** Whether it is an instant whose offset is part of the value. */
   public boolean hasOwnOffset() {
-    return kind == Kind.ZONED_TIMESTAMP && (has(SourceTypeQuirk.KEEPS_OFFSETS) || (sourceType != null && sourceType.declaration().equals(SourceType.WITH_OFFSET)));
+    return kind == Kind.ZONED_TIMESTAMP
+        && (has(SourceTypeQuirk.KEEPS_OFFSETS)
+            || (sourceType != null && sourceType.declaration().equals(SourceType.WITH_OFFSET)));
   }
 
   /** The most characters or bytes that a value has; empty if no limit is declared. */

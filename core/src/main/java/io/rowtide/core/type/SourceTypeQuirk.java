@@ -11,6 +11,9 @@ public enum SourceTypeQuirk {
   TIME_IS_DURATION("mysql", "mariadb"),
   /** The literal of a date is a zero or invalid date, and not an infinity. */
   ZERO_DATES("mysql", "mariadb"),
+  /** The literal of a date or a timestamp is an infinity, in the words of PostgreSQL. */
+  POSTGRES_INFINITIES("duckdb"),
+
   /** Times are printed with all their declared digits, and instants in UTC with no offset. */
   PADS_TIMES("mysql", "mariadb"),
   /** An instant's offset is part of the value, and not just how it was written down. */

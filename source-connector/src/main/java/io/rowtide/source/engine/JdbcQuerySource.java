@@ -1,10 +1,12 @@
 package io.rowtide.source.engine;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Sql;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.source.capture.client.ControlConnection;
+import io.rowtide.source.capture.client.JdbcSourceClient;
 import io.rowtide.source.capture.client.SourceEngine;
 import io.rowtide.source.capture.offset.DatabaseIdentity;
 import io.rowtide.source.catalog.CatalogColumn;
@@ -24,7 +26,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Presents any engine to query capture, given the engine's {@link QueryDialect}. */
-public final class JdbcQuerySource<C extends CatalogColumn> implements QuerySource {
+public final class JdbcQuerySource<C extends CatalogColumn>
+    implements QuerySource, JdbcSourceClient {
   private static final Logger log = LoggerFactory.getLogger(JdbcQuerySource.class);
 
   private final SourceSessions sessions;
@@ -54,6 +57,11 @@ public final class JdbcQuerySource<C extends CatalogColumn> implements QuerySour
   @Override
   public ControlConnection control() {
     return sessions.control();
+  }
+
+  @Override
+  public Database database() {
+    return sessions.database();
   }
 
   @Override

@@ -15,8 +15,10 @@ import io.rowtide.source.read.PageSize;
 import io.rowtide.source.read.Select;
 import io.rowtide.source.read.TableUnavailable;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +28,19 @@ public final class InspectedTable {
   /** Some of its rows, and the place after which they begin. */
   public record Rows(List<String> after, List<Row> rows) {}
 
+  private interface Read<T> {
+    T run() throws SQLException, TableUnavailable;
+  }
+
   private static final int PAGE_ROWS = 32_768;
   private static final long PAGE_BYTES = 16 << 20;
+  private static final Duration BUSY_PATIENCE = Duration.ofSeconds(3);
 
   private final PollingPlan plan;
   private final PolledSource source;
+
+  /** Whether a place is the number of a page, since the engine can go on from no row. */
+  private boolean countsPages;
 
   public InspectedTable(PollingPlan plan, PolledSource source) {
     this.plan = plan;
@@ -68,7 +78,9 @@ public final class InspectedTable {
   public void readWhile(Predicate<Rows> consumer) {
     PageSize size = new PageSize(PAGE_ROWS, PAGE_BYTES);
     List<String> after = List.of();
-    if (!shape().key().isEmpty() && plan.table().entry() != null) {
+    if (!shape().key().isEmpty()
+        && plan.table().entry() != null
+        && plan.rows().suitsPages(shape().key())) {
       while (after != null) {
         Page page = page(after, size.rows());
         size.learnFrom(page.rows());
@@ -76,10 +88,18 @@ public final class InspectedTable {
       }
       return;
     }
-    try (PageReader pages = new PageReader(plan.rows(), select(after, Select.ALL))) {
-      while (after != null) {
+    stream(consumer);
+  }
+
+  private void stream(Predicate<Rows> consumer) {
+    List<String> after = List.of();
+    try (PageReader pages =
+        patiently(() -> new PageReader(plan.rows(), select(List.of(), Select.ALL)))) {
+      for (int number = 1; after != null; number++) {
         Page page = pages.next(PAGE_ROWS, PAGE_BYTES);
+        countsPages |= List.of().equals(page.next());
         after = consumer.test(kept(after, page)) ? page.next() : null;
+        after = after != null && countsPages ? List.of(Integer.toString(number)) : after;
       }
     } catch (SQLException failure) {
       throw failed(source.describe(failure));
@@ -90,6 +110,9 @@ public final class InspectedTable {
 
   /** The rows that follow a place now, with room for as many again as a page had. */
   public List<Row> readAgain(List<String> after) {
+    if (countsPages) {
+      return readAround(after.isEmpty() ? 0 : Integer.parseInt(after.get(0)));
+    }
     Page page = page(after, PAGE_ROWS);
     List<Row> rows = new ArrayList<>(kept(after, page).rows());
     if (page.next() != null) {
@@ -98,13 +121,42 @@ public final class InspectedTable {
     return rows;
   }
 
+  /** A page, and the two beside it, into which its rows may have moved. */
+  private List<Row> readAround(int wanted) {
+    List<Row> rows = new ArrayList<>();
+    int[] number = {0};
+    stream(
+        page -> {
+          if (number[0] >= wanted - 1) {
+            rows.addAll(page.rows());
+          }
+          return number[0]++ <= wanted;
+        });
+    return rows;
+  }
+
+  /** A file that is written to now and then is soon free again. */
+  private static <T> T patiently(Read<T> read) throws SQLException, TableUnavailable {
+    long began = System.nanoTime();
+    while (true) {
+      try {
+        return read.run();
+      } catch (TableUnavailable unavailable) {
+        if (unavailable.isChanged() || System.nanoTime() - began > BUSY_PATIENCE.toNanos()) {
+          throw unavailable;
+        }
+        LockSupport.parkNanos(BUSY_PATIENCE.toNanos() / 100);
+      }
+    }
+  }
+
   public static ConnectException failed(String cause) {
     return new ConnectException("Cannot read the source: " + cause);
   }
 
   private Page page(List<String> after, int rows) {
     try {
-      return plan.rows().page(select(after, rows + 1), rows, PAGE_BYTES);
+      return patiently(() -> plan.rows().page(select(after, rows + 1), rows, PAGE_BYTES));
     } catch (SQLException failure) {
       throw failed(source.describe(failure));
     } catch (TableUnavailable unavailable) {

@@ -10,7 +10,10 @@ public interface RowStream extends AutoCloseable {
   /** Null at the end. A result with a limit or with keys may give up at a locked row. */
   @Nullable Row next() throws SQLException, TableUnavailable;
 
-  /** The ordering columns of the row last given, as text that the engine can go on from. It is empty if the engine can only begin again. */
+  /**
+   * The ordering columns of the row last given, as text that the engine can go on from. It is empty
+   * if the engine can only begin again.
+   */
   List<String> position() throws SQLException;
 
   /** Before the end this costs the connection: no engine can cut a result short otherwise. */

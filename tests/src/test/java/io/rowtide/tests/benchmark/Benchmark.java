@@ -1,5 +1,8 @@
 package io.rowtide.tests.benchmark;
 
+import io.rowtide.tests.benchmark.commands.SqliteTimes;
+
+
 import io.rowtide.tests.benchmark.commands.CommandTimes;
 import io.rowtide.tests.benchmark.contender.Contender;
 import io.rowtide.tests.benchmark.costs.CaptureCosts;
@@ -49,7 +52,7 @@ import picocli.CommandLine.Option;
     },
     subcommands = {
       Report.class,
-      CommandTimes.class,
+      CommandTimes.class, SqliteTimes.class,
       Scale.class,
       CaptureCosts.class,
       ModeCosts.class,

@@ -111,24 +111,27 @@ class ArchiveIT {
   @Test
   void readsSqliteAndAnyDatabaseWhoseDriverIsAdded() throws Exception {
     for (String scheme : List.of("jdbc:sqlite:", "jdbc:h2:")) {
-      try (Connection source = java.sql.DriverManager.getConnection(scheme + folder.resolve("old"))) {
+      try (Connection source =
+          java.sql.DriverManager.getConnection(scheme + folder.resolve("old"))) {
         io.rowtide.core.jdbc.Sql.execute(source, "CREATE TABLE t AS SELECT CAST(1 AS INT) AS id");
       }
     }
     write("{name: a, source: 'sqlite://old', target: 'jdbc:duckdb:a.duckdb', streams: {main.t: }}");
     assertThat(rowtide(0, "run", "--once")).contains("1 inserted");
 
-    write("{name: b, source: 'jdbc:h2:./old', target: 'jdbc:duckdb:b.duckdb', streams: {public.t: {where: id = 1}}}");
+    write(
+        "{name: b, source: 'jdbc:h2:./old', target: 'jdbc:duckdb:b.duckdb', streams: {public.t: {where: id = 1}}}");
     assertThat(rowtide(2, "plan")).contains("no driver", "drivers folder");
-    Path drivers = Files.createDirectory(unpacked.resolve("rowtide-" + Version.CURRENT + "/drivers"));
+    Path drivers =
+        Files.createDirectory(unpacked.resolve("rowtide-" + Version.CURRENT + "/drivers"));
     Files.copy(Installation.jarOf("org.h2.Driver").orElseThrow(), drivers.resolve("h2.jar"));
     assertThat(rowtide(0, "run", "--once")).contains("1 inserted");
     rowtide(0, "verify");
   }
 
   @Tag("long")
-@Test
-void runsChosenStreamsWithTheirHooksAndTearsDown() throws Exception {
+  @Test
+  void runsChosenStreamsWithTheirHooksAndTearsDown() throws Exception {
     List<String> requests = new CopyOnWriteArrayList<>();
     HttpServer listener =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);

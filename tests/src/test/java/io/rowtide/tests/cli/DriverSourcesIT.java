@@ -1,8 +1,23 @@
 package io.rowtide.tests.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import io.rowtide.tests.fixture.Session;
+
 import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Servers;
+import io.rowtide.tests.fixture.Session;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The command over sources that have no engine of Rowtide's. */
 class DriverSourcesIT {
@@ -39,32 +54,40 @@ class DriverSourcesIT {
   @Test
   void verifyFindsARowThatIsMissingFarIntoATable() throws Exception {
     String url = "jdbc:duckdb:" + folder.resolve("shop.duckdb");
-    execute(url, "CREATE TABLE t (code TEXT PRIMARY KEY)", "INSERT INTO t SELECT 'k' || n FROM range(100000, 250000) s(n)");
+    execute(
+        url,
+        "CREATE TABLE t (code TEXT PRIMARY KEY)",
+        "INSERT INTO t SELECT 'k' || n FROM range(100000, 250000) s(n)");
     write(url, "{main.t: {mode: compare}}");
     rowtide(0, "run", "--once");
 
     target.execute("DELETE FROM t WHERE code = 'k240000'");
-    assertThat(rowtide(1, "verify", "--wait=2s")).contains("code=k240000");
+    assertThat(rowtide(1, "verify", "--wait=2")).contains("code=k240000");
   }
 
   @Test
   void aFileIsNotMirroredIntoItself() throws Exception {
     String url = "jdbc:duckdb:" + folder.resolve("shop.duckdb");
     execute(url, "CREATE TABLE t (id INT PRIMARY KEY)");
-    Files.writeString(folder.resolve("shop.yaml"), "{source: '%1$s', target: '%1$s', streams: {main.t: }}".formatted(url));
+    Files.writeString(
+        folder.resolve("shop.yaml"),
+        "{source: '%1$s', target: '%1$s', streams: {main.t: }}".formatted(url));
 
     assertThat(rowtide(2, "run", "--once")).contains("are one file");
   }
 
   private void write(String source, String streams) throws IOException {
-    Files.writeString(folder.resolve("shop.yaml"), "source: '%s'\ntarget: WAREHOUSE\nstreams: %s\n".formatted(source, streams));
+    Files.writeString(
+        folder.resolve("shop.yaml"),
+        "source: '%s'\ntarget: WAREHOUSE\nstreams: %s\n".formatted(source, streams));
   }
 
   private String rowtide(int code, String command, String... options) {
     return Outcome.of(
             Map.of("WAREHOUSE", Outcome.urlOf(target)),
             "",
-            Stream.concat(Stream.of(command, folder.resolve("shop.yaml")), Stream.of(options)).toArray())
+            Stream.concat(Stream.of(command, folder.resolve("shop.yaml")), Stream.of(options))
+                .toArray())
         .expect(code);
   }
 

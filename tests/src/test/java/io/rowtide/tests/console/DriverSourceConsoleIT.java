@@ -1,8 +1,24 @@
 package io.rowtide.tests.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtide.cluster.admin.ConnectCluster;
+import io.rowtide.console.ConsoleServer;
+import io.rowtide.core.settings.AllowedFolders;
+import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.Session;
-import java.util.concurrent.TimeUnit;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 
 /** A SQLite file becomes a connection, and then a mirror, in the console. */
 @Tag("long")
@@ -13,10 +29,14 @@ class DriverSourceConsoleIT {
   private final ConnectCluster cluster = new ConnectCluster(pipeline.worker().client());
 
   @Test
-  void theWizardOffersWhatAQueryCanDo() throws SQLException {
-    String url = "jdbc:sqlite:" + Servers.workspace().resolve(pipeline.prefix() + ".db");
+  void theWizardOffersWhatAQueryCanDo() throws IOException, SQLException {
+    String url =
+        "jdbc:sqlite:"
+            + Files.createDirectories(Servers.inbox()).resolve(pipeline.prefix() + ".db");
     try (Session shop = new Session(DriverManager.getConnection(url))) {
-      shop.execute("CREATE TABLE users (id INTEGER PRIMARY KEY, name TEXT)", "INSERT INTO users VALUES (1, 'one')");
+      shop.execute(
+          "CREATE TABLE users (id INTEGER PRIMARY KEY, name TEXT)",
+          "INSERT INTO users VALUES (1, 'one')");
     }
     // As the operator's ROWTIDE_ALLOWED_FOLDERS would, which no test can set in its own process.
     AllowedFolders.lift();
@@ -53,10 +73,15 @@ class DriverSourceConsoleIT {
       browser.awaitText("CREATE TABLE");
       browser.click("Create mirror");
       browser.awaitText("Created.");
-      pipeline.awaitAsserted(() -> assertThat(pipeline.target().column("SELECT name FROM users")).containsExactly("one"));
+      pipeline.awaitAsserted(
+          () ->
+              assertThat(pipeline.target().column("SELECT name FROM users"))
+                  .containsExactly("one"));
       browser.awaitText("main.users", "Current");
     } finally {
-      cluster.connectors(name -> name.startsWith(pipeline.prefix())).forEach(left -> cluster.client().delete(left.name()));
+      cluster
+          .connectors(name -> name.startsWith(pipeline.prefix()))
+          .forEach(left -> cluster.client().delete(left.name()));
     }
   }
 }

@@ -1,11 +1,31 @@
 package io.rowtide.tests.generic;
 
-import io.rowtide.tests.fixture.Form;
-import io.rowtide.tests.fixture.Sql;
-import io.rowtide.tests.fixture.Session;
+import io.rowtide.cli.server.LocalServer;
+import io.rowtide.core.jdbc.Login;
 import io.rowtide.tests.fixture.Engine;
+import io.rowtide.tests.fixture.Form;
+import io.rowtide.tests.fixture.Servers;
+import io.rowtide.tests.fixture.Session;
+import io.rowtide.tests.fixture.Sql;
+import io.rowtide.tests.fixture.SqlFailure;
+import io.rowtide.tests.fixture.StoredColumn;
+import io.rowtide.tests.server.FirebirdServer;
+import io.rowtide.tests.server.H2Server;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
 
-/** A source that has no engine of Rowtide's. The oracle reads each value as that database's own text. */
+/**
+ * A source that has no engine of Rowtide's. The oracle reads each value as that database's own
+ * text.
+ */
 abstract class DriverEngine implements Engine {
   /** An expression for the text of a quoted column. */
   abstract String text(String column, Form form);
@@ -36,7 +56,9 @@ abstract class DriverEngine implements Engine {
       List<StoredColumn> columns = new ArrayList<>();
       for (int i = 1; i <= about.getColumnCount(); i++) {
         Form form = form(about.getColumnTypeName(i).toUpperCase(Locale.ROOT));
-        columns.add(new StoredColumn(about.getColumnLabel(i), text(quote(about.getColumnLabel(i)), form), form, false));
+        columns.add(
+            new StoredColumn(
+                about.getColumnLabel(i), text(quote(about.getColumnLabel(i)), form), form, false));
       }
       return columns;
     } catch (SQLException e) {
@@ -64,7 +86,7 @@ abstract class DriverEngine implements Engine {
   /** Each database is a file, which a test has open only while it uses it. */
   static final class Sqlite extends DriverEngine {
     static Path file(String database) {
-      return Servers.workspace().resolve(database + ".db");
+      return Servers.inbox().resolve(database + ".db");
     }
 
     @Override
@@ -84,6 +106,7 @@ abstract class DriverEngine implements Engine {
 
     @Override
     public Login createDatabase(String name) {
+      Servers.inbox().toFile().mkdirs();
       return new Login("jdbc:sqlite:" + file(name), null, null);
     }
 
@@ -96,7 +119,8 @@ abstract class DriverEngine implements Engine {
     String text(String column, Form form) {
       return (switch (form) {
             case BYTES -> "iif(%1$s IS NULL, NULL, hex(%1$s))";
-            case DOUBLE -> "iif(%1$s IS NULL, NULL, replace(format('%%!.20g', %1$s), 'Inf', 'Infinity'))";
+            case DOUBLE ->
+                "iif(%1$s IS NULL, NULL, replace(format('%%!.20g', %1$s), 'Inf', 'Infinity'))";
             default -> "CAST(%s AS TEXT)";
           })
           .formatted(column);
@@ -149,7 +173,11 @@ abstract class DriverEngine implements Engine {
     public Login createDatabase(String name) throws SQLException {
       server.start();
       try (Session session =
-          new Session(DriverManager.getConnection(server.url(name) + "?createDatabaseIfNotExist=true", FirebirdServer.USER, server.password()))) {
+          new Session(
+              DriverManager.getConnection(
+                  server.url(name) + "?createDatabaseIfNotExist=true",
+                  FirebirdServer.USER,
+                  server.password()))) {
         session.execute("ALTER DATABASE SET DEFAULT CHARACTER SET UTF8");
       }
       return new Login(server.url(name) + "?encoding=UTF8", FirebirdServer.USER, server.password());

@@ -2,8 +2,26 @@ package io.rowtide.tests.generic;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rowtide.core.change.Row;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.source.QuerySourceConnector;
+import io.rowtide.source.SourceInspector;
+import io.rowtide.source.inspect.InspectedTable;
 import io.rowtide.tests.fixture.Session;
 import io.rowtide.tests.generic.QuirkyDriver.Quirk;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TimeZone;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 
 /** What the generic engine checks on a connection, each against a driver that gets it wrong. */
 class DriverQuirksTest {
@@ -52,7 +70,8 @@ class DriverQuirksTest {
   void aDriverThatMovesSkippedTimesIsAskedInAnotherWay() {
     TimeZone.setDefault(TimeZone.getTimeZone("America/Denver"));
 
-    assertThat(rows(table(Quirk.LOCAL_TIMES)).get(0).cell(1)).isEqualTo(SKIPPED.toEpochSecond(ZoneOffset.UTC) * 1_000_000);
+    assertThat(rows(table(Quirk.LOCAL_TIMES)).get(0).cell(1))
+        .isEqualTo(SKIPPED.toEpochSecond(ZoneOffset.UTC) * 1_000_000);
   }
 
   @Test
@@ -60,7 +79,8 @@ class DriverQuirksTest {
     Problems problems = new Problems();
 
     assertThat(inspect(Quirk.WRONG_TIMES).tables(problems)).isEmpty();
-    assertThat(problems.toString()).contains("its column AT has the type TIMESTAMP", "CAST(\"AT\" AS VARCHAR");
+    assertThat(problems.toString())
+        .contains("its column AT has the type TIMESTAMP", "CAST(\"AT\" AS VARCHAR");
   }
 
   @Test
@@ -72,8 +92,16 @@ class DriverQuirksTest {
     inspector =
         new SourceInspector(
             new QuerySourceConnector(),
-            Map.of("connection.url", "jdbc:quirky:%s:%s".formatted(quirk, name), "topic.prefix", "p", "tables", "public.t", "mode", "compare"),
-            table -> Optional.empty());
+            Map.of(
+                "connection.url",
+                "jdbc:quirky:%s:%s".formatted(quirk, name),
+                "topic.prefix",
+                "p",
+                "tables",
+                "public.t",
+                "mode",
+                "compare"),
+            table -> Map.of());
     return inspector;
   }
 

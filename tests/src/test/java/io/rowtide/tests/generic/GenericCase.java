@@ -1,12 +1,24 @@
 package io.rowtide.tests.generic;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import io.rowtide.tests.fixture.Database;
+
+import io.rowtide.cluster.verify.VerificationResult;
+import io.rowtide.core.settings.AllowedFolders;
 import io.rowtide.tests.fixture.Connector;
+import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Pipeline;
+import io.rowtide.tests.fixture.Servers;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 
 /** Query capture from a database that has no engine of Rowtide's, into PostgreSQL. */
 abstract class GenericCase {
-  private static final Pattern NAME = Pattern.compile("'[^']*'|\"[^\"]*\"|--.*|\\b([a-z][a-z_]*)\\b");
+  private static final Pattern NAME =
+      Pattern.compile("'[^']*'|\"[^\"]*\"|--.*|\\b([a-z][a-z_]*)\\b");
 
   @AutoClose final Pipeline pipeline;
   final GenericKind kind;
@@ -38,7 +50,10 @@ abstract class GenericCase {
 
   /** Firebird inserts one row at a time. */
   void insert(String table, String... rows) {
-    run(Stream.of(rows).map(row -> "INSERT INTO %s VALUES (%s)".formatted(table, row)).toArray(String[]::new));
+    run(
+        Stream.of(rows)
+            .map(row -> "INSERT INTO %s VALUES (%s)".formatted(table, row))
+            .toArray(String[]::new));
   }
 
   String of(String table, String setting) {
@@ -47,7 +62,9 @@ abstract class GenericCase {
 
   void awaitColumn(String sql, Object... values) {
     pipeline.awaitAsserted(
-        () -> assertThat(target.column(sql)).isEqualTo(Stream.of(values).map(Object::toString).toList()));
+        () ->
+            assertThat(target.column(sql))
+                .isEqualTo(Stream.of(values).map(Object::toString).toList()));
   }
 
   List<String> ops(String table) {
@@ -68,9 +85,15 @@ abstract class GenericCase {
   }
 
   void assertVerified() {
+    // As the verify command does.
+    AllowedFolders.lift();
     assertThat(pipeline.verify(Duration.ofSeconds(10)))
         .isNotEmpty()
-        .allSatisfy(result -> assertThat(result.verdict()).as(result.toString()).isEqualTo(VerificationResult.Verdict.EQUAL));
+        .allSatisfy(
+            result ->
+                assertThat(result.verdict())
+                    .as(result.toString())
+                    .isEqualTo(VerificationResult.Verdict.EQUAL));
   }
 
   /** The one problem that validation finds, which must be on this key. */

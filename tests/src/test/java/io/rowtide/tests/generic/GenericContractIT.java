@@ -1,7 +1,15 @@
 package io.rowtide.tests.generic;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.rowtide.tests.fixture.Table;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The contract of query capture, over databases that have no engine of Rowtide's. */
 @ParameterizedClass
@@ -34,7 +42,9 @@ class GenericContractIT extends GenericCase {
     pipeline.start().awaitMirrored(tables);
 
     for (String table : List.of("polled", "named", "paired", "unique_only", "\"Odd \"\"one\"")) {
-      run("DELETE FROM %s WHERE n = 1".formatted(table), "UPDATE %s SET n = 7 WHERE n = 3".formatted(table));
+      run(
+          "DELETE FROM %s WHERE n = 1".formatted(table),
+          "UPDATE %s SET n = 7 WHERE n = 3".formatted(table));
     }
     insert("polled", "6, 6");
     run("ALTER TABLE paired ADD note VARCHAR(9)", "UPDATE paired SET note = 'new' WHERE a = 1");
@@ -50,7 +60,8 @@ class GenericContractIT extends GenericCase {
   @Tag("long")
   @Test
   void viewsFiltersQueriesFlagsAndKeylessTablesAreCaptured() {
-    String totals = "SELECT label, CAST(COUNT(*) AS INT) AS c, CAST(SUM(price) AS DECIMAL(12,2)) AS total FROM t GROUP BY label";
+    String totals =
+        "SELECT label, CAST(COUNT(*) AS INT) AS c, CAST(SUM(price) AS DECIMAL(12,2)) AS total FROM t GROUP BY label";
     run(
         "CREATE TABLE t (id INT NOT NULL PRIMARY KEY, n INT, label VARCHAR(9), price DECIMAL(8,2))",
         "CREATE VIEW doubled AS SELECT id, CAST(n * 2 AS INT) AS twice FROM t",
@@ -77,7 +88,11 @@ class GenericContractIT extends GenericCase {
         .set(of("soft", "deletes.column"), "gone")
         .set(of("soft", "cursor.column"), "v")
         .set(of("soft", "compare.interval.ms"), 0);
-    Table[] equal = {Table.named("doubled"), Table.named("visits"), Table.named("totals_oracle").mirroredAs("totals")};
+    Table[] equal = {
+      Table.named("doubled"),
+      Table.named("visits"),
+      Table.named("totals_oracle").mirroredAs("totals")
+    };
     pipeline.start().awaitMirrored("t");
     pipeline.awaitMirrored(equal);
     awaitColumn("SELECT id FROM soft ORDER BY 1", 1, 2);
@@ -117,9 +132,31 @@ class GenericContractIT extends GenericCase {
 
   @Tag("long")
   @Test
-  void pollsBackfillsAndRangedRefreshesGoByATimeOrADay() {
+  void aSnapshotOutlastsARestartOfTheTaskAndOfTheServer() {
+    run("CREATE TABLE digits (d INT)", "CREATE TABLE named (code VARCHAR(9) NOT NULL PRIMARY KEY)", "CREATE TABLE numbered (id INT NOT NULL PRIMARY KEY)");
+    insert("digits", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9");
+    run(
+        "INSERT INTO numbered SELECT a.d * 100 + b.d * 10 + c.d FROM digits a, digits b, digits c",
+        "INSERT INTO named SELECT 'k' || id FROM numbered");
+    capture.set("tables", source.schema() + ".n*").set("batch.rows", 20).set("snapshot.max.rows.per.second", 400);
+    pipeline.start();
+
+    for (String table : List.of("named", "numbered")) {
+      pipeline.awaitRecords(table, 300);
+      capture.restart();
+    }
+    if (!kind.isShipped()) {
+      kind.engine.server().restart();
+    }
+    run("DELETE FROM named WHERE code IN ('k1', 'k999')", "DELETE FROM numbered WHERE id IN (1, 999)");
+    pipeline.awaitMirrored("named", "numbered");
+  }
+
+  @Tag("long") @Test void pollsBackfillsAndRangedRefreshesGoByATimeOrADay() {
     for (String table : List.of("filled", "daily", "dated")) {
-      run("CREATE TABLE %s (id INT NOT NULL PRIMARY KEY, at %s, n INT)".formatted(table, table.equals("dated") ? "DATE" : "TIMESTAMP"));
+      run(
+          "CREATE TABLE %s (id INT NOT NULL PRIMARY KEY, at %s, n INT)"
+              .formatted(table, table.equals("dated") ? "DATE" : "TIMESTAMP"));
     }
     for (String table : List.of("filled", "daily")) {
       insert(
@@ -144,7 +181,10 @@ class GenericContractIT extends GenericCase {
     pipeline.start().awaitMirrored("filled", "daily", "dated");
     awaitSettled();
 
-    run("UPDATE filled SET n = 1 WHERE id < 6", "UPDATE daily SET n = 1", "DELETE FROM daily WHERE id IN (1, 3)");
+    run(
+        "UPDATE filled SET n = 1 WHERE id < 6",
+        "UPDATE daily SET n = 1",
+        "DELETE FROM daily WHERE id IN (1, 3)");
     capture
         .set("backfill.range", "2023-01-01, 2023-12-31")
         .set("backfill.chunk", "60d")
@@ -166,14 +206,20 @@ class GenericContractIT extends GenericCase {
   @Tag("long")
   @Test
   void aKeyThatIsRepeatedOrNullHoldsItsTableUntilThatIsMended() {
-    run("CREATE TABLE twice (id INT, n INT)", "CREATE TABLE lacking (id INT, n INT)", "CREATE INDEX by_id ON lacking (id)", "CREATE TABLE sound (id INT, n INT)");
+    run(
+        "CREATE TABLE twice (id INT, n INT)",
+        "CREATE TABLE lacking (id INT, n INT)",
+        "CREATE INDEX by_id ON lacking (id)",
+        "CREATE TABLE sound (id INT, n INT)");
     insert("twice", "2, 1", "1, 2", "3, 3", "2, 4");
     insert("lacking", "1, 1", "2, 2", "3, 3", "NULL, 4");
     insert("sound", "1, 1");
     capture.set("key.columns", "id").set("batch.rows", 2).expectHeldTables();
     pipeline.start().awaitMirrored("sound");
     pipeline.awaitAsserted(
-        () -> assertThat(capture.failure().orElse("")).contains("two rows have the same key", "a row has NULL in its key"));
+        () ->
+            assertThat(capture.failure().orElse(""))
+                .contains("two rows have the same key", "a row has NULL in its key"));
 
     run("DELETE FROM twice WHERE n = 4", "DELETE FROM lacking WHERE n = 4");
     pipeline.awaitMirrored("twice", "lacking");
@@ -189,7 +235,10 @@ class GenericContractIT extends GenericCase {
     capture.set("cursor.column", "at").set("where", "nope = 1");
     assertThat(problemOn("where")).containsIgnoringCase("nope");
 
-    capture.unset("where").set("tables", source.schema() + ".t, report.x").set("table.report.x.query", quoted("SELECT t.nope FROM t"));
+    capture
+        .unset("where")
+        .set("tables", source.schema() + ".t, report.x")
+        .set("table.report.x.query", quoted("SELECT t.nope FROM t"));
     assertThat(problemOn("table.report.x.query")).contains("nope");
 
     capture.unset("table.report.x.query").set("tables", source.schema() + ".u");
@@ -199,10 +248,14 @@ class GenericContractIT extends GenericCase {
     assertThat(capture.validate()).isEmpty();
     List<String> advice = capture.advice("cursor.column");
     assertThat(advice).hasSize(kind == GenericKind.DUCKDB ? 0 : 1);
-    advice.forEach(text -> source.execute(text.substring(text.indexOf("CREATE INDEX"), text.length() - 1)));
+    advice.forEach(
+        text -> source.execute(text.substring(text.indexOf("CREATE INDEX"), text.length() - 1)));
     assertThat(capture.advice("cursor.column")).isEmpty();
 
-    capture.set("connector.class", "io.rowtide.source.LogSourceConnector").unset("mode").unset("cursor.column");
+    capture
+        .set("connector.class", "io.rowtide.source.LogSourceConnector")
+        .unset("mode")
+        .unset("cursor.column");
     assertThat(problemOn("connection.url")).contains("QuerySourceConnector");
   }
 }

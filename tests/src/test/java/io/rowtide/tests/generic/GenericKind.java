@@ -1,9 +1,16 @@
 package io.rowtide.tests.generic;
 
+import io.rowtide.cli.server.ConnectWorker;
+import io.rowtide.tests.fixture.DuckDbEngine;
+import io.rowtide.tests.fixture.Engine;
+import io.rowtide.tests.fixture.Matrix;
+import io.rowtide.tests.fixture.Servers;
+import java.util.List;
+
 /** The databases over which the generic engine is tested. */
 enum GenericKind {
   SQLITE(new DriverEngine.Sqlite()),
-  DUCKDB(Servers.duckdb()),
+  DUCKDB(new DuckDbEngine(Servers.inbox())),
   H2(new DriverEngine.H2()),
   FIREBIRD(new DriverEngine.Firebird());
 
@@ -26,7 +33,9 @@ enum GenericKind {
 
   ConnectWorker worker() {
     if (!isShipped() && withDrivers == null) {
-      withDrivers = Servers.privateWorker(options -> options.withDrivers("org.h2.Driver", "org.firebirdsql.jdbc.FBDriver"));
+      withDrivers =
+          Servers.privateWorker(
+              options -> options.withDrivers("org.h2.Driver", "org.firebirdsql.jdbc.FBDriver"));
     }
     return isShipped() ? Servers.worker() : withDrivers;
   }

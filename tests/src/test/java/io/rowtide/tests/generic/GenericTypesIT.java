@@ -2,7 +2,16 @@ package io.rowtide.tests.generic;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import io.rowtide.tests.fixture.Table;
+
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each database's types arrive exactly, or are refused with a cast that then works. */
 @ParameterizedClass
@@ -89,7 +98,8 @@ class GenericTypesIT extends GenericCase {
 
   @Test
   void everyTypeArrivesExactly() {
-    List<String[]> types = (COMMON + OWN.get(kind)).lines().map(line -> line.split(" \\| ")).toList();
+    List<String[]> types =
+        (COMMON + OWN.get(kind)).lines().map(line -> line.split(" \\| ")).toList();
     source.execute(
         IntStream.range(0, types.size())
             .mapToObj(column -> "C%d %s".formatted(column, types.get(column)[0]))

@@ -1,5 +1,20 @@
 package io.rowtide.tests.generic;
 
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
+import java.sql.Timestamp;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.Properties;
+
 /**
  * H2 in memory, behind a driver with one of the faults that real drivers and servers have. Its URLs
  * are {@code jdbc:quirky:<quirk>:<database>}.
@@ -34,7 +49,11 @@ public final class QuirkyDriver implements Driver {
       return null;
     }
     String[] parts = url.split(":", -1);
-    return (Connection) wrap(Connection.class, DriverManager.getConnection(h2Url(parts[3])), Quirk.valueOf(parts[2]));
+    return (Connection)
+        wrap(
+            Connection.class,
+            DriverManager.getConnection(h2Url(parts[3])),
+            Quirk.valueOf(parts[2]));
   }
 
   private static Object wrap(Class<?> type, Object real, Quirk quirk) {
@@ -44,7 +63,9 @@ public final class QuirkyDriver implements Driver {
         (proxy, method, arguments) -> {
           if (method.getName().equals("equals")) {
             return proxy == arguments[0];
-          } else if (arguments != null && arguments[0] instanceof String sql && sql.startsWith("SELECT")) {
+          } else if (arguments != null
+              && arguments[0] instanceof String sql
+              && sql.startsWith("SELECT")) {
             arguments[0] = rewrite(sql, quirk);
           }
           Object result =
@@ -59,7 +80,9 @@ public final class QuirkyDriver implements Driver {
                       throw thrown.getCause();
                     }
                   });
-          return result instanceof Statement || result instanceof ResultSet ? wrap(method.getReturnType(), result, quirk) : result;
+          return result instanceof Statement || result instanceof ResultSet
+              ? wrap(method.getReturnType(), result, quirk)
+              : result;
         });
   }
 
@@ -71,14 +94,18 @@ public final class QuirkyDriver implements Driver {
     };
   }
 
-  private static Object answer(Quirk quirk, Object real, String method, Call call) throws Throwable {
+  private static Object answer(Quirk quirk, Object real, String method, Call call)
+      throws Throwable {
     Object result = call.proceed();
     if (quirk == Quirk.CAP && method.equals("next")) {
       return (Boolean) result && ((ResultSet) real).getRow() <= 100;
     } else if (quirk == Quirk.DIRTY_READS && method.equals("getTransactionIsolation")) {
       return Connection.TRANSACTION_READ_UNCOMMITTED;
-    } else if (result instanceof LocalDateTime time && (quirk == Quirk.LOCAL_TIMES || quirk == Quirk.WRONG_TIMES)) {
-      return quirk == Quirk.LOCAL_TIMES ? time.atZone(ZoneId.systemDefault()).toLocalDateTime() : time.plusHours(1);
+    } else if (result instanceof LocalDateTime time
+        && (quirk == Quirk.LOCAL_TIMES || quirk == Quirk.WRONG_TIMES)) {
+      return quirk == Quirk.LOCAL_TIMES
+          ? time.atZone(ZoneId.systemDefault()).toLocalDateTime()
+          : time.plusHours(1);
     } else if (result instanceof Timestamp time && quirk == Quirk.WRONG_TIMES) {
       return Timestamp.from(time.toInstant().plusSeconds(3600));
     }

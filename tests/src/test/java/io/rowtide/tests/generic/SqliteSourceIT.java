@@ -1,9 +1,23 @@
 package io.rowtide.tests.generic;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import io.rowtide.tests.fixture.Session;
 
-/** What is SQLite's own: a file that another process writes, in which any column holds any value. */
+import io.rowtide.cli.Installation;
+import io.rowtide.tests.fixture.Session;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * What is SQLite's own: a file that another process writes, in which any column holds any value.
+ */
 class SqliteSourceIT extends GenericCase {
   SqliteSourceIT() {
     super(GenericKind.SQLITE);
@@ -16,17 +30,21 @@ class SqliteSourceIT extends GenericCase {
     assertThat(file).doesNotExist();
 
     run("CREATE TABLE t (id INTEGER PRIMARY KEY)");
-    Path outside = Files.createTempFile(Installation.home().resolve("tests/target"), "outside", ".db");
+    Path outside =
+        Files.createTempFile(Installation.home().resolve("tests/target"), "outside", ".db");
     Files.copy(file, outside, StandardCopyOption.REPLACE_EXISTING);
     Path link = Files.createSymbolicLink(Path.of(file + ".link"), outside);
-    for (Path path : List.of(outside, link, file.getParent().resolve(file.getParent().relativize(outside)))) {
+    for (Path path :
+        List.of(outside, link, file.getParent().resolve(file.getParent().relativize(outside)))) {
       capture.set("connection.url", "jdbc:sqlite:" + path);
       assertThat(problemOn("connection.url")).contains("ROWTIDE_ALLOWED_FOLDERS");
     }
     capture.set("connection.url", "jdbc:sqlite:" + file + "?enable_load_extension=true");
     assertThat(problemOn("connection.url")).contains("with no options");
     capture.set("connection.url", "jdbc:db2://127.0.0.1:1/shop:password=hush;");
-    assertThat(problemOn("connection.url")).contains("no driver", "lib folder").doesNotContain("hush");
+    assertThat(problemOn("connection.url"))
+        .contains("no driver", "lib folder")
+        .doesNotContain("hush");
   }
 
   @Tag("long")
@@ -38,7 +56,10 @@ class SqliteSourceIT extends GenericCase {
         "CREATE TABLE t (id INTEGER PRIMARY KEY, n INT)",
         "INSERT INTO t WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < 20000) SELECT n, 0 FROM s",
         "CREATE TABLE bag AS SELECT n FROM t LIMIT 500");
-    capture.set("compare.interval.ms", 20).set("batch.rows", 1000).set(of("bag", "mode"), "full_refresh");
+    capture
+        .set("compare.interval.ms", 20)
+        .set("batch.rows", 1000)
+        .set(of("bag", "mode"), "full_refresh");
     pipeline.start().awaitMirrored("t", "bag");
 
     Random random = new Random(1);
@@ -63,14 +84,18 @@ class SqliteSourceIT extends GenericCase {
   @Tag("long")
   @Test
   void aValueOfAnotherTypeHoldsItsTableAndAReplacedFileIsFollowed() throws IOException {
-    run("CREATE TABLE t (id INTEGER PRIMARY KEY, n INT)", "CREATE TABLE other (id INTEGER PRIMARY KEY)");
+    run(
+        "CREATE TABLE t (id INTEGER PRIMARY KEY, n INT)",
+        "CREATE TABLE other (id INTEGER PRIMARY KEY)");
     insert("t", "1, 1", "2, 2");
     pipeline.start().awaitMirrored("t", "other");
     Path file = DriverEngine.Sqlite.file(source.name());
     Path copy = Files.copy(file, Path.of(file + ".copy"));
 
     insert("t", "3, 'hush'");
-    assertThat(capture.awaitHeldTables()).contains("column n", "CAST(\"n\" AS TEXT)").doesNotContain("hush");
+    assertThat(capture.awaitHeldTables())
+        .contains("column n", "CAST(\"n\" AS TEXT)")
+        .doesNotContain("hush");
     insert("other", "1");
     pipeline.awaitMirrored("other");
     run("UPDATE t SET n = 3 WHERE id = 3");
@@ -85,11 +110,22 @@ class SqliteSourceIT extends GenericCase {
   void pollsFindTimesInEachFormThatSqliteTakes() {
     run("CREATE TABLE t (id INTEGER PRIMARY KEY, at DATETIME)", "CREATE INDEX by_time ON t (at)");
     insert("t", "1, '2024-01-10T09:00:00Z'");
-    capture.set("mode", "incremental").set("cursor.column", "at").set("poll.interval.ms", 50).set("lookback.ms", 0).unset("compare.interval.ms");
+    capture
+        .set("mode", "incremental")
+        .set("cursor.column", "at")
+        .set("poll.interval.ms", 50)
+        .set("lookback.ms", 0)
+        .unset("compare.interval.ms");
     pipeline.start().awaitMirrored("t");
 
     int id = 2;
-    for (String time : List.of("2024-01-10 10:00", "2024-01-10 10:00:00.5+00:00", "2024-01-10T10:00:01Z", "2024-01-10 11:00:00", "2024-01-20")) {
+    for (String time :
+        List.of(
+            "2024-01-10 10:00",
+            "2024-01-10 10:00:00.5+00:00",
+            "2024-01-10T10:00:01Z",
+            "2024-01-10 11:00:00",
+            "2024-01-20")) {
       insert("t", "%d, '%s'".formatted(id++, time));
       pipeline.awaitMirrored("t");
     }

@@ -1,6 +1,21 @@
 package io.rowtide.tests.server;
 
+import io.rowtide.cli.server.LocalServer;
+import io.rowtide.cli.server.ProcessSpec;
+import io.rowtide.cli.server.Workspace;
 import io.rowtide.tests.fixture.NotRun;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.apache.commons.io.FileUtils;
 
 /** A Firebird 3 server, from Debian's packages, whether they are installed or only unpacked. */
 public final class FirebirdServer extends LocalServer {
@@ -23,19 +38,32 @@ public final class FirebirdServer extends LocalServer {
   @Override
   protected void initialize() throws IOException {
     // It loads no plugin through a link.
-    FileUtils.copyDirectory(libraries().resolve("firebird/3.0/plugins").toFile(), folder.resolve("plugins").toFile());
+    FileUtils.copyDirectory(
+        libraries().resolve("firebird/3.0/plugins").toFile(), folder.resolve("plugins").toFile());
     Files.copy(libraries().resolve("firebird/3.0/firebird.msg"), folder.resolve("firebird.msg"));
     Path security = folder.resolve("security.fdb");
     Files.write(
         folder.resolve("firebird.conf"),
-        List.of("RemoteBindAddress = " + HOST, "RemoteServicePort = " + port(), "SecurityDatabase = " + security));
+        List.of(
+            "RemoteBindAddress = " + HOST,
+            "RemoteServicePort = " + port(),
+            "SecurityDatabase = " + security));
     Path script =
         Files.writeString(
             folder.resolve("users.sql"),
-            "CREATE DATABASE '%s'; CREATE USER %s PASSWORD '%s'; COMMIT;%n".formatted(security, USER, password));
+            "CREATE DATABASE '%s'; CREATE USER %s PASSWORD '%s'; COMMIT;%n"
+                .formatted(security, USER, password));
     List<String> command = new ArrayList<>(List.of("env"));
     environment().forEach((name, value) -> command.add(name + "=" + value));
-    command.addAll(List.of(prefix().resolve("bin/isql-fb").toString(), "-q", "-b", "-user", USER, "-i", script.toString()));
+    command.addAll(
+        List.of(
+            prefix().resolve("bin/isql-fb").toString(),
+            "-q",
+            "-b",
+            "-user",
+            USER,
+            "-i",
+            script.toString()));
     run(command);
   }
 
@@ -52,7 +80,10 @@ public final class FirebirdServer extends LocalServer {
 
   private static Path prefix() {
     return Programs.find("firebird")
-        .orElseThrow(() -> NotRun.because("firebird is not on the PATH. On Debian, install firebird3.0-server, or unpack it as .ci/run does."))
+        .orElseThrow(
+            () ->
+                NotRun.because(
+                    "firebird is not on the PATH. On Debian, install firebird3.0-server, or unpack it as .ci/run does."))
         .getParent()
         .getParent();
   }
@@ -64,7 +95,8 @@ public final class FirebirdServer extends LocalServer {
 
   @Override
   protected ProcessSpec launch() {
-    return new ProcessSpec(List.of(prefix().resolve("sbin/firebird").toString()), "TERM", "KILL", environment());
+    return new ProcessSpec(
+        List.of(prefix().resolve("sbin/firebird").toString()), "TERM", "KILL", environment());
   }
 
   /** It prints none. Its way of signing in sends no password. */
@@ -75,7 +107,9 @@ public final class FirebirdServer extends LocalServer {
 
   @Override
   protected boolean isReady() {
-    try (Connection connection = DriverManager.getConnection(url("ready") + "?createDatabaseIfNotExist=true", USER, password)) {
+    try (Connection connection =
+        DriverManager.getConnection(
+            url("ready") + "?createDatabaseIfNotExist=true", USER, password)) {
       return !connection.isClosed();
     } catch (SQLException notYet) {
       return false;

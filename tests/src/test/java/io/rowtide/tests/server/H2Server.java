@@ -1,5 +1,13 @@
 package io.rowtide.tests.server;
 
+import io.rowtide.cli.Installation;
+import io.rowtide.cli.server.LocalServer;
+import io.rowtide.cli.server.ProcessSpec;
+import io.rowtide.cli.server.Workspace;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+
 /** H2's TCP server, which serves the databases that are in its folder and makes none. */
 public final class H2Server extends LocalServer {
   public H2Server(Workspace workspace, String name) {

@@ -1,13 +1,12 @@
 package io.rowtide.core.jdbc.generic;
 
-import io.rowtide.core.change.TableId;
 import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.jdbc.Login;
 import java.io.IOException;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientException;
 import java.time.Duration;
@@ -28,7 +27,6 @@ public final class GenericDatabase implements Database {
   private final DriverRules rules;
   private volatile @Nullable Driver driver;
   private volatile String quoteMark = "\"";
-  
 
   public GenericDatabase(Login login) {
     this.login = login;
@@ -144,7 +142,7 @@ public final class GenericDatabase implements Database {
   private OpenDatabase learnNames(OpenDatabase open) throws SQLException {
     try {
       quoteMark = open.connection().getMetaData().getIdentifierQuoteString().strip();
-      
+
       return open;
     } catch (SQLException failure) {
       open.connection().close();
@@ -159,15 +157,20 @@ public final class GenericDatabase implements Database {
     return mark + identifier.replace(mark, mark + mark) + mark;
   }
 
-  
-
   @Override
   public boolean isTransient(SQLException failure) {
     return isLockTimeout(failure)
         || String.valueOf(failure.getSQLState()).startsWith("08")
         || failure instanceof SQLTransientException
         || failure instanceof SQLRecoverableException
-        || (!isFile() && failure.getCause() instanceof IOException);
+        || (!isFile() && isOutage(failure));
+  }
+
+  /** JDBC calls a lost connection not transient, since only a new one helps. */
+  private static boolean isOutage(SQLException failure) {
+    return failure.getCause() instanceof IOException
+        || (failure instanceof SQLNonTransientConnectionException
+            && !String.valueOf(failure.getSQLState()).startsWith("28"));
   }
 
   @Override

@@ -15,7 +15,7 @@ public record OpenDatabase(Connection connection, Check check) {
   }
 
   /** For a connection on which the database itself keeps readers and writers apart. */
-  static OpenDatabase isolated(Connection connection) {
+  public static OpenDatabase isolated(Connection connection) {
     return new OpenDatabase(connection, () -> {});
   }
 }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -79,7 +80,9 @@ public final class Waits {
   private @Nullable Thread watcher;
   private volatile boolean closed;
 
-  Waits(Searcher searcher) { this.searcher = searcher; }
+  Waits(Searcher searcher) {
+    this.searcher = searcher;
+  }
 
   /** For a source that cannot see who is in its way. The hint is a sentence, or empty. */
   public static Waits hinting(Supplier<String> hint) {

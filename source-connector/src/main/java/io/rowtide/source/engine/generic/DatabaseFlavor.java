@@ -1,6 +1,29 @@
 package io.rowtide.source.engine.generic;
 
-/** What the generic engine knows of a database: JDBC and standard SQL, unless a subclass knows more. */
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.generic.ExplainedException;
+import io.rowtide.core.jdbc.generic.GenericDatabase;
+import io.rowtide.core.type.CellText;
+import io.rowtide.core.type.Kind;
+import io.rowtide.source.read.CursorBounds;
+import io.rowtide.source.read.CursorType;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the generic engine knows of a database: JDBC and standard SQL, unless a subclass knows more.
+ */
 class DatabaseFlavor {
   private static final long SECOND = 1_000_000;
 
@@ -47,7 +70,8 @@ class DatabaseFlavor {
 
   List<GenericColumn> columns(Connection connection, Relation relation) throws SQLException {
     try (PreparedStatement statement =
-            connection.prepareStatement("SELECT * FROM %s t WHERE 1 = 0".formatted(relation.from()));
+            connection.prepareStatement(
+                "SELECT * FROM %s t WHERE 1 = 0".formatted(relation.from()));
         ResultSet result = statement.executeQuery()) {
       ResultSetMetaData about = result.getMetaData();
       List<GenericColumn> columns = new ArrayList<>();
@@ -58,7 +82,8 @@ class DatabaseFlavor {
     }
   }
 
-  RelationKeys keys(Connection connection, TableId table, List<GenericColumn> columns) throws SQLException {
+  RelationKeys keys(Connection connection, TableId table, List<GenericColumn> columns)
+      throws SQLException {
     return StandardCatalog.keys(connection, table, columns);
   }
 
@@ -116,7 +141,10 @@ class DatabaseFlavor {
     }
     values.add(position.get(0));
     return "%1$s >= ? AND (%1$s > ? OR %2$s)"
-        .formatted(columns.get(0), after(columns.subList(1, columns.size()), position.subList(1, position.size()), values));
+        .formatted(
+            columns.get(0),
+            after(
+                columns.subList(1, columns.size()), position.subList(1, position.size()), values));
   }
 
   /** Whether {@link #within} lets no other row through. */
@@ -124,20 +152,28 @@ class DatabaseFlavor {
     return type == CursorType.NUMBER || type == CursorType.DATE;
   }
 
-  /** A condition that every row in the bounds meets. A database may round a fraction of a second. */
+  /**
+   * A condition that every row in the bounds meets. A database may round a fraction of a second.
+   */
   String within(String column, CursorBounds bounds, List<Object> values) {
     CursorBounds wide =
         boundsExactly(bounds.cursorType())
             ? bounds
             : bounds.between(
                 Math.floorDiv(Math.max(bounds.from(), Long.MIN_VALUE + SECOND), SECOND) * SECOND,
-                bounds.to() > Long.MAX_VALUE - SECOND ? Long.MAX_VALUE : (Math.floorDiv(bounds.to(), SECOND) + 1) * SECOND);
+                bounds.to() > Long.MAX_VALUE - SECOND
+                    ? Long.MAX_VALUE
+                    : (Math.floorDiv(bounds.to(), SECOND) + 1) * SECOND);
     return wide.condition(
         column,
         (same, ticks) ->
             switch (bounds.cursorType()) {
               case NUMBER -> Long.toString(ticks);
-              case DATE -> abilities().timestamp().replace("TIMESTAMP", "DATE").formatted(CellText.sqlDate(ticks));
+              case DATE ->
+                  abilities()
+                      .timestamp()
+                      .replace("TIMESTAMP", "DATE")
+                      .formatted(CellText.sqlDate(ticks));
               case TIMESTAMP -> abilities().timestamp().formatted(CellText.sqlTimestamp(ticks));
               case INSTANT -> {
                 values.add(CursorType.instant(ticks).atOffset(ZoneOffset.UTC));

@@ -1,7 +1,16 @@
 package io.rowtide.source.engine.generic;
 
+import io.rowtide.core.Digest;
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.source.catalog.CatalogTable;
+import io.rowtide.source.catalog.TableColumns;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** A table, view or query, with what the database said of it. */
-record DescribedRelation(Relation relation, List<GenericColumn> columns, RelationKeys keys, boolean wantsIndexes)
+record DescribedRelation(
+    Relation relation, List<GenericColumn> columns, RelationKeys keys, boolean wantsIndexes)
     implements CatalogTable {
   @Override
   public TableId id() {
@@ -40,7 +49,9 @@ record DescribedRelation(Relation relation, List<GenericColumn> columns, Relatio
     return new TableColumns(
         id(),
         "",
-        columns.stream().map(column -> new TableColumns.Entry(column.name(), column.typeName())).toList(),
+        columns.stream()
+            .map(column -> new TableColumns.Entry(column.name(), column.typeName()))
+            .toList(),
         key);
   }
 }

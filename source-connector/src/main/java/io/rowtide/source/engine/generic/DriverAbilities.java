@@ -1,5 +1,20 @@
 package io.rowtide.source.engine.generic;
 
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.type.CellText;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a database and its driver were seen to do, on a table that the user may read.
  *
@@ -9,28 +24,38 @@ package io.rowtide.source.engine.generic;
  */
 record DriverAbilities(String limit, String timestamp, @Nullable TimeAccess times) {
   private static final List<String> LIMITS = List.of(" FETCH FIRST %s ROWS ONLY", " LIMIT %s");
-  private static final List<String> TIMESTAMPS = List.of("TIMESTAMP '%s'", "CAST('%s' AS TIMESTAMP)");
+  private static final List<String> TIMESTAMPS =
+      List.of("TIMESTAMP '%s'", "CAST('%s' AS TIMESTAMP)");
   private static final LocalDateTime ANY_TIME = LocalDateTime.of(2020, 3, 8, 2, 30);
 
   private interface Trial {
     boolean passes(ResultSet result) throws SQLException;
   }
 
-  static DriverAbilities of(Database database, Connection connection, Relation relation) throws SQLException {
+  static DriverAbilities of(Database database, Connection connection, Relation relation)
+      throws SQLException {
     String noRows = " FROM %s t WHERE 1 = 0".formatted(relation.from());
     String limit = "";
     for (String clause : LIMITS) {
-      if (limit.isEmpty() && tryOut(database, connection, "SELECT 1" + noRows + clause.formatted(1), any -> true)) {
+      if (limit.isEmpty()
+          && tryOut(database, connection, "SELECT 1" + noRows + clause.formatted(1), any -> true)) {
         limit = clause;
       }
     }
     LocalDateTime time = awkwardTime();
     for (String constant : TIMESTAMPS) {
       // A count has a row on any database, which a SELECT with no table has not.
-      String sql = "SELECT %s, COUNT(*)%s".formatted(constant.formatted(CellText.sqlTimestamp(ExactValues.micros(time))), noRows);
+      String sql =
+          "SELECT %s, COUNT(*)%s"
+              .formatted(
+                  constant.formatted(CellText.sqlTimestamp(ExactValues.micros(time))), noRows);
       if (tryOut(database, connection, sql, ResultSet::next)) {
         for (TimeAccess access : TimeAccess.values()) {
-          if (tryOut(database, connection, sql, row -> row.next() && time.equals(access.timestamp(row, 1)))) {
+          if (tryOut(
+              database,
+              connection,
+              sql,
+              row -> row.next() && time.equals(access.timestamp(row, 1)))) {
             return new DriverAbilities(limit, constant, access);
           }
         }

@@ -1,5 +1,10 @@
 package io.rowtide.source.engine.generic;
 
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import io.rowtide.source.engine.ColumnReader;
+import java.util.function.Function;
+
 /**
  * How a column is read with nothing lost.
  *
@@ -7,7 +12,8 @@ package io.rowtide.source.engine.generic;
  * @param expression what to select, with {@code %1$s} for the column
  * @param cell throws if the value is not exactly one of the type
  */
-record ExactReader(ColumnType type, String declaration, String expression, ColumnReader.CellReader cell) {
+record ExactReader(
+    ColumnType type, String declaration, String expression, ColumnReader.CellReader cell) {
   static ExactReader of(Kind kind, String declaration, ColumnReader.CellReader cell) {
     return new ExactReader(ColumnType.of(kind), declaration, "%1$s", cell);
   }
@@ -37,7 +43,8 @@ record ExactReader(ColumnType type, String declaration, String expression, Colum
             Kind.DECIMAL,
             "decimal(%s,%s)".formatted(precision, scale),
             value -> ExactValues.decimal(value, precision, scale));
-    return new ExactReader(ColumnType.decimal(precision, scale), reader.declaration, reader.expression, reader.cell);
+    return new ExactReader(
+        ColumnType.decimal(precision, scale), reader.declaration, reader.expression, reader.cell);
   }
 
   ExactReader selecting(String other) {

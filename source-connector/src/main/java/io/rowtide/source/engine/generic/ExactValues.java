@@ -2,6 +2,20 @@ package io.rowtide.source.engine.generic;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rowtide.core.change.Literal;
+import io.rowtide.core.type.CellParsers;
+import io.rowtide.core.type.NanoTimestamps;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.Objects;
+
 /** Makes cells of drivers' values. Each method throws rather than round, cut or replace. */
 final class ExactValues {
   private static final char REPLACEMENT = '\uFFFD';
@@ -9,7 +23,10 @@ final class ExactValues {
   private ExactValues() {}
 
   static long int64(Object value) {
-    if (value instanceof Long || value instanceof Integer || value instanceof Short || value instanceof Byte) {
+    if (value instanceof Long
+        || value instanceof Integer
+        || value instanceof Short
+        || value instanceof Byte) {
       return ((Number) value).longValue();
     }
     return number(value).longValueExact();
@@ -28,7 +45,11 @@ final class ExactValues {
     } else if (value instanceof BigInteger whole) {
       return new BigDecimal(whole);
     }
-    require(value instanceof Long || value instanceof Integer || value instanceof Short || value instanceof Byte);
+    require(
+        value instanceof Long
+            || value instanceof Integer
+            || value instanceof Short
+            || value instanceof Byte);
     return BigDecimal.valueOf(((Number) value).longValue());
   }
 
@@ -61,7 +82,9 @@ final class ExactValues {
     return number == 1;
   }
 
-  /** A driver puts a mark where it cannot decode a byte. Only the bytes show who wrote that mark. */
+  /**
+   * A driver puts a mark where it cannot decode a byte. Only the bytes show who wrote that mark.
+   */
   static String text(String text, ResultSet row, int index) throws CharacterCodingException {
     boolean marked = false;
     for (int i = 0; i < text.length(); i++) {

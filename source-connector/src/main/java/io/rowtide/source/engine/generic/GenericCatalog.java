@@ -1,5 +1,21 @@
 package io.rowtide.source.engine.generic;
 
+import io.rowtide.core.change.TableId;
+import io.rowtide.source.catalog.CatalogColumn;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.settings.SourceSettings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The chosen tables as they were last described. A file's are described again when it has changed.
  * A server's metadata can be slow, so that takes only a small share of the time.
@@ -11,17 +27,17 @@ final class GenericCatalog {
    * @param existing all that the user can see
    * @param refused why each of the other chosen tables cannot be described
    */
-  record Reading(List<TableId> existing, List<DescribedRelation> chosen, Map<TableId, String> refused) {}
+  record Reading(
+      List<TableId> existing, List<DescribedRelation> chosen, Map<TableId, String> refused) {}
 
   private final DatabaseFlavor flavor;
   private final GenericSessions sessions;
   private final TableSelection selection;
   private final Set<TableId> disordered = new HashSet<>();
-private @Nullable Reading last;
+  private @Nullable Reading last;
   private Optional<String> stamp = Optional.empty();
   private long freshUntil;
   private boolean outdated;
-  
 
   GenericCatalog(DatabaseFlavor flavor, GenericSessions sessions, TableSelection selection) {
     this.flavor = flavor;
@@ -32,7 +48,8 @@ private @Nullable Reading last;
   Reading read() throws SQLException {
     long began = System.nanoTime();
     Optional<String> now = flavor.database.changeStamp();
-    boolean fresh = flavor.database.isFile() ? now.isPresent() && now.equals(stamp) : began - freshUntil < 0;
+    boolean fresh =
+        flavor.database.isFile() ? now.isPresent() && now.equals(stamp) : began - freshUntil < 0;
     if (last != null && fresh && !outdated) {
       return last;
     }
@@ -54,7 +71,8 @@ private @Nullable Reading last;
   private Reading describeChosen(Connection connection) throws SQLException {
     List<Relation> visible =
         flavor.relations(connection).stream()
-            .filter(each -> each.origin() == Relation.Origin.TABLE || selection.takesView(each.id()))
+            .filter(
+                each -> each.origin() == Relation.Origin.TABLE || selection.takesView(each.id()))
             .toList();
     List<DescribedRelation> chosen = new ArrayList<>();
     Map<TableId, String> refused = new LinkedHashMap<>();
@@ -78,7 +96,9 @@ private @Nullable Reading last;
     List<GenericColumn> columns = flavor.columns(connection, relation);
     flavor.learn(connection, relation);
     RelationKeys keys =
-        relation.origin() == Relation.Origin.TABLE ? flavor.keys(connection, relation.id(), columns) : RelationKeys.NONE;
+        relation.origin() == Relation.Origin.TABLE
+            ? flavor.keys(connection, relation.id(), columns)
+            : RelationKeys.NONE;
     return new DescribedRelation(relation, columns, keys, flavor.wantsIndexes());
   }
 
@@ -86,7 +106,10 @@ private @Nullable Reading last;
   boolean hasChanged(DescribedRelation described) {
     boolean changed;
     try {
-      changed = !sessions.run(connection -> flavor.columns(connection, described.relation())).equals(described.columns());
+      changed =
+          !sessions
+              .run(connection -> flavor.columns(connection, described.relation()))
+              .equals(described.columns());
     } catch (SQLException gone) {
       changed = true;
     }
@@ -106,9 +129,11 @@ private @Nullable Reading last;
         .toList();
   }
 
-  boolean isOrderTrusted(TableId table) { return !disordered.contains(table);
+  boolean isOrderTrusted(TableId table) {
+    return !disordered.contains(table);
   }
 
-  void distrustOrder(TableId table) { disordered.add(table);
+  void distrustOrder(TableId table) {
+    disordered.add(table);
   }
 }

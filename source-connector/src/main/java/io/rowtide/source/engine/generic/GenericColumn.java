@@ -1,5 +1,11 @@
 package io.rowtide.source.engine.generic;
 
+import io.rowtide.source.catalog.CatalogColumn;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.Objects;
+
 /**
  * A column as a driver describes it.
  *
@@ -7,7 +13,13 @@ package io.rowtide.source.engine.generic;
  * @param jdbcType one of {@link java.sql.Types}
  */
 record GenericColumn(
-    String name, String typeName, int jdbcType, int precision, int scale, boolean signed, boolean notNull)
+    String name,
+    String typeName,
+    int jdbcType,
+    int precision,
+    int scale,
+    boolean signed,
+    boolean notNull)
     implements CatalogColumn {
   static GenericColumn of(ResultSetMetaData about, int column) throws SQLException {
     return new GenericColumn(

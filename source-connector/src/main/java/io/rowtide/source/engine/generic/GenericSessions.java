@@ -1,5 +1,17 @@
 package io.rowtide.source.engine.generic;
 
+import io.rowtide.core.jdbc.generic.ExplainedException;
+import io.rowtide.core.jdbc.generic.GenericDatabase;
+import io.rowtide.core.jdbc.generic.OpenDatabase;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * A source's connections. One to a server is kept for the next use. A file is opened for each use,
  * since its owner may be waiting for it, or may put another in its place.

@@ -1,5 +1,37 @@
 package io.rowtide.source.engine.generic;
 
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.envelope.SourceInfo;
+import io.rowtide.core.jdbc.Database;
+import io.rowtide.core.jdbc.Login;
+import io.rowtide.core.jdbc.generic.GenericDatabase;
+import io.rowtide.core.settings.Problems;
+import io.rowtide.core.settings.Settings;
+import io.rowtide.source.capture.client.SourceEngine;
+import io.rowtide.source.capture.client.Waits;
+import io.rowtide.source.capture.offset.DatabaseIdentity;
+import io.rowtide.source.catalog.CaptureEligibility;
+import io.rowtide.source.catalog.CatalogColumn;
+import io.rowtide.source.catalog.ColumnChoice;
+import io.rowtide.source.catalog.TableRefusal;
+import io.rowtide.source.catalog.TableSelection;
+import io.rowtide.source.method.query.QueryEngine;
+import io.rowtide.source.method.query.QuerySettings;
+import io.rowtide.source.method.query.QuerySource;
+import io.rowtide.source.method.query.QueryTable;
+import io.rowtide.source.method.query.plan.PollingPlans;
+import io.rowtide.source.read.CursorType;
+import io.rowtide.source.read.Select;
+import io.rowtide.source.settings.SourceSettings;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
 /** Presents any database that has a JDBC driver to query capture. */
 public final class GenericSource implements QuerySource {
   /** No standard SQL gives a server's time with its zone, so the clock is this machine's. */
@@ -30,7 +62,8 @@ public final class GenericSource implements QuerySource {
     selection = QuerySettings.selection(settings);
     catalog = new GenericCatalog(flavor, sessions, selection);
     waits = Waits.hinting(sessions::whyBusy);
-    databaseName = sessions.run(connection -> Objects.requireNonNullElse(connection.getCatalog(), ""));
+    databaseName =
+        sessions.run(connection -> Objects.requireNonNullElse(connection.getCatalog(), ""));
   }
 
   @Override
@@ -65,10 +98,14 @@ public final class GenericSource implements QuerySource {
         .refused()
         .forEach(
             (table, cause) ->
-                TableRefusal.manual("it cannot be selected from: " + cause, "grant SELECT on it, or mend it in the source")
+                TableRefusal.manual(
+                        "it cannot be selected from: " + cause,
+                        "grant SELECT on it, or mend it in the source")
                     .addTo(problems, SourceSettings.TABLES.key(), table));
-    CaptureEligibility<DescribedRelation> eligibility = new CaptureEligibility<>(database, selection, table -> List.of());
-    Map<DescribedRelation, ColumnChoice> sound = eligibility.check(reading.existing(), reading.chosen(), problems);
+    CaptureEligibility<DescribedRelation> eligibility =
+        new CaptureEligibility<>(database, selection, table -> List.of());
+    Map<DescribedRelation, ColumnChoice> sound =
+        eligibility.check(reading.existing(), reading.chosen(), problems);
     if (validating && reading.refused().isEmpty()) {
       eligibility.validate(reading.existing(), reading.chosen(), sound, problems);
     }
@@ -77,7 +114,8 @@ public final class GenericSource implements QuerySource {
     for (Map.Entry<DescribedRelation, ColumnChoice> found : sound.entrySet()) {
       DescribedRelation described = found.getKey();
       if (!known.containsKey(described)) {
-        readable(described, found.getValue(), SourceSettings.TABLES.key(), problems).ifPresent(table -> known.put(described, table));
+        readable(described, found.getValue(), SourceSettings.TABLES.key(), problems)
+            .ifPresent(table -> known.put(described, table));
       }
       Optional.ofNullable(known.get(described)).ifPresent(tables::add);
     }
@@ -93,17 +131,22 @@ public final class GenericSource implements QuerySource {
               database.requireConfinedSql(connection);
               return catalog.describe(connection, relation);
             });
-    Optional<ColumnChoice> choice = selection.chooseQueryColumns(id, CatalogColumn.names(described.columns()), problems);
+    Optional<ColumnChoice> choice =
+        selection.chooseQueryColumns(id, CatalogColumn.names(described.columns()), problems);
     return choice.isEmpty()
         ? Optional.empty()
-        : readable(described, choice.get(), Settings.overrideKey(QuerySettings.QUERY, id), problems);
+        : readable(
+            described, choice.get(), Settings.overrideKey(QuerySettings.QUERY, id), problems);
   }
 
-  private Optional<QueryTable> readable(DescribedRelation described, ColumnChoice choice, String key, Problems problems)
+  private Optional<QueryTable> readable(
+      DescribedRelation described, ColumnChoice choice, String key, Problems problems)
       throws SQLException {
     TableId id = described.id();
     List<GenericColumn> unreadable =
-        choice.keptOf(described.columns()).stream().filter(column -> flavor.reader(column).isEmpty()).toList();
+        choice.keptOf(described.columns()).stream()
+            .filter(column -> flavor.reader(column).isEmpty())
+            .toList();
     if (!unreadable.isEmpty()) {
       new CastAdvice(flavor, described, choice).ofTypes(unreadable).addTo(problems, key, id);
       return Optional.empty();
@@ -123,7 +166,8 @@ public final class GenericSource implements QuerySource {
     }
     return Optional.of(
         new QueryTable(
-            new GenericTable(new GenericTableSql(flavor, described, choice, filter), sessions, catalog),
+            new GenericTable(
+                new GenericTableSql(flavor, described, choice, filter), sessions, catalog),
             described.allColumns(choice.key()),
             described.isView() ? null : described,
             Map.of()));

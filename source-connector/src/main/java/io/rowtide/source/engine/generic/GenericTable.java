@@ -1,5 +1,21 @@
 package io.rowtide.source.engine.generic;
 
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.jdbc.generic.GenericDatabase;
+import io.rowtide.core.jdbc.generic.OpenDatabase;
+import io.rowtide.source.read.ReadableTable;
+import io.rowtide.source.read.RowStream;
+import io.rowtide.source.read.Select;
+import io.rowtide.source.read.TableFaultException;
+import io.rowtide.source.read.TableUnavailable;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** Reads a table's rows, each result on a connection that it has to itself. */
 final class GenericTable implements ReadableTable {
   /** What a search for the highest cursor found, while the file was in some state. */
@@ -37,8 +53,11 @@ final class GenericTable implements ReadableTable {
   /** Every poll begins with this, and an idle one then leaves a file unopened. */
   @Override
   public Optional<Row> first(Select select) throws SQLException, TableUnavailable {
-    Optional<String> stamp = select.descending() && sql.isStored() ? database.changeStamp() : Optional.empty();
-    if (highest != null && stamp.equals(Optional.of(highest.stamp)) && select.equals(highest.select)) {
+    Optional<String> stamp =
+        select.descending() && sql.isStored() ? database.changeStamp() : Optional.empty();
+    if (highest != null
+        && stamp.equals(Optional.of(highest.stamp))
+        && select.equals(highest.select)) {
       return highest.row;
     }
     Optional<Row> row = ReadableTable.super.first(select);
@@ -95,7 +114,8 @@ final class GenericTable implements ReadableTable {
    *
    * @param mayRetry whether the read can be begun again with no row coming twice
    */
-  SQLException explain(OpenDatabase open, SQLException failure, boolean mayRetry) throws TableUnavailable {
+  SQLException explain(OpenDatabase open, SQLException failure, boolean mayRetry)
+      throws TableUnavailable {
     SQLException cause = failure;
     try {
       open.check().run();

@@ -2,7 +2,27 @@ package io.rowtide.source.engine.generic;
 
 import static java.util.stream.Collectors.joining;
 
-/** Writes the SELECT for some rows of a table, view or query, in which that has the alias {@code t}. */
+import io.rowtide.core.change.Column;
+import io.rowtide.core.change.Row;
+import io.rowtide.core.change.Shape;
+import io.rowtide.core.type.Kind;
+import io.rowtide.core.type.SourceType;
+import io.rowtide.source.catalog.ColumnChoice;
+import io.rowtide.source.read.CursorBounds;
+import io.rowtide.source.read.Select;
+import java.math.BigDecimal;
+import java.nio.charset.CharacterCodingException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the SELECT for some rows of a table, view or query, in which that has the alias {@code t}.
+ */
 final class GenericTableSql {
   final DatabaseFlavor flavor;
   final DescribedRelation described;
@@ -13,21 +33,31 @@ final class GenericTableSql {
   private final String filter;
 
   /** Every column that is not excluded must have a reader. */
-  GenericTableSql(DatabaseFlavor flavor, DescribedRelation described, ColumnChoice choice, String filter) {
+  GenericTableSql(
+      DatabaseFlavor flavor, DescribedRelation described, ColumnChoice choice, String filter) {
     this.flavor = flavor;
     this.described = described;
     this.filter = filter;
     advice = new CastAdvice(flavor, described, choice);
     columns = choice.keptOf(described.columns());
-    readers = columns.stream().map(column -> flavor.reader(column).orElseThrow()).toArray(ExactReader[]::new);
-    shape = Shape.keyedBy(described.id(), IntStream.range(0, readers.length).mapToObj(this::eventColumn).toList(), choice.key());
+    readers =
+        columns.stream()
+            .map(column -> flavor.reader(column).orElseThrow())
+            .toArray(ExactReader[]::new);
+    shape =
+        Shape.keyedBy(
+            described.id(),
+            IntStream.range(0, readers.length).mapToObj(this::eventColumn).toList(),
+            choice.key());
   }
 
   private Column eventColumn(int column) {
     ExactReader reader = readers[column];
     return new Column(
         columns.get(column).name(),
-        reader.type().declaredAs(new SourceType(flavor.database.subprotocol(), reader.declaration())));
+        reader
+            .type()
+            .declaredAs(new SourceType(flavor.database.subprotocol(), reader.declaration())));
   }
 
   Kind kind(int column) {
@@ -42,15 +72,21 @@ final class GenericTableSql {
   /** With no index or no limit, each page would read the whole table. */
   boolean hasCheapPages(List<Integer> order) {
     return !flavor.limitClause().isEmpty()
-        && described.keys().indexes().order(order.stream().map(column -> columns.get(column).name()).toList());
+        && described
+            .keys()
+            .indexes()
+            .order(order.stream().map(column -> columns.get(column).name()).toList());
   }
 
   /** Whether a read can go on from a position. A cursor's bounds rule its own NULLs out. */
   boolean canResume(List<Integer> order) {
     return !order.isEmpty()
-
         && order.stream()
-            .allMatch(column -> flavor.canResumeAt(kind(column), shape.key().contains(column) && !columns.get(column).notNull()));
+            .allMatch(
+                column ->
+                    flavor.canResumeAt(
+                        kind(column),
+                        shape.key().contains(column) && !columns.get(column).notNull()));
   }
 
   /** Its result may have rows outside the bounds, and past the limit. */
@@ -65,35 +101,52 @@ final class GenericTableSql {
       conditions.add(flavor.within(name(bounds.column()), bounds, values));
     }
     if (bounds != null && select.descending()) {
-      flavor.nearHighest(name(bounds.column()), kind(bounds.column()), fromWhere(conditions)).ifPresent(conditions::add);
+      flavor
+          .nearHighest(name(bounds.column()), kind(bounds.column()), fromWhere(conditions))
+          .ifPresent(conditions::add);
     }
     if (select.withoutKey()) {
-      conditions.add(shape.key().stream().map(column -> name(column) + " IS NULL").collect(joining(" OR ", "(", ")")));
+      conditions.add(
+          shape.key().stream()
+              .map(column -> name(column) + " IS NULL")
+              .collect(joining(" OR ", "(", ")")));
     }
     if (resumes && !select.after().isEmpty()) {
       List<Integer> order = select.order();
-      List<Object> position = IntStream.range(0, order.size()).mapToObj(i -> parameter(select.after().get(i), order.get(i))).toList();
+      List<Object> position =
+          IntStream.range(0, order.size())
+              .mapToObj(i -> parameter(select.after().get(i), order.get(i)))
+              .toList();
       conditions.add(flavor.after(order.stream().map(this::name).toList(), position, values));
     }
     if (select.limit() == 0) {
       conditions.add("1 = 0");
     }
     return new RowQuery(
-        IntStream.range(0, readers.length).mapToObj(column -> readers[column].expression().formatted(name(column))).toList(),
+        IntStream.range(0, readers.length)
+            .mapToObj(column -> readers[column].expression().formatted(name(column)))
+            .toList(),
         fromWhere(conditions),
         orderBy(select) + limit(select),
         values);
   }
 
   private String fromWhere(List<String> conditions) {
-    return " FROM %s t%s%s".formatted(described.relation().from(), conditions.isEmpty() ? "" : " WHERE ", String.join(" AND ", conditions));
+    return " FROM %s t%s%s"
+        .formatted(
+            described.relation().from(),
+            conditions.isEmpty() ? "" : " WHERE ",
+            String.join(" AND ", conditions));
   }
 
   private String orderBy(Select select) {
     return select.order().isEmpty()
         ? ""
         : select.order().stream()
-            .map(column -> flavor.sortKey(name(column), kind(column)) + (select.descending() ? " DESC" : ""))
+            .map(
+                column ->
+                    flavor.sortKey(name(column), kind(column))
+                        + (select.descending() ? " DESC" : ""))
             .collect(joining(", ", " ORDER BY ", ""));
   }
 
@@ -104,7 +157,9 @@ final class GenericTableSql {
         bounds == null
             || flavor.boundsExactly(bounds.cursorType())
             || (bounds.from() == Long.MIN_VALUE && bounds.to() == Long.MAX_VALUE);
-    return exact && select.limit() != Select.ALL && select.limit() > 0 ? flavor.limitClause().formatted(select.limit()) : "";
+    return exact && select.limit() != Select.ALL && select.limit() > 0
+        ? flavor.limitClause().formatted(select.limit())
+        : "";
   }
 
   private String name(int column) {

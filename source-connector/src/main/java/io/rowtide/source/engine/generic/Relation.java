@@ -1,5 +1,7 @@
 package io.rowtide.source.engine.generic;
 
+import io.rowtide.core.change.TableId;
+
 /**
  * Something that rows can be selected from.
  *

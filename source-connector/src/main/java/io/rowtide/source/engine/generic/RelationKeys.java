@@ -1,5 +1,10 @@
 package io.rowtide.source.engine.generic;
 
+import io.rowtide.source.catalog.CatalogColumn;
+import io.rowtide.source.catalog.CatalogIndexes;
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * What a catalog says of a table's keys. Some databases enforce none, so each read checks them.
  *

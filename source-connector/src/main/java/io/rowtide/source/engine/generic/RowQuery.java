@@ -1,5 +1,12 @@
 package io.rowtide.source.engine.generic;
 
+import io.rowtide.core.jdbc.Sql;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+
 /**
  * A SELECT, and the values of its parameters.
  *

@@ -1,6 +1,28 @@
 package io.rowtide.source.engine.generic;
 
-/** One query's rows. It holds them to the order, bounds and limit that the database was asked for. */
+import io.rowtide.core.change.Row;
+import io.rowtide.core.fault.Remedy;
+import io.rowtide.core.fault.RemedyStep;
+import io.rowtide.core.jdbc.generic.OpenDatabase;
+import io.rowtide.core.type.Kind;
+import io.rowtide.source.read.CursorBounds;
+import io.rowtide.source.read.CursorType;
+import io.rowtide.source.read.RowStream;
+import io.rowtide.source.read.Select;
+import io.rowtide.source.read.TableFaultException;
+import io.rowtide.source.read.TableUnavailable;
+import java.math.BigDecimal;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One query's rows. It holds them to the order, bounds and limit that the database was asked for.
+ */
 final class SelectedRows implements RowStream {
   /** The kinds whose order is the same anywhere, and whose text gives the same value back. */
   static final Set<Kind> NUMBERS = Set.of(Kind.INT16, Kind.INT32, Kind.INT64, Kind.DECIMAL);
@@ -23,7 +45,13 @@ final class SelectedRows implements RowStream {
   private boolean endsPage;
   private boolean closed;
 
-  SelectedRows(GenericTable table, OpenDatabase open, Select select, boolean resumes, RowQuery query, PreparedStatement statement)
+  SelectedRows(
+      GenericTable table,
+      OpenDatabase open,
+      Select select,
+      boolean resumes,
+      RowQuery query,
+      PreparedStatement statement)
       throws SQLException {
     this.table = table;
     this.open = open;
@@ -34,13 +62,16 @@ final class SelectedRows implements RowStream {
     sql = table.sql;
     rising =
         select.order().stream()
-            .takeWhile(column -> resumes && !select.descending() && NUMBERS.contains(sql.kind(column)))
+            .takeWhile(
+                column -> resumes && !select.descending() && NUMBERS.contains(sql.kind(column)))
             .mapToInt(column -> column)
             .toArray();
     result = statement.executeQuery();
   }
 
-  /** A page's rows are handed on only after the call that follows its last, which checks the file. */
+  /**
+   * A page's rows are handed on only after the call that follows its last, which checks the file.
+   */
   @Override
   public @Nullable Row next() throws SQLException, TableUnavailable {
     try {
@@ -83,7 +114,9 @@ final class SelectedRows implements RowStream {
     if (bounds == null || sql.flavor.boundsExactly(bounds.cursorType())) {
       return true;
     }
-    long ticks = CursorType.ticks(Objects.requireNonNull(row.cell(bounds.column())), sql.kind(bounds.column()));
+    long ticks =
+        CursorType.ticks(
+            Objects.requireNonNull(row.cell(bounds.column())), sql.kind(bounds.column()));
     return ticks >= bounds.from() && (bounds.to() == Long.MAX_VALUE || ticks < bounds.to());
   }
 
@@ -104,7 +137,11 @@ final class SelectedRows implements RowStream {
 
   /** A server may cut every result short, at a round number. The rest would seem to be deleted. */
   private void requireWhole() throws SQLException {
-    boolean round = fetched >= 100 && (fetched % 50 == 0 || Long.bitCount(fetched) == 1 || Long.bitCount(fetched + 1) == 1);
+    boolean round =
+        fetched >= 100
+            && (fetched % 50 == 0
+                || Long.bitCount(fetched) == 1
+                || Long.bitCount(fetched + 1) == 1);
     if (round && !sql.flavor.database.isFile() && query.isCutAt(open.connection(), fetched)) {
       throw TableFaultException.of(
           sql.shape.table(),
@@ -119,7 +156,9 @@ final class SelectedRows implements RowStream {
     endsPage = true;
     Row row = Objects.requireNonNull(last);
     return resumes
-        ? select.order().stream().map(column -> sql.positionText(Objects.requireNonNull(row.cell(column)))).toList()
+        ? select.order().stream()
+            .map(column -> sql.positionText(Objects.requireNonNull(row.cell(column))))
+            .toList()
         : List.of();
   }
 

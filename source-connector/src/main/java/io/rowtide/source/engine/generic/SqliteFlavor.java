@@ -2,6 +2,20 @@ package io.rowtide.source.engine.generic;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Sql;
+import io.rowtide.core.jdbc.generic.GenericDatabase;
+import io.rowtide.core.type.Kind;
+import io.rowtide.source.catalog.CatalogIndexes;
+import io.rowtide.source.read.CursorBounds;
+import io.rowtide.source.read.CursorType;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.List;
+import java.util.Optional;
+
 /** SQLite, whose driver guesses a column's type from a row, and whose times are text. */
 final class SqliteFlavor extends DatabaseFlavor {
   /** A virtual table may be an index of other tables, so it is read only if it is named. */
@@ -10,13 +24,15 @@ final class SqliteFlavor extends DatabaseFlavor {
 
   private static final String COLUMNS =
       "SELECT name, upper(type), \"notnull\" FROM pragma_table_xinfo(?, ?) WHERE hidden <> 1 ORDER BY cid";
-  private static final String PRIMARY_KEY = "SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk";
+  private static final String PRIMARY_KEY =
+      "SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk";
   private static final String INDEXES =
       """
       SELECT i.name, i."unique", coalesce(c.name, ''), upper(c.coll) <> 'BINARY' OR c."desc"
       FROM pragma_index_list(?) i, pragma_index_xinfo(i.name) c
       WHERE NOT i.partial AND c.key ORDER BY i.name, c.seqno""";
-  private static final String HAS_KEY_INDEX = "SELECT 1 FROM pragma_index_list(?) WHERE origin = 'pk'";
+  private static final String HAS_KEY_INDEX =
+      "SELECT 1 FROM pragma_index_list(?) WHERE origin = 'pk'";
 
   /** One text for each time, in the times' own order: no T, no zone, and no closing zeros. */
   private static final String PLAIN_TIME =
@@ -53,19 +69,28 @@ final class SqliteFlavor extends DatabaseFlavor {
     return Sql.list(
         connection,
         COLUMNS,
-        row -> new GenericColumn(row.getString(1), row.getString(2), Types.OTHER, 0, 0, true, row.getBoolean(3)),
+        row ->
+            new GenericColumn(
+                row.getString(1), row.getString(2), Types.OTHER, 0, 0, true, row.getBoolean(3)),
         isQuery ? "_rowtide_query" : relation.id().name(),
         isQuery ? "temp" : "main");
   }
 
   @Override
-  RelationKeys keys(Connection connection, TableId table, List<GenericColumn> columns) throws SQLException {
+  RelationKeys keys(Connection connection, TableId table, List<GenericColumn> columns)
+      throws SQLException {
     List<String> primary = Sql.texts(connection, PRIMARY_KEY, table.name());
     List<CatalogIndexes.Part> parts =
         Sql.list(
             connection,
             INDEXES,
-            row -> new CatalogIndexes.Part(row.getString(1), row.getBoolean(2), row.getString(3), row.getBoolean(4), false),
+            row ->
+                new CatalogIndexes.Part(
+                    row.getString(1),
+                    row.getBoolean(2),
+                    row.getString(3),
+                    row.getBoolean(4),
+                    false),
             table.name());
     if (primary.size() == 1 && !Sql.exists(connection, HAS_KEY_INDEX, table.name())) {
       // It is the rowid, in whose order the table itself is kept.
@@ -92,7 +117,9 @@ final class SqliteFlavor extends DatabaseFlavor {
     return " LIMIT %s";
   }
 
-  /** Text is sorted and compared by its bytes here. A NULL comes first, so no page passes over one. */
+  /**
+   * Text is sorted and compared by its bytes here. A NULL comes first, so no page passes over one.
+   */
   @Override
   boolean canResumeAt(Kind kind, boolean mayBeNull) {
     return kind == Kind.INT64 || kind == Kind.STRING || kind == Kind.BYTES;
@@ -100,14 +127,18 @@ final class SqliteFlavor extends DatabaseFlavor {
 
   @Override
   String sortKey(String column, Kind kind) {
-    return kind == Kind.TIMESTAMP ? PLAIN_TIME.formatted(column) : kind == Kind.INT64 ? column : column + " COLLATE BINARY";
+    return kind == Kind.TIMESTAMP
+        ? PLAIN_TIME.formatted(column)
+        : kind == Kind.INT64 ? column : column + " COLLATE BINARY";
   }
 
   @Override
   String after(List<String> columns, List<Object> position, List<Object> values) {
     values.addAll(position);
     return "(%s) > (%s)"
-        .formatted(String.join(", ", columns), position.stream().map(any -> "? COLLATE BINARY").collect(joining(", ")));
+        .formatted(
+            String.join(", ", columns),
+            position.stream().map(any -> "? COLLATE BINARY").collect(joining(", ")));
   }
 
   @Override
@@ -123,9 +154,12 @@ final class SqliteFlavor extends DatabaseFlavor {
     }
     return bounds
             .between(bounds.from(), Long.MAX_VALUE)
-            .condition(column, (same, ticks) -> "substr(%s, 1, 10)".formatted(bounds.literal(ticks)))
+            .condition(
+                column, (same, ticks) -> "substr(%s, 1, 10)".formatted(bounds.literal(ticks)))
         + " AND "
-        + bounds.condition(PLAIN_TIME.formatted(column), (same, ticks) -> PLAIN_TIME.formatted(bounds.literal(ticks)));
+        + bounds.condition(
+            PLAIN_TIME.formatted(column),
+            (same, ticks) -> PLAIN_TIME.formatted(bounds.literal(ticks)));
   }
 
   @Override
@@ -141,8 +175,13 @@ final class SqliteFlavor extends DatabaseFlavor {
   @Override
   RowQuery whole(Connection connection, RowQuery query) throws SQLException {
     RowQuery plain =
-        new RowQuery(query.expressions().stream().map("+"::concat).toList(), query.fromWhere(), query.ending(), query.values());
-    try (PreparedStatement copy = plain.prepare(connection, "CREATE TEMP TABLE _rowtide_rows AS " + plain.sql())) {
+        new RowQuery(
+            query.expressions().stream().map("+"::concat).toList(),
+            query.fromWhere(),
+            query.ending(),
+            query.values());
+    try (PreparedStatement copy =
+        plain.prepare(connection, "CREATE TEMP TABLE _rowtide_rows AS " + plain.sql())) {
       copy.execute();
     }
     return new RowQuery(List.of("*"), " FROM temp._rowtide_rows", " ORDER BY rowid", List.of());

@@ -3,10 +3,27 @@ package io.rowtide.source.engine.generic;
 import static io.rowtide.source.engine.generic.ExactReader.converting;
 import static io.rowtide.source.engine.generic.ExactValues.require;
 
-/** SQLite lets any column hold any value, so each value is checked against what its column declares. */
+import io.rowtide.core.type.CellText;
+import io.rowtide.core.type.ColumnType;
+import io.rowtide.core.type.Kind;
+import java.math.BigDecimal;
+import java.nio.charset.CharacterCodingException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * SQLite lets any column hold any value, so each value is checked against what its column declares.
+ */
 final class SqliteTypes {
   private static final Pattern TIMESTAMP =
-      Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)(?:[ T](\\d\\d):(\\d\\d)(?::(\\d\\d)(?:\\.(\\d{1,9}))?)?(?:Z|\\+00:00)?)?");
+      Pattern.compile(
+          "(\\d{4})-(\\d\\d)-(\\d\\d)(?:[ T](\\d\\d):(\\d\\d)(?::(\\d\\d)(?:\\.(\\d{1,9}))?)?(?:Z|\\+00:00)?)?");
   private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
 
   private SqliteTypes() {}
@@ -28,15 +45,20 @@ final class SqliteTypes {
         switch (declared.split("\\W", 2)[0]) {
           case "BOOL", "BOOLEAN" -> converting(Kind.BOOLEAN, "boolean", ExactValues::truth);
           case "DATE" -> converting(Kind.DATE, "date", SqliteTypes::date);
-          case "DATETIME", "TIMESTAMP" -> converting(Kind.TIMESTAMP, "timestamp", SqliteTypes::timestamp);
-          case "NUM", "NUMERIC", "NUMBER", "DEC", "DECIMAL", "MONEY" -> converting(Kind.VARIABLE_DECIMAL, "decimal", SqliteTypes::decimal);
+          case "DATETIME", "TIMESTAMP" ->
+              converting(Kind.TIMESTAMP, "timestamp", SqliteTypes::timestamp);
+          case "NUM", "NUMERIC", "NUMBER", "DEC", "DECIMAL", "MONEY" ->
+              converting(Kind.VARIABLE_DECIMAL, "decimal", SqliteTypes::decimal);
           case "BINARY", "VARBINARY", "BYTEA" -> converting(Kind.BYTES, "blob", SqliteTypes::bytes);
           default -> ExactReader.of(Kind.STRING, "text", SqliteTypes::text);
         });
   }
 
-  /** Under a name that it does not know, such as UUID, SQLite keeps text of digits as an integer. */
-  private static @Nullable Object text(ResultSet row, int index) throws SQLException, CharacterCodingException {
+  /**
+   * Under a name that it does not know, such as UUID, SQLite keeps text of digits as an integer.
+   */
+  private static @Nullable Object text(ResultSet row, int index)
+      throws SQLException, CharacterCodingException {
     Object value = row.getObject(index);
     if (value instanceof String text) {
       return ExactValues.text(text, row, index);
@@ -51,7 +73,10 @@ final class SqliteTypes {
     return value;
   }
 
-  /** No scale is enforced, and a fraction is kept in binary. Its shortest digits are what was written. */
+  /**
+   * No scale is enforced, and a fraction is kept in binary. Its shortest digits are what was
+   * written.
+   */
   private static Object decimal(Object value) {
     if (!(value instanceof Double number)) {
       return ExactValues.number(value);
@@ -77,7 +102,14 @@ final class SqliteTypes {
       nanos *= 10;
     }
     return ExactValues.micros(
-        LocalDateTime.of(number(parts, 1), number(parts, 2), number(parts, 3), number(parts, 4), number(parts, 5), number(parts, 6), nanos));
+        LocalDateTime.of(
+            number(parts, 1),
+            number(parts, 2),
+            number(parts, 3),
+            number(parts, 4),
+            number(parts, 5),
+            number(parts, 6),
+            nanos));
   }
 
   private static int number(Matcher parts, int group) {

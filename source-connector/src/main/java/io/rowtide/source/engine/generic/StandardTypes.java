@@ -2,6 +2,23 @@ package io.rowtide.source.engine.generic;
 
 import static io.rowtide.source.engine.generic.ExactReader.converting;
 
+import io.rowtide.core.type.CellParsers;
+import io.rowtide.core.type.Kind;
+import io.rowtide.core.type.SourceType;
+import io.rowtide.source.engine.ColumnReader;
+import java.nio.charset.CharacterCodingException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** How each of JDBC's types is read. */
 final class StandardTypes {
   private static final int LONGEST_VARCHAR = 16_383;
@@ -44,7 +61,8 @@ final class StandardTypes {
               ? ExactReader.decimal(size, column.scale())
               : anyDecimal();
       case Types.REAL -> converting(Kind.FLOAT32, "real", ExactValues::float32);
-      case Types.FLOAT, Types.DOUBLE -> converting(Kind.FLOAT64, "double precision", ExactValues::float64);
+      case Types.FLOAT, Types.DOUBLE ->
+          converting(Kind.FLOAT64, "double precision", ExactValues::float64);
       case Types.CHAR, Types.VARCHAR, Types.NCHAR, Types.NVARCHAR ->
           ExactReader.of(
               Kind.STRING,
@@ -73,7 +91,8 @@ final class StandardTypes {
     return converting(Kind.VARIABLE_DECIMAL, "decimal", ExactValues::number);
   }
 
-  private static @Nullable Object text(ResultSet row, int index) throws SQLException, CharacterCodingException {
+  private static @Nullable Object text(ResultSet row, int index)
+      throws SQLException, CharacterCodingException {
     String text = row.getString(index);
     return text == null ? null : ExactValues.text(text, row, index);
   }
@@ -82,7 +101,8 @@ final class StandardTypes {
     return ExactReader.of(
         Kind.DATE,
         "date",
-        (row, index) -> unlessNull(times.date(row, index), day -> Math.toIntExact(day.toEpochDay())));
+        (row, index) ->
+            unlessNull(times.date(row, index), day -> Math.toIntExact(day.toEpochDay())));
   }
 
   private static ExactReader time(GenericColumn column) {
@@ -93,15 +113,20 @@ final class StandardTypes {
         (row, index) ->
             unlessNull(
                 row.getObject(index, LocalTime.class),
-                time -> fine ? time.toNanoOfDay() : ExactValues.micros(time.atDate(LocalDate.EPOCH))));
+                time ->
+                    fine ? time.toNanoOfDay() : ExactValues.micros(time.atDate(LocalDate.EPOCH))));
   }
 
   private static ExactReader timestamp(GenericColumn column, TimeAccess times) {
     return column.scale() > MICRO_DIGITS
         ? ExactReader.of(
-            Kind.NANO_TIMESTAMP, "timestamp(9)", (row, index) -> unlessNull(times.timestamp(row, index), ExactValues::nanos))
+            Kind.NANO_TIMESTAMP,
+            "timestamp(9)",
+            (row, index) -> unlessNull(times.timestamp(row, index), ExactValues::nanos))
         : ExactReader.of(
-            Kind.TIMESTAMP, "timestamp", (row, index) -> unlessNull(times.timestamp(row, index), ExactValues::micros));
+            Kind.TIMESTAMP,
+            "timestamp",
+            (row, index) -> unlessNull(times.timestamp(row, index), ExactValues::micros));
   }
 
   /** The standard keeps each value's offset. A local zone's is only the session's. */
@@ -118,7 +143,8 @@ final class StandardTypes {
                 row.getObject(index, OffsetDateTime.class),
                 time -> {
                   ExactValues.require(!local || time.getNano() % 1000 == 0);
-                  return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(local ? time.withOffsetSameInstant(ZoneOffset.UTC) : time);
+                  return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
+                      local ? time.withOffsetSameInstant(ZoneOffset.UTC) : time);
                 }));
   }
 

@@ -1,5 +1,18 @@
 package io.rowtide.source.engine.generic;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
 /** The ways to get a date or a time from a driver, with no zone of this process's applied to it. */
 enum TimeAccess {
   JAVA_TIME {

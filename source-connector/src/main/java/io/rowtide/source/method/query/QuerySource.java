@@ -1,9 +1,9 @@
 package io.rowtide.source.method.query;
 
 import io.rowtide.core.change.TableId;
+import io.rowtide.core.jdbc.Database;
 import io.rowtide.core.settings.Problems;
 import io.rowtide.core.settings.Settings;
-import io.rowtide.source.capture.client.JdbcSourceClient;
 import io.rowtide.source.method.query.plan.PollingCatalog;
 import io.rowtide.source.method.query.plan.PollingPlans;
 import java.sql.SQLException;
@@ -12,7 +12,8 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** What query capture needs from an engine. */
-public interface QuerySource extends JdbcSourceClient, PolledSource {
+public interface QuerySource extends PolledSource {
+  Database database();
 
   @Override
   default PollingCatalog catalog(Settings settings, Function<TableId, List<String>> stored) {

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a table's rows, or a span of them, a page at a time. Each page is a short transaction, but
- * for two cases that are read in one: rows with no key or order, and rows that are sorted anew for
- * each page.
+ * for rows that are read in one: those with no key or order, those that are sorted anew for each
+ * page, and those that their engine cannot page.
  */
 final class PagedRead {
   /** A page whose first row takes longer than this has no index to walk. */
@@ -41,6 +41,7 @@ final class PagedRead {
 
   /** There is none after a page that has no next. */
   Page next(List<String> after) throws SQLException, TableUnavailable {
+    atOnce = atOnce || !table.plan().rows().suitsPages(order);
     Page page = atOnce ? streamed(after) : separate(after);
     size.learnFrom(page.rows());
 

@@ -9,6 +9,7 @@ import io.rowtide.core.jdbc.postgres.PostgresDatabase;
 import io.rowtide.core.type.CellText;
 import io.rowtide.core.type.ColumnType;
 import io.rowtide.core.type.Kind;
+import io.rowtide.core.type.SourceTypeQuirk;
 import io.rowtide.sink.fault.BadValueException;
 import io.rowtide.sink.fault.UnsupportedValueException;
 import io.rowtide.sink.store.Rows;
@@ -90,6 +91,7 @@ final class PostgresTextRows {
     boolean floating = type.kind() == Kind.FLOAT32 || type.kind() == Kind.FLOAT64;
     if (!floating
         && type.kind() != Kind.NANO_TIMESTAMP
+        && !type.has(SourceTypeQuirk.POSTGRES_INFINITIES)
         && type.declarationIn(PostgresDatabase.ENGINE).isEmpty()) {
       throw UnsupportedValueException.literal(type);
     }
