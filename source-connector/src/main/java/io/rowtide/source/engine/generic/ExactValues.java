@@ -14,6 +14,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.Objects;
 
 /** Makes cells of drivers' values. Each method throws rather than round, cut or replace. */
@@ -110,15 +111,15 @@ final class ExactValues {
   }
 
   static long micros(LocalDateTime time) {
-    require(time.getNano() % 1000 == 0);
+    require(time.get(ChronoField.NANO_OF_SECOND) % 1000 == 0);
     return Math.addExact(
-        Math.multiplyExact(time.toEpochSecond(ZoneOffset.UTC), 1_000_000L), time.getNano() / 1000);
+        Math.multiplyExact(time.toEpochSecond(ZoneOffset.UTC), 1_000_000L), time.get(ChronoField.NANO_OF_SECOND) / 1000);
   }
 
   /** Outside the years that a count holds, a cell has seven digits. */
   static Object nanos(LocalDateTime time) {
     Object cell = NanoTimestamps.cellOf(time);
-    require(!(cell instanceof Literal) || time.getNano() % 100 == 0);
+    require(!(cell instanceof Literal) || time.get(ChronoField.NANO_OF_SECOND) % 100 == 0);
     return cell;
   }
 

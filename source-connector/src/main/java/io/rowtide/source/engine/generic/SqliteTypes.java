@@ -10,21 +10,25 @@ import java.math.BigDecimal;
 import java.nio.charset.CharacterCodingException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * SQLite lets any column hold any value, so each value is checked against what its column declares.
  */
 final class SqliteTypes {
-  private static final Pattern TIMESTAMP =
-      Pattern.compile(
-          "(\\d{4})-(\\d\\d)-(\\d\\d)(?:[ T](\\d\\d):(\\d\\d)(?::(\\d\\d)(?:\\.(\\d{1,9}))?)?(?:Z|\\+00:00)?)?");
-  private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
+  /**
+   * Each 0 stands for a digit. A time may end after its day, minutes, seconds or any later digit.
+   */
+  private static final String TIME_FORM = "0000-00-00 00:00:00.000000000";
+
+  private static final int DAY_END = 10;
+  private static final int MINUTES_END = 16;
+  private static final int SECONDS_END = 19;
+
+  /** No two numbers of up to 15 digits are the same double. */
+  private static final double DISTINCT_BELOW = 1e15;
 
   private SqliteTypes() {}
 
@@ -81,39 +85,61 @@ final class SqliteTypes {
     if (!(value instanceof Double number)) {
       return ExactValues.number(value);
     }
-    BigDecimal printed = BigDecimal.valueOf(number).stripTrailingZeros();
-    // No two numbers of up to 15 digits are the same double, so those are the shortest.
-    return printed.precision() <= 15 && printed.scale() >= 0
-        ? printed
-        : new BigDecimal(CellText.of(number, ColumnType.of(Kind.FLOAT64)));
+    double unit = 1;
+    for (int scale = 0;
+        unit < DISTINCT_BELOW && Math.abs(number * unit) < DISTINCT_BELOW;
+        scale++, unit *= 10) {
+      double digits = Math.rint(number * unit);
+      if (digits / unit == number) {
+        return BigDecimal.valueOf((long) digits, scale);
+      }
+    }
+    return new BigDecimal(CellText.of(number, ColumnType.of(Kind.FLOAT64)));
   }
 
   private static Object date(Object value) {
-    require(value instanceof String text && DATE.matcher(text).matches());
-    return (int) LocalDate.parse((String) value).toEpochDay();
+    require(value instanceof String text && text.length() == DAY_END);
+    return (int) time((String) value).toLocalDate().toEpochDay();
+  }
+
+  private static Object timestamp(Object value) {
+    require(value instanceof String);
+    return ExactValues.micros(time((String) value));
   }
 
   /** The forms of SQLite's own functions, which take a time with no zone to be in UTC. */
-  private static Object timestamp(Object value) {
-    Matcher parts = TIMESTAMP.matcher(value instanceof String text ? text : "");
-    require(parts.matches());
-    int nanos = number(parts, 7);
-    for (int digits = parts.end(7) - parts.start(7); digits < 9; digits++) {
-      nanos *= 10;
+  private static LocalDateTime time(String text) {
+    int end = text.length() - (text.endsWith("Z") ? 1 : text.endsWith("+00:00") ? 6 : 0);
+    require(
+        text.length() == DAY_END
+            ? end == DAY_END
+            : end == MINUTES_END
+                || end == SECONDS_END
+                || (end > SECONDS_END + 1 && end <= TIME_FORM.length()));
+    for (int i = 0; i < end; i++) {
+      char wanted = TIME_FORM.charAt(i);
+      char found = text.charAt(i);
+      require(
+          wanted == '0'
+              ? found >= '0' && found <= '9'
+              : found == wanted || (i == DAY_END && found == 'T'));
     }
-    return ExactValues.micros(
-        LocalDateTime.of(
-            number(parts, 1),
-            number(parts, 2),
-            number(parts, 3),
-            number(parts, 4),
-            number(parts, 5),
-            number(parts, 6),
-            nanos));
+    return LocalDateTime.of(
+        digits(text, end, 0, 4),
+        digits(text, end, 5, 2),
+        digits(text, end, 8, 2),
+        digits(text, end, 11, 2),
+        digits(text, end, 14, 2),
+        digits(text, end, 17, 2),
+        digits(text, end, 20, 9));
   }
 
-  private static int number(Matcher parts, int group) {
-    String digits = parts.group(group);
-    return digits == null ? 0 : Integer.parseInt(digits);
+  /** Those past the end are zeros. */
+  private static int digits(String text, int end, int from, int count) {
+    int number = 0;
+    for (int i = from; i < from + count; i++) {
+      number = number * 10 + (i < end ? text.charAt(i) - '0' : 0);
+    }
+    return number;
   }
 }

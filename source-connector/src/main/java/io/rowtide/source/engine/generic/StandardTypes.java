@@ -15,6 +15,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -142,7 +143,7 @@ final class StandardTypes {
             unlessNull(
                 row.getObject(index, OffsetDateTime.class),
                 time -> {
-                  ExactValues.require(!local || time.getNano() % 1000 == 0);
+                  ExactValues.require(!local || time.get(ChronoField.NANO_OF_SECOND) % 1000 == 0);
                   return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
                       local ? time.withOffsetSameInstant(ZoneOffset.UTC) : time);
                 }));
