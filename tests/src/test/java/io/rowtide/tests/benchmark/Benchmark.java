@@ -1,9 +1,7 @@
 package io.rowtide.tests.benchmark;
 
-import io.rowtide.tests.benchmark.commands.SqliteTimes;
-
-
 import io.rowtide.tests.benchmark.commands.CommandTimes;
+import io.rowtide.tests.benchmark.commands.SqliteTimes;
 import io.rowtide.tests.benchmark.contender.Contender;
 import io.rowtide.tests.benchmark.costs.CaptureCosts;
 import io.rowtide.tests.benchmark.costs.FileCosts;
@@ -52,7 +50,8 @@ import picocli.CommandLine.Option;
     },
     subcommands = {
       Report.class,
-      CommandTimes.class, SqliteTimes.class,
+      CommandTimes.class,
+      SqliteTimes.class,
       Scale.class,
       CaptureCosts.class,
       ModeCosts.class,

@@ -133,12 +133,18 @@ class GenericContractIT extends GenericCase {
   @Tag("long")
   @Test
   void aSnapshotOutlastsARestartOfTheTaskAndOfTheServer() {
-    run("CREATE TABLE digits (d INT)", "CREATE TABLE named (code VARCHAR(9) NOT NULL PRIMARY KEY)", "CREATE TABLE numbered (id INT NOT NULL PRIMARY KEY)");
+    run(
+        "CREATE TABLE digits (d INT)",
+        "CREATE TABLE named (code VARCHAR(9) NOT NULL PRIMARY KEY)",
+        "CREATE TABLE numbered (id INT NOT NULL PRIMARY KEY)");
     insert("digits", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9");
     run(
         "INSERT INTO numbered SELECT a.d * 100 + b.d * 10 + c.d FROM digits a, digits b, digits c",
         "INSERT INTO named SELECT 'k' || id FROM numbered");
-    capture.set("tables", source.schema() + ".n*").set("batch.rows", 20).set("snapshot.max.rows.per.second", 400);
+    capture
+        .set("tables", source.schema() + ".n*")
+        .set("batch.rows", 20)
+        .set("snapshot.max.rows.per.second", 400);
     pipeline.start();
 
     for (String table : List.of("named", "numbered")) {
@@ -148,11 +154,15 @@ class GenericContractIT extends GenericCase {
     if (!kind.isShipped()) {
       kind.engine.server().restart();
     }
-    run("DELETE FROM named WHERE code IN ('k1', 'k999')", "DELETE FROM numbered WHERE id IN (1, 999)");
+    run(
+        "DELETE FROM named WHERE code IN ('k1', 'k999')",
+        "DELETE FROM numbered WHERE id IN (1, 999)");
     pipeline.awaitMirrored("named", "numbered");
   }
 
-  @Tag("long") @Test void pollsBackfillsAndRangedRefreshesGoByATimeOrADay() {
+  @Tag("long")
+  @Test
+  void pollsBackfillsAndRangedRefreshesGoByATimeOrADay() {
     for (String table : List.of("filled", "daily", "dated")) {
       run(
           "CREATE TABLE %s (id INT NOT NULL PRIMARY KEY, at %s, n INT)"

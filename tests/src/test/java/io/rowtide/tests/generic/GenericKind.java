@@ -8,6 +8,7 @@ import io.rowtide.tests.fixture.Servers;
 import java.util.List;
 
 /** The databases over which the generic engine is tested. */
+@SuppressWarnings("ImmutableEnumChecker") // An engine holds no state of its own.
 enum GenericKind {
   SQLITE(new DriverEngine.Sqlite()),
   DUCKDB(new DuckDbEngine(Servers.inbox())),

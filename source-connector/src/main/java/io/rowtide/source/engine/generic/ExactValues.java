@@ -113,7 +113,8 @@ final class ExactValues {
   static long micros(LocalDateTime time) {
     require(time.get(ChronoField.NANO_OF_SECOND) % 1000 == 0);
     return Math.addExact(
-        Math.multiplyExact(time.toEpochSecond(ZoneOffset.UTC), 1_000_000L), time.get(ChronoField.NANO_OF_SECOND) / 1000);
+        Math.multiplyExact(time.toEpochSecond(ZoneOffset.UTC), 1_000_000L),
+        time.get(ChronoField.NANO_OF_SECOND) / 1000);
   }
 
   /** Outside the years that a count holds, a cell has seven digits. */

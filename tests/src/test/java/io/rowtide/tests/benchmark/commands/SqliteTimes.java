@@ -1,22 +1,20 @@
 package io.rowtide.tests.benchmark.commands;
 
-import java.sql.DriverManager;
-import java.time.Duration;
 import io.rowtide.tests.benchmark.report.Figures;
+import io.rowtide.tests.benchmark.stack.Source;
+import io.rowtide.tests.benchmark.stack.Stack;
+import io.rowtide.tests.benchmark.stack.Target;
+import io.rowtide.tests.benchmark.trial.Rest;
+import io.rowtide.tests.fixture.Database;
+import io.rowtide.tests.fixture.Session;
+import io.rowtide.tests.fixture.SqlFailure;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.rowtide.tests.benchmark.trial.Rest;
-import java.sql.SQLException;
-import io.rowtide.tests.fixture.SqlFailure;
-
-
-import io.rowtide.tests.benchmark.stack.Stack;
-import io.rowtide.tests.fixture.Database;
-import io.rowtide.tests.fixture.Session;
-import io.rowtide.tests.benchmark.stack.Target;
-import io.rowtide.tests.benchmark.stack.Source;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -44,7 +42,8 @@ public final class SqliteTimes implements Runnable {
 
   @Override
   public void run() {
-    try (Stack stack = Stack.withIdleBroker("sqlite", Source.Kind.POSTGRES.source(), Target.POSTGRES)) {
+    try (Stack stack =
+        Stack.withIdleBroker("sqlite", Source.Kind.POSTGRES.source(), Target.POSTGRES)) {
       for (int run = 1; run <= runs; run++) {
         measure(stack, "run_" + run);
       }
@@ -62,7 +61,12 @@ public final class SqliteTimes implements Runnable {
           "CREATE TABLE orders (order_id INTEGER PRIMARY KEY, customer_id BIGINT, status VARCHAR(20), amount DECIMAL(12,2), note VARCHAR(100), updated_at DATETIME)");
       source.update(ORDERS, rows);
       TimedCommand command =
-          new TimedCommand(TimedCommand.CHECKOUT, stack.workspace().resolve(name), url, to, Map.of("main.orders", Map.of("mode", "compare")));
+          new TimedCommand(
+              TimedCommand.CHECKOUT,
+              stack.workspace().resolve(name),
+              url,
+              to,
+              Map.of("main.orders", Map.of("mode", "compare")));
       time(stack, command, "Snapshot", "run", "--once");
       source.execute(
           "UPDATE orders SET status = 'shipped' WHERE order_id % 10000 = 1",
@@ -74,6 +78,8 @@ public final class SqliteTimes implements Runnable {
 
   private void time(Stack stack, TimedCommand command, String title, String... arguments) {
     Rest.await(stack, Optional.empty(), Duration.ofSeconds(10));
-    times.computeIfAbsent(title, unused -> new Figures()).add(command.time(Map.of(), List.of(arguments)));
+    times
+        .computeIfAbsent(title, unused -> new Figures())
+        .add(command.time(Map.of(), List.of(arguments)));
   }
 }

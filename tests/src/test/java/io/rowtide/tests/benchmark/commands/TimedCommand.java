@@ -22,15 +22,19 @@ public final class TimedCommand {
 
   /** The folder gets the file, and whatever the command keeps beside it. */
   public TimedCommand(Path program, Path folder, Database source, Database target) {
-    this(program, folder, connection(source), target, Map.of(source.schema() + ".*", Map.of("mode", "change-capture")));
+    this(
+        program,
+        folder,
+        connection(source),
+        target,
+        Map.of(source.schema() + ".*", Map.of("mode", "change-capture")));
   }
 
   TimedCommand(Path program, Path folder, Object source, Database target, Map<String, ?> streams) {
     this.program = program.toAbsolutePath();
     file = folder.resolve("orders.yaml");
     Map<String, Object> content =
-        Map.of(
-            "source", source, "target", connection(target), "streams", streams);
+        Map.of("source", source, "target", connection(target), "streams", streams);
     try {
       Files.createDirectories(folder);
       new ObjectMapper().writeValue(file.toFile(), content);
