@@ -125,7 +125,7 @@ class DatabaseFlavor {
    * rule and compared by another, which would pass rows over with no sign. Numbers cannot.
    */
   boolean canResumeAt(Kind kind, boolean mayBeNull) {
-    return !mayBeNull && SelectedRows.NUMBERS.contains(kind);
+    return !mayBeNull && CheckedRows.NUMBERS.contains(kind);
   }
 
   /** What to sort a column by, so that equal cells come together. */

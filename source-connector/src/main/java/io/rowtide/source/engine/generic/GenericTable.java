@@ -102,7 +102,7 @@ final class GenericTable implements ReadableTable {
       statement.setFetchSize(FETCH_ROWS);
       // A copy no longer depends on the file.
       OpenDatabase reading = query.equals(asked) ? open : OpenDatabase.isolated(connection);
-      return new SelectedRows(this, reading, select, resumes, query, statement);
+      return new CheckedRows(this, reading, select, resumes, query, statement);
     } catch (SQLException failure) {
       statement.close();
       throw failure;

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One query's rows. It holds them to the order, bounds and limit that the database was asked for.
  */
-final class SelectedRows implements RowStream {
+final class CheckedRows implements RowStream {
   /** The kinds whose order is the same anywhere, and whose text gives the same value back. */
   static final Set<Kind> NUMBERS = Set.of(Kind.INT16, Kind.INT32, Kind.INT64, Kind.DECIMAL);
 
@@ -45,7 +45,7 @@ final class SelectedRows implements RowStream {
   private boolean endsPage;
   private boolean closed;
 
-  SelectedRows(
+  CheckedRows(
       GenericTable table,
       OpenDatabase open,
       Select select,
