@@ -130,7 +130,7 @@ class LakeTargetTest {
       delimiter = '|',
       textBlock =
           """
-          'iceberg:'                            |                                                 | name the target's folder
+          'iceberg:'                            |                                                 | name the folder
           s3://id:hush@bucket/a                 |                                                 | keys of their own
           s3://bucket?secret_access_key=hush    |                                                 | keys of their own
           {url: 's3://a/e', bucket: b}          |                                                 | another bucket
