@@ -95,7 +95,9 @@ public final class FileCosts implements Runnable {
     } catch (IOException | InterruptedException failure) {
       throw new IllegalStateException(failure);
     }
-    Figures.print("%,d rows into PostgreSQL, in seconds".formatted(rows), times);
+    if (runs > 0) {
+      Figures.print("%,d rows into PostgreSQL, in seconds".formatted(rows), times);
+    }
   }
 
   private static void load(Way way, Pipeline pipeline, Database source, Path file)
