@@ -112,6 +112,16 @@ public final class SinkInspector implements AutoCloseable {
     return read(() -> new MirrorPreview(store, settings, shape, topic).ddl());
   }
 
+  /** The DDL that the sink would run for the ledger, before it writes to a mirror in a schema. */
+  public List<String> ledgerDdl(String schema) {
+    return read(() -> store.ledgerStatements(schema));
+  }
+
+  /** Throws {@link TableBlockedException} if the mirror's name is taken by a user's own table. */
+  public void refuseForeignTable(Shape shape, String topic) {
+    read(() -> new MirrorPreview(store, settings, shape, topic)).refuseForeignTable();
+  }
+
   /** See {@link InspectableStore#run}. */
   public void run(List<String> statements) {
     try {

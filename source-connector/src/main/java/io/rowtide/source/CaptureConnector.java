@@ -71,6 +71,16 @@ public abstract class CaptureConnector extends SourceConnector {
     return problems;
   }
 
+  /** What a connector of this valid config would run in its database; empty if nothing. */
+  public String installScript(Map<String, String> candidate) {
+    SourceEngine<?> engine = method.requireEngine(new Settings(method.settings(), candidate));
+    try {
+      return engine.installScript();
+    } catch (SQLException failure) {
+      throw new ConnectException("Cannot read the source: " + engine.database().describe(failure));
+    }
+  }
+
   /** Removes what a connector of this config has made in its database, and names it. */
   public List<String> uninstall(Map<String, String> stopped, Optional<Map<String, Object>> offset)
       throws InterruptedException {

@@ -121,6 +121,16 @@ final class IcebergStore implements InspectableStore {
   }
 
   @Override
+  public List<String> ledgerStatements(String schema) throws StoreException {
+    return call(() -> new NamespaceLedger(catalog, schema).exists())
+        ? List.of()
+        : List.of(
+            "CREATE NAMESPACE IF NOT EXISTS " + TableChange.quote(schema),
+            "CREATE TABLE %s (`unused` string) USING iceberg"
+                .formatted(quote(new TableId(schema, NamingRules.LEDGER))));
+  }
+
+  @Override
   public void run(List<String> statements) throws StoreException {
     call(() -> new ScriptRunner(catalog).run(statements));
   }

@@ -1,6 +1,7 @@
 package io.rowtide.sink.apply;
 
 import io.rowtide.core.change.Shape;
+import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
@@ -10,6 +11,7 @@ import io.rowtide.sink.apply.drift.MirrorPlanner;
 import io.rowtide.sink.apply.index.DeclaredIndexes;
 import io.rowtide.sink.fault.TableBlockedException;
 import io.rowtide.sink.ledger.StreamPartition;
+import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.IndexPlan;
 import io.rowtide.sink.store.InspectableStore;
 import io.rowtide.sink.store.MirrorRows;
@@ -48,9 +50,32 @@ public final class MirrorPreview {
     }
   }
 
+  /** Refuses a table of somebody else's, whatever the source's columns and the write mode are. */
+  public void refuseForeignTable() {
+    if (!state.isForeign() || state.shard().isPresent()) {
+      return;
+    }
+    Fault fault = MirrorOwnership.foreign(store, state.id(), shape.table()).fault();
+    // A table is handed over through its ledger entry, which only a sink that has run can have
+    // made.
+    List<Remedy> remedies =
+        state.entries().isEmpty()
+            ? List.of(
+                fault.remedies().get(0),
+                Remedy.when("Only if it is a copy", RemedyStep.manual("empty or drop that table")))
+            : fault.remedies();
+    throw new TableBlockedException(
+        store.reword(new Fault(fault.kind(), fault.table(), fault.cause(), remedies)));
+  }
+
   private List<String> statements() throws StoreException {
     new SharedMirrorGuard(whole, settings, stream).check(state);
     MirrorOwnership.refuseRivals(store, state, stream);
+    WriteModeGuard mode =
+        new WriteModeGuard(state, stream, settings.get(SinkSettings.WRITE_MODE, shape.table()));
+    mode.refuseRowsOfAnotherMode();
+    // Rowtide's sources send a shape with no key only as a full refresh.
+    mode.requireKey(shape, true);
     MirrorPlanner drift = drift().forWriting();
     List<String> statements = new ArrayList<>(drift.preview());
     IndexPlan wanted = DeclaredIndexes.of(store, settings, state, drift.schema()).require();

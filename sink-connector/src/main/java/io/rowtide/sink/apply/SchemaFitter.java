@@ -5,7 +5,6 @@ import static io.rowtide.sink.settings.SinkSettings.WRITE_MODE;
 
 import io.rowtide.core.change.Shape;
 import io.rowtide.core.envelope.SourceInfo;
-import io.rowtide.core.fault.Fault;
 import io.rowtide.core.fault.FaultKind;
 import io.rowtide.core.fault.Remedy;
 import io.rowtide.core.fault.RemedyStep;
@@ -34,7 +33,6 @@ import io.rowtide.sink.store.MirrorStore;
 import io.rowtide.sink.store.RowWrites;
 import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.TargetTable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,9 +64,7 @@ final class SchemaFitter {
   private final Settings settings;
   private final SinkRules rules;
   private final WriteMode mode;
-
-  /** The other mode that had written the rows which were there when the state was read. */
-  private final Optional<String> earlierMode;
+  private final WriteModeGuard modeGuard;
 
   private Optional<SelfMirrorGuard> suspicion = Optional.empty();
 
@@ -79,11 +75,7 @@ final class SchemaFitter {
     store = mirror.store();
     stream = mirror.stream();
     mode = settings.get(WRITE_MODE, stream.table());
-    earlierMode =
-        mirror.state().entries().stream()
-            .flatMap(entry -> Stream.ofNullable(entry.contents().mode()))
-            .filter(word -> !word.equals(mode.word()) && !mirror.state().empty())
-            .findFirst();
+    modeGuard = new WriteModeGuard(mirror.state(), stream, mode);
   }
 
   WriteMode mode() {
@@ -99,45 +91,10 @@ final class SchemaFitter {
 
   /** Refuses what the write mode cannot do, and rows that another mode has written. */
   void checkMode(AdmittedBatch batch) {
-    if (earlierMode.isPresent()) {
-      throw new TableBlockedException(
-          FaultKind.UNUSABLE_MIRROR,
-          stream.table(),
-          "The mirror %s was written with %s=%s, which is now %s."
-              .formatted(mirror.state().id(), WRITE_MODE.key(), earlierMode.get(), mode.word()),
-          Remedy.of(RemedyStep.sinkSetting(WRITE_MODE, earlierMode.get())),
-          Remedy.when(
-              "To begin anew",
-              RemedyStep.manual(
-                  stream.isShard()
-                      ? "rename that table, and change the mode of all its shards"
-                      : "rename or drop that table"),
-              RemedyStep.RESNAPSHOT));
+    modeGuard.refuseRowsOfAnotherMode();
+    if (!batch.onlyTruncates()) {
+      modeGuard.requireKey(batch.events().shape(), batch.swaps());
     }
-    boolean needsNoKey = mode == WriteMode.APPEND || (mode == WriteMode.MIRROR && batch.swaps());
-    if (batch.events().shape().key().isEmpty() && !needsNoKey && !batch.onlyTruncates()) {
-      throw new TableBlockedException(lacksKey(batch.swaps()));
-    }
-  }
-
-  /** A later snapshot can take the place of a full refresh, but of no other events. */
-  private Fault lacksKey(boolean isRefresh) {
-    List<Remedy> remedies = new ArrayList<>();
-    if (isRefresh) {
-      remedies.add(Remedy.of(RemedyStep.manual("give the source table a key")));
-      remedies.add(
-          Remedy.when(
-              "To keep only its present rows",
-              RemedyStep.sinkSetting(WRITE_MODE, WriteMode.MIRROR.word())));
-    }
-    remedies.add(
-        Remedy.when(
-            "To add a row for every event",
-            RemedyStep.sinkSetting(WRITE_MODE, WriteMode.APPEND.word())));
-    String cause =
-        "The events of %s have no key, which the write mode %s needs to tell rows apart."
-            .formatted(stream.table(), mode.word());
-    return new Fault(FaultKind.UNUSABLE_MIRROR, stream.table(), cause, remedies);
   }
 
   /**

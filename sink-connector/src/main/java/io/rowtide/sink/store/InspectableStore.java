@@ -27,6 +27,13 @@ public interface InspectableStore extends MirrorStore {
     throw new StoreException(StoreException.Reason.REFUSED, "this target runs no statements.");
   }
 
+  /**
+   * The statements that would make a schema and its ledger, or bring an older ledger up to date.
+   */
+  default List<String> ledgerStatements(String schema) throws StoreException {
+    return List.of();
+  }
+
   /** A table's name, as a user would write it for this target. */
   String quote(TableId table);
 }

@@ -50,6 +50,10 @@ public final class NamespaceLedger {
     id = new TableId(namespace, NamingRules.LEDGER);
   }
 
+  public boolean exists() {
+    return version() != null;
+  }
+
   public List<TableId> mirrors() {
     return keys(PREFIX)
         .map(key -> new TableId(id.schema(), MirrorProperties.decode(key.split("/", 2)[0])))

@@ -134,7 +134,7 @@ public record TableChange(TableId table, Verb verb, List<String> names, String t
     return quote(table.schema()) + "." + quote(table.name());
   }
 
-  static String quote(String name) {
+  public static String quote(String name) {
     return name.isEmpty() ? "NULL" : "`" + name.replace("`", "``") + "`";
   }
 

@@ -119,6 +119,11 @@ final class JdbcMirrorStore implements InspectableStore {
   }
 
   @Override
+  public List<String> ledgerStatements(String schema) throws StoreException {
+    return transact(() -> new LedgerTables(schema).pending(session));
+  }
+
+  @Override
   public Optional<IndexStore> indexes() {
     return session.dialect().indexes().map(dialect -> new JdbcIndexStore(this, session, dialect));
   }

@@ -14,6 +14,14 @@ public interface SourceEngine<S extends SourceClient> {
   /** Reports all that would keep capture from running. It changes nothing. */
   void validate(Problems problems) throws SQLException, InterruptedException;
 
+  /**
+   * What capture would run in the database if it started now, as the engine's own client takes it;
+   * empty if nothing. The config must have passed validation. It changes nothing.
+   */
+  default String installScript() throws SQLException {
+    return "";
+  }
+
   S connect() throws SQLException;
 
   /**

@@ -81,6 +81,13 @@ public final class PostgresLogCatalog {
     view.publication().ifPresent(found -> publications.adviseOn(found, state.chosen(), problems));
   }
 
+  /** The statements that {@link #check} would run on the publication. It changes nothing. */
+  public List<String> publishing() throws SQLException {
+    CatalogView view = read();
+    return publications.pending(
+        view.publication(), keyed(usable(view, new Problems())), view.state().all());
+  }
+
   public Checked check() throws SQLException {
     types().refresh();
     return check(true);

@@ -124,10 +124,39 @@ record PostgresPublicationManager(
   }
 
   void create() throws SQLException {
-    Sql.execute(
-        connection,
-        "CREATE PUBLICATION %s WITH (%s); COMMENT ON PUBLICATION %s IS '%s'"
-            .formatted(quoted(), options(), quoted(), comment()));
+    Sql.execute(connection, String.join("; ", creation()));
+  }
+
+  /** What {@link #create} and {@link #align} would run for these tables. */
+  List<String> pending(
+      Optional<PostgresPublication> found,
+      List<PostgresCatalogTable> tables,
+      Map<Long, Relation> all) {
+    if (found.isPresent()) {
+      return manages(found.get())
+          ? alterations(found.get().tables().keySet(), tables, all)
+          : List.of();
+    }
+    return Stream.concat(creation().stream(), alterations(Set.of(), tables, all).stream()).toList();
+  }
+
+  private List<String> creation() {
+    return List.of(
+        "CREATE PUBLICATION %s WITH (%s)".formatted(quoted(), options()),
+        "COMMENT ON PUBLICATION %s IS '%s'".formatted(quoted(), comment()));
+  }
+
+  private List<String> alterations(
+      Set<Long> published, List<PostgresCatalogTable> tables, Map<Long, Relation> all) {
+    Set<Long> wanted = tables.stream().map(t -> t.relation().oid()).collect(Collectors.toSet());
+    List<String> statements = new ArrayList<>();
+    for (Relation table : all.values()) {
+      boolean listed = published.contains(table.oid());
+      if (listed != wanted.contains(table.oid())) {
+        statements.add(alter(listed ? "DROP" : "ADD", table));
+      }
+    }
+    return statements;
   }
 
   /** Returns whether there was one of our own. */
@@ -144,14 +173,7 @@ record PostgresPublicationManager(
   boolean align(
       PostgresPublication publication, List<PostgresCatalogTable> tables, Map<Long, Relation> all)
       throws SQLException {
-    Set<Long> wanted = tables.stream().map(t -> t.relation().oid()).collect(Collectors.toSet());
-    List<String> statements = new ArrayList<>();
-    for (Relation table : all.values()) {
-      boolean listed = publication.tables().containsKey(table.oid());
-      if (listed != wanted.contains(table.oid())) {
-        statements.add(alter(listed ? "DROP" : "ADD", table));
-      }
-    }
+    List<String> statements = alterations(publication.tables().keySet(), tables, all);
     for (String statement : statements) {
       try {
         Sql.execute(connection, statement);

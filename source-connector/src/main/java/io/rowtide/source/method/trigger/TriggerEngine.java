@@ -31,6 +31,19 @@ public record TriggerEngine(
   }
 
   @Override
+  public String installScript() throws SQLException {
+    try (TriggerDialect triggers = opening.open()) {
+      TriggerInstaller installer = new TriggerInstaller(triggers, settings);
+      Problems problems = new Problems();
+      List<String> statements =
+          installer.ours(installer.inspect(problems, false), problems).stream()
+              .flatMap(repair -> repair.statements().stream())
+              .toList();
+      return statements.isEmpty() ? "" : triggers.script(statements);
+    }
+  }
+
+  @Override
   public List<String> uninstall(Optional<LogOffset> stored) throws SQLException {
     try (TriggerDialect triggers = opening.open()) {
       triggers.lock();

@@ -79,7 +79,7 @@ record LedgerMigration(LedgerTables tables) {
     return true;
   }
 
-  private List<String> migration(TargetSession session) throws SQLException {
+  List<String> migration(TargetSession session) throws SQLException {
     List<String> statements = new ArrayList<>(migrationOfEntries(session));
     session
         .catalog()

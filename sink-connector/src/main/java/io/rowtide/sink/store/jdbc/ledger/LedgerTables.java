@@ -12,6 +12,7 @@ import io.rowtide.sink.store.NamingRules;
 import io.rowtide.sink.store.jdbc.dialect.SqlStatements;
 import io.rowtide.sink.store.jdbc.dialect.TargetSession;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -119,15 +120,34 @@ public record LedgerTables(String schema) {
         current.add(found);
       }
     } else {
-      if (!session.catalog().hasSchema(schema)) {
-        Sql.execute(session.connection(), "CREATE SCHEMA " + session.database().quote(schema));
+      for (String statement : creationOfEntries(session)) {
+        Sql.execute(session.connection(), statement);
       }
-      Sql.execute(session.connection(), create(session, ENTRIES, entries()));
     }
     if (!session.exists(versions())) {
       Sql.execute(session.connection(), create(session, VERSIONS, versions()));
     }
     session.connection().commit();
+  }
+
+  /** What {@link #ensure} would run now. */
+  public List<String> pending(TargetSession session) throws SQLException {
+    List<String> statements =
+        new ArrayList<>(
+            session.exists(entries())
+                ? new LedgerMigration(this).migration(session)
+                : creationOfEntries(session));
+    if (!session.exists(versions())) {
+      statements.add(create(session, VERSIONS, versions()));
+    }
+    return statements;
+  }
+
+  private List<String> creationOfEntries(TargetSession session) throws SQLException {
+    String table = create(session, ENTRIES, entries());
+    return session.catalog().hasSchema(schema)
+        ? List.of(table)
+        : List.of("CREATE SCHEMA " + session.database().quote(schema), table);
   }
 
   /**

@@ -49,6 +49,16 @@ public final class PostgresLogEngine implements SourceEngine<LogSource> {
   }
 
   @Override
+  public String installScript() throws SQLException {
+    try (SourceSessions sessions = new SourceSessions(dialect)) {
+      List<String> statements =
+          new ArrayList<>(new PostgresLogCatalog(sessions, dialect.settings()).publishing());
+      statements.add(new PostgresSlot(sessions.connection(), names.slot()).creation());
+      return String.join(";\n", statements) + ";";
+    }
+  }
+
+  @Override
   public List<String> uninstall(Optional<LogOffset> stored)
       throws SQLException, InterruptedException {
     try (SourceSessions sessions = new SourceSessions(dialect)) {

@@ -116,6 +116,17 @@ record PostgresSlot(Connection control, String name) {
     return Optional.empty();
   }
 
+  /** The statement that makes the slot, for a person to read. A slot's name holds no quote. */
+  String creation() throws SQLException {
+    return "SELECT " + creatingCall("'" + name + "'");
+  }
+
+  private String creatingCall(String slot) throws SQLException {
+    boolean failover = control.getMetaData().getDatabaseMajorVersion() >= 17;
+    return "pg_create_logical_replication_slot(%s, 'pgoutput'%s)"
+        .formatted(slot, failover ? ", failover => true" : "");
+  }
+
   /**
    * Makes the slot anew, and returns where it begins. An older one could predate the publication,
    * and then cannot be decoded.
@@ -128,11 +139,7 @@ record PostgresSlot(Connection control, String name) {
       drop();
     }
     log.info("Making the slot {}.", name);
-    String failover =
-        control.getMetaData().getDatabaseMajorVersion() >= 17 ? ", failover => true" : "";
-    String create =
-        "SELECT lsn - '0/0' FROM pg_create_logical_replication_slot(?, 'pgoutput'%s)"
-            .formatted(failover);
+    String create = "SELECT lsn - '0/0' FROM " + creatingCall("?");
     control.setNetworkTimeout(Runnable::run, 0);
     Sql.execute(control, "BEGIN; SET LOCAL lock_timeout = 0");
     long start =
