@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.config.NamedSources;
+import io.rowtide.cluster.config.PipelineName;
 import io.rowtide.cluster.config.SourceConnectorType;
 import io.rowtide.cluster.config.TableRemoval;
 import io.rowtide.cluster.status.DeployedConnector;
@@ -21,7 +23,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -66,7 +67,7 @@ record ConnectorCompiler(
       if (stream.disabled()) {
         continue;
       }
-      String prefix = file.name() + "_" + stream.capture().word();
+      String prefix = new PipelineName(file.name()).prefix(stream.capture());
       Optional<StreamDefinition> first =
           Optional.ofNullable(groups.get(prefix)).flatMap(group -> firstWildcard(group.streams()));
       if (stream.tables().isGlob()
@@ -133,7 +134,7 @@ record ConnectorCompiler(
     sink.putAll(spread(used, StreamDefinition::sink, sink));
     file.soleSource().ifPresent(sole -> FileTargetOptions.nameSource(sink, sole.name()));
     new SourceConnectorRules(file, group.capture(), used, subset.map(Subset::kept)).addTo(source);
-    String prefix = name.isEmpty() ? group.prefix() : group.prefix() + "." + name;
+    String prefix = NamedSources.prefix(group.prefix(), name);
     SourceRecordFormat format =
         FormatChoice.of(
             source,
@@ -149,8 +150,8 @@ record ConnectorCompiler(
   /** The sources are listed, so that the sink stops reading one that is removed. */
   private ConnectorConfig ofEverySource(ConnectorConfig sink, String prefix) {
     String tables = withoutDisabled(sink.with(TOPICS, "\\..*"), "").get(TOPICS);
-    String names = String.join("|", new TreeSet<>(file.sources().byName().keySet()));
-    return sink.with(TOPICS, "%s\\.(?:%s)%s".formatted(prefix, names, tables));
+    return sink.with(
+        TOPICS, NamedSources.prefixes(prefix, file.sources().byName().keySet()) + tables);
   }
 
   /** A sink would go on holding a disabled table for the events that are in its topic already. */

@@ -3,6 +3,7 @@ package io.rowtide.cli.replication;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.ExtractSources;
 import io.rowtide.cluster.config.LakeConnection;
 import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.config.SourceConnectorType;
@@ -40,14 +41,10 @@ final class ExtractEndpoint {
   }
 
   private static DatabaseEndpoint files(DatabaseEndpoint lake, YamlNode yaml) {
-    Map<String, String> settings = new LinkedHashMap<>(lake.connection());
-    String url = settings.remove(LakeConnection.FILES_URL);
-    if (url == null) {
-      throw yaml.error("Iceberg can only be a target.");
-    }
-    settings.put(ConnectorConfig.CLASS, SourceConnectorType.FILE.className());
-    settings.put(ConnectorConfig.URL, url);
-    return new DatabaseEndpoint(lake.name(), settings);
+    return new DatabaseEndpoint(
+        lake.name(),
+        ExtractSources.reading(lake.connection())
+            .orElseThrow(() -> yaml.error("Iceberg can only be a target.")));
   }
 
   private static Map<String, String> api(

@@ -2,14 +2,13 @@ package io.rowtide.cli.replication;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtide.cluster.config.ExtractSources;
 import io.rowtide.cluster.config.SourceConnectorType;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.commons.lang3.StringUtils;
 
 /** Reads the keys of a stream whose source is files or an API. */
 public final class ExtractOptions {
@@ -57,18 +56,9 @@ public final class ExtractOptions {
 
   /** A stream of files is named by their path, unless it has a path of its own. */
   String tableName() {
-    if (type == SourceConnectorType.HTTP || own.get("source_options").get("path").isPresent()) {
-      return key().contains(".")
-          ? key()
-          : (type == SourceConnectorType.HTTP ? "api." : "files.") + key();
-    }
-    String words =
-        path()
-            .toLowerCase(Locale.ROOT)
-            .replaceFirst(
-                "(\\.(csv|tsv|psv|txt|jsonl?|ndjson|parquet|gz|gzip|zst|zstd|snappy|zip))+$", "")
-            .replaceAll("[^\\p{L}\\p{N}]+", "_");
-    return "files." + StringUtils.defaultIfEmpty(StringUtils.strip(words, "_"), "data");
+    return type == SourceConnectorType.HTTP || own.get("source_options").get("path").isPresent()
+        ? ExtractSources.qualified(type, key())
+        : ExtractSources.namedAfter(path());
   }
 
   private String key() {

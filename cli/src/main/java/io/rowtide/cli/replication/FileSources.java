@@ -1,10 +1,13 @@
 package io.rowtide.cli.replication;
 
+import static io.rowtide.cluster.config.NamedSources.NAME;
+import static io.rowtide.cluster.config.NamedSources.SOLE;
+
 import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.NamedSources;
 import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.config.SourceConnectorType;
 import io.rowtide.core.change.TableId;
-import io.rowtide.sink.settings.ShardValue;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,16 +15,12 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * A file's {@code source}, or its {@code sources}. The name of each of those ends the prefix of its
- * topics, after a dot, from where the sink takes it for the shard's value.
+ * A file's {@code source}, or its {@code sources}, which are {@link NamedSources}.
  *
  * @param byName the sole source has an empty name
  * @param skipped those that a command passes over. The sinks still read their topics.
  */
 public record FileSources(Map<String, DatabaseEndpoint> byName, Set<String> skipped) {
-  static final String SOLE = "";
-  static final ShardValue NAME = new ShardValue("{source}");
-
   private static final int MOST = 1000;
 
   static FileSources read(YamlNode root, SecretReferences secrets) {
@@ -41,9 +40,8 @@ public record FileSources(Map<String, DatabaseEndpoint> byName, Set<String> skip
     Map<String, DatabaseEndpoint> byName = new LinkedHashMap<>();
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (YamlNode entry : entries.values()) {
-      if (!entry.key().matches("[A-Za-z0-9][\\w-]{0,39}")) {
-        throw entry.error(
-            "give each source a name of up to 40 letters a to z, digits, hyphens and underscores.");
+      if (!NamedSources.isName(entry.key())) {
+        throw entry.error("give each source %s.".formatted(NamedSources.NAME_RULE));
       } else if (!names.add(entry.key())) {
         throw entry.error("%s comes twice. Remove one.".formatted(entry.key()));
       }

@@ -3,6 +3,8 @@ package io.rowtide.cli.replication;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
+import io.rowtide.cluster.config.NamedSources;
+import io.rowtide.cluster.config.PipelineName;
 import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.config.SecretResolver;
 import io.rowtide.cluster.config.SourceConnectorType;
@@ -119,7 +121,7 @@ public record ReplicationFile(
 
   /** Empty if it has several, under {@code sources}. */
   public Optional<DatabaseEndpoint> soleSource() {
-    return Optional.ofNullable(sources.byName().get(FileSources.SOLE));
+    return Optional.ofNullable(sources.byName().get(NamedSources.SOLE));
   }
 
   /** Its connectors. The pairs of several sources share their sink. */
@@ -182,8 +184,7 @@ public record ReplicationFile(
 
   /** Whether a connector is named as one of this file's would be, now or with other streams. */
   public boolean owns(String connector) {
-    return connector.matches(
-        name + "_(log|trigger|query|file|http)(-\\w+)?(\\.[\\w-]+)?-(source|sink)");
+    return new PipelineName(name).owns(connector);
   }
 
   /** The stream that decides for a table: its own, or else the narrowest wildcard. */
@@ -238,7 +239,7 @@ public record ReplicationFile(
           value
               .optional()
               .map(TargetOptionsParser::shardValue)
-              .orElse(root.get("sources").isPresent() ? FileSources.NAME.template() : "{schema}"));
+              .orElse(root.get("sources").isPresent() ? NamedSources.NAME.template() : "{schema}"));
     } else if (value.isPresent()) {
       throw value.error(NO_SHARD_COLUMN);
     }
@@ -251,7 +252,7 @@ public record ReplicationFile(
     String stem = root.file().getFileName().toString().replaceFirst("\\.[^.]*$", "");
     String word =
         name.optionalText().orElse(stem).toLowerCase(Locale.ROOT).replaceAll("[-. ]", "_");
-    if (!word.matches("[a-z0-9]\\w{0,39}")) {
+    if (!new PipelineName(word).isValid()) {
       throw name.error(
           "give the replication a name of up to 40 letters a to z, digits and underscores, as in name: shop.");
     }

@@ -1,5 +1,6 @@
 package io.rowtide.cli.replication;
 
+import io.rowtide.cluster.config.NamedSources;
 import io.rowtide.cluster.config.SinkConnectorType;
 import io.rowtide.cluster.config.SourceConnectorType;
 import java.util.HashMap;
@@ -102,7 +103,7 @@ record TargetOptionsParser(
 
   static String shardValue(YamlNode value) {
     Map<String, String> placeholders = new HashMap<>(PLACEHOLDERS);
-    placeholders.put("source_name", FileSources.NAME.template());
+    placeholders.put("source_name", NamedSources.NAME.template());
     return template(value, placeholders);
   }
 
