@@ -65,8 +65,8 @@ public final class RowtideCommand {
 
   /** Returns the exit code. */
   public static int execute(Terminal terminal, String... arguments) {
-    // The console's configs come from its editors, who may not own this machine.
-    if (arguments.length > 0 && arguments[0].matches("(?!console)[a-z]+")) {
+    // A console's configs come from its editors, who may not own this machine.
+    if (arguments.length > 0 && arguments[0].matches("(?!console|demo)[a-z]+")) {
       AllowedFolders.lift();
     }
     CommandLine command =
