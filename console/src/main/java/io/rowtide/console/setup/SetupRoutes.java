@@ -18,11 +18,11 @@ import java.io.IOException;
 public final class SetupRoutes {
 
   private final ConnectionRegistry connections;
-  private final SetupWizard wizard;
+  private final WizardRoutes wizard;
 
   public SetupRoutes(ConnectCluster cluster, ConnectionRegistry connections) {
     this.connections = connections;
-    wizard = new SetupWizard(cluster, connections);
+    wizard = new WizardRoutes(cluster, connections);
   }
 
   public void addTo(RoutesConfig routes) {
@@ -48,14 +48,7 @@ public final class SetupRoutes {
     routes.post(
         "/api/lakes/save", context -> save(context, body(context, RegisteredLake.class).checked()));
     routes.post("/api/connections/remove", this::remove);
-    routes.post("/api/wizard/tables", context -> context.json(wizard.tables(nameIn(context))));
-    routes.post(
-        "/api/wizard/strategies",
-        context -> context.json(wizard.strategies(body(context, WizardForm.class))));
-    routes.post(
-        "/api/wizard/preview",
-        context -> context.json(wizard.preview(body(context, WizardForm.class))));
-    routes.post("/api/wizard/create", this::create);
+    wizard.addTo(routes);
   }
 
   private void save(Context context, ConsoleConnection connection) {
@@ -68,12 +61,5 @@ public final class SetupRoutes {
     AccessControl.auditAs(context, "remove connection", nameIn(context));
     connections.remove(nameIn(context));
     answer(context, "Removed. The mirrors go on.");
-  }
-
-  private void create(Context context) throws IOException {
-    WizardForm form = body(context, WizardForm.class);
-    AccessControl.auditAs(context, "create", String.join(", ", form.tables()));
-    wizard.create(form);
-    answer(context, "Created. Its tables appear here as they start.");
   }
 }

@@ -155,7 +155,7 @@ class ConsoleIT {
       browser.press("w");
       browser.awaitText("The tables cannot be listed");
       browser.fill("table", "public.typed" + Keys.ENTER + Keys.ENTER);
-      browser.awaitText("Where do they go?");
+      browser.awaitText("Cannot use the database");
       source.execute("ALTER DATABASE %s ALLOW_CONNECTIONS true".formatted(target.name()));
 
       browser.open(console.url().resolve("/#/"));
@@ -235,8 +235,8 @@ class ConsoleIT {
     browser.press("a secret that is long");
     browser.tabTo("Create mirror");
     browser.awaitText("character varying(64)");
-    List<String> ddl = browser.texts(".ddl");
-    assertThat(ddl).hasSize(2);
+    List<String> ddl = List.of(browser.texts(".ddl").get(0).split("\\s*-- .*\n", -1)).subList(1, 3);
+    assertThat(ddl).allMatch(statement -> statement.startsWith("CREATE TABLE"));
     next("wizard-5", "Created.");
     return ddl;
   }
