@@ -29,13 +29,15 @@ public record Login(String url, String user, String password) {
   private static final Pattern SCHEME = Pattern.compile("(?i)jdbc:[\\w-]+:");
   private static final Pattern USER_INFO =
       Pattern.compile("^[^/]*//[^?;]*@|(?i)^jdbc:oracle:\\w+:[^@]+@");
-  private static final Pattern SECRET_OPTION = Pattern.compile("(?i)(?:password|pwd)\\d?=([^&]+)");
+  private static final String SECRET_NAME =
+      "(?i)(?:pass(?:word|code|phrase)|pwd|secret|token|(?:api|access|secret|private|pvt)[ _-]?key(?:_base64)?)";
+  private static final Pattern SECRET_OPTION = Pattern.compile(SECRET_NAME + "\\d?=([^&]+)");
 
   /** SQL Server's options follow semicolons, and a value is taken as it is or stands in braces. */
   private static final Pattern SEMICOLON_URL = Pattern.compile("(?i)jdbc:sqlserver:");
 
   private static final Pattern SEMICOLON_SECRET =
-      Pattern.compile("(?i)(?:password|pwd|secret|token)\\s*=\\s*(?:\\{((?:[^}]++|}})*+)|([^;]*))");
+      Pattern.compile(SECRET_NAME + "\\s*=\\s*(?:\\{((?:[^}]++|}})*+)|([^;]*))");
   private static final String HIDDEN = "[hidden]";
 
   public static Login of(Settings settings) {

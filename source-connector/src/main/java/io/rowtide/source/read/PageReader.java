@@ -54,16 +54,20 @@ public final class PageReader implements AutoCloseable {
     if (row == null || shape.key().isEmpty()) {
       return;
     } else if (!row.hasKey(shape)) {
-      throw unfitKey("a row has NULL in its key %s.", "never NULL");
+      throw unfitKey(shape, "a row has NULL in its key %s.", "never NULL");
     }
     Object key = row.key(shape);
     if (key.equals(lastKey)) {
-      throw unfitKey("two rows have the same key %s.", "unique");
+      throw repeatedKey(shape);
     }
     lastKey = key;
   }
 
-  private TableFaultException unfitKey(String reason, String wanted) {
+  public static TableFaultException repeatedKey(Shape shape) {
+    return unfitKey(shape, "two rows have the same key %s.", "unique");
+  }
+
+  private static TableFaultException unfitKey(Shape shape, String reason, String wanted) {
     return TableFaultException.ofUnfitKey(
         shape.table(),
         reason.formatted(shape.keyNames()),

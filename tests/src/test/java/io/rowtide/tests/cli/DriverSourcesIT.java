@@ -76,6 +76,17 @@ class DriverSourcesIT {
     assertThat(rowtide(2, "run", "--once")).contains("are one file");
   }
 
+  @Test
+  void duckDbRunsNoSecondStatement() throws Exception {
+    String url = "jdbc:duckdb:" + folder.resolve("shop.duckdb");
+    execute(url, "CREATE TABLE t (code TEXT PRIMARY KEY)");
+
+    write(url, "{main.t: {mode: compare, where: 'true); SET threads = 1; SELECT (1'}}");
+    assertThat(rowtide(2, "plan")).contains("not one valid query or condition");
+    write(url, "{main.t: {mode: compare, where: \"code <> ';'\"}}");
+    assertThat(rowtide(0, "plan")).contains("CREATE TABLE");
+  }
+
   private void write(String source, String streams) throws IOException {
     Files.writeString(
         folder.resolve("shop.yaml"),

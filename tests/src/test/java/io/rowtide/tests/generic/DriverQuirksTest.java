@@ -88,6 +88,24 @@ class DriverQuirksTest {
     assertThatThrownBy(() -> inspect(Quirk.DIRTY_READS)).hasMessageContaining("not committed");
   }
 
+  @Test
+  void aDriverWithNoReadOnlyModeIsStillRead() {
+    assertThat(rows(table(Quirk.NO_READ_ONLY))).hasSize(5000);
+  }
+
+  @Test
+  void aRepeatedKeyIsFoundThoughACollationPartsItsRows() {
+    source.execute(
+        "DROP TABLE T",
+        "CREATE TABLE T (ID VARCHAR_IGNORECASE(9))",
+        "INSERT INTO T VALUES ('a'), ('A')");
+    InspectedTable table = table(Quirk.NONE);
+    assertThat(rows(table)).hasSize(2);
+
+    source.execute("INSERT INTO T VALUES ('a')");
+    assertThatThrownBy(() -> rows(table)).hasMessageContaining("two rows have the same key");
+  }
+
   private SourceInspector inspect(Quirk quirk) {
     inspector =
         new SourceInspector(
@@ -99,6 +117,8 @@ class DriverQuirksTest {
                 "p",
                 "tables",
                 "public.t",
+                "key.columns",
+                "ID",
                 "mode",
                 "compare"),
             table -> Map.of());

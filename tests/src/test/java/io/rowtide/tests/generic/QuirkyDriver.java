@@ -32,7 +32,10 @@ public final class QuirkyDriver implements Driver {
     LOCAL_TIMES,
     /** It gives every timestamp an hour late. */
     WRONG_TIMES,
-    DIRTY_READS
+    DIRTY_READS,
+    /** It fails when it is asked to read only. */
+    NO_READ_ONLY,
+    NONE
   }
 
   private interface Call {
@@ -99,6 +102,8 @@ public final class QuirkyDriver implements Driver {
     Object result = call.proceed();
     if (quirk == Quirk.CAP && method.equals("next")) {
       return (Boolean) result && ((ResultSet) real).getRow() <= 100;
+    } else if (quirk == Quirk.NO_READ_ONLY && method.equals("setReadOnly")) {
+      throw new SQLException("Not supported");
     } else if (quirk == Quirk.DIRTY_READS && method.equals("getTransactionIsolation")) {
       return Connection.TRANSACTION_READ_UNCOMMITTED;
     } else if (result instanceof LocalDateTime time

@@ -46,5 +46,5 @@ class DriverRules {
   }
 
   /** Refuses a user's SQL where it could reach beyond the database, into this machine. */
-  void requireConfinedSql(Connection connection) throws SQLException {}
+  void requireConfinedSql(Connection connection, String enclosed) throws SQLException {}
 }

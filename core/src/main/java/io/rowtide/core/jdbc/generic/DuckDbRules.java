@@ -76,6 +76,17 @@ final class DuckDbRules extends DriverRules {
     Sql.execute(connection, "SET TimeZone = 'UTC'");
   }
 
+  /** The driver runs every statement of a text, and one could lift the limits set here. */
+  @Override
+  void requireConfinedSql(Connection connection, String enclosed) throws SQLException {
+    String isOneSelect =
+        "SELECT coalesce(json_array_length(json_serialize_sql(CAST(? AS VARCHAR)), '$.statements') = 1, false)";
+    if (enclosed.contains(";") && !Sql.isTrue(connection, isOneSelect, "SELECT " + enclosed)) {
+      throw new ExplainedException(
+          "it is not one valid query or condition. Take out any semicolon that is not in quotes");
+    }
+  }
+
   @Override
   boolean isLocked(SQLException failure) {
     return safeMessage(failure).filter(text -> LOCKED.matcher(text).find()).isPresent();

@@ -55,7 +55,7 @@ public final class GenericDatabase implements Database {
 
   /** Drivers begin their options after a question mark, a semicolon, a colon or a slash. */
   public static String withoutOptions(String url) {
-    return url.split("[?;]|[:/,]\\w+=", 2)[0];
+    return url.split("[?;]|[:/,][\\w .-]+=", 2)[0];
   }
 
   /** Throws if no driver takes the URL. */
@@ -91,9 +91,9 @@ public final class GenericDatabase implements Database {
     return file.isPresent() ? file.get().stamp() : Optional.empty();
   }
 
-  /** Throws if a user's own SQL could reach beyond the database, into this machine. */
-  public void requireConfinedSql(Connection connection) throws SQLException {
-    rules.requireConfinedSql(connection);
+  /** Throws if a user's query or condition, in its parentheses, could do more than read. */
+  public void requireConfinedSql(Connection connection, String enclosed) throws SQLException {
+    rules.requireConfinedSql(connection, enclosed);
   }
 
   @Override
@@ -142,7 +142,6 @@ public final class GenericDatabase implements Database {
   private OpenDatabase learnNames(OpenDatabase open) throws SQLException {
     try {
       quoteMark = open.connection().getMetaData().getIdentifierQuoteString().strip();
-
       return open;
     } catch (SQLException failure) {
       open.connection().close();

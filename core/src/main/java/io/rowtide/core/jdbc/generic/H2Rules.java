@@ -73,7 +73,7 @@ final class H2Rules extends DriverRules {
 
   /** An administrator's SQL can read any file and call any class, in the process that runs it. */
   @Override
-  void requireConfinedSql(Connection connection) throws SQLException {
+  void requireConfinedSql(Connection connection, String enclosed) throws SQLException {
     String isAdministrator =
         "SELECT IS_ADMIN FROM INFORMATION_SCHEMA.USERS WHERE UPPER(USER_NAME) = UPPER(CURRENT_USER)";
     if (file().isPresent()

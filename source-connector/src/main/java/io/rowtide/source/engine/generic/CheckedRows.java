@@ -7,6 +7,7 @@ import io.rowtide.core.jdbc.generic.OpenDatabase;
 import io.rowtide.core.type.Kind;
 import io.rowtide.source.read.CursorBounds;
 import io.rowtide.source.read.CursorType;
+import io.rowtide.source.read.PageReader;
 import io.rowtide.source.read.RowStream;
 import io.rowtide.source.read.Select;
 import io.rowtide.source.read.TableFaultException;
@@ -15,6 +16,7 @@ import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -27,6 +29,8 @@ final class CheckedRows implements RowStream {
   /** The kinds whose order is the same anywhere, and whose text gives the same value back. */
   static final Set<Kind> NUMBERS = Set.of(Kind.INT16, Kind.INT32, Kind.INT64, Kind.DECIMAL);
 
+  private static final int RECENT_KEYS = 1000;
+
   private final GenericTable table;
   private final GenericTableSql sql;
   private final OpenDatabase open;
@@ -38,6 +42,9 @@ final class CheckedRows implements RowStream {
 
   /** The columns whose order is checked. */
   private final int[] rising;
+
+  /** A collation may rank a and A alike, so that equal keys are near each other but apart. */
+  private final @Nullable Set<Object> recentKeys;
 
   private @Nullable Row last;
   private long fetched;
@@ -66,6 +73,12 @@ final class CheckedRows implements RowStream {
                 column -> resumes && !select.descending() && NUMBERS.contains(sql.kind(column)))
             .mapToInt(column -> column)
             .toArray();
+    recentKeys =
+        select.order().equals(sql.shape.key())
+                && !resumes
+                && select.order().stream().anyMatch(column -> sql.kind(column) == Kind.STRING)
+            ? new LinkedHashSet<>()
+            : null;
     result = statement.executeQuery();
   }
 
@@ -100,6 +113,7 @@ final class CheckedRows implements RowStream {
         if (last != null && isBefore(row, last)) {
           throw table.outOfOrder();
         }
+        requireNewKey(row);
         last = row;
         given++;
         return row;
@@ -107,6 +121,16 @@ final class CheckedRows implements RowStream {
     }
     requireWhole();
     return null;
+  }
+
+  private void requireNewKey(Row row) {
+    if (recentKeys == null || !row.hasKey(sql.shape)) {
+      return;
+    } else if (!recentKeys.add(row.key(sql.shape))) {
+      throw PageReader.repeatedKey(sql.shape);
+    } else if (recentKeys.size() > RECENT_KEYS) {
+      recentKeys.remove(recentKeys.iterator().next());
+    }
   }
 
   private boolean isInBounds(Row row) {

@@ -13,7 +13,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,8 +46,11 @@ class DatabaseFlavor {
     DatabaseMetaData about = connection.getMetaData();
     try {
       connection.setReadOnly(true);
-    } catch (SQLFeatureNotSupportedException unsupported) {
-      // Each transaction is still rolled back.
+    } catch (SQLException refused) {
+      // Drivers refuse this hint in many ways. Each transaction is still rolled back.
+      if (database.isTransient(refused)) {
+        throw refused;
+      }
     }
     if (!about.supportsTransactions()) {
       return;

@@ -128,7 +128,7 @@ public final class GenericSource implements QuerySource {
     DescribedRelation described =
         sessions.run(
             connection -> {
-              database.requireConfinedSql(connection);
+              database.requireConfinedSql(connection, relation.from());
               return catalog.describe(connection, relation);
             });
     Optional<ColumnChoice> choice =
@@ -156,7 +156,7 @@ public final class GenericSource implements QuerySource {
       if (!filter.isEmpty()) {
         sessions.run(
             connection -> {
-              database.requireConfinedSql(connection);
+              database.requireConfinedSql(connection, Select.enclose(filter));
               return true;
             });
       }
