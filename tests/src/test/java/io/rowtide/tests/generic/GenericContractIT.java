@@ -151,7 +151,8 @@ class GenericContractIT extends GenericCase {
       pipeline.awaitRecords(table, 300);
       capture.restart();
     }
-    if (!kind.isShipped()) {
+    // Firebird cannot bind its port again for minutes after it has stopped.
+    if (kind == GenericKind.H2) {
       kind.engine.server().restart();
     }
     run(
