@@ -15,6 +15,7 @@ import io.rowtide.source.method.extract.Extractor;
 import io.rowtide.source.method.extract.spool.ExtractException;
 import io.rowtide.source.method.extract.spool.RecordCollector;
 import io.rowtide.source.method.query.QuerySettings;
+import io.rowtide.source.settings.SourceSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -62,11 +63,16 @@ final class FileExtractor implements Extractor {
           ExtractException.manual("put its files there"),
           ExtractException.set(FileSourceSettings.PATH, "<its files>"));
     }
-    LoadedFiles loaded = new LoadedFiles(bookmarks);
+    LoadedFiles loaded = new LoadedFiles(bookmarks, url.isFolder());
     List<StoredObject> listed = files;
     if (incremental) {
       // The newest file wins, so one that comes late is followed again by those newer than it.
-      files = files.stream().dropWhile(loaded::has).toList();
+      boolean hasKey = !settings.get(SourceSettings.KEY_COLUMNS, table).isEmpty();
+      files =
+          files.stream()
+              .dropWhile(loaded::has)
+              .filter(file -> hasKey || !loaded.has(file))
+              .toList();
     }
     if (extent == Extent.CHANGES
         ? files.isEmpty()
@@ -77,14 +83,14 @@ final class FileExtractor implements Extractor {
       collector.namePartsIn(SOURCE_FILE);
     }
     if (extent == Extent.SAMPLE) {
-      read(table, files, collector);
+      read(table, files, loaded, collector);
       return Optional.of(Map.of());
     }
     if (settle(table, files)) {
       files = stillAsListed(table, files, incremental);
     }
     try {
-      read(table, files, collector);
+      read(table, files, loaded, collector);
     } catch (ExtractException maybeHalfWritten) {
       requireAsListed(table, files, incremental);
       throw maybeHalfWritten;
@@ -138,7 +144,8 @@ final class FileExtractor implements Extractor {
     }
   }
 
-  private void read(TableId table, List<StoredObject> files, RecordCollector collector)
+  private void read(
+      TableId table, List<StoredObject> files, LoadedFiles loaded, RecordCollector collector)
       throws ExtractException {
     SourceFileReader reader = new SourceFileReader(settings, table, collector);
     for (StoredObject file : files) {
@@ -149,6 +156,7 @@ final class FileExtractor implements Extractor {
             "%s is a link to a place that this worker may not read.".formatted(file.key()),
             ExtractException.manual("remove the link"));
       }
+      collector.setRepeating(loaded.has(file));
       try {
         reader.read(new SourceFile(store, file));
       } catch (SourceFile.StoreFailure failure) {

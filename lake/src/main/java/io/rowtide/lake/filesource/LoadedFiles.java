@@ -17,16 +17,20 @@ import java.util.Set;
 final class LoadedFiles {
   private static final int MOST_IN_OFFSET = 200;
 
-  private final Map<String, String> stamps;
+  private final Map<String, String> indexed;
   private final Set<String> digests;
 
-  LoadedFiles(Map<String, String> bookmarks) {
-    stamps = bookmarks;
+  private final boolean isFolder;
+
+  LoadedFiles(Map<String, String> bookmarks, boolean isFolder) {
+    this.isFolder = isFolder;
+    indexed = bookmarks;
     digests = Set.copyOf(List.of(bookmarks.getOrDefault(Extractor.DURABLE, "").split(" ", -1)));
   }
 
   boolean has(StoredObject file) {
-    return file.stamp().equals(stamps.get(file.key())) || digests.contains(digest(file));
+    String digest = digest(file);
+    return digest.equals(indexed.get(file.key())) || digests.contains(digest);
   }
 
   /** The bookmarks once some of the listed files, which come oldest first, are loaded too. */
@@ -35,14 +39,15 @@ final class LoadedFiles {
     List<StoredObject> loaded =
         listed.stream().filter(file -> added.contains(file) || has(file)).toList();
     Map<String, String> bookmarks = new HashMap<>();
-    loaded.forEach(file -> bookmarks.put(file.key(), file.stamp()));
+    loaded.forEach(file -> bookmarks.put(file.key(), digest(file)));
     bookmarks.put(
         Extractor.DURABLE,
-        loaded.stream().limit(MOST_IN_OFFSET).map(LoadedFiles::digest).collect(joining(" ")));
+        loaded.stream().limit(MOST_IN_OFFSET).map(this::digest).collect(joining(" ")));
     return bookmarks;
   }
 
-  private static String digest(StoredObject file) {
-    return Digest.base64(10, file.key(), file.stamp());
+  /** A folder's stamps have the device's number, which another mount changes. */
+  private String digest(StoredObject file) {
+    return Digest.base64(10, file.key(), file.size(), isFolder ? file.modified() : file.stamp());
   }
 }

@@ -93,7 +93,7 @@ record ApiListing(Settings settings, TableId table, ApiClient client, RecordColl
       String name = pageName(start, number);
       ApiClient.Response response = client.get(next.get(), name, ApiClient.Patience.LISTING);
       ApiPage page = parse(response, name);
-      next = first.has(page.lastKey()) ? Optional.empty() : pagination.after(response, page, name);
+      next = page.endsWithin(first) ? Optional.empty() : pagination.after(response, page, name);
     }
   }
 

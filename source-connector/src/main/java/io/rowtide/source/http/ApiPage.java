@@ -13,9 +13,9 @@ import java.time.DateTimeException;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -33,7 +33,8 @@ final class ApiPage implements JsonRecords.Listener {
   private final String cursorColumn;
   private final Set<String> wanted;
   private final Map<String, String> values = new HashMap<>();
-  private final Set<List<String>> keys = new HashSet<>();
+  private final Map<List<String>, Long> hashByKey = new HashMap<>();
+  private final HashStream64 record = Hashing.xxh3_64().hashStream();
   private final String[] present;
   private final HashStream64 content = Hashing.xxh3_64().hashStream();
 
@@ -73,9 +74,7 @@ final class ApiPage implements JsonRecords.Listener {
     for (int part = 0; part < present.length; part++) {
       present[part] = key.get(part).equalsIgnoreCase(name) ? text : present[part];
     }
-    if (key.isEmpty()) {
-      content.putString(text);
-    }
+    (key.isEmpty() ? content : record).putString(text);
     if (name.equalsIgnoreCase(cursorColumn)) {
       highest = later(highest, text);
     }
@@ -88,7 +87,9 @@ final class ApiPage implements JsonRecords.Listener {
     lastKey = List.of(present);
     lastKey.forEach(content::putString);
     Arrays.fill(present, "");
-    if (!key.isEmpty() && !keys.add(lastKey) && !lastKey.contains("")) {
+    long hash = record.getAsLong();
+    record.reset();
+    if (!key.isEmpty() && hashByKey.put(lastKey, hash) != null && !lastKey.contains("")) {
       throw collector.refusal(
           "two records have the same key %s.".formatted(key),
           ExtractException.set(SourceSettings.KEY_COLUMNS, "<columns that identify a record>"));
@@ -133,7 +134,12 @@ final class ApiPage implements JsonRecords.Listener {
   }
 
   boolean has(List<String> recordKey) {
-    return keys.contains(recordKey);
+    return hashByKey.containsKey(recordKey);
+  }
+
+  /** Whether its last record is on another page too, unchanged. */
+  boolean endsWithin(ApiPage other) {
+    return records > 0 && Objects.equals(hashByKey.get(lastKey), other.hashByKey.get(lastKey));
   }
 
   /** Empty text if no record has a cursor. */

@@ -273,7 +273,7 @@ class HttpListingTest {
     serve(
         answer(200, items(1, 2), "Link", more),
         answer(200, items(3)),
-        answer(200, items(6, 5), "Link", more),
+        answer(200, "[{'id': 6}, {'id': 5}, {'id': 2, 'v': 1}]", "Link", more),
         answer(200, items(4, 1), "Link", more));
     config.put("pagination", "link");
     assertThat(read()).isEqualTo("[1, 2, 3, 4, 5, 6]");

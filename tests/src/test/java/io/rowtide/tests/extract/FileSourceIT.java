@@ -154,19 +154,19 @@ class FileSourceIT {
         .containsExactlyInAnyOrder("1.csv 50", "2.csv 50");
     long loaded = lastSeq();
 
-    // With no file and no index, the table's snapshot is empty.
+    // With no file and no index, there is no snapshot: an empty one would hide a gap.
     pipeline.sourceConnector().stop();
     FileUtils.cleanDirectory(inbox.toFile());
     long snapshots = pipeline.target().number("SELECT generation FROM _rowtide_ledger");
     pipeline.sourceConnector().resume();
-    pipeline.await(
-        "a snapshot",
-        () -> pipeline.target().number("SELECT generation FROM _rowtide_ledger") != snapshots);
+
     pipeline.source().execute("UPDATE orders SET note = 'new' WHERE id = 3");
     export("3.csv", "SELECT * FROM orders WHERE id = 3");
     pipeline.awaitMirrored("orders");
     assertThat(pipeline.target().column("SELECT id FROM orders WHERE _seq > ?", loaded))
         .containsExactly("3");
+    assertThat(pipeline.target().number("SELECT generation FROM _rowtide_ledger"))
+        .isEqualTo(snapshots);
     assertThat(pipeline.verify(Duration.ofSeconds(5)))
         .extracting(VerificationResult::verdict)
         .containsExactly(VerificationResult.Verdict.PARTIAL);
@@ -176,8 +176,9 @@ class FileSourceIT {
   void anOldFileNeverUndoesANewerOne() throws Exception {
     prepare(Servers.worker());
     pipeline.sourceConnector().set("mode", "incremental").set("index.dir", inbox.resolve("_index"));
+    pipeline.sourceConnector().set("columns.optional", "paid");
     export("base.csv", "TABLE orders");
-    Files.setLastModifiedTime(inbox.resolve("base.csv"), FileTime.fromMillis(0));
+    Files.setLastModifiedTime(inbox.resolve("base.csv"), FileTime.fromMillis(500));
     byte[] late = csv("SELECT * FROM orders WHERE id = 1");
     pipeline.start().awaitMirrored("orders");
     pipeline.source().execute("UPDATE orders SET note = 'new' WHERE id = 1");
@@ -205,11 +206,23 @@ class FileSourceIT {
     pipeline.sourceConnector().resume();
     pipeline.awaitMirrored("orders");
 
+    // Nor does a hold bring the old rows back, or a file that is older still.
+    pipeline.sourceConnector().expectHeldTables();
+    Files.writeString(inbox.resolve("bad.csv"), "id,zip\n1\n");
+    assertThat(pipeline.sourceConnector().awaitHeldTables()).contains("bad.csv");
+    Files.delete(inbox.resolve("bad.csv"));
+
+    pipeline.source().execute("INSERT INTO orders (id) VALUES (101)");
+    Files.write(staged, csv("SELECT * FROM orders WHERE id = 101"));
+    Files.move(
+        Files.setLastModifiedTime(staged, FileTime.fromMillis(0)), inbox.resolve("oldest.csv"));
+    pipeline.awaitMirrored("orders");
+
     // A re-snapshot loads the files that are there.
     pipeline.target().execute("DELETE FROM orders WHERE id > 90");
     pipeline.sourceConnector().patch("snapshot.version", "2");
     pipeline.awaitAsserted(
-        () -> assertThat(pipeline.target().number("SELECT count(*) FROM orders")).isEqualTo(100));
+        () -> assertThat(pipeline.target().number("SELECT count(*) FROM orders")).isEqualTo(101));
   }
 
   @Test
@@ -226,6 +239,10 @@ class FileSourceIT {
             assertThat(pipeline.sourceConnector().awaitHeldTables())
                 .contains("in 2.csv, there is no column note"));
     assertThat(pipeline.differences(Table.named("orders"))).isEmpty();
+    Files.delete(inbox.resolve("2.csv"));
+    pipeline.source().execute("UPDATE orders SET note = 'new' WHERE id = 3");
+    export("3.csv", "SELECT * FROM orders WHERE id = 3");
+    pipeline.awaitMirrored("orders");
   }
 
   @Test

@@ -92,7 +92,9 @@ public final class ExtractSettings {
     return Digest.base64(
         8,
         Stream.<List<Setting<?>>>of(
-                RecordSettings.ALL, type.settings(), List.of(SourceSettings.COLUMNS_EXCLUDE))
+                RecordSettings.ALL,
+                type.settings(),
+                List.of(MODE, KEY_COLUMNS, SourceSettings.COLUMNS_EXCLUDE))
             .flatMap(List::stream)
             .filter(setting -> setting.type() != ConfigDef.Type.PASSWORD)
             .filter(setting -> !setting.key().endsWith(".ms"))

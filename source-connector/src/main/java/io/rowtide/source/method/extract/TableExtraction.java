@@ -101,11 +101,12 @@ final class TableExtraction implements Extraction {
     release();
     List<String> columns = stored;
     durableAtStart = durable;
+    boolean onlyChanges = changesOnly || remembersLoaded();
     Map<String, String> all = new HashMap<>(bookmarks);
     all.compute(Extractor.DURABLE, (key, indexed) -> durable.isEmpty() ? null : durable);
     running =
         throughOutage(
-            () -> extract(changesOnly, all, columns),
+            () -> extract(onlyChanges, all, columns),
             new Retry(settings.get(Retry.TIMEOUT)),
             Duration.ZERO);
   }
@@ -131,8 +132,16 @@ final class TableExtraction implements Extraction {
     }
     Outcome outcome = running.join();
     running = null;
+    boolean hadFailed = failure != null;
     take(outcome);
-    return outcome.extract() != null || outcome.failure() != null;
+    if (outcome.extract() != null || outcome.failure() != null) {
+      return true;
+    }
+    // Nothing is new, so the columns of records that were never sent no longer count.
+    if (latest != null && !latest.storedColumns().equals(stored)) {
+      latest = null;
+    }
+    return hadFailed || latest == null;
   }
 
   private void take(Outcome outcome) {
@@ -218,6 +227,11 @@ final class TableExtraction implements Extraction {
   @Override
   public void noteSent(Map<String, String> bookmarks) {
     durable = bookmarks.getOrDefault(Extractor.DURABLE, "");
+  }
+
+  @Override
+  public boolean remembersLoaded() {
+    return !durable.isEmpty();
   }
 
   @Override

@@ -31,6 +31,9 @@ public interface Extraction {
   /** Takes the bookmarks of a result whose rows Kafka has. */
   void noteSent(Map<String, String> bookmarks);
 
+  /** Whether results leave out rows that were loaded once and for all, and so have only changes. */
+  boolean remembersLoaded();
+
   /** Makes the next result have every row, even those that were loaded once and for all. */
   void forgetLoaded();
 

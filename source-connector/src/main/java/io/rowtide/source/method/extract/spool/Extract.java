@@ -36,7 +36,10 @@ public final class Extract implements AutoCloseable {
   /** The columns that the table has, by their places in a spooled record. */
   private final List<Integer> kept;
 
-  /** The records that a later one with the same key replaces. */
+  /** The records that were sent before. */
+  private final BitSet repeated;
+
+  /** The records that a later one with the same key replaces, or that need not be sent again. */
   private final BitSet replaced = new BitSet();
 
   Extract(
@@ -46,6 +49,7 @@ public final class Extract implements AutoCloseable {
       boolean keepsAbsent,
       @Nullable SpoolFile spool,
       int records,
+      BitSet repeated,
       NavigableMap<Integer, String> parts)
       throws ExtractException {
     this.settings = settings;
@@ -54,6 +58,7 @@ public final class Extract implements AutoCloseable {
     this.spool = spool;
     this.records = records;
     this.parts = parts;
+    this.repeated = repeated;
     kept =
         IntStream.range(0, columns.size())
             .filter(column -> keepsAbsent || columns.get(column).present)
@@ -149,7 +154,9 @@ public final class Extract implements AutoCloseable {
               "%s, a record has no value in its key %s.".formatted(place(keys, record), key));
         }
         int earlier = seen.put(hasher.hash(row), record);
-        if (earlier != SeenKeys.NEW && !lastWins) {
+        if (repeated.get(record) && (earlier == SeenKeys.NEW || replaced.get(earlier))) {
+          replaced.set(record);
+        } else if (earlier != SeenKeys.NEW && !lastWins) {
           throw unfitKey(
               "%s, a record has the same key %s as one %s."
                   .formatted(place(keys, record), key, place(keys, earlier)));

@@ -37,6 +37,7 @@ public final class RecordCollector implements AutoCloseable {
   private final @Nullable String[] texts = new String[RecordColumns.MOST];
   private final ValueForm[] forms = new ValueForm[RecordColumns.MOST];
   private final BitSet named = new BitSet();
+  private final BitSet repeated = new BitSet();
   private final boolean isSample;
 
   /** The name of each part, by the number of its first record. */
@@ -45,6 +46,7 @@ public final class RecordCollector implements AutoCloseable {
   private @Nullable SpoolFile spool;
   private String part = "";
   private @Nullable String partColumn;
+  private boolean repeating;
   private boolean hasHeaders;
   private boolean hasNamedFields;
   private int records;
@@ -90,6 +92,13 @@ public final class RecordCollector implements AutoCloseable {
     part = name;
     line = 0;
     parts.put(records, name);
+  }
+
+  /**
+   * Says whether the next records were sent before, and count only where they replace a new one.
+   */
+  public void setRepeating(boolean sentBefore) {
+    repeating = sentBefore;
   }
 
   /** Begins a header or a record, and says which line of its part it is on. */
@@ -182,6 +191,9 @@ public final class RecordCollector implements AutoCloseable {
     if (partColumn != null) {
       set(headerColumn(partColumn), part, ValueForm.TYPED);
     }
+    if (repeating) {
+      repeated.set(records);
+    }
     if (++records > MOST_RECORDS) {
       throw refusal(
           "there are over %,d records, which is the most that one run loads."
@@ -258,6 +270,7 @@ public final class RecordCollector implements AutoCloseable {
             keepsColumns || hasNamedFields || !hasHeaders,
             spool,
             records,
+            repeated,
             parts);
     spool = null;
     return extract;

@@ -22,13 +22,19 @@ final class ExtractRuns {
       return;
     }
     CapturedTable captured = table.captured();
+    if (extraction.remembersLoaded() && captured.snapshot().isPending()) {
+      // A snapshot that left those rows out would close a gap which it had not filled.
+      captured.snapshot().finish();
+    }
     boolean scanDue = table.scheduler().callsForScan(context.now(), allScansMicros);
     if (!scanDue && !table.scheduler().isPollDue(context.now())) {
       extraction.release();
       return;
     }
     boolean refreshes = table.plan().mode() == QuerySettings.Mode.FULL_REFRESH;
-    boolean afresh = captured.snapshot().isPending() || !(refreshes || table.index().isWhole());
+    boolean afresh =
+        !extraction.remembersLoaded()
+            && (captured.snapshot().isPending() || !(refreshes || table.index().isWhole()));
     Extraction.Result result = extraction.result().orElse(null);
     if (result == null || (afresh && (result.changesOnly() || result.bookmarks() == null))) {
       extraction.start(

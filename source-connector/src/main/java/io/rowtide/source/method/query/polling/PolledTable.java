@@ -96,7 +96,8 @@ final class PolledTable {
       log.info("Snapshot of {} is due: snapshot.version or its transforms changed.", plan.id());
       demandSnapshot();
     }
-    if (asked || !plan.hasSameBasis(was.fingerprint())) {
+    // A hold leaves no fingerprint, and the mirror keeps what was loaded.
+    if (asked || (!was.fingerprint().isEmpty() && !plan.hasSameBasis(was.fingerprint()))) {
       plan.extraction().ifPresent(Extraction::forgetLoaded);
       saveProgress();
     }
