@@ -2,6 +2,7 @@ package io.rowtide.core.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rowtide.core.Redaction;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import java.net.URLDecoder;
@@ -38,7 +39,6 @@ public record Login(String url, String user, String password) {
 
   private static final Pattern SEMICOLON_SECRET =
       Pattern.compile(SECRET_NAME + "\\s*=\\s*(?:\\{((?:[^}]++|}})*+)|([^;]*))");
-  private static final String HIDDEN = "[hidden]";
 
   public static Login of(Settings settings) {
     return new Login(settings.get(URL), settings.get(USER), settings.get(PASSWORD));
@@ -110,11 +110,18 @@ public record Login(String url, String user, String password) {
       secrets.add(secret.replace("}}", "}"));
     }
     for (String secret : secrets) {
-      if (!secret.isEmpty()) {
-        message = message.replace(secret, HIDDEN);
-      }
+      message =
+          isPublic(secret)
+              ? Redaction.hideWhereLabelled(secret, message)
+              : Redaction.hide(secret, message);
     }
     return message;
+  }
+
+  /** Whether a text is the user's name, or the host, port or database, which messages have. */
+  private boolean isPublic(String text) {
+    return text.equals(user)
+        || List.of(url.replaceFirst("(?s)[?;].*", "").split("[:/]", -1)).contains(text);
   }
 
   /** The same with no full stop, to be given an ending. */

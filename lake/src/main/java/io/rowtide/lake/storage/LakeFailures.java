@@ -1,5 +1,6 @@
 package io.rowtide.lake.storage;
 
+import io.rowtide.core.Redaction;
 import io.rowtide.sink.store.StoreException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -28,7 +29,6 @@ public final class LakeFailures {
   private static final Pattern SECRET_IN_URL =
       Pattern.compile(
           "(?i)((?:password|pwd|secret|token|signature)=)[^&;\\s]+|(//[^/@\\s:]+:)[^/@\\s]+(?=@)");
-  private static final String HIDDEN = "[hidden]";
 
   private final List<String> secrets;
 
@@ -60,9 +60,12 @@ public final class LakeFailures {
     String root = words(causes.get(causes.size() - 1));
     text = failureOnlyWraps(causes) ? root : text.contains(root) ? text : text + ": " + root;
     for (String secret : secrets) {
-      text = text.replace(secret, HIDDEN);
+      text = Redaction.hide(secret, text);
     }
-    return SECRET_IN_URL.matcher(text).replaceAll("$1$2" + HIDDEN).replaceFirst("\\.?\\s*$", ".");
+    return SECRET_IN_URL
+        .matcher(text)
+        .replaceAll("$1$2" + Redaction.HIDDEN)
+        .replaceFirst("\\.?\\s*$", ".");
   }
 
   private static boolean failureOnlyWraps(List<Throwable> causes) {
