@@ -3,6 +3,7 @@ package io.rowtide.cluster.admin;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.Waiter;
 import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.SecretReferences;
 import io.rowtide.cluster.config.SecretResolver;
 import io.rowtide.cluster.rest.ConnectClient;
 import io.rowtide.cluster.rest.ConnectorOffset;
@@ -88,12 +89,22 @@ public record ConnectCluster(ConnectClient client) {
 
   /** Asks a source for something, for these tables or else for all. */
   public void request(SourceRequest request, DeployedConnector source, Collection<TableId> tables) {
-    ConnectorConfig config = request.addTo(source.config(), tables);
-    // Validation refuses a held table, unless a running task vouches for it in the database.
-    put(
-        source.status().tasks().isEmpty() || config.isExtracted()
-            ? config.holding(SourceFaults.of(source.config(), client.offsets(source.name())))
-            : config);
+    put(keepingHeldTables(source, request.addTo(source.config(), tables)));
+  }
+
+  /** Validation refuses a held table, unless a running task vouches for it in the database. */
+  public ConnectorConfig keepingHeldTables(DeployedConnector connector, ConnectorConfig changed) {
+    return connector.isSource() && (connector.status().tasks().isEmpty() || changed.isExtracted())
+        ? changed.holding(
+            SourceFaults.of(connector.config(), client.offsets(connector.name())).stream()
+                .filter(fault -> fault.table() != null && stillChooses(changed, fault.table()))
+                .toList())
+        : changed;
+  }
+
+  private static boolean stillChooses(ConnectorConfig source, TableId table) {
+    String patterns = source.get(ConnectorConfig.TABLES) + source.get(ConnectorConfig.EXCLUDE);
+    return SecretReferences.isReference(patterns) || source.captures(table);
   }
 
   /** What was once asked for a table that has since been dropped would get the config refused. */

@@ -89,8 +89,35 @@ public final class TableRemoval {
     return unsubscribedFrom(sink, table.toString().contains("\"") ? topic : "(?i:" + topic + ")");
   }
 
+  /** Whether a sink's {@code topics.regex} leaves a topic out, as {@link #unsubscribed} has it. */
+  public static boolean isUnsubscribed(ConnectorConfig sink, String topic) {
+    return !resubscribed(sink, topic).get("topics.regex").equals(sink.get("topics.regex"));
+  }
+
+  /** Undoes {@link #unsubscribed} for a sink with {@code topics.regex}. */
+  public static ConnectorConfig resubscribed(ConnectorConfig sink, String topic) {
+    return sink.with(
+        "topics.regex", sink.get("topics.regex").replace(notMatching(Pattern.quote(topic)), ""));
+  }
+
+  /** A connector that has nothing left of one of its transforms. */
+  public static ConnectorConfig withoutTransform(ConnectorConfig config, String alias) {
+    String aliases =
+        Stream.of(config.get("transforms").split(",", -1))
+            .map(String::strip)
+            .filter(other -> !other.equals(alias))
+            .collect(joining(","));
+    return config
+        .without(key -> key.startsWith("transforms." + alias + "."))
+        .with("transforms", aliases);
+  }
+
+  private static String notMatching(String regex) {
+    return "(?!" + regex + "$)";
+  }
+
   private static ConnectorConfig unsubscribedFrom(ConnectorConfig sink, String regex) {
-    return sink.with("topics.regex", "(?!%s$)(?:%s)".formatted(regex, sink.get("topics.regex")));
+    return sink.with("topics.regex", notMatching(regex) + "(?:" + sink.get("topics.regex") + ")");
   }
 
   private static ConnectorConfig withoutRules(
@@ -105,15 +132,7 @@ public final class TableRemoval {
         anyLeft |= !left.isEmpty();
       }
     }
-    if (anyLeft) {
-      return config;
-    }
-    String aliases =
-        Stream.of(config.get("transforms").split(",", -1))
-            .map(String::strip)
-            .filter(alias -> !alias.equals(transform.alias()))
-            .collect(joining(","));
-    return config.without(key -> key.startsWith(transform.key(""))).with("transforms", aliases);
+    return anyLeft ? config : withoutTransform(config, transform.alias());
   }
 
   /** A rule that other tables may match stays. */

@@ -69,7 +69,8 @@ public record RemedyRunner(
     return RecordedFault.of(own).stream().filter(shown::isSameAs).findAny();
   }
 
-  private void take(RemedyStep step, RecordedFault fault) {
+  /** Takes one step that can be run, and does not look whether its fault is still there. */
+  public void take(RemedyStep step, RecordedFault fault) {
     switch (step.action()) {
       case SOURCE_SQL, TARGET_SQL -> {
         ConnectorConfig config = reader.resolver().resolve(fault.connector().config());
@@ -97,7 +98,7 @@ public record RemedyRunner(
     } catch (KafkaException failure) {
       throw new UserException(
           failure.getMessage()
-              + " Some may have taken effect. Run resolve again to see what is left.");
+              + " Some may have taken effect. Look at the table's remedies again, to see what is left.");
     }
   }
 

@@ -169,8 +169,9 @@ public final class MirrorRewriter {
     for (MirroredTable mirror : steps.keySet()) {
       if (steps.get(mirror) == Step.KEEP && !request.keepVersions()) {
         throw new UserException(
-            "The sink has a new transform that is not Rowtide's, and it cannot be applied to the old rows that %s keeps. If it hides values, build the mirror anew, under another name, and drop this one. If it does not, add --keep-versions."
-                .formatted(mirror.requireLedger().mirror()));
+            "The sink has a new transform that is not Rowtide's, and it cannot be applied to the old rows that %s keeps. If it hides values, build the mirror anew, under another name, and drop this one. If it does not, %s."
+                .formatted(
+                    mirror.requireLedger().mirror(), explainer.wording().rewriteKeepingVersions()));
       }
     }
     if (steps.containsValue(Step.KEEP)
@@ -282,8 +283,8 @@ public final class MirrorRewriter {
     Optional<UnaryOperator<String>> mask = TextMasks.of(column.label(), secrets);
     if (mask.isEmpty() && !request.erase()) {
       throw new UserException(
-          "Cannot hash the older values of %s.%s without the mask's secret. Put it in the environment variable ROWTIDE_<ALIAS>_SECRET, where <ALIAS> is the transform's name in capitals. Or add --erase, to set those values to NULL."
-              .formatted(mirror.table(), column.name()));
+          "Cannot hash the older values of %s.%s without the mask's secret. %s"
+              .formatted(mirror.table(), column.name(), explainer.wording().rewriteWithSecret()));
     }
     return mask;
   }
