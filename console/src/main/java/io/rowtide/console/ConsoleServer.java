@@ -13,6 +13,8 @@ import io.rowtide.console.access.AccessControl;
 import io.rowtide.console.access.AuditLog;
 import io.rowtide.console.access.ConsoleUser;
 import io.rowtide.console.access.SignInTokens;
+import io.rowtide.console.change.ClusterChanges;
+import io.rowtide.console.connection.ConnectionEditRoutes;
 import io.rowtide.console.connection.ConnectionRegistry;
 import io.rowtide.console.connection.RegisteredConnection;
 import io.rowtide.console.mirror.ConsoleWording;
@@ -53,7 +55,8 @@ public final class ConsoleServer implements AutoCloseable {
     ConsoleStateFolder folder = new ConsoleStateFolder(options.state());
     connections = new ConnectionRegistry(folder);
     signIns = new SignInTokens(folder);
-    watcher = new ClusterWatcher(cluster, connections, new ConsoleWording());
+    watcher = new ClusterWatcher(cluster, connections, new ConsoleWording(), folder);
+    ClusterChanges changes = new ClusterChanges(cluster, watcher);
 
     AccessControl access =
         new AccessControl(
@@ -61,7 +64,7 @@ public final class ConsoleServer implements AutoCloseable {
             new AuditLog(folder),
             options.url(),
             context -> options.proxy().flatMap(proxy -> proxy.userOf(context::header)));
-    mirrorRoutes = new MirrorRoutes(cluster, watcher, connections, access);
+    mirrorRoutes = new MirrorRoutes(changes, watcher, connections, access);
     server =
         Javalin.create(
             config -> {
@@ -70,6 +73,7 @@ public final class ConsoleServer implements AutoCloseable {
               config.staticFiles.add("/io/rowtide/console/pages");
               access.protect(config.routes);
               mirrorRoutes.addTo(config.routes);
+              new ConnectionEditRoutes(connections, changes, watcher).addTo(config.routes);
               new SetupRoutes(cluster, connections).addTo(config.routes);
               answerFailures(config.routes);
             });

@@ -35,7 +35,7 @@ public final class ConsoleCommand extends Subcommand {
   @Option(
       names = "--state",
       paramLabel = "FOLDER",
-      description = "For its connections, sign-ins and audit log. By default, ${DEFAULT-VALUE}.")
+      description = "For its connections, sign-ins, history and audit log. By default, ${DEFAULT-VALUE}.")
   private Path state = Path.of(".rowtide", "console");
 
   @Option(
@@ -73,6 +73,7 @@ public final class ConsoleCommand extends Subcommand {
         new ConsoleServer.Options(
             host, port, url, state, ssoHeader.map(header -> new SsoProxy(header, secret, editors)));
     try (ConsoleServer console = new ConsoleServer(connect.require(terminal()), options)) {
+      Runtime.getRuntime().addShutdownHook(new Thread(console::close, "console-close"));
       out()
           .printf(
               "Sign in as an editor with this link, which works once:%n%n  %s%n%nCtrl-C ends the console. The mirrors go on.%n",

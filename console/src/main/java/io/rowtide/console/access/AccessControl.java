@@ -1,6 +1,7 @@
 package io.rowtide.console.access;
 
 import io.javalin.config.RoutesConfig;
+import io.javalin.http.ConflictResponse;
 import io.javalin.http.Context;
 import io.javalin.http.Cookie;
 import io.javalin.http.ForbiddenResponse;
@@ -129,9 +130,17 @@ public final class AccessControl {
   }
 
   private void signIn(Context context) throws IOException {
+    String link = JsonMessages.body(context, Link.class).token();
+    ConsoleUser present = sessionOf(context).flatMap(signIns::userOf).orElse(null);
+    ConsoleUser invited = signIns.invited(link).orElse(null);
+    if (present != null && invited != null && !invited.equals(present) && !isConfirmed(context)) {
+      throw new ConflictResponse(
+          "You are signed in as %s, and this link is for %s. To use it here signs you out, and uses it up."
+              .formatted(present.name(), invited.name()));
+    }
     String session =
         signIns
-            .redeem(JsonMessages.body(context, Link.class).token())
+            .redeem(link)
             .orElseThrow(
                 () ->
                     new UnauthorizedResponse(
@@ -141,6 +150,7 @@ public final class AccessControl {
     cookie.setSameSite(SameSite.STRICT);
     cookie.setSecure(url.filter(own -> "https".equals(own.getScheme())).isPresent());
     cookie.setMaxAge((int) SignInTokens.SESSION_LIFE.toSeconds());
+    sessionOf(context).ifPresent(signIns::signOut);
     ConsoleUser user = signIns.userOf(session).orElseThrow();
     context.attribute(USER, user);
     auditAs(context, "sign in", "");
@@ -148,6 +158,12 @@ public final class AccessControl {
   }
 
   private void signOut(Context context) {
+    if (sessionOf(context).filter(signIns::isOnlyEditorSession).isPresent()
+        && proxiedUser.apply(context).isEmpty()
+        && !isConfirmed(context)) {
+      throw new ConflictResponse(
+          "No other editor is signed in. To get in again you will need a link: make one under Team first, or restart the console, which prints one.");
+    }
     sessionOf(context).ifPresent(signIns::signOut);
     context.removeCookie(cookieName(context)).json(Map.of());
   }
@@ -164,8 +180,18 @@ public final class AccessControl {
   private void revoke(Context context) throws IOException {
     String name = JsonMessages.nameIn(context);
     auditAs(context, "revoke", name);
-    signIns.revoke(name);
+    // An editor whom a proxy signs in needs no session.
+    if (!signIns.revoke(name, proxiedUser.apply(context).isEmpty())) {
+      throw new ForbiddenResponse(
+          "%s is the only editor who is signed in, so nobody could let anyone in again. Have another editor sign in first."
+              .formatted(name));
+    }
     context.json(Map.of());
+  }
+
+  /** A page that was answered with a conflict asks its user, and then sends the request so. */
+  private static boolean isConfirmed(Context context) {
+    return context.queryParam("confirmed") != null;
   }
 
   private static Optional<String> sessionOf(Context context) {

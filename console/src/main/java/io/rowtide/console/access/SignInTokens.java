@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One-time links, and the sessions that they open. Only the hashes of their tokens are kept. */
 public final class SignInTokens {
@@ -60,9 +61,32 @@ public final class SignInTokens {
         .toList();
   }
 
-  synchronized void revoke(String name) {
+  /** Whom a link would sign in. */
+  synchronized Optional<ConsoleUser> invited(String link) {
+    return find(link, true).map(Token::user);
+  }
+
+  /**
+   * Returns false, and does nothing, if it would leave no editor signed in and must leave one. A
+   * link does not count, since nobody may have it.
+   */
+  synchronized boolean revoke(String name, boolean mustLeaveAnEditor) {
+    if (mustLeaveAnEditor && editorSessions().allMatch(token -> token.user().name().equals(name))) {
+      return false;
+    }
     tokens.values().removeIf(token -> token.user().name().equals(name));
     save();
+    return true;
+  }
+
+  synchronized boolean isOnlyEditorSession(String session) {
+    return editorSessions().map(Token::hash).toList().equals(List.of(hash(session)));
+  }
+
+  private Stream<Token> editorSessions() {
+    return tokens.values().stream()
+        .filter(token -> isLive(token) && !token.isLink())
+        .filter(token -> token.user().role() == ConsoleUser.Role.EDITOR);
   }
 
   private String issue(boolean isLink, ConsoleUser user, Duration life) {

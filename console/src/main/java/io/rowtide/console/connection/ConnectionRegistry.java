@@ -1,5 +1,6 @@
 package io.rowtide.console.connection;
 
+import io.javalin.http.ConflictResponse;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.SecretResolver;
@@ -56,10 +57,26 @@ public final class ConnectionRegistry implements SecretResolver {
                     "There is no connection %s. Add it under Connections.".formatted(name)));
   }
 
-  /** One of the same name is replaced whole, so that its password never follows a new URL. */
+  /** Adds one, whose name no other may have in any letter case. */
   public synchronized void put(ConsoleConnection connection) {
+    requireFree(connection.name());
     byName.put(connection.name(), connection);
     save();
+  }
+
+  synchronized void requireFree(String name) {
+    ConsoleConnection other = byName.get(name);
+    if (other != null) {
+      throw new ConflictResponse("There is already a connection named %s.".formatted(other.name()));
+    }
+  }
+
+  synchronized void replace(ConsoleConnection old, ConsoleConnection next) {
+    if (!old.name().equalsIgnoreCase(next.name())) {
+      requireFree(next.name());
+    }
+    byName.remove(old.name());
+    put(next);
   }
 
   public synchronized void remove(String name) {
@@ -69,7 +86,9 @@ public final class ConnectionRegistry implements SecretResolver {
 
   /** Of several for its database, one with the connector's own user. */
   public Optional<? extends ConsoleConnection> of(ConnectorConfig connector) {
-    if (connector.isLake()) {
+    if (connector.isExtracted()) {
+      return Optional.empty();
+    } else if (connector.isLake()) {
       return lakes().stream().filter(each -> each.serves(connector)).findFirst();
     }
     return all().stream()
@@ -79,6 +98,9 @@ public final class ConnectionRegistry implements SecretResolver {
 
   @Override
   public ConnectorConfig resolve(ConnectorConfig config) {
+    if (config.isExtracted()) {
+      return ExtractLogin.forConsole(config, Map.of());
+    }
     ConsoleConnection connection =
         of(config)
             .orElseThrow(

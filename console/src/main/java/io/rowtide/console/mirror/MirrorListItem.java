@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shard null if the table has its mirror to itself
  * @param currentAsOfMs zero if it is not known
+ * @param totals null if they have never been known
+ * @param totalsAsOfMs when they were last read, if they cannot be now; else zero
  * @param last the last run's counts, if the console has seen one
  */
 record MirrorListItem(
@@ -34,7 +36,8 @@ record MirrorListItem(
     boolean trouble,
     boolean warned,
     long currentAsOfMs,
-    ChangeCounts totals,
+    @Nullable ChangeCounts totals,
+    long totalsAsOfMs,
     @Nullable ChangeCounts last,
     @Nullable MirrorSnapshot snapshot,
     @Nullable String snapshotWords) {
@@ -46,19 +49,22 @@ record MirrorListItem(
       Function<MirroredTable, Optional<MirrorShard>> shard) {
     MirroredTable mirror = watched.mirror();
     Optional<MirrorSnapshot> snapshot = MirrorSnapshot.of(mirror);
+    boolean isRead = mirror.ledgerFailure() == null;
+    Optional<MirrorHistory.LedgerReading> known = watched.history().lastReading();
     return new MirrorListItem(
         watched.id(),
         mirror.table().toString(),
         mirror.source() == null ? mirror.topic() : place.apply(mirror.source().config()),
         mirror.sink() == null ? "" : place.apply(mirror.sink().config()),
-        mirror.mirrorName(),
+        isRead ? mirror.mirrorName() : known.map(MirrorHistory.LedgerReading::mirror).orElse(""),
         shard.apply(mirror).orElse(null),
         mirror.strategy(),
         mirror.state().word(),
         mirror.state().isTrouble(),
         mirror.warning().isPresent(),
         mirror.currentAsOf().map(Instant::toEpochMilli).orElse(0L),
-        mirror.counts(),
+        known.map(MirrorHistory.LedgerReading::totals).orElse(null),
+        isRead ? 0 : known.map(MirrorHistory.LedgerReading::timeMs).orElse(0L),
         watched.history().lastRun().map(MirrorHistory.Run::counts).orElse(null),
         snapshot.orElse(null),
         snapshot.map(each -> each.words()).orElse(null));

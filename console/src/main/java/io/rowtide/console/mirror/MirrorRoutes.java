@@ -5,17 +5,15 @@ import io.javalin.http.Context;
 import io.javalin.http.NotFoundResponse;
 import io.javalin.http.sse.SseClient;
 import io.rowtide.cluster.UserException;
-import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.MirroredTable;
-import io.rowtide.cluster.status.TableSchedule;
 import io.rowtide.console.access.AccessControl;
 import io.rowtide.console.access.JsonMessages;
+import io.rowtide.console.change.ClusterChanges;
+import io.rowtide.console.change.SettingLabels;
 import io.rowtide.console.connection.ConnectionRegistry;
-import io.rowtide.console.connection.RegisteredLake;
 import io.rowtide.console.watch.ClusterWatcher;
-import io.rowtide.console.watch.MirrorHistory;
 import io.rowtide.sink.SinkInspector;
 import io.rowtide.sink.ledger.SchemaColumn;
 import java.io.IOException;
@@ -28,63 +26,55 @@ import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The list, a mirror's page, and its actions. */
 public final class MirrorRoutes implements AutoCloseable {
-  /** A database that some connector has, and the console has not. A lake has settings instead. */
-  record Unregistered(String place, String url, String user, String settings) {}
-
   record Listing(
       List<MirrorListItem> mirrors,
-      List<Unregistered> unregistered,
+      List<UnregisteredPlace> unregistered,
       List<String> problems,
       @Nullable String outage,
       long readMs,
       long nowMs) {}
 
-  record Detail(
-      MirrorListItem item,
-      @Nullable String reason,
-      @Nullable String warning,
-      @Nullable String ledgerProblem,
-      List<Unregistered> unregistered,
-      TableSchedule schedule,
-      boolean polled,
-      boolean halted,
-      boolean held,
-      int schemaVersion,
-      List<String> connectors,
-      ActionImpact impact,
-      List<MirrorHistory.Sample> samples,
-      List<MirrorHistory.Run> runs,
-      List<MirrorHistory.Activity> tail,
-      BackgroundVerifier.@Nullable Verification verification,
-      @Nullable String outage,
-      long nowMs) {}
-
   /** What the user has typed, and whether they were told that it is its connector's last table. */
   record Confirmation(String typed, boolean isLast) {}
 
-  private final ClusterWatcher watcher;
-  private final MirrorActions actions;
+  /** Values by the keys of their settings. They are used once, and never kept. */
+  record Secrets(Map<String, String> secrets) {
+    @Override
+    public String toString() {
+      return secrets.keySet().toString();
+    }
+  }
 
-  private final BackgroundVerifier verifier;
+  private final ClusterChanges changes;
+  private final ClusterWatcher watcher;
   private final ConnectionRegistry connections;
   private final AccessControl access;
+  private final MirrorActions actions;
+  private final MirrorDeletion deletion;
+  private final MirrorSettingsEditor editor;
+  private final RemedyActions remedies;
+  private final BackgroundVerifier verifier;
+  private final BackgroundRewriter rewriter;
 
   public MirrorRoutes(
-      ConnectCluster cluster,
+      ClusterChanges changes,
       ClusterWatcher watcher,
       ConnectionRegistry connections,
       AccessControl access) {
+    this.changes = changes;
     this.watcher = watcher;
-
     this.connections = connections;
     this.access = access;
-    actions = new MirrorActions(cluster, connections, watcher);
+    actions = new MirrorActions(changes.cluster(), connections);
+    deletion = new MirrorDeletion(changes, connections);
+    editor = new MirrorSettingsEditor(changes, connections);
     verifier = new BackgroundVerifier(watcher);
+    rewriter = new BackgroundRewriter(changes.cluster(), connections);
+    remedies = new RemedyActions(changes, connections, deletion, rewriter);
   }
 
   public void addTo(RoutesConfig routes) {
@@ -93,15 +83,19 @@ public final class MirrorRoutes implements AutoCloseable {
     routes.sse("/api/mirrors/{id}/tail", this::tail);
     routes.get(
         "/api/mirrors/{id}/versions", context -> context.json(versions(watched(context).mirror())));
+    routes.get(
+        "/api/mirrors/{id}/settings",
+        context -> context.json(MirrorSettingsEditor.Form.of(watched(context).mirror())));
     routes.post("/api/mirrors/{id}/{action}", this::act);
   }
 
   private Listing listing() {
     ClusterWatcher.View view = watcher.view();
     Function<ConnectorConfig, String> places = MirrorListItem.places(connections);
-    Function<MirroredTable, Optional<MirrorShard>> shards = shards(view);
-    List<Unregistered> unregistered =
-        unregistered(view.connectors().stream().filter(DeployedConnector::isSink));
+    Function<MirroredTable, Optional<MirrorShard>> shards = MirrorShard.among(view);
+    List<UnregisteredPlace> unregistered =
+        UnregisteredPlace.among(
+            view.connectors().stream().filter(DeployedConnector::isSink), connections);
     Set<String> problems = new LinkedHashSet<>(view.problems());
     Set<String> shown = new HashSet<>();
     for (ClusterWatcher.WatchedMirror each : view.mirrors().values()) {
@@ -118,39 +112,14 @@ public final class MirrorRoutes implements AutoCloseable {
             .map(each -> MirrorListItem.of(each, places, shards))
             .toList(),
         unregistered,
-        List.copyOf(problems),
+        problems.stream().map(SettingLabels::reword).toList(),
         view.outage(),
         view.readMs(),
         System.currentTimeMillis());
   }
 
-  private static Function<MirroredTable, Optional<MirrorShard>> shards(ClusterWatcher.View view) {
-    return MirrorShard.among(
-        view.mirrors().values().stream().map(ClusterWatcher.WatchedMirror::mirror).toList());
-  }
-
-  private Detail detail(ClusterWatcher.WatchedMirror watched) {
-    MirroredTable mirror = watched.mirror();
-    MirrorHistory history = watched.history();
-    return new Detail(
-        MirrorListItem.of(watched, MirrorListItem.places(connections), shards(watcher.view())),
-        ConsoleWording.EXPLAINER.reason(mirror).orElse(null),
-        ConsoleWording.EXPLAINER.warning(mirror).orElse(null),
-        mirror.ledgerProblem(),
-        unregistered(mirror.connectors()),
-        TableSchedule.of(mirror),
-        mirror.source() != null && mirror.source().config().isPolled(),
-        mirror.connectors().anyMatch(each -> each.isHalted() || each.failure().isPresent()),
-        mirror.isHeld(),
-        mirror.ledger() == null ? 0 : mirror.ledger().schemaVersion(),
-        mirror.connectors().map(DeployedConnector::name).toList(),
-        ActionImpact.of(mirror, watcher.view().besides(mirror)),
-        history.samples(),
-        history.runs(),
-        history.tail(),
-        verifier.verification(watched.id()),
-        watcher.view().outage(),
-        System.currentTimeMillis());
+  private MirrorDetail detail(ClusterWatcher.WatchedMirror watched) {
+    return MirrorDetail.of(watched, watcher.view(), connections, verifier, rewriter);
   }
 
   /** Each client has its own thread, so that one which stops reading holds up nobody else. */
@@ -175,7 +144,9 @@ public final class MirrorRoutes implements AutoCloseable {
   }
 
   private List<List<SchemaColumn>> versions(MirroredTable mirror) {
-    if (mirror.sink() == null || mirror.ledger() == null) {
+    if (mirror.ledgerProblem() != null) {
+      throw new UserException("They are not known while the target cannot be read.");
+    } else if (mirror.sink() == null || mirror.ledger() == null) {
       return List.of();
     }
     try (SinkInspector target =
@@ -185,55 +156,64 @@ public final class MirrorRoutes implements AutoCloseable {
   }
 
   private void act(Context context) throws IOException {
-    ClusterWatcher.WatchedMirror watched = watched(context);
-    MirroredTable mirror = watched.mirror();
+    String id = context.pathParam("id");
+    MirroredTable mirror = watched(context).mirror();
     String action = context.pathParam("action");
     AccessControl.auditAs(context, action, MirrorShard.nameOf(mirror));
-    if (Set.of("resnapshot", "delete").contains(action)) {
-      requireName(mirror, JsonMessages.body(context, Confirmation.class).typed().strip());
-    }
     String outcome =
         switch (action) {
-          case "sync" -> actions.sync(mirror);
           case "pause" -> actions.pause(mirror);
           case "resume" -> actions.resume(mirror);
-          case "release" -> actions.release(mirror);
-          case "drift" -> actions.checkDrift(mirror);
-          case "verify" -> verifier.start(watched.id(), actions.pair(mirror), mirror.table());
-          case "resnapshot" ->
-              actions.resnapshot(mirror, "true".equals(context.queryParam("whole")));
-          case "delete" ->
-              actions.delete(mirror, JsonMessages.body(context, Confirmation.class).isLast());
+          case "drift" -> actions.checkDrift(mirror, secrets(context));
+          case "verify" ->
+              verifier.start(id, actions.pair(mirror, secrets(context)), mirror.table());
+          case "sync" -> change(id, actions::sync);
+          case "release" -> change(id, actions::release);
+          case "reread" -> changes.alone(view -> deletion.readAgain(view, id));
+          case "remedy" -> remedy(context, id, mirror);
+          case "login" -> {
+            Map<String, String> login = secrets(context);
+            yield change(id, now -> editor.saveLogin(now, login));
+          }
+          case "settings" -> {
+            MirrorSettingsEditor.Edit edit =
+                JsonMessages.body(context, MirrorSettingsEditor.Edit.class);
+            yield change(id, now -> editor.save(now, edit));
+          }
+          case "resnapshot" -> {
+            confirmation(context, mirror);
+            boolean isWhole = "true".equals(context.queryParam("whole"));
+            yield change(id, now -> actions.resnapshot(now, isWhole));
+          }
+          case "delete" -> {
+            boolean isLast = confirmation(context, mirror).isLast();
+            yield changes.alone(view -> deletion.delete(view, id, isLast));
+          }
           default -> throw new NotFoundResponse("There is no such action.");
         };
     JsonMessages.answer(context, outcome);
   }
 
-  /** The shards of a mirror may all have one table's name. */
-  private static void requireName(MirroredTable mirror, String typed) {
-    Optional<String> shard = MirrorShard.valueOf(mirror);
-    if (shard.isPresent() && !typed.equals(shard.get().strip())) {
-      throw new UserException("Type the shard's name, %s, to go on.".formatted(shard.get()));
-    } else if (shard.isEmpty()
-        && !typed.equals(mirror.table().name().strip())
-        && !typed.equals(mirror.table().toString().strip())) {
-      throw new UserException("Type the table's name, %s, to go on.".formatted(mirror.table()));
-    }
+  private String change(String id, Function<MirroredTable, String> action) {
+    return changes.alone(view -> action.apply(MirrorActions.mirror(view, id)));
   }
 
-  private List<Unregistered> unregistered(Stream<DeployedConnector> connectors) {
-    return connectors
-        .map(DeployedConnector::config)
-        .filter(config -> connections.of(config).isEmpty())
-        .map(
-            config ->
-                new Unregistered(
-                    config.place(),
-                    config.bareUrl(),
-                    config.get(ConnectorConfig.USER),
-                    RegisteredLake.lines(config.settings())))
-        .distinct()
-        .toList();
+  private String remedy(Context context, String id, MirroredTable mirror) throws IOException {
+    RemedyActions.Request request = JsonMessages.body(context, RemedyActions.Request.class);
+    RemedyOffer offer = remedies.find(id, request);
+    AccessControl.auditAs(context, "remedy: " + offer.summary(), MirrorShard.nameOf(mirror));
+    return remedies.run(id, offer, request);
+  }
+
+  private static Confirmation confirmation(Context context, MirroredTable mirror)
+      throws IOException {
+    Confirmation confirmation = JsonMessages.body(context, Confirmation.class);
+    MirrorActions.requireName(mirror, confirmation.typed());
+    return confirmation;
+  }
+
+  private static Map<String, String> secrets(Context context) throws IOException {
+    return JsonMessages.body(context, Secrets.class).secrets();
   }
 
   private ClusterWatcher.WatchedMirror watched(Context context) {
@@ -244,5 +224,6 @@ public final class MirrorRoutes implements AutoCloseable {
   @Override
   public void close() {
     verifier.close();
+    rewriter.close();
   }
 }

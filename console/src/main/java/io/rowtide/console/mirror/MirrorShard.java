@@ -1,13 +1,13 @@
 package io.rowtide.console.mirror;
 
 import io.rowtide.cluster.status.MirroredTable;
+import io.rowtide.console.watch.ClusterWatcher;
 import io.rowtide.core.Digest;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.Setting;
 import io.rowtide.core.settings.Settings;
 import io.rowtide.sink.settings.SinkSettings;
 import io.rowtide.sink.store.Shard;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,12 +26,13 @@ record MirrorShard(String mirrorId, String mirror, String value) {
   private record Named(String sink, String mirror) {}
 
   /**
-   * Finds the shards among some tables. One that has no ledger entry yet, as while its store is
-   * offline, is counted with those for which its sink's config has the same mirror.
+   * Finds the shards in a reading. One that has no ledger entry yet, as while its store is offline,
+   * is counted with those for which its sink's config has the same mirror.
    */
-  static Function<MirroredTable, Optional<MirrorShard>> among(Collection<MirroredTable> tables) {
+  static Function<MirroredTable, Optional<MirrorShard>> among(ClusterWatcher.View view) {
     Map<Named, String> recorded = new HashMap<>();
-    for (MirroredTable table : tables) {
+    for (ClusterWatcher.WatchedMirror watched : view.mirrors().values()) {
+      MirroredTable table = watched.mirror();
       if (table.shard().isPresent()) {
         named(table).ifPresent(named -> recorded.put(named, table.mirrorName()));
       }

@@ -51,8 +51,12 @@ public final class ConsoleStateFolder {
   public void write(String name, Collection<?> values) {
     try {
       Path next = Files.createTempFile(root, name, ".new");
-      JSON.writeValue(next.toFile(), values);
-      Files.move(next, resolve(name), StandardCopyOption.ATOMIC_MOVE);
+      try {
+        JSON.writeValue(next.toFile(), values);
+        Files.move(next, resolve(name), StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(next);
+      }
     } catch (IOException e) {
       throw failed(e);
     }

@@ -3,11 +3,12 @@ package io.rowtide.console.watch;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.admin.HeldStatusRefresher;
+import io.rowtide.cluster.config.SecretResolver;
 import io.rowtide.cluster.status.DeployedConnector;
 import io.rowtide.cluster.status.LedgerAccess;
 import io.rowtide.cluster.status.MirroredTable;
 import io.rowtide.cluster.status.MirroredTables;
-import io.rowtide.console.connection.ConnectionRegistry;
+import io.rowtide.console.state.ConsoleStateFolder;
 import io.rowtide.core.Digest;
 import io.rowtide.core.fault.FaultWording;
 import java.time.Duration;
@@ -15,10 +16,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads on a thread of its own, so that no page waits for Connect or a database. */
@@ -38,7 +42,16 @@ public final class ClusterWatcher implements AutoCloseable {
     /** Why this may no longer be so; null if it is fresh. */
     public @Nullable String outage() {
       boolean old = readMs != 0 && System.currentTimeMillis() - readMs > OLD_MS;
-      return failure == null && old ? "Connect is slow to answer." : failure;
+      return failure == null && old ? SLOW : failure;
+    }
+
+    private View failing(String why) {
+      return new View(mirrors, connectors, problems, readMs, why);
+    }
+
+    /** The mirror that has this id, if the cluster still has it. */
+    public Optional<MirroredTable> mirror(String id) {
+      return Optional.ofNullable(mirrors.get(id)).map(WatchedMirror::mirror);
     }
 
     /** All mirrors but this one and the orphans. */
@@ -57,9 +70,12 @@ public final class ClusterWatcher implements AutoCloseable {
   private static final Duration PAUSE = Duration.ofSeconds(1);
 
   private static final long OLD_MS = 15_000;
+  private static final Duration LONGEST_READING = Duration.ofSeconds(30);
+  private static final String SLOW = "Connect is slow to answer.";
 
   private final ConnectCluster cluster;
   private final FaultWording wording;
+  private final HistoryStore histories;
   private final HeldStatusRefresher refresher;
   private final TimeLimitedLedgerAccess ledgers;
   private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
@@ -67,7 +83,11 @@ public final class ClusterWatcher implements AutoCloseable {
   private volatile View view = new View(Map.of(), List.of(), List.of(), 0, null);
 
   public ClusterWatcher(
-      ConnectCluster cluster, ConnectionRegistry connections, FaultWording wording) {
+      ConnectCluster cluster,
+      SecretResolver connections,
+      FaultWording wording,
+      ConsoleStateFolder folder) {
+    histories = new HistoryStore(folder);
     this.wording = wording;
     this.cluster = cluster;
     refresher = new HeldStatusRefresher(cluster);
@@ -83,13 +103,25 @@ public final class ClusterWatcher implements AutoCloseable {
     return view;
   }
 
+  /** Waits for a reading that begins after this call. Its outage says if there was none. */
+  public View readNow() {
+    try {
+      thread.submit(this::read).get(LONGEST_READING.toSeconds(), TimeUnit.SECONDS);
+      return view;
+    } catch (ExecutionException | TimeoutException late) {
+      return view.failing(SLOW);
+    } catch (InterruptedException stopping) {
+      Thread.currentThread().interrupt();
+      return view.failing("The console is stopping.");
+    }
+  }
+
   /** Each is run after every reading. */
   public List<Runnable> listeners() {
     return listeners;
   }
 
   private void read() {
-    View last = view;
     try {
       List<DeployedConnector> connectors = cluster.connectors();
       MirroredTables mirrors = MirroredTables.read(cluster.client(), connectors, ledgers);
@@ -97,8 +129,7 @@ public final class ClusterWatcher implements AutoCloseable {
       Map<String, WatchedMirror> byId = new LinkedHashMap<>();
       for (MirroredTable mirror : mirrors.all()) {
         String id = idOf(mirror);
-        WatchedMirror before = last.mirrors().get(id);
-        MirrorHistory history = before == null ? new MirrorHistory() : before.history();
+        MirrorHistory history = histories.of(id);
         history.see(mirror, nowMs);
         byId.put(id, new WatchedMirror(id, mirror, history));
       }
@@ -111,10 +142,10 @@ public final class ClusterWatcher implements AutoCloseable {
       // A console that may only read cannot clear Connect's status, and is right all the same.
       refresher.refresh(mirrors);
       problems.addAll(refresher.unrecordedFaults(HeldStatusRefresher.LONG_STALL));
+      histories.saveIfDue(byId.keySet()).ifPresent(problems::add);
       view = new View(byId, connectors, problems, nowMs, null);
     } catch (RuntimeException failure) {
-      String why = UserException.describe(failure);
-      view = new View(last.mirrors(), last.connectors(), last.problems(), last.readMs(), why);
+      view = view.failing(UserException.describe(failure));
     }
     listeners.forEach(Runnable::run);
   }
@@ -127,5 +158,6 @@ public final class ClusterWatcher implements AutoCloseable {
   public void close() {
     thread.shutdownNow();
     ledgers.close();
+    histories.close();
   }
 }

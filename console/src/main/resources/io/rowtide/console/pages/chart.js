@@ -4,25 +4,33 @@ import { clock } from "./format.js";
 
 const [WIDTH, HEIGHT] = [400, 100];
 
-export function chart(samples, measure, words) {
-  const known = samples.filter((sample) => measure(sample) >= 0).reverse();
-  if (known.length < 2) return h("div", { class: "chart waiting" }, empty("Gathering samples…"));
-  const [first, last] = [known[0], known.at(-1)];
+// Samples are further apart than this only if no console was watching. However long that was, it is drawn as a short break.
+const BREAK_MS = 30000;
+
+export function chart(samples, measure, words, stale) {
+  const all = samples.toReversed();
+  const known = all.filter((sample) => measure(sample) >= 0);
+  if (known.length < 2) return h("div", { class: "chart waiting" }, empty(all.length > 3 ? "Not known." : "Gathering samples…"));
   const most = Math.max(...known.map(measure));
-  const x = (sample) => ((sample.timeMs - first.timeMs) / (last.timeMs - first.timeMs)) * WIDTH;
-  const y = (sample) => HEIGHT - 1 - (measure(sample) / (most || 1)) * (HEIGHT - 6);
-  const line = known.map((sample) => `${x(sample)},${y(sample)}`).join(" ");
-  const now = words(measure(last));
+  const stretches = [[]];
+  let elapsed = 0;
+  all.forEach((sample, i) => {
+    const step = i ? sample.timeMs - all[i - 1].timeMs : 0;
+    elapsed += Math.min(step, BREAK_MS);
+    if (step > BREAK_MS || measure(sample) < 0) stretches.push([]);
+    if (measure(sample) >= 0) stretches.at(-1).push([elapsed, HEIGHT - 1 - (measure(sample) / (most || 1)) * (HEIGHT - 6)]);
+  });
+  function draw(stretch) {
+    const points = stretch.map(([time, y]) => [(time / elapsed) * WIDTH, y]);
+    const line = points.join(" ");
+    return [svg("polygon", { points: `${points[0][0]},${HEIGHT} ${line} ${points.at(-1)[0]},${HEIGHT}` }), svg("polyline", { points: line })];
+  }
+  const now = stale || measure(all.at(-1)) < 0 ? "Unknown" : words(measure(all.at(-1)));
   return h(
     "figure",
     { class: "chart" },
     h("figcaption", {}, h("strong", {}, now), h("span", { class: "quiet" }, `at most ${words(most)}`)),
-    svg(
-      "svg",
-      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", role: "img", "aria-label": `Now ${now}` },
-      svg("polygon", { points: `0,${HEIGHT} ${line} ${WIDTH},${HEIGHT}` }),
-      svg("polyline", { points: line }),
-    ),
-    h("div", { class: "axis" }, h("small", {}, clock(first.timeMs)), h("small", {}, clock(last.timeMs))),
+    svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", role: "img", "aria-label": `Now ${now}` }, stretches.filter((stretch) => stretch.length).map(draw)),
+    h("div", { class: "axis" }, h("small", {}, clock(all[0].timeMs)), h("small", {}, clock(all.at(-1).timeMs))),
   );
 }

@@ -1,6 +1,10 @@
 // The databases and lakes that the console can reach.
 import { get, isEditor, post } from "./api.js";
-import { button, card, empty, field, h, heading, notice, report, set, table } from "./dom.js";
+import { databaseFields, editConnection, lakeFields, usersOf } from "./connection-forms.js";
+import { ask, sentences } from "./dialog.js";
+import { button, card, empty, h, heading, notice, set, table } from "./dom.js";
+import { named } from "./format.js";
+import { outcomes } from "./outcome.js";
 
 // Offers to register the databases that connectors have and the console has not.
 export function offers(unregistered, consequence) {
@@ -11,14 +15,15 @@ export function offers(unregistered, consequence) {
 }
 
 export async function connections(root, offered) {
-  const outcome = h("div");
+  const outcome = outcomes();
   const rows = h("div", { class: "card flush" });
 
   async function draw() {
     const [all, lakes] = await Promise.all([get("connections"), get("lakes")]);
-    const act = (action, name) => () => report(outcome, () => post(`connections/${action}`, { name })).then(draw);
+    const inDialog = (open, name) => () => open(name).then((answer) => answer && outcome.run(() => draw().then(() => answer)), (failure) => outcome.run(() => Promise.reject(failure)));
+    const test = (name) => () => outcome.run(async () => ({ message: `${name}: ${(await post("connections/test", { name })).message}` }));
     const actions = ({ name }) =>
-      isEditor() && h("div", { class: "actions" }, button("Test", act("test", name)), button("Remove", act("remove", name), "warning"));
+      isEditor() && h("div", { class: "actions" }, button("Test", test(name)), button("Edit", inDialog(editConnection, name)), button("Remove", inDialog(remove, name), "warning"));
     const ofLake = (each) => [
       h("span", { class: "name" }, each.name),
       [each.place, each.settings.split("\n").map((line) => h("small", {}, line))],
@@ -38,54 +43,41 @@ export async function connections(root, offered) {
   }
 
   await draw();
-  const known = offered ? JSON.parse(decodeURIComponent(offered)) : {};
+  const { url, user, settings } = offered ? JSON.parse(decodeURIComponent(offered)) : {};
   const forms = [
-    card("Add a source or destination", form("connections", databaseFields(known), draw)),
-    card("Add a lake", form("lakes", lakeFields(known), draw)),
+    card("Add a source or destination", form("connections", databaseFields({ url, user }), draw)),
+    card("Add a lake", form("lakes", lakeFields({ settings }), draw)),
   ];
-  set(root, heading("Connections"), outcome, rows, isEditor() && (known.settings ? forms.reverse() : forms));
+  set(root, heading("Connections"), outcome, rows, isEditor() && (settings ? forms.reverse() : forms));
 }
 
-const input = (name, attributes) => h("input", { name, autocomplete: "off", spellcheck: "false", ...attributes });
-
-const nameField = () => field("Name", input("name", { required: true }), "One of the same name is replaced.");
-
-function databaseFields({ url = "", user = "" }) {
-  const isReference = url.includes("${");
-  return [
-    nameField(),
-    field("JDBC URL", input("url", { required: true, value: isReference ? "" : url, placeholder: "jdbc:postgresql://host:5432/shop" }), "PostgreSQL, MySQL, MariaDB, DuckDB, or SQL Server (experimental). A source can also be SQLite, or any database whose driver has been added."),
-    field("User", input("user", { value: user })),
-    field("Password", input("password", { type: "password", autocomplete: "new-password" }), "Kept for the console's own reading, and never shown."),
-    field("Password for workers", input("workerPassword", { placeholder: "${env:SHOP_PASSWORD}" }), "A config provider's reference. With none, new connectors get the password itself."),
-    field("URL for workers", input("workerUrl", { value: isReference ? url : "" }), "Only if they reach it by another."),
-  ];
-}
-
-function lakeFields({ settings = "" }) {
-  const attributes = { name: "settings", rows: 6, required: true, autocomplete: "off", spellcheck: "false", placeholder: "iceberg.catalog.warehouse=/data/lake" };
-  return [
-    nameField(),
-    field("Settings", h("textarea", attributes, settings), "The sink's settings for it, each on a line. Secrets are kept for the console's own reading, and never shown."),
-  ];
+async function remove(name) {
+  const users = await usersOf(name);
+  const content = sentences(
+    "The console forgets it, and its password.",
+    users.length > 0 && `These connectors go on, but the console can no longer read their database: ${named(users)}.`,
+  );
+  return ask({ title: `Remove ${name}?`, content, confirm: "Remove", kind: "danger", send: () => post("connections/remove", { name }) });
 }
 
 function form(kind, fields, saved) {
-  const outcome = h("div");
-  const send = (action) => report(outcome, () => post(`${kind}/${action}`, Object.fromEntries(new FormData(element))));
-  async function submit(event) {
-    event.preventDefault();
-    if (await send("save")) {
-      element.reset();
-      await saved();
-    }
+  const outcome = outcomes();
+  const values = () => Object.fromEntries(new FormData(element));
+  async function save() {
+    const typed = values();
+    const answer = await post(`${kind}/save`, typed).catch((failure) => (failure.status === 409 ? editConnection(typed.name.trim(), typed) : Promise.reject(failure)));
+    if (!answer) return null;
+    element.reset();
+    await saved();
+    return answer;
   }
   const element = h(
     "form",
-    { onsubmit: submit },
+    // What a test has said is not of the values that are typed after it.
+    { onsubmit: (event) => (event.preventDefault(), outcome.run(save)), oninput: outcome.clear },
     h("div", { class: "columns" }, fields),
     outcome,
-    h("div", { class: "actions" }, button("Test", () => element.reportValidity() && send("try")), h("button", { class: "primary" }, "Save")),
+    h("div", { class: "actions" }, button("Test", () => element.reportValidity() && outcome.run(() => post(`${kind}/try`, values()))), h("button", { class: "primary" }, "Save")),
   );
   return element;
 }

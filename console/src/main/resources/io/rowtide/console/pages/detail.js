@@ -1,78 +1,115 @@
 // One mirror, kept up to date by server-sent events.
-import { actions } from "./actions.js";
-import { get, isEditor } from "./api.js";
+import { mirrorActions, toolbar } from "./actions.js";
+import { SILENCE_MS, SILENT, get, isEditor, poll } from "./api.js";
 import { chart } from "./chart.js";
 import { offers } from "./connections.js";
-import { card, empty, h, heading, notice, part, set, table } from "./dom.js";
-import { STRATEGIES, ago, clock, counts, number, plural, span, state } from "./format.js";
+import { button, card, empty, h, heading, notice, set, table } from "./dom.js";
+import { STRATEGIES, ago, clock, counts, lastSeen, number, span, state, stateWords, totals } from "./format.js";
+import { drawRewrite, drawVerification } from "./jobs.js";
+import { live } from "./live.js";
+import { outcomes } from "./outcome.js";
+import { drawFault, loginButtons } from "./remedies.js";
 import { shardsLink } from "./shards.js";
+import { drawVersions } from "./versions.js";
 
 const RETRY_MS = 3000;
+const FLOWING = ["behind", "running", "current"];
 
 export async function detail(root, id, signal) {
-  const first = await get(`mirrors/${id}`);
-  const { table: tableName, shard } = first.item;
+  let last = await poll(`mirrors/${id}`);
+  let receivedMs = Date.now();
+  const { table: tableName, shard } = last.item;
   const name = shard ? `${tableName} (shard ${shard.value})` : tableName;
-  const outcome = h("div");
-  const toolbar = part((...known) => actions(id, name, shard, outcome, ...known), h("div", { class: "actions" }));
-  const route = part(drawRoute, h("p", { class: "route" }));
-  const notices = part(drawNotices);
-  const facts = part(drawFacts, h("dl", { class: "facts" }));
-  const progress = part(drawProgress);
-  const charts = part(drawCharts, h("div", { class: "columns" }));
-  const verified = part(drawVerification);
-  const runs = part(drawRuns);
-  const tail = part(drawTail, h("ol", { class: "tail", tabindex: 0, "aria-label": "Activity" }));
-  const versions = h("div");
+  const outcome = outcomes();
+  const actions = mirrorActions(id, name, outcome, () => last);
+  const buttons = live((...known) => toolbar(actions, ...known), h("div", { class: "actions" }));
+  const route = live(drawRoute, h("div", { class: "route" }));
+  const notices = live((mirror) => drawNotices(actions, mirror));
+  const facts = live(drawFacts, h("dl", { class: "facts" }));
+  const progress = live(drawProgress);
+  const charts = live(drawCharts, h("div", { class: "columns" }));
+  const verified = live(drawVerification);
+  const rewritten = live(drawRewrite);
+  const runs = live(drawRuns);
+  const tail = live(drawTail, h("ol", { class: "tail", tabindex: 0, "aria-label": "Activity" }));
+  const versions = versionsOf(id);
   set(
     root,
-    heading(name, isEditor() && toolbar),
-    [route, notices, outcome, facts, progress, verified, charts],
+    heading(name, isEditor() && buttons),
+    [route, notices, outcome, facts, progress, rewritten, verified, charts],
     h("div", { class: "columns" }, card("Recent runs", runs), card("Live activity", tail)),
     card("Schema versions", versions),
   );
 
-  let last, version;
-  function draw(now) {
-    // What an action said is out of date once the table stops.
-    if (now.reason && !last?.reason) set(outcome);
-    last = now;
-    if (now.schemaVersion !== version) {
-      version = now.schemaVersion;
-      get(`mirrors/${id}/versions`).then(
-        (all) => set(versions, drawVersions(all)),
-        (failure) => set(versions, empty(failure.message)),
-      );
-    }
-    toolbar.update(now.polled, now.halted, now.impact, now.item.state === "orphaned");
-    route.update(now.item, now.connectors);
-    notices.update(now.outage, now.reason, now.warning, now.held, now.item.state, now.ledgerProblem, now.unregistered);
-    facts.update(now.item, now.schedule, now.nowMs);
-    progress.update(now.item.snapshot, now.item.snapshotWords);
-    verified.update(now.verification);
-    charts.update(now.samples);
-    runs.update(now.runs);
-    tail.update(now.tail);
+  function draw(outage) {
+    const { faults, reason, held, ledgerProblem, unregistered, formerSinks, ends, verification } = last;
+    const item = outage ? lastSeen(last.item) : last.item;
+    versions.follow(last.schemaVersion);
+    buttons.update(ends, last.halted, last.item.state === "orphaned");
+    route.update(item, last.connectors);
+    notices.update({ outage, faults, reason, held, state: last.item.state, trouble: item.trouble, ledgerProblem, unregistered, formerSinks, ends });
+    facts.update(item, last.schedule, last.nowMs + Date.now() - receivedMs);
+    progress.update(item.snapshot, item.snapshotWords);
+    verified.update(verification && { ...verification, outdated: verification.outdated || Boolean(outage) });
+    rewritten.update(last.rewrite);
+    charts.update(last.samples, Boolean(outage));
+    runs.update(last.runs);
+    tail.update(last.tail);
   }
-  draw(first);
 
-  listen(id, signal, draw, (outage) => draw({ ...last, outage }));
+  function receive(now) {
+    const standing = ({ item, schemaVersion }) => [FLOWING.includes(item.state) || item.state, schemaVersion].join();
+    // What an action said is out of date once the table stops, and what it found once anything changes.
+    if (now.item.trouble && !last.item.trouble) outcome.clear();
+    else if (standing(now) !== standing(last)) outcome.outdate();
+    [last, receivedMs] = [now, Date.now()];
+    draw(now.outage);
+  }
+
+  draw(last.outage);
+  listen(id, signal, receive, draw);
+}
+
+// The versions that were last read stay while the ledger cannot be.
+function versionsOf(id) {
+  const [known, note] = [h("div"), h("div")];
+  let asked;
+  function follow(version) {
+    if (version === asked) return;
+    asked = version;
+    const fail = (why) => version === asked && set(note, empty(known.querySelector("details") ? "The target cannot be read. These are the last that were known." : (set(known), why)));
+    if (version === null) return fail("They are not known while the target cannot be read.");
+    get(`mirrors/${id}/versions`).then(
+      (all) => version === asked && (set(known, drawVersions(all)), set(note)),
+      (failure) => (fail(failure.message), setTimeout(() => version === asked && (asked = undefined), RETRY_MS)),
+    );
+  }
+  return Object.assign(h("div", {}, note, known), { follow });
 }
 
 // A browser has few connections to one host, so a hidden tab gives its own up.
-function listen(id, signal, draw, fail) {
-  let events;
+function listen(id, signal, receive, fail) {
+  let events, timer;
+  function retry(why) {
+    events.close();
+    fail(why);
+    clearTimeout(timer);
+    timer = setTimeout(connect, RETRY_MS);
+  }
+  // A console that hangs, or a network that is cut, closes no connection.
+  function expectNews() {
+    clearTimeout(timer);
+    timer = setTimeout(() => retry(SILENT), SILENCE_MS);
+  }
   function connect() {
     events?.close();
+    clearTimeout(timer);
     if (signal.aborted || document.hidden) return;
-    const own = (events = new EventSource(`api/mirrors/${id}/tail`));
-    own.addEventListener("detail", (event) => draw(JSON.parse(event.data)));
-    own.addEventListener("gone", () => fail("The cluster no longer has this mirror."));
-    own.addEventListener("error", () => {
-      own.close();
-      get("me").then(() => {}, (failure) => fail(failure.message));
-      setTimeout(() => own === events && connect(), RETRY_MS);
-    });
+    events = new EventSource(`api/mirrors/${id}/tail`);
+    events.addEventListener("detail", (event) => (expectNews(), receive(JSON.parse(event.data))));
+    events.addEventListener("gone", () => (expectNews(), fail("The cluster no longer has this mirror.")));
+    events.addEventListener("error", () => retry(SILENT));
+    expectNews();
   }
   connect();
   document.addEventListener("visibilitychange", connect, { signal });
@@ -85,19 +122,25 @@ const drawRoute = (item, connectors) => [
   h("span", { class: "quiet" }, `${STRATEGIES[item.strategy]} · ${connectors.join(", ")}`),
 ];
 
-const drawNotices = (outage, reason, warning, held, state, ledgerProblem, unregistered) => [
-  outage && notice("bad", `${outage} This is what was last seen.`),
-  reason &&
-    notice(
-      "bad",
-      reason,
-      held && empty("The table is held. It goes on by itself once the cause is gone."),
-      state === "failed" && empty("Resume restarts the task."),
-    ),
-  warning && notice("info", warning, empty("The mirror's rows are not affected.")),
-  ledgerProblem && !unregistered.length && notice("bad", ledgerProblem),
-  offers(unregistered, "It needs one to each side for counts, drift and verifying."),
-];
+function drawNotices(actions, { outage, faults, reason, held, state, trouble, ledgerProblem, unregistered, formerSinks, ends }) {
+  const offer = (buttons) => isEditor() && buttons.length > 0 && h("div", { class: "actions" }, buttons);
+  const unreachable = ["failed", "outage", "stale"].includes(state);
+  return [
+    outage && notice("bad", `${outage} This page is stale: it shows what was last seen.`),
+    faults.map((fault) => drawFault(actions, fault, trouble, ends)),
+    reason && notice("bad", reason, offer(formerSinks.length ? [button("Read it again", actions.reread)] : [])),
+    (held || unreachable) &&
+      h(
+        "div",
+        { class: "next" },
+        held && empty("The table is held. It goes on by itself once the cause is gone."),
+        state === "failed" && empty("Resume restarts the task, and so does a change to its settings or its login."),
+        unreachable && offer(loginButtons(actions, ends, true, true)),
+      ),
+    ledgerProblem && ends.sinkConnection ? notice("bad", ledgerProblem, !unreachable && offer(loginButtons(actions, ends, false, true))) : null,
+    offers(unregistered, "It needs one for counts, remedies, drift and verifying."),
+  ];
+}
 
 function drawFacts(item, { words, intervalSeconds, lastMs, nextMs }, nowMs) {
   const next = nextMs > nowMs ? `in ${span((nextMs - nowMs) / 1000)}` : "Due";
@@ -106,7 +149,7 @@ function drawFacts(item, { words, intervalSeconds, lastMs, nextMs }, nowMs) {
     [words === "Continuous" ? "Last change" : "Last run"]: ago(lastMs, nowMs),
     Interval: words || `Every ${span(intervalSeconds)}`,
     "Next run": nextMs ? next : "–",
-    "In all": counts(item.totals),
+    "In all": totals(item),
   }).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value)));
 }
 
@@ -117,64 +160,18 @@ function drawProgress(snapshot, words) {
   return card("Snapshot", h("progress", known ? { value: rows, max: total } : {}), empty(words));
 }
 
-const drawCharts = (samples) => [
-  card("Throughput", chart(samples, (sample) => sample.rowsPerSecond, (rows) => `${number(rows)} rows/s`)),
-  card("Freshness", chart(samples, (sample) => sample.behindSeconds, (seconds) => `${span(seconds)} old`)),
+const drawCharts = (samples, stale) => [
+  card("Throughput", chart(samples, (sample) => sample.rowsPerSecond, (rows) => `${number(rows)} rows/s`, stale)),
+  card("Freshness", chart(samples, (sample) => sample.behindSeconds, (seconds) => `${span(seconds)} old`, stale)),
 ];
+
+const took = ({ beganMs, endedMs, unwatched }) =>
+  unwatched ? [`By ${clock(endedMs)}`, h("small", {}, "while the console could not watch")] : span(Math.max(1, (endedMs - beganMs) / 1000));
 
 const drawRuns = (runs) =>
   runs.length
-    ? table(
-        ["Began", "Took", "Rows"],
-        runs.map((run) => [clock(run.beganMs), span(Math.max(1, (run.endedMs - run.beganMs) / 1000)), counts(run.counts)]),
-      )
-    : empty("None since the console started.");
+    ? table(["Began", "Took", "Rows"], runs.map((run) => [clock(run.beganMs), took(run), counts(run.counts)]), runs.map((run) => `${run.beganMs} ${run.unwatched}`))
+    : empty("The console has seen none yet.");
 
 const drawTail = (tail) =>
-  tail.map((line) => h("li", {}, h("time", {}, clock(line.timeMs)), line.state || counts(line.counts)));
-
-function drawVerification(verification) {
-  if (!verification) return null;
-  const { result, problem, beganMs } = verification;
-  const title = `Verification of ${clock(beganMs)}`;
-  if (problem ?? result?.problem) return card(title, notice("bad", problem ?? result.problem));
-  if (!result) return card(title, h("progress"));
-  const kinds = ["missing", "extra", "different"];
-  const name = (row) => Object.entries(row.key).map(([column, value]) => `${column}=${value}`).join(", ");
-  const rows = kinds.flatMap((kind) => result[kind].listed.map((row) => [kind, name(row), row.columns.join(", ")]));
-  const extra = result.extra.count > 0 ? `, and ${number(result.extra.count)} extra that its settings keep` : "";
-  const verdicts = {
-    EQUAL: ["good", `The mirror equals the source: ${plural(result.rows, "row")}.`],
-    PARTIAL: ["info", `The mirror has the source's ${plural(result.rows, "row")}${extra}.`],
-    WAITING: ["info", "The mirror has not caught up. Verify it again once it has."],
-    DIFFERENT: ["bad", `${kinds.map((kind) => `${number(result[kind].count)} ${kind}`).join(", ")}. A re-snapshot mends them.`],
-  };
-  return card(
-    title,
-    notice(...verdicts[result.verdict]),
-    result.holdUp && notice("info", result.holdUp),
-    result.notCompared.length > 0 && empty(`Not compared: ${result.notCompared.join(", ")}.`),
-    rows.length > 0 && result.verdict !== "WAITING" && table(["Row is", "Key", "In columns"], rows),
-  );
-}
-
-function drawVersions(versions) {
-  const names = (columns) => columns.map((column) => `${column.sourceName} ${column.sourceType}`);
-  const drawn = versions.map((columns, i) => {
-    const [now, before] = [names(columns), names(versions[i - 1] ?? columns)];
-    const changes = [
-      ...now.filter((name) => !before.includes(name)).map((name) => `+ ${name}`),
-      ...before.filter((name) => !now.includes(name)).map((name) => `− ${name}`),
-    ];
-    return h(
-      "details",
-      { open: i === versions.length - 1 },
-      h("summary", {}, `Version ${i + 1}: `, h("span", { class: "quiet" }, changes.join(", ") || plural(columns.length, "column"))),
-      table(
-        ["Column", "Source type", "In the mirror", "Mirror type"],
-        columns.map((each) => [[each.sourceName, each.inKey && h("span", { class: "tag" }, "key")], each.sourceType, each.mirrorName, each.mirrorType]),
-      ),
-    );
-  });
-  return drawn.length ? drawn.reverse() : empty("None is known yet.");
-}
+  tail.map((line) => h("li", { "data-key": `${line.timeMs} ${line.state}` }, h("time", {}, clock(line.timeMs)), stateWords(line.state) || counts(line.counts)));

@@ -7,9 +7,13 @@ export function svg(tag, attributes = {}, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+const listening = new WeakSet();
+
+export const hasListener = (element) => listening.has(element);
+
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    if (name.startsWith("on")) listening.add(element) && element.addEventListener(name.slice(2), value);
     else if (value === true) element.setAttribute(name, "");
     else if (value !== false && value != null) element.setAttribute(name, value);
   }
@@ -21,18 +25,6 @@ const present = (children) => children.flat(Infinity).filter((child) => child !=
 
 export function set(element, ...children) {
   element.replaceChildren(...present(children));
-}
-
-// A part of a page that is drawn again only when its data changes, so that it keeps focus and selection.
-export function part(draw, element = h("div")) {
-  let drawn;
-  return Object.assign(element, {
-    update(...data) {
-      const now = JSON.stringify(data);
-      if (now !== drawn) set(element, draw(...data));
-      drawn = now;
-    },
-  });
 }
 
 export const button = (text, onclick, kind) => h("button", { type: "button", class: kind, onclick }, text);
@@ -50,14 +42,14 @@ export function select(options, value, attributes) {
   return h("select", attributes, options.map(option));
 }
 
-// Each cell carries its heading, for the narrow layout.
-export function table(headings, rows) {
+// Each cell carries its heading, for the narrow layout. A row's key finds it again when it is redrawn.
+export function table(headings, rows, keys = []) {
   const cell = (content, i) => h("td", { "data-label": headings[i] }, h("div", {}, content));
   return h(
     "table",
     {},
     h("thead", {}, h("tr", {}, headings.map((text) => h("th", { scope: "col" }, text)))),
-    h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map(cell)))),
+    h("tbody", {}, rows.map((cells, i) => h("tr", { "data-key": keys[i] }, cells.map(cell)))),
   );
 }
 

@@ -1,5 +1,6 @@
 // Signs in, and shows the page that the address names.
-import { get, post, session } from "./api.js";
+import { poll, post, session } from "./api.js";
+import { ask, sentences } from "./dialog.js";
 import { button, h, notice } from "./dom.js";
 import { connections } from "./connections.js";
 import { detail } from "./detail.js";
@@ -9,6 +10,7 @@ import { wizard } from "./wizard.js";
 
 const PAGES = { "": list, shards, mirror: detail, new: wizard, connections, team };
 const LINKS = { "": "Tables", connections: "Connections", team: "Team" };
+const CHECK_MS = 4000;
 
 let leaving = new AbortController();
 
@@ -22,10 +24,10 @@ async function show() {
   try {
     if (name === "sign-in") {
       history.replaceState(null, "", "#/");
-      session.user = await post("sign-in", { token: argument ?? "" });
+      await signIn(argument ?? "");
       return show();
     }
-    session.user ??= await get("me");
+    session.user ??= await poll("me");
     showHeader(name in LINKS ? name : "");
     await (PAGES[name] ?? list)(root, argument, signal);
   } catch (failure) {
@@ -44,11 +46,50 @@ function showHeader(current) {
   document.querySelector("#user").replaceChildren(...(user ? [who, button("Sign out", signOut, "plain")] : []));
 }
 
-async function signOut() {
-  await post("sign-out");
-  session.user = null;
-  await show();
+// The server answers with a conflict if the user must agree first. Resolves to undefined if they do not.
+const agreed = (title, path, body) =>
+  post(path, body).catch((failure) =>
+    failure.status === 409 ? ask({ title: `${title}?`, content: sentences(failure.message), confirm: title, send: () => post(`${path}?confirmed=true`, body) }) : Promise.reject(failure),
+  );
+
+// A link that no longer works takes nothing from a session that does.
+async function signIn(token) {
+  try {
+    session.user = (await agreed("Use this link", "sign-in", { token })) ?? session.user;
+  } catch (failure) {
+    session.user = await poll("me").catch(() => Promise.reject(failure));
+    session.message = `That link no longer works, but you are still signed in as ${session.user.name}.`;
+  }
 }
 
+async function signOut() {
+  if (await agreed("Sign out", "sign-out")) forget();
+}
+
+// Nothing that was shown to a user stays on the page once they are signed out.
+function forget() {
+  session.user = session.message = null;
+  document.querySelectorAll("dialog").forEach((dialog) => dialog.remove());
+  document.title = "Rowtide";
+  sessionStorage.clear();
+  showHeader();
+  show();
+}
+
+// A page that asks the server for nothing must learn of a revocation too.
+async function checkSession() {
+  if (session.user) await poll("me").catch(() => {});
+  setTimeout(checkSession, CHECK_MS);
+}
+
+// The second click of a double click would land on whatever the first has put under the pointer.
+function ignoreRepeat(event) {
+  if (event.detail < 2 || !event.target.closest("button")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+addEventListener("click", ignoreRepeat, true);
+addEventListener("signed-out", forget);
 addEventListener("hashchange", show);
-show();
+show().then(checkSession);

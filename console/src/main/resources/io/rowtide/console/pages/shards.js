@@ -1,6 +1,6 @@
 // The shards of a shared mirror, taken together.
 import { h } from "./dom.js";
-import { number, plural } from "./format.js";
+import { number, plural, stateWords } from "./format.js";
 
 const MOST_NAMED = 3;
 
@@ -23,7 +23,7 @@ export const currency = (shards) => `${number(shards.filter(isCurrent).length)} 
 
 export function laggards(shards) {
   const all = shards.filter((shard) => !isCurrent(shard));
-  const link = (each) => h("small", {}, h("a", { href: `#/mirror/${each.id}` }, each.shard.value), `: ${each.state}`);
+  const link = (each) => h("small", {}, h("a", { href: `#/mirror/${each.id}` }, each.shard.value), `: ${stateWords(each.state)}`);
   return [all.slice(0, MOST_NAMED).map(link), all.length > MOST_NAMED && h("small", {}, `and ${number(all.length - MOST_NAMED)} more`)];
 }
 
@@ -37,6 +37,7 @@ export function whole(shards) {
     strategies: [...new Set(shards.map((shard) => shard.strategy))],
     warned: shards.some((shard) => shard.warned),
     currentAsOfMs: Math.min(...shards.map((shard) => shard.currentAsOfMs)),
-    totals: Object.fromEntries(Object.keys(shards[0].totals).map((name) => [name, sum(name)])),
+    totals: shards.every((shard) => shard.totals) && Object.fromEntries(Object.keys(shards[0].totals).map((name) => [name, sum(name)])),
+    totalsAsOfMs: shards.find((shard) => shard.totalsAsOfMs)?.totalsAsOfMs,
   };
 }

@@ -1,5 +1,6 @@
 // Who can sign in, and who did what.
-import { get, isEditor, post } from "./api.js";
+import { get, isEditor, post, session } from "./api.js";
+import { ask, sentences } from "./dialog.js";
 import { button, card, empty, field, h, heading, notice, report, select, set, table } from "./dom.js";
 
 export async function team(root) {
@@ -7,11 +8,15 @@ export async function team(root) {
 
   async function draw() {
     const { users, audit } = await get("team");
-    const revoke = (name) => () => report(outcome, () => post("team/revoke", { name }).then(draw));
-    const person = ({ name, role }) => [name, role.toLowerCase(), isEditor() && h("div", { class: "actions" }, button("Revoke", revoke(name), "warning"))];
+    const person = ({ name, role }) => [name, role.toLowerCase(), isEditor() && h("div", { class: "actions" }, button("Revoke", () => revoke(name), "warning"))];
     const entry = ({ time, user, action, subject, outcome }) => [new Date(time).toLocaleString("en-GB"), user, action, subject || "–", outcome];
     set(people, users.length ? table(["Name", "Role", ""], users.map(person)) : empty("Nobody has a link."));
     set(log, audit.length ? table(["When", "Who", "Did", "To", "Outcome"], audit.map(entry)) : empty("Nothing yet."));
+  }
+
+  async function revoke(name) {
+    const content = sentences(name === session.user.name ? "That is you. You are signed out, and your links stop working." : "They are signed out, and their links stop working.");
+    if (await ask({ title: `Revoke ${name}?`, content, confirm: "Revoke", kind: "danger", send: () => post("team/revoke", { name }) })) await report(outcome, draw);
   }
 
   async function invite(event) {

@@ -1,0 +1,30 @@
+package io.rowtide.console.change;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SettingLabelsTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "Change table.public.t.snapshot.version on the source. | Take a new snapshot.",
+        "Or add public.t to tables.exclude on the source. | Or delete the mirror of public.t.",
+        "It has write.mode=soft_delete. | It has “Write mode” = Soft delete.",
+        "Set table.public.t.columns.keep=a. | Set “Columns that are no secret” of public.t = a.",
+        "The mode of shop.key.columns is odd. | The mode of shop.key.columns is odd."
+      })
+  void putsLabelsForKeys(String message, String expected) {
+    assertThat(SettingLabels.reword(message)).isEqualTo(expected);
+  }
+
+  @Test
+  void leavesSqlAsItIs() {
+    String message = "Run this:\n  ALTER TABLE key.columns ADD a int;";
+
+    assertThat(SettingLabels.reword(message)).isEqualTo(message);
+  }
+}
