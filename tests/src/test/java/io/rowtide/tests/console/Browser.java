@@ -139,6 +139,26 @@ final class Browser implements AutoCloseable {
     throw new AssertionError("The keyboard does not reach " + name + " in: " + text());
   }
 
+  /** Waits until the page has none of these texts. */
+  void awaitGone(String... texts) {
+    retry(() -> assertThat(text()).doesNotContain(texts));
+  }
+
+  /** Picks an option of a list by its value. */
+  void pick(String name, String value) {
+    retry(() -> driver.findElement(By.cssSelector("[name=%s] [value='%s']".formatted(name, value))).click());
+  }
+
+  WebElement element(String selector) {
+    AtomicReference<WebElement> found = new AtomicReference<>();
+    retry(() -> found.set(driver.findElement(By.cssSelector(selector))));
+    return found.get();
+  }
+
+  Actions mouse() {
+    return new Actions(driver);
+  }
+
   List<String> texts(String selector) {
     AtomicReference<List<String>> texts = new AtomicReference<>();
     retry(

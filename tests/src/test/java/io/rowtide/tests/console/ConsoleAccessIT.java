@@ -36,6 +36,8 @@ class ConsoleAccessIT {
           "connections/test",
           "connections/save",
           "connections/remove",
+          "connections/edit",
+          "lakes/edit",
           "lakes/try",
           "lakes/save",
           "wizard/tables",
@@ -50,9 +52,13 @@ class ConsoleAccessIT {
           "mirrors/ID/drift",
           "mirrors/ID/verify",
           "mirrors/ID/resnapshot",
+          "mirrors/ID/remedy",
+          "mirrors/ID/settings",
+          "mirrors/ID/login",
+          "mirrors/ID/reread",
           "mirrors/ID/delete");
   private static final List<String> READING =
-      List.of("me", "team", "connections", "lakes", "mirrors", "mirrors/ID", "mirrors/ID/versions");
+      List.of("me", "team", "connections", "lakes", "mirrors", "mirrors/ID", "mirrors/ID/versions", "mirrors/ID/settings", "connections/users?name=w");
 
   private final HttpClient http = HttpClient.newHttpClient();
   private final ObjectMapper json = new ObjectMapper();

@@ -160,7 +160,7 @@ class ConsoleIT {
 
       browser.open(console.url().resolve("/#/"));
       relay.close();
-      browser.awaitText("Cannot reach Connect", "This is what was last seen.");
+      browser.awaitText("Cannot reach Connect", "it shows what was last seen.");
       browser.click("public.by_json");
       browser.awaitText("Cannot reach Connect", "Live activity");
       browser.click("Pause");
@@ -192,7 +192,7 @@ class ConsoleIT {
     try (ConsoleServer unused = open(pipeline.worker().client())) {
       browser.awaitText("2 in trouble");
       browser.click("public.one");
-      browser.awaitText("ress Re-snapshot");
+      browser.awaitText("e-snapshot every table of this source");
       assertThat(browser.text()).doesNotContain("snapshot.version");
       browser.click("Re-snapshot");
       browser.awaitText("every one of its tables");
