@@ -35,7 +35,8 @@ public final class ConsoleCommand extends Subcommand {
   @Option(
       names = "--state",
       paramLabel = "FOLDER",
-      description = "For its connections, sign-ins, history and audit log. By default, ${DEFAULT-VALUE}.")
+      description =
+          "For its connections, sign-ins, history and audit log. By default, ${DEFAULT-VALUE}.")
   private Path state = Path.of(".rowtide", "console");
 
   @Option(

@@ -80,6 +80,8 @@ public final class SettingLabels {
               .map(Pattern::quote)
               .collect(joining("|", "(?<![\\w.])" + OF_TABLE + "(", ")(?!\\.?\\w)(?:=(\\w+))?")));
 
+  private static final Pattern ASSIGNMENT =
+      Pattern.compile("(\\b[Ss]et [^\\s=]+)=(.*?) on the (?:source|sink)");
   private static final Pattern SNAPSHOT =
       Pattern.compile("([Cc])hange " + OF_TABLE + "snapshot\\.version(?: on the source)?");
   private static final Pattern EXCLUSION =
@@ -108,6 +110,7 @@ public final class SettingLabels {
 
   private static String rewordLine(String line) {
     String text = SNAPSHOT.matcher(line).replaceAll(found -> like(found, "Take a new snapshot"));
+    text = ASSIGNMENT.matcher(text).replaceAll("$1 to $2");
     text = EXCLUSION.matcher(text).replaceAll(found -> like(found, "Delete the mirror of $2"));
     text =
         MASKS

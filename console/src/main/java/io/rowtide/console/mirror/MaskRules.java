@@ -25,8 +25,8 @@ record MaskRules(MirroredTable mirror) {
   /**
    * A rule that matches the table.
    *
-   * @param connector empty for a new rule, as are its transform's alias and its tables
-   * @param tables the rule's pattern, which other tables may match too
+   * @param connector empty for a new rule, as is its transform's alias
+   * @param tables the rule's pattern, which other tables may match too; empty for this table
    */
   record Row(String connector, String alias, String tables, String column, String mask) {}
 

@@ -8,7 +8,7 @@ import { STRATEGIES, ago, clock, counts, lastSeen, number, span, state, stateWor
 import { drawRewrite, drawVerification } from "./jobs.js";
 import { live } from "./live.js";
 import { outcomes } from "./outcome.js";
-import { drawFault, loginButtons } from "./remedies.js";
+import { drawFault, forEditors, loginButtons } from "./remedies.js";
 import { shardsLink } from "./shards.js";
 import { drawVersions } from "./versions.js";
 
@@ -123,21 +123,16 @@ const drawRoute = (item, connectors) => [
 ];
 
 function drawNotices(actions, { outage, faults, reason, held, state, trouble, ledgerProblem, unregistered, formerSinks, ends }) {
-  const offer = (buttons) => isEditor() && buttons.length > 0 && h("div", { class: "actions" }, buttons);
-  const unreachable = ["failed", "outage", "stale"].includes(state);
+  const isSinkOut = faults.some((fault) => fault.ofAllTables && !fault.atSource);
+  const ways = formerSinks.length ? [button("Read it again", actions.reread)] : loginButtons(actions, ends, state !== "unread", state === "failed");
+  const next = (text) => h("p", { class: "next quiet" }, text);
   return [
     outage && notice("bad", `${outage} This page is stale: it shows what was last seen.`),
     faults.map((fault) => drawFault(actions, fault, trouble, ends)),
-    reason && notice("bad", reason, offer(formerSinks.length ? [button("Read it again", actions.reread)] : [])),
-    (held || unreachable) &&
-      h(
-        "div",
-        { class: "next" },
-        held && empty("The table is held. It goes on by itself once the cause is gone."),
-        state === "failed" && empty("Resume restarts the task, and so does a change to its settings or its login."),
-        unreachable && offer(loginButtons(actions, ends, true, true)),
-      ),
-    ledgerProblem && ends.sinkConnection ? notice("bad", ledgerProblem, !unreachable && offer(loginButtons(actions, ends, false, true))) : null,
+    reason && notice("bad", reason, forEditors(ways)),
+    held && next("The table is held. It goes on by itself once the cause is gone."),
+    state === "failed" && next("Resume restarts the task, and so does a change to its settings or its login."),
+    ledgerProblem && ends.sinkConnection && !isSinkOut ? notice("bad", ledgerProblem, forEditors(loginButtons(actions, ends, false, true))) : null,
     offers(unregistered, "It needs one for counts, remedies, drift and verifying."),
   ];
 }

@@ -15,22 +15,27 @@ const BUTTONS = {
   RELEASE: "Release",
 };
 
-export function drawFault(actions, { cause, warning, atSource, remedies }, trouble, ends) {
+export function drawFault(actions, { cause, warning, atSource, ofAllTables, remedies }, trouble, ends) {
   function drawPart(part) {
     const buttons = [
       part.id && button(BUTTONS[part.steps[0].action], () => carryOut(actions, part)),
       part.form === "settings" && button("Open the settings", actions.settings),
-      part.form === "connection" && loginButtons(actions, ends, atSource, !atSource),
-    ].filter(Boolean).flat();
-    return [part.steps.map(drawStep), isEditor() && buttons.length > 0 && h("div", { class: "actions" }, buttons)];
+    ];
+    return [part.steps.map(drawStep), forEditors(buttons.filter(Boolean))];
   }
+  const parts = remedies.flat();
+  // What keeps a connector from its whole database may well be its login.
+  const ofLogin = parts.some((part) => part.form === "connection") || (ofAllTables && trouble && !parts.some((part) => part.id));
   return notice(
     trouble && !warning ? "bad" : "info",
     cause,
     remedies.map((parts) => h("div", { class: "remedy" }, parts.map(drawPart))),
+    ofLogin && forEditors(loginButtons(actions, ends, atSource, !atSource)),
     warning && h("p", { class: "quiet" }, "The mirror's rows are not affected."),
   );
 }
+
+export const forEditors = (buttons) => isEditor() && buttons.length > 0 && h("div", { class: "actions" }, buttons);
 
 // Buttons that change how the connectors sign in.
 export function loginButtons(actions, { login, sourceConnection, sinkConnection }, ofSource, ofSink) {

@@ -65,6 +65,8 @@ function schedule(after) {
   return h("div", { class: "columns" }, field("Schedule", kind), times);
 }
 
+const isShared = ({ tables }) => /[*?]/.test(tables) || !tables.includes(".");
+
 function masks(after, needsSecret, hasSource) {
   const rows = h("div");
   const secretField = field("Secret of the masks", secret("maskSecret"), "A random text of 16 characters or more, or a reference such as ${env:MASK_SECRET}.");
@@ -81,9 +83,10 @@ function masks(after, needsSecret, hasSource) {
       { class: "inline" },
       field("Column", input("column", { ...bound(mask, "column"), required: true })),
       field("Mask", choice(MASKS, mask.mask, bound(mask, "mask"))),
+      !mask.connector && field("In", select([["", "This table"], ["*", "Every table of its source"]], mask.tables, bound(mask, "tables"))),
       button("Remove", () => (after.masks.splice(i, 1), draw()), "plain"),
     ),
-    (/[*?]/.test(mask.tables) || (mask.tables && !mask.tables.includes("."))) ? h("small", { class: "shared" }, `This rule is for every table that matches ${mask.tables}, and so is a change to it.`) : null,
+    mask.connector && isShared(mask) ? h("small", { class: "shared" }, `This rule is for every table that matches ${mask.tables}, and so is a change to it.`) : null,
   ];
   function draw() {
     set(rows, after.masks.length ? after.masks.map(row) : empty("No column is masked."));

@@ -14,7 +14,7 @@ class SettingLabelsTest {
         "Change table.public.t.snapshot.version on the source. | Take a new snapshot.",
         "Or add public.t to tables.exclude on the source. | Or delete the mirror of public.t.",
         "It has write.mode=soft_delete. | It has “Write mode” = Soft delete.",
-        "Set table.public.t.columns.keep=a. | Set “Columns that are no secret” of public.t = a.",
+        "Set table.public.t.columns.keep=a on the source. | Set “Columns that are no secret” of public.t to a.",
         "The mode of shop.key.columns is odd. | The mode of shop.key.columns is odd."
       })
   void putsLabelsForKeys(String message, String expected) {

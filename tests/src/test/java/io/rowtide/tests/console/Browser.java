@@ -146,7 +146,11 @@ final class Browser implements AutoCloseable {
 
   /** Picks an option of a list by its value. */
   void pick(String name, String value) {
-    retry(() -> driver.findElement(By.cssSelector("[name=%s] [value='%s']".formatted(name, value))).click());
+    retry(
+        () ->
+            driver
+                .findElement(By.cssSelector("[name=%s] [value='%s']".formatted(name, value)))
+                .click());
   }
 
   WebElement element(String selector) {

@@ -58,7 +58,16 @@ class ConsoleAccessIT {
           "mirrors/ID/reread",
           "mirrors/ID/delete");
   private static final List<String> READING =
-      List.of("me", "team", "connections", "lakes", "mirrors", "mirrors/ID", "mirrors/ID/versions", "mirrors/ID/settings", "connections/users?name=w");
+      List.of(
+          "me",
+          "team",
+          "connections",
+          "lakes",
+          "mirrors",
+          "mirrors/ID",
+          "mirrors/ID/versions",
+          "mirrors/ID/settings",
+          "connections/users?name=w");
 
   private final HttpClient http = HttpClient.newHttpClient();
   private final ObjectMapper json = new ObjectMapper();

@@ -17,8 +17,14 @@ class ConsoleConnectionsIT extends ConsoleCase {
     createTables("orders");
     String user = pipeline.prefix() + "_app";
     source.execute("CREATE ROLE %s SUPERUSER LOGIN PASSWORD 'first-secret'".formatted(user));
-    pipeline.sourceConnector().set("connection.user", user).set("connection.password", "first-secret");
-    pipeline.sinkConnector().set("connection.user", user).set("connection.password", "first-secret");
+    pipeline
+        .sourceConnector()
+        .set("connection.user", user)
+        .set("connection.password", "first-secret");
+    pipeline
+        .sinkConnector()
+        .set("connection.user", user)
+        .set("connection.password", "first-secret");
     pipeline.sourceConnector().set("retry.timeout.ms", 1000).expectHeldTables();
     pipeline.sinkConnector().set("retry.timeout.ms", 1000).expectHeldTables();
     pipeline.start().awaitMirrored("orders");
@@ -30,7 +36,8 @@ class ConsoleConnectionsIT extends ConsoleCase {
 
     source.execute(
         "ALTER ROLE %s PASSWORD 'second-secret'".formatted(user),
-        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = '%s'".formatted(user),
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = '%s'"
+            .formatted(user),
         "INSERT INTO orders VALUES (3, 'three')");
     browser.awaitText("password authentication failed", "Edit the connection shop");
     browser.shoot("wrong-password");
@@ -64,7 +71,9 @@ class ConsoleConnectionsIT extends ConsoleCase {
 
     browser.awaitText("Removed.");
     assertThat(browser.count("dialog")).isZero();
-    assertThat(console.connections().all()).extracting(RegisteredConnection::name).containsExactly("warehouse");
+    assertThat(console.connections().all())
+        .extracting(RegisteredConnection::name)
+        .containsExactly("warehouse");
   }
 
   @Test
@@ -98,7 +107,8 @@ class ConsoleConnectionsIT extends ConsoleCase {
       browser.fill("password", password);
       browser.awaitGone("Cannot connect");
       browser.element("form button").click();
-      browser.awaitText("password authentication failed for user \"%s\"".formatted(source.login().user()));
+      browser.awaitText(
+          "password authentication failed for user \"%s\"".formatted(source.login().user()));
       assertThat(browser.text()).doesNotContain("[hidden]");
     }
   }

@@ -43,12 +43,15 @@ class ConsoleExtractsIT extends ConsoleCase {
     browser.click("Change the setting");
     browser.fill("value0", "windows-1252");
     confirm("Change the setting");
-    pipeline.awaitAsserted(() -> assertThat(target.column("SELECT note FROM orders")).containsExactly("café"));
+    pipeline.awaitAsserted(
+        () -> assertThat(target.column("SELECT note FROM orders")).containsExactly("café"));
   }
 
   @Test
   void anApisTokenIsChangedOnItsMirrorsPage() throws IOException {
-    source.execute("CREATE TABLE customers (id text PRIMARY KEY, updated bigint)", "INSERT INTO customers VALUES ('cus_1', 1)");
+    source.execute(
+        "CREATE TABLE customers (id text PRIMARY KEY, updated bigint)",
+        "INSERT INTO customers VALUES ('cus_1', 1)");
     try (StripeMock stripe = new StripeMock(source)) {
       start(
           Map.of(

@@ -100,7 +100,8 @@ class ConsoleLivePagesIT extends ConsoleCase {
 
     browser.click("Show 2 more, by their state, strategy or databases");
     browser.awaitText("public.orders");
-    assertThat(browser.texts("tbody a")).containsExactly("public.zoo_log", "public.accounts", "public.orders");
+    assertThat(browser.texts("tbody a"))
+        .containsExactly("public.zoo_log", "public.accounts", "public.orders");
   }
 
   @Test
@@ -121,7 +122,8 @@ class ConsoleLivePagesIT extends ConsoleCase {
         "three more readings",
         () ->
             browser
-                .script("return performance.getEntriesByName(new URL('api/mirrors', location).href).length >= 3")
+                .script(
+                    "return performance.getEntriesByName(new URL('api/mirrors', location).href).length >= 3")
                 .equals(true));
     browser.mouse().release().perform();
     browser.awaitText(By.tagName("h1"), "public.accounts");

@@ -49,7 +49,8 @@ class ConsoleRemediesIT extends ConsoleCase {
     confirm("Change the setting");
 
     awaitState("Current");
-    assertThat(target.column("SELECT note FROM orders ORDER BY id")).containsExactly("one", "two", null);
+    assertThat(target.column("SELECT note FROM orders ORDER BY id"))
+        .containsExactly("one", "two", null);
     assertThat(deployed(pipeline.sinkConnector().name()).settings())
         .containsEntry("table.public.orders.drift.policy", "evolve")
         .doesNotContainKey("drift.policy");
@@ -125,7 +126,9 @@ class ConsoleRemediesIT extends ConsoleCase {
 
     browser.awaitText("Every live row has now been through");
     browser.shoot("rewritten");
-    assertThat(target.column("SELECT note FROM users")).isNotEmpty().allMatch(note -> note.length() == 64);
+    assertThat(target.column("SELECT note FROM users"))
+        .isNotEmpty()
+        .allMatch(note -> note.length() == 64);
     awaitState("Current");
   }
 }

@@ -32,7 +32,8 @@ class ConsoleSettingsIT extends ConsoleCase {
     browser.shoot("settings-refused");
     browser.fill("keptColumns", "note");
     confirm("Save");
-    pipeline.awaitAsserted(() -> assertThat(target.column("SELECT note FROM orders")).containsOnlyNulls());
+    pipeline.awaitAsserted(
+        () -> assertThat(target.column("SELECT note FROM orders")).containsOnlyNulls());
     assertThat(target.column("SELECT note FROM users")).containsOnly("one", "two");
 
     openSettings("orders");
@@ -41,6 +42,15 @@ class ConsoleSettingsIT extends ConsoleCase {
     pipeline.awaitMirrored("orders");
     assertThat(deployed(pipeline.sourceConnector().name()).get("transforms.hide.rules"))
         .isEqualTo("users.email:null");
+
+    openSettings("orders");
+    browser.click("Mask a column");
+    browser.fill("column", "note");
+    browser.pick("tables", "*");
+    browser.fill("keptColumns", "");
+    confirm("Save");
+    pipeline.awaitAsserted(
+        () -> assertThat(target.column("SELECT note FROM users")).allMatch(note -> note.length() == 64));
   }
 
   @Test
@@ -65,7 +75,10 @@ class ConsoleSettingsIT extends ConsoleCase {
     confirm("Save");
     browser.awaitText("30 2 * * * (UTC)");
 
-    source.execute("ALTER TABLE orders DROP note", "INSERT INTO orders VALUES (3)", "INSERT INTO users VALUES (3)");
+    source.execute(
+        "ALTER TABLE orders DROP note",
+        "INSERT INTO orders VALUES (3)",
+        "INSERT INTO users VALUES (3)");
     pipeline.awaitMirrored("users");
     browser.click("Sync now");
     pipeline.awaitAsserted(() -> assertThat(target.rows("SELECT note FROM orders")).hasSize(3));
@@ -90,7 +103,7 @@ class ConsoleSettingsIT extends ConsoleCase {
         () ->
             assertThat(target.column("SELECT _op FROM orders_with_deleted ORDER BY id"))
                 .hasSize(2)
-                .startsWith("d"));
+                .startsWith("D"));
     assertThat(target.rows("SELECT 1 FROM orders")).hasSize(2);
     delete("orders");
     browser.awaitText("1 table");
