@@ -3,6 +3,7 @@ package io.rowtide.console.change;
 import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 
+import java.util.Comparator;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -48,6 +49,7 @@ public final class SettingLabels {
           entry("s3.access.key.id", "Access key's id"),
           entry("s3.secret.access.key", "Access key's secret"),
           entry("s3.session.token", "Session token"),
+          entry("schedule", "Schedule"),
           entry("shard.column", "Shard column"),
           entry("shard.value", "Shard's value"),
           entry("snapshot.partitions", "What a changed partition reads again"),
@@ -72,12 +74,12 @@ public final class SettingLabels {
 
   private static final String OF_TABLE = "(?:table\\.(\\S+?\\.\\S+?)\\.)?";
 
-  /** A key with no dot is also a plain word. */
+  /** A key with no dot is also a plain word, unless it follows a table or is being set. */
   private static final Pattern KEY =
       Pattern.compile(
           LABELS.keySet().stream()
-              .filter(key -> key.contains("."))
-              .map(Pattern::quote)
+              .sorted(Comparator.comparing(String::length).reversed())
+              .map(key -> key.contains(".") ? Pattern.quote(key) : "(?:(?<=\\.)%1$s|(?<=[Ss]et )%1$s(?= to ))".formatted(key))
               .collect(joining("|", "(?<![\\w.])" + OF_TABLE + "(", ")(?!\\.?\\w)(?:=(\\w+))?")));
 
   private static final Pattern ASSIGNMENT =

@@ -57,7 +57,7 @@ final class BackgroundRewriter implements AutoCloseable {
     this.connections = connections;
   }
 
-  synchronized String start(String id, MirroredTable mirror, Options options) {
+  synchronized void start(String id, MirroredTable mirror, Options options) {
     Job last = jobs.get(id);
     if (last == null || last.endedMs() != 0) {
       Job job = new Job(System.currentTimeMillis(), 0, new StringWriter(), null);
@@ -68,7 +68,6 @@ final class BackgroundRewriter implements AutoCloseable {
             jobs.put(id, new Job(job.beganMs(), System.currentTimeMillis(), job.said(), problem));
           });
     }
-    return "Began the rewrite, which shows below.";
   }
 
   /** Null if there is none to show. One that has failed stays while its mirror is in trouble. */

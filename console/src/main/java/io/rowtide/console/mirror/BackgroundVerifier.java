@@ -52,7 +52,7 @@ final class BackgroundVerifier implements AutoCloseable {
     this.watcher = watcher;
   }
 
-  synchronized String start(String id, ConnectorPair pair, TableId table) {
+  synchronized void start(String id, ConnectorPair pair, TableId table) {
     Verification last = verifications.get(id);
     if (last == null || last.endedMs() != 0) {
       long beganMs = System.currentTimeMillis();
@@ -65,7 +65,6 @@ final class BackgroundVerifier implements AutoCloseable {
             verifications.put(id, new Verification(shown, System.currentTimeMillis(), judged));
           });
     }
-    return "Asked for a verification, which shows below.";
   }
 
   /** A mirror's last verification, if it has had one. One that is outdated stays so. */

@@ -35,21 +35,19 @@ public final class ConsoleWording implements PipelineWording {
     return switch (step.action()) {
       case RESNAPSHOT ->
           table == null ? "re-snapshot every table of this source" : "re-snapshot the table";
-      case EXCLUDE_TABLE -> "exclude the table, whose mirror keeps its rows";
+      case EXCLUDE_TABLE -> "exclude the table";
       case RELEASE -> "release the mirror";
       case REWRITE -> "rewrite the mirror's old rows";
       case SOURCE_SETTING, SINK_SETTING ->
-          "set “%s” to %s"
-              .formatted(
-                  SettingLabels.of(step.setting()),
-                  step.value().isEmpty()
-                      ? "nothing"
-                      : RemedyOffer.PLACEHOLDER
-                          .matcher(SettingLabels.value(step.value()))
-                          .replaceAll("$1"));
+          "set “%s” to %s".formatted(SettingLabels.of(step.setting()), words(step.value()));
       case SOURCE_SQL, TARGET_SQL, MANUAL ->
           throw new IllegalArgumentException(step.action() + " reads the same to everyone");
     };
+  }
+
+  private static String words(String value) {
+    String shown = SettingLabels.value(value).replace("<such as", "<a value such as");
+    return value.isEmpty() ? "nothing" : RemedyOffer.PLACEHOLDER.matcher(shown).replaceAll("$1");
   }
 
   @Override

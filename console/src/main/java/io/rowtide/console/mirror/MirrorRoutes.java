@@ -165,8 +165,11 @@ public final class MirrorRoutes implements AutoCloseable {
           case "pause" -> actions.pause(mirror);
           case "resume" -> actions.resume(mirror);
           case "drift" -> actions.checkDrift(mirror, secrets(context));
-          case "verify" ->
-              verifier.start(id, actions.pair(mirror, secrets(context)), mirror.table());
+          case "verify" -> {
+verifier.start(id, actions.pair(mirror, secrets(context)), mirror.table());
+// The page shows how far it has come.
+yield "";
+}
           case "sync" -> change(id, actions::sync);
           case "release" -> change(id, actions::release);
           case "reread" -> changes.alone(view -> deletion.readAgain(view, id));

@@ -68,7 +68,7 @@ record RemedyActions(
           return said + changes.alone(view -> deletion.delete(view, mirrorId, request.isLast()));
         }
         case REWRITE ->
-            out.println(rewriter.start(mirrorId, fault.mirrors().get(0), request.rewrite()));
+            rewriter.start(mirrorId, fault.mirrors().get(0), request.rewrite());
         case RESNAPSHOT -> changes.alone(() -> runner.take(step, fault));
         case SOURCE_SQL, TARGET_SQL, RELEASE, MANUAL ->
             runDirectly(runner, scripts, fault, at == 0);

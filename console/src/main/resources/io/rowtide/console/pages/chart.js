@@ -8,9 +8,9 @@ const [WIDTH, HEIGHT] = [400, 100];
 const BREAK_MS = 30000;
 
 export function chart(samples, measure, words, stale) {
-  const all = samples.toReversed();
+  const all = samples.slice(0, samples.findLastIndex((sample) => measure(sample) >= 0) + 1).reverse();
   const known = all.filter((sample) => measure(sample) >= 0);
-  if (known.length < 2) return h("div", { class: "chart waiting" }, empty(all.length > 3 ? "Not known." : "Gathering samples…"));
+  if (known.length < 2) return h("div", { class: "chart waiting" }, empty(samples.length > 3 ? "Not known." : "Gathering samples…"));
   const most = Math.max(...known.map(measure));
   const stretches = [[]];
   let elapsed = 0;

@@ -3,6 +3,7 @@ package io.rowtide.tests.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.console.connection.RegisteredConnection;
+import io.rowtide.console.connection.RegisteredLake;
 import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -111,6 +112,21 @@ class ConsoleConnectionsIT extends ConsoleCase {
           "password authentication failed for user \"%s\"".formatted(source.login().user()));
       assertThat(browser.text()).doesNotContain("[hidden]");
     }
+  }
+
+  @Test
+  void aLakeIsEditedAndItsSecretStays() {
+    openConsole();
+    String settings = "target.url=" + folder.toUri() + "\ns3.access.key.id=id\ns3.secret.access.key=its-secret";
+    console.connections().put(new RegisteredLake("pond", settings));
+    browser.click("Connections");
+    browser.element("tbody tr:last-child button:nth-child(2)").click();
+    browser.element("dialog [name=name]").sendKeys(Keys.END, "s");
+    assertThat(browser.element("dialog textarea").getDomProperty("value")).doesNotContain("its-secret");
+    confirm("Save");
+
+    browser.awaitText(By.tagName("table"), "ponds");
+    assertThat(console.connections().named("ponds").forConsole()).containsValue("its-secret");
   }
 
   private void openConnections() {

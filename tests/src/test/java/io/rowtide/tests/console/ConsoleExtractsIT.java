@@ -73,7 +73,23 @@ class ConsoleExtractsIT extends ConsoleCase {
       awaitState("Current");
       pipeline.awaitAsserted(() -> assertThat(target.rows("SELECT 1 FROM orders")).hasSize(2));
       assertThat(browser.text()).doesNotContain(stripe.key());
+
+      verifyBehindAReference(stripe.key());
     }
+  }
+
+  /** The shared worker has no config provider, and takes the config only with its table held. */
+  private void verifyBehindAReference(String token) {
+    pipeline.sourceConnector().pause();
+    cluster.client().patch(pipeline.sourceConnector().name(), Map.of("connection.token", "${env:API_TOKEN}", "table.public.orders.block.action", "pause"));
+    pipeline.await("the page to ask for the token", () -> {
+      browser.click("Check drift");
+      return browser.count("dialog") > 0;
+    });
+    confirm("Cancel");
+    browser.click("Verify");
+    browser.fill("connection.token", token + Keys.ENTER);
+    browser.awaitText("The mirror equals the source: 2 rows.");
   }
 
   private void start(Map<String, String> settings) {

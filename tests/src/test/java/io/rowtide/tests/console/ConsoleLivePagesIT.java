@@ -134,10 +134,13 @@ class ConsoleLivePagesIT extends ConsoleCase {
     createTables("orders");
     mirror("orders");
     visit("orders");
+    browser.click("Pause");
+    browser.click("Resume");
+    browser.awaitText("Resumed.");
+    awaitState("Current");
+    browser.awaitGone("Resumed.");
     browser.click("Verify");
-    browser.awaitText(By.className("good"), "Current");
     browser.awaitText(By.cssSelector(".notice.good"), "The mirror equals the source: 2 rows.");
-    browser.awaitGone("Asked for a verification");
     browser.click("Check drift");
     browser.awaitText("No drift", "At ");
 

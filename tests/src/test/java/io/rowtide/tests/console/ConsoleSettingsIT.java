@@ -68,7 +68,7 @@ class ConsoleSettingsIT extends ConsoleCase {
     browser.pick("schedule", "cron");
     browser.fill("cron", "every night");
     browser.click("Save");
-    browser.awaitText("is not valid");
+    browser.awaitText("“Schedule” of public.orders is not valid");
     assertThat(deployed(pipeline.sinkConnector().name()).settings()).doesNotContainValue("evolve");
     browser.fill("cron", "30 2 * * *");
     browser.shoot("settings");
