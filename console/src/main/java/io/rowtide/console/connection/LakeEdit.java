@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A change to a lake's connection. */
+/** A change to a lake's connection, which sinks and sources of files use. */
 record LakeEdit(RegisteredLake before, RegisteredLake after) implements ConnectionEdit {
   /**
    * From a form, in which a secret that is left empty stands for the stored one. Any other setting
@@ -46,33 +46,36 @@ record LakeEdit(RegisteredLake before, RegisteredLake after) implements Connecti
     return new LakeEdit(before, new RegisteredLake(form.name(), lines).checked());
   }
 
-  /** Only a setting that the sink has, and in the clear, is changed. */
+  /** Only a setting that the connector has, and in the clear, is changed. */
   @Override
-  public ConnectorConfig applyTo(ConnectorConfig sink) {
+  public ConnectorConfig applyTo(ConnectorConfig connector) {
     Map<String, String> old = before.forConsole();
     Map<String, String> changes = new TreeMap<>(after.forConsole());
     changes
         .keySet()
         .removeIf(
             key ->
-                sink.get(key).isEmpty()
-                    || SecretReferences.isReference(sink.get(key))
-                    || !(sink.get(key).equals(old.get(key))
-                        || (LakeConnection.isSecret(key, "") && sharesLogin(sink))));
-    return sink.with(changes);
+                connector.get(key).isEmpty()
+                    || SecretReferences.isReference(connector.get(key))
+                    || !(connector.get(key).equals(old.get(key))
+                        || (LakeConnection.isSecret(key, "") && sharesLogin(connector))));
+    if (connector.isExtracted() && connector.get(ConnectorConfig.URL).equals(old.get(LakeConnection.FILES_URL))) {
+      changes.put(ConnectorConfig.URL, after.forConsole().getOrDefault(LakeConnection.FILES_URL, ""));
+    }
+    return connector.with(changes);
   }
 
   @Override
-  public boolean changesProvidedSecretOf(ConnectorConfig sink) {
+  public boolean changesProvidedSecretOf(ConnectorConfig connector) {
     return after.forConsole().entrySet().stream()
         .filter(each -> !each.getValue().equals(before.forConsole().get(each.getKey())))
-        .anyMatch(each -> SecretReferences.isReference(sink.get(each.getKey())));
+        .anyMatch(each -> SecretReferences.isReference(connector.get(each.getKey())));
   }
 
-  private boolean sharesLogin(ConnectorConfig sink) {
+  private boolean sharesLogin(ConnectorConfig connector) {
     return before.forConsole().entrySet().stream()
         .filter(each -> each.getKey().matches(".*(access.key.id|user)"))
-        .allMatch(each -> each.getValue().equals(sink.get(each.getKey())));
+        .allMatch(each -> each.getValue().equals(connector.get(each.getKey())));
   }
 
   private static boolean isSecret(Map<String, String> settings, String key) {

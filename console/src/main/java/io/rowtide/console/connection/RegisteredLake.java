@@ -84,6 +84,14 @@ public record RegisteredLake(String name, String settings) implements ConsoleCon
     return sink.place().equals(config().place());
   }
 
+  /** Whether a connector is a source of files that are in this place. */
+  boolean isReadBy(ConnectorConfig source) {
+    String url = parsed().get(LakeConnection.FILES_URL);
+    return url != null
+        && source.isExtracted()
+        && (source.get(ConnectorConfig.URL) + "/").startsWith(url.replaceFirst("/*$", "/"));
+  }
+
   private ConnectorConfig config() {
     Map<String, String> all = parsed();
     SinkConnectorType type =

@@ -55,7 +55,7 @@ async function remove(name) {
   const users = await usersOf(name);
   const content = sentences(
     "The console forgets it, and its password.",
-    users.length > 0 && `These connectors go on, but the console can no longer read their database: ${named(users)}.`,
+    users.length > 0 && `The connectors that use it go on: ${named(users)}. The console needs a connection to read their database.`,
   );
   return ask({ title: `Remove ${name}?`, content, confirm: "Remove", kind: "danger", send: () => post("connections/remove", { name }) });
 }

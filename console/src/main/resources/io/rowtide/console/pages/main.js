@@ -7,6 +7,7 @@ import { detail } from "./detail.js";
 import { list, shards } from "./list.js";
 import { team } from "./team.js";
 import { wizard } from "./wizard.js";
+import { discardDraft } from "./wizard/draft.js";
 
 const PAGES = { "": list, shards, mirror: detail, new: wizard, connections, team };
 const LINKS = { "": "Tables", connections: "Connections", team: "Team" };
@@ -71,7 +72,7 @@ function forget() {
   session.user = session.message = null;
   document.querySelectorAll("dialog").forEach((dialog) => dialog.remove());
   document.title = "Rowtide";
-  sessionStorage.clear();
+  discardDraft();
   showHeader();
   show();
 }

@@ -5,7 +5,7 @@ import { button, empty, field, h, select, set } from "./dom.js";
 import { span } from "./format.js";
 
 const WRITE_MODES = [["mirror", "Mirror: the rows as they are now"], ["soft_delete", "Soft delete: deleted rows too, flagged"], ["history", "History: every version of each row"], ["append", "Append: every event"]];
-const DRIFT_POLICIES = [["evolve", "Follow: add, widen, rename, and keep dropped ones"], ["auto_add", "Add new ones, and hold for other changes"], ["block_and_alert", "Hold for every change"], ["rescue", "Keep new ones as JSON in _rescued"]];
+const DRIFT_POLICIES = [["evolve", "Follow: add, widen and rename"], ["auto_add", "Add new ones, and hold for other changes"], ["block_and_alert", "Hold for every change"], ["rescue", "Keep new ones as JSON in _rescued"]];
 const MASKS = [["hash", "Hash"], ["null", "NULL"], ["last(4)", "Last 4 characters"], ["keep", "Keep in the clear"]];
 const MINUTES = [1, 5, 15, 30, 60, 360, 1440];
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowtide.cluster.config.ConnectorConfig;
+import io.rowtide.cluster.config.ExtractSources;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -65,6 +66,17 @@ class ConnectionEditTest {
 
     assertThat(edit.applyTo(sink).get("s3.secret.access.key")).isEqualTo("new");
     assertThat(edit.applyTo(another)).isEqualTo(another);
+  }
+
+  @Test
+  void aLakesNewSecretReachesTheSourcesOfItsFiles() {
+    LakeEdit edit =
+        LakeEdit.typed(LAKE, new RegisteredLake("pond", LAKE.settings().replace("=old", "=new")));
+    ConnectorConfig files = new ConnectorConfig("source", ExtractSources.reading(LAKE.forConsole()).orElseThrow());
+
+    assertThat(LAKE.isReadBy(files)).isTrue();
+    assertThat(LAKE.isReadBy(files.with("connection.url", "s3://b/xy"))).isFalse();
+    assertThat(edit.applyTo(files)).isEqualTo(files.with("s3.secret.access.key", "new"));
   }
 
   private static RegisteredConnection shop(String url, String password) {
