@@ -79,7 +79,11 @@ public final class SettingLabels {
       Pattern.compile(
           LABELS.keySet().stream()
               .sorted(Comparator.comparing(String::length).reversed())
-              .map(key -> key.contains(".") ? Pattern.quote(key) : "(?:(?<=\\.)%1$s|(?<=[Ss]et )%1$s(?= to ))".formatted(key))
+              .map(
+                  key ->
+                      key.contains(".")
+                          ? Pattern.quote(key)
+                          : "(?:(?<=\\.)%1$s|(?<=[Ss]et )%1$s(?= to ))".formatted(key))
               .collect(joining("|", "(?<![\\w.])" + OF_TABLE + "(", ")(?!\\.?\\w)(?:=(\\w+))?")));
 
   private static final Pattern ASSIGNMENT =

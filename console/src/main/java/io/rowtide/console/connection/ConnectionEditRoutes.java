@@ -100,7 +100,10 @@ public record ConnectionEditRoutes(
 
   private List<DeployedConnector> users(ConsoleConnection connection, ClusterWatcher.View view) {
     return view.connectors().stream()
-        .filter(each -> connections.of(each.config()).filter(connection::equals).isPresent() || (connection instanceof RegisteredLake lake && lake.isReadBy(each.config())))
+        .filter(
+            each ->
+                connections.of(each.config()).filter(connection::equals).isPresent()
+                    || (connection instanceof RegisteredLake lake && lake.isReadBy(each.config())))
         .toList();
   }
 }

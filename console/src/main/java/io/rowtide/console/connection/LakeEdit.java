@@ -59,8 +59,10 @@ record LakeEdit(RegisteredLake before, RegisteredLake after) implements Connecti
                     || SecretReferences.isReference(connector.get(key))
                     || !(connector.get(key).equals(old.get(key))
                         || (LakeConnection.isSecret(key, "") && sharesLogin(connector))));
-    if (connector.isExtracted() && connector.get(ConnectorConfig.URL).equals(old.get(LakeConnection.FILES_URL))) {
-      changes.put(ConnectorConfig.URL, after.forConsole().getOrDefault(LakeConnection.FILES_URL, ""));
+    if (connector.isExtracted()
+        && connector.get(ConnectorConfig.URL).equals(old.get(LakeConnection.FILES_URL))) {
+      changes.put(
+          ConnectorConfig.URL, after.forConsole().getOrDefault(LakeConnection.FILES_URL, ""));
     }
     return connector.with(changes);
   }

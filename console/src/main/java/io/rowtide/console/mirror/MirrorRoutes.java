@@ -166,10 +166,10 @@ public final class MirrorRoutes implements AutoCloseable {
           case "resume" -> actions.resume(mirror);
           case "drift" -> actions.checkDrift(mirror, secrets(context));
           case "verify" -> {
-verifier.start(id, actions.pair(mirror, secrets(context)), mirror.table());
-// The page shows how far it has come.
-yield "";
-}
+            verifier.start(id, actions.pair(mirror, secrets(context)), mirror.table());
+            // The page shows how far it has come.
+            yield "";
+          }
           case "sync" -> change(id, actions::sync);
           case "release" -> change(id, actions::release);
           case "reread" -> changes.alone(view -> deletion.readAgain(view, id));

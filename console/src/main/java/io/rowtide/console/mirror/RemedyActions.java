@@ -67,8 +67,7 @@ record RemedyActions(
           // That releases the mirror too, and leaves nothing for a later step.
           return said + changes.alone(view -> deletion.delete(view, mirrorId, request.isLast()));
         }
-        case REWRITE ->
-            rewriter.start(mirrorId, fault.mirrors().get(0), request.rewrite());
+        case REWRITE -> rewriter.start(mirrorId, fault.mirrors().get(0), request.rewrite());
         case RESNAPSHOT -> changes.alone(() -> runner.take(step, fault));
         case SOURCE_SQL, TARGET_SQL, RELEASE, MANUAL ->
             runDirectly(runner, scripts, fault, at == 0);

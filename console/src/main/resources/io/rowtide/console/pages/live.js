@@ -5,7 +5,7 @@ import { h, hasListener } from "./dom.js";
 let pressed = false;
 const waiting = new Set();
 addEventListener("pointerdown", (event) => (pressed = event.button === 0 && !event.target.closest?.("dialog")), true);
-for (const name of ["pointerup", "pointercancel", "blur", "contextmenu"]) {
+for (const name of ["pointerup", "pointercancel", "blur", "contextmenu", "hashchange", "keydown"]) {
   addEventListener(name, () =>
     setTimeout(() => {
       pressed = false;

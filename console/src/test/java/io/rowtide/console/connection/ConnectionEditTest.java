@@ -72,7 +72,8 @@ class ConnectionEditTest {
   void aLakesNewSecretReachesTheSourcesOfItsFiles() {
     LakeEdit edit =
         LakeEdit.typed(LAKE, new RegisteredLake("pond", LAKE.settings().replace("=old", "=new")));
-    ConnectorConfig files = new ConnectorConfig("source", ExtractSources.reading(LAKE.forConsole()).orElseThrow());
+    ConnectorConfig files =
+        new ConnectorConfig("source", ExtractSources.reading(LAKE.forConsole()).orElseThrow());
 
     assertThat(LAKE.isReadBy(files)).isTrue();
     assertThat(LAKE.isReadBy(files.with("connection.url", "s3://b/xy"))).isFalse();

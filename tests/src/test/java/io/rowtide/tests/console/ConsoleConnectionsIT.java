@@ -117,12 +117,14 @@ class ConsoleConnectionsIT extends ConsoleCase {
   @Test
   void aLakeIsEditedAndItsSecretStays() {
     openConsole();
-    String settings = "target.url=" + folder.toUri() + "\ns3.access.key.id=id\ns3.secret.access.key=its-secret";
+    String settings =
+        "target.url=" + folder.toUri() + "\ns3.access.key.id=id\ns3.secret.access.key=its-secret";
     console.connections().put(new RegisteredLake("pond", settings));
     browser.click("Connections");
     browser.element("tbody tr:last-child button:nth-child(2)").click();
     browser.element("dialog [name=name]").sendKeys(Keys.END, "s");
-    assertThat(browser.element("dialog textarea").getDomProperty("value")).doesNotContain("its-secret");
+    assertThat(browser.element("dialog textarea").getDomProperty("value"))
+        .doesNotContain("its-secret");
     confirm("Save");
 
     browser.awaitText(By.tagName("table"), "ponds");

@@ -81,11 +81,21 @@ class ConsoleExtractsIT extends ConsoleCase {
   /** The shared worker has no config provider, and takes the config only with its table held. */
   private void verifyBehindAReference(String token) {
     pipeline.sourceConnector().pause();
-    cluster.client().patch(pipeline.sourceConnector().name(), Map.of("connection.token", "${env:API_TOKEN}", "table.public.orders.block.action", "pause"));
-    pipeline.await("the page to ask for the token", () -> {
-      browser.click("Check drift");
-      return browser.count("dialog") > 0;
-    });
+    cluster
+        .client()
+        .patch(
+            pipeline.sourceConnector().name(),
+            Map.of(
+                "connection.token",
+                "${env:API_TOKEN}",
+                "table.public.orders.block.action",
+                "pause"));
+    pipeline.await(
+        "the page to ask for the token",
+        () -> {
+          browser.click("Check drift");
+          return browser.count("dialog") > 0;
+        });
     confirm("Cancel");
     browser.click("Verify");
     browser.fill("connection.token", token + Keys.ENTER);

@@ -50,7 +50,9 @@ class ConsoleSettingsIT extends ConsoleCase {
     browser.fill("keptColumns", "");
     confirm("Save");
     pipeline.awaitAsserted(
-        () -> assertThat(target.column("SELECT note FROM users")).allMatch(note -> note.length() == 64));
+        () ->
+            assertThat(target.column("SELECT note FROM users"))
+                .allMatch(note -> note.length() == 64));
   }
 
   @Test
