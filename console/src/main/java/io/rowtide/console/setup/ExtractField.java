@@ -1,13 +1,14 @@
 package io.rowtide.console.setup;
 
 import io.rowtide.cluster.config.SourceConnectorType;
+import io.rowtide.console.change.SettingLabels;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** The fields that describe a table of files or of an API. A form can set no other setting. */
 enum ExtractField {
-  PATH("source.path", "Path", "Where its records are."),
-  KEY("key.columns", "Key columns", "The columns that identify a record, such as id."),
+  PATH("source.path", "", "Where its records are."),
+  KEY("key.columns", "", "The columns that identify a record, such as id."),
   PAGING("pagination", "Paging", "How the listing goes on.", "cursor", "offset", "link", "none"),
   PAGE_PARAMETER(
       "pagination.parameter",
@@ -21,16 +22,10 @@ enum ExtractField {
   RECORDS(
       "records", "Field with the records", "Such as data. Leave it empty if the JSON is a list."),
   FORMAT(
-      "file.format",
-      "Format",
-      "By default, the extension says.",
-      "csv",
-      "json",
-      "jsonlines",
-      "parquet"),
+      "file.format", "", "By default, the extension says.", "csv", "json", "jsonlines", "parquet"),
   COMPRESSION(
       "file.compression",
-      "Compression",
+      "",
       "By default, the extension says.",
       "none",
       "gzip",
@@ -38,18 +33,15 @@ enum ExtractField {
       "snappy",
       "zip"),
   HEADER("csv.header", "Has a header", "Whether a CSV file names its columns.", "true", "false"),
-  DELIMITER("csv.delimiter", "Delimiter", "A character, or tab. By default, each file shows it."),
-  QUOTE("csv.quote", "Quote", "A character, or none. By default, a double quote."),
-  SKIPPED_LINES("csv.skip.lines", "Lines before the header", "By default, a title is passed over."),
+  DELIMITER("csv.delimiter", "", "A character, or tab. By default, each file shows it."),
+  QUOTE("csv.quote", "", "A character, or none. By default, a double quote."),
+  SKIPPED_LINES("csv.skip.lines", "", "By default, a title is passed over."),
   NULL_TEXTS("csv.null.if", "Texts for NULL", "Such as NULL or N/A."),
   ENCODING("encoding", "Encoding", "Such as windows-1252. By default, UTF-8."),
-  OPTIONAL_COLUMNS("columns.optional", "Optional columns", "Those that some files lack."),
-  COLUMN_TYPES(
-      "columns", "Column types", "Such as zip:text, price:decimal(12,2). The others are inferred."),
-  DATE_FORMAT(
-      "datetime.format", "Date format", "Such as DD/MM/YYYY, if dates are not in ISO order."),
-  DECIMAL_SEPARATOR(
-      "decimal.separator", "Decimal separator", "For numbers such as 1.234,5.", "point", "comma");
+  OPTIONAL_COLUMNS("columns.optional", "", "Those that some files lack."),
+  COLUMN_TYPES("columns", "", "Such as zip:text, price:decimal(12,2). The others are inferred."),
+  DATE_FORMAT("datetime.format", "", "Such as DD/MM/YYYY, if dates are not in ISO order."),
+  DECIMAL_SEPARATOR("decimal.separator", "", "For numbers such as 1.234,5.", "point", "comma");
 
   /** As a page draws it. It takes any text if it has no options. */
   record Shown(ExtractField name, String label, String hint, List<String> options) {}
@@ -59,9 +51,10 @@ enum ExtractField {
   private final String hint;
   private final String options;
 
+  /** The label is empty for a setting that the console's other forms have too. */
   ExtractField(String setting, String label, String hint, String... options) {
     this.setting = setting;
-    this.label = label;
+    this.label = label.isEmpty() ? SettingLabels.of(setting) : label;
     this.hint = hint;
     this.options = String.join(" ", options);
   }

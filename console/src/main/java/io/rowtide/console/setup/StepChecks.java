@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.kafka.common.KafkaException;
 
 /**
  * Checks the early steps against the live sources and targets, by the connectors' own checks. Each
@@ -32,15 +31,11 @@ record StepChecks(ConnectCluster cluster, ConnectionRegistry connections) {
 
   /** All that a database has. */
   List<TableSuggestion> tables(String database) {
-    try {
-      return TableSuggestion.of(
-          new ConnectorConfig("", connections.get(database).forConsole())
-              .with(ConnectorConfig.CLASS, SourceConnectorType.LOG.className())
-              .with(ConnectorConfig.PREFIX, "console")
-              .with(ConnectorConfig.TABLES, "*.*"));
-    } catch (KafkaException failure) {
-      throw new UserException(WizardWording.plain(UserException.describe(failure)));
-    }
+    return TableSuggestion.of(
+        new ConnectorConfig("", connections.get(database).forConsole())
+            .with(ConnectorConfig.CLASS, SourceConnectorType.LOG.className())
+            .with(ConnectorConfig.PREFIX, "console")
+            .with(ConnectorConfig.TABLES, "*.*"));
   }
 
   CheckedSource source(WizardForm whole) {

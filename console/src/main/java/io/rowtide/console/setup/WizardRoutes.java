@@ -7,6 +7,7 @@ import static io.rowtide.console.setup.LoginHolder.WORKERS;
 
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
+import io.javalin.http.Handler;
 import io.rowtide.cluster.UserException;
 import io.rowtide.cluster.admin.ConnectCluster;
 import io.rowtide.cluster.config.ConnectorConfig;
@@ -18,6 +19,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.kafka.common.KafkaException;
 
 /** Answers the wizard's steps, and creates the connectors of its form. */
 final class WizardRoutes {
@@ -33,18 +35,29 @@ final class WizardRoutes {
 
   void addTo(RoutesConfig routes) {
     routes.get("/api/wizard/choices", context -> context.json(WizardChoices.of(connections)));
-    routes.post("/api/wizard/tables", context -> context.json(checks.tables(nameIn(context))));
-    addStep(routes, "source", checks::source);
-    addStep(routes, "destination", checks::destination);
-    addStep(routes, "strategies", checks::strategies);
-    addStep(routes, "preview", form -> WizardPreview.of(form, connections));
-    routes.post("/api/wizard/create", this::create);
+    post(routes, "tables", context -> context.json(checks.tables(nameIn(context))));
+    post(routes, "source", answering(checks::source));
+    post(routes, "destination", answering(checks::destination));
+    post(routes, "strategies", answering(checks::strategies));
+    post(routes, "preview", answering(form -> WizardPreview.of(form, connections)));
+    post(routes, "create", this::create);
   }
 
-  private static void addStep(RoutesConfig routes, String name, Function<WizardForm, ?> check) {
+  /** A connector that fails while it is asked names its settings, as one that refuses does. */
+  private static void post(RoutesConfig routes, String name, Handler handler) {
     routes.post(
         "/api/wizard/" + name,
-        context -> context.json(check.apply(body(context, WizardForm.class))));
+        context -> {
+          try {
+            handler.handle(context);
+          } catch (KafkaException failure) {
+            throw new UserException(WizardWording.plain(UserException.describe(failure)));
+          }
+        });
+  }
+
+  private static Handler answering(Function<WizardForm, ?> check) {
+    return context -> context.json(check.apply(body(context, WizardForm.class)));
   }
 
   private void create(Context context) throws IOException {

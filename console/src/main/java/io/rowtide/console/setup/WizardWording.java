@@ -3,6 +3,7 @@ package io.rowtide.console.setup;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
+import io.rowtide.console.change.SettingLabels;
 import io.rowtide.console.mirror.ConsoleWording;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.fault.ConnectWording;
@@ -26,9 +27,25 @@ import org.jspecify.annotations.Nullable;
  * made.
  */
 final class WizardWording implements FaultWording {
+  /** The settings of those fields that the console's other forms have too. */
+  private static final List<String> COMMON_SETTINGS =
+      List.of(
+          "connection.oauth.url",
+          "connection.oauth.scope",
+          "target.table",
+          "target.path",
+          "shard.column",
+          "shard.value",
+          "cursor.column",
+          "write.mode",
+          "drift.policy",
+          "columns.future",
+          "columns.keep");
+
   /** The label of the field that gives each setting. */
   private static final Map<String, String> LABELS =
-      Stream.concat(
+      Stream.of(
+              COMMON_SETTINGS.stream().map(key -> Map.entry(key, SettingLabels.of(key))),
               Stream.of(ExtractField.values()).map(field -> Map.entry(field.setting, field.label)),
               Stream.of(
                   Map.entry("tables", "Tables"),
@@ -36,23 +53,13 @@ final class WizardWording implements FaultWording {
                   Map.entry("topic.prefix", "Name"),
                   Map.entry(ApiSourceForm.TOKEN, "Secret"),
                   Map.entry("connection.token.header", "Header"),
-                  Map.entry("connection.oauth.url", "Token URL"),
-                  Map.entry("connection.oauth.scope", "Scopes"),
                   Map.entry("request.rate", "Most requests in a second"),
-                  Map.entry("target.table", "Name of each mirror table"),
-                  Map.entry("target.path", "Path of each table's files"),
-                  Map.entry("shard.column", "Shard column"),
-                  Map.entry("shard.value", "Its value"),
-                  Map.entry("cursor.column", "Cursor column"),
                   Map.entry("cursor.parameter", "Cursor parameter"),
                   Map.entry("batch.rows", "Batch size"),
                   Map.entry("snapshot.chunk.rows", "Batch size"),
-                  Map.entry("write.mode", "Write mode"),
-                  Map.entry("drift.policy", "When the source's columns change"),
                   Map.entry(MirrorForm.MASK_RULES, "Mask"),
-                  Map.entry(MirrorForm.MASK_SECRET, "Secret of the masks"),
-                  Map.entry("columns.future", "Columns yet to come"),
-                  Map.entry("columns.keep", "Columns that are no secret")))
+                  Map.entry(MirrorForm.MASK_SECRET, "Secret of the masks")))
+          .flatMap(labels -> labels)
           .collect(toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
   /** Phrases whose subject is not a field of the wizard's, in the order in which they apply. */

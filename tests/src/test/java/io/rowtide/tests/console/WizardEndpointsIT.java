@@ -4,13 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.ExportFolder;
+import io.rowtide.tests.fixture.S3Server;
 import io.rowtide.tests.fixture.Servers;
 import io.rowtide.tests.fixture.StripeMock;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
+import software.amazon.awssdk.core.sync.RequestBody;
 
 /** The wizard between kinds of source and target, and into a shared mirror. */
 @Tag("long")
@@ -93,6 +99,67 @@ class WizardEndpointsIT extends WizardCase {
   }
 
   @Test
+  void fromABucketWithAMask() {
+    S3Server s3 = S3Server.shared();
+    Map<String, String> place = new ExportFolder(folder, true).config();
+    URI url = URI.create(place.get("target.url") + "/users/first.jsonl");
+    s3.client()
+        .putObject(
+            request ->
+                request.bucket(url.getHost()).key(url.getPath().substring(1).replace("//", "/")),
+            RequestBody.fromString("{\"id\": 1, \"email\": \"hush\"}\n"));
+    openConsole();
+    console.connections().put(lake("bucket", place));
+    begin("bucket");
+    browser.fill("PATH", "users/*.jsonl");
+    browser.fill("KEY", "id");
+    toStrategies("warehouse");
+    tick("Incremental");
+    next(SYNC);
+    browser.awaitText("Deletes never arrive");
+    next(MIRROR);
+    browser.click("Mask a column");
+    browser.press("email");
+    browser.fill("maskSecret", "a secret that is long" + Keys.TAB);
+    awaitAnswer();
+    browser.awaitText("_source_file");
+    assertThat(
+            (String)
+                browser.script("return document.body.outerHTML + JSON.stringify(sessionStorage)"))
+        .doesNotContain(s3.secret());
+    create();
+
+    pipeline.awaitAsserted(
+        () -> assertThat(target.column("SELECT length(email) FROM users")).containsExactly("64"));
+  }
+
+  @Test
+  void schemasIntoOneExport() throws IOException {
+    createTenants("acme", "zenith");
+    ExportFolder exports =
+        new ExportFolder(Files.createDirectory(folder.resolve("exports")), false);
+    openConsole();
+    console.connections().put(lake("exports", exports.config()));
+    begin("shop");
+    pick("*.stock");
+    next(DESTINATION);
+    choose("destination", "exports");
+    browser.fill("path", "stock/");
+    nextIsRefused("would both be mirrored into");
+    tick("Merge several tables");
+    browser.fill("shardColumn", "tenant");
+    List.of(STRATEGY, SYNC, MIRROR).forEach(this::next);
+    create();
+
+    pipeline
+        .patience(Duration.ofMinutes(2))
+        .awaitAsserted(
+            () ->
+                assertThat(exports.query("stock/", "SELECT tenant FROM events WHERE id = 1"))
+                    .containsExactlyInAnyOrder("acme", "zenith"));
+  }
+
+  @Test
   void twoDatabasesIntoOneMirror() throws IOException {
     try (Database south = new Database(Servers.postgres(), pipeline.prefix() + "_south")) {
       for (Database store : List.of(source, south)) {
@@ -128,11 +195,7 @@ class WizardEndpointsIT extends WizardCase {
 
   @Test
   void schemasIntoOneMirror() {
-    for (String tenant : List.of("acme", "zenith", "test")) {
-      source.execute(
-          "CREATE SCHEMA %1$s; CREATE TABLE %1$s.stock (id int PRIMARY KEY); INSERT INTO %1$s.stock VALUES (1)"
-              .formatted(tenant));
-    }
+    createTenants("acme", "zenith", "test");
     openConsole();
     begin("shop");
     pick("*.stock");
@@ -149,5 +212,13 @@ class WizardEndpointsIT extends WizardCase {
     browser.awaitText("2 of 2 shards current");
     assertThat(target.column("SELECT tenant FROM stock"))
         .containsExactlyInAnyOrder("acme", "zenith");
+  }
+
+  private void createTenants(String... tenants) {
+    for (String tenant : tenants) {
+      source.execute(
+          "CREATE SCHEMA %1$s; CREATE TABLE %1$s.stock (id int PRIMARY KEY); INSERT INTO %1$s.stock VALUES (1)"
+              .formatted(tenant));
+    }
   }
 }

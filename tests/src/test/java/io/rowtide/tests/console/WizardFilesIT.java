@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.cli.RowtideCommand;
 import io.rowtide.console.connection.ConnectionRegistry;
+import io.rowtide.console.connection.RegisteredConnection;
 import io.rowtide.console.state.ConsoleStateFolder;
 import io.rowtide.core.change.TableId;
 import io.rowtide.core.settings.AllowedFolders;
@@ -44,6 +45,9 @@ class WizardFilesIT extends WizardCase {
     ConnectionRegistry connections = new ConnectionRegistry(new ConsoleStateFolder(state));
     connections.put(lake("pond", lake.sinkConfig()));
     connections.put(lake("elsewhere", Map.of("target.url", outside.toString())));
+    connections.put(
+        new RegisteredConnection(
+            "sqlite", "jdbc:sqlite:" + outside.resolve("own.db"), "", "", "", ""));
     Path output = folder.resolve("output");
     ProcessBuilder command =
         new ProcessBuilder(
@@ -126,6 +130,9 @@ class WizardFilesIT extends WizardCase {
     choose("source", "elsewhere");
     nextIsRefused("may not read " + outside);
     look("wizard-folder-refused");
+    choose("source", "sqlite");
+    browser.awaitText(
+        "The tables cannot be listed", "is outside the folders that Rowtide may read");
   }
 
   private void requireRefusal(Path place, String path, String reason) {

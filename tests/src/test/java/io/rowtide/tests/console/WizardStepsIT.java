@@ -87,6 +87,17 @@ class WizardStepsIT extends WizardCase {
   }
 
   @Test
+  void signingOutForgetsTheDraft() {
+    pick("public.pay");
+    next(DESTINATION);
+    browser.click("Sign out");
+    browser.awaitText("No other editor is signed in.");
+    browser.click("Sign out");
+    browser.awaitText(By.tagName("h1"), "Sign in");
+    assertThat(browser.script("return sessionStorage.length")).isEqualTo(0L);
+  }
+
+  @Test
   void eachStepRefusesItsOwnMistakes() throws IOException {
     target.execute("CREATE TABLE pay (id int PRIMARY KEY); INSERT INTO pay VALUES (1)");
     console.addConnection(
@@ -105,11 +116,11 @@ class WizardStepsIT extends WizardCase {
     choose("destination", "shop");
     nextIsRefused("public.pay would be its own mirror");
     choose("destination", "warehouse");
-    nextIsRefused("that table has rows", "in “Name of each mirror table”, write another name");
+    nextIsRefused("that table has rows", "in “Name of the mirror table”, write another name");
     look("wizard-destination-refused");
     browser.fill("mirrorName", "a.b.c");
     assertThat(browser.text()).doesNotContain("that table has rows");
-    nextIsRefused("“Name of each mirror table” is not valid");
+    nextIsRefused("“Name of the mirror table” is not valid");
     browser.fill("mirrorName", "${env:HOME}");
     nextIsRefused("has a reference to a secret");
     browser.fill("mirrorName", "{table}_copy");

@@ -10,8 +10,8 @@ export function apiFields({ api, secrets }, choices, edited) {
   const login = h("div", { class: "columns" });
   const fields = {
     tokenHeader: () => field("Header", input(api, "tokenHeader", { required: true, placeholder: "X-API-Key" })),
-    oauthUrl: () => field("Token URL", input(api, "oauthUrl", { required: true })),
-    scopes: () => field("Scopes", input(api, "scopes")),
+    oauthUrl: () => field("OAuth URL", input(api, "oauthUrl", { required: true })),
+    scopes: () => field("OAuth scope", input(api, "scopes")),
     user: () => field(api.signIn === "oauth" ? "Client id" : "User", input(api, "user", { required: true })),
     secret: () => field("Secret", secretInput(secrets, "secret", { required: true }), "The token, key or password. The console uses it for these steps, and does not keep it."),
     workerSecret: () => field("Secret for workers", input(secrets, "workerSecret", { placeholder: "${env:API_KEY}" }), "A config provider's reference. With none, the connector gets the secret itself."),

@@ -24,10 +24,10 @@ export function destination(draft, choices) {
       naming,
       kind === "FILES"
         ? columns(
-            field("Path of each table's files", input(target, "path", { required: true }), "{stream_table} and {stream_schema} stand for the source's."),
-            field("Format", dropdown(target, "format", FORMATS)),
+            field("Path of the files", input(target, "path", { required: true }), "{stream_table} and {stream_schema} stand for the source's."),
+            field("Format of the files", dropdown(target, "format", FORMATS)),
           )
-        : field("Name of each mirror table", input(target, "mirrorName", { required: true }), `{table} and {schema} stand for the source's. ${elsewhere}`),
+        : field("Name of the mirror table", input(target, "mirrorName", { required: true }), `{table} and {schema} stand for the source's. ${elsewhere}`),
     );
   }
 
@@ -40,7 +40,7 @@ export function destination(draft, choices) {
       target.shared &&
         columns(
           field("Shard column", input(target, "shardColumn", { required: true, placeholder: "store" }), "A new column that tells their rows apart, and leads the key."),
-          field("Its value", dropdown(target, "shardValue", values), "Tables share a mirror if they get the same name above."),
+          field("Shard's value", dropdown(target, "shardValue", values), "Tables share a mirror if they get the same name above."),
         ),
     );
   }

@@ -34,6 +34,8 @@ export function openDraft() {
 }
 
 export function saveDraft() {
+  // Signing out forgets the draft, with its secrets.
+  if (current?.user !== session.user) current = null;
   if (!current) return;
   const { secrets, api, ...rest } = current.draft;
   const harmless = (text = "") => (LIKE_A_SECRET.test(text) ? "" : text);
