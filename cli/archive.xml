@@ -32,6 +32,18 @@
       <directory>../docs</directory>
       <outputDirectory>docs</outputDirectory>
     </fileSet>
+    <!-- The manual links to these. -->
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>config-examples/**</include>
+        <include>docker/**</include>
+        <include>monitoring/**</include>
+      </includes>
+    </fileSet>
     <fileSet>
       <directory>../bundle/licenses</directory>
       <outputDirectory>licenses</outputDirectory>

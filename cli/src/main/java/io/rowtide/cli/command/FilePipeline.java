@@ -24,6 +24,10 @@ record FilePipeline(
   }
 
   AppliedReplication applied() {
+    if (isBetweenRuns()) {
+      throw new UserException(
+          "No run of this file is going, and this command needs one. Start rowtide run with no --once, or name a cluster with --connect.");
+    }
     return AppliedReplication.require(file(), cluster.orElseThrow(ConnectOptions::unnamed));
   }
 

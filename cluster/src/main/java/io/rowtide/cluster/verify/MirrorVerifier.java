@@ -1,5 +1,6 @@
 package io.rowtide.cluster.verify;
 
+import java.util.Optional;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.status.CommitWait;
@@ -95,7 +96,7 @@ public final class MirrorVerifier {
       try {
         verifications.put(
             table,
-            verification(table, Math.max(FEWEST_SUSPECT_BYTES, SUSPECT_BYTES / tables.size())));
+            new FailSafeVerification(verification(table, Math.max(FEWEST_SUSPECT_BYTES, SUSPECT_BYTES / tables.size())), unfit -> notCompared(table, unfit)));
       } catch (TableBlockedException unfit) {
         TableId mirror = sink.mirrorOf(table.id(), table.topic());
         results.add(
@@ -126,6 +127,16 @@ public final class MirrorVerifier {
                   : result);
     }
     return withLedger(results, chosen);
+  }
+
+  /** A mirror that cannot hold the source's rows is only waiting, if its sink has said so. */
+  private VerificationResult notCompared(InspectedTable table, TableBlockedException unfit) {
+    TableId mirror = sink.mirrorOf(table.id(), table.topic());
+    return Optional.ofNullable(ledger().get(table.topic()))
+        .filter(entry -> entry.status().state().equals(LedgerStatus.BLOCKED))
+        .flatMap(LedgerSummary::fault)
+        .map(fault -> VerificationResult.unfit(table.id(), mirror, "not compared").heldUp("It is blocked. " + wording.message(fault)))
+        .orElseGet(() -> VerificationResult.unfit(table.id(), mirror, wording.message(unfit.faultOf(table.id()))));
   }
 
   /**

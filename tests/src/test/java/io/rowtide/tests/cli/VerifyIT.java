@@ -68,6 +68,32 @@ class VerifyIT {
   }
 
   @Test
+  void aMirrorThatIsHeldOverATypeKeepsNoOtherFromBeingCompared() {
+    try (Pipeline pipeline = new Pipeline()) {
+      pipeline
+          .source()
+          .execute(
+              ROWS.formatted("a", 3),
+              ROWS.formatted("b", 3),
+              "ALTER TABLE a ADD code int DEFAULT 1");
+      pipeline.start().awaitMirrored("a");
+      pipeline.awaitMirrored("b");
+      pipeline.sinkConnector().expectHeldTables();
+      pipeline
+          .source()
+          .execute(
+              "ALTER TABLE a ALTER code TYPE text USING 'c' || code", "UPDATE a SET note = 'x'");
+      pipeline.sinkConnector().awaitHeldTables();
+      // This makes the comparison go row by row.
+      pipeline.target().execute("DELETE FROM b WHERE id = 1");
+
+      assertThat(pipeline.verify(Duration.ZERO))
+          .extracting(result -> result.table().name() + " " + result.verdict())
+          .containsExactlyInAnyOrder("a WAITING", "b DIFFERENT");
+    }
+  }
+
+  @Test
   void findsDamageThatLeavesEverySourceRowOrTheCountAsItWas() {
     String copy =
         "CREATE TABLE spare AS SELECT * FROM %1$s WHERE id = 1; UPDATE spare SET %2$s;"

@@ -126,7 +126,8 @@ class HiddenColumnsContractIT {
         engine.renameColumn("people", "email", "contact"),
         "UPDATE people SET n = 10");
     capture.resume();
-    assertThat(capture.awaitHeldTables()).contains(".people", "users.email was hidden");
+    // The message has the table's old name or its new one, by how far the log has been read.
+    assertThat(capture.awaitHeldTables()).contains(".people", "email was hidden");
     capture.restart();
     assertThat(capture.awaitHeldTables()).contains(".people", "email was hidden");
     assertNowhere();

@@ -21,6 +21,7 @@ import io.rowtide.sink.store.MirrorColumn;
 import io.rowtide.sink.store.MirrorRows;
 import io.rowtide.sink.store.MirrorSchema;
 import io.rowtide.sink.store.Rows;
+import io.rowtide.sink.store.StoreException;
 import io.rowtide.sink.store.TargetTable;
 import io.rowtide.sink.store.jdbc.ComparisonSql.Compared;
 import io.rowtide.sink.store.jdbc.dialect.BulkLoader;
@@ -41,11 +42,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ObjLongConsumer;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /** Stages rows as the sink would, and has the database compare them with the mirror's. */
 final class JdbcMirrorRows implements MirrorRows {
+
+  private static final String DATA_EXCEPTION = "22";
 
   private interface Taker {
     void take(ResultSet row) throws SQLException;
@@ -239,12 +241,27 @@ final class JdbcMirrorRows implements MirrorRows {
         take(statement, taker);
       }
     } catch (SQLException failure) {
-      throw JdbcMirrorStore.translate(session.database(), failure).unchecked();
+      StoreException worded = JdbcMirrorStore.translate(session.database(), failure);
+      boolean isOfValue = String.valueOf(failure.getSQLState()).startsWith(DATA_EXCEPTION);
+      throw isOfValue ? unfit(worded) : worded.unchecked();
     } catch (BadValueException fault) {
-      throw new ConnectException(
-          "The mirror %s cannot hold a row of the source's: %s"
-              .formatted(table.id(), fault.getMessage()));
+      throw unfit(fault);
     }
+  }
+
+  /** Leaves the session ready for the next mirror. */
+  private RuntimeException unfit(Exception refusal) {
+    try {
+      session.connection().rollback();
+    } catch (SQLException failure) {
+      return JdbcMirrorStore.translate(session.database(), failure).unchecked();
+    }
+    return new TableBlockedException(
+        FaultKind.REJECTED_ROW,
+        schema.shape().table(),
+        "The mirror %s cannot hold a row of the source's: %s"
+            .formatted(table.id(), refusal.getMessage()),
+        Remedy.of(RemedyStep.manual("let the sink reach that row, and it names the column")));
   }
 
   /**

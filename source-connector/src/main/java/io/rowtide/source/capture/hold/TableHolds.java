@@ -36,7 +36,7 @@ public final class TableHolds {
 
   private static final long NEVER = Long.MAX_VALUE;
   private static final String LOSS =
-      "A snapshot takes the place of the changes that pass meanwhile, so a history or append mirror will lack the versions in between.";
+      "When the table goes on, a snapshot brings its mirror up to date. A history or append mirror will lack the changes in between.";
 
   /** What the checks of the catalog hold against a table. */
   private record Refusal(List<Fault> faults, long graceEnds) {}

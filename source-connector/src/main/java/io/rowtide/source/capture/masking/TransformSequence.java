@@ -82,7 +82,7 @@ public final class TransformSequence {
       }
       column.hiddenElsewhereBy =
           guarded.stream().anyMatch(each -> each.matches(table, name))
-              ? "a rule that %s stands for".formatted(COLUMNS_GUARD.key())
+              ? "another connector's rule (listed in %s)".formatted(COLUMNS_GUARD.key())
               : excludedSomewhere.get(name);
       column.keep(
           kept.contains(name) ? Kept.BY_NAME : kept.contains("*") ? Kept.WITH_ITS_TABLE : Kept.NO);

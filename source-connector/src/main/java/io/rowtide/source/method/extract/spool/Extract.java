@@ -91,7 +91,7 @@ public final class Extract implements AutoCloseable {
                     : "a number such as 1,234, whose comma could mark thousands or a fraction"),
         dates
             ? ExtractException.set(
-                RecordSettings.DATETIME_FORMAT, "<DD/MM/YYYY, MM/DD/YYYY or the like>")
+                RecordSettings.DATETIME_FORMAT, "<DD/MM/YYYY, MM/DD/YYYY, DD.MM.YYYY or the like>")
             : ExtractException.set(
                 RecordSettings.DECIMAL_SEPARATOR, "<point for 1,234.5, or comma for 1.234,5>"),
         Remedy.when(
@@ -183,7 +183,7 @@ public final class Extract implements AutoCloseable {
   private static ExtractException unfitKey(String reason) {
     return ExtractException.refused(
         reason,
-        ExtractException.manual("correct the data"),
+        ExtractException.manual("correct the data, or take away a file that another has replaced"),
         ExtractException.set(SourceSettings.KEY_COLUMNS, "<columns that identify a record>"));
   }
 
