@@ -10,7 +10,9 @@ final class FailSafeVerification implements TableVerification {
   private final Function<TableBlockedException, VerificationResult> resultOf;
   private @Nullable VerificationResult givenUp;
 
-  FailSafeVerification(TableVerification verification, Function<TableBlockedException, VerificationResult> resultOf) {
+  FailSafeVerification(
+      TableVerification verification,
+      Function<TableBlockedException, VerificationResult> resultOf) {
     this.verification = verification;
     this.resultOf = resultOf;
   }

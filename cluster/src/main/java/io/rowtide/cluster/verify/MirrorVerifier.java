@@ -1,6 +1,5 @@
 package io.rowtide.cluster.verify;
 
-import java.util.Optional;
 import io.rowtide.cluster.config.ConnectorConfig;
 import io.rowtide.cluster.config.ConnectorPair;
 import io.rowtide.cluster.status.CommitWait;
@@ -26,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.apache.commons.lang3.ObjectUtils;
@@ -96,7 +96,9 @@ public final class MirrorVerifier {
       try {
         verifications.put(
             table,
-            new FailSafeVerification(verification(table, Math.max(FEWEST_SUSPECT_BYTES, SUSPECT_BYTES / tables.size())), unfit -> notCompared(table, unfit)));
+            new FailSafeVerification(
+                verification(table, Math.max(FEWEST_SUSPECT_BYTES, SUSPECT_BYTES / tables.size())),
+                unfit -> notCompared(table, unfit)));
       } catch (TableBlockedException unfit) {
         TableId mirror = sink.mirrorOf(table.id(), table.topic());
         results.add(
@@ -135,8 +137,14 @@ public final class MirrorVerifier {
     return Optional.ofNullable(ledger().get(table.topic()))
         .filter(entry -> entry.status().state().equals(LedgerStatus.BLOCKED))
         .flatMap(LedgerSummary::fault)
-        .map(fault -> VerificationResult.unfit(table.id(), mirror, "not compared").heldUp("It is blocked. " + wording.message(fault)))
-        .orElseGet(() -> VerificationResult.unfit(table.id(), mirror, wording.message(unfit.faultOf(table.id()))));
+        .map(
+            fault ->
+                VerificationResult.unfit(table.id(), mirror, "not compared")
+                    .heldUp("It is blocked. " + wording.message(fault)))
+        .orElseGet(
+            () ->
+                VerificationResult.unfit(
+                    table.id(), mirror, wording.message(unfit.faultOf(table.id()))));
   }
 
   /**

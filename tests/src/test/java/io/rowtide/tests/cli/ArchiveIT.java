@@ -171,7 +171,9 @@ class ArchiveIT {
       assertThat(rowtide(0, "run", "--once", "--streams=orders"))
           .contains("Caught up: 0 inserted, 0 updated, 1 deleted");
       assertThat(rowtide(2, "run", "--once"))
-          .contains("shop.yaml, line %s: the hook failed: shop.audited has 2".formatted(example().lines().count() + 7));
+          .contains(
+              "shop.yaml, line %s: the hook failed: shop.audited has 2"
+                  .formatted(example().lines().count() + 7));
       assertThat(requests)
           .startsWith("{\"text\":\"success 1001\"}")
           .last()
