@@ -21,9 +21,10 @@ import java.util.function.Predicate;
 public record FaultReader(
     ConnectCluster cluster, SecretResolver resolver, Predicate<String> connectors) {
   private static final Duration PATIENCE = Duration.ofSeconds(5);
+private static final Duration RESUMING = Duration.ofSeconds(30);
 
   public MirroredTables read() {
-    return withLedgers(reading -> reading);
+    return withLedgers(sink -> false, reading -> reading);
   }
 
   /** Has Connect stop showing faults that are gone, and returns what it refused. */
@@ -33,8 +34,13 @@ public record FaultReader(
     return refresher.refusals();
   }
 
-  /** Does some work on a reading. A sink that had to be stopped for it stays so until that ends. */
-  <T> T withLedgers(Function<MirroredTables, T> work) {
+  /**
+   * Does some work on a reading. A sink that had to be stopped for it stays so until that ends.
+   *
+   * @param isWritten the sinks whose targets the work writes to. A file that was free for the
+   *     reading may not be so again.
+   */
+  <T> T withLedgers(Predicate<DeployedConnector> isWritten, Function<MirroredTables, T> work) {
     List<DeployedConnector> listed = cluster.connectors(connectors);
     List<MirroredTables> latest = new ArrayList<>();
     Waiter.until(
@@ -45,7 +51,12 @@ public record FaultReader(
         });
     List<DeployedConnector> busy =
         latest.get(0).all().stream()
-            .filter(MirroredTable::isLedgerBusy)
+            .filter(
+                mirror ->
+                    mirror.isLedgerBusy()
+                        || (mirror.sink() != null
+                            && mirror.sink().config().file().isPresent()
+                            && isWritten.test(mirror.sink())))
             .map(mirror -> Objects.requireNonNull(mirror.sink()))
             .filter(DeployedConnector::isRunning)
             .distinct()
@@ -59,6 +70,9 @@ public record FaultReader(
       return work.apply(cluster.read(listed, resolver));
     } finally {
       busy.forEach(sink -> cluster.client().resume(sink.name()));
+      // The next reading would not stop a sink that still shows as stopped.
+      List<String> names = busy.stream().map(DeployedConnector::name).toList();
+      Waiter.until(RESUMING, () -> cluster.connectors(names::contains).stream().allMatch(sink -> sink.isRunning() || sink.failure().isPresent()));
     }
   }
 }

@@ -36,8 +36,10 @@ public record RemedyRunner(
     List<RemedyStep> steps = shown.runnableSteps(remedy);
     // SQL needs the target as the check had it. A snapshot or a rewrite needs the sink at work.
     int direct = (int) steps.stream().takeWhile(RemedyRunner::isDirect).count();
+    boolean writesTarget = steps.stream().anyMatch(step -> step.action() == Action.TARGET_SQL);
     Optional<RecordedFault> found =
         reader.withLedgers(
+            sink -> writesTarget && sink.name().equals(shown.connector().name()),
             reading -> {
               Optional<RecordedFault> same = find(shown, reading.all());
               same.ifPresent(fault -> steps.subList(0, direct).forEach(step -> take(step, fault)));

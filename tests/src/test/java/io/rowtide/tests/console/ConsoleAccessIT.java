@@ -40,6 +40,8 @@ class ConsoleAccessIT {
           "lakes/edit",
           "lakes/try",
           "lakes/save",
+          "wizard/source",
+          "wizard/destination",
           "wizard/tables",
           "wizard/strategies",
           "wizard/preview",

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
@@ -36,6 +37,7 @@ class ConsoleShardsIT {
   }
 
   @Test
+  @Tag("long")
   void sharedMirrorIsOneRowAndActionsReachTheChosenShard() throws IOException {
     startStores();
     try (ConsoleServer console = browser.openConsole(pipeline.worker().client(), folder)) {

@@ -80,6 +80,7 @@ class ExportIT {
   @TempDir Path temp;
 
   @Test
+  @Tag("long")
   void changesAndRefreshesReachS3() {
     source.execute(
         "CREATE TABLE notes (id int PRIMARY KEY, note text, body text)",

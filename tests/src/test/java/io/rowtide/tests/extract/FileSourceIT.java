@@ -173,6 +173,7 @@ class FileSourceIT {
   }
 
   @Test
+  @Tag("long")
   void anOldFileNeverUndoesANewerOne() throws Exception {
     prepare(Servers.worker());
     pipeline.sourceConnector().set("mode", "incremental").set("index.dir", inbox.resolve("_index"));
@@ -226,6 +227,7 @@ class FileSourceIT {
   }
 
   @Test
+  @Tag("long")
   void aFileThatLacksAColumnStaysHeldWhenItIsAlone() throws Exception {
     prepare(Servers.worker());
     pipeline.sourceConnector().set("mode", "incremental").expectHeldTables();
@@ -246,6 +248,7 @@ class FileSourceIT {
   }
 
   @Test
+  @Tag("long")
   void aKeylessLoadTakesItsTypesFromEveryRecord() throws Exception {
     prepare(Servers.worker());
     pipeline

@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,6 +30,7 @@ class MonitoringIT {
   private Prometheus prometheus;
 
   @Test
+  @Tag("long")
   void idleTableIsFreshAndAStuckOneIsNot(@TempDir Path folder) throws Exception {
     int port = Prometheus.freePort();
     String agent =

@@ -38,6 +38,7 @@ import org.apache.iceberg.data.parquet.InternalWriter;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -99,6 +100,7 @@ class IcebergTablesIT extends IcebergRig {
 
   @ParameterizedTest
   @ValueSource(strings = {"2", "3"})
+  @Tag("long")
   void manyCommitsLeaveFewFiles(String format) throws IOException {
     config.putAll(
         Map.of("format.version", format, "snapshot.retention.ms", "0", "sort.by", "note DESC"));
