@@ -1,5 +1,6 @@
 package io.rowtide.tests.cli;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.cli.Installation;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The retailer's example, run as it is written, but with only the first two stores. */
+@Tag("long")
 class RetailerIT {
   private static final Path EXAMPLE = Installation.home().resolve("config-examples/retailer");
 

@@ -133,6 +133,7 @@ class ConsoleIT {
   }
 
   @Test
+  @Tag("long")
   void pagesSayWhatIsDownAndKeepWorking() throws IOException {
     source.execute("CREATE TABLE by_json (id int PRIMARY KEY)");
     pipeline.start().awaitMirrored("by_json");

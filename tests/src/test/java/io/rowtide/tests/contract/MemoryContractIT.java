@@ -1,5 +1,6 @@
 package io.rowtide.tests.contract;
 
+import org.junit.jupiter.api.Tag;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Matrix;
@@ -31,6 +32,7 @@ class MemoryContractIT {
 
   @ParameterizedTest
   @MethodSource("routes")
+  @Tag("long")
   void tableAndTransactionLargerThanTheHeapPassThrough(Route route) {
     try (Pipeline pipeline = route.pipeline(WORKER)) {
       Database source = pipeline.source();

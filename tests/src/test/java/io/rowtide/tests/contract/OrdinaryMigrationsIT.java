@@ -1,5 +1,6 @@
 package io.rowtide.tests.contract;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.cluster.rest.ConnectorStatus;
@@ -21,6 +22,7 @@ class OrdinaryMigrationsIT {
 
   @ParameterizedTest
   @MethodSource(Route.LOGS)
+  @Tag("long")
   void fifteenTablesUnderWritesEndEqual(Route route) {
     Source engine = route.source();
     try (Pipeline pipeline = route.pipeline()) {

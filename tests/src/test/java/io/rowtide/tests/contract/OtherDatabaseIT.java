@@ -1,5 +1,6 @@
 package io.rowtide.tests.contract;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.crash.Proxy;
@@ -24,6 +25,7 @@ class OtherDatabaseIT {
 
   @ParameterizedTest
   @MethodSource("sources")
+  @Tag("long")
   void strangerStopsQueryAndTriggerCaptureAndAReplicaDoesNot(Source kind) {
     Engine first = kind.shared();
     try (Engine second = another(kind);

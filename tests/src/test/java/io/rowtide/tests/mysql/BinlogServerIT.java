@@ -200,6 +200,7 @@ class BinlogServerIT extends BinlogCase {
    */
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @Tag("long")
   void transactionThatACrashCutOffLeavesNoTrace(boolean betweenEvents) throws IOException {
     source.execute("CREATE TABLE t (id int PRIMARY KEY, v longtext)");
     startSettled("t");

@@ -40,6 +40,7 @@ class SinkIndexesIT {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("long")
   void theyFollowTheConfigAndLeaveTheUsersAlone(Target target) {
     try (SinkRig rig = new SinkRig(target)) {
       rig.sink.set("indexes", "note, of_another_table");
