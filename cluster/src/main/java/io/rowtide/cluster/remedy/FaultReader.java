@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 public record FaultReader(
     ConnectCluster cluster, SecretResolver resolver, Predicate<String> connectors) {
   private static final Duration PATIENCE = Duration.ofSeconds(5);
-private static final Duration RESUMING = Duration.ofSeconds(30);
+  private static final Duration RESUMING = Duration.ofSeconds(30);
 
   public MirroredTables read() {
     return withLedgers(sink -> false, reading -> reading);
@@ -72,7 +72,11 @@ private static final Duration RESUMING = Duration.ofSeconds(30);
       busy.forEach(sink -> cluster.client().resume(sink.name()));
       // The next reading would not stop a sink that still shows as stopped.
       List<String> names = busy.stream().map(DeployedConnector::name).toList();
-      Waiter.until(RESUMING, () -> cluster.connectors(names::contains).stream().allMatch(sink -> sink.isRunning() || sink.failure().isPresent()));
+      Waiter.until(
+          RESUMING,
+          () ->
+              cluster.connectors(names::contains).stream()
+                  .allMatch(sink -> sink.isRunning() || sink.failure().isPresent()));
     }
   }
 }

@@ -1,6 +1,5 @@
 package io.rowtide.tests.contract;
 
-import org.junit.jupiter.api.Tag;
 import io.rowtide.cli.server.ConnectWorker;
 import io.rowtide.tests.fixture.Database;
 import io.rowtide.tests.fixture.Matrix;
@@ -10,6 +9,7 @@ import io.rowtide.tests.fixture.Target;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 

@@ -1,6 +1,5 @@
 package io.rowtide.tests.contract;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtide.tests.crash.Proxy;
@@ -14,6 +13,7 @@ import io.rowtide.tests.fixture.Table;
 import io.rowtide.tests.fixture.Target;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
