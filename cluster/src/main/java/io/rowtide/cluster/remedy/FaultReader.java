@@ -49,7 +49,7 @@ public record FaultReader(
           latest.add(0, cluster.read(listed, resolver));
           return latest.get(0).all().stream().noneMatch(MirroredTable::isLedgerBusy);
         });
-    List<DeployedConnector> busy =
+    List<String> busy =
         latest.get(0).all().stream()
             .filter(
                 mirror ->
@@ -59,6 +59,7 @@ public record FaultReader(
                             && isWritten.test(mirror.sink())))
             .map(mirror -> Objects.requireNonNull(mirror.sink()))
             .filter(DeployedConnector::isRunning)
+            .map(DeployedConnector::name)
             .distinct()
             .toList();
     if (busy.isEmpty()) {
@@ -66,16 +67,15 @@ public record FaultReader(
     }
 
     try {
-      cluster.stop(busy.stream().map(DeployedConnector::name).toList());
+      cluster.stop(busy);
       return work.apply(cluster.read(listed, resolver));
     } finally {
-      busy.forEach(sink -> cluster.client().resume(sink.name()));
+      busy.forEach(cluster.client()::resume);
       // The next reading would not stop a sink that still shows as stopped.
-      List<String> names = busy.stream().map(DeployedConnector::name).toList();
       Waiter.until(
           RESUMING,
           () ->
-              cluster.connectors(names::contains).stream()
+              cluster.connectors(busy::contains).stream()
                   .allMatch(sink -> sink.isRunning() || sink.failure().isPresent()));
     }
   }

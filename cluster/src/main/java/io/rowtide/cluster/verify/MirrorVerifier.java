@@ -137,14 +137,16 @@ public final class MirrorVerifier {
     return Optional.ofNullable(ledger().get(table.topic()))
         .filter(entry -> entry.status().state().equals(LedgerStatus.BLOCKED))
         .flatMap(LedgerSummary::fault)
-        .map(
-            fault ->
-                VerificationResult.unfit(table.id(), mirror, "not compared")
-                    .heldUp("It is blocked. " + wording.message(fault)))
+        .map(fault -> blocked(table.id(), mirror, fault))
         .orElseGet(
             () ->
                 VerificationResult.unfit(
                     table.id(), mirror, wording.message(unfit.faultOf(table.id()))));
+  }
+
+  private VerificationResult blocked(TableId table, TableId mirror, Fault fault) {
+    return VerificationResult.unfit(table, mirror, "not compared")
+        .heldUp("It is blocked. " + wording.message(fault));
   }
 
   /**
@@ -158,10 +160,7 @@ public final class MirrorVerifier {
       if (chosen.test(table)) {
         TableId mirror =
             sink.mirrorOf(table, Topics.of(pair.source().get(ConnectorConfig.PREFIX), table));
-        results.putIfAbsent(
-            table,
-            VerificationResult.unfit(table, mirror, "not compared")
-                .heldUp("It is blocked. " + wording.message(fault)));
+        results.putIfAbsent(table, blocked(table, mirror, fault));
       }
     }
     return results.values();

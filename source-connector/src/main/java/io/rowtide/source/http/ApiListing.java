@@ -44,25 +44,24 @@ record ApiListing(Settings settings, TableId table, ApiClient client, RecordColl
     String highest = bookmarks.getOrDefault(HIGHEST, "");
     long records = 0;
     ApiPage first = null;
-    boolean hasSeveralPages = false;
+    int pages = 0;
     Optional<URI> next = Optional.of(pagination.first());
-    for (int number = 1; next.isPresent() && !(isSample && records > 0); number++) {
-      String name = pageName(start, number);
+    while (next.isPresent() && !(isSample && records > 0)) {
+      String name = pageName(start, ++pages);
       ApiClient.Response response =
           client.get(
               next.get(), name, isSample ? ApiClient.Patience.SAMPLE : ApiClient.Patience.LISTING);
       ApiPage page = parse(response, name);
-      hasSeveralPages = first != null;
-      first = first == null ? page : first;
+      first = pages == 1 ? page : first;
       records += page.records();
       highest = ApiPage.later(highest, page.highest());
       // A record may change after its page was read, with a lower cursor than a later page has.
-      since = number == 1 ? highest : since;
+      since = pages == 1 ? highest : since;
       // A full sample has not been read to its end, where the next page is named.
       next = collector.isFull() ? Optional.empty() : pagination.after(response, page, name);
     }
     if (extent == Extractor.Extent.ALL
-        && hasSeveralPages
+        && pages > 1
         && first != null
         && !first.lastKey().isEmpty()) {
       readTopAgain(start, first);
